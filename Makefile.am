@@ -1,0 +1,38 @@
+# One non-recursive build. Each folder's build.am adds its part.
+
+AM_CPPFLAGS = -I$(srcdir) -I$(builddir) -D_GNU_SOURCE \
+	$(BASE_CFLAGS) $(SPIRV_TOOLS_CFLAGS) $(FFMPEG_CFLAGS) $(SDL_CFLAGS) $(CMOCKA_CFLAGS)
+# Host arithmetic is part of a pack's result, so a multiply and an add must never fuse.
+AM_CFLAGS = -std=c11 -pthread -ffp-contract=off -Wall -Wextra -Wconversion -Wshadow \
+	-Wstrict-prototypes -Wmissing-prototypes $(WERROR)
+ARFLAGS = cr
+
+# libfx is the runtime. The compiler takes only base/ and format/ from it.
+noinst_LIBRARIES = libfx.a libfxcompiler.a
+libfx_a_SOURCES =
+libfxcompiler_a_SOURCES =
+nodist_libfx_a_SOURCES =
+nodist_libfxcompiler_a_SOURCES =
+RUNTIME_LIBS = libfx.a $(BASE_LIBS) -ldl -lm
+COMPILER_LIBS = libfxcompiler.a $(SPIRV_TOOLS_LIBS) -lstdc++ $(RUNTIME_LIBS)
+EMBED = $(MKDIR_P) $(@D) && $(SHELL) $(srcdir)/build-aux/embed.sh
+
+bin_PROGRAMS =
+check_PROGRAMS =
+TESTS =
+BUILT_SOURCES =
+CLEANFILES =
+EXTRA_DIST = LICENSE build-aux/embed.sh
+
+include base/build.am
+include format/build.am
+include compiler/ir/build.am
+include compiler/frontend/build.am
+include compiler/backend_c/build.am
+include compiler/backend_spirv/build.am
+include runtime/build.am
+include runtime/cpu/build.am
+include runtime/vulkan/build.am
+include stdlib/build.am
+include tools/build.am
+include tests/build.am

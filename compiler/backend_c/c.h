@@ -1,0 +1,19 @@
+/* The C back end: a kernel as C that builds for any lane count, and the call of the C compiler. */
+#ifndef FX_COMPILER_BACKEND_C_C_H
+#define FX_COMPILER_BACKEND_C_C_H
+
+#include "compiler/ir/kernel.h"
+
+/* The types and operations that every kernel's source follows. */
+FxBytes fx_c_prelude(void);
+FxBytes fx_c_emit(FxArena *arena, const FxKernel *kernel);
+
+/* The whole solver as one file: the prelude, each kernel and a table of them. */
+void fx_c_print(const FxPlan *plan, FxText *text);
+
+/* Replaces every kernel's native builds with ones made from the plan's C, for each target whose
+ * bit (1 << FxTarget) is set. What the kernel cache lacks is compiled in parallel, by $CC or cc.
+ * When it lacks nothing, no program is run. */
+FxStatus fx_c_build(FxArena *arena, FxPlan *plan, uint32_t targets, FxError *error);
+
+#endif

@@ -1,0 +1,24 @@
+/* The front end: scene files in, a signal graph and diagnostics out. */
+#ifndef FX_COMPILER_FRONTEND_FRONTEND_H
+#define FX_COMPILER_FRONTEND_FRONTEND_H
+
+#include "compiler/ir/graph.h"
+
+typedef struct {
+    const char *path;
+    FxBytes source;                 /* the content of `path` */
+    FX_LIST(const char *) folders;  /* searched for imports, after the importing file's own */
+    FX_LIST(const char *) settings; /* each "name=value", for a param */
+} FxFrontendOptions;
+
+typedef struct {
+    FxGraph *graph;              /* null after a failure */
+    const char *diagnostics;     /* errors and warnings, ready to print; may be empty */
+    FX_LIST(const char *) files; /* every file that was read, `path` first */
+} FxFrontendResult;
+
+/* Fails with FX_BAD_INPUT, or with FX_BAD_USAGE for a bad setting. The diagnostics say why. */
+FxStatus fx_frontend_run(FxArena *arena, const FxFrontendOptions *options,
+                         FxFrontendResult *result);
+
+#endif

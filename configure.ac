@@ -1,0 +1,32 @@
+AC_INIT([fxc], [0.1.0])
+AC_CONFIG_AUX_DIR([build-aux])
+AC_CONFIG_SRCDIR([format/ops.h])
+AM_INIT_AUTOMAKE([1.16 foreign subdir-objects -Wall -Wno-portability])
+AM_SILENT_RULES([yes])
+
+AC_PROG_CC
+AM_PROG_AR
+AC_PROG_RANLIB
+PKG_PROG_PKG_CONFIG
+
+AC_DEFUN([FX_NEED_PROGRAM], [
+    AC_CHECK_PROGS([$1], [$2])
+    AS_IF([test -z "$$1"], [AC_MSG_ERROR([$2 is missing (Debian: $3)])])
+])
+FX_NEED_PROGRAM([FLEX], [flex], [flex])
+FX_NEED_PROGRAM([BISON], [bison], [bison])
+FX_NEED_PROGRAM([GLSLANG], [glslangValidator], [glslang-tools])
+
+PKG_CHECK_MODULES([BASE], [libcjson libxxhash])
+PKG_CHECK_MODULES([SPIRV_TOOLS], [SPIRV-Tools])
+PKG_CHECK_MODULES([FFMPEG], [libavcodec libavformat libavutil libswscale])
+PKG_CHECK_MODULES([SDL], [sdl2])
+PKG_CHECK_MODULES([CMOCKA], [cmocka], [], [AC_MSG_WARN([make check needs cmocka (Debian: libcmocka-dev)])])
+AC_CHECK_HEADER([vulkan/vulkan.h], [], [AC_MSG_ERROR([vulkan.h is missing (Debian: libvulkan-dev)])])
+AC_CHECK_HEADER([spirv/unified1/spirv.h], [], [AC_MSG_ERROR([spirv.h is missing (Debian: spirv-headers)])])
+
+AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make warnings errors])])
+AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR], [-Werror])])
+
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT

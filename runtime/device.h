@@ -1,0 +1,99 @@
+/* What the player asks of a device. The CPU and Vulkan each implement it.
+ *
+ * The player validates every argument, so a device trusts them. Work happens in the order asked,
+ * but perhaps not before `read` or `finish`, which is also where its failure may first show. After
+ * the first run of a pass, a device allocates nothing to run it again. */
+#ifndef FX_RUNTIME_DEVICE_H
+#define FX_RUNTIME_DEVICE_H
+
+#include "format/plan.h"
+
+typedef struct FxDevice FxDevice;
+
+/* A device's own buffer and kernel types start with these. */
+typedef struct {
+    uint32_t length; /* may be 0 */
+    uint32_t columns;
+} FxDeviceBuffer;
+
+typedef struct {
+    const FxKernelCode *code;
+} FxDeviceKernel;
+
+typedef struct {
+    FxDeviceBuffer *buffer; /* null: no column */
+    uint32_t column;
+} FxDeviceColumn;
+
+typedef struct {
+    FxDeviceKernel *kernel;
+    uint32_t extent[3];             /* each at least 1, and under 2^31 in all */
+    FxDeviceBuffer *const *buffers; /* one a binding */
+    const uint32_t *uniforms;
+} FxDispatch;
+
+/* See FX_PASS_SORT. */
+typedef struct {
+    FxDeviceColumn keys, ties, order, starts;
+    uint32_t tie_bits;
+} FxSort;
+
+typedef struct {
+    void (*close)(FxDevice *device); /* once its buffers and kernels are freed */
+
+    /* A new buffer holds zeros. */
+    FxStatus (*new_buffer)(FxDevice *device, uint32_t length, uint32_t columns,
+                           FxDeviceBuffer **buffer, FxError *error);
+    void (*free_buffer)(FxDevice *device, FxDeviceBuffer *buffer);
+    FxStatus (*new_kernel)(FxDevice *device, const FxKernelCode *code, FxDeviceKernel **kernel,
+                           FxError *error);
+    void (*free_kernel)(FxDevice *device, FxDeviceKernel *kernel);
+
+    /* Whole columns. Neither heeds a gate. */
+    FxStatus (*write)(FxDevice *device, FxDeviceColumn target, const uint32_t *words,
+                      FxError *error);
+    FxStatus (*read)(FxDevice *device, FxDeviceColumn source, uint32_t *words, FxError *error);
+
+    FxStatus (*dispatch)(FxDevice *device, const FxDispatch *dispatch, FxError *error);
+    FxStatus (*fill)(FxDevice *device, FxDeviceColumn target, uint32_t word, FxError *error);
+    FxStatus (*copy)(FxDevice *device, FxDeviceColumn target, FxDeviceColumn source,
+                     FxError *error);
+    FxStatus (*sort)(FxDevice *device, const FxSort *sort, FxError *error);
+    FxStatus (*scan)(FxDevice *device, FxDeviceColumn target, FxDeviceColumn source,
+                     FxError *error);
+
+    /* The five above do nothing until the matching `end_gate` if stop[0] is not 0 now. Gates nest
+     * FX_MAX_REPEAT_DEPTH deep. A device that can tell without waiting sets `*is_shut`; the caller
+     * then asks for nothing but the `end_gate`. */
+    FxStatus (*begin_gate)(FxDevice *device, FxDeviceColumn stop, bool *is_shut, FxError *error);
+    void (*end_gate)(FxDevice *device);
+
+    /* Waits for all work, and adds what kernels have counted since the last call. A loop that the
+     * driver cut short is FX_MACHINE, here and in `read`. */
+    FxStatus (*finish)(FxDevice *device, uint64_t counters[FX_MAX_COUNTERS], FxError *error);
+} FxDeviceCalls;
+
+struct FxDevice {
+    const FxDeviceCalls *calls;
+    char name[320]; /* for people: "cpu (x86-64-v3, 2 threads)", "vulkan:0 (llvmpipe ...)" */
+};
+
+/* runtime/cpu. No threads means one for each core that the process may use. */
+bool fx_cpu_runs(FxTarget target);
+FxStatus fx_cpu_open(FxTarget target, uint32_t threads, FxDevice **device, FxError *error);
+
+/* runtime/vulkan. Without a loader or a driver both fail with FX_MACHINE and say which it is. */
+typedef struct {
+    char name[256];
+    bool is_hardware;
+} FxVulkanInfo;
+
+enum {
+    FX_MAX_VULKAN_DEVICES = 16
+};
+FxStatus fx_vulkan_list(FxVulkanInfo infos[FX_MAX_VULKAN_DEVICES], uint32_t *count, FxError *error);
+FxStatus fx_vulkan_open(uint32_t index, FxDevice **device, FxError *error);
+/* Whether kernels made from now on flush subnormals themselves, for a driver that keeps them. */
+void fx_vulkan_set_flush(FxDevice *device, bool flush);
+
+#endif
