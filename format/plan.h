@@ -92,6 +92,7 @@ enum {
 };
 
 enum {
+    FX_MAX_REGISTERS = 1 << 24,
     FX_MAX_BINDINGS = 28,
     FX_MAX_UNIFORMS = 3968,
     FX_MAX_COUNTERS = 16,
@@ -221,7 +222,8 @@ typedef struct {
 } FxOutput;
 
 /* A kernel with known answers that a device must give before it is trusted. It is one-dimensional,
- * reads binding 0 and writes binding 1. The tables hold `length` words a column. */
+ * reads binding 0 and writes binding 1. The tables hold `length` words a column. A plan without
+ * one has `length` 0. */
 typedef struct {
     uint32_t kernel;
     uint32_t length;
@@ -257,5 +259,19 @@ FxStatus fx_plan_check(const FxPlan *plan, FxError *error);
 
 /* Null if there is none. */
 const FxOutput *fx_plan_output(const FxPlan *plan, const char *name);
+
+/* Whether every kernel has a native build for a target. */
+bool fx_plan_has_build(const FxPlan *plan, FxTarget target);
+
+/* Columns of one buffer that a pass may touch. */
+typedef struct {
+    uint32_t buffer;
+    uint32_t first, count;
+    bool is_changed;
+} FxUse;
+
+/* Lists what a pass touches, and gives the count. That leaves out a repeat's body, and the system
+ * of a seek. */
+uint32_t fx_pass_uses(const FxPlan *plan, const FxPass *pass, FxUse uses[FX_MAX_BINDINGS]);
 
 #endif
