@@ -1,0 +1,53 @@
+/* One run of a kernel, with its inputs and outputs in plain memory, and helpers to make them. */
+#ifndef FX_TESTS_KERNELS_JOB_H
+#define FX_TESTS_KERNELS_JOB_H
+
+#include "compiler/ir/kernel.h"
+
+#include <string.h>
+
+typedef struct {
+    uint32_t length, columns;
+    uint32_t *words; /* column after column */
+} Table;
+
+typedef struct {
+    uint32_t extent[3];
+    const uint32_t *uniforms;
+    Table tables[FX_MAX_BINDINGS];
+    uint64_t counters[FX_MAX_COUNTERS];
+} Job;
+
+static inline Table new_table(FxArena *arena, uint32_t length, uint32_t columns) {
+    return (Table){length, columns, FX_NEW(arena, uint32_t, (size_t)length * columns + 1)};
+}
+
+static inline uint32_t *table_column(const Table *table, uint32_t column) {
+    return table->words + (size_t)column * table->length;
+}
+
+static inline uint32_t bits_of(float real) {
+    uint32_t bits;
+    memcpy(&bits, &real, sizeof bits);
+    return bits;
+}
+
+static inline float float_of(uint32_t bits) {
+    float real;
+    memcpy(&real, &bits, sizeof real);
+    return real;
+}
+
+/* SplitMix64: any state, zero included, starts a good sequence. */
+static inline uint32_t random_word(uint64_t *state) {
+    uint64_t mixed = *state += 0x9e3779b97f4a7c15U;
+    mixed = (mixed ^ mixed >> 30) * 0xbf58476d1ce4e5b9U;
+    mixed = (mixed ^ mixed >> 27) * 0x94d049bb133111ebU;
+    return (uint32_t)(mixed >> 32);
+}
+
+static inline uint32_t random_below(uint64_t *state, size_t limit) {
+    return (uint32_t)(random_word(state) % limit);
+}
+
+#endif

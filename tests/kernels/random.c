@@ -1,0 +1,35 @@
+/* Random kernels give the reference's words on every device. With one seed in $FX_TEST_SEEDS, the
+ * kernel is printed. */
+#include "tests/kernels/generate.h"
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+#include <cmocka.h>
+
+static void random_kernels(void **state) {
+    uint32_t first;
+    uint32_t last;
+    seed_range(6, &first, &last);
+    uint32_t jobs = 0;
+    uint32_t unsure = 0;
+    for (uint64_t seed = first; seed <= last; seed++) {
+        FxArena arena = {0};
+        const Trial trial = generate_trial(&arena, (uint32_t)seed);
+        if (first == last) {
+            FxText text = fx_text(&arena);
+            fx_kernel_print(&trial.kernel, &text);
+            puts(text.data);
+        }
+        jobs += trial.jobs.count;
+        unsure += rig_check(*state, &trial);
+        fx_arena_free(&arena);
+    }
+    assert_true(unsure <= jobs / 10);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {cmocka_unit_test(random_kernels)};
+    return cmocka_run_group_tests(tests, rig_open, rig_close);
+}
