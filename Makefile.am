@@ -26,6 +26,7 @@ EXTRA_DIST = LICENSE build-aux/embed.sh
 
 include base/build.am
 include format/build.am
+include compiler/build.am
 include compiler/ir/build.am
 include compiler/frontend/build.am
 include compiler/backend_c/build.am
