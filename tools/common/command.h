@@ -1,0 +1,36 @@
+/* GNU-style command lines. One table of options drives both the parser and --help. */
+#ifndef FX_TOOLS_COMMON_COMMAND_H
+#define FX_TOOLS_COMMON_COMMAND_H
+
+#include "format/plan.h"
+
+typedef struct {
+    const char *name;
+    char letter;          /* or 0 */
+    const char *argument; /* what --help calls it; null if it takes none */
+    const char *help;
+} FxOption;
+
+typedef struct {
+    const char *name;
+    const char *usage; /* what --help prints above the options */
+    const FxOption *options;
+    uint32_t option_count;
+    /* Called for each option in turn, with its index. The message need not name the option. */
+    FxStatus (*take)(void *context, uint32_t option, const char *argument, FxError *error);
+} FxCommand;
+
+typedef struct {
+    const char *file; /* the one operand, or null */
+    bool is_answered; /* --help or --version was given, and nothing is left to do */
+} FxCommandLine;
+
+/* Every failure is FX_BAD_USAGE. */
+FxStatus fx_command_parse(FxArena *arena, const FxCommand *command, int argc, char **argv,
+                          void *context, FxCommandLine *line, FxError *error);
+
+/* Finds the first `length` characters of `word` among `choices`. A failure lists them. */
+FxStatus fx_command_choose(const char *word, size_t length, const char *const *choices,
+                           uint32_t count, uint32_t *choice, FxError *error);
+
+#endif

@@ -1,0 +1,60 @@
+#include "tools/common/progress.h"
+
+#include "tools/common/tool.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+enum {
+    BAR_CELLS = 24
+};
+
+static const double first_delay = 0.25;
+static const double redraw_period = 0.1;
+
+FxProgressBar fx_progress_start(void) {
+    const char *terminal = getenv("TERM");
+    const double now = fx_tool_clock();
+    return (FxProgressBar){
+        .is_enabled = isatty(STDERR_FILENO) && !(terminal && strcmp(terminal, "dumb") == 0),
+        .started = now,
+        .next_draw = now + first_delay,
+    };
+}
+
+static int terminal_columns(void) {
+    struct winsize size;
+    return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col ? size.ws_col : 80;
+}
+
+void fx_progress_show(FxProgressBar *bar, double fraction, const char *label) {
+    const double now = bar->is_enabled ? fx_tool_clock() : 0;
+    if (now < bar->next_draw)
+        return;
+    char cells[BAR_CELLS + 1] = {0};
+    for (int i = 0; i < BAR_CELLS; i++)
+        cells[i] = i + 1 <= fraction * BAR_CELLS ? '#' : '-';
+    char estimate[32] = "";
+    if (fraction > 0) {
+        const int left = (int)fmin(ceil((now - bar->started) * (1 - fraction) / fraction), 1e8);
+        snprintf(estimate, sizeof estimate, ", %d:%02d left", left / 60, left % 60);
+    }
+    char line[160];
+    snprintf(line, sizeof line, "[%s] %3d%% %s%s", cells, (int)(fraction * 100), label, estimate);
+    /* A line that wrapped could not be drawn over. */
+    fprintf(stderr, "\r%.*s\033[K", terminal_columns() - 1, line);
+    bar->is_drawn = true;
+    bar->next_draw = now + redraw_period;
+}
+
+void fx_progress_clear(FxProgressBar *bar) {
+    if (!bar->is_drawn)
+        return;
+    fputs("\r\033[K", stderr);
+    bar->is_drawn = false;
+    bar->next_draw = bar->started;
+}

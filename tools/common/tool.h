@@ -1,0 +1,35 @@
+/* What every program shares: how it starts, speaks and ends, and how its files stay whole. */
+#ifndef FX_TOOLS_COMMON_TOOL_H
+#define FX_TOOLS_COMMON_TOOL_H
+
+#include "base/file.h"
+
+#include <stdbool.h>
+
+typedef FxStatus FxToolMain(FxArena *arena, int argc, char **argv, FxError *error);
+
+/* Runs a program and gives its exit code. A failure's message goes to standard error, unless it is
+ * empty. A failed write to standard output is a failure. */
+int fx_tool_run(const char *name, FxToolMain *body, int argc, char **argv);
+
+/* One line on standard error, after the program's name. */
+void fx_tool_say(const char *format, ...) FX_PRINTF(1);
+FxStatus fx_tool_flush(FxError *error);
+
+/* As in base/file.h, but the temporary is also removed when a signal or a lack of memory ends the
+ * program. A file that was begun must be committed or abandoned, even after a failed append.
+ * Abandoning it again, or after a commit, does nothing. */
+FxStatus fx_tool_begin(FxNewFile *file, const char *path, FxError *error);
+FxStatus fx_tool_commit(FxNewFile *file, FxError *error);
+void fx_tool_abandon(FxNewFile *file);
+
+/* FX_BAD_USAGE if writing `output` would replace the file `input`. Either may be null. */
+FxStatus fx_tool_protect(const char *input, const char *output, FxError *error);
+
+/* Whether a path ends with an extension such as ".png", in either case. */
+bool fx_has_extension(const char *path, const char *extension);
+
+/* Seconds on a clock that never goes back. */
+double fx_tool_clock(void);
+
+#endif

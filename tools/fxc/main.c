@@ -1,0 +1,160 @@
+/* fxc: compiles a scene to a pack. compiler/compile.c has the passes after the front end. */
+#include "compiler/backend_c/c.h"
+#include "compiler/backend_spirv/spirv.h"
+#include "compiler/compile.h"
+#include "format/pack.h"
+#include "tools/common/tool.h"
+#include "tools/fxc/options.h"
+
+#include <pthread.h>
+#include <stdio.h>
+#include <string.h>
+
+/* The front end recurses as deeply as a scene nests. Only the pages it touches cost memory. */
+static const size_t stack_size = (size_t)256 << 20;
+
+static bool makes_pack(const FxCompileOptions *options) {
+    return options->output && options->emit == FX_EMIT_NOTHING;
+}
+
+static FxStage stage_needed(const FxCompileOptions *options) {
+    if (makes_pack(options))
+        return FX_STAGE_NATIVE;
+    if (options->emit == FX_EMIT_SPIRV || options->emit == FX_EMIT_C)
+        return FX_STAGE_CODE;
+    return options->emit != FX_EMIT_NOTHING || options->check ? FX_STAGE_KERNELS : FX_STAGE_HASHES;
+}
+
+static FxStatus compile_scene(FxArena *arena, const FxCompileOptions *options, FxProgram *program,
+                              FxError *error) {
+    FxFrontendResult result = {0};
+    const FxStatus status = fx_frontend_run(arena, &options->scene, &result);
+    fputs(result.diagnostics, stderr);
+    FX_TRY(status);
+    for (uint32_t i = 0; i < result.files.count; i++)
+        FX_TRY(fx_tool_protect(result.files.items[i], options->output, error));
+    return fx_compile(result.graph, stage_needed(options), options->targets, program, error);
+}
+
+static FxStatus rebuild_pack(FxArena *arena, const FxCompileOptions *options, FxPlan *plan,
+                             FxError *error) {
+    FX_TRY(fx_pack_read(arena, options->scene.source, options->scene.path, plan, error));
+    return makes_pack(options) ? fx_c_build(arena, plan, options->targets, error) : FX_OK;
+}
+
+static FxStatus print_spirv(const FxPlan *plan, FxText *text, FxError *error) {
+    for (uint32_t i = 0; i < plan->kernels.count; i++) {
+        const FxKernelCode *code = &plan->kernels.items[i];
+        fx_text_print(text, "%s; kernel %u %s\n", i ? "\n" : "", i, fx_hash_text(code->hash).text);
+        FX_TRY(fx_spirv_disassemble(code->spirv, text, error));
+    }
+    return FX_OK;
+}
+
+/* The pack, or the text that --emit asks for. */
+static FxStatus make_result(FxArena *arena, const FxCompileOptions *options,
+                            const FxProgram *program, FxBytes *result, FxError *error) {
+    if (makes_pack(options))
+        return fx_pack_write(arena, &program->plan, result, error);
+    FxText text = fx_text(arena);
+    switch (options->emit) {
+    case FX_EMIT_IR:
+        fx_program_print(program, &text);
+        break;
+    case FX_EMIT_SPIRV:
+        FX_TRY(print_spirv(&program->plan, &text, error));
+        break;
+    case FX_EMIT_C:
+        fx_c_print(&program->plan, &text);
+        break;
+    case FX_EMIT_DOT:
+        fx_program_print_dot(program, &text);
+        break;
+    case FX_EMIT_NOTHING:
+        break;
+    }
+    *result = (FxBytes){text.data, text.size};
+    return FX_OK;
+}
+
+static FxStatus produce(FxArena *arena, const FxCompileOptions *options, FxNewFile *output,
+                        FxError *error) {
+    FxProgram program = {0};
+    if (fx_pack_recognise(options->scene.source) || fx_has_extension(options->scene.path, ".pack"))
+        FX_TRY(rebuild_pack(arena, options, &program.plan, error));
+    else
+        FX_TRY(compile_scene(arena, options, &program, error));
+    FxBytes result;
+    FX_TRY(make_result(arena, options, &program, &result, error));
+    for (int i = 0; options->hashes && i < FX_HASH_CLASS_COUNT; i++)
+        printf("%s %s\n", fx_hash_class_names[i], fx_hash_text(program.plan.hashes[i]).text);
+    if (!options->output)
+        fwrite(result.data, 1, result.size, stdout);
+    FX_TRY(fx_tool_flush(error));
+    if (!options->output)
+        return FX_OK;
+    FX_TRY(fx_file_append(output, result, error));
+    return fx_tool_commit(output, error);
+}
+
+/* What can be asked depends on whether the input turned out to be a scene or a pack. */
+static FxStatus settle_output(FxArena *arena, FxCompileOptions *options, FxError *error) {
+    const char *path = options->scene.path;
+    const bool is_pack = fx_pack_recognise(options->scene.source);
+    const bool needs_scene = options->scene.settings.count || options->emit == FX_EMIT_IR ||
+                             options->emit == FX_EMIT_DOT;
+    if (is_pack && needs_scene)
+        return FX_FAIL(error, FX_BAD_USAGE,
+                       "%s is a pack, but -D, --emit ir and --emit dot need the scene", path);
+    if (!options->output && !options->check && !options->hashes &&
+        options->emit == FX_EMIT_NOTHING) {
+        if (is_pack)
+            return FX_FAIL(error, FX_BAD_USAGE, "%s is a pack; name the new one with -o", path);
+        const size_t stem = strlen(path) - (fx_has_extension(path, ".fx") ? strlen(".fx") : 0);
+        options->output = fx_format(arena, "%.*s.pack", (int)stem, path);
+    }
+    return fx_tool_protect(path, options->output, error);
+}
+
+static FxStatus run(FxArena *arena, int argc, char **argv, FxError *error) {
+    FxCompileOptions options;
+    FX_TRY(fx_compile_options(arena, argc, argv, &options, error));
+    if (options.line.is_answered)
+        return FX_OK;
+    FX_TRY(fx_file_read(arena, options.scene.path, &options.scene.source, error));
+    FX_TRY(settle_output(arena, &options, error));
+    FxNewFile output;
+    if (options.output)
+        FX_TRY(fx_tool_begin(&output, options.output, error));
+    const FxStatus status = produce(arena, &options, &output, error);
+    fx_tool_abandon(&output);
+    return status;
+}
+
+typedef struct {
+    int argc;
+    char **argv;
+    int exit_code;
+} Invocation;
+
+static void *run_invocation(void *context) {
+    Invocation *invocation = context;
+    invocation->exit_code = fx_tool_run("fxc", run, invocation->argc, invocation->argv);
+    return NULL;
+}
+
+int main(int argc, char **argv) {
+    Invocation invocation = {argc, argv, FX_MACHINE};
+    pthread_attr_t attributes;
+    pthread_t thread;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, stack_size);
+    const int cause = pthread_create(&thread, &attributes, run_invocation, &invocation);
+    pthread_attr_destroy(&attributes);
+    if (cause)
+        fprintf(stderr, "fxc: cannot reserve a stack of %zu MiB: %s\n", stack_size >> 20,
+                strerror(cause));
+    else
+        pthread_join(thread, NULL);
+    return invocation.exit_code;
+}

@@ -1,0 +1,29 @@
+/* What fxc was asked to do. */
+#ifndef FX_TOOLS_FXC_OPTIONS_H
+#define FX_TOOLS_FXC_OPTIONS_H
+
+#include "compiler/frontend/frontend.h"
+#include "tools/common/command.h"
+
+typedef enum {
+    FX_EMIT_IR,
+    FX_EMIT_SPIRV,
+    FX_EMIT_C,
+    FX_EMIT_DOT,
+    FX_EMIT_NOTHING,
+} FxEmit;
+
+typedef struct {
+    FxArena *arena;
+    FxCommandLine line;
+    FxFrontendOptions scene; /* all but its source */
+    const char *output;      /* or null */
+    uint32_t targets;        /* a bit for each FxTarget */
+    FxEmit emit;
+    bool check, hashes;
+} FxCompileOptions;
+
+FxStatus fx_compile_options(FxArena *arena, int argc, char **argv, FxCompileOptions *options,
+                            FxError *error);
+
+#endif

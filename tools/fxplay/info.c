@@ -1,0 +1,81 @@
+/* --info: a pack as JSON. It opens no device, so none of the pack's native code is loaded. */
+#include "tools/fxplay/jobs.h"
+#include "tools/fxplay/print.h"
+
+#include <stdio.h>
+
+static void add_pair(FxJson *json, const char *key, double first, double second) {
+    fx_json_open_row(json, key, '[');
+    fx_json_number(json, NULL, first);
+    fx_json_number(json, NULL, second);
+    fx_json_close(json, ']');
+}
+
+static void add_value(FxJson *json, const FxPlayer *player, const FxParam *param) {
+    if (param->width == 0)
+        fx_json_string(json, "value", param->text);
+    if (param->width > 1)
+        fx_json_open(json, "value", '[');
+    for (uint32_t i = 0; i < param->width; i++) {
+        const FxField field = {.notation = param->notation, .source = param->registers[i]};
+        fx_json_scalar(json, param->width > 1 ? NULL : "value", param->notation,
+                       fx_player_value(player, &field));
+    }
+    if (param->width > 1)
+        fx_json_close(json, ']');
+}
+
+static void add_params(FxJson *json, const FxSession *session) {
+    fx_json_open(json, "params", '{');
+    for (uint32_t i = 0; i < session->plan.params.count; i++) {
+        const FxParam *param = &session->plan.params.items[i];
+        fx_json_open(json, param->name, '{');
+        fx_json_string(json, "type", param->type);
+        add_value(json, session->player, param);
+        if (param->has_range)
+            add_pair(json, "range", param->low, param->high);
+        fx_json_scalar(json, "const", FX_AS_BOOL, fx_word(param->is_const));
+        if (param->doc && param->doc[0])
+            fx_json_string(json, "doc", param->doc);
+        fx_json_close(json, '}');
+    }
+    fx_json_close(json, '}');
+}
+
+static void add_contents(FxJson *json, const FxPlan *plan) {
+    fx_json_number(json, "kernels", plan->kernels.count);
+    fx_json_open_row(json, "builds", '[');
+    for (int target = 0; target < FX_TARGET_COUNT; target++)
+        if (plan->kernels.count && plan->kernels.items[0].native[target].size)
+            fx_json_string(json, NULL, fx_target_names[target]);
+    fx_json_close(json, ']');
+    fx_json_open(json, "assets", '[');
+    for (uint32_t i = 0; i < plan->assets.count; i++) {
+        fx_json_open(json, NULL, '{');
+        fx_json_string(json, "name", plan->asset_names.items[i]);
+        fx_json_number(json, "bytes", (double)plan->assets.items[i].size);
+        fx_json_close(json, '}');
+    }
+    fx_json_close(json, ']');
+}
+
+FxStatus fx_job_info(FxSession *session, FxError *error) {
+    uint64_t memory;
+    FX_TRY(fx_player_memory(session->player, &memory, error));
+    const FxFilm *film = &session->film;
+    FxJson json = fx_json_begin(session->arena);
+    fx_json_number(&json, "frames", film->frames);
+    fx_json_number(&json, "fps", (double)film->fps.numerator / film->fps.denominator);
+    add_pair(&json, "fps_ratio", film->fps.numerator, film->fps.denominator);
+    add_pair(&json, "size", film->width, film->height);
+    fx_json_number(&json, "duration", film->duration);
+    fx_json_open(&json, "hashes", '{');
+    for (int i = 0; i < FX_HASH_CLASS_COUNT; i++)
+        fx_json_string(&json, fx_hash_class_names[i], fx_hash_text(session->plan.hashes[i]).text);
+    fx_json_close(&json, '}');
+    add_params(&json, session);
+    fx_json_number(&json, "memory_bytes", (double)memory);
+    add_contents(&json, &session->plan);
+    fputs(fx_json_end(&json).data, stdout);
+    return FX_OK;
+}

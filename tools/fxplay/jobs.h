@@ -1,0 +1,16 @@
+/* The things that fxplay can do with a pack, one a file. */
+#ifndef FX_TOOLS_FXPLAY_JOBS_H
+#define FX_TOOLS_FXPLAY_JOBS_H
+
+#include "tools/fxplay/session.h"
+
+FxStatus fx_job_window(FxSession *session, FxError *error);
+/* Renders frames with no display, for -o, --digest, --expect, --verify and --stats at once. */
+FxStatus fx_job_frames(FxSession *session, FxError *error);
+FxStatus fx_job_dump(FxSession *session, FxError *error);
+FxStatus fx_job_info(FxSession *session, FxError *error);
+
+/* The JSON of --stats, for all that the session has done. */
+FxStatus fx_stats_json(FxSession *session, double wall_seconds, FxBytes *json, FxError *error);
+
+#endif

@@ -1,0 +1,89 @@
+#include "tools/fxplay/listing.h"
+
+#include "base/file.h"
+#include "tools/fxplay/values.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char blanks[] = " \t\r";
+
+void fx_digest_print(const FxDigest *digest) {
+    printf("%u %s %s\n", digest->frame, digest->state.text, digest->image.text);
+}
+
+static bool scan_hash(const char **cursor, FxHashText *hash) {
+    const size_t gap = strspn(*cursor, blanks);
+    const size_t length = sizeof hash->text - 1;
+    if (!gap || strspn(*cursor + gap, "0123456789abcdef") != length)
+        return false;
+    snprintf(hash->text, sizeof hash->text, "%.*s", (int)length, *cursor + gap);
+    *cursor += gap + length;
+    return true;
+}
+
+static bool at_line_end(const char *cursor) {
+    cursor += strspn(cursor, blanks);
+    return !*cursor || *cursor == '\n';
+}
+
+static bool parse_digest(const char *line, FxDigest *digest) {
+    return fx_scan_whole(&line, &digest->frame) && scan_hash(&line, &digest->state) &&
+           scan_hash(&line, &digest->image) && at_line_end(line);
+}
+
+static int by_frame(const void *a, const void *b) {
+    const uint32_t first = ((const FxDigest *)a)->frame;
+    const uint32_t second = ((const FxDigest *)b)->frame;
+    return (first > second) - (first < second);
+}
+
+FxStatus fx_listing_read(FxArena *arena, const char *path, FxListing *listing, FxError *error) {
+    FxBytes content;
+    FX_TRY(fx_file_read(arena, path, &content, error));
+    if (strlen(content.data) != content.size)
+        return FX_FAIL(error, FX_BAD_INPUT, "%s is not a listing from --digest", path);
+    *listing = (FxListing){.path = path};
+    const char *line = content.data;
+    for (uint32_t number = 1; *line; number++) {
+        FxDigest digest;
+        if (parse_digest(line, &digest))
+            FX_PUSH(arena, listing->digests, digest);
+        else if (*line != '#' && !at_line_end(line))
+            return FX_FAIL(error, FX_BAD_INPUT,
+                           "%s:%u: expected FRAME STATE IMAGE, as --digest prints", path, number);
+        line += strcspn(line, "\n");
+        line += *line == '\n';
+    }
+    if (!listing->digests.count)
+        return FX_FAIL(error, FX_BAD_INPUT, "%s lists no frames", path);
+    FxDigest *digests = listing->digests.items;
+    qsort(digests, listing->digests.count, sizeof *digests, by_frame);
+    for (uint32_t i = 1; i < listing->digests.count; i++)
+        if (digests[i].frame == digests[i - 1].frame)
+            return FX_FAIL(error, FX_BAD_INPUT, "%s lists frame %u twice", path, digests[i].frame);
+    return FX_OK;
+}
+
+FxStatus fx_listing_find(const FxListing *listing, uint32_t frame, const FxDigest **digest,
+                         FxError *error) {
+    const FxDigest key = {.frame = frame};
+    *digest = bsearch(&key, listing->digests.items, listing->digests.count, sizeof key, by_frame);
+    if (!*digest)
+        return FX_FAIL(error, FX_BAD_INPUT, "%s does not list frame %u", listing->path, frame);
+    return FX_OK;
+}
+
+FxStatus fx_listing_compare(const FxListing *listing, const FxDigest *digest, FxError *error) {
+    const FxDigest *expected;
+    FX_TRY(fx_listing_find(listing, digest->frame, &expected, error));
+    if (strcmp(digest->state.text, expected->state.text) != 0)
+        return FX_FAIL(error, FX_BAD_INPUT, "frame %u: the state is %s, but %s has %s",
+                       digest->frame, digest->state.text, listing->path, expected->state.text);
+    if (strcmp(digest->image.text, expected->image.text) != 0)
+        return FX_FAIL(error, FX_BAD_INPUT,
+                       "frame %u: the state matches, but the image is %s and %s has %s",
+                       digest->frame, digest->image.text, listing->path, expected->image.text);
+    return FX_OK;
+}

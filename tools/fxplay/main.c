@@ -1,0 +1,91 @@
+/* fxplay: plays, exports, checks and inspects a pack. */
+#include "runtime/device.h"
+#include "tools/common/tool.h"
+#include "tools/fxplay/jobs.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+static void list_devices(void) {
+    for (int target = FX_TARGET_COUNT - 1; target >= 0; target--)
+        if (fx_cpu_runs((FxTarget)target))
+            printf("cpu:%s\n", fx_target_names[target]);
+    FxVulkanInfo infos[FX_MAX_VULKAN_DEVICES];
+    uint32_t count;
+    FxError error;
+    if (fx_vulkan_list(infos, &count, &error) != FX_OK) {
+        fflush(stdout);
+        fx_tool_say("%s", error.message);
+        return;
+    }
+    for (uint32_t i = 0; i < count; i++)
+        printf("vulkan:%u %s, %s\n", i, infos[i].name,
+               infos[i].is_hardware ? "hardware" : "software");
+}
+
+static FxStatus do_job(FxSession *session, FxError *error) {
+    switch (session->options->job) {
+    case FX_JOB_FRAMES:
+        return fx_job_frames(session, error);
+    case FX_JOB_DUMP:
+        return fx_job_dump(session, error);
+    case FX_JOB_INFO:
+        return fx_job_info(session, error);
+    default:
+        return fx_job_window(session, error);
+    }
+}
+
+static FxStatus warn_of_non_finite(FxSession *session, FxError *error) {
+    FxStats stats;
+    FX_TRY(fx_player_stats(session->player, &stats, error));
+    if (stats.counters[FX_COUNTER_NON_FINITE])
+        fx_tool_say("warning: %" PRIu64 " values were not finite, and were stored as 0",
+                    stats.counters[FX_COUNTER_NON_FINITE]);
+    return FX_OK;
+}
+
+/* `stats_file` is null unless --stats names a file. */
+static FxStatus play(FxSession *session, const FxPlayOptions *options, FxNewFile *stats_file,
+                     FxError *error) {
+    const double started = fx_tool_clock();
+    FX_TRY(fx_session_open(session, options, error));
+    FX_TRY(do_job(session, error));
+    FX_TRY(fx_tool_flush(error));
+    FX_TRY(warn_of_non_finite(session, error));
+    if (!options->stats)
+        return FX_OK;
+    FxBytes json;
+    FX_TRY(fx_stats_json(session, fx_tool_clock() - started, &json, error));
+    if (!stats_file) {
+        fwrite(json.data, 1, json.size, stdout);
+        return FX_OK;
+    }
+    FX_TRY(fx_file_append(stats_file, json, error));
+    return fx_tool_commit(stats_file, error);
+}
+
+static FxStatus run(FxArena *arena, int argc, char **argv, FxError *error) {
+    FxPlayOptions options;
+    FX_TRY(fx_play_options(arena, argc, argv, &options, error));
+    if (options.line.is_answered)
+        return FX_OK;
+    if (options.job == FX_JOB_DEVICES) {
+        list_devices();
+        return FX_OK;
+    }
+    FxNewFile stats_file;
+    const bool has_stats_file = options.stats && strcmp(options.stats, "-") != 0;
+    if (has_stats_file)
+        FX_TRY(fx_tool_begin(&stats_file, options.stats, error));
+    FxSession session;
+    const FxStatus status = play(&session, &options, has_stats_file ? &stats_file : NULL, error);
+    fx_session_close(&session);
+    fx_tool_abandon(&stats_file);
+    return status;
+}
+
+int main(int argc, char **argv) {
+    return fx_tool_run("fxplay", run, argc, argv);
+}

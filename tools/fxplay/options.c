@@ -1,0 +1,200 @@
+#include "tools/fxplay/options.h"
+
+#include "tools/common/tool.h"
+
+#include <string.h>
+
+enum {
+    MAX_THREADS = 256
+};
+
+typedef enum {
+    OUTPUT,
+    DEVICE,
+    DEVICES,
+    THREADS,
+    INEXACT,
+    SIZE,
+    FPS,
+    FRAMES,
+    AT,
+    SET,
+    DEFINE,
+    INCLUDE,
+    DIGEST,
+    EXPECT,
+    VERIFY,
+    DUMP,
+    INFO,
+    STATS,
+} Option;
+
+static const FxOption table[] = {
+    [OUTPUT] = {"output", 'o', "FILE", "export FILE.mp4, FILE.png, or a sequence FILE####.png"},
+    [DEVICE] = {"device", 0, "NAME", "auto (the default), cpu[:BUILD] or vulkan[:N]"},
+    [DEVICES] = {"devices", 0, NULL, "list the devices"},
+    [THREADS] = {"threads", 0, "N", "CPU threads (default: one a core)"},
+    [INEXACT] = {"inexact", 0, NULL, "accept a device that fails the self-test"},
+    [SIZE] = {"size", 0, "WxH", "override the scene's size"},
+    [FPS] = {"fps", 0, "RATE", "override its frame rate: 30, 30000/1001"},
+    [FRAMES] = {"frames", 0, "LIST", "only these frames: 0-59,70,80-99:2"},
+    [AT] = {"at", 0, "TIME", "the time to dump, export or start at: 2.5s, 500ms"},
+    [SET] = {"set", 0, "NAME=VALUE", "change a param that is not const"},
+    [DEFINE] = {"define", 'D', "NAME=VALUE", "for a scene: set any param as it is compiled"},
+    [INCLUDE] = {"include", 'I', "DIR", "for a scene: also look for imports in DIR"},
+    [DIGEST] = {"digest", 0, NULL, "print hashes of each frame's state and pixels"},
+    [EXPECT] = {"expect", 0, "FILE", "compare with a listing from --digest"},
+    [VERIFY] = {"verify", 0, NULL, "run the CPU and Vulkan in lockstep, and compare"},
+    [DUMP] = {"dump", 0, "NAME", "print a node's value, or a simulation as CSV"},
+    [INFO] = {"info", 0, NULL, "describe the pack as JSON"},
+    [STATS] = {"stats", 0, "FILE", "write timings as JSON (- is standard output)"},
+};
+
+static FxStatus parse_device(const char *text, FxDeviceChoice *device, FxError *error) {
+    static const char *const kinds[] = {
+        [FX_DEVICE_AUTO] = "auto", [FX_DEVICE_CPU] = "cpu", [FX_DEVICE_VULKAN] = "vulkan"};
+    const size_t length = strcspn(text, ":");
+    uint32_t kind;
+    FX_TRY(fx_command_choose(text, length, kinds, FX_COUNT_OF(kinds), &kind, error));
+    device->kind = (FxDeviceKind)kind;
+    if (!text[length])
+        return FX_OK;
+    const char *detail = text + length + 1;
+    if (kind == FX_DEVICE_CPU)
+        return fx_command_choose(detail, strlen(detail), fx_target_names, FX_TARGET_COUNT,
+                                 &device->target, error);
+    if (kind == FX_DEVICE_VULKAN)
+        return fx_parse_whole(detail, 0, INT32_MAX, &device->vulkan_index, error);
+    return FX_FAIL(error, FX_BAD_USAGE, "auto takes nothing after it");
+}
+
+static FxStatus take(void *context, uint32_t option, const char *argument, FxError *error) {
+    FxPlayOptions *options = context;
+    switch ((Option)option) {
+    case OUTPUT:
+        options->output = argument;
+        break;
+    case DEVICE:
+        return parse_device(argument, &options->device, error);
+    case DEVICES:
+        options->devices = true;
+        break;
+    case THREADS:
+        return fx_parse_whole(argument, 1, MAX_THREADS, &options->device.threads, error);
+    case INEXACT:
+        options->device.inexact = true;
+        break;
+    case SIZE:
+        return fx_parse_size(argument, &options->width, &options->height, error);
+    case FPS:
+        return fx_parse_rate(argument, &options->fps, error);
+    case FRAMES:
+        return fx_parse_frames(options->arena, argument, &options->frames, error);
+    case AT:
+        options->has_time = true;
+        return fx_parse_time(argument, &options->time, error);
+    case SET:
+        if (!strchr(argument, '='))
+            return FX_FAIL(error, FX_BAD_USAGE, "expected NAME=VALUE, not '%s'", argument);
+        FX_PUSH(options->arena, options->settings, argument);
+        break;
+    case DEFINE:
+    case INCLUDE:
+        FX_PUSH(options->arena, options->compiler_options,
+                fx_format(options->arena, "-%c%s", table[option].letter, argument));
+        break;
+    case DIGEST:
+        options->digest = true;
+        break;
+    case EXPECT:
+        options->expect = argument;
+        break;
+    case VERIFY:
+        options->device.verify = true;
+        break;
+    case DUMP:
+        options->dump = argument;
+        break;
+    case INFO:
+        options->info = true;
+        break;
+    case STATS:
+        options->stats = argument;
+        options->device.time_passes = true;
+        break;
+    }
+    return FX_OK;
+}
+
+/* The first option given that asks for frames to be rendered, or null. */
+static const char *frame_option(const FxPlayOptions *options) {
+    if (options->output)
+        return "-o";
+    if (options->digest)
+        return "--digest";
+    if (options->expect)
+        return "--expect";
+    return options->frames.count ? "--frames" : NULL;
+}
+
+static FxStatus conflict(const char *first, const char *second, FxError *error) {
+    return FX_FAIL(error, FX_BAD_USAGE, "%s and %s do not go together", first, second);
+}
+
+static FxStatus choose_job(FxPlayOptions *options, FxError *error) {
+    const char *frames = frame_option(options);
+    if (options->info && (frames || options->dump || options->device.verify))
+        return conflict("--info", frames ? frames : options->dump ? "--dump" : "--verify", error);
+    if (options->dump && frames)
+        return conflict("--dump", frames, error);
+    if (options->has_time && options->frames.count)
+        return conflict("--at", "--frames", error);
+    if (options->info)
+        options->job = FX_JOB_INFO;
+    else if (options->dump)
+        options->job = FX_JOB_DUMP;
+    else if (options->output || options->digest || options->expect || options->device.verify ||
+             options->stats)
+        options->job = FX_JOB_FRAMES;
+    else if (frames)
+        return FX_FAIL(error, FX_BAD_USAGE,
+                       "--frames needs -o, --digest, --expect, --verify or --stats");
+    return FX_OK;
+}
+
+static FxStatus protect_files(const FxPlayOptions *options, FxError *error) {
+    const char *stats = options->stats;
+    if (stats && options->output && strcmp(stats, options->output) == 0)
+        return FX_FAIL(error, FX_BAD_USAGE, "-o and --stats both name %s", stats);
+    const char *const inputs[] = {options->line.file, options->expect};
+    for (size_t i = 0; i < FX_COUNT_OF(inputs); i++) {
+        FX_TRY(fx_tool_protect(inputs[i], options->output, error));
+        FX_TRY(fx_tool_protect(inputs[i], stats, error));
+    }
+    return FX_OK;
+}
+
+FxStatus fx_play_options(FxArena *arena, int argc, char **argv, FxPlayOptions *options,
+                         FxError *error) {
+    static const FxCommand command = {
+        .name = "fxplay",
+        .usage = "Usage: fxplay SCENE.pack|SCENE.fx [OPTION]...\n"
+                 "Play a pack in a window, or export, check or inspect it.\n"
+                 "In the window: space pauses, the arrows step, Home restarts, dragging orbits,\n"
+                 "the wheel zooms, R resets the view, and Q or Esc quits.\n",
+        .options = table,
+        .option_count = FX_COUNT_OF(table),
+        .take = take,
+    };
+    *options =
+        (FxPlayOptions){.arena = arena, .device = {.vulkan_index = FX_NONE, .target = FX_NONE}};
+    FX_TRY(fx_command_parse(arena, &command, argc, argv, options, &options->line, error));
+    if (options->devices)
+        options->job = FX_JOB_DEVICES;
+    if (options->line.is_answered || options->devices)
+        return FX_OK;
+    if (!options->line.file)
+        return FX_FAIL(error, FX_BAD_USAGE, "no pack was given; fxplay --help shows the usage");
+    FX_TRY(choose_job(options, error));
+    return protect_files(options, error);
+}

@@ -1,0 +1,73 @@
+#include "tools/fxplay/session.h"
+
+#include "format/pack.h"
+#include "tools/common/tool.h"
+#include "tools/fxplay/scene.h"
+
+#include <string.h>
+
+static FxStatus read_plan(FxSession *session, FxError *error) {
+    const FxPlayOptions *options = session->options;
+    const char *path = options->line.file;
+    FxBytes bytes;
+    FX_TRY(fx_file_read(session->arena, path, &bytes, error));
+    if (fx_has_extension(path, ".fx") && !fx_pack_recognise(bytes))
+        FX_TRY(fx_scene_compile(session->arena, options, &bytes, error));
+    else if (options->compiler_options.count)
+        return FX_FAIL(error, FX_BAD_USAGE, "-D and -I are for a scene; a pack takes --set");
+    return fx_pack_read(session->arena, bytes, path, &session->plan, error);
+}
+
+static FxStatus apply_setting(FxSession *session, const char *setting, FxError *error) {
+    const char *value = strchr(setting, '=') + 1;
+    const char *name = fx_arena_string(session->arena, setting, (size_t)(value - 1 - setting));
+    double values[4] = {0};
+    uint32_t width = 0;
+    for (uint32_t i = 0; i < session->plan.params.count; i++) {
+        const FxParam *param = &session->plan.params.items[i];
+        if (strcmp(param->name, name) != 0 || param->is_const || !param->width)
+            continue;
+        if (fx_parse_param(value, param, values, error) != FX_OK)
+            return FX_FAIL(error, FX_BAD_USAGE, "--set %s: %s", name, error->message);
+        width = param->width;
+    }
+    /* The player explains a name that is unknown or const. */
+    return fx_player_set_param(session->player, name, values, width, error);
+}
+
+FxStatus fx_session_open(FxSession *session, const FxPlayOptions *options, FxError *error) {
+    *session = (FxSession){.arena = options->arena, .options = options};
+    FX_TRY(read_plan(session, error));
+    FX_TRY(fx_player_new(&session->plan, &session->player, error));
+    for (uint32_t i = 0; i < options->settings.count; i++)
+        FX_TRY(apply_setting(session, options->settings.items[i], error));
+    if (options->width)
+        FX_TRY(fx_player_set_size(session->player, options->width, options->height, error));
+    if (options->fps.numerator)
+        FX_TRY(fx_player_set_fps(session->player, options->fps, error));
+    return fx_player_film(session->player, &session->film, error);
+}
+
+void fx_session_close(FxSession *session) {
+    if (session->player)
+        fx_player_free(session->player);
+    session->player = NULL;
+}
+
+FxStatus fx_session_attach(FxSession *session, FxError *error) {
+    FX_TRY(fx_player_attach(session->player, &session->options->device, error));
+    session->is_attached = true;
+    return FX_OK;
+}
+
+FxStatus fx_session_start_frame(const FxSession *session, uint32_t *frame, FxError *error) {
+    const FxFilm *film = &session->film;
+    const double time = session->options->time;
+    if (time > film->duration)
+        return FX_FAIL(error, FX_BAD_USAGE, "--at %gs is past the end of the film, which lasts %gs",
+                       time, film->duration);
+    /* The margin keeps a decimal time such as 2.05s from falling just short of its frame. */
+    const double exact = time * film->fps.numerator / film->fps.denominator + 1e-6;
+    *frame = exact < film->frames ? (uint32_t)exact : film->frames - 1;
+    return FX_OK;
+}

@@ -1,0 +1,34 @@
+/* A pack that is ready to play, with the command line's overrides applied. Each job takes one. */
+#ifndef FX_TOOLS_FXPLAY_SESSION_H
+#define FX_TOOLS_FXPLAY_SESSION_H
+
+#include "tools/fxplay/options.h"
+
+/* What one frame cost, and the simulation steps that led up to it. */
+typedef struct {
+    uint32_t frame;
+    uint64_t steps;
+    double step_seconds, frame_seconds;
+} FxFrameCost;
+
+typedef struct {
+    FxArena *arena;
+    const FxPlayOptions *options;
+    FxPlan plan;
+    FxPlayer *player;
+    FxFilm film;
+    bool is_attached;
+    FX_LIST(FxFrameCost) costs; /* kept only for --stats */
+} FxSession;
+
+/* Opens no device. Close the session even if this fails. */
+FxStatus fx_session_open(FxSession *session, const FxPlayOptions *options, FxError *error);
+void fx_session_close(FxSession *session);
+
+/* Opens the device that was asked for. */
+FxStatus fx_session_attach(FxSession *session, FxError *error);
+
+/* The frame that shows at the time of --at, or frame 0. The film's end gives its last frame. */
+FxStatus fx_session_start_frame(const FxSession *session, uint32_t *frame, FxError *error);
+
+#endif

@@ -1,0 +1,66 @@
+/* --stats: where the time and the memory went, as JSON. */
+#include "tools/fxplay/jobs.h"
+#include "tools/fxplay/print.h"
+
+#include <math.h>
+#include <sys/resource.h>
+
+static void add_seconds(FxJson *json, const char *key, double seconds) {
+    fx_json_number(json, key, round(seconds * 1e6) / 1e6);
+}
+
+static void add_passes(FxJson *json, const FxPlan *plan, const FxStats *stats) {
+    fx_json_open(json, "by_pass", '[');
+    for (uint32_t i = 0; i < stats->pass_count; i++) {
+        const FxPassTime *pass = &stats->passes[i];
+        if (!pass->runs)
+            continue;
+        fx_json_open(json, NULL, '{');
+        fx_json_string(json, "name", pass->name);
+        fx_json_string(json, "simulation",
+                       pass->system == FX_NONE ? NULL : plan->systems.items[pass->system].name);
+        fx_json_number(json, "runs", (double)pass->runs);
+        add_seconds(json, "seconds", pass->seconds);
+        fx_json_close(json, '}');
+    }
+    fx_json_close(json, ']');
+}
+
+static void add_frames(FxJson *json, const FxSession *session) {
+    fx_json_open(json, "by_frame", '[');
+    for (uint32_t i = 0; i < session->costs.count; i++) {
+        const FxFrameCost *cost = &session->costs.items[i];
+        fx_json_open(json, NULL, '{');
+        fx_json_number(json, "frame", cost->frame);
+        fx_json_number(json, "steps", (double)cost->steps);
+        add_seconds(json, "step_seconds", cost->step_seconds);
+        add_seconds(json, "frame_seconds", cost->frame_seconds);
+        fx_json_close(json, '}');
+    }
+    fx_json_close(json, ']');
+}
+
+FxStatus fx_stats_json(FxSession *session, double wall_seconds, FxBytes *bytes, FxError *error) {
+    FxStats stats;
+    FX_TRY(fx_player_stats(session->player, &stats, error));
+    struct rusage usage = {0};
+    getrusage(RUSAGE_SELF, &usage);
+    FxJson json = fx_json_begin(session->arena);
+    fx_json_string(&json, "device",
+                   session->is_attached ? fx_player_device_name(session->player) : NULL);
+    add_seconds(&json, "wall_seconds", wall_seconds);
+    fx_json_number(&json, "steps", (double)stats.steps);
+    add_seconds(&json, "step_seconds", stats.step_seconds);
+    fx_json_number(&json, "frames", (double)stats.frames);
+    add_seconds(&json, "frame_seconds", stats.frame_seconds);
+    fx_json_number(&json, "peak_buffer_bytes", (double)stats.peak_bytes);
+    fx_json_number(&json, "peak_resident_bytes", (double)usage.ru_maxrss * 1024);
+    fx_json_open(&json, "counters", '{');
+    for (uint32_t i = 0; i < session->plan.counters.count; i++)
+        fx_json_number(&json, session->plan.counters.items[i], (double)stats.counters[i]);
+    fx_json_close(&json, '}');
+    add_passes(&json, &session->plan, &stats);
+    add_frames(&json, session);
+    *bytes = fx_json_end(&json);
+    return FX_OK;
+}
