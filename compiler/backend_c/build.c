@@ -1,0 +1,85 @@
+/* A plan's native builds: from the cache where it has them, else from the C compiler. */
+#include "compiler/backend_c/c.h"
+
+#include "compiler/backend_c/cache.h"
+#include "compiler/backend_c/compile.h"
+
+#include <stdlib.h>
+
+/* A build that the cache lacks. Kernels with equal source share a job. */
+typedef struct {
+    FxBytes *object;
+    FxHash key;
+} Wanted;
+
+typedef struct {
+    FxArena *arena;
+    FxCache cache;
+    FX_LIST(Wanted) wanted;
+    FX_LIST(FxCompileJob) jobs;
+} Build;
+
+static const FxCompileJob *job_for(const Build *build, FxHash key) {
+    for (uint32_t i = 0; i < build->jobs.count; i++)
+        if (fx_hash_equal(build->jobs.items[i].key, key))
+            return &build->jobs.items[i];
+    return NULL;
+}
+
+/* Every compiler gives the same results, so when the one that was asked for has gone, what it
+ * built before still serves. While it is there, only its own builds do: packs are reproducible. */
+static FxStatus look_up(Build *build, FxPlan *plan, const FxToolchain *toolchain, FxError *error) {
+    const FxHash common = fx_hash_chain(toolchain->command, plan->prelude.data, plan->prelude.size);
+    for (uint32_t i = 0; i < plan->kernels.count; i++) {
+        FxKernelCode *kernel = &plan->kernels.items[i];
+        const FxHash key = fx_hash_chain(common, kernel->source.data, kernel->source.size);
+        FxBytes *object = &kernel->native[toolchain->target];
+        *object = fx_cache_get(&build->cache, key, toolchain->path ? &toolchain->identity : NULL);
+        if (object->size > 0)
+            continue;
+        if (!toolchain->path)
+            return FX_FAIL(error, FX_MACHINE, "cannot find the C compiler %s to build for %s: %s",
+                           toolchain->arguments.items[0], fx_target_names[toolchain->target],
+                           toolchain->advice);
+        FX_PUSH(build->arena, build->wanted, (Wanted){object, key});
+        if (!job_for(build, key))
+            FX_PUSH(build->arena, build->jobs,
+                    (FxCompileJob){toolchain, plan->prelude, kernel->source, .key = key});
+    }
+    return FX_OK;
+}
+
+static int largest_first(const void *first, const void *second) {
+    const size_t a = ((const FxCompileJob *)first)->source.size;
+    const size_t b = ((const FxCompileJob *)second)->source.size;
+    return (a < b) - (a > b);
+}
+
+static FxStatus compile_wanted(Build *build, FxError *error) {
+    qsort(build->jobs.items, build->jobs.count, sizeof(FxCompileJob), largest_first);
+    const FxStatus status =
+        fx_compile_jobs(build->arena, build->jobs.items, build->jobs.count, error);
+    for (uint32_t i = 0; i < build->jobs.count; i++) {
+        const FxCompileJob *job = &build->jobs.items[i];
+        if (job->object.size > 0)
+            fx_cache_put(&build->cache, job->key, job->toolchain->identity, job->object);
+    }
+    fx_cache_trim(&build->cache, FX_CACHE_LIMIT);
+    for (uint32_t i = 0; i < build->wanted.count; i++)
+        *build->wanted.items[i].object = job_for(build, build->wanted.items[i].key)->object;
+    return status;
+}
+
+FxStatus fx_c_build(FxArena *arena, FxPlan *plan, uint32_t targets, FxError *error) {
+    Build build = {arena, .cache = fx_cache_open(arena)};
+    FxToolchain toolchains[FX_TARGET_COUNT];
+    for (FxTarget target = 0; target < FX_TARGET_COUNT; target++) {
+        for (uint32_t i = 0; i < plan->kernels.count; i++)
+            plan->kernels.items[i].native[target] = (FxBytes){0};
+        if (targets >> target & 1) {
+            toolchains[target] = fx_toolchain_find(arena, target);
+            FX_TRY(look_up(&build, plan, &toolchains[target], error));
+        }
+    }
+    return build.jobs.count > 0 ? compile_wanted(&build, error) : FX_OK;
+}

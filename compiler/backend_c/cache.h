@@ -1,0 +1,29 @@
+/* The kernel cache: native builds on disk, one file each, under $XDG_CACHE_HOME/fxc.
+ *
+ * Entries are checksummed and replaced whole, so any number of processes may share the folder and
+ * anyone may delete it. Nothing here fails: a cache that cannot be used only costs time. */
+#ifndef FX_COMPILER_BACKEND_C_CACHE_H
+#define FX_COMPILER_BACKEND_C_CACHE_H
+
+#include "base/hash.h"
+#include "base/text.h"
+
+enum {
+    FX_CACHE_LIMIT = 64 << 20 /* bytes */
+};
+
+typedef struct {
+    FxArena *arena;
+    char *folder; /* null if there is none */
+} FxCache;
+
+FxCache fx_cache_open(FxArena *arena);
+
+/* Empty unless there is a sound entry made by that compiler. A null `compiler` accepts any. */
+FxBytes fx_cache_get(const FxCache *cache, FxHash key, const FxHash *compiler);
+void fx_cache_put(const FxCache *cache, FxHash key, FxHash compiler, FxBytes object);
+
+/* Over the limit, removes the entries that have gone unused longest. */
+void fx_cache_trim(const FxCache *cache, uint64_t limit);
+
+#endif

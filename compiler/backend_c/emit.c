@@ -1,0 +1,112 @@
+/* A kernel as a C function over a rectangle of its grid, and a plan as one C file. */
+#include "compiler/backend_c/c.h"
+
+#include "base/file.h"
+#include "compiler/backend_c/emitter.h"
+
+#include <string.h>
+
+extern const FxEmbedded fx_c_prelude_files[];
+
+FxBytes fx_c_prelude(void) {
+    return fx_c_prelude_files[0].content;
+}
+
+void fx_emit_line(FxEmitter *emitter, const char *format, ...) {
+    emitter->depth -= format[0] == '}';
+    fx_text_print(&emitter->text, "%*s", (int)(4 * emitter->depth), "");
+    va_list arguments;
+    va_start(arguments, format);
+    fx_text_vprint(&emitter->text, format, arguments);
+    va_end(arguments);
+    fx_text_append(&emitter->text, "\n", 1);
+    emitter->depth += format[strlen(format) - 1] == '{';
+}
+
+/* Locals, because the C compiler must assume that any store changes what `work` points to. */
+static void declare_columns(FxEmitter *emitter, const FxKernel *kernel, uint32_t binding) {
+    bool *is_used = FX_NEW(emitter->arena, bool, kernel->bindings.items[binding].columns + 1);
+    for (uint32_t i = 0; i < kernel->code.count; i++) {
+        const FxInst *inst = &kernel->code.items[i];
+        const bool has_column = inst->kind == FX_INST_LOAD || inst->kind == FX_INST_STORE ||
+                                inst->kind == FX_INST_SCATTER;
+        if (has_column && inst->number == binding)
+            is_used[inst->column] = true;
+    }
+    if (kernel->bindings.items[binding].access & (FX_READS | FX_SCATTERS))
+        fx_emit_line(emitter, "const Word length%u = work->buffers[%u].length;", binding, binding);
+    for (uint32_t column = 0; column < kernel->bindings.items[binding].columns; column++)
+        if (is_used[column])
+            fx_emit_line(emitter, "Word *const column%u_%u = fx_column(%u, %u);", binding, column,
+                         binding, column);
+}
+
+static void declare_uniforms(FxEmitter *emitter, const FxKernel *kernel) {
+    for (uint32_t i = 0; i < kernel->code.count; i++) {
+        const FxInst *inst = &kernel->code.items[i];
+        if (inst->kind != FX_INST_UNIFORM)
+            continue;
+        const char *word = fx_format(emitter->arena, "work->uniforms[%u]", inst->number);
+        if (inst->type == FX_FLOAT)
+            word = fx_format(emitter->arena, "s_as_float(%s)", word);
+        fx_emit_line(emitter, "const %s v%u = %s;", fx_emit_type(emitter, i), i, word);
+    }
+}
+
+/* A bit for each. */
+static uint32_t counters_used(const FxKernel *kernel) {
+    uint32_t used = 0;
+    for (uint32_t i = 0; i < kernel->code.count; i++) {
+        const FxInst *inst = &kernel->code.items[i];
+        if (inst->kind == FX_INST_COUNT)
+            used |= 1U << inst->number;
+        else if (inst->kind == FX_INST_CANONICAL)
+            used |= 1U << FX_COUNTER_NON_FINITE;
+    }
+    return used;
+}
+
+static void emit_grid(FxEmitter *emitter) {
+    fx_emit_line(emitter, "const Word width = work->width, end_x = work->end_x;");
+    fx_emit_line(emitter, "for (Word row = work->first_row; row < work->end_row; row++) {");
+    fx_emit_line(emitter, "const Word y = row %% work->height, z = row / work->height;");
+    fx_emit_line(emitter, "for (Word x = work->first_x; x < end_x; x += FX_LANES) {");
+    fx_emit_line(emitter, "const Word place = x + width * row, left = end_x - x;");
+    fx_emit_line(emitter, "const Mask live = v_slt(v_from(0u), v_words(left));");
+    fx_emit_masked(emitter, (FxMask){.name = "live"}, 0, emitter->lanes.count);
+    fx_emit_line(emitter, "}");
+    fx_emit_line(emitter, "}");
+}
+
+FxBytes fx_c_emit(FxArena *arena, const FxKernel *kernel) {
+    FxEmitter emitter = {arena, fx_lanes_analyse(arena, kernel), .text = fx_text(arena)};
+    const uint32_t counters = counters_used(kernel);
+    fx_emit_line(&emitter, "void FX_NATIVE_ENTRY(const FxNativeWork *work) {");
+    for (uint32_t binding = 0; binding < kernel->bindings.count; binding++)
+        declare_columns(&emitter, kernel, binding);
+    declare_uniforms(&emitter, kernel);
+    for (uint32_t counter = 0; counter < FX_MAX_COUNTERS; counter++)
+        if (counters >> counter & 1)
+            fx_emit_line(&emitter, "uint64_t count%u = 0;", counter);
+    emit_grid(&emitter);
+    for (uint32_t counter = 0; counter < FX_MAX_COUNTERS; counter++)
+        if (counters >> counter & 1)
+            fx_emit_line(&emitter, "work->counters[%u] += count%u;", counter, counter);
+    fx_emit_line(&emitter, "}");
+    return (FxBytes){emitter.text.data, emitter.text.size};
+}
+
+void fx_c_print(const FxPlan *plan, FxText *text) {
+    fx_text_append(text, plan->prelude.data, plan->prelude.size);
+    for (uint32_t i = 0; i < plan->kernels.count; i++) {
+        const FxBytes source = plan->kernels.items[i].source;
+        fx_text_print(text, "#undef FX_NATIVE_ENTRY\n#define FX_NATIVE_ENTRY kernel_%u\nstatic ",
+                      i);
+        fx_text_append(text, source.data, source.size);
+        fx_text_print(text, "\n");
+    }
+    fx_text_print(text, "FxNativeKernel *const fx_kernels[] = {\n");
+    for (uint32_t i = 0; i < plan->kernels.count; i++)
+        fx_text_print(text, "    kernel_%u,\n", i);
+    fx_text_print(text, "    0,\n};\n");
+}

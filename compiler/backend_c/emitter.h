@@ -1,0 +1,43 @@
+/* What the parts of the C emitter share. The names that they write are defined in prelude/.
+ *
+ * Value n is the variable vn. It is a scalar unless it is varying; a consecutive word holds its
+ * first lane. The lanes that are live in the block that instruction n opens are the mask mn. */
+#ifndef FX_COMPILER_BACKEND_C_EMITTER_H
+#define FX_COMPILER_BACKEND_C_EMITTER_H
+
+#include "compiler/backend_c/lanes.h"
+
+typedef struct {
+    const char *name;
+    bool may_be_empty;
+} FxMask;
+
+typedef struct {
+    FxArena *arena;
+    FxLanes lanes;
+    FxText text;
+    uint32_t depth;
+    FxMask mask;
+} FxEmitter;
+
+/* One line. Braces at its start and end set the indentation. */
+void fx_emit_line(FxEmitter *emitter, const char *format, ...) FX_PRINTF(2);
+
+/* values.c: expressions for a value as it is held, in every lane, and as `like` is held. */
+const char *fx_emit_name(FxEmitter *emitter, uint32_t value);
+const char *fx_emit_vector(FxEmitter *emitter, uint32_t value);
+const char *fx_emit_like(FxEmitter *emitter, uint32_t value, uint32_t like);
+const char *fx_emit_type(const FxEmitter *emitter, uint32_t value);
+const char *fx_emit_select(FxEmitter *emitter, FxType type, const char *mask, const char *chosen,
+                           const char *other);
+/* Any instruction that is not part of an if or a loop. */
+void fx_emit_statement(FxEmitter *emitter, uint32_t at);
+
+/* blocks.c: the instructions first..end, which hold only whole blocks. */
+void fx_emit_block(FxEmitter *emitter, uint32_t first, uint32_t end);
+void fx_emit_masked(FxEmitter *emitter, FxMask mask, uint32_t first, uint32_t end);
+
+/* loops.c: a loop with its carries, up to its end_loop. */
+void fx_emit_loop(FxEmitter *emitter, uint32_t loop);
+
+#endif

@@ -1,0 +1,51 @@
+/* How a kernel's values and blocks behave when neighbouring elements run in the lanes of a vector.
+ *
+ * Lanes run along x and start at a multiple of their count. All that is found here holds for any
+ * count that divides FX_NATIVE_LANES. */
+#ifndef FX_COMPILER_BACKEND_C_LANES_H
+#define FX_COMPILER_BACKEND_C_LANES_H
+
+#include "compiler/ir/kernel.h"
+
+typedef enum {
+    FX_SHAPE_UNIFORM,     /* the same in every live lane */
+    FX_SHAPE_CONSECUTIVE, /* a word that is the first lane's plus the lane's number */
+    FX_SHAPE_VARYING,
+} FxShape;
+
+/* What is known of one instruction. */
+typedef struct {
+    FxShape shape;   /* of its value; a loop's is its counter */
+    bool is_aligned; /* a word whose first lane holds a multiple of the lane count */
+    bool may_fold;   /* a float that the C compiler might work out */
+    bool diverges;   /* an if or loop that some lanes may sit out */
+    bool is_masked;  /* a select that must give its last operand in idle lanes */
+    uint32_t owner;  /* the if of a merge; the loop of a carry or result */
+    uint32_t middle; /* an if's else; the first instruction of a loop after its carries */
+    uint32_t end;    /* an if's end_if; a loop's end_loop */
+} FxFact;
+
+typedef struct {
+    const FxInst *code;
+    uint32_t count;
+    FxFact *facts;
+} FxLanes;
+
+FxLanes fx_lanes_analyse(FxArena *arena, const FxKernel *kernel);
+
+/* Whether an instruction needs no statement, because its value has a name throughout the kernel. */
+bool fx_lanes_is_global(const FxLanes *lanes, uint32_t value);
+/* Whether a loop walks the union of its lanes' ranges. */
+bool fx_lanes_is_walk(const FxLanes *lanes, uint32_t loop);
+/* About how many vector instructions first..end take. */
+uint32_t fx_lanes_cost(const FxLanes *lanes, uint32_t first, uint32_t end);
+
+/* Which operand a merge of a diverging if starts as, before the other arm is blended over it: one
+ * that is ready before the if, or FX_NONE. */
+uint32_t fx_lanes_base(const FxLanes *lanes, uint32_t merge);
+
+/* Whether `value` already equals `base` in the lanes that sit out the block opened by `block`, so
+ * that it needs no blend at the block's end. To make that so it may set `is_masked` on selects. */
+bool fx_lanes_keeps(FxLanes *lanes, uint32_t block, uint32_t value, uint32_t base);
+
+#endif

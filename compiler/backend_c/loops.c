@@ -1,0 +1,156 @@
+/* C for loops: counted ones, those where each lane has its own range, and walks. */
+#include "compiler/backend_c/emitter.h"
+
+typedef struct {
+    uint32_t at;
+    uint32_t body, end;
+    uint32_t from, to, step;
+    uint32_t stop; /* FX_NONE if it never holds */
+    FxMask mask;   /* of the body */
+} Loop;
+
+static bool is_uniform(const FxEmitter *emitter, uint32_t value) {
+    return emitter->lanes.facts[value].shape == FX_SHAPE_UNIFORM;
+}
+
+/* max(step, 1), as a scalar or in every lane. */
+static const char *step_of(FxEmitter *emitter, const Loop *loop, bool as_vector) {
+    const FxInst *step = &emitter->lanes.code[loop->step];
+    const char *name = (as_vector ? fx_emit_vector : fx_emit_name)(emitter, loop->step);
+    if (step->kind == FX_INST_CONSTANT && (int32_t)step->number > 0)
+        return name;
+    return fx_format(emitter->arena, as_vector ? "v_smax(%s, v_words(1u))" : "s_smax(%s, 1u)",
+                     name);
+}
+
+/* The body, the test of `stop` as sn, and the carries' update. */
+static void emit_turn(FxEmitter *emitter, const Loop *loop) {
+    FxLanes *lanes = &emitter->lanes;
+    const bool diverges = lanes->facts[loop->at].diverges;
+    const char **next = FX_NEW(emitter->arena, const char *, loop->body - loop->at);
+    for (uint32_t carry = loop->at + 1; carry < loop->body; carry++) {
+        const FxInst *inst = &lanes->code[carry];
+        const char *value = fx_emit_like(emitter, inst->operands[1], carry);
+        if (diverges && !fx_lanes_keeps(lanes, loop->at, inst->operands[1], carry))
+            value = fx_emit_select(emitter, inst->type, loop->mask.name, value,
+                                   fx_emit_name(emitter, carry));
+        next[carry - loop->at] = value;
+    }
+    fx_emit_masked(emitter, loop->mask, loop->body, loop->end);
+    if (loop->stop != FX_NONE)
+        fx_emit_line(emitter, "const %s stop%u = %s;", diverges ? "Mask" : "bool", loop->at,
+                     (diverges ? fx_emit_vector : fx_emit_name)(emitter, loop->stop));
+    for (uint32_t carry = loop->at + 1; carry < loop->body; carry++)
+        fx_emit_line(emitter, "const %s next%u = %s;", fx_emit_type(emitter, carry), carry,
+                     next[carry - loop->at]);
+    for (uint32_t carry = loop->at + 1; carry < loop->body; carry++)
+        fx_emit_line(emitter, "v%u = next%u;", carry, carry);
+}
+
+/* A counter of 64 bits cannot wrap. */
+static void open_counted(FxEmitter *emitter, const Loop *loop, const char *condition) {
+    const uint32_t at = loop->at;
+    fx_emit_line(emitter, "for (int64_t n%u = (int32_t)%s; n%u < (int32_t)%s%s; n%u += %s) {", at,
+                 fx_emit_name(emitter, loop->from), at, fx_emit_name(emitter, loop->to), condition,
+                 at, step_of(emitter, loop, false));
+    fx_emit_line(emitter, "const Word v%u = (Word)n%u;", at, at);
+}
+
+static const char *while_any(FxEmitter *emitter, FxMask mask) {
+    return fx_format(emitter->arena, " && v_any(%s)", mask.name);
+}
+
+/* With no lane live, a uniform range is one that no element asked for, and may be vast. */
+static void emit_uniform(FxEmitter *emitter, const Loop *loop) {
+    open_counted(emitter, loop, loop->mask.may_be_empty ? while_any(emitter, loop->mask) : "");
+    emit_turn(emitter, loop);
+    if (loop->stop != FX_NONE)
+        fx_emit_line(emitter, "if (stop%u) break;", loop->at);
+    fx_emit_line(emitter, "}");
+}
+
+/* All lanes have one range, but each may stop early. */
+static void emit_stopping(FxEmitter *emitter, const Loop *loop) {
+    const char *mask = loop->mask.name;
+    fx_emit_line(emitter, "Mask %s = %s;", mask, emitter->mask.name);
+    open_counted(emitter, loop, while_any(emitter, loop->mask));
+    emit_turn(emitter, loop);
+    fx_emit_line(emitter, "%s = v_unless(%s, stop%u);", mask, mask, loop->at);
+    fx_emit_line(emitter, "}");
+}
+
+static const char *lanes_with_turns(FxEmitter *emitter, const Loop *loop) {
+    return fx_format(emitter->arena, "v_both(%s, v_slt(%s, %s))", emitter->mask.name,
+                     fx_emit_vector(emitter, loop->from), fx_emit_vector(emitter, loop->to));
+}
+
+static void emit_ragged(FxEmitter *emitter, const Loop *loop) {
+    const uint32_t at = loop->at;
+    const char *mask = loop->mask.name;
+    const bool is_varying = emitter->lanes.facts[at].shape == FX_SHAPE_VARYING;
+    fx_emit_line(emitter, "Mask %s = %s;", mask, lanes_with_turns(emitter, loop));
+    fx_emit_line(emitter, "for (%s v%u = %s; v_any(%s); v%u += %s) {", fx_emit_type(emitter, at),
+                 at, fx_emit_like(emitter, loop->from, at), mask, at,
+                 step_of(emitter, loop, is_varying));
+    emit_turn(emitter, loop);
+    if (loop->stop != FX_NONE)
+        fx_emit_line(emitter, "%s = v_unless(%s, stop%u);", mask, mask, at);
+    fx_emit_line(emitter, "%s = v_both(%s, v_goes_on(%s, %s, %s));", mask, mask,
+                 fx_emit_vector(emitter, at), fx_emit_vector(emitter, loop->to),
+                 step_of(emitter, loop, true));
+    fx_emit_line(emitter, "}");
+}
+
+static void emit_walk(FxEmitter *emitter, const Loop *loop) {
+    const uint32_t at = loop->at;
+    const char *from = fx_emit_vector(emitter, loop->from);
+    const char *to = fx_emit_vector(emitter, loop->to);
+    fx_emit_line(emitter, "for (Mask waiting = %s; v_any(waiting);) {",
+                 lanes_with_turns(emitter, loop));
+    fx_emit_line(emitter, "const Walk walk = v_walk(waiting, %s, %s, %s);", from, to,
+                 step_of(emitter, loop, true));
+    fx_emit_line(emitter, "const Words origin = v_origin(%s);", from);
+    fx_emit_line(emitter, "Words limit = v_limit(walk.lanes, %s, %s);", from, to);
+    fx_emit_line(emitter, "waiting = v_unless(waiting, walk.lanes);");
+    fx_emit_line(emitter, "for (int64_t n%u = walk.from; n%u < walk.to; n%u += walk.step) {", at,
+                 at, at);
+    fx_emit_line(emitter, "const Word v%u = (Word)n%u;", at, at);
+    fx_emit_line(emitter, "const Mask m%u = v_takes(v%u, origin, limit);", at, at);
+    emit_turn(emitter, loop);
+    if (loop->stop != FX_NONE) {
+        fx_emit_line(emitter, "limit = v_retire(v_both(m%u, stop%u), limit);", at, at);
+        fx_emit_line(emitter, "if (!v_any_left(limit)) break;");
+    }
+    fx_emit_line(emitter, "}");
+    fx_emit_line(emitter, "}");
+}
+
+void fx_emit_loop(FxEmitter *emitter, uint32_t at) {
+    const FxLanes *lanes = &emitter->lanes;
+    const FxFact *fact = &lanes->facts[at];
+    const uint32_t *range = lanes->code[at].operands;
+    const uint32_t stop = lanes->code[fact->end].operands[0];
+    const bool never_stops =
+        lanes->code[stop].kind == FX_INST_CONSTANT && !lanes->code[stop].number;
+    const bool is_walk = fx_lanes_is_walk(lanes, at);
+    const FxMask own = {fx_format(emitter->arena, "m%u", at), .may_be_empty = is_walk};
+    const Loop loop = {.at = at,
+                       .body = fact->middle,
+                       .end = fact->end,
+                       .from = range[0],
+                       .to = range[1],
+                       .step = range[2],
+                       .stop = never_stops ? FX_NONE : stop,
+                       .mask = fact->diverges ? own : emitter->mask};
+    for (uint32_t carry = at + 1; carry < loop.body; carry++)
+        fx_emit_line(emitter, "%s v%u = %s;", fx_emit_type(emitter, carry), carry,
+                     fx_emit_like(emitter, lanes->code[carry].operands[0], carry));
+    if (!fact->diverges)
+        emit_uniform(emitter, &loop);
+    else if (is_walk)
+        emit_walk(emitter, &loop);
+    else if (is_uniform(emitter, at) && is_uniform(emitter, loop.to))
+        emit_stopping(emitter, &loop);
+    else
+        emit_ragged(emitter, &loop);
+}

@@ -1,0 +1,59 @@
+/* Scatters, and loops whose range differs from lane to lane. */
+
+#define FX_SCATTER_LANES(op)                                                                     \
+    FX_OUTLINE void v_scatter_##op(Word *column, Word length, Mask mask, Words index, Words a) { \
+        Word lanes = v_lanes(v_both(mask, v_ult(index, v_words(length))));                       \
+        for (; lanes; lanes &= lanes - 1) {                                                      \
+            const int lane = __builtin_ctz(lanes);                                               \
+            s_scatter_##op(column + v_lane(index, lane), v_lane(a, lane));                       \
+        }                                                                                        \
+    }
+FX_SCATTER_LANES(add)
+FX_SCATTER_LANES(smin)
+FX_SCATTER_LANES(smax)
+FX_SCATTER_LANES(umin)
+FX_SCATTER_LANES(umax)
+
+/* Whether a counter that is under `to` still is after a step, which must not wrap. */
+#define v_goes_on(counter, to, step) v_ult(step, v_sub(to, counter))
+
+/* Lanes whose ranges lie close together, walked with one counter. Each sees its own turns in
+ * order, so the grouping changes no result. */
+typedef struct {
+    Mask lanes;
+    int64_t from, to, step;
+} Walk;
+
+/* The lane that starts first, and those that can follow it without a gap. */
+FX_OUTLINE Walk v_split_walk(Mask waiting, Words from, Words to, Words step) {
+    const Word first = v_least(v_select_words(waiting, from, v_words(FX_SIGN - 1)));
+    const Mask leaders = v_both(waiting, v_eq(from, v_words(first)));
+    const Word stride = v_lane(step, __builtin_ctz(v_lanes(leaders)));
+    const Mask able = v_both(stride == 1 ? waiting : leaders, v_eq(step, v_words(stride)));
+    for (Word end = first;;) {
+        const Mask lanes = v_both(able, v_sle(from, v_words(end)));
+        const Word reach = v_greatest(v_select_words(lanes, to, v_words(FX_SIGN)));
+        if (reach == end || !v_any(v_unless(able, lanes)))
+            return (Walk){lanes, (int32_t)first, (int32_t)reach, stride};
+        end = reach;
+    }
+}
+
+/* The next walk for lanes that have turns left. It takes them all if they step by 1 and their
+ * union, gaps included, is not much longer than the longest of them. */
+FX_INLINE Walk v_walk(Mask waiting, Words from, Words to, Words step) {
+    const Word first = v_least(v_select_words(waiting, from, v_words(FX_SIGN - 1)));
+    const Word end = v_greatest(v_select_words(waiting, to, v_words(FX_SIGN)));
+    const Mask is_long = v_ult(v_words(s_umax((end - first) / 4, 4) - 4), v_sub(to, from));
+    if (v_any(v_both(waiting, is_long)) && !v_any(v_unless(waiting, v_eq(step, v_words(1u)))))
+        return (Walk){waiting, (int32_t)first, (int32_t)end, 1};
+    return v_split_walk(waiting, from, to, step);
+}
+
+/* A lane takes a turn if counter - from < limit, unsigned. Both sides are kept offset by 2^31,
+ * because signed comparisons are the cheap ones. */
+#define v_origin(from) v_xor(from, v_words(FX_SIGN))
+#define v_limit(lanes, from, to) v_select_words(lanes, v_sub(to, v_origin(from)), v_words(FX_SIGN))
+#define v_takes(counter, origin, limit) v_slt(v_sub(v_words(counter), origin), limit)
+#define v_retire(lanes, limit) v_select_words(lanes, v_words(FX_SIGN), limit)
+#define v_any_left(limit) v_any(v_slt(v_words(FX_SIGN), limit))

@@ -1,0 +1,165 @@
+/* Operations on one value, named s_*. Kernels use them for what all lanes share. */
+
+#include <stdbool.h>
+
+#ifndef FX_LANES
+#if defined __AVX512F__ && defined __AVX512DQ__
+#define FX_LANES 16
+#elif defined __AVX2__
+#define FX_LANES 8
+#elif defined __SSE2__ || defined __aarch64__
+#define FX_LANES 4
+#else
+#define FX_LANES 1
+#endif
+#endif
+
+#if __FLT_EVAL_METHOD__ == 2 || defined __FAST_MATH__
+#error "kernels need each float operation rounded to binary32"
+#endif
+
+#define FX_INLINE static inline __attribute__((always_inline, unused))
+#define FX_OUTLINE static __attribute__((noinline, unused))
+
+#define FX_SIGN 0x80000000u
+#define FX_EXPONENT 0x7f800000u
+#define FX_LEAST_EXPONENT (27u << 23) /* of a canonical float that is not zero */
+
+typedef uint32_t Word;
+typedef union {
+    Word word;
+    float real;
+} Pun;
+
+/* Casts that change no bit. */
+FX_INLINE float s_as_float(Word a) {
+    return (Pun){.word = a}.real;
+}
+FX_INLINE Word s_as_word(float a) {
+    return (Pun){.real = a}.word;
+}
+
+/* The C compiler keeps subnormals when it folds constants, so it must not see both operands. */
+FX_INLINE float s_hide(float a) {
+    Word bits = s_as_word(a);
+    __asm__("" : "+r"(bits));
+    return s_as_float(bits);
+}
+
+#define s_fadd(a, b) ((a) + (b))
+#define s_fsub(a, b) ((a) - (b))
+#define s_fmul(a, b) ((a) * (b))
+#define s_fdiv(a, b) ((a) / (b))
+#define s_fsqrt(a) __builtin_sqrtf(a)
+#define s_fneg(a) (-(a))
+#define s_fabs(a) __builtin_fabsf(a)
+#define s_feq(a, b) ((a) == (b))
+#define s_fne(a, b) ((a) != (b))
+#define s_flt(a, b) ((a) < (b))
+#define s_fle(a, b) ((a) <= (b))
+#define s_stof(a) ((float)(int32_t)(a))
+#define s_utof(a) ((float)(a))
+FX_INLINE float s_fmin(float a, float b) {
+    return a < b ? a : b;
+}
+FX_INLINE float s_fmax(float a, float b) {
+    return a > b ? a : b;
+}
+
+FX_INLINE float s_ffloor(float a) {
+    if (!(s_fabs(a) < 0x1p23f))
+        return a;
+    const int32_t whole = (int32_t)a;
+    return __builtin_copysignf((float)(whole - ((float)whole > a)), a);
+}
+
+FX_INLINE Word s_ftos(float a) {
+    if (s_fabs(a) < 0x1p31f)
+        return (Word)(int32_t)a;
+    return a > 0 ? FX_SIGN - 1 : a < 0 ? FX_SIGN : 0;
+}
+
+FX_INLINE Word s_ftou(float a) {
+    return a >= 0x1p32f ? ~0u : a > 0 ? (Word)a : 0;
+}
+
+FX_INLINE bool s_non_finite(float a) {
+    return (s_as_word(a) & FX_EXPONENT) == FX_EXPONENT;
+}
+
+FX_INLINE Word s_canonical_word(Word a) {
+    return (a & FX_EXPONENT) - FX_LEAST_EXPONENT < FX_EXPONENT - FX_LEAST_EXPONENT ? a : 0;
+}
+
+#define s_bits(a) s_canonical_word(s_as_word(a))
+#define s_from_bits(a) s_as_float(s_canonical_word(a))
+#define s_canonical(a) s_as_float(s_bits(a))
+
+#define s_add(a, b) ((a) + (b))
+#define s_sub(a, b) ((a) - (b))
+#define s_mul(a, b) ((a) * (b))
+#define s_and(a, b) ((a) & (b))
+#define s_or(a, b) ((a) | (b))
+#define s_xor(a, b) ((a) ^ (b))
+#define s_shl(a, b) ((a) << (31 & (b)))
+#define s_shr(a, b) ((a) >> (31 & (b)))
+#define s_sar(a, b) ((Word)((int32_t)(a) >> (31 & (b))))
+#define s_eq(a, b) ((a) == (b))
+#define s_ne(a, b) ((a) != (b))
+#define s_slt(a, b) ((int32_t)(a) < (int32_t)(b))
+#define s_sle(a, b) ((int32_t)(a) <= (int32_t)(b))
+#define s_ult(a, b) ((a) < (b))
+#define s_ule(a, b) ((a) <= (b))
+FX_INLINE Word s_smin(Word a, Word b) {
+    return s_slt(a, b) ? a : b;
+}
+FX_INLINE Word s_smax(Word a, Word b) {
+    return s_slt(a, b) ? b : a;
+}
+FX_INLINE Word s_umin(Word a, Word b) {
+    return a < b ? a : b;
+}
+FX_INLINE Word s_umax(Word a, Word b) {
+    return a < b ? b : a;
+}
+FX_INLINE Word s_udiv(Word a, Word b) {
+    return b ? a / b : 0;
+}
+FX_INLINE Word s_urem(Word a, Word b) {
+    return b ? a % b : 0;
+}
+FX_INLINE Word s_srem(Word a, Word b) {
+    return b + 1 > 1 ? (Word)((int32_t)a % (int32_t)b) : 0;
+}
+FX_INLINE Word s_sdiv(Word a, Word b) {
+    return b + 1 > 1 ? (Word)((int32_t)a / (int32_t)b) : a * b;
+}
+
+#define s_both(a, b) ((a) & (b))
+#define s_either(a, b) ((a) | (b))
+#define s_differ(a, b) ((a) ^ (b))
+#define s_not(a) (!(a))
+#define s_select(c, a, b) ((c) ? (a) : (b))
+
+#define fx_column(binding, column) \
+    (work->buffers[binding].words + (column) * (uint64_t)work->buffers[binding].stride)
+
+#define s_load(column, length, index) (column)[s_umin(index, length)]
+
+/* Combines a word into memory that other threads are combining into. */
+FX_INLINE void s_scatter_add(Word *place, Word word) {
+    __atomic_fetch_add(place, word, __ATOMIC_RELAXED);
+}
+
+#define FX_SCATTER(op)                                                                 \
+    FX_INLINE void s_scatter_##op(Word *place, Word word) {                            \
+        Word old = __atomic_load_n(place, __ATOMIC_RELAXED);                           \
+        while (s_##op(old, word) != old &&                                             \
+               !__atomic_compare_exchange_n(place, &old, word, true, __ATOMIC_RELAXED, \
+                                            __ATOMIC_RELAXED)) {                       \
+        }                                                                              \
+    }
+FX_SCATTER(smin)
+FX_SCATTER(smax)
+FX_SCATTER(umin)
+FX_SCATTER(umax)

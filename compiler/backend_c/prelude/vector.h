@@ -1,0 +1,163 @@
+/* Operations on a value in each lane, named v_*. A name ending in _by takes a second operand that
+ * all lanes share: any shift count, or a divisor that is a positive constant. */
+#if FX_LANES > 1
+
+#define FX_SAME(lane, a) a
+#define FX_NUMBER(lane, a) lane
+#define FX_PARTNER(lane, bit) ((lane) ^ (bit))
+
+#define v_words(a) ((Words){FX_EACH(FX_SAME, a)})
+#define v_floats(a) ((Floats){FX_EACH(FX_SAME, a)})
+#define v_mask(a) ((Mask)v_words(-(Word)(a)))
+#define v_from(a) ((Words){FX_EACH(FX_NUMBER, 0)} + (a))
+#define v_lane(a, lane) (a)[lane]
+#define v_any(mask) (v_lanes(mask) != 0)
+#define v_as_float(a) ((Floats)(a))
+#define v_as_word(a) ((Words)(a))
+
+#if FX_LANES == 4
+#define v_count(mask) ((Word)(0x4332322132212110u >> 4 * v_lanes(mask)) & 15)
+#else
+#define v_count(mask) ((Word)__builtin_popcount(v_lanes(mask)))
+#endif
+
+#if FX_SSE2 || FX_AVX2 || FX_AVX512 || FX_NEON
+#define FX_PLACE "+" FX_REGISTER
+#else
+#define FX_PLACE "+m"
+#endif
+FX_INLINE Floats v_hide(Floats a) {
+    __asm__("" : FX_PLACE(a));
+    return a;
+}
+
+#define v_fadd(a, b) ((a) + (b))
+#define v_fsub(a, b) ((a) - (b))
+#define v_fmul(a, b) ((a) * (b))
+#define v_fdiv(a, b) ((a) / (b))
+#define v_fneg(a) ((Floats)((Words)(a) ^ FX_SIGN))
+#define v_fabs(a) ((Floats)((Words)(a) & ~FX_SIGN))
+#define v_feq(a, b) ((a) == (b))
+#define v_fne(a, b) ((a) != (b))
+#define v_flt(a, b) ((a) < (b))
+#define v_fle(a, b) ((a) <= (b))
+#define v_stof(a) __builtin_convertvector((Ints)(a), Floats)
+
+/* Both halves are exact, so the sum rounds once. */
+FX_INLINE Floats v_utof(Words a) {
+    return v_stof(a >> 16) * 65536.0f + v_stof(a & 0xffff);
+}
+
+FX_INLINE Words v_ftou(Floats a) {
+    const Words excess = (v_ftos(a - 0x1p31f) + 1) & (Words)(a >= 0x1p31f);
+    return v_ftos(v_fmax(a, v_floats(0.0f))) + excess;
+}
+
+#define v_non_finite(a) (((Words)(a)&FX_EXPONENT) == FX_EXPONENT)
+
+/* Adding one to the exponent makes the largest negative, so one comparison tests both ends. */
+FX_INLINE Words v_canonical_word(Words a) {
+    return a & (Words)((Ints)((a & FX_EXPONENT) + (1u << 23)) > (int32_t)FX_LEAST_EXPONENT);
+}
+
+#define v_bits(a) v_canonical_word((Words)(a))
+#define v_from_bits(a) ((Floats)v_canonical_word(a))
+#define v_canonical(a) ((Floats)v_bits(a))
+
+#define v_add(a, b) ((a) + (b))
+#define v_sub(a, b) ((a) - (b))
+#define v_mul(a, b) ((a) * (b))
+#define v_and(a, b) ((a) & (b))
+#define v_or(a, b) ((a) | (b))
+#define v_xor(a, b) ((a) ^ (b))
+#define v_shl(a, b) ((a) << (31 & (b)))
+#define v_shr(a, b) ((a) >> (31 & (b)))
+#define v_sar(a, b) ((Words)((Ints)(a) >> (Ints)(31 & (b))))
+#define v_shl_by v_shl
+#define v_shr_by v_shr
+#define v_sar_by(a, b) ((Words)((Ints)(a) >> (int32_t)(31 & (b))))
+#define v_eq(a, b) ((a) == (b))
+#define v_ne(a, b) ((a) != (b))
+#define v_slt(a, b) ((Ints)(a) < (Ints)(b))
+#define v_sle(a, b) ((Ints)(a) <= (Ints)(b))
+#define v_ult(a, b) ((a) < (b))
+#define v_ule(a, b) ((a) <= (b))
+
+#define v_udiv_by(a, b) ((a) / (b))
+#define v_urem_by(a, b) ((a) % (b))
+#define v_sdiv_by(a, b) ((Words)((Ints)(a) / (int32_t)(b)))
+#define v_srem_by(a, b) ((Words)((Ints)(a) % (int32_t)(b)))
+
+/* No machine here divides vectors of words, but a quotient of doubles truncates to the same. */
+typedef double Doubles __attribute__((vector_size(8 * FX_LANES)));
+#define v_doubles(a) __builtin_convertvector((Ints)(a), Doubles)
+
+FX_INLINE Words v_sdiv(Words a, Words b) {
+    const Mask is_plain = b + 1 > 1;
+    const Doubles quotient = v_doubles(a) / v_doubles(v_select_words(is_plain, b, v_words(1u)));
+    return v_select_words(is_plain, __builtin_convertvector(quotient, Ints), -a & b);
+}
+
+FX_INLINE Words v_udiv(Words a, Words b) {
+    const Doubles divisor = v_doubles(v_umax(b, v_words(2u)) ^ FX_SIGN) + 0x1p31;
+    const Doubles quotient = (v_doubles(a ^ FX_SIGN) + 0x1p31) / divisor;
+    return v_select_words(b > 1, __builtin_convertvector(quotient, Ints), a & -b);
+}
+
+FX_INLINE Words v_srem(Words a, Words b) {
+    return (a - v_sdiv(a, b) * b) & (Words)(b != 0);
+}
+FX_INLINE Words v_urem(Words a, Words b) {
+    return (a - v_udiv(a, b) * b) & (Words)(b != 0);
+}
+
+#define v_both(a, b) ((a) & (b))
+#define v_unless(a, b) ((a) & ~(b))
+#define v_either(a, b) ((a) | (b))
+#define v_differ(a, b) ((a) ^ (b))
+#define v_not(a) (~(a))
+
+#if __clang__
+#define v_exchange(a, bit) __builtin_shufflevector(a, a, FX_EACH(FX_PARTNER, (bit) % FX_LANES))
+#else
+#define v_exchange(a, bit) __builtin_shuffle(a, (Words){FX_EACH(FX_PARTNER, bit)})
+#endif
+
+#define FX_REDUCE(name, op)                \
+    FX_INLINE Word name(Words a) {         \
+        if (FX_LANES > 8)                  \
+            a = op(a, v_exchange(a, 8));   \
+        if (FX_LANES > 4)                  \
+            a = op(a, v_exchange(a, 4));   \
+        a = op(a, v_exchange(a, 2));       \
+        return op(a, v_exchange(a, 1))[0]; \
+    }
+FX_REDUCE(v_least, v_smin)
+FX_REDUCE(v_greatest, v_smax)
+
+/* Consecutive elements. Those outside the column come from the zeros on either side of it. */
+FX_INLINE Words v_load(const Word *column, Word length, Word first) {
+    const Word *before = column - FX_NATIVE_LANES;
+    return *(const Unaligned *)(before + s_umin(first + FX_NATIVE_LANES, length + FX_NATIVE_LANES));
+}
+
+#define FX_ELEMENT(lane, a) column[a[lane]]
+FX_INLINE Words v_gather(const Word *column, Word length, Words index) {
+    const Words inside = v_umin(index, v_words(length));
+    return (Words){FX_EACH(FX_ELEMENT, inside)};
+}
+
+FX_OUTLINE void v_store_some(Word *place, Word count, Words a) {
+    for (Word lane = 0; lane < count; lane++)
+        place[lane] = a[lane];
+}
+
+/* The first `count` lanes, or all of them. */
+FX_INLINE void v_store(Word *place, Word count, Words a) {
+    if (__builtin_expect(count >= FX_LANES, 1))
+        *(Unaligned *)place = a;
+    else
+        v_store_some(place, count, a);
+}
+
+#endif

@@ -1,0 +1,37 @@
+/* How the CPU device calls a kernel's native build.
+ *
+ * This text also opens the C prelude, so packs hold code that was built against it. A change of
+ * layout or meaning needs a new FX_NATIVE_ENTRY, which older builds then fail to offer. */
+#ifndef FX_FORMAT_NATIVE_H
+#define FX_FORMAT_NATIVE_H
+
+#include <stdint.h>
+
+#define FX_NATIVE_ENTRY fx_kernel_1
+
+enum {
+    FX_NATIVE_LANES = 16 /* every build's lane count divides this */
+};
+
+/* Column c starts at words + c * stride. FX_NATIVE_LANES zeros lie on each side of every column,
+ * so a load needs no branch: it clamps its index. */
+typedef struct {
+    uint32_t *words;
+    uint32_t length;
+    uint32_t stride;
+} FxNativeBuffer;
+
+/* A rectangle of the grid, whose rows are numbered y + height * z. */
+typedef struct {
+    const FxNativeBuffer *buffers; /* one a binding */
+    const uint32_t *uniforms;
+    uint64_t *counters; /* the calling thread's own */
+    uint32_t width, height;
+    uint32_t first_x, end_x; /* first_x is a multiple of FX_NATIVE_LANES */
+    uint32_t first_row, end_row;
+} FxNativeWork;
+
+/* The caller has set the thread to round to nearest and to flush subnormals. */
+typedef void FxNativeKernel(const FxNativeWork *work);
+
+#endif

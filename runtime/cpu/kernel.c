@@ -1,0 +1,158 @@
+#include "runtime/cpu/kernel.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#define TEXT(name) #name
+#define TEXT_OF(macro) TEXT(macro)
+
+enum {
+    PART_NANOSECONDS = 10 * 1000, /* less is not worth handing to another thread */
+    PARTS_A_THREAD = 64,
+    UNTIMED_ELEMENT_NANOSECONDS = 1000,
+};
+
+/* dlopen answers a path that it has seen with the library that it loaded then, and descriptor
+ * numbers come round again. So the path also spells the owner's address, in "/" and "./". */
+static void *open_library(int descriptor, const void *owner) {
+    char path[192] = "/proc/self/fd/";
+    size_t length = strlen(path);
+    for (uintptr_t bits = (uintptr_t)owner; bits; bits >>= 1) {
+        if (bits & 1)
+            path[length++] = '.';
+        path[length++] = '/';
+    }
+    snprintf(path + length, sizeof path - length, "%d", descriptor);
+    return dlopen(path, RTLD_NOW | RTLD_LOCAL);
+}
+
+/* What dlopen said, without the path that it starts with. */
+static const char *load_failure(void) {
+    const char *message = dlerror();
+    const char *colon = message ? strstr(message, ": ") : NULL;
+    return colon ? colon + 2 : "unknown cause";
+}
+
+static FxStatus load(FxCpuKernel *kernel, FxBytes object, const char *target, FxError *error) {
+    const int descriptor = memfd_create("fx-kernel", MFD_CLOEXEC);
+    errno = descriptor < 0 ? errno : ENOSPC;
+    const char *cause = NULL;
+    if (descriptor < 0 || write(descriptor, object.data, object.size) != (ssize_t)object.size)
+        cause = strerror(errno);
+    else
+        kernel->library = open_library(descriptor, kernel);
+    if (descriptor >= 0)
+        close(descriptor);
+    if (!kernel->library)
+        return FX_FAIL(error, FX_MACHINE, "cannot load a kernel's %s build: %s", target,
+                       cause ? cause : load_failure());
+    const void *entry = dlsym(kernel->library, TEXT_OF(FX_NATIVE_ENTRY));
+    if (!entry)
+        return FX_FAIL(error, FX_BAD_INPUT,
+                       "a kernel's %s build is for another release: compile the scene again",
+                       target);
+    memcpy(&kernel->entry, &entry, sizeof kernel->entry);
+    return FX_OK;
+}
+
+FxStatus fx_cpu_kernel_load(const FxKernelCode *code, FxTarget target, FxCpuKernel **kernel,
+                            FxError *error) {
+    const char *name = fx_target_names[target];
+    if (code->native[target].size == 0)
+        return FX_FAIL(error, FX_BAD_INPUT, "the pack has no %s build: add one with fxc --cpu %s",
+                       name, name);
+    FxCpuKernel *made = calloc(1, sizeof *made);
+    if (!made)
+        return FX_FAIL(error, FX_MACHINE, "out of memory for a kernel");
+    made->base.code = code;
+    const FxStatus status = load(made, code->native[target], name, error);
+    if (status == FX_OK)
+        *kernel = made;
+    else
+        fx_cpu_kernel_free(made);
+    return status;
+}
+
+void fx_cpu_kernel_free(FxCpuKernel *kernel) {
+    if (kernel && kernel->library)
+        dlclose(kernel->library);
+    free(kernel);
+}
+
+/* Kernels round to nearest, flush subnormals and never trap, whatever the host has chosen. */
+#if defined __x86_64__
+enum {
+    KERNEL_FLOAT_MODE = 0x9fc0 /* MXCSR: flush to zero, all exceptions masked, denormals are zero */
+};
+
+static uint64_t exchange_float_mode(uint64_t mode) {
+    const uint64_t before = __builtin_ia32_stmxcsr();
+    __builtin_ia32_ldmxcsr((uint32_t)mode);
+    return before;
+}
+#elif defined __aarch64__
+enum {
+    KERNEL_FLOAT_MODE = 1 << 24 /* FPCR.FZ */
+};
+
+static uint64_t exchange_float_mode(uint64_t mode) {
+    uint64_t before;
+    __asm__ volatile("mrs %0, fpcr\n\tmsr fpcr, %1" : "=&r"(before) : "r"(mode) : "memory");
+    return before;
+}
+#else
+#error "the CPU device knows how to flush subnormals only on x86-64 and AArch64"
+#endif
+
+/* The grid is cut into bands of rows, and each band into pieces of whole blocks of lanes. */
+typedef struct {
+    FxNativeKernel *entry;
+    const FxNativeWork *grid;
+    FxCounters *counters;
+    uint32_t blocks, bands, pieces;
+} Run;
+
+static void run_part(void *context, uint32_t part, uint32_t thread) {
+    const Run *run = context;
+    const uint32_t band = part / run->pieces;
+    const uint32_t piece = part % run->pieces;
+    FxNativeWork work = *run->grid;
+    work.counters = run->counters[thread];
+    work.first_row = fx_part_start(run->grid->end_row, run->bands, band);
+    work.end_row = fx_part_start(run->grid->end_row, run->bands, band + 1);
+    work.first_x = fx_part_start(run->blocks, run->pieces, piece) * FX_NATIVE_LANES;
+    if (piece + 1 < run->pieces)
+        work.end_x = fx_part_start(run->blocks, run->pieces, piece + 1) * FX_NATIVE_LANES;
+    const uint64_t mode = exchange_float_mode(KERNEL_FLOAT_MODE);
+    run->entry(&work);
+    exchange_float_mode(mode);
+}
+
+static uint32_t least(uint32_t a, uint32_t b) {
+    return a < b ? a : b;
+}
+
+/* How long the last runs took decides how finely this one is cut, which changes no result. */
+void fx_cpu_kernel_run(FxCpuKernel *kernel, FxPool *pool, const FxNativeWork *grid,
+                       FxCounters *counters) {
+    const double elements = (double)grid->width * grid->end_row;
+    const double known = kernel->element_nanoseconds;
+    const double expected = elements * (known > 0 ? known : UNTIMED_ELEMENT_NANOSECONDS);
+    const uint32_t parts =
+        fx_pool_parts(pool, (uint64_t)expected, PART_NANOSECONDS, PARTS_A_THREAD);
+    Run run = {kernel->entry, grid, counters,
+               .blocks = (grid->width + FX_NATIVE_LANES - 1) / FX_NATIVE_LANES,
+               .bands = least(parts, grid->end_row)};
+    run.pieces = least(parts / run.bands, run.blocks);
+
+    const uint64_t start = fx_pool_nanoseconds();
+    fx_pool_run(pool, run_part, &run, run.bands * run.pieces);
+    const uint32_t threads = least(run.bands * run.pieces, fx_pool_size(pool));
+    const double taken = (double)(fx_pool_nanoseconds() - start + 1) * threads / elements;
+    kernel->element_nanoseconds = known > 0 ? (known + taken) / 2 : taken;
+}

@@ -1,0 +1,198 @@
+#include "runtime/cpu/pool.h"
+
+#include "base/cores.h"
+
+#include <pthread.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+enum {
+    /* Longer than the gap between two passes, and about what a sleep and a wake cost. */
+    SPIN_NANOSECONDS = 100 * 1000,
+    SPINS_A_LOOK = 64,
+};
+
+typedef struct {
+    FxPool *pool;
+    pthread_t id;
+    uint32_t number;
+} Worker;
+
+typedef struct {
+    pthread_cond_t condition;
+    atomic_uint sleepers;
+} Bell;
+
+/* A job is over when its parts are, not when every worker has looked in, so a worker that is off
+ * its core delays nobody. A thread reads the job only while it holds a part, which keeps it alive.
+ */
+struct FxPool {
+    FxTask *task;
+    void *context;
+    uint32_t parts;
+    atomic_uint unclaimed, unfinished;
+    atomic_bool is_closing;
+
+    pthread_mutex_t lock;
+    Bell work, done;
+    bool is_crowded; /* there are more threads than cores */
+    uint32_t size;
+    Worker workers[]; /* the first stands for the caller */
+};
+
+uint64_t fx_pool_nanoseconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (uint64_t)now.tv_sec * 1000000000U + (uint64_t)now.tv_nsec;
+}
+
+static void relax(void) {
+#if defined __x86_64__
+    __builtin_ia32_pause();
+#elif defined __aarch64__
+    __asm__ volatile("yield");
+#endif
+}
+
+static bool has_work(FxPool *pool) {
+    return pool->unclaimed > 0 || pool->is_closing;
+}
+
+static bool is_done(FxPool *pool) {
+    return pool->unfinished == 0;
+}
+
+static bool spin_until(FxPool *pool, bool (*holds)(FxPool *)) {
+    const uint64_t deadline = fx_pool_nanoseconds() + SPIN_NANOSECONDS;
+    do {
+        for (uint32_t spin = 0; spin < SPINS_A_LOOK; spin++) {
+            if (holds(pool))
+                return true;
+            relax();
+        }
+    } while (!pool->is_crowded && fx_pool_nanoseconds() < deadline);
+    return false;
+}
+
+/* A sleeper signs in before its last look, and a ringer looks for sleepers after its change. All
+ * atomics are sequentially consistent, so one of them sees the other. */
+static void wait_until(FxPool *pool, Bell *bell, bool (*holds)(FxPool *)) {
+    if (spin_until(pool, holds))
+        return;
+    pthread_mutex_lock(&pool->lock);
+    bell->sleepers++;
+    if (!holds(pool))
+        pthread_cond_wait(&bell->condition, &pool->lock);
+    bell->sleepers--;
+    pthread_mutex_unlock(&pool->lock);
+}
+
+static void ring(FxPool *pool, Bell *bell) {
+    if (bell->sleepers == 0)
+        return;
+    pthread_mutex_lock(&pool->lock);
+    pthread_mutex_unlock(&pool->lock);
+    pthread_cond_broadcast(&bell->condition);
+}
+
+static void take_parts(FxPool *pool, uint32_t thread) {
+    for (unsigned left = pool->unclaimed; left > 0;) {
+        if (!atomic_compare_exchange_weak(&pool->unclaimed, &left, left - 1))
+            continue;
+        pool->task(pool->context, pool->parts - left, thread);
+        if (--pool->unfinished == 0)
+            ring(pool, &pool->done);
+        left = pool->unclaimed;
+    }
+}
+
+static void *serve(void *argument) {
+    const Worker *worker = argument;
+    FxPool *pool = worker->pool;
+    while (!pool->is_closing) {
+        take_parts(pool, worker->number);
+        wait_until(pool, &pool->work, has_work);
+    }
+    return NULL;
+}
+
+void fx_pool_run(FxPool *pool, FxTask *task, void *context, uint32_t parts) {
+    if (parts <= 1 || pool->size == 1) {
+        for (uint32_t part = 0; part < parts; part++)
+            task(context, part, 0);
+        return;
+    }
+    pool->task = task;
+    pool->context = context;
+    pool->parts = parts;
+    pool->unfinished = parts;
+    pool->unclaimed = parts;
+    ring(pool, &pool->work);
+    take_parts(pool, 0);
+    while (!is_done(pool))
+        wait_until(pool, &pool->done, is_done);
+}
+
+/* Gives an errno value. Workers block signals, which are the host program's to handle. */
+static int start_workers(FxPool *pool, uint32_t threads) {
+    static const int faults[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE};
+    sigset_t blocked;
+    sigset_t before;
+    sigfillset(&blocked);
+    for (size_t i = 0; i < sizeof faults / sizeof *faults; i++)
+        sigdelset(&blocked, faults[i]);
+    pthread_sigmask(SIG_BLOCK, &blocked, &before);
+    int cause = 0;
+    while (pool->size < threads && !cause) {
+        Worker *worker = &pool->workers[pool->size];
+        *worker = (Worker){pool, .number = pool->size};
+        cause = pthread_create(&worker->id, NULL, serve, worker);
+        pool->size += !cause;
+    }
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return cause;
+}
+
+FxStatus fx_pool_open(uint32_t threads, FxPool **pool, FxError *error) {
+    FxPool *made = calloc(1, sizeof *made + threads * sizeof(Worker));
+    if (!made)
+        return FX_FAIL(error, FX_MACHINE, "out of memory for %u threads", threads);
+    pthread_mutex_init(&made->lock, NULL);
+    pthread_cond_init(&made->work.condition, NULL);
+    pthread_cond_init(&made->done.condition, NULL);
+    made->is_crowded = threads > fx_core_count();
+    made->size = 1;
+    const int cause = start_workers(made, threads);
+    if (cause) {
+        fx_pool_close(made);
+        return FX_FAIL(error, FX_MACHINE, "cannot start %u threads: %s", threads, strerror(cause));
+    }
+    *pool = made;
+    return FX_OK;
+}
+
+void fx_pool_close(FxPool *pool) {
+    pool->is_closing = true;
+    ring(pool, &pool->work);
+    for (uint32_t i = 1; i < pool->size; i++)
+        pthread_join(pool->workers[i].id, NULL);
+    pthread_cond_destroy(&pool->work.condition);
+    pthread_cond_destroy(&pool->done.condition);
+    pthread_mutex_destroy(&pool->lock);
+    free(pool);
+}
+
+uint32_t fx_pool_size(const FxPool *pool) {
+    return pool->size;
+}
+
+uint32_t fx_pool_parts(const FxPool *pool, uint64_t count, uint32_t least, uint32_t each) {
+    if (!pool || pool->size == 1 || count / least < 2)
+        return 1;
+    const uint32_t most = pool->size * each;
+    return count / least < most ? (uint32_t)(count / least) : most;
+}
