@@ -1,0 +1,44 @@
+/* How a kernel's SPIR-V module is called. Packs hold modules, so a change here is a new version of
+ * the pack.
+ *
+ * A module is SPIR-V 1.3 for Vulkan 1.1, with one compute entry point, "main", and one descriptor
+ * set. It declares no float controls: the device adds those that its driver offers. */
+#ifndef FX_FORMAT_SPIRV_CONVENTION_H
+#define FX_FORMAT_SPIRV_CONVENTION_H
+
+#include "format/plan.h"
+
+/* Specialisation constants. */
+enum {
+    FX_SPIRV_GROUP_SIZE = 0, /* three words: x, y and z */
+    FX_SPIRV_FLUSH = 3,      /* a bool: flush subnormals after each operation */
+};
+
+/* Descriptor bindings. */
+enum {
+    FX_SPIRV_PARAMETERS = 0,   /* a uniform buffer of words, padded to a multiple of four */
+    FX_SPIRV_REPORT = 1,       /* a storage buffer of words */
+    FX_SPIRV_FIRST_BUFFER = 2, /* a storage buffer for each of the kernel's bindings */
+};
+
+/* Words of the parameters. */
+enum {
+    FX_SPIRV_ORIGIN = 0, /* three: the element of invocation 0, as a grid may run in slices */
+    FX_SPIRV_ZERO = 3,   /* 0, which the driver cannot know and so cannot fold */
+    FX_SPIRV_EXTENT = 4, /* three */
+    FX_SPIRV_SHAPES = 8, /* two a binding: its length, and the words from a column to the next.
+                            Word 0 of every column can be read, even if the length is 0. */
+    FX_SPIRV_UNIFORMS = 64,
+};
+
+/* Words of the report. */
+enum {
+    FX_SPIRV_CUT_SHORT = 0, /* made nonzero if a loop ended while its condition held */
+    FX_SPIRV_COUNTERS = 1,  /* two a counter: low, then high */
+    FX_SPIRV_REPORT_WORDS = FX_SPIRV_COUNTERS + 2 * FX_MAX_COUNTERS,
+};
+
+_Static_assert(FX_SPIRV_SHAPES + 2 * FX_MAX_BINDINGS <= FX_SPIRV_UNIFORMS, "the shapes fit");
+_Static_assert(FX_SPIRV_UNIFORMS + FX_MAX_UNIFORMS <= 4096, "Vulkan promises only 16 KiB");
+
+#endif

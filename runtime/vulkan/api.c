@@ -1,0 +1,120 @@
+#include "runtime/vulkan/api.h"
+
+#include <dlfcn.h>
+#include <stdio.h>
+
+#define LOADER "libvulkan.so.1"
+#define HOW_TO_GET_A_DRIVER                                                                  \
+    "install your GPU's driver (Debian: mesa-vulkan-drivers, which also works with no GPU, " \
+    "or nvidia-vulkan-icd)"
+
+static const char *reason(VkResult result) {
+    switch (result) {
+    case VK_ERROR_OUT_OF_HOST_MEMORY:
+        return "the machine is out of memory";
+    case VK_ERROR_OUT_OF_DEVICE_MEMORY:
+        return "the device is out of memory";
+    case VK_ERROR_DEVICE_LOST:
+        return "the device was lost (it was reset or removed, or its driver crashed)";
+    case VK_ERROR_TOO_MANY_OBJECTS:
+        return "the driver allows no more objects";
+    case VK_ERROR_LAYER_NOT_PRESENT:
+        return "a layer that the environment asks for is not installed";
+    default:
+        return NULL;
+    }
+}
+
+FxStatus fx_vulkan_check(VkResult result, const char *action, FxError *error) {
+    if (result == VK_SUCCESS)
+        return FX_OK;
+    if (reason(result))
+        return FX_FAIL(error, FX_MACHINE, "Vulkan could not %s: %s", action, reason(result));
+    return FX_FAIL(error, FX_MACHINE, "Vulkan could not %s: the driver gave error %d", action,
+                   (int)result);
+}
+
+static FxStatus no_driver(FxError *error) {
+    return FX_FAIL(error, FX_MACHINE, "no Vulkan driver was found: " HOW_TO_GET_A_DRIVER);
+}
+
+static FxStatus create_instance(FxVulkanApi *api, FxError *error) {
+    const PFN_vkGetInstanceProcAddr find =
+        (PFN_vkGetInstanceProcAddr)dlsym(api->library, "vkGetInstanceProcAddr");
+    if (!find || !find(NULL, "vkEnumerateInstanceVersion"))
+        return FX_FAIL(error, FX_MACHINE, "the Vulkan loader (" LOADER ") is older than 1.1");
+    const VkApplicationInfo application = {.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
+                                           .pEngineName = "libfx",
+                                           .apiVersion = VK_API_VERSION_1_1};
+    const VkInstanceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
+                                       .pApplicationInfo = &application};
+    VkInstance instance = NULL;
+    const VkResult result =
+        ((PFN_vkCreateInstance)find(NULL, "vkCreateInstance"))(&info, NULL, &instance);
+    if (result == VK_ERROR_INCOMPATIBLE_DRIVER || result == VK_ERROR_INITIALIZATION_FAILED)
+        return no_driver(error);
+    FX_TRY(fx_vulkan_check(result, "start", error));
+    api->instance = instance;
+#define X(name) api->name = (PFN_vk##name)find(instance, "vk" #name);
+    FX_VULKAN_FUNCTIONS(X)
+#undef X
+    return FX_OK;
+}
+
+static FxStatus find_devices(FxVulkanApi *api, FxError *error) {
+    uint32_t count = FX_MAX_VULKAN_DEVICES;
+    const VkResult result = api->EnumeratePhysicalDevices(api->instance, &count, api->devices);
+    /* The loader fails so when drivers are installed but none finds its hardware. */
+    if (result == VK_ERROR_INITIALIZATION_FAILED || count == 0)
+        return no_driver(error);
+    if (result != VK_INCOMPLETE)
+        FX_TRY(fx_vulkan_check(result, "list its devices", error));
+    for (uint32_t i = 0; i < count; i++) {
+        VkPhysicalDeviceProperties properties;
+        api->GetPhysicalDeviceProperties(api->devices[i], &properties);
+        if (properties.apiVersion >= VK_API_VERSION_1_1)
+            api->devices[api->device_count++] = api->devices[i];
+    }
+    if (api->device_count == 0)
+        return FX_FAIL(error, FX_MACHINE, "no Vulkan driver has version 1.1: " HOW_TO_GET_A_DRIVER);
+    return FX_OK;
+}
+
+FxStatus fx_vulkan_api_open(FxVulkanApi *api, FxError *error) {
+    *api = (FxVulkanApi){.library = dlopen(LOADER, RTLD_NOW | RTLD_LOCAL)};
+    if (!api->library)
+        return FX_FAIL(error, FX_MACHINE,
+                       "the Vulkan loader (" LOADER ") is missing: install it and a driver "
+                       "(Debian: libvulkan1 and mesa-vulkan-drivers)");
+    FxStatus status = create_instance(api, error);
+    if (status == FX_OK)
+        status = find_devices(api, error);
+    if (status != FX_OK)
+        fx_vulkan_api_close(api);
+    return status;
+}
+
+void fx_vulkan_api_close(FxVulkanApi *api) {
+    if (api->instance)
+        api->DestroyInstance(api->instance, NULL);
+    if (api->library)
+        dlclose(api->library);
+    *api = (FxVulkanApi){0};
+}
+
+FxStatus fx_vulkan_list(FxVulkanInfo infos[FX_MAX_VULKAN_DEVICES], uint32_t *count,
+                        FxError *error) {
+    FxVulkanApi api;
+    *count = 0;
+    FX_TRY(fx_vulkan_api_open(&api, error));
+    for (uint32_t i = 0; i < api.device_count; i++) {
+        VkPhysicalDeviceProperties properties;
+        api.GetPhysicalDeviceProperties(api.devices[i], &properties);
+        snprintf(infos[i].name, sizeof infos[i].name, "%s", properties.deviceName);
+        infos[i].is_hardware = properties.deviceType != VK_PHYSICAL_DEVICE_TYPE_CPU &&
+                               properties.deviceType != VK_PHYSICAL_DEVICE_TYPE_OTHER;
+    }
+    *count = api.device_count;
+    fx_vulkan_api_close(&api);
+    return FX_OK;
+}

@@ -1,0 +1,83 @@
+/* The Vulkan loader, opened at run time so that libfx works without one, and the devices it has. */
+#ifndef FX_RUNTIME_VULKAN_API_H
+#define FX_RUNTIME_VULKAN_API_H
+
+#include "runtime/device.h"
+
+#define VK_NO_PROTOTYPES
+#include <vulkan/vulkan.h>
+
+#define FX_VULKAN_FUNCTIONS(X)                \
+    X(DestroyInstance)                        \
+    X(AllocateCommandBuffers)                 \
+    X(AllocateDescriptorSets)                 \
+    X(AllocateMemory)                         \
+    X(BeginCommandBuffer)                     \
+    X(BindBufferMemory)                       \
+    X(CmdBindDescriptorSets)                  \
+    X(CmdBindPipeline)                        \
+    X(CmdCopyBuffer)                          \
+    X(CmdDispatch)                            \
+    X(CmdDispatchIndirect)                    \
+    X(CmdFillBuffer)                          \
+    X(CmdPipelineBarrier)                     \
+    X(CmdResetQueryPool)                      \
+    X(CmdWriteTimestamp)                      \
+    X(CreateBuffer)                           \
+    X(CreateCommandPool)                      \
+    X(CreateComputePipelines)                 \
+    X(CreateDescriptorPool)                   \
+    X(CreateDescriptorSetLayout)              \
+    X(CreateDevice)                           \
+    X(CreateFence)                            \
+    X(CreatePipelineLayout)                   \
+    X(CreateQueryPool)                        \
+    X(CreateShaderModule)                     \
+    X(DestroyBuffer)                          \
+    X(DestroyCommandPool)                     \
+    X(DestroyDescriptorPool)                  \
+    X(DestroyDescriptorSetLayout)             \
+    X(DestroyDevice)                          \
+    X(DestroyFence)                           \
+    X(DestroyPipeline)                        \
+    X(DestroyPipelineLayout)                  \
+    X(DestroyQueryPool)                       \
+    X(DestroyShaderModule)                    \
+    X(DeviceWaitIdle)                         \
+    X(EndCommandBuffer)                       \
+    X(EnumerateDeviceExtensionProperties)     \
+    X(EnumeratePhysicalDevices)               \
+    X(FreeMemory)                             \
+    X(GetBufferMemoryRequirements)            \
+    X(GetDeviceQueue)                         \
+    X(GetPhysicalDeviceMemoryProperties)      \
+    X(GetPhysicalDeviceProperties)            \
+    X(GetPhysicalDeviceProperties2)           \
+    X(GetPhysicalDeviceQueueFamilyProperties) \
+    X(GetQueryPoolResults)                    \
+    X(MapMemory)                              \
+    X(QueueSubmit)                            \
+    X(ResetCommandPool)                       \
+    X(ResetDescriptorPool)                    \
+    X(ResetFences)                            \
+    X(UpdateDescriptorSets)                   \
+    X(WaitForFences)
+
+typedef struct {
+    void *library;
+    VkInstance instance;
+    VkPhysicalDevice devices[FX_MAX_VULKAN_DEVICES]; /* those with Vulkan 1.1 */
+    uint32_t device_count;
+#define X(name) PFN_vk##name name;
+    FX_VULKAN_FUNCTIONS(X)
+#undef X
+} FxVulkanApi;
+
+/* Succeeds only with at least one device. After a failure there is nothing to close. */
+FxStatus fx_vulkan_api_open(FxVulkanApi *api, FxError *error);
+void fx_vulkan_api_close(FxVulkanApi *api);
+
+/* Unless `result` is success, fails with "Vulkan could not ACTION: REASON". */
+FxStatus fx_vulkan_check(VkResult result, const char *action, FxError *error);
+
+#endif

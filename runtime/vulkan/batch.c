@@ -1,0 +1,184 @@
+#include "runtime/vulkan/batch.h"
+
+#include <string.h>
+
+/* A cost rises at once and falls by this much at most, since too low is the dangerous side. */
+#define COST_DECAY 0.75
+
+static VkResult create_commands(FxVulkanContext *context, FxVulkanBatch *batch) {
+    const VkCommandPoolCreateInfo pool = {.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
+                                          .queueFamilyIndex = context->family};
+    const VkResult result =
+        context->vk.CreateCommandPool(context->device, &pool, NULL, &batch->command_pool);
+    if (result != VK_SUCCESS)
+        return result;
+    const VkCommandBufferAllocateInfo info = {.sType =
+                                                  VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
+                                              .commandPool = batch->command_pool,
+                                              .level = VK_COMMAND_BUFFER_LEVEL_PRIMARY,
+                                              .commandBufferCount = 1};
+    return context->vk.AllocateCommandBuffers(context->device, &info, &batch->commands);
+}
+
+static VkResult create_objects(FxVulkanContext *context, FxVulkanBatch *batch) {
+    const FxVulkanApi *vk = &context->vk;
+    const VkDescriptorPoolSize sizes[] = {
+        {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, FX_BATCH_DISPATCHES},
+        {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, FX_BATCH_DISPATCHES * FX_VULKAN_MAX_STORAGE}};
+    const VkDescriptorPoolCreateInfo pool = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
+                                             .maxSets = FX_BATCH_DISPATCHES,
+                                             .poolSizeCount = FX_COUNT_OF(sizes),
+                                             .pPoolSizes = sizes};
+    const VkFenceCreateInfo fence = {.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
+    const VkQueryPoolCreateInfo clock = {.sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
+                                         .queryType = VK_QUERY_TYPE_TIMESTAMP,
+                                         .queryCount = FX_BATCH_DISPATCHES + 1};
+    VkResult result = create_commands(context, batch);
+    if (result == VK_SUCCESS)
+        result = vk->CreateDescriptorPool(context->device, &pool, NULL, &batch->descriptors);
+    if (result == VK_SUCCESS)
+        result = vk->CreateFence(context->device, &fence, NULL, &batch->fence);
+    if (result == VK_SUCCESS && context->timestamp_bits)
+        result = vk->CreateQueryPool(context->device, &clock, NULL, &batch->clock);
+    return result;
+}
+
+FxStatus fx_vulkan_batch_open(FxVulkanContext *context, FxVulkanBatch *batch, FxError *error) {
+    FX_TRY(fx_vulkan_check(create_objects(context, batch), "set up its queue", error));
+    FX_TRY(fx_vulkan_allocate(context, FX_MEMORY_UPLOAD, FX_BATCH_WORDS, &batch->words, error));
+    return fx_vulkan_allocate(context, FX_MEMORY_UPLOAD, (uint64_t)3 * FX_BATCH_DISPATCHES,
+                              &batch->grids, error);
+}
+
+void fx_vulkan_batch_close(FxVulkanContext *context, FxVulkanBatch *batch) {
+    context->vk.DestroyCommandPool(context->device, batch->command_pool, NULL);
+    context->vk.DestroyDescriptorPool(context->device, batch->descriptors, NULL);
+    context->vk.DestroyQueryPool(context->device, batch->clock, NULL);
+    context->vk.DestroyFence(context->device, batch->fence, NULL);
+    fx_vulkan_release(context, &batch->words);
+    fx_vulkan_release(context, &batch->grids);
+}
+
+static uint32_t *grid_of(const FxVulkanBatch *batch, size_t dispatch) {
+    return batch->grids.mapped + 3 * dispatch;
+}
+
+static VkResult learn_costs(FxVulkanContext *context, FxVulkanBatch *batch) {
+    uint64_t times[FX_BATCH_DISPATCHES + 1];
+    const VkResult result = context->vk.GetQueryPoolResults(
+        context->device, batch->clock, 0, batch->dispatch_count + 1, sizeof times, times,
+        sizeof *times, VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT);
+    if (result != VK_SUCCESS)
+        return result;
+    const uint64_t mask = UINT64_MAX >> (64 - context->timestamp_bits);
+    for (uint32_t i = 0; i < batch->dispatch_count; i++) {
+        const uint64_t ticks = (times[i + 1] - times[i]) & mask;
+        /* A gate emptied it, or it overtook the dispatch before. */
+        if (grid_of(batch, i)[0] == 0 || ticks > mask / 2)
+            continue;
+        FxVulkanProgram *program = batch->dispatches[i].program;
+        const double cost = (double)ticks * context->properties.limits.timestampPeriod /
+                            batch->dispatches[i].invocations;
+        program->cost = cost > program->cost * COST_DECAY ? cost : program->cost * COST_DECAY;
+    }
+    return VK_SUCCESS;
+}
+
+VkResult fx_vulkan_batch_retire(FxVulkanContext *context, FxVulkanBatch *batch) {
+    if (!batch->is_submitted)
+        return VK_SUCCESS;
+    batch->is_submitted = false;
+    VkResult result =
+        context->vk.WaitForFences(context->device, 1, &batch->fence, VK_TRUE, UINT64_MAX);
+    if (result == VK_SUCCESS)
+        result = context->vk.ResetFences(context->device, 1, &batch->fence);
+    if (result == VK_SUCCESS && batch->clock && batch->dispatch_count)
+        result = learn_costs(context, batch);
+    return result;
+}
+
+VkResult fx_vulkan_batch_begin(FxVulkanContext *context, FxVulkanBatch *batch) {
+    const VkCommandBufferBeginInfo info = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
+                                           .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
+    batch->words_used = batch->dispatch_count = 0;
+    VkResult result = context->vk.ResetCommandPool(context->device, batch->command_pool, 0);
+    if (result == VK_SUCCESS)
+        result = context->vk.ResetDescriptorPool(context->device, batch->descriptors, 0);
+    if (result == VK_SUCCESS)
+        result = context->vk.BeginCommandBuffer(batch->commands, &info);
+    return result;
+}
+
+VkResult fx_vulkan_batch_submit(FxVulkanContext *context, FxVulkanBatch *batch) {
+    const VkSubmitInfo info = {.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
+                               .commandBufferCount = 1,
+                               .pCommandBuffers = &batch->commands};
+    VkResult result = context->vk.EndCommandBuffer(batch->commands);
+    if (result == VK_SUCCESS)
+        result = context->vk.QueueSubmit(context->queue, 1, &info, batch->fence);
+    batch->is_submitted = result == VK_SUCCESS;
+    return result;
+}
+
+uint32_t fx_vulkan_batch_take(FxVulkanBatch *batch, uint32_t count) {
+    const uint32_t start = batch->words_used;
+    batch->words_used += (count + FX_BATCH_ALIGNMENT - 1) / FX_BATCH_ALIGNMENT * FX_BATCH_ALIGNMENT;
+    return start;
+}
+
+static VkResult bind(FxVulkanContext *context, FxVulkanBatch *batch, const FxVulkanProgram *program,
+                     const VkDescriptorBufferInfo *buffers) {
+    const FxVulkanApi *vk = &context->vk;
+    const VkDescriptorSetAllocateInfo info = {.sType =
+                                                  VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
+                                              .descriptorPool = batch->descriptors,
+                                              .descriptorSetCount = 1,
+                                              .pSetLayouts = &program->set_layout};
+    VkDescriptorSet set = VK_NULL_HANDLE;
+    const VkResult result = vk->AllocateDescriptorSets(context->device, &info, &set);
+    if (result != VK_SUCCESS)
+        return result;
+    VkWriteDescriptorSet writes[1 + FX_VULKAN_MAX_STORAGE];
+    for (uint32_t i = 0; i <= program->storage_count; i++)
+        writes[i] = (VkWriteDescriptorSet){.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+                                           .dstSet = set,
+                                           .dstBinding = i,
+                                           .descriptorCount = 1,
+                                           .descriptorType = fx_vulkan_descriptor_type(i),
+                                           .pBufferInfo = &buffers[i]};
+    vk->UpdateDescriptorSets(context->device, 1 + program->storage_count, writes, 0, NULL);
+    vk->CmdBindPipeline(batch->commands, VK_PIPELINE_BIND_POINT_COMPUTE, program->pipeline);
+    vk->CmdBindDescriptorSets(batch->commands, VK_PIPELINE_BIND_POINT_COMPUTE, program->layout, 0,
+                              1, &set, 0, NULL);
+    return VK_SUCCESS;
+}
+
+static void note_time(FxVulkanContext *context, FxVulkanBatch *batch) {
+    if (!batch->clock)
+        return;
+    if (batch->dispatch_count == 0)
+        context->vk.CmdResetQueryPool(batch->commands, batch->clock, 0, FX_BATCH_DISPATCHES + 1);
+    context->vk.CmdWriteTimestamp(batch->commands, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT,
+                                  batch->clock, batch->dispatch_count);
+}
+
+VkResult fx_vulkan_batch_dispatch(FxVulkanContext *context, FxVulkanBatch *batch,
+                                  FxVulkanProgram *program, const VkDescriptorBufferInfo *buffers,
+                                  const uint32_t groups[3], bool is_indirect) {
+    const VkResult result = bind(context, batch, program, buffers);
+    if (result != VK_SUCCESS)
+        return result;
+    const uint32_t number = batch->dispatch_count;
+    if (number == 0)
+        note_time(context, batch);
+    memcpy(grid_of(batch, number), groups, sizeof(VkDispatchIndirectCommand));
+    if (is_indirect)
+        context->vk.CmdDispatchIndirect(batch->commands, batch->grids.buffer,
+                                        number * sizeof(VkDispatchIndirectCommand));
+    else
+        context->vk.CmdDispatch(batch->commands, groups[0], groups[1], groups[2]);
+    batch->dispatches[number] = (FxBatchDispatch){program, fx_vulkan_invocations(program, groups)};
+    batch->dispatch_count++;
+    note_time(context, batch);
+    return VK_SUCCESS;
+}

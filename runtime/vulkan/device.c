@@ -1,0 +1,280 @@
+/* runtime/device.h on Vulkan. */
+#include "runtime/vulkan/passes.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    COLUMN_ALIGNMENT = 32, /* words: a GPU's cache line */
+    /* Kernels take turns with the reports, so that sharing one does not keep them apart. */
+    REPORT_COUNT = 4,
+    /* The staging buffer holds the reports, then part of a column. */
+    STAGED_REPORTS = REPORT_COUNT * FX_SPIRV_REPORT_WORDS,
+    STAGED_WORDS = 1 << 21,
+};
+
+typedef struct {
+    FxDeviceKernel base;
+    FxVulkanProgram program;
+} Kernel;
+
+typedef struct {
+    FxDevice base;
+    FxVulkanContext context;
+    FxVulkanQueue *queue;
+    FxVulkanPasses passes;
+    bool flush;
+    FxVulkanMemory staging;
+    FxVulkanMemory reports[REPORT_COUNT];
+    uint32_t next_report;
+    bool has_news; /* a kernel has run since the reports were collected */
+    bool was_cut_short;
+    uint64_t counters[FX_MAX_COUNTERS];
+} Device;
+
+static Device *own(FxDevice *device) {
+    return (Device *)device;
+}
+
+static FxStatus out_of_memory(FxError *error) {
+    return fx_vulkan_check(VK_ERROR_OUT_OF_HOST_MEMORY, "go on", error);
+}
+
+static void close_device(FxDevice *base) {
+    Device *device = own(base);
+    if (device->context.device)
+        device->context.vk.DeviceWaitIdle(device->context.device);
+    fx_vulkan_queue_close(device->queue);
+    fx_vulkan_passes_close(&device->passes);
+    fx_vulkan_release(&device->context, &device->staging);
+    for (uint32_t i = 0; i < REPORT_COUNT; i++)
+        fx_vulkan_release(&device->context, &device->reports[i]);
+    fx_vulkan_context_close(&device->context);
+    free(device);
+}
+
+static void clear(Device *device, FxVulkanMemory *memory) {
+    fx_vulkan_set_words(device->queue, (FxVulkanPlace){memory, 0}, 0, memory->size);
+}
+
+static FxStatus new_buffer(FxDevice *base, uint32_t length, uint32_t columns,
+                           FxDeviceBuffer **result, FxError *error) {
+    Device *device = own(base);
+    const uint64_t lines = length ? (length - 1) / COLUMN_ALIGNMENT + 1 : 1;
+    const uint64_t stride = lines * COLUMN_ALIGNMENT;
+    FxVulkanBuffer *buffer = malloc(sizeof *buffer);
+    if (!buffer)
+        return out_of_memory(error);
+    *buffer = (FxVulkanBuffer){.base = {length, columns}, .stride = (uint32_t)stride};
+    const FxStatus status =
+        fx_vulkan_allocate(&device->context, FX_MEMORY_DEVICE, stride * (columns ? columns : 1),
+                           &buffer->memory, error);
+    if (status != FX_OK) {
+        free(buffer);
+        return status;
+    }
+    clear(device, &buffer->memory);
+    *result = &buffer->base;
+    return FX_OK;
+}
+
+static void free_buffer(FxDevice *base, FxDeviceBuffer *buffer) {
+    fx_vulkan_wait(own(base)->queue);
+    fx_vulkan_release(&own(base)->context, &((FxVulkanBuffer *)buffer)->memory);
+    free(buffer);
+}
+
+static FxStatus new_kernel(FxDevice *base, const FxKernelCode *code, FxDeviceKernel **result,
+                           FxError *error) {
+    Kernel *kernel = malloc(sizeof *kernel);
+    if (!kernel)
+        return out_of_memory(error);
+    kernel->base.code = code;
+    const FxStatus status =
+        fx_vulkan_load_kernel(&own(base)->context, code, own(base)->flush, &kernel->program, error);
+    if (status == FX_OK)
+        *result = &kernel->base;
+    else
+        free(kernel);
+    return status;
+}
+
+static void free_kernel(FxDevice *base, FxDeviceKernel *kernel) {
+    fx_vulkan_wait(own(base)->queue);
+    fx_vulkan_unload(&own(base)->context, &((Kernel *)kernel)->program);
+    free(kernel);
+}
+
+static void add_report(Device *device, const uint32_t *report) {
+    device->was_cut_short |= report[FX_SPIRV_CUT_SHORT] != 0;
+    for (size_t i = 0; i < FX_MAX_COUNTERS; i++) {
+        const uint32_t *halves = report + FX_SPIRV_COUNTERS + 2 * i;
+        device->counters[i] += (uint64_t)halves[1] << 32 | halves[0];
+    }
+}
+
+/* Waits for all work, and takes in what its kernels reported. */
+static FxStatus settle(Device *device, FxError *error) {
+    const uint32_t count = device->has_news ? REPORT_COUNT : 0;
+    device->has_news = false;
+    for (uint32_t i = 0; i < count; i++)
+        fx_vulkan_move_words(device->queue,
+                             (FxVulkanPlace){&device->staging, i * FX_SPIRV_REPORT_WORDS},
+                             (FxVulkanPlace){&device->reports[i], 0}, FX_SPIRV_REPORT_WORDS);
+    for (uint32_t i = 0; i < count; i++)
+        clear(device, &device->reports[i]);
+    fx_vulkan_wait(device->queue);
+    FX_TRY(fx_vulkan_status(device->queue, error));
+    for (size_t i = 0; i < count; i++)
+        add_report(device, device->staging.mapped + i * FX_SPIRV_REPORT_WORDS);
+    if (device->was_cut_short)
+        return FX_FAIL(error, FX_MACHINE,
+                       "%s cut a loop short, as its driver limits the iterations of one element; "
+                       "use another device, or give each element less to do",
+                       device->base.name);
+    return FX_OK;
+}
+
+static FxStatus write_column(FxDevice *base, FxDeviceColumn target, const uint32_t *words,
+                             FxError *error) {
+    fx_vulkan_upload(own(base)->queue, fx_vulkan_place(target), words, target.buffer->length);
+    return fx_vulkan_status(own(base)->queue, error);
+}
+
+static FxStatus read_column(FxDevice *base, FxDeviceColumn source, uint32_t *words,
+                            FxError *error) {
+    Device *device = own(base);
+    FxVulkanPlace from = fx_vulkan_place(source);
+    for (uint32_t left = source.buffer->length; left > 0;) {
+        const uint32_t part = left < STAGED_WORDS ? left : STAGED_WORDS;
+        fx_vulkan_move_words(device->queue, (FxVulkanPlace){&device->staging, STAGED_REPORTS}, from,
+                             part);
+        FX_TRY(settle(device, error));
+        memcpy(words, device->staging.mapped + STAGED_REPORTS, part * sizeof *words);
+        words += part;
+        from.word += part;
+        left -= part;
+    }
+    return FX_OK;
+}
+
+static FxStatus finish(FxDevice *base, uint64_t counters[FX_MAX_COUNTERS], FxError *error) {
+    Device *device = own(base);
+    const FxStatus status = settle(device, error);
+    for (uint32_t i = 0; i < FX_MAX_COUNTERS; i++) {
+        counters[i] += device->counters[i];
+        device->counters[i] = 0;
+    }
+    device->was_cut_short = false;
+    return status;
+}
+
+static FxStatus dispatch(FxDevice *base, const FxDispatch *work, FxError *error) {
+    Device *device = own(base);
+    const FxKernelCode *code = work->kernel->code;
+    uint32_t block[FX_SPIRV_UNIFORMS + FX_MAX_UNIFORMS];
+    memset(block, 0, FX_SPIRV_UNIFORMS * sizeof *block);
+    memcpy(block + FX_SPIRV_EXTENT, work->extent, sizeof work->extent);
+    if (code->uniform_count)
+        memcpy(block + FX_SPIRV_UNIFORMS, work->uniforms, code->uniform_count * sizeof *block);
+
+    FxVulkanUse uses[FX_VULKAN_MAX_STORAGE] = {{&device->reports[device->next_report], true}};
+    device->next_report = (device->next_report + 1) % REPORT_COUNT;
+    device->has_news = true;
+    for (uint32_t i = 0; i < code->bindings.count; i++) {
+        FxVulkanBuffer *buffer = (FxVulkanBuffer *)work->buffers[i];
+        const uint32_t changes = code->bindings.items[i].access & (FX_WRITES | FX_SCATTERS);
+        uses[1 + i] = (FxVulkanUse){&buffer->memory, changes != 0};
+        block[FX_SPIRV_SHAPES + 2 * i] = buffer->base.length;
+        block[FX_SPIRV_SHAPES + 2 * i + 1] = buffer->stride;
+    }
+    const FxVulkanLaunch launch = {.program = &((Kernel *)work->kernel)->program,
+                                   .extent = {work->extent[0], work->extent[1], work->extent[2]},
+                                   .parameters = block + FX_VULKAN_FIRST_PARAMETER,
+                                   .parameter_count = FX_SPIRV_UNIFORMS + code->uniform_count -
+                                                      FX_VULKAN_FIRST_PARAMETER,
+                                   .uses = uses};
+    fx_vulkan_launch(device->queue, &launch);
+    return fx_vulkan_status(device->queue, error);
+}
+
+static FxStatus fill(FxDevice *base, FxDeviceColumn target, uint32_t word, FxError *error) {
+    return fx_vulkan_fill(&own(base)->passes, target, word, error);
+}
+
+static FxStatus copy(FxDevice *base, FxDeviceColumn target, FxDeviceColumn source, FxError *error) {
+    return fx_vulkan_copy(&own(base)->passes, target, source, error);
+}
+
+static FxStatus sort(FxDevice *base, const FxSort *work, FxError *error) {
+    return fx_vulkan_sort(&own(base)->passes, work, error);
+}
+
+static FxStatus scan(FxDevice *base, FxDeviceColumn target, FxDeviceColumn source, FxError *error) {
+    return fx_vulkan_scan(&own(base)->passes, target, source, error);
+}
+
+/* A failure here shows at the next call, so that the gate is always open for its `end_gate`. */
+static FxStatus begin_gate(FxDevice *base, FxDeviceColumn stop, bool *is_shut, FxError *error) {
+    (void)error;
+    *is_shut = false;
+    fx_vulkan_begin_gate(own(base)->queue, fx_vulkan_place(stop));
+    return FX_OK;
+}
+
+static void end_gate(FxDevice *base) {
+    fx_vulkan_end_gate(own(base)->queue);
+}
+
+static const FxDeviceCalls calls = {
+    .close = close_device,
+    .new_buffer = new_buffer,
+    .free_buffer = free_buffer,
+    .new_kernel = new_kernel,
+    .free_kernel = free_kernel,
+    .write = write_column,
+    .read = read_column,
+    .dispatch = dispatch,
+    .fill = fill,
+    .copy = copy,
+    .sort = sort,
+    .scan = scan,
+    .begin_gate = begin_gate,
+    .end_gate = end_gate,
+    .finish = finish,
+};
+
+static FxStatus set_up(Device *device, uint32_t index, FxError *error) {
+    FxVulkanContext *context = &device->context;
+    FX_TRY(fx_vulkan_context_open(context, index, error));
+    snprintf(device->base.name, sizeof device->base.name, "vulkan:%u (%s)", index,
+             context->properties.deviceName);
+    FX_TRY(fx_vulkan_queue_open(context, &device->queue, error));
+    device->passes = (FxVulkanPasses){.context = context, .queue = device->queue};
+    FX_TRY(fx_vulkan_allocate(context, FX_MEMORY_DOWNLOAD, STAGED_REPORTS + STAGED_WORDS,
+                              &device->staging, error));
+    for (uint32_t i = 0; i < REPORT_COUNT; i++) {
+        FX_TRY(fx_vulkan_allocate(context, FX_MEMORY_DEVICE, FX_SPIRV_REPORT_WORDS,
+                                  &device->reports[i], error));
+        clear(device, &device->reports[i]);
+    }
+    return fx_vulkan_status(device->queue, error);
+}
+
+FxStatus fx_vulkan_open(uint32_t index, FxDevice **result, FxError *error) {
+    Device *device = calloc(1, sizeof *device);
+    if (!device)
+        return out_of_memory(error);
+    device->base.calls = &calls;
+    const FxStatus status = set_up(device, index, error);
+    if (status == FX_OK)
+        *result = &device->base;
+    else
+        close_device(&device->base);
+    return status;
+}
+
+void fx_vulkan_set_flush(FxDevice *device, bool flush) {
+    own(device)->flush = flush;
+}

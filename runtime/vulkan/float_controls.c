@@ -1,0 +1,111 @@
+#include "runtime/vulkan/float_controls.h"
+
+#include <spirv/unified1/spirv.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define EXTENSION "SPV_KHR_float_controls"
+
+enum {
+    HEADER_WORDS = 5,
+    ENTRY_POINT_WORDS = 5, /* at least: the op, the model, the function, and "main" in two */
+    EXTENSION_WORDS = 1 + (sizeof EXTENSION + 3) / 4,
+    CAPABILITY_WORDS = 2,
+    MODE_WORDS = 4,
+    CONTROL_COUNT = 3,
+    MOST_ADDED = EXTENSION_WORDS + CONTROL_COUNT * (CAPABILITY_WORDS + MODE_WORDS),
+};
+
+/* Where the additions go. */
+typedef struct {
+    size_t after_capabilities, after_entry_point, end;
+    uint32_t function;
+} Landmarks;
+
+static uint32_t word_at(FxBytes module, size_t at) {
+    uint32_t word;
+    memcpy(&word, (const char *)module.data + at * sizeof word, sizeof word);
+    return word;
+}
+
+static bool is_main(FxBytes module, size_t at, size_t size) {
+    return size >= ENTRY_POINT_WORDS && word_at(module, at + 1) == SpvExecutionModelGLCompute &&
+           memcmp((const char *)module.data + (at + 3) * 4, "main", sizeof "main") == 0;
+}
+
+/* Gives what is wrong with the module, or null. */
+static const char *survey(FxBytes module, Landmarks *marks) {
+    *marks = (Landmarks){.after_capabilities = HEADER_WORDS, .end = module.size / 4};
+    if (module.size % 4 != 0 || marks->end < HEADER_WORDS || word_at(module, 0) != SpvMagicNumber)
+        return "it has no SPIR-V header";
+    uint32_t op = SpvOpNop;
+    for (size_t at = HEADER_WORDS; at < marks->end;) {
+        const size_t size = word_at(module, at) >> SpvWordCountShift;
+        op = word_at(module, at) & SpvOpCodeMask;
+        if (size == 0 || size > marks->end - at)
+            return "an instruction has an impossible size";
+        if (op == SpvOpCapability && at == marks->after_capabilities)
+            marks->after_capabilities += size;
+        if (op == SpvOpEntryPoint) {
+            if (marks->after_entry_point || !is_main(module, at, size))
+                return "it has a foreign entry point";
+            marks->after_entry_point = at + size;
+            marks->function = word_at(module, at + 2);
+        }
+        at += size;
+    }
+    if (op != SpvOpFunctionEnd)
+        return "it stops short";
+    return marks->after_entry_point ? NULL : "it has no entry point";
+}
+
+static uint32_t *carry_over(uint32_t *next, FxBytes module, size_t from, size_t to) {
+    memcpy(next, (const char *)module.data + from * sizeof *next, (to - from) * sizeof *next);
+    return next + (to - from);
+}
+
+FxStatus fx_vulkan_add_float_controls(FxBytes module, FxFloatControls controls, uint32_t **words,
+                                      size_t *count, FxError *error) {
+    const struct {
+        bool is_wanted;
+        SpvCapability capability;
+        SpvExecutionMode mode;
+    } table[CONTROL_COUNT] = {
+        {controls.round_to_even, SpvCapabilityRoundingModeRTE, SpvExecutionModeRoundingModeRTE},
+        {controls.keep_specials, SpvCapabilitySignedZeroInfNanPreserve,
+         SpvExecutionModeSignedZeroInfNanPreserve},
+        {controls.flush_to_zero, SpvCapabilityDenormFlushToZero, SpvExecutionModeDenormFlushToZero},
+    };
+    Landmarks marks;
+    const char *fault = survey(module, &marks);
+    if (fault)
+        return FX_FAIL(error, FX_BAD_INPUT, "a kernel's SPIR-V is damaged: %s", fault);
+    *words = calloc(marks.end + MOST_ADDED, sizeof **words);
+    if (!*words)
+        return FX_FAIL(error, FX_MACHINE, "out of memory for a kernel of %zu bytes", module.size);
+
+    uint32_t *next = carry_over(*words, module, 0, marks.after_capabilities);
+    for (uint32_t i = 0; i < CONTROL_COUNT; i++) {
+        if (table[i].is_wanted) {
+            *next++ = CAPABILITY_WORDS << SpvWordCountShift | SpvOpCapability;
+            *next++ = table[i].capability;
+        }
+    }
+    if (next != *words + marks.after_capabilities) {
+        *next = EXTENSION_WORDS << SpvWordCountShift | SpvOpExtension;
+        memcpy(next + 1, EXTENSION, sizeof EXTENSION);
+        next += EXTENSION_WORDS;
+    }
+    next = carry_over(next, module, marks.after_capabilities, marks.after_entry_point);
+    for (uint32_t i = 0; i < CONTROL_COUNT; i++) {
+        if (table[i].is_wanted) {
+            *next++ = MODE_WORDS << SpvWordCountShift | SpvOpExecutionMode;
+            *next++ = marks.function;
+            *next++ = table[i].mode;
+            *next++ = 32;
+        }
+    }
+    next = carry_over(next, module, marks.after_entry_point, marks.end);
+    *count = (size_t)(next - *words);
+    return FX_OK;
+}

@@ -1,0 +1,93 @@
+#include "runtime/vulkan/memory.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+enum {
+    MAPPED = VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT,
+};
+
+/* Drivers list the plainest and fastest types first. */
+static uint32_t find_type(const FxVulkanContext *context, uint32_t allowed, uint32_t wanted) {
+    for (uint32_t i = 0; i < context->memory.memoryTypeCount; i++)
+        if ((allowed >> i & 1) && (context->memory.memoryTypes[i].propertyFlags & wanted) == wanted)
+            return i;
+    return FX_NONE;
+}
+
+/* Vulkan promises every buffer a device-local type and a coherent one, but not a cached one. */
+static uint32_t choose_type(const FxVulkanContext *context, uint32_t allowed, FxMemoryKind kind) {
+    if (kind == FX_MEMORY_DEVICE)
+        return find_type(context, allowed, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT);
+    const uint32_t cached =
+        find_type(context, allowed, MAPPED | VK_MEMORY_PROPERTY_HOST_CACHED_BIT);
+    return kind == FX_MEMORY_DOWNLOAD && cached != FX_NONE ? cached
+                                                           : find_type(context, allowed, MAPPED);
+}
+
+static VkResult create(FxVulkanContext *context, FxMemoryKind kind, FxVulkanMemory *memory) {
+    const FxVulkanApi *vk = &context->vk;
+    VkBufferCreateInfo info = {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
+                               .size = fx_vulkan_bytes(memory->size),
+                               .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
+                                        VK_BUFFER_USAGE_TRANSFER_SRC_BIT |
+                                        VK_BUFFER_USAGE_TRANSFER_DST_BIT};
+    if (kind == FX_MEMORY_UPLOAD)
+        info.usage |= VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT;
+    VkBuffer buffer = VK_NULL_HANDLE;
+    VkResult result = vk->CreateBuffer(context->device, &info, NULL, &buffer);
+    if (result != VK_SUCCESS)
+        return result;
+    memory->buffer = buffer;
+
+    VkMemoryRequirements needs;
+    vk->GetBufferMemoryRequirements(context->device, buffer, &needs);
+    const VkMemoryAllocateInfo request = {.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
+                                          .allocationSize = needs.size,
+                                          .memoryTypeIndex =
+                                              choose_type(context, needs.memoryTypeBits, kind)};
+    VkDeviceMemory allocation = VK_NULL_HANDLE;
+    result = vk->AllocateMemory(context->device, &request, NULL, &allocation);
+    if (result != VK_SUCCESS)
+        return result;
+    memory->memory = allocation;
+    context->allocations++;
+
+    result = vk->BindBufferMemory(context->device, buffer, allocation, 0);
+    if (result != VK_SUCCESS || kind == FX_MEMORY_DEVICE)
+        return result;
+    void *mapped = NULL;
+    result = vk->MapMemory(context->device, allocation, 0, VK_WHOLE_SIZE, 0, &mapped);
+    memory->mapped = mapped;
+    return result;
+}
+
+FxStatus fx_vulkan_allocate(FxVulkanContext *context, FxMemoryKind kind, uint64_t words,
+                            FxVulkanMemory *memory, FxError *error) {
+    const VkPhysicalDeviceLimits *limits = &context->properties.limits;
+    *memory = (FxVulkanMemory){0};
+    if (words > limits->maxStorageBufferRange / sizeof(uint32_t))
+        return FX_FAIL(error, FX_MACHINE, "a buffer needs %" PRIu64 " bytes, and %s allows %u",
+                       fx_vulkan_bytes(words), context->properties.deviceName,
+                       limits->maxStorageBufferRange);
+    if (context->allocations >= limits->maxMemoryAllocationCount)
+        return FX_FAIL(error, FX_MACHINE, "the scene needs more than the %u buffers that %s allows",
+                       limits->maxMemoryAllocationCount, context->properties.deviceName);
+    memory->size = (uint32_t)words;
+    const VkResult result = create(context, kind, memory);
+    if (result != VK_SUCCESS)
+        fx_vulkan_release(context, memory);
+    char action[64];
+    snprintf(action, sizeof action, "allocate %" PRIu64 " bytes", fx_vulkan_bytes(words));
+    return fx_vulkan_check(result, action, error);
+}
+
+void fx_vulkan_release(FxVulkanContext *context, FxVulkanMemory *memory) {
+    if (memory->buffer)
+        context->vk.DestroyBuffer(context->device, memory->buffer, NULL);
+    if (memory->memory) {
+        context->vk.FreeMemory(context->device, memory->memory, NULL);
+        context->allocations--;
+    }
+    *memory = (FxVulkanMemory){0};
+}

@@ -1,0 +1,33 @@
+/* Vulkan buffers of words, each with its own memory. */
+#ifndef FX_RUNTIME_VULKAN_MEMORY_H
+#define FX_RUNTIME_VULKAN_MEMORY_H
+
+#include "runtime/vulkan/context.h"
+
+typedef enum {
+    FX_MEMORY_DEVICE,
+    FX_MEMORY_UPLOAD,   /* mapped, for the host to write */
+    FX_MEMORY_DOWNLOAD, /* mapped, for the host to read */
+} FxMemoryKind;
+
+/* All zero is none. */
+typedef struct {
+    VkBuffer buffer;
+    VkDeviceMemory memory;
+    uint32_t *mapped;
+    uint32_t size; /* words */
+    /* The queue's epochs in which it was last read and written. */
+    uint64_t read_in, written_in;
+} FxVulkanMemory;
+
+/* Its content is undefined. After a failure it is none. */
+FxStatus fx_vulkan_allocate(FxVulkanContext *context, FxMemoryKind kind, uint64_t words,
+                            FxVulkanMemory *memory, FxError *error);
+/* The device must be done with it. */
+void fx_vulkan_release(FxVulkanContext *context, FxVulkanMemory *memory);
+
+static inline VkDeviceSize fx_vulkan_bytes(uint64_t words) {
+    return words * sizeof(uint32_t);
+}
+
+#endif

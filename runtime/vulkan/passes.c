@@ -1,0 +1,203 @@
+#include "runtime/vulkan/passes.h"
+
+#include "shaders/sizes.h"
+
+static const struct {
+    const char *module;
+    uint32_t bindings;
+} shaders[FX_SHADER_COUNT] = {
+#define X(NAME, name, bindings) {#name ".spv", bindings},
+    FX_VULKAN_SHADERS(X)
+#undef X
+};
+
+/* A shader's parameters, in the order that its source lists them. */
+typedef struct {
+    uint32_t words[8];
+} Parameters;
+
+static FxStatus run(FxVulkanPasses *passes, FxVulkanShader shader, uint32_t invocations,
+                    Parameters parameters, const FxVulkanUse *uses, FxError *error) {
+    FxVulkanProgram *program = &passes->programs[shader];
+    if (invocations == 0)
+        return FX_OK;
+    if (!program->pipeline)
+        FX_TRY(fx_vulkan_load_shader(passes->context, shaders[shader].module,
+                                     shaders[shader].bindings, program, error));
+    const FxVulkanLaunch launch = {
+        program, {invocations, 1, 1}, parameters.words, FX_COUNT_OF(parameters.words), uses};
+    fx_vulkan_launch(passes->queue, &launch);
+    return fx_vulkan_status(passes->queue, error);
+}
+
+static FxStatus reserve(FxVulkanPasses *passes, FxVulkanMemory *scratch, uint64_t words,
+                        FxError *error) {
+    if (scratch->size >= words)
+        return FX_OK;
+    if (scratch->size)
+        fx_vulkan_wait(passes->queue);
+    fx_vulkan_release(passes->context, scratch);
+    return fx_vulkan_allocate(passes->context, FX_MEMORY_DEVICE, words, scratch, error);
+}
+
+void fx_vulkan_passes_close(FxVulkanPasses *passes) {
+    for (uint32_t i = 0; i < FX_SHADER_COUNT; i++)
+        fx_vulkan_unload(passes->context, &passes->programs[i]);
+    fx_vulkan_release(passes->context, &passes->pairs[0]);
+    fx_vulkan_release(passes->context, &passes->pairs[1]);
+    fx_vulkan_release(passes->context, &passes->digit_table);
+    fx_vulkan_release(passes->context, &passes->tile_sums);
+}
+
+FxVulkanPlace fx_vulkan_place(FxDeviceColumn column) {
+    FxVulkanBuffer *buffer = (FxVulkanBuffer *)column.buffer;
+    return (FxVulkanPlace){&buffer->memory, column.column * buffer->stride};
+}
+
+/* A transfer is quicker than a shader, but no gate can stop one. */
+FxStatus fx_vulkan_fill(FxVulkanPasses *passes, FxDeviceColumn target, uint32_t word,
+                        FxError *error) {
+    const FxVulkanPlace to = fx_vulkan_place(target);
+    const uint32_t count = target.buffer->length;
+    if (count == 0 || fx_vulkan_is_gated(passes->queue))
+        return run(passes, FX_SHADER_FILL, count, (Parameters){{count, to.word, word}},
+                   (FxVulkanUse[]){{to.memory, true}}, error);
+    fx_vulkan_set_words(passes->queue, to, word, count);
+    return fx_vulkan_status(passes->queue, error);
+}
+
+FxStatus fx_vulkan_copy(FxVulkanPasses *passes, FxDeviceColumn target, FxDeviceColumn source,
+                        FxError *error) {
+    const FxVulkanPlace to = fx_vulkan_place(target);
+    const FxVulkanPlace from = fx_vulkan_place(source);
+    const uint32_t count = target.buffer->length;
+    if (count == 0 || (to.memory == from.memory && to.word == from.word))
+        return FX_OK;
+    if (fx_vulkan_is_gated(passes->queue))
+        return run(passes, FX_SHADER_COPY, count, (Parameters){{count, to.word, from.word}},
+                   (FxVulkanUse[]){{to.memory, true}, {from.memory, false}}, error);
+    fx_vulkan_move_words(passes->queue, to, from, count);
+    return fx_vulkan_status(passes->queue, error);
+}
+
+static uint32_t tiles_of(uint32_t count, uint32_t tile) {
+    return (count + tile - 1) / tile;
+}
+
+/* Words of the source past its count are 0. */
+typedef struct {
+    FxVulkanPlace target, source;
+    uint32_t target_count, source_count;
+} Scan;
+
+/* Sums each tile, scans those sums where they lie, from word `sums` of the scratch, and then scans
+ * each tile from its own start. */
+static FxStatus scan_level(FxVulkanPasses *passes, Scan scan, uint32_t sums, FxError *error) {
+    const uint32_t tiles = tiles_of(scan.target_count, FX_SCAN_TILE);
+    const FxVulkanPlace level = {&passes->tile_sums, sums};
+    const Parameters parameters = {
+        {scan.source.word, scan.source_count, sums, scan.target.word, scan.target_count}};
+    if (tiles > 1) {
+        FX_TRY(run(passes, FX_SHADER_SCAN_SUM, tiles * FX_SHADER_GROUP, parameters,
+                   (FxVulkanUse[]){{scan.source.memory, false}, {level.memory, true}}, error));
+        FX_TRY(scan_level(passes, (Scan){level, level, tiles, tiles}, sums + tiles, error));
+    }
+    const FxVulkanUse uses[] = {
+        {scan.source.memory, false}, {level.memory, false}, {scan.target.memory, true}};
+    return run(passes, FX_SHADER_SCAN_TILE, tiles * FX_SHADER_GROUP, parameters, uses, error);
+}
+
+static FxStatus scan_words(FxVulkanPasses *passes, Scan scan, FxError *error) {
+    /* Each level is under half the one below. */
+    const uint64_t sums = (uint64_t)2 * tiles_of(scan.target_count, FX_SCAN_TILE);
+    FX_TRY(reserve(passes, &passes->tile_sums, sums, error));
+    return scan_level(passes, scan, 0, error);
+}
+
+FxStatus fx_vulkan_scan(FxVulkanPasses *passes, FxDeviceColumn target, FxDeviceColumn source,
+                        FxError *error) {
+    const Scan scan = {fx_vulkan_place(target), fx_vulkan_place(source), target.buffer->length,
+                       source.buffer->length};
+    return scan_words(passes, scan, error);
+}
+
+static FxStatus find_starts(FxVulkanPasses *passes, const FxSort *sort, uint32_t bins,
+                            FxError *error) {
+    const FxVulkanPlace keys = fx_vulkan_place(sort->keys);
+    const FxVulkanPlace starts = fx_vulkan_place(sort->starts);
+    const uint32_t count = sort->order.buffer->length;
+    FX_TRY(fx_vulkan_fill(passes, sort->starts, 0, error));
+    FX_TRY(run(passes, FX_SHADER_BIN_SIZES, count,
+               (Parameters){{count, keys.word, starts.word, bins}},
+               (FxVulkanUse[]){{keys.memory, false}, {starts.memory, true}}, error));
+    return scan_words(passes, (Scan){starts, starts, bins + 1, bins}, error);
+}
+
+/* A least-significant-digit radix sort of (bin, tie), which is stable and so ends in index order.
+ * A column that is not there has some other in its place, and no bins or no bits. */
+typedef struct {
+    FxVulkanPlace keys, ties, order;
+    uint32_t count, bins, tie_bits;
+    uint32_t tiles;
+} Radix;
+
+static FxStatus make_pairs(FxVulkanPasses *passes, const Radix *radix, FxVulkanMemory *pairs,
+                           bool is_high, FxError *error) {
+    const Parameters parameters = {
+        {radix->count, radix->keys.word, radix->bins, radix->ties.word, radix->tie_bits, is_high}};
+    const FxVulkanUse uses[] = {
+        {radix->keys.memory, false}, {radix->ties.memory, false}, {pairs, true}};
+    return run(passes, FX_SHADER_SORT_PAIRS, radix->count, parameters, uses, error);
+}
+
+static FxStatus sort_digit(FxVulkanPasses *passes, const Radix *radix, uint32_t digit, bool is_last,
+                           FxError *error) {
+    FxVulkanMemory *source = &passes->pairs[digit % 2];
+    FxVulkanMemory *target = &passes->pairs[1 - digit % 2];
+    const FxVulkanPlace table = {&passes->digit_table, 0};
+    const uint32_t entries = radix->tiles * FX_SORT_DIGITS;
+    const uint32_t invocations = radix->tiles * FX_SHADER_GROUP;
+    const uint32_t shift = digit * FX_SORT_DIGIT_BITS % 32;
+    const Parameters parameters = {{radix->count, radix->tiles, shift, is_last, radix->order.word}};
+    if (shift == 0)
+        FX_TRY(make_pairs(passes, radix, source, digit != 0, error));
+    FX_TRY(run(passes, FX_SHADER_SORT_COUNT, invocations, parameters,
+               (FxVulkanUse[]){{source, false}, {table.memory, true}}, error));
+    FX_TRY(scan_words(passes, (Scan){table, table, entries, entries}, error));
+    const FxVulkanUse uses[] = {
+        {source, false}, {table.memory, false}, {target, true}, {radix->order.memory, true}};
+    return run(passes, FX_SHADER_SORT_MOVE, invocations, parameters, uses, error);
+}
+
+static Radix describe_sort(const FxSort *sort) {
+    Radix radix = {.order = fx_vulkan_place(sort->order), .count = sort->order.buffer->length};
+    radix.tiles = tiles_of(radix.count, FX_SORT_TILE);
+    radix.keys = radix.ties = radix.order;
+    if (sort->keys.buffer) {
+        radix.keys = fx_vulkan_place(sort->keys);
+        radix.bins = sort->starts.buffer->length - 1;
+    }
+    /* With keys and no bins every item is left over, and so has no tie. */
+    if (sort->ties.buffer && (radix.bins || !sort->keys.buffer)) {
+        radix.ties = fx_vulkan_place(sort->ties);
+        radix.tie_bits = sort->tie_bits;
+    }
+    return radix;
+}
+
+FxStatus fx_vulkan_sort(FxVulkanPasses *passes, const FxSort *sort, FxError *error) {
+    const Radix radix = describe_sort(sort);
+    if (sort->keys.buffer)
+        FX_TRY(find_starts(passes, sort, radix.bins, error));
+    if (radix.count == 0)
+        return FX_OK;
+    FX_TRY(reserve(passes, &passes->pairs[0], (uint64_t)2 * radix.count, error));
+    FX_TRY(reserve(passes, &passes->pairs[1], (uint64_t)2 * radix.count, error));
+    FX_TRY(reserve(passes, &passes->digit_table, (uint64_t)radix.tiles * FX_SORT_DIGITS, error));
+    const uint32_t bin_bits = radix.bins ? 32 - (uint32_t)__builtin_clz(radix.bins) : 0;
+    const uint32_t bits = radix.tie_bits + bin_bits;
+    const uint32_t digits = bits ? tiles_of(bits, FX_SORT_DIGIT_BITS) : 1;
+    for (uint32_t digit = 0; digit < digits; digit++)
+        FX_TRY(sort_digit(passes, &radix, digit, digit + 1 == digits, error));
+    return FX_OK;
+}

@@ -1,0 +1,43 @@
+/* Compute pipelines, for kernels and for the device's own shaders alike. Each has its parameters at
+ * binding 0 and storage buffers from binding 1. */
+#ifndef FX_RUNTIME_VULKAN_PROGRAM_H
+#define FX_RUNTIME_VULKAN_PROGRAM_H
+
+#include "format/spirv_convention.h"
+#include "runtime/vulkan/context.h"
+
+enum {
+    FX_VULKAN_MAX_STORAGE = FX_MAX_BINDINGS + 1 /* with the report */
+};
+
+typedef struct {
+    VkDescriptorSetLayout set_layout;
+    VkPipelineLayout layout;
+    VkPipeline pipeline;
+    uint32_t storage_count;
+    uint32_t group[3]; /* invocations a workgroup */
+    double cost;       /* nanoseconds an invocation, as the queue has lately measured; 0 at first */
+} FxVulkanProgram;
+
+/* After a failure there is nothing to destroy. */
+FxStatus fx_vulkan_load_kernel(FxVulkanContext *context, const FxKernelCode *code, bool flush,
+                               FxVulkanProgram *program, FxError *error);
+/* The same for one of shaders/, by the name of its module: "fill.spv". */
+FxStatus fx_vulkan_load_shader(FxVulkanContext *context, const char *name, uint32_t storage_count,
+                               FxVulkanProgram *program, FxError *error);
+/* The device must be done with it. */
+void fx_vulkan_unload(FxVulkanContext *context, FxVulkanProgram *program);
+
+static inline VkDescriptorType fx_vulkan_descriptor_type(uint32_t binding) {
+    return binding == 0 ? VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER : VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
+}
+
+static inline double fx_vulkan_invocations(const FxVulkanProgram *program,
+                                           const uint32_t groups[3]) {
+    double count = 1;
+    for (uint32_t axis = 0; axis < 3; axis++)
+        count *= (double)groups[axis] * program->group[axis];
+    return count;
+}
+
+#endif

@@ -1,0 +1,63 @@
+/* Records work and submits it in batches.
+ *
+ * Barriers: the commands between two barriers are an epoch. Each buffer knows the epochs in which
+ * it was last read and written, so a barrier goes in only where a command would race.
+ *
+ * Watchdogs: every dispatch is timed on the device. A batch is submitted once its expected time is
+ * up, and a grid that would take longer runs in slices.
+ *
+ * Gates: a dispatch behind a gate is indirect, and a shader empties its grid if the gate is shut.
+ *
+ * The first failure is kept. Later calls then do nothing, and fx_vulkan_status reports it. */
+#ifndef FX_RUNTIME_VULKAN_QUEUE_H
+#define FX_RUNTIME_VULKAN_QUEUE_H
+
+#include "runtime/vulkan/memory.h"
+#include "runtime/vulkan/program.h"
+
+typedef struct FxVulkanQueue FxVulkanQueue;
+
+/* A place in a buffer. */
+typedef struct {
+    FxVulkanMemory *memory;
+    uint32_t word;
+} FxVulkanPlace;
+
+typedef struct {
+    FxVulkanMemory *memory;
+    bool is_written;
+} FxVulkanUse;
+
+typedef struct {
+    FxVulkanProgram *program;
+    uint32_t extent[3];         /* invocations, before rounding up to workgroups */
+    const uint32_t *parameters; /* the words after the origin and the zero, which the queue sets */
+    uint32_t parameter_count;
+    const FxVulkanUse *uses; /* one a storage binding */
+} FxVulkanLaunch;
+
+enum {
+    FX_VULKAN_FIRST_PARAMETER = FX_SPIRV_ZERO + 1,
+};
+
+FxStatus fx_vulkan_queue_open(FxVulkanContext *context, FxVulkanQueue **queue, FxError *error);
+void fx_vulkan_queue_close(FxVulkanQueue *queue);
+FxStatus fx_vulkan_status(const FxVulkanQueue *queue, FxError *error);
+
+/* Only this heeds the gates. */
+void fx_vulkan_launch(FxVulkanQueue *queue, const FxVulkanLaunch *launch);
+void fx_vulkan_begin_gate(FxVulkanQueue *queue, FxVulkanPlace stop);
+void fx_vulkan_end_gate(FxVulkanQueue *queue);
+bool fx_vulkan_is_gated(const FxVulkanQueue *queue);
+
+/* Counts are in words, and at least 1. */
+void fx_vulkan_set_words(FxVulkanQueue *queue, FxVulkanPlace target, uint32_t word, uint32_t count);
+void fx_vulkan_move_words(FxVulkanQueue *queue, FxVulkanPlace target, FxVulkanPlace source,
+                          uint32_t count);
+void fx_vulkan_upload(FxVulkanQueue *queue, FxVulkanPlace target, const uint32_t *words,
+                      uint32_t count);
+
+/* Until all work is done, and the host can see what it wrote. */
+void fx_vulkan_wait(FxVulkanQueue *queue);
+
+#endif

@@ -1,0 +1,24 @@
+// Counts each digit in each tile. The table is digit by digit, so its scan gives the place of a
+// tile's first item with that digit.
+#version 450
+#extension GL_GOOGLE_include_directive : require
+#include "common.glsl"
+
+PARAMETERS(uint count; uint tiles; uint shift;)
+layout(binding = 1) readonly buffer Pairs { uvec2 pairs[]; };
+layout(binding = 2) writeonly buffer Table { uint table[]; };
+
+shared uint counts[FX_SORT_DIGITS];
+
+void main() {
+    for (uint digit = LANE; digit < FX_SORT_DIGITS; digit += FX_SHADER_GROUP)
+        counts[digit] = 0;
+    barrier();
+    const uint first = GROUP * FX_SORT_TILE;
+    const uint end = min(first + FX_SORT_TILE, count);
+    for (uint i = first + LANE; i < end; i += FX_SHADER_GROUP)
+        atomicAdd(counts[(pairs[i].x >> shift) % FX_SORT_DIGITS], 1);
+    barrier();
+    for (uint digit = LANE; digit < FX_SORT_DIGITS; digit += FX_SHADER_GROUP)
+        table[digit * tiles + GROUP] = counts[digit];
+}
