@@ -26,7 +26,8 @@ typedef struct {
     /* Run every pass on both the CPU and Vulkan, whatever `kind` is. The first difference is
      * FX_BAD_INPUT, and the message names the step, pass, array, element and both values. */
     bool verify;
-    bool time_passes; /* wait after each pass, to time it */
+    bool time_passes;      /* wait after each pass, to time it */
+    uint64_t memory_limit; /* the most bytes that a run may need; 0: what the machine has free */
 } FxDeviceChoice;
 
 typedef struct {
@@ -72,7 +73,8 @@ void fx_player_on_progress(FxPlayer *player, FxProgress *progress, void *context
  * the hash of the simulation state that the output was made from. */
 FxStatus fx_player_run(FxPlayer *player, const FxOutput *output, double time, FxHash *state,
                        FxError *error);
-/* These read the output that was run last. `words` has room for the product of the extent. */
+/* These read the output that was run last, until a param, input or size changes. `words` has room
+ * for the product of the extent, which is under 2^31. */
 FxScalar fx_player_value(const FxPlayer *player, const FxField *field);
 void fx_player_extent(const FxPlayer *player, const FxOutput *output, uint32_t extent[3]);
 FxStatus fx_player_read(FxPlayer *player, const FxField *field, uint32_t *words, FxError *error);

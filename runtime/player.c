@@ -1,0 +1,182 @@
+/* A player's life, and running and reading its outputs. */
+#include "runtime/player_parts.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Points `table` at zeroed items in the player's arena, and is false if memory has run out. */
+#define TABLE(player, table, count) \
+    (((table) = fx_arena_try(&(player)->arena, count, sizeof(__typeof__(*(table))))) != NULL)
+
+static bool list_passes(FxPlayer *player) {
+    const FxPlan *plan = player->plan;
+    for (uint32_t i = 0; i < plan->routines.count; i++) {
+        player->routines[i] = (FxRoutineState){player->stats.pass_count, FX_NONE, false};
+        player->stats.pass_count += plan->routines.items[i].passes.count;
+    }
+    for (uint32_t i = 0; i < plan->systems.count; i++) {
+        player->routines[plan->systems.items[i].start].system = i;
+        player->routines[plan->systems.items[i].advance].system = i;
+    }
+    if (!TABLE(player, player->pass_times, player->stats.pass_count))
+        return false;
+    player->stats.passes = player->pass_times;
+    FxPassTime *next = player->pass_times;
+    for (uint32_t i = 0; i < plan->routines.count; i++)
+        for (uint32_t j = 0; j < plan->routines.items[i].passes.count; j++)
+            *next++ = (FxPassTime){.name = plan->routines.items[i].passes.items[j].name,
+                                   .system = player->routines[i].system};
+    return true;
+}
+
+static bool make_tables(FxPlayer *player) {
+    const FxPlan *plan = player->plan;
+    if (!TABLE(player, player->registers, plan->register_count) ||
+        !TABLE(player, player->slots, plan->buffers.count) ||
+        !TABLE(player, player->kernels, plan->kernels.count) ||
+        !TABLE(player, player->routines, plan->routines.count) ||
+        !TABLE(player, player->is_ready, plan->outputs.count) ||
+        !TABLE(player, player->steps, plan->systems.count))
+        return false;
+    for (uint32_t i = 0; i < plan->buffers.count; i++)
+        if (!TABLE(player, player->slots[i].uploads, plan->buffers.items[i].columns.count))
+            return false;
+    return list_passes(player);
+}
+
+FxStatus fx_player_new(const FxPlan *plan, FxPlayer **player, FxError *error) {
+    *player = NULL;
+    FxPlayer *made = calloc(1, sizeof *made);
+    if (!made)
+        return FX_FAIL(error, FX_MACHINE, "out of memory");
+    made->plan = plan;
+    if (!make_tables(made)) {
+        fx_player_free(made);
+        return FX_FAIL(error, FX_MACHINE, "out of memory");
+    }
+    for (uint32_t i = 0; i < plan->values.count; i++)
+        made->registers[i] = plan->values.items[i];
+    fx_systems_forget(made);
+    *player = made;
+    return FX_OK;
+}
+
+void fx_player_free(FxPlayer *player) {
+    if (!player)
+        return;
+    fx_player_detach(player);
+    fx_arena_free(&player->arena);
+    free(player);
+}
+
+void fx_player_on_progress(FxPlayer *player, FxProgress *progress, void *context) {
+    player->progress = progress;
+    player->progress_context = context;
+}
+
+FxScalar fx_player_value(const FxPlayer *player, const FxField *field) {
+    return field->source < player->plan->register_count ? player->registers[field->source]
+                                                        : fx_word(0);
+}
+
+void fx_player_extent(const FxPlayer *player, const FxOutput *output, uint32_t extent[3]) {
+    for (uint32_t axis = 0; axis < 3; axis++)
+        extent[axis] = output->is_array && output->extent[axis] != FX_NONE
+                           ? fx_player_count(player, output->extent[axis])
+                           : 1;
+}
+
+/* Callers size their memory by the extent, so every column must match it. */
+static FxStatus check_extent(const FxPlayer *player, const FxOutput *output, FxError *error) {
+    uint32_t extent[3];
+    uint32_t length;
+    fx_player_extent(player, output, extent);
+    bool fits = fx_extent_product(extent, &length);
+    for (uint32_t i = 0; fits && output->is_array && i < output->fields.count; i++) {
+        const uint32_t buffer = output->fields.items[i].column.buffer;
+        fits = buffer == FX_NONE || player->slots[buffer].length == length;
+    }
+    return fits ? FX_OK
+                : FX_FAIL(error, FX_BAD_INPUT, "the arrays of '%s' are not its %u x %u x %u",
+                          output->name, extent[0], extent[1], extent[2]);
+}
+
+static FxStatus run_on_device(FxPlayer *player, const FxOutput *output, FxError *error) {
+    if (!player->device)
+        return FX_FAIL(error, FX_BAD_USAGE, "'%s' needs a device, and none is attached",
+                       output->name);
+    FX_TRY(fx_resources_prepare(player, output, error));
+    player->is_cancelled = false;
+    player->seek_seconds = 0;
+    const double start = fx_player_clock(player);
+    FxStatus status = fx_routine_run(player, output->routine, error);
+    if (status == FX_OK)
+        status = fx_player_finish(player, error);
+    if (status == FX_OK) {
+        player->stats.frames++;
+        player->stats.frame_seconds += fx_player_clock(player) - start - player->seek_seconds;
+    } else if (!player->is_cancelled) {
+        /* A device may report a failure late, so no step that it has made can be trusted. */
+        fx_systems_forget(player);
+    }
+    return status;
+}
+
+FxStatus fx_player_run(FxPlayer *player, const FxOutput *output, double time, FxHash *state,
+                       FxError *error) {
+    player->last = NULL;
+    fx_player_set_input(player, "time", time);
+    FX_TRY(fx_player_settle(player, error));
+    player->time = time;
+    player->state = state;
+    if (state)
+        *state = fx_hash("", 0);
+    if (output->is_array || player->plan->routines.items[output->routine].passes.count)
+        FX_TRY(run_on_device(player, output, error));
+    else
+        FX_TRY(fx_routine_run(player, output->routine, error));
+    FX_TRY(check_extent(player, output, error));
+    player->last = output;
+    return FX_OK;
+}
+
+static bool is_column_of(const FxOutput *output, const FxField *field) {
+    for (uint32_t i = 0; output && output->is_array && i < output->fields.count; i++) {
+        const FxColumn column = output->fields.items[i].column;
+        if (column.buffer == field->column.buffer && column.column == field->column.column)
+            return column.buffer != FX_NONE;
+    }
+    return false;
+}
+
+FxStatus fx_player_read(FxPlayer *player, const FxField *field, uint32_t *words, FxError *error) {
+    if (!is_column_of(player->last, field))
+        return FX_FAIL(error, FX_BAD_USAGE, "the field is no array of the output last run");
+    FX_TRY(check_extent(player, player->last, error));
+    const FxDeviceColumn column = fx_resources_column(player, field->column);
+    return column.buffer->length ? player->device->calls->read(player->device, column, words, error)
+                                 : FX_OK;
+}
+
+FxStatus fx_player_render(FxPlayer *player, double time, uint32_t *pixels, FxHash *state,
+                          FxError *error) {
+    const FxOutput *image = fx_plan_output(player->plan, "image");
+    if (!image || !image->is_array || image->fields.count != 1)
+        return FX_FAIL(error, FX_BAD_INPUT, "the scene has no image");
+    uint32_t size[2];
+    uint32_t extent[3];
+    FX_TRY(fx_player_size(player, size, error));
+    FX_TRY(fx_player_run(player, image, time, state, error));
+    fx_player_extent(player, image, extent);
+    if (extent[0] != size[0] || extent[1] != size[1] || extent[2] != 1)
+        return FX_FAIL(error, FX_BAD_INPUT, "the image is %u x %u x %u, but the frame is %u x %u",
+                       extent[0], extent[1], extent[2], size[0], size[1]);
+    return fx_player_read(player, &image->fields.items[0], pixels, error);
+}
+
+FxStatus fx_player_stats(FxPlayer *player, FxStats *stats, FxError *error) {
+    if (player->device)
+        FX_TRY(fx_player_finish(player, error));
+    *stats = player->stats;
+    return FX_OK;
+}

@@ -1,0 +1,111 @@
+/* The inside of the player, which only its own files and their tests include. */
+#ifndef FX_RUNTIME_PLAYER_PARTS_H
+#define FX_RUNTIME_PLAYER_PARTS_H
+
+#include "runtime/device.h"
+#include "runtime/player.h"
+
+/* One of the plan's buffers. State trades these whole. */
+typedef struct {
+    FxDeviceBuffer *buffer; /* null until a routine needs it */
+    /* As the setup code left it. Later code may write any register, so only this is trusted. */
+    uint32_t length;
+    const FxPass **uploads; /* for each column, the fixed upload whose words it holds, or null */
+    bool is_wanted;         /* by the output being sized */
+} FxSlot;
+
+typedef struct {
+    uint32_t first_pass; /* its place among the player's `pass_times` */
+    uint32_t system;     /* whose routine it is, or FX_NONE */
+    bool is_wanted;
+} FxRoutineState;
+
+struct FxPlayer {
+    const FxPlan *plan;
+    FxArena arena; /* for tables whose size the plan fixes */
+
+    FxScalar *registers;
+    bool is_settled;      /* the setup code has seen every change */
+    uint32_t size[2];     /* of the frame, once settled; 0 in a plan without one */
+    bool is_size_set;     /* `size` overrides the scene's */
+    FxRatio fps;          /* the override, or 0 */
+    const FxOutput *last; /* the output that may be read, or null */
+
+    FxDevice *device;
+    FxDeviceChoice choice;
+    FxSlot *slots;
+    FxDeviceKernel **kernels; /* null until needed */
+    FxRoutineState *routines;
+    bool *is_ready; /* for each output: all that it needs is made */
+    uint64_t held_bytes, memory_limit;
+    uint32_t memory_copies; /* of each buffer that count against the limit */
+    uint32_t *staging;      /* a column on its way to or from the device */
+    uint32_t staging_length;
+    uint32_t uniforms[FX_MAX_UNIFORMS];
+
+    uint32_t *steps; /* for each system, the step in its front buffers, or FX_NONE */
+    FxProgress *progress;
+    void *progress_context;
+
+    /* Of the run under way. */
+    double time;
+    uint32_t step; /* being made, when in a system's routine */
+    FxHash *state; /* null if nobody asked */
+    bool is_cancelled;
+    double seek_seconds;
+
+    FxStats stats;
+    FxPassTime *pass_times;
+};
+
+/* settings.c */
+/* Runs the setup code if anything that it reads has changed, and drops what no longer fits. */
+FxStatus fx_player_settle(FxPlayer *player, FxError *error);
+/* The numbers of an output that needs no device, such as "fps". The setup code must have run. */
+FxStatus fx_player_numbers(FxPlayer *player, const char *name, double *numbers, uint32_t count,
+                           FxError *error);
+/* Settles, and gives the frame's width and height. */
+FxStatus fx_player_size(FxPlayer *player, uint32_t size[2], FxError *error);
+/* A register as a count: a signed word, of which under 1 is 0. */
+uint32_t fx_player_count(const FxPlayer *player, FxRegister source);
+
+/* attach.c */
+/* The player owns the device from now on. Each buffer on it takes its size from the host's memory
+ * `host_copies` times. */
+void fx_player_adopt(FxPlayer *player, FxDevice *device, const FxDeviceChoice *choice,
+                     uint32_t host_copies);
+void fx_player_detach(FxPlayer *player);
+
+/* resources.c */
+/* Makes the buffers and kernels that an output may use, unless they do not fit in memory. */
+FxStatus fx_resources_prepare(FxPlayer *player, const FxOutput *output, FxError *error);
+/* Takes the buffers' lengths from the registers, and frees those that have changed. */
+FxStatus fx_resources_resize(FxPlayer *player, FxError *error);
+void fx_resources_free(FxPlayer *player);
+FxDeviceColumn fx_resources_column(const FxPlayer *player, FxColumn column);
+/* Makes `staging` hold at least this many words. */
+FxStatus fx_resources_stage(FxPlayer *player, uint32_t length, FxError *error);
+
+/* passes.c */
+/* Checks a pass against the registers and lengths of the moment, and hands it to the device. Seeks
+ * and repeats are the routine's work. */
+FxStatus fx_pass_run(FxPlayer *player, const FxPass *pass, FxError *error);
+/* False if the product is 2^31 or more. */
+bool fx_extent_product(const uint32_t extent[3], uint32_t *product);
+
+/* routines.c */
+FxStatus fx_routine_run(FxPlayer *player, uint32_t routine, FxError *error);
+/* Seconds from some fixed moment, or always 0 unless passes are being timed. */
+double fx_player_clock(const FxPlayer *player);
+/* Waits for the device, and takes its counts. */
+FxStatus fx_player_finish(FxPlayer *player, FxError *error);
+
+/* systems.c */
+FxStatus fx_system_seek(FxPlayer *player, uint32_t system, uint32_t step, FxError *error);
+void fx_systems_forget(FxPlayer *player);
+
+/* difference.c */
+/* If the devices being compared have just differed, says how, in the plan's names. */
+void fx_difference_explain(const FxPlayer *player, FxError *error);
+
+#endif

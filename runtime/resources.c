@@ -1,0 +1,225 @@
+/* A player's buffers and kernels on its device. Each is made when an output first needs it, and
+ * only after all that the output needs has been added up and found to fit. */
+#include "runtime/memory.h"
+#include "runtime/player_parts.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static uint64_t saturating_add(uint64_t a, uint64_t b) {
+    return a + b < a ? UINT64_MAX : a + b;
+}
+
+static uint64_t bytes_of(const FxPlayer *player, uint32_t buffer) {
+    const uint64_t words =
+        (uint64_t)player->slots[buffer].length * player->plan->buffers.items[buffer].columns.count;
+    return words > UINT64_MAX / sizeof(uint32_t) ? UINT64_MAX : words * sizeof(uint32_t);
+}
+
+FxDeviceColumn fx_resources_column(const FxPlayer *player, FxColumn column) {
+    if (column.buffer == FX_NONE)
+        return (FxDeviceColumn){0};
+    return (FxDeviceColumn){player->slots[column.buffer].buffer, column.column};
+}
+
+FxStatus fx_resources_stage(FxPlayer *player, uint32_t length, FxError *error) {
+    if (length <= player->staging_length)
+        return FX_OK;
+    free(player->staging);
+    player->staging = malloc(length * sizeof *player->staging);
+    player->staging_length = player->staging ? length : 0;
+    return player->staging ? FX_OK : FX_FAIL(error, FX_MACHINE, "out of memory");
+}
+
+static void free_buffer(FxPlayer *player, uint32_t buffer) {
+    FxSlot *slot = &player->slots[buffer];
+    if (!slot->buffer)
+        return;
+    player->device->calls->free_buffer(player->device, slot->buffer);
+    slot->buffer = NULL;
+    player->held_bytes -= bytes_of(player, buffer);
+}
+
+void fx_resources_free(FxPlayer *player) {
+    for (uint32_t i = 0; i < player->plan->buffers.count; i++)
+        free_buffer(player, i);
+    for (uint32_t i = 0; i < player->plan->kernels.count; i++) {
+        if (player->kernels[i])
+            player->device->calls->free_kernel(player->device, player->kernels[i]);
+        player->kernels[i] = NULL;
+    }
+    free(player->staging);
+    player->staging = NULL;
+    player->staging_length = 0;
+}
+
+static FxStatus check_lengths(const FxPlayer *player, FxError *error) {
+    const FxPlan *plan = player->plan;
+    for (uint32_t i = 0; i < plan->buffers.count; i++) {
+        const FxBuffer *buffer = &plan->buffers.items[i];
+        if (buffer->asset != FX_NONE &&
+            plan->assets.items[buffer->asset].size != bytes_of(player, i))
+            return FX_FAIL(error, FX_BAD_INPUT, "array '%s' is not the length of its asset",
+                           buffer->name);
+    }
+    return FX_OK;
+}
+
+/* A simulation carries on unless its state has lost a buffer. */
+static FxStatus review_system(FxPlayer *player, uint32_t index, FxError *error) {
+    const FxSystem *system = &player->plan->systems.items[index];
+    for (uint32_t i = 0; i < system->state.count; i++) {
+        const FxSlot *front = &player->slots[system->state.items[i].front];
+        const FxSlot *back = &player->slots[system->state.items[i].back];
+        if (!front->buffer || !back->buffer)
+            player->steps[index] = FX_NONE;
+        if (front->length != back->length)
+            return FX_FAIL(error, FX_BAD_INPUT,
+                           "the state of '%s' changes length from %u to %u in a step", system->name,
+                           front->length, back->length);
+    }
+    return FX_OK;
+}
+
+FxStatus fx_resources_resize(FxPlayer *player, FxError *error) {
+    const FxPlan *plan = player->plan;
+    memset(player->is_ready, 0, plan->outputs.count * sizeof *player->is_ready);
+    for (uint32_t i = 0; i < plan->buffers.count; i++) {
+        const uint32_t length = fx_player_count(player, plan->buffers.items[i].length);
+        if (length != player->slots[i].length)
+            free_buffer(player, i);
+        player->slots[i].length = length;
+        for (uint32_t column = 0; column < plan->buffers.items[i].columns.count; column++)
+            player->slots[i].uploads[column] = NULL;
+    }
+    for (uint32_t i = 0; i < plan->systems.count; i++)
+        FX_TRY(review_system(player, i, error));
+    return check_lengths(player, error);
+}
+
+static void want_routine(FxPlayer *player, uint32_t index) {
+    const FxRoutine *routine = &player->plan->routines.items[index];
+    player->routines[index].is_wanted = true;
+    for (uint32_t i = 0; i < routine->passes.count; i++) {
+        FxUse uses[FX_MAX_BINDINGS];
+        const uint32_t count = fx_pass_uses(player->plan, &routine->passes.items[i], uses);
+        for (uint32_t use = 0; use < count; use++)
+            player->slots[uses[use].buffer].is_wanted = true;
+    }
+}
+
+static void want_system(FxPlayer *player, const FxSystem *system) {
+    want_routine(player, system->start);
+    want_routine(player, system->advance);
+    for (uint32_t i = 0; i < system->state.count; i++) {
+        player->slots[system->state.items[i].front].is_wanted = true;
+        player->slots[system->state.items[i].back].is_wanted = true;
+    }
+}
+
+/* Marks the routines and buffers that an output may use, and no others. */
+static void want_output(FxPlayer *player, const FxOutput *output) {
+    const FxPlan *plan = player->plan;
+    for (uint32_t i = 0; i < plan->buffers.count; i++)
+        player->slots[i].is_wanted = false;
+    for (uint32_t i = 0; i < plan->routines.count; i++)
+        player->routines[i].is_wanted = false;
+    want_routine(player, output->routine);
+    const FxRoutine *routine = &plan->routines.items[output->routine];
+    for (uint32_t i = 0; i < routine->passes.count; i++)
+        if (routine->passes.items[i].kind == FX_PASS_SEEK)
+            want_system(player, &plan->systems.items[routine->passes.items[i].seek.system]);
+    for (uint32_t i = 0; output->is_array && i < output->fields.count; i++)
+        if (output->fields.items[i].column.buffer != FX_NONE)
+            player->slots[output->fields.items[i].column.buffer].is_wanted = true;
+}
+
+FxStatus fx_player_memory(FxPlayer *player, uint64_t *bytes, FxError *error) {
+    const FxOutput *image = fx_plan_output(player->plan, "image");
+    if (!image)
+        return FX_FAIL(error, FX_BAD_INPUT, "the scene has no image");
+    FX_TRY(fx_player_settle(player, error));
+    want_output(player, image);
+    *bytes = 0;
+    for (uint32_t i = 0; i < player->plan->buffers.count; i++)
+        if (player->slots[i].is_wanted)
+            *bytes = saturating_add(*bytes, bytes_of(player, i));
+    return FX_OK;
+}
+
+/* What the player will hold once the wanted buffers are made. */
+static uint64_t bytes_needed(const FxPlayer *player) {
+    uint64_t bytes = player->held_bytes;
+    for (uint32_t i = 0; i < player->plan->buffers.count; i++)
+        if (player->slots[i].is_wanted && !player->slots[i].buffer)
+            bytes = saturating_add(bytes, bytes_of(player, i));
+    return bytes;
+}
+
+static FxStatus check_fit(const FxPlayer *player, uint64_t bytes, FxError *error) {
+    uint64_t need = 0;
+    for (uint32_t copy = 0; copy < player->memory_copies; copy++)
+        need = saturating_add(need, bytes);
+    if (need <= player->memory_limit)
+        return FX_OK;
+    return FX_FAIL(error, FX_MACHINE, "the scene needs %s of memory on %s, and the limit is %s",
+                   fx_size_text(need).text, player->device->name,
+                   fx_size_text(player->memory_limit).text);
+}
+
+static FxStatus make_buffer(FxPlayer *player, uint32_t index, FxError *error) {
+    const FxBuffer *layout = &player->plan->buffers.items[index];
+    FxSlot *slot = &player->slots[index];
+    FxDevice *device = player->device;
+    FxDeviceBuffer *buffer;
+    FX_TRY(device->calls->new_buffer(device, slot->length, layout->columns.count, &buffer, error));
+    slot->buffer = buffer;
+    player->held_bytes += bytes_of(player, index);
+    if (player->held_bytes > player->stats.peak_bytes)
+        player->stats.peak_bytes = player->held_bytes;
+    if (layout->asset == FX_NONE || !slot->length)
+        return FX_OK;
+    const FxStatus status = device->calls->write(
+        device, (FxDeviceColumn){buffer, 0}, player->plan->assets.items[layout->asset].data, error);
+    if (status != FX_OK)
+        free_buffer(player, index);
+    return status;
+}
+
+static FxStatus make_kernels(FxPlayer *player, const FxRoutine *routine, FxError *error) {
+    for (uint32_t i = 0; i < routine->passes.count; i++) {
+        const FxPass *pass = &routine->passes.items[i];
+        if (pass->kind != FX_PASS_KERNEL || player->kernels[pass->kernel.kernel])
+            continue;
+        FxDeviceKernel *kernel;
+        const FxStatus status = player->device->calls->new_kernel(
+            player->device, &player->plan->kernels.items[pass->kernel.kernel], &kernel, error);
+        if (status != FX_OK)
+            return FX_FAIL(error, status, "pass '%s': %s", pass->name, error->message);
+        player->kernels[pass->kernel.kernel] = kernel;
+    }
+    return FX_OK;
+}
+
+FxStatus fx_resources_prepare(FxPlayer *player, const FxOutput *output, FxError *error) {
+    const FxPlan *plan = player->plan;
+    bool *is_ready = &player->is_ready[output - plan->outputs.items];
+    if (*is_ready)
+        return FX_OK;
+    want_output(player, output);
+    const uint64_t bytes = bytes_needed(player);
+    FX_TRY(check_fit(player, bytes, error));
+    for (uint32_t i = 0; i < plan->buffers.count; i++) {
+        if (!player->slots[i].is_wanted || player->slots[i].buffer)
+            continue;
+        const FxStatus status = make_buffer(player, i, error);
+        if (status != FX_OK)
+            return FX_FAIL(error, status, "array '%s', in a scene that needs %s: %s",
+                           plan->buffers.items[i].name, fx_size_text(bytes).text, error->message);
+    }
+    for (uint32_t i = 0; i < plan->routines.count; i++)
+        if (player->routines[i].is_wanted)
+            FX_TRY(make_kernels(player, &plan->routines.items[i], error));
+    *is_ready = true;
+    return FX_OK;
+}

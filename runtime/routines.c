@@ -1,0 +1,96 @@
+/* Running a routine: its host code, then its passes under their guards and repeats. */
+#include "runtime/player_parts.h"
+
+#include <time.h>
+
+static FxStatus run_passes(FxPlayer *player, uint32_t routine, uint32_t from, uint32_t to,
+                           FxError *error);
+
+double fx_player_clock(const FxPlayer *player) {
+    struct timespec now = {0};
+    if (player->choice.time_passes)
+        clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+FxStatus fx_player_finish(FxPlayer *player, FxError *error) {
+    return player->device->calls->finish(player->device, player->stats.counters, error);
+}
+
+static const FxPass *pass_at(const FxPlayer *player, uint32_t routine, uint32_t index) {
+    return &player->plan->routines.items[routine].passes.items[index];
+}
+
+/* Starts the message with the step or time, and the pass. */
+static FxStatus locate(const FxPlayer *player, uint32_t routine, uint32_t index, FxStatus status,
+                       FxError *error) {
+    const FxPass *pass = pass_at(player, routine, index);
+    const uint32_t system = player->routines[routine].system;
+    fx_difference_explain(player, error);
+    if (system == FX_NONE)
+        return FX_FAIL(error, status, "time %.15g s, pass '%s': %s", player->time, pass->name,
+                       error->message);
+    return FX_FAIL(error, status, "simulation '%s', step %u, pass '%s': %s",
+                   player->plan->systems.items[system].name, player->step, pass->name,
+                   error->message);
+}
+
+static FxStatus run_repeat(FxPlayer *player, uint32_t routine, uint32_t index, FxError *error) {
+    const FxPass *pass = pass_at(player, routine, index);
+    const FxDeviceColumn stop = fx_resources_column(player, pass->repeat.stop);
+    if (!stop.buffer->length) {
+        fx_error_set(error, "its stop flag is an empty array");
+        return locate(player, routine, index, FX_BAD_INPUT, error);
+    }
+    FxDevice *device = player->device;
+    const uint32_t limit = fx_player_count(player, pass->repeat.limit);
+    bool is_shut = false;
+    for (uint32_t turn = 0; turn < limit && !is_shut; turn++) {
+        FxStatus status = device->calls->begin_gate(device, stop, &is_shut, error);
+        if (status != FX_OK)
+            return locate(player, routine, index, status, error);
+        if (!is_shut)
+            status = run_passes(player, routine, index + 1, index + 1 + pass->repeat.length, error);
+        device->calls->end_gate(device);
+        FX_TRY(status);
+    }
+    return FX_OK;
+}
+
+static FxStatus run_timed(FxPlayer *player, uint32_t routine, uint32_t index, double *seconds,
+                          FxError *error) {
+    const double start = fx_player_clock(player);
+    FxStatus status = fx_pass_run(player, pass_at(player, routine, index), error);
+    if (status == FX_OK && player->choice.time_passes)
+        status = fx_player_finish(player, error);
+    *seconds += fx_player_clock(player) - start;
+    return status == FX_OK ? FX_OK : locate(player, routine, index, status, error);
+}
+
+static FxStatus run_passes(FxPlayer *player, uint32_t routine, uint32_t from, uint32_t to,
+                           FxError *error) {
+    for (uint32_t next = from; next < to;) {
+        const uint32_t index = next;
+        const FxPass *pass = pass_at(player, routine, index);
+        next += 1 + (pass->kind == FX_PASS_REPEAT ? pass->repeat.length : 0);
+        if (pass->guard != FX_NONE && !player->registers[pass->guard].word)
+            continue;
+        /* The time of a seek or a repeat belongs to the passes inside it. */
+        FxPassTime *time = &player->pass_times[player->routines[routine].first_pass + index];
+        time->runs++;
+        if (pass->kind == FX_PASS_SEEK)
+            FX_TRY(fx_system_seek(player, pass->seek.system,
+                                  fx_player_count(player, pass->seek.step), error));
+        else if (pass->kind == FX_PASS_REPEAT)
+            FX_TRY(run_repeat(player, routine, index, error));
+        else
+            FX_TRY(run_timed(player, routine, index, &time->seconds, error));
+    }
+    return FX_OK;
+}
+
+FxStatus fx_routine_run(FxPlayer *player, uint32_t routine, FxError *error) {
+    const FxRoutine *work = &player->plan->routines.items[routine];
+    FX_TRY(fx_bytecode_run(&work->code, player->registers, player->plan->assets.items, error));
+    return run_passes(player, routine, 0, work->passes.count, error);
+}

@@ -1,0 +1,171 @@
+/* Params, inputs and the frame's size, and running the setup code when they change. */
+#include "runtime/player_parts.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+uint32_t fx_player_count(const FxPlayer *player, FxRegister source) {
+    const uint32_t word = player->registers[source].word;
+    return word > INT32_MAX ? 0 : word;
+}
+
+static void unsettle(FxPlayer *player) {
+    player->is_settled = false;
+    player->last = NULL;
+}
+
+static FxStatus no_such_param(const FxPlan *plan, const char *name, FxError *error) {
+    char names[1024] = "";
+    size_t used = 0;
+    for (uint32_t i = 0; i < plan->params.count && used < sizeof names; i++)
+        used += (size_t)snprintf(names + used, sizeof names - used, "%s%s", i ? ", " : "",
+                                 plan->params.items[i].name);
+    return FX_FAIL(error, FX_BAD_USAGE, "the scene has no param '%s'; it has %s", name,
+                   used ? names : "none");
+}
+
+static FxStatus check_component(const FxParam *param, double value, FxError *error) {
+    static const struct {
+        double low, high;
+        const char *name;
+    } whole[] = {
+        [FX_AS_BOOL] = {0, 1, "true or false"},
+        [FX_AS_INT] = {INT32_MIN, INT32_MAX, "a whole number of 32 bits"},
+        [FX_AS_UINT] = {0, UINT32_MAX, "a whole number of 32 bits without a sign"},
+    };
+    if (!isfinite(value))
+        return FX_FAIL(error, FX_BAD_USAGE, "param '%s' must be finite", param->name);
+    if (param->has_range && !(value >= param->low && value <= param->high))
+        return FX_FAIL(error, FX_BAD_USAGE, "param '%s' must be from %.15g to %.15g, not %.15g",
+                       param->name, param->low, param->high, value);
+    if (param->notation != FX_AS_FLOAT &&
+        (value != floor(value) || value < whole[param->notation].low ||
+         value > whole[param->notation].high))
+        return FX_FAIL(error, FX_BAD_USAGE, "param '%s' must be %s, not %.15g", param->name,
+                       whole[param->notation].name, value);
+    return FX_OK;
+}
+
+FxStatus fx_player_set_param(FxPlayer *player, const char *name, const double *values,
+                             uint32_t count, FxError *error) {
+    const FxPlan *plan = player->plan;
+    const FxParam *param = NULL;
+    for (uint32_t i = 0; i < plan->params.count && !param; i++)
+        if (strcmp(plan->params.items[i].name, name) == 0)
+            param = &plan->params.items[i];
+    if (!param)
+        return no_such_param(plan, name, error);
+    if (param->is_const || !param->width)
+        return FX_FAIL(error, FX_BAD_USAGE,
+                       "param '%s' is compiled in: compile again with fxc -D %s=...", name, name);
+    if (count != param->width)
+        return FX_FAIL(error, FX_BAD_USAGE, "param '%s' takes %u number%s, not %u", name,
+                       param->width, param->width == 1 ? "" : "s", count);
+    for (uint32_t i = 0; i < count; i++)
+        FX_TRY(check_component(param, values[i], error));
+    for (uint32_t i = 0; i < count; i++)
+        player->registers[param->registers[i]] = param->notation == FX_AS_FLOAT
+                                                     ? fx_float(values[i])
+                                                     : fx_word((uint32_t)(int64_t)values[i]);
+    unsettle(player);
+    fx_systems_forget(player);
+    return FX_OK;
+}
+
+void fx_player_set_input(FxPlayer *player, const char *name, double value) {
+    for (uint32_t i = 0; i < player->plan->inputs.count; i++) {
+        const FxInput *input = &player->plan->inputs.items[i];
+        if (strcmp(input->name, name) != 0)
+            continue;
+        if (input->is_fixed && player->registers[input->target].raw != fx_float(value).raw)
+            unsettle(player);
+        player->registers[input->target] = fx_float(value);
+    }
+}
+
+static FxStatus check_size(double width, double height, FxStatus blame, FxError *error) {
+    if (width >= 1 && height >= 1 && width * height <= INT32_MAX)
+        return FX_OK;
+    return FX_FAIL(error, blame,
+                   "a frame cannot be %.0f x %.0f: it needs at least one pixel, and under 2^31",
+                   width, height);
+}
+
+FxStatus fx_player_set_size(FxPlayer *player, uint32_t width, uint32_t height, FxError *error) {
+    FX_TRY(check_size(width, height, FX_BAD_USAGE, error));
+    if (width != player->size[0] || height != player->size[1])
+        unsettle(player);
+    player->size[0] = width;
+    player->size[1] = height;
+    player->is_size_set = true;
+    return FX_OK;
+}
+
+static double number_of(FxNotation notation, FxScalar value) {
+    if (notation == FX_AS_FLOAT)
+        return value.real;
+    return notation == FX_AS_INT ? (double)(int32_t)value.word : (double)value.word;
+}
+
+FxStatus fx_player_numbers(FxPlayer *player, const char *name, double *numbers, uint32_t count,
+                           FxError *error) {
+    const FxOutput *output = fx_plan_output(player->plan, name);
+    if (!output || output->is_array || output->fields.count != count)
+        return FX_FAIL(error, FX_BAD_INPUT, "the scene has no %s", name);
+    if (player->plan->routines.items[output->routine].passes.count)
+        return FX_FAIL(error, FX_BAD_INPUT, "the scene's %s depends on an array", name);
+    FX_TRY(fx_routine_run(player, output->routine, error));
+    for (uint32_t i = 0; i < count; i++) {
+        const FxField *field = &output->fields.items[i];
+        numbers[i] = number_of(field->notation, fx_player_value(player, field));
+    }
+    return FX_OK;
+}
+
+static FxStatus run_setup(FxPlayer *player, FxError *error) {
+    const FxPlan *plan = player->plan;
+    memset(player->registers + plan->values.count, 0,
+           (plan->register_count - plan->values.count) * sizeof(FxScalar));
+    return fx_bytecode_run(&plan->setup, player->registers, plan->assets.items, error);
+}
+
+/* The setup code both gives the scene's size and takes the frame's. Its first run sees the plan's
+ * defaults, so that the answer cannot depend on an earlier one. */
+static FxStatus find_size(FxPlayer *player, FxError *error) {
+    const FxPlan *plan = player->plan;
+    for (uint32_t i = 0; i < plan->inputs.count; i++) {
+        const FxInput *input = &plan->inputs.items[i];
+        if (strcmp(input->name, "width") == 0 || strcmp(input->name, "height") == 0)
+            player->registers[input->target] = plan->values.items[input->target];
+    }
+    double size[2];
+    FX_TRY(run_setup(player, error));
+    FX_TRY(fx_player_numbers(player, "size", size, 2, error));
+    FX_TRY(check_size(size[0], size[1], FX_BAD_INPUT, error));
+    player->size[0] = (uint32_t)size[0];
+    player->size[1] = (uint32_t)size[1];
+    return FX_OK;
+}
+
+FxStatus fx_player_settle(FxPlayer *player, FxError *error) {
+    if (player->is_settled)
+        return FX_OK;
+    if (!player->is_size_set && fx_plan_output(player->plan, "size"))
+        FX_TRY(find_size(player, error));
+    if (player->size[0]) {
+        fx_player_set_input(player, "width", player->size[0]);
+        fx_player_set_input(player, "height", player->size[1]);
+    }
+    FX_TRY(run_setup(player, error));
+    FX_TRY(fx_resources_resize(player, error));
+    player->is_settled = true;
+    return FX_OK;
+}
+
+FxStatus fx_player_size(FxPlayer *player, uint32_t size[2], FxError *error) {
+    FX_TRY(fx_player_settle(player, error));
+    size[0] = player->size[0];
+    size[1] = player->size[1];
+    return size[0] ? FX_OK : FX_FAIL(error, FX_BAD_INPUT, "the scene has no size");
+}
