@@ -84,11 +84,20 @@ static bool takes_scalar(const FxEmitter *emitter, const FxInst *inst) {
     }
 }
 
-static bool could_fold_to_subnormal(const FxEmitter *emitter, const FxInst *inst) {
-    const bool rounds = inst->op == FX_OP_FADD || inst->op == FX_OP_FSUB ||
-                        inst->op == FX_OP_FMUL || inst->op == FX_OP_FDIV;
-    return rounds && emitter->lanes.facts[inst->operands[0]].may_fold &&
-           emitter->lanes.facts[inst->operands[1]].may_fold;
+/* The operand to hide so that the C compiler cannot fold its way to a subnormal, or FX_NONE. It
+ * also turns a division by a power of two into a product, by what may be a subnormal. */
+static uint32_t operand_to_hide(const FxLanes *lanes, const FxInst *inst) {
+    if (inst->op != FX_OP_FADD && inst->op != FX_OP_FSUB && inst->op != FX_OP_FMUL &&
+        inst->op != FX_OP_FDIV)
+        return FX_NONE;
+    const FxInst *second = &lanes->code[inst->operands[1]];
+    if (!lanes->facts[inst->operands[1]].may_fold)
+        return FX_NONE;
+    const bool is_constant = second->kind == FX_INST_CONSTANT;
+    const bool has_normal_inverse = is_constant && (second->number >> 23 & 0xff) < 0xfe;
+    if (inst->op == FX_OP_FDIV && !has_normal_inverse)
+        return 1;
+    return lanes->facts[inst->operands[0]].may_fold ? !is_constant : FX_NONE;
 }
 
 static const char *operation(FxEmitter *emitter, uint32_t at) {
@@ -108,10 +117,9 @@ static const char *operation(FxEmitter *emitter, uint32_t at) {
     if (prefix == 'v' && takes_scalar(emitter, inst))
         return fx_format(emitter->arena, "v_%s_by(%s, %s)", fx_inst_name(inst), operands[0],
                          fx_emit_name(emitter, inst->operands[1]));
-    if (could_fold_to_subnormal(emitter, inst)) {
-        const bool second = emitter->lanes.code[inst->operands[0]].kind == FX_INST_CONSTANT;
-        operands[second] = fx_format(emitter->arena, "%c_hide(%s)", prefix, operands[second]);
-    }
+    const uint32_t hidden = operand_to_hide(&emitter->lanes, inst);
+    if (hidden != FX_NONE)
+        operands[hidden] = fx_format(emitter->arena, "%c_hide(%s)", prefix, operands[hidden]);
     return fx_format(emitter->arena, "%c_%s(%s%s%s%s%s)", prefix, fx_inst_name(inst), operands[0],
                      arity > 1 ? ", " : "", operands[1], arity > 2 ? ", " : "", operands[2]);
 }
