@@ -22,7 +22,13 @@ check_PROGRAMS =
 TESTS =
 BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST = LICENSE build-aux/embed.sh
+EXTRA_DIST = LICENSE build-aux/embed.sh .ci/run .clang-format .clang-tidy .gitignore bench scripts
+dist_man_MANS = man/fxc.1 man/fxplay.1
+
+# For clang-tidy, in scripts/test.
+.PHONY: print-compile-flags
+print-compile-flags:
+	@echo -std=c11 $(filter -DPACKAGE_VERSION=%,$(DEFS)) -I$(abs_builddir) -I$(abs_srcdir) $(AM_CPPFLAGS)
 
 include base/build.am
 include format/build.am

@@ -1,0 +1,64 @@
+# shellcheck shell=bash
+# What the set-up scripts share. Sourcing it moves to the top of the source tree.
+
+cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit 1
+
+# Debian's names for what building and playing need.
+build_packages=(
+    autoconf automake bison flex gcc g++ glslang-tools make pkg-config
+    libavcodec-dev libavformat-dev libswscale-dev libcjson-dev libsdl2-dev libxxhash-dev
+    libvulkan-dev mesa-vulkan-drivers spirv-headers spirv-tools
+)
+
+# Installs those of the named packages that are missing, as root or through sudo.
+install_packages() {
+    if ! command -v apt-get >/dev/null; then
+        echo "This is not Debian, so nothing is installed. It needs the likes of: $*" >&2
+        return
+    fi
+    local missing=() as_root=() package
+    for package; do
+        [[ $(dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null) =~ (^|$'\n')installed ]] ||
+            missing+=("$package")
+    done
+    ((${#missing[@]})) || return 0
+    echo "Installing these Debian packages: ${missing[*]}" >&2
+    if ((EUID != 0)); then
+        if ! command -v sudo >/dev/null; then
+            echo "That needs root, and there is no sudo. Install them, then run this again." >&2
+            return 1
+        fi
+        as_root=(sudo)
+    fi
+    "${as_root[@]}" apt-get update -qq >&2
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -qq -y --no-install-recommends "${missing[@]}" >&2
+}
+
+# Builds fxc and fxplay, and sets $tools to their folder: build/, unless the source tree itself is
+# configured, in which case autoconf allows no other.
+build_tools() {
+    install_packages "${build_packages[@]}"
+    tools=build
+    if [[ -e config.status ]]; then
+        tools=.
+    elif [[ ! -e build/Makefile ]]; then
+        echo "Configuring in build/" >&2
+        autoreconf -i 2>&1 | sed '/ installing /d' >&2
+        mkdir -p build
+        (cd build && ../configure --quiet) >&2
+    fi
+    echo "Building" >&2
+    make -s -C "$tools" -j "$(nproc)" >&2
+}
+
+# Makes a Python environment in a folder, with what a requirements file lists from PyPI.
+make_venv() {
+    local folder=$1 requirements=$2
+    cmp -s "$requirements" "$folder/requirements.txt" && return
+    install_packages python3 python3-venv
+    echo "Installing from PyPI into $folder: $(xargs <"$requirements")" >&2
+    python3 -m venv "$folder"
+    "$folder/bin/pip" install --quiet --disable-pip-version-check -r "$requirements" >&2
+    cp "$requirements" "$folder/requirements.txt"
+}
