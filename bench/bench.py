@@ -1,0 +1,181 @@
+"""Times fxc and fxplay beside their peers, and prints medians and ratios. Run it by bench/run.
+
+A row is one line of ROWS: a name, and functions that each take one measurement in seconds. The
+contestants of a row take turns, so that a change in the machine's speed falls on all of them.
+"""
+
+import argparse
+import json
+import os
+import platform
+import re
+import secrets
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+BENCH = Path(__file__).resolve().parent
+BOIDS = BENCH / "boids.fx"
+SWARM = BENCH.parent / "examples" / "free_swarm.fx"
+
+
+@dataclass(frozen=True)
+class Bench:
+    """Runs programs, with every cache and output in a scratch folder."""
+
+    tools: Path
+    scratch: Path
+
+    def run(self, *command: str | Path, cache: str = "warm") -> str:
+        folder = str(self.scratch / cache)
+        caches = ("XDG_CACHE_HOME", "NUMBA_CACHE_DIR", "WARP_CACHE_PATH", "PYTHONPYCACHEPREFIX")
+        environment = os.environ | dict.fromkeys(caches, folder)
+        result = subprocess.run(command, env=environment, capture_output=True, text=True)
+        if result.returncode != 0:
+            sys.exit(f"{' '.join(map(str, command))} failed:\n{result.stderr}")
+        return result.stdout
+
+    def compile(self, scene: Path, *options: str, cache: str = "warm") -> Path:
+        pack = self.scratch / "scene.pack"
+        self.run(self.tools / "fxc", scene, "-o", pack, *options, cache=cache)
+        return pack
+
+    def play(self, pack: Path, *options: str) -> str:
+        return self.run(self.tools / "fxplay", pack, "--device", "cpu", *options)
+
+    def frame_costs(self, pack: Path, *options: str) -> list[dict[str, Any]]:
+        return list(json.loads(self.play(pack, "--stats", "-", *options))["by_frame"])
+
+
+Measure = Callable[[Bench], float]
+
+
+@dataclass(frozen=True)
+class Row:
+    name: str
+    summary: str
+    ours: Measure
+    peers: Mapping[str, Measure] = field(default_factory=dict)
+    runs: int = 5
+
+
+def timed(action: Callable[[], object]) -> float:
+    started = time.perf_counter()
+    action()
+    return time.perf_counter() - started
+
+
+def peer(script: str, argument: str) -> Measure:
+    """A program in peers/, whose last line is its own measurement."""
+    path = BENCH / "peers" / script
+    return lambda bench: float(bench.run(sys.executable, path, argument).splitlines()[-1])
+
+
+def boids(name: str, count: int, runs: int) -> Row:
+    def ours(bench: Bench) -> float:
+        # At 60 frames a second, frame 10 follows the warm-up and frame 70 the timed steps.
+        pack = bench.compile(BOIDS, f"-Dcount={count}")
+        cost = bench.frame_costs(pack, "--fps", "60", "--frames", "10,70", "--size", "640x360")[1]
+        return float(cost["step_seconds"] / cost["steps"])
+
+    peers = {"numba": peer("boids_numba.py", str(count)), "Warp": peer("boids_warp.py", str(count))}
+    return Row(name, f"a step of {count:,} boids", ours, peers, runs)
+
+
+def cold_compile(bench: Bench) -> float:
+    return timed(lambda: bench.compile(SWARM, cache=f"cold-{secrets.token_hex(8)}"))
+
+
+def compile_after_edit(bench: Bench) -> float:
+    bench.compile(SWARM)
+    text, edits = re.subn(r"#[0-9a-f]{6}\b", f"#{secrets.token_hex(3)}", SWARM.read_text())
+    if not edits:
+        sys.exit(f"{SWARM} has no colour to edit")
+    edited = bench.scratch / "edited.fx"
+    edited.write_text(text)
+    return timed(lambda: bench.compile(edited))
+
+
+def swarm(seconds: str, count: Callable[[dict[str, Any]], int]) -> Measure:
+    """The mean over the whole film, for the flock costs more once it has gathered."""
+
+    def measure(bench: Bench) -> float:
+        options = ("--size", "1920x1080", "--frames", "0-599:5")
+        costs = bench.frame_costs(bench.compile(SWARM), *options)[1:]
+        return float(sum(cost[seconds] for cost in costs) / sum(map(count, costs)))
+
+    return measure
+
+
+def first_frame(bench: Bench) -> float:
+    pack = bench.compile(SWARM)
+    return timed(lambda: bench.play(pack, "--size", "1920x1080", "--frames", "0", "--digest"))
+
+
+ROWS = [
+    boids("boids-100k", 100_000, runs=5),
+    boids("boids-1m", 1_000_000, runs=3),
+    Row(
+        "compile-cold",
+        "free_swarm.fx from an empty cache; Warp compiles only its boids kernel",
+        cold_compile,
+        {"Warp": peer("boids_warp.py", "compile")},
+    ),
+    Row("compile-edit", "free_swarm.fx after a colour is edited", compile_after_edit),
+    Row("swarm-step", "a step of free_swarm.fx", swarm("step_seconds", lambda cost: cost["steps"])),
+    Row("swarm-render", "a 1080p frame of free_swarm.fx", swarm("frame_seconds", lambda _: 1)),
+    Row("first-frame", "from starting fxplay to its first 1080p frame", first_frame),
+]
+
+
+def report(bench: Bench, row: Row, runs: int) -> None:
+    contestants = {"fxc": row.ours, **row.peers}
+    samples: dict[str, list[float]] = {name: [] for name in contestants}
+    print(f"\n{row.name}: {row.summary} (median of {runs})", flush=True)
+    for _ in range(runs):
+        for name, measure in contestants.items():
+            samples[name].append(measure(bench))
+    ours = statistics.median(samples["fxc"])
+    for name, times in samples.items():
+        median = statistics.median(times)
+        spread = f"({min(times) * 1e3:.2f} to {max(times) * 1e3:.2f})"
+        remark = f"{1 / ours:.1f} a second" if name == "fxc" else f"{median / ours:.2f}x our time"
+        print(f"  {name:<6} {median * 1e3:10.2f} ms  {spread:<24} {remark}", flush=True)
+
+
+def machine() -> str:
+    model = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
+    return f"{model[1] if model else platform.machine()}, {len(os.sched_getaffinity(0))} cores"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        prog="bench/run",
+        description="Time fxc beside its peers, on the cores that this process may use.",
+        epilog="rows:\n" + "\n".join(f"  {row.name:<14} {row.summary}" for row in ROWS),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("rows", nargs="*", metavar="ROW", help="default: all")
+    parser.add_argument("--runs", type=int, help="measurements to take the median of")
+    parser.add_argument("--tools", type=Path, required=True, help=argparse.SUPPRESS)
+    arguments = parser.parse_args()
+    if unknown := set(arguments.rows) - {row.name for row in ROWS}:
+        parser.error(f"no row is named {', '.join(sorted(unknown))}; --help lists them")
+    if arguments.runs is not None and arguments.runs < 1:
+        parser.error("--runs must be at least 1")
+    print(f"{machine()}. Warp's CPU device uses one of them.")
+    with tempfile.TemporaryDirectory() as scratch:
+        bench = Bench(arguments.tools.resolve(), Path(scratch))
+        for row in ROWS:
+            if not arguments.rows or row.name in arguments.rows:
+                report(bench, row, arguments.runs or row.runs)
+
+
+if __name__ == "__main__":
+    main()
