@@ -41,6 +41,22 @@ static inline bool fx_node_is_data(const FxNode *node) {
     return node->kind == FX_NODE_TABLE || node->kind == FX_NODE_ASSET;
 }
 
+static inline bool fx_node_is_state(const FxNode *node) {
+    return node->kind == FX_NODE_STATE || node->kind == FX_NODE_HISTORY;
+}
+
+/* Whether its columns need a buffer of their own, or a seek, before a kernel can read them. */
+static inline bool fx_node_makes_columns(const FxNode *node) {
+    return (node->kind >= FX_NODE_TABLE && node->kind <= FX_NODE_REPEAT) ||
+           node->kind == FX_NODE_TAP;
+}
+
+/* A state itself, or the one that a history steps along with. */
+static inline FxRef fx_state_of(const FxGraph *graph, FxRef ref) {
+    const FxNode *node = fx_node(graph, ref);
+    return node->kind == FX_NODE_HISTORY ? node->operands[node->operand_count - 1] : ref;
+}
+
 /* Fills in the fields that follow from a node's operands. */
 void fx_node_infer(FxGraph *graph, FxNode *node);
 

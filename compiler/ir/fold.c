@@ -268,17 +268,39 @@ static FxRef fold_branch_pick(FxGraph *graph, FxRef ref, uint32_t result) {
     return 0;
 }
 
+static bool is_unchanged(const FxGraph *graph, const FxNode *loop, uint32_t carry) {
+    const FxNode *next = fx_operand(graph, loop, FX_LOOP_HEAD + loop->results + carry);
+    return next->kind == FX_NODE_BOUND && next->variable == loop->variable &&
+           next->number == 1 + carry;
+}
+
+/* A carry that never changes gives way to its first value, so that what uses it can be hoisted. */
+static FxRef fold_loop(FxGraph *graph, const FxNode *loop) {
+    FxSubstitution *substitution = NULL;
+    for (uint32_t k = 0; k < loop->results; k++) {
+        if (!is_unchanged(graph, loop, k))
+            continue;
+        substitution = substitution ? substitution : fx_substitution_new(graph);
+        fx_substitution_set(substitution, loop->variable, 1 + k, loop->operands[FX_LOOP_HEAD + k]);
+    }
+    if (!substitution)
+        return 0;
+    FxRef *operands = FX_NEW(graph->arena, FxRef, loop->operand_count);
+    for (uint32_t i = 0; i < loop->operand_count; i++)
+        operands[i] = fx_substitute(substitution, loop->operands[i]);
+    FxNode simpler = *loop;
+    simpler.operands = operands;
+    return fx_graph_add(graph, simpler);
+}
+
 static FxRef fold_loop_pick(const FxGraph *graph, const FxNode *loop, uint32_t result) {
     const FxRef from = loop->operands[0];
     const FxRef to = loop->operands[1];
     const FxRef first = loop->operands[FX_LOOP_HEAD + result];
     const FxRef next = loop->operands[FX_LOOP_HEAD + loop->results + result];
-    const FxNode *carried = fx_node(graph, next);
     const bool is_empty = is_constant(graph, from) && is_constant(graph, to) &&
                           (int32_t)word_of(graph, from) >= (int32_t)word_of(graph, to);
-    const bool is_itself = carried->kind == FX_NODE_BOUND && carried->variable == loop->variable &&
-                           carried->number == 1 + result;
-    return is_empty || is_itself || next == first ? first : 0;
+    return is_empty || next == first ? first : 0;
 }
 
 static FxRef fold_pick(FxGraph *graph, FxRef ref, uint32_t result) {
@@ -300,6 +322,8 @@ FxRef fx_node_fold(FxGraph *graph, const FxNode *node) {
         return fold_canonical(graph, node->operands[0]);
     case FX_NODE_LOAD:
         return fold_load(graph, node->operands[0], node->operands[1]);
+    case FX_NODE_LOOP:
+        return fold_loop(graph, node);
     case FX_NODE_PICK:
         return fold_pick(graph, node->operands[0], node->number);
     default:

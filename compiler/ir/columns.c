@@ -1,0 +1,212 @@
+/* Where columns are kept, and what buffers and passes are called. */
+#include "compiler/ir/lowering.h"
+
+#include <string.h>
+
+enum {
+    /* The largest buffer that every Vulkan device can bind. */
+    BUFFER_WORDS = 128 * 1024 * 1024 / 4,
+    COLUMNS_OF_UNKNOWN_LENGTH = 4,
+};
+
+static const char *unique_name(FxLowering *lowering, const char *stem) {
+    const uint64_t key = fx_hash(stem, strlen(stem)).low;
+    const uint32_t before = fx_map_get(&lowering->names, key);
+    const uint32_t uses = before == FX_NONE ? 1 : before + 1;
+    fx_map_set(lowering->scratch, &lowering->names, key, uses);
+    return uses == 1 ? stem : fx_format(lowering->arena, "%s#%u", stem, uses);
+}
+
+const char *fx_lowering_name(FxLowering *lowering, const FxNode *node) {
+    const bool is_named = node->label && node->label->name;
+    return unique_name(lowering, is_named ? node->label->name : fx_node_kind_name(node->kind));
+}
+
+static FxColumn find_column(const FxLowering *lowering, const FxMap *map, uint64_t key) {
+    const uint32_t at = fx_map_get(map, key);
+    return at == FX_NONE ? (FxColumn){FX_NONE, 0} : lowering->columns.items[at];
+}
+
+static void keep_column(FxLowering *lowering, FxMap *map, uint64_t key, FxColumn column) {
+    fx_map_set(lowering->scratch, map, key, lowering->columns.count);
+    FX_PUSH(lowering->scratch, lowering->columns, column);
+}
+
+FxColumn fx_result_column(const FxLowering *lowering, FxRef ref, uint32_t result) {
+    return find_column(lowering, &lowering->column_by_result, fx_pair(ref, result));
+}
+
+void fx_set_result_column(FxLowering *lowering, FxRef ref, uint32_t result, FxColumn column) {
+    keep_column(lowering, &lowering->column_by_result, fx_pair(ref, result), column);
+}
+
+void fx_set_member_column(FxLowering *lowering, FxVariable variable, uint32_t member,
+                          FxColumn column) {
+    keep_column(lowering, &lowering->column_by_member, fx_pair(variable, member), column);
+}
+
+FxColumn fx_column_of(const FxLowering *lowering, FxRef ref) {
+    const FxNode *node = fx_node(lowering->graph, ref);
+    if (node->kind == FX_NODE_FOLLOW) {
+        ref =
+            fx_operand(lowering->graph, node, 0)->operands[lowering->follow_offset + node->number];
+        node = fx_node(lowering->graph, ref);
+    }
+    if (node->kind == FX_NODE_BOUND)
+        return find_column(lowering, &lowering->column_by_member,
+                           fx_pair(node->variable, node->number));
+    return node->kind == FX_NODE_PICK ? fx_result_column(lowering, node->operands[0], node->number)
+                                      : fx_result_column(lowering, ref, 0);
+}
+
+FxRef fx_grid_size(FxGraph *graph, const FxNode *node) {
+    if (node->kind == FX_NODE_SCATTER || node->number == 1)
+        return node->operands[node->kind == FX_NODE_SCATTER ? 2 : 0];
+    FxRef size = fx_graph_word(graph, 1);
+    for (uint32_t axis = 0; axis < node->number; axis++) {
+        const FxRef extent =
+            fx_graph_op(graph, FX_OP_SMAX, node->operands[axis], fx_graph_word(graph, 0), 0);
+        size = fx_graph_op(graph, FX_OP_MUL, size, extent, 0);
+    }
+    return size;
+}
+
+static FxRef one_more(FxGraph *graph, FxRef length) {
+    return fx_graph_op(graph, FX_OP_ADD, length, fx_graph_word(graph, 1), 0);
+}
+
+FxRef fx_column_length(FxLowering *lowering, FxRef ref) {
+    FxGraph *graph = lowering->graph;
+    const FxNode *node = fx_node(graph, ref);
+    uint32_t result = 0;
+    if (node->kind == FX_NODE_PICK) {
+        result = node->number;
+        node = fx_operand(graph, node, 0);
+    }
+    switch (node->kind) {
+    case FX_NODE_TABLE:
+        return fx_graph_word(graph, node->operand_count);
+    case FX_NODE_ASSET:
+        return fx_graph_word(graph, (uint32_t)(graph->assets.items[node->number].words.size / 4));
+    case FX_NODE_MAP:
+        return fx_grid_size(graph, node);
+    case FX_NODE_SCATTER:
+        return node->operands[0];
+    case FX_NODE_SCAN:
+        return one_more(graph, fx_column_length(lowering, node->operands[0]));
+    case FX_NODE_BOUND:
+        return lowering->lengths.items[fx_column_of(lowering, ref).buffer];
+    case FX_NODE_REPEAT:
+    case FX_NODE_IF:
+        return fx_column_length(lowering, node->operands[FX_REPEAT_HEAD + result]);
+    case FX_NODE_FOLLOW:
+        return fx_column_length(lowering, fx_operand(graph, node, 0)->operands[node->number]);
+    case FX_NODE_TAP: {
+        const FxNode *state = fx_operand(graph, node, 0);
+        return fx_column_length(lowering, state->operands[result % state->results]);
+    }
+    default: /* a sort, or bins */
+        return result ? one_more(graph, node->operands[1])
+                      : fx_column_length(lowering, node->operands[0]);
+    }
+}
+
+FxColumnInfo fx_column_info(FxLowering *lowering, const FxNode *node, uint32_t result,
+                            FxType type) {
+    FxColumnInfo info = {NULL, type == FX_FLOAT ? FX_AS_FLOAT : FX_AS_UINT};
+    if (node->label && node->label->columns)
+        info = node->label->columns[result];
+    if (!info.name)
+        info.name = fx_format(lowering->arena, "%u", result);
+    return info;
+}
+
+static uint32_t columns_per_buffer(const FxNode *length) {
+    if (length->kind != FX_NODE_CONSTANT)
+        return COLUMNS_OF_UNKNOWN_LENGTH;
+    if ((int32_t)length->value.word < 1)
+        return FX_NONE;
+    return length->value.word > BUFFER_WORDS ? 1 : BUFFER_WORDS / length->value.word;
+}
+
+/* The first buffer from `first` on that has this length and room to spare; made if need be. */
+static uint32_t buffer_with_room(FxLowering *lowering, const char *name, uint32_t first,
+                                 FxRef length) {
+    FxPlan *plan = &lowering->program->plan;
+    const uint32_t room = columns_per_buffer(fx_node(lowering->graph, length));
+    for (uint32_t at = first; at < plan->buffers.count; at++)
+        if (lowering->lengths.items[at] == length && plan->buffers.items[at].columns.count < room)
+            return at;
+    const uint32_t part = plan->buffers.count - first;
+    const FxBuffer buffer = {.name = part ? fx_format(lowering->arena, "%s/%u", name, part) : name,
+                             .length = fx_host_register(&lowering->host, length),
+                             .asset = FX_NONE};
+    FX_PUSH(lowering->arena, plan->buffers, buffer);
+    FX_PUSH(lowering->scratch, lowering->lengths, length);
+    return plan->buffers.count - 1;
+}
+
+FxStatus fx_place_columns(FxLowering *lowering, const char *name, const FxColumnRequest *requests,
+                          uint32_t count, FxColumn *columns) {
+    FxPlan *plan = &lowering->program->plan;
+    const uint32_t first = plan->buffers.count;
+    for (uint32_t i = 0; i < count; i++) {
+        if (!requests[i].length)
+            continue;
+        const FxNode *length = fx_node(lowering->graph, requests[i].length);
+        if (length->rate > FX_RATE_FIXED || length->free)
+            return FX_FAIL(lowering->error, FX_BAD_INPUT,
+                           "the size of the array '%s' must not vary with time or by element",
+                           name);
+        const uint32_t at = buffer_with_room(lowering, name, first, requests[i].length);
+        columns[i] = (FxColumn){at, plan->buffers.items[at].columns.count};
+        FX_PUSH(lowering->arena, plan->buffers.items[at].columns, requests[i].info);
+    }
+    return FX_OK;
+}
+
+static FxStatus place_state_buffers(FxLowering *lowering, const char *name, FxPlacedState *placed) {
+    FxPlan *plan = &lowering->program->plan;
+    const FxNode *node = fx_node(lowering->graph, placed->node);
+    FxColumnRequest *requests = FX_NEW(lowering->scratch, FxColumnRequest, node->results);
+    for (uint32_t k = 0; k < node->results; k++)
+        requests[k] = (FxColumnRequest){
+            fx_column_length(lowering, node->operands[k]),
+            fx_column_info(lowering, node, k, fx_operand(lowering->graph, node, k)->type)};
+    FxColumn *front = FX_NEW(lowering->scratch, FxColumn, node->results);
+    FxColumn *back = FX_NEW(lowering->scratch, FxColumn, node->results);
+    const uint32_t first = plan->buffers.count;
+    FX_TRY(fx_place_columns(lowering, name, requests, node->results, front));
+    const uint32_t count = plan->buffers.count - first;
+    const char *back_name = fx_format(lowering->arena, "%s (back)", name);
+    FX_TRY(fx_place_columns(lowering, back_name, requests, node->results, back));
+    for (uint32_t at = first; at < first + count; at++)
+        FX_PUSH(lowering->arena, plan->systems.items[placed->system].state,
+                (FxState){at, at + count, node->kind == FX_NODE_HISTORY});
+    placed->front = front;
+    placed->back = back;
+    return FX_OK;
+}
+
+FxStatus fx_place_state(FxLowering *lowering, FxRef ref, FxPlacedState *placed) {
+    const uint32_t known = fx_map_get(&lowering->state_by_node, ref);
+    if (known != FX_NONE) {
+        *placed = lowering->states.items[known];
+        return FX_OK;
+    }
+    FxPlan *plan = &lowering->program->plan;
+    const FxNode *node = fx_node(lowering->graph, ref);
+    if (node->kind == FX_NODE_HISTORY)
+        FX_TRY(fx_place_state(lowering, node->operands[node->operand_count - 1], placed));
+    const char *name = fx_lowering_name(lowering, node);
+    if (node->kind == FX_NODE_STATE) {
+        placed->system = plan->systems.count;
+        const FxRegister step = fx_host_new_register(&lowering->host, fx_word(0));
+        FX_PUSH(lowering->arena, plan->systems, (FxSystem){.name = name, .step = step});
+    }
+    placed->node = ref;
+    FX_TRY(place_state_buffers(lowering, name, placed));
+    fx_map_set(lowering->scratch, &lowering->state_by_node, ref, lowering->states.count);
+    FX_PUSH(lowering->scratch, lowering->states, *placed);
+    return FX_OK;
+}

@@ -1,0 +1,200 @@
+/* Fusion of maps. It saves a buffer and a trip through memory, and computes nothing twice. */
+#include "compiler/ir/optimise.h"
+
+/* A fused kernel stays well inside a plan's limits, and quick to compile. */
+enum {
+    MAX_NODES = 3000,
+    MAX_BUFFERS = 20,
+    COLUMNS_PER_BUFFER = 4
+};
+
+/* What is known of a map or scatter. */
+typedef struct {
+    FxRef index; /* at which its columns are loaded; FX_NONE if they have any other use */
+    uint32_t nodes, buffers; /* with all that is fused into it; 0 until measured */
+    FxSubstitution *fusion;  /* from its coordinates to its reader's */
+} Array;
+
+typedef struct {
+    FxGraph *graph;
+    FxWalk walk;
+    Array *arrays; /* one a visit */
+    FxMap visit_by_variable;
+} Fuser;
+
+/* The visit of the map that a visit picks from, or FX_NONE. */
+static uint32_t map_behind(const FxWalk *walk, uint32_t at) {
+    if (at == FX_NONE || walk->visits.items[at].is_leaf ||
+        fx_visited(walk, at)->kind != FX_NODE_PICK)
+        return FX_NONE;
+    const uint32_t source = walk->visits.items[at].operands[0];
+    return fx_visited(walk, source)->kind == FX_NODE_MAP ? source : FX_NONE;
+}
+
+static void note_use(Fuser *fuser, uint32_t column, FxRef index) {
+    const uint32_t map = map_behind(&fuser->walk, column);
+    if (map == FX_NONE)
+        return;
+    FxRef *known = &fuser->arrays[map].index;
+    *known = !*known || *known == index ? index : FX_NONE;
+}
+
+static void find_uses(Fuser *fuser) {
+    const FxWalk *walk = &fuser->walk;
+    for (uint32_t i = 0; i < walk->roots.count; i++)
+        note_use(fuser, walk->roots.items[i], FX_NONE);
+    for (uint32_t at = 0; at < walk->visits.count; at++) {
+        const FxVisit *visit = &walk->visits.items[at];
+        const FxNode *node = fx_visited(walk, at);
+        for (uint32_t i = 0; i < visit->operand_count; i++)
+            note_use(fuser, visit->operands[i],
+                     node->kind == FX_NODE_LOAD ? node->operands[1] : FX_NONE);
+        if (fx_node_binds(node))
+            fx_map_set(walk->arena, &fuser->visit_by_variable, node->variable, at);
+    }
+}
+
+static const Array *measure(Fuser *fuser, uint32_t at) {
+    Array *array = &fuser->arrays[at];
+    if (array->nodes)
+        return array;
+    const FxVisit *visit = &fuser->walk.visits.items[at];
+    const FxNode *node = fx_visited(&fuser->walk, at);
+    FxArena arena = {.exhausted = fuser->walk.arena->exhausted};
+    FxWords roots = {0};
+    for (uint32_t i = 0; i < visit->operand_count; i++)
+        if (visit->operands[i] != FX_NONE)
+            FX_PUSH(&arena, roots, node->operands[i]);
+    const FxWalk body = fx_walk_kernel(fuser->graph, &arena, roots);
+    FxMap buffers = {0};
+    for (uint32_t i = 0; i < body.visits.count; i++) {
+        const FxNode *column = fx_visited(&body, i);
+        const FxRef source = column->operand_count ? column->operands[0] : 0;
+        if (column->is_column)
+            fx_map_set(
+                &arena, &buffers,
+                column->kind == FX_NODE_PICK || column->kind == FX_NODE_BOUND
+                    ? fx_mix(fx_pair(source, column->variable), column->number / COLUMNS_PER_BUFFER)
+                    : body.visits.items[i].ref,
+                0);
+    }
+    array->nodes = body.visits.count;
+    array->buffers = buffers.count + (node->results + COLUMNS_PER_BUFFER - 1) / COLUMNS_PER_BUFFER;
+    fx_arena_free(&arena);
+    return array;
+}
+
+static bool is_own_place(FxGraph *graph, const FxNode *reader, FxRef index) {
+    FxRef coordinates[3];
+    for (uint32_t axis = 0; axis < 3; axis++)
+        coordinates[axis] = fx_graph_member(graph, reader->variable, axis, FX_WORD);
+    if (reader->kind == FX_NODE_SCATTER)
+        return index == coordinates[0];
+    if (index == fx_graph_place(graph, coordinates, reader->operands))
+        return true;
+    for (uint32_t axis = reader->number; axis < 3; axis++)
+        coordinates[axis] = fx_graph_word(graph, 0);
+    return index == fx_graph_place(graph, coordinates, reader->operands);
+}
+
+static bool have_one_grid(const FxNode *map, const FxNode *reader) {
+    if (reader->kind != FX_NODE_MAP || reader->number != map->number)
+        return false;
+    for (uint32_t axis = 0; axis < map->number; axis++)
+        if (map->operands[axis] != reader->operands[axis])
+            return false;
+    return true;
+}
+
+static FxRef item_count(FxGraph *graph, const FxNode *reader) {
+    if (reader->kind == FX_NODE_SCATTER)
+        return reader->operands[2];
+    FxRef count = reader->operands[0];
+    for (uint32_t axis = 1; axis < reader->number; axis++)
+        count = fx_graph_op(graph, FX_OP_MUL, count, reader->operands[axis], 0);
+    return count;
+}
+
+/* A count that counts nothing is the value itself, but on the device, as a load of it was. */
+static FxRef on_device(FxGraph *graph, FxRef value) {
+    const FxRef operands[] = {value, fx_graph_bool(graph, false)};
+    if (fx_node(graph, value)->rate == FX_RATE_ELEMENT)
+        return value;
+    return fx_graph_add(graph,
+                        (FxNode){.kind = FX_NODE_COUNT, .operands = operands, .operand_count = 2});
+}
+
+/* Null unless the reader's elements are exactly the map's. */
+static FxSubstitution *match(FxGraph *graph, const FxNode *map, const FxNode *reader, FxRef index) {
+    const bool is_same_grid = have_one_grid(map, reader);
+    if (!is_own_place(graph, reader, index) ||
+        !(is_same_grid || (map->number == 1 && map->operands[0] == item_count(graph, reader))))
+        return NULL;
+    FxSubstitution *fusion = fx_substitution_new(graph);
+    for (uint32_t axis = 0; axis < 3; axis++) {
+        FxRef coordinate = fx_graph_member(graph, reader->variable, axis, FX_WORD);
+        if (!is_same_grid)
+            coordinate = axis ? on_device(graph, fx_graph_word(graph, 0)) : index;
+        fx_substitution_set(fusion, map->variable, axis, coordinate);
+    }
+    return fusion;
+}
+
+static bool runs_more_often(const FxGraph *graph, FxRef reader, FxRef map) {
+    uint32_t count;
+    const FxVariable *variables = fx_graph_free(graph, reader, &count);
+    for (uint32_t i = 0; i < count; i++)
+        if (graph->variables.items[variables[i]] == FX_VARIABLE_REPEAT &&
+            !fx_graph_uses(graph, map, variables[i]))
+            return true;
+    return false;
+}
+
+static void try_fusing(Fuser *fuser, uint32_t at) {
+    FxGraph *graph = fuser->graph;
+    const FxWalk *walk = &fuser->walk;
+    const FxRef index = fuser->arrays[at].index;
+    if (!index || index == FX_NONE)
+        return;
+    const uint32_t reader = fx_map_get(&fuser->visit_by_variable,
+                                       fx_graph_uses_kind(graph, index, FX_VARIABLE_ELEMENT));
+    if (reader == FX_NONE ||
+        runs_more_often(graph, walk->visits.items[reader].ref, walk->visits.items[at].ref))
+        return;
+    FxSubstitution *fusion = match(graph, fx_visited(walk, at), fx_visited(walk, reader), index);
+    if (!fusion)
+        return;
+    /* The map's own buffers leave both counts. */
+    const uint32_t nodes = measure(fuser, at)->nodes + measure(fuser, reader)->nodes;
+    const uint32_t buffers = fuser->arrays[at].buffers + fuser->arrays[reader].buffers - 2;
+    if (nodes > MAX_NODES || buffers > MAX_BUFFERS)
+        return;
+    fuser->arrays[reader].nodes = nodes;
+    fuser->arrays[reader].buffers = buffers;
+    fuser->arrays[at].fusion = fusion;
+}
+
+static FxRef rebuild(Fuser *fuser, uint32_t at, const FxRef *rebuilt) {
+    const FxWalk *walk = &fuser->walk;
+    const FxVisit *visit = &walk->visits.items[at];
+    const bool is_load = !visit->is_leaf && fx_visited(walk, at)->kind == FX_NODE_LOAD;
+    const uint32_t map = is_load ? map_behind(walk, visit->operands[0]) : FX_NONE;
+    if (map == FX_NONE || !fuser->arrays[map].fusion)
+        return fx_rebuild(fuser->graph, walk, at, rebuilt);
+    const uint32_t result = fx_visited(walk, visit->operands[0])->number;
+    const FxRef value = fx_node(fuser->graph, rebuilt[map])->operands[FX_MAP_HEAD + result];
+    return on_device(fuser->graph, fx_substitute(fuser->arrays[map].fusion, value));
+}
+
+void fx_fuse_maps(FxGraph *graph, FxArena *scratch) {
+    Fuser fuser = {.graph = graph, .walk = fx_walk_outputs(graph, scratch, false)};
+    const uint32_t count = fuser.walk.visits.count;
+    fuser.arrays = FX_NEW(scratch, Array, count);
+    find_uses(&fuser);
+    FxRef *rebuilt = FX_NEW(scratch, FxRef, count);
+    for (uint32_t at = 0; at < count; at++) {
+        try_fusing(&fuser, at);
+        rebuilt[at] = rebuild(&fuser, at, rebuilt);
+    }
+    fx_replace_outputs(graph, &fuser.walk, rebuilt);
+}

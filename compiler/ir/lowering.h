@@ -1,0 +1,77 @@
+/* What the parts of lowering share: lower.c makes outputs and systems, routine.c their passes,
+ * guards.c the conditions under which passes run, columns.c buffers, and emit.c kernels. */
+#ifndef FX_COMPILER_IR_LOWERING_H
+#define FX_COMPILER_IR_LOWERING_H
+
+#include "compiler/ir/host.h"
+#include "compiler/ir/lower.h"
+#include "compiler/ir/walk.h"
+
+/* A state or a history, and where its columns are. */
+typedef struct {
+    FxRef node;
+    uint32_t system;
+    const FxColumn *front, *back;
+} FxPlacedState;
+
+typedef struct {
+    FxGraph *graph;
+    FxArena *arena;
+    FxArena *scratch;
+    FxProgram *program;
+    FxError *error;
+    FxHost host;
+    FX_LIST(FxPlacedState) states; /* a state comes before its histories */
+    FxMap state_by_node;
+    FxMap buffer_by_asset;
+    FxMap kernel_by_hash;
+    FxMap counters; /* from the graph's numbers to the plan's */
+    FxMap names;
+    FxWords lengths; /* the node behind each buffer's length */
+    FX_LIST(FxColumn) columns;
+    /* Of the routine being made. Both maps lead to `columns`. */
+    FxMap column_by_result;
+    FxMap column_by_member;
+    uint32_t follow_offset; /* where, among a state's operands, its follows are */
+    bool is_in_system;
+} FxLowering;
+
+/* The node's label or kind, with a number after it if that was taken. */
+const char *fx_lowering_name(FxLowering *lowering, const FxNode *node);
+
+/* Where a result of a node is, a member of a variable, or any column that has been made. One that
+ * has no place yet has the buffer FX_NONE. A node that is itself a column has the one result 0. */
+FxColumn fx_result_column(const FxLowering *lowering, FxRef ref, uint32_t result);
+FxColumn fx_column_of(const FxLowering *lowering, FxRef ref);
+void fx_set_result_column(FxLowering *lowering, FxRef ref, uint32_t result, FxColumn column);
+void fx_set_member_column(FxLowering *lowering, FxVariable variable, uint32_t member,
+                          FxColumn column);
+
+/* The number of elements in a map's or a scatter's grid, and in a column. */
+FxRef fx_grid_size(FxGraph *graph, const FxNode *node);
+FxRef fx_column_length(FxLowering *lowering, FxRef ref);
+
+typedef struct {
+    FxRef length; /* 0 for a column that is not wanted */
+    FxColumnInfo info;
+} FxColumnRequest;
+
+FxColumnInfo fx_column_info(FxLowering *lowering, const FxNode *node, uint32_t result, FxType type);
+/* Makes buffers for columns. Those of one length share, as far as a buffer's size allows. */
+FxStatus fx_place_columns(FxLowering *lowering, const char *name, const FxColumnRequest *requests,
+                          uint32_t count, FxColumn *columns);
+/* Gives a state or history its buffers and its system, if it has none yet. */
+FxStatus fx_place_state(FxLowering *lowering, FxRef ref, FxPlacedState *placed);
+
+/* For each visit that makes columns, the host bool under which they are needed; 0 for always. */
+const FxRef *fx_guards(FxGraph *graph, const FxWalk *walk);
+
+/* Fills in a pass for the live results of a map or scatter, which must have their columns. */
+FxStatus fx_emit_kernel(FxLowering *lowering, const FxVisit *visit, FxPass *pass);
+
+/* Appends the passes that make some columns. */
+FxStatus fx_lower_passes(FxLowering *lowering, FxWords roots, FxRoutine *routine);
+void fx_add_copy(FxLowering *lowering, FxRoutine *routine, FxRegister guard, FxColumn target,
+                 FxColumn source);
+
+#endif

@@ -1,0 +1,32 @@
+/* The order in which scalars are computed, for kernels and host code alike.
+ *
+ * Each value goes in the innermost arm that holds all its uses, but outside every loop that it does
+ * not depend on. Within a block it comes as late as the walk has it, which is near its first use.
+ */
+#ifndef FX_COMPILER_IR_SCHEDULE_H
+#define FX_COMPILER_IR_SCHEDULE_H
+
+#include "compiler/ir/walk.h"
+
+typedef enum {
+    FX_STEP_VALUE, /* any visit but an if or a loop */
+    FX_STEP_IF,
+    FX_STEP_ELSE,
+    FX_STEP_END_IF,
+    FX_STEP_SELECT, /* an if whose arms are both computed already */
+    FX_STEP_LOOP,
+    FX_STEP_END_LOOP,
+    FX_STEP_ROOT, /* root number `visit` is ready, as are those before it; outside all blocks */
+} FxStepKind;
+
+typedef struct {
+    FxStepKind kind;
+    uint32_t visit;
+} FxStep;
+
+typedef FX_LIST(FxStep) FxSchedule;
+
+/* On the device's side, branches that are cheap and have no effect become selects. */
+FxSchedule fx_schedule(const FxWalk *walk);
+
+#endif
