@@ -46,7 +46,7 @@ static void add_contents(FxJson *json, const FxPlan *plan) {
     fx_json_number(json, "kernels", plan->kernels.count);
     fx_json_open_row(json, "builds", '[');
     for (int target = 0; target < FX_TARGET_COUNT; target++)
-        if (plan->kernels.count && plan->kernels.items[0].native[target].size)
+        if (fx_plan_has_build(plan, (FxTarget)target))
             fx_json_string(json, NULL, fx_target_names[target]);
     fx_json_close(json, ']');
     fx_json_open(json, "assets", '[');

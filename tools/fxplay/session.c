@@ -45,7 +45,11 @@ FxStatus fx_session_open(FxSession *session, const FxPlayOptions *options, FxErr
         FX_TRY(fx_player_set_size(session->player, options->width, options->height, error));
     if (options->fps.numerator)
         FX_TRY(fx_player_set_fps(session->player, options->fps, error));
-    return fx_player_film(session->player, &session->film, error);
+    FX_TRY(fx_player_film(session->player, &session->film, error));
+    if (!session->film.frames && (options->job == FX_JOB_WINDOW || options->job == FX_JOB_FRAMES))
+        return FX_FAIL(error, FX_BAD_INPUT, "%s has no frames: it needs a shot with a duration",
+                       options->line.file);
+    return FX_OK;
 }
 
 void fx_session_close(FxSession *session) {
