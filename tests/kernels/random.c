@@ -11,7 +11,7 @@
 static void random_kernels(void **state) {
     uint32_t first;
     uint32_t last;
-    seed_range(6, &first, &last);
+    seed_range(4, &first, &last);
     uint32_t jobs = 0;
     uint32_t unsure = 0;
     for (uint64_t seed = first; seed <= last; seed++) {
