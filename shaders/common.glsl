@@ -3,9 +3,12 @@
 // its buffer at which that column starts.
 #include "sizes.h"
 
-layout(local_size_x = FX_SHADER_GROUP) in;
+#ifndef GROUP_SIZE
+#define GROUP_SIZE FX_SHADER_GROUP
+#endif
+layout(local_size_x = GROUP_SIZE) in;
 
 #define PARAMETERS(members) layout(binding = 0) uniform Parameters { uvec4 origin; members };
 #define ELEMENT (origin.x + gl_GlobalInvocationID.x)
-#define GROUP (origin.x / FX_SHADER_GROUP + gl_WorkGroupID.x)
+#define GROUP (origin.x / GROUP_SIZE + gl_WorkGroupID.x)
 #define LANE gl_LocalInvocationID.x

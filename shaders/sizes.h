@@ -14,5 +14,6 @@
 #define FX_SORT_DIGITS (1 << FX_SORT_DIGIT_BITS)
 #define FX_SORT_ROUNDS 16 /* items an invocation */
 #define FX_SORT_TILE (FX_SHADER_GROUP * FX_SORT_ROUNDS)
+#define FX_RUN_GROUP 16 /* invocations, in the sort by runs */
 
 #endif

@@ -251,7 +251,10 @@ static FxStatus set_up(Device *device, uint32_t index, FxError *error) {
     snprintf(device->base.name, sizeof device->base.name, "vulkan:%u (%s)", index,
              context->properties.deviceName);
     FX_TRY(fx_vulkan_queue_open(context, &device->queue, error));
-    device->passes = (FxVulkanPasses){.context = context, .queue = device->queue};
+    device->passes = (FxVulkanPasses){.context = context,
+                                      .queue = device->queue,
+                                      .sorts_by_runs = context->properties.deviceType ==
+                                                       VK_PHYSICAL_DEVICE_TYPE_CPU};
     FX_TRY(fx_vulkan_allocate(context, FX_MEMORY_DOWNLOAD, STAGED_REPORTS + STAGED_WORDS,
                               &device->staging, error));
     for (uint32_t i = 0; i < REPORT_COUNT; i++) {
@@ -277,4 +280,8 @@ FxStatus fx_vulkan_open(uint32_t index, FxDevice **result, FxError *error) {
 
 void fx_vulkan_set_flush(FxDevice *device, bool flush) {
     own(device)->flush = flush;
+}
+
+FxVulkanPasses *fx_vulkan_passes_of(FxDevice *device) {
+    return &own(device)->passes;
 }

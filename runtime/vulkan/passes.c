@@ -4,9 +4,9 @@
 
 static const struct {
     const char *module;
-    uint32_t bindings;
+    uint32_t bindings, group;
 } shaders[FX_SHADER_COUNT] = {
-#define X(NAME, name, bindings) {#name ".spv", bindings},
+#define X(NAME, name, bindings, group) {#name ".spv", bindings, group},
     FX_VULKAN_SHADERS(X)
 #undef X
 };
@@ -23,7 +23,8 @@ static FxStatus run(FxVulkanPasses *passes, FxVulkanShader shader, uint32_t invo
         return FX_OK;
     if (!program->pipeline)
         FX_TRY(fx_vulkan_load_shader(passes->context, shaders[shader].module,
-                                     shaders[shader].bindings, program, error));
+                                     shaders[shader].bindings, shaders[shader].group, program,
+                                     error));
     const FxVulkanLaunch launch = {
         program, {invocations, 1, 1}, parameters.words, FX_COUNT_OF(parameters.words), uses};
     fx_vulkan_launch(passes->queue, &launch);
@@ -138,7 +139,7 @@ static FxStatus find_starts(FxVulkanPasses *passes, const FxSort *sort, uint32_t
 typedef struct {
     FxVulkanPlace keys, ties, order;
     uint32_t count, bins, tie_bits;
-    uint32_t tiles;
+    uint32_t tile_size, tiles;
 } Radix;
 
 static FxStatus make_pairs(FxVulkanPasses *passes, const Radix *radix, FxVulkanMemory *pairs,
@@ -156,22 +157,33 @@ static FxStatus sort_digit(FxVulkanPasses *passes, const Radix *radix, uint32_t 
     FxVulkanMemory *target = &passes->pairs[1 - digit % 2];
     const FxVulkanPlace table = {&passes->digit_table, 0};
     const uint32_t entries = radix->tiles * FX_SORT_DIGITS;
-    const uint32_t invocations = radix->tiles * FX_SHADER_GROUP;
+    const bool by_runs = passes->sorts_by_runs;
+    const uint32_t invocations = by_runs ? radix->tiles : radix->tiles * FX_SHADER_GROUP;
     const uint32_t shift = digit * FX_SORT_DIGIT_BITS % 32;
-    const Parameters parameters = {{radix->count, radix->tiles, shift, is_last, radix->order.word}};
+    const Parameters parameters = {
+        {radix->count, radix->tiles, shift, is_last, radix->order.word, radix->tile_size}};
     if (shift == 0)
         FX_TRY(make_pairs(passes, radix, source, digit != 0, error));
-    FX_TRY(run(passes, FX_SHADER_SORT_COUNT, invocations, parameters,
-               (FxVulkanUse[]){{source, false}, {table.memory, true}}, error));
+    FX_TRY(run(passes, by_runs ? FX_SHADER_RUN_COUNT : FX_SHADER_SORT_COUNT, invocations,
+               parameters, (FxVulkanUse[]){{source, false}, {table.memory, true}}, error));
     FX_TRY(scan_words(passes, (Scan){table, table, entries, entries}, error));
     const FxVulkanUse uses[] = {
-        {source, false}, {table.memory, false}, {target, true}, {radix->order.memory, true}};
-    return run(passes, FX_SHADER_SORT_MOVE, invocations, parameters, uses, error);
+        {source, false}, {table.memory, by_runs}, {target, true}, {radix->order.memory, true}};
+    return run(passes, by_runs ? FX_SHADER_RUN_MOVE : FX_SHADER_SORT_MOVE, invocations, parameters,
+               uses, error);
 }
 
-static Radix describe_sort(const FxSort *sort) {
+/* Longer runs make the table smaller, and more of them fill the cores. All stay far under the
+ * iterations that a driver may allow. */
+static uint32_t run_length(uint32_t count) {
+    const uint32_t length = count / 64 + 1;
+    return length < 512 ? 512 : length > 4000 ? 4000 : length;
+}
+
+static Radix describe_sort(const FxSort *sort, bool by_runs) {
     Radix radix = {.order = fx_vulkan_place(sort->order), .count = sort->order.buffer->length};
-    radix.tiles = tiles_of(radix.count, FX_SORT_TILE);
+    radix.tile_size = by_runs ? run_length(radix.count) : FX_SORT_TILE;
+    radix.tiles = tiles_of(radix.count, radix.tile_size);
     radix.keys = radix.ties = radix.order;
     if (sort->keys.buffer) {
         radix.keys = fx_vulkan_place(sort->keys);
@@ -186,7 +198,7 @@ static Radix describe_sort(const FxSort *sort) {
 }
 
 FxStatus fx_vulkan_sort(FxVulkanPasses *passes, const FxSort *sort, FxError *error) {
-    const Radix radix = describe_sort(sort);
+    const Radix radix = describe_sort(sort, passes->sorts_by_runs);
     if (sort->keys.buffer)
         FX_TRY(find_starts(passes, sort, radix.bins, error));
     if (radix.count == 0)

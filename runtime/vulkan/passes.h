@@ -11,19 +11,21 @@ typedef struct {
     FxVulkanMemory memory;
 } FxVulkanBuffer;
 
-/* X(NAME, name, storage bindings) */
-#define FX_VULKAN_SHADERS(X)     \
-    X(FILL, fill, 1)             \
-    X(COPY, copy, 2)             \
-    X(SCAN_SUM, scan_sum, 2)     \
-    X(SCAN_TILE, scan_tile, 3)   \
-    X(BIN_SIZES, bin_sizes, 2)   \
-    X(SORT_PAIRS, sort_pairs, 3) \
-    X(SORT_COUNT, sort_count, 2) \
-    X(SORT_MOVE, sort_move, 4)
+/* X(NAME, name, storage bindings, workgroup size) */
+#define FX_VULKAN_SHADERS(X)                      \
+    X(FILL, fill, 1, FX_SHADER_GROUP)             \
+    X(COPY, copy, 2, FX_SHADER_GROUP)             \
+    X(SCAN_SUM, scan_sum, 2, FX_SHADER_GROUP)     \
+    X(SCAN_TILE, scan_tile, 3, FX_SHADER_GROUP)   \
+    X(BIN_SIZES, bin_sizes, 2, FX_SHADER_GROUP)   \
+    X(SORT_PAIRS, sort_pairs, 3, FX_SHADER_GROUP) \
+    X(SORT_COUNT, sort_count, 2, FX_SHADER_GROUP) \
+    X(SORT_MOVE, sort_move, 4, FX_SHADER_GROUP)   \
+    X(RUN_COUNT, run_count, 2, FX_RUN_GROUP)      \
+    X(RUN_MOVE, run_move, 4, FX_RUN_GROUP)
 
 typedef enum {
-#define X(NAME, name, bindings) FX_SHADER_##NAME,
+#define X(NAME, name, bindings, group) FX_SHADER_##NAME,
     FX_VULKAN_SHADERS(X)
 #undef X
     FX_SHADER_COUNT
@@ -33,10 +35,12 @@ typedef enum {
 typedef struct {
     FxVulkanContext *context;
     FxVulkanQueue *queue;
+    bool sorts_by_runs; /* see shaders/run_count.comp; either way gives the same order */
     FxVulkanProgram programs[FX_SHADER_COUNT];
     FxVulkanMemory pairs[2], digit_table, tile_sums;
 } FxVulkanPasses;
 
+FxVulkanPasses *fx_vulkan_passes_of(FxDevice *device);
 void fx_vulkan_passes_close(FxVulkanPasses *passes);
 
 FxVulkanPlace fx_vulkan_place(FxDeviceColumn column);

@@ -1,7 +1,6 @@
 #include "runtime/vulkan/program.h"
 
 #include "base/file.h"
-#include "shaders/sizes.h"
 
 #include <assert.h>
 #include <stdlib.h>
@@ -95,12 +94,12 @@ FxStatus fx_vulkan_load_kernel(FxVulkanContext *context, const FxKernelCode *cod
 }
 
 FxStatus fx_vulkan_load_shader(FxVulkanContext *context, const char *name, uint32_t storage_count,
-                               FxVulkanProgram *program, FxError *error) {
+                               uint32_t group, FxVulkanProgram *program, FxError *error) {
     const FxEmbedded *shader = fx_vulkan_shaders;
     while (shader->name && strcmp(shader->name, name) != 0)
         shader++;
     assert(shader->name);
-    *program = (FxVulkanProgram){.storage_count = storage_count, .group = {FX_SHADER_GROUP, 1, 1}};
+    *program = (FxVulkanProgram){.storage_count = storage_count, .group = {group, 1, 1}};
     return load(context, shader->content, NULL, program, error);
 }
 

@@ -24,7 +24,7 @@ FxStatus fx_vulkan_load_kernel(FxVulkanContext *context, const FxKernelCode *cod
                                FxVulkanProgram *program, FxError *error);
 /* The same for one of shaders/, by the name of its module: "fill.spv". */
 FxStatus fx_vulkan_load_shader(FxVulkanContext *context, const char *name, uint32_t storage_count,
-                               FxVulkanProgram *program, FxError *error);
+                               uint32_t group, FxVulkanProgram *program, FxError *error);
 /* The device must be done with it. */
 void fx_vulkan_unload(FxVulkanContext *context, FxVulkanProgram *program);
 

@@ -1,6 +1,7 @@
 #include "runtime/vulkan/queue.h"
 
 #include "runtime/vulkan/batch.h"
+#include "shaders/sizes.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -59,7 +60,7 @@ FxStatus fx_vulkan_queue_open(FxVulkanContext *context, FxVulkanQueue **queue, F
     for (uint32_t i = 0; i < BATCH_COUNT; i++)
         FX_TRY(fx_vulkan_batch_open(context, &made->batches[i], error));
     FX_TRY(fx_vulkan_allocate(context, FX_MEMORY_DEVICE, FX_MAX_REPEAT_DEPTH, &made->stops, error));
-    return fx_vulkan_load_shader(context, "gate.spv", 2, &made->gate, error);
+    return fx_vulkan_load_shader(context, "gate.spv", 2, FX_SHADER_GROUP, &made->gate, error);
 }
 
 void fx_vulkan_queue_close(FxVulkanQueue *queue) {

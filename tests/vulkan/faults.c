@@ -2,6 +2,7 @@
  * for the driver's functions. */
 #include "compiler/backend_spirv/spirv.h"
 #include "runtime/vulkan/passes.h"
+#include "shaders/sizes.h"
 #include "tests/vulkan/fixture.h"
 
 #include <stdlib.h>
@@ -243,7 +244,8 @@ static void watch_launch(Fixture *fixture, double group_time, uint32_t groups) {
     vk->QueueSubmit = watch_submit;
     vk->GetQueryPoolResults = watch_times;
     FxVulkanProgram *program = &parts.passes.programs[FX_SHADER_FILL];
-    must(fixture, fx_vulkan_load_shader(&parts.context, "fill.spv", 1, program, &fixture->error));
+    must(fixture, fx_vulkan_load_shader(&parts.context, "fill.spv", 1, FX_SHADER_GROUP, program,
+                                        &fixture->error));
     const FxVulkanUse use = {&parts.buffer.memory, true};
     FxVulkanLaunch launch = {program, {program->group[0], 1, 1}, (uint32_t[]){0, 0, 0}, 3, &use};
     for (uint32_t run = 0; run < 2; run++) {

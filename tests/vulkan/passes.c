@@ -1,5 +1,6 @@
 /* The passes that a device supplies, against plain versions. The CPU device takes the same tests,
  * so the two agree. */
+#include "runtime/vulkan/passes.h"
 #include "shaders/sizes.h"
 #include "tests/vulkan/fixture.h"
 
@@ -75,6 +76,24 @@ static int compare_items(const void *left, const void *right) {
     return (a->index > b->index) - (a->index < b->index);
 }
 
+/* On Vulkan both ways, so that a software driver also runs the shaders meant for a GPU. */
+static void expect_sorted(Fixture *fixture, FxSort sort, uint32_t count, const uint32_t *order,
+                          uint32_t bins, const uint32_t *starts) {
+    for (uint32_t way = 0; way < (fixture->index == FX_NONE ? 1U : 2U); way++) {
+        if (fixture->index != FX_NONE)
+            fx_vulkan_passes_of(fixture->device)->sorts_by_runs = way == 1;
+        sort.order = inner_column(fixture, count, NULL);
+        if (sort.keys.buffer)
+            sort.starts = inner_column(fixture, bins + 1, NULL);
+        CALL(fixture, sort, &sort);
+        const char *what =
+            fx_format(&fixture->arena, "%u bins and %u tie bits, way %u", bins, sort.tie_bits, way);
+        expect_inner(fixture, sort.order, order, what);
+        if (sort.keys.buffer)
+            expect_inner(fixture, sort.starts, starts, what);
+    }
+}
+
 /* Either of `keys` and `ties` may be null. */
 static void check_sort(Fixture *fixture, uint32_t count, const uint32_t *keys, uint32_t bins,
                        const uint32_t *ties, uint32_t tie_bits) {
@@ -96,18 +115,12 @@ static void check_sort(Fixture *fixture, uint32_t count, const uint32_t *keys, u
         starts[bin] = at;
     }
 
-    FxSort sort = {.order = inner_column(fixture, count, NULL), .tie_bits = tie_bits};
-    if (keys) {
+    FxSort sort = {.tie_bits = tie_bits};
+    if (keys)
         sort.keys = inner_column(fixture, count, keys);
-        sort.starts = inner_column(fixture, bins + 1, NULL);
-    }
     if (ties)
         sort.ties = inner_column(fixture, count, ties);
-    CALL(fixture, sort, &sort);
-    const char *what = fx_format(&fixture->arena, "%u bins and %u tie bits", bins, tie_bits);
-    expect_inner(fixture, sort.order, order, what);
-    if (keys)
-        expect_inner(fixture, sort.starts, starts, what);
+    expect_sorted(fixture, sort, count, order, bins, starts);
 }
 
 static void sorts_of_each_size(void **state) {
