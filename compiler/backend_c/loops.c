@@ -1,6 +1,8 @@
 /* C for loops: counted ones, those where each lane has its own range, and walks. */
 #include "compiler/backend_c/emitter.h"
 
+#include "compiler/backend_c/sieve.h"
+
 typedef struct {
     uint32_t at;
     uint32_t body, end;
@@ -101,8 +103,54 @@ static void emit_ragged(FxEmitter *emitter, const Loop *loop) {
     fx_emit_line(emitter, "}");
 }
 
-static void emit_walk(FxEmitter *emitter, const Loop *loop) {
+static void emit_retirement(FxEmitter *emitter, const Loop *loop) {
+    if (loop->stop != FX_NONE)
+        fx_emit_line(emitter, "limit = v_retire(v_both(m%u, stop%u), limit);", loop->at, loop->at);
+}
+
+static void emit_every_turn(FxEmitter *emitter, const Loop *loop) {
     const uint32_t at = loop->at;
+    fx_emit_line(emitter, "for (int64_t n = walk.from; n < walk.to; n += walk.step) {");
+    fx_emit_line(emitter, "const Word v%u = (Word)n;", at);
+    fx_emit_line(emitter, "const Mask m%u = v_takes(v%u, origin, limit);", at, at);
+    emit_turn(emitter, loop);
+    emit_retirement(emitter, loop);
+    if (loop->stop != FX_NONE)
+        fx_emit_line(emitter, "if (!v_any(v_left(limit))) break;");
+    fx_emit_line(emitter, "}");
+}
+
+/* The first pass ignores each lane's range, since the tests fail most that is outside it anyway.
+ * It keeps one bit a turn: testing again costs less than storing what it found. */
+static void emit_sifting(FxEmitter *emitter, const Loop *loop, const FxSieve *sieve) {
+    const char *passed = "able";
+    for (uint32_t i = 0; i < sieve->tests.count; i++)
+        passed = fx_format(emitter->arena, "v_both(%s, %s)", passed,
+                           fx_emit_vector(emitter, sieve->tests.items[i]));
+    fx_emit_line(emitter, "const Mask able = v_left(limit);");
+    fx_emit_line(emitter, "Sieve sieve = 0;");
+    fx_emit_line(emitter,
+                 "for (const int64_t end = s_sieve_end(walk, n); n < end; n += walk.step) {");
+    fx_emit_line(emitter, "const Word v%u = (Word)n;", loop->at);
+    fx_emit_masked(emitter, (FxMask){.name = "able"}, loop->body, sieve->gate);
+    fx_emit_line(emitter, "sieve = 2 * sieve + v_any(%s);", passed);
+    fx_emit_line(emitter, "}");
+}
+
+static void emit_sifted_turns(FxEmitter *emitter, const Loop *loop, const FxSieve *sieve) {
+    const uint32_t at = loop->at;
+    fx_emit_line(emitter, "for (int64_t n = walk.from; n < walk.to && v_any(v_left(limit));) {");
+    emit_sifting(emitter, loop, sieve);
+    fx_emit_line(emitter, "while (sieve) {");
+    fx_emit_line(emitter, "const Word v%u = (Word)(n - walk.step * s_take_oldest(&sieve));", at);
+    fx_emit_line(emitter, "const Mask m%u = v_takes(v%u, origin, limit);", at, at);
+    emit_turn(emitter, loop);
+    emit_retirement(emitter, loop);
+    fx_emit_line(emitter, "}");
+    fx_emit_line(emitter, "}");
+}
+
+static void emit_walk(FxEmitter *emitter, const Loop *loop) {
     const char *from = fx_emit_vector(emitter, loop->from);
     const char *to = fx_emit_vector(emitter, loop->to);
     fx_emit_line(emitter, "for (Mask waiting = %s; v_any(waiting);) {",
@@ -112,16 +160,11 @@ static void emit_walk(FxEmitter *emitter, const Loop *loop) {
     fx_emit_line(emitter, "const Words origin = v_origin(%s);", from);
     fx_emit_line(emitter, "Words limit = v_limit(walk.lanes, %s, %s);", from, to);
     fx_emit_line(emitter, "waiting = v_unless(waiting, walk.lanes);");
-    fx_emit_line(emitter, "for (int64_t n%u = walk.from; n%u < walk.to; n%u += walk.step) {", at,
-                 at, at);
-    fx_emit_line(emitter, "const Word v%u = (Word)n%u;", at, at);
-    fx_emit_line(emitter, "const Mask m%u = v_takes(v%u, origin, limit);", at, at);
-    emit_turn(emitter, loop);
-    if (loop->stop != FX_NONE) {
-        fx_emit_line(emitter, "limit = v_retire(v_both(m%u, stop%u), limit);", at, at);
-        fx_emit_line(emitter, "if (!v_any_left(limit)) break;");
-    }
-    fx_emit_line(emitter, "}");
+    const FxSieve sieve = fx_sieve_find(emitter->arena, &emitter->lanes, loop->at);
+    if (sieve.tests.count > 0)
+        emit_sifted_turns(emitter, loop, &sieve);
+    else
+        emit_every_turn(emitter, loop);
     fx_emit_line(emitter, "}");
 }
 

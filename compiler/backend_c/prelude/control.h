@@ -56,4 +56,19 @@ FX_INLINE Walk v_walk(Mask waiting, Words from, Words to, Words step) {
 #define v_limit(lanes, from, to) v_select_words(lanes, v_sub(to, v_origin(from)), v_words(FX_SIGN))
 #define v_takes(counter, origin, limit) v_slt(v_sub(v_words(counter), origin), limit)
 #define v_retire(lanes, limit) v_select_words(lanes, v_words(FX_SIGN), limit)
-#define v_any_left(limit) v_any(v_slt(v_words(FX_SIGN), limit))
+#define v_left(limit) v_slt(v_words(FX_SIGN), limit)
+
+/* A bit for each turn in a stretch of a walk, set if it is worth running. The last is lowest. */
+typedef uint64_t Sieve;
+
+FX_INLINE int64_t s_sieve_end(Walk walk, int64_t first) {
+    const int64_t end = first + 48 * walk.step;
+    return end < walk.to ? end : walk.to;
+}
+
+/* Clears the first turn that is set, and gives how many steps it lies before the stretch's end. */
+FX_INLINE int s_take_oldest(Sieve *sieve) {
+    const int bit = 63 - __builtin_clzll(*sieve);
+    *sieve ^= (Sieve)1 << bit;
+    return bit + 1;
+}
