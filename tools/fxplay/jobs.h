@@ -11,6 +11,6 @@ FxStatus fx_job_dump(FxSession *session, FxError *error);
 FxStatus fx_job_info(FxSession *session, FxError *error);
 
 /* The JSON of --stats, for all that the session has done. */
-FxStatus fx_stats_json(FxSession *session, double wall_seconds, FxBytes *json, FxError *error);
+FxStatus fx_stats_json(FxSession *session, double wall_seconds, FxBytes *bytes, FxError *error);
 
 #endif
