@@ -1,6 +1,7 @@
 #include "tools/fxplay/values.h"
 
 #include "base/color.h"
+#include "base/units.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -51,19 +52,13 @@ static bool scan_number(const char **cursor, double *number) {
     return !*end && isfinite(*number);
 }
 
-static bool scan_time_unit(const char **cursor, double *number) {
-    if (!skip(cursor, "ms"))
-        return skip(cursor, "s");
-    *number /= 1000;
-    return true;
-}
-
 static bool scan_quantity(const char **cursor, double *number) {
     if (!scan_number(cursor, number))
         return false;
-    if (!scan_time_unit(cursor, number) && skip(cursor, "deg"))
-        *number *= M_PI / 180;
-    return true;
+    char unit[8] = {0};
+    for (size_t i = 0; i + 1 < sizeof unit && islower((unsigned char)**cursor); i++)
+        unit[i] = *(*cursor)++;
+    return fx_unit_apply(number, unit);
 }
 
 static FxStatus expected(const char *what, const char *text, FxError *error) {
@@ -81,11 +76,8 @@ FxStatus fx_parse_whole(const char *text, uint32_t low, uint32_t high, uint32_t 
 
 FxStatus fx_parse_time(const char *text, double *seconds, FxError *error) {
     const char *cursor = text;
-    if (scan_number(&cursor, seconds) && *seconds >= 0) {
-        scan_time_unit(&cursor, seconds);
-        if (!*cursor)
-            return FX_OK;
-    }
+    if (scan_quantity(&cursor, seconds) && !*cursor && *seconds >= 0 && !strstr(text, "deg"))
+        return FX_OK;
     return expected("a time such as 2.5, 2.5s or 500ms", text, error);
 }
 
