@@ -64,8 +64,7 @@ static FxId change_bits(FxModule *module, SpvOp op, FxId real, uint32_t word) {
                           fx_module_immediate(module, op, fx_module_bits(module, real), word));
 }
 
-/* Some drivers round an unsigned word twice. Its halves convert exactly, and their sum rounds once.
- */
+/* A driver may round an unsigned word twice. Its halves are exact, and their sum rounds once. */
 static FxId unsigned_to_float(FxModule *module, FxId word) {
     const FxId high = fx_module_unary(
         module, SpvOpConvertSToF, fx_module_immediate(module, SpvOpShiftRightLogical, word, 16));
@@ -82,7 +81,7 @@ static FxId compute_float(FxSpirvArithmetic *arithmetic, FxOp op, FxId a, FxId b
     switch (op) {
     case FX_OP_FADD:
         return fx_spirv_flush(arithmetic, fx_module_binary(module, SpvOpFAdd, a, b));
-    case FX_OP_FSUB: /* not OpFSub, since drivers fold x - x even for an infinity */
+    case FX_OP_FSUB: /* not OpFSub, since a driver may fold x - x even for an infinity */
         b = change_bits(module, SpvOpBitwiseXor, b, FX_FLOAT_SIGN);
         return fx_spirv_flush(arithmetic, fx_module_binary(module, SpvOpFAdd, a, b));
     case FX_OP_FMUL:

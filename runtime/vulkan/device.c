@@ -265,16 +265,16 @@ static FxStatus set_up(Device *device, uint32_t index, FxError *error) {
     return fx_vulkan_status(device->queue, error);
 }
 
-FxStatus fx_vulkan_open(uint32_t index, FxDevice **result, FxError *error) {
-    Device *device = calloc(1, sizeof *device);
-    if (!device)
+FxStatus fx_vulkan_open(uint32_t index, FxDevice **device, FxError *error) {
+    Device *made = calloc(1, sizeof *made);
+    if (!made)
         return out_of_memory(error);
-    device->base.calls = &calls;
-    const FxStatus status = set_up(device, index, error);
+    made->base.calls = &calls;
+    const FxStatus status = set_up(made, index, error);
     if (status == FX_OK)
-        *result = &device->base;
+        *device = &made->base;
     else
-        close_device(&device->base);
+        close_device(&made->base);
     return status;
 }
 

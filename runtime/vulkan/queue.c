@@ -3,6 +3,7 @@
 #include "runtime/vulkan/batch.h"
 #include "shaders/sizes.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -18,8 +19,7 @@ enum {
             VK_ACCESS_INDIRECT_COMMAND_READ_BIT,
 };
 
-/* In nanoseconds. Half of the time that a batch should stay under allows for a cost that doubles.
- */
+/* In nanoseconds. A batch aims at half of 100 ms, which allows for a cost that doubles. */
 #define BATCH_TIME 50e6
 #define UNKNOWN_COST 500.0 /* an invocation */
 #define TRANSFER_COST 0.5  /* a word */
@@ -125,6 +125,7 @@ static uint32_t *record(FxVulkanQueue *queue, const FxVulkanLaunch *launch, cons
                         const uint32_t groups[3], bool is_gated) {
     FxVulkanBatch *batch = queue->batch;
     FxVulkanProgram *program = launch->program;
+    uint32_t count = program->storage_count;
     const uint32_t start = fx_vulkan_batch_take(batch, block_words(launch));
     uint32_t *block = batch->words.mapped + start;
     for (uint32_t axis = 0; axis < 3; axis++)
@@ -137,10 +138,9 @@ static uint32_t *record(FxVulkanQueue *queue, const FxVulkanLaunch *launch, cons
     buffers[0] = (VkDescriptorBufferInfo){batch->words.buffer, fx_vulkan_bytes(start),
                                           fx_vulkan_bytes(block_words(launch))};
     FxVulkanUse uses[FX_VULKAN_MAX_STORAGE + 1];
-    uint32_t count = 0;
-    for (; count < program->storage_count; count++) {
-        uses[count] = launch->uses[count];
-        buffers[1 + count] = (VkDescriptorBufferInfo){uses[count].memory->buffer, 0, VK_WHOLE_SIZE};
+    for (uint32_t i = 0; i < count; i++) {
+        uses[i] = launch->uses[i];
+        buffers[1 + i] = (VkDescriptorBufferInfo){uses[i].memory->buffer, 0, VK_WHOLE_SIZE};
     }
     if (is_gated)
         uses[count++] = (FxVulkanUse){&batch->grids, false};
@@ -156,6 +156,7 @@ static uint32_t *record(FxVulkanQueue *queue, const FxVulkanLaunch *launch, cons
 static void arm_gate(FxVulkanQueue *queue, uint32_t depth) {
     const uint32_t parameters[] = {depth, queue->batch->dispatch_count + 1, 0};
     const FxVulkanUse uses[] = {{&queue->stops, false}, {&queue->batch->grids, true}};
+    assert(queue->gate.storage_count == FX_COUNT_OF(uses));
     const FxVulkanLaunch launch = {.program = &queue->gate,
                                    .parameters = parameters,
                                    .parameter_count = FX_COUNT_OF(parameters),
@@ -199,6 +200,7 @@ static void choose_slice(const FxVulkanProgram *program, const uint32_t total[3]
                        : affordable < UINT32_MAX     ? (uint32_t)affordable
                                                      : UINT32_MAX;
     for (uint32_t axis = 0; axis < 3; axis++) {
+        assert(total[axis] != 0);
         slice[axis] = least(least(total[axis] - first[axis], MAX_GROUPS), allowed);
         allowed = slice[axis] == total[axis] ? allowed / total[axis] : 1;
     }
@@ -282,7 +284,7 @@ void fx_vulkan_move_words(FxVulkanQueue *queue, FxVulkanPlace target, FxVulkanPl
 void fx_vulkan_upload(FxVulkanQueue *queue, FxVulkanPlace target, const uint32_t *words,
                       uint32_t count) {
     for (uint32_t done = 0; done < count;) {
-        /* A new batch may have spent a little of its room on gates. */
+        /* Well under a whole batch, as a new one spends some of its room on gates. */
         const uint32_t part = least(count - done, FX_BATCH_WORDS / 4);
         if (!begin_transfer(queue, part, part))
             return;

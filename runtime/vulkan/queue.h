@@ -44,13 +44,12 @@ FxStatus fx_vulkan_queue_open(FxVulkanContext *context, FxVulkanQueue **queue, F
 void fx_vulkan_queue_close(FxVulkanQueue *queue);
 FxStatus fx_vulkan_status(const FxVulkanQueue *queue, FxError *error);
 
-/* Only this heeds the gates. */
 void fx_vulkan_launch(FxVulkanQueue *queue, const FxVulkanLaunch *launch);
 void fx_vulkan_begin_gate(FxVulkanQueue *queue, FxVulkanPlace stop);
 void fx_vulkan_end_gate(FxVulkanQueue *queue);
 bool fx_vulkan_is_gated(const FxVulkanQueue *queue);
 
-/* Counts are in words, and at least 1. */
+/* Transfers heed no gate. Counts are in words, and only an upload may be empty. */
 void fx_vulkan_set_words(FxVulkanQueue *queue, FxVulkanPlace target, uint32_t word, uint32_t count);
 void fx_vulkan_move_words(FxVulkanQueue *queue, FxVulkanPlace target, FxVulkanPlace source,
                           uint32_t count);

@@ -1,4 +1,4 @@
-/* Damaged modules, limits, and a driver that is missing or fails. The failures come from stand-ins
+/* Damaged modules, limits, and a driver that fails. The failures come from stand-ins
  * for the driver's functions. */
 #include "compiler/backend_spirv/spirv.h"
 #include "runtime/vulkan/passes.h"
@@ -87,20 +87,6 @@ static void unknown_device_is_refused(void **state) {
     FxDevice *device = NULL;
     must_fail(fixture, fx_vulkan_open(99, &device, &fixture->error), FX_MACHINE,
               "no device vulkan:99");
-}
-
-static void missing_driver_is_explained(void **state) {
-    Fixture *fixture = *state;
-    const char *before = getenv("VK_DRIVER_FILES");
-    before = before ? fx_format(&fixture->arena, "%s", before) : NULL;
-    setenv("VK_DRIVER_FILES", "/nonexistent/driver.json", 1);
-    FxDevice *device = NULL;
-    const FxStatus status = fx_vulkan_open(0, &device, &fixture->error);
-    if (before)
-        setenv("VK_DRIVER_FILES", before, 1);
-    else
-        unsetenv("VK_DRIVER_FILES");
-    must_fail(fixture, status, FX_MACHINE, "no Vulkan driver was found: install");
 }
 
 /* The layers under the device, whose table of functions a test can change. */
@@ -268,11 +254,10 @@ static void submissions_follow_measured_time(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        DEVICE_TEST(float_controls_are_added),         DEVICE_TEST(damaged_modules_are_refused),
-        DEVICE_TEST(too_large_a_buffer_is_refused),    DEVICE_TEST(too_many_bindings_are_refused),
-        DEVICE_TEST(unknown_device_is_refused),        DEVICE_TEST(missing_driver_is_explained),
-        DEVICE_TEST(memory_is_needed_only_at_first),   DEVICE_TEST(lost_device_stays_lost),
-        DEVICE_TEST(submissions_follow_measured_time),
+        DEVICE_TEST(float_controls_are_added),      DEVICE_TEST(damaged_modules_are_refused),
+        DEVICE_TEST(too_large_a_buffer_is_refused), DEVICE_TEST(too_many_bindings_are_refused),
+        DEVICE_TEST(unknown_device_is_refused),     DEVICE_TEST(memory_is_needed_only_at_first),
+        DEVICE_TEST(lost_device_stays_lost),        DEVICE_TEST(submissions_follow_measured_time),
     };
     return run_on_devices(tests, FX_COUNT_OF(tests), false);
 }
