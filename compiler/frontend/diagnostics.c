@@ -1,0 +1,162 @@
+#include "compiler/frontend/diagnostics.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    MAX_LISTED = 100,
+    MAX_QUOTED = 160,
+    MAX_WORD = 64
+};
+
+static bool is_repeat(const FxDiagnostics *diagnostics, FxSpan span, const char *message) {
+    for (uint32_t i = 0; i < diagnostics->list.count; i++) {
+        const FxDiagnostic *other = &diagnostics->list.items[i];
+        if (other->span.source == span.source && other->span.start == span.start &&
+            strcmp(other->message, message) == 0)
+            return true;
+    }
+    return false;
+}
+
+void fx_report(FxDiagnostics *diagnostics, FxSpan span, const char *format, ...) {
+    diagnostics->reports++;
+    diagnostics->last_was_listed = false;
+    if (diagnostics->overflowed)
+        return;
+    FxText message = fx_text(diagnostics->arena);
+    va_list arguments;
+    va_start(arguments, format);
+    fx_text_vprint(&message, format, arguments);
+    va_end(arguments);
+    if (is_repeat(diagnostics, span, message.data))
+        return;
+    diagnostics->overflowed = diagnostics->list.count == MAX_LISTED;
+    if (diagnostics->overflowed)
+        return;
+    FX_PUSH(diagnostics->arena, diagnostics->list, (FxDiagnostic){span, message.data, NULL});
+    diagnostics->last_was_listed = true;
+}
+
+void fx_report_help(FxDiagnostics *diagnostics, const char *format, ...) {
+    if (!diagnostics->last_was_listed)
+        return;
+    FxText help = fx_text(diagnostics->arena);
+    va_list arguments;
+    va_start(arguments, format);
+    fx_text_vprint(&help, format, arguments);
+    va_end(arguments);
+    diagnostics->list.items[diagnostics->list.count - 1].help = help.data;
+}
+
+uint32_t fx_span_line(FxSpan span) {
+    uint32_t line = 1;
+    for (uint32_t i = 0; i < span.start; i++)
+        line += span.source->text[i] == '\n';
+    return line;
+}
+
+static bool starts_character(char byte) {
+    return ((unsigned char)byte & 0xc0) != 0x80;
+}
+
+/* The caret's line copies the tabs of the quoted one, so the two align at any tab width. */
+static void print_quotation(FxText *out, FxSpan span, uint32_t line_start) {
+    const char *text = span.source->text;
+    uint32_t from = line_start;
+    if (span.start - from > MAX_QUOTED / 2)
+        for (from = span.start - MAX_QUOTED / 2;
+             from < span.start && !starts_character(text[from]);)
+            from++;
+    uint32_t to = span.start;
+    while (to < span.source->size && text[to] != '\n' &&
+           (to - from < MAX_QUOTED || (!starts_character(text[to]) && to - from < MAX_QUOTED + 4)))
+        to++;
+    fx_text_print(out, "    ");
+    for (uint32_t i = from; i < to; i++)
+        fx_text_append(out, iscntrl((unsigned char)text[i]) && text[i] != '\t' ? "?" : &text[i], 1);
+    fx_text_print(out, "\n    ");
+    for (uint32_t i = from; i < span.start; i++)
+        if (starts_character(text[i]))
+            fx_text_append(out, text[i] == '\t' ? "\t" : " ", 1);
+    fx_text_print(out, "^");
+    for (uint32_t i = span.start + 1; i < span.end && i < to; i++)
+        if (starts_character(text[i]))
+            fx_text_print(out, "~");
+    fx_text_print(out, "\n");
+}
+
+static void print_diagnostic(FxText *out, const FxDiagnostic *diagnostic) {
+    const FxSpan span = diagnostic->span;
+    if (span.source->origin == FX_FROM_SETTING) {
+        fx_text_print(out, "%s: error: %s\n", span.source->path, diagnostic->message);
+    } else {
+        uint32_t line_start = span.start;
+        uint32_t column = 1;
+        while (line_start > 0 && span.source->text[line_start - 1] != '\n')
+            column += starts_character(span.source->text[--line_start]);
+        fx_text_print(out, "%s:%u:%u: error: %s\n", span.source->path, fx_span_line(span), column,
+                      diagnostic->message);
+        print_quotation(out, span, line_start);
+    }
+    if (diagnostic->help)
+        fx_text_print(out, "    help: %s\n", diagnostic->help);
+}
+
+static int by_place(const void *left, const void *right) {
+    const FxDiagnostic *a = left;
+    const FxDiagnostic *b = right;
+    if (a->span.source != b->span.source)
+        return a->span.source->order < b->span.source->order ? -1 : 1;
+    if (a->span.start != b->span.start)
+        return a->span.start < b->span.start ? -1 : 1;
+    return strcmp(a->message, b->message);
+}
+
+const char *fx_diagnostics_text(FxDiagnostics *diagnostics) {
+    if (diagnostics->list.count)
+        qsort(diagnostics->list.items, diagnostics->list.count, sizeof(FxDiagnostic), by_place);
+    FxText out = fx_text(diagnostics->arena);
+    for (uint32_t i = 0; i < diagnostics->list.count; i++)
+        print_diagnostic(&out, &diagnostics->list.items[i]);
+    if (diagnostics->overflowed)
+        fx_text_print(&out, "Only the first %d errors are shown.\n", MAX_LISTED);
+    return out.data;
+}
+
+static size_t least(size_t a, size_t b) {
+    return a < b ? a : b;
+}
+
+/* Edits between two words, ignoring case. Swapping two letters is one edit. */
+static size_t edit_distance(const char *a, size_t a_length, const char *b, size_t b_length) {
+    size_t rows[3][MAX_WORD + 1] = {{0}};
+    for (size_t j = 0; j <= b_length; j++)
+        rows[0][j] = j;
+    for (size_t i = 1; i <= a_length; i++) {
+        size_t *row = rows[i % 3];
+        const size_t *above = rows[(i + 2) % 3];
+        row[0] = i;
+        for (size_t j = 1; j <= b_length; j++) {
+            const bool differs =
+                tolower((unsigned char)a[i - 1]) != tolower((unsigned char)b[j - 1]);
+            row[j] = least(least(above[j], row[j - 1]) + 1, above[j - 1] + differs);
+            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
+                row[j] = least(row[j], rows[(i + 1) % 3][j - 2] + 1);
+        }
+    }
+    return rows[a_length % 3][b_length];
+}
+
+void fx_spelling_offer(FxSpelling *spelling, const char *candidate) {
+    const size_t length = strlen(spelling->word);
+    const size_t other = strlen(candidate);
+    if (length > MAX_WORD || other > MAX_WORD || strcmp(spelling->word, candidate) == 0)
+        return;
+    const size_t distance = edit_distance(spelling->word, length, candidate, other);
+    if (distance <= (length + 1) / 3 && (!spelling->best || distance < spelling->distance)) {
+        spelling->best = candidate;
+        spelling->distance = distance;
+    }
+}

@@ -1,0 +1,39 @@
+/* Errors with their places. They accumulate, so that one run reports them all. */
+#ifndef FX_COMPILER_FRONTEND_DIAGNOSTICS_H
+#define FX_COMPILER_FRONTEND_DIAGNOSTICS_H
+
+#include "compiler/frontend/source.h"
+
+typedef struct {
+    FxSpan span;
+    const char *message;
+    const char *help; /* what to do about it, or null */
+} FxDiagnostic;
+
+typedef struct {
+    FxArena *arena;
+    FX_LIST(FxDiagnostic) list;
+    uint32_t reports; /* including repeats, and those past the limit, which are not listed */
+    bool last_was_listed;
+    bool overflowed;
+} FxDiagnostics;
+
+void fx_report(FxDiagnostics *diagnostics, FxSpan span, const char *format, ...) FX_PRINTF(3);
+/* Gives the last report its suggestion. */
+void fx_report_help(FxDiagnostics *diagnostics, const char *format, ...) FX_PRINTF(2);
+
+/* In source order: `file:line:column: error: ...`, the line, a caret, the suggestion. */
+const char *fx_diagnostics_text(FxDiagnostics *diagnostics);
+
+uint32_t fx_span_line(FxSpan span);
+
+/* Finds what a misspelt word was meant to be: offer it each candidate, then read `best`. */
+typedef struct {
+    const char *word;
+    const char *best; /* null if none is close */
+    size_t distance;
+} FxSpelling;
+
+void fx_spelling_offer(FxSpelling *spelling, const char *candidate);
+
+#endif

@@ -1,0 +1,73 @@
+/* The graph's outputs. The library decides what they are: `export_scene` gives a record of them
+ * for `main`, and `export_node` gives one, or none, for each of the user's nodes. */
+#include "compiler/frontend/expander.h"
+
+static const FxValue *call_library(FxExpander *expander, const char *name, const FxSyntax *node) {
+    const FxSyntax *function = fx_name(&expander->loader->names, name)->function[FX_FROM_LIBRARY];
+    if (!function || !node->expansion)
+        return &fx_poison;
+    expander->node_name = node->name->text;
+    return fx_apply(expander, node->value->span, fx_function_value(expander, function),
+                    &node->expansion, 1);
+}
+
+static bool is_exportable(FxExpander *expander, const FxValue *value, FxWords *leaves) {
+    fx_value_leaves(expander->arena, value, FX_SCALARS | FX_COLUMNS, leaves);
+    for (uint32_t i = 0; i < leaves->count; i++)
+        if (fx_node(expander->graph, leaves->items[i])->free ||
+            (value->kind != FX_VALUE_ARRAY && !fx_graph_on_host(expander->graph, leaves->items[i])))
+            return false;
+    return leaves->count > 0;
+}
+
+static void add_output(FxExpander *expander, const char *name, const FxValue *value,
+                       const FxWords *leaves, bool is_hashed) {
+    FxGraphOutput output = {
+        .name = name, .is_array = value->kind == FX_VALUE_ARRAY, .is_hashed = is_hashed};
+    for (uint32_t i = 0; output.is_array && i < 3; i++)
+        output.extent[i] = value->array.extent[i];
+    FxColumnInfos infos = {0};
+    fx_value_name_leaves(expander->arena, value, "", &infos);
+    for (uint32_t i = 0; i < leaves->count; i++)
+        FX_PUSH(expander->arena, output.fields,
+                (FxGraphField){infos.items[i].name, infos.items[i].notation, leaves->items[i]});
+    FX_PUSH(expander->arena, expander->graph->outputs, output);
+}
+
+static void export_main(FxExpander *expander) {
+    const FxSource *root = expander->loader->root;
+    const FxSyntax *main = fx_name(&expander->loader->names, "main")->value[FX_FROM_USER];
+    if (!main || main->span.source != root) {
+        if (expander->diagnostics->reports)
+            return;
+        fx_report(expander->diagnostics, (FxSpan){root, 0, 0}, "the scene has no `main`");
+        fx_report_help(expander->diagnostics,
+                       "add `main = scene(shots: [shot(duration: 10s, layers: [...])])`");
+        return;
+    }
+    const FxValue *outputs = call_library(expander, "export_scene", main);
+    for (uint32_t i = 0; outputs->kind == FX_VALUE_RECORD && i < outputs->group.count; i++) {
+        FxWords leaves = {0};
+        const char *name = outputs->group.names[i]->text;
+        if (is_exportable(expander, outputs->group.items[i], &leaves))
+            add_output(expander, name, outputs->group.items[i], &leaves, true);
+        else if (fx_require_bound(expander, &leaves, main->name_span))
+            fx_fail(expander, main->name_span, "the scene's %s cannot come from an array", name);
+    }
+}
+
+void fx_export(FxExpander *expander) {
+    export_main(expander);
+    const FxSyntaxList *declarations = &expander->loader->declarations;
+    for (uint32_t i = 0; i < declarations->count && !expander->diagnostics->reports; i++) {
+        const FxSyntax *node = declarations->items[i];
+        if (node->span.source->origin != FX_FROM_USER || !node->value ||
+            node != node->name->value[FX_FROM_USER])
+            continue;
+        FxWords leaves = {0};
+        const FxValue *value = call_library(expander, "export_node", node);
+        if (is_exportable(expander, value, &leaves))
+            add_output(expander, fx_format(expander->arena, "node.%s", node->name->text), value,
+                       &leaves, false);
+    }
+}

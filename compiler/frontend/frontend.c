@@ -1,0 +1,43 @@
+#include "compiler/frontend/frontend.h"
+
+#include "compiler/frontend/expander.h"
+
+/* Every node of the user's is expanded, used or not, so that its errors show. */
+static FxStatus expand(FxLoader *loader) {
+    FxExpander expander = {.arena = loader->arena,
+                           .graph = fx_graph_new(loader->arena),
+                           .loader = loader,
+                           .diagnostics = &loader->diagnostics};
+    for (int truth = 0; truth < 2; truth++)
+        expander.truths[truth] =
+            fx_value_scalar(loader->arena, FX_AS_BOOL, fx_graph_bool(expander.graph, truth));
+    for (uint32_t i = 0; i < loader->declarations.count; i++) {
+        FxSyntax *declaration = loader->declarations.items[i];
+        if (declaration->span.source->origin == FX_FROM_USER)
+            fx_expand_declaration(&expander, declaration);
+    }
+    fx_export(&expander);
+    fx_finish_params(&expander);
+    if (loader->diagnostics.reports)
+        return expander.has_bad_setting ? FX_BAD_USAGE : FX_BAD_INPUT;
+    loader->result->graph = expander.graph;
+    return FX_OK;
+}
+
+FxStatus fx_frontend_run(FxArena *arena, const FxFrontendOptions *options,
+                         FxFrontendResult *result) {
+    *result = (FxFrontendResult){0};
+    FxLoader loader = {.arena = arena,
+                       .names = fx_names_new(arena),
+                       .diagnostics = {.arena = arena},
+                       .options = options,
+                       .result = result};
+    fx_load(&loader);
+    FxStatus status = FX_BAD_INPUT;
+    if (!loader.is_incomplete) {
+        fx_resolve(&loader.names, &loader.diagnostics, &loader.declarations);
+        status = expand(&loader);
+    }
+    result->diagnostics = fx_diagnostics_text(&loader.diagnostics);
+    return status;
+}

@@ -1,0 +1,368 @@
+/* Name resolution: locals get slots in their declaration's frame, other names get declarations, and
+ * declarations that reach themselves are refused. */
+#include "compiler/frontend/builtin.h"
+#include "compiler/frontend/types.h"
+
+#include <string.h>
+
+enum {
+    MAX_DEPTH = 4000
+};
+
+typedef struct {
+    FxArena *arena;
+    FxNames *names;
+    FxDiagnostics *diagnostics;
+    FxSyntax *declaration;
+    FxSyntaxList locals; /* those in scope, innermost last */
+    FxSyntaxList loops;  /* those of the current function that are open */
+    FxSyntax *function;
+    uint32_t first_own_slot; /* lower ones belong to enclosing functions */
+    uint32_t depth;
+} Resolver;
+
+static void resolve(Resolver *resolver, FxSyntax *syntax);
+
+static FxOrigin side_of(const FxSource *source) {
+    return source->origin == FX_FROM_LIBRARY ? FX_FROM_LIBRARY : FX_FROM_USER;
+}
+
+/* The user's names hide the library's from the user, and are hidden from the library. */
+static FxSyntax *visible(FxSyntax *const pair[2], const FxSource *source) {
+    FxSyntax *library = pair[FX_FROM_LIBRARY];
+    if (side_of(source) == FX_FROM_LIBRARY)
+        return library;
+    if (pair[FX_FROM_USER])
+        return pair[FX_FROM_USER];
+    return library && !(library->flags & FX_IS_PRIVATE) ? library : NULL;
+}
+
+FxSyntax *fx_find_function(const FxName *name, const FxSource *source) {
+    return visible(name->function, source);
+}
+
+static const FxSyntax *find_local(const Resolver *resolver, const FxName *name) {
+    for (uint32_t i = resolver->locals.count; i-- > 0;)
+        if (resolver->locals.items[i]->name == name)
+            return resolver->locals.items[i];
+    return NULL;
+}
+
+static void declare_local(Resolver *resolver, FxSyntax *local) {
+    local->slot = resolver->declaration->slot++;
+    FX_PUSH(resolver->arena, resolver->locals, local);
+}
+
+static void report_unknown(Resolver *resolver, const FxSyntax *use, bool is_called) {
+    const FxSource *source = use->span.source;
+    fx_report(resolver->diagnostics, use->name_span, "unknown %s `%s`",
+              is_called ? "function" : "name", use->name->text);
+    if (!resolver->diagnostics->last_was_listed)
+        return;
+    FxSpelling spelling = {.word = use->name->text};
+    for (uint32_t i = resolver->locals.count; i-- > 0;)
+        fx_spelling_offer(&spelling, resolver->locals.items[i]->name->text);
+    for (uint32_t i = 0; i < resolver->names->all.count; i++) {
+        const FxName *name = resolver->names->all.items[i];
+        if (visible(is_called ? name->function : name->value, source))
+            fx_spelling_offer(&spelling, name->text);
+    }
+    fx_spelling_offer(&spelling, "true");
+    fx_spelling_offer(&spelling, "false");
+    fx_spelling_offer(&spelling, "none");
+    if (spelling.best)
+        fx_report_help(resolver->diagnostics, "did you mean `%s`?", spelling.best);
+    else
+        fx_report_help(resolver->diagnostics, "%s",
+                       is_called ? "declare it with `fn`, or import the file that does"
+                                 : fx_format(resolver->arena,
+                                             "declare it as `%s = ...`; a choice starts with a "
+                                             "dot, as `.%s`",
+                                             use->name->text, use->name->text));
+}
+
+/* A called name may have both a slot and a function: the slot wins only if it holds a function. */
+static void resolve_name(Resolver *resolver, FxSyntax *use, bool is_called) {
+    const FxSource *source = use->span.source;
+    const FxSyntax *local = find_local(resolver, use->name);
+    use->slot = local ? local->slot : FX_NONE;
+    if (local && !is_called)
+        return;
+    FxSyntax *function = visible(use->name->function, source);
+    FxSyntax *value = local ? NULL : visible(use->name->value, source);
+    if (is_called)
+        use->declaration = function ? function : value;
+    else
+        use->declaration = value ? value : function;
+    if (use->declaration && !local)
+        FX_PUSH(resolver->arena, resolver->declaration->uses, use);
+    if (!use->declaration && !local) {
+        report_unknown(resolver, use, is_called);
+        use->flags |= FX_IS_FAULTY;
+    }
+}
+
+static void resolve_type(Resolver *resolver, FxSyntax *type) {
+    for (uint32_t i = 0; type && i < type->items.count; i++) {
+        FxSyntax *choice = type->items.items[i];
+        if (choice->kind == FX_SYNTAX_LIST)
+            resolve_type(resolver, choice->items.items[0]);
+        if (choice->kind != FX_SYNTAX_NAME)
+            continue;
+        choice->type_name = fx_type_named(choice->name->text);
+        choice->declaration = fx_find_function(choice->name, choice->span.source);
+        if (choice->type_name ||
+            (choice->declaration && choice->declaration->kind == FX_SYNTAX_RECORD))
+            continue;
+        FxSpelling spelling = {.word = choice->name->text};
+        for (const FxTypeName *known = fx_type_names; known->name; known++)
+            fx_spelling_offer(&spelling, known->name);
+        for (uint32_t n = 0; n < resolver->names->all.count; n++) {
+            const FxSyntax *record =
+                fx_find_function(resolver->names->all.items[n], choice->span.source);
+            if (record && record->kind == FX_SYNTAX_RECORD)
+                fx_spelling_offer(&spelling, record->name->text);
+        }
+        fx_report(resolver->diagnostics, choice->span, "unknown type `%s`", choice->name->text);
+        if (spelling.best)
+            fx_report_help(resolver->diagnostics, "did you mean `%s`?", spelling.best);
+        resolver->declaration->flags |= FX_IS_FAULTY;
+    }
+}
+
+static void misuse(Resolver *resolver, FxSpan span, const char *message, const char *help) {
+    fx_report(resolver->diagnostics, span, "%s", message);
+    fx_report_help(resolver->diagnostics, "%s", help);
+    resolver->declaration->flags |= FX_IS_FAULTY;
+}
+
+static void resolve_function(Resolver *resolver, FxSyntax *function) {
+    const Resolver outer = *resolver;
+    resolver->function = function;
+    resolver->loops = (FxSyntaxList){0};
+    resolver->first_own_slot = resolver->declaration->slot;
+    function->declaration = resolver->declaration;
+    for (uint32_t i = 0; i < function->items.count; i++) {
+        FxSyntax *parameter = function->items.items[i];
+        resolve_type(resolver, parameter->type);
+        resolve(resolver, parameter->value);
+        resolve(resolver, parameter->other);
+        for (uint32_t j = 0; j < i; j++)
+            if (function->items.items[j]->name == parameter->name)
+                misuse(resolver, parameter->name_span, "two parameters have this name",
+                       "rename one of them");
+        declare_local(resolver, parameter);
+    }
+    resolve_type(resolver, function->type);
+    resolve(resolver, function->body);
+    if (function->kind == FX_SYNTAX_FUNCTION && !function->body) {
+        if (side_of(function->span.source) == FX_FROM_LIBRARY)
+            function->builtin = fx_builtin_named(function->name->text);
+        if (!function->builtin)
+            misuse(resolver, function->name_span, "this function has no body",
+                   "its `{` goes on the same line as its `)`");
+    }
+    resolver->locals.count = outer.locals.count;
+    resolver->function = outer.function;
+    resolver->loops = outer.loops;
+    resolver->first_own_slot = outer.first_own_slot;
+}
+
+static void note_assigned(Resolver *resolver, FxSyntax *loop, uint32_t slot) {
+    for (uint32_t i = 0; i < loop->assigned.count; i++)
+        if (loop->assigned.items[i] == slot)
+            return;
+    if (slot < loop->slot)
+        FX_PUSH(resolver->arena, loop->assigned, slot);
+}
+
+static void resolve_assignment(Resolver *resolver, FxSyntax *assignment) {
+    resolve(resolver, assignment->value);
+    resolve(resolver, assignment->other);
+    const FxSyntax *root = assignment->other;
+    while (root->kind == FX_SYNTAX_MEMBER || root->kind == FX_SYNTAX_INDEX)
+        root = root->value;
+    const FxSyntax *local = root->kind == FX_SYNTAX_NAME ? find_local(resolver, root->name) : NULL;
+    if (root->flags & FX_IS_FAULTY)
+        resolver->declaration->flags |= FX_IS_FAULTY;
+    else if (!local || !(local->flags & FX_IS_MUTABLE))
+        misuse(resolver, root->span, "this cannot be changed",
+               "only a variable declared with `var` can");
+    else if (local->slot < resolver->first_own_slot)
+        misuse(resolver, root->span, "a function cannot change a variable from outside it",
+               "return the new value instead");
+    else
+        for (uint32_t i = 0; i < resolver->loops.count; i++)
+            note_assigned(resolver, resolver->loops.items[i], local->slot);
+}
+
+static void resolve_loop(Resolver *resolver, FxSyntax *loop) {
+    const uint32_t scope = resolver->locals.count;
+    resolve(resolver, loop->value);
+    declare_local(resolver, loop);
+    resolve(resolver, loop->condition);
+    FX_PUSH(resolver->arena, resolver->loops, loop);
+    resolve(resolver, loop->body);
+    resolver->loops.count--;
+    resolver->locals.count = scope;
+}
+
+static void resolve_exit(Resolver *resolver, const FxSyntax *exit) {
+    const FxSyntaxList loops = resolver->loops;
+    if (exit->kind == FX_SYNTAX_RETURN || exit->kind == FX_SYNTAX_YIELD) {
+        const uint32_t flag = exit->kind == FX_SYNTAX_YIELD ? FX_HAS_YIELD : FX_HAS_EXIT;
+        resolver->function->flags |= flag;
+        for (uint32_t i = 0; i < loops.count; i++)
+            loops.items[i]->flags |= flag;
+        resolve(resolver, exit->value);
+    } else if (!loops.count) {
+        misuse(resolver, exit->span, "this is not inside a loop", "`return` leaves a function");
+    } else if (exit->kind == FX_SYNTAX_BREAK) {
+        loops.items[loops.count - 1]->flags |= FX_HAS_EXIT;
+    }
+}
+
+static void resolve_block(Resolver *resolver, const FxSyntax *block) {
+    const uint32_t scope = resolver->locals.count;
+    for (uint32_t i = 0; i < block->items.count; i++) {
+        FxSyntax *statement = block->items.items[i];
+        if (statement->kind < FX_SYNTAX_BLOCK && statement->kind != FX_SYNTAX_CALL)
+            misuse(resolver, statement->span, "this value is not used",
+                   "`return` it, or name it with `let`");
+        resolve(resolver, statement);
+    }
+    resolver->locals.count = scope;
+}
+
+static void resolve_parts(Resolver *resolver, FxSyntax *syntax) {
+    resolve_type(resolver, syntax->type);
+    if (syntax->kind == FX_SYNTAX_CALL && syntax->value->kind == FX_SYNTAX_NAME)
+        resolve_name(resolver, syntax->value, true);
+    else
+        resolve(resolver, syntax->value);
+    resolve(resolver, syntax->condition);
+    resolve(resolver, syntax->body);
+    resolve(resolver, syntax->other);
+    for (uint32_t i = 0; i < syntax->items.count; i++)
+        resolve(resolver, syntax->items.items[i]);
+    if (syntax->kind == FX_SYNTAX_LET)
+        declare_local(resolver, syntax);
+}
+
+static void resolve(Resolver *resolver, FxSyntax *syntax) {
+    if (!syntax)
+        return;
+    if (resolver->depth == MAX_DEPTH) {
+        if (!(resolver->declaration->flags & FX_IS_FAULTY))
+            misuse(resolver, resolver->declaration->name_span, "this is nested too deeply",
+                   "give some of its parts names of their own");
+        return;
+    }
+    resolver->depth++;
+    switch (syntax->kind) {
+    case FX_SYNTAX_NAME:
+        resolve_name(resolver, syntax, false);
+        break;
+    case FX_SYNTAX_FUNCTION:
+    case FX_SYNTAX_RECORD:
+        resolve_function(resolver, syntax);
+        break;
+    case FX_SYNTAX_BLOCK:
+        resolve_block(resolver, syntax);
+        break;
+    case FX_SYNTAX_ASSIGN:
+        resolve_assignment(resolver, syntax);
+        break;
+    case FX_SYNTAX_FOR:
+    case FX_SYNTAX_COMPREHENSION:
+        resolve_loop(resolver, syntax);
+        break;
+    case FX_SYNTAX_BREAK:
+    case FX_SYNTAX_CONTINUE:
+    case FX_SYNTAX_RETURN:
+    case FX_SYNTAX_YIELD:
+        resolve_exit(resolver, syntax);
+        break;
+    default:
+        resolve_parts(resolver, syntax);
+    }
+    resolver->depth--;
+}
+
+void fx_resolve_extra(FxNames *names, FxDiagnostics *diagnostics, FxSyntax *declaration) {
+    Resolver resolver = {.arena = names->arena,
+                         .names = names,
+                         .diagnostics = diagnostics,
+                         .declaration = declaration};
+    declaration->slot = 0;
+    resolve(&resolver, declaration);
+}
+
+static void enter(FxDiagnostics *diagnostics, FxSyntax *declaration) {
+    FxName *name = declaration->name;
+    const FxOrigin side = side_of(declaration->span.source);
+    if (declaration->kind == FX_SYNTAX_BROKEN) {
+        declaration->flags |= FX_IS_FAULTY;
+        if (name && !name->value[side])
+            name->value[side] = declaration;
+        return;
+    }
+    const bool is_value =
+        declaration->kind == FX_SYNTAX_NODE || declaration->kind == FX_SYNTAX_PARAM;
+    FxSyntax **entry = is_value ? &name->value[side] : &name->function[side];
+    if (!*entry || (*entry)->kind == FX_SYNTAX_BROKEN) {
+        *entry = declaration;
+    } else if (strcmp(name->text, "main") != 0 ||
+               (*entry)->span.source == declaration->span.source) {
+        /* A file with a `main` of its own may still be imported. */
+        fx_report(diagnostics, declaration->name_span, "`%s` is declared twice", name->text);
+        fx_report_help(diagnostics, "rename this one, or the one at %s:%u",
+                       (*entry)->span.source->path, fx_span_line((*entry)->name_span));
+    }
+}
+
+static void report_cycle(FxDiagnostics *diagnostics, const FxSyntaxList *path,
+                         const FxSyntax *use) {
+    uint32_t first = path->count - 1;
+    while (path->items[first] != use->declaration)
+        first--;
+    FxText loop = fx_text(diagnostics->arena);
+    bool is_recursion = true;
+    for (uint32_t i = first; i < path->count; i++) {
+        path->items[i]->flags |= FX_IS_FAULTY;
+        is_recursion &= path->items[i]->kind == FX_SYNTAX_FUNCTION;
+        fx_text_print(&loop, "%s -> ", path->items[i]->name->text);
+    }
+    fx_report(diagnostics, use->span, "`%s` %s: %s%s", use->name->text,
+              is_recursion ? "is recursive" : "is part of a cycle", loop.data, use->name->text);
+    fx_report_help(diagnostics, "%s",
+                   is_recursion ? "a function cannot call itself; use a `for` loop"
+                                : "a node cannot depend on itself; only a simulation carries a "
+                                  "value from one step to the next");
+}
+
+static void find_cycles(FxDiagnostics *diagnostics, FxSyntax *declaration, FxSyntaxList *path) {
+    if (declaration->flags & FX_IS_VISITED)
+        return;
+    declaration->flags |= FX_IS_VISITED | FX_IS_VISITING;
+    FX_PUSH(diagnostics->arena, *path, declaration);
+    for (uint32_t i = 0; i < declaration->uses.count; i++) {
+        const FxSyntax *use = declaration->uses.items[i];
+        if (use->declaration->flags & FX_IS_VISITING)
+            report_cycle(diagnostics, path, use);
+        else
+            find_cycles(diagnostics, use->declaration, path);
+    }
+    path->count--;
+    declaration->flags &= ~(uint32_t)FX_IS_VISITING;
+}
+
+void fx_resolve(FxNames *names, FxDiagnostics *diagnostics, const FxSyntaxList *declarations) {
+    for (uint32_t i = 0; i < declarations->count; i++)
+        enter(diagnostics, declarations->items[i]);
+    for (uint32_t i = 0; i < declarations->count; i++)
+        fx_resolve_extra(names, diagnostics, declarations->items[i]);
+    FxSyntaxList path = {0};
+    for (uint32_t i = 0; i < declarations->count; i++)
+        find_cycles(diagnostics, declarations->items[i], &path);
+}

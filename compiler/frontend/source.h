@@ -1,0 +1,60 @@
+/* Source files, places in them, and the names that they spell. */
+#ifndef FX_COMPILER_FRONTEND_SOURCE_H
+#define FX_COMPILER_FRONTEND_SOURCE_H
+
+#include "base/text.h"
+
+#include <stdbool.h>
+
+typedef enum {
+    FX_FROM_USER,
+    FX_FROM_LIBRARY,
+    FX_FROM_SETTING, /* the value of a -D */
+} FxOrigin;
+
+typedef struct {
+    const char *path;
+    const char *text; /* UTF-8 with plain newlines, then a zero byte */
+    uint32_t size;
+    uint32_t order; /* in which the files were read */
+    FxOrigin origin;
+} FxSource;
+
+typedef struct {
+    const FxSource *source; /* null: nowhere */
+    uint32_t start, end;
+} FxSpan;
+
+enum {
+    FX_MAX_SOURCE_SIZE = 64 * 1024 * 1024
+};
+
+/* Takes text as editors save it: UTF-8 or UTF-16, with or without a byte-order mark, and with any
+ * line ends. */
+FxSource *fx_source_decode(FxArena *arena, const char *path, FxBytes bytes, FxOrigin origin);
+
+static inline FxSpan fx_span_join(FxSpan first, FxSpan last) {
+    return (FxSpan){first.source, first.start, last.end};
+}
+
+typedef struct FxSyntax FxSyntax;
+
+/* Each spelling has one name, which also records what it means at the top level. Functions and
+ * values are apart, and so are the user's and the library's. */
+typedef struct FxName {
+    const char *text;
+    FxSyntax *value[2], *function[2]; /* by FX_FROM_USER and FX_FROM_LIBRARY */
+    struct FxName *next;              /* in its bucket */
+} FxName;
+
+typedef struct {
+    FxArena *arena;
+    FxName **buckets;
+    FX_LIST(FxName *) all;
+} FxNames;
+
+FxNames fx_names_new(FxArena *arena);
+FxName *fx_name_sized(FxNames *names, const char *text, size_t length);
+FxName *fx_name(FxNames *names, const char *text);
+
+#endif

@@ -1,0 +1,81 @@
+// Operations on whole arrays, built from map, scatter and scan.
+
+// How many bits tell `count` things apart.
+private fn bits_for(const count: int) {
+    return len([for bit in 0..31 if 1 << bit < count: bit])
+}
+
+private fan_in = 64
+
+// Element g combines items g, g + groups, g + 2 groups, ..., so that neighbours read neighbours.
+private fn reduce_once(count: int, item: function, identity, combine: function) {
+    let groups = max(div(count + fan_in - 1, fan_in), 1)
+    return map(groups, fn(group) {
+        var total = identity
+        for turn in range(0, div(count + groups - 1, groups)) {
+            let i = group + turn * groups
+            total = combine(total, i < count ? item(i) : identity)
+        }
+        return total
+    })
+}
+
+/// An array of one element: `item(0)` to `item(count - 1)` joined by `combine(a, b)`. The order is a
+/// tree that only the count decides, so a sum of floats is the same on every device.
+fn reduce(const count: int, item: function, identity, combine: function) -> array {
+    var partial = reduce_once(count, item, identity, combine)
+    for level in 0..5 {
+        if len(partial) > 1 {
+            let below = partial
+            partial = reduce_once(len(below), fn(i) => below[i], identity, combine)
+        }
+    }
+    return partial
+}
+
+/// Spreads items over slots, `counts[i]` slots for item i, in order. Gives `record(owners, starts)`:
+/// the item that each of `capacity` slots belongs to, and the first slot of each item and then the
+/// total. A slot past the total belongs to item `len(counts)`, which is none.
+fn expand(counts: array, capacity: int) {
+    let starts = scan(counts)
+    let marks = scatter(capacity, .add, len(counts), fn(i) => record(at: starts[i + 1], value: 1))
+    let passed = scan(marks)
+    return record(owners: map(capacity, fn(slot) => passed[slot + 1]), starts: starts)
+}
+
+/// The indices at which an array of bools holds, in order. Gives `record(indices, count)`; past
+/// `count`, the indices are `len(keep)`.
+fn compact(keep: array) {
+    let spread = expand(keep, len(keep))
+    return record(indices: spread.owners, count: spread.starts[len(keep)])
+}
+
+/// Where each value is, in an array that holds each of 0 to its length - 1 once.
+fn invert(permutation: array) -> array {
+    return scatter(len(permutation), .max, len(permutation), fn(i) => record(at: permutation[i], value: i))
+}
+
+/// `choose(part, index)` for the part that holds `index`, where the parts lie end to end and part k
+/// has `counts[k]` indices. It is given the part's number and the index within it.
+fn among(const counts: list, index: int, choose: function) {
+    var ends = [counts[0]]
+    for part in 1..len(counts) {
+        ends = flatten([ends, ends[part - 1] + counts[part]])
+    }
+    let last = len(counts) - 1
+    var chosen = choose(last, index - (ends[last] - counts[last]))
+    for back in 1..len(counts) {
+        let part = last - back
+        chosen = index < ends[part] ? choose(part, index - (ends[part] - counts[part])) : chosen
+    }
+    return chosen
+}
+
+/// The sum of a list of numbers or vectors.
+fn sum(values: list) {
+    var total = len(values) > 0 ? values[0] : 0
+    for i in 1..len(values) {
+        total = total + values[i]
+    }
+    return total
+}

@@ -1,0 +1,127 @@
+// Where and how particles are born.
+
+// Which particle of an emitter is meant. `identity` is a hash that it keeps for ever, and `life`
+// one that changes with each birth.
+private record Birth(index: int = 0, identity: uint = 0, life: uint = 0)
+
+private birth = signal(Birth())
+
+// What an emitter decides about a particle.
+private record Launch(
+    position: vec3,
+    velocity: vec3,
+    forward: vec3,
+    home: vec3,
+    uv: vec2,
+    group: int,
+    lifetime: float,
+    delay: float, // before its first birth
+    wanted: bool, // whether it should be alive now
+    respawn: bool,
+)
+
+/// A source of particles for `simulate`.
+record Emitter(const count: int, const seed: int, launch: Launch)
+
+private record Place(position: vec3, home: vec3, uv: vec2)
+
+// Rows of cells in the XY plane, from the top left, as near square as the count allows.
+private fn grid_place(count: int, size: vec3, jitter: float) {
+    let aspect = size.y > 0 ? size.x / size.y : count
+    let columns = clamp(int(round(sqrt(count * aspect))), 1, max(count, 1))
+    let rows = div(count + columns - 1, columns)
+    let row = div(birth.index, columns)
+    let cell = vec2(birth.index - row * columns, row) + 0.5
+    let shift = (vec2(draw(birth.identity, 4), draw(birth.identity, 5)) - 0.5) * jitter
+    let at = (cell + shift) / vec2(columns, rows)
+    let position = vec3(at.x - 0.5, 0.5 - at.y, 0) * size
+    return Place(position, position, cell / vec2(columns, rows))
+}
+
+// A random place in a shape of unit size about the origin.
+private fn unit_place(shape: enum) -> vec3 {
+    let u = (draw(birth.life, 0), draw(birth.life, 1), draw(birth.life, 2))
+    if shape == .sphere {
+        return draw_direction(birth.life, 0) * pow(u.z, 1 / 3)
+    }
+    if shape == .shell {
+        return draw_direction(birth.life, 0)
+    }
+    if shape == .disc {
+        return (cos(2 * pi * u.x), 0, sin(2 * pi * u.x)) * sqrt(u.y)
+    }
+    return shape == .box ? u - 0.5 : shape == .line ? (u.x - 0.5, 0, 0) : 0
+}
+
+// Even over the cap about `heading` that covers `spread` of the sphere's span.
+private fn launch_direction(heading: vec3, spread: float) {
+    let axis = dot(heading, heading) > 0 ? normalize(heading) : (0, 0, 1)
+    let side = normalize(cross(axis, abs(axis.y) < 0.9 ? (0, 1, 0) : (1, 0, 0)))
+    let along = mix(1, cos(spread * pi), draw(birth.life, 3))
+    let angle = 2 * pi * draw(birth.life, 4)
+    let ring = sqrt(max(1 - along * along, 0))
+    return axis * along + (side * cos(angle) + cross(axis, side) * sin(angle)) * ring
+}
+
+/// Gives birth to `count` particles in a shape. `size` is the radius of a round shape and the full
+/// extent of the others; a disc lies flat, a line runs along X, and a grid faces +Z.
+/// Births come all at once or, with .stagger, spread over `stagger`. `active` is the part of them
+/// that should be alive. A `lifetime` of 0 is for ever, and each life is longer or shorter by up to
+/// `lifetime_variance` of it. `spread` 0 launches along `heading`, and 1 in every direction.
+/// `jitter` moves a grid's particles by up to that much of a cell.
+fn emitter(
+    const count: int = 4000 in 0..4_194_304,
+    shape: .sphere | .shell | .box | .disc | .point | .line | .grid,
+    center: vec3 = 0,
+    size: vec3 = 80 in 0..unbounded,
+    const group: int = 0,
+    const seed: int = 1,
+    birth: .burst | .stagger,
+    stagger: float = 2s in 0..unbounded,
+    active: float = 1 in 0..1,
+    lifetime: float = 0s in 0..unbounded,
+    lifetime_variance: float = 0.25 in 0..1,
+    respawn: bool = true,
+    speed: float = 20,
+    heading: vec3 = (0, 0, 1),
+    spread: float = 1 in 0..1,
+    jitter: float = 0.6 in 0..unbounded,
+) -> Emitter {
+    let place = shape == .grid ? grid_place(count, size, jitter) : scattered_place(shape, size)
+    let direction = launch_direction(heading, spread)
+    let rank = birth_rank(count)
+    return Emitter(count, seed, Launch(
+        position: center + place.position,
+        velocity: direction * speed,
+        forward: direction,
+        home: center + place.home,
+        uv: place.uv,
+        group: group,
+        lifetime: surely(lifetime == 0) ? 0 : lifetime * lifetime_factor(lifetime_variance),
+        delay: birth == .stagger ? stagger * rank : 0,
+        wanted: surely(active == 1) || rank < active,
+        respawn: respawn,
+    ))
+}
+
+private fn scattered_place(shape: enum, size: vec3) {
+    return Place(unit_place(shape) * size, 0, (draw(birth.identity, 2), draw(birth.identity, 3)))
+}
+
+// A particle's place in its emitter's order, from 0 up to 1.
+private fn birth_rank(count: int) => birth.index / max(count, 1)
+
+// Never zero, which would mean for ever.
+private fn lifetime_factor(variance: float) => max(1 + variance * (2 * draw(birth.life, 5) - 1), 1e-6)
+
+// What its emitter decides for a particle in its `generation`th life, and its `random`.
+private fn launch_of(emitters: list, id: int, generation: int) {
+    return among([for source in emitters: source.count], id, fn(place, index) {
+        let source = emitters[place]
+        let identity = hash_in(hash_in(hash_in(0, source.seed), place), index)
+        let random = draw(identity, 0)
+        let known = Particle(id: id, group: source.launch.group, random: random, alive: true)
+        let born = Birth(index, identity, hash_in(~identity, generation))
+        return record(launch: bind(source.launch, [birth, particle], [born, known]), random: random)
+    })
+}

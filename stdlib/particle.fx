@@ -1,0 +1,28 @@
+// What an expression can know about a particle, and selections of particles.
+
+/// A particle, as forces and layers see it.
+record Particle(
+    position: vec3 = 0,
+    velocity: vec3 = 0,
+    forward: vec3 = 0, // of length 1; it follows the velocity at the simulation's turn rate
+    speed: float = 0,
+    age: float = 0, // seconds since its birth
+    life: float = 0, // the part of its lifetime that has passed; 0 if it lives for ever
+    lifetime: float = 0,
+    id: int = 0,
+    group: int = 0,
+    random: float = 0, // from 0 up to 1, the same all its lives
+    neighbors: int = 0, // how many are within the widest radius that the forces search
+    home: vec3 = 0,
+    uv: vec2 = 0, // its place in a picture, from the top left
+    alive: bool = false,
+)
+
+/// The particle that a force acts on or a layer draws.
+particle = signal(Particle(), hint: "`particle` has a value in forces, emitters and particle layers")
+
+/// Selects about this part of the particles, and always the same ones.
+fn fraction(part: float in 0..1) -> bool => draw(0x51ed270b, particle.id) < part
+
+/// Selects the particles inside a shape.
+fn inside(shape: Shape) -> bool => shape_at(shape, particle.position).distance < 0

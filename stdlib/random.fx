@@ -1,0 +1,91 @@
+// Random numbers and noise. They are hashes of their arguments, so they have no state and no order.
+
+/// Mixes the bits of a uint, so that each bit of the result depends on all of them.
+componentwise fn hash(x: uint) {
+    let a = (x ^ (x >> 16)) * 0x7feb352d
+    let b = (a ^ (a >> 15)) * 0x846ca68b
+    return b ^ (b >> 16)
+}
+
+// A hash of a hash and one more number.
+private fn hash_in(key: uint, x: uint) => hash(key + (x + 1) * 0x9e3779b9)
+
+// The `nth` random number of a key, at least 0 and under 1.
+private fn draw(key: uint, nth: int) => float(int(hash_in(key, nth) >> 8)) * (1 / 16_777_216)
+
+// A random unit vector. It takes two draws, from `nth` on.
+private fn draw_direction(key: uint, nth: int) {
+    let y = 2 * draw(key, nth) - 1
+    let angle = 2 * pi * draw(key, nth + 1)
+    let ring = sqrt(max(1 - y * y, 0))
+    return (ring * cos(angle), y, ring * sin(angle))
+}
+
+private fn hash_number(key: uint, value: number) {
+    var mixed = key
+    for i in 0..len(value) {
+        mixed = hash_in(mixed, type_of(value[i]) == "float" ? floatBitsToUint(value[i]) : uint(value[i]))
+    }
+    return mixed
+}
+
+/// A number from 0 up to 1 that depends only on its arguments, which may be any numbers or vectors.
+/// `random(7, particle.id)` differs by particle, and `random(7, particle.id, time)` by step too.
+fn random(seed: number = 0, identity: number = 0, counter: number = 0) -> float {
+    return draw(hash_number(hash_number(hash_number(0, seed), identity), counter), 0)
+}
+
+private lattice_steps = uvec4(0x8da6b343, 0xd8163841, 0xcb1ab31f, 0x165667b1)
+
+// Blends `at(hash, offset)` over the corners of the lattice cell around p, smoothly.
+private fn blend_corners(p: number, seed: uint, at: function) {
+    let cell = floor(p)
+    let inside = p - cell
+    let weight = inside * inside * inside * (inside * (inside * 6 - 15) + 10)
+    var base = hash(seed)
+    for axis in 0..len(p) {
+        base += uint(int(cell[axis])) * lattice_steps[axis]
+    }
+    var values = [
+        for corner in 0..1 << len(p): corner_value(base, inside, corner, at)
+    ]
+    for axis in 0..len(p) {
+        values = [
+            for i in 0..len(values) >> 1: values[2 * i] + (values[2 * i + 1] - values[2 * i]) * weight[axis]
+        ]
+    }
+    return values[0]
+}
+
+private fn corner_value(base: uint, inside: number, corner: int, at: function) {
+    var key = base
+    var offset = inside
+    for axis in 0..len(inside) {
+        if (corner >> axis & 1) == 1 {
+            key += lattice_steps[axis]
+            offset[axis] -= 1
+        }
+    }
+    return at(hash(key), offset)
+}
+
+// The `nth` byte of a hash, from -1 to 1.
+private fn signed_byte(bits: uint, nth: int) => (float(int(bits >> 8 * nth & 255)) - 127.5) * (1 / 127.5)
+
+/// Smooth noise between -1 and 1 over a number or a vector, with features about 1 apart.
+fn noise(p: number, seed: int = 0) -> float {
+    let slopes = blend_corners(p * 1.0, seed, fn(bits, offset) {
+        var sum = 0.35 * signed_byte(bits * 0x9e3779b9, 3)
+        for axis in 0..len(offset) {
+            sum += signed_byte(bits, axis) * offset[axis]
+        }
+        return sum
+    })
+    return clamp(slopes * 1.3, -1, 1)
+}
+
+/// Three independent smooth noises between -1 and 1, as a vector.
+fn noise3(p: number, seed: int = 0) -> vec3 {
+    let bytes = blend_corners(p * 1.0, seed, fn(bits, offset) => vec3(ivec3(uvec3(bits, bits >> 8, bits >> 16) & 255)))
+    return bytes * (1 / 127.5) - 1
+}
