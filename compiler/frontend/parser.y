@@ -46,7 +46,7 @@ static void yyerror(const FxSpan *span, FxParser *parser, const char *message);
 %type <FxSyntax *> declaration parameter type type_choice annotation default bounds range
 %type <FxSyntax *> signature definition body block statement if_statement expression primary argument
 %type <FxSyntax *> sequence filter word
-%type <FxSyntaxList> words parameters some_parameters type_choices statements expressions
+%type <FxSyntaxList> words parameters some_parameters type_choices statements items
 %type <FxSyntaxList> several arguments some_arguments
 
 %precedence GIVES
@@ -193,15 +193,15 @@ primary
     | '(' expression ')' { $$ = $2; $$->flags |= FX_IS_BRACKETED; $$->span = @$; }
     | '(' several comma ')'     { $$ = LIST(VECTOR, @$, $2); }
     | '[' ']'                   { $$ = NEW(LIST, @$); }
-    | '[' expressions comma ']' { $$ = LIST(LIST, @$, $2); }
+    | '[' items ']'             { $$ = LIST(LIST, @$, $2); }
     | '[' FOR NAME IN sequence filter ':' expression comma ']'
         { $$ = NAMED(COMPREHENSION, @$, $3); $$->value = $5; $$->condition = $6; $$->body = $8; }
     | primary '.' NAME            { $$ = NAMED(MEMBER, @$, $3); $$->value = $1; }
-    | primary '[' expressions ']' { $$ = LIST(INDEX, @$, $3); $$->value = $1; }
+    | primary '[' items ']'       { $$ = LIST(INDEX, @$, $3); $$->value = $1; }
     | primary '(' arguments ')'   { $$ = LIST(CALL, @$, $3); $$->value = $1; }
     ;
 comma: %empty | ',';
-expressions: expression { $$ = APPEND(NO_ITEMS, $1); } | several;
+items: expression comma { $$ = APPEND(NO_ITEMS, $1); } | several comma;
 several
     : expression ',' expression { $$ = APPEND(APPEND(NO_ITEMS, $1), $3); }
     | several ',' expression    { $$ = APPEND($1, $3); }
@@ -228,7 +228,7 @@ static int yylex(FX_GRAMMAR_STYPE *value, FxSpan *span, FxParser *parser) {
         return start;
     }
     if (parser->next++ >= parser->end)
-        return FX_TOKEN_FX_GRAMMAR_EOF;
+        return 0;
     const FxToken *token = &parser->tokens.items[parser->next - 1];
     value->FX_TOKEN_NAME = token;
     *span = token->span;
