@@ -98,6 +98,15 @@ static FxRef fold_by_word(FxGraph *graph, FxOp op, FxRef a, FxRef b) {
         if (!word)
             return b;
         return word & (word - 1) ? 0 : fold_by_power(graph, op, a, word);
+    case FX_OP_EQ:
+    case FX_OP_NE:
+        /* This is how a bool comes back from being stored as a word. */
+        if (!is_op(left, FX_OP_SELECT) || !is_constant(graph, left->operands[1]) ||
+            !is_constant(graph, left->operands[2]))
+            return 0;
+        return fx_graph_op(graph, FX_OP_SELECT, left->operands[0],
+                           op_by_word(graph, op, left->operands[1], word),
+                           op_by_word(graph, op, left->operands[2], word));
     case FX_OP_BOTH:
         return word ? a : b;
     case FX_OP_EITHER:

@@ -12,7 +12,8 @@ enum {
 typedef struct {
     FxRef index; /* at which its columns are loaded; FX_NONE if they have any other use */
     uint32_t nodes, buffers; /* with all that is fused into it; 0 until measured */
-    FxSubstitution *fusion;  /* from its coordinates to its reader's */
+    uint32_t reader;         /* that it is fused into, or 0; a reader is never the first visit */
+    FxSubstitution *fusion;  /* of its coordinates */
 } Array;
 
 typedef struct {
@@ -124,20 +125,9 @@ static FxRef on_device(FxGraph *graph, FxRef value) {
                         (FxNode){.kind = FX_NODE_COUNT, .operands = operands, .operand_count = 2});
 }
 
-/* Null unless the reader's elements are exactly the map's. */
-static FxSubstitution *match(FxGraph *graph, const FxNode *map, const FxNode *reader, FxRef index) {
-    const bool is_same_grid = have_one_grid(map, reader);
-    if (!is_own_place(graph, reader, index) ||
-        !(is_same_grid || (map->number == 1 && map->operands[0] == item_count(graph, reader))))
-        return NULL;
-    FxSubstitution *fusion = fx_substitution_new(graph);
-    for (uint32_t axis = 0; axis < 3; axis++) {
-        FxRef coordinate = fx_graph_member(graph, reader->variable, axis, FX_WORD);
-        if (!is_same_grid)
-            coordinate = axis ? on_device(graph, fx_graph_word(graph, 0)) : index;
-        fx_substitution_set(fusion, map->variable, axis, coordinate);
-    }
-    return fusion;
+static bool has_same_elements(FxGraph *graph, const FxNode *map, const FxNode *reader) {
+    return have_one_grid(map, reader) ||
+           (map->number == 1 && map->operands[0] == item_count(graph, reader));
 }
 
 static bool runs_more_often(const FxGraph *graph, FxRef reader, FxRef map) {
@@ -161,8 +151,8 @@ static void try_fusing(Fuser *fuser, uint32_t at) {
     if (reader == FX_NONE ||
         runs_more_often(graph, walk->visits.items[reader].ref, walk->visits.items[at].ref))
         return;
-    FxSubstitution *fusion = match(graph, fx_visited(walk, at), fx_visited(walk, reader), index);
-    if (!fusion)
+    if (!is_own_place(graph, fx_visited(walk, reader), index) ||
+        !has_same_elements(graph, fx_visited(walk, at), fx_visited(walk, reader)))
         return;
     /* The map's own buffers leave both counts. */
     const uint32_t nodes = measure(fuser, at)->nodes + measure(fuser, reader)->nodes;
@@ -171,7 +161,25 @@ static void try_fusing(Fuser *fuser, uint32_t at) {
         return;
     fuser->arrays[reader].nodes = nodes;
     fuser->arrays[reader].buffers = buffers;
-    fuser->arrays[at].fusion = fusion;
+    fuser->arrays[at].reader = reader;
+}
+
+/* Each map of a chain goes straight to the coordinates of the last, and so is copied only once. */
+static FxSubstitution *new_fusion(const Fuser *fuser, uint32_t at) {
+    FxGraph *graph = fuser->graph;
+    const Array *array = &fuser->arrays[at];
+    const FxNode *map = fx_visited(&fuser->walk, at);
+    const FxNode *reader = fx_visited(&fuser->walk, array->reader);
+    FxSubstitution *onward = fuser->arrays[array->reader].fusion;
+    FxSubstitution *fusion = fx_substitution_new(graph);
+    for (uint32_t axis = 0; axis < 3; axis++) {
+        FxRef coordinate = fx_graph_member(graph, reader->variable, axis, FX_WORD);
+        if (!have_one_grid(map, reader))
+            coordinate = axis ? on_device(graph, fx_graph_word(graph, 0)) : array->index;
+        fx_substitution_set(fusion, map->variable, axis,
+                            onward ? fx_substitute(onward, coordinate) : coordinate);
+    }
+    return fusion;
 }
 
 static FxRef rebuild(Fuser *fuser, uint32_t at, const FxRef *rebuilt) {
@@ -192,9 +200,12 @@ void fx_fuse_maps(FxGraph *graph, FxArena *scratch) {
     fuser.arrays = FX_NEW(scratch, Array, count);
     find_uses(&fuser);
     FxRef *rebuilt = FX_NEW(scratch, FxRef, count);
-    for (uint32_t at = 0; at < count; at++) {
+    for (uint32_t at = 0; at < count; at++)
         try_fusing(&fuser, at);
+    for (uint32_t at = count; at-- > 0;)
+        if (fuser.arrays[at].reader)
+            fuser.arrays[at].fusion = new_fusion(&fuser, at);
+    for (uint32_t at = 0; at < count; at++)
         rebuilt[at] = rebuild(&fuser, at, rebuilt);
-    }
     fx_replace_outputs(graph, &fuser.walk, rebuilt);
 }

@@ -57,7 +57,7 @@ void fx_host_begin(FxHost *host) {
 FxRegister fx_host_register(FxHost *host, FxRef ref) {
     const FxNode *node = fx_node(host->graph, ref);
     if (node->kind == FX_NODE_INPUT)
-        return host->plan->inputs.items[node->number].target;
+        return node->number;
     if (node->kind == FX_NODE_BOUND)
         return host->step;
     FxHostValues *values = node->rate <= FX_RATE_FIXED ? &host->setup : &host->routine;

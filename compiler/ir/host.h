@@ -22,7 +22,7 @@ typedef struct {
     FxMap assets;
 } FxHost;
 
-/* Gives the plan its inputs. */
+/* Gives the plan its inputs, in the first registers. */
 void fx_host_begin(FxHost *host);
 
 FxRegister fx_host_new_register(FxHost *host, FxScalar value);

@@ -22,17 +22,15 @@ static FxStatus host_register(FxLowering *lowering, const char *output, FxRef re
     return FX_OK;
 }
 
-static FxStatus lower_output(FxLowering *lowering, const FxGraphOutput *given) {
-    FxWords roots = {0};
-    for (uint32_t i = 0; i < given->fields.count; i++)
-        if (fx_node(lowering->graph, given->fields.items[i].node)->is_column)
-            FX_PUSH(lowering->scratch, roots, given->fields.items[i].node);
-    FxRoutine routine = {0};
-    begin_routine(lowering);
-    FX_TRY(fx_lower_passes(lowering, roots, &routine));
-    FxOutput output = {given->name, 0, given->is_array, {FX_NONE, FX_NONE, FX_NONE}, {0}};
+/* Fills in an output of the routine that is being made. */
+static FxStatus describe_output(FxLowering *lowering, uint32_t number) {
+    FxPlan *plan = &lowering->program->plan;
+    const FxGraphOutput *given = &lowering->graph->outputs.items[number];
+    FxOutput *output = &plan->outputs.items[number];
+    *output = (FxOutput){
+        given->name, plan->routines.count, given->is_array, {FX_NONE, FX_NONE, FX_NONE}, {0}};
     for (uint32_t axis = 0; given->is_array && axis < 3; axis++)
-        FX_TRY(host_register(lowering, given->name, given->extent[axis], &output.extent[axis]));
+        FX_TRY(host_register(lowering, given->name, given->extent[axis], &output->extent[axis]));
     for (uint32_t i = 0; i < given->fields.count; i++) {
         const FxGraphField *from = &given->fields.items[i];
         FxField field = {from->name, from->notation, FX_NONE, {FX_NONE, 0}};
@@ -40,10 +38,41 @@ static FxStatus lower_output(FxLowering *lowering, const FxGraphOutput *given) {
             field.column = fx_column_of(lowering, from->node);
         else
             FX_TRY(host_register(lowering, given->name, from->node, &field.source));
-        FX_PUSH(lowering->arena, output.fields, field);
+        FX_PUSH(lowering->arena, output->fields, field);
     }
-    output.routine = end_routine(lowering, routine);
-    FX_PUSH(lowering->arena, lowering->program->plan.outputs, output);
+    return FX_OK;
+}
+
+static FxStatus lower_output(FxLowering *lowering, uint32_t number) {
+    const FxGraphOutput *given = &lowering->graph->outputs.items[number];
+    FxWords roots = {0};
+    for (uint32_t i = 0; i < given->fields.count; i++)
+        if (fx_node(lowering->graph, given->fields.items[i].node)->is_column)
+            FX_PUSH(lowering->scratch, roots, given->fields.items[i].node);
+    FxRoutine routine = {0};
+    begin_routine(lowering);
+    FX_TRY(fx_lower_passes(lowering, roots, &routine));
+    FX_TRY(describe_output(lowering, number));
+    end_routine(lowering, routine);
+    return FX_OK;
+}
+
+/* Host values that are only there to be inspected share one routine. With one each, a chain of them
+ * would take code in proportion to the square of its length. */
+static FxStatus lower_outputs(FxLowering *lowering) {
+    const FxGraph *graph = lowering->graph;
+    FxWords inspected = {0};
+    for (uint32_t i = 0; i < graph->outputs.count; i++) {
+        FX_PUSH(lowering->arena, lowering->program->plan.outputs, (FxOutput){0});
+        if (graph->outputs.items[i].is_hashed || graph->outputs.items[i].is_array)
+            FX_TRY(lower_output(lowering, i));
+        else
+            FX_PUSH(lowering->scratch, inspected, i);
+    }
+    for (uint32_t i = 0; i < inspected.count; i++)
+        FX_TRY(describe_output(lowering, inspected.items[i]));
+    if (inspected.count)
+        end_routine(lowering, (FxRoutine){0});
     return FX_OK;
 }
 
@@ -110,8 +139,7 @@ static FxStatus lower_all(FxLowering *lowering) {
     fx_host_begin(&lowering->host);
     fx_map_set(lowering->scratch, &lowering->counters, FX_COUNTER_NON_FINITE, 0);
     FX_PUSH(lowering->arena, plan->counters, graph->counters.items[FX_COUNTER_NON_FINITE]);
-    for (uint32_t i = 0; i < graph->outputs.count; i++)
-        FX_TRY(lower_output(lowering, &graph->outputs.items[i]));
+    FX_TRY(lower_outputs(lowering));
     lowering->is_in_system = true;
     for (uint32_t i = 0; i < plan->systems.count; i++) {
         FxSystem *system = &plan->systems.items[i];

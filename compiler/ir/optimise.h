@@ -15,7 +15,7 @@ void fx_fuse_maps(FxGraph *graph, FxArena *scratch);
 FxWalk fx_walk_outputs(const FxGraph *graph, FxArena *scratch, bool keeps_dead);
 
 /* A visit's node, built again from what the earlier visits have become. */
-FxRef fx_rebuild(FxGraph *graph, const FxWalk *walk, uint32_t visit, const FxRef *rebuilt);
+FxRef fx_rebuild(FxGraph *graph, const FxWalk *walk, uint32_t at, const FxRef *rebuilt);
 void fx_replace_outputs(FxGraph *graph, const FxWalk *walk, const FxRef *rebuilt);
 
 #endif

@@ -54,6 +54,7 @@ static void folds_branches_and_loops(void **state) {
     assert_int_equal(fx_graph_if(graph, no, word(1), n), n);
     assert_int_equal(fx_graph_if(graph, c, n, n), n);
     assert_int_equal(fx_graph_if(graph, c, yes, no), c);
+    assert_int_equal(OP2(NE, fx_graph_op(graph, FX_OP_SELECT, c, word(1), word(0)), word(0)), c);
 
     const FxVariable i = variable_of(FX_VARIABLE_LOOP);
     assert_int_equal(pick(loop(i, word(-1), REFS(n, member(i, 0))), 0), n);

@@ -238,6 +238,19 @@ static void gives_registers_to_params_that_nothing_reads(void **state) {
     assert_true(plan.values.items[plan.params.items[0].registers[0]].real == 2.5);
 }
 
+static void computes_a_chain_of_inspected_values_once(void **state) {
+    (void)state;
+    FxRef value = input("time", FX_RATE_TIME);
+    for (uint32_t i = 0; i < 100; i++) {
+        value = OP1(FSQRT, value);
+        output("link", 0, REFS(value));
+        graph->outputs.items[i].is_hashed = false;
+    }
+    const FxPlan plan = lower(true).plan;
+    assert_int_equal(plan.routines.count, 1);
+    assert_int_equal(plan.routines.items[0].code.count, 100);
+}
+
 static void prints_names_as_text(void **state) {
     (void)state;
     static const FxLabel label = {"say \"when\"", NULL};
@@ -264,6 +277,7 @@ int main(void) {
         SKETCH_TEST(splits_buffers_that_could_be_too_large),
         SKETCH_TEST(refuses_what_no_plan_can_hold),
         SKETCH_TEST(gives_registers_to_params_that_nothing_reads),
+        SKETCH_TEST(computes_a_chain_of_inspected_values_once),
         SKETCH_TEST(prints_names_as_text),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
