@@ -16,7 +16,7 @@ private spent = 2
 private record Body(position: vec3, velocity: vec3, forward: vec3, age: float, id: int, fate: Fate | none)
 
 // All that `simulate` was given, and what it worked out from that.
-private record Model(
+private record Setup(
     emitters: list,
     forces: list,
     count: int,
@@ -33,13 +33,13 @@ private record Model(
 )
 
 /// A simulation, for layers to show. `shown` is its particles by id, at the `time` of their use.
-record Particles(count: int, shown: array, state: state, model: Model)
+record Particles(count: int, shown: array, state: state, setup: Setup)
 
 private fn fate_of(body: Body) => body.fate == none ? Fate() : body.fate
 
-private fn described(model: Model, body: Body) {
+private fn described(setup: Setup, body: Body) {
     let fate = fate_of(body)
-    let source = launch_of(model.emitters, body.id, fate.generation)
+    let source = launch_of(setup.emitters, body.id, fate.generation)
     return Particle(
         position: body.position,
         velocity: body.velocity,
@@ -51,26 +51,26 @@ private fn described(model: Model, body: Body) {
         id: body.id,
         group: source.launch.group,
         random: source.random,
-        home: source.launch.home * model.plane,
+        home: source.launch.home * setup.plane,
         uv: source.launch.uv,
         alive: fate.status == living,
     )
 }
 
-private fn newborn(model: Model, id: int, fate: Fate) {
-    let launch = launch_of(model.emitters, id, fate.generation).launch
-    let is_flat = any(model.plane < 1)
-    let forward = is_flat ? normalize(launch.forward * model.plane) : launch.forward
-    let velocity = is_flat ? normalize(launch.velocity * model.plane) * length(launch.velocity) : launch.velocity
-    let kept = model.has_fate ? with(fate, status: living, lifetime: launch.lifetime) : none
-    return Body(launch.position * model.plane, velocity, forward, 0, id, kept)
+private fn newborn(setup: Setup, id: int, fate: Fate) {
+    let launch = launch_of(setup.emitters, id, fate.generation).launch
+    let is_flat = any(setup.plane < 1)
+    let forward = is_flat ? normalize(launch.forward * setup.plane) : launch.forward
+    let velocity = is_flat ? normalize(launch.velocity * setup.plane) * length(launch.velocity) : launch.velocity
+    let kept = setup.has_fate ? with(fate, status: living, lifetime: launch.lifetime) : none
+    return Body(launch.position * setup.plane, velocity, forward, 0, id, kept)
 }
 
 // Until its first birth, a particle's age counts up from minus its delay.
-private fn first_body(model: Model, id: int) {
-    var body = newborn(model, id, Fate())
-    let launch = launch_of(model.emitters, id, 0).launch
-    if model.has_fate && (launch.delay > 0 || !launch.wanted) {
+private fn first_body(setup: Setup, id: int) {
+    var body = newborn(setup, id, Fate())
+    let launch = launch_of(setup.emitters, id, 0).launch
+    if setup.has_fate && (launch.delay > 0 || !launch.wanted) {
         body.age = -launch.delay
         body.fate = Fate(status: waiting, generation: -1)
     }
@@ -97,34 +97,34 @@ private fn at_least(velocity: vec3, min_speed: float) {
 }
 
 // Where `particle` goes in one step.
-private fn motion(model: Model) {
-    let pull = vec3(sum([for force in model.forces: force.selected ? force.acceleration : 0]))
-    let acceleration = limited(pull * model.plane, model.max_acceleration)
-    let velocity = limited(at_least(particle.velocity + acceleration * model.dt, model.min_speed), model.max_speed)
-    var result = Motion(particle.position + velocity * model.dt, velocity)
-    for force in model.forces {
+private fn motion(setup: Setup) {
+    let pull = vec3(sum([for force in setup.forces: force.selected ? force.acceleration : 0]))
+    let acceleration = limited(pull * setup.plane, setup.max_acceleration)
+    let velocity = limited(at_least(particle.velocity + acceleration * setup.dt, setup.min_speed), setup.max_speed)
+    var result = Motion(particle.position + velocity * setup.dt, velocity)
+    for force in setup.forces {
         result = force.selected ? bind(force.motion, moved, result) : result
     }
-    return with(result, position: result.position * model.plane, velocity: result.velocity * model.plane)
+    return with(result, position: result.position * setup.plane, velocity: result.velocity * setup.plane)
 }
 
-private fn turned(model: Model, forward: vec3, velocity: vec3) {
+private fn turned(setup: Setup, forward: vec3, velocity: vec3) {
     let speed = length(velocity)
-    let blend = 1 - exp(-model.turn_rate * model.dt)
+    let blend = 1 - exp(-setup.turn_rate * setup.dt)
     let between = forward * (speed * (1 - blend)) + velocity * blend
     return dot(between, between) > 1e-30 ? normalize(between) : forward
 }
 
-private fn moved_body(model: Model, body: Body, result: Motion) {
+private fn moved_body(setup: Setup, body: Body, result: Motion) {
     var next = with(
         body,
         position: result.position,
         velocity: result.velocity,
-        forward: turned(model, body.forward, result.velocity),
-        age: body.age + model.dt,
+        forward: turned(setup, body.forward, result.velocity),
+        age: body.age + setup.dt,
     )
-    if model.has_fate {
-        let has_expired = next.fate.lifetime > 0 && next.age >= next.fate.lifetime - 0.01 * model.dt
+    if setup.has_fate {
+        let has_expired = next.fate.lifetime > 0 && next.age >= next.fate.lifetime - 0.01 * setup.dt
         next.fate.jumps += int(result.has_jumped)
         next.fate.status = result.is_killed || has_expired ? spent : living
     }
@@ -132,54 +132,54 @@ private fn moved_body(model: Model, body: Body, result: Motion) {
 }
 
 // Ages sum steps in floats, so a hundredth of a step is allowed where they meet a time.
-private fn after_births(model: Model, body: Body) {
-    if !model.has_fate {
+private fn after_births(setup: Setup, body: Body) {
+    if !setup.has_fate {
         return body
     }
     let fate = body.fate
-    let launch = launch_of(model.emitters, body.id, fate.generation).launch
-    let is_due = fate.status == waiting ? body.age >= -0.01 * model.dt : fate.status == spent && launch.respawn
+    let launch = launch_of(setup.emitters, body.id, fate.generation).launch
+    let is_due = fate.status == waiting ? body.age >= -0.01 * setup.dt : fate.status == spent && launch.respawn
     if launch.wanted && is_due {
-        return newborn(model, body.id, with(fate, generation: fate.generation + 1, jumps: fate.jumps + 1))
+        return newborn(setup, body.id, with(fate, generation: fate.generation + 1, jumps: fate.jumps + 1))
     }
     return with(body, fate: with(fate, status: !launch.wanted && fate.status == living ? waiting : fate.status))
 }
 
-private fn source_time(model: Model, step: int) => (step - model.first_step) / model.rate
+private fn source_time(setup: Setup, step: int) => (step - setup.first_step) / setup.rate
 
-private fn model_at(model: Model, step: int) => bind(model, time, source_time(model, step))
+private fn setup_at(setup: Setup, step: int) => bind(setup, time, source_time(setup, step))
 
-private fn indexed(model: Model, bodies: array, step: int) {
-    return index_particles(model.count, fn(i) => described(model, bodies[i]), bodies.id, model.search, step)
+private fn indexed(setup: Setup, bodies: array, step: int) {
+    return index_particles(setup.count, fn(i) => described(setup, bodies[i]), bodies.id, setup.search, step)
 }
 
 // Forces act as they are when the step begins, and births happen as it ends. Where neighbours are
 // searched, the bodies are stored in the order of the search, and so are nearly sorted for the next.
-private fn next_bodies(timeless: Model, bodies: array, step: int) {
-    let model = model_at(timeless, step - 1)
-    let ended = model_at(timeless, step)
-    let index = model.search == none ? none : indexed(model, bodies, step)
-    let advance = map(model.count, fn(slot) {
+private fn next_bodies(timeless: Setup, bodies: array, step: int) {
+    let setup = setup_at(timeless, step - 1)
+    let ended = setup_at(timeless, step)
+    let index = setup.search == none ? none : indexed(setup, bodies, step)
+    let advance = map(setup.count, fn(slot) {
         var body = bodies[index == none ? slot : index.order[slot]]
-        var result = motion(model)
+        var result = motion(setup)
         if index == none {
             body.id = slot
-            result = bind(result, particle, described(model, body))
+            result = bind(result, particle, described(setup, body))
         } else {
             let own = index.particles[slot]
             body = with(body, position: own.position, velocity: own.velocity)
-            let me = with(described(model, body), neighbors: own.neighbors)
+            let me = with(described(setup, body), neighbors: own.neighbors)
             result = bind(result, [particle, neighborhood], [me, index.around(slot)])
         }
         let is_alive = fate_of(body).status == living
-        return after_births(ended, is_alive ? moved_body(model, body, result) : with(body, age: body.age + model.dt))
+        return after_births(ended, is_alive ? moved_body(setup, body, result) : with(body, age: body.age + setup.dt))
     })
     return advance
 }
 
 // A function from an id to that particle's index in `bodies`.
-private fn finder(model: Model, bodies: array) {
-    if model.search == none {
+private fn finder(setup: Setup, bodies: array) {
+    if setup.search == none {
         return fn(id) => id
     }
     let slots = invert(bodies.id)
@@ -188,19 +188,19 @@ private fn finder(model: Model, bodies: array) {
 
 // The first step at or after `time`, and how far `time` is back toward the one before. A time that
 // is a step's, but for rounding, is exactly that step.
-private fn shown_step(model: Model) {
-    let exact = clamp(time * model.rate, 0, 1e9)
+private fn shown_step(setup: Setup) {
+    let exact = clamp(time * setup.rate, 0, 1e9)
     let whole = ceil(exact - 1e-6)
-    return record(step: int(whole) + model.first_step, back: whole - exact > 1e-6 ? whole - exact : 0)
+    return record(step: int(whole) + setup.first_step, back: whole - exact > 1e-6 ? whole - exact : 0)
 }
 
-private fn shown_particles(timeless: Model, simulation: state) {
+private fn shown_particles(timeless: Setup, simulation: state) {
     let at = shown_step(timeless)
-    let model = model_at(timeless, at.step)
+    let setup = setup_at(timeless, at.step)
     let steps = at_step(simulation, at.step)
-    let find_now = finder(model, steps.now)
-    let find_before = finder(model, steps.before)
-    let shown = map(model.count, fn(id) {
+    let find_now = finder(setup, steps.now)
+    let find_before = finder(setup, steps.before)
+    let shown = map(setup.count, fn(id) {
         var body = with(steps.now[find_now(id)], id: id)
         let before = steps.before[find_before(id)]
         if at.back > 0 && fate_of(before).jumps == fate_of(body).jumps {
@@ -209,14 +209,14 @@ private fn shown_particles(timeless: Model, simulation: state) {
             body.forward = normalize(body.forward + (before.forward - body.forward) * at.back)
             body.age += (before.age - body.age) * at.back
         }
-        return described(model, body)
+        return described(setup, body)
     })
-    if model.search == none {
+    if setup.search == none {
         return shown
     }
-    let searched = indexed(model, steps.now, at.step).particles
+    let searched = indexed(setup, steps.now, at.step).particles
     let slots = invert(searched.id)
-    return with(shown, neighbors: map(model.count, fn(id) => searched.neighbors[slots[id]]))
+    return with(shown, neighbors: map(setup.count, fn(id) => searched.neighbors[slots[id]]))
 }
 
 private fn search_for(forces: list, limit: int, budget: int, plane: enum) {
@@ -268,7 +268,7 @@ fn simulate(
     require(len(from) > 0, "`simulate` needs at least one emitter", help: "write `from: emitter()`")
     let count = sum([for source in from: source.count])
     require(count <= 4_194_304, "a simulation holds at most 4194304 particles, but this has ", count)
-    let model = Model(
+    let setup = Setup(
         emitters: from,
         forces: forces,
         count: count,
@@ -283,8 +283,8 @@ fn simulate(
         search: search_for(forces, neighbor_limit, candidate_budget, plane),
         has_fate: has_fate(from, forces),
     )
-    let start = model_at(model, 0)
+    let start = setup_at(setup, 0)
     let births = map(count, fn(id) => first_body(start, id))
-    let simulation = state(births, fn(bodies, step) => next_bodies(model, bodies, step))
-    return Particles(count, shown_particles(model, simulation), simulation, model)
+    let simulation = state(births, fn(bodies, step) => next_bodies(setup, bodies, step))
+    return Particles(count, shown_particles(setup, simulation), simulation, setup)
 }
