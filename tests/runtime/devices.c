@@ -19,8 +19,6 @@ static FxBytes pack;
 static FxPlan plan; /* each test gets its own, and may change it */
 static FxPlayer *player;
 static FxDeviceChoice choice;
-/* Null without a driver. It stays open, because a driver that is unloaded leaks its globals. */
-static FxDevice *kept_open;
 
 /* The linker sends the library's allocations here. */
 static _Atomic uint64_t allocations;
@@ -39,8 +37,6 @@ COUNTED(realloc, (void *memory, size_t size), (memory, size))
 
 static int compile(void **state) {
     (void)state;
-    if (fx_vulkan_open(0, &kept_open, &error) != FX_OK)
-        kept_open = NULL;
     FxProgram program = sample_program(&arena);
     fx_program_add_self_test(&arena, &program);
     program.plan.prelude = fx_c_prelude();
@@ -75,7 +71,10 @@ static int tear_down(void **state) {
 }
 
 static FxStatus attach(void) {
-    if ((choice.verify || choice.kind == FX_DEVICE_VULKAN) && !kept_open && !getenv("CI"))
+    FxVulkanInfo infos[FX_MAX_VULKAN_DEVICES];
+    uint32_t count;
+    if ((choice.verify || choice.kind == FX_DEVICE_VULKAN) && !getenv("CI") &&
+        fx_vulkan_list(infos, &count, &error) != FX_OK)
         skip();
     fx_player_free(player);
     assert_ok(fx_player_new(&plan, &player, &error));
