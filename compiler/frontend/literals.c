@@ -1,4 +1,5 @@
 /* The lexer's actions: what the text of a token means. */
+#include "base/units.h"
 #include "compiler/frontend/tokens.h"
 #include "generated/parser.h"
 
@@ -34,16 +35,6 @@ void fx_lex_bad(FxParser *parser, const char *message, const char *help) {
     fx_lex_token(parser, FX_TOKEN_BAD);
 }
 
-static bool apply_unit(double *number, const char *unit) {
-    if (strcmp(unit, "ms") == 0)
-        *number /= 1000;
-    else if (strcmp(unit, "deg") == 0)
-        *number = *number / 180 * M_PI;
-    else
-        return !*unit || strcmp(unit, "s") == 0;
-    return true;
-}
-
 void fx_lex_number(FxParser *parser) {
     char *text = FX_NEW(parser->arena, char, matched_length(parser) + 1);
     for (uint32_t from = 0, to = 0; from < matched_length(parser); from++)
@@ -52,7 +43,7 @@ void fx_lex_number(FxParser *parser) {
     const bool is_hex = text[0] == '0' && tolower((unsigned char)text[1]) == 'x';
     char *unit;
     double number = is_hex ? (double)strtoull(text, &unit, 16) : strtod(text, &unit);
-    if (is_hex ? *unit != '\0' : !apply_unit(&number, unit)) {
+    if (is_hex ? *unit != '\0' : !fx_unit_apply(&number, unit)) {
         fx_lex_bad(parser, fx_format(parser->arena, "`%s` is not a unit", unit),
                    "the units are s, ms and deg");
     } else if (number > (is_hex ? UINT32_MAX : 1.7e308)) {
