@@ -22,7 +22,8 @@ check_PROGRAMS =
 TESTS =
 BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST = LICENSE build-aux/embed.sh .ci/run .clang-format .clang-tidy .gitignore bench scripts
+EXTRA_DIST = .ci/run .clang-format .clang-tidy .gitignore LICENSE build-aux/embed.sh \
+	bench docs examples scripts
 dist_man_MANS = man/fxc.1 man/fxplay.1
 
 # For clang-tidy, in scripts/test.
