@@ -1,0 +1,55 @@
+/* Vectors in double precision for expected values, and comparisons that print both sides. */
+#include "tests/stdlib/stage.h"
+
+#include <math.h>
+
+Vec vec_add(Vec a, Vec b) {
+    return (Vec){a.x + b.x, a.y + b.y, a.z + b.z};
+}
+
+Vec vec_sub(Vec a, Vec b) {
+    return (Vec){a.x - b.x, a.y - b.y, a.z - b.z};
+}
+
+Vec vec_scale(Vec v, double factor) {
+    return (Vec){v.x * factor, v.y * factor, v.z * factor};
+}
+
+Vec vec_cross(Vec a, Vec b) {
+    return (Vec){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+
+Vec vec_unit(Vec v) {
+    const double length = vec_length(v);
+    return vec_scale(v, length > 0 ? 1 / length : 0);
+}
+
+double vec_dot(Vec a, Vec b) {
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+double vec_length(Vec v) {
+    return sqrt(vec_dot(v, v));
+}
+
+void check_between(double got, double low, double high, const char *what, const char *file,
+                   int line) {
+    if (got >= low && got <= high)
+        return;
+    print_error("%s is %.9g, not from %.9g to %.9g\n", what, got, low, high);
+    _fail(file, line);
+}
+
+void check_near(double got, double expected, double tolerance, const char *what, const char *file,
+                int line) {
+    check_between(got, expected - tolerance, expected + tolerance, what, file, line);
+}
+
+void check_vec_near(Vec got, Vec expected, double tolerance, const char *what, const char *file,
+                    int line) {
+    if (vec_length(vec_sub(got, expected)) <= tolerance)
+        return;
+    print_error("%s is (%.9g, %.9g, %.9g), not (%.9g, %.9g, %.9g)\n", what, got.x, got.y, got.z,
+                expected.x, expected.y, expected.z);
+    _fail(file, line);
+}
