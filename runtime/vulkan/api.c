@@ -94,9 +94,18 @@ FxStatus fx_vulkan_api_open(FxVulkanApi *api, FxError *error) {
     return status;
 }
 
+/* Lavapipe leaks what its globals hold each time that the loader unloads it. */
+static void keep_lavapipe_loaded(void) {
+    void *library = dlopen("libvulkan_lvp.so", RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
+    if (library)
+        dlclose(library);
+}
+
 void fx_vulkan_api_close(FxVulkanApi *api) {
-    if (api->instance)
+    if (api->instance) {
+        keep_lavapipe_loaded();
         api->DestroyInstance(api->instance, NULL);
+    }
     if (api->library)
         dlclose(api->library);
     *api = (FxVulkanApi){0};

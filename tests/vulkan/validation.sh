@@ -6,6 +6,8 @@ export VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation
 export VK_LAYER_ENABLES=VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT
 # The loader passes over a layer that is missing, so have it say which it put in.
 export VK_LOADER_DEBUG=layer
+# The layer itself leaks. These programs are checked for leaks when they run without it.
+export ASAN_OPTIONS=detect_leaks=0
 export FX_TEST_SKIP='large*'
 
 for name in passes kernels; do
