@@ -38,6 +38,6 @@ void fx_emit_block(FxEmitter *emitter, uint32_t first, uint32_t end);
 void fx_emit_masked(FxEmitter *emitter, FxMask mask, uint32_t first, uint32_t end);
 
 /* loops.c: a loop with its carries, up to its end_loop. */
-void fx_emit_loop(FxEmitter *emitter, uint32_t loop);
+void fx_emit_loop(FxEmitter *emitter, uint32_t at);
 
 #endif
