@@ -5,6 +5,7 @@
 enum {
     LANE_BITS = FX_NATIVE_LANES - 1,
     KEEP_SEARCH_LIMIT = 200,
+    IMPLY_DEPTH = 6,
 };
 
 static void match_blocks(FxArena *arena, FxLanes *lanes) {
@@ -211,6 +212,34 @@ FxLanes fx_lanes_analyse(FxArena *arena, const FxKernel *kernel) {
 bool fx_lanes_is_global(const FxLanes *lanes, uint32_t value) {
     const FxInstKind kind = lanes->code[value].kind;
     return kind == FX_INST_CONSTANT || kind == FX_INST_UNIFORM || kind == FX_INST_INDEX;
+}
+
+bool fx_lanes_is_false(const FxLanes *lanes, uint32_t value) {
+    const FxInst *inst = &lanes->code[value];
+    return inst->kind == FX_INST_CONSTANT && inst->type == FX_BOOL && inst->number == 0;
+}
+
+/* Whether `effect` is plainly true wherever `cause` is. */
+static bool implies(const FxLanes *lanes, uint32_t cause, uint32_t effect, uint32_t depth) {
+    const FxInst *from = &lanes->code[cause];
+    const FxInst *to = &lanes->code[effect];
+    if (cause == effect || fx_lanes_is_false(lanes, cause))
+        return true;
+    if (to->kind == FX_INST_CONSTANT || depth == 0)
+        return to->kind == FX_INST_CONSTANT && to->number != 0;
+    if (to->kind == FX_INST_OP && to->op == FX_OP_EITHER)
+        return implies(lanes, cause, to->operands[0], depth - 1) ||
+               implies(lanes, cause, to->operands[1], depth - 1);
+    return from->kind == FX_INST_MERGE && to->kind == FX_INST_MERGE &&
+           lanes->facts[cause].owner == lanes->facts[effect].owner &&
+           implies(lanes, from->operands[0], to->operands[0], depth - 1) &&
+           implies(lanes, from->operands[1], to->operands[1], depth - 1);
+}
+
+bool fx_lanes_is_exit_flag(const FxLanes *lanes, uint32_t carry) {
+    const uint32_t *operands = lanes->code[carry].operands;
+    const uint32_t stop = lanes->code[lanes->facts[lanes->facts[carry].owner].end].operands[0];
+    return fx_lanes_is_false(lanes, operands[0]) && implies(lanes, operands[1], stop, IMPLY_DEPTH);
 }
 
 static uint32_t cost_of(const FxLanes *lanes, uint32_t value) {

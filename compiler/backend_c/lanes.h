@@ -37,6 +37,9 @@ FxLanes fx_lanes_analyse(FxArena *arena, const FxKernel *kernel);
 bool fx_lanes_is_global(const FxLanes *lanes, uint32_t value);
 /* Whether a loop walks the union of its lanes' ranges. */
 bool fx_lanes_is_walk(const FxLanes *lanes, uint32_t loop);
+/* Whether a carry only records why its loop stopped, and so is false at the start of every turn. */
+bool fx_lanes_is_exit_flag(const FxLanes *lanes, uint32_t carry);
+bool fx_lanes_is_false(const FxLanes *lanes, uint32_t value);
 /* About how many vector instructions first..end take. */
 uint32_t fx_lanes_cost(const FxLanes *lanes, uint32_t first, uint32_t end);
 

@@ -33,7 +33,10 @@ static void emit_turn(FxEmitter *emitter, const Loop *loop) {
     for (uint32_t carry = loop->at + 1; carry < loop->body; carry++) {
         const FxInst *inst = &lanes->code[carry];
         const char *value = fx_emit_like(emitter, inst->operands[1], carry);
-        if (diverges && !fx_lanes_keeps(lanes, loop->at, inst->operands[1], carry))
+        if (diverges && fx_lanes_is_exit_flag(lanes, carry))
+            value = fx_format(emitter->arena, "v_either(v%u, v_both(%s, %s))", carry,
+                              loop->mask.name, value);
+        else if (diverges && !fx_lanes_keeps(lanes, loop->at, inst->operands[1], carry))
             value = fx_emit_select(emitter, inst->type, loop->mask.name, value,
                                    fx_emit_name(emitter, carry));
         next[carry - loop->at] = value;
@@ -173,8 +176,6 @@ void fx_emit_loop(FxEmitter *emitter, uint32_t at) {
     const FxFact *fact = &lanes->facts[at];
     const uint32_t *range = lanes->code[at].operands;
     const uint32_t stop = lanes->code[fact->end].operands[0];
-    const bool never_stops =
-        lanes->code[stop].kind == FX_INST_CONSTANT && !lanes->code[stop].number;
     const bool is_walk = fx_lanes_is_walk(lanes, at);
     const FxMask own = {fx_format(emitter->arena, "m%u", at), .may_be_empty = is_walk};
     const Loop loop = {.at = at,
@@ -183,7 +184,7 @@ void fx_emit_loop(FxEmitter *emitter, uint32_t at) {
                        .from = range[0],
                        .to = range[1],
                        .step = range[2],
-                       .stop = never_stops ? FX_NONE : stop,
+                       .stop = fx_lanes_is_false(lanes, stop) ? FX_NONE : stop,
                        .mask = fact->diverges ? own : emitter->mask};
     for (uint32_t carry = at + 1; carry < loop.body; carry++)
         fx_emit_line(emitter, "%s v%u = %s;", fx_emit_type(emitter, carry), carry,

@@ -21,8 +21,7 @@ static bool is_carried(const Search *search, uint32_t value) {
 }
 
 static uint32_t when_idle(const Search *search, uint32_t value) {
-    const FxInst *inst = &search->lanes->code[value];
-    if (inst->kind == FX_INST_CONSTANT && inst->type == FX_BOOL && inst->number == 0)
+    if (fx_lanes_is_false(search->lanes, value))
         return IS_FALSE;
     return value > search->loop ? search->idle[value - search->loop] : value;
 }
@@ -49,6 +48,8 @@ static uint32_t fold_idle(const Search *search, uint32_t at) {
     if (inst->kind == FX_INST_MERGE &&
         when_idle(search, condition_of(search->lanes, at)) == IS_FALSE)
         return when_idle(search, operands[1]);
+    if (inst->kind == FX_INST_CARRY && fx_lanes_is_exit_flag(search->lanes, at))
+        return IS_FALSE;
     if (inst->kind != FX_INST_OP || fx_inst_arity(inst) < 2)
         return at;
     const uint32_t first = when_idle(search, operands[0]);
@@ -76,7 +77,7 @@ static bool idles_without(Search *search, uint32_t condition) {
             at = search->lanes->facts[at].middle;
     }
     for (uint32_t carry = search->loop + 1; code[carry].kind == FX_INST_CARRY; carry++)
-        if (when_idle(search, code[carry].operands[1]) != carry)
+        if (when_idle(search, code[carry].operands[1]) != when_idle(search, carry))
             return false;
     return when_idle(search, code[search->end].operands[0]) == IS_FALSE;
 }

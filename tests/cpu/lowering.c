@@ -43,6 +43,7 @@ typedef enum {
     COUNTS_ALL,   /* a turn that fails the test has an effect */
     CARRIES_ALL,  /* or changes a carry */
     MAY_STOP_ALL, /* or may stop the loop */
+    FLAGS_ALL,    /* or clears a flag that does not stop it */
     TEST_CARRIED, /* the test depends on earlier turns */
     VARIANT_COUNT,
 } Variant;
@@ -61,6 +62,7 @@ static FxKernel search_kernel(FxArena *arena, Variant variant) {
     const uint32_t turn = PUT(draft, LOOP, .type = FX_WORD, .number = FX_LOOP_SHARED,
                               .operands = {range[0], range[1], range[2]});
     const uint32_t carry = PUT(draft, CARRY, .type = FX_WORD, .operands = {x});
+    const uint32_t flag = PUT(draft, CARRY, .type = FX_BOOL, .operands = {no});
     const uint32_t candidate = put_load(draft, FX_WORD, 1, 0, turn);
     const uint32_t gap = put_op(draft, FX_OP_XOR, candidate, variant == TEST_CARRIED ? carry : own);
     const uint32_t masked = put_op(draft, FX_OP_AND, gap, put_word(draft, 31));
@@ -86,8 +88,12 @@ static FxKernel search_kernel(FxArena *arena, Variant variant) {
     if (variant == MAY_STOP_ALL)
         stop = put_op(draft, FX_OP_EITHER, stop, is_odd_one);
     kernel.code.items[carry].operands[1] = next;
+    kernel.code.items[flag].operands[1] = variant == FLAGS_ALL ? test : stop;
     PUT(draft, END_LOOP, .operands = {variant == BY_TILE ? no : stop});
-    put_store(draft, 2, 0, PUT(draft, RESULT, .type = FX_WORD, .operands = {carry}));
+    const uint32_t result = PUT(draft, RESULT, .type = FX_WORD, .operands = {carry});
+    const uint32_t is_flagged = PUT(draft, RESULT, .type = FX_BOOL, .operands = {flag});
+    put_store(draft, 2, 0,
+              put_select(draft, is_flagged, put_op(draft, FX_OP_ADD, result, result), result));
     return kernel;
 }
 
@@ -134,7 +140,7 @@ static void a_search_broadcasts_and_blends_once(void **state) {
     FxArena arena = {0};
     const FxKernel kernel = search_kernel(&arena, PLAIN);
     assert_int_equal(occurrences(&arena, &kernel, "v_gather("), 0);
-    assert_int_equal(occurrences(&arena, &kernel, "v_select_words("), 1);
+    assert_int_equal(occurrences(&arena, &kernel, "v_select_words(m"), 1);
     fx_arena_free(&arena);
 }
 
@@ -143,7 +149,7 @@ static void a_loop_over_a_tile_has_no_masks(void **state) {
     FxArena arena = {0};
     const FxKernel kernel = search_kernel(&arena, BY_TILE);
     assert_int_equal(occurrences(&arena, &kernel, "s_load("), 4);
-    assert_int_equal(occurrences(&arena, &kernel, "v_select"), 0);
+    assert_int_equal(occurrences(&arena, &kernel, "v_select_words(m"), 0);
     assert_int_equal(occurrences(&arena, &kernel, "v_any("), 0);
     fx_arena_free(&arena);
 }
