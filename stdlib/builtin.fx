@@ -48,8 +48,9 @@ fn color(parts: rest)
 // The op of the IR with this name.
 private fn primitive(op: enum, operands: rest)
 
-// An op that only the host has, and what a kernel computes in its place.
-private fn on_host(op: enum, operands: rest, otherwise: float)
+// A value as the host computes it, and what a kernel computes in its place. Ops that only the host
+// has may be used in the first and nowhere else.
+private fn on_host(value: float, otherwise: float)
 
 // A number that the player or a tool supplies.
 private fn input(name: string, const fallback: float, rate: .time | .fixed)

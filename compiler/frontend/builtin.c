@@ -140,16 +140,15 @@ static FxNotation result_notation(FxOp op, const FxValue *operands) {
     return is_unsigned ? FX_AS_UINT : FX_AS_INT;
 }
 
-static const FxValue *apply_op(FxExpander *expander, const FxBuiltinCall *call, bool is_on_host) {
+static const FxValue *primitive(FxExpander *expander, const FxBuiltinCall *call) {
     const char *name = call->arguments[0]->text.name->text;
     const FxValue *operands = call->arguments[1];
     uint32_t op = 0;
     while (op < FX_OP_COUNT && strcmp(fx_ops[op].name, name) != 0)
         op++;
     if (op == FX_OP_COUNT || fx_ops[op].result == FX_ANY ||
-        fx_ops[op].arity != operands->group.count ||
-        !(fx_ops[op].flags & FX_HOST_ONLY) == is_on_host)
-        return fx_fail(expander, call->span, "there is no op .%s of %u operands here", name,
+        fx_ops[op].arity != operands->group.count)
+        return fx_fail(expander, call->span, "there is no op .%s of %u operands", name,
                        operands->group.count);
     FxRef refs[3] = {0};
     for (uint32_t i = 0; i < operands->group.count; i++) {
@@ -168,15 +167,9 @@ static const FxValue *apply_op(FxExpander *expander, const FxBuiltinCall *call, 
                            fx_graph_op(expander->graph, (FxOp)op, refs[0], refs[1], refs[2]));
 }
 
-static const FxValue *primitive(FxExpander *expander, const FxBuiltinCall *call) {
-    return apply_op(expander, call, false);
-}
-
 static const FxValue *on_host(FxExpander *expander, const FxBuiltinCall *call) {
-    const FxValue *host = apply_op(expander, call, true);
-    if (fx_is_poison(host))
-        return host;
-    const FxRef operands[] = {host->number.parts[0], call->arguments[2]->number.parts[0]};
+    const FxRef operands[] = {call->arguments[0]->number.parts[0],
+                              call->arguments[1]->number.parts[0]};
     const FxNode node = {.kind = FX_NODE_BY_RATE, .operands = operands, .operand_count = 2};
     return fx_value_scalar(expander->arena, FX_AS_FLOAT, fx_graph_add(expander->graph, node));
 }
