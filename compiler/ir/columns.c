@@ -59,58 +59,6 @@ FxColumn fx_column_of(const FxLowering *lowering, FxRef ref) {
                                       : fx_result_column(lowering, ref, 0);
 }
 
-FxRef fx_grid_size(FxGraph *graph, const FxNode *node) {
-    if (node->kind == FX_NODE_SCATTER || node->number == 1)
-        return node->operands[node->kind == FX_NODE_SCATTER ? 2 : 0];
-    FxRef size = fx_graph_word(graph, 1);
-    for (uint32_t axis = 0; axis < node->number; axis++) {
-        const FxRef extent =
-            fx_graph_op(graph, FX_OP_SMAX, node->operands[axis], fx_graph_word(graph, 0), 0);
-        size = fx_graph_op(graph, FX_OP_MUL, size, extent, 0);
-    }
-    return size;
-}
-
-static FxRef one_more(FxGraph *graph, FxRef length) {
-    return fx_graph_op(graph, FX_OP_ADD, length, fx_graph_word(graph, 1), 0);
-}
-
-FxRef fx_column_length(FxLowering *lowering, FxRef ref) {
-    FxGraph *graph = lowering->graph;
-    const FxNode *node = fx_node(graph, ref);
-    uint32_t result = 0;
-    if (node->kind == FX_NODE_PICK) {
-        result = node->number;
-        node = fx_operand(graph, node, 0);
-    }
-    switch (node->kind) {
-    case FX_NODE_TABLE:
-        return fx_graph_word(graph, node->operand_count);
-    case FX_NODE_ASSET:
-        return fx_graph_word(graph, (uint32_t)(graph->assets.items[node->number].words.size / 4));
-    case FX_NODE_MAP:
-        return fx_grid_size(graph, node);
-    case FX_NODE_SCATTER:
-        return node->operands[0];
-    case FX_NODE_SCAN:
-        return one_more(graph, fx_column_length(lowering, node->operands[0]));
-    case FX_NODE_BOUND:
-        return lowering->lengths.items[fx_column_of(lowering, ref).buffer];
-    case FX_NODE_REPEAT:
-    case FX_NODE_IF:
-        return fx_column_length(lowering, node->operands[FX_REPEAT_HEAD + result]);
-    case FX_NODE_FOLLOW:
-        return fx_column_length(lowering, fx_operand(graph, node, 0)->operands[node->number]);
-    case FX_NODE_TAP: {
-        const FxNode *state = fx_operand(graph, node, 0);
-        return fx_column_length(lowering, state->operands[result % state->results]);
-    }
-    default: /* a sort, or bins */
-        return result ? one_more(graph, node->operands[1])
-                      : fx_column_length(lowering, node->operands[0]);
-    }
-}
-
 FxColumnInfo fx_column_info(FxLowering *lowering, const FxNode *node, uint32_t result,
                             FxType type) {
     FxColumnInfo info = {NULL, type == FX_FLOAT ? FX_AS_FLOAT : FX_AS_UINT};
@@ -171,7 +119,7 @@ static FxStatus place_state_buffers(FxLowering *lowering, const char *name, FxPl
     FxColumnRequest *requests = FX_NEW(lowering->scratch, FxColumnRequest, node->results);
     for (uint32_t k = 0; k < node->results; k++)
         requests[k] = (FxColumnRequest){
-            fx_column_length(lowering, node->operands[k]),
+            fx_column_length(lowering->graph, &lowering->binders, node->operands[k]),
             fx_column_info(lowering, node, k, fx_operand(lowering->graph, node, k)->type)};
     FxColumn *front = FX_NEW(lowering->scratch, FxColumn, node->results);
     FxColumn *back = FX_NEW(lowering->scratch, FxColumn, node->results);
@@ -205,6 +153,7 @@ FxStatus fx_place_state(FxLowering *lowering, FxRef ref, FxPlacedState *placed) 
         FX_PUSH(lowering->arena, plan->systems, (FxSystem){.name = name, .step = step});
     }
     placed->node = ref;
+    fx_map_set(lowering->scratch, &lowering->binders, node->variable, ref);
     FX_TRY(place_state_buffers(lowering, name, placed));
     fx_map_set(lowering->scratch, &lowering->state_by_node, ref, lowering->states.count);
     FX_PUSH(lowering->scratch, lowering->states, *placed);

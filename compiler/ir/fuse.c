@@ -1,4 +1,5 @@
 /* Fusion of maps. It saves a buffer and a trip through memory, and computes nothing twice. */
+#include "compiler/ir/extents.h"
 #include "compiler/ir/optimise.h"
 
 /* A fused kernel stays well inside a plan's limits, and quick to compile. */
@@ -23,17 +24,8 @@ typedef struct {
     FxMap visit_by_variable;
 } Fuser;
 
-/* The visit of the map that a visit picks from, or FX_NONE. */
-static uint32_t map_behind(const FxWalk *walk, uint32_t at) {
-    if (at == FX_NONE || walk->visits.items[at].is_leaf ||
-        fx_visited(walk, at)->kind != FX_NODE_PICK)
-        return FX_NONE;
-    const uint32_t source = walk->visits.items[at].operands[0];
-    return fx_visited(walk, source)->kind == FX_NODE_MAP ? source : FX_NONE;
-}
-
 static void note_use(Fuser *fuser, uint32_t column, FxRef index) {
-    const uint32_t map = map_behind(&fuser->walk, column);
+    const uint32_t map = fx_map_behind(&fuser->walk, column);
     if (map == FX_NONE)
         return;
     FxRef *known = &fuser->arrays[map].index;
@@ -61,19 +53,19 @@ static const Array *measure(Fuser *fuser, uint32_t at) {
         return array;
     const FxVisit *visit = &fuser->walk.visits.items[at];
     const FxNode *node = fx_visited(&fuser->walk, at);
-    FxArena arena = {.exhausted = fuser->walk.arena->exhausted};
+    FxArena *arena = fuser->walk.arena;
     FxWords roots = {0};
     for (uint32_t i = 0; i < visit->operand_count; i++)
         if (visit->operands[i] != FX_NONE)
-            FX_PUSH(&arena, roots, node->operands[i]);
-    const FxWalk body = fx_walk_kernel(fuser->graph, &arena, roots);
+            FX_PUSH(arena, roots, node->operands[i]);
+    const FxWalk body = fx_walk_kernel(fuser->graph, arena, roots);
     FxMap buffers = {0};
     for (uint32_t i = 0; i < body.visits.count; i++) {
         const FxNode *column = fx_visited(&body, i);
         const FxRef source = column->operand_count ? column->operands[0] : 0;
         if (column->is_column)
             fx_map_set(
-                &arena, &buffers,
+                arena, &buffers,
                 column->kind == FX_NODE_PICK || column->kind == FX_NODE_BOUND
                     ? fx_mix(fx_pair(source, column->variable), column->number / COLUMNS_PER_BUFFER)
                     : body.visits.items[i].ref,
@@ -81,21 +73,7 @@ static const Array *measure(Fuser *fuser, uint32_t at) {
     }
     array->nodes = body.visits.count;
     array->buffers = buffers.count + (node->results + COLUMNS_PER_BUFFER - 1) / COLUMNS_PER_BUFFER;
-    fx_arena_free(&arena);
     return array;
-}
-
-static bool is_own_place(FxGraph *graph, const FxNode *reader, FxRef index) {
-    FxRef coordinates[3];
-    for (uint32_t axis = 0; axis < 3; axis++)
-        coordinates[axis] = fx_graph_member(graph, reader->variable, axis, FX_WORD);
-    if (reader->kind == FX_NODE_SCATTER)
-        return index == coordinates[0];
-    if (index == fx_graph_place(graph, coordinates, reader->operands))
-        return true;
-    for (uint32_t axis = reader->number; axis < 3; axis++)
-        coordinates[axis] = fx_graph_word(graph, 0);
-    return index == fx_graph_place(graph, coordinates, reader->operands);
 }
 
 static bool have_one_grid(const FxNode *map, const FxNode *reader) {
@@ -107,27 +85,9 @@ static bool have_one_grid(const FxNode *map, const FxNode *reader) {
     return true;
 }
 
-static FxRef item_count(FxGraph *graph, const FxNode *reader) {
-    if (reader->kind == FX_NODE_SCATTER)
-        return reader->operands[2];
-    FxRef count = reader->operands[0];
-    for (uint32_t axis = 1; axis < reader->number; axis++)
-        count = fx_graph_op(graph, FX_OP_MUL, count, reader->operands[axis], 0);
-    return count;
-}
-
-/* A count that counts nothing is the value itself, but on the device, as a load of it was. */
-static FxRef on_device(FxGraph *graph, FxRef value) {
-    const FxRef operands[] = {value, fx_graph_bool(graph, false)};
-    if (fx_node(graph, value)->rate == FX_RATE_ELEMENT)
-        return value;
-    return fx_graph_add(graph,
-                        (FxNode){.kind = FX_NODE_COUNT, .operands = operands, .operand_count = 2});
-}
-
 static bool has_same_elements(FxGraph *graph, const FxNode *map, const FxNode *reader) {
     return have_one_grid(map, reader) ||
-           (map->number == 1 && map->operands[0] == item_count(graph, reader));
+           (map->number == 1 && fx_grid_has_size(graph, reader, map->operands[0]));
 }
 
 static bool runs_more_often(const FxGraph *graph, FxRef reader, FxRef map) {
@@ -151,7 +111,7 @@ static void try_fusing(Fuser *fuser, uint32_t at) {
     if (reader == FX_NONE ||
         runs_more_often(graph, walk->visits.items[reader].ref, walk->visits.items[at].ref))
         return;
-    if (!is_own_place(graph, fx_visited(walk, reader), index) ||
+    if (!fx_is_own_place(graph, fx_visited(walk, reader), index) ||
         !has_same_elements(graph, fx_visited(walk, at), fx_visited(walk, reader)))
         return;
     /* The map's own buffers leave both counts. */
@@ -175,7 +135,7 @@ static FxSubstitution *new_fusion(const Fuser *fuser, uint32_t at) {
     for (uint32_t axis = 0; axis < 3; axis++) {
         FxRef coordinate = fx_graph_member(graph, reader->variable, axis, FX_WORD);
         if (!have_one_grid(map, reader))
-            coordinate = axis ? on_device(graph, fx_graph_word(graph, 0)) : array->index;
+            coordinate = axis ? fx_on_device(graph, fx_graph_word(graph, 0)) : array->index;
         fx_substitution_set(fusion, map->variable, axis,
                             onward ? fx_substitute(onward, coordinate) : coordinate);
     }
@@ -185,13 +145,12 @@ static FxSubstitution *new_fusion(const Fuser *fuser, uint32_t at) {
 static FxRef rebuild(Fuser *fuser, uint32_t at, const FxRef *rebuilt) {
     const FxWalk *walk = &fuser->walk;
     const FxVisit *visit = &walk->visits.items[at];
-    const bool is_load = !visit->is_leaf && fx_visited(walk, at)->kind == FX_NODE_LOAD;
-    const uint32_t map = is_load ? map_behind(walk, visit->operands[0]) : FX_NONE;
+    const uint32_t map = fx_map_loaded(walk, at);
     if (map == FX_NONE || !fuser->arrays[map].fusion)
         return fx_rebuild(fuser->graph, walk, at, rebuilt);
     const uint32_t result = fx_visited(walk, visit->operands[0])->number;
     const FxRef value = fx_node(fuser->graph, rebuilt[map])->operands[FX_MAP_HEAD + result];
-    return on_device(fuser->graph, fx_substitute(fuser->arrays[map].fusion, value));
+    return fx_on_device(fuser->graph, fx_substitute(fuser->arrays[map].fusion, value));
 }
 
 void fx_fuse_maps(FxGraph *graph, FxArena *scratch) {

@@ -3,6 +3,7 @@
 #ifndef FX_COMPILER_IR_LOWERING_H
 #define FX_COMPILER_IR_LOWERING_H
 
+#include "compiler/ir/extents.h"
 #include "compiler/ir/host.h"
 #include "compiler/ir/lower.h"
 #include "compiler/ir/walk.h"
@@ -27,6 +28,7 @@ typedef struct {
     FxMap kernel_by_hash;
     FxMap counters; /* from the graph's numbers to the plan's */
     FxMap names;
+    FxMap binders;   /* from the variables of repeats and states to their nodes */
     FxWords lengths; /* the node behind each buffer's length */
     FX_LIST(FxColumn) columns;
     /* Of the routine being made. Both maps lead to `columns`. */
@@ -46,10 +48,6 @@ FxColumn fx_column_of(const FxLowering *lowering, FxRef ref);
 void fx_set_result_column(FxLowering *lowering, FxRef ref, uint32_t result, FxColumn column);
 void fx_set_member_column(FxLowering *lowering, FxVariable variable, uint32_t member,
                           FxColumn column);
-
-/* The number of elements in a map's or a scatter's grid, and in a column. */
-FxRef fx_grid_size(FxGraph *graph, const FxNode *node);
-FxRef fx_column_length(FxLowering *lowering, FxRef ref);
 
 typedef struct {
     FxRef length; /* 0 for a column that is not wanted */

@@ -30,8 +30,8 @@ static void add_pass(Router *router, FxPassKind kind, FxPass pass) {
 
 static const char *column_pass_name(const FxLowering *lowering, const char *verb, FxColumn column) {
     const FxBuffer *buffer = &lowering->program->plan.buffers.items[column.buffer];
-    return fx_format(lowering->arena, "%s %s.%s", verb, buffer->name,
-                     buffer->columns.items[column.column].name);
+    const char *name = buffer->columns.items[column.column].name;
+    return fx_format(lowering->arena, "%s %s%s%s", verb, buffer->name, *name ? "." : "", name);
 }
 
 void fx_add_copy(FxLowering *lowering, FxRoutine *routine, FxRegister guard, FxColumn target,
@@ -68,7 +68,7 @@ static FxStatus place_results(Router *router, const Work *work) {
         if (!is_written || result_column(router, work, k).buffer != FX_NONE)
             continue;
         const FxRef column = fx_graph_pick(lowering->graph, work->visit->ref, k);
-        requests[k].length = fx_column_length(lowering, column);
+        requests[k].length = fx_column_length(lowering->graph, &lowering->binders, column);
         requests[k].info =
             fx_column_info(lowering, described, described == node ? k : k % described->results,
                            fx_node(lowering->graph, column)->type);
@@ -236,6 +236,7 @@ static FxStatus add_repeat(Router *router, const Work *work, uint32_t depth) {
     if (!fx_graph_on_host(lowering->graph, node->operands[0]))
         return FX_FAIL(lowering->error, FX_BAD_INPUT,
                        "the limit of the repeat '%s' must not vary by element", work->pass.name);
+    fx_map_set(lowering->scratch, &lowering->binders, node->variable, work->visit->ref);
     for (uint32_t k = 0; k < node->results; k++) {
         if (!work->visit->results[k])
             continue;

@@ -203,6 +203,16 @@ static void merges_maps_that_differ_only_in_their_variables(void **state) {
     assert_int_equal(lower(true).plan.routines.items[0].passes.count, 2);
 }
 
+static void fuses_twin_maps_into_each_output(void **state) {
+    (void)state;
+    for (int32_t k = 0; k < 2; k++) {
+        const FxVariable j = variable_of(FX_VARIABLE_ELEMENT);
+        const FxRef value = OP2(XOR, load(ramp(8, word(1), 3), member(j, 0)), word(5 + k));
+        output(k ? "b" : "a", 8, REFS(pick(map(j, 8, REFS(value)), 0)));
+    }
+    assert_int_equal(lower(true).plan.buffers.count, 2);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         SKETCH_TEST(leaves_slow_rates_to_the_host),
@@ -217,6 +227,7 @@ int main(void) {
         SKETCH_TEST(does_not_fuse_gathers_shared_maps_or_other_lengths),
         SKETCH_TEST(keeps_within_the_limit_on_bindings),
         SKETCH_TEST(merges_maps_that_differ_only_in_their_variables),
+        SKETCH_TEST(fuses_twin_maps_into_each_output),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -186,6 +186,29 @@ static void runs_only_the_current_shots(void **state) {
     fx_player_free(run.player);
 }
 
+static FxRef shifted(FxRef column, int32_t length, int32_t by) {
+    const FxVariable i = variable_of(FX_VARIABLE_ELEMENT);
+    return pick(map(i, length, REFS(load(column, OP2(ADD, member(i, 0), word(by))))), 0);
+}
+
+/* The copy of three elements has to be made, since its source is longer. */
+static void reads_past_copies_and_columns_of_one_value(void **state) {
+    (void)state;
+    const FxRef source = ramp(LENGTH, word(5), 1);
+    output("array", LENGTH,
+           REFS(shifted(shifted(source, LENGTH, 0), LENGTH, 1),
+                shifted(shifted(source, 3, 0), LENGTH, 1), shifted(filled(seconds()), LENGTH, 1),
+                shifted(filled(seconds()), LENGTH, -1)));
+    Run run;
+    begin_run(&run);
+    assert_int_equal(first_routine(&run)->passes.count, 6);
+    ASSERT_FIELD(&run, 2, 0, 6, 7, 8, 0);
+    ASSERT_FIELD(&run, 2, 1, 6, 7, 0, 0);
+    ASSERT_FIELD(&run, 2, 2, 2, 2, 2, 0);
+    ASSERT_FIELD(&run, 2, 3, 0, 2, 2, 2);
+    fx_player_free(run.player);
+}
+
 static uint32_t buffers_for_nine_columns(FxRef length) {
     const FxVariable i = variable_of(FX_VARIABLE_ELEMENT);
     const FxRef x = member(i, 0);
@@ -274,6 +297,7 @@ int main(void) {
         SKETCH_TEST(steps_a_state_and_its_history_without_copies),
         SKETCH_TEST(reads_one_system_at_two_steps_in_one_pass),
         SKETCH_TEST(runs_only_the_current_shots),
+        SKETCH_TEST(reads_past_copies_and_columns_of_one_value),
         SKETCH_TEST(splits_buffers_that_could_be_too_large),
         SKETCH_TEST(refuses_what_no_plan_can_hold),
         SKETCH_TEST(gives_registers_to_params_that_nothing_reads),

@@ -146,6 +146,8 @@ FxProgram lower(bool optimises) {
     if (optimises) {
         fx_merge_arrays(graph, &arena);
         assert_ok(fx_graph_verify(graph, &error), &error);
+        fx_forward_columns(graph, &arena);
+        assert_ok(fx_graph_verify(graph, &error), &error);
         fx_fuse_maps(graph, &arena);
         assert_ok(fx_graph_verify(graph, &error), &error);
     }
