@@ -58,15 +58,12 @@ fn invert(permutation: array) -> array {
 /// `choose(part, index)` for the part that holds `index`, where the parts lie end to end and part k
 /// has `counts[k]` indices. It is given the part's number and the index within it.
 fn among(const counts: list, index: int, choose: function) {
-    var ends = [counts[0]]
-    for part in 1..len(counts) {
-        ends = flatten([ends, ends[part - 1] + counts[part]])
-    }
+    let starts = running_sums(counts)
     let last = len(counts) - 1
-    var chosen = choose(last, index - (ends[last] - counts[last]))
+    var chosen = choose(last, index - starts[last])
     for back in 1..len(counts) {
         let part = last - back
-        chosen = index < ends[part] ? choose(part, index - (ends[part] - counts[part])) : chosen
+        chosen = index < starts[part + 1] ? choose(part, index - starts[part]) : chosen
     }
     return chosen
 }
@@ -78,4 +75,24 @@ fn sum(values: list) {
         total = total + values[i]
     }
     return total
+}
+
+// The index of the last item of an ascending list or array that is not after `value`, or 0.
+private fn last_not_after(items: list | array, value: number) {
+    let turns = type_of(items) == "list" ? bits_for(len(items)) : 24
+    var found = 0
+    for turn in range(0, turns) {
+        let next = min(found + (1 << turns - 1 - turn), len(items) - 1)
+        found = items[next] <= value ? next : found
+    }
+    return found
+}
+
+// 0, and then the sum of each start of a list.
+private fn running_sums(values: list) {
+    var sums = [for i in 0..len(values) + 1: type_of(values[0]) == "int" ? 0 : 0.0]
+    for i in 0..len(values) {
+        sums[i + 1] = sums[i] + values[i]
+    }
+    return sums
 }

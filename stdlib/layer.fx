@@ -1,43 +1,110 @@
 // What a layer is: batches of primitives, each of which knows how it covers a pixel.
 
-// The centre of the pixel being drawn, in picture pixels from the top left.
+// The place being drawn, in picture pixels from the top left: a pixel's centre, or a sample in it.
 private pixel = signal(vec2(0))
 
 // The number of the primitive being drawn, within its batch.
 private primitive_index = signal(0)
 
-// The pixels that a primitive may touch, both corners included, and the distance that it sorts by.
-// It is not drawn if `high` is under `low`.
-private record Footprint(low: ivec2, high: ivec2, depth: float)
+// False in a layer that is turned off for now.
+private showing = signal(true, .time)
 
-// Clips a box about a centre to the picture.
-private fn footprint(center: vec2, reach: vec2, depth: float, is_drawn: bool) {
-    let low = max(ivec2(ceil(center - reach - 0.5)), 0)
-    let high = min(ivec2(floor(center + reach - 0.5)), resolution - 1)
-    let is_seen = is_drawn && all(low <= high)
-    return Footprint(is_seen ? low : 0, is_seen ? high : -1, depth)
+// The pixels that a primitive may touch: the first column or row in the low half of a word, and
+// one past the last in the high half. Blended primitives are drawn in order of `depth`.
+private record Footprint(columns: int = 0, rows: int = 0, depth: float = 0)
+
+// The pixels whose centres are in a box, if they are in the picture.
+private fn footprint_between(low: vec2, high: vec2, depth: float, is_drawn: bool) {
+    let from = max(ivec2(ceil(low - 0.5)), 0)
+    let to = min(ivec2(floor(high + 0.5)), resolution)
+    let spans = showing && is_drawn && all(from < to) ? from | to << 16 : 0
+    return Footprint(spans.x, spans.y, depth)
 }
 
-// `count` primitives. `footprint` and `fragment` are expressions of `primitive_index`, and the
-// second of `pixel` too: its premultiplied colour there, with no alpha for light that only adds.
-// `subject` is the particle that the primitive shows, and it is drawn only if `selected` holds
-// for that `particle`.
+private fn footprint(center: vec2, reach: vec2, depth: float, is_drawn: bool) {
+    return footprint_between(center - reach, center + reach, depth, is_drawn)
+}
+
+// `count` blended primitives. Each field is an expression of `primitive_index`, and all but the
+// footprint of `pixel` too. Outside its footprint a primitive must leave no mark.
 private record Batch(
     const count: int,
     footprint: Footprint,
-    fragment: vec4,
-    subject: Particle | none = none,
-    selected: bool = true,
+    fragment: vec4, // premultiplied; light that only adds has no alpha
+    nearness: float, // 1 / depth, to be tested against what is opaque
+    is_near: bool = true, // false where a cheap test shows that the fragment is zero
+    const tiles: float = 4, // room in the tile lists for each primitive, on average
 )
 
-/// Something that a shot draws.
-record Layer(batches: [Batch] = [])
+// `count` opaque primitives, likewise. `nearness` is taken at each of a pixel's samples, and is not
+// positive where the primitive is not. `color` is taken at its centre, which may lie outside.
+private record Solid(
+    const count: int,
+    footprint: Footprint,
+    color: vec3,
+    nearness: float,
+    is_near: bool = true,
+    const tiles: float = 4,
+)
 
-private fn layer_where(layer: Layer, condition: bool) {
-    return with(layer, batches: [for batch in layer.batches: with(batch, selected: batch.selected && condition)])
+// Which particles a layer draws. Its flags are only made if `where:` selects some.
+private record Mask(is_all: bool, flags: array)
+
+private fn full_mask() => Mask(true, map(1, fn(i) => true))
+
+// An array of particles that `where:` can select from. A particle layer makes one, lists it in its
+// `sources`, and asks `is_chosen` of each index.
+private record Source(particles: array, mask: Mask)
+
+private fn selectable(particles: array) => Source(particles, signal(full_mask()))
+
+private fn is_chosen(source: Source, i: int) => source.mask.is_all || source.mask.flags[i]
+
+/// Something that a shot draws.
+record Layer(
+    batches: [Batch] = [],
+    solids: [Solid] = [],
+    casters: [Solid] = [], // what it puts in the shadow map: see `cast_by`
+    lamps: [Lamp] = [],
+    overlays: [Overlay] = [],
+    stages: [Stage] = [],
+    sources: [Source] = [],
+)
+
+private fn joined(layers: list) {
+    return Layer(
+        [for layer in layers: layer.batches],
+        [for layer in layers: layer.solids],
+        [for layer in layers: layer.casters],
+        [for layer in layers: layer.lamps],
+        [for layer in layers: layer.overlays],
+        [for layer in layers: layer.stages],
+        [for layer in layers: layer.sources],
+    )
 }
 
-private fn selected_footprint(batch: Batch) {
-    let is_drawn = batch.subject == none ? batch.selected : bind(batch.selected, particle, batch.subject)
-    return is_drawn ? batch.footprint : Footprint(0, -1, 0)
+private fn narrowed(source: Source, condition: bool) {
+    let flags = map(len(source.particles), fn(i) {
+        return bind(condition, particle, source.particles[i]) && is_chosen(source, i)
+    })
+    return Mask(false, flags)
+}
+
+private fn layer_where(layer: Layer, condition: bool) {
+    if surely(condition) {
+        return layer
+    }
+    if !used(particle, condition) {
+        return bind(layer, showing, showing && condition)
+    }
+    require(len(layer.sources) > 0, "this selects particles, but the layer draws none")
+    let masks = [for source in layer.sources: source.mask]
+    let selected = bind(layer, masks, [for source in layer.sources: narrowed(source, condition)])
+    return with(selected, sources: layer.sources)
+}
+
+// Settles all that `where:` and `enabled:` might still have changed.
+private fn as_selected(layer: Layer) {
+    let masks = [for source in layer.sources: source.mask]
+    return bind(layer, [showing, masks], [true, [for mask in masks: full_mask()]])
 }

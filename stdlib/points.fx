@@ -1,8 +1,5 @@
 // Particles as sprites that face the camera.
 
-// Nothing nearer than this is drawn.
-private near_plane = 1e-3
-
 // A sprite under about a pixel across is drawn that wide and fainter, so that it does not flicker.
 private least_radius = 0.75
 
@@ -30,6 +27,7 @@ fn points(
     opacity: float = 1 in 0..1,
     blend: .alpha | .add | .opaque,
 ) -> Layer {
+    let source = selectable(particles.shown)
     let seen = projected(particle.position)
     let wanted = max(size, 0) / 2 * (space == .world ? seen.scale : pixel_scale())
     let radius = clamp(wanted, least_radius, 1e6)
@@ -40,11 +38,15 @@ fn points(
         footprint: footprint(seen.at, shape == .soft ? radius : radius + 0.5, seen.depth, is_drawn),
         center: seen.at,
         radius: radius,
+        nearness: seen.nearness,
         inverse_square: 1 / (radius * radius),
         color: vec4(color.rgb * alpha, blend == .add ? 0 : alpha),
     )
-    let sprites = map(particles.count, fn(id) => bind(sprite, particle, particles.shown[id]))
+    let sprites = map(particles.count, fn(id) {
+        let own = bind(sprite, particle, particles.shown[id])
+        return with(own, footprint: is_chosen(source, id) ? own.footprint : Footprint())
+    })
     let own = sprites[primitive_index]
     let coverage = sprite_coverage(shape, pixel - own.center, own.radius, own.inverse_square)
-    return Layer(Batch(particles.count, own.footprint, own.color * coverage, particles.shown[primitive_index]))
+    return Layer(Batch(particles.count, own.footprint, own.color * coverage, own.nearness), sources: source)
 }

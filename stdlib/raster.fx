@@ -1,96 +1,131 @@
-// The tile rasteriser.
+// The rasteriser: what a layer puts at each pixel.
 //
-// Primitives are sorted far to near, listed once for each tile that they touch, and sorted by tile,
-// which keeps that order. Each pixel then walks its tile's list. The lists have a fixed capacity:
-// when 16-pixel tiles would overflow it, the frame uses the smallest larger ones that do not. One
-// tile over the whole frame always fits, so nothing is dropped, and the pixels are the same.
+// Opaque primitives come first. They are tested at four samples a pixel, the nearest winning and the
+// earlier one in a tie. Blended ones follow from far to near, each hidden by the samples that are
+// nearer than it. Groups that are blended as a whole come last.
 
-private tile_bits = 4
+// A rotated grid, so that edges near the horizontal and the vertical get four steps.
+private sample_offsets = [(-0.125, -0.375), (0.375, -0.125), (-0.375, 0.125), (0.125, 0.375)]
 
-// How many times a tile's side may be doubled. The last covers any frame.
-private tile_levels = [0, 1, 2, 3, 4, 5, 12]
+// 1 / depth at each sample, for the opaque things outside the group being drawn: at `pixel_index`,
+// and as a picture, which is only made if some other pixel is asked about.
+private record Occluders(here: vec4, exist: bool, picture: array)
 
-private fn tile_span(box: Footprint, level: int) {
-    return (box.high >> tile_bits + level) - (box.low >> tile_bits + level) + 1
+private occluders = signal(Occluders(0, false, map((1, 1), fn(at) => vec4(0))))
+
+private fn occluders_of(walls: vec4) {
+    return Occluders(walls, !surely(walls == 0), map(resolution, fn(at) => walls_at(walls, at)))
 }
 
-private fn tiles_touched(box: Footprint, level: int) => tile_span(box, level).x * tile_span(box, level).y
-
-// The counts are summed as floats, which cannot wrap, with a margin for their rounding.
-private fn fitting_level(boxes: array, capacity: int) {
-    let last = len(tile_levels) - 1
-    let totals = reduce(
-        len(boxes),
-        fn(i) => [for k in 0..last: float(tiles_touched(boxes[i], tile_levels[k]))],
-        [for k in 0..last: 0.0],
-        fn(a, b) => [for k in 0..last: a[k] + b[k]],
-    )
-    return map(1, fn(i) {
-        var level = tile_levels[last]
-        for back in 1..len(tile_levels) {
-            level = totals[0][last - back] <= capacity * 0.999 ? tile_levels[last - back] : level
-        }
-        return level
-    })
-}
-
-// Sorts boxes into tiles. Gives `record(entries, starts, tile_of)`: each tile's primitives from far
-// to near, where each tile's begin, and a function from a pixel to its tile.
-private fn tile_lists(boxes: array) {
-    let count = len(boxes)
-    let grid = (resolution + (1 << tile_bits) - 1) >> tile_bits
-    let capacity = 4 * count + 4 * grid.x * grid.y
-    let levels = fitting_level(boxes, capacity)
-    let level = levels[0]
-    let depths = map(count, fn(i) => ~floatBitsToUint(boxes[i].depth))
-    let far_to_near = sort(depths)
-    let counts = map(count, fn(rank) => tiles_touched(boxes[far_to_near[rank]], level))
-    let spread = expand(counts, capacity)
-    let pairs = map(capacity, fn(slot) {
-        let rank = spread.owners[slot]
-        if rank >= count {
-            return record(tile: -1, primitive: 0)
-        }
-        let primitive = far_to_near[rank]
-        let box = boxes[primitive]
-        let nth = slot - spread.starts[rank]
-        let width = tile_span(box, level).x
-        let row = div(nth, width)
-        let tile = (box.low >> tile_bits + level) + (nth - row * width, row)
-        return record(tile: tile.x + tile.y * grid.x, primitive: primitive)
-    })
-    let tiles = bins(pairs.tile, grid.x * grid.y)
-    let entries = map(capacity, fn(slot) => slot < spread.starts[count] ? pairs.primitive[tiles.order[slot]] : 0)
-    let tile_of = fn(at) => (at.x >> tile_bits >> level) + (at.y >> tile_bits >> level) * grid.x
-    return record(entries: entries, starts: tiles.starts, tile_of: tile_of)
-}
-
-// A function from a pixel to what the layers put there: a premultiplied colour.
-private fn rasterised(layers: list) {
-    let batches = flatten([for layer in layers: [for batch in layer.batches if batch.count > 0: batch]])
-    if len(batches) == 0 {
-        return fn(at) => vec4(0)
+private fn walls_at(walls: vec4, at: ivec2) {
+    if used(pixel_index, at) {
+        return walls
     }
-    let counts = [for batch in batches: batch.count]
-    let boxes = map(sum(counts), fn(i) {
-        return among(counts, i, fn(k, index) => bind(selected_footprint(batches[k]), primitive_index, index))
-    })
-    let lists = tile_lists(boxes)
-    return fn(at) {
-        let tile = lists.tile_of(at)
-        var light = vec4(0)
-        for entry in range(lists.starts[tile], lists.starts[tile + 1]) {
-            let i = lists.entries[entry]
-            let box = boxes[i]
-            // These tests are the same across a run of 16 pixels, so the CPU makes them once for it.
-            let run = at.x >> tile_bits
-            if at.y >= box.low.y && at.y <= box.high.y && run >= box.low.x >> tile_bits && run <= box.high.x >> tile_bits {
-                let fragment = among(counts, i, fn(k, index) {
-                    return bind(batches[k].fragment, [primitive_index, pixel], [index, vec2(at) + 0.5])
-                })
-                light = fragment + light * (1 - fragment.a)
-            }
-        }
+    return bind(walls, [pixel_index, occluders.here], [at, occluders.exist ? occluders.picture[at] : 0])
+}
+
+// A group that is drawn apart, and then blended. `light` is an expression of `pixel_index`.
+private record Overlay(light: vec4, blend: .normal | .add | .multiply | .screen)
+
+private record Sample(nearness: float = 0, color: vec3 = 0)
+
+private fn nearer(old: Sample, new: Sample) => new.nearness > old.nearness ? new : old
+
+private fn at_pixel(value, index: int, at: ivec2, offset: vec2 = 0) {
+    return bind(value, [primitive_index, pixel], [index, vec2(at) + (offset + 0.5)])
+}
+
+private fn with_solid(samples: list, solid: Solid, index: int, at: ivec2, offsets: list) {
+    if !at_pixel(solid.is_near, index, at) {
+        return samples
+    }
+    let nearness = [for offset in offsets: at_pixel(solid.nearness, index, at, offset)]
+    var is_seen = false
+    for k in 0..len(offsets) {
+        is_seen = is_seen || nearness[k] > samples[k].nearness
+    }
+    if !is_seen {
+        return samples
+    }
+    let color = at_pixel(solid.color, index, at)
+    return [for k in 0..len(offsets): nearer(samples[k], Sample(nearness[k], color))]
+}
+
+// The nearest solid at each of some samples of `pixel_index`.
+private fn nearest_solids(solids: list, offsets: list) {
+    let nothing = [for offset in offsets: Sample()]
+    let drawn = [for solid in solids if solid.count > 0: solid]
+    if len(drawn) == 0 {
+        return nothing
+    }
+    let counts = [for solid in drawn: solid.count]
+    return fold_tile(
+        tile_lists(drawn, false),
+        fn(at) => nothing,
+        fn(samples, i, at) => among(counts, i, fn(k, index) => with_solid(samples, drawn[k], index, at, offsets)),
+        fn(a, b) => [for k in 0..len(offsets): nearer(a[k], b[k])],
+    )
+}
+
+private fn over(above: vec4, below: vec4) => above + below * (1 - above.a)
+
+private fn with_fragment(light: vec4, batch: Batch, index: int, at: ivec2, walls: vec4) {
+    if !at_pixel(batch.is_near, index, at) {
         return light
     }
+    let fragment = at_pixel(batch.fragment, index, at)
+    if surely(walls == 0) {
+        return over(fragment, light)
+    }
+    return over(fragment * dot(vec4(at_pixel(batch.nearness, index, at) >= walls), 0.25), light)
+}
+
+// The blended primitives at `pixel_index`, in front of `walls`, which are an expression of it.
+private fn blended(batches: list, walls: vec4) {
+    let drawn = [for batch in batches if batch.count > 0: batch]
+    if len(drawn) == 0 {
+        return vec4(0)
+    }
+    let counts = [for batch in drawn: batch.count]
+    return fold_tile(
+        tile_lists(drawn, true),
+        fn(at) => record(light: vec4(0), walls: walls_at(walls, at)),
+        fn(so_far, i, at) {
+            let hiding = surely(walls == 0) ? vec4(0) : so_far.walls
+            return with(so_far, light: among(counts, i, fn(k, index) => with_fragment(so_far.light, drawn[k], index, at, hiding)))
+        },
+        fn(a, b) => with(a, light: over(b.light, a.light)),
+    ).light
+}
+
+private fn composited(overlay: Overlay, below: vec4) {
+    let above = overlay.light
+    if overlay.blend == .normal {
+        return over(above, below)
+    }
+    let alpha = over(above, below).a
+    if overlay.blend == .add {
+        return vec4(above.rgb + below.rgb, alpha)
+    }
+    if overlay.blend == .screen {
+        return vec4(above.rgb + below.rgb - min(above.rgb, 1) * min(below.rgb, 1), alpha)
+    }
+    return vec4(above.rgb * below.rgb + above.rgb * (1 - below.a) + below.rgb * (1 - above.a), alpha)
+}
+
+// The premultiplied colour at `pixel_index`: a layer over `ground`, behind what `outside` hides.
+private fn rasterised(layer: Layer, ground: vec4, outside: vec4 = 0) {
+    let samples = nearest_solids(layer.solids, sample_offsets)
+    let nearness = vec4(samples[0].nearness, samples[1].nearness, samples[2].nearness, samples[3].nearness)
+    let walls = max(nearness, outside)
+    var light = ground
+    if len(layer.solids) > 0 && any(nearness > outside) {
+        let covered = [for k in 0..4: nearness[k] > outside[k] ? vec4(samples[k].color, 1) : 0]
+        light = over(sum(covered) * 0.25, ground)
+    }
+    light = over(blended(layer.batches, walls), light)
+    for overlay in layer.overlays {
+        light = composited(bind(overlay, occluders, occluders_of(walls)), light)
+    }
+    return light
 }

@@ -29,10 +29,11 @@ private fn srgb_word(light: vec3) {
 
 // Most pixels of most frames are background, which the host encodes once.
 private fn shot_image(shot: Shot, background: color) {
-    let light_at = rasterised(bind(shot.layers, view, shot.camera))
+    let layer = bind(as_selected(joined(shot.layers)), [view, placement], [shot.camera, Axes()])
+    let drawn = bind(rasterised(layer, vec4(background.rgb, 1)), lighting, lighting_for(layer, shot.camera))
     let pixels = map(resolution, fn(at) {
-        let light = light_at(at)
-        return light == 0 ? srgb_word(background.rgb) : srgb_word(light.rgb + background.rgb * (1 - light.a))
+        let here = bind(drawn.rgb, pixel_index, at)
+        return here == background.rgb ? srgb_word(background.rgb) : srgb_word(here)
     })
     return pixels
 }
@@ -45,10 +46,7 @@ fn scene(
     uniform background: color = #000000,
 ) -> Scene {
     require(len(shots) > 0, "`scene` needs at least one shot", help: "write `shots: [shot(duration: 10s)]`")
-    var starts = [0.0]
-    for shot in shots {
-        starts = flatten([starts, starts[len(starts) - 1] + max(shot.duration, 0)])
-    }
+    let starts = running_sums([for shot in shots: max(shot.duration, 0)])
     let duration = starts[len(shots)]
     require(duration > 0, "the scene has no length", help: "give a shot a positive duration")
     let scene_background = bind(background, time, scene_time)

@@ -17,17 +17,6 @@ private fn eased(u: float, code: int) {
 
 private record Key(time: float, value: number, ease: int)
 
-// The last of the ascending times that is not after `at`, or the first.
-private fn key_before(times: list, at: float) {
-    var found = 0
-    let turns = bits_for(len(times))
-    for turn in range(0, turns) {
-        let next = min(found + (1 << turns - 1 - turn), len(times) - 1)
-        found = times[next] <= at ? next : found
-    }
-    return found
-}
-
 private fn catmull_rom(a: number, b: number, c: number, d: number, u: float) {
     return b + 0.5 * u * (c - a + u * (2 * a - 5 * b + 4 * c - d + u * (3 * (b - c) + d - a)))
 }
@@ -45,7 +34,7 @@ fn keys(frames: keyed, curve: .linear | .bezier | .catmull_rom | .hold, at: floa
         require(times[i] <= times[i + 1], "the key at ", times[i + 1], "s comes after the one at ", times[i], "s",
             help: "list the keys in order of time")
     }
-    let i = key_before(times, at)
+    let i = last_not_after(times, at)
     if curve == .hold {
         return values[i]
     }

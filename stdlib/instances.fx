@@ -1,0 +1,143 @@
+// Meshes, alone and as the bodies of particles.
+
+// One copy of a mesh. `stroke` is the sine and cosine of its swimming, times how far it bends.
+private record Instance(axes: Axes, color: vec3, stroke: vec2, is_drawn: bool)
+
+// A copy gets at most a triangle for this many pixels of its length squared, or for a multiple of
+// it when the frame's triangles would not fit otherwise.
+private pixels_per_triangle = 20
+private detail_cuts = [1, 4, 16, 1 << 30]
+
+// Room for triangles, beyond the coarsest level of every copy.
+private detail_budget = 80_000
+
+// A wave runs from the head to the tail, growing.
+private fn swum(mesh: Mesh, position: vec3, stroke: vec2) {
+    let u = clamp(0.5 - position.z)
+    let wave = stroke.x * (1 - 2 * u * u * (3 - 2 * u)) - stroke.y * (4 * u * (1 - u))
+    return position + mesh.sway * (wave * (0.15 + 0.85 * u * u))
+}
+
+// An instance in view space, and the square of its length in pixels: 0 if it is out of sight.
+private fn seen_instance(instance: Instance) {
+    let axes = instance.axes
+    let origin = in_view(axes.origin)
+    let size = max(length(axes.x), max(length(axes.y), length(axes.z))) * placement_scale()
+    let reach = size * (0.9 + length(instance.stroke)) * 1.5
+    let limit = resolution / 2 * (origin.z + reach) + reach * focal_pixels()
+    let is_in_sight = showing && instance.is_drawn && origin.z > -reach && all(abs(origin.xy) <= limit)
+    let pixels = size * focal_pixels() / max(origin.z, size * 0.1 + 1e-20)
+    return record(
+        axes: Axes(direction_in_view(axes.x), direction_in_view(axes.y), direction_in_view(axes.z), origin),
+        area: is_in_sight ? pixels * pixels : 0,
+    )
+}
+
+// The first triangle and the count of the level of detail for an area.
+private fn detail_for(levels: list, area: float, cut: int) {
+    let allowed = area * (1 / pixels_per_triangle) * (1 / cut)
+    var first = sum(levels) - levels[len(levels) - 1]
+    var chosen = (first, levels[len(levels) - 1])
+    for back in 2..len(levels) + 1 {
+        let count = levels[len(levels) - back]
+        first -= count
+        chosen = count <= allowed ? (first, count) : chosen
+    }
+    return area > 0 ? chosen : 0
+}
+
+private fn surface_color(mesh: Mesh, instance: Instance, corners: ivec3, weights: vec3, nearness: float, lit: bool, gloss: float) {
+    let vertices = [for k in 0..3: mesh.vertices[corners[k]]]
+    let color = instance.color * weighted([for vertex in vertices: vertex.color], weights)
+    let normal = normal_in_world(direction_from(instance.axes, weighted([for vertex in vertices: vertex.normal], weights)))
+    let position = unprojected(pixel, 1 / max(nearness, 1e-20))
+    let is_back = !mesh.is_closed && dot(normal, position - view.eye) > 0.3 * length(position - view.eye)
+    return lit ? lit_color(color, position, is_back ? -normal : normal, gloss) : color
+}
+
+private fn instanced(mesh: Mesh, instances: array, lit: bool, gloss: float, sources: list) {
+    let count = len(instances)
+    let levels = len(mesh.levels) > 0 ? mesh.levels : [len(mesh.triangles)]
+    let least = float(count) * levels[len(levels) - 1]
+    require(least <= 50_000_000, count, " copies of this model are ", least, " triangles, and the most is 50000000",
+        help: "use fewer particles, or a simpler model")
+    let capacity = int(min(float(count) * levels[0], least + detail_budget) * 1.002) + 1
+    let seen = map(count, fn(i) => seen_instance(instances[i]))
+    let cuts = capacity > float(count) * levels[0] ? [1] : detail_cuts
+    let cut = first_that_fits(count, cuts, fn(i, cut) => detail_for(levels, seen[i].area, cut).y, capacity)
+    let details = map(count, fn(i) => detail_for(levels, seen[i].area, cut[0]))
+    let spread = expand(details.y, capacity)
+    let faces = map(capacity, fn(slot) {
+        let owner = spread.owners[slot]
+        if owner >= count {
+            return record(triangle: Triangle(), face: 0)
+        }
+        let face = details[owner].x + slot - spread.starts[owner]
+        let axes = seen[owner].axes
+        let corners = [
+            for k in 0..3: axes.origin + direction_from(axes, swum(mesh, mesh.vertices[mesh.triangles[face][k]].position, instances[owner].stroke))
+        ]
+        return record(triangle: triangle_of(corners, mesh.is_closed), face: face)
+    })
+    let own = faces[primitive_index]
+    let color = surface_color(
+        mesh,
+        instances[spread.owners[primitive_index]],
+        mesh.triangles[own.face],
+        corner_weights(own.triangle),
+        on_plane(own.triangle.nearness),
+        lit,
+        gloss,
+    )
+    let solid = triangle_solid(capacity, own.triangle, color, 1.25)
+    return Layer(solids: solid, casters: surely(!lit) ? [] : cast_by(solid), sources: sources)
+}
+
+// Level, unless it heads straight up or down.
+private fn heading_axes(forward: vec3, size: float, origin: vec3) {
+    let z = dot(forward, forward) > 0 ? forward : (0, 0, 1)
+    let x = normalize((z.z, 0, -z.x) + (1e-4, 0, 0))
+    return Axes(x * size, cross(z, x) * size, z * size, origin)
+}
+
+/// Draws each particle as a body `size` long that points along its `forward`: one of `krill`, `fish`,
+/// `arrow`, `tetra`, `cube` and `ball`, or a `model("file")`. `color` tints it. It swims by bending
+/// `swim` of its length, `swim_rate` times a second, each out of step with the others. A `lit` one
+/// takes the shot's lights, has a highlight of strength `gloss`, and casts shadows. Bodies are opaque;
+/// a `group` can fade them.
+fn instances(
+    particles: Particles,
+    model: Mesh = krill,
+    size: float = 2 in 0..unbounded,
+    color: color = #ffffff,
+    swim: float = 0.2 in 0..1,
+    swim_rate: float = 2,
+    uniform lit: bool = true,
+    uniform gloss: float = 0.35 in 0..unbounded,
+) -> Layer {
+    let source = selectable(particles.shown)
+    let phase = 2 * pi * (fract(particle.age * swim_rate) + particle.random)
+    let body = Instance(
+        heading_axes(particle.forward, size, particle.position),
+        color.rgb,
+        (sin(phase), cos(phase)) * (swim / 2),
+        particle.alive && size > 0,
+    )
+    let bodies = map(particles.count, fn(id) {
+        let own = bind(body, particle, particles.shown[id])
+        return with(own, is_drawn: own.is_drawn && is_chosen(source, id))
+    })
+    return instanced(model, bodies, lit, gloss, [source])
+}
+
+/// Draws one model, `size` long, about the origin. A `group` moves and turns it.
+fn mesh(
+    model: Mesh,
+    uniform size: float = 1 in 0..unbounded,
+    uniform color: color = #ffffff,
+    uniform lit: bool = true,
+    uniform gloss: float = 0 in 0..unbounded,
+) -> Layer {
+    let axes = Axes((size, 0, 0), (0, size, 0), (0, 0, size))
+    return instanced(model, map(1, fn(i) => Instance(axes, color.rgb, 0, size > 0)), lit, gloss, [])
+}

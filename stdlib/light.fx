@@ -1,0 +1,132 @@
+// Lights, and the shading of what they light.
+
+private directional = 0
+private spherical = 1
+private panel = 2
+
+// A light, in the world. `spread` is a point light's radius squared, or a panel's area.
+private record Lamp(
+    const kind: int = directional,
+    color: vec3 = 0,
+    ambient: vec3 = 0,
+    direction: vec3 = (0, -1, 0),
+    position: vec3 = 0,
+    spread: float = 0,
+    shadow: float = 0,
+)
+
+// A ball of the world in which shadows matter.
+private record Stage(center: vec3, radius: float)
+
+// The lights of a shot: the key light, which alone casts shadows, and the others.
+private record Lighting(key: Lamp, lamps: array, lamp_count: int, ambient: vec3, shadows: ShadowMap, eye: vec3)
+
+private lighting = signal(Lighting(Lamp(), table([Lamp()]), 0, 0, no_shadows(), 0), .time)
+
+// What a shot with no lights has: a key from over the camera's left shoulder, and a cool fill.
+private fn default_lamps(layer: Layer, camera: Camera) {
+    let key = normalize(camera.right * 0.45 - camera.up * 0.7 + camera.forward * 0.55)
+    let fill = normalize(camera.up * 0.35 - camera.right * 0.8 + camera.forward * 0.1)
+    return [
+        Lamp(directional, (0.88, 0.85, 0.8), 0.14, key, shadow: len(layer.stages) > 0 ? 0.8 : 0),
+        Lamp(directional, (0.1, 0.13, 0.18), 0, fill),
+    ]
+}
+
+private fn lighting_for(layer: Layer, camera: Camera) {
+    let lamps = len(layer.lamps) > 0 ? layer.lamps : default_lamps(layer, camera)
+    let suns = [for i in 0..len(lamps) if lamps[i].kind == directional: i]
+    let key = len(suns) > 0 ? lamps[suns[0]] : Lamp()
+    let others = [for i in 0..len(lamps) if len(suns) == 0 || i != suns[0]: lamps[i]]
+    let ambient = sum([for lamp in lamps: lamp.ambient])
+    let shadows = len(layer.casters) == 0 || surely(key.shadow == 0) ? no_shadows() : shadow_map(layer, camera, key)
+    return Lighting(key, table(flatten([others, Lamp()])), len(others), ambient, shadows, camera.eye)
+}
+
+// The direction to a lamp, and the light that arrives from it.
+private fn arriving(lamp, position: vec3) {
+    if lamp.kind == directional {
+        return record(from: -lamp.direction, light: lamp.color)
+    }
+    let offset = lamp.position - position
+    let from = normalize(offset)
+    let square = dot(offset, offset)
+    let share = lamp.kind == spherical ? 1 : lamp.spread * max(-dot(from, lamp.direction), 0)
+    let fall = (lamp.kind == spherical ? square : pi * square) + lamp.spread
+    return record(from: from, light: lamp.color * (share / max(fall, 1e-20)))
+}
+
+private fn highlight(normal: vec3, to_light: vec3, to_eye: vec3) {
+    var peak = max(dot(normal, normalize(to_light + to_eye)), 0)
+    for squaring in 0..6 {
+        peak *= peak
+    }
+    return peak
+}
+
+// The colour of a surface at a point of the world, whose normal there has length 1. It is matt, but
+// for a highlight of strength `gloss` from the key light.
+private fn lit_color(color: vec3, position: vec3, normal: vec3, gloss: float = 0) {
+    let key = lighting.key
+    let facing = max(-dot(normal, key.direction), 0)
+    let sun = key.color * (1 - key.shadow * (facing > 0 ? shadowed(lighting.shadows, position, normal) : 0))
+    var light = lighting.ambient + sun * facing
+    for i in range(0, lighting.lamp_count) {
+        let ray = arriving(lighting.lamps[i], position)
+        light += ray.light * max(dot(normal, ray.from), 0)
+    }
+    if surely(gloss == 0) {
+        return color * light
+    }
+    let shine = highlight(normal, -key.direction, normalize(lighting.eye - position))
+    return color * light + sun * (gloss * shine * min(8 * facing, 1))
+}
+
+private fn shone(color: color, intensity: float) => showing ? color.rgb * intensity : 0
+
+private fn world_direction(direction: vec3) => normalize(direction_from(placement, direction))
+
+/// Light from far away that travels along `direction`. A white surface that faces it shows its
+/// `color`, plus the `ambient` light that every surface gets. A shot's first is its key light: what
+/// is lit casts shadows in it, which take away `shadow` of it. A shot with no lights gets a pair that
+/// follows the camera.
+fn light(
+    uniform direction: vec3 = (0.45, -0.7, -0.55),
+    uniform color: color = #f0f0f0,
+    uniform ambient: color = 0.15,
+    uniform shadow: float = 0.8 in 0..1,
+) -> Layer {
+    return Layer(lamps: Lamp(directional, shone(color, 1), shone(ambient, 1), world_direction(direction), shadow: shadow))
+}
+
+/// Light from a ball of `radius`, which falls with the square of the distance. At `reach` away, it
+/// is `color` times `intensity`. It casts no shadows.
+fn point_light(
+    uniform position: vec3,
+    uniform color: color = #ffffff,
+    uniform intensity: float = 1 in 0..unbounded,
+    uniform reach: float = 100 in 0..unbounded,
+    uniform radius: float = 5 in 0..unbounded,
+) -> Layer {
+    let square = placement_scale() * placement_scale()
+    let power = intensity * (reach * reach + radius * radius) * square
+    return Layer(lamps: Lamp(spherical, shone(color, power), position: in_world(position), spread: radius * radius * square))
+}
+
+/// Soft light from one side of a panel that faces along `direction`. Right in front of it, it is
+/// `color` times `intensity`. It casts no shadows.
+fn panel_light(
+    uniform position: vec3,
+    uniform direction: vec3 = -position,
+    uniform size: vec2 = 100 in 0..unbounded,
+    uniform color: color = #ffffff,
+    uniform intensity: float = 4 in 0..unbounded,
+) -> Layer {
+    let area = size.x * size.y * placement_scale() * placement_scale()
+    return Layer(lamps: Lamp(panel, shone(color, intensity), 0, world_direction(direction), in_world(position), area))
+}
+
+/// Light that every lit surface gets alike.
+fn ambient_light(uniform color: color = 0.15) -> Layer {
+    return Layer(lamps: Lamp(spherical, ambient: shone(color, 1)))
+}

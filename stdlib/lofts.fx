@@ -1,0 +1,104 @@
+// Builds meshes from tapering tubes and from flat faces.
+
+// A tube along a curve from `from` toward `via` to `to`. Its half `width` lies along `across` and
+// its half `height` at right angles, and each is given at the start, middle and end. The ends close
+// over a part of its length that shrinks as `blunt` grows. `bands` are ridges, like a shell's.
+private record Loft(
+    from: vec3,
+    to: vec3,
+    width: vec3,
+    height: vec3 = width,
+    via: vec3 = (from + to) / 2,
+    across: vec3 = (1, 0, 0),
+    color: vec3 = 1,
+    tip: vec3 = color,
+    belly: vec3 = 1, // multiplies the colour underneath
+    blunt: float = 1,
+    bands: float = 0,
+    rings: int = 4,
+    sides: int = 4,
+)
+
+private fn mirrored(loft: Loft) {
+    let flip = (-1, 1, 1)
+    return [loft, with(loft, from: loft.from * flip, to: loft.to * flip, via: loft.via * flip, across: loft.across * -flip)]
+}
+
+private fn through_three(values: vec3, t: float) {
+    return values.x * (1 - t) * (1 - 2 * t) + values.y * 4 * t * (1 - t) + values.z * t * (2 * t - 1)
+}
+
+private fn band_phase(loft, t: float) => loft.bands > 0 ? fract(t * loft.bands) : 0.5
+
+// Rings crowd toward the ends, where a blunt tube turns fastest.
+private fn along_loft(u: float) => mix(u, u * u * (3 - 2 * u), 0.6)
+
+private fn loft_point(loft, t: float, around: vec2) {
+    let tangent = normalize(mix(loft.via - loft.from, loft.to - loft.via, t))
+    let side = normalize(loft.across - tangent * dot(tangent, loft.across))
+    let swell = sqrt(clamp(4 * t * (1 - t) * loft.blunt)) * (0.93 + 0.14 * band_phase(loft, t))
+    let center = mix(mix(loft.from, loft.via, t), mix(loft.via, loft.to, t), t)
+    let offset = side * (around.x * through_three(loft.width, t)) + cross(side, tangent) * (around.y * through_three(loft.height, t))
+    return center + offset * swell
+}
+
+private fn loft_vertex(loft, index: int) {
+    let ring = div(index, loft.sides)
+    let t = along_loft(ring / loft.rings)
+    let angle = 2 * pi * (index - ring * loft.sides) / loft.sides
+    // The position, then three more near it for the normal.
+    var points = [vec3(0), vec3(0), vec3(0), vec3(0)]
+    for k in range(0, 4) {
+        let turn = angle + (k == 2 ? 0.02 : 0)
+        let along = k == 3 ? t : clamp(t, 0.004, 0.994) + (k == 1 ? 0.002 : 0)
+        points = [points[1], points[2], points[3], loft_point(k == 3 ? loft : with(loft, bands: 0), along, (cos(turn), sin(turn)))]
+    }
+    let normal = normalize(cross(points[2] - points[0], points[1] - points[0]) * 1e6)
+    let shade = 1 - 0.9 * max(0.45 - band_phase(loft, t), 0)
+    let color = mix(loft.color, loft.tip, t) * mix(vec3(1), loft.belly, smoothstep(0.45, -0.45, normal.y)) * shade
+    return record(position: points[3], normal: normal, color: color)
+}
+
+// Two triangles for each side of each inner ring: one back to the ring before, one on to the next.
+private fn loft_triangle(loft, index: int) {
+    let ring = div(index >> 1, loft.sides) + 1
+    let side = (index >> 1) % loft.sides
+    let here = ring * loft.sides + side
+    let next = ring * loft.sides + (side + 1 == loft.sides ? 0 : side + 1)
+    return (index & 1) == 0 ? (here, next - loft.sides, next) : (here, next, here + loft.sides)
+}
+
+// `levels` lists the lofts of each level of detail, from the finest.
+private fn lofted(levels: list, sway: vec3) {
+    let lofts = flatten(levels)
+    let faces_in = fn(loft) => 2 * loft.sides * (loft.rings - 1)
+    let first_vertex = running_sums([for loft in lofts: (loft.rings + 1) * loft.sides])
+    let first_face = running_sums([for loft in lofts: faces_in(loft)])
+    let parts = table(lofts)
+    let vertices = map(first_vertex[len(lofts)], fn(i) {
+        let part = last_not_after(first_vertex, i)
+        return loft_vertex(parts[part], i - first_vertex[part])
+    })
+    let triangles = map(first_face[len(lofts)], fn(i) {
+        let part = last_not_after(first_face, i)
+        return loft_triangle(parts[part], i - first_face[part]) + first_vertex[part]
+    })
+    let counts = [for level in levels: sum([for loft in flatten(level): faces_in(loft)])]
+    return Mesh(vertices, triangles, counts, true, sway)
+}
+
+// A closed mesh of flat faces, each a list of corners that run counter-clockwise from outside.
+private fn faceted(faces: list, sway: vec3 = 0) {
+    let fans = [for face in faces: [for k in 2..len(face): record(corners: [face[0], face[k - 1], face[k]])]]
+    let flat = flatten(fans)
+    let vertices = [
+        for fan in flat: [
+            for corner in fan.corners: record(
+                position: vec3(corner),
+                normal: normalize(cross(fan.corners[1] - fan.corners[0], fan.corners[2] - fan.corners[0])),
+                color: vec3(1),
+            )
+        ]
+    ]
+    return Mesh(table(flatten(vertices)), table([for i in 0..len(flat): 3 * i + (0, 1, 2)]), [], true, sway)
+}

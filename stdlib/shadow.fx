@@ -1,0 +1,71 @@
+// The key light's shadow map: the depth of the casters as the light sees them.
+
+private shadow_side = 1024
+
+// The light is a camera this many stage radii away, so that its rays are nearly parallel.
+private shadow_distance = 40
+
+private shadow_view = signal(Camera(), .time)
+
+// A solid as the light sees it. All in it that depends on `view` is made again for the light.
+private fn cast_by(solid: Solid) {
+    return bind(with(solid, color: 0), [view, resolution], [shadow_view, ivec2(shadow_side)])
+}
+
+// `count` balls for the shadow map. `ball(i)` gives `record(center, radius)` in the world, and may
+// depend on `view`; one of no radius casts nothing.
+private fn ball_casters(count: int, ball: function) {
+    let focal = shadow_view.focal * shadow_side / 2
+    let discs = map(count, fn(i) {
+        let own = ball(i)
+        let offset = own.center - shadow_view.eye
+        let depth = dot(offset, shadow_view.forward)
+        let scale = focal / depth
+        let center = (dot(offset, shadow_view.right), -dot(offset, shadow_view.up)) * scale + shadow_side / 2
+        let radius = max(own.radius * scale, 0.6)
+        let box = footprint(center, radius, depth, own.radius > 0 && depth > near_plane)
+        return record(box: bind(box, resolution, ivec2(shadow_side)), center: center, square: radius * radius, nearness: 1 / depth)
+    })
+    let disc = discs[primitive_index]
+    let offset = pixel - disc.center
+    return Solid(count, disc.box, 0, dot(offset, offset) <= disc.square ? disc.nearness : 0, tiles: 2)
+}
+
+private record ShadowMap(is_used: bool, nearness: array, camera: Camera, texel: float)
+
+private fn no_shadows() => ShadowMap(false, map((1, 1), fn(at) => 0.0), Camera(), 0)
+
+// It covers the first room, or else what the camera looks at.
+private fn shadow_map(layer: Layer, camera: Camera, key: Lamp) {
+    let around = Stage(camera.eye + camera.forward * camera.distance, 2 * camera.distance / camera.focal)
+    let stage = len(layer.stages) > 0 ? layer.stages[0] : around
+    let radius = max(stage.radius, 1e-6)
+    let right = normalize(cross(key.direction, abs(key.direction.y) < 0.99 ? (0, 1, 0) : (0, 0, 1)))
+    let distance = radius * shadow_distance
+    let eye = Camera(stage.center - key.direction * distance, right, cross(right, key.direction), key.direction, shadow_distance, distance)
+    let casters = bind(layer.casters, shadow_view, eye)
+    let nearest = bind(nearest_solids(casters, [vec2(0)])[0].nearness, resolution, ivec2(shadow_side))
+    let depths = map(ivec2(shadow_side), fn(at) => bind(nearest, pixel_index, at))
+    return ShadowMap(true, depths, eye, 2 * radius / shadow_side)
+}
+
+// How much of the key light is kept from a point, from 0 to 1: a tent filter four texels wide. The
+// point is lifted off its surface by more than the filter reaches, so that it cannot shade itself.
+private fn shadowed(shadows: ShadowMap, position: vec3, normal: vec3) {
+    let eye = shadows.camera
+    let offset = position + normal * (2.5 * shadows.texel) - eye.eye
+    let depth = dot(offset, eye.forward)
+    let at = (dot(offset, eye.right), -dot(offset, eye.up)) * (eye.focal * shadow_side / 2 / depth) + (shadow_side - 1) / 2
+    if !shadows.is_used || !all(at >= 1) || !all(at < shadow_side - 2) {
+        return 0.0
+    }
+    let corner = floor(at) - 1
+    let own = 1 / (depth - shadows.texel)
+    let place = int(corner.x) + int(corner.y) * shadow_side
+    var dark = 0.0
+    for row in range(0, 4) {
+        let hidden = [for column in 0..4: shadows.nearness[place + row * shadow_side + column] > own ? 2 - abs(corner.x + column - at.x) : 0]
+        dark += sum(hidden) * (2 - abs(corner.y + row - at.y))
+    }
+    return dark * (1 / 16)
+}

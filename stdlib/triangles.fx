@@ -1,0 +1,76 @@
+// Opaque triangles.
+//
+// A triangle is tested in view space, without dividing by depth: each edge and the eye make a plane,
+// and a sample is inside if its ray is on the inner side of all three. So a triangle that passes
+// the eye needs no cutting, and the three values are its perspective-correct weights.
+
+// Each plane is dotted with (x, y, 1), in pixels from the picture's centre.
+private record Triangle(footprint: Footprint = Footprint(), edges: list = [vec3(0), vec3(0), vec3(0)], nearness: vec3 = 0)
+
+// The two triangles on an edge must get exactly opposite planes, or a sample could slip between
+// them, so it is always worked out from the same end.
+private fn edge_plane(a: vec3, b: vec3) {
+    let is_reversed = a.x > b.x || (a.x == b.x && (a.y > b.y || (a.y == b.y && a.z > b.z)))
+    return cross(is_reversed ? b : a, b - a)
+}
+
+// A corner behind the near plane is replaced by where its edges cross that.
+private fn screen_bounds(corners: list) {
+    var low = vec2(unbounded)
+    var high = vec2(-unbounded)
+    for corner in corners {
+        let at = corner.xy * (1 / corner.z)
+        low = corner.z >= near_plane ? min(low, at) : low
+        high = corner.z >= near_plane ? max(high, at) : high
+    }
+    if min(corners[0].z, min(corners[1].z, corners[2].z)) < near_plane {
+        for k in range(0, 3) {
+            let a = corners[k]
+            let b = corners[k == 2 ? 0 : k + 1]
+            if (a.z < near_plane) != (b.z < near_plane) {
+                let at = mix(a.xy, b.xy, (near_plane - a.z) / (b.z - a.z)) * (1 / near_plane)
+                low = min(low, at - abs(at) * 0.25 - 64)
+                high = max(high, at + abs(at) * 0.25 + 64)
+            }
+        }
+    }
+    return record(low: low + resolution / 2, high: high + resolution / 2)
+}
+
+// Sets up a triangle whose corners are in view space. If its back is never meant to be seen, it is
+// dropped when they run clockwise.
+private fn triangle_of(corners: list, is_one_sided: bool) {
+    let normal = cross(corners[1] - corners[0], corners[2] - corners[0])
+    let volume = dot(normal, corners[0])
+    let is_mirrored = dot(placement.x, cross(placement.y, placement.z)) < 0
+    let bounds = screen_bounds(corners)
+    let is_drawn = abs(volume) > 1e-25 && (!is_one_sided || (volume > 0) == is_mirrored)
+    let side = volume > 0 ? 1.0 : -1.0
+    return Triangle(
+        footprint_between(bounds.low - 0.375, bounds.high + 0.375, 0, is_drawn),
+        [for k in 0..3: edge_plane(corners[(k + 1) % 3], corners[(k + 2) % 3]) * side],
+        normal * (is_drawn ? 1 / volume : 0),
+    )
+}
+
+private fn on_plane(plane: vec3) {
+    let at = pixel - resolution / 2
+    return plane.x * at.x + (plane.y * at.y + plane.z)
+}
+
+// How much each corner counts at `pixel`, held to the triangle.
+private fn corner_weights(triangle: Triangle) {
+    let sides = max(vec3(on_plane(triangle.edges[0]), on_plane(triangle.edges[1]), on_plane(triangle.edges[2])), 1e-30)
+    return sides * (1 / (sides.x + sides.y + sides.z))
+}
+
+// `triangle` and `color` are expressions of `primitive_index`.
+private fn triangle_solid(count: int, triangle: Triangle, color: vec3, tiles: float) {
+    let sides = [for edge in triangle.edges: on_plane(edge)]
+    let margins = [for k in 0..3: sides[k] + 0.5 * (abs(triangle.edges[k].x) + abs(triangle.edges[k].y))]
+    let nearness = on_plane(triangle.nearness)
+    let is_inside = min(sides[0], min(sides[1], sides[2])) >= 0 && nearness <= 1 / near_plane
+    return Solid(count, triangle.footprint, color, is_inside ? nearness : 0, min(margins[0], min(margins[1], margins[2])) >= 0, tiles)
+}
+
+private fn weighted(values: list, weights: vec3) => values[0] * weights.x + values[1] * weights.y + values[2] * weights.z
