@@ -129,13 +129,20 @@ static uint32_t bucket_of(const Job *job, uint32_t index) {
     return key < job->sort.bins ? key >> job->shift : job->tally.digits - 1;
 }
 
+/* Keys mostly come in runs of one bucket. Taking a run at a time keeps its counter out of memory,
+ * where each step would wait for the one before. */
 static void count_buckets(void *context, uint32_t part, uint32_t thread) {
     (void)thread;
     const Job job = *(const Job *)context;
     uint32_t *counts = cleared_row(&job.tally, part);
     const uint32_t end = start_of(&job, part + 1);
-    for (uint32_t i = start_of(&job, part); i < end; i++)
-        counts[bucket_of(&job, i)]++;
+    for (uint32_t i = start_of(&job, part); i < end;) {
+        const uint32_t bucket = bucket_of(&job, i);
+        const uint32_t first = i++;
+        while (i < end && bucket_of(&job, i) == bucket)
+            i++;
+        counts[bucket] += i - first;
+    }
 }
 
 static void deal_buckets(void *context, uint32_t part, uint32_t thread) {
@@ -143,8 +150,14 @@ static void deal_buckets(void *context, uint32_t part, uint32_t thread) {
     const Job job = *(const Job *)context;
     uint32_t *places = row_of(&job.tally, part);
     const uint32_t end = start_of(&job, part + 1);
-    for (uint32_t i = start_of(&job, part); i < end; i++)
-        job.sort.order[places[bucket_of(&job, i)]++] = i;
+    for (uint32_t i = start_of(&job, part); i < end;) {
+        const uint32_t bucket = bucket_of(&job, i);
+        uint32_t place = places[bucket];
+        do
+            job.sort.order[place++] = i++;
+        while (i < end && bucket_of(&job, i) == bucket);
+        places[bucket] = place;
+    }
 }
 
 static void sort_bin(const Job *job, uint32_t first, uint32_t count) {
@@ -162,14 +175,20 @@ static void sort_bin(const Job *job, uint32_t first, uint32_t count) {
 static void order_ties(const Job *job, const uint32_t *ends, uint32_t first, uint32_t end) {
     const Pair *pairs = job->pairs;
     const uint32_t *keys = job->sort.keys;
-    for (uint32_t i = first + 1; i < end; i++) {
-        const uint32_t bin = keys[(uint32_t)pairs[i]];
-        const unsigned is_same_bin = bin == keys[(uint32_t)pairs[i - 1]];
-        if (!(is_same_bin & (pairs[i] < pairs[i - 1])))
+    uint32_t last_bin = UINT32_MAX;
+    Pair last_pair = 0;
+    for (uint32_t i = first; i < end; i++) {
+        const Pair pair = pairs[i];
+        const uint32_t bin = keys[(uint32_t)pair];
+        /* One branch that is rarely taken, not two that cannot be guessed. */
+        const uint32_t is_in_order = (bin ^ last_bin) | (pair > last_pair);
+        last_bin = bin;
+        last_pair = pair;
+        if (is_in_order)
             continue;
         const uint32_t start = bin & ((1U << job->shift) - 1) ? ends[bin - 1] : first;
         sort_bin(job, start, ends[bin] - start);
-        i = ends[bin];
+        i = ends[bin] - 1;
     }
 }
 
@@ -183,6 +202,7 @@ static void sort_bucket(void *context, uint32_t bucket, uint32_t thread) {
     const uint32_t first_bin = bucket << job.shift;
     const uint32_t bins_left = job.sort.bins - first_bin;
     const uint32_t bins = bins_left >> job.shift ? 1U << job.shift : bins_left;
+    const uint32_t *keys = job.sort.keys;
     uint32_t *order = job.sort.order;
     uint32_t *ends = job.sort.starts + 1;
     if (first == end) {
@@ -192,15 +212,14 @@ static void sort_bucket(void *context, uint32_t bucket, uint32_t thread) {
 
     memset(ends + first_bin, 0, bins * sizeof *ends);
     for (uint32_t i = first; i < end; i++)
-        ends[job.sort.keys[order[i]]]++;
+        ends[keys[order[i]]]++;
     for (uint32_t bin = first_bin, place = first; bin < first_bin + bins; bin++) {
         const uint32_t count = ends[bin];
         ends[bin] = place;
         place += count;
     }
     for (uint32_t i = first; i < end; i++)
-        job.pairs[ends[job.sort.keys[order[i]]]++] =
-            job.tie_mask ? pair_of(&job, order[i]) : order[i];
+        job.pairs[ends[keys[order[i]]]++] = job.tie_mask ? pair_of(&job, order[i]) : order[i];
     if (job.tie_mask)
         order_ties(&job, ends, first, end);
     for (uint32_t i = first; i < end; i++)

@@ -141,10 +141,16 @@ FX_INLINE Words v_load(const Word *column, Word length, Word first) {
     return *(const Unaligned *)(before + s_umin(first + FX_NATIVE_LANES, length + FX_NATIVE_LANES));
 }
 
+/* Plain loads beat the gather instruction on many processors. The indices are made to go through
+ * memory, which is cheaper than taking them out of a register one by one. */
 #define FX_ELEMENT(lane, a) column[a[lane]]
 FX_INLINE Words v_gather(const Word *column, Word length, Words index) {
-    const Words inside = v_umin(index, v_words(length));
-    return (Words){FX_EACH(FX_ELEMENT, inside)};
+    union {
+        Words all;
+        Word each[FX_LANES];
+    } inside = {v_umin(index, v_words(length))};
+    __asm__("" : "+m"(inside));
+    return (Words){FX_EACH(FX_ELEMENT, inside.each)};
 }
 
 FX_OUTLINE void v_store_some(Word *place, Word count, Words a) {
