@@ -1,7 +1,7 @@
 /* --dump: a node of the scene at one time. */
+#include "tools/common/print.h"
 #include "tools/common/progress.h"
 #include "tools/fxplay/jobs.h"
-#include "tools/fxplay/print.h"
 
 #include <stdio.h>
 #include <string.h>

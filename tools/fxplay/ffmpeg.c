@@ -10,7 +10,7 @@ FxStatus fx_ffmpeg_load(FxFfmpeg *ffmpeg, FxError *error) {
         "libswscale.so." AV_STRINGIFY(LIBSWSCALE_VERSION_MAJOR),
     };
 #define X(name) {#name, offsetof(FxFfmpeg, name)},
-    static const FxSymbol symbols[] = {FX_FFMPEG_CALLS(X)};
+    static const FxLibrarySymbol symbols[] = {FX_FFMPEG_CALLS(X)};
 #undef X
     FX_TRY(fx_library_load("exporting needs the FFmpeg libraries", files, FX_COUNT_OF(files),
                            symbols, FX_COUNT_OF(symbols), ffmpeg, error));

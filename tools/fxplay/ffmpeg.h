@@ -3,7 +3,7 @@
 #ifndef FX_TOOLS_FXPLAY_FFMPEG_H
 #define FX_TOOLS_FXPLAY_FFMPEG_H
 
-#include "tools/common/library.h"
+#include "base/library.h"
 
 #include <libavcodec/avcodec.h>
 #include <libavformat/avformat.h>

@@ -1,6 +1,6 @@
 /* --info: a pack as JSON. It opens no device, so none of the pack's native code is loaded. */
+#include "tools/common/print.h"
 #include "tools/fxplay/jobs.h"
-#include "tools/fxplay/print.h"
 
 #include <stdio.h>
 

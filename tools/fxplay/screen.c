@@ -1,6 +1,6 @@
 #include "tools/fxplay/screen.h"
 
-#include "tools/common/library.h"
+#include "base/library.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -64,7 +64,7 @@ static FxStatus no_display(const char *cause, FxError *error) {
 static FxStatus start_sdl(FxScreen *screen, FxError *error) {
     static const char *const files[] = {"libSDL2-2.0.so.0"};
 #define X(name) {#name, offsetof(Sdl, name)},
-    static const FxSymbol symbols[] = {SDL_CALLS(X)};
+    static const FxLibrarySymbol symbols[] = {SDL_CALLS(X)};
 #undef X
     const bool has_wayland = is_set("WAYLAND_DISPLAY");
     if (!has_wayland && !is_set("DISPLAY") && !is_set("SDL_VIDEODRIVER"))

@@ -1,6 +1,6 @@
 /* --stats: where the time and the memory went, as JSON. */
+#include "tools/common/print.h"
 #include "tools/fxplay/jobs.h"
-#include "tools/fxplay/print.h"
 
 #include <math.h>
 #include <sys/resource.h>

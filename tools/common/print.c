@@ -1,4 +1,4 @@
-#include "tools/fxplay/print.h"
+#include "tools/common/print.h"
 
 #include <float.h>
 #include <math.h>

@@ -1,10 +1,10 @@
-#include "tools/common/library.h"
+#include "base/library.h"
 
 #include <dlfcn.h>
 #include <string.h>
 
 FxStatus fx_library_load(const char *purpose, const char *const *files, size_t file_count,
-                         const FxSymbol *symbols, size_t symbol_count, void *table,
+                         const FxLibrarySymbol *symbols, size_t symbol_count, void *table,
                          FxError *error) {
     for (size_t s = 0; s < symbol_count; s++) {
         void *address = NULL;

@@ -1,6 +1,6 @@
 /* Values as text that reads back exactly, and JSON that is written as it is made. */
-#ifndef FX_TOOLS_FXPLAY_PRINT_H
-#define FX_TOOLS_FXPLAY_PRINT_H
+#ifndef FX_TOOLS_COMMON_PRINT_H
+#define FX_TOOLS_COMMON_PRINT_H
 
 #include "format/plan.h"
 
