@@ -1,7 +1,7 @@
 # One non-recursive build. Each folder's build.am adds its part.
 
 AM_CPPFLAGS = -I$(srcdir) -I$(builddir) -D_GNU_SOURCE \
-	$(BASE_CFLAGS) $(SPIRV_TOOLS_CFLAGS) $(FFMPEG_CFLAGS) $(SDL_CFLAGS) $(CMOCKA_CFLAGS)
+	$(BASE_CFLAGS) $(SPIRV_TOOLS_CFLAGS) $(FFMPEG_CFLAGS) $(ASSIMP_CFLAGS) $(SDL_CFLAGS) $(CMOCKA_CFLAGS)
 # Host arithmetic is part of a pack's result, so a multiply and an add must never fuse.
 AM_CFLAGS = -std=c11 -pthread -ffp-contract=off -Wall -Wextra -Wconversion -Wshadow \
 	-Wstrict-prototypes -Wmissing-prototypes $(WERROR)
@@ -14,7 +14,7 @@ libfxcompiler_a_SOURCES =
 nodist_libfx_a_SOURCES =
 nodist_libfxcompiler_a_SOURCES =
 RUNTIME_LIBS = libfx.a $(BASE_LIBS) -ldl -lm
-COMPILER_LIBS = libfxcompiler.a $(SPIRV_TOOLS_LIBS) -lstdc++ $(RUNTIME_LIBS)
+COMPILER_LIBS = libfxcompiler.a $(SPIRV_TOOLS_LIBS) -lmeshoptimizer -lstdc++ $(RUNTIME_LIBS)
 EMBED = $(MKDIR_P) $(@D) && $(SHELL) $(srcdir)/build-aux/embed.sh
 
 bin_PROGRAMS =
@@ -29,11 +29,12 @@ dist_man_MANS = man/fxc.1 man/fxplay.1
 # For clang-tidy, in scripts/test.
 .PHONY: print-compile-flags
 print-compile-flags:
-	@echo -std=c11 $(filter -DPACKAGE_VERSION=%,$(DEFS)) -I$(abs_builddir) -I$(abs_srcdir) $(AM_CPPFLAGS)
+	@echo -std=c11 $(filter -DPACKAGE_VERSION=% -DFX_%,$(DEFS)) -I$(abs_builddir) -I$(abs_srcdir) $(AM_CPPFLAGS)
 
 include base/build.am
 include format/build.am
 include compiler/build.am
+include compiler/assets/build.am
 include compiler/ir/build.am
 include compiler/frontend/build.am
 include compiler/backend_c/build.am

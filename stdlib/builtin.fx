@@ -151,3 +151,14 @@ fn history(of: state, first: function, next: function)
 
 /// `record(now, before)`: the arrays of a state or history at a step, and at the one before.
 fn at_step(of: state, uniform step: int)
+
+// Files
+
+// `record(vertices, triangles, levels)`: the parts of a `Mesh`.
+private fn read_model(file: string)
+
+// `record(texels, places)`: the arrays of an `Image`.
+private fn read_image(file: string)
+
+// `record(duration, power_below, peaks, onsets)`: see stdlib/audio.fx.
+private fn read_audio(file: string)

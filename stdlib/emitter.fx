@@ -69,6 +69,12 @@ private fn launch_direction(heading: vec3, spread: float) {
 /// that should be alive. A `lifetime` of 0 is for ever, and each life is longer or shorter by up to
 /// `lifetime_variance` of it. `spread` 0 launches along `heading`, and 1 in every direction.
 /// `jitter` moves a grid's particles by up to that much of a cell.
+///
+/// A `mask` or a `model` takes the place of the shape. On a mask, births follow its opacity, or its
+/// brightness if all of it is opaque; it faces +Z and is fitted into `size` without stretching. On
+/// a model they are even over the surface, which `size` scales. On both, as on a grid, a particle's
+/// `home` is its birthplace and its `uv` that place in the picture; other shapes have their
+/// `center` as home, and a random `uv`.
 fn emitter(
     const count: int = 4000 in 0..4_194_304,
     shape: .sphere | .shell | .box | .disc | .point | .line | .grid,
@@ -86,8 +92,14 @@ fn emitter(
     heading: vec3 = (0, 0, 1),
     spread: float = 1 in 0..1,
     jitter: float = 0.6 in 0..unbounded,
+    mask: Image | none = none,
+    model: Mesh | none = none,
 ) -> Emitter {
-    let place = shape == .grid ? grid_place(count, size, jitter) : scattered_place(shape, size)
+    require(mask == none || model == none, "an emitter takes a `mask` or a `model`, but not both",
+        help: "give `simulate` two emitters")
+    let place = mask != none ? mask_place(mask, count, size) :
+        model != none ? surface_place(model, count, size) :
+        shape == .grid ? grid_place(count, size, jitter) : scattered_place(shape, size)
     let direction = launch_direction(heading, spread)
     let rank = birth_rank(count)
     return Emitter(count, seed, Launch(

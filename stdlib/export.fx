@@ -3,7 +3,11 @@
 private fn played(subject) {
     let now = input("time", 0)
     let size = ivec2(input("width", 1, .fixed), input("height", 1, .fixed))
-    return bind(subject, [time, scene_time, resolution, frame_size], [now, now, size, vec2(size.x / size.y * 1080, 1080)])
+    return bind(
+        subject,
+        [time, scene_time, track_clock, resolution, frame_size],
+        [now, now, now, size, vec2(size.x / size.y * 1080, 1080)],
+    )
 }
 
 // Each field becomes an output of that name.

@@ -147,7 +147,10 @@ private fn after_births(setup: Setup, body: Body) {
 
 private fn source_time(setup: Setup, step: int) => (step - setup.first_step) / setup.rate
 
-private fn setup_at(setup: Setup, step: int) => bind(setup, time, source_time(setup, step))
+private fn setup_at(setup: Setup, step: int) {
+    let now = source_time(setup, step)
+    return bind(setup, [time, track_clock], [now, now])
+}
 
 private fn indexed(setup: Setup, bodies: array, step: int) {
     return index_particles(setup.count, fn(i) => described(setup, bodies[i]), bodies.id, setup.search, step)

@@ -53,6 +53,8 @@ typedef struct {
     const char *hint; /* says where it has a value */
 } FxSignal;
 
+typedef struct FxImported FxImported;
+
 typedef struct {
     FxArena *arena;
     FxGraph *graph;
@@ -69,11 +71,13 @@ typedef struct {
     uint32_t steps, depth;
     bool has_given_up;
     bool has_bad_setting;
+    bool has_machine_fault; /* a decoder is missing, or ran out of memory */
 
     FxMap baked; /* the nodes, reached by a param, whose values were compiled in */
     FxMap signal_by_variable;
     FX_LIST(FxSignal) signals;
     FX_LIST(FxSpan) sites; /* by FxNode's `site` */
+    FX_LIST(const FxImported *) imported;
 } FxExpander;
 
 /* expander.c */

@@ -18,6 +18,8 @@ static FxStatus expand(FxLoader *loader) {
     }
     fx_export(&expander);
     fx_finish_params(&expander);
+    if (expander.has_machine_fault)
+        return FX_MACHINE;
     if (loader->diagnostics.reports)
         return expander.has_bad_setting ? FX_BAD_USAGE : FX_BAD_INPUT;
     loader->result->graph = expander.graph;

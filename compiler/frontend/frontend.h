@@ -17,8 +17,8 @@ typedef struct {
     FX_LIST(const char *) files; /* every file that was read, `path` first */
 } FxFrontendResult;
 
-/* Fails with FX_BAD_INPUT, or with FX_BAD_USAGE for a bad setting. The diagnostics say why. It
- * recurses: a scene at the limits needs a stack of 256 MiB. */
+/* Fails with FX_BAD_INPUT, with FX_BAD_USAGE for a bad setting, or with FX_MACHINE for a missing
+ * decoder. The diagnostics say why. It recurses: a scene at the limits needs a stack of 256 MiB. */
 FxStatus fx_frontend_run(FxArena *arena, const FxFrontendOptions *options,
                          FxFrontendResult *result);
 

@@ -4,10 +4,12 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum {
-    LANGUAGE_VERSION = 1
+    LANGUAGE_VERSION = 1,
+    MOST_GIB = 2
 };
 
 extern const FxEmbedded fx_library_files[];
@@ -43,23 +45,38 @@ static const char *find_named(const FxLoader *loader, const char *name, const ch
     return path;
 }
 
+void fx_load_note(FxLoader *loader, const char *path) {
+    for (uint32_t i = 0; i < loader->result->files.count; i++)
+        if (strcmp(loader->result->files.items[i], path) == 0)
+            return;
+    FX_PUSH(loader->arena, loader->result->files, path);
+}
+
+static FxStatus read_named(FxLoader *loader, const char *path, FxBytes *content, FxError *error) {
+    struct stat status;
+    if (stat(path, &status) == 0 && status.st_size >> 30 >= MOST_GIB)
+        return FX_FAIL(error, FX_BAD_INPUT, "cannot read %s: a file must be under %d GiB", path,
+                       MOST_GIB);
+    return fx_file_read(loader->arena, path, content, error);
+}
+
 const char *fx_load_named(FxLoader *loader, const char *name, FxSpan span, FxBytes *content) {
     const char *path =
         find_named(loader, name, span.source->origin == FX_FROM_USER ? span.source->path : "");
-    FxError error;
     if (!path) {
         fx_report(&loader->diagnostics, span, "cannot find the file \"%s\"", name);
-        fx_report_help(&loader->diagnostics,
-                       "it is looked for beside this file, then in each -I folder");
-    } else if (fx_file_read(loader->arena, path, content, &error) != FX_OK) {
+        fx_report_help(&loader->diagnostics, "%s",
+                       strstr(name, "://")
+                           ? "only local files are read; download it first"
+                           : "it is looked for beside this file, then in each -I folder");
+        return NULL;
+    }
+    FxError error;
+    if (read_named(loader, path, content, &error) != FX_OK) {
         fx_report(&loader->diagnostics, span, "%s", error.message);
         return NULL;
     }
-    for (uint32_t i = 0; path && i < loader->result->files.count; i++)
-        if (strcmp(loader->result->files.items[i], path) == 0)
-            return path;
-    if (path)
-        FX_PUSH(loader->arena, loader->result->files, path);
+    fx_load_note(loader, path);
     return path;
 }
 

@@ -24,5 +24,7 @@ FxSource *fx_load_text(FxLoader *loader, const char *path, FxBytes text, FxOrigi
 /* Reads the file that a scene names at `span`: beside the file that names it, then in each -I
  * folder. Gives its path, or null after reporting why not. */
 const char *fx_load_named(FxLoader *loader, const char *name, FxSpan span, FxBytes *content);
+/* Lists a file among those that the scene was made from. */
+void fx_load_note(FxLoader *loader, const char *path);
 
 #endif

@@ -1,0 +1,135 @@
+#include "compiler/assets/audio.h"
+
+#include "compiler/assets/media.h"
+
+#include <libavutil/intreadwrite.h>
+#include <math.h>
+#include <string.h>
+
+enum {
+    MOST_CHANNELS = 64,
+    LOWEST_RATE = 1000,
+    HIGHEST_RATE = 768000,
+    MOST_HOURS = 2
+};
+
+static double sample_at(const AVFrame *frame, int channel, int index) {
+    const void *plane = frame->extended_data[0];
+    const int interleaved = index * frame->ch_layout.nb_channels + channel;
+    switch (frame->format) {
+    case AV_SAMPLE_FMT_U8:
+        return ((const uint8_t *)plane)[interleaved] * 0x1p-7 - 1;
+    case AV_SAMPLE_FMT_S16:
+        return ((const int16_t *)plane)[interleaved] * 0x1p-15;
+    case AV_SAMPLE_FMT_S32:
+        return ((const int32_t *)plane)[interleaved] * 0x1p-31;
+    case AV_SAMPLE_FMT_S64:
+        return (double)((const int64_t *)plane)[interleaved] * 0x1p-63;
+    case AV_SAMPLE_FMT_FLT:
+        return ((const float *)plane)[interleaved];
+    case AV_SAMPLE_FMT_DBL:
+        return ((const double *)plane)[interleaved];
+    default:
+        plane = frame->extended_data[channel];
+    }
+    switch (frame->format) {
+    case AV_SAMPLE_FMT_U8P:
+        return ((const uint8_t *)plane)[index] * 0x1p-7 - 1;
+    case AV_SAMPLE_FMT_S16P:
+        return ((const int16_t *)plane)[index] * 0x1p-15;
+    case AV_SAMPLE_FMT_S32P:
+        return ((const int32_t *)plane)[index] * 0x1p-31;
+    case AV_SAMPLE_FMT_S64P:
+        return (double)((const int64_t *)plane)[index] * 0x1p-63;
+    case AV_SAMPLE_FMT_FLTP:
+        return ((const float *)plane)[index];
+    default:
+        return ((const double *)plane)[index];
+    }
+}
+
+static FxStatus start(FxArena *arena, const AVFrame *frame, FxSpectrum *spectrum, FxError *error) {
+    const int channels = frame->ch_layout.nb_channels;
+    if (frame->sample_rate < LOWEST_RATE || frame->sample_rate > HIGHEST_RATE)
+        return FX_FAIL(error, FX_BAD_INPUT, "it has %d samples a second, and a track has %d to %d",
+                       frame->sample_rate, LOWEST_RATE, HIGHEST_RATE);
+    if (channels < 1 || channels > MOST_CHANNELS)
+        return FX_FAIL(error, FX_BAD_INPUT, "it has %d channels, and a track has 1 to %d", channels,
+                       MOST_CHANNELS);
+    *spectrum = fx_spectrum_new(arena, (uint32_t)frame->sample_rate, (uint32_t)channels);
+    return FX_OK;
+}
+
+static FxStatus check_length(double seconds, FxError *error) {
+    if (seconds > MOST_HOURS * 3600)
+        return FX_FAIL(error, FX_BAD_INPUT, "a track lasts at most %d hours", MOST_HOURS);
+    return FX_OK;
+}
+
+/* A stream may change between mono and stereo. Floats may be anything at all. */
+static FxStatus add_frame(FxSpectrum *spectrum, const AVFrame *frame, FxError *error) {
+    if ((uint32_t)frame->sample_rate != spectrum->rate)
+        return FX_FAIL(error, FX_BAD_INPUT, "its sample rate changes part way");
+    for (int index = 0; index < frame->nb_samples; index++) {
+        float samples[MOST_CHANNELS];
+        for (int channel = 0; channel < (int)spectrum->channels; channel++) {
+            const double sample =
+                sample_at(frame, FFMIN(channel, frame->ch_layout.nb_channels - 1), index);
+            samples[channel] = fabs(sample) < 1e6 ? (float)sample : 0;
+        }
+        fx_spectrum_add(spectrum, samples);
+    }
+    return check_length((double)spectrum->heard / spectrum->rate, error);
+}
+
+/* The length that the file claims, or 0 if FFmpeg has only guessed. */
+static double declared_seconds(const FxMedia *media) {
+    if (media->format->duration_estimation_method == AVFMT_DURATION_FROM_BITRATE ||
+        media->stream->duration <= 0)
+        return 0;
+    return (double)media->stream->duration * av_q2d(media->stream->time_base);
+}
+
+/* FFmpeg passes over this in silence. A WAV that was written to a pipe claims a huge size. */
+static bool is_cut_riff(FxBytes content) {
+    const uint8_t *bytes = content.data;
+    if (content.size < 8 || memcmp(bytes, "RIFF", 4) != 0)
+        return false;
+    const uint32_t claimed = AV_RL32(bytes + 4);
+    return claimed < 0x7ff00000 && claimed > content.size;
+}
+
+static FxStatus decode(FxArena *arena, FxMedia *media, FxLevels *levels, FxError *error) {
+    const double declared = declared_seconds(media);
+    FX_TRY(check_length(declared, error));
+    FxSpectrum spectrum = {0};
+    for (;;) {
+        bool has_frame;
+        FX_TRY(fx_media_next(media, &has_frame, error));
+        if (!has_frame)
+            break;
+        if (!spectrum.rate)
+            FX_TRY(start(arena, media->frame, &spectrum, error));
+        FX_TRY(add_frame(&spectrum, media->frame, error));
+    }
+    if (!spectrum.heard)
+        return FX_FAIL(error, FX_BAD_INPUT, "it is damaged, or holds no sound");
+    levels->duration = (double)spectrum.heard / spectrum.rate;
+    const double padding = 4096.0 / spectrum.rate + 0.1; /* the most that an encoder adds */
+    if (levels->duration < declared - padding || is_cut_riff(media->content))
+        return FX_FAIL(error, FX_BAD_INPUT,
+                       "it is damaged or cut short: only %.2f s of it is there", levels->duration);
+    fx_spectrum_finish(&spectrum);
+    fx_levels_measure(arena, spectrum.moments.items, spectrum.moments.count, levels);
+    return FX_OK;
+}
+
+FxStatus fx_audio_import(FxArena *arena, const char *path, FxBytes content, FxLevels *levels,
+                         FxError *error) {
+    FxMedia media;
+    FxStatus status = fx_media_open(&media, path, content, AVMEDIA_TYPE_AUDIO, error);
+    if (status == FX_OK)
+        status = decode(arena, &media, levels, error);
+    fx_media_close(&media);
+    return status;
+}

@@ -1,0 +1,23 @@
+/* What a scene can ask of a sound, worked out from its spectrum. */
+#ifndef FX_COMPILER_ASSETS_LEVELS_H
+#define FX_COMPILER_ASSETS_LEVELS_H
+
+#include "compiler/assets/spectrum.h"
+
+enum {
+    FX_EDGE_COUNT = FX_BAND_COUNT + 1
+};
+
+/* Powers are in units of the track's loudest stretch, so a band's is a difference of two of them.
+ */
+typedef struct {
+    double duration;
+    uint32_t moment_count;
+    float *power_below; /* [moment][edge] */
+    float *peaks;       /* [low edge][high edge]: the most between them; negative if reversed */
+    float *onsets;      /* [moment]: up to 1 where a note or a hit begins, and else 0 */
+} FxLevels;
+
+void fx_levels_measure(FxArena *arena, const FxMoment *moments, uint32_t count, FxLevels *levels);
+
+#endif

@@ -1,0 +1,17 @@
+/* Model files, read by Assimp, which is loaded by the first one. */
+#ifndef FX_COMPILER_ASSETS_MODEL_H
+#define FX_COMPILER_ASSETS_MODEL_H
+
+#include "compiler/assets/mesh.h"
+
+typedef struct {
+    FxMesh mesh;
+    FX_LIST(const char *) companions; /* the other files that were read: materials and buffers */
+} FxModel;
+
+/* The whole scene in the file, in its rest pose, as one mesh. Colours are the material's times the
+ * vertex's; textures are not read. */
+FxStatus fx_model_import(FxArena *arena, const char *path, FxBytes content, FxModel *model,
+                         FxError *error);
+
+#endif

@@ -1,0 +1,57 @@
+// Birthplaces on a picture or a surface. Each particle keeps its own for all its lives.
+
+// A number from 0 up to 1 for each of `count` particles. Steps of the golden ratio spread them far
+// more evenly than chance would, and so is any first few of them.
+private fn even_draw(count: int) {
+    let shift = uint(draw(birth.identity, 6) * (4_294_967_296.0 / max(count, 1)))
+    return float(int(uint(birth.index) * 0x9e3779b9 + shift >> 8)) * (1 / 16_777_216)
+}
+
+private fn mask_place(mask: Image, count: int, size: vec3) {
+    let entries = len(mask.places)
+    require(entries > 0, "nothing can be born on this mask, since all of it is clear or black")
+    let packed = mask.places[min(int(even_draw(count) * entries), entries - 1)]
+    let within = vec2(draw(birth.identity, 4), draw(birth.identity, 5))
+    let pixels = vec2(mask.size)
+    let uv = (vec2(packed & 65_535, packed >> 16) + within) * (1 / pixels)
+    let extent = pixels * min(size.x / pixels.x, size.y / pixels.y)
+    let position = vec3((uv.x - 0.5) * extent.x, (0.5 - uv.y) * extent.y, 0)
+    return Place(position, position, uv)
+}
+
+private fn corners_of(mesh: Mesh, triangle: int) {
+    return [for corner in 0..3: mesh.vertices[mesh.triangles[triangle][corner]].position]
+}
+
+// The area before each triangle and then that of all, as ints whose sum is about 2^30.
+private fn areas_before(mesh: Mesh) {
+    let finest = len(mesh.levels) > 0 ? mesh.levels[0] : len(mesh.triangles)
+    let areas = map(finest, fn(triangle) {
+        let corners = corners_of(mesh, triangle)
+        return length(cross(corners[1] - corners[0], corners[2] - corners[0]))
+    })
+    let total = reduce(finest, fn(triangle) => areas[triangle], 0.0, fn(a, b) => a + b)[0]
+    return scan(map(finest, fn(triangle) => total > 0 ? int(areas[triangle] / total * (1 << 30)) : 0))
+}
+
+// The last of some ascending `starts`, bar the final one, that is not above `value`.
+private fn start_before(starts: array, value: int) {
+    let last = len(starts) - 2
+    let turns = bits_for(len(starts))
+    var found = 0
+    for turn in range(0, turns) {
+        let next = min(found + (1 << turns - 1 - turn), last)
+        found = starts[next] <= value ? next : found
+    }
+    return found
+}
+
+// `uv` is the place as seen from +Z. The square root makes a triangle's wide end the likelier.
+private fn surface_place(mesh: Mesh, count: int, size: vec3) {
+    let starts = areas_before(mesh)
+    let triangle = start_before(starts, int(even_draw(count) * starts[len(starts) - 1]))
+    let corners = corners_of(mesh, triangle)
+    let across = mix(corners[1], corners[2], draw(birth.identity, 4))
+    let at = mix(corners[0], across, sqrt(draw(birth.identity, 5)))
+    return Place(at * size, at * size, (0.5 + at.x, 0.5 - at.y))
+}
