@@ -1,6 +1,7 @@
 #include "compiler/compile.h"
 
 #include "compiler/backend_c/c.h"
+#include "compiler/backend_c/cache.h"
 #include "compiler/backend_spirv/spirv.h"
 
 #include <string.h>
@@ -23,15 +24,34 @@ static FxStatus make_kernels(FxGraph *graph, FxProgram *program, FxError *error)
     return FX_OK;
 }
 
+/* Validation would be over half of a compile that builds nothing, so the kernel cache remembers,
+ * under a module's hash, that those very bytes have passed. */
+static FxStatus validate_modules(FxArena *arena, const FxPlan *plan, FxError *error) {
+    static const char verdict[] = "valid SPIR-V";
+    const FxCache cache = fx_cache_open(arena);
+    bool has_grown = false;
+    for (uint32_t i = 0; i < plan->kernels.count; i++) {
+        const FxBytes module = plan->kernels.items[i].spirv;
+        const FxHash key = fx_hash(module.data, module.size);
+        if (fx_cache_get(&cache, key, NULL).size)
+            continue;
+        FX_TRY(fx_spirv_validate(module, error));
+        fx_cache_put(&cache, key, (FxHash){0}, (FxBytes){verdict, sizeof verdict});
+        has_grown = true;
+    }
+    if (has_grown)
+        fx_cache_trim(&cache, FX_CACHE_LIMIT);
+    return FX_OK;
+}
+
 static FxStatus make_code(FxArena *arena, FxProgram *program, FxError *error) {
     program->plan.prelude = fx_c_prelude();
     for (uint32_t i = 0; i < program->kernels.count; i++) {
         FxKernelCode *code = &program->plan.kernels.items[i];
         code->source = fx_c_emit(arena, &program->kernels.items[i]);
         code->spirv = fx_spirv_emit(arena, &program->kernels.items[i]);
-        FX_TRY(internal(fx_spirv_validate(code->spirv, error), "a SPIR-V module", error));
     }
-    return FX_OK;
+    return internal(validate_modules(arena, &program->plan, error), "a SPIR-V module", error);
 }
 
 FxStatus fx_compile(FxGraph *graph, FxStage stage, uint32_t targets, FxProgram *program,
