@@ -1,0 +1,92 @@
+# shellcheck shell=bash
+# What the tests of the tools share. Sourcing it puts the built tools on PATH and moves to an empty
+# folder. By hand: FX_BUILD=build bash tests/tools/NAME.sh
+set -euo pipefail
+
+FX_SOURCE=$(realpath "${FX_SOURCE:-$(dirname "${BASH_SOURCE[0]}")/../..}")
+FX_BUILD=$(realpath "${FX_BUILD:?must name the folder that holds fxc and fxplay}")
+export PATH=$FX_BUILD:$PATH XDG_CACHE_HOME=${XDG_CACHE_HOME:-$FX_BUILD/tests/cache}
+unset CC DISPLAY WAYLAND_DISPLAY SDL_VIDEODRIVER
+
+# shellcheck disable=SC2034 # the tests use these
+{
+    here=$FX_SOURCE/tests/tools
+    lavapipe=/usr/share/vulkan/icd.d/lvp_icd.$(uname -m).json
+    swiftshader=/usr/lib/chromium/vk_swiftshader_icd.json
+}
+
+# No test runs on a GPU, or loads a driver that it did not ask for.
+export VK_DRIVER_FILES=/nonexistent
+
+scratch=$(mktemp -d)
+trap 'jobs -p | xargs -r kill 2>/dev/null; wait; rm -rf "$scratch"' EXIT
+trap 'echo "FAIL: ${BASH_SOURCE[0]##*/}:$LINENO: $BASH_COMMAND" >&2' ERR
+set -o errtrace
+cd "$scratch"
+
+fail() {
+    echo "FAIL: ${BASH_SOURCE[-1]##*/}:${BASH_LINENO[-2]}: $*" >&2
+    exit 1
+}
+
+# Skips the test without these programs or files, but fails it in CI.
+need() {
+    local thing
+    for thing; do
+        [[ $thing == /* && -e $thing ]] || command -v "$thing" >/dev/null && continue
+        [[ -z ${CI:-} ]] || fail "$thing is missing"
+        echo "skipped: $thing is missing"
+        exit 77
+    done
+}
+
+equal() {
+    [[ $1 == "$2" ]] || fail "got '$1', expected '$2'"
+}
+
+different() {
+    [[ $1 != "$2" ]] || fail "got '$1' both times"
+}
+
+# near GOT EXPECTED TOLERANCE: for lists of numbers
+near() {
+    awk -v got="$1" -v expected="$2" -v tolerance="$3" 'BEGIN {
+        count = split(expected, e)
+        if (split(got, g) != count) exit 1
+        for (i = 1; i <= count; i++) if (!((g[i] - e[i]) ^ 2 <= tolerance ^ 2)) exit 1
+    }' || fail "got '$1', expected '$2' within $3"
+}
+
+contains() {
+    grep -qE -- "$2" "$1" || fail "nothing matches '$2' in $1: $(head -c 2000 "$1")"
+}
+
+# exits STATUS COMMAND...: leaves what the command printed in the files out and err
+exits() {
+    local expected=$1 status=0
+    shift
+    "$@" >out 2>err || status=$?
+    ((status == expected)) || fail "$* exited with $status, not $expected: $(cat err)"
+}
+
+# refuses STATUS PATTERN COMMAND...: with one message, and no result
+refuses() {
+    local status=$1 pattern=$2
+    shift 2
+    exits "$status" "$@"
+    contains err "$pattern"
+    [[ $(wc -l <err) == 1 && ! -s out ]] || fail "$* did not give one message: $(cat out err)"
+}
+
+no_temporaries() {
+    equal "$(find . -name '*.part')" ""
+}
+
+# Waits up to a minute for a command to succeed.
+eventually() {
+    local deadline=$((SECONDS + 60))
+    until "$@"; do
+        ((SECONDS < deadline)) || fail "gave up waiting for: $*"
+        sleep 0.05
+    done
+}
