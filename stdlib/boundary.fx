@@ -1,46 +1,82 @@
-// Shapes that particles must stay inside.
+// Shapes that particles must stay inside, or out of.
 
-// Puts the motion back on the surface, or back as far out as it began, and takes away `bounce`
-// times its outward speed.
-private fn held_inside(shape: Shape, bounce: float) {
-    let allowed = max(shape_at(shape, particle.position).distance, 0)
-    var result = moved
-    let there = shape_at(shape, result.position)
-    if there.distance > allowed {
-        result.position -= there.normal * ((there.distance - allowed) * bounce)
-        result.velocity -= there.normal * (max(dot(result.velocity, there.normal), 0) * bounce)
+// Puts the motion back inside, or back as far out as it began. It meets a wall at a time, so three
+// turns clear a corner. A bounce can overshoot a thin shape, so three more follow that only slide.
+private fn held_inside(shape: Shape, const bounces: int) {
+    let allowed = max(shape_at(shape, particle.position).wall.distance, 0)
+    var position = moved.position
+    var velocity = moved.velocity
+    for turn in range(0, bounces + 3) {
+        let wall = shape_at(shape, position).wall
+        if wall.distance <= allowed {
+            break
+        }
+        let back = wall.normal * (turn < bounces ? 2.0 : 1.0)
+        position -= back * (wall.distance - allowed)
+        velocity -= back * max(dot(velocity, wall.normal), 0)
     }
-    return result
+    return with(moved, position: position, velocity: velocity)
 }
 
-// A bounce can overshoot a thin shape, so the second pass leaves nothing outside.
-private fn reflected(shape: Shape) {
-    let once = held_inside(shape, 2)
-    return bind(held_inside(shape, 1), moved, once)
+private fn contained(shape: Shape, softness: float, strength: float) {
+    let here = shape_at(shape, particle.position)
+    let depth = clamp(1 + here.distance * per(softness))
+    return Force(here.normal * (-strength * depth), held_inside(shape, 0))
+}
+
+// Where the line of the motion came into a shape. If it never did, as with a plane, the motion is
+// put as deep inside as the particle's home is.
+private fn far_side(shape: Shape) {
+    let backward = -normalize(moved.velocity)
+    let stride = length(moved.position - particle.position)
+    var travelled = stride
+    var is_found = false
+    var entry = moved.position
+    for turn in range(0, 96) {
+        let at = moved.position + backward * travelled
+        let there = shape_at(shape, at)
+        is_found = turn > 0 && there.distance > 0
+        if is_found {
+            entry = at - there.normal * there.distance
+        }
+        if is_found || travelled > 1e6 {
+            break
+        }
+        travelled += max(-there.distance, max(stride, travelled / 16))
+    }
+    let left = shape_at(shape, moved.position)
+    let depth = min(shape_at(shape, particle.home).distance, 0)
+    return is_found ? entry : moved.position - left.normal * (left.distance - depth)
 }
 
 /// Keeps particles inside a shape.
 /// With .contain they are steered back, by a push that rises to `strength` over the last `softness`
-/// before the surface, and slide along it if they still reach it. With .wrap they come back in on the
-/// far side, with .reflect they bounce, and with .kill they die.
+/// before the surface, and slide along it if they still reach it. With .reflect they bounce, and
+/// with .kill they die. With .wrap they come back in on the far side: opposite for a sphere, a
+/// capsule or a box, and else where their line of travel enters the shape.
 fn boundary(
     shape: Shape,
     mode: .contain | .wrap | .reflect | .kill,
     softness: float = 30 in 0..unbounded,
     strength: float = 40,
 ) -> Force {
-    if mode == .reflect {
-        return Force(motion: reflected(shape))
-    }
     if mode == .contain {
-        let here = shape_at(shape, particle.position)
-        let depth = clamp(1 + here.distance * (1 / max(softness, 1e-9)))
-        return Force(here.normal * (-strength * depth), held_inside(shape, 1))
+        return contained(shape, softness, strength)
+    }
+    if mode == .reflect {
+        return Force(motion: held_inside(shape, 3))
     }
     let there = shape_at(shape, moved.position)
     let has_left = there.distance > 0
     if mode == .kill {
         return Force(motion: with(moved, is_killed: moved.is_killed || has_left))
     }
-    return Force(motion: has_left ? with(moved, position: there.wrapped, has_jumped: true) : moved)
+    let entry = there.wrapped == none ? far_side(shape) : there.wrapped
+    return Force(motion: has_left ? with(moved, position: entry, has_jumped: true) : moved)
+}
+
+/// Keeps particles out of a shape. They are steered away, by a push that rises to `strength` over
+/// the last `margin` before the surface, and slide along it if they still reach it.
+fn obstacle(shape: Shape, margin: float = 15 in 0..unbounded, strength: float = 60) -> Force {
+    return contained(inverted(shape), margin, strength)
 }

@@ -1,8 +1,92 @@
-// Forces that depend on where a particle is.
+// Forces that depend on where a particle is and how it moves.
 
-/// Stirs particles with smooth noise. Its eddies are about 1 / `frequency` across, and are renewed
-/// `evolution` times a second.
-fn turbulence(strength: float = 25, frequency: float = 0.02, evolution: float = 0.3, seed: int = 0) -> Force {
-    // Blending the corners of a cell evens the noise out; twice it is about 1 long.
-    return force(noise3(vec4(particle.position * frequency, time * evolution), seed) * (2 * strength))
+// 1 / size, for a size that may be 0.
+private fn per(size: float) => 1 / max(size, 1e-9)
+
+private fn fallen_off(falloff: enum, distance: float, radius: float) -> float {
+    let u = min(distance * per(radius), 1e9)
+    if falloff == .smooth {
+        return 1 - smoothstep(0, 1, u)
+    }
+    return falloff == .linear ? max(1 - u, 0) : falloff == .inverse ? 1 / (1 + u * u) : 1
+}
+
+// The way that `particle` is going, or faces if it is still.
+private fn heading_now() {
+    return particle.speed > 0 ? particle.velocity * (1 / particle.speed) : particle.forward
+}
+
+/// Pulls particles toward `position`, or pushes them away if `strength` is negative. With a
+/// `falloff` of .smooth or .linear the pull fades to nothing at `radius`. With .inverse it is
+/// 1 / (1 + (distance / radius)^2) of `strength`, and with .none it is the same everywhere.
+fn attractor(
+    position: vec3 = 0,
+    strength: float = 20,
+    radius: float = 150 in 0..unbounded,
+    falloff: .smooth | .none | .linear | .inverse,
+) -> Force {
+    let offset = position - particle.position
+    return force(normalize(offset) * (strength * fallen_off(falloff, length(offset), radius)))
+}
+
+/// Swirls particles about the line through `center` along `axis`: anticlockwise, seen from where
+/// the axis points. It also pulls them toward that line, by `inward` times as much. `radius` and
+/// `falloff` are as for `attractor`, by the distance from the line.
+fn vortex(
+    center: vec3 = 0,
+    axis: vec3 = (0, 1, 0),
+    strength: float = 30,
+    radius: float = 120 in 0..unbounded,
+    inward: float = 0.3,
+    falloff: .smooth | .none | .linear | .inverse,
+) -> Force {
+    let up = normalize(axis)
+    let offset = particle.position - center
+    let out = offset - up * dot(offset, up)
+    let swirl = cross(up, normalize(out)) * strength - normalize(out) * (inward * abs(strength))
+    return force(swirl * fallen_off(falloff, length(out), radius))
+}
+
+/// A spring to `target`: it pulls by `stiffness` times the distance. A particle's home is its cell
+/// of a grid, or else its emitter's centre. Add `drag` for particles to settle there.
+fn home_pull(stiffness: float = 0.6, target: vec3 = particle.home) -> Force {
+    return force((target - particle.position) * stiffness)
+}
+
+// A rate of approach, held to what closes the whole gap in one step, so that it cannot overshoot.
+private fn stable(rate: float) => min(rate, per(dt))
+
+/// Slows each particle by `amount` times its velocity, but never turns it back.
+fn drag(amount: float = 0.4 in 0..unbounded) -> Force => force(particle.velocity * -stable(amount))
+
+/// Speeds each particle up or slows it down, by `strength` times how far it is from `speed`.
+fn cruise(speed: float = 25 in 0..unbounded, strength: float = 2 in 0..unbounded) -> Force {
+    return force(heading_now() * ((speed - particle.speed) * stable(strength)))
+}
+
+/// Pushes particles along `direction`. Gusts travel down the wind, and make it stronger or weaker
+/// than `strength` by up to `gust` of that.
+fn wind(direction: vec3 = (1, 0, 0), strength: float = 10, gust: float = 0.3) -> Force {
+    let way = normalize(direction)
+    let gusts = noise(particle.position * 0.01 - way * (0.7 * time))
+    return force(way * (strength * (1 + gust * gusts)))
+}
+
+/// Gathers particles about `count` anchors, which they are dealt to in turn by id or by group. The
+/// anchors lie up to `spread` from `center`, and drift to new places `wander` times a second. The
+/// pull rises from nothing at an anchor to `strength` at `radius` from it, and beyond.
+fn clusters(
+    count: int = 6 in 1..1_000_000,
+    by: .id | .group,
+    center: vec3 = 0,
+    spread: float = 70 in 0..unbounded,
+    wander: float = 0.15,
+    strength: float = 8,
+    radius: float = 60 in 0..unbounded,
+) -> Force {
+    let nth = ((by == .id ? particle.id : particle.group) % count + count) % count
+    let seat = count > 1 ? spiral_direction(nth, count, -1) : 0
+    let drift = noise3(time * wander + draw(0xc1a5, nth), nth)
+    let offset = center + (seat * 0.55 + drift * (0.45 / sqrt(3))) * spread - particle.position
+    return force(offset * (strength * per(max(length(offset), radius))))
 }

@@ -14,7 +14,7 @@ fn flock(
     groups: .all | .same | .other,
     weight: float = 1,
 ) -> Force {
-    let heading = particle.speed > 0 ? particle.velocity * (1 / particle.speed) : particle.forward
+    let heading = heading_now()
     let least_cosine = fov < 360deg ? cos(fov / 2) : -2
     let per_distance = 1 / max(separation_radius, 1e-20)
     var offsets = vec3(0)
@@ -33,6 +33,7 @@ fn flock(
         }
     }
     let share = 1 / max(seen, 1)
-    let steering = cohesion * (offsets * share) + alignment * (velocities * share - particle.velocity)
+    let slip = velocities * share - particle.velocity
+    let steering = cohesion * (offsets * share) + alignment * slip
     return force(seen > 0 ? weight * (steering - separation * crowding) : 0)
 }

@@ -1,7 +1,12 @@
 // What a force is, and what can be done to any of them.
 
 // Where a step takes a particle.
-private record Motion(position: vec3 = 0, velocity: vec3 = 0, has_jumped: bool = false, is_killed: bool = false)
+private record Motion(
+    position: vec3 = 0,
+    velocity: vec3 = 0,
+    has_jumped: bool = false,
+    is_killed: bool = false,
+)
 
 // That motion so far, while `particle` is still the one that the step began with.
 private moved = signal(Motion())
@@ -15,11 +20,14 @@ fn force(acceleration: vec3) -> Force => Force(acceleration)
 
 /// Any call that gives a force or a particle layer takes `where:`, a bool that selects particles.
 modifier fn where(subject: Force | Layer, where: bool) {
-    return type_of(subject) == "Force" ? with(subject, selected: subject.selected && where) : layer_where(subject, where)
+    if type_of(subject) == "Force" {
+        return with(subject, selected: subject.selected && where)
+    }
+    return layer_where(subject, where)
 }
 
-/// Any call that gives a force, an emitter or a layer takes `enabled:`. A disabled emitter keeps its
-/// ids and its place, so that the others' particles stay as they are.
+/// Any call that gives a force, an emitter or a layer takes `enabled:`. A disabled emitter keeps
+/// its ids and its place, so that the others' particles stay as they are.
 modifier fn enabled(subject: Force | Emitter | Layer, enabled: bool) {
     if type_of(subject) == "Emitter" {
         return with(subject, launch: with(subject.launch, wanted: subject.launch.wanted && enabled))

@@ -19,7 +19,10 @@ record Particle(
 )
 
 /// The particle that a force acts on or a layer draws.
-particle = signal(Particle(), hint: "`particle` has a value in forces, emitters and particle layers")
+particle = signal(
+    Particle(),
+    hint: "`particle` has a value in forces, emitters and particle layers",
+)
 
 /// Selects about this part of the particles, and always the same ones.
 fn fraction(part: float in 0..1) -> bool => draw(0x51ed270b, particle.id) < part

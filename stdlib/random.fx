@@ -24,7 +24,8 @@ private fn draw_direction(key: uint, nth: int) {
 private fn hash_number(key: uint, value: number) {
     var mixed = key
     for i in 0..len(value) {
-        mixed = hash_in(mixed, type_of(value[i]) == "float" ? floatBitsToUint(value[i]) : uint(value[i]))
+        let part = value[i]
+        mixed = hash_in(mixed, type_of(part) == "float" ? floatBitsToUint(part) : uint(part))
     }
     return mixed
 }
@@ -50,9 +51,8 @@ private fn blend_corners(p: number, seed: uint, at: function) {
         for corner in 0..1 << len(p): corner_value(base, inside, corner, at)
     ]
     for axis in 0..len(p) {
-        values = [
-            for i in 0..len(values) >> 1: values[2 * i] + (values[2 * i + 1] - values[2 * i]) * weight[axis]
-        ]
+        let blend = fn(low, high) => low + (high - low) * weight[axis]
+        values = [for i in 0..len(values) >> 1: blend(values[2 * i], values[2 * i + 1])]
     }
     return values[0]
 }
@@ -70,7 +70,9 @@ private fn corner_value(base: uint, inside: number, corner: int, at: function) {
 }
 
 // The `nth` byte of a hash, from -1 to 1.
-private fn signed_byte(bits: uint, nth: int) => (float(int(bits >> 8 * nth & 255)) - 127.5) * (1 / 127.5)
+private fn signed_byte(bits: uint, nth: int) {
+    return (float(int(bits >> 8 * nth & 255)) - 127.5) * (1 / 127.5)
+}
 
 /// Smooth noise between -1 and 1 over a number or a vector, with features about 1 apart.
 fn noise(p: number, seed: int = 0) -> float {
@@ -86,6 +88,8 @@ fn noise(p: number, seed: int = 0) -> float {
 
 /// Three independent smooth noises between -1 and 1, as a vector.
 fn noise3(p: number, seed: int = 0) -> vec3 {
-    let bytes = blend_corners(p * 1.0, seed, fn(bits, offset) => vec3(ivec3(uvec3(bits, bits >> 8, bits >> 16) & 255)))
+    let bytes = blend_corners(p * 1.0, seed, fn(bits, offset) {
+        return vec3(ivec3(uvec3(bits, bits >> 8, bits >> 16) & 255))
+    })
     return bytes * (1 / 127.5) - 1
 }

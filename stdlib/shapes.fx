@@ -3,9 +3,19 @@
 /// The place at which a distance field is asked for its value.
 point = signal(vec3(0), hint: "`point` has a value in distance fields")
 
-/// A shape, as expressions of `point`: the distance to its surface, negative inside; the direction
-/// in which that grows; and where something that leaves it there comes back in.
-record Shape(distance: float, normal: vec3, wrapped: vec3)
+/// A shape, as expressions of `point`: the distance to its surface, negative inside, and the
+/// direction in which that grows. `wrapped` is where something that leaves it there comes back in,
+/// if it has a rule for that. `wall` is what something that leaves it there has hit.
+record Shape(
+    distance: float,
+    normal: vec3,
+    wrapped: vec3 | none = none,
+    wall: Facet = Facet(distance, normal),
+)
+
+// One smooth part of a surface. Past a corner the distance is to the corner itself, but a particle
+// must bounce off each of the walls that meet there.
+private record Facet(distance: float, normal: vec3)
 
 private fn shape_at(shape: Shape, position: vec3) => bind(shape, point, position)
 
@@ -19,10 +29,16 @@ private fn rotated(v: vec3, angles: vec3) {
 }
 
 // Three axes and an origin. With angles that vary at most with time, the host works the axes out.
-private record Axes(x: vec3 = (1, 0, 0), y: vec3 = (0, 1, 0), z: vec3 = (0, 0, 1), origin: vec3 = 0)
+private record Axes(
+    x: vec3 = (1, 0, 0),
+    y: vec3 = (0, 1, 0),
+    z: vec3 = (0, 0, 1),
+    origin: vec3 = 0,
+)
 
 private fn axes_of(rotation: vec3, origin: vec3) {
-    return Axes(rotated((1, 0, 0), rotation), rotated((0, 1, 0), rotation), rotated((0, 0, 1), rotation), origin)
+    let turned = [for axis in [(1, 0, 0), (0, 1, 0), (0, 0, 1)]: rotated(axis, rotation)]
+    return Axes(turned[0], turned[1], turned[2], origin)
 }
 
 private fn direction_from(axes: Axes, v: vec3) => axes.x * v.x + axes.y * v.y + axes.z * v.z
@@ -32,28 +48,124 @@ private fn position_into(axes: Axes, position: vec3) {
     return (dot(offset, axes.x), dot(offset, axes.y), dot(offset, axes.z))
 }
 
-/// A ball.
-fn sphere(radius: float = 1 in 0..unbounded, center: vec3 = 0) -> Shape {
-    let offset = point - center
-    let from_center = length(offset)
-    let normal = from_center > 0 ? offset * (1 / from_center) : (0, 1, 0)
-    let overshoot = clamp(from_center - radius, 0, radius)
-    return Shape(from_center - radius, normal, center - normal * (radius - overshoot))
+// All within `radius` of `core`. The shape that this makes is symmetric about `center`, and what
+// leaves it comes back in opposite.
+private fn rounded(core: vec3, radius: float, center: vec3) {
+    let offset = point - core
+    let from_core = length(offset)
+    let normal = from_core > 0 ? offset * (1 / from_core) : (0, 1, 0)
+    let overshoot = clamp(from_core - radius, 0, radius)
+    let opposite = center + (center - core) - normal * (radius - overshoot)
+    return Shape(from_core - radius, normal, opposite)
 }
 
-/// A box. `size` is its full extent.
+/// A ball of `radius` about `center`.
+fn sphere(radius: float = 1 in 0..unbounded, center: vec3 = 0) -> Shape {
+    return rounded(center, radius, center)
+}
+
+/// A rod with round ends: all within `radius` of the line `from` one point `to` another.
+fn capsule(
+    from: vec3 = (0, -1, 0),
+    to: vec3 = (0, 1, 0),
+    radius: float = 1 in 0..unbounded,
+) -> Shape {
+    let span = to - from
+    let part = clamp(dot(point - from, span * (1 / max(dot(span, span), 1e-18))))
+    return rounded(from + span * part, radius, (from + to) / 2)
+}
+
+/// A box about `center`, turned by `rotation`. `size` is its full extent.
 fn box(size: vec3 = 1 in 0..unbounded, center: vec3 = 0, rotation: vec3 = 0) -> Shape {
     let axes = axes_of(rotation, center)
     let local = position_into(axes, point)
     let past = abs(local) - size / 2
     let nearest = max(past.x, max(past.y, past.z))
     let outside = max(past, 0)
+    let sides = 1 - 2 * vec3(local < 0)
     let face = past.x == nearest ? (1, 0, 0) : past.y == nearest ? (0, 1, 0) : (0, 0, 1)
-    let outward = (nearest > 0 ? normalize(outside) : face) * (1 - 2 * vec3(local < 0))
-    let laps = floor(local / max(size, 1e-20) + 0.5)
+    let laps = floor(local * (1 / max(size, 1e-20)) + 0.5)
     return Shape(
         length(outside) + min(nearest, 0),
-        direction_from(axes, outward),
+        direction_from(axes, (nearest > 0 ? normalize(outside) : face) * sides),
         point - direction_from(axes, laps * size),
+        Facet(nearest, direction_from(axes, face * sides)),
+    )
+}
+
+/// All that is behind the plane through `center` that faces `normal`. By default it is the ground.
+fn plane(normal: vec3 = (0, 1, 0), center: vec3 = 0) -> Shape {
+    let up = dot(normal, normal) > 0 ? normalize(normal) : (0, 1, 0)
+    return Shape(dot(point - center, up), up)
+}
+
+/// The shape in which `distance`, an expression of `point`, is negative. It must not overstate how
+/// far the surface is. Its normal comes from its values `epsilon` to each side.
+fn field(distance: float, epsilon: float = 0.01 in 0..unbounded) -> Shape {
+    // Far from the origin a float cannot take so small a step.
+    let reach = max(epsilon, 1e-4 * max(abs(point.x), max(abs(point.y), abs(point.z))))
+    var slope = vec3(0)
+    for axis in range(0, 3) {
+        let way = vec3(ivec3(0, 1, 2) == axis)
+        let ahead = bind(distance, point, point + way * reach)
+        slope += way * (ahead - bind(distance, point, point - way * reach))
+    }
+    return Shape(distance, dot(slope, slope) > 0 ? normalize(slope) : (0, 1, 0))
+}
+
+// All that is not in a shape.
+private fn inverted(shape: Shape) {
+    let wall = Facet(-shape.wall.distance, -shape.wall.normal)
+    return Shape(-shape.distance, -shape.normal, wall: wall)
+}
+
+/// All that is in any of the shapes. Those within `smooth` of each other melt together.
+fn union(shapes: [Shape], smooth: float = 0 in 0..unbounded) -> Shape {
+    require(len(shapes) > 0, "`union` needs at least one shape")
+    var distance = shapes[0].distance
+    var slope = shapes[0].normal
+    for i in 1..len(shapes) {
+        let next = shapes[i]
+        let gap = next.distance - distance
+        let melt = max(1 - abs(gap) * per(smooth), 0)
+        distance = min(distance, next.distance) - melt * melt * (smooth / 4)
+        slope = mix(slope, next.normal, gap < 0 ? 1 - melt / 2 : melt / 2)
+    }
+    return Shape(distance, normalize(slope))
+}
+
+/// All that is in every one of the shapes.
+fn intersect(shapes: [Shape]) -> Shape {
+    require(len(shapes) > 0, "`intersect` needs at least one shape")
+    var common = shapes[0]
+    for i in 1..len(shapes) {
+        let next = shapes[i]
+        common = Shape(
+            max(common.distance, next.distance),
+            next.distance > common.distance ? next.normal : common.normal,
+            wall: next.wall.distance > common.wall.distance ? next.wall : common.wall,
+        )
+    }
+    return common
+}
+
+/// All that is in `a` and not in `b`.
+fn subtract(a: Shape, b: Shape) -> Shape => intersect([a, inverted(b)])
+
+/// A shape grown by `scale` and turned by `rotation` about the origin, then moved by `position`.
+fn place(
+    shape: Shape,
+    position: vec3 = 0,
+    rotation: vec3 = 0,
+    scale: float = 1 in 0..unbounded,
+) -> Shape {
+    let axes = axes_of(rotation, position)
+    let size = max(scale, 1e-9)
+    let local = shape_at(shape, position_into(axes, point) * (1 / size))
+    return Shape(
+        local.distance * size,
+        direction_from(axes, local.normal),
+        local.wrapped == none ? none : position + direction_from(axes, local.wrapped * size),
+        Facet(local.wall.distance * size, direction_from(axes, local.wall.normal)),
     )
 }

@@ -273,7 +273,7 @@ fn simulate(
     require(count <= 4_194_304, "a simulation holds at most 4194304 particles, but this has ", count)
     let setup = Setup(
         emitters: from,
-        forces: forces,
+        forces: bind(forces, dt, pace / rate),
         count: count,
         rate: rate,
         first_step: int(round(warmup * rate)),

@@ -1,18 +1,26 @@
 // Clocks, and values that follow them.
 
-/// Seconds: from the scene's start in `scene`, from the shot's start in a `shot`, and a simulation's
-/// own source time in its inputs.
+/// Seconds: from the scene's start in `scene`, from the shot's start in a `shot`, and a
+/// simulation's own source time in its inputs.
 time = signal(0.0, .time, "`time` has a value in what `scene`, `shot` and `simulate` are given")
 
 /// Seconds from the scene's start, wherever it is used.
-scene_time = signal(0.0, .time, "a simulation runs on its own clock, whatever shows it; use `time` in it")
+scene_time = signal(
+    0.0,
+    .time,
+    "a simulation runs on its own clock, whatever shows it; use `time` in it",
+)
+
+/// The seconds that one step of a simulation covers: its `pace` over its `rate`.
+dt = signal(0.0, .time, "`dt` has a value in the forces of a simulation")
 
 private fn ease_code(ease: none | .ease_in | .ease_out | .ease_in_out) {
     return ease == none ? 0 : ease == .ease_in ? 1 : ease == .ease_out ? 2 : 3
 }
 
 private fn eased(u: float, code: int) {
-    return code == 1 ? u * u : code == 2 ? 1 - (1 - u) * (1 - u) : code == 3 ? u * u * (3 - 2 * u) : u
+    let both = u * u * (3 - 2 * u)
+    return code == 1 ? u * u : code == 2 ? 1 - (1 - u) * (1 - u) : code == 3 ? both : u
 }
 
 private record Key(time: float, value: number, ease: int)
@@ -31,7 +39,8 @@ fn keys(frames: keyed, curve: .linear | .bezier | .catmull_rom | .hold, at: floa
     let values = [for key in all_keys: key.value]
     let last = len(frames) - 1
     for i in 0..len(frames) - 1 {
-        require(times[i] <= times[i + 1], "the key at ", times[i + 1], "s comes after the one at ", times[i], "s",
+        require(times[i] <= times[i + 1],
+            "the key at ", times[i + 1], "s comes after the one at ", times[i], "s",
             help: "list the keys in order of time")
     }
     let i = last_not_after(times, at)
@@ -42,7 +51,8 @@ fn keys(frames: keyed, curve: .linear | .bezier | .catmull_rom | .hold, at: floa
     let span = times[next] - times[i]
     let u = eased(span > 0 ? clamp((at - times[i]) / span) : 0, [for key in all_keys: key.ease][i])
     if curve == .catmull_rom {
-        return catmull_rom(values[max(i - 1, 0)], values[i], values[next], values[min(i + 2, last)], u)
+        let beyond = values[min(i + 2, last)]
+        return catmull_rom(values[max(i - 1, 0)], values[i], values[next], beyond, u)
     }
     return values[i] + (values[next] - values[i]) * (curve == .bezier ? u * u * (3 - 2 * u) : u)
 }

@@ -1,0 +1,96 @@
+// Flows: fields that stir particles without gathering them.
+//
+// A flow is a sum of plane waves, each of which pushes at right angles to the way that it runs.
+// Such a wave has no divergence, and is the curl of a like wave, its potential. Their directions
+// and lengths have no common measure, so the sum never repeats. Time changes only their phases,
+// which the host works out.
+
+// `across` is in cycles for each unit of space, and `pace` in cycles for each unit of time.
+private record Wave(across: vec3, push: vec3, potential: vec3, pace: float, phase: float)
+
+private golden_ratio = (1 + sqrt(5)) / 2
+
+// The `nth` of `count` unit vectors that spiral down evenly from the top of a sphere to `lowest`.
+private fn spiral_direction(nth: int, count: int, lowest: float) {
+    let y = mix(1, lowest, (nth + 0.5) / max(count, 1))
+    let angle = 2 * pi * golden_ratio * nth
+    let ring = sqrt(max(1 - y * y, 0))
+    return (ring * cos(angle), y, ring * sin(angle))
+}
+
+// A curve much like sin(2 pi x) / (2 pi) for x from -0.5 to 0.5, whose ends join with three
+// derivatives, and its exact slope.
+private fn swell(x: float) => x * (1 + x * x * (-40 / 7 + x * x * (48 / 7)))
+private fn swell_slope(x: float) => 1 + x * x * (-120 / 7 + x * x * (240 / 7))
+
+private swell_slope_rms = sqrt(192 / 343)
+
+// One of `count` waves that span an octave from `longest`. Together they push about 1.
+private fn octave_wave(nth: int, count: int, longest: float, tilt: vec3) {
+    let direction = rotated(spiral_direction(nth, count, 0), tilt)
+    let across = direction * (pow(2, fract(nth * sqrt(2))) / longest)
+    let side = normalize(cross(direction, (0.36, 0.48, 0.8)))
+    let twist = pi * nth * sqrt(3)
+    let size = 1 / (swell_slope_rms * sqrt(count))
+    let push = (side * cos(twist) + cross(direction, side) * sin(twist)) * size
+    let pace = (nth % 2 - 0.5) * (0.4 + 0.8 * fract(nth * sqrt(7)))
+    return Wave(across, push, cross(push, across) / dot(across, across), pace, draw(0x77a1, nth))
+}
+
+private broad_waves = [for nth in 0..12: octave_wave(nth, 12, 2, (0.4, 0, 0.7))]
+private fine_waves = [for nth in 0..8: octave_wave(nth, 8, 0.85, (1.9, 0.8, 0))]
+
+// `record(push, potential)` of some waves at a place and a moment. `seed` shifts each one's phase.
+private fn flow_of(waves: list, at: vec3, moment: float, seed: int) {
+    var push = vec3(0)
+    var potential = vec3(0)
+    for nth in 0..len(waves) {
+        let wave = waves[nth]
+        let phase = fract(wave.phase + wave.pace * moment + draw(hash(seed), nth))
+        let cycles = dot(at, wave.across) + phase
+        let x = cycles - floor(cycles) - 0.5
+        push += wave.push * swell_slope(x)
+        potential += wave.potential * swell(x)
+    }
+    return record(push: push, potential: potential)
+}
+
+/// Stirs particles, by about `strength`. Its eddies are about 1 / `frequency` across, and are
+/// renewed `evolution` times a second. Each `seed` gives other eddies.
+fn turbulence(
+    strength: float = 25,
+    frequency: float = 0.02,
+    evolution: float = 0.3,
+    seed: int = 0,
+) -> Force {
+    let flow = flow_of(broad_waves, particle.position * frequency, time * evolution, seed)
+    return force(flow.push * strength)
+}
+
+/// Pushes particles, by about `strength`, along a smooth flow that has no divergence, so that a
+/// sheet of them folds and does not clump. Its folds are about 1 / `frequency` across, and are
+/// renewed `evolution` times a second. `detail` is the strength of finer folds beside those, and
+/// `offset` moves the pattern, in folds. With a `radius` above 0 the flow fades to nothing at that
+/// distance from `center`, and still has no divergence.
+fn curl_flow(
+    strength: float = 40,
+    frequency: float = 0.008 in 0..unbounded,
+    evolution: float = 0.15,
+    detail: float = 0.35,
+    offset: vec3 = 0,
+    center: vec3 = 0,
+    radius: float = 0 in 0..unbounded,
+) -> Force {
+    let from_center = particle.position - center
+    let per_square = radius > 0 ? 1 / max(radius * radius, 1e-18) : 0
+    let inner = 1 - dot(from_center, from_center) * per_square
+    let at = from_center * frequency + offset
+    let broad = flow_of(broad_waves, at, time * evolution, 0)
+    let fine = flow_of(fine_waves, at, time * evolution * 1.6, 1)
+    let push = broad.push + fine.push * detail
+    // The curl of fade * potential is fade * push + grad(fade) x potential, with a fade of inner^3.
+    let potential = broad.potential + fine.potential * detail
+    let rim = cross(from_center, potential) * (-6 * per_square / max(frequency, 1e-6))
+    let faded = inner > 0 ? (push * inner + rim) * (inner * inner) : 0
+    return force((radius > 0 ? faded : push) * strength)
+}

@@ -1,0 +1,92 @@
+// Values to drive parameters with.
+
+/// A wave about `offset` that repeats `frequency` times a second and reaches `amplitude` to each
+/// side. Every shape is above `offset` for the first half of a cycle and below it for the second.
+/// `phase` is the angle that it starts at. `at` may differ by particle. For a frequency that
+/// changes, write `oscillator(at: integral(frequency))`.
+fn oscillator(
+    frequency: float = 1,
+    amplitude: number = 1,
+    offset: number = 0,
+    phase: float = 0,
+    shape: .sine | .triangle | .square | .saw,
+    at: float = time,
+) {
+    return offset + amplitude * unit_wave(shape, at * frequency + phase * (0.5 / pi))
+}
+
+private fn unit_wave(shape: enum, cycles: float) -> float {
+    if shape == .sine {
+        return sin(2 * pi * cycles)
+    }
+    if shape == .triangle {
+        return 1 - 4 * abs(fract(cycles + 0.25) - 0.5)
+    }
+    return shape == .saw ? 2 * fract(cycles + 0.5) - 1 : fract(cycles) < 0.5 ? 1.0 : -1.0
+}
+
+/// A blend of colours that are spread evenly from `by` 0 to 1. It holds the first and the last
+/// outside that range.
+fn palette(colors: [color], by: float) -> color {
+    require(len(colors) > 0, "`palette` needs at least one colour")
+    let place = by * (len(colors) - 1)
+    var blend = colors[0]
+    for i in 1..len(colors) {
+        blend = mix(blend, colors[i], clamp(place - (i - 1)))
+    }
+    return blend
+}
+
+// Kronrod's seven-point rule on -1 to 1, and Lobatto's four-point rule, which shares its places.
+private rule_places = [-1, -sqrt(2 / 3), -sqrt(1 / 5), 0, sqrt(1 / 5), sqrt(2 / 3), 1]
+private fine_weights = [11 / 210, 72 / 245, 125 / 294, 16 / 35, 125 / 294, 72 / 245, 11 / 210]
+private rough_weights = [1 / 6, 0, 5 / 6, 0, 5 / 6, 0, 1 / 6]
+
+private fn at_moment(signal: number, moment: float) {
+    return bind(signal, [time, scene_time], [moment, scene_time - time + moment])
+}
+
+// The integral over a stretch of time, and whether the two rules agree on it.
+private fn stretch_area(signal: number, from: float, to: float) {
+    let half = (to - from) / 2
+    var fine = at_moment(signal, from) * 0
+    var rough = fine
+    var size = fine
+    for i in range(0, 7) {
+        let value = at_moment(signal, from + half * (1 + rule_places[i]))
+        fine += value * fine_weights[i]
+        rough += value * rough_weights[i]
+        size = max(size, abs(value))
+    }
+    return record(area: fine * half, is_sure: all(abs((fine - rough) * half) <= 1e-9 * size))
+}
+
+/// A number or vector that varies with time, summed from time 0 until now: a speed gives a
+/// distance. It looks at the signal at least every 60ms, and closes in on each corner and jump that
+/// it finds, so that the integral of `keys` is right to about eight digits.
+fn integral(uniform signal: number) {
+    let rising = signal * 1.0
+    let way = time < 0 ? -1.0 : 1.0
+    let end = abs(time)
+    let widest = max(0.25, end / 16_384)
+    var total = at_moment(rising, 0) * 0
+    var reached = 0.0
+    var width = widest
+    for tries in range(0, 1 << 21) {
+        if reached >= end {
+            break
+        }
+        let next = min(reached + width, end)
+        let stretch = stretch_area(rising, way * reached, way * next)
+        // A signal that is rough everywhere would never be sure, so the effort has a budget.
+        let is_spent = tries > 4096 + 16 * reached / widest && width <= widest / 16
+        if stretch.is_sure || is_spent {
+            total += stretch.area
+            reached = next
+            width = min(2 * width, stretch.is_sure ? widest : widest / 16)
+        } else {
+            width /= 2
+        }
+    }
+    return total
+}
