@@ -90,6 +90,18 @@ fn range(from: int, to: int, step: int = 1, const shared: bool = false)
 /// The value itself. The device counts how often `when` holds, and `fxplay --stats` reports it.
 fn counted(value: number, name: string, when: bool)
 
+// The first of `count` numbers in a row that no other call in the scene is given.
+private fn reserve(const count: int)
+
+// The value itself. `note_of` then knows it, though not what is computed from it.
+private fn noted(value: number, note)
+
+// `record(name, note)`: the node in which a value was noted, and its note. None if it never was.
+private fn note_of(value: number)
+
+// A record with one more field. A name that is taken gets a number.
+private fn extended(subject: record, name: string, value)
+
 // Signals
 
 /// A new signal, with the types of `like`: a value that is given only later, by `bind`. `hint`

@@ -30,7 +30,7 @@ private fn is_number(value) {
 private fn particle_rows(particles: Particles) {
     return map(particles.count, fn(id) {
         let p = particles.shown[id]
-        return record(
+        var row = record(
             id: id,
             x: p.position.x,
             y: p.position.y,
@@ -42,5 +42,9 @@ private fn particle_rows(particles: Particles) {
             group: p.group,
             live: p.alive,
         )
+        for change in particles.setup.updates {
+            row = extended(row, change.name, of(p, change.value))
+        }
+        return row
     })
 }

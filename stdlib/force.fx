@@ -6,14 +6,20 @@ private record Motion(
     velocity: vec3 = 0,
     has_jumped: bool = false,
     is_killed: bool = false,
+    attributes: list = [], // their new values, once the motion is complete
 )
 
 // That motion so far, while `particle` is still the one that the step began with.
 private moved = signal(Motion())
 
 /// Something that acts on the `selected` particles of a simulation: an acceleration, and then a
-/// correction of the motion that results.
-record Force(acceleration: vec3 = 0, motion: Motion = moved, selected: bool = true)
+/// correction of the motion that results, and changes to attributes.
+record Force(
+    acceleration: vec3 = 0,
+    motion: Motion = moved,
+    selected: bool = true,
+    updates: list = [],
+)
 
 /// Accelerates each particle by any expression of `particle` and `time`.
 fn force(acceleration: vec3) -> Force => Force(acceleration)
@@ -33,7 +39,8 @@ modifier fn enabled(subject: Force | Emitter | Layer, enabled: bool) {
         return with(subject, launch: with(subject.launch, wanted: subject.launch.wanted && enabled))
     }
     if surely(!enabled) {
-        return type_of(subject) == "Force" ? Force() : Layer()
+        let is_force = type_of(subject) == "Force"
+        return is_force ? Force(selected: false, updates: subject.updates) : Layer()
     }
     return where(subject, enabled)
 }

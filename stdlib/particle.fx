@@ -16,6 +16,7 @@ record Particle(
     home: vec3 = 0,
     uv: vec2 = 0, // its place in a picture, from the top left
     alive: bool = false,
+    attributes: Bank = Bank(), // read through `attribute`
 )
 
 /// The particle that a force acts on or a layer draws.

@@ -21,11 +21,12 @@ private fn draw_direction(key: uint, nth: int) {
     return (ring * cos(angle), y, ring * sin(angle))
 }
 
+private fn to_word(x: number) => type_of(x) == "float" ? floatBitsToUint(x) : uint(x)
+
 private fn hash_number(key: uint, value: number) {
     var mixed = key
     for i in 0..len(value) {
-        let part = value[i]
-        mixed = hash_in(mixed, type_of(part) == "float" ? floatBitsToUint(part) : uint(part))
+        mixed = hash_in(mixed, to_word(value[i]))
     }
     return mixed
 }

@@ -13,12 +13,21 @@ private living = 1
 private spent = 2
 
 // What is stored for a particle. All else follows from its id.
-private record Body(position: vec3, velocity: vec3, forward: vec3, age: float, id: int, fate: Fate | none)
+private record Body(
+    position: vec3,
+    velocity: vec3,
+    forward: vec3,
+    age: float,
+    id: int,
+    fate: Fate | none,
+    attributes: list = [], // one for each of the setup's updates
+)
 
 // All that `simulate` was given, and what it worked out from that.
 private record Setup(
     emitters: list,
     forces: list,
+    updates: list,
     count: int,
     rate: float,
     first_step: int, // the one at source time 0, after the warm-up
@@ -54,6 +63,7 @@ private fn described(setup: Setup, body: Body) {
         home: source.launch.home * setup.plane,
         uv: source.launch.uv,
         alive: fate.status == living,
+        attributes: bank_of(setup.updates, body.attributes),
     )
 }
 
@@ -63,7 +73,9 @@ private fn newborn(setup: Setup, id: int, fate: Fate) {
     let forward = is_flat ? normalize(launch.forward * setup.plane) : launch.forward
     let velocity = is_flat ? normalize(launch.velocity * setup.plane) * length(launch.velocity) : launch.velocity
     let kept = setup.has_fate ? with(fate, status: living, lifetime: launch.lifetime) : none
-    return Body(launch.position * setup.plane, velocity, forward, 0, id, kept)
+    let body = Body(launch.position * setup.plane, velocity, forward, 0, id, kept)
+    let starts = [for change in setup.updates: change.value]
+    return with(body, attributes: bind(starts, particle, described(setup, body)))
 }
 
 // Until its first birth, a particle's age counts up from minus its delay.
@@ -105,7 +117,12 @@ private fn motion(setup: Setup) {
     for force in setup.forces {
         result = force.selected ? bind(force.motion, moved, result) : result
     }
-    return with(result, position: result.position * setup.plane, velocity: result.velocity * setup.plane)
+    return with(
+        result,
+        position: result.position * setup.plane,
+        velocity: result.velocity * setup.plane,
+        attributes: [for change in setup.updates: change.next],
+    )
 }
 
 private fn turned(setup: Setup, forward: vec3, velocity: vec3) {
@@ -122,6 +139,7 @@ private fn moved_body(setup: Setup, body: Body, result: Motion) {
         velocity: result.velocity,
         forward: turned(setup, body.forward, result.velocity),
         age: body.age + setup.dt,
+        attributes: result.attributes,
     )
     if setup.has_fate {
         let has_expired = next.fate.lifetime > 0 && next.age >= next.fate.lifetime - 0.01 * setup.dt
@@ -211,6 +229,7 @@ private fn shown_particles(timeless: Setup, simulation: state) {
             body.velocity += (before.velocity - body.velocity) * at.back
             body.forward = normalize(body.forward + (before.forward - body.forward) * at.back)
             body.age += (before.age - body.age) * at.back
+            body.attributes = blended_back(body.attributes, before.attributes, at.back)
         }
         return described(setup, body)
     })
@@ -271,9 +290,11 @@ fn simulate(
     require(len(from) > 0, "`simulate` needs at least one emitter", help: "write `from: emitter()`")
     let count = sum([for source in from: source.count])
     require(count <= 4_194_304, "a simulation holds at most 4194304 particles, but this has ", count)
+    let stepped = bind(forces, dt, pace / rate)
     let setup = Setup(
         emitters: from,
-        forces: bind(forces, dt, pace / rate),
+        forces: stepped,
+        updates: merged_updates(stepped),
         count: count,
         rate: rate,
         first_step: int(round(warmup * rate)),
@@ -283,7 +304,7 @@ fn simulate(
         max_acceleration: max_acceleration,
         turn_rate: turn_rate,
         plane: vec3(plane != .yz, plane != .xz, plane != .xy),
-        search: search_for(forces, neighbor_limit, candidate_budget, plane),
+        search: search_for(stepped, neighbor_limit, candidate_budget, plane),
         has_fate: has_fate(from, forces),
     )
     let start = setup_at(setup, 0)

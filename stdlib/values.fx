@@ -43,7 +43,8 @@ private fine_weights = [11 / 210, 72 / 245, 125 / 294, 16 / 35, 125 / 294, 72 / 
 private rough_weights = [1 / 6, 0, 5 / 6, 0, 5 / 6, 0, 1 / 6]
 
 private fn at_moment(signal: number, moment: float) {
-    return bind(signal, [time, scene_time], [moment, scene_time - time + moment])
+    let moments = [moment, scene_time - time + moment, track_clock - time + moment]
+    return bind(signal, [time, scene_time, track_clock], moments)
 }
 
 // The integral over a stretch of time, and whether the two rules agree on it.

@@ -53,6 +53,10 @@ typedef struct {
     const char *hint; /* says where it has a value */
 } FxSignal;
 
+typedef struct {
+    const FxValue *number, *note;
+} FxNote;
+
 typedef struct FxImported FxImported;
 
 typedef struct {
@@ -77,6 +81,8 @@ typedef struct {
     FxMap signal_by_variable;
     FX_LIST(FxSignal) signals;
     FX_LIST(FxSpan) sites; /* by FxNode's `site` */
+    FX_LIST(FxNote) notes;
+    uint32_t reserved; /* how many numbers `reserve` has given */
     FX_LIST(const FxImported *) imported;
 } FxExpander;
 
