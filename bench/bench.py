@@ -106,7 +106,7 @@ def swarm(seconds: str, count: Callable[[dict[str, Any]], int]) -> Measure:
     """The mean over the whole film, for the flock costs more once it has gathered."""
 
     def measure(bench: Bench) -> float:
-        options = ("--size", "1920x1080", "--frames", "0-599:5")
+        options = ("--size", "1920x1080", "--fps", "60", "--frames", "0-599:5")
         costs = bench.frame_costs(bench.compile(SWARM), *options)[1:]
         return float(sum(cost[seconds] for cost in costs) / sum(map(count, costs)))
 
