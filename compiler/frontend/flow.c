@@ -110,7 +110,17 @@ typedef struct {
     const FxValue *misfits[2];
 } Merge;
 
-/* A variable that one arm leaves without a value is only read where the other was taken. */
+static const FxValue *zeros_like(FxExpander *expander, const FxValue *value) {
+    FxWords leaves = {0};
+    fx_value_leaves(expander->arena, value, FX_SCALARS, &leaves);
+    for (uint32_t i = 0; i < leaves.count; i++)
+        leaves.items[i] = fx_graph_constant(
+            expander->graph, fx_node(expander->graph, leaves.items[i])->type, fx_word(0));
+    return fx_value_with_leaves(expander->arena, value, FX_SCALARS, &(const FxRef *){leaves.items});
+}
+
+/* A variable that one arm leaves without a value is only read where the other was taken. It is zero
+ * in that arm: were it the same in both, its work would no longer belong to the branch. */
 static void merge_cell(FxExpander *expander, Merge *merge, FxCell *cell, const FxChanges arms[2]) {
     const FxValue *values[2];
     for (int i = 0; i < 2; i++) {
@@ -118,7 +128,7 @@ static void merge_cell(FxExpander *expander, Merge *merge, FxCell *cell, const F
         values[i] = values[i] ? values[i] : cell->value;
     }
     for (int i = 0; i < 2; i++)
-        values[i] = values[i] ? values[i] : values[!i];
+        values[i] = values[i] ? values[i] : zeros_like(expander, values[!i]);
     const FxValue *model = fx_common_model(expander, values[0], values[1]);
     if (!model) {
         merge->misfits[0] = values[0];
@@ -184,13 +194,41 @@ typedef struct {
 
 static void run_pieces(FxExpander *expander, Sequence sequence);
 
-/* Each arm learns what it can about the flags, so that they fold when the arms meet. */
+/* What a scalar is where a condition holds, if it is the result of a branch on just that. */
+static FxRef given_that(FxGraph *graph, FxRef condition, FxRef scalar) {
+    const FxNode *pick = fx_node(graph, scalar);
+    const FxNode *branch = pick->kind == FX_NODE_PICK ? fx_node(graph, pick->operands[0]) : NULL;
+    if (!branch || branch->kind != FX_NODE_IF)
+        return scalar;
+    const FxRef *arms = branch->operands + FX_IF_HEAD + pick->number;
+    if (branch->operands[0] == condition)
+        return arms[0];
+    return branch->operands[0] == fx_graph_op(graph, FX_OP_NOT, condition, 0, 0)
+               ? arms[branch->results]
+               : scalar;
+}
+
+static void narrow_result(FxExpander *expander, FxRef condition, FxCell *result) {
+    FxWords leaves = {0};
+    fx_value_leaves(expander->arena, result->value, FX_SCALARS, &leaves);
+    for (uint32_t i = 0; i < leaves.count; i++)
+        leaves.items[i] = given_that(expander->graph, condition, leaves.items[i]);
+    fx_assign(expander, result,
+              fx_value_with_leaves(expander->arena, result->value, FX_SCALARS,
+                                   &(const FxRef *){leaves.items}));
+}
+
+/* Each arm learns what it can about the exits, so that they fold when the arms meet. */
 static void run_rest(FxExpander *expander, void *context, uint32_t has_left) {
     const FxRef any = any_exit_taken(expander);
-    for (FxExit *exit = expander->exits; exit; exit = exit->outer)
-        if (exit->taken.value != expander->truths[has_left] &&
-            (!has_left || exit->taken.value->number.parts[0] == any))
-            fx_assign(expander, &exit->taken, expander->truths[has_left]);
+    for (FxExit *exit = expander->exits; exit; exit = exit->outer) {
+        if (exit->taken.value == expander->truths[has_left] ||
+            (has_left && exit->taken.value->number.parts[0] != any))
+            continue;
+        fx_assign(expander, &exit->taken, expander->truths[has_left]);
+        if (has_left && exit->result.value)
+            narrow_result(expander, any, &exit->result);
+    }
     if (!has_left)
         run_pieces(expander, *(const Sequence *)context);
 }
