@@ -4,7 +4,10 @@
 #include <string.h>
 
 /* Under AddressSanitizer each allocation is a block of its own, so that overruns are seen. */
-#if defined(__SANITIZE_ADDRESS__)
+#ifndef __has_feature
+#define __has_feature(feature) 0
+#endif
+#if defined(__SANITIZE_ADDRESS__) || __has_feature(address_sanitizer)
 enum {
     BLOCK_SIZE = 0
 };

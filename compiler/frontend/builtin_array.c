@@ -125,7 +125,8 @@ static const FxValue *map(FxExpander *expander, const FxBuiltinCall *call) {
     const FxValue *element = fx_apply(expander, call->span, call->arguments[1], &index, 1);
     if (!add_element(expander, call->span, element, &operands))
         return &fx_poison;
-    FxValue array = {.kind = FX_VALUE_ARRAY, .array = {element, dimensions}};
+    FxValue array = {.kind = FX_VALUE_ARRAY,
+                     .array = {.element = element, .dimensions = dimensions}};
     memcpy(array.array.extent, operands.items, sizeof array.array.extent);
     const FxNode node = {.kind = FX_NODE_MAP,
                          .number = dimensions,

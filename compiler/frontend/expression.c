@@ -196,9 +196,10 @@ static const FxValue *expand_kind(FxExpander *expander, FxScope *scope, const Fx
     case FX_SYNTAX_CALL:
         return fx_expand_call(expander, scope, syntax);
     case FX_SYNTAX_FUNCTION:
-        return fx_value_copy(arena,
-                             &(FxValue){.kind = FX_VALUE_FUNCTION,
-                                        .function = {syntax, fx_scope_capture(expander, scope)}});
+        return fx_value_copy(
+            arena, &(FxValue){.kind = FX_VALUE_FUNCTION,
+                              .function = {.syntax = syntax,
+                                           .captured = fx_scope_capture(expander, scope)}});
     default:
         return &fx_none;
     }

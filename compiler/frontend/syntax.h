@@ -66,12 +66,13 @@ enum {
 };
 
 /* X(NAME, spelling) */
-#define FX_SYMBOLS(X)                                                                          \
-    X(ADD, "+")                                                                                \
-    X(SUBTRACT, "-") X(MULTIPLY, "*") X(DIVIDE, "/") X(REMAINDER, "%") X(BIT_AND, "&")         \
-        X(BIT_OR, "|") X(BIT_XOR, "^") X(SHIFT_LEFT, "<<") X(SHIFT_RIGHT, ">>") X(EQUAL, "==") \
-            X(UNEQUAL, "!=") X(LESS, "<") X(AT_MOST, "<=") X(GREATER, ">") X(AT_LEAST, ">=")   \
-                X(AND, "&&") X(OR, "||") X(NOT, "!") X(INVERT, "~")
+/* clang-format off */
+#define FX_SYMBOLS(X)                                                                           \
+    X(ADD, "+") X(SUBTRACT, "-") X(MULTIPLY, "*") X(DIVIDE, "/") X(REMAINDER, "%")              \
+    X(BIT_AND, "&") X(BIT_OR, "|") X(BIT_XOR, "^") X(SHIFT_LEFT, "<<") X(SHIFT_RIGHT, ">>")     \
+    X(EQUAL, "==") X(UNEQUAL, "!=") X(LESS, "<") X(AT_MOST, "<=") X(GREATER, ">")               \
+    X(AT_LEAST, ">=") X(AND, "&&") X(OR, "||") X(NOT, "!") X(INVERT, "~")
+/* clang-format on */
 
 typedef enum {
     FX_SYMBOL_NONE,

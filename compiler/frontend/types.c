@@ -2,12 +2,13 @@
 
 #include <string.h>
 
-#define NUMBERS(NOTATION, scalar, vector)                                \
-    {scalar, FX_TYPE_NUMBER, .number = {FX_AS_##NOTATION, 1}},           \
-        {vector "2", FX_TYPE_NUMBER, .number = {FX_AS_##NOTATION, 2}},   \
-        {vector "3", FX_TYPE_NUMBER, .number = {FX_AS_##NOTATION, 3}}, { \
-        vector "4", FX_TYPE_NUMBER, .number = { FX_AS_##NOTATION, 4 }    \
+#define NUMBER(NOTATION, name, width)                                      \
+    {                                                                      \
+        name, FX_TYPE_NUMBER, .number = { FX_AS_##NOTATION, width, false } \
     }
+#define NUMBERS(NOTATION, scalar, vector)                                                          \
+    NUMBER(NOTATION, scalar, 1), NUMBER(NOTATION, vector "2", 2), NUMBER(NOTATION, vector "3", 3), \
+        NUMBER(NOTATION, vector "4", 4)
 
 /* The numbers come first, in FxNotation's order. */
 const FxTypeName fx_type_names[] = {
