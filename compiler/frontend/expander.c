@@ -7,6 +7,17 @@ enum {
     MAX_STEPS = 20 * 1000 * 1000
 };
 
+FxExpander fx_expander_new(FxLoader *loader) {
+    FxExpander expander = {.arena = loader->arena,
+                           .graph = fx_graph_new(loader->arena),
+                           .loader = loader,
+                           .diagnostics = &loader->diagnostics};
+    for (int truth = 0; truth < 2; truth++)
+        expander.truths[truth] =
+            fx_value_scalar(loader->arena, FX_AS_BOOL, fx_graph_bool(expander.graph, truth));
+    return expander;
+}
+
 const FxValue *fx_fail(FxExpander *expander, FxSpan span, const char *format, ...) {
     FxText message = fx_text(expander->arena);
     va_list arguments;

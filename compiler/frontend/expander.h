@@ -88,6 +88,7 @@ typedef struct {
 
 /* expander.c */
 
+FxExpander fx_expander_new(FxLoader *loader);
 /* Reports at `span`, or at the user's call if that is in the library. */
 const FxValue *fx_fail(FxExpander *expander, FxSpan span, const char *format, ...) FX_PRINTF(3);
 /* Counts work against the limit. False once the expansion has been given up. */

@@ -4,13 +4,7 @@
 
 /* Every node of the user's is expanded, used or not, so that its errors show. */
 static FxStatus expand(FxLoader *loader) {
-    FxExpander expander = {.arena = loader->arena,
-                           .graph = fx_graph_new(loader->arena),
-                           .loader = loader,
-                           .diagnostics = &loader->diagnostics};
-    for (int truth = 0; truth < 2; truth++)
-        expander.truths[truth] =
-            fx_value_scalar(loader->arena, FX_AS_BOOL, fx_graph_bool(expander.graph, truth));
+    FxExpander expander = fx_expander_new(loader);
     for (uint32_t i = 0; i < loader->declarations.count; i++) {
         FxSyntax *declaration = loader->declarations.items[i];
         if (declaration->span.source->origin == FX_FROM_USER)
@@ -29,11 +23,7 @@ static FxStatus expand(FxLoader *loader) {
 FxStatus fx_frontend_run(FxArena *arena, const FxFrontendOptions *options,
                          FxFrontendResult *result) {
     *result = (FxFrontendResult){0};
-    FxLoader loader = {.arena = arena,
-                       .names = fx_names_new(arena),
-                       .diagnostics = {.arena = arena},
-                       .options = options,
-                       .result = result};
+    FxLoader loader = fx_loader_new(arena, options, result);
     fx_load(&loader);
     FxStatus status = FX_BAD_INPUT;
     if (!loader.is_incomplete) {

@@ -126,6 +126,14 @@ static void load_source(FxLoader *loader, const FxSource *source, FxSyntaxList *
     }
 }
 
+FxLoader fx_loader_new(FxArena *arena, const FxFrontendOptions *options, FxFrontendResult *result) {
+    return (FxLoader){.arena = arena,
+                      .names = fx_names_new(arena),
+                      .diagnostics = {.arena = arena},
+                      .options = options,
+                      .result = result};
+}
+
 void fx_load(FxLoader *loader) {
     const FxFrontendOptions *options = loader->options;
     FxSyntaxList imports = {0};

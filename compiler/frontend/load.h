@@ -18,6 +18,7 @@ typedef struct {
     bool is_incomplete; /* a file is missing or cannot be understood, so names would be too */
 } FxLoader;
 
+FxLoader fx_loader_new(FxArena *arena, const FxFrontendOptions *options, FxFrontendResult *result);
 void fx_load(FxLoader *loader);
 FxSource *fx_load_text(FxLoader *loader, const char *path, FxBytes text, FxOrigin origin);
 

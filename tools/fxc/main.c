@@ -116,11 +116,22 @@ static FxStatus settle_output(FxArena *arena, FxCompileOptions *options, FxError
     return fx_tool_protect(path, options->output, error);
 }
 
+static FxStatus describe_ops(FxArena *arena, const FxCompileOptions *options, FxError *error) {
+    FxBytes text;
+    FX_TRY(fx_ops_describe(arena, options->line.file, options->ops_form, &text, error));
+    if (options->output)
+        return fx_file_write(options->output, text, error);
+    fwrite(text.data, 1, text.size, stdout);
+    return FX_OK;
+}
+
 static FxStatus run(FxArena *arena, int argc, char **argv, FxError *error) {
     FxCompileOptions options;
     FX_TRY(fx_compile_options(arena, argc, argv, &options, error));
     if (options.line.is_answered)
         return FX_OK;
+    if (options.ops)
+        return describe_ops(arena, &options, error);
     FX_TRY(fx_file_read(arena, options.scene.path, &options.scene.source, error));
     FX_TRY(settle_output(arena, &options, error));
     FxNewFile output;

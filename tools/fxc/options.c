@@ -12,16 +12,22 @@ typedef enum {
     EMIT,
     CHECK,
     HASHES,
+    OPS,
+    JSON,
+    MAN,
 } Option;
 
 static const FxOption table[] = {
     [OUTPUT] = {"output", 'o', "FILE", "where to write (default: SCENE.pack beside the scene)"},
     [DEFINE] = {"define", 'D', "NAME=VALUE", "set a param"},
-    [INCLUDE] = {"include", 'I', "DIR", "also look for imports in DIR"},
+    [INCLUDE] = {"include", 'I', "DIR", "also look for imports and assets in DIR"},
     [CPU] = {"cpu", 0, "LIST", "builds: scalar,x86-64,x86-64-v3,x86-64-v4,arm64 or none"},
     [EMIT] = {"emit", 0, "FORM", "show the ir, spirv, c or dot instead of making a pack"},
     [CHECK] = {"check", 0, NULL, "only report errors"},
     [HASHES] = {"hashes", 0, NULL, "print the scene's four hashes"},
+    [OPS] = {"ops", 0, NULL, "describe the library's operators, or the one named"},
+    [JSON] = {"json", 0, NULL, "with --ops: as JSON"},
+    [MAN] = {"man", 0, NULL, "with --ops: as a manual page"},
 };
 
 static const char *const emit_names[] = {"ir", "spirv", "c", "dot"};
@@ -68,6 +74,15 @@ static FxStatus take(void *context, uint32_t option, const char *argument, FxErr
     case HASHES:
         options->hashes = true;
         break;
+    case OPS:
+        options->ops = true;
+        break;
+    case JSON:
+    case MAN:
+        if (options->ops_form == (option == JSON ? FX_OPS_MAN : FX_OPS_JSON))
+            return FX_FAIL(error, FX_BAD_USAGE, "give --json or --man, but not both");
+        options->ops_form = option == JSON ? FX_OPS_JSON : FX_OPS_MAN;
+        break;
     }
     return FX_OK;
 }
@@ -86,6 +101,7 @@ FxStatus fx_compile_options(FxArena *arena, int argc, char **argv, FxCompileOpti
         .name = "fxc",
         .usage = "Usage: fxc SCENE.fx [-o SCENE.pack] [OPTION]...\n"
                  "       fxc OLD.pack -o NEW.pack [--cpu LIST]\n"
+                 "       fxc --ops [NAME] [--json | --man]\n"
                  "Compile a scene to a pack, or make other native builds of a pack.\n",
         .options = table,
         .option_count = FX_COUNT_OF(table),
@@ -96,6 +112,14 @@ FxStatus fx_compile_options(FxArena *arena, int argc, char **argv, FxCompileOpti
     FX_TRY(fx_command_parse(arena, &command, argc, argv, options, &options->line, error));
     if (options->line.is_answered)
         return FX_OK;
+    if (options->ops && (options->check || options->hashes || options->emit != FX_EMIT_NOTHING ||
+                         options->scene.settings.count))
+        return FX_FAIL(error, FX_BAD_USAGE,
+                       "--ops reads no scene, so it takes no -D, --check, --hashes or --emit");
+    if (options->ops)
+        return FX_OK;
+    if (options->ops_form != FX_OPS_TEXT)
+        return FX_FAIL(error, FX_BAD_USAGE, "--json and --man go with --ops");
     options->scene.path = options->line.file;
     if (!options->scene.path)
         return FX_FAIL(error, FX_BAD_USAGE, "no scene was given; fxc --help shows the usage");

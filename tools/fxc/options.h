@@ -4,6 +4,7 @@
 
 #include "compiler/frontend/frontend.h"
 #include "tools/common/command.h"
+#include "tools/fxc/ops.h"
 
 typedef enum {
     FX_EMIT_IR,
@@ -20,7 +21,8 @@ typedef struct {
     const char *output;      /* or null */
     uint32_t targets;        /* a bit for each FxTarget */
     FxEmit emit;
-    bool check, hashes;
+    FxOpsForm ops_form;
+    bool check, hashes, ops;
 } FxCompileOptions;
 
 FxStatus fx_compile_options(FxArena *arena, int argc, char **argv, FxCompileOptions *options,
