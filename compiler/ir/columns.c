@@ -113,6 +113,22 @@ FxStatus fx_place_columns(FxLowering *lowering, const char *name, const FxColumn
     return FX_OK;
 }
 
+void fx_place_table(FxLowering *lowering, FxRef ref) {
+    FxPlan *plan = &lowering->program->plan;
+    const FxNode *table = fx_node(lowering->graph, ref);
+    const FxRef length = fx_graph_word(lowering->graph, table->operand_count);
+    uint32_t at = fx_map_get(&lowering->table_buffer_by_length, length);
+    if (at == FX_NONE) {
+        at = buffer_with_room(lowering, unique_name(lowering, "tables"), plan->buffers.count,
+                              length);
+        fx_map_set(lowering->scratch, &lowering->table_buffer_by_length, length, at);
+    }
+    FxBuffer *buffer = &plan->buffers.items[at];
+    fx_set_result_column(lowering, ref, 0, (FxColumn){at, buffer->columns.count});
+    const FxColumnInfo info = fx_column_info(lowering, table, buffer->columns.count, table->type);
+    FX_PUSH(lowering->arena, buffer->columns, info);
+}
+
 static FxStatus place_state_buffers(FxLowering *lowering, const char *name, FxPlacedState *placed) {
     FxPlan *plan = &lowering->program->plan;
     const FxNode *node = fx_node(lowering->graph, placed->node);

@@ -252,10 +252,6 @@ static void walk_body(Emitter *emitter) {
 static FxStatus check_limits(const Emitter *emitter) {
     const FxLowering *lowering = emitter->lowering;
     const FxKernel *kernel = &emitter->kernel;
-    if (kernel->bindings.count > FX_MAX_BINDINGS)
-        return FX_FAIL(lowering->error, FX_BAD_INPUT,
-                       "the pass '%s' uses %u arrays, and the limit is %d", emitter->pass->name,
-                       kernel->bindings.count, FX_MAX_BINDINGS);
     if (kernel->uniform_count > FX_MAX_UNIFORMS)
         return FX_FAIL(lowering->error, FX_BAD_INPUT,
                        "the pass '%s' uses %u values from the scene, and the limit is %d",
@@ -266,7 +262,7 @@ static FxStatus check_limits(const Emitter *emitter) {
     return FX_OK;
 }
 
-static uint32_t share_kernel(FxLowering *lowering, const FxKernel *kernel) {
+uint32_t fx_share_kernel(FxLowering *lowering, const FxKernel *kernel) {
     FxProgram *program = lowering->program;
     const FxKernelCode code = fx_kernel_describe(lowering->arena, kernel);
     const uint32_t same = fx_map_get(&lowering->kernel_by_hash, code.hash.low);
@@ -278,7 +274,8 @@ static uint32_t share_kernel(FxLowering *lowering, const FxKernel *kernel) {
     return program->kernels.count - 1;
 }
 
-FxStatus fx_emit_kernel(FxLowering *lowering, const FxVisit *visit, FxPass *pass) {
+FxStatus fx_emit_kernel(FxLowering *lowering, const FxVisit *visit, FxPass *pass,
+                        FxRoutine *routine) {
     const FxNode *node = fx_node(lowering->graph, visit->ref);
     const bool is_map = node->kind == FX_NODE_MAP;
     Emitter emitter = {.lowering = lowering, .owner = visit, .node = node, .pass = pass};
@@ -294,6 +291,7 @@ FxStatus fx_emit_kernel(FxLowering *lowering, const FxVisit *visit, FxPass *pass
     for (uint32_t i = 0; i < schedule.count; i++)
         FX_TRY(emit_step(&emitter, schedule.items[i]));
     FX_TRY(check_limits(&emitter));
-    pass->kernel.kernel = share_kernel(lowering, &emitter.kernel);
+    FX_TRY(fx_bundle_inputs(lowering, &emitter.kernel, pass, routine));
+    pass->kernel.kernel = fx_share_kernel(lowering, &emitter.kernel);
     return FX_OK;
 }

@@ -25,6 +25,7 @@ typedef struct {
     FX_LIST(FxPlacedState) states; /* a state comes before its histories */
     FxMap state_by_node;
     FxMap buffer_by_asset;
+    FxMap table_buffer_by_length;
     FxMap kernel_by_hash;
     FxMap counters; /* from the graph's numbers to the plan's */
     FxMap names;
@@ -58,6 +59,9 @@ FxColumnInfo fx_column_info(FxLowering *lowering, const FxNode *node, uint32_t r
 /* Makes buffers for columns. Those of one length share, as far as a buffer's size allows. */
 FxStatus fx_place_columns(FxLowering *lowering, const char *name, const FxColumnRequest *requests,
                           uint32_t count, FxColumn *columns);
+/* Gives a table its column. Tables of one length share a buffer, since a pass binds only so many.
+ */
+void fx_place_table(FxLowering *lowering, FxRef ref);
 /* Gives a state or history its buffers and its system, if it has none yet. */
 FxStatus fx_place_state(FxLowering *lowering, FxRef ref, FxPlacedState *placed);
 
@@ -65,7 +69,12 @@ FxStatus fx_place_state(FxLowering *lowering, FxRef ref, FxPlacedState *placed);
 const FxRef *fx_guards(FxGraph *graph, const FxWalk *walk);
 
 /* Fills in a pass for the live results of a map or scatter, which must have their columns. */
-FxStatus fx_emit_kernel(FxLowering *lowering, const FxVisit *visit, FxPass *pass);
+FxStatus fx_emit_kernel(FxLowering *lowering, const FxVisit *visit, FxPass *pass,
+                        FxRoutine *routine);
+/* The kernel's number in the program, to which it is added unless an equal one is there. */
+uint32_t fx_share_kernel(FxLowering *lowering, const FxKernel *kernel);
+/* Appends passes that let a kernel, which is not yet in the program, do with FX_MAX_BINDINGS. */
+FxStatus fx_bundle_inputs(FxLowering *lowering, FxKernel *kernel, FxPass *pass, FxRoutine *routine);
 
 /* Appends the passes that make some columns. */
 FxStatus fx_lower_passes(FxLowering *lowering, FxWords roots, FxRoutine *routine);

@@ -90,7 +90,7 @@ static void add_fill(Router *router, const Work *work, uint32_t result, const Fx
 
 static FxStatus add_kernel(Router *router, const Work *work) {
     FxPass pass = work->pass;
-    FX_TRY(fx_emit_kernel(router->lowering, work->visit, &pass));
+    FX_TRY(fx_emit_kernel(router->lowering, work->visit, &pass, router->routine));
     add_pass(router, FX_PASS_KERNEL, pass);
     return FX_OK;
 }
@@ -265,7 +265,10 @@ static FxStatus add_visit(Router *router, uint32_t at, uint32_t depth) {
     if (work.node->kind == FX_NODE_TAP)
         return add_tap(router, &work);
     work.pass.name = fx_lowering_name(lowering, work.node);
-    FX_TRY(place_results(router, &work));
+    if (work.node->kind == FX_NODE_TABLE)
+        fx_place_table(lowering, work.visit->ref);
+    else
+        FX_TRY(place_results(router, &work));
     switch (work.node->kind) {
     case FX_NODE_MAP:
         return add_map(router, &work);
