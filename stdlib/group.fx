@@ -1,7 +1,7 @@
 // Groups of layers.
 
 private fn as_overlay(layer: Layer, opacity: float, blend: enum) {
-    let light = rasterised(layer, vec4(0), occluders.here) * clamp(opacity)
+    let light = rasterised(layer, vec4(0), occluders.here).light * clamp(opacity)
     return with(layer, batches: [], solids: [], overlays: Overlay(light, blend))
 }
 

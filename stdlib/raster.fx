@@ -113,7 +113,8 @@ private fn composited(overlay: Overlay, below: vec4) {
     return vec4(above.rgb * below.rgb + above.rgb * (1 - below.a) + below.rgb * (1 - above.a), alpha)
 }
 
-// The premultiplied colour at `pixel_index`: a layer over `ground`, behind what `outside` hides.
+// A layer over `ground`, behind what `outside` hides. Gives `record(light, nearness)` at
+// `pixel_index`: the premultiplied colour, and 1 / depth of the nearest opaque thing, or 0.
 private fn rasterised(layer: Layer, ground: vec4, outside: vec4 = 0) {
     let samples = nearest_solids(layer.solids, sample_offsets)
     let nearness = vec4(samples[0].nearness, samples[1].nearness, samples[2].nearness, samples[3].nearness)
@@ -127,5 +128,5 @@ private fn rasterised(layer: Layer, ground: vec4, outside: vec4 = 0) {
     for overlay in layer.overlays {
         light = composited(bind(overlay, occluders, occluders_of(walls)), light)
     }
-    return light
+    return record(light: light, nearness: max(max(walls.x, walls.y), max(walls.z, walls.w)))
 }

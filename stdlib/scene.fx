@@ -30,7 +30,7 @@ private fn srgb_word(light: vec3) {
 // Most pixels of most frames are background, which the host encodes once.
 private fn shot_image(shot: Shot, background: color) {
     let layer = bind(as_selected(joined(shot.layers)), [view, placement], [shot.camera, Axes()])
-    let drawn = bind(rasterised(layer, vec4(background.rgb, 1)), lighting, lighting_for(layer, shot.camera))
+    let drawn = bind(rasterised(layer, vec4(background.rgb, 1)).light, lighting, lighting_for(layer, shot.camera))
     let pixels = map(resolution, fn(at) {
         let here = bind(drawn.rgb, pixel_index, at)
         return here == background.rgb ? srgb_word(background.rgb) : srgb_word(here)

@@ -173,11 +173,19 @@ static void does_not_fuse_gathers_shared_maps_or_other_lengths(void **state) {
     assert_int_equal(passes_of_reader(8, 0, true), 2);
 }
 
+/* Tables of different lengths are different buffers. */
+static FxRef table_of_length(int32_t length) {
+    FxWords values = {0};
+    for (int32_t k = 0; k < length; k++)
+        FX_PUSH(graph->arena, values, word(length));
+    return node_of(FX_NODE_TABLE, 0, values);
+}
+
 static FxRef sum_of_tables(int32_t count, bool has_map_between) {
     FxVariable i = variable_of(FX_VARIABLE_ELEMENT);
     FxRef sum = word(0);
     for (int32_t k = 0; k < count; k++) {
-        sum = OP2(ADD, sum, load(node_of(FX_NODE_TABLE, 0, REFS(word(k))), member(i, 0)));
+        sum = OP2(ADD, sum, load(table_of_length(k + 1), member(i, 0)));
         if (has_map_between) {
             const FxRef column = pick(map(i, 8, REFS(sum)), 0);
             i = variable_of(FX_VARIABLE_ELEMENT);
@@ -191,8 +199,11 @@ static void keeps_within_the_limit_on_bindings(void **state) {
     (void)state;
     output("array", 8, REFS(sum_of_tables(100, true)));
     assert_in_range(count_passes(&lower(true).plan.routines.items[0], FX_PASS_KERNEL), 4, 10);
-    output("too wide", 8, REFS(sum_of_tables(FX_MAX_BINDINGS, false)));
-    assert_non_null(strstr(refusal(), "uses 29 arrays"));
+    new_graph();
+    output("wide", 8, REFS(sum_of_tables(FX_MAX_BINDINGS, false)));
+    const FxProgram wide = lower(true);
+    assert_int_equal(wide.kernels.count, 2); /* one copies two tables side by side */
+    assert_int_equal(wide.kernels.items[1].bindings.count, FX_MAX_BINDINGS);
 }
 
 static void merges_maps_that_differ_only_in_their_variables(void **state) {
