@@ -7,9 +7,9 @@ private fn coarsened(lofts, rings: int, sides: int) {
     return [for loft in flatten(lofts): with(loft, rings: rings, sides: sides, bands: 0)]
 }
 
-private krill_head = Loft((0, 0.025, 0.42), (0, 0.035, -0.02), (0.034, 0.056, 0.054), (0.036, 0.072, 0.07),
+private krill_head = Loft((0, 0.025, 0.42), (0, 0.045, -0.01), (0.034, 0.056, 0.05), (0.036, 0.072, 0.062),
     via: (0, 0.055, 0.2), color: (1, 0.7, 0.6), tip: shell, belly: (1, 1.12, 1.18), blunt: 2.2, rings: 22, sides: 20)
-private krill_tail = Loft((0, 0.04, 0.1), (0, -0.085, -0.39), (0.052, 0.043, 0.017), (0.066, 0.058, 0.021),
+private krill_tail = Loft((0, 0.045, 0.14), (0, -0.085, -0.39), (0.046, 0.043, 0.017), (0.058, 0.058, 0.021),
     via: (0, 0.075, -0.2), color: shell, tip: (1, 0.72, 0.62), belly: (1, 1.12, 1.18), blunt: 6, bands: 7, rings: 70, sides: 18)
 private krill_fan = Loft((0, -0.07, -0.36), (0, -0.15, -0.5), (0.012, 0.014, 0.004), 0.005, color: shell, tip: (1, 0.5, 0.4), rings: 6, sides: 6)
 private krill_flippers = mirrored(Loft((0.006, -0.07, -0.36), (0.07, -0.135, -0.49), (0.01, 0.023, 0.018), 0.004,

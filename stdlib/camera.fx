@@ -1,106 +1,87 @@
-// Cameras, and the view that a shot gives its layers.
+// Cameras.
 
-/// An eye with three unit axes. `focal` is the distance at which the frame is 2 high, and
-/// `distance` that of what it looks at.
+/// An eye, at `eye` from `origin`, with three unit axes. `focal` is the distance at which the frame
+/// is 2 high, `distance` that of what it looks at, and `focus` that of what is sharp.
 record Camera(
+    origin: Far = Far(),
     eye: vec3 = 0,
     right: vec3 = 0,
     up: vec3 = 0,
     forward: vec3 = 0,
     focal: float = 0,
     distance: float = 0,
+    focus: float = 0,
+    aperture: float = 0,
 )
 
-// The camera of the shot that a layer is in.
-private view = signal(Camera(), .time, "only a layer knows the camera that shows it")
+private fn eye_of(camera: Camera) => far_plus(camera.origin, camera.eye)
 
-// The size of the picture being made, in its own pixels.
-private resolution = signal(ivec2(0), .fixed)
-
-/// The size of the frame in screen pixels, in which it is always 1080 high.
-frame_size = signal(vec2(0), .fixed, "a simulation does not know what shows it")
-
-// Picture pixels to a screen pixel.
-private fn pixel_scale() => resolution.y / 1080
-
-// Nothing nearer than this is drawn.
-private near_plane = 1e-3
-
-// From a layer's own space to the world, through the groups that hold it.
-private placement = signal(Axes(), .time)
-
-// How much those groups enlarge it.
-private fn placement_scale() => pow(abs(dot(placement.x, cross(placement.y, placement.z))), 1 / 3)
-
-private fn in_world(position: vec3) => placement.origin + direction_from(placement, position)
-
-// At right angles to what the normal was at right angles to, even under an uneven scale.
-private fn normal_in_world(normal: vec3) {
-    let p = placement
-    let handedness = dot(p.x, cross(p.y, p.z)) < 0 ? -1 : 1
-    let axes = [cross(p.y, p.z) * handedness, cross(p.z, p.x) * handedness, cross(p.x, p.y) * handedness]
-    return normalize(axes[0] * normal.x + axes[1] * normal.y + axes[2] * normal.z)
+// Turns a vector about an axis of length 1.
+private fn turned_about(v: vec3, axis: vec3, angle: float) {
+    return v * cos(angle) + cross(axis, v) * sin(angle) + axis * (dot(axis, v) * (1 - cos(angle)))
 }
 
-// The pixels that one unit covers at depth 1.
-private fn focal_pixels() => view.focal * resolution.y / 2
-
-// A direction of the world in view space: z is depth, and x / z and y / z are picture pixels right
-// of and below the picture's centre. Straight lines stay straight in that space, so clip there.
-private fn turned_to_view(v: vec3) {
-    return (dot(v, view.right * focal_pixels()), dot(v, -view.up * focal_pixels()), dot(v, view.forward))
+private fn swung(camera: Camera, axis: vec3, angle: float) {
+    return with(
+        camera,
+        right: turned_about(camera.right, axis, angle),
+        up: turned_about(camera.up, axis, angle),
+        forward: turned_about(camera.forward, axis, angle),
+    )
 }
 
-// A direction and a point of the layer's, in view space.
-private fn direction_in_view(v: vec3) {
-    return turned_to_view(placement.x) * v.x + turned_to_view(placement.y) * v.y + turned_to_view(placement.z) * v.z
+private fn aimed(eye: vec3, forward: vec3, right: vec3, fov: float, roll: float) {
+    let level = Camera(Far(), eye, right, cross(right, forward), forward, 1 / tan(fov / 2))
+    return swung(level, forward, roll)
 }
-
-private fn in_view(position: vec3) {
-    return turned_to_view(placement.origin - view.eye) + direction_in_view(position)
-}
-
-// The point of the world that is seen at a place in the picture, at some depth.
-private fn unprojected(at: vec2, depth: float) {
-    let across = (at - resolution / 2) * (1 / focal_pixels())
-    return view.eye + (view.forward + view.right * across.x - view.up * across.y) * depth
-}
-
-// Where a point of the layer's falls, in picture pixels from the top left; its depth; 1 / depth;
-// and how many pixels one of the layer's units covers there.
-private fn projected(position: vec3) {
-    let seen = in_view(position)
-    let nearness = 1 / seen.z
-    let scale = focal_pixels() * placement_scale() * nearness
-    return record(at: resolution / 2 + seen.xy * nearness, depth: seen.z, nearness: nearness, scale: scale)
-}
-
-/// How far in front of the shot's camera a position is, for colours and sizes in a layer.
-fn depth_of(position: vec3) -> float => in_view(position).z
 
 /// A camera that looks at `target` from `distance` away. At `azimuth` 0 it is toward +Z, and it
-/// goes round toward +X; `elevation` raises it. `fov` is the vertical angle of view. `roll` turns
-/// it clockwise about its line of sight.
+/// goes round toward +X; `elevation` raises it. `fov` is the vertical angle of view, and `roll` turns
+/// the camera clockwise about its line of sight. Its positions count from `origin`, as those in a
+/// `coordinate_frame` do. What is `focus` away is sharp, and the rest is blurred as by a lens of
+/// radius `aperture`.
 fn orbit(
-    uniform distance: float = 240 in 0..unbounded,
+    uniform distance: float = 240 in 0..1e300,
     uniform azimuth: float = 0,
     uniform elevation: float = 0,
     uniform target: vec3 = 0,
-    uniform fov: float = 45deg in 0.0001deg..179deg,
+    uniform fov: float = 45deg in 0.00001deg..179deg,
     uniform roll: float = 0,
+    uniform origin: vec3 = 0,
+    uniform focus: float = distance in 0..1e300,
+    uniform aperture: float = 0 in 0..unbounded,
 ) -> Camera {
-    // The preview's mouse moves the camera through these inputs.
-    let around = azimuth + input("view_azimuth", 0)
-    let above = elevation + input("view_elevation", 0)
-    let back = (cos(above) * sin(around), sin(above), cos(above) * cos(around))
-    let right = (cos(around), 0, -sin(around))
-    let up = cross(back, right)
-    return Camera(
-        eye: target + back * (distance * input("view_zoom", 1)),
-        right: right * cos(roll) - up * sin(roll),
-        up: up * cos(roll) + right * sin(roll),
-        forward: -back,
-        focal: 1 / tan(fov / 2),
-        distance: distance,
-    )
+    let back = (cos(elevation) * sin(azimuth), sin(elevation), cos(elevation) * cos(azimuth))
+    let camera = aimed(target + back * distance, -back, (cos(azimuth), 0, -sin(azimuth)), fov, roll)
+    return with(camera, origin: Far(origin), distance: distance, focus: focus, aperture: aperture)
+}
+
+/// A camera at `from` that looks at `at`, with `up` as near the top of the frame as it can be. The
+/// rest is as for `orbit`.
+fn look(
+    uniform from: vec3,
+    uniform at: vec3 = 0,
+    uniform up: vec3 = (0, 1, 0),
+    uniform fov: float = 45deg in 0.00001deg..179deg,
+    uniform roll: float = 0,
+    uniform origin: vec3 = 0,
+    uniform focus: float = length(at - from) in 0..1e300,
+    uniform aperture: float = 0 in 0..unbounded,
+) -> Camera {
+    let distance = length(at - from)
+    let forward = distance > 0 ? (at - from) / distance : (0, 0, -1)
+    let side = cross(forward, up)
+    let spare = cross(forward, abs(forward.y) > 0.5 ? (0, 0, forward.y) : (0, 1, 0))
+    let camera = aimed(from, forward, normalize(dot(side, side) > 1e-24 ? side : spare), fov, roll)
+    return with(camera, origin: Far(origin), distance: distance, focus: focus, aperture: aperture)
+}
+
+// The preview's mouse moves the camera about what it looks at, through these inputs. Untouched,
+// they change no bit.
+private fn steered(camera: Camera) {
+    let raised = swung(camera, camera.right, -input("view_elevation", 0))
+    let turned = swung(raised, (0, 1, 0), input("view_azimuth", 0))
+    let distance = camera.distance * input("view_zoom", 1)
+    let shift = camera.forward * camera.distance - turned.forward * distance
+    return with(turned, eye: camera.eye + shift, distance: distance, focus: camera.focus * input("view_zoom", 1))
 }

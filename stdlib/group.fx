@@ -1,4 +1,16 @@
-// Groups of layers.
+// Layers moved together, in space and in time.
+
+private fn moved_layers(layers: list, position: vec3, rotation: vec3, scale: vec3) {
+    let own = axes_of(rotation, 0)
+    let origin = far_plus(anchor, direction_from(placement, position))
+    let axes = Axes(
+        direction_from(placement, own.x * scale.x),
+        direction_from(placement, own.y * scale.y),
+        direction_from(placement, own.z * scale.z),
+        in_reach(origin),
+    )
+    return bind(joined(layers), [placement, anchor], [axes, origin])
+}
 
 private fn as_overlay(layer: Layer, opacity: float, blend: enum) {
     let light = rasterised(layer, vec4(0), occluders.here).light * clamp(opacity)
@@ -16,12 +28,27 @@ fn group(
     uniform opacity: float = 1 in 0..1,
     blend: .normal | .add | .multiply | .screen,
 ) -> Layer {
-    let own = axes_of(rotation, position)
-    let placed = bind(joined(layers), placement, Axes(
-        direction_from(placement, own.x * scale.x),
-        direction_from(placement, own.y * scale.y),
-        direction_from(placement, own.z * scale.z),
-        in_world(position),
-    ))
+    let placed = moved_layers(layers, position, rotation, scale)
     return blend == .normal && surely(opacity == 1) ? placed : as_overlay(placed, opacity, blend)
+}
+
+/// Turns some layers and puts them at `origin`, which may be as far off as 1e300. Frames nest. A
+/// camera with the same `origin` sees them exactly as it would if neither had been moved.
+fn coordinate_frame(layers: [Layer], uniform origin: vec3 = 0, uniform rotation: vec3 = 0) -> Layer {
+    return moved_layers(layers, origin, rotation, 1)
+}
+
+/// Gives some layers a time of their own: `start + speed * at`, which runs backward if `speed` is
+/// negative. With a `loop`, it wraps to stay within that long after `start`.
+fn clip(
+    layers: [Layer],
+    uniform start: float = 0s,
+    uniform speed: float = 1,
+    uniform loop: float = 0s in 0..unbounded,
+    uniform at: float = time,
+) -> Layer {
+    let played = speed * at
+    // A time that is a whole number of loops, but for rounding, is the start of the next.
+    let wrapped = loop > 0 ? max(played - loop * floor(played / loop + 1e-9), 0) : played
+    return bind(joined(layers), time, start + wrapped)
 }

@@ -69,6 +69,7 @@ record Layer(
     overlays: [Overlay] = [],
     stages: [Stage] = [],
     sources: [Source] = [],
+    viewpoints: [Viewpoint] = [],
 )
 
 private fn joined(layers: list) {
@@ -80,6 +81,7 @@ private fn joined(layers: list) {
         [for layer in layers: layer.overlays],
         [for layer in layers: layer.stages],
         [for layer in layers: layer.sources],
+        [for layer in layers: layer.viewpoints],
     )
 }
 

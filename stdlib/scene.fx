@@ -29,8 +29,9 @@ private fn srgb_word(light: vec3) {
 
 // Most pixels of most frames are background, which the host encodes once.
 private fn shot_image(shot: Shot, background: color) {
-    let layer = bind(as_selected(joined(shot.layers)), [view, placement], [shot.camera, Axes()])
-    let drawn = bind(rasterised(layer, vec4(background.rgb, 1)).light, lighting, lighting_for(layer, shot.camera))
+    let seen = seen_through(shot.layers, shot.camera)
+    let layer = seen.layer
+    let drawn = bind(rasterised(layer, vec4(background.rgb, 1)).light, lighting, lighting_for(layer, seen.camera))
     let pixels = map(resolution, fn(at) {
         let here = bind(drawn.rgb, pixel_index, at)
         return here == background.rgb ? srgb_word(background.rgb) : srgb_word(here)

@@ -42,7 +42,8 @@ private fn shadow_map(layer: Layer, camera: Camera, key: Lamp) {
     let radius = max(stage.radius, 1e-6)
     let right = normalize(cross(key.direction, abs(key.direction.y) < 0.99 ? (0, 1, 0) : (0, 0, 1)))
     let distance = radius * shadow_distance
-    let eye = Camera(stage.center - key.direction * distance, right, cross(right, key.direction), key.direction, shadow_distance, distance)
+    let up = cross(right, key.direction)
+    let eye = Camera(Far(), stage.center - key.direction * distance, right, up, key.direction, shadow_distance)
     let casters = bind(layer.casters, shadow_view, eye)
     let nearest = bind(nearest_solids(casters, [vec2(0)])[0].nearness, resolution, ivec2(shadow_side))
     let depths = map(ivec2(shadow_side), fn(at) => bind(nearest, pixel_index, at))

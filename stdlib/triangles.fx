@@ -39,17 +39,21 @@ private fn screen_bounds(corners: list) {
 
 // Sets up a triangle whose corners are in view space. If its back is never meant to be seen, it is
 // dropped when they run clockwise.
-private fn triangle_of(corners: list, is_one_sided: bool) {
+private fn triangle_of(given: list, is_one_sided: bool) {
+    // A power of two brings any depth near 1 without rounding, so that no product overflows.
+    let deepest = max(abs(given[0].z), max(abs(given[1].z), abs(given[2].z)))
+    let shrink = uintBitsToFloat(0x7f000000 - (floatBitsToUint(max(deepest, near_plane)) & 0x7f800000))
+    let corners = [for corner in given: corner * shrink]
     let normal = cross(corners[1] - corners[0], corners[2] - corners[0])
     let volume = dot(normal, corners[0])
     let is_mirrored = dot(placement.x, cross(placement.y, placement.z)) < 0
-    let bounds = screen_bounds(corners)
+    let bounds = screen_bounds(given)
     let is_drawn = abs(volume) > 1e-25 && (!is_one_sided || (volume > 0) == is_mirrored)
     let side = volume > 0 ? 1.0 : -1.0
     return Triangle(
         footprint_between(bounds.low - 0.375, bounds.high + 0.375, 0, is_drawn),
         [for k in 0..3: edge_plane(corners[(k + 1) % 3], corners[(k + 2) % 3]) * side],
-        normal * (is_drawn ? 1 / volume : 0),
+        normal * (is_drawn ? 1 / volume : 0) * shrink,
     )
 }
 

@@ -4,7 +4,7 @@
 typedef struct {
     FxSpan span;
     const FxSyntax *syntax; /* null when the compiler makes the call */
-    const FxValue *key;
+    const FxValue *key, *ease;
     const FxValue *value;
     uint32_t parameter; /* that takes it, or FX_NONE */
 } Argument;
@@ -163,12 +163,8 @@ static bool match_arguments(FxExpander *expander, const Call *call) {
 }
 
 static const FxValue *key_record(FxExpander *expander, const Argument *argument) {
-    const FxSyntax *syntax = argument->syntax;
-    const FxValue *ease = syntax->name ? fx_value_text(expander->arena, FX_VALUE_ENUM, syntax->name,
-                                                       syntax->name_span)
-                                       : &fx_none;
     return fx_plain_record(expander, (const char *[]){"time", "ease", "value", NULL},
-                           (const FxValue *[]){argument->key, ease, argument->value});
+                           (const FxValue *[]){argument->key, argument->ease, argument->value});
 }
 
 static const FxValue *collect(FxExpander *expander, const Call *call, uint32_t parameter) {
@@ -352,6 +348,13 @@ static const FxValue *expand_callee(FxExpander *expander, FxScope *scope, const 
     return fx_expand(expander, scope, syntax);
 }
 
+static const FxValue *expand_ease(FxExpander *expander, FxScope *scope, const FxSyntax *key) {
+    if (key->body)
+        return fx_expand(expander, scope, key->body);
+    return key->name ? fx_value_text(expander->arena, FX_VALUE_ENUM, key->name, key->name_span)
+                     : &fx_none;
+}
+
 const FxValue *fx_expand_call(FxExpander *expander, FxScope *scope, const FxSyntax *syntax) {
     Call call = {.span = syntax->span, .caller = scope, .count = syntax->items.count};
     call.function = expand_callee(expander, scope, syntax->value);
@@ -362,6 +365,7 @@ const FxValue *fx_expand_call(FxExpander *expander, FxScope *scope, const FxSynt
         argument->span = written->value->span;
         argument->syntax = written;
         argument->key = written->other ? fx_expand(expander, scope, written->other) : NULL;
+        argument->ease = written->other ? expand_ease(expander, scope, written) : NULL;
         argument->value = fx_expand(expander, scope, written->value);
     }
     return run_call(expander, &call);

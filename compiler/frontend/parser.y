@@ -216,6 +216,9 @@ argument
     : expression                     { $$ = fx_syntax_argument(parser, @$, NULL, NULL, $1); }
     | expression ':' expression      { $$ = fx_syntax_argument(parser, @$, $1, NULL, $3); }
     | expression NAME ':' expression { $$ = fx_syntax_argument(parser, @$, $1, $2, $4); }
+    | expression NAME '(' arguments ')' ':' expression
+        { $$ = fx_syntax_argument(parser, @$, $1, $2, $7);
+          $$->body = LIST(CALL, fx_span_join(@2, @5), $4); $$->body->value = NAMED(NAME, @2, $2); }
     ;
 
 %%

@@ -24,7 +24,7 @@ typedef enum {
     FX_SYNTAX_MEMBER,        /* value, name */
     FX_SYNTAX_INDEX,         /* value, items */
     FX_SYNTAX_CALL,          /* value, items (arguments) */
-    FX_SYNTAX_ARGUMENT,      /* value, and [name], or [other] (a key) with [name] (its ease) */
+    FX_SYNTAX_ARGUMENT, /* value, and [name], or [other] (a key) with an ease: [name], or [body] */
     /* Statements */
     FX_SYNTAX_BLOCK,    /* items */
     FX_SYNTAX_LET,      /* name, slot, [type], value */

@@ -1,0 +1,84 @@
+// The view that a shot gives its layers: from their own space, through the world, to the picture.
+//
+// The world here is centred on the eye, and the host works that out in more than double precision.
+// So floats are at their finest where things look largest, wherever in the universe that is.
+
+// The camera of the shot that a layer is in.
+private view = signal(Camera(), .time, "only a layer knows the camera that shows it")
+
+// The size of the picture being made, in its own pixels.
+private resolution = signal(ivec2(0), .fixed)
+
+/// The size of the frame in screen pixels, in which it is always 1080 high.
+frame_size = signal(vec2(0), .fixed, "a simulation does not know what shows it")
+
+// Picture pixels to a screen pixel.
+private fn pixel_scale() => resolution.y / 1080
+
+// Nothing nearer than this is drawn.
+private near_plane = 1e-3
+
+// From a layer's own space to the world, through the groups that hold it.
+private placement = signal(Axes(), .time)
+
+// Where `placement.origin` is, before it is rounded.
+private anchor = signal(Far(), .time)
+
+// How much those groups enlarge it.
+private fn placement_scale() => pow(abs(dot(placement.x, cross(placement.y, placement.z))), 1 / 3)
+
+private fn in_world(position: vec3) => placement.origin + direction_from(placement, position)
+
+// At right angles to what the normal was at right angles to, even under an uneven scale.
+private fn normal_in_world(normal: vec3) {
+    let p = placement
+    let handedness = dot(p.x, cross(p.y, p.z)) < 0 ? -1 : 1
+    let axes = [cross(p.y, p.z) * handedness, cross(p.z, p.x) * handedness, cross(p.x, p.y) * handedness]
+    return normalize(axes[0] * normal.x + axes[1] * normal.y + axes[2] * normal.z)
+}
+
+// The pixels that one unit covers at depth 1.
+private fn focal_pixels() => view.focal * resolution.y / 2
+
+// A direction of the world in view space: z is depth, and x / z and y / z are picture pixels right
+// of and below the picture's centre. Straight lines stay straight in that space, so clip there.
+private fn turned_to_view(v: vec3) {
+    return (dot(v, view.right * focal_pixels()), dot(v, -view.up * focal_pixels()), dot(v, view.forward))
+}
+
+// A direction and a point of the layer's, in view space.
+private fn direction_in_view(v: vec3) {
+    return turned_to_view(placement.x) * v.x + turned_to_view(placement.y) * v.y + turned_to_view(placement.z) * v.z
+}
+
+private fn in_view(position: vec3) {
+    return turned_to_view(placement.origin - view.eye) + direction_in_view(position)
+}
+
+// The point of the world that is seen at a place in the picture, at some depth.
+private fn unprojected(at: vec2, depth: float) {
+    let across = (at - resolution / 2) * (1 / focal_pixels())
+    return view.eye + (view.forward + view.right * across.x - view.up * across.y) * depth
+}
+
+// Where a point of the layer's falls, in picture pixels from the top left; its depth; 1 / depth;
+// and how many pixels one of the layer's units covers there.
+private fn projected(position: vec3) {
+    let seen = in_view(position)
+    let nearness = 1 / seen.z
+    let scale = focal_pixels() * placement_scale() * nearness
+    return record(at: resolution / 2 + seen.xy * nearness, depth: seen.z, nearness: nearness, scale: scale)
+}
+
+/// How far in front of the shot's camera a position is, for colours and sizes in a layer.
+fn depth_of(position: vec3) -> float => in_view(position).z
+
+// Gives `record(layer, camera)`: layers as a camera sees them, and that camera in their world.
+private fn seen_through(layers: list, given: Camera) {
+    let camera = steered(given)
+    let origin = far_negated(eye_of(camera))
+    let centred = with(camera, origin: Far(), eye: 0)
+    let signals = [view, placement, anchor]
+    let values = [centred, Axes(origin: in_reach(origin)), origin]
+    return record(layer: bind(as_selected(joined(layers)), signals, values), camera: centred)
+}
