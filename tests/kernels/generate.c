@@ -291,6 +291,47 @@ static void add_loop(Generator *generator) {
     generator->counter = outer_counter;
 }
 
+/* The shape of a neighbour search: a long shared loop that works only on the turns that pass a
+ * test. Sometimes a failed turn has an effect after all, or the test depends on the carry. */
+static void add_search(Generator *generator) {
+    const Draft draft = generator->draft;
+    const uint32_t scope = generator->visible.count;
+    const uint32_t never = PUT(draft, CONSTANT, .type = FX_BOOL);
+    const uint32_t first = pick(generator, FX_WORD, false);
+    FxInst head = any_loop(generator, false);
+    head.number = FX_LOOP_SHARED;
+    head.operands[1] = put_op(draft, FX_OP_ADD, head.operands[0], masked(generator, 127, false));
+    const uint32_t loop = fx_kernel_add(draft.arena, draft.kernel, head);
+    generator->counter = offer(generator, loop, false);
+    const uint32_t carry = PUT(draft, CARRY, FX_WORD, .operands = {first});
+    const uint32_t candidate = put_load(draft, FX_WORD, LONG_INPUT, 1, loop);
+    const uint32_t mixed =
+        put_op(draft, FX_OP_XOR, candidate, one_in(generator, 6) ? carry : first);
+    uint32_t passes = with_word(generator, FX_OP_EQ, with_word(generator, FX_OP_AND, mixed, 3), 0);
+    if (one_in(generator, 2))
+        passes = put_op(draft, FX_OP_BOTH, passes, any_condition(generator, false));
+    PUT(draft, IF, .operands = {passes});
+    generator->depth = MAX_DEPTH - 1;
+    add_statements(generator, 5);
+    const uint32_t divided = put_op(draft, FX_OP_UREM, carry, candidate);
+    const uint32_t next =
+        sweep_up(generator, scope,
+                 put_op(draft, FX_OP_ADD, divided, with_word(generator, FX_OP_MUL, carry, 31)));
+    const uint32_t is_done = with_word(generator, FX_OP_ULT, next, 1U << 27);
+    PUT(draft, ELSE, .type = FX_VOID);
+    if (one_in(generator, 8))
+        PUT(draft, COUNT, .operands = {put_op(draft, FX_OP_NOT, never, 0)}, .number = 1);
+    PUT(draft, END_IF, .type = FX_VOID);
+    const uint32_t merged =
+        PUT(draft, MERGE, FX_WORD, .operands = {next, one_in(generator, 8) ? loop : carry});
+    const uint32_t stop = PUT(draft, MERGE, FX_BOOL, .operands = {is_done, never});
+    draft.kernel->code.items[carry].operands[1] = merged;
+    PUT(draft, END_LOOP, .operands = {one_in(generator, 2) ? stop : never});
+    offer(generator, PUT(draft, RESULT, FX_WORD, .operands = {carry}), false);
+    generator->depth = 0;
+    generator->counter = generator->axes[0];
+}
+
 static void add_statements(Generator *generator, uint32_t count) {
     for (uint32_t i = 0; i < count; i++) {
         const uint32_t form = below(generator, 20);
@@ -324,6 +365,7 @@ static void add_kernel(Generator *generator) {
         offer(generator, PUT(draft, UNIFORM, .type = uniform_type(i), .number = i), true);
     for (uint32_t column = 0; column < INPUT_COLUMNS; column++)
         add_load(generator, column);
+    add_search(generator);
     for (uint32_t column = INPUT_COLUMNS + 1; column < INPUT_COLUMNS + STORED_COLUMNS; column++) {
         add_statements(generator, 6);
         uint32_t value = pick(generator, column % 2 ? FX_WORD : FX_FLOAT, one_in(generator, 8));
