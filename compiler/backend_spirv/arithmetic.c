@@ -25,8 +25,9 @@ static const SpvOp direct[FX_OP_COUNT] = {
     [FX_OP_DIFFER] = SpvOpLogicalNotEqual,
 };
 
+/* A sum, since the word may be the hidden zero itself, which an exclusive or would cancel. */
 static FxId hide_word(FxSpirvArithmetic *arithmetic, FxId word) {
-    return fx_module_binary(arithmetic->module, SpvOpBitwiseXor, word, arithmetic->zero);
+    return fx_module_binary(arithmetic->module, SpvOpIAdd, word, arithmetic->zero);
 }
 
 static FxId hide_float(FxSpirvArithmetic *arithmetic, FxId real) {

@@ -174,6 +174,8 @@ static void constant_operands(void **state) {
         if (constants[i].is_first_too)
             keep_every_op(&sheet, fixed, varying, 1, fx_format(&sheet.arena, " of constant %u", i));
     }
+    const uint32_t made_zero = put_op(sheet.draft, FX_OP_FROM_BITS, put_word(sheet.draft, 37), 0);
+    keep(&sheet, "fdiv of a cast zero", put_op(sheet.draft, FX_OP_FDIV, made_zero, made_zero));
     finish_sheet(*state, &sheet, (uint32_t[]){1, 1}, (uint32_t[]){EDGE_COUNT, 1});
 }
 
