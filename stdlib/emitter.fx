@@ -18,12 +18,15 @@ private record Launch(
     delay: float, // before its first birth
     wanted: bool, // whether it should be alive now
     respawn: bool,
+    center: vec3,
+    normal: vec3, // the way that a flat emitter faces; 0 for the others
+    columns: int, // of a grid; 0 for the others
 )
 
 /// A source of particles for `simulate`.
 record Emitter(const count: int, const seed: int, launch: Launch)
 
-private record Place(position: vec3, home: vec3, uv: vec2)
+private record Place(position: vec3, home: vec3, uv: vec2, columns: int = 0)
 
 // Rows of cells in the XY plane, from the top left, as near square as the count allows.
 private fn grid_place(count: int, size: vec3, jitter: float) {
@@ -35,7 +38,7 @@ private fn grid_place(count: int, size: vec3, jitter: float) {
     let shift = (vec2(draw(birth.identity, 4), draw(birth.identity, 5)) - 0.5) * jitter
     let at = (cell + shift) / vec2(columns, rows)
     let position = vec3(at.x - 0.5, 0.5 - at.y, 0) * size
-    return Place(position, position, cell / vec2(columns, rows))
+    return Place(position, position, cell / vec2(columns, rows), columns)
 }
 
 // A random place in a shape of unit size about the origin.
@@ -113,6 +116,10 @@ fn emitter(
         delay: birth == .stagger ? stagger * rank : 0,
         wanted: surely(active == 1) || rank < active,
         respawn: respawn,
+        center: center,
+        normal: model != none ? 0 : mask != none || shape == .grid ? (0, 0, 1) :
+            shape == .disc ? (0, 1, 0) : 0,
+        columns: place.columns,
     ))
 }
 
@@ -126,7 +133,8 @@ private fn birth_rank(count: int) => birth.index / max(count, 1)
 // Never zero, which would mean for ever.
 private fn lifetime_factor(variance: float) => max(1 + variance * (2 * draw(birth.life, 5) - 1), 1e-6)
 
-// What its emitter decides for a particle in its `generation`th life, and its `random`.
+// What its emitter decides for a particle in its `generation`th life, its `random`, and its `index`
+// among the emitter's `count`.
 private fn launch_of(emitters: list, id: int, generation: int) {
     return among([for source in emitters: source.count], id, fn(place, index) {
         let source = emitters[place]
@@ -134,6 +142,7 @@ private fn launch_of(emitters: list, id: int, generation: int) {
         let random = draw(identity, 0)
         let known = Particle(id: id, group: source.launch.group, random: random, alive: true)
         let born = Birth(index, identity, hash_in(~identity, generation))
-        return record(launch: bind(source.launch, [birth, particle], [born, known]), random: random)
+        let launch = bind(source.launch, [birth, particle], [born, known])
+        return record(launch: launch, random: random, index: index, count: source.count)
     })
 }

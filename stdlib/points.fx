@@ -3,21 +3,213 @@
 // A sprite under about a pixel across is drawn that wide and fainter, so that it does not flicker.
 private least_radius = 0.75
 
-// How much of a pixel at `offset` from its centre a sprite covers.
-private fn sprite_coverage(shape: enum, offset: vec2, radius: float, inverse_square: float) {
-    if shape == .square {
-        let covered = clamp(radius + 0.5 - abs(offset))
-        return covered.x * covered.y
+// At full softness a halo reaches this many radii beyond its sprite.
+private halo_growth = 2
+
+// In pixels. Beyond it, floats cannot keep a streak's width.
+private longest_streak = 8192
+
+// A streak is its sprite drawn out along one axis. `squeeze` lies along that, and undoes it.
+private record Sprite(
+    footprint: Footprint,
+    center: vec2,
+    radius: float,
+    inverse_square: float, // of the radius
+    softness: float,
+    halo_inverse_square: float,
+    squeeze: vec2,
+    nearness: float,
+    paint: vec4,
+    is_lit: bool,
+)
+
+// Pixels a second.
+private fn screen_velocity(position: vec3, velocity: vec3) {
+    let at = in_view(position)
+    let change = direction_in_view(velocity)
+    return (change.xy - at.xy * (change.z * (1 / at.z))) * (1 / at.z)
+}
+
+// For a sprite drawn out by `travel`: the part of its light that stays in each pixel, its
+// `squeeze`, and how many times farther it reaches along each axis.
+private fn streak_of(travel: vec2, radius: float, shape: enum) {
+    let distance = length(travel)
+    let axis = travel * (1 / max(distance, 1e-18))
+    let growth = min(distance, longest_streak) / (2 * radius)
+    let dilution = 1 / (1 + growth)
+    let widest = shape == .square ? abs(axis.x) + abs(axis.y) : 1
+    let reach = 1 + abs(axis) * (growth * widest)
+    return record(dilution: dilution, squeeze: axis * sqrt(1 - dilution), reach: reach)
+}
+
+// How `points` was asked to draw. Each number is an expression of `particle`.
+private record SpriteStyle(
+    size: float,
+    space: enum,
+    shape: enum,
+    blend: enum,
+    lit: bool,
+    softness: float,
+    stretch: float,
+)
+
+private fn sprite_at(position: vec3, paint: vec4, style: SpriteStyle) {
+    let is_opaque = style.blend == .opaque
+    let seen = projected(position)
+    let wanted = max(style.size, 0) / 2 * size_scale(style.space, seen)
+    let radius = clamp(wanted, is_opaque ? 1e-3 : least_radius, 1e6)
+    let halo = radius * (1 + halo_growth * style.softness)
+    let travel = screen_velocity(position, particle.velocity) * style.stretch
+    let streak = surely(style.stretch == 0) ? record(dilution: 1, squeeze: vec2(0), reach: 1) :
+        streak_of(travel, radius, style.shape)
+    let faintness = min(wanted * (1 / least_radius), 1)
+    let thinned = is_opaque ? paint : paint * (faintness * faintness * streak.dilution)
+    let is_seen = particle.alive && seen.depth > near_plane && wanted > 0
+    let is_drawn = is_seen && leaves_a_mark(thinned, style.blend)
+    let rim = style.shape == .soft && surely(!style.lit) && !is_opaque ? radius : radius + 0.5
+    let reach = surely(style.softness == 0) ? rim : max(rim, halo)
+    return Sprite(
+        footprint: footprint(seen.at, reach * streak.reach, seen.depth, is_drawn),
+        center: is_drawn ? seen.at : 0,
+        radius: radius,
+        inverse_square: 1 / (radius * radius),
+        softness: style.softness,
+        halo_inverse_square: 1 / (halo * halo),
+        squeeze: is_drawn ? streak.squeeze : 0,
+        nearness: is_drawn ? seen.nearness : 0,
+        paint: is_drawn ? thinned : 0,
+        is_lit: style.lit,
+    )
+}
+
+// From a sprite's centre to `pixel`, as it would be with no streak.
+private fn sprite_offset(sprite: Sprite, style: SpriteStyle) {
+    let offset = pixel - sprite.center
+    if surely(style.stretch == 0) {
+        return offset
     }
-    if shape == .dot {
-        return clamp(radius + 0.5 - length(offset))
+    return offset - sprite.squeeze * dot(offset, sprite.squeeze)
+}
+
+private fn shape_coverage(sprite: Sprite, offset: vec2, style: SpriteStyle) {
+    if style.shape == .square {
+        let inside = sprite.radius - abs(offset)
+        return edge_coverage(inside.x, style.blend) * edge_coverage(inside.y, style.blend)
     }
-    let inside = max(1 - dot(offset, offset) * inverse_square, 0)
+    let inside = max(1 - dot(offset, offset) * sprite.inverse_square, 0)
+    if style.blend == .opaque {
+        return inside
+    }
+    if style.shape == .dot || sprite.is_lit {
+        return edge_coverage(sprite.radius - length(offset), style.blend)
+    }
     return inside * inside * (3 - 2 * inside)
 }
 
+// (1 - r²)^6 is a Gaussian to within 0.04, and it comes to an end.
+private fn sprite_coverage(sprite: Sprite, offset: vec2, style: SpriteStyle) {
+    let sharp = shape_coverage(sprite, offset, style)
+    if surely(style.softness == 0) {
+        return sharp
+    }
+    let inside = max(1 - dot(offset, offset) * sprite.halo_inverse_square, 0)
+    let cube = inside * inside * inside
+    return sharp + (cube * cube - sharp) * sprite.softness
+}
+
+// The paint and nearness of the sphere that a sprite stands for.
+private fn as_sphere(sprite: Sprite, offset: vec2) {
+    let across = offset * (sprite.radius * sprite.inverse_square)
+    let bulge = sqrt(1 - dot(across, across))
+    let normal = normalize(view.right * across.x - view.up * across.y - view.forward * bulge)
+    let radius_by_depth = sprite.radius * (1 / focal_pixels())
+    let depth = 1 / sprite.nearness
+    let position = unprojected(sprite.center, depth) + normal * (radius_by_depth * depth)
+    return record(
+        paint: vec4(lit_color(sprite.paint.rgb, position, normal), sprite.paint.a),
+        nearness: sprite.nearness * (1 + bulge * radius_by_depth),
+    )
+}
+
+private fn sprite_layer(sprites: array, style: SpriteStyle, const tiles: float) {
+    let stored = sprites[primitive_index]
+    let own = used(particle, style.lit) ? stored : with(stored, is_lit: style.lit)
+    let offset = sprite_offset(own, style)
+    let flat = record(paint: own.paint, nearness: own.nearness)
+    let surface = own.is_lit ? as_sphere(own, offset) : flat
+    let coverage = sprite_coverage(own, offset, style)
+    let mark = Mark(own.footprint, surface.paint, coverage, surface.nearness)
+    return marks(len(sprites), mark, style.blend, tiles)
+}
+
+// One ball for each particle, as wide as all its children together.
+private fn sprite_casters(source: Source, position: vec3, style: SpriteStyle, children: int) {
+    let unit = style.space == .world ? placement_scale() :
+        abs(depth_of(position)) * (2 / (1080 * view.focal))
+    let is_cast = showing && particle.alive && style.lit
+    let radius = is_cast ? style.size * unit * (sqrt(children) / 2) : 0
+    let balls = for_each(source, record(center: in_world(position), radius: radius))
+    return ball_casters(len(balls), fn(i) => balls[i])
+}
+
+// Steps that fill a square evenly for any number of them, from the plastic number.
+private even_steps = (0.7548777, 0.5698403)
+
+private fn between(a: Particle, b: Particle, t: float) {
+    return with(
+        a,
+        position: mix(a.position, b.position, t),
+        velocity: mix(a.velocity, b.velocity, t),
+        speed: mix(a.speed, b.speed, t),
+        home: mix(a.home, b.home, t),
+        uv: mix(a.uv, b.uv, t),
+        alive: a.alive && b.alive,
+    )
+}
+
+// Child 0 is the particle itself. The last row and column of a grid have no cell for more.
+private fn child_of(particles: Particles, id: int, child: int, key: uint, spread: float) {
+    let parent = particles.shown[id]
+    let origin = launch_of(particles.setup.emitters, id, 0)
+    let columns = origin.launch.columns
+    if child == 0 {
+        return parent
+    }
+    if columns == 0 {
+        let reach = bind(spread, particle, parent) * pow(draw(key, 1), 1 / 3)
+        return with(parent, position: parent.position + draw_direction(key, 2) * reach)
+    }
+    let at = fract(even_steps * child)
+    let upper = between(parent, particles.shown[id + 1], at.x)
+    let lower = between(particles.shown[id + columns], particles.shown[id + columns + 1], at.x)
+    let has_cell = (origin.index + 1) % columns != 0 && origin.index + columns + 1 < origin.count
+    let blend = between(upper, lower, at.y)
+    return with(blend, alive: blend.alive && has_cell)
+}
+
+private fn raised(particles: Particles, color: color, relief: float) {
+    if surely(relief == 0) {
+        return particle.position
+    }
+    let launch = launch_of(particles.setup.emitters, particle.id, 0).launch
+    let outward = normalize(particle.position - launch.center)
+    let normal = any(launch.normal != 0) ? launch.normal : outward
+    return particle.position + normal * (relief * dot(color.rgb, (0.2126, 0.7152, 0.0722)))
+}
+
 /// Draws each particle as a sprite `size` across: in screen pixels, or with `space: .world` in the
-/// scene's units. A .soft sprite fades toward its rim.
+/// scene's units. A .soft sprite fades toward its rim. With `blend` .add sprites add their light,
+/// and with .opaque they hide what is behind them, have hard edges and ignore opacity.
+///
+/// A `lit` sprite is a sphere that takes the shot's lights, and casts and receives shadows.
+/// `softness` turns a sprite into a Gaussian halo, at 1 three times as wide. `opacity_variance`
+/// takes up to that much from each one's opacity, always the same. `stretch` draws it out along the
+/// way it moves in that time, with the same light in all. `fade` is how much of it is lost with
+/// distance: none at half the distance of what the camera looks at, and all from one and a half.
+///
+/// Each particle is drawn as `children` sprites. On a grid they fill the cell between it and its
+/// neighbours, however the sheet folds; otherwise they lie within `spread` of it. `relief` lifts a
+/// white sprite that far, and a darker one less: off a flat emitter, or away from another's centre.
 fn points(
     particles: Particles,
     size: float = 4 in 0..unbounded,
@@ -26,27 +218,32 @@ fn points(
     color: color = #ffffff,
     opacity: float = 1 in 0..1,
     blend: .alpha | .add | .opaque,
+    lit: bool = false,
+    softness: float = 0 in 0..1,
+    opacity_variance: float = 0 in 0..1,
+    stretch: float = 0s in 0..unbounded,
+    fade: float = 0 in 0..1,
+    const children: int = 1 in 1..16,
+    spread: float = 1 in 0..unbounded,
+    relief: float = 0,
 ) -> Layer {
     let source = selectable(particles.shown)
-    let seen = projected(particle.position)
-    let wanted = max(size, 0) / 2 * (space == .world ? seen.scale : pixel_scale())
-    let radius = clamp(wanted, least_radius, 1e6)
-    let faintness = min(wanted * (1 / least_radius), 1)
-    let alpha = (blend == .opaque ? 1 : clamp(color.a * opacity)) * faintness * faintness
-    let is_drawn = particle.alive && seen.depth > near_plane && alpha > 0
-    let sprite = record(
-        footprint: footprint(seen.at, shape == .soft ? radius : radius + 0.5, seen.depth, is_drawn),
-        center: seen.at,
-        radius: radius,
-        nearness: seen.nearness,
-        inverse_square: 1 / (radius * radius),
-        color: vec4(color.rgb * alpha, blend == .add ? 0 : alpha),
-    )
-    let sprites = map(particles.count, fn(id) {
-        let own = bind(sprite, particle, particles.shown[id])
-        return with(own, footprint: is_chosen(source, id) ? own.footprint : Footprint())
+    let halo = blend == .opaque || surely(softness == 0) ? 0 : clamp(softness)
+    let style = SpriteStyle(size, space, shape, blend, lit, halo, stretch)
+    let position = raised(particles, color, relief)
+    let faded = distance_fade(depth_of(position), fade)
+    let sprites = map(particles.count * children, fn(i) {
+        let id = children == 1 ? i : div(i, children)
+        let child = i - id * children
+        let key = hash_in(hash_in(0x7370726b, id), child)
+        let own = children == 1 ? particles.shown[id] : child_of(particles, id, child, key, spread)
+        let varied = surely(opacity_variance == 0) ? 1 : 1 - opacity_variance * draw(key, 0)
+        let sprite = sprite_at(position, paint(color, opacity * varied, faded, blend), style)
+        return bind(sprite, particle, with(own, alive: own.alive && is_chosen(source, id)))
     })
-    let own = sprites[primitive_index]
-    let coverage = sprite_coverage(shape, pixel - own.center, own.radius, own.inverse_square)
-    return Layer(Batch(particles.count, own.footprint, own.color * coverage, own.nearness), sources: source)
+    return with(
+        sprite_layer(sprites, style, children > 1 ? 2 : 4),
+        casters: surely(!lit) ? [] : [sprite_casters(source, position, style, children)],
+        sources: [source],
+    )
 }

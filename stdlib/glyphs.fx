@@ -1,0 +1,94 @@
+// Small symbols that mark particles and the ends of their trails.
+
+// How much of a pixel at `offset` from its centre a flat glyph covers.
+private fn glyph_coverage(glyph: enum, offset: vec2, radius: float, width: float, blend: enum) {
+    let far = max(abs(offset.x), abs(offset.y))
+    let near = min(abs(offset.x), abs(offset.y))
+    if glyph == .cross {
+        return stroke_coverage(near, width, blend) * edge_coverage(radius - far, blend)
+    }
+    let outside = glyph == .ring ? length(offset) - radius :
+        glyph == .square ? far - radius : (far + near - radius) * sqrt(0.5)
+    return stroke_coverage(abs(outside), width, blend)
+}
+
+// How `glyphs` was asked to draw. Each number is an expression of `particle`.
+private record GlyphStyle(size: float, space: enum, width: float, paint: vec4, blend: enum)
+
+private fn dot_glyphs(source: Source, style: GlyphStyle) {
+    let plain = SpriteStyle(style.size, style.space, .dot, style.blend, false, 0, 0)
+    let sprites = for_each(source, sprite_at(particle.position, style.paint, plain))
+    return sprite_layer(sprites, plain, 4)
+}
+
+private fn flat_glyphs(source: Source, glyph: enum, style: GlyphStyle) {
+    let seen = projected(particle.position)
+    let radius = min(style.size / 2 * size_scale(style.space, seen), 1e6)
+    // A glyph that shrinks away takes its line with it.
+    let stroke = clamp(style.width * pixel_scale(), 0, radius)
+    let is_seen = particle.alive && seen.depth > near_plane && stroke > 0
+    let is_drawn = is_seen && leaves_a_mark(style.paint, style.blend)
+    let reach = radius + (0.5 * max(stroke, 1) + 0.5) * (glyph == .diamond ? sqrt(2) : 1)
+    let symbols = for_each(source, record(
+        footprint: footprint(seen.at, reach, seen.depth, is_drawn),
+        center: is_drawn ? seen.at : 0,
+        radius: is_drawn ? radius : 0,
+        width: is_drawn ? stroke : 0,
+        nearness: is_drawn ? seen.nearness : 0,
+        paint: style.paint,
+    ))
+    let own = symbols[primitive_index]
+    let coverage = glyph_coverage(glyph, pixel - own.center, own.radius, own.width, style.blend)
+    return marks(len(symbols), Mark(own.footprint, own.paint, coverage, own.nearness), style.blend)
+}
+
+private fn wire_cubes(source: Source, rotation: vec3, style: GlyphStyle) {
+    let pixels_per_unit = max(focal_pixels() * placement_scale(), 1e-18)
+    let screen_pixel = depth_of(particle.position) * (pixel_scale() / pixels_per_unit)
+    let half = style.size / 2 * (style.space == .world ? 1 : screen_pixel)
+    let axes = axes_of(rotation, 0)
+    let cubes = for_each(source, record(
+        middle: line_end(particle.position, style.width, style.paint),
+        arms: [for axis in [axes.x, axes.y, axes.z]: direction_in_view(axis * half)],
+        is_drawn: particle.alive && half > 0,
+    ))
+    let edges = map(12 * len(cubes), fn(i) {
+        let cube = cubes[div(i, 12)]
+        let axis = (i >> 2) % 3
+        let arms = [for k in 0..3: cube.arms[(axis + k) % 3]]
+        let middle = cube.middle.at + arms[1] * (2 * (i & 1) - 1) + arms[2] * ((i & 2) - 1)
+        let ends = [for way in [-1, 1]: with(cube.middle, at: middle + arms[0] * way)]
+        return segment(ends[0], ends[1], cube.is_drawn, style.blend)
+    })
+    return segment_layer(edges, style.blend, 3, [])
+}
+
+/// Marks particles, or the head or the tail of each trail, with a symbol `size` across: in screen
+/// pixels, or with `space: .world` in the scene's units. A .dot is filled, and the others are drawn
+/// in lines `width` screen pixels wide. All face the camera but the .cube, which stands in the
+/// scene, turned by `rotation`. At a tail `particle` is as it was there, but in `where:` it is as
+/// it is now. `blend` and `fade` are as for `points`.
+fn glyphs(
+    subject: Particles | Trails,
+    glyph: .dot | .ring | .square | .cube | .cross | .diamond,
+    at: .head | .tail,
+    size: float = 8 in 0..unbounded,
+    color: color = #ffffff,
+    opacity: float = 1 in 0..1,
+    blend: .alpha | .add | .opaque,
+    space: .screen | .world,
+    width: float = 1.2 in 0..unbounded,
+    fade: float = 0 in 0..1,
+    rotation: vec3 = 0,
+) -> Layer {
+    let is_trails = type_of(subject) == "Trails"
+    require(is_trails || at == .head, "only a trail has a tail",
+        help: "write `glyphs(trails(particles), at: .tail)`")
+    let source = selectable(is_trails ? subject.heads : subject.shown)
+    let marked = at == .tail ? with(source, particles: trail_tails(subject)) : source
+    let faded = paint(color, opacity, distance_fade(depth_of(particle.position), fade), blend)
+    let style = GlyphStyle(size, space, width, faded, blend)
+    let drawn = glyph == .dot ? dot_glyphs(marked, style) :
+        glyph == .cube ? wire_cubes(marked, rotation, style) : flat_glyphs(marked, glyph, style)
+    return with(drawn, sources: [source])
+}
