@@ -73,7 +73,7 @@ fn wind(direction: vec3 = (1, 0, 0), strength: float = 10, gust: float = 0.3) ->
 }
 
 /// Gathers particles about `count` anchors, which they are dealt to in turn by id or by group. The
-/// anchors lie up to `spread` from `center`, and drift to new places `wander` times a second. The
+/// anchors lie about `spread` from `center`, and drift to new places `wander` times a second. The
 /// pull rises from nothing at an anchor to `strength` at `radius` from it, and beyond.
 fn clusters(
     count: int = 6 in 1..1_000_000,
@@ -87,6 +87,6 @@ fn clusters(
     let nth = ((by == .id ? particle.id : particle.group) % count + count) % count
     let seat = count > 1 ? spiral_direction(nth, count, -1) : 0
     let drift = noise3(time * wander + draw(0xc1a5, nth), nth)
-    let offset = center + (seat * 0.55 + drift * (0.45 / sqrt(3))) * spread - particle.position
+    let offset = center + (seat + drift * 0.5) * spread - particle.position
     return force(offset * (strength * per(max(length(offset), radius))))
 }

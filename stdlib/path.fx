@@ -109,9 +109,9 @@ private fn on_pieces(pieces: array, u: float) {
     return pieces[i].start + pieces[i].span * (u * len(pieces) - i)
 }
 
-/// Drives particles along a path, or backward with `reverse`, with a push of `strength`. Each aims
-/// `lookahead` of the path's length ahead of itself, and is steered back only when it is farther
-/// than `tube` from the path. They gather at the end of an open path.
+/// Drives particles along a path, or backward with `reverse`, with a push of `strength`. Each keeps
+/// to a lane of its own, up to `tube` from the path, and aims `lookahead` of the path's length
+/// ahead of itself. They gather at the end of an open path.
 fn follow_path(
     path: Path,
     strength: float = 25,
@@ -125,7 +125,10 @@ fn follow_path(
     let u = nearest_fraction(pieces, heading * (way * tube * tube))
     let nearest = on_pieces(pieces, u)
     let ahead = on_pieces(pieces, onto(path, u + way * max(lookahead, 1e-3)))
-    let lane = limited(particle.position - nearest, tube)
+    let onward = normalize(ahead - nearest)
+    let seat = (draw(0x1a4e, particle.id), draw(0x2b5f, particle.id), draw(0x3c60, particle.id))
+    let aside = limited(2 * seat - 1, 1) * tube
+    let lane = aside - onward * dot(aside, onward)
     let wanted = normalize(ahead + lane - particle.position)
     // Turning comes first, so a particle that is too fast for a bend brakes and stays on the path.
     return force(normalize(wanted + 4 * (wanted - heading)) * strength)
