@@ -5,11 +5,14 @@ private record Instance(axes: Axes, color: vec3, stroke: vec2, is_drawn: bool)
 
 // A copy gets at most a triangle for this many pixels of its length squared, or for a multiple of
 // it when the frame's triangles would not fit otherwise.
-private pixels_per_triangle = 20
+private pixels_per_triangle = 28
 private detail_cuts = [1, 4, 16, 1 << 30]
 
+// A copy under this many pixels long is shaded once for each triangle, not for each pixel.
+private flat_length = 64
+
 // Room for triangles, beyond the coarsest level of every copy.
-private detail_budget = 80_000
+private detail_budget = 60_000
 
 // A wave runs from the head to the tail, growing.
 private fn swum(mesh: Mesh, position: vec3, stroke: vec2) {
@@ -46,11 +49,18 @@ private fn detail_for(levels: list, area: float, cut: int) {
     return area > 0 ? chosen : 0
 }
 
-private fn surface_color(mesh: Mesh, instance: Instance, corners: ivec3, weights: vec3, nearness: float, lit: bool, gloss: float) {
-    let vertices = [for k in 0..3: mesh.vertices[corners[k]]]
-    let color = instance.color * weighted([for vertex in vertices: vertex.color], weights)
-    let normal = normal_in_world(direction_from(instance.axes, weighted([for vertex in vertices: vertex.normal], weights)))
-    let position = unprojected(pixel, 1 / max(nearness, 1e-20))
+private fn within_face(mesh: Mesh, face: int, weights: vec3) {
+    let vertices = [for k in 0..3: mesh.vertices[mesh.triangles[face][k]]]
+    return record(
+        color: weighted([for vertex in vertices: vertex.color], weights),
+        normal: weighted([for vertex in vertices: vertex.normal], weights),
+    )
+}
+
+// `position` is in the world. A smooth normal may lean a little away from the eye at an outline.
+private fn surface_color(mesh: Mesh, instance: Instance, surface, position: vec3, lit: bool, gloss: float) {
+    let color = instance.color * surface.color
+    let normal = normal_in_world(direction_from(instance.axes, surface.normal))
     let is_back = !mesh.is_closed && dot(normal, position - view.eye) > 0.3 * length(position - view.eye)
     return lit ? lit_color(color, position, is_back ? -normal : normal, gloss) : color
 }
@@ -67,29 +77,32 @@ private fn instanced(mesh: Mesh, instances: array, lit: bool, gloss: float, sour
     let cut = first_that_fits(count, cuts, fn(i, cut) => detail_for(levels, seen[i].area, cut).y, capacity)
     let details = map(count, fn(i) => detail_for(levels, seen[i].area, cut[0]))
     let spread = expand(details.y, capacity)
+    let middles = map(len(mesh.triangles), fn(face) => within_face(mesh, face, 1 / 3))
+    let centers = map(count, fn(i) => in_world(instances[i].axes.origin))
     let faces = map(capacity, fn(slot) {
         let owner = spread.owners[slot]
         if owner >= count {
-            return record(triangle: Triangle(), face: 0)
+            return record(triangle: Triangle(), face: 0, flat: 0)
         }
         let face = details[owner].x + slot - spread.starts[owner]
         let axes = seen[owner].axes
         let corners = [
             for k in 0..3: axes.origin + direction_from(axes, swum(mesh, mesh.vertices[mesh.triangles[face][k]].position, instances[owner].stroke))
         ]
-        return record(triangle: triangle_of(corners, mesh.is_closed), face: face)
+        let is_small = seen[owner].area < flat_length * flat_length
+        let flat = surface_color(mesh, instances[owner], middles[face], centers[owner], lit, gloss)
+        return record(triangle: triangle_of(corners, mesh.is_closed), face: face, flat: is_small ? flat_color(flat) : 0)
     })
     let own = faces[primitive_index]
-    let color = surface_color(
+    let smooth = surface_color(
         mesh,
         instances[spread.owners[primitive_index]],
-        mesh.triangles[own.face],
-        corner_weights(own.triangle),
-        on_plane(own.triangle.nearness),
+        within_face(mesh, own.face, corner_weights(own.triangle)),
+        unprojected(pixel, 1 / max(on_plane(own.triangle.nearness), 1e-30)),
         lit,
         gloss,
     )
-    let solid = triangle_solid(capacity, own.triangle, color, 1.25)
+    let solid = with(triangle_solid(capacity, own.triangle, smooth, 1.25), flat: own.flat)
     return Layer(solids: solid, casters: surely(!lit) ? [] : cast_by(solid), sources: sources)
 }
 

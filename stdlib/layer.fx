@@ -3,6 +3,9 @@
 // The place being drawn, in picture pixels from the top left: a pixel's centre, or a sample in it.
 private pixel = signal(vec2(0))
 
+// Half the size of a block of pixels about `pixel`, for asking whether a primitive touches it.
+private pixel_reach = signal(vec2(0))
+
 // The number of the primitive being drawn, within its batch.
 private primitive_index = signal(0)
 
@@ -34,6 +37,7 @@ private record Batch(
     nearness: float, // 1 / depth, to be tested against what is opaque
     is_near: bool = true, // false where a cheap test shows that the fragment is zero
     const tiles: float = 4, // room in the tile lists for each primitive, on average
+    touches: bool = true, // false for a block of `pixel_reach` in which it surely leaves no mark
 )
 
 // `count` opaque primitives, likewise. `nearness` is taken at each of a pixel's samples, and is not
@@ -45,7 +49,20 @@ private record Solid(
     nearness: float,
     is_near: bool = true,
     const tiles: float = 4,
+    touches: bool = true,
+    flat: int = 0, // from `flat_color` for one that is too small to shade by the pixel, or 0
 )
+
+// Ten bits a channel, of the root of a colour up to 4, in an int that is under -1.
+private fn flat_color(color: vec3) {
+    let bits = ivec3(sqrt(clamp(color, 0, 4)) * 511.5 + 0.5)
+    return int(0x80000000) | bits.x | bits.y << 10 | bits.z << 20
+}
+
+private fn from_flat(flat: int) {
+    let root = vec3(ivec3(flat, flat >> 10, flat >> 20) & 1023)
+    return root * root * (1 / (511.5 * 511.5))
+}
 
 // Which particles a layer draws. Its flags are only made if `where:` selects some.
 private record Mask(is_all: bool, flags: array)

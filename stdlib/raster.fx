@@ -27,44 +27,52 @@ private fn walls_at(walls: vec4, at: ivec2) {
 // A group that is drawn apart, and then blended. `light` is an expression of `pixel_index`.
 private record Overlay(light: vec4, blend: .normal | .add | .multiply | .screen)
 
-private record Sample(nearness: float = 0, color: vec3 = 0)
+// `shown` is the number of a solid, or its flat colour, or -1 for nothing.
+private record Sample(nearness: float = 0, shown: int = -1)
 
-private fn nearer(old: Sample, new: Sample) => new.nearness > old.nearness ? new : old
+private fn nearer(old: Sample, new: Sample) {
+    return Sample(max(new.nearness, old.nearness), new.nearness > old.nearness ? new.shown : old.shown)
+}
 
 private fn at_pixel(value, index: int, at: ivec2, offset: vec2 = 0) {
     return bind(value, [primitive_index, pixel], [index, vec2(at) + (offset + 0.5)])
 }
 
-private fn with_solid(samples: list, solid: Solid, index: int, at: ivec2, offsets: list) {
-    if !at_pixel(solid.is_near, index, at) {
-        return samples
-    }
-    let nearness = [for offset in offsets: at_pixel(solid.nearness, index, at, offset)]
-    var is_seen = false
-    for k in 0..len(offsets) {
-        is_seen = is_seen || nearness[k] > samples[k].nearness
-    }
-    if !is_seen {
-        return samples
-    }
-    let color = at_pixel(solid.color, index, at)
-    return [for k in 0..len(offsets): nearer(samples[k], Sample(nearness[k], color))]
-}
+private fn with_any(primitives: list) => [for batch in primitives if batch.count > 0: batch]
 
 // The nearest solid at each of some samples of `pixel_index`.
 private fn nearest_solids(solids: list, offsets: list) {
     let nothing = [for offset in offsets: Sample()]
-    let drawn = [for solid in solids if solid.count > 0: solid]
-    if len(drawn) == 0 {
+    if len(solids) == 0 {
         return nothing
     }
-    let counts = [for solid in drawn: solid.count]
-    return fold_tile(
-        tile_lists(drawn, false),
-        fn(at) => nothing,
-        fn(samples, i, at) => among(counts, i, fn(k, index) => with_solid(samples, drawn[k], index, at, offsets)),
-        fn(a, b) => [for k in 0..len(offsets): nearer(a[k], b[k])],
-    )
+    let counts = [for solid in solids: solid.count]
+    let join = fn(a, b) => [for k in 0..len(offsets): nearer(a[k], b[k])]
+    let visit = fn(samples, i, at) => join(samples, among(counts, i, fn(k, index) {
+        let flat = bind(solids[k].flat, primitive_index, index)
+        return [for offset in offsets: Sample(at_pixel(solids[k].nearness, index, at, offset), flat != 0 ? flat : i)]
+    }))
+    return fold_tile(tile_lists(solids, false), fn(at) => nothing, visit, join)
+}
+
+// The premultiplied colour of the samples that show a solid. Each solid in a pixel is shaded once.
+private fn shaded_solids(solids: list, shown: ivec4) {
+    let counts = [for solid in solids: solid.count]
+    var left = shown
+    var light = vec4(0)
+    if len([for solid in solids if !surely(solid.flat == 0): solid]) > 0 && any(shown < -1) {
+        light = sum([for k in 0..4: vec4(from_flat(shown[k]), 1) * (shown[k] < -1 ? 0.25 : 0)])
+    }
+    for turn in range(0, 4) {
+        let i = max(max(left.x, left.y), max(left.z, left.w))
+        if i < 0 {
+            break
+        }
+        let color = among(counts, i, fn(k, index) => at_pixel(solids[k].color, index, pixel_index))
+        light += vec4(color, 1) * dot(vec4(left >= i), 0.25)
+        left |= -ivec4(left >= i)
+    }
+    return light
 }
 
 private fn over(above: vec4, below: vec4) => above + below * (1 - above.a)
@@ -82,7 +90,7 @@ private fn with_fragment(light: vec4, batch: Batch, index: int, at: ivec2, walls
 
 // The blended primitives at `pixel_index`, in front of `walls`, which are an expression of it.
 private fn blended(batches: list, walls: vec4) {
-    let drawn = [for batch in batches if batch.count > 0: batch]
+    let drawn = with_any(batches)
     if len(drawn) == 0 {
         return vec4(0)
     }
@@ -116,14 +124,15 @@ private fn composited(overlay: Overlay, below: vec4) {
 // A layer over `ground`, behind what `outside` hides. Gives `record(light, nearness)` at
 // `pixel_index`: the premultiplied colour, and 1 / depth of the nearest opaque thing, or 0.
 private fn rasterised(layer: Layer, ground: vec4, outside: vec4 = 0) {
-    let samples = nearest_solids(layer.solids, sample_offsets)
-    let nearness = vec4(samples[0].nearness, samples[1].nearness, samples[2].nearness, samples[3].nearness)
-    let walls = max(nearness, outside)
-    var light = ground
-    if len(layer.solids) > 0 && any(nearness > outside) {
-        let covered = [for k in 0..4: nearness[k] > outside[k] ? vec4(samples[k].color, 1) : 0]
-        light = over(sum(covered) * 0.25, ground)
+    let solids = with_any(layer.solids)
+    let samples = nearest_solids(solids, sample_offsets)
+    var walls = outside
+    var shown = ivec4(-1)
+    for k in 0..len(samples) {
+        shown[k] = samples[k].nearness > outside[k] ? samples[k].shown : -1
+        walls[k] = max(samples[k].nearness, outside[k])
     }
+    var light = len(solids) > 0 ? over(shaded_solids(solids, shown), ground) : ground
     light = over(blended(layer.batches, walls), light)
     for overlay in layer.overlays {
         light = composited(bind(overlay, occluders, occluders_of(walls)), light)

@@ -46,12 +46,34 @@ private fn first_that_fits(const count: int, choices: list, cost: function, capa
     })
 }
 
-// Which sixteenths of a tile a footprint touches: rows in the low half, columns in the high half.
-private fn touched_parts(box: Footprint, tile: ivec2, level: int) {
+// A tile is two blocks wide and sixteen high, and each block has a bit.
+private fn block_bit(at: ivec2, level: int) {
+    return 1 << 2 * (at.y >> level & 15) << (at.x >> level + 3 & 1)
+}
+
+private fn blocks_in(box: Footprint, tile: ivec2, level: int) {
     let first = max((first_pixel(box) >> level) - (tile << tile_bits), 0)
     let last = min((last_pixel(box) >> level) - (tile << tile_bits), 15)
-    let bits = (2 << last) - (1 << first)
-    return bits.y | bits.x << 16
+    let halves = (first.x < 8 ? int(0x55555555) : 0) | (last.x >= 8 ? int(0xaaaaaaaa) : 0)
+    return (4 << 2 * last.y) - (1 << 2 * first.y) & halves
+}
+
+// Here each lane has a primitive, so this costs far less than letting the pixels find out.
+private fn blocks_touched(batch: Batch | Solid, index: int, tile: ivec2, level: int) {
+    if surely(batch.touches) {
+        return -1
+    }
+    let size = vec2(8, 1) * (1 << level)
+    let corner = vec2(tile << tile_bits + level)
+    var blocks = 0
+    for row in range(0, 16) {
+        for half in 0..2 {
+            let place = [index, corner + (half + 0.5, row + 0.5) * size, size / 2]
+            let is_touched = bind(batch.touches, [primitive_index, pixel, pixel_reach], place)
+            blocks |= is_touched ? 1 << 2 * row + half : 0
+        }
+    }
+    return blocks
 }
 
 // `entries` holds each tile's primitives, from where `starts` says.
@@ -74,34 +96,33 @@ private fn tile_lists(batches: list, is_far_to_near: bool) {
     let pairs = map(capacity, fn(slot) {
         let rank = spread.owners[slot]
         if rank >= count {
-            return record(tile: -1, entry: record(primitive: 0, parts: 0))
+            return record(tile: -1, entry: record(primitive: 0, blocks: 0))
         }
         let box = boxes[ranked(rank)]
         let nth = slot - spread.starts[rank]
         let width = tile_span(box, level).x
         let row = int((nth + 0.5) / width)
         let tile = (first_pixel(box) >> tile_bits + level) + (nth - row * width, row)
-        let entry = record(primitive: ranked(rank), parts: touched_parts(box, tile, level))
-        return record(tile: tile.x + tile.y * grid.x, entry: entry)
+        let touched = among(counts, ranked(rank), fn(k, i) => blocks_touched(batches[k], i, tile, level))
+        let entry = record(primitive: ranked(rank), blocks: blocks_in(box, tile, level) & touched)
+        return record(tile: entry.blocks != 0 ? tile.x + tile.y * grid.x : -1, entry: entry)
     })
     let tiles = bins(pairs.tile, grid.x * grid.y)
     let entries = map(capacity, fn(slot) {
-        return slot < spread.starts[count] ? pairs.entry[tiles.order[slot]] : record(primitive: 0, parts: 0)
+        return slot < tiles.starts[grid.x * grid.y] ? pairs.entry[tiles.order[slot]] : record(primitive: 0, blocks: 0)
     })
     return TileLists(entries, tiles.starts, level, grid.x, count, capacity)
 }
 
-// Folds `visit(value, primitive, at)` over a run of entries, for those near the pixel `at`. The
-// tile and the row are the same for 16 pixels side by side, so the CPU tests those once for all.
+// Folds `visit(value, primitive, at)` over a run of entries, for those that touch the block of the
+// pixel `at`.
 private fn fold_entries(lists: TileLists, from: int, to: int, at: ivec2, first, visit: function) {
-    let part = at >> lists.level & 15
+    let block = block_bit(at, lists.level)
     var value = first
-    for i in range(from, to) {
+    for i in range(from, to, shared: true) {
         let entry = lists.entries[i]
-        if (entry.parts & 1 << part.y) != 0 {
-            if (entry.parts & 65536 << part.x) != 0 {
-                value = visit(value, entry.primitive, at)
-            }
+        if (entry.blocks & block) != 0 {
+            value = visit(value, entry.primitive, at)
         }
     }
     return value

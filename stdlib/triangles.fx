@@ -71,10 +71,10 @@ private fn corner_weights(triangle: Triangle) {
 // `triangle` and `color` are expressions of `primitive_index`.
 private fn triangle_solid(count: int, triangle: Triangle, color: vec3, tiles: float) {
     let sides = [for edge in triangle.edges: on_plane(edge)]
-    let margins = [for k in 0..3: sides[k] + 0.5 * (abs(triangle.edges[k].x) + abs(triangle.edges[k].y))]
+    let margins = [for k in 0..3: sides[k] + dot(abs(triangle.edges[k].xy), pixel_reach)]
     let nearness = on_plane(triangle.nearness)
     let is_inside = min(sides[0], min(sides[1], sides[2])) >= 0 && nearness <= 1 / near_plane
-    return Solid(count, triangle.footprint, color, is_inside ? nearness : 0, min(margins[0], min(margins[1], margins[2])) >= 0, tiles)
+    return Solid(count, triangle.footprint, color, nearness * float(is_inside), tiles: tiles, touches: min(margins[0], min(margins[1], margins[2])) >= 0)
 }
 
 private fn weighted(values: list, weights: vec3) => values[0] * weights.x + values[1] * weights.y + values[2] * weights.z

@@ -124,13 +124,15 @@ static void emit_every_turn(FxEmitter *emitter, const Loop *loop) {
 }
 
 /* The first pass ignores each lane's range, since the tests fail most that is outside it anyway.
- * It keeps one bit a turn: testing again costs less than storing what it found. */
-static void emit_sifting(FxEmitter *emitter, const Loop *loop, const FxSieve *sieve) {
+ * It keeps one bit a turn: testing again costs less than storing what it found. It leaves open
+ * a loop over the turns that passed. */
+static void emit_sifting(FxEmitter *emitter, const Loop *loop, const FxSieve *sieve,
+                         const char *able) {
     const char *passed = "able";
     for (uint32_t i = 0; i < sieve->tests.count; i++)
         passed = fx_format(emitter->arena, "v_both(%s, %s)", passed,
                            fx_emit_vector(emitter, sieve->tests.items[i]));
-    fx_emit_line(emitter, "const Mask able = v_left(limit);");
+    fx_emit_line(emitter, "const Mask able = %s;", able);
     fx_emit_line(emitter, "Sieve sieve = 0;");
     fx_emit_line(emitter,
                  "for (const int64_t end = s_sieve_end(walk, n); n < end; n += walk.step) {");
@@ -138,14 +140,28 @@ static void emit_sifting(FxEmitter *emitter, const Loop *loop, const FxSieve *si
     fx_emit_masked(emitter, (FxMask){.name = "able"}, loop->body, sieve->gate);
     fx_emit_line(emitter, "sieve = 2 * sieve + v_any(%s);", passed);
     fx_emit_line(emitter, "}");
+    fx_emit_line(emitter, "while (sieve) {");
+    fx_emit_line(emitter, "const Word v%u = (Word)(n - walk.step * s_take_oldest(&sieve));",
+                 loop->at);
+}
+
+/* A loop over one bin that all lanes share, such as a screen tile's. */
+static void emit_sifted_uniform(FxEmitter *emitter, const Loop *loop, const FxSieve *sieve) {
+    fx_emit_line(emitter, "for (int64_t n = (int32_t)%s; n < (int32_t)%s%s;) {",
+                 fx_emit_name(emitter, loop->from), fx_emit_name(emitter, loop->to),
+                 loop->mask.may_be_empty ? while_any(emitter, loop->mask) : "");
+    fx_emit_line(emitter, "const Walk walk = {.to = (int32_t)%s, .step = %s};",
+                 fx_emit_name(emitter, loop->to), step_of(emitter, loop, false));
+    emit_sifting(emitter, loop, sieve, loop->mask.name);
+    emit_turn(emitter, loop);
+    fx_emit_line(emitter, "}");
+    fx_emit_line(emitter, "}");
 }
 
 static void emit_sifted_turns(FxEmitter *emitter, const Loop *loop, const FxSieve *sieve) {
     const uint32_t at = loop->at;
     fx_emit_line(emitter, "for (int64_t n = walk.from; n < walk.to && v_any(v_left(limit));) {");
-    emit_sifting(emitter, loop, sieve);
-    fx_emit_line(emitter, "while (sieve) {");
-    fx_emit_line(emitter, "const Word v%u = (Word)(n - walk.step * s_take_oldest(&sieve));", at);
+    emit_sifting(emitter, loop, sieve, "v_left(limit)");
     fx_emit_line(emitter, "const Mask m%u = v_takes(v%u, origin, limit);", at, at);
     emit_turn(emitter, loop);
     emit_retirement(emitter, loop);
@@ -189,7 +205,12 @@ void fx_emit_loop(FxEmitter *emitter, uint32_t at) {
     for (uint32_t carry = at + 1; carry < loop.body; carry++)
         fx_emit_line(emitter, "%s v%u = %s;", fx_emit_type(emitter, carry), carry,
                      fx_emit_like(emitter, lanes->code[carry].operands[0], carry));
-    if (!fact->diverges)
+    const bool may_sift =
+        !fact->diverges && lanes->code[at].number == FX_LOOP_SHARED && loop.stop == FX_NONE;
+    const FxSieve sieve = may_sift ? fx_sieve_find(emitter->arena, lanes, at) : (FxSieve){0};
+    if (sieve.tests.count > 0)
+        emit_sifted_uniform(emitter, &loop, &sieve);
+    else if (!fact->diverges)
         emit_uniform(emitter, &loop);
     else if (is_walk)
         emit_walk(emitter, &loop);

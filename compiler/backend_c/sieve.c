@@ -82,12 +82,15 @@ static bool idles_without(Search *search, uint32_t condition) {
     return when_idle(search, code[search->end].operands[0]) == IS_FALSE;
 }
 
-/* A test that two words differ hardly ever fails, so it is left to the turns that pass the rest. */
+/* A test that two variables differ hardly ever fails, so it is left to the turns that pass the
+ * rest. */
 static void collect_tests(FxArena *arena, const Search *search, uint32_t value, FxWords *tests,
                           uint32_t *fuel) {
     const FxInst *inst = &search->lanes->code[value];
     const bool is_op = inst->kind == FX_INST_OP;
-    if (*fuel == 0 || value <= search->loop || (is_op && inst->op == FX_OP_NE))
+    const bool compares_variables = is_op && inst->op == FX_OP_NE &&
+                                    search->lanes->code[inst->operands[1]].kind != FX_INST_CONSTANT;
+    if (*fuel == 0 || value <= search->loop || compares_variables)
         return;
     --*fuel;
     if (is_op && inst->op == FX_OP_BOTH) {
