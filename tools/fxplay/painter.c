@@ -18,8 +18,6 @@ typedef struct {
 struct FxPainter {
     FxPlayer *player;
     FxFilm film; /* with the size that the player has now */
-    void (*wake)(void *context);
-    void *context;
     pthread_t thread;
     /* Three canvases trade places, so neither thread waits for the other or copies a picture. */
     Canvas painting, shown;
@@ -30,7 +28,7 @@ struct FxPainter {
     pthread_cond_t changed;
     Canvas ready;
     FxPictureRequest wanted;
-    bool has_request, has_picture, is_stopping, is_catching_up;
+    bool has_request, is_painting, has_picture, is_stopping, is_catching_up;
     uint32_t step, goal;
     FxStatus status;
     FxError error;
@@ -54,8 +52,6 @@ static bool on_step(void *context, uint32_t step, uint32_t goal) {
     painter->is_cancelled = painter->is_stopping ||
                             (is_slow && painter->wanted.frame < painter->painting.request.frame);
     pthread_mutex_unlock(&painter->lock);
-    if (is_slow)
-        painter->wake(painter->context);
     return !painter->is_cancelled;
 }
 
@@ -96,29 +92,26 @@ static void *serve(void *context) {
         }
         painter->painting.request = painter->wanted;
         painter->has_request = false;
+        painter->is_painting = true;
         pthread_mutex_unlock(&painter->lock);
         const FxStatus status = paint(painter, &painter->error);
         pthread_mutex_lock(&painter->lock);
         painter->status = status;
-        painter->is_catching_up = false;
+        painter->is_painting = painter->is_catching_up = false;
         if (status == FX_OK && !painter->is_cancelled) {
             swap(&painter->painting, &painter->ready);
             painter->has_picture = true;
         }
-        painter->wake(painter->context);
     }
     pthread_mutex_unlock(&painter->lock);
     return NULL;
 }
 
-FxStatus fx_painter_start(FxArena *arena, FxPlayer *player, const FxFilm *film,
-                          void (*wake)(void *context), void *context, FxPainter **painter,
+FxStatus fx_painter_start(FxArena *arena, FxPlayer *player, const FxFilm *film, FxPainter **painter,
                           FxError *error) {
     FxPainter *made = FX_NEW(arena, FxPainter, 1);
     *made = (FxPainter){.player = player,
                         .film = *film,
-                        .wake = wake,
-                        .context = context,
                         .lock = PTHREAD_MUTEX_INITIALIZER,
                         .changed = PTHREAD_COND_INITIALIZER};
     fx_player_on_progress(player, on_step, made);
@@ -147,8 +140,10 @@ void fx_painter_request(FxPainter *painter, const FxPictureRequest *request) {
 
 FxStatus fx_painter_poll(FxPainter *painter, FxPainterNews *news, FxError *error) {
     pthread_mutex_lock(&painter->lock);
-    *news = (FxPainterNews){
-        .is_catching_up = painter->is_catching_up, .step = painter->step, .goal = painter->goal};
+    *news = (FxPainterNews){.is_busy = painter->has_request || painter->is_painting,
+                            .is_catching_up = painter->is_catching_up,
+                            .step = painter->step,
+                            .goal = painter->goal};
     if (painter->has_picture) {
         swap(&painter->ready, &painter->shown);
         painter->has_picture = false;

@@ -16,13 +16,12 @@ typedef struct {
 typedef struct {
     const uint32_t *pixels;   /* null if no picture is new; lasts until the next poll */
     FxPictureRequest picture; /* what those pixels show */
+    bool is_busy;             /* more news is on its way */
     bool is_catching_up;      /* a simulation has kept the next picture waiting for a while */
     uint32_t step, goal;
 } FxPainterNews;
 
-/* `wake` is called on the painter's thread when there is news. */
-FxStatus fx_painter_start(FxArena *arena, FxPlayer *player, const FxFilm *film,
-                          void (*wake)(void *context), void *context, FxPainter **painter,
+FxStatus fx_painter_start(FxArena *arena, FxPlayer *player, const FxFilm *film, FxPainter **painter,
                           FxError *error);
 /* Asking again for the same picture does nothing. */
 void fx_painter_request(FxPainter *painter, const FxPictureRequest *request);

@@ -10,6 +10,7 @@
     X(SDL_CreateRenderer)         \
     X(SDL_CreateTexture)          \
     X(SDL_CreateWindow)           \
+    X(SDL_Delay)                  \
     X(SDL_DestroyRenderer)        \
     X(SDL_DestroyTexture)         \
     X(SDL_DestroyWindow)          \
@@ -18,7 +19,7 @@
     X(SDL_GetRendererOutputSize)  \
     X(SDL_GetWindowSize)          \
     X(SDL_Init)                   \
-    X(SDL_PushEvent)              \
+    X(SDL_PollEvent)              \
     X(SDL_Quit)                   \
     X(SDL_RenderClear)            \
     X(SDL_RenderCopy)             \
@@ -27,8 +28,7 @@
     X(SDL_SetHint)                \
     X(SDL_SetRenderDrawColor)     \
     X(SDL_SetWindowTitle)         \
-    X(SDL_UpdateTexture)          \
-    X(SDL_WaitEventTimeout)
+    X(SDL_UpdateTexture)
 
 typedef struct {
     SDL_CALLS(FX_SYMBOL_POINTER)
@@ -175,11 +175,10 @@ void fx_screen_present(FxScreen *screen, double progress) {
     sdl->SDL_RenderPresent(screen->renderer);
 }
 
+/* Not SDL_WaitEventTimeout: on X11 it wakes itself through a second connection, and the process is
+ * ended if that message reaches the server after the window has closed. */
 bool fx_screen_wait(FxScreen *screen, int milliseconds, SDL_Event *event) {
-    return screen->sdl.SDL_WaitEventTimeout(event, milliseconds);
-}
-
-void fx_screen_wake(void *screen) {
-    SDL_Event event = {.type = SDL_USEREVENT};
-    ((FxScreen *)screen)->sdl.SDL_PushEvent(&event);
+    if (milliseconds > 0)
+        screen->sdl.SDL_Delay((Uint32)milliseconds);
+    return screen->sdl.SDL_PollEvent(event);
 }

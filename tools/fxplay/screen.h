@@ -24,9 +24,7 @@ void fx_screen_set_title(FxScreen *screen, const char *title);
 /* Draws the picture, with a bar along the bottom if `progress` is over 0. */
 void fx_screen_present(FxScreen *screen, double progress);
 
-/* False if no event came in time. */
+/* Sleeps for all of that time, then gives the next event if there is one. */
 bool fx_screen_wait(FxScreen *screen, int milliseconds, SDL_Event *event);
-/* Ends a wait, from any thread. */
-void fx_screen_wake(void *screen);
 
 #endif

@@ -9,7 +9,8 @@
 #include <string.h>
 
 enum {
-    IDLE_MILLISECONDS = 250
+    IDLE_MILLISECONDS = 15,
+    BUSY_MILLISECONDS = 2,
 };
 
 /* A window manager redraws for each new title, so a playing one changes only this often. */
@@ -112,8 +113,11 @@ static void request_picture(Preview *preview) {
     fx_painter_request(preview->painter, &request);
 }
 
-/* Until the next frame is due. */
-static int milliseconds_to_wait(const FxTransport *transport) {
+/* Until a picture may be ready, or the next frame is due. */
+static int milliseconds_to_wait(const Preview *preview) {
+    const FxTransport *transport = &preview->transport;
+    if (preview->news.is_busy)
+        return preview->news.is_catching_up ? IDLE_MILLISECONDS : BUSY_MILLISECONDS;
     const double left = (1 - fmod(transport->position, 1)) / transport->rate;
     return transport->is_paused ? IDLE_MILLISECONDS
                                 : (int)fmin(ceil(left * 1000), IDLE_MILLISECONDS);
@@ -131,8 +135,7 @@ static FxStatus play(Preview *preview, FxError *error) {
         request_picture(preview);
         FX_TRY(show_news(preview, error));
         SDL_Event event;
-        bool has_event =
-            fx_screen_wait(preview->screen, milliseconds_to_wait(&preview->transport), &event);
+        bool has_event = fx_screen_wait(preview->screen, milliseconds_to_wait(preview), &event);
         advance(preview);
         for (; has_event; has_event = fx_screen_wait(preview->screen, 0, &event))
             on_event(preview, &event);
@@ -143,8 +146,8 @@ static FxStatus play(Preview *preview, FxError *error) {
 static FxStatus open_and_play(FxSession *session, Preview *preview, FxError *error) {
     FX_TRY(fx_screen_open(session->arena, preview->name, &session->film, &preview->screen, error));
     FX_TRY(fx_session_attach(session, error));
-    FX_TRY(fx_painter_start(session->arena, session->player, &session->film, fx_screen_wake,
-                            preview->screen, &preview->painter, error));
+    FX_TRY(fx_painter_start(session->arena, session->player, &session->film, &preview->painter,
+                            error));
     const FxStatus status = play(preview, error);
     fx_painter_stop(preview->painter);
     return status;
