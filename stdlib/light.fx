@@ -19,7 +19,15 @@ private record Lamp(
 private record Stage(center: vec3, radius: float)
 
 // The lights of a shot: the key light, which alone casts shadows, and the others.
-private record Lighting(key: Lamp, lamps: array, lamp_count: int, ambient: vec3, shadows: ShadowMap, eye: vec3)
+private record Lighting(
+    key: Lamp,
+    lamps: array,
+    lamp_count: int,
+    ambient: vec3,
+    shadows: ShadowMap,
+    eye: vec3,
+    skylight: Skylight = no_skylight(),
+)
 
 private lighting = signal(Lighting(Lamp(), table([Lamp()]), 0, 0, no_shadows(), 0), .time)
 
@@ -41,6 +49,11 @@ private fn lighting_for(layer: Layer, camera: Camera) {
     let ambient = sum([for lamp in lamps: lamp.ambient])
     let shadows = len(layer.casters) == 0 || surely(key.shadow == 0) ? no_shadows() : shadow_map(layer, camera, key)
     return Lighting(key, table(flatten([others, Lamp()])), len(others), ambient, shadows, camera.eye)
+}
+
+// The light from all around on a surface that faces one way.
+private fn ambient_on(normal: vec3) {
+    return lighting.skylight.exists ? lighting.ambient + skylight_on(lighting.skylight, normal) : lighting.ambient
 }
 
 // The direction to a lamp, and the light that arrives from it.
@@ -70,7 +83,7 @@ private fn lit_color(color: vec3, position: vec3, normal: vec3, gloss: float = 0
     let key = lighting.key
     let facing = max(-dot(normal, key.direction), 0)
     let sun = key.color * (1 - key.shadow * (facing > 0 ? shadowed(lighting.shadows, position, normal) : 0))
-    var light = lighting.ambient + sun * facing
+    var light = ambient_on(normal) + sun * facing
     for i in range(0, lighting.lamp_count) {
         let ray = arriving(lighting.lamps[i], position)
         light += ray.light * max(dot(normal, ray.from), 0)
