@@ -35,9 +35,8 @@ private record Batch(
     footprint: Footprint,
     fragment: vec4, // premultiplied; light that only adds has no alpha
     nearness: float, // 1 / depth, to be tested against what is opaque
-    is_near: bool = true, // false where a cheap test shows that the fragment is zero
-    const tiles: float = 4, // room in the tile lists for each primitive, on average
     touches: bool = true, // false for a block of `pixel_reach` in which it surely leaves no mark
+    const tiles: float = 4, // room in the tile lists for each primitive, on average
 )
 
 // `count` opaque primitives, likewise. `nearness` is taken at each of a pixel's samples, and is not
@@ -47,9 +46,8 @@ private record Solid(
     footprint: Footprint,
     color: vec3,
     nearness: float,
-    is_near: bool = true,
-    const tiles: float = 4,
     touches: bool = true,
+    const tiles: float = 4,
     flat: int = 0, // from `flat_color` for one that is too small to shade by the pixel, or 0
 )
 

@@ -37,17 +37,17 @@ private record Mark(
     paint: vec4,
     coverage: float,
     nearness: float,
-    is_near: bool = true,
+    touches: bool = true,
 )
 
 private fn marks(const count: int, mark: Mark, blend: enum, const tiles: float = 4) {
     let box = mark.footprint
     if blend == .opaque {
         let nearness = mark.coverage > 0 ? mark.nearness : 0
-        return Layer(solids: Solid(count, box, mark.paint.rgb, nearness, mark.is_near, tiles))
+        return Layer(solids: Solid(count, box, mark.paint.rgb, nearness, mark.touches, tiles))
     }
     let fragment = mark.paint * mark.coverage
-    return Layer(batches: Batch(count, box, fragment, mark.nearness, mark.is_near, tiles))
+    return Layer(batches: Batch(count, box, fragment, mark.nearness, mark.touches, tiles))
 }
 
 // `value`, an expression of `particle`, for each particle of a source.

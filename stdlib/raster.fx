@@ -40,11 +40,11 @@ private fn at_pixel(value, index: int, at: ivec2, offset: vec2 = 0) {
 
 private fn with_any(primitives: list) => [for batch in primitives if batch.count > 0: batch]
 
-// The nearest solid at each of some samples of `pixel_index`.
-private fn nearest_solids(solids: list, offsets: list) {
+// Gives `finish` of the nearest solid at each of some samples of `pixel_index`.
+private fn nearest_solids(solids: list, offsets: list, finish: function) {
     let nothing = [for offset in offsets: Sample()]
     if len(solids) == 0 {
-        return nothing
+        return finish(nothing)
     }
     let counts = [for solid in solids: solid.count]
     let join = fn(a, b) => [for k in 0..len(offsets): nearer(a[k], b[k])]
@@ -52,7 +52,7 @@ private fn nearest_solids(solids: list, offsets: list) {
         let flat = bind(solids[k].flat, primitive_index, index)
         return [for offset in offsets: Sample(at_pixel(solids[k].nearness, index, at, offset), flat != 0 ? flat : i)]
     }))
-    return fold_tile(tile_lists(solids, false), fn(at) => nothing, visit, join)
+    return fold_tile(tile_lists(solids, false), fn(at) => nothing, visit, join, finish)
 }
 
 // The premultiplied colour of the samples that show a solid. Each solid in a pixel is shaded once.
@@ -78,9 +78,6 @@ private fn shaded_solids(solids: list, shown: ivec4) {
 private fn over(above: vec4, below: vec4) => above + below * (1 - above.a)
 
 private fn with_fragment(light: vec4, batch: Batch, index: int, at: ivec2, walls: vec4) {
-    if !at_pixel(batch.is_near, index, at) {
-        return light
-    }
     let fragment = at_pixel(batch.fragment, index, at)
     if surely(walls == 0) {
         return over(fragment, light)
@@ -103,7 +100,8 @@ private fn blended(batches: list, walls: vec4) {
             return with(so_far, light: among(counts, i, fn(k, index) => with_fragment(so_far.light, drawn[k], index, at, hiding)))
         },
         fn(a, b) => with(a, light: over(b.light, a.light)),
-    ).light
+        fn(so_far) => so_far.light,
+    )
 }
 
 private fn composited(overlay: Overlay, below: vec4) {
@@ -125,14 +123,18 @@ private fn composited(overlay: Overlay, below: vec4) {
 // `pixel_index`: the premultiplied colour, and 1 / depth of the nearest opaque thing, or 0.
 private fn rasterised(layer: Layer, ground: vec4, outside: vec4 = 0) {
     let solids = with_any(layer.solids)
-    let samples = nearest_solids(solids, sample_offsets)
-    var walls = outside
-    var shown = ivec4(-1)
-    for k in 0..len(samples) {
-        shown[k] = samples[k].nearness > outside[k] ? samples[k].shown : -1
-        walls[k] = max(samples[k].nearness, outside[k])
-    }
-    var light = len(solids) > 0 ? over(shaded_solids(solids, shown), ground) : ground
+    let opaque = nearest_solids(solids, sample_offsets, fn(samples) {
+        var walls = outside
+        var shown = ivec4(-1)
+        for k in 0..len(samples) {
+            shown[k] = samples[k].nearness >= outside[k] ? samples[k].shown : -1
+            walls[k] = max(samples[k].nearness, outside[k])
+        }
+        let light = surely(shown == -1) ? ground : over(shaded_solids(solids, shown), ground)
+        return record(light: light, walls: walls)
+    })
+    let walls = opaque.walls
+    var light = opaque.light
     light = over(blended(layer.batches, walls), light)
     for overlay in layer.overlays {
         light = composited(bind(overlay, occluders, occluders_of(walls)), light)

@@ -142,7 +142,7 @@ private fn segment_layer(segments: array, blend: enum, const tiles: float, sourc
         paint: own.paint + own.paint_change * t,
         coverage: stroke * (blend == .opaque ? float(within >= 0.5) : max(within, 0)),
         nearness: own.nearness.x + own.nearness.y * t,
-        is_near: distance < own.reach,
+        touches: distance < own.reach + dot(abs(own.across.xy), pixel_reach),
     )
     return with(marks(len(segments), mark, blend, tiles), sources: sources)
 }

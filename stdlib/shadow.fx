@@ -45,7 +45,7 @@ private fn shadow_map(layer: Layer, camera: Camera, key: Lamp) {
     let up = cross(right, key.direction)
     let eye = Camera(Far(), stage.center - key.direction * distance, right, up, key.direction, shadow_distance)
     let casters = bind(layer.casters, shadow_view, eye)
-    let nearest = bind(nearest_solids(with_any(casters), [vec2(0)])[0].nearness, resolution, ivec2(shadow_side))
+    let nearest = bind(nearest_solids(with_any(casters), [vec2(0)], fn(samples) => samples[0].nearness), resolution, ivec2(shadow_side))
     let depths = map(ivec2(shadow_side), fn(at) => bind(nearest, pixel_index, at))
     return ShadowMap(true, depths, eye, 2 * radius / shadow_side)
 }

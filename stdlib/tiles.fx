@@ -65,10 +65,12 @@ private fn blocks_touched(batch: Batch | Solid, index: int, tile: ivec2, level: 
     }
     let size = vec2(8, 1) * (1 << level)
     let corner = vec2(tile << tile_bits + level)
+    // Solids are sampled about the centres of pixels, and the rest at them.
+    let inset = type_of(batch) == "Solid" ? 0.0625 : 0.4375
     var blocks = 0
     for row in range(0, 16) {
         for half in 0..2 {
-            let place = [index, corner + (half + 0.5, row + 0.5) * size, size / 2]
+            let place = [index, corner + (half + 0.5, row + 0.5) * size, size / 2 - inset]
             let is_touched = bind(batch.touches, [primitive_index, pixel, pixel_reach], place)
             blocks |= is_touched ? 1 << 2 * row + half : 0
         }
@@ -140,15 +142,22 @@ private fn tile_at(lists: TileLists, at: ivec2) {
     return tile.x + tile.y * lists.across
 }
 
-// Folds `visit` over the primitives near `pixel_index`, in order, starting from `first(at)`.
-// `join(a, b)` must give what folding b's primitives into a would have.
-private fn fold_tile(lists: TileLists, first: function, visit: function, join: function) {
+// Folds `visit` over the primitives near `pixel_index`, in order, starting from `first(at)`, and
+// gives `finish` of that. `join(a, b)` must give what folding b's primitives into a would have.
+private fn fold_tile(lists: TileLists, first: function, visit: function, join: function, finish: function) {
     let tile = tile_at(lists, pixel_index)
     let from = lists.starts[tile]
     let to = lists.starts[tile + 1]
-    if lists.most <= 3 << piece_bits {
-        return fold_entries(lists, from, to, pixel_index, first(pixel_index), visit)
+    if from == to {
+        return finish(first(pixel_index))
     }
+    if lists.most <= 3 << piece_bits {
+        return finish(fold_entries(lists, from, to, pixel_index, first(pixel_index), visit))
+    }
+    return finish(fold_by_pieces(lists, from, to, first, visit, join))
+}
+
+private fn fold_by_pieces(lists: TileLists, from: int, to: int, first: function, visit: function, join: function) {
     let side_bits = tile_bits + min(lists.level, 8)
     let length_bits = piece_bits + 2 * max(side_bits - tile_bits - piece_level, 0)
     let area_bits = 2 * (tile_bits + piece_level)
