@@ -92,12 +92,15 @@ const FxValue *fx_with_field(FxExpander *expander, FxSpan span, const FxValue *r
         return refuse_member(expander, span, record, name);
     const FxSyntax *declaration = record->group.declaration;
     if (declaration && declaration->items.items[field]->type) {
-        FxScope scope = fx_scope_new(expander, declaration, record->group.items);
+        FxScope scope = fx_scope_new(expander, declaration, NULL);
+        for (uint32_t i = 0; i < field; i++)
+            fx_declare(expander, &scope.cells[declaration->items.items[i]->slot],
+                       record->group.items[i]);
         part = fx_admit(expander, &scope, declaration->items.items[field], part, span);
     } else {
         part = fx_replacement(expander, span, record->group.items[field], part);
     }
-    return fx_value_replace(expander->arena, record, field, part);
+    return fx_weighed(expander, span, fx_value_replace(expander->arena, record, field, part));
 }
 
 const FxValue *fx_with_member(FxExpander *expander, const FxSyntax *member, const FxValue *value,
@@ -183,6 +186,10 @@ const FxValue *fx_table(FxExpander *expander, FxSpan span, const FxValue *list) 
     FxWords scalars = {0};
     if (!tabulate(expander, list, &model, &scalars))
         return fx_fail(expander, span, "a table needs at least one item, and all of one type");
+    FxWords columns = {0};
+    fx_value_leaves(expander->arena, model, FX_COLUMNS, &columns);
+    if (!scalars.count || columns.count)
+        return fx_fail(expander, span, "a table holds numbers, or lists and records of them");
     if (!are_on_host(expander->graph, &scalars))
         return fx_fail(expander, span, "the items of a table may vary only with time");
     const FxRef one = fx_graph_word(expander->graph, 1);
@@ -294,8 +301,7 @@ const FxValue *fx_with_index(FxExpander *expander, FxSpan span, const FxValue *v
     if (value->kind == FX_VALUE_ARRAY)
         return fx_fail(expander, span, "an array cannot be changed; `map` makes a new one");
     const FxValue *list = as_list(expander, span, value);
-    if (fx_is_poison(list) || !is_index(expander, span, index, 1) ||
-        !fx_spend(expander, span, list->group.count / 16))
+    if (fx_is_poison(list) || !is_index(expander, span, index, 1))
         return &fx_poison;
     const uint32_t at =
         constant_index(expander, span, list, index->number.parts[0], "it picks the item to change");
@@ -303,6 +309,7 @@ const FxValue *fx_with_index(FxExpander *expander, FxSpan span, const FxValue *v
         return &fx_poison;
     list = fx_value_replace(expander->arena, list, at,
                             fx_replacement(expander, span, list->group.items[at], part));
+    list = fx_weighed(expander, span, list);
     return value->kind == FX_VALUE_LIST
                ? list
                : fx_convert_like(expander, fx_join(expander, span, list), value);

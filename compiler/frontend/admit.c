@@ -2,44 +2,8 @@
 #include "compiler/frontend/expander.h"
 
 #include <float.h>
+#include <math.h>
 #include <string.h>
-
-static void help_with_type(FxExpander *expander, const FxValue *value, const FxSyntax *type) {
-    const FxTypeName *name = type->items.items[0]->type_name;
-    const bool wants_number = name && name->class == FX_TYPE_NUMBER;
-    if (value->kind == FX_VALUE_ENUM || value->kind == FX_VALUE_STRING) {
-        FxSpelling spelling = {.word = value->text.name->text};
-        for (uint32_t i = 0; i < type->items.count; i++) {
-            const FxSyntax *choice = type->items.items[i];
-            if (choice->kind == FX_SYNTAX_ENUM && choice->name == value->text.name)
-                spelling = (FxSpelling){"", choice->name->text, 0};
-            else if (choice->kind == FX_SYNTAX_ENUM)
-                fx_spelling_offer(&spelling, choice->name->text);
-        }
-        if (spelling.best)
-            fx_report_help(expander->diagnostics, "did you mean `.%s`?", spelling.best);
-        else if (wants_number && name->number.is_color)
-            fx_report_help(expander->diagnostics, "a colour is written without quotes: #b4e2ff");
-    } else if (value->kind == FX_VALUE_FUNCTION && value->function.syntax->name) {
-        const bool wants_enum = type->items.items[0]->kind == FX_SYNTAX_ENUM;
-        fx_report_help(expander->diagnostics, "did you mean `%s%s%s`?", wants_enum ? "." : "",
-                       value->function.syntax->name->text, wants_enum ? "" : "()");
-    } else if (wants_number && value->kind == FX_VALUE_LIST) {
-        fx_report_help(expander->diagnostics, "a vector has round brackets: (1, 2, 3)");
-    } else if (wants_number && value->kind == FX_VALUE_NUMBER) {
-        const FxNumberType has = value->number.type;
-        if (has.width > name->number.width)
-            fx_report_help(expander->diagnostics, "take a part of it, as `.%.*s`%s",
-                           name->number.width, "xyz",
-                           name->number.width == 1 ? ", or its `length`" : "");
-        else if (name->number.notation == FX_AS_BOOL)
-            fx_report_help(expander->diagnostics, "write true or false, or compare it: `... > 0`");
-        else if (has.notation != name->number.notation)
-            fx_report_help(expander->diagnostics, "convert it with `%s(...)`%s", name->name,
-                           has.notation == FX_AS_FLOAT ? "; `/` gives a float, and `div` an int"
-                                                       : "");
-    }
-}
 
 static const FxValue *refuse_type(FxExpander *expander, const FxSyntax *declared,
                                   const FxValue *value, FxSpan span) {
@@ -52,12 +16,15 @@ static const FxValue *refuse_type(FxExpander *expander, const FxSyntax *declared
         value = misfit ? misfit : value;
         verb = "holds";
     }
+    if (value->kind == FX_VALUE_ENUM && span.source->origin == FX_FROM_LIBRARY &&
+        value->text.origin.source && value->text.origin.source->origin == FX_FROM_USER)
+        span = value->text.origin;
     const char *subject = declared->kind == FX_SYNTAX_FUNCTION
                               ? "the result"
                               : fx_format(expander->arena, "`%s`", declared->name->text);
     fx_fail(expander, span, "%s must be %s, but this %s %s", subject, wanted, verb,
             fx_value_describe(expander->arena, value));
-    help_with_type(expander, value, type);
+    fx_advise_on_type(expander, value, type);
     return &fx_poison;
 }
 
@@ -92,11 +59,12 @@ static double bound(FxExpander *expander, FxScope scope, const FxSyntax *express
     const FxValue *value = fx_expand(expander, &scope, expression);
     FxScalar scalar;
     if (value->kind == FX_VALUE_NUMBER && value->number.type.width == 1 &&
-        fx_bake(expander, value->number.parts[0], &scalar))
+        fx_bake(expander, value->number.parts[0], &scalar) &&
+        !isnan(fx_scalar_number(scalar, value->number.type.notation)))
         return fx_scalar_number(scalar, value->number.type.notation);
     if (!fx_is_poison(value))
         fx_fail(expander, expression->span, "the ends of this range must be constant numbers");
-    return __builtin_nan("");
+    return NAN;
 }
 
 void fx_declared_range(FxExpander *expander, const FxScope *scope, const FxSyntax *declared,
@@ -105,40 +73,55 @@ void fx_declared_range(FxExpander *expander, const FxScope *scope, const FxSynta
     ends[1] = bound(expander, *scope, declared->other->other);
 }
 
+static bool is_in_degrees(FxSpan span) {
+    return span.end - span.start > 3 && memcmp(span.source->text + span.end - 3, "deg", 3) == 0;
+}
+
+static void refuse_range(FxExpander *expander, const FxSyntax *declared, const double ends[2],
+                         double number, FxSpan span) {
+    const bool is_angle = is_in_degrees(declared->other->span);
+    const char *unit = is_angle ? "deg" : "";
+    const double scale = is_angle ? 180 / M_PI : 1;
+    const char *wanted = ends[1] >= FLT_MAX
+                             ? fx_format(expander->arena, "at least %.10g", ends[0])
+                             : fx_format(expander->arena, "in %.10g%s..%.10g%s", ends[0] * scale,
+                                         unit, ends[1] * scale, unit);
+    if (isnan(number)) {
+        fx_fail(expander, span, "`%s` must be %s, but this is not a number", declared->name->text,
+                wanted);
+        return;
+    }
+    fx_fail(expander, span, "`%s` must be %s, but this is %.10g%s", declared->name->text, wanted,
+            number * scale, unit);
+    if (is_angle && !is_in_degrees(span) && number >= ends[0] * scale && number <= ends[1] * scale)
+        fx_report_help(expander->diagnostics, "a bare angle is in radians; degrees are `%.10gdeg`",
+                       number);
+    else
+        fx_report_help(expander->diagnostics, "the nearest that it takes is %.10g%s",
+                       ends[number > ends[1]] * scale, unit);
+}
+
 static const FxValue *admit_range(FxExpander *expander, const FxScope *scope,
                                   const FxSyntax *declared, const FxValue *value, FxSpan span) {
     double ends[2];
     fx_declared_range(expander, scope, declared, ends);
+    if (isnan(ends[0]) || isnan(ends[1]))
+        return &fx_poison;
     for (uint32_t i = 0; i < value->number.type.width; i++) {
         const FxNode *part = fx_node(expander->graph, value->number.parts[i]);
         const double number = fx_scalar_number(part->value, value->number.type.notation);
-        if (!part->is_known || !(number < ends[0] || number > ends[1]))
-            continue;
-        const char *name = declared->name->text;
-        if (ends[1] >= FLT_MAX)
-            fx_fail(expander, span, "`%s` must be at least %.10g, but this is %.10g", name, ends[0],
-                    number);
-        else
-            fx_fail(expander, span, "`%s` must be in %.10g..%.10g, but this is %.10g", name,
-                    ends[0], ends[1], number);
-        const FxSpan written = declared->other->span;
-        if (memmem(written.source->text + written.start, written.end - written.start, "deg", 3))
-            fx_report_help(expander->diagnostics,
-                           "a bare angle is in radians; degrees are `%.10gdeg`", number);
-        else
-            fx_report_help(expander->diagnostics, "the nearest that it takes is %.10g",
-                           ends[number > ends[1]]);
-        return &fx_poison;
+        if (part->is_known && !(number >= ends[0] && number <= ends[1])) {
+            refuse_range(expander, declared, ends, number, span);
+            return &fx_poison;
+        }
     }
     return value;
 }
 
 const FxValue *fx_admit(FxExpander *expander, FxScope *scope, const FxSyntax *declared,
                         const FxValue *value, FxSpan span) {
-    const bool is_group = value->kind == FX_VALUE_LIST || value->kind == FX_VALUE_RECORD;
-    if (is_group && !fx_spend(expander, span, value->group.size / 16))
-        return &fx_poison;
-    const FxValue *converted = fx_convert(expander, value, declared->type);
+    const FxValue *converted =
+        fx_convert(expander, fx_weighed(expander, span, value), declared->type);
     if (!converted)
         return refuse_type(expander, declared, value, span);
     if (declared->flags & (FX_IS_CONST | FX_IS_FIXED | FX_IS_UNIFORM))

@@ -203,22 +203,11 @@ static const FxValue *input(FxExpander *expander, const FxBuiltinCall *call) {
 }
 
 static const FxValue *counted(FxExpander *expander, const FxBuiltinCall *call) {
-    FxGraph *graph = expander->graph;
-    const char *name = call->arguments[1]->text.name->text;
-    uint32_t number = 0;
-    while (number < graph->counters.count && strcmp(graph->counters.items[number], name) != 0)
-        number++;
-    if (number == FX_MAX_COUNTERS)
-        return fx_fail(expander, call->span, "a scene has at most %d counters", FX_MAX_COUNTERS);
-    if (number == graph->counters.count)
-        FX_PUSH(expander->arena, graph->counters, name);
     FxValue *value = fx_value_copy(expander->arena, call->arguments[0]);
-    const FxRef operands[] = {value->number.parts[0], call->arguments[2]->number.parts[0]};
-    value->number.parts[0] = fx_graph_add(graph, (FxNode){.kind = FX_NODE_COUNT,
-                                                          .number = number,
-                                                          .operands = operands,
-                                                          .operand_count = 2});
-    return value;
+    value->number.parts[0] =
+        fx_counted(expander, call->span, call->arguments[1]->text.name->text,
+                   value->number.parts[0], call->arguments[2]->number.parts[0]);
+    return value->number.parts[0] ? value : &fx_poison;
 }
 
 static const FxBuiltin value_builtins[] = {

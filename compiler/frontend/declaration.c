@@ -93,12 +93,14 @@ static const FxValue *expand_param(FxExpander *expander, FxScope *scope, const F
 }
 
 const FxValue *fx_expand_declaration(FxExpander *expander, FxSyntax *declaration) {
+    fx_library_read(expander->loader, declaration);
     if (declaration->flags & FX_IS_FAULTY)
         return &fx_poison;
     if (declaration->expansion)
         return declaration->expansion;
     if (declaration->kind == FX_SYNTAX_FUNCTION || declaration->kind == FX_SYNTAX_RECORD) {
-        declaration->expansion = fx_function_value(expander, declaration);
+        declaration->expansion = fx_value_copy(
+            expander->arena, &(FxValue){.kind = FX_VALUE_FUNCTION, .function.syntax = declaration});
         return declaration->expansion;
     }
     /* A node is the same wherever it is first named. Meanwhile it is poison, in case a setting
@@ -108,6 +110,7 @@ const FxValue *fx_expand_declaration(FxExpander *expander, FxSyntax *declaration
     expander->site = (FxSpan){0};
     expander->node_name = declaration->name->text;
     expander->exits = NULL;
+    expander->turns = 1;
     declaration->expansion = &fx_poison;
     FxScope scope = fx_scope_new(expander, declaration, NULL);
     const FxValue *value = fx_expand(expander, &scope, declaration->value);
@@ -117,6 +120,7 @@ const FxValue *fx_expand_declaration(FxExpander *expander, FxSyntax *declaration
     expander->site = user.site;
     expander->node_name = user.node_name;
     expander->exits = user.exits;
+    expander->turns = user.turns;
     return declaration->expansion;
 }
 

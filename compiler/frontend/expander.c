@@ -4,13 +4,15 @@
 #include "compiler/ir/lower.h"
 
 enum {
-    MAX_STEPS = 20 * 1000 * 1000
+    MAX_STEPS = 20 * 1000 * 1000,
+    MAX_DEPTH = 100 * 1000 /* well inside the stack that fx_frontend_run asks for */
 };
 
 FxExpander fx_expander_new(FxLoader *loader) {
     FxExpander expander = {.arena = loader->arena,
                            .graph = fx_graph_new(loader->arena),
                            .loader = loader,
+                           .turns = 1,
                            .diagnostics = &loader->diagnostics};
     for (int truth = 0; truth < 2; truth++)
         expander.truths[truth] =
@@ -33,21 +35,40 @@ const FxValue *fx_fail(FxExpander *expander, FxSpan span, const char *format, ..
     return &fx_poison;
 }
 
+static bool give_up(FxExpander *expander, FxSpan span, const char *message, const char *help) {
+    const bool in_library = span.source->origin == FX_FROM_LIBRARY && expander->site.source;
+    fx_report(&expander->loader->diagnostics, in_library ? expander->site : span, "%s", message);
+    fx_report_help(&expander->loader->diagnostics, "%s", help);
+    expander->has_given_up = true;
+    return false;
+}
+
 bool fx_spend(FxExpander *expander, FxSpan span, uint32_t steps) {
     if (expander->has_given_up)
         return false;
-    if (steps <= MAX_STEPS - expander->steps) {
-        expander->steps += steps;
-        return true;
-    }
-    FxDiagnostics *diagnostics = &expander->loader->diagnostics;
-    const bool in_library = span.source->origin == FX_FROM_LIBRARY && expander->site.source;
-    fx_report(diagnostics, in_library ? expander->site : span,
-              "the scene takes more than %d million steps to expand", MAX_STEPS / 1000000);
-    fx_report_help(diagnostics, "lists and calls are all written out at compile time; look for one "
-                                "that multiplies");
-    expander->has_given_up = true;
-    return false;
+    if (steps > MAX_STEPS - expander->steps)
+        return give_up(
+            expander, span,
+            fx_format(expander->arena, "the scene takes more than %d million steps to expand",
+                      MAX_STEPS / 1000000),
+            "lists and calls are all written out at compile time; look for one that multiplies");
+    expander->steps += steps;
+    return true;
+}
+
+const FxValue *fx_weighed(FxExpander *expander, FxSpan span, const FxValue *value) {
+    const bool is_group = value->kind == FX_VALUE_LIST || value->kind == FX_VALUE_RECORD;
+    return !is_group || fx_spend(expander, span, value->group.size / 8) ? value : &fx_poison;
+}
+
+bool fx_descend(FxExpander *expander, FxSpan span) {
+    if (!fx_spend(expander, span, 1))
+        return false;
+    if (expander->depth >= MAX_DEPTH)
+        return give_up(expander, span, "this is reached through too many nested nodes and calls",
+                       "a function cannot call itself, even through a parameter");
+    expander->depth++;
+    return true;
 }
 
 /* A function inside another shares the numbering of its declaration's slots. */
@@ -56,6 +77,7 @@ static uint32_t slot_count(const FxSyntax *owner) {
 }
 
 FxScope fx_scope_new(FxExpander *expander, const FxSyntax *owner, const FxValue *const *captured) {
+    fx_spend(expander, owner->span, slot_count(owner) / 4);
     FxScope scope = {.cells = FX_NEW(expander->arena, FxCell, slot_count(owner)), .owner = owner};
     scope.is_data = !fx_scope_in_library(&scope);
     for (uint32_t i = 0; captured && i < slot_count(owner); i++)
@@ -64,6 +86,7 @@ FxScope fx_scope_new(FxExpander *expander, const FxSyntax *owner, const FxValue 
 }
 
 const FxValue *const *fx_scope_capture(FxExpander *expander, const FxScope *scope) {
+    fx_spend(expander, scope->owner->span, slot_count(scope->owner) / 8);
     const FxValue **captured = FX_NEW(expander->arena, const FxValue *, slot_count(scope->owner));
     for (uint32_t i = 0; i < slot_count(scope->owner); i++)
         captured[i] = scope->cells[i].value;

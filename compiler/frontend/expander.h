@@ -73,6 +73,7 @@ typedef struct {
     uint32_t clock, mark;
 
     uint32_t steps, depth;
+    uint32_t turns; /* that the open loops of the user's make together, as far as is known */
     bool has_given_up;
     bool has_bad_setting;
     bool has_machine_fault; /* a decoder is missing, or ran out of memory */
@@ -93,6 +94,11 @@ FxExpander fx_expander_new(FxLoader *loader);
 const FxValue *fx_fail(FxExpander *expander, FxSpan span, const char *format, ...) FX_PRINTF(3);
 /* Counts work against the limit. False once the expansion has been given up. */
 bool fx_spend(FxExpander *expander, FxSpan span, uint32_t steps);
+/* The value, once a list's or record's size has been counted as work. Sharing lets a few steps
+ * make one that takes for ever to walk. */
+const FxValue *fx_weighed(FxExpander *expander, FxSpan span, const FxValue *value);
+/* Takes a step, one level deeper. Whoever gets true lowers `depth` again. */
+bool fx_descend(FxExpander *expander, FxSpan span);
 FxScope fx_scope_new(FxExpander *expander, const FxSyntax *owner, const FxValue *const *captured);
 const FxValue *const *fx_scope_capture(FxExpander *expander, const FxScope *scope);
 bool fx_scope_in_library(const FxScope *scope);
@@ -130,6 +136,11 @@ void fx_declared_range(FxExpander *expander, const FxScope *scope, const FxSynta
  * an error at `span`. */
 const FxValue *fx_admit(FxExpander *expander, FxScope *scope, const FxSyntax *declared,
                         const FxValue *value, FxSpan span);
+
+/* advice.c */
+
+/* Gives the last report, of a value that is not of a type, its suggestion. */
+void fx_advise_on_type(FxExpander *expander, const FxValue *value, const FxSyntax *type);
 
 /* expression.c, operator.c, access.c */
 
@@ -181,11 +192,21 @@ typedef struct {
  * param reaches; in a scene such a constant stays data, so that editing it compiles nothing. */
 bool fx_is_settled(const FxExpander *expander, const FxScope *scope, FxRef condition);
 void fx_run_branch(FxExpander *expander, FxRef condition, const FxWork *work);
+/* Runs work, but if it has an error, reports nothing, changes nothing and gives false. */
+bool fx_run_if_sound(FxExpander *expander, const FxWork *work);
 /* Runs pieces 0 to count - 1, each only where no exit has been taken. */
 void fx_run_sequence(FxExpander *expander, uint32_t count, const FxWork *work);
 /* `carried` lists the variables that the turns may change, in each change's `cell`. */
 void fx_run_loop(FxExpander *expander, const FxValue *range, const FxChanges *carried,
                  const FxWork *work);
+
+/* turns.c */
+
+/* The range of a user's loop that is opening, held to the limit on turns, which it joins in
+ * `turns`. Poison if it is known to be over. */
+const FxValue *fx_limit_turns(FxExpander *expander, FxSpan span, const FxValue *range);
+/* The scalar itself, while the device counts how often `when` holds. 0 after an error. */
+FxRef fx_counted(FxExpander *expander, FxSpan span, const char *name, FxRef scalar, FxRef when);
 
 /* statement.c */
 
@@ -197,7 +218,6 @@ const FxValue *fx_unroll(FxExpander *expander, FxSpan span, const FxValue *seque
 /* call.c */
 
 const FxValue *fx_expand_call(FxExpander *expander, FxScope *scope, const FxSyntax *call);
-const FxValue *fx_function_value(FxExpander *expander, const FxSyntax *function);
 const FxValue *fx_apply(FxExpander *expander, FxSpan span, const FxValue *function,
                         const FxValue *const *values, uint32_t count);
 

@@ -3,11 +3,11 @@
 #include "compiler/frontend/expander.h"
 
 static const FxValue *call_library(FxExpander *expander, const char *name, const FxSyntax *node) {
-    const FxSyntax *function = fx_name(&expander->loader->names, name)->function[FX_FROM_LIBRARY];
+    FxSyntax *function = fx_name(&expander->loader->names, name)->function[FX_FROM_LIBRARY];
     if (!function || !node->expansion)
         return &fx_poison;
     expander->node_name = node->name->text;
-    return fx_apply(expander, node->value->span, fx_function_value(expander, function),
+    return fx_apply(expander, node->value->span, fx_expand_declaration(expander, function),
                     &node->expansion, 1);
 }
 

@@ -2,11 +2,6 @@
 #include "base/color.h"
 #include "compiler/frontend/expander.h"
 
-/* Keeps the expansion well inside the stack that fx_frontend_run asks for. */
-enum {
-    MAX_DEPTH = 100 * 1000
-};
-
 static const FxValue *expand_color(FxExpander *expander, const FxScope *scope,
                                    const FxSyntax *literal) {
     FxRef parts[4];
@@ -31,8 +26,7 @@ static const FxValue *expand_name(FxExpander *expander, const FxScope *scope, co
 
 static const FxValue *make_list(FxExpander *expander, FxSpan span, const FxValue *const *items,
                                 uint32_t count) {
-    const FxValue *list = fx_value_list(expander->arena, items, count);
-    return fx_is_poison(list) || fx_spend(expander, span, list->group.size / 4) ? list : &fx_poison;
+    return fx_weighed(expander, span, fx_value_list(expander->arena, items, count));
 }
 
 static const FxValue *expand_items(FxExpander *expander, FxScope *scope, const FxSyntax *syntax) {
@@ -134,7 +128,7 @@ static const FxValue *expand_choice(FxExpander *expander, FxScope *scope, const 
     Choice choice = {.scope = scope, .syntax = syntax};
     fx_declare(expander, &choice.result, NULL);
     fx_run_branch(expander, condition, &(FxWork){run_choice, &choice, scope, syntax->span});
-    return choice.result.value;
+    return choice.result.value ? choice.result.value : &fx_poison;
 }
 
 /* Nothing has an effect, so only a side that might not expand need be skipped. */
@@ -206,16 +200,8 @@ static const FxValue *expand_kind(FxExpander *expander, FxScope *scope, const Fx
 }
 
 const FxValue *fx_expand(FxExpander *expander, FxScope *scope, const FxSyntax *expression) {
-    if (expander->depth >= MAX_DEPTH && !expander->has_given_up) {
-        fx_report(&expander->loader->diagnostics, expression->span,
-                  "this is reached through more than %d nested nodes and calls", MAX_DEPTH);
-        fx_report_help(&expander->loader->diagnostics,
-                       "a function cannot call itself, even through a parameter");
-        expander->has_given_up = true;
-    }
-    if (!fx_spend(expander, expression->span, 1))
+    if (!fx_descend(expander, expression->span))
         return &fx_poison;
-    expander->depth++;
     const FxValue *value = expand_kind(expander, scope, expression);
     expander->depth--;
     return value;

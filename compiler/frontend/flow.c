@@ -79,6 +79,17 @@ static void apply(FxExpander *expander, const FxChanges *changes) {
         fx_assign(expander, changes->items[i].cell, changes->items[i].value);
 }
 
+bool fx_run_if_sound(FxExpander *expander, const FxWork *work) {
+    FxDiagnostics *diagnostics = expander->diagnostics;
+    FxDiagnostics scratch = {.arena = expander->arena};
+    expander->diagnostics = &scratch;
+    const FxChanges changes = run_apart(expander, work, 0);
+    expander->diagnostics = diagnostics;
+    if (!scratch.reports)
+        apply(expander, &changes);
+    return !scratch.reports;
+}
+
 static void append(FxArena *arena, FxWords *list, const FxWords *more) {
     for (uint32_t i = 0; i < more->count; i++)
         FX_PUSH(arena, *list, more->items[i]);
@@ -105,6 +116,7 @@ static void assign_results(FxExpander *expander, FxNode node, FxWords head, cons
 }
 
 typedef struct {
+    FxSpan span;
     FxChanges merged;
     FxWords arms[2];
     const FxValue *misfits[2];
@@ -129,6 +141,7 @@ static void merge_cell(FxExpander *expander, Merge *merge, FxCell *cell, const F
     }
     for (int i = 0; i < 2; i++)
         values[i] = values[i] ? values[i] : zeros_like(expander, values[!i]);
+    values[0] = fx_weighed(expander, merge->span, values[0]);
     const FxValue *model = fx_common_model(expander, values[0], values[1]);
     if (!model) {
         merge->misfits[0] = values[0];
@@ -164,7 +177,7 @@ void fx_run_branch(FxExpander *expander, FxRef condition, const FxWork *work) {
         arms[holds] = run_apart(expander, work, holds);
     }
     expander->diagnostics = diagnostics;
-    Merge merge = {0};
+    Merge merge = {.span = work->span};
     for (uint32_t holds = 2; holds-- > 0;)
         for (uint32_t i = 0; i < arms[holds].count; i++)
             if (!changed_value(&merge.merged, arms[holds].items[i].cell))

@@ -2,12 +2,15 @@
 
 #include "compiler/frontend/expander.h"
 
-/* Every node of the user's is expanded, used or not, so that its errors show. */
+/* Every node of the user's is expanded, used or not, so that its errors show. The `main` of an
+ * imported file is no part of the scene. */
 static FxStatus expand(FxLoader *loader) {
     FxExpander expander = fx_expander_new(loader);
+    const FxName *main = fx_name(&loader->names, "main");
     for (uint32_t i = 0; i < loader->declarations.count; i++) {
         FxSyntax *declaration = loader->declarations.items[i];
-        if (declaration->span.source->origin == FX_FROM_USER)
+        const FxSource *source = declaration->span.source;
+        if (source == loader->root || (source->origin == FX_FROM_USER && declaration->name != main))
             fx_expand_declaration(&expander, declaration);
     }
     fx_export(&expander);
@@ -24,6 +27,7 @@ FxStatus fx_frontend_run(FxArena *arena, const FxFrontendOptions *options,
                          FxFrontendResult *result) {
     *result = (FxFrontendResult){0};
     FxLoader loader = fx_loader_new(arena, options, result);
+    loader.reads_on_demand = true;
     fx_load(&loader);
     FxStatus status = FX_BAD_INPUT;
     if (!loader.is_incomplete) {

@@ -111,12 +111,12 @@ tail     [A-Za-z0-9_]*
 
 %%
 
-void fx_lex(FxParser *parser) {
+void fx_lex(FxParser *parser, FxSpan text) {
     yyscan_t scanner;
     if (yylex_init_extra(parser, &scanner) != 0)
         abort();
-    parser->span = (FxSpan){parser->source, 0, 0};
-    yy_scan_bytes(parser->source->text, (int)parser->source->size, scanner);
+    parser->span = (FxSpan){text.source, text.start, text.start};
+    yy_scan_bytes(text.source->text + text.start, (int)(text.end - text.start), scanner);
     yylex(scanner);
     yylex_destroy(scanner);
 }

@@ -114,7 +114,8 @@ static bool is_understood(FxLoader *loader, const FxSyntaxList *declarations, ui
 static void load_source(FxLoader *loader, const FxSource *source, FxSyntaxList *imports) {
     const uint32_t listed = loader->diagnostics.list.count;
     FxSyntaxList declarations = {0};
-    fx_parse(&loader->names, &loader->diagnostics, source, &declarations);
+    fx_parse(&loader->names, &loader->diagnostics, (FxSpan){source, 0, source->size},
+             &declarations);
     if (!is_understood(loader, &declarations, listed))
         return;
     for (uint32_t i = 0; i < declarations.count; i++) {
@@ -151,7 +152,12 @@ void fx_load(FxLoader *loader) {
             load_source(loader, fx_load_text(loader, path, text, FX_FROM_USER), &imports);
     }
     for (const FxEmbedded *file = fx_library_files; file->name; file++) {
-        const char *path = fx_format(loader->arena, "stdlib/%s", file->name);
-        load_source(loader, fx_load_text(loader, path, file->content, FX_FROM_LIBRARY), &imports);
+        FxSource *source = FX_NEW(loader->arena, FxSource, 1);
+        *source = (FxSource){fx_format(loader->arena, "stdlib/%s", file->name), file->content.data,
+                             (uint32_t)file->content.size, loader->source_count++, FX_FROM_LIBRARY};
+        if (loader->reads_on_demand)
+            fx_library_outline(loader, source);
+        else
+            load_source(loader, source, &imports);
     }
 }

@@ -65,13 +65,22 @@ static const FxValue *refuse(FxExpander *expander, FxSpan span, FxSymbol symbol,
         help = "call the function first, with (...)";
     else if (left->kind == FX_VALUE_LIST || left->kind == FX_VALUE_RECORD)
         help = symbol == FX_SYMBOL_ADD ? "to have both, list them: [a, b]" : NULL;
+    else if (left->kind != FX_VALUE_NUMBER || right->kind != FX_VALUE_NUMBER)
+        help = NULL;
     else if (symbol == FX_SYMBOL_REMAINDER)
         help = "`%` is for ints; `mod(a, b)` is for floats";
     else if (symbol == FX_SYMBOL_BIT_XOR)
         help = "a power is `pow(a, b)`";
+    else if (fx_is_scalar(left, FX_AS_BOOL) && symbol >= FX_SYMBOL_LESS &&
+             symbol <= FX_SYMBOL_AT_LEAST)
+        help = "comparisons do not chain; write `a < b && b < c`";
+    else if ((symbol == FX_SYMBOL_AND || symbol == FX_SYMBOL_OR))
+        help = "each side must be a bool, as `x > 0` is";
+    else if (symbol >= FX_SYMBOL_BIT_AND && symbol <= FX_SYMBOL_SHIFT_RIGHT)
+        help = "it works on the bits of ints";
     else if (fx_is_scalar(left, FX_AS_BOOL) || fx_is_scalar(right, FX_AS_BOOL))
         help = "`float(b)` makes a bool 0 or 1, and `x > 0` makes a number a bool";
-    else if (left->kind == FX_VALUE_NUMBER && right->kind == FX_VALUE_NUMBER)
+    else
         help = "vectors must be of one size; `.xy` and `.xyz` take parts";
     if (help)
         fx_report_help(expander->diagnostics, "%s", help);

@@ -164,17 +164,17 @@ static FxSyntax *broken_declaration(FxParser *parser, uint32_t first) {
     return fx_syntax_new(parser, FX_SYNTAX_BROKEN, tokens[first].span);
 }
 
-static Splitter start_splitter(FxNames *names, FxDiagnostics *diagnostics, const FxSource *source) {
-    Splitter splitter = {
-        .parser = {
-            .arena = names->arena, .names = names, .diagnostics = diagnostics, .source = source}};
-    fx_lex(&splitter.parser);
+static Splitter start_splitter(FxNames *names, FxDiagnostics *diagnostics, FxSpan text) {
+    Splitter splitter = {.parser = {.arena = names->arena,
+                                    .names = names,
+                                    .diagnostics = diagnostics,
+                                    .source = text.source}};
+    fx_lex(&splitter.parser, text);
     return splitter;
 }
 
-void fx_parse(FxNames *names, FxDiagnostics *diagnostics, const FxSource *source,
-              FxSyntaxList *declarations) {
-    Splitter splitter = start_splitter(names, diagnostics, source);
+void fx_parse(FxNames *names, FxDiagnostics *diagnostics, FxSpan text, FxSyntaxList *declarations) {
+    Splitter splitter = start_splitter(names, diagnostics, text);
     for (;;) {
         const char *doc = skip_blanks(&splitter);
         if (splitter.from >= splitter.parser.tokens.count)
@@ -191,7 +191,7 @@ void fx_parse(FxNames *names, FxDiagnostics *diagnostics, const FxSource *source
 }
 
 FxSyntax *fx_parse_expression(FxNames *names, FxDiagnostics *diagnostics, const FxSource *source) {
-    Splitter splitter = start_splitter(names, diagnostics, source);
+    Splitter splitter = start_splitter(names, diagnostics, (FxSpan){source, 0, source->size});
     skip_blanks(&splitter);
     split_one(&splitter);
     if (splitter.from < splitter.parser.tokens.count) {

@@ -6,7 +6,8 @@
 #include <string.h>
 
 enum {
-    MAX_DEPTH = 4000
+    MAX_DEPTH = 4000,
+    MAX_SHOWN = 8 /* names at each end of a cycle */
 };
 
 typedef struct {
@@ -91,7 +92,7 @@ static void resolve_name(Resolver *resolver, FxSyntax *use, bool is_called) {
     FxSyntax *function = visible(use->name->function, source);
     FxSyntax *value = local ? NULL : visible(use->name->value, source);
     if (is_called)
-        use->declaration = function ? function : value;
+        use->declaration = function || value == resolver->declaration ? function : value;
     else
         use->declaration = value ? value : function;
     if (use->declaration && !local)
@@ -234,6 +235,28 @@ static void resolve_block(Resolver *resolver, const FxSyntax *block) {
     resolver->locals.count = scope;
 }
 
+/* Comparing a parameter with a choice that it cannot hold would quietly be false for ever. */
+static void check_choice(Resolver *resolver, const FxSyntax *name, const FxSyntax *choice) {
+    const FxSyntax *local = name->kind == FX_SYNTAX_NAME && choice->kind == FX_SYNTAX_ENUM
+                                ? find_local(resolver, name->name)
+                                : NULL;
+    if (!local || !local->type || local->flags & FX_IS_MUTABLE)
+        return;
+    FxSpelling spelling = {.word = choice->name->text};
+    for (uint32_t i = 0; i < local->type->items.count; i++) {
+        const FxSyntax *allowed = local->type->items.items[i];
+        if (allowed->kind == FX_SYNTAX_ENUM ? allowed->name == choice->name
+                                            : allowed->kind != FX_SYNTAX_NONE)
+            return;
+        if (allowed->kind == FX_SYNTAX_ENUM)
+            fx_spelling_offer(&spelling, allowed->name->text);
+    }
+    fx_report(resolver->diagnostics, choice->span, "`%s` is %s, and never .%s", name->name->text,
+              fx_type_describe(resolver->arena, local->type), choice->name->text);
+    if (spelling.best)
+        fx_report_help(resolver->diagnostics, "did you mean `.%s`?", spelling.best);
+}
+
 static void resolve_parts(Resolver *resolver, FxSyntax *syntax) {
     resolve_type(resolver, syntax->type);
     if (syntax->kind == FX_SYNTAX_CALL && syntax->value->kind == FX_SYNTAX_NAME)
@@ -245,6 +268,8 @@ static void resolve_parts(Resolver *resolver, FxSyntax *syntax) {
     resolve(resolver, syntax->other);
     for (uint32_t i = 0; i < syntax->items.count; i++)
         resolve(resolver, syntax->items.items[i]);
+    if (syntax->kind == FX_SYNTAX_BINARY)
+        check_choice(resolver, syntax->value, syntax->other);
     if (syntax->kind == FX_SYNTAX_LET)
         declare_local(resolver, syntax);
 }
@@ -323,6 +348,9 @@ static void enter(FxDiagnostics *diagnostics, FxSyntax *declaration) {
 
 static void report_cycle(FxDiagnostics *diagnostics, const FxSyntaxList *path,
                          const FxSyntax *use) {
+    use->declaration->flags |= FX_IS_FAULTY; /* which is enough to stop the expansion */
+    if (diagnostics->overflowed)
+        return;
     uint32_t first = path->count - 1;
     while (path->items[first] != use->declaration)
         first--;
@@ -331,10 +359,20 @@ static void report_cycle(FxDiagnostics *diagnostics, const FxSyntaxList *path,
     for (uint32_t i = first; i < path->count; i++) {
         path->items[i]->flags |= FX_IS_FAULTY;
         is_recursion &= path->items[i]->kind == FX_SYNTAX_FUNCTION;
-        fx_text_print(&loop, "%s -> ", path->items[i]->name->text);
+        if (i - first < MAX_SHOWN || path->count - i <= MAX_SHOWN)
+            fx_text_print(&loop, "%s -> ", path->items[i]->name->text);
+        else if (i - first == MAX_SHOWN)
+            fx_text_print(&loop, "... -> ");
     }
     fx_report(diagnostics, use->span, "`%s` %s: %s%s", use->name->text,
               is_recursion ? "is recursive" : "is part of a cycle", loop.data, use->name->text);
+    const FxSyntax *hidden =
+        (is_recursion ? use->name->function : use->name->value)[FX_FROM_LIBRARY];
+    if (hidden && hidden != use->declaration && !(hidden->flags & FX_IS_PRIVATE)) {
+        fx_report_help(diagnostics, "this `%s` hides the library's; give it another name",
+                       use->name->text);
+        return;
+    }
     fx_report_help(diagnostics, "%s",
                    is_recursion ? "a function cannot call itself; use a `for` loop"
                                 : "a node cannot depend on itself; only a simulation carries a "
@@ -361,7 +399,8 @@ void fx_resolve(FxNames *names, FxDiagnostics *diagnostics, const FxSyntaxList *
     for (uint32_t i = 0; i < declarations->count; i++)
         enter(diagnostics, declarations->items[i]);
     for (uint32_t i = 0; i < declarations->count; i++)
-        fx_resolve_extra(names, diagnostics, declarations->items[i]);
+        if (!(declarations->items[i]->flags & FX_IS_UNREAD))
+            fx_resolve_extra(names, diagnostics, declarations->items[i]);
     FxSyntaxList path = {0};
     for (uint32_t i = 0; i < declarations->count; i++)
         find_cycles(diagnostics, declarations->items[i], &path);

@@ -4,6 +4,7 @@
  * it, and `bind` substitutes a value for it at each place of use. */
 #include "compiler/frontend/builtin.h"
 
+#include <ctype.h>
 #include <string.h>
 
 static const FxSignal *signal_of(const FxExpander *expander, const FxNode *node) {
@@ -33,12 +34,28 @@ FxWords fx_reachable(FxExpander *expander, const FxWords *refs, FxVariable varia
     return found;
 }
 
+/* One that only the library can name goes by the name of what the user called. */
+static const char *signal_name(FxExpander *expander, const FxNode *member) {
+    const char *name = signal_of(expander, member)->name;
+    const FxName *entry = fx_name(&expander->loader->names, name);
+    const FxSyntax *declaration = entry->value[FX_FROM_LIBRARY];
+    if (!member->site ||
+        (declaration ? !(declaration->flags & FX_IS_PRIVATE) : !!entry->value[FX_FROM_USER]))
+        return name;
+    const FxSpan site = expander->sites.items[member->site - 1];
+    const char *text = site.source->text + site.start;
+    size_t length = 0;
+    while (isalnum((unsigned char)text[length]) || text[length] == '_')
+        length++;
+    return length ? fx_arena_string(expander->arena, text, length) : name;
+}
+
 const char *fx_signal_in(FxExpander *expander, FxRef ref, FxRate rate) {
     const FxWords reached = fx_reachable(expander, &(FxWords){&ref, 1, 1}, 0);
     for (uint32_t i = 0; i < reached.count; i++) {
         const FxNode *node = fx_node(expander->graph, reached.items[i]);
         if (signal_of(expander, node) && node->rate >= rate)
-            return signal_of(expander, node)->name;
+            return signal_name(expander, node);
     }
     return NULL;
 }
@@ -56,7 +73,8 @@ bool fx_require_bound(FxExpander *expander, const FxWords *refs, FxSpan span) {
         if (!signal || fx_map_get(&reported, fx_pair(site.source->order, site.start)) != FX_NONE)
             continue;
         fx_map_set(expander->arena, &reported, fx_pair(site.source->order, site.start), 1);
-        fx_fail(expander, site, "`%s` has no value where this is used", signal->name);
+        fx_fail(expander, site, "`%s` has no value where this is used",
+                signal_name(expander, node));
         if (*signal->hint)
             fx_report_help(expander->diagnostics, "%s", signal->hint);
     }
@@ -70,7 +88,7 @@ const FxValue *fx_signal_at(FxExpander *expander, const FxValue *signal, FxSpan 
         return signal;
     const FxSpan *last =
         expander->sites.count ? &expander->sites.items[expander->sites.count - 1] : NULL;
-    if (!last || memcmp(last, &span, sizeof span) != 0)
+    if (!last || last->source != span.source || last->start != span.start || last->end != span.end)
         FX_PUSH(expander->arena, expander->sites, span);
     FxWords leaves = {0};
     fx_value_leaves(expander->arena, signal, FX_ALL_LEAVES, &leaves);

@@ -3,9 +3,9 @@
 
 #include <string.h>
 
-/* A constant range of up to this many turns is written out, unless its loop can end early. */
 enum {
-    MAX_UNROLLED = 8
+    MAX_UNROLLED = 8,   /* turns of a constant range that cannot end early */
+    MAX_FALLBACK = 4096 /* turns of a user's loop that does what only compile time can */
 };
 
 static void run(FxExpander *expander, FxScope *scope, const FxSyntax *statement);
@@ -14,7 +14,7 @@ static void run(FxExpander *expander, FxScope *scope, const FxSyntax *statement)
 typedef struct {
     FxScope *scope;
     const FxSyntax *syntax;
-    const FxValue *items; /* of a loop that is written out */
+    const FxValue *items; /* of a loop: its range, or a list if it is written out */
 } Running;
 
 #define WORK(function, running) \
@@ -88,7 +88,10 @@ static void run_loop_body(FxExpander *expander, FxScope scope, const FxSyntax *l
 
 static void run_nth_item(FxExpander *expander, void *context, uint32_t nth) {
     const Running *loop = context;
+    const uint32_t reports = expander->diagnostics->reports;
     run_loop_body(expander, *loop->scope, loop->syntax, loop->items->group.items[nth]);
+    if (expander->diagnostics->reports > reports)
+        abandon(expander, loop->scope);
 }
 
 static void run_counted_turn(FxExpander *expander, void *context, uint32_t counter) {
@@ -119,13 +122,18 @@ const FxValue *fx_unroll(FxExpander *expander, FxSpan span, const FxValue *seque
     if (sequence->kind == FX_VALUE_LIST || fx_is_poison(sequence))
         return sequence;
     uint32_t count;
-    if (sequence->kind != FX_VALUE_RANGE || !constant_count(expander->graph, sequence, &count)) {
-        fx_fail(expander, span, "this must be a list or a constant range, but it is %s",
+    if (sequence->kind != FX_VALUE_RANGE) {
+        fx_fail(expander, span, "this must be a list or a range, but it is %s",
                 fx_value_describe(expander->arena, sequence));
-        if (fx_is_scalar(sequence, FX_AS_INT))
+        if (sequence->kind == FX_VALUE_ARRAY)
+            fx_report_help(expander->diagnostics, "loop over `0..len(array)`, and index it");
+        else if (fx_is_scalar(sequence, FX_AS_INT))
             fx_report_help(expander->diagnostics, "a range is written `0..n`");
         return &fx_poison;
     }
+    if (!constant_count(expander->graph, sequence, &count))
+        return fx_fail(expander, span,
+                       "this must be a constant `a..b`, since it decides a list's length");
     if (!fx_spend(expander, span, count < UINT32_MAX / 8 ? count * 8 : UINT32_MAX))
         return &fx_poison;
     const FxValue **items = FX_NEW(expander->arena, const FxValue *, count);
@@ -134,22 +142,41 @@ const FxValue *fx_unroll(FxExpander *expander, FxSpan span, const FxValue *seque
     return fx_value_list(expander->arena, items, count);
 }
 
-static bool runs_to_a_length(const FxSyntax *loop) {
-    const FxSyntax *end = loop->value->kind == FX_SYNTAX_RANGE ? loop->value->other : NULL;
+static bool runs_to_a_lists_length(FxExpander *expander, const Running *loop) {
+    const FxSyntax *range = loop->syntax->value;
+    const FxSyntax *end = range->kind == FX_SYNTAX_RANGE ? range->other : NULL;
     while (end && end->kind == FX_SYNTAX_BINARY)
         end = end->value;
-    return end && end->kind == FX_SYNTAX_CALL && end->value->name &&
-           strcmp(end->value->name->text, "len") == 0;
+    return end && end->kind == FX_SYNTAX_CALL && end->value->name && end->items.count == 1 &&
+           strcmp(end->value->name->text, "len") == 0 &&
+           fx_expand(expander, loop->scope, end->items.items[0]->value)->kind != FX_VALUE_ARRAY;
 }
 
-static bool stays_a_loop(const FxExpander *expander, const FxSyntax *loop,
-                         const FxValue *sequence) {
+static void run_as_loop(FxExpander *expander, void *context, uint32_t unused) {
+    (void)unused;
+    Running *loop = context;
+    FxChanges carried = {0};
+    find_carried(expander->arena, loop->scope, loop->syntax, &carried);
+    fx_run_loop(expander, loop->items, &carried, WORK(run_counted_turn, loop));
+}
+
+/* False if the loop is to be written out instead. */
+static bool run_over_range(FxExpander *expander, Running loop) {
     uint32_t count;
-    if (sequence->kind != FX_VALUE_RANGE)
+    const bool is_constant = constant_count(expander->graph, loop.items, &count);
+    if (is_constant && ((count <= MAX_UNROLLED && !(loop.syntax->flags & FX_HAS_EXIT)) ||
+                        runs_to_a_lists_length(expander, &loop)))
         return false;
-    if (!constant_count(expander->graph, sequence, &count))
-        return true;
-    return !runs_to_a_length(loop) && (count > MAX_UNROLLED || loop->flags & FX_HAS_EXIT);
+    const bool is_users = !fx_scope_in_library(loop.scope);
+    if (is_users)
+        loop.items = fx_limit_turns(expander, loop.syntax->value->span, loop.items);
+    if (fx_is_poison(loop.items))
+        abandon(expander, loop.scope);
+    else if (is_users && is_constant && count <= MAX_FALLBACK)
+        return fx_run_if_sound(expander, WORK(run_as_loop, &loop));
+    else
+        run_as_loop(expander, &loop, 0);
+    return true;
 }
 
 static void run_generator(FxExpander *expander, const Running *loop, const FxValue *generator) {
@@ -176,15 +203,12 @@ static void run_yield(FxExpander *expander, FxScope *scope, const FxSyntax *stat
 
 static void run_for(FxExpander *expander, FxScope scope, const FxSyntax *syntax) {
     const FxValue *sequence = fx_expand(expander, &scope, syntax->value);
-    Running loop = {.scope = &scope, .syntax = syntax};
+    Running loop = {&scope, syntax, sequence};
+    const uint32_t turns = expander->turns;
     scope.on_break = fx_exit_open(expander);
     if (sequence->kind == FX_VALUE_GENERATOR) {
         run_generator(expander, &loop, sequence);
-    } else if (stays_a_loop(expander, syntax, sequence)) {
-        FxChanges carried = {0};
-        find_carried(expander->arena, &scope, syntax, &carried);
-        fx_run_loop(expander, sequence, &carried, WORK(run_counted_turn, &loop));
-    } else {
+    } else if (sequence->kind != FX_VALUE_RANGE || !run_over_range(expander, loop)) {
         loop.items = fx_unroll(expander, syntax->value->span, sequence);
         if (fx_is_poison(loop.items))
             abandon(expander, &scope);
@@ -192,11 +216,12 @@ static void run_for(FxExpander *expander, FxScope scope, const FxSyntax *syntax)
             fx_run_sequence(expander, loop.items->group.count, WORK(run_nth_item, &loop));
     }
     fx_exit_close(expander, scope.on_break);
+    expander->turns = turns;
 }
 
 static void run(FxExpander *expander, FxScope *scope, const FxSyntax *statement) {
     Running running = {.scope = scope, .syntax = statement};
-    if (!fx_spend(expander, statement->span, 1))
+    if (!fx_descend(expander, statement->span))
         return;
     switch (statement->kind) {
     case FX_SYNTAX_BLOCK:
@@ -241,6 +266,7 @@ static void run(FxExpander *expander, FxScope *scope, const FxSyntax *statement)
             abandon(expander, scope);
     }
     }
+    expander->depth--;
 }
 
 const FxValue *fx_run_body(FxExpander *expander, FxScope *scope) {

@@ -131,6 +131,8 @@ static bool is_among(const char *name, const char *const *expected, int count) {
 
 /* Operators and postfixes can follow nearly anything, so naming them would tell nothing. */
 static const char *describe_expected(FxArena *arena, const char *const *expected, int count) {
+    if (is_among("PARAM", expected, count))
+        return "a declaration";
     if (is_among("COLOR", expected, count))
         return is_among("LET", expected, count) ? "a statement" : "a value";
     static const char *const telling[][2] = {
@@ -154,7 +156,43 @@ static const char *describe_expected(FxArena *arena, const char *const *expected
     return is_among("a name", expected, count) ? "a name" : expected[0];
 }
 
+/* For habits from other languages. */
+static const char *foreign_word_help(const FxToken *token) {
+    static const char *const words[][2] = {
+        {"while", "a loop has a bound: write `for i in 0..n`, and leave it with `break`"},
+        {"and", "write `&&`"},
+        {"or", "write `||`"},
+        {"not", "write `!`"},
+        {"elif", "write `else if`"},
+    };
+    for (size_t i = 0; token->kind == FX_TOKEN_NAME && i < FX_COUNT_OF(words); i++)
+        if (strcmp(token->name->text, words[i][0]) == 0)
+            return words[i][1];
+    return NULL;
+}
+
+static bool starts_line(const FxToken *token) {
+    uint32_t at = token->span.start;
+    while (at > 0 &&
+           (token->span.source->text[at - 1] == ' ' || token->span.source->text[at - 1] == '\t'))
+        at--;
+    return at == 0 || token->span.source->text[at - 1] == '\n';
+}
+
 static const char *syntax_help(const FxToken *found, const char *const *expected, int count) {
+    const bool is_first = is_among("PARAM", expected, count);
+    const bool starts_statement = is_first || is_among("LET", expected, count);
+    if (starts_statement && starts_line(found) &&
+        (found->symbol || found->kind == '?' || found->kind == ':'))
+        return "a new line ends a statement; put this at the end of the line before";
+    if (found->symbol && is_among("UPDATE", expected, count))
+        return "to give a function its result, write `return` before the value";
+    if (is_first && (found->kind == FX_TOKEN_LET || found->kind == FX_TOKEN_VAR))
+        return "outside a function, write just `name = value`";
+    if (found->kind == FX_TOKEN_IF && is_among("COLOR", expected, count))
+        return "as a value, a choice is written `condition ? a : b`";
+    if (foreign_word_help(found))
+        return foreign_word_help(found);
     if (found->kind == '=' && is_among("')'", expected, count))
         return "an argument is written `name: value`, and a comparison with ==";
     if (found->kind == '=' && is_among("'{'", expected, count))
@@ -185,7 +223,8 @@ void fx_syntax_error(FxParser *parser, const char *const *expected, int count) {
     else
         fx_report(parser->diagnostics, found->span, "expected %s, but found `%.*s`", wanted,
                   (int)(found->span.end - found->span.start), text);
-    const char *help = syntax_help(found, expected, count);
+    const char *help = parser->next > 1 ? foreign_word_help(found - 1) : NULL;
+    help = help ? help : syntax_help(found, expected, count);
     if (help)
         fx_report_help(parser->diagnostics, "%s", help);
 }

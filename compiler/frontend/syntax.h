@@ -57,6 +57,7 @@ enum {
     FX_IS_CONST = 1 << 5,
     FX_IS_FIXED = 1 << 6,
     FX_IS_UNIFORM = 1 << 7,
+    FX_IS_UNREAD = 1 << 13, /* only an outline, until fx_library_read */
     /* From the resolver */
     FX_IS_FAULTY = 1 << 8, /* an error in it has been reported */
     FX_HAS_YIELD = 1 << 9,
@@ -111,9 +112,9 @@ struct FxSyntax {
     const FxValue *expansion; /* of a node or param, once made */
 };
 
-/* Appends a file's declarations. One with an error is reported, and becomes FX_SYNTAX_BROKEN. */
-void fx_parse(FxNames *names, FxDiagnostics *diagnostics, const FxSource *source,
-              FxSyntaxList *declarations);
+/* Appends the declarations in some text. One with an error is reported, and becomes
+ * FX_SYNTAX_BROKEN. */
+void fx_parse(FxNames *names, FxDiagnostics *diagnostics, FxSpan text, FxSyntaxList *declarations);
 /* A source that is one expression. Null after an error. */
 FxSyntax *fx_parse_expression(FxNames *names, FxDiagnostics *diagnostics, const FxSource *source);
 

@@ -28,7 +28,7 @@ typedef struct {
 } FxParser;
 
 /* Fills `tokens`. A bad token is reported and has the kind FX_TOKEN_BAD. */
-void fx_lex(FxParser *parser);
+void fx_lex(FxParser *parser, FxSpan text);
 
 /* The lexer's actions. Each adds a token for the matched text. */
 FxToken *fx_lex_token(FxParser *parser, int kind);

@@ -47,7 +47,14 @@ const FxTypeName *fx_sole_type(const FxSyntax *type) {
     return type && type->items.count == 1 ? type->items.items[0]->type_name : NULL;
 }
 
+const FxSyntax *fx_first_choice(const FxSyntax *type) {
+    return type && type->items.items[0]->kind == FX_SYNTAX_ENUM ? type->items.items[0] : NULL;
+}
+
 const char *fx_with_article(FxArena *arena, const char *noun) {
+    const size_t length = strlen(noun);
+    if (length > 2 && noun[length - 1] == 's' && !strchr("isu", noun[length - 2]))
+        return noun; /* a plural */
     return fx_format(arena, "%s %s", strchr("aeioAEIO", noun[0]) ? "an" : "a", noun);
 }
 

@@ -29,6 +29,9 @@ const char *fx_number_type_name(FxNumberType type);
 /* The name that a written type is, if it is one name and nothing else; or null. */
 const FxTypeName *fx_sole_type(const FxSyntax *type);
 
+/* The choice that a written type starts with, which is a parameter's default; or null. */
+const FxSyntax *fx_first_choice(const FxSyntax *type);
+
 const char *fx_with_article(FxArena *arena, const char *noun);
 /* "a float or none", ".box, .line or .grid" */
 const char *fx_type_describe(FxArena *arena, const FxSyntax *type);

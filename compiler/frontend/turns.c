@@ -1,0 +1,80 @@
+/* The limit on a user's loops, which keeps a slip in a bound from holding a device for minutes. */
+#include "compiler/frontend/expander.h"
+
+#include <string.h>
+
+enum {
+    MAX_TURNS = 1000 * 1000
+};
+
+FxRef fx_counted(FxExpander *expander, FxSpan span, const char *name, FxRef scalar, FxRef when) {
+    FxGraph *graph = expander->graph;
+    uint32_t number = 0;
+    while (number < graph->counters.count && strcmp(graph->counters.items[number], name) != 0)
+        number++;
+    if (number == FX_MAX_COUNTERS) {
+        fx_fail(expander, span, "a scene has at most %d counters", FX_MAX_COUNTERS);
+        return 0;
+    }
+    if (number == graph->counters.count)
+        FX_PUSH(expander->arena, graph->counters, name);
+    return fx_graph_add(graph, (FxNode){.kind = FX_NODE_COUNT,
+                                        .number = number,
+                                        .operands = (FxRef[]){scalar, when},
+                                        .operand_count = 2});
+}
+
+/* FX_NONE unless nothing can change it while the scene runs. */
+static uint32_t known_turns(const FxGraph *graph, const FxValue *range) {
+    const FxRef refs[] = {range->range.from, range->range.to, range->range.step};
+    int64_t values[FX_COUNT_OF(refs)];
+    for (size_t i = 0; i < FX_COUNT_OF(refs); i++) {
+        const FxNode *node = fx_node(graph, refs[i]);
+        if (!node->is_known || node->has_param)
+            return FX_NONE;
+        values[i] = (int32_t)node->value.word;
+    }
+    const int64_t step = values[2] > 1 ? values[2] : 1;
+    const int64_t turns = values[1] > values[0] ? (values[1] - values[0] + step - 1) / step : 0;
+    return turns < FX_NONE ? (uint32_t)turns : FX_NONE - 1;
+}
+
+/* The distance between two ints fits a uint, and the new end lies between them. */
+static const FxValue *cut_short(FxExpander *expander, FxSpan span, const FxValue *range,
+                                uint32_t turns) {
+    FxGraph *graph = expander->graph;
+    const FxRef from = range->range.from;
+    const FxRef to = range->range.to;
+    const FxRef step =
+        fx_graph_op(graph, FX_OP_SMAX, range->range.step, fx_graph_word(graph, 1), 0);
+    const FxRef stride =
+        fx_graph_op(graph, FX_OP_UMIN, step, fx_graph_word(graph, UINT32_MAX / turns), 0);
+    const FxRef reach = fx_graph_op(graph, FX_OP_MUL, stride, fx_graph_word(graph, turns), 0);
+    const FxRef is_over = fx_graph_op(
+        graph, FX_OP_BOTH, fx_graph_op(graph, FX_OP_SLT, from, to, 0),
+        fx_graph_op(graph, FX_OP_ULT, reach, fx_graph_op(graph, FX_OP_SUB, to, from, 0), 0), 0);
+    FxValue *limited = fx_value_copy(expander->arena, range);
+    FxRef *end = &limited->range.to;
+    *end = fx_graph_op(graph, FX_OP_SELECT, is_over, fx_graph_op(graph, FX_OP_ADD, from, reach, 0),
+                       to);
+    if (fx_node(graph, *end)->rate == FX_RATE_ELEMENT)
+        *end = fx_counted(expander, span, "loops that were cut short", *end, is_over);
+    return *end ? limited : &fx_poison;
+}
+
+const FxValue *fx_limit_turns(FxExpander *expander, FxSpan span, const FxValue *range) {
+    const uint32_t allowed = MAX_TURNS / expander->turns;
+    const uint32_t turns = known_turns(expander->graph, range);
+    if (turns == FX_NONE)
+        return cut_short(expander, span, range, allowed);
+    if (turns <= allowed) {
+        expander->turns *= turns ? turns : 1;
+        return range;
+    }
+    fx_fail(expander, span, "this loop makes %.0f turns%s, and the limit is %d",
+            (double)turns * expander->turns, expander->turns > 1 ? " with those around it" : "",
+            MAX_TURNS);
+    fx_report_help(expander->diagnostics,
+                   "a loop is serial; spread the work over an array with `map` and `reduce`");
+    return &fx_poison;
+}
