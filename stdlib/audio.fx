@@ -3,19 +3,16 @@
 // A track is measured at compile time, a hundred times a second, in quarter octaves from 20 Hz.
 // `power_below[edge, moment]` is the power under each edge of those bands, where the track's
 // loudest stretch has 1 in all. `peaks[high, low]` is the most that is ever between two edges.
-// `onsets[moment]` is the strength of what begins then. Band edges and smoothing are applied
-// here, so they are values like any other.
+// A band whose peak is under `least_peak` is mere noise. `onsets[moment]` is the strength of what
+// begins then. Band edges and smoothing are applied here, so they are values like any other.
 
 private moments_per_second = 100
 private lowest_frequency = 20
 private bands_per_octave = 4
 private band_count = 40
 
-// A band that never has this much power, -40 dB, is not made to seem loud.
-private least_peak = 1e-4
-
 // The clock of every track: the scene's time, but a simulation's source time in its inputs.
-private track_clock = signal(0.0, .time, "a track is heard in what `scene` and `simulate` are given")
+private track_clock = signal(0.0, .time, "a track plays in what `scene` or `simulate` is given")
 
 /// A sound file as `audio` places it. `duration` is the whole file's, and `levels` is what the
 /// compiler measured.
@@ -46,10 +43,13 @@ private fn faded(elapsed: float, fade: float) => fade > 0 ? clamp(elapsed / fade
 
 private fn track_gain(track: Track) {
     let at = track.start + track_clock
-    return faded(at - max(track.start, 0), track.fade_in) * faded(track.duration - at, track.fade_out)
+    let heard = at - max(track.start, 0)
+    return faded(heard, track.fade_in) * faded(track.duration - at, track.fade_out)
 }
 
-private fn track_moment(track: Track) => clamp(track.start + track_clock, -1e4, 1e4) * moments_per_second
+private fn track_moment(track: Track) {
+    return clamp(track.start + track_clock, -1e4, 1e4) * moments_per_second
+}
 
 // `value(edge)`, between whole edges.
 private fn at_edge(edge: float, value: function) {
@@ -71,7 +71,7 @@ private fn level_between(track: Track, low: float, high: float, smoothing: float
         weights += weight
     }
     let peak = at_edge(low, fn(row) => at_edge(high, fn(column) => levels.peaks[column, row]))
-    return sqrt(clamp(power / (weights * max(peak, least_peak)))) * track_gain(track)
+    return sqrt(clamp(power / (weights * max(peak, levels.least_peak)))) * track_gain(track)
 }
 
 /// How loud a track is now: its amplitude (RMS) averaged over about `smoothing`, from 0 in silence

@@ -31,7 +31,7 @@ private fn areas_before(mesh: Mesh) {
         return length(cross(corners[1] - corners[0], corners[2] - corners[0]))
     })
     let total = reduce(finest, fn(triangle) => areas[triangle], 0.0, fn(a, b) => a + b)[0]
-    return scan(map(finest, fn(triangle) => total > 0 ? int(areas[triangle] / total * (1 << 30)) : 0))
+    return scan(map(finest, fn(i) => total > 0 ? int(areas[i] / total * (1 << 30)) : 0))
 }
 
 // The last of some ascending `starts`, bar the final one, that is not above `value`.

@@ -172,5 +172,5 @@ private fn read_model(file: string)
 // `record(texels, places)`: the arrays of an `Image`.
 private fn read_image(file: string)
 
-// `record(duration, power_below, peaks, onsets)`: see stdlib/audio.fx.
+// `record(duration, least_peak, power_below, peaks, onsets)`: see stdlib/audio.fx.
 private fn read_audio(file: string)

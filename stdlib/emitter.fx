@@ -131,7 +131,9 @@ private fn scattered_place(shape: enum, size: vec3) {
 private fn birth_rank(count: int) => birth.index / max(count, 1)
 
 // Never zero, which would mean for ever.
-private fn lifetime_factor(variance: float) => max(1 + variance * (2 * draw(birth.life, 5) - 1), 1e-6)
+private fn lifetime_factor(variance: float) {
+    return max(1 + variance * (2 * draw(birth.life, 5) - 1), 1e-6)
+}
 
 // What its emitter decides for a particle in its `generation`th life, its `random`, and its `index`
 // among the emitter's `count`.

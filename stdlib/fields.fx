@@ -47,8 +47,8 @@ fn vortex(
     return force(swirl * fallen_off(falloff, length(out), radius))
 }
 
-/// A spring to `target`: it pulls by `stiffness` times the distance. A particle's home is its cell
-/// of a grid, or else its emitter's centre. Add `drag` for particles to settle there.
+/// A spring to `target`: it pulls by `stiffness` times the distance. A particle's home is its place
+/// on a grid, mask or model, or else its emitter's centre. Add `drag` for them to settle there.
 fn home_pull(stiffness: float = 0.6, target: vec3 = particle.home) -> Force {
     return force((target - particle.position) * stiffness)
 }

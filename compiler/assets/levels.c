@@ -11,8 +11,9 @@ enum {
     ONSET_CONTEXT = 15
 };
 
-/* A track with no more power than this, -60 dB, is not made to seem loud. */
+/* What is taken for noise: -60 dB of full scale, and -40 dB of the track's loudest. */
 static const double least_power = 1e-6;
+static const double least_share = 1e-4;
 
 typedef struct {
     const FxMoment *moments;
@@ -49,6 +50,7 @@ static void measure_powers(FxArena *arena, Track track, FxLevels *levels) {
     for (int moment = 0; moment < track.count; moment++)
         raise_peaks(track, moment, peaks);
     const double unit = fmax(peaks[FX_BAND_COUNT], least_power);
+    levels->least_peak = fmax(least_share, least_power / unit);
     for (int low = 0; low < FX_EDGE_COUNT; low++)
         for (int high = low + 1; high < FX_EDGE_COUNT; high++) {
             const float peak = stored(peaks[low * FX_EDGE_COUNT + high] / unit);
@@ -70,15 +72,18 @@ static void measure_powers(FxArena *arena, Track track, FxLevels *levels) {
 static double rise_at(Track track, int moment) {
     double rise = 0;
     double before = 0;
+    double now = 0;
     double after = 0;
     for (int band = 0; band < FX_BAND_COUNT; band++) {
         const double change = sqrt(sqrt(power_at(track, moment, band))) -
                               sqrt(sqrt(power_at(track, moment - 2, band)));
         rise += change > 0 ? change : 0;
         before += power_at(track, moment - 2, band);
-        after += power_at(track, moment + 1, band);
+        now += power_at(track, moment, band);
+        after += power_at(track, moment + 4, band);
     }
-    return after > before / 2 && after > least_power ? rise : 0;
+    const bool is_ending = now < 1.25 * before && after < before / 8;
+    return now > least_power && !is_ending ? rise : 0;
 }
 
 /* `rises` has ONSET_CONTEXT zeros on either side. */

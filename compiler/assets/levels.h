@@ -12,6 +12,7 @@ enum {
  */
 typedef struct {
     double duration;
+    double least_peak; /* a band that never has this much power is not made to seem loud */
     uint32_t moment_count;
     float *power_below; /* [moment][edge] */
     float *peaks;       /* [low edge][high edge]: the most between them; negative if reversed */

@@ -78,7 +78,8 @@ static bool open_codec(FxMedia *media, const AVCodec *decoder) {
     codec->flags |= AV_CODEC_FLAG_BITEXACT;
     codec->idct_algo = FF_IDCT_SIMPLE;
     codec->max_pixels = FX_MAX_DECODED_PIXELS;
-    if (codec->codec_type == AVMEDIA_TYPE_VIDEO)
+    /* A JPEG that is cut short would pass. Other decoders, if told this, refuse good files. */
+    if (codec->codec_id == AV_CODEC_ID_MJPEG)
         codec->err_recognition = AV_EF_EXPLODE;
     return media->av.avcodec_open2(codec, decoder, NULL) >= 0;
 }

@@ -69,12 +69,33 @@ static FxMesh weld(FxArena *arena, FxCorners corners) {
     return mesh;
 }
 
-/* No edge collapses across a seam, so the normals go, and are made afresh. Where seams of colour or
+/* Welds whatever the normals. A vertex gets their mean, or none if it lies on a crease. */
+static FxMesh weld_across_normals(FxArena *arena, FxCorners corners) {
+    float(*normals)[3] = fx_arena_alloc(arena, corners.count, sizeof *normals);
+    for (size_t i = 0; i < corners.count; i++) {
+        memcpy(normals[i], corners.items[i].normal, sizeof *normals);
+        fx_vector_store(corners.items[i].normal, (FxVector){0});
+    }
+    const FxMesh mesh = weld(arena, corners);
+    FxVector *sums = FX_NEW(arena, FxVector, mesh.vertex_count);
+    bool *is_creased = FX_NEW(arena, bool, mesh.vertex_count);
+    for (size_t i = 0; i < corners.count; i++) {
+        FxVector *sum = &sums[mesh.indices[i]];
+        const FxVector normal = fx_vector_load(normals[i]);
+        is_creased[mesh.indices[i]] |=
+            !is_zero(*sum) && fx_vector_dot(fx_vector_unit(*sum), normal) <= crease;
+        *sum = fx_vector_add(*sum, normal, 1);
+    }
+    for (size_t i = 0; i < mesh.vertex_count; i++)
+        if (!is_creased[i])
+            fx_vector_store(mesh.vertices[i].normal, fx_vector_unit(sums[i]));
+    return mesh;
+}
+
+/* No edge collapses across a seam, so those of normals are closed first. Where seams of colour or
  * loose pieces still stand in the way, vertices are merged by a grid. */
 static FxCorners simplified(FxArena *arena, FxCorners corners, size_t triangles) {
-    for (size_t i = 0; i < corners.count; i++)
-        fx_vector_store(corners.items[i].normal, (FxVector){0});
-    const FxMesh mesh = weld(arena, corners);
+    const FxMesh mesh = weld_across_normals(arena, corners);
     uint32_t *kept = FX_NEW(arena, uint32_t, mesh.index_count);
     const float tolerance = 2 / sqrtf((float)triangles); /* about the length of an edge */
     corners.count =

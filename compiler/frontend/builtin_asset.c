@@ -60,6 +60,11 @@ static FxRef size_of(const Import *import, size_t size) {
     return fx_literal(import->expander, true, FX_AS_INT, (double)size);
 }
 
+static const FxValue *float_of(const Import *import, double number) {
+    return fx_value_scalar(import->expander->arena, FX_AS_FLOAT,
+                           fx_literal(import->expander, true, FX_AS_FLOAT, number));
+}
+
 static const FxValue *row_of(const Import *import, const FxValue *element, size_t length) {
     return fx_array_value(import->expander, element, size_of(import, length));
 }
@@ -137,16 +142,17 @@ static FxStatus import_audio(Import *import, const FxValue **value) {
     FxLevels levels;
     FX_TRY(
         fx_audio_import(expander->arena, import->path, import->content, &levels, &import->error));
-    const FxValue *fields[4];
-    fields[0] = fx_value_scalar(expander->arena, FX_AS_FLOAT,
-                                fx_literal(expander, true, FX_AS_FLOAT, levels.duration));
-    fields[1] = by_edge(import, "power_below", levels.power_below, levels.moment_count);
-    fields[2] = by_edge(import, "peaks", levels.peaks, FX_EDGE_COUNT);
-    fields[3] = row_of(
+    static const char *const names[] = {"duration", "least_peak", "power_below",
+                                        "peaks",    "onsets",     NULL};
+    const FxValue *fields[5];
+    fields[0] = float_of(import, levels.duration);
+    fields[1] = float_of(import, levels.least_peak);
+    fields[2] = by_edge(import, "power_below", levels.power_below, levels.moment_count);
+    fields[3] = by_edge(import, "peaks", levels.peaks, FX_EDGE_COUNT);
+    fields[4] = row_of(
         import, scalar_column(import, "onsets", FX_AS_FLOAT, levels.onsets, levels.moment_count),
         levels.moment_count);
-    *value = fx_plain_record(
-        expander, (const char *[]){"duration", "power_below", "peaks", "onsets", NULL}, fields);
+    *value = fx_plain_record(expander, names, fields);
     return FX_OK;
 }
 
