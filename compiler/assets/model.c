@@ -181,6 +181,23 @@ static size_t count_faces(const struct aiScene *scene, const struct aiNode *node
     return count;
 }
 
+static int32_t setting(const struct aiMetadata *settings, const char *key, int32_t fallback) {
+    for (unsigned i = 0; settings && i < settings->mNumProperties; i++)
+        if (settings->mValues[i].mType == AI_INT32 && strcmp(settings->mKeys[i].data, key) == 0)
+            return *(const int32_t *)settings->mValues[i].mData;
+    return fallback;
+}
+
+/* An FBX says which axis is up. Some versions of Assimp turn the root for that, and others do not.
+ */
+static Frame upright_frame(const struct aiScene *scene) {
+    const struct aiMatrix4x4 *root = &scene->mRootNode->mTransformation;
+    const bool is_turned = root->b2 == 0;
+    if (!is_turned && setting(scene->mMetaData, "UpAxis", 1) == 2)
+        return (Frame){{1, 0, 0}, {0, 0, -1}, {0, 1, 0}, {0, 0, 0}};
+    return (Frame){{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {0, 0, 0}};
+}
+
 static FxStatus flatten(Importer *importer, FxError *error) {
     const struct aiNode *root = importer->scene->mRootNode;
     const size_t faces = root ? count_faces(importer->scene, root) : 0;
@@ -188,8 +205,10 @@ static FxStatus flatten(Importer *importer, FxError *error) {
         return FX_FAIL(error, FX_BAD_INPUT, "it has %zu triangles, and a model has at most %d",
                        faces, MOST_TRIANGLES);
     importer->corners.items = FX_NEW(importer->arena, FxVertex, 3 * faces);
-    if (faces)
-        add_node(importer, root, &(Frame){{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {0, 0, 0}});
+    if (faces) {
+        const Frame upright = upright_frame(importer->scene);
+        add_node(importer, root, &upright);
+    }
     return FX_OK;
 }
 

@@ -2,7 +2,7 @@
 # What fxc says of files that are missing or broken, and what files do to a pack.
 # shellcheck source=tests/tools/common.sh
 source "$(dirname "$0")/../tools/common.sh"
-need assimp convert ffmpeg jq sox
+need assimp convert ffmpeg jq sox /usr/share/assimp/models
 bash "$FX_SOURCE/tests/assets/save.sh" images sound models
 
 main='main = scene(shots: shot(1s))'
@@ -46,7 +46,7 @@ convert -seed 1 -size 128x128 plasma: -write noise.png -write noise.webp -write 
     -interlace plane noise_progressive.jpg
 for file in noise*; do cut_short image "$file"; done
 for file in tones.{wav,flac,mp3,m4a}; do cut_short audio "$file"; done
-for file in box.{glb,gltf,fbx} ascii.fbx; do cut_short model "$file"; done
+for file in box.{glb,gltf,fbx} binary.fbx; do cut_short model "$file"; done
 check_bad
 
 mkdir alone

@@ -52,8 +52,7 @@ static void check_boxes(const FxMesh *mesh, uint32_t boxes, Vec size) {
 
 static void every_format_gives_the_same_box(void **state) {
     (void)state;
-    const char *names[] = {"bare.obj",  "box.stl",  "box.obj", "box.fbx",
-                           "ascii.fbx", "box.gltf", "box.glb"};
+    const char *names[] = {"bare.obj", "box.stl", "box.obj", "box.fbx", "box.gltf", "box.glb"};
     for (size_t i = 0; i < FX_COUNT_OF(names); i++) {
         const FxMesh mesh = imported(names[i]);
         check_boxes(&mesh, 1, (Vec){1, 0.5, 0.25});
@@ -72,6 +71,15 @@ static void nodes_place_and_mirror_their_meshes(void **state) {
     const FxMesh mesh = imported("pair.gltf");
     check_boxes(&mesh, 2, (Vec){1, 0.4, 0.1});
     assert_near(volume(&mesh, 0, 24), 2 * 0.008, 1e-6);
+}
+
+static void an_fbx_may_be_binary_or_have_z_up(void **state) {
+    (void)state;
+    const FxMesh binary = imported("binary.fbx");
+    check_boxes(&binary, 1, (Vec){1, 1, 1});
+    const FxMesh turned = imported("z_up.fbx");
+    check_boxes(&turned, 1, (Vec){1, 0.25, 0.5});
+    assert_near(volume(&turned, 0, 12), 0.125, 1e-6);
 }
 
 static void vertex_colours_and_normals_are_kept(void **state) {
@@ -144,6 +152,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_format_gives_the_same_box),
         cmocka_unit_test(nodes_place_and_mirror_their_meshes),
+        cmocka_unit_test(an_fbx_may_be_binary_or_have_z_up),
         cmocka_unit_test(vertex_colours_and_normals_are_kept),
         cmocka_unit_test(round_models_are_smooth_and_large_ones_simplified),
         cmocka_unit_test(a_model_gives_birth_evenly_over_its_surface),

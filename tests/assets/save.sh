@@ -2,9 +2,10 @@
 # save.sh KIND...: fills the current folder with images, sound or models, saved by other programs.
 set -euo pipefail
 
-for program in assimp convert ffmpeg jq sox; do
-    command -v $program >/dev/null && continue
-    echo "$program is missing" >&2
+samples=/usr/share/assimp/models
+for needed in assimp convert ffmpeg jq sox $samples; do
+    [[ -d $needed ]] || command -v "$needed" >/dev/null && continue
+    echo "$needed is missing" >&2
     [[ -n ${CI:-} ]] && exit 1 || exit 77
 done
 
@@ -106,9 +107,12 @@ models() {
     box missing.mtl | sed 's/$/\r/' >bare.obj
     box box.mtl >box.obj
     printf '%s\n' 'newmtl red' 'Kd 1 0 0' 'newmtl blue' 'Kd 0 0 0.5' >box.mtl
-    for target in fbx:box.fbx fbxa:ascii.fbx gltf2:box.gltf glb2:box.glb; do
+    for target in fbxa:box.fbx gltf2:box.gltf glb2:box.glb; do
         assimp export box.obj "${target#*:}" "-f${target%:*}" -tri >/dev/null
     done
+    sed -E '/"UpAxis"/s/1$/2/' box.fbx >z_up.fbx
+    # Assimp 5.2 writes binary FBX that it cannot read, so this cube is one from Autodesk's SDK.
+    cp $samples/FBX/phong_cube.fbx binary.fbx
     grep -v '^l' box.obj >faces.obj
     assimp export faces.obj box.stl -fstlb -tri >/dev/null
     # Two copies, 8 apart along X. The second is mirrored, and both stand on end in their parent.
