@@ -80,6 +80,10 @@ fn constant(const value)
 /// time, so it can choose simpler code.
 fn surely(condition: bool)
 
+/// The most turns of loops that a kernel can take to compute `subject`, as a constant. A loop whose
+/// range is not constant counts as 64. Some drivers stop a kernel after 65,535 turns.
+fn most_turns(subject)
+
 /// Stops with an error if a constant condition is false. The message is its parts, joined.
 fn require(condition: bool, message: rest, help: string | none = none)
 

@@ -1,6 +1,8 @@
 /* The built-in functions on plain values. */
 #include "compiler/frontend/builtin.h"
 
+#include "compiler/ir/turns.h"
+
 #include <string.h>
 
 static FxRef cast_part(FxGraph *graph, FxRef part, FxNotation from, FxNotation to) {
@@ -100,6 +102,13 @@ static const FxValue *type_of(FxExpander *expander, const FxBuiltinCall *call) {
 static const FxValue *surely(FxExpander *expander, const FxBuiltinCall *call) {
     const FxNode *node = fx_node(expander->graph, call->arguments[0]->number.parts[0]);
     return expander->truths[node->is_known && !node->has_param && node->value.word];
+}
+
+static const FxValue *most_turns(FxExpander *expander, const FxBuiltinCall *call) {
+    FxWords leaves = {0};
+    fx_value_leaves(expander->arena, call->arguments[0], FX_SCALARS, &leaves);
+    const FxWalk kernel = fx_walk_kernel(expander->graph, expander->arena, leaves);
+    return fx_int(expander, fx_most_turns(&kernel));
 }
 
 static void print_value(FxExpander *expander, FxText *text, const FxValue *value) {
@@ -218,6 +227,7 @@ static const FxBuiltin value_builtins[] = {
     {"with", with},
     {"type_of", type_of},
     {"surely", surely},
+    {"most_turns", most_turns},
     {"require", require},
     {"primitive", primitive},
     {"on_host", on_host},
