@@ -14,7 +14,7 @@ private fn moved_layers(layers: list, position: vec3, rotation: vec3, scale: vec
 
 private fn as_overlay(layer: Layer, opacity: float, blend: enum) {
     let light = rasterised(layer, vec4(0), occluders.here).light * clamp(opacity)
-    return with(layer, batches: [], solids: [], overlays: Overlay(light, blend))
+    return with(layer, batches: [], solids: [], reliefs: [], overlays: Overlay(light, blend))
 }
 
 /// Scales some layers, turns them by angles about X, then Y, then Z, and moves them to `position`.

@@ -62,6 +62,9 @@ private fn from_flat(flat: int) {
     return root * root * (1 / (511.5 * 511.5))
 }
 
+// An opaque picture with a depth at each of a pixel's samples, as expressions of `pixel_index`.
+private record Relief(nearness: vec4, color: vec3)
+
 // Which particles a layer draws. Its flags are only made if `where:` selects some.
 private record Mask(is_all: bool, flags: array)
 
@@ -85,6 +88,7 @@ record Layer(
     stages: [Stage] = [],
     sources: [Source] = [],
     viewpoints: [Viewpoint] = [],
+    reliefs: [Relief] = [],
 )
 
 private fn joined(layers: list) {
@@ -97,6 +101,7 @@ private fn joined(layers: list) {
         [for layer in layers: layer.stages],
         [for layer in layers: layer.sources],
         [for layer in layers: layer.viewpoints],
+        [for layer in layers: layer.reliefs],
     )
 }
 

@@ -36,7 +36,7 @@ private fn default_lamps(layer: Layer, camera: Camera) {
     let key = normalize(camera.right * 0.45 - camera.up * 0.7 + camera.forward * 0.55)
     let fill = normalize(camera.up * 0.35 - camera.right * 0.8 + camera.forward * 0.1)
     return [
-        Lamp(directional, (0.88, 0.85, 0.8), 0.14, key, shadow: len(layer.stages) > 0 ? 0.8 : 0),
+        Lamp(directional, (0.88, 0.85, 0.8), 0.14, key, shadow: 0.8),
         Lamp(directional, (0.1, 0.13, 0.18), 0, fill),
     ]
 }
@@ -47,7 +47,8 @@ private fn lighting_for(layer: Layer, camera: Camera) {
     let key = len(suns) > 0 ? lamps[suns[0]] : Lamp()
     let others = [for i in 0..len(lamps) if len(suns) == 0 || i != suns[0]: lamps[i]]
     let ambient = sum([for lamp in lamps: lamp.ambient])
-    let shadows = len(layer.casters) == 0 || surely(key.shadow == 0) ? no_shadows() : shadow_map(layer, camera, key)
+    let is_staged = len(layer.lamps) > 0 || len(layer.stages) > 0
+    let shadows = !is_staged || len(layer.casters) == 0 || surely(key.shadow == 0) ? no_shadows() : shadow_map(layer, camera, key)
     return Lighting(key, table(flatten([others, Lamp()])), len(others), ambient, shadows, camera.eye)
 }
 
@@ -78,15 +79,24 @@ private fn highlight(normal: vec3, to_light: vec3, to_eye: vec3) {
 }
 
 // The colour of a surface at a point of the world, whose normal there has length 1. It is matt, but
-// for a highlight of strength `gloss` from the key light.
-private fn lit_color(color: vec3, position: vec3, normal: vec3, gloss: float = 0) {
+// for a highlight of strength `gloss` from the key light. A surface that shades itself gets
+// `sunlit` of the key light, and `open` of the rest.
+private fn lit_color(
+    color: vec3,
+    position: vec3,
+    normal: vec3,
+    gloss: float = 0,
+    sunlit: float = 1,
+    open: float = 1,
+) {
     let key = lighting.key
     let facing = max(-dot(normal, key.direction), 0)
-    let sun = key.color * (1 - key.shadow * (facing > 0 ? shadowed(lighting.shadows, position, normal) : 0))
-    var light = ambient_on(normal) + sun * facing
+    let unmapped = 1 - key.shadow * (facing > 0 ? shadowed(lighting.shadows, position, normal) : 0)
+    let sun = key.color * (min(unmapped, sunlit) * (0.4 + 0.6 * open))
+    var light = ambient_on(normal) * open + sun * facing
     for i in range(0, lighting.lamp_count) {
         let ray = arriving(lighting.lamps[i], position)
-        light += ray.light * max(dot(normal, ray.from), 0)
+        light += ray.light * (max(dot(normal, ray.from), 0) * open)
     }
     if surely(gloss == 0) {
         return color * light

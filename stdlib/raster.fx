@@ -75,6 +75,18 @@ private fn shaded_solids(solids: list, shown: ivec4) {
     return light
 }
 
+// The premultiplied colour of each relief, for those of the `open` samples at which it is the wall.
+private fn shown_reliefs(reliefs: list, walls: vec4, open: vec4) {
+    var left = open
+    var lights = [for relief in reliefs: vec4(0)]
+    for k in 0..len(reliefs) {
+        let taken = left * vec4(reliefs[k].nearness >= walls)
+        lights[k] = vec4(reliefs[k].color, 1) * dot(taken, 0.25)
+        left -= taken
+    }
+    return lights
+}
+
 private fn over(above: vec4, below: vec4) => above + below * (1 - above.a)
 
 private fn with_fragment(light: vec4, batch: Batch, index: int, at: ivec2, walls: vec4) {
@@ -123,15 +135,23 @@ private fn composited(overlay: Overlay, below: vec4) {
 // `pixel_index`: the premultiplied colour, and 1 / depth of the nearest opaque thing, or 0.
 private fn rasterised(layer: Layer, ground: vec4, outside: vec4 = 0) {
     let solids = with_any(layer.solids)
+    var front = outside
+    for relief in layer.reliefs {
+        front = max(front, relief.nearness)
+    }
     let opaque = nearest_solids(solids, sample_offsets, fn(samples) {
-        var walls = outside
+        var walls = front
         var shown = ivec4(-1)
         for k in 0..len(samples) {
-            shown[k] = samples[k].nearness >= outside[k] ? samples[k].shown : -1
-            walls[k] = max(samples[k].nearness, outside[k])
+            shown[k] = samples[k].nearness >= front[k] ? samples[k].shown : -1
+            walls[k] = max(samples[k].nearness, front[k])
         }
-        let light = surely(shown == -1) ? ground : over(shaded_solids(solids, shown), ground)
-        return record(light: light, walls: walls)
+        let open = vec4(shown >= -1) * vec4(shown < 0) * vec4(front > outside)
+        let lights = flatten([
+            surely(shown == -1) ? [] : [shaded_solids(solids, shown)],
+            shown_reliefs(layer.reliefs, front, open),
+        ])
+        return record(light: len(lights) > 0 ? over(sum(lights), ground) : ground, walls: walls)
     })
     let walls = opaque.walls
     var light = opaque.light

@@ -6,12 +6,35 @@ point = signal(vec3(0), hint: "`point` has a value in distance fields")
 /// A shape, as expressions of `point`: the distance to its surface, negative inside, and the
 /// direction in which that grows. `wrapped` is where something that leaves it there comes back in,
 /// if it has a rule for that. `wall` is what something that leaves it there has hit.
+/// All of it is within `bound`, and `trap` is what a surface's colour knows as `orbit_trap`.
 record Shape(
     distance: float,
     normal: vec3,
     wrapped: vec3 | none = none,
     wall: Facet = Facet(distance, normal),
+    bound: Ball = Ball(),
+    trap: vec4 = 0,
 )
+
+// A length beyond any shape's, whose square a float can still hold.
+private endless = 1e18
+
+private record Ball(center: vec3 = 0, radius: float = endless)
+
+// A ball about a shape whose sizes may themselves depend on `point`, and then bound nothing.
+private fn bound_of(center: vec3, radius: float) {
+    return used(point, [center, radius]) ? Ball() : Ball(center, min(radius, endless))
+}
+
+// The least ball that holds two others.
+private fn enclosing(a: Ball, b: Ball) {
+    let apart = distance(a.center, b.center)
+    let radius = (apart + a.radius + b.radius) / 2
+    if radius <= max(a.radius, b.radius) {
+        return a.radius > b.radius ? a : b
+    }
+    return Ball(mix(a.center, b.center, (radius - a.radius) / apart), radius)
+}
 
 // One smooth part of a surface. Past a corner the distance is to the corner itself, but a particle
 // must bounce off each of the walls that meet there.
@@ -61,7 +84,7 @@ private fn rounded(core: vec3, radius: float, center: vec3) {
 
 /// A ball of `radius` about `center`.
 fn sphere(radius: float = 1 in 0..unbounded, center: vec3 = 0) -> Shape {
-    return rounded(center, radius, center)
+    return with(rounded(center, radius, center), bound: bound_of(center, radius))
 }
 
 /// A rod with round ends: all within `radius` of the line `from` one point `to` another.
@@ -72,7 +95,8 @@ fn capsule(
 ) -> Shape {
     let span = to - from
     let part = clamp(dot(point - from, span * (1 / max(dot(span, span), 1e-18))))
-    return rounded(from + span * part, radius, (from + to) / 2)
+    let bound = bound_of((from + to) / 2, length(span) / 2 + radius)
+    return with(rounded(from + span * part, radius, (from + to) / 2), bound: bound)
 }
 
 /// A box about `center`, turned by `rotation`. `size` is its full extent.
@@ -90,6 +114,7 @@ fn box(size: vec3 = 1 in 0..unbounded, center: vec3 = 0, rotation: vec3 = 0) -> 
         direction_from(axes, (nearest > 0 ? normalize(outside) : face) * sides),
         point - direction_from(axes, laps * size),
         Facet(nearest, direction_from(axes, face * sides)),
+        bound_of(center, length(size) / 2),
     )
 }
 
@@ -100,8 +125,13 @@ fn plane(normal: vec3 = (0, 1, 0), center: vec3 = 0) -> Shape {
 }
 
 /// The shape in which `distance`, an expression of `point`, is negative. It must not overstate how
-/// far the surface is. Its normal comes from its values `epsilon` to each side.
-fn field(distance: float, epsilon: float = 0.01 in 0..unbounded) -> Shape {
+/// far the surface is. Its normal comes from its values `epsilon` to each side. If all of it is
+/// within some `radius` of the origin, it is drawn faster for saying so.
+fn field(
+    distance: float,
+    epsilon: float = 0.01 in 0..unbounded,
+    radius: float = unbounded in 0..unbounded,
+) -> Shape {
     // Far from the origin a float cannot take so small a step.
     let reach = max(epsilon, 1e-4 * max(abs(point.x), max(abs(point.y), abs(point.z))))
     var slope = vec3(0)
@@ -110,13 +140,14 @@ fn field(distance: float, epsilon: float = 0.01 in 0..unbounded) -> Shape {
         let ahead = bind(distance, point, point + way * reach)
         slope += way * (ahead - bind(distance, point, point - way * reach))
     }
-    return Shape(distance, dot(slope, slope) > 0 ? normalize(slope) : (0, 1, 0))
+    let normal = dot(slope, slope) > 0 ? normalize(slope) : (0, 1, 0)
+    return Shape(distance, normal, bound: bound_of(0, radius))
 }
 
 // All that is not in a shape.
 private fn inverted(shape: Shape) {
     let wall = Facet(-shape.wall.distance, -shape.wall.normal)
-    return Shape(-shape.distance, -shape.normal, wall: wall)
+    return Shape(-shape.distance, -shape.normal, wall: wall, trap: shape.trap)
 }
 
 /// All that is in any of the shapes. Those within `smooth` of each other melt together.
@@ -124,14 +155,21 @@ fn union(shapes: [Shape], smooth: float = 0 in 0..unbounded) -> Shape {
     require(len(shapes) > 0, "`union` needs at least one shape")
     var distance = shapes[0].distance
     var slope = shapes[0].normal
+    var trap = shapes[0].trap
+    var bound = shapes[0].bound
     for i in 1..len(shapes) {
         let next = shapes[i]
         let gap = next.distance - distance
         let melt = max(1 - abs(gap) * per(smooth), 0)
         distance = min(distance, next.distance) - melt * melt * (smooth / 4)
-        slope = mix(slope, next.normal, gap < 0 ? 1 - melt / 2 : melt / 2)
+        let share = gap < 0 ? 1 - melt / 2 : melt / 2
+        slope = mix(slope, next.normal, share)
+        trap = mix(trap, next.trap, share)
+        bound = enclosing(bound, next.bound)
     }
-    return Shape(distance, normalize(slope))
+    // A field that understates distance melts from farther off.
+    let swollen = bound_of(bound.center, bound.radius + smooth * (len(shapes) - 1))
+    return Shape(distance, normalize(slope), bound: swollen, trap: trap)
 }
 
 /// All that is in every one of the shapes.
@@ -144,6 +182,8 @@ fn intersect(shapes: [Shape]) -> Shape {
             max(common.distance, next.distance),
             next.distance > common.distance ? next.normal : common.normal,
             wall: next.wall.distance > common.wall.distance ? next.wall : common.wall,
+            bound: next.bound.radius < common.bound.radius ? next.bound : common.bound,
+            trap: max(common.trap, next.trap),
         )
     }
     return common
@@ -151,6 +191,11 @@ fn intersect(shapes: [Shape]) -> Shape {
 
 /// All that is in `a` and not in `b`.
 fn subtract(a: Shape, b: Shape) -> Shape => intersect([a, inverted(b)])
+
+private fn placed_bound(bound: Ball, axes: Axes, size: float) {
+    let center = axes.origin + direction_from(axes, bound.center * size)
+    return bound_of(center, bound.radius < endless ? bound.radius * size : endless)
+}
 
 /// A shape grown by `scale` and turned by `rotation` about the origin, then moved by `position`.
 fn place(
@@ -167,5 +212,7 @@ fn place(
         direction_from(axes, local.normal),
         local.wrapped == none ? none : position + direction_from(axes, local.wrapped * size),
         Facet(local.wall.distance * size, direction_from(axes, local.wall.normal)),
+        placed_bound(shape.bound, axes, size),
+        local.trap,
     )
 }
