@@ -71,8 +71,6 @@ private fn square_face(normal: vec3, u: vec3) {
     return [(normal - u - v) / 2, (normal + u - v) / 2, (normal + u + v) / 2, (normal - u + v) / 2]
 }
 
-private unit_axes = [(1, 0, 0), (0, 1, 0), (0, 0, 1)]
-
 /// A cube.
 cube = faceted([for k in 0..6: square_face(unit_axes[k >> 1] * (1 - 2 * (k & 1)), unit_axes[((k >> 1) + 1) % 3])])
 

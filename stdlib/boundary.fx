@@ -30,23 +30,22 @@ private fn far_side(shape: Shape) {
     let backward = -normalize(moved.velocity)
     let stride = length(moved.position - particle.position)
     var travelled = stride
+    var depth = max(-shape_at(shape, particle.position).distance, 0)
     var is_found = false
-    var entry = moved.position
     for turn in range(0, 96) {
-        let at = moved.position + backward * travelled
-        let there = shape_at(shape, at)
-        is_found = turn > 0 && there.distance > 0
-        if is_found {
-            entry = at - there.normal * there.distance
-        }
+        let leap = max(depth, max(stride / 4, travelled / 16))
+        let ahead = shape_at(shape, moved.position + backward * (travelled + leap)).distance
+        is_found = ahead > 0
+        travelled += is_found ? leap * depth / (depth + ahead) : leap
+        depth = -ahead
         if is_found || travelled > 1e6 {
             break
         }
-        travelled += max(-there.distance, max(stride, travelled / 16))
     }
-    let left = shape_at(shape, moved.position)
-    let depth = min(shape_at(shape, particle.home).distance, 0)
-    return is_found ? entry : moved.position - left.normal * (left.distance - depth)
+    let at = is_found ? moved.position + backward * travelled : moved.position
+    let there = shape_at(shape, at)
+    let wanted = is_found ? 0 : min(shape_at(shape, particle.home).distance, 0)
+    return at - there.normal * (there.distance - wanted)
 }
 
 /// Keeps particles inside a shape.

@@ -71,7 +71,7 @@ private fn launch_direction(heading: vec3, spread: float) {
 /// Births come all at once or, with .stagger, spread over `stagger`. `active` is the part of them
 /// that should be alive. A `lifetime` of 0 is for ever, and each life is longer or shorter by up to
 /// `lifetime_variance` of it. `spread` 0 launches along `heading`, and 1 in every direction.
-/// `jitter` moves a grid's particles by up to that much of a cell.
+/// `jitter` scatters each of a grid's particles over that much of its cell.
 ///
 /// A `mask` or a `model` takes the place of the shape. On a mask, births follow its opacity, or its
 /// brightness if all of it is opaque; it faces +Z and is fitted into `size` without stretching. On

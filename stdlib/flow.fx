@@ -40,7 +40,9 @@ private fn octave_wave(nth: int, count: int, longest: float, tilt: vec3) {
 private broad_waves = [for nth in 0..12: octave_wave(nth, 12, 2, (0.4, 0, 0.7))]
 private fine_waves = [for nth in 0..8: octave_wave(nth, 8, 0.85, (1.9, 0.8, 0))]
 
-// `record(push, potential)` of some waves at a place and a moment. `seed` shifts each one's phase.
+private record Flow(push: vec3, potential: vec3)
+
+// The sum of some waves at a place and a moment. `seed` shifts each one's phase.
 private fn flow_of(waves: list, at: vec3, moment: float, seed: int) {
     var push = vec3(0)
     var potential = vec3(0)
@@ -52,7 +54,7 @@ private fn flow_of(waves: list, at: vec3, moment: float, seed: int) {
         push += wave.push * swell_slope(x)
         potential += wave.potential * swell(x)
     }
-    return record(push: push, potential: potential)
+    return Flow(push, potential)
 }
 
 /// Stirs particles, by about `strength`. Its eddies are about 1 / `frequency` across, and are
@@ -84,13 +86,17 @@ fn curl_flow(
     let from_center = particle.position - center
     let per_square = radius > 0 ? 1 / max(radius * radius, 1e-18) : 0
     let inner = 1 - dot(from_center, from_center) * per_square
-    let at = from_center * frequency + offset
-    let broad = flow_of(broad_waves, at, time * evolution, 0)
-    let fine = flow_of(fine_waves, at, time * evolution * 1.6, 1)
-    let push = broad.push + fine.push * detail
-    // The curl of fade * potential is fade * push + grad(fade) x potential, with a fade of inner^3.
-    let potential = broad.potential + fine.potential * detail
-    let rim = cross(from_center, potential) * (-6 * per_square / max(frequency, 1e-6))
-    let faded = inner > 0 ? (push * inner + rim) * (inner * inner) : 0
-    return force((radius > 0 ? faded : push) * strength)
+    let flow_at = fn(at) {
+        let broad = flow_of(broad_waves, at, time * evolution, 0)
+        let fine = flow_of(fine_waves, at, time * evolution * 1.6, 1)
+        return Flow(broad.push + fine.push * detail, broad.potential + fine.potential * detail)
+    }
+    let flow = flow_at(from_center * frequency + offset)
+    // The curl of fade * potential is fade * push + grad(fade) x potential. The fade is inner^3.
+    // Counting the potential from the centre keeps a small flow as gentle as a wide one.
+    let potential = flow.potential - flow_at(offset).potential
+    let steepness = -6 * per_square / max(frequency, 1e-3 * per(radius))
+    let rim = cross(from_center, potential) * steepness
+    let faded = inner > 0 ? (flow.push * inner + rim) * (inner * inner) : 0
+    return force((radius > 0 ? faded : flow.push) * strength)
 }

@@ -59,8 +59,10 @@ private record Axes(
     origin: vec3 = 0,
 )
 
+private unit_axes = [(1, 0, 0), (0, 1, 0), (0, 0, 1)]
+
 private fn axes_of(rotation: vec3, origin: vec3) {
-    let turned = [for axis in [(1, 0, 0), (0, 1, 0), (0, 0, 1)]: rotated(axis, rotation)]
+    let turned = [for axis in unit_axes: rotated(axis, rotation)]
     return Axes(turned[0], turned[1], turned[2], origin)
 }
 
@@ -136,7 +138,7 @@ fn field(
     let reach = max(epsilon, 1e-4 * max(abs(point.x), max(abs(point.y), abs(point.z))))
     var slope = vec3(0)
     for axis in range(0, 3) {
-        let way = vec3(ivec3(0, 1, 2) == axis)
+        let way = unit_axes[axis]
         let ahead = bind(distance, point, point + way * reach)
         slope += way * (ahead - bind(distance, point, point - way * reach))
     }

@@ -67,11 +67,17 @@ private fn described(setup: Setup, body: Body) {
     )
 }
 
+// The nearest direction in a plane, or for one straight out of it, the plane's first axis.
+private fn flattened(direction: vec3, plane: vec3) {
+    let kept = direction * plane
+    return dot(kept, kept) > 1e-20 ? normalize(kept) : (plane.x, 1 - plane.x, 0)
+}
+
 private fn newborn(setup: Setup, id: int, fate: Fate) {
     let launch = launch_of(setup.emitters, id, fate.generation).launch
     let is_flat = any(setup.plane < 1)
-    let forward = is_flat ? normalize(launch.forward * setup.plane) : launch.forward
-    let velocity = is_flat ? normalize(launch.velocity * setup.plane) * length(launch.velocity) : launch.velocity
+    let forward = is_flat ? flattened(launch.forward, setup.plane) : launch.forward
+    let velocity = is_flat ? forward * dot(launch.velocity, launch.forward) : launch.velocity
     let kept = setup.has_fate ? with(fate, status: living, lifetime: launch.lifetime) : none
     let body = Body(launch.position * setup.plane, velocity, forward, 0, id, kept)
     let starts = [for change in setup.updates: change.value]
