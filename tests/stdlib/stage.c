@@ -16,6 +16,11 @@ static void must(FxStatus status) {
         fail_msg("%s", error.message);
 }
 
+int reset_shared_stage(void **state) {
+    stage_reset(*state);
+    return 0;
+}
+
 static int close_shared(void **state) {
     if (*state)
         stage_close(*state);
@@ -34,6 +39,8 @@ int run_stage_tests(const struct CMUnitTest *tests, size_t count, CMFixtureFunct
     }
     cmocka_set_test_filter(getenv("FX_TEST_ONLY"));
     const int failed = _cmocka_run_group_tests("stdlib", tests, count, setup, close_shared);
+    if (!failed && open_stages)
+        print_error("%u stages were not closed, or failed as they were\n", open_stages);
     return failed || open_stages;
 }
 
@@ -163,7 +170,7 @@ Table stage_read(Stage *stage, const char *node, double time) {
     const FxOutput *output = fx_plan_output(stage->plan, fx_format(&stage->arena, "node.%s", node));
     if (!output) {
         fail_msg("there is no node '%s' to read", node);
-        return (Table){0};
+        abort();
     }
     must(fx_player_run(stage->player, output, time, NULL, &error));
     uint32_t extent[3] = {1, 1, 1};

@@ -27,6 +27,10 @@ typedef struct {
 #define RUN_STAGE_TESTS(tests, setup) run_stage_tests(tests, FX_COUNT_OF(tests), setup)
 int run_stage_tests(const struct CMUnitTest *tests, size_t count, CMFixtureFunction setup);
 
+/* A test on the shared stage, which it finds with the scene's own params. */
+#define STAGE_TEST(test) cmocka_unit_test_setup(test, reset_shared_stage)
+int reset_shared_stage(void **state);
+
 /* Imports and assets are found in `folder`, which is the current one for stage_open. */
 Stage *stage_open(const char *source);
 Stage *stage_open_in(const char *folder, const char *source);
