@@ -64,7 +64,7 @@ fxplay scene.pack --set active=0 --set 'backdrop=#b4e2ff' --size 1x1 -o dot.png
 equal "$(decode dot.png rgb24 | od -An -tx1 | xargs)" "b4 e2 ff"
 
 refuses 2 'even width and height.*--size 34x18' fxplay scene.pack -o no.mp4 --size 33x17
-refuses 2 'H.264 encoder refuses 20000x2' fxplay scene.pack -o no.mp4 --size 20000x2
+refuses 2 'at most 16384 pixels' fxplay scene.pack -o no.mp4 --size 20000x2
 refuses 2 'holds one frame.*####' fxplay scene.pack -o no.png --frames 0-1
 refuses 2 '\.mp4 or \.png' fxplay scene.pack -o no.avi
 refuses 2 'no frame 60' fxplay scene.pack -o no.mp4 --frames 0-60

@@ -14,6 +14,7 @@ static const FxFormat formats[] = {
         .pixels = AV_PIX_FMT_YUV420P,
         .is_yuv = true,
         .needs_even_size = true,
+        .longest_side = 16384,
     },
     {
         .extension = ".png",
@@ -41,6 +42,11 @@ FxStatus fx_format_choose(const char *path, const FxFilm *film, const FxFormat *
             fx_error_set(error, "%s%s %s", error->message, i ? " or" : "", formats[i].extension);
         return FX_BAD_USAGE;
     }
+    const uint32_t longest = (*format)->longest_side;
+    if (longest && (film->width > longest || film->height > longest))
+        return FX_FAIL(error, FX_BAD_USAGE,
+                       "%s takes at most %u pixels a side, not %ux%u; try a smaller --size",
+                       (*format)->title, longest, film->width, film->height);
     if ((*format)->needs_even_size && (film->width % 2 || film->height % 2))
         return FX_FAIL(error, FX_BAD_USAGE,
                        "%s needs an even width and height, not %ux%u; try --size %ux%u",

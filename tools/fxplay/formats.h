@@ -16,6 +16,7 @@ typedef struct {
     enum AVPixelFormat pixels;
     bool is_yuv; /* BT.709 in limited range; otherwise sRGB */
     bool needs_even_size;
+    uint32_t longest_side; /* 0: no limit of its own */
 } FxFormat;
 
 /* By the path's extension. Null if there is none. */
