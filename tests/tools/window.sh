@@ -12,6 +12,10 @@ DISPLAY=:$(<display)
 export DISPLAY
 # OpenGL would work too, but its drivers leak, which the sanitizers would blame on fxplay.
 export SDL_RENDER_DRIVER=software SDL_FRAMEBUFFER_ACCELERATION=0
+# SDL is kept away from the desktop's message buses. It never shuts their library down.
+export DBUS_SESSION_BUS_ADDRESS=disabled: DBUS_SYSTEM_BUS_ADDRESS=disabled:
+echo leak:libdbus-1 >leaks.supp
+export LSAN_OPTIONS=suppressions=$PWD/leaks.supp:print_suppressions=0
 
 find_window() {
     window=$(xdotool search --onlyvisible --name '^scene.pack - ')
