@@ -38,7 +38,7 @@ private fn loft_point(loft, t: float, around: vec2) {
     let side = normalize(loft.across - tangent * dot(tangent, loft.across))
     let swell = sqrt(clamp(4 * t * (1 - t) * loft.blunt)) * (0.93 + 0.14 * band_phase(loft, t))
     let center = mix(mix(loft.from, loft.via, t), mix(loft.via, loft.to, t), t)
-    let offset = side * (around.x * through_three(loft.width, t)) + cross(side, tangent) * (around.y * through_three(loft.height, t))
+    let offset = side * (around.x * through_three(loft.width, t)) + cross(tangent, side) * (around.y * through_three(loft.height, t))
     return center + offset * swell
 }
 
