@@ -20,7 +20,7 @@ private fn escape(start: number, power: float, bailout: float, const iterations:
     var turns = 0.0
     for turn in range(0, iterations) {
         let next = advance(z, square, growth)
-        trap = trapped(trap, vec3(z), square)
+        trap = trapped(trap, (z.x, z.y, z[min(len(z), 3) - 1]), square)
         z = next.z
         growth = min(next.growth, 1e30)
         square = dot(z, z)
@@ -122,4 +122,30 @@ fn mandelbulb(
             return record(z: next.z + c, growth: next.slope * power * growth + 1)
         })
     })
+}
+
+/// A bulb of your own: the points c from which z = `step(z, c)` stays near for `iterations` turns,
+/// starting at z = c. Its z axis is up, as a Mandelbulb's is. `power` is about the power of |z| that
+/// `step` grows by, and the bulb is cut off at `radius`. If a formula twists space so much that its
+/// surface has holes, raise `caution`, which shortens the steps of rays.
+fn user_bulb(
+    step: function,
+    power: float = 8 in 1.5..32,
+    const iterations: int = 12 in 1..2000,
+    radius: float = 2 in 0.001..1000,
+    caution: float = 1 in 1..100,
+) -> Shape {
+    require(type_of(step(point, point)) == "vec3", "`step` must be a `fn(z, c)` that gives a vec3")
+    let bulb = fractal(radius, radius, fn(position) {
+        let c = pole_up(position)
+        let found = escape(c, power, max(bailout_for(power), radius), iterations, fn(z, square, growth) {
+            // A step straight outward crosses none of the seams that angles have.
+            let next = step(z, c)
+            let apart = step(z * (1 + 1 / 1024), c) - next
+            let slope = 1024 * sqrt(dot(apart, apart) / max(square, 1e-12))
+            return record(z: next, growth: slope * growth + 1)
+        })
+        return with(found, distance: found.distance * (1 / caution))
+    })
+    return intersect([bulb, sphere(radius)])
 }

@@ -28,6 +28,78 @@ fn mandelbox(
             break
         }
     }
-    let distance = max((length(z) - radius) / growth, cube_distance(point, half))
+    let distance = max((length(z) - radius) / growth, cube_distance(point, 1.02 * half))
     return with(field(distance, 0.002 * radius, radius), trap: trap_of(trap))
+}
+
+// Mirrors into the corner of a cube in which x >= y >= z >= 0.
+private fn cube_folded(z: vec3) {
+    let a = abs(z)
+    let low = min(a.x, a.y)
+    let high = max(a.x, a.y)
+    return (max(high, a.z), clamp(a.z, low, high), min(low, a.z))
+}
+
+// Mirrors toward the corner of a tetrahedron that is at (1, 1, 1).
+private fn tetra_folded(z: vec3) {
+    let a = (max(z.x, -z.y), max(z.y, -z.x), z.z)
+    let b = (max(a.x, -a.z), a.y, max(a.z, -a.x))
+    return (b.x, max(b.y, -b.z), max(b.z, -b.y))
+}
+
+private fn tetra_distance(z: vec3) => (max(abs(z.x + z.y) - z.z, abs(z.x - z.y) + z.z) - 1) / sqrt(3)
+
+/// A kaleidoscopic fractal. Each of `iterations` turns mirrors a point into one corner of a solid,
+/// turns it by `rotation` and magnifies it by `scale` about `offset`. As it comes, .menger is the
+/// Menger sponge and .sierpinski the Sierpinski tetrahedron, both in the cube from -1 to 1. A few
+/// degrees of rotation, or another offset, make something quite different of either.
+fn kifs(
+    fold: .menger | .sierpinski,
+    const iterations: int = fold == .menger ? 5 : 8 in 0..40,
+    scale: float = fold == .menger ? 3 : 2 in 1.1..4,
+    offset: vec3 = 1 in -4..4,
+    rotation: vec3 = 0,
+) -> Shape {
+    let axes = axes_of(rotation, 0)
+    let shift = offset * (scale - 1)
+    var z = point
+    var trap = vec4(1e18)
+    for turn in range(0, iterations) {
+        let folded = fold == .menger ? cube_folded(z) : tetra_folded(z)
+        trap = trapped(trap, z, dot(z, z))
+        z = direction_from(axes, folded) * scale - shift
+        if fold == .menger {
+            z.z = z.z < -0.5 * shift.z ? z.z + shift.z : z.z
+        }
+    }
+    let last = fold == .menger ? cube_distance(z, 1) : tetra_distance(z)
+    let radius = max(length(offset), sqrt(3))
+    let estimate = field(last * pow(scale, -iterations), 0.002 * radius, radius)
+    return with(estimate, trap: iterations > 0 ? trap_of(trap) : 0)
+}
+
+/// The limit set of the group that mirrors space in the walls of a box and in the unit sphere: a
+/// hall of arches within arches, whose floor is at Y = 0. `cell` is half the box's size. Pillars grow
+/// from `girth` and up to `iterations` times over. It is cut off at `radius` from the origin.
+fn kleinian(
+    cell: vec3 = (0.92436, 0.92436, 0.90756) in 0.5..2,
+    girth: float = 0.92784 in 0..2,
+    const iterations: int = 10 in 1..60,
+    radius: float = 12 in 0.001..1000,
+) -> Shape {
+    var z = point
+    var growth = 1.0
+    var trap = vec4(1e18)
+    for turn in range(0, iterations) {
+        let folded = clamp(z, -cell, cell) * 2 - z
+        let square = dot(folded, folded)
+        let factor = 1 / clamp(square, 1e-6, 1)
+        trap = trapped(trap, folded, square)
+        z = folded * factor
+        growth = min(growth * factor, 1e30)
+    }
+    let across = length(z.xz)
+    let estimate = 0.7 * max(across - girth, abs(across * z.y) * inversesqrt(dot(z, z))) / growth
+    let distance = max(estimate - 1e-4, length(point) - radius)
+    return with(field(distance, 0.002, radius), trap: trap_of(trap))
 }

@@ -181,7 +181,7 @@ private fn refined(finish: Finish, frustum: Frustum, hits: array, shaded: array,
                 let ray = aim(slot, k).ray
                 let shelter = borrowed_shelter(hits, shaded.shelter, pixel_of(slot), k + 1, t)
                 total += finished(finish, frustum, ray, t, patch_at(finish.shape, ray, t), shelter)
-                depths = mix(depths, vec3(t), vec3(ivec3(0, 1, 2) == k))
+                depths = (k == 0 ? t : depths.x, k == 1 ? t : depths.y, k == 2 ? t : depths.z)
             }
         }
         return record(depths: depths, total: total)
