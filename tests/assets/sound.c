@@ -14,7 +14,7 @@ static FxLevels imported(const char *name) {
 
 static double amplitude(FxLevels levels, double time, double low, double high) {
     const float *below = levels.power_below + lround(time * FX_MOMENTS_PER_SECOND) * FX_EDGE_COUNT;
-    return sqrt(below[lround(log2(high / 20) * 4)] - below[lround(log2(low / 20) * 4)]);
+    return sqrtf(below[lround(log2(high / 20) * 4)] - below[lround(log2(low / 20) * 4)]);
 }
 
 /* A window centred on a tone's first or last sample holds half its power. An MP3's delay of 25 ms
