@@ -1,8 +1,8 @@
 #include "compiler/compile.h"
 
 #include "compiler/backend_c/c.h"
-#include "compiler/backend_c/cache.h"
 #include "compiler/backend_spirv/spirv.h"
+#include "compiler/cache.h"
 
 #include <string.h>
 

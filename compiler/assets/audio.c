@@ -1,6 +1,7 @@
 #include "compiler/assets/audio.h"
 
 #include "compiler/assets/media.h"
+#include "compiler/cache.h"
 
 #include <libavutil/intreadwrite.h>
 #include <math.h>
@@ -99,7 +100,8 @@ static bool is_cut_riff(FxBytes content) {
     return claimed < 0x7ff00000 && claimed > content.size;
 }
 
-static FxStatus decode(FxArena *arena, FxMedia *media, FxLevels *levels, FxError *error) {
+/* Gives the duration as a double, and then the moments. */
+static FxStatus decode(FxArena *arena, FxMedia *media, FxBytes *decoded, FxError *error) {
     const double declared = declared_seconds(media);
     FX_TRY(check_length(declared, error));
     FxSpectrum spectrum = {0};
@@ -114,22 +116,49 @@ static FxStatus decode(FxArena *arena, FxMedia *media, FxLevels *levels, FxError
     }
     if (!spectrum.heard)
         return FX_FAIL(error, FX_BAD_INPUT, "it is damaged, or holds no sound");
-    levels->duration = (double)spectrum.heard / spectrum.rate;
+    const double duration = (double)spectrum.heard / spectrum.rate;
     const double padding = 4096.0 / spectrum.rate + 0.1; /* the most that an encoder adds */
-    if (levels->duration < declared - padding || is_cut_riff(media->content))
+    if (duration < declared - padding || is_cut_riff(media->content))
         return FX_FAIL(error, FX_BAD_INPUT,
-                       "it is damaged or cut short: only %.2f s of it is there", levels->duration);
+                       "it is damaged or cut short: only %.2f s of it is there", duration);
     fx_spectrum_finish(&spectrum);
-    fx_levels_measure(arena, spectrum.moments.items, spectrum.moments.count, levels);
+    FxText bytes = fx_text(arena);
+    fx_text_append(&bytes, &duration, sizeof duration);
+    fx_text_append(&bytes, spectrum.moments.items, spectrum.moments.count * sizeof(FxMoment));
+    *decoded = (FxBytes){bytes.data, bytes.size};
+    return FX_OK;
+}
+
+/* A song's spectrum takes seconds, which an edit to its scene should not. */
+static FxStatus decode_once(FxArena *arena, FxMedia *media, FxBytes *decoded, FxError *error) {
+    const FxCache cache = fx_cache_open(arena);
+    const char *maker = fx_format(arena, "spectrum %d %s %u", FX_SPECTRUM_REVISION, PACKAGE_VERSION,
+                                  media->av.avcodec_version());
+    const FxHash maker_hash = fx_hash(maker, strlen(maker));
+    const FxHash key = fx_hash_chain(maker_hash, media->content.data, media->content.size);
+    *decoded = fx_cache_get(&cache, key, &maker_hash);
+    if (decoded->size > sizeof(double))
+        return FX_OK;
+    FX_TRY(decode(arena, media, decoded, error));
+    if (decoded->size < FX_CACHE_LIMIT / 2) {
+        fx_cache_put(&cache, key, maker_hash, *decoded);
+        fx_cache_trim(&cache, FX_CACHE_LIMIT);
+    }
     return FX_OK;
 }
 
 FxStatus fx_audio_import(FxArena *arena, const char *path, FxBytes content, FxLevels *levels,
                          FxError *error) {
     FxMedia media;
+    FxBytes decoded = {0};
     FxStatus status = fx_media_open(&media, path, content, AVMEDIA_TYPE_AUDIO, error);
     if (status == FX_OK)
-        status = decode(arena, &media, levels, error);
+        status = decode_once(arena, &media, &decoded, error);
     fx_media_close(&media);
-    return status;
+    FX_TRY(status);
+    const double *duration = decoded.data;
+    levels->duration = *duration;
+    fx_levels_measure(arena, (const FxMoment *)(duration + 1),
+                      (uint32_t)((decoded.size - sizeof *duration) / sizeof(FxMoment)), levels);
+    return FX_OK;
 }

@@ -34,6 +34,7 @@
     X(avcodec_parameters_to_context) \
     X(avcodec_receive_frame)         \
     X(avcodec_send_packet)           \
+    X(avcodec_version)               \
     X(avformat_alloc_context)        \
     X(avformat_close_input)          \
     X(avformat_find_stream_info)     \

@@ -13,6 +13,11 @@ enum {
     FX_BAND_COUNT = 40
 };
 
+/* Spectra are cached: raise this with any change to what is computed. */
+enum {
+    FX_SPECTRUM_REVISION = 1
+};
+
 /* Mean squares over the channels, in a Hann window of about 45 ms centred on the moment. */
 typedef struct {
     float power[FX_BAND_COUNT];

@@ -3,11 +3,18 @@
 #include "tests/assets/files.h"
 
 #include <math.h>
+#include <stdlib.h>
 
+/* Past the cache, which may hold what an earlier build measured. */
 static FxLevels imported(const char *name) {
     FxLevels levels;
     FxError error;
-    if (fx_audio_import(files_arena(), name, file_content(name), &levels, &error) != FX_OK)
+    const char *cache = getenv("XDG_CACHE_HOME");
+    setenv("XDG_CACHE_HOME", "cache", 1);
+    const FxStatus status =
+        fx_audio_import(files_arena(), name, file_content(name), &levels, &error);
+    setenv("XDG_CACHE_HOME", cache ? cache : "", 1);
+    if (status != FX_OK)
         fail_msg("%s", error.message);
     return levels;
 }

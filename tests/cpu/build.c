@@ -2,7 +2,7 @@
 #include "tests/cpu/support.h"
 
 #include "base/file.h"
-#include "compiler/backend_c/cache.h"
+#include "compiler/cache.h"
 
 #include <fcntl.h>
 #include <fenv.h>

@@ -1,4 +1,4 @@
-#include "compiler/backend_c/cache.h"
+#include "compiler/cache.h"
 
 #include "base/file.h"
 
