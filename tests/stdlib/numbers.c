@@ -53,3 +53,10 @@ void check_vec_near(Vec got, Vec expected, double tolerance, const char *what, c
                 expected.x, expected.y, expected.z);
     _fail(file, line);
 }
+
+double frame_total(Frame frame, uint32_t channel) {
+    double sum = 0;
+    for (uint32_t i = 0; i < frame.width * frame.height; i++)
+        sum += frame_light(frame, i % frame.width, i / frame.width, channel);
+    return sum;
+}
