@@ -21,18 +21,21 @@ private fn swum(mesh: Mesh, position: vec3, stroke: vec2) {
     return position + mesh.sway * (wave * (0.15 + 0.85 * u * u))
 }
 
+private fn longest_axis(axes: Axes) => max(length(axes.x), max(length(axes.y), length(axes.z)))
+
 // An instance in view space, and the square of its length in pixels: 0 if it is out of sight.
-private fn seen_instance(instance: Instance) {
+// One that stands alone is always drawn as if it were huge.
+private fn seen_instance(instance: Instance, is_alone: bool) {
     let axes = instance.axes
     let origin = in_view(axes.origin)
-    let size = max(length(axes.x), max(length(axes.y), length(axes.z))) * placement_scale()
+    let size = longest_axis(axes) * longest_axis(placement)
     let reach = size * (0.9 + length(instance.stroke)) * 1.5
     let limit = resolution / 2 * (origin.z + reach) + reach * focal_pixels()
     let is_in_sight = showing && instance.is_drawn && origin.z > -reach && all(abs(origin.xy) <= limit)
     let pixels = size * focal_pixels() / max(origin.z, size * 0.1 + 1e-20)
     return record(
         axes: Axes(direction_in_view(axes.x), direction_in_view(axes.y), direction_in_view(axes.z), origin),
-        area: is_in_sight ? pixels * pixels : 0,
+        area: !is_in_sight ? 0 : is_alone ? 1e12 : pixels * pixels,
     )
 }
 
@@ -72,7 +75,7 @@ private fn instanced(mesh: Mesh, instances: array, lit: bool, gloss: float, sour
     require(least <= 50_000_000, count, " copies of this model are ", least, " triangles, and the most is 50000000",
         help: "use fewer particles, or a simpler model")
     let capacity = int(min(float(count) * levels[0], least + detail_budget) * 1.002) + 1
-    let seen = map(count, fn(i) => seen_instance(instances[i]))
+    let seen = map(count, fn(i) => seen_instance(instances[i], count == 1))
     let cuts = capacity > float(count) * levels[0] ? [1] : detail_cuts
     let cut = first_that_fits(count, cuts, fn(i, cut) => detail_for(levels, seen[i].area, cut).y, capacity)
     let details = map(count, fn(i) => detail_for(levels, seen[i].area, cut[0]))
@@ -89,7 +92,7 @@ private fn instanced(mesh: Mesh, instances: array, lit: bool, gloss: float, sour
         let corners = [
             for k in 0..3: axes.origin + direction_from(axes, swum(mesh, mesh.vertices[mesh.triangles[face][k]].position, instances[owner].stroke))
         ]
-        let is_small = seen[owner].area < flat_length * flat_length
+        let is_small = count > 1 && seen[owner].area < flat_length * flat_length
         let flat = surface_color(mesh, instances[owner], middles[face], centers[owner], lit, gloss)
         return record(triangle: triangle_of(corners, mesh.is_closed), face: face, flat: is_small ? flat_color(flat) : 0)
     })
@@ -102,7 +105,7 @@ private fn instanced(mesh: Mesh, instances: array, lit: bool, gloss: float, sour
         lit,
         gloss,
     )
-    let solid = with(triangle_solid(capacity, own.triangle, smooth, 1.25), flat: own.flat)
+    let solid = with(triangle_solid(capacity, own.triangle, smooth, 1.25), flat: count > 1 ? own.flat : 0)
     return Layer(solids: solid, casters: surely(!lit) ? [] : cast_by(solid), sources: sources)
 }
 

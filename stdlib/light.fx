@@ -29,7 +29,9 @@ private record Lighting(
     skylight: Skylight = no_skylight(),
 )
 
-private lighting = signal(Lighting(Lamp(), table([Lamp()]), 0, 0, no_shadows(), 0), .time)
+private fn darkness() => Lighting(Lamp(), table([Lamp()]), 0, 0, no_shadows(), 0)
+
+private lighting = signal(darkness(), .time)
 
 // What a shot with no lights has: a key from over the camera's left shoulder, and a cool fill.
 private fn default_lamps(layer: Layer, camera: Camera) {

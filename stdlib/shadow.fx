@@ -9,7 +9,8 @@ private shadow_view = signal(Camera(), .time)
 
 // A solid as the light sees it. All in it that depends on `view` is made again for the light.
 private fn cast_by(solid: Solid) {
-    return bind(with(solid, color: 0, flat: 0), [view, resolution], [shadow_view, ivec2(shadow_side)])
+    let as_seen = [shadow_view, ivec2(shadow_side), darkness()]
+    return bind(with(solid, color: 0, flat: 0), [view, resolution, lighting], as_seen)
 }
 
 // `count` balls for the shadow map. `ball(i)` gives `record(center, radius)` in the world, and may

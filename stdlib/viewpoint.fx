@@ -81,7 +81,7 @@ private fn between_cameras(a: Camera, b: Camera, u: float) {
 /// them, starting and ending at rest. It zooms out and in by a steady factor a second, so a flight
 /// across the universe is as smooth at both ends as one across a room. The same camera twice running
 /// is a stay there.
-fn flight(stops: keyed, uniform at: float = time) -> Camera {
+fn flight(stops: timed, uniform at: float = time) -> Camera {
     require(len(stops) > 0, "`flight` needs at least one camera", help: "write `flight(0s: a, 4s: b)`")
     for i in 0..len(stops) {
         require(type_of(stops[i].value) == "Camera", "a flight stops at cameras, but this has ", stops[i].value)

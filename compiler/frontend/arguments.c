@@ -174,7 +174,8 @@ bool fx_match_arguments(FxExpander *expander, const FxCall *call) {
     return fits;
 }
 
-/* `*common` is the type that the values of the keys before it share, or has no width. */
+/* `*common` is the type that the values of the keys before it share, or has no width. It is
+ * null if the values may be of any type. */
 static bool is_key(FxExpander *expander, const FxArgument *argument, FxNumberType *common) {
     const FxValue *time = argument->key;
     const FxValue *value = argument->value;
@@ -186,6 +187,8 @@ static bool is_key(FxExpander *expander, const FxArgument *argument, FxNumberTyp
                 fx_value_describe(expander->arena, time));
         return false;
     }
+    if (!common)
+        return true;
     if (value->kind != FX_VALUE_NUMBER || value->number.type.notation == FX_AS_BOOL) {
         fx_fail(expander, argument->span, "a key holds a number, vector or colour, but this is %s",
                 fx_value_describe(expander->arena, value));
@@ -216,7 +219,9 @@ static const FxValue *key_record(FxExpander *expander, const FxArgument *argumen
 }
 
 const FxValue *fx_collect(FxExpander *expander, const FxCall *call, uint32_t parameter) {
-    const FxTypeClass class = class_of(fx_callee(call)->items.items[parameter]);
+    const FxTypeName *type = fx_sole_type(fx_callee(call)->items.items[parameter]->type);
+    const FxTypeClass class = type->class;
+    const bool holds_numbers = type->kind == FX_VALUE_NUMBER;
     const FxValue **items = FX_NEW(expander->arena, const FxValue *, call->count);
     FxName **names = FX_NEW(expander->arena, FxName *, call->count);
     FxNumberType common = {0};
@@ -226,8 +231,9 @@ const FxValue *fx_collect(FxExpander *expander, const FxCall *call, uint32_t par
         if (argument->parameter != parameter)
             continue;
         names[count] = argument_name(argument);
-        items[count++] =
-            class == FX_TYPE_KEYED ? key_record(expander, argument, &common) : argument->value;
+        items[count++] = class == FX_TYPE_KEYED
+                             ? key_record(expander, argument, holds_numbers ? &common : NULL)
+                             : argument->value;
     }
     return fx_weighed(expander, call->span,
                       class == FX_TYPE_FIELDS

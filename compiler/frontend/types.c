@@ -28,7 +28,8 @@ const FxTypeName fx_type_names[] = {
     {"any", .class = FX_TYPE_ANY},
     {"rest", .class = FX_TYPE_REST},
     {"fields", .class = FX_TYPE_FIELDS},
-    {"keyed", .class = FX_TYPE_KEYED},
+    {"keyed", .class = FX_TYPE_KEYED, .kind = FX_VALUE_NUMBER},
+    {"timed", .class = FX_TYPE_KEYED},
     {0},
 };
 

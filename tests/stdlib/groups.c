@@ -3,17 +3,20 @@
 
 #include <math.h>
 
-enum { SIDE = 108 }; /* so that ten screen pixels are one */
+enum {
+    SIDE = 108
+}; /* so that ten screen pixels are one */
 
-#define SQUARE                                                                                     \
-    "dot = simulate(emitter(count: 1, shape: .point, speed: 0))\n"                                 \
-    "fn square(at: vec3, color: color, blend: enum = .alpha) {\n"                                  \
-    "    return group(points(dot, 100, shape: .square, color: color, blend: blend), at)\n"         \
-    "}\n"                                                                                          \
+#define SQUARE                                                                             \
+    "dot = simulate(emitter(count: 1, shape: .point, speed: 0))\n"                         \
+    "fn square(at: vec3, color: color, blend: enum = .alpha) {\n"                          \
+    "    return group(points(dot, 100, shape: .square, color: color, blend: blend), at)\n" \
+    "}\n"                                                                                  \
     "camera = orbit(54, fov: 90deg)\n" /* a unit at the origin is a pixel */
 
 static void assert_light(Frame frame, uint32_t x, uint32_t y, Vec expected) {
-    const Vec got = {frame_light(frame, x, y, 0), frame_light(frame, x, y, 1), frame_light(frame, x, y, 2)};
+    const Vec got = {frame_light(frame, x, y, 0), frame_light(frame, x, y, 1),
+                     frame_light(frame, x, y, 2)};
     assert_vec_near(got, expected, 0.006);
 }
 
@@ -23,7 +26,8 @@ static void groups_blend_as_one_picture(void **state) {
         SQUARE "param on = true\n"
                "paint = (0.8, 0.4, 0.0)\n"
                "fn pair(x: float, blend: enum) {\n"
-               "    return group([square(0, paint), square((0, 4, 0), paint)], (x, 0, 0), opacity: 0.5, blend: blend)\n"
+               "    return group([square(0, paint), square((0, 4, 0), paint)], (x, 0, 0), opacity: "
+               "0.5, blend: blend)\n"
                "}\n"
                "main = scene(background: 0.5, shots: shot(1s, camera: camera, layers: [\n"
                "    pair(-40, .normal), pair(-20, .add), pair(0, .multiply),\n"
@@ -43,34 +47,34 @@ static void groups_blend_as_one_picture(void **state) {
     stage_close(stage);
 }
 
-static const char placed[] =
-    SQUARE "param far = (0.0, 0.0, 0.0)\n"
-           "param inner = (0.0, 0.0, 0.0)\n"
-           "param turn = (0.0, 0.0, 0.0)\n"
-           "param start = 0.0\n"
-           "param speed = 1.0\n"
-           "param loop = 0.0\n"
-           "world = coordinate_frame(origin: far, layers: coordinate_frame(origin: inner, layers: [\n"
-           "    group(group(square((1.03, 0, 0), (1, 0, 0)), (5, 0, 0), scale: 10), (0, 3, 0), turn, 2),\n"
-           "    clip(square((time, -30, 0), (0, 1, 0)), start, speed, loop),\n"
-           "    square((-30, 0, 0), (0, 0, 1, 0.5)), square((-30, 0, -1), (1, 0, 0), .opaque),\n"
-           "    square((-30, 0, -2), (0, 1, 0)),\n"
-           "    viewpoint(\"front\", camera),\n"
-           "]))\n"
-           "main = scene(shots: shot(60s, camera: camera_at(world, \"front\"), layers: world))\n";
+static const char placed[] = SQUARE
+    "param far = (0.0, 0.0, 0.0)\n"
+    "param inner = (0.0, 0.0, 0.0)\n"
+    "param turn = (0.0, 0.0, 0.0)\n"
+    "param start = 0.0\n"
+    "param speed = 1.0\n"
+    "param loop = 0.0\n"
+    "world = coordinate_frame(origin: far, layers: coordinate_frame(origin: inner, layers: [\n"
+    "    group(group(square((1.03, 0, 0), (1, 0, 0)), (5, 0, 0), scale: 10), (0, 3, 0), turn, 2),\n"
+    "    clip(square((time, -30, 0), (0, 1, 0)), start, speed, loop),\n"
+    "    square((-30, 0, 0), (0, 0, 1, 0.5)), square((-30, 0, -1), (1, 0, 0), .opaque),\n"
+    "    square((-30, 0, -2), (0, 1, 0)),\n"
+    "    viewpoint(\"front\", camera),\n"
+    "]))\n"
+    "main = scene(shots: shot(60s, camera: camera_at(world, \"front\"), layers: world))\n";
 
 static int open_placed(void **state) {
     *state = stage_open(placed);
     return 0;
 }
 
-/* Of the pixels that show only this channel, from the frame's centre, with Y up. */
+/* Of a channel, leaving out the pile of squares at the left: from the frame's centre, with Y up. */
 static Vec centre_of(Frame frame, uint32_t channel) {
     Vec sum = {0};
     for (uint32_t y = 0; y < SIDE; y++)
-        for (uint32_t x = 0; x < SIDE; x++)
-            if (!frame_byte(frame, x, y, 2))
-                sum = vec_add(sum, vec_scale((Vec){x - 53.5, 53.5 - y, 1}, frame_light(frame, x, y, channel)));
+        for (uint32_t x = 36; x < SIDE; x++)
+            sum = vec_add(
+                sum, vec_scale((Vec){x - 53.5, 53.5 - y, 1}, frame_light(frame, x, y, channel)));
     return (Vec){sum.x / sum.z, sum.y / sum.z, 0};
 }
 
@@ -81,7 +85,8 @@ static void groups_scale_then_turn_then_move_and_nest(void **state) {
     SET(stage, "turn", 0, 0, M_PI / 2);
     assert_vec_near(centre_of(stage_render(stage, SIDE, SIDE, 0), 0), ((Vec){0, 33.6, 0}), 0.02);
     SET(stage, "turn", M_PI / 2, M_PI / 2, 0); /* X is left as it is, then Y sends it away */
-    assert_vec_near(centre_of(stage_render(stage, SIDE, SIDE, 0), 0), ((Vec){0, 3 * 54 / 84.6, 0}), 0.02);
+    assert_vec_near(centre_of(stage_render(stage, SIDE, SIDE, 0), 0), ((Vec){0, 3 * 54 / 84.6, 0}),
+                    0.02);
 }
 
 static void opaque_things_hide_only_what_is_behind_them(void **state) {
@@ -93,14 +98,16 @@ static void opaque_things_hide_only_what_is_behind_them(void **state) {
 static void a_clip_retimes_reverses_and_loops(void **state) {
     Stage *stage = *state;
     const double cases[][5] = {/* start, speed, loop, time, expected */
-                               {0, 1, 0, 7, 7},   {5, 2, 0, 7, 19},  {20, -3, 0, 9, -7}, {10, 1, 4, 9, 11},
-                               {10, 1, 4, 8, 10}, {0, -1, 10, 3, 7}, {0, 1, 0.1, 0.3, 0}};
+                               {0, 1, 0, 7, 7},    {5, 2, 0, 7, 19},  {20, -3, 0, 9, -7},
+                               {10, 1, 4, 9, 11},  {10, 1, 4, 8, 10}, {0, -1, 10, 3, 7},
+                               {0, 1, 0.1, 0.3, 0}};
     for (size_t i = 0; i < FX_COUNT_OF(cases); i++) {
         stage_reset(stage);
         SET(stage, "start", cases[i][0]);
         SET(stage, "speed", cases[i][1]);
         SET(stage, "loop", cases[i][2]);
-        assert_near(centre_of(stage_render(stage, SIDE, SIDE, cases[i][3]), 1).x, cases[i][4], 0.02);
+        assert_near(centre_of(stage_render(stage, SIDE, SIDE, cases[i][3]), 1).x, cases[i][4],
+                    0.02);
     }
 }
 
@@ -114,7 +121,8 @@ static void moving_a_scene_with_its_camera_changes_no_pixel(void **state) {
         const double far = distances[i / 2];
         SET(stage, "far", far, -far / 3, far / 7);
         SET(stage, "inner", i % 2 ? 1.5e11 : 0, 0, i % 2 ? -4e10 : 0);
-        assert_memory_equal(stage_render(stage, SIDE, SIDE, 0.37).pixels, here.pixels, sizeof(uint32_t) * SIDE * SIDE);
+        assert_memory_equal(stage_render(stage, SIDE, SIDE, 0.37).pixels, here.pixels,
+                            sizeof(uint32_t) * SIDE * SIDE);
     }
 }
 
@@ -127,13 +135,15 @@ static void a_hundred_thousand_on_one_spot_are_all_drawn_in_order(void **state) 
         "fn pile(z: float) => emitter(count: 50_000, shape: .point, center: (0, 0, z), speed: 0)\n"
         "swarm = simulate([pile(1), pile(0)])\n"
         "tint = particle.id < 50_000 ? (0, 1, 0) : (1, 0, 0)\n"
-        "main = scene(shots: shot(1s, points(swarm, size, shape: .square, color: tint, opacity: 1e-5)))\n");
+        "main = scene(shots: shot(1s, points(swarm, size, shape: .square, color: tint, opacity: "
+        "1e-5)))\n");
     const double through = exp(-0.5);
     for (int large = 0; large < 2; large++) { /* the larger overflow 16-pixel tiles */
         SET(stage, "size", large ? 420 : 100);
         const Frame frame = stage_render(stage, 48, 48, 0);
         assert_light(frame, 24, 24, (Vec){through * (1 - through), 1 - through, 0});
-        assert_near(frame_total(frame, 1), (1 - through) * pow(large ? 420 / 22.5 : 100 / 22.5, 2), large ? 6 : 1);
+        assert_near(frame_total(frame, 1), (1 - through) * pow(large ? 420 / 22.5 : 100 / 22.5, 2),
+                    large ? 6 : 1);
     }
     stage_close(stage);
 }

@@ -3,16 +3,20 @@
 
 #include <math.h>
 
-enum { SIDE = 100 };
+enum {
+    SIDE = 100
+};
 
 static const char scene[] =
     "param heading = (1.0, 0.0, 0.0)\n"
     "param size = 8.0\n"
     "param swim = 0.0\n"
     "param shown = 0\n"
+    "param block = 0.0\n"
     "param crowd_size = 0.0\n"
     "one = simulate(emitter(count: 2, shape: .point, heading: heading, spread: 0, speed: 0))\n"
-    "crowd = simulate(emitter(count: 400, shape: .grid, size: (19.9, 19.9, 0), jitter: 0, speed: 0))\n"
+    "crowd = simulate(emitter(count: 400, shape: .grid, size: (19.9, 19.9, 0), jitter: 0, speed: "
+    "0))\n"
     "fn faces(body: Mesh) => map(len(body.triangles), fn(i) {\n"
     "    let v = [for k in 0..3: body.vertices[body.triangles[i][k]]]\n"
     "    return record(a: v[0].position, b: v[1].position, c: v[2].position,\n"
@@ -26,9 +30,12 @@ static const char scene[] =
     "arrow_faces = faces(arrow)\n"
     "finest_ball = ball.levels[0]\n"
     "main = scene(shots: shot(1s, camera: orbit(10, fov: 90deg), layers: [\n"
-    "    instances(one, tetra, size, particle.id == 0 ? (1, 0, 0) : (0, 1, 0), swim, 1, lit: false,\n"
+    "    instances(one, tetra, size, particle.id == 0 ? (1, 0, 0) : (0, 1, 0), swim, 1, lit: "
+    "false,\n"
     "        where: particle.id == shown),\n"
     "    instances(crowd, ball, crowd_size, (0, 0, 1), 0, lit: false),\n"
+    "    instances(one, cube, block, 1, 0, gloss: 0),\n"
+    "    light((3, 0, -4), 0.5, ambient: 0.1, shadow: 0),\n"
     "]))\n";
 
 static int open_scene(void **state) {
@@ -44,7 +51,8 @@ static double check_closed(Table faces, uint32_t count) {
     double surface = 0;
     for (uint32_t i = 0; i < count; i++) {
         const Vec a = cell_vec(faces, i, "a.");
-        const Vec normal = vec_cross(vec_sub(cell_vec(faces, i, "b."), a), vec_sub(cell_vec(faces, i, "c."), a));
+        const Vec normal =
+            vec_cross(vec_sub(cell_vec(faces, i, "b."), a), vec_sub(cell_vec(faces, i, "c."), a));
         area = vec_add(area, normal);
         volume += vec_dot(a, normal) / 6;
         surface += vec_length(normal);
@@ -76,7 +84,8 @@ static Vec centroid(Frame frame, uint32_t channel) {
     Vec sum = {0};
     for (uint32_t y = 0; y < frame.height; y++)
         for (uint32_t x = 0; x < frame.width; x++)
-            sum = vec_add(sum, vec_scale((Vec){x - 49.5, 49.5 - y, 1}, frame_light(frame, x, y, channel)));
+            sum = vec_add(
+                sum, vec_scale((Vec){x - 49.5, 49.5 - y, 1}, frame_light(frame, x, y, channel)));
     return (Vec){sum.x / sum.z, sum.y / sum.z, sum.z};
 }
 
@@ -132,12 +141,25 @@ static void a_crowd_loses_no_body(void **state) {
     assert_near(frame_total(stage_render(stage, 40, 40, 0), 2), 40 * 40, 0);
 }
 
+/* A small one is shaded once a triangle, and a large one once a pixel. */
+static void a_lit_body_follows_the_cosine_at_any_size(void **state) {
+    Stage *stage = *state;
+    stage_reset(stage);
+    SET(stage, "size", 0);
+    for (int large = 0; large < 2; large++) {
+        SET(stage, "block", large ? 14 : 3);
+        assert_near(frame_light(stage_render(stage, SIDE, SIDE, 0), 50, 50, 0), 0.1 + 0.5 * 0.8,
+                    0.004);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(bodies_are_closed_and_face_outward),
         cmocka_unit_test(a_body_points_where_its_particle_does),
         cmocka_unit_test(where_picks_the_particle_and_its_colour),
         cmocka_unit_test(a_body_swims_at_its_rate),
+        cmocka_unit_test(a_lit_body_follows_the_cosine_at_any_size),
         cmocka_unit_test(a_crowd_loses_no_body),
     };
     return RUN_STAGE_TESTS(tests, open_scene);
