@@ -1,7 +1,9 @@
 #include "base/arena.h"
 
+#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 /* Under AddressSanitizer each allocation is a block of its own, so that overruns are seen. */
 #ifndef __has_feature
@@ -16,12 +18,17 @@ enum {
     BLOCK_SIZE = 256 * 1024
 };
 #endif
+/* An arena that has grown past a few blocks takes ones that hold huge pages. Faulting in small
+ * pages would be a third of a compile. */
 enum {
-    ALIGNMENT = 16
+    ALIGNMENT = 16,
+    HUGE_PAGE = 2 * 1024 * 1024,
+    LARGE_BLOCK_SIZE = 8 * HUGE_PAGE
 };
 
 struct FxArenaBlock {
     FxArenaBlock *next;
+    size_t total; /* the size of this and all after it */
     _Alignas(ALIGNMENT) char bytes[];
 };
 
@@ -29,6 +36,13 @@ static char *add_block(FxArena *arena, size_t size) {
     FxArenaBlock *block = calloc(1, sizeof *block + size);
     if (!block)
         return NULL;
+#ifdef MADV_HUGEPAGE
+    const size_t unaligned = -(uintptr_t)block->bytes % HUGE_PAGE;
+    if (size >= unaligned + HUGE_PAGE)
+        madvise(block->bytes + unaligned, (size - unaligned) / HUGE_PAGE * HUGE_PAGE,
+                MADV_HUGEPAGE);
+#endif
+    block->total = size + (arena->blocks ? arena->blocks->total : 0);
     block->next = arena->blocks;
     arena->blocks = block;
     return block->bytes;
@@ -38,14 +52,16 @@ void *fx_arena_try(FxArena *arena, size_t count, size_t size) {
     size_t bytes;
     if (__builtin_mul_overflow(count, size, &bytes) || bytes > SIZE_MAX / 2)
         return NULL;
-    if (bytes * 2 + 1 > BLOCK_SIZE)
+    const bool is_large = BLOCK_SIZE && arena->blocks && arena->blocks->total >= HUGE_PAGE / 2;
+    const size_t block_size = is_large ? LARGE_BLOCK_SIZE : BLOCK_SIZE;
+    if (bytes >= block_size / 4)
         return add_block(arena, bytes);
     bytes = (bytes + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
     if (!arena->next || bytes > arena->left) {
-        arena->next = add_block(arena, BLOCK_SIZE);
+        arena->next = add_block(arena, block_size);
         if (!arena->next)
             return NULL;
-        arena->left = BLOCK_SIZE;
+        arena->left = block_size;
     }
     void *memory = arena->next;
     arena->next += bytes;
