@@ -147,7 +147,7 @@ fn sort(keys: array, const bits: int = 32 in 1..32)
 
 /// Sorts indices into `count` bins by their keys, then by the low `tie_bits` of their ties. Gives
 /// `record(order, starts)`: bin b is order[starts[b]] to just before order[starts[b + 1]].
-/// Indices whose key is no bin come last.
+/// Indices whose key is no bin come last, in their own order.
 fn bins(keys: array, count: int, ties: array | none = none, const tie_bits: int = 32 in 1..32)
 
 /// The sum of all the ints before each one, and then of them all.

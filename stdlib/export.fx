@@ -1,4 +1,4 @@
-// What a pack offers to the tools. The compiler calls these two functions.
+// What a pack offers to the tools. The compiler calls `export_scene`, `export_record` and `played`.
 
 private fn played(subject) {
     let now = input("time", 0)
@@ -13,19 +13,8 @@ private fn played(subject) {
 // Each field becomes an output of that name.
 private fn export_scene(main: Scene) => played(main)
 
-// What `fxplay --dump` shows of a node, or none.
-private fn export_node(node) {
-    if type_of(node) == "Particles" {
-        return played(particle_rows(node))
-    }
-    let kind = type_of(node)
-    return kind == "array" || is_number(node) ? played(node) : none
-}
-
-private fn is_number(value) {
-    let kinds = ["bool", "int", "uint", "float", "color", "vec2", "vec3", "vec4", "ivec2", "ivec3", "ivec4", "uvec2", "uvec3", "uvec4"]
-    return len([for kind in kinds if kind == type_of(value): kind]) > 0
-}
+// What `fxplay --dump` shows of a node that is a record: a number, an array or none.
+private fn export_record(node) => type_of(node) == "Particles" ? particle_rows(node) : none
 
 private fn particle_rows(particles: Particles) {
     return map(particles.count, fn(id) {

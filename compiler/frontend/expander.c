@@ -5,7 +5,8 @@
 
 enum {
     MAX_STEPS = 20 * 1000 * 1000,
-    MAX_DEPTH = 100 * 1000 /* well inside the stack that fx_frontend_run asks for */
+    MAX_NODES = 2500 * 1000, /* some 700 MiB */
+    MAX_DEPTH = 100 * 1000   /* well inside the stack that fx_frontend_run asks for */
 };
 
 FxExpander fx_expander_new(FxLoader *loader) {
@@ -46,11 +47,9 @@ static bool give_up(FxExpander *expander, FxSpan span, const char *message, cons
 bool fx_spend(FxExpander *expander, FxSpan span, uint32_t steps) {
     if (expander->has_given_up)
         return false;
-    if (steps > MAX_STEPS - expander->steps)
+    if (steps > MAX_STEPS - expander->steps || expander->graph->nodes.count > MAX_NODES)
         return give_up(
-            expander, span,
-            fx_format(expander->arena, "the scene takes more than %d million steps to expand",
-                      MAX_STEPS / 1000000),
+            expander, span, "the scene takes too many steps to expand",
             "lists and calls are all written out at compile time; look for one that multiplies");
     expander->steps += steps;
     return true;

@@ -30,6 +30,7 @@ typedef struct FxExit {
     FxCell taken; /* a bool */
     FxCell result;
     struct FxExit *outer;
+    uint32_t depth; /* how many are outside it */
 } FxExit;
 
 typedef struct FxScope {

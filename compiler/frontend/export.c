@@ -1,14 +1,16 @@
 /* The graph's outputs. The library decides what they are: `export_scene` gives a record of them
- * for `main`, and `export_node` gives one, or none, for each of the user's nodes. */
+ * for `main`, `export_record` says what to show of a node that is a record, and `played` gives the
+ * nodes that are shown their signals. */
 #include "compiler/frontend/expander.h"
 
-static const FxValue *call_library(FxExpander *expander, const char *name, const FxSyntax *node) {
+static const FxValue *call_library(FxExpander *expander, const char *name, const FxSyntax *node,
+                                   const FxValue *value) {
     FxSyntax *function = fx_name(&expander->loader->names, name)->function[FX_FROM_LIBRARY];
-    if (!function || !node->expansion)
+    if (!function || !value)
         return &fx_poison;
     expander->node_name = node->name->text;
-    return fx_apply(expander, node->value->span, fx_expand_declaration(expander, function),
-                    &node->expansion, 1);
+    return fx_apply(expander, node->value->span, fx_expand_declaration(expander, function), &value,
+                    1);
 }
 
 static bool is_exportable(FxExpander *expander, const FxValue *value, FxWords *leaves) {
@@ -45,7 +47,7 @@ static void export_main(FxExpander *expander) {
                        "add `main = scene(shots: [shot(duration: 10s, layers: [...])])`");
         return;
     }
-    const FxValue *outputs = call_library(expander, "export_scene", main);
+    const FxValue *outputs = call_library(expander, "export_scene", main, main->expansion);
     for (uint32_t i = 0; outputs->kind == FX_VALUE_RECORD && i < outputs->group.count; i++) {
         FxWords leaves = {0};
         const char *name = outputs->group.names[i]->text;
@@ -56,18 +58,38 @@ static void export_main(FxExpander *expander) {
     }
 }
 
+/* They are played in one call, so that what they share is bound once. */
+static void export_nodes(FxExpander *expander) {
+    const FxSyntaxList *declarations = &expander->loader->declarations;
+    FxSyntaxList nodes = {0};
+    FxValueList values = {0};
+    for (uint32_t i = 0; i < declarations->count; i++) {
+        FxSyntax *node = declarations->items[i];
+        if (node != node->name->value[FX_FROM_USER])
+            continue;
+        const FxValue *value = node->expansion;
+        if (value->kind == FX_VALUE_RECORD)
+            value = call_library(expander, "export_record", node, value);
+        if (value->kind != FX_VALUE_NUMBER && value->kind != FX_VALUE_ARRAY)
+            continue;
+        FX_PUSH(expander->arena, nodes, node);
+        FX_PUSH(expander->arena, values, value);
+    }
+    if (!nodes.count)
+        return;
+    const FxValue *played =
+        call_library(expander, "played", nodes.items[0],
+                     fx_value_list(expander->arena, values.items, values.count));
+    for (uint32_t i = 0; !fx_is_poison(played) && i < nodes.count; i++) {
+        FxWords leaves = {0};
+        if (is_exportable(expander, played->group.items[i], &leaves))
+            add_output(expander, fx_format(expander->arena, "node.%s", nodes.items[i]->name->text),
+                       played->group.items[i], &leaves, false);
+    }
+}
+
 void fx_export(FxExpander *expander) {
     export_main(expander);
-    const FxSyntaxList *declarations = &expander->loader->declarations;
-    for (uint32_t i = 0; i < declarations->count && !expander->diagnostics->reports; i++) {
-        const FxSyntax *node = declarations->items[i];
-        if (node->span.source->origin != FX_FROM_USER || !node->value ||
-            node != node->name->value[FX_FROM_USER])
-            continue;
-        FxWords leaves = {0};
-        const FxValue *value = call_library(expander, "export_node", node);
-        if (is_exportable(expander, value, &leaves))
-            add_output(expander, fx_format(expander->arena, "node.%s", node->name->text), value,
-                       &leaves, false);
-    }
+    if (!expander->diagnostics->reports)
+        export_nodes(expander);
 }

@@ -22,6 +22,7 @@ FxExit *fx_exit_open(FxExpander *expander) {
     fx_declare(expander, &exit->taken, expander->truths[false]);
     fx_declare(expander, &exit->result, NULL);
     exit->outer = expander->exits;
+    exit->depth = exit->outer ? exit->outer->depth + 1 : 0;
     expander->exits = exit;
     return exit;
 }
@@ -247,7 +248,8 @@ static void run_rest(FxExpander *expander, void *context, uint32_t has_left) {
 }
 
 static void run_pieces(FxExpander *expander, Sequence sequence) {
-    while (sequence.next < sequence.count && !expander->has_given_up) {
+    while (sequence.next < sequence.count &&
+           fx_spend(expander, sequence.work->span, expander->exits->depth / 8)) {
         const FxRef has_left = any_exit_taken(expander);
         if (has_left != expander->truths[false]->number.parts[0]) {
             const FxWork rest = {run_rest, &sequence, sequence.work->scope, sequence.work->span};

@@ -116,6 +116,9 @@ void fx_lex(FxParser *parser, FxSpan text) {
     if (yylex_init_extra(parser, &scanner) != 0)
         abort();
     parser->span = (FxSpan){text.source, text.start, text.start};
+    /* Few texts have shorter tokens, so the list is seldom copied. */
+    parser->tokens.capacity = (text.end - text.start) / 3;
+    parser->tokens.items = FX_NEW(parser->arena, FxToken, parser->tokens.capacity);
     yy_scan_bytes(text.source->text + text.start, (int)(text.end - text.start), scanner);
     yylex(scanner);
     yylex_destroy(scanner);

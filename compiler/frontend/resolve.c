@@ -43,7 +43,7 @@ FxSyntax *fx_find_function(const FxName *name, const FxSource *source) {
 }
 
 static const FxSyntax *find_local(const Resolver *resolver, const FxName *name) {
-    for (uint32_t i = resolver->locals.count; i-- > 0;)
+    for (uint32_t i = name->is_local ? resolver->locals.count : 0; i-- > 0;)
         if (resolver->locals.items[i]->name == name)
             return resolver->locals.items[i];
     return NULL;
@@ -51,6 +51,7 @@ static const FxSyntax *find_local(const Resolver *resolver, const FxName *name) 
 
 static void declare_local(Resolver *resolver, FxSyntax *local) {
     local->slot = resolver->declaration->slot++;
+    local->name->is_local = true;
     FX_PUSH(resolver->arena, resolver->locals, local);
 }
 

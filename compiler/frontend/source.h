@@ -44,6 +44,7 @@ typedef struct FxSyntax FxSyntax;
 typedef struct FxName {
     const char *text;
     FxSyntax *value[2], *function[2]; /* by FX_FROM_USER and FX_FROM_LIBRARY */
+    bool is_local;                    /* somewhere that has been resolved */
     struct FxName *next;              /* in its bucket */
 } FxName;
 
