@@ -1,0 +1,1 @@
+hidden = by the file beside its importer

@@ -1,0 +1,3 @@
+import "near.fx"
+
+param deeper = 10

@@ -1,0 +1,3 @@
+fn faulty(x) => x + mising
+missing = 1
+clash = 1

@@ -1,0 +1,5 @@
+import "nowhere.fx"
+
+a = from_there
+
+main = scene(shots: [shot(duration: 1s)])
