@@ -21,7 +21,7 @@ private fn held_inside(shape: Shape, const bounces: int) {
 private fn contained(shape: Shape, softness: float, strength: float) {
     let here = shape_at(shape, particle.position)
     let depth = clamp(1 + here.distance * per(softness))
-    return Force(here.normal * (-strength * depth), held_inside(shape, 0))
+    return Force(here.normal * (-strength * depth), held_inside(shape, 0), solid: inverted(shape))
 }
 
 // Where the line of the motion came into a shape. If it never did, as with a plane, the motion is
@@ -63,7 +63,7 @@ fn boundary(
         return contained(shape, softness, strength)
     }
     if mode == .reflect {
-        return Force(motion: held_inside(shape, 3))
+        return Force(motion: held_inside(shape, 3), solid: inverted(shape))
     }
     let there = shape_at(shape, moved.position)
     let has_left = there.distance > 0

@@ -92,6 +92,7 @@ fn require(condition: bool, message: rest, help: string | none = none)
 fn range(from: int, to: int, step: int = 1, const shared: bool = false)
 
 /// The value itself. The device counts how often `when` holds, and `fxplay --stats` reports it.
+/// A `name` that starts with "warning: " is also printed at the end of any run that counted it.
 fn counted(value: number, name: string, when: bool)
 
 // The first of `count` numbers in a row that no other call in the scene is given.

@@ -12,13 +12,38 @@ private record Motion(
 // That motion so far, while `particle` is still the one that the step began with.
 private moved = signal(Motion())
 
+// What lets a force act on all its particles at once, in passes of its own. Each particle carries a
+// `memory` for it, which starts as this one. `solve(settings, crowd)` gives `record(order, outcome)`:
+// the crowd's slots in the order to store them in, and a function from a place in that to an Outcome.
+private record Solver(settings: record, memory, solve: function)
+
+// A particle as a solver finds it. Its velocity has had this step's accelerations.
+private record Member(position: vec3, velocity: vec3, is_selected: bool, memory)
+
+// `felt(slot, subject)` binds a member's `particle`. `solids` are the shapes that forces keep
+// particles out of as the step ends, and `earlier_solids` the same as it begins.
+private record Crowd(
+    members: array,
+    felt: function,
+    solids: list,
+    earlier_solids: list,
+    dt: float,
+    step: int,
+)
+
+// `shift` moves a particle without adding to its velocity.
+private record Outcome(velocity: vec3, shift: vec3, memory)
+
 /// Something that acts on the `selected` particles of a simulation: an acceleration, and then a
-/// correction of the motion that results, and changes to attributes.
+/// correction of the motion that results, and changes to attributes. `solid` is a shape that it
+/// keeps them out of, and a `solver` sets their velocities together.
 record Force(
     acceleration: vec3 = 0,
     motion: Motion = moved,
     selected: bool = true,
     updates: list = [],
+    solid: Shape | none = none,
+    solver: Solver | none = none,
 )
 
 /// Accelerates each particle by any expression of `particle` and `time`.

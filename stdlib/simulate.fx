@@ -21,6 +21,7 @@ private record Body(
     id: int,
     fate: Fate | none,
     attributes: list = [], // one for each of the setup's updates
+    memory = none, // for the setup's solver
 )
 
 // All that `simulate` was given, and what it worked out from that.
@@ -38,6 +39,7 @@ private record Setup(
     turn_rate: float,
     plane: vec3, // 0 on an axis along which nothing moves
     search: Search | none,
+    solving: Force | none, // the one of the forces that has a solver
     has_fate: bool,
 )
 
@@ -81,7 +83,8 @@ private fn newborn(setup: Setup, id: int, fate: Fate) {
     let kept = setup.has_fate ? with(fate, status: living, lifetime: launch.lifetime) : none
     let body = Body(launch.position * setup.plane, velocity, forward, 0, id, kept)
     let starts = [for change in setup.updates: change.value]
-    return with(body, attributes: bind(starts, particle, described(setup, body)))
+    let memory = setup.solving == none ? none : setup.solving.solver.memory
+    return with(body, attributes: bind(starts, particle, described(setup, body)), memory: memory)
 }
 
 // Until its first birth, a particle's age counts up from minus its delay.
@@ -114,12 +117,16 @@ private fn at_least(velocity: vec3, min_speed: float) {
     return square > 0 ? velocity * (min_speed / sqrt(square)) : particle.forward * min_speed
 }
 
-// Where `particle` goes in one step.
-private fn motion(setup: Setup) {
+private fn accelerated(setup: Setup) {
     let pull = vec3(sum([for force in setup.forces: force.selected ? force.acceleration : 0]))
-    let acceleration = limited(pull * setup.plane, setup.max_acceleration)
-    let velocity = limited(at_least(particle.velocity + acceleration * setup.dt, setup.min_speed), setup.max_speed)
-    var result = Motion(particle.position + velocity * setup.dt, velocity)
+    return particle.velocity + limited(pull * setup.plane, setup.max_acceleration) * setup.dt
+}
+
+// Where `particle` goes in one step, given the velocity that the forces leave it with.
+private fn motion(setup: Setup, wanted: vec3, shift: vec3 | none) {
+    let velocity = limited(at_least(wanted, setup.min_speed), setup.max_speed)
+    let position = particle.position + velocity * setup.dt
+    var result = Motion(shift == none ? position : position + shift, velocity)
     for force in setup.forces {
         result = force.selected ? bind(force.motion, moved, result) : result
     }
@@ -180,24 +187,60 @@ private fn indexed(setup: Setup, bodies: array, step: int) {
     return index_particles(setup.count, fn(i) => described(setup, bodies[i]), bodies.id, setup.search, step)
 }
 
-// Forces act as they are when the step begins, and births happen as it ends. Where neighbours are
-// searched, the bodies are stored in the order of the search, and so are nearly sorted for the next.
+// `record(body, felt)`: the body in a slot of a step, and `felt(slot, subject)`, which gives the
+// signals of that body to an expression. Where neighbours are searched, slots are in the order of
+// the search, so bodies stored in that order are nearly sorted for the next.
+private fn slots_of(setup: Setup, bodies: array, step: int) {
+    if setup.search == none {
+        let body = fn(slot) => is_reordered(setup) ? bodies[slot] : with(bodies[slot], id: slot)
+        let felt = fn(slot, subject) => bind(subject, particle, described(setup, body(slot)))
+        return record(body: body, felt: felt)
+    }
+    let index = indexed(setup, bodies, step)
+    let body = fn(slot) {
+        let own = index.particles[slot]
+        return with(bodies[index.order[slot]], position: own.position, velocity: own.velocity)
+    }
+    let felt = fn(slot, subject) {
+        let me = with(described(setup, body(slot)), neighbors: index.particles[slot].neighbors)
+        return bind(subject, [particle, neighborhood], [me, index.around(slot)])
+    }
+    return record(body: body, felt: felt)
+}
+
+private fn is_reordered(setup: Setup) => setup.search != none || setup.solving != none
+
+// The shapes that are solid to every particle alike.
+private fn solids_of(setup: Setup) {
+    return [
+        for force in setup.forces if force.solid != none && !used(particle, [force.solid, force.selected]):
+            with(force.solid, distance: force.selected ? force.solid.distance : endless)
+    ]
+}
+
+private fn solved_together(setup: Setup, ended: Setup, slots: record, step: int) {
+    let force = setup.solving
+    let members = map(setup.count, fn(slot) {
+        let is_selected = particle.alive && force.selected
+        let memory = slots.body(slot).memory
+        return slots.felt(slot, Member(particle.position, accelerated(setup), is_selected, memory))
+    })
+    let crowd = Crowd(members, slots.felt, solids_of(ended), solids_of(setup), setup.dt, step)
+    return force.solver.solve(force.solver.settings, crowd)
+}
+
+// Forces act as they are when the step begins, and births happen as it ends.
 private fn next_bodies(timeless: Setup, bodies: array, step: int) {
     let setup = setup_at(timeless, step - 1)
     let ended = setup_at(timeless, step)
-    let index = setup.search == none ? none : indexed(setup, bodies, step)
-    let advance = map(setup.count, fn(slot) {
-        var body = bodies[index == none ? slot : index.order[slot]]
-        var result = motion(setup)
-        if index == none {
-            body.id = slot
-            result = bind(result, particle, described(setup, body))
-        } else {
-            let own = index.particles[slot]
-            body = with(body, position: own.position, velocity: own.velocity)
-            let me = with(described(setup, body), neighbors: own.neighbors)
-            result = bind(result, [particle, neighborhood], [me, index.around(slot)])
-        }
+    let slots = slots_of(setup, bodies, step)
+    let solved = setup.solving == none ? none : solved_together(setup, ended, slots, step)
+    let advance = map(setup.count, fn(place) {
+        let slot = solved == none ? place : solved.order[place]
+        let outcome = solved == none ? record(velocity: accelerated(setup), shift: none, memory: none) :
+            solved.outcome(place)
+        let body = with(slots.body(slot), memory: outcome.memory)
+        let result = slots.felt(slot, motion(setup, outcome.velocity, outcome.shift))
         let is_alive = fate_of(body).status == living
         return after_births(ended, is_alive ? moved_body(setup, body, result) : with(body, age: body.age + setup.dt))
     })
@@ -206,7 +249,7 @@ private fn next_bodies(timeless: Setup, bodies: array, step: int) {
 
 // A function from an id to that particle's index in `bodies`.
 private fn finder(setup: Setup, bodies: array) {
-    if setup.search == none {
+    if !is_reordered(setup) {
         return fn(id) => id
     }
     let slots = invert(bodies.id)
@@ -296,7 +339,11 @@ fn simulate(
     require(len(from) > 0, "`simulate` needs at least one emitter", help: "write `from: emitter()`")
     let count = sum([for source in from: source.count])
     require(count <= 4_194_304, "a simulation holds at most 4194304 particles, but this has ", count)
-    let stepped = bind(forces, dt, pace / rate)
+    let solving = [for force in forces if force.solver != none: force]
+    require(len(solving) <= 1, "a simulation takes one force with a solver, such as `liquid`, but this has ", len(solving))
+    // A solver's force has the last word on the motion.
+    let ordered = flatten([[for force in forces if force.solver == none: force], solving])
+    let stepped = bind(ordered, dt, pace / rate)
     let setup = Setup(
         emitters: from,
         forces: stepped,
@@ -311,6 +358,7 @@ fn simulate(
         turn_rate: turn_rate,
         plane: vec3(plane != .yz, plane != .xz, plane != .xy),
         search: search_for(stepped, neighbor_limit, candidate_budget, plane),
+        solving: len(solving) == 0 ? none : stepped[len(stepped) - 1],
         has_fate: has_fate(from, forces),
     )
     let start = setup_at(setup, 0)

@@ -37,12 +37,18 @@ static FxStatus do_job(FxSession *session, FxError *error) {
     }
 }
 
-static FxStatus warn_of_non_finite(FxSession *session, FxError *error) {
+static FxStatus warn_of_counters(FxSession *session, FxError *error) {
     FxStats stats;
     FX_TRY(fx_player_stats(session->player, &stats, error));
     if (stats.counters[FX_COUNTER_NON_FINITE])
         fx_tool_say("warning: %" PRIu64 " values were not finite, and were stored as 0",
                     stats.counters[FX_COUNTER_NON_FINITE]);
+    static const char prefix[] = "warning: ";
+    for (uint32_t i = 0; i < session->plan.counters.count; i++) {
+        const char *name = session->plan.counters.items[i];
+        if (stats.counters[i] && strncmp(name, prefix, sizeof prefix - 1) == 0)
+            fx_tool_say("%s (counted %" PRIu64 " times)", name, stats.counters[i]);
+    }
     return FX_OK;
 }
 
@@ -53,7 +59,7 @@ static FxStatus play(FxSession *session, const FxPlayOptions *options, FxNewFile
     FX_TRY(fx_session_open(session, options, error));
     FX_TRY(do_job(session, error));
     FX_TRY(fx_tool_flush(error));
-    FX_TRY(warn_of_non_finite(session, error));
+    FX_TRY(warn_of_counters(session, error));
     if (!options->stats)
         return FX_OK;
     FxBytes json;

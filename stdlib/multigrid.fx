@@ -1,0 +1,198 @@
+// Poisson's equation on some cells of a grid, by conjugate gradients with a multigrid cycle as the
+// preconditioner.
+//
+// A coarse cell is eight fine ones taken together, and its equation is the sum of theirs. So every
+// level keeps the walls, holes and thin sheets of the finest, whatever its size.
+
+// Cells are numbered along X, then Y, then Z. Each row, column and pile is followed by two cells
+// that are not used, so a neighbour is always one stride away and nothing reaches round an edge.
+private record Lattice(const cells: ivec3, const strides: ivec3, const length: int)
+
+private fn lattice_of(const cells: ivec3) {
+    let padded = cells + 2
+    return Lattice(cells, (1, padded.x, padded.x * padded.y), padded.x * padded.y * padded.z)
+}
+
+private fn lattice_index(strides: ivec3, at: ivec3) => at.x + at.y * strides.y + at.z * strides.z
+
+private fn lattice_place(strides: ivec3, index: int) {
+    let z = div(index, strides.z)
+    let rest = index - z * strides.z
+    let y = div(rest, strides.y)
+    return ivec3(rest - y * strides.y, y, z)
+}
+
+// A cell's equation is `leak * x + the sum of link * (x - a neighbour's x) = b`. It holds the links
+// to its three lower neighbours. A cell with no links and no leak has no equation, and its x is 0.
+private record Equation(links: vec3, leak: float)
+
+// `shape` holds the strides as data, not code, so that all levels share their kernels.
+// `parts` has the inverse of each cell's diagonal, and the index of the cell that it is part of.
+private record Level(lattice: Lattice, shape: array, equations: array, parts: array)
+
+private fn strides_of(shape: array) => ivec3(1, shape[0].x, shape[0].y)
+
+private fn coarser(lattice: Lattice) => lattice_of(lattice.cells + 1 >> 1)
+
+// An array that has the strides of a lattice, for `strides_of`.
+private fn shape_table(lattice: Lattice) => table([lattice.strides.yz])
+
+private fn level_of(lattice: Lattice, equations: array) {
+    let shape = shape_table(lattice)
+    let halved = shape_table(coarser(lattice))
+    let parts = map(lattice.length, fn(i) {
+        let strides = strides_of(shape)
+        let above = [for axis in 0..3: equations.links[i + strides[axis]][axis]]
+        let diagonal = equations.leak[i] + dot(equations.links[i], vec3(1)) + sum(above)
+        if diagonal <= 0 {
+            return record(inverse: 0.0, whole: 0)
+        }
+        let whole = lattice_index(strides_of(halved), lattice_place(strides, i) >> 1)
+        return record(inverse: 1 / diagonal, whole: whole)
+    })
+    return Level(lattice, shape, equations, parts)
+}
+
+private cube_corners = [for k in 0..8: ivec3(k & 1, k >> 1 & 1, k >> 2)]
+
+// The index of the first of the fine cells in each coarse one. An unused cell has none.
+private fn first_parts(fine: Lattice) {
+    let lattice = coarser(fine)
+    let known = table([record(cells: lattice.cells, own: lattice.strides, fine: fine.strides)])
+    return map(lattice.length, fn(i) {
+        let at = lattice_place(known[0].own, i)
+        return all(at < known[0].cells) ? lattice_index(known[0].fine, 2 * at) : -1 << 30
+    })
+}
+
+// Links inside a coarse cell cancel. Those that cross its lower faces add up.
+private fn summed_equations(fine: Level, firsts: array) {
+    return map(len(firsts), fn(i) {
+        var total = Equation(0, 0)
+        for corner in cube_corners {
+            let part = fine.equations[firsts[i] + lattice_index(strides_of(fine.shape), corner)]
+            total.leak += part.leak
+            for axis in 0..3 {
+                if corner[axis] == 0 {
+                    total.links[axis] += part.links[axis]
+                }
+            }
+        }
+        return total
+    })
+}
+
+// `record(levels, firsts)`, from the finest level to one of at most two cells an axis.
+private fn hierarchy_of(lattice: Lattice, equations: array) {
+    let depth = max(bits_for(max(lattice.cells.x, max(lattice.cells.y, lattice.cells.z))), 1)
+    var levels = [level_of(lattice, equations)]
+    var firsts = []
+    for above in [for i in 0..depth - 1: i] {
+        let fine = levels[above]
+        firsts = flatten([firsts, first_parts(fine.lattice)])
+        let summed = summed_equations(fine, firsts[above])
+        levels = flatten([levels, level_of(coarser(fine.lattice), summed)])
+    }
+    return record(levels: levels, firsts: firsts)
+}
+
+// `element(index)` where a cell has an equation, and 0 elsewhere.
+private fn where_posed(level: Level, element: function) {
+    return map(level.lattice.length, fn(i) => level.parts.inverse[i] > 0 ? element(i) : 0)
+}
+
+// The left side of a cell's equation, given `x(index)`. Differences keep it exact for an even x.
+private fn left_side(level: Level, x: function, i: int) {
+    let links = level.equations.links
+    var total = level.equations.leak[i] * x(i)
+    for axis in 0..3 {
+        let stride = strides_of(level.shape)[axis]
+        total += links[i][axis] * (x(i) - x(i - stride))
+        total += links[i + stride][axis] * (x(i) - x(i + stride))
+    }
+    return total
+}
+
+// Two Jacobi sweeps with these weights make the Chebyshev polynomial that best damps the errors
+// which a coarser level cannot see.
+private sweep_weights = (0.5695, 1.7319)
+
+// Summed equations are twice too stiff for a smooth error, so their answer is scaled up. With any
+// positive factor the cycle stays symmetric and positive, as conjugate gradients need.
+private coarse_gain = 1.8
+
+private fn swept(level: Level, b: array, x: function, weight: float) {
+    return where_posed(level, fn(i) {
+        return x(i) + weight * level.parts.inverse[i] * (b[i] - left_side(level, x, i))
+    })
+}
+
+private fn smoothed_from_zero(level: Level, b: array) {
+    let first = fn(i) => sweep_weights.x * level.parts.inverse[i] * b[i]
+    return swept(level, b, first, sweep_weights.y)
+}
+
+private fn smoothed(level: Level, b: array, x: array) {
+    let first = swept(level, b, fn(i) => x[i], sweep_weights.y)
+    return swept(level, b, fn(i) => first[i], sweep_weights.x)
+}
+
+// One V-cycle: a rough answer for the right sides `b`.
+private fn cycled(hierarchy: record, b: array) {
+    let levels = hierarchy.levels
+    let last = len(levels) - 1
+    var sides = [b]
+    var rough = [smoothed_from_zero(levels[0], b)]
+    for k in 0..len(hierarchy.firsts) {
+        let fine = levels[k]
+        let side = sides[k]
+        let x = rough[k]
+        let left = where_posed(fine, fn(i) => side[i] - left_side(fine, fn(j) => x[j], i))
+        let summed = where_posed(levels[k + 1], fn(i) {
+            let offsets = [for corner in cube_corners: lattice_index(strides_of(fine.shape), corner)]
+            return sum([for offset in offsets: left[hierarchy.firsts[k][i] + offset]])
+        })
+        sides = flatten([sides, summed])
+        rough = flatten([rough, smoothed_from_zero(levels[k + 1], summed)])
+    }
+    var answer = smoothed(levels[last], sides[last], rough[last])
+    for back in 1..len(levels) {
+        let level = levels[last - back]
+        let x = rough[last - back]
+        let below = answer
+        let mended = where_posed(level, fn(i) => x[i] + coarse_gain * below[level.parts.whole[i]])
+        answer = smoothed(level, sides[last - back], mended)
+    }
+    return answer
+}
+
+private fn inner_product(a: array, b: array) {
+    return reduce(len(a), fn(i) => a[i] * b[i], 0.0, fn(p, q) => p + q)
+}
+
+private fn ratio(above: float, below: float) => below > 1e-30 ? above / below : 0
+
+// Solves until the residual is 1e-5 of `b`, or under 1e-6, or for `iterations`. Gives
+// `record(x, stop)`, where `stop[0]` says that it got there.
+private fn solved_poisson(lattice: Lattice, equations: array, b: array, const iterations: int) {
+    let hierarchy = hierarchy_of(lattice, equations)
+    let finest = hierarchy.levels[0]
+    let whole = inner_product(b, b)
+    let is_small = fn(square) => map(1, fn(i) => square[0] <= max(1e-10 * whole[0], 1e-12))
+    let zeros = map(lattice.length, fn(i) => 0.0)
+    let unmoved = map(1, fn(i) => 0.0)
+    let start = record(x: zeros, residual: b, way: zeros, fit: unmoved, stop: is_small(whole))
+    return repeat(iterations, start, fn(before) {
+        let guess = cycled(hierarchy, before.residual)
+        let fit = inner_product(before.residual, guess)
+        let kept = map(1, fn(i) => ratio(fit[0], before.fit[0]))
+        let way = where_posed(finest, fn(i) => guess[i] + kept[0] * before.way[i])
+        let effect = where_posed(finest, fn(i) => left_side(finest, fn(j) => way[j], i))
+        let curvature = inner_product(way, effect)
+        let stride = map(1, fn(i) => ratio(fit[0], curvature[0]))
+        let x = where_posed(finest, fn(i) => before.x[i] + stride[0] * way[i])
+        let residual = where_posed(finest, fn(i) => before.residual[i] - stride[0] * effect[i])
+        let stop = is_small(inner_product(residual, residual))
+        return record(x: x, residual: residual, way: way, fit: fit, stop: stop)
+    })
+}
