@@ -169,7 +169,7 @@ static void a_shadow_falls_along_the_light(void **state) {
     SET(stage, "lit", 1);
     SET(stage, "sunlight", 1);
     SET(stage, "sun", 1, 0, -1);
-    SET(stage, "room_size", 1, 1, 30); /* it only sets what the shadow map covers */
+    SET(stage, "room_size", 0, 0, 30); /* it only sets what the shadow map covers */
     SET(stage, "a_scale", 19, 19, 4);
     SET(stage, "b_at", 0, 0, 4);
     SET(stage, "b_scale", 2, 2, 0.01);
