@@ -40,13 +40,20 @@ private record Mark(
     touches: bool = true,
 )
 
+// Whether a block of pixels has a centre within `reach` of a line, where `distance` is that of its
+// middle, and `slope` how that changes from pixel to pixel.
+private fn touches_strip(distance: float, slope: vec2, reach: float) {
+    return abs(distance) <= reach + dot(abs(slope), pixel_reach - 0.5)
+}
+
 private fn marks(const count: int, mark: Mark, blend: enum, const tiles: float = 4) {
     let box = mark.footprint
     if blend == .opaque {
         let nearness = mark.coverage > 0 ? mark.nearness : 0
         return Layer(solids: Solid(count, box, mark.paint.rgb, nearness, mark.touches, tiles))
     }
-    let fragment = mark.paint * mark.coverage
+    let covered = mark.paint * mark.coverage
+    let fragment = blend == .add ? vec4(covered.rgb, 0) : covered
     return Layer(batches: Batch(count, box, fragment, mark.nearness, mark.touches, tiles))
 }
 

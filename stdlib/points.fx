@@ -18,6 +18,7 @@ private record Sprite(
     softness: float,
     halo_inverse_square: float,
     squeeze: vec2,
+    girth: float, // how far it reaches from its axis, times the length of `squeeze`
     nearness: float,
     paint: vec4,
     is_lit: bool,
@@ -30,8 +31,10 @@ private fn screen_velocity(position: vec3, velocity: vec3) {
     return (change.xy - at.xy * (change.z * (1 / at.z))) * (1 / at.z)
 }
 
-// For a sprite drawn out by `travel`: the part of its light that stays in each pixel, its
-// `squeeze`, and how many times farther it reaches along each axis.
+// `dilution` is the part of a sprite's light that stays in each pixel. `girth` and `reach` are for
+// a sprite that reaches 1 from its centre.
+private record Streak(dilution: float = 1, squeeze: vec2 = 0, girth: float = 0, reach: vec2 = 1)
+
 private fn streak_of(travel: vec2, radius: float, shape: enum) {
     let distance = length(travel)
     let axis = travel * (1 / max(distance, 1e-18))
@@ -39,7 +42,8 @@ private fn streak_of(travel: vec2, radius: float, shape: enum) {
     let dilution = 1 / (1 + growth)
     let widest = shape == .square ? abs(axis.x) + abs(axis.y) : 1
     let reach = 1 + abs(axis) * (growth * widest)
-    return record(dilution: dilution, squeeze: axis * sqrt(1 - dilution), reach: reach)
+    let squeeze = sqrt(1 - dilution)
+    return Streak(dilution, axis * squeeze, widest * squeeze, reach)
 }
 
 // How `points` was asked to draw. Each number is an expression of `particle`.
@@ -60,8 +64,7 @@ private fn sprite_at(position: vec3, paint: vec4, style: SpriteStyle) {
     let radius = clamp(wanted, is_opaque ? 1e-3 : least_radius, 1e6)
     let halo = radius * (1 + halo_growth * style.softness)
     let travel = screen_velocity(position, particle.velocity) * style.stretch
-    let streak = surely(style.stretch == 0) ? record(dilution: 1, squeeze: vec2(0), reach: 1) :
-        streak_of(travel, radius, style.shape)
+    let streak = surely(style.stretch == 0) ? Streak() : streak_of(travel, radius, style.shape)
     let faintness = min(wanted * (1 / least_radius), 1)
     let thinned = is_opaque ? paint : paint * (faintness * faintness * streak.dilution)
     let is_seen = particle.alive && seen.depth > near_plane && wanted > 0
@@ -76,6 +79,7 @@ private fn sprite_at(position: vec3, paint: vec4, style: SpriteStyle) {
         softness: style.softness,
         halo_inverse_square: 1 / (halo * halo),
         squeeze: is_drawn ? streak.squeeze : 0,
+        girth: is_drawn ? reach * streak.girth : 0,
         nearness: is_drawn ? seen.nearness : 0,
         paint: is_drawn ? thinned : 0,
         is_lit: style.lit,
@@ -138,7 +142,10 @@ private fn sprite_layer(sprites: array, style: SpriteStyle, const tiles: float) 
     let flat = record(paint: own.paint, nearness: own.nearness)
     let surface = own.is_lit ? as_sphere(own, offset) : flat
     let coverage = sprite_coverage(own, offset, style)
-    let mark = Mark(own.footprint, surface.paint, coverage, surface.nearness)
+    let side = (-own.squeeze.y, own.squeeze.x)
+    let is_on_streak = touches_strip(dot(pixel - own.center, side), side, own.girth)
+    let touches = surely(style.stretch == 0) || is_on_streak
+    let mark = Mark(own.footprint, surface.paint, coverage, surface.nearness, touches)
     return marks(len(sprites), mark, style.blend, tiles)
 }
 

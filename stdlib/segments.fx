@@ -142,7 +142,7 @@ private fn segment_layer(segments: array, blend: enum, const tiles: float, sourc
         paint: own.paint + own.paint_change * t,
         coverage: stroke * (blend == .opaque ? float(within >= 0.5) : max(within, 0)),
         nearness: own.nearness.x + own.nearness.y * t,
-        touches: distance < own.reach + dot(abs(own.across.xy), pixel_reach),
+        touches: touches_strip(distance, own.across.xy, own.reach),
     )
     return with(marks(len(segments), mark, blend, tiles), sources: sources)
 }

@@ -166,5 +166,5 @@ fn curves(
         let leads_on = point.is_drawn && at.x < last && is_chosen(source, at.y)
         return Corner(bind(end, particle, point.particle), leads_on)
     })
-    return segment_layer(polyline_segments(corners, blend), blend, 2.5, [source])
+    return segment_layer(polyline_segments(corners, blend), blend, 4, [source])
 }
