@@ -40,10 +40,10 @@ private record Mark(
     touches: bool = true,
 )
 
-// Whether a block of pixels has a centre within `reach` of a line, where `distance` is that of its
+// Whether a block of pixels comes within `reach` of a line, where `distance` is that of its
 // middle, and `slope` how that changes from pixel to pixel.
 private fn touches_strip(distance: float, slope: vec2, reach: float) {
-    return abs(distance) <= reach + dot(abs(slope), pixel_reach - 0.5)
+    return abs(distance) <= reach + dot(abs(slope), pixel_reach)
 }
 
 private fn marks(const count: int, mark: Mark, blend: enum, const tiles: float = 4) {

@@ -52,3 +52,16 @@ equal "$("${german[@]}" locale decimal_point)" ,
 cp scene.fx "else where"
 XDG_CACHE_HOME=$PWD/other-cache "${german[@]}" fxc "$PWD/else where/scene.fx" --cpu scalar
 cmp scene.pack "else where/scene.pack"
+
+# Links and trails show a simulation, and are no part of it.
+layers='links(swarm, radius: 9, per_particle: 3, limit: 500, width: 1), '
+layers+='curves(trails(swarm, fraction: 0.1, samples: 32, interval: 2), taper: 0.5), '
+changes 'derived appearance' "s/layers: \\[/&$layers/"
+mv edited.fx scene.fx
+mv after before
+for edit in 'radius: 9/radius: 8' 'per_particle: 3/per_particle: 4' 'limit: 500/limit: 600' \
+    'fraction: 0.1/fraction: 0.2' 'samples: 32/samples: 30' 'interval: 2/interval: 3'; do
+    changes 'derived appearance' "s/$edit/"
+done
+changes appearance 's/width: 1/width: 2/'
+changes appearance 's/taper: 0.5/taper: 0.6/'
