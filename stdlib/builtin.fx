@@ -76,6 +76,9 @@ fn type_of(value)
 /// A constant value as code, not data. Any param that it depends on becomes const.
 fn constant(const value)
 
+// A constant as data, not code, so that kernels which differ only in it are compiled once.
+private fn as_data(const value: number)
+
 /// Whether a condition is true, constant, and out of every param's reach. It is decided at compile
 /// time, so it can choose simpler code.
 fn surely(condition: bool)

@@ -26,42 +26,49 @@ private fn lattice_place(strides: ivec3, index: int) {
 // to its three lower neighbours. A cell with no links and no leak has no equation, and its x is 0.
 private record Equation(links: vec3, leak: float)
 
-// `shape` holds the strides as data, not code, so that all levels share their kernels.
-// `parts` has the inverse of each cell's diagonal, and the index of the cell that it is part of.
-private record Level(lattice: Lattice, shape: array, equations: array, parts: array)
+// `strides` are data, not code, so that all levels share their kernels. `parts` has the inverse of
+// each cell's diagonal, and the index of the coarser cell that it is part of. `is_busy` says of each
+// block of cells whether any has an equation: most of a tank is air, and is not read.
+private record Level(lattice: Lattice, strides: ivec3, equations: array, parts: array, is_busy: array)
 
-private fn strides_of(shape: array) => ivec3(1, shape[0].x, shape[0].y)
+private block_bits = 4
 
 private fn coarser(lattice: Lattice) => lattice_of(lattice.cells + 1 >> 1)
 
-// An array that has the strides of a lattice, for `strides_of`.
-private fn shape_table(lattice: Lattice) => table([lattice.strides.yz])
+private fn strides_as_data(lattice: Lattice) => ivec3(1, as_data(lattice.strides.yz))
 
 private fn level_of(lattice: Lattice, equations: array) {
-    let shape = shape_table(lattice)
-    let halved = shape_table(coarser(lattice))
+    let strides = strides_as_data(lattice)
+    let halved = strides_as_data(coarser(lattice))
     let parts = map(lattice.length, fn(i) {
-        let strides = strides_of(shape)
         let above = [for axis in 0..3: equations.links[i + strides[axis]][axis]]
         let diagonal = equations.leak[i] + dot(equations.links[i], vec3(1)) + sum(above)
         if diagonal <= 0 {
             return record(inverse: 0.0, whole: 0)
         }
-        let whole = lattice_index(strides_of(halved), lattice_place(strides, i) >> 1)
+        let whole = lattice_index(halved, lattice_place(strides, i) >> 1)
         return record(inverse: 1 / diagonal, whole: whole)
     })
-    return Level(lattice, shape, equations, parts)
+    let is_busy = map((lattice.length >> block_bits) + 1, fn(block) {
+        var total = 0.0
+        for k in range(0, 1 << block_bits) {
+            total += parts.inverse[(block << block_bits) + k]
+        }
+        return total > 0
+    })
+    return Level(lattice, strides, equations, parts, is_busy)
 }
 
 private cube_corners = [for k in 0..8: ivec3(k & 1, k >> 1 & 1, k >> 2)]
 
 // The index of the first of the fine cells in each coarse one. An unused cell has none.
-private fn first_parts(fine: Lattice) {
-    let lattice = coarser(fine)
-    let known = table([record(cells: lattice.cells, own: lattice.strides, fine: fine.strides)])
+private fn first_parts(fine: Level) {
+    let lattice = coarser(fine.lattice)
+    let strides = strides_as_data(lattice)
+    let cells = as_data(lattice.cells)
     return map(lattice.length, fn(i) {
-        let at = lattice_place(known[0].own, i)
-        return all(at < known[0].cells) ? lattice_index(known[0].fine, 2 * at) : -1 << 30
+        let at = lattice_place(strides, i)
+        return all(at < cells) ? lattice_index(fine.strides, 2 * at) : -1 << 30
     })
 }
 
@@ -70,7 +77,7 @@ private fn summed_equations(fine: Level, firsts: array) {
     return map(len(firsts), fn(i) {
         var total = Equation(0, 0)
         for corner in cube_corners {
-            let part = fine.equations[firsts[i] + lattice_index(strides_of(fine.shape), corner)]
+            let part = fine.equations[firsts[i] + lattice_index(fine.strides, corner)]
             total.leak += part.leak
             for axis in 0..3 {
                 if corner[axis] == 0 {
@@ -89,7 +96,7 @@ private fn hierarchy_of(lattice: Lattice, equations: array) {
     var firsts = []
     for above in [for i in 0..depth - 1: i] {
         let fine = levels[above]
-        firsts = flatten([firsts, first_parts(fine.lattice)])
+        firsts = flatten([firsts, first_parts(fine)])
         let summed = summed_equations(fine, firsts[above])
         levels = flatten([levels, level_of(coarser(fine.lattice), summed)])
     }
@@ -98,7 +105,12 @@ private fn hierarchy_of(lattice: Lattice, equations: array) {
 
 // `element(index)` where a cell has an equation, and 0 elsewhere.
 private fn where_posed(level: Level, element: function) {
-    return map(level.lattice.length, fn(i) => level.parts.inverse[i] > 0 ? element(i) : 0)
+    return map(level.lattice.length, fn(i) {
+        if level.is_busy[i >> block_bits] {
+            return element(i) * float(level.parts.inverse[i] > 0)
+        }
+        return 0
+    })
 }
 
 // The left side of a cell's equation, given `x(index)`. Differences keep it exact for an even x.
@@ -106,7 +118,7 @@ private fn left_side(level: Level, x: function, i: int) {
     let links = level.equations.links
     var total = level.equations.leak[i] * x(i)
     for axis in 0..3 {
-        let stride = strides_of(level.shape)[axis]
+        let stride = level.strides[axis]
         total += links[i][axis] * (x(i) - x(i - stride))
         total += links[i + stride][axis] * (x(i) - x(i + stride))
     }
@@ -121,9 +133,10 @@ private sweep_weights = (0.5695, 1.7319)
 // positive factor the cycle stays symmetric and positive, as conjugate gradients need.
 private coarse_gain = 1.8
 
-private fn swept(level: Level, b: array, x: function, weight: float) {
+private fn swept(level: Level, b: array, x: function, const weight: float) {
+    let gain = as_data(weight)
     return where_posed(level, fn(i) {
-        return x(i) + weight * level.parts.inverse[i] * (b[i] - left_side(level, x, i))
+        return x(i) + gain * level.parts.inverse[i] * (b[i] - left_side(level, x, i))
     })
 }
 
@@ -149,7 +162,7 @@ private fn cycled(hierarchy: record, b: array) {
         let x = rough[k]
         let left = where_posed(fine, fn(i) => side[i] - left_side(fine, fn(j) => x[j], i))
         let summed = where_posed(levels[k + 1], fn(i) {
-            let offsets = [for corner in cube_corners: lattice_index(strides_of(fine.shape), corner)]
+            let offsets = [for corner in cube_corners: lattice_index(fine.strides, corner)]
             return sum([for offset in offsets: left[hierarchy.firsts[k][i] + offset]])
         })
         sides = flatten([sides, summed])
@@ -166,8 +179,21 @@ private fn cycled(hierarchy: record, b: array) {
     return answer
 }
 
-private fn inner_product(a: array, b: array) {
-    return reduce(len(a), fn(i) => a[i] * b[i], 0.0, fn(p, q) => p + q)
+// An array of one element: the sum of `term(index)` over the busy blocks of a level. It is first
+// summed down runs of 64 blocks, so that memory is read in order.
+private fn total_over(level: Level, term: function) {
+    let runs = (len(level.is_busy) >> 6) + 1
+    let sums = map(runs << block_bits, fn(i) {
+        var total = 0.0
+        for turn in range(0, 64) {
+            let block = (i >> block_bits << 6) + turn
+            if level.is_busy[block] {
+                total += term((block << block_bits) + (i & (1 << block_bits) - 1))
+            }
+        }
+        return total
+    })
+    return reduce(len(sums), fn(i) => sums[i], 0.0, fn(a, b) => a + b)
 }
 
 private fn ratio(above: float, below: float) => below > 1e-30 ? above / below : 0
@@ -177,22 +203,22 @@ private fn ratio(above: float, below: float) => below > 1e-30 ? above / below : 
 private fn solved_poisson(lattice: Lattice, equations: array, b: array, const iterations: int) {
     let hierarchy = hierarchy_of(lattice, equations)
     let finest = hierarchy.levels[0]
-    let whole = inner_product(b, b)
+    let whole = total_over(finest, fn(i) => b[i] * b[i])
     let is_small = fn(square) => map(1, fn(i) => square[0] <= max(1e-10 * whole[0], 1e-12))
     let zeros = map(lattice.length, fn(i) => 0.0)
     let unmoved = map(1, fn(i) => 0.0)
     let start = record(x: zeros, residual: b, way: zeros, fit: unmoved, stop: is_small(whole))
     return repeat(iterations, start, fn(before) {
         let guess = cycled(hierarchy, before.residual)
-        let fit = inner_product(before.residual, guess)
+        let fit = total_over(finest, fn(i) => before.residual[i] * guess[i])
         let kept = map(1, fn(i) => ratio(fit[0], before.fit[0]))
         let way = where_posed(finest, fn(i) => guess[i] + kept[0] * before.way[i])
-        let effect = where_posed(finest, fn(i) => left_side(finest, fn(j) => way[j], i))
-        let curvature = inner_product(way, effect)
+        let effect = fn(i) => left_side(finest, fn(j) => way[j], i)
+        let curvature = total_over(finest, fn(i) => way[i] * effect(i))
         let stride = map(1, fn(i) => ratio(fit[0], curvature[0]))
         let x = where_posed(finest, fn(i) => before.x[i] + stride[0] * way[i])
-        let residual = where_posed(finest, fn(i) => before.residual[i] - stride[0] * effect[i])
-        let stop = is_small(inner_product(residual, residual))
+        let residual = where_posed(finest, fn(i) => before.residual[i] - stride[0] * effect(i))
+        let stop = is_small(total_over(finest, fn(i) => residual[i] * residual[i]))
         return record(x: x, residual: residual, way: way, fit: fit, stop: stop)
     })
 }

@@ -211,6 +211,15 @@ static const FxValue *input(FxExpander *expander, const FxBuiltinCall *call) {
     return fx_value_scalar(expander->arena, FX_AS_FLOAT, fx_graph_add(graph, node));
 }
 
+static const FxValue *as_data(FxExpander *expander, const FxBuiltinCall *call) {
+    FxValue *value = fx_value_copy(expander->arena, call->arguments[0]);
+    for (uint32_t i = 0; i < value->number.type.width; i++) {
+        const FxNode *part = fx_node(expander->graph, value->number.parts[i]);
+        value->number.parts[i] = fx_graph_slot(expander->graph, part->type, part->value, false);
+    }
+    return value;
+}
+
 static const FxValue *counted(FxExpander *expander, const FxBuiltinCall *call) {
     FxValue *value = fx_value_copy(expander->arena, call->arguments[0]);
     value->number.parts[0] =
@@ -224,6 +233,7 @@ static const FxBuiltin value_builtins[] = {
     {"record", first_argument},
     {"flatten", first_argument},
     {"constant", first_argument},
+    {"as_data", as_data},
     {"with", with},
     {"type_of", type_of},
     {"surely", surely},
