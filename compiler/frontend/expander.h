@@ -218,7 +218,7 @@ const FxValue *fx_unroll(FxExpander *expander, FxSpan span, const FxValue *seque
 
 /* call.c */
 
-const FxValue *fx_expand_call(FxExpander *expander, FxScope *scope, const FxSyntax *call);
+const FxValue *fx_expand_call(FxExpander *expander, FxScope *scope, const FxSyntax *syntax);
 const FxValue *fx_apply(FxExpander *expander, FxSpan span, const FxValue *function,
                         const FxValue *const *values, uint32_t count);
 

@@ -86,9 +86,9 @@ const FxValue *fx_signal_at(FxExpander *expander, const FxValue *signal, FxSpan 
         span = expander->site;
     if (!span.source)
         return signal;
-    const FxSpan *last =
-        expander->sites.count ? &expander->sites.items[expander->sites.count - 1] : NULL;
-    if (!last || last->source != span.source || last->start != span.start || last->end != span.end)
+    const uint32_t count = expander->sites.count;
+    const FxSpan last = count ? expander->sites.items[count - 1] : (FxSpan){0};
+    if (last.source != span.source || last.start != span.start || last.end != span.end)
         FX_PUSH(expander->arena, expander->sites, span);
     FxWords leaves = {0};
     fx_value_leaves(expander->arena, signal, FX_ALL_LEAVES, &leaves);

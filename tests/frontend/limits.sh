@@ -38,3 +38,16 @@ fn first() {
 }
 a = first()
 END
+
+# A bound that only the device knows is held to the limit there, and counted.
+check 0 <<'END'
+turns = map(3, fn(i) {
+    var made = 0
+    for turn in 0..i * 1_000_000_000 { made += 1 }
+    return made
+})
+END
+fxc scene.fx -o scene.pack
+equal "$(fxplay scene.pack --device cpu --dump turns --stats stats.json | xargs)" \
+    'value 0 1000000 1000000'
+contains stats.json '"loops that were cut short":\s*2\b'
