@@ -89,6 +89,7 @@ enum {
     FX_READS = 1,
     FX_WRITES = 2, /* by stores at the element's own index */
     FX_SCATTERS = 4,
+    FX_MAY_SKIP = 8, /* its stores depend on a uniform, and the buffer is empty when they are off */
 };
 
 enum {

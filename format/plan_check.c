@@ -73,7 +73,7 @@ static const char *check_kernel(const FxPlan *plan, uint32_t index) {
     if (kernel->bindings.count > FX_MAX_BINDINGS)
         return "has too many bindings";
     for (uint32_t i = 0; i < kernel->bindings.count; i++)
-        if (kernel->bindings.items[i].access > (FX_READS | FX_WRITES | FX_SCATTERS))
+        if (kernel->bindings.items[i].access > (FX_READS | FX_WRITES | FX_SCATTERS | FX_MAY_SKIP))
             return "has a binding with an unknown kind of access";
     return kernel->spirv.size % sizeof(uint32_t) ? "has SPIR-V that is not whole words" : NULL;
 }

@@ -23,6 +23,11 @@ static FxStatus expect_length(const FxPlayer *player, uint32_t buffer, uint32_t 
                    player->plan->buffers.items[buffer].name, player->slots[buffer].length, length);
 }
 
+static bool is_skipped(const FxPlayer *player, const FxKernelCode *code, uint32_t binding,
+                       uint32_t buffer) {
+    return code->bindings.items[binding].access & FX_MAY_SKIP && !player->slots[buffer].length;
+}
+
 static FxStatus run_kernel(FxPlayer *player, const FxPass *pass, FxError *error) {
     const FxKernelCode *code = &player->plan->kernels.items[pass->kernel.kernel];
     FxDeviceBuffer *buffers[FX_MAX_BINDINGS];
@@ -38,7 +43,7 @@ static FxStatus run_kernel(FxPlayer *player, const FxPass *pass, FxError *error)
         return FX_OK;
     for (uint32_t i = 0; i < code->bindings.count; i++) {
         const uint32_t buffer = pass->kernel.buffers.items[i];
-        if (code->bindings.items[i].access & FX_WRITES)
+        if (code->bindings.items[i].access & FX_WRITES && !is_skipped(player, code, i, buffer))
             FX_TRY(expect_length(player, buffer, elements, error));
         buffers[i] = player->slots[buffer].buffer;
     }

@@ -113,8 +113,9 @@ private fn extended(subject: record, name: string, value)
 // Signals
 
 /// A new signal, with the types of `like`: a value that is given only later, by `bind`. `hint`
-/// tells a user who leaves it without one where it has one.
-fn signal(like, rate: .element | .time | .fixed, hint: string = "")
+/// tells a user who leaves it without one where it has one. A lone number that is `optional` is
+/// `like` itself wherever nothing gives it a value.
+fn signal(like, rate: .element | .time | .fixed, hint: string = "", const optional: bool = false)
 
 /// `subject` with `values` in place of `signals`, which may be one, a part of one, or a list. It
 /// does not reach into functions.
@@ -128,6 +129,13 @@ fn ask(signal, uniform value: float)
 
 /// The list of the requests to a signal that `subject` depends on.
 fn asked(signal, subject)
+
+// What is `blend` of the way from one value to another, or none if they differ in more than numbers
+// that the host has. Each number that the scene wrote moves as a whole.
+private fn morphed(from, to, uniform blend: float)
+
+// The number itself, which `morphed` now moves as a whole.
+private fn as_written(value: number)
 
 // Arrays
 
@@ -159,6 +167,11 @@ fn scan(counts: array)
 
 /// Applies `next` to a record of arrays up to `limit` times, while its `stop[0]` is false.
 fn repeat(const limit: int in 0..65_536, first: record, next: function)
+
+// The second of the two arrays that `next(before)` lists. The first is like `like`, and is `before`
+// the next time that the output is run. `keeps` must last a run: without it `before` is zeros, and
+// nothing is stored.
+private fn carried_over(keeps: bool, like: array, next: function)
 
 // State
 

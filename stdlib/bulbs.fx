@@ -91,7 +91,8 @@ private fn whole_turns(z: vec3, square: float, const power: int, form: enum) {
 // Gives `record(z, slope)`. The pole is along z.
 private fn bulb_raised(z: vec3, square: float, power: float, form: enum) {
     let is_whole = surely(floor(power) == power && power <= 32)
-    let turns = is_whole ? whole_turns(z, square, int(power), form) : any_turns(z, square, power, form)
+    let general = any_turns(z, square, power, form)
+    let turns = !is_whole ? general : is_morphing ? general : whole_turns(z, square, int(power), form)
     let up = form == .polar ? turns.up.yx : turns.up
     return record(z: vec3(turns.around * up.x, up.y), slope: turns.slope)
 }

@@ -1,16 +1,16 @@
 // The look: what a lens and a film do to the light of a shot.
 
-// `tonemap` gives way to `other_tonemap` by `other`, which a morph needs.
+// In a morph, `outgoing_tonemap` gives way to `tonemap` by `blend`.
 private record Look(
     tonemap: enum,
-    other_tonemap: enum,
-    other: float,
     exposure: float,
     bloom: float,
     bloom_threshold: float,
     vignette: float,
     aberration: float,
-    const has_sky: bool,
+    const has_sky: bool = false,
+    outgoing_tonemap: enum = tonemap,
+    blend: float = 1,
 )
 
 // The light that .reinhard_extended takes to white.
@@ -30,10 +30,10 @@ private fn tone_mapped(light: vec3, tonemap: enum) {
 
 private fn toned(light: vec3, look: Look) {
     let own = tone_mapped(light, look.tonemap)
-    if look.other_tonemap == look.tonemap {
+    if look.outgoing_tonemap == look.tonemap {
         return own
     }
-    return look.other > 0 ? mix(clamp(own), clamp(tone_mapped(light, look.other_tonemap)), look.other) : own
+    return mix(clamp(tone_mapped(light, look.outgoing_tonemap)), clamp(own), look.blend)
 }
 
 private fn from_center(at: ivec2) => vec2(at) - (resolution - 1) / 2
@@ -78,18 +78,26 @@ private fn through_lens(picture: array, look: Look) {
     return pixels
 }
 
+// Most pixels of most frames are background, which the host encodes once.
+private fn developed_over(light: vec3, background: vec3, look: Look, at: ivec2) {
+    if look.has_sky || !surely(look.vignette == 0) {
+        return developed(light, look, at)
+    }
+    return light == background ? developed(background, look, 0) : developed(light, look, at)
+}
+
 // The picture, in sRGB words, of light that is an expression of `pixel_index`.
 private fn with_look(light: vec3, background: vec3, look: Look) {
     let exposed = fn(x) => surely(look.exposure == 1) ? x : x * look.exposure
-    if !surely(look.bloom == 0 && look.aberration == 0) {
-        return through_lens(over_shutter(exposed(light), fn(mean, at) => mean), look)
-    }
-    if look.has_sky || !surely(look.vignette == 0) {
-        return over_shutter(exposed(light), fn(mean, at) => developed(mean, look, at))
-    }
-    // Most pixels of most frames are background, which the host encodes once.
-    let usual = exposed(background)
-    return over_shutter(exposed(light), fn(mean, at) {
-        return mean == usual ? developed(usual, look, 0) : developed(mean, look, at)
+    return over_shutter(fn(before) {
+        if !surely(look.bloom == 0 && look.aberration == 0) {
+            let means = map(resolution, fn(at) => mean_light(exposed(light), before, at))
+            return [means, through_lens(means, look)]
+        }
+        let pixels = map(resolution, fn(at) {
+            let mean = mean_light(exposed(light), before, at)
+            return record(mean: mean, word: developed_over(mean, exposed(background), look, at))
+        })
+        return [pixels.mean, pixels.word]
     })
 }

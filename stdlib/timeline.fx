@@ -36,9 +36,20 @@ private fn current_cue(durations: list, windows: list) {
     return with(cue, now: midpoint < 0 ? scene_time : cue.now)
 }
 
-private fn is_last_sample() => true
+private fn samples_per_frame() => input("samples", 1, .fixed)
 
-private fn over_shutter(light: vec3, show: function) {
-    let pixels = map(resolution, fn(at) => show(bind(light, pixel_index, at), at))
-    return pixels
+private fn is_last_sample() => input("sample", 0) >= samples_per_frame() - 1
+
+// The mean of the light at `pixel_index` over the frame's samples so far. Light that does not change
+// keeps its bits.
+private fn mean_light(light: vec3, before: array, at: ivec2) {
+    let sample = input("sample", 0)
+    let here = bind(light, pixel_index, at)
+    return sample > 0 ? before[at] + (here - before[at]) * (1 / (sample + 1)) : here
+}
+
+// `expose(before)` lists the mean light so far and the picture, which this gives.
+private fn over_shutter(expose: function) {
+    let means = carried_over(samples_per_frame() > 1, map(resolution, fn(at) => vec3(0)), expose)
+    return means
 }

@@ -1,4 +1,14 @@
-// Transitions that blend the finished pictures of two shots.
+// Transitions: morphs, which blend the values of two shots, and those that blend their pictures.
+
+// True in a morph between shots whose code differs only because each was made for its own values.
+// Such code should then be the kind that serves any value.
+private is_morphing = signal(false, .fixed, optional: true)
+
+// What is `blend` of the way between two things, or none if they differ in structure.
+private fn morph_between(from, to, blend: float) {
+    let special = morphed(bind(from, is_morphing, false), bind(to, is_morphing, false), blend)
+    return special != none ? special : morphed(bind(from, is_morphing, true), bind(to, is_morphing, true), blend)
+}
 
 // The share of the frame's width over which a light sweep fades.
 private sweep_feather = 0.35
@@ -40,17 +50,17 @@ private fn sweep_weight(blend: float, u: float) {
     return clamp(((1 + sweep_feather) * blend - u) * (1 / sweep_feather))
 }
 
-// The picture of a cue, from that of every shot.
-private fn edited(pictures: list, cue: Cue, is_blended: bool, is_sweep: bool) {
+// The picture with the number `shown`, which fades or sweeps in from that of the cue's outgoing shot.
+private fn edited(pictures: list, shown: int, cue: Cue, is_blended: bool, is_sweep: bool) {
     if len(pictures) == 1 {
         return pictures[0]
     }
-    let incoming = picked_pixel(pictures, cue.shot)
+    let incoming = picked_pixel(pictures, shown)
     let outgoing = picked_pixel(pictures, cue.from)
     let u = (pixel_index.x + 0.5) * (1 / resolution.x)
     let weight = is_sweep ? sweep_weight(cue.blend, u) : cue.blend
     let blend = mix(light_of_word(outgoing), light_of_word(incoming), weight)
     let word = is_blended ? srgb_word(blend, is_sweep ? grain_at(pixel_index) : 0) : incoming
-    let pixels = map(resolution, fn(at) => is_last_sample() ? bind(word, pixel_index, at) : 0x0)
+    let pixels = map(resolution, fn(at) => bind(word, pixel_index, at))
     return pixels
 }

@@ -21,10 +21,15 @@ struct FxBuiltin {
 
 /* Each list ends with a null name. */
 extern const FxBuiltin fx_array_builtins[], fx_asset_builtins[], fx_state_builtins[],
-    fx_signal_builtins[];
+    fx_morph_builtins[], fx_signal_builtins[];
 extern const FxBuiltin fx_note_builtins[];
 
 const FxBuiltin *fx_builtin_named(const char *name);
+
+/* builtin_morph.c */
+
+/* Notes that a value is what an expression in the user's files gave. */
+void fx_mark_written(FxGraph *graph, const FxValue *value);
 
 /* builtin_array.c */
 

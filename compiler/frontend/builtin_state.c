@@ -76,6 +76,31 @@ static const FxValue *repeat(FxExpander *expander, const FxBuiltinCall *call) {
                           FX_COLUMNS);
 }
 
+static const FxValue *carried_over(FxExpander *expander, const FxBuiltinCall *call) {
+    Carrying carrying = {.shape = call->arguments[1]};
+    FX_PUSH(expander->arena, carrying.operands, call->arguments[0]->number.parts[0]);
+    const FxValue *before = begin(expander, call->span, &carrying, FX_VARIABLE_REPEAT, 0);
+    const FxValue *turn = fx_apply(expander, call->span, call->arguments[2], &before, 1);
+    if (fx_is_poison(turn))
+        return turn;
+    if (turn->kind != FX_VALUE_LIST || turn->group.count != 2)
+        return fx_fail(expander, call->span, "`next` must give a list of two arrays");
+    const FxValue *shown = turn->group.items[1];
+    fx_value_leaves(expander->arena, shown, FX_COLUMNS, &carrying.operands);
+    const uint32_t results = carrying.operands.count - FX_REPEAT_HEAD;
+    if (!add_next(expander, call->span, &carrying, turn->group.items[0]))
+        return &fx_poison;
+    fx_value_leaves(expander->arena, shown, FX_COLUMNS, &carrying.operands);
+    const FxNode node = {.kind = FX_NODE_REPEAT,
+                         .number = results,
+                         .variable = carrying.variable,
+                         .results = results,
+                         .label = fx_label(expander, call, turn)};
+    const FxValue *both =
+        fx_add_columns(expander, call->span, node, &carrying.operands, turn, FX_COLUMNS);
+    return fx_is_poison(both) ? both : both->group.items[1];
+}
+
 /* A simulation runs on its own clock, so nothing from a frame may reach it. */
 static bool is_closed(FxExpander *expander, FxSpan span, FxRef state, const FxWords *operands) {
     if (!fx_require_bound(expander, operands, span))
@@ -94,6 +119,7 @@ static const FxValue *finish_state(FxExpander *expander, const FxBuiltinCall *ca
     FxLabel *label =
         fx_arena_copy(expander->arena, fx_label(expander, call, carrying->shape), 1, sizeof *label);
     label->name = expander->node_name;
+    fx_bind_optional(expander, &carrying->operands);
     const FxNode node = {.kind = kind,
                          .variable = carrying->variable,
                          .results = carrying->count,
@@ -162,5 +188,6 @@ static const FxValue *at_step(FxExpander *expander, const FxBuiltinCall *call) {
 }
 
 const FxBuiltin fx_state_builtins[] = {
-    {"repeat", repeat}, {"state", state}, {"history", history}, {"at_step", at_step}, {0},
+    {"repeat", repeat},   {"carried_over", carried_over}, {"state", state},
+    {"history", history}, {"at_step", at_step},           {0},
 };

@@ -52,6 +52,8 @@ typedef struct FxConsumer {
 typedef struct {
     const char *name;
     const char *hint; /* says where it has a value */
+    FxVariable variable;
+    FxRef fallback; /* of an optional signal, else 0 */
 } FxSignal;
 
 typedef struct {
@@ -230,6 +232,8 @@ const FxValue *fx_signal_at(FxExpander *expander, const FxValue *signal, FxSpan 
 const char *fx_signal_in(FxExpander *expander, FxRef ref, FxRate rate);
 /* Reports each signal that these nodes still use, and says whether there were none. */
 bool fx_require_bound(FxExpander *expander, const FxWords *refs, FxSpan span);
+/* Gives the optional signals in some nodes their own values. */
+void fx_bind_optional(FxExpander *expander, const FxWords *refs);
 /* Every node that `refs` reach, once, in an order that their numbers do not affect. With a
  * variable, only those that use it. */
 FxWords fx_reachable(FxExpander *expander, const FxWords *refs, FxVariable variable);

@@ -15,6 +15,7 @@ static const FxValue *call_library(FxExpander *expander, const char *name, const
 
 static bool is_exportable(FxExpander *expander, const FxValue *value, FxWords *leaves) {
     fx_value_leaves(expander->arena, value, FX_SCALARS | FX_COLUMNS, leaves);
+    fx_bind_optional(expander, leaves);
     for (uint32_t i = 0; i < leaves->count; i++)
         if (fx_node(expander->graph, leaves->items[i])->free ||
             (value->kind != FX_VALUE_ARRAY && !fx_graph_on_host(expander->graph, leaves->items[i])))

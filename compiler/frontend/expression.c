@@ -1,6 +1,6 @@
 /* Expressions. */
 #include "base/color.h"
-#include "compiler/frontend/expander.h"
+#include "compiler/frontend/builtin.h"
 
 static const FxValue *expand_color(FxExpander *expander, const FxScope *scope,
                                    const FxSyntax *literal) {
@@ -204,5 +204,7 @@ const FxValue *fx_expand(FxExpander *expander, FxScope *scope, const FxSyntax *e
         return &fx_poison;
     const FxValue *value = expand_kind(expander, scope, expression);
     expander->depth--;
+    if (expression->span.source->origin == FX_FROM_USER)
+        fx_mark_written(expander->graph, value);
     return value;
 }

@@ -60,6 +60,17 @@ const char *fx_signal_in(FxExpander *expander, FxRef ref, FxRate rate) {
     return NULL;
 }
 
+void fx_bind_optional(FxExpander *expander, const FxWords *refs) {
+    FxSubstitution *substitution = fx_substitution_new(expander->graph);
+    for (uint32_t i = 0; i < expander->signals.count; i++) {
+        const FxSignal *signal = &expander->signals.items[i];
+        if (signal->fallback)
+            fx_substitution_set(substitution, signal->variable, 0, signal->fallback);
+    }
+    for (uint32_t i = 0; i < refs->count; i++)
+        refs->items[i] = fx_substitute(substitution, refs->items[i]);
+}
+
 bool fx_require_bound(FxExpander *expander, const FxWords *refs, FxSpan span) {
     bool is_bound = true;
     for (uint32_t i = 0; i < refs->count; i++)
@@ -115,17 +126,24 @@ static const FxValue *with_members(FxExpander *expander, const FxValue *value, F
 }
 
 static const FxValue *new_signal(FxExpander *expander, const FxBuiltinCall *call) {
+    const FxValue *like = call->arguments[0];
     const char *rate = call->arguments[1]->text.name->text;
+    const bool is_optional =
+        fx_node(expander->graph, call->arguments[3]->number.parts[0])->value.word;
+    if (is_optional && (like->kind != FX_VALUE_NUMBER || like->number.type.width != 1 ||
+                        !fx_node(expander->graph, like->number.parts[0])->is_known))
+        return fx_fail(expander, call->span, "an optional signal must be like one constant number");
     FxNode member = {.kind = FX_NODE_BOUND,
                      .variable = fx_graph_variable(expander->graph, FX_VARIABLE_SIGNAL)};
     fx_map_set(expander->arena, &expander->signal_by_variable, member.variable,
                expander->signals.count);
     FX_PUSH(expander->arena, expander->signals,
-            (FxSignal){expander->node_name, call->arguments[2]->text.name->text});
+            (FxSignal){expander->node_name, call->arguments[2]->text.name->text, member.variable,
+                       is_optional ? like->number.parts[0] : 0});
     member.rate = !strcmp(rate, "fixed")  ? FX_RATE_FIXED
                   : !strcmp(rate, "time") ? FX_RATE_TIME
                                           : FX_RATE_ELEMENT;
-    const FxValue *value = with_members(expander, call->arguments[0], FX_SCALARS, &member);
+    const FxValue *value = with_members(expander, like, FX_SCALARS, &member);
     member.rate = FX_RATE_FIXED;
     value = with_members(expander, value, FX_EXTENTS, &member);
     member.rate = FX_RATE_ELEMENT;

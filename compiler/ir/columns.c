@@ -113,15 +113,16 @@ FxStatus fx_place_columns(FxLowering *lowering, const char *name, const FxColumn
     return FX_OK;
 }
 
-void fx_place_table(FxLowering *lowering, FxRef ref) {
+void fx_place_table(FxLowering *lowering, FxRef ref, FxRef guard) {
     FxPlan *plan = &lowering->program->plan;
     const FxNode *table = fx_node(lowering->graph, ref);
     const FxRef length = fx_graph_word(lowering->graph, table->operand_count);
-    uint32_t at = fx_map_get(&lowering->table_buffer_by_length, length);
+    uint32_t at = fx_map_get(&lowering->table_buffer_by_length, fx_pair(length, guard));
     if (at == FX_NONE) {
         at = buffer_with_room(lowering, unique_name(lowering, "tables"), plan->buffers.count,
                               length);
-        fx_map_set(lowering->scratch, &lowering->table_buffer_by_length, length, at);
+        fx_map_set(lowering->scratch, &lowering->table_buffer_by_length, fx_pair(length, guard),
+                   at);
     }
     FxBuffer *buffer = &plan->buffers.items[at];
     fx_set_result_column(lowering, ref, 0, (FxColumn){at, buffer->columns.count});

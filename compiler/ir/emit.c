@@ -46,6 +46,15 @@ static uint32_t put_access(Emitter *emitter, FxInst inst, FxColumn column) {
     return put(emitter, inst);
 }
 
+static uint32_t put_uniform(Emitter *emitter, FxRef ref) {
+    FxLowering *lowering = emitter->lowering;
+    const FxType type = fx_node(lowering->graph, ref)->type;
+    const uint32_t number = emitter->pass->kernel.uniforms.count;
+    FX_PUSH(lowering->arena, emitter->pass->kernel.uniforms,
+            (FxUniform){fx_host_register(&lowering->host, ref), type});
+    return put(emitter, (FxInst){.kind = FX_INST_UNIFORM, .type = type, .number = number});
+}
+
 static FxStatus emit_host_value(Emitter *emitter, uint32_t visit) {
     FxLowering *lowering = emitter->lowering;
     const FxRef ref = emitter->walk.visits.items[visit].ref;
@@ -57,11 +66,7 @@ static FxStatus emit_host_value(Emitter *emitter, uint32_t visit) {
             put_constant(emitter, node->type, fx_scalar_to_device(node->type, value));
         return FX_OK;
     }
-    const uint32_t number = emitter->pass->kernel.uniforms.count;
-    FX_PUSH(lowering->arena, emitter->pass->kernel.uniforms,
-            (FxUniform){fx_host_register(&lowering->host, ref), node->type});
-    emitter->values[visit] =
-        put(emitter, (FxInst){.kind = FX_INST_UNIFORM, .type = node->type, .number = number});
+    emitter->values[visit] = put_uniform(emitter, ref);
     return FX_OK;
 }
 
@@ -182,11 +187,32 @@ static void end_loop(Emitter *emitter, uint32_t visit) {
     }
 }
 
+static FxRef store_condition(const Emitter *emitter, uint32_t result) {
+    return fx_map_get(&emitter->lowering->condition_by_result,
+                      fx_pair(emitter->owner->ref, result));
+}
+
+/* A float is made canonical inside the branch, so a store that is skipped costs nothing. */
+static void emit_conditional_store(Emitter *emitter, uint32_t result, uint32_t value) {
+    const uint32_t condition = put_uniform(emitter, store_condition(emitter, result));
+    put(emitter, (FxInst){.kind = FX_INST_IF, .operands = {condition}});
+    if (type_of(emitter, value) == FX_FLOAT)
+        value = emit_canonical(emitter, value);
+    put_access(emitter, (FxInst){.kind = FX_INST_STORE, .operands = {value}},
+               fx_result_column(emitter->lowering, emitter->owner->ref, result));
+    put(emitter, (FxInst){.kind = FX_INST_ELSE});
+    put(emitter, (FxInst){.kind = FX_INST_END_IF});
+}
+
 static void emit_root(Emitter *emitter, uint32_t root) {
     const uint32_t value = emitter->values[emitter->walk.roots.items[root]];
     const uint32_t result = emitter->root_results.items[root];
     if (result == FX_NONE) {
         emitter->index = value;
+        return;
+    }
+    if (store_condition(emitter, result) != FX_NONE) {
+        emit_conditional_store(emitter, result, value);
         return;
     }
     FxInst write = {.kind = FX_INST_STORE, .operands = {value}};
@@ -241,7 +267,10 @@ static void walk_body(Emitter *emitter) {
         if (emitter->owner->operands[at] == FX_NONE)
             continue;
         const uint32_t place = is_map ? 1 + at - head : (at - head) % (node->results + 1);
-        FX_PUSH(scratch, roots, node->operands[at]);
+        const FxNode *value = fx_operand(emitter->lowering->graph, node, at);
+        const bool is_deferred =
+            value->kind == FX_NODE_CANONICAL && store_condition(emitter, place - 1) != FX_NONE;
+        FX_PUSH(scratch, roots, is_deferred ? value->operands[0] : node->operands[at]);
         FX_PUSH(scratch, emitter->root_results, place ? place - 1 : FX_NONE);
     }
     emitter->walk = fx_walk_kernel(emitter->lowering->graph, scratch, roots);

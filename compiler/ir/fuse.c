@@ -93,12 +93,15 @@ static bool has_same_elements(FxGraph *graph, const FxNode *map, const FxNode *r
            (map->number == 1 && fx_grid_has_size(graph, reader, map->operands[0]));
 }
 
-static bool runs_more_often(const FxGraph *graph, FxRef reader, FxRef map) {
+static bool runs_more_often(const Fuser *fuser, FxRef reader, FxRef map) {
+    const FxGraph *graph = fuser->graph;
     uint32_t count;
     const FxVariable *variables = fx_graph_free(graph, reader, &count);
     for (uint32_t i = 0; i < count; i++)
         if (graph->variables.items[variables[i]] == FX_VARIABLE_REPEAT &&
-            !fx_graph_uses(graph, map, variables[i]))
+            !fx_graph_uses(graph, map, variables[i]) &&
+            !fx_node_carries_over(
+                fx_visited(&fuser->walk, fx_map_get(&fuser->visit_by_variable, variables[i]))))
             return true;
     return false;
 }
@@ -112,7 +115,7 @@ static void try_fusing(Fuser *fuser, uint32_t at) {
     const uint32_t reader = fx_map_get(&fuser->visit_by_variable,
                                        fx_graph_uses_kind(graph, index, FX_VARIABLE_ELEMENT));
     if (reader == FX_NONE ||
-        runs_more_often(graph, walk->visits.items[reader].ref, walk->visits.items[at].ref))
+        runs_more_often(fuser, walk->visits.items[reader].ref, walk->visits.items[at].ref))
         return;
     if (!fx_is_own_place(graph, fx_visited(walk, reader), index) ||
         !has_same_elements(graph, fx_visited(walk, at), fx_visited(walk, reader)))

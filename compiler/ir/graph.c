@@ -50,6 +50,7 @@ static FxRef intern(FxGraph *graph, FxNode node) {
         FxNode *old = &graph->nodes.items[found];
         if (are_equal(old, &node)) {
             old->label = old->label ? old->label : node.label;
+            old->is_written |= node.is_written;
             return found;
         }
     }

@@ -51,7 +51,8 @@ typedef enum {
     X(BINS, bins)           /* [keys, bins] or [keys, bins, ties]: the order and the starts */     \
     X(SCAN, scan)           /* [words]: a column; see FX_PASS_SCAN */                              \
     X(REPEAT, repeat)       /* [limit, n first, n next] columns; member k is column k, and column  \
-                               `number` is the stop flag. See FX_PASS_REPEAT. */                   \
+                               `number` is the stop flag. See FX_PASS_REPEAT, and                  \
+                               fx_node_carries_over. */                                            \
     X(STATE, state)         /* [n first, n next] columns, with nothing else free in them. Member 0 \
                                is the number of the step being made, and 1 + k is column k of the  \
                                step before. Only taps, histories and follows use it. */            \
@@ -94,6 +95,7 @@ typedef struct {
     FxScalar value; /* also filled in wherever `is_known` */
     uint32_t site;  /* for a signal's member: where the source names it */
     const FxLabel *label;
+    bool is_written; /* some expression of the scene's own has this value; see builtin_morph.c */
     /* The builder works these out, but is given the first three for a node without operands. */
     FxType type; /* of a scalar, or of a column's elements; FX_VOID for a node with results */
     bool is_column;

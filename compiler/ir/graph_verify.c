@@ -92,6 +92,9 @@ static bool is_sound_array(const FxGraph *graph, const FxNode *node) {
         return is_word_column(graph, node, 0) && are_scalars(graph, node, 1, 1, FX_WORD) &&
                (count == 2 || (count == 3 && is_word_column(graph, node, 2))) && node->number <= 32;
     case FX_NODE_REPEAT:
+        if (fx_node_carries_over(node))
+            return has_two_lists(graph, node, FX_REPEAT_HEAD, 0) &&
+                   are_scalars(graph, node, 0, 1, FX_BOOL);
         return has_two_lists(graph, node, FX_REPEAT_HEAD, 0) &&
                are_scalars(graph, node, 0, 1, FX_WORD) && node->number < node->results &&
                is_word_column(graph, node, FX_REPEAT_HEAD + node->number);

@@ -60,5 +60,12 @@ FxKernelCode fx_kernel_describe(FxArena *arena, const FxKernel *kernel) {
                          .uniform_count = kernel->uniform_count};
     for (uint32_t i = 0; i < kernel->bindings.count; i++)
         FX_PUSH(arena, code.bindings, kernel->bindings.items[i]);
+    for (uint32_t i = 0, depth = 0; i < kernel->code.count; i++) {
+        const FxInst *inst = &kernel->code.items[i];
+        depth += inst->kind == FX_INST_IF;
+        depth -= inst->kind == FX_INST_END_IF;
+        if (inst->kind == FX_INST_STORE && depth)
+            code.bindings.items[inst->number].access |= FX_MAY_SKIP;
+    }
     return code;
 }

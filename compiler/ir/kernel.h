@@ -23,25 +23,26 @@
 #include "format/plan.h"
 
 /* X(NAME, name, number of operands) */
-#define FX_INSTRUCTIONS(X)                                                                         \
-    X(OP, op, 0)             /* `op` of as many operands as it takes; never FX_HOST_ONLY */        \
-    X(CONSTANT, constant, 0) /* the bits in `number`: 0 or 1 for a bool, canonical for a float */  \
-    X(UNIFORM, uniform, 0)   /* uniform `number` of the pass; a float one is canonical */          \
-    X(INDEX, index, 0)       /* the element's coordinate on axis `number` */                       \
-    X(LOAD, load, 1)         /* element (index) of `column` at binding `number`; 0 if outside */   \
-    X(CANONICAL, canonical, 1) /* fx_canonical of a float; counts one that is not finite */        \
-    X(STORE, store, 1)         /* (value) to this element's own place in `column` at binding       \
-                                  `number`. Outside all blocks only. A float must be canonical. */ \
-    X(SCATTER, scatter, 2) /* element (index) of `column` at binding `number` becomes `op` (add,   \
-                              smin, smax, umin or umax) of it and (word); nothing if outside */    \
-    X(COUNT, count, 1)     /* adds one to counter `number` if (bool) holds */                      \
-    X(IF, if, 1)                                                                                   \
-    X(ELSE, else, 0) /* always present */                                                          \
-    X(END_IF, end_if, 0)                                                                           \
-    X(MERGE, merge, 2)                                                                             \
-    X(LOOP, loop, 3) /* `number` is 0 or FX_LOOP_SHARED */                                         \
-    X(CARRY, carry, 2)                                                                             \
-    X(END_LOOP, end_loop, 1)                                                                       \
+#define FX_INSTRUCTIONS(X)                                                                        \
+    X(OP, op, 0)             /* `op` of as many operands as it takes; never FX_HOST_ONLY */       \
+    X(CONSTANT, constant, 0) /* the bits in `number`: 0 or 1 for a bool, canonical for a float */ \
+    X(UNIFORM, uniform, 0)   /* uniform `number` of the pass; a float one is canonical */         \
+    X(INDEX, index, 0)       /* the element's coordinate on axis `number` */                      \
+    X(LOAD, load, 1)         /* element (index) of `column` at binding `number`; 0 if outside */  \
+    X(CANONICAL, canonical, 1) /* fx_canonical of a float; counts one that is not finite */       \
+    X(STORE, store, 1)         /* (value) to this element's own place in `column` at binding      \
+                                  `number`. Outside all blocks, or in just one if on a uniform.   \
+                                  A float must be canonical. */                                   \
+    X(SCATTER, scatter, 2) /* element (index) of `column` at binding `number` becomes `op` (add,  \
+                              smin, smax, umin or umax) of it and (word); nothing if outside */   \
+    X(COUNT, count, 1)     /* adds one to counter `number` if (bool) holds */                     \
+    X(IF, if, 1)                                                                                  \
+    X(ELSE, else, 0) /* always present */                                                         \
+    X(END_IF, end_if, 0)                                                                          \
+    X(MERGE, merge, 2)                                                                            \
+    X(LOOP, loop, 3) /* `number` is 0 or FX_LOOP_SHARED */                                        \
+    X(CARRY, carry, 2)                                                                            \
+    X(END_LOOP, end_loop, 1)                                                                      \
     X(RESULT, result, 1)
 
 typedef enum {

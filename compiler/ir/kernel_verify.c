@@ -26,6 +26,14 @@ static FxStatus require(const Verifier *verifier, bool holds, const char *compla
                    fx_inst_name(&verifier->code[verifier->at]), complaint);
 }
 
+/* Whether a block is the first arm of an outermost if on a uniform. */
+static bool is_uniform_arm(const Verifier *verifier, uint32_t block) {
+    const FxInst *opener = &verifier->code[block];
+    return opener->kind == FX_INST_IF && verifier->places[block].outer == FX_NONE &&
+           opener->operands[0] < block &&
+           verifier->code[opener->operands[0]].kind == FX_INST_UNIFORM;
+}
+
 static bool touches_buffer(const FxInst *inst) {
     return inst->kind == FX_INST_LOAD || inst->kind == FX_INST_STORE ||
            inst->kind == FX_INST_SCATTER;
@@ -163,7 +171,8 @@ static FxStatus place_instruction(Verifier *verifier, uint32_t *open) {
     case FX_INST_RESULT:
         return join_run(verifier, FX_INST_END_LOOP, "is not straight after an end_loop");
     case FX_INST_STORE:
-        return require(verifier, *open == FX_NONE, "is inside a block");
+        return require(verifier, *open == FX_NONE || is_uniform_arm(verifier, *open),
+                       "is inside a block");
     default:
         return FX_OK;
     }

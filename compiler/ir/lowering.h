@@ -35,7 +35,8 @@ typedef struct {
     /* Of the routine being made. Both maps lead to `columns`. */
     FxMap column_by_result;
     FxMap column_by_member;
-    uint32_t follow_offset; /* where, among a state's operands, its follows are */
+    FxMap condition_by_result; /* the host bool without which a map's column is not stored */
+    uint32_t follow_offset;    /* where, among a state's operands, its follows are */
     bool is_in_system;
 } FxLowering;
 
@@ -60,13 +61,22 @@ FxColumnInfo fx_column_info(FxLowering *lowering, const FxNode *node, uint32_t r
 FxStatus fx_place_columns(FxLowering *lowering, const char *name, const FxColumnRequest *requests,
                           uint32_t count, FxColumn *columns);
 /* Gives a table its column. Tables of one length share a buffer, since a pass binds only so many.
- */
-void fx_place_table(FxLowering *lowering, FxRef ref);
+ * Those under different guards do not, so that like branches get like columns and share kernels. */
+void fx_place_table(FxLowering *lowering, FxRef ref, FxRef guard);
 /* Gives a state or history its buffers and its system, if it has none yet. */
 FxStatus fx_place_state(FxLowering *lowering, FxRef ref, FxPlacedState *placed);
 
 /* For each visit that makes columns, the host bool under which they are needed; 0 for always. */
 const FxRef *fx_guards(FxGraph *graph, const FxWalk *walk);
+
+/* Notes the columns of a routine's maps that are stored only to be carried over. */
+void fx_find_conditional_columns(FxLowering *lowering, const FxWalk *walk);
+/* The length of a column that is only there if a condition holds, which may be FX_NONE. */
+FxRef fx_conditional_length(FxLowering *lowering, FxRef column, FxRef condition);
+/* Gives buffers to the members of a node that carries columns over. */
+FxStatus fx_begin_carry_over(FxLowering *lowering, const FxVisit *visit);
+/* Follows its body: names its results, and keeps its columns for the next run. */
+void fx_end_carry_over(FxLowering *lowering, const FxVisit *visit, FxRef guard, FxRoutine *routine);
 
 /* Fills in a pass for the live results of a map or scatter, which must have their columns. */
 FxStatus fx_emit_kernel(FxLowering *lowering, const FxVisit *visit, FxPass *pass,

@@ -68,7 +68,9 @@ static FxStatus place_results(Router *router, const Work *work) {
         if (!is_written || result_column(router, work, k).buffer != FX_NONE)
             continue;
         const FxRef column = fx_graph_pick(lowering->graph, work->visit->ref, k);
-        requests[k].length = fx_column_length(lowering->graph, &lowering->binders, column);
+        requests[k].length = fx_conditional_length(
+            lowering, column,
+            fx_map_get(&lowering->condition_by_result, fx_pair(work->visit->ref, k)));
         requests[k].info =
             fx_column_info(lowering, described, described == node ? k : k % described->results,
                            fx_node(lowering->graph, column)->type);
@@ -264,9 +266,15 @@ static FxStatus add_visit(Router *router, uint32_t at, uint32_t depth) {
     work.pass.guard = guard ? fx_host_register(&lowering->host, guard) : FX_NONE;
     if (work.node->kind == FX_NODE_TAP)
         return add_tap(router, &work);
+    if (fx_node_carries_over(work.node)) {
+        FX_TRY(fx_begin_carry_over(lowering, work.visit));
+        FX_TRY(add_body(router, at, depth));
+        fx_end_carry_over(lowering, work.visit, guard, router->routine);
+        return FX_OK;
+    }
     work.pass.name = fx_lowering_name(lowering, work.node);
     if (work.node->kind == FX_NODE_TABLE)
-        fx_place_table(lowering, work.visit->ref);
+        fx_place_table(lowering, work.visit->ref, guard);
     else
         FX_TRY(place_results(router, &work));
     switch (work.node->kind) {
@@ -389,5 +397,6 @@ FxStatus fx_lower_passes(FxLowering *lowering, FxWords roots, FxRoutine *routine
     router.is_copied = FX_NEW(lowering->scratch, bool, count);
     FX_TRY(fill_bodies(&router));
     find_copied_taps(&router);
+    fx_find_conditional_columns(lowering, &router.walk);
     return add_body(&router, count, 0);
 }

@@ -62,8 +62,8 @@ static void revive(Search *search, uint32_t owner, uint32_t result, uint8_t flag
     const bool was_live = visit.results[result];
     visit.results[result] |= flags;
     const Lists lists = lists_of(node);
-    for (uint32_t at = lists.first + result; !was_live && at < visit.operand_count;
-         at += lists.stride)
+    const uint32_t first = lists.first + (fx_node_carries_over(node) ? lists.stride : 0);
+    for (uint32_t at = first + result; !was_live && at < visit.operand_count; at += lists.stride)
         follow(search, owner, at);
 }
 

@@ -1,0 +1,76 @@
+// From shots to the picture of a frame. Every shot and every morph has a picture of its own, which
+// is drawn only for the frames that read it.
+
+// `sky` is an expression of `sky_direction`, or none. It gives light even if it is not shown.
+private record Backdrop(color: vec3, sky, const shows_sky: bool = sky != none)
+
+// All that a shot shows at one moment.
+private record Take(layer: Layer, camera: Camera, backdrop: Backdrop)
+
+private fn at_scene_time(subject, moment: float, start: float = 0) {
+    let clocks = [as_written(moment - start), as_written(moment), moment]
+    return bind(subject, [time, scene_time, track_clock], clocks)
+}
+
+private fn take_of(shots: list, i: int, backdrop: Backdrop, cue: Cue) {
+    let shot = shots[i]
+    let starts = shot_starts([for each in shots: each.duration])
+    let is_frozen = len(shots) > 1 && cue.shot != i && [for each in shots: each.outgoing == .frozen][cue.shot]
+    let layer = with(as_selected(joined(shot.layers)), sources: [], viewpoints: [])
+    let own = shot.background == none ? backdrop : Backdrop(shot.background.rgb, backdrop.sky, false)
+    return at_scene_time(Take(layer, shot.camera, own), is_frozen ? starts[i + 1] : cue.now, starts[i])
+}
+
+private fn picture_of(take: Take, look: Look) {
+    let seen = seen_through([take.layer], take.camera)
+    let backdrop = take.backdrop
+    let ground = backdrop.shows_sky ? sky_behind(backdrop.sky, seen.camera) : backdrop.color
+    let lamps = lighting_for(seen.layer, seen.camera)
+    let lit = backdrop.sky == none ? lamps : with(lamps, skylight: skylight_of(backdrop.sky))
+    let light = bind(in_focus(seen.layer, ground, seen.camera), lighting, lit)
+    return with_look(light, backdrop.color, with(look, has_sky: backdrop.shows_sky))
+}
+
+// Which kind of transition a cue is in, if any.
+private fn transition_of(shots: list, cue: Cue) {
+    let is_in = fn(kind) {
+        let matches = [for i in 1..len(shots) if shots[i].transition == kind: int(cue.shot == i)]
+        return cue.from >= 0 && sum(matches) > 0
+    }
+    return record(crossfade: is_in(.crossfade), light_sweep: is_in(.light_sweep), morph: is_in(.morph))
+}
+
+// The shots that may play just before one: a param can skip those between.
+private fn possible_outgoing(shots: list, to: int) {
+    let is_next = fn(from) => len([for i in from + 1..to if surely(shots[i].duration > 0): i]) == 0
+    return [for from in 0..to if is_next(from) && !surely(shots[from].duration <= 0): from]
+}
+
+// `record(from, to, take)` for each pair of shots that can morph.
+private fn morphs_of(shots: list, takes: list, blend: float) {
+    let tried = flatten([
+        for to in 1..len(shots) if shots[to].transition == .morph: [
+            for from in possible_outgoing(shots, to):
+                record(from: from, to: to, take: morph_between(takes[from], takes[to], blend))
+        ]
+    ])
+    return [for morph in tried if morph.take != none: morph]
+}
+
+private fn film_of(shots: list, backdrop: Backdrop, look: Look, cue: Cue) {
+    let takes = [for i in 0..len(shots): take_of(shots, i, backdrop, cue)]
+    let tonemaps = [for shot in shots: shot.tonemap == none ? look.tonemap : shot.tonemap]
+    let toned_for = fn(from, to) => with(look, tonemap: tonemaps[to], outgoing_tonemap: tonemaps[from], blend: cue.blend)
+    let morphs = morphs_of(shots, takes, cue.blend)
+    let pictures = flatten([
+        [for i in 0..len(shots): picture_of(takes[i], toned_for(i, i))],
+        [for morph in morphs: picture_of(morph.take, toned_for(morph.from, morph.to))],
+    ])
+    var shown = cue.shot
+    for k in 0..len(morphs) {
+        shown = cue.from == morphs[k].from && cue.shot == morphs[k].to ? len(shots) + k : shown
+    }
+    let kinds = transition_of(shots, cue)
+    let is_blended = kinds.crossfade || kinds.light_sweep || kinds.morph && shown == cue.shot
+    return edited(pictures, shown, cue, is_blended, kinds.light_sweep)
+}
