@@ -131,12 +131,12 @@ static FxStatus open_twin(const FxPlan *plan, const FxDeviceChoice *choice, Open
 void fx_player_detach(FxPlayer *player) {
     if (!player->device)
         return;
+    fx_systems_forget(player);
     fx_resources_free(player);
     player->device->calls->close(player->device);
     player->device = NULL;
     player->last = NULL;
     player->is_settled = false;
-    fx_systems_forget(player);
 }
 
 void fx_player_adopt(FxPlayer *player, FxDevice *device, const FxDeviceChoice *choice,

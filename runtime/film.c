@@ -52,7 +52,7 @@ FxStatus fx_player_set_fps(FxPlayer *player, FxRatio fps, FxError *error) {
 FxStatus fx_player_film(FxPlayer *player, FxFilm *film, FxError *error) {
     uint32_t size[2];
     FX_TRY(fx_player_size(player, size, error));
-    *film = (FxFilm){.width = size[0], .height = size[1], .fps = player->fps};
+    *film = (FxFilm){.width = size[0], .height = size[1], .fps = player->fps, .shutter = {1, 0.5}};
     if (!film->fps.denominator) {
         double fps;
         FX_TRY(fx_player_numbers(player, "fps", &fps, 1, error));
@@ -70,6 +70,10 @@ FxStatus fx_player_film(FxPlayer *player, FxFilm *film, FxError *error) {
     return FX_OK;
 }
 
-double fx_frame_time(const FxFilm *film, uint32_t frame) {
-    return (double)frame * film->fps.denominator / film->fps.numerator;
+double fx_frame_time(const FxFilm *film, double frame) {
+    return frame * film->fps.denominator / film->fps.numerator;
+}
+
+double fx_sample_time(const FxFilm *film, uint32_t frame, uint32_t sample) {
+    return fx_frame_time(film, frame + film->shutter.open * (sample + 0.5) / film->shutter.samples);
 }

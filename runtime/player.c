@@ -36,6 +36,7 @@ static bool make_tables(FxPlayer *player) {
         !TABLE(player, player->kernels, plan->kernels.count) ||
         !TABLE(player, player->routines, plan->routines.count) ||
         !TABLE(player, player->is_ready, plan->outputs.count) ||
+        !TABLE(player, player->checkpoints, plan->systems.count) ||
         !TABLE(player, player->steps, plan->systems.count))
         return false;
     for (uint32_t i = 0; i < plan->buffers.count; i++)
@@ -101,7 +102,8 @@ static FxStatus check_extent(const FxPlayer *player, const FxOutput *output, FxE
                           output->name, extent[0], extent[1], extent[2]);
 }
 
-static FxStatus run_on_device(FxPlayer *player, const FxOutput *output, FxError *error) {
+static FxStatus run_on_device(FxPlayer *player, const FxOutput *output, bool is_whole,
+                              FxError *error) {
     if (!player->device)
         return FX_FAIL(error, FX_BAD_USAGE, "'%s' needs a device, and none is attached",
                        output->name);
@@ -113,7 +115,7 @@ static FxStatus run_on_device(FxPlayer *player, const FxOutput *output, FxError 
     if (status == FX_OK)
         status = fx_player_finish(player, error);
     if (status == FX_OK) {
-        player->stats.frames++;
+        player->stats.frames += is_whole;
         player->stats.frame_seconds += fx_player_clock(player) - start - player->seek_seconds;
     } else if (!player->is_cancelled) {
         /* A device may report a failure late, so no step that it has made can be trusted. */
@@ -122,22 +124,50 @@ static FxStatus run_on_device(FxPlayer *player, const FxOutput *output, FxError 
     return status;
 }
 
-FxStatus fx_player_run(FxPlayer *player, const FxOutput *output, double time, FxHash *state,
+/* What an output is run for. An instant has a negative midpoint. */
+typedef struct {
+    double time, midpoint;
+    uint32_t sample, samples;
+} Moment;
+
+static Moment instant(double time) {
+    return (Moment){time, -1, 0, 1};
+}
+
+static Moment sample_of(const FxFilm *film, uint32_t frame, uint32_t sample) {
+    return (Moment){fx_sample_time(film, frame, sample), fx_frame_time(film, frame + 0.5), sample,
+                    film->shutter.samples};
+}
+
+static FxStatus run_at(FxPlayer *player, const FxOutput *output, Moment moment, FxHash *state,
                        FxError *error) {
     player->last = NULL;
-    fx_player_set_input(player, "time", time);
+    fx_player_set_input(player, "time", moment.time);
+    fx_player_set_input(player, "midpoint", moment.midpoint);
+    fx_player_set_input(player, "sample", moment.sample);
+    fx_player_set_input(player, "samples", moment.samples);
     FX_TRY(fx_player_settle(player, error));
-    player->time = time;
+    player->time = moment.time;
     player->state = state;
     if (state)
         *state = fx_hash("", 0);
     if (output->is_array || player->plan->routines.items[output->routine].passes.count)
-        FX_TRY(run_on_device(player, output, error));
+        FX_TRY(run_on_device(player, output, moment.sample + 1 == moment.samples, error));
     else
         FX_TRY(fx_routine_run(player, output->routine, error));
     FX_TRY(check_extent(player, output, error));
     player->last = output;
     return FX_OK;
+}
+
+FxStatus fx_player_run(FxPlayer *player, const FxOutput *output, double time, FxHash *state,
+                       FxError *error) {
+    return run_at(player, output, instant(time), state, error);
+}
+
+FxStatus fx_player_run_sample(FxPlayer *player, const FxOutput *output, const FxFilm *film,
+                              uint32_t frame, uint32_t sample, FxHash *state, FxError *error) {
+    return run_at(player, output, sample_of(film, frame, sample), state, error);
 }
 
 static bool is_column_of(const FxOutput *output, const FxField *field) {
@@ -158,7 +188,8 @@ FxStatus fx_player_read(FxPlayer *player, const FxField *field, uint32_t *words,
                                  : FX_OK;
 }
 
-FxStatus fx_player_render(FxPlayer *player, double time, uint32_t *pixels, FxHash *state,
+/* Without `pixels` the image is not read. */
+static FxStatus render_at(FxPlayer *player, Moment moment, uint32_t *pixels, FxHash *state,
                           FxError *error) {
     const FxOutput *image = fx_plan_output(player->plan, "image");
     if (!image || !image->is_array || image->fields.count != 1)
@@ -166,12 +197,25 @@ FxStatus fx_player_render(FxPlayer *player, double time, uint32_t *pixels, FxHas
     uint32_t size[2];
     uint32_t extent[3];
     FX_TRY(fx_player_size(player, size, error));
-    FX_TRY(fx_player_run(player, image, time, state, error));
+    FX_TRY(run_at(player, image, moment, state, error));
     fx_player_extent(player, image, extent);
     if (extent[0] != size[0] || extent[1] != size[1] || extent[2] != 1)
         return FX_FAIL(error, FX_BAD_INPUT, "the image is %u x %u x %u, but the frame is %u x %u",
                        extent[0], extent[1], extent[2], size[0], size[1]);
-    return fx_player_read(player, &image->fields.items[0], pixels, error);
+    return pixels ? fx_player_read(player, &image->fields.items[0], pixels, error) : FX_OK;
+}
+
+FxStatus fx_player_render(FxPlayer *player, double time, uint32_t *pixels, FxHash *state,
+                          FxError *error) {
+    return render_at(player, instant(time), pixels, state, error);
+}
+
+FxStatus fx_player_render_frame(FxPlayer *player, const FxFilm *film, uint32_t frame,
+                                uint32_t *pixels, FxHash *state, FxError *error) {
+    const uint32_t last = film->shutter.samples - 1;
+    for (uint32_t sample = 0; sample < last; sample++)
+        FX_TRY(render_at(player, sample_of(film, frame, sample), NULL, NULL, error));
+    return render_at(player, sample_of(film, frame, last), pixels, state, error);
 }
 
 FxStatus fx_player_stats(FxPlayer *player, FxStats *stats, FxError *error) {

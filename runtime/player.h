@@ -34,11 +34,18 @@ typedef struct {
     uint32_t numerator, denominator;
 } FxRatio;
 
+/* A frame is the mean of `samples` instants, spread over the first `open` of its time. */
+typedef struct {
+    uint32_t samples; /* at least 1 */
+    double open;      /* 0 to 1 */
+} FxShutter;
+
 typedef struct {
     uint32_t width, height;
     FxRatio fps;
     double duration;
     uint32_t frames;
+    FxShutter shutter; /* one sample and half open, until a caller changes it */
 } FxFilm;
 
 /* The plan must be checked, and must outlive the player. No device is opened yet. */
@@ -60,7 +67,9 @@ FxStatus fx_player_set_size(FxPlayer *player, uint32_t width, uint32_t height, F
 FxStatus fx_player_set_fps(FxPlayer *player, FxRatio fps, FxError *error);
 
 FxStatus fx_player_film(FxPlayer *player, FxFilm *film, FxError *error);
-double fx_frame_time(const FxFilm *film, uint32_t frame);
+/* `frame` may lie between two frames' starts. */
+double fx_frame_time(const FxFilm *film, double frame);
+double fx_sample_time(const FxFilm *film, uint32_t frame, uint32_t sample);
 /* What the buffers behind "image" take on a device, worked out without allocating them. */
 FxStatus fx_player_memory(FxPlayer *player, uint64_t *bytes, FxError *error);
 
@@ -73,6 +82,10 @@ void fx_player_on_progress(FxPlayer *player, FxProgress *progress, void *context
  * the hash of the simulation state that the output was made from. */
 FxStatus fx_player_run(FxPlayer *player, const FxOutput *output, double time, FxHash *state,
                        FxError *error);
+/* Likewise, for one sample of a frame. Beside "time" it sets the inputs "midpoint" (the frame's,
+ * in seconds), "sample" and "samples". An output may carry arrays from each sample to the next. */
+FxStatus fx_player_run_sample(FxPlayer *player, const FxOutput *output, const FxFilm *film,
+                              uint32_t frame, uint32_t sample, FxHash *state, FxError *error);
 /* These read the output that was run last, until a param, input or size changes. `words` has room
  * for the product of the extent, which is under 2^31. */
 FxScalar fx_player_value(const FxPlayer *player, const FxField *field);
@@ -82,6 +95,9 @@ FxStatus fx_player_read(FxPlayer *player, const FxField *field, uint32_t *words,
 /* Runs and reads "image": width * height words. */
 FxStatus fx_player_render(FxPlayer *player, double time, uint32_t *pixels, FxHash *state,
                           FxError *error);
+/* Runs it for each sample of a frame, and reads it after the last, whose `state` it gives. */
+FxStatus fx_player_render_frame(FxPlayer *player, const FxFilm *film, uint32_t frame,
+                                uint32_t *pixels, FxHash *state, FxError *error);
 
 typedef struct {
     const char *name;

@@ -20,6 +20,24 @@ typedef struct {
     bool is_wanted;
 } FxRoutineState;
 
+enum {
+    FX_MAX_CHECKPOINTS = 16
+};
+
+typedef struct {
+    uint32_t step;            /* FX_NONE while it is empty */
+    uint64_t last_use;        /* by the count of jumps */
+    FxDeviceBuffer **buffers; /* the front and back of each of the system's states */
+} FxCheckpoint;
+
+/* A system has none until it first goes back. */
+typedef struct {
+    FxCheckpoint items[FX_MAX_CHECKPOINTS];
+    uint32_t count;
+    uint64_t bytes;
+    uint64_t jumps; /* seeks that did not just go on from where the system was */
+} FxCheckpoints;
+
 struct FxPlayer {
     const FxPlan *plan;
     FxArena arena; /* for tables whose size the plan fixes */
@@ -43,7 +61,8 @@ struct FxPlayer {
     uint32_t staging_length;
     uint32_t uniforms[FX_MAX_UNIFORMS];
 
-    uint32_t *steps; /* for each system, the step in its front buffers, or FX_NONE */
+    uint32_t *steps;            /* for each system, the step in its front buffers, or FX_NONE */
+    FxCheckpoints *checkpoints; /* for each system */
     FxProgress *progress;
     void *progress_context;
 
@@ -82,6 +101,8 @@ FxStatus fx_resources_prepare(FxPlayer *player, const FxOutput *output, FxError 
 /* Takes the buffers' lengths from the registers, and frees those that have changed. */
 FxStatus fx_resources_resize(FxPlayer *player, FxError *error);
 void fx_resources_free(FxPlayer *player);
+/* Counts the bytes of buffers that have just been made. */
+void fx_resources_hold(FxPlayer *player, uint64_t bytes);
 FxDeviceColumn fx_resources_column(const FxPlayer *player, FxColumn column);
 /* Makes `staging` hold at least this many words. */
 FxStatus fx_resources_stage(FxPlayer *player, uint32_t length, FxError *error);
@@ -102,7 +123,20 @@ FxStatus fx_player_finish(FxPlayer *player, FxError *error);
 
 /* systems.c */
 FxStatus fx_system_seek(FxPlayer *player, uint32_t system, uint32_t step, FxError *error);
+void fx_system_forget(FxPlayer *player, uint32_t system);
 void fx_systems_forget(FxPlayer *player);
+
+/* checkpoints.c */
+/* Makes as many as there is room for, all empty. */
+void fx_checkpoints_make(FxPlayer *player, uint32_t system);
+/* The latest at or before a step, or null. */
+FxCheckpoint *fx_checkpoint_before(FxPlayer *player, uint32_t system, uint32_t step);
+/* Keeps the step that a system is at, if need be in place of one that is not `spared`. */
+FxStatus fx_checkpoint_save(FxPlayer *player, uint32_t system, const FxCheckpoint *spared,
+                            FxError *error);
+FxStatus fx_checkpoint_restore(FxPlayer *player, uint32_t system, FxCheckpoint *checkpoint,
+                               FxError *error);
+void fx_checkpoints_free(FxPlayer *player, uint32_t system);
 
 /* difference.c */
 /* If the devices being compared have just differed, says how, in the plan's names. */

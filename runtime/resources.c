@@ -31,6 +31,12 @@ FxStatus fx_resources_stage(FxPlayer *player, uint32_t length, FxError *error) {
     return player->staging ? FX_OK : FX_FAIL(error, FX_MACHINE, "out of memory");
 }
 
+void fx_resources_hold(FxPlayer *player, uint64_t bytes) {
+    player->held_bytes += bytes;
+    if (player->held_bytes > player->stats.peak_bytes)
+        player->stats.peak_bytes = player->held_bytes;
+}
+
 static void free_buffer(FxPlayer *player, uint32_t buffer) {
     FxSlot *slot = &player->slots[buffer];
     if (!slot->buffer)
@@ -72,7 +78,7 @@ static FxStatus review_system(FxPlayer *player, uint32_t index, FxError *error) 
         const FxSlot *front = &player->slots[system->state.items[i].front];
         const FxSlot *back = &player->slots[system->state.items[i].back];
         if (!front->buffer || !back->buffer)
-            player->steps[index] = FX_NONE;
+            fx_system_forget(player, index);
         if (front->length != back->length)
             return FX_FAIL(error, FX_BAD_INPUT,
                            "the state of '%s' changes length from %u to %u in a step", system->name,
@@ -174,9 +180,7 @@ static FxStatus make_buffer(FxPlayer *player, uint32_t index, FxError *error) {
     FxDeviceBuffer *buffer;
     FX_TRY(device->calls->new_buffer(device, slot->length, layout->columns.count, &buffer, error));
     slot->buffer = buffer;
-    player->held_bytes += bytes_of(player, index);
-    if (player->held_bytes > player->stats.peak_bytes)
-        player->stats.peak_bytes = player->held_bytes;
+    fx_resources_hold(player, bytes_of(player, index));
     if (layout->asset == FX_NONE || !slot->length)
         return FX_OK;
     const FxStatus status = device->calls->write(

@@ -135,12 +135,32 @@ static void seeks_in_any_order(void **state) {
     assert_ok(attach());
     for (size_t i = 0; i < FX_COUNT_OF(steps); i++)
         assert_true(fx_hash_equal(check_frame(GAIN, steps[i]), expected_hash(GAIN, steps[i])));
-    assert_int_equal(stats().steps, 10 + 9 + 13 + 14);
+    /* 0 to 9; 0 to 8; 0; 10 to 12 from the checkpoint at 9; 1; 13. */
+    assert_int_equal(stats().steps, 10 + 9 + 1 + 3 + 1 + 1);
     assert_int_equal(stats().frames, FX_COUNT_OF(steps));
     uint32_t start[PARTICLES];
     for (uint32_t i = 0; i < PARTICLES; i++)
         start[i] = i * GAIN;
     check_array("particles", -3, start, PARTICLES);
+}
+
+static void keeps_several_times_of_one_simulation(void **state) {
+    (void)state;
+    assert_ok(attach());
+    for (uint32_t frame = 0; frame < 100; frame++) {
+        const uint32_t steps[] = {300, 2 * frame, 400 + frame}; /* one frozen, and two that play */
+        for (size_t i = 0; i < FX_COUNT_OF(steps); i++)
+            assert_true(fx_hash_equal(check_frame(GAIN, steps[i]), expected_hash(GAIN, steps[i])));
+    }
+    assert_in_range(stats().steps, 500, 301 + 199 + 500);
+}
+
+static void plays_backward_in_n_log_n_steps(void **state) {
+    (void)state;
+    assert_ok(attach());
+    for (uint32_t step = 256; step-- > 0;)
+        assert_true(fx_hash_equal(check_frame(GAIN, step), expected_hash(GAIN, step)));
+    assert_in_range(stats().steps, 256, 256 * 8);
 }
 
 static void restarts_for_a_param_but_not_for_a_size(void **state) {
@@ -218,6 +238,7 @@ static void allocates_nothing_once_warm(void **state) {
     (void)state;
     assert_ok(attach());
     check_frame(GAIN, 2);
+    check_frame(GAIN, 1); /* the first seek backward makes the checkpoints */
     const uint64_t before = allocations;
     assert_true(before > 0);
     for (uint32_t frame = 0; frame < 50; frame++)
@@ -323,6 +344,8 @@ int main(void) {
     FxDeviceChoice both = {FX_DEVICE_AUTO, FX_NONE, FX_NONE, .verify = true};
     const struct CMUnitTest tests[] = {
         ON_ALL(seeks_in_any_order),
+        ON_ALL(keeps_several_times_of_one_simulation),
+        ON_ALL(plays_backward_in_n_log_n_steps),
         ON_ALL(repeats_until_the_flag_or_the_limit),
         ON_ALL(sorts_scans_and_uploads),
         ON_ALL(restarts_for_a_param_but_not_for_a_size),

@@ -68,7 +68,9 @@ equal "$(sed -E 's/( [0-9a-f]{32}){2}$//' all)" "$(seq 0 59)"
 fxplay scene.pack --digest --frames 50-59:4,3 --frames 3-4 --threads 3 --device cpu >some
 equal "$(cat some)" "$(grep -E '^(3|4|50|54|58) ' all)"
 equal "$(fxplay scene.pack --digest --at 0.7)" "$(grep '^21 ' all)"
-equal "$(fxplay scene.pack --digest --fps 60 --frames 20 | cut -d' ' -f2-)" "$(sed -n 's/^10 //p' all)"
+# Twice the shutter at twice the rate puts the sample at the same time.
+equal "$(fxplay scene.pack --digest --fps 60 --shutter 1 --frames 20 | cut -d' ' -f2-)" \
+    "$(sed -n 's/^10 //p' all)"
 equal "$(fxplay scene.pack --expect all)" "60 frames matched all"
 equal "$(fxplay scene.pack --expect all --frames 9)" "1 frame matched all"
 { echo '# A remark'; echo; tac some; } | sed 's/$/\r/' >remarked

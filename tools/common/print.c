@@ -68,6 +68,12 @@ FxJson fx_json_begin(FxArena *arena) {
     return json;
 }
 
+FxJson fx_json_begin_line(FxArena *arena) {
+    FxJson json = fx_json_begin(arena);
+    json.row_depth = json.depth;
+    return json;
+}
+
 FxBytes fx_json_end(FxJson *json) {
     fx_json_close(json, '}');
     fx_text_print(&json->text, "\n");

@@ -22,6 +22,7 @@ typedef struct {
 
 /* Opens the outermost object. In all the calls after it, `key` is null inside an array. */
 FxJson fx_json_begin(FxArena *arena);
+FxJson fx_json_begin_line(FxArena *arena); /* for an object that is all one row */
 FxBytes fx_json_end(FxJson *json);
 /* `bracket` is one of {, [, } and ]. */
 void fx_json_open(FxJson *json, const char *key, char bracket);

@@ -131,8 +131,8 @@ static FxStatus render_frame(Run *run, uint32_t frame, FxError *error) {
     if (run->export)
         FX_TRY(fx_export_reserve(run->export, &pixels, error));
     FxHash state = {0};
-    FX_TRY(fx_player_render(run->session->player, fx_frame_time(film, frame), pixels,
-                            is_hashed ? &state : NULL, error));
+    FX_TRY(fx_player_render_frame(run->session->player, film, frame, pixels,
+                                  is_hashed ? &state : NULL, error));
     if (is_hashed) {
         const FxHash image = fx_hash(pixels, sizeof *pixels * film->width * film->height);
         const FxDigest digest = {frame, fx_hash_text(state), fx_hash_text(image)};
@@ -162,6 +162,13 @@ static void report_checks(const Run *run) {
                 fx_player_device_name(run->session->player));
     if (options->expect)
         fprintf(stream, "%u %s matched %s\n", run->done, noun, options->expect);
+}
+
+FxStatus fx_job_plan(FxSession *session, FxError *error) {
+    Run run = {.session = session};
+    if (session->film.frames)
+        FX_TRY(choose_frames(&run, error));
+    return fx_plan_print(session, &run.frames, error);
 }
 
 FxStatus fx_job_frames(FxSession *session, FxError *error) {

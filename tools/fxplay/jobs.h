@@ -7,8 +7,12 @@
 FxStatus fx_job_window(FxSession *session, FxError *error);
 /* Renders frames with no display, for -o, --digest, --expect, --verify and --stats at once. */
 FxStatus fx_job_frames(FxSession *session, FxError *error);
+/* Prints what the same frames would be made of. */
+FxStatus fx_job_plan(FxSession *session, FxError *error);
 FxStatus fx_job_dump(FxSession *session, FxError *error);
 FxStatus fx_job_info(FxSession *session, FxError *error);
+
+FxStatus fx_plan_print(FxSession *session, const FxWords *frames, FxError *error);
 
 /* The JSON of --stats, for all that the session has done. */
 FxStatus fx_stats_json(FxSession *session, double wall_seconds, FxBytes *bytes, FxError *error);

@@ -28,6 +28,8 @@ static FxStatus do_job(FxSession *session, FxError *error) {
     switch (session->options->job) {
     case FX_JOB_FRAMES:
         return fx_job_frames(session, error);
+    case FX_JOB_PLAN:
+        return fx_job_plan(session, error);
     case FX_JOB_DUMP:
         return fx_job_dump(session, error);
     case FX_JOB_INFO:

@@ -5,7 +5,8 @@
 #include <string.h>
 
 enum {
-    MAX_THREADS = 256
+    MAX_THREADS = 256,
+    MAX_SAMPLES = 64
 };
 
 typedef enum {
@@ -18,6 +19,8 @@ typedef enum {
     FPS,
     FRAMES,
     AT,
+    MOTION_BLUR,
+    SHUTTER,
     SET,
     DEFINE,
     INCLUDE,
@@ -25,6 +28,7 @@ typedef enum {
     EXPECT,
     VERIFY,
     DUMP,
+    PLAN,
     INFO,
     STATS,
 } Option;
@@ -39,6 +43,8 @@ static const FxOption table[] = {
     [FPS] = {"fps", 0, "RATE", "override its frame rate: 30, 30000/1001"},
     [FRAMES] = {"frames", 0, "LIST", "only these frames: 0-59,70,80-99:2"},
     [AT] = {"at", 0, "TIME", "the time to dump, export or start at: 2.5s, 500ms"},
+    [MOTION_BLUR] = {"motion-blur", 0, "N", "average N samples a frame, 1 to 64 (default: 1)"},
+    [SHUTTER] = {"shutter", 0, "F", "the share of a frame that they cover (default: 0.5)"},
     [SET] = {"set", 0, "NAME=VALUE", "change a param that is not const"},
     [DEFINE] = {"define", 'D', "NAME=VALUE", "for a scene: set any param as it is compiled"},
     [INCLUDE] = {"include", 'I', "DIR", "for a scene: also look for imports in DIR"},
@@ -46,6 +52,7 @@ static const FxOption table[] = {
     [EXPECT] = {"expect", 0, "FILE", "compare with a listing from --digest"},
     [VERIFY] = {"verify", 0, NULL, "run the CPU and Vulkan in lockstep, and compare"},
     [DUMP] = {"dump", 0, "NAME", "print a node's value, or a simulation as CSV"},
+    [PLAN] = {"plan", 0, NULL, "print each frame's shot and sample times as JSON"},
     [INFO] = {"info", 0, NULL, "describe the pack as JSON"},
     [STATS] = {"stats", 0, "FILE", "write timings as JSON (- is standard output)"},
 };
@@ -93,6 +100,11 @@ static FxStatus take(void *context, uint32_t option, const char *argument, FxErr
     case AT:
         options->has_time = true;
         return fx_parse_time(argument, &options->time, error);
+    case MOTION_BLUR:
+        return fx_parse_whole(argument, 1, MAX_SAMPLES, &options->samples, error);
+    case SHUTTER:
+        options->has_shutter = true;
+        return fx_parse_fraction(argument, &options->shutter, error);
     case SET:
         if (!strchr(argument, '='))
             return FX_FAIL(error, FX_BAD_USAGE, "expected NAME=VALUE, not '%s'", argument);
@@ -114,6 +126,9 @@ static FxStatus take(void *context, uint32_t option, const char *argument, FxErr
         break;
     case DUMP:
         options->dump = argument;
+        break;
+    case PLAN:
+        options->plan = true;
         break;
     case INFO:
         options->info = true;
@@ -141,8 +156,19 @@ static FxStatus conflict(const char *first, const char *second, FxError *error) 
     return FX_FAIL(error, FX_BAD_USAGE, "%s and %s do not go together", first, second);
 }
 
+/* The first option given that asks for something other than a plan, or null. */
+static const char *rival_of_plan(const FxPlayOptions *options) {
+    if (options->output || options->digest || options->expect)
+        return frame_option(options);
+    if (options->info || options->dump)
+        return options->info ? "--info" : "--dump";
+    return options->device.verify ? "--verify" : options->stats ? "--stats" : NULL;
+}
+
 static FxStatus choose_job(FxPlayOptions *options, FxError *error) {
     const char *frames = frame_option(options);
+    if (options->plan && rival_of_plan(options))
+        return conflict("--plan", rival_of_plan(options), error);
     if (options->info && (frames || options->dump || options->device.verify))
         return conflict("--info", frames ? frames : options->dump ? "--dump" : "--verify", error);
     if (options->dump && frames)
@@ -151,6 +177,8 @@ static FxStatus choose_job(FxPlayOptions *options, FxError *error) {
         return conflict("--at", "--frames", error);
     if (options->info)
         options->job = FX_JOB_INFO;
+    else if (options->plan)
+        options->job = FX_JOB_PLAN;
     else if (options->dump)
         options->job = FX_JOB_DUMP;
     else if (options->output || options->digest || options->expect || options->device.verify ||
@@ -158,7 +186,7 @@ static FxStatus choose_job(FxPlayOptions *options, FxError *error) {
         options->job = FX_JOB_FRAMES;
     else if (frames)
         return FX_FAIL(error, FX_BAD_USAGE,
-                       "--frames needs -o, --digest, --expect, --verify or --stats");
+                       "--frames needs -o, --digest, --expect, --verify, --plan or --stats");
     return FX_OK;
 }
 

@@ -76,9 +76,8 @@ static FxStatus paint(FxPainter *painter, FxError *error) {
     fx_player_set_input(painter->player, "view_zoom", request->view.zoom);
     painter->started = fx_tool_clock();
     painter->is_cancelled = false;
-    const FxStatus status =
-        fx_player_render(painter->player, fx_frame_time(&painter->film, request->frame),
-                         canvas->pixels, NULL, error);
+    const FxStatus status = fx_player_render_frame(painter->player, &painter->film, request->frame,
+                                                   canvas->pixels, NULL, error);
     return painter->is_cancelled ? FX_OK : status;
 }
 

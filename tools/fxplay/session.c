@@ -46,6 +46,11 @@ FxStatus fx_session_open(FxSession *session, const FxPlayOptions *options, FxErr
     if (options->fps.numerator)
         FX_TRY(fx_player_set_fps(session->player, options->fps, error));
     FX_TRY(fx_player_film(session->player, &session->film, error));
+    if (options->samples)
+        session->film.shutter.samples = options->samples;
+    if (options->has_shutter)
+        session->film.shutter.open = options->shutter;
+    fx_player_set_input(session->player, "samples", session->film.shutter.samples);
     if (!session->film.frames && (options->job == FX_JOB_WINDOW || options->job == FX_JOB_FRAMES))
         return FX_FAIL(error, FX_BAD_INPUT, "%s has no frames: it needs a shot with a duration",
                        options->line.file);

@@ -74,6 +74,13 @@ FxStatus fx_parse_whole(const char *text, uint32_t low, uint32_t high, uint32_t 
                    high, text);
 }
 
+FxStatus fx_parse_fraction(const char *text, double *fraction, FxError *error) {
+    const char *cursor = text;
+    if (scan_number(&cursor, fraction) && !*cursor && *fraction >= 0 && *fraction <= 1)
+        return FX_OK;
+    return expected("a number from 0 to 1", text, error);
+}
+
 FxStatus fx_parse_time(const char *text, double *seconds, FxError *error) {
     const char *cursor = text;
     if (scan_quantity(&cursor, seconds) && !*cursor && *seconds >= 0 && !strstr(text, "deg"))

@@ -16,6 +16,8 @@ bool fx_scan_whole(const char **cursor, uint32_t *whole);
 
 FxStatus fx_parse_whole(const char *text, uint32_t low, uint32_t high, uint32_t *whole,
                         FxError *error);
+/* 0 to 1 */
+FxStatus fx_parse_fraction(const char *text, double *fraction, FxError *error);
 /* 2.5, 2.5s or 500ms */
 FxStatus fx_parse_time(const char *text, double *seconds, FxError *error);
 /* 1920x1080 */

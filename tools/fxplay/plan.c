@@ -1,0 +1,68 @@
+/* --plan: what each frame is made of, from the scene's output of that name. It opens no device. */
+#include "tools/common/print.h"
+#include "tools/fxplay/jobs.h"
+
+#include <stdio.h>
+#include <string.h>
+
+/* Each kind of transition is a bool field, named after it. */
+static const char kind_prefix[] = "transition.";
+
+typedef struct {
+    FxScalar time, shot, from, blend;
+    const char *transition; /* null outside one */
+} Sample;
+
+static Sample read_sample(const FxPlayer *player, const FxOutput *plan) {
+    Sample sample = {0};
+    for (uint32_t i = 0; i < plan->fields.count; i++) {
+        const char *name = plan->fields.items[i].name;
+        const FxScalar value = fx_player_value(player, &plan->fields.items[i]);
+        if (strcmp(name, "time") == 0)
+            sample.time = value;
+        else if (strcmp(name, "shot") == 0)
+            sample.shot = value;
+        else if (strcmp(name, "from") == 0)
+            sample.from = value;
+        else if (strcmp(name, "blend") == 0)
+            sample.blend = value;
+        else if (strncmp(name, kind_prefix, strlen(kind_prefix)) == 0 && value.word)
+            sample.transition = name + strlen(kind_prefix);
+    }
+    return sample;
+}
+
+static FxStatus print_frame(FxSession *session, FxArena *arena, const FxOutput *plan,
+                            uint32_t frame, FxError *error) {
+    FxJson json = fx_json_begin_line(arena);
+    Sample sample = {0};
+    fx_json_number(&json, "frame", frame);
+    fx_json_open(&json, "samples", '[');
+    for (uint32_t k = 0; k < session->film.shutter.samples; k++) {
+        FX_TRY(fx_player_run_sample(session->player, plan, &session->film, frame, k, NULL, error));
+        sample = read_sample(session->player, plan);
+        fx_json_scalar(&json, NULL, FX_AS_FLOAT, sample.time);
+    }
+    fx_json_close(&json, ']');
+    fx_json_scalar(&json, "shot", FX_AS_INT, sample.shot);
+    if (sample.transition) {
+        fx_json_scalar(&json, "from", FX_AS_INT, sample.from);
+        fx_json_scalar(&json, "blend", FX_AS_FLOAT, sample.blend);
+        fx_json_string(&json, "transition", sample.transition);
+    }
+    fputs(fx_json_end(&json).data, stdout);
+    return FX_OK;
+}
+
+FxStatus fx_plan_print(FxSession *session, const FxWords *frames, FxError *error) {
+    const FxOutput *plan = fx_plan_output(&session->plan, "plan");
+    if (!plan || plan->is_array)
+        return FX_FAIL(error, FX_BAD_INPUT, "the scene has no plan");
+    for (uint32_t i = 0; i < frames->count && !ferror(stdout); i++) {
+        FxArena line = {.exhausted = session->arena->exhausted};
+        const FxStatus status = print_frame(session, &line, plan, frames->items[i], error);
+        fx_arena_free(&line);
+        FX_TRY(status);
+    }
+    return FX_OK;
+}
