@@ -7,25 +7,37 @@
 
 #include <stdint.h>
 
-#define FX_NATIVE_ENTRY fx_kernel_1
+#define FX_NATIVE_ENTRY fx_kernel_2
 
 enum {
-    FX_NATIVE_LANES = 16 /* every build's lane count divides this */
+    FX_NATIVE_LANES = 16, /* every build's lane count divides this */
+    FX_NATIVE_LINE_WORDS = 16,
+    FX_NATIVE_LINE_BITS = 12, /* of the number of a line in a window */
 };
 
-/* Column c starts at words + c * stride. FX_NATIVE_LANES zeros lie on each side of every column,
- * so a load needs no branch: it clamps its index. */
+/* FX_NATIVE_LANES zeros lie on each side of every column, so a load needs no branch: it clamps its
+ * index. */
 typedef struct {
-    uint32_t *words;
+    uint32_t *const *columns;
     uint32_t length;
-    uint32_t stride;
 } FxNativeBuffer;
+
+/* Where a thread gathers what it scatters, in lines that each stand for a stretch of some column.
+ * It starts as zeros, and a kernel leaves no line in use. */
+typedef struct {
+    uint32_t words[FX_NATIVE_LINE_WORDS << FX_NATIVE_LINE_BITS];
+    struct {
+        uint32_t *home; /* null if the line is not in use */
+        void (*merge)(uint32_t *home, const uint32_t *words);
+    } lines[1 << FX_NATIVE_LINE_BITS];
+} FxNativeWindow;
 
 /* A rectangle of the grid, whose rows are numbered y + height * z. */
 typedef struct {
     const FxNativeBuffer *buffers; /* one a binding */
     const uint32_t *uniforms;
-    uint64_t *counters; /* the calling thread's own */
+    uint64_t *counters;     /* the calling thread's own */
+    FxNativeWindow *window; /* likewise; null if no other thread is running the kernel */
     uint32_t width, height;
     uint32_t first_x, end_x; /* first_x is a multiple of FX_NATIVE_LANES */
     uint32_t first_row, end_row;

@@ -21,6 +21,13 @@ bool fx_plan_has_build(const FxPlan *plan, FxTarget target) {
     return true;
 }
 
+bool fx_bindings_scatter(const FxBinding *bindings, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++)
+        if (bindings[i].access & FX_SCATTERS)
+            return true;
+    return false;
+}
+
 static FxUse reads(FxColumn column) {
     return (FxUse){column.buffer, column.column, 1, false};
 }

@@ -264,6 +264,8 @@ const FxOutput *fx_plan_output(const FxPlan *plan, const char *name);
 /* Whether every kernel has a native build for a target. */
 bool fx_plan_has_build(const FxPlan *plan, FxTarget target);
 
+bool fx_bindings_scatter(const FxBinding *bindings, uint32_t count);
+
 /* Columns of one buffer that a pass may touch. */
 typedef struct {
     uint32_t buffer;

@@ -28,7 +28,7 @@ typedef struct {
 typedef struct {
     FxDeviceKernel *kernel;
     uint32_t extent[3];             /* each at least 1, and under 2^31 in all */
-    FxDeviceBuffer *const *buffers; /* one a binding */
+    FxDeviceBuffer *const *buffers; /* one a binding; only one that is empty may come twice */
     const uint32_t *uniforms;
 } FxDispatch;
 
@@ -58,11 +58,14 @@ typedef struct {
     FxStatus (*fill)(FxDevice *device, FxDeviceColumn target, uint32_t word, FxError *error);
     FxStatus (*copy)(FxDevice *device, FxDeviceColumn target, FxDeviceColumn source,
                      FxError *error);
+    /* A copy that may leave anything in its source. */
+    FxStatus (*move)(FxDevice *device, FxDeviceColumn target, FxDeviceColumn source,
+                     FxError *error);
     FxStatus (*sort)(FxDevice *device, const FxSort *sort, FxError *error);
     FxStatus (*scan)(FxDevice *device, FxDeviceColumn target, FxDeviceColumn source,
                      FxError *error);
 
-    /* The five above do nothing until the matching `end_gate` if stop[0] is not 0 now. Gates nest
+    /* The six above do nothing until the matching `end_gate` if stop[0] is not 0 now. Gates nest
      * FX_MAX_REPEAT_DEPTH deep. A device that can tell without waiting sets `*is_shut`; the caller
      * then asks for nothing but the `end_gate`. */
     FxStatus (*begin_gate)(FxDevice *device, FxDeviceColumn stop, bool *is_shut, FxError *error);

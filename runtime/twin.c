@@ -204,6 +204,13 @@ static FxStatus twin_copy(FxDevice *device, FxDeviceColumn target, FxDeviceColum
     return compare(twin, target, error);
 }
 
+static FxStatus twin_move(FxDevice *device, FxDeviceColumn target, FxDeviceColumn source,
+                          FxError *error) {
+    Twin *twin = (Twin *)device;
+    ON_BOTH(twin, move, half(target, side), half(source, side), error);
+    return compare(twin, target, error);
+}
+
 static FxStatus twin_sort(FxDevice *device, const FxSort *sort, FxError *error) {
     Twin *twin = (Twin *)device;
     FxSort halves[2];
@@ -262,6 +269,7 @@ static const FxDeviceCalls twin_calls = {
     .dispatch = twin_dispatch,
     .fill = twin_fill,
     .copy = twin_copy,
+    .move = twin_move,
     .sort = twin_sort,
     .scan = twin_scan,
     .begin_gate = twin_begin_gate,

@@ -89,6 +89,8 @@ FxBytes fx_c_emit(FxArena *arena, const FxKernel *kernel) {
         if (counters >> counter & 1)
             fx_emit_line(&emitter, "uint64_t count%u = 0;", counter);
     emit_grid(&emitter);
+    if (fx_bindings_scatter(kernel->bindings.items, kernel->bindings.count))
+        fx_emit_line(&emitter, "s_close_window(work->window);");
     for (uint32_t counter = 0; counter < FX_MAX_COUNTERS; counter++)
         if (counters >> counter & 1)
             fx_emit_line(&emitter, "work->counters[%u] += count%u;", counter, counter);

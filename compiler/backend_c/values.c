@@ -179,7 +179,7 @@ void fx_emit_statement(FxEmitter *emitter, uint32_t at) {
         store(emitter, inst);
         break;
     case FX_INST_SCATTER:
-        fx_emit_line(emitter, "v_scatter_%s(column%u_%u, length%u, %s, %s, %s);",
+        fx_emit_line(emitter, "v_scatter_%s(work->window, column%u_%u, length%u, %s, %s, %s);",
                      fx_ops[inst->op].name, inst->number, inst->column, inst->number,
                      emitter->mask.name, fx_emit_vector(emitter, first),
                      fx_emit_vector(emitter, inst->operands[1]));

@@ -14,15 +14,15 @@ enum {
     LINE_WORDS = FX_CACHE_LINE / sizeof(uint32_t),
     PAGE_WORDS = 1024,
     /* Addresses that are equal modulo a page compete for a cache set, and stall loads behind
-     * stores. So columns, and buffers, start an odd number of lines further round than the last. */
+     * stores. So each column starts an odd number of lines further round than the last. */
     COLUMN_STAGGER = 5 * LINE_WORDS,
-    BUFFER_STAGGER = 23 * LINE_WORDS,
 };
 
+/* Each column has memory of its own, so that it can trade places with any other of its length. */
 typedef struct {
     FxDeviceBuffer base;
-    FxMemory memory;
-    FxNativeBuffer native;
+    FxMemory *memory;
+    uint32_t *words[];
 } Buffer;
 
 typedef struct {
@@ -31,12 +31,13 @@ typedef struct {
     FxPool *pool;
     FxMemory counters; /* FxCounters for each thread */
     FxMemory scratch;
-    uint32_t buffers_made;
+    FxMemory windows; /* for each thread, once several may share a scatter */
+    uint32_t columns_made;
 } Cpu;
 
 static uint32_t *words_of(FxDeviceColumn column) {
     const Buffer *buffer = (const Buffer *)column.buffer;
-    return buffer ? buffer->native.words + (size_t)column.column * buffer->native.stride : NULL;
+    return buffer ? buffer->words[column.column] : NULL;
 }
 
 static void close_device(FxDevice *device) {
@@ -45,41 +46,68 @@ static void close_device(FxDevice *device) {
         fx_pool_close(cpu->pool);
     fx_memory_free(&cpu->counters);
     fx_memory_free(&cpu->scratch);
+    fx_memory_free(&cpu->windows);
     free(cpu);
-}
-
-static FxStatus new_buffer(FxDevice *device, uint32_t length, uint32_t columns,
-                           FxDeviceBuffer **buffer, FxError *error) {
-    Cpu *cpu = (Cpu *)device;
-    uint32_t stride = (length + FX_NATIVE_LANES + LINE_WORDS - 1) / LINE_WORDS * LINE_WORDS;
-    uint32_t lead = FX_NATIVE_LANES;
-    if (stride >= PAGE_WORDS) {
-        stride += (COLUMN_STAGGER - stride) % PAGE_WORDS;
-        lead += cpu->buffers_made++ * BUFFER_STAGGER % PAGE_WORDS;
-    }
-    FxMemory memory = {0};
-    FX_TRY(fx_memory_reserve(&memory, (lead + (size_t)stride * columns) * sizeof(uint32_t), error));
-    Buffer *made = malloc(sizeof *made);
-    if (!made) {
-        fx_memory_free(&memory);
-        return FX_FAIL(error, FX_MACHINE, "out of memory for a buffer");
-    }
-    *made = (Buffer){{length, columns}, memory, {(uint32_t *)memory.data + lead, length, stride}};
-    *buffer = &made->base;
-    return FX_OK;
 }
 
 static void free_buffer(FxDevice *device, FxDeviceBuffer *buffer) {
     (void)device;
-    if (buffer)
-        fx_memory_free(&((Buffer *)buffer)->memory);
+    if (!buffer)
+        return;
+    FxMemory *memory = ((Buffer *)buffer)->memory;
+    for (uint32_t i = 0; i < buffer->columns; i++)
+        fx_memory_free(&memory[i]);
+    free(memory);
     free(buffer);
+}
+
+static FxStatus add_column(Cpu *cpu, Buffer *buffer, FxError *error) {
+    const uint32_t length = buffer->base.length;
+    FxMemory *memory = &buffer->memory[buffer->base.columns];
+    size_t lead = FX_NATIVE_LANES;
+    if (length >= PAGE_WORDS)
+        lead += cpu->columns_made++ * COLUMN_STAGGER % PAGE_WORDS;
+    FX_TRY(fx_memory_reserve(memory, (lead + length + FX_NATIVE_LANES) * sizeof(uint32_t), error));
+    buffer->words[buffer->base.columns++] = (uint32_t *)memory->data + lead;
+    return FX_OK;
+}
+
+static FxStatus new_buffer(FxDevice *device, uint32_t length, uint32_t columns,
+                           FxDeviceBuffer **buffer, FxError *error) {
+    /* The system would promise each column by itself. */
+    if ((uint64_t)length * columns > fx_memory_installed() / sizeof(uint32_t))
+        return FX_FAIL(error, FX_MACHINE, "out of memory for %u columns of %u words", columns,
+                       length);
+    Buffer *made = calloc(1, sizeof *made + columns * sizeof *made->words);
+    if (made)
+        *made = (Buffer){{.length = length}, calloc((size_t)columns + 1, sizeof(FxMemory))};
+    if (!made || !made->memory) {
+        free(made);
+        return FX_FAIL(error, FX_MACHINE, "out of memory for a buffer");
+    }
+    FxStatus status = FX_OK;
+    while (status == FX_OK && made->base.columns < columns)
+        status = add_column((Cpu *)device, made, error);
+    if (status == FX_OK)
+        *buffer = &made->base;
+    else
+        free_buffer(device, &made->base);
+    return status;
+}
+
+static bool needs_windows(const Cpu *cpu, const FxKernelCode *code) {
+    return fx_pool_size(cpu->pool) > 1 &&
+           fx_bindings_scatter(code->bindings.items, code->bindings.count);
 }
 
 static FxStatus new_kernel(FxDevice *device, const FxKernelCode *code, FxDeviceKernel **kernel,
                            FxError *error) {
+    Cpu *cpu = (Cpu *)device;
+    if (needs_windows(cpu, code))
+        FX_TRY(fx_memory_reserve(&cpu->windows, fx_pool_size(cpu->pool) * sizeof(FxNativeWindow),
+                                 error));
     FxCpuKernel *made = NULL;
-    FX_TRY(fx_cpu_kernel_load(code, ((Cpu *)device)->target, &made, error));
+    FX_TRY(fx_cpu_kernel_load(code, cpu->target, &made, error));
     *kernel = &made->base;
     return FX_OK;
 }
@@ -108,14 +136,16 @@ static FxStatus run_kernel(FxDevice *device, const FxDispatch *dispatch, FxError
     Cpu *cpu = (Cpu *)device;
     FxNativeBuffer buffers[FX_MAX_BINDINGS];
     for (uint32_t i = 0; i < dispatch->kernel->code->bindings.count; i++)
-        buffers[i] = ((const Buffer *)dispatch->buffers[i])->native;
+        buffers[i] = (FxNativeBuffer){((const Buffer *)dispatch->buffers[i])->words,
+                                      dispatch->buffers[i]->length};
     const FxNativeWork grid = {.buffers = buffers,
                                .uniforms = dispatch->uniforms,
                                .width = dispatch->extent[0],
                                .height = dispatch->extent[1],
                                .end_x = dispatch->extent[0],
                                .end_row = dispatch->extent[1] * dispatch->extent[2]};
-    fx_cpu_kernel_run((FxCpuKernel *)dispatch->kernel, cpu->pool, &grid, cpu->counters.data);
+    fx_cpu_kernel_run((FxCpuKernel *)dispatch->kernel, cpu->pool, &grid, cpu->counters.data,
+                      needs_windows(cpu, dispatch->kernel->code) ? cpu->windows.data : NULL);
     return FX_OK;
 }
 
@@ -128,6 +158,21 @@ static FxStatus fill(FxDevice *device, FxDeviceColumn target, uint32_t word, FxE
 static FxStatus copy(FxDevice *device, FxDeviceColumn target, FxDeviceColumn source,
                      FxError *error) {
     return write_column(device, target, words_of(source), error);
+}
+
+static FxStatus move(FxDevice *device, FxDeviceColumn target, FxDeviceColumn source,
+                     FxError *error) {
+    (void)device;
+    (void)error;
+    Buffer *to = (Buffer *)target.buffer;
+    Buffer *from = (Buffer *)source.buffer;
+    const FxMemory memory = to->memory[target.column];
+    uint32_t *words = to->words[target.column];
+    to->memory[target.column] = from->memory[source.column];
+    to->words[target.column] = from->words[source.column];
+    from->memory[source.column] = memory;
+    from->words[source.column] = words;
+    return FX_OK;
 }
 
 static FxStatus run_sort(FxDevice *device, const FxSort *sort, FxError *error) {
@@ -183,6 +228,7 @@ static const FxDeviceCalls calls = {
     .dispatch = run_kernel,
     .fill = fill,
     .copy = copy,
+    .move = move,
     .sort = run_sort,
     .scan = scan,
     .begin_gate = begin_gate,

@@ -14,6 +14,9 @@
 enum {
     PART_NANOSECONDS = 10 * 1000, /* less is not worth handing to another thread */
     PARTS_A_THREAD = 64,
+    /* A part ends by merging its window, and a longer one has combined more in it. */
+    SCATTER_PART_NANOSECONDS = 50 * 1000,
+    SCATTER_PARTS_A_THREAD = 8,
     UNTIMED_ELEMENT_NANOSECONDS = 1000,
 };
 
@@ -114,6 +117,7 @@ typedef struct {
     FxNativeKernel *entry;
     const FxNativeWork *grid;
     FxCounters *counters;
+    FxNativeWindow *windows;
     uint32_t blocks, bands, pieces;
 } Run;
 
@@ -123,6 +127,7 @@ static void run_part(void *context, uint32_t part, uint32_t thread) {
     const uint32_t piece = part % run->pieces;
     FxNativeWork work = *run->grid;
     work.counters = run->counters[thread];
+    work.window = run->windows ? &run->windows[thread] : NULL;
     work.first_row = fx_part_start(run->grid->end_row, run->bands, band);
     work.end_row = fx_part_start(run->grid->end_row, run->bands, band + 1);
     work.first_x = fx_part_start(run->blocks, run->pieces, piece) * FX_NATIVE_LANES;
@@ -139,13 +144,18 @@ static uint32_t least(uint32_t a, uint32_t b) {
 
 /* How long the last runs took decides how finely this one is cut, which changes no result. */
 void fx_cpu_kernel_run(FxCpuKernel *kernel, FxPool *pool, const FxNativeWork *grid,
-                       FxCounters *counters) {
+                       FxCounters *counters, FxNativeWindow *windows) {
     const double elements = (double)grid->width * grid->end_row;
     const double known = kernel->element_nanoseconds;
     const double expected = elements * (known > 0 ? known : UNTIMED_ELEMENT_NANOSECONDS);
     const uint32_t parts =
-        fx_pool_parts(pool, (uint64_t)expected, PART_NANOSECONDS, PARTS_A_THREAD);
-    Run run = {kernel->entry, grid, counters,
+        windows ? fx_pool_parts(pool, (uint64_t)expected, SCATTER_PART_NANOSECONDS,
+                                SCATTER_PARTS_A_THREAD)
+                : fx_pool_parts(pool, (uint64_t)expected, PART_NANOSECONDS, PARTS_A_THREAD);
+    Run run = {kernel->entry,
+               grid,
+               counters,
+               parts > 1 ? windows : NULL,
                .blocks = (grid->width + FX_NATIVE_LANES - 1) / FX_NATIVE_LANES,
                .bands = least(parts, grid->end_row)};
     run.pieces = least(parts / run.bands, run.blocks);

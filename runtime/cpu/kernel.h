@@ -19,8 +19,9 @@ FxStatus fx_cpu_kernel_load(const FxKernelCode *code, FxTarget target, FxCpuKern
                             FxError *error);
 void fx_cpu_kernel_free(FxCpuKernel *kernel);
 
-/* `grid` is all of the work, and `counters` has a row for each thread of the pool. */
+/* `grid` is all of the work. `counters` has a row for each thread of the pool, and so has `windows`
+ * unless it is null, as it may be for one thread or a kernel that does not scatter. */
 void fx_cpu_kernel_run(FxCpuKernel *kernel, FxPool *pool, const FxNativeWork *grid,
-                       FxCounters *counters);
+                       FxCounters *counters, FxNativeWindow *windows);
 
 #endif

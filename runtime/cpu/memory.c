@@ -4,9 +4,11 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 enum {
     HUGE_PAGE = 2 << 20,
+    PAGE = 64 << 10, /* a multiple of every small page */
     LARGE = HUGE_PAGE / 2,
 };
 
@@ -33,7 +35,7 @@ FxStatus fx_memory_reserve(FxMemory *memory, size_t size, FxError *error) {
     if (size <= memory->size)
         return FX_OK;
     fx_memory_free(memory);
-    const size_t unit = size > LARGE ? HUGE_PAGE : FX_CACHE_LINE;
+    const size_t unit = size > LARGE ? PAGE : FX_CACHE_LINE;
     const size_t rounded = (size + unit - 1) / unit * unit;
     void *data = rounded > LARGE ? map_large(rounded) : allocate_small(rounded);
     if (!data)
@@ -49,4 +51,8 @@ void fx_memory_free(FxMemory *memory) {
     else
         free(memory->data);
     *memory = (FxMemory){0};
+}
+
+uint64_t fx_memory_installed(void) {
+    return (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
 }

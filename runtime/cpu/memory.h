@@ -5,6 +5,7 @@
 #include "base/error.h"
 
 #include <stddef.h>
+#include <stdint.h>
 
 enum {
     FX_CACHE_LINE = 64
@@ -19,5 +20,8 @@ typedef struct {
 /* Makes it hold at least `size` bytes. If it has to grow, it is all zeros again. */
 FxStatus fx_memory_reserve(FxMemory *memory, size_t size, FxError *error);
 void fx_memory_free(FxMemory *memory);
+
+/* The bytes that the machine has, free or not. */
+uint64_t fx_memory_installed(void);
 
 #endif

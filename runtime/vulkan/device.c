@@ -238,6 +238,7 @@ static const FxDeviceCalls calls = {
     .dispatch = dispatch,
     .fill = fill,
     .copy = copy,
+    .move = copy, /* the host cannot tell whether a gate is shut, and so whether to trade */
     .sort = sort,
     .scan = scan,
     .begin_gate = begin_gate,

@@ -92,7 +92,7 @@ static FxStatus dispatch(FxDevice *device, const FxDispatch *work, FxError *erro
         assert_true(code->bindings.items[i].columns <= work->buffers[i]->columns);
         if (code->bindings.items[i].access & FX_WRITES)
             assert_int_equal(work->buffers[i]->length, (uint32_t)elements);
-        for (uint32_t j = 0; j < i; j++)
+        for (uint32_t j = 0; j < i && work->buffers[i]->length; j++)
             assert_ptr_not_equal(work->buffers[i], work->buffers[j]);
     }
     return spend(device, error);
@@ -156,8 +156,8 @@ static FxStatus finish(FxDevice *device, uint64_t counters[FX_MAX_COUNTERS], FxE
 FxPlayer *strict_player(const FxPlan *plan, StrictDevice *device) {
     static const FxDeviceCalls calls = {strict_close, new_buffer,   free_buffer, new_kernel,
                                         free_kernel,  write_column, read_column, dispatch,
-                                        fill,         copy,         sort,        scan,
-                                        begin_gate,   end_gate,     finish};
+                                        fill,         copy,         copy,        sort,
+                                        scan,         begin_gate,   end_gate,    finish};
     *device = (StrictDevice){.base = {&calls, "strict"}, .budget = 2000};
     FxError error;
     FxPlayer *player;

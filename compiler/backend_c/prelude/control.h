@@ -1,18 +1,4 @@
-/* Scatters, and loops whose range differs from lane to lane. */
-
-#define FX_SCATTER_LANES(op)                                                                     \
-    FX_OUTLINE void v_scatter_##op(Word *column, Word length, Mask mask, Words index, Words a) { \
-        Word lanes = v_lanes(v_both(mask, v_ult(index, v_words(length))));                       \
-        for (; lanes; lanes &= lanes - 1) {                                                      \
-            const int lane = __builtin_ctz(lanes);                                               \
-            s_scatter_##op(column + v_lane(index, lane), v_lane(a, lane));                       \
-        }                                                                                        \
-    }
-FX_SCATTER_LANES(add)
-FX_SCATTER_LANES(smin)
-FX_SCATTER_LANES(smax)
-FX_SCATTER_LANES(umin)
-FX_SCATTER_LANES(umax)
+/* Loops whose range differs from lane to lane. */
 
 /* Whether a counter that is under `to` still is after a step, which must not wrap. */
 #define v_goes_on(counter, to, step) v_ult(step, v_sub(to, counter))

@@ -141,25 +141,6 @@ FX_INLINE Word s_sdiv(Word a, Word b) {
 #define s_not(a) (!(a))
 #define s_select(c, a, b) ((c) ? (a) : (b))
 
-#define fx_column(binding, column) \
-    (work->buffers[binding].words + (column) * (uint64_t)work->buffers[binding].stride)
+#define fx_column(binding, column) (work->buffers[binding].columns[column])
 
 #define s_load(column, length, index) (column)[s_umin(index, length)]
-
-/* Combines a word into memory that other threads are combining into. */
-FX_INLINE void s_scatter_add(Word *place, Word word) {
-    __atomic_fetch_add(place, word, __ATOMIC_RELAXED);
-}
-
-#define FX_SCATTER(op)                                                                 \
-    FX_INLINE void s_scatter_##op(Word *place, Word word) {                            \
-        Word old = __atomic_load_n(place, __ATOMIC_RELAXED);                           \
-        while (s_##op(old, word) != old &&                                             \
-               !__atomic_compare_exchange_n(place, &old, word, true, __ATOMIC_RELAXED, \
-                                            __ATOMIC_RELAXED)) {                       \
-        }                                                                              \
-    }
-FX_SCATTER(smin)
-FX_SCATTER(smax)
-FX_SCATTER(umin)
-FX_SCATTER(umax)
