@@ -52,7 +52,13 @@ void fx_difference_explain(const FxPlayer *player, FxError *error) {
         explain_counter(player->plan, &found, error);
         return;
     }
+    /* Of the buffers that share the storage, it is the one that was changed last. */
+    uint32_t latest = FX_NONE;
     for (uint32_t i = 0; i < player->plan->buffers.count; i++)
-        if (player->slots[i].buffer == found.column.buffer)
-            explain_column(&player->plan->buffers.items[i], &found, error);
+        if (player->slots[i].buffer == found.column.buffer &&
+            (latest == FX_NONE ||
+             player->lodgings[i].changed_at > player->lodgings[latest].changed_at))
+            latest = i;
+    if (latest != FX_NONE)
+        explain_column(&player->plan->buffers.items[latest], &found, error);
 }

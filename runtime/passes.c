@@ -45,7 +45,10 @@ static FxStatus run_kernel(FxPlayer *player, const FxPass *pass, FxError *error)
         const uint32_t buffer = pass->kernel.buffers.items[i];
         if (code->bindings.items[i].access & FX_WRITES && !is_skipped(player, code, i, buffer))
             FX_TRY(expect_length(player, buffer, elements, error));
-        buffers[i] = player->slots[buffer].buffer;
+        /* What a skipped pass would have made reads as zeros, never as another array's words. */
+        const bool is_blank =
+            player->lifetimes[buffer].may_be_skipped && !fx_storage_is_current(player, buffer);
+        buffers[i] = is_blank ? player->blank : player->slots[buffer].buffer;
     }
     for (uint32_t i = 0; i < code->uniform_count; i++) {
         const FxUniform uniform = pass->kernel.uniforms.items[i];
@@ -89,19 +92,23 @@ static FxStatus run_sort(FxPlayer *player, const FxPass *pass, FxError *error) {
     return player->device->calls->sort(player->device, &sort, error);
 }
 
-static void forget_uploads(FxPlayer *player, const FxPass *pass) {
+static void note_changes(FxPlayer *player, const FxPass *pass) {
     FxUse uses[FX_MAX_BINDINGS];
     const uint32_t count = fx_pass_uses(player->plan, pass, uses);
-    for (const FxUse *use = uses; use < uses + count; use++)
-        for (uint32_t i = 0; use->is_changed && i < use->count; i++)
+    for (const FxUse *use = uses; use < uses + count; use++) {
+        if (!use->is_changed)
+            continue;
+        player->lodgings[use->buffer].changed_at = ++player->changes;
+        for (uint32_t i = 0; i < use->count; i++)
             player->slots[use->buffer].uploads[use->first + i] = NULL;
+    }
 }
 
-FxStatus fx_pass_run(FxPlayer *player, const FxPass *pass, FxError *error) {
+FxStatus fx_pass_run(FxPlayer *player, const FxPass *pass, bool is_move, FxError *error) {
     if (pass->kind == FX_PASS_UPLOAD &&
         player->slots[pass->upload.target.buffer].uploads[pass->upload.target.column] == pass)
         return FX_OK;
-    forget_uploads(player, pass);
+    note_changes(player, pass);
     FxDevice *device = player->device;
     switch (pass->kind) {
     case FX_PASS_KERNEL:
@@ -112,8 +119,9 @@ FxStatus fx_pass_run(FxPlayer *player, const FxPass *pass, FxError *error) {
     case FX_PASS_COPY:
         FX_TRY(expect_length(player, pass->copy.target.buffer, length_of(player, pass->copy.source),
                              error));
-        return device->calls->copy(device, fx_resources_column(player, pass->copy.target),
-                                   fx_resources_column(player, pass->copy.source), error);
+        return (is_move ? device->calls->move : device->calls->copy)(
+            device, fx_resources_column(player, pass->copy.target),
+            fx_resources_column(player, pass->copy.source), error);
     case FX_PASS_UPLOAD:
         return run_upload(player, pass, error);
     case FX_PASS_SORT:

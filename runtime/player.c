@@ -11,7 +11,7 @@
 static bool list_passes(FxPlayer *player) {
     const FxPlan *plan = player->plan;
     for (uint32_t i = 0; i < plan->routines.count; i++) {
-        player->routines[i] = (FxRoutineState){player->stats.pass_count, FX_NONE, false};
+        player->routines[i] = (FxRoutineState){player->stats.pass_count, .system = FX_NONE};
         player->stats.pass_count += plan->routines.items[i].passes.count;
     }
     for (uint32_t i = 0; i < plan->systems.count; i++) {
@@ -29,6 +29,22 @@ static bool list_passes(FxPlayer *player) {
     return true;
 }
 
+static bool find_lifetimes(FxPlayer *player) {
+    const FxPlan *plan = player->plan;
+    if (!TABLE(player, player->lifetimes, plan->buffers.count) ||
+        !TABLE(player, player->lodgings, plan->buffers.count) ||
+        !TABLE(player, player->is_move, player->stats.pass_count) ||
+        !fx_lifetimes_find(plan, player->lifetimes))
+        return false;
+    for (uint32_t i = 0; i < plan->buffers.count; i++)
+        player->lodgings[i].host = FX_NONE;
+    bool *is_move = player->is_move;
+    for (uint32_t i = 0; i < plan->routines.count; i++)
+        for (uint32_t j = 0; j < plan->routines.items[i].passes.count; j++)
+            *is_move++ = fx_lifetimes_allow_move(plan, player->lifetimes, i, j);
+    return true;
+}
+
 static bool make_tables(FxPlayer *player) {
     const FxPlan *plan = player->plan;
     if (!TABLE(player, player->registers, plan->register_count) ||
@@ -42,7 +58,7 @@ static bool make_tables(FxPlayer *player) {
     for (uint32_t i = 0; i < plan->buffers.count; i++)
         if (!TABLE(player, player->slots[i].uploads, plan->buffers.items[i].columns.count))
             return false;
-    return list_passes(player);
+    return list_passes(player) && find_lifetimes(player);
 }
 
 FxStatus fx_player_new(const FxPlan *plan, FxPlayer **player, FxError *error) {

@@ -70,7 +70,7 @@ FxStatus fx_player_film(FxPlayer *player, FxFilm *film, FxError *error);
 /* `frame` may lie between two frames' starts. */
 double fx_frame_time(const FxFilm *film, double frame);
 double fx_sample_time(const FxFilm *film, uint32_t frame, uint32_t sample);
-/* What the buffers behind "image" take on a device, worked out without allocating them. */
+/* What the buffers and scratch behind "image" take on a device, worked out without allocating. */
 FxStatus fx_player_memory(FxPlayer *player, uint64_t *bytes, FxError *error);
 
 /* Called before each simulation step. Returning false ends the run with FX_MACHINE, and leaves the
@@ -110,7 +110,7 @@ typedef struct {
 typedef struct {
     uint64_t steps, frames;
     double step_seconds, frame_seconds; /* a frame's time leaves out its steps */
-    uint64_t peak_bytes;                /* of buffers */
+    uint64_t peak_bytes;                /* of buffers and scratch */
     uint64_t counters[FX_MAX_COUNTERS]; /* named by the plan */
     uint32_t pass_count;
     const FxPassTime *passes;

@@ -3,6 +3,7 @@
 #define FX_RUNTIME_PLAYER_PARTS_H
 
 #include "runtime/device.h"
+#include "runtime/lifetimes.h"
 #include "runtime/player.h"
 
 /* One of the plan's buffers. State trades these whole. */
@@ -14,10 +15,19 @@ typedef struct {
     bool is_wanted;         /* by the output being sized */
 } FxSlot;
 
+/* Where a buffer is stored. Its host is itself, or a temporary of its length with enough columns.
+ */
+typedef struct {
+    uint32_t host;       /* FX_NONE until an output wants it */
+    uint32_t next_guest; /* of the same host, or FX_NONE */
+    uint64_t changed_at; /* by the player's count of changes */
+} FxLodging;
+
 typedef struct {
     uint32_t first_pass; /* its place among the player's `pass_times` */
     uint32_t system;     /* whose routine it is, or FX_NONE */
     bool is_wanted;
+    uint64_t began_at; /* by the player's count of changes */
 } FxRoutineState;
 
 enum {
@@ -52,10 +62,16 @@ struct FxPlayer {
     FxDevice *device;
     FxDeviceChoice choice;
     FxSlot *slots;
+    FxLifetime *lifetimes;
+    FxLodging *lodgings;
+    uint64_t changes;
+    FxDeviceBuffer *blank;    /* has no elements, and stands in for a temporary that was skipped */
+    bool *is_move;            /* for each pass, in the order of `pass_times` */
     FxDeviceKernel **kernels; /* null until needed */
     FxRoutineState *routines;
     bool *is_ready; /* for each output: all that it needs is made */
     uint64_t held_bytes, memory_limit;
+    uint64_t scratch_bytes; /* among those held */
     uint32_t memory_copies; /* of each buffer that count against the limit */
     uint32_t *staging;      /* a column on its way to or from the device */
     uint32_t staging_length;
@@ -107,10 +123,18 @@ FxDeviceColumn fx_resources_column(const FxPlayer *player, FxColumn column);
 /* Makes `staging` hold at least this many words. */
 FxStatus fx_resources_stage(FxPlayer *player, uint32_t length, FxError *error);
 
+/* storage.c */
+/* Gives a host to each wanted buffer that has none, and makes their hosts wanted. */
+void fx_storage_assign(FxPlayer *player);
+/* What the wanted routines take beside their buffers: room for sorts, scatters and hashes. */
+uint64_t fx_storage_scratch(const FxPlayer *player);
+/* False for a temporary that this run of its routine has not written. */
+bool fx_storage_is_current(const FxPlayer *player, uint32_t buffer);
+
 /* passes.c */
 /* Checks a pass against the registers and lengths of the moment, and hands it to the device. Seeks
- * and repeats are the routine's work. */
-FxStatus fx_pass_run(FxPlayer *player, const FxPass *pass, FxError *error);
+ * and repeats are the routine's work. A copy that `is_move` may spoil its source. */
+FxStatus fx_pass_run(FxPlayer *player, const FxPass *pass, bool is_move, FxError *error);
 /* False if the product is 2^31 or more. */
 bool fx_extent_product(const uint32_t extent[3], uint32_t *product);
 

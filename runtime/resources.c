@@ -37,13 +37,17 @@ void fx_resources_hold(FxPlayer *player, uint64_t bytes) {
         player->stats.peak_bytes = player->held_bytes;
 }
 
+/* All that share its storage lose their place too. */
 static void free_buffer(FxPlayer *player, uint32_t buffer) {
-    FxSlot *slot = &player->slots[buffer];
-    if (!slot->buffer)
-        return;
-    player->device->calls->free_buffer(player->device, slot->buffer);
-    slot->buffer = NULL;
-    player->held_bytes -= bytes_of(player, buffer);
+    const uint32_t host = player->lodgings[buffer].host;
+    if (host != FX_NONE && player->slots[host].buffer) {
+        player->device->calls->free_buffer(player->device, player->slots[host].buffer);
+        player->held_bytes -= bytes_of(player, host);
+    }
+    for (uint32_t guest = host; guest != FX_NONE; guest = player->lodgings[guest].next_guest) {
+        player->slots[guest].buffer = NULL;
+        player->lodgings[guest].host = FX_NONE;
+    }
 }
 
 void fx_resources_free(FxPlayer *player) {
@@ -54,6 +58,11 @@ void fx_resources_free(FxPlayer *player) {
             player->device->calls->free_kernel(player->device, player->kernels[i]);
         player->kernels[i] = NULL;
     }
+    if (player->blank)
+        player->device->calls->free_buffer(player->device, player->blank);
+    player->blank = NULL;
+    player->held_bytes -= player->scratch_bytes;
+    player->scratch_bytes = 0;
     free(player->staging);
     player->staging = NULL;
     player->staging_length = 0;
@@ -123,7 +132,7 @@ static void want_system(FxPlayer *player, const FxSystem *system) {
     }
 }
 
-/* Marks the routines and buffers that an output may use, and no others. */
+/* Marks the routines and buffers that an output may use, and gives those their hosts. */
 static void want_output(FxPlayer *player, const FxOutput *output) {
     const FxPlan *plan = player->plan;
     for (uint32_t i = 0; i < plan->buffers.count; i++)
@@ -138,6 +147,11 @@ static void want_output(FxPlayer *player, const FxOutput *output) {
     for (uint32_t i = 0; output->is_array && i < output->fields.count; i++)
         if (output->fields.items[i].column.buffer != FX_NONE)
             player->slots[output->fields.items[i].column.buffer].is_wanted = true;
+    fx_storage_assign(player);
+}
+
+static bool is_wanted_host(const FxPlayer *player, uint32_t buffer) {
+    return player->slots[buffer].is_wanted && player->lodgings[buffer].host == buffer;
 }
 
 FxStatus fx_player_memory(FxPlayer *player, uint64_t *bytes, FxError *error) {
@@ -146,18 +160,24 @@ FxStatus fx_player_memory(FxPlayer *player, uint64_t *bytes, FxError *error) {
         return FX_FAIL(error, FX_BAD_INPUT, "the scene has no image");
     FX_TRY(fx_player_settle(player, error));
     want_output(player, image);
-    *bytes = 0;
+    *bytes = fx_storage_scratch(player);
     for (uint32_t i = 0; i < player->plan->buffers.count; i++)
-        if (player->slots[i].is_wanted)
+        if (is_wanted_host(player, i))
             *bytes = saturating_add(*bytes, bytes_of(player, i));
     return FX_OK;
 }
 
+/* Scratch is kept, so only what goes beyond it is new. */
+static uint64_t new_scratch(const FxPlayer *player) {
+    const uint64_t bytes = fx_storage_scratch(player);
+    return bytes > player->scratch_bytes ? bytes - player->scratch_bytes : 0;
+}
+
 /* What the player will hold once the wanted buffers are made. */
 static uint64_t bytes_needed(const FxPlayer *player) {
-    uint64_t bytes = player->held_bytes;
+    uint64_t bytes = player->held_bytes + new_scratch(player);
     for (uint32_t i = 0; i < player->plan->buffers.count; i++)
-        if (player->slots[i].is_wanted && !player->slots[i].buffer)
+        if (is_wanted_host(player, i) && !player->slots[i].buffer)
             bytes = saturating_add(bytes, bytes_of(player, i));
     return bytes;
 }
@@ -190,6 +210,20 @@ static FxStatus make_buffer(FxPlayer *player, uint32_t index, FxError *error) {
     return status;
 }
 
+static FxStatus make_blank(FxPlayer *player, FxError *error) {
+    uint32_t columns = 0;
+    for (uint32_t i = 0; i < player->plan->buffers.count; i++)
+        if (player->lifetimes[i].may_be_skipped &&
+            player->plan->buffers.items[i].columns.count > columns)
+            columns = player->plan->buffers.items[i].columns.count;
+    if (player->blank || !columns)
+        return FX_OK;
+    FxDeviceBuffer *blank;
+    FX_TRY(player->device->calls->new_buffer(player->device, 0, columns, &blank, error));
+    player->blank = blank;
+    return FX_OK;
+}
+
 static FxStatus make_kernels(FxPlayer *player, const FxRoutine *routine, FxError *error) {
     for (uint32_t i = 0; i < routine->passes.count; i++) {
         const FxPass *pass = &routine->passes.items[i];
@@ -214,13 +248,20 @@ FxStatus fx_resources_prepare(FxPlayer *player, const FxOutput *output, FxError 
     const uint64_t bytes = bytes_needed(player);
     FX_TRY(check_fit(player, bytes, error));
     for (uint32_t i = 0; i < plan->buffers.count; i++) {
-        if (!player->slots[i].is_wanted || player->slots[i].buffer)
+        if (!is_wanted_host(player, i) || player->slots[i].buffer)
             continue;
         const FxStatus status = make_buffer(player, i, error);
         if (status != FX_OK)
             return FX_FAIL(error, status, "array '%s', in a scene that needs %s: %s",
                            plan->buffers.items[i].name, fx_size_text(bytes).text, error->message);
     }
+    for (uint32_t i = 0; i < plan->buffers.count; i++)
+        if (player->slots[i].is_wanted)
+            player->slots[i].buffer = player->slots[player->lodgings[i].host].buffer;
+    const uint64_t scratch = new_scratch(player);
+    player->scratch_bytes += scratch;
+    fx_resources_hold(player, scratch);
+    FX_TRY(make_blank(player, error));
     for (uint32_t i = 0; i < plan->routines.count; i++)
         if (player->routines[i].is_wanted)
             FX_TRY(make_kernels(player, &plan->routines.items[i], error));

@@ -60,7 +60,8 @@ static FxStatus run_repeat(FxPlayer *player, uint32_t routine, uint32_t index, F
 static FxStatus run_timed(FxPlayer *player, uint32_t routine, uint32_t index, double *seconds,
                           FxError *error) {
     const double start = fx_player_clock(player);
-    FxStatus status = fx_pass_run(player, pass_at(player, routine, index), error);
+    const bool is_move = player->is_move[player->routines[routine].first_pass + index];
+    FxStatus status = fx_pass_run(player, pass_at(player, routine, index), is_move, error);
     if (status == FX_OK && player->choice.time_passes)
         status = fx_player_finish(player, error);
     *seconds += fx_player_clock(player) - start;
@@ -92,5 +93,6 @@ static FxStatus run_passes(FxPlayer *player, uint32_t routine, uint32_t from, ui
 FxStatus fx_routine_run(FxPlayer *player, uint32_t routine, FxError *error) {
     const FxRoutine *work = &player->plan->routines.items[routine];
     FX_TRY(fx_bytecode_run(&work->code, player->registers, player->plan->assets.items, error));
+    player->routines[routine].began_at = player->changes;
     return run_passes(player, routine, 0, work->passes.count, error);
 }

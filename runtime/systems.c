@@ -26,7 +26,7 @@ static void trade(FxPlayer *player, FxState state) {
 static FxStatus copy_to_back(FxPlayer *player, FxState state, FxError *error) {
     for (uint32_t i = 0; i < player->plan->buffers.items[state.front].columns.count; i++) {
         const FxPass copy = {.kind = FX_PASS_COPY, .copy = {{state.back, i}, {state.front, i}}};
-        FX_TRY(fx_pass_run(player, &copy, error));
+        FX_TRY(fx_pass_run(player, &copy, false, error));
     }
     return FX_OK;
 }

@@ -137,7 +137,8 @@ static void makes_only_what_runs(void **state) {
     restart();
     uint64_t bytes;
     assert_ok(fx_player_memory(player, &bytes, &error));
-    assert_int_equal(bytes, 4 * (4 * PARTICLES + 4 + SCENE_WIDTH * SCENE_HEIGHT));
+    assert_int_equal(
+        bytes, 4 * (4 * PARTICLES + PARTICLES /* to hash */ + 4 + SCENE_WIDTH * SCENE_HEIGHT));
     assert_ok(run("fps", 0));
     assert_int_equal(device.made, 0);
     assert_ok(run("image", 0));
