@@ -41,7 +41,7 @@ tint = palette(
 // What is near is larger and brighter.
 near = 250 / depth_of(particle.position)
 
-wakes = trails(school, fraction: 0.14, samples: 10, interval: 3)
+wakes = trails(school, fraction: 0.12, samples: 10, interval: 3)
 
 // Specks that hang in the water all round, for a sense of depth.
 specks = simulate(emitter(count: 500, shape: .box, size: (520, 300, 380), speed: 1.5), rate: 1)
@@ -71,7 +71,7 @@ main = scene(
                     width: 2 * near,
                     taper: 0.9,
                     color: tint,
-                    opacity: 0.4 * near * near,
+                    opacity: 0.5 * near * near,
                     blend: .add,
                 ),
                 points(

@@ -52,7 +52,7 @@ main = scene(
         shot(
             duration: 10s,
             camera: orbit(
-                distance: keys(0s: 315, 10s: 275),
+                distance: keys(0s: 335, 10s: 275),
                 azimuth: keys(0s: -32deg, 10s: 14deg),
                 elevation: keys(0s: 22deg, 10s: 15deg),
                 target: (0, -12, 0),

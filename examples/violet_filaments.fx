@@ -21,7 +21,7 @@ cloud = simulate(
     warmup: 8s,
 )
 
-filaments = trails(cloud, fraction: 0.045, samples: 22, interval: 5)
+filaments = trails(cloud, fraction: 0.04, samples: 22, interval: 5)
 
 hue = palette(
     [#3c34f0, #7034f8, #a848ff, #e858e8, #ffb0e0],
@@ -45,12 +45,12 @@ main = scene(
             layers: [
                 points(
                     cloud,
-                    size: 60,
+                    size: 40,
                     softness: 1,
                     color: tint,
-                    opacity: 0.012,
+                    opacity: 0.022,
                     blend: .add,
-                    where: fraction(0.012),
+                    where: fraction(0.006),
                 ),
                 points(
                     cloud,

@@ -54,7 +54,7 @@ main = scene(
             layers: [
                 vectors(
                     sparks,
-                    scale: -0.2s,
+                    scale: -0.18s,
                     width: 1.6 * near,
                     taper: 0.6,
                     fade: 1,
