@@ -87,7 +87,8 @@ private fn kept_links(possible: array, const capacity: int, const may_overflow: 
 /// `limit` links in all, the shortest are drawn. A link loses `fade` of its opacity as its length
 /// nears `radius`. It also fades out as another is about to take its place, so neighbours that tie
 /// for a place are not linked. Each end takes the width and colour of its own particle, and
-/// `where:` must hold for both. `blend` is as for `points`.
+/// `where:` must hold for both. `blend` is as for `points`. Where thousands of particles are within
+/// `radius` of one, a sample of them is searched, and its links may flicker.
 fn links(
     particles: Particles,
     uniform radius: float = 10 in 0..unbounded,

@@ -6,7 +6,8 @@
 
 enum {
     THREE_EACH,
-    FORTY_IN_ALL
+    FORTY_IN_ALL,
+    OPAQUE
 };
 enum {
     NODES = 60
@@ -79,6 +80,11 @@ static double unit_clamped(double x) {
     return fmin(fmax(x, 0), 1);
 }
 
+static double strength_of(Link link, Rule rule) {
+    return (1 - rule.fade * link.length / rule.radius) *
+           unit_clamped(5 * (1 - link.length / link.ending));
+}
+
 /* Red and green, as x and y, of a link two pixels wide. */
 static Vec link_light(const Network *network, Link link, Rule rule, Vec at) {
     const Vec from = on_sheet(network->places[link.from]);
@@ -88,10 +94,8 @@ static Vec link_light(const Network *network, Link link, Rule rule, Vec at) {
     const double covered =
         unit_clamped(1.5 - across) *
         (unit_clamped(along + 0.5) - unit_clamped(along - vec_length(span) + 0.5));
-    const double strength = (1 - rule.fade * link.length / rule.radius) *
-                            unit_clamped(5 * (1 - link.length / link.ending));
     const double id = link.from + (link.to - link.from) * unit_clamped(along / vec_length(span));
-    return vec_scale((Vec){1, id / NODES, 0}, 0.25 * covered * strength);
+    return vec_scale((Vec){1, id / NODES, 0}, 0.25 * covered * strength_of(link, rule));
 }
 
 /* Gives how many links there are. */
@@ -126,6 +130,36 @@ static void only_selected_particles_are_linked_or_are_rivals(void **state) {
 static void the_limit_keeps_the_shortest(void **state) {
     assert_int_equal(assert_network(*state, (Rule){FORTY_IN_ALL, 26, 0, 0}, 0), 40);
     assert_in_range(assert_network(*state, (Rule){FORTY_IN_ALL, 8, 0, 0}, 0), 5, 39);
+}
+
+static bool is_on_a_link(const Network *network, Rule rule, Vec at) {
+    for (size_t i = 0; i < network->count; i++) {
+        const Link link = network->links[i];
+        const Vec from = on_sheet(network->places[link.from]);
+        const Vec span = vec_sub(on_sheet(network->places[link.to]), from);
+        const double along = vec_dot(vec_sub(at, from), span) / vec_dot(span, span);
+        const double across = fabs(vec_cross(vec_sub(at, from), vec_unit(span)).z);
+        if (along > 0 && along < 1 && across < 2 * strength_of(link, rule))
+            return true;
+    }
+    return false;
+}
+
+static void opaque_links_thin_away(void **state) {
+    Stage *stage = *state;
+    const Rule rule = {THREE_EACH, 12, 0.8, 0};
+    SET(stage, "radius", rule.radius);
+    SET(stage, "fade", rule.fade);
+    const Network *network = search(stage, rule, 0);
+    double area = 0;
+    for (uint32_t i = 0; i < SHEET_WIDTH * SHEET_HEIGHT; i++)
+        for (int k = 0; k < 5; k++) {
+            const Vec offset = {0.2 * k - 0.4, 0.2 * (2 * k % 5) - 0.4, 0};
+            area += is_on_a_link(network, rule, vec_add(pixel_place(i), offset)) / 5.0;
+        }
+    const Frame frame = draw_sheet(stage, OPAQUE, 0);
+    assert_ink(frame, area, 0.02);
+    assert_near(ink_of(frame, 0).peak, 1, 0);
 }
 
 static int signature(const Network *network) {
@@ -182,6 +216,7 @@ int main(void) {
         STAGE_TEST(each_pair_that_chose_each_other_is_drawn_once),
         STAGE_TEST(only_selected_particles_are_linked_or_are_rivals),
         STAGE_TEST(the_limit_keeps_the_shortest),
+        STAGE_TEST(opaque_links_thin_away),
         STAGE_TEST(links_come_and_go_gradually),
         STAGE_TEST(no_radius_and_no_distance_give_no_links),
         STAGE_TEST(the_eye_may_be_among_them),

@@ -19,4 +19,5 @@ main = sheet([
         nodes, radius, 6, limit: 40, width: 2 * px, color: tint, opacity: 0.25, blend: .add,
         fade: fade, enabled: show == 1,
     ),
+    links(nodes, radius, width: 4 * px, blend: .opaque, fade: fade, enabled: show == 2),
 ])
