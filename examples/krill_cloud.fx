@@ -3,8 +3,6 @@
 /// How many swim.
 param count = 5_000 in 1..200_000
 
-water = #03141f
-
 schools = simulate(
     from: emitter(count: count, size: (120, 50, 70), speed: 14, heading: (1, 0, 0), spread: 0.4),
     forces: [
@@ -16,6 +14,7 @@ schools = simulate(
     ],
     min_speed: 9,
     max_speed: 30,
+    rate: 30,
     max_acceleration: 60,
     turn_rate: 5,
     warmup: 5s,
@@ -23,10 +22,10 @@ schools = simulate(
 
 // Red light is the first that water takes.
 far = smoothstep(130, 340, depth_of(particle.position))
-tint = mix(palette([#ff7a55, #ffb08a, #ffe2c8], particle.random), #12566b, 0.92 * far)
+tint = mix(palette([#ff7a55, #ffb08a, #ffe2c8], particle.random), #0f4a5e, 0.92 * far)
 
 main = scene(
-    background: water,
+    sky: gradient_sky(zenith: #12607a, horizon: #05222f, ground: #010609),
     shots: [
         shot(
             duration: 10s,
@@ -36,8 +35,9 @@ main = scene(
                 elevation: 4deg,
             ),
             layers: [
-                light(direction: (0.3, -1, -0.45), color: 1.25, ambient: (0.2, 0.3, 0.38), shadow: 0),
-                instances(schools, model: krill, size: 3.2 + 1.6 * particle.random, color: tint),
+                light(direction: (0.3, -1, -0.45), color: 1.25, ambient: (0.2, 0.26, 0.3), shadow: 0),
+                instances(schools, model: krill, size: 3 + 1.6 * particle.random, color: tint),
+                links(schools, radius: 12, per_particle: 2, limit: 1_500, color: #7fdcf0, opacity: 0.3, where: fraction(0.25)),
             ],
         ),
     ],

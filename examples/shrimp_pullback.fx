@@ -27,13 +27,14 @@ swarm = simulate(
 )
 
 // The distance grows by a steady factor, which is what looks like a steady pull.
-reach = 15 * pow(30, keys(1s: 0, 9.5s: 1, curve: .bezier))
-far = smoothstep(0.9 * reach, 1.3 * reach + 110, depth_of(particle.position))
-tint = mix(palette([#ff6f4a, #ffa77f, #ffdcc0], particle.random), #07303f, 0.95 * far)
-followed = trails(swarm, fraction: 0.02, samples: 20, interval: 3)
+reach = 15 * pow(22, keys(1s: 0, 9.5s: 1, curve: .bezier))
+far = smoothstep(0.9 * reach, 1.3 * reach + 170, depth_of(particle.position))
+tint = mix(palette([#ff6f4a, #ffa77f, #ffdcc0], particle.random), #0a3a4c, 0.95 * far)
+followed = trails(swarm, fraction: 0.02, samples: 24, interval: 3)
 
 main = scene(
-    background: #020d14,
+    sky: gradient_sky(zenith: #0e5068, horizon: #05202d, ground: #01070b),
+    vignette: 0.45,
     shots: [
         shot(
             duration: 10s,
@@ -57,7 +58,7 @@ main = scene(
                 ),
                 links(swarm, radius: 7, per_particle: 2, color: #58c8e8, opacity: 0.2 * (1 - far), where: !is_hero),
                 curves(followed, width: 1.3, color: #7fe3ff, opacity: 0.6 * (1 - far), blend: .add, where: !is_hero),
-                glyphs(swarm, glyph: .ring, size: 6, space: .world, color: #bff4ff, opacity: 0.8 * (1 - far), where: fraction(0.02) && !is_hero),
+                glyphs(swarm, glyph: .ring, size: 6, space: .world, color: #bff4ff, opacity: 0.8 * (1 - far), where: fraction(0.006) && !is_hero),
             ],
         ),
     ],
