@@ -1,7 +1,7 @@
 // Schools of krill drift through deep water, each turning as one.
 
 /// How many swim.
-param count = 5_000 in 1..200_000
+param count = 4_000 in 1..200_000
 
 schools = simulate(
     from: emitter(count: count, size: (120, 50, 70), speed: 14, heading: (1, 0, 0), spread: 0.4),
@@ -25,7 +25,7 @@ far = smoothstep(130, 340, depth_of(particle.position))
 tint = mix(palette([#ff7a55, #ffb08a, #ffe2c8], particle.random), #0f4a5e, 0.92 * far)
 
 main = scene(
-    sky: gradient_sky(zenith: #12607a, horizon: #05222f, ground: #010609),
+    background: #04202d,
     shots: [
         shot(
             duration: 10s,
@@ -35,9 +35,9 @@ main = scene(
                 elevation: 4deg,
             ),
             layers: [
-                light(direction: (0.3, -1, -0.45), color: 1.25, ambient: (0.2, 0.26, 0.3), shadow: 0),
+                light(direction: (0.3, -1, -0.45), color: 1.25, ambient: (0.2, 0.3, 0.37), shadow: 0),
                 instances(schools, model: krill, size: 3 + 1.6 * particle.random, color: tint),
-                links(schools, radius: 12, per_particle: 2, limit: 1_500, color: #7fdcf0, opacity: 0.3, where: fraction(0.25)),
+                links(schools, radius: 8, per_particle: 2, limit: 1_000, color: #7fdcf0, opacity: 0.3, where: fraction(0.25)),
             ],
         ),
     ],

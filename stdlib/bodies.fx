@@ -38,8 +38,9 @@ krill = lofted([
     [krill_head, krill_tail, krill_fan, krill_flippers, krill_eyes, krill_feelers, krill_beak, krill_legs, krill_paddles],
     [coarsened([krill_head, krill_tail], 6, 6), coarsened([krill_flippers, krill_eyes], 3, 4), coarsened(krill_feelers, 4, 3), coarsened(krill_legs, 3, 3)],
     [coarsened(krill_outline, 5, 4), coarsened([krill_flippers, krill_eyes], 2, 4), coarsened(krill_feelers[0], 2, 3)],
-    coarsened(krill_outline, 4, 3),
-    coarsened(krill_outline, 2, 4),
+    coarsened(krill_outline, 5, 4),
+    coarsened(krill_outline, 3, 3),
+    coarsened(krill_outline, 2, 3),
 ], (0, 1, 0))
 
 private fish_back = (0.55, 0.62, 0.68)

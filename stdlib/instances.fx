@@ -5,14 +5,14 @@ private record Instance(axes: Axes, color: vec3, stroke: vec2, is_drawn: bool)
 
 // A copy gets at most a triangle for this many pixels of its length squared, or for a multiple of
 // it when the frame's triangles would not fit otherwise.
-private pixels_per_triangle = 28
+private pixels_per_triangle = 32
 private detail_cuts = [1, 4, 16, 1 << 30]
 
 // A copy under this many pixels long is shaded once for each triangle, not for each pixel.
 private flat_length = 64
 
 // Room for triangles, beyond the coarsest level of every copy.
-private detail_budget = 60_000
+private detail_budget = 50_000
 
 // A wave runs from the head to the tail, growing.
 private fn swum(mesh: Mesh, position: vec3, stroke: vec2) {

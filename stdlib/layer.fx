@@ -3,6 +3,10 @@
 // The place being drawn, in picture pixels from the top left: a pixel's centre, or a sample in it.
 private pixel = signal(vec2(0))
 
+// `pixel` again, as the centre of its pixel and the offset from that, which is the same for all.
+private pixel_center = signal(vec2(0))
+private sample_offset = signal(vec2(0))
+
 // Half the size of a block of pixels about `pixel`, for asking whether a primitive touches it.
 private pixel_reach = signal(vec2(0))
 

@@ -35,7 +35,8 @@ private fn nearer(old: Sample, new: Sample) {
 }
 
 private fn at_pixel(value, index: int, at: ivec2, offset: vec2 = 0) {
-    return bind(value, [primitive_index, pixel], [index, vec2(at) + (offset + 0.5)])
+    let places = [vec2(at) + (offset + 0.5), vec2(at) + 0.5, offset]
+    return bind(value, [primitive_index, [pixel, pixel_center, sample_offset]], [index, places])
 }
 
 private fn with_any(primitives: list) => [for batch in primitives if batch.count > 0: batch]

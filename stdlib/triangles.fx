@@ -57,9 +57,15 @@ private fn triangle_of(given: list, is_one_sided: bool) {
     )
 }
 
-private fn on_plane(plane: vec3) {
-    let at = pixel - resolution / 2
+private fn on_plane(plane: vec3, place: vec2 = pixel) {
+    let at = place - resolution / 2
     return plane.x * at.x + (plane.y * at.y + plane.z)
+}
+
+// What a plane gains from a pixel's centre to its sample. Opposite samples share the work.
+private fn to_sample(plane: vec3) {
+    let side = sample_offset.x < 0 ? -1 : 1
+    return dot(plane.xy, sample_offset * side) * side
 }
 
 // How much each corner counts at `pixel`, held to the triangle.
@@ -72,9 +78,13 @@ private fn corner_weights(triangle: Triangle) {
 private fn triangle_solid(count: int, triangle: Triangle, color: vec3, tiles: float) {
     let sides = [for edge in triangle.edges: on_plane(edge)]
     let margins = [for k in 0..3: sides[k] + dot(abs(triangle.edges[k].xy), pixel_reach)]
-    let nearness = on_plane(triangle.nearness)
-    let is_inside = min(sides[0], min(sides[1], sides[2])) >= 0 && nearness <= 1 / near_plane
-    return Solid(count, triangle.footprint, color, nearness * float(is_inside), tiles: tiles, touches: min(margins[0], min(margins[1], margins[2])) >= 0)
+    // Each plane is taken once for all of a pixel's samples.
+    let nearness = on_plane(triangle.nearness, pixel_center) + to_sample(triangle.nearness)
+    var is_inside = nearness <= 1 / near_plane
+    for edge in triangle.edges {
+        is_inside = is_inside && -to_sample(edge) <= on_plane(edge, pixel_center)
+    }
+    return Solid(count, triangle.footprint, color, is_inside ? nearness : 0, tiles: tiles, touches: min(margins[0], min(margins[1], margins[2])) >= 0)
 }
 
 private fn weighted(values: list, weights: vec3) => values[0] * weights.x + values[1] * weights.y + values[2] * weights.z
