@@ -242,6 +242,14 @@ bool fx_lanes_is_exit_flag(const FxLanes *lanes, uint32_t carry) {
     return fx_lanes_is_false(lanes, operands[0]) && implies(lanes, operands[1], stop, IMPLY_DEPTH);
 }
 
+bool fx_lanes_is_scratch(const FxLanes *lanes, uint32_t carry) {
+    const uint32_t loop = lanes->facts[carry].owner;
+    for (uint32_t at = lanes->facts[loop].end; at < lanes->count; at++)
+        if (lanes->code[at].kind == FX_INST_RESULT && lanes->code[at].operands[0] == carry)
+            return false;
+    return !fx_lanes_is_walk(lanes, loop);
+}
+
 static uint32_t cost_of(const FxLanes *lanes, uint32_t value) {
     const FxInst *inst = &lanes->code[value];
     switch (inst->kind) {

@@ -39,6 +39,9 @@ bool fx_lanes_is_global(const FxLanes *lanes, uint32_t value);
 bool fx_lanes_is_walk(const FxLanes *lanes, uint32_t loop);
 /* Whether a carry only records why its loop stopped, and so is false at the start of every turn. */
 bool fx_lanes_is_exit_flag(const FxLanes *lanes, uint32_t carry);
+/* Whether lanes that leave a loop never need a carry again: nothing reads it after the loop, and
+ * they cannot come back in, as they can in a walk. */
+bool fx_lanes_is_scratch(const FxLanes *lanes, uint32_t carry);
 bool fx_lanes_is_false(const FxLanes *lanes, uint32_t value);
 /* About how many vector instructions first..end take. */
 uint32_t fx_lanes_cost(const FxLanes *lanes, uint32_t first, uint32_t end);

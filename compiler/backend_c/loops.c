@@ -36,7 +36,8 @@ static void emit_turn(FxEmitter *emitter, const Loop *loop) {
         if (diverges && fx_lanes_is_exit_flag(lanes, carry))
             value = fx_format(emitter->arena, "v_either(v%u, v_both(%s, %s))", carry,
                               loop->mask.name, value);
-        else if (diverges && !fx_lanes_keeps(lanes, loop->at, inst->operands[1], carry))
+        else if (diverges && !fx_lanes_is_scratch(lanes, carry) &&
+                 !fx_lanes_keeps(lanes, loop->at, inst->operands[1], carry))
             value = fx_emit_select(emitter, inst->type, loop->mask.name, value,
                                    fx_emit_name(emitter, carry));
         next[carry - loop->at] = value;
