@@ -8,91 +8,109 @@ private fn trap_of(trap: vec4) => vec4(trap.xyz, sqrt(trap.w))
 // The radius past which an orbit has escaped: the power of it dwarfs what is added.
 private fn bailout_for(power: float) => min(exp2(8 / power), 32)
 
+// The root of a number that cannot be negative.
+private fn root(x: float) => primitive(.fsqrt, x)
+
+// The logarithm to base 2, to within 0.008. It rises steadily and has no steps.
+private fn rough_log2(x: float) {
+    let bits = floatBitsToInt(x)
+    let part = float(bits & 8_388_607) * (1 / 8_388_608)
+    return float((bits >> 23) - 127) + part * (1.3466 - 0.3466 * part)
+}
+
+// A place on an orbit, with the square of each part and their sum. `growth` is how much the orbit
+// has magnified a small step from its start.
+private fn orbit_at(z: number, growth: float) {
+    return record(z: z, squares: z * z, square: dot(z, z), growth: min(growth, 1e30))
+}
+
 // Gives `record(distance, trap)` for the starts whose orbits stay within `bailout` for `iterations`
-// turns of `advance(z, squared length, growth)`, which gives `record(z, growth)`. The distance is
-// the potential over its gradient, less the potential at which the last turn just escapes, so it
-// passes through 0 at the surface with no step.
+// turns of `advance(orbit)`. The distance is the potential over its gradient, less the potential at
+// which the last turn just escapes, so it passes through 0 at the surface with no step.
 private fn escape(start: number, power: float, bailout: float, const iterations: int, advance: function) {
-    var z = start
-    var square = dot(z, z)
-    var growth = 1.0
+    var orbit = orbit_at(start, 1)
     var trap = vec4(1e18)
-    var turns = 0.0
+    var level = 0.0
     for turn in range(0, iterations) {
-        let next = advance(z, square, growth)
-        trap = trapped(trap, (z.x, z.y, z[min(len(z), 3) - 1]), square)
-        z = next.z
-        growth = min(next.growth, 1e30)
-        square = dot(z, z)
-        turns += 1
-        if square > bailout * bailout {
+        trap = trapped(trap, (orbit.z.x, orbit.z.y, orbit.z[min(len(start), 3) - 1]), orbit.square)
+        orbit = advance(orbit)
+        level = turn == iterations - 1 ? 1 : turn == iterations - 2 ? 1 / power : 0
+        if orbit.square > bailout * bailout {
             break
         }
     }
-    let last = turns > iterations - 1 ? 1 : turns > iterations - 2 ? 1 / power : turns > iterations - 3 ? 1 / (power * power) : 0
-    let potential = 0.25 * log(square) - 0.5 * log(bailout) * last
-    let estimate = potential * sqrt(max(square, 0.25)) / max(growth, 1e-20)
+    let potential = rough_log2(clamp(orbit.square, 1e-20, 1e38)) - rough_log2(bailout * bailout) * level
+    let estimate = potential * (ln2 / 4) * root(max(orbit.square, 0.25)) / max(orbit.growth, 1e-20)
     return record(distance: max(estimate, -0.05), trap: trap_of(trap))
 }
 
 // A fractal that lies within `radius` of the origin, from `estimate(position)`. An estimate holds
 // only nearby, so farther out it is taken at `near`, and the rest of the way is added.
 private fn fractal(radius: float, near: float, estimate: function) {
-    let square = dot(point, point)
-    let is_far = square > near * near
-    let found = estimate(is_far ? point * (near * inversesqrt(square)) : point)
-    let distance = is_far ? max(found.distance, 0) + (sqrt(square) - near) : found.distance
-    return with(field(distance, 0.002 * radius, radius), trap: found.trap)
+    var position = point
+    var beyond = 0.0
+    if dot(point, point) > near * near {
+        position *= near / length(point)
+        beyond = length(point) - near
+    }
+    let found = estimate(position)
+    return with(field(found.distance + beyond, 0.002 * radius, radius), trap: found.trap)
 }
 
-private fn complex_product(a: vec2, b: vec2) => (a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x)
-
-// z to a whole power from 1 to 63, by squaring. Its second part counts in units whose square is
-// `-unit`, so that 1 gives the complex numbers.
-private fn whole_power_of(z: vec2, const power: int, unit: float = 1) {
+// A complex number to a whole power from 1 to 63, by squaring. `square` is its length squared. Its
+// second part counts in units whose square is `-unit`.
+private fn whole_power_of(z: vec2, square: float, const power: int, unit: float = 1) {
     var result = z
+    var size = square
     for back in 1..bits_for(power + 1) {
-        result = (result.x * result.x - result.y * result.y * unit, 2 * result.x * result.y)
+        let twice = result.x + result.x
+        result = (twice * result.x - size, twice * result.y)
+        size *= size
         if (power >> bits_for(power + 1) - 1 - back & 1) == 1 {
             result = (result.x * z.x - result.y * z.y * unit, result.x * z.y + result.y * z.x)
+            size *= square
         }
     }
     return result
 }
 
-// The three functions below give `record(around, up, slope)`: the cosine and sine of `power` times
-// the angle about the pole; those of `power` times the other angle, times the radius to the power;
-// and the radius to one less than the power.
-private fn any_turns(z: vec3, square: float, power: float, form: enum) {
-    let across = length(z.xy)
+// The two functions below give `record(around, up, slope)`: the cosine and sine of `power` times the
+// angle about the pole; those of `power` times the other angle, times the radius to the power; and
+// the radius to one less than the power.
+private fn any_turns(orbit, power: float, form: enum) {
+    let z = orbit.z
+    let across = root(orbit.squares.x + orbit.squares.y)
     let around = power * atan(z.y, z.x)
     let up = power * (form == .polar ? atan(across, z.z) : atan(z.z, across))
-    let slope = exp2(log2(square) * ((power - 1) / 2))
-    let radius = slope * sqrt(square)
+    let slope = exp2(log2(orbit.square) * ((power - 1) / 2))
+    let radius = slope * root(orbit.square)
     return record(around: (cos(around), sin(around)), up: (cos(up), sin(up)) * radius, slope: slope)
 }
 
-// An even power starts from doubled angles, for which no root need be waited for.
-private fn whole_turns(z: vec3, square: float, const power: int, form: enum) {
-    let x = abs(z.x) < 1e-15 ? 1e-15 : z.x
-    let flat = x * x + z.y * z.y
-    let across = sqrt(flat)
-    let slope = whole_power(square, power - 1 >> 1) * (power % 2 == 0 ? sqrt(square) : 1)
+// An even power starts from doubled angles, for which no root need be waited for. On the pole the
+// angle about it is 0, as `atan` has it.
+private fn whole_turns(orbit, const power: int, form: enum) {
+    let z = orbit.z
+    let square = orbit.square
+    let x_square = orbit.squares.x + 1e-30
+    let flat = x_square + orbit.squares.y
+    let across = root(flat)
+    let slope = whole_power(square, power - 1 >> 1) * (power % 2 == 0 ? root(square) : 1)
     if power % 2 == 1 {
-        let up = whole_power_of(form == .polar ? (z.z, across) : (across, z.z), power)
-        return record(around: whole_power_of((x, z.y) * (1 / across), power), up: up, slope: slope)
+        let up = whole_power_of(form == .polar ? (z.z, across) : (across, z.z), square, power)
+        return record(around: whole_power_of(z.xy * (1 / across), 1, power), up: up, slope: slope)
     }
-    let around = whole_power_of((x * x - z.y * z.y, 2 * x * z.y) * (1 / flat), power >> 1)
-    let doubled = (form == .polar ? z.z * z.z - flat : flat - z.z * z.z, 2 * z.z)
-    let up = whole_power_of(doubled, power >> 1, flat)
-    return record(around: around, up: (up.x, up.y * across), slope: slope)
+    let around = (x_square - orbit.squares.y, (z.x + z.x) * z.y) * (1 / flat)
+    let doubled = (form == .polar ? orbit.squares.z - flat : flat - orbit.squares.z, z.z + z.z)
+    let up = whole_power_of(doubled, square * square, power >> 1, flat)
+    return record(around: whole_power_of(around, 1, power >> 1), up: (up.x, up.y * across), slope: slope)
 }
 
 // Gives `record(z, slope)`. The pole is along z.
-private fn bulb_raised(z: vec3, square: float, power: float, form: enum) {
+private fn bulb_raised(orbit, power: float, form: enum) {
     let is_whole = surely(floor(power) == power && power <= 32)
-    let general = any_turns(z, square, power, form)
-    let turns = !is_whole ? general : is_morphing ? general : whole_turns(z, square, int(power), form)
+    let general = any_turns(orbit, power, form)
+    let turns = !is_whole ? general : is_morphing ? general : whole_turns(orbit, int(power), form)
     let up = form == .polar ? turns.up.yx : turns.up
     return record(z: vec3(turns.around * up.x, up.y), slope: turns.slope)
 }
@@ -100,7 +118,7 @@ private fn bulb_raised(z: vec3, square: float, power: float, form: enum) {
 /// The power of a vector that makes a Mandelbulb: its length is raised to `power`, and its two
 /// angles about the z axis are multiplied by that. It is for the formula of a `user_bulb`.
 fn bulb_power(z: vec3, power: float = 8 in 1..32, form: .polar | .latitude) -> vec3 {
-    return bulb_raised(z, dot(z, z), power, form).z
+    return bulb_raised(orbit_at(z, 1), power, form).z
 }
 
 // A bulb's own coordinates, whose pole is up.
@@ -118,9 +136,9 @@ fn mandelbulb(
     let radius = iterations < 4 ? bailout_for(power) : 1.02 * exp2(1 / (power - 1))
     return fractal(radius, 1.6 * radius, fn(position) {
         let c = pole_up(position)
-        return escape(c, power, bailout_for(power), iterations, fn(z, square, growth) {
-            let next = bulb_raised(z, square, power, form)
-            return record(z: next.z + c, growth: next.slope * power * growth + 1)
+        return escape(c, power, bailout_for(power), iterations, fn(orbit) {
+            let next = bulb_raised(orbit, power, form)
+            return orbit_at(next.z + c, next.slope * power * orbit.growth + 1)
         })
     })
 }
@@ -139,12 +157,12 @@ fn user_bulb(
     require(type_of(step(point, point)) == "vec3", "`step` must be a `fn(z, c)` that gives a vec3")
     let bulb = fractal(radius, radius, fn(position) {
         let c = pole_up(position)
-        let found = escape(c, power, max(bailout_for(power), radius), iterations, fn(z, square, growth) {
+        let found = escape(c, power, max(bailout_for(power), radius), iterations, fn(orbit) {
             // A step straight outward crosses none of the seams that angles have.
-            let next = step(z, c)
-            let apart = step(z * (1 + 1 / 1024), c) - next
-            let slope = 1024 * sqrt(dot(apart, apart) / max(square, 1e-12))
-            return record(z: next, growth: slope * growth + 1)
+            let next = step(orbit.z, c)
+            let apart = step(orbit.z * (1 + 1 / 1024), c) - next
+            let slope = 1024 * sqrt(dot(apart, apart) / max(orbit.square, 1e-12))
+            return orbit_at(next, slope * orbit.growth + 1)
         })
         return with(found, distance: found.distance * (1 / caution))
     })

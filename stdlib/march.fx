@@ -175,7 +175,9 @@ private fn sight_step(sight: Sight, distance: float, ray: Ray, end: float) {
     let here = distance_at(distance, ray_point(ray, sight.t))
     let gap = here - width
     let spare = here - width * (pixel_cone / hit_pixels)
-    let step = here * ray.stretch
+    // A thick ray cannot pass through anything in a step that is its own width too long.
+    let is_glancing = sight.gap - gap < 0.6 * sight.step && sight.step > 0
+    let step = (is_glancing ? here + width : here) * ray.stretch
     let is_hit = gap <= 0
     let t = is_hit ? sight.t : sight.t + step
     return Sight(

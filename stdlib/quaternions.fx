@@ -1,11 +1,16 @@
 // Three-dimensional slices of the four-dimensional sets of z * z + c.
 
-private fn quaternion_square(z: vec4) => vec4(z.x * z.x - dot(z.yzw, z.yzw), z.yzw * (2 * z.x))
+// The square of the complex number or quaternion that an orbit is at.
+private fn orbit_squared(orbit) {
+    var squared = orbit.z * (orbit.z.x + orbit.z.x)
+    squared.x -= orbit.square
+    return squared
+}
 
 // `drift` is 1 if c moves with the start, as in a Mandelbrot set, and 0 in a Julia set.
-private fn squaring(start: number, c: number, drift: float, const iterations: int, square_of: function) {
-    return escape(start, 2, bailout_for(2), iterations, fn(z, square, growth) {
-        return record(z: square_of(z) + c, growth: 2 * sqrt(square) * growth + drift)
+private fn squaring(start: number, c: number, drift: float, const iterations: int) {
+    return escape(start, 2, bailout_for(2), iterations, fn(orbit) {
+        return orbit_at(orbit_squared(orbit) + c, 2 * root(orbit.square) * orbit.growth + drift)
     })
 }
 
@@ -26,7 +31,7 @@ fn quaternion_julia(
 ) -> Shape {
     let radius = radius_after(julia_radius(c), iterations)
     return fractal(radius, 1.6 * radius, fn(position) {
-        return squaring(vec4(position, slice), c, 0, iterations, quaternion_square)
+        return squaring(vec4(position, slice), c, 0, iterations)
     })
 }
 
@@ -41,7 +46,7 @@ fn quaternion_mandelbrot(
     let radius = radius_after(2.05 + dot(start, start), iterations)
     return fractal(radius, 1.6 * radius, fn(position) {
         let c = vec4(position, slice)
-        return squaring(quaternion_square(start) + c, c, 1, iterations, quaternion_square)
+        return squaring(orbit_squared(orbit_at(start, 1)) + c, c, 1, iterations)
     })
 }
 
@@ -60,8 +65,7 @@ fn bicomplex(
     return fractal(radius, 1.6 * radius, fn(position) {
         let starts = idempotent_parts(vec4(position, slice))
         let added = c == none ? starts : idempotent_parts(c)
-        let square_of = fn(z) => whole_power_of(z, 2)
-        let halves = [for k in 0..2: squaring(starts[k], added[k], c == none ? 1 : 0, iterations, square_of)]
+        let halves = [for k in 0..2: squaring(starts[k], added[k], c == none ? 1 : 0, iterations)]
         let distance = max(halves[0].distance, halves[1].distance) * sqrt(0.5)
         return record(distance: distance, trap: (halves[0].trap + halves[1].trap) / 2)
     })

@@ -124,18 +124,33 @@ private fn stands_out(hits: array, colors: array, at: ivec2) {
     let around = beside(colors, at)
     let twice = 2 * colors[at]
     let bend = max(abs(around[0] + around[1] - twice), abs(around[2] + around[3] - twice))
-    return any(bend * bend > 0.02 * twice + 1e-5)
+    return any(bend * bend > 0.06 * twice + 3e-5)
 }
 
-// Of a pixel and the two beside one of its samples, the shelter of the one nearest in depth.
+// A pixel and the two whose first rays lie about another of its samples, by their indices.
+private fn about_sample(at: ivec2, sample: int) {
+    let toward = ivec2(sign(sample_offsets[sample] - sample_offsets[0]))
+    let other = clamp(at + toward, 0, resolution - 1)
+    return [for place in [at, (other.x, at.y), (at.x, other.y)]: place.x + place.y * resolution.x]
+}
+
+// First rays are thick enough to touch each other, so one between them can start near the first hit.
+private fn start_among(hits: array, at: ivec2, sample: int, ray: Ray) {
+    var least = endless
+    for i in about_sample(at, sample) {
+        least = hits[i].t < 0 ? least : min(least, hits[i].t)
+    }
+    let clear = hits[at].clear
+    return least < endless ? max(least - 3 * ray_width(ray, least), clear) : clear
+}
+
+// The shelter of the first hit about a sample that is nearest to it in depth.
 private fn borrowed_shelter(hits: array, shelters: array, at: ivec2, sample: int, t: float) {
-    let toward = ivec2(sign(sample_offsets[sample]))
-    var best = at
-    var least = hits[at].t < 0 ? unbounded : abs(hits[at].t - t)
-    for way in [ivec2(toward.x, 0), ivec2(0, toward.y)] {
-        let other = clamp(at + way, 0, resolution - 1)
-        let apart = hits[other].t < 0 ? unbounded : abs(hits[other].t - t)
-        best = apart < least ? other : best
+    var best = 0
+    var least = unbounded
+    for i in about_sample(at, sample) {
+        let apart = hits[i].t < 0 ? endless : abs(hits[i].t - t)
+        best = apart < least ? i : best
         least = min(apart, least)
     }
     return shelters[best]
@@ -167,10 +182,10 @@ private fn refined(finish: Finish, frustum: Frustum, hits: array, shaded: array,
         let row = div(owner(slot), resolution.x)
         return ivec2(owner(slot) - row * resolution.x, row)
     }
-    let aim = fn(slot, k) => record(
-        ray: sample_ray(frustum, pixel_of(slot), k + 1),
-        from: owner(slot) < 0 ? endless : hits[owner(slot)].clear,
-    )
+    let aim = fn(slot, k) {
+        let ray = sample_ray(frustum, pixel_of(slot), k + 1)
+        return record(ray: ray, from: owner(slot) < 0 ? endless : start_among(hits, pixel_of(slot), k + 1, ray))
+    }
     let hit = sighted(resolution, 3, steps, frustum, finish.shape.distance, aim)
     let extra = map(resolution, fn(slot) {
         var depths = vec3(-1)
