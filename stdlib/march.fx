@@ -208,6 +208,6 @@ private fn glimpse_step(glimpse: Glimpse, distance: float, ray: Ray, end: float)
     let here = distance_at(distance, ray_point(ray, glimpse.t))
     let width = ray_width(ray, glimpse.t)
     let share = min(glimpse.share, here / width)
-    let t = glimpse.t + max(here, 0.35 * width)
+    let t = glimpse.t + max(here + min(0.5 * here, width), 0.35 * width)
     return Glimpse(t, share < 0.08 || t > end, share)
 }

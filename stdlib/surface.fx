@@ -190,7 +190,10 @@ private fn refined(finish: Finish, frustum: Frustum, hits: array, shaded: array,
     let extra = map(resolution, fn(slot) {
         var depths = vec3(-1)
         var total = vec3(0)
-        for k in range(0, owner(slot) < 0 ? 0 : 3) {
+        if owner(slot) < 0 {
+            return record(depths: depths, total: total)
+        }
+        for k in range(0, 3) {
             let t = hit(slot, k).t
             if t >= 0 {
                 let ray = aim(slot, k).ray

@@ -1,0 +1,37 @@
+// A flock that circles a Mandelbulb. One shape is both drawn and avoided.
+
+param count = 6000
+
+island = place(mandelbulb(iterations: 8), scale: 60)
+
+birds = simulate(
+    from: emitter(count: count, shape: .sphere, center: (0, 10, 125), size: 45, heading: (1, 0, -0.4), spread: 0.3),
+    forces: [
+        flock(radius: 9, separation_radius: 3),
+        vortex(strength: 16, radius: 400, inward: 1.2),
+        attractor(strength: 12, radius: 400),
+        turbulence(strength: 14),
+        cruise(speed: 36),
+        obstacle(island, margin: 9, strength: 220),
+    ],
+    max_speed: 55,
+    warmup: 4s,
+)
+
+main = scene(
+    sky: gradient_sky(zenith: #51709f, horizon: #1c2438, ground: #0b0c14),
+    tonemap: .aces,
+    bloom: 0.3,
+    vignette: 0.35,
+    shots: [
+        shot(
+            duration: 12s,
+            camera: orbit(distance: 250, azimuth: 20deg + time * 3deg, elevation: 18deg),
+            layers: [
+                surface(island, palette([#0c1f40, #1b6f80, #cfe3dc], remap(orbit_trap.w, 0.6, 1.08))),
+                points(birds, size: 4, color: (3, 1.3, 0.35), stretch: 60ms),
+                light(direction: (0.6, -0.65, -0.45), color: (2, 1.8, 1.5), ambient: 0.05, shadow: 0.95),
+            ],
+        ),
+    ],
+)
