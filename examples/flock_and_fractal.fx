@@ -2,7 +2,10 @@
 
 param count = 6000
 
-island = place(mandelbulb(iterations: 8), scale: 60)
+/// How hard the birds steer away from the bulb.
+param wariness = 220.0 in 0..1000
+
+island = place(mandelbulb(), scale: 60)
 
 birds = simulate(
     from: emitter(count: count, shape: .sphere, center: (0, 10, 125), size: 45, heading: (1, 0, -0.4), spread: 0.3),
@@ -12,7 +15,7 @@ birds = simulate(
         attractor(strength: 12, radius: 400),
         turbulence(strength: 14),
         cruise(speed: 36),
-        obstacle(island, margin: 9, strength: 220),
+        obstacle(island, margin: 9, strength: wariness),
     ],
     max_speed: 55,
     warmup: 4s,

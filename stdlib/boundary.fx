@@ -1,8 +1,23 @@
 // Shapes that particles must stay inside, or out of.
 
+// A motion that would leave a rough shape is not made, and turns away as the shape faces where the
+// particle already is. `rebound` is 1 to slide, or 2 to bounce.
+private fn turned_back(shape: Shape, rebound: float) {
+    let here = shape_at(shape, particle.position)
+    if here.distance > 0 || shape_at(shape, moved.position).distance < 0 {
+        return moved
+    }
+    let toward = dot(moved.velocity, here.normal)
+    let velocity = toward > 0 ? moved.velocity - here.normal * (rebound * toward) : -moved.velocity
+    return with(moved, position: particle.position, velocity: velocity)
+}
+
 // Puts the motion back inside, or back as far out as it began. It meets a wall at a time, so three
 // turns clear a corner. A bounce can overshoot a thin shape, so three more follow that only slide.
 private fn held_inside(shape: Shape, const bounces: int) {
+    if shape.is_rough {
+        return turned_back(shape, bounces > 0 ? 2 : 1)
+    }
     let allowed = max(shape_at(shape, particle.position).wall.distance, 0)
     var position = moved.position
     var velocity = moved.velocity

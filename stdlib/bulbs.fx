@@ -5,6 +5,11 @@ private fn trapped(trap: vec4, z: vec3, square: float) => min(trap, vec4(abs(z),
 
 private fn trap_of(trap: vec4) => vec4(trap.xyz, sqrt(trap.w))
 
+// A fractal that lies within `radius` of the origin.
+private fn estimated(distance: float, trap: vec4, radius: float, epsilon: float = 0.002 * radius) {
+    return with(field(distance, epsilon, radius), trap: trap, is_rough: true)
+}
+
 // The radius past which an orbit has escaped: the power of it dwarfs what is added.
 private fn bailout_for(power: float) => min(exp2(8 / power), 32)
 
@@ -44,8 +49,8 @@ private fn escape(start: number, power: float, bailout: float, const iterations:
     return record(distance: max(estimate, -0.05), trap: trap_of(trap))
 }
 
-// A fractal that lies within `radius` of the origin, from `estimate(position)`. An estimate holds
-// only nearby, so farther out it is taken at `near`, and the rest of the way is added.
+// A fractal from `estimate(position)`, which gives `record(distance, trap)`. An estimate holds only
+// nearby, so farther out it is taken at `near`, and the rest of the way is added.
 private fn fractal(radius: float, near: float, estimate: function) {
     var position = point
     var beyond = 0.0
@@ -54,7 +59,7 @@ private fn fractal(radius: float, near: float, estimate: function) {
         beyond = length(point) - near
     }
     let found = estimate(position)
-    return with(field(found.distance + beyond, 0.002 * radius, radius), trap: found.trap)
+    return estimated(found.distance + beyond, found.trap, radius)
 }
 
 // A complex number to a whole power from 1 to 63, by squaring. `square` is its length squared. Its

@@ -29,7 +29,7 @@ fn mandelbox(
         }
     }
     let distance = max((length(z) - radius) / growth, cube_distance(point, 1.02 * half))
-    return with(field(distance, 0.002 * radius, radius), trap: trap_of(trap))
+    return estimated(distance, trap_of(trap), radius)
 }
 
 // Mirrors into the corner of a cube in which x >= y >= z >= 0.
@@ -74,13 +74,13 @@ fn kifs(
     }
     let last = fold == .menger ? cube_distance(z, 1) : tetra_distance(z)
     let radius = max(length(offset), sqrt(3))
-    let estimate = field(last * pow(scale, -iterations), 0.002 * radius, radius)
-    return with(estimate, trap: iterations > 0 ? trap_of(trap) : 0)
+    return estimated(last * pow(scale, -iterations), iterations > 0 ? trap_of(trap) : 0, radius)
 }
 
 /// The limit set of the group that mirrors space in the walls of a box and in the unit sphere: a
-/// hall of arches within arches, whose floor is at Y = 0. `cell` is half the box's size. Pillars grow
-/// from `girth` and up to `iterations` times over. It is cut off at `radius` from the origin.
+/// hall of arches within arches, with a floor at Y = 0 and headroom about Y = 0.9. `cell` is half the
+/// box's size, `girth` sets how much of each floor is left, and `iterations` how deep the arches nest.
+/// It is cut off at `radius` from the origin.
 fn kleinian(
     cell: vec3 = (0.92436, 0.92436, 0.90756) in 0.5..2,
     girth: float = 0.92784 in 0..2,
@@ -101,5 +101,5 @@ fn kleinian(
     let across = length(z.xz)
     let estimate = 0.7 * max(across - girth, abs(across * z.y) * inversesqrt(dot(z, z))) / growth
     let distance = max(estimate - 1e-4, length(point) - radius)
-    return with(field(distance, 0.002, radius), trap: trap_of(trap))
+    return estimated(distance, trap_of(trap), radius, 0.002)
 }

@@ -7,6 +7,7 @@ point = signal(vec3(0), hint: "`point` has a value in distance fields")
 /// direction in which that grows. `wrapped` is where something that leaves it there comes back in,
 /// if it has a rule for that. `wall` is what something that leaves it there has hit.
 /// All of it is within `bound`, and `trap` is what a surface's colour knows as `orbit_trap`.
+/// One that `is_rough` has a distance that says too little inside it to lead anything out.
 record Shape(
     distance: float,
     normal: vec3,
@@ -14,6 +15,7 @@ record Shape(
     wall: Facet = Facet(distance, normal),
     bound: Ball = Ball(),
     trap: vec4 = 0,
+    const is_rough: bool = false,
 )
 
 // A length beyond any shape's, whose square a float can still hold.
@@ -149,8 +151,10 @@ fn field(
 // All that is not in a shape.
 private fn inverted(shape: Shape) {
     let wall = Facet(-shape.wall.distance, -shape.wall.normal)
-    return Shape(-shape.distance, -shape.normal, wall: wall, trap: shape.trap)
+    return Shape(-shape.distance, -shape.normal, wall: wall, trap: shape.trap, is_rough: shape.is_rough)
 }
+
+private fn any_rough(shapes: list) => len([for shape in shapes if shape.is_rough: shape]) > 0
 
 /// All that is in any of the shapes. Those within `smooth` of each other melt together.
 fn union(shapes: [Shape], smooth: float = 0 in 0..unbounded) -> Shape {
@@ -171,7 +175,7 @@ fn union(shapes: [Shape], smooth: float = 0 in 0..unbounded) -> Shape {
     }
     // A field that understates distance melts from farther off.
     let swollen = bound_of(bound.center, bound.radius + smooth * (len(shapes) - 1))
-    return Shape(distance, normalize(slope), bound: swollen, trap: trap)
+    return Shape(distance, normalize(slope), bound: swollen, trap: trap, is_rough: any_rough(shapes))
 }
 
 /// All that is in every one of the shapes.
@@ -186,6 +190,7 @@ fn intersect(shapes: [Shape]) -> Shape {
             wall: next.wall.distance > common.wall.distance ? next.wall : common.wall,
             bound: next.bound.radius < common.bound.radius ? next.bound : common.bound,
             trap: max(common.trap, next.trap),
+            is_rough: any_rough(shapes),
         )
     }
     return common
@@ -216,5 +221,6 @@ fn place(
         Facet(local.wall.distance * size, direction_from(axes, local.wall.normal)),
         placed_bound(shape.bound, axes, size),
         local.trap,
+        shape.is_rough,
     )
 }
