@@ -22,6 +22,7 @@ from typing import Any
 
 BENCH = Path(__file__).resolve().parent
 BOIDS = BENCH / "boids.fx"
+BULB = BENCH / "bulb.fx"
 SWARM = BENCH.parent / "examples" / "free_swarm.fx"
 
 
@@ -63,6 +64,7 @@ class Row:
     ours: Measure
     peers: Mapping[str, Measure] = field(default_factory=dict)
     runs: int = 5
+    check: Callable[[Bench], str] | None = None  # that the contestants did the same work
 
 
 def timed(action: Callable[[], object]) -> float:
@@ -86,6 +88,38 @@ def boids(name: str, count: int, runs: int) -> Row:
 
     peers = {"numba": peer("boids_numba.py", str(count)), "Warp": peer("boids_warp.py", str(count))}
     return Row(name, f"a step of {count:,} boids", ours, peers, runs)
+
+
+def rgb_of(picture: Path) -> bytes:
+    command = ["ffmpeg", "-v", "error", "-i", str(picture), "-f", "rawvideo", "-pix_fmt", "rgb24"]
+    return subprocess.run([*command, "-"], capture_output=True, check=True).stdout
+
+
+def bulb(name: str, shading: str) -> Row:
+    options = ("--set", f"shaded={str(shading == 'shaded').lower()}")
+
+    def ours(bench: Bench) -> float:
+        costs = bench.frame_costs(bench.compile(BULB), *options, "--frames", "0-10")[1:]
+        return float(statistics.mean(cost["frame_seconds"] for cost in costs))
+
+    def theirs(bench: Bench) -> float:
+        script = BENCH / "peers" / "mandelbulb.py"
+        return float(bench.run(sys.executable, script, shading, bench.scratch / "theirs.png"))
+
+    def same_silhouette(bench: Bench) -> str:
+        # Our background is black, and theirs is blue.
+        picture = bench.scratch / "ours.png"
+        bench.play(bench.compile(BULB), "--frames", "0", "-o", str(picture))
+        mine = {i for i, red in enumerate(rgb_of(picture)[::3]) if red > 0}
+        rgb = rgb_of(bench.scratch / "theirs.png")
+        other = {i for i in range(len(rgb) // 3) if rgb[3 * i + 2] - rgb[3 * i] < 250}
+        overlap = len(mine & other) / len(mine | other)
+        if overlap < 0.98:
+            sys.exit(f"the silhouettes differ: they share {overlap:.1%} of their pixels")
+        return f"the silhouettes share {overlap:.1%} of their pixels"
+
+    summary = f"a 960x540 frame of bulb.fx, {shading}; only ours is antialiased"
+    return Row(name, summary, ours, {"Mandelbulber": theirs}, 3, same_silhouette)
 
 
 def cold_compile(bench: Bench) -> float:
@@ -130,6 +164,8 @@ ROWS = [
     Row("compile-edit", "free_swarm.fx after a colour is edited", compile_after_edit),
     Row("swarm-step", "a step of free_swarm.fx", swarm("step_seconds", lambda cost: cost["steps"])),
     Row("swarm-render", "a 1080p frame of free_swarm.fx", swarm("frame_seconds", lambda _: 1)),
+    bulb("bulb", "plain"),
+    bulb("bulb-shaded", "shaded"),
     Row("first-frame", "from starting fxplay to its first 1080p frame", first_frame),
 ]
 
@@ -146,7 +182,9 @@ def report(bench: Bench, row: Row, runs: int) -> None:
         median = statistics.median(times)
         spread = f"({min(times) * 1e3:.2f} to {max(times) * 1e3:.2f})"
         remark = f"{1 / ours:.1f} a second" if name == "fxc" else f"{median / ours:.2f}x our time"
-        print(f"  {name:<6} {median * 1e3:10.2f} ms  {spread:<24} {remark}", flush=True)
+        print(f"  {name:<12} {median * 1e3:10.2f} ms  {spread:<24} {remark}", flush=True)
+    if row.check:
+        print(f"  {row.check(bench)}", flush=True)
 
 
 def machine() -> str:

@@ -6,9 +6,10 @@ param count = 6000
 param wariness = 220.0 in 0..1000
 
 island = place(mandelbulb(), scale: 60)
+stone = palette([#0c1f40, #145a70, #2f8f9a, #b8d8d4], remap(orbit_trap.w, 0.65, 1.1))
 
 birds = simulate(
-    from: emitter(count: count, shape: .sphere, center: (0, 10, 125), size: 45, heading: (1, 0, -0.4), spread: 0.3),
+    from: emitter(count, center: (0, 10, 125), size: 45, heading: (1, 0, -0.4), spread: 0.3),
     forces: [
         flock(radius: 9, separation_radius: 3),
         vortex(strength: 16, radius: 400, inward: 1.2),
@@ -31,9 +32,9 @@ main = scene(
             duration: 12s,
             camera: orbit(distance: 250, azimuth: 20deg + time * 3deg, elevation: 18deg),
             layers: [
-                surface(island, palette([#0c1f40, #1b6f80, #cfe3dc], remap(orbit_trap.w, 0.6, 1.08))),
+                surface(island, color: stone),
                 points(birds, size: 4, color: (3, 1.3, 0.35), stretch: 60ms),
-                light(direction: (0.6, -0.65, -0.45), color: (2, 1.8, 1.5), ambient: 0.05, shadow: 0.95),
+                light((0.6, -0.65, -0.45), color: (1.4, 1.25, 1), ambient: 0.04, shadow: 0.95),
             ],
         ),
     ],

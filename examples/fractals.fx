@@ -1,7 +1,7 @@
 // The eight fractals, one shot each.
 
 lamps = [
-    light(direction: (0.55, -0.7, -0.45), color: (2.3, 2, 1.6), ambient: 0.06, shadow: 0.95),
+    light(direction: (0.55, -0.7, -0.45), color: (1.5, 1.3, 1), ambient: 0.05, shadow: 0.95),
     light(direction: (-0.8, -0.05, 0.35), color: (0.35, 0.55, 1), ambient: 0),
 ]
 
@@ -10,26 +10,31 @@ fn portrait(subject: Layer, distance: float, azimuth = 25deg, elevation = 22deg,
     return shot(duration: 4s, layers: [subject, lamps], camera: camera)
 }
 
-fn by_trap(colors: [color], low: float, high: float) => palette(colors, remap(orbit_trap.w, low, high))
+fn by_trap(colors: [color], low: float, high: float) {
+    return palette(colors, remap(orbit_trap.w, low, high))
+}
 
-lagoon = [#10305c, #1f8a96, #f2d9a6, #f08a2c, #fff1d6]
+lagoon = [#0c2450, #157a8c, #e8d2a0, #e8701c, #ffe2b0]
 bronze = [#14585e, #3d2a1c, #c58a3e, #f6e3bb]
 orchid = [#2b1464, #a3247c, #ff8a5c, #fff0d2]
 glacier = [#0c2a66, #2f86c9, #c9f1f2, #ffffff]
 
 // A power that is keyed makes the lobes divide.
-bulb = surface(mandelbulb(power: keys(0s: 8, 4s: 9)), by_trap(lagoon, 0.55, 1.08), gloss: 0.5)
+bulb = surface(mandelbulb(power: keys(0s: 8, 4s: 9)), by_trap(lagoon, 0.68, 1.1), gloss: 0.5)
 
 temple = surface(mandelbox(scale: 2.6, min_radius: 0.4), by_trap(bronze, 0.1, 1.3), gloss: 0.6)
 
 sponge = surface(
     kifs(.menger, rotation: keys(0s: (0, 0, 0), 4s: (6deg, 0, 14deg), curve: .bezier)),
-    palette([#ff5a1f, #ffb45e, #f4efe6], remap(length(point), 0.5, 1.15)),
+    palette([#ff5a1f, #f0a050, #d8d2c8], remap(length(point), 0.7, 1.35)),
 )
 
 // A cut shows the Julia set of the complex plane inside.
 julia = surface(
-    intersect([quaternion_julia(c: (-0.45, 0.55, 0.1 * time, 0.25)), plane(normal: (0, 0, 1), center: (0, 0, 0.2))]),
+    intersect([
+        quaternion_julia(c: (-0.75, 0.22, 0.03 * time, 0.15), iterations: 14),
+        plane(normal: (0, 0, 1), center: (0, 0, 0.25)),
+    ]),
     by_trap(orchid, 0, 0.9),
     gloss: 0.8,
 )
@@ -40,14 +45,20 @@ spindle = surface(
     gloss: 0.8,
 )
 
-hall = surface(kleinian(), by_trap(bronze, 0, 0.9), shadows: false, gloss: 0.6, fog: 0.3, fog_color: #27344f)
+hall = surface(
+    kleinian(iterations: 8),
+    by_trap(bronze, 0, 0.8),
+    shadows: false,
+    fog: 0.3,
+    fog_color: #1a2238,
+)
 
 crystal = surface(bicomplex(), by_trap(glacier, 0.1, 0.7), gloss: 0.8)
 
 // Mirroring before each power is what makes the Burning Ship of the Mandelbrot set.
-fn burning(z: vec3, c: vec3) => bulb_power(abs(z), 7) + c
+fn burning(z: vec3, c: vec3) => bulb_power(abs(z), 5, .latitude) + c
 
-ember = surface(user_bulb(burning, power: 7), by_trap(orchid, 0.55, 1.1), gloss: 0.5)
+ember = surface(user_bulb(burning, power: 5), by_trap(orchid, 0.55, 1.2), gloss: 0.5)
 
 main = scene(
     sky: gradient_sky(zenith: #51709f, horizon: #1c2438, ground: #0b0c14),
@@ -56,12 +67,12 @@ main = scene(
     vignette: 0.35,
     shots: [
         portrait(bulb, 3.7),
-        portrait(temple, 21),
-        portrait(sponge, 5.4),
-        portrait(julia, 3.6),
+        portrait(temple, 23, target: (0, -0.6, 0)),
+        portrait(sponge, 5.2, target: (0, -0.1, 0)),
+        portrait(julia, 3.2, azimuth: 30deg, elevation: 32deg),
         portrait(spindle, 3.8, azimuth: -30deg, elevation: 30deg, target: (-0.55, 0, 0)),
         portrait(hall, 1.3, azimuth: 5deg, elevation: 2deg, target: (0, 0.85, 0)),
-        portrait(crystal, 3.1, azimuth: -40deg, target: (-0.5, 0, 0)),
+        portrait(crystal, 3.6, azimuth: -40deg, target: (-0.5, 0, 0)),
         portrait(ember, 3.8),
     ],
 )

@@ -1,16 +1,13 @@
 // One calm turn about a Mandelbulb, which loops without a seam.
 
-/// How many lobes the bulb has about its pole, plus one.
-param power = 8.0 in 2..16
-
 length_of_turn = 12s
 
 // It rises and falls once a turn, so that the move reads as a flight and not as a spin.
 swell = 0.5 - 0.5 * cos(2 * pi * time / length_of_turn)
 
 bulb = surface(
-    mandelbulb(power),
-    color: palette([#10305c, #1f8a96, #f2d9a6, #f08a2c, #fff1d6], remap(orbit_trap.w, 0.55, 1.08)),
+    mandelbulb(),
+    color: palette([#0c2450, #157a8c, #e8d2a0, #e8701c, #ffe2b0], remap(orbit_trap.w, 0.68, 1.1)),
     gloss: 0.5,
 )
 
@@ -29,8 +26,8 @@ main = scene(
             ),
             layers: [
                 bulb,
-                light(direction: (0.6, -0.65, -0.45), color: (2.3, 1.95, 1.5), ambient: 0.05, shadow: 0.95),
-                light(direction: (-0.6, -0.1, 0.75), color: (0.5, 0.8, 1.4), ambient: 0),
+                light((0.6, -0.65, -0.45), color: (1.5, 1.25, 0.95), ambient: 0.04, shadow: 0.95),
+                light((-0.6, -0.1, 0.75), color: (0.5, 0.8, 1.4), ambient: 0),
             ],
         ),
     ],

@@ -32,7 +32,13 @@ private fn orbit_at(z: number, growth: float) {
 // Gives `record(distance, trap)` for the starts whose orbits stay within `bailout` for `iterations`
 // turns of `advance(orbit)`. The distance is the potential over its gradient, less the potential at
 // which the last turn just escapes, so it passes through 0 at the surface with no step.
-private fn escape(start: number, power: float, bailout: float, const iterations: int, advance: function) {
+private fn escape(
+    start: number,
+    power: float,
+    bailout: float,
+    const iterations: int,
+    advance: function,
+) {
     var orbit = orbit_at(start, 1)
     var trap = vec4(1e18)
     var level = 0.0
@@ -44,14 +50,16 @@ private fn escape(start: number, power: float, bailout: float, const iterations:
             break
         }
     }
-    let potential = rough_log2(clamp(orbit.square, 1e-20, 1e38)) - rough_log2(bailout * bailout) * level
+    let least = rough_log2(bailout * bailout) * level
+    let potential = rough_log2(clamp(orbit.square, 1e-20, 1e38)) - least
     let estimate = potential * (ln2 / 4) * root(max(orbit.square, 0.25)) / max(orbit.growth, 1e-20)
     return record(distance: max(estimate, -0.05), trap: trap_of(trap))
 }
 
 // A fractal from `estimate(position)`, which gives `record(distance, trap)`. An estimate holds only
 // nearby, so farther out it is taken at `near`, and the rest of the way is added.
-private fn fractal(radius: float, near: float, estimate: function) {
+private fn fractal(radius: float, estimate: function) {
+    let near = 1.6 * radius
     var position = point
     var beyond = 0.0
     if dot(point, point) > near * near {
@@ -79,9 +87,9 @@ private fn whole_power_of(z: vec2, square: float, const power: int, unit: float 
     return result
 }
 
-// The two functions below give `record(around, up, slope)`: the cosine and sine of `power` times the
-// angle about the pole; those of `power` times the other angle, times the radius to the power; and
-// the radius to one less than the power.
+// The two functions below give `record(around, up, slope)`: the cosine and sine of `power` times
+// the angle about the pole; those of `power` times the other angle, times the radius to the power;
+// and the radius to one less than the power.
 private fn any_turns(orbit, power: float, form: enum) {
     let z = orbit.z
     let across = root(orbit.squares.x + orbit.squares.y)
@@ -108,7 +116,8 @@ private fn whole_turns(orbit, const power: int, form: enum) {
     let around = (x_square - orbit.squares.y, (z.x + z.x) * z.y) * (1 / flat)
     let doubled = (form == .polar ? orbit.squares.z - flat : flat - orbit.squares.z, z.z + z.z)
     let up = whole_power_of(doubled, square * square, power >> 1, flat)
-    return record(around: whole_power_of(around, 1, power >> 1), up: (up.x, up.y * across), slope: slope)
+    let turned = whole_power_of(around, 1, power >> 1)
+    return record(around: turned, up: (up.x, up.y * across), slope: slope)
 }
 
 // Gives `record(z, slope)`. The pole is along z.
@@ -131,15 +140,15 @@ private fn pole_up(position: vec3) => (position.x, -position.z, position.y)
 
 /// The Mandelbulb: the points c from which z ^ `power` + c stays near for `iterations` turns. Its
 /// pole is up, and its radius is about 1.1, rising to 2 at power 2. `form` says whether the angle
-/// that is multiplied counts from the pole or from the equator. A whole power that is constant needs
-/// no trigonometry, and is about three times as fast.
+/// that is multiplied counts from the pole or from the equator. A whole power that is constant
+/// needs no trigonometry, and is faster.
 fn mandelbulb(
     power: float = 8 in 1.5..32,
     const iterations: int = 12 in 1..2000,
     form: .polar | .latitude,
 ) -> Shape {
     let radius = iterations < 4 ? bailout_for(power) : 1.02 * exp2(1 / (power - 1))
-    return fractal(radius, 1.6 * radius, fn(position) {
+    return fractal(radius, fn(position) {
         let c = pole_up(position)
         return escape(c, power, bailout_for(power), iterations, fn(orbit) {
             let next = bulb_raised(orbit, power, form)
@@ -149,9 +158,9 @@ fn mandelbulb(
 }
 
 /// A bulb of your own: the points c from which z = `step(z, c)` stays near for `iterations` turns,
-/// starting at z = c. Its z axis is up, as a Mandelbulb's is. `power` is about the power of |z| that
-/// `step` grows by, and the bulb is cut off at `radius`. If a formula twists space so much that its
-/// surface has holes, raise `caution`, which shortens the steps of rays.
+/// starting at z = c. Its z axis is up, as a Mandelbulb's is. `power` is about the power of |z|
+/// that `step` grows by, and the bulb is cut off at `radius`. If a formula twists space so much
+/// that its surface has holes, raise `caution`, which shortens the steps of rays.
 fn user_bulb(
     step: function,
     power: float = 8 in 1.5..32,
@@ -160,7 +169,7 @@ fn user_bulb(
     caution: float = 1 in 1..100,
 ) -> Shape {
     require(type_of(step(point, point)) == "vec3", "`step` must be a `fn(z, c)` that gives a vec3")
-    let bulb = fractal(radius, radius, fn(position) {
+    let bulb = fractal(radius, fn(position) {
         let c = pole_up(position)
         let found = escape(c, power, max(bailout_for(power), radius), iterations, fn(orbit) {
             // A step straight outward crosses none of the seams that angles have.

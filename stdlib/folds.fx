@@ -47,7 +47,9 @@ private fn tetra_folded(z: vec3) {
     return (b.x, max(b.y, -b.z), max(b.z, -b.y))
 }
 
-private fn tetra_distance(z: vec3) => (max(abs(z.x + z.y) - z.z, abs(z.x - z.y) + z.z) - 1) / sqrt(3)
+private fn tetra_distance(z: vec3) {
+    return (max(abs(z.x + z.y) - z.z, abs(z.x - z.y) + z.z) - 1) * sqrt(1 / 3)
+}
 
 /// A kaleidoscopic fractal. Each of `iterations` turns mirrors a point into one corner of a solid,
 /// turns it by `rotation` and magnifies it by `scale` about `offset`. As it comes, .menger is the
@@ -78,9 +80,9 @@ fn kifs(
 }
 
 /// The limit set of the group that mirrors space in the walls of a box and in the unit sphere: a
-/// hall of arches within arches, with a floor at Y = 0 and headroom about Y = 0.9. `cell` is half the
-/// box's size, `girth` sets how much of each floor is left, and `iterations` how deep the arches nest.
-/// It is cut off at `radius` from the origin.
+/// hall of arches within arches, with a floor at Y = 0 and headroom about Y = 0.9. `cell` is half
+/// the box's size, `girth` sets how much of each floor is left, and `iterations` how deep the
+/// arches nest. It is cut off at `radius` from the origin.
 fn kleinian(
     cell: vec3 = (0.92436, 0.92436, 0.90756) in 0.5..2,
     girth: float = 0.92784 in 0..2,

@@ -93,6 +93,7 @@ record Layer(
     sources: [Source] = [],
     viewpoints: [Viewpoint] = [],
     reliefs: [Relief] = [],
+    shades: [float] = [], // what reliefs put in the shadow map: 1 / depth at `pixel_index`
 )
 
 private fn joined(layers: list) {
@@ -106,6 +107,7 @@ private fn joined(layers: list) {
         [for layer in layers: layer.sources],
         [for layer in layers: layer.viewpoints],
         [for layer in layers: layer.reliefs],
+        [for layer in layers: layer.shades],
     )
 }
 

@@ -27,6 +27,7 @@ private record Lighting(
     shadows: ShadowMap,
     eye: vec3,
     skylight: Skylight = no_skylight(),
+    solid_shadows: ShadowMap = no_shadows(), // without those of reliefs, which shade themselves
 )
 
 private fn darkness() => Lighting(Lamp(), table([Lamp()]), 0, 0, no_shadows(), 0)
@@ -50,8 +51,12 @@ private fn lighting_for(layer: Layer, camera: Camera) {
     let others = [for i in 0..len(lamps) if len(suns) == 0 || i != suns[0]: lamps[i]]
     let ambient = sum([for lamp in lamps: lamp.ambient])
     let is_staged = len(layer.lamps) > 0 || len(layer.stages) > 0
-    let shadows = !is_staged || len(layer.casters) == 0 || surely(key.shadow == 0) ? no_shadows() : shadow_map(layer, camera, key)
-    return Lighting(key, table(flatten([others, Lamp()])), len(others), ambient, shadows, camera.eye)
+    let is_cast = is_staged && !surely(key.shadow == 0)
+    let solid = is_cast && len(layer.casters) > 0 ? shadow_map(layer, camera, key) : no_shadows()
+    let has_shades = is_cast && len(layer.shades) > 0
+    let both = has_shades ? with_shades(shadow_map(layer, camera, key), solid, layer.shades) : solid
+    let listed = table(flatten([others, Lamp()]))
+    return Lighting(key, listed, len(others), ambient, both, camera.eye, solid_shadows: solid)
 }
 
 // The light from all around on a surface that faces one way.

@@ -82,15 +82,16 @@ private fn ray_span(ray: Ray, ball: Ball, horizon: float) {
     let aside = offset - ray.direction * nearest
     let square = ball.radius * ball.radius - dot(aside, aside)
     let half = sqrt(square) * ray.stretch
-    return record(from: max(nearest - half, 0), to: square > 0 ? min(nearest + half, horizon) : -1.0)
+    let to = square > 0 ? min(nearest + half, horizon) : -1.0
+    return record(from: max(nearest - half, 0), to: to)
 }
 
 private fn distance_at(distance: float, position: vec3) => bind(distance, point, position)
 
 // Gives `fn(at, k)`: how ray k of `rays` for an element of a grid ends, after at most `steps`
 // turns of `advance(state, at, k)` from `start(at, k)`. A state is a record with `is_done`. If that
-// many values of `distance` might be too long for one kernel, the rays are resumed in as many passes
-// as they turn out to need. Otherwise a ray is marched where it is asked for.
+// many values of `distance` might be too long for one kernel, the rays are resumed in as many
+// passes as they turn out to need. Otherwise a ray is marched where it is asked for.
 private fn marched(
     size: ivec2,
     const rays: int,
@@ -116,11 +117,14 @@ private fn marched(
         return fn(at, k) => stride(start(at, k), at, k, steps)
     }
     let passes = div(steps + most - 1, most)
+    let each = div(steps + passes - 1, passes)
     let grid = ivec3(size, rays)
     let first = map(grid, fn(at) => start(at.xy, at.z))
     let ends = repeat(passes, record(states: first, stop: map(1, fn(i) => false)), fn(before) {
-        let states = map(grid, fn(at) => stride(before.states[at], at.xy, at.z, div(steps + passes - 1, passes)))
-        let busy = scatter(1, .max, len(states), fn(i) => record(at: states[i].is_done ? -1 : 0, value: 1))
+        let states = map(grid, fn(at) => stride(before.states[at], at.xy, at.z, each))
+        let busy = scatter(1, .max, len(states), fn(i) {
+            return record(at: states[i].is_done ? -1 : 0, value: 1)
+        })
         return record(states: states, stop: map(1, fn(i) => busy[0] < 1))
     })
     return fn(at, k) => ends.states[ivec3(at, k)]
@@ -132,8 +136,8 @@ private hit_pixels = 0.5
 // The rays of one pixel stay this near to that of its first sample, with their thickness.
 private pixel_cone = 1.4
 
-// The depth up to which the rays of each square of pixels surely hit nothing. It starts from that of
-// larger squares, and stops where it stops gaining, so a few steps do.
+// The depth up to which the rays of each square of pixels surely hit nothing. It starts from that
+// of larger squares, and stops where it stops gaining, so a few steps do.
 private fn clear_depths(frustum: Frustum, distance: float, const bits: int, start: function) {
     let side = 1 << bits
     let pixels = (side - 1) * 0.7072 + 0.4 + hit_pixels
@@ -158,8 +162,8 @@ private fn clear_depths(frustum: Frustum, distance: float, const bits: int, star
     })
 }
 
-// A ray from the eye. `gap` is how far it was from a hit before its last `step`, and `slope` how
-// much that step gained. No ray of its pixel hits before `clear`.
+// A ray from the eye. `gap` is how far it last was from a hit, which is `gain` less than one `step`
+// before. No ray of its pixel hits before `clear`.
 private record Sight(
     t: float,
     is_done: bool,
@@ -178,12 +182,13 @@ private fn sight_step(sight: Sight, distance: float, ray: Ray, end: float) {
     // A thick ray cannot pass through anything in a step that is its own width too long.
     let is_glancing = sight.gap - gap < 0.6 * sight.step && sight.step > 0
     let step = (is_glancing ? here + width : here) * ray.stretch
+    let is_unbroken = sight.clear >= sight.t - 0.5 * sight.step - 3 * width
     let is_hit = gap <= 0
     let t = is_hit ? sight.t : sight.t + step
     return Sight(
         t,
         is_hit || t > end,
-        spare > 0 && sight.clear >= sight.t - 0.5 * sight.step - 3 * width ? sight.t + spare * ray.stretch : sight.clear,
+        spare > 0 && is_unbroken ? sight.t + spare * ray.stretch : sight.clear,
         gap,
         is_hit ? sight.step : step,
         sight.gap - gap,
@@ -198,7 +203,8 @@ private fn hit_depth(sight: Sight, end: float) {
     if sight.is_done {
         return sight.is_hit ? max(sight.t + beyond, 0) : -1.0
     }
-    return counted(sight.gain > 0 ? min(sight.t - sight.step + beyond, end) : -1.0, "rays out of steps", true)
+    let guess = sight.gain > 0 ? min(sight.t - sight.step + beyond, end) : -1.0
+    return counted(guess, "rays out of steps", true)
 }
 
 // A ray toward a light, and the least share of the light that it has seen past the shape.

@@ -30,21 +30,21 @@ fn quaternion_julia(
     const iterations: int = 11 in 1..2000,
 ) -> Shape {
     let radius = radius_after(julia_radius(c), iterations)
-    return fractal(radius, 1.6 * radius, fn(position) {
+    return fractal(radius, fn(position) {
         return squaring(vec4(position, slice), c, 0, iterations)
     })
 }
 
-/// The quaternions c for which z * z + c stays near for `iterations` turns after the first, from z =
-/// `start`. Its axes are those of `quaternion_julia`. From 0 it is the Mandelbrot set spun about X,
-/// and reaches from -2 to 0.5; other starts make it lopsided.
+/// The quaternions c for which z * z + c stays near for `iterations` turns after the first, from z
+/// = `start`. Its axes are those of `quaternion_julia`. From 0 it is the Mandelbrot set spun about
+/// X, and reaches from -2 to 0.5; other starts make it lopsided.
 fn quaternion_mandelbrot(
     start: vec4 = 0 in -1..1,
     slice: float = 0,
     const iterations: int = 16 in 1..2000,
 ) -> Shape {
     let radius = radius_after(2.05 + dot(start, start), iterations)
-    return fractal(radius, 1.6 * radius, fn(position) {
+    return fractal(radius, fn(position) {
         let c = vec4(position, slice)
         return squaring(orbit_squared(orbit_at(start, 1)) + c, c, 1, iterations)
     })
@@ -62,7 +62,7 @@ fn bicomplex(
     const iterations: int = 16 in 1..1000,
 ) -> Shape {
     let radius = radius_after(c == none ? 2.05 : julia_radius(c * sqrt(2)), iterations)
-    return fractal(radius, 1.6 * radius, fn(position) {
+    return fractal(radius, fn(position) {
         let starts = idempotent_parts(vec4(position, slice))
         let added = c == none ? starts : idempotent_parts(c)
         let halves = [for k in 0..2: squaring(starts[k], added[k], c == none ? 1 : 0, iterations)]

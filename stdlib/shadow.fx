@@ -51,6 +51,20 @@ private fn shadow_map(layer: Layer, camera: Camera, key: Lamp) {
     return ShadowMap(true, depths, eye, 2 * radius / shadow_side)
 }
 
+// A map with the view of `frame`, of the shadows in `solid` and those of some reliefs. Rays are
+// costly, so each of theirs serves four texels.
+private fn with_shades(frame: ShadowMap, solid: ShadowMap, shades: list) {
+    let depths = map(ivec2(shadow_side), fn(at) {
+        var nearest = solid.is_used ? solid.nearness[at] : 0.0
+        for shade in shades {
+            let here = bind(shade, [shadow_view, pixel_index], [frame.camera, at >> 1])
+            nearest = max(nearest, here)
+        }
+        return nearest
+    })
+    return with(frame, nearness: depths)
+}
+
 // How much of the key light is kept from a point, from 0 to 1: a tent filter four texels wide. The
 // point is lifted off its surface by more than the filter reaches, so that it cannot shade itself.
 private fn shadowed(shadows: ShadowMap, position: vec3, normal: vec3) {

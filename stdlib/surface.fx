@@ -1,8 +1,7 @@
 // Shapes drawn by marching rays through their fields.
 //
-// Cones first find how far whole squares of pixels can skip. Each pixel then casts a ray through its
-// first sample, and one to the key light. Only the pixels that stand out from those around them
-// cast rays through the other three, and those borrow the shadows of the first rays nearby.
+// Cones first find how far whole squares of pixels can skip. Each pixel then casts a ray through
+// its first sample, and one to the key light. See march.fx, and surface_edges.fx for other samples.
 
 /// In a surface's colour: how near the orbit of `point` came to the three planes through a
 /// fractal's origin, and in w to the origin itself. Each part is mostly from 0 to 1, and is 0 on
@@ -54,13 +53,21 @@ private fn openness(distance: float, patch: Patch, reach: float) {
     return total * total * (1 / 16)
 }
 
-private fn finished(finish: Finish, frustum: Frustum, ray: Ray, t: float, patch: Patch, shelter: Shelter) {
+private fn finished(
+    finish: Finish,
+    frustum: Frustum,
+    ray: Ray,
+    t: float,
+    patch: Patch,
+    shelter: Shelter,
+) {
     let values = [patch.position, patch.normal, patch.trap]
     let own = bind(finish, [point, surface_normal, orbit_trap], values)
     let depth = frustum.standoff + t
     let position = view.eye + direction_from(placement, ray.direction) * depth
     let normal = normal_in_world(patch.normal)
-    let lit = lit_color(own.color, position, normal, own.gloss, shelter.sunlit, shelter.open)
+    let shaded = lit_color(own.color, position, normal, own.gloss, shelter.sunlit, shelter.open)
+    let lit = bind(shaded, lighting.shadows, lighting.solid_shadows)
     return own.fog > 0 ? mix(own.fog_color, lit, exp(-own.fog * depth / ray.stretch)) : lit
 }
 
@@ -69,7 +76,14 @@ private fn sample_ray(frustum: Frustum, at: ivec2, sample: int) {
 }
 
 // Gives `fn(at, k)`: `record(t, clear)` for the ray `aim(at, k)`, which gives `record(ray, from)`.
-private fn sighted(size: ivec2, rays: int, steps: int, frustum: Frustum, distance: float, aim: function) {
+private fn sighted(
+    size: ivec2,
+    rays: int,
+    steps: int,
+    frustum: Frustum,
+    distance: float,
+    aim: function,
+) {
     let span = fn(at, k) => ray_span(aim(at, k).ray, frustum.bound, frustum.horizon)
     let start = fn(at, k) {
         let from = max(aim(at, k).from, span(at, k).from)
@@ -88,11 +102,20 @@ private fn first_hits(frustum: Frustum, distance: float, steps: int) {
     let fine = clear_depths(frustum, distance, 2, fn(at) => coarse[at >> 2])
     let aim = fn(at, k) => record(ray: sample_ray(frustum, at, 0), from: fine[at >> 2])
     let hit = sighted(resolution, 1, steps, frustum, distance, aim)
-    return map(resolution, fn(at) => fine[at >> 2] < endless ? hit(at, 0) : record(t: -1.0, clear: endless))
+    return map(resolution, fn(at) {
+        return fine[at >> 2] < endless ? hit(at, 0) : record(t: -1.0, clear: endless)
+    })
 }
 
 // Gives `fn(at)`: how much of the key light reaches a pixel's first hit.
-private fn sunlight(frustum: Frustum, distance: float, hits: array, is_cast: bool, softness: float, steps: int) {
+private fn sunlight(
+    frustum: Frustum,
+    distance: float,
+    hits: array,
+    is_cast: bool,
+    softness: float,
+    steps: int,
+) {
     let toward = normalize(direction_in_layer(-lighting.key.direction) / frustum.unit)
     let widening = max(softness, 0.005)
     let room = Ball(frustum.bound.center, frustum.bound.radius * (1 + widening))
@@ -100,7 +123,8 @@ private fn sunlight(frustum: Frustum, distance: float, hits: array, is_cast: boo
         let sight = sample_ray(frustum, at, 0)
         let width = ray_width(sight, hits[at].t)
         let ray = Ray(ray_point(sight, hits[at].t), toward, 1, 0.5 * width, widening)
-        return record(ray: ray, from: 4 * width, to: ray_span(ray, room, frustum.standoff + frustum.horizon).to)
+        let end = ray_span(ray, room, frustum.standoff + frustum.horizon).to
+        return record(ray: ray, from: 4 * width, to: end)
     }
     let start = fn(at, k) => Glimpse(aim(at).from, !is_cast || hits[at].t < 0)
     let advance = fn(glimpse, at, k) => glimpse_step(glimpse, distance, aim(at).ray, aim(at).to)
@@ -108,115 +132,21 @@ private fn sunlight(frustum: Frustum, distance: float, hits: array, is_cast: boo
     return fn(at) => 1 - lighting.key.shadow * smoothstep(1, 0.08, ends(at, 0).share)
 }
 
-// The elements on each side of one in a picture, or itself at the border: left, right, above, below.
-private fn beside(picture: array, at: ivec2) {
-    let ways = [ivec2(-1, 0), ivec2(1, 0), ivec2(0, -1), ivec2(0, 1)]
-    return [for way in ways: all(at + way >= 0) && all(at + way < resolution) ? picture[at + way] : picture[at]]
+private fn nearness_at(frustum: Frustum, t: float) {
+    return t < 0 ? 0 : frustum.unit / (frustum.standoff + t)
 }
 
-// An even slope needs no more rays, so colours are compared with the mean of those on both sides.
-private fn stands_out(hits: array, colors: array, at: ivec2) {
-    let near = beside(hits.t, at)
-    let is_hit = hits[at].t >= 0
-    if min(min(near[0], near[1]), min(near[2], near[3])) < 0 || !is_hit {
-        return is_hit || max(max(near[0], near[1]), max(near[2], near[3])) >= 0
-    }
-    let around = beside(colors, at)
-    let twice = 2 * colors[at]
-    let bend = max(abs(around[0] + around[1] - twice), abs(around[2] + around[3] - twice))
-    return any(bend * bend > 0.06 * twice + 3e-5)
-}
-
-// A pixel and the two whose first rays lie about another of its samples, by their indices.
-private fn about_sample(at: ivec2, sample: int) {
-    let toward = ivec2(sign(sample_offsets[sample] - sample_offsets[0]))
-    let other = clamp(at + toward, 0, resolution - 1)
-    return [for place in [at, (other.x, at.y), (at.x, other.y)]: place.x + place.y * resolution.x]
-}
-
-// First rays are thick enough to touch each other, so one between them can start near the first hit.
-private fn start_among(hits: array, at: ivec2, sample: int, ray: Ray) {
-    var least = endless
-    for i in about_sample(at, sample) {
-        least = hits[i].t < 0 ? least : min(least, hits[i].t)
-    }
-    let clear = hits[at].clear
-    return least < endless ? max(least - 3 * ray_width(ray, least), clear) : clear
-}
-
-// The shelter of the first hit about a sample that is nearest to it in depth.
-private fn borrowed_shelter(hits: array, shelters: array, at: ivec2, sample: int, t: float) {
-    var best = 0
-    var least = unbounded
-    for i in about_sample(at, sample) {
-        let apart = hits[i].t < 0 ? endless : abs(hits[i].t - t)
-        best = apart < least ? i : best
-        least = min(apart, least)
-    }
-    return shelters[best]
-}
-
-// The smaller of two slopes that agree, so that a cliff beside a pixel does not tilt it.
-private fn gentler(a: float, b: float) => max(min(a, b), 0) + min(max(a, b), 0)
-
-// The depths at the samples of a pixel that cast one ray.
-private fn spread_depths(depths: array, at: ivec2) {
-    let t = depths[at]
-    if t < 0 {
-        return vec4(-1)
-    }
-    let near = beside(depths, at)
-    let slope = (gentler(t - near[0], near[1] - t), gentler(t - near[2], near[3] - t))
-    let spread = [for offset in sample_offsets: t + dot(slope, offset - sample_offsets[0])]
-    return max(vec4(spread[0], spread[1], spread[2], spread[3]), 0)
-}
-
-// `record(depths, color)` at `pixel_index`, with three more rays wherever `is_wanted(at)`. Those
-// pixels are packed together, so that no lane of the CPU or the GPU waits for its neighbour's rays.
-private fn refined(finish: Finish, frustum: Frustum, hits: array, shaded: array, steps: int, is_wanted: function) {
-    let wanted = map(resolution, fn(at) => hits[at].clear < endless && is_wanted(at))
-    let slots = scan(wanted)
-    let owners = scatter(len(wanted), .max, len(wanted), fn(i) => record(at: wanted[i] ? slots[i] : -1, value: i))
-    let owner = fn(slot) => owners[slot.x + slot.y * resolution.x]
-    let pixel_of = fn(slot) {
-        let row = div(owner(slot), resolution.x)
-        return ivec2(owner(slot) - row * resolution.x, row)
-    }
-    let aim = fn(slot, k) {
-        let ray = sample_ray(frustum, pixel_of(slot), k + 1)
-        return record(ray: ray, from: owner(slot) < 0 ? endless : start_among(hits, pixel_of(slot), k + 1, ray))
-    }
-    let hit = sighted(resolution, 3, steps, frustum, finish.shape.distance, aim)
-    let extra = map(resolution, fn(slot) {
-        var depths = vec3(-1)
-        var total = vec3(0)
-        if owner(slot) < 0 {
-            return record(depths: depths, total: total)
-        }
-        for k in range(0, 3) {
-            let t = hit(slot, k).t
-            if t >= 0 {
-                let ray = aim(slot, k).ray
-                let shelter = borrowed_shelter(hits, shaded.shelter, pixel_of(slot), k + 1, t)
-                total += finished(finish, frustum, ray, t, patch_at(finish.shape, ray, t), shelter)
-                depths = (k == 0 ? t : depths.x, k == 1 ? t : depths.y, k == 2 ? t : depths.z)
-            }
-        }
-        return record(depths: depths, total: total)
-    })
-    let at = pixel_index
-    if !wanted[at] {
-        return record(depths: spread_depths(hits.t, at), color: shaded[at].color)
-    }
-    let more = extra[slots[at.x + at.y * resolution.x]]
-    let depths = vec4(hits[at].t, more.depths)
-    let count = dot(vec4(depths >= 0), 1)
-    return record(depths: depths, color: (shaded[at].color + more.total) * (1 / max(count, 1)))
+// A shape as the key light sees it, in a picture half as wide as the shadow map.
+private fn shade_of(shape: Shape, steps: int) {
+    let frustum = frustum_for(shape.bound, endless / 16)
+    let nearness = nearness_at(frustum, first_hits(frustum, shape.distance, steps)[pixel_index].t)
+    return bind(nearness, [view, resolution], [shadow_view, ivec2(shadow_side >> 1)])
 }
 
 /// Draws a shape, lit by the shot's lights. `color`, `gloss` and the fog may be expressions of
 /// `point`, `surface_normal` and `orbit_trap`.
-/// With `shadows` it shades itself from the key light, which is `shadow_softness` wide as an angle.
+/// With `shadows` it shades itself from the key light, which is `shadow_softness` wide as an angle,
+/// and shades meshes and particles too. Only shapes joined by `union` shade each other.
 /// With `occlusion` its hollows are darker, as far in as `occlusion_size` times the frame's height.
 /// `gloss` is the strength of its highlight. `fog` is the share of its light that turns to
 /// `fog_color` in each unit of distance.
@@ -255,10 +185,11 @@ fn surface(
         let ray = sample_ray(frustum, at, 0)
         let patch = patch_at(shape, ray, t)
         let in_frame = ray_width(ray, t) * max(occlusion_size * resolution.y / hit_pixels, 4)
+        let hollow = min(in_frame, frustum.bound.radius / 3)
         let is_facing = dot(normal_in_world(patch.normal), lighting.key.direction) < 0
         let shelter = Shelter(
             !is_cast ? 1.0 : is_facing ? sunlit(at) : 1 - lighting.key.shadow,
-            occlusion ? openness(shape.distance, patch, min(in_frame, frustum.bound.radius / 3)) : 1,
+            occlusion ? openness(shape.distance, patch, hollow) : 1,
         )
         return record(color: finished(finish, frustum, ray, t, patch, shelter), shelter: shelter)
     })
@@ -267,6 +198,8 @@ fn surface(
         let is_wanted = fn(at) => antialias == .all || stands_out(hits, shaded.color, at)
         seen = refined(finish, frustum, hits, shaded, steps, is_wanted)
     }
-    let nearness = [for k in 0..4: seen.depths[k] < 0 ? 0 : frustum.unit / (frustum.standoff + seen.depths[k])]
-    return Layer(reliefs: Relief(vec4(nearness[0], nearness[1], nearness[2], nearness[3]), seen.color))
+    let nearness = [for k in 0..4: nearness_at(frustum, seen.depths[k])]
+    let relief = Relief(vec4(nearness[0], nearness[1], nearness[2], nearness[3]), seen.color)
+    let shades = surely(!shadows) ? [] : [shadows ? shade_of(shape, steps) : 0]
+    return Layer(reliefs: relief, shades: shades)
 }

@@ -132,22 +132,32 @@ static void light_follows_the_cosine_and_gloss_the_mirror(void **state) {
 }
 
 /* Light at 45 degrees stretches the ball's shadow on a wall 1.5 behind it to an ellipse. */
-static void a_shadow_falls_where_the_light_is_blocked(void **state) {
-    SET(*state, "ambient", 0);
-    SET(*state, "sun", 1);
-    SET(*state, "sun_direction", 1, 0, -1);
-    SET(*state, "radius", 0.6);
-    SET(*state, "wall", -1.5);
-    assert_near(frame_light(render(*state), MIDDLE + 15, MIDDLE, RED), sqrt(0.5), 0.01);
-    SET(*state, "shadows", 1);
-    const Frame frame = render(*state);
+static void assert_shadow(Stage *stage, uint32_t channel) {
+    SET(stage, "ambient", 0);
+    SET(stage, "sun", 1);
+    SET(stage, "sun_direction", 1, 0, -1);
+    SET(stage, "radius", 0.6);
+    assert_near(frame_light(render(stage), MIDDLE + 15, MIDDLE, channel), sqrt(0.5), 0.01);
+    SET(stage, "shadows", 1);
+    const Frame frame = render(stage);
     for (uint32_t y = MIDDLE - 25; y < MIDDLE + 25; y++)
         for (uint32_t x = MIDDLE + 10; x < MIDDLE + 28; x++) {
             const double across = (x + 0.5 - MIDDLE) * 9.5 / SIDE - 1.5;
             const double from_axis = hypot(across * sqrt(0.5), (y + 0.5 - MIDDLE) * 9.5 / SIDE);
+            const double expected = from_axis < 0.6 ? 0 : sqrt(0.5);
             if (fabs(from_axis - 0.6) > 0.15)
-                assert_near(frame_light(frame, x, y, RED), from_axis < 0.6 ? 0 : sqrt(0.5), 0.01);
+                assert_near(frame_light(frame, x, y, channel), expected, 0.01);
         }
+}
+
+static void a_shadow_falls_where_the_light_is_blocked(void **state) {
+    SET(*state, "wall", -1.5);
+    assert_shadow(*state, RED);
+}
+
+static void a_shadow_falls_on_a_mesh_too(void **state) {
+    SET(*state, "screen_at", 0, 0, -5.5);
+    assert_shadow(*state, GREEN);
 }
 
 static void occlusion_darkens_only_hollows(void **state) {
@@ -201,6 +211,7 @@ int main(void) {
         STAGE_TEST(the_camera_may_be_inside_the_bound),
         STAGE_TEST(light_follows_the_cosine_and_gloss_the_mirror),
         STAGE_TEST(a_shadow_falls_where_the_light_is_blocked),
+        STAGE_TEST(a_shadow_falls_on_a_mesh_too),
         STAGE_TEST(occlusion_darkens_only_hollows),
         cmocka_unit_test(a_pixel_may_take_more_turns_than_a_driver_allows),
     };

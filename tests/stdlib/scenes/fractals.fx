@@ -1,4 +1,4 @@
-// Each fractal's field at scattered places. The last place of each row is far outside.
+// Each fractal's field at scattered places. The second place is far outside.
 
 param power = 8.0
 param turn = 0.0
@@ -9,7 +9,8 @@ fn sampled(shape: Shape, size: float) {
     return map(count, fn(i) {
         let at = (fract(i * vec3(0.8191725, 0.6710436, 0.5497005)) * 2 - 1) * (i == 1 ? 1e6 : size)
         let there = bind(shape, point, at)
-        return record(at: at, distance: there.distance, trap: there.trap.w, bound: shape.bound.radius)
+        let bound = shape.bound.radius
+        return record(at: at, distance: there.distance, trap: there.trap.w, bound: bound)
     })
 }
 

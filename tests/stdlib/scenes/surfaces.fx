@@ -1,4 +1,4 @@
-// A ball and a wall as one surface, with a second ball, a cube and a point to hide and be hidden.
+// A ball and a wall as one surface. A second ball, two cubes and a point wait behind the camera.
 // The camera looks down -Z, and its frame is as high as it is far.
 
 param distance = 8.0
@@ -18,6 +18,7 @@ param stripe = 0.0
 param shown = true
 param pebble = (0.0, 0.0, 100.0)
 param cube_at = (0.0, 0.0, 100.0)
+param screen_at = (0.0, 0.0, 1000.0)
 param spark_at = (0.0, 0.0, 100.0)
 
 ball = sphere(radius + growth * time)
@@ -49,6 +50,7 @@ main = scene(shots: [
             ),
             surface(sphere(0.2, pebble), (0, 0, 1), false, false, gloss: 0, antialias: .none),
             group(mesh(cube, color: (0, 1, 0), lit: false), position: cube_at),
+            group(mesh(cube, size: 8, color: (0, 1, 0)), position: screen_at),
             points(spark, size: 60, shape: .square, color: (0, 1, 0)),
             light(sun_direction, color: sun, ambient: ambient, shadow: 1),
         ],
