@@ -6,7 +6,9 @@
 enum {
     /* The largest buffer that every Vulkan device can bind. */
     BUFFER_WORDS = 128 * 1024 * 1024 / 4,
-    COLUMNS_OF_UNKNOWN_LENGTH = 4,
+    COLUMN_ALIGNMENT = 32, /* words; a device may pad each column to a multiple */
+    /* What a length that the frame's size decides is taken to be: 4K's pixels. */
+    UNKNOWN_LENGTH = BUFFER_WORDS / 4,
 };
 
 static const char *unique_name(FxLowering *lowering, const char *stem) {
@@ -69,19 +71,28 @@ FxColumnInfo fx_column_info(FxLowering *lowering, const FxNode *node, uint32_t r
     return info;
 }
 
-static uint32_t columns_per_buffer(const FxNode *length) {
-    if (length->kind != FX_NODE_CONSTANT)
-        return COLUMNS_OF_UNKNOWN_LENGTH;
-    if ((int32_t)length->value.word < 1)
-        return FX_NONE;
-    return length->value.word > BUFFER_WORDS ? 1 : BUFFER_WORDS / length->value.word;
+static uint64_t likely_length(const FxGraph *graph, const FxNode *length) {
+    if (length->kind == FX_NODE_CONSTANT)
+        return (int32_t)length->value.word < 0 ? 0 : length->value.word;
+    for (uint32_t i = 0; length->kind == FX_NODE_OP && length->number == FX_OP_ADD && i < 2; i++)
+        if (fx_operand(graph, length, i)->kind == FX_NODE_CONSTANT)
+            return likely_length(graph, fx_operand(graph, length, i)) +
+                   likely_length(graph, fx_operand(graph, length, 1 - i));
+    return UNKNOWN_LENGTH;
+}
+
+static uint32_t columns_per_buffer(const FxGraph *graph, FxRef length) {
+    const uint64_t lines =
+        (likely_length(graph, fx_node(graph, length)) + COLUMN_ALIGNMENT - 1) / COLUMN_ALIGNMENT;
+    const uint64_t columns = BUFFER_WORDS / COLUMN_ALIGNMENT / (lines ? lines : 1);
+    return columns ? (uint32_t)columns : 1;
 }
 
 /* The first buffer from `first` on that has this length and room to spare; made if need be. */
 static uint32_t buffer_with_room(FxLowering *lowering, const char *name, uint32_t first,
                                  FxRef length) {
     FxPlan *plan = &lowering->program->plan;
-    const uint32_t room = columns_per_buffer(fx_node(lowering->graph, length));
+    const uint32_t room = columns_per_buffer(lowering->graph, length);
     for (uint32_t at = first; at < plan->buffers.count; at++)
         if (lowering->lengths.items[at] == length && plan->buffers.items[at].columns.count < room)
             return at;
