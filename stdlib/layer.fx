@@ -53,6 +53,7 @@ private record Solid(
     touches: bool = true,
     const tiles: float = 4,
     flat: int = 0, // from `flat_color` for one that is too small to shade by the pixel, or 0
+    resolved: list = [], // for `specks`, which need no tiles: the nearest at each sample of `pixel_index`
 )
 
 // Ten bits a channel, of the root of a colour up to 4, in an int that is under -1.

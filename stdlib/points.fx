@@ -55,6 +55,7 @@ private record SpriteStyle(
     lit: bool,
     softness: float,
     stretch: float,
+    const is_speck: bool,
 )
 
 private fn sprite_at(position: vec3, paint: vec4, style: SpriteStyle) {
@@ -135,7 +136,7 @@ private fn as_sphere(sprite: Sprite, offset: vec2) {
     )
 }
 
-private fn sprite_layer(sprites: array, style: SpriteStyle, const tiles: float) {
+private fn sprite_layer(sprites: array, const count: int, style: SpriteStyle, const tiles: float) {
     let stored = sprites[primitive_index]
     let own = used(particle, style.lit) ? stored : with(stored, is_lit: style.lit)
     let offset = sprite_offset(own, style)
@@ -146,7 +147,11 @@ private fn sprite_layer(sprites: array, style: SpriteStyle, const tiles: float) 
     let is_on_streak = touches_strip(dot(pixel - own.center, side), side, own.girth)
     let touches = surely(style.stretch == 0) || is_on_streak
     let mark = Mark(own.footprint, surface.paint, coverage, surface.nearness, touches)
-    return marks(len(sprites), mark, style.blend, tiles)
+    let layer = marks(count, mark, style.blend, tiles)
+    if !style.is_speck {
+        return layer
+    }
+    return Layer(solids: specks(layer.solids[0], len(sprites), own.center, style.size * pixel_scale()))
 }
 
 // One ball for each particle, as wide as all its children together.
@@ -156,7 +161,25 @@ private fn sprite_casters(source: Source, position: vec3, style: SpriteStyle, ch
     let is_cast = showing && particle.alive && style.lit
     let radius = is_cast ? style.size * unit * (sqrt(children) / 2) : 0
     let balls = for_each(source, record(center: in_world(position), radius: radius))
-    return ball_casters(len(balls), fn(i) => balls[i])
+    return (style.is_speck ? speck_casters : ball_casters)(len(balls), fn(i) => balls[i])
+}
+
+// More opaque sprites than this for each pixel would only hide each other.
+private sprites_a_pixel = 1.5
+
+private fn children_drawn(const parents: int, const children: int, blend: enum) {
+    if children == 1 || blend != .opaque {
+        return children
+    }
+    return clamp(int(sprites_a_pixel * resolution.x * resolution.y / max(parents, 1)), 1, children)
+}
+
+// Small sprites grow to cover for the children that are left out, up to two picture pixels.
+private fn covering(size: float, space: enum, children: int, drawn: int) {
+    if space == .world || surely(children == drawn) {
+        return size
+    }
+    return max(size, min(size * sqrt(children / drawn), 2 / pixel_scale()))
 }
 
 // Steps that fill a square evenly for any number of them, from the plastic number.
@@ -217,6 +240,10 @@ private fn raised(particles: Particles, color: color, relief: float) {
 /// Each particle is drawn as `children` sprites. On a grid they fill the cell between it and its
 /// neighbours, however the sheet folds; otherwise they lie within `spread` of it. `relief` lifts a
 /// white sprite that far, and a darker one less: off a flat emitter, or away from another's centre.
+///
+/// Opaque sprites leave out the children that would make more than 1.5 sprites for each pixel of the
+/// frame, and small ones grow to cover for them. Millions draw fastest, and in the least memory, if
+/// they are opaque and unstretched and `size` is a plain number of screen pixels up to 2.
 fn points(
     particles: Particles,
     size: float = 4 in 0..unbounded,
@@ -236,20 +263,24 @@ fn points(
 ) -> Layer {
     let source = selectable(particles.shown)
     let halo = blend == .opaque || surely(softness == 0) ? 0 : clamp(softness)
-    let style = SpriteStyle(size, space, shape, blend, lit, halo, stretch)
+    let is_speck = blend == .opaque && space == .screen && surely(size <= widest_speck && stretch == 0)
+    let style = SpriteStyle(size, space, shape, blend, lit, halo, stretch, is_speck)
+    let drawn = children_drawn(particles.count, children, blend)
+    let grown = with(style, size: covering(size, space, children, drawn))
     let position = raised(particles, color, relief)
     let faded = distance_fade(depth_of(position), fade)
-    let sprites = map(particles.count * children, fn(i) {
-        let id = children == 1 ? i : div(i, children)
-        let child = i - id * children
+    let sprites = map(particles.count * drawn, fn(i) {
+        let id = children == 1 ? i : div(i, drawn)
+        let child = i - id * drawn
         let key = hash_in(hash_in(0x7370726b, id), child)
         let own = children == 1 ? particles.shown[id] : child_of(particles, id, child, key, spread)
         let varied = surely(opacity_variance == 0) ? 1 : 1 - opacity_variance * draw(key, 0)
-        let sprite = sprite_at(position, paint(color, opacity * varied, faded, blend), style)
+        let sprite = sprite_at(position, paint(color, opacity * varied, faded, blend), grown)
         return bind(sprite, particle, with(own, alive: own.alive && is_chosen(source, id)))
     })
+    let tiles = children > 1 || particles.count > 1 << 20 ? 2 : 4
     return with(
-        sprite_layer(sprites, style, children > 1 ? 2 : 4),
+        sprite_layer(sprites, particles.count * children, grown, tiles),
         casters: surely(!lit) ? [] : [sprite_casters(source, position, style, children)],
         sources: [source],
     )

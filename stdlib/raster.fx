@@ -41,8 +41,29 @@ private fn at_pixel(value, index: int, at: ivec2, offset: vec2 = 0) {
 
 private fn with_any(primitives: list) => [for batch in primitives if batch.count > 0: batch]
 
-// Gives `finish` of the nearest solid at each of some samples of `pixel_index`.
+private fn needing_tiles(solids: list) => [for solid in solids if len(solid.resolved) == 0: solid]
+
+// The solids that have any primitives, in the order in which those are numbered.
+private fn numbered(solids: list) {
+    return with_any(flatten([needing_tiles(solids), [for solid in solids if len(solid.resolved) > 0: solid]]))
+}
+
+// Gives `finish` of the nearest of some `numbered` solids at each of some samples of `pixel_index`.
 private fn nearest_solids(solids: list, offsets: list, finish: function) {
+    let firsts = running_sums(flatten([[for solid in solids: solid.count], 0]))
+    return nearest_in_tiles(needing_tiles(solids), offsets, fn(found) {
+        var samples = found
+        for i in 0..len(solids) {
+            for k in 0..len(solids[i].resolved) {
+                let own = solids[i].resolved[k]
+                samples[k] = nearer(samples[k], with(own, shown: firsts[i] + own.shown))
+            }
+        }
+        return finish(samples)
+    })
+}
+
+private fn nearest_in_tiles(solids: list, offsets: list, finish: function) {
     let nothing = [for offset in offsets: Sample()]
     if len(solids) == 0 {
         return finish(nothing)
@@ -135,7 +156,7 @@ private fn composited(overlay: Overlay, below: vec4) {
 // A layer over `ground`, behind what `outside` hides. Gives `record(light, nearness)` at
 // `pixel_index`: the premultiplied colour, and 1 / depth of the nearest opaque thing, or 0.
 private fn rasterised(layer: Layer, ground: vec4, outside: vec4 = 0) {
-    let solids = with_any(layer.solids)
+    let solids = numbered(layer.solids)
     var front = outside
     for relief in layer.reliefs {
         front = max(front, relief.nearness)

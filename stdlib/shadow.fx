@@ -13,19 +13,26 @@ private fn cast_by(solid: Solid) {
     return bind(with(solid, color: 0, flat: 0), [view, resolution, lighting], as_seen)
 }
 
+// A ball as the light sees it, in texels.
+private fn cast_disc(ball: record) {
+    let offset = ball.center - shadow_view.eye
+    let depth = dot(offset, shadow_view.forward)
+    let scale = shadow_view.focal * shadow_side / 2 / depth
+    return record(
+        center: (dot(offset, shadow_view.right), -dot(offset, shadow_view.up)) * scale + shadow_side / 2,
+        radius: max(ball.radius * scale, 0.6),
+        depth: depth,
+        is_cast: ball.radius > 0 && depth > near_plane,
+    )
+}
+
 // `count` balls for the shadow map. `ball(i)` gives `record(center, radius)` in the world, and may
 // depend on `view`; one of no radius casts nothing.
 private fn ball_casters(count: int, ball: function) {
-    let focal = shadow_view.focal * shadow_side / 2
     let discs = map(count, fn(i) {
-        let own = ball(i)
-        let offset = own.center - shadow_view.eye
-        let depth = dot(offset, shadow_view.forward)
-        let scale = focal / depth
-        let center = (dot(offset, shadow_view.right), -dot(offset, shadow_view.up)) * scale + shadow_side / 2
-        let radius = max(own.radius * scale, 0.6)
-        let box = footprint(center, radius, depth, own.radius > 0 && depth > near_plane)
-        return record(box: bind(box, resolution, ivec2(shadow_side)), center: center, square: radius * radius, nearness: 1 / depth)
+        let own = cast_disc(ball(i))
+        let box = bind(footprint(own.center, own.radius, own.depth, own.is_cast), resolution, ivec2(shadow_side))
+        return record(box: box, center: own.center, square: own.radius * own.radius, nearness: 1 / own.depth)
     })
     let disc = discs[primitive_index]
     let offset = pixel - disc.center
@@ -46,7 +53,7 @@ private fn shadow_map(layer: Layer, camera: Camera, key: Lamp) {
     let up = cross(right, key.direction)
     let eye = Camera(Far(), stage.center - key.direction * distance, right, up, key.direction, shadow_distance)
     let casters = bind(layer.casters, shadow_view, eye)
-    let nearest = bind(nearest_solids(with_any(casters), [vec2(0)], fn(samples) => samples[0].nearness), resolution, ivec2(shadow_side))
+    let nearest = bind(nearest_solids(numbered(casters), [vec2(0)], fn(samples) => samples[0].nearness), resolution, ivec2(shadow_side))
     let depths = map(ivec2(shadow_side), fn(at) => bind(nearest, pixel_index, at))
     return ShadowMap(true, depths, eye, 2 * radius / shadow_side)
 }
