@@ -18,7 +18,7 @@ private record GlyphStyle(size: float, space: enum, width: float, paint: vec4, b
 private fn dot_glyphs(source: Source, style: GlyphStyle) {
     let plain = SpriteStyle(style.size, style.space, .dot, style.blend, false, 0, 0)
     let sprites = for_each(source, sprite_at(particle.position, style.paint, plain))
-    return sprite_layer(sprites, plain, 4)
+    return sprite_layer(sprites, len(sprites), plain, 4)
 }
 
 private fn flat_glyphs(source: Source, glyph: enum, style: GlyphStyle) {

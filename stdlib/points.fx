@@ -55,7 +55,7 @@ private record SpriteStyle(
     lit: bool,
     softness: float,
     stretch: float,
-    const is_speck: bool,
+    const is_speck: bool = false,
 )
 
 private fn sprite_at(position: vec3, paint: vec4, style: SpriteStyle) {
