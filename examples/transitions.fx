@@ -1,15 +1,22 @@
 // Every transition, out of a frozen shot and out of one that plays on.
 
 swarm = simulate(
-    from: emitter(count: 5000, shape: .shell, size: 70),
-    forces: [curl_flow(strength: 45), vortex(strength: 22, radius: 160), attractor(strength: 16, radius: 300), drag(amount: 0.7)],
+    from: emitter(count: 6000, shape: .shell, size: 70),
+    forces: [
+        flock(cohesion: 0, alignment: 0.5, radius: 6, separation_radius: 5),
+        curl_flow(strength: 40),
+        vortex(strength: 25, radius: 160),
+        boundary(sphere(radius: 105), softness: 45, strength: 110),
+        drag(amount: 0.7),
+    ],
     max_speed: 60,
     warmup: 3s,
 )
 
 fn sparks(cool: color, warm: color, size: float) -> Layer {
-    let glow = palette([cool, warm], by: particle.speed / 45) * (1 + 14 * pow(particle.random, 12))
-    return points(swarm, size: size, color: color(glow.rgb), blend: .add, stretch: 60ms)
+    let tint = palette([cool, warm], by: particle.speed / 50)
+    let glow = tint.rgb * (1 + 20 * pow(particle.random, 12))
+    return points(swarm, size: size, color: glow, blend: .add, stretch: 100ms)
 }
 
 fn fishes(color: color) -> Layer {
@@ -17,7 +24,14 @@ fn fishes(color: color) -> Layer {
 }
 
 // The swarm carries on from shot to shot, since each shows it at the scene's time.
-fn view(layer: Layer, distance: float, elevation: float, transition: enum, outgoing: enum, background: color) -> Shot {
+fn view(
+    layer: Layer,
+    distance: float,
+    elevation: float,
+    transition: enum,
+    outgoing: enum,
+    background: color,
+) -> Shot {
     return shot(
         duration: 3s,
         layers: clip(layer, at: scene_time),

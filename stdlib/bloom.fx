@@ -10,11 +10,11 @@ private bloom_shares = [0.24, 0.2, 0.17, 0.15, 0.13, 0.11]
 
 private fn tent(x: float) => max(1 - abs(x), 0)
 
-// The quadratic B-spline.
+// In proportion to the cubic B-spline, which is near enough to a Gaussian to be round in two axes.
 private fn bell(x: float) {
-    let outer = max(1.5 - abs(x), 0)
-    let inner = max(0.5 - abs(x), 0)
-    return 0.5 * outer * outer - 1.5 * inner * inner
+    let outer = max(2 - abs(x), 0)
+    let inner = max(1 - abs(x), 0)
+    return outer * outer * outer - 4 * inner * inner * inner
 }
 
 // Pixel `i` of `count`, from a line of `source` pixels that `read(j)` gives. The filter is 0 past
@@ -33,7 +33,7 @@ private fn narrowed_line(read: function, source: int, count: int, i: int, filter
     return total * (1 / weights)
 }
 
-// Likewise, by `bell`, for a line that has fewer pixels than `count`.
+// Likewise, by the quadratic B-spline, for a line that has fewer pixels than `count`.
 private fn widened_line(read: function, source: int, count: int, i: int) {
     let center = (i + 0.5) * (source / count)
     let nearest = int(center)
@@ -69,7 +69,7 @@ private fn glow_of(picture: array, threshold: float) {
     var levels = [for share in bloom_shares: finest]
     for k in 1..len(levels) {
         let finer = levels[k - 1]
-        levels[k] = shrunk(fn(at) => finer[at], extent(finer), extent(finer) + 1 >> 1, bell, 1.5)
+        levels[k] = shrunk(fn(at) => finer[at], extent(finer), extent(finer) + 1 >> 1, bell, 2)
     }
     var glow = levels[len(levels) - 1]
     for back in 1..len(levels) {

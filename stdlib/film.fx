@@ -46,6 +46,13 @@ private fn possible_outgoing(shots: list, to: int) {
     return [for from in 0..to if is_next(from) && !surely(shots[from].duration <= 0): from]
 }
 
+// Cameras of two kinds have no angles in common, so a morph blends their axes, which bends them.
+private fn squared_up(take: Take) {
+    let forward = normalize(take.camera.forward)
+    let right = normalize(cross(forward, take.camera.up))
+    return with(take, camera: with(take.camera, right: right, up: cross(right, forward), forward: forward))
+}
+
 // `record(from, to, take)` for each pair of shots that can morph.
 private fn morphs_of(shots: list, takes: list, blend: float) {
     let tried = flatten([
@@ -54,7 +61,7 @@ private fn morphs_of(shots: list, takes: list, blend: float) {
                 record(from: from, to: to, take: morph_between(takes[from], takes[to], blend))
         ]
     ])
-    return [for morph in tried if morph.take != none: morph]
+    return [for morph in tried if morph.take != none: with(morph, take: squared_up(morph.take))]
 }
 
 private fn film_of(shots: list, backdrop: Backdrop, look: Look, cue: Cue) {

@@ -112,7 +112,7 @@ private fn in_focus(layer: Layer, ground: vec3, camera: Camera) {
         }
         let radius = blur_radius(sharp[at].nearness, camera) * (1 / side)
         let spread = soft_light_at(soft, (at + 0.5) * (1 / side) - 0.5, radius)
-        return mix(sharp[at].light, spread.rgb, max(smoothstep(0.2, 0.8, abs(radius)), min(4 * spread.a, 1)))
+        return mix(sharp[at].light, spread.rgb, max(smoothstep(0.2, 0.8, abs(radius)), min(32 * spread.a, 1)))
     })
     let rest = with(layer, solids: [], reliefs: [])
     return rasterised(rest, vec4(blurred[pixel_index], 1), sharp[pixel_index].nearness).light.rgb

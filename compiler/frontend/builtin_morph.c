@@ -100,6 +100,19 @@ static FxRef blend_parts(Morph *morph, const FxNode *a, const FxNode *b) {
     return is_matched && has_fixed_size(morph->graph, &node) ? fx_graph_add(morph->graph, node) : 0;
 }
 
+/* A scene may write a float as a whole number. */
+static bool is_written(const FxGraph *graph, const FxNode *node) {
+    const bool is_converted = node->kind == FX_NODE_OP && node->number == FX_OP_STOF;
+    return node->is_written || (is_converted && fx_operand(graph, node, 0)->is_written);
+}
+
+/* A choice by rate stays open while a signal is free in it, so only one of a pair may have it. */
+static FxRef settled(const FxGraph *graph, FxRef ref) {
+    while (fx_node(graph, ref)->kind == FX_NODE_BY_RATE && fx_graph_on_host(graph, ref))
+        ref = fx_node(graph, ref)->operands[0];
+    return ref;
+}
+
 static FxRef blend_pair(Morph *morph, Pair pair) {
     const FxNode *a = fx_node(morph->graph, pair.from);
     const FxNode *b = fx_node(morph->graph, pair.to);
@@ -107,9 +120,9 @@ static FxRef blend_pair(Morph *morph, Pair pair) {
         return pair.to;
     const bool is_on_host = are_host_numbers(morph->graph, pair);
     const bool are_data = a->rate > FX_RATE_CODE && b->rate > FX_RATE_CODE;
-    if (is_on_host && (b->type == FX_FLOAT || are_data) && (a->is_written || b->is_written))
+    if (is_on_host && (b->type == FX_FLOAT || are_data) && (is_written(morph->graph, a) || is_written(morph->graph, b)))
         return blend_numbers(morph, pair);
-    const FxRef built = blend_parts(morph, a, b);
+    const FxRef built = blend_parts(morph, fx_node(morph->graph, settled(morph->graph, pair.from)), fx_node(morph->graph, settled(morph->graph, pair.to)));
     const bool are_slots = a->kind == FX_NODE_SLOT && b->kind == FX_NODE_SLOT;
     if (!built && is_on_host && (b->type == FX_FLOAT || are_slots))
         return blend_numbers(morph, pair);

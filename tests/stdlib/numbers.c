@@ -3,6 +3,11 @@
 
 #include <math.h>
 
+double srgb_level(double light) {
+    const double x = fmin(fmax(light, 0), 1);
+    return 255 * (x <= 0.0031308 ? 12.92 * x : 1.055 * pow(x, 1 / 2.4) - 0.055);
+}
+
 Vec vec_add(Vec a, Vec b) {
     return (Vec){a.x + b.x, a.y + b.y, a.z + b.z};
 }

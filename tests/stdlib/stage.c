@@ -227,6 +227,17 @@ static void save_frame(FxArena *arena, Frame frame, const char *folder) {
     must(fx_file_write(path, (FxBytes){text.data, text.size}, &error));
 }
 
+Frame stage_render_frame(Stage *stage, uint32_t width, uint32_t height, uint32_t frame,
+                         FxShutter shutter) {
+    uint32_t *pixels = FX_NEW(&stage->arena, uint32_t, (size_t)width * height);
+    FxFilm film;
+    must(fx_player_set_size(stage->player, width, height, &error));
+    must(fx_player_film(stage->player, &film, &error));
+    film.shutter = shutter;
+    must(fx_player_render_frame(stage->player, &film, frame, pixels, NULL, &error));
+    return (Frame){width, height, pixels};
+}
+
 Frame stage_render(Stage *stage, uint32_t width, uint32_t height, double time) {
     uint32_t *pixels = FX_NEW(&stage->arena, uint32_t, (size_t)width * height);
     must(fx_player_set_size(stage->player, width, height, &error));

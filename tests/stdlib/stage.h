@@ -80,11 +80,16 @@ typedef struct {
 
 /* With $FX_TEST_FRAMES set to a folder, each frame is also saved there as a PPM, to look at. */
 Frame stage_render(Stage *stage, uint32_t width, uint32_t height, double time);
+Frame stage_render_frame(Stage *stage, uint32_t width, uint32_t height, uint32_t frame,
+                         FxShutter shutter);
 /* Channel 0 to 3 of a pixel, counted from the top left: as its sRGB byte, and as linear light. */
 int frame_byte(Frame frame, uint32_t x, uint32_t y, uint32_t channel);
 double frame_light(Frame frame, uint32_t x, uint32_t y, uint32_t channel);
 /* The linear light of a channel, summed over the frame. */
 double frame_total(Frame frame, uint32_t channel);
+
+/* Light as sRGB from 0 to 255, not rounded. */
+double srgb_level(double light);
 
 Vec vec_add(Vec a, Vec b);
 Vec vec_sub(Vec a, Vec b);

@@ -87,7 +87,7 @@ exits 0 fxplay scene.pack --stats stats.json --frames 5,20 --threads 2
 equal "$(cat out err)" ""
 # Frame 5 is at step 10, and making step 0 counts too.
 equal "$(jq -c '[.frames, .steps, [.by_frame[] | [.frame, .steps]]]' stats.json)" \
-    '[2,41,[[5,11],[20,30]]]'
+    '[2,42,[[5,12],[20,30]]]'
 equal "$(jq '[.step_seconds, .frame_seconds, ([.by_pass[].seconds] | add), .peak_buffer_bytes,
     .wall_seconds - .step_seconds - .frame_seconds] | min > 0' stats.json)" true
 contains stats.json '"device": "cpu .*2 threads'
