@@ -24,6 +24,14 @@ BENCH = Path(__file__).resolve().parent
 BOIDS = BENCH / "boids.fx"
 BULB = BENCH / "bulb.fx"
 SWARM = BENCH.parent / "examples" / "free_swarm.fx"
+PRESETS = (
+    "free_swarm",
+    "krill_cloud",
+    "follow_path",
+    "technical_network",
+    "vortex",
+    "violet_filaments",
+)
 
 
 @dataclass(frozen=True)
@@ -147,6 +155,17 @@ def swarm(seconds: str, count: Callable[[dict[str, Any]], int]) -> Measure:
     return measure
 
 
+def preset(name: str) -> Row:
+    """Every step of the film is timed, and every tenth frame."""
+
+    def ours(bench: Bench) -> float:
+        pack = bench.compile(SWARM.with_name(f"{name}.fx"))
+        costs = bench.frame_costs(pack, "--size", "1920x1080", "--frames", "0-299:10")[1:]
+        return float(statistics.mean(c["step_seconds"] / 10 + c["frame_seconds"] for c in costs))
+
+    return Row(name, f"{name}.fx: the steps and the picture of a 1080p frame", ours, runs=3)
+
+
 def first_frame(bench: Bench) -> float:
     pack = bench.compile(SWARM)
     return timed(lambda: bench.play(pack, "--size", "1920x1080", "--frames", "0", "--digest"))
@@ -167,6 +186,7 @@ ROWS = [
     bulb("bulb", "plain"),
     bulb("bulb-shaded", "shaded"),
     Row("first-frame", "from starting fxplay to its first 1080p frame", first_frame),
+    *map(preset, PRESETS),
 ]
 
 
@@ -196,7 +216,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(
         prog="bench/run",
         description="Time fxc beside its peers, on the cores that this process may use.",
-        epilog="rows:\n" + "\n".join(f"  {row.name:<14} {row.summary}" for row in ROWS),
+        epilog="rows:\n" + "\n".join(f"  {row.name:<18} {row.summary}" for row in ROWS),
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("rows", nargs="*", metavar="ROW", help="default: all")
