@@ -23,7 +23,7 @@ TESTS =
 BUILT_SOURCES =
 CLEANFILES =
 EXTRA_DIST = README.md .ci/run .clang-format .clang-tidy .gitignore LICENSE build-aux/embed.sh \
-	bench docs examples scripts
+	bench docs scripts
 dist_man_MANS = man/fxc.1 man/fxplay.1
 
 # For clang-tidy, in scripts/test.
@@ -45,3 +45,4 @@ include runtime/vulkan/build.am
 include stdlib/build.am
 include tools/build.am
 include tests/build.am
+include examples/build.am
