@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
+#include <signal.h>
 #include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
@@ -31,6 +32,9 @@ typedef struct {
 typedef struct {
     FxArena *arena;
     const char *folder;
+    const char **outputs; /* in the folder, one for each job */
+    pid_t sweeper;
+    int lifeline;
     Process processes[MAX_RUNNING];
     struct pollfd pipes[MAX_RUNNING];
     uint32_t running;
@@ -73,9 +77,7 @@ static int spawn(FxArena *arena, Process *process, int input, int log) {
 
 static FxStatus start(Runner *runner, FxCompileJob *job, uint32_t number, FxError *error) {
     Process *process = &runner->processes[runner->running];
-    *process =
-        (Process){job, .output = fx_format(runner->arena, "%s/%u.so", runner->folder, number),
-                  .log = fx_text(runner->arena)};
+    *process = (Process){job, .output = runner->outputs[number], .log = fx_text(runner->arena)};
     const int input = open_source(job);
     int ends[2] = {-1, -1};
     const int cause = input < 0 || pipe2(ends, O_CLOEXEC) != 0
@@ -152,19 +154,61 @@ static FxStatus finish_one(Runner *runner, FxError *error) {
     }
 }
 
-static FxStatus make_folder(Runner *runner, FxError *error) {
+/* Forked from a program with threads, so it makes only system calls. */
+static _Noreturn void sweep(const Runner *runner, uint32_t count, int lifeline) {
+    sigset_t all;
+    sigfillset(&all);
+    sigprocmask(SIG_SETMASK, &all, NULL);
+    setsid();
+    dup2(lifeline, 0);
+    closefrom(1);
+    char byte;
+    while (read(0, &byte, 1) > 0) {
+    }
+    for (uint32_t i = 0; i < count; i++)
+        unlink(runner->outputs[i]);
+    _exit(rmdir(runner->folder) != 0);
+}
+
+/* However this program dies, its compilers may still be writing. So a process of its own removes
+ * the folder, once a pipe that all of them hold has closed. Compiling goes on without one. */
+static void start_sweeper(Runner *runner, uint32_t count) {
+    int ends[2];
+    if (pipe(ends) != 0)
+        return;
+    runner->sweeper = fork();
+    if (runner->sweeper == 0)
+        sweep(runner, count, ends[0]);
+    close(ends[0]);
+    runner->lifeline = ends[1];
+}
+
+static void remove_folder(const Runner *runner) {
+    rmdir(runner->folder);
+    if (runner->sweeper > 0 && kill(runner->sweeper, SIGKILL) == 0)
+        while (waitpid(runner->sweeper, NULL, 0) < 0 && errno == EINTR) {
+        }
+    if (runner->lifeline >= 0)
+        close(runner->lifeline);
+}
+
+static FxStatus make_folder(Runner *runner, uint32_t count, FxError *error) {
     const char *parent = getenv("TMPDIR");
     parent = parent && parent[0] ? parent : "/tmp";
     runner->folder = mkdtemp(fx_format(runner->arena, "%s/fxc-XXXXXX", parent));
     if (!runner->folder)
         return FX_FAIL(error, FX_MACHINE, "cannot make a folder for the C compiler in %s: %s",
                        parent, strerror(errno));
+    runner->outputs = FX_NEW(runner->arena, const char *, count);
+    for (uint32_t i = 0; i < count; i++)
+        runner->outputs[i] = fx_format(runner->arena, "%s/%u.so", runner->folder, i);
+    start_sweeper(runner, count);
     return FX_OK;
 }
 
 FxStatus fx_compile_jobs(FxArena *arena, FxCompileJob *jobs, uint32_t count, FxError *error) {
-    Runner runner = {.arena = arena};
-    FX_TRY(make_folder(&runner, error));
+    Runner runner = {.arena = arena, .lifeline = -1};
+    FX_TRY(make_folder(&runner, count, error));
     const uint32_t cores = fx_core_count();
     FxStatus status = FX_OK;
     for (uint32_t next = 0; status == FX_OK && (next < count || runner.running > 0);) {
@@ -178,6 +222,6 @@ FxStatus fx_compile_jobs(FxArena *arena, FxCompileJob *jobs, uint32_t count, FxE
     FxError later;
     while (runner.running > 0)
         finish_one(&runner, &later);
-    rmdir(runner.folder);
+    remove_folder(&runner);
     return status;
 }

@@ -12,7 +12,8 @@ typedef struct {
 } FxCompileJob;
 
 /* Starts the jobs in order, one a core. After a failure it starts no more, but those that had
- * started still get their objects. It leaves no process or file behind. */
+ * started still get their objects. It leaves no process or file behind, and no file even if the
+ * program is killed. */
 FxStatus fx_compile_jobs(FxArena *arena, FxCompileJob *jobs, uint32_t count, FxError *error);
 
 #endif

@@ -88,6 +88,25 @@ sed '1 i import "part.fx"' scene.fx >importer.fx
 refuses 2 'overwrite the input' fxc importer.fx -o part.fx
 cmp scene.fx "$here/small.fx"
 
+# A compile that is stopped, while a C compiler outlives it and still writes its object
+mkdir temporary
+cat >slow-cc <<'END'
+#!/bin/sh
+for output; do :; done
+touch started
+while [ -e paused ]; do sleep 0.05; done
+echo object >"$output"
+END
+chmod +x slow-cc
+touch paused
+TMPDIR=$PWD/temporary "${no_compiler[@]}" "CC=$PWD/slow-cc" fxc scene.fx -o kept.pack &
+eventually test -e started
+equal "$(find temporary -name 'fxc-*' | wc -l)" 1
+kill $!
+exits 143 wait $!
+rm paused
+eventually rmdir temporary 2>/dev/null
+
 # A run that fails, or is stopped, well into a video
 fxplay scene.pack --digest | sed '$ s/.$/x/; $ s/ [0-9a-f]*x$/ 00000000000000000000000000000000/' >listing
 refuses 1 'frame 59: the state matches, but the image' fxplay scene.pack --expect listing -o kept.mp4
