@@ -9,17 +9,17 @@ island = place(mandelbulb(), scale: 60)
 stone = palette([#0c1f40, #145a70, #2f8f9a, #b8d8d4], remap(orbit_trap.w, 0.65, 1.1))
 
 birds = simulate(
-    from: emitter(count, center: (0, 10, 125), size: 45, heading: (1, 0, -0.4), spread: 0.3),
+    from: emitter(count, shape: .shell, size: 90, speed: 10),
     forces: [
-        flock(radius: 9, separation_radius: 3),
-        vortex(strength: 16, radius: 400, inward: 1.2),
-        attractor(strength: 12, radius: 400),
+        flock(cohesion: 1.2, radius: 9, separation_radius: 3),
+        vortex(strength: 14, radius: 400, inward: 0.5),
+        attractor(strength: 22, radius: 1000, falloff: .none),
         turbulence(strength: 14),
         cruise(speed: 36),
         obstacle(island, margin: 9, strength: wariness),
     ],
     max_speed: 55,
-    warmup: 4s,
+    warmup: 3s,
 )
 
 main = scene(
@@ -30,7 +30,7 @@ main = scene(
     shots: [
         shot(
             duration: 12s,
-            camera: orbit(distance: 250, azimuth: 20deg + time * 3deg, elevation: 18deg),
+            camera: orbit(distance: 220, azimuth: 20deg + time * 3deg, elevation: 18deg),
             layers: [
                 surface(island, color: stone),
                 points(birds, size: 4, color: (3, 1.3, 0.35), stretch: 60ms),

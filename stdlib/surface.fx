@@ -38,19 +38,21 @@ private fn patch_at(shape: Shape, ray: Ray, t: float) {
     return Patch(position, normal, steepness, trap)
 }
 
-// Compares the field along the normal with what it would be over flat ground.
-private fn openness(distance: float, patch: Patch, reach: float) {
-    let per_reach = 1 / (reach * clamp(patch.steepness, 0.5, 1))
+// Compares the field along the normal with what it would be over flat ground. A fractal's field
+// is less steep than that, and any other's is so only in a crease, which must not show as open.
+private fn openness(shape: Shape, patch: Patch, reach: float) {
+    let steepness = clamp(patch.steepness, 0.5, 1)
+    let per_reach = (shape.is_rough ? 1 / steepness : pow(steepness, 3)) / reach
     var total = 0.0
     var part = 1.0
     var per_part = 1.0
     for turn in range(0, 4) {
-        let here = distance_at(distance, patch.position + patch.normal * (reach * part))
+        let here = distance_at(shape.distance, patch.position + patch.normal * (reach * part))
         total += clamp(here * per_reach * per_part)
         part *= 0.4
         per_part *= 2.5
     }
-    return total * total * (1 / 16)
+    return 0.1 + total * total * (0.9 / 16)
 }
 
 private fn finished(
@@ -189,7 +191,7 @@ fn surface(
         let is_facing = dot(normal_in_world(patch.normal), lighting.key.direction) < 0
         let shelter = Shelter(
             !is_cast ? 1.0 : is_facing ? sunlit(at) : 1 - lighting.key.shadow,
-            occlusion ? openness(shape.distance, patch, hollow) : 1,
+            occlusion ? openness(shape, patch, hollow) : 1,
         )
         return record(color: finished(finish, frustum, ray, t, patch, shelter), shelter: shelter)
     })

@@ -285,7 +285,7 @@ static void assert_flock_stays_out(Stage *stage) {
             const Vec at = vec_scale(cell_vec(birds, row, ""), 1 / 60.0);
             const Verdict verdict = bulb(at, &(Settings){.power = 8});
             assert_false(verdict.is_inside);
-            close += verdict.distance < 0.1;
+            close += verdict.distance < 9 / 60.0; /* the margin */
         }
     }
     assert_true(close > 100);
