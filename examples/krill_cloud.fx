@@ -35,9 +35,11 @@ main = scene(
                 elevation: 4deg,
             ),
             layers: [
-                light(direction: (0.3, -1, -0.45), color: 1.25, ambient: (0.2, 0.3, 0.37), shadow: 0),
+                light(direction: (0.3, -1, -0.45), color: 1.25, ambient: (0.2, 0.3, 0.37),
+                    shadow: 0),
                 instances(schools, model: krill, size: 3 + 1.6 * particle.random, color: tint),
-                links(schools, radius: 8, per_particle: 2, limit: 1_000, color: #7fdcf0, opacity: 0.3, where: fraction(0.25)),
+                links(schools, radius: 8, per_particle: 2, limit: 1_000, color: #7fdcf0,
+                    opacity: 0.3, where: fraction(0.25)),
             ],
         ),
     ],

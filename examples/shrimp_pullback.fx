@@ -10,11 +10,13 @@ is_hero = particle.group == 1
 
 swarm = simulate(
     from: [
-        emitter(count: 1, shape: .point, center: hero_at, group: 1, speed: pace, heading: (1, 0, 0), spread: 0),
+        emitter(count: 1, shape: .point, center: hero_at, group: 1, speed: pace,
+            heading: (1, 0, 0), spread: 0),
         emitter(count: count, size: (210, 70, 130), speed: 12, heading: (1, 0, 0), spread: 0.3),
     ],
     forces: [
-        flock(cohesion: 0.3, alignment: 2.2, separation: 30, radius: 8, separation_radius: 4, where: !is_hero),
+        flock(cohesion: 0.3, alignment: 2.2, separation: 30, radius: 8, separation_radius: 4,
+            where: !is_hero),
         curl_flow(strength: 15, frequency: 0.007, evolution: 0.05, where: !is_hero),
         vortex(axis: (0.15, 1, 0.25), strength: 7, radius: 420, inward: 0.55, where: !is_hero),
         cruise(speed: 14, strength: 1, where: !is_hero),
@@ -45,7 +47,8 @@ main = scene(
                 elevation: keys(0s: 6deg, 10s: 24deg, curve: .bezier),
             ),
             layers: [
-                light(direction: (-0.3, -1, -0.6), color: 1.2, ambient: (0.2, 0.27, 0.33), shadow: 0),
+                light(direction: (-0.3, -1, -0.6), color: 1.2, ambient: (0.2, 0.27, 0.33),
+                    shadow: 0),
                 light(direction: (0.6, 0.2, 0.8), color: (0.1, 0.55, 0.8), ambient: 0),
                 instances(
                     swarm,
@@ -56,9 +59,12 @@ main = scene(
                     swim_rate: is_hero ? 0.9 : 2,
                     gloss: 0.6,
                 ),
-                links(swarm, radius: 7, per_particle: 2, color: #58c8e8, opacity: 0.2 * (1 - far), where: !is_hero),
-                curves(followed, width: 1.3, color: #7fe3ff, opacity: 0.6 * (1 - far), blend: .add, where: !is_hero),
-                glyphs(swarm, glyph: .ring, size: 6, space: .world, color: #bff4ff, opacity: 0.8 * (1 - far), where: fraction(0.006) && !is_hero),
+                links(swarm, radius: 7, per_particle: 2, color: #58c8e8, opacity: 0.2 * (1 - far),
+                    where: !is_hero),
+                curves(followed, width: 1.3, color: #7fe3ff, opacity: 0.6 * (1 - far), blend: .add,
+                    where: !is_hero),
+                glyphs(swarm, glyph: .ring, size: 6, space: .world, color: #bff4ff,
+                    opacity: 0.8 * (1 - far), where: fraction(0.006) && !is_hero),
             ],
         ),
     ],

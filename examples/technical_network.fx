@@ -79,7 +79,8 @@ main = scene(
                 glyphs(tracks, glyph: .square, size: 22, width: 1.8, color: accent, fade: 0.6),
                 glyphs(tracks, glyph: .dot, size: 5, color: #fff0d8),
                 group(
-                    glyphs(origin, glyph: .cube, space: .world, size: 1, color: tint, opacity: 0.35),
+                    glyphs(origin, glyph: .cube, space: .world, size: 1, color: tint,
+                        opacity: 0.35),
                     scale: extent,
                 ),
             ],

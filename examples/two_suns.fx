@@ -18,7 +18,8 @@ fn in_galaxy() -> vec3 {
 }
 
 // Each tenfold step away from a sun has as many stars as the last, so a zoom always passes some.
-shell = particle.group == 0 ? 1e20 * (0.1 + random(1, particle.id)) : pow(10, 11 + 15.5 * particle.random)
+shell = particle.group == 0 ? 1e20 * (0.1 + random(1, particle.id)) :
+    pow(10, 11 + 15.5 * particle.random)
 sky_stars = simulate([
     emitter(count: count, center: in_galaxy(), size: shell, speed: 0),
     emitter(count: count, shape: .shell, size: shell, group: 1, speed: 0),
@@ -27,19 +28,25 @@ sky_stars = simulate([
 // Stars that would crowd into one pixel fade out.
 brightness = pow(random(3, particle.id), 6)
 crowding = clamp(40 * shell / abs(depth_of(particle.position)), 0, 1)
-starlight = palette([#9db4ff, #ffffff, #ffd9a8], random(2, particle.id)).rgb * (0.25 + 4 * brightness)
-stars = points(sky_stars, size: 2.6 + 3 * brightness, color: starlight * crowding * crowding, blend: .add)
+star_tint = palette([#9db4ff, #ffffff, #ffd9a8], random(2, particle.id)).rgb
+starlight = star_tint * (0.25 + 4 * brightness) * crowding * crowding
+stars = points(sky_stars, size: 2.6 + 3 * brightness, color: starlight, blend: .add)
 
 fn globe(sea: color, land: color) -> Layer {
-    let height = noise(point * 1.9 + 3) + 0.5 * noise(point * 4.7) + 0.25 * noise(point * 11) + 0.1 * noise(point * 31)
-    let ground = mix(sea, mix(land, #cdbb8c, smoothstep(0.2, 0.6, height)), smoothstep(0.1, 0.125, height))
+    let height = noise(point * 1.9 + 3) + 0.5 * noise(point * 4.7) + 0.25 * noise(point * 11) +
+        0.1 * noise(point * 31)
+    let dry = mix(land, #cdbb8c, smoothstep(0.2, 0.6, height))
+    let ground = mix(sea, dry, smoothstep(0.1, 0.125, height))
     let cloud = smoothstep(0.1, 0.7, noise(point * (3, 7, 3) + 9) + 0.45 * noise(point * 17))
     let clear = smoothstep(0.02, 0.2, distance(point, (0, 0, 1))) // over the town
     let paint = mix(sea, mix(ground, #ffffff, 0.85 * cloud), clear)
-    return group(surface(sphere(1), paint, shadows: false, occlusion: false, gloss: 0), scale: planet_radius)
+    let globe = surface(sphere(1), paint, shadows: false, occlusion: false, gloss: 0)
+    return group(globe, scale: planet_radius)
 }
 
-blocks = simulate(emitter(count: 196, shape: .grid, size: (1500, 1500, 0), jitter: 0.25, speed: 0, spread: 0))
+blocks = simulate(
+    emitter(count: 196, shape: .grid, size: (1500, 1500, 0), jitter: 0.25, speed: 0, spread: 0),
+)
 downtown = 1 - length(particle.position) / 820
 
 town = [
@@ -67,7 +74,8 @@ fn system(sun: color, planet: [Layer]) -> Layer {
         mesh(ball, size: 2.2e8, color: sun.rgb * 7, lit: false),
         point_light(0, color: mix(sun, #ffffff, 0.6), intensity: 1.5, reach: year),
         stars,
-        coordinate_frame(planet, origin: year * (0.62, -0.25, -0.74), rotation: (0, 0.012 * time, 0)),
+        coordinate_frame(planet, origin: year * (0.62, -0.25, -0.74),
+            rotation: (0, 0.012 * time, 0)),
     ])
 }
 
@@ -83,7 +91,8 @@ universe = [
     ])),
     coordinate_frame(origin: (apart, 0, 0), layers: system(#ff9a4d, [
         globe(#4a1f52, #c2542d),
-        viewpoint("arrival", orbit(1.75e7, azimuth: 84deg, elevation: -2deg, target: (0, 0, 8.5e6), fov: 58deg)),
+        viewpoint("arrival",
+            orbit(1.75e7, azimuth: 84deg, elevation: -2deg, target: (0, 0, 8.5e6), fov: 58deg)),
     ])),
 ]
 

@@ -2,8 +2,10 @@
 
 // How many bits tell `count` things apart.
 private fn bits_for(const count: int) {
-    return len([for bit in 0..31 if 1 << bit < count: bit])
+    return len([for bit in 0..31 if (1 << bit) < count: bit])
 }
+
+private fn low_bits(value: number, count: int) => value & ((1 << count) - 1)
 
 private fan_in = 64
 
@@ -20,8 +22,8 @@ private fn reduce_once(count: int, item: function, identity, combine: function) 
     })
 }
 
-/// An array of one element: `item(0)` to `item(count - 1)` joined by `combine(a, b)`. The order is a
-/// tree that only the count decides, so a sum of floats is the same on every device.
+/// An array of one element: `item(0)` to `item(count - 1)` joined by `combine(a, b)`. The order is
+/// a tree that only the count decides, so a sum of floats is the same on every device.
 fn reduce(const count: int, item: function, identity, combine: function) -> array {
     var partial = reduce_once(count, item, identity, combine)
     for level in 0..5 {
@@ -33,9 +35,10 @@ fn reduce(const count: int, item: function, identity, combine: function) -> arra
     return partial
 }
 
-/// Spreads items over slots, `counts[i]` slots for item i, in order. Gives `record(owners, starts)`:
-/// the item that each of `capacity` slots belongs to, and the first slot of each item and then the
-/// total. A slot past the total belongs to item `len(counts)`, which is none.
+/// Spreads items over slots, `counts[i]` slots for item i, in order. Gives
+/// `record(owners, starts)`: the item that each of `capacity` slots belongs to, and the first slot
+/// of each item and then the total. A slot past the total belongs to item `len(counts)`, which is
+/// none.
 fn expand(counts: array, capacity: int) {
     let starts = scan(counts)
     let marks = scatter(capacity, .add, len(counts), fn(i) => record(at: starts[i + 1], value: 1))
@@ -52,7 +55,8 @@ fn compact(keep: array) {
 
 /// Where each value is, in an array that holds each of 0 to its length - 1 once.
 fn invert(permutation: array) -> array {
-    return scatter(len(permutation), .max, len(permutation), fn(i) => record(at: permutation[i], value: i))
+    let count = len(permutation)
+    return scatter(count, .max, count, fn(i) => record(at: permutation[i], value: i))
 }
 
 /// `choose(part, index)` for the part that holds `index`, where the parts lie end to end and part k
@@ -82,7 +86,7 @@ private fn last_not_after(items: list | array, value: number) {
     let turns = type_of(items) == "list" ? bits_for(len(items)) : 24
     var found = 0
     for turn in range(0, turns) {
-        let next = min(found + (1 << turns - 1 - turn), len(items) - 1)
+        let next = min(found + (1 << (turns - 1 - turn)), len(items) - 1)
         found = items[next] <= value ? next : found
     }
     return found

@@ -154,7 +154,8 @@ fn table(items: list)
 /// An element that none reaches is 0, or for .min and .max the largest or smallest int.
 fn scatter(size: int, how: .add | .min | .max, items: int, entry: function)
 
-/// The indices of an array of ints, ordered by their low `bits` as uints. Equal ones keep their order.
+/// The indices of an array of ints, ordered by their low `bits` as uints. Equal ones keep their
+/// order.
 fn sort(keys: array, const bits: int = 32 in 1..32)
 
 /// Sorts indices into `count` bins by their keys, then by the low `tie_bits` of their ties. Gives

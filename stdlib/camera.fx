@@ -36,10 +36,10 @@ private fn aimed(eye: vec3, forward: vec3, right: vec3, fov: float, roll: float)
 }
 
 /// A camera that looks at `target` from `distance` away. At `azimuth` 0 it is toward +Z, and it
-/// goes round toward +X; `elevation` raises it. `fov` is the vertical angle of view, and `roll` turns
-/// the camera clockwise about its line of sight. Its positions count from `origin`, as those in a
-/// `coordinate_frame` do. What is `focus` away is sharp, and the rest is blurred as by a lens of
-/// radius `aperture`.
+/// goes round toward +X; `elevation` raises it. `fov` is the vertical angle of view, and `roll`
+/// turns the camera clockwise about its line of sight. Its positions count from `origin`, as those
+/// in a `coordinate_frame` do. What is `focus` away is sharp, and the rest is blurred as by a lens
+/// of radius `aperture`.
 fn orbit(
     uniform distance: float = 240 in 0..1e300,
     uniform azimuth: float = 0,
@@ -52,7 +52,8 @@ fn orbit(
     uniform aperture: float = 0 in 0..unbounded,
 ) -> Camera {
     let back = (cos(elevation) * sin(azimuth), sin(elevation), cos(elevation) * cos(azimuth))
-    let camera = aimed(target + back * distance, -back, (cos(azimuth), 0, -sin(azimuth)), fov, roll)
+    let right = (cos(azimuth), 0, -sin(azimuth))
+    let camera = aimed(target + back * distance, -back, right, fov, roll)
     return with(camera, origin: Far(origin), distance: distance, focus: focus, aperture: aperture)
 }
 
@@ -81,7 +82,8 @@ fn look(
 private fn steered(camera: Camera) {
     let raised = swung(camera, camera.right, -input("view_elevation", 0))
     let turned = swung(raised, (0, 1, 0), input("view_azimuth", 0))
-    let distance = camera.distance * input("view_zoom", 1)
+    let zoom = input("view_zoom", 1)
+    let distance = camera.distance * zoom
     let shift = camera.forward * camera.distance - turned.forward * distance
-    return with(turned, eye: camera.eye + shift, distance: distance, focus: camera.focus * input("view_zoom", 1))
+    return with(turned, eye: camera.eye + shift, distance: distance, focus: camera.focus * zoom)
 }

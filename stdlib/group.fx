@@ -34,7 +34,11 @@ fn group(
 
 /// Turns some layers and puts them at `origin`, which may be as far off as 1e300. Frames nest. A
 /// camera with the same `origin` sees them exactly as it would if neither had been moved.
-fn coordinate_frame(layers: [Layer], uniform origin: vec3 = 0, uniform rotation: vec3 = 0) -> Layer {
+fn coordinate_frame(
+    layers: [Layer],
+    uniform origin: vec3 = 0,
+    uniform rotation: vec3 = 0,
+) -> Layer {
     return moved_layers(layers, origin, rotation, 1)
 }
 

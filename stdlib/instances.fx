@@ -31,10 +31,16 @@ private fn seen_instance(instance: Instance, is_alone: bool) {
     let size = longest_axis(axes) * longest_axis(placement)
     let reach = size * (0.9 + length(instance.stroke)) * 1.5
     let limit = resolution / 2 * (origin.z + reach) + reach * focal_pixels()
-    let is_in_sight = showing && instance.is_drawn && origin.z > -reach && all(abs(origin.xy) <= limit)
+    let is_in_sight = showing && instance.is_drawn && origin.z > -reach &&
+        all(abs(origin.xy) <= limit)
     let pixels = size * focal_pixels() / max(origin.z, size * 0.1 + 1e-20)
     return record(
-        axes: Axes(direction_in_view(axes.x), direction_in_view(axes.y), direction_in_view(axes.z), origin),
+        axes: Axes(
+            direction_in_view(axes.x),
+            direction_in_view(axes.y),
+            direction_in_view(axes.z),
+            origin,
+        ),
         area: !is_in_sight ? 0 : is_alone ? 1e12 : pixels * pixels,
     )
 }
@@ -61,10 +67,18 @@ private fn within_face(mesh: Mesh, face: int, weights: vec3) {
 }
 
 // `position` is in the world. A smooth normal may lean a little away from the eye at an outline.
-private fn surface_color(mesh: Mesh, instance: Instance, surface, position: vec3, lit: bool, gloss: float) {
+private fn surface_color(
+    mesh: Mesh,
+    instance: Instance,
+    surface,
+    position: vec3,
+    lit: bool,
+    gloss: float,
+) {
     let color = instance.color * surface.color
     let normal = normal_in_world(direction_from(instance.axes, surface.normal))
-    let is_back = !mesh.is_closed && dot(normal, position - view.eye) > 0.3 * length(position - view.eye)
+    let sight = position - view.eye
+    let is_back = !mesh.is_closed && dot(normal, sight) > 0.3 * length(sight)
     return lit ? lit_color(color, position, is_back ? -normal : normal, gloss) : color
 }
 
@@ -72,12 +86,14 @@ private fn instanced(mesh: Mesh, instances: array, lit: bool, gloss: float, sour
     let count = len(instances)
     let levels = len(mesh.levels) > 0 ? mesh.levels : [len(mesh.triangles)]
     let least = float(count) * levels[len(levels) - 1]
-    require(least <= 50_000_000, count, " copies of this model are ", least, " triangles, and the most is 50000000",
+    require(least <= 50_000_000,
+        count, " copies of this model are ", least, " triangles, and the most is 50000000",
         help: "use fewer particles, or a simpler model")
     let capacity = int(min(float(count) * levels[0], least + detail_budget) * 1.002) + 1
     let seen = map(count, fn(i) => seen_instance(instances[i], count == 1))
     let cuts = capacity > float(count) * levels[0] ? [1] : detail_cuts
-    let cut = first_that_fits(count, cuts, fn(i, cut) => detail_for(levels, seen[i].area, cut).y, capacity)
+    let cost = fn(i, cut) => detail_for(levels, seen[i].area, cut).y
+    let cut = first_that_fits(count, cuts, cost, capacity)
     let details = map(count, fn(i) => detail_for(levels, seen[i].area, cut[0]))
     let spread = expand(details.y, capacity)
     let middles = map(len(mesh.triangles), fn(face) => within_face(mesh, face, 1 / 3))
@@ -89,12 +105,13 @@ private fn instanced(mesh: Mesh, instances: array, lit: bool, gloss: float, sour
         }
         let face = details[owner].x + slot - spread.starts[owner]
         let axes = seen[owner].axes
-        let corners = [
-            for k in 0..3: axes.origin + direction_from(axes, swum(mesh, mesh.vertices[mesh.triangles[face][k]].position, instances[owner].stroke))
-        ]
+        let rest = [for k in 0..3: mesh.vertices[mesh.triangles[face][k]].position]
+        let bent = [for position in rest: swum(mesh, position, instances[owner].stroke)]
+        let corners = [for position in bent: axes.origin + direction_from(axes, position)]
         let is_small = count > 1 && seen[owner].area < flat_length * flat_length
         let flat = surface_color(mesh, instances[owner], middles[face], centers[owner], lit, gloss)
-        return record(triangle: triangle_of(corners, mesh.is_closed), face: face, flat: is_small ? flat_color(flat) : 0)
+        let triangle = triangle_of(corners, mesh.is_closed)
+        return record(triangle: triangle, face: face, flat: is_small ? flat_color(flat) : 0)
     })
     let own = faces[primitive_index]
     let smooth = surface_color(
@@ -105,7 +122,8 @@ private fn instanced(mesh: Mesh, instances: array, lit: bool, gloss: float, sour
         lit,
         gloss,
     )
-    let solid = with(triangle_solid(capacity, own.triangle, smooth, 1.25), flat: count > 1 ? own.flat : 0)
+    let shaded = triangle_solid(capacity, own.triangle, smooth, 1.25)
+    let solid = with(shaded, flat: count > 1 ? own.flat : 0)
     return Layer(solids: solid, casters: surely(!lit) ? [] : cast_by(solid), sources: sources)
 }
 
@@ -116,11 +134,11 @@ private fn heading_axes(forward: vec3, size: float, origin: vec3) {
     return Axes(x * size, cross(z, x) * size, z * size, origin)
 }
 
-/// Draws each particle as a body `size` long that points along its `forward`: one of `krill`, `fish`,
-/// `arrow`, `tetra`, `cube` and `ball`, or a `model("file")`. `color` tints it. It swims by bending
-/// `swim` of its length, `swim_rate` times a second, each out of step with the others. A `lit` one
-/// takes the shot's lights, has a highlight of strength `gloss`, and casts shadows. Bodies are opaque;
-/// a `group` can fade them.
+/// Draws each particle as a body `size` long that points along its `forward`: one of `krill`,
+/// `fish`, `arrow`, `tetra`, `cube` and `ball`, or a `model("file")`. `color` tints it. It swims by
+/// bending `swim` of its length, `swim_rate` times a second, each out of step with the others. A
+/// `lit` one takes the shot's lights, has a highlight of strength `gloss`, and casts shadows.
+/// Bodies are opaque; a `group` can fade them.
 fn instances(
     particles: Particles,
     model: Mesh = krill,

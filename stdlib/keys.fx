@@ -5,7 +5,9 @@ private record Handles(leaving: vec2, arriving: vec2)
 /// An ease for one key, written `2s handles(0.2, 0, 0.4, 1): value`: the Bezier curve from (0, 0)
 /// to (1, 1) with these two handles, where x is the part of the time and y the part of the change.
 /// A y outside 0..1 overshoots.
-fn handles(x1: float in 0..1, y1: float, x2: float in 0..1, y2: float) => Handles((x1, y1), (x2, y2))
+fn handles(x1: float in 0..1, y1: float, x2: float in 0..1, y2: float) {
+    return Handles((x1, y1), (x2, y2))
+}
 
 private fn on_handles(handles: Handles, t: float) {
     return 3 * t * (1 - t) * mix(handles.leaving, handles.arriving, t) + t * t * t
@@ -23,7 +25,10 @@ private fn eased_by_handles(handles: Handles, u: float) {
 }
 
 private fn ease_code(ease: none | .ease_in | .ease_out | .ease_in_out | Handles) {
-    return ease == none ? 0 : ease == .ease_in ? 1 : ease == .ease_out ? 2 : ease == .ease_in_out ? 3 : 4
+    return ease == none ? 0 :
+        ease == .ease_in ? 1 :
+        ease == .ease_out ? 2 :
+        ease == .ease_in_out ? 3 : 4
 }
 
 private fn eased(u: float, code: int) {

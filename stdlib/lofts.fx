@@ -21,11 +21,19 @@ private record Loft(
 
 private fn mirrored(loft: Loft) {
     let flip = (-1, 1, 1)
-    return [loft, with(loft, from: loft.from * flip, to: loft.to * flip, via: loft.via * flip, across: loft.across * -flip)]
+    let image = with(
+        loft,
+        from: loft.from * flip,
+        to: loft.to * flip,
+        via: loft.via * flip,
+        across: loft.across * -flip,
+    )
+    return [loft, image]
 }
 
 private fn through_three(values: vec3, t: float) {
-    return values.x * (1 - t) * (1 - 2 * t) + values.y * 4 * t * (1 - t) + values.z * t * (2 * t - 1)
+    return values.x * (1 - t) * (1 - 2 * t) + values.y * 4 * t * (1 - t) +
+        values.z * t * (2 * t - 1)
 }
 
 private fn band_phase(loft, t: float) => loft.bands > 0 ? fract(t * loft.bands) : 0.5
@@ -38,24 +46,27 @@ private fn loft_point(loft, t: float, around: vec2) {
     let side = normalize(loft.across - tangent * dot(tangent, loft.across))
     let swell = sqrt(clamp(4 * t * (1 - t) * loft.blunt)) * (0.93 + 0.14 * band_phase(loft, t))
     let center = mix(mix(loft.from, loft.via, t), mix(loft.via, loft.to, t), t)
-    let offset = side * (around.x * through_three(loft.width, t)) + cross(tangent, side) * (around.y * through_three(loft.height, t))
-    return center + offset * swell
+    let sideways = side * (around.x * through_three(loft.width, t))
+    let upward = cross(tangent, side) * (around.y * through_three(loft.height, t))
+    return center + (sideways + upward) * swell
 }
 
 private fn loft_vertex(loft, index: int) {
     let ring = div(index, loft.sides)
     let t = along_loft(ring / loft.rings)
     let angle = 2 * pi * (index - ring * loft.sides) / loft.sides
-    // The position, then three more near it for the normal.
+    // Three points near the position, for the normal, and then the position itself.
     var points = [vec3(0), vec3(0), vec3(0), vec3(0)]
     for k in range(0, 4) {
         let turn = angle + (k == 2 ? 0.02 : 0)
         let along = k == 3 ? t : clamp(t, 0.004, 0.994) + (k == 1 ? 0.002 : 0)
-        points = [points[1], points[2], points[3], loft_point(k == 3 ? loft : with(loft, bands: 0), along, (cos(turn), sin(turn)))]
+        let next = loft_point(k == 3 ? loft : with(loft, bands: 0), along, (cos(turn), sin(turn)))
+        points = [points[1], points[2], points[3], next]
     }
     let normal = normalize(cross(points[2] - points[0], points[1] - points[0]) * 1e6)
     let shade = 1 - 0.9 * max(0.45 - band_phase(loft, t), 0)
-    let color = mix(loft.color, loft.tip, t) * mix(vec3(1), loft.belly, smoothstep(0.45, -0.45, normal.y)) * shade
+    let belly = mix(vec3(1), loft.belly, smoothstep(0.45, -0.45, normal.y))
+    let color = mix(loft.color, loft.tip, t) * belly * shade
     return record(position: points[3], normal: normal, color: color)
 }
 
@@ -87,18 +98,17 @@ private fn lofted(levels: list, sway: vec3) {
     return Mesh(vertices, triangles, counts, true, sway)
 }
 
+private fn flat_vertices(corners: list) {
+    let normal = normalize(cross(corners[1] - corners[0], corners[2] - corners[0]))
+    return [for corner in corners: record(position: vec3(corner), normal: normal, color: vec3(1))]
+}
+
 // A closed mesh of flat faces, each a list of corners that run counter-clockwise from outside.
 private fn faceted(faces: list, sway: vec3 = 0) {
-    let fans = [for face in faces: [for k in 2..len(face): record(corners: [face[0], face[k - 1], face[k]])]]
-    let flat = flatten(fans)
-    let vertices = [
-        for fan in flat: [
-            for corner in fan.corners: record(
-                position: vec3(corner),
-                normal: normalize(cross(fan.corners[1] - fan.corners[0], fan.corners[2] - fan.corners[0])),
-                color: vec3(1),
-            )
-        ]
-    ]
-    return Mesh(table(flatten(vertices)), table([for i in 0..len(flat): 3 * i + (0, 1, 2)]), [], true, sway)
+    let fans = flatten([
+        for face in faces: [for k in 2..len(face): record(corners: [face[0], face[k - 1], face[k]])]
+    ])
+    let vertices = flatten([for fan in fans: flat_vertices(fan.corners)])
+    let triangles = [for i in 0..len(fans): 3 * i + (0, 1, 2)]
+    return Mesh(table(vertices), table(triangles), [], true, sway)
 }

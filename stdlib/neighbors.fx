@@ -12,7 +12,8 @@ private record CellTable(width: int, row_y: int, row_z: int, row_mask: int)
 
 private fn cell_table(const count: int, const is_flat: bool) {
     let rows = 1 << max(bits_for(2 * count), 12)
-    let side = is_flat ? int(sqrt(rows / (3 * cells_per_radius))) : int(pow(rows / cells_per_radius, 1 / 3))
+    let side = is_flat ? int(sqrt(rows / (3 * cells_per_radius))) :
+        int(pow(rows / cells_per_radius, 1 / 3))
     let row_y = side * cells_per_radius
     return CellTable(rows >> 3, row_y, row_y * side, rows - 1)
 }
@@ -43,13 +44,23 @@ private record Neighborhood(
 )
 
 private neighborhood = signal(
-    Neighborhood(map(1, fn(i) => Particle()), map(1, fn(i) => 0), CellTable(0, 0, 0, 0), 0, 0, 0, Cell(), 0),
+    Neighborhood(
+        particles: map(1, fn(i) => Particle()),
+        starts: map(1, fn(i) => 0),
+        table: CellTable(0, 0, 0, 0),
+        limit: 0,
+        phase: 0,
+        slot: 0,
+        cell: Cell(),
+        stride: 0,
+    ),
     hint: "`neighbors` can be searched only in a force",
 )
 
 // An item of a constant list of -1, 0 and 1, read from the bits of one int and not from memory.
 private fn packed_signs(signs: list, nth: int) {
-    return (sum([for i in 0..len(signs): signs[i] + 1 << 2 * i]) >> 2 * nth & 3) - 1
+    let packed = sum([for i in 0..len(signs): (signs[i] + 1) << (2 * i)])
+    return ((packed >> (2 * nth)) & 3) - 1
 }
 
 // The run of candidates in the `nth` row about a cell. Its own row comes first and the corners
@@ -58,9 +69,12 @@ private fn row_run(near: Neighborhood, nth: int) {
     let mirror = 1 - 2 * (near.phase & 1)
     let dy = packed_signs([0, 1, -1, 0, 0, 1, -1, 1, -1], nth)
     let dz = packed_signs([0, 0, 0, 1, -1, 1, -1, -1, 1], nth)
-    let row = (near.cell.row + mirror * (dy * near.table.row_y + dz * near.table.row_z)) & near.table.row_mask
-    let middle = row + near.cell.x
-    return record(from: near.starts[middle - cells_per_radius], to: near.starts[middle + cells_per_radius + 1])
+    let step = mirror * (dy * near.table.row_y + dz * near.table.row_z)
+    let middle = ((near.cell.row + step) & near.table.row_mask) + near.cell.x
+    return record(
+        from: near.starts[middle - cells_per_radius],
+        to: near.starts[middle + cells_per_radius + 1],
+    )
 }
 
 private fn sampling_stride(near: Neighborhood, budget: int) {
@@ -90,7 +104,7 @@ fn neighbors(uniform radius: float in 0..unbounded) {
     var seen = 0
     for nth in range(0, 9) {
         let run = row_run(near, nth)
-        let first = run.from + ((near.phase >> 1) - run.from & near.stride - 1)
+        let first = run.from + (((near.phase >> 1) - run.from) & (near.stride - 1))
         for slot in range(first, run.to, near.stride, shared: true) {
             let other = near.particles[slot]
             let d = other.position - particle.position
@@ -138,8 +152,10 @@ private fn index_particles(count: int, describe: function, ids: array, search: S
         return with(near, stride: counted(stride, "sampled", stride > 1))
     }
     let counts = map(count, fn(slot) {
-        return bind(neighbor_count(search.radius), [particle, neighborhood], [sorted[slot], around(sorted, slot)])
+        let here = [sorted[slot], around(sorted, slot)]
+        return bind(neighbor_count(search.radius), [particle, neighborhood], here)
     })
     let particles = with(sorted, neighbors: counts)
-    return record(order: binned.order, particles: particles, around: fn(slot) => around(particles, slot))
+    let around_slot = fn(slot) => around(particles, slot)
+    return record(order: binned.order, particles: particles, around: around_slot)
 }

@@ -48,12 +48,10 @@ private fn blend_corners(p: number, seed: uint, at: function) {
     for axis in 0..len(p) {
         base += uint(int(cell[axis])) * lattice_steps[axis]
     }
-    var values = [
-        for corner in 0..1 << len(p): corner_value(base, inside, corner, at)
-    ]
+    var values = [for corner in 0..(1 << len(p)): corner_value(base, inside, corner, at)]
     for axis in 0..len(p) {
         let blend = fn(low, high) => low + (high - low) * weight[axis]
-        values = [for i in 0..len(values) >> 1: blend(values[2 * i], values[2 * i + 1])]
+        values = [for i in 0..(len(values) >> 1): blend(values[2 * i], values[2 * i + 1])]
     }
     return values[0]
 }
@@ -62,7 +60,7 @@ private fn corner_value(base: uint, inside: number, corner: int, at: function) {
     var key = base
     var offset = inside
     for axis in 0..len(inside) {
-        if (corner >> axis & 1) == 1 {
+        if ((corner >> axis) & 1) == 1 {
             key += lattice_steps[axis]
             offset[axis] -= 1
         }
@@ -72,7 +70,7 @@ private fn corner_value(base: uint, inside: number, corner: int, at: function) {
 
 // The `nth` byte of a hash, from -1 to 1.
 private fn signed_byte(bits: uint, nth: int) {
-    return (float(int(bits >> 8 * nth & 255)) - 127.5) * (1 / 127.5)
+    return (float(int((bits >> (8 * nth)) & 255)) - 127.5) * (1 / 127.5)
 }
 
 /// Smooth noise between -1 and 1 over a number or a vector, with features about 1 apart.

@@ -47,7 +47,12 @@ fn room(
         let corners = [for k in 0..3: corner_of(i, k)]
         let normal = normalize(cross(walls[i >> 1].u, walls[i >> 1].v))
         let triangle = triangle_of([for corner in corners: in_view(corner)], true)
-        return record(triangle: triangle, corners: corners, normal: normal, world_normal: normal_in_world(normal))
+        return record(
+            triangle: triangle,
+            corners: corners,
+            normal: normal,
+            world_normal: normal_in_world(normal),
+        )
     })
     let own = faces[primitive_index]
     let local = weighted(own.corners, corner_weights(own.triangle))

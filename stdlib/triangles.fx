@@ -1,11 +1,15 @@
 // Opaque triangles.
 //
-// A triangle is tested in view space, without dividing by depth: each edge and the eye make a plane,
-// and a sample is inside if its ray is on the inner side of all three. So a triangle that passes
-// the eye needs no cutting, and the three values are its perspective-correct weights.
+// A triangle is tested in view space, without dividing by depth: each edge and the eye make a
+// plane, and a sample is inside if its ray is on the inner side of all three. So a triangle that
+// passes the eye needs no cutting, and the three values are its perspective-correct weights.
 
 // Each plane is dotted with (x, y, 1), in pixels from the picture's centre.
-private record Triangle(footprint: Footprint = Footprint(), edges: list = [vec3(0), vec3(0), vec3(0)], nearness: vec3 = 0)
+private record Triangle(
+    footprint: Footprint = Footprint(),
+    edges: list = [vec3(0), vec3(0), vec3(0)],
+    nearness: vec3 = 0,
+)
 
 // The two triangles on an edge must get exactly opposite planes, or a sample could slip between
 // them, so it is always worked out from the same end.
@@ -42,7 +46,8 @@ private fn screen_bounds(corners: list) {
 private fn triangle_of(given: list, is_one_sided: bool) {
     // A power of two brings any depth near 1 without rounding, so that no product overflows.
     let deepest = max(abs(given[0].z), max(abs(given[1].z), abs(given[2].z)))
-    let shrink = uintBitsToFloat(0x7f000000 - (floatBitsToUint(max(deepest, near_plane)) & 0x7f800000))
+    let exponent = floatBitsToUint(max(deepest, near_plane)) & 0x7f800000
+    let shrink = uintBitsToFloat(0x7f000000 - exponent)
     let corners = [for corner in given: corner * shrink]
     let normal = cross(corners[1] - corners[0], corners[2] - corners[0])
     let volume = dot(normal, corners[0])
@@ -70,7 +75,8 @@ private fn to_sample(plane: vec3) {
 
 // How much each corner counts at `pixel`, held to the triangle.
 private fn corner_weights(triangle: Triangle) {
-    let sides = max(vec3(on_plane(triangle.edges[0]), on_plane(triangle.edges[1]), on_plane(triangle.edges[2])), 1e-30)
+    let planes = [for edge in triangle.edges: on_plane(edge)]
+    let sides = max(vec3(planes[0], planes[1], planes[2]), 1e-30)
     return sides * (1 / (sides.x + sides.y + sides.z))
 }
 
@@ -84,7 +90,11 @@ private fn triangle_solid(count: int, triangle: Triangle, color: vec3, tiles: fl
     for edge in triangle.edges {
         is_inside = is_inside && -to_sample(edge) <= on_plane(edge, pixel_center)
     }
-    return Solid(count, triangle.footprint, color, is_inside ? nearness : 0, tiles: tiles, touches: min(margins[0], min(margins[1], margins[2])) >= 0)
+    let touches = min(margins[0], min(margins[1], margins[2])) >= 0
+    let sampled = is_inside ? nearness : 0
+    return Solid(count, triangle.footprint, color, sampled, tiles: tiles, touches: touches)
 }
 
-private fn weighted(values: list, weights: vec3) => values[0] * weights.x + values[1] * weights.y + values[2] * weights.z
+private fn weighted(values: list, weights: vec3) {
+    return values[0] * weights.x + values[1] * weights.y + values[2] * weights.z
+}

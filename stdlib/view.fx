@@ -33,7 +33,7 @@ private fn in_world(position: vec3) => placement.origin + direction_from(placeme
 private fn normal_in_world(normal: vec3) {
     let p = placement
     let handedness = dot(p.x, cross(p.y, p.z)) < 0 ? -1 : 1
-    let axes = [cross(p.y, p.z) * handedness, cross(p.z, p.x) * handedness, cross(p.x, p.y) * handedness]
+    let axes = [for axis in [cross(p.y, p.z), cross(p.z, p.x), cross(p.x, p.y)]: axis * handedness]
     return normalize(axes[0] * normal.x + axes[1] * normal.y + axes[2] * normal.z)
 }
 
@@ -43,12 +43,14 @@ private fn focal_pixels() => view.focal * resolution.y / 2
 // A direction of the world in view space: z is depth, and x / z and y / z are picture pixels right
 // of and below the picture's centre. Straight lines stay straight in that space, so clip there.
 private fn turned_to_view(v: vec3) {
-    return (dot(v, view.right * focal_pixels()), dot(v, -view.up * focal_pixels()), dot(v, view.forward))
+    let focal = focal_pixels()
+    return (dot(v, view.right * focal), dot(v, -view.up * focal), dot(v, view.forward))
 }
 
 // A direction and a point of the layer's, in view space.
 private fn direction_in_view(v: vec3) {
-    return turned_to_view(placement.x) * v.x + turned_to_view(placement.y) * v.y + turned_to_view(placement.z) * v.z
+    return turned_to_view(placement.x) * v.x + turned_to_view(placement.y) * v.y +
+        turned_to_view(placement.z) * v.z
 }
 
 private fn in_view(position: vec3) {
@@ -67,7 +69,8 @@ private fn projected(position: vec3) {
     let seen = in_view(position)
     let nearness = 1 / seen.z
     let scale = focal_pixels() * placement_scale() * nearness
-    return record(at: resolution / 2 + seen.xy * nearness, depth: seen.z, nearness: nearness, scale: scale)
+    let at = resolution / 2 + seen.xy * nearness
+    return record(at: at, depth: seen.z, nearness: nearness, scale: scale)
 }
 
 /// How far in front of the shot's camera a position is, for colours and sizes in a layer.

@@ -52,6 +52,8 @@ private fn target_of(camera: Camera) => far_plus(eye_of(camera), camera.forward 
 // Half the height of the frame at what a camera looks at.
 private fn field_of(camera: Camera) => max(camera.distance / camera.focal, 1e-30)
 
+private fn focus_share(camera: Camera) => camera.focus / max(camera.distance, 1e-30)
+
 // The target's distance from each end grows by a steady factor, and the camera draws back enough to
 // keep that end in sight. It is measured from the nearer end, so that both ends are exact.
 private fn between_cameras(a: Camera, b: Camera, u: float) {
@@ -68,28 +70,35 @@ private fn between_cameras(a: Camera, b: Camera, u: float) {
     let turned = turned_toward(a, b, u)
     return with(
         turned,
-        origin: done < 0.5 ? far_plus(target_of(a), gap * done) : far_plus(target_of(b), -gap * to_do),
+        origin: done < 0.5 ? far_plus(target_of(a), gap * done) :
+            far_plus(target_of(b), -gap * to_do),
         eye: -turned.forward * distance,
         focal: focal,
         distance: distance,
-        focus: distance * mix(a.focus / max(a.distance, 1e-30), b.focus / max(b.distance, 1e-30), u),
+        focus: distance * mix(focus_share(a), focus_share(b), u),
         aperture: mix(a.aperture, b.aperture, u),
     )
 }
 
 /// A camera that is each of some cameras at its time, written `time: camera`, and flies between
 /// them, starting and ending at rest. It zooms out and in by a steady factor a second, so a flight
-/// across the universe is as smooth at both ends as one across a room. The same camera twice running
-/// is a stay there.
+/// across the universe is as smooth at both ends as one across a room. The same camera twice
+/// running is a stay there.
 fn flight(stops: timed, uniform at: float = time) -> Camera {
-    require(len(stops) > 0, "`flight` needs at least one camera", help: "write `flight(0s: a, 4s: b)`")
+    require(len(stops) > 0, "`flight` needs at least one camera",
+        help: "write `flight(0s: a, 4s: b)`")
     for i in 0..len(stops) {
-        require(type_of(stops[i].value) == "Camera", "a flight stops at cameras, but this has ", stops[i].value)
+        require(type_of(stops[i].value) == "Camera",
+            "a flight stops at cameras, but this has ", stops[i].value)
         require(i == 0 || stops[i - 1].time <= stops[i].time, "the stops are not in order of time")
     }
     let cameras = [for stop in stops: stop.value]
-    let place = keys_through([for i in 0..len(stops): record(time: stops[i].time, ease: stops[i].ease, value: i)], .bezier, at)
+    let numbered = [
+        for i in 0..len(stops): record(time: stops[i].time, ease: stops[i].ease, value: i)
+    ]
+    let place = keys_through(numbered, .bezier, at)
     let from = clamp(int(place), 0, len(stops) - 1)
     let u = place - from
-    return u > 0 ? between_cameras(cameras[from], cameras[min(from + 1, len(stops) - 1)], u) : cameras[from]
+    let to = min(from + 1, len(stops) - 1)
+    return u > 0 ? between_cameras(cameras[from], cameras[to], u) : cameras[from]
 }
