@@ -1,4 +1,5 @@
 /* A player's life, and running and reading its outputs. */
+#include "runtime/constants.h"
 #include "runtime/player_parts.h"
 
 #include <stdlib.h>
@@ -34,7 +35,10 @@ static bool find_lifetimes(FxPlayer *player) {
     if (!TABLE(player, player->lifetimes, plan->buffers.count) ||
         !TABLE(player, player->lodgings, plan->buffers.count) ||
         !TABLE(player, player->is_move, player->stats.pass_count) ||
-        !fx_lifetimes_find(plan, player->lifetimes))
+        !TABLE(player, player->is_constant, player->stats.pass_count) ||
+        !TABLE(player, player->is_done, player->stats.pass_count) ||
+        !fx_lifetimes_find(plan, player->lifetimes) ||
+        !fx_constants_find(plan, player->lifetimes, player->is_constant))
         return false;
     for (uint32_t i = 0; i < plan->buffers.count; i++)
         player->lodgings[i].host = FX_NONE;
@@ -136,6 +140,7 @@ static FxStatus run_on_device(FxPlayer *player, const FxOutput *output, bool is_
     } else if (!player->is_cancelled) {
         /* A device may report a failure late, so no step that it has made can be trusted. */
         fx_systems_forget(player);
+        fx_routines_forget(player);
     }
     return status;
 }

@@ -65,8 +65,9 @@ struct FxPlayer {
     FxLifetime *lifetimes;
     FxLodging *lodgings;
     uint64_t changes;
-    FxDeviceBuffer *blank;    /* has no elements, and stands in for a temporary that was skipped */
-    bool *is_move;            /* for each pass, in the order of `pass_times` */
+    FxDeviceBuffer *blank; /* has no elements, and stands in for a temporary that was skipped */
+    /* For each pass, in the order of `pass_times`. One that is done is constant, and has run. */
+    bool *is_move, *is_constant, *is_done;
     FxDeviceKernel **kernels; /* null until needed */
     FxRoutineState *routines;
     bool *is_ready; /* for each output: all that it needs is made */
@@ -139,6 +140,8 @@ FxStatus fx_pass_run(FxPlayer *player, const FxPass *pass, bool is_move, FxError
 bool fx_extent_product(const uint32_t extent[3], uint32_t *product);
 
 /* routines.c */
+/* Makes the constant passes run again. */
+void fx_routines_forget(FxPlayer *player);
 FxStatus fx_routine_run(FxPlayer *player, uint32_t routine, FxError *error);
 /* Seconds from some fixed moment, or always 0 unless passes are being timed. */
 double fx_player_clock(const FxPlayer *player);

@@ -98,6 +98,7 @@ static FxStatus review_system(FxPlayer *player, uint32_t index, FxError *error) 
 
 FxStatus fx_resources_resize(FxPlayer *player, FxError *error) {
     const FxPlan *plan = player->plan;
+    fx_routines_forget(player);
     memset(player->is_ready, 0, plan->outputs.count * sizeof *player->is_ready);
     for (uint32_t i = 0; i < plan->buffers.count; i++) {
         const uint32_t length = fx_player_count(player, plan->buffers.items[i].length);

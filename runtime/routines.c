@@ -1,6 +1,7 @@
 /* Running a routine: its host code, then its passes under their guards and repeats. */
 #include "runtime/player_parts.h"
 
+#include <string.h>
 #include <time.h>
 
 static FxStatus run_passes(FxPlayer *player, uint32_t routine, uint32_t from, uint32_t to,
@@ -74,10 +75,13 @@ static FxStatus run_passes(FxPlayer *player, uint32_t routine, uint32_t from, ui
         const uint32_t index = next;
         const FxPass *pass = pass_at(player, routine, index);
         next += 1 + (pass->kind == FX_PASS_REPEAT ? pass->repeat.length : 0);
-        if (pass->guard != FX_NONE && !player->registers[pass->guard].word)
+        const uint32_t number = player->routines[routine].first_pass + index;
+        if (player->is_done[number] ||
+            (pass->guard != FX_NONE && !player->registers[pass->guard].word))
             continue;
+        player->is_done[number] = player->is_constant[number];
         /* The time of a seek or a repeat belongs to the passes inside it. */
-        FxPassTime *time = &player->pass_times[player->routines[routine].first_pass + index];
+        FxPassTime *time = &player->pass_times[number];
         time->runs++;
         if (pass->kind == FX_PASS_SEEK)
             FX_TRY(fx_system_seek(player, pass->seek.system,
@@ -88,6 +92,10 @@ static FxStatus run_passes(FxPlayer *player, uint32_t routine, uint32_t from, ui
             FX_TRY(run_timed(player, routine, index, &time->seconds, error));
     }
     return FX_OK;
+}
+
+void fx_routines_forget(FxPlayer *player) {
+    memset(player->is_done, 0, player->stats.pass_count * sizeof *player->is_done);
 }
 
 FxStatus fx_routine_run(FxPlayer *player, uint32_t routine, FxError *error) {

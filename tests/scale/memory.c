@@ -57,12 +57,36 @@ static void a_skipped_pass_leaves_nothing_behind(void **state) {
     }
 }
 
+static uint64_t passes_run(Stage *stage) {
+    FxStats stats;
+    FxError error;
+    assert_int_equal(fx_player_stats(stage->player, &stats, &error), FX_OK);
+    uint64_t runs = 0;
+    for (uint32_t i = 0; i < stats.pass_count; i++)
+        runs += stats.passes[i].runs;
+    return runs;
+}
+
+static void constant_passes_run_once_for_each_value_of_a_param(void **state) {
+    Stage *stage = *state;
+    for (int turns = 1; turns <= 2; turns++) {
+        SET(stage, "turns", turns);
+        for (int time = 0; time < 3; time++) {
+            const uint64_t before = passes_run(stage);
+            assert_near(cell_at(stage_read(stage, "timed", time), 9, 0), 285 + 10 * turns + time,
+                        0);
+            assert_int_equal(passes_run(stage) - before, time ? 1 : 3);
+        }
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         STAGE_TEST(a_chain_of_sixteen_takes_two_arrays),
         STAGE_TEST(an_array_outlives_a_simulation_that_runs_meanwhile),
         STAGE_TEST(carries_are_right_after_any_number_of_turns),
         STAGE_TEST(a_skipped_pass_leaves_nothing_behind),
+        STAGE_TEST(constant_passes_run_once_for_each_value_of_a_param),
     };
     return RUN_STAGE_TESTS(tests, open_scene);
 }

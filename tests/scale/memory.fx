@@ -42,4 +42,7 @@ chosen = turned(map(size, fn(i) => (is_wanted ? maybe[i] + maybe[0] : 0) + chain
 
 long = chain(chain(ones))
 
+squares = scan(map(10, fn(i) => i * i + turns))
+timed = map(10, fn(i) => squares[i + 1] + time)
+
 main = scene(shots: [shot(duration: 1s)])
