@@ -22,6 +22,7 @@ private record Sprite(
     nearness: float,
     paint: vec4,
     is_lit: bool,
+    bokeh: float = 0, // how far it has become the lens's own disc
 )
 
 // Pixels a second.
@@ -61,16 +62,19 @@ private record SpriteStyle(
 private fn sprite_at(position: vec3, paint: vec4, style: SpriteStyle) {
     let is_opaque = style.blend == .opaque
     let seen = projected(position)
-    let wanted = max(style.size, 0) / 2 * size_scale(style.space, seen)
+    let sharp = max(style.size, 0) / 2 * size_scale(style.space, seen)
+    let lens = defocused(sharp, seen.nearness, style.blend)
+    let wanted = lens.radius
     let radius = clamp(wanted, is_opaque ? 1e-3 : least_radius, 1e6)
     let halo = radius * (1 + halo_growth * style.softness)
     let travel = screen_velocity(position, particle.velocity) * style.stretch
     let streak = surely(style.stretch == 0) ? Streak() : streak_of(travel, radius, style.shape)
-    let faintness = min(wanted * (1 / least_radius), 1)
+    let faintness = min(wanted * (1 / least_radius), 1) * lens.share
     let thinned = is_opaque ? paint : paint * (faintness * faintness * streak.dilution)
-    let is_seen = particle.alive && seen.depth > near_plane && wanted > 0
+    let is_seen = particle.alive && seen.depth > near_plane && sharp > 0
     let is_drawn = is_seen && leaves_a_mark(thinned, style.blend)
-    let rim = style.shape == .soft && surely(!style.lit) && !is_opaque ? radius : radius + 0.5
+    let has_no_edge = style.shape == .soft && surely(!style.lit) && !is_opaque
+    let rim = has_no_edge && view.aperture == 0 ? radius : radius + 0.5
     let reach = surely(style.softness == 0) ? rim : max(rim, halo)
     return Sprite(
         footprint: footprint(seen.at, reach * streak.reach, seen.depth, is_drawn),
@@ -84,6 +88,7 @@ private fn sprite_at(position: vec3, paint: vec4, style: SpriteStyle) {
         nearness: is_drawn ? seen.nearness : 0,
         paint: is_drawn ? thinned : 0,
         is_lit: style.lit,
+        bokeh: 1 - lens.share * lens.share,
     )
 }
 
@@ -111,9 +116,19 @@ private fn shape_coverage(sprite: Sprite, offset: vec2, style: SpriteStyle) {
     return inside * inside * (3 - 2 * inside)
 }
 
+// Out of focus, any shape becomes a disc that holds the same light.
+private fn as_lens_shows(coverage: float, sprite: Sprite, offset: vec2, style: SpriteStyle) {
+    if style.blend == .opaque || view.aperture == 0 {
+        return coverage
+    }
+    let fill = style.shape == .square ? 4 / pi : style.shape == .dot || sprite.is_lit ? 1 : 0.5
+    let disc = edge_coverage(sprite.radius - length(offset), style.blend)
+    return mix(coverage, disc * fill, sprite.bokeh)
+}
+
 // (1 - r²)^6 is a Gaussian to within 0.04, and it comes to an end.
 private fn sprite_coverage(sprite: Sprite, offset: vec2, style: SpriteStyle) {
-    let sharp = shape_coverage(sprite, offset, style)
+    let sharp = as_lens_shows(shape_coverage(sprite, offset, style), sprite, offset, style)
     if surely(style.softness == 0) {
         return sharp
     }

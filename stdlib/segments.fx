@@ -88,15 +88,22 @@ private fn cut_at(at: vec2, own: vec2, other: vec2) {
     return record(ramp: ramp_through(at, own, 0.5), corner: 1.0)
 }
 
+private fn defocused_end(end: LineEnd, blend: enum) {
+    let lens = defocused(end.width / 2, 1 / max(end.at.z, near_plane), blend)
+    return view.aperture == 0 ? end : LineEnd(end.at, 2 * lens.radius, end.paint * lens.share)
+}
+
 // `before` and `after` are the screen directions of the segments joined to it, or 0.
 private fn segment(
-    a: LineEnd,
-    b: LineEnd,
+    from: LineEnd,
+    to: LineEnd,
     is_drawn: bool,
     blend: enum,
     before: vec2 = 0,
     after: vec2 = 0,
 ) {
+    let a = defocused_end(from, blend)
+    let b = defocused_end(to, blend)
     let widest = max(a.width, b.width)
     let has_paint = leaves_a_mark(a.paint, blend) || leaves_a_mark(b.paint, blend)
     if !is_drawn || widest <= 0 || !has_paint {

@@ -80,7 +80,9 @@ fn depth_of(position: vec3) -> float => in_view(position).z
 private fn seen_through(layers: list, given: Camera) {
     let camera = steered(given)
     let origin = far_negated(eye_of(camera))
-    let centred = with(camera, origin: Far(), eye: 0)
+    // A pinhole is made code, so that layers drop all that a lens needs.
+    let aperture = surely(camera.aperture == 0) ? 0 : camera.aperture
+    let centred = with(camera, origin: Far(), eye: 0, aperture: aperture)
     let signals = [view, placement, anchor]
     let values = [centred, Axes(origin: in_reach(origin)), origin]
     return record(layer: bind(as_selected(joined(layers)), signals, values), camera: centred)

@@ -126,6 +126,33 @@ static void moving_a_scene_with_its_camera_changes_no_pixel(void **state) {
     }
 }
 
+/* A lens of radius 3 in focus at 27 spreads what is at 54 over a disc 3 pixels in radius. */
+static void sprites_and_lines_out_of_focus_spread_and_keep_their_light(void **state) {
+    (void)state;
+    Stage *stage =
+        stage_open("param focus = 54.0\n"
+                   "dot = simulate(emitter(count: 1, shape: .point, speed: 1, heading: (0, 1, 0), "
+                   "spread: 0))\n"
+                   "main = scene(shots: shot(1s, camera: orbit(54, fov: 90deg, focus: focus, "
+                   "aperture: 3), layers: [\n"
+                   "    points(dot, 60, color: (1, 0, 0), blend: .add),\n"
+                   "    group(vectors(dot, 30, 20, (0, 1, 0), blend: .add), (30, 0, 0)),\n"
+                   "]))\n");
+    const Frame sharp = stage_render(stage, SIDE, SIDE, 0);
+    SET(stage, "focus", 27);
+    const Frame soft = stage_render(stage, SIDE, SIDE, 0);
+    assert_near(frame_total(sharp, 0), M_PI * 9 / 2, 0.2);
+    assert_near(frame_total(soft, 0), M_PI * 9 / 2, 0.3);
+    assert_near(frame_total(soft, 1) / frame_total(sharp, 1), 1, 0.05);
+    for (uint32_t channel = 0, x = 54; channel < 2; channel++, x += 30) {
+        const uint32_t y = channel ? 36 : 54;
+        assert_int_equal(frame_byte(sharp, x + 3, y, channel), 0);
+        assert_between(frame_light(soft, x + 3, y, channel), 0.02, 0.2);
+        assert_int_equal(frame_byte(soft, x + 5, y, channel), 0);
+    }
+    stage_close(stage);
+}
+
 /* More in one tile than some drivers let a pixel loop over. Each lets through 1 - 1e-5 of what is
  * behind it, and the nearest 50,000 are green. */
 static void a_hundred_thousand_on_one_spot_are_all_drawn_in_order(void **state) {
@@ -155,6 +182,7 @@ int main(void) {
         cmocka_unit_test(opaque_things_hide_only_what_is_behind_them),
         cmocka_unit_test(a_clip_retimes_reverses_and_loops),
         cmocka_unit_test(moving_a_scene_with_its_camera_changes_no_pixel),
+        cmocka_unit_test(sprites_and_lines_out_of_focus_spread_and_keep_their_light),
         cmocka_unit_test(a_hundred_thousand_on_one_spot_are_all_drawn_in_order),
     };
     return RUN_STAGE_TESTS(tests, open_placed);
