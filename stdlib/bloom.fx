@@ -1,7 +1,8 @@
 // Bloom: the light over a threshold, spread at six widths that each double the one before.
 //
 // It is worked out in a small picture whose height does not follow the frame's, so it looks the
-// same at any size. Each resampling goes along one axis, and only the first and last touch the frame.
+// same at any size. Each resampling goes along one axis, and only the first and last touch the
+// frame.
 
 private bloom_rows = 180
 
@@ -19,7 +20,7 @@ private fn bell(x: float) {
 
 // Pixel `i` of `count`, from a line of `source` pixels that `read(j)` gives. The filter is 0 past
 // `reach` pixels of the coarser line, and the line's ends extend outward.
-private fn narrowed_line(read: function, source: int, count: int, i: int, filter: function, reach: float) {
+private fn narrowed_line(read: function, source: int, count: int, i: int, filter, reach: float) {
     let width = max(source / count, 1)
     let center = (i + 0.5) * (source / count) - 0.5
     let first = int(ceil(center - reach * width))
@@ -48,14 +49,18 @@ private fn shrunk(read: function, from: ivec2, to: ivec2, filter: function, reac
     let rows = map((from.x, to.y), fn(at) {
         return narrowed_line(fn(y) => read((at.x, y)), from.y, to.y, at.y, filter, reach)
     })
-    let both = map(to, fn(at) => narrowed_line(fn(x) => rows[x, at.y], from.x, to.x, at.x, filter, reach))
+    let both = map(to, fn(at) {
+        return narrowed_line(fn(x) => rows[x, at.y], from.x, to.x, at.x, filter, reach)
+    })
     return both
 }
 
 // A small picture at a larger size, as an expression of `pixel_index`.
 private fn enlarged(small: array, size: ivec2) {
     let from = extent(small)
-    let rows = map((size.x, from.y), fn(at) => widened_line(fn(x) => small[x, at.y], from.x, size.x, at.x))
+    let rows = map((size.x, from.y), fn(at) {
+        return widened_line(fn(x) => small[x, at.y], from.x, size.x, at.x)
+    })
     return widened_line(fn(y) => rows[pixel_index.x, y], from.y, size.y, pixel_index.y)
 }
 
@@ -74,9 +79,10 @@ private fn glow_of(picture: array, threshold: float) {
     var glow = levels[len(levels) - 1]
     for back in 1..len(levels) {
         let k = len(levels) - 1 - back
-        let wide = enlarged(glow, extent(levels[k]))
+        let own = levels[k]
+        let wide = enlarged(glow, extent(own))
         let part = bloom_shares[k] / sum([for j in k..len(levels): bloom_shares[j]]) * one
-        glow = map(extent(levels[k]), fn(at) => mix(bind(wide, pixel_index, at), levels[k][at], part))
+        glow = map(extent(own), fn(at) => mix(bind(wide, pixel_index, at), own[at], part))
     }
     return enlarged(glow, resolution)
 }

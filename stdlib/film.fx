@@ -15,10 +15,12 @@ private fn at_scene_time(subject, moment: float, start: float = 0) {
 private fn take_of(shots: list, i: int, backdrop: Backdrop, cue: Cue) {
     let shot = shots[i]
     let starts = shot_starts([for each in shots: each.duration])
-    let is_frozen = len(shots) > 1 && cue.shot != i && [for each in shots: each.outgoing == .frozen][cue.shot]
+    let freezes = [for each in shots: each.outgoing == .frozen]
+    let moment = cue.shot != i && freezes[cue.shot] ? starts[i + 1] : cue.now
     let layer = with(as_selected(joined(shot.layers)), sources: [], viewpoints: [])
-    let own = shot.background == none ? backdrop : Backdrop(shot.background.rgb, backdrop.sky, false)
-    return at_scene_time(Take(layer, shot.camera, own), is_frozen ? starts[i + 1] : cue.now, starts[i])
+    let own = shot.background == none ? backdrop :
+        Backdrop(shot.background.rgb, backdrop.sky, shows_sky: false)
+    return at_scene_time(Take(layer, shot.camera, own), moment, starts[i])
 }
 
 private fn picture_of(take: Take, look: Look) {
@@ -37,7 +39,11 @@ private fn transition_of(shots: list, cue: Cue) {
         let matches = [for i in 1..len(shots) if shots[i].transition == kind: int(cue.shot == i)]
         return cue.from >= 0 && sum(matches) > 0
     }
-    return record(crossfade: is_in(.crossfade), light_sweep: is_in(.light_sweep), morph: is_in(.morph))
+    return record(
+        crossfade: is_in(.crossfade),
+        light_sweep: is_in(.light_sweep),
+        morph: is_in(.morph),
+    )
 }
 
 // The shots that may play just before one: a param can skip those between.
@@ -50,7 +56,8 @@ private fn possible_outgoing(shots: list, to: int) {
 private fn squared_up(take: Take) {
     let forward = normalize(take.camera.forward)
     let right = normalize(cross(forward, take.camera.up))
-    return with(take, camera: with(take.camera, right: right, up: cross(right, forward), forward: forward))
+    let up = cross(right, forward)
+    return with(take, camera: with(take.camera, right: right, up: up, forward: forward))
 }
 
 // `record(from, to, take)` for each pair of shots that can morph.
@@ -67,7 +74,9 @@ private fn morphs_of(shots: list, takes: list, blend: float) {
 private fn film_of(shots: list, backdrop: Backdrop, look: Look, cue: Cue) {
     let takes = [for i in 0..len(shots): take_of(shots, i, backdrop, cue)]
     let tonemaps = [for shot in shots: shot.tonemap == none ? look.tonemap : shot.tonemap]
-    let toned_for = fn(from, to) => with(look, tonemap: tonemaps[to], outgoing_tonemap: tonemaps[from], blend: cue.blend)
+    let toned_for = fn(from, to) {
+        return with(look, tonemap: tonemaps[to], outgoing_tonemap: tonemaps[from], blend: cue.blend)
+    }
     let morphs = morphs_of(shots, takes, cue.blend)
     let pictures = flatten([
         [for i in 0..len(shots): picture_of(takes[i], toned_for(i, i))],

@@ -1,8 +1,8 @@
 // Depth of field for what is opaque, and for the sky. Sprites blur themselves.
 //
 // Each pixel of a reduced picture gathers from every pixel in reach, so there is no noise. What is
-// nearer spreads over it by its own blur, and the rest shows through by the pixel's. So a sharp edge
-// keeps out of a blurred background, and a blurred foreground veils what is sharp.
+// nearer spreads over it by its own blur, and the rest shows through by the pixel's. So a sharp
+// edge keeps out of a blurred background, and a blurred foreground veils what is sharp.
 
 // The reduced picture has at most this many rows, and the widest blur is a tile of it in radius.
 private focus_rows = 540
@@ -30,7 +30,8 @@ private fn specks_of(sharp: array, side: int, camera: Camera) {
             }
         }
         let radius = blur_radius(nearness, camera) * (1 / side)
-        return Speck(light * (1 / (side * side)), radius, 1 / max(pi * (radius * radius + 1 / 12), 1))
+        let area = max(pi * (radius * radius + 1 / 12), 1)
+        return Speck(light * (1 / (side * side)), radius, 1 / area)
     })
     return specks
 }
@@ -38,17 +39,17 @@ private fn specks_of(sharp: array, side: int, camera: Camera) {
 // For each tile, the widest blur in it or beside it.
 private fn blur_reaches(specks: array) {
     let tiles = div(extent(specks) + focus_tile - 1, focus_tile)
-    let widest_in = fn(picture, corner, side, radius) {
+    let widest_in = fn(picture, corner, side) {
         var widest = 0.0
         for y in range(0, side) {
             for x in range(0, side) {
-                widest = max(widest, radius(picture[clamp(corner + (x, y), 0, extent(picture) - 1)]))
+                widest = max(widest, abs(picture[clamp(corner + (x, y), 0, extent(picture) - 1)]))
             }
         }
         return widest
     }
-    let own = map(tiles, fn(at) => widest_in(specks, at * focus_tile, focus_tile, fn(s) => abs(s.radius)))
-    let reaches = map(tiles, fn(at) => widest_in(own, at - 1, 3, fn(radius) => radius))
+    let own = map(tiles, fn(at) => widest_in(specks.radius, at * focus_tile, focus_tile))
+    let reaches = map(tiles, fn(at) => widest_in(own, at - 1, 3))
     return reaches
 }
 
@@ -65,9 +66,11 @@ private fn gathered(specks: array, reach: float, at: ivec2) {
         let columns = min(int(sqrt((reach + 0.5) * (reach + 0.5) - y * y)), focus_tile)
         for x in range(-columns, columns + 1) {
             let other = specks[at + (x, y)]
-            let edge = at.x + x >= 0 && at.x + x < size.x ? 0.5 - tap_distances[abs(x), abs(y)] : -1e3
+            let is_inside = at.x + x >= 0 && at.x + x < size.x
+            let edge = is_inside ? 0.5 - tap_distances[abs(x), abs(y)] : -1e3
             let nearer = clamp(other.radius - own - 0.5)
-            front += vec4(other.light, 1) * (nearer * clamp(abs(other.radius) + edge) * other.density)
+            let share = clamp(abs(other.radius) + edge) * other.density
+            front += vec4(other.light, 1) * (nearer * share)
             back += vec4(other.light, 1) * ((1 - nearer) * clamp(abs(own) + edge))
         }
     }
@@ -105,14 +108,17 @@ private fn in_focus(layer: Layer, ground: vec3, camera: Camera) {
     let side = div(resolution.y + focus_rows - 1, focus_rows)
     let specks = specks_of(sharp, side, camera)
     let reaches = blur_reaches(specks)
-    let soft = map(extent(specks), fn(at) => gathered(specks, reaches[at >> bits_for(focus_tile)], at))
+    let soft = map(extent(specks), fn(at) {
+        return gathered(specks, reaches[at >> bits_for(focus_tile)], at)
+    })
     let blurred = map(resolution, fn(at) {
         if camera.aperture <= 0 {
             return sharp[at].light
         }
         let radius = blur_radius(sharp[at].nearness, camera) * (1 / side)
         let spread = soft_light_at(soft, (at + 0.5) * (1 / side) - 0.5, radius)
-        return mix(sharp[at].light, spread.rgb, max(smoothstep(0.2, 0.8, abs(radius)), min(32 * spread.a, 1)))
+        let softness = max(smoothstep(0.2, 0.8, abs(radius)), min(32 * spread.a, 1))
+        return mix(sharp[at].light, spread.rgb, softness)
     })
     let rest = with(layer, solids: [], reliefs: [])
     return rasterised(rest, vec4(blurred[pixel_index], 1), sharp[pixel_index].nearness).light.rgb

@@ -61,7 +61,8 @@ private fn lighting_for(layer: Layer, camera: Camera) {
 
 // The light from all around on a surface that faces one way.
 private fn ambient_on(normal: vec3) {
-    return lighting.skylight.exists ? lighting.ambient + skylight_on(lighting.skylight, normal) : lighting.ambient
+    let sky = lighting.skylight
+    return sky.exists ? lighting.ambient + skylight_on(sky, normal) : lighting.ambient
 }
 
 // The direction to a lamp, and the light that arrives from it.

@@ -47,7 +47,8 @@ private fn vignetted(light: vec3, amount: float, at: ivec2) {
 private fn fringed(picture: array, amount: float, at: ivec2) {
     let shift = from_center(at) * (clamp(amount, 0, 10) / 100)
     let read = fn(pixel) => picture[clamp(pixel, 0, resolution - 1)]
-    return (interpolated(read, vec2(at) - shift).r, picture[at].g, interpolated(read, vec2(at) + shift).b)
+    let red = interpolated(read, vec2(at) - shift).r
+    return (red, picture[at].g, interpolated(read, vec2(at) + shift).b)
 }
 
 // The sRGB word of a pixel with this light, after all that looks at other pixels.

@@ -12,7 +12,8 @@ record Shot(
     tonemap: enum | none,
 )
 
-/// What `main` must be. `image` is its picture at `scene_time`, and `plan` says what that is made of.
+/// What `main` must be. `image` is its picture at `scene_time`, and `plan` says what that is made
+/// of.
 record Scene(size: ivec2, fps: float, duration: float, image: array, plan: record)
 
 /// Shows some layers through a camera. In them `time` counts from the shot's start. A shot whose
@@ -31,18 +32,28 @@ fn shot(
     uniform background: color | none = none,
     tonemap: none | .none | .reinhard | .reinhard_extended | .aces = none,
 ) -> Shot {
-    return Shot(duration, layers, camera, transition, transition_time, outgoing, background, tonemap)
+    return Shot(
+        duration,
+        layers,
+        camera,
+        transition,
+        transition_time,
+        outgoing,
+        background,
+        tonemap,
+    )
 }
 
-/// Plays shots back to back, at `size` pixels and `fps` frames a second. `fps: 30000/1001` is exact.
+/// Plays shots back to back, at `size` pixels and `fps` frames a second. `fps: 30000/1001` is
+/// exact.
 ///
 /// Behind them is `background`, or a `sky`, which also lights them: an equirectangular image, or a
 /// colour such as `gradient_sky()`. `sky_rotation` turns it about Y, or is angles about X, Y and Z.
 ///
-/// The look is applied in this order. Light is multiplied by `exposure`. `aberration` draws red that
-/// many hundredths larger, and blue smaller. Light over `bloom_threshold` is spread, and added times
-/// `bloom`. `vignette` is the share of light that the corners lose. `tonemap` eases bright light
-/// into the range of a screen, where `.none` clips it.
+/// The look is applied in this order. Light is multiplied by `exposure`. `aberration` draws red
+/// that many hundredths larger, and blue smaller. Light over `bloom_threshold` is spread, and added
+/// times `bloom`. `vignette` is the share of light that the corners lose. `tonemap` eases bright
+/// light into the range of a screen, where `.none` clips it.
 fn scene(
     shots: [Shot],
     fixed size: ivec2 = (1920, 1080) in 1..16_384,
@@ -57,15 +68,23 @@ fn scene(
     sky: Image | color | none = none,
     uniform sky_rotation: float | vec3 = 0,
 ) -> Scene {
-    require(len(shots) > 0, "`scene` needs at least one shot", help: "write `shots: [shot(duration: 10s)]`")
+    require(len(shots) > 0, "`scene` needs at least one shot",
+        help: "write `shots: [shot(duration: 10s)]`")
     let durations = [for shot in shots: shot.duration]
     let starts = shot_starts(durations)
-    require(starts[len(shots)] > 0, "the scene has no length", help: "give a shot a positive duration")
-    let cue = current_cue(durations, [for shot in shots: shot.transition == .cut ? 0 : shot.transition_time])
+    require(starts[len(shots)] > 0, "the scene has no length",
+        help: "give a shot a positive duration")
+    let windows = [for shot in shots: shot.transition == .cut ? 0 : shot.transition_time]
+    let cue = current_cue(durations, windows)
     let backdrop = Backdrop(background.rgb, sky == none ? none : turned_sky(sky, sky_rotation))
     let look = Look(tonemap, exposure, bloom, bloom_threshold, vignette, aberration)
     let image = film_of(shots, bind(backdrop, time, scene_time), at_scene_time(look, cue.now), cue)
-    let kinds = transition_of(shots, cue)
-    let plan = record(time: cue.now, shot: cue.shot, from: cue.from, blend: cue.blend, transition: kinds)
+    let plan = record(
+        time: cue.now,
+        shot: cue.shot,
+        from: cue.from,
+        blend: cue.blend,
+        transition: transition_of(shots, cue),
+    )
     return Scene(size, fps, starts[len(shots)], image, plan)
 }

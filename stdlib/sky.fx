@@ -6,7 +6,11 @@ sky_direction = signal(vec3(0), .element, "`sky_direction` has a value in a scen
 
 /// A sky that shades from `horizon` up to `zenith` and down to `ground`. It is halfway to each at
 /// about 20 degrees from the horizon.
-fn gradient_sky(zenith: color = #2a4f8f, horizon: color = #c4d2e0, ground: color = #3b3631) -> color {
+fn gradient_sky(
+    zenith: color = #2a4f8f,
+    horizon: color = #c4d2e0,
+    ground: color = #3b3631,
+) -> color {
     let height = sky_direction.y
     // Rounded off, since a crease at the horizon would show as a bright line.
     let steep = height * height
@@ -22,7 +26,8 @@ fn image_sky(image: Image, intensity: float = 1 in 0..unbounded) -> color {
     let down = atan(length(d.xz), d.y) * (1 / pi)
     let place = (around, down) * vec2(image.size) - 0.5
     let wrapped = fn(x) => x < 0 ? x + image.size.x : x >= image.size.x ? x - image.size.x : x
-    return color(interpolated(fn(at) => texel_at(image, (wrapped(at.x), at.y)).rgb, place) * intensity)
+    let texel = fn(at) => texel_at(image, (wrapped(at.x), at.y)).rgb
+    return color(interpolated(texel, place) * intensity)
 }
 
 // `read(pixel)` between pixels, by the nearest four.
@@ -37,7 +42,8 @@ private fn interpolated(read: function, place: vec2) {
 private fn turned_sky(sky: Image | color, rotation: float | vec3) {
     let light = type_of(sky) == "Image" ? image_sky(sky).rgb : sky.rgb
     let axes = axes_of(type_of(rotation) == "float" ? (0, rotation, 0) : rotation, 0)
-    return surely(rotation == 0) ? light : bind(light, sky_direction, position_into(axes, sky_direction))
+    let turned = bind(light, sky_direction, position_into(axes, sky_direction))
+    return surely(rotation == 0) ? light : turned
 }
 
 // A sky at `pixel_index`.
@@ -67,13 +73,12 @@ private fn skylight_of(sky: vec3) {
         let d = (cos(angle), 0, sin(angle)) * sqrt(1 - height * height) + (0, height, 0)
         let light = bind(sky, sky_direction, d) * (1 / sky_samples)
         let terms = normal_terms(d)
-        return [
-            for k in 0..len(terms):
-                light * (k < 3 ? 2 * terms[k] : k < 6 ? 3 / 8 + 15 / 8 * terms[k] : 15 / 4 * terms[k])
-        ]
+        let factor = fn(k, term) => k < 3 ? 2 * term : k < 6 ? (3 + 15 * term) / 8 : 15 / 4 * term
+        return [for k in 0..len(terms): light * factor(k, terms[k])]
     }
     let nothing = [for term in normal_terms(0): vec3(0)]
-    return Skylight(true, reduce(sky_samples, share, nothing, fn(a, b) => [for k in 0..len(a): a[k] + b[k]]))
+    let added = fn(a, b) => [for k in 0..len(a): a[k] + b[k]]
+    return Skylight(true, reduce(sky_samples, share, nothing, added))
 }
 
 private fn skylight_on(skylight: Skylight, normal: vec3) {

@@ -8,7 +8,7 @@ private time_margin = 1e-9
 private record Cue(shot: int, now: float, from: int, blend: float)
 
 // When each shot starts, and then when the last ends.
-private fn shot_starts(durations: list) => running_sums([for duration in durations: max(duration, 0)])
+private fn shot_starts(durations: list) => running_sums([for each in durations: max(each, 0)])
 
 // The cue of a frame with this midpoint. `windows` are the times that the transitions ask for.
 private fn cue_at(durations: list, windows: list, midpoint: float, sample: float) {
@@ -40,8 +40,8 @@ private fn samples_per_frame() => input("samples", 1, .fixed)
 
 private fn is_last_sample() => input("sample", 0) >= samples_per_frame() - 1
 
-// The mean of the light at `pixel_index` over the frame's samples so far. Light that does not change
-// keeps its bits.
+// The mean of the light at `pixel_index` over the frame's samples so far. Light that does not
+// change keeps its bits.
 private fn mean_light(light: vec3, before: array, at: ivec2) {
     let sample = input("sample", 0)
     let here = bind(light, pixel_index, at)

@@ -6,8 +6,12 @@ private is_morphing = signal(false, .fixed, optional: true)
 
 // What is `blend` of the way between two things, or none if they differ in structure.
 private fn morph_between(from, to, blend: float) {
-    let special = morphed(bind(from, is_morphing, false), bind(to, is_morphing, false), blend)
-    return special != none ? special : morphed(bind(from, is_morphing, true), bind(to, is_morphing, true), blend)
+    let tried = fn(is_general) {
+        let ends = bind([from, to], is_morphing, is_general)
+        return morphed(ends[0], ends[1], blend)
+    }
+    let special = tried(false)
+    return special != none ? special : tried(true)
 }
 
 // The share of the frame's width over which a light sweep fades.
@@ -50,7 +54,8 @@ private fn sweep_weight(blend: float, u: float) {
     return clamp(((1 + sweep_feather) * blend - u) * (1 / sweep_feather))
 }
 
-// The picture with the number `shown`, which fades or sweeps in from that of the cue's outgoing shot.
+// The picture with the number `shown`, which fades or sweeps in from that of the cue's outgoing
+// shot.
 private fn edited(pictures: list, shown: int, cue: Cue, is_blended: bool, is_sweep: bool) {
     if len(pictures) == 1 {
         return pictures[0]

@@ -1,6 +1,6 @@
 // A morph, then the shot that it should be halfway, then two morphs that cannot be.
 
-fn view(angle: float, size: float, tint: color, behind: color, transition: enum, model: Mesh = cube) -> Shot {
+fn view(angle: float, size: float, tint: color, behind: color, transition: enum, model = cube) {
     return shot(
         duration: 2s,
         layers: mesh(model, size: size, color: tint),
