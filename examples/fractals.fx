@@ -42,12 +42,13 @@ julia = surface(
 spindle = surface(
     subtract(quaternion_mandelbrot(iterations: 20), box(size: (6, 2, 2), center: (0, 1, 1))),
     by_trap(lagoon, 0, 0.7),
+    occlusion: false,
     gloss: 0.8,
 )
 
 hall = surface(
-    kleinian(iterations: 8),
-    by_trap(bronze, 0, 0.8),
+    kleinian(),
+    by_trap(bronze, -0.3, 0.8),
     shadows: false,
     fog: 0.3,
     fog_color: #1a2238,
@@ -69,10 +70,10 @@ main = scene(
         portrait(bulb, 3.7),
         portrait(temple, 23, target: (0, -0.6, 0)),
         portrait(sponge, 5.2, target: (0, -0.1, 0)),
-        portrait(julia, 3.2, azimuth: 30deg, elevation: 32deg),
+        portrait(julia, 3.5, azimuth: 30deg, elevation: 32deg),
         portrait(spindle, 3.8, azimuth: -30deg, elevation: 30deg, target: (-0.55, 0, 0)),
         portrait(hall, 1.3, azimuth: 5deg, elevation: 2deg, target: (0, 0.85, 0)),
-        portrait(crystal, 3.6, azimuth: -40deg, target: (-0.5, 0, 0)),
+        portrait(crystal, 3.8, azimuth: -40deg, target: (-0.5, 0, 0)),
         portrait(ember, 3.8),
     ],
 )

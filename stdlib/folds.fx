@@ -86,7 +86,7 @@ fn kifs(
 fn kleinian(
     cell: vec3 = (0.92436, 0.92436, 0.90756) in 0.5..2,
     girth: float = 0.92784 in 0..2,
-    const iterations: int = 10 in 1..60,
+    const iterations: int = 14 in 1..60,
     radius: float = 12 in 0.001..1000,
 ) -> Shape {
     var z = point
@@ -100,8 +100,9 @@ fn kleinian(
         z = folded * factor
         growth = min(growth * factor, 1e30)
     }
-    let across = length(z.xz)
-    let estimate = 0.7 * max(across - girth, abs(across * z.y) * inversesqrt(dot(z, z))) / growth
+    // The distance to a disc, held down where the magnification at this point says little.
+    let above = abs(z.y) * inversesqrt(1 + 4 * z.y * z.y)
+    let estimate = 0.7 * max(length(z.xz) - girth, above) / growth
     let distance = max(estimate - 1e-4, length(point) - radius)
     return estimated(distance, trap_of(trap), radius, 0.002)
 }

@@ -170,8 +170,7 @@ static Verdict kleinian(Vec at, const Settings *settings) {
         z = vec_scale(z, inversion);
         growth *= inversion;
     }
-    const double across = hypot(z.x, z.z);
-    const double gap = fmax(across - 0.92784, across * fabs(z.y) / vec_length(z));
+    const double gap = fmax(hypot(z.x, z.z) - 0.92784, fabs(z.y) / hypot(1, 2 * z.y));
     const double distance = 0.7 * gap / growth - 1e-4;
     return (Verdict){distance < 0, distance, NAN};
 }
