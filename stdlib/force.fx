@@ -13,17 +13,18 @@ private record Motion(
 private moved = signal(Motion())
 
 // What lets a force act on all its particles at once, in passes of its own. Each particle carries a
-// `memory` for it, which starts as this one. `solve(settings, crowd)` gives `record(order, outcome)`:
-// the crowd's slots in the order to store them in, and a function from a place in that to an Outcome.
+// `memory` for it, which starts as this one. `solve(settings, crowd)` gives `record(order,
+// outcome)`: the crowd's slots in the order to store them in, and an Outcome for a place in that.
 private record Solver(settings: record, memory, solve: function)
 
 // A particle as a solver finds it. Its velocity has had this step's accelerations.
 private record Member(position: vec3, velocity: vec3, is_selected: bool, memory)
 
-// `felt(slot, subject)` binds a member's `particle`. `solids` are the shapes that forces keep
-// particles out of as the step ends, and `earlier_solids` the same as it begins.
+// `member(slot)` gives a Member, and `felt(slot, subject)` binds its `particle`. `solids` are the
+// shapes that forces keep particles out of as the step ends, and `earlier_solids` as it begins.
 private record Crowd(
-    members: array,
+    const count: int,
+    member: function,
     felt: function,
     solids: list,
     earlier_solids: list,

@@ -33,12 +33,13 @@ private fn cell_index(tank: Tank, place: vec3) => lattice_index(tank.lattice.str
 private fn faces_about(tank: Tank, place: vec3, axis: int) {
     let shifted = place - (1 - unit_axis(axis)) / 2
     let held = clamp(shifted, 0, tank.lattice.cells - 1 + unit_axis(axis))
-    return record(first: cell_index(tank, held), part: held - floor(held), varies: vec3(held == shifted))
+    let varies = vec3(abs(held - shifted) <= 0)
+    return record(first: cell_index(tank, held), part: held - floor(held), varies: varies)
 }
 
 // A member as the grid takes it: `record(place, velocity, gradient)`.
 private fn in_cells(settings: LiquidSettings, crowd: Crowd, slot: int) {
-    let member = crowd.members[slot]
+    let member = crowd.member(slot)
     let top = top_speed(crowd)
     let affine = clamp(crowd.felt(slot, settings.affine))
     return record(
@@ -51,13 +52,13 @@ private fn in_cells(settings: LiquidSettings, crowd: Crowd, slot: int) {
 // An array of one `record(speed, inverse)`: a speed that no particle gives to any face. The grid
 // counts in that unit, so its precision is the same at any scale.
 private fn speed_unit(settings: LiquidSettings, crowd: Crowd) {
-    let speeds = map(len(crowd.members), fn(slot) {
+    let speeds = map(crowd.count, fn(slot) {
         let own = in_cells(settings, crowd, slot)
         let change = by_axis(fn(axis) => dot(abs(own.gradient[axis]), vec3(1)))
-        let is_selected = crowd.members.is_selected[slot]
+        let is_selected = crowd.member(slot).is_selected
         return counted(
             is_selected ? largest_part(abs(own.velocity) + change) : 0,
-            "warning: a step is too long for the liquid: raise the simulation's rate, or the cell size",
+            "warning: a step is too long for the liquid: raise `rate` or `cell`",
             is_selected && largest_part(own.velocity) * crowd.dt > warned_stride,
         )
     })
@@ -78,10 +79,10 @@ private least_weight = 256
 private fn to_faces(settings: LiquidSettings, crowd: Crowd, count_in: function, unit: array) {
     let tank = settings.tank
     let length = tank.lattice.length
-    let sums = scatter(3 * length, .add, len(crowd.members), fn(slot) {
+    let sums = scatter(3 * length, .add, crowd.count, fn(slot) {
         let own = in_cells(settings, crowd, slot)
         let share = crowded_cell / max(count_in(cell_index(tank, own.place)), crowded_cell)
-        let mass = crowd.members.is_selected[slot] ? full_weight * share : 0
+        let mass = crowd.member(slot).is_selected ? full_weight * share : 0
         return flatten([for axis in 0..3: face_entries(tank, own, axis, mass, unit[0].inverse)])
     })
     return map(length, fn(i) => by_axis(fn(axis) {
@@ -103,8 +104,9 @@ private fn face_entries(tank: Tank, own: record, axis: int, mass: float, scale: 
             velocity = corner[k] == 1 ? velocity + gradient[k] : velocity
         }
         let offset = axis * tank.lattice.length + lattice_index(tank.lattice.strides, corner)
-        let weight = int(share)
-        return record(at: about.first + offset, value: ivec2(weight, floor(weight * velocity + 0.5)))
+        let weight = floor(share)
+        let momentum = floor(weight * velocity + 0.5)
+        return record(at: about.first + offset, value: ivec2(weight, momentum))
     }
     return [for corner in cube_corners: entry(corner)]
 }
@@ -113,7 +115,8 @@ private fn face_entries(tank: Tank, own: record, axis: int, mass: float, scale: 
 private fn from_faces(tank: Tank, faces: array, place: vec3, axis: int) {
     let about = faces_about(tank, place, axis)
     let t = about.part
-    let at = [for corner in cube_corners: faces[about.first + lattice_index(tank.lattice.strides, corner)][axis]]
+    let offsets = [for corner in cube_corners: lattice_index(tank.lattice.strides, corner)]
+    let at = [for offset in offsets: faces[about.first + offset][axis]]
     let blend = fn(low, high, part) => low + (high - low) * part
     let edges = [for k in 0..4: (at[2 * k + 1] - at[2 * k], blend(at[2 * k], at[2 * k + 1], t.x))]
     let near = blend(edges[0], edges[1], t.y)
@@ -161,11 +164,12 @@ private fn overlap(tank: Tank, places: array, starts: array, own: int, spacing: 
 private fn scattering(settings: LiquidSettings, crowd: Crowd, binned: record) {
     let tank = settings.tank
     let pace = min(60 * crowd.dt, 1)
-    let places = map(len(crowd.members), fn(i) => place_in(tank, crowd.members.position[binned.order[i]]))
+    let places = map(crowd.count, fn(i) => place_in(tank, crowd.member(binned.order[i]).position))
     return fn(i) {
         let own = crowd.felt(binned.order[i], record(settings: settings, id: particle.id))
         let key = hash_in(hash(own.id), crowd.step)
-        let noise = by_axis(fn(axis) => 2 * draw(key, axis) - 1) * (own.settings.jitter * sqrt(pace))
+        let reach = own.settings.jitter * sqrt(pace)
+        let noise = by_axis(fn(axis) => 2 * draw(key, axis) - 1) * reach
         if surely(settings.separation == 0) {
             return noise
         }
@@ -174,28 +178,53 @@ private fn scattering(settings: LiquidSettings, crowd: Crowd, binned: record) {
     }
 }
 
+private fn within_walls(tank: Tank, position: vec3) {
+    let high = tank.corner + tank.spacing * (tank.lattice.cells - wall_gap)
+    return clamp(position, tank.corner + tank.spacing * wall_gap, high)
+}
+
+// The shift that takes a place out of the solids. Where one meets a wall, that takes several turns.
+private fn way_out(tank: Tank, crowd: Crowd, start: vec3) {
+    if len(crowd.solids) == 0 {
+        return vec3(0)
+    }
+    var position = within_walls(tank, start)
+    for turn in range(0, 8) {
+        let solid = nearest_solid(crowd, position)
+        if solid.distance >= 0 {
+            break
+        }
+        position = within_walls(tank, position - solid.normal * solid.distance)
+    }
+    return position - start
+}
+
 private fn solved_liquid(settings: LiquidSettings, crowd: Crowd) {
     let tank = settings.tank
-    let members = crowd.members
-    let homes = map(len(members), fn(slot) {
-        return members.is_selected[slot] ? cell_index(tank, place_in(tank, members.position[slot])) : -1
+    let homes = map(crowd.count, fn(slot) {
+        let member = crowd.member(slot)
+        return member.is_selected ? cell_index(tank, place_in(tank, member.position)) : -1
     })
     let binned = bins(homes, tank.lattice.length)
     let count_in = fn(cell) => max(binned.starts[cell + 1] - binned.starts[cell], 0)
     let unit = speed_unit(settings, crowd)
     let cells = surveyed(tank, crowd, count_in, unit)
-    let faces = divergence_free(tank, cells, to_faces(settings, crowd, count_in, unit), settings.iterations)
+    let sparse = to_faces(settings, crowd, count_in, unit)
+    let faces = divergence_free(tank, cells, sparse, settings.iterations)
     let scattered = scattering(settings, crowd, binned)
     let outcome = fn(i) {
-        let member = members[binned.order[i]]
+        let member = crowd.member(binned.order[i])
         if i >= binned.starts[tank.lattice.length] {
             return Outcome(member.velocity, 0, no_gradient)
         }
         let place = place_in(tank, member.position)
         let top = top_speed(crowd)
-        let parts = [for axis in 0..3: clamp(from_faces(tank, faces, place, axis) * unit[0].speed, -top, top)]
-        let velocity = by_axis(fn(axis) => parts[axis].w)
-        return Outcome(velocity * tank.spacing, scattered(i) * tank.spacing, [for part in parts: part.xyz])
+        let read = fn(axis) => from_faces(tank, faces, place, axis) * unit[0].speed
+        let parts = [for axis in 0..3: clamp(read(axis), -top, top)]
+        let velocity = by_axis(fn(axis) => parts[axis].w) * tank.spacing
+        let shift = scattered(i) * tank.spacing
+        let escape = way_out(tank, crowd, member.position + velocity * crowd.dt + shift)
+        return Outcome(velocity, shift + escape, [for part in parts: part.xyz])
     }
     return record(order: binned.order, outcome: outcome)
 }
@@ -203,9 +232,7 @@ private fn solved_liquid(settings: LiquidSettings, crowd: Crowd) {
 private no_gradient = [vec3(0), vec3(0), vec3(0)]
 
 private fn held_in_tank(tank: Tank) {
-    let low = tank.corner + tank.spacing * wall_gap
-    let high = tank.corner + tank.spacing * (tank.lattice.cells - wall_gap)
-    let position = clamp(moved.position, low, high)
+    let position = within_walls(tank, moved.position)
     let is_free = (position - moved.position) * moved.velocity >= 0
     return with(moved, position: position, velocity: moved.velocity * vec3(is_free))
 }

@@ -36,14 +36,14 @@ private fn inner_faces(tank: Tank, i: int) {
     return all(at < tank.lattice.cells) ? vec3(at > 0) : 0
 }
 
-// `record(distance, velocity)` of the nearest solid. Only its motion along its normal is known.
+// `record(distance, normal, velocity)` of the nearest solid. Only its normal motion is known.
 private fn nearest_solid(crowd: Crowd, position: vec3) {
-    var nearest = record(distance: endless, velocity: vec3(0))
+    var nearest = record(distance: endless, normal: vec3(0), velocity: vec3(0))
     for k in 0..len(crowd.solids) {
         let now = shape_at(crowd.solids[k], position)
         let before = shape_at(crowd.earlier_solids[k], position).distance
         let speed = before < endless ? (before - now.distance) * per(crowd.dt) : 0
-        let own = record(distance: now.distance, velocity: now.normal * speed)
+        let own = record(distance: now.distance, normal: now.normal, velocity: now.normal * speed)
         nearest = own.distance < nearest.distance ? own : nearest
     }
     return nearest

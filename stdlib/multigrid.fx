@@ -27,9 +27,15 @@ private fn lattice_place(strides: ivec3, index: int) {
 private record Equation(links: vec3, leak: float)
 
 // `strides` are data, not code, so that all levels share their kernels. `parts` has the inverse of
-// each cell's diagonal, and the index of the coarser cell that it is part of. `is_busy` says of each
-// block of cells whether any has an equation: most of a tank is air, and is not read.
-private record Level(lattice: Lattice, strides: ivec3, equations: array, parts: array, is_busy: array)
+// each cell's diagonal, and the index of the coarser cell that it is part of. `is_busy` says of
+// each block of cells whether any has an equation: most of a tank is air, and is not read.
+private record Level(
+    lattice: Lattice,
+    strides: ivec3,
+    equations: array,
+    parts: array,
+    is_busy: array,
+)
 
 private block_bits = 4
 
@@ -181,10 +187,10 @@ private fn cycled(hierarchy: record, b: array) {
 
 // An array of one element: the sum of `term(index)` over the busy blocks of a level. It is first
 // summed down runs of 64 blocks, so that memory is read in order.
-private fn total_over(level: Level, term: function) {
+private fn total_over(level: Level, term: function, zero: number = 0.0) {
     let runs = (len(level.is_busy) >> 6) + 1
     let sums = map(runs << block_bits, fn(i) {
-        var total = 0.0
+        var total = zero
         for turn in range(0, 64) {
             let block = (i >> block_bits << 6) + turn
             if level.is_busy[block] {
@@ -193,16 +199,25 @@ private fn total_over(level: Level, term: function) {
         }
         return total
     })
-    return reduce(len(sums), fn(i) => sums[i], 0.0, fn(a, b) => a + b)
+    return reduce(len(sums), fn(i) => sums[i], zero, fn(a, b) => a + b)
 }
 
 private fn ratio(above: float, below: float) => below > 1e-30 ? above / below : 0
 
-// Solves until the residual is 1e-5 of `b`, or under 1e-6, or for `iterations`. Gives
+// With no leak anywhere, as in a full tank, there is an answer only if the right sides sum to 0.
+private fn balanced(level: Level, b: array) {
+    let term = fn(i) => (b[i], level.equations.leak[i], float(level.parts.inverse[i] > 0))
+    let totals = total_over(level, term, vec3(0))
+    let excess = totals[0].y > 0 ? 0 : ratio(totals[0].x, totals[0].z)
+    return where_posed(level, fn(i) => b[i] - excess)
+}
+
+// Solves until the residual is 1e-5 of `sides`, or under 1e-6, or for `iterations`. Gives
 // `record(x, stop)`, where `stop[0]` says that it got there.
-private fn solved_poisson(lattice: Lattice, equations: array, b: array, const iterations: int) {
+private fn solved_poisson(lattice: Lattice, equations: array, sides: array, const iterations: int) {
     let hierarchy = hierarchy_of(lattice, equations)
     let finest = hierarchy.levels[0]
+    let b = balanced(finest, sides)
     let whole = total_over(finest, fn(i) => b[i] * b[i])
     let is_small = fn(square) => map(1, fn(i) => square[0] <= max(1e-10 * whole[0], 1e-12))
     let zeros = map(lattice.length, fn(i) => 0.0)

@@ -212,20 +212,23 @@ private fn is_reordered(setup: Setup) => setup.search != none || setup.solving !
 
 // The shapes that are solid to every particle alike.
 private fn solids_of(setup: Setup) {
+    let is_shared = fn(force) => !used(particle, [force.solid, force.selected])
     return [
-        for force in setup.forces if force.solid != none && !used(particle, [force.solid, force.selected]):
+        for force in setup.forces if force.solid != none && is_shared(force):
             with(force.solid, distance: force.selected ? force.solid.distance : endless)
     ]
 }
 
 private fn solved_together(setup: Setup, ended: Setup, slots: record, step: int) {
     let force = setup.solving
-    let members = map(setup.count, fn(slot) {
-        let is_selected = particle.alive && force.selected
-        let memory = slots.body(slot).memory
-        return slots.felt(slot, Member(particle.position, accelerated(setup), is_selected, memory))
-    })
-    let crowd = Crowd(members, slots.felt, solids_of(ended), solids_of(setup), setup.dt, step)
+    let pushed = record(velocity: accelerated(setup), is_selected: particle.alive && force.selected)
+    let members = map(setup.count, fn(slot) => slots.felt(slot, pushed))
+    let member = fn(slot) {
+        let body = slots.body(slot)
+        return Member(body.position, members[slot].velocity, members[slot].is_selected, body.memory)
+    }
+    let solids = solids_of(ended)
+    let crowd = Crowd(setup.count, member, slots.felt, solids, solids_of(setup), setup.dt, step)
     return force.solver.solve(force.solver.settings, crowd)
 }
 
@@ -235,10 +238,10 @@ private fn next_bodies(timeless: Setup, bodies: array, step: int) {
     let ended = setup_at(timeless, step)
     let slots = slots_of(setup, bodies, step)
     let solved = setup.solving == none ? none : solved_together(setup, ended, slots, step)
+    let alone = record(velocity: accelerated(setup), shift: none, memory: none)
     let advance = map(setup.count, fn(place) {
         let slot = solved == none ? place : solved.order[place]
-        let outcome = solved == none ? record(velocity: accelerated(setup), shift: none, memory: none) :
-            solved.outcome(place)
+        let outcome = solved == none ? alone : solved.outcome(place)
         let body = with(slots.body(slot), memory: outcome.memory)
         let result = slots.felt(slot, motion(setup, outcome.velocity, outcome.shift))
         let is_alive = fate_of(body).status == living
@@ -340,7 +343,8 @@ fn simulate(
     let count = sum([for source in from: source.count])
     require(count <= 4_194_304, "a simulation holds at most 4194304 particles, but this has ", count)
     let solving = [for force in forces if force.solver != none: force]
-    require(len(solving) <= 1, "a simulation takes one force with a solver, such as `liquid`, but this has ", len(solving))
+    require(len(solving) <= 1,
+        "a simulation takes one force with a solver, such as `liquid`, but this has ", len(solving))
     // A solver's force has the last word on the motion.
     let ordered = flatten([[for force in forces if force.solver == none: force], solving])
     let stepped = bind(ordered, dt, pace / rate)
