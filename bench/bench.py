@@ -10,6 +10,7 @@ import os
 import platform
 import re
 import secrets
+import shutil
 import statistics
 import subprocess
 import sys
@@ -23,6 +24,7 @@ from typing import Any
 BENCH = Path(__file__).resolve().parent
 BOIDS = BENCH / "boids.fx"
 BULB = BENCH / "bulb.fx"
+DAM = BENCH / "dam.fx"
 SWARM = BENCH.parent / "examples" / "free_swarm.fx"
 PRESETS = (
     "free_swarm",
@@ -130,6 +132,24 @@ def bulb(name: str, shading: str) -> Row:
     return Row(name, summary, ours, {"Mandelbulber": theirs}, 3, same_silhouette)
 
 
+def dam(steps: int) -> Row:
+    def ours(bench: Bench) -> float:
+        options = ("--fps", "120", "--frames", f"1,{steps + 1}", "--size", "640x360")
+        cost = bench.frame_costs(bench.compile(DAM), *options)[1]
+        return float(cost["step_seconds"] / cost["steps"])
+
+    def blender(bench: Bench) -> float:
+        if not shutil.which("blender"):
+            sys.exit("the dam row needs blender: apt-get install blender")
+        threads = str(len(os.sched_getaffinity(0)))
+        options = ("--background", "--factory-startup", "--threads", threads)
+        script = ("--python-exit-code", "1", "--python", BENCH / "peers" / "dam_blender.py")
+        return float(bench.run("blender", *options, *script, "--", str(steps)).splitlines()[-1])
+
+    summary = "a step of 262,144 particles of liquid on 64 cells an axis"
+    return Row("dam", summary, ours, {"Blender": blender}, runs=3)
+
+
 def cold_compile(bench: Bench) -> float:
     return timed(lambda: bench.compile(SWARM, cache=f"cold-{secrets.token_hex(8)}"))
 
@@ -174,6 +194,7 @@ def first_frame(bench: Bench) -> float:
 ROWS = [
     boids("boids-100k", 100_000, runs=5),
     boids("boids-1m", 1_000_000, runs=3),
+    dam(steps=120),
     Row(
         "compile-cold",
         "free_swarm.fx from an empty cache; Warp compiles only its boids kernel",
