@@ -83,6 +83,7 @@ struct FxDevice {
 
 /* runtime/cpu. No threads means one for each core that the process may use. */
 bool fx_cpu_runs(FxTarget target);
+FxTarget fx_cpu_best_target(void);
 FxStatus fx_cpu_open(FxTarget target, uint32_t threads, FxDevice **device, FxError *error);
 
 /* runtime/vulkan. Without a loader or a driver both fail with FX_MACHINE and say which it is. */

@@ -250,6 +250,14 @@ bool fx_cpu_runs(FxTarget target) {
 #endif
 }
 
+/* Within one architecture a later target is a wider one. */
+FxTarget fx_cpu_best_target(void) {
+    FxTarget target = FX_TARGET_COUNT - 1;
+    while (!fx_cpu_runs(target))
+        target--;
+    return target;
+}
+
 FxStatus fx_cpu_open(FxTarget target, uint32_t threads, FxDevice **device, FxError *error) {
     if (!fx_cpu_runs(target))
         return FX_FAIL(error, FX_MACHINE, "this processor cannot run %s code",

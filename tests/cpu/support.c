@@ -1,5 +1,7 @@
 #include "tests/cpu/support.h"
 
+#include "tests/common/machine.h"
+
 #include <spawn.h>
 #include <stdlib.h>
 #include <sys/wait.h>
@@ -47,11 +49,8 @@ bool shell(Fixture *fixture, const char *command) {
 }
 
 void need_program(Fixture *fixture, const char *name) {
-    if (shell(fixture, fx_format(&fixture->arena, "command -v %s >/dev/null", name)))
-        return;
-    if (getenv("CI"))
-        fail_msg("missing: %s", name);
-    skip();
+    if (!is_installed(&fixture->arena, name))
+        skip_without(name);
 }
 
 FxPlan plan_of(FxArena *arena, const FxKernel *kernels, uint32_t count) {

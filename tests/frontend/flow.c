@@ -1,5 +1,6 @@
 /* Random functions of nested branches, loops, generators and exits, against a direct interpreter.
  * Each is called with constants, with `time` on the host, and with an index inside a `map`. */
+#include "tests/common/random.h"
 #include "tests/stdlib/stage.h"
 
 #include <stdlib.h>
@@ -48,8 +49,7 @@ static const char generator[] = "fn some(x: int) {\n"
 static uint64_t seed = 1;
 
 static uint32_t below(uint32_t limit) {
-    seed = seed * 6364136223846793005U + 1442695040888963407U;
-    return (uint32_t)(seed >> 33) % limit;
+    return random_below(&seed, limit);
 }
 
 static const Statement *random_block(FxArena *arena, uint32_t depth, uint32_t loops,

@@ -1,8 +1,9 @@
-/* One run of a kernel, with its inputs and outputs in plain memory, and helpers to make them. */
+/* One run of a kernel, with its inputs and outputs in plain memory. */
 #ifndef FX_TESTS_KERNELS_JOB_H
 #define FX_TESTS_KERNELS_JOB_H
 
 #include "compiler/ir/kernel.h"
+#include "tests/common/random.h"
 
 #include <string.h>
 
@@ -36,18 +37,6 @@ static inline float float_of(uint32_t bits) {
     float real;
     memcpy(&real, &bits, sizeof real);
     return real;
-}
-
-/* SplitMix64: any state, zero included, starts a good sequence. */
-static inline uint32_t random_word(uint64_t *state) {
-    uint64_t mixed = *state += 0x9e3779b97f4a7c15U;
-    mixed = (mixed ^ mixed >> 30) * 0xbf58476d1ce4e5b9U;
-    mixed = (mixed ^ mixed >> 27) * 0x94d049bb133111ebU;
-    return (uint32_t)(mixed >> 32);
-}
-
-static inline uint32_t random_below(uint64_t *state, size_t limit) {
-    return (uint32_t)(random_word(state) % limit);
 }
 
 #endif

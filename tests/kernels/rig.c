@@ -4,17 +4,16 @@
 #include "compiler/backend_spirv/spirv.h"
 #include "compiler/ir/lower.h"
 #include "runtime/device.h"
+#include "tests/common/machine.h"
 #include "tests/kernels/reference.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include <cmocka.h>
 
 static const char *const compilers[] = {"gcc", "clang"};
-static const char swiftshader[] = "/usr/lib/chromium/vk_swiftshader_icd.json";
 
 enum {
     COMPILER_COUNT = FX_COUNT_OF(compilers),
@@ -201,22 +200,6 @@ static bool enlist(Rig *rig, FxDevice *device, uint32_t build) {
     return true;
 }
 
-static void note_missing(const char *what) {
-    if (getenv("CI"))
-        fail_msg("missing: %s", what);
-    print_message("skipped: %s\n", what);
-}
-
-static bool is_installed(FxArena *arena, const char *program) {
-    for (const char *path = getenv("PATH"); path && *path;) {
-        const int length = (int)strcspn(path, ":");
-        if (access(fx_format(arena, "%.*s/%s", length, path, program), X_OK) == 0)
-            return true;
-        path += length + (path[length] == ':');
-    }
-    return false;
-}
-
 static void open_cpus(Rig *rig, uint32_t compiler) {
     if (!is_installed(&rig->arena, compilers[compiler])) {
         note_missing(compilers[compiler]);
@@ -233,14 +216,10 @@ static void open_cpus(Rig *rig, uint32_t compiler) {
 }
 
 static void open_vulkans(Rig *rig) {
-    if (access(swiftshader, R_OK) == 0)
-        setenv("VK_ADD_DRIVER_FILES", swiftshader, 0);
-    FxVulkanInfo infos[FX_MAX_VULKAN_DEVICES];
-    uint32_t count = 0;
-    if (fx_vulkan_list(infos, &count, &rig->error) != FX_OK) {
+    add_swiftshader();
+    const uint32_t count = count_vulkan_devices(&rig->error);
+    if (!count)
         note_missing(rig->error.message);
-        return;
-    }
     for (uint32_t i = 0; i < count; i++) {
         FxDevice *device = NULL;
         must(rig, fx_vulkan_open(i, &device, &rig->error));

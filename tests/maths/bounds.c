@@ -2,6 +2,7 @@
  * Vulkan must also agree, and on the host. $FX_MATHS_ROUNDS multiplies the samples, and has the
  * worst errors printed. */
 #include "base/file.h"
+#include "tests/common/machine.h"
 #include "tests/maths/cases.h"
 #include "tests/stdlib/stage.h"
 
@@ -23,11 +24,6 @@ static const char total_functions[] =
     "fract(x), smoothstep(y, z, x), inversesqrt(x), exp(x), exp2(x), log(x), log2(x), pow(x, y), "
     "sinh(x), tanh(x), cosh(x), asinh(x), acosh(x), atanh(x), sin(x), cos(x), tan(x), asin(x), "
     "acos(x), atan(x, y)";
-
-static const char *source_path(FxArena *arena, const char *name) {
-    const char *root = getenv("FX_SOURCE");
-    return fx_format(arena, "%s/%s", root ? root : ".", name);
-}
 
 /* A kernel's operands are a row a case, and `time` is their seed. On the host `time` counts
  * samples, and the cases within each. */

@@ -5,6 +5,7 @@
 #include "format/pack.h"
 #include "runtime/device.h"
 #include "runtime/player.h"
+#include "tests/common/machine.h"
 #include "tests/runtime/sample.h"
 
 #include <stdlib.h>
@@ -71,11 +72,8 @@ static int tear_down(void **state) {
 }
 
 static FxStatus attach(void) {
-    FxVulkanInfo infos[FX_MAX_VULKAN_DEVICES];
-    uint32_t count;
-    if ((choice.verify || choice.kind == FX_DEVICE_VULKAN) && !getenv("CI") &&
-        fx_vulkan_list(infos, &count, &error) != FX_OK)
-        skip();
+    if ((choice.verify || choice.kind == FX_DEVICE_VULKAN) && !count_vulkan_devices(&error))
+        skip_without(error.message);
     fx_player_free(player);
     assert_ok(fx_player_new(&plan, &player, &error));
     return fx_player_attach(player, &choice, &error);

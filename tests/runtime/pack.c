@@ -1,6 +1,7 @@
 /* Packs: what is written is read back, and nothing else gets past the reader and the player.
  * Files are taken apart and put together here from docs/pack.md, not by the code under test. */
 #include "format/pack.h"
+#include "tests/common/random.h"
 #include "tests/runtime/sample.h"
 #include "tests/runtime/strict.h"
 
@@ -317,39 +318,34 @@ static void names_what_is_wrong_in_a_manifest(void **state) {
     }
 }
 
-static uint32_t next_random(uint64_t *seed, size_t below) {
-    *seed = *seed * 6364136223846793005U + 1442695040888963407U;
-    return (uint32_t)((*seed >> 33) % below);
-}
-
 /* Mostly indices that exist, since those get furthest. */
 static uint32_t odd_number(uint64_t *seed) {
     static const uint32_t edges[] = {0,   255, 256,   257,       258,      259,
                                      260, 261, 65536, INT32_MAX, 1U << 31, FX_NONE};
-    const uint32_t kind = next_random(seed, 4);
-    return kind ? next_random(seed, kind * 12) : edges[next_random(seed, FX_COUNT_OF(edges))];
+    const uint32_t kind = random_below(seed, 4);
+    return kind ? random_below(seed, kind * 12) : edges[random_below(seed, FX_COUNT_OF(edges))];
 }
 
 static void mutate(const Parts *parts, uint64_t *seed) {
     static const char *const values[] = {"null", "[]", "{}", "\"\"", "true", "-1", "1e99", "[0,8]"};
-    const uint32_t kind = next_random(seed, 8);
+    const uint32_t kind = random_below(seed, 8);
     if (kind < 3) {
         FxText *table = content_of(parts, kind ? "CODE" : "VALS");
         const uint32_t word = odd_number(seed);
-        memcpy(table->data + next_random(seed, table->size / 4) * sizeof word, &word, sizeof word);
+        memcpy(table->data + random_below(seed, table->size / 4) * sizeof word, &word, sizeof word);
         return;
     }
     FxText *manifest = content_of(parts, "MANI");
-    size_t at = next_random(seed, manifest->size);
+    size_t at = random_below(seed, manifest->size);
     if (kind == 3) {
         /* A key that is no longer known leaves its field at the default. */
-        manifest->data[at] = (char)(' ' + next_random(seed, 95));
+        manifest->data[at] = (char)(' ' + random_below(seed, 95));
         return;
     }
     at += strcspn(manifest->data + at, "0123456789");
     splice(manifest, at, strspn(manifest->data + at, "0123456789"),
-           next_random(seed, 8) ? fx_format(&arena, "%u", odd_number(seed))
-                                : values[next_random(seed, FX_COUNT_OF(values))]);
+           random_below(seed, 8) ? fx_format(&arena, "%u", odd_number(seed))
+                                 : values[random_below(seed, FX_COUNT_OF(values))]);
 }
 
 static bool is_short_seek(void *context, uint32_t step, uint32_t goal) {
@@ -397,7 +393,7 @@ static void survives_mutations_with_valid_checksums(void **state) {
     for (uint64_t round = 0; round < count; round++) {
         uint64_t seed = round;
         const Parts parts = split(full_pack());
-        for (uint32_t left = 1 + next_random(&seed, 3); left; left--)
+        for (uint32_t left = 1 + random_below(&seed, 3); left; left--)
             mutate(&parts, &seed);
         FxPlan plan;
         const FxStatus status = read_pack(join(&parts), &plan);

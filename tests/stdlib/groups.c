@@ -68,14 +68,10 @@ static int open_placed(void **state) {
     return 0;
 }
 
-/* Of a channel, leaving out the pile of squares at the left: from the frame's centre, with Y up. */
+/* Leaves out the pile of squares at the left. */
 static Vec centre_of(Frame frame, uint32_t channel) {
-    Vec sum = {0};
-    for (uint32_t y = 0; y < SIDE; y++)
-        for (uint32_t x = 36; x < SIDE; x++)
-            sum = vec_add(
-                sum, vec_scale((Vec){x - 53.5, 53.5 - y, 1}, frame_light(frame, x, y, channel)));
-    return (Vec){sum.x / sum.z, sum.y / sum.z, 0};
+    const Vec centroid = frame_centroid(frame, channel, 36);
+    return (Vec){centroid.x, centroid.y, 0};
 }
 
 static void groups_scale_then_turn_then_move_and_nest(void **state) {

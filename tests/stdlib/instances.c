@@ -80,15 +80,6 @@ static void bodies_are_closed_and_face_outward(void **state) {
     assert_near(check_closed(stage_read(stage, "ball_faces", 0), finest), M_PI / 6, 0.004);
 }
 
-static Vec centroid(Frame frame, uint32_t channel) {
-    Vec sum = {0};
-    for (uint32_t y = 0; y < frame.height; y++)
-        for (uint32_t x = 0; x < frame.width; x++)
-            sum = vec_add(
-                sum, vec_scale((Vec){x - 49.5, 49.5 - y, 1}, frame_light(frame, x, y, channel)));
-    return (Vec){sum.x / sum.z, sum.y / sum.z, sum.z};
-}
-
 /* A pyramid's outline has its weight toward the base, which is behind. */
 static void a_body_points_where_its_particle_does(void **state) {
     Stage *stage = *state;
@@ -96,7 +87,7 @@ static void a_body_points_where_its_particle_does(void **state) {
     const Vec headings[] = {{1, 0, 0}, {-1, 0, 0}, {0, 1, 0}, {0, -1, 0}, {0.6, 0.8, 0}};
     for (size_t i = 0; i < FX_COUNT_OF(headings); i++) {
         SET(stage, "heading", headings[i].x, headings[i].y, 0);
-        const Vec middle = centroid(stage_render(stage, SIDE, SIDE, 0), 0);
+        const Vec middle = frame_centroid(stage_render(stage, SIDE, SIDE, 0), 0, 0);
         assert_between(vec_dot(middle, headings[i]), -12, -6);
         assert_between(middle.z, 350, 560);
     }
@@ -117,11 +108,11 @@ static void a_body_swims_at_its_rate(void **state) {
     Stage *stage = *state;
     stage_reset(stage);
     SET(stage, "heading", 0, 1, 0);
-    const double rest = centroid(stage_render(stage, SIDE, SIDE, 0), 0).x;
+    const double rest = frame_centroid(stage_render(stage, SIDE, SIDE, 0), 0, 0).x;
     SET(stage, "swim", 0.3);
     double shifts[5];
     for (int i = 0; i < 5; i++)
-        shifts[i] = centroid(stage_render(stage, SIDE, SIDE, 0.25 * i), 0).x - rest;
+        shifts[i] = frame_centroid(stage_render(stage, SIDE, SIDE, 0.25 * i), 0, 0).x - rest;
     assert_between(hypot(shifts[0], shifts[1]), 2.5, 6);
     assert_near(shifts[2], -shifts[0], 0.3);
     assert_near(shifts[4], shifts[0], 0.05);

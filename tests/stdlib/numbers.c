@@ -59,6 +59,17 @@ void check_vec_near(Vec got, Vec expected, double tolerance, const char *what, c
     _fail(file, line);
 }
 
+Vec frame_centroid(Frame frame, uint32_t channel, uint32_t first_column) {
+    Vec sum = {0};
+    for (uint32_t y = 0; y < frame.height; y++) {
+        for (uint32_t x = first_column; x < frame.width; x++) {
+            const Vec place = {x + 0.5 - frame.width / 2.0, frame.height / 2.0 - y - 0.5, 1};
+            sum = vec_add(sum, vec_scale(place, frame_light(frame, x, y, channel)));
+        }
+    }
+    return (Vec){sum.x / sum.z, sum.y / sum.z, sum.z};
+}
+
 double frame_total(Frame frame, uint32_t channel) {
     double sum = 0;
     for (uint32_t i = 0; i < frame.width * frame.height; i++)

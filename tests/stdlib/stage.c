@@ -4,6 +4,7 @@
 #include "compiler/compile.h"
 #include "compiler/frontend/frontend.h"
 #include "runtime/device.h"
+#include "tests/common/machine.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -31,24 +32,13 @@ static int close_shared(void **state) {
 static uint32_t open_stages;
 
 int run_stage_tests(const struct CMUnitTest *tests, size_t count, CMFixtureFunction setup) {
-    FxVulkanInfo infos[FX_MAX_VULKAN_DEVICES];
-    uint32_t devices = 0;
-    if (fx_vulkan_list(infos, &devices, &error) != FX_OK) {
-        print_error("%s\n", error.message);
-        return getenv("CI") ? 1 : 77;
-    }
+    if (!count_vulkan_devices(&error))
+        return status_without(error.message);
     cmocka_set_test_filter(getenv("FX_TEST_ONLY"));
     const int failed = _cmocka_run_group_tests("stdlib", tests, count, setup, close_shared);
     if (!failed && open_stages)
         print_error("%u stages were not closed, or failed as they were\n", open_stages);
     return failed || open_stages;
-}
-
-static uint32_t best_target(void) {
-    uint32_t best = FX_TARGET_SCALAR;
-    for (FxTarget target = 0; target < FX_TARGET_COUNT; target++)
-        best = fx_cpu_runs(target) ? target : best;
-    return best;
 }
 
 static Stage *new_stage(void) {
@@ -63,7 +53,7 @@ static Stage *play(Stage *stage, const FxFrontendOptions *options) {
     if (fx_frontend_run(&stage->arena, options, &result) != FX_OK)
         fail_msg("%s", result.diagnostics);
     FxProgram *program = FX_NEW(&stage->arena, FxProgram, 1);
-    must(fx_compile(result.graph, FX_STAGE_NATIVE, 1U << best_target(), program, &error));
+    must(fx_compile(result.graph, FX_STAGE_NATIVE, 1U << fx_cpu_best_target(), program, &error));
     stage->plan = &program->plan;
     must(fx_player_new(stage->plan, &stage->player, &error));
     const FxDeviceChoice both = {
@@ -89,9 +79,7 @@ Stage *stage_open(const char *source) {
 
 Stage *stage_open_file(const char *path, const char *const *settings) {
     Stage *stage = new_stage();
-    const char *root = getenv("FX_SOURCE");
-    FxFrontendOptions options = {.path =
-                                     fx_format(&stage->arena, "%s/%s", root ? root : ".", path)};
+    FxFrontendOptions options = {.path = source_path(&stage->arena, path)};
     must(fx_file_read(&stage->arena, options.path, &options.source, &error));
     for (; settings && *settings; settings++)
         FX_PUSH(&stage->arena, options.settings, *settings);

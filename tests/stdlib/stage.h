@@ -87,6 +87,8 @@ int frame_byte(Frame frame, uint32_t x, uint32_t y, uint32_t channel);
 double frame_light(Frame frame, uint32_t x, uint32_t y, uint32_t channel);
 /* The linear light of a channel, summed over the frame. */
 double frame_total(Frame frame, uint32_t channel);
+/* Of that light from a column on: its mean place from the centre, with Y up, and as z its sum. */
+Vec frame_centroid(Frame frame, uint32_t channel, uint32_t first_column);
 
 /* Light as sRGB from 0 to 255, not rounded. */
 double srgb_level(double light);

@@ -11,8 +11,6 @@ enum {
     BLUE = 2
 };
 
-static const double pi = 3.141592653589793;
-
 static Frame render(Stage *stage) {
     return stage_render(stage, SIDE, SIDE, 0);
 }
@@ -36,7 +34,7 @@ static void assert_disc(Frame frame, double radius) {
                 assert_int_equal(red, outside < 0 ? 255 : 0);
             partial += red > 0 && red < 255;
         }
-    assert_near(sqrt(frame_total(frame, RED) / pi), radius, 0.2);
+    assert_near(sqrt(frame_total(frame, RED) / M_PI), radius, 0.2);
     assert_true(partial > 2 * radius);
 }
 
@@ -96,7 +94,7 @@ static void bodies_a_metre_and_a_terametre_away_sort(void **state) {
     SET(*state, "pebble", 0, 0, 7);
     SET(*state, "spark_at", 3e11, 0, -1e12);
     const Frame frame = render(*state);
-    assert_near(sqrt(frame_total(frame, BLUE) / pi), outline(0.2, 1), 0.2);
+    assert_near(sqrt(frame_total(frame, BLUE) / M_PI), outline(0.2, 1), 0.2);
     assert_int_equal(frame_byte(frame, MIDDLE + 29, MIDDLE, RED), 255);
     assert_near(frame_total(frame, GREEN), 0, 0);
     SET(*state, "spark_at", 1.5e11, 0, -5e11);

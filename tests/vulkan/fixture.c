@@ -1,11 +1,10 @@
 #include "tests/vulkan/fixture.h"
 
 #include "compiler/backend_spirv/spirv.h"
+#include "tests/common/machine.h"
 
 #include <stdlib.h>
-#include <unistd.h>
 
-static const char swiftshader[] = "/usr/lib/chromium/vk_swiftshader_icd.json";
 static Fixture current;
 
 void must(const Fixture *fixture, FxStatus status) {
@@ -53,15 +52,11 @@ static bool passes_on(uint32_t index, const struct CMUnitTest *tests, size_t cou
 }
 
 int run_on_devices(const struct CMUnitTest *tests, size_t count, bool with_cpu) {
-    if (access(swiftshader, R_OK) == 0)
-        setenv("VK_ADD_DRIVER_FILES", swiftshader, 0);
+    add_swiftshader();
     cmocka_set_skip_filter(getenv("FX_TEST_SKIP"));
-    FxVulkanInfo infos[FX_MAX_VULKAN_DEVICES];
-    uint32_t devices = 0;
-    if (fx_vulkan_list(infos, &devices, &current.error) != FX_OK) {
-        print_error("%s\n", current.error.message);
-        return getenv("CI") ? 1 : 77;
-    }
+    const uint32_t devices = count_vulkan_devices(&current.error);
+    if (!devices)
+        return status_without(current.error.message);
     bool passed = !with_cpu || passes_on(FX_NONE, tests, count);
     for (uint32_t i = 0; i < devices; i++)
         passed = passes_on(i, tests, count) && passed;

@@ -87,14 +87,6 @@ static FxStatus take(void *context, uint32_t option, const char *argument, FxErr
     return FX_OK;
 }
 
-/* Within one architecture a later target is a wider one. */
-static uint32_t best_target(void) {
-    uint32_t target = FX_TARGET_COUNT - 1;
-    while (target != FX_TARGET_SCALAR && !fx_cpu_runs((FxTarget)target))
-        target--;
-    return target;
-}
-
 FxStatus fx_compile_options(FxArena *arena, int argc, char **argv, FxCompileOptions *options,
                             FxError *error) {
     static const FxCommand command = {
@@ -107,8 +99,8 @@ FxStatus fx_compile_options(FxArena *arena, int argc, char **argv, FxCompileOpti
         .option_count = FX_COUNT_OF(table),
         .take = take,
     };
-    *options =
-        (FxCompileOptions){.arena = arena, .targets = 1U << best_target(), .emit = FX_EMIT_NOTHING};
+    *options = (FxCompileOptions){
+        .arena = arena, .targets = 1U << fx_cpu_best_target(), .emit = FX_EMIT_NOTHING};
     FX_TRY(fx_command_parse(arena, &command, argc, argv, options, &options->line, error));
     if (options->line.is_answered)
         return FX_OK;
