@@ -1,7 +1,7 @@
 // Every transition, out of a frozen shot and out of one that plays on.
 
 swarm = simulate(
-    from: emitter(count: 6000, shape: .shell, size: 70),
+    from: emitter(count: 3500, shape: .shell, size: 70),
     forces: [
         flock(cohesion: 0, alignment: 0.5, radius: 6, separation_radius: 5),
         curl_flow(strength: 40),
@@ -20,7 +20,7 @@ fn sparks(cool: color, warm: color, size: float) -> Layer {
 }
 
 fn fishes(color: color) -> Layer {
-    return instances(swarm, model: fish, size: 6, color: color)
+    return instances(swarm, model: fish, size: 7, color: color)
 }
 
 // The swarm carries on from shot to shot, since each shows it at the scene's time.

@@ -120,9 +120,11 @@ static FxRef blend_pair(Morph *morph, Pair pair) {
         return pair.to;
     const bool is_on_host = are_host_numbers(morph->graph, pair);
     const bool are_data = a->rate > FX_RATE_CODE && b->rate > FX_RATE_CODE;
-    if (is_on_host && (b->type == FX_FLOAT || are_data) && (is_written(morph->graph, a) || is_written(morph->graph, b)))
+    if (is_on_host && (b->type == FX_FLOAT || are_data) &&
+        (is_written(morph->graph, a) || is_written(morph->graph, b)))
         return blend_numbers(morph, pair);
-    const FxRef built = blend_parts(morph, fx_node(morph->graph, settled(morph->graph, pair.from)), fx_node(morph->graph, settled(morph->graph, pair.to)));
+    const FxRef built = blend_parts(morph, fx_node(morph->graph, settled(morph->graph, pair.from)),
+                                    fx_node(morph->graph, settled(morph->graph, pair.to)));
     const bool are_slots = a->kind == FX_NODE_SLOT && b->kind == FX_NODE_SLOT;
     if (!built && is_on_host && (b->type == FX_FLOAT || are_slots))
         return blend_numbers(morph, pair);

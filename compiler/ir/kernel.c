@@ -64,7 +64,7 @@ FxKernelCode fx_kernel_describe(FxArena *arena, const FxKernel *kernel) {
         const FxInst *inst = &kernel->code.items[i];
         depth += inst->kind == FX_INST_IF;
         depth -= inst->kind == FX_INST_END_IF;
-        if (inst->kind == FX_INST_STORE && depth)
+        if (inst->kind == FX_INST_STORE && depth && inst->number < code.bindings.count)
             code.bindings.items[inst->number].access |= FX_MAY_SKIP;
     }
     return code;
