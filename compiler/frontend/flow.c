@@ -7,6 +7,8 @@
 #include "compiler/frontend/expander.h"
 #include "compiler/ir/kernel.h"
 
+#include <string.h>
+
 void fx_declare(FxExpander *expander, FxCell *cell, const FxValue *value) {
     *cell = (FxCell){value, expander->clock};
 }
@@ -98,8 +100,8 @@ static void append(FxArena *arena, FxWords *list, const FxWords *more) {
 
 /* Makes a node of `head`, `left` and `right`, and gives its results to the variables in `changes`,
  * in the shapes that those hold. */
-static void assign_results(FxExpander *expander, FxNode node, FxWords head, const FxWords *left,
-                           const FxWords *right, FxChanges *changes) {
+static const FxRef *results_of(FxExpander *expander, FxNode node, FxWords head, const FxWords *left,
+                               const FxWords *right) {
     append(expander->arena, &head, left);
     append(expander->arena, &head, right);
     node.results = left->count;
@@ -109,7 +111,10 @@ static void assign_results(FxExpander *expander, FxNode node, FxWords head, cons
     FxRef *results = FX_NEW(expander->arena, FxRef, node.results);
     for (uint32_t i = 0; i < node.results; i++)
         results[i] = fx_graph_pick(expander->graph, ref, i);
-    const FxRef *next = results;
+    return results;
+}
+
+static void assign_results(FxExpander *expander, const FxRef *next, FxChanges *changes) {
     for (uint32_t i = 0; i < changes->count; i++)
         changes->items[i].value =
             fx_value_with_leaves(expander->arena, changes->items[i].value, FX_SCALARS, &next);
@@ -155,6 +160,55 @@ static void merge_cell(FxExpander *expander, Merge *merge, FxCell *cell, const F
                         &merge->arms[i]);
 }
 
+static const FxRef *branch_results(FxExpander *expander, FxRef condition, const FxWords arms[2]) {
+    FxWords head = {0};
+    FX_PUSH(expander->arena, head, condition);
+    return results_of(expander, (FxNode){.kind = FX_NODE_IF}, head, &arms[true], &arms[false]);
+}
+
+/* A hash of which signals a result uses, in either arm. */
+static uint64_t signals_in(const FxExpander *expander, const FxWords arms[2], uint32_t result) {
+    FxHash hash = {0};
+    for (uint32_t i = 0; i < expander->signals.count; i++) {
+        const FxVariable variable = expander->signals.items[i].variable;
+        if (fx_graph_uses(expander->graph, arms[0].items[result], variable) ||
+            fx_graph_uses(expander->graph, arms[1].items[result], variable))
+            hash = fx_hash_chain(hash, &variable, sizeof variable);
+    }
+    return hash.low;
+}
+
+/* A result needs every signal that its branch does, but each field of a force or a layer is given
+ * only its own. So results that use different signals get different branches. */
+static const FxRef *results_by_signals(FxExpander *expander, FxRef condition,
+                                       const FxWords arms[2]) {
+    const uint32_t count = arms[0].count;
+    uint64_t *keys = FX_NEW(expander->arena, uint64_t, count);
+    FxRef *results = FX_NEW(expander->arena, FxRef, count);
+    for (uint32_t i = 0; i < count; i++)
+        keys[i] = signals_in(expander, arms, i);
+    for (uint32_t first = 0; first < count; first++) {
+        if (results[first])
+            continue;
+        FxWords alike[2] = {{0}};
+        for (uint32_t i = first; i < count; i++)
+            for (int arm = 0; arm < 2 && keys[i] == keys[first]; arm++)
+                FX_PUSH(expander->arena, alike[arm], arms[arm].items[i]);
+        const FxRef *next = branch_results(expander, condition, alike);
+        for (uint32_t i = first; i < count; i++)
+            if (keys[i] == keys[first])
+                results[i] = *next++;
+    }
+    return results;
+}
+
+static bool merges_more_than_numbers(const Merge *merge) {
+    for (uint32_t i = 0; i < merge->merged.count; i++)
+        if (merge->merged.items[i].value->kind != FX_VALUE_NUMBER)
+            return true;
+    return false;
+}
+
 bool fx_is_settled(const FxExpander *expander, const FxScope *scope, FxRef condition) {
     const FxNode *node = fx_node(expander->graph, condition);
     return node->kind == FX_NODE_CONSTANT ||
@@ -189,16 +243,18 @@ void fx_run_branch(FxExpander *expander, FxRef condition, const FxWork *work) {
         return;
     }
     if (merge.misfits[0]) {
+        const char *one = fx_value_describe(expander->arena, merge.misfits[1]);
+        const char *other = fx_value_describe(expander->arena, merge.misfits[0]);
         fx_fail(expander, work->span, "this gives %s or %s by a condition that is not constant",
-                fx_value_describe(expander->arena, merge.misfits[1]),
-                fx_value_describe(expander->arena, merge.misfits[0]));
+                one, strcmp(one, other) == 0 ? "one that is made differently" : other);
         fx_report_help(diagnostics, "only numbers can differ while a scene runs; `enabled:` turns "
                                     "a force or a layer on and off");
     }
-    FxWords head = {0};
-    FX_PUSH(expander->arena, head, condition);
-    assign_results(expander, (FxNode){.kind = FX_NODE_IF}, head, &merge.arms[true],
-                   &merge.arms[false], &merge.merged);
+    const bool is_split = !fx_scope_in_library(work->scope) && merges_more_than_numbers(&merge);
+    assign_results(expander,
+                   is_split ? results_by_signals(expander, condition, merge.arms)
+                            : branch_results(expander, condition, merge.arms),
+                   &merge.merged);
 }
 
 typedef struct {
@@ -336,5 +392,5 @@ void fx_run_loop(FxExpander *expander, const FxValue *range, const FxChanges *ca
     const FxNode node = {.kind = FX_NODE_LOOP,
                          .variable = loop.variable,
                          .number = range->range.is_shared ? FX_LOOP_SHARED : 0};
-    assign_results(expander, node, head, &loop.first, &next, &changes);
+    assign_results(expander, results_of(expander, node, head, &loop.first, &next), &changes);
 }

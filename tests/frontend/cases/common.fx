@@ -16,5 +16,6 @@ g = emitter(shape: sphere, cuont: 3)
 h = orbit(fov: 45)
 i = shot(duration: time)
 j = emitter(where: true)
+k = time > 1 ? points(swarm) : vectors(swarm)
 
 main = scene(shots: [shot(duration: 1s, layers: [points(swarm, size: crowd())])])
