@@ -138,19 +138,19 @@ private fn motion(setup: Setup, wanted: vec3, shift: vec3 | none) {
     )
 }
 
-private fn turned(setup: Setup, forward: vec3, velocity: vec3) {
+private fn turned(forward: vec3, velocity: vec3, turn: float) {
     let speed = length(velocity)
-    let blend = 1 - exp(-setup.turn_rate * setup.dt)
+    let blend = 1 - exp(-turn)
     let between = forward * (speed * (1 - blend)) + velocity * blend
     return dot(between, between) > 1e-30 ? normalize(between) : forward
 }
 
-private fn moved_body(setup: Setup, body: Body, result: Motion) {
+private fn moved_body(setup: Setup, body: Body, result: Motion, turn_rate: float) {
     var next = with(
         body,
         position: result.position,
         velocity: result.velocity,
-        forward: turned(setup, body.forward, result.velocity),
+        forward: turned(body.forward, result.velocity, turn_rate * setup.dt),
         age: body.age + setup.dt,
         attributes: result.attributes,
     )
@@ -245,7 +245,8 @@ private fn next_bodies(timeless: Setup, bodies: array, step: int) {
         let body = with(slots.body(slot), memory: outcome.memory)
         let result = slots.felt(slot, motion(setup, outcome.velocity, outcome.shift))
         let is_alive = fate_of(body).status == living
-        return after_births(ended, is_alive ? moved_body(setup, body, result) : with(body, age: body.age + setup.dt))
+        let advanced = moved_body(setup, body, result, slots.felt(slot, setup.turn_rate))
+        return after_births(ended, is_alive ? advanced : with(body, age: body.age + setup.dt))
     })
     return advance
 }
@@ -333,7 +334,7 @@ fn simulate(
     min_speed: float = 0 in 0..unbounded,
     max_speed: float | none = none in 0..unbounded,
     max_acceleration: float | none = none in 0..unbounded,
-    uniform turn_rate: float = 6 in 0..unbounded,
+    turn_rate: float = 6 in 0..unbounded,
     const neighbor_limit: int = 32 in 1..4096,
     const candidate_budget: int = 256 in 1..8192,
     plane: .none | .xy | .xz | .yz,

@@ -69,6 +69,20 @@ static void steps_keep_their_limits_pace_and_turn_rate(void **state) {
         assert_flight(*state, cases[i]);
 }
 
+static void a_turn_rate_may_differ_by_particle(void **state) {
+    const Table rows = stage_read(*state, "turning", 0.1);
+    for (uint32_t id = 0; id < rows.rows; id++)
+        assert_vec_near(body_at(rows, id).forward,
+                        vec_unit(between((Vec){1, 0, 0}, (Vec){0, 1, 0}, 1 - exp(-0.1 * id))),
+                        1e-5);
+}
+
+static void a_condition_chooses_between_forces(void **state) {
+    const Table rows = stage_read(*state, "turning", 0.2);
+    for (uint32_t id = 0; id < rows.rows; id++)
+        assert_vec_near(body_at(rows, id).velocity, ((Vec){0, id < 8 ? 3 : 1, 0}), 1e-5);
+}
+
 static void a_frame_lies_between_two_steps(void **state) {
     const Table frame = stage_read(*state, "flying", 0.73);
     const Table before = stage_read(*state, "flying", 0.7);
@@ -179,6 +193,8 @@ static void the_active_part_follows_its_keys(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         STAGE_TEST(steps_keep_their_limits_pace_and_turn_rate),
+        STAGE_TEST(a_turn_rate_may_differ_by_particle),
+        STAGE_TEST(a_condition_chooses_between_forces),
         STAGE_TEST(a_frame_lies_between_two_steps),
         STAGE_TEST(warm_up_comes_before_time_zero),
         STAGE_TEST(a_flat_simulation_stays_in_its_plane),

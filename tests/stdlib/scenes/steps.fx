@@ -30,6 +30,16 @@ flying = seen(simulate(
     turn_rate: turn_rate,
 ))
 
+turning = seen(simulate(
+    from: emitter(count: 16, heading: (1, 0, 0), spread: 0, speed: 0),
+    forces: [
+        time < 0.05 ? force((0, 10, 0)) : force((0, 20, 0), where: particle.id < 8),
+        time < 1 ? obstacle(sphere(center: 999)) : obstacle(plane()),
+    ],
+    rate: 10,
+    turn_rate: particle.id,
+))
+
 warmed = simulate(from: emitter(count: 16), forces: force((40 * time, 0, 0)), rate: 10, warmup: 1s)
 
 lives = seen(simulate(
