@@ -79,21 +79,29 @@ fn along(path: Path, u: float) -> vec3 => curve_at(path.point, onto(path, u))
 // A straight piece of a path. `gauge` turns an offset from `start` into a fraction of the piece.
 private record Piece(start: vec3, span: vec3, gauge: vec3, tangent: vec3)
 
+private fn piece_between(start: vec3, end: vec3) {
+    let span = end - start
+    return Piece(start, span, normalize(span) * per(length(span)), normalize(span))
+}
+
+// `record(count, at)`, where `at(i)` is a Piece. They are stored, if all particles share them.
 private fn pieces_of(path: Path) {
-    let corners = map(path.pieces + 1, fn(i) => curve_at(path.point, i / path.pieces))
-    return map(path.pieces, fn(i) {
-        let span = corners[i + 1] - corners[i]
-        return Piece(corners[i], span, normalize(span) * per(length(span)), normalize(span))
-    })
+    let corner = fn(i) => curve_at(path.point, i / path.pieces)
+    if used(particle, path.point) {
+        return record(count: path.pieces, at: fn(i) => piece_between(corner(i), corner(i + 1)))
+    }
+    let corners = map(path.pieces + 1, corner)
+    let stored = map(path.pieces, fn(i) => piece_between(corners[i], corners[i + 1]))
+    return record(count: path.pieces, at: fn(i) => stored[i])
 }
 
 // The fraction of a path that is nearest to `particle`. Where the path passes by twice, the pass
 // that runs along `favoured` wins.
-private fn nearest_fraction(pieces: array, favoured: vec3) {
+private fn nearest_fraction(pieces: record, favoured: vec3) {
     var least = unbounded
     var nearest = 0.0
-    for i in range(0, len(pieces)) {
-        let piece = pieces[i]
+    for i in range(0, pieces.count) {
+        let piece = pieces.at(i)
         let offset = particle.position - piece.start
         let part = clamp(dot(offset, piece.gauge))
         let miss = offset - piece.span * part
@@ -101,17 +109,19 @@ private fn nearest_fraction(pieces: array, favoured: vec3) {
         nearest = cost < least ? i + part : nearest
         least = min(least, cost)
     }
-    return nearest * (1 / len(pieces))
+    return nearest * (1 / pieces.count)
 }
 
-private fn on_pieces(pieces: array, u: float) {
-    let i = min(int(u * len(pieces)), len(pieces) - 1)
-    return pieces[i].start + pieces[i].span * (u * len(pieces) - i)
+private fn on_pieces(pieces: record, u: float) {
+    let i = min(int(u * pieces.count), pieces.count - 1)
+    let piece = pieces.at(i)
+    return piece.start + piece.span * (u * pieces.count - i)
 }
 
 /// Drives particles along a path, or backward with `reverse`, with a push of `strength`. Each keeps
 /// to a lane of its own, up to `tube` from the path, and aims `lookahead` of the path's length
-/// ahead of itself. They gather at the end of an open path.
+/// ahead of itself. They gather at the end of an open path. A path may differ by particle,
+/// but then each works out all of its own at every step.
 fn follow_path(
     path: Path,
     strength: float = 25,

@@ -125,6 +125,15 @@ static void a_school_goes_straight_over_a_crossing(void **state) {
     }
 }
 
+static void each_particle_may_have_its_own_path(void **state) {
+    const Table rows = stage_read(*state, "rings", 15);
+    for (uint32_t id = 0; id < rows.rows; id++) {
+        const Vec at = cell_vec(rows, id, "");
+        assert_near(hypot(at.x, at.z), 40 + 20 * id, 3);
+        assert_near(at.y, 0, 1);
+    }
+}
+
 static void points_belong_to_splines(void **state) {
     (void)state;
     assert_refused(NULL, "a = path(.spline)\n" EMPTY_MAIN, "needs `points`");
@@ -136,6 +145,7 @@ int main(void) {
         STAGE_TEST(along_goes_by_length),
         STAGE_TEST(a_school_fills_the_tube_and_goes_either_way),
         STAGE_TEST(a_school_goes_straight_over_a_crossing),
+        STAGE_TEST(each_particle_may_have_its_own_path),
         STAGE_TEST(points_belong_to_splines),
     };
     return RUN_STAGE_TESTS(tests, open_scene);

@@ -29,4 +29,11 @@ school = simulate(
     max_speed: 25,
 )
 
+rings = simulate(
+    from: emitter(count: 4),
+    forces: follow_path(path(radius: 40 + 20 * particle.id), tube: 0),
+    rate: 20,
+    max_speed: 25,
+)
+
 main = scene(shots: [shot(duration: 1s)])
