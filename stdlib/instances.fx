@@ -84,6 +84,7 @@ private fn surface_color(
 
 private fn instanced(mesh: Mesh, instances: array, lit: bool, gloss: float, sources: list) {
     let count = len(instances)
+    let of = fn(i, x) => len(sources) > 0 ? bind(x, particle, sources[0].particles[i]) : x
     let levels = len(mesh.levels) > 0 ? mesh.levels : [len(mesh.triangles)]
     let least = float(count) * levels[len(levels) - 1]
     require(least <= 50_000_000,
@@ -109,22 +110,25 @@ private fn instanced(mesh: Mesh, instances: array, lit: bool, gloss: float, sour
         let bent = [for position in rest: swum(mesh, position, instances[owner].stroke)]
         let corners = [for position in bent: axes.origin + direction_from(axes, position)]
         let is_small = count > 1 && seen[owner].area < flat_length * flat_length
-        let flat = surface_color(mesh, instances[owner], middles[face], centers[owner], lit, gloss)
+        let flat = surface_color(mesh, instances[owner], middles[face], centers[owner],
+            of(owner, lit), of(owner, gloss))
         let triangle = triangle_of(corners, mesh.is_closed)
         return record(triangle: triangle, face: face, flat: is_small ? flat_color(flat) : 0)
     })
     let own = faces[primitive_index]
+    let copy = spread.owners[primitive_index]
     let smooth = surface_color(
         mesh,
-        instances[spread.owners[primitive_index]],
+        instances[copy],
         within_face(mesh, own.face, corner_weights(own.triangle)),
         unprojected(pixel, 1 / max(on_plane(own.triangle.nearness), 1e-30)),
-        lit,
-        gloss,
+        of(copy, lit),
+        of(copy, gloss),
     )
     let shaded = triangle_solid(capacity, own.triangle, smooth, 1.25)
     let solid = with(shaded, flat: count > 1 ? own.flat : 0)
-    return Layer(solids: solid, casters: surely(!lit) ? [] : cast_by(solid), sources: sources)
+    let caster = with(solid, footprint: of(copy, lit) ? solid.footprint : Footprint())
+    return Layer(solids: solid, casters: surely(!lit) ? [] : cast_by(caster), sources: sources)
 }
 
 // Level, unless it heads straight up or down.
@@ -146,8 +150,8 @@ fn instances(
     color: color = #ffffff,
     swim: float = 0.2 in 0..1,
     swim_rate: float = 2,
-    uniform lit: bool = true,
-    uniform gloss: float = 0.35 in 0..unbounded,
+    lit: bool = true,
+    gloss: float = 0.35 in 0..unbounded,
 ) -> Layer {
     let source = selectable(particles.shown)
     let phase = 2 * pi * (fract(particle.age * swim_rate) + particle.random)

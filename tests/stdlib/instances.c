@@ -13,6 +13,7 @@ static const char scene[] =
     "param swim = 0.0\n"
     "param shown = 0\n"
     "param block = 0.0\n"
+    "param lit_ids = 2\n"
     "param crowd_size = 0.0\n"
     "one = simulate(emitter(count: 2, shape: .point, heading: heading, spread: 0, speed: 0))\n"
     "crowd = simulate(emitter(count: 400, shape: .grid, size: (19.9, 19.9, 0), jitter: 0, speed: "
@@ -34,7 +35,8 @@ static const char scene[] =
     "false,\n"
     "        where: particle.id == shown),\n"
     "    instances(crowd, ball, crowd_size, (0, 0, 1), 0, lit: false),\n"
-    "    instances(one, cube, block, 1, 0, gloss: 0),\n"
+    "    instances(one, cube, block, 1, 0, lit: particle.id < lit_ids, gloss: 0,\n"
+    "        where: particle.id == shown),\n"
     "    light((3, 0, -4), 0.5, ambient: 0.1, shadow: 0),\n"
     "]))\n";
 
@@ -144,6 +146,19 @@ static void a_lit_body_follows_the_cosine_at_any_size(void **state) {
     }
 }
 
+static void each_body_is_lit_or_not(void **state) {
+    Stage *stage = *state;
+    stage_reset(stage);
+    SET(stage, "size", 0);
+    SET(stage, "lit_ids", 1);
+    for (int turn = 0; turn < 4; turn++) {
+        SET(stage, "block", turn < 2 ? 14 : 3);
+        SET(stage, "shown", turn % 2);
+        assert_near(frame_light(stage_render(stage, SIDE, SIDE, 0), 50, 50, 0), turn % 2 ? 1 : 0.5,
+                    0.004);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(bodies_are_closed_and_face_outward),
@@ -151,6 +166,7 @@ int main(void) {
         cmocka_unit_test(where_picks_the_particle_and_its_colour),
         cmocka_unit_test(a_body_swims_at_its_rate),
         cmocka_unit_test(a_lit_body_follows_the_cosine_at_any_size),
+        cmocka_unit_test(each_body_is_lit_or_not),
         cmocka_unit_test(a_crowd_loses_no_body),
     };
     return RUN_STAGE_TESTS(tests, open_scene);

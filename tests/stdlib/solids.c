@@ -19,6 +19,7 @@ static const char scene[] =
     "param room_size = (0.0, 0.0, 0.0)\n"
     "param rim = 0.0\n"
     "param lit = false\n"
+    "param b_lit = true\n"
     "param sun = (0.0, 0.0, -1.0)\n"
     "param sunlight = 0.0\n"
     "param ambient = 0.0\n"
@@ -27,7 +28,7 @@ static const char scene[] =
     "param eye = (0.0, 0.0, 10.0)\n"
     "main = scene(shots: shot(1s, camera: look(eye, eye - (0, 0, 10), fov: 90deg), layers: [\n"
     "    group(mesh(cube, color: (1, 0, 0), lit: lit), a_at, a_turn, a_scale),\n"
-    "    group(mesh(cube, color: (0, 1, 0), lit: lit), b_at, scale: b_scale),\n"
+    "    group(mesh(cube, color: (0, 1, 0), lit: lit && b_lit), b_at, scale: b_scale),\n"
     "    room(room_size, rim, color: (0, 0, 1)),\n"
     "    light(sun, sunlight, ambient: 0, shadow: 0.75),\n"
     "    ambient_light(ambient),\n"
@@ -183,6 +184,9 @@ static void a_shadow_falls_along_the_light(void **state) {
     assert_near(hidden, 10, 0.6);
     assert_near(frame_light(frame, 63, 50, 0), sunny, 0.005);
     assert_near(frame_light(frame, 77, 50, 0), sunny, 0.005);
+    SET(stage, "b_lit", 0);
+    assert_near(frame_light(picture(stage), 70, 50, 0), sunny, 0.005);
+    SET(stage, "b_lit", 1);
 }
 
 static void a_room_is_open_at_the_front_and_darker_in_its_corners(void **state) {
