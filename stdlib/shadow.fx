@@ -1,6 +1,8 @@
 // The key light's shadow map: the depth of the casters as the light sees them.
 
-private shadow_side = 1024
+// The same up to 4K, so that a preview has the shadows of the export. Since the frame's size
+// reaches it, the map counts as appearance in `fxc --hashes`, and not as an index.
+private shadow_side = input("height", 1, .fixed) > 2160 ? 2048 : 1024
 
 // The light is a camera this many stage radii away, so that its rays are nearly parallel.
 private shadow_distance = 40

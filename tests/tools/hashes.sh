@@ -65,3 +65,15 @@ for edit in 'radius: 9/radius: 8' 'per_particle: 3/per_particle: 4' 'limit: 500/
 done
 changes appearance 's/width: 1/width: 2/'
 changes appearance 's/taper: 0.5/taper: 0.6/'
+
+# Nor are shadows, the sky and bloom, and they are no index either.
+layers='room(size: 300), light(direction: (1, -2, -1), shadow: 0.7), instances(swarm, size: 3), '
+changes appearance "s/layers: \\[/&$layers/; s/scene\\(/&sky: gradient_sky(#102030), bloom: 0.4, /"
+mv edited.fx scene.fx
+mv after before
+fxc scene.fx --emit c >code
+for edit in 'size: 300/size: 310' '-2, -1/-3, -1' 'shadow: 0.7/shadow: 0.6' 'size: 3\)/size: 4)' \
+    '#102030/#302010' 'bloom: 0.4/bloom: 0.5' 'elevation: 15deg/elevation: 16deg'; do
+    changes appearance "s/$edit/"
+    fxc edited.fx --emit c | cmp - code
+done
