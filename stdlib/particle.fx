@@ -12,14 +12,15 @@ record Particle(
     id: int = 0,
     group: int = 0,
     random: float = 0, // from 0 up to 1, the same all its lives
-    neighbors: int = 0, // how many are within the widest radius that the forces search
+    neighbors: int = 0, // how many are within the widest radius that a force searches, if one does
     home: vec3 = 0,
     uv: vec2 = 0, // its place in a picture, from the top left
     alive: bool = false,
     attributes: Bank = Bank(), // read through `attribute`
 )
 
-/// The particle that a force acts on or a layer draws.
+/// The particle that a force acts on or a layer draws. In an emitter it is not born yet, and has
+/// only its `id`, `group` and `random`.
 particle = signal(
     Particle(),
     hint: "`particle` has a value in forces, emitters and particle layers",

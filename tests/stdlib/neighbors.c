@@ -8,7 +8,8 @@ static const char scene[] =
     "param center = (0.0, 0.0, 0.0)\n"
     "param radius = 7.0\n"
     "param fov = 300deg\n"
-    "fn cloud(count: int) => emitter(count: count, shape: .box, size: size, center: center, speed: 9)\n"
+    "fn cloud(count: int) => emitter(count: count, shape: .box, size: size, center: center, speed: "
+    "9)\n"
     /* With dt = 1 and no speed at first, a step's velocity is what the force summed. */
     "fn tally() -> Force {\n"
     "    var sums = vec3(0)\n"
@@ -24,6 +25,10 @@ static const char scene[] =
     "whole = tallied(4096, 8192, .none)\n"
     "flat = tallied(4096, 8192, .xz)\n"
     "limited = tallied(5, 8192, .none)\n"
+    "counting = simulate(cloud(700), [flock(radius: radius / 2, weight: 0), flock(radius: radius,\n"
+    "    weight: 0), force((particle.neighbors, 0, 0) - particle.velocity)], rate: 1,\n"
+    "    neighbor_limit: 4096, candidate_budget: 8192)\n"
+    "counts = map(700, fn(id) => counting.shown[id].neighbors)\n"
     "sampled = tallied(4096, 64, .none)\n"
     "flocking = simulate(cloud(700), flock(radius: radius, separation_radius: 3, fov: fov,\n"
     "    weight: 0.5), neighbor_limit: 4096, candidate_budget: 8192)\n" EMPTY_MAIN;
@@ -41,7 +46,8 @@ typedef struct {
 static Truth brute_force(Table before, uint32_t self, double radius) {
     Truth truth = {0};
     for (uint32_t other = 0; other < before.rows; other++) {
-        const double distance = vec_length(vec_sub(cell_vec(before, other, ""), cell_vec(before, self, "")));
+        const double distance =
+            vec_length(vec_sub(cell_vec(before, other, ""), cell_vec(before, self, "")));
         truth.is_close_call |= other != self && fabs(distance - radius) < radius * 1e-6;
         if (other != self && distance < radius) {
             truth.count++;
@@ -77,6 +83,20 @@ static void finds_just_the_particles_within_the_radius(void **state) {
     /* Far more cells than the table has, so that many share a bin. */
     assert_between(check_all_found(stage, "whole", 1.2, true), 0.05, 0.5);
     assert_between(check_all_found(stage, "flat", 2, false), 5, 15);
+}
+
+/* Forces see the count as their step begins, and layers as it is at the step that they show. */
+static void particles_know_their_count_in_the_widest_radius(void **state) {
+    Stage *stage = *state;
+    stage_reset(stage);
+    assert_between(check_all_found(stage, "counting", 7, false), 15, 40);
+    const Table places = stage_read(stage, "counting", 1);
+    const Table counts = stage_read(stage, "counts", 1);
+    for (uint32_t i = 0; i < places.rows; i++) {
+        const Truth truth = brute_force(places, i, 7);
+        if (!truth.is_close_call)
+            assert_near(cell_at(counts, i, 0), truth.count, 0);
+    }
 }
 
 static void searches_anywhere_in_space(void **state) {
@@ -140,7 +160,8 @@ static Vec flock_formula(Table before, uint32_t self, double fov) {
     double seen = 0;
     for (uint32_t other = 0; other < before.rows; other++) {
         const Vec d = vec_sub(cell_vec(before, other, ""), cell_vec(before, self, ""));
-        if (other == self || vec_length(d) >= 7 || acos(vec_dot(vec_unit(d), vec_unit(velocity))) > fov / 2)
+        if (other == self || vec_length(d) >= 7 ||
+            acos(vec_dot(vec_unit(d), vec_unit(velocity))) > fov / 2)
             continue;
         offsets = vec_add(offsets, d);
         velocities = vec_add(velocities, cell_vec(before, other, "v"));
@@ -149,8 +170,9 @@ static Vec flock_formula(Table before, uint32_t self, double fov) {
     }
     if (seen == 0)
         return (Vec){0};
-    const Vec steering = vec_add(vec_scale(offsets, 0.6 / seen),
-                                 vec_scale(vec_sub(vec_scale(velocities, 1 / seen), velocity), 1.1));
+    const Vec steering =
+        vec_add(vec_scale(offsets, 0.6 / seen),
+                vec_scale(vec_sub(vec_scale(velocities, 1 / seen), velocity), 1.1));
     return vec_scale(vec_sub(steering, vec_scale(crowding, 72)), 0.5);
 }
 
@@ -164,9 +186,11 @@ static void flock_follows_its_formula(void **state) {
         const Table before = stage_read(stage, "flocking", (double)(5 * k) / 60);
         const Table after = stage_read(stage, "flocking", (double)(5 * k + 1) / 60);
         for (uint32_t i = 0; i < before.rows; i++) {
-            const Vec velocity = vec_add(cell_vec(before, i, "v"), vec_scale(flock_formula(before, i, angles[k]), 1.0 / 60));
+            const Vec velocity = vec_add(cell_vec(before, i, "v"),
+                                         vec_scale(flock_formula(before, i, angles[k]), 1.0 / 60));
             assert_vec_near(cell_vec(after, i, "v"), velocity, 1e-4);
-            assert_vec_near(cell_vec(after, i, ""), vec_add(cell_vec(before, i, ""), vec_scale(velocity, 1.0 / 60)), 1e-4);
+            assert_vec_near(cell_vec(after, i, ""),
+                            vec_add(cell_vec(before, i, ""), vec_scale(velocity, 1.0 / 60)), 1e-4);
         }
     }
 }
@@ -175,9 +199,11 @@ static void flock_follows_its_formula(void **state) {
 static void flock_heeds_groups(void **state) {
     (void)state;
     Stage *stage = stage_open(
-        "pairs = [for g in 0..2: emitter(count: 2, shape: .point, center: (g, 0, 0), group: g, speed: 0)]\n"
+        "pairs = [for g in 0..2: emitter(count: 2, shape: .point, center: (g, 0, 0), group: g, "
+        "speed: 0)]\n"
         "fn rule(groups: enum, gain: float) => flock(gain, 0, 0, fov: 360deg, groups: groups)\n"
-        "swarm = simulate(pairs, [rule(.all, 3), rule(.same, 100), rule(.other, 10)], rate: 1)\n" EMPTY_MAIN);
+        "swarm = simulate(pairs, [rule(.all, 3), rule(.same, 100), rule(.other, 10)], rate: "
+        "1)\n" EMPTY_MAIN);
     const Table after = stage_read(stage, "swarm", 1);
     for (uint32_t i = 0; i < 4; i++)
         assert_vec_near(cell_vec(after, i, "v"), ((Vec){i < 2 ? 12 : -12, 0, 0}), 1e-5);
@@ -187,6 +213,7 @@ static void flock_heeds_groups(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(finds_just_the_particles_within_the_radius),
+        cmocka_unit_test(particles_know_their_count_in_the_widest_radius),
         cmocka_unit_test(searches_anywhere_in_space),
         cmocka_unit_test(stops_at_the_limit),
         cmocka_unit_test(samples_a_dense_cell_evenly_and_says_so),
