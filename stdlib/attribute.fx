@@ -32,7 +32,7 @@ fn attribute(start: number) {
     for i in 0..len(start) {
         stored[i] = from_word(particle.attributes.words[first + i], start[i])
     }
-    return noted((particle.attributes.kept >> first & 1) == 1 ? stored : start, first)
+    return noted(((particle.attributes.kept >> first) & 1) == 1 ? stored : start, first)
 }
 
 /// Among a simulation's forces, sets an attribute to `next` at each step. Like any force it reads

@@ -4,7 +4,7 @@
 // more evenly than chance would, and so is any first few of them.
 private fn even_draw(count: int) {
     let shift = uint(draw(birth.identity, 6) * (4_294_967_296.0 / max(count, 1)))
-    return float(int(uint(birth.index) * 0x9e3779b9 + shift >> 8)) * (1 / 16_777_216)
+    return float(int((uint(birth.index) * 0x9e3779b9 + shift) >> 8)) * (1 / 16_777_216)
 }
 
 private fn mask_place(mask: Image, count: int, size: vec3) {
@@ -40,7 +40,7 @@ private fn start_before(starts: array, value: int) {
     let turns = bits_for(len(starts))
     var found = 0
     for turn in range(0, turns) {
-        let next = min(found + (1 << turns - 1 - turn), last)
+        let next = min(found + (1 << (turns - 1 - turn)), last)
         found = starts[next] <= value ? next : found
     }
     return found

@@ -74,7 +74,7 @@ private fn glow_of(picture: array, threshold: float) {
     var levels = [for share in bloom_shares: finest]
     for k in 1..len(levels) {
         let finer = levels[k - 1]
-        levels[k] = shrunk(fn(at) => finer[at], extent(finer), extent(finer) + 1 >> 1, bell, 2)
+        levels[k] = shrunk(fn(at) => finer[at], extent(finer), (extent(finer) + 1) >> 1, bell, 2)
     }
     var glow = levels[len(levels) - 1]
     for back in 1..len(levels) {

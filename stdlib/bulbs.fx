@@ -108,7 +108,7 @@ private fn whole_turns(orbit, const power: int, form: enum) {
     let x_square = orbit.squares.x + 1e-30
     let flat = x_square + orbit.squares.y
     let across = root(flat)
-    let slope = whole_power(square, power - 1 >> 1) * (power % 2 == 0 ? root(square) : 1)
+    let slope = whole_power(square, (power - 1) >> 1) * (power % 2 == 0 ? root(square) : 1)
     if power % 2 == 1 {
         let up = whole_power_of(form == .polar ? (z.z, across) : (across, z.z), square, power)
         return record(around: whole_power_of(z.xy * (1 / across), 1, power), up: up, slope: slope)

@@ -89,7 +89,7 @@ private fn whole_power(x: float, const exponent: int) {
     var product = 1.0
     var square = x
     for bit in 0..5 {
-        product *= (exponent >> bit & 1) == 1 ? square : 1.0
+        product *= ((exponent >> bit) & 1) == 1 ? square : 1.0
         square *= square
     }
     return product
@@ -122,7 +122,7 @@ componentwise fn pow(x: float, y: float) {
 componentwise fn ldexp(x: float, exponent: int) => x * exp2(exponent)
 
 private componentwise fn binary_exponent(x: float) {
-    let biased = floatBitsToInt(x) >> 23 & 255
+    let biased = (floatBitsToInt(x) >> 23) & 255
     return (biased - 126) * sign(biased)
 }
 

@@ -24,7 +24,7 @@ private record Footprint(columns: int = 0, rows: int = 0, depth: float = 0)
 private fn footprint_between(low: vec2, high: vec2, depth: float, is_drawn: bool) {
     let from = max(ivec2(ceil(low - 0.5)), 0)
     let to = min(ivec2(floor(high + 0.5)), resolution)
-    let spans = showing && is_drawn && all(from < to) ? from | to << 16 : 0
+    let spans = showing && is_drawn && all(from < to) ? from | (to << 16) : 0
     return Footprint(spans.x, spans.y, depth)
 }
 
@@ -53,13 +53,13 @@ private record Solid(
     touches: bool = true,
     const tiles: float = 4,
     flat: int = 0, // from `flat_color` for one that is too small to shade by the pixel, or 0
-    resolved: list = [], // for `specks`, which need no tiles: the nearest at each sample of `pixel_index`
+    resolved: list = [], // for `specks`, which need no tiles: the nearest at each sample
 )
 
 // Ten bits a channel, of the root of a colour up to 4, in an int that is under -1.
 private fn flat_color(color: vec3) {
     let bits = ivec3(sqrt(clamp(color, 0, 4)) * 511.5 + 0.5)
-    return int(0x80000000) | bits.x | bits.y << 10 | bits.z << 20
+    return int(0x80000000) | bits.x | (bits.y << 10) | (bits.z << 20)
 }
 
 private fn from_flat(flat: int) {

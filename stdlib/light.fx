@@ -119,15 +119,16 @@ private fn world_direction(direction: vec3) => normalize(direction_from(placemen
 
 /// Light from far away that travels along `direction`. A white surface that faces it shows its
 /// `color`, plus the `ambient` light that every surface gets. A shot's first is its key light: what
-/// is lit casts shadows in it, which take away `shadow` of it. A shot with no lights gets a pair that
-/// follows the camera.
+/// is lit casts shadows in it, which take away `shadow` of it. A shot with no lights gets a pair
+/// that follows the camera.
 fn light(
     uniform direction: vec3 = (0.45, -0.7, -0.55),
     uniform color: color = #f0f0f0,
     uniform ambient: color = 0.15,
     uniform shadow: float = 0.8 in 0..1,
 ) -> Layer {
-    return Layer(lamps: Lamp(directional, shone(color, 1), shone(ambient, 1), world_direction(direction), shadow: shadow))
+    let way = world_direction(direction)
+    return Layer(lamps: Lamp(directional, shone(color, 1), shone(ambient, 1), way, shadow: shadow))
 }
 
 /// Light from a ball of `radius`, which falls with the square of the distance. At `reach` away, it
@@ -141,7 +142,12 @@ fn point_light(
 ) -> Layer {
     let square = placement_scale() * placement_scale()
     let power = intensity * (reach * reach + radius * radius) * square
-    return Layer(lamps: Lamp(spherical, shone(color, power), position: in_world(position), spread: radius * radius * square))
+    return Layer(lamps: Lamp(
+        kind: spherical,
+        color: shone(color, power),
+        position: in_world(position),
+        spread: radius * radius * square,
+    ))
 }
 
 /// Soft light from one side of a panel that faces along `direction`. Right in front of it, it is
@@ -154,7 +160,13 @@ fn panel_light(
     uniform intensity: float = 4 in 0..unbounded,
 ) -> Layer {
     let area = size.x * size.y * placement_scale() * placement_scale()
-    return Layer(lamps: Lamp(panel, shone(color, intensity), 0, world_direction(direction), in_world(position), area))
+    return Layer(lamps: Lamp(
+        kind: panel,
+        color: shone(color, intensity),
+        direction: world_direction(direction),
+        position: in_world(position),
+        spread: area,
+    ))
 }
 
 /// Light that every lit surface gets alike.

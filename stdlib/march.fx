@@ -144,7 +144,7 @@ private fn clear_depths(frustum: Frustum, distance: float, const bits: int, star
     let farthest = frustum.standoff + frustum.horizon
     let room = Ball(frustum.bound.center, frustum.bound.radius + farthest * frustum.spread * pixels)
     let steps = constant(min(div(march_turns, most_turns(distance) + 1), 48))
-    return map(resolution + side - 1 >> bits, fn(at) {
+    return map((resolution + side - 1) >> bits, fn(at) {
         let ray = ray_through(frustum, (at + 0.5) * side, pixels)
         let span = ray_span(ray, room, frustum.horizon)
         let pace = ray.stretch * (1 / (1 + ray.widening))

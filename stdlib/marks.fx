@@ -17,8 +17,8 @@ private fn distance_fade(depth: float, fade: float) {
 // Picture pixels to a unit of size, at a place that was `projected`.
 private fn size_scale(space: enum, seen) => space == .world ? seen.scale : pixel_scale()
 
-// Gives `record(radius, share)`: how far the lens spreads a blended mark of some radius, and its own
-// share of that. What is opaque is blurred later, in the picture.
+// Gives `record(radius, share)`: how far the lens spreads a blended mark of some radius, and its
+// own share of that. What is opaque is blurred later, in the picture.
 private fn defocused(radius: float, nearness: float, blend: enum) {
     if blend == .opaque || view.aperture == 0 {
         return record(radius: radius, share: 1.0)

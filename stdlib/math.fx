@@ -145,7 +145,7 @@ componentwise fn intBitsToFloat(x: int) => uintBitsToFloat(uint(x))
 
 // terms[first] + terms[first + 2] y + terms[first + 4] y^2 + ...
 private fn alternate_terms(y: float, terms: list, first: int) {
-    let count = len(terms) - first + 1 >> 1
+    let count = (len(terms) - first + 1) >> 1
     var total = terms[first + 2 * (count - 1)]
     for turn in 1..count {
         total = total * y + terms[first + 2 * (count - 1 - turn)]

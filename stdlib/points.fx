@@ -166,7 +166,8 @@ private fn sprite_layer(sprites: array, const count: int, style: SpriteStyle, co
     if !style.is_speck {
         return layer
     }
-    return Layer(solids: specks(layer.solids[0], len(sprites), own.center, style.size * pixel_scale()))
+    let size = style.size * pixel_scale()
+    return Layer(solids: specks(layer.solids[0], len(sprites), own.center, size))
 }
 
 // One ball for each particle, as wide as all its children together.
@@ -256,9 +257,10 @@ private fn raised(particles: Particles, color: color, relief: float) {
 /// neighbours, however the sheet folds; otherwise they lie within `spread` of it. `relief` lifts a
 /// white sprite that far, and a darker one less: off a flat emitter, or away from another's centre.
 ///
-/// Opaque sprites leave out the children that would make more than 1.5 sprites for each pixel of the
-/// frame, and small ones grow to cover for them. Millions draw fastest, and in the least memory, if
-/// they are opaque and unstretched and `size` is a plain number of screen pixels up to 2.
+/// Opaque sprites leave out the children that would make more than 1.5 sprites for each pixel of
+/// the frame, and small ones grow to cover for them. Millions draw fastest, and in the least
+/// memory, if they are opaque and unstretched and `size` is a plain number of screen pixels up to
+/// 2.
 fn points(
     particles: Particles,
     size: float = 4 in 0..unbounded,
@@ -278,7 +280,8 @@ fn points(
 ) -> Layer {
     let source = selectable(particles.shown)
     let halo = blend == .opaque || surely(softness == 0) ? 0 : clamp(softness)
-    let is_speck = blend == .opaque && space == .screen && surely(size <= widest_speck && stretch == 0)
+    let is_speck = blend == .opaque && space == .screen &&
+        surely(size <= widest_speck && stretch == 0)
     let style = SpriteStyle(size, space, shape, blend, lit, halo, stretch, is_speck)
     let drawn = children_drawn(particles.count, children, blend)
     let grown = with(style, size: covering(size, space, children, drawn))

@@ -1,8 +1,8 @@
 // The rasteriser: what a layer puts at each pixel.
 //
-// Opaque primitives come first. They are tested at four samples a pixel, the nearest winning and the
-// earlier one in a tie. Blended ones follow from far to near, each hidden by the samples that are
-// nearer than it. Groups that are blended as a whole come last.
+// Opaque primitives come first. They are tested at four samples a pixel, the nearest winning and
+// the earlier one in a tie. Blended ones follow from far to near, each hidden by the samples that
+// are nearer than it. Groups that are blended as a whole come last.
 
 // A rotated grid, so that edges near the horizontal and the vertical get four steps.
 private sample_offsets = [(-0.125, -0.375), (0.375, -0.125), (-0.375, 0.125), (0.125, 0.375)]
@@ -21,7 +21,8 @@ private fn walls_at(walls: vec4, at: ivec2) {
     if used(pixel_index, at) {
         return walls
     }
-    return bind(walls, [pixel_index, occluders.here], [at, occluders.exist ? occluders.picture[at] : 0])
+    let outside = occluders.exist ? occluders.picture[at] : 0
+    return bind(walls, [pixel_index, occluders.here], [at, outside])
 }
 
 // A group that is drawn apart, and then blended. `light` is an expression of `pixel_index`.
@@ -31,7 +32,8 @@ private record Overlay(light: vec4, blend: .normal | .add | .multiply | .screen)
 private record Sample(nearness: float = 0, shown: int = -1)
 
 private fn nearer(old: Sample, new: Sample) {
-    return Sample(max(new.nearness, old.nearness), new.nearness > old.nearness ? new.shown : old.shown)
+    let shown = new.nearness > old.nearness ? new.shown : old.shown
+    return Sample(max(new.nearness, old.nearness), shown)
 }
 
 private fn at_pixel(value, index: int, at: ivec2, offset: vec2 = 0) {
@@ -45,7 +47,8 @@ private fn needing_tiles(solids: list) => [for solid in solids if len(solid.reso
 
 // The solids that have any primitives, in the order in which those are numbered.
 private fn numbered(solids: list) {
-    return with_any(flatten([needing_tiles(solids), [for solid in solids if len(solid.resolved) > 0: solid]]))
+    let resolved = [for solid in solids if len(solid.resolved) > 0: solid]
+    return with_any(flatten([needing_tiles(solids), resolved]))
 }
 
 // Gives `finish` of the nearest of some `numbered` solids at each of some samples of `pixel_index`.
@@ -72,7 +75,8 @@ private fn nearest_in_tiles(solids: list, offsets: list, finish: function) {
     let join = fn(a, b) => [for k in 0..len(offsets): nearer(a[k], b[k])]
     let visit = fn(samples, i, at) => join(samples, among(counts, i, fn(k, index) {
         let flat = bind(solids[k].flat, primitive_index, index)
-        return [for offset in offsets: Sample(at_pixel(solids[k].nearness, index, at, offset), flat != 0 ? flat : i)]
+        let nearness = fn(offset) => at_pixel(solids[k].nearness, index, at, offset)
+        return [for offset in offsets: Sample(nearness(offset), flat != 0 ? flat : i)]
     }))
     return fold_tile(tile_lists(solids, false), fn(at) => nothing, visit, join, finish)
 }
@@ -131,7 +135,10 @@ private fn blended(batches: list, walls: vec4) {
         fn(at) => record(light: vec4(0), walls: walls_at(walls, at)),
         fn(so_far, i, at) {
             let hiding = surely(walls == 0) ? vec4(0) : so_far.walls
-            return with(so_far, light: among(counts, i, fn(k, index) => with_fragment(so_far.light, drawn[k], index, at, hiding)))
+            let light = among(counts, i, fn(k, index) {
+                return with_fragment(so_far.light, drawn[k], index, at, hiding)
+            })
+            return with(so_far, light: light)
         },
         fn(a, b) => with(a, light: over(b.light, a.light)),
         fn(so_far) => so_far.light,
@@ -150,7 +157,8 @@ private fn composited(overlay: Overlay, below: vec4) {
     if overlay.blend == .screen {
         return vec4(above.rgb + below.rgb - min(above.rgb, 1) * min(below.rgb, 1), alpha)
     }
-    return vec4(above.rgb * below.rgb + above.rgb * (1 - below.a) + below.rgb * (1 - above.a), alpha)
+    let product = above.rgb * below.rgb
+    return vec4(product + above.rgb * (1 - below.a) + below.rgb * (1 - above.a), alpha)
 }
 
 // A layer over `ground`, behind what `outside` hides. Gives `record(light, nearness)` at
@@ -176,8 +184,7 @@ private fn rasterised(layer: Layer, ground: vec4, outside: vec4 = 0) {
         return record(light: len(lights) > 0 ? over(sum(lights), ground) : ground, walls: walls)
     })
     let walls = opaque.walls
-    var light = opaque.light
-    light = over(blended(layer.batches, walls), light)
+    var light = over(blended(layer.batches, walls), opaque.light)
     for overlay in layer.overlays {
         light = composited(bind(overlay, occluders, occluders_of(walls)), light)
     }

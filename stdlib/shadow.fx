@@ -15,13 +15,16 @@ private fn cast_by(solid: Solid) {
     return bind(with(solid, color: 0, flat: 0), [view, resolution, lighting], as_seen)
 }
 
+// An offset from the light's eye, along the map's rows and down its columns.
+private fn across_map(eye: Camera, offset: vec3) => (dot(offset, eye.right), -dot(offset, eye.up))
+
 // A ball as the light sees it, in texels.
 private fn cast_disc(ball: record) {
     let offset = ball.center - shadow_view.eye
     let depth = dot(offset, shadow_view.forward)
     let scale = shadow_view.focal * shadow_side / 2 / depth
     return record(
-        center: (dot(offset, shadow_view.right), -dot(offset, shadow_view.up)) * scale + shadow_side / 2,
+        center: across_map(shadow_view, offset) * scale + shadow_side / 2,
         radius: max(ball.radius * scale, 0.6),
         depth: depth,
         is_cast: ball.radius > 0 && depth > near_plane,
@@ -33,12 +36,18 @@ private fn cast_disc(ball: record) {
 private fn ball_casters(count: int, ball: function) {
     let discs = map(count, fn(i) {
         let own = cast_disc(ball(i))
-        let box = bind(footprint(own.center, own.radius, own.depth, own.is_cast), resolution, ivec2(shadow_side))
-        return record(box: box, center: own.center, square: own.radius * own.radius, nearness: 1 / own.depth)
+        let box = footprint(own.center, own.radius, own.depth, own.is_cast)
+        return record(
+            box: bind(box, resolution, ivec2(shadow_side)),
+            center: own.center,
+            square: own.radius * own.radius,
+            nearness: 1 / own.depth,
+        )
     })
     let disc = discs[primitive_index]
     let offset = pixel - disc.center
-    return Solid(count, disc.box, 0, dot(offset, offset) <= disc.square ? disc.nearness : 0, tiles: 2)
+    let nearness = dot(offset, offset) <= disc.square ? disc.nearness : 0
+    return Solid(count, disc.box, 0, nearness, tiles: 2)
 }
 
 private record ShadowMap(is_used: bool, nearness: array, camera: Camera, texel: float)
@@ -47,15 +56,18 @@ private fn no_shadows() => ShadowMap(false, map((1, 1), fn(at) => 0.0), Camera()
 
 // It covers the first room, or else what the camera looks at.
 private fn shadow_map(layer: Layer, camera: Camera, key: Lamp) {
-    let around = Stage(camera.eye + camera.forward * camera.distance, 2 * camera.distance / camera.focal)
+    let target = camera.eye + camera.forward * camera.distance
+    let around = Stage(target, 2 * camera.distance / camera.focal)
     let stage = len(layer.stages) > 0 ? layer.stages[0] : around
     let radius = max(stage.radius, 1e-6)
-    let right = normalize(cross(key.direction, abs(key.direction.y) < 0.99 ? (0, 1, 0) : (0, 0, 1)))
-    let distance = radius * shadow_distance
+    let upward = abs(key.direction.y) < 0.99 ? (0, 1, 0) : (0, 0, 1)
+    let right = normalize(cross(key.direction, upward))
     let up = cross(right, key.direction)
-    let eye = Camera(Far(), stage.center - key.direction * distance, right, up, key.direction, shadow_distance)
+    let place = stage.center - key.direction * (radius * shadow_distance)
+    let eye = Camera(Far(), place, right, up, key.direction, shadow_distance)
     let casters = bind(layer.casters, shadow_view, eye)
-    let nearest = bind(nearest_solids(numbered(casters), [vec2(0)], fn(samples) => samples[0].nearness), resolution, ivec2(shadow_side))
+    let seen = nearest_solids(numbered(casters), [vec2(0)], fn(samples) => samples[0].nearness)
+    let nearest = bind(seen, resolution, ivec2(shadow_side))
     let depths = map(ivec2(shadow_side), fn(at) => bind(nearest, pixel_index, at))
     return ShadowMap(true, depths, eye, 2 * radius / shadow_side)
 }
@@ -80,7 +92,8 @@ private fn shadowed(shadows: ShadowMap, position: vec3, normal: vec3) {
     let eye = shadows.camera
     let offset = position + normal * (2.5 * shadows.texel) - eye.eye
     let depth = dot(offset, eye.forward)
-    let at = (dot(offset, eye.right), -dot(offset, eye.up)) * (eye.focal * shadow_side / 2 / depth) + (shadow_side - 1) / 2
+    let scale = eye.focal * shadow_side / 2 / depth
+    let at = across_map(eye, offset) * scale + (shadow_side - 1) / 2
     if !shadows.is_used || !all(at >= 1) || !all(at < shadow_side - 2) {
         return 0.0
     }
@@ -89,7 +102,8 @@ private fn shadowed(shadows: ShadowMap, position: vec3, normal: vec3) {
     let place = int(corner.x) + int(corner.y) * shadow_side
     var dark = 0.0
     for row in range(0, 4) {
-        let hidden = [for column in 0..4: shadows.nearness[place + row * shadow_side + column] > own ? 2 - abs(corner.x + column - at.x) : 0]
+        let is_hidden = fn(column) => shadows.nearness[place + row * shadow_side + column] > own
+        let hidden = [for column in 0..4: is_hidden(column) ? 2 - abs(corner.x + column - at.x) : 0]
         dark += sum(hidden) * (2 - abs(corner.y + row - at.y))
     }
     return dark * (1 / 16)

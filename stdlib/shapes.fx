@@ -151,7 +151,13 @@ fn field(
 // All that is not in a shape.
 private fn inverted(shape: Shape) {
     let wall = Facet(-shape.wall.distance, -shape.wall.normal)
-    return Shape(-shape.distance, -shape.normal, wall: wall, trap: shape.trap, is_rough: shape.is_rough)
+    return Shape(
+        -shape.distance,
+        -shape.normal,
+        wall: wall,
+        trap: shape.trap,
+        is_rough: shape.is_rough,
+    )
 }
 
 private fn any_rough(shapes: list) => len([for shape in shapes if shape.is_rough: shape]) > 0
@@ -175,7 +181,8 @@ fn union(shapes: [Shape], smooth: float = 0 in 0..unbounded) -> Shape {
     }
     // A field that understates distance melts from farther off.
     let swollen = bound_of(bound.center, bound.radius + smooth * (len(shapes) - 1))
-    return Shape(distance, normalize(slope), bound: swollen, trap: trap, is_rough: any_rough(shapes))
+    let is_rough = any_rough(shapes)
+    return Shape(distance, normalize(slope), bound: swollen, trap: trap, is_rough: is_rough)
 }
 
 /// All that is in every one of the shapes.

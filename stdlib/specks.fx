@@ -17,10 +17,11 @@ private fn speck_winners(solid: Solid, count: int, center: vec2, width: float) {
         let block = across == 1 ? ivec2(0) : (item % across, div(item, across) % across)
         let own = bind(record(center: center, box: solid.footprint), primitive_index, index)
         let low = own.center + (0.5 - across)
+        let first = fn(k) => ivec2(floor(low - sample_offsets[k])) + 2 * block
         return flatten([
             for k in 0..len(sample_offsets): [
                 for step in [(0, 0), (1, 0), (0, 1), (1, 1)]:
-                    speck_hit(solid, index, own.box, ivec2(floor(low - sample_offsets[k])) + 2 * block + ivec2(step), k)
+                    speck_hit(solid, index, own.box, first(k) + ivec2(step), k)
             ]
         ])
     }
@@ -29,7 +30,8 @@ private fn speck_winners(solid: Solid, count: int, center: vec2, width: float) {
         return [for hit in hits(item): record(at: hit.at, value: hit.bits)]
     })
     let index = scatter(size, .min, items, fn(item) {
-        return [for hit in hits(item): record(at: nearness[hit.at] == hit.bits ? hit.at : -1, value: hit.index)]
+        let won_at = fn(hit) => nearness[hit.at] == hit.bits ? hit.at : -1
+        return [for hit in hits(item): record(at: won_at(hit), value: hit.index)]
     })
     return Winners(nearness, index)
 }
@@ -84,6 +86,8 @@ private fn speck_casters(count: int, ball: function) {
     let rows = map((shadow_side, side), fn(at) {
         return within_reach(fn(offset) => marks[at.x + at.y * side + longest_reach + offset])
     })
-    let nearest = within_reach(fn(offset) => rows[pixel_index.x, pixel_index.y + longest_reach + offset])
+    let nearest = within_reach(fn(offset) {
+        return rows[pixel_index.x, pixel_index.y + longest_reach + offset]
+    })
     return Solid(count, Footprint(), 0, 0, resolved: [Sample(intBitsToFloat(nearest), 0)])
 }

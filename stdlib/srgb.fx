@@ -16,7 +16,7 @@ private componentwise fn srgb_level(light: float) {
 // An opaque pixel. `grain` is added to each level before it is rounded.
 private fn srgb_word(light: vec3, grain: float = 0) {
     let bytes = uvec3(ivec3(srgb_level(light) + (grain + 0.5)))
-    return bytes.x | bytes.y << 8 | bytes.z << 16 | 0xff000000
+    return bytes.x | (bytes.y << 8) | (bytes.z << 16) | 0xff000000
 }
 
 // Spread evenly over any small patch of pixels, by the plastic number's two ratios. It stays short

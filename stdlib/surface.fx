@@ -27,7 +27,7 @@ private fn patch_at(shape: Shape, ray: Ray, t: float) {
     var slope = vec3(0)
     var trap = vec4(0)
     for corner in range(0, 4) {
-        let way = vec3(ivec3(corner, corner >> 1, corner ^ corner >> 1) & 1) * 2 - 1
+        let way = vec3(ivec3(corner, corner >> 1, corner ^ (corner >> 1)) & 1) * 2 - 1
         let there = shape_at(shape, position + way * reach)
         slope += way * there.distance
         trap += there.trap * 0.25
