@@ -7,7 +7,7 @@
 
 #include <stdint.h>
 
-#define FX_NATIVE_ENTRY fx_kernel_2
+#define FX_NATIVE_ENTRY fx_kernel_3
 
 enum {
     FX_NATIVE_LANES = 16, /* every build's lane count divides this */
@@ -27,7 +27,8 @@ typedef struct {
 typedef struct {
     uint32_t words[FX_NATIVE_LINE_WORDS << FX_NATIVE_LINE_BITS];
     struct {
-        uint32_t *home; /* null if the line is not in use */
+        uint32_t *home;   /* null if the line is not in use */
+        uint32_t *missed; /* the last other home that wanted it; only a hint */
         void (*merge)(uint32_t *home, const uint32_t *words);
     } lines[1 << FX_NATIVE_LINE_BITS];
 } FxNativeWindow;

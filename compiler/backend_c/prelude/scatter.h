@@ -41,12 +41,11 @@ FX_OUTLINE void s_close_window(FxNativeWindow *window) {
         s_close_line(window, line);
 }
 
-/* The home is fetched now, so that even entries in no order do not wait for memory. */
 FX_OUTLINE void s_open_line(FxNativeWindow *window, Word line, Word *home, Word identity,
                             void (*merge)(Word *, const Word *)) {
-    __builtin_prefetch(home, 1, 2);
     s_close_line(window, line);
     window->lines[line].home = home;
+    window->lines[line].missed = 0;
     window->lines[line].merge = merge;
     for (Word i = 0; i < FX_NATIVE_LINE_WORDS; i++)
         window->words[line * FX_NATIVE_LINE_WORDS + i] = identity;
@@ -58,37 +57,71 @@ FX_INLINE Words v_line_of(const Word *column, Words index) {
     return (index / FX_NATIVE_LINE_WORDS + first) * 0x9e3779b1u >> (32 - FX_NATIVE_LINE_BITS);
 }
 
+/* Where two lanes whose numbers differ by `bit` have one index, the first takes both entries and
+ * the other's index becomes ~0. In memory the second would have to wait for the first. */
+#if FX_LANES == 1
+#define FX_PAIR_UP(op, index, a, bit)
+#else
+#define FX_PAIR_UP(op, index, a, bit)                                  \
+    if (FX_LANES > (bit)) {                                            \
+        const Mask is_same = v_eq(index, v_exchange(index, bit));      \
+        a = v_select_words(is_same, v_##op(a, v_exchange(a, bit)), a); \
+        index |= (Words)v_both(is_same, v_ne(v_from(0u) & (bit), 0));  \
+    }
+#endif
+
+/* Lanes are cheaper to read from memory than to take out of a register. */
+typedef union {
+    Words all;
+    Word each[FX_LANES];
+} Spilled;
+
+/* A home gets a line only when it asks twice running, so entries in no order cost no more than an
+ * atomic each, and do not push out the lines that are busy. */
 #define FX_SCATTER(op, identity)                                                                 \
     FX_OUTLINE void s_merge_line_##op(Word *home, const Word *words) {                           \
         for (Word left = s_changed(words, identity); left; left &= left - 1)                     \
             s_merge_##op(home + __builtin_ctz(left), words[__builtin_ctz(left)]);                \
     }                                                                                            \
-    FX_OUTLINE void v_scatter_shared_##op(FxNativeWindow *window, Word *column, Word lanes,      \
-                                          Words index, Words a) {                                \
-        const Words lines = v_line_of(column, index);                                            \
-        const Words homes = index / FX_NATIVE_LINE_WORDS * FX_NATIVE_LINE_WORDS;                 \
-        const Words places = lines * FX_NATIVE_LINE_WORDS + (index - homes);                     \
+    FX_INLINE void v_scatter_shared_##op(FxNativeWindow *window, Word *column, Word lanes,       \
+                                         Words index, const Word *words) {                       \
+        const Words offsets = index % FX_NATIVE_LINE_WORDS;                                      \
+        Spilled lines = {v_line_of(column, index)}, homes = {index - offsets};                   \
+        Spilled places = {lines.all * FX_NATIVE_LINE_WORDS + offsets};                           \
+        __asm__("" : "+m"(lines), "+m"(homes), "+m"(places));                                    \
         for (; lanes; lanes &= lanes - 1) {                                                      \
-            const int lane = __builtin_ctz(lanes);                                               \
-            Word *home = column + v_lane(homes, lane);                                           \
-            if (__builtin_expect(window->lines[v_lane(lines, lane)].home != home, 0))            \
-                s_open_line(window, v_lane(lines, lane), home, identity, s_merge_line_##op);     \
-            Word *place = window->words + v_lane(places, lane);                                  \
-            *place = s_##op(*place, v_lane(a, lane));                                            \
+            const Word lane = __builtin_ctz(lanes), line = lines.each[lane];                     \
+            Word *home = column + homes.each[lane], *place = window->words + places.each[lane];  \
+            if (__builtin_expect(window->lines[line].home != home, 0)) {                         \
+                if (window->lines[line].missed != home) {                                        \
+                    window->lines[line].missed = home;                                           \
+                    s_merge_##op(home + places.each[lane] % FX_NATIVE_LINE_WORDS, words[lane]);  \
+                    continue;                                                                    \
+                }                                                                                \
+                s_open_line(window, line, home, identity, s_merge_line_##op);                    \
+            }                                                                                    \
+            *place = s_##op(*place, words[lane]);                                                \
         }                                                                                        \
     }                                                                                            \
     FX_OUTLINE void v_scatter_##op(FxNativeWindow *window, Word *column, Word length, Mask mask, \
                                    Words index, Words a) {                                       \
         const Mask matters = v_both(v_ult(index, v_words(length)), v_ne(a, v_words(identity)));  \
-        Word lanes = v_lanes(v_both(mask, matters));                                             \
-        if (window && lanes) {                                                                   \
-            v_scatter_shared_##op(window, column, lanes, index, a);                              \
+        if (!v_any(v_both(mask, matters)))                                                       \
+            return;                                                                              \
+        index = v_select_words(v_both(mask, matters), index, v_words(~0u));                      \
+        FX_PAIR_UP(op, index, a, 1)                                                              \
+        FX_PAIR_UP(op, index, a, 2)                                                              \
+        FX_PAIR_UP(op, index, a, 4)                                                              \
+        Word lanes = v_lanes(v_ne(index, v_words(~0u)));                                         \
+        Spilled places = {index}, words = {a};                                                   \
+        __asm__("" : "+m"(places), "+m"(words));                                                 \
+        if (window) {                                                                            \
+            v_scatter_shared_##op(window, column, lanes, index, words.each);                     \
             return;                                                                              \
         }                                                                                        \
         for (; lanes; lanes &= lanes - 1) {                                                      \
-            const int lane = __builtin_ctz(lanes);                                               \
-            Word *place = column + v_lane(index, lane);                                          \
-            *place = s_##op(*place, v_lane(a, lane));                                            \
+            Word *place = column + places.each[__builtin_ctz(lanes)];                            \
+            *place = s_##op(*place, words.each[__builtin_ctz(lanes)]);                           \
         }                                                                                        \
     }
 FX_SCATTER(add, 0u)
