@@ -79,14 +79,16 @@ private least_weight = 256
 private fn to_faces(settings: LiquidSettings, crowd: Crowd, count_in: function, unit: array) {
     let tank = settings.tank
     let length = tank.lattice.length
-    let sums = scatter(3 * length, .add, crowd.count, fn(slot) {
+    // An array for each axis, as all three in one may be more than a device can bind.
+    let sums_across = fn(axis) => scatter(length, .add, crowd.count, fn(slot) {
         let own = in_cells(settings, crowd, slot)
         let share = crowded_cell / max(count_in(cell_index(tank, own.place)), crowded_cell)
         let mass = crowd.member(slot).is_selected ? full_weight * share : 0
-        return flatten([for axis in 0..3: face_entries(tank, own, axis, mass, unit[0].inverse)])
+        return face_entries(tank, own, axis, mass, unit[0].inverse)
     })
+    let sums = [for axis in 0..3: sums_across(axis)]
     return map(length, fn(i) => by_axis(fn(axis) {
-        let total = sums[axis * length + i]
+        let total = sums[axis][i]
         return total.x >= least_weight ? as_known(total.y / total.x) : 0
     }))
 }
@@ -103,7 +105,7 @@ private fn face_entries(tank: Tank, own: record, axis: int, mass: float, scale: 
             share *= corner[k] == 1 ? about.part[k] : 1 - about.part[k]
             velocity = corner[k] == 1 ? velocity + gradient[k] : velocity
         }
-        let offset = axis * tank.lattice.length + lattice_index(tank.lattice.strides, corner)
+        let offset = lattice_index(tank.lattice.strides, corner)
         let weight = floor(share)
         let momentum = floor(weight * velocity + 0.5)
         return record(at: about.first + offset, value: ivec2(weight, momentum))
