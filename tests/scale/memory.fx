@@ -33,7 +33,9 @@ fn grown(carried) {
 }
 
 looped = repeat(
-    6, record(older: ones, newer: ones, count: map(1, fn(i) => 0), stop: map(1, fn(i) => turns == 0)), grown,
+    6,
+    record(older: ones, newer: ones, count: map(1, fn(i) => 0), stop: map(1, fn(i) => turns == 0)),
+    grown,
 ).newer
 
 // The pass that makes `maybe` is skipped while it is not wanted, but a kernel still has it bound.

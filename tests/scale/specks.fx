@@ -9,7 +9,9 @@ lone = simulate(emitter(1, .point, (0.3, 0.2, 0), speed: 0), rate: 1)
 tint = (0.5 + particle.position.x / 40, 0.5 + particle.position.z / 40, 0.5)
 
 fn dust(width: float, is_shown: bool) {
-    return points(cloud, width, color: tint, blend: .opaque, children: 4, spread: 3, enabled: is_shown)
+    return points(
+        cloud, width, color: tint, blend: .opaque, children: 4, spread: 3, enabled: is_shown,
+    )
 }
 
 main = scene(shots: [
