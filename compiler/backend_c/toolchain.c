@@ -73,15 +73,23 @@ static const char *find_program(FxArena *arena, const char *name) {
     }
 }
 
-/* Follows links, since cc is usually one. */
+/* The words before the first option are programs: two of them in "ccache gcc -m64". */
+static bool is_program_word(const FxToolchain *toolchain, uint32_t index) {
+    return index < toolchain->arguments.count && toolchain->arguments.items[index][0] != '-';
+}
+
+/* Follows links, since cc is usually one. Null if there is no such program. */
+static const char *real_program(FxArena *arena, const char *name) {
+    const char *path = find_program(arena, name);
+    char real[PATH_MAX];
+    return path && realpath(path, real) ? fx_format(arena, "%s", real) : NULL;
+}
+
 static bool is_named(FxArena *arena, const FxToolchain *toolchain, const char *part) {
-    for (uint32_t i = 0; i < toolchain->arguments.count; i++) {
+    for (uint32_t i = 0; is_program_word(toolchain, i); i++) {
         const char *word = toolchain->arguments.items[i];
-        if (word[0] == '-')
-            break;
-        const char *path = find_program(arena, word);
-        char real[PATH_MAX];
-        if (strstr(basename(path && realpath(path, real) ? real : word), part))
+        const char *real = real_program(arena, word);
+        if (strstr(basename(real ? real : word), part))
             return true;
     }
     return false;
@@ -105,17 +113,13 @@ static void make_foreign(FxArena *arena, FxToolchain *toolchain) {
         add_words(arena, toolchain, "-fuse-ld=lld");
 }
 
-/* Every program before the first option counts, so that "ccache gcc" follows gcc too. */
+/* Every program counts, so that "ccache gcc" follows gcc too. */
 static FxHash identify(FxArena *arena, const FxToolchain *toolchain) {
     FxHash identity = {0};
-    for (uint32_t i = 0; i < toolchain->arguments.count; i++) {
-        const char *word = toolchain->arguments.items[i];
-        if (word[0] == '-')
-            break;
-        const char *path = find_program(arena, word);
-        char real[PATH_MAX];
+    for (uint32_t i = 0; is_program_word(toolchain, i); i++) {
+        const char *real = real_program(arena, toolchain->arguments.items[i]);
         struct stat status;
-        if (!path || !realpath(path, real) || stat(real, &status) != 0)
+        if (!real || stat(real, &status) != 0)
             continue;
         const int64_t stamp[] = {status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec};
         identity = fx_hash_chain(fx_hash_chain(identity, real, strlen(real)), stamp, sizeof stamp);
