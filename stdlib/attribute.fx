@@ -69,7 +69,7 @@ private fn merged_updates(forces: list) {
 private fn bank_of(updates: list, values: list) {
     var bank = Bank()
     for i in 0..len(values) {
-        bank.kept = bank.kept | uint(1) << updates[i].first
+        bank.kept = bank.kept | (uint(1) << updates[i].first)
         for part in 0..len(values[i]) {
             bank.words[updates[i].first + part] = to_word(values[i][part])
         }

@@ -75,11 +75,12 @@ private fn fractal(radius: float, estimate: function) {
 private fn whole_power_of(z: vec2, square: float, const power: int, unit: float = 1) {
     var result = z
     var size = square
-    for back in 1..bits_for(power + 1) {
+    let bits = bits_for(power + 1)
+    for back in 1..bits {
         let twice = result.x + result.x
         result = (twice * result.x - size, twice * result.y)
         size *= size
-        if (power >> bits_for(power + 1) - 1 - back & 1) == 1 {
+        if ((power >> (bits - 1 - back)) & 1) == 1 {
             result = (result.x * z.x - result.y * z.y * unit, result.x * z.y + result.y * z.x)
             size *= square
         }

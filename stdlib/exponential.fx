@@ -55,7 +55,7 @@ componentwise fn exp(x: float) => on_host(primitive(.exp, x), otherwise: kernel_
 // mantissa on 1.
 private fn split_log(x: float) {
     let bits = floatBitsToInt(clamp(x, least_float, unbounded))
-    let whole = bits - int(0x3f3504f3) >> 23
+    let whole = (bits - int(0x3f3504f3)) >> 23
     let near = intBitsToFloat(bits - (whole << 23)) - 1
     let terms = [
         -0.4999999, 0.33333948, -0.25001782, 0.19962135, -0.16570063, 0.14917144, -0.1431008,

@@ -39,7 +39,7 @@ private record Level(
 
 private block_bits = 4
 
-private fn coarser(lattice: Lattice) => lattice_of(lattice.cells + 1 >> 1)
+private fn coarser(lattice: Lattice) => lattice_of((lattice.cells + 1) >> 1)
 
 private fn strides_as_data(lattice: Lattice) => ivec3(1, as_data(lattice.strides.yz))
 
@@ -65,7 +65,7 @@ private fn level_of(lattice: Lattice, equations: array) {
     return Level(lattice, strides, equations, parts, is_busy)
 }
 
-private cube_corners = [for k in 0..8: ivec3(k & 1, k >> 1 & 1, k >> 2)]
+private cube_corners = [for k in 0..8: ivec3(k & 1, (k >> 1) & 1, k >> 2)]
 
 // The index of the first of the fine cells in each coarse one. An unused cell has none.
 private fn first_parts(fine: Level) {
@@ -192,9 +192,9 @@ private fn total_over(level: Level, term: function, zero: number = 0.0) {
     let sums = map(runs << block_bits, fn(i) {
         var total = zero
         for turn in range(0, 64) {
-            let block = (i >> block_bits << 6) + turn
+            let block = ((i >> block_bits) << 6) + turn
             if level.is_busy[block] {
-                total += term((block << block_bits) + (i & (1 << block_bits) - 1))
+                total += term((block << block_bits) + low_bits(i, block_bits))
             }
         }
         return total

@@ -296,7 +296,7 @@ fn points(
         let sprite = sprite_at(position, paint(color, opacity * varied, faded, blend), grown)
         return bind(sprite, particle, with(own, alive: own.alive && is_chosen(source, id)))
     })
-    let tiles = children > 1 || particles.count > 1 << 20 ? 2 : 4
+    let tiles = children > 1 || particles.count > (1 << 20) ? 2 : 4
     return with(
         sprite_layer(sprites, particles.count * children, grown, tiles),
         casters: surely(!lit) ? [] : [sprite_casters(source, position, style, children)],

@@ -169,11 +169,14 @@ private fn after_births(setup: Setup, body: Body) {
     }
     let fate = body.fate
     let launch = launch_of(setup.emitters, body.id, fate.generation).launch
-    let is_due = fate.status == waiting ? body.age >= -0.01 * setup.dt : fate.status == spent && launch.respawn
+    let is_due = fate.status == waiting ? body.age >= -0.01 * setup.dt :
+        fate.status == spent && launch.respawn
     if launch.wanted && is_due {
-        return newborn(setup, body.id, with(fate, generation: fate.generation + 1, jumps: fate.jumps + 1))
+        let next = with(fate, generation: fate.generation + 1, jumps: fate.jumps + 1)
+        return newborn(setup, body.id, next)
     }
-    return with(body, fate: with(fate, status: !launch.wanted && fate.status == living ? waiting : fate.status))
+    let status = !launch.wanted && fate.status == living ? waiting : fate.status
+    return with(body, fate: with(fate, status: status))
 }
 
 private fn source_time(setup: Setup, step: int) => (step - setup.first_step) / setup.rate
@@ -184,7 +187,8 @@ private fn setup_at(setup: Setup, step: int) {
 }
 
 private fn indexed(setup: Setup, bodies: array, step: int) {
-    return index_particles(setup.count, fn(i) => described(setup, bodies[i]), bodies.id, setup.search, step)
+    let describe = fn(i) => described(setup, bodies[i])
+    return index_particles(setup.count, describe, bodies.id, setup.search, step)
 }
 
 // `record(body, felt)`: the body in a slot of a step, and `felt(slot, subject)`, which gives the
@@ -265,7 +269,8 @@ private fn finder(setup: Setup, bodies: array) {
 private fn shown_step(setup: Setup) {
     let exact = clamp(time * setup.rate, 0, 1e9)
     let whole = ceil(exact - 1e-6)
-    return record(step: int(whole) + setup.first_step, back: whole - exact > 1e-6 ? whole - exact : 0)
+    let back = whole - exact > 1e-6 ? whole - exact : 0
+    return record(step: int(whole) + setup.first_step, back: back)
 }
 
 private fn shown_particles(timeless: Setup, simulation: state) {
@@ -342,7 +347,8 @@ fn simulate(
 ) -> Particles {
     require(len(from) > 0, "`simulate` needs at least one emitter", help: "write `from: emitter()`")
     let count = sum([for source in from: source.count])
-    require(count <= 4_194_304, "a simulation holds at most 4194304 particles, but this has ", count)
+    require(count <= 4_194_304,
+        "a simulation holds at most 4194304 particles, but this has ", count)
     let solving = [for force in forces if force.solver != none: force]
     require(len(solving) <= 1,
         "a simulation takes one force with a solver, such as `liquid`, but this has ", len(solving))
