@@ -48,17 +48,24 @@ static Stage *new_stage(void) {
     return stage;
 }
 
-static Stage *play(Stage *stage, const FxFrontendOptions *options) {
+static FxPlayer *new_player(const FxPlan *plan, FxDeviceKind kind, bool verify) {
+    const FxDeviceChoice choice = {
+        .kind = kind, .vulkan_index = FX_NONE, .target = FX_NONE, .threads = 2, .verify = verify};
+    FxPlayer *player;
+    must(fx_player_new(plan, &player, &error));
+    must(fx_player_attach(player, &choice, &error));
+    return player;
+}
+
+static Stage *play(Stage *stage, const FxFrontendOptions *options, bool in_lockstep) {
     FxFrontendResult result = {0};
     if (fx_frontend_run(&stage->arena, options, &result) != FX_OK)
         fail_msg("%s", result.diagnostics);
     FxProgram *program = FX_NEW(&stage->arena, FxProgram, 1);
     must(fx_compile(result.graph, FX_STAGE_NATIVE, 1U << fx_cpu_best_target(), program, &error));
     stage->plan = &program->plan;
-    must(fx_player_new(stage->plan, &stage->player, &error));
-    const FxDeviceChoice both = {
-        .vulkan_index = FX_NONE, .target = FX_NONE, .threads = 2, .verify = true};
-    must(fx_player_attach(stage->player, &both, &error));
+    stage->player = new_player(stage->plan, FX_DEVICE_CPU, in_lockstep);
+    stage->rival = in_lockstep ? NULL : new_player(stage->plan, FX_DEVICE_VULKAN, false);
     return stage;
 }
 
@@ -70,31 +77,46 @@ static FxFrontendOptions options_for(FxArena *arena, const char *folder, const c
 Stage *stage_open_in(const char *folder, const char *source) {
     Stage *stage = new_stage();
     const FxFrontendOptions options = options_for(&stage->arena, folder, source);
-    return play(stage, &options);
+    return play(stage, &options, true);
 }
 
 Stage *stage_open(const char *source) {
     return stage_open_in(NULL, source);
 }
 
-Stage *stage_open_file(const char *path, const char *const *settings) {
+static Stage *open_file(const char *path, const char *const *settings, bool in_lockstep) {
     Stage *stage = new_stage();
     FxFrontendOptions options = {.path = source_path(&stage->arena, path)};
     must(fx_file_read(&stage->arena, options.path, &options.source, &error));
     for (; settings && *settings; settings++)
         FX_PUSH(&stage->arena, options.settings, *settings);
-    return play(stage, &options);
+    return play(stage, &options, in_lockstep);
+}
+
+Stage *stage_open_file(const char *path, const char *const *settings) {
+    return open_file(path, settings, true);
+}
+
+Stage *stage_open_apart(const char *path) {
+    return open_file(path, NULL, false);
 }
 
 static uint64_t counter_at(Stage *stage, uint32_t index) {
     FxStats stats;
     must(fx_player_stats(stage->player, &stats, &error));
-    return stats.counters[index];
+    const uint64_t count = stats.counters[index];
+    if (stage->rival) {
+        must(fx_player_stats(stage->rival, &stats, &error));
+        assert_int_equal(stats.counters[index], count);
+    }
+    return count;
 }
 
 void stage_close(Stage *stage) {
     const uint64_t non_finite = counter_at(stage, FX_COUNTER_NON_FINITE);
     fx_player_free(stage->player);
+    if (stage->rival)
+        fx_player_free(stage->rival);
     fx_arena_free(&stage->arena);
     free(stage);
     assert_int_equal(non_finite, 0);
@@ -125,6 +147,8 @@ static double scalar_value(FxNotation notation, FxScalar value) {
 
 void stage_set(Stage *stage, const char *name, const double *values, uint32_t count) {
     must(fx_player_set_param(stage->player, name, values, count, &error));
+    if (stage->rival)
+        must(fx_player_set_param(stage->rival, name, values, count, &error));
 }
 
 void stage_reset(Stage *stage) {
@@ -150,6 +174,12 @@ uint64_t stage_counter(Stage *stage, const char *name) {
 static void read_column(Stage *stage, const FxField *field, double *cells, uint32_t rows) {
     uint32_t *words = FX_NEW(&stage->arena, uint32_t, rows + 1);
     must(fx_player_read(stage->player, field, words, &error));
+    if (stage->rival) {
+        uint32_t *others = FX_NEW(&stage->arena, uint32_t, rows + 1);
+        must(fx_player_read(stage->rival, field, others, &error));
+        if (memcmp(words, others, rows * sizeof *words) != 0)
+            fail_msg("the devices differ in the column '%s'", field->name);
+    }
     for (uint32_t row = 0; row < rows; row++)
         cells[row] = word_value(field->notation, words[row]);
 }
@@ -161,6 +191,8 @@ Table stage_read(Stage *stage, const char *node, double time) {
         abort();
     }
     must(fx_player_run(stage->player, output, time, NULL, &error));
+    if (stage->rival)
+        must(fx_player_run(stage->rival, output, time, NULL, &error));
     uint32_t extent[3] = {1, 1, 1};
     if (output->is_array)
         fx_player_extent(stage->player, output, extent);

@@ -19,6 +19,7 @@ typedef struct {
     FxArena arena; /* tests may use it too */
     const FxPlan *plan;
     FxPlayer *player;
+    FxPlayer *rival; /* on Vulkan, if the devices play apart */
 } Stage;
 
 /* Runs a program's tests and gives its exit status: a skip if there is no Vulkan, unless $CI is
@@ -37,6 +38,9 @@ Stage *stage_open_in(const char *folder, const char *source);
 /* A file of the source tree, such as "examples/free_swarm.fx". `settings` are as for fxc -D, and
  * end with a null; it may be null itself. */
 Stage *stage_open_file(const char *path, const char *const *settings);
+/* For scenes with hundreds of passes a step, where lockstep is slow: each device plays alone, and
+ * the arrays and counters that a test reads must be the same on both. */
+Stage *stage_open_apart(const char *path);
 /* Fails if any float that was stored was not finite. */
 void stage_close(Stage *stage);
 /* The scene must not compile, and its diagnostics must hold the phrase. */

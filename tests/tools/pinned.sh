@@ -2,7 +2,7 @@
 # The scenes whose hashes are pinned, and how they are compiled and played.
 
 # shellcheck disable=SC2034 # the tests use it
-pinned_scenes=(free_swarm boids)
+pinned_scenes=(free_swarm boids puddle)
 
 # compile_pinned NAME OPTION...: to NAME.pack
 compile_pinned() {
@@ -11,10 +11,11 @@ compile_pinned() {
     case $name in
     free_swarm) fxc "$FX_SOURCE/examples/free_swarm.fx" -o "$name.pack" "$@" ;;
     boids) fxc "$FX_SOURCE/bench/boids.fx" -D count=1_000 -o "$name.pack" "$@" ;;
+    puddle) fxc "$FX_SOURCE/tests/tools/puddle.fx" -o "$name.pack" "$@" ;;
     esac
 }
 
-# Both films last 10 s at 60 steps a second. The last frame, at 9.99 s, lies between steps 599 and
+# The films last 10 s. At 60 steps a second the last frame, at 9.99 s, lies between steps 599 and
 # 600, and most of the others fall between steps too.
 digest_pinned() {
     local name=$1
