@@ -18,4 +18,4 @@ beds = 0.5 + 0.75 * noise(particle.home * (0.009, 0.014, 0), seed: 8)
 strata = noise(particle.home * (0.02, 0.22, 0) + 5 * beds)
 dye = palette([#35205e, #6f4aa8, #a784d6, #dcbfe8, #fdf0f0], beds + 0.1 * strata)
 
-main = gallery(petals, dye, walls: #ecebf2, sun: #fbf6ff, shade: #948ca8)
+main = gallery(petals, dye, walls: #ecebf2, sun: #fbf6ff, shade: #7d7494)

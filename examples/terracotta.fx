@@ -18,4 +18,4 @@ beds = 0.5 + 0.75 * noise(particle.home * (0.009, 0.014, 0), seed: 3)
 strata = noise(particle.home * (0.02, 0.22, 0) + 5 * beds)
 earth = palette([#5e2114, #a8431f, #cf6a35, #e39a62, #f3d9b8], beds + 0.1 * strata)
 
-main = gallery(clay, earth, walls: #efe7dc, sun: #fff1e0, shade: #a48e80)
+main = gallery(clay, earth, walls: #efe7dc, sun: #fff1e0, shade: #8f786a)

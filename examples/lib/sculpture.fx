@@ -40,8 +40,8 @@ fn folding_sheet(const count: int, flow: float, const preroll: float, seed: int)
 
 /// A sheet as lit grains of `pigment`, in a framed box.
 fn gallery(sheet: Particles, pigment: color, walls: color, sun: color, shade: color) -> Scene {
-    // Wide enough to close the gaps where the sheet is stretched.
-    let grain = 3.8 * sheet_size / sqrt(16 * sheet.count)
+    // Wide enough to close the gaps where the sheet is stretched, and never much under two pixels.
+    let grain = max(3.8 * sheet_size / sqrt(16 * sheet.count), 0.6)
     let grains = points(
         sheet,
         size: grain,
@@ -59,7 +59,7 @@ fn gallery(sheet: Particles, pigment: color, walls: color, sun: color, shade: co
                 duration: 12s,
                 camera: orbit(distance: 470, azimuth: keys(0s: -6deg, 12s: 6deg), fov: 32deg),
                 layers: [
-                    light(direction: (0.5, -0.62, -0.6), color: sun, ambient: shade, shadow: 0.85),
+                    light(direction: (0.5, -0.62, -0.6), color: sun, ambient: shade, shadow: 0.95),
                     room(size: (200, 200, 80), frame: 40, color: walls),
                     grains,
                 ],

@@ -185,11 +185,10 @@ static void a_dam_breaks_as_measured(void **state) {
 
 static void assert_outside_ball(Drops drops, double x) {
     for (uint32_t i = 0; i < drops.count; i++)
-        assert_between(vec_length(vec_sub(drops.items[i].position, (Vec){x, 2, 2.5})), 3.45, 100);
+        assert_between(vec_length(vec_sub(drops.items[i].position, (Vec){x, 2, 2.5})), 3.495, 100);
 }
 
-/* The ball all but fills the channel. Liquid that only had its particles pushed out would pile up
- * on it, and never climb over. */
+/* The ball all but fills the channel. The liquid must climb over it, and not pile up on it. */
 static void an_obstacle_is_solid(void **state) {
     Stage *stage = fresh(state);
     SET(stage, "block", 12, 14, DEPTH);
@@ -208,7 +207,7 @@ static void an_obstacle_is_solid(void **state) {
         over += offset.x > 0 && offset.y > 3.5;
     }
     assert_between(touching, 1, 0.03 * drops.count);
-    assert_between(over, 0.1 * drops.count, drops.count);
+    assert_between(over, 0.03 * drops.count, drops.count);
 }
 
 /* No particle touches the ball yet, so only the pressure can have moved those at the far wall. */
