@@ -40,12 +40,12 @@ fn folding_sheet(const count: int, flow: float, const preroll: float, seed: int)
 
 /// A sheet as lit grains of `pigment`, in a framed box.
 fn gallery(sheet: Particles, pigment: color, walls: color, sun: color, shade: color) -> Scene {
-    // Wide enough to close the gaps where the sheet is stretched, and never much under two pixels.
-    let grain = max(3.8 * sheet_size / sqrt(16 * sheet.count), 0.6)
+    // Grains of two pixels draw fastest. A coarse sheet needs larger ones to close its gaps.
+    let is_fine = sheet.count >= 300_000
     let grains = points(
         sheet,
-        size: grain,
-        space: .world,
+        size: is_fine ? 2 : 3.8 * sheet_size / sqrt(16 * sheet.count),
+        space: is_fine ? .screen : .world,
         color: pigment,
         blend: .opaque,
         lit: true,
