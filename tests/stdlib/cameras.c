@@ -16,7 +16,8 @@ static const char scene[] =
     "look_forward = looking.forward\n"
     "look_right = looking.right\n"
     "look_focus = looking.focus\n"
-    "moon = group(group(viewpoint(\"moon\", look((0, 0, 1))), (10, 0, 0)), rotation: (0, time, 0), scale: 2)\n"
+    "moon = group(group(viewpoint(\"moon\", look((0, 0, 1))), (10, 0, 0)), rotation: (0, time, 0), "
+    "scale: 2)\n"
     "riding = camera_at(moon, \"moon\")\n"
     "riding_eye = riding.origin.high + riding.eye\n"
     "riding_forward = riding.forward\n"
@@ -39,7 +40,8 @@ static Vec vec_at(Stage *stage, const char *node, double time) {
 static void orbit_is_where_its_formula_says(void **state) {
     Stage *stage = *state;
     const Vec back = {cos(0.4) * sin(0.9), sin(0.4), cos(0.4) * cos(0.9)};
-    assert_vec_near(vec_at(stage, "orbit_eye", 0), vec_add((Vec){1, 2, 3}, vec_scale(back, 7)), 1e-12);
+    assert_vec_near(vec_at(stage, "orbit_eye", 0), vec_add((Vec){1, 2, 3}, vec_scale(back, 7)),
+                    1e-12);
     assert_vec_near(vec_at(stage, "orbit_forward", 0), vec_scale(back, -1), 1e-12);
     assert_near(stage_number(stage, "orbit_focal", 0), 1 / tan(0.4), 1e-12);
     const Vec right = {cos(0.9), 0, -sin(0.9)};
@@ -62,9 +64,11 @@ static void look_stays_level_and_survives_looking_straight_down(void **state) {
 static void a_viewpoint_rides_its_groups(void **state) {
     Stage *stage = *state;
     const double t = 0.7;
-    assert_vec_near(vec_at(stage, "riding_eye", t), ((Vec){20 * cos(t) + 2 * sin(t), 0, 2 * cos(t) - 20 * sin(t)}), 1e-12);
+    assert_vec_near(vec_at(stage, "riding_eye", t),
+                    ((Vec){20 * cos(t) + 2 * sin(t), 0, 2 * cos(t) - 20 * sin(t)}), 1e-12);
     assert_vec_near(vec_at(stage, "riding_forward", t), ((Vec){-sin(t), 0, -cos(t)}), 1e-12);
-    assert_refused(".", "c = camera_at(viewpoint(\"a\"), \"b\")\n" EMPTY_MAIN, "no viewpoint \"b\"");
+    assert_refused(".", "c = camera_at(viewpoint(\"a\"), \"b\")\n" EMPTY_MAIN,
+                   "no viewpoint \"b\"");
 }
 
 /* Near each end the camera moves by a small part of its distance from there, and ever less. */
@@ -85,7 +89,8 @@ static void a_flight_is_smooth_at_both_ends_however_far(void **state) {
     for (size_t i = 0; i < FX_COUNT_OF(distances); i++) {
         SET(stage, "far", distances[i]);
         check_settles(stage, "from_start", 1, 1, (Vec){0, 0, 2});
-        check_settles(stage, "from_end", 9, -1, vec_scale((Vec){cos(0.5) * sin(2), sin(0.5), cos(0.5) * cos(2)}, 50));
+        check_settles(stage, "from_end", 9, -1,
+                      vec_scale((Vec){cos(0.5) * sin(2), sin(0.5), cos(0.5) * cos(2)}, 50));
         assert_vec_near(vec_at(stage, "flying_up", 9 - 1e-4), vec_at(stage, "end_up", 0), 1e-6);
         for (int second = 2; second < 9; second++)
             assert_true(isfinite(vec_at(stage, "from_start", second).x));
