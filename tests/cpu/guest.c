@@ -34,7 +34,9 @@ static FxStatus run(FxDevice *device, const FxKernelCode *code, Job *job, uint32
 
 static FxStatus serve(FxTarget target, const char *object, FxError *error) {
     FxArena arena = {0};
-    FxKernelCode code = {.bindings.count = FX_MAX_BINDINGS};
+    FxKernelCode code = {0};
+    for (uint32_t i = 0; i < FX_MAX_BINDINGS; i++)
+        FX_PUSH(&arena, code.bindings, (FxBinding){.access = FX_READS | FX_WRITES | FX_SCATTERS});
     FxDevice *device = NULL;
     FxBytes bytes;
     FX_TRY(fx_file_read(&arena, object, &code.native[target], error));

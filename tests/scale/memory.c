@@ -7,7 +7,7 @@ enum {
 };
 
 static int open_scene(void **state) {
-    *state = stage_open_file("tests/scale/memory.fx", NULL);
+    *state = stage_open_file("tests/scale/scenes/memory.fx", NULL);
     return 0;
 }
 

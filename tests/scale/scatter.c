@@ -16,7 +16,7 @@ typedef struct {
 } Expected;
 
 static int open_scene(void **state) {
-    *state = stage_open_file("tests/scale/scatter.fx", NULL);
+    *state = stage_open_file("tests/scale/scenes/scatter.fx", NULL);
     return 0;
 }
 

@@ -11,7 +11,7 @@ enum {
 };
 
 static int open_scene(void **state) {
-    *state = stage_open_file("tests/scale/specks.fx", NULL);
+    *state = stage_open_file("tests/scale/scenes/specks.fx", NULL);
     return 0;
 }
 
