@@ -26,8 +26,10 @@ EXTRA_DIST = README.md .ci/run .clang-format .clang-tidy .gitignore LICENSE buil
 	bench docs scripts
 dist_man_MANS = man/fxc.1 man/fxplay.1
 
-# For clang-tidy, in scripts/test.
-.PHONY: print-compile-flags
+# For scripts/test.
+.PHONY: print-compile-flags print-tests
+print-tests:
+	@printf '%s\n' $(TESTS)
 print-compile-flags:
 	@echo -std=c11 $(filter -DPACKAGE_VERSION=% -DFX_%,$(DEFS)) -I$(abs_builddir) -I$(abs_srcdir) $(AM_CPPFLAGS)
 

@@ -1,7 +1,10 @@
 // Every transition, out of a frozen shot and out of one that plays on.
 
+/// How many swim.
+param count = 3_500 in 1..200_000
+
 swarm = simulate(
-    from: emitter(count: 3500, shape: .shell, size: 70),
+    from: emitter(count: count, shape: .shell, size: 70),
     forces: [
         flock(cohesion: 0, alignment: 0.5, radius: 6, separation_radius: 5),
         curl_flow(strength: 40),

@@ -32,6 +32,8 @@ static int close_shared(void **state) {
 static uint32_t open_stages;
 
 int run_stage_tests(const struct CMUnitTest *tests, size_t count, CMFixtureFunction setup) {
+    /* Lavapipe would spend most of a test optimising. tests/kernels runs it with its optimiser. */
+    setenv("GALLIVM_PERF", "nopt", 0);
     if (!count_vulkan_devices(&error))
         return status_without(error.message);
     cmocka_set_test_filter(getenv("FX_TEST_ONLY"));

@@ -88,10 +88,11 @@ eventually titled 'frame 1[0-9] of 30$'
 xdotool key q
 wait "$player"
 
-# Hours of simulation lie before this frame. Keys work meanwhile, and so does quitting.
+# Hours of simulation lie before this frame, whose sample is just after step 540,000,000.
+# Keys work meanwhile, and so does quitting.
 open_window --set length=1e7 --at 9e6
 xdotool key space
-eventually titled 'simulating [0-9]+ of 540000000 - paused$'
+eventually titled 'simulating [0-9]+ of 540000001 - paused$'
 xdotool key Home
 eventually titled 'frame 0 of [0-9]+ - paused$'
 xdotool key Escape
