@@ -89,14 +89,14 @@ def peer(script: str, argument: str) -> Measure:
     return lambda bench: float(bench.run(sys.executable, path, argument).splitlines()[-1])
 
 
-def boids(name: str, count: int, runs: int) -> Row:
+def boids(name: str, count: int, runs: int, *names: str) -> Row:
     def ours(bench: Bench) -> float:
         # At 60 frames a second, frame 10 follows the warm-up and frame 70 the timed steps.
         pack = bench.compile(BOIDS, f"-Dcount={count}")
         cost = bench.frame_costs(pack, "--fps", "60", "--frames", "10,70", "--size", "640x360")[1]
         return float(cost["step_seconds"] / cost["steps"])
 
-    peers = {"numba": peer("boids_numba.py", str(count)), "Warp": peer("boids_warp.py", str(count))}
+    peers = {known: peer(f"boids_{known.lower()}.py", str(count)) for known in names}
     return Row(name, f"a step of {count:,} boids", ours, peers, runs)
 
 
@@ -192,8 +192,8 @@ def first_frame(bench: Bench) -> float:
 
 
 ROWS = [
-    boids("boids-100k", 100_000, runs=5),
-    boids("boids-1m", 1_000_000, runs=3),
+    boids("boids-100k", 100_000, 5, "numba", "Warp"),
+    boids("boids-1m", 1_000_000, 3, "numba"),
     dam(steps=120),
     Row(
         "compile-cold",
