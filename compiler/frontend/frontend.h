@@ -4,6 +4,8 @@
 
 #include "compiler/ir/graph.h"
 
+typedef FX_LIST(const char *) FxPaths;
+
 typedef struct {
     const char *path;
     FxBytes source;                 /* the content of `path` */
@@ -12,9 +14,10 @@ typedef struct {
 } FxFrontendOptions;
 
 typedef struct {
-    FxGraph *graph;              /* null after a failure */
-    const char *diagnostics;     /* errors and warnings, ready to print; may be empty */
-    FX_LIST(const char *) files; /* every file that was read, `path` first */
+    FxGraph *graph;          /* null after a failure */
+    const char *diagnostics; /* errors and warnings, ready to print; may be empty */
+    FxPaths files;           /* every file that was read, `path` first */
+    FxPaths missing;         /* where files that could not be read were looked for */
 } FxFrontendResult;
 
 /* Fails with FX_BAD_INPUT, with FX_BAD_USAGE for a bad setting, or with FX_MACHINE for a missing

@@ -32,16 +32,19 @@ FxSource *fx_load_text(FxLoader *loader, const char *path, FxBytes text, FxOrigi
 }
 
 static const char *find_named(const FxLoader *loader, const char *name, const char *from) {
-    if (name[0] == '/')
-        return access(name, F_OK) == 0 ? name : NULL;
-    const char *slash = strrchr(from, '/');
+    const char *slash = name[0] == '/' ? NULL : strrchr(from, '/');
     const char *path =
         fx_format(loader->arena, "%.*s%s", slash ? (int)(slash - from) + 1 : 0, from, name);
+    FxPaths *missing = &loader->result->missing;
+    const uint32_t known = missing->count;
     for (uint32_t i = 0; access(path, F_OK) != 0; i++) {
-        if (i == loader->options->folders.count)
+        if (path[0] && !loader->diagnostics.overflowed)
+            FX_PUSH(loader->arena, *missing, path);
+        if (i == loader->options->folders.count || name[0] == '/')
             return NULL;
         path = fx_format(loader->arena, "%s/%s", loader->options->folders.items[i], name);
     }
+    missing->count = known;
     return path;
 }
 
@@ -74,6 +77,7 @@ const char *fx_load_named(FxLoader *loader, const char *name, FxSpan span, FxByt
     FxError error;
     if (read_named(loader, path, content, &error) != FX_OK) {
         fx_report(&loader->diagnostics, span, "%s", error.message);
+        FX_PUSH(loader->arena, loader->result->missing, path);
         return NULL;
     }
     fx_load_note(loader, path);

@@ -4,7 +4,7 @@
 #include "compiler/compile.h"
 #include "format/pack.h"
 #include "tools/common/tool.h"
-#include "tools/fxc/options.h"
+#include "tools/fxc/inputs.h"
 
 #include <pthread.h>
 #include <stdio.h>
@@ -30,6 +30,7 @@ static FxStatus compile_scene(FxArena *arena, const FxCompileOptions *options, F
     FxFrontendResult result = {0};
     const FxStatus status = fx_frontend_run(arena, &options->scene, &result);
     fputs(result.diagnostics, stderr);
+    FX_TRY(fx_inputs_write(arena, options, &result, error));
     FX_TRY(status);
     for (uint32_t i = 0; i < result.files.count; i++)
         FX_TRY(fx_tool_protect(result.files.items[i], options->output, error));
@@ -38,6 +39,9 @@ static FxStatus compile_scene(FxArena *arena, const FxCompileOptions *options, F
 
 static FxStatus rebuild_pack(FxArena *arena, const FxCompileOptions *options, FxPlan *plan,
                              FxError *error) {
+    FxFrontendResult inputs = {0};
+    FX_PUSH(arena, inputs.files, options->scene.path);
+    FX_TRY(fx_inputs_write(arena, options, &inputs, error));
     FX_TRY(fx_pack_read(arena, options->scene.source, options->scene.path, plan, error));
     return makes_pack(options) ? fx_c_build(arena, plan, options->targets, error) : FX_OK;
 }
@@ -113,6 +117,10 @@ static FxStatus settle_output(FxArena *arena, FxCompileOptions *options, FxError
         const size_t stem = strlen(path) - (fx_has_extension(path, ".fx") ? strlen(".fx") : 0);
         options->output = fx_format(arena, "%.*s.pack", (int)stem, path);
     }
+    if (options->depfile && !options->output)
+        return FX_FAIL(error, FX_BAD_USAGE, "-MF writes the rule for an output; name one with -o");
+    if (options->depfile && strcmp(options->depfile, options->output) == 0)
+        return FX_FAIL(error, FX_BAD_USAGE, "-MF and -o both name %s", options->output);
     return fx_tool_protect(path, options->output, error);
 }
 

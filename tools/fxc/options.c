@@ -8,6 +8,8 @@ typedef enum {
     OUTPUT,
     DEFINE,
     INCLUDE,
+    DEPFILE,
+    INPUTS,
     CPU,
     EMIT,
     CHECK,
@@ -21,6 +23,8 @@ static const FxOption table[] = {
     [OUTPUT] = {"output", 'o', "FILE", "where to write (default: SCENE.pack beside the scene)"},
     [DEFINE] = {"define", 'D', "NAME=VALUE", "set a param"},
     [INCLUDE] = {"include", 'I', "DIR", "also look for imports and assets in DIR"},
+    [DEPFILE] = {"depfile", 0, "FILE", "write a rule for make with the files read (also -MF FILE)"},
+    [INPUTS] = {"inputs", 0, "FILE", "list the files read, each ended by a zero byte"},
     [CPU] = {"cpu", 0, "LIST", "builds: scalar,x86-64,x86-64-v3,x86-64-v4,arm64 or none"},
     [EMIT] = {"emit", 0, "FORM", "show the ir, spirv, c or dot instead of making a pack"},
     [CHECK] = {"check", 0, NULL, "only report errors"},
@@ -61,6 +65,12 @@ static FxStatus take(void *context, uint32_t option, const char *argument, FxErr
     case INCLUDE:
         FX_PUSH(options->arena, options->scene.folders, argument);
         break;
+    case DEPFILE:
+        options->depfile = argument;
+        break;
+    case INPUTS:
+        options->input_list = argument;
+        break;
     case CPU:
         return parse_targets(argument, &options->targets, error);
     case EMIT:
@@ -87,6 +97,13 @@ static FxStatus take(void *context, uint32_t option, const char *argument, FxErr
     return FX_OK;
 }
 
+/* -MF is how C compilers spell it, which getopt would take as two options. */
+static void respell_depfile(FxArena *arena, int argc, char **argv) {
+    for (int i = 1; i < argc && strcmp(argv[i], "--") != 0; i++)
+        if (strncmp(argv[i], "-MF", 3) == 0)
+            argv[i] = fx_format(arena, "--depfile%s%s", argv[i][3] ? "=" : "", argv[i] + 3);
+}
+
 FxStatus fx_compile_options(FxArena *arena, int argc, char **argv, FxCompileOptions *options,
                             FxError *error) {
     static const FxCommand command = {
@@ -101,6 +118,7 @@ FxStatus fx_compile_options(FxArena *arena, int argc, char **argv, FxCompileOpti
     };
     *options = (FxCompileOptions){
         .arena = arena, .targets = 1U << fx_cpu_best_target(), .emit = FX_EMIT_NOTHING};
+    respell_depfile(arena, argc, argv);
     FX_TRY(fx_command_parse(arena, &command, argc, argv, options, &options->line, error));
     if (options->line.is_answered)
         return FX_OK;

@@ -17,9 +17,10 @@ typedef enum {
 typedef struct {
     FxArena *arena;
     FxCommandLine line;
-    FxFrontendOptions scene; /* all but its source */
-    const char *output;      /* or null */
-    uint32_t targets;        /* a bit for each FxTarget */
+    FxFrontendOptions scene;          /* all but its source */
+    const char *output;               /* or null */
+    const char *depfile, *input_list; /* or null */
+    uint32_t targets;                 /* a bit for each FxTarget */
     FxEmit emit;
     FxOpsForm ops_form;
     bool check, hashes, ops;
