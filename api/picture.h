@@ -1,0 +1,89 @@
+/* Pictures: a frame, or any rectangle of it, in the caller's memory.
+ *
+ * A rectangle has exactly the pixels that the whole frame has there, on every device, and takes
+ * memory in proportion to its own size. Nothing is allocated while rectangles keep to one size and
+ * canvases to one kind. Bloom needs light from everywhere, so the first rectangle of a frame that
+ * blooms costs a pass over all of that frame; the others of the same frame do not. */
+#ifndef FX_API_PICTURE_H
+#define FX_API_PICTURE_H
+
+#include "runtime/player.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* Numbers are in the host's byte order. With straight alpha, light that only adds gets the least
+ * alpha that can carry it, so a glow survives compositing. */
+typedef enum {
+    FX_PIXELS_RGBA8,  /* 4 uint8_t: sRGB, straight alpha */
+    FX_PIXELS_RGB565, /* 1 uint16_t: sRGB with red highest, rounded from RGBA8; never transparent */
+    FX_PIXELS_RGBA16, /* 4 uint16_t: sRGB, straight alpha */
+    FX_PIXELS_FLOAT,  /* 4 float: linear, premultiplied, after the look, and not clipped to 1 */
+} FxPixelFormat;
+
+/* In pixels from the frame's top left. */
+typedef struct {
+    uint32_t x, y, width, height;
+} FxRectangle;
+
+/* Rows of pixels, top first. They need no alignment. */
+typedef struct {
+    void *pixels;  /* the rectangle's first; null if this plane is not wanted */
+    size_t stride; /* bytes from one row to the next; 0: rows follow each other with no gap */
+} FxPlane;
+
+/* What a pixel of the id pass shows. */
+typedef struct {
+    uint32_t layer; /* counted from 1 in the order in which the shot lists them; 0: nothing */
+    uint32_t item;  /* the particle's id, or 0 in a layer without particles */
+} FxPixelId;
+
+/* Where a picture goes. The passes tell of the nearest thing in each pixel at the middle of the
+ * shutter's time, in the frame's own shot, and are never blurred or blended. */
+typedef struct {
+    FxPixelFormat format;
+    bool is_transparent; /* leave out the background and the sky */
+    FxPlane color;
+    FxPlane depth;  /* 1 float: the distance in front of the camera, or FLT_MAX for nothing */
+    FxPlane normal; /* 3 float: of length 1, in the scene's axes, or 0 for nothing */
+    FxPlane id;     /* 1 FxPixelId */
+} FxImage;
+
+/* A frame of a film, with its motion blur; or without a film, the instant `time`. */
+typedef struct {
+    const FxFilm *film;
+    uint32_t frame;
+    double time;
+} FxMoment;
+
+size_t fx_pixel_size(FxPixelFormat format);
+
+/* Draws `area`, which must lie in the frame, or all of the frame if that is null. If `state` is not
+ * null it gets the hash of the simulation state that the last sample was made from. An image with
+ * no planes is drawn and left on the device. */
+FxStatus fx_render(FxPlayer *player, FxMoment moment, const FxRectangle *area, const FxImage *image,
+                   FxHash *state, FxError *error);
+
+/* Takes a finished band, which stays untouched until the next call of this returns. So a host may
+ * start sending it and return at once, and wait for that in the next call. Any status but FX_OK
+ * ends the frame, and is its result. */
+typedef FxStatus FxBandTaker(void *context, FxRectangle band, const FxImage *image, FxError *error);
+
+typedef struct {
+    uint32_t rows;     /* of each band, but perhaps the last */
+    FxImage images[2]; /* used by turns, and alike but for their planes' pixels, which may be too */
+    FxBandTaker *take;
+    void *context;
+} FxFragments;
+
+/* Like fx_render, in bands from the top down. Each frame starts with the first image. */
+FxStatus fx_render_fragments(FxPlayer *player, FxMoment moment, const FxRectangle *area,
+                             const FxFragments *fragments, FxHash *state, FxError *error);
+
+/* The most rows for which bands of the frame, drawn into images like this one, take no more than
+ * `bytes` on the device; but at least 1. It needs no device and allocates no arrays. */
+FxStatus fx_fragment_rows(FxPlayer *player, FxMoment moment, const FxImage *like, uint64_t bytes,
+                          uint32_t *rows, FxError *error);
+
+#endif
