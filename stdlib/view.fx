@@ -87,3 +87,6 @@ private fn seen_through(layers: list, given: Camera) {
     let values = [centred, Axes(origin: in_reach(origin)), origin]
     return record(layer: bind(as_selected(joined(layers)), signals, values), camera: centred)
 }
+
+// Where a pixel of the picture being made is in the whole frame.
+private fn frame_pixel(at: ivec2) => at
