@@ -45,6 +45,7 @@ include runtime/build.am
 include runtime/cpu/build.am
 include runtime/vulkan/build.am
 include stdlib/build.am
+include man/build.am
 include tools/build.am
 include tests/build.am
 include examples/build.am

@@ -16,6 +16,7 @@ AC_DEFUN([FX_NEED_PROGRAM], [
 FX_NEED_PROGRAM([FLEX], [flex], [flex])
 FX_NEED_PROGRAM([BISON], [bison], [bison])
 FX_NEED_PROGRAM([GLSLANG], [glslangValidator], [glslang-tools])
+FX_NEED_PROGRAM([LOWDOWN], [lowdown], [lowdown])
 
 PKG_CHECK_MODULES([BASE], [libcjson libxxhash])
 PKG_CHECK_MODULES([SPIRV_TOOLS], [SPIRV-Tools])

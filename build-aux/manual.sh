@@ -1,12 +1,14 @@
 #!/bin/sh
-# usage: manual.sh TITLE SECTION SUMMARY DATED_PAGE PAGE.md...
-# Prints pages of docs/ as one manual, with the date of DATED_PAGE, so each is written only once.
+# usage: manual.sh NAME.SECTION SUMMARY PAGE.md...
+# Writes pages of docs/ as one manual, dated like fxc(1), so that each text is written only once.
 set -eu
-title=$1 section=$2 summary=$3 date=$(sed -n 's/^\.Dd //p' "$4")
-shift 4
+output=$1 file=${1##*/} summary=$2
+shift 2
+date=$(sed -n 's/^\.Dd //p' "$(dirname "$0")/../man/fxc.1")
+title=$(echo "${file%.*}" | tr '[:lower:]' '[:upper:]')
 
-printf '%s\n' "'\\\" t" ".TH $(echo "$title" | tr '[:lower:]' '[:upper:]') $section \"$date\"" \
-    '.SH NAME' "$title \\- $summary"
+exec >"$output.part"
+printf '%s\n' "'\\\" t" ".TH $title ${file##*.} \"$date\"" '.SH NAME' "${file%.*} \\- $summary"
 for page; do
     # A link to another page would lead nowhere here.
     sed -E 's/\[([^]]*)\]\([a-z-]*\.md[^)]*\)/\1/g' "$page" | lowdown -Tman --out-no-smarty
@@ -28,3 +30,4 @@ done | awk '
         print
     }'
 printf '%s\n' '.SH SEE ALSO' '.BR fxc (1),' '.BR fxplay (1),' '.BR fx\-ops (7)'
+mv "$output.part" "$output"
