@@ -74,6 +74,14 @@ fn boundary(
     softness: float = 30 in 0..unbounded,
     strength: float = 40,
 ) -> Force {
+    return around(shape, confined(shape, mode, softness, strength))
+}
+
+private fn around(shape: Shape, force: Force) {
+    return with(force, outline: with(outline_of(shape), role: outlines_obstacle))
+}
+
+private fn confined(shape: Shape, mode: enum, softness: float, strength: float) {
     if mode == .contain {
         return contained(shape, softness, strength)
     }
@@ -92,5 +100,5 @@ fn boundary(
 /// Keeps particles out of a shape. They are steered away, by a push that rises to `strength` over
 /// the last `margin` before the surface, and slide along it if they still reach it.
 fn obstacle(shape: Shape, margin: float = 15 in 0..unbounded, strength: float = 60) -> Force {
-    return contained(inverted(shape), margin, strength)
+    return around(shape, contained(inverted(shape), margin, strength))
 }

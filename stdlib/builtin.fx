@@ -83,6 +83,9 @@ private fn as_data(const value: number)
 /// time, so it can choose simpler code.
 fn surely(condition: bool)
 
+// Whether the host can work out all of a value: it has no signal left, and reads no array.
+private fn is_on_host(value)
+
 /// The most turns of loops that a kernel can take to compute `subject`, as a constant. A loop whose
 /// range is not constant counts as 64. Some drivers stop a kernel after 65,535 turns.
 fn most_turns(subject)

@@ -24,7 +24,7 @@ private record Launch(
 )
 
 /// A source of particles for `simulate`.
-record Emitter(const count: int, const seed: int, launch: Launch)
+record Emitter(const count: int, const seed: int, launch: Launch, outline: Outline = Outline())
 
 private record Place(position: vec3, home: vec3, uv: vec2, columns: int = 0)
 
@@ -105,7 +105,7 @@ fn emitter(
         shape == .grid ? grid_place(count, size, jitter) : scattered_place(shape, size)
     let direction = launch_direction(heading, spread)
     let rank = birth_rank(count)
-    return Emitter(count, seed, Launch(
+    let launch = Launch(
         position: center + place.position,
         velocity: direction * speed,
         forward: direction,
@@ -120,7 +120,9 @@ fn emitter(
         normal: model != none ? 0 : mask != none || shape == .grid ? (0, 0, 1) :
             shape == .disc ? (0, 1, 0) : 0,
         columns: place.columns,
-    ))
+    )
+    let form = mask != none ? .grid : model != none ? .box : shape
+    return Emitter(count, seed, launch, emitter_outline(form, center, size))
 }
 
 private fn scattered_place(shape: enum, size: vec3) {

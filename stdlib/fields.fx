@@ -26,7 +26,8 @@ fn attractor(
     falloff: .smooth | .none | .linear | .inverse,
 ) -> Force {
     let offset = position - particle.position
-    return force(normalize(offset) * (strength * fallen_off(falloff, length(offset), radius)))
+    let pull = normalize(offset) * (strength * fallen_off(falloff, length(offset), radius))
+    return outlined(pull, ball_outline(position, radius))
 }
 
 /// Swirls particles about the line through `center` along `axis`: anticlockwise, seen from where
@@ -44,7 +45,9 @@ fn vortex(
     let offset = particle.position - center
     let out = offset - up * dot(offset, up)
     let swirl = cross(up, normalize(out)) * strength - normalize(out) * (inward * abs(strength))
-    return force(swirl * fallen_off(falloff, length(out), radius))
+    let spindle = line_outline(center - up * radius, center + up * radius)
+    let outline = both_outlines(ring_outline(center, up, radius), spindle)
+    return outlined(swirl * fallen_off(falloff, length(out), radius), outline)
 }
 
 /// A spring to `target`: it pulls by `stiffness` times the distance. A particle's home is its place
@@ -88,5 +91,6 @@ fn clusters(
     let seat = count > 1 ? spiral_direction(nth, count, -1) : 0
     let drift = noise3(time * wander + draw(0xc1a5, nth), nth)
     let offset = center + (seat + drift * 0.5) * spread - particle.position
-    return force(offset * (strength * per(max(length(offset), radius))))
+    let pull = offset * (strength * per(max(length(offset), radius)))
+    return outlined(pull, ball_outline(center, spread))
 }

@@ -4,8 +4,8 @@
 // `sky` is an expression of `sky_direction`, or none. It gives light even if it is not shown.
 private record Backdrop(color: vec3, sky, const shows_sky: bool = sky != none)
 
-// All that a shot shows at one moment.
-private record Take(layer: Layer, camera: Camera, backdrop: Backdrop)
+// All that a shot shows at one moment. `flown` is its camera where the preview has taken it.
+private record Take(layer: Layer, camera: Camera, backdrop: Backdrop, flown: Camera)
 
 private fn at_scene_time(subject, moment: float, start: float = 0) {
     let clocks = [as_written(moment - start), as_written(moment), moment]
@@ -20,8 +20,11 @@ private fn take_of(shots: list, i: int, backdrop: Backdrop, cue: Cue) {
     let layer = with(as_selected(joined(shot.layers)), sources: [], viewpoints: [])
     let own = shot.background == none ? backdrop :
         Backdrop(shot.background.rgb, backdrop.sky, shows_sky: false)
-    return at_scene_time(Take(layer, shot.camera, own), moment, starts[i])
+    let take = Take(layer, shot.camera, own, flown_camera(shots, shot))
+    return at_scene_time(take, moment, starts[i])
 }
+
+private fn as_flown(take: Take) => with(take, camera: take.flown)
 
 private fn picture_of(take: Take, look: Look) {
     let seen = seen_through([take.layer], take.camera)
@@ -79,7 +82,7 @@ private fn film_of(shots: list, backdrop: Backdrop, look: Look, cue: Cue) {
     }
     let morphs = morphs_of(shots, takes, cue.blend)
     let pictures = flatten([
-        [for i in 0..len(shots): picture_of(takes[i], toned_for(i, i))],
+        [for i in 0..len(shots): picture_of(as_flown(takes[i]), toned_for(i, i))],
         [for morph in morphs: picture_of(morph.take, toned_for(morph.from, morph.to))],
     ])
     var shown = cue.shot

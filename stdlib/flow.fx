@@ -98,5 +98,6 @@ fn curl_flow(
     let steepness = -6 * per_square / max(frequency, 1e-3 * per(radius))
     let rim = cross(from_center, potential) * steepness
     let faded = inner > 0 ? (flow.push * inner + rim) * (inner * inner) : 0
-    return force((radius > 0 ? faded : flow.push) * strength)
+    let outline = with(ball_outline(center, radius), strands: radius > 0 ? 3 : 0)
+    return outlined((radius > 0 ? faded : flow.push) * strength, outline)
 }

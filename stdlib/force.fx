@@ -37,7 +37,7 @@ private record Outcome(velocity: vec3, shift: vec3, memory)
 
 /// Something that acts on the `selected` particles of a simulation: an acceleration, and then a
 /// correction of the motion that results, and changes to attributes. `solid` is a shape that it
-/// keeps them out of, and a `solver` sets their velocities together.
+/// keeps them out of, and a `solver` sets their velocities together. The preview draws `outline`.
 record Force(
     acceleration: vec3 = 0,
     motion: Motion = moved,
@@ -45,6 +45,7 @@ record Force(
     updates: list = [],
     solid: Shape | none = none,
     solver: Solver | none = none,
+    outline: Outline = Outline(),
 )
 
 /// Accelerates each particle by any expression of `particle` and `time`.

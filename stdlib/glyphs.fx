@@ -84,7 +84,7 @@ fn glyphs(
     let is_trails = type_of(subject) == "Trails"
     require(is_trails || at == .head, "only a trail has a tail",
         help: "write `glyphs(trails(particles), at: .tail)`")
-    let source = selectable(is_trails ? subject.heads : subject.shown)
+    let source = selectable(is_trails ? subject.heads : subject.shown, subject.setup)
     let marked = at == .tail ? with(source, particles: trail_tails(subject)) : source
     let faded = paint(color, opacity, distance_fade(depth_of(particle.position), fade), blend)
     let style = GlyphStyle(size, space, width, faded, blend)

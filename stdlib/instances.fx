@@ -153,7 +153,7 @@ fn instances(
     lit: bool = true,
     gloss: float = 0.35 in 0..unbounded,
 ) -> Layer {
-    let source = selectable(particles.shown)
+    let source = selectable(particles.shown, particles.setup)
     let phase = 2 * pi * (fract(particle.age * swim_rate) + particle.random)
     let body = Instance(
         heading_axes(particle.forward, size, particle.position),

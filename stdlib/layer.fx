@@ -77,9 +77,11 @@ private fn full_mask() => Mask(true, map(1, fn(i) => true))
 
 // An array of particles that `where:` can select from. A particle layer makes one, lists it in its
 // `sources`, and asks `is_chosen` of each index.
-private record Source(particles: array, mask: Mask)
+private record Source(particles: array, mask: Mask, outlines: list)
 
-private fn selectable(particles: array) => Source(particles, signal(full_mask()))
+private fn selectable(particles: array, setup: Setup) {
+    return Source(particles, signal(full_mask()), outlines_in(setup))
+}
 
 private fn is_chosen(source: Source, i: int) => source.mask.is_all || source.mask.flags[i]
 

@@ -100,7 +100,7 @@ fn links(
     blend: .alpha | .add | .opaque,
     fade: float = 1 in 0..1,
 ) -> Layer {
-    let source = selectable(particles.shown)
+    let source = selectable(particles.shown, particles.setup)
     let most = div(particles.count * per_particle, 2)
     let capacity = limit == none ? most : min(limit, most)
     let kept = kept_links(possible_links(source, radius, per_particle), capacity, capacity < most)

@@ -265,5 +265,6 @@ fn liquid(
         help: "raise `cell`, or lower `size`")
     let tank = Tank(lattice_of(ivec3(across)), center - size / 2, size / across)
     let settings = LiquidSettings(tank, iterations, affine, separation, spacing, jitter)
-    return Force(gravity, held_in_tank(tank), solver: Solver(settings, no_gradient, solved_liquid))
+    let solver = Solver(settings, no_gradient, solved_liquid)
+    return Force(gravity, held_in_tank(tank), solver: solver, outline: box_outline(center, size))
 }

@@ -141,5 +141,6 @@ fn follow_path(
     let lane = aside - onward * dot(aside, onward)
     let wanted = normalize(ahead + lane - particle.position)
     // Turning comes first, so a particle that is too fast for a bend brakes and stays on the path.
-    return force(normalize(wanted + 4 * (wanted - heading)) * strength)
+    let push = normalize(wanted + 4 * (wanted - heading)) * strength
+    return outlined(push, Outline(1, curve_at(path.point, strand_fraction), outlines_path))
 }

@@ -278,7 +278,7 @@ fn points(
     spread: float = 1 in 0..unbounded,
     relief: float = 0,
 ) -> Layer {
-    let source = selectable(particles.shown)
+    let source = selectable(particles.shown, particles.setup)
     let halo = blend == .opaque || surely(softness == 0) ? 0 : clamp(softness)
     let is_speck = blend == .opaque && space == .screen &&
         surely(size <= widest_speck && stretch == 0)

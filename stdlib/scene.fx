@@ -13,8 +13,8 @@ record Shot(
 )
 
 /// What `main` must be. `image` is its picture at `scene_time`, and `plan` says what that is made
-/// of.
-record Scene(size: ivec2, fps: float, duration: float, image: array, plan: record)
+/// of. `aids` are for the preview.
+record Scene(size: ivec2, fps: float, duration: float, image: array, plan: record, aids: record)
 
 /// Shows some layers through a camera. In them `time` counts from the shot's start. A shot whose
 /// duration is not positive is skipped. Its first `transition_time` blends from the shot before,
@@ -86,5 +86,5 @@ fn scene(
         blend: cue.blend,
         transition: transition_of(shots, cue),
     )
-    return Scene(size, fps, starts[len(shots)], image, plan)
+    return Scene(size, fps, starts[len(shots)], image, plan, aids_of(shots, starts, cue))
 }

@@ -16,6 +16,7 @@ record Shape(
     bound: Ball = Ball(),
     trap: vec4 = 0,
     const is_rough: bool = false,
+    outline: Outline = Outline(),
 )
 
 // A length beyond any shape's, whose square a float can still hold.
@@ -100,7 +101,9 @@ fn capsule(
     let span = to - from
     let part = clamp(dot(point - from, span * (1 / max(dot(span, span), 1e-18))))
     let bound = bound_of((from + to) / 2, length(span) / 2 + radius)
-    return with(rounded(from + span * part, radius, (from + to) / 2), bound: bound)
+    let rod = rounded(from + span * part, radius, (from + to) / 2)
+    let end = dot(on_ball, span) > 0 ? to : from
+    return with(rod, bound: bound, outline: ball_outline(end, radius))
 }
 
 /// A box about `center`, turned by `rotation`. `size` is its full extent.
@@ -119,13 +122,15 @@ fn box(size: vec3 = 1 in 0..unbounded, center: vec3 = 0, rotation: vec3 = 0) -> 
         point - direction_from(axes, laps * size),
         Facet(nearest, direction_from(axes, face * sides)),
         bound_of(center, length(size) / 2),
+        outline: Outline(1, center + direction_from(axes, on_cube * size)),
     )
 }
 
 /// All that is behind the plane through `center` that faces `normal`. By default it is the ground.
 fn plane(normal: vec3 = (0, 1, 0), center: vec3 = 0) -> Shape {
     let up = dot(normal, normal) > 0 ? normalize(normal) : (0, 1, 0)
-    return Shape(dot(point - center, up), up)
+    let rings = with(ring_outline(center, up, 40 * (strand + 1)), strands: 3)
+    return Shape(dot(point - center, up), up, outline: rings)
 }
 
 /// The shape in which `distance`, an expression of `point`, is negative. It must not overstate how
@@ -157,6 +162,7 @@ private fn inverted(shape: Shape) {
         wall: wall,
         trap: shape.trap,
         is_rough: shape.is_rough,
+        outline: outline_of(shape),
     )
 }
 
@@ -169,6 +175,7 @@ fn union(shapes: [Shape], smooth: float = 0 in 0..unbounded) -> Shape {
     var slope = shapes[0].normal
     var trap = shapes[0].trap
     var bound = shapes[0].bound
+    var outline = outline_of(shapes[0])
     for i in 1..len(shapes) {
         let next = shapes[i]
         let gap = next.distance - distance
@@ -178,11 +185,13 @@ fn union(shapes: [Shape], smooth: float = 0 in 0..unbounded) -> Shape {
         slope = mix(slope, next.normal, share)
         trap = mix(trap, next.trap, share)
         bound = enclosing(bound, next.bound)
+        outline = both_outlines(outline, outline_of(next))
     }
     // A field that understates distance melts from farther off.
     let swollen = bound_of(bound.center, bound.radius + smooth * (len(shapes) - 1))
     let is_rough = any_rough(shapes)
-    return Shape(distance, normalize(slope), bound: swollen, trap: trap, is_rough: is_rough)
+    let melted = Shape(distance, normalize(slope), bound: swollen, trap: trap, is_rough: is_rough)
+    return with(melted, outline: outline)
 }
 
 /// All that is in every one of the shapes.
@@ -198,6 +207,7 @@ fn intersect(shapes: [Shape]) -> Shape {
             bound: next.bound.radius < common.bound.radius ? next.bound : common.bound,
             trap: max(common.trap, next.trap),
             is_rough: any_rough(shapes),
+            outline: both_outlines(outline_of(common), outline_of(next)),
         )
     }
     return common
@@ -229,5 +239,6 @@ fn place(
         placed_bound(shape.bound, axes, size),
         local.trap,
         shape.is_rough,
+        with(shape.outline, at: position + direction_from(axes, shape.outline.at * size)),
     )
 }

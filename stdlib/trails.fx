@@ -156,7 +156,7 @@ fn curves(
     blend: .alpha | .add | .opaque,
     const pieces: int = 2 in 1..16,
 ) -> Layer {
-    let source = selectable(trails.heads)
+    let source = selectable(trails.heads, trails.setup)
     let last = trails.samples * pieces
     let corners = map((last + 1, len(trails.heads)), fn(at) {
         let span = min(div(at.x, pieces), trails.samples - 1)

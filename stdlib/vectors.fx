@@ -15,7 +15,7 @@ fn vectors(
     fade: float = 0 in 0..1,
     of: vec3 = particle.velocity,
 ) -> Layer {
-    let source = selectable(particles.shown)
+    let source = selectable(particles.shown, particles.setup)
     let root = line_end(particle.position, width, paint(color, opacity, 1, blend))
     let far = particle.position + of * scale
     let tip = line_end(far, width * (1 - taper), paint(color, opacity, 1 - fade, blend))

@@ -78,6 +78,11 @@ fn depth_of(position: vec3) -> float => in_view(position).z
 
 // Gives `record(layer, camera)`: layers as a camera sees them, and that camera in their world.
 private fn seen_through(layers: list, given: Camera) {
+    let seen = as_seen(as_selected(joined(layers)), given)
+    return record(layer: seen.subject, camera: seen.camera)
+}
+
+private fn as_seen(subject, given: Camera) {
     let camera = steered(given)
     let origin = far_negated(eye_of(camera))
     // A pinhole is made code, so that layers drop all that a lens needs.
@@ -85,7 +90,7 @@ private fn seen_through(layers: list, given: Camera) {
     let centred = with(camera, origin: Far(), eye: 0, aperture: aperture)
     let signals = [view, placement, anchor]
     let values = [centred, Axes(origin: in_reach(origin)), origin]
-    return record(layer: bind(as_selected(joined(layers)), signals, values), camera: centred)
+    return record(subject: bind(subject, signals, values), camera: centred)
 }
 
 // Where a pixel of the picture being made is in the whole frame.

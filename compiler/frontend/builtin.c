@@ -104,6 +104,16 @@ static const FxValue *surely(FxExpander *expander, const FxBuiltinCall *call) {
     return expander->truths[node->is_known && !node->has_param && node->value.word];
 }
 
+static const FxValue *is_on_host(FxExpander *expander, const FxBuiltinCall *call) {
+    FxWords leaves = {0};
+    fx_value_leaves(expander->arena, call->arguments[0], FX_SCALARS | FX_COLUMNS, &leaves);
+    bool is_known = true;
+    for (uint32_t i = 0; i < leaves.count; i++)
+        is_known &= !fx_node(expander->graph, leaves.items[i])->free &&
+                    fx_graph_on_host(expander->graph, leaves.items[i]);
+    return expander->truths[is_known];
+}
+
 static const FxValue *most_turns(FxExpander *expander, const FxBuiltinCall *call) {
     FxWords leaves = {0};
     fx_value_leaves(expander->arena, call->arguments[0], FX_SCALARS, &leaves);
@@ -237,6 +247,7 @@ static const FxBuiltin value_builtins[] = {
     {"with", with},
     {"type_of", type_of},
     {"surely", surely},
+    {"is_on_host", is_on_host},
     {"most_turns", most_turns},
     {"require", require},
     {"primitive", primitive},

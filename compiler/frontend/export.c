@@ -3,6 +3,8 @@
  * nodes that are shown their signals. */
 #include "compiler/frontend/expander.h"
 
+#include <string.h>
+
 static const FxValue *call_library(FxExpander *expander, const char *name, const FxSyntax *node,
                                    const FxValue *value) {
     FxSyntax *function = fx_name(&expander->loader->names, name)->function[FX_FROM_LIBRARY];
@@ -37,6 +39,16 @@ static void add_output(FxExpander *expander, const char *name, const FxValue *va
     FX_PUSH(expander->arena, expander->graph->outputs, output);
 }
 
+/* They reach no pixel, so they are in no hash. One that is empty is left out. */
+static void export_aids(FxExpander *expander, const FxSyntax *main, const FxValue *played) {
+    const FxValue *aids = call_library(expander, "export_aids", main, played);
+    for (uint32_t i = 0; aids->kind == FX_VALUE_RECORD && i < aids->group.count; i++) {
+        FxWords leaves = {0};
+        if (is_exportable(expander, aids->group.items[i], &leaves))
+            add_output(expander, aids->group.names[i]->text, aids->group.items[i], &leaves, false);
+    }
+}
+
 static void export_main(FxExpander *expander) {
     const FxSource *root = expander->loader->root;
     const FxSyntax *main = fx_name(&expander->loader->names, "main")->value[FX_FROM_USER];
@@ -52,7 +64,9 @@ static void export_main(FxExpander *expander) {
     for (uint32_t i = 0; outputs->kind == FX_VALUE_RECORD && i < outputs->group.count; i++) {
         FxWords leaves = {0};
         const char *name = outputs->group.names[i]->text;
-        if (is_exportable(expander, outputs->group.items[i], &leaves))
+        if (strcmp(name, "aids") == 0)
+            export_aids(expander, main, outputs->group.items[i]);
+        else if (is_exportable(expander, outputs->group.items[i], &leaves))
             add_output(expander, name, outputs->group.items[i], &leaves, true);
         else if (fx_require_bound(expander, &leaves, main->name_span))
             fx_fail(expander, main->name_span, "the scene's %s cannot come from an array", name);

@@ -1,0 +1,77 @@
+// What a scene offers the preview beside its picture. None of it is hashed.
+
+// The names of all the shots' viewpoints, once each. The preview counts them from 1.
+private fn viewpoint_names(shots: list) {
+    let names = flatten([for shot in shots: [for place in viewpoints_of(shot): place.name]])
+    let is_first = fn(i) => len([for j in 0..i if names[j] == names[i]: j]) == 0
+    return [for i in 0..len(names) if is_first(i): names[i]]
+}
+
+private fn viewpoints_of(shot: Shot) => flatten([for layer in shot.layers: layer.viewpoints])
+
+// A shot's camera, on the preview's flight from one viewpoint to another. Number 0, and one that
+// the shot lacks, is its own camera. Untouched, the inputs change no bit.
+private fn flown_camera(shots: list, shot: Shot) {
+    let places = bind(viewpoints_of(shot), [placement, anchor], [Axes(), Far()])
+    if len(places) == 0 {
+        return shot.camera
+    }
+    let names = viewpoint_names(shots)
+    let numbered = fn(number) {
+        var camera = shot.camera
+        for place in places {
+            let own = [for i in 0..len(names) if names[i] == place.name: i + 1][0]
+            camera = number == own ? place.camera : camera
+        }
+        return camera
+    }
+    let from = numbered(input("view_from", 0))
+    let u = input("view_flight", 0)
+    let camera = u > 0 ? between_cameras(from, numbered(input("view_to", 0)), u) : from
+    return surely(shot.camera.aperture == 0) ? with(camera, aperture: shot.camera.aperture) : camera
+}
+
+// A field for each name: whether the shot on show has such a viewpoint.
+private fn viewpoints_offered(shots: list, cue: Cue) {
+    var offered = record()
+    for name in viewpoint_names(shots) {
+        let has = fn(i) => len([for place in viewpoints_of(shots[i]) if place.name == name: i]) > 0
+        let matches = [for i in 0..len(shots) if has(i): int(cue.shot == i)]
+        offered = extended(offered, name, sum(matches) > 0)
+    }
+    return offered
+}
+
+// An outline before the camera: x / z and y / z are heights of the picture, right of and below its
+// centre.
+private fn outline_in_view(outline: Outline, is_shown: bool) {
+    let at = in_world(outline.at) - view.eye
+    let across = (dot(at, view.right), -dot(at, view.up)) * (view.focal / 2)
+    let strands = is_shown ? outline.strands : 0
+    return Outline(strands, vec3(across, dot(at, view.forward)), outline.role)
+}
+
+private fn shot_outlines(shots: list, i: int, cue: Cue, start: float) {
+    let sources = flatten([for layer in shots[i].layers: layer.sources])
+    let outlines = flatten([for source in sources: source.outlines])
+    if len(outlines) == 0 {
+        return []
+    }
+    let seen = [for outline in outlines: outline_in_view(outline, cue.shot == i)]
+    return at_scene_time(as_seen(seen, flown_camera(shots, shots[i])).subject, cue.now, start)
+}
+
+private fn aids_of(shots: list, starts: list, cue: Cue) {
+    return record(
+        shot_starts: starts,
+        viewpoints: viewpoints_offered(shots, cue),
+        outlines: flatten([for i in 0..len(shots): shot_outlines(shots, i, cue, starts[i])]),
+    )
+}
+
+// An outline that differs by particle, or follows an array, has no one place.
+private fn export_aids(aids: record) {
+    let wanted = [int(input("outline_strand", 0)), input("outline_fraction", 0)]
+    let outlines = bind(aids.outlines, [strand, strand_fraction], wanted)
+    return with(aids, outlines: [for outline in outlines if is_on_host(outline): outline])
+}
