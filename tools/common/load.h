@@ -1,0 +1,22 @@
+/* How hard pressed the machine is, by the limits of the process's control groups if it has any.
+ * `root` holds proc/ and sys/, and is empty but in tests. */
+#ifndef FX_TOOLS_COMMON_LOAD_H
+#define FX_TOOLS_COMMON_LOAD_H
+
+#include <stdint.h>
+
+/* The share of memory in use at which caches are shed, in every mode. */
+#define FX_MEMORY_PRESSURE 0.80
+
+typedef struct {
+    uint64_t bytes; /* the least of the limits; UINT64_MAX if none is known */
+    double used;    /* the greatest share of any limit, without files that can be dropped */
+} FxMemoryLoad;
+
+FxMemoryLoad fx_load_memory(const char *root);
+/* The cores' worth of time that the process may take, which a quota can make a fraction. */
+double fx_load_cores(const char *root);
+/* The processor time of all its threads so far. */
+double fx_load_processor_seconds(void);
+
+#endif
