@@ -7,14 +7,24 @@ AM_CFLAGS = -std=c11 -pthread -ffp-contract=off -Wall -Wextra -Wconversion -Wsha
 	-Wstrict-prototypes -Wmissing-prototypes $(WERROR)
 ARFLAGS = cr
 
-# libfx is the runtime. The compiler takes only base/ and format/ from it.
-noinst_LIBRARIES = libfx.a libfxcompiler.a
+# The compiler and the runtime share base/ and format/, and neither needs the other. libfx.a here is
+# the runtime with its insides showing, for the tests; api/build.am makes the public libraries of it.
+noinst_LIBRARIES = libfxbase.a libfxformat.a libfx.a libfxcompiler.a
+libfxbase_a_SOURCES =
+libfxformat_a_SOURCES =
 libfx_a_SOURCES =
 libfxcompiler_a_SOURCES =
 nodist_libfx_a_SOURCES =
 nodist_libfxcompiler_a_SOURCES =
-RUNTIME_LIBS = libfx.a $(BASE_LIBS) -ldl -lm
-COMPILER_LIBS = libfxcompiler.a $(SPIRV_TOOLS_LIBS) -lmeshoptimizer -lstdc++ $(RUNTIME_LIBS)
+LIBRARY_CFLAGS = $(AM_CFLAGS) -fPIC -fno-semantic-interposition -ffunction-sections -fdata-sections
+libfxbase_a_CFLAGS = $(LIBRARY_CFLAGS)
+libfxformat_a_CFLAGS = $(LIBRARY_CFLAGS)
+libfx_a_CFLAGS = $(LIBRARY_CFLAGS)
+SYSTEM_LIBS = $(BASE_LIBS) -ldl -lm
+# A program linked with these can reach nothing behind the API.
+RUNTIME_LIBS = lib/libfx.a libfxbase.a $(SYSTEM_LIBS)
+COMPILER_LIBS = libfxcompiler.a $(SPIRV_TOOLS_LIBS) -lmeshoptimizer -lstdc++ \
+	libfxformat.a libfxbase.a $(SYSTEM_LIBS)
 EMBED = $(MKDIR_P) $(@D) && $(SHELL) $(srcdir)/build-aux/embed.sh
 
 bin_PROGRAMS =
@@ -44,6 +54,7 @@ include compiler/backend_spirv/build.am
 include runtime/build.am
 include runtime/cpu/build.am
 include runtime/vulkan/build.am
+include api/build.am
 include stdlib/build.am
 include man/build.am
 include tools/build.am

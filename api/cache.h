@@ -6,13 +6,7 @@
 #ifndef FX_API_CACHE_H
 #define FX_API_CACHE_H
 
-#include "base/error.h"
-
-#include <stdbool.h>
-#include <stdint.h>
-
-typedef struct FxPlayer FxPlayer;
-typedef struct FxPack FxPack;
+#include "api/player.h"
 
 /* From now on a checkpoint is kept for each second that is simulated, in the host's memory, and
  * they are thinned to stay within `bytes`. A lower budget takes effect at once. A new player keeps

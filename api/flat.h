@@ -7,15 +7,7 @@
 #ifndef FX_API_FLAT_H
 #define FX_API_FLAT_H
 
-#include "base/error.h"
-
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
-
-#ifdef __cplusplus
-extern "C" {
-#endif
+#include "api/basics.h"
 
 /* Linear light, and an opacity that is not multiplied in. */
 typedef struct {
@@ -89,9 +81,5 @@ void fx_canvas_free(FxCanvas *canvas);
  * that no item covers keeps its bytes. */
 FxStatus fx_canvas_draw(FxCanvas *canvas, const FxFlatList *list, const FxFlatView *view,
                         uint32_t *pixels, size_t stride, FxError *error);
-
-#ifdef __cplusplus
-}
-#endif
 
 #endif

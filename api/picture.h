@@ -7,11 +7,7 @@
 #ifndef FX_API_PICTURE_H
 #define FX_API_PICTURE_H
 
-#include "runtime/player.h"
-
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "api/player.h"
 
 /* Numbers are in the host's byte order. With straight alpha, light that only adds gets the least
  * alpha that can carry it, so a glow survives compositing. */

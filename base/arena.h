@@ -2,11 +2,8 @@
 #ifndef FX_BASE_ARENA_H
 #define FX_BASE_ARENA_H
 
-#include <stddef.h>
-#include <stdint.h>
+#include "api/basics.h"
 
-/* The index that refers to nothing. */
-#define FX_NONE UINT32_MAX
 #define FX_COUNT_OF(array) (sizeof(array) / sizeof *(array))
 
 typedef struct FxArenaBlock FxArenaBlock;

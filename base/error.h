@@ -2,17 +2,7 @@
 #ifndef FX_BASE_ERROR_H
 #define FX_BASE_ERROR_H
 
-/* The values are the tools' exit codes. */
-typedef enum {
-    FX_OK = 0,
-    FX_BAD_INPUT = 1, /* the input is wrong, or a check found a difference */
-    FX_BAD_USAGE = 2, /* the request is wrong */
-    FX_MACHINE = 3,   /* a device, the disk, memory or the C compiler failed */
-} FxStatus;
-
-typedef struct {
-    char message[2048];
-} FxError;
+#include "api/basics.h"
 
 #define FX_PRINTF(at) __attribute__((format(printf, at, (at) + 1)))
 

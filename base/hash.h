@@ -2,13 +2,7 @@
 #ifndef FX_BASE_HASH_H
 #define FX_BASE_HASH_H
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
-
-typedef struct {
-    uint64_t high, low;
-} FxHash;
+#include "api/basics.h"
 
 typedef struct {
     char text[33];

@@ -10,8 +10,7 @@
 #ifndef FX_FORMAT_OPS_H
 #define FX_FORMAT_OPS_H
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "base/scalar.h"
 
 typedef enum {
     FX_VOID,
@@ -106,24 +105,6 @@ typedef struct {
 } FxOpInfo;
 
 extern const FxOpInfo fx_ops[FX_OP_COUNT];
-
-/* A value on the host. A bool is the word 0 or 1. Make one with fx_word or fx_float, which leave
- * no byte unset. */
-typedef union {
-    uint64_t raw;
-    double real;
-    uint32_t word;
-} FxScalar;
-
-static inline FxScalar fx_word(uint32_t word) {
-    FxScalar scalar = {0};
-    scalar.word = word;
-    return scalar;
-}
-
-static inline FxScalar fx_float(double real) {
-    return (FxScalar){.real = real};
-}
 
 /* The stored form of a binary32 value: one under 2^-100 in size, or not finite, becomes +0. Devices
  * disagree about the last bit at the edge of the subnormals, and about NaN payloads. */

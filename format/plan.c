@@ -2,11 +2,6 @@
 
 #include <string.h>
 
-const char *const fx_hash_class_names[FX_HASH_CLASS_COUNT] = {"topology", "behaviour", "derived",
-                                                              "appearance"};
-const char *const fx_target_names[FX_TARGET_COUNT] = {"scalar", "x86-64", "x86-64-v3", "x86-64-v4",
-                                                      "arm64"};
-
 const FxOutput *fx_plan_output(const FxPlan *plan, const char *name) {
     for (uint32_t i = 0; i < plan->outputs.count; i++)
         if (strcmp(plan->outputs.items[i].name, name) == 0)
@@ -16,7 +11,7 @@ const FxOutput *fx_plan_output(const FxPlan *plan, const char *name) {
 
 bool fx_plan_has_build(const FxPlan *plan, FxTarget target) {
     for (uint32_t i = 0; i < plan->kernels.count; i++)
-        if (!plan->kernels.items[i].native[target].size)
+        if (!plan->kernels.items[i].native[target].size && !plan->kernels.items[i].linked[target])
             return false;
     return true;
 }

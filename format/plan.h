@@ -11,24 +11,9 @@
 
 #include "base/hash.h"
 #include "format/bytecode.h"
+#include "format/native.h"
 
 typedef uint32_t FxRegister;
-
-typedef enum {
-    FX_TOPOLOGY,
-    FX_BEHAVIOUR,
-    FX_DERIVED,
-    FX_APPEARANCE,
-    FX_HASH_CLASS_COUNT,
-} FxHashClass;
-
-/* How a value reads to a person. In a buffer a bool is the word 0 or 1. */
-typedef enum {
-    FX_AS_BOOL,
-    FX_AS_INT,
-    FX_AS_UINT,
-    FX_AS_FLOAT,
-} FxNotation;
 
 /* A host value and the type that it enters a kernel with. */
 typedef struct {
@@ -76,15 +61,6 @@ typedef struct {
     uint32_t column;
 } FxColumn;
 
-typedef enum {
-    FX_TARGET_SCALAR,
-    FX_TARGET_X86_64,
-    FX_TARGET_X86_64_V3,
-    FX_TARGET_X86_64_V4,
-    FX_TARGET_ARM64,
-    FX_TARGET_COUNT,
-} FxTarget;
-
 enum {
     FX_READS = 1,
     FX_WRITES = 2, /* by stores at the element's own index */
@@ -96,9 +72,7 @@ enum {
     FX_MAX_REGISTERS = 1 << 24,
     FX_MAX_BINDINGS = 28,
     FX_MAX_UNIFORMS = 3968,
-    FX_MAX_COUNTERS = 16,
     FX_MAX_REPEAT_DEPTH = 4,
-    FX_COUNTER_NON_FINITE = 0, /* floats that were not finite when stored */
 };
 
 /* What a kernel does with the buffer at one of its bindings. */
@@ -116,6 +90,8 @@ typedef struct {
     FxBytes spirv;
     FxBytes source;                  /* C, to follow the plan's `prelude` */
     FxBytes native[FX_TARGET_COUNT]; /* shared objects; empty where not built */
+    /* Builds that are part of the program, used before those. No pack stores them. */
+    FxNativeKernel *linked[FX_TARGET_COUNT];
 } FxKernelCode;
 
 typedef enum {
@@ -206,7 +182,7 @@ typedef struct {
     uint32_t start, advance;
 } FxSystem;
 
-typedef struct {
+typedef struct FxField {
     const char *name; /* of the component or column; empty for a lone number */
     FxNotation notation;
     FxRegister source; /* of a host value, else FX_NONE */
@@ -214,7 +190,7 @@ typedef struct {
 } FxField;
 
 /* Something a tool may ask for: host values or an array, ready once its routine has run. */
-typedef struct {
+typedef struct FxOutput {
     const char *name;
     uint32_t routine;
     bool is_array;
@@ -254,6 +230,9 @@ typedef struct {
 
 extern const char *const fx_hash_class_names[FX_HASH_CLASS_COUNT];
 extern const char *const fx_target_names[FX_TARGET_COUNT];
+
+/* The fastest that this processor runs. */
+FxTarget fx_cpu_best_target(void);
 
 /* Checks every index and every rule above that does not depend on a register's value. */
 FxStatus fx_plan_check(const FxPlan *plan, FxError *error);

@@ -151,7 +151,14 @@ void fx_player_adopt(FxPlayer *player, FxDevice *device, const FxDeviceChoice *c
         player->memory_limit = host_copies ? fx_memory_available() : UINT64_MAX;
 }
 
+FxDeviceChoice fx_device_choice(FxDeviceKind kind) {
+    return (FxDeviceChoice){.kind = kind, .vulkan_index = FX_NONE, .target = FX_NONE};
+}
+
 FxStatus fx_player_attach(FxPlayer *player, const FxDeviceChoice *choice, FxError *error) {
+    const FxDeviceChoice automatic = fx_device_choice(FX_DEVICE_AUTO);
+    if (!choice)
+        choice = &automatic;
     Opened opened;
     if (choice->verify)
         FX_TRY(open_twin(player->plan, choice, &opened, error));
@@ -167,4 +174,8 @@ FxStatus fx_player_attach(FxPlayer *player, const FxDeviceChoice *choice, FxErro
 
 const char *fx_player_device_name(const FxPlayer *player) {
     return player->device ? player->device->name : "no device";
+}
+
+void fx_player_time_passes(FxPlayer *player, bool is_on) {
+    player->choice.time_passes = is_on;
 }

@@ -6,6 +6,7 @@
 #ifndef FX_RUNTIME_DEVICE_H
 #define FX_RUNTIME_DEVICE_H
 
+#include "api/device.h"
 #include "format/plan.h"
 
 typedef struct FxDevice FxDevice;
@@ -82,20 +83,9 @@ struct FxDevice {
 };
 
 /* runtime/cpu. No threads means one for each core that the process may use. */
-bool fx_cpu_runs(FxTarget target);
-FxTarget fx_cpu_best_target(void);
 FxStatus fx_cpu_open(FxTarget target, uint32_t threads, FxDevice **device, FxError *error);
 
-/* runtime/vulkan. Without a loader or a driver both fail with FX_MACHINE and say which it is. */
-typedef struct {
-    char name[256];
-    bool is_hardware;
-} FxVulkanInfo;
-
-enum {
-    FX_MAX_VULKAN_DEVICES = 16
-};
-FxStatus fx_vulkan_list(FxVulkanInfo infos[FX_MAX_VULKAN_DEVICES], uint32_t *count, FxError *error);
+/* runtime/vulkan. It fails as fx_vulkan_list does. */
 FxStatus fx_vulkan_open(uint32_t index, FxDevice **device, FxError *error);
 /* Whether kernels made from now on flush subnormals themselves, for a driver that keeps them. */
 void fx_vulkan_set_flush(FxDevice *device, bool flush);

@@ -82,6 +82,10 @@ FxStatus fx_player_new(const FxPlan *plan, FxPlayer **player, FxError *error) {
     return FX_OK;
 }
 
+FxStatus fx_player_open(const FxPack *pack, FxPlayer **player, FxError *error) {
+    return fx_player_new(&pack->plan, player, error);
+}
+
 void fx_player_free(FxPlayer *player) {
     if (!player)
         return;
@@ -98,6 +102,10 @@ void fx_player_on_progress(FxPlayer *player, FxProgress *progress, void *context
 FxScalar fx_player_value(const FxPlayer *player, const FxField *field) {
     return field->source < player->plan->register_count ? player->registers[field->source]
                                                         : fx_word(0);
+}
+
+double fx_player_number(const FxPlayer *player, const FxField *field) {
+    return fx_scalar_number(field->notation, fx_player_value(player, field));
 }
 
 void fx_player_extent(const FxPlayer *player, const FxOutput *output, uint32_t extent[3]) {

@@ -50,10 +50,7 @@ static FxStatus check_component(const FxParam *param, double value, FxError *err
 FxStatus fx_player_set_param(FxPlayer *player, const char *name, const double *values,
                              uint32_t count, FxError *error) {
     const FxPlan *plan = player->plan;
-    const FxParam *param = NULL;
-    for (uint32_t i = 0; i < plan->params.count && !param; i++)
-        if (strcmp(plan->params.items[i].name, name) == 0)
-            param = &plan->params.items[i];
+    const FxParam *param = fx_plan_param(plan, name);
     if (!param)
         return no_such_param(plan, name, error);
     if (param->is_const || !param->width)
@@ -71,6 +68,13 @@ FxStatus fx_player_set_param(FxPlayer *player, const char *name, const double *v
     unsettle(player);
     fx_systems_forget(player);
     return FX_OK;
+}
+
+uint32_t fx_player_param(const FxPlayer *player, const char *name, double values[4]) {
+    const FxParam *param = fx_plan_param(player->plan, name);
+    for (uint32_t i = 0; param && i < param->width; i++)
+        values[i] = fx_scalar_number(param->notation, player->registers[param->registers[i]]);
+    return param ? param->width : 0;
 }
 
 void fx_player_set_input(FxPlayer *player, const char *name, double value) {
@@ -102,12 +106,6 @@ FxStatus fx_player_set_size(FxPlayer *player, uint32_t width, uint32_t height, F
     return FX_OK;
 }
 
-static double number_of(FxNotation notation, FxScalar value) {
-    if (notation == FX_AS_FLOAT)
-        return value.real;
-    return notation == FX_AS_INT ? (double)(int32_t)value.word : (double)value.word;
-}
-
 FxStatus fx_player_numbers(FxPlayer *player, const char *name, double *numbers, uint32_t count,
                            FxError *error) {
     const FxOutput *output = fx_plan_output(player->plan, name);
@@ -116,10 +114,8 @@ FxStatus fx_player_numbers(FxPlayer *player, const char *name, double *numbers, 
     if (player->plan->routines.items[output->routine].passes.count)
         return FX_FAIL(error, FX_BAD_INPUT, "the scene's %s depends on an array", name);
     FX_TRY(fx_routine_run(player, output->routine, error));
-    for (uint32_t i = 0; i < count; i++) {
-        const FxField *field = &output->fields.items[i];
-        numbers[i] = number_of(field->notation, fx_player_value(player, field));
-    }
+    for (uint32_t i = 0; i < count; i++)
+        numbers[i] = fx_player_number(player, &output->fields.items[i]);
     return FX_OK;
 }
 

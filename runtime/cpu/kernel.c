@@ -66,14 +66,15 @@ static FxStatus load(FxCpuKernel *kernel, FxBytes object, const char *target, Fx
 FxStatus fx_cpu_kernel_load(const FxKernelCode *code, FxTarget target, FxCpuKernel **kernel,
                             FxError *error) {
     const char *name = fx_target_names[target];
-    if (code->native[target].size == 0)
+    if (code->native[target].size == 0 && !code->linked[target])
         return FX_FAIL(error, FX_BAD_INPUT, "the pack has no %s build: add one with fxc --cpu %s",
                        name, name);
     FxCpuKernel *made = calloc(1, sizeof *made);
     if (!made)
         return FX_FAIL(error, FX_MACHINE, "out of memory for a kernel");
     made->base.code = code;
-    const FxStatus status = load(made, code->native[target], name, error);
+    made->entry = code->linked[target];
+    const FxStatus status = made->entry ? FX_OK : load(made, code->native[target], name, error);
     if (status == FX_OK)
         *kernel = made;
     else

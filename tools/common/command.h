@@ -2,7 +2,7 @@
 #ifndef FX_TOOLS_COMMON_COMMAND_H
 #define FX_TOOLS_COMMON_COMMAND_H
 
-#include "format/plan.h"
+#include "base/text.h"
 
 typedef struct {
     const char *name;

@@ -2,7 +2,8 @@
 #ifndef FX_TOOLS_COMMON_PRINT_H
 #define FX_TOOLS_COMMON_PRINT_H
 
-#include "format/plan.h"
+#include "base/scalar.h"
+#include "base/text.h"
 
 typedef struct {
     char text[32];

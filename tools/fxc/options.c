@@ -1,6 +1,6 @@
 #include "tools/fxc/options.h"
 
-#include "runtime/device.h"
+#include "format/plan.h"
 
 #include <string.h>
 

@@ -10,8 +10,8 @@ static const char node_prefix[] = "node.";
 
 static FxStatus unknown_node(const FxSession *session, FxError *error) {
     FxText names = fx_text(session->arena);
-    for (uint32_t i = 0; i < session->plan.outputs.count; i++) {
-        const char *name = session->plan.outputs.items[i].name;
+    for (uint32_t i = 0; i < session->info.output_count; i++) {
+        const char *name = fx_output_info(session->pack, fx_pack_output(session->pack, i)).name;
         if (strncmp(name, node_prefix, strlen(node_prefix)) == 0)
             fx_text_print(&names, "%s%s", names.size ? ", " : "", name + strlen(node_prefix));
     }
@@ -25,7 +25,7 @@ static bool show_step(void *bar, uint32_t step, uint32_t goal) {
 }
 
 static FxStatus compute(FxSession *session, const FxOutput *output, FxError *error) {
-    if (session->plan.routines.items[output->routine].passes.count || output->is_array)
+    if (fx_output_info(session->pack, output).needs_device)
         FX_TRY(fx_session_attach(session, error));
     FxProgressBar bar = fx_progress_start();
     fx_player_on_progress(session->player, show_step, &bar);
@@ -37,10 +37,10 @@ static FxStatus compute(FxSession *session, const FxOutput *output, FxError *err
 }
 
 static void print_values(const FxPlayer *player, const FxOutput *output) {
-    for (uint32_t i = 0; i < output->fields.count; i++) {
-        const FxField *field = &output->fields.items[i];
+    const FxField *field;
+    for (uint32_t i = 0; (field = fx_output_field(output, i)); i++) {
         printf("%s%s", i ? " " : "",
-               fx_scalar_text(field->notation, fx_player_value(player, field)).text);
+               fx_scalar_text(fx_field_notation(field), fx_player_value(player, field)).text);
     }
     putchar('\n');
 }
@@ -56,17 +56,17 @@ static FxStatus print_array(FxSession *session, const FxOutput *output, FxError 
     const size_t rows = (size_t)extent[0] * extent[1] * extent[2];
     FX_LIST(Column) columns = {0};
     const uint32_t *live = NULL;
-    for (uint32_t i = 0; i < output->fields.count; i++) {
-        const FxField *field = &output->fields.items[i];
+    const FxField *field;
+    for (uint32_t i = 0; (field = fx_output_field(output, i)); i++) {
         uint32_t *words = FX_NEW(session->arena, uint32_t, rows);
         FX_TRY(fx_player_read(session->player, field, words, error));
-        if (field->notation == FX_AS_BOOL && strcmp(field->name, "live") == 0)
+        if (fx_field_notation(field) == FX_AS_BOOL && strcmp(fx_field_name(field), "live") == 0)
             live = words;
         else
             FX_PUSH(session->arena, columns, (Column){field, words});
     }
     for (uint32_t i = 0; i < columns.count; i++) {
-        const char *name = columns.items[i].field->name;
+        const char *name = fx_field_name(columns.items[i].field);
         printf("%s%s", i ? "," : "", name[0] ? name : "value");
     }
     putchar('\n');
@@ -76,7 +76,7 @@ static FxStatus print_array(FxSession *session, const FxOutput *output, FxError 
         for (uint32_t i = 0; i < columns.count; i++) {
             const Column *column = &columns.items[i];
             printf("%s%s", i ? "," : "",
-                   fx_word_text(column->field->notation, column->words[row]).text);
+                   fx_word_text(fx_field_notation(column->field), column->words[row]).text);
         }
         putchar('\n');
     }
@@ -84,12 +84,12 @@ static FxStatus print_array(FxSession *session, const FxOutput *output, FxError 
 }
 
 FxStatus fx_job_dump(FxSession *session, FxError *error) {
-    const FxOutput *output = fx_plan_output(
-        &session->plan, fx_format(session->arena, "%s%s", node_prefix, session->options->dump));
+    const FxOutput *output = fx_pack_find_output(
+        session->pack, fx_format(session->arena, "%s%s", node_prefix, session->options->dump));
     if (!output)
         return unknown_node(session, error);
     FX_TRY(compute(session, output, error));
-    if (output->is_array)
+    if (fx_output_info(session->pack, output).is_array)
         return print_array(session, output, error);
     print_values(session->player, output);
     return FX_OK;

@@ -2,7 +2,8 @@
 #ifndef FX_TOOLS_FXPLAY_EXPORT_H
 #define FX_TOOLS_FXPLAY_EXPORT_H
 
-#include "runtime/player.h"
+#include "api/player.h"
+#include "base/text.h"
 
 typedef struct FxExport FxExport;
 

@@ -1,5 +1,4 @@
 /* fxplay: plays, exports, checks and inspects a pack. */
-#include "runtime/device.h"
 #include "tools/common/tool.h"
 #include "tools/fxplay/jobs.h"
 
@@ -10,7 +9,7 @@
 static void list_devices(void) {
     for (int target = FX_TARGET_COUNT - 1; target >= 0; target--)
         if (fx_cpu_runs((FxTarget)target))
-            printf("cpu:%s\n", fx_target_names[target]);
+            printf("cpu:%s\n", fx_target_name((FxTarget)target));
     FxVulkanInfo infos[FX_MAX_VULKAN_DEVICES];
     uint32_t count;
     FxError error;
@@ -46,8 +45,8 @@ static FxStatus warn_of_counters(FxSession *session, FxError *error) {
         fx_tool_say("warning: %" PRIu64 " values were not finite, and were stored as 0",
                     stats.counters[FX_COUNTER_NON_FINITE]);
     static const char prefix[] = "warning: ";
-    for (uint32_t i = 0; i < session->plan.counters.count; i++) {
-        const char *name = session->plan.counters.items[i];
+    for (uint32_t i = 0; i < session->info.counter_count; i++) {
+        const char *name = fx_pack_counter_name(session->pack, i);
         if (stats.counters[i] && strncmp(name, prefix, sizeof prefix - 1) == 0)
             fx_tool_say("%s (counted %" PRIu64 " times)", name, stats.counters[i]);
     }

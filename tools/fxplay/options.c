@@ -67,9 +67,12 @@ static FxStatus parse_device(const char *text, FxDeviceChoice *device, FxError *
     if (!text[length])
         return FX_OK;
     const char *detail = text + length + 1;
+    const char *targets[FX_TARGET_COUNT];
+    for (FxTarget target = 0; target < FX_TARGET_COUNT; target++)
+        targets[target] = fx_target_name(target);
     if (kind == FX_DEVICE_CPU)
-        return fx_command_choose(detail, strlen(detail), fx_target_names, FX_TARGET_COUNT,
-                                 &device->target, error);
+        return fx_command_choose(detail, strlen(detail), targets, FX_TARGET_COUNT, &device->target,
+                                 error);
     if (kind == FX_DEVICE_VULKAN)
         return fx_parse_whole(detail, 0, INT32_MAX, &device->vulkan_index, error);
     return FX_FAIL(error, FX_BAD_USAGE, "auto takes nothing after it");
@@ -214,8 +217,7 @@ FxStatus fx_play_options(FxArena *arena, int argc, char **argv, FxPlayOptions *o
         .option_count = FX_COUNT_OF(table),
         .take = take,
     };
-    *options =
-        (FxPlayOptions){.arena = arena, .device = {.vulkan_index = FX_NONE, .target = FX_NONE}};
+    *options = (FxPlayOptions){.arena = arena, .device = fx_device_choice(FX_DEVICE_AUTO)};
     FX_TRY(fx_command_parse(arena, &command, argc, argv, options, &options->line, error));
     if (options->devices)
         options->job = FX_JOB_DEVICES;

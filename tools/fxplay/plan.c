@@ -15,9 +15,10 @@ typedef struct {
 
 static Sample read_sample(const FxPlayer *player, const FxOutput *plan) {
     Sample sample = {0};
-    for (uint32_t i = 0; i < plan->fields.count; i++) {
-        const char *name = plan->fields.items[i].name;
-        const FxScalar value = fx_player_value(player, &plan->fields.items[i]);
+    const FxField *field;
+    for (uint32_t i = 0; (field = fx_output_field(plan, i)); i++) {
+        const char *name = fx_field_name(field);
+        const FxScalar value = fx_player_value(player, field);
         if (strcmp(name, "time") == 0)
             sample.time = value;
         else if (strcmp(name, "shot") == 0)
@@ -55,8 +56,8 @@ static FxStatus print_frame(FxSession *session, FxArena *arena, const FxOutput *
 }
 
 FxStatus fx_plan_print(FxSession *session, const FxWords *frames, FxError *error) {
-    const FxOutput *plan = fx_plan_output(&session->plan, "plan");
-    if (!plan || plan->is_array)
+    const FxOutput *plan = fx_pack_find_output(session->pack, "plan");
+    if (!plan || fx_output_info(session->pack, plan).is_array)
         return FX_FAIL(error, FX_BAD_INPUT, "the scene has no plan");
     for (uint32_t i = 0; i < frames->count && !ferror(stdout); i++) {
         FxArena line = {.exhausted = session->arena->exhausted};

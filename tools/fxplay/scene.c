@@ -21,7 +21,7 @@ static const char *find_compiler(FxArena *arena) {
 static const char *build_needed(const FxDeviceChoice *device) {
     if (device->kind == FX_DEVICE_VULKAN && !device->verify)
         return "none";
-    return device->target == FX_NONE ? NULL : fx_target_names[device->target];
+    return device->target == FX_NONE ? NULL : fx_target_name((FxTarget)device->target);
 }
 
 static char *const *compiler_command(FxArena *arena, const FxPlayOptions *options) {

@@ -2,7 +2,8 @@
 #ifndef FX_TOOLS_FXPLAY_SCREEN_H
 #define FX_TOOLS_FXPLAY_SCREEN_H
 
-#include "runtime/player.h"
+#include "api/player.h"
+#include "base/text.h"
 
 #include <SDL.h>
 

@@ -1,44 +1,39 @@
 #include "tools/fxplay/session.h"
 
-#include "format/pack.h"
 #include "tools/common/tool.h"
 #include "tools/fxplay/scene.h"
 
 #include <string.h>
 
-static FxStatus read_plan(FxSession *session, FxError *error) {
+static FxStatus read_pack(FxSession *session, FxError *error) {
     const FxPlayOptions *options = session->options;
     const char *path = options->line.file;
     FxBytes bytes;
     FX_TRY(fx_file_read(session->arena, path, &bytes, error));
-    if (fx_has_extension(path, ".fx") && !fx_pack_recognise(bytes))
+    if (fx_has_extension(path, ".fx") && !fx_is_pack(bytes.data, bytes.size))
         FX_TRY(fx_scene_compile(session->arena, options, &bytes, error));
     else if (options->compiler_options.count)
         return FX_FAIL(error, FX_BAD_USAGE, "-D and -I are for a scene; a pack takes --set");
-    return fx_pack_read(session->arena, bytes, path, &session->plan, error);
+    FX_TRY(fx_pack_open_memory(bytes.data, bytes.size, path, &session->pack, error));
+    session->info = fx_pack_info(session->pack);
+    return FX_OK;
 }
 
 static FxStatus apply_setting(FxSession *session, const char *setting, FxError *error) {
     const char *value = strchr(setting, '=') + 1;
     const char *name = fx_arena_string(session->arena, setting, (size_t)(value - 1 - setting));
     double values[4] = {0};
-    uint32_t width = 0;
-    for (uint32_t i = 0; i < session->plan.params.count; i++) {
-        const FxParam *param = &session->plan.params.items[i];
-        if (strcmp(param->name, name) != 0 || param->is_const || !param->width)
-            continue;
-        if (fx_parse_param(value, param, values, error) != FX_OK)
-            return FX_FAIL(error, FX_BAD_USAGE, "--set %s: %s", name, error->message);
-        width = param->width;
-    }
+    const FxParamInfo param = fx_pack_param(session->pack, fx_pack_find_param(session->pack, name));
+    if (param.width && !param.is_const && fx_parse_param(value, &param, values, error) != FX_OK)
+        return FX_FAIL(error, FX_BAD_USAGE, "--set %s: %s", name, error->message);
     /* The player explains a name that is unknown or const. */
-    return fx_player_set_param(session->player, name, values, width, error);
+    return fx_player_set_param(session->player, name, values, param.width, error);
 }
 
 FxStatus fx_session_open(FxSession *session, const FxPlayOptions *options, FxError *error) {
     *session = (FxSession){.arena = options->arena, .options = options};
-    FX_TRY(read_plan(session, error));
-    FX_TRY(fx_player_new(&session->plan, &session->player, error));
+    FX_TRY(read_pack(session, error));
+    FX_TRY(fx_player_open(session->pack, &session->player, error));
     for (uint32_t i = 0; i < options->settings.count; i++)
         FX_TRY(apply_setting(session, options->settings.items[i], error));
     if (options->width)
@@ -58,9 +53,10 @@ FxStatus fx_session_open(FxSession *session, const FxPlayOptions *options, FxErr
 }
 
 void fx_session_close(FxSession *session) {
-    if (session->player)
-        fx_player_free(session->player);
+    fx_player_free(session->player);
+    fx_pack_close(session->pack);
     session->player = NULL;
+    session->pack = NULL;
 }
 
 FxStatus fx_session_attach(FxSession *session, FxError *error) {

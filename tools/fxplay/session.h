@@ -14,7 +14,8 @@ typedef struct {
 typedef struct {
     FxArena *arena;
     const FxPlayOptions *options;
-    FxPlan plan;
+    FxPack *pack;
+    FxPackInfo info;
     FxPlayer *player;
     FxFilm film;
     bool is_attached;

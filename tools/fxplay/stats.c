@@ -9,7 +9,7 @@ static void add_seconds(FxJson *json, const char *key, double seconds) {
     fx_json_number(json, key, round(seconds * 1e6) / 1e6);
 }
 
-static void add_passes(FxJson *json, const FxPlan *plan, const FxStats *stats) {
+static void add_passes(FxJson *json, const FxPack *pack, const FxStats *stats) {
     fx_json_open(json, "by_pass", '[');
     for (uint32_t i = 0; i < stats->pass_count; i++) {
         const FxPassTime *pass = &stats->passes[i];
@@ -17,8 +17,7 @@ static void add_passes(FxJson *json, const FxPlan *plan, const FxStats *stats) {
             continue;
         fx_json_open(json, NULL, '{');
         fx_json_string(json, "name", pass->name);
-        fx_json_string(json, "simulation",
-                       pass->system == FX_NONE ? NULL : plan->systems.items[pass->system].name);
+        fx_json_string(json, "simulation", fx_pack_system_name(pack, pass->system));
         fx_json_number(json, "runs", (double)pass->runs);
         add_seconds(json, "seconds", pass->seconds);
         fx_json_close(json, '}');
@@ -56,10 +55,10 @@ FxStatus fx_stats_json(FxSession *session, double wall_seconds, FxBytes *bytes, 
     fx_json_number(&json, "peak_buffer_bytes", (double)stats.peak_bytes);
     fx_json_number(&json, "peak_resident_bytes", (double)usage.ru_maxrss * 1024);
     fx_json_open(&json, "counters", '{');
-    for (uint32_t i = 0; i < session->plan.counters.count; i++)
-        fx_json_number(&json, session->plan.counters.items[i], (double)stats.counters[i]);
+    for (uint32_t i = 0; i < session->info.counter_count; i++)
+        fx_json_number(&json, fx_pack_counter_name(session->pack, i), (double)stats.counters[i]);
     fx_json_close(&json, '}');
-    add_passes(&json, &session->plan, &stats);
+    add_passes(&json, session->pack, &stats);
     add_frames(&json, session);
     *bytes = fx_json_end(&json);
     return FX_OK;

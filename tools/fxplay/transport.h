@@ -2,7 +2,8 @@
 #ifndef FX_TOOLS_FXPLAY_TRANSPORT_H
 #define FX_TOOLS_FXPLAY_TRANSPORT_H
 
-#include "runtime/player.h"
+#include "api/player.h"
+#include "base/text.h"
 
 /* On top of the shot's own camera: radians, and a factor on its distance. */
 typedef struct {

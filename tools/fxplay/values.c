@@ -169,7 +169,8 @@ static uint32_t parse_components(const char *text, FxNotation notation, double v
     return (!is_bracketed || skip(&text, ")")) && !*text ? count : 0;
 }
 
-FxStatus fx_parse_param(const char *text, const FxParam *param, double values[4], FxError *error) {
+FxStatus fx_parse_param(const char *text, const FxParamInfo *param, double values[4],
+                        FxError *error) {
     const bool is_color = strcmp(param->type, "color") == 0;
     if (is_color && text[0] == '#' && parse_hex_color(text + 1, values))
         return FX_OK;

@@ -2,7 +2,8 @@
 #ifndef FX_TOOLS_FXPLAY_VALUES_H
 #define FX_TOOLS_FXPLAY_VALUES_H
 
-#include "runtime/player.h"
+#include "api/player.h"
+#include "base/text.h"
 
 /* Inclusive. */
 typedef struct {
@@ -27,6 +28,7 @@ FxStatus fx_parse_rate(const char *text, FxRatio *rate, FxError *error);
 /* 0-59,70,80-99:2, appended to `ranges` */
 FxStatus fx_parse_frames(FxArena *arena, const char *text, FxFrameRanges *ranges, FxError *error);
 /* A literal of the param's type, as the language writes it, into as many values as it is wide. */
-FxStatus fx_parse_param(const char *text, const FxParam *param, double values[4], FxError *error);
+FxStatus fx_parse_param(const char *text, const FxParamInfo *param, double values[4],
+                        FxError *error);
 
 #endif
