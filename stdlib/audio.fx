@@ -39,6 +39,16 @@ fn audio(
     return Track(file, start, fade_in, fade_out, levels.duration, levels)
 }
 
+// What the pack keeps of the scene's track: libfx applies the rest to `samples` as it reads them.
+private fn sound_of(track: Track | none) {
+    if track == none {
+        return record(playback: none, samples: none)
+    }
+    let read = read_samples(track.file)
+    let playback = (read.rate, track.start, track.fade_in, track.fade_out)
+    return record(playback: playback, samples: read.samples)
+}
+
 private fn faded(elapsed: float, fade: float) => fade > 0 ? clamp(elapsed / fade) : 1
 
 private fn track_gain(track: Track) {

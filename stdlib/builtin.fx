@@ -199,3 +199,6 @@ private fn read_image(file: string)
 
 // `record(duration, least_peak, power_below, peaks, onsets)`: see stdlib/audio.fx.
 private fn read_audio(file: string)
+
+// `record(rate, samples)`: a word an instant, with 16 signed bits of the left and then the right.
+private fn read_samples(file: string)

@@ -13,8 +13,17 @@ record Shot(
 )
 
 /// What `main` must be. `image` is its picture at `scene_time`, and `plan` says what that is made
-/// of. `aids` are for the preview.
-record Scene(size: ivec2, fps: float, duration: float, image: array, plan: record, aids: record)
+/// of. `aids` are for the preview. `playback` and `sound` are its audio.
+record Scene(
+    size: ivec2,
+    fps: float,
+    duration: float,
+    image: array,
+    plan: record,
+    aids: record,
+    playback: vec4 | none = none,
+    sound: array | none = none,
+)
 
 /// Shows some layers through a camera. In them `time` counts from the shot's start. A shot whose
 /// duration is not positive is skipped. Its first `transition_time` blends from the shot before,
@@ -45,7 +54,7 @@ fn shot(
 }
 
 /// Plays shots back to back, at `size` pixels and `fps` frames a second. `fps: 30000/1001` is
-/// exact.
+/// exact. `audio` is heard in the preview and in exported videos.
 ///
 /// Behind them is `background`, or a `sky`, which also lights them: an equirectangular image, or a
 /// colour such as `gradient_sky()`. `sky_rotation` turns it about Y, or is angles about X, Y and Z.
@@ -59,6 +68,7 @@ fn scene(
     fixed size: ivec2 = (1920, 1080) in 1..16_384,
     fixed fps: float = 30 in 0.001..1000,
     uniform background: color = #000000,
+    audio: Track | none = none,
     tonemap: .none | .reinhard | .reinhard_extended | .aces,
     uniform exposure: float = 1 in 0..unbounded,
     uniform bloom: float = 0 in 0..unbounded,
@@ -86,5 +96,7 @@ fn scene(
         blend: cue.blend,
         transition: transition_of(shots, cue),
     )
-    return Scene(size, fps, starts[len(shots)], image, plan, aids_of(shots, starts, cue))
+    let sound = sound_of(audio)
+    let aids = aids_of(shots, starts, cue)
+    return Scene(size, fps, starts[len(shots)], image, plan, aids, sound.playback, sound.samples)
 }

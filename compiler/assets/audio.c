@@ -49,7 +49,18 @@ static double sample_at(const AVFrame *frame, int channel, int index) {
     }
 }
 
-static FxStatus start(FxArena *arena, const AVFrame *frame, FxSpectrum *spectrum, FxError *error) {
+/* What takes a track's samples, an instant at a time. */
+typedef struct Listener Listener;
+struct Listener {
+    void (*begin)(Listener *listener, const FxMedia *media);
+    void (*hear)(Listener *listener, const float *samples);
+    FxArena *arena;
+    uint32_t rate, channels;
+    uint64_t heard;
+};
+
+static FxStatus start(Listener *listener, const FxMedia *media, FxError *error) {
+    const AVFrame *frame = media->frame;
     const int channels = frame->ch_layout.nb_channels;
     if (frame->sample_rate < LOWEST_RATE || frame->sample_rate > HIGHEST_RATE)
         return FX_FAIL(error, FX_BAD_INPUT, "it has %d samples a second, and a track has %d to %d",
@@ -57,7 +68,9 @@ static FxStatus start(FxArena *arena, const AVFrame *frame, FxSpectrum *spectrum
     if (channels < 1 || channels > MOST_CHANNELS)
         return FX_FAIL(error, FX_BAD_INPUT, "it has %d channels, and a track has 1 to %d", channels,
                        MOST_CHANNELS);
-    *spectrum = fx_spectrum_new(arena, (uint32_t)frame->sample_rate, (uint32_t)channels);
+    listener->rate = (uint32_t)frame->sample_rate;
+    listener->channels = (uint32_t)channels;
+    listener->begin(listener, media);
     return FX_OK;
 }
 
@@ -68,19 +81,20 @@ static FxStatus check_length(double seconds, FxError *error) {
 }
 
 /* A stream may change between mono and stereo. Floats may be anything at all. */
-static FxStatus add_frame(FxSpectrum *spectrum, const AVFrame *frame, FxError *error) {
-    if ((uint32_t)frame->sample_rate != spectrum->rate)
+static FxStatus add_frame(Listener *listener, const AVFrame *frame, FxError *error) {
+    if ((uint32_t)frame->sample_rate != listener->rate)
         return FX_FAIL(error, FX_BAD_INPUT, "its sample rate changes part way");
     for (int index = 0; index < frame->nb_samples; index++) {
         float samples[MOST_CHANNELS];
-        for (int channel = 0; channel < (int)spectrum->channels; channel++) {
+        for (int channel = 0; channel < (int)listener->channels; channel++) {
             const double sample =
                 sample_at(frame, FFMIN(channel, frame->ch_layout.nb_channels - 1), index);
             samples[channel] = fabs(sample) < 1e6 ? (float)sample : 0;
         }
-        fx_spectrum_add(spectrum, samples);
+        listener->hear(listener, samples);
     }
-    return check_length((double)spectrum->heard / spectrum->rate, error);
+    listener->heard += (uint64_t)frame->nb_samples;
+    return check_length((double)listener->heard / listener->rate, error);
 }
 
 /* The length that the file claims, or 0 if FFmpeg has only guessed. */
@@ -100,27 +114,49 @@ static bool is_cut_riff(FxBytes content) {
     return claimed < 0x7ff00000 && claimed > content.size;
 }
 
-/* Gives the duration as a double, and then the moments. */
-static FxStatus decode(FxArena *arena, FxMedia *media, FxBytes *decoded, FxError *error) {
+static FxStatus play(FxMedia *media, Listener *listener, FxError *error) {
     const double declared = declared_seconds(media);
     FX_TRY(check_length(declared, error));
-    FxSpectrum spectrum = {0};
     for (;;) {
         bool has_frame;
         FX_TRY(fx_media_next(media, &has_frame, error));
         if (!has_frame)
             break;
-        if (!spectrum.rate)
-            FX_TRY(start(arena, media->frame, &spectrum, error));
-        FX_TRY(add_frame(&spectrum, media->frame, error));
+        if (!listener->rate)
+            FX_TRY(start(listener, media, error));
+        FX_TRY(add_frame(listener, media->frame, error));
     }
-    if (!spectrum.heard)
+    if (!listener->heard)
         return FX_FAIL(error, FX_BAD_INPUT, "it is damaged, or holds no sound");
-    const double duration = (double)spectrum.heard / spectrum.rate;
-    const double padding = 4096.0 / spectrum.rate + 0.1; /* the most that an encoder adds */
+    const double duration = (double)listener->heard / listener->rate;
+    const double padding = 4096.0 / listener->rate + 0.1; /* the most that an encoder adds */
     if (duration < declared - padding || is_cut_riff(media->content))
         return FX_FAIL(error, FX_BAD_INPUT,
                        "it is damaged or cut short: only %.2f s of it is there", duration);
+    return FX_OK;
+}
+
+typedef struct {
+    Listener base;
+    FxSpectrum spectrum;
+} Analyser;
+
+static void begin_analysis(Listener *listener, const FxMedia *media) {
+    (void)media;
+    ((Analyser *)listener)->spectrum =
+        fx_spectrum_new(listener->arena, listener->rate, listener->channels);
+}
+
+static void analyse(Listener *listener, const float *samples) {
+    fx_spectrum_add(&((Analyser *)listener)->spectrum, samples);
+}
+
+/* Gives the duration as a double, and then the moments. */
+static FxStatus decode(FxArena *arena, FxMedia *media, FxBytes *decoded, FxError *error) {
+    Analyser analyser = {.base = {begin_analysis, analyse, .arena = arena}};
+    FX_TRY(play(media, &analyser.base, error));
+    const double duration = (double)analyser.base.heard / analyser.base.rate;
+    FxSpectrum spectrum = analyser.spectrum;
     fx_spectrum_finish(&spectrum);
     FxText bytes = fx_text(arena);
     fx_text_append(&bytes, &duration, sizeof duration);
@@ -161,4 +197,58 @@ FxStatus fx_audio_import(FxArena *arena, const char *path, FxBytes content, FxLe
     fx_levels_measure(arena, (const FxMoment *)(duration + 1),
                       (uint32_t)((decoded.size - sizeof *duration) / sizeof(FxMoment)), levels);
     return FX_OK;
+}
+
+typedef struct {
+    Listener base;
+    float shares[MOST_CHANNELS][2]; /* of each channel in the left and the right */
+    FxWords samples;
+} Mixer;
+
+/* The usual downmix: the front pair whole, the others 3 dB down, and no subwoofer. It is then
+ * scaled so that it cannot clip. A file that names no channels starts with its left and right. */
+static void begin_mix(Listener *listener, const FxMedia *media) {
+    const uint64_t lefts = AV_CH_BACK_LEFT | AV_CH_SIDE_LEFT | AV_CH_FRONT_LEFT_OF_CENTER;
+    const uint64_t rights = AV_CH_BACK_RIGHT | AV_CH_SIDE_RIGHT | AV_CH_FRONT_RIGHT_OF_CENTER;
+    const AVChannelLayout *layout = &media->frame->ch_layout;
+    float(*shares)[2] = ((Mixer *)listener)->shares;
+    uint64_t unmixed =
+        layout->order == AV_CHANNEL_ORDER_NATIVE ? layout->u.mask : AV_CH_LAYOUT_STEREO;
+    float totals[2] = {0, 0};
+    for (uint32_t i = 0; i < listener->channels; i++, unmixed &= unmixed - 1) {
+        const uint64_t channel = unmixed & -unmixed;
+        const bool is_front = channel & AV_CH_LAYOUT_STEREO;
+        const float share = is_front ? 1 : channel == AV_CH_LOW_FREQUENCY ? 0 : (float)M_SQRT1_2;
+        totals[0] += shares[i][0] = channel & (rights | AV_CH_FRONT_RIGHT) ? 0 : share;
+        totals[1] += shares[i][1] = channel & (lefts | AV_CH_FRONT_LEFT) ? 0 : share;
+    }
+    for (uint32_t i = 0; i < listener->channels; i++)
+        for (int side = 0; side < 2; side++)
+            shares[i][side] =
+                listener->channels == 1 ? 1 : shares[i][side] / fmaxf(totals[side], 1);
+}
+
+static void mix(Listener *listener, const float *samples) {
+    Mixer *mixer = (Mixer *)listener;
+    uint32_t word = 0;
+    for (int side = 0; side < 2; side++) {
+        float level = 0;
+        for (uint32_t i = 0; i < listener->channels; i++)
+            level += samples[i] * mixer->shares[i][side];
+        const float code = FFMIN(FFMAX(level * 32768, INT16_MIN), INT16_MAX);
+        word |= (uint32_t)(uint16_t)lrintf(code) << (16 * side);
+    }
+    FX_PUSH(listener->arena, mixer->samples, word);
+}
+
+FxStatus fx_samples_import(FxArena *arena, const char *path, FxBytes content, FxSamples *samples,
+                           FxError *error) {
+    FxMedia media;
+    Mixer mixer = {.base = {begin_mix, mix, .arena = arena}};
+    FxStatus status = fx_media_open(&media, path, content, AVMEDIA_TYPE_AUDIO, error);
+    if (status == FX_OK)
+        status = play(&media, &mixer.base, error);
+    fx_media_close(&media);
+    *samples = (FxSamples){mixer.base.rate, mixer.samples};
+    return status;
 }

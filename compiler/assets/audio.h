@@ -8,4 +8,13 @@
 FxStatus fx_audio_import(FxArena *arena, const char *path, FxBytes content, FxLevels *levels,
                          FxError *error);
 
+/* Each word is an instant: 16 signed bits for the left in its low half, and then the right. */
+typedef struct {
+    uint32_t rate;
+    FxWords words;
+} FxSamples;
+
+FxStatus fx_samples_import(FxArena *arena, const char *path, FxBytes content, FxSamples *samples,
+                           FxError *error);
+
 #endif

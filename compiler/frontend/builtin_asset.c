@@ -156,6 +156,20 @@ static FxStatus import_audio(Import *import, const FxValue **value) {
     return FX_OK;
 }
 
+static FxStatus import_samples(Import *import, const FxValue **value) {
+    FxSamples samples;
+    FX_TRY(fx_samples_import(import->expander->arena, import->path, import->content, &samples,
+                             &import->error));
+    const FxWords words = samples.words;
+    const FxValue *fields[2];
+    fields[0] = float_of(import, samples.rate);
+    fields[1] =
+        row_of(import, scalar_column(import, "samples", FX_AS_UINT, words.items, words.count),
+               words.count);
+    *value = fx_plain_record(import->expander, (const char *[]){"rate", "samples", NULL}, fields);
+    return FX_OK;
+}
+
 static FxStatus import_once(Import *import, Importer *importer, const FxValue **value) {
     FxExpander *expander = import->expander;
     const FxHash content = fx_hash(import->content.data, import->content.size);
@@ -205,9 +219,14 @@ static const FxValue *read_audio(FxExpander *expander, const FxBuiltinCall *call
     return import_file(expander, call->arguments[0], import_audio);
 }
 
+static const FxValue *read_samples(FxExpander *expander, const FxBuiltinCall *call) {
+    return import_file(expander, call->arguments[0], import_samples);
+}
+
 const FxBuiltin fx_asset_builtins[] = {
     {"read_model", read_model},
     {"read_image", read_image},
     {"read_audio", read_audio},
+    {"read_samples", read_samples},
     {0},
 };

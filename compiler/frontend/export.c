@@ -64,6 +64,8 @@ static void export_main(FxExpander *expander) {
     for (uint32_t i = 0; outputs->kind == FX_VALUE_RECORD && i < outputs->group.count; i++) {
         FxWords leaves = {0};
         const char *name = outputs->group.names[i]->text;
+        if (outputs->group.items[i]->kind == FX_VALUE_NONE)
+            continue;
         if (strcmp(name, "aids") == 0)
             export_aids(expander, main, outputs->group.items[i]);
         else if (is_exportable(expander, outputs->group.items[i], &leaves))
