@@ -181,5 +181,6 @@ int main(void) {
         cmocka_unit_test(sprites_and_lines_out_of_focus_spread_and_keep_their_light),
         cmocka_unit_test(a_hundred_thousand_on_one_spot_are_all_drawn_in_order),
     };
+    stages_run_long();
     return RUN_STAGE_TESTS(tests, open_placed);
 }

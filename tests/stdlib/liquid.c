@@ -343,5 +343,6 @@ int main(void) {
         cmocka_unit_test(a_full_tank_holds_still),
         cmocka_unit_test(senseless_tanks_are_refused),
     };
+    stages_run_long();
     return RUN_STAGE_TESTS(tests, open_scene);
 }

@@ -31,8 +31,12 @@ static int close_shared(void **state) {
 /* cmocka does not count a failure in a group's teardown. */
 static uint32_t open_stages;
 
+void stages_run_long(void) {
+    setenv("GALLIVM_PERF", "", 0);
+}
+
 int run_stage_tests(const struct CMUnitTest *tests, size_t count, CMFixtureFunction setup) {
-    /* Lavapipe would spend most of a test optimising. tests/kernels runs it with its optimiser. */
+    /* Lavapipe would spend most of a short test optimising. */
     setenv("GALLIVM_PERF", "nopt", 0);
     if (!count_vulkan_devices(&error))
         return status_without(error.message);

@@ -27,6 +27,8 @@ typedef struct {
  * the state, the tests share that, and it is closed after them. */
 #define RUN_STAGE_TESTS(tests, setup) run_stage_tests(tests, FX_COUNT_OF(tests), setup)
 int run_stage_tests(const struct CMUnitTest *tests, size_t count, CMFixtureFunction setup);
+/* Called before that by a program whose kernels run long enough to repay lavapipe's optimiser. */
+void stages_run_long(void);
 
 /* A test on the shared stage, which it finds with the scene's own params. */
 #define STAGE_TEST(test) cmocka_unit_test_setup(test, reset_shared_stage)
