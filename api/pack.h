@@ -1,7 +1,7 @@
 /* A pack: a compiled scene, and what it tells of itself. Opening one runs none of its code.
  *
- * A pack never changes, so any number of players and threads may share it. The strings and handles
- * that come from it last until it is closed. An index past a count gives null, or zeros. */
+ * Playing never changes a pack, so any number of players and threads may share it. The strings and
+ * handles that come from it last until it is closed. An index past a count gives null, or zeros. */
 #ifndef FX_API_PACK_H
 #define FX_API_PACK_H
 
@@ -17,6 +17,14 @@ FxStatus fx_pack_open_memory(const void *data, size_t size, const char *name, Fx
 void fx_pack_close(FxPack *pack);
 /* Whether some bytes start as a pack does, whatever its version or state. */
 bool fx_is_pack(const void *data, size_t size);
+
+/* What the output of `fxc --emit c` defines: `extern const FxKernels fx_kernels`. */
+typedef struct FxKernels FxKernels;
+
+/* Makes the CPU device run those kernels, and drops the pack's own native builds, so that it loads
+ * no code. Call it before the pack has players: once, or once for each target that the program was
+ * built for. Kernels that are not the pack's are FX_BAD_INPUT, and leave it as it was. */
+FxStatus fx_pack_link(FxPack *pack, const FxKernels *kernels, FxError *error);
 
 typedef struct {
     FxHash hashes[FX_HASH_CLASS_COUNT];

@@ -57,7 +57,7 @@ FxPackInfo fx_pack_info(const FxPack *pack) {
     return info;
 }
 
-double fx_scalar_number(FxNotation notation, FxScalar value) {
+double fx_number_of(FxNotation notation, FxScalar value) {
     if (notation == FX_AS_FLOAT)
         return value.real;
     return notation == FX_AS_INT ? (double)(int32_t)value.word : (double)value.word;
@@ -79,7 +79,7 @@ FxParamInfo fx_pack_param(const FxPack *pack, uint32_t index) {
                         .high = param->high};
     for (uint32_t i = 0; i < param->width; i++)
         info.values[i] =
-            fx_scalar_number(param->notation, pack->plan.values.items[param->registers[i]]);
+            fx_number_of(param->notation, pack->plan.values.items[param->registers[i]]);
     return info;
 }
 

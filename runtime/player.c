@@ -105,7 +105,7 @@ FxScalar fx_player_value(const FxPlayer *player, const FxField *field) {
 }
 
 double fx_player_number(const FxPlayer *player, const FxField *field) {
-    return fx_scalar_number(field->notation, fx_player_value(player, field));
+    return fx_number_of(field->notation, fx_player_value(player, field));
 }
 
 void fx_player_extent(const FxPlayer *player, const FxOutput *output, uint32_t extent[3]) {

@@ -15,6 +15,6 @@ FxStatus fx_player_new(const FxPlan *plan, FxPlayer **player, FxError *error);
 
 /* Null if there is none. */
 const FxParam *fx_plan_param(const FxPlan *plan, const char *name);
-double fx_scalar_number(FxNotation notation, FxScalar value);
+double fx_number_of(FxNotation notation, FxScalar value);
 
 #endif

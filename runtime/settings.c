@@ -73,7 +73,7 @@ FxStatus fx_player_set_param(FxPlayer *player, const char *name, const double *v
 uint32_t fx_player_param(const FxPlayer *player, const char *name, double values[4]) {
     const FxParam *param = fx_plan_param(player->plan, name);
     for (uint32_t i = 0; param && i < param->width; i++)
-        values[i] = fx_scalar_number(param->notation, player->registers[param->registers[i]]);
+        values[i] = fx_number_of(param->notation, player->registers[param->registers[i]]);
     return param ? param->width : 0;
 }
 

@@ -1,4 +1,4 @@
-/* A kernel as a C function over a rectangle of its grid, and a plan as one C file. */
+/* A kernel as a C function over a rectangle of its grid. */
 #include "compiler/backend_c/c.h"
 
 #include "base/file.h"
@@ -96,19 +96,4 @@ FxBytes fx_c_emit(FxArena *arena, const FxKernel *kernel) {
             fx_emit_line(&emitter, "work->counters[%u] += count%u;", counter, counter);
     fx_emit_line(&emitter, "}");
     return (FxBytes){emitter.text.data, emitter.text.size};
-}
-
-void fx_c_print(const FxPlan *plan, FxText *text) {
-    fx_text_append(text, plan->prelude.data, plan->prelude.size);
-    for (uint32_t i = 0; i < plan->kernels.count; i++) {
-        const FxBytes source = plan->kernels.items[i].source;
-        fx_text_print(text, "#undef FX_NATIVE_ENTRY\n#define FX_NATIVE_ENTRY kernel_%u\nstatic ",
-                      i);
-        fx_text_append(text, source.data, source.size);
-        fx_text_print(text, "\n");
-    }
-    fx_text_print(text, "FxNativeKernel *const fx_kernels[] = {\n");
-    for (uint32_t i = 0; i < plan->kernels.count; i++)
-        fx_text_print(text, "    kernel_%u,\n", i);
-    fx_text_print(text, "    0,\n};\n");
 }

@@ -1,5 +1,7 @@
 #include "runtime/cpu/kernel.h"
 
+#include "format/linked.h"
+
 #include <dlfcn.h>
 #include <errno.h>
 #include <stdio.h>
@@ -7,9 +9,6 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
-
-#define TEXT(name) #name
-#define TEXT_OF(macro) TEXT(macro)
 
 enum {
     PART_NANOSECONDS = 10 * 1000, /* less is not worth handing to another thread */
@@ -54,7 +53,7 @@ static FxStatus load(FxCpuKernel *kernel, FxBytes object, const char *target, Fx
     if (!kernel->library)
         return FX_FAIL(error, FX_MACHINE, "cannot load a kernel's %s build: %s", target,
                        cause ? cause : load_failure());
-    const void *entry = dlsym(kernel->library, TEXT_OF(FX_NATIVE_ENTRY));
+    const void *entry = dlsym(kernel->library, FX_SPELLING_OF(FX_NATIVE_ENTRY));
     if (!entry)
         return FX_FAIL(error, FX_BAD_INPUT,
                        "a kernel's %s build is for another release: compile the scene again",
