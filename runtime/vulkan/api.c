@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 #include <stdio.h>
+#include <string.h>
 
 #define LOADER "libvulkan.so.1"
 #define HOW_TO_GET_A_DRIVER                                                                  \
@@ -38,6 +39,30 @@ static FxStatus no_driver(FxError *error) {
     return FX_FAIL(error, FX_MACHINE, "no Vulkan driver was found: " HOW_TO_GET_A_DRIVER);
 }
 
+static const char *const surface_extensions[] = {"VK_KHR_surface", "VK_KHR_xlib_surface",
+                                                 "VK_KHR_xcb_surface", "VK_KHR_wayland_surface"};
+
+/* They cost nothing until a surface is made, so any player can be given a window later. */
+static uint32_t offered_surfaces(PFN_vkGetInstanceProcAddr find, const char **names) {
+    VkExtensionProperties offered[64];
+    uint32_t count = FX_COUNT_OF(offered);
+    const PFN_vkEnumerateInstanceExtensionProperties list =
+        (PFN_vkEnumerateInstanceExtensionProperties)find(NULL,
+                                                         "vkEnumerateInstanceExtensionProperties");
+    const VkResult result = list(NULL, &count, offered);
+    if (result < 0)
+        return 0;
+    uint32_t found = 0;
+    for (uint32_t i = 0; i < FX_COUNT_OF(surface_extensions); i++) {
+        uint32_t at = 0;
+        while (at < count && strcmp(offered[at].extensionName, surface_extensions[i]) != 0)
+            at++;
+        if (at < count)
+            names[found++] = surface_extensions[i];
+    }
+    return found;
+}
+
 static FxStatus create_instance(FxVulkanApi *api, FxError *error) {
     const PFN_vkGetInstanceProcAddr find =
         (PFN_vkGetInstanceProcAddr)dlsym(api->library, "vkGetInstanceProcAddr");
@@ -46,7 +71,12 @@ static FxStatus create_instance(FxVulkanApi *api, FxError *error) {
     const VkApplicationInfo application = {.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
                                            .pEngineName = "libfx",
                                            .apiVersion = VK_API_VERSION_1_1};
+    const char *extensions[FX_COUNT_OF(surface_extensions)];
+    const uint32_t extension_count = offered_surfaces(find, extensions);
+    api->has_surfaces = extension_count > 0;
     const VkInstanceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
+                                       .enabledExtensionCount = extension_count,
+                                       .ppEnabledExtensionNames = extensions,
                                        .pApplicationInfo = &application};
     VkInstance instance = NULL;
     const VkResult result =
@@ -57,6 +87,7 @@ static FxStatus create_instance(FxVulkanApi *api, FxError *error) {
     api->instance = instance;
 #define X(name) api->name = (PFN_vk##name)find(instance, "vk" #name);
     FX_VULKAN_FUNCTIONS(X)
+    FX_VULKAN_WINDOW_FUNCTIONS(X)
 #undef X
     return FX_OK;
 }

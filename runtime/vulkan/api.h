@@ -17,6 +17,7 @@
     X(CmdBindDescriptorSets)                  \
     X(CmdBindPipeline)                        \
     X(CmdCopyBuffer)                          \
+    X(CmdCopyBufferToImage)                   \
     X(CmdDispatch)                            \
     X(CmdDispatchIndirect)                    \
     X(CmdFillBuffer)                          \
@@ -63,13 +64,27 @@
     X(UpdateDescriptorSets)                   \
     X(WaitForFences)
 
+/* These are null, or must not be called, unless a context `can_present`. */
+#define FX_VULKAN_WINDOW_FUNCTIONS(X)          \
+    X(AcquireNextImageKHR)                     \
+    X(CreateSwapchainKHR)                      \
+    X(DestroySurfaceKHR)                       \
+    X(DestroySwapchainKHR)                     \
+    X(GetPhysicalDeviceSurfaceCapabilitiesKHR) \
+    X(GetPhysicalDeviceSurfaceFormatsKHR)      \
+    X(GetPhysicalDeviceSurfaceSupportKHR)      \
+    X(GetSwapchainImagesKHR)                   \
+    X(QueuePresentKHR)
+
 typedef struct {
     void *library;
     VkInstance instance;
     VkPhysicalDevice devices[FX_MAX_VULKAN_DEVICES]; /* those with Vulkan 1.1 */
     uint32_t device_count;
+    bool has_surfaces;
 #define X(name) PFN_vk##name name;
     FX_VULKAN_FUNCTIONS(X)
+    FX_VULKAN_WINDOW_FUNCTIONS(X)
 #undef X
 } FxVulkanApi;
 

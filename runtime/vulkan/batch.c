@@ -114,8 +114,10 @@ VkResult fx_vulkan_batch_submit(FxVulkanContext *context, FxVulkanBatch *batch) 
                                .commandBufferCount = 1,
                                .pCommandBuffers = &batch->commands};
     VkResult result = context->vk.EndCommandBuffer(batch->commands);
+    pthread_mutex_lock(&context->queue_lock);
     if (result == VK_SUCCESS)
         result = context->vk.QueueSubmit(context->queue, 1, &info, batch->fence);
+    pthread_mutex_unlock(&context->queue_lock);
     batch->is_submitted = result == VK_SUCCESS;
     return result;
 }

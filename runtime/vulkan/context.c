@@ -50,9 +50,12 @@ static FxFloatControls float_controls(const FxVulkanApi *vk, VkPhysicalDevice ph
 }
 
 static FxStatus create_device(FxVulkanContext *context, VkPhysicalDevice physical, FxError *error) {
-    const char *extension = VK_KHR_SHADER_FLOAT_CONTROLS_EXTENSION_NAME;
+    const char *extensions[] = {VK_KHR_SHADER_FLOAT_CONTROLS_EXTENSION_NAME,
+                                VK_KHR_SWAPCHAIN_EXTENSION_NAME};
     bool has_controls = false;
-    FX_TRY(has_extension(&context->vk, physical, extension, &has_controls, error));
+    FX_TRY(has_extension(&context->vk, physical, extensions[0], &has_controls, error));
+    if (context->vk.has_surfaces)
+        FX_TRY(has_extension(&context->vk, physical, extensions[1], &context->can_present, error));
     if (has_controls)
         context->float_controls = float_controls(&context->vk, physical);
 
@@ -66,8 +69,9 @@ static FxStatus create_device(FxVulkanContext *context, VkPhysicalDevice physica
     const VkDeviceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
                                      .queueCreateInfoCount = 1,
                                      .pQueueCreateInfos = &queue,
-                                     .enabledExtensionCount = has_controls ? 1 : 0,
-                                     .ppEnabledExtensionNames = &extension,
+                                     .enabledExtensionCount =
+                                         (uint32_t)has_controls + context->can_present,
+                                     .ppEnabledExtensionNames = extensions + !has_controls,
                                      .pEnabledFeatures = &features};
     VkDevice device = NULL;
     FX_TRY(fx_vulkan_check(context->vk.CreateDevice(physical, &info, NULL, &device),
@@ -82,7 +86,8 @@ FxStatus fx_vulkan_context_open(FxVulkanContext *context, uint32_t index, FxErro
     if (index >= context->vk.device_count)
         return FX_FAIL(error, FX_MACHINE, "there is no device vulkan:%u; the last is vulkan:%u",
                        index, context->vk.device_count - 1);
-    VkPhysicalDevice physical = context->vk.devices[index];
+    VkPhysicalDevice physical = context->physical = context->vk.devices[index];
+    context->queue_lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
     context->vk.GetPhysicalDeviceProperties(physical, &context->properties);
     context->vk.GetPhysicalDeviceMemoryProperties(physical, &context->memory);
     FX_TRY(find_family(context, physical, error));
@@ -93,4 +98,10 @@ void fx_vulkan_context_close(FxVulkanContext *context) {
     if (context->device)
         context->vk.DestroyDevice(context->device, NULL);
     fx_vulkan_api_close(&context->vk);
+}
+
+void fx_vulkan_context_idle(FxVulkanContext *context) {
+    pthread_mutex_lock(&context->queue_lock);
+    context->vk.DeviceWaitIdle(context->device);
+    pthread_mutex_unlock(&context->queue_lock);
 }

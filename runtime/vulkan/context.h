@@ -5,20 +5,27 @@
 #include "runtime/vulkan/api.h"
 #include "runtime/vulkan/float_controls.h"
 
+#include <pthread.h>
+
 typedef struct {
     FxVulkanApi vk;
+    VkPhysicalDevice physical;
     VkDevice device;
     VkQueue queue;
+    pthread_mutex_t queue_lock; /* a presenter submits from another thread */
+    bool can_present;
     uint32_t family;
     uint32_t timestamp_bits; /* 0 if the queue has no clock */
     VkPhysicalDeviceProperties properties;
     VkPhysicalDeviceMemoryProperties memory;
     FxFloatControls float_controls;
-    uint32_t allocations; /* of device memory, which drivers limit */
+    _Atomic uint32_t allocations; /* of device memory, which drivers limit */
 } FxVulkanContext;
 
 /* Everything under runtime/vulkan opens from all zeros, and is closed even if opening failed. */
 FxStatus fx_vulkan_context_open(FxVulkanContext *context, uint32_t index, FxError *error);
 void fx_vulkan_context_close(FxVulkanContext *context);
+/* Waits for all that has been submitted. */
+void fx_vulkan_context_idle(FxVulkanContext *context);
 
 #endif

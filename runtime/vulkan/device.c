@@ -21,6 +21,7 @@ typedef struct {
 
 typedef struct {
     FxDevice base;
+    _Atomic int sharers; /* beside whoever opened it */
     FxVulkanContext context;
     FxVulkanQueue *queue;
     FxVulkanPasses passes;
@@ -43,8 +44,10 @@ static FxStatus out_of_memory(FxError *error) {
 
 static void close_device(FxDevice *base) {
     Device *device = own(base);
+    if (device->sharers-- > 0)
+        return;
     if (device->context.device)
-        device->context.vk.DeviceWaitIdle(device->context.device);
+        fx_vulkan_context_idle(&device->context);
     fx_vulkan_queue_close(device->queue);
     fx_vulkan_passes_close(&device->passes);
     fx_vulkan_release(&device->context, &device->staging);
@@ -285,4 +288,13 @@ void fx_vulkan_set_flush(FxDevice *device, bool flush) {
 
 FxVulkanPasses *fx_vulkan_passes_of(FxDevice *device) {
     return &own(device)->passes;
+}
+
+bool fx_vulkan_is_device(const FxDevice *device) {
+    return device->calls == &calls;
+}
+
+FxDevice *fx_vulkan_share(FxDevice *device) {
+    own(device)->sharers++;
+    return device;
 }

@@ -40,6 +40,9 @@ typedef struct {
     FxVulkanMemory pairs[2], digit_table, tile_sums;
 } FxVulkanPasses;
 
+bool fx_vulkan_is_device(const FxDevice *device);
+/* The device then takes one more `close` to end. */
+FxDevice *fx_vulkan_share(FxDevice *device);
 FxVulkanPasses *fx_vulkan_passes_of(FxDevice *device);
 void fx_vulkan_passes_close(FxVulkanPasses *passes);
 

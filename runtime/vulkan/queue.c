@@ -47,6 +47,10 @@ static bool succeeds(FxVulkanQueue *queue, VkResult result) {
     return queue->failure == VK_SUCCESS;
 }
 
+VkResult fx_vulkan_failure(const FxVulkanQueue *queue) {
+    return queue->failure;
+}
+
 FxStatus fx_vulkan_status(const FxVulkanQueue *queue, FxError *error) {
     return fx_vulkan_check(queue->failure, "finish its work", error);
 }
@@ -296,6 +300,37 @@ void fx_vulkan_upload(FxVulkanQueue *queue, FxVulkanPlace target, const uint32_t
     }
 }
 
+static void change_layout(FxVulkanQueue *queue, VkImage image, VkImageLayout from,
+                          VkImageLayout to) {
+    const VkImageMemoryBarrier change = {
+        .sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
+        .srcAccessMask = VK_ACCESS_TRANSFER_WRITE_BIT,
+        .dstAccessMask = VK_ACCESS_TRANSFER_WRITE_BIT,
+        .oldLayout = from,
+        .newLayout = to,
+        .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+        .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+        .image = image,
+        .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1}};
+    queue->context->vk.CmdPipelineBarrier(queue->batch->commands, VK_PIPELINE_STAGE_TRANSFER_BIT,
+                                          VK_PIPELINE_STAGE_TRANSFER_BIT, 0, 0, NULL, 0, NULL, 1,
+                                          &change);
+}
+
+void fx_vulkan_fill_image(FxVulkanQueue *queue, VkImage image, VkExtent2D size,
+                          FxVulkanMemory *source) {
+    if (!begin_transfer(queue, 0, size.width * size.height))
+        return;
+    const VkImageLayout filling = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL;
+    const VkBufferImageCopy region = {.imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
+                                      .imageExtent = {size.width, size.height, 1}};
+    synchronise(queue, &(FxVulkanUse){source, false}, 1);
+    change_layout(queue, image, VK_IMAGE_LAYOUT_UNDEFINED, filling);
+    queue->context->vk.CmdCopyBufferToImage(queue->batch->commands, source->buffer, image, filling,
+                                            1, &region);
+    change_layout(queue, image, filling, VK_IMAGE_LAYOUT_PRESENT_SRC_KHR);
+}
+
 void fx_vulkan_wait(FxVulkanQueue *queue) {
     submit(queue);
     for (uint32_t i = 0; i < BATCH_COUNT && queue->failure == VK_SUCCESS; i++) {
@@ -304,5 +339,5 @@ void fx_vulkan_wait(FxVulkanQueue *queue) {
     }
     /* Callers go on to free what the work uses, so none may be left running after a failure. */
     if (queue->failure != VK_SUCCESS)
-        queue->context->vk.DeviceWaitIdle(queue->context->device);
+        fx_vulkan_context_idle(queue->context);
 }

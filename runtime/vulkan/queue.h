@@ -43,6 +43,7 @@ enum {
 FxStatus fx_vulkan_queue_open(FxVulkanContext *context, FxVulkanQueue **queue, FxError *error);
 void fx_vulkan_queue_close(FxVulkanQueue *queue);
 FxStatus fx_vulkan_status(const FxVulkanQueue *queue, FxError *error);
+VkResult fx_vulkan_failure(const FxVulkanQueue *queue);
 
 void fx_vulkan_launch(FxVulkanQueue *queue, const FxVulkanLaunch *launch);
 void fx_vulkan_begin_gate(FxVulkanQueue *queue, FxVulkanPlace stop);
@@ -55,6 +56,9 @@ void fx_vulkan_move_words(FxVulkanQueue *queue, FxVulkanPlace target, FxVulkanPl
                           uint32_t count);
 void fx_vulkan_upload(FxVulkanQueue *queue, FxVulkanPlace target, const uint32_t *words,
                       uint32_t count);
+/* All of a swapchain's image, which is then ready to present. */
+void fx_vulkan_fill_image(FxVulkanQueue *queue, VkImage image, VkExtent2D size,
+                          FxVulkanMemory *source);
 
 /* Until all work is done, and the host can see what it wrote. */
 void fx_vulkan_wait(FxVulkanQueue *queue);
