@@ -1,0 +1,16 @@
+/* The readers, each as a function of any bytes. One that finds a fault aborts. scripts/fuzz links
+ * them with libFuzzer, and replay.c gives them the inputs that once found one. */
+#ifndef FX_TESTS_FUZZ_TARGETS_H
+#define FX_TESTS_FUZZ_TARGETS_H
+
+#include "base/text.h"
+
+/* Each gives the status of its reader. The arena lasts for one call. */
+typedef FxStatus FuzzTarget(FxArena *arena, FxBytes input);
+
+FuzzTarget fuzz_scene, fuzz_pack;
+
+/* Aborts unless a failure is blamed on the input, and has a message. */
+FxStatus fuzz_expect_refusal(FxStatus status, const char *message);
+
+#endif
