@@ -1,0 +1,197 @@
+/* The reader: it adds frames' changes to the objects, from the start or from a whole frame. */
+#include "runtime/record/changes.h"
+#include "runtime/record/index.h"
+
+#include <stdlib.h>
+
+struct FxRecording {
+    FxChunkFile file;
+    FxRecordSettings settings;
+    FxTrackIndex index;
+    uint32_t whole_count;
+    FxObjects objects;
+    FxHeap scratch;
+    uint64_t offset;     /* of the next chunk; 0 after a failure */
+    uint32_t next_frame; /* the lowest that may follow */
+};
+
+static const FxMark *marks_of(const FxRecording *recording, size_t *count) {
+    *count = recording->index.marks.size / sizeof(FxMark);
+    return (const FxMark *)recording->index.marks.data;
+}
+
+static bool is_known(uint32_t tag) {
+    return tag == FX_TAG_CLASS || tag == FX_TAG_DELTA || tag == FX_TAG_WHOLE;
+}
+
+/* Reads the next chunk and moves past it. It is decoded if it has the tag, and else only checked. */
+static FxStatus read_chunk(FxRecording *recording, uint32_t tag, FxChunk *chunk, FxError *error) {
+    FxChunkFile *file = &recording->file;
+    const uint64_t offset = recording->offset;
+    FxBytes content;
+    recording->offset = 0;
+    FX_TRY(fx_chunks_read_head(file, offset, chunk, error));
+    if (!is_known(chunk->tag) && chunk->flags & FX_CHUNK_IS_REQUIRED)
+        return fx_chunks_blame(file, offset, chunk, "is from a newer fxc", error);
+    FX_TRY(fx_chunks_read_content(file, offset, chunk, &content, error));
+    FxStatus status = FX_OK;
+    if (chunk->tag == tag && tag == FX_TAG_CLASS)
+        status = fx_class_decode(&recording->objects, content, chunk->frame, error);
+    else if (chunk->tag == tag &&
+             (chunk->frame < recording->next_frame || chunk->frame >= FX_MAX_FRAMES))
+        status = FX_FAIL(error, FX_BAD_INPUT, "is out of order");
+    else if (chunk->tag == tag)
+        status = fx_changes_decode(&recording->objects, content, &recording->scratch, error);
+    if (status == FX_BAD_INPUT)
+        return fx_chunks_blame(file, offset, chunk, error->message, error);
+    recording->offset = status == FX_OK ? offset + sizeof *chunk + chunk->size : 0;
+    return status;
+}
+
+/* Reads all the chunks of a class or a whole frame. */
+static FxStatus read_marked(FxRecording *recording, const FxMark *mark, FxError *error) {
+    FxChunk chunk;
+    recording->offset = mark->offset;
+    do {
+        FX_TRY(read_chunk(recording, mark->tag, &chunk, error));
+        if (chunk.tag != mark->tag || chunk.frame != mark->frame) {
+            recording->offset = 0;
+            return fx_chunks_blame(&recording->file, mark->offset, &chunk,
+                                   "is not what the index lists", error);
+        }
+    } while (chunk.flags & FX_CHUNK_IS_CONTINUED);
+    return FX_OK;
+}
+
+static FxStatus load(FxRecording *recording, const char *path, FxError *error) {
+    FX_TRY(fx_chunks_open(&recording->file, path, &recording->settings, error));
+    FX_TRY(fx_track_index(&recording->file, &recording->index, error));
+    size_t count;
+    const FxMark *marks = marks_of(recording, &count);
+    for (size_t i = 0; i < count; i++) {
+        recording->whole_count += marks[i].tag == FX_TAG_WHOLE;
+        if (marks[i].tag == FX_TAG_CLASS)
+            FX_TRY(read_marked(recording, &marks[i], error));
+    }
+    recording->offset = sizeof(FxRecordingHeader);
+    return FX_OK;
+}
+
+FxStatus fx_recording_open(const char *path, FxRecording **recording, FxError *error) {
+    *recording = calloc(1, sizeof **recording);
+    const FxStatus status = *recording ? load(*recording, path, error) : FX_NO_MEMORY(error);
+    if (status != FX_OK) {
+        fx_recording_close(*recording);
+        *recording = NULL;
+    }
+    return status;
+}
+
+void fx_recording_close(FxRecording *recording) {
+    if (!recording)
+        return;
+    fx_chunks_close(&recording->file, &(FxError){0});
+    fx_heap_free(&recording->index.marks);
+    fx_heap_free(&recording->scratch);
+    fx_objects_free(&recording->objects);
+    free(recording);
+}
+
+FxRecordingInfo fx_recording_info(const FxRecording *recording) {
+    const FxTrackIndex *index = &recording->index;
+    const uint32_t frames = index->summary.frame_count;
+    return (FxRecordingInfo){
+        .settings = recording->settings,
+        .frame_count = frames,
+        .first_frame = frames ? index->summary.first_frame : FX_NONE,
+        .last_frame = frames ? index->summary.last_frame : FX_NONE,
+        .whole_count = recording->whole_count,
+        .class_count = recording->objects.class_count,
+        .size = recording->file.size,
+        .bytes_read = recording->file.bytes_read,
+        .is_cut = index->is_cut,
+        .flaw = index->flaw.message[0] ? index->flaw.message : NULL,
+    };
+}
+
+const FxClass *fx_recording_class(const FxRecording *recording, uint32_t number) {
+    const FxObjects *objects = &recording->objects;
+    return number < objects->class_count ? &objects->layouts[number]->described : NULL;
+}
+
+static FxStatus read_until(FxRecording *recording, uint32_t frame, uint32_t *found,
+                           FxError *error) {
+    while (recording->offset < recording->index.summary.offset) {
+        FxChunk chunk;
+        FX_TRY(read_chunk(recording, FX_TAG_DELTA, &chunk, error));
+        if (chunk.tag != FX_TAG_DELTA || chunk.flags & FX_CHUNK_IS_CONTINUED)
+            continue;
+        recording->next_frame = chunk.frame + 1;
+        if (chunk.frame >= frame) {
+            *found = chunk.frame;
+            return FX_OK;
+        }
+    }
+    if (!recording->index.flaw.message[0] || recording->index.is_cut)
+        return FX_OK;
+    *error = recording->index.flaw;
+    return FX_BAD_INPUT;
+}
+
+FxStatus fx_recording_seek(FxRecording *recording, uint32_t frame, uint32_t *found,
+                           FxError *error) {
+    *found = FX_NONE;
+    fx_objects_settle(&recording->objects, true);
+    recording->offset = sizeof(FxRecordingHeader);
+    recording->next_frame = 0;
+    size_t count;
+    const FxMark *marks = marks_of(recording, &count);
+    while (count && (marks[count - 1].tag != FX_TAG_WHOLE || marks[count - 1].frame > frame))
+        count--;
+    if (count) {
+        FX_TRY(read_marked(recording, &marks[count - 1], error));
+        recording->next_frame = marks[count - 1].frame + 1;
+        if (marks[count - 1].frame == frame) {
+            *found = frame;
+            return FX_OK;
+        }
+    }
+    return read_until(recording, frame, found, error);
+}
+
+FxStatus fx_recording_advance(FxRecording *recording, uint32_t frame, uint32_t *found,
+                              FxError *error) {
+    *found = FX_NONE;
+    if (!recording->offset)
+        return FX_FAIL(error, FX_BAD_USAGE, "after a failure, a recording needs a seek");
+    fx_objects_settle(&recording->objects, false);
+    return read_until(recording, frame, found, error);
+}
+
+static bool next_object(const FxRecording *recording, FxRecordedObject *object,
+                        bool must_be_changed) {
+    const FxRow *row = fx_objects_next(&recording->objects, &object->number, must_be_changed);
+    if (row)
+        *object = (FxRecordedObject){object->number, row->class_number,
+                                     row->events & FX_EVENT_CREATED,
+                                     row->events & FX_EVENT_DESTROYED, row->changes};
+    return row;
+}
+
+bool fx_recording_next_object(const FxRecording *recording, FxRecordedObject *object) {
+    return next_object(recording, object, false);
+}
+
+bool fx_recording_next_change(const FxRecording *recording, FxRecordedObject *object) {
+    return next_object(recording, object, true);
+}
+
+FxRecordedValue fx_recording_value(const FxRecording *recording, uint32_t object,
+                                   uint32_t component) {
+    const FxRow *row = fx_objects_find(&recording->objects, object);
+    const FxLayout *layout = row ? recording->objects.layouts[row->class_number] : NULL;
+    if (!layout || component >= layout->described.component_count)
+        return (FxRecordedValue){0};
+    const FxBytes value = fx_row_value(layout, row, component);
+    return (FxRecordedValue){value.data, value.size};
+}
