@@ -53,6 +53,7 @@ include compiler/backend_c/build.am
 include compiler/backend_spirv/build.am
 include runtime/build.am
 include runtime/cpu/build.am
+include runtime/record/build.am
 include runtime/vulkan/build.am
 include api/build.am
 include stdlib/build.am

@@ -20,7 +20,7 @@ FX_NEED_PROGRAM([BISON], [bison], [bison])
 FX_NEED_PROGRAM([GLSLANG], [glslangValidator], [glslang-tools])
 FX_NEED_PROGRAM([LOWDOWN], [lowdown], [lowdown])
 
-PKG_CHECK_MODULES([BASE], [libcjson libxxhash])
+PKG_CHECK_MODULES([BASE], [libcjson libxxhash libzstd])
 PKG_CHECK_MODULES([SPIRV_TOOLS], [SPIRV-Tools])
 PKG_CHECK_MODULES([FFMPEG], [libavcodec libavformat libavutil libswscale])
 PKG_CHECK_MODULES([ASSIMP], [assimp >= 5])

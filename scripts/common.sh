@@ -6,7 +6,7 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit 1
 # Debian's names for what building and playing need.
 build_packages=(
     autoconf automake bison flex gcc g++ glslang-tools lowdown make pkg-config
-    libavcodec-dev libavformat-dev libswscale-dev libcjson-dev libsdl2-dev libxxhash-dev
+    libavcodec-dev libavformat-dev libswscale-dev libcjson-dev libsdl2-dev libxxhash-dev libzstd-dev
     libassimp-dev libmeshoptimizer-dev
     libvulkan-dev mesa-vulkan-drivers spirv-headers spirv-tools
 )
