@@ -98,7 +98,7 @@ FxStatus fx_recording_open(const char *path, FxRecording **recording, FxError *e
 void fx_recording_close(FxRecording *recording);
 
 typedef struct {
-    FxRecordSettings settings; /* zeros if the file ends before them */
+    FxRecordSettings settings;                     /* zeros if the file ends before them */
     uint32_t frame_count, first_frame, last_frame; /* the last two are FX_NONE without frames */
     uint32_t whole_count;
     uint32_t class_count;

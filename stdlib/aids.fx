@@ -66,6 +66,7 @@ private fn aids_of(shots: list, starts: list, cue: Cue) {
         shot_starts: starts,
         viewpoints: viewpoints_offered(shots, cue),
         outlines: flatten([for i in 0..len(shots): shot_outlines(shots, i, cue, starts[i])]),
+        places: places_of(shots, starts, cue),
     )
 }
 
@@ -73,5 +74,6 @@ private fn aids_of(shots: list, starts: list, cue: Cue) {
 private fn export_aids(aids: record) {
     let wanted = [int(input("outline_strand", 0)), input("outline_fraction", 0)]
     let outlines = bind(aids.outlines, [strand, strand_fraction], wanted)
-    return with(aids, outlines: [for outline in outlines if is_on_host(outline): outline])
+    let kept = [for outline in outlines if is_on_host(outline): outline]
+    return with(aids, outlines: kept, places: places_on_host(aids.places))
 }

@@ -110,6 +110,13 @@ private fn noted(value: number, note)
 // `record(name, note)`: the node in which a value was noted, and its note. None if it never was.
 private fn note_of(value: number)
 
+// The name of the node that is being made.
+private fn node_name()
+
+// Items that ride along in a value, for tools. Where a condition that is not constant chooses
+// between two that are made differently, they are dropped, and it is no error.
+private record Aside(items: [any] = [])
+
 // A record with one more field. A name that is taken gets a number.
 private fn extended(subject: record, name: string, value)
 

@@ -31,6 +31,7 @@ private fn particle_rows(particles: Particles) {
             age: p.age,
             group: p.group,
             live: p.alive,
+            fate: record(generation: p.generation),
         )
         for change in particles.setup.updates {
             row = extended(row, change.name, of(p, change.value))

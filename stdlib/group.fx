@@ -9,7 +9,8 @@ private fn moved_layers(layers: list, position: vec3, rotation: vec3, scale: vec
         direction_from(placement, own.z * scale.z),
         in_reach(origin),
     )
-    return bind(joined(layers), [placement, anchor], [axes, origin])
+    let marked = joined(flatten([Layer(groups: Aside(own_place(node_name()))), layers]))
+    return bind(marked, [placement, anchor], [axes, origin])
 }
 
 private fn as_overlay(layer: Layer, opacity: float, blend: enum) {

@@ -77,10 +77,10 @@ private fn full_mask() => Mask(true, map(1, fn(i) => true))
 
 // An array of particles that `where:` can select from. A particle layer makes one, lists it in its
 // `sources`, and asks `is_chosen` of each index.
-private record Source(particles: array, mask: Mask, outlines: list)
+private record Source(particles: array, mask: Mask, outlines: list, place: record)
 
 private fn selectable(particles: array, setup: Setup) {
-    return Source(particles, signal(full_mask()), outlines_in(setup))
+    return Source(particles, signal(full_mask()), outlines_in(setup), own_place(setup.name))
 }
 
 private fn is_chosen(source: Source, i: int) => source.mask.is_all || source.mask.flags[i]
@@ -97,6 +97,7 @@ record Layer(
     viewpoints: [Viewpoint] = [],
     reliefs: [Relief] = [],
     shades: [float] = [], // what reliefs put in the shadow map: 1 / depth at `pixel_index`
+    groups: Aside = Aside(), // the places of those in it
 )
 
 private fn joined(layers: list) {
@@ -111,6 +112,7 @@ private fn joined(layers: list) {
         [for layer in layers: layer.viewpoints],
         [for layer in layers: layer.reliefs],
         [for layer in layers: layer.shades],
+        groups: Aside([for layer in layers: layer.groups.items]),
     )
 }
 

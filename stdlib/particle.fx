@@ -9,6 +9,7 @@ record Particle(
     age: float = 0, // seconds since its birth
     life: float = 0, // the part of its lifetime that has passed; 0 if it lives for ever
     lifetime: float = 0,
+    generation: int = 0, // how many lives it has had before this one
     id: int = 0,
     group: int = 0,
     random: float = 0, // from 0 up to 1, the same all its lives

@@ -26,6 +26,7 @@ private record Body(
 
 // All that `simulate` was given, and what it worked out from that.
 private record Setup(
+    name: string, // of the node that made it
     emitters: list,
     forces: list,
     updates: list,
@@ -59,6 +60,7 @@ private fn described(setup: Setup, body: Body) {
         age: body.age,
         life: fate.lifetime > 0 ? clamp(body.age / fate.lifetime) : 0,
         lifetime: fate.lifetime,
+        generation: fate.generation,
         id: body.id,
         group: source.launch.group,
         random: source.random,
@@ -356,6 +358,7 @@ fn simulate(
     let ordered = flatten([[for force in forces if force.solver == none: force], solving])
     let stepped = bind(ordered, dt, pace / rate)
     let setup = Setup(
+        name: node_name(),
         emitters: from,
         forces: stepped,
         updates: merged_updates(stepped),

@@ -9,10 +9,13 @@ static const FxValue *reserve(FxExpander *expander, const FxBuiltinCall *call) {
     return fx_int(expander, first);
 }
 
-static const FxValue *noted(FxExpander *expander, const FxBuiltinCall *call) {
+static const FxValue *node_name(FxExpander *expander, const FxBuiltinCall *call) {
     const FxName *name = fx_name(&expander->loader->names, expander->node_name);
-    const FxValue *fields[] = {fx_value_text(expander->arena, FX_VALUE_STRING, name, call->span),
-                               call->arguments[1]};
+    return fx_value_text(expander->arena, FX_VALUE_STRING, name, call->span);
+}
+
+static const FxValue *noted(FxExpander *expander, const FxBuiltinCall *call) {
+    const FxValue *fields[] = {node_name(expander, call), call->arguments[1]};
     const FxValue *note = fx_plain_record(expander, (const char *[]){"name", "note", NULL}, fields);
     FX_PUSH(expander->arena, expander->notes, (FxNote){call->arguments[0], note});
     return call->arguments[0];
@@ -48,5 +51,6 @@ static const FxValue *extended(FxExpander *expander, const FxBuiltinCall *call) 
 }
 
 const FxBuiltin fx_note_builtins[] = {
-    {"reserve", reserve}, {"noted", noted}, {"note_of", note_of}, {"extended", extended}, {0},
+    {"reserve", reserve}, {"node_name", node_name}, {"noted", noted},
+    {"note_of", note_of}, {"extended", extended},   {0},
 };

@@ -112,6 +112,18 @@ static const FxValue *same_element(FxExpander *expander, const FxValue *a, const
                : NULL;
 }
 
+/* Two of the library's `Aside`s always pair: failing all else, as an empty one. */
+static const FxValue *pair_or_drop(FxExpander *expander, const FxValue *a, const FxValue *b,
+                                   Pairing *pair) {
+    const FxValue *paired = pair_others(expander, a, b, pair);
+    if (paired || a->kind != FX_VALUE_RECORD || !a->group.declaration ||
+        a->group.declaration != b->group.declaration ||
+        a->group.declaration !=
+            fx_name(&expander->loader->names, "Aside")->function[FX_FROM_LIBRARY])
+        return paired;
+    return fx_value_replace(expander->arena, a, 0, fx_value_list(expander->arena, NULL, 0));
+}
+
 const FxValue *fx_convert_like(FxExpander *expander, const FxValue *value, const FxValue *model) {
     if (value == model || fx_is_poison(value) || fx_is_poison(model))
         return fx_is_poison(model) ? model : value;
@@ -120,7 +132,7 @@ const FxValue *fx_convert_like(FxExpander *expander, const FxValue *value, const
     if (value->kind == FX_VALUE_NUMBER)
         return fx_convert_number(expander, value, model->number.type);
     if (value->kind != FX_VALUE_ARRAY)
-        return pair_others(expander, value, model, fx_convert_like);
+        return pair_or_drop(expander, value, model, fx_convert_like);
     return value->array.dimensions == model->array.dimensions &&
                    same_element(expander, value->array.element, model->array.element)
                ? value
@@ -144,7 +156,7 @@ const FxValue *fx_common_model(FxExpander *expander, const FxValue *a, const FxV
     if (a->kind == FX_VALUE_ARRAY)
         return are_one_array(expander->arena, a, b) ? fx_convert_like(expander, a, b) : NULL;
     if (a->kind != FX_VALUE_NUMBER)
-        return pair_others(expander, a, b, fx_common_model);
+        return pair_or_drop(expander, a, b, fx_common_model);
     FxNumberType common;
     if (!fx_common_number(a->number.type, b->number.type, &common))
         return NULL;

@@ -59,8 +59,8 @@ FxStatus fx_chunks_append(FxChunkFile *file, FxChunk chunk, FxBytes content, FxE
     uint8_t *body = head + sizeof chunk;
     size_t size = content.size;
     if (chunk.flags & FX_CHUNK_IS_COMPRESSED && size)
-        size = ZSTD_compressCCtx(file->compressor, body, size, content.data, size,
-                                 COMPRESSION_LEVEL);
+        size =
+            ZSTD_compressCCtx(file->compressor, body, size, content.data, size, COMPRESSION_LEVEL);
     if (ZSTD_isError(size) || size >= content.size) {
         chunk.flags &= ~(uint32_t)FX_CHUNK_IS_COMPRESSED;
         size = content.size;

@@ -72,7 +72,7 @@ FxStatus fx_objects_add_class(FxObjects *objects, const FxClass *added, FxError 
         const bool varies = components[i].is_array || components[i].type == FX_PART_STRING;
         const uint32_t part = fx_part_size(components[i].type);
         layout->sizes[i] = (uint8_t)(varies ? 0 : part * components[i].width);
-        layout->row_size += -layout->row_size & ((varies ? (uint32_t)_Alignof(FxHeap) : part) - 1);
+        layout->row_size += -layout->row_size & ((varies ? (uint32_t) _Alignof(FxHeap) : part) - 1);
         layout->offsets[i] = (uint16_t)layout->row_size;
         layout->row_size += varies ? (uint32_t)sizeof(FxHeap) : layout->sizes[i];
     }

@@ -59,8 +59,9 @@ FxStatus fx_recorder_open(const char *path, const FxRecordSettings *settings, Fx
     FxRecorder *made = calloc(1, sizeof *made);
     if (!made)
         return FX_NO_MEMORY(error);
-    const FxRecordSettings full = {
-        settings->fps, settings->whole_interval ? settings->whole_interval : DEFAULT_WHOLE_INTERVAL};
+    const FxRecordSettings full = {settings->fps, settings->whole_interval
+                                                      ? settings->whole_interval
+                                                      : DEFAULT_WHOLE_INTERVAL};
     made->writer.whole_interval = full.whole_interval;
     sem_init(&made->begun, 0, 0);
     sem_init(&made->ended, 0, 0);

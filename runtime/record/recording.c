@@ -24,7 +24,8 @@ static bool is_known(uint32_t tag) {
     return tag == FX_TAG_CLASS || tag == FX_TAG_DELTA || tag == FX_TAG_WHOLE;
 }
 
-/* Reads the next chunk and moves past it. It is decoded if it has the tag, and else only checked. */
+/* Reads the next chunk and moves past it. It is decoded if it has the tag, and else only checked.
+ */
 static FxStatus read_chunk(FxRecording *recording, uint32_t tag, FxChunk *chunk, FxError *error) {
     FxChunkFile *file = &recording->file;
     const uint64_t offset = recording->offset;
@@ -172,9 +173,9 @@ static bool next_object(const FxRecording *recording, FxRecordedObject *object,
                         bool must_be_changed) {
     const FxRow *row = fx_objects_next(&recording->objects, &object->number, must_be_changed);
     if (row)
-        *object = (FxRecordedObject){object->number, row->class_number,
-                                     row->events & FX_EVENT_CREATED,
-                                     row->events & FX_EVENT_DESTROYED, row->changes};
+        *object =
+            (FxRecordedObject){object->number, row->class_number, row->events & FX_EVENT_CREATED,
+                               row->events & FX_EVENT_DESTROYED, row->changes};
     return row;
 }
 

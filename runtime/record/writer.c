@@ -14,7 +14,8 @@ static FxStatus write_changes(FxTrackWriter *writer, uint32_t tag, uint32_t fram
                               FxError *error) {
     FxBytes content;
     FX_TRY(fx_changes_take(&writer->changes, &content, error));
-    const FxChunk chunk = {tag, flags | FX_CHUNK_IS_REQUIRED | FX_CHUNK_IS_COMPRESSED, .frame = frame};
+    const FxChunk chunk = {tag, flags | FX_CHUNK_IS_REQUIRED | FX_CHUNK_IS_COMPRESSED,
+                           .frame = frame};
     return fx_chunks_append(&writer->file, chunk, content, error);
 }
 
@@ -106,8 +107,8 @@ FxStatus fx_track_finish(FxTrackWriter *writer, FxError *error) {
     if (writer->index.has_failed)
         return FX_NO_MEMORY(error);
     const FxChunk chunk = {FX_TAG_INDEX, .frame = writer->summary.last_frame};
-    FX_TRY(fx_chunks_append(&writer->file, chunk,
-                            (FxBytes){writer->index.data, writer->index.size}, error));
+    FX_TRY(fx_chunks_append(&writer->file, chunk, (FxBytes){writer->index.data, writer->index.size},
+                            error));
     return fx_chunks_close(&writer->file, error);
 }
 

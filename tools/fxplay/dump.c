@@ -62,7 +62,7 @@ static FxStatus print_array(FxSession *session, const FxOutput *output, FxError 
         FX_TRY(fx_player_read(session->player, field, words, error));
         if (fx_field_notation(field) == FX_AS_BOOL && strcmp(fx_field_name(field), "live") == 0)
             live = words;
-        else
+        else if (strcmp(fx_field_name(field), "fate.generation") != 0)
             FX_PUSH(session->arena, columns, (Column){field, words});
     }
     for (uint32_t i = 0; i < columns.count; i++) {
