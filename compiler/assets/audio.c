@@ -2,16 +2,15 @@
 
 #include "compiler/assets/media.h"
 #include "compiler/cache.h"
+#include "compiler/limits.h"
 
 #include <libavutil/intreadwrite.h>
 #include <math.h>
 #include <string.h>
 
 enum {
-    MOST_CHANNELS = 64,
     LOWEST_RATE = 1000,
     HIGHEST_RATE = 768000,
-    MOST_HOURS = 2
 };
 
 static double sample_at(const AVFrame *frame, int channel, int index) {
@@ -65,9 +64,9 @@ static FxStatus start(Listener *listener, const FxMedia *media, FxError *error) 
     if (frame->sample_rate < LOWEST_RATE || frame->sample_rate > HIGHEST_RATE)
         return FX_FAIL(error, FX_BAD_INPUT, "it has %d samples a second, and a track has %d to %d",
                        frame->sample_rate, LOWEST_RATE, HIGHEST_RATE);
-    if (channels < 1 || channels > MOST_CHANNELS)
+    if (channels < 1 || channels > FX_MAX_TRACK_CHANNELS)
         return FX_FAIL(error, FX_BAD_INPUT, "it has %d channels, and a track has 1 to %d", channels,
-                       MOST_CHANNELS);
+                       FX_MAX_TRACK_CHANNELS);
     listener->rate = (uint32_t)frame->sample_rate;
     listener->channels = (uint32_t)channels;
     listener->begin(listener, media);
@@ -75,8 +74,8 @@ static FxStatus start(Listener *listener, const FxMedia *media, FxError *error) 
 }
 
 static FxStatus check_length(double seconds, FxError *error) {
-    if (seconds > MOST_HOURS * 3600)
-        return FX_FAIL(error, FX_BAD_INPUT, "a track lasts at most %d hours", MOST_HOURS);
+    if (seconds > FX_MAX_TRACK_HOURS * 3600)
+        return FX_FAIL(error, FX_BAD_INPUT, "a track lasts at most %d hours", FX_MAX_TRACK_HOURS);
     return FX_OK;
 }
 
@@ -85,7 +84,7 @@ static FxStatus add_frame(Listener *listener, const AVFrame *frame, FxError *err
     if ((uint32_t)frame->sample_rate != listener->rate)
         return FX_FAIL(error, FX_BAD_INPUT, "its sample rate changes part way");
     for (int index = 0; index < frame->nb_samples; index++) {
-        float samples[MOST_CHANNELS];
+        float samples[FX_MAX_TRACK_CHANNELS];
         for (int channel = 0; channel < (int)listener->channels; channel++) {
             const double sample =
                 sample_at(frame, FFMIN(channel, frame->ch_layout.nb_channels - 1), index);
@@ -201,7 +200,7 @@ FxStatus fx_audio_import(FxArena *arena, const char *path, FxBytes content, FxLe
 
 typedef struct {
     Listener base;
-    float shares[MOST_CHANNELS][2]; /* of each channel in the left and the right */
+    float shares[FX_MAX_TRACK_CHANNELS][2]; /* of each channel in the left and the right */
     FxWords samples;
 } Mixer;
 

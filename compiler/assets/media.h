@@ -5,6 +5,7 @@
 
 #include "base/library.h"
 #include "base/text.h"
+#include "compiler/limits.h"
 
 #include <libavcodec/avcodec.h>
 #include <libavformat/avformat.h>
@@ -41,10 +42,6 @@
     X(avformat_open_input)           \
     X(avio_alloc_context)            \
     X(avio_context_free)
-
-enum {
-    FX_MAX_DECODED_PIXELS = 128 * 1000 * 1000
-};
 
 typedef struct {
     struct {

@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/library.h"
 #include "compiler/assets/vector.h"
+#include "compiler/limits.h"
 
 #include <assimp/cfileio.h>
 #include <assimp/cimport.h>
@@ -11,10 +12,6 @@
 #include <stdbool.h>
 #include <string.h>
 #include <sys/stat.h>
-
-enum {
-    MOST_TRIANGLES = 5 * 1000 * 1000
-};
 
 #define ASSIMP_CALLS(X)   \
     X(aiGetErrorString)   \
@@ -201,9 +198,9 @@ static Frame upright_frame(const struct aiScene *scene) {
 static FxStatus flatten(Importer *importer, FxError *error) {
     const struct aiNode *root = importer->scene->mRootNode;
     const size_t faces = root ? count_faces(importer->scene, root) : 0;
-    if (faces > MOST_TRIANGLES)
+    if (faces > FX_MAX_MODEL_TRIANGLES)
         return FX_FAIL(error, FX_BAD_INPUT, "it has %zu triangles, and a model has at most %d",
-                       faces, MOST_TRIANGLES);
+                       faces, FX_MAX_MODEL_TRIANGLES);
     importer->corners.items = FX_NEW(importer->arena, FxVertex, 3 * faces);
     if (faces) {
         const Frame upright = upright_frame(importer->scene);

@@ -35,7 +35,8 @@ void fx_report(FxDiagnostics *diagnostics, FxSpan span, const char *format, ...)
     diagnostics->overflowed = diagnostics->list.count == MAX_LISTED;
     if (diagnostics->overflowed)
         return;
-    FX_PUSH(diagnostics->arena, diagnostics->list, (FxDiagnostic){span, message.data, NULL});
+    FX_PUSH(diagnostics->arena, diagnostics->list,
+            (FxDiagnostic){.span = span, .message = message.data});
     diagnostics->last_was_listed = true;
 }
 
@@ -50,15 +51,14 @@ void fx_report_help(FxDiagnostics *diagnostics, const char *format, ...) {
     diagnostics->list.items[diagnostics->list.count - 1].help = help.data;
 }
 
-uint32_t fx_span_line(FxSpan span) {
-    uint32_t line = 1;
-    for (uint32_t i = 0; i < span.start; i++)
-        line += span.source->text[i] == '\n';
-    return line;
+void fx_report_as_warning(FxDiagnostics *diagnostics) {
+    diagnostics->reports--;
+    if (diagnostics->last_was_listed)
+        diagnostics->list.items[diagnostics->list.count - 1].is_warning = true;
 }
 
-static bool starts_character(char byte) {
-    return ((unsigned char)byte & 0xc0) != 0x80;
+uint32_t fx_span_line(FxSpan span) {
+    return fx_source_place(span.source, span.start).line;
 }
 
 /* The caret's line copies the tabs of the quoted one, so the two align at any tab width. */
@@ -67,38 +67,37 @@ static void print_quotation(FxText *out, FxSpan span, uint32_t line_start) {
     uint32_t from = line_start;
     if (span.start - from > MAX_QUOTED / 2)
         for (from = span.start - MAX_QUOTED / 2;
-             from < span.start && !starts_character(text[from]);)
+             from < span.start && !fx_utf8_starts_character(text[from]);)
             from++;
     uint32_t to = span.start;
     while (to < span.source->size && text[to] != '\n' &&
-           (to - from < MAX_QUOTED || (!starts_character(text[to]) && to - from < MAX_QUOTED + 4)))
+           (to - from < MAX_QUOTED ||
+            (!fx_utf8_starts_character(text[to]) && to - from < MAX_QUOTED + 4)))
         to++;
     fx_text_print(out, "    ");
     for (uint32_t i = from; i < to; i++)
         fx_text_append(out, iscntrl((unsigned char)text[i]) && text[i] != '\t' ? "?" : &text[i], 1);
     fx_text_print(out, "\n    ");
     for (uint32_t i = from; i < span.start; i++)
-        if (starts_character(text[i]))
+        if (fx_utf8_starts_character(text[i]))
             fx_text_append(out, text[i] == '\t' ? "\t" : " ", 1);
     fx_text_print(out, "^");
     for (uint32_t i = span.start + 1; i < span.end && i < to; i++)
-        if (starts_character(text[i]))
+        if (fx_utf8_starts_character(text[i]))
             fx_text_print(out, "~");
     fx_text_print(out, "\n");
 }
 
 static void print_diagnostic(FxText *out, const FxDiagnostic *diagnostic) {
     const FxSpan span = diagnostic->span;
+    const char *severity = diagnostic->is_warning ? "warning" : "error";
     if (span.source->origin == FX_FROM_SETTING) {
-        fx_text_print(out, "%s: error: %s\n", span.source->path, diagnostic->message);
+        fx_text_print(out, "%s: %s: %s\n", span.source->path, severity, diagnostic->message);
     } else {
-        uint32_t line_start = span.start;
-        uint32_t column = 1;
-        while (line_start > 0 && span.source->text[line_start - 1] != '\n')
-            column += starts_character(span.source->text[--line_start]);
-        fx_text_print(out, "%s:%u:%u: error: %s\n", span.source->path, fx_span_line(span), column,
-                      diagnostic->message);
-        print_quotation(out, span, line_start);
+        const FxPlace place = fx_source_place(span.source, span.start);
+        fx_text_print(out, "%s:%u:%u: %s: %s\n", span.source->path, place.line, place.column,
+                      severity, diagnostic->message);
+        print_quotation(out, span, place.line_start);
     }
     if (diagnostic->help)
         fx_text_print(out, "    help: %s\n", diagnostic->help);
@@ -121,7 +120,8 @@ const char *fx_diagnostics_text(FxDiagnostics *diagnostics) {
     for (uint32_t i = 0; i < diagnostics->list.count; i++)
         print_diagnostic(&out, &diagnostics->list.items[i]);
     if (diagnostics->overflowed)
-        fx_text_print(&out, "Only the first %d errors are shown.\n", MAX_LISTED);
+        fx_text_print(&out, "Only the first %d %s are shown.\n", MAX_LISTED,
+                      diagnostics->reports ? "errors" : "warnings");
     return out.data;
 }
 

@@ -3,12 +3,6 @@
 
 #include "compiler/ir/lower.h"
 
-enum {
-    MAX_STEPS = 20 * 1000 * 1000,
-    MAX_NODES = 2500 * 1000, /* some 700 MiB */
-    MAX_DEPTH = 100 * 1000   /* well inside the stack that fx_frontend_run asks for */
-};
-
 FxExpander fx_expander_new(FxLoader *loader) {
     FxExpander expander = {.arena = loader->arena,
                            .graph = fx_graph_new(loader->arena),
@@ -47,7 +41,7 @@ static bool give_up(FxExpander *expander, FxSpan span, const char *message, cons
 bool fx_spend(FxExpander *expander, FxSpan span, uint32_t steps) {
     if (expander->has_given_up)
         return false;
-    if (steps > MAX_STEPS - expander->steps || expander->graph->nodes.count > MAX_NODES)
+    if (steps > FX_MAX_STEPS - expander->steps || expander->graph->nodes.count > FX_MAX_GRAPH_NODES)
         return give_up(
             expander, span, "the scene takes too many steps to expand",
             "lists and calls are all written out at compile time; look for one that multiplies");
@@ -63,7 +57,7 @@ const FxValue *fx_weighed(FxExpander *expander, FxSpan span, const FxValue *valu
 bool fx_descend(FxExpander *expander, FxSpan span) {
     if (!fx_spend(expander, span, 1))
         return false;
-    if (expander->depth >= MAX_DEPTH)
+    if (expander->depth >= FX_MAX_CALL_DEPTH)
         return give_up(expander, span, "this is reached through too many nested nodes and calls",
                        "a function cannot call itself, even through a parameter");
     expander->depth++;

@@ -53,7 +53,7 @@ static void export_main(FxExpander *expander) {
     const FxSource *root = expander->loader->root;
     const FxSyntax *main = fx_name(&expander->loader->names, "main")->value[FX_FROM_USER];
     if (!main || main->span.source != root) {
-        if (expander->diagnostics->reports)
+        if (expander->diagnostics->reports || expander->loader->options->may_lack_main)
             return;
         fx_report(expander->diagnostics, (FxSpan){root, 0, 0}, "the scene has no `main`");
         fx_report_help(expander->diagnostics,

@@ -23,17 +23,23 @@ static FxStatus expand(FxLoader *loader) {
     return FX_OK;
 }
 
+FxStatus fx_frontend_finish(FxLoader *loader) {
+    FxStatus status = FX_BAD_INPUT;
+    if (!loader->is_incomplete) {
+        fx_resolve(&loader->names, &loader->diagnostics, &loader->declarations);
+        status = expand(loader);
+    }
+    if (status == FX_OK && loader->options->warns)
+        fx_warn_of_unused(loader);
+    loader->result->diagnostics = fx_diagnostics_text(&loader->diagnostics);
+    loader->result->found = loader->diagnostics;
+    return status;
+}
+
 FxStatus fx_frontend_run(FxArena *arena, const FxFrontendOptions *options,
                          FxFrontendResult *result) {
     *result = (FxFrontendResult){0};
     FxLoader loader = fx_loader_new(arena, options, result);
-    loader.reads_on_demand = true;
     fx_load(&loader);
-    FxStatus status = FX_BAD_INPUT;
-    if (!loader.is_incomplete) {
-        fx_resolve(&loader.names, &loader.diagnostics, &loader.declarations);
-        status = expand(&loader);
-    }
-    result->diagnostics = fx_diagnostics_text(&loader.diagnostics);
-    return status;
+    return fx_frontend_finish(&loader);
 }

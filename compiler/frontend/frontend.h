@@ -2,6 +2,7 @@
 #ifndef FX_COMPILER_FRONTEND_FRONTEND_H
 #define FX_COMPILER_FRONTEND_FRONTEND_H
 
+#include "compiler/frontend/diagnostics.h"
 #include "compiler/ir/graph.h"
 
 typedef FX_LIST(const char *) FxPaths;
@@ -11,11 +12,17 @@ typedef struct {
     FxBytes source;                 /* the content of `path` */
     FX_LIST(const char *) folders;  /* searched for imports, after the importing file's own */
     FX_LIST(const char *) settings; /* each "name=value", for a param */
+    bool warns;                     /* of nodes that `main` does not use */
+    bool may_lack_main;             /* the file may be one that is only ever imported */
+    /* An editor's text for a file, in place of what is on disk, or null. Optional. */
+    const FxBytes *(*unsaved)(void *context, const char *path);
+    void *context;
 } FxFrontendOptions;
 
 typedef struct {
     FxGraph *graph;          /* null after a failure */
     const char *diagnostics; /* errors and warnings, ready to print; may be empty */
+    FxDiagnostics found;     /* the same, in that order */
     FxPaths files;           /* every file that was read, `path` first */
     FxPaths missing;         /* where files that could not be read were looked for */
 } FxFrontendResult;
@@ -24,5 +31,9 @@ typedef struct {
  * decoder. The diagnostics say why. It recurses: a scene at the limits needs a stack of 256 MiB. */
 FxStatus fx_frontend_run(FxArena *arena, const FxFrontendOptions *options,
                          FxFrontendResult *result);
+
+/* The same, for a scene that has been loaded and perhaps altered since: see load.h. */
+typedef struct FxLoader FxLoader;
+FxStatus fx_frontend_finish(FxLoader *loader);
 
 #endif

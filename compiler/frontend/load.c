@@ -1,6 +1,7 @@
 #include "compiler/frontend/load.h"
 
 #include "base/file.h"
+#include "base/hash.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -8,27 +9,35 @@
 #include <unistd.h>
 
 enum {
-    LANGUAGE_VERSION = 1,
-    MOST_GIB = 2
+    LANGUAGE_VERSION = 1
 };
 
 extern const FxEmbedded fx_library_files[];
 
 FxSource *fx_load_text(FxLoader *loader, const char *path, FxBytes text, FxOrigin origin) {
-    const bool fits = text.size <= FX_MAX_SOURCE_SIZE;
+    loader->source_size += text.size;
+    const bool fits = loader->source_size <= (size_t)FX_MAX_SOURCE_MIB << 20;
     FxSource *source =
         fx_source_decode(loader->arena, path, fits ? text : (FxBytes){"", 0}, origin);
     source->order = loader->source_count++;
     if (fits && strlen(source->text) == source->size)
         return source;
     source->size = 0;
-    if (fits)
-        fx_report(&loader->diagnostics, (FxSpan){source, 0, 0}, "this is not a text file");
-    else
-        fx_report(&loader->diagnostics, (FxSpan){source, 0, 0}, "this file is over %d MiB",
-                  FX_MAX_SOURCE_SIZE >> 20);
+    const FxSpan start = {source, 0, 0};
+    if (fits) {
+        fx_report(&loader->diagnostics, start, "this is not a text file");
+        fx_report_help(&loader->diagnostics, "it has zero bytes; a scene is UTF-8 or UTF-16");
+    } else {
+        fx_report(&loader->diagnostics, start, "a scene with its imports is at most %d MiB",
+                  FX_MAX_SOURCE_MIB);
+    }
     loader->is_incomplete = true;
     return source;
+}
+
+static const FxBytes *unsaved(const FxLoader *loader, const char *path) {
+    const FxFrontendOptions *options = loader->options;
+    return options->unsaved ? options->unsaved(options->context, path) : NULL;
 }
 
 static const char *find_named(const FxLoader *loader, const char *name, const char *from) {
@@ -37,7 +46,7 @@ static const char *find_named(const FxLoader *loader, const char *name, const ch
         fx_format(loader->arena, "%.*s%s", slash ? (int)(slash - from) + 1 : 0, from, name);
     FxPaths *missing = &loader->result->missing;
     const uint32_t known = missing->count;
-    for (uint32_t i = 0; access(path, F_OK) != 0; i++) {
+    for (uint32_t i = 0; access(path, F_OK) != 0 && !unsaved(loader, path); i++) {
         if (path[0] && !loader->diagnostics.overflowed)
             FX_PUSH(loader->arena, *missing, path);
         if (i == loader->options->folders.count || name[0] == '/')
@@ -55,45 +64,73 @@ void fx_load_note(FxLoader *loader, const char *path) {
     FX_PUSH(loader->arena, loader->result->files, path);
 }
 
-static FxStatus read_named(FxLoader *loader, const char *path, FxBytes *content, FxError *error) {
+/* By its place on disk; failing that, as for an editor's new file, by its path. */
+static uint64_t identity_of(const char *path) {
     struct stat status;
-    if (stat(path, &status) == 0 && status.st_size >> 30 >= MOST_GIB)
-        return FX_FAIL(error, FX_BAD_INPUT, "cannot read %s: a file must be under %d GiB", path,
-                       MOST_GIB);
+    if (stat(path, &status) != 0)
+        return fx_hash(path, strlen(path)).low;
+    const uint64_t place[] = {status.st_dev, status.st_ino};
+    return fx_hash(place, sizeof place).low;
+}
+
+static FxLoadedFile *add_file(FxLoader *loader, const char *path, FxBytes content) {
+    fx_map_set(loader->arena, &loader->file_by_identity, identity_of(path), loader->files.count);
+    FX_PUSH(loader->arena, loader->files, (FxLoadedFile){.content = content});
+    fx_load_note(loader, path);
+    return &loader->files.items[loader->files.count - 1];
+}
+
+/* A pipe or a terminal that a scene names could keep the compiler waiting for ever. */
+static FxStatus read_named(FxLoader *loader, const char *path, int most_mib, FxBytes *content,
+                           FxError *error) {
+    struct stat status;
+    if (loader->files.count > FX_MAX_FILES)
+        return FX_FAIL(error, FX_BAD_INPUT, "a scene names at most %d files", FX_MAX_FILES);
+    if (unsaved(loader, path)) {
+        *content = *unsaved(loader, path);
+        return FX_OK;
+    }
+    const bool is_known = stat(path, &status) == 0;
+    if (is_known && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode))
+        return FX_FAIL(error, FX_BAD_INPUT, "cannot read %s: it is not a plain file", path);
+    if (is_known && status.st_size > (off_t)most_mib << 20)
+        return FX_FAIL(error, FX_BAD_INPUT, "cannot read %s: such a file is at most %d MiB", path,
+                       most_mib);
     return fx_file_read(loader->arena, path, content, error);
 }
 
-const char *fx_load_named(FxLoader *loader, const char *name, FxSpan span, FxBytes *content) {
-    const char *path =
-        find_named(loader, name, span.source->origin == FX_FROM_USER ? span.source->path : "");
-    if (!path) {
+/* The result lasts until the next call. */
+static FxLoadedFile *load_file(FxLoader *loader, const char *name, FxSpan span, int most_mib,
+                               const char **path) {
+    *path = find_named(loader, name, span.source->origin == FX_FROM_USER ? span.source->path : "");
+    if (!*path) {
         fx_report(&loader->diagnostics, span, "cannot find the file \"%s\"", name);
         fx_report_help(&loader->diagnostics, "%s",
-                       strstr(name, "://")
-                           ? "only local files are read; download it first"
+                       strstr(name, "://") ? "only local files are read; download it first"
+                       : strpbrk(name, "\\\n\t")
+                           ? "paths are written with /"
                            : "it is looked for beside this file, then in each -I folder");
         return NULL;
     }
+    const uint32_t known = fx_map_get(&loader->file_by_identity, identity_of(*path));
+    if (known != FX_NONE)
+        return &loader->files.items[known];
+    FxBytes content;
     FxError error;
-    if (read_named(loader, path, content, &error) != FX_OK) {
-        fx_report(&loader->diagnostics, span, "%s", error.message);
-        FX_PUSH(loader->arena, loader->result->missing, path);
-        return NULL;
-    }
-    fx_load_note(loader, path);
-    return path;
+    if (read_named(loader, *path, most_mib, &content, &error) == FX_OK)
+        return add_file(loader, *path, content);
+    fx_report(&loader->diagnostics, span, "%s", error.message);
+    FX_PUSH(loader->arena, loader->result->missing, *path);
+    return NULL;
 }
 
-/* A file is read once, however many paths lead to it. */
-static bool is_new_file(FxLoader *loader, const char *path) {
-    char real[PATH_MAX];
-    if (!realpath(path, real))
-        return true;
-    for (uint32_t i = 0; i < loader->real_paths.count; i++)
-        if (strcmp(loader->real_paths.items[i], real) == 0)
-            return false;
-    FX_PUSH(loader->arena, loader->real_paths, fx_arena_string(loader->arena, real, strlen(real)));
-    return true;
+const char *fx_load_named(FxLoader *loader, const char *name, FxSpan span, FxBytes *content) {
+    const char *path;
+    const FxLoadedFile *file = load_file(loader, name, span, FX_MAX_FILE_MIB, &path);
+    if (!file)
+        return NULL;
+    *content = file->content;
+    return path;
 }
 
 /* A newer file's other errors are likely to be its new features, so they are taken back. */
@@ -115,13 +152,16 @@ static bool is_understood(FxLoader *loader, const FxSyntaxList *declarations, ui
     return true;
 }
 
-static void load_source(FxLoader *loader, const FxSource *source, FxSyntaxList *imports) {
+FxSyntaxList fx_load_parse(FxLoader *loader, const FxSource *source) {
     const uint32_t listed = loader->diagnostics.list.count;
     FxSyntaxList declarations = {0};
     fx_parse(&loader->names, &loader->diagnostics, (FxSpan){source, 0, source->size},
              &declarations);
-    if (!is_understood(loader, &declarations, listed))
-        return;
+    return is_understood(loader, &declarations, listed) ? declarations : (FxSyntaxList){0};
+}
+
+static void load_source(FxLoader *loader, const FxSource *source, FxSyntaxList *imports) {
+    const FxSyntaxList declarations = fx_load_parse(loader, source);
     for (uint32_t i = 0; i < declarations.count; i++) {
         FxSyntax *declaration = declarations.items[i];
         if (declaration->kind == FX_SYNTAX_IMPORT)
@@ -136,24 +176,31 @@ FxLoader fx_loader_new(FxArena *arena, const FxFrontendOptions *options, FxFront
                       .names = fx_names_new(arena),
                       .diagnostics = {.arena = arena},
                       .options = options,
-                      .result = result};
+                      .result = result,
+                      .reads_on_demand = true};
 }
 
 void fx_load(FxLoader *loader) {
     const FxFrontendOptions *options = loader->options;
     FxSyntaxList imports = {0};
-    FX_PUSH(loader->arena, loader->result->files, options->path);
-    is_new_file(loader, options->path);
+    add_file(loader, options->path, options->source)->is_parsed = true;
     loader->root = fx_load_text(loader, options->path, options->source, FX_FROM_USER);
     load_source(loader, loader->root, &imports);
     for (uint32_t i = 0; i < imports.count; i++) {
-        FxBytes text;
+        const char *path;
         const FxSyntax *import = imports.items[i];
-        const char *path = fx_load_named(loader, import->name->text, import->name_span, &text);
-        if (!path)
-            loader->is_incomplete = true;
-        else if (is_new_file(loader, path))
-            load_source(loader, fx_load_text(loader, path, text, FX_FROM_USER), &imports);
+        FxLoadedFile *file =
+            load_file(loader, import->name->text, import->name_span, FX_MAX_SOURCE_MIB, &path);
+        loader->is_incomplete |= !file;
+        if (file && !file->is_parsed) {
+            file->is_parsed = true;
+            load_source(loader, fx_load_text(loader, path, file->content, FX_FROM_USER), &imports);
+        }
+    }
+    if (loader->declarations.count > FX_MAX_DECLARATIONS) {
+        fx_report(&loader->diagnostics, loader->declarations.items[FX_MAX_DECLARATIONS]->name_span,
+                  "a scene has at most %d nodes and functions", FX_MAX_DECLARATIONS);
+        loader->is_incomplete = true;
     }
     for (const FxEmbedded *file = fx_library_files; file->name; file++) {
         FxSource *source = FX_NEW(loader->arena, FxSource, 1);

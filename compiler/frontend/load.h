@@ -4,8 +4,15 @@
 
 #include "compiler/frontend/frontend.h"
 #include "compiler/frontend/syntax.h"
+#include "compiler/ir/map.h"
 
+/* A file that the scene names. It is read once, however many paths lead to it. */
 typedef struct {
+    FxBytes content;
+    bool is_parsed;
+} FxLoadedFile;
+
+struct FxLoader {
     FxArena *arena;
     FxNames names;
     FxDiagnostics diagnostics;
@@ -13,15 +20,19 @@ typedef struct {
     FxFrontendResult *result; /* for the list of files */
     const FxSource *root;
     FxSyntaxList declarations; /* all but versions and imports; the root file's come first */
-    FX_LIST(const char *) real_paths;
+    FX_LIST(FxLoadedFile) files;
+    FxMap file_by_identity;
     uint32_t source_count;
-    bool reads_on_demand; /* the library is only outlined */
+    size_t source_size;   /* of all that was given to fx_load_text */
+    bool reads_on_demand; /* the library is only outlined; the default */
     bool is_incomplete;   /* a file is missing or cannot be understood, so names would be too */
-} FxLoader;
+};
 
 FxLoader fx_loader_new(FxArena *arena, const FxFrontendOptions *options, FxFrontendResult *result);
 void fx_load(FxLoader *loader);
 FxSource *fx_load_text(FxLoader *loader, const char *path, FxBytes text, FxOrigin origin);
+/* One file's declarations, or none if it is in another version of the language. */
+FxSyntaxList fx_load_parse(FxLoader *loader, const FxSource *source);
 
 /* Reads the file that a scene names at `span`: beside the file that names it, then in each -I
  * folder. Gives its path, or null after reporting why not. */
@@ -33,5 +44,8 @@ void fx_load_note(FxLoader *loader, const char *path);
 void fx_library_outline(FxLoader *loader, const FxSource *source);
 /* Parses and resolves a declaration in place, if it is still unread. */
 void fx_library_read(FxLoader *loader, FxSyntax *declaration);
+
+/* For a scene that has been resolved with no error. */
+void fx_warn_of_unused(FxLoader *loader);
 
 #endif

@@ -8,7 +8,7 @@
 typedef struct {
     FxParser parser;
     uint32_t from, to;
-    FX_LIST(FxToken) open; /* brackets */
+    FxTokens open; /* brackets */
     bool is_broken;
 } Splitter;
 
@@ -65,9 +65,9 @@ static void report_unclosed(Splitter *splitter) {
 }
 
 static void match_brackets(Splitter *splitter, const FxToken *token) {
-    if (token->kind == '(' || token->kind == '[' || token->kind == '{') {
+    if (fx_is_opener(token->kind)) {
         FX_PUSH(splitter->parser.arena, splitter->open, *token);
-    } else if (token->kind == ')' || token->kind == ']' || token->kind == '}') {
+    } else if (fx_is_closer(token->kind)) {
         while (splitter->open.count && closer_of(innermost(splitter)) != token->kind) {
             report_unclosed(splitter);
             splitter->open.count--;
@@ -188,6 +188,26 @@ void fx_parse(FxNames *names, FxDiagnostics *diagnostics, FxSpan text, FxSyntaxL
         declaration->doc = doc;
         FX_PUSH(names->arena, *declarations, declaration);
     }
+}
+
+bool fx_ends_value(int kind) {
+    return fx_is_closer(kind) || kind == FX_TOKEN_NAME || kind == FX_TOKEN_NUMBER ||
+           kind == FX_TOKEN_COLOR || kind == FX_TOKEN_STRING || kind == FX_TOKEN_TRUE ||
+           kind == FX_TOKEN_FALSE || kind == FX_TOKEN_NONE;
+}
+
+FxTokens fx_split(FxNames *names, FxSpan text) {
+    FxDiagnostics ignored = {.arena = names->arena, .overflowed = true};
+    Splitter splitter = start_splitter(names, &ignored, text);
+    const FxParser *parser = &splitter.parser;
+    FxTokens tokens = {0};
+    for (skip_blanks(&splitter); splitter.from < parser->tokens.count; skip_blanks(&splitter)) {
+        split_one(&splitter);
+        for (uint32_t i = parser->next; i < parser->end; i++)
+            FX_PUSH(names->arena, tokens, parser->tokens.items[i]);
+        FX_PUSH(names->arena, tokens, (FxToken){.kind = FX_TOKEN_NEWLINE});
+    }
+    return tokens;
 }
 
 FxSyntax *fx_parse_expression(FxNames *names, FxDiagnostics *diagnostics, const FxSource *source) {

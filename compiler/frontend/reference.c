@@ -97,6 +97,7 @@ FxReference fx_reference(FxArena *arena) {
     const FxFrontendOptions no_scene = {.path = "", .source = {"", 0}};
     FxFrontendResult result = {0};
     FxLoader loader = fx_loader_new(arena, &no_scene, &result);
+    loader.reads_on_demand = false;
     fx_load(&loader);
     fx_resolve(&loader.names, &loader.diagnostics, &loader.declarations);
     FxExpander expander = fx_expander_new(&loader);

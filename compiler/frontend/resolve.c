@@ -6,7 +6,6 @@
 #include <string.h>
 
 enum {
-    MAX_DEPTH = 4000,
     MAX_SHOWN = 8 /* names at each end of a cycle */
 };
 
@@ -278,7 +277,7 @@ static void resolve_parts(Resolver *resolver, FxSyntax *syntax) {
 static void resolve(Resolver *resolver, FxSyntax *syntax) {
     if (!syntax)
         return;
-    if (resolver->depth == MAX_DEPTH) {
+    if (resolver->depth == FX_MAX_NESTING) {
         if (!(resolver->declaration->flags & FX_IS_FAULTY))
             misuse(resolver, resolver->declaration->name_span, "this is nested too deeply",
                    "give some of its parts names of their own");

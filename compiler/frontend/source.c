@@ -60,6 +60,16 @@ FxSource *fx_source_decode(FxArena *arena, const char *path, FxBytes bytes, FxOr
     return source;
 }
 
+FxPlace fx_source_place(const FxSource *source, uint32_t offset) {
+    const char *end = source->text + offset;
+    const char *start = source->text;
+    uint32_t line = 1;
+    for (const char *stop; (stop = memchr(start, '\n', (size_t)(end - start))); start = stop + 1)
+        line++;
+    return (FxPlace){line, 1 + fx_utf8_count(start, (size_t)(end - start)),
+                     (uint32_t)(start - source->text)};
+}
+
 FxNames fx_names_new(FxArena *arena) {
     return (FxNames){.arena = arena, .buckets = FX_NEW(arena, FxName *, BUCKET_COUNT)};
 }

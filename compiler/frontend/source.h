@@ -3,6 +3,8 @@
 #define FX_COMPILER_FRONTEND_SOURCE_H
 
 #include "base/text.h"
+#include "base/utf8.h"
+#include "compiler/limits.h"
 
 #include <stdbool.h>
 
@@ -25,13 +27,16 @@ typedef struct {
     uint32_t start, end;
 } FxSpan;
 
-enum {
-    FX_MAX_SOURCE_SIZE = 64 * 1024 * 1024
-};
-
 /* Takes text as editors save it: UTF-8 or UTF-16, with or without a byte-order mark, and with any
  * line ends. */
 FxSource *fx_source_decode(FxArena *arena, const char *path, FxBytes bytes, FxOrigin origin);
+
+typedef struct {
+    uint32_t line, column; /* from 1; a column is a character */
+    uint32_t line_start;
+} FxPlace;
+
+FxPlace fx_source_place(const FxSource *source, uint32_t offset);
 
 static inline FxSpan fx_span_join(FxSpan first, FxSpan last) {
     return (FxSpan){first.source, first.start, last.end};

@@ -64,6 +64,7 @@ enum {
     FX_HAS_EXIT = 1 << 10, /* a loop that holds a break or a return */
     FX_IS_VISITING = 1 << 11,
     FX_IS_VISITED = 1 << 12,
+    FX_IS_NEEDED = 1 << 14, /* by `main`; from unused.c */
 };
 
 /* X(NAME, spelling) */

@@ -14,13 +14,23 @@ typedef struct {
     FxSymbol symbol;
 } FxToken;
 
+typedef FX_LIST(FxToken) FxTokens;
+
+static inline bool fx_is_opener(int kind) {
+    return kind == '(' || kind == '[' || kind == '{';
+}
+
+static inline bool fx_is_closer(int kind) {
+    return kind == ')' || kind == ']' || kind == '}';
+}
+
 typedef struct {
     FxArena *arena;
     FxNames *names;
     FxDiagnostics *diagnostics;
     const FxSource *source;
     FxSpan span; /* of the text that the lexer has just matched */
-    FX_LIST(FxToken) tokens;
+    FxTokens tokens;
     /* The run of tokens being parsed. */
     int start; /* the token that picks the grammar, until it has been read */
     uint32_t next, end;
@@ -29,6 +39,12 @@ typedef struct {
 
 /* Fills `tokens`. A bad token is reported and has the kind FX_TOKEN_BAD. */
 void fx_lex(FxParser *parser, FxSpan text);
+
+/* The tokens that the grammar would be given, for tools that must keep or guess at what it would
+ * not. Each declaration ends with a new line, which has no span. Errors are passed over. */
+FxTokens fx_split(FxNames *names, FxSpan text);
+/* Whether a value can end with this kind of token, so that a bracket or a dot would apply to it. */
+bool fx_ends_value(int kind);
 
 /* The lexer's actions. Each adds a token for the matched text. */
 FxToken *fx_lex_token(FxParser *parser, int kind);

@@ -3,10 +3,6 @@
 
 #include <string.h>
 
-enum {
-    MAX_TURNS = 1000 * 1000
-};
-
 FxRef fx_counted(FxExpander *expander, FxSpan span, const char *name, FxRef scalar, FxRef when) {
     FxGraph *graph = expander->graph;
     uint32_t number = 0;
@@ -63,7 +59,7 @@ static const FxValue *cut_short(FxExpander *expander, FxSpan span, const FxValue
 }
 
 const FxValue *fx_limit_turns(FxExpander *expander, FxSpan span, const FxValue *range) {
-    const uint32_t allowed = MAX_TURNS / expander->turns;
+    const uint32_t allowed = FX_MAX_TURNS / expander->turns;
     const uint32_t turns = known_turns(expander->graph, range);
     if (turns == FX_NONE)
         return cut_short(expander, span, range, allowed);
@@ -73,7 +69,7 @@ const FxValue *fx_limit_turns(FxExpander *expander, FxSpan span, const FxValue *
     }
     fx_fail(expander, span, "this loop makes %.0f turns%s, and the limit is %d",
             (double)turns * expander->turns, expander->turns > 1 ? " with those around it" : "",
-            MAX_TURNS);
+            FX_MAX_TURNS);
     fx_report_help(expander->diagnostics,
                    "a loop is serial; spread the work over an array with `map` and `reduce`");
     return &fx_poison;

@@ -56,11 +56,13 @@ static const char *short_options(FxArena *arena, const FxCommand *command) {
     return text.data;
 }
 
-static FxStatus take_operand(FxCommandLine *line, const char *operand, FxError *error) {
-    if (line->file)
+static FxStatus take_operand(FxArena *arena, const FxCommand *command, FxCommandLine *line,
+                             const char *operand, FxError *error) {
+    if (line->file && !command->takes_many)
         return FX_FAIL(error, FX_BAD_USAGE, "expected one file, but got %s and %s", line->file,
                        operand);
-    line->file = operand;
+    FX_PUSH(arena, line->files, operand);
+    line->file = line->files.items[0];
     return FX_OK;
 }
 
@@ -100,14 +102,14 @@ FxStatus fx_command_parse(FxArena *arena, const FxCommand *command, int argc, ch
         else if (line->is_answered)
             print_help(arena, command);
         else if (code == CODE_OPERAND)
-            FX_TRY(take_operand(line, optarg, error));
+            FX_TRY(take_operand(arena, command, line, optarg, error));
         else
             FX_TRY(take_option(command, code, context, error));
         if (line->is_answered)
             return FX_OK;
     }
     for (int i = optind; i < argc; i++)
-        FX_TRY(take_operand(line, argv[i], error));
+        FX_TRY(take_operand(arena, command, line, argv[i], error));
     return FX_OK;
 }
 

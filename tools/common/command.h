@@ -18,11 +18,13 @@ typedef struct {
     uint32_t option_count;
     /* Called for each option in turn, with its index. The message need not name the option. */
     FxStatus (*take)(void *context, uint32_t option, const char *argument, FxError *error);
+    bool takes_many; /* operands; otherwise a second one is refused */
 } FxCommand;
 
 typedef struct {
-    const char *file; /* the one operand, or null */
-    bool is_answered; /* --help or --version was given, and nothing is left to do */
+    const char *file;            /* the first operand, or null */
+    FX_LIST(const char *) files; /* all of them */
+    bool is_answered;            /* --help or --version was given, and nothing is left to do */
 } FxCommandLine;
 
 /* Every failure is FX_BAD_USAGE. */

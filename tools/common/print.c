@@ -1,5 +1,7 @@
 #include "tools/common/print.h"
 
+#include "base/utf8.h"
+
 #include <float.h>
 #include <math.h>
 #include <stdio.h>
@@ -39,13 +41,16 @@ FxValueText fx_scalar_text(FxNotation notation, FxScalar value) {
 
 static void quote(FxText *text, const char *string) {
     fx_text_append(text, "\"", 1);
-    for (; *string; string++) {
+    for (uint32_t size; *string; string += size ? size : 1) {
+        size = fx_utf8_decode(string, NULL);
         if (*string == '"' || *string == '\\')
             fx_text_print(text, "\\%c", *string);
         else if ((unsigned char)*string < ' ')
             fx_text_print(text, "\\u%04x", (unsigned)*string);
-        else
-            fx_text_append(text, string, 1);
+        else if (size)
+            fx_text_append(text, string, size);
+        else /* JSON is UTF-8, but a file's name need not be */
+            fx_text_print(text, "\\ufffd");
     }
     fx_text_append(text, "\"", 1);
 }
@@ -115,6 +120,10 @@ void fx_json_scalar(FxJson *json, const char *key, FxNotation notation, FxScalar
     start_member(json, key);
     const bool is_finite = notation != FX_AS_FLOAT || isfinite(value.real);
     fx_text_print(&json->text, "%s", is_finite ? fx_scalar_text(notation, value).text : "null");
+}
+
+void fx_json_bool(FxJson *json, const char *key, bool truth) {
+    fx_json_scalar(json, key, FX_AS_BOOL, fx_word(truth));
 }
 
 void fx_json_number(FxJson *json, const char *key, double number) {

@@ -32,6 +32,7 @@ void fx_json_close(FxJson *json, char bracket);
 /* A null string, and a float that is not finite, are written as null. */
 void fx_json_string(FxJson *json, const char *key, const char *string);
 void fx_json_scalar(FxJson *json, const char *key, FxNotation notation, FxScalar value);
+void fx_json_bool(FxJson *json, const char *key, bool truth);
 void fx_json_number(FxJson *json, const char *key, double number);
 
 #endif

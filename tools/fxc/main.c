@@ -5,6 +5,8 @@
 #include "format/pack.h"
 #include "tools/common/tool.h"
 #include "tools/fxc/inputs.h"
+#include "tools/fxc/jobs.h"
+#include "tools/fxc/ops.h"
 
 #include <pthread.h>
 #include <stdio.h>
@@ -25,16 +27,16 @@ static FxStage stage_needed(const FxCompileOptions *options) {
     return options->emit != FX_EMIT_NOTHING || options->check ? FX_STAGE_KERNELS : FX_STAGE_HASHES;
 }
 
-static FxStatus compile_scene(FxArena *arena, const FxCompileOptions *options, FxProgram *program,
-                              FxError *error) {
-    FxFrontendResult result = {0};
-    const FxStatus status = fx_frontend_run(arena, &options->scene, &result);
-    fputs(result.diagnostics, stderr);
-    FX_TRY(fx_inputs_write(arena, options, &result, error));
+static FxStatus compile_scene(FxArena *arena, const FxCompileOptions *options,
+                              FxFrontendResult *scene, FxProgram *program, FxError *error) {
+    const FxStatus status = fx_frontend_run(arena, &options->scene, scene);
+    FX_TRY(fx_inputs_write(arena, options, scene, error));
     FX_TRY(status);
-    for (uint32_t i = 0; i < result.files.count; i++)
-        FX_TRY(fx_tool_protect(result.files.items[i], options->output, error));
-    return fx_compile(result.graph, stage_needed(options), options->targets, program, error);
+    if (options->is_strict && scene->found.list.count)
+        return FX_BAD_INPUT;
+    for (uint32_t i = 0; i < scene->files.count; i++)
+        FX_TRY(fx_tool_protect(scene->files.items[i], options->output, error));
+    return fx_compile(scene->graph, stage_needed(options), options->targets, program, error);
 }
 
 static FxStatus rebuild_pack(FxArena *arena, const FxCompileOptions *options, FxPlan *plan,
@@ -81,13 +83,13 @@ static FxStatus make_result(FxArena *arena, const FxCompileOptions *options,
     return FX_OK;
 }
 
-static FxStatus produce(FxArena *arena, const FxCompileOptions *options, FxNewFile *output,
-                        FxError *error) {
+static FxStatus produce(FxArena *arena, const FxCompileOptions *options, FxFrontendResult *scene,
+                        FxNewFile *output, FxError *error) {
     FxProgram program = {0};
     if (fx_pack_recognise(options->scene.source) || fx_has_extension(options->scene.path, ".pack"))
         FX_TRY(rebuild_pack(arena, options, &program.plan, error));
     else
-        FX_TRY(compile_scene(arena, options, &program, error));
+        FX_TRY(compile_scene(arena, options, scene, &program, error));
     FxBytes result;
     FX_TRY(make_result(arena, options, &program, &result, error));
     for (int i = 0; options->hashes && i < FX_HASH_CLASS_COUNT; i++)
@@ -126,11 +128,44 @@ static FxStatus settle_output(FxArena *arena, FxCompileOptions *options, FxError
 
 static FxStatus describe_ops(FxArena *arena, const FxCompileOptions *options, FxError *error) {
     FxBytes text;
-    FX_TRY(fx_ops_describe(arena, options->line.file, options->ops_form, &text, error));
+    FX_TRY(fx_ops_describe(arena, options->line.file,
+                           options->json  ? FX_OPS_JSON
+                           : options->man ? FX_OPS_MAN
+                                          : FX_OPS_TEXT,
+                           &text, error));
     if (options->output)
         return fx_file_write(options->output, text, error);
     fwrite(text.data, 1, text.size, stdout);
     return FX_OK;
+}
+
+static FxStatus compile_file(FxArena *arena, FxCompileOptions *options, FxFrontendResult *scene,
+                             FxError *error) {
+    FX_TRY(fx_file_read(arena, options->scene.path, &options->scene.source, error));
+    FX_TRY(settle_output(arena, options, error));
+    FxNewFile output;
+    if (options->output)
+        FX_TRY(fx_tool_begin(&output, options->output, error));
+    const FxStatus status = produce(arena, options, scene, &output, error);
+    fx_tool_abandon(&output);
+    return status;
+}
+
+/* Warnings would bury a failure that has nothing to do with them. */
+static FxStatus compile(FxArena *arena, FxCompileOptions *options, FxError *error) {
+    FxFrontendResult scene = {.diagnostics = ""};
+    const FxStatus status = compile_file(arena, options, &scene, error);
+    const char *failure = status != FX_OK && error->message[0] ? error->message : NULL;
+    if (options->json) {
+        const FxBytes json =
+            fx_report_json(arena, options->scene.path, &scene.found, failure, status == FX_OK);
+        fwrite(json.data, 1, json.size, stdout);
+        error->message[0] = '\0';
+        FX_TRY(fx_tool_flush(error));
+    } else if (!failure || scene.found.reports) {
+        fputs(scene.diagnostics, stderr);
+    }
+    return status;
 }
 
 static FxStatus run(FxArena *arena, int argc, char **argv, FxError *error) {
@@ -138,16 +173,14 @@ static FxStatus run(FxArena *arena, int argc, char **argv, FxError *error) {
     FX_TRY(fx_compile_options(arena, argc, argv, &options, error));
     if (options.line.is_answered)
         return FX_OK;
-    if (options.ops)
+    switch (options.job) {
+    case FX_JOB_FORMAT:
+        return fx_format_files(arena, &options, error);
+    case FX_JOB_OPS:
         return describe_ops(arena, &options, error);
-    FX_TRY(fx_file_read(arena, options.scene.path, &options.scene.source, error));
-    FX_TRY(settle_output(arena, &options, error));
-    FxNewFile output;
-    if (options.output)
-        FX_TRY(fx_tool_begin(&output, options.output, error));
-    const FxStatus status = produce(arena, &options, &output, error);
-    fx_tool_abandon(&output);
-    return status;
+    default:
+        return compile(arena, &options, error);
+    }
 }
 
 typedef struct {

@@ -4,7 +4,6 @@
 
 #include "compiler/frontend/frontend.h"
 #include "tools/common/command.h"
-#include "tools/fxc/ops.h"
 
 typedef enum {
     FX_EMIT_IR,
@@ -14,6 +13,15 @@ typedef enum {
     FX_EMIT_NOTHING,
 } FxEmit;
 
+typedef enum {
+    FX_JOB_COMPILE,
+    FX_JOB_FORMAT,
+    FX_JOB_DIFF,
+    FX_JOB_GIT_DIFF,
+    FX_JOB_SERVE,
+    FX_JOB_OPS,
+} FxCompilerJob;
+
 typedef struct {
     FxArena *arena;
     FxCommandLine line;
@@ -22,8 +30,9 @@ typedef struct {
     const char *depfile, *input_list; /* or null */
     uint32_t targets;                 /* a bit for each FxTarget */
     FxEmit emit;
-    FxOpsForm ops_form;
-    bool check, hashes, ops;
+    FxCompilerJob job;
+    uint32_t given; /* a bit for each option */
+    bool check, hashes, json, man, is_strict;
 } FxCompileOptions;
 
 FxStatus fx_compile_options(FxArena *arena, int argc, char **argv, FxCompileOptions *options,

@@ -28,6 +28,7 @@ static char *const *compiler_command(FxArena *arena, const FxPlayOptions *option
     FX_LIST(const char *) words = {0};
     FX_PUSH(arena, words, find_compiler(arena));
     FX_PUSH(arena, words, "--output=/dev/stdout");
+    FX_PUSH(arena, words, "--no-warnings"); /* --dump shows nodes that `main` does not use */
     const char *build = build_needed(&options->device);
     if (build)
         FX_PUSH(arena, words, fx_format(arena, "--cpu=%s", build));

@@ -1,0 +1,33 @@
+#include "base/utf8.h"
+
+uint32_t fx_utf8_count(const char *text, size_t size) {
+    uint32_t count = 0;
+    for (size_t i = 0; i < size; i++)
+        count += fx_utf8_starts_character(text[i]);
+    return count;
+}
+
+uint32_t fx_utf8_decode(const char *text, uint32_t *code) {
+    static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
+    const uint8_t lead = (uint8_t)text[0];
+    const uint32_t size = lead < 0x80 ? 1 : lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4;
+    uint32_t value = size == 1 ? lead : lead & (0xffU >> size);
+    for (uint32_t i = 1; i < size; i++) {
+        if (fx_utf8_starts_character(text[i]))
+            return 0;
+        value = value << 6 | ((uint8_t)text[i] & 0x3f);
+    }
+    if (!fx_utf8_starts_character(text[0]) || value < least[size] || value > 0x10ffff ||
+        value >> 11 == 0xd800 >> 11)
+        return 0;
+    if (code)
+        *code = value;
+    return size;
+}
+
+bool fx_utf8_is_valid(const char *text, size_t size) {
+    for (size_t at = 0, step; at < size; at += step)
+        if ((step = fx_utf8_decode(text + at, NULL)) == 0)
+            return false;
+    return true;
+}

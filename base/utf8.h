@@ -1,0 +1,20 @@
+/* Text as UTF-8, whatever the locale. */
+#ifndef FX_BASE_UTF8_H
+#define FX_BASE_UTF8_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+static inline bool fx_utf8_starts_character(char byte) {
+    return ((unsigned char)byte & 0xc0) != 0x80;
+}
+
+/* How many characters start in some bytes. */
+uint32_t fx_utf8_count(const char *text, size_t size);
+/* The bytes in the character that starts a string, or 0 if it is malformed. `code` may be null. */
+uint32_t fx_utf8_decode(const char *text, uint32_t *code);
+/* `text` ends with a zero byte, at `size` or later. */
+bool fx_utf8_is_valid(const char *text, size_t size);
+
+#endif

@@ -1,0 +1,32 @@
+/* The limits on what fxc takes in, which docs/limits.md lists. Each is far above real use, and is
+ * there so that a runaway input is refused at once, before it takes the machine's memory. */
+#ifndef FX_COMPILER_LIMITS_H
+#define FX_COMPILER_LIMITS_H
+
+enum {
+    /* Source */
+    FX_MAX_SOURCE_MIB = 16,          /* a scene with all that it imports */
+    FX_MAX_TOKENS = 4 * 1000 * 1000, /* in one file */
+    FX_MAX_FILES = 4000,             /* imports and assets */
+    FX_MAX_DECLARATIONS = 100 * 1000,
+    FX_MAX_LOCALS = 10 * 1000, /* parameters and variables of one declaration */
+    FX_MAX_BRACKETS = 250,     /* that are open at once */
+    FX_MAX_NESTING = 4000,     /* operators, calls and statements inside each other */
+    FX_MAX_KEYS = 250 * 1000,  /* in one call */
+
+    /* Expansion */
+    FX_MAX_STEPS = 20 * 1000 * 1000,
+    FX_MAX_GRAPH_NODES = 2500 * 1000,
+    FX_MAX_CALL_DEPTH = 100 * 1000, /* well inside the stack that fx_frontend_run asks for */
+    FX_MAX_TURNS = 1000 * 1000,     /* of a loop, with those around it */
+
+    /* Assets */
+    FX_MAX_FILE_MIB = 2048,
+    FX_MAX_ASSET_MIB = 2048, /* all of a scene's, once decoded */
+    FX_MAX_DECODED_PIXELS = 128 * 1000 * 1000,
+    FX_MAX_MODEL_TRIANGLES = 5 * 1000 * 1000,
+    FX_MAX_TRACK_HOURS = 2,
+    FX_MAX_TRACK_CHANNELS = 64,
+};
+
+#endif
