@@ -45,23 +45,25 @@ static void start_line(Printer *printer, uint32_t indent, bool after_blank) {
 static void break_before(Printer *printer, uint32_t index, uint32_t indent, uint32_t inner) {
     const FxPiece *piece = &printer->pieces[index];
     bool may_be_blank = index && !fx_is_opener(piece[-1].kind) &&
-                        (piece->starts_statement || piece[-1].kind == ',');
-    uint32_t newlines = 0;
+                        (piece->starts_statement || piece->kind == '}' || piece[-1].kind == ',');
+    bool is_own_line = !index;
+    uint32_t newlines = 0; /* in a row */
     for (uint32_t at = piece->gap; at < piece->start; at++) {
         const char *text = printer->source + at;
-        newlines += *text == '\n';
+        is_own_line |= *text == '\n';
+        newlines = *text == ',' ? 0 : newlines + (*text == '\n');
         if (*text != '/')
             continue;
         size_t length = strcspn(text, "\n");
         at += (uint32_t)length - 1;
         while (strchr(" \t\f", text[length - 1]))
             length--;
-        if (newlines || !printer->out->size)
+        if (is_own_line)
             start_line(printer, inner, may_be_blank && newlines > 1);
         else
             fx_text_print(printer->out, " ");
         fx_text_append(printer->out, text, length);
-        may_be_blank |= newlines || !index;
+        may_be_blank |= is_own_line;
         newlines = 0;
     }
     start_line(printer, indent,

@@ -29,7 +29,7 @@ static bool leaves_open(const FxToken *token) {
     return token->symbol || (token->kind < 128 && strchr(",=?:{", token->kind)) ||
            token->kind == FX_TOKEN_DOTS || token->kind == FX_TOKEN_ARROW ||
            token->kind == FX_TOKEN_GIVES || token->kind == FX_TOKEN_ELSE ||
-           token->kind == FX_TOKEN_NEWLINE;
+           token->kind == FX_TOKEN_IN || token->kind == FX_TOKEN_NEWLINE;
 }
 
 /* Whether the next token, in a line's first column, can only be the start of a declaration. That

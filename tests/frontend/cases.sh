@@ -38,7 +38,7 @@ for file in "$cases"/*.phrases; do
 done
 
 for file in "$cases"/*.values; do
-    compile "$(basename "$file" .values)" --cpu none -o "$PWD/scene.pack"
+    compile "$(basename "$file" .values)" --no-warnings --cpu none -o "$PWD/scene.pack"
     while read -r node expected; do
         [[ $node == *@* ]] || node+=@0
         got=$(fxplay scene.pack --dump "${node%@*}" --at "${node#*@}")

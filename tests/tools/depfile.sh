@@ -17,7 +17,7 @@ param aspect = 1
 logo = image("logo.png")
 main = scene(shots: [shot(duration: 1s)])
 END
-printf '%s\n' 'scene.dot: ; fxc scene.fx -I lib --emit dot -o $@ -MF scene.d --inputs list' \
+printf '%s\n' 'scene.dot: ; fxc scene.fx -w -I lib --emit dot -o $@ -MF scene.d --inputs list' \
     '-include scene.d' >Makefile
 
 make -s

@@ -22,9 +22,9 @@ for tool in fxc fxplay; do
     refuses 2 'one file' $tool scenes/a.fx scenes/a.fx
 done
 
-exits 0 fxc --check scenes/a.fx
+exits 0 fxc -w --check scenes/a.fx
 equal "$(cat out err; ls scenes)" a.fx
-exits 0 fxc scenes/a.fx
+exits 0 fxc -w scenes/a.fx
 equal "$(cat out err)" ""
 cp scenes/a.fx ./-dash.fx
 fxc -o /dev/stdout -- -dash.fx | cmp - scenes/a.pack

@@ -35,7 +35,7 @@ refuses 1 'no operator .flok.; did you mean .flock.' fxc --ops flok
 refuses 1 'fxc --ops lists them all' fxc --ops launch_direction
 refuses 2 'go with --ops' fxc --json "$here/small.fx"
 refuses 2 'not both' fxc --ops --json --man
-refuses 2 'reads no scene' fxc --ops --check
+refuses 2 'ops takes no --check' fxc --ops --check
 
 cp "$FX_SOURCE"/man/*.1 .
 fxc --ops --man -o fx-ops.7
