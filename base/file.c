@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -53,28 +54,60 @@ static FxStatus give_up(FxNewFile *file, int cause, FxError *error) {
     return FX_FAIL(error, FX_MACHINE, "cannot write %s: %s", file->name, strerror(cause));
 }
 
+static int folder_length(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? (int)(slash - path) + 1 : 0;
+}
+
+/* Such a file can be given a name only through /proc. */
+static int open_nameless(const char *target) {
+    char folder[PATH_MAX + 2];
+    snprintf(folder, sizeof folder, "%.*s.", folder_length(target), target);
+    if (access("/proc/self/fd", X_OK) != 0)
+        return -1;
+    return open(folder, O_RDWR | O_TMPFILE | O_CLOEXEC, 0666);
+}
+
+/* Names the open file, or else makes one. Gives an errno value. */
+static int take_temporary_name(FxNewFile *file) {
+    char nameless[32];
+    snprintf(nameless, sizeof nameless, "/proc/self/fd/%d", file->descriptor);
+    const int folder = folder_length(file->target);
+    for (unsigned attempt = 0;; attempt++) {
+        snprintf(file->temporary, sizeof file->temporary, "%.*s" FX_TEMPORARY_NAME, folder,
+                 file->target, (int)getpid(), attempt, file->target + folder);
+        int result;
+        if (file->descriptor >= 0)
+            result = linkat(AT_FDCWD, nameless, AT_FDCWD, file->temporary, AT_SYMLINK_FOLLOW);
+        else
+            result = file->descriptor =
+                open(file->temporary, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        if (result >= 0)
+            return 0;
+        file->temporary[0] = '\0';
+        if (errno != EEXIST)
+            return errno;
+    }
+}
+
 FxStatus fx_file_begin(FxNewFile *file, const char *path, FxError *error) {
     *file = (FxNewFile){.descriptor = -1, .name = path};
     struct stat status;
     const int exists = stat(path, &status) == 0;
+    if (!exists && errno == ENAMETOOLONG)
+        return give_up(file, errno, error);
     if (exists && !S_ISREG(status.st_mode)) {
+        file->is_in_place = true;
         file->descriptor = open(path, O_WRONLY | O_CLOEXEC);
         return file->descriptor < 0 ? give_up(file, errno, error) : FX_OK;
     }
-    if (!realpath(path, file->target) &&
-        snprintf(file->target, sizeof file->target, "%s", path) >= (int)sizeof file->target)
-        return give_up(file, ENAMETOOLONG, error);
-    const char *slash = strrchr(file->target, '/');
-    const int folder = slash ? (int)(slash - file->target) + 1 : 0;
-    for (unsigned attempt = 0; file->descriptor < 0; attempt++) {
-        snprintf(file->temporary, sizeof file->temporary, "%.*s.fx-%d-%u.part", folder,
-                 file->target, (int)getpid(), attempt);
-        file->descriptor = open(file->temporary, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-        if (file->descriptor < 0 && errno != EEXIST) {
-            file->temporary[0] = '\0';
-            return give_up(file, errno, error);
-        }
-    }
+    if (!realpath(path, file->target))
+        snprintf(file->target, sizeof file->target, "%s", path);
+    file->descriptor = open_nameless(file->target);
+    const int cause = file->descriptor < 0 ? take_temporary_name(file) : 0;
+    if (cause)
+        return give_up(file, cause, error);
+    flock(file->descriptor, LOCK_EX | LOCK_NB);
     if (exists)
         fchmod(file->descriptor, status.st_mode & 0777);
     return FX_OK;
@@ -92,6 +125,9 @@ FxStatus fx_file_append(FxNewFile *file, FxBytes bytes, FxError *error) {
 }
 
 FxStatus fx_file_commit(FxNewFile *file, FxError *error) {
+    const int cause = file->is_in_place || file->temporary[0] ? 0 : take_temporary_name(file);
+    if (cause)
+        return give_up(file, cause, error);
     const int closed = close(file->descriptor);
     file->descriptor = -1;
     if (closed != 0 || (file->temporary[0] && rename(file->temporary, file->target) != 0))

@@ -7,6 +7,7 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit 1
 build_packages=(
     autoconf automake bison flex gcc g++ glslang-tools lowdown make pkg-config
     libavcodec-dev libavformat-dev libswscale-dev libcjson-dev libsdl2-dev libxxhash-dev libzstd-dev
+    libavfilter-dev libswresample-dev libpng-dev zlib1g-dev
     libassimp-dev libmeshoptimizer-dev
     libvulkan-dev mesa-vulkan-drivers spirv-headers spirv-tools
 )

@@ -75,7 +75,7 @@ refuses() {
     shift 2
     exits "$status" "$@"
     contains err "$pattern"
-    [[ $(wc -l <err) == 1 && ! -s out ]] || fail "$* did not give one message: $(cat out err)"
+    [[ $(grep -cvE '^[a-z]+: progress [0-9]+%' err) == 1 && ! -s out ]] || fail "$* did not give one message: $(cat out err)"
 }
 
 no_temporaries() {

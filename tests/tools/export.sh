@@ -66,7 +66,7 @@ equal "$(decode dot.png rgb24 | od -An -tx1 | xargs)" "b4 e2 ff"
 refuses 2 'even width and height.*--size 34x18' fxplay scene.pack -o no.mp4 --size 33x17
 refuses 2 'at most 16384 pixels' fxplay scene.pack -o no.mp4 --size 20000x2
 refuses 2 'holds one frame.*####' fxplay scene.pack -o no.png --frames 0-1
-refuses 2 '\.mp4 or \.png' fxplay scene.pack -o no.avi
+refuses 2 '\.mp4, \.mov.* or \.exr' fxplay scene.pack -o no.avi
 refuses 2 'no frame 60' fxplay scene.pack -o no.mp4 --frames 0-60
 refuses 2 'past the end' fxplay scene.pack -o no.png --at 3s
 equal "$(find . -name 'no.*')" ""

@@ -115,7 +115,7 @@ for signal in INT TERM HUP; do
     env --default-signal fxplay scene.pack --set length=3600s --digest -o kept.mp4 \
         --stats kept.json >listing &
     eventually grep -q '^50 ' listing
-    equal "$(find . -name '*.part' | wc -l)" 2
+    equal "$(readlink /proc/$!/fd/* | sort -u | grep -cE "^$PWD/(#|.*part)")" 2
     kill -s $signal $!
     exits $((128 + $(kill -l $signal))) wait $!
     no_temporaries

@@ -15,6 +15,7 @@ enum {
 
 static const double first_delay = 0.25;
 static const double redraw_period = 0.1;
+static const double log_period = 5;
 
 FxProgressBar fx_progress_start(void) {
     const char *terminal = getenv("TERM");
@@ -26,23 +27,36 @@ FxProgressBar fx_progress_start(void) {
     };
 }
 
+FxProgressBar fx_progress_start_logged(void) {
+    FxProgressBar bar = fx_progress_start();
+    bar.is_logged = !bar.is_enabled;
+    if (bar.is_logged)
+        bar.next_draw = bar.started + log_period;
+    return bar;
+}
+
 static int terminal_columns(void) {
     struct winsize size;
     return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col ? size.ws_col : 80;
 }
 
 void fx_progress_show(FxProgressBar *bar, double fraction, const char *label) {
-    const double now = bar->is_enabled ? fx_tool_clock() : 0;
-    if (now < bar->next_draw)
+    const double now = bar->is_enabled || bar->is_logged ? fx_tool_clock() : 0;
+    if (now < bar->next_draw && !(bar->is_logged && fraction >= 1))
         return;
-    char cells[BAR_CELLS + 1] = {0};
-    for (int i = 0; i < BAR_CELLS; i++)
-        cells[i] = i + 1 <= fraction * BAR_CELLS ? '#' : '-';
     char estimate[32] = "";
-    if (fraction > 0) {
+    if (fraction > 0 && fraction < 1) {
         const int left = (int)fmin(ceil((now - bar->started) * (1 - fraction) / fraction), 1e8);
         snprintf(estimate, sizeof estimate, ", %d:%02d left", left / 60, left % 60);
     }
+    if (bar->is_logged) {
+        fx_tool_say("progress %d%%, %s%s", (int)(fraction * 100), label, estimate);
+        bar->next_draw = now + log_period;
+        return;
+    }
+    char cells[BAR_CELLS + 1] = {0};
+    for (int i = 0; i < BAR_CELLS; i++)
+        cells[i] = i + 1 <= fraction * BAR_CELLS ? '#' : '-';
     char line[160];
     snprintf(line, sizeof line, "[%s] %3d%% %s%s", cells, (int)(fraction * 100), label, estimate);
     /* A line that wrapped could not be drawn over. */

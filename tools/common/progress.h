@@ -1,15 +1,18 @@
-/* A progress bar with an estimate, on standard error when that is a terminal. */
+/* A progress bar with an estimate, on standard error when that is a terminal. Long work that is
+ * run by scripts and farms can ask for plain lines where it is not. */
 #ifndef FX_TOOLS_COMMON_PROGRESS_H
 #define FX_TOOLS_COMMON_PROGRESS_H
 
 #include <stdbool.h>
 
 typedef struct {
-    bool is_enabled, is_drawn;
+    bool is_enabled, is_drawn, is_logged;
     double started, next_draw;
 } FxProgressBar;
 
 FxProgressBar fx_progress_start(void);
+/* The same, but with no terminal there is a line every few seconds, and one for a fraction of 1. */
+FxProgressBar fx_progress_start_logged(void);
 /* Cheap to call often. Work that ends within a moment draws nothing. */
 void fx_progress_show(FxProgressBar *bar, double fraction, const char *label);
 /* Call this before printing anything else. The next fx_progress_show draws the bar again. */

@@ -16,7 +16,7 @@
 /* Signals belong to the process, so this state does too. */
 static const char *tool_name;
 static pthread_mutex_t files_lock = PTHREAD_MUTEX_INITIALIZER;
-static FxNewFile *open_files[8];
+static FxNewFile *open_files[32];
 static atomic_int caught_signal;
 static sem_t signal_arrived;
 

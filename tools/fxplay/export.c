@@ -1,102 +1,186 @@
 #include "tools/fxplay/export.h"
 
+#include "base/cores.h"
 #include "tools/common/tool.h"
-#include "tools/fxplay/encoder.h"
-#include "tools/fxplay/sequence.h"
 
+#include <errno.h>
 #include <pthread.h>
 #include <string.h>
+#include <sys/stat.h>
 
 enum {
-    QUEUE_LENGTH = 3
+    MOST_WORKERS = 16,
+    SPARE_SLOTS = 2,
+    WORKERS_PIXELS = 16 * 1920 * 1080, /* the most that they hold together, if there are several */
+    GIF_SMOOTH_RATE = 50
 };
 
-struct FxExport {
-    const FxFormat *format;
-    FxSequence names;
-    const FxWords *frames;
-    FxEncoder *encoder;
-    FxNewFile file;
-    char path[PATH_MAX]; /* of `file` */
-    uint32_t *queue[QUEUE_LENGTH];
+typedef struct {
+    FxBand band;
+    bool is_full;
+} Slot;
+
+typedef struct {
+    FxExport *export;
+    FxWriter writer;
     pthread_t thread;
-    bool has_thread;
+    bool is_running;
+} Worker;
+
+struct FxExport {
+    const FxDelivery *delivery;
+    FxWords frames;
+    uint32_t rows, bands; /* a band's, and a frame's */
+    FxVideo *video;
+    Worker *workers;
+    Slot slots[MOST_WORKERS + SPARE_SLOTS];
+    uint32_t worker_count, slot_count;
 
     pthread_mutex_t lock;
     pthread_cond_t changed;
-    uint32_t submitted, written;
+    uint64_t submitted, taken;
     bool is_closing;
-    FxStatus status; /* the thread's, with `error` */
+    FxStatus status; /* the first failure of a worker's, with `error` */
     FxError error;
 };
 
-bool fx_export_is_still(const char *path) {
-    const FxFormat *format = fx_format_of(path);
-    return format && !format->container && !fx_sequence(path).is_numbered;
+static FxStatus write_band(Worker *worker, const FxBand *band, FxError *error) {
+    if (worker->export->video)
+        FX_TRY(fx_video_write(worker->export->video, band->image.color.pixels, error));
+    return fx_writer_write(&worker->writer, band, error);
 }
 
-static FxStatus begin_file(FxExport *export, uint32_t index, FxError *error) {
-    FX_TRY(fx_sequence_name(&export->names, export->frames->items[index], export->path, error));
-    return fx_tool_begin(&export->file, export->path, error);
-}
-
-/* The first file is begun before any frame, so that a bad path is known at once. */
-static FxStatus write_frame(FxExport *export, uint32_t index, FxError *error) {
-    const bool is_picture = !export->format->container;
-    if (is_picture && index > 0)
-        FX_TRY(begin_file(export, index, error));
-    FX_TRY(fx_encoder_write(export->encoder, export->queue[index % QUEUE_LENGTH], error));
-    return is_picture ? fx_tool_commit(&export->file, error) : FX_OK;
-}
-
-static void *write_frames(void *context) {
-    FxExport *export = context;
+static void *work(void *context) {
+    Worker *worker = context;
+    FxExport *export = worker->export;
     pthread_mutex_lock(&export->lock);
-    while (export->status == FX_OK &&
-           (!export->is_closing || export->written < export->submitted)) {
-        if (export->written == export->submitted) {
+    while (export->status == FX_OK && (!export->is_closing || export->taken < export->submitted)) {
+        if (export->taken == export->submitted) {
             pthread_cond_wait(&export->changed, &export->lock);
             continue;
         }
+        Slot *slot = &export->slots[export->taken++ % export->slot_count];
         pthread_mutex_unlock(&export->lock);
-        const FxStatus status = write_frame(export, export->written, &export->error);
+        FxError error;
+        const FxStatus status = write_band(worker, &slot->band, &error);
         pthread_mutex_lock(&export->lock);
-        export->status = status;
-        export->written++;
+        if (status != FX_OK && export->status == FX_OK) {
+            export->status = status;
+            export->error = error;
+        }
+        slot->is_full = false;
         pthread_cond_broadcast(&export->changed);
     }
     pthread_mutex_unlock(&export->lock);
     return NULL;
 }
 
-static FxStatus start(FxArena *arena, FxExport *export, const FxFilm *film, FxError *error) {
-    FX_TRY(begin_file(export, 0, error));
-    FX_TRY(fx_encoder_open(arena, export->format, film, &export->file, &export->encoder, error));
-    for (uint32_t i = 0; i < QUEUE_LENGTH && i < export->frames->count; i++)
-        export->queue[i] =
-            FX_NEW(arena, uint32_t, (size_t)film->width * film->height + FX_ENCODER_PADDING_WORDS);
-    const int cause = pthread_create(&export->thread, NULL, write_frames, export);
-    if (cause)
-        return FX_FAIL(error, FX_MACHINE, "cannot start the encoder: %s", strerror(cause));
-    export->has_thread = true;
+/* Begins a file and drops it, so that a bad path is known before any frame. A pipe's reader would
+ * take that for the end. */
+static FxStatus try_path(const FxSequence *names, const FxWords *frames, FxError *error) {
+    char path[PATH_MAX];
+    struct stat status;
+    FX_TRY(fx_sequence_name(names, frames->items[0], path, error));
+    const int cause = stat(path, &status) == 0 ? 0 : errno;
+    if (!cause && S_ISFIFO(status.st_mode))
+        return FX_OK;
+    fx_sequence_sweep(names, frames);
+    FxNewFile file;
+    if (fx_tool_begin(&file, path, error) != FX_OK)
+        return FX_FAIL(error, FX_MACHINE, "%s; %s", error->message,
+                       cause == ENOENT && errno == ENOENT ? "make its folder first"
+                                                          : "give -o another place");
+    fx_tool_abandon(&file);
     return FX_OK;
 }
 
-FxStatus fx_export_open(FxArena *arena, const char *path, const FxFilm *film, const FxWords *frames,
+static FxPlane new_plane(const FxExport *export, bool is_wanted, size_t pixel_size) {
+    const FxSession *session = export->delivery->session;
+    const size_t size = (size_t)session->film.width * export->rows * pixel_size;
+    return (FxPlane){
+        .pixels = is_wanted ? FX_NEW(session->arena, char, size + FX_VIDEO_PADDING_BYTES) : NULL};
+}
+
+static FxImage new_image(const FxExport *export) {
+    const FxEncoding *encoding = &export->delivery->encoding;
+    const FxSamples samples = encoding->codec->samples;
+    const bool *passes = export->delivery->session->options->passes;
+    return (FxImage){
+        .format = samples == FX_SAMPLES_8    ? FX_PIXELS_RGBA8
+                  : samples == FX_SAMPLES_16 ? FX_PIXELS_RGBA16
+                                             : FX_PIXELS_FLOAT,
+        .is_transparent = encoding->has_alpha,
+        .color = new_plane(export, true, (size_t)4 * samples),
+        .depth = new_plane(export, passes[FX_PASS_DEPTH], sizeof(float)),
+        .normal = new_plane(export, passes[FX_PASS_NORMAL], 3 * sizeof(float)),
+        .id = new_plane(export, passes[FX_PASS_ID], sizeof(FxPixelId)),
+    };
+}
+
+static uint32_t least(uint64_t a, uint32_t b) {
+    return a < b ? (uint32_t)a : b;
+}
+
+/* Compressing a picture often takes longer than rendering it, so whole ones are shared out. */
+static uint32_t count_workers(const FxExport *export) {
+    const FxSession *session = export->delivery->session;
+    if (export->delivery->is_video || export->bands > 1)
+        return 1;
+    const uint32_t threads = session->options->device.threads;
+    const uint64_t fitting = WORKERS_PIXELS / ((uint64_t)session->film.width * export->rows);
+    return least(fitting ? fitting : 1, least(least(export->frames.count, MOST_WORKERS),
+                                              threads ? threads : fx_core_count()));
+}
+
+static FxStatus open_video(FxExport *export, FxError *error) {
+    const FxVideoSpec *spec = &export->delivery->video;
+    FX_TRY(fx_video_open(export->delivery->session->arena, spec, &export->video, error));
+    if (fx_has_extension(spec->path, ".gif") &&
+        spec->rate.numerator > (uint64_t)GIF_SMOOTH_RATE * spec->rate.denominator)
+        fx_tool_say("warning: browsers slow down a GIF of over %d frames a second; try --fps %d",
+                    GIF_SMOOTH_RATE, GIF_SMOOTH_RATE);
+    return FX_OK;
+}
+
+static FxStatus start(FxExport *export, FxError *error) {
+    const FxDelivery *delivery = export->delivery;
+    FX_TRY(try_path(&delivery->color, &export->frames, error));
+    for (uint32_t pass = 0; pass < FX_PASS_COUNT; pass++)
+        if (delivery->passes[pass].path)
+            FX_TRY(try_path(&delivery->passes[pass], &export->frames, error));
+    if (delivery->is_video)
+        FX_TRY(open_video(export, error));
+    export->worker_count = count_workers(export);
+    export->slot_count =
+        least((uint64_t) export->frames.count * export->bands, export->worker_count + SPARE_SLOTS);
+    export->workers = FX_NEW(delivery->session->arena, Worker, export->worker_count);
+    for (uint32_t i = 0; i < export->worker_count; i++) {
+        Worker *worker = &export->workers[i];
+        worker->export = export;
+        FX_TRY(fx_writer_open(&worker->writer, delivery, error));
+        const int cause = pthread_create(&worker->thread, NULL, work, worker);
+        if (cause)
+            return FX_FAIL(error, FX_MACHINE, "cannot start the encoder: %s", strerror(cause));
+        worker->is_running = true;
+    }
+    for (uint32_t i = 0; i < export->slot_count; i++)
+        export->slots[i].band.image = new_image(export);
+    return FX_OK;
+}
+
+FxStatus fx_export_open(const FxDelivery *delivery, const FxWords *frames, uint32_t rows,
                         FxExport **export, FxError *error) {
-    const FxFormat *format;
-    FX_TRY(fx_format_choose(path, film, &format, error));
-    if (fx_export_is_still(path) && frames->count > 1)
-        return FX_FAIL(error, FX_BAD_USAGE,
-                       "%s holds one frame, not %u; put #### in the name for the frame's number",
-                       path, frames->count);
-    FxExport *made = FX_NEW(arena, FxExport, 1);
-    made->format = format;
-    made->names = format->container ? (FxSequence){.path = path} : fx_sequence(path);
-    made->frames = frames;
+    const FxSession *session = delivery->session;
+    const uint32_t height = session->film.height;
+    const bool takes_bands = !delivery->encoding.codec->encoder && !fx_has_passes(session->options);
+    FxExport *made = FX_NEW(session->arena, FxExport, 1);
+    made->delivery = delivery;
+    made->frames = *frames;
+    made->rows = takes_bands ? least(rows, height) : height;
+    made->bands = (height + made->rows - 1) / made->rows;
     pthread_mutex_init(&made->lock, NULL);
     pthread_cond_init(&made->changed, NULL);
-    const FxStatus status = start(arena, made, film, error);
+    const FxStatus status = start(made, error);
     if (status == FX_OK)
         *export = made;
     else
@@ -104,10 +188,9 @@ FxStatus fx_export_open(FxArena *arena, const char *path, const FxFilm *film, co
     return status;
 }
 
-/* Waits until at most `pending` frames are unwritten. */
-static FxStatus drain(FxExport *export, uint32_t pending, FxError *error) {
+static FxStatus await_empty(FxExport *export, const Slot *slot, FxError *error) {
     pthread_mutex_lock(&export->lock);
-    while (export->status == FX_OK && export->submitted - export->written > pending)
+    while (export->status == FX_OK && slot->is_full)
         pthread_cond_wait(&export->changed, &export->lock);
     const FxStatus status = export->status;
     pthread_mutex_unlock(&export->lock);
@@ -116,24 +199,28 @@ static FxStatus drain(FxExport *export, uint32_t pending, FxError *error) {
     return status;
 }
 
-FxStatus fx_export_reserve(FxExport *export, uint32_t **pixels, FxError *error) {
-    *pixels = export->queue[export->submitted % QUEUE_LENGTH];
-    return drain(export, QUEUE_LENGTH - 1, error);
+FxStatus fx_export_reserve(FxExport *export, const FxBand **band, FxError *error) {
+    const FxFilm *film = &export->delivery->session->film;
+    Slot *slot = &export->slots[export->submitted % export->slot_count];
+    FX_TRY(await_empty(export, slot, error));
+    const uint32_t top = (uint32_t)(export->submitted % export->bands) * export->rows;
+    slot->band.frame = export->frames.items[export->submitted / export->bands];
+    slot->band.area = (FxRectangle){0, top, film->width, least(export->rows, film->height - top)};
+    *band = &slot->band;
+    return FX_OK;
 }
 
 void fx_export_submit(FxExport *export) {
     pthread_mutex_lock(&export->lock);
-    export->submitted++;
+    export->slots[export->submitted++ % export->slot_count].is_full = true;
     pthread_cond_broadcast(&export->changed);
     pthread_mutex_unlock(&export->lock);
 }
 
 FxStatus fx_export_finish(FxExport *export, FxError *error) {
-    FX_TRY(drain(export, 0, error));
-    if (!export->format->container)
-        return FX_OK;
-    FX_TRY(fx_encoder_finish(export->encoder, error));
-    return fx_tool_commit(&export->file, error);
+    for (uint32_t i = 0; i < export->slot_count; i++)
+        FX_TRY(await_empty(export, &export->slots[i], error));
+    return export->video ? fx_video_finish(export->video, error) : FX_OK;
 }
 
 void fx_export_close(FxExport *export) {
@@ -141,11 +228,13 @@ void fx_export_close(FxExport *export) {
     export->is_closing = true;
     pthread_cond_broadcast(&export->changed);
     pthread_mutex_unlock(&export->lock);
-    if (export->has_thread)
-        pthread_join(export->thread, NULL);
-    if (export->encoder)
-        fx_encoder_close(export->encoder);
-    fx_tool_abandon(&export->file);
+    for (uint32_t i = 0; i < export->worker_count; i++) {
+        if (export->workers[i].is_running)
+            pthread_join(export->workers[i].thread, NULL);
+        fx_writer_close(&export->workers[i].writer);
+    }
+    if (export->video)
+        fx_video_close(export->video);
     pthread_cond_destroy(&export->changed);
     pthread_mutex_destroy(&export->lock);
 }

@@ -1,26 +1,23 @@
-/* An export: rendered frames go through a short queue to a thread that encodes and writes them. */
+/* An export: rendered frames go through a short queue to threads that encode and write them. */
 #ifndef FX_TOOLS_FXPLAY_EXPORT_H
 #define FX_TOOLS_FXPLAY_EXPORT_H
 
-#include "api/player.h"
-#include "base/text.h"
+#include "tools/fxplay/writer.h"
 
 typedef struct FxExport FxExport;
 
-/* Whether a name is that of one picture, not of a video or a numbered sequence. */
-bool fx_export_is_still(const char *path);
-
-/* Fails here if the name, the size, the encoder or the folder cannot work. `frames` are the numbers
- * of the frames that will be submitted, in order. */
-FxStatus fx_export_open(FxArena *arena, const char *path, const FxFilm *film, const FxWords *frames,
+/* Fails here if the encoder or the folder cannot work. `frames` are those that will be submitted,
+ * at least one. Files that can be written in bands get bands of `rows`, and no more than that is
+ * held in memory; the others get whole frames. */
+FxStatus fx_export_open(const FxDelivery *delivery, const FxWords *frames, uint32_t rows,
                         FxExport **export, FxError *error);
-/* Waits for room, and gives the pixels to fill and then submit. An earlier frame's failure shows
+/* Waits for room, and gives the next band to fill and then submit. An earlier one's failure shows
  * here. */
-FxStatus fx_export_reserve(FxExport *export, uint32_t **pixels, FxError *error);
+FxStatus fx_export_reserve(FxExport *export, const FxBand **band, FxError *error);
 void fx_export_submit(FxExport *export);
 /* Waits for every frame. Only now does a video take its name. */
 FxStatus fx_export_finish(FxExport *export, FxError *error);
-/* Discards whatever is not finished. */
+/* Writes the pictures that were submitted, and discards whatever is not whole. */
 void fx_export_close(FxExport *export);
 
 #endif

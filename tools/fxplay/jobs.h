@@ -7,6 +7,9 @@
 FxStatus fx_job_window(FxSession *session, FxError *error);
 /* Renders frames with no display, for -o, --digest, --expect, --verify and --stats at once. */
 FxStatus fx_job_frames(FxSession *session, FxError *error);
+/* Makes a video of those frames from their files, and lists those that have no file yet. */
+FxStatus fx_job_encode(FxSession *session, FxError *error);
+FxStatus fx_job_missing(FxSession *session, FxError *error);
 /* Prints what the same frames would be made of. */
 FxStatus fx_job_plan(FxSession *session, FxError *error);
 FxStatus fx_job_dump(FxSession *session, FxError *error);

@@ -27,6 +27,10 @@ static FxStatus do_job(FxSession *session, FxError *error) {
     switch (session->options->job) {
     case FX_JOB_FRAMES:
         return fx_job_frames(session, error);
+    case FX_JOB_ENCODE:
+        return fx_job_encode(session, error);
+    case FX_JOB_MISSING:
+        return fx_job_missing(session, error);
     case FX_JOB_PLAN:
         return fx_job_plan(session, error);
     case FX_JOB_DUMP:

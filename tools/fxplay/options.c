@@ -11,6 +11,14 @@ enum {
 
 typedef enum {
     OUTPUT,
+    CODEC,
+    QUALITY,
+    ALPHA,
+    PASSES,
+    CHUNK,
+    SKIP_EXISTING,
+    MISSING,
+    ENCODE,
     DEVICE,
     DEVICES,
     THREADS,
@@ -34,7 +42,15 @@ typedef enum {
 } Option;
 
 static const FxOption table[] = {
-    [OUTPUT] = {"output", 'o', "FILE", "export FILE.mp4, FILE.png, or a sequence FILE####.png"},
+    [OUTPUT] = {"output", 'o', "FILE", "export .mp4 .mov .mkv .webm .gif, or ####.png ####.exr"},
+    [CODEC] = {"codec", 0, "NAME", "h264, hevc, prores, prores4444, vp9, ffv1 or png16"},
+    [QUALITY] = {"quality", 0, "N", "of a lossy codec, from 1 to 100"},
+    [ALPHA] = {"alpha", 0, NULL, "make the background transparent"},
+    [PASSES] = {"passes", 0, "LIST", "also write these as EXR: depth,normal,id"},
+    [CHUNK] = {"chunk", 0, "I/N", "only the I-th of N runs of the frames, from 0"},
+    [SKIP_EXISTING] = {"skip-existing", 0, NULL, "keep frames made from this pack and settings"},
+    [MISSING] = {"missing", 0, NULL, "list the frames that --skip-existing would render"},
+    [ENCODE] = {"encode", 0, "FRAMES", "make the video from finished frames: ####.png"},
     [DEVICE] = {"device", 0, "NAME", "auto (the default), cpu[:BUILD] or vulkan[:N]"},
     [DEVICES] = {"devices", 0, NULL, "list the devices"},
     [THREADS] = {"threads", 0, "N", "CPU threads (default: one a core)"},
@@ -78,11 +94,45 @@ static FxStatus parse_device(const char *text, FxDeviceChoice *device, FxError *
     return FX_FAIL(error, FX_BAD_USAGE, "auto takes nothing after it");
 }
 
+const char *const fx_pass_names[FX_PASS_COUNT] = {"depth", "normal", "id"};
+
+static FxStatus parse_passes(const char *text, bool *passes, FxError *error) {
+    do {
+        const size_t length = strcspn(text, ",");
+        uint32_t pass;
+        FX_TRY(fx_command_choose(text, length, fx_pass_names, FX_PASS_COUNT, &pass, error));
+        passes[pass] = true;
+        text += length;
+    } while (*text++);
+    return FX_OK;
+}
+
 static FxStatus take(void *context, uint32_t option, const char *argument, FxError *error) {
     FxPlayOptions *options = context;
     switch ((Option)option) {
     case OUTPUT:
         options->output = argument;
+        break;
+    case CODEC:
+        options->encoding.codec = argument;
+        break;
+    case QUALITY:
+        return fx_parse_whole(argument, 1, FX_BEST_QUALITY, &options->encoding.quality, error);
+    case ALPHA:
+        options->encoding.has_alpha = true;
+        break;
+    case PASSES:
+        return parse_passes(argument, options->passes, error);
+    case CHUNK:
+        return fx_parse_chunk(argument, &options->chunk, &options->chunk_count, error);
+    case SKIP_EXISTING:
+        options->skip_existing = true;
+        break;
+    case MISSING:
+        options->missing = true;
+        break;
+    case ENCODE:
+        options->encode = argument;
         break;
     case DEVICE:
         return parse_device(argument, &options->device, error);
@@ -193,6 +243,45 @@ static FxStatus choose_job(FxPlayOptions *options, FxError *error) {
     return FX_OK;
 }
 
+/* The first option given that means nothing without -o, or null. */
+static const char *export_option(const FxPlayOptions *options) {
+    if (options->encoding.codec || options->encoding.quality)
+        return options->encoding.codec ? "--codec" : "--quality";
+    if (options->missing || options->encode)
+        return options->missing ? "--missing" : "--encode";
+    return options->skip_existing ? "--skip-existing" : fx_has_passes(options) ? "--passes" : NULL;
+}
+
+/* The first option given that needs every frame to be rendered, or null. */
+static const char *checking_option(const FxPlayOptions *options) {
+    if (options->digest || options->expect)
+        return options->digest ? "--digest" : "--expect";
+    return options->device.verify ? "--verify" : options->stats ? "--stats" : NULL;
+}
+
+bool fx_has_passes(const FxPlayOptions *options) {
+    return memchr(options->passes, true, sizeof options->passes) != NULL;
+}
+
+static FxStatus refine_export(FxPlayOptions *options, FxError *error) {
+    if (!options->output && export_option(options))
+        return FX_FAIL(error, FX_BAD_USAGE, "%s needs -o", export_option(options));
+    if (options->encoding.has_alpha && options->job != FX_JOB_FRAMES)
+        return FX_FAIL(error, FX_BAD_USAGE, "--alpha needs -o, --digest, --expect or --verify");
+    if (options->chunk_count && options->job != FX_JOB_FRAMES && options->job != FX_JOB_PLAN)
+        return FX_FAIL(error, FX_BAD_USAGE,
+                       "--chunk needs -o, --digest, --expect, --verify, --plan or --stats");
+    if (!options->missing && !options->encode)
+        return FX_OK;
+    const char *name = options->missing ? "--missing" : "--encode";
+    if (checking_option(options))
+        return conflict(name, checking_option(options), error);
+    if (options->encode && (options->missing || fx_has_passes(options)))
+        return conflict("--encode", options->missing ? "--missing" : "--passes", error);
+    options->job = options->missing ? FX_JOB_MISSING : FX_JOB_ENCODE;
+    return FX_OK;
+}
+
 static FxStatus protect_files(const FxPlayOptions *options, FxError *error) {
     const char *stats = options->stats;
     if (stats && options->output && strcmp(stats, options->output) == 0)
@@ -226,5 +315,6 @@ FxStatus fx_play_options(FxArena *arena, int argc, char **argv, FxPlayOptions *o
     if (!options->line.file)
         return FX_FAIL(error, FX_BAD_USAGE, "no pack was given; fxplay --help shows the usage");
     FX_TRY(choose_job(options, error));
+    FX_TRY(refine_export(options, error));
     return protect_files(options, error);
 }

@@ -4,15 +4,27 @@
 
 #include "tools/common/command.h"
 #include "tools/fxplay/values.h"
+#include "tools/media/encoding.h"
 
 typedef enum {
     FX_JOB_WINDOW,
     FX_JOB_FRAMES, /* with no display: to export, digest, verify or time them */
+    FX_JOB_ENCODE,
+    FX_JOB_MISSING,
     FX_JOB_PLAN,
     FX_JOB_DUMP,
     FX_JOB_INFO,
     FX_JOB_DEVICES,
 } FxJob;
+
+typedef enum {
+    FX_PASS_DEPTH,
+    FX_PASS_NORMAL,
+    FX_PASS_ID,
+    FX_PASS_COUNT,
+} FxExtraPass;
+
+extern const char *const fx_pass_names[FX_PASS_COUNT];
 
 /* What was not given is null, zero or empty. */
 typedef struct {
@@ -26,6 +38,11 @@ typedef struct {
     bool has_shutter;
     double shutter;
     FxFrameRanges frames;
+    uint32_t chunk, chunk_count;
+    FxEncodingWish encoding;
+    bool passes[FX_PASS_COUNT];
+    bool skip_existing, missing;
+    const char *encode;
     bool has_time;
     double time;
     FX_LIST(const char *) settings;         /* each "name=value" */
@@ -36,5 +53,6 @@ typedef struct {
 
 FxStatus fx_play_options(FxArena *arena, int argc, char **argv, FxPlayOptions *options,
                          FxError *error);
+bool fx_has_passes(const FxPlayOptions *options);
 
 #endif

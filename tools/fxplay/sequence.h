@@ -17,5 +17,12 @@ typedef struct {
 FxSequence fx_sequence(const char *path);
 FxStatus fx_sequence_name(const FxSequence *sequence, uint32_t frame, char name[PATH_MAX],
                           FxError *error);
+/* The path with `ending` for its extension, or after it. If `is_numbered` is asked of a name that
+ * has no number, one goes before the ending. */
+FxSequence fx_sequence_beside(FxArena *arena, const FxSequence *sequence, bool keeps_extension,
+                              bool is_numbered, const char *ending);
+
+/* Removes the temporaries that killed runs have left of these frames' files. */
+void fx_sequence_sweep(const FxSequence *sequence, const FxWords *frames);
 
 #endif

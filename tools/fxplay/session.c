@@ -46,7 +46,8 @@ FxStatus fx_session_open(FxSession *session, const FxPlayOptions *options, FxErr
     if (options->has_shutter)
         session->film.shutter.open = options->shutter;
     fx_player_set_input(session->player, "samples", session->film.shutter.samples);
-    if (!session->film.frames && (options->job == FX_JOB_WINDOW || options->job == FX_JOB_FRAMES))
+    if (!session->film.frames &&
+        (options->job == FX_JOB_WINDOW || options->job == FX_JOB_FRAMES || options->output))
         return FX_FAIL(error, FX_BAD_INPUT, "%s has no frames: it needs a shot with a duration",
                        options->line.file);
     return FX_OK;

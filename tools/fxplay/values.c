@@ -136,6 +136,14 @@ FxStatus fx_parse_frames(FxArena *arena, const char *text, FxFrameRanges *ranges
     return expected("rising frame numbers such as 0-59,70,80-99:2", text, error);
 }
 
+FxStatus fx_parse_chunk(const char *text, uint32_t *index, uint32_t *count, FxError *error) {
+    const char *cursor = text;
+    if (fx_scan_whole(&cursor, index) && skip(&cursor, "/") && fx_scan_whole(&cursor, count) &&
+        !*cursor && *index < *count)
+        return FX_OK;
+    return expected("I/N with I from 0 to N - 1, such as 0/8", text, error);
+}
+
 static bool parse_hex_color(const char *text, double values[4]) {
     const size_t length = strlen(text);
     if ((length != 6 && length != 8) || strspn(text, "0123456789abcdefABCDEF") != length)

@@ -27,6 +27,8 @@ FxStatus fx_parse_size(const char *text, uint32_t *width, uint32_t *height, FxEr
 FxStatus fx_parse_rate(const char *text, FxRatio *rate, FxError *error);
 /* 0-59,70,80-99:2, appended to `ranges` */
 FxStatus fx_parse_frames(FxArena *arena, const char *text, FxFrameRanges *ranges, FxError *error);
+/* 3/8 */
+FxStatus fx_parse_chunk(const char *text, uint32_t *index, uint32_t *count, FxError *error);
 /* A literal of the param's type, as the language writes it, into as many values as it is wide. */
 FxStatus fx_parse_param(const char *text, const FxParamInfo *param, double values[4],
                         FxError *error);

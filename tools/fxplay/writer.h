@@ -1,0 +1,32 @@
+/* Writing a delivery's pictures: the PNG or EXR of a frame, and its passes. A writer belongs to one
+ * thread, and gives each file its name only once it is whole. */
+#ifndef FX_TOOLS_FXPLAY_WRITER_H
+#define FX_TOOLS_FXPLAY_WRITER_H
+
+#include "api/picture.h"
+#include "tools/fxplay/delivery.h"
+#include "tools/media/exr.h"
+
+/* Rows of a frame, with no gaps between them: all of them, unless the files are PNG alone. */
+typedef struct {
+    uint32_t frame;
+    FxRectangle area;
+    FxImage image;
+} FxBand;
+
+typedef struct {
+    const FxDelivery *delivery;
+    FxExr *color, *passes[FX_PASS_COUNT];
+    float *ids;
+    FxPngWriter png;
+    FxNewFile file;
+    char path[PATH_MAX]; /* of `file` */
+} FxWriter;
+
+/* Close it even if this fails. That discards a file that is not whole. */
+FxStatus fx_writer_open(FxWriter *writer, const FxDelivery *delivery, FxError *error);
+/* A frame's bands come in order, from the top. A video's colour is not for the writer. */
+FxStatus fx_writer_write(FxWriter *writer, const FxBand *band, FxError *error);
+void fx_writer_close(FxWriter *writer);
+
+#endif

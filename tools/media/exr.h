@@ -1,0 +1,31 @@
+/* OpenEXR files, through FFmpeg: ZIP-compressed scanlines of RGBA, RGB, or the one channel Y. */
+#ifndef FX_TOOLS_MEDIA_EXR_H
+#define FX_TOOLS_MEDIA_EXR_H
+
+#include "base/file.h"
+#include "tools/media/encoding.h"
+
+typedef struct {
+    uint32_t width, height;
+    uint32_t stride;   /* floats a pixel, in memory */
+    uint32_t channels; /* how many of them are kept: 1, 3 or 4 */
+    bool is_half;
+    FxRatio rate;
+} FxExrSpec;
+
+typedef struct FxExr FxExr;
+
+/* FX_MACHINE if FFmpeg, or its encoder, is not installed. */
+FxStatus fx_exr_find(FxError *error);
+
+/* A writer serves any number of files, one at a time. Close it even if this fails. */
+FxStatus fx_exr_open(FxArena *arena, const FxExrSpec *spec, FxExr **exr, FxError *error);
+/* The caller begins and commits `file`. The stamp becomes the string attribute "fxc". */
+FxStatus fx_exr_write(FxExr *exr, FxNewFile *file, const float *pixels, const char *stamp,
+                      FxError *error);
+void fx_exr_close(FxExr *exr);
+
+/* Whether this is a file that was written with that stamp, and has not changed since. */
+bool fx_exr_has_stamp(FxBytes content, const char *stamp);
+
+#endif
