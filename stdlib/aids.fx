@@ -64,6 +64,7 @@ private fn shot_outlines(shots: list, i: int, cue: Cue, start: float) {
 private fn aids_of(shots: list, starts: list, cue: Cue) {
     return record(
         shot_starts: starts,
+        layers: layer_parents(flatten([for shot in shots: shot.layers])),
         viewpoints: viewpoints_offered(shots, cue),
         outlines: flatten([for i in 0..len(shots): shot_outlines(shots, i, cue, starts[i])]),
         places: places_of(shots, starts, cue),

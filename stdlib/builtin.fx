@@ -52,8 +52,8 @@ private fn primitive(op: enum, operands: rest)
 // has may be used in the first and nowhere else.
 private fn on_host(value: float, otherwise: float)
 
-// A number that the player or a tool supplies.
-private fn input(name: string, const fallback: float, rate: .time | .fixed)
+// A number that the player or a tool supplies, under `name` and `ending` joined.
+private fn input(name: string, const fallback: float, rate: .time | .fixed, ending: string = "")
 
 // Compile time
 

@@ -17,7 +17,8 @@ private fn take_of(shots: list, i: int, backdrop: Backdrop, cue: Cue) {
     let starts = shot_starts([for each in shots: each.duration])
     let freezes = [for each in shots: each.outgoing == .frozen]
     let moment = cue.shot != i && freezes[cue.shot] ? starts[i + 1] : cue.now
-    let layer = with(as_selected(joined(shot.layers)), sources: [], viewpoints: [], groups: Aside())
+    let selected = as_selected(joined(shot.layers))
+    let layer = with(selected, sources: [], viewpoints: [], names: [], groups: Aside())
     let own = shot.background == none ? backdrop :
         Backdrop(shot.background.rgb, backdrop.sky, shows_sky: false)
     let take = Take(layer, shot.camera, own, flown_camera(shots, shot))

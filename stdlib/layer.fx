@@ -95,6 +95,7 @@ record Layer(
     stages: [Stage] = [],
     sources: [Source] = [],
     viewpoints: [Viewpoint] = [],
+    names: [Named] = [],
     reliefs: [Relief] = [],
     shades: [float] = [], // what reliefs put in the shadow map: 1 / depth at `pixel_index`
     groups: Aside = Aside(), // the places of those in it
@@ -110,6 +111,7 @@ private fn joined(layers: list) {
         [for layer in layers: layer.stages],
         [for layer in layers: layer.sources],
         [for layer in layers: layer.viewpoints],
+        [for layer in layers: layer.names],
         [for layer in layers: layer.reliefs],
         [for layer in layers: layer.shades],
         groups: Aside([for layer in layers: layer.groups.items]),

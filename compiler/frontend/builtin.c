@@ -205,8 +205,10 @@ static const FxValue *range(FxExpander *expander, const FxBuiltinCall *call) {
 
 static const FxValue *input(FxExpander *expander, const FxBuiltinCall *call) {
     FxGraph *graph = expander->graph;
+    const char *name = fx_format(expander->arena, "%s%s", call->arguments[0]->text.name->text,
+                                 call->arguments[3]->text.name->text);
     const FxGraphInput wanted = {
-        call->arguments[0]->text.name->text,
+        fx_name(&expander->loader->names, name)->text,
         fx_node(graph, call->arguments[1]->number.parts[0])->value.real,
         strcmp(call->arguments[2]->text.name->text, "fixed") == 0 ? FX_RATE_FIXED : FX_RATE_TIME};
     uint32_t number = 0;

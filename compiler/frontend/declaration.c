@@ -92,6 +92,17 @@ static const FxValue *expand_param(FxExpander *expander, FxScope *scope, const F
     return slots;
 }
 
+static const FxValue *expand_node(FxExpander *expander, const FxSyntax *node,
+                                  const FxValue *value) {
+    if (!expander->loader->options->is_live || node != node->name->value[FX_FROM_USER] ||
+        value->kind != FX_VALUE_RECORD)
+        return value;
+    FxSyntax *live = fx_name(&expander->loader->names, "live_node")->function[FX_FROM_LIBRARY];
+    const FxValue *arguments[] = {
+        value, fx_value_text(expander->arena, FX_VALUE_STRING, node->name, node->name_span)};
+    return fx_apply(expander, node->name_span, fx_expand_declaration(expander, live), arguments, 2);
+}
+
 const FxValue *fx_expand_declaration(FxExpander *expander, FxSyntax *declaration) {
     fx_library_read(expander->loader, declaration);
     if (declaration->flags & FX_IS_FAULTY)
@@ -114,8 +125,9 @@ const FxValue *fx_expand_declaration(FxExpander *expander, FxSyntax *declaration
     declaration->expansion = &fx_poison;
     FxScope scope = fx_scope_new(expander, declaration, NULL);
     const FxValue *value = fx_expand(expander, &scope, declaration->value);
-    declaration->expansion =
-        declaration->kind == FX_SYNTAX_PARAM ? expand_param(expander, &scope, value) : value;
+    declaration->expansion = declaration->kind == FX_SYNTAX_PARAM
+                                 ? expand_param(expander, &scope, value)
+                                 : expand_node(expander, declaration, value);
     expander->diagnostics = user.diagnostics;
     expander->site = user.site;
     expander->node_name = user.node_name;

@@ -12,6 +12,7 @@ typedef struct {
     FxBytes source;                 /* the content of `path` */
     FX_LIST(const char *) folders;  /* searched for imports, after the importing file's own */
     FX_LIST(const char *) settings; /* each "name=value", for a param */
+    bool is_live;                   /* each node that is a layer is given its own name as `name:` */
     bool warns;                     /* of nodes that `main` does not use */
     bool may_lack_main;             /* the file may be one that is only ever imported */
     /* An editor's text for a file, in place of what is on disk, or null. Optional. */

@@ -107,11 +107,12 @@ static FxStatus produce(FxArena *arena, const FxCompileOptions *options, FxFront
 static FxStatus settle_output(FxArena *arena, FxCompileOptions *options, FxError *error) {
     const char *path = options->scene.path;
     const bool is_pack = fx_pack_recognise(options->scene.source);
-    const bool needs_scene = options->scene.settings.count || options->emit == FX_EMIT_IR ||
-                             options->emit == FX_EMIT_DOT;
+    const bool needs_scene = options->scene.settings.count || options->scene.is_live ||
+                             options->emit == FX_EMIT_IR || options->emit == FX_EMIT_DOT;
     if (is_pack && needs_scene)
         return FX_FAIL(error, FX_BAD_USAGE,
-                       "%s is a pack, but -D, --emit ir and --emit dot need the scene", path);
+                       "%s is a pack, but -D, --live, --emit ir and --emit dot need the scene",
+                       path);
     if (!options->output && !options->check && !options->hashes &&
         options->emit == FX_EMIT_NOTHING) {
         if (is_pack)

@@ -11,6 +11,7 @@ typedef enum {
     DEPFILE,
     INPUTS,
     CPU,
+    LIVE,
     EMIT,
     CHECK,
     HASHES,
@@ -32,6 +33,7 @@ static const FxOption table[] = {
     [DEPFILE] = {"depfile", 0, "FILE", "write a rule for make with the files read (also -MF FILE)"},
     [INPUTS] = {"inputs", 0, "FILE", "list the files read, each ended by a zero byte"},
     [CPU] = {"cpu", 0, "LIST", "builds: scalar,x86-64,x86-64-v3,x86-64-v4,arm64 or none"},
+    [LIVE] = {"live", 0, NULL, "let a host program find each layer by its node's name"},
     [EMIT] = {"emit", 0, "FORM", "show the ir, spirv, c or dot instead of making a pack"},
     [CHECK] = {"check", 0, NULL, "only report errors; with --fmt, only name the files"},
     [HASHES] = {"hashes", 0, NULL, "print the scene's four hashes"},
@@ -102,6 +104,9 @@ static FxStatus take(void *context, uint32_t option, const char *argument, FxErr
         break;
     case CPU:
         return parse_targets(argument, &options->targets, error);
+    case LIVE:
+        options->scene.is_live = true;
+        break;
     case EMIT:
         FX_TRY(fx_command_choose(argument, strlen(argument), emit_names, FX_COUNT_OF(emit_names),
                                  &choice, error));

@@ -1,0 +1,110 @@
+// Layers that a program which plays the pack can find, move, tint, fade and hide. It does so
+// through inputs, which change no bit while they are untouched. See docs/embedding.md.
+
+// `parent` is the name of the nearest named layer that holds it, or empty.
+private record Named(name: string, parent: string = "")
+
+// The opacity of the named layers outside the one being made.
+private outer_opacity = signal(1.0, .time, optional: true)
+
+// Opaque things fade by leaving out samples. A pixel's four samples are a quarter of a `turn`
+// apart, and the pixels' own turns are spread evenly (Roberts's R2 sequence).
+private fn thinned(nearness: float, opacity: float, at: ivec2, turn: float) {
+    let spread = uint(at.x) * 0xc13fa9a9 + uint(at.y) * 0x91e10da6 + (uint(turn * 4) << 30)
+    return float(int(spread >> 8)) < opacity * 16_777_216 ? nearness : 0
+}
+
+// `at` is the place of `pixel_index`.
+private fn thinned_solid(solid: Solid, opacity: float, at: ivec2) {
+    let thin = fn(own, k) => with(own, nearness: thinned(own.nearness, opacity, at, k / 4))
+    return with(
+        solid,
+        nearness: thinned(solid.nearness, opacity, ivec2(pixel_center), sample_offset.x + 0.375),
+        resolved: [for k in 0..len(solid.resolved): thin(solid.resolved[k], k)],
+    )
+}
+
+private fn tinted_solid(solid: Solid, tint: vec3, opacity: float) {
+    let thin = thinned_solid(solid, opacity, frame_pixel(pixel_index))
+    if surely(solid.flat == 0) {
+        return with(thin, color: solid.color * tint)
+    }
+    let keeps_flat = solid.flat == 0 || all(tint == 1)
+    let flat = keeps_flat ? solid.flat : flat_color(from_flat(solid.flat) * tint)
+    return with(thin, color: solid.color * tint, flat: flat)
+}
+
+private fn tinted_relief(relief: Relief, tint: vec3, opacity: float) {
+    let thin = fn(k) => thinned(relief.nearness[k], opacity, frame_pixel(pixel_index), k / 4)
+    return with(relief, nearness: (thin(0), thin(1), thin(2), thin(3)), color: relief.color * tint)
+}
+
+private fn tinted_layer(given: Layer, tint: vec3, opacity: float) {
+    let whole = outer_opacity * opacity
+    let layer = bind(given, [outer_opacity, showing], [whole, showing && opacity > 0])
+    let paint = vec4(tint, 1) * opacity
+    // What is drawn apart fades as a picture, so the layers in it must not thin out as well.
+    let apart = bind(bind(given.overlays, outer_opacity, 1), showing, showing && opacity > 0)
+    let glow = paint.rgb
+    let shine = fn(lamp) => with(lamp, color: lamp.color * glow, ambient: lamp.ambient * glow)
+    return with(
+        layer,
+        batches: [for batch in layer.batches: with(batch, fragment: batch.fragment * paint)],
+        solids: [for solid in layer.solids: tinted_solid(solid, tint, whole)],
+        casters: [for solid in layer.casters: thinned_solid(solid, whole, pixel_index)],
+        lamps: [for lamp in layer.lamps: shine(lamp)],
+        overlays: [for overlay in apart: with(overlay, light: overlay.light * paint)],
+        reliefs: [for relief in layer.reliefs: tinted_relief(relief, tint, whole)],
+        shades: [for shade in layer.shades: thinned(shade, whole, pixel_index, 0)],
+    )
+}
+
+private fn holds_name(names: list, name: string) {
+    return len([for named in names if named.name == name: named]) > 0
+}
+
+private fn named_layer(layer: Layer, name: string) {
+    let part = fn(ending, fallback) => input(name, fallback, .time, ending)
+    let offset = (part("/x", 0), part("/y", 0), part("/z", 0))
+    let tint = (part("/red", 1), part("/green", 1), part("/blue", 1))
+    let origin = far_plus(anchor, direction_from(placement, offset))
+    let tinted = tinted_layer(layer, tint, part("/opacity", 1))
+    let moved = bind(tinted, [placement.origin, anchor], [in_reach(origin), origin])
+    let inner = [for named in layer.names: named.parent == "" ? with(named, parent: name) : named]
+    return with(moved, names: [Named(name), inner])
+}
+
+/// Any call that gives a layer takes `name:`. By it a program that plays the pack can find the
+/// layer, and move, tint, fade or hide it. Layers with one name change together.
+modifier fn name(subject: Layer, name: string) {
+    require(name != "", "a layer's name cannot be empty")
+    require(!holds_name(subject.names, name), "a layer in this one is named \"", name, "\" too",
+        help: "give each a name of its own")
+    return named_layer(subject, name)
+}
+
+// What `fxc --live` makes of a node that is a record.
+private fn live_node(node: record, name: string) {
+    if type_of(node) != "Layer" {
+        return node
+    }
+    return holds_name(node.names, name) ? node : named_layer(node, name)
+}
+
+// A field for each name, parents first: the number of its parent, or -1 for the root, which is also
+// the parent of one that is shown under several.
+private fn layer_parents(layers: list) {
+    let all_named = joined(layers).names
+    var names = []
+    var parents = record()
+    for named in all_named {
+        if !holds_name(names, named.name) {
+            let differs = fn(other) => other.name == named.name && other.parent != named.parent
+            let has_one = len([for other in all_named if differs(other): other]) == 0
+            let found = [for i in 0..len(names) if has_one && names[i].name == named.parent: i]
+            parents = extended(parents, named.name, len(found) > 0 ? found[0] : -1)
+            names = flatten([names, named])
+        }
+    }
+    return parents
+}
