@@ -10,7 +10,8 @@
 
 /* From now on a checkpoint is kept for each second that is simulated, in the host's memory, and
  * they are thinned to stay within `bytes`. A lower budget takes effect at once. A new player keeps
- * none, so playing straight through costs nothing; it only marks the places that it jumps from. */
+ * none, so playing straight through costs nothing; it only marks the places that it jumps from,
+ * on the device. Two such marks of each simulation are outside any budget. */
 void fx_player_set_checkpoint_budget(FxPlayer *player, uint64_t bytes);
 /* For when memory is short: frees about half of what seeking holds, and holds no more than the rest
  * until a budget is set again. Gives the bytes freed. */
@@ -23,7 +24,7 @@ typedef struct {
 
 /* The stretches of the film in which a frame is at most about a second of simulation away, in
  * order. `count` gives the room in `ranges`, and gets the number filled. It runs no pass, but looks
- * at up to 256 frames, so a few calls a second are enough. */
+ * at up to 1024 frames, so a few calls a second are enough. */
 FxStatus fx_player_cached_ranges(FxPlayer *player, FxTimeRange *ranges, uint32_t *count,
                                  FxError *error);
 
@@ -42,9 +43,10 @@ FxStatus fx_player_bake(FxPlayer *player, const double *times, uint32_t count, F
 
 typedef struct {
     uint32_t checkpoints; /* in memory now */
-    uint64_t bytes;       /* that seeking holds now, on the host and the device */
-    /* Totals since the player was made, of files in the cache folder. */
-    uint32_t loaded, written, damaged, stale;
+    uint64_t bytes;       /* of the budget, in use now */
+    uint32_t stale;       /* files in the cache folder, at the last look */
+    /* Totals of its files, since the player was made. */
+    uint32_t loaded, written, damaged;
     uint64_t written_bytes;
 } FxCacheStats;
 

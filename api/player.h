@@ -40,7 +40,8 @@ const char *fx_player_device_name(const FxPlayer *player);
 void fx_player_time_passes(FxPlayer *player, bool is_on);
 
 /* `values` has the param's width. An unknown or const name, or a value out of range, is
- * FX_BAD_USAGE. Simulations start again. */
+ * FX_BAD_USAGE. A simulation goes back only as far as the first step that the change reaches, so a
+ * param of the picture costs no steps. */
 FxStatus fx_player_set_param(FxPlayer *player, const char *name, const double *values,
                              uint32_t count, FxError *error);
 /* Gives the param's width, which is 0 if it is unknown or is not a number or vector. */

@@ -2,7 +2,7 @@
 #ifndef FX_FORMAT_COMPARE_H
 #define FX_FORMAT_COMPARE_H
 
-#include "format/plan.h"
+#include "format/forecast.h"
 
 /* One simulation of the second plan, against its counterpart in the first. */
 typedef struct {
@@ -18,5 +18,11 @@ typedef struct {
 /* Fills in one change for each of `after`'s systems. The plans need no SPIR-V or native code. */
 FxStatus fx_plans_compare(const FxPlan *before, const FxPlan *after, FxSystemChange *changes,
                           FxError *error);
+
+/* The same for forecasts that have begun, over `frames` frames that are `frame_seconds` apart. */
+FxStatus fx_forecasts_compare(FxForecast *before, FxForecast *after, uint32_t frames,
+                              double frame_seconds, FxSystemChange *changes, FxError *error);
+/* The system whose state has the shape of this one's, by choice of the same name; or FX_NONE. */
+uint32_t fx_forecast_counterpart(const FxForecast *forecast, const FxLineage *lineage);
 
 #endif

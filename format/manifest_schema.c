@@ -136,12 +136,14 @@ static const FxMember state[] = {
     MEMBER(FxState, front, INDEX),
     MEMBER(FxState, back, INDEX),
     MEMBER(FxState, is_derived, FLAG),
+    MEMBER(FxState, memory, NUMBER),
 };
 
 static const FxMember simulation[] = {
     MEMBER(FxSystem, name, NAME),     MEMBER(FxSystem, state, LIST(RECORD(FxState, state))),
     MEMBER(FxSystem, step, INDEX),    MEMBER(FxSystem, start, INDEX),
-    MEMBER(FxSystem, advance, INDEX),
+    MEMBER(FxSystem, advance, INDEX), MEMBER(FxSystem, rate, REAL),
+    MEMBER(FxSystem, origin, NUMBER),
 };
 
 static const FxMember field[] = {

@@ -171,6 +171,7 @@ typedef struct {
 typedef struct {
     uint32_t front, back;
     bool is_derived; /* history kept for the picture; the simulation never reads it */
+    uint32_t memory; /* of history: it depends only on this many of the last steps; 0 for all */
 } FxState;
 
 /* A simulation. Both routines fill every column of the back buffers, and neither seeks: `start`
@@ -180,6 +181,8 @@ typedef struct {
     FX_LIST(FxState) state;
     FxRegister step; /* the player sets this word to the number of the step being made */
     uint32_t start, advance;
+    double rate;     /* steps a second, or 0 if it does not say */
+    uint32_t origin; /* the step at which its own clock reads 0 */
 } FxSystem;
 
 typedef struct FxField {

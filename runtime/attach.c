@@ -172,6 +172,20 @@ FxStatus fx_player_attach(FxPlayer *player, const FxDeviceChoice *choice, FxErro
     return FX_OK;
 }
 
+bool fx_player_is_lost(const FxPlayer *player) {
+    return player->device ? fx_device_is_lost(player->device) : player->seeking.is_lost;
+}
+
+/* The old device goes first, as it may hold the memory that the new one needs. */
+FxStatus fx_player_recover(FxPlayer *player, FxError *error) {
+    if (!player->device && !player->seeking.is_lost)
+        return FX_FAIL(error, FX_BAD_USAGE, "the player has had no device");
+    const FxDeviceChoice choice = player->choice;
+    player->seeking.is_lost = true;
+    fx_player_detach(player);
+    return fx_player_attach(player, &choice, error);
+}
+
 const char *fx_player_device_name(const FxPlayer *player) {
     return player->device ? player->device->name : "no device";
 }

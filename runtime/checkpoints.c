@@ -1,135 +1,212 @@
-/* Copies of a simulation's state, so that going back need not mean starting again. */
+/* Checkpoints in the host's memory, and which of them to keep when there is not room for all. */
 #include "runtime/player_parts.h"
 
 #include <stdlib.h>
+#include <string.h>
 
-/* What one system's checkpoints may take together, unless that leaves it fewer than two. */
-static const uint64_t byte_budget = (uint64_t)1 << 30;
+enum {
+    MOST_CHECKPOINTS = 4096, /* of one system, so that searching them stays cheap */
+    MOST_REVISIONS_STALE = 4
+};
 
-/* A system's front and back buffers, in turn. */
-static uint32_t buffer_count(const FxPlayer *player, uint32_t system) {
-    return 2 * player->plan->systems.items[system].state.count;
-}
-
-static FxDeviceBuffer *live_buffer(const FxPlayer *player, uint32_t system, uint32_t nth) {
-    const FxState state = player->plan->systems.items[system].state.items[nth / 2];
-    return player->slots[nth % 2 ? state.back : state.front].buffer;
-}
-
-static void free_checkpoint(FxPlayer *player, uint32_t system, FxCheckpoint *checkpoint) {
-    for (uint32_t i = 0; i < buffer_count(player, system) && checkpoint->buffers[i]; i++)
-        player->device->calls->free_buffer(player->device, checkpoint->buffers[i]);
-    free((void *)checkpoint->buffers);
-}
-
-void fx_checkpoints_free(FxPlayer *player, uint32_t system) {
-    FxCheckpoints *kept = &player->checkpoints[system];
-    for (uint32_t i = 0; i < kept->count; i++)
-        free_checkpoint(player, system, &kept->items[i]);
-    player->held_bytes -= kept->bytes;
-    *kept = (FxCheckpoints){0};
-}
-
-FxCheckpoint *fx_checkpoint_before(FxPlayer *player, uint32_t system, uint32_t step) {
-    FxCheckpoints *kept = &player->checkpoints[system];
-    FxCheckpoint *best = NULL;
-    for (FxCheckpoint *one = kept->items; one < kept->items + kept->count; one++)
-        if (one->step <= step && (!best || one->step > best->step))
-            best = one;
-    return best;
-}
-
-static bool has_room(const FxPlayer *player, const FxCheckpoints *kept, uint64_t bytes) {
-    return kept->count < FX_MAX_CHECKPOINTS &&
-           (kept->count < 2 || kept->bytes + bytes <= byte_budget) &&
-           player->held_bytes + 2 * bytes <= player->memory_limit / player->memory_copies;
-}
-
-/* False if there is no room, which only makes seeks slower. */
-static bool add_checkpoint(FxPlayer *player, uint32_t system) {
-    FxCheckpoints *kept = &player->checkpoints[system];
-    const uint32_t count = buffer_count(player, system);
-    uint64_t bytes = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        const FxDeviceBuffer *live = live_buffer(player, system, i);
-        bytes += sizeof(uint32_t) * live->length * live->columns;
-    }
-    if (!has_room(player, kept, bytes))
+bool fx_list_reserve(void **items, uint32_t count, uint32_t *capacity, size_t size) {
+    if (count < *capacity)
+        return true;
+    const uint32_t grown = count ? 2 * count : 64;
+    void *moved = grown > count ? realloc(*items, grown * size) : NULL;
+    if (!moved)
         return false;
-    FxCheckpoint made = {.step = FX_NONE,
-                         .buffers = (FxDeviceBuffer **)calloc(count + 1, sizeof(FxDeviceBuffer *))};
-    for (uint32_t i = 0; made.buffers && i < count; i++) {
-        const FxDeviceBuffer *live = live_buffer(player, system, i);
-        FxDeviceBuffer *buffer;
-        FxError refusal;
-        if (player->device->calls->new_buffer(player->device, live->length, live->columns, &buffer,
-                                              &refusal) != FX_OK) {
-            free_checkpoint(player, system, &made);
-            return false;
-        }
-        made.buffers[i] = buffer;
-    }
-    if (!made.buffers)
-        return false;
-    kept->bytes += bytes;
-    fx_resources_hold(player, bytes);
-    kept->items[kept->count++] = made;
+    *items = moved;
+    *capacity = grown;
     return true;
 }
 
-void fx_checkpoints_make(FxPlayer *player, uint32_t system) {
-    while (add_checkpoint(player, system))
-        continue;
+/* Whether a checkpoint holds what a part would be at its step now. */
+static bool is_current(FxLineage *lineage, const FxCheckpoint *checkpoint, FxPart part) {
+    FxKeys keys;
+    FxError ignored;
+    return checkpoint->words[part] &&
+           fx_lineage_keys(lineage, checkpoint->step, &keys, &ignored) == FX_OK &&
+           fx_hash_equal(keys.of[part], checkpoint->keys.of[part]);
 }
 
-/* The steps that a checkpoint saves, over how long it has lain idle. */
-static double worth(FxPlayer *player, uint32_t system, const FxCheckpoint *checkpoint) {
-    if (checkpoint->step == FX_NONE)
-        return -1;
-    const FxCheckpoint *before =
-        checkpoint->step ? fx_checkpoint_before(player, system, checkpoint->step - 1) : NULL;
-    const uint64_t idle = player->checkpoints[system].jumps - checkpoint->last_use;
-    return (checkpoint->step - (before ? before->step : 0)) / (double)(idle + 1);
+static FxCheckpoint *checkpoint_at(const FxSimulation *simulation, uint32_t step) {
+    for (uint32_t i = 0; i < simulation->checkpoints.count; i++) {
+        FxCheckpoint *one = &simulation->checkpoints.items[i];
+        if (one->step == step && !one->revisions_stale)
+            return one;
+    }
+    return NULL;
 }
 
-static FxCheckpoint *least_worth(FxPlayer *player, uint32_t system, const FxCheckpoint *spared) {
-    FxCheckpoints *kept = &player->checkpoints[system];
-    FxCheckpoint *least = NULL;
-    for (FxCheckpoint *one = kept->items; one < kept->items + kept->count; one++)
-        if (one != spared && (!least || worth(player, system, one) < worth(player, system, least)))
-            least = one;
-    return least;
+FxOrigin fx_checkpoint_for(FxPlayer *player, uint32_t system, uint32_t goal) {
+    const FxSimulation *simulation = &player->simulations[system];
+    FxLineage *lineage = &player->forecast.lineages[system];
+    for (uint32_t i = simulation->checkpoints.count; i-- > 0;) {
+        const FxCheckpoint *one = &simulation->checkpoints.items[i];
+        if (one->step >= goal || one->revisions_stale)
+            continue;
+        const FxOrigin origin = {one->step, is_current(lineage, one, FX_PART_HISTORY)};
+        if (fx_origin_whole_at(lineage, origin) <= goal)
+            return origin;
+    }
+    return (FxOrigin){FX_NONE, false};
 }
 
-static FxStatus copy_state(FxPlayer *player, uint32_t system, FxCheckpoint *checkpoint,
-                           bool is_restoring, FxError *error) {
-    checkpoint->last_use = player->checkpoints[system].jumps;
-    for (uint32_t i = 0; i < buffer_count(player, system); i++) {
-        FxDeviceBuffer *live = live_buffer(player, system, i);
-        for (uint32_t column = 0; live->length && column < live->columns; column++) {
-            const FxDeviceColumn ends[] = {{checkpoint->buffers[i], column}, {live, column}};
-            FX_TRY(player->device->calls->copy(player->device, ends[is_restoring],
-                                               ends[!is_restoring], error));
+static FxStatus transfer(FxPlayer *player, uint32_t system, FxPart part, uint32_t *words,
+                         bool is_restoring, FxError *error) {
+    FxDevice *device = player->device;
+    for (uint32_t nth = 0;; nth++) {
+        const FxDeviceColumn column = fx_system_column(player, system, part, nth);
+        if (!column.buffer)
+            return FX_OK;
+        FX_TRY(is_restoring ? device->calls->write(device, column, words, error)
+                            : device->calls->read(device, column, words, error));
+        words += column.buffer->length;
+    }
+}
+
+FxStatus fx_checkpoint_restore(FxPlayer *player, uint32_t system, FxOrigin origin, FxError *error) {
+    FxSimulation *simulation = &player->simulations[system];
+    const FxCheckpoint *checkpoint = checkpoint_at(simulation, origin.step);
+    simulation->step = origin.step;
+    simulation->whole_at = fx_origin_whole_at(&player->forecast.lineages[system], origin);
+    for (FxPart part = 0; part <= (FxPart)origin.has_history; part++)
+        FX_TRY(transfer(player, system, part, checkpoint->words[part], true, error));
+    return FX_OK;
+}
+
+static void free_part(FxCheckpoint *checkpoint, FxPart part) {
+    free(checkpoint->words[part]);
+    checkpoint->words[part] = NULL;
+    checkpoint->bytes[part] = 0;
+}
+
+static void remove_checkpoint(FxSimulation *simulation, uint32_t index) {
+    FxCheckpoint *one = &simulation->checkpoints.items[index];
+    for (FxPart part = 0; part < FX_PART_COUNT; part++)
+        free_part(one, part);
+    memmove(one, one + 1, (--simulation->checkpoints.count - index) * sizeof *one);
+}
+
+void fx_checkpoints_free(FxSimulation *simulation) {
+    while (simulation->checkpoints.count)
+        remove_checkpoint(simulation, simulation->checkpoints.count - 1);
+    free(simulation->checkpoints.items);
+    memset(&simulation->checkpoints, 0, sizeof simulation->checkpoints);
+}
+
+void fx_checkpoints_review(FxPlayer *player, uint32_t system) {
+    FxSimulation *simulation = &player->simulations[system];
+    for (uint32_t i = simulation->checkpoints.count; i-- > 0;) {
+        FxCheckpoint *one = &simulation->checkpoints.items[i];
+        if (is_current(&player->forecast.lineages[system], one, FX_PART_STATE))
+            one->revisions_stale = 0;
+        else if (++one->revisions_stale > MOST_REVISIONS_STALE)
+            remove_checkpoint(simulation, i);
+    }
+}
+
+/* A checkpoint that could be freed, and what that would cost. */
+typedef struct {
+    FxSimulation *simulation; /* null if there is none */
+    uint32_t index;
+    double loss;
+} Victim;
+
+/* Without it, each of the steps up to the next replays those since the one before. So the gaps stay
+ * even as they grow. The last is taken to serve as many steps as it saves. */
+static double loss_of(const FxSimulation *simulation, uint32_t index) {
+    const FxCheckpoint *items = simulation->checkpoints.items;
+    if (items[index].revisions_stale)
+        return -(double)items[index].revisions_stale;
+    const double saved = items[index].step + 1 - (index ? items[index - 1].step + 1 : 0);
+    const bool is_last = index + 1 == simulation->checkpoints.count;
+    return saved * (is_last ? saved : items[index + 1].step - items[index].step);
+}
+
+/* Of equals, it is one that has no words yet, so that a loop does not keep trading them. */
+static void consider(Victim *victim, FxSimulation *simulation) {
+    for (uint32_t i = 0; i < simulation->checkpoints.count; i++) {
+        const FxCheckpoint *one = &simulation->checkpoints.items[i];
+        const double loss = one->revisions_stale ? loss_of(simulation, i)
+                                                 : loss_of(simulation, i) + (one->words[0] != NULL);
+        if (!victim->simulation || loss < victim->loss)
+            *victim = (Victim){simulation, i, loss};
+    }
+}
+
+bool fx_checkpoints_thin(FxPlayer *player) {
+    Victim victim = {0};
+    for (uint32_t i = 0; i < player->plan->systems.count; i++)
+        consider(&victim, &player->simulations[i]);
+    if (victim.simulation)
+        remove_checkpoint(victim.simulation, victim.index);
+    return victim.simulation != NULL;
+}
+
+/* An empty one, in its place in the list. Null if memory has run out. */
+static FxCheckpoint *insert_checkpoint(FxSimulation *simulation) {
+    if (simulation->checkpoints.count == MOST_CHECKPOINTS) {
+        Victim victim = {0};
+        consider(&victim, simulation);
+        remove_checkpoint(simulation, victim.index);
+    }
+    if (!FX_RESERVE(simulation->checkpoints))
+        return NULL;
+    FxCheckpoint *place = simulation->checkpoints.items + simulation->checkpoints.count++;
+    for (; place > simulation->checkpoints.items && place[-1].step > simulation->step; place--)
+        *place = place[-1];
+    *place = (FxCheckpoint){.step = simulation->step};
+    return place;
+}
+
+static uint64_t bytes_of(const FxPlayer *player, uint32_t system, FxPart part) {
+    uint64_t bytes = 0;
+    FxDeviceColumn column;
+    for (uint32_t nth = 0; (column = fx_system_column(player, system, part, nth)).buffer; nth++)
+        bytes += sizeof(uint32_t) * column.buffer->length;
+    return bytes;
+}
+
+/* Fills the parts that have a size and no words. On any failure the checkpoint goes. */
+static FxStatus fill_checkpoint(FxPlayer *player, uint32_t system, FxCheckpoint *checkpoint,
+                                FxError *error) {
+    FxSimulation *simulation = &player->simulations[system];
+    for (FxPart part = 0; part < FX_PART_COUNT; part++) {
+        if (checkpoint->words[part] || (part == FX_PART_HISTORY && !checkpoint->bytes[part]))
+            continue;
+        uint32_t *words = checkpoint->words[part] = malloc(checkpoint->bytes[part] + 1);
+        const FxStatus status = words ? transfer(player, system, part, words, false, error) : FX_OK;
+        if (!words || status != FX_OK) {
+            remove_checkpoint(simulation, (uint32_t)(checkpoint - simulation->checkpoints.items));
+            return status;
         }
     }
     return FX_OK;
 }
 
-FxStatus fx_checkpoint_save(FxPlayer *player, uint32_t system, const FxCheckpoint *spared,
-                            FxError *error) {
-    const uint32_t step = player->steps[system];
-    FxCheckpoint *checkpoint = fx_checkpoint_before(player, system, step);
-    if (checkpoint && checkpoint->step == step)
+FxStatus fx_checkpoint_offer(FxPlayer *player, uint32_t system, FxError *error) {
+    FxSimulation *simulation = &player->simulations[system];
+    FxLineage *lineage = &player->forecast.lineages[system];
+    const uint32_t step = simulation->step;
+    if (!player->seeking.keeps_checkpoints || (step + 1) % lineage->interval)
         return FX_OK;
-    checkpoint = least_worth(player, system, spared);
-    if (!checkpoint)
+    FxKeys keys;
+    FX_TRY(fx_lineage_keys(lineage, step, &keys, error));
+    FxCheckpoint *checkpoint = checkpoint_at(simulation, step);
+    if (!checkpoint && !(checkpoint = insert_checkpoint(simulation)))
         return FX_OK;
-    checkpoint->step = step;
-    return copy_state(player, system, checkpoint, false, error);
-}
-
-FxStatus fx_checkpoint_restore(FxPlayer *player, uint32_t system, FxCheckpoint *checkpoint,
-                               FxError *error) {
-    player->steps[system] = checkpoint->step;
-    return copy_state(player, system, checkpoint, true, error);
+    checkpoint->keys.of[FX_PART_STATE] = keys.of[FX_PART_STATE];
+    checkpoint->bytes[FX_PART_STATE] = bytes_of(player, system, FX_PART_STATE);
+    if (step + 1 >= simulation->whole_at && !is_current(lineage, checkpoint, FX_PART_HISTORY)) {
+        free_part(checkpoint, FX_PART_HISTORY);
+        checkpoint->keys = keys;
+        checkpoint->bytes[FX_PART_HISTORY] = bytes_of(player, system, FX_PART_HISTORY);
+    }
+    /* It competes for room before it is read, and may be the one to go. */
+    while (fx_budget_used(player) > player->seeking.budget && fx_checkpoints_thin(player))
+        continue;
+    checkpoint = checkpoint_at(simulation, step);
+    return checkpoint ? fill_checkpoint(player, system, checkpoint, error) : FX_OK;
 }

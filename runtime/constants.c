@@ -1,5 +1,7 @@
 #include "runtime/constants.h"
 
+#include "format/slice.h"
+
 #include <stdlib.h>
 
 /* Longer arrays, and those that the frame's size decides, are worth more as storage to share. */
@@ -15,20 +17,12 @@ typedef struct {
     bool has_grown;
 } Search;
 
-static void mark_written(const FxBytecode *code, bool *is_written) {
-    for (uint32_t i = 0; i < code->count; i++) {
-        const FxHostInstruction one = code->items[i];
-        if (one.code != FX_HOST_JUMP && one.code != FX_HOST_JUMP_UNLESS)
-            is_written[one.code == FX_HOST_NEXT ? one.a : one.to] = true;
-    }
-}
-
 static void mark_sources(Search *search) {
     const FxPlan *plan = search->plan;
     for (uint32_t i = 0; i < plan->inputs.count; i++)
         search->register_varies[plan->inputs.items[i].target] |= !plan->inputs.items[i].is_fixed;
     for (uint32_t i = 0; i < plan->routines.count; i++)
-        mark_written(&plan->routines.items[i].code, search->register_varies);
+        fx_bytecode_mark_written(&plan->routines.items[i].code, search->register_varies);
     for (uint32_t i = 0; i < plan->systems.count; i++) {
         const FxSystem *system = &plan->systems.items[i];
         search->register_varies[system->step] = true;

@@ -75,12 +75,18 @@ typedef struct {
     /* Waits for all work, and adds what kernels have counted since the last call. A loop that the
      * driver cut short is FX_MACHINE, here and in `read`. */
     FxStatus (*finish)(FxDevice *device, uint64_t counters[FX_MAX_COUNTERS], FxError *error);
+    /* Whether it has failed in a way that opening it again may mend. Null if it never does. */
+    bool (*is_lost)(const FxDevice *device);
 } FxDeviceCalls;
 
 struct FxDevice {
     const FxDeviceCalls *calls;
     char name[320]; /* for people: "cpu (x86-64-v3, 2 threads)", "vulkan:0 (llvmpipe ...)" */
 };
+
+static inline bool fx_device_is_lost(const FxDevice *device) {
+    return device->calls->is_lost && device->calls->is_lost(device);
+}
 
 /* runtime/cpu. No threads means one for each core that the process may use. */
 FxStatus fx_cpu_open(FxTarget target, uint32_t threads, FxDevice **device, FxError *error);

@@ -56,8 +56,8 @@ static bool make_tables(FxPlayer *player) {
         !TABLE(player, player->kernels, plan->kernels.count) ||
         !TABLE(player, player->routines, plan->routines.count) ||
         !TABLE(player, player->is_ready, plan->outputs.count) ||
-        !TABLE(player, player->checkpoints, plan->systems.count) ||
-        !TABLE(player, player->steps, plan->systems.count))
+        !TABLE(player, player->simulations, plan->systems.count) ||
+        !fx_forecast_new(&player->forecast, &player->arena, plan))
         return false;
     for (uint32_t i = 0; i < plan->buffers.count; i++)
         if (!TABLE(player, player->slots[i].uploads, plan->buffers.items[i].columns.count))
@@ -65,21 +65,45 @@ static bool make_tables(FxPlayer *player) {
     return list_passes(player) && find_lifetimes(player);
 }
 
+FxStatus fx_player_take_plan(FxPlayer *player, const FxPlan *plan, FxError *error) {
+    player->plan = plan;
+    player->arena = (FxArena){0};
+    player->is_settled = false;
+    player->last = NULL;
+    player->blank = NULL;
+    player->staging = NULL;
+    player->held_bytes = player->scratch_bytes = 0;
+    player->staging_length = player->stats.pass_count = 0;
+    memset(player->stats.counters, 0, sizeof player->stats.counters);
+    if (!make_tables(player))
+        return FX_FAIL(error, FX_MACHINE, "out of memory");
+    for (uint32_t i = 0; i < plan->values.count; i++)
+        player->registers[i] = plan->values.items[i];
+    fx_systems_forget(player);
+    return FX_OK;
+}
+
+void fx_player_drop_plan(FxPlayer *player) {
+    fx_systems_forget(player);
+    fx_resources_free(player);
+    for (uint32_t i = 0; i < player->plan->systems.count; i++)
+        fx_checkpoints_free(&player->simulations[i]);
+    fx_arena_free(&player->arena);
+}
+
 FxStatus fx_player_new(const FxPlan *plan, FxPlayer **player, FxError *error) {
     *player = NULL;
     FxPlayer *made = calloc(1, sizeof *made);
     if (!made)
         return FX_FAIL(error, FX_MACHINE, "out of memory");
-    made->plan = plan;
-    if (!make_tables(made)) {
-        fx_player_free(made);
-        return FX_FAIL(error, FX_MACHINE, "out of memory");
+    const FxStatus status = fx_player_take_plan(made, plan, error);
+    if (status == FX_OK) {
+        *player = made;
+    } else {
+        fx_arena_free(&made->arena);
+        free(made);
     }
-    for (uint32_t i = 0; i < plan->values.count; i++)
-        made->registers[i] = plan->values.items[i];
-    fx_systems_forget(made);
-    *player = made;
-    return FX_OK;
+    return status;
 }
 
 FxStatus fx_player_open(const FxPack *pack, FxPlayer **player, FxError *error) {
@@ -90,7 +114,8 @@ void fx_player_free(FxPlayer *player) {
     if (!player)
         return;
     fx_player_detach(player);
-    fx_arena_free(&player->arena);
+    fx_player_drop_plan(player);
+    fx_cache_close(&player->seeking.folder);
     free(player);
 }
 
@@ -130,6 +155,15 @@ static FxStatus check_extent(const FxPlayer *player, const FxOutput *output, FxE
                           output->name, extent[0], extent[1], extent[2]);
 }
 
+/* A device may report a failure late, so no step that it has made can be trusted. A checkpoint can,
+ * since reading it waited for them. */
+void fx_player_distrust(FxPlayer *player) {
+    if (player->is_cancelled)
+        return;
+    fx_systems_forget(player);
+    fx_routines_forget(player);
+}
+
 static FxStatus run_on_device(FxPlayer *player, const FxOutput *output, bool is_whole,
                               FxError *error) {
     if (!player->device)
@@ -145,10 +179,8 @@ static FxStatus run_on_device(FxPlayer *player, const FxOutput *output, bool is_
     if (status == FX_OK) {
         player->stats.frames += is_whole;
         player->stats.frame_seconds += fx_player_clock(player) - start - player->seek_seconds;
-    } else if (!player->is_cancelled) {
-        /* A device may report a failure late, so no step that it has made can be trusted. */
-        fx_systems_forget(player);
-        fx_routines_forget(player);
+    } else {
+        fx_player_distrust(player);
     }
     return status;
 }

@@ -2,7 +2,7 @@
 #ifndef FX_RUNTIME_PLAYER_H
 #define FX_RUNTIME_PLAYER_H
 
-#include "api/player.h"
+#include "api/cache.h"
 #include "format/plan.h"
 
 struct FxPack {
@@ -12,6 +12,8 @@ struct FxPack {
 
 /* The plan must be checked, and must outlive the player. No device is opened yet. */
 FxStatus fx_player_new(const FxPlan *plan, FxPlayer **player, FxError *error);
+/* See fx_player_reload. */
+FxStatus fx_player_replan(FxPlayer *player, const FxPlan *plan, FxEdit *edit, FxError *error);
 
 /* Null if there is none. */
 const FxParam *fx_plan_param(const FxPlan *plan, const char *name);

@@ -5,6 +5,7 @@
 #include "runtime/device.h"
 #include "runtime/lifetimes.h"
 #include "runtime/player.h"
+#include "runtime/seeking.h"
 
 /* One of the plan's buffers. State trades these whole. */
 typedef struct {
@@ -29,24 +30,6 @@ typedef struct {
     bool is_wanted;
     uint64_t began_at; /* by the player's count of changes */
 } FxRoutineState;
-
-enum {
-    FX_MAX_CHECKPOINTS = 16
-};
-
-typedef struct {
-    uint32_t step;            /* FX_NONE while it is empty */
-    uint64_t last_use;        /* by the count of jumps */
-    FxDeviceBuffer **buffers; /* the front and back of each of the system's states */
-} FxCheckpoint;
-
-/* A system has none until it first goes back. */
-typedef struct {
-    FxCheckpoint items[FX_MAX_CHECKPOINTS];
-    uint32_t count;
-    uint64_t bytes;
-    uint64_t jumps; /* seeks that did not just go on from where the system was */
-} FxCheckpoints;
 
 struct FxPlayer {
     const FxPlan *plan;
@@ -78,8 +61,9 @@ struct FxPlayer {
     uint32_t staging_length;
     uint32_t uniforms[FX_MAX_UNIFORMS];
 
-    uint32_t *steps;            /* for each system, the step in its front buffers, or FX_NONE */
-    FxCheckpoints *checkpoints; /* for each system */
+    FxForecast forecast;
+    FxSimulation *simulations; /* one a system */
+    FxSeeking seeking;
     FxProgress *progress;
     void *progress_context;
 
@@ -93,6 +77,15 @@ struct FxPlayer {
     FxStats stats;
     FxPassTime *pass_times;
 };
+
+/* player.c */
+/* Makes the tables of a plan, with nothing on the device. Those of any plan before are not freed.
+ */
+FxStatus fx_player_take_plan(FxPlayer *player, const FxPlan *plan, FxError *error);
+/* Frees the tables and all that they hold, but leaves the device open. */
+void fx_player_drop_plan(FxPlayer *player);
+/* After a run that failed: unless it was only cancelled, gives up what the device has made. */
+void fx_player_distrust(FxPlayer *player);
 
 /* settings.c */
 /* Runs the setup code if anything that it reads has changed, and drops what no longer fits. */
@@ -115,6 +108,10 @@ void fx_player_detach(FxPlayer *player);
 /* resources.c */
 /* Makes the buffers and kernels that an output may use, unless they do not fit in memory. */
 FxStatus fx_resources_prepare(FxPlayer *player, const FxOutput *output, FxError *error);
+/* Likewise, for a system's steps alone. */
+FxStatus fx_resources_prepare_system(FxPlayer *player, uint32_t system, FxError *error);
+/* Gives a lasting buffer the storage and contents of one of the same shape in another plan. */
+void fx_resources_hand_over(FxPlayer *player, uint32_t buffer, FxPlayer *old, uint32_t old_buffer);
 /* Takes the buffers' lengths from the registers, and frees those that have changed. */
 FxStatus fx_resources_resize(FxPlayer *player, FxError *error);
 void fx_resources_free(FxPlayer *player);
@@ -147,23 +144,6 @@ FxStatus fx_routine_run(FxPlayer *player, uint32_t routine, FxError *error);
 double fx_player_clock(const FxPlayer *player);
 /* Waits for the device, and takes its counts. */
 FxStatus fx_player_finish(FxPlayer *player, FxError *error);
-
-/* systems.c */
-FxStatus fx_system_seek(FxPlayer *player, uint32_t system, uint32_t step, FxError *error);
-void fx_system_forget(FxPlayer *player, uint32_t system);
-void fx_systems_forget(FxPlayer *player);
-
-/* checkpoints.c */
-/* Makes as many as there is room for, all empty. */
-void fx_checkpoints_make(FxPlayer *player, uint32_t system);
-/* The latest at or before a step, or null. */
-FxCheckpoint *fx_checkpoint_before(FxPlayer *player, uint32_t system, uint32_t step);
-/* Keeps the step that a system is at, if need be in place of one that is not `spared`. */
-FxStatus fx_checkpoint_save(FxPlayer *player, uint32_t system, const FxCheckpoint *spared,
-                            FxError *error);
-FxStatus fx_checkpoint_restore(FxPlayer *player, uint32_t system, FxCheckpoint *checkpoint,
-                               FxError *error);
-void fx_checkpoints_free(FxPlayer *player, uint32_t system);
 
 /* difference.c */
 /* If the devices being compared have just differed, says how, in the plan's names. */

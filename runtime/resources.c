@@ -80,14 +80,11 @@ static FxStatus check_lengths(const FxPlayer *player, FxError *error) {
     return FX_OK;
 }
 
-/* A simulation carries on unless its state has lost a buffer. */
-static FxStatus review_system(FxPlayer *player, uint32_t index, FxError *error) {
+static FxStatus check_state(const FxPlayer *player, uint32_t index, FxError *error) {
     const FxSystem *system = &player->plan->systems.items[index];
     for (uint32_t i = 0; i < system->state.count; i++) {
         const FxSlot *front = &player->slots[system->state.items[i].front];
         const FxSlot *back = &player->slots[system->state.items[i].back];
-        if (!front->buffer || !back->buffer)
-            fx_system_forget(player, index);
         if (front->length != back->length)
             return FX_FAIL(error, FX_BAD_INPUT,
                            "the state of '%s' changes length from %u to %u in a step", system->name,
@@ -109,7 +106,7 @@ FxStatus fx_resources_resize(FxPlayer *player, FxError *error) {
             player->slots[i].uploads[column] = NULL;
     }
     for (uint32_t i = 0; i < plan->systems.count; i++)
-        FX_TRY(review_system(player, i, error));
+        FX_TRY(check_state(player, i, error));
     return check_lengths(player, error);
 }
 
@@ -133,13 +130,17 @@ static void want_system(FxPlayer *player, const FxSystem *system) {
     }
 }
 
+static void want_nothing(FxPlayer *player) {
+    for (uint32_t i = 0; i < player->plan->buffers.count; i++)
+        player->slots[i].is_wanted = false;
+    for (uint32_t i = 0; i < player->plan->routines.count; i++)
+        player->routines[i].is_wanted = false;
+}
+
 /* Marks the routines and buffers that an output may use, and gives those their hosts. */
 static void want_output(FxPlayer *player, const FxOutput *output) {
     const FxPlan *plan = player->plan;
-    for (uint32_t i = 0; i < plan->buffers.count; i++)
-        player->slots[i].is_wanted = false;
-    for (uint32_t i = 0; i < plan->routines.count; i++)
-        player->routines[i].is_wanted = false;
+    want_nothing(player);
     want_routine(player, output->routine);
     const FxRoutine *routine = &plan->routines.items[output->routine];
     for (uint32_t i = 0; i < routine->passes.count; i++)
@@ -240,12 +241,8 @@ static FxStatus make_kernels(FxPlayer *player, const FxRoutine *routine, FxError
     return FX_OK;
 }
 
-FxStatus fx_resources_prepare(FxPlayer *player, const FxOutput *output, FxError *error) {
+static FxStatus make_wanted(FxPlayer *player, FxError *error) {
     const FxPlan *plan = player->plan;
-    bool *is_ready = &player->is_ready[output - plan->outputs.items];
-    if (*is_ready)
-        return FX_OK;
-    want_output(player, output);
     const uint64_t bytes = bytes_needed(player);
     FX_TRY(check_fit(player, bytes, error));
     for (uint32_t i = 0; i < plan->buffers.count; i++) {
@@ -266,6 +263,37 @@ FxStatus fx_resources_prepare(FxPlayer *player, const FxOutput *output, FxError 
     for (uint32_t i = 0; i < plan->routines.count; i++)
         if (player->routines[i].is_wanted)
             FX_TRY(make_kernels(player, &plan->routines.items[i], error));
+    return FX_OK;
+}
+
+static FxStatus make_room_for_wanted(FxPlayer *player, FxError *error) {
+    const FxStatus status = make_wanted(player, error);
+    return status == FX_MACHINE && fx_budget_surrender(player) ? make_wanted(player, error)
+                                                               : status;
+}
+
+FxStatus fx_resources_prepare(FxPlayer *player, const FxOutput *output, FxError *error) {
+    bool *is_ready = &player->is_ready[output - player->plan->outputs.items];
+    if (*is_ready)
+        return FX_OK;
+    want_output(player, output);
+    FX_TRY(make_room_for_wanted(player, error));
     *is_ready = true;
     return FX_OK;
+}
+
+FxStatus fx_resources_prepare_system(FxPlayer *player, uint32_t system, FxError *error) {
+    want_nothing(player);
+    want_system(player, &player->plan->systems.items[system]);
+    fx_storage_assign(player);
+    return make_room_for_wanted(player, error);
+}
+
+void fx_resources_hand_over(FxPlayer *player, uint32_t buffer, FxPlayer *old, uint32_t old_buffer) {
+    if (!old->slots[old_buffer].buffer)
+        return;
+    player->slots[buffer].buffer = old->slots[old_buffer].buffer;
+    player->lodgings[buffer] = (FxLodging){.host = buffer, .next_guest = FX_NONE};
+    fx_resources_hold(player, bytes_of(player, buffer));
+    old->slots[old_buffer].buffer = NULL;
 }

@@ -66,7 +66,6 @@ FxStatus fx_player_set_param(FxPlayer *player, const char *name, const double *v
                                                      ? fx_float(values[i])
                                                      : fx_word((uint32_t)(int64_t)values[i]);
     unsettle(player);
-    fx_systems_forget(player);
     return FX_OK;
 }
 
@@ -154,6 +153,7 @@ FxStatus fx_player_settle(FxPlayer *player, FxError *error) {
         fx_player_set_input(player, "height", player->size[1]);
     }
     FX_TRY(run_setup(player, error));
+    fx_review_settings(player);
     FX_TRY(fx_resources_resize(player, error));
     player->is_settled = true;
     return FX_OK;

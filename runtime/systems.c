@@ -1,19 +1,39 @@
 /* Simulations: bringing one to a step, and hashing its state there. */
 #include "runtime/player_parts.h"
 
-/* A replay of fewer steps than this is not worth a checkpoint on the way. */
 enum {
-    SHORTEST_SPLIT = 4
+    SHORTEST_SPLIT = 4, /* a replay of fewer steps is not worth a bookmark on the way */
+    /* A checkpoint is fetched only if it saves more than one in this many of an interval's steps.
+     */
+    LEAST_SAVING = 8
 };
 
-void fx_system_forget(FxPlayer *player, uint32_t system) {
-    player->steps[system] = FX_NONE;
-    fx_checkpoints_free(player, system);
+void fx_systems_forget(FxPlayer *player) {
+    for (uint32_t i = 0; i < player->plan->systems.count; i++) {
+        player->simulations[i].step = FX_NONE;
+        fx_bookmarks_trim(player, i, 0);
+    }
 }
 
-void fx_systems_forget(FxPlayer *player) {
-    for (uint32_t i = 0; i < player->plan->systems.count; i++)
-        fx_system_forget(player, i);
+FxDeviceColumn fx_system_column(const FxPlayer *player, uint32_t system, FxPart part,
+                                uint32_t nth) {
+    const FxSystem *layout = &player->plan->systems.items[system];
+    for (uint32_t i = 0; i < layout->state.count; i++) {
+        FxDeviceBuffer *buffer = player->slots[layout->state.items[i].front].buffer;
+        if (fx_state_part(layout->state.items[i]) != part || !buffer->length)
+            continue;
+        if (nth < buffer->columns)
+            return (FxDeviceColumn){buffer, nth};
+        nth -= buffer->columns;
+    }
+    return (FxDeviceColumn){0};
+}
+
+uint32_t fx_origin_whole_at(const FxLineage *lineage, FxOrigin origin) {
+    if (origin.has_history || !lineage->has_history)
+        return origin.step + 1;
+    const uint64_t step = (uint64_t)origin.step + lineage->memory + 1;
+    return lineage->memory && step < FX_NONE ? (uint32_t)step : FX_NONE;
 }
 
 static void trade(FxPlayer *player, FxState state) {
@@ -46,64 +66,110 @@ static FxStatus make_step(FxPlayer *player, const FxSystem *system, uint32_t ste
     return FX_OK;
 }
 
-/* On from where the system is, which is not past the goal, or else from its start. */
-static FxStatus advance(FxPlayer *player, uint32_t index, uint32_t goal, FxError *error) {
-    const FxSystem *system = &player->plan->systems.items[index];
-    uint32_t *at = &player->steps[index];
-    for (uint32_t step = *at == FX_NONE ? 0 : *at + 1; step <= goal; step++) {
+/* On from where the system is, which is not past `until`, or else from its start. */
+static FxStatus advance(FxPlayer *player, uint32_t system, uint32_t until, uint32_t goal,
+                        FxError *error) {
+    FxSimulation *simulation = &player->simulations[system];
+    if (simulation->step == FX_NONE)
+        simulation->whole_at = 0;
+    for (uint32_t step = simulation->step + 1; step <= until; step++) {
         if (player->progress && !player->progress(player->progress_context, step, goal)) {
             player->is_cancelled = true;
             return FX_FAIL(error, FX_MACHINE, "interrupted before step %u of %u", step, goal);
         }
-        FX_TRY(make_step(player, system, step, error));
-        *at = step;
+        FX_TRY(make_step(player, &player->plan->systems.items[system], step, error));
+        simulation->step = step;
+        FX_TRY(fx_checkpoint_offer(player, system, error));
     }
     return FX_OK;
 }
 
-/* The one way that any simulation moves: from the latest state at hand that is not past the goal.
- * The state that it leaves is kept, so several times of one simulation each go on from their own.
- * So is each halfway point of a replay, which makes playing n steps backward cost n log n. */
-static FxStatus go_to(FxPlayer *player, uint32_t system, uint32_t goal, FxError *error) {
-    uint32_t *at = &player->steps[system];
-    FxCheckpoint *nearest = fx_checkpoint_before(player, system, goal);
-    if (*at == FX_NONE && !player->checkpoints[system].jumps)
-        return advance(player, system, goal, error);
-    if (*at <= goal && (!nearest || nearest->step <= *at))
-        return advance(player, system, goal, error);
-    if (!player->checkpoints[system].jumps++)
-        fx_checkpoints_make(player, system);
-    if (*at != FX_NONE)
-        FX_TRY(fx_checkpoint_save(player, system, nearest, error));
-    *at = FX_NONE;
-    if (nearest)
-        FX_TRY(fx_checkpoint_restore(player, system, nearest, error));
-    for (uint32_t left = goal - (nearest ? *at : 0); left >= SHORTEST_SPLIT;) {
+/* FX_NONE + 1 is 0, so this is the number of steps that need not be made. */
+static uint32_t steps_saved(uint32_t step) {
+    return step + 1;
+}
+
+/* Restores a checkpoint, if one saves enough more than the `saved` steps. */
+static FxStatus try_checkpoints(FxPlayer *player, uint32_t system, uint32_t step, uint32_t saved,
+                                bool *is_restored, FxError *error) {
+    const uint32_t least = saved + player->forecast.lineages[system].interval / LEAST_SAVING;
+    if (step > least || !player->seeking.folder.is_audited)
+        fx_cache_refresh(player);
+    if (step <= least)
+        return FX_OK;
+    const FxOrigin kept = fx_checkpoint_for(player, system, step);
+    while (!*is_restored) {
+        const FxOrigin stored = fx_cache_origin_for(player, system, step);
+        if (steps_saved(stored.step) <= least || steps_saved(stored.step) <= steps_saved(kept.step))
+            break;
+        FX_TRY(fx_cache_restore(player, system, stored, is_restored, error));
+    }
+    if (*is_restored || steps_saved(kept.step) <= least)
+        return FX_OK;
+    *is_restored = true;
+    return fx_checkpoint_restore(player, system, kept, error);
+}
+
+static bool can_go_on(const FxSimulation *simulation, uint32_t step) {
+    return simulation->step <= step && simulation->whole_at <= step;
+}
+
+/* Moves to the latest state at hand from which `step` comes out whole. One that it goes back from
+ * is bookmarked, so several times of one simulation each go on from their own. */
+static FxStatus choose_origin(FxPlayer *player, uint32_t system, uint32_t step, bool *has_jumped,
+                              FxError *error) {
+    FxSimulation *simulation = &player->simulations[system];
+    const uint32_t here = can_go_on(simulation, step) ? steps_saved(simulation->step) : 0;
+    FxBookmark *bookmark = fx_bookmark_before(player, system, step);
+    if (bookmark && steps_saved(bookmark->step) <= here)
+        bookmark = NULL;
+    *has_jumped = !here || bookmark;
+    if (simulation->step != FX_NONE && simulation->step > step)
+        fx_bookmarks_make(player, system);
+    if (*has_jumped) {
+        simulation->bookmarks.jumps++;
+        FX_TRY(fx_bookmark_save(player, system, bookmark, error));
+    }
+    bool is_restored = false;
+    FX_TRY(try_checkpoints(player, system, step, bookmark ? steps_saved(bookmark->step) : here,
+                           &is_restored, error));
+    if (is_restored)
+        return FX_OK;
+    if (bookmark)
+        return fx_bookmark_restore(player, system, bookmark, error);
+    if (!here)
+        simulation->step = FX_NONE;
+    return FX_OK;
+}
+
+/* The one way that any simulation moves. Each halfway point of a replay is bookmarked, which makes
+ * playing n steps backward cost n log n. */
+FxStatus fx_system_reach(FxPlayer *player, uint32_t system, uint32_t step, uint32_t goal,
+                         FxError *error) {
+    const FxSimulation *simulation = &player->simulations[system];
+    bool has_jumped;
+    FX_TRY(choose_origin(player, system, step, &has_jumped, error));
+    uint32_t left = step - (simulation->step == FX_NONE ? 0 : simulation->step);
+    while (has_jumped && simulation->bookmarks.count && left >= SHORTEST_SPLIT) {
         left /= 2;
-        FX_TRY(advance(player, system, goal - left, error));
-        FX_TRY(fx_checkpoint_save(player, system, NULL, error));
+        FX_TRY(advance(player, system, step - left, goal, error));
+        FX_TRY(fx_bookmark_save(player, system, NULL, error));
     }
-    return advance(player, system, goal, error);
-}
-
-static FxStatus hash_buffer(FxPlayer *player, FxDeviceBuffer *buffer, FxError *error) {
-    FX_TRY(fx_resources_stage(player, buffer->length, error));
-    for (uint32_t column = 0; buffer->length && column < buffer->columns; column++) {
-        FX_TRY(player->device->calls->read(player->device, (FxDeviceColumn){buffer, column},
-                                           player->staging, error));
-        *player->state = fx_hash_chain(*player->state, player->staging,
-                                       buffer->length * sizeof *player->staging);
-    }
-    return FX_OK;
+    return advance(player, system, step, goal, error);
 }
 
 FxStatus fx_system_seek(FxPlayer *player, uint32_t system, uint32_t step, FxError *error) {
     const double start = fx_player_clock(player);
-    FX_TRY(go_to(player, system, step, error));
-    const FxSystem *sought = &player->plan->systems.items[system];
-    for (uint32_t i = 0; player->state && i < sought->state.count; i++)
-        if (!sought->state.items[i].is_derived)
-            FX_TRY(hash_buffer(player, player->slots[sought->state.items[i].front].buffer, error));
+    FX_TRY(fx_system_reach(player, system, step, step, error));
+    for (uint32_t nth = 0; player->state; nth++) {
+        const FxDeviceColumn column = fx_system_column(player, system, FX_PART_STATE, nth);
+        if (!column.buffer)
+            break;
+        FX_TRY(fx_resources_stage(player, column.buffer->length, error));
+        FX_TRY(player->device->calls->read(player->device, column, player->staging, error));
+        *player->state = fx_hash_chain(*player->state, player->staging,
+                                       column.buffer->length * sizeof *player->staging);
+    }
     player->seek_seconds += fx_player_clock(player) - start;
     return FX_OK;
 }

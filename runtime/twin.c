@@ -258,6 +258,11 @@ static FxStatus twin_finish(FxDevice *device, uint64_t counters[FX_MAX_COUNTERS]
     return FX_OK;
 }
 
+static bool twin_is_lost(const FxDevice *device) {
+    const Twin *twin = (const Twin *)device;
+    return fx_device_is_lost(twin->pair[0]) || fx_device_is_lost(twin->pair[1]);
+}
+
 static const FxDeviceCalls twin_calls = {
     .close = twin_close,
     .new_buffer = twin_new_buffer,
@@ -275,6 +280,7 @@ static const FxDeviceCalls twin_calls = {
     .begin_gate = twin_begin_gate,
     .end_gate = twin_end_gate,
     .finish = twin_finish,
+    .is_lost = twin_is_lost,
 };
 
 FxStatus fx_twin_open(FxDevice *const pair[2], FxDevice **device, FxError *error) {

@@ -186,12 +186,20 @@ private fn carried_over(keeps: bool, like: array, next: function)
 
 // State
 
-/// Arrays that a simulation carries: `first` at step 0, then `next(before, step)`.
-fn state(first, next: function)
+/// Arrays that a simulation carries: `first` at step 0, then `next(before, step)`. `rate`, in
+/// steps a second, spaces its checkpoints, and `origin` is the step at which its clock reads 0.
+fn state(
+    first,
+    next: function,
+    const rate: float = 60 in 0.001..1_000_000,
+    const origin: int = 0 in 0..unbounded,
+)
 
 /// Arrays kept beside a state for the picture's sake: `first(now)` at step 0, then
-/// `next(before, now, step)`, where `now` is that state's arrays at the same step.
-fn history(of: state, first: function, next: function)
+/// `next(before, now, step)`, where `now` is that state's arrays at the same step. A `memory` above
+/// 0 promises that after so many steps nothing is left of `before`, so that an edit to the history
+/// need replay only those.
+fn history(of: state, first: function, next: function, const memory: int = 0 in 0..unbounded)
 
 /// `record(now, before)`: the arrays of a state or history at a step, and at the one before.
 fn at_step(of: state, uniform step: int)

@@ -377,6 +377,7 @@ fn simulate(
     )
     let start = setup_at(setup, 0)
     let births = map(count, fn(id) => first_body(start, id))
-    let simulation = state(births, fn(bodies, step) => next_bodies(setup, bodies, step))
+    let next = fn(bodies, step) => next_bodies(setup, bodies, step)
+    let simulation = state(births, next, rate: rate, origin: setup.first_step)
     return Particles(count, shown_particles(setup, simulation), simulation, setup)
 }

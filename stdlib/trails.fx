@@ -70,6 +70,7 @@ fn trails(
             let shift = int(step % interval == 0)
             return map(rows, fn(at) => at.x < shift ? fresh[at.y] : before[at.x - shift, at.y])
         },
+        memory: (samples + 1) * interval,
     )
     // A frame lies after the step before its own, so that step's samples are all behind the head.
     let at = shown_step(particles.setup)

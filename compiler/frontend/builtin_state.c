@@ -114,13 +114,25 @@ static bool is_closed(FxExpander *expander, FxSpan span, FxRef state, const FxWo
     return is_alone;
 }
 
+static FxScalar const_argument(FxExpander *expander, const FxBuiltinCall *call, uint32_t index) {
+    FxScalar value = {0};
+    fx_bake(expander, call->arguments[index]->number.parts[0], &value);
+    return value;
+}
+
 static const FxValue *finish_state(FxExpander *expander, const FxBuiltinCall *call, FxNodeKind kind,
                                    const Carrying *carrying) {
     FxLabel *label =
         fx_arena_copy(expander->arena, fx_label(expander, call, carrying->shape), 1, sizeof *label);
     label->name = expander->node_name;
+    if (kind == FX_NODE_STATE) {
+        label->rate = const_argument(expander, call, 2).real;
+        label->origin = const_argument(expander, call, 3).word;
+    }
     fx_bind_optional(expander, &carrying->operands);
     const FxNode node = {.kind = kind,
+                         .number =
+                             kind == FX_NODE_HISTORY ? const_argument(expander, call, 3).word : 0,
                          .variable = carrying->variable,
                          .results = carrying->count,
                          .label = label,

@@ -158,7 +158,7 @@ static FxStatus place_state_buffers(FxLowering *lowering, const char *name, FxPl
     FX_TRY(fx_place_columns(lowering, back_name, requests, node->results, back));
     for (uint32_t at = first; at < first + count; at++)
         FX_PUSH(lowering->arena, plan->systems.items[placed->system].state,
-                (FxState){at, at + count, node->kind == FX_NODE_HISTORY});
+                (FxState){at, at + count, node->kind == FX_NODE_HISTORY, node->number});
     placed->front = front;
     placed->back = back;
     return FX_OK;
@@ -178,7 +178,9 @@ FxStatus fx_place_state(FxLowering *lowering, FxRef ref, FxPlacedState *placed) 
     if (node->kind == FX_NODE_STATE) {
         placed->system = plan->systems.count;
         const FxRegister step = fx_host_new_register(&lowering->host, fx_word(0));
-        FX_PUSH(lowering->arena, plan->systems, (FxSystem){.name = name, .step = step});
+        const FxLabel clock = node->label ? *node->label : (FxLabel){0};
+        FX_PUSH(lowering->arena, plan->systems,
+                (FxSystem){.name = name, .step = step, .rate = clock.rate, .origin = clock.origin});
     }
     placed->node = ref;
     fx_map_set(lowering->scratch, &lowering->binders, node->variable, ref);

@@ -97,19 +97,22 @@ static uint32_t emit_canonical(Emitter *emitter, uint32_t value) {
     return put(emitter, (FxInst){.kind = FX_INST_CANONICAL, .type = FX_FLOAT, .operands = {value}});
 }
 
-static void emit_count(Emitter *emitter, uint32_t counter, uint32_t truth) {
-    FxLowering *lowering = emitter->lowering;
+uint32_t fx_counter_number(FxLowering *lowering, uint32_t counter) {
     FxPlan *plan = &lowering->program->plan;
-    const FxInst *condition = &emitter->kernel.code.items[truth];
-    if (condition->kind == FX_INST_CONSTANT && !condition->number)
-        return;
     if (fx_map_get(&lowering->counters, counter) == FX_NONE) {
         fx_map_set(lowering->scratch, &lowering->counters, counter, plan->counters.count);
         FX_PUSH(lowering->arena, plan->counters, lowering->graph->counters.items[counter]);
     }
+    return fx_map_get(&lowering->counters, counter);
+}
+
+static void emit_count(Emitter *emitter, uint32_t counter, uint32_t truth) {
+    const FxInst *condition = &emitter->kernel.code.items[truth];
+    if (condition->kind == FX_INST_CONSTANT && !condition->number)
+        return;
     put(emitter, (FxInst){.kind = FX_INST_COUNT,
                           .operands = {truth},
-                          .number = fx_map_get(&lowering->counters, counter)});
+                          .number = fx_counter_number(emitter->lowering, counter)});
 }
 
 static uint32_t emit_value(Emitter *emitter, uint32_t visit) {

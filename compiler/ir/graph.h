@@ -57,7 +57,7 @@ typedef enum {
                                is the number of the step being made, and 1 + k is column k of the  \
                                step before. Only taps, histories and follows use it. */            \
     X(HISTORY, history) /* [n first, n next, state]: like a state, but it steps along with that    \
-                           one, and is the only user of follows */                                 \
+                           one, and is the only user of follows. `number` is FxState's memory. */  \
     X(FOLLOW, follow)   /* [state]: its column `number` at the step being made */                  \
     X(TAP, tap)         /* [state or history, step]: its columns at that step, then at the one     \
                            before */
@@ -82,6 +82,8 @@ enum {
 typedef struct {
     const char *name;
     const FxColumnInfo *columns; /* one a result, or null */
+    double rate;                 /* of a state: see FxSystem */
+    uint32_t origin;
 } FxLabel;
 
 typedef struct {

@@ -1,5 +1,6 @@
 /* Lowering: a routine for each output, and then two for each system that those reach. */
 #include "compiler/ir/lowering.h"
+#include "compiler/ir/optimise.h"
 
 static void begin_routine(FxLowering *lowering) {
     lowering->column_by_result = (FxMap){0};
@@ -106,6 +107,8 @@ static void add_updates(FxLowering *lowering, const FxPlacedState *state, bool i
 /* The state's own columns come first, since its histories follow them. */
 static FxStatus lower_step(FxLowering *lowering, uint32_t system, bool is_start, uint32_t *number) {
     begin_routine(lowering);
+    /* Sharing a buffer with the picture's tables would let the picture change the step's code. */
+    lowering->table_buffer_by_length = (FxMap){0};
     Updates updates = {0};
     for (uint32_t i = 0; i < lowering->states.count; i++)
         if (lowering->states.items[i].system == system)
@@ -133,12 +136,31 @@ static void lower_params(FxLowering *lowering) {
     }
 }
 
-static FxStatus lower_all(FxLowering *lowering) {
+/* The states' counters come first, so that their kernels are the same whatever shows them. */
+static void number_state_counters(FxLowering *lowering) {
     const FxGraph *graph = lowering->graph;
+    const FxWalk outputs = fx_walk_outputs(graph, lowering->scratch, false);
+    FxWords states = {0};
+    for (uint32_t at = 0; at < outputs.visits.count; at++)
+        if (fx_visited(&outputs, at)->kind == FX_NODE_STATE)
+            FX_PUSH(lowering->scratch, states, outputs.visits.items[at].ref);
+    FxWalk steps = {.graph = graph, .arena = lowering->scratch, .side = FX_SIDE_DEVICE};
+    fx_walk(&steps, states.items, states.count);
+    for (uint32_t at = 0; at < steps.visits.count; at++) {
+        const FxNode *node = fx_visited(&steps, at);
+        if (node->kind != FX_NODE_COUNT)
+            continue;
+        const FxNode *truth = fx_operand(graph, node, 1);
+        if (truth->kind != FX_NODE_CONSTANT || truth->value.word)
+            fx_counter_number(lowering, node->number);
+    }
+}
+
+static FxStatus lower_all(FxLowering *lowering) {
     FxPlan *plan = &lowering->program->plan;
     fx_host_begin(&lowering->host);
-    fx_map_set(lowering->scratch, &lowering->counters, FX_COUNTER_NON_FINITE, 0);
-    FX_PUSH(lowering->arena, plan->counters, graph->counters.items[FX_COUNTER_NON_FINITE]);
+    fx_counter_number(lowering, FX_COUNTER_NON_FINITE);
+    number_state_counters(lowering);
     FX_TRY(lower_outputs(lowering));
     lowering->is_in_system = true;
     for (uint32_t i = 0; i < plan->systems.count; i++) {

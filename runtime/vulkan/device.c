@@ -230,6 +230,10 @@ static void end_gate(FxDevice *base) {
     fx_vulkan_end_gate(own(base)->queue);
 }
 
+static bool is_lost(const FxDevice *base) {
+    return fx_vulkan_is_lost(((const Device *)base)->queue);
+}
+
 static const FxDeviceCalls calls = {
     .close = close_device,
     .new_buffer = new_buffer,
@@ -247,6 +251,7 @@ static const FxDeviceCalls calls = {
     .begin_gate = begin_gate,
     .end_gate = end_gate,
     .finish = finish,
+    .is_lost = is_lost,
 };
 
 static FxStatus set_up(Device *device, uint32_t index, FxError *error) {

@@ -55,6 +55,10 @@ FxStatus fx_vulkan_status(const FxVulkanQueue *queue, FxError *error) {
     return fx_vulkan_check(queue->failure, "finish its work", error);
 }
 
+bool fx_vulkan_is_lost(const FxVulkanQueue *queue) {
+    return queue->failure == VK_ERROR_DEVICE_LOST;
+}
+
 FxStatus fx_vulkan_queue_open(FxVulkanContext *context, FxVulkanQueue **queue, FxError *error) {
     FxVulkanQueue *made = *queue = calloc(1, sizeof *made);
     if (!made)

@@ -43,6 +43,7 @@ enum {
 FxStatus fx_vulkan_queue_open(FxVulkanContext *context, FxVulkanQueue **queue, FxError *error);
 void fx_vulkan_queue_close(FxVulkanQueue *queue);
 FxStatus fx_vulkan_status(const FxVulkanQueue *queue, FxError *error);
+bool fx_vulkan_is_lost(const FxVulkanQueue *queue);
 VkResult fx_vulkan_failure(const FxVulkanQueue *queue);
 
 void fx_vulkan_launch(FxVulkanQueue *queue, const FxVulkanLaunch *launch);

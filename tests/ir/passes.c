@@ -276,7 +276,7 @@ static void computes_a_chain_of_inspected_values_once(void **state) {
 
 static void prints_names_as_text(void **state) {
     (void)state;
-    static const FxLabel label = {"say \"when\"", NULL};
+    static const FxLabel label = {.name = "say \"when\""};
     const FxRef rising = rising_state(ramp(LENGTH, word(0), 1), LENGTH, word_slot(1));
     graph->nodes.items[rising].label = &label;
     output("array", LENGTH, REFS(pick(tap(rising, seconds()), 0)));

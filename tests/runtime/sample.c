@@ -246,9 +246,10 @@ static void add_routines(FxArena *arena, FxPlan *plan) {
     for (size_t i = 0; i < FX_COUNT_OF(routines); i++)
         FX_PUSH(arena, plan->routines, routines[i]);
     FX_PUSH(arena, plan->systems,
-            (FxSystem){"swarm",
-                       LIST(FxState, {B_FRONT, B_BACK, false}, {B_TRAIL_FRONT, B_TRAIL_BACK, true}),
-                       R_STEP, ROUTINE_START, ROUTINE_ADVANCE});
+            (FxSystem){
+                "swarm",
+                LIST(FxState, {B_FRONT, B_BACK, false, 0}, {B_TRAIL_FRONT, B_TRAIL_BACK, true, 0}),
+                R_STEP, ROUTINE_START, ROUTINE_ADVANCE, STEPS_A_SECOND, 0});
 }
 
 static FxField host_field(FxNotation notation, FxRegister source) {

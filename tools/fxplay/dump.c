@@ -29,8 +29,10 @@ static FxStatus compute(FxSession *session, const FxOutput *output, FxError *err
         FX_TRY(fx_session_attach(session, error));
     FxProgressBar bar = fx_progress_start();
     fx_player_on_progress(session->player, show_step, &bar);
-    const FxStatus status =
-        fx_player_run(session->player, output, session->options->time, NULL, error);
+    FxStatus status;
+    do
+        status = fx_player_run(session->player, output, session->options->time, NULL, error);
+    while (fx_session_retries(session, &status, error));
     fx_player_on_progress(session->player, NULL, NULL);
     fx_progress_clear(&bar);
     return status;

@@ -86,8 +86,12 @@ static FxStatus draw(Run *run, uint32_t frame, const FxImage *image, FxHash *sta
     if (image->format != FX_PIXELS_RGBA8 || image->is_transparent ||
         fx_has_passes(run->session->options))
         return FX_FAIL(error, FX_BAD_USAGE, "the renderer gives only opaque 8-bit pixels");
-    return fx_player_render_frame(run->session->player, &run->session->film, frame,
-                                  image->color.pixels, state, error);
+    FxStatus status;
+    do
+        status = fx_player_render_frame(run->session->player, &run->session->film, frame,
+                                        image->color.pixels, state, error);
+    while (fx_session_retries(run->session, &status, error));
+    return status;
 }
 
 static const FxImage *plain_image(Run *run) {
@@ -128,6 +132,7 @@ static FxStatus render_frame(Run *run, uint32_t frame, FxError *error) {
 static FxStatus render_frames(Run *run, FxError *error) {
     for (; run->done < run->frames.count; run->done++) {
         show_progress(run, 0);
+        fx_session_relieve(run->session);
         FX_TRY(render_frame(run, run->frames.items[run->done], error));
     }
     if (!run->export)

@@ -12,6 +12,7 @@ FxStatus fx_job_encode(FxSession *session, FxError *error);
 FxStatus fx_job_missing(FxSession *session, FxError *error);
 /* Prints what the same frames would be made of. */
 FxStatus fx_job_plan(FxSession *session, FxError *error);
+FxStatus fx_job_bake(FxSession *session, FxError *error);
 FxStatus fx_job_dump(FxSession *session, FxError *error);
 FxStatus fx_job_info(FxSession *session, FxError *error);
 

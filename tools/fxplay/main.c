@@ -31,6 +31,8 @@ static FxStatus do_job(FxSession *session, FxError *error) {
         return fx_job_encode(session, error);
     case FX_JOB_MISSING:
         return fx_job_missing(session, error);
+    case FX_JOB_BAKE:
+        return fx_job_bake(session, error);
     case FX_JOB_PLAN:
         return fx_job_plan(session, error);
     case FX_JOB_DUMP:

@@ -39,6 +39,8 @@ typedef enum {
     PLAN,
     INFO,
     STATS,
+    BAKE,
+    CACHE,
 } Option;
 
 static const FxOption table[] = {
@@ -71,6 +73,8 @@ static const FxOption table[] = {
     [PLAN] = {"plan", 0, NULL, "print each frame's shot and sample times as JSON"},
     [INFO] = {"info", 0, NULL, "describe the pack as JSON"},
     [STATS] = {"stats", 0, "FILE", "write timings as JSON (- is standard output)"},
+    [BAKE] = {"bake", 0, NULL, "simulate, and store checkpoints in the cache"},
+    [CACHE] = {"cache", 0, "DIR", "start simulations from the checkpoints in DIR"},
 };
 
 static FxStatus parse_device(const char *text, FxDeviceChoice *device, FxError *error) {
@@ -186,6 +190,12 @@ static FxStatus take(void *context, uint32_t option, const char *argument, FxErr
     case INFO:
         options->info = true;
         break;
+    case BAKE:
+        options->bake = true;
+        break;
+    case CACHE:
+        options->cache = argument;
+        break;
     case STATS:
         options->stats = argument;
         options->device.time_passes = true;
@@ -218,6 +228,16 @@ static const char *rival_of_plan(const FxPlayOptions *options) {
     return options->device.verify ? "--verify" : options->stats ? "--stats" : NULL;
 }
 
+static FxStatus check_bake(const FxPlayOptions *options, FxError *error) {
+    if (!options->cache)
+        return FX_FAIL(error, FX_BAD_USAGE, "--bake needs --cache");
+    if (options->output || options->digest || options->expect || options->info || options->dump)
+        return conflict("--bake", rival_of_plan(options), error);
+    if (options->plan || options->device.inexact)
+        return conflict("--bake", options->plan ? "--plan" : "--inexact", error);
+    return FX_OK;
+}
+
 static FxStatus choose_job(FxPlayOptions *options, FxError *error) {
     const char *frames = frame_option(options);
     if (options->plan && rival_of_plan(options))
@@ -228,7 +248,11 @@ static FxStatus choose_job(FxPlayOptions *options, FxError *error) {
         return conflict("--dump", frames, error);
     if (options->has_time && options->frames.count)
         return conflict("--at", "--frames", error);
-    if (options->info)
+    if (options->bake)
+        FX_TRY(check_bake(options, error));
+    if (options->bake)
+        options->job = FX_JOB_BAKE;
+    else if (options->info)
         options->job = FX_JOB_INFO;
     else if (options->plan)
         options->job = FX_JOB_PLAN;

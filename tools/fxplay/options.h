@@ -11,6 +11,7 @@ typedef enum {
     FX_JOB_FRAMES, /* with no display: to export, digest, verify or time them */
     FX_JOB_ENCODE,
     FX_JOB_MISSING,
+    FX_JOB_BAKE,
     FX_JOB_PLAN,
     FX_JOB_DUMP,
     FX_JOB_INFO,
@@ -48,6 +49,8 @@ typedef struct {
     FX_LIST(const char *) settings;         /* each "name=value" */
     FX_LIST(const char *) compiler_options; /* for fxc, when the file is a scene */
     const char *output, *expect, *dump, *stats;
+    const char *cache;
+    bool bake;
     bool digest, plan, info, devices;
 } FxPlayOptions;
 

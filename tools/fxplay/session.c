@@ -1,9 +1,13 @@
 #include "tools/fxplay/session.h"
 
+#include "api/cache.h"
+#include "tools/common/load.h"
 #include "tools/common/tool.h"
 #include "tools/fxplay/scene.h"
 
+#include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 static FxStatus read_pack(FxSession *session, FxError *error) {
     const FxPlayOptions *options = session->options;
@@ -30,12 +34,21 @@ static FxStatus apply_setting(FxSession *session, const char *setting, FxError *
     return fx_player_set_param(session->player, name, values, param.width, error);
 }
 
+/* A progress bar may be on the line. */
+static void say_in_passing(void *context, const char *message) {
+    (void)context;
+    if (isatty(STDERR_FILENO))
+        fputs("\r\033[K", stderr);
+    fx_tool_say("warning: %s", message);
+}
+
 FxStatus fx_session_open(FxSession *session, const FxPlayOptions *options, FxError *error) {
     *session = (FxSession){.arena = options->arena, .options = options};
     FX_TRY(read_pack(session, error));
     FX_TRY(fx_player_open(session->pack, &session->player, error));
     for (uint32_t i = 0; i < options->settings.count; i++)
         FX_TRY(apply_setting(session, options->settings.items[i], error));
+    FX_TRY(fx_player_use_cache(session->player, options->cache, say_in_passing, NULL, error));
     if (options->width)
         FX_TRY(fx_player_set_size(session->player, options->width, options->height, error));
     if (options->fps.numerator)
@@ -64,6 +77,26 @@ FxStatus fx_session_attach(FxSession *session, FxError *error) {
     FX_TRY(fx_player_attach(session->player, &session->options->device, error));
     session->is_attached = true;
     return FX_OK;
+}
+
+bool fx_session_retries(FxSession *session, FxStatus *status, FxError *error) {
+    if (*status == FX_OK || session->has_retried || !fx_player_is_lost(session->player))
+        return false;
+    session->has_retried = true;
+    say_in_passing(NULL, fx_format(session->arena, "%s; trying once more", error->message));
+    *status = fx_player_recover(session->player, error);
+    return *status == FX_OK;
+}
+
+void fx_session_relieve(FxSession *session) {
+    const double now = fx_tool_clock();
+    if (now < session->next_relief)
+        return;
+    session->next_relief = now + 1;
+    FxCacheStats stats;
+    fx_player_cache_stats(session->player, &stats);
+    if (stats.bytes && fx_load_memory("").used >= FX_MEMORY_PRESSURE)
+        fx_player_shed(session->player);
 }
 
 FxStatus fx_session_start_frame(const FxSession *session, uint32_t *frame, FxError *error) {

@@ -19,6 +19,8 @@ typedef struct {
     FxPlayer *player;
     FxFilm film;
     bool is_attached;
+    bool has_retried;
+    double next_relief;         /* by fx_tool_clock */
     FX_LIST(FxFrameCost) costs; /* kept only for --stats */
 } FxSession;
 
@@ -28,6 +30,12 @@ void fx_session_close(FxSession *session);
 
 /* Opens the device that was asked for. */
 FxStatus fx_session_attach(FxSession *session, FxError *error);
+
+/* Whether to do again the work that gave `status`: the first time that the device is lost, it is
+ * opened again. If that fails, `status` and `error` say so. */
+bool fx_session_retries(FxSession *session, FxStatus *status, FxError *error);
+/* Sheds the player's caches if memory is short. Cheap to call often. */
+void fx_session_relieve(FxSession *session);
 
 /* The frame that shows at the time of --at, or frame 0. The film's end gives its last frame. */
 FxStatus fx_session_start_frame(const FxSession *session, uint32_t *frame, FxError *error);

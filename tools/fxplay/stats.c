@@ -1,4 +1,5 @@
 /* --stats: where the time and the memory went, as JSON. */
+#include "api/cache.h"
 #include "tools/common/print.h"
 #include "tools/fxplay/jobs.h"
 
@@ -39,6 +40,17 @@ static void add_frames(FxJson *json, const FxSession *session) {
     fx_json_close(json, ']');
 }
 
+static void add_cache(FxJson *json, const FxPlayer *player) {
+    FxCacheStats stats;
+    fx_player_cache_stats(player, &stats);
+    fx_json_open(json, "cache", '{');
+    fx_json_number(json, "loaded", stats.loaded);
+    fx_json_number(json, "written", stats.written);
+    fx_json_number(json, "damaged", stats.damaged);
+    fx_json_number(json, "stale", stats.stale);
+    fx_json_close(json, '}');
+}
+
 FxStatus fx_stats_json(FxSession *session, double wall_seconds, FxBytes *bytes, FxError *error) {
     FxStats stats;
     FX_TRY(fx_player_stats(session->player, &stats, error));
@@ -58,6 +70,8 @@ FxStatus fx_stats_json(FxSession *session, double wall_seconds, FxBytes *bytes, 
     for (uint32_t i = 0; i < session->info.counter_count; i++)
         fx_json_number(&json, fx_pack_counter_name(session->pack, i), (double)stats.counters[i]);
     fx_json_close(&json, '}');
+    if (session->options->cache)
+        add_cache(&json, session->player);
     add_passes(&json, session->pack, &stats);
     add_frames(&json, session);
     *bytes = fx_json_end(&json);

@@ -1,0 +1,135 @@
+#include "format/compare.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+uint32_t fx_forecast_counterpart(const FxForecast *forecast, const FxLineage *lineage) {
+    uint32_t found = FX_NONE;
+    for (uint32_t i = 0; i < forecast->plan->systems.count; i++) {
+        const FxLineage *other = &forecast->lineages[i];
+        if (fx_hash_equal(other->shapes.of[FX_PART_STATE], lineage->shapes.of[FX_PART_STATE]) &&
+            (found == FX_NONE || strcmp(other->system->name, lineage->system->name) == 0))
+            found = i;
+    }
+    return found;
+}
+
+/* Two simulations, and how far they have been compared. */
+typedef struct {
+    FxLineage *before, *after;
+    uint32_t next_step;
+    FxSystemChange *change;
+} Pair;
+
+static void note_change(const Pair *pair, FxHashClass kind, uint32_t step) {
+    const FxSystem *system = pair->after->system;
+    if (kind >= pair->change->kind)
+        return;
+    pair->change->kind = kind;
+    pair->change->step = step;
+    pair->change->source_time =
+        system->rate > 0 ? ((double)step - system->origin) / system->rate : 0;
+    pair->change->scene_time = -1;
+}
+
+static FxStatus compare_up_to(Pair *pair, uint32_t goal, FxError *error) {
+    for (; pair->change->kind > FX_BEHAVIOUR && pair->next_step <= goal; pair->next_step++) {
+        FxKeys before;
+        FxKeys after;
+        FX_TRY(fx_lineage_keys(pair->before, pair->next_step, &before, error));
+        FX_TRY(fx_lineage_keys(pair->after, pair->next_step, &after, error));
+        if (!fx_hash_equal(before.of[FX_PART_STATE], after.of[FX_PART_STATE]))
+            note_change(pair, FX_BEHAVIOUR, pair->next_step);
+        else if (pair->after->has_history &&
+                 !fx_hash_equal(before.of[FX_PART_HISTORY], after.of[FX_PART_HISTORY]))
+            note_change(pair, FX_DERIVED, pair->next_step);
+    }
+    return FX_OK;
+}
+
+/* All the steps that the film shows are compared, and then it is searched for what was found. */
+static FxStatus compare_pairs(FxForecast *after, uint32_t frames, double frame_seconds, Pair *pairs,
+                              FxError *error) {
+    for (uint32_t sweep = 0; sweep < 2; sweep++) {
+        for (uint32_t frame = 0; frame < frames; frame++) {
+            FX_TRY(fx_forecast_look(after, frame * frame_seconds, error));
+            for (uint32_t i = 0; i < after->sighting_count; i++) {
+                const FxSighting seen = after->sightings[i];
+                FxSystemChange *change = pairs[seen.system].change;
+                if (!sweep)
+                    FX_TRY(compare_up_to(&pairs[seen.system], seen.step, error));
+                else if (change->scene_time < 0 && change->step <= seen.step)
+                    change->scene_time = frame * frame_seconds;
+            }
+        }
+    }
+    return FX_OK;
+}
+
+FxStatus fx_forecasts_compare(FxForecast *before, FxForecast *after, uint32_t frames,
+                              double frame_seconds, FxSystemChange *changes, FxError *error) {
+    const uint32_t count = after->plan->systems.count;
+    Pair *pairs = calloc(count + 1, sizeof *pairs);
+    if (!pairs)
+        return FX_FAIL(error, FX_MACHINE, "out of memory");
+    for (uint32_t i = 0; i < count; i++) {
+        FxLineage *lineage = &after->lineages[i];
+        const uint32_t other = fx_forecast_counterpart(before, lineage);
+        changes[i] = (FxSystemChange){lineage->system->name, FX_APPEARANCE, FX_NONE, 0, -1};
+        pairs[i] =
+            (Pair){other == FX_NONE ? NULL : &before->lineages[other], lineage, 0, &changes[i]};
+        if (other == FX_NONE)
+            note_change(&pairs[i], FX_TOPOLOGY, 0);
+    }
+    const FxStatus status = compare_pairs(after, count ? frames : 0, frame_seconds, pairs, error);
+    free(pairs);
+    return status;
+}
+
+/* With the plan's own params and size. */
+static FxStatus begin(FxForecast *forecast, FxArena *arena, const FxPlan *plan, FxError *error) {
+    FxScalar *registers = fx_arena_try(arena, plan->register_count, sizeof *registers);
+    if (!registers || !fx_forecast_new(forecast, arena, plan))
+        return FX_FAIL(error, FX_MACHINE, "out of memory");
+    for (uint32_t i = 0; i < plan->values.count; i++)
+        registers[i] = plan->values.items[i];
+    FX_TRY(fx_bytecode_run(&plan->setup, registers, plan->assets.items, error));
+    fx_forecast_follow(forecast, registers);
+    return FX_OK;
+}
+
+static FxStatus number_named(FxForecast *forecast, const char *name, double *number,
+                             FxError *error) {
+    const FxPlan *plan = forecast->plan;
+    const FxOutput *output = fx_plan_output(plan, name);
+    if (!output || output->is_array || output->fields.count != 1 ||
+        output->fields.items->notation != FX_AS_FLOAT)
+        return FX_FAIL(error, FX_BAD_INPUT, "the scene has no %s", name);
+    FX_TRY(fx_bytecode_run(&plan->routines.items[output->routine].code, forecast->registers,
+                           plan->assets.items, error));
+    *number = forecast->registers[output->fields.items->source].real;
+    return FX_OK;
+}
+
+static FxStatus compare_plans(FxArena *arena, const FxPlan *before, const FxPlan *after,
+                              FxSystemChange *changes, FxError *error) {
+    FxForecast forecasts[2];
+    double fps;
+    double duration;
+    FX_TRY(begin(&forecasts[0], arena, before, error));
+    FX_TRY(begin(&forecasts[1], arena, after, error));
+    FX_TRY(number_named(&forecasts[1], "fps", &fps, error));
+    FX_TRY(number_named(&forecasts[1], "duration", &duration, error));
+    const double frames = fmin(fmax(ceil(duration * fps - 1e-9), 0), INT32_MAX);
+    return fx_forecasts_compare(&forecasts[0], &forecasts[1], (uint32_t)frames, 1 / fps, changes,
+                                error);
+}
+
+FxStatus fx_plans_compare(const FxPlan *before, const FxPlan *after, FxSystemChange *changes,
+                          FxError *error) {
+    FxArena arena = {0};
+    const FxStatus status = compare_plans(&arena, before, after, changes, error);
+    fx_arena_free(&arena);
+    return status;
+}

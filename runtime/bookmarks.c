@@ -1,0 +1,132 @@
+/* Copies of a simulation's state on the device, at the places that it jumps from and passes. */
+#include "runtime/player_parts.h"
+
+#include <stdlib.h>
+
+/* A system's front and back buffers, in turn. */
+static FxDeviceBuffer *live_buffer(const FxPlayer *player, uint32_t system, uint32_t nth) {
+    const FxState state = player->plan->systems.items[system].state.items[nth / 2];
+    return player->slots[nth % 2 ? state.back : state.front].buffer;
+}
+
+static void free_bookmark(FxPlayer *player, FxBookmark *bookmark) {
+    for (FxDeviceBuffer **buffer = bookmark->buffers; *buffer; buffer++)
+        player->device->calls->free_buffer(player->device, *buffer);
+    free((void *)bookmark->buffers);
+}
+
+FxBookmark *fx_bookmark_before(FxPlayer *player, uint32_t system, uint32_t step) {
+    FxBookmarks *kept = &player->simulations[system].bookmarks;
+    FxBookmark *best = NULL;
+    for (FxBookmark *one = kept->items; one < kept->items + kept->count; one++)
+        if (one->step <= step && (!best || one->step > best->step))
+            best = one;
+    return best;
+}
+
+/* False if there is no room, which only makes seeks slower. */
+static bool add_bookmark(FxPlayer *player, uint32_t system) {
+    FxBookmarks *kept = &player->simulations[system].bookmarks;
+    if (kept->count == FX_MAX_BOOKMARKS || !fx_budget_allows_bookmark(player, system) ||
+        player->held_bytes + 2 * kept->bytes > player->memory_limit / player->memory_copies)
+        return false;
+    FxBookmark made = {
+        .step = FX_NONE,
+        .buffers = (FxDeviceBuffer **)calloc(kept->buffer_count + 1, sizeof(FxDeviceBuffer *))};
+    if (!made.buffers)
+        return false;
+    for (uint32_t i = 0; i < kept->buffer_count; i++) {
+        const FxDeviceBuffer *live = live_buffer(player, system, i);
+        FxDeviceBuffer *buffer;
+        FxError refusal;
+        if (player->device->calls->new_buffer(player->device, live->length, live->columns, &buffer,
+                                              &refusal) != FX_OK) {
+            free_bookmark(player, &made);
+            return false;
+        }
+        made.buffers[i] = buffer;
+    }
+    fx_resources_hold(player, kept->bytes);
+    kept->items[kept->count++] = made;
+    return true;
+}
+
+void fx_bookmarks_make(FxPlayer *player, uint32_t system) {
+    FxBookmarks *kept = &player->simulations[system].bookmarks;
+    if (kept->count)
+        return;
+    *kept = (FxBookmarks){.buffer_count = 2 * player->plan->systems.items[system].state.count};
+    for (uint32_t i = 0; i < kept->buffer_count; i++) {
+        const FxDeviceBuffer *live = live_buffer(player, system, i);
+        kept->bytes += sizeof(uint32_t) * live->length * live->columns;
+    }
+    while (add_bookmark(player, system))
+        continue;
+    fx_budget_enforce(player);
+}
+
+/* The steps that a bookmark saves, over how long it has lain idle. */
+static double worth(FxPlayer *player, uint32_t system, const FxBookmark *bookmark) {
+    if (bookmark->step == FX_NONE)
+        return -1;
+    const FxBookmark *before =
+        bookmark->step ? fx_bookmark_before(player, system, bookmark->step - 1) : NULL;
+    const uint64_t idle = player->simulations[system].bookmarks.jumps - bookmark->last_use;
+    return (bookmark->step - (before ? before->step : 0)) / (double)(idle + 1);
+}
+
+static FxBookmark *least_worth(FxPlayer *player, uint32_t system, const FxBookmark *spared) {
+    FxBookmarks *kept = &player->simulations[system].bookmarks;
+    FxBookmark *least = NULL;
+    for (FxBookmark *one = kept->items; one < kept->items + kept->count; one++)
+        if (one != spared && (!least || worth(player, system, one) < worth(player, system, least)))
+            least = one;
+    return least;
+}
+
+void fx_bookmarks_trim(FxPlayer *player, uint32_t system, uint32_t count) {
+    FxBookmarks *kept = &player->simulations[system].bookmarks;
+    while (kept->count > count) {
+        FxBookmark *least = least_worth(player, system, NULL);
+        free_bookmark(player, least);
+        *least = kept->items[--kept->count];
+        player->held_bytes -= kept->bytes;
+    }
+}
+
+static FxStatus copy_state(FxPlayer *player, uint32_t system, FxBookmark *bookmark,
+                           bool is_restoring, FxError *error) {
+    const FxBookmarks *kept = &player->simulations[system].bookmarks;
+    bookmark->last_use = kept->jumps;
+    for (uint32_t i = 0; i < kept->buffer_count; i++) {
+        FxDeviceBuffer *live = live_buffer(player, system, i);
+        for (uint32_t column = 0; live->length && column < live->columns; column++) {
+            const FxDeviceColumn ends[] = {{bookmark->buffers[i], column}, {live, column}};
+            FX_TRY(player->device->calls->copy(player->device, ends[is_restoring],
+                                               ends[!is_restoring], error));
+        }
+    }
+    return FX_OK;
+}
+
+FxStatus fx_bookmark_save(FxPlayer *player, uint32_t system, const FxBookmark *spared,
+                          FxError *error) {
+    const FxSimulation *simulation = &player->simulations[system];
+    if (simulation->step == FX_NONE || simulation->step < simulation->whole_at)
+        return FX_OK;
+    FxBookmark *bookmark = fx_bookmark_before(player, system, simulation->step);
+    if (bookmark && bookmark->step == simulation->step)
+        return FX_OK;
+    bookmark = least_worth(player, system, spared);
+    if (!bookmark)
+        return FX_OK;
+    bookmark->step = simulation->step;
+    return copy_state(player, system, bookmark, false, error);
+}
+
+FxStatus fx_bookmark_restore(FxPlayer *player, uint32_t system, FxBookmark *bookmark,
+                             FxError *error) {
+    FxSimulation *simulation = &player->simulations[system];
+    simulation->step = simulation->whole_at = bookmark->step;
+    return copy_state(player, system, bookmark, true, error);
+}

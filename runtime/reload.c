@@ -1,0 +1,154 @@
+/* Going on with another plan. The player is first set up afresh beside a copy of its old self,
+ * which is all that can fail, and then takes from that copy what still serves. */
+#include "format/compare.h"
+#include "runtime/player_parts.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+const char *fx_edit_class_name(FxEditClass kind) {
+    return kind == FX_EDIT_NONE ? "nothing"
+                                : fx_hash_class_name((FxHashClass)(FX_EDIT_TOPOLOGY - kind));
+}
+
+/* A value in the file that has just been edited means more than one that was set before. */
+static bool stays_set(const FxPlayer *old, const FxParam *before, const FxPlan *plan,
+                      const FxParam *after) {
+    if (!after || after->width != before->width || after->notation != before->notation)
+        return false;
+    bool was_set = false;
+    for (uint32_t i = 0; i < before->width; i++) {
+        const uint64_t written = old->plan->values.items[before->registers[i]].raw;
+        if (written != plan->values.items[after->registers[i]].raw)
+            return false;
+        was_set |= written != old->registers[before->registers[i]].raw;
+    }
+    return was_set;
+}
+
+static void take_settings(FxPlayer *player, const FxPlayer *old) {
+    for (uint32_t i = 0; i < old->plan->params.count; i++) {
+        const FxParam *param = &old->plan->params.items[i];
+        double values[4];
+        FxError refusal; /* it is const now, or out of range, and so has the file's value */
+        if (stays_set(old, param, player->plan, fx_plan_param(player->plan, param->name)))
+            fx_player_set_param(player, param->name, values,
+                                fx_player_param(old, param->name, values), &refusal);
+    }
+    for (uint32_t i = 0; i < old->plan->inputs.count; i++) {
+        const FxInput *input = &old->plan->inputs.items[i];
+        if (old->registers[input->target].raw != old->plan->values.items[input->target].raw)
+            fx_player_set_input(player, input->name, old->registers[input->target].real);
+    }
+}
+
+static void raise_edit(FxEdit *edit, FxHashClass hash_class) {
+    const FxEditClass kind = (FxEditClass)(FX_EDIT_TOPOLOGY - hash_class);
+    edit->kind = kind > edit->kind ? kind : edit->kind;
+}
+
+static FxStatus classify(FxPlayer *player, FxPlayer *old, const FxFilm *film, FxEdit *edit,
+                         FxError *error) {
+    const FxPlan *plan = player->plan;
+    *edit = (FxEdit){FX_EDIT_NONE, -1};
+    for (FxHashClass i = 0; i < FX_HASH_CLASS_COUNT; i++)
+        if (!fx_hash_equal(plan->hashes[i], old->plan->hashes[i]))
+            raise_edit(edit, i);
+    if (edit->kind <= FX_EDIT_APPEARANCE)
+        return FX_OK;
+    FxSystemChange *changes = calloc(plan->systems.count + 1, sizeof *changes);
+    if (!changes)
+        return FX_FAIL(error, FX_MACHINE, "out of memory");
+    const FxStatus status = fx_forecasts_compare(&old->forecast, &player->forecast, film->frames,
+                                                 fx_frame_time(film, 1), changes, error);
+    for (uint32_t i = 0; status == FX_OK && i < plan->systems.count; i++) {
+        const double time = changes[i].scene_time;
+        raise_edit(edit, changes[i].kind);
+        if (time >= 0 && (edit->replay_from < 0 || time < edit->replay_from))
+            edit->replay_from = time;
+    }
+    free(changes);
+    return status;
+}
+
+static FxStatus set_up(FxPlayer *player, FxPlayer *old, const FxPlan *plan, FxEdit *edit,
+                       FxError *error) {
+    FX_TRY(fx_player_take_plan(player, plan, error));
+    take_settings(player, old);
+    FxFilm film;
+    FX_TRY(fx_player_film(player, &film, error));
+    return edit ? classify(player, old, &film, edit, error) : FX_OK;
+}
+
+/* A twin's kernels hold others, whose code cannot be changed from here. */
+static void take_kernels(FxPlayer *player, FxPlayer *old) {
+    for (uint32_t i = 0; !player->choice.verify && i < player->plan->kernels.count; i++) {
+        const FxKernelCode *code = &player->plan->kernels.items[i];
+        for (uint32_t k = 0; !player->kernels[i] && k < old->plan->kernels.count; k++) {
+            if (!old->kernels[k] || !fx_hash_equal(old->kernels[k]->code->hash, code->hash))
+                continue;
+            player->kernels[i] = old->kernels[k];
+            player->kernels[i]->code = code;
+            old->kernels[k] = NULL;
+        }
+    }
+}
+
+/* The part has the same shape in both, so its buffers pair off in order. */
+static void take_part(FxPlayer *player, const FxSystem *system, FxPlayer *old,
+                      const FxSystem *counterpart, FxPart part) {
+    const FxState *from = counterpart->state.items;
+    for (uint32_t i = 0; i < system->state.count; i++) {
+        const FxState to = system->state.items[i];
+        if (fx_state_part(to) != part)
+            continue;
+        while (fx_state_part(*from) != part)
+            from++;
+        fx_resources_hand_over(player, to.front, old, from->front);
+        fx_resources_hand_over(player, to.back, old, from->back);
+        from++;
+    }
+}
+
+static void take_simulation(FxPlayer *player, uint32_t system, FxPlayer *old) {
+    const FxLineage *lineage = &player->forecast.lineages[system];
+    const uint32_t other = fx_forecast_counterpart(&old->forecast, lineage);
+    if (other == FX_NONE)
+        return;
+    FxLineage *counterpart = &old->forecast.lineages[other];
+    FxSimulation *simulation = &player->simulations[system];
+    *simulation = old->simulations[other];
+    old->simulations[other] = (FxSimulation){.step = FX_NONE};
+    fx_resources_hold(player, simulation->bookmarks.count * simulation->bookmarks.bytes);
+    for (FxPart part = 0; part < FX_PART_COUNT; part++)
+        if (fx_hash_equal(lineage->shapes.of[part], counterpart->shapes.of[part]))
+            take_part(player, lineage->system, old, counterpart->system, part);
+    fx_review_begin(simulation, counterpart);
+    fx_review_end(player, system);
+}
+
+FxStatus fx_player_replan(FxPlayer *player, const FxPlan *plan, FxEdit *edit, FxError *error) {
+    FxPlayer *old = malloc(sizeof *old);
+    if (!old)
+        return FX_FAIL(error, FX_MACHINE, "out of memory");
+    /* Params that were set since the last frame count. If it cannot settle, it is being mended. */
+    fx_player_settle(player, error);
+    *old = *player;
+    const FxStatus status = set_up(player, old, plan, edit, error);
+    if (status == FX_OK) {
+        take_kernels(player, old);
+        for (uint32_t i = 0; i < plan->systems.count; i++)
+            take_simulation(player, i, old);
+        player->seeking.folder.is_audited = false;
+        fx_player_drop_plan(old);
+    } else {
+        fx_arena_free(&player->arena);
+        *player = *old;
+    }
+    free(old);
+    return status;
+}
+
+FxStatus fx_player_reload(FxPlayer *player, const FxPack *pack, FxEdit *edit, FxError *error) {
+    return fx_player_replan(player, &pack->plan, edit, error);
+}
