@@ -62,6 +62,10 @@ typedef struct FxRecorder FxRecorder;
 /* The file is written in place and in order, so that it can be read if the program is killed. */
 FxStatus fx_recorder_open(const char *path, const FxRecordSettings *settings, FxRecorder **recorder,
                           FxError *error);
+/* Writes through a copy of a descriptor, which may be a pipe's. `name` is for messages. */
+FxStatus fx_recorder_open_descriptor(int descriptor, const char *name,
+                                     const FxRecordSettings *settings, FxRecorder **recorder,
+                                     FxError *error);
 /* Waits for the last frame, and adds the index. Commands that were not submitted are an error. */
 FxStatus fx_recorder_finish(FxRecorder *recorder, FxError *error);
 /* Unless it was finished, the file reads as cut short after the last frame. Null is allowed. */
@@ -112,15 +116,16 @@ FxRecordingInfo fx_recording_info(const FxRecording *recording);
 /* Null past the last. It lasts as long as the recording. */
 const FxClass *fx_recording_class(const FxRecording *recording, uint32_t number);
 
-/* Both go to the first frame that is `frame` or later, and give its number, or FX_NONE if there is
- * none. A damaged chunk on the way is FX_BAD_INPUT and is named; only a seek can follow that.
- *
- * A seek starts from the nearest whole frame, and every object is then newly created. An advance
- * always moves on, so 0 asks for the next frame. It reads all on the way, and tells what has
- * happened since the frame that it left. */
+/* These move to a frame and give its number, or FX_NONE if there is none. A damaged chunk on the
+ * way is FX_BAD_INPUT and is named; only a seek can follow that. */
+
+/* To the first that is `frame` or later, from the nearest whole frame. Every object is new. */
 FxStatus fx_recording_seek(FxRecording *recording, uint32_t frame, uint32_t *found, FxError *error);
-FxStatus fx_recording_advance(FxRecording *recording, uint32_t frame, uint32_t *found,
-                              FxError *error);
+/* To the next, which in a recording just opened is the first. */
+FxStatus fx_recording_advance(FxRecording *recording, uint32_t *found, FxError *error);
+/* On to the first that is `frame` or later. What happened in the frame that it leaves, and in those
+ * on the way, is told as part of that one. */
+FxStatus fx_recording_skip(FxRecording *recording, uint32_t frame, uint32_t *found, FxError *error);
 
 /* One that is both destroyed and created was replaced, and the rest describes the new one. One that
  * is only destroyed is no longer there, but has its last values. */

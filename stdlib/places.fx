@@ -2,7 +2,7 @@
 // all out, and none of it is hashed.
 
 // A space in the scene's own, and the `time` in it. A camera looks along -z, and its `lens` is its
-// focal, focus and aperture.
+// vertical angle of view, focus and aperture.
 private record Placing(is_shown: bool, axes: Axes, time: float, lens: vec3 = 0)
 
 // A record whose one field has a name from the scene, which then shows in the output's fields.
@@ -14,7 +14,7 @@ private fn own_place(name: string) {
 }
 
 private fn camera_place(name: string, camera: Camera) {
-    let lens = (camera.focal, camera.focus, camera.aperture)
+    let lens = (2 * atan(1 / camera.focal), camera.focus, camera.aperture)
     let axes = Axes(camera.right, camera.up, -camera.forward, eye_of(camera).high)
     return named_place(name, Placing(showing, axes, time, lens))
 }

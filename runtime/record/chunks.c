@@ -35,12 +35,13 @@ static FxStatus write_bytes(FxChunkFile *file, const void *data, size_t size, Fx
     return FX_OK;
 }
 
-FxStatus fx_chunks_create(FxChunkFile *file, const char *path, const FxRecordSettings *settings,
-                          FxError *error) {
+FxStatus fx_chunks_create(FxChunkFile *file, const char *path, int descriptor,
+                          const FxRecordSettings *settings, FxError *error) {
     *file = (FxChunkFile){-1, strdup(path), .compressor = ZSTD_createCCtx()};
     if (!file->name || !file->compressor)
         return FX_NO_MEMORY(error);
-    file->descriptor = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+    file->descriptor = descriptor >= 0 ? fcntl(descriptor, F_DUPFD_CLOEXEC, 0)
+                                       : open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
     if (file->descriptor < 0)
         return unwritable(file, error);
     FxRecordingHeader header = {.version = FX_RECORDING_VERSION, .settings = *settings};

@@ -60,9 +60,10 @@ typedef struct {
     ZSTD_DCtx *decompressor;
 } FxChunkFile;
 
-/* Close the file even if these fail. One that ends inside its header opens with zero settings. */
-FxStatus fx_chunks_create(FxChunkFile *file, const char *path, const FxRecordSettings *settings,
-                          FxError *error);
+/* Close the file even if these fail. Without a descriptor (-1), the path is opened. A file that
+ * ends inside its header opens with zero settings. */
+FxStatus fx_chunks_create(FxChunkFile *file, const char *path, int descriptor,
+                          const FxRecordSettings *settings, FxError *error);
 FxStatus fx_chunks_open(FxChunkFile *file, const char *path, FxRecordSettings *settings,
                         FxError *error);
 /* Only one that was being written can fail. */

@@ -52,6 +52,12 @@ static FxStatus catch_up(FxRecorder *recorder, FxError *error) {
 
 FxStatus fx_recorder_open(const char *path, const FxRecordSettings *settings, FxRecorder **recorder,
                           FxError *error) {
+    return fx_recorder_open_descriptor(-1, path, settings, recorder, error);
+}
+
+FxStatus fx_recorder_open_descriptor(int descriptor, const char *name,
+                                     const FxRecordSettings *settings, FxRecorder **recorder,
+                                     FxError *error) {
     *recorder = NULL;
     if (!settings->fps.numerator || !settings->fps.denominator)
         return FX_FAIL(error, FX_BAD_USAGE, "a recording's frame rate cannot be %u/%u",
@@ -66,9 +72,9 @@ FxStatus fx_recorder_open(const char *path, const FxRecordSettings *settings, Fx
     sem_init(&made->begun, 0, 0);
     sem_init(&made->ended, 0, 0);
     made->has_thread = pthread_create(&made->thread, NULL, write_frames, made) == 0;
-    const FxStatus status = made->has_thread
-                                ? fx_chunks_create(&made->writer.file, path, &full, error)
-                                : FX_FAIL(error, FX_MACHINE, "cannot start the recorder's thread");
+    const FxStatus status =
+        made->has_thread ? fx_chunks_create(&made->writer.file, name, descriptor, &full, error)
+                         : FX_FAIL(error, FX_MACHINE, "cannot start the recorder's thread");
     if (status == FX_OK)
         *recorder = made;
     else

@@ -120,8 +120,11 @@ const FxClass *fx_recording_class(const FxRecording *recording, uint32_t number)
     return number < objects->class_count ? &objects->layouts[number]->described : NULL;
 }
 
-static FxStatus read_until(FxRecording *recording, uint32_t frame, uint32_t *found,
+FxStatus fx_recording_skip(FxRecording *recording, uint32_t frame, uint32_t *found,
                            FxError *error) {
+    *found = FX_NONE;
+    if (!recording->offset)
+        return FX_FAIL(error, FX_BAD_USAGE, "after a failure, a recording needs a seek");
     while (recording->offset < recording->index.summary.offset) {
         FxChunk chunk;
         FX_TRY(read_chunk(recording, FX_TAG_DELTA, &chunk, error));
@@ -157,16 +160,12 @@ FxStatus fx_recording_seek(FxRecording *recording, uint32_t frame, uint32_t *fou
             return FX_OK;
         }
     }
-    return read_until(recording, frame, found, error);
+    return fx_recording_skip(recording, frame, found, error);
 }
 
-FxStatus fx_recording_advance(FxRecording *recording, uint32_t frame, uint32_t *found,
-                              FxError *error) {
-    *found = FX_NONE;
-    if (!recording->offset)
-        return FX_FAIL(error, FX_BAD_USAGE, "after a failure, a recording needs a seek");
+FxStatus fx_recording_advance(FxRecording *recording, uint32_t *found, FxError *error) {
     fx_objects_settle(&recording->objects, false);
-    return read_until(recording, frame, found, error);
+    return fx_recording_skip(recording, 0, found, error);
 }
 
 static bool next_object(const FxRecording *recording, FxRecordedObject *object,

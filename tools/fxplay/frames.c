@@ -3,6 +3,7 @@
 #include "tools/common/tool.h"
 #include "tools/fxplay/export.h"
 #include "tools/fxplay/jobs.h"
+#include "tools/fxplay/record/capture.h"
 #include "tools/fxplay/selection.h"
 
 #include <stdio.h>
@@ -18,6 +19,7 @@ typedef struct {
     FxImage plain;    /* 8-bit pixels, where the export has none */
     FxStats totals;   /* as they were after the frame before */
     FxProgressBar bar;
+    FxCapture *capture; /* null without --record */
 } Run;
 
 static FxStatus open_export(Run *run, FxError *error) {
@@ -42,6 +44,10 @@ static FxStatus prepare(Run *run, FxError *error) {
         const FxDigest *listed;
         FX_TRY(fx_listing_find(&run->expected, run->frames.items[i], &listed, error));
     }
+    if (options->record)
+        FX_TRY(fx_capture_plan(session, &run->capture, error));
+    if (options->only_records && !fx_capture_needs_device(run->capture))
+        return FX_OK;
     if (options->output)
         FX_TRY(open_export(run, error));
     return run->frames.count ? fx_session_attach(session, error) : FX_OK;
@@ -133,8 +139,13 @@ static FxStatus render_frames(Run *run, FxError *error) {
     for (; run->done < run->frames.count; run->done++) {
         show_progress(run, 0);
         fx_session_relieve(run->session);
-        FX_TRY(render_frame(run, run->frames.items[run->done], error));
+        if (!run->session->options->only_records)
+            FX_TRY(render_frame(run, run->frames.items[run->done], error));
+        if (run->capture)
+            FX_TRY(fx_capture_frame(run->capture, run->frames.items[run->done], error));
     }
+    if (run->capture)
+        FX_TRY(fx_capture_finish(run->capture, error));
     if (!run->export)
         return FX_OK;
     FX_TRY(fx_export_finish(run->export, error));
@@ -173,6 +184,7 @@ FxStatus fx_job_frames(FxSession *session, FxError *error) {
         fx_player_on_progress(session->player, NULL, NULL);
         fx_progress_clear(&run.bar);
     }
+    fx_capture_close(run.capture);
     if (run.export)
         fx_export_close(run.export);
     FX_TRY(status);

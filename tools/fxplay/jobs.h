@@ -16,6 +16,13 @@ FxStatus fx_job_bake(FxSession *session, FxError *error);
 FxStatus fx_job_dump(FxSession *session, FxError *error);
 FxStatus fx_job_info(FxSession *session, FxError *error);
 
+typedef struct {
+    FxScalar time, shot, from, blend;
+    const char *transition; /* null outside one */
+} FxPlanSample;
+
+FxStatus fx_plan_sample(const FxSession *session, const FxFilm *film, uint32_t frame,
+                        uint32_t number, FxPlanSample *sample, FxError *error);
 FxStatus fx_plan_print(FxSession *session, const FxWords *frames, FxError *error);
 
 /* The JSON of --stats, for all that the session has done. */

@@ -41,6 +41,8 @@ typedef enum {
     STATS,
     BAKE,
     CACHE,
+    RECORD,
+    RECORD_ONLY,
 } Option;
 
 static const FxOption table[] = {
@@ -75,6 +77,8 @@ static const FxOption table[] = {
     [STATS] = {"stats", 0, "FILE", "write timings as JSON (- is standard output)"},
     [BAKE] = {"bake", 0, NULL, "simulate, and store checkpoints in the cache"},
     [CACHE] = {"cache", 0, "DIR", "start simulations from the checkpoints in DIR"},
+    [RECORD] = {"record", 0, "FILE", "record cameras, groups, values and particles, for fxtrack"},
+    [RECORD_ONLY] = {"record-only", 0, "NAMES", "only these nodes or kinds: swarm,cameras"},
 };
 
 static FxStatus parse_device(const char *text, FxDeviceChoice *device, FxError *error) {
@@ -196,6 +200,12 @@ static FxStatus take(void *context, uint32_t option, const char *argument, FxErr
     case CACHE:
         options->cache = argument;
         break;
+    case RECORD:
+        options->record = argument;
+        break;
+    case RECORD_ONLY:
+        fx_parse_names(options->arena, argument, &options->record_only);
+        break;
     case STATS:
         options->stats = argument;
         options->device.time_passes = true;
@@ -212,6 +222,8 @@ static const char *frame_option(const FxPlayOptions *options) {
         return "--digest";
     if (options->expect)
         return "--expect";
+    if (options->record)
+        return "--record";
     return options->frames.count ? "--frames" : NULL;
 }
 
@@ -221,7 +233,7 @@ static FxStatus conflict(const char *first, const char *second, FxError *error) 
 
 /* The first option given that asks for something other than a plan, or null. */
 static const char *rival_of_plan(const FxPlayOptions *options) {
-    if (options->output || options->digest || options->expect)
+    if (options->output || options->digest || options->expect || options->record)
         return frame_option(options);
     if (options->info || options->dump)
         return options->info ? "--info" : "--dump";
@@ -259,7 +271,7 @@ static FxStatus choose_job(FxPlayOptions *options, FxError *error) {
     else if (options->dump)
         options->job = FX_JOB_DUMP;
     else if (options->output || options->digest || options->expect || options->device.verify ||
-             options->stats)
+             options->stats || options->record)
         options->job = FX_JOB_FRAMES;
     else if (frames)
         return FX_FAIL(error, FX_BAD_USAGE,
@@ -306,6 +318,26 @@ static FxStatus refine_export(FxPlayOptions *options, FxError *error) {
     return FX_OK;
 }
 
+static FxStatus refine_record(FxPlayOptions *options, FxError *error) {
+    if (!options->record)
+        return options->record_only.count
+                   ? FX_FAIL(error, FX_BAD_USAGE, "--record-only needs --record")
+                   : FX_OK;
+    if (options->skip_existing || options->missing || options->encode)
+        return conflict("--record",
+                        options->skip_existing ? "--skip-existing"
+                        : options->missing     ? "--missing"
+                                               : "--encode",
+                        error);
+    const char *const others[] = {options->output, options->stats};
+    for (size_t i = 0; i < FX_COUNT_OF(others); i++)
+        if (others[i] && strcmp(others[i], options->record) == 0)
+            return FX_FAIL(error, FX_BAD_USAGE, "--record and %s both name %s",
+                           i ? "--stats" : "-o", others[i]);
+    options->only_records = !options->output && !checking_option(options);
+    return FX_OK;
+}
+
 static FxStatus protect_files(const FxPlayOptions *options, FxError *error) {
     const char *stats = options->stats;
     if (stats && options->output && strcmp(stats, options->output) == 0)
@@ -314,6 +346,7 @@ static FxStatus protect_files(const FxPlayOptions *options, FxError *error) {
     for (size_t i = 0; i < FX_COUNT_OF(inputs); i++) {
         FX_TRY(fx_tool_protect(inputs[i], options->output, error));
         FX_TRY(fx_tool_protect(inputs[i], stats, error));
+        FX_TRY(fx_tool_protect(inputs[i], options->record, error));
     }
     return FX_OK;
 }
@@ -340,5 +373,6 @@ FxStatus fx_play_options(FxArena *arena, int argc, char **argv, FxPlayOptions *o
         return FX_FAIL(error, FX_BAD_USAGE, "no pack was given; fxplay --help shows the usage");
     FX_TRY(choose_job(options, error));
     FX_TRY(refine_export(options, error));
+    FX_TRY(refine_record(options, error));
     return protect_files(options, error);
 }

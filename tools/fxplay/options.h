@@ -44,6 +44,9 @@ typedef struct {
     bool passes[FX_PASS_COUNT];
     bool skip_existing, missing;
     const char *encode;
+    const char *record;
+    FxNameList record_only;
+    bool only_records; /* no frame is drawn */
     bool has_time;
     double time;
     FX_LIST(const char *) settings;         /* each "name=value" */

@@ -8,13 +8,8 @@
 /* Each kind of transition is a bool field, named after it. */
 static const char kind_prefix[] = "transition.";
 
-typedef struct {
-    FxScalar time, shot, from, blend;
-    const char *transition; /* null outside one */
-} Sample;
-
-static Sample read_sample(const FxPlayer *player, const FxOutput *plan) {
-    Sample sample = {0};
+static FxPlanSample read_sample(const FxPlayer *player, const FxOutput *plan) {
+    FxPlanSample sample = {0};
     const FxField *field;
     for (uint32_t i = 0; (field = fx_output_field(plan, i)); i++) {
         const char *name = fx_field_name(field);
@@ -33,15 +28,23 @@ static Sample read_sample(const FxPlayer *player, const FxOutput *plan) {
     return sample;
 }
 
-static FxStatus print_frame(FxSession *session, FxArena *arena, const FxOutput *plan,
-                            uint32_t frame, FxError *error) {
+FxStatus fx_plan_sample(const FxSession *session, const FxFilm *film, uint32_t frame,
+                        uint32_t number, FxPlanSample *sample, FxError *error) {
+    const FxOutput *plan = fx_pack_find_output(session->pack, "plan");
+    if (!plan || fx_output_info(session->pack, plan).is_array)
+        return FX_FAIL(error, FX_BAD_INPUT, "the scene has no plan");
+    FX_TRY(fx_player_run_sample(session->player, plan, film, frame, number, NULL, error));
+    *sample = read_sample(session->player, plan);
+    return FX_OK;
+}
+
+static FxStatus print_frame(FxSession *session, FxArena *arena, uint32_t frame, FxError *error) {
     FxJson json = fx_json_begin_line(arena);
-    Sample sample = {0};
+    FxPlanSample sample = {0};
     fx_json_number(&json, "frame", frame);
     fx_json_open(&json, "samples", '[');
     for (uint32_t k = 0; k < session->film.shutter.samples; k++) {
-        FX_TRY(fx_player_run_sample(session->player, plan, &session->film, frame, k, NULL, error));
-        sample = read_sample(session->player, plan);
+        FX_TRY(fx_plan_sample(session, &session->film, frame, k, &sample, error));
         fx_json_scalar(&json, NULL, FX_AS_FLOAT, sample.time);
     }
     fx_json_close(&json, ']');
@@ -56,12 +59,9 @@ static FxStatus print_frame(FxSession *session, FxArena *arena, const FxOutput *
 }
 
 FxStatus fx_plan_print(FxSession *session, const FxWords *frames, FxError *error) {
-    const FxOutput *plan = fx_pack_find_output(session->pack, "plan");
-    if (!plan || fx_output_info(session->pack, plan).is_array)
-        return FX_FAIL(error, FX_BAD_INPUT, "the scene has no plan");
     for (uint32_t i = 0; i < frames->count && !ferror(stdout); i++) {
         FxArena line = {.exhausted = session->arena->exhausted};
-        const FxStatus status = print_frame(session, &line, plan, frames->items[i], error);
+        const FxStatus status = print_frame(session, &line, frames->items[i], error);
         fx_arena_free(&line);
         FX_TRY(status);
     }

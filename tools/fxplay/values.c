@@ -24,6 +24,14 @@ static void skip_spaces(const char **cursor) {
     *cursor += strspn(*cursor, " \t");
 }
 
+void fx_parse_names(FxArena *arena, const char *text, FxNameList *names) {
+    do {
+        const size_t length = strcspn(text, ",");
+        FX_PUSH(arena, *names, fx_arena_string(arena, text, length));
+        text += length;
+    } while (*text++);
+}
+
 bool fx_scan_whole(const char **cursor, uint32_t *whole) {
     if (!is_digit(**cursor))
         return false;

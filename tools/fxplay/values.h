@@ -12,6 +12,11 @@ typedef struct {
 
 typedef FX_LIST(FxFrameRange) FxFrameRanges;
 
+typedef FX_LIST(const char *) FxNameList;
+
+/* Appends the words between commas. */
+void fx_parse_names(FxArena *arena, const char *text, FxNameList *names);
+
 /* Reads digits and moves past them. False if there are none, or the number passes INT32_MAX. */
 bool fx_scan_whole(const char **cursor, uint32_t *whole);
 

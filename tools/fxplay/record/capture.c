@@ -1,0 +1,218 @@
+#include "tools/fxplay/record/capture.h"
+
+#include "tools/common/pose.h"
+#include "tools/fxplay/jobs.h"
+#include "tools/fxplay/record/swarm.h"
+
+#include <string.h>
+
+#define NUMBERS(name, width) \
+    { name, FX_PART_F64, width, false }
+#define TEXT(name) \
+    { name, FX_PART_STRING, 1, false }
+#define LIST(name) \
+    { name, FX_PART_F64, 1, true }
+#define POSED TEXT("name"), NUMBERS("position", 3), NUMBERS("rotation", 4)
+
+/* Each function below sets its class's components in this order. */
+static const FxComponent film_parts[] = {
+    TEXT("name"),
+    {"size", FX_PART_U32, 2, false},
+    NUMBERS("time", 1),
+    {"shot", FX_PART_I32, 1, false},
+    {"from", FX_PART_I32, 1, false},
+    NUMBERS("blend", 1),
+    TEXT("transition"),
+};
+static const FxComponent camera_parts[] = {POSED, NUMBERS("fov", 1), NUMBERS("focus", 1),
+                                           NUMBERS("aperture", 1)};
+static const FxComponent group_parts[] = {POSED, NUMBERS("scale", 3), NUMBERS("shear", 3),
+                                          NUMBERS("time", 1)};
+static const FxComponent value_parts[] = {TEXT("name"), LIST("value"), LIST("range"), TEXT("text")};
+
+static const FxClass classes[FX_THING_KIND_COUNT] = {
+    [FX_THING_FILM] = {"film", film_parts, FX_COUNT_OF(film_parts), 0},
+    [FX_THING_CAMERA] = {"camera", camera_parts, FX_COUNT_OF(camera_parts), 0},
+    [FX_THING_GROUP] = {"group", group_parts, FX_COUNT_OF(group_parts), 0},
+    [FX_THING_SIMULATION] = {"simulation", group_parts, FX_COUNT_OF(group_parts), 0},
+    [FX_THING_PARAM] = {"param", value_parts, FX_COUNT_OF(value_parts), 0},
+    [FX_THING_SIGNAL] = {"signal", value_parts, 2, 0},
+};
+
+/* Beside each thing, whose object is its index plus 1. */
+typedef struct {
+    bool is_shown, exists;
+    double place[FX_PLACE_SIZE];
+    FxSwarm *swarm;
+} Follower;
+
+struct FxCapture {
+    FxSession *session;
+    FxCast cast;
+    Follower *followers;
+    FxRecorder *recorder;
+    uint32_t next_object;
+    FxPlanSample sample;
+};
+
+FxStatus fx_capture_plan(FxSession *session, FxCapture **capture, FxError *error) {
+    FxCapture *made = *capture = FX_NEW(session->arena, FxCapture, 1);
+    made->session = session;
+    FX_TRY(fx_cast_find(session, &made->cast, error));
+    made->followers = FX_NEW(session->arena, Follower, made->cast.count);
+    made->next_object = made->cast.count + 1;
+    return FX_OK;
+}
+
+bool fx_capture_needs_device(const FxCapture *capture) {
+    for (uint32_t i = 0; i < capture->cast.count; i++)
+        if (capture->cast.items[i].kind == FX_THING_SIMULATION)
+            return true;
+    return false;
+}
+
+static FxStatus open_file(FxCapture *capture, FxError *error) {
+    FxSession *session = capture->session;
+    FX_TRY(fx_recorder_open(session->options->record, &(FxRecordSettings){.fps = session->film.fps},
+                            &capture->recorder, error));
+    for (uint32_t kind = 0; kind < FX_THING_KIND_COUNT; kind++)
+        FX_TRY(fx_recorder_add_class(capture->recorder, &classes[kind], &(uint32_t){0}, error));
+    for (uint32_t i = 0; i < capture->cast.count; i++)
+        if (capture->cast.items[i].kind == FX_THING_SIMULATION)
+            FX_TRY(fx_swarm_open(session, capture->recorder, &capture->cast.items[i], i + 1,
+                                 &capture->followers[i].swarm, error));
+    return FX_OK;
+}
+
+/* A frame is recorded as it is at the middle of its shutter's time. That is the first sample of a
+ * shutter which is as many times as long as it has samples. */
+static FxStatus locate(FxCapture *capture, uint32_t frame, FxError *error) {
+    const FxSession *session = capture->session;
+    FxFilm film = session->film;
+    film.shutter.open *= film.shutter.samples;
+    FX_TRY(fx_plan_sample(session, &film, frame, 0, &capture->sample, error));
+    const FxOutput *places = fx_pack_find_output(session->pack, "places");
+    if (places)
+        FX_TRY(fx_player_run_sample(session->player, places, &film, frame, 0, NULL, error));
+    for (uint32_t i = 0; i < capture->cast.count; i++) {
+        const FxWords *firsts = &capture->cast.items[i].places;
+        Follower *follower = &capture->followers[i];
+        const FxSpace plain = fx_space_of(&fx_plain_pose);
+        memcpy(follower->place + FX_PLACE_AXES, &plain, sizeof plain);
+        follower->place[FX_PLACE_TIME] = capture->sample.time.real;
+        follower->is_shown = !firsts->count;
+        for (uint32_t k = 0; k < firsts->count && !follower->is_shown; k++) {
+            for (uint32_t part = 0; part < FX_PLACE_SIZE; part++)
+                follower->place[part] = fx_player_number(
+                    session->player, fx_output_field(places, firsts->items[k] + part));
+            follower->is_shown = follower->place[FX_PLACE_IS_SHOWN] != 0;
+        }
+    }
+    return FX_OK;
+}
+
+static FxBytes text_of(const char *text) {
+    return (FxBytes){text, text ? strlen(text) : 0};
+}
+
+static FxBytes numbers_of(const double *numbers, size_t count) {
+    return (FxBytes){numbers, count * sizeof *numbers};
+}
+
+/* Sets all but the name. */
+static FxStatus set_all(FxCapture *capture, uint32_t index, const FxBytes *values, FxError *error) {
+    for (uint32_t i = 1; i < classes[capture->cast.items[index].kind].component_count; i++)
+        FX_TRY(fx_recorder_set(capture->recorder, index + 1, i, values[i - 1].data,
+                               values[i - 1].size, error));
+    return FX_OK;
+}
+
+static FxStatus set_film(FxCapture *capture, uint32_t index, FxError *error) {
+    const FxPlanSample *sample = &capture->sample;
+    const uint32_t size[] = {capture->session->film.width, capture->session->film.height};
+    const FxBytes values[] = {{size, sizeof size},
+                              numbers_of(&sample->time.real, 1),
+                              {&sample->shot.word, sizeof(uint32_t)},
+                              {&sample->from.word, sizeof(uint32_t)},
+                              numbers_of(&sample->blend.real, 1),
+                              text_of(sample->transition)};
+    return set_all(capture, index, values, error);
+}
+
+static FxStatus set_place(FxCapture *capture, uint32_t index, FxError *error) {
+    const Follower *follower = &capture->followers[index];
+    const double *lens = follower->place + FX_PLACE_LENS;
+    const double *time = follower->place + FX_PLACE_TIME;
+    FxSpace space;
+    memcpy(&space, follower->place + FX_PLACE_AXES, sizeof space);
+    const FxPose pose = fx_pose_of(&space);
+    const bool is_camera = capture->cast.items[index].kind == FX_THING_CAMERA;
+    const FxBytes values[] = {numbers_of(pose.position, 3), numbers_of(pose.rotation, 4),
+                              is_camera ? numbers_of(lens, 1) : numbers_of(pose.scale, 3),
+                              is_camera ? numbers_of(lens + 1, 1) : numbers_of(pose.shear, 3),
+                              numbers_of(is_camera ? lens + 2 : time, 1)};
+    FX_TRY(set_all(capture, index, values, error));
+    return follower->swarm ? fx_swarm_record(follower->swarm, *time, &capture->next_object, error)
+                           : FX_OK;
+}
+
+static FxStatus set_value(FxCapture *capture, uint32_t index, FxError *error) {
+    const FxSession *session = capture->session;
+    const FxThing *thing = &capture->cast.items[index];
+    FxParamInfo param = {0};
+    if (thing->output) {
+        FX_TRY(
+            fx_player_run(session->player, thing->output, capture->sample.time.real, NULL, error));
+        for (; param.width < 4 && fx_output_field(thing->output, param.width); param.width++)
+            param.values[param.width] =
+                fx_player_number(session->player, fx_output_field(thing->output, param.width));
+    } else {
+        param = fx_pack_param(session->pack, fx_pack_find_param(session->pack, thing->name));
+        fx_player_param(session->player, thing->name, param.values);
+    }
+    const double range[] = {param.low, param.high};
+    const FxBytes values[] = {numbers_of(param.values, param.width),
+                              numbers_of(range, param.has_range ? 2 : 0), text_of(param.text)};
+    return set_all(capture, index, values, error);
+}
+
+static FxStatus follow(FxCapture *capture, uint32_t index, FxError *error) {
+    const FxThing *thing = &capture->cast.items[index];
+    Follower *follower = &capture->followers[index];
+    const bool existed = follower->exists;
+    follower->exists = follower->is_shown;
+    if (!follower->is_shown) {
+        if (existed && follower->swarm)
+            FX_TRY(fx_swarm_hide(follower->swarm, error));
+        return existed ? fx_recorder_destroy(capture->recorder, index + 1, error) : FX_OK;
+    }
+    if (!existed) {
+        FX_TRY(fx_recorder_create(capture->recorder, index + 1, thing->kind, error));
+        FX_TRY(fx_recorder_set(capture->recorder, index + 1, 0, thing->name, strlen(thing->name),
+                               error));
+    }
+    if (thing->kind == FX_THING_FILM)
+        return set_film(capture, index, error);
+    return thing->kind < FX_THING_PARAM ? set_place(capture, index, error)
+                                        : set_value(capture, index, error);
+}
+
+FxStatus fx_capture_frame(FxCapture *capture, uint32_t frame, FxError *error) {
+    FX_TRY(locate(capture, frame, error));
+    if (!capture->recorder)
+        FX_TRY(open_file(capture, error));
+    for (uint32_t i = 0; i < capture->cast.count; i++)
+        FX_TRY(follow(capture, i, error));
+    return fx_recorder_submit(capture->recorder, frame, error);
+}
+
+FxStatus fx_capture_finish(FxCapture *capture, FxError *error) {
+    if (!capture->recorder)
+        FX_TRY(open_file(capture, error));
+    return fx_recorder_finish(capture->recorder, error);
+}
+
+void fx_capture_close(FxCapture *capture) {
+    if (capture)
+        fx_recorder_free(capture->recorder);
+}

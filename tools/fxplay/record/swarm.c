@@ -1,0 +1,132 @@
+#include "tools/fxplay/record/swarm.h"
+
+#include <string.h>
+
+enum {
+    PARENT, /* the components that come before the output's fields */
+    FIRST_COLUMN,
+};
+
+struct FxSwarm {
+    FxSession *session;
+    FxRecorder *recorder;
+    const FxThing *simulation;
+    uint32_t parent, class_number, first_object;
+    FX_LIST(FxComponent) components;
+    FX_LIST(const FxField *) fields; /* the parts of those, and then "live" and the generation */
+    uint32_t rows;
+    uint32_t *words; /* a column for each field */
+    uint32_t *lives; /* the generation that is recorded, from 1; or 0 */
+};
+
+/* The component that a field is a part of: "tint" for "tint.r". */
+static const char *component_name(FxArena *arena, const char *field) {
+    const char *axis = field + (field[0] == 'v');
+    if (axis[0] >= 'x' && axis[0] <= 'z' && !axis[1])
+        return axis == field ? "position" : "velocity";
+    return fx_arena_string(arena, field, strcspn(field, "."));
+}
+
+static bool is_taken(const FxSwarm *swarm, const char *name) {
+    for (uint32_t i = 0; i < swarm->components.count; i++)
+        if (strcmp(swarm->components.items[i].name, name) == 0)
+            return true;
+    return false;
+}
+
+FxStatus fx_swarm_open(FxSession *session, FxRecorder *recorder, const FxThing *simulation,
+                       uint32_t parent, FxSwarm **swarm, FxError *error) {
+    static const FxPartType types[] = {[FX_AS_BOOL] = FX_PART_U32,
+                                       [FX_AS_INT] = FX_PART_I32,
+                                       [FX_AS_UINT] = FX_PART_U32,
+                                       [FX_AS_FLOAT] = FX_PART_F32};
+    FxArena *arena = session->arena;
+    FxSwarm *made = *swarm = FX_NEW(arena, FxSwarm, 1);
+    *made = (FxSwarm){session, recorder, simulation, .parent = parent};
+    const FxField *live = fx_output_find_field(simulation->output, "live");
+    const FxField *generation = fx_output_find_field(simulation->output, "fate.generation");
+    if (!live)
+        return FX_FAIL(error, FX_BAD_INPUT, "`%s` is not a simulation", simulation->name);
+    FX_PUSH(arena, made->components, (FxComponent){"parent", FX_PART_U32, 1, false});
+    const char *last = "";
+    const FxField *field;
+    for (uint32_t i = 0; (field = fx_output_field(simulation->output, i)); i++) {
+        if (field == live || field == generation)
+            continue;
+        FX_PUSH(arena, made->fields, field);
+        const char *name = component_name(arena, fx_field_name(field));
+        if (strcmp(name, last) == 0) {
+            made->components.items[made->components.count - 1].width++;
+            continue;
+        }
+        for (last = name; is_taken(made, name);)
+            name = fx_format(arena, "%s_", name);
+        FX_PUSH(arena, made->components,
+                (FxComponent){name, types[fx_field_notation(field)], 1, false});
+    }
+    FX_PUSH(arena, made->fields, live);
+    FX_PUSH(arena, made->fields, generation);
+    const FxClass described = {fx_format(arena, "particles.%s", simulation->name),
+                               made->components.items, made->components.count, 0};
+    return fx_recorder_add_class(recorder, &described, &made->class_number, error);
+}
+
+static FxStatus take_numbers(FxSwarm *swarm, uint32_t rows, uint32_t *next_object, FxError *error) {
+    if (rows > FX_MAX_OBJECTS + 1 - *next_object)
+        return FX_FAIL(error, FX_BAD_INPUT,
+                       "a recording holds %d objects, and `%s` takes it past that; choose "
+                       "simulations with --record-only",
+                       FX_MAX_OBJECTS, swarm->simulation->name);
+    swarm->rows = rows;
+    swarm->first_object = *next_object;
+    *next_object += rows;
+    swarm->words = FX_NEW(swarm->session->arena, uint32_t, (size_t)rows * swarm->fields.count);
+    swarm->lives = FX_NEW(swarm->session->arena, uint32_t, rows);
+    return FX_OK;
+}
+
+static FxStatus record_row(FxSwarm *swarm, uint32_t row, uint32_t life, FxError *error) {
+    FxRecorder *recorder = swarm->recorder;
+    const uint32_t object = swarm->first_object + row;
+    if (swarm->lives[row] && swarm->lives[row] != life)
+        FX_TRY(fx_recorder_destroy(recorder, object, error));
+    if (life && swarm->lives[row] != life) {
+        FX_TRY(fx_recorder_create(recorder, object, swarm->class_number, error));
+        FX_TRY(fx_recorder_set(recorder, object, PARENT, &swarm->parent, sizeof(uint32_t), error));
+    }
+    swarm->lives[row] = life;
+    size_t at = row;
+    for (uint32_t i = FIRST_COLUMN; life && i < swarm->components.count; i++) {
+        uint32_t parts[4];
+        const uint32_t width = swarm->components.items[i].width;
+        for (uint32_t k = 0; k < width; k++, at += swarm->rows)
+            parts[k] = swarm->words[at];
+        FX_TRY(fx_recorder_set(recorder, object, i, parts, width * sizeof *parts, error));
+    }
+    return FX_OK;
+}
+
+FxStatus fx_swarm_record(FxSwarm *swarm, double time, uint32_t *next_object, FxError *error) {
+    FxPlayer *player = swarm->session->player;
+    uint32_t extent[3];
+    FX_TRY(fx_player_run(player, swarm->simulation->output, time, NULL, error));
+    fx_player_extent(player, swarm->simulation->output, extent);
+    const uint32_t rows = extent[0] * extent[1] * extent[2];
+    if (!swarm->words)
+        FX_TRY(take_numbers(swarm, rows, next_object, error));
+    if (rows != swarm->rows)
+        return FX_FAIL(error, FX_BAD_INPUT, "`%s` changes its size", swarm->simulation->name);
+    for (size_t i = 0; i < swarm->fields.count; i++)
+        FX_TRY(fx_player_read(player, swarm->fields.items[i], swarm->words + i * rows, error));
+    const uint32_t *live = swarm->words + (size_t)(swarm->fields.count - 2) * rows;
+    const uint32_t *generations = live + rows;
+    for (uint32_t row = 0; row < rows; row++)
+        FX_TRY(record_row(swarm, row, live[row] ? generations[row] + 1 : 0, error));
+    return FX_OK;
+}
+
+FxStatus fx_swarm_hide(FxSwarm *swarm, FxError *error) {
+    for (uint32_t row = 0; row < swarm->rows; row++)
+        FX_TRY(record_row(swarm, row, 0, error));
+    return FX_OK;
+}
