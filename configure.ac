@@ -29,10 +29,23 @@ assimp_major=$($PKG_CONFIG --modversion assimp | cut -d. -f1)
 AC_DEFINE_UNQUOTED([FX_ASSIMP_LIBRARY], ["libassimp.so.$assimp_major"], [Loaded for the first model.])
 AC_CHECK_LIB([meshoptimizer], [meshopt_simplify], [:],
     [AC_MSG_ERROR([meshoptimizer is missing (Debian: libmeshoptimizer-dev)])])
+PKG_CHECK_MODULES([TEXT], [freetype2 harfbuzz fribidi >= 1])
+TEXT_CFLAGS=$(echo "$TEXT_CFLAGS" | sed 's/-I\//-isystem \//g')
 PKG_CHECK_MODULES([SDL], [sdl2])
 PKG_CHECK_MODULES([CMOCKA], [cmocka], [], [AC_MSG_WARN([make check needs cmocka (Debian: libcmocka-dev)])])
 AC_CHECK_HEADER([vulkan/vulkan.h], [], [AC_MSG_ERROR([vulkan.h is missing (Debian: libvulkan-dev)])])
 AC_CHECK_HEADER([spirv/unified1/spirv.h], [], [AC_MSG_ERROR([spirv.h is missing (Debian: spirv-headers)])])
+
+AC_ARG_VAR([DEFAULT_FONT], [the file Roboto-Regular.ttf, which is built into fxc and libfx])
+: "${DEFAULT_FONT:=/usr/share/fonts/truetype/roboto/unhinted/RobotoTTF/Roboto-Regular.ttf}"
+AS_IF([test ! -r "$DEFAULT_FONT"],
+    [AC_MSG_ERROR([$DEFAULT_FONT is missing (Debian: fonts-roboto-unhinted); or set DEFAULT_FONT])])
+
+AC_ARG_VAR([FXC_FOR_BUILD], [in a cross build, the path of an fxc of this version that runs here])
+AS_IF([test -z "$FXC_FOR_BUILD" && test "$cross_compiling" = yes],
+    [AC_MSG_ERROR([a cross build needs FXC_FOR_BUILD, to compile libfx's built-in pack])])
+AC_SUBST([BUILD_FXC], [${FXC_FOR_BUILD:-'./fxc$(EXEEXT)'}])
+AC_CHECK_DECL([__x86_64__], [AC_SUBST([WIDE_CFLAGS], [-march=x86-64-v3])])
 
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make warnings errors])])
 AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR], [-Werror])])

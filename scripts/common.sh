@@ -9,6 +9,7 @@ build_packages=(
     libavcodec-dev libavformat-dev libswscale-dev libcjson-dev libsdl2-dev libxxhash-dev libzstd-dev
     libavfilter-dev libswresample-dev libpng-dev zlib1g-dev
     libassimp-dev libmeshoptimizer-dev
+    libfreetype-dev libharfbuzz-dev libfribidi-dev fonts-roboto-unhinted
     libvulkan-dev mesa-vulkan-drivers spirv-headers spirv-tools
 )
 

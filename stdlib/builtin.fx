@@ -217,3 +217,31 @@ private fn read_audio(file: string)
 
 // `record(rate, samples)`: a word an instant, with 16 signed bits of the left and then the right.
 private fn read_samples(file: string)
+
+// `record(size, duration, times, ends, shades)`: see compiler/assets/video.h.
+private fn read_video(file: string, const start: float, const duration: float, const height: int)
+
+// `record(words, size, low, high)`: a text as stdlib/lettering.fx reads it, the size of the box
+// that holds its lines, and the corners of its ink. `align` is 0 for the left and 1 for the right.
+private fn read_lettering(
+    text: string,
+    font: string | none,
+    const align: float,
+    const line_height: float,
+    const tracking: float,
+)
+
+// The same text as `read_image` would give a picture of it.
+private fn read_text_image(
+    text: string,
+    font: string | none,
+    const align: float,
+    const line_height: float,
+    const tracking: float,
+)
+
+// Arrays of ints from files, as one.
+private fn concatenated(arrays: [array])
+
+// An array of any length, of numbers like `like`, that libfx supplies to its built-in pack.
+private fn supplied(name: string, like: int | float)

@@ -77,7 +77,7 @@ private fn launch_direction(heading: vec3, spread: float) {
 /// brightness if all of it is opaque; it faces +Z and is fitted into `size` without stretching. On
 /// a model they are even over the surface, which `size` scales. On both, as on a grid, a particle's
 /// `home` is its birthplace and its `uv` that place in the picture; other shapes have their
-/// `center` as home, and a random `uv`.
+/// `center` as home, and a random `uv`. A mask may also be a `label`, or just its text.
 fn emitter(
     const count: int = 4000 in 0..4_194_304,
     shape: .sphere | .shell | .box | .disc | .point | .line | .grid,
@@ -95,12 +95,12 @@ fn emitter(
     heading: vec3 = (0, 0, 1),
     spread: float = 1 in 0..1,
     jitter: float = 0.6 in 0..unbounded,
-    mask: Image | none = none,
+    mask: Image | Layer | string | none = none,
     model: Mesh | none = none,
 ) -> Emitter {
     require(mask == none || model == none, "an emitter takes a `mask` or a `model`, but not both",
         help: "give `simulate` two emitters")
-    let place = mask != none ? mask_place(mask, count, size) :
+    let place = mask != none ? mask_place(mask_image(mask), count, size) :
         model != none ? surface_place(model, count, size) :
         shape == .grid ? grid_place(count, size, jitter) : scattered_place(shape, size)
     let direction = launch_direction(heading, spread)

@@ -33,8 +33,10 @@ private fn picture_of(take: Take, look: Look) {
     let ground = backdrop.shows_sky ? sky_behind(backdrop.sky, seen.camera) : backdrop.color
     let lamps = lighting_for(seen.layer, seen.camera)
     let lit = backdrop.sky == none ? lamps : with(lamps, skylight: skylight_of(backdrop.sky))
-    let light = bind(in_focus(seen.layer, ground, seen.camera), lighting, lit)
-    return with_look(light, backdrop.color, with(look, has_sky: backdrop.shows_sky))
+    let base = drawn_flats(seen.layer.under, vec4(ground, 1), pixel_index).rgb
+    let light = bind(in_focus(seen.layer, base, seen.camera), lighting, lit)
+    let flats = flatten([seen.layer.over, look.flats])
+    return with_look(light, backdrop.color, with(look, has_sky: backdrop.shows_sky, flats: flats))
 }
 
 // Which kind of transition a cue is in, if any.

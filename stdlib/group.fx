@@ -10,12 +10,20 @@ private fn moved_layers(layers: list, position: vec3, rotation: vec3, scale: vec
         in_reach(origin),
     )
     let marked = joined(flatten([Layer(groups: Aside(own_place(node_name()))), layers]))
-    return bind(marked, [placement, anchor], [axes, origin])
+    let moved = with_flats(marked, fn(flats) {
+        let x = own.x.xy * scale.x
+        return [for flat in flats: moved_flat(flat, position.xy, x, own.y.xy * scale.y)]
+    })
+    return bind(moved, [placement, anchor], [axes, origin])
 }
 
 private fn as_overlay(layer: Layer, opacity: float, blend: enum) {
+    let faded = with_flats(layer, fn(flats) => blended_flats(flats, opacity, blend))
+    if !has_depth(layer) {
+        return faded
+    }
     let light = rasterised(layer, vec4(0), occluders.here).light * clamp(opacity)
-    return with(layer, batches: [], solids: [], reliefs: [], overlays: Overlay(light, blend))
+    return with(faded, batches: [], solids: [], reliefs: [], overlays: Overlay(light, blend))
 }
 
 /// Scales some layers, turns them by angles about X, then Y, then Z, and moves them to `position`.

@@ -99,9 +99,12 @@ record Layer(
     reliefs: [Relief] = [],
     shades: [float] = [], // what reliefs put in the shadow map: 1 / depth at `pixel_index`
     groups: Aside = Aside(), // the places of those in it
+    under: [Flat] = [], // flat layers: see `stacked_flats`
+    over: [Flat] = [],
 )
 
 private fn joined(layers: list) {
+    let flats = stacked_flats(layers)
     return Layer(
         [for layer in layers: layer.batches],
         [for layer in layers: layer.solids],
@@ -115,6 +118,8 @@ private fn joined(layers: list) {
         [for layer in layers: layer.reliefs],
         [for layer in layers: layer.shades],
         groups: Aside([for layer in layers: layer.groups.items]),
+        under: flats.under,
+        over: flats.over,
     )
 }
 

@@ -11,6 +11,7 @@ private record Look(
     const has_sky: bool = false,
     outgoing_tonemap: enum = tonemap,
     blend: float = 1,
+    flats: [Flat] = [], // over the finished picture
 )
 
 // The light that .reinhard_extended takes to white.
@@ -55,7 +56,8 @@ private fn fringed(picture: array, amount: float, at: ivec2) {
 private fn developed(light: vec3, look: Look, at: ivec2, is_glowing: bool = false) {
     let shaded = surely(look.vignette == 0) ? light : vignetted(light, look.vignette, at)
     let is_graded = look.has_sky || is_glowing || !surely(look.vignette == 0) && look.vignette > 0
-    return srgb_word(toned(shaded, look), is_graded ? grain_at(at) : 0)
+    let finished = over_flats(look.flats, vec4(toned(shaded, look), 1), at).rgb
+    return srgb_word(finished, is_graded ? grain_at(at) : 0)
 }
 
 private fn through_lens(picture: array, look: Look) {
@@ -81,7 +83,7 @@ private fn through_lens(picture: array, look: Look) {
 
 // Most pixels of most frames are background, which the host encodes once.
 private fn developed_over(light: vec3, background: vec3, look: Look, at: ivec2) {
-    if look.has_sky || !surely(look.vignette == 0) {
+    if look.has_sky || !surely(look.vignette == 0) || len(look.flats) > 0 {
         return developed(light, look, at)
     }
     return light == background ? developed(background, look, 0) : developed(light, look, at)

@@ -54,7 +54,8 @@ fn shot(
 }
 
 /// Plays shots back to back, at `size` pixels and `fps` frames a second. `fps: 30000/1001` is
-/// exact. `audio` is heard in the preview and in exported videos.
+/// exact. `audio` is heard in the preview and in exported videos. `overlay` is flat layers that lie
+/// over every shot and transition.
 ///
 /// Behind them is `background`, or a `sky`, which also lights them: an equirectangular image, or a
 /// colour such as `gradient_sky()`. `sky_rotation` turns it about Y, or is angles about X, Y and Z.
@@ -69,6 +70,7 @@ fn scene(
     fixed fps: float = 30 in 0.001..1000,
     uniform background: color = #000000,
     audio: Track | none = none,
+    overlay: [Layer] = [],
     tonemap: .none | .reinhard | .reinhard_extended | .aces,
     uniform exposure: float = 1 in 0..unbounded,
     uniform bloom: float = 0 in 0..unbounded,
@@ -87,7 +89,8 @@ fn scene(
     let windows = [for shot in shots: shot.transition == .cut ? 0 : shot.transition_time]
     let cue = current_cue(durations, windows)
     let backdrop = Backdrop(background.rgb, sky == none ? none : turned_sky(sky, sky_rotation))
-    let look = Look(tonemap, exposure, bloom, bloom_threshold, vignette, aberration)
+    let flats = overlay_flats(overlay)
+    let look = Look(tonemap, exposure, bloom, bloom_threshold, vignette, aberration, flats: flats)
     let image = film_of(shots, bind(backdrop, time, scene_time), at_scene_time(look, cue.now), cue)
     let plan = record(
         time: cue.now,
@@ -97,6 +100,6 @@ fn scene(
         transition: transition_of(shots, cue),
     )
     let sound = sound_of(audio)
-    let aids = aids_of(shots, starts, cue)
+    let aids = aids_of(shots, overlay, starts, cue)
     return Scene(size, fps, starts[len(shots)], image, plan, aids, sound.playback, sound.samples)
 }

@@ -2,35 +2,12 @@
 
 #include "compiler/assets/pixels.h"
 
-#include <stdlib.h>
 #include <string.h>
-
-/* How the stored picture is set upright: its axes are swapped, and then each is reversed. */
-typedef struct {
-    bool swaps, flips_x, flips_y;
-} Orientation;
-
-static Orientation orientation_of(const FxMedia *media) {
-    static const Orientation by_exif[] = {{0, 0, 0}, {0, 1, 0}, {0, 1, 1}, {0, 0, 1},
-                                          {1, 0, 0}, {1, 1, 0}, {1, 1, 1}, {1, 0, 1}};
-    const AVFrameSideData *side =
-        media->av.av_frame_get_side_data(media->frame, AV_FRAME_DATA_DISPLAYMATRIX);
-    int32_t matrix[9];
-    if (side && side->size >= sizeof matrix) {
-        memcpy(matrix, side->data, sizeof matrix);
-        const bool swaps = llabs(matrix[1]) > llabs(matrix[0]);
-        return (Orientation){swaps, matrix[swaps ? 3 : 0] < 0, matrix[swaps ? 1 : 4] < 0};
-    }
-    const AVDictionaryEntry *tag =
-        media->av.av_dict_get(media->frame->metadata, "Orientation", NULL, 0);
-    const long code = tag ? strtol(tag->value, NULL, 10) : 1;
-    return by_exif[code >= 1 && code <= 8 ? code - 1 : 0];
-}
 
 /* Reduces rows as they are decoded, so that each pixel is the mean of the area that it covers. */
 typedef struct {
     uint32_t from[2], to[2]; /* the stored width and height, before and after */
-    Orientation orientation;
+    FxOrientation orientation;
     double (*row)[4], (*sums)[4]; /* premultiplied; each has one spare pixel */
     FxImage *image;
 } Reduction;
@@ -61,7 +38,7 @@ static uint32_t quantised(double value) {
 
 static void store_row(const Reduction *reduction, uint32_t y) {
     const FxImage *image = reduction->image;
-    const Orientation turn = reduction->orientation;
+    const FxOrientation turn = reduction->orientation;
     const double area = (double)reduction->from[0] * reduction->from[1] /
                         ((double)reduction->to[0] * reduction->to[1]);
     for (uint32_t x = 0; x < reduction->to[0]; x++) {
@@ -105,7 +82,7 @@ static FxStatus decode(FxArena *arena, FxMedia *media, FxImage *image, FxError *
     FX_TRY(fx_pixels_open(arena, media, &reader, error));
     Reduction reduction = {
         .from = {(uint32_t)media->frame->width, (uint32_t)media->frame->height},
-        .orientation = orientation_of(media),
+        .orientation = fx_media_orientation(media),
         .image = image,
     };
     const uint64_t side = FFMAX3(reduction.from[0], reduction.from[1], FX_MAX_IMAGE_SIDE);

@@ -2,6 +2,7 @@
 
 #include "format/host_math.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 FxStatus fx_pixels_open(FxArena *arena, const FxMedia *media, FxPixelReader *reader,
@@ -172,4 +173,32 @@ void fx_pixels_read(FxPixelReader *reader, int row) {
             values[x] = is_linear ? value : linear_light(reader, value);
         }
     }
+}
+
+/* From FFmpeg 6.1 on, a frame inherits its stream's. */
+static FxBytes display_matrix(const FxMedia *media) {
+    const AVFrameSideData *side =
+        media->av.av_frame_get_side_data(media->frame, AV_FRAME_DATA_DISPLAYMATRIX);
+#if LIBAVFORMAT_VERSION_INT < AV_VERSION_INT(60, 15, 100)
+    for (int i = 0; !side && i < media->stream->nb_side_data; i++)
+        if (media->stream->side_data[i].type == AV_PKT_DATA_DISPLAYMATRIX)
+            return (FxBytes){media->stream->side_data[i].data, media->stream->side_data[i].size};
+#endif
+    return side ? (FxBytes){side->data, side->size} : (FxBytes){0};
+}
+
+FxOrientation fx_media_orientation(const FxMedia *media) {
+    static const FxOrientation by_exif[] = {{0, 0, 0}, {0, 1, 0}, {0, 1, 1}, {0, 0, 1},
+                                            {1, 0, 0}, {1, 1, 0}, {1, 1, 1}, {1, 0, 1}};
+    const FxBytes side = display_matrix(media);
+    int32_t matrix[9];
+    if (side.size >= sizeof matrix) {
+        memcpy(matrix, side.data, sizeof matrix);
+        const bool swaps = llabs(matrix[1]) > llabs(matrix[0]);
+        return (FxOrientation){swaps, matrix[swaps ? 3 : 0] < 0, matrix[swaps ? 1 : 4] < 0};
+    }
+    const AVDictionaryEntry *tag =
+        media->av.av_dict_get(media->frame->metadata, "Orientation", NULL, 0);
+    const long code = tag ? strtol(tag->value, NULL, 10) : 1;
+    return by_exif[code >= 1 && code <= 8 ? code - 1 : 0];
 }

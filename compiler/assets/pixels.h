@@ -17,4 +17,12 @@ FxStatus fx_pixels_open(FxArena *arena, const FxMedia *media, FxPixelReader *rea
                         FxError *error);
 void fx_pixels_read(FxPixelReader *reader, int row);
 
+/* How the stored picture is set upright: its axes are swapped, and then each is reversed. */
+typedef struct {
+    bool swaps, flips_x, flips_y;
+} FxOrientation;
+
+/* Of the latest frame. */
+FxOrientation fx_media_orientation(const FxMedia *media);
+
 #endif

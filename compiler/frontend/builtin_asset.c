@@ -1,31 +1,20 @@
-/* The built-in functions that import files, as records of arrays whose columns are the pack's
- * assets. Sizes are data, so another file of another size needs no new kernel to read it. */
+/* Importing, and the built-in functions that import models, pictures and sound. */
 #include "compiler/assets/audio.h"
-#include "compiler/assets/image.h"
 #include "compiler/assets/model.h"
-#include "compiler/frontend/builtin.h"
+#include "compiler/assets/video.h"
+#include "compiler/frontend/import.h"
 
 #include <string.h>
 
-typedef struct {
-    FxExpander *expander;
-    const char *name; /* as the scene spells it, which is the same in any folder */
-    const char *path;
-    FxBytes content;
-    FxError error;
-} Import;
-
-typedef FxStatus Importer(Import *import, const FxValue **value);
-
 struct FxImported {
-    Importer *importer;
+    FxImporter *importer;
     FxHash content;
     const char *path;
     const FxValue *value;
 };
 
-static FxRef add_column(const Import *import, const char *part, FxType type, const void *words,
-                        size_t count) {
+FxRef fx_import_column(const FxImport *import, const char *part, FxType type, const void *words,
+                       size_t count) {
     FxGraph *graph = import->expander->graph;
     const FxGraphAsset asset = {fx_format(graph->arena, "%s:%s", import->name, part),
                                 {words, count * sizeof(uint32_t)}};
@@ -34,14 +23,15 @@ static FxRef add_column(const Import *import, const char *part, FxType type, con
         graph, (FxNode){.kind = FX_NODE_ASSET, .number = graph->assets.count - 1, .type = type});
 }
 
-static const FxValue *scalar_column(const Import *import, const char *part, FxNotation notation,
+static const FxValue *scalar_column(const FxImport *import, const char *part, FxNotation notation,
                                     const void *words, size_t count) {
-    return fx_value_scalar(import->expander->arena, notation,
-                           add_column(import, part, fx_notation_type(notation), words, count));
+    return fx_value_scalar(
+        import->expander->arena, notation,
+        fx_import_column(import, part, fx_notation_type(notation), words, count));
 }
 
 /* Three columns, from items `stride` bytes apart that each start with three words. */
-static const FxValue *vector_columns(const Import *import, const char *part, FxNotation notation,
+static const FxValue *vector_columns(const FxImport *import, const char *part, FxNotation notation,
                                      const void *items, size_t count, size_t stride) {
     FxArena *arena = import->expander->arena;
     FxRef columns[3];
@@ -50,26 +40,38 @@ static const FxValue *vector_columns(const Import *import, const char *part, FxN
         for (size_t i = 0; i < count; i++)
             memcpy(&words[i], (const char *)items + i * stride + axis * sizeof *words,
                    sizeof *words);
-        columns[axis] = add_column(import, fx_format(arena, "%s.%c", part, "xyz"[axis]),
-                                   fx_notation_type(notation), words, count);
+        columns[axis] = fx_import_column(import, fx_format(arena, "%s.%c", part, "xyz"[axis]),
+                                         fx_notation_type(notation), words, count);
     }
     return fx_value_number(arena, (FxNumberType){notation, 3, false}, columns);
 }
 
-static FxRef size_of(const Import *import, size_t size) {
+static FxRef size_of(const FxImport *import, size_t size) {
     return fx_literal(import->expander, true, FX_AS_INT, (double)size);
 }
 
-static const FxValue *float_of(const Import *import, double number) {
+const FxValue *fx_import_float(const FxImport *import, double number) {
     return fx_value_scalar(import->expander->arena, FX_AS_FLOAT,
                            fx_literal(import->expander, true, FX_AS_FLOAT, number));
 }
 
-static const FxValue *row_of(const Import *import, const FxValue *element, size_t length) {
+static const FxValue *row_of(const FxImport *import, const FxValue *element, size_t length) {
     return fx_array_value(import->expander, element, size_of(import, length));
 }
 
-static const FxValue *grid_of(const Import *import, const FxValue *element, FxRef width,
+const FxValue *fx_import_array(const FxImport *import, const char *part, FxNotation notation,
+                               const void *words, size_t count) {
+    return row_of(import, scalar_column(import, part, notation, words, count), count);
+}
+
+const FxValue *fx_import_pair(const FxImport *import, double x, double y) {
+    FxRef parts[2];
+    parts[0] = fx_literal(import->expander, true, FX_AS_FLOAT, x);
+    parts[1] = fx_literal(import->expander, true, FX_AS_FLOAT, y);
+    return fx_value_number(import->expander->arena, (FxNumberType){FX_AS_FLOAT, 2, false}, parts);
+}
+
+static const FxValue *grid_of(const FxImport *import, const FxValue *element, FxRef width,
                               FxRef height) {
     FxValue *array =
         fx_value_copy(import->expander->arena, fx_array_value(import->expander, element, width));
@@ -78,7 +80,7 @@ static const FxValue *grid_of(const Import *import, const FxValue *element, FxRe
     return array;
 }
 
-static FxStatus import_model(Import *import, const FxValue **value) {
+static FxStatus import_model(FxImport *import, const FxValue **value) {
     FxExpander *expander = import->expander;
     FxModel model;
     FX_TRY(fx_model_import(expander->arena, import->path, import->content, &model, &import->error));
@@ -109,35 +111,59 @@ static FxStatus import_model(Import *import, const FxValue **value) {
 }
 
 /* A pack holds only the columns that a scene reads, so an image that is no mask has no places. */
-static FxStatus import_image(Import *import, const FxValue **value) {
+const FxValue *fx_import_image(const FxImport *import, const FxImage *image) {
     FxExpander *expander = import->expander;
-    FxImage image;
-    FX_TRY(fx_image_import(expander->arena, import->path, import->content, &image, &import->error));
-    const size_t count = (size_t)image.width * image.height;
+    const size_t count = (size_t)image->width * image->height;
     FxRef columns[2];
-    columns[0] = add_column(import, "red_green", FX_WORD, image.red_green, count);
-    columns[1] = add_column(import, "blue_alpha", FX_WORD, image.blue_alpha, count);
+    columns[0] = fx_import_column(import, "red_green", FX_WORD, image->red_green, count);
+    columns[1] = fx_import_column(import, "blue_alpha", FX_WORD, image->blue_alpha, count);
     const FxValue *texel =
         fx_value_number(expander->arena, (FxNumberType){FX_AS_UINT, 2, false}, columns);
-    const FxRef width = size_of(import, image.width);
+    const FxRef width = size_of(import, image->width);
     const FxValue *arrays[2];
-    arrays[0] = grid_of(import, texel, width, size_of(import, image.height));
-    const FxWords places = fx_image_places(expander->arena, &image);
-    arrays[1] =
-        row_of(import, scalar_column(import, "places", FX_AS_INT, places.items, places.count),
-               places.count);
-    *value = fx_plain_record(expander, (const char *[]){"texels", "places", NULL}, arrays);
+    arrays[0] = grid_of(import, texel, width, size_of(import, image->height));
+    const FxWords places = fx_image_places(expander->arena, image);
+    arrays[1] = fx_import_array(import, "places", FX_AS_INT, places.items, places.count);
+    return fx_plain_record(expander, (const char *[]){"texels", "places", NULL}, arrays);
+}
+
+static FxStatus import_image(FxImport *import, const FxValue **value) {
+    FxImage image;
+    FX_TRY(fx_image_import(import->expander->arena, import->path, import->content, &image,
+                           &import->error));
+    *value = fx_import_image(import, &image);
     return FX_OK;
 }
 
-static const FxValue *by_edge(const Import *import, const char *part, const float *values,
+static FxStatus import_video(FxImport *import, const FxValue **value) {
+    FxArena *arena = import->expander->arena;
+    const FxVideoPart part = {import->numbers[0], import->numbers[1], (uint32_t)import->numbers[2]};
+    FxVideo video;
+    FX_TRY(fx_video_import(arena, import->path, import->content, part, &video, &import->error));
+    const size_t blocks = video.block_count;
+    FxRef ends[2];
+    ends[0] = fx_import_column(import, "first", FX_WORD, video.ends[0], blocks);
+    ends[1] = fx_import_column(import, "last", FX_WORD, video.ends[1], blocks);
+    static const char *const names[] = {"size", "duration", "times", "ends", "shades", NULL};
+    const FxValue *fields[5];
+    fields[0] = fx_import_pair(import, video.width, video.height);
+    fields[1] = fx_import_float(import, video.duration);
+    fields[2] = fx_import_array(import, "times", FX_AS_FLOAT, video.times, video.frame_count);
+    fields[3] =
+        row_of(import, fx_value_number(arena, (FxNumberType){FX_AS_INT, 2, false}, ends), blocks);
+    fields[4] = fx_import_array(import, "shades", FX_AS_INT, video.shades, 2 * blocks);
+    *value = fx_plain_record(import->expander, names, fields);
+    return FX_OK;
+}
+
+static const FxValue *by_edge(const FxImport *import, const char *part, const float *values,
                               size_t rows) {
     const FxValue *column = scalar_column(import, part, FX_AS_FLOAT, values, rows * FX_EDGE_COUNT);
     const FxRef edges = fx_graph_word(import->expander->graph, FX_EDGE_COUNT);
     return grid_of(import, column, edges, size_of(import, rows));
 }
 
-static FxStatus import_audio(Import *import, const FxValue **value) {
+static FxStatus import_audio(FxImport *import, const FxValue **value) {
     FxExpander *expander = import->expander;
     FxLevels levels;
     FX_TRY(
@@ -145,34 +171,33 @@ static FxStatus import_audio(Import *import, const FxValue **value) {
     static const char *const names[] = {"duration", "least_peak", "power_below",
                                         "peaks",    "onsets",     NULL};
     const FxValue *fields[5];
-    fields[0] = float_of(import, levels.duration);
-    fields[1] = float_of(import, levels.least_peak);
+    fields[0] = fx_import_float(import, levels.duration);
+    fields[1] = fx_import_float(import, levels.least_peak);
     fields[2] = by_edge(import, "power_below", levels.power_below, levels.moment_count);
     fields[3] = by_edge(import, "peaks", levels.peaks, FX_EDGE_COUNT);
-    fields[4] = row_of(
-        import, scalar_column(import, "onsets", FX_AS_FLOAT, levels.onsets, levels.moment_count),
-        levels.moment_count);
+    fields[4] = fx_import_array(import, "onsets", FX_AS_FLOAT, levels.onsets, levels.moment_count);
     *value = fx_plain_record(expander, names, fields);
     return FX_OK;
 }
 
-static FxStatus import_samples(Import *import, const FxValue **value) {
+static FxStatus import_samples(FxImport *import, const FxValue **value) {
     FxSamples samples;
     FX_TRY(fx_samples_import(import->expander->arena, import->path, import->content, &samples,
                              &import->error));
     const FxWords words = samples.words;
     const FxValue *fields[2];
-    fields[0] = float_of(import, samples.rate);
-    fields[1] =
-        row_of(import, scalar_column(import, "samples", FX_AS_UINT, words.items, words.count),
-               words.count);
+    fields[0] = fx_import_float(import, samples.rate);
+    fields[1] = fx_import_array(import, "samples", FX_AS_UINT, words.items, words.count);
     *value = fx_plain_record(import->expander, (const char *[]){"rate", "samples", NULL}, fields);
     return FX_OK;
 }
 
-static FxStatus import_once(Import *import, Importer *importer, const FxValue **value) {
+FxStatus fx_import_once(FxImport *import, FxImporter *importer, const FxValue **value) {
     FxExpander *expander = import->expander;
-    const FxHash content = fx_hash(import->content.data, import->content.size);
+    FxHash content = fx_hash(import->content.data, import->content.size);
+    content = fx_hash_chain(content, import->numbers, sizeof import->numbers);
+    if (import->text)
+        content = fx_hash_chain(content, import->text, strlen(import->text));
     for (uint32_t i = 0; i < expander->imported.count; i++) {
         const FxImported *known = expander->imported.items[i];
         /* Equal models may have different companions. */
@@ -191,20 +216,35 @@ static FxStatus import_once(Import *import, Importer *importer, const FxValue **
     return FX_OK;
 }
 
-/* Errors are at the string, and stand even in a branch that is only being tried. */
-static const FxValue *import_file(FxExpander *expander, const FxValue *file, Importer *importer) {
-    Import import = {.expander = expander, .name = file->text.name->text};
-    const FxSpan span = file->text.origin;
-    import.path = fx_load_named(expander->loader, import.name, span, &import.content);
-    if (!import.path)
-        return &fx_poison;
+bool fx_import_find(FxImport *import, const FxValue *file) {
+    import->name = file->text.name->text;
+    import->path =
+        fx_load_named(import->expander->loader, import->name, file->text.origin, &import->content);
+    return import->path != NULL;
+}
+
+void fx_import_refuse(const FxImport *import, const FxValue *file, FxStatus status) {
+    fx_report(&import->expander->loader->diagnostics, file->text.origin, "cannot import \"%s\": %s",
+              import->name, import->error.message);
+    import->expander->has_machine_fault |= status == FX_MACHINE;
+}
+
+double fx_import_number(const FxExpander *expander, const FxValue *number) {
+    return fx_scalar_number(fx_node(expander->graph, number->number.parts[0])->value,
+                            number->number.type.notation);
+}
+
+static const FxValue *import_with(FxImport *import, const FxValue *file, FxImporter *importer) {
     const FxValue *value = &fx_poison;
-    const FxStatus status = import_once(&import, importer, &value);
+    const FxStatus status =
+        fx_import_find(import, file) ? fx_import_once(import, importer, &value) : FX_OK;
     if (status != FX_OK)
-        fx_report(&expander->loader->diagnostics, span, "cannot import \"%s\": %s", import.name,
-                  import.error.message);
-    expander->has_machine_fault |= status == FX_MACHINE;
+        fx_import_refuse(import, file, status);
     return value;
+}
+
+static const FxValue *import_file(FxExpander *expander, const FxValue *file, FxImporter *importer) {
+    return import_with(&(FxImport){.expander = expander}, file, importer);
 }
 
 static const FxValue *read_model(FxExpander *expander, const FxBuiltinCall *call) {
@@ -223,10 +263,48 @@ static const FxValue *read_samples(FxExpander *expander, const FxBuiltinCall *ca
     return import_file(expander, call->arguments[0], import_samples);
 }
 
+static const FxValue *read_video(FxExpander *expander, const FxBuiltinCall *call) {
+    FxImport import = {.expander = expander};
+    for (size_t i = 0; i < FX_COUNT_OF(import.numbers); i++)
+        import.numbers[i] = fx_import_number(expander, call->arguments[1 + i]);
+    return import_with(&import, call->arguments[0], import_video);
+}
+
+static FxStatus import_words(FxImport *import, const FxValue **value) {
+    *value = fx_import_array(import, "words", FX_AS_INT, import->content.data,
+                             import->content.size / sizeof(uint32_t));
+    return FX_OK;
+}
+
+static const FxValue *concatenated(FxExpander *expander, const FxBuiltinCall *call) {
+    const FxValue *arrays = call->arguments[0];
+    const FxGraph *graph = expander->graph;
+    FxText words = fx_text(expander->arena);
+    for (uint32_t i = 0; i < arrays->group.count; i++) {
+        const FxNode *column =
+            fx_node(graph, arrays->group.items[i]->array.element->number.parts[0]);
+        if (column->kind != FX_NODE_ASSET)
+            return fx_fail(expander, call->span, "only arrays from files can be concatenated");
+        const FxBytes part = graph->assets.items[column->number].words;
+        fx_text_append(&words, part.data, part.size);
+    }
+    FxImport import = {.expander = expander, .name = "labels", .content = {words.data, words.size}};
+    const FxValue *value = &fx_poison;
+    fx_import_once(&import, import_words, &value);
+    return value;
+}
+
+/* An asset with no words, which the program that runs the kernels replaces. */
+static const FxValue *supplied(FxExpander *expander, const FxBuiltinCall *call) {
+    const FxImport import = {.expander = expander, .name = "supplied"};
+    const FxValue *column = scalar_column(&import, call->arguments[0]->text.name->text,
+                                          call->arguments[1]->number.type.notation, "", 0);
+    return row_of(&import, column, 0);
+}
+
 const FxBuiltin fx_asset_builtins[] = {
-    {"read_model", read_model},
-    {"read_image", read_image},
-    {"read_audio", read_audio},
-    {"read_samples", read_samples},
-    {0},
+    {"read_model", read_model}, {"read_image", read_image},
+    {"read_audio", read_audio}, {"read_samples", read_samples},
+    {"read_video", read_video}, {"concatenated", concatenated},
+    {"supplied", supplied},     {0},
 };

@@ -105,7 +105,21 @@ static void export_nodes(FxExpander *expander) {
     }
 }
 
+static void export_from_library(FxExpander *expander, const char *name) {
+    FxSyntax *function = fx_name(&expander->loader->names, name)->function[FX_FROM_LIBRARY];
+    expander->node_name = name;
+    const FxValue *value = fx_apply(expander, (FxSpan){expander->loader->root, 0, 0},
+                                    fx_expand_declaration(expander, function), NULL, 0);
+    FxWords leaves = {0};
+    if (is_exportable(expander, value, &leaves))
+        add_output(expander, name, value, &leaves, true);
+}
+
 void fx_export(FxExpander *expander) {
+    if (expander->loader->options->library_output) {
+        export_from_library(expander, expander->loader->options->library_output);
+        return;
+    }
     export_main(expander);
     if (!expander->diagnostics->reports)
         export_nodes(expander);

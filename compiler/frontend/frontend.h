@@ -15,6 +15,8 @@ typedef struct {
     bool is_live;                   /* each node that is a layer is given its own name as `name:` */
     bool warns;                     /* of nodes that `main` does not use */
     bool may_lack_main;             /* the file may be one that is only ever imported */
+    /* A function of the library, whose array is the only output in place of `main`'s; or null. */
+    const char *library_output;
     /* An editor's text for a file, in place of what is on disk, or null. Optional. */
     const FxBytes *(*unsaved)(void *context, const char *path);
     void *context;

@@ -1,6 +1,7 @@
 /* fxc: compiles a scene to a pack. compiler/compile.c has the passes after the front end. */
 #include "compiler/backend_c/c.h"
 #include "compiler/backend_spirv/spirv.h"
+#include "compiler/builtin_pack.h"
 #include "compiler/compile.h"
 #include "format/pack.h"
 #include "tools/common/tool.h"
@@ -127,6 +128,13 @@ static FxStatus settle_output(FxArena *arena, FxCompileOptions *options, FxError
     return fx_tool_protect(path, options->output, error);
 }
 
+static FxStatus deliver(const FxCompileOptions *options, FxBytes text, FxError *error) {
+    if (options->output)
+        return fx_file_write(options->output, text, error);
+    fwrite(text.data, 1, text.size, stdout);
+    return FX_OK;
+}
+
 static FxStatus describe_ops(FxArena *arena, const FxCompileOptions *options, FxError *error) {
     FxBytes text;
     FX_TRY(fx_ops_describe(arena, options->line.file,
@@ -134,10 +142,13 @@ static FxStatus describe_ops(FxArena *arena, const FxCompileOptions *options, Fx
                            : options->man ? FX_OPS_MAN
                                           : FX_OPS_TEXT,
                            &text, error));
-    if (options->output)
-        return fx_file_write(options->output, text, error);
-    fwrite(text.data, 1, text.size, stdout);
-    return FX_OK;
+    return deliver(options, text, error);
+}
+
+static FxStatus write_builtin(FxArena *arena, const FxCompileOptions *options, FxError *error) {
+    FxText text = fx_text(arena);
+    FX_TRY(fx_builtin_pack_write(arena, &text, error));
+    return deliver(options, (FxBytes){text.data, text.size}, error);
 }
 
 static FxStatus compile_file(FxArena *arena, FxCompileOptions *options, FxFrontendResult *scene,
@@ -177,6 +188,8 @@ static FxStatus run(FxArena *arena, int argc, char **argv, FxError *error) {
     switch (options.job) {
     case FX_JOB_FORMAT:
         return fx_format_files(arena, &options, error);
+    case FX_JOB_BUILTIN:
+        return write_builtin(arena, &options, error);
     case FX_JOB_OPS:
         return describe_ops(arena, &options, error);
     default:

@@ -24,6 +24,7 @@ typedef enum {
     OPS,
     JSON,
     MAN,
+    BUILTIN,
 } Option;
 
 static const FxOption table[] = {
@@ -46,6 +47,7 @@ static const FxOption table[] = {
     [OPS] = {"ops", 0, NULL, "describe the library's operators, or the one named"},
     [JSON] = {"json", 0, NULL, "with --check, --diff or --ops: as JSON"},
     [MAN] = {"man", 0, NULL, "with --ops: as a manual page"},
+    [BUILTIN] = {"builtin", 0, NULL, "write libfx's built-in pack as C, for its build"},
 };
 
 #define ANY_SCENE (1U << DEFINE | 1U << INCLUDE)
@@ -62,6 +64,7 @@ static const struct {
     [FX_JOB_GIT_DIFF] = {GIT_DIFF, ANY_SCENE, 1, 9, "the arguments that git gives a diff driver"},
     [FX_JOB_SERVE] = {LSP, 1U << INCLUDE | 1U << NO_WARNINGS, 0, 0, "no file"},
     [FX_JOB_OPS] = {OPS, 1U << OUTPUT | 1U << JSON | 1U << MAN, 0, 1, "at most one name"},
+    [FX_JOB_BUILTIN] = {BUILTIN, 1U << OUTPUT, 0, 0, "no file"},
 };
 
 static const char *const emit_names[] = {"ir", "spirv", "c", "dot"};

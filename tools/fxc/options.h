@@ -20,6 +20,7 @@ typedef enum {
     FX_JOB_GIT_DIFF,
     FX_JOB_SERVE,
     FX_JOB_OPS,
+    FX_JOB_BUILTIN,
 } FxCompilerJob;
 
 typedef struct {

@@ -1,0 +1,148 @@
+/* A glyph's outline as quadratic curves, each of which runs one way in x and one way in y. */
+#include "compiler/assets/font_parts.h"
+#include "compiler/limits.h"
+
+#include <math.h>
+
+enum {
+    /* FreeType halves whole numbers to find the points that TrueType leaves out. */
+    FRACTION_BITS = 4,
+    MOST_CUBIC_PARTS = 16,
+};
+
+typedef struct {
+    double at[2];
+} Point;
+
+typedef struct {
+    FxArena *arena;
+    double scale;
+    Point pen;
+    FxWords *words;
+    uint32_t count;
+    FxInkBox box;
+} Tracer;
+
+static Point between(Point a, Point b, double part) {
+    return (Point){{a.at[0] + (b.at[0] - a.at[0]) * part, a.at[1] + (b.at[1] - a.at[1]) * part}};
+}
+
+static int32_t rounded(double value) {
+    return (int32_t)fmin(fmax(floor(value + 0.5), INT16_MIN), INT16_MAX);
+}
+
+static uint32_t pair(int32_t low, int32_t high) {
+    return (uint16_t)low | (uint32_t)(uint16_t)high << 16;
+}
+
+/* One that is level encloses no area, as that is summed. */
+static void add_monotone(Tracer *tracer, Point from, Point control, Point to) {
+    if (rounded(from.at[1]) == rounded(to.at[1]))
+        return;
+    int32_t held[2];
+    for (int axis = 0; axis < 2; axis++) {
+        const int32_t low = rounded(fmin(from.at[axis], to.at[axis]));
+        const int32_t high = rounded(fmax(from.at[axis], to.at[axis]));
+        held[axis] = rounded(fmin(fmax(control.at[axis], low), high));
+        if (!tracer->count || low < tracer->box.low[axis])
+            tracer->box.low[axis] = low;
+        if (!tracer->count || high > tracer->box.high[axis])
+            tracer->box.high[axis] = high;
+        FX_PUSH(tracer->arena, *tracer->words, pair(rounded(from.at[axis]), rounded(to.at[axis])));
+    }
+    FX_PUSH(tracer->arena, *tracer->words, pair(held[0], held[1]));
+    tracer->count++;
+}
+
+/* Splits it where it turns back, on each axis from `axis` on. */
+static void add_curve(Tracer *tracer, Point from, Point control, Point to, int axis) {
+    if (axis == 2) {
+        add_monotone(tracer, from, control, to);
+        return;
+    }
+    const double leaving = control.at[axis] - from.at[axis];
+    const double arriving = to.at[axis] - control.at[axis];
+    if (leaving * arriving >= 0) {
+        add_curve(tracer, from, control, to, axis + 1);
+        return;
+    }
+    const double turn = leaving / (leaving - arriving);
+    const Point first = between(from, control, turn);
+    const Point second = between(control, to, turn);
+    const Point apex = between(first, second, turn);
+    add_curve(tracer, from, first, apex, axis + 1);
+    add_curve(tracer, apex, second, to, axis + 1);
+}
+
+static Point point_of(const Tracer *tracer, const FT_Vector *vector) {
+    return (Point){{(double)vector->x * tracer->scale, (double)-vector->y * tracer->scale}};
+}
+
+static int curve_to(Tracer *tracer, Point control, Point to) {
+    add_curve(tracer, tracer->pen, control, to, 0);
+    tracer->pen = to;
+    return tracer->count > FX_MAX_GLYPH_CURVES;
+}
+
+static int move_to(const FT_Vector *to, void *context) {
+    Tracer *tracer = context;
+    tracer->pen = point_of(tracer, to);
+    return 0;
+}
+
+static int line_to(const FT_Vector *to, void *context) {
+    Tracer *tracer = context;
+    return curve_to(tracer, between(tracer->pen, point_of(tracer, to), 0.5), point_of(tracer, to));
+}
+
+static int conic_to(const FT_Vector *control, const FT_Vector *to, void *context) {
+    return curve_to(context, point_of(context, control), point_of(context, to));
+}
+
+/* A quadratic strays from a cubic by sqrt(3) / 36 of the cubic's third difference, which falls with
+ * the cube of the number of parts. They are made to stay within one unit. */
+static int cubic_to(const FT_Vector *first, const FT_Vector *second, const FT_Vector *to,
+                    void *context) {
+    Tracer *tracer = context;
+    Point rest[] = {tracer->pen, point_of(tracer, first), point_of(tracer, second),
+                    point_of(tracer, to)};
+    double difference = 0;
+    for (int axis = 0; axis < 2; axis++)
+        difference +=
+            fabs(rest[3].at[axis] - 3 * (rest[2].at[axis] - rest[1].at[axis]) - rest[0].at[axis]);
+    int parts = 1;
+    while (parts < MOST_CUBIC_PARTS && difference * sqrt(3) / 36 > parts * parts * parts)
+        parts++;
+    const Point end = rest[3];
+    for (; parts > 0; parts--) {
+        Point part[4];
+        for (int level = 0; level < 4; level++) {
+            part[level] = rest[0];
+            for (int i = 0; i < 3 - level; i++)
+                rest[i] = between(rest[i], rest[i + 1], 1.0 / parts);
+        }
+        const Point control =
+            between(between(part[0], part[1], 1.5), between(part[3], part[2], 1.5), 0.5);
+        curve_to(tracer, control, parts == 1 ? end : part[3]);
+    }
+    return tracer->count > FX_MAX_GLYPH_CURVES;
+}
+
+FxStatus fx_font_outline(FxFont *font, uint32_t glyph, FxWords *words, FxInkBox *box,
+                         FxError *error) {
+    static const FT_Outline_Funcs steps = {move_to, line_to, conic_to, cubic_to, FRACTION_BITS, 0};
+    FX_TRY(fx_font_load_glyph(font, glyph, error));
+    const uint32_t head = words->count;
+    for (int i = 0; i < 3; i++)
+        FX_PUSH(font->arena, *words, 0);
+    Tracer tracer = {font->arena, (double)FX_EM / (font->face->units_per_EM << FRACTION_BITS),
+                     .words = words};
+    if (font->calls.FT_Outline_Decompose(&font->face->glyph->outline, &steps, &tracer))
+        return FX_FAIL(error, FX_BAD_INPUT, "the font's glyph %u is damaged, or has over %d curves",
+                       glyph, FX_MAX_GLYPH_CURVES);
+    *box = tracer.box;
+    words->items[head] = tracer.count;
+    for (uint32_t axis = 0; axis < 2; axis++)
+        words->items[head + 1 + axis] = pair(box->low[axis], box->high[axis]);
+    return FX_OK;
+}

@@ -1,0 +1,42 @@
+/* What the built-in functions that import files share. They give records of arrays whose columns
+ * are the pack's assets. Sizes are data, so another file of another size needs no new kernel. */
+#ifndef FX_COMPILER_FRONTEND_IMPORT_H
+#define FX_COMPILER_FRONTEND_IMPORT_H
+
+#include "compiler/assets/image.h"
+#include "compiler/frontend/builtin.h"
+
+typedef struct {
+    FxExpander *expander;
+    const char *name; /* as the scene spells it, which is the same in any folder */
+    const char *path;
+    FxBytes content;
+    /* All else that decides the value. */
+    const char *text;
+    double numbers[3];
+    FxError error;
+} FxImport;
+
+typedef FxStatus FxImporter(FxImport *import, const FxValue **value);
+
+/* Gives the same value whenever the same thing is asked. */
+FxStatus fx_import_once(FxImport *import, FxImporter *importer, const FxValue **value);
+/* Finds and reads the file that a string names. False after an error. */
+bool fx_import_find(FxImport *import, const FxValue *file);
+/* Reports the import's error at that string. It stands even in a branch that is only being tried.
+ */
+void fx_import_refuse(const FxImport *import, const FxValue *file, FxStatus status);
+/* The value of a const number. */
+double fx_import_number(const FxExpander *expander, const FxValue *number);
+
+FxRef fx_import_column(const FxImport *import, const char *part, FxType type, const void *words,
+                       size_t count);
+/* A one-dimensional array of scalars. */
+const FxValue *fx_import_array(const FxImport *import, const char *part, FxNotation notation,
+                               const void *words, size_t count);
+const FxValue *fx_import_float(const FxImport *import, double number);
+const FxValue *fx_import_pair(const FxImport *import, double x, double y);
+/* `record(texels, places)` */
+const FxValue *fx_import_image(const FxImport *import, const FxImage *image);
+
+#endif

@@ -1,0 +1,47 @@
+/* The inside of a list of flat items: stamps, as stdlib/stamps.fx draws them. */
+#ifndef FX_RUNTIME_FLAT_LIST_H
+#define FX_RUNTIME_FLAT_LIST_H
+
+#include "api/flat.h"
+#include "base/hash.h"
+
+enum {
+    FX_STAMP_BOX,
+    FX_STAMP_TEXT,
+    FX_STAMP_PICTURE
+};
+
+/* In the order of `stamp_at`. */
+typedef struct {
+    float low[2], high[2];
+    float origin[2], across[2], down[2];
+    float color[4];
+    float reach[2], grain[2], texels[2];
+    float kind, radius, stroke, content;
+} FxStamp;
+
+/* A stamp in the list's units, with its bounds counted from its origin. */
+typedef struct {
+    FxStamp stamp;
+    float drop; /* from its origin to a glyph's baseline, which is rounded to whole pixels */
+} FxListedStamp;
+
+struct FxBitmap {
+    uint32_t width, height;
+    FxHash hash;
+    uint32_t pixels[];
+};
+
+struct FxFlatList {
+    FxListedStamp *stamps;
+    const FxBitmap **bitmaps; /* each once; there is as much room as for stamps */
+    uint32_t count, bitmap_count, capacity;
+};
+
+/* Gives a new stamp that lies along the axes, or null if memory has run out. */
+FxListedStamp *fx_flat_list_append(FxFlatList *list, const FxFlatItem *item, int kind);
+
+/* text.c. False if memory has run out. */
+bool fx_flat_list_add_label(FxFlatList *list, const FxFlatItem *item);
+
+#endif

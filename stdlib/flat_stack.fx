@@ -1,0 +1,194 @@
+// How a list of flat layers is moved, blended and drawn. One loop over a table draws them all, so
+// the code is the same however many there are.
+
+// `x` and `y` are its own units in screen pixels, and `low` and `high` its box in those. The flats
+// between an .opening and its .closing are drawn apart, and blended as the latter says.
+private record Flat(
+    kind: .box | .text | .picture | .opening | .closing,
+    origin: vec2 = 0,
+    x: vec2 = (1, 0),
+    y: vec2 = (0, 1),
+    low: vec2 = 0,
+    high: vec2 = 0,
+    color: vec4 = 1, // not premultiplied
+    radius: float = 0,
+    stroke: float = 0,
+    content: Text | Image | Video | none = none,
+    blend: enum = .normal,
+)
+
+private flat_blends = [.normal, .add, .multiply, .screen]
+
+// Whether a layer draws anything but flats.
+private fn has_depth(layer: Layer) {
+    return len(layer.batches) + len(layer.solids) + len(layer.reliefs) + len(layer.overlays) > 0
+}
+
+// `record(under, over)`: flats that come before all that has depth go under it.
+private fn stacked_flats(layers: list) {
+    let deep = [for i in 0..len(layers) if has_depth(layers[i]): i]
+    let first = len(deep) > 0 ? deep[0] : 0
+    return record(
+        under: [for i in 0..len(layers): i < first ? layers[i].over : layers[i].under],
+        over: [for i in first..len(layers): layers[i].over],
+    )
+}
+
+// A layer with `change(flats)` for those under it, and likewise for those over it.
+private fn with_flats(layer: Layer, change: function) {
+    let changed = fn(flats) => len(flats) > 0 ? change(flats) : []
+    return with(layer, under: changed(layer.under), over: changed(layer.over))
+}
+
+private fn signed_area(x: vec2, y: vec2) => x.x * y.y - x.y * y.x
+
+// `x` and `y` are what become of a screen pixel's width and height.
+private fn moved_flat(flat: Flat, position: vec2, x: vec2, y: vec2) {
+    let turned = fn(v) => x * v.x + y * v.y
+    let scale = sqrt(abs(signed_area(x, y)))
+    return with(
+        flat,
+        origin: position + turned(flat.origin),
+        x: turned(flat.x),
+        y: turned(flat.y),
+        radius: flat.radius * scale,
+        stroke: flat.stroke * scale,
+    )
+}
+
+private fn blended_flats(flats: list, opacity: float, blend: enum) {
+    let alpha = clamp(opacity)
+    if len(flats) == 1 && blend == .normal {
+        return [with(flats[0], color: flats[0].color * (1, 1, 1, alpha))]
+    }
+    let inside = bind(flats, showing, showing && alpha > 0)
+    return flatten([Flat(.opening), inside, Flat(.closing, color: (1, 1, 1, alpha), blend: blend)])
+}
+
+private fn is_bracket(flat: Flat) => flat.kind == .opening || flat.kind == .closing
+
+// Far enough off that no pixel is there, and near enough that a float can square it.
+private far_pixel = 1e15
+
+private fn stamp_of(flat: Flat, content: int) {
+    let color = vec4(flat.color.rgb * flat.color.a, flat.color.a)
+    if is_bracket(flat) {
+        let kind = flat.kind == .opening ? stamp_kinds.opening : stamp_kinds.closing
+        let blend = [for i in 0..len(flat_blends) if flat_blends[i] == flat.blend: i][0]
+        return Stamp(far_pixel, -far_pixel, kind, color: color, content: blend)
+    }
+    let x = flat.x * pixel_scale()
+    let y = flat.y * pixel_scale()
+    let origin = flat.origin * pixel_scale()
+    let area = signed_area(x, y)
+    let grain = vec2(length(y), length(x)) / max(abs(area), 1e-30)
+    let reach = (flat.high - flat.low) / 2
+    let middle = origin + x * (flat.low.x + reach.x) + y * (flat.low.y + reach.y)
+    // An edge is blurred by half a pixel of the stamp's own.
+    let spread = abs(x) * (reach.x + 0.5 * grain.x) + abs(y) * (reach.y + 0.5 * grain.y)
+    let is_seen = color.a > 0 && all(reach > 0) && all(grain < 1e9) && all(grain > 1e-9) &&
+        all(abs(middle) + spread < far_pixel)
+    let held = fn(value) => is_seen ? value : 0 * vec2(1)
+    return Stamp(
+        low: is_seen ? middle - spread : far_pixel,
+        high: is_seen ? middle + spread : -far_pixel,
+        kind: flat.kind == .text ? stamp_kinds.text :
+            flat.kind == .picture ? stamp_kinds.picture : stamp_kinds.box,
+        origin: held(origin),
+        across: held(normalize((y.y, -y.x)) * sign(area)),
+        down: held(normalize((-x.y, x.x)) * sign(area)),
+        color: color,
+        reach: held(reach / grain),
+        radius: flat.radius * pixel_scale(),
+        stroke: flat.stroke * pixel_scale(),
+        grain: held(grain),
+        texels: flat.high - flat.low,
+        content: content,
+    )
+}
+
+// A text's stamp has where its words start among those of all, and a picture's has its number.
+private fn stamps_of(flats: list) {
+    let starts = running_sums([for f in flats: f.kind == .text ? len(f.content.words) : 0])
+    let numbers = running_sums([for f in flats: f.kind == .picture ? 1 : 0])
+    return [for i in 0..len(flats): stamp_of(flats[i], flats[i].kind == .text ? starts[i] : numbers[i])]
+}
+
+private fn texel_among(pictures: list, number: int, at: ivec2) {
+    return among([for each in pictures: 1], number, fn(k, index) {
+        let is_video = type_of(pictures[k]) == "Video"
+        return is_video ? video_texel(pictures[k], at) : texel_at(pictures[k], at)
+    })
+}
+
+// `lights` is a stack of the pictures that are being drawn, with the innermost first.
+private fn after_bracket(lights: list, stamp: Stamp, flats: list) {
+    let count = len(lights)
+    if stamp.kind == stamp_kinds.opening {
+        return [for i in 0..count: i == 0 ? vec4(0) : lights[i - 1]]
+    }
+    var below = lights[1]
+    for i in 0..len(flat_blends) {
+        let is_used = len([for f in flats if f.kind == .closing && f.blend == flat_blends[i]: i]) > 0
+        if is_used && stamp.content == i {
+            below = composited(Overlay(lights[0] * stamp.color, flat_blends[i]), lights[1])
+        }
+    }
+    return [for i in 0..count: i == 0 ? below : i + 1 < count ? lights[i + 1] : vec4(0)]
+}
+
+private fn bracket_depth(flats: list) {
+    let steps = [for f in flats: f.kind == .opening ? 1 : f.kind == .closing ? -1 : 0]
+    var deepest = 0
+    for depth in running_sums(steps) {
+        deepest = max(deepest, depth)
+    }
+    return deepest
+}
+
+// Flats over the premultiplied light `below`, at a pixel. One that none covers keeps its bits.
+private fn drawn_flats(flats: list, below: vec4, at: ivec2) {
+    if len(flats) == 0 {
+        return below
+    }
+    let stamps = stamps_of(flats)
+    let numbers = table(flatten([for stamp in stamps: stamp_numbers(stamp)]))
+    var low = vec2(far_pixel)
+    var high = vec2(-far_pixel)
+    for stamp in stamps {
+        low = min(low, stamp.low)
+        high = max(high, stamp.high)
+    }
+    let texts = [for flat in flats if flat.kind == .text: flat.content.words]
+    let pictures = [for flat in flats if flat.kind == .picture: flat.content]
+    let words = len(texts) > 0 ? concatenated(texts) : none
+    let ink = len(texts) > 0 ? fn(first, own, size) => lettering_coverage(words, first, own, size) :
+        none
+    let texel = len(pictures) > 0 ? fn(number, place) => texel_among(pictures, number, place) : none
+    let depth = bracket_depth(flats)
+    let center = vec2(frame_pixel(at)) + 0.5
+    var lights = [for i in 0..depth + 1: i == 0 ? below : vec4(0)]
+    if is_between(center, low, high) {
+        for first in range(0, as_data(len(flats) * stamp_length), stamp_length) {
+            let stamp = stamp_at(numbers, first)
+            if depth > 0 && stamp.kind >= stamp_kinds.opening {
+                lights = after_bracket(lights, stamp, flats)
+            } else if is_between(center, stamp.low, stamp.high) {
+                lights[0] = over(stamp_light(stamp, center, ink, texel), lights[0])
+            }
+        }
+    }
+    return lights[0]
+}
+
+// The same over light that has been tone mapped, of which a screen shows no more than 1.
+private fn over_flats(flats: list, finished: vec4, at: ivec2) {
+    return len(flats) > 0 ? drawn_flats(flats, clamp(finished), at) : finished
+}
+
+private fn overlay_flats(layers: list) {
+    let layer = as_selected(joined(layers))
+    require(!has_depth(layer), "an overlay has no camera, so it takes only flat layers",
+        help: "put the other layers in a shot")
+    return layer.over
+}

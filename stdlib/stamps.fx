@@ -1,0 +1,120 @@
+// Stamps: flat things as they lie among a picture's pixels. A scene's flat layers and the ones that
+// a host adds both become tables of them.
+
+// A stamp has pixels of its own, which `across` and `down` measure from `origin`.
+private record Stamp(
+    low: vec2, // it touches no pixel whose centre is outside these
+    high: vec2,
+    kind: float,
+    origin: vec2 = 0,
+    across: vec2 = (1, 0),
+    down: vec2 = (0, 1),
+    color: vec4 = 0, // premultiplied
+    reach: vec2 = 0, // half the size of a box or a picture
+    radius: float = 0,
+    stroke: float = 0,
+    grain: vec2 = 1, // texels, or units of text, in a pixel
+    texels: vec2 = 0, // a picture's size
+    content: float = 0, // which picture or text
+)
+
+private stamp_kinds = record(box: 0, text: 1, picture: 2, opening: 3, closing: 4)
+
+private stamp_length = 24
+
+private fn stamp_numbers(s: Stamp) {
+    let parts = [s.low, s.high, s.origin, s.across, s.down, s.color, s.reach, s.grain, s.texels]
+    let spread = [for part in parts: [for k in 0..len(part): part[k]]]
+    return flatten([spread, s.kind, s.radius, s.stroke, s.content])
+}
+
+private fn stamp_at(numbers: array, first: int) {
+    let pair = fn(k) => vec2(numbers[first + k], numbers[first + k + 1])
+    return Stamp(
+        low: pair(0),
+        high: pair(2),
+        origin: pair(4),
+        across: pair(6),
+        down: pair(8),
+        color: vec4(pair(10), pair(12)),
+        reach: pair(14),
+        grain: pair(16),
+        texels: pair(18),
+        kind: numbers[first + 20],
+        radius: numbers[first + 21],
+        stroke: numbers[first + 22],
+        content: numbers[first + 23],
+    )
+}
+
+private fn is_between(at: vec2, low: vec2, high: vec2) {
+    return at.y > low.y && at.y < high.y && at.x > low.x && at.x < high.x
+}
+
+// Exact along the sides, however thin the box is.
+private fn box_coverage(at: vec2, reach: vec2, radius: float) {
+    let outside = abs(at) - reach
+    let overlap = clamp(0.5 - outside, 0, clamp(2 * reach))
+    let bend = min(radius, min(reach.x, reach.y))
+    let corner = outside + bend
+    if bend > 0 && corner.x > 0 && corner.y > 0 {
+        return min(overlap.x * overlap.y, clamp(bend + 0.5 - length(corner)))
+    }
+    return overlap.x * overlap.y
+}
+
+private fn bordered_coverage(stamp: Stamp, at: vec2) {
+    var coverage = 0.0
+    // As a loop, the box and the hole in it share their code.
+    for hole in range(0, stamp.stroke > 0 ? 2 : 1) {
+        let inset = hole * stamp.stroke
+        coverage = abs(coverage - box_coverage(at, stamp.reach - inset, stamp.radius - inset))
+    }
+    return coverage
+}
+
+// A pixel of a picture that is reduced further than this skips some of the texels under it.
+private most_taps = 16
+
+// The mean of `texel` under a pixel. One that is smaller than a texel blends the nearest four.
+private fn picture_light(stamp: Stamp, at: vec2, texel: function) {
+    let width = max(stamp.grain, 1)
+    let stride = ceil(width * (1 / most_taps))
+    let span = width / stride
+    let low = (at * stamp.grain + (stamp.texels - width) * 0.5) * (1 / stride)
+    let taps = ivec2(ceil(span)) + 1
+    var light = vec4(0)
+    for row in range(0, taps.y) {
+        for column in range(0, taps.x) {
+            let cell = floor(low) + vec2(column, row)
+            let weight = max(min(cell + 1 - low, span) - max(cell - low, 0), 0)
+            let place = clamp((cell + 0.5) * stride, 0, stamp.texels - 1)
+            light += texel(ivec2(place)) * (weight.x * weight.y)
+        }
+    }
+    return light * (1 / (span.x * span.y))
+}
+
+// What a stamp puts at the pixel centred `at`, premultiplied. `ink(content, at, pixel)` is the
+// coverage of some text, and `texel(content, at)` reads a picture. Either is none if no stamp is of
+// that kind.
+private fn stamp_light(stamp: Stamp, at: vec2, ink: function | none, texel: function | none) {
+    let own = vec2(dot(at - stamp.origin, stamp.across), dot(at - stamp.origin, stamp.down))
+    let content = int(stamp.content)
+    if ink != none && stamp.kind == stamp_kinds.text {
+        return stamp.color * ink(content, own * stamp.grain, stamp.grain)
+    }
+    let light = stamp.color * bordered_coverage(stamp, own)
+    if texel != none && stamp.kind == stamp_kinds.picture {
+        return light * picture_light(stamp, own, fn(place) => texel(content, place))
+    }
+    return light
+}
+
+// The premultiplied light of sRGB bytes with straight alpha. `lights` is that of each byte.
+private fn light_of_bytes(bytes: ivec4, lights: array) {
+    let alpha = bytes.w * (1 / 255)
+    return vec4(vec3(lights[bytes.x], lights[bytes.y], lights[bytes.z]) * alpha, alpha)
+}
+
+private fn bytes_of(word: int) => ivec4(word, word >> 8, word >> 16, word >> 24) & 255
