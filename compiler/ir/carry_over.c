@@ -10,38 +10,6 @@ static bool is_kept(const FxVisit *visit, uint32_t result) {
     return visit->results[result] == FX_RESULT_LIVE;
 }
 
-static uint32_t count_uses(const FxWalk *walk, uint32_t used) {
-    uint32_t uses = 0;
-    for (uint32_t at = used + 1; at < walk->visits.count; at++)
-        for (uint32_t i = 0; i < walk->visits.items[at].operand_count; i++)
-            uses += walk->visits.items[at].operands[i] == used;
-    return uses;
-}
-
-void fx_find_conditional_columns(FxLowering *lowering, const FxWalk *walk) {
-    lowering->condition_by_result = (FxMap){0};
-    for (uint32_t at = 0; at < walk->visits.count; at++) {
-        const FxVisit *visit = &walk->visits.items[at];
-        const FxNode *node = fx_visited(walk, at);
-        for (uint32_t k = 0; fx_node_carries_over(node) && k < node->results; k++) {
-            const FxNode *next = fx_operand(walk->graph, node, next_operand(node, k));
-            if (is_kept(visit, k) && next->kind == FX_NODE_PICK &&
-                fx_operand(walk->graph, next, 0)->kind == FX_NODE_MAP &&
-                count_uses(walk, visit->operands[next_operand(node, k)]) == 1)
-                fx_map_set(lowering->scratch, &lowering->condition_by_result,
-                           fx_pair(next->operands[0], next->number), node->operands[0]);
-        }
-    }
-}
-
-FxRef fx_conditional_length(FxLowering *lowering, FxRef column, FxRef condition) {
-    FxGraph *graph = lowering->graph;
-    const FxRef length = fx_column_length(graph, &lowering->binders, column);
-    return condition == FX_NONE
-               ? length
-               : fx_graph_op(graph, FX_OP_SELECT, condition, length, fx_graph_word(graph, 0));
-}
-
 FxStatus fx_begin_carry_over(FxLowering *lowering, const FxVisit *visit) {
     const FxNode *node = fx_node(lowering->graph, visit->ref);
     FxColumnRequest *requests = FX_NEW(lowering->scratch, FxColumnRequest, node->results);

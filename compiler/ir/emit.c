@@ -10,6 +10,7 @@ typedef struct {
     FxKernel kernel;
     FxWalk walk;
     FxWords root_results; /* the result that each root goes to, or FX_NONE for a scatter's index */
+    FxWords conditions;   /* without which each root is not stored, or FX_NONE */
     uint32_t index;       /* of the scatter under way */
     uint32_t *values;     /* for each visit; a loop's is its counter */
     uint32_t **rows;      /* for each if and loop: its carries, until they become its results */
@@ -190,34 +191,16 @@ static void end_loop(Emitter *emitter, uint32_t visit) {
     }
 }
 
-static FxRef store_condition(const Emitter *emitter, uint32_t result) {
-    return fx_map_get(&emitter->lowering->condition_by_result,
-                      fx_pair(emitter->owner->ref, result));
-}
-
-/* A float is made canonical inside the branch, so a store that is skipped costs nothing. */
-static void emit_conditional_store(Emitter *emitter, uint32_t result, uint32_t value) {
-    const uint32_t condition = put_uniform(emitter, store_condition(emitter, result));
-    put(emitter, (FxInst){.kind = FX_INST_IF, .operands = {condition}});
-    if (type_of(emitter, value) == FX_FLOAT)
-        value = emit_canonical(emitter, value);
-    put_access(emitter, (FxInst){.kind = FX_INST_STORE, .operands = {value}},
-               fx_result_column(emitter->lowering, emitter->owner->ref, result));
-    put(emitter, (FxInst){.kind = FX_INST_ELSE});
-    put(emitter, (FxInst){.kind = FX_INST_END_IF});
-}
-
 static void emit_root(Emitter *emitter, uint32_t root) {
-    const uint32_t value = emitter->values[emitter->walk.roots.items[root]];
+    uint32_t value = emitter->values[emitter->walk.roots.items[root]];
     const uint32_t result = emitter->root_results.items[root];
     if (result == FX_NONE) {
         emitter->index = value;
         return;
     }
-    if (store_condition(emitter, result) != FX_NONE) {
-        emit_conditional_store(emitter, result, value);
-        return;
-    }
+    /* A float is made canonical inside the branch, so a store that is skipped costs nothing. */
+    if (emitter->conditions.items[root] != FX_NONE && type_of(emitter, value) == FX_FLOAT)
+        value = emit_canonical(emitter, value);
     FxInst write = {.kind = FX_INST_STORE, .operands = {value}};
     if (emitter->node->kind == FX_NODE_SCATTER)
         write = (FxInst){.kind = FX_INST_SCATTER,
@@ -256,6 +239,15 @@ static FxStatus emit_step(Emitter *emitter, FxStep step) {
     case FX_STEP_ROOT:
         emit_root(emitter, step.visit);
         break;
+    case FX_STEP_WHEN:
+        put(emitter,
+            (FxInst){.kind = FX_INST_IF,
+                     .operands = {put_uniform(emitter, emitter->conditions.items[step.visit])}});
+        break;
+    case FX_STEP_END_WHEN:
+        put(emitter, (FxInst){.kind = FX_INST_ELSE});
+        put(emitter, (FxInst){.kind = FX_INST_END_IF});
+        break;
     }
     return FX_OK;
 }
@@ -270,10 +262,12 @@ static void walk_body(Emitter *emitter) {
         if (emitter->owner->operands[at] == FX_NONE)
             continue;
         const uint32_t place = is_map ? 1 + at - head : (at - head) % (node->results + 1);
-        const FxNode *value = fx_operand(emitter->lowering->graph, node, at);
-        const bool is_deferred =
-            value->kind == FX_NODE_CANONICAL && store_condition(emitter, place - 1) != FX_NONE;
-        FX_PUSH(scratch, roots, is_deferred ? value->operands[0] : node->operands[at]);
+        const FxConditional stored =
+            fx_conditional(emitter->lowering, emitter->owner->ref, place - 1);
+        if (stored.condition == fx_graph_bool(emitter->lowering->graph, false))
+            continue;
+        FX_PUSH(scratch, roots, stored.condition == FX_NONE ? node->operands[at] : stored.value);
+        FX_PUSH(scratch, emitter->conditions, stored.condition);
         FX_PUSH(scratch, emitter->root_results, place ? place - 1 : FX_NONE);
     }
     emitter->walk = fx_walk_kernel(emitter->lowering->graph, scratch, roots);
@@ -319,7 +313,7 @@ FxStatus fx_emit_kernel(FxLowering *lowering, const FxVisit *visit, FxPass *pass
         pass->kernel.extent[axis] = fx_host_register(&lowering->host, extent);
     }
     walk_body(&emitter);
-    const FxSchedule schedule = fx_schedule(&emitter.walk);
+    const FxSchedule schedule = fx_schedule(&emitter.walk, emitter.conditions.items);
     for (uint32_t i = 0; i < schedule.count; i++)
         FX_TRY(emit_step(&emitter, schedule.items[i]));
     FX_TRY(check_limits(&emitter));

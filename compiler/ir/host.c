@@ -252,6 +252,8 @@ static void emit_step(Emitter *emitter, FxStep step) {
         move(emitter, target(emitter, visit), emitter->registers[visit]);
         break;
     case FX_STEP_SELECT: /* only kernels have these */
+    case FX_STEP_WHEN:
+    case FX_STEP_END_WHEN:
         break;
     }
 }
@@ -278,7 +280,7 @@ static FxBytecode emit(FxHost *host, const FxHostValues *values) {
     fx_walk(&emitter.walk, values->wanted.items, values->wanted.count);
     emitter.registers = FX_NEW(host->scratch, FxRegister, emitter.walk.visits.count);
     emitter.jumps = FX_NEW(host->scratch, uint32_t, emitter.walk.visits.count);
-    const FxSchedule schedule = fx_schedule(&emitter.walk);
+    const FxSchedule schedule = fx_schedule(&emitter.walk, NULL);
     for (uint32_t i = 0; i < schedule.count; i++)
         emit_step(&emitter, schedule.items[i]);
     return emitter.code;

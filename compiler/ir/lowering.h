@@ -15,6 +15,11 @@ typedef struct {
     const FxColumn *front, *back;
 } FxPlacedState;
 
+/* A map's column that is stored only while a host bool holds, and what is stored in it then. */
+typedef struct {
+    FxRef condition, value;
+} FxConditional;
+
 typedef struct {
     FxGraph *graph;
     FxArena *arena;
@@ -35,8 +40,9 @@ typedef struct {
     /* Of the routine being made. Both maps lead to `columns`. */
     FxMap column_by_result;
     FxMap column_by_member;
-    FxMap condition_by_result; /* the host bool without which a map's column is not stored */
-    uint32_t follow_offset;    /* where, among a state's operands, its follows are */
+    FxMap conditional_by_result;
+    FX_LIST(FxConditional) conditionals;
+    uint32_t follow_offset; /* where, among a state's operands, its follows are */
     bool is_in_system;
 } FxLowering;
 
@@ -69,8 +75,10 @@ FxStatus fx_place_state(FxLowering *lowering, FxRef ref, FxPlacedState *placed);
 /* For each visit that makes columns, the host bool under which they are needed; 0 for always. */
 const FxRef *fx_guards(FxGraph *graph, const FxWalk *walk);
 
-/* Notes the columns of a routine's maps that are stored only to be carried over. */
+/* Notes the columns of a routine's maps that need not always be stored. */
 void fx_find_conditional_columns(FxLowering *lowering, const FxWalk *walk);
+/* The condition is FX_NONE for any other column. */
+FxConditional fx_conditional(const FxLowering *lowering, FxRef map, uint32_t result);
 /* The length of a column that is only there if a condition holds, which may be FX_NONE. */
 FxRef fx_conditional_length(FxLowering *lowering, FxRef column, FxRef condition);
 /* Gives buffers to the members of a node that carries columns over. */

@@ -69,8 +69,7 @@ static FxStatus place_results(Router *router, const Work *work) {
             continue;
         const FxRef column = fx_graph_pick(lowering->graph, work->visit->ref, k);
         requests[k].length = fx_conditional_length(
-            lowering, column,
-            fx_map_get(&lowering->condition_by_result, fx_pair(work->visit->ref, k)));
+            lowering, column, fx_conditional(lowering, work->visit->ref, k).condition);
         requests[k].info =
             fx_column_info(lowering, described, described == node ? k : k % described->results,
                            fx_node(lowering->graph, column)->type);

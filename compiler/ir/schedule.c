@@ -3,6 +3,7 @@
 /* Both arms are computed if together they hold no more ops than this. */
 enum {
     SELECT_LIMIT = 10,
+    FIXED_SELECT_LIMIT = 3, /* a branch that goes one way for a whole run costs about this */
     COSTLY = SELECT_LIMIT + 1
 };
 
@@ -108,6 +109,12 @@ static uint32_t cost_of(const Scheduler *scheduler, uint32_t at) {
     }
 }
 
+static bool is_select(const Scheduler *scheduler, uint32_t at, uint32_t cost) {
+    const FxWalk *walk = scheduler->walk;
+    const bool is_fixed = fx_operand(walk->graph, fx_visited(walk, at), 0)->rate == FX_RATE_FIXED;
+    return walk->side == FX_SIDE_DEVICE && cost <= (is_fixed ? FIXED_SELECT_LIMIT : SELECT_LIMIT);
+}
+
 /* Every operand of the visit must be in its block. */
 static void add_to_block(Scheduler *scheduler, uint32_t at) {
     const FxWalk *walk = scheduler->walk;
@@ -116,7 +123,7 @@ static void add_to_block(Scheduler *scheduler, uint32_t at) {
     if (scheduler->inners[at] && fx_visited(walk, at)->kind == FX_NODE_LOOP)
         step.kind = FX_STEP_LOOP;
     else if (scheduler->inners[at])
-        step.kind = walk->side == FX_SIDE_DEVICE && cost < COSTLY ? FX_STEP_SELECT : FX_STEP_IF;
+        step.kind = is_select(scheduler, at, cost) ? FX_STEP_SELECT : FX_STEP_IF;
     Block *block = &scheduler->blocks.items[scheduler->homes[at]];
     block->cost = block->cost + cost < COSTLY ? block->cost + cost : COSTLY;
     FX_PUSH(walk->arena, block->steps, step);
@@ -134,9 +141,9 @@ static void stack_block(const Scheduler *scheduler, FxSchedule *stack, uint32_t 
 }
 
 /* Lists the blocks one within another. The stack holds what is still to come, last first. */
-static void flatten(Scheduler *scheduler) {
+static void flatten(Scheduler *scheduler, uint32_t block) {
     FxSchedule stack = {0};
-    stack_block(scheduler, &stack, 0);
+    stack_block(scheduler, &stack, block);
     while (stack.count) {
         const FxStep step = stack.items[--stack.count];
         const uint32_t inner = step.kind == FX_STEP_ROOT ? 0 : scheduler->inners[step.visit];
@@ -160,7 +167,25 @@ static void flatten(Scheduler *scheduler) {
     }
 }
 
-FxSchedule fx_schedule(const FxWalk *walk) {
+/* Gives the block of each root. Those of conditions are numbered from 1 as they are first met. */
+static uint32_t *place_roots(Scheduler *scheduler, const FxRef *conditions) {
+    const FxWalk *walk = scheduler->walk;
+    uint32_t *blocks = FX_NEW(walk->arena, uint32_t, walk->roots.count);
+    FxMap block_by_condition = {0};
+    for (uint32_t i = 0; i < walk->roots.count; i++) {
+        if (conditions && conditions[i] != FX_NONE) {
+            if (fx_map_get(&block_by_condition, conditions[i]) == FX_NONE)
+                fx_map_set(walk->arena, &block_by_condition, conditions[i],
+                           add_block(scheduler, 0, 0));
+            blocks[i] = fx_map_get(&block_by_condition, conditions[i]);
+        }
+        uint32_t *home = &scheduler->homes[walk->roots.items[i]];
+        *home = *home == FX_NONE || *home == blocks[i] ? blocks[i] : 0;
+    }
+    return blocks;
+}
+
+FxSchedule fx_schedule(const FxWalk *walk, const FxRef *conditions) {
     const uint32_t count = walk->visits.count;
     Scheduler scheduler = {.walk = walk,
                            .homes = FX_NEW(walk->arena, uint32_t, count),
@@ -168,15 +193,22 @@ FxSchedule fx_schedule(const FxWalk *walk) {
     FX_PUSH(walk->arena, scheduler.blocks, (Block){0});
     for (uint32_t at = 0; at < count; at++)
         scheduler.homes[at] = FX_NONE;
-    for (uint32_t i = 0; i < walk->roots.count; i++)
-        scheduler.homes[walk->roots.items[i]] = 0;
+    const uint32_t *root_blocks = place_roots(&scheduler, conditions);
     for (uint32_t at = count; at-- > 0;)
         place(&scheduler, at);
     for (uint32_t at = 0, root = 0; at < count; at++) {
         add_to_block(&scheduler, at);
         for (; root < walk->roots.count && walk->roots.items[root] <= at; root++)
-            FX_PUSH(walk->arena, scheduler.blocks.items[0].steps, (FxStep){FX_STEP_ROOT, root});
+            FX_PUSH(walk->arena, scheduler.blocks.items[root_blocks[root]].steps,
+                    (FxStep){FX_STEP_ROOT, root});
     }
-    flatten(&scheduler);
+    flatten(&scheduler, 0);
+    for (uint32_t root = 0, next = 1; root < walk->roots.count; root++) {
+        if (root_blocks[root] != next)
+            continue;
+        stack_step(&scheduler, &scheduler.steps, FX_STEP_WHEN, root);
+        flatten(&scheduler, next++);
+        stack_step(&scheduler, &scheduler.steps, FX_STEP_END_WHEN, root);
+    }
     return scheduler.steps;
 }

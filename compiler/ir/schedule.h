@@ -16,7 +16,9 @@ typedef enum {
     FX_STEP_SELECT, /* an if whose arms are both computed already */
     FX_STEP_LOOP,
     FX_STEP_END_LOOP,
-    FX_STEP_ROOT, /* root number `visit` is ready, as are those before it; outside all blocks */
+    FX_STEP_ROOT, /* root number `visit` is ready, as are those before it in its block */
+    FX_STEP_WHEN, /* the roots with the condition of root number `visit` follow, until the next */
+    FX_STEP_END_WHEN,
 } FxStepKind;
 
 typedef struct {
@@ -26,7 +28,9 @@ typedef struct {
 
 typedef FX_LIST(FxStep) FxSchedule;
 
-/* On the device's side, branches that are cheap and have no effect become selects. */
-FxSchedule fx_schedule(const FxWalk *walk);
+/* On the device's side, branches that are cheap and have no effect become selects.
+ * `conditions` may be null, or has a node or FX_NONE for each root. The roots that share a node
+ * come last, in a block with all that only they need. The others are outside all blocks. */
+FxSchedule fx_schedule(const FxWalk *walk, const FxRef *conditions);
 
 #endif
