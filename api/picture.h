@@ -2,7 +2,7 @@
  *
  * A rectangle has exactly the pixels that the whole frame has there, on every device, and takes
  * memory in proportion to its own size. Nothing is allocated while rectangles keep to one size and
- * canvases to one kind. Bloom needs light from everywhere, so the first rectangle of a frame that
+ * images to one kind. Bloom needs light from everywhere, so the first rectangle of a frame that
  * blooms costs a pass over all of that frame; the others of the same frame do not. */
 #ifndef FX_API_PICTURE_H
 #define FX_API_PICTURE_H
@@ -77,8 +77,9 @@ typedef struct {
 FxStatus fx_render_fragments(FxPlayer *player, FxMoment moment, const FxRectangle *area,
                              const FxFragments *fragments, FxHash *state, FxError *error);
 
-/* The most rows for which bands of the frame, drawn into images like this one, take no more than
- * `bytes` on the device; but at least 1. It needs no device and allocates no arrays. */
+/* The most rows for which a band of the frame, drawn into an image like this one, takes no more
+ * than `bytes` beyond what a band of one row does. Only whether its planes are null matters. It
+ * needs no device, and frees the arrays of the last picture, so ask once and not for each frame. */
 FxStatus fx_fragment_rows(FxPlayer *player, FxMoment moment, const FxImage *like, uint64_t bytes,
                           uint32_t *rows, FxError *error);
 

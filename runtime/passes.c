@@ -28,6 +28,19 @@ static bool is_skipped(const FxPlayer *player, const FxKernelCode *code, uint32_
     return code->bindings.items[binding].access & FX_MAY_SKIP && !player->slots[buffer].length;
 }
 
+bool fx_pass_is_idle(const FxPlayer *player, const FxPass *pass) {
+    const FxKernelCode *code = &player->plan->kernels.items[pass->kernel.kernel];
+    bool is_idle = false;
+    for (uint32_t i = 0; i < code->bindings.count; i++) {
+        if (!(code->bindings.items[i].access & (FX_WRITES | FX_SCATTERS)))
+            continue;
+        if (!is_skipped(player, code, i, pass->kernel.buffers.items[i]))
+            return false;
+        is_idle = true;
+    }
+    return is_idle;
+}
+
 static FxStatus run_kernel(FxPlayer *player, const FxPass *pass, FxError *error) {
     const FxKernelCode *code = &player->plan->kernels.items[pass->kernel.kernel];
     FxDeviceBuffer *buffers[FX_MAX_BINDINGS];
@@ -39,7 +52,7 @@ static FxStatus run_kernel(FxPlayer *player, const FxPass *pass, FxError *error)
     if (!fx_extent_product(dispatch.extent, &elements))
         return FX_FAIL(error, FX_BAD_INPUT, "a grid of %u x %u x %u has 2^31 elements or more",
                        dispatch.extent[0], dispatch.extent[1], dispatch.extent[2]);
-    if (!elements)
+    if (!elements || fx_pass_is_idle(player, pass))
         return FX_OK;
     for (uint32_t i = 0; i < code->bindings.count; i++) {
         const uint32_t buffer = pass->kernel.buffers.items[i];

@@ -140,7 +140,8 @@ void fx_player_extent(const FxPlayer *player, const FxOutput *output, uint32_t e
                            : 1;
 }
 
-/* Callers size their memory by the extent, so every column must match it. */
+/* Callers size their memory by the extent, so every column must match it. One that is empty stands
+ * for zeros. */
 static FxStatus check_extent(const FxPlayer *player, const FxOutput *output, FxError *error) {
     uint32_t extent[3];
     uint32_t length;
@@ -148,7 +149,8 @@ static FxStatus check_extent(const FxPlayer *player, const FxOutput *output, FxE
     bool fits = fx_extent_product(extent, &length);
     for (uint32_t i = 0; fits && output->is_array && i < output->fields.count; i++) {
         const uint32_t buffer = output->fields.items[i].column.buffer;
-        fits = buffer == FX_NONE || player->slots[buffer].length == length;
+        fits = buffer == FX_NONE || player->slots[buffer].length == length ||
+               !player->slots[buffer].length;
     }
     return fits ? FX_OK
                 : FX_FAIL(error, FX_BAD_INPUT, "the arrays of '%s' are not its %u x %u x %u",
@@ -185,23 +187,18 @@ static FxStatus run_on_device(FxPlayer *player, const FxOutput *output, bool is_
     return status;
 }
 
-/* What an output is run for. An instant has a negative midpoint. */
-typedef struct {
-    double time, midpoint;
-    uint32_t sample, samples;
-} Moment;
-
-static Moment instant(double time) {
-    return (Moment){time, -1, 0, 1};
+FxInstant fx_instant_at(double time) {
+    return (FxInstant){time, -1, 0, 1, true};
 }
 
-static Moment sample_of(const FxFilm *film, uint32_t frame, uint32_t sample) {
-    return (Moment){fx_sample_time(film, frame, sample), fx_frame_time(film, frame + 0.5), sample,
-                    film->shutter.samples};
+FxInstant fx_instant_of(const FxFilm *film, uint32_t frame, uint32_t sample) {
+    const uint32_t samples = film->shutter.samples;
+    return (FxInstant){fx_sample_time(film, frame, sample), fx_frame_time(film, frame + 0.5),
+                       sample, samples, sample + 1 == samples};
 }
 
-static FxStatus run_at(FxPlayer *player, const FxOutput *output, Moment moment, FxHash *state,
-                       FxError *error) {
+FxStatus fx_player_run_at(FxPlayer *player, const FxOutput *output, FxInstant moment, FxHash *state,
+                          FxError *error) {
     player->last = NULL;
     fx_player_set_input(player, "time", moment.time);
     fx_player_set_input(player, "midpoint", moment.midpoint);
@@ -213,7 +210,7 @@ static FxStatus run_at(FxPlayer *player, const FxOutput *output, Moment moment, 
     if (state)
         *state = fx_hash("", 0);
     if (output->is_array || player->plan->routines.items[output->routine].passes.count)
-        FX_TRY(run_on_device(player, output, moment.sample + 1 == moment.samples, error));
+        FX_TRY(run_on_device(player, output, moment.ends_frame, error));
     else
         FX_TRY(fx_routine_run(player, output->routine, error));
     FX_TRY(check_extent(player, output, error));
@@ -223,12 +220,12 @@ static FxStatus run_at(FxPlayer *player, const FxOutput *output, Moment moment, 
 
 FxStatus fx_player_run(FxPlayer *player, const FxOutput *output, double time, FxHash *state,
                        FxError *error) {
-    return run_at(player, output, instant(time), state, error);
+    return fx_player_run_at(player, output, fx_instant_at(time), state, error);
 }
 
 FxStatus fx_player_run_sample(FxPlayer *player, const FxOutput *output, const FxFilm *film,
                               uint32_t frame, uint32_t sample, FxHash *state, FxError *error) {
-    return run_at(player, output, sample_of(film, frame, sample), state, error);
+    return fx_player_run_at(player, output, fx_instant_of(film, frame, sample), state, error);
 }
 
 static bool is_column_of(const FxOutput *output, const FxField *field) {
@@ -245,38 +242,13 @@ FxStatus fx_player_read(FxPlayer *player, const FxField *field, uint32_t *words,
         return FX_FAIL(error, FX_BAD_USAGE, "the field is no array of the output last run");
     FX_TRY(check_extent(player, player->last, error));
     const FxDeviceColumn column = fx_resources_column(player, field->column);
-    return column.buffer->length ? player->device->calls->read(player->device, column, words, error)
-                                 : FX_OK;
-}
-
-/* Without `pixels` the image is not read. */
-static FxStatus render_at(FxPlayer *player, Moment moment, uint32_t *pixels, FxHash *state,
-                          FxError *error) {
-    const FxOutput *image = fx_plan_output(player->plan, "image");
-    if (!image || !image->is_array || image->fields.count != 1)
-        return FX_FAIL(error, FX_BAD_INPUT, "the scene has no image");
-    uint32_t size[2];
+    if (column.buffer->length)
+        return player->device->calls->read(player->device, column, words, error);
     uint32_t extent[3];
-    FX_TRY(fx_player_size(player, size, error));
-    FX_TRY(run_at(player, image, moment, state, error));
-    fx_player_extent(player, image, extent);
-    if (extent[0] != size[0] || extent[1] != size[1] || extent[2] != 1)
-        return FX_FAIL(error, FX_BAD_INPUT, "the image is %u x %u x %u, but the frame is %u x %u",
-                       extent[0], extent[1], extent[2], size[0], size[1]);
-    return pixels ? fx_player_read(player, &image->fields.items[0], pixels, error) : FX_OK;
-}
-
-FxStatus fx_player_render(FxPlayer *player, double time, uint32_t *pixels, FxHash *state,
-                          FxError *error) {
-    return render_at(player, instant(time), pixels, state, error);
-}
-
-FxStatus fx_player_render_frame(FxPlayer *player, const FxFilm *film, uint32_t frame,
-                                uint32_t *pixels, FxHash *state, FxError *error) {
-    const uint32_t last = film->shutter.samples - 1;
-    for (uint32_t sample = 0; sample < last; sample++)
-        FX_TRY(render_at(player, sample_of(film, frame, sample), NULL, NULL, error));
-    return render_at(player, sample_of(film, frame, last), pixels, state, error);
+    fx_player_extent(player, player->last, extent);
+    for (size_t i = 0; i < (size_t)extent[0] * extent[1] * extent[2]; i++)
+        words[i] = 0;
+    return FX_OK;
 }
 
 FxStatus fx_player_stats(FxPlayer *player, FxStats *stats, FxError *error) {

@@ -67,6 +67,9 @@ struct FxPlayer {
     FxProgress *progress;
     void *progress_context;
 
+    uint32_t region_size[2]; /* of the last picture drawn */
+    FxHash surveyed;         /* the inputs of the frame whose survey the device holds, or 0 */
+
     /* Of the run under way. */
     double time;
     uint32_t step; /* being made, when in a system's routine */
@@ -78,7 +81,18 @@ struct FxPlayer {
     FxPassTime *pass_times;
 };
 
+/* What an output is run for. One that is in no frame has a negative midpoint. */
+typedef struct {
+    double time, midpoint;
+    uint32_t sample, samples;
+    bool ends_frame; /* for the count of frames */
+} FxInstant;
+
 /* player.c */
+FxInstant fx_instant_at(double time);
+FxInstant fx_instant_of(const FxFilm *film, uint32_t frame, uint32_t sample);
+FxStatus fx_player_run_at(FxPlayer *player, const FxOutput *output, FxInstant moment, FxHash *state,
+                          FxError *error);
 /* Makes the tables of a plan, with nothing on the device. Those of any plan before are not freed.
  */
 FxStatus fx_player_take_plan(FxPlayer *player, const FxPlan *plan, FxError *error);
@@ -133,11 +147,13 @@ bool fx_storage_is_current(const FxPlayer *player, uint32_t buffer);
 /* Checks a pass against the registers and lengths of the moment, and hands it to the device. Seeks
  * and repeats are the routine's work. A copy that `is_move` may spoil its source. */
 FxStatus fx_pass_run(FxPlayer *player, const FxPass *pass, bool is_move, FxError *error);
+/* Whether a kernel would store nothing, since all the arrays that it makes are empty. */
+bool fx_pass_is_idle(const FxPlayer *player, const FxPass *pass);
 /* False if the product is 2^31 or more. */
 bool fx_extent_product(const uint32_t extent[3], uint32_t *product);
 
 /* routines.c */
-/* Makes the constant passes run again. */
+/* Makes the constant passes, and any survey, run again. */
 void fx_routines_forget(FxPlayer *player);
 FxStatus fx_routine_run(FxPlayer *player, uint32_t routine, FxError *error);
 /* Seconds from some fixed moment, or always 0 unless passes are being timed. */

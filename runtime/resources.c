@@ -229,7 +229,8 @@ static FxStatus make_blank(FxPlayer *player, FxError *error) {
 static FxStatus make_kernels(FxPlayer *player, const FxRoutine *routine, FxError *error) {
     for (uint32_t i = 0; i < routine->passes.count; i++) {
         const FxPass *pass = &routine->passes.items[i];
-        if (pass->kind != FX_PASS_KERNEL || player->kernels[pass->kernel.kernel])
+        if (pass->kind != FX_PASS_KERNEL || player->kernels[pass->kernel.kernel] ||
+            fx_pass_is_idle(player, pass))
             continue;
         FxDeviceKernel *kernel;
         const FxStatus status = player->device->calls->new_kernel(

@@ -2,7 +2,7 @@
 //
 // It is worked out in a small picture whose height does not follow the frame's, so it looks the
 // same at any size. Each resampling goes along one axis, and only the first and last touch the
-// frame.
+// frame. A frame in regions keeps that picture from its survey: see region.fx.
 
 private bloom_rows = 180
 
@@ -18,23 +18,31 @@ private fn bell(x: float) {
     return outer * outer * outer - 4 * inner * inner * inner
 }
 
-// Pixel `i` of `count`, from a line of `source` pixels that `read(j)` gives. The filter is 0 past
+// The pixels of a line of `source` that a filter takes for pixel `i` of `count`. It is 0 past
 // `reach` pixels of the coarser line, and the line's ends extend outward.
-private fn narrowed_line(read: function, source: int, count: int, i: int, filter, reach: float) {
+private fn taps_for(source: int, count: int, i: int, filter: function, reach: float) {
     let width = max(source / count, 1)
     let center = (i + 0.5) * (source / count) - 0.5
     let first = int(ceil(center - reach * width))
+    return record(
+        count: int(ceil(2 * reach * width)),
+        pixel: fn(tap) => clamp(first + tap, 0, source - 1),
+        weight: fn(tap) => filter((first + tap - center) * (1 / width)),
+    )
+}
+
+// Their weighted mean, where `read(j)` gives pixel j.
+private fn narrowed_line(read: function, taps: record) {
     var total = vec3(0)
     var weights = 0.0
-    for tap in range(0, int(ceil(2 * reach * width))) {
-        let weight = filter((first + tap - center) * (1 / width))
-        total += read(clamp(first + tap, 0, source - 1)) * weight
-        weights += weight
+    for tap in range(0, taps.count) {
+        total += read((taps.pixel)(tap)) * (taps.weight)(tap)
+        weights += (taps.weight)(tap)
     }
     return total * (1 / weights)
 }
 
-// Likewise, by the quadratic B-spline, for a line that has fewer pixels than `count`.
+// Pixel `i` of `count`, by the quadratic B-spline, from a line of fewer.
 private fn widened_line(read: function, source: int, count: int, i: int) {
     let center = (i + 0.5) * (source / count)
     let nearest = int(center)
@@ -45,44 +53,109 @@ private fn widened_line(read: function, source: int, count: int, i: int) {
         read(min(nearest + 1, source - 1)) * after
 }
 
-private fn shrunk(read: function, from: ivec2, to: ivec2, filter: function, reach: float) {
+private fn halved(picture: array) {
+    let from = extent(picture)
+    let to = (from + 1) >> 1
     let rows = map((from.x, to.y), fn(at) {
-        return narrowed_line(fn(y) => read((at.x, y)), from.y, to.y, at.y, filter, reach)
+        return narrowed_line(fn(y) => picture[at.x, y], taps_for(from.y, to.y, at.y, bell, 2))
     })
     let both = map(to, fn(at) {
-        return narrowed_line(fn(x) => rows[x, at.y], from.x, to.x, at.x, filter, reach)
+        return narrowed_line(fn(x) => rows[x, at.y], taps_for(from.x, to.x, at.x, bell, 2))
     })
     return both
 }
 
-// A small picture at a larger size, as an expression of `pixel_index`.
-private fn enlarged(small: array, size: ivec2) {
+// A small picture at a larger `size`, in a rectangle of that, as an expression of `pixel_index`.
+private fn enlarged(small: array, size: ivec2, origin: ivec2, part: ivec2) {
     let from = extent(small)
-    let rows = map((size.x, from.y), fn(at) {
-        return widened_line(fn(x) => small[x, at.y], from.x, size.x, at.x)
+    let count = min(int(part.y * from.y / size.y) + 6, from.y)
+    let first = clamp(int(origin.y * from.y / size.y) - 2, 0, from.y - count)
+    let rows = map((part.x, count), fn(at) {
+        return widened_line(fn(x) => small[x, first + at.y], from.x, size.x, origin.x + at.x)
     })
-    return widened_line(fn(y) => rows[pixel_index.x, y], from.y, size.y, pixel_index.y)
+    let read = fn(y) => rows[pixel_index.x, y - first]
+    return widened_line(read, from.y, size.y, origin.y + pixel_index.y)
 }
 
-// The glow at `pixel_index` of a picture of the frame.
-private fn glow_of(picture: array, threshold: float) {
+// The light over a threshold in those of `count` rows that the surveyed rows reach, at the frame's
+// width. They lie in a ring. One that needs more of the frame holds its sum so far, and the next
+// band goes on from that, so the bands change no bit.
+private fn bright_rows(picture: array, threshold: float, count: int) {
+    let band = surveyed_rows()
+    let scale = count / resolution.y
+    let ring = min(int(region_size.y * scale + 3 * max(scale, 1)) + 4, count)
+    let lowest = max(int(band.x * scale - 1.5 * max(scale, 1)) - 2, 0)
+    let size = (region_size.x, ring)
+    return carried_over(!is_whole_frame(), map(size, fn(at) => vec3(0)), fn(before) {
+        let rows = map(size, fn(at) {
+            let row = lowest + (at.y + ring - lowest % ring) % ring
+            let taps = taps_for(resolution.y, count, row, tent, 1)
+            var total = (taps.pixel)(0) < band.x ? before[at] : 0
+            var weights = 0.0
+            for tap in range(0, taps.count) {
+                let y = (taps.pixel)(tap)
+                if y >= band.x && y < band.y {
+                    let light = picture[at.x, y - region_origin.y]
+                    total += max(light - threshold, 0) * (taps.weight)(tap)
+                }
+                weights += (taps.weight)(tap)
+            }
+            return total * ((taps.pixel)(taps.count - 1) < band.y ? 1 / weights : 1)
+        })
+        return [rows, rows]
+    })
+}
+
+// `before`, with the rows that this band of the survey completes.
+private fn with_band(before: array, picture: array, threshold: float) {
+    let size = extent(before)
+    let rows = bright_rows(picture, threshold, size.y)
+    let bright = map(size, fn(at) {
+        let down = taps_for(resolution.y, size.y, at.y, tent, 1)
+        let last = (down.pixel)(down.count - 1)
+        if last < surveyed_rows().x || last >= surveyed_rows().y {
+            return before[at]
+        }
+        let across = taps_for(resolution.x, size.x, at.x, tent, 1)
+        return narrowed_line(fn(x) => rows[x, at.y % extent(rows).y], across)
+    })
+    return bright
+}
+
+// A small picture at all six widths, as an expression of `pixel_index`. `one` is 1 as data.
+private fn spread_light(finest: array, one: int) {
+    var levels = [for share in bloom_shares: finest]
+    for k in 1..len(levels) {
+        levels[k] = halved(levels[k - 1])
+    }
+    var glow = levels[len(levels) - 1]
+    var here = vec3(0)
+    for back in 1..len(levels) {
+        let k = len(levels) - 1 - back
+        let size = extent(levels[k])
+        let part = bloom_shares[k] / sum([for j in k..len(levels): bloom_shares[j]]) * one
+        here = mix(enlarged(glow, size, one - 1, size), levels[k][pixel_index], part)
+        glow = map(size, fn(at) => bind(here, pixel_index, at))
+    }
+    return here
+}
+
+// The glow of the frame, small. Until a survey ends, it is the bright light that has been found.
+private fn small_glow(picture: array, threshold: float) {
     let columns = clamp(int(bloom_rows * resolution.x / resolution.y + 0.5), 1, 8 * bloom_rows)
     // What is scaled by this is data and not code, so that the levels share their kernels.
     let one = min(resolution.y, 1)
     let size = ivec2(columns, one * bloom_rows)
-    let finest = shrunk(fn(at) => max(picture[at] - threshold, 0), resolution, size, tent, 1)
-    var levels = [for share in bloom_shares: finest]
-    for k in 1..len(levels) {
-        let finer = levels[k - 1]
-        levels[k] = shrunk(fn(at) => finer[at], extent(finer), (extent(finer) + 1) >> 1, bell, 2)
-    }
-    var glow = levels[len(levels) - 1]
-    for back in 1..len(levels) {
-        let k = len(levels) - 1 - back
-        let own = levels[k]
-        let wide = enlarged(glow, extent(own))
-        let part = bloom_shares[k] / sum([for j in k..len(levels): bloom_shares[j]]) * one
-        glow = map(extent(own), fn(at) => mix(bind(wide, pixel_index, at), own[at], part))
-    }
-    return enlarged(glow, resolution)
+    return carried_over(!is_whole_frame(), map(size, fn(at) => vec3(0)), fn(before) {
+        let finest = with_band(before, picture, threshold)
+        let spread = spread_light(finest, one)
+        let end = surveyed_rows().y
+        let glow = map(size, fn(at) {
+            if end == 0 {
+                return before[at]
+            }
+            return end < resolution.y ? finest[at] : bind(spread, pixel_index, at)
+        })
+        return [glow, glow]
+    })
 }

@@ -4,10 +4,11 @@
 private fn played(subject) {
     let now = input("time", 0)
     let size = ivec2(input("width", 1, .fixed), input("height", 1, .fixed))
+    let region = asked_region(size)
     return bind(
         subject,
-        [time, scene_time, track_clock, resolution, frame_size],
-        [now, now, now, size, vec2(size.x / size.y * 1080, 1080)],
+        [time, scene_time, track_clock, resolution, frame_size, region_size, region_origin],
+        [now, now, now, size, vec2(size.x / size.y * 1080, 1080), region.size, region.origin],
     )
 }
 

@@ -17,7 +17,7 @@ private fn take_of(shots: list, i: int, backdrop: Backdrop, cue: Cue) {
     let starts = shot_starts([for each in shots: each.duration])
     let freezes = [for each in shots: each.outgoing == .frozen]
     let moment = cue.shot != i && freezes[cue.shot] ? starts[i + 1] : cue.now
-    let selected = as_selected(joined(shot.layers))
+    let selected = as_selected(joined(counted_layers(shot.layers)))
     let layer = with(selected, sources: [], viewpoints: [], names: [], groups: Aside())
     let own = shot.background == none ? backdrop :
         Backdrop(shot.background.rgb, backdrop.sky, shows_sky: false)
@@ -27,16 +27,20 @@ private fn take_of(shots: list, i: int, backdrop: Backdrop, cue: Cue) {
 
 private fn as_flown(take: Take) => with(take, camera: take.flown)
 
+// Gives `record(pixels, margin)`.
 private fn picture_of(take: Take, look: Look) {
     let seen = seen_through([take.layer], take.camera)
     let backdrop = take.backdrop
-    let ground = backdrop.shows_sky ? sky_behind(backdrop.sky, seen.camera) : backdrop.color
+    let behind = backdrop.shows_sky ? sky_behind(backdrop.sky, seen.camera) : backdrop.color
+    let ground = is_transparent() ? vec4(0) : vec4(behind, 1)
     let lamps = lighting_for(seen.layer, seen.camera)
     let lit = backdrop.sky == none ? lamps : with(lamps, skylight: skylight_of(backdrop.sky))
-    let base = drawn_flats(seen.layer.under, vec4(ground, 1), pixel_index).rgb
-    let light = bind(in_focus(seen.layer, base, seen.camera), lighting, lit)
+    let base = drawn_flats(seen.layer.under, ground, pixel_index)
+    let drawn = bind(in_focus(seen.layer, base, seen.camera), lighting, lit)
     let flats = flatten([seen.layer.over, look.flats])
-    return with_look(light, backdrop.color, with(look, has_sky: backdrop.shows_sky, flats: flats))
+    let own = with(look, has_sky: backdrop.shows_sky, flats: flats)
+    let pixels = with_look(drawn.light, drawn.probe, backdrop.color, own)
+    return record(pixels: pixels, margin: margin_of(look, drawn.margin))
 }
 
 // Which kind of transition a cue is in, if any.
@@ -77,6 +81,7 @@ private fn morphs_of(shots: list, takes: list, blend: float) {
     return [for morph in tried if morph.take != none: with(morph, take: squared_up(morph.take))]
 }
 
+// Gives `record(image, margin)`.
 private fn film_of(shots: list, backdrop: Backdrop, look: Look, cue: Cue) {
     let takes = [for i in 0..len(shots): take_of(shots, i, backdrop, cue)]
     let tonemaps = [for shot in shots: shot.tonemap == none ? look.tonemap : shot.tonemap]
@@ -94,5 +99,11 @@ private fn film_of(shots: list, backdrop: Backdrop, look: Look, cue: Cue) {
     }
     let kinds = transition_of(shots, cue)
     let is_blended = kinds.crossfade || kinds.light_sweep || kinds.morph && shown == cue.shot
-    return edited(pictures, shown, cue, is_blended, kinds.light_sweep)
+    let all = [for picture in pictures: picture.pixels]
+    let margins = [for picture in pictures: picture.margin.pixels]
+    let widest = max(margins[shown], is_blended ? margins[max(cue.from, 0)] : 0)
+    return record(
+        image: in_all_forms(edited(all, shown, cue, is_blended, kinds.light_sweep)),
+        margin: with(pictures[0].margin, pixels: widest),
+    )
 }

@@ -15,23 +15,29 @@ private fn blur_radius(nearness: float, camera: Camera) {
     return clamp(spread * (nearness - 1 / max(camera.focus, 1e-20)), -widest, widest)
 }
 
-private record Speck(light: vec3, radius: float, density: float)
+// How many pixels wide a speck is.
+private fn speck_side() => div(resolution.y + focus_rows - 1, focus_rows)
+
+private record Speck(light: vec3, alpha: float, radius: float, density: float)
 
 // A pixel for each square of `side` pixels, at the depth of the nearest.
 private fn specks_of(sharp: array, side: int, camera: Camera) {
-    let specks = map(div(resolution + side - 1, side), fn(at) {
-        var light = vec3(0)
+    let cells = region_cells(side)
+    let specks = map(cells.size, fn(at) {
+        let corner = (cells.first + at) * side - region_origin
+        var light = vec4(0)
         var nearness = 0.0
         for y in range(0, side) {
             for x in range(0, side) {
-                let here = sharp[min(at * side + (x, y), resolution - 1)]
-                light += here.light
+                let here = sharp[clamp(corner + (x, y), 0, region_size - 1)]
+                light += vec4(here.light, kept_alpha(here.alpha))
                 nearness = max(nearness, here.nearness)
             }
         }
         let radius = blur_radius(nearness, camera) * (1 / side)
         let area = max(pi * (radius * radius + 1 / 12), 1)
-        return Speck(light * (1 / (side * side)), radius, 1 / area)
+        let mean = light * (1 / (side * side))
+        return Speck(mean.rgb, kept_alpha(mean.a), radius, 1 / area)
     })
     return specks
 }
@@ -55,71 +61,99 @@ private fn blur_reaches(specks: array) {
 
 private tap_distances = map(ivec2(focus_tile + 1), fn(at) => length(vec2(at)))
 
-// The blurred light at a speck, and the share of it that comes from nearer ones.
-private fn gathered(specks: array, reach: float, at: ivec2) {
-    let size = extent(specks)
+// The blurred light at a speck, and the share of it that comes from nearer ones. Only the first
+// `size` specks are in the frame. Any `reach` that is long enough gives the same bits, since the
+// taps that it leaves out are well past the edge of every disc.
+private fn gathered(specks: array, size: ivec2, reach: float, at: ivec2) {
     let own = specks[at].radius
     let rows = min(int(reach + 0.5), focus_tile)
     var front = vec4(0)
     var back = vec4(0)
+    var alphas = vec2(0)
     for y in range(max(-rows, -at.y), min(rows + 1, size.y - at.y)) {
-        let columns = min(int(sqrt((reach + 0.5) * (reach + 0.5) - y * y)), focus_tile)
+        let columns = min(int(sqrt((reach + 0.501) * (reach + 0.501) - y * y)), focus_tile)
         for x in range(-columns, columns + 1) {
             let other = specks[at + (x, y)]
             let is_inside = at.x + x >= 0 && at.x + x < size.x
             let edge = is_inside ? 0.5 - tap_distances[abs(x), abs(y)] : -1e3
             let nearer = clamp(other.radius - own - 0.5)
             let share = clamp(abs(other.radius) + edge) * other.density
-            front += vec4(other.light, 1) * (nearer * share)
-            back += vec4(other.light, 1) * ((1 - nearer) * clamp(abs(own) + edge))
+            let weights = (nearer * share, (1 - nearer) * clamp(abs(own) + edge))
+            front += vec4(other.light, 1) * weights.x
+            back += vec4(other.light, 1) * weights.y
+            alphas = is_transparent() ? alphas + other.alpha * weights : alphas
         }
     }
     let veil = min(front.a, 1)
-    let light = front.rgb * (1 / max(front.a, 1)) + back.rgb * ((1 - veil) / back.a)
-    return record(light: light, veil: veil, radius: own)
+    let light = vec4(front.rgb, alphas.x) * (1 / max(front.a, 1)) +
+        vec4(back.rgb, alphas.y) * ((1 - veil) / max(back.a, 1e-20))
+    return record(light: light.rgb, alpha: kept_alpha(light.a), veil: veil, radius: own)
 }
 
-// Between the nearest four specks, favouring those at the pixel's own depth.
-private fn soft_light_at(soft: array, place: vec2, radius: float) {
-    let corner = ivec2(floor(place))
+// Between the four specks nearest to a place among all those of the frame, favouring those at the
+// pixel's own depth.
+private fn soft_light_at(soft: array, cells: Cells, place: vec2, radius: float) {
+    let corner = ivec2(floor(place)) - cells.first
     let part = place - floor(place)
-    var total = vec4(0)
+    var light = vec4(0)
+    var veil = 0.0
     var weights = 0.0
     for offset in [ivec2(0, 0), ivec2(1, 0), ivec2(0, 1), ivec2(1, 1)] {
-        let speck = soft[clamp(corner + offset, 0, extent(soft) - 1)]
+        let speck = soft[clamp(corner + offset, 0, cells.within - 1)]
         let share = abs(1 - offset - part)
         let weight = share.x * share.y * clamp(2 - abs(speck.radius - radius), 0.02, 1)
-        total += vec4(speck.light, speck.veil) * weight
+        light += vec4(speck.light, kept_alpha(speck.alpha)) * weight
+        veil += speck.veil * weight
         weights += weight
     }
-    return total * (1 / weights)
+    return record(light: light * (1 / weights), veil: veil * (1 / weights))
 }
 
-// The light at `pixel_index` of a layer over `ground`, through the camera's lens.
-private fn in_focus(layer: Layer, ground: vec3, camera: Camera) {
-    let is_flat = len(layer.solids) + len(layer.reliefs) == 0 && !used(pixel_index, ground)
-    if surely(camera.aperture == 0) || is_flat {
-        return rasterised(layer, vec4(ground, 1)).light.rgb
-    }
-    let opaque = rasterised(with(layer, batches: [], overlays: []), vec4(ground, 1))
-    let sharp = map(resolution, fn(at) {
-        return bind(record(light: opaque.light.rgb, nearness: opaque.nearness), pixel_index, at)
-    })
-    let side = div(resolution.y + focus_rows - 1, focus_rows)
+// The light at `pixel_index` of a sharp picture, once it is blurred.
+private fn blurred(sharp: array, camera: Camera) {
+    let side = speck_side()
+    let cells = region_cells(side)
     let specks = specks_of(sharp, side, camera)
     let reaches = blur_reaches(specks)
-    let soft = map(extent(specks), fn(at) {
-        return gathered(specks, reaches[at >> bits_for(focus_tile)], at)
+    let soft = map(cells.size, fn(at) {
+        return gathered(specks, cells.within, reaches[at >> bits_for(focus_tile)], at)
     })
-    let blurred = map(resolution, fn(at) {
-        if camera.aperture <= 0 {
-            return sharp[at].light
-        }
-        let radius = blur_radius(sharp[at].nearness, camera) * (1 / side)
-        let spread = soft_light_at(soft, (at + 0.5) * (1 / side) - 0.5, radius)
-        let softness = max(smoothstep(0.2, 0.8, abs(radius)), min(32 * spread.a, 1))
-        return mix(sharp[at].light, spread.rgb, softness)
-    })
+    let here = sharp[pixel_index]
+    let light = vec4(here.light, kept_alpha(here.alpha))
+    if camera.aperture <= 0 {
+        return light
+    }
+    let radius = blur_radius(here.nearness, camera) * (1 / side)
+    let place = (frame_pixel(pixel_index) + 0.5) * (1 / side) - 0.5
+    let spread = soft_light_at(soft, cells, place, radius)
+    let softness = max(smoothstep(0.2, 0.8, abs(radius)), min(32 * spread.veil, 1))
+    return mix(light, spread.light, softness)
+}
+
+// Gives `record(light, probe, margin)`: a layer over `ground` at `pixel_index`, through the
+// camera's lens, and how many pixels away that looks.
+private fn in_focus(layer: Layer, ground: vec4, camera: Camera) {
+    // The edges of a surface look at the next pixel, and a group may hold one.
+    let edges = len(layer.reliefs) + len(layer.overlays) > 0 ? 1 : 0
+    let is_flat = len(layer.solids) + len(layer.reliefs) == 0 && !used(pixel_index, ground)
+    if surely(camera.aperture == 0) || is_flat {
+        let drawn = rasterised(layer, ground)
+        return record(light: drawn.light, probe: drawn.probe, margin: edges)
+    }
+    let opaque = rasterised(with(layer, batches: [], overlays: []), ground)
+    let sharp = per_pixel(record(
+        light: opaque.light.rgb,
+        alpha: kept_alpha(opaque.light.a),
+        nearness: opaque.nearness,
+        probe: kept_probe(opaque.probe),
+    ))
+    let light = blurred(sharp, camera)
+    let soft = per_pixel(vec4(light.rgb, kept_alpha(light.a)))[pixel_index]
     let rest = with(layer, solids: [], reliefs: [])
-    return rasterised(rest, vec4(blurred[pixel_index], 1), sharp[pixel_index].nearness).light.rgb
+    let drawn = rasterised(rest, vec4(soft.rgb, read_alpha(soft.a)), sharp[pixel_index].nearness)
+    return record(
+        light: drawn.light,
+        probe: nearer_probe(sharp[pixel_index].probe, drawn.probe),
+        margin: edges + (camera.aperture > 0 ? (focus_tile + 2) * speck_side() : 0),
+    )
 }

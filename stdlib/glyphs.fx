@@ -18,7 +18,7 @@ private record GlyphStyle(size: float, space: enum, width: float, paint: vec4, b
 private fn dot_glyphs(source: Source, style: GlyphStyle) {
     let plain = SpriteStyle(style.size, style.space, .dot, style.blend, false, 0, 0)
     let sprites = for_each(source, sprite_at(particle.position, style.paint, plain))
-    return sprite_layer(sprites, len(sprites), plain, 4)
+    return sprite_layer(sprites, len(sprites), owner_id(source), plain, 4)
 }
 
 private fn flat_glyphs(source: Source, glyph: enum, style: GlyphStyle) {
@@ -39,7 +39,8 @@ private fn flat_glyphs(source: Source, glyph: enum, style: GlyphStyle) {
     ))
     let own = symbols[primitive_index]
     let coverage = glyph_coverage(glyph, pixel - own.center, own.radius, own.width, style.blend)
-    return marks(len(symbols), Mark(own.footprint, own.paint, coverage, own.nearness), style.blend)
+    let mark = Mark(own.footprint, own.paint, coverage, own.nearness)
+    return marks(len(symbols), mark, owner_id(source), style.blend)
 }
 
 private fn wire_cubes(source: Source, rotation: vec3, style: GlyphStyle) {
@@ -60,7 +61,7 @@ private fn wire_cubes(source: Source, rotation: vec3, style: GlyphStyle) {
         let ends = [for way in [-1, 1]: with(cube.middle, at: middle + arms[0] * way)]
         return segment(ends[0], ends[1], cube.is_drawn, style.blend)
     })
-    return segment_layer(edges, style.blend, 3, [])
+    return segment_layer(edges, owner_id(source, 12), style.blend, 3, [])
 }
 
 /// Marks particles, or the head or the tail of each trail, with a symbol `size` across: in screen

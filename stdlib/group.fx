@@ -22,8 +22,10 @@ private fn as_overlay(layer: Layer, opacity: float, blend: enum) {
     if !has_depth(layer) {
         return faded
     }
-    let light = rasterised(layer, vec4(0), occluders.here).light * clamp(opacity)
-    return with(faded, batches: [], solids: [], reliefs: [], overlays: Overlay(light, blend))
+    let drawn = rasterised(layer, vec4(0), occluders.here)
+    let probe = opacity >= faintest_probed ? drawn.probe : Probe()
+    let overlay = Overlay(drawn.light * clamp(opacity), blend, probe)
+    return with(faded, batches: [], solids: [], reliefs: [], overlays: overlay)
 }
 
 /// Scales some layers, turns them by angles about X, then Y, then Z, and moves them to `position`.

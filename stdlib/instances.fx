@@ -67,7 +67,7 @@ private fn within_face(mesh: Mesh, face: int, weights: vec3) {
 }
 
 // `position` is in the world. A smooth normal may lean a little away from the eye at an outline.
-private fn surface_color(
+private fn shown_surface(
     mesh: Mesh,
     instance: Instance,
     surface,
@@ -76,10 +76,11 @@ private fn surface_color(
     gloss: float,
 ) {
     let color = instance.color * surface.color
-    let normal = normal_in_world(direction_from(instance.axes, surface.normal))
+    let outward = normal_in_world(direction_from(instance.axes, surface.normal))
     let sight = position - view.eye
-    let is_back = !mesh.is_closed && dot(normal, sight) > 0.3 * length(sight)
-    return lit ? lit_color(color, position, is_back ? -normal : normal, gloss) : color
+    let is_back = !mesh.is_closed && dot(outward, sight) > 0.3 * length(sight)
+    let normal = is_back ? -outward : outward
+    return record(color: lit ? lit_color(color, position, normal, gloss) : color, normal: normal)
 }
 
 private fn instanced(mesh: Mesh, instances: array, lit: bool, gloss: float, sources: list) {
@@ -110,14 +111,14 @@ private fn instanced(mesh: Mesh, instances: array, lit: bool, gloss: float, sour
         let bent = [for position in rest: swum(mesh, position, instances[owner].stroke)]
         let corners = [for position in bent: axes.origin + direction_from(axes, position)]
         let is_small = count > 1 && seen[owner].area < flat_length * flat_length
-        let flat = surface_color(mesh, instances[owner], middles[face], centers[owner],
-            of(owner, lit), of(owner, gloss))
+        let flat = shown_surface(mesh, instances[owner], middles[face], centers[owner],
+            of(owner, lit), of(owner, gloss)).color
         let triangle = triangle_of(corners, mesh.is_closed)
         return record(triangle: triangle, face: face, flat: is_small ? flat_color(flat) : 0)
     })
     let own = faces[primitive_index]
     let copy = spread.owners[primitive_index]
-    let smooth = surface_color(
+    let smooth = shown_surface(
         mesh,
         instances[copy],
         within_face(mesh, own.face, corner_weights(own.triangle)),
@@ -125,7 +126,8 @@ private fn instanced(mesh: Mesh, instances: array, lit: bool, gloss: float, sour
         of(copy, lit),
         of(copy, gloss),
     )
-    let shaded = triangle_solid(capacity, own.triangle, smooth, 1.25)
+    let probe = Probe(normal: smooth.normal, item: copy)
+    let shaded = triangle_solid(capacity, own.triangle, smooth.color, probe, 1.25)
     let solid = with(shaded, flat: count > 1 ? own.flat : 0)
     let caster = with(solid, footprint: of(copy, lit) ? solid.footprint : Footprint())
     return Layer(solids: solid, casters: surely(!lit) ? [] : cast_by(caster), sources: sources)

@@ -1,6 +1,6 @@
 // What a layer is: batches of primitives, each of which knows how it covers a pixel.
 
-// The place being drawn, in picture pixels from the top left: a pixel's centre, or a sample in it.
+// The place being drawn, in pixels from the whole picture's top left: a centre, or a sample.
 private pixel = signal(vec2(0))
 
 // `pixel` again, as the centre of its pixel and the offset from that, which is the same for all.
@@ -41,6 +41,7 @@ private record Batch(
     nearness: float, // 1 / depth, to be tested against what is opaque
     touches: bool = true, // false for a block of `pixel_reach` in which it surely leaves no mark
     const tiles: float = 4, // room in the tile lists for each primitive, on average
+    probe: Probe = Probe(), // but for its nearness
 )
 
 // `count` opaque primitives, likewise. `nearness` is taken at each of a pixel's samples, and is not
@@ -54,6 +55,7 @@ private record Solid(
     const tiles: float = 4,
     flat: int = 0, // from `flat_color` for one that is too small to shade by the pixel, or 0
     resolved: list = [], // for `specks`, which need no tiles: the nearest at each sample
+    probe: Probe = Probe(),
 )
 
 // Ten bits a channel, of the root of a colour up to 4, in an int that is under -1.
@@ -68,7 +70,7 @@ private fn from_flat(flat: int) {
 }
 
 // An opaque picture with a depth at each of a pixel's samples, as expressions of `pixel_index`.
-private record Relief(nearness: vec4, color: vec3)
+private record Relief(nearness: vec4, color: vec3, probe: Probe)
 
 // Which particles a layer draws. Its flags are only made if `where:` selects some.
 private record Mask(is_all: bool, flags: array)

@@ -115,5 +115,5 @@ fn links(
         let ends = [for id in [link.from, link.to]: bind(end, particle, particles.shown[id])]
         return segment(ends[0], ends[1], link.square < link.ending, blend)
     })
-    return segment_layer(segments, blend, 8, [source])
+    return segment_layer(segments, kept[primitive_index].from, blend, 8, [source])
 }

@@ -37,70 +37,100 @@ private fn toned(light: vec3, look: Look) {
     return mix(clamp(tone_mapped(light, look.outgoing_tonemap)), clamp(own), look.blend)
 }
 
-private fn from_center(at: ivec2) => vec2(at) - (resolution - 1) / 2
+private fn from_center(at: ivec2) => vec2(frame_pixel(at)) - (resolution - 1) / 2
 
 private fn vignetted(light: vec3, amount: float, at: ivec2) {
     let outward = squared_length(from_center(at)) * (4 / squared_length(resolution))
     return light * max(1 - amount * outward * outward * (3 - 2 * outward), 0)
 }
 
-// Red is drawn larger and blue smaller, by `amount` hundredths.
-private fn fringed(picture: array, amount: float, at: ivec2) {
-    let shift = from_center(at) * (clamp(amount, 0, 10) / 100)
-    let read = fn(pixel) => picture[clamp(pixel, 0, resolution - 1)]
-    let red = interpolated(read, vec2(at) - shift).r
-    return (red, picture[at].g, interpolated(read, vec2(at) + shift).b)
+// Red is drawn larger and blue smaller, by this much.
+private fn fringe_of(look: Look) => clamp(look.aberration, 0, 10) / 100
+
+private fn fringed(picture: array, look: Look, at: ivec2) {
+    let shift = from_center(at) * fringe_of(look)
+    let read = fn(pixel) => picture[clamp(pixel - region_origin, 0, region_size - 1)]
+    let place = vec2(frame_pixel(at))
+    return (interpolated(read, place - shift).r, picture[at].g, interpolated(read, place + shift).b)
 }
 
-// The sRGB word of a pixel with this light, after all that looks at other pixels.
-private fn developed(light: vec3, look: Look, at: ivec2, is_glowing: bool = false) {
-    let shaded = surely(look.vignette == 0) ? light : vignetted(light, look.vignette, at)
+// What a look adds to the margin of the light that it is given.
+private fn margin_of(look: Look, margin: int) {
+    let fringe = look.aberration > 0 ? ivec2(resolution * (fringe_of(look) / 2)) + 2 : 0
+    return Margin(fringe + margin, look.bloom > 0)
+}
+
+// The last linear light of a pixel, premultiplied, after all that looks at other pixels.
+private fn developed(light: vec4, look: Look, at: ivec2) {
+    let shaded = surely(look.vignette == 0) ? light.rgb : vignetted(light.rgb, look.vignette, at)
+    return over_flats(look.flats, vec4(toned(shaded, look), light.a), at)
+}
+
+private fn developed_word(light: vec3, look: Look, at: ivec2, is_glowing: bool = false) {
     let is_graded = look.has_sky || is_glowing || !surely(look.vignette == 0) && look.vignette > 0
-    let finished = over_flats(look.flats, vec4(toned(shaded, look), 1), at).rgb
-    return srgb_word(finished, is_graded ? grain_at(at) : 0)
+    let grain = is_graded ? grain_at(frame_pixel(at)) : 0
+    return srgb_word(developed(vec4(light, 1), look, at).rgb, grain)
 }
 
-private fn through_lens(picture: array, look: Look) {
-    let glow = surely(look.bloom == 0) ? vec3(0) : glow_of(picture, look.bloom_threshold)
-    let pixels = map(resolution, fn(at) {
-        if !is_last_sample() {
-            return 0x0
+// The light of a pixel with its fringes and its glow.
+private fn lens_light(picture: array, glow: vec3, look: Look, at: ivec2) {
+    var light = picture[at]
+    if !surely(look.aberration == 0) && look.aberration > 0 {
+        light = fringed(picture, look, at)
+    }
+    var is_glowing = false
+    if !surely(look.bloom == 0) && look.bloom > 0 {
+        let here = bind(glow, pixel_index, at) * look.bloom
+        light += here
+        is_glowing = here.r + here.g + here.b > 0
+    }
+    return record(light: light, is_glowing: is_glowing)
+}
+
+private fn through_lens(means: array, look: Look) {
+    let small = surely(look.bloom == 0) ? none : small_glow(means.light, look.bloom_threshold)
+    let glow = small == none ? vec3(0) : enlarged(small, resolution, region_origin, region_size)
+    // Only the passes that something reads are run, so a survey must read its result.
+    let token = small != none && is_survey() && is_last_sample() && look.bloom > 0 ? small[0].r : 0
+    let pixels = map(region_size, fn(at) {
+        var word = floatBitsToUint(token)
+        var light = vec4(token)
+        if is_shown_run() {
+            let seen = lens_light(means.light, glow, look, at)
+            word = kept_word(developed_word(seen.light, look, at, seen.is_glowing))
+            light = kept_light(developed(vec4(seen.light, read_alpha(means.alpha[at])), look, at))
         }
-        var light = picture[at]
-        if !surely(look.aberration == 0) && look.aberration > 0 {
-            light = fringed(picture, look.aberration, at)
-        }
-        var is_glowing = false
-        if !surely(look.bloom == 0) && look.bloom > 0 {
-            let here = bind(glow, pixel_index, at) * look.bloom
-            light += here
-            is_glowing = here.r + here.g + here.b > 0
-        }
-        return developed(light, look, at, is_glowing)
+        return Pixel(kept_word(word), kept_light(light))
     })
-    return pixels
+    return with(pixels, passes: means.passes)
 }
 
 // Most pixels of most frames are background, which the host encodes once.
-private fn developed_over(light: vec3, background: vec3, look: Look, at: ivec2) {
+private fn word_over(light: vec3, background: vec3, look: Look, at: ivec2) {
     if look.has_sky || !surely(look.vignette == 0) || len(look.flats) > 0 {
-        return developed(light, look, at)
+        return developed_word(light, look, at)
     }
-    return light == background ? developed(background, look, 0) : developed(light, look, at)
+    let plain = developed_word(background, look, 0)
+    return light == background ? plain : developed_word(light, look, at)
 }
 
-// The picture, in sRGB words, of light that is an expression of `pixel_index`.
-private fn with_look(light: vec3, background: vec3, look: Look) {
+// An array of the pixels of a region, from a light and a probe that are expressions of
+// `pixel_index`.
+private fn with_look(light: vec4, probe: Probe, background: vec3, look: Look) {
     let exposed = fn(x) => surely(look.exposure == 1) ? x : x * look.exposure
-    return over_shutter(fn(before) {
+    return over_shutter(vec4(exposed(light.rgb), light.a), fn(mean) {
+        let passes = passes_of(probe)
         if !surely(look.bloom == 0 && look.aberration == 0) {
-            let means = map(resolution, fn(at) => mean_light(exposed(light), before, at))
-            return [means, through_lens(means, look)]
+            let lens = record(light: mean.rgb, alpha: kept_alpha(mean.a), passes: passes)
+            let means = per_pixel(record(lens: lens, alpha: mean.a))
+            return [means.lens.light, means.alpha, through_lens(means.lens, look)]
         }
-        let pixels = map(resolution, fn(at) {
-            let mean = mean_light(exposed(light), before, at)
-            return record(mean: mean, word: developed_over(mean, exposed(background), look, at))
-        })
-        return [pixels.mean, pixels.word]
+        let pixel = Pixel(
+            kept_word(word_over(mean.rgb, exposed(background), look, pixel_index)),
+            kept_light(developed(vec4(mean.rgb, read_alpha(mean.a)), look, pixel_index)),
+            passes,
+        )
+        let means = per_pixel(record(light: mean.rgb, alpha: mean.a, pixel: pixel))
+        return [means.light, means.alpha, means.pixel]
     })
 }

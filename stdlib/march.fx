@@ -138,13 +138,16 @@ private pixel_cone = 1.4
 
 // The depth up to which the rays of each square of pixels surely hit nothing. It starts from that
 // of larger squares, and stops where it stops gaining, so a few steps do.
+// `start` and the function that this gives take a square's place in the whole frame.
 private fn clear_depths(frustum: Frustum, distance: float, const bits: int, start: function) {
     let side = 1 << bits
     let pixels = (side - 1) * 0.7072 + 0.4 + hit_pixels
     let farthest = frustum.standoff + frustum.horizon
     let room = Ball(frustum.bound.center, frustum.bound.radius + farthest * frustum.spread * pixels)
     let steps = constant(min(div(march_turns, most_turns(distance) + 1), 48))
-    return map((resolution + side - 1) >> bits, fn(at) {
+    let cells = region_cells(side)
+    let depths = map(cells.size, fn(cell) {
+        let at = cells.first + cell
         let ray = ray_through(frustum, (at + 0.5) * side, pixels)
         let span = ray_span(ray, room, frustum.horizon)
         let pace = ray.stretch * (1 / (1 + ray.widening))
@@ -160,6 +163,7 @@ private fn clear_depths(frustum: Frustum, distance: float, const bits: int, star
         }
         return t > span.to ? endless : t
     })
+    return fn(at) => depths[at - cells.first]
 }
 
 // A ray from the eye. `gap` is how far it last was from a hit, which is `gain` less than one `step`

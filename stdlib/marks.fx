@@ -48,6 +48,7 @@ private record Mark(
     coverage: float,
     nearness: float,
     touches: bool = true,
+    normal: vec3 = -view.forward,
 )
 
 // Whether a block of pixels comes within `reach` of a line, where `distance` is that of its
@@ -56,15 +57,23 @@ private fn touches_strip(distance: float, slope: vec2, reach: float) {
     return abs(distance) <= reach + dot(abs(slope), pixel_reach)
 }
 
-private fn marks(const count: int, mark: Mark, blend: enum, const tiles: float = 4) {
+// `item` is the id of a mark's particle.
+private fn marks(const count: int, mark: Mark, item: int, blend: enum, const tiles: float = 4) {
     let box = mark.footprint
+    let probe = Probe(normal: mark.normal, item: item)
     if blend == .opaque {
         let nearness = mark.coverage > 0 ? mark.nearness : 0
-        return Layer(solids: Solid(count, box, mark.paint.rgb, nearness, mark.touches, tiles))
+        let solid = Solid(count, box, mark.paint.rgb, nearness, mark.touches, tiles, probe: probe)
+        return Layer(solids: solid)
     }
     let covered = mark.paint * mark.coverage
     let fragment = blend == .add ? vec4(covered.rgb, 0) : covered
-    return Layer(batches: Batch(count, box, fragment, mark.nearness, mark.touches, tiles))
+    return Layer(batches: Batch(count, box, fragment, mark.nearness, mark.touches, tiles, probe))
+}
+
+// The id of the particle that `primitive_index` belongs to, where each has so many primitives.
+private fn owner_id(source: Source, each: int = 1) {
+    return source.particles[div(primitive_index, each)].id
 }
 
 // `value`, an expression of `particle`, for each particle of a source.

@@ -137,7 +137,7 @@ private fn sprite_coverage(sprite: Sprite, offset: vec2, style: SpriteStyle) {
     return sharp + (cube * cube - sharp) * sprite.softness
 }
 
-// The paint and nearness of the sphere that a sprite stands for.
+// The paint, nearness and normal of the sphere that a sprite stands for.
 private fn as_sphere(sprite: Sprite, offset: vec2) {
     let across = offset * (sprite.radius * sprite.inverse_square)
     let bulge = sqrt(1 - dot(across, across))
@@ -148,21 +148,29 @@ private fn as_sphere(sprite: Sprite, offset: vec2) {
     return record(
         paint: vec4(lit_color(sprite.paint.rgb, position, normal), sprite.paint.a),
         nearness: sprite.nearness * (1 + bulge * radius_by_depth),
+        normal: normal,
     )
 }
 
-private fn sprite_layer(sprites: array, const count: int, style: SpriteStyle, const tiles: float) {
+private fn sprite_layer(
+    sprites: array,
+    const count: int,
+    item: int,
+    style: SpriteStyle,
+    const tiles: float,
+) {
     let stored = sprites[primitive_index]
     let own = used(particle, style.lit) ? stored : with(stored, is_lit: style.lit)
     let offset = sprite_offset(own, style)
-    let flat = record(paint: own.paint, nearness: own.nearness)
+    let flat = record(paint: own.paint, nearness: own.nearness, normal: -view.forward)
     let surface = own.is_lit ? as_sphere(own, offset) : flat
     let coverage = sprite_coverage(own, offset, style)
     let side = (-own.squeeze.y, own.squeeze.x)
     let is_on_streak = touches_strip(dot(pixel - own.center, side), side, own.girth)
     let touches = surely(style.stretch == 0) || is_on_streak
-    let mark = Mark(own.footprint, surface.paint, coverage, surface.nearness, touches)
-    let layer = marks(count, mark, style.blend, tiles)
+    let mark = Mark(own.footprint, surface.paint, coverage, surface.nearness, touches,
+        surface.normal)
+    let layer = marks(count, mark, item, style.blend, tiles)
     if !style.is_speck {
         return layer
     }
@@ -297,8 +305,9 @@ fn points(
         return bind(sprite, particle, with(own, alive: own.alive && is_chosen(source, id)))
     })
     let tiles = children > 1 || particles.count > (1 << 20) ? 2 : 4
+    let item = div(primitive_index, drawn)
     return with(
-        sprite_layer(sprites, particles.count * children, grown, tiles),
+        sprite_layer(sprites, particles.count * children, item, grown, tiles),
         casters: surely(!lit) ? [] : [sprite_casters(source, position, style, children)],
         sources: [source],
     )

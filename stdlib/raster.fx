@@ -14,7 +14,7 @@ private record Occluders(here: vec4, exist: bool, picture: array)
 private occluders = signal(Occluders(0, false, map((1, 1), fn(at) => vec4(0))))
 
 private fn occluders_of(walls: vec4) {
-    return Occluders(walls, !surely(walls == 0), map(resolution, fn(at) => walls_at(walls, at)))
+    return Occluders(walls, !surely(walls == 0), map(region_size, fn(at) => walls_at(walls, at)))
 }
 
 private fn walls_at(walls: vec4, at: ivec2) {
@@ -25,8 +25,8 @@ private fn walls_at(walls: vec4, at: ivec2) {
     return bind(walls, [pixel_index, occluders.here], [at, outside])
 }
 
-// A group that is drawn apart, and then blended. `light` is an expression of `pixel_index`.
-private record Overlay(light: vec4, blend: .normal | .add | .multiply | .screen)
+// A group that is drawn apart, and then blended. It is an expression of `pixel_index`.
+private record Overlay(light: vec4, blend: .normal | .add | .multiply | .screen, probe: Probe)
 
 // `shown` is the number of a solid, or its flat colour, or -1 for nothing.
 private record Sample(nearness: float = 0, shown: int = -1)
@@ -37,7 +37,8 @@ private fn nearer(old: Sample, new: Sample) {
 }
 
 private fn at_pixel(value, index: int, at: ivec2, offset: vec2 = 0) {
-    let places = [vec2(at) + (offset + 0.5), vec2(at) + 0.5, offset]
+    let corner = vec2(frame_pixel(at))
+    let places = [corner + (offset + 0.5), corner + 0.5, offset]
     return bind(value, [primitive_index, [pixel, pixel_center, sample_offset]], [index, places])
 }
 
@@ -75,10 +76,11 @@ private fn nearest_in_tiles(solids: list, offsets: list, finish: function) {
     let join = fn(a, b) => [for k in 0..len(offsets): nearer(a[k], b[k])]
     let visit = fn(samples, i, at) => join(samples, among(counts, i, fn(k, index) {
         let flat = bind(solids[k].flat, primitive_index, index)
+        let shown = flat != 0 && !is_probing() ? flat : i
         let nearness = fn(offset) => at_pixel(solids[k].nearness, index, at, offset)
-        return [for offset in offsets: Sample(nearness(offset), flat != 0 ? flat : i)]
+        return [for offset in offsets: Sample(nearness(offset), shown)]
     }))
-    return fold_tile(tile_lists(solids, false), fn(at) => nothing, visit, join, finish)
+    return fold_tile(tile_lists(solids, false), nothing, visit, finish)
 }
 
 // The premultiplied colour of the samples that show a solid. Each solid in a pixel is shaded once.
@@ -115,34 +117,40 @@ private fn shown_reliefs(reliefs: list, walls: vec4, open: vec4) {
 
 private fn over(above: vec4, below: vec4) => above + below * (1 - above.a)
 
-private fn with_fragment(light: vec4, batch: Batch, index: int, at: ivec2, walls: vec4) {
+// The light so far, and the last primitive that a probe would see, or -1.
+private record Blend(light: vec4 = 0, front: int = -1)
+
+private fn with_fragment(so_far: Blend, batch: Batch, i: int, index: int, at: ivec2, walls: vec4) {
     let fragment = at_pixel(batch.fragment, index, at)
-    if surely(walls == 0) {
-        return over(fragment, light)
-    }
-    return over(fragment * dot(vec4(at_pixel(batch.nearness, index, at) >= walls), 0.25), light)
+    let open = dot(vec4(at_pixel(batch.nearness, index, at) >= walls), 0.25)
+    let light = over(surely(walls == 0) ? fragment : fragment * open, so_far.light)
+    return Blend(light, has_passes() ? (is_probed(fragment) ? i : so_far.front) : so_far.front)
 }
 
-// The blended primitives at `pixel_index`, in front of `walls`, which are an expression of it.
+// The probe at `pixel_index` of one of the primitives in some batches or solids, or of none for -1.
+private fn probe_among(parts: list, i: int, nearness: function) {
+    let found = among([for part in parts: part.count], i, fn(k, index) {
+        return at_pixel(with(parts[k].probe, nearness: nearness(parts[k])), index, pixel_index)
+    })
+    return i >= 0 ? found : Probe()
+}
+
+// `record(light, probe)` of the blended primitives at `pixel_index`, in front of `walls`, which are
+// an expression of it.
 private fn blended(batches: list, walls: vec4) {
     let drawn = with_any(batches)
     if len(drawn) == 0 {
-        return vec4(0)
+        return record(light: vec4(0), probe: Probe())
     }
     let counts = [for batch in drawn: batch.count]
-    return fold_tile(
-        tile_lists(drawn, true),
-        fn(at) => record(light: vec4(0), walls: walls_at(walls, at)),
-        fn(so_far, i, at) {
-            let hiding = surely(walls == 0) ? vec4(0) : so_far.walls
-            let light = among(counts, i, fn(k, index) {
-                return with_fragment(so_far.light, drawn[k], index, at, hiding)
-            })
-            return with(so_far, light: light)
-        },
-        fn(a, b) => with(a, light: over(b.light, a.light)),
-        fn(so_far) => so_far.light,
-    )
+    let visit = fn(so_far, i, at) {
+        let hiding = surely(walls == 0) ? vec4(0) : walls_at(walls, at)
+        let step = fn(k, index) => with_fragment(so_far, drawn[k], i, index, at, hiding)
+        return among(counts, i, step)
+    }
+    let blend = fold_tile(tile_lists(drawn, true), Blend(), visit, fn(so_far) => so_far)
+    let probe = probe_among(drawn, blend.front, fn(batch) => batch.nearness)
+    return record(light: blend.light, probe: probe)
 }
 
 private fn composited(overlay: Overlay, below: vec4) {
@@ -161,7 +169,20 @@ private fn composited(overlay: Overlay, below: vec4) {
     return vec4(product + above.rgb * (1 - below.a) + below.rgb * (1 - above.a), alpha)
 }
 
-// A layer over `ground`, behind what `outside` hides. Gives `record(light, nearness)` at
+private fn nearest_of(samples: vec4) => max(max(samples.x, samples.y), max(samples.z, samples.w))
+
+private fn opaque_probe(solids: list, nearest: Sample, reliefs: list) {
+    var probe = Probe()
+    if len(solids) > 0 {
+        probe = probe_among(solids, nearest.shown, fn(solid) => nearest.nearness)
+    }
+    for relief in reliefs {
+        probe = nearer_probe(probe, with(relief.probe, nearness: nearest_of(relief.nearness)))
+    }
+    return probe
+}
+
+// A layer over `ground`, behind what `outside` hides. Gives `record(light, nearness, probe)` at
 // `pixel_index`: the premultiplied colour, and 1 / depth of the nearest opaque thing, or 0.
 private fn rasterised(layer: Layer, ground: vec4, outside: vec4 = 0) {
     let solids = numbered(layer.solids)
@@ -181,12 +202,21 @@ private fn rasterised(layer: Layer, ground: vec4, outside: vec4 = 0) {
             surely(shown == -1) ? [] : [shaded_solids(solids, shown)],
             shown_reliefs(layer.reliefs, front, open),
         ])
-        return record(light: len(lights) > 0 ? over(sum(lights), ground) : ground, walls: walls)
+        let nearest = nearer(nearer(samples[0], samples[1]), nearer(samples[2], samples[3]))
+        return record(
+            light: len(lights) > 0 ? over(sum(lights), ground) : ground,
+            walls: walls,
+            nearest: has_passes() ? nearest : Sample(),
+        )
     })
     let walls = opaque.walls
-    var light = over(blended(layer.batches, walls), opaque.light)
+    let blend = blended(layer.batches, walls)
+    var light = over(blend.light, opaque.light)
+    var probe = nearer_probe(opaque_probe(solids, opaque.nearest, layer.reliefs), blend.probe)
     for overlay in layer.overlays {
-        light = composited(bind(overlay, occluders, occluders_of(walls)), light)
+        let own = bind(overlay, occluders, occluders_of(walls))
+        light = composited(own, light)
+        probe = nearer_probe(probe, own.probe)
     }
-    return record(light: light, nearness: max(max(walls.x, walls.y), max(walls.z, walls.w)))
+    return record(light: light, nearness: nearest_of(walls), probe: probe)
 }

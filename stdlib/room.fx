@@ -59,5 +59,6 @@ fn room(
     let openness = primitive_index < 10 ? room_openness(local, own.normal, size / 2) : 1
     let shade = lit_color(color.rgb * openness, in_world(local), own.world_normal)
     let stage = Stage(placement.origin, (length(size) / 2 + frame) * placement_scale())
-    return Layer(solids: triangle_solid(len(faces), own.triangle, shade, 4), stages: stage)
+    let probe = Probe(normal: own.world_normal)
+    return Layer(solids: triangle_solid(len(faces), own.triangle, shade, probe, 4), stages: stage)
 }

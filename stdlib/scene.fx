@@ -13,12 +13,14 @@ record Shot(
 )
 
 /// What `main` must be. `image` is its picture at `scene_time`, and `plan` says what that is made
-/// of. `aids` are for the preview. `playback` and `sound` are its audio.
+/// of. `margin` is for drawing parts of it, `aids` are for the preview, and `playback` and `sound`
+/// are its audio.
 record Scene(
     size: ivec2,
     fps: float,
     duration: float,
     image: array,
+    margin: Margin,
     plan: record,
     aids: record,
     playback: vec4 | none = none,
@@ -91,7 +93,7 @@ fn scene(
     let backdrop = Backdrop(background.rgb, sky == none ? none : turned_sky(sky, sky_rotation))
     let flats = overlay_flats(overlay)
     let look = Look(tonemap, exposure, bloom, bloom_threshold, vignette, aberration, flats: flats)
-    let image = film_of(shots, bind(backdrop, time, scene_time), at_scene_time(look, cue.now), cue)
+    let film = film_of(shots, bind(backdrop, time, scene_time), at_scene_time(look, cue.now), cue)
     let plan = record(
         time: cue.now,
         shot: cue.shot,
@@ -101,5 +103,6 @@ fn scene(
     )
     let sound = sound_of(audio)
     let aids = aids_of(shots, overlay, starts, cue)
-    return Scene(size, fps, starts[len(shots)], image, plan, aids, sound.playback, sound.samples)
+    return Scene(size, fps, starts[len(shots)], film.image, film.margin, plan, aids,
+        sound.playback, sound.samples)
 }

@@ -137,8 +137,14 @@ private fn segment(
     )
 }
 
-// Draws an array of segments. `tiles` is as in a Batch.
-private fn segment_layer(segments: array, blend: enum, const tiles: float, sources: list) {
+// Draws an array of segments. `item` is as for `marks`, and `tiles` as in a Batch.
+private fn segment_layer(
+    segments: array,
+    item: int,
+    blend: enum,
+    const tiles: float,
+    sources: list,
+) {
     let own = segments[primitive_index]
     let distance = abs(ramp_at_pixel(own.across))
     let t = clamp(ramp_at_pixel(own.along))
@@ -151,7 +157,7 @@ private fn segment_layer(segments: array, blend: enum, const tiles: float, sourc
         nearness: own.nearness.x + own.nearness.y * t,
         touches: touches_strip(distance, own.across.xy, own.reach),
     )
-    return with(marks(len(segments), mark, blend, tiles), sources: sources)
+    return with(marks(len(segments), mark, item, blend, tiles), sources: sources)
 }
 
 // A corner of a polyline, which is joined to the next one in its array if it `leads_on`.

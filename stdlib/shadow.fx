@@ -12,7 +12,8 @@ private shadow_view = signal(Camera(), .time)
 // A solid as the light sees it. All in it that depends on `view` is made again for the light.
 private fn cast_by(solid: Solid) {
     let as_seen = [shadow_view, ivec2(shadow_side), darkness()]
-    return bind(with(solid, color: 0, flat: 0), [view, resolution, lighting], as_seen)
+    let bare = with(solid, color: 0, flat: 0, probe: Probe())
+    return bind(bare, [view, resolution, lighting], as_seen)
 }
 
 // An offset from the light's eye, along the map's rows and down its columns.
@@ -67,7 +68,7 @@ private fn shadow_map(layer: Layer, camera: Camera, key: Lamp) {
     let eye = Camera(Far(), place, right, up, key.direction, shadow_distance)
     let casters = bind(layer.casters, shadow_view, eye)
     let seen = nearest_solids(numbered(casters), [vec2(0)], fn(samples) => samples[0].nearness)
-    let nearest = bind(seen, resolution, ivec2(shadow_side))
+    let nearest = in_picture(seen, ivec2(shadow_side))
     let depths = map(ivec2(shadow_side), fn(at) => bind(nearest, pixel_index, at))
     return ShadowMap(true, depths, eye, 2 * radius / shadow_side)
 }

@@ -48,7 +48,7 @@ private fn turned_sky(sky: Image | color, rotation: float | vec3) {
 
 // A sky at `pixel_index`.
 private fn sky_behind(sky: vec3, camera: Camera) {
-    let ray = unprojected(vec2(pixel_index) + 0.5, 1) - view.eye
+    let ray = unprojected(vec2(frame_pixel(pixel_index)) + 0.5, 1) - view.eye
     return bind(sky, sky_direction, normalize(bind(ray, view, camera)))
 }
 

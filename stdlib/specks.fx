@@ -11,13 +11,13 @@ private record Winners(nearness: array, index: array)
 // An item tests the samples in two by two pixels.
 private fn speck_winners(solid: Solid, count: int, center: vec2, width: float) {
     let across = max(int(ceil(width / 2)), 1)
-    let size = resolution.x * resolution.y * len(sample_offsets)
+    let size = region_size.x * region_size.y * len(sample_offsets)
     let hits = fn(item) {
         let index = across == 1 ? item : div(item, across * across)
         let block = across == 1 ? ivec2(0) : (item % across, div(item, across) % across)
         let own = bind(record(center: center, box: solid.footprint), primitive_index, index)
         let low = own.center + (0.5 - across)
-        let first = fn(k) => ivec2(floor(low - sample_offsets[k])) + 2 * block
+        let first = fn(k) => ivec2(floor(low - sample_offsets[k])) - region_origin + 2 * block
         return flatten([
             for k in 0..len(sample_offsets): [
                 for step in [(0, 0), (1, 0), (0, 1), (1, 1)]:
@@ -39,12 +39,12 @@ private fn speck_winners(solid: Solid, count: int, center: vec2, width: float) {
 // Positive floats are in the same order as their bits.
 private fn speck_hit(solid: Solid, index: int, box: Footprint, at: ivec2, sample: int) {
     let bits = floatBitsToInt(at_pixel(solid.nearness, index, at, sample_offsets[sample]))
-    let is_hit = bits > 0 && box.columns != 0 && all(at >= 0) && all(at < resolution)
+    let is_hit = bits > 0 && box.columns != 0 && all(at >= 0) && all(at < region_size)
     return record(at: is_hit ? sample_place(at, sample) : -1, bits: bits, index: index)
 }
 
 private fn sample_place(at: ivec2, sample: int) {
-    return (at.x + at.y * resolution.x) * len(sample_offsets) + sample
+    return (at.x + at.y * region_size.x) * len(sample_offsets) + sample
 }
 
 // `solid`, of which only the first `count` are drawn, as specks.

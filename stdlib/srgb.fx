@@ -13,6 +13,11 @@ private componentwise fn srgb_level(light: float) {
     return min(max(light, 0) * (255 * 12.92), curve)
 }
 
+// From 0 to 1, and good enough for 16 bits.
+private componentwise fn exact_srgb(light: float) {
+    return light <= 0.0031308 ? 12.92 * light : 1.055 * exp2(log2(light) * (1 / 2.4)) - 0.055
+}
+
 // An opaque pixel. `grain` is added to each level before it is rounded.
 private fn srgb_word(light: vec3, grain: float = 0) {
     let bytes = uvec3(ivec3(srgb_level(light) + (grain + 0.5)))

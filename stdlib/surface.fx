@@ -55,6 +55,7 @@ private fn openness(shape: Shape, patch: Patch, reach: float) {
     return 0.1 + total * total * (0.9 / 16)
 }
 
+// For a probe it gives the normal instead, as a colour.
 private fn finished(
     finish: Finish,
     frustum: Frustum,
@@ -68,13 +69,17 @@ private fn finished(
     let depth = frustum.standoff + t
     let position = view.eye + direction_from(placement, ray.direction) * depth
     let normal = normal_in_world(patch.normal)
+    if is_probing() {
+        return 0.5 + 0.5 * normal
+    }
     let shaded = lit_color(own.color, position, normal, own.gloss, shelter.sunlit, shelter.open)
     let lit = bind(shaded, lighting.shadows, lighting.solid_shadows)
     return own.fog > 0 ? mix(own.fog_color, lit, exp(-own.fog * depth / ray.stretch)) : lit
 }
 
 private fn sample_ray(frustum: Frustum, at: ivec2, sample: int) {
-    return ray_through(frustum, vec2(at) + (sample_offsets[sample] + 0.5), hit_pixels)
+    let place = vec2(frame_pixel(at)) + (sample_offsets[sample] + 0.5)
+    return ray_through(frustum, place, hit_pixels)
 }
 
 // Gives `fn(at, k)`: `record(t, clear)` for the ray `aim(at, k)`, which gives `record(ray, from)`.
@@ -101,11 +106,12 @@ private fn sighted(
 
 private fn first_hits(frustum: Frustum, distance: float, steps: int) {
     let coarse = clear_depths(frustum, distance, 4, fn(at) => 0.0)
-    let fine = clear_depths(frustum, distance, 2, fn(at) => coarse[at >> 2])
-    let aim = fn(at, k) => record(ray: sample_ray(frustum, at, 0), from: fine[at >> 2])
-    let hit = sighted(resolution, 1, steps, frustum, distance, aim)
-    return map(resolution, fn(at) {
-        return fine[at >> 2] < endless ? hit(at, 0) : record(t: -1.0, clear: endless)
+    let fine = clear_depths(frustum, distance, 2, fn(at) => coarse(at >> 2))
+    let clear = fn(at) => fine(frame_pixel(at) >> 2)
+    let aim = fn(at, k) => record(ray: sample_ray(frustum, at, 0), from: clear(at))
+    let hit = sighted(region_size, 1, steps, frustum, distance, aim)
+    return map(region_size, fn(at) {
+        return clear(at) < endless ? hit(at, 0) : record(t: -1.0, clear: endless)
     })
 }
 
@@ -130,7 +136,7 @@ private fn sunlight(
     }
     let start = fn(at, k) => Glimpse(aim(at).from, !is_cast || hits[at].t < 0)
     let advance = fn(glimpse, at, k) => glimpse_step(glimpse, distance, aim(at).ray, aim(at).to)
-    let ends = marched(resolution, 1, steps, distance, start, advance)
+    let ends = marched(region_size, 1, steps, distance, start, advance)
     return fn(at) => 1 - lighting.key.shadow * smoothstep(1, 0.08, ends(at, 0).share)
 }
 
@@ -142,7 +148,7 @@ private fn nearness_at(frustum: Frustum, t: float) {
 private fn shade_of(shape: Shape, steps: int) {
     let frustum = frustum_for(shape.bound, endless / 16)
     let nearness = nearness_at(frustum, first_hits(frustum, shape.distance, steps)[pixel_index].t)
-    return bind(nearness, [view, resolution], [shadow_view, ivec2(shadow_side >> 1)])
+    return in_picture(bind(nearness, view, shadow_view), ivec2(shadow_side >> 1))
 }
 
 /// Draws a shape, lit by the shot's lights. `color`, `gloss` and the fog may be expressions of
@@ -179,7 +185,7 @@ fn surface(
     let hits = first_hits(frustum, shape.distance, steps)
     let is_cast = shadows && lighting.key.shadow > 0
     let sunlit = sunlight(frustum, shape.distance, hits, is_cast, shadow_softness, steps)
-    let shaded = map(resolution, fn(at) {
+    let shaded = map(region_size, fn(at) {
         let t = hits[at].t
         if t < 0 {
             return record(color: vec3(0), shelter: Shelter())
@@ -201,7 +207,8 @@ fn surface(
         seen = refined(finish, frustum, hits, shaded, steps, is_wanted)
     }
     let nearness = [for k in 0..4: nearness_at(frustum, seen.depths[k])]
-    let relief = Relief(vec4(nearness[0], nearness[1], nearness[2], nearness[3]), seen.color)
+    let probe = Probe(normal: normalize(2 * seen.color - 1))
+    let relief = Relief(vec4(nearness[0], nearness[1], nearness[2], nearness[3]), seen.color, probe)
     let shades = surely(!shadows) ? [] : [shadows ? shade_of(shape, steps) : 0]
     return Layer(reliefs: relief, shades: shades)
 }

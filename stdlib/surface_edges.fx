@@ -7,7 +7,7 @@
 // below.
 private fn beside(picture: array, at: ivec2) {
     let ways = [ivec2(-1, 0), ivec2(1, 0), ivec2(0, -1), ivec2(0, 1)]
-    let is_within = fn(place) => all(place >= 0) && all(place < resolution)
+    let is_within = fn(place) => all(place >= 0) && all(place < region_size)
     return [for way in ways: is_within(at + way) ? picture[at + way] : picture[at]]
 }
 
@@ -27,8 +27,9 @@ private fn stands_out(hits: array, colors: array, at: ivec2) {
 // A pixel and the two whose first rays lie about another of its samples, by their indices.
 private fn about_sample(at: ivec2, sample: int) {
     let toward = ivec2(sign(sample_offsets[sample] - sample_offsets[0]))
-    let other = clamp(at + toward, 0, resolution - 1)
-    return [for place in [at, (other.x, at.y), (at.x, other.y)]: place.x + place.y * resolution.x]
+    let other = clamp(at + toward, 0, region_size - 1)
+    let places = [at, (other.x, at.y), (at.x, other.y)]
+    return [for place in places: place.x + place.y * region_size.x]
 }
 
 // First rays are thick enough to touch each other, so one between them can start near the first
@@ -79,23 +80,23 @@ private fn refined(
     steps: int,
     is_wanted: function,
 ) {
-    let wanted = map(resolution, fn(at) => hits[at].clear < endless && is_wanted(at))
+    let wanted = map(region_size, fn(at) => hits[at].clear < endless && is_wanted(at))
     let slots = scan(wanted)
     let owners = scatter(len(wanted), .max, len(wanted), fn(i) {
         return record(at: wanted[i] ? slots[i] : -1, value: i)
     })
-    let owner = fn(slot) => owners[slot.x + slot.y * resolution.x]
+    let owner = fn(slot) => owners[slot.x + slot.y * region_size.x]
     let pixel_of = fn(slot) {
-        let row = div(owner(slot), resolution.x)
-        return ivec2(owner(slot) - row * resolution.x, row)
+        let row = div(owner(slot), region_size.x)
+        return ivec2(owner(slot) - row * region_size.x, row)
     }
     let aim = fn(slot, k) {
         let ray = sample_ray(frustum, pixel_of(slot), k + 1)
         let from = owner(slot) < 0 ? endless : start_among(hits, pixel_of(slot), k + 1, ray)
         return record(ray: ray, from: from)
     }
-    let hit = sighted(resolution, 3, steps, frustum, finish.shape.distance, aim)
-    let extra = map(resolution, fn(slot) {
+    let hit = sighted(region_size, 3, steps, frustum, finish.shape.distance, aim)
+    let extra = map(region_size, fn(slot) {
         var depths = vec3(-1)
         var total = vec3(0)
         if owner(slot) < 0 {
@@ -116,7 +117,7 @@ private fn refined(
     if !wanted[at] {
         return record(depths: spread_depths(hits.t, at), color: shaded[at].color)
     }
-    let more = extra[slots[at.x + at.y * resolution.x]]
+    let more = extra[slots[at.x + at.y * region_size.x]]
     let depths = vec4(hits[at].t, more.depths)
     let count = dot(vec4(depths >= 0), 1)
     return record(depths: depths, color: (shaded[at].color + more.total) * (1 / max(count, 1)))

@@ -10,12 +10,20 @@ private tile_bits = 4
 // How many times a tile's side may be doubled. The last covers any frame.
 private tile_levels = [0, 1, 2, 3, 4, 5, 11]
 
-// The pixel being drawn.
+// The pixel being drawn, from the corner of the region.
 private pixel_index = signal(ivec2(0))
 
 private fn first_pixel(box: Footprint) => ivec2(box.columns, box.rows) & 65535
 
 private fn last_pixel(box: Footprint) => (ivec2(box.columns, box.rows) >> 16) - 1
+
+// The part of a footprint that is in the region, from its corner.
+private fn within_region(box: Footprint) {
+    let from = max(first_pixel(box) - region_origin, 0)
+    let to = min(last_pixel(box) + 1 - region_origin, region_size)
+    let spans = all(from < to) ? from | (to << 16) : 0
+    return Footprint(spans.x, spans.y, box.depth)
+}
 
 // An empty footprint ends before it starts, and so spans nothing.
 private fn tile_span(box: Footprint, level: int) {
@@ -72,7 +80,7 @@ private fn blocks_touched(batch: Batch | Solid, index: int, tile: ivec2, level: 
         return -1
     }
     let size = vec2(8, 1) * (1 << level)
-    let corner = vec2(tile << (tile_bits + level))
+    let corner = vec2(frame_pixel(tile << (tile_bits + level)))
     // Solids are sampled about the centres of pixels, and the rest at them.
     let inset = type_of(batch) == "Solid" ? 0.0625 : 0.4375
     var blocks = 0
@@ -90,9 +98,10 @@ private fn blocks_touched(batch: Batch | Solid, index: int, tile: ivec2, level: 
 private record TileLists(
     entries: array,
     starts: array,
+    boxes: array, // each primitive's footprint
     level: int,
     across: int, // tiles in a row
-    most: int, // no list is longer
+    const most: int, // no list is longer
     capacity: int,
 )
 
@@ -105,10 +114,10 @@ private fn tile_lists(batches: list, is_far_to_near: bool) {
     let boxes = map(count, fn(i) {
         return among(counts, i, fn(k, index) => bind(batches[k].footprint, primitive_index, index))
     })
-    let grid = (resolution + (1 << tile_bits) - 1) >> tile_bits
+    let grid = (region_size + (1 << tile_bits) - 1) >> tile_bits
     let room = sum([for batch in batches: int(batch.count * max(batch.tiles, 1))])
     let capacity = room + (is_far_to_near ? 4 : 12) * grid.x * grid.y
-    let cost = fn(i, level) => tiles_touched(boxes[i], level)
+    let cost = fn(i, level) => tiles_touched(within_region(boxes[i]), level)
     let levels = first_that_fits(count, tile_levels, cost, capacity)
     let level = levels[0]
     let far_to_near = sort(map(count, fn(i) => ~floatBitsToUint(boxes[i].depth)))
@@ -120,7 +129,7 @@ private fn tile_lists(batches: list, is_far_to_near: bool) {
             return record(tile: -1, entry: TileEntry())
         }
         let primitive = ranked(rank)
-        let box = boxes[primitive]
+        let box = within_region(boxes[primitive])
         let nth = slot - spread.starts[rank]
         let width = tile_span(box, level).x
         let row = int((nth + 0.5) / width)
@@ -135,7 +144,17 @@ private fn tile_lists(batches: list, is_far_to_near: bool) {
     let entries = map(capacity, fn(slot) {
         return slot < tiles.starts[grid.x * grid.y] ? pairs.entry[tiles.order[slot]] : TileEntry()
     })
-    return TileLists(entries, tiles.starts, level, grid.x, count, capacity)
+    return TileLists(entries, tiles.starts, boxes, level, grid.x, count, capacity)
+}
+
+// Whether a footprint touches the block of the smallest size that holds a pixel. Rounding may let a
+// primitive leave a trace just outside its footprint, and that must not depend on the tiles' size,
+// which differs from region to region.
+private fn reaches(box: Footprint, at: ivec2) {
+    let block = ivec2(at.x >> 3, at.y)
+    let first = (first_pixel(box) - region_origin) >> ivec2(3, 0)
+    let last = (last_pixel(box) - region_origin) >> ivec2(3, 0)
+    return all(block >= first) && all(block <= last)
 }
 
 // Folds `visit(value, primitive, at)` over a run of entries, for those that touch the block of the
@@ -146,15 +165,21 @@ private fn fold_entries(lists: TileLists, from: int, to: int, at: ivec2, first, 
     for i in range(from, to, shared: true) {
         let entry = lists.entries[i]
         if (entry.blocks & block) != 0 {
-            value = visit(value, entry.primitive, at)
+            if lists.level == 0 || reaches(lists.boxes[entry.primitive], at) {
+                value = visit(value, entry.primitive, at)
+            }
         }
     }
     return value
 }
 
-// Some drivers stop a kernel after 65,535 turns of its loops. So a longer list than this is cut at
-// multiples of it, and the whole pieces are folded beforehand, each on its own.
+// Some drivers stop a kernel after 65,535 turns of its loops. So the entries are cut into pieces at
+// multiples of this, and a list's head, up to the end of its last whole piece, is folded beforehand
+// in as many passes as it takes. Each goes on from the last, so the cuts change no bit.
 private piece_bits = 13
+
+// A pass folds this many entries, or one piece if that is longer.
+private stride_bits = 15
 
 // A piece has room for a tile of this level. With larger tiles there are fewer, longer pieces.
 private piece_level = 1
@@ -164,78 +189,84 @@ private fn tile_at(lists: TileLists, at: ivec2) {
     return tile.x + tile.y * lists.across
 }
 
-// Folds `visit` over the primitives near `pixel_index`, in order, starting from `first(at)`, and
-// gives `finish` of that. `join(a, b)` must give what folding b's primitives into a would have.
-private fn fold_tile(
-    lists: TileLists,
-    first: function,
-    visit: function,
-    join: function,
-    finish: function,
-) {
+// A tile is `1 << side_bits` pixels wide, and a piece `1 << length_bits` entries long. A list's
+// whole pieces are those from `first` to just before `end`.
+private fn pieces_in(lists: TileLists, from: int, to: int) {
+    let side_bits = tile_bits + min(lists.level, 8)
+    let length_bits = piece_bits + 2 * max(side_bits - tile_bits - piece_level, 0)
+    return record(
+        side_bits: side_bits,
+        length_bits: length_bits,
+        first: (from + (1 << length_bits) - 1) >> length_bits,
+        end: to >> length_bits,
+    )
+}
+
+// Folds `visit` over the primitives near `pixel_index`, in order, starting from the constant
+// `first`, and gives `finish` of that.
+private fn fold_tile(lists: TileLists, first, visit: function, finish: function) {
     let tile = tile_at(lists, pixel_index)
     let from = lists.starts[tile]
     let to = lists.starts[tile + 1]
     if from == to {
-        return finish(first(pixel_index))
+        return finish(first)
     }
     if lists.most <= (3 << piece_bits) {
-        return finish(fold_entries(lists, from, to, pixel_index, first(pixel_index), visit))
+        return finish(fold_entries(lists, from, to, pixel_index, first, visit))
     }
-    return finish(fold_by_pieces(lists, from, to, first, visit, join))
+    let pieces = pieces_in(lists, from, to)
+    let within = low_bits(pixel_index, pieces.side_bits)
+    let row = (pieces.first << pieces.side_bits) + within.y
+    let heads = folded_heads(lists, first, visit)
+    let has_head = pieces.first < pieces.end
+    let head = has_head ? heads[(row << pieces.side_bits) + within.x] : first
+    let tail = has_head ? pieces.end << pieces.length_bits : from
+    return finish(fold_entries(lists, tail, to, pixel_index, head, visit))
 }
 
-// Each piece folded for every pixel of the tile that holds it, piece by piece and row by row. A
-// tile is `1 << side_bits` pixels wide, and a piece `1 << length_bits` entries long.
-private fn folded_pieces(
-    lists: TileLists,
-    side_bits: int,
-    length_bits: int,
-    first: function,
-    visit: function,
-) {
+// Where `place` lies in the room of a list's first whole piece: the pixel that it stands for, and
+// the entries that pass number `turn` folds for it. Anywhere else there are none.
+private fn stride_at(lists: TileLists, place: ivec2, turn: int) {
+    let sizes = pieces_in(lists, 0, 0)
+    // A row of the tile takes `1 << run_bits` rows of the array.
+    let run_bits = sizes.side_bits - tile_bits
+    let piece = place.y >> (sizes.side_bits + run_bits)
+    let start = piece << sizes.length_bits
+    let holder = last_not_after(lists.starts, start)
+    let own = pieces_in(lists, lists.starts[holder], lists.starts[holder + 1])
+    let corner = (holder % lists.across, div(holder, lists.across)) << sizes.side_bits
+    let x = place.x + (low_bits(place.y, run_bits) << tile_bits)
+    let stride = 1 << max(stride_bits - sizes.length_bits, 0)
+    let is_head = piece == own.first && piece + turn * stride < own.end
+    let from = turn == 0 ? lists.starts[holder] : (piece + turn * stride) << sizes.length_bits
+    let to = min(piece + (turn + 1) * stride, own.end) << sizes.length_bits
+    return record(
+        at: corner + (x, low_bits(place.y >> run_bits, sizes.side_bits)),
+        from: is_head ? from : 0,
+        to: is_head ? to : 0,
+    )
+}
+
+// The head of each long list, folded for every pixel of its tile, row by row.
+private fn folded_heads(lists: TileLists, first, visit: function) {
     let area_bits = 2 * (tile_bits + piece_level)
-    let most_pieces = (lists.capacity >> piece_bits) + 1
-    return map((1 << tile_bits, most_pieces << (area_bits - tile_bits)), fn(place) {
-        // A row of the tile takes `1 << run_bits` rows of this array.
-        let run_bits = side_bits - tile_bits
-        let piece = place.y >> (side_bits + run_bits)
-        let start = piece << length_bits
-        let end = start + (1 << length_bits)
-        let holder = last_not_after(lists.starts, start)
-        let corner = (holder % lists.across, div(holder, lists.across)) << side_bits
-        let x = place.x + (low_bits(place.y, run_bits) << tile_bits)
-        let at = corner + (x, low_bits(place.y >> run_bits, side_bits))
-        let is_whole = piece <= (lists.capacity >> length_bits) && end <= lists.starts[holder + 1]
-        return fold_entries(lists, start, is_whole ? end : start, at, first(at), visit)
+    let size = (1 << tile_bits, ((lists.capacity >> piece_bits) + 1) << (area_bits - tile_bits))
+    let longest = scatter(1, .max, len(lists.starts) - 1, fn(tile) {
+        let length = lists.starts[tile + 1] - lists.starts[tile]
+        return record(at: length > (1 << stride_bits) ? 0 : -1, value: length)
     })
-}
-
-// The entries before the first whole piece, then the pieces, then the entries after the last.
-private fn fold_by_pieces(
-    lists: TileLists,
-    from: int,
-    to: int,
-    first: function,
-    visit: function,
-    join: function,
-) {
-    let side_bits = tile_bits + min(lists.level, 8)
-    let length_bits = piece_bits + 2 * max(side_bits - tile_bits - piece_level, 0)
-    let pieces = folded_pieces(lists, side_bits, length_bits, first, visit)
-    let first_piece = (from + (1 << length_bits) - 1) >> length_bits
-    let end_piece = to >> length_bits
-    let within = low_bits(pixel_index, side_bits)
-    let has_pieces = first_piece < end_piece
-    var value = first(pixel_index)
-    for is_tail in range(0, has_pieces ? 2 : 1) {
-        for piece in range(first_piece, is_tail == 1 ? end_piece : 0) {
-            let row = (piece << side_bits) + within.y
-            value = join(value, pieces[(row << side_bits) + within.x])
-        }
-        let begin = is_tail == 1 ? end_piece << length_bits : from
-        let end = has_pieces && is_tail == 0 ? first_piece << length_bits : to
-        value = fold_entries(lists, begin, end, pixel_index, value, visit)
-    }
-    return value
+    let start = record(
+        heads: map(size, fn(place) => first),
+        turn: map(1, fn(i) => 0),
+        stop: map(1, fn(i) => false),
+    )
+    return repeat((lists.most >> stride_bits) + 1, start, fn(before) {
+        let heads = map(size, fn(place) {
+            let own = stride_at(lists, place, before.turn[0])
+            return fold_entries(lists, own.from, own.to, own.at, before.heads[place], visit)
+        })
+        let done = before.turn[0] + 1
+        let next = map(1, fn(i) => record(turn: done, stop: (done << stride_bits) >= longest[0]))
+        return record(heads: heads, turn: next.turn, stop: next.stop)
+    }).heads
 }

@@ -40,16 +40,24 @@ private fn samples_per_frame() => input("samples", 1, .fixed)
 
 private fn is_last_sample() => input("sample", 0) >= samples_per_frame() - 1
 
-// The mean of the light at `pixel_index` over the frame's samples so far. Light that does not
-// change keeps its bits.
-private fn mean_light(light: vec3, before: array, at: ivec2) {
+// Light that does not change keeps its bits. A probe's run may come between two samples.
+private fn running_mean(before: number, here: number) {
     let sample = input("sample", 0)
-    let here = bind(light, pixel_index, at)
-    return sample > 0 ? before[at] + (here - before[at]) * (1 / (sample + 1)) : here
+    return sample > 0 ? before + (here - before) * (is_probing() ? 0 : 1 / (sample + 1)) : here
 }
 
-// `expose(before)` lists the mean light so far and the picture, which this gives.
-private fn over_shutter(expose: function) {
-    let means = carried_over(samples_per_frame() > 1, map(resolution, fn(at) => vec3(0)), expose)
+// `light` is an expression of `pixel_index`. `expose(mean)` is given its mean over the frame's
+// samples so far. It lists an array of that colour, one of that alpha, and the picture, which this
+// gives.
+private fn over_shutter(light: vec4, expose: function) {
+    let is_blurred = samples_per_frame() > 1
+    let means = carried_over(is_blurred, per_pixel(vec3(0)), fn(colors) {
+        let rest = carried_over(is_blurred && is_transparent(), per_pixel(0.0), fn(alphas) {
+            let color = running_mean(colors[pixel_index], light.rgb)
+            let arrays = expose(vec4(color, running_mean(alphas[pixel_index], light.a)))
+            return [arrays[1], [arrays[0], arrays[2]]]
+        })
+        return rest
+    })
     return means
 }

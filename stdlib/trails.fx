@@ -167,5 +167,6 @@ fn curves(
         let leads_on = point.is_drawn && at.x < last && is_chosen(source, at.y)
         return Corner(bind(end, particle, point.particle), leads_on)
     })
-    return segment_layer(polyline_segments(corners, blend), blend, 4, [source])
+    let segments = polyline_segments(corners, blend)
+    return segment_layer(segments, owner_id(source, last + 1), blend, 4, [source])
 }

@@ -19,35 +19,36 @@ private sweep_feather = 0.35
 
 private pictures_per_pass = 12
 
-// The pixel at `pixel_index` of the picture with this number. Only that picture is drawn.
-private fn picked_pixel(pictures: list, number: int) {
+// The element at `pixel_index` of the picture with this number. Only that picture is drawn.
+// `kept(element)` is how one is stored.
+private fn picked_pixel(pictures: list, number: int, kept: function) {
     var choices = pictures
     var index = number
     for level in 0..3 {
         if len(choices) > pictures_per_pass {
-            choices = picked_by_groups(choices, index % pictures_per_pass)
+            choices = picked_by_groups(choices, index % pictures_per_pass, kept)
             index = div(index, pictures_per_pass)
         }
     }
-    return pixel_among(choices, index, pixel_index)
+    return pixel_among(choices, index)
 }
 
-private fn pixel_among(pictures: list, index: int, at: ivec2) {
-    var word = pictures[0][at]
+private fn pixel_among(pictures: list, index: int) {
+    var element = pictures[0][pixel_index]
     for i in 1..len(pictures) {
-        word = index == i ? pictures[i][at] : word
+        element = index == i ? pictures[i][pixel_index] : element
     }
-    return word
+    return element
 }
 
 // A pass can read only so many arrays.
-private fn picked_by_groups(pictures: list, index: int) {
+private fn picked_by_groups(pictures: list, index: int, kept: function) {
     let size = pictures_per_pass
     let groups = [
         for g in 0..div(len(pictures) + size - 1, size):
             [for i in g * size..min((g + 1) * size, len(pictures)): pictures[i]]
     ]
-    return [for group in groups: map(resolution, fn(at) => pixel_among(group, index, at))]
+    return [for group in groups: per_pixel(kept(pixel_among(group, index)))]
 }
 
 private fn sweep_weight(blend: float, u: float) {
@@ -60,12 +61,23 @@ private fn edited(pictures: list, shown: int, cue: Cue, is_blended: bool, is_swe
     if len(pictures) == 1 {
         return pictures[0]
     }
-    let incoming = picked_pixel(pictures, shown)
-    let outgoing = picked_pixel(pictures, cue.from)
-    let u = (pixel_index.x + 0.5) * (1 / resolution.x)
+    let place = frame_pixel(pixel_index)
+    let u = (place.x + 0.5) * (1 / resolution.x)
     let weight = is_sweep ? sweep_weight(cue.blend, u) : cue.blend
-    let blend = mix(light_of_word(outgoing), light_of_word(incoming), weight)
-    let word = is_blended ? srgb_word(blend, is_sweep ? grain_at(pixel_index) : 0) : incoming
-    let pixels = map(resolution, fn(at) => bind(word, pixel_index, at))
-    return pixels
+    let word = fn(number) => picked_pixel([for each in pictures: each.word], number, kept_word)
+    let own_word = word(shown)
+    let faded = mix(light_of_word(word(cue.from)), light_of_word(own_word), weight)
+    let mixed = is_blended ? srgb_word(faded, is_sweep ? grain_at(place) : 0) : own_word
+    let words = per_pixel(Pixel(kept_word(mixed)))
+    // Light that will be clipped is clipped before it is mixed, as words are.
+    let light = fn(number) {
+        let own = picked_pixel([for each in pictures: each.light], number, kept_light)
+        return straight_levels() > 0 ? clamp(own) : own
+    }
+    let own_light = light(shown)
+    let mixed_light = is_blended ? mix(light(cue.from), own_light, weight) : own_light
+    let lights = per_pixel(kept_light(mixed_light))
+    let kept_passes = fn(passes) => has_passes() ? passes : Passes()
+    let own = picked_pixel([for each in pictures: each.passes], shown, kept_passes)
+    return with(words, light: lights, passes: per_pixel(kept_passes(own)))
 }

@@ -80,8 +80,8 @@ private fn corner_weights(triangle: Triangle) {
     return sides * (1 / (sides.x + sides.y + sides.z))
 }
 
-// `triangle` and `color` are expressions of `primitive_index`.
-private fn triangle_solid(count: int, triangle: Triangle, color: vec3, tiles: float) {
+// `triangle`, `color` and `probe` are expressions of `primitive_index`.
+private fn triangle_solid(count: int, triangle: Triangle, color: vec3, probe: Probe, tiles: float) {
     let sides = [for edge in triangle.edges: on_plane(edge)]
     let margins = [for k in 0..3: sides[k] + dot(abs(triangle.edges[k].xy), pixel_reach)]
     // Each plane is taken once for all of a pixel's samples.
@@ -92,7 +92,7 @@ private fn triangle_solid(count: int, triangle: Triangle, color: vec3, tiles: fl
     }
     let touches = min(margins[0], min(margins[1], margins[2])) >= 0
     let sampled = is_inside ? nearness : 0
-    return Solid(count, triangle.footprint, color, sampled, tiles: tiles, touches: touches)
+    return Solid(count, triangle.footprint, color, sampled, touches, tiles, probe: probe)
 }
 
 private fn weighted(values: list, weights: vec3) {

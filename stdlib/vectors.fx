@@ -20,5 +20,5 @@ fn vectors(
     let far = particle.position + of * scale
     let tip = line_end(far, width * (1 - taper), paint(color, opacity, 1 - fade, blend))
     let segments = for_each(source, segment(root, tip, particle.alive, blend))
-    return segment_layer(segments, blend, 16, [source])
+    return segment_layer(segments, primitive_index, blend, 16, [source])
 }

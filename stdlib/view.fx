@@ -6,7 +6,7 @@
 // The camera of the shot that a layer is in.
 private view = signal(Camera(), .time, "only a layer knows the camera that shows it")
 
-// The size of the picture being made, in its own pixels.
+// The size of the whole picture being made, in its own pixels.
 private resolution = signal(ivec2(0), .fixed)
 
 /// The size of the frame in screen pixels, in which it is always 1080 high.
@@ -92,6 +92,3 @@ private fn as_seen(subject, given: Camera) {
     let values = [centred, Axes(origin: in_reach(origin)), origin]
     return record(subject: bind(subject, signals, values), camera: centred)
 }
-
-// Where a pixel of the picture being made is in the whole frame.
-private fn frame_pixel(at: ivec2) => at

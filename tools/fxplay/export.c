@@ -94,27 +94,37 @@ static FxStatus try_path(const FxSequence *names, const FxWords *frames, FxError
     return FX_OK;
 }
 
-static FxPlane new_plane(const FxExport *export, bool is_wanted, size_t pixel_size) {
-    const FxSession *session = export->delivery->session;
-    const size_t size = (size_t)session->film.width * export->rows * pixel_size;
-    return (FxPlane){
-        .pixels = is_wanted ? FX_NEW(session->arena, char, size + FX_VIDEO_PADDING_BYTES) : NULL};
-}
-
-static FxImage new_image(const FxExport *export) {
-    const FxEncoding *encoding = &export->delivery->encoding;
-    const FxSamples samples = encoding->codec->samples;
-    const bool *passes = export->delivery->session->options->passes;
+FxImage fx_export_image(const FxDelivery *delivery) {
+    static char somewhere;
+    const FxSamples samples = delivery->encoding.codec->samples;
+    const bool *passes = delivery->session->options->passes;
     return (FxImage){
         .format = samples == FX_SAMPLES_8    ? FX_PIXELS_RGBA8
                   : samples == FX_SAMPLES_16 ? FX_PIXELS_RGBA16
                                              : FX_PIXELS_FLOAT,
-        .is_transparent = encoding->has_alpha,
-        .color = new_plane(export, true, (size_t)4 * samples),
-        .depth = new_plane(export, passes[FX_PASS_DEPTH], sizeof(float)),
-        .normal = new_plane(export, passes[FX_PASS_NORMAL], 3 * sizeof(float)),
-        .id = new_plane(export, passes[FX_PASS_ID], sizeof(FxPixelId)),
+        .is_transparent = delivery->encoding.has_alpha,
+        .color.pixels = &somewhere,
+        .depth.pixels = passes[FX_PASS_DEPTH] ? &somewhere : NULL,
+        .normal.pixels = passes[FX_PASS_NORMAL] ? &somewhere : NULL,
+        .id.pixels = passes[FX_PASS_ID] ? &somewhere : NULL,
     };
+}
+
+static void give_memory(const FxExport *export, FxPlane *plane, size_t pixel_size) {
+    const FxSession *session = export->delivery->session;
+    plane->stride = session->film.width * pixel_size;
+    if (plane->pixels)
+        plane->pixels =
+            FX_NEW(session->arena, char, plane->stride *export->rows + FX_VIDEO_PADDING_BYTES);
+}
+
+static FxImage new_image(const FxExport *export) {
+    FxImage image = fx_export_image(export->delivery);
+    give_memory(export, &image.color, fx_pixel_size(image.format));
+    give_memory(export, &image.depth, sizeof(float));
+    give_memory(export, &image.normal, 3 * sizeof(float));
+    give_memory(export, &image.id, sizeof(FxPixelId));
+    return image;
 }
 
 static uint32_t least(uint64_t a, uint32_t b) {

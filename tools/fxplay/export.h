@@ -6,6 +6,9 @@
 
 typedef struct FxExport FxExport;
 
+/* The kind of image that a delivery is made from. Its planes have no memory. */
+FxImage fx_export_image(const FxDelivery *delivery);
+
 /* Fails here if the encoder or the folder cannot work. `frames` are those that will be submitted,
  * at least one. Files that can be written in bands get bands of `rows`, and no more than that is
  * held in memory; the others get whole frames. */

@@ -1,6 +1,7 @@
 /* Rendering with no display: one loop over frames feeds the export, the digests and the timings. */
 #include "tools/common/progress.h"
 #include "tools/common/tool.h"
+#include "tools/fxplay/bands.h"
 #include "tools/fxplay/export.h"
 #include "tools/fxplay/jobs.h"
 #include "tools/fxplay/record/capture.h"
@@ -16,8 +17,8 @@ typedef struct {
     uint32_t done;
     FxDelivery delivery;
     FxExport *export; /* null without -o */
-    FxImage plain;    /* 8-bit pixels, where the export has none */
-    FxStats totals;   /* as they were after the frame before */
+    FxBands bands;
+    FxStats totals; /* as they were after the frame before */
     FxProgressBar bar;
     FxCapture *capture; /* null without --record */
 } Run;
@@ -30,7 +31,9 @@ static FxStatus open_export(Run *run, FxError *error) {
         run->frames = fx_delivery_skip_existing(delivery);
     if (!run->frames.count)
         return FX_OK;
-    return fx_export_open(delivery, &run->frames, run->session->film.height, &run->export, error);
+    const FxImage like = fx_export_image(delivery);
+    FX_TRY(fx_bands_choose(&run->bands, &like, run->frames.items[0], error));
+    return fx_export_open(delivery, &run->frames, run->bands.rows, &run->export, error);
 }
 
 /* Finds all that can be found wrong without rendering. */
@@ -48,8 +51,11 @@ static FxStatus prepare(Run *run, FxError *error) {
         FX_TRY(fx_capture_plan(session, &run->capture, error));
     if (options->only_records && !fx_capture_needs_device(run->capture))
         return FX_OK;
+    FX_TRY(fx_bands_open(&run->bands, session, error));
     if (options->output)
         FX_TRY(open_export(run, error));
+    else if (run->frames.count)
+        FX_TRY(fx_bands_choose(&run->bands, &run->bands.plain, run->frames.items[0], error));
     return run->frames.count ? fx_session_attach(session, error) : FX_OK;
 }
 
@@ -87,52 +93,38 @@ static FxStatus report_digest(Run *run, const FxDigest *digest, FxError *error) 
     return options->expect ? fx_listing_compare(&run->expected, digest, error) : FX_OK;
 }
 
-static FxStatus draw(Run *run, uint32_t frame, const FxImage *image, FxHash *state,
-                     FxError *error) {
-    if (image->format != FX_PIXELS_RGBA8 || image->is_transparent ||
-        fx_has_passes(run->session->options))
-        return FX_FAIL(error, FX_BAD_USAGE, "the renderer gives only opaque 8-bit pixels");
-    FxStatus status;
-    do
-        status = fx_player_render_frame(run->session->player, &run->session->film, frame,
-                                        image->color.pixels, state, error);
-    while (fx_session_retries(run->session, &status, error));
-    return status;
+static void show_rows(void *context, uint32_t rows) {
+    Run *run = context;
+    show_progress(run, (double)rows / run->session->film.height);
 }
 
-static const FxImage *plain_image(Run *run) {
-    const FxFilm *film = &run->session->film;
-    run->plain.is_transparent = run->session->options->encoding.has_alpha;
-    if (!run->plain.color.pixels)
-        run->plain.color.pixels =
-            FX_NEW(run->session->arena, uint32_t, (size_t)film->width * film->height);
-    return &run->plain;
+/* Leaves the last band reserved, since a frame that fails its check must not be written. */
+static FxStatus export_bands(Run *run, uint32_t frame, const FxBand **band, FxError *error) {
+    for (;;) {
+        FX_TRY(fx_export_reserve(run->export, band, error));
+        const FxRectangle area = (*band)->area;
+        FX_TRY(fx_bands_fill(&run->bands, frame, area, &(*band)->image, error));
+        if (area.y + area.height == run->session->film.height)
+            return FX_OK;
+        fx_export_submit(run->export);
+    }
 }
 
 /* A digest is of 8-bit pixels whatever is exported, so that one listing serves every format. */
 static FxStatus render_frame(Run *run, uint32_t frame, FxError *error) {
-    const FxPlayOptions *options = run->session->options;
-    const FxFilm *film = &run->session->film;
-    const bool is_hashed = options->digest || options->expect;
     const FxBand *band = NULL;
     if (run->export)
-        FX_TRY(fx_export_reserve(run->export, &band, error));
-    const FxImage *image = band ? &band->image : plain_image(run);
-    FxHash state = {0};
-    FX_TRY(draw(run, frame, image, is_hashed ? &state : NULL, error));
-    if (is_hashed && image->format != FX_PIXELS_RGBA8) {
-        image = plain_image(run);
-        FX_TRY(draw(run, frame, image, NULL, error));
-    }
-    if (is_hashed) {
-        const FxHash pixels =
-            fx_hash(image->color.pixels, sizeof(uint32_t) * film->width * film->height);
-        const FxDigest digest = {frame, fx_hash_text(state), fx_hash_text(pixels)};
+        FX_TRY(export_bands(run, frame, &band, error));
+    if (!band || (run->bands.hasher && band->image.format != FX_PIXELS_RGBA8))
+        FX_TRY(fx_bands_draw_plain(&run->bands, frame, error));
+    if (run->bands.hasher) {
+        const FxDigest digest = {frame, fx_hash_text(run->bands.state),
+                                 fx_hash_text(fx_hasher_take(run->bands.hasher))};
         FX_TRY(report_digest(run, &digest, error));
     }
     if (run->export)
         fx_export_submit(run->export);
-    return options->stats ? record_cost(run, frame, error) : FX_OK;
+    return run->session->options->stats ? record_cost(run, frame, error) : FX_OK;
 }
 
 static FxStatus render_frames(Run *run, FxError *error) {
@@ -180,6 +172,8 @@ FxStatus fx_job_frames(FxSession *session, FxError *error) {
         const bool is_logged = run.export && !fx_is_still(session->options->output);
         run.bar = is_logged ? fx_progress_start_logged() : fx_progress_start();
         fx_player_on_progress(session->player, show_step, &run);
+        run.bands.show_rows = show_rows;
+        run.bands.context = &run;
         status = render_frames(&run, error);
         fx_player_on_progress(session->player, NULL, NULL);
         fx_progress_clear(&run.bar);
@@ -187,6 +181,7 @@ FxStatus fx_job_frames(FxSession *session, FxError *error) {
     fx_capture_close(run.capture);
     if (run.export)
         fx_export_close(run.export);
+    fx_bands_close(&run.bands);
     FX_TRY(status);
     report_checks(&run);
     return fx_delivery_outcome(&run.delivery, error);

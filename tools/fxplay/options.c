@@ -29,6 +29,7 @@ typedef enum {
     AT,
     MOTION_BLUR,
     SHUTTER,
+    FRAGMENT_ROWS,
     SET,
     DEFINE,
     INCLUDE,
@@ -65,6 +66,7 @@ static const FxOption table[] = {
     [AT] = {"at", 0, "TIME", "the time to dump, export or start at: 2.5s, 500ms"},
     [MOTION_BLUR] = {"motion-blur", 0, "N", "average N samples a frame, 1 to 64 (default: 1)"},
     [SHUTTER] = {"shutter", 0, "F", "the share of a frame that they cover (default: 0.5)"},
+    [FRAGMENT_ROWS] = {"fragment-rows", 0, "N", "render in bands of N rows, to save memory"},
     [SET] = {"set", 0, "NAME=VALUE", "change a param that is not const"},
     [DEFINE] = {"define", 'D', "NAME=VALUE", "for a scene: set any param as it is compiled"},
     [INCLUDE] = {"include", 'I', "DIR", "for a scene: also look for imports in DIR"},
@@ -163,6 +165,8 @@ static FxStatus take(void *context, uint32_t option, const char *argument, FxErr
         return fx_parse_time(argument, &options->time, error);
     case MOTION_BLUR:
         return fx_parse_whole(argument, 1, MAX_SAMPLES, &options->samples, error);
+    case FRAGMENT_ROWS:
+        return fx_parse_whole(argument, 1, INT32_MAX, &options->fragment_rows, error);
     case SHUTTER:
         options->has_shutter = true;
         return fx_parse_fraction(argument, &options->shutter, error);
@@ -304,6 +308,9 @@ static FxStatus refine_export(FxPlayOptions *options, FxError *error) {
         return FX_FAIL(error, FX_BAD_USAGE, "%s needs -o", export_option(options));
     if (options->encoding.has_alpha && options->job != FX_JOB_FRAMES)
         return FX_FAIL(error, FX_BAD_USAGE, "--alpha needs -o, --digest, --expect or --verify");
+    if (options->fragment_rows && options->job == FX_JOB_WINDOW)
+        return FX_FAIL(error, FX_BAD_USAGE,
+                       "--fragment-rows needs -o, --digest, --expect, --verify or --stats");
     if (options->chunk_count && options->job != FX_JOB_FRAMES && options->job != FX_JOB_PLAN)
         return FX_FAIL(error, FX_BAD_USAGE,
                        "--chunk needs -o, --digest, --expect, --verify, --plan or --stats");

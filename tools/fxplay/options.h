@@ -38,6 +38,7 @@ typedef struct {
     uint32_t samples;
     bool has_shutter;
     double shutter;
+    uint32_t fragment_rows;
     FxFrameRanges frames;
     uint32_t chunk, chunk_count;
     FxEncodingWish encoding;

@@ -1,0 +1,157 @@
+/* What the device is asked to draw: the form of the pixels, and a region that holds an area. */
+#include "runtime/picture/picture.h"
+
+enum {
+    COLUMN_ALIGNMENT = 8, /* of a region's left edge */
+    MARGIN_STEP = 8,      /* a margin that changes with time seldom passes one of these */
+    LEAST_SURVEYED_ROWS = 16,
+    /* So many fill the largest buffer that every Vulkan device can bind, at four columns. */
+    MOST_BAND_PIXELS = 1 << 23,
+};
+
+static uint32_t least(uint32_t a, uint32_t b) {
+    return a < b ? a : b;
+}
+
+static uint32_t most(uint32_t a, uint32_t b) {
+    return a > b ? a : b;
+}
+
+FxStatus fx_drawing_begin(FxDrawing *drawing, FxPlayer *player, FxMoment moment,
+                          const FxImage *like, FxError *error) {
+    *drawing = (FxDrawing){player, fx_plan_output(player->plan, "image"), moment,
+                           .samples = moment.film ? moment.film->shutter.samples : 1};
+    if (!drawing->output || !drawing->output->is_array || !drawing->output->fields.count)
+        return FX_FAIL(error, FX_BAD_INPUT, "the scene has no image");
+    if (!drawing->samples)
+        return FX_FAIL(error, FX_BAD_USAGE, "a frame needs at least one sample");
+    const bool is_precise =
+        like->is_transparent || like->format == FX_PIXELS_RGBA16 || like->format == FX_PIXELS_FLOAT;
+    const uint32_t levels = like->format == FX_PIXELS_RGBA16 ? UINT16_MAX : UINT8_MAX;
+    fx_player_set_input(player, "precise", is_precise);
+    fx_player_set_input(player, "transparent", like->is_transparent);
+    fx_player_set_input(player, "levels",
+                        is_precise && like->format != FX_PIXELS_FLOAT ? levels : 0);
+    fx_player_set_input(player, "passes", fx_image_has_passes(like));
+    fx_player_set_input(player, "samples", drawing->samples);
+    return fx_player_size(player, drawing->frame, error);
+}
+
+FxInstant fx_drawing_sample(const FxDrawing *drawing, uint32_t sample) {
+    const FxMoment *moment = &drawing->moment;
+    FxInstant instant = moment->film ? fx_instant_of(moment->film, moment->frame, sample)
+                                     : fx_instant_at(moment->time);
+    instant.ends_frame = false;
+    return instant;
+}
+
+/* The widest of any sample. Only the last one's look counts. A plan that names no margin knows no
+ * regions. */
+static FxStatus find_margin(FxDrawing *drawing, FxError *error) {
+    FxPlayer *player = drawing->player;
+    const FxOutput *output = fx_plan_output(player->plan, "margin");
+    if (!output || output->is_array || output->fields.count != 3) {
+        drawing->margin[0] = drawing->frame[0];
+        drawing->margin[1] = drawing->frame[1];
+        return FX_OK;
+    }
+    for (uint32_t sample = 0; sample < drawing->samples; sample++) {
+        FX_TRY(fx_player_run_at(player, output, fx_drawing_sample(drawing, sample), NULL, error));
+        for (uint32_t axis = 0; axis < 2; axis++) {
+            uint32_t margin = fx_player_count(player, output->fields.items[axis].source);
+            if (margin > 1)
+                margin = (margin + MARGIN_STEP - 1) / MARGIN_STEP * MARGIN_STEP;
+            drawing->margin[axis] =
+                least(most(drawing->margin[axis], margin), drawing->frame[axis]);
+        }
+        drawing->blooms = fx_player_value(player, &output->fields.items[2]).word;
+    }
+    return FX_OK;
+}
+
+/* Its width leaves a multiple of the alignment, so that it can end at the frame's right edge. */
+static FxRectangle smallest_region(const FxDrawing *drawing, FxRectangle area) {
+    const uint32_t *frame = drawing->frame;
+    const uint64_t width = area.width + 2 * (uint64_t)drawing->margin[0] + COLUMN_ALIGNMENT - 1;
+    const uint32_t spare = drawing->blooms || width > frame[0] ? 0 : frame[0] - (uint32_t)width;
+    const uint64_t height = most(area.height, drawing->blooms ? LEAST_SURVEYED_ROWS : 0) +
+                            2 * (uint64_t)drawing->margin[1];
+    return (FxRectangle){0, 0, frame[0] - spare / COLUMN_ALIGNMENT * COLUMN_ALIGNMENT,
+                         height < frame[1] ? (uint32_t)height : frame[1]};
+}
+
+/* Keeping the last size keeps the arrays. It may be up to twice too large, and any larger for what
+ * looks like the short last band of a frame. */
+static bool may_keep(const FxDrawing *drawing, FxRectangle area, FxRectangle needed) {
+    const uint32_t *kept = drawing->player->region_size;
+    const uint32_t *frame = drawing->frame;
+    if (kept[0] < needed.width || kept[1] < needed.height || kept[0] > frame[0] ||
+        kept[1] > frame[1] || (frame[0] - kept[0]) % COLUMN_ALIGNMENT)
+        return false;
+    const bool is_last_band = area.y + area.height == frame[1] && kept[0] == needed.width;
+    return (is_last_band && kept[1] < frame[1]) ||
+           (uint64_t)kept[0] * kept[1] <= 2 * (uint64_t)needed.width * needed.height;
+}
+
+static FxStatus set_size(FxDrawing *drawing, FxRectangle region, FxError *error) {
+    FxPlayer *player = drawing->player;
+    const bool is_whole = region.width == drawing->frame[0] && region.height == drawing->frame[1];
+    drawing->region = region;
+    player->region_size[0] = region.width;
+    player->region_size[1] = region.height;
+    fx_player_set_input(player, "region_width", is_whole ? 0 : region.width);
+    fx_player_set_input(player, "region_height", is_whole ? 0 : region.height);
+    fx_region_place(drawing, 0, 0);
+    return fx_player_settle(player, error);
+}
+
+FxStatus fx_region_fit(FxDrawing *drawing, FxRectangle area, FxError *error) {
+    if (area.width == drawing->frame[0] && area.height == drawing->frame[1])
+        return set_size(drawing, area, error);
+    FX_TRY(find_margin(drawing, error));
+    FxRectangle region = smallest_region(drawing, area);
+    if (may_keep(drawing, area, region)) {
+        region.width = drawing->player->region_size[0];
+        region.height = drawing->player->region_size[1];
+    }
+    return set_size(drawing, region, error);
+}
+
+void fx_region_place(FxDrawing *drawing, uint32_t x, uint32_t y) {
+    FxRectangle *region = &drawing->region;
+    const uint32_t left = (x - least(x, drawing->margin[0])) / COLUMN_ALIGNMENT * COLUMN_ALIGNMENT;
+    region->x = least(left, drawing->frame[0] - region->width);
+    region->y = least(y - least(y, drawing->margin[1]), drawing->frame[1] - region->height);
+    fx_player_set_input(drawing->player, "region_x", region->x);
+    fx_player_set_input(drawing->player, "region_y", region->y);
+}
+
+/* With the column that is read at a time. */
+static FxStatus measure_band(FxDrawing *drawing, uint32_t rows, uint64_t *bytes, FxError *error) {
+    const FxRectangle band = {0, 0, drawing->frame[0], rows};
+    FX_TRY(set_size(drawing, smallest_region(drawing, band), error));
+    FX_TRY(fx_player_memory(drawing->player, bytes, error));
+    *bytes += (uint64_t)drawing->region.width * drawing->region.height * sizeof(uint32_t);
+    return FX_OK;
+}
+
+FxStatus fx_fragment_rows(FxPlayer *player, FxMoment moment, const FxImage *like, uint64_t bytes,
+                          uint32_t *rows, FxError *error) {
+    FxDrawing drawing;
+    uint64_t for_one;
+    FX_TRY(fx_image_check(like, 0, error));
+    FX_TRY(fx_drawing_begin(&drawing, player, moment, like, error));
+    FX_TRY(find_margin(&drawing, error));
+    FX_TRY(measure_band(&drawing, 1, &for_one, error));
+    *rows = 1;
+    /* The whole frame is tried first: it keeps no survey, so it may fit where a tall band does not.
+     */
+    uint32_t too_many = least(drawing.frame[1], most(MOST_BAND_PIXELS / drawing.frame[0], 1)) + 1;
+    for (uint32_t tried = too_many - 1; tried > *rows; tried = *rows + (too_many - *rows) / 2) {
+        uint64_t needed;
+        FX_TRY(measure_band(&drawing, tried, &needed, error));
+        *(needed <= for_one || needed - for_one <= bytes ? rows : &too_many) = tried;
+    }
+    /* The last size that was tried is not one to keep. */
+    return set_size(&drawing, (FxRectangle){0, 0, drawing.frame[0], drawing.frame[1]}, error);
+}

@@ -1,0 +1,57 @@
+// The forms in which the player can ask for a picture.
+//
+// The usual one is opaque sRGB bytes. Any other starts from precise light. The columns of a form
+// that is not asked for are zero, and so they are neither computed nor stored.
+
+private fn is_precise() => input("precise", 0, .fixed) > 0
+
+// Only precise light can be transparent.
+private fn is_transparent() => input("transparent", 0, .fixed) > 0
+
+// The largest level of straight sRGB to make from precise light: 255, 65535, or 0 for none.
+private fn straight_levels() => input("levels", 0, .fixed)
+
+// An alpha as it is stored, and as it is read back.
+private fn kept_alpha(alpha: float) => is_transparent() ? alpha : 0
+private fn read_alpha(kept: float) => is_transparent() ? kept : 1
+
+// A pixel of a finished picture. `light` is linear and premultiplied.
+private record Pixel(word: uint = 0x0, light: vec4 = 0, passes: Passes = Passes())
+
+private fn kept_word(word: uint) => is_precise() ? 0x0 : word
+private fn kept_light(light: vec4) => is_precise() ? light : 0
+
+// False in a run whose colours nobody reads.
+private fn is_shown_run() => is_last_sample() && !is_probing() && !is_survey()
+
+// Light that only adds has no alpha, and so no straight colour. It gets the lowest level of alpha
+// that can carry it, which over black gives the same light back.
+private fn straightened(light: vec4, levels: float) {
+    let own = clamp(light)
+    let peak = max(own.r, max(own.g, own.b))
+    let alpha = peak > own.a * 1.0001 ? ceil(peak * levels) * (1 / levels) : own.a
+    let color = alpha > 0 ? min(own.rgb / alpha, 1) : 0
+    return uvec4(ivec4(vec4(exact_srgb(color), alpha) * levels + 0.5))
+}
+
+// Four bytes in one word, or four halves in two.
+private fn straight_words(light: vec4) {
+    let levels = straight_levels()
+    let parts = is_shown_run() ? straightened(light, max(levels, 1)) : uvec4(0)
+    let bytes = parts.r | (parts.g << 8) | (parts.b << 16) | (parts.a << 24)
+    let first = levels > 255 ? parts.r | (parts.g << 16) : bytes
+    return uvec2(levels > 0 ? first : 0x0, levels > 255 ? parts.b | (parts.a << 16) : 0x0)
+}
+
+// The scene's "image", from an array of pixels. runtime/picture/planes.c names its columns.
+private fn in_all_forms(pixels: array) {
+    let straight = map(region_size, fn(at) => straight_words(pixels.light[at]))
+    let like = per_pixel(record(word: 0x0, light: vec4(0), straight: uvec2(0), passes: Passes()))
+    return with(
+        like,
+        word: pixels.word,
+        light: pixels.light,
+        straight: straight,
+        passes: pixels.passes,
+    )
+}

@@ -1,0 +1,84 @@
+#include "tools/fxplay/bands.h"
+
+enum {
+    /* Up to this a frame is drawn whole, which is faster. */
+    MOST_WHOLE_PIXELS = 1 << 24,
+    BAND_BYTES = 160 << 20,
+};
+
+FxStatus fx_bands_open(FxBands *bands, FxSession *session, FxError *error) {
+    const FxPlayOptions *options = session->options;
+    *bands = (FxBands){session, .plain = {.is_transparent = options->encoding.has_alpha,
+                                          .color.stride = session->film.width * sizeof(uint32_t)}};
+    if (!options->digest && !options->expect)
+        return FX_OK;
+    bands->hasher = fx_hasher_new();
+    return bands->hasher ? FX_OK : FX_FAIL(error, FX_MACHINE, "out of memory");
+}
+
+void fx_bands_close(FxBands *bands) {
+    fx_hasher_free(bands->hasher);
+}
+
+static uint32_t least(uint32_t a, uint32_t b) {
+    return a < b ? a : b;
+}
+
+FxStatus fx_bands_choose(FxBands *bands, const FxImage *like, uint32_t frame, FxError *error) {
+    const FxFilm *film = &bands->session->film;
+    const uint32_t asked = bands->session->options->fragment_rows;
+    bands->rows = asked ? least(asked, film->height) : film->height;
+    if (asked || (uint64_t)film->width * film->height <= MOST_WHOLE_PIXELS)
+        return FX_OK;
+    return fx_fragment_rows(bands->session->player, (FxMoment){film, frame, 0}, like, BAND_BYTES,
+                            &bands->rows, error);
+}
+
+static FxStatus draw_band(FxBands *bands, uint32_t frame, FxRectangle band, const FxImage *image,
+                          FxError *error) {
+    FxSession *session = bands->session;
+    const bool is_hashed = bands->hasher && image->format == FX_PIXELS_RGBA8;
+    const bool is_last = band.y + band.height == session->film.height;
+    FxStatus status;
+    do
+        status = fx_render(session->player, (FxMoment){&session->film, frame, 0}, &band, image,
+                           is_hashed && is_last ? &bands->state : NULL, error);
+    while (fx_session_retries(session, &status, error));
+    FX_TRY(status);
+    if (is_hashed)
+        fx_hasher_add(bands->hasher, image->color.pixels, image->color.stride * band.height);
+    if (!is_last)
+        bands->show_rows(bands->context, band.y + band.height);
+    return FX_OK;
+}
+
+static FxImage rows_down(FxImage image, uint32_t rows) {
+    FxPlane *const planes[] = {&image.color, &image.depth, &image.normal, &image.id};
+    for (size_t i = 0; i < FX_COUNT_OF(planes); i++)
+        if (planes[i]->pixels)
+            planes[i]->pixels = (char *)planes[i]->pixels + planes[i]->stride * rows;
+    return image;
+}
+
+FxStatus fx_bands_fill(FxBands *bands, uint32_t frame, FxRectangle area, const FxImage *image,
+                       FxError *error) {
+    for (uint32_t done = 0; done < area.height; done += bands->rows) {
+        const FxRectangle band = {0, area.y + done, area.width,
+                                  least(bands->rows, area.height - done)};
+        const FxImage part = rows_down(*image, done);
+        FX_TRY(draw_band(bands, frame, band, &part, error));
+    }
+    return FX_OK;
+}
+
+FxStatus fx_bands_draw_plain(FxBands *bands, uint32_t frame, FxError *error) {
+    const FxFilm *film = &bands->session->film;
+    FxPlane *color = &bands->plain.color;
+    if (!color->pixels)
+        color->pixels = FX_NEW(bands->session->arena, char, color->stride * bands->rows);
+    for (uint32_t top = 0; top < film->height; top += bands->rows) {
+        const FxRectangle band = {0, top, film->width, least(bands->rows, film->height - top)};
+        FX_TRY(draw_band(bands, frame, band, &bands->plain, error));
+    }
+    return FX_OK;
+}

@@ -1,0 +1,32 @@
+/* Drawing frames a band at a time, and hashing them on the way if a digest is wanted. */
+#ifndef FX_TOOLS_FXPLAY_BANDS_H
+#define FX_TOOLS_FXPLAY_BANDS_H
+
+#include "api/picture.h"
+#include "base/hash.h"
+#include "tools/fxplay/session.h"
+
+typedef struct {
+    FxSession *session;
+    uint32_t rows;    /* of a band: the frame's, unless it is huge or the user said otherwise */
+    FxImage plain;    /* 8-bit pixels, for frames that no export takes */
+    FxHasher *hasher; /* of the 8-bit rows drawn so far; null without a digest */
+    FxHash state;     /* of the simulations, once a frame's last row is drawn */
+    /* Told how many rows of a frame are drawn, after each band but the last. */
+    void (*show_rows)(void *context, uint32_t rows);
+    void *context;
+} FxBands;
+
+/* Close them even if this fails. */
+FxStatus fx_bands_open(FxBands *bands, FxSession *session, FxError *error);
+void fx_bands_close(FxBands *bands);
+/* Sets `rows`, for images like this one. */
+FxStatus fx_bands_choose(FxBands *bands, const FxImage *like, uint32_t frame, FxError *error);
+
+/* Draws whole rows of a frame into an image that holds them all, and whose planes have strides. */
+FxStatus fx_bands_fill(FxBands *bands, uint32_t frame, FxRectangle area, const FxImage *image,
+                       FxError *error);
+/* Draws a frame and keeps none of it. */
+FxStatus fx_bands_draw_plain(FxBands *bands, uint32_t frame, FxError *error);
+
+#endif
