@@ -181,9 +181,14 @@ private fn drawn_flats(flats: list, below: vec4, at: ivec2) {
     return lights[0]
 }
 
-// The same over light that has been tone mapped, of which a screen shows no more than 1.
+// The same over light that has been tone mapped, of which a screen shows no more than 1. A pixel
+// that they leave alone keeps what it has beyond that.
 private fn over_flats(flats: list, finished: vec4, at: ivec2) {
-    return len(flats) > 0 ? drawn_flats(flats, clamp(finished), at) : finished
+    if len(flats) == 0 {
+        return finished
+    }
+    let drawn = drawn_flats(flats, clamp(finished), at)
+    return is_precise() && drawn == clamp(finished) ? finished : drawn
 }
 
 private fn overlay_flats(layers: list) {

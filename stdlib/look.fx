@@ -66,10 +66,14 @@ private fn developed(light: vec4, look: Look, at: ivec2) {
     return over_flats(look.flats, vec4(toned(shaded, look), light.a), at)
 }
 
-private fn developed_word(light: vec3, look: Look, at: ivec2, is_glowing: bool = false) {
+// Both forms of it, of which the one that is not asked for is zero.
+private fn developed_pixel(light: vec4, look: Look, at: ivec2, is_glowing: bool = false) {
     let is_graded = look.has_sky || is_glowing || !surely(look.vignette == 0) && look.vignette > 0
-    let grain = is_graded ? grain_at(frame_pixel(at)) : 0
-    return srgb_word(developed(vec4(light, 1), look, at).rgb, grain)
+    let finished = developed(light, look, at)
+    if is_precise() {
+        return Pixel(light: finished)
+    }
+    return Pixel(srgb_word(finished.rgb, is_graded ? grain_at(frame_pixel(at)) : 0))
 }
 
 // The light of a pixel with its fringes and its glow.
@@ -93,25 +97,28 @@ private fn through_lens(means: array, look: Look) {
     // Only the passes that something reads are run, so a survey must read its result.
     let token = small != none && is_survey() && is_last_sample() && look.bloom > 0 ? small[0].r : 0
     let pixels = map(region_size, fn(at) {
-        var word = floatBitsToUint(token)
-        var light = vec4(token)
+        var pixel = Pixel(floatBitsToUint(token), token)
         if is_shown_run() {
             let seen = lens_light(means.light, glow, look, at)
-            word = kept_word(developed_word(seen.light, look, at, seen.is_glowing))
-            light = kept_light(developed(vec4(seen.light, read_alpha(means.alpha[at])), look, at))
+            let light = vec4(seen.light, read_alpha(means.alpha[at]))
+            pixel = developed_pixel(light, look, at, seen.is_glowing)
         }
-        return Pixel(kept_word(word), kept_light(light))
+        return Pixel(kept_word(pixel.word), kept_light(pixel.light))
     })
     return with(pixels, passes: means.passes)
 }
 
 // Most pixels of most frames are background, which the host encodes once.
-private fn word_over(light: vec3, background: vec3, look: Look, at: ivec2) {
+private fn pixel_over(light: vec4, background: vec3, look: Look, at: ivec2) {
+    let own = developed_pixel(light, look, at)
     if look.has_sky || !surely(look.vignette == 0) || len(look.flats) > 0 {
-        return developed_word(light, look, at)
+        return own
     }
-    let plain = developed_word(background, look, 0)
-    return light == background ? plain : developed_word(light, look, at)
+    let plain = developed_pixel(vec4(background, 1), look, 0)
+    let chosen = light.rgb == background ? plain : own
+    // Without a tone map, precise light takes no work that is worth a branch.
+    let is_toned = look.tonemap != .none || look.outgoing_tonemap != .none
+    return Pixel(chosen.word, is_toned ? vec4(chosen.light.rgb, light.a) : light)
 }
 
 // An array of the pixels of a region, from a light and a probe that are expressions of
@@ -125,11 +132,9 @@ private fn with_look(light: vec4, probe: Probe, background: vec3, look: Look) {
             let means = per_pixel(record(lens: lens, alpha: mean.a))
             return [means.lens.light, means.alpha, through_lens(means.lens, look)]
         }
-        let pixel = Pixel(
-            kept_word(word_over(mean.rgb, exposed(background), look, pixel_index)),
-            kept_light(developed(vec4(mean.rgb, read_alpha(mean.a)), look, pixel_index)),
-            passes,
-        )
+        let seen = vec4(mean.rgb, read_alpha(mean.a))
+        let own = pixel_over(seen, exposed(background), look, pixel_index)
+        let pixel = Pixel(kept_word(own.word), kept_light(own.light), passes)
         let means = per_pixel(record(light: mean.rgb, alpha: mean.a, pixel: pixel))
         return [means.light, means.alpha, means.pixel]
     })
