@@ -20,7 +20,8 @@ static FxStatus find_starts(FxPlayer *player, uint32_t system, const Moments *mo
     FxForecast *forecast = &player->forecast;
     *last = 0;
     for (uint32_t i = 0; i < moments->count; i++) {
-        const double time = moments->times ? moments->times[i] : fx_frame_time(&moments->film, i);
+        const double time =
+            moments->times ? moments->times[i] : fx_sample_time(&moments->film, i, 0);
         FX_TRY(fx_forecast_look(forecast, time, error));
         for (uint32_t k = 0; k < forecast->sighting_count; k++) {
             if (forecast->sightings[k].system != system)

@@ -63,7 +63,7 @@ static FxStatus load_part(FxPlayer *player, uint32_t system, FxPart part,
 }
 
 /* The device is not touched until every file has passed its checksums. */
-static FxStatus restore(FxPlayer *player, FxArena *arena, uint32_t system, FxOrigin origin,
+static FxStatus restore(FxPlayer *player, FxArena *arena, uint32_t system, FxSeekOrigin origin,
                         bool *is_restored, FxError *error) {
     FxSimulation *simulation = &player->simulations[system];
     FxLineage *lineage = &player->forecast.lineages[system];
@@ -91,7 +91,7 @@ static FxStatus restore(FxPlayer *player, FxArena *arena, uint32_t system, FxOri
     return fx_checkpoint_offer(player, system, error);
 }
 
-FxStatus fx_cache_restore(FxPlayer *player, uint32_t system, FxOrigin origin, bool *is_restored,
+FxStatus fx_cache_restore(FxPlayer *player, uint32_t system, FxSeekOrigin origin, bool *is_restored,
                           FxError *error) {
     FxArena arena = {0};
     const FxStatus status = restore(player, &arena, system, origin, is_restored, error);

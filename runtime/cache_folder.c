@@ -172,18 +172,18 @@ void fx_cache_refresh(FxPlayer *player) {
         audit(player);
 }
 
-FxOrigin fx_cache_origin_for(FxPlayer *player, uint32_t system, uint32_t goal) {
+FxSeekOrigin fx_cache_origin_for(FxPlayer *player, uint32_t system, uint32_t goal) {
     const FxCacheFolder *folder = &player->seeking.folder;
     FxLineage *lineage = &player->forecast.lineages[system];
     for (uint32_t i = folder->entries.count; i-- > 0;) {
         const uint32_t step = folder->entries.items[i].step;
         if (step >= goal || !offers(folder, lineage, step, FX_PART_STATE))
             continue;
-        const FxOrigin origin = {step, offers(folder, lineage, step, FX_PART_HISTORY)};
+        const FxSeekOrigin origin = {step, offers(folder, lineage, step, FX_PART_HISTORY)};
         if (fx_origin_whole_at(lineage, origin) <= goal)
             return origin;
     }
-    return (FxOrigin){FX_NONE, false};
+    return (FxSeekOrigin){FX_NONE, false};
 }
 
 void fx_cache_close(FxCacheFolder *folder) {

@@ -39,18 +39,18 @@ static FxCheckpoint *checkpoint_at(const FxSimulation *simulation, uint32_t step
     return NULL;
 }
 
-FxOrigin fx_checkpoint_for(FxPlayer *player, uint32_t system, uint32_t goal) {
+FxSeekOrigin fx_checkpoint_for(FxPlayer *player, uint32_t system, uint32_t goal) {
     const FxSimulation *simulation = &player->simulations[system];
     FxLineage *lineage = &player->forecast.lineages[system];
     for (uint32_t i = simulation->checkpoints.count; i-- > 0;) {
         const FxCheckpoint *one = &simulation->checkpoints.items[i];
         if (one->step >= goal || one->revisions_stale)
             continue;
-        const FxOrigin origin = {one->step, is_current(lineage, one, FX_PART_HISTORY)};
+        const FxSeekOrigin origin = {one->step, is_current(lineage, one, FX_PART_HISTORY)};
         if (fx_origin_whole_at(lineage, origin) <= goal)
             return origin;
     }
-    return (FxOrigin){FX_NONE, false};
+    return (FxSeekOrigin){FX_NONE, false};
 }
 
 static FxStatus transfer(FxPlayer *player, uint32_t system, FxPart part, uint32_t *words,
@@ -66,7 +66,8 @@ static FxStatus transfer(FxPlayer *player, uint32_t system, FxPart part, uint32_
     }
 }
 
-FxStatus fx_checkpoint_restore(FxPlayer *player, uint32_t system, FxOrigin origin, FxError *error) {
+FxStatus fx_checkpoint_restore(FxPlayer *player, uint32_t system, FxSeekOrigin origin,
+                               FxError *error) {
     FxSimulation *simulation = &player->simulations[system];
     const FxCheckpoint *checkpoint = checkpoint_at(simulation, origin.step);
     simulation->step = origin.step;

@@ -34,7 +34,7 @@ void fx_review_end(FxPlayer *player, uint32_t system) {
         simulation->step = FX_NONE;
     else if (!agree(now, simulation->keys, FX_PART_HISTORY) &&
              (lineage->has_history || simulation->whole_at > simulation->step))
-        simulation->whole_at = fx_origin_whole_at(lineage, (FxOrigin){simulation->step, false});
+        simulation->whole_at = fx_origin_whole_at(lineage, (FxSeekOrigin){simulation->step, false});
 
     if (!agree(lineage->shapes, simulation->shapes, FX_PART_STATE) ||
         !agree(lineage->shapes, simulation->shapes, FX_PART_HISTORY))

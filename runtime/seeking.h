@@ -84,7 +84,7 @@ typedef struct {
 typedef struct {
     uint32_t step; /* FX_NONE: nowhere */
     bool has_history;
-} FxOrigin;
+} FxSeekOrigin;
 
 /* systems.c */
 /* Brings a system to a step, and hashes its state there if the run wants that. */
@@ -93,7 +93,7 @@ FxStatus fx_system_seek(FxPlayer *player, uint32_t system, uint32_t step, FxErro
 FxStatus fx_system_reach(FxPlayer *player, uint32_t system, uint32_t step, uint32_t goal,
                          FxError *error);
 /* The first step that comes out whole from a checkpoint, or FX_NONE if none does. */
-uint32_t fx_origin_whole_at(const FxLineage *lineage, FxOrigin origin);
+uint32_t fx_origin_whole_at(const FxLineage *lineage, FxSeekOrigin origin);
 /* The nth of the columns in a part's front buffers. Past the last, its buffer is null. */
 FxDeviceColumn fx_system_column(const FxPlayer *player, uint32_t system, FxPart part, uint32_t nth);
 /* Gives up all that is on the device. */
@@ -114,8 +114,9 @@ void fx_bookmarks_trim(FxPlayer *player, uint32_t system, uint32_t count);
 
 /* checkpoints.c */
 /* The latest in memory from which `goal` comes out whole. */
-FxOrigin fx_checkpoint_for(FxPlayer *player, uint32_t system, uint32_t goal);
-FxStatus fx_checkpoint_restore(FxPlayer *player, uint32_t system, FxOrigin origin, FxError *error);
+FxSeekOrigin fx_checkpoint_for(FxPlayer *player, uint32_t system, uint32_t goal);
+FxStatus fx_checkpoint_restore(FxPlayer *player, uint32_t system, FxSeekOrigin origin,
+                               FxError *error);
 /* Keeps the step that a system is at, if it ends an interval and is worth the room. */
 FxStatus fx_checkpoint_offer(FxPlayer *player, uint32_t system, FxError *error);
 /* After a change to a system's keys. */
@@ -136,7 +137,7 @@ bool fx_budget_surrender(FxPlayer *player);
 /* Lists the folder again if it has changed, and reports what is stale in it. */
 void fx_cache_refresh(FxPlayer *player);
 /* The latest in that list from which `goal` comes out whole. */
-FxOrigin fx_cache_origin_for(FxPlayer *player, uint32_t system, uint32_t goal);
+FxSeekOrigin fx_cache_origin_for(FxPlayer *player, uint32_t system, uint32_t goal);
 FxCacheName fx_cache_name(FxCacheEntry entry);
 /* Reports an entry as damaged, and passes over it until it is written again and accepted. */
 void fx_cache_reject(FxPlayer *player, FxCacheEntry entry, const char *cause);
@@ -146,7 +147,7 @@ void fx_cache_close(FxCacheFolder *folder);
 /* cache_files.c */
 /* An entry that turns out to be damaged is rejected. If that shows too late, the system is left at
  * no step. */
-FxStatus fx_cache_restore(FxPlayer *player, uint32_t system, FxOrigin origin, bool *is_restored,
+FxStatus fx_cache_restore(FxPlayer *player, uint32_t system, FxSeekOrigin origin, bool *is_restored,
                           FxError *error);
 /* Whether the folder has an entry, and it is sound. */
 bool fx_cache_holds(FxPlayer *player, FxCacheEntry entry);

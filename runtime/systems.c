@@ -29,7 +29,7 @@ FxDeviceColumn fx_system_column(const FxPlayer *player, uint32_t system, FxPart 
     return (FxDeviceColumn){0};
 }
 
-uint32_t fx_origin_whole_at(const FxLineage *lineage, FxOrigin origin) {
+uint32_t fx_origin_whole_at(const FxLineage *lineage, FxSeekOrigin origin) {
     if (origin.has_history || !lineage->has_history)
         return origin.step + 1;
     const uint64_t step = (uint64_t)origin.step + lineage->memory + 1;
@@ -97,9 +97,9 @@ static FxStatus try_checkpoints(FxPlayer *player, uint32_t system, uint32_t step
         fx_cache_refresh(player);
     if (step <= least)
         return FX_OK;
-    const FxOrigin kept = fx_checkpoint_for(player, system, step);
+    const FxSeekOrigin kept = fx_checkpoint_for(player, system, step);
     while (!*is_restored) {
-        const FxOrigin stored = fx_cache_origin_for(player, system, step);
+        const FxSeekOrigin stored = fx_cache_origin_for(player, system, step);
         if (steps_saved(stored.step) <= least || steps_saved(stored.step) <= steps_saved(kept.step))
             break;
         FX_TRY(fx_cache_restore(player, system, stored, is_restored, error));

@@ -133,7 +133,7 @@ static void seeks_in_any_order(void **state) {
     assert_ok(attach());
     for (size_t i = 0; i < FX_COUNT_OF(steps); i++)
         assert_true(fx_hash_equal(check_frame(GAIN, steps[i]), expected_hash(GAIN, steps[i])));
-    /* 0 to 9; 0 to 8; 0; 10 to 12 from the checkpoint at 9; 1; 13. */
+    /* 0 to 9; 0 to 8; 0; 10 to 12 from the bookmark at 9; 1; 13. */
     assert_int_equal(stats().steps, 10 + 9 + 1 + 3 + 1 + 1);
     assert_int_equal(stats().frames, FX_COUNT_OF(steps));
     uint32_t start[PARTICLES];
@@ -236,11 +236,17 @@ static void allocates_nothing_once_warm(void **state) {
     (void)state;
     assert_ok(attach());
     check_frame(GAIN, 2);
-    check_frame(GAIN, 1); /* the first seek backward makes the checkpoints */
+    check_frame(GAIN, 1); /* the first seek backward makes the bookmarks */
     const uint64_t before = allocations;
     assert_true(before > 0);
     for (uint32_t frame = 0; frame < 50; frame++)
         check_frame(GAIN, frame % 20);
+    const uint64_t steps = stats().steps;
+    for (uint32_t goal = 0; goal < 10; goal++) {
+        set("goal", goal); /* it reaches no simulation */
+        check_frame(GAIN, 9);
+    }
+    assert_int_equal(stats().steps, steps);
     assert_int_equal(allocations, before);
 }
 

@@ -48,7 +48,7 @@ void stage_close(Stage *stage);
 /* The scene must not compile, and its diagnostics must hold the phrase. */
 void assert_refused(const char *folder, const char *source, const char *phrase);
 
-/* SET(stage, "center", 1, 2, 3). Simulations start again. */
+/* SET(stage, "center", 1, 2, 3). */
 #define SET(stage, name, ...)                             \
     stage_set(stage, name, (const double[]){__VA_ARGS__}, \
               FX_COUNT_OF(((const double[]){__VA_ARGS__})))

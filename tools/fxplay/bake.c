@@ -15,7 +15,7 @@ static FxStatus choose_times(FxSession *session, double **times, uint32_t *count
     *count = frames.count;
     *times = FX_NEW(session->arena, double, frames.count);
     for (uint32_t i = 0; i < frames.count; i++)
-        (*times)[i] = fx_frame_time(&session->film, frames.items[i]);
+        (*times)[i] = fx_sample_time(&session->film, frames.items[i], 0);
     return FX_OK;
 }
 
