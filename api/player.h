@@ -44,6 +44,11 @@ void fx_player_time_passes(FxPlayer *player, bool is_on);
  * param of the picture costs no steps. */
 FxStatus fx_player_set_param(FxPlayer *player, const char *name, const double *values,
                              uint32_t count, FxError *error);
+/* Likewise, but simulations go on from the step that they are at, so that a host can play on them.
+ * What they do then depends on when each change came, and is kept in no checkpoint. Going back to
+ * an earlier time may replay them from their start, with the values that the params then have. */
+FxStatus fx_player_steer_param(FxPlayer *player, const char *name, const double *values,
+                               uint32_t count, FxError *error);
 /* Gives the param's width, which is 0 if it is unknown or is not a number or vector. */
 uint32_t fx_player_param(const FxPlayer *player, const char *name, double values[4]);
 /* For inputs that reach no simulation. One that the pack lacks is ignored. */

@@ -56,6 +56,7 @@ static FxStatus bake_step(FxPlayer *player, uint32_t system, uint32_t step, uint
 static FxStatus bake_system(FxPlayer *player, uint32_t system, const Moments *moments,
                             FxError *error) {
     const uint32_t interval = player->forecast.lineages[system].interval;
+    fx_system_unsteer(&player->simulations[system]);
     uint32_t last;
     FX_TRY(find_starts(player, system, moments, NULL, &last, error));
     bool *is_wanted = calloc((size_t)last + 1, sizeof *is_wanted);

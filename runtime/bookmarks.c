@@ -84,6 +84,12 @@ static FxBookmark *least_worth(FxPlayer *player, uint32_t system, const FxBookma
     return least;
 }
 
+void fx_bookmarks_clear(FxBookmarks *kept, uint32_t from) {
+    for (uint32_t i = 0; i < kept->count; i++)
+        if (kept->items[i].step >= from)
+            kept->items[i].step = FX_NONE;
+}
+
 void fx_bookmarks_trim(FxPlayer *player, uint32_t system, uint32_t count) {
     FxBookmarks *kept = &player->simulations[system].bookmarks;
     while (kept->count > count) {

@@ -191,7 +191,8 @@ FxStatus fx_checkpoint_offer(FxPlayer *player, uint32_t system, FxError *error) 
     FxSimulation *simulation = &player->simulations[system];
     FxLineage *lineage = &player->forecast.lineages[system];
     const uint32_t step = simulation->step;
-    if (!player->seeking.keeps_checkpoints || (step + 1) % lineage->interval)
+    if (!player->seeking.keeps_checkpoints || simulation->is_steered ||
+        (step + 1) % lineage->interval)
         return FX_OK;
     FxKeys keys;
     FX_TRY(fx_lineage_keys(lineage, step, &keys, error));

@@ -37,6 +37,7 @@ struct FxPlayer {
 
     FxScalar *registers;
     bool is_settled;      /* the setup code has seen every change */
+    bool is_steering;     /* the params that it has yet to see were steered */
     uint32_t size[2];     /* of the frame, once settled; 0 in a plan without one */
     bool is_size_set;     /* `size` overrides the scene's */
     FxRatio fps;          /* the override, or 0 */
@@ -102,6 +103,10 @@ void fx_player_drop_plan(FxPlayer *player);
 void fx_player_distrust(FxPlayer *player);
 
 /* settings.c */
+/* These explain why a param cannot be set, or cannot have some values. */
+FxStatus fx_param_to_set(const FxPlan *plan, const char *name, const FxParam **param,
+                         FxError *error);
+FxStatus fx_param_check(const FxParam *param, const double *values, uint32_t count, FxError *error);
 /* Runs the setup code if anything that it reads has changed, and drops what no longer fits. */
 FxStatus fx_player_settle(FxPlayer *player, FxError *error);
 /* The numbers of an output that needs no device, such as "fps". The setup code must have run. */

@@ -35,6 +35,8 @@ void fx_review_end(FxPlayer *player, uint32_t system) {
     else if (!agree(now, simulation->keys, FX_PART_HISTORY) &&
              (lineage->has_history || simulation->whole_at > simulation->step))
         simulation->whole_at = fx_origin_whole_at(lineage, (FxSeekOrigin){simulation->step, false});
+    if (simulation->step == FX_NONE)
+        fx_system_unsteer(simulation);
 
     if (!agree(lineage->shapes, simulation->shapes, FX_PART_STATE) ||
         !agree(lineage->shapes, simulation->shapes, FX_PART_HISTORY))
@@ -49,14 +51,33 @@ void fx_review_end(FxPlayer *player, uint32_t system) {
     player->seeking.folder.is_audited = false;
 }
 
+/* It keeps its past, and loses only what lies ahead. */
+static void steer(FxPlayer *player, uint32_t system) {
+    FxSimulation *simulation = &player->simulations[system];
+    simulation->is_in_review = false;
+    simulation->is_steered = true;
+    fx_bookmarks_clear(&simulation->bookmarks, simulation->step + 1);
+    fx_checkpoints_review(player, system);
+}
+
+static bool goes_on(const FxPlayer *player, uint32_t system) {
+    return player->is_steering && player->simulations[system].step != FX_NONE;
+}
+
 void fx_review_settings(FxPlayer *player) {
     FxForecast *forecast = &player->forecast;
     const uint32_t count = player->plan->systems.count;
-    for (uint32_t i = 0; forecast->is_begun && i < count; i++)
-        if (!fx_lineage_agrees(&forecast->lineages[i], player->registers))
+    for (uint32_t i = 0; forecast->is_begun && i < count; i++) {
+        if (fx_lineage_agrees(&forecast->lineages[i], player->registers))
+            continue;
+        if (goes_on(player, i))
+            player->simulations[i].is_in_review = true;
+        else
             fx_review_begin(&player->simulations[i], &forecast->lineages[i]);
+    }
     fx_forecast_follow(forecast, player->registers);
     for (uint32_t i = 0; i < count; i++)
         if (player->simulations[i].is_in_review)
-            fx_review_end(player, i);
+            (goes_on(player, i) ? steer : fx_review_end)(player, i);
+    player->is_steering = false;
 }

@@ -44,6 +44,7 @@ typedef struct {
 typedef struct {
     uint32_t step;     /* in the front buffers, or FX_NONE */
     uint32_t whole_at; /* the first step at which its history and back buffers will be right */
+    bool is_steered; /* it or a bookmark was made with other params, and is not what its keys say */
     /* Only while a change is being reviewed. */
     bool is_in_review;
     FxKeys keys, shapes;
@@ -96,6 +97,8 @@ FxStatus fx_system_reach(FxPlayer *player, uint32_t system, uint32_t step, uint3
 uint32_t fx_origin_whole_at(const FxLineage *lineage, FxSeekOrigin origin);
 /* The nth of the columns in a part's front buffers. Past the last, its buffer is null. */
 FxDeviceColumn fx_system_column(const FxPlayer *player, uint32_t system, FxPart part, uint32_t nth);
+/* Gives up what a system has on the device, if it was steered. */
+void fx_system_unsteer(FxSimulation *simulation);
 /* Gives up all that is on the device. */
 void fx_systems_forget(FxPlayer *player);
 
@@ -109,6 +112,8 @@ FxStatus fx_bookmark_save(FxPlayer *player, uint32_t system, const FxBookmark *s
                           FxError *error);
 FxStatus fx_bookmark_restore(FxPlayer *player, uint32_t system, FxBookmark *bookmark,
                              FxError *error);
+/* Empties those at or after a step. */
+void fx_bookmarks_clear(FxBookmarks *kept, uint32_t from);
 /* Frees those beyond the `count` that are worth most. */
 void fx_bookmarks_trim(FxPlayer *player, uint32_t system, uint32_t count);
 
@@ -159,7 +164,8 @@ FxStatus fx_cache_store(FxPlayer *player, uint32_t system, FxCacheEntry entry, F
 void fx_review_begin(FxSimulation *simulation, FxLineage *lineage);
 /* Gives up what has other keys now. */
 void fx_review_end(FxPlayer *player, uint32_t system);
-/* Both, for each system that the setup code has just given other values. */
+/* Both, for each system that the setup code has just given other values, unless it is
+ * being steered. */
 void fx_review_settings(FxPlayer *player);
 
 /* Makes room for one more item in a list on the heap. False if memory has run out. */

@@ -47,26 +47,52 @@ static FxStatus check_component(const FxParam *param, double value, FxError *err
     return FX_OK;
 }
 
-FxStatus fx_player_set_param(FxPlayer *player, const char *name, const double *values,
-                             uint32_t count, FxError *error) {
-    const FxPlan *plan = player->plan;
-    const FxParam *param = fx_plan_param(plan, name);
-    if (!param)
+FxStatus fx_param_to_set(const FxPlan *plan, const char *name, const FxParam **param,
+                         FxError *error) {
+    *param = fx_plan_param(plan, name);
+    if (!*param)
         return no_such_param(plan, name, error);
-    if (param->is_const || !param->width)
+    if ((*param)->is_const || !(*param)->width)
         return FX_FAIL(error, FX_BAD_USAGE,
                        "param '%s' is compiled in: compile again with fxc -D %s=...", name, name);
+    return FX_OK;
+}
+
+FxStatus fx_param_check(const FxParam *param, const double *values, uint32_t count,
+                        FxError *error) {
     if (count != param->width)
-        return FX_FAIL(error, FX_BAD_USAGE, "param '%s' takes %u number%s, not %u", name,
+        return FX_FAIL(error, FX_BAD_USAGE, "param '%s' takes %u number%s, not %u", param->name,
                        param->width, param->width == 1 ? "" : "s", count);
     for (uint32_t i = 0; i < count; i++)
         FX_TRY(check_component(param, values[i], error));
+    return FX_OK;
+}
+
+static FxStatus change_param(FxPlayer *player, const char *name, const double *values,
+                             uint32_t count, bool steers, FxError *error) {
+    const FxParam *param;
+    FX_TRY(fx_param_to_set(player->plan, name, &param, error));
+    FX_TRY(fx_param_check(param, values, count, error));
+    /* Changes are reviewed together, so those of the other kind go first. */
+    if (steers != player->is_steering)
+        FX_TRY(fx_player_settle(player, error));
+    player->is_steering = steers;
     for (uint32_t i = 0; i < count; i++)
         player->registers[param->registers[i]] = param->notation == FX_AS_FLOAT
                                                      ? fx_float(values[i])
                                                      : fx_word((uint32_t)(int64_t)values[i]);
     unsettle(player);
     return FX_OK;
+}
+
+FxStatus fx_player_set_param(FxPlayer *player, const char *name, const double *values,
+                             uint32_t count, FxError *error) {
+    return change_param(player, name, values, count, false, error);
+}
+
+FxStatus fx_player_steer_param(FxPlayer *player, const char *name, const double *values,
+                               uint32_t count, FxError *error) {
+    return change_param(player, name, values, count, true, error);
 }
 
 uint32_t fx_player_param(const FxPlayer *player, const char *name, double values[4]) {

@@ -8,6 +8,14 @@ enum {
     LEAST_SAVING = 8
 };
 
+void fx_system_unsteer(FxSimulation *simulation) {
+    if (!simulation->is_steered)
+        return;
+    simulation->is_steered = false;
+    simulation->step = FX_NONE;
+    fx_bookmarks_clear(&simulation->bookmarks, 0);
+}
+
 void fx_systems_forget(FxPlayer *player) {
     for (uint32_t i = 0; i < player->plan->systems.count; i++) {
         player->simulations[i].step = FX_NONE;
@@ -130,9 +138,15 @@ static FxStatus choose_origin(FxPlayer *player, uint32_t system, uint32_t step, 
         simulation->bookmarks.jumps++;
         FX_TRY(fx_bookmark_save(player, system, bookmark, error));
     }
+    /* A steered simulation makes its future anew, and is itself again only from its start. */
+    if (simulation->is_steered)
+        fx_bookmarks_clear(&simulation->bookmarks, step + 1);
+    if (!here && !bookmark)
+        fx_system_unsteer(simulation);
     bool is_restored = false;
-    FX_TRY(try_checkpoints(player, system, step, bookmark ? steps_saved(bookmark->step) : here,
-                           &is_restored, error));
+    if (!simulation->is_steered)
+        FX_TRY(try_checkpoints(player, system, step, bookmark ? steps_saved(bookmark->step) : here,
+                               &is_restored, error));
     if (is_restored)
         return FX_OK;
     if (bookmark)
