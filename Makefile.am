@@ -41,7 +41,7 @@ dist_man_MANS = man/fxc.1 man/fxplay.1
 print-tests:
 	@printf '%s\n' $(TESTS)
 print-compile-flags:
-	@echo -std=c11 $(filter -DPACKAGE_VERSION=% -DFX_%,$(DEFS)) -I$(abs_builddir) -I$(abs_srcdir) $(AM_CPPFLAGS)
+	@echo -std=c11 $(filter -DPACKAGE_VERSION=% -DFX_%,$(DEFS)) -I$(abs_builddir) -I$(abs_builddir)/include -I$(abs_srcdir) $(AM_CPPFLAGS)
 
 include base/build.am
 include format/build.am
@@ -55,6 +55,7 @@ include runtime/build.am
 include runtime/cpu/build.am
 include runtime/record/build.am
 include runtime/flat/build.am
+include runtime/tree/build.am
 include runtime/vulkan/build.am
 include api/build.am
 include stdlib/build.am

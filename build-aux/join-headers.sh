@@ -24,7 +24,7 @@ function join(name,    path, line, lines, count, i) {
         else if (line !~ /^#(include|(ifndef|define) FX_API_)/ && (line != "" || lines[count] != ""))
             lines[++count] = line
     }
-    print ""
+    print "\n/* == " toupper(substr(name, 1, length(name) - 2)) " == */\n"
     for (i = 1; i < count - 1; i++) # all but the end of its guard
         print lines[i]
 }

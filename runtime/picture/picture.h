@@ -18,6 +18,13 @@ typedef struct {
     FxRectangle region; /* that the device's arrays stand for */
 } FxDrawing;
 
+static inline uint16_t fx_rgb565(uint32_t word) {
+    const uint32_t red = ((word & 255) * 31 + 127) / 255;
+    const uint32_t green = ((word >> 8 & 255) * 63 + 127) / 255;
+    const uint32_t blue = ((word >> 16 & 255) * 31 + 127) / 255;
+    return (uint16_t)(red << 11 | green << 5 | blue);
+}
+
 /* region.c */
 /* Fills in all but the region, and sets the inputs that the kind of image decides. */
 FxStatus fx_drawing_begin(FxDrawing *drawing, FxPlayer *player, FxMoment moment,

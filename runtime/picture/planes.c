@@ -66,19 +66,12 @@ FxStatus fx_image_check(const FxImage *image, uint32_t width, FxError *error) {
     return FX_OK;
 }
 
-static uint16_t rgb565(uint32_t word) {
-    const uint32_t red = ((word & 255) * 31 + 127) / 255;
-    const uint32_t green = ((word >> 8 & 255) * 63 + 127) / 255;
-    const uint32_t blue = ((word >> 16 & 255) * 31 + 127) / 255;
-    return (uint16_t)(red << 11 | green << 5 | blue);
-}
-
 static void copy_row(uint8_t *to, size_t pixel_size, const uint32_t *words, size_t count) {
     if (pixel_size == sizeof *words) {
         memcpy(to, words, count * sizeof *words);
     } else if (pixel_size == sizeof(uint16_t)) {
         for (size_t i = 0; i < count; i++)
-            memcpy(to + i * pixel_size, &(uint16_t){rgb565(words[i])}, sizeof(uint16_t));
+            memcpy(to + i * pixel_size, &(uint16_t){fx_rgb565(words[i])}, sizeof(uint16_t));
     } else {
         for (size_t i = 0; i < count; i++)
             memcpy(to + i * pixel_size, &words[i], sizeof *words);
