@@ -1,4 +1,4 @@
-// The scene that host.c plays. It finds "school" and "dust" by name, and animates `current`.
+// The scene that host.c plays. It finds "school" by name, and animates `current`.
 
 /// How hard the water turns.
 param current = 4.0 in 0..100
@@ -11,11 +11,15 @@ swarm = simulate(
     warmup: 1s,
 )
 
-school = points(swarm, size: 9, stretch: 120ms, blend: .add, color: #9fdcff, name: "school")
-dust = points(swarm, size: 60, opacity: 0.05, blend: .add, color: #2060c0, name: "dust")
+fish = points(swarm, size: 9, stretch: 120ms, blend: .add, color: #9fdcff)
+glow = points(swarm, size: 60, opacity: 0.05, blend: .add, color: #3070b0)
 
 main = scene(
     size: (640, 360),
     background: #030a18,
-    shots: shot(duration: 4s, camera: orbit(distance: 260, elevation: 18deg), layers: [dust, school]),
+    shots: shot(
+        duration: 4s,
+        camera: orbit(distance: 230, elevation: 18deg),
+        layers: group([glow, fish], name: "school"),
+    ),
 )

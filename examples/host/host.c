@@ -50,7 +50,7 @@ static void stir(void *context, FxEnding ending) {
         return;
     FxHandle school;
     check(fx_tree_find(show->tree, "school", &school, &error));
-    const FxAnimation warm = {.to = {3, 0.6, 0.15}, .duration = 2};
+    const FxAnimation warm = {.to = {4, 0.55, 0.08}, .duration = 2};
     const FxAnimation faster = {.to = {70}, .duration = 1, .curve = FX_CURVE_EASE_IN_OUT};
     const FxAnimation fade = {
         .to = {0}, .duration = 0.5, .delay = 2, .done = remove_caption, .context = show};

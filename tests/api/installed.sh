@@ -16,12 +16,16 @@ cc -E -P usr/include/fx.h | grep -oE '\<fx_[a-z0-9_]+\(' | tr -d '(' | sort -u >
 contains declared '^fx_tree_sequence$'
 nm -jD --defined-only usr/lib/libfx.so | sort | diff declared -
 nm -jg --defined-only usr/lib/libfx.a | grep -v '^$\|:$' | sort | diff declared -
-# The tools link that static library, and would have to bring any more of the runtime themselves.
-equal "$(nm -g --defined-only "$FX_BUILD/fxplay" | grep -cE ' fx_(player_new|pack_read)$')" 0
+# The tools link that static library, and neither bring nor look at any more of the runtime.
+nm -jg --defined-only "$FX_BUILD/fxplay" >symbols
+contains symbols '^fx_player_open$'
+exits 1 grep -E '^fx_(player_new|pack_read)$' symbols
+exits 1 grep -rE --exclude-dir=fxc '#include "(runtime|format|compiler)/' "$FX_SOURCE/tools"
 
 readelf -d usr/lib/libfx.so >dynamic
 contains dynamic 'SONAME.*\[libfx\.so\.0\]'
-equal "$(grep NEEDED dynamic | grep -vE '\[(lib(c|m|dl|pthread|cjson|xxhash|zstd)\.so|ld-linux)')" ""
+grep NEEDED dynamic >needed
+exits 1 grep -vE '\[(lib(c|m|dl|pthread|cjson|xxhash|zstd)\.so|ld-linux)' needed
 strip -o stripped.so usr/lib/libfx.so
 size=$(stat -c %s stripped.so)
 ((size < 400000)) || fail "libfx takes $size bytes"

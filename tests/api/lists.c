@@ -300,6 +300,25 @@ static void an_animated_param_steers_the_simulation(void **state) {
     assert_non_null(strstr(error.message, "it has swarm"));
 }
 
+/* Nothing that was steered is mistaken for the film that the params make by themselves. */
+static void steering_ends_when_the_film_starts_again(void **state) {
+    Stage *stage = *state;
+    fx_player_set_checkpoint_budget(stage->player, 1 << 20);
+    SET(stage, "wind", 10);
+    assert_near(speed_at(stage, 0.5), 5, 1e-3);
+    MUST(fx_player_steer_param(stage->player, "wind", (double[]){20}, 1, &error));
+    SET(stage, "backdrop", 1, 0, 0, 1);
+    assert_near(speed_at(stage, 2.5), 5 + 20 * 2, 1e-3);
+    assert_near(speed_at(stage, 0.25), 20 * 0.25, 1e-3);
+    assert_near(speed_at(stage, 2.5), 20 * 2.5, 1e-3);
+    /* Nor does a checkpoint of that film take the place of one that is being steered. */
+    assert_near(speed_at(stage, 0.25), 5, 1e-3);
+    MUST(fx_player_steer_param(stage->player, "wind", (double[]){0}, 1, &error));
+    assert_near(speed_at(stage, 0.5), 5, 1e-3);
+    MUST(fx_player_steer_param(stage->player, "wind", (double[]){20}, 1, &error));
+    assert_near(speed_at(stage, 2.5), 5 + 20 * 2, 1e-3);
+}
+
 static int open_layers(void **state) {
     *state = stage_open_file("tests/api/layers.fx", NULL);
     return 0;
@@ -317,6 +336,7 @@ int main(void) {
         TREE_TEST(any_part_in_any_format_is_the_same_picture),
         TREE_TEST(a_viewport_may_have_another_size),
         TREE_TEST(an_animated_param_steers_the_simulation),
+        TREE_TEST(steering_ends_when_the_film_starts_again),
     };
     return RUN_STAGE_TESTS(tests, open_layers);
 }
