@@ -141,14 +141,15 @@ private fn in_focus(layer: Layer, ground: vec4, camera: Camera) {
         return record(light: drawn.light, probe: drawn.probe, margin: edges)
     }
     let opaque = rasterised(with(layer, batches: [], overlays: []), ground)
-    let sharp = per_pixel(record(
+    let sharp = map(region_size, by_pixel(record(
         light: opaque.light.rgb,
         alpha: kept_alpha(opaque.light.a),
         nearness: opaque.nearness,
         probe: kept_probe(opaque.probe),
-    ))
+    )))
     let light = blurred(sharp, camera)
-    let soft = per_pixel(vec4(light.rgb, kept_alpha(light.a)))[pixel_index]
+    let mixed = map(region_size, by_pixel(vec4(light.rgb, kept_alpha(light.a))))
+    let soft = mixed[pixel_index]
     let rest = with(layer, solids: [], reliefs: [])
     let drawn = rasterised(rest, vec4(soft.rgb, read_alpha(soft.a)), sharp[pixel_index].nearness)
     return record(

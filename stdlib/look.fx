@@ -129,13 +129,12 @@ private fn with_look(light: vec4, probe: Probe, background: vec3, look: Look) {
         let passes = passes_of(probe)
         if !surely(look.bloom == 0 && look.aberration == 0) {
             let lens = record(light: mean.rgb, alpha: kept_alpha(mean.a), passes: passes)
-            let means = per_pixel(record(lens: lens, alpha: mean.a))
+            let means = map(region_size, by_pixel(record(lens: lens, alpha: mean.a)))
             return [means.lens.light, means.alpha, through_lens(means.lens, look)]
         }
-        let seen = vec4(mean.rgb, read_alpha(mean.a))
-        let own = pixel_over(seen, exposed(background), look, pixel_index)
+        let own = pixel_over(mean, exposed(background), look, pixel_index)
         let pixel = Pixel(kept_word(own.word), kept_light(own.light), passes)
-        let means = per_pixel(record(light: mean.rgb, alpha: mean.a, pixel: pixel))
-        return [means.light, means.alpha, means.pixel]
+        let pixels = map(region_size, by_pixel(record(light: mean.rgb, alpha: mean.a, pixel: pixel)))
+        return [pixels.light, pixels.alpha, pixels.pixel]
     })
 }

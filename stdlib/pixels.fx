@@ -46,9 +46,9 @@ private fn straight_words(light: vec4) {
 // The scene's "image", from an array of pixels. runtime/picture/planes.c names its columns.
 private fn in_all_forms(pixels: array) {
     let straight = map(region_size, fn(at) => straight_words(pixels.light[at]))
-    let like = per_pixel(record(word: 0x0, light: vec4(0), straight: uvec2(0), passes: Passes()))
+    let like = record(word: 0x0, light: vec4(0), straight: uvec2(0), passes: Passes())
     return with(
-        like,
+        map(region_size, fn(at) => like),
         word: pixels.word,
         light: pixels.light,
         straight: straight,

@@ -23,8 +23,8 @@ private fn in_picture(subject, size: ivec2) {
     return bind(subject, [resolution, region_size, region_origin], [size, size, ivec2(0)])
 }
 
-// An expression of `pixel_index`, for each pixel of the region.
-private fn per_pixel(value) => map(region_size, fn(at) => bind(value, pixel_index, at))
+// An expression of `pixel_index` as the elements of a map.
+private fn by_pixel(value) => fn(at) => bind(value, pixel_index, at)
 
 // The squares of a grid over the frame that the region touches. An array of them has room for
 // `size` from square `first` on, of which `within` are in the frame.

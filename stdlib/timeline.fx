@@ -51,10 +51,11 @@ private fn running_mean(before: number, here: number) {
 // gives.
 private fn over_shutter(light: vec4, expose: function) {
     let is_blurred = samples_per_frame() > 1
-    let means = carried_over(is_blurred, per_pixel(vec3(0)), fn(colors) {
-        let rest = carried_over(is_blurred && is_transparent(), per_pixel(0.0), fn(alphas) {
-            let color = running_mean(colors[pixel_index], light.rgb)
-            let arrays = expose(vec4(color, running_mean(alphas[pixel_index], light.a)))
+    let nothing = map(region_size, fn(at) => record(color: vec3(0), alpha: 0.0))
+    let means = carried_over(is_blurred, nothing.color, fn(colors) {
+        let rest = carried_over(is_blurred && is_transparent(), nothing.alpha, fn(alphas) {
+            let alpha = is_transparent() ? running_mean(alphas[pixel_index], light.a) : 1
+            let arrays = expose(vec4(running_mean(colors[pixel_index], light.rgb), alpha))
             return [arrays[1], [arrays[0], arrays[2]]]
         })
         return rest

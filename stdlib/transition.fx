@@ -48,7 +48,7 @@ private fn picked_by_groups(pictures: list, index: int, kept: function) {
         for g in 0..div(len(pictures) + size - 1, size):
             [for i in g * size..min((g + 1) * size, len(pictures)): pictures[i]]
     ]
-    return [for group in groups: per_pixel(kept(pixel_among(group, index)))]
+    return [for group in groups: map(region_size, by_pixel(kept(pixel_among(group, index))))]
 }
 
 private fn sweep_weight(blend: float, u: float) {
@@ -68,7 +68,7 @@ private fn edited(pictures: list, shown: int, cue: Cue, is_blended: bool, is_swe
     let own_word = word(shown)
     let faded = mix(light_of_word(word(cue.from)), light_of_word(own_word), weight)
     let mixed = is_blended ? srgb_word(faded, is_sweep ? grain_at(place) : 0) : own_word
-    let words = per_pixel(Pixel(kept_word(mixed)))
+    let words = map(region_size, by_pixel(Pixel(kept_word(mixed))))
     // Light that will be clipped is clipped before it is mixed, as words are.
     let light = fn(number) {
         let own = picked_pixel([for each in pictures: each.light], number, kept_light)
@@ -76,8 +76,9 @@ private fn edited(pictures: list, shown: int, cue: Cue, is_blended: bool, is_swe
     }
     let own_light = light(shown)
     let mixed_light = is_blended ? mix(light(cue.from), own_light, weight) : own_light
-    let lights = per_pixel(kept_light(mixed_light))
+    let lights = map(region_size, by_pixel(kept_light(mixed_light)))
     let kept_passes = fn(passes) => has_passes() ? passes : Passes()
     let own = picked_pixel([for each in pictures: each.passes], shown, kept_passes)
-    return with(words, light: lights, passes: per_pixel(kept_passes(own)))
+    let passes = map(region_size, by_pixel(kept_passes(own)))
+    return with(words, light: lights, passes: passes)
 }
