@@ -110,12 +110,14 @@ static void take_part(FxPlayer *player, const FxSystem *system, FxPlayer *old,
     }
 }
 
-static void take_simulation(FxPlayer *player, uint32_t system, FxPlayer *old) {
+static void take_simulation(FxPlayer *player, uint32_t system, FxPlayer *old, bool by_name) {
     const FxLineage *lineage = &player->forecast.lineages[system];
     const uint32_t other = fx_forecast_counterpart(&old->forecast, lineage);
     if (other == FX_NONE)
         return;
     FxLineage *counterpart = &old->forecast.lineages[other];
+    if (by_name != (strcmp(counterpart->system->name, lineage->system->name) == 0))
+        return;
     FxSimulation *simulation = &player->simulations[system];
     *simulation = old->simulations[other];
     old->simulations[other] = (FxSimulation){.step = FX_NONE};
@@ -137,8 +139,9 @@ FxStatus fx_player_replan(FxPlayer *player, const FxPlan *plan, FxEdit *edit, Fx
     const FxStatus status = set_up(player, old, plan, edit, error);
     if (status == FX_OK) {
         take_kernels(player, old);
-        for (uint32_t i = 0; i < plan->systems.count; i++)
-            take_simulation(player, i, old);
+        /* Those that kept their names go first, so that a new twin cannot take their state. */
+        for (uint32_t i = 0; i < 2 * plan->systems.count; i++)
+            take_simulation(player, i % plan->systems.count, old, i < plan->systems.count);
         player->seeking.folder.is_audited = false;
         fx_player_drop_plan(old);
     } else {

@@ -34,9 +34,9 @@ contains err 'going on without the cache nowhere'
 
 # What Vulkan bakes, the CPU resumes; and it would have baked the same bytes.
 VK_DRIVER_FILES=$lavapipe GALLIVM_PERF=nopt exits 0 \
-    fxplay scene.pack --device vulkan --bake --cache 'a $b/cache'
+    fxplay scene.pack --device vulkan --bake --cache "a \$b/cache"
 contains err 'wrote 24 checkpoint files'
-mv 'a $b/cache' cache
+mv "a \$b/cache" cache
 exits 0 fxplay scene.pack --device cpu --bake --cache again
 diff -r cache again
 

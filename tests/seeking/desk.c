@@ -1,7 +1,6 @@
 #include "tests/seeking/desk.h"
 
 #include "base/file.h"
-#include "compiler/compile.h"
 #include "compiler/frontend/frontend.h"
 #include "runtime/player_parts.h"
 #include "runtime/vulkan/passes.h"
@@ -18,21 +17,30 @@ static const char *const names[PARAM_COUNT] = {"count",    "early", "late",  "tu
 
 static FxError error;
 
+static FxPlan *compile_with(FxArena *arena, const FxFrontendOptions *options, FxStage stage) {
+    FxFrontendResult result = {0};
+    if (fx_frontend_run(arena, options, &result) != FX_OK)
+        fail_msg("%s", result.diagnostics);
+    FxProgram *program = FX_NEW(arena, FxProgram, 1);
+    assert_ok(fx_compile(result.graph, stage, 1U << fx_cpu_best_target(), program, &error));
+    return &program->plan;
+}
+
+FxPlan *compile_text(FxArena *arena, const char *source, FxStage stage) {
+    const FxFrontendOptions options = {.path = source_path(arena, "examples/test.fx"),
+                                       .source = {source, strlen(source)}};
+    return compile_with(arena, &options, stage);
+}
+
 static const FxPlan *compile(FxArena *arena, const double *values) {
     FxFrontendOptions options = {.path = source_path(arena, "tests/seeking/scene.fx")};
     assert_ok(fx_file_read(arena, options.path, &options.source, &error));
     for (Param i = 0; i < PARAM_COUNT; i++)
         FX_PUSH(arena, options.settings, fx_format(arena, "%s=%.17g", names[i], values[i]));
-    FxFrontendResult result = {0};
-    if (fx_frontend_run(arena, &options, &result) != FX_OK)
-        fail_msg("%s", result.diagnostics);
-    FxProgram *program = FX_NEW(arena, FxProgram, 1);
-    assert_ok(
-        fx_compile(result.graph, FX_STAGE_NATIVE, 1U << fx_cpu_best_target(), program, &error));
-    return &program->plan;
+    return compile_with(arena, &options, FX_STAGE_NATIVE);
 }
 
-static FxPlayer *new_player(const FxPlan *plan, FxDeviceKind kind) {
+FxPlayer *attached_player(const FxPlan *plan, FxDeviceKind kind) {
     FxDeviceChoice choice = fx_device_choice(kind);
     choice.threads = 1;
     FxPlayer *player;
@@ -48,7 +56,7 @@ void desk_open(Desk *desk, FxDeviceKind kind) {
         skip_without(error.message);
     memcpy(desk->values, desk->written, sizeof desk->values);
     desk->plan = compile(&desk->arena, desk->written);
-    desk->player = new_player(desk->plan, kind);
+    desk->player = attached_player(desk->plan, kind);
 }
 
 void desk_close(Desk *desk) {
@@ -83,7 +91,7 @@ static uint64_t render(FxPlayer *player, uint32_t frame, uint32_t *pixels, FxHas
 uint64_t desk_show(Desk *desk, uint32_t frame) {
     static uint32_t pixels[2][PIXELS];
     FxHash states[2];
-    FxPlayer *fresh = new_player(desk->plan, FX_DEVICE_CPU);
+    FxPlayer *fresh = attached_player(desk->plan, FX_DEVICE_CPU);
     for (Param i = 0; i < PARAM_COUNT; i++)
         if (desk->values[i] != desk->written[i])
             assert_ok(fx_player_set_param(fresh, names[i], &desk->values[i], 1, &error));

@@ -3,6 +3,7 @@
 #ifndef FX_TESTS_SEEKING_DESK_H
 #define FX_TESTS_SEEKING_DESK_H
 
+#include "compiler/compile.h"
 #include "runtime/player.h"
 #include "tests/runtime/sample.h"
 
@@ -32,6 +33,10 @@ typedef struct {
     double written[PARAM_COUNT]; /* in the file */
     double values[PARAM_COUNT];  /* in the player */
 } Desk;
+
+/* Any scene, as if it were among the examples. */
+FxPlan *compile_text(FxArena *arena, const char *source, FxStage stage);
+FxPlayer *attached_player(const FxPlan *plan, FxDeviceKind kind);
 
 /* Skips the test if there is no such device. */
 void desk_open(Desk *desk, FxDeviceKind kind);

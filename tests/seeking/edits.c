@@ -95,6 +95,55 @@ static void a_plan_that_cannot_play_leaves_the_player_as_it_was(void **state) {
     assert_int_equal(desk_show(&desk, FRAMES - 1), 0);
 }
 
+static const FxPlan *scene_of(const char *simulations, const char *shown) {
+    const char *source = fx_format(
+        &desk.arena,
+        "fn flight(pull: float) => simulate(from: emitter(count: 48), forces: [drag(pull)])\n%s\n"
+        "main = scene(size: (8, 8), shots: [shot(duration: 2s, layers: [for one in [%s]: "
+        "points(one)])])",
+        simulations, shown);
+    return compile_text(&desk.arena, source, FX_STAGE_NATIVE);
+}
+
+static uint64_t steps_after_reloading(const FxPlan *plan) {
+    FxPlayer *fresh = attached_player(plan, FX_DEVICE_CPU);
+    FxHash expected;
+    FxHash found;
+    assert_ok(fx_player_render(fresh, 1, NULL, &expected, &error));
+    fx_player_free(fresh);
+    const uint64_t before = desk.player->stats.steps;
+    assert_ok(fx_player_replan(desk.player, plan, NULL, &error));
+    assert_ok(fx_player_render(desk.player, 1, NULL, &found, &error));
+    assert_true(fx_hash_equal(found, expected));
+    return desk.player->stats.steps - before;
+}
+
+static void each_simulation_keeps_its_own_state(void **state) {
+    (void)state;
+    desk = (Desk){0};
+    desk.player = attached_player(scene_of("a = flight(1)", "a"), FX_DEVICE_CPU);
+    render(RATE);
+    assert_int_equal(steps_after_reloading(scene_of("a = flight(1)\nb = flight(2)", "b, a")), 61);
+    assert_int_equal(steps_after_reloading(scene_of("a = flight(1)\nb = flight(3)", "a, b")), 61);
+    assert_int_equal(steps_after_reloading(scene_of("b = flight(3)", "b")), 0);
+    assert_int_equal(steps_after_reloading(scene_of("renamed = flight(3)", "renamed")), 0);
+}
+
+static void bookmarks_give_way_when_memory_is_short(void **state) {
+    (void)state;
+    desk_open(&desk, FX_DEVICE_CPU);
+    desk_show(&desk, 100);
+    desk_show(&desk, 50);
+    const uint64_t held = desk_cache_stats(&desk).bytes;
+    assert_true(held > 0);
+    assert_int_equal(fx_player_shed(desk.player), held / 2);
+    assert_int_equal(desk_show(&desk, 100), 0);
+    desk.player->memory_limit = desk.player->held_bytes;
+    assert_ok(fx_player_set_size(desk.player, 65, 36, &error));
+    render(100);
+    assert_int_equal(desk_cache_stats(&desk).bytes, 0);
+}
+
 static uint32_t widest_gap(void) {
     const FxSimulation *simulation = desk.player->simulations;
     uint32_t widest = 0;
@@ -166,6 +215,8 @@ int main(void) {
         TEST(new_trails_replay_only_their_own_length),
         TEST(a_redraw_keeps_the_kernels_and_what_was_set),
         TEST(a_plan_that_cannot_play_leaves_the_player_as_it_was),
+        TEST(each_simulation_keeps_its_own_state),
+        TEST(bookmarks_give_way_when_memory_is_short),
         TEST(checkpoints_thin_out_evenly),
         TEST(memory_stays_flat_in_a_loop_with_a_slider),
         TEST(a_lost_device_goes_on_from_a_checkpoint),

@@ -1,9 +1,6 @@
 /* The keys of steps, by comparing two scenes: what must leave them alone, and what must not. */
-#include "compiler/compile.h"
-#include "compiler/frontend/frontend.h"
 #include "format/compare.h"
-#include "tests/common/machine.h"
-#include "tests/runtime/sample.h"
+#include "tests/seeking/desk.h"
 
 #include <math.h>
 
@@ -19,7 +16,7 @@ static const char *either(const char *part, const char *usual) {
     return part ? part : usual;
 }
 
-static const FxPlan *compile(Parts parts) {
+static FxPlan *compile(Parts parts) {
     const char *source = fx_format(
         &arena,
         "road = path(shape: .spline, points: [(0, 0, 0), (30, 0, 0), (30, 40, 0), (0, 40, 9)])\n"
@@ -29,15 +26,9 @@ static const FxPlan *compile(Parts parts) {
         either(parts.emitter, ""), either(parts.forces, "turbulence()"), either(parts.settings, ""),
         either(parts.layers, "points(swarm)"),
         either(parts.shots, "shot(duration: 10s, layers: layers)"));
-    const FxFrontendOptions options = {.path = source_path(&arena, "examples/test.fx"),
-                                       .source = {source, strlen(source)}};
-    FxFrontendResult result = {0};
-    if (fx_frontend_run(&arena, &options, &result) != FX_OK)
-        fail_msg("%s", result.diagnostics);
-    FxProgram *program = FX_NEW(&arena, FxProgram, 1);
-    assert_ok(fx_compile(result.graph, FX_STAGE_KERNELS, 0, program, &error));
-    assert_int_equal(program->plan.systems.count, 1);
-    return &program->plan;
+    FxPlan *plan = compile_text(&arena, source, FX_STAGE_KERNELS);
+    assert_int_equal(plan->systems.count, 1);
+    return plan;
 }
 
 static FxSystemChange compare(const FxPlan *before, Parts after) {
@@ -107,6 +98,18 @@ static void whatever_reaches_the_state_does(void **state) {
                       cases[i].step);
 }
 
+static void so_does_one_word_of_an_asset(void **state) {
+    (void)state;
+    const Parts parts = {.emitter = ", mask: image(\"assets/logo.png\")"};
+    FxPlan *before = compile(parts);
+    assert_change(compare(before, parts), FX_APPEARANCE, FX_NONE);
+    FxBytes *asset = before->assets.items;
+    uint32_t *words = fx_arena_copy(&arena, asset->data, asset->size, 1);
+    words[asset->size / 8] ^= 1;
+    asset->data = words;
+    assert_change(compare(before, parts), FX_BEHAVIOUR, 0);
+}
+
 static void times_allow_for_warm_up_and_shots(void **state) {
     (void)state;
     Parts parts = {.forces = "drag(keys(3s: 1, 4s: 2))",
@@ -151,9 +154,8 @@ static int free_arena(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        TEST(nothing_in_the_picture_changes_a_key),
-        TEST(whatever_reaches_the_state_does),
-        TEST(times_allow_for_warm_up_and_shots),
+        TEST(nothing_in_the_picture_changes_a_key), TEST(whatever_reaches_the_state_does),
+        TEST(so_does_one_word_of_an_asset),         TEST(times_allow_for_warm_up_and_shots),
         TEST(keys_are_the_same_in_any_order),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
