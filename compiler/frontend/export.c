@@ -51,8 +51,8 @@ static void export_aids(FxExpander *expander, const FxSyntax *main, const FxValu
 
 static void export_main(FxExpander *expander) {
     const FxSource *root = expander->loader->root;
-    const FxSyntax *main = fx_name(&expander->loader->names, "main")->value[FX_FROM_USER];
-    if (!main || main->span.source != root) {
+    const FxSyntax *main = fx_load_main(expander->loader);
+    if (!main) {
         if (expander->diagnostics->reports || expander->loader->options->may_lack_main)
             return;
         fx_report(expander->diagnostics, (FxSpan){root, 0, 0}, "the scene has no `main`");

@@ -133,6 +133,14 @@ const char *fx_load_named(FxLoader *loader, const char *name, FxSpan span, FxByt
     return path;
 }
 
+const FxBytes *fx_load_known(FxLoader *loader, const char *name, FxSpan span) {
+    const char *path = find_named(loader, name, span.source->path);
+    const uint32_t known =
+        path ? fx_map_get(&loader->file_by_identity, identity_of(path)) : FX_NONE;
+    const FxLoadedFile *file = known == FX_NONE ? NULL : &loader->files.items[known];
+    return file && !file->is_parsed ? &file->content : NULL;
+}
+
 /* A newer file's other errors are likely to be its new features, so they are taken back. */
 static bool is_understood(FxLoader *loader, const FxSyntaxList *declarations, uint32_t listed) {
     for (uint32_t i = 0; i < declarations->count; i++) {
@@ -160,12 +168,12 @@ FxSyntaxList fx_load_parse(FxLoader *loader, const FxSource *source) {
     return is_understood(loader, &declarations, listed) ? declarations : (FxSyntaxList){0};
 }
 
-static void load_source(FxLoader *loader, const FxSource *source, FxSyntaxList *imports) {
+static void load_source(FxLoader *loader, const FxSource *source) {
     const FxSyntaxList declarations = fx_load_parse(loader, source);
     for (uint32_t i = 0; i < declarations.count; i++) {
         FxSyntax *declaration = declarations.items[i];
         if (declaration->kind == FX_SYNTAX_IMPORT)
-            FX_PUSH(loader->arena, *imports, declaration);
+            FX_PUSH(loader->arena, loader->imports, declaration);
         else if (declaration->kind != FX_SYNTAX_VERSION)
             FX_PUSH(loader->arena, loader->declarations, declaration);
     }
@@ -180,21 +188,36 @@ FxLoader fx_loader_new(FxArena *arena, const FxFrontendOptions *options, FxFront
                       .reads_on_demand = true};
 }
 
+static const FxEmbedded *edited_library_file(const FxLoader *loader) {
+    static const char folder[] = "/stdlib/";
+    const char *tail = loader->may_edit_library ? strstr(loader->options->path, folder) : NULL;
+    for (const FxEmbedded *file = fx_library_files; tail && file->name; file++)
+        if (strcmp(tail + strlen(folder), file->name) == 0)
+            return file;
+    return NULL;
+}
+
+FxSyntax *fx_load_main(FxLoader *loader) {
+    FxSyntax *main = fx_name(&loader->names, "main")->value[FX_FROM_USER];
+    return main && main->span.source == loader->root ? main : NULL;
+}
+
 void fx_load(FxLoader *loader) {
+    const FxEmbedded *edited = edited_library_file(loader);
     const FxFrontendOptions *options = loader->options;
-    FxSyntaxList imports = {0};
     add_file(loader, options->path, options->source)->is_parsed = true;
-    loader->root = fx_load_text(loader, options->path, options->source, FX_FROM_USER);
-    load_source(loader, loader->root, &imports);
-    for (uint32_t i = 0; i < imports.count; i++) {
+    loader->root = fx_load_text(loader, options->path, options->source,
+                                edited ? FX_FROM_LIBRARY : FX_FROM_USER);
+    load_source(loader, loader->root);
+    for (uint32_t i = 0; i < loader->imports.count; i++) {
         const char *path;
-        const FxSyntax *import = imports.items[i];
+        const FxSyntax *import = loader->imports.items[i];
         FxLoadedFile *file =
             load_file(loader, import->name->text, import->name_span, FX_MAX_SOURCE_MIB, &path);
         loader->is_incomplete |= !file;
         if (file && !file->is_parsed) {
             file->is_parsed = true;
-            load_source(loader, fx_load_text(loader, path, file->content, FX_FROM_USER), &imports);
+            load_source(loader, fx_load_text(loader, path, file->content, FX_FROM_USER));
         }
     }
     if (loader->declarations.count > FX_MAX_DECLARATIONS) {
@@ -203,12 +226,14 @@ void fx_load(FxLoader *loader) {
         loader->is_incomplete = true;
     }
     for (const FxEmbedded *file = fx_library_files; file->name; file++) {
+        if (file == edited)
+            continue;
         FxSource *source = FX_NEW(loader->arena, FxSource, 1);
         *source = (FxSource){fx_format(loader->arena, "stdlib/%s", file->name), file->content.data,
                              (uint32_t)file->content.size, loader->source_count++, FX_FROM_LIBRARY};
         if (loader->reads_on_demand)
             fx_library_outline(loader, source);
         else
-            load_source(loader, source, &imports);
+            load_source(loader, source);
     }
 }

@@ -20,12 +20,14 @@ struct FxLoader {
     FxFrontendResult *result; /* for the list of files */
     const FxSource *root;
     FxSyntaxList declarations; /* all but versions and imports; the root file's come first */
+    FxSyntaxList imports;
     FX_LIST(FxLoadedFile) files;
     FxMap file_by_identity;
     uint32_t source_count;
-    size_t source_size;   /* of all that was given to fx_load_text */
-    bool reads_on_demand; /* the library is only outlined; the default */
-    bool is_incomplete;   /* a file is missing or cannot be understood, so names would be too */
+    size_t source_size;    /* of all that was given to fx_load_text */
+    bool reads_on_demand;  /* the library is only outlined; the default */
+    bool may_edit_library; /* a root such as .../stdlib/math.fx replaces that file of it */
+    bool is_incomplete;    /* a file is missing or cannot be understood, so names would be too */
 };
 
 FxLoader fx_loader_new(FxArena *arena, const FxFrontendOptions *options, FxFrontendResult *result);
@@ -37,6 +39,8 @@ FxSyntaxList fx_load_parse(FxLoader *loader, const FxSource *source);
 /* Reads the file that a scene names at `span`: beside the file that names it, then in each -I
  * folder. Gives its path, or null after reporting why not. */
 const char *fx_load_named(FxLoader *loader, const char *name, FxSpan span, FxBytes *content);
+/* The content of that file if it has been read as an asset, or null. */
+const FxBytes *fx_load_known(FxLoader *loader, const char *name, FxSpan span);
 /* Lists a file among those that the scene was made from. */
 void fx_load_note(FxLoader *loader, const char *path);
 
@@ -45,6 +49,8 @@ void fx_library_outline(FxLoader *loader, const FxSource *source);
 /* Parses and resolves a declaration in place, if it is still unread. */
 void fx_library_read(FxLoader *loader, FxSyntax *declaration);
 
+/* The root's own `main`, once it has been resolved, or null. */
+FxSyntax *fx_load_main(FxLoader *loader);
 /* For a scene that has been resolved with no error. */
 void fx_warn_of_unused(FxLoader *loader);
 

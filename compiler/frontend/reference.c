@@ -10,7 +10,7 @@ static const char *one_line(FxArena *arena, const char *from, const char *end) {
     while (from < end) {
         const bool ends_line = *from == '\n';
         fx_text_append(&text, ends_line ? " " : from, 1);
-        from += ends_line ? strspn(from, "\n /") : 1;
+        from += ends_line ? strspn(from, "\n\t /") : 1;
     }
     return text.data;
 }
@@ -55,7 +55,7 @@ static const char *qualifier_of(const FxSyntax *syntax) {
 }
 
 /* A parameter whose type starts with a choice has that as its default. */
-static FxReferenceParameter describe_parameter(FxArena *arena, const FxSyntax *parameter) {
+FxReferenceParameter fx_reference_parameter(FxArena *arena, const FxSyntax *parameter) {
     const FxSyntax *first = parameter->type ? parameter->type->items.items[0] : NULL;
     const FxSyntax *choice = first && first->kind == FX_SYNTAX_ENUM ? first : NULL;
     const FxSyntax *range = parameter->other;
@@ -70,8 +70,7 @@ static FxReferenceParameter describe_parameter(FxArena *arena, const FxSyntax *p
     };
 }
 
-static FxReferenceEntry describe(FxExpander *expander, FxSyntax *declaration) {
-    FxArena *arena = expander->arena;
+FxReferenceEntry fx_reference_function(FxArena *arena, const FxSyntax *declaration) {
     FxReferenceEntry entry = {
         .name = declaration->name->text,
         .kind = declaration->kind == FX_SYNTAX_RECORD ? "record" : "function",
@@ -79,10 +78,17 @@ static FxReferenceEntry describe(FxExpander *expander, FxSyntax *declaration) {
         .type = spelling(arena, declaration->type),
         .doc = declaration->doc,
         .file = declaration->span.source->path,
-        .topic = topic_of(arena, declaration->span.source),
     };
     for (uint32_t i = 0; i < declaration->items.count; i++)
-        FX_PUSH(arena, entry.parameters, describe_parameter(arena, declaration->items.items[i]));
+        FX_PUSH(arena, entry.parameters,
+                fx_reference_parameter(arena, declaration->items.items[i]));
+    return entry;
+}
+
+static FxReferenceEntry describe(FxExpander *expander, FxSyntax *declaration) {
+    FxArena *arena = expander->arena;
+    FxReferenceEntry entry = fx_reference_function(arena, declaration);
+    entry.topic = topic_of(arena, declaration->span.source);
     if (declaration->kind == FX_SYNTAX_NODE) {
         const FxValue *value = fx_expand_declaration(expander, declaration);
         entry.kind = value->signal ? "signal" : "constant";
@@ -122,6 +128,12 @@ static void print_parameter(FxText *text, const FxReferenceParameter *parameter)
     print_part(text, " = ", parameter->fallback, "");
     print_part(text, " in ", parameter->low, "..");
     print_part(text, "", parameter->high, "");
+}
+
+const char *fx_reference_parameter_text(FxArena *arena, const FxReferenceParameter *parameter) {
+    FxText text = fx_text(arena);
+    print_parameter(&text, parameter);
+    return text.data;
 }
 
 static FxText laid_out(FxArena *arena, const FxReferenceEntry *entry, bool is_tall) {

@@ -2,7 +2,7 @@
 #ifndef FX_COMPILER_FRONTEND_REFERENCE_H
 #define FX_COMPILER_FRONTEND_REFERENCE_H
 
-#include "base/text.h"
+#include "compiler/frontend/syntax.h"
 
 /* Each part is spelt as in the source, on one line. All but the name may be null. */
 typedef struct {
@@ -30,6 +30,11 @@ typedef FX_LIST(FxReferenceEntry) FxReference;
 
 /* The public declarations, file by file, in the order that they are written. */
 FxReference fx_reference(FxArena *arena);
+
+/* The same for one function or record, which may be a scene's, and for one parameter. */
+FxReferenceEntry fx_reference_function(FxArena *arena, const FxSyntax *declaration);
+FxReferenceParameter fx_reference_parameter(FxArena *arena, const FxSyntax *parameter);
+const char *fx_reference_parameter_text(FxArena *arena, const FxReferenceParameter *parameter);
 
 /* The declaration without its body, on several lines if one would be over `width` columns. */
 const char *fx_reference_signature(FxArena *arena, const FxReferenceEntry *entry, size_t width);

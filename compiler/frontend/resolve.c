@@ -41,6 +41,10 @@ FxSyntax *fx_find_function(const FxName *name, const FxSource *source) {
     return visible(name->function, source);
 }
 
+FxSyntax *fx_find_value(const FxName *name, const FxSource *source) {
+    return visible(name->value, source);
+}
+
 static const FxSyntax *find_local(const Resolver *resolver, const FxName *name) {
     for (uint32_t i = name->is_local ? resolver->locals.count : 0; i-- > 0;)
         if (resolver->locals.items[i]->name == name)

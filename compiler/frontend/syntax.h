@@ -123,7 +123,8 @@ FxSyntax *fx_parse_expression(FxNames *names, FxDiagnostics *diagnostics, const 
 void fx_resolve(FxNames *names, FxDiagnostics *diagnostics, const FxSyntaxList *declarations);
 /* The same for one more declaration, which is not entered. */
 void fx_resolve_extra(FxNames *names, FxDiagnostics *diagnostics, FxSyntax *declaration);
-/* The function that a name means in a file, or null. */
+/* The function, and the node or param, that a name means in a file, or null. */
 FxSyntax *fx_find_function(const FxName *name, const FxSource *source);
+FxSyntax *fx_find_value(const FxName *name, const FxSource *source);
 
 #endif

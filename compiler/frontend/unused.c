@@ -12,8 +12,8 @@ static void need(FxArena *arena, FxSyntaxList *needed, FxSyntax *declaration) {
 /* An imported file serves many scenes, so only the root's own declarations are judged. */
 void fx_warn_of_unused(FxLoader *loader) {
     const FxSyntaxList *declarations = &loader->declarations;
-    FxSyntax *main = fx_name(&loader->names, "main")->value[FX_FROM_USER];
-    if (!main || main->span.source != loader->root)
+    const FxSyntax *main = fx_load_main(loader);
+    if (!main)
         return;
     FxSyntaxList needed = {0};
     for (uint32_t i = 0; i < declarations->count; i++) {

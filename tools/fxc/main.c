@@ -190,11 +190,18 @@ static FxStatus run(FxArena *arena, int argc, char **argv, FxError *error) {
         return fx_format_files(arena, &options, error);
     case FX_JOB_BUILTIN:
         return write_builtin(arena, &options, error);
+    case FX_JOB_DIFF:
+        return fx_diff_files(arena, &options, error);
+    case FX_JOB_GIT_DIFF:
+        return fx_diff_for_git(arena, &options, error);
     case FX_JOB_OPS:
         return describe_ops(arena, &options, error);
-    default:
-        return compile(arena, &options, error);
+    case FX_JOB_SERVE:
+        return fx_serve(arena, &options, error);
+    case FX_JOB_COMPILE:
+        break;
     }
+    return compile(arena, &options, error);
 }
 
 typedef struct {

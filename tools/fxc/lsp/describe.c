@@ -1,0 +1,211 @@
+/* What a word means and where it is declared: hover, definition, signature help and the outline. */
+#include "compiler/frontend/expander.h"
+#include "compiler/frontend/reference.h"
+#include "tools/fxc/lsp/answers.h"
+
+#include <string.h>
+
+enum {
+    SIGNATURE_WIDTH = 80,
+    LONGEST_QUOTED = 400,
+    /* The protocol's SymbolKind. */
+    SYMBOL_FUNCTION = 12,
+    SYMBOL_VARIABLE = 13,
+    SYMBOL_CONSTANT = 14,
+    SYMBOL_STRUCT = 23,
+};
+
+static bool is_callable(const FxSyntax *syntax) {
+    return syntax->kind == FX_SYNTAX_FUNCTION || syntax->kind == FX_SYNTAX_RECORD;
+}
+
+static const char *quoted(FxArena *arena, FxSpan span) {
+    const uint32_t size = span.end - span.start;
+    const char *text = span.source->text + span.start;
+    if (size <= LONGEST_QUOTED)
+        return fx_arena_string(arena, text, size);
+    const char *last_break = memrchr(text, '\n', LONGEST_QUOTED);
+    return fx_format(arena, "%.*s\n    ...", last_break ? (int)(last_break - text) : LONGEST_QUOTED,
+                     text);
+}
+
+FxDescription fx_describe(FxArena *arena, const FxSyntax *syntax) {
+    if (is_callable(syntax)) {
+        const FxReferenceEntry entry = fx_reference_function(arena, syntax);
+        return (FxDescription){fx_reference_signature(arena, &entry, SIGNATURE_WIDTH), syntax->doc};
+    }
+    if (syntax->kind == FX_SYNTAX_PARAMETER) {
+        const FxReferenceParameter parameter = fx_reference_parameter(arena, syntax);
+        return (FxDescription){fx_reference_parameter_text(arena, &parameter), parameter.note};
+    }
+    const bool is_own = syntax->span.source->origin == FX_FROM_USER;
+    return (FxDescription){is_own ? quoted(arena, syntax->span) : syntax->name->text, syntax->doc};
+}
+
+void fx_markdown_write(FxJson *json, const char *key, FxDescription description) {
+    fx_json_open(json, key, '{');
+    fx_json_string(json, "kind", "markdown");
+    fx_json_string(json, "value",
+                   fx_format(json->text.arena, "```fx\n%s\n```%s%s", description.code,
+                             description.doc ? "\n\n" : "",
+                             description.doc ? description.doc : ""));
+    fx_json_close(json, '}');
+}
+
+/* Either a local or a declaration, or neither. */
+typedef struct {
+    const FxLocal *local;
+    FxSyntax *syntax;
+} Meaning;
+
+static Meaning meaning_of(const FxCursor *cursor) {
+    if (cursor->role == FX_WORD_NOWHERE || cursor->span.start == cursor->span.end)
+        return (Meaning){0};
+    const FxName *name = cursor->word->name;
+    if (cursor->role == FX_WORD_CHOICE)
+        return (Meaning){.syntax = cursor->parameter};
+    if (cursor->role == FX_WORD_MEMBER)
+        return (Meaning){.syntax = fx_parameter_named(fx_cursor_subject(cursor).record, name)};
+    if (cursor->role == FX_WORD_ARGUMENT && cursor->following == ':')
+        return (Meaning){.syntax = fx_cursor_parameter(cursor, name)};
+    FxSyntax *function = fx_find_function(name, cursor->loader->root);
+    FxSyntax *value = fx_find_value(name, cursor->loader->root);
+    if (cursor->role == FX_WORD_TYPE || (function && cursor->following == '('))
+        return (Meaning){.syntax = function};
+    const FxLocal *local = fx_cursor_local(cursor, name);
+    return (Meaning){local, local ? NULL : value ? value : function};
+}
+
+static FxDescription describe_local(const FxCursor *cursor, const FxLocal *local) {
+    FxSpan line = {cursor->loader->root, local->token->span.start, 0};
+    const char *text = line.source->text;
+    line.start = fx_source_place(line.source, line.start).line_start;
+    line.start += (uint32_t)strspn(text + line.start, " \t");
+    line.end = line.start + (uint32_t)strcspn(text + line.start, "\n");
+    return (FxDescription){quoted(cursor->loader->arena, line), NULL};
+}
+
+/* A node's type is only known by expanding it. A parameter is mostly explained by its function. */
+static FxDescription describe_fully(const FxCursor *cursor, FxSyntax *syntax) {
+    FxArena *arena = cursor->loader->arena;
+    FxDescription description = fx_describe(arena, syntax);
+    const char *more =
+        cursor->role != FX_WORD_MEMBER && cursor->callee ? cursor->callee->doc : NULL;
+    if (syntax->kind == FX_SYNTAX_PARAMETER && more)
+        description.doc =
+            description.doc ? fx_format(arena, "%s\n\n%s", description.doc, more) : more;
+    if (syntax->kind != FX_SYNTAX_NODE && syntax->kind != FX_SYNTAX_PARAM)
+        return description;
+    FxExpander expander = fx_expander_new(cursor->loader);
+    const FxValue *value = fx_expand_declaration(&expander, syntax);
+    const bool is_own = syntax->span.source->origin == FX_FROM_USER;
+    if (!fx_is_poison(value))
+        description.code =
+            fx_format(arena, "%s: %s%s%s", syntax->name->text, fx_value_type_name(value),
+                      is_own ? "\n\n" : "", is_own ? description.code : "");
+    return description;
+}
+
+void fx_answer_hover(const FxQuestion *question, FxJson *json) {
+    const FxCursor cursor = fx_cursor_at(question->loader, question->offset);
+    const Meaning meaning = meaning_of(&cursor);
+    if (!meaning.local && !meaning.syntax) {
+        fx_json_string(json, "result", NULL);
+        return;
+    }
+    fx_json_open(json, "result", '{');
+    fx_markdown_write(json, "contents",
+                      meaning.local ? describe_local(&cursor, meaning.local)
+                                    : describe_fully(&cursor, meaning.syntax));
+    fx_span_write(json, "range", cursor.span);
+    fx_json_close(json, '}');
+}
+
+/* The start of the file that is imported at a place, or nowhere. */
+static FxSpan imported_at(FxLoader *loader, uint32_t offset) {
+    for (uint32_t i = 0; i < loader->imports.count; i++) {
+        const FxSyntax *import = loader->imports.items[i];
+        if (import->span.source != loader->root || offset < import->span.start ||
+            offset > import->span.end)
+            continue;
+        FxSource *file = FX_NEW(loader->arena, FxSource, 1);
+        file->path = fx_load_named(loader, import->name->text, import->name_span, &(FxBytes){0});
+        return (FxSpan){file->path ? file : NULL, 0, 0};
+    }
+    return (FxSpan){0};
+}
+
+void fx_answer_definition(const FxQuestion *question, FxJson *json) {
+    FxLoader *loader = question->loader;
+    const FxCursor cursor = fx_cursor_at(loader, question->offset);
+    const Meaning meaning = meaning_of(&cursor);
+    const FxSpan span = meaning.local    ? meaning.local->token->span
+                        : meaning.syntax ? meaning.syntax->name_span
+                                         : imported_at(loader, question->offset);
+    const char *uri =
+        span.source ? fx_workspace_uri(question->workspace, loader->arena, span.source) : NULL;
+    fx_json_open(json, "result", '[');
+    if (uri) {
+        fx_json_open(json, NULL, '{');
+        fx_json_string(json, "uri", uri);
+        fx_span_write(json, "range", span);
+        fx_json_close(json, '}');
+    }
+    fx_json_close(json, ']');
+}
+
+void fx_answer_signature(const FxQuestion *question, FxJson *json) {
+    FxArena *arena = question->loader->arena;
+    const FxCursor cursor = fx_cursor_at(question->loader, question->offset);
+    if (!cursor.callee) {
+        fx_json_string(json, "result", NULL);
+        return;
+    }
+    const FxSyntaxList *parameters = &cursor.callee->items;
+    uint32_t active = parameters->count;
+    FxText label = fx_text(arena);
+    fx_text_print(&label, "%s(", cursor.callee->name->text);
+    fx_json_open(json, "result", '{');
+    fx_json_open(json, "signatures", '[');
+    fx_json_open(json, NULL, '{');
+    fx_json_open(json, "parameters", '[');
+    for (uint32_t i = 0; i < parameters->count; i++) {
+        const char *code = fx_describe(arena, parameters->items[i]).code;
+        fx_text_print(&label, "%s%s", i ? ", " : "", code);
+        active = parameters->items[i] == cursor.parameter ? i : active;
+        fx_json_open(json, NULL, '{');
+        fx_json_string(json, "label", code);
+        fx_json_close(json, '}');
+    }
+    fx_json_close(json, ']');
+    fx_json_string(json, "label", fx_format(arena, "%s)", label.data));
+    fx_json_string(json, "documentation", cursor.callee->doc ? cursor.callee->doc : "");
+    fx_json_close(json, '}');
+    fx_json_close(json, ']');
+    fx_json_number(json, "activeSignature", 0);
+    fx_json_number(json, "activeParameter", active);
+    fx_json_close(json, '}');
+}
+
+void fx_answer_symbols(const FxQuestion *question, FxJson *json) {
+    const FxLoader *loader = question->loader;
+    FxRangeWriter writer = {.source = loader->root};
+    fx_json_open(json, "result", '[');
+    for (uint32_t i = 0; i < loader->declarations.count; i++) {
+        const FxSyntax *syntax = loader->declarations.items[i];
+        if (!syntax->name || syntax->span.source != loader->root)
+            continue;
+        fx_json_open(json, NULL, '{');
+        fx_json_string(json, "name", syntax->name->text);
+        fx_json_number(json, "kind",
+                       syntax->kind == FX_SYNTAX_FUNCTION ? SYMBOL_FUNCTION
+                       : syntax->kind == FX_SYNTAX_RECORD ? SYMBOL_STRUCT
+                       : syntax->kind == FX_SYNTAX_PARAM  ? SYMBOL_CONSTANT
+                                                          : SYMBOL_VARIABLE);
+        fx_range_write(&writer, json, "range", syntax->span.start, syntax->span.end);
+        fx_range_write(&writer, json, "selectionRange", syntax->name_span.start,
+                       syntax->name_span.end);
+        fx_json_close(json, '}');
+    }
+    fx_json_close(json, ']');
+}
