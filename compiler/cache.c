@@ -79,6 +79,22 @@ void fx_cache_put(const FxCache *cache, FxHash key, FxHash compiler, FxBytes obj
     fx_file_write(path_of(cache, key), (FxBytes){content.data, content.size}, &ignored);
 }
 
+const char *fx_cache_show(const FxCache *cache, const char *name, FxBytes content) {
+    if (!cache->folder)
+        return NULL;
+    const char *path = fx_format(cache->arena, "%s/%s", cache->folder, name);
+    FxBytes old;
+    FxError ignored;
+    if (fx_file_read(cache->arena, path, &old, &ignored) == FX_OK && old.size == content.size &&
+        memcmp(old.data, content.data, old.size) == 0)
+        return path;
+    make_folders(fx_arena_string(cache->arena, path, (size_t)(strrchr(path, '/') - path)));
+    if (fx_file_write(path, content, &ignored) != FX_OK)
+        return NULL;
+    chmod(path, 0444);
+    return path;
+}
+
 /* An entry, or what a killed writer left of one. */
 static bool is_ours(const char *name) {
     const char *extension = strrchr(name, '.');

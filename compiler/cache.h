@@ -24,6 +24,9 @@ FxCache fx_cache_open(FxArena *arena);
 FxBytes fx_cache_get(const FxCache *cache, FxHash key, const FxHash *compiler);
 void fx_cache_put(const FxCache *cache, FxHash key, FxHash compiler, FxBytes object);
 
+/* Puts a read-only file there for a person to read, and gives its path or null. */
+const char *fx_cache_show(const FxCache *cache, const char *name, FxBytes content);
+
 /* Over the limit, removes the entries that have gone unused longest. */
 void fx_cache_trim(const FxCache *cache, uint64_t limit);
 

@@ -32,6 +32,7 @@ FxStatus fx_frontend_finish(FxLoader *loader) {
     if (status == FX_OK && loader->options->warns)
         fx_warn_of_unused(loader);
     loader->result->diagnostics = fx_diagnostics_text(&loader->diagnostics);
+    loader->result->loader = loader;
     loader->result->found = loader->diagnostics;
     return status;
 }
@@ -39,7 +40,8 @@ FxStatus fx_frontend_finish(FxLoader *loader) {
 FxStatus fx_frontend_run(FxArena *arena, const FxFrontendOptions *options,
                          FxFrontendResult *result) {
     *result = (FxFrontendResult){0};
-    FxLoader loader = fx_loader_new(arena, options, result);
-    fx_load(&loader);
-    return fx_frontend_finish(&loader);
+    FxLoader *loader = FX_NEW(arena, FxLoader, 1);
+    *loader = fx_loader_new(arena, options, result);
+    fx_load(loader);
+    return fx_frontend_finish(loader);
 }

@@ -6,6 +6,7 @@
 #include "compiler/ir/graph.h"
 
 typedef FX_LIST(const char *) FxPaths;
+typedef struct FxLoader FxLoader;
 
 typedef struct {
     const char *path;
@@ -24,6 +25,7 @@ typedef struct {
 
 typedef struct {
     FxGraph *graph;          /* null after a failure */
+    FxLoader *loader;        /* which has the syntax */
     const char *diagnostics; /* errors and warnings, ready to print; may be empty */
     FxDiagnostics found;     /* the same, in that order */
     FxPaths files;           /* every file that was read, `path` first */
@@ -36,7 +38,6 @@ FxStatus fx_frontend_run(FxArena *arena, const FxFrontendOptions *options,
                          FxFrontendResult *result);
 
 /* The same, for a scene that has been loaded and perhaps altered since: see load.h. */
-typedef struct FxLoader FxLoader;
 FxStatus fx_frontend_finish(FxLoader *loader);
 
 #endif

@@ -244,7 +244,7 @@ static void print_dot_routine(const FxPlan *plan, uint32_t number, const char *n
 
 void fx_program_print_dot(const FxProgram *program, FxText *text) {
     const FxPlan *plan = &program->plan;
-    fx_text_print(text, "digraph plan {\n");
+    fx_text_print(text, "digraph plan {\n  newrank=true\n");
     for (uint32_t i = 0; i < plan->buffers.count; i++) {
         fx_text_print(text, "  b%u [shape=box ", i);
         print_label(plan->buffers.items[i].name, text);

@@ -63,7 +63,7 @@ static bool are_equal(const Comparison *comparison, const FxSyntax *a, const FxS
     return is_equal;
 }
 
-static const char *spelling(const Comparison *comparison, const FxSyntax *syntax) {
+const char *fx_short_spelling(FxNames *names, const FxSyntax *syntax) {
     if (!syntax)
         return NULL;
     if (syntax->kind == FX_SYNTAX_BROKEN)
@@ -71,8 +71,8 @@ static const char *spelling(const Comparison *comparison, const FxSyntax *syntax
     FxSpan span = syntax->span;
     if (span.end - span.start > 64 * LONGEST_SHOWN)
         span.end = span.start + 64 * LONGEST_SHOWN;
-    const FxTokens tokens = fx_split(&comparison->loaders[0]->names, span);
-    FxText text = fx_text(comparison->arena);
+    const FxTokens tokens = fx_split(names, span);
+    FxText text = fx_text(names->arena);
     for (const FxToken *token = tokens.items; token + 1 < tokens.items + tokens.count; token++) {
         if (!token->span.source || span.source->text[token->span.start] == '\n') {
             fx_text_print(&text, "%s", token[1].kind == '}' ? "" : ";");
@@ -85,13 +85,15 @@ static const char *spelling(const Comparison *comparison, const FxSyntax *syntax
                           span.source->text + token->span.start);
         }
         if (text.size > LONGEST_SHOWN && token + 3 < tokens.items + tokens.count)
-            return fx_format(comparison->arena, "%s ...", text.data);
+            return fx_format(names->arena, "%s ...", text.data);
     }
     return text.data;
 }
 
 static void add_edit(Comparison *comparison, Place place, const FxSyntax *a, const FxSyntax *b) {
-    FxValueEdit edit = {place.path, place.callee, spelling(comparison, a), spelling(comparison, b)};
+    FxValueEdit edit = {place.path, place.callee,
+                        fx_short_spelling(&comparison->loaders[0]->names, a),
+                        fx_short_spelling(&comparison->loaders[0]->names, b)};
     if (a && b && a->kind == FX_SYNTAX_STRING && are_alike(a, b))
         edit.after = fx_format(comparison->arena, "%s with other content", edit.after);
     FX_PUSH(comparison->arena, comparison->edits, edit);
@@ -198,7 +200,7 @@ static bool is_worth_opening(const Comparison *comparison, const FxSyntax *a, co
     if (a->kind == FX_SYNTAX_CALL || is_key(a))
         return correspond(comparison, a, b) && (!is_key(a) || a->value->kind == FX_SYNTAX_CALL);
     return a->kind == FX_SYNTAX_LIST || a->kind == FX_SYNTAX_BLOCK || a->kind > FX_SYNTAX_YIELD ||
-           strlen(spelling(comparison, a)) > LONGEST_SHOWN;
+           strlen(fx_short_spelling(&comparison->loaders[0]->names, a)) > LONGEST_SHOWN;
 }
 
 static void compare(Comparison *comparison, Place place, const FxSyntax *a, const FxSyntax *b) {

@@ -9,7 +9,7 @@
 typedef struct {
     const char *path;           /* such as `forces[1].strength`; empty for the whole declaration */
     const char *callee;         /* the innermost function that is given the value, or null */
-    const char *before, *after; /* on one line, and cut short if long; null where it is absent */
+    const char *before, *after; /* null where it is absent */
 } FxValueEdit;
 
 typedef FX_LIST(FxValueEdit) FxValueEdits;
@@ -17,5 +17,8 @@ typedef FX_LIST(FxValueEdit) FxValueEdits;
 /* Each pair is the old and the new. A file that a string names is compared by its content. */
 FxValueEdits fx_edits_between(FxLoader *const loaders[2], const FxSyntax *before,
                               const FxSyntax *after);
+
+/* On one line, with no comments, and cut short if it is long. Null for null. */
+const char *fx_short_spelling(FxNames *names, const FxSyntax *syntax);
 
 #endif

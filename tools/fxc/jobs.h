@@ -14,6 +14,9 @@ FxStatus fx_diff_for_git(FxArena *arena, const FxCompileOptions *options, FxErro
 /* lsp/server.c: --lsp */
 FxStatus fx_serve(FxArena *arena, const FxCompileOptions *options, FxError *error);
 
+/* draw.c: --emit dot, for a scene that has compiled. */
+void fx_draw_scene(FxLoader *loader, FxText *text);
+
 /* report.c: --check --json. `failure` is an error that has no place in the scene, or null. */
 FxBytes fx_report_json(FxArena *arena, const char *path, const FxDiagnostics *found,
                        const char *failure, bool is_ok);

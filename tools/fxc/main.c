@@ -60,7 +60,8 @@ static FxStatus print_spirv(const FxPlan *plan, FxText *text, FxError *error) {
 
 /* The pack, or the text that --emit asks for. */
 static FxStatus make_result(FxArena *arena, const FxCompileOptions *options,
-                            const FxProgram *program, FxBytes *result, FxError *error) {
+                            const FxFrontendResult *scene, const FxProgram *program,
+                            FxBytes *result, FxError *error) {
     if (makes_pack(options))
         return fx_pack_write(arena, &program->plan, result, error);
     FxText text = fx_text(arena);
@@ -75,6 +76,9 @@ static FxStatus make_result(FxArena *arena, const FxCompileOptions *options,
         fx_c_print(&program->plan, &text);
         break;
     case FX_EMIT_DOT:
+        fx_draw_scene(scene->loader, &text);
+        break;
+    case FX_EMIT_PASSES:
         fx_program_print_dot(program, &text);
         break;
     case FX_EMIT_NOTHING:
@@ -92,7 +96,7 @@ static FxStatus produce(FxArena *arena, const FxCompileOptions *options, FxFront
     else
         FX_TRY(compile_scene(arena, options, scene, &program, error));
     FxBytes result;
-    FX_TRY(make_result(arena, options, &program, &result, error));
+    FX_TRY(make_result(arena, options, scene, &program, &result, error));
     for (int i = 0; options->hashes && i < FX_HASH_CLASS_COUNT; i++)
         printf("%s %s\n", fx_hash_class_names[i], fx_hash_text(program.plan.hashes[i]).text);
     if (!options->output)
@@ -109,10 +113,11 @@ static FxStatus settle_output(FxArena *arena, FxCompileOptions *options, FxError
     const char *path = options->scene.path;
     const bool is_pack = fx_pack_recognise(options->scene.source);
     const bool needs_scene = options->scene.settings.count || options->scene.is_live ||
-                             options->emit == FX_EMIT_IR || options->emit == FX_EMIT_DOT;
+                             options->emit == FX_EMIT_IR || options->emit == FX_EMIT_DOT ||
+                             options->emit == FX_EMIT_PASSES;
     if (is_pack && needs_scene)
         return FX_FAIL(error, FX_BAD_USAGE,
-                       "%s is a pack, but -D, --live, --emit ir and --emit dot need the scene",
+                       "%s is a pack, but -D, --live, --emit ir, dot and passes need the scene",
                        path);
     if (!options->output && !options->check && !options->hashes &&
         options->emit == FX_EMIT_NOTHING) {

@@ -10,6 +10,7 @@ typedef enum {
     FX_EMIT_SPIRV,
     FX_EMIT_C,
     FX_EMIT_DOT,
+    FX_EMIT_PASSES,
     FX_EMIT_NOTHING,
 } FxEmit;
 

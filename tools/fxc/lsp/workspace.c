@@ -1,12 +1,11 @@
 #include "tools/fxc/lsp/workspace.h"
 
-#include "base/file.h"
 #include "compiler/cache.h"
 
 #include <ctype.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 static const char scheme[] = "file://";
 
@@ -108,18 +107,7 @@ FxLoader *fx_workspace_load(FxWorkspace *workspace, FxArena *arena, const FxDocu
 
 static const char *library_copy(FxArena *arena, const FxSource *source) {
     const FxCache cache = fx_cache_open(arena);
-    if (!cache.folder)
-        return NULL;
-    mkdir(fx_format(arena, "%s/stdlib", cache.folder), 0777);
-    const char *path = fx_format(arena, "%s/%s", cache.folder, source->path);
-    FxBytes old;
-    FxError ignored;
-    if (fx_file_read(arena, path, &old, &ignored) == FX_OK && strcmp(old.data, source->text) == 0)
-        return path;
-    if (fx_file_write(path, (FxBytes){source->text, source->size}, &ignored) != FX_OK)
-        return NULL;
-    chmod(path, 0444); /* an edit to it would do nothing, and the editor can then say so */
-    return path;
+    return fx_cache_show(&cache, source->path, (FxBytes){source->text, source->size});
 }
 
 const char *fx_workspace_uri(FxWorkspace *workspace, FxArena *arena, const FxSource *source) {
