@@ -61,5 +61,6 @@ include api/build.am
 include stdlib/build.am
 include man/build.am
 include tools/build.am
+include editors/build.am
 include tests/build.am
 include examples/build.am

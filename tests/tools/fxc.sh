@@ -59,7 +59,11 @@ refuses 2 "'' is not one of" fxc scenes/a.fx --cpu scalar,
 fxc scenes/a.fx --emit ir >a.ir
 contains a.ir 'store'
 fxc scenes/a.fx --emit dot -o a.dot
-contains a.dot '^digraph'
+need dot
+dot -Tplain a.dot >a.plain
+contains a.plain '^edge speed swarm .* max_speed '
+contains a.plain '^node [0-9]+ .*"turbulence.l  strength: gusty \? 18 : 0'
+fxc scenes/a.fx --emit passes | dot -Tplain | contains - 'swarm \(back\)'
 fxc scenes/a.fx --emit c >a.c
 cc -fsyntax-only a.c
 fxc bare.pack --emit c | cmp - a.c

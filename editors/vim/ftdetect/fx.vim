@@ -1,0 +1,1 @@
+autocmd BufRead,BufNewFile *.fx set filetype=fx
