@@ -49,7 +49,7 @@ equal "$(edits) $(restart)" 'forces[0]: null > drag() ["swarm","topology",0]'
 edited 1 's/strength, 0, 0/strength, 5, 0/'
 equal "$(nodes)" 'changed gust behaviour'
 cp old/* new
-printf 'P3 1 1 255 9 9 9\n' >new/logo.png.ppm && mv new/logo.png.ppm new/logo.png
+cp "$FX_SOURCE/docs/gallery/logo.jpg" new/logo.png
 exits 1 fxc --diff old/a.fx new/a.fx --json
 equal "$(nodes) $(restart)" 'changed tint appearance ["swarm",null,null]'
 edited 1 's/trails/trials/'

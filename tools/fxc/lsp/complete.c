@@ -143,7 +143,8 @@ static void offer_declarations(Offers *offers, bool only_records) {
         const FxSyntax *declaration = cursor->loader->declarations.items[i];
         const FxName *name = declaration->name;
         const bool is_function = name && fx_find_function(name, root) == declaration;
-        if (!name || !(is_function || fx_find_value(name, root) == declaration) ||
+        if (!name || declaration->flags & FX_IS_MODIFIER ||
+            !(is_function || fx_find_value(name, root) == declaration) ||
             (only_records && declaration->kind != FX_SYNTAX_RECORD))
             continue;
         const Rank rank = cursor->parameter && gives(declaration, cursor->parameter->type)
