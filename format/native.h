@@ -7,12 +7,11 @@
 
 #include <stdint.h>
 
-#define FX_NATIVE_ENTRY fx_kernel_3
+#define FX_NATIVE_ENTRY fx_kernel_4
 
 enum {
     FX_NATIVE_LANES = 16, /* every build's lane count divides this */
-    FX_NATIVE_LINE_WORDS = 16,
-    FX_NATIVE_LINE_BITS = 12, /* of the number of a line in a window */
+    FX_NATIVE_WINDOW_WORDS = 1 << 19,
 };
 
 /* FX_NATIVE_LANES zeros lie on each side of every column, so a load needs no branch: it clamps its
@@ -22,15 +21,9 @@ typedef struct {
     uint32_t length;
 } FxNativeBuffer;
 
-/* Where a thread gathers what it scatters, in lines that each stand for a stretch of some column.
- * It starts as zeros, and a kernel leaves no line in use. */
+/* Where a thread gathers what it scatters. It holds nothing between calls. */
 typedef struct {
-    uint32_t words[FX_NATIVE_LINE_WORDS << FX_NATIVE_LINE_BITS];
-    struct {
-        uint32_t *home;   /* null if the line is not in use */
-        uint32_t *missed; /* the last other home that wanted it; only a hint */
-        void (*merge)(uint32_t *home, const uint32_t *words);
-    } lines[1 << FX_NATIVE_LINE_BITS];
+    uint32_t words[FX_NATIVE_WINDOW_WORDS];
 } FxNativeWindow;
 
 /* A rectangle of the grid, whose rows are numbered y + height * z. */

@@ -66,6 +66,33 @@ static uint32_t counters_used(const FxKernel *kernel) {
     return used;
 }
 
+/* The first scatter to each column. All of a column's have one op. */
+static FxWords distinct_scatters(FxArena *arena, const FxKernel *kernel) {
+    const FxInst *code = kernel->code.items;
+    FxWords found = {0};
+    for (uint32_t at = 0; at < kernel->code.count; at++) {
+        bool is_new = code[at].kind == FX_INST_SCATTER;
+        for (uint32_t i = 0; is_new && i < found.count; i++)
+            is_new = code[found.items[i]].number != code[at].number ||
+                     code[found.items[i]].column != code[at].column;
+        if (is_new)
+            FX_PUSH(arena, found, at);
+    }
+    return found;
+}
+
+static void declare_slabs(FxEmitter *emitter, const FxWords *scatters) {
+    uint32_t bits = 0;
+    while (1U << bits < scatters->count)
+        bits++;
+    for (uint32_t i = 0; i < scatters->count; i++) {
+        const FxInst *inst = &emitter->lanes.code[scatters->items[i]];
+        fx_emit_line(emitter,
+                     "Slab slab%u_%u = s_slab(work->window, %u, %u, column%u_%u, length%u);",
+                     inst->number, inst->column, i, bits, inst->number, inst->column, inst->number);
+    }
+}
+
 static void emit_grid(FxEmitter *emitter) {
     fx_emit_line(emitter, "const Word width = work->width, end_x = work->end_x;");
     fx_emit_line(emitter, "for (Word row = work->first_row; row < work->end_row; row++) {");
@@ -88,9 +115,14 @@ FxBytes fx_c_emit(FxArena *arena, const FxKernel *kernel) {
     for (uint32_t counter = 0; counter < FX_MAX_COUNTERS; counter++)
         if (counters >> counter & 1)
             fx_emit_line(&emitter, "uint64_t count%u = 0;", counter);
+    const FxWords scatters = distinct_scatters(arena, kernel);
+    declare_slabs(&emitter, &scatters);
     emit_grid(&emitter);
-    if (fx_bindings_scatter(kernel->bindings.items, kernel->bindings.count))
-        fx_emit_line(&emitter, "s_close_window(work->window);");
+    for (uint32_t i = 0; i < scatters.count; i++) {
+        const FxInst *inst = &kernel->code.items[scatters.items[i]];
+        fx_emit_line(&emitter, "s_close_slab_%s(&slab%u_%u);", fx_ops[inst->op].name, inst->number,
+                     inst->column);
+    }
     for (uint32_t counter = 0; counter < FX_MAX_COUNTERS; counter++)
         if (counters >> counter & 1)
             fx_emit_line(&emitter, "work->counters[%u] += count%u;", counter, counter);

@@ -2,6 +2,8 @@
 
 #include "format/native.h"
 
+#include <string.h>
+
 enum {
     LANE_BITS = FX_NATIVE_LANES - 1,
     KEEP_SEARCH_LIMIT = 200,
@@ -125,7 +127,7 @@ static void classify_loop(const FxLanes *lanes, uint32_t loop, FxFact *fact) {
                      !is_uniform(lanes, range[2]) ||
                      !is_uniform(lanes, lanes->code[fact->end].operands[0]);
     if (fx_lanes_is_walk(lanes, loop))
-        fact->shape = FX_SHAPE_UNIFORM;
+        fact->shape = uniform_if(!fact->is_picked);
     else
         fact->shape = is_uniform(lanes, range[2]) ? lanes->facts[range[0]].shape : FX_SHAPE_VARYING;
 }
@@ -190,23 +192,35 @@ static bool may_fold(const FxLanes *lanes, const FxInst *inst) {
     }
 }
 
+/* Everything starts uniform, and each round can only carry variation further round loops. */
+static void settle(FxLanes *lanes, uint32_t first, uint32_t end) {
+    for (bool changed = true; changed;) {
+        changed = false;
+        for (uint32_t i = first; i < end; i++) {
+            FxFact fact = lanes->facts[i];
+            classify(lanes, i, &fact);
+            fact.may_fold = may_fold(lanes, &lanes->code[i]);
+            changed = changed || fact.shape != lanes->facts[i].shape ||
+                      fact.may_fold != lanes->facts[i].may_fold;
+            lanes->facts[i] = fact;
+        }
+    }
+}
+
 FxLanes fx_lanes_analyse(FxArena *arena, const FxKernel *kernel) {
     FxLanes lanes = {kernel->code.items, kernel->code.count,
                      FX_NEW(arena, FxFact, kernel->code.count + 1)};
     match_blocks(arena, &lanes);
-    /* Everything starts uniform, and each round can only carry variation further round loops. */
-    for (bool changed = true; changed;) {
-        changed = false;
-        for (uint32_t i = 0; i < lanes.count; i++) {
-            FxFact fact = lanes.facts[i];
-            classify(&lanes, i, &fact);
-            fact.may_fold = may_fold(&lanes, &lanes.code[i]);
-            changed = changed || fact.shape != lanes.facts[i].shape ||
-                      fact.may_fold != lanes.facts[i].may_fold;
-            lanes.facts[i] = fact;
-        }
-    }
+    settle(&lanes, 0, lanes.count);
     return lanes;
+}
+
+FxLanes fx_lanes_picking(FxArena *arena, const FxLanes *lanes, uint32_t walk) {
+    FxLanes copy = {lanes->code, lanes->count, FX_NEW(arena, FxFact, lanes->count + 1)};
+    memcpy(copy.facts, lanes->facts, lanes->count * sizeof *copy.facts);
+    copy.facts[walk].is_picked = true;
+    settle(&copy, walk, copy.facts[walk].end);
+    return copy;
 }
 
 bool fx_lanes_is_global(const FxLanes *lanes, uint32_t value) {

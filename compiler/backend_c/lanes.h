@@ -20,6 +20,7 @@ typedef struct {
     bool may_fold;   /* a float that the C compiler might work out */
     bool diverges;   /* an if or loop that some lanes may sit out */
     bool is_masked;  /* a select that must give its last operand in idle lanes */
+    bool is_picked;  /* a walk in which each lane is at a turn of its own */
     uint32_t owner;  /* the if of a merge; the loop of a carry or result */
     uint32_t middle; /* an if's else; the first instruction of a loop after its carries */
     uint32_t end;    /* an if's end_if; a loop's end_loop */
@@ -32,6 +33,8 @@ typedef struct {
 } FxLanes;
 
 FxLanes fx_lanes_analyse(FxArena *arena, const FxKernel *kernel);
+/* A copy in which one walk is picked. Only the facts inside that loop differ. */
+FxLanes fx_lanes_picking(FxArena *arena, const FxLanes *lanes, uint32_t walk);
 
 /* Whether an instruction needs no statement, because its value has a name throughout the kernel. */
 bool fx_lanes_is_global(const FxLanes *lanes, uint32_t value);

@@ -116,7 +116,7 @@ static void emit_every_turn(FxEmitter *emitter, const Loop *loop) {
     const uint32_t at = loop->at;
     fx_emit_line(emitter, "for (int64_t n = walk.from; n < walk.to; n += walk.step) {");
     fx_emit_line(emitter, "const Word v%u = (Word)n;", at);
-    fx_emit_line(emitter, "const Mask m%u = v_takes(v%u, origin, limit);", at, at);
+    fx_emit_line(emitter, "const Mask m%u = v_takes(v_words(v%u), origin, limit);", at, at);
     emit_turn(emitter, loop);
     emit_retirement(emitter, loop);
     if (loop->stop != FX_NONE)
@@ -124,22 +124,27 @@ static void emit_every_turn(FxEmitter *emitter, const Loop *loop) {
     fx_emit_line(emitter, "}");
 }
 
-/* The first pass ignores each lane's range, since the tests fail most that is outside it anyway.
- * It keeps one bit a turn: testing again costs less than storing what it found. It leaves open
- * a loop over the turns that passed. */
-static void emit_sifting(FxEmitter *emitter, const Loop *loop, const FxSieve *sieve,
-                         const char *able) {
+/* The tests of one turn, which give the lanes of `able` that pass. They ignore each lane's range,
+ * since they fail most that is outside it anyway. */
+static const char *emit_tests(FxEmitter *emitter, const Loop *loop, const FxSieve *sieve) {
     const char *passed = "able";
     for (uint32_t i = 0; i < sieve->tests.count; i++)
         passed = fx_format(emitter->arena, "v_both(%s, %s)", passed,
                            fx_emit_vector(emitter, sieve->tests.items[i]));
+    fx_emit_line(emitter, "const Word v%u = (Word)n;", loop->at);
+    fx_emit_masked(emitter, (FxMask){.name = "able"}, loop->body, sieve->gate);
+    return passed;
+}
+
+/* The first pass keeps one bit a turn: testing again costs less than storing what it found. This
+ * leaves open a loop over the turns that passed. */
+static void emit_sifting(FxEmitter *emitter, const Loop *loop, const FxSieve *sieve,
+                         const char *able) {
     fx_emit_line(emitter, "const Mask able = %s;", able);
     fx_emit_line(emitter, "Sieve sieve = 0;");
     fx_emit_line(emitter,
                  "for (const int64_t end = s_sieve_end(walk, n); n < end; n += walk.step) {");
-    fx_emit_line(emitter, "const Word v%u = (Word)n;", loop->at);
-    fx_emit_masked(emitter, (FxMask){.name = "able"}, loop->body, sieve->gate);
-    fx_emit_line(emitter, "sieve = 2 * sieve + v_any(%s);", passed);
+    fx_emit_line(emitter, "sieve = 2 * sieve + v_any(%s);", emit_tests(emitter, loop, sieve));
     fx_emit_line(emitter, "}");
     fx_emit_line(emitter, "while (sieve) {");
     fx_emit_line(emitter, "const Word v%u = (Word)(n - walk.step * s_take_oldest(&sieve));",
@@ -159,15 +164,81 @@ static void emit_sifted_uniform(FxEmitter *emitter, const Loop *loop, const FxSi
     fx_emit_line(emitter, "}");
 }
 
-static void emit_sifted_turns(FxEmitter *emitter, const Loop *loop, const FxSieve *sieve) {
-    const uint32_t at = loop->at;
+static void open_stretches(FxEmitter *emitter) {
     fx_emit_line(emitter, "for (int64_t n = walk.from; n < walk.to && v_any(v_left(limit));) {");
-    emit_sifting(emitter, loop, sieve, "v_left(limit)");
-    fx_emit_line(emitter, "const Mask m%u = v_takes(v%u, origin, limit);", at, at);
+}
+
+/* Closes the loop over the turns that passed, and that over the stretches. */
+static void emit_passed_turn(FxEmitter *emitter, const Loop *loop) {
     emit_turn(emitter, loop);
     emit_retirement(emitter, loop);
     fx_emit_line(emitter, "}");
     fx_emit_line(emitter, "}");
+}
+
+static void emit_sifted_turns(FxEmitter *emitter, const Loop *loop, const FxSieve *sieve) {
+    open_stretches(emitter);
+    emit_sifting(emitter, loop, sieve, "v_left(limit)");
+    fx_emit_line(emitter, "const Mask m%u = v_takes(v_words(v%u), origin, limit);", loop->at,
+                 loop->at);
+    emit_passed_turn(emitter, loop);
+}
+
+/* Picking would turn any other load that follows the counter into a gather, and a loop ragged. */
+static bool suits_picking(const FxLanes *plain, const FxLanes *picking, const Loop *loop) {
+    for (uint32_t at = loop->body; at < loop->end; at++) {
+        const FxInst *inst = &plain->code[at];
+        if (inst->kind == FX_INST_LOOP ||
+            (inst->kind == FX_INST_LOAD && inst->operands[0] != loop->at &&
+             plain->facts[inst->operands[0]].shape != picking->facts[inst->operands[0]].shape))
+            return false;
+    }
+    return true;
+}
+
+/* Each lane keeps its own sieve, and takes only the turns that it passed. */
+static void emit_picked_turns(FxEmitter *emitter, const Loop *loop, const FxSieve *sieve,
+                              FxLanes picking) {
+    open_stretches(emitter);
+    fx_emit_line(emitter, "const Word first = (Word)n;");
+    fx_emit_line(emitter, "const Mask able = v_left(limit);");
+    fx_emit_line(emitter, "Words sieves = v_words(0u);");
+    fx_emit_line(emitter, "Word room = FX_STRETCH;");
+    fx_emit_line(emitter, "for (; room > 0 && n < walk.to; room--, n += walk.step) {");
+    fx_emit_line(emitter, "sieves = v_note(sieves, %s);", emit_tests(emitter, loop, sieve));
+    fx_emit_line(emitter, "}");
+    for (uint32_t at = loop->body; at < loop->end; at++) {
+        const FxInst *inst = &picking.code[at];
+        if (inst->kind == FX_INST_LOAD && inst->operands[0] == loop->at)
+            fx_emit_line(emitter,
+                         "const Stretch stretch%u = v_stretch(column%u_%u, length%u, first, "
+                         "walk.step, room);",
+                         at, inst->number, inst->column, inst->number);
+    }
+    fx_emit_line(emitter, "for (sieves <<= room; v_any(v_pending(sieves, limit));) {");
+    fx_emit_line(emitter, "const Mask pending = v_pending(sieves, limit);");
+    fx_emit_line(emitter, "const Words turns = v_take_oldest(&sieves);");
+    fx_emit_line(emitter, "const Words v%u = v_pick(places, turns) + first;", loop->at);
+    fx_emit_line(emitter, "const Mask m%u = v_both(pending, v_takes(v%u, origin, limit));",
+                 loop->at, loop->at);
+    const FxLanes plain = emitter->lanes;
+    emitter->lanes = picking;
+    emit_passed_turn(emitter, loop);
+    emitter->lanes = plain;
+}
+
+static void emit_sifted_walk(FxEmitter *emitter, const Loop *loop, const FxSieve *sieve) {
+    const FxLanes picking = fx_lanes_picking(emitter->arena, &emitter->lanes, loop->at);
+    const bool picks = suits_picking(&emitter->lanes, &picking, loop);
+    if (picks) {
+        fx_emit_line(emitter, "#ifdef FX_STRETCH");
+        fx_emit_line(emitter, "const Stretch places = v_places(walk.step);");
+        emit_picked_turns(emitter, loop, sieve, picking);
+        fx_emit_line(emitter, "#else");
+    }
+    emit_sifted_turns(emitter, loop, sieve);
+    if (picks)
+        fx_emit_line(emitter, "#endif");
 }
 
 static void emit_walk(FxEmitter *emitter, const Loop *loop) {
@@ -182,7 +253,7 @@ static void emit_walk(FxEmitter *emitter, const Loop *loop) {
     fx_emit_line(emitter, "waiting = v_unless(waiting, walk.lanes);");
     const FxSieve sieve = fx_sieve_find(emitter->arena, &emitter->lanes, loop->at);
     if (sieve.tests.count > 0)
-        emit_sifted_turns(emitter, loop, &sieve);
+        emit_sifted_walk(emitter, loop, &sieve);
     else
         emit_every_turn(emitter, loop);
     fx_emit_line(emitter, "}");

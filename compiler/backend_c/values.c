@@ -129,10 +129,12 @@ static const char *load(FxEmitter *emitter, uint32_t at) {
                                         [FX_SHAPE_CONSECUTIVE] = "v_load",
                                         [FX_SHAPE_VARYING] = "v_gather"};
     const FxInst *inst = &emitter->lanes.code[at];
-    const char *words =
-        fx_format(emitter->arena, "%s(column%u_%u, length%u, %s)",
-                  forms[shape_of(emitter, inst->operands[0])], inst->number, inst->column,
-                  inst->number, fx_emit_name(emitter, inst->operands[0]));
+    const uint32_t index = inst->operands[0];
+    const char *words = emitter->lanes.facts[index].is_picked
+                            ? fx_format(emitter->arena, "v_pick(stretch%u, turns)", at)
+                            : fx_format(emitter->arena, "%s(column%u_%u, length%u, %s)",
+                                        forms[shape_of(emitter, index)], inst->number, inst->column,
+                                        inst->number, fx_emit_name(emitter, index));
     if (inst->type != FX_FLOAT)
         return words;
     return fx_format(emitter->arena, "%c_as_float(%s)", prefix_of(emitter, at), words);
@@ -179,9 +181,8 @@ void fx_emit_statement(FxEmitter *emitter, uint32_t at) {
         store(emitter, inst);
         break;
     case FX_INST_SCATTER:
-        fx_emit_line(emitter, "v_scatter_%s(work->window, column%u_%u, length%u, %s, %s, %s);",
-                     fx_ops[inst->op].name, inst->number, inst->column, inst->number,
-                     emitter->mask.name, fx_emit_vector(emitter, first),
+        fx_emit_line(emitter, "v_scatter_%s(&slab%u_%u, %s, %s, %s);", fx_ops[inst->op].name,
+                     inst->number, inst->column, emitter->mask.name, fx_emit_vector(emitter, first),
                      fx_emit_vector(emitter, inst->operands[1]));
         break;
     case FX_INST_COUNT:

@@ -15,7 +15,7 @@ enum {
     PARTS_A_THREAD = 64,
     /* A part ends by merging its window, and a longer one has combined more in it. */
     SCATTER_PART_NANOSECONDS = 50 * 1000,
-    SCATTER_PARTS_A_THREAD = 8,
+    SCATTER_PARTS_A_THREAD = 4,
     UNTIMED_ELEMENT_NANOSECONDS = 1000,
 };
 

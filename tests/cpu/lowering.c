@@ -108,12 +108,17 @@ static Job search_job(FxArena *arena) {
                .tables = {new_table(arena, COUNT, 3), new_table(arena, COUNT, 1),
                           new_table(arena, COUNT, 1)}};
     for (uint32_t x = 0; x < COUNT; x++) {
-        const uint32_t style = x / 40 % 6;
+        const uint32_t style = x / 40 % 7;
         const uint32_t any = random_below(&seed, COUNT);
-        const uint32_t starts[] = {x / 5 * 5 - 30,       any,
-                                   x / 11 * 11,          x + any % 4,
-                                   INT32_MAX - any % 99, any % 2 ? x : (uint32_t)INT32_MIN};
-        const uint32_t steps[] = {1, 0, 1 + x / 11 % 3, any % 4 - 1, 1 + any % 2 * 70, 1};
+        const uint32_t starts[] = {x / 5 * 5 - 30,
+                                   any,
+                                   x / 11 * 11,
+                                   x + any % 4,
+                                   INT32_MAX - any % 99,
+                                   any % 2 ? x : (uint32_t)INT32_MIN,
+                                   x / 4 * 4 + (any % 5 == 0)};
+        const uint32_t steps[] = {
+            1, 0, 1 + x / 11 % 3, any % 4 - 1, 1 + any % 2 * 70, 1, 2U << x / 23 % 2};
         const uint32_t length = random_below(&seed, x % 7 ? 150 : 2);
         table_column(&job.tables[0], 0)[x] = starts[style];
         table_column(&job.tables[0], 1)[x] = style == 4 ? INT32_MAX : starts[style] + length;
@@ -140,7 +145,9 @@ static void a_search_broadcasts_and_blends_once(void **state) {
     FxArena arena = {0};
     const FxKernel kernel = search_kernel(&arena, PLAIN);
     assert_int_equal(occurrences(&arena, &kernel, "v_gather("), 0);
-    assert_int_equal(occurrences(&arena, &kernel, "v_select_words(m"), 1);
+    /* It is written twice: for machines that can pick, and for the rest. */
+    assert_int_equal(occurrences(&arena, &kernel, "v_pick(stretch"), 1);
+    assert_int_equal(occurrences(&arena, &kernel, "v_select_words(m"), 2);
     fx_arena_free(&arena);
 }
 

@@ -45,17 +45,18 @@ static void check_pattern(Stage *stage, Pattern pattern) {
     const Table maxima = stage_read(stage, "maxima", 0);
     assert_int_equal(sums.rows, SIZE);
     for (uint32_t at = 0; at < SIZE; at++) {
-        assert_near(cell_at(sums, at, 0), (int32_t)expected[at].sum, 0);
-        assert_near(cell_at(minima, at, 0), expected[at].least, 0);
-        assert_near(cell_at(maxima, at, 0), expected[at].greatest, 0);
+        assert_near(cell_at(sums, at, at % 3), (int32_t)expected[at].sum, 0);
+        assert_near(cell_at(minima, at, at % 3), expected[at].least, 0);
+        assert_near(cell_at(maxima, at, at % 3), expected[at].greatest, 0);
     }
 }
 
 static void every_pattern_gives_what_a_loop_does(void **state) {
     static const Pattern patterns[] = {
         {1, 1, 1},           /* one place */
-        {5, 1, 19},          /* a histogram that ends inside a line */
+        {5, 1, 19},          /* a small histogram */
         {1, 8, 40000},       /* sorted, with several items a place */
+        {3, 2, SIZE},        /* sorted, over more than a slab holds */
         {7919, 1, SIZE},     /* a permutation */
         {4096, 3, 1U << 18}, /* the planes of a grid */
     };

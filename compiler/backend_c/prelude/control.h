@@ -10,12 +10,15 @@ typedef struct {
     int64_t from, to, step;
 } Walk;
 
-/* The lane that starts first, and those that can follow it without a gap. */
+/* The lane that starts first, and those that can follow it without a gap. With a step that is no
+ * power of two, that is only those that start with it. */
 FX_OUTLINE Walk v_split_walk(Mask waiting, Words from, Words to, Words step) {
     const Word first = v_least(v_select_words(waiting, from, v_words(FX_SIGN - 1)));
     const Mask leaders = v_both(waiting, v_eq(from, v_words(first)));
     const Word stride = v_lane(step, __builtin_ctz(v_lanes(leaders)));
-    const Mask able = v_both(stride == 1 ? waiting : leaders, v_eq(step, v_words(stride)));
+    const Word phase = stride & (stride - 1) ? ~0u : stride - 1;
+    const Mask in_phase = v_eq(v_and(v_sub(from, v_words(first)), v_words(phase)), v_words(0u));
+    const Mask able = v_both(v_both(waiting, in_phase), v_eq(step, v_words(stride)));
     for (Word end = first;;) {
         const Mask lanes = v_both(able, v_sle(from, v_words(end)));
         const Word reach = v_greatest(v_select_words(lanes, to, v_words(FX_SIGN)));
@@ -40,7 +43,7 @@ FX_INLINE Walk v_walk(Mask waiting, Words from, Words to, Words step) {
  * because signed comparisons are the cheap ones. */
 #define v_origin(from) v_xor(from, v_words(FX_SIGN))
 #define v_limit(lanes, from, to) v_select_words(lanes, v_sub(to, v_origin(from)), v_words(FX_SIGN))
-#define v_takes(counter, origin, limit) v_slt(v_sub(v_words(counter), origin), limit)
+#define v_takes(counter, origin, limit) v_slt(v_sub(counter, origin), limit)
 #define v_retire(lanes, limit) v_select_words(lanes, v_words(FX_SIGN), limit)
 #define v_left(limit) v_slt(v_words(FX_SIGN), limit)
 
@@ -58,3 +61,33 @@ FX_INLINE int s_take_oldest(Sieve *sieve) {
     *sieve ^= (Sieve)1 << bit;
     return bit + 1;
 }
+
+/* With v_pick, lanes need not take the turns of a stretch together: each has a sieve of its own,
+ * whose first turn is its highest bit. */
+#ifdef FX_STRETCH
+
+#define v_note(sieves, passed) v_select_words(passed, 2 * (sieves) + 1, 2 * (sieves))
+#define v_pending(sieves, limit) v_both(v_ne(sieves, v_words(0u)), v_left(limit))
+
+FX_INLINE Stretch v_places(Word step) {
+    return (Stretch){v_from(0u) * step, v_from(FX_LANES) * step};
+}
+
+/* What a column holds at each turn but the last `unused`. */
+FX_INLINE Stretch v_stretch(const Word *column, Word length, Word first, Word step, Word unused) {
+    if (__builtin_expect(step == 1, 1))
+        return (Stretch){v_load(column, length, first), v_load(column, length, first + FX_LANES)};
+    const Stretch places = v_places(step);
+    const Words low = v_gather_far(column, length, places.low + first);
+    return (Stretch){low,
+                     unused < FX_LANES ? v_gather_far(column, length, places.high + first) : low};
+}
+
+FX_UNARY(Words, v_leading_zeros, Words, "vplzcntd %1, %0")
+
+FX_INLINE Words v_take_oldest(Words *sieves) {
+    const Words turns = v_leading_zeros(*sieves);
+    *sieves &= v_words(FX_SIGN - 1) >> (turns & 31);
+    return turns;
+}
+#endif

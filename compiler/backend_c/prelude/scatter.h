@@ -1,5 +1,5 @@
-/* Scatters. Their ops commute, so a thread may combine its own entries first, in its window, and
- * pay for an atomic only on the words that it has changed when a line leaves the window. */
+/* Scatters. Their ops commute, so a thread may combine its own entries first, in a copy of the
+ * part of a column that they fall in, and pay for an atomic only once for each word it changed. */
 
 FX_INLINE void s_merge_add(Word *place, Word word) {
     __atomic_fetch_add(place, word, __ATOMIC_RELAXED);
@@ -18,57 +18,45 @@ FX_MERGE_EXTREME(smax)
 FX_MERGE_EXTREME(umin)
 FX_MERGE_EXTREME(umax)
 
-/* A bit for each word of a line that is not `identity`. */
-FX_INLINE Word s_changed(const Word *words, Word identity) {
-    Word changed = 0;
-    for (Word first = 0; first < FX_NATIVE_LINE_WORDS; first += FX_LANES) {
-        Words some;
-        __builtin_memcpy(&some, words + first, sizeof some);
-        changed |= v_lanes(v_ne(some, v_words(identity))) << first;
-    }
-    return changed;
+/* Element i of the column, for i - first under `count`, is words[i & ring]. A thread that is alone
+ * has the column itself for its slab. Any other's `first` and `count` are multiples of the grain.
+ */
+typedef struct {
+    Word *words, *column;
+    Word length, ring, first, count;
+    Word misses; /* calls since it last started afresh that did not fit */
+} Slab;
+
+#define FX_SLAB_GRAIN 64u
+
+/* The slab of the nth of 2^bits columns that share a window. */
+FX_INLINE Slab s_slab(FxNativeWindow *window, Word nth, Word bits, Word *column, Word length) {
+    const Word size = FX_NATIVE_WINDOW_WORDS >> bits;
+    if (!window)
+        return (Slab){column, column, length, ~0u, 0, length};
+    return (Slab){window->words + nth * size, column, length, size - 1};
 }
 
-FX_INLINE void s_close_line(FxNativeWindow *window, Word line) {
-    if (window->lines[line].home)
-        window->lines[line].merge(window->lines[line].home,
-                                  window->words + line * FX_NATIVE_LINE_WORDS);
-    window->lines[line].home = 0;
+FX_OUTLINE void s_fill_slab(Slab *slab, Word first, Word end, Word identity) {
+    const Words blank = v_words(identity);
+    for (Word *const words = slab->words, ring = slab->ring; first < end; first += FX_LANES)
+        __builtin_memcpy(words + (first & ring), &blank, sizeof blank);
 }
 
-FX_OUTLINE void s_close_window(FxNativeWindow *window) {
-    for (Word line = 0; window && line < 1u << FX_NATIVE_LINE_BITS; line++)
-        s_close_line(window, line);
+/* Widens a slab to hold some lanes' places, if it has room. */
+FX_OUTLINE bool v_widen_slab(Slab *slab, Mask mask, Words index, Word identity) {
+    const Word least = v_least(v_select_words(mask, index, v_words(FX_SIGN - 1))) & -FX_SLAB_GRAIN;
+    const Word beyond = v_greatest(v_select_words(mask, index, v_words(0u))) + FX_SLAB_GRAIN;
+    const Word old_first = slab->count ? slab->first : least, old_end = old_first + slab->count;
+    const Word first = s_umin(least, old_first), end = s_umax(beyond & -FX_SLAB_GRAIN, old_end);
+    if (end - first - 1 > slab->ring)
+        return false;
+    s_fill_slab(slab, first, old_first, identity);
+    s_fill_slab(slab, old_end, end, identity);
+    slab->first = first;
+    slab->count = end - first;
+    return true;
 }
-
-FX_OUTLINE void s_open_line(FxNativeWindow *window, Word line, Word *home, Word identity,
-                            void (*merge)(Word *, const Word *)) {
-    s_close_line(window, line);
-    window->lines[line].home = home;
-    window->lines[line].missed = 0;
-    window->lines[line].merge = merge;
-    for (Word i = 0; i < FX_NATIVE_LINE_WORDS; i++)
-        window->words[line * FX_NATIVE_LINE_WORDS + i] = identity;
-}
-
-/* By the golden ratio, since the rows and planes of a grid lie powers of two apart. */
-FX_INLINE Words v_line_of(const Word *column, Words index) {
-    const Word first = (Word)((uintptr_t)column / (FX_NATIVE_LINE_WORDS * sizeof *column));
-    return (index / FX_NATIVE_LINE_WORDS + first) * 0x9e3779b1u >> (32 - FX_NATIVE_LINE_BITS);
-}
-
-/* Where two lanes whose numbers differ by `bit` have one index, the first takes both entries and
- * the other's index becomes ~0. In memory the second would have to wait for the first. */
-#if FX_LANES == 1
-#define FX_PAIR_UP(op, index, a, bit)
-#else
-#define FX_PAIR_UP(op, index, a, bit)                                  \
-    if (FX_LANES > (bit)) {                                            \
-        const Mask is_same = v_eq(index, v_exchange(index, bit));      \
-        a = v_select_words(is_same, v_##op(a, v_exchange(a, bit)), a); \
-        index |= (Words)v_both(is_same, v_ne(v_from(0u) & (bit), 0));  \
-    }
-#endif
 
 /* Lanes are cheaper to read from memory than to take out of a register. */
 typedef union {
@@ -76,53 +64,55 @@ typedef union {
     Word each[FX_LANES];
 } Spilled;
 
-/* A home gets a line only when it asks twice running, so entries in no order cost no more than an
- * atomic each, and do not push out the lines that are busy. */
-#define FX_SCATTER(op, identity)                                                                 \
-    FX_OUTLINE void s_merge_line_##op(Word *home, const Word *words) {                           \
-        for (Word left = s_changed(words, identity); left; left &= left - 1)                     \
-            s_merge_##op(home + __builtin_ctz(left), words[__builtin_ctz(left)]);                \
-    }                                                                                            \
-    FX_INLINE void v_scatter_shared_##op(FxNativeWindow *window, Word *column, Word lanes,       \
-                                         Words index, const Word *words) {                       \
-        const Words offsets = index % FX_NATIVE_LINE_WORDS;                                      \
-        Spilled lines = {v_line_of(column, index)}, homes = {index - offsets};                   \
-        Spilled places = {lines.all * FX_NATIVE_LINE_WORDS + offsets};                           \
-        __asm__("" : "+m"(lines), "+m"(homes), "+m"(places));                                    \
-        for (; lanes; lanes &= lanes - 1) {                                                      \
-            const Word lane = __builtin_ctz(lanes), line = lines.each[lane];                     \
-            Word *home = column + homes.each[lane], *place = window->words + places.each[lane];  \
-            if (__builtin_expect(window->lines[line].home != home, 0)) {                         \
-                if (window->lines[line].missed != home) {                                        \
-                    window->lines[line].missed = home;                                           \
-                    s_merge_##op(home + places.each[lane] % FX_NATIVE_LINE_WORDS, words[lane]);  \
-                    continue;                                                                    \
-                }                                                                                \
-                s_open_line(window, line, home, identity, s_merge_line_##op);                    \
-            }                                                                                    \
-            *place = s_##op(*place, words[lane]);                                                \
-        }                                                                                        \
-    }                                                                                            \
-    FX_OUTLINE void v_scatter_##op(FxNativeWindow *window, Word *column, Word length, Mask mask, \
-                                   Words index, Words a) {                                       \
-        const Mask matters = v_both(v_ult(index, v_words(length)), v_ne(a, v_words(identity)));  \
-        if (!v_any(v_both(mask, matters)))                                                       \
-            return;                                                                              \
-        index = v_select_words(v_both(mask, matters), index, v_words(~0u));                      \
-        FX_PAIR_UP(op, index, a, 1)                                                              \
-        FX_PAIR_UP(op, index, a, 2)                                                              \
-        FX_PAIR_UP(op, index, a, 4)                                                              \
-        Word lanes = v_lanes(v_ne(index, v_words(~0u)));                                         \
-        Spilled places = {index}, words = {a};                                                   \
-        __asm__("" : "+m"(places), "+m"(words));                                                 \
-        if (window) {                                                                            \
-            v_scatter_shared_##op(window, column, lanes, index, words.each);                     \
-            return;                                                                              \
-        }                                                                                        \
-        for (; lanes; lanes &= lanes - 1) {                                                      \
-            Word *place = column + places.each[__builtin_ctz(lanes)];                            \
-            *place = s_##op(*place, words.each[__builtin_ctz(lanes)]);                           \
-        }                                                                                        \
+/* A word cannot be read at once from the upper half of a store of 64 bytes. */
+FX_INLINE void v_spill(Word each[FX_LANES], Words a) {
+#if FX_LANES == 16 && __AVX512DQ__
+    __asm__("vmovdqu32 %t2, %0; vextracti32x8 $1, %2, %1"
+            : "=m"(*(Word(*)[8])each), "=m"(*(Word(*)[8])(each + 8))
+            : "v"(a));
+#else
+    __builtin_memcpy(each, &a, sizeof a);
+    __asm__("" : "+m"(*(Word(*)[FX_LANES])each));
+#endif
+}
+
+/* A slab that is full starts afresh once its misses have cost about as much as that does. So
+ * entries in no order take little more than an atomic each, and sorted ones next to none. Idle
+ * lanes combine the identity with the slab's first words, or the zeros after a short column, and
+ * need no branch. */
+#define FX_SCATTER(op, identity)                                                                   \
+    FX_OUTLINE void s_close_slab_##op(Slab *slab) {                                                \
+        for (Word i = 0; slab->words != slab->column && i < slab->count; i += FX_LANES) {          \
+            Spilled some;                                                                          \
+            __builtin_memcpy(&some, slab->words + ((slab->first + i) & slab->ring), sizeof some);  \
+            for (Word left = v_lanes(v_ne(some.all, v_words(identity))); left; left &= left - 1)   \
+                s_merge_##op(slab->column + slab->first + i + __builtin_ctz(left),                 \
+                             some.each[__builtin_ctz(left)]);                                      \
+        }                                                                                          \
+        slab->count = slab->misses = 0;                                                            \
+    }                                                                                              \
+    FX_OUTLINE void v_scatter_##op(Slab *slab, Mask mask, Words index, Words a) {                  \
+        mask =                                                                                     \
+            v_both(mask, v_both(v_ult(index, v_words(slab->length)), v_ne(a, v_words(identity)))); \
+        const Mask outside = v_both(mask, v_ule(v_words(slab->count), index - slab->first));       \
+        if (__builtin_expect(v_any(outside), 0) &&                                                 \
+            !v_widen_slab(slab, outside, index, identity)) {                                       \
+            const Spilled places = {index}, words = {a};                                           \
+            for (Word left = v_lanes(mask); left; left &= left - 1)                                \
+                s_merge_##op(slab->column + places.each[__builtin_ctz(left)],                      \
+                             words.each[__builtin_ctz(left)]);                                     \
+            if (++slab->misses * 16 * FX_LANES >= slab->count)                                     \
+                s_close_slab_##op(slab);                                                           \
+            return;                                                                                \
+        }                                                                                          \
+        if (!v_any(mask))                                                                          \
+            return;                                                                                \
+        Spilled places, words;                                                                     \
+        v_spill(places.each, v_select_words(mask, index, v_from(slab->first)) & slab->ring);       \
+        v_spill(words.each, v_select_words(mask, a, v_words(identity)));                           \
+        Word *const all = slab->words;                                                             \
+        _Pragma("GCC unroll 16") for (Word lane = 0; lane < FX_LANES; lane++)                      \
+            all[places.each[lane]] = s_##op(all[places.each[lane]], words.each[lane]);             \
     }
 FX_SCATTER(add, 0u)
 FX_SCATTER(smin, FX_SIGN - 1)

@@ -2,24 +2,13 @@
  * all lanes share: any shift count, or a divisor that is a positive constant. */
 #if FX_LANES > 1
 
-#define FX_SAME(lane, a) a
 #define FX_NUMBER(lane, a) lane
 #define FX_PARTNER(lane, bit) ((lane) ^ (bit))
 
-#define v_words(a) ((Words){FX_EACH(FX_SAME, a)})
-#define v_floats(a) ((Floats){FX_EACH(FX_SAME, a)})
-#define v_mask(a) ((Mask)v_words(-(Word)(a)))
 #define v_from(a) ((Words){FX_EACH(FX_NUMBER, 0)} + (a))
 #define v_lane(a, lane) (a)[lane]
-#define v_any(mask) (v_lanes(mask) != 0)
 #define v_as_float(a) ((Floats)(a))
 #define v_as_word(a) ((Words)(a))
-
-#if FX_LANES == 4
-#define v_count(mask) ((Word)(0x4332322132212110u >> 4 * v_lanes(mask)) & 15)
-#else
-#define v_count(mask) ((Word)__builtin_popcount(v_lanes(mask)))
-#endif
 
 #if FX_SSE2 || FX_AVX2 || FX_AVX512 || FX_NEON
 #define FX_PLACE "+" FX_REGISTER
@@ -37,10 +26,6 @@ FX_INLINE Floats v_hide(Floats a) {
 #define v_fdiv(a, b) ((a) / (b))
 #define v_fneg(a) ((Floats)((Words)(a) ^ FX_SIGN))
 #define v_fabs(a) ((Floats)((Words)(a) & ~FX_SIGN))
-#define v_feq(a, b) ((a) == (b))
-#define v_fne(a, b) ((a) != (b))
-#define v_flt(a, b) ((a) < (b))
-#define v_fle(a, b) ((a) <= (b))
 #define v_stof(a) __builtin_convertvector((Ints)(a), Floats)
 
 /* Both halves are exact, so the sum rounds once. */
@@ -49,15 +34,15 @@ FX_INLINE Floats v_utof(Words a) {
 }
 
 FX_INLINE Words v_ftou(Floats a) {
-    const Words excess = (v_ftos(a - 0x1p31f) + 1) & (Words)(a >= 0x1p31f);
+    const Words excess = v_only(v_fle(v_floats(0x1p31f), a), v_ftos(a - 0x1p31f) + 1);
     return v_ftos(v_fmax(a, v_floats(0.0f))) + excess;
 }
 
-#define v_non_finite(a) (((Words)(a)&FX_EXPONENT) == FX_EXPONENT)
+#define v_non_finite(a) v_eq((Words)(a)&FX_EXPONENT, v_words(FX_EXPONENT))
 
 /* Adding one to the exponent makes the largest negative, so one comparison tests both ends. */
 FX_INLINE Words v_canonical_word(Words a) {
-    return a & (Words)((Ints)((a & FX_EXPONENT) + (1u << 23)) > (int32_t)FX_LEAST_EXPONENT);
+    return v_only(v_slt(v_words(FX_LEAST_EXPONENT), (a & FX_EXPONENT) + (1u << 23)), a);
 }
 
 #define v_bits(a) v_canonical_word((Words)(a))
@@ -76,12 +61,6 @@ FX_INLINE Words v_canonical_word(Words a) {
 #define v_shl_by v_shl
 #define v_shr_by v_shr
 #define v_sar_by(a, b) ((Words)((Ints)(a) >> (int32_t)(31 & (b))))
-#define v_eq(a, b) ((a) == (b))
-#define v_ne(a, b) ((a) != (b))
-#define v_slt(a, b) ((Ints)(a) < (Ints)(b))
-#define v_sle(a, b) ((Ints)(a) <= (Ints)(b))
-#define v_ult(a, b) ((a) < (b))
-#define v_ule(a, b) ((a) <= (b))
 
 #define v_udiv_by(a, b) ((a) / (b))
 #define v_urem_by(a, b) ((a) % (b))
@@ -93,7 +72,7 @@ typedef double Doubles __attribute__((vector_size(8 * FX_LANES)));
 #define v_doubles(a) __builtin_convertvector((Ints)(a), Doubles)
 
 FX_INLINE Words v_sdiv(Words a, Words b) {
-    const Mask is_plain = b + 1 > 1;
+    const Mask is_plain = v_ult(v_words(1u), b + 1);
     const Doubles quotient = v_doubles(a) / v_doubles(v_select_words(is_plain, b, v_words(1u)));
     return v_select_words(is_plain, __builtin_convertvector(quotient, Ints), -a & b);
 }
@@ -101,21 +80,15 @@ FX_INLINE Words v_sdiv(Words a, Words b) {
 FX_INLINE Words v_udiv(Words a, Words b) {
     const Doubles divisor = v_doubles(v_umax(b, v_words(2u)) ^ FX_SIGN) + 0x1p31;
     const Doubles quotient = (v_doubles(a ^ FX_SIGN) + 0x1p31) / divisor;
-    return v_select_words(b > 1, __builtin_convertvector(quotient, Ints), a & -b);
+    return v_select_words(v_ult(v_words(1u), b), __builtin_convertvector(quotient, Ints), a & -b);
 }
 
 FX_INLINE Words v_srem(Words a, Words b) {
-    return (a - v_sdiv(a, b) * b) & (Words)(b != 0);
+    return v_only(v_ne(b, v_words(0u)), a - v_sdiv(a, b) * b);
 }
 FX_INLINE Words v_urem(Words a, Words b) {
-    return (a - v_udiv(a, b) * b) & (Words)(b != 0);
+    return v_only(v_ne(b, v_words(0u)), a - v_udiv(a, b) * b);
 }
-
-#define v_both(a, b) ((a) & (b))
-#define v_unless(a, b) ((a) & ~(b))
-#define v_either(a, b) ((a) | (b))
-#define v_differ(a, b) ((a) ^ (b))
-#define v_not(a) (~(a))
 
 #if __clang__
 #define v_exchange(a, bit) __builtin_shufflevector(a, a, FX_EACH(FX_PARTNER, (bit) % FX_LANES))
@@ -141,8 +114,34 @@ FX_INLINE Words v_load(const Word *column, Word length, Word first) {
     return *(const Unaligned *)(before + s_umin(first + FX_NATIVE_LANES, length + FX_NATIVE_LANES));
 }
 
-/* Plain loads beat the gather instruction on many processors. The indices are made to go through
- * memory, which is cheaper than taking them out of a register one by one. */
+#if FX_AVX512
+/* One instruction picks any of this many words for each lane. */
+#define FX_STRETCH 32
+typedef struct {
+    Words low, high;
+} Stretch;
+
+FX_INLINE Words v_pick(Stretch stretch, Words turns) {
+    __asm__("vpermi2d %2, %1, %0" : "+v"(turns) : "v"(stretch.low), FX_OPERAND(stretch.high));
+    return turns;
+}
+
+FX_INLINE Words v_gather_far(const Word *column, Word length, Words index) {
+    const Mask is_inside = v_ult(index, v_words(length));
+    return (Words)__builtin_ia32_gathersiv16si((Ints){0}, column, (Ints)index, is_inside, 4);
+}
+
+/* Sorted items mostly look up places that lie together. */
+FX_INLINE Words v_gather(const Word *column, Word length, Words index) {
+    const Word first = index[0] - FX_STRETCH / 8;
+    if (v_any(v_ule(v_words(FX_STRETCH), index - first)))
+        return v_gather_far(column, length, index);
+    const Stretch near = {v_load(column, length, first), v_load(column, length, first + FX_LANES)};
+    return v_pick(near, index - first);
+}
+#else
+/* Up to 8 lanes, plain loads beat the gather instruction on many processors. The indices are made
+ * to go through memory, which is cheaper than taking them out of a register one by one. */
 #define FX_ELEMENT(lane, a) column[a[lane]]
 FX_INLINE Words v_gather(const Word *column, Word length, Words index) {
     union {
@@ -152,6 +151,7 @@ FX_INLINE Words v_gather(const Word *column, Word length, Words index) {
     __asm__("" : "+m"(inside));
     return (Words){FX_EACH(FX_ELEMENT, inside.each)};
 }
+#endif
 
 FX_OUTLINE void v_store_some(Word *place, Word count, Words a) {
     for (Word lane = 0; lane < count; lane++)

@@ -5,7 +5,9 @@ param span = 1
 
 fn entries(i: int) {
     let at = int(uint(div(i, crowd)) * uint(stride) % uint(span))
-    return [record(at: at, value: i * 40_503 - 1_000_000), record(at: at + 1, value: 7 - i)]
+    // Three columns, so that each has less of a thread's window than its length.
+    let entry = fn(at, value) => record(at: at, value: (value, value, value))
+    return [entry(at, i * 40_503 - 1_000_000), entry(at + 1, 7 - i)]
 }
 
 sums = scatter(300_000, .add, 300_000, entries)
