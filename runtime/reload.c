@@ -140,8 +140,10 @@ FxStatus fx_player_replan(FxPlayer *player, const FxPlan *plan, FxEdit *edit, Fx
     if (status == FX_OK) {
         take_kernels(player, old);
         /* Those that kept their names go first, so that a new twin cannot take their state. */
-        for (uint32_t i = 0; i < 2 * plan->systems.count; i++)
-            take_simulation(player, i % plan->systems.count, old, i < plan->systems.count);
+        for (uint32_t i = 0; i < plan->systems.count; i++)
+            take_simulation(player, i, old, true);
+        for (uint32_t i = 0; i < plan->systems.count; i++)
+            take_simulation(player, i, old, false);
         player->seeking.folder.is_audited = false;
         fx_player_drop_plan(old);
     } else {
