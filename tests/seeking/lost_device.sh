@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# An export or a bake whose Vulkan device is lost tries once more, and then exits with 3.
+# An export, a recording or a bake whose Vulkan device is lost tries once more, and then exits with 3.
 # shellcheck source=tests/tools/common.sh
 source "$(dirname "$0")/../tools/common.sh"
 need "$lavapipe" cc
@@ -26,6 +26,11 @@ exits 3 losing 300,700 --motion-blur 2 --digest -o 'frames/###.png'
 equal "$(grep -c 'device was lost' err)" 2
 equal "$(cat out)" "$(head -"$(wc -l <out)" straight)"
 no_temporaries
+
+exits 0 losing 300 --frames 0-39 --record lost.fxt
+contains err 'trying once more'
+exits 0 fxplay scene.pack --device cpu --frames 0-39 --record kept.fxt
+equal "$(fxtrack dump lost.fxt | cksum)" "$(fxtrack dump kept.fxt | cksum)"
 
 exits 0 losing 200 --bake --cache cache
 contains err 'trying once more'

@@ -106,7 +106,7 @@ static FxStatus record_row(FxSwarm *swarm, uint32_t row, uint32_t life, FxError 
     return FX_OK;
 }
 
-FxStatus fx_swarm_record(FxSwarm *swarm, double time, uint32_t *next_object, FxError *error) {
+static FxStatus read_rows(FxSwarm *swarm, double time, uint32_t *next_object, FxError *error) {
     FxPlayer *player = swarm->session->player;
     uint32_t extent[3];
     FX_TRY(fx_player_run(player, swarm->simulation->output, time, NULL, error));
@@ -118,6 +118,16 @@ FxStatus fx_swarm_record(FxSwarm *swarm, double time, uint32_t *next_object, FxE
         return FX_FAIL(error, FX_BAD_INPUT, "`%s` changes its size", swarm->simulation->name);
     for (size_t i = 0; i < swarm->fields.count; i++)
         FX_TRY(fx_player_read(player, swarm->fields.items[i], swarm->words + i * rows, error));
+    return FX_OK;
+}
+
+FxStatus fx_swarm_record(FxSwarm *swarm, double time, uint32_t *next_object, FxError *error) {
+    FxStatus status;
+    do
+        status = read_rows(swarm, time, next_object, error);
+    while (fx_session_retries(swarm->session, &status, error));
+    FX_TRY(status);
+    const uint32_t rows = swarm->rows;
     const uint32_t *live = swarm->words + (size_t)(swarm->fields.count - 2) * rows;
     const uint32_t *generations = live + rows;
     for (uint32_t row = 0; row < rows; row++)
