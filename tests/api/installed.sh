@@ -72,3 +72,9 @@ read -r linked_digest loads early later < <(./frugal bare.pack link)
 equal "$linked_digest $loads $later" "$digest 0 0"
 refuses 3 'no native build' ./frugal bare.pack
 refuses 1 'kernels are not among those linked' ./frugal aquarium.pack link
+
+# Without names there is nothing to find, unless --live takes them from the nodes.
+fxc "$FX_SOURCE/tests/api/layers.fx" -D named=false -o plain.pack
+refuses 2 "no layer 'dots'.*--live" ./frugal plain.pack
+fxc "$FX_SOURCE/tests/api/layers.fx" -D named=false --live -o live.pack
+equal "$(./frugal live.pack | cut -d' ' -f1)" "$digest"

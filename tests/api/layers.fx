@@ -1,5 +1,5 @@
-// For hosts: a named layer that is blended, and in a named group one that is opaque. With
-// `-D named=false` it is the same scene with no names.
+// For hosts: a named layer that is blended, in a named group one that is opaque, and a flat one in
+// the overlay. With `-D named=false` it is the same scene with no names.
 param named = true
 param wind = 0.0 in -100..100
 param backdrop = #000000
@@ -18,6 +18,7 @@ block = points(swarm, size: 400, color: (0.5, 0.5, 0.5), shape: .square, blend: 
 main = scene(
     size: (96, 54),
     background: backdrop,
+    overlay: called(rect((0, 0), (200, 100), color: (0, 0, 0.8)), "badge"),
     shots: shot(duration: 2s + steps, camera: orbit(distance: 100, fov: 90deg), layers: [
         group(dots, position: (-80, 0, 0)),
         called(group(called(block, "block"), position: (80, 0, 0)), "holder"),

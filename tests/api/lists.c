@@ -58,7 +58,7 @@ static void set(FxHandle node, FxProperty property, double x, double y, double z
 
 static Picture drawn(FxRenderList *from) {
     Picture picture;
-    MUST(fx_render_list_draw(from, NULL, &(FxImage){.color = {picture.words}}, &error));
+    MUST(fx_render_list_draw(from, NULL, &(FxImage){.color = {.pixels = picture.words}}, &error));
     return picture;
 }
 
@@ -89,6 +89,8 @@ static void names_alone_change_no_bit(void **state) {
     sequenced();
     assert_memory_equal(stage_render(*state, WIDTH, HEIGHT, 0).pixels, &picture, sizeof picture);
     stage_close(plain);
+    assert_refused(".", "a = group(group([], name: \"x\"), name: \"x\")\n" EMPTY_MAIN,
+                   "named \"x\" too");
 }
 
 static void layers_move_and_take_tints(void **state) {
@@ -125,6 +127,20 @@ static void layers_fade_and_go(void **state) {
     check_light(&picture, DOTS_X, MIDDLE, vec_scale((Vec){0.8, 0.6, 0.4}, covered));
     assert_near(frame_centroid(frame_of(&picture), 0, WIDTH / 2).z, 0, 0);
     assert_int_equal(fx_tree_find(tree, "block", &(FxHandle){0}, &error), FX_BAD_USAGE);
+}
+
+static void flat_layers_move_in_screen_pixels(void **state) {
+    (void)state;
+    Picture picture = sequenced();
+    check_light(&picture, 9, 4, (Vec){0, 0, 0.8});
+    set(find("badge"), FX_PROPERTY_POSITION, 800, 40, 0);
+    set(find("badge"), FX_PROPERTY_COLOR, 1, 1, 0.5);
+    set(find("badge"), FX_PROPERTY_OPACITY, 0.25, 0, 0);
+    picture = sequenced();
+    check_light(&picture, 9, 4, (Vec){0, 0, 0});
+    check_light(&picture, 49, 6, (Vec){0, 0, 0.1});
+    check_light(&picture, 50, 6, (Vec){0, 0, 0});
+    check_light(&picture, 49, 7, (Vec){0, 0, 0});
 }
 
 /* A panel from pixel (60, 20) to (80, 40), over part of the block, and a label. */
@@ -258,7 +274,7 @@ static void a_viewport_may_have_another_size(void **state) {
     sequenced();
     Picture corner;
     const FxViewport twice = {2 * WIDTH, 2 * HEIGHT, {WIDTH, HEIGHT, WIDTH, HEIGHT}};
-    MUST(fx_render_list_draw(list, &twice, &(FxImage){.color = {corner.words}}, &error));
+    MUST(fx_render_list_draw(list, &twice, &(FxImage){.color = {.pixels = corner.words}}, &error));
     check_light(&corner, 120 - WIDTH, 79 - HEIGHT, (Vec){0.5, 0, 0.25});
     check_light(&corner, 119 - WIDTH, 79 - HEIGHT, (Vec){0, 0, 0});
     check_light(&corner, 2 * BLOCK_X - WIDTH, 0, (Vec){0.75, 0.25, 0.5});
@@ -331,6 +347,7 @@ int main(void) {
         TREE_TEST(names_alone_change_no_bit),
         TREE_TEST(layers_move_and_take_tints),
         TREE_TEST(layers_fade_and_go),
+        TREE_TEST(flat_layers_move_in_screen_pixels),
         TREE_TEST(added_nodes_lie_over_the_picture),
         TREE_TEST(a_list_is_a_snapshot),
         TREE_TEST(any_part_in_any_format_is_the_same_picture),

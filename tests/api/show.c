@@ -68,10 +68,10 @@ static void replace_nodes(Show *show) {
 }
 
 void show_play(Show *show, uint32_t frames) {
-    const FxImage whole = {.color = {show->pixels}};
+    const FxImage whole = {.color = {.pixels = show->pixels}};
     const FxFragments fragments = {SHOW_BAND_ROWS,
-                                   {{FX_PIXELS_RGB565, .color = {show->bands[0]}},
-                                    {FX_PIXELS_RGB565, .color = {show->bands[1]}}},
+                                   {{FX_PIXELS_RGB565, .color = {.pixels = show->bands[0]}},
+                                    {FX_PIXELS_RGB565, .color = {.pixels = show->bands[1]}}},
                                    take_band,
                                    show};
     for (const uint32_t end = show->frame + frames; show->frame < end; show->frame++) {

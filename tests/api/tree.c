@@ -9,7 +9,7 @@
 
 /* The pools are small enough to run dry often. */
 enum {
-    LAYERS = 3,
+    LAYERS = 4,
     NODES = 12,
     ANIMATIONS = 6,
     SEEDS = 150,
@@ -193,7 +193,7 @@ static void begin(FxPlayer *player, uint64_t seed) {
     static const struct {
         const char *name;
         uint32_t parent;
-    } layers[LAYERS] = {{"dots", 0}, {"holder", 0}, {"block", 2}};
+    } layers[LAYERS] = {{"dots", 0}, {"holder", 0}, {"block", 2}, {"badge", 0}};
     memset(&game, 0, sizeof game);
     game.random = seed;
     expect(fx_tree_new(player, (FxTreeRoom){NODES, ANIMATIONS}, &game.tree, &game.error), FX_OK);
