@@ -48,7 +48,8 @@ FxStatus fx_tree_remove(FxTree *tree, FxHandle node, FxError *error);
 /* Each is on top of the parent's: positions add, and the others multiply. */
 typedef enum {
     /* 3 numbers. A layer of the pack is moved this far from where the scene has it, in the space
-     * that holds it. An added node has x and y in screen pixels, and ignores the pack's layers. */
+     * that holds it. A flat one, and an added node, have x and y in screen pixels. An added node
+     * does not move with the pack's layers. */
     FX_PROPERTY_POSITION,
     FX_PROPERTY_COLOR,   /* 3 numbers: linear red, green and blue, none negative */
     FX_PROPERTY_OPACITY, /* 1 number, from 0 to 1 */

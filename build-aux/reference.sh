@@ -16,8 +16,13 @@ is_skipped { is_skipped = !/^#endif/; next }
 is_text {
     is_text = !sub(/ ?\*\/$/, "")
     sub(/^(\/\*| \*) ?/, "")
-    gsub(/[\\*<#]/, "\\\\&")
-    print
+    count = split($0, spans, "`")
+    for (i = 1; i <= count; i++) {
+        if (i % 2) # outside code
+            gsub(/[\\*_<#]/, "\\\\&", spans[i])
+        printf "%s%s", spans[i], i < count ? "`" : ""
+    }
+    print ""
     next
 }
 /^$/ { close_code(); next }

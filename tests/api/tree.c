@@ -220,7 +220,7 @@ static void finish(void) {
 static void random_edits_match_the_model(void **state) {
     const Stage *stage = *state;
     for (uint64_t seed = 0; seed < SEEDS; seed++) {
-        FxRenderEntry expected[LAYERS + NODES];
+        FxRenderEntry expected[LAYERS + NODES] = {0};
         uint32_t count = 0;
         begin(stage->player, seed);
         for (uint32_t turn = 0; turn < EDITS; turn++) {
