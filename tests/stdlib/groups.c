@@ -1,4 +1,5 @@
 /* Groups, coordinate frames and the tile lists, through square sprites with whole pixels. */
+#include "api/picture.h"
 #include "tests/stdlib/stage.h"
 
 #include <math.h>
@@ -167,6 +168,19 @@ static void a_hundred_thousand_on_one_spot_are_all_drawn_in_order(void **state) 
         assert_light(frame, 24, 24, (Vec){through * (1 - through), 1 - through, 0});
         assert_near(frame_total(frame, 1), (1 - through) * pow(large ? 420 / 22.5 : 100 / 22.5, 2),
                     large ? 6 : 1);
+        /* A rectangle has other tiles, and its lists are cut at other places. */
+        float whole[48][48][4];
+        float part[5][9][4];
+        FxError error;
+        const FxImage all = {FX_PIXELS_FLOAT, .color = {whole}};
+        const FxImage some = {FX_PIXELS_FLOAT, .color = {part}};
+        const FxMoment start = {0};
+        assert_int_equal(fx_render(stage->player, start, NULL, &all, NULL, &error), FX_OK);
+        assert_int_equal(
+            fx_render(stage->player, start, &(FxRectangle){21, 23, 9, 5}, &some, NULL, &error),
+            FX_OK);
+        for (int y = 0; y < 5; y++)
+            assert_memory_equal(part[y], whole[23 + y][21], sizeof part[y]);
     }
     stage_close(stage);
 }
