@@ -150,6 +150,26 @@ static void sprites_and_lines_out_of_focus_spread_and_keep_their_light(void **st
     stage_close(stage);
 }
 
+/* A rectangle has other tiles, and its lists are cut at other places. */
+static void assert_a_part_has_the_same_floats(const Stage *stage, double size) {
+    float whole[48][48][4];
+    float part[5][9][4];
+    const FxImage all = {FX_PIXELS_FLOAT, .color = {whole, 0}};
+    const FxImage some = {FX_PIXELS_FLOAT, .color = {part, 0}};
+    const FxDeviceChoice cpu = fx_device_choice(FX_DEVICE_CPU);
+    FxPlayer *player;
+    FxError error;
+    if (fx_player_new(stage->plan, &player, &error) || fx_player_attach(player, &cpu, &error) ||
+        fx_player_set_size(player, 48, 48, &error) ||
+        fx_player_set_param(player, "size", &size, 1, &error) ||
+        fx_render(player, (FxMoment){0}, NULL, &all, NULL, &error) ||
+        fx_render(player, (FxMoment){0}, &(FxRectangle){21, 23, 9, 5}, &some, NULL, &error))
+        fail_msg("%s", error.message);
+    fx_player_free(player);
+    for (int y = 0; y < 5; y++)
+        assert_memory_equal(part[y], whole[23 + y][21], sizeof part[y]);
+}
+
 /* More in one tile than some drivers let a pixel loop over. Each lets through 1 - 1e-5 of what is
  * behind it, and the nearest 50,000 are green. */
 static void a_hundred_thousand_on_one_spot_are_all_drawn_in_order(void **state) {
@@ -168,19 +188,7 @@ static void a_hundred_thousand_on_one_spot_are_all_drawn_in_order(void **state) 
         assert_light(frame, 24, 24, (Vec){through * (1 - through), 1 - through, 0});
         assert_near(frame_total(frame, 1), (1 - through) * pow(large ? 420 / 22.5 : 100 / 22.5, 2),
                     large ? 6 : 1);
-        /* A rectangle has other tiles, and its lists are cut at other places. */
-        float whole[48][48][4];
-        float part[5][9][4];
-        FxError error;
-        const FxImage all = {FX_PIXELS_FLOAT, .color = {whole}};
-        const FxImage some = {FX_PIXELS_FLOAT, .color = {part}};
-        const FxMoment start = {0};
-        assert_int_equal(fx_render(stage->player, start, NULL, &all, NULL, &error), FX_OK);
-        assert_int_equal(
-            fx_render(stage->player, start, &(FxRectangle){21, 23, 9, 5}, &some, NULL, &error),
-            FX_OK);
-        for (int y = 0; y < 5; y++)
-            assert_memory_equal(part[y], whole[23 + y][21], sizeof part[y]);
+        assert_a_part_has_the_same_floats(stage, large ? 420 : 100);
     }
     stage_close(stage);
 }
