@@ -129,6 +129,39 @@ static void each_simulation_keeps_its_own_state(void **state) {
     assert_int_equal(steps_after_reloading(scene_of("renamed = flight(3)", "renamed")), 0);
 }
 
+/* At step n it has added up gain * (1 + 2 + ... + n). Gives the steps that it took. */
+static uint64_t check_sum(uint32_t gain, uint32_t step) {
+    const FxOutput *output = fx_plan_output(desk.plan, "node.sum");
+    const uint64_t before = desk.player->stats.steps;
+    uint32_t sum;
+    assert_ok(fx_player_run(desk.player, output, step, NULL, &error));
+    assert_ok(fx_player_read(desk.player, output->fields.items, &sum, &error));
+    assert_int_equal(sum, gain * step * (step + 1) / 2);
+    return desk.player->stats.steps - before;
+}
+
+static void history_that_never_forgets_starts_again(void **state) {
+    (void)state;
+    desk = (Desk){0};
+    desk.plan = compile_text(
+        &desk.arena,
+        "param gain = 2\n"
+        "clock = state(map(1, fn(i) => 0), fn(was, n) => map(1, fn(i) => was[i] + 1), rate: 10)\n"
+        "total = history(clock, fn(now) => now, fn(was, now, n) => map(1, fn(i) {\n"
+        "    return was[i] + gain * now[i]\n"
+        "}))\n"
+        "sum = at_step(total, int(time)).now\n"
+        "main = scene(shots: [shot(duration: 1s)])",
+        FX_STAGE_NATIVE);
+    desk.player = attached_player(desk.plan, FX_DEVICE_CPU);
+    fx_player_set_checkpoint_budget(desk.player, 1 << 20);
+    assert_int_equal(check_sum(2, 95), 96);
+    assert_int_equal(check_sum(2, 45), 45 - 39);
+    assert_ok(fx_player_set_param(desk.player, "gain", &(double){3}, 1, &error));
+    assert_int_equal(check_sum(3, 95), 96);
+    assert_int_equal(check_sum(3, 23), 23 - 19);
+}
+
 static void bookmarks_give_way_when_memory_is_short(void **state) {
     (void)state;
     desk_open(&desk, FX_DEVICE_CPU);
@@ -216,6 +249,7 @@ int main(void) {
         TEST(a_redraw_keeps_the_kernels_and_what_was_set),
         TEST(a_plan_that_cannot_play_leaves_the_player_as_it_was),
         TEST(each_simulation_keeps_its_own_state),
+        TEST(history_that_never_forgets_starts_again),
         TEST(bookmarks_give_way_when_memory_is_short),
         TEST(checkpoints_thin_out_evenly),
         TEST(memory_stays_flat_in_a_loop_with_a_slider),

@@ -30,7 +30,7 @@ no_temporaries
 exits 0 losing 300 --frames 0-39 --record lost.fxt
 contains err 'trying once more'
 exits 0 fxplay scene.pack --device cpu --frames 0-39 --record kept.fxt
-equal "$(fxtrack dump lost.fxt | cksum)" "$(fxtrack dump kept.fxt | cksum)"
+cmp lost.fxt kept.fxt
 
 exits 0 losing 200 --bake --cache cache
 contains err 'trying once more'
