@@ -62,5 +62,6 @@ include stdlib/build.am
 include man/build.am
 include tools/build.am
 include editors/build.am
+include tools/fxfarm/build.am
 include tests/build.am
 include examples/build.am

@@ -113,6 +113,8 @@ FxStatus fx_encoder_write(FxEncoder *encoder, const AVFrame *frame, FxError *err
         FX_TRY(fx_ffmpeg_check(av, result, error));
         if (encoder->codec->codec_type == AVMEDIA_TYPE_VIDEO)
             packet->duration = 1;
+        packet->pts += encoder->delay;
+        packet->dts += encoder->delay;
         packet->stream_index = encoder->stream->index;
         av->av_packet_rescale_ts(packet, encoder->codec->time_base, encoder->stream->time_base);
         FX_TRY(

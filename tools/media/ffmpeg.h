@@ -89,6 +89,7 @@ typedef struct {
     AVPacket *packet;
     AVFormatContext *container;
     AVStream *stream;
+    int64_t delay; /* added to each packet's times, in the codec's ticks */
 } FxEncoder;
 
 FxStatus fx_encoder_find(const FxFfmpeg *av, const char *name, FxError *error);

@@ -47,6 +47,10 @@ FxStatus fx_soundtrack_open(FxArena *arena, FxSoundtrack *track, const FxFfmpeg 
     const int result = open_codec_and_resampler(track, kind);
     av->av_force_cpu_flags(-1);
     FX_TRY(fx_ffmpeg_check(av, result, error));
+    /* WebM says how much of Opus's start to drop. Before version 6, FFmpeg also moved every stream
+     * later by as much, which left the picture behind the sound. */
+    if (LIBAVFORMAT_VERSION_MAJOR < 60 && codec->codec_id == AV_CODEC_ID_OPUS)
+        track->encoder.delay = codec->initial_padding;
     const int64_t most = source_needed(track, track->encoder.frame->nb_samples) + 1;
     track->stereo = FX_NEW(arena, float, (size_t)most *CHANNELS);
     return FX_OK;
