@@ -38,6 +38,23 @@ install_packages() {
         apt-get install -qq -y --no-install-recommends "${missing[@]}" >&2
 }
 
+# As root, installs packages that are named after their services, for tests that run their own
+# copies. Debian would start each one now, unless policy-rc.d forbids it, and at every boot.
+install_daemons() (
+    policy=/usr/sbin/policy-rc.d new=()
+    for package; do
+        PATH=$PATH:/usr/sbin command -v "${package%d}d" >/dev/null || new+=("$package")
+    done
+    ((${#new[@]})) || exit 0
+    if [[ ! -e $policy ]] && command -v apt-get >/dev/null; then
+        trap 'rm -f "$policy"' EXIT
+        printf '#!/bin/sh\nexit 101\n' >"$policy"
+        chmod +x "$policy"
+    fi
+    install_packages "${new[@]}"
+    ! command -v systemctl >/dev/null || systemctl --quiet disable "${new[@]}" || true
+)
+
 # Builds fxc and fxplay, and sets $tools to their folder: build/, unless the source tree itself is
 # configured, in which case autoconf allows no other.
 build_tools() {

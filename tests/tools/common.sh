@@ -19,7 +19,9 @@ unset CC DISPLAY WAYLAND_DISPLAY SDL_VIDEODRIVER
 export VK_DRIVER_FILES=/nonexistent
 
 scratch=$(mktemp -d)
-trap 'jobs -p | xargs -r kill 2>/dev/null; wait; rm -rf "$scratch"' EXIT
+# A test may redefine this. It is given the test's status.
+at_exit() { :; }
+trap 'status=$?; jobs -p | xargs -r kill 2>/dev/null; wait; at_exit $status || :; rm -rf "$scratch"' EXIT
 trap 'echo "FAIL: ${BASH_SOURCE[0]##*/}:$LINENO: $BASH_COMMAND" >&2' ERR
 set -o errtrace
 cd "$scratch"
@@ -29,14 +31,19 @@ fail() {
     exit 1
 }
 
-# Skips the test without these programs or files, but fails it in CI.
+# Skips the test, but fails it in CI.
+skip() {
+    [[ -z ${CI:-} ]] || fail "$*"
+    echo "skipped: $*"
+    exit 77
+}
+
+# The same, without these programs or files.
 need() {
     local thing
     for thing; do
         [[ $thing == /* && -e $thing ]] || command -v "$thing" >/dev/null && continue
-        [[ -z ${CI:-} ]] || fail "$thing is missing"
-        echo "skipped: $thing is missing"
-        exit 77
+        skip "$thing is missing"
     done
 }
 
@@ -82,9 +89,9 @@ no_temporaries() {
     equal "$(find . -name '*.part')" ""
 }
 
-# Waits up to a minute for a command to succeed.
+# Waits up to a minute, or PATIENCE seconds, for a command to succeed.
 eventually() {
-    local deadline=$((SECONDS + 60))
+    local deadline=$((SECONDS + ${PATIENCE:-60}))
     until "$@"; do
         ((SECONDS < deadline)) || fail "gave up waiting for: $*"
         sleep 0.05

@@ -155,7 +155,8 @@ static FxStatus add_rendering(const Farm *farm, const char *frames, FxChain *cha
     add_option(farm, &jobs[0].command, "--bake", NULL);
     aim_at_frames(farm, &jobs[1].command);
     add_option(farm, &jobs[1].command, "--skip-existing", NULL);
-    for (size_t i = 0; i < FX_COUNT_OF(jobs); i++) {
+    /* An inexact device may not bake, for its state is not every device's. */
+    for (size_t i = farm->options->is_inexact ? 1 : 0; i < FX_COUNT_OF(jobs); i++) {
         add_option(farm, &jobs[i].command, "--cache", farm->cache);
         if (is_listed)
             add_option(farm, &jobs[i].command, "--frames", frames);

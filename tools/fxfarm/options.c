@@ -108,6 +108,9 @@ static FxStatus take(void *context, uint32_t option, const char *argument, FxErr
     case PASSES:
         options->has_passes = true;
         break;
+    case INEXACT:
+        options->is_inexact = true;
+        break;
     case CODEC:
         options->encoding.codec = argument;
         break;

@@ -28,7 +28,7 @@ typedef struct {
     FxCommandLine line;
     const char *output, *work, *cache, *player;
     uint32_t chunks, at_once;
-    bool wait, dry_run, has_passes;
+    bool wait, dry_run, has_passes, is_inexact;
     FxEncodingWish encoding; /* without the quality */
     FX_LIST(FxPassedOption) passed;
     FxArguments sbatch;

@@ -16,9 +16,32 @@ enum {
 static const double shortest_pause = 0.25;
 static const double longest_pause = 15;
 
-static const char *script_of(FxArena *arena, const FxFarmJob *job) {
-    const char *chunk = fx_format(arena, " --chunk=\"$SLURM_ARRAY_TASK_ID/%u\"", job->tasks);
-    return fx_format(arena, "#!/bin/sh\nexec \"$@\"%s\n", job->tasks ? chunk : "");
+/* Slurm reads patterns into the whole of a log's path, and drops its backslashes. Where there is
+ * one, the job opens its own log, which then lacks what Slurm has to say. */
+static bool logs_itself(const FxChain *chain) {
+    return strchr(chain->folder, '\\') != NULL;
+}
+
+static const char *log_option(const FxChain *chain, const FxFarmJob *job) {
+    if (logs_itself(chain))
+        return "--output=/dev/null";
+    FxText text = fx_text(chain->options->arena);
+    fx_text_print(&text, "--output=");
+    for (const char *at = chain->folder; *at; at++)
+        fx_text_print(&text, *at == '%' ? "%%%c" : "%c", *at);
+    fx_text_print(&text, "/logs/%s-%s.log", job->name, job->tasks ? "%A_%a" : "%j");
+    return text.data;
+}
+
+static const char *script_of(const FxChain *chain, const FxFarmJob *job) {
+    FxText text = fx_text(chain->options->arena);
+    fx_text_print(&text, "#!/bin/sh\nexec \"$@\"");
+    if (job->tasks)
+        fx_text_print(&text, " --chunk=\"$SLURM_ARRAY_TASK_ID/%u\"", job->tasks);
+    if (logs_itself(chain))
+        fx_text_print(&text, " >\"logs/%s-$SLURM_JOB_ID.log\" 2>&1", job->name);
+    fx_text_print(&text, "\n");
+    return text.data;
 }
 
 static const char *dependency_of(const FxFarmJob *job) {
@@ -34,8 +57,7 @@ static FxArguments sbatch_of(const FxChain *chain, const FxFarmJob *job, const c
     FX_PUSH(arena, words, "sbatch");
     FX_PUSH(arena, words, fx_format(arena, "--job-name=fx-%s", job->name));
     FX_PUSH(arena, words, fx_format(arena, "--chdir=%s", chain->folder));
-    FX_PUSH(arena, words,
-            fx_format(arena, "--output=logs/%s-%s.log", job->name, job->tasks ? "%A_%a" : "%j"));
+    FX_PUSH(arena, words, log_option(chain, job));
     for (uint32_t i = 0; i < options->sbatch.count; i++)
         FX_PUSH(arena, words, options->sbatch.items[i]);
     FX_PUSH(arena, words, "--parsable");
@@ -68,7 +90,7 @@ static FxStatus submit(FxChain *chain, uint32_t index, FxError *error) {
     const char *dependency =
         index ? fx_format(arena, "%s%s", dependency_of(job), job[-1].id) : NULL;
     FxOutcome outcome;
-    if (fx_process_run(arena, sbatch_of(chain, job, dependency), script_of(arena, job), &outcome,
+    if (fx_process_run(arena, sbatch_of(chain, job, dependency), script_of(chain, job), &outcome,
                        error) != FX_OK)
         return FX_FAIL(error, FX_MACHINE, "%s; fxfarm needs Slurm, or try --dry-run",
                        error->message);
@@ -187,6 +209,6 @@ void fx_chain_print(const FxChain *chain) {
         for (uint32_t w = 0; w < words.count; w++)
             printf("%s ", words.items[w] == dependency ? dependency
                                                        : fx_shell_word(arena, words.items[w]));
-        printf("<<'END'\n%sEND\n)\n", script_of(arena, job));
+        printf("<<'END'\n%sEND\n)\n", script_of(chain, job));
     }
 }

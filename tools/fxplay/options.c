@@ -314,6 +314,12 @@ static FxStatus refine_export(FxPlayOptions *options, FxError *error) {
     if (options->chunk_count && options->job != FX_JOB_FRAMES && options->job != FX_JOB_PLAN)
         return FX_FAIL(error, FX_BAD_USAGE,
                        "--chunk needs -o, --digest, --expect, --verify, --plan or --stats");
+    if (options->record && (options->skip_existing || options->missing || options->encode))
+        return conflict("--record",
+                        options->encode    ? "--encode"
+                        : options->missing ? "--missing"
+                                           : "--skip-existing",
+                        error);
     if (!options->missing && !options->encode)
         return FX_OK;
     const char *name = options->missing ? "--missing" : "--encode";
