@@ -15,7 +15,9 @@ typedef struct FxPresenter FxPresenter;
  * the player has moved to another device. */
 typedef bool FxMakeSurface(void *context, void *instance, uint64_t *surface);
 
-/* Whether the player is attached to a Vulkan device that has swapchains. */
+/* Whether the player is attached to a Vulkan device that is not a processor in disguise. */
+bool fx_player_is_on_gpu(const FxPlayer *player);
+/* Whether it is attached to one of any kind that has swapchains. */
 bool fx_player_can_present(const FxPlayer *player);
 
 /* Fails with FX_MACHINE if the device cannot reach the surface. Frames can then still be read back

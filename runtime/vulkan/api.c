@@ -151,8 +151,7 @@ FxStatus fx_vulkan_list(FxVulkanInfo infos[FX_MAX_VULKAN_DEVICES], uint32_t *cou
         VkPhysicalDeviceProperties properties;
         api.GetPhysicalDeviceProperties(api.devices[i], &properties);
         snprintf(infos[i].name, sizeof infos[i].name, "%s", properties.deviceName);
-        infos[i].is_hardware = properties.deviceType != VK_PHYSICAL_DEVICE_TYPE_CPU &&
-                               properties.deviceType != VK_PHYSICAL_DEVICE_TYPE_OTHER;
+        infos[i].is_hardware = fx_vulkan_is_hardware(&properties);
     }
     *count = api.device_count;
     fx_vulkan_api_close(&api);

@@ -92,6 +92,11 @@ typedef struct {
 FxStatus fx_vulkan_api_open(FxVulkanApi *api, FxError *error);
 void fx_vulkan_api_close(FxVulkanApi *api);
 
+static inline bool fx_vulkan_is_hardware(const VkPhysicalDeviceProperties *properties) {
+    return properties->deviceType != VK_PHYSICAL_DEVICE_TYPE_CPU &&
+           properties->deviceType != VK_PHYSICAL_DEVICE_TYPE_OTHER;
+}
+
 /* Unless `result` is success, fails with "Vulkan could not ACTION: REASON". */
 FxStatus fx_vulkan_check(VkResult result, const char *action, FxError *error);
 

@@ -37,9 +37,17 @@ struct FxPresenter {
     Stage stage;
 };
 
+static const FxVulkanContext *context_of(const FxPlayer *player) {
+    FxDevice *device = player->device;
+    return device && fx_vulkan_is_device(device) ? fx_vulkan_passes_of(device)->context : NULL;
+}
+
+bool fx_player_is_on_gpu(const FxPlayer *player) {
+    return context_of(player) && fx_vulkan_is_hardware(&context_of(player)->properties);
+}
+
 bool fx_player_can_present(const FxPlayer *player) {
-    return player->device && fx_vulkan_is_device(player->device) &&
-           fx_vulkan_passes_of(player->device)->context->can_present;
+    return context_of(player) && context_of(player)->can_present;
 }
 
 static void close_stage(Stage *stage) {
@@ -124,15 +132,17 @@ void fx_presenter_free(FxPresenter *presenter) {
 
 static FxStatus keep(Stage *stage, FxPlayer *player, FxError *error) {
     const FxOutput *image = player->last;
-    if (!image || !image->is_array || strcmp(image->name, "image") != 0)
-        return FX_FAIL(error, FX_BAD_USAGE, "the player has not just made an image");
+    FxDeviceColumn source = {0};
+    if (image && image->is_array && strcmp(image->name, "image") == 0)
+        source = fx_resources_column(player, image->fields.items[0].column);
+    if (!source.buffer || !source.buffer->length)
+        return FX_FAIL(error, FX_BAD_USAGE, "the player has not just made an opaque 8-bit image");
     if (player->device != stage->device)
         FX_TRY(open_stage(stage, player, error));
     uint32_t extent[3];
     fx_player_extent(player, image, extent);
     FX_TRY(resize(stage, &stage->picture, extent[0], extent[1], error));
     FxVulkanQueue *queue = fx_vulkan_passes_of(player->device)->queue;
-    const FxDeviceColumn source = fx_resources_column(player, image->fields.items[0].column);
     fx_vulkan_move_words(queue, (FxVulkanPlace){&stage->picture.memory, 0}, fx_vulkan_place(source),
                          extent[0] * extent[1]);
     return fx_player_finish(player, error);

@@ -167,3 +167,8 @@ double fx_tool_clock(void) {
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
+
+struct timespec fx_tool_moment(double clock) {
+    const time_t seconds = (time_t)clock;
+    return (struct timespec){seconds, (long)((clock - (double)seconds) * 1e9)};
+}

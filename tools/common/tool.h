@@ -5,6 +5,7 @@
 #include "base/file.h"
 
 #include <stdbool.h>
+#include <time.h>
 
 typedef FxStatus FxToolMain(FxArena *arena, int argc, char **argv, FxError *error);
 
@@ -31,5 +32,7 @@ bool fx_has_extension(const char *path, const char *extension);
 
 /* Seconds on a clock that never goes back. */
 double fx_tool_clock(void);
+/* Such a time, for a wait on CLOCK_MONOTONIC. */
+struct timespec fx_tool_moment(double clock);
 
 #endif

@@ -23,6 +23,7 @@ typedef enum {
     DEVICES,
     THREADS,
     INEXACT,
+    TIER,
     SIZE,
     FPS,
     FRAMES,
@@ -60,6 +61,7 @@ static const FxOption table[] = {
     [DEVICES] = {"devices", 0, NULL, "list the devices"},
     [THREADS] = {"threads", 0, "N", "CPU threads (default: one a core)"},
     [INEXACT] = {"inexact", 0, NULL, "accept a device that fails the self-test"},
+    [TIER] = {"tier", 0, "NAME", "the window's quality: potato, balanced or wow"},
     [SIZE] = {"size", 0, "WxH", "override the scene's size"},
     [FPS] = {"fps", 0, "RATE", "override its frame rate: 30, 30000/1001"},
     [FRAMES] = {"frames", 0, "LIST", "only these frames: 0-59,70,80-99:2"},
@@ -154,6 +156,10 @@ static FxStatus take(void *context, uint32_t option, const char *argument, FxErr
     case INEXACT:
         options->device.inexact = true;
         break;
+    case TIER:
+        options->has_tier = true;
+        return fx_command_choose(argument, strlen(argument), fx_tier_names, FX_TIER_COUNT,
+                                 &options->tier, error);
     case SIZE:
         return fx_parse_size(argument, &options->width, &options->height, error);
     case FPS:
@@ -370,8 +376,7 @@ FxStatus fx_play_options(FxArena *arena, int argc, char **argv, FxPlayOptions *o
         .name = "fxplay",
         .usage = "Usage: fxplay SCENE.pack|SCENE.fx [OPTION]...\n"
                  "Play a pack in a window, or export, check or inspect it.\n"
-                 "In the window: space pauses, the arrows step, Home restarts, dragging orbits,\n"
-                 "the wheel zooms, R resets the view, and Q or Esc quits.\n",
+                 "The window follows every save of the scene; in it, H lists the keys.\n",
         .options = table,
         .option_count = FX_COUNT_OF(table),
         .take = take,

@@ -3,6 +3,7 @@
 #define FX_TOOLS_FXPLAY_OPTIONS_H
 
 #include "tools/common/command.h"
+#include "tools/fxplay/preview/governor.h"
 #include "tools/fxplay/values.h"
 #include "tools/media/encoding.h"
 
@@ -33,6 +34,8 @@ typedef struct {
     FxCommandLine line;
     FxJob job;
     FxDeviceChoice device;
+    bool has_tier;
+    uint32_t tier; /* an FxTier; it changes nothing but the window */
     uint32_t width, height;
     FxRatio fps;
     uint32_t samples;

@@ -1,21 +1,30 @@
 #include "tools/fxplay/scene.h"
 
-#include "base/file.h"
+#include "tools/common/process.h"
+#include "tools/common/tool.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
 #include <spawn.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-static const char *find_compiler(FxArena *arena) {
-    char self[PATH_MAX] = {0};
-    const char *slash =
-        readlink("/proc/self/exe", self, sizeof self - 1) > 0 ? strrchr(self, '/') : NULL;
-    const char *beside = slash ? fx_format(arena, "%.*s/fxc", (int)(slash - self), self) : NULL;
-    return beside && access(beside, X_OK) == 0 ? beside : "fxc";
-}
+/* What comes from fxc, each through a pipe. The first is its descriptor 1, and so on. */
+enum {
+    PACK,
+    MESSAGES,
+    INPUTS,
+    STREAM_COUNT,
+};
+
+typedef struct {
+    struct pollfd readers[STREAM_COUNT + 1]; /* and then what stops it all */
+    int writers[STREAM_COUNT];
+    FxText texts[STREAM_COUNT];
+} Streams;
 
 /* The one native build that this run can use, or null for fxc's default. */
 static const char *build_needed(const FxDeviceChoice *device) {
@@ -26,9 +35,11 @@ static const char *build_needed(const FxDeviceChoice *device) {
 
 static char *const *compiler_command(FxArena *arena, const FxPlayOptions *options) {
     FX_LIST(const char *) words = {0};
-    FX_PUSH(arena, words, find_compiler(arena));
+    FX_PUSH(arena, words, fx_program_beside(arena, "fxc"));
     FX_PUSH(arena, words, "--output=/dev/stdout");
     FX_PUSH(arena, words, "--no-warnings"); /* --dump shows nodes that `main` does not use */
+    if (options->job == FX_JOB_WINDOW)
+        FX_PUSH(arena, words, "--inputs=/dev/fd/3");
     const char *build = build_needed(&options->device);
     if (build)
         FX_PUSH(arena, words, fx_format(arena, "--cpu=%s", build));
@@ -40,41 +51,115 @@ static char *const *compiler_command(FxArena *arena, const FxPlayOptions *option
     return (char *const *)words.items;
 }
 
-/* Gives an errno value. */
-static int spawn_into(char *const *command, int output, pid_t *child) {
+/* Gives an errno value. A stream that is not wanted has no pipe. */
+static int open_pipe(Streams *streams, int stream) {
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) != 0)
+        return errno;
+    streams->readers[stream].fd = ends[0];
+    /* Clear of the numbers that the streams take in the child. */
+    streams->writers[stream] = fcntl(ends[1], F_DUPFD_CLOEXEC, STREAM_COUNT + 1);
+    const int cause = streams->writers[stream] < 0 ? errno : 0;
+    close(ends[1]);
+    return cause;
+}
+
+/* Likewise. */
+static int spawn(char *const *command, Streams *streams, const bool *is_wanted, pid_t *child) {
     posix_spawn_file_actions_t actions;
     int cause = posix_spawn_file_actions_init(&actions);
     if (cause)
         return cause;
-    cause = posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
+    for (int i = 0; i < STREAM_COUNT && !cause; i++) {
+        cause = is_wanted[i] ? open_pipe(streams, i) : 0;
+        if (is_wanted[i] && !cause)
+            cause = posix_spawn_file_actions_adddup2(&actions, streams->writers[i], i + 1);
+    }
     if (!cause)
         cause = posix_spawnp(child, command[0], &actions, NULL, command, environ);
     posix_spawn_file_actions_destroy(&actions);
     return cause;
 }
 
+/* Until every pipe has ended. False if it was stopped first. */
+static bool drain(Streams *streams) {
+    struct pollfd *readers = streams->readers;
+    while (readers[PACK].fd >= 0 || readers[MESSAGES].fd >= 0 || readers[INPUTS].fd >= 0) {
+        const int ready = poll(readers, STREAM_COUNT + 1, -1);
+        if (ready < 0 ? errno != EINTR : readers[STREAM_COUNT].revents)
+            return false;
+        for (int i = 0; i < STREAM_COUNT && ready > 0; i++) {
+            char block[1 << 16];
+            const ssize_t size = readers[i].revents ? read(readers[i].fd, block, sizeof block) : -1;
+            if (size > 0)
+                fx_text_append(&streams->texts[i], block, (size_t)size);
+            if (size == 0) {
+                close(readers[i].fd);
+                readers[i].fd = -1;
+            }
+        }
+    }
+    return true;
+}
+
 static FxStatus await_compiler(pid_t child, FxError *error) {
     int status;
-    if (waitpid(child, &status, 0) < 0)
-        return FX_FAIL(error, FX_MACHINE, "cannot wait for fxc: %s", strerror(errno));
+    while (waitpid(child, &status, 0) < 0)
+        if (errno != EINTR)
+            return FX_FAIL(error, FX_MACHINE, "cannot wait for fxc: %s", strerror(errno));
     if (WIFSIGNALED(status))
         return FX_FAIL(error, FX_MACHINE, "fxc was killed: %s", strsignal(WTERMSIG(status)));
+    error->message[0] = '\0';
     return WEXITSTATUS(status) < FX_MACHINE ? (FxStatus)WEXITSTATUS(status) : FX_MACHINE;
 }
 
-FxStatus fx_scene_compile(FxArena *arena, const FxPlayOptions *options, FxBytes *pack,
-                          FxError *error) {
-    int ends[2];
-    if (pipe2(ends, O_CLOEXEC) != 0)
-        return FX_FAIL(error, FX_MACHINE, "cannot make a pipe: %s", strerror(errno));
+static FxStatus compile(FxEdition *edition, const FxPlayOptions *options, int stop, FxBytes *pack,
+                        FxError *error) {
+    FxArena *arena = &edition->arena;
+    Streams streams = {.readers[STREAM_COUNT] = {stop, POLLIN, 0}};
+    for (int i = 0; i < STREAM_COUNT; i++) {
+        streams.readers[i] = (struct pollfd){-1, POLLIN, 0};
+        streams.writers[i] = -1;
+        streams.texts[i] = fx_text(arena);
+    }
+    const bool is_wanted[STREAM_COUNT] = {true, stop >= 0, options->job == FX_JOB_WINDOW};
     pid_t child = 0;
-    const int cause = spawn_into(compiler_command(arena, options), ends[1], &child);
-    close(ends[1]);
-    const FxStatus status =
-        cause ? FX_FAIL(error, FX_MACHINE, "%s is a scene, and fxc cannot be run to compile it: %s",
-                        options->line.file, strerror(cause))
-              : fx_file_read(arena, fx_format(arena, "/dev/fd/%d", ends[0]), pack, error);
-    close(ends[0]);
-    FX_TRY(status);
+    const int cause = spawn(compiler_command(arena, options), &streams, is_wanted, &child);
+    for (int i = 0; i < STREAM_COUNT; i++)
+        if (streams.writers[i] >= 0)
+            close(streams.writers[i]);
+    if (!cause && !drain(&streams))
+        kill(child, SIGTERM);
+    for (int i = 0; i < STREAM_COUNT; i++)
+        if (streams.readers[i].fd >= 0)
+            close(streams.readers[i].fd);
+    if (cause)
+        return FX_FAIL(error, FX_MACHINE, "%s is a scene, and fxc cannot be run to compile it: %s",
+                       options->line.file, strerror(cause));
+    *pack = (FxBytes){streams.texts[PACK].data, streams.texts[PACK].size};
+    edition->messages = streams.texts[MESSAGES].data;
+    edition->inputs = (FxBytes){streams.texts[INPUTS].data, streams.texts[INPUTS].size};
     return await_compiler(child, error);
+}
+
+FxStatus fx_edition_load(FxEdition *edition, const FxPlayOptions *options, int stop,
+                         FxError *error) {
+    const char *path = options->line.file;
+    *edition = (FxEdition){.arena.exhausted = options->arena->exhausted, .messages = ""};
+    clock_gettime(CLOCK_REALTIME_COARSE, &edition->began);
+    FxBytes bytes;
+    FX_TRY(fx_file_read(&edition->arena, path, &bytes, error));
+    if (fx_has_extension(path, ".fx") && !fx_is_pack(bytes.data, bytes.size))
+        FX_TRY(compile(edition, options, stop, &bytes, error));
+    else if (options->compiler_options.count)
+        return FX_FAIL(error, FX_BAD_USAGE, "-D and -I are for a scene; a pack takes --set");
+    else
+        edition->inputs = (FxBytes){path, strlen(path) + 1};
+    return fx_pack_open_memory(bytes.data, bytes.size, path, &edition->pack, error);
+}
+
+void fx_edition_close(FxEdition *edition) {
+    fx_pack_close(edition->pack);
+    fx_arena_free(&edition->arena);
+    *edition = (FxEdition){0};
 }

@@ -1,12 +1,28 @@
-/* Playing a scene file. fxplay holds no compiler: it runs the fxc beside it, or on PATH. */
+/* Loading the file that fxplay was given. fxplay holds no compiler: for a scene it runs the fxc
+ * beside it, or on PATH. The pack comes through a pipe, so no file is left behind. */
 #ifndef FX_TOOLS_FXPLAY_SCENE_H
 #define FX_TOOLS_FXPLAY_SCENE_H
 
 #include "tools/fxplay/options.h"
 
-/* The pack comes through a pipe, so no file is left behind. When fxc fails it has said why, and the
- * message is empty. */
-FxStatus fx_scene_compile(FxArena *arena, const FxPlayOptions *options, FxBytes *pack,
-                          FxError *error);
+#include <time.h>
+
+/* The file as it was at one time. All zero is none. */
+typedef struct {
+    FxArena arena;
+    FxPack *pack;
+    struct timespec began; /* before any file was read, by the clock that files are dated by */
+    /* For the window: the paths that it was made from, each ended by a zero byte. They are known
+     * even if it did not compile, unless the file itself could not be read. */
+    FxBytes inputs;
+    const char *messages;
+} FxEdition;
+
+/* When fxc fails it has said why, and the error's message is empty. If `stop` is a descriptor, fxc
+ * speaks into `messages` instead of standard error, and is ended once that can be read.
+ * Close the edition even if this fails. */
+FxStatus fx_edition_load(FxEdition *edition, const FxPlayOptions *options, int stop,
+                         FxError *error);
+void fx_edition_close(FxEdition *edition);
 
 #endif

@@ -3,24 +3,18 @@
 #include "api/cache.h"
 #include "tools/common/load.h"
 #include "tools/common/tool.h"
-#include "tools/fxplay/scene.h"
 
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
-static FxStatus read_pack(FxSession *session, FxError *error) {
-    const FxPlayOptions *options = session->options;
-    const char *path = options->line.file;
-    FxBytes bytes;
-    FX_TRY(fx_file_read(session->arena, path, &bytes, error));
-    if (fx_has_extension(path, ".fx") && !fx_is_pack(bytes.data, bytes.size))
-        FX_TRY(fx_scene_compile(session->arena, options, &bytes, error));
-    else if (options->compiler_options.count)
-        return FX_FAIL(error, FX_BAD_USAGE, "-D and -I are for a scene; a pack takes --set");
-    FX_TRY(fx_pack_open_memory(bytes.data, bytes.size, path, &session->pack, error));
-    session->info = fx_pack_info(session->pack);
-    return FX_OK;
+void fx_session_adopt(FxSession *session, FxEdition *edition) {
+    fx_edition_close(&session->edition);
+    session->edition = *edition;
+    session->pack = edition->pack;
+    if (session->pack)
+        session->info = fx_pack_info(session->pack);
+    *edition = (FxEdition){0};
 }
 
 static FxStatus apply_setting(FxSession *session, const char *setting, FxError *error) {
@@ -44,7 +38,10 @@ static void say_in_passing(void *context, const char *message) {
 
 FxStatus fx_session_open(FxSession *session, const FxPlayOptions *options, FxError *error) {
     *session = (FxSession){.arena = options->arena, .options = options};
-    FX_TRY(read_pack(session, error));
+    FxEdition edition;
+    const FxStatus status = fx_edition_load(&edition, options, -1, error);
+    fx_session_adopt(session, &edition);
+    FX_TRY(status);
     FX_TRY(fx_player_open(session->pack, &session->player, error));
     for (uint32_t i = 0; i < options->settings.count; i++)
         FX_TRY(apply_setting(session, options->settings.items[i], error));
@@ -68,7 +65,7 @@ FxStatus fx_session_open(FxSession *session, const FxPlayOptions *options, FxErr
 
 void fx_session_close(FxSession *session) {
     fx_player_free(session->player);
-    fx_pack_close(session->pack);
+    fx_edition_close(&session->edition);
     session->player = NULL;
     session->pack = NULL;
 }

@@ -2,7 +2,7 @@
 #ifndef FX_TOOLS_FXPLAY_SESSION_H
 #define FX_TOOLS_FXPLAY_SESSION_H
 
-#include "tools/fxplay/options.h"
+#include "tools/fxplay/scene.h"
 
 /* What one frame cost, and the simulation steps that led up to it. */
 typedef struct {
@@ -14,7 +14,8 @@ typedef struct {
 typedef struct {
     FxArena *arena;
     const FxPlayOptions *options;
-    FxPack *pack;
+    FxEdition edition;
+    FxPack *pack; /* that edition's */
     FxPackInfo info;
     FxPlayer *player;
     FxFilm film;
@@ -27,6 +28,8 @@ typedef struct {
 /* Opens no device. Close the session even if this fails. */
 FxStatus fx_session_open(FxSession *session, const FxPlayOptions *options, FxError *error);
 void fx_session_close(FxSession *session);
+/* Takes over the edition that the player now runs, and closes the one before. */
+void fx_session_adopt(FxSession *session, FxEdition *edition);
 
 /* Opens the device that was asked for. */
 FxStatus fx_session_attach(FxSession *session, FxError *error);

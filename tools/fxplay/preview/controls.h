@@ -1,0 +1,75 @@
+/* What keys and the mouse do, apart from any window or renderer. */
+#ifndef FX_TOOLS_FXPLAY_PREVIEW_CONTROLS_H
+#define FX_TOOLS_FXPLAY_PREVIEW_CONTROLS_H
+
+#include "tools/fxplay/preview/flight.h"
+#include "tools/fxplay/preview/layout.h"
+#include "tools/fxplay/preview/transport.h"
+
+/* Other keys are their characters, without Shift. */
+enum {
+    FX_KEY_ESCAPE = 27,
+    FX_KEY_LEFT = 256,
+    FX_KEY_RIGHT,
+    FX_KEY_UP,
+    FX_KEY_DOWN,
+    FX_KEY_HOME,
+    FX_KEY_END,
+};
+
+typedef struct {
+    enum {
+        FX_GESTURE_KEY,
+        FX_GESTURE_MOVE,
+        FX_GESTURE_PRESS,
+        FX_GESTURE_RELEASE,
+        FX_GESTURE_OTHER_PRESS, /* of the right button */
+        FX_GESTURE_WHEEL,
+        FX_GESTURE_LEAVE, /* the pointer, of the window */
+        FX_GESTURE_CLOSE,
+        FX_GESTURE_EXPOSE,
+    } kind;
+    int key;
+    bool is_shifted, is_repeat;
+    float x, y; /* in units, for a move or a button */
+    double notches;
+} FxGesture;
+
+/* What is left for the window to do. */
+typedef struct {
+    bool quits, takes_screenshot, toggles_full_screen;
+    const FxSlider *changed;  /* to be set */
+    const FxSlider *finished; /* to be printed */
+} FxOrders;
+
+typedef struct {
+    FxFacts facts;
+    FxLayout layout;
+    FxTransport transport;
+    FxFlight flight;
+    FxChrome chrome;
+    bool is_muted, shows_guides, shows_timings, shows_help;
+    float x, y;   /* of the pointer */
+    FxSpot hover; /* what it is on, or is dragging */
+    bool is_dragging;
+} FxControls;
+
+/* `facts` must be filled in. */
+void fx_controls_start(FxControls *controls, FxWindowSize window, uint32_t frame);
+void fx_controls_resize(FxControls *controls, FxWindowSize window);
+/* For the same pack, after a param has been set, the sliders stay as they are. */
+void fx_controls_take_facts(FxControls *controls, const FxFacts *facts, bool is_new_pack);
+
+FxOrders fx_controls_apply(FxControls *controls, const FxGesture *gesture);
+/* Real time passes. `shown` is the frame on the screen. */
+void fx_controls_advance(FxControls *controls, double seconds, uint32_t shown);
+
+bool fx_controls_is_on(const FxControls *controls, FxSwitch which);
+/* Whether the playhead runs by itself, as it does unless it is paused or held by the mouse. */
+bool fx_controls_is_playing(const FxControls *controls);
+/* Whether the next picture is likely to be replaced at once. */
+bool fx_controls_is_moving(const FxControls *controls);
+/* The first frame of a shot; for the one after the last, the number of frames. */
+double fx_controls_shot_start(const FxControls *controls, uint32_t shot);
+
+#endif

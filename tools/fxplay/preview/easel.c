@@ -1,0 +1,141 @@
+#include "tools/fxplay/preview/easel.h"
+
+#include "api/cache.h"
+#include "tools/common/tool.h"
+#include "tools/media/png.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+enum {
+    MOST_RECOVERIES = 3 /* for one picture */
+};
+
+bool fx_request_equal(const FxPictureRequest *a, const FxPictureRequest *b) {
+    return a->frame == b->frame && !memcmp(&a->quality, &b->quality, sizeof a->quality) &&
+           fx_aim_equal(a->aim, b->aim) && a->wants_guides == b->wants_guides &&
+           a->wants_timings == b->wants_timings;
+}
+
+static FxStatus no_memory(FxError *error) {
+    return FX_FAIL(error, FX_MACHINE, "out of memory for the picture");
+}
+
+/* The window may not have heard yet that the film is shorter. */
+static uint32_t frame_of(const FxEasel *easel, const FxPictureRequest *request) {
+    return request->frame < easel->film.frames ? request->frame : easel->film.frames - 1;
+}
+
+static FxFilm film_of(const FxEasel *easel, FxQuality quality) {
+    FxFilm film = easel->film;
+    film.width = quality.width;
+    film.height = quality.height;
+    film.shutter.samples = quality.samples;
+    return film;
+}
+
+/* Without pixels, the presenter gets it. */
+static FxStatus try_to_draw(FxEasel *easel, const FxPictureRequest *request, uint32_t *pixels,
+                            FxError *error) {
+    FxPlayer *player = easel->player;
+    const FxFilm film = film_of(easel, request->quality);
+    const FxAim *aim = &request->aim;
+    FX_TRY(fx_player_set_size(player, film.width, film.height, error));
+    fx_player_set_input(player, "view_azimuth", aim->azimuth);
+    fx_player_set_input(player, "view_elevation", aim->elevation);
+    fx_player_set_input(player, "view_zoom", exp(aim->zoom));
+    fx_player_set_input(player, "view_from", aim->from);
+    fx_player_set_input(player, "view_to", aim->to);
+    fx_player_set_input(player, "view_flight", aim->progress);
+    FX_TRY(fx_player_render_frame(player, &film, frame_of(easel, request), pixels, NULL, error));
+    return pixels ? FX_OK : fx_presenter_keep(easel->presenter, player, error);
+}
+
+static FxStatus draw(FxEasel *easel, const FxPictureRequest *request, uint32_t *pixels,
+                     FxError *error) {
+    FxStatus status = try_to_draw(easel, request, pixels, error);
+    for (int i = 0; i < MOST_RECOVERIES && status != FX_OK && fx_player_is_lost(easel->player);
+         i++) {
+        FX_TRY(fx_player_recover(easel->player, error));
+        easel->recoveries++;
+        status = try_to_draw(easel, request, pixels, error);
+    }
+    return status;
+}
+
+static FxStatus find_viewpoints(FxEasel *easel, const FxFilm *film, FxPicture *picture,
+                                FxError *error) {
+    const FxOutput *output = fx_pack_find_output(easel->pack, "viewpoints");
+    if (!output)
+        return FX_OK;
+    FX_TRY(fx_player_run_sample(easel->player, output, film, frame_of(easel, &picture->request), 0,
+                                NULL, error));
+    const uint32_t count = fx_output_info(easel->pack, output).field_count;
+    for (uint32_t i = 0; i < count && i < FX_MOST_VIEWPOINTS; i++)
+        picture->has_viewpoint[i] = fx_player_number(easel->player, fx_output_field(output, i));
+    return FX_OK;
+}
+
+FxStatus fx_easel_paint(FxEasel *easel, FxPicture *picture, FxError *error) {
+    const FxPictureRequest *request = &picture->request;
+    const FxFilm film = film_of(easel, request->quality);
+    const size_t count = easel->presenter ? 0 : (size_t)film.width * film.height;
+    if (count > picture->capacity) {
+        free(picture->pixels);
+        picture->pixels = malloc(count * sizeof *picture->pixels);
+        picture->capacity = picture->pixels ? count : 0;
+        if (!picture->pixels)
+            return no_memory(error);
+    }
+    FX_TRY(draw(easel, request, picture->pixels, error));
+    picture->guides.count = 0;
+    if (request->wants_guides)
+        FX_TRY(fx_guides_trace(easel->pack, easel->player, &film, frame_of(easel, request),
+                               &picture->guides, error));
+    return find_viewpoints(easel, &film, picture, error);
+}
+
+static void choose_name(const char *scene, uint32_t frame, char name[256]) {
+    const char *dot = strrchr(scene, '.');
+    const int length = (int)fmin(dot ? (double)(dot - scene) : (double)strlen(scene), 200);
+    snprintf(name, 256, "%.*s-%04u.png", length, scene, frame);
+    struct stat taken;
+    for (uint32_t nth = 2; lstat(name, &taken) == 0; nth++)
+        snprintf(name, 256, "%.*s-%04u-%u.png", length, scene, frame, nth);
+}
+
+static FxStatus write_png(const char *name, const FxFilm *film, const uint32_t *pixels,
+                          FxError *error) {
+    FxNewFile file;
+    FX_TRY(fx_tool_begin(&file, name, error));
+    FxPngWriter writer;
+    const FxPngHeader header = {film->width, film->height, .samples = FX_SAMPLES_8};
+    FxStatus status = fx_png_begin(&writer, &file, &header, error);
+    if (status == FX_OK)
+        status = fx_png_rows(&writer, pixels, film->height, error);
+    if (status == FX_OK)
+        status = fx_png_finish(&writer, error);
+    fx_png_close(&writer);
+    if (status == FX_OK)
+        status = fx_tool_commit(&file, error);
+    fx_tool_abandon(&file);
+    return status;
+}
+
+FxStatus fx_easel_save(FxEasel *easel, FxPictureRequest request, const char *scene, char name[256],
+                       FxError *error) {
+    const FxFilm *film = &easel->film;
+    request.quality = (FxQuality){film->width, film->height, film->shutter.samples};
+    uint32_t *pixels = calloc((size_t)film->width * film->height, sizeof *pixels);
+    if (!pixels)
+        return no_memory(error);
+    FxStatus status = draw(easel, &request, pixels, error);
+    choose_name(scene, frame_of(easel, &request), name);
+    if (status == FX_OK)
+        status = write_png(name, film, pixels, error);
+    free(pixels);
+    return status;
+}
