@@ -27,3 +27,16 @@ pluck="lt(t,8.5)*0.14*exp(-11*$eighth)*sin(2*PI*$pitch*$eighth+1.5*exp(-14*$eigh
 pad="0.05*min(t,1)*min((10-t)/1.5,1)*(sin(2*PI*$root*4*t)+sin(2*PI*$root*6.01*t))"
 ffmpeg -nostdin -v error -y -f lavfi -i "aevalsrc='0.85*($kick+$snare+$hat+$pluck+$pad)':s=44100:d=10" \
     -c:a libvorbis -q:a 3 -fflags +bitexact -flags +bitexact pulse.ogg
+
+# Twenty seconds for the titles: a chord every four, a bell that climbs it, and a slow drum.
+bar='mod(t,4)' note='mod(t,0.5)' drum='mod(t,1)'
+root='55*pow(2,if(lt(t,4),0,if(lt(t,8),-4,if(lt(t,12),3,if(lt(t,16),-2,0))))/12)'
+third='if(between(t,4,16),1.26,1.189)'
+step='floor(mod(t*2,4))'
+pitch="$root*8*if(eq($step,0),1,if(eq($step,1),$third,if(eq($step,2),1.498,2)))"
+bell="between(t,2,18)*0.13*exp(-7*$note)*sin(2*PI*$pitch*$note+exp(-9*$note)*sin(4*PI*$pitch*$note))"
+kick="between(t,1,15.99)*0.6*exp(-7*$drum)*sin(2*PI*(46*$drum+3*(1-exp(-30*$drum))))"
+chord="sin(4*PI*$root*t)+sin(8*PI*$root*$third*t)+sin(12.01*PI*$root*t)"
+pad="0.06*min($bar/0.4,1)*min((4-$bar)/0.4,1)*($chord)"
+ffmpeg -nostdin -v error -y -f lavfi -i "aevalsrc='$kick+$bell+$pad':s=32000:d=20" \
+    -c:a libvorbis -q:a 2 -fflags +bitexact -flags +bitexact titles.ogg
