@@ -1,4 +1,5 @@
 /* Sound as other programs save it, and the signals that follow it. */
+#include "api/sound.h"
 #include "compiler/assets/audio.h"
 #include "tests/assets/files.h"
 
@@ -126,11 +127,53 @@ static void signals_follow_the_track(void **state) {
     stage_close(stage);
 }
 
+/* What a scene plays at an instant: the left as x, and the right as y. */
+static Vec heard(Stage *stage, double time) {
+    FxSound sound;
+    FxError error;
+    assert_int_equal(fx_player_sound(stage->player, &sound, &error), FX_OK);
+    float pairs[4];
+    fx_sound_read(&sound, llround(time * sound.rate) - 1, 2, pairs);
+    return (Vec){pairs[2], pairs[3], 0};
+}
+
+static Stage *scene_with(const char *track) {
+    return stage_open(
+        fx_format(files_arena(), "param start = 0.0\nmain = scene(shot(9s), audio: %s)\n", track));
+}
+
+static void the_pack_holds_the_scenes_sound(void **state) {
+    (void)state;
+    Stage *stage = scene_with("audio(\"opposed.wav\", start, fade_in: 0.4s, fade_out: 2.5s)");
+    for (int half = -1; half <= 1; half++) {
+        const double start = half / 2.0;
+        SET(stage, "start", start);
+        for (int n = -20000; n < 44000; n += 997) {
+            const double at = n / 44100.0;
+            const double gain =
+                fmin(fmax((at - fmax(start, 0)) / 0.4, 0), 1) * fmin((3 - at) / 2.5, 1);
+            const double level = 0.8 * sin(2 * M_PI * 200 * at) * gain;
+            assert_vec_near(heard(stage, at - start), ((Vec){level, -level, 0}), 1e-3);
+        }
+        assert_vec_near(heard(stage, 3 - start), ((Vec){0, 0, 0}), 0);
+    }
+    stage_close(stage);
+    /* At a crest. The back left is 3 dB down, among the front left and the centre. */
+    const char *tracks[] = {"audio(\"tones.flac\")", "audio(\"surround.wav\")", "none"};
+    const Vec levels[] = {{0.8, 0.8, 0}, {0.8 * M_SQRT1_2 / (1 + M_SQRT2), 0, 0}, {0, 0, 0}};
+    for (size_t i = 0; i < FX_COUNT_OF(tracks); i++) {
+        stage = scene_with(tracks[i]);
+        assert_vec_near(heard(stage, 0.50125), levels[i], 2e-3);
+        stage_close(stage);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_format_gives_the_same_levels),
         cmocka_unit_test(onsets_are_where_sounds_begin),
         cmocka_unit_test(signals_follow_the_track),
+        cmocka_unit_test(the_pack_holds_the_scenes_sound),
     };
     return RUN_WITH_FILES("sound", tests);
 }
