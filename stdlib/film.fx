@@ -38,7 +38,8 @@ private fn picture_of(take: Take, look: Look) {
     let base = drawn_flats(seen.layer.under, ground, pixel_index)
     let drawn = bind(in_focus(seen.layer, base, seen.camera), lighting, lit)
     let flats = flatten([seen.layer.over, look.flats])
-    let own = with(look, has_sky: backdrop.shows_sky, flats: flats)
+    let means = len(flats) > 0 ? flats_over_shutter(flats) : none
+    let own = with(look, has_sky: backdrop.shows_sky, flats: flats, flat_means: means)
     let pixels = with_look(drawn.light, drawn.probe, backdrop.color, own)
     return record(pixels: pixels, margin: margin_of(look, drawn.margin))
 }

@@ -15,6 +15,7 @@ private record Flat(
     stroke: float = 0,
     content: Text | Image | Video | none = none,
     blend: enum = .normal,
+    const partner: int = 0, // how far on an opening's closing is, or back a closing's opening
 )
 
 private flat_blends = [.normal, .add, .multiply, .screen]
@@ -62,7 +63,8 @@ private fn blended_flats(flats: list, opacity: float, blend: enum) {
         return [with(flats[0], color: flats[0].color * (1, 1, 1, alpha))]
     }
     let inside = bind(flats, showing, showing && alpha > 0)
-    return flatten([Flat(.opening), inside, Flat(.closing, color: (1, 1, 1, alpha), blend: blend)])
+    let closing = Flat(.closing, color: (1, 1, 1, alpha), blend: blend, partner: -len(flats) - 1)
+    return flatten([Flat(.opening, partner: len(flats) + 1), inside, closing])
 }
 
 private fn is_bracket(flat: Flat) => flat.kind == .opening || flat.kind == .closing
@@ -107,11 +109,29 @@ private fn stamp_of(flat: Flat, content: int) {
     )
 }
 
-// A text's stamp has where its words start among those of all, and a picture's has its number.
+// `record(low, high)`: the bounds of the stamps from one to before another.
+private fn stamp_bounds(stamps: list, from: int, to: int) {
+    var low = vec2(far_pixel)
+    var high = vec2(-far_pixel)
+    for stamp in [for i in from..min(to, len(stamps)): stamps[i]] {
+        low = min(low, stamp.low)
+        high = max(high, stamp.high)
+    }
+    return record(low: low, high: high)
+}
+
+// A text's stamp has where its words start among those of all, and a picture's has its number. An
+// opening and its closing both have the bounds of what is between them.
 private fn stamps_of(flats: list) {
     let starts = running_sums([for f in flats: f.kind == .text ? len(f.content.words) : 0])
     let numbers = running_sums([for f in flats: f.kind == .picture ? 1 : 0])
-    return [for i in 0..len(flats): stamp_of(flats[i], flats[i].kind == .text ? starts[i] : numbers[i])]
+    let content = fn(i) => flats[i].kind == .text ? starts[i] : numbers[i]
+    let stamps = [for i in 0..len(flats): stamp_of(flats[i], content(i))]
+    let widened = fn(i, other) {
+        let bounds = stamp_bounds(stamps, min(i, other), max(i, other) + 1)
+        return with(stamps[i], low: bounds.low, high: bounds.high)
+    }
+    return [for i in 0..len(flats): widened(i, i + flats[i].partner)]
 }
 
 private fn texel_among(pictures: list, number: int, at: ivec2) {
@@ -119,6 +139,10 @@ private fn texel_among(pictures: list, number: int, at: ivec2) {
         let is_video = type_of(pictures[k]) == "Video"
         return is_video ? video_texel(pictures[k], at) : texel_at(pictures[k], at)
     })
+}
+
+private fn uses_blend(flats: list, blend: enum) {
+    return len([for flat in flats if flat.kind == .closing && flat.blend == blend: flat]) > 0
 }
 
 // `lights` is a stack of the pictures that are being drawn, with the innermost first.
@@ -129,9 +153,8 @@ private fn after_bracket(lights: list, stamp: Stamp, flats: list) {
     }
     var below = lights[1]
     for i in 0..len(flat_blends) {
-        let is_used = len([for f in flats if f.kind == .closing && f.blend == flat_blends[i]: i]) > 0
-        if is_used && stamp.content == i {
-            below = composited(Overlay(lights[0] * stamp.color, flat_blends[i]), lights[1])
+        if uses_blend(flats, flat_blends[i]) && stamp.content == i {
+            below = composited(lights[0] * stamp.color, flat_blends[i], lights[1])
         }
     }
     return [for i in 0..count: i == 0 ? below : i + 1 < count ? lights[i + 1] : vec4(0)]
@@ -146,6 +169,9 @@ private fn bracket_depth(flats: list) {
     return deepest
 }
 
+// A pixel passes over this many stamps at once if it is outside the bounds of them all.
+private stamps_per_run = 16
+
 // Flats over the premultiplied light `below`, at a pixel. One that none covers keeps its bits.
 private fn drawn_flats(flats: list, below: vec4, at: ivec2) {
     if len(flats) == 0 {
@@ -153,42 +179,76 @@ private fn drawn_flats(flats: list, below: vec4, at: ivec2) {
     }
     let stamps = stamps_of(flats)
     let numbers = table(flatten([for stamp in stamps: stamp_numbers(stamp)]))
-    var low = vec2(far_pixel)
-    var high = vec2(-far_pixel)
-    for stamp in stamps {
-        low = min(low, stamp.low)
-        high = max(high, stamp.high)
-    }
+    let run_count = div(len(flats) + stamps_per_run - 1, stamps_per_run)
+    let runs = table(flatten([
+        for run in 0..run_count: [
+            for box in [stamp_bounds(stamps, run * stamps_per_run, (run + 1) * stamps_per_run)]:
+                [box.low.x, box.low.y, box.high.x, box.high.y]
+        ]
+    ]))
     let texts = [for flat in flats if flat.kind == .text: flat.content.words]
     let pictures = [for flat in flats if flat.kind == .picture: flat.content]
     let words = len(texts) > 0 ? concatenated(texts) : none
-    let ink = len(texts) > 0 ? fn(first, own, size) => lettering_coverage(words, first, own, size) :
-        none
+    let lettering = fn(first, own, size) => lettering_coverage(words, first, own, size)
+    let ink = len(texts) > 0 ? lettering : none
     let texel = len(pictures) > 0 ? fn(number, place) => texel_among(pictures, number, place) : none
     let depth = bracket_depth(flats)
     let center = vec2(frame_pixel(at)) + 0.5
     var lights = [for i in 0..depth + 1: i == 0 ? below : vec4(0)]
-    if is_between(center, low, high) {
-        for first in range(0, as_data(len(flats) * stamp_length), stamp_length) {
-            let stamp = stamp_at(numbers, first)
-            if depth > 0 && stamp.kind >= stamp_kinds.opening {
-                lights = after_bracket(lights, stamp, flats)
-            } else if is_between(center, stamp.low, stamp.high) {
-                lights[0] = over(stamp_light(stamp, center, ink, texel), lights[0])
+    for run in range(0, as_data(run_count)) {
+        let corner = fn(k) => vec2(runs[4 * run + k], runs[4 * run + k + 1])
+        if is_between(center, corner(0), corner(2)) {
+            let end = min((run + 1) * stamps_per_run, as_data(len(flats)))
+            for i in range(run * stamps_per_run, end) {
+                let stamp = stamp_at(numbers, i * stamp_length)
+                if is_between(center, stamp.low, stamp.high) {
+                    if depth > 0 && stamp.kind >= stamp_kinds.opening {
+                        lights = after_bracket(lights, stamp, flats)
+                    } else {
+                        lights[0] = over(stamp_light(stamp, center, ink, texel), lights[0])
+                    }
+                }
             }
         }
     }
     return lights[0]
 }
 
-// The same over light that has been tone mapped, of which a screen shows no more than 1. A pixel
-// that they leave alone keeps what it has beyond that.
-private fn over_flats(flats: list, finished: vec4, at: ivec2) {
+// For motion blur of the flats over a picture, which is only finished at the last sample: an array
+// of their mean over nothing, and if that does not tell all that they do, over black and white too.
+private fn flats_over_shutter(flats: list) {
+    let is_plain = !uses_blend(flats, .multiply) && !uses_blend(flats, .screen) &&
+        !uses_blend(flats, .add)
+    let grounds = is_plain ? [vec4(0)] : [vec4(0), vec4(0, 0, 0, 1), vec4(1)]
+    let is_blurred = samples_per_frame() > 1
+    let nothing = map(region_size, fn(at) => [for ground in grounds: vec4(0)])
+    return carried_over(is_blurred, nothing, fn(before) {
+        let means = map(region_size, fn(at) {
+            let mean = fn(k) => running_mean(before[at][k], drawn_flats(flats, grounds[k], at))
+            let kept = [for k in 0..len(grounds): mean(k)]
+            return record(kept: kept, shown: [for light in kept: is_blurred ? light : vec4(0)])
+        })
+        return [means.kept, means.shown]
+    })
+}
+
+// Flats over light that has been tone mapped, of which a screen shows no more than 1. `means` is
+// from `flats_over_shutter`.
+private fn over_flats(flats: list, means: array | none, finished: vec4, at: ivec2) {
     if len(flats) == 0 {
         return finished
     }
-    let drawn = drawn_flats(flats, clamp(finished), at)
-    return is_precise() && drawn == clamp(finished) ? finished : drawn
+    let below = clamp(finished)
+    if samples_per_frame() <= 1 {
+        return drawn_flats(flats, below, at)
+    }
+    let mean = means[at]
+    let plain = over(mean[0], below)
+    if len(mean) == 1 {
+        return plain
+    }
+    let light = mix(mean[0], mean[1], below.a) + (mean[2] - mean[1]) * below
+    return vec4(light.rgb, plain.a)
 }
 
 private fn overlay_flats(layers: list) {

@@ -12,6 +12,7 @@ private record Look(
     outgoing_tonemap: enum = tonemap,
     blend: float = 1,
     flats: [Flat] = [], // over the finished picture
+    flat_means: array | none = none,
 )
 
 // The light that .reinhard_extended takes to white.
@@ -63,7 +64,7 @@ private fn margin_of(look: Look, margin: int) {
 // The last linear light of a pixel, premultiplied, after all that looks at other pixels.
 private fn developed(light: vec4, look: Look, at: ivec2) {
     let shaded = surely(look.vignette == 0) ? light.rgb : vignetted(light.rgb, look.vignette, at)
-    return over_flats(look.flats, vec4(toned(shaded, look), light.a), at)
+    return over_flats(look.flats, look.flat_means, vec4(toned(shaded, look), light.a), at)
 }
 
 // Both forms of it, of which the one that is not asked for is zero.
@@ -94,8 +95,11 @@ private fn lens_light(picture: array, glow: vec3, look: Look, at: ivec2) {
 private fn through_lens(means: array, look: Look) {
     let small = surely(look.bloom == 0) ? none : small_glow(means.light, look.bloom_threshold)
     let glow = small == none ? vec3(0) : enlarged(small, resolution, region_origin, region_size)
-    // Only the passes that something reads are run, so a survey must read its result.
-    let token = small != none && is_survey() && is_last_sample() && look.bloom > 0 ? small[0].r : 0
+    // Only the passes that something reads are run, so a survey must read its result, and
+    // each sample the mean of the flats.
+    let is_surveyed = small != none && is_survey() && is_last_sample() && look.bloom > 0
+    let has_flat_means = look.flat_means != none && samples_per_frame() > 1 && !is_survey()
+    let token = is_surveyed ? small[0].r : has_flat_means ? look.flat_means[0][0].a : 0
     let pixels = map(region_size, fn(at) {
         var pixel = Pixel(floatBitsToUint(token), token)
         if is_shown_run() {

@@ -153,16 +153,15 @@ private fn blended(batches: list, walls: vec4) {
     return record(light: blend.light, probe: probe)
 }
 
-private fn composited(overlay: Overlay, below: vec4) {
-    let above = overlay.light
-    if overlay.blend == .normal {
+private fn composited(above: vec4, blend: enum, below: vec4) {
+    if blend == .normal {
         return over(above, below)
     }
     let alpha = over(above, below).a
-    if overlay.blend == .add {
+    if blend == .add {
         return vec4(above.rgb + below.rgb, alpha)
     }
-    if overlay.blend == .screen {
+    if blend == .screen {
         return vec4(above.rgb + below.rgb - min(above.rgb, 1) * min(below.rgb, 1), alpha)
     }
     let product = above.rgb * below.rgb
@@ -215,7 +214,7 @@ private fn rasterised(layer: Layer, ground: vec4, outside: vec4 = 0) {
     var probe = nearer_probe(opaque_probe(solids, opaque.nearest, layer.reliefs), blend.probe)
     for overlay in layer.overlays {
         let own = bind(overlay, occluders, occluders_of(walls))
-        light = composited(own, light)
+        light = composited(own.light, own.blend, light)
         probe = nearer_probe(probe, own.probe)
     }
     return record(light: light, nearness: nearest_of(walls), probe: probe)

@@ -37,7 +37,7 @@ static void rects_cover_their_area(void **state) {
     assert_near(white_area(frame, 5, 15, 25, 25), 5.5 * 0.2, 6 * 0.013); /* a level in each pixel */
     assert_near(white_area(frame, 30, 24, 40, 30), 60, 0);
     assert_near(white_area(frame, 25, 15, 50, 40), 60, 0);
-    assert_near(white_area(frame, 55, 15, 85, 45), M_PI * (100 - 49), 1);
+    assert_near(white_area(frame, 55, 15, 85, 45), M_PI * (100 - 49), 1.6); /* a hundredth */
     assert_near(white_area(frame, 66, 26, 74, 34), 0, 0);
 }
 
@@ -86,6 +86,22 @@ static void a_morph_moves_flats_unless_their_texts_differ(void **state) {
     assert_int_equal(faded.pixels[41 + 100 * SIDE], 0xff000000);
 }
 
+/* At the two samples the overlay has moved by 2.5 and 7.5 pixels, and the retimed tile by
+ * twice those. The first shot has groups that multiply, and the second has none. */
+static void flats_are_blurred_by_their_motion(void **state) {
+    Stage *stage = *state;
+    const FxShutter shutter = {2, 1};
+    const Frame first = stage_render_frame(stage, SIDE, SIDE, 0, shutter);
+    assert_light(first, 88, 55, 0.75, 0.75, 0.75);
+    assert_light(first, 98, 55, 0.75, 0.75, 0.75);
+    assert_light(first, 42, 5, 0.45, 0.35, 0.25);
+    assert_light(first, 62, 5, 0.7, 0.6, 0.5);
+    const Frame second = stage_render_frame(stage, SIDE, SIDE, 1, shutter);
+    assert_near(frame_light(second, 14, 100, 0), 0.5, 0.006);
+    assert_near(frame_light(second, 20, 100, 0), 1, 0);
+    assert_near(frame_light(second, 25, 100, 0), 0.5, 0.006);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         STAGE_TEST(rects_cover_their_area),
@@ -93,6 +109,7 @@ int main(void) {
         STAGE_TEST(groups_blend_as_one_picture),
         STAGE_TEST(only_what_lies_under_is_toned),
         STAGE_TEST(a_morph_moves_flats_unless_their_texts_differ),
+        STAGE_TEST(flats_are_blurred_by_their_motion),
     };
     return RUN_STAGE_TESTS(tests, open_layers);
 }

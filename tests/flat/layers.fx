@@ -36,6 +36,9 @@ fn card(x: float, text: string, transition: enum) {
 
 main = scene(
     shots: [shapes, order, card(0, "a", .cut), card(800, "a", .morph), card(0, "b", .morph)],
+    fps: 1,
     exposure: exposure,
+    bloom: 1,
+    bloom_threshold: 100,
     overlay: tile(100 * time, 950, #ff8000),
 )

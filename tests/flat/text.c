@@ -167,7 +167,8 @@ static void labels_cover_what_their_outlines_do(void **state) {
  * first line here; the second is compared by columns. */
 static void a_canvas_sets_text_as_a_scene_does(void **state) {
     Stage *stage = *state;
-    const Frame scene = stage_render(stage, WIDTH, HEIGHT, FX_COUNT_OF(cases) + 0.5);
+    const uint32_t last_shot = FX_COUNT_OF(cases);
+    const Frame scene = stage_render(stage, WIDTH, HEIGHT, last_shot + 0.5);
     const FxFlatItem item = {
         FX_FLAT_LABEL, 3, 7.7F, .color = {1, 1, 1, 1}, .text = "AVATAR To.\ncafé — 1×2",
         .size = 30};
