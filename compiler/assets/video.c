@@ -74,7 +74,8 @@ static FxStatus choose_size(Reader *reader, FxError *error) {
                                FX_MAX_VIDEO_SIDE / fmax(size[0], size[1]));
     const double frames = FFMAX(reader->room - SPARE_FRAMES, 1);
     const double fitting = sqrt(FX_MAX_VIDEO_PIXELS / (size[0] * size[1] * frames));
-    if (fitting < wished && fitting * size[!swaps] < FEWEST_ROWS)
+    video->is_reduced = fitting < wished;
+    if (video->is_reduced && fitting * size[!swaps] < FEWEST_ROWS)
         return FX_FAIL(error, FX_BAD_INPUT,
                        "its %.0f frames are too many; choose a part with `start` and `duration`",
                        frames);

@@ -14,6 +14,7 @@ typedef struct {
 /* Blocks run by rows from the top left, a frame after a frame. */
 typedef struct {
     uint32_t width, height, frame_count, block_count;
+    bool is_reduced;   /* further than was asked */
     float *times;      /* at which each frame is first shown; the first is 0 */
     double duration;   /* until the last frame ends */
     uint32_t *ends[2]; /* bytes of sRGB red, green, blue and straight alpha */

@@ -140,6 +140,12 @@ static FxStatus import_video(FxImport *import, const FxValue **value) {
     const FxVideoPart part = {import->numbers[0], import->numbers[1], (uint32_t)import->numbers[2]};
     FxVideo video;
     FX_TRY(fx_video_import(arena, import->path, import->content, part, &video, &import->error));
+    if (video.is_reduced)
+        import->warning =
+            fx_format(arena,
+                      "its %u frames were reduced to %u x %u to fit in the pack; give "
+                      "`height: %u` to accept that, or a shorter `duration`",
+                      video.frame_count, video.width, video.height, video.height - 1);
     const size_t blocks = video.block_count;
     FxRef ends[2];
     ends[0] = fx_import_column(import, "first", FX_WORD, video.ends[0], blocks);
@@ -240,6 +246,11 @@ static const FxValue *import_with(FxImport *import, const FxValue *file, FxImpor
         fx_import_find(import, file) ? fx_import_once(import, importer, &value) : FX_OK;
     if (status != FX_OK)
         fx_import_refuse(import, file, status);
+    FxLoader *loader = import->expander->loader;
+    if (import->warning && loader->options->warns) {
+        fx_report(&loader->diagnostics, file->text.origin, "%s", import->warning);
+        fx_report_as_warning(&loader->diagnostics);
+    }
     return value;
 }
 
@@ -290,7 +301,8 @@ static const FxValue *concatenated(FxExpander *expander, const FxBuiltinCall *ca
     }
     FxImport import = {.expander = expander, .name = "labels", .content = {words.data, words.size}};
     const FxValue *value = &fx_poison;
-    fx_import_once(&import, import_words, &value);
+    if (fx_import_once(&import, import_words, &value) != FX_OK)
+        return fx_fail(expander, call->span, "cannot keep these labels: %s", import.error.message);
     return value;
 }
 

@@ -15,6 +15,7 @@ typedef struct {
     const char *text;
     double numbers[3];
     FxError error;
+    const char *warning; /* that an importer has left, or null */
 } FxImport;
 
 typedef FxStatus FxImporter(FxImport *import, const FxValue **value);
