@@ -1,5 +1,4 @@
 /* A player's life, and running and reading its outputs. */
-#include "runtime/constants.h"
 #include "runtime/player_parts.h"
 
 #include <stdlib.h>
@@ -32,21 +31,19 @@ static bool list_passes(FxPlayer *player) {
 
 static bool find_lifetimes(FxPlayer *player) {
     const FxPlan *plan = player->plan;
+    player->steady = (FxSteadiness){.routine = FX_NONE};
     if (!TABLE(player, player->lifetimes, plan->buffers.count) ||
         !TABLE(player, player->lodgings, plan->buffers.count) ||
         !TABLE(player, player->is_move, player->stats.pass_count) ||
         !TABLE(player, player->is_constant, player->stats.pass_count) ||
         !TABLE(player, player->is_done, player->stats.pass_count) ||
-        !fx_lifetimes_find(plan, player->lifetimes) ||
-        !fx_constants_find(plan, player->lifetimes, player->is_constant))
+        !TABLE(player, player->steady.passes, player->stats.pass_count) ||
+        !TABLE(player, player->steady.input_varies, plan->inputs.count) ||
+        !TABLE(player, player->steady.inputs, plan->inputs.count))
         return false;
     for (uint32_t i = 0; i < plan->buffers.count; i++)
         player->lodgings[i].host = FX_NONE;
-    bool *is_move = player->is_move;
-    for (uint32_t i = 0; i < plan->routines.count; i++)
-        for (uint32_t j = 0; j < plan->routines.items[i].passes.count; j++)
-            *is_move++ = fx_lifetimes_allow_move(plan, player->lifetimes, i, j);
-    return true;
+    return fx_reuse_find(player);
 }
 
 static bool make_tables(FxPlayer *player) {
@@ -175,10 +172,12 @@ static FxStatus run_on_device(FxPlayer *player, const FxOutput *output, bool is_
     player->is_cancelled = false;
     player->seek_seconds = 0;
     const double start = fx_player_clock(player);
+    fx_reuse_review(player, output->routine);
     FxStatus status = fx_routine_run(player, output->routine, error);
     if (status == FX_OK)
         status = fx_player_finish(player, error);
     if (status == FX_OK) {
+        player->steady.is_whole |= output->routine == player->steady.routine;
         player->stats.frames += is_whole;
         player->stats.frame_seconds += fx_player_clock(player) - start - player->seek_seconds;
     } else {

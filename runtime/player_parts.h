@@ -31,6 +31,16 @@ typedef struct {
     uint64_t began_at; /* by the player's count of changes */
 } FxRoutineState;
 
+/* See steady.h. */
+typedef struct {
+    uint32_t routine;   /* whose steady passes are kept, or FX_NONE */
+    bool *passes;       /* in the order of `pass_times` */
+    bool *input_varies; /* for each of the plan's */
+    FxScalar *inputs;   /* as its last run had them */
+    bool is_whole;      /* that run got to its end */
+    bool is_spoiled;    /* memory ran out in finding them */
+} FxSteadiness;
+
 struct FxPlayer {
     const FxPlan *plan;
     FxArena arena; /* for tables whose size the plan fixes */
@@ -50,8 +60,10 @@ struct FxPlayer {
     FxLodging *lodgings;
     uint64_t changes;
     FxDeviceBuffer *blank; /* has no elements, and stands in for a temporary that was skipped */
-    /* For each pass, in the order of `pass_times`. One that is done is constant, and has run. */
+    /* For each pass, in the order of `pass_times`. One that is done has run, and is constant or
+     * steady. */
     bool *is_move, *is_constant, *is_done;
+    FxSteadiness steady;
     FxDeviceKernel **kernels; /* null until needed */
     FxRoutineState *routines;
     bool *is_ready; /* for each output: all that it needs is made */
@@ -134,11 +146,22 @@ void fx_resources_hand_over(FxPlayer *player, uint32_t buffer, FxPlayer *old, ui
 /* Takes the buffers' lengths from the registers, and frees those that have changed. */
 FxStatus fx_resources_resize(FxPlayer *player, FxError *error);
 void fx_resources_free(FxPlayer *player);
+void fx_resources_free_temporaries(FxPlayer *player);
 /* Counts the bytes of buffers that have just been made. */
 void fx_resources_hold(FxPlayer *player, uint64_t bytes);
 FxDeviceColumn fx_resources_column(const FxPlayer *player, FxColumn column);
 /* Makes `staging` hold at least this many words. */
 FxStatus fx_resources_stage(FxPlayer *player, uint32_t length, FxError *error);
+
+/* reuse.c */
+/* Fills in the lifetimes and the flags of passes. False if memory has run out. */
+bool fx_reuse_find(FxPlayer *player);
+/* From now on a routine's steady passes are kept while only the named inputs change; or none are,
+ * for FX_NONE. The names end with a null, and must be the same for one routine. */
+FxStatus fx_reuse_steady(FxPlayer *player, uint32_t routine, const char *const *inputs,
+                         FxError *error);
+/* Before a run of an output: makes the steady passes run again if another input has changed. */
+void fx_reuse_review(FxPlayer *player, uint32_t routine);
 
 /* storage.c */
 /* Gives a host to each wanted buffer that has none, and makes their hosts wanted. */

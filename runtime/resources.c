@@ -50,6 +50,19 @@ static void free_buffer(FxPlayer *player, uint32_t buffer) {
     }
 }
 
+static void free_blank(FxPlayer *player) {
+    if (player->blank)
+        player->device->calls->free_buffer(player->device, player->blank);
+    player->blank = NULL;
+}
+
+void fx_resources_free_temporaries(FxPlayer *player) {
+    for (uint32_t i = 0; i < player->plan->buffers.count; i++)
+        if (player->lifetimes[i].routine != FX_NONE)
+            free_buffer(player, i);
+    free_blank(player);
+}
+
 void fx_resources_free(FxPlayer *player) {
     for (uint32_t i = 0; i < player->plan->buffers.count; i++)
         free_buffer(player, i);
@@ -58,9 +71,7 @@ void fx_resources_free(FxPlayer *player) {
             player->device->calls->free_kernel(player->device, player->kernels[i]);
         player->kernels[i] = NULL;
     }
-    if (player->blank)
-        player->device->calls->free_buffer(player->device, player->blank);
-    player->blank = NULL;
+    free_blank(player);
     player->held_bytes -= player->scratch_bytes;
     player->scratch_bytes = 0;
     free(player->staging);

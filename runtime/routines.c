@@ -79,7 +79,7 @@ static FxStatus run_passes(FxPlayer *player, uint32_t routine, uint32_t from, ui
         if (player->is_done[number] ||
             (pass->guard != FX_NONE && !player->registers[pass->guard].word))
             continue;
-        player->is_done[number] = player->is_constant[number];
+        player->is_done[number] = player->is_constant[number] || player->steady.passes[number];
         /* The time of a seek or a repeat belongs to the passes inside it. */
         FxPassTime *time = &player->pass_times[number];
         time->runs++;

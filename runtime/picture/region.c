@@ -102,6 +102,11 @@ static FxStatus set_size(FxDrawing *drawing, FxRectangle region, FxError *error)
     fx_player_set_input(player, "region_width", is_whole ? 0 : region.width);
     fx_player_set_input(player, "region_height", is_whole ? 0 : region.height);
     fx_region_place(drawing, 0, 0);
+    /* Motion blur changes the time between any two runs, so it would keep them for nothing. */
+    static const char *const by_run[] = {"region_x",  "region_y", "survey_from",
+                                         "survey_to", "probing",  NULL};
+    const bool is_steady = !is_whole && drawing->samples == 1;
+    FX_TRY(fx_reuse_steady(player, is_steady ? drawing->output->routine : FX_NONE, by_run, error));
     return fx_player_settle(player, error);
 }
 

@@ -199,6 +199,21 @@ static void a_frame_is_surveyed_once_and_again_when_anything_changes(void **stat
     }
 }
 
+/* The sprites are the same for every band, and the lists of their tiles are not. */
+static void bands_share_the_work_that_does_not_depend_on_them(void **state) {
+    set_look(on_cpu, 0, 0, 0);
+    set_frame_size(on_cpu, 60, 40);
+    const Request requests[] = {{.frame = SPARKS_FRAME}, {.frame = SPARKS_FRAME + 1}};
+    const Picture wholes[] = {draw_picture(*state, on_cpu, requests[0], NULL),
+                              draw_picture(*state, on_cpu, requests[1], NULL)};
+    const uint64_t sprites = runs_of(on_cpu, "points.sprites");
+    const uint64_t lists = runs_of(on_cpu, "tile_lists.pairs");
+    for (int i = 0; i < 2; i++)
+        check_bands(*state, on_cpu, requests[i], wholes[i], 10);
+    assert_int_equal(runs_of(on_cpu, "points.sprites") - sprites, 2);
+    assert_int_equal(runs_of(on_cpu, "tile_lists.pairs") - lists, 8);
+}
+
 static void a_band_fits_the_memory_that_it_was_given(void **state) {
     const Request request = {.frame = SPARKS_FRAME};
     const uint64_t budget = 8 << 20;
@@ -276,6 +291,7 @@ int main(void) {
         STAGE_TEST(bands_and_rectangles_are_the_same_on_both_devices),
         STAGE_TEST(random_rectangles_are_the_whole_frame),
         STAGE_TEST(a_frame_is_surveyed_once_and_again_when_anything_changes),
+        STAGE_TEST(bands_share_the_work_that_does_not_depend_on_them),
         STAGE_TEST(a_band_fits_the_memory_that_it_was_given),
         STAGE_TEST(what_cannot_be_drawn_is_refused),
         STAGE_TEST(integer_formats_follow_from_the_floats),
