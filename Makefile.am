@@ -63,5 +63,6 @@ include man/build.am
 include tools/build.am
 include editors/build.am
 include tools/fxfarm/build.am
+include tools/fxtrack/build.am
 include tests/build.am
 include examples/build.am

@@ -61,13 +61,13 @@ private fn shot_outlines(shots: list, i: int, cue: Cue, start: float) {
     return at_scene_time(as_seen(seen, flown_camera(shots, shots[i])).subject, cue.now, start)
 }
 
-private fn aids_of(shots: list, overlay: list, starts: list, cue: Cue) {
+private fn aids_of(shots: list, overlay: list, starts: list, cue: Cue, morphs: list) {
     return record(
         shot_starts: starts,
         layers: layer_parents(flatten([[for shot in shots: shot.layers], overlay])),
         viewpoints: viewpoints_offered(shots, cue),
         outlines: flatten([for i in 0..len(shots): shot_outlines(shots, i, cue, starts[i])]),
-        places: places_of(shots, starts, cue),
+        places: flatten([morphs, places_of(shots, starts, cue)]),
     )
 }
 

@@ -82,7 +82,7 @@ private fn morphs_of(shots: list, takes: list, blend: float) {
     return [for morph in tried if morph.take != none: with(morph, take: squared_up(morph.take))]
 }
 
-// Gives `record(image, margin)`.
+// Gives `record(image, margin, morphs)`.
 private fn film_of(shots: list, backdrop: Backdrop, look: Look, cue: Cue) {
     let takes = [for i in 0..len(shots): take_of(shots, i, backdrop, cue)]
     let tonemaps = [for shot in shots: shot.tonemap == none ? look.tonemap : shot.tonemap]
@@ -106,5 +106,6 @@ private fn film_of(shots: list, backdrop: Backdrop, look: Look, cue: Cue) {
     return record(
         image: in_all_forms(edited(all, shown, cue, is_blended, kinds.light_sweep)),
         margin: with(pictures[0].margin, pixels: widest),
+        morphs: [for k in 0..len(morphs): morph_places(morphs[k].take, shown == len(shots) + k)],
     )
 }

@@ -30,6 +30,12 @@ private fn shot_places(shot: Shot, is_shown: bool, now: float, start: float) {
     return at_scene_time(placed, now, start)
 }
 
+// The first place that is shown counts, so a morph's camera goes before the shots' own.
+private fn morph_places(take: Take, is_shown: bool) {
+    let camera = bind(camera_place("camera", take.camera), showing, is_shown)
+    return record(camera: [camera], group: [], simulation: [])
+}
+
 private fn places_of(shots: list, starts: list, cue: Cue) {
     return [for i in 0..len(shots): shot_places(shots[i], cue.shot == i, cue.now, starts[i])]
 }

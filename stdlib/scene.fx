@@ -102,7 +102,7 @@ fn scene(
         transition: transition_of(shots, cue),
     )
     let sound = sound_of(audio)
-    let aids = aids_of(shots, overlay, starts, cue)
+    let aids = aids_of(shots, overlay, starts, cue, film.morphs)
     return Scene(size, fps, starts[len(shots)], film.image, film.margin, plan, aids,
         sound.playback, sound.samples)
 }

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# seeds.sh TARGET FOLDER: fills a folder with valid inputs for a fuzz target to start from.
+# seeds.sh TARGET FOLDER: fills a folder with valid inputs for a fuzz target to start from, and
+# perhaps FOLDER/../words with a dictionary.
 target=$1 folder=$(realpath "$2")
 # shellcheck source=tests/tools/common.sh
 source "$(dirname "$0")/../tools/common.sh"
@@ -13,11 +14,15 @@ main = scene(size: (8, 8), fps: 10, shots: [shot(duration: 400ms, background: ti
 END
 
 case $target in
-scene)
+scene | formatter)
     # Small inputs run fast, so each paragraph is one.
     awk -v RS= -v folder="$folder" 'length < 1500 { print >(folder "/" NR); close(folder "/" NR) }' \
         "$FX_SOURCE"/tests/frontend/cases/*.fx "$FX_SOURCE"/tests/stdlib/scenes/*.fx
     cp tiny.fx "$folder"
+    grep -ohE '\b[a-z_0-9]+[(:]' "$FX_SOURCE"/stdlib/builtin.fx "$FX_SOURCE"/examples/*.fx | sort -u >words
+    printf '%s\n' 'fn(i) => ' 'for i in 0..' 'if ' 'else ' 'var ' 'return ' 'yield ' 'param ' 'const ' \
+        'record ' time particle. none 1e308 2147483647 0xffffffff '[]' .x ' ? ' '// ' >>words
+    sed 's/.*/"&"/' words >"$folder/../words"
     ;;
 pack)
     echo 'main = scene(size: (8, 8), shots: [shot(duration: 1s)])' >empty.fx
@@ -25,6 +30,22 @@ pack)
         fxc $name.fx --cpu none -o $name.pack
         head -c "$(grep -obaP 'TEST\x01' $name.pack | cut -d: -f1)" $name.pack >"$folder/$name"
     done
+    ;;
+checkpoint)
+    for count in 2 300; do
+        sed 's/400ms/2s/; s/background: tint/layers: points(swarm)/' tiny.fx >shown.fx
+        fxplay shown.fx -D count=$count --device cpu --bake --cache cache 2>/dev/null
+    done
+    find cache -type f -exec cp {} "$folder" \;
+    ;;
+recording)
+    fxplay tiny.fx --device cpu --record "$folder/tiny"
+    fxtrack export "$FX_SOURCE/tests/fuzz/inputs/track_text/types.good" -o types.fxt
+    cp types.fxt "$folder"
+    ;;
+track_text)
+    fxplay tiny.fx -D count=2 --device cpu --frames 0-1 --record tiny.fxt
+    fxtrack dump tiny.fxt >"$folder/tiny"
     ;;
 *) fail "there is no target $target" ;;
 esac

@@ -41,7 +41,9 @@ static int terminal_columns(void) {
 }
 
 void fx_progress_show(FxProgressBar *bar, double fraction, const char *label) {
-    const double now = bar->is_enabled || bar->is_logged ? fx_tool_clock() : 0;
+    if (!bar->is_enabled && !bar->is_logged)
+        return;
+    const double now = fx_tool_clock();
     if (now < bar->next_draw && !(bar->is_logged && fraction >= 1))
         return;
     char estimate[32] = "";

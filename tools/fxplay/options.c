@@ -253,7 +253,8 @@ static const char *rival_of_plan(const FxPlayOptions *options) {
 static FxStatus check_bake(const FxPlayOptions *options, FxError *error) {
     if (!options->cache)
         return FX_FAIL(error, FX_BAD_USAGE, "--bake needs --cache");
-    if (options->output || options->digest || options->expect || options->info || options->dump)
+    if (options->output || options->digest || options->expect || options->info || options->dump ||
+        options->record)
         return conflict("--bake", rival_of_plan(options), error);
     if (options->plan || options->device.inexact)
         return conflict("--bake", options->plan ? "--plan" : "--inexact", error);

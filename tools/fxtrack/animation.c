@@ -1,0 +1,141 @@
+#include "tools/fxtrack/animation.h"
+
+#include <float.h>
+#include <math.h>
+#include <string.h>
+
+enum {
+    DEFAULT_LIMIT = 5000 /* more nodes than this make editors crawl */
+};
+
+const float fx_marker_corners[6][3] = {{1, 0, 0},  {-1, 0, 0}, {0, 1, 0},
+                                       {0, -1, 0}, {0, 0, 1},  {0, 0, -1}};
+const uint16_t fx_marker_faces[8][3] = {{0, 2, 4}, {2, 1, 4}, {1, 3, 4}, {3, 0, 4},
+                                        {2, 0, 5}, {1, 2, 5}, {3, 1, 5}, {0, 3, 5}};
+
+typedef struct {
+    FxTrackJob *job;
+    FxKeyedScene *scene;
+    uint32_t *node_of;   /* by object, plus 1 */
+    uint32_t *holder_of; /* by class, plus 1 */
+    uint32_t before;     /* the frame before this one */
+} Builder;
+
+static const double nothing[4];
+
+static void add_key(Builder *builder, FxKeyedNode *node, FxChannelKind channel,
+                    const double *parts) {
+    static const int widths[FX_CHANNEL_COUNT] = {3, 4, 3, 1};
+    FxNodeKeys *keys = &node->channels[channel];
+    FxNodeKey key = {.frame = builder->job->walk.frame};
+    FxNodeKey held = keys->count ? keys->items[keys->count - 1] : key;
+    double agreement = 0;
+    for (int i = 0; channel == FX_CHANNEL_ROTATION && i < 4; i++)
+        agreement += parts[i] * held.parts[i];
+    for (int i = 0; i < widths[channel]; i++)
+        key.parts[i] = (float)fmin(fmax(agreement < 0 ? -parts[i] : parts[i], -FLT_MAX), FLT_MAX);
+    if (keys->count && memcmp(held.parts, key.parts, sizeof key.parts) == 0)
+        return;
+    const bool was_hidden = !keys->count && channel == FX_CHANNEL_SCALE &&
+                            builder->job->walk.count && node->meaning != FX_IS_CAMERA &&
+                            node->meaning != FX_IS_OTHER;
+    if (was_hidden || held.frame < builder->before) {
+        held.frame = builder->before;
+        FX_PUSH(builder->job->arena, *keys, held);
+    }
+    FX_PUSH(builder->job->arena, *keys, key);
+}
+
+static void add_keys(Builder *builder, uint32_t index, FxPose pose, double fov) {
+    FxKeyedNode *node = &builder->scene->nodes.items[index];
+    const double *q = pose.rotation;
+    const double length = hypot(hypot(q[0], q[1]), hypot(q[2], q[3]));
+    for (int i = 0; i < 4; i++)
+        pose.rotation[i] = isnormal(length) ? q[i] / length : fx_plain_pose.rotation[i];
+    add_key(builder, node, FX_CHANNEL_POSITION, pose.position);
+    add_key(builder, node, FX_CHANNEL_ROTATION, pose.rotation);
+    add_key(builder, node, FX_CHANNEL_SCALE, pose.scale);
+    add_key(builder, node, FX_CHANNEL_FOV, &(double){fmin(fmax(fov, 1e-7), 3.14)});
+}
+
+/* Gives its index, plus 1. */
+static uint32_t add_node(Builder *builder, const char *name, FxMeaning meaning,
+                         uint32_t class_number, uint32_t parent) {
+    FxArena *arena = builder->job->arena;
+    FX_PUSH(arena, builder->scene->nodes,
+            (FxKeyedNode){fx_arena_string(arena, name, strlen(name)), meaning, class_number,
+                          .parent = parent});
+    return builder->scene->nodes.count;
+}
+
+/* An object that comes back with its number, class and name is the same node. */
+static void find_node(Builder *builder, const FxRecordedObject *object) {
+    const FxClassSchema *own = &builder->job->schema.classes.items[object->class_number];
+    FxSpareName spare;
+    const char *name = fx_schema_name(&builder->job->schema, object, &spare);
+    uint32_t *known = &builder->node_of[object->number];
+    if (*known && builder->scene->nodes.items[*known - 1].class_number == object->class_number &&
+        strcmp(builder->scene->nodes.items[*known - 1].name, name) == 0)
+        return;
+    uint32_t *holder = &builder->holder_of[object->class_number];
+    if (own->meaning == FX_IS_PARTICLE && !*holder) {
+        *holder =
+            add_node(builder, own->described->name, FX_IS_OTHER, object->class_number, FX_NONE);
+        add_keys(builder, *holder - 1, fx_plain_pose, 0);
+        builder->scene->has_particles = true;
+    }
+    *known = add_node(builder, name, own->meaning, object->class_number, *holder - 1);
+}
+
+static void add_object(Builder *builder, const FxRecordedObject *object, FxParentSpace *parent) {
+    FxTrackJob *job = builder->job;
+    const uint32_t old = builder->node_of[object->number];
+    const bool is_there = fx_is_there(object);
+    const bool is_particle = is_there && fx_job_takes_particle(job, object);
+    const bool is_node =
+        is_particle || (is_there && (fx_schema_is(&job->schema, object, FX_IS_CAMERA) ||
+                                     fx_schema_is(&job->schema, object, FX_IS_NODE)));
+    if (is_node && object->is_created)
+        find_node(builder, object);
+    const bool has_gone = !is_node || old != builder->node_of[object->number];
+    if (old && has_gone && builder->scene->nodes.items[old - 1].meaning != FX_IS_CAMERA)
+        add_key(builder, &builder->scene->nodes.items[old - 1], FX_CHANNEL_SCALE, nothing);
+    if (!is_node)
+        return;
+    FxPose pose = is_particle ? fx_plain_pose : fx_schema_pose(&job->schema, object);
+    double fov = 0;
+    if (is_particle)
+        fx_schema_place(&job->schema, object, FX_ROLE_POSITION, parent, pose.position);
+    else
+        fx_schema_numbers(&job->schema, object, FX_ROLE_FOV, &fov, 1);
+    add_keys(builder, builder->node_of[object->number] - 1, pose, fov);
+}
+
+static FxStatus add_frame(void *context, FxError *error) {
+    (void)error;
+    Builder *builder = context;
+    const FxFrameWalk *walk = &builder->job->walk;
+    if (!walk->count) {
+        uint32_t size[2];
+        fx_job_size(builder->job, size);
+        builder->scene->aspect = (double)size[0] / size[1];
+        builder->scene->first_frame = walk->frame;
+    }
+    FxParentSpace parent = {0};
+    for (FxRecordedObject object = {0}; fx_recording_next_object(walk->recording, &object);)
+        add_object(builder, &object, &parent);
+    builder->scene->last_frame = builder->before = walk->frame;
+    return FX_OK;
+}
+
+FxStatus fx_keyed_scene(FxTrackJob *job, FxKeyedScene *scene, FxError *error) {
+    *scene = (FxKeyedScene){0};
+    job->limit = job->limit ? job->limit : DEFAULT_LIMIT;
+    Builder builder = {job, scene, FX_NEW(job->arena, uint32_t, FX_MAX_OBJECTS + 1),
+                       FX_NEW(job->arena, uint32_t, job->schema.classes.count), 0};
+    FX_TRY(fx_walk_frames(&job->walk, add_frame, &builder, error));
+    if (!scene->nodes.count)
+        return FX_FAIL(error, FX_BAD_INPUT, "%s has no cameras, groups or particles to export",
+                       job->input);
+    return FX_OK;
+}

@@ -1,0 +1,45 @@
+#include "tools/fxtrack/jobs.h"
+
+#include "tools/common/tool.h"
+
+enum {
+    ADMITTED = 1,
+    REFUSED,
+    LONGEST_SIDE = 16384,
+};
+
+bool fx_job_takes_particle(FxTrackJob *job, const FxRecordedObject *object) {
+    if (!fx_schema_is(&job->schema, object, FX_IS_PARTICLE))
+        return false;
+    if (!job->limit)
+        return true;
+    if (!job->admitted)
+        job->admitted = FX_NEW(job->arena, uint8_t, FX_MAX_OBJECTS + 1);
+    uint8_t *verdict = &job->admitted[object->number];
+    if (!*verdict) {
+        *verdict = job->admitted_count < job->limit ? ADMITTED : REFUSED;
+        ++*(*verdict == ADMITTED ? &job->admitted_count : &job->refused_count);
+    }
+    return *verdict == ADMITTED;
+}
+
+void fx_job_size(const FxTrackJob *job, uint32_t size[2]) {
+    size[0] = job->width ? job->width : 1920;
+    size[1] = job->width ? job->height : 1080;
+    FxRecordedObject object = {0};
+    while (!job->width && fx_recording_next_object(job->walk.recording, &object)) {
+        double own[2];
+        if (job->schema.classes.items[object.class_number].meaning != FX_IS_FILM ||
+            !fx_schema_numbers(&job->schema, &object, FX_ROLE_SIZE, own, 2) || own[0] < 1 ||
+            own[1] < 1 || own[0] > LONGEST_SIDE || own[1] > LONGEST_SIDE)
+            continue;
+        size[0] = (uint32_t)own[0];
+        size[1] = (uint32_t)own[1];
+        return;
+    }
+}
+
+FxStatus fx_job_deliver(FxTrackJob *job, const FxText *bytes, FxError *error) {
+    FX_TRY(fx_file_append(&job->file, (FxBytes){bytes->data, bytes->size}, error));
+    return fx_tool_commit(&job->file, error);
+}
