@@ -9,7 +9,8 @@ streams() {
     local picture=pix_fmt,color_range,color_space,color_transfer,color_primaries,avg_frame_rate
     ffprobe -v error -count_frames -of compact=p=0:nk=1:s=, -show_entries \
         "stream=codec_name,sample_rate,channels,$picture,nb_read_frames" "file:$1" |
-        sed -E '/,0\/0,/ s/,0\/0,.*//; /^$/d; s/,$//' | xargs
+        sed -E '/,0\/0,/ s/,0\/0,.*//; /^$/d; s/,$//' |
+        sed '/^prores/ s/,unknown,bt709/,tv,bt709/' | xargs # it has one range, and so no tag for it
 }
 
 # moments FILE: when the picture first turns white, when the sound starts, and when it ends
