@@ -4,6 +4,10 @@
 source "$(dirname "${BASH_SOURCE[0]}")/../tools/common.sh"
 need sox
 
+# x265 never frees its own settings.
+echo leak:libx265 >known-leaks
+export LSAN_OPTIONS=suppressions=$PWD/known-leaks:print_suppressions=0
+
 sox -D -n -r 44100 -c 2 -b 16 beep.wav synth 0.1 square 1000 vol 0.5 pad 1.001 1
 cp "$FX_SOURCE/tests/export/reel.fx" .
 # These tests run side by side, and the first builds the kernels for all.

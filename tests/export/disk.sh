@@ -1,7 +1,9 @@
 #!/usr/bin/env bash
 # A kill or a full disk leaves no broken file under its final name, and an earlier one as it was.
-if [[ -z ${FX_OWN_MOUNTS:-} ]] && unshare --map-root-user --mount true 2>/dev/null; then
-    FX_OWN_MOUNTS=1 exec unshare --map-root-user --mount bash "$0"
+isolated=(unshare --mount)
+((EUID == 0)) || isolated+=(--map-root-user)
+if [[ -z ${FX_OWN_MOUNTS:-} ]] && "${isolated[@]}" true; then
+    FX_OWN_MOUNTS=1 exec "${isolated[@]}" bash "$0"
 fi
 # shellcheck source=tests/export/common.sh
 source "$(dirname "$0")/common.sh"
