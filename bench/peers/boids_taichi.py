@@ -24,7 +24,7 @@ BACK_END = sys.argv[2] if len(sys.argv) > 2 else "cpu"
 RADIUS = ball_radius(COUNT)
 ACROSS = cells_across(COUNT)
 
-ti.init(arch=getattr(ti, BACK_END), enable_fallback=False, log_level=ti.ERROR)
+ti.init(arch=getattr(ti, BACK_END), enable_fallback=False, offline_cache=False, log_level=ti.ERROR)
 
 Bird = ti.types.struct(position=ti.math.vec3, velocity=ti.math.vec3)
 birds = Bird.field(shape=COUNT)
@@ -89,7 +89,7 @@ def steer(bird: ti.i32) -> ti.math.vec3:
 
 
 @ti.kernel
-def step():  # type: ignore[no-untyped-def]  # Taichi refuses `-> None`
+def step():  # type: ignore[no-untyped-def]  # noqa: ANN201 (Taichi refuses `-> None`)
     sort_by_cell()
     for bird in by_cell:
         position = by_cell[bird].position

@@ -22,7 +22,7 @@ ITERATIONS = 12
 STEPS = 400
 FRAMES = 10
 
-ti.init(arch=ti.cpu, log_level=ti.ERROR)
+ti.init(arch=ti.cpu, offline_cache=False, log_level=ti.ERROR)
 picture = ti.Vector.field(3, ti.u8, (WIDTH, HEIGHT))
 
 
@@ -56,7 +56,7 @@ def shade(position: vec3, reach: ti.f32, light: vec3) -> ti.f32:
 
 
 @ti.kernel
-def render(azimuth: ti.f32):  # type: ignore[no-untyped-def]  # Taichi refuses `-> None`
+def render(azimuth: ti.f32):  # type: ignore[no-untyped-def]  # noqa: ANN201 (Taichi refuses it)
     for x, y in picture:
         back = vec3(
             ti.cos(ELEVATION) * ti.sin(azimuth),

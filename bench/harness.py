@@ -1,0 +1,72 @@
+"""What a row of the benchmark is, and how it runs programs."""
+
+import json
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+BENCH = Path(__file__).resolve().parent
+
+
+@dataclass(frozen=True)
+class Bench:
+    """Runs programs, with every cache and output in a scratch folder."""
+
+    tools: Path
+    scratch: Path
+    device: tuple[str, ...] = ("--device", "cpu")
+
+    def run(self, *command: str | Path, cache: str = "warm") -> str:
+        folder = str(self.scratch / cache)
+        caches = ("XDG_CACHE_HOME", "NUMBA_CACHE_DIR", "WARP_CACHE_PATH", "PYTHONPYCACHEPREFIX")
+        environment = os.environ | dict.fromkeys(caches, folder)
+        result = subprocess.run(command, env=environment, capture_output=True, text=True)
+        if result.returncode != 0:
+            sys.exit(f"{' '.join(map(str, command))} failed:\n{result.stderr}")
+        return result.stdout
+
+    def compile(self, scene: Path, *options: str, cache: str = "warm") -> Path:
+        pack = self.scratch / "scene.pack"
+        self.run(self.tools / "fxc", scene, "-o", pack, *options, cache=cache)
+        return pack
+
+    def play(self, pack: Path, *options: str) -> str:
+        return self.run(self.tools / "fxplay", pack, *self.device, *options)
+
+    def frame_costs(self, pack: Path, *options: str) -> list[dict[str, Any]]:
+        return list(json.loads(self.play(pack, "--stats", "-", *options))["by_frame"])
+
+
+Measure = Callable[[Bench], float]
+
+
+@dataclass(frozen=True)
+class Row:
+    name: str
+    summary: str
+    ours: Measure
+    peers: Mapping[str, Measure] = field(default_factory=dict)
+    runs: int = 5
+    check: Callable[[Bench], str] | None = None  # that the contestants did the same work
+
+
+def timed(action: Callable[[], object]) -> float:
+    started = time.perf_counter()
+    action()
+    return time.perf_counter() - started
+
+
+def peer(script: str, *arguments: str) -> Measure:
+    """A program in peers/, whose last line is its own measurement."""
+    path = BENCH / "peers" / script
+    return lambda bench: float(bench.run(sys.executable, path, *arguments).splitlines()[-1])
+
+
+def on(measure: Measure, *device: str) -> Measure:
+    """The same measurement with other options for fxplay's device."""
+    return lambda bench: measure(replace(bench, device=device))

@@ -1,0 +1,182 @@
+"""The rows of the benchmark: each a name, and functions that take one measurement in seconds."""
+
+import os
+import re
+import secrets
+import shutil
+import statistics
+import subprocess
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from harness import BENCH, Bench, Measure, Row, on, peer, timed
+
+BOIDS = BENCH / "boids.fx"
+BULB = BENCH / "bulb.fx"
+DAM = BENCH / "dam.fx"
+SWARM = BENCH.parent / "examples" / "free_swarm.fx"
+PRESETS = (
+    "krill_cloud",
+    "follow_path",
+    "technical_network",
+    "vortex",
+    "violet_filaments",
+)
+
+
+def boids(name: str, count: int, runs: int, *names: str) -> Row:
+    def ours(bench: Bench) -> float:
+        # At 60 frames a second, frame 10 follows the warm-up and frame 70 the timed steps.
+        pack = bench.compile(BOIDS, f"-Dcount={count}")
+        cost = bench.frame_costs(pack, "--fps", "60", "--frames", "10,70", "--size", "640x360")[1]
+        return float(cost["step_seconds"] / cost["steps"])
+
+    peers = {known: peer(f"boids_{known.lower()}.py", str(count)) for known in names}
+    return Row(name, f"a step of {count:,} boids", ours, peers, runs)
+
+
+def boids_on_vulkan(row: Row) -> Row:
+    ours = on(row.ours, "--device", "vulkan")
+    peers = {"Taichi": peer("boids_taichi.py", "100000", "vulkan")}
+    return Row("boids-vulkan", f"{row.summary}, both on the first Vulkan driver", ours, peers, 3)
+
+
+def threads(row: Row) -> Row:
+    two, one = (on(row.ours, "--device", "cpu", "--threads", count) for count in "21")
+    return Row(f"threads-{row.name}", f"{row.name} on two threads", two, {"one thread": one}, 3)
+
+
+def rgb_of(picture: Path) -> bytes:
+    command = ["ffmpeg", "-v", "error", "-i", str(picture), "-f", "rawvideo", "-pix_fmt", "rgb24"]
+    return subprocess.run([*command, "-"], capture_output=True, check=True).stdout
+
+
+def lit_pixels(picture: Path) -> set[int]:
+    return {i for i, red in enumerate(rgb_of(picture)[::3]) if red > 0}
+
+
+def bulb(name: str, shading: str) -> Row:
+    options = ("--set", f"shaded={str(shading == 'shaded').lower()}")
+
+    def ours(bench: Bench) -> float:
+        costs = bench.frame_costs(bench.compile(BULB), *options, "--frames", "0-10")[1:]
+        return float(statistics.mean(cost["frame_seconds"] for cost in costs))
+
+    def theirs(bench: Bench) -> float:
+        script = BENCH / "peers" / "mandelbulb.py"
+        return float(bench.run(sys.executable, script, shading, bench.scratch / "theirs.png"))
+
+    def taichi(bench: Bench) -> float:
+        return peer("bulb_taichi.py", str(bench.scratch / "taichi.png"))(bench)
+
+    def same_silhouette(bench: Bench) -> str:
+        # Mandelbulber's background is blue, and the others are black.
+        picture = bench.scratch / "ours.png"
+        bench.play(bench.compile(BULB), "--frames", "0", "-o", str(picture))
+        mine = lit_pixels(picture)
+        rgb = rgb_of(bench.scratch / "theirs.png")
+        others = [{i for i in range(len(rgb) // 3) if rgb[3 * i + 2] - rgb[3 * i] < 250}]
+        if "Taichi" in peers:
+            others.append(lit_pixels(bench.scratch / "taichi.png"))
+        overlap = min(len(mine & other) / len(mine | other) for other in others)
+        if overlap < 0.98:
+            sys.exit(f"the silhouettes differ: they share {overlap:.1%} of their pixels")
+        return f"the silhouettes share at least {overlap:.1%} of their pixels"
+
+    peers = {"Mandelbulber": theirs} | ({"Taichi": taichi} if shading == "plain" else {})
+    summary = f"a 960x540 frame of bulb.fx, {shading}; only ours is antialiased"
+    return Row(name, summary, ours, peers, 3, same_silhouette)
+
+
+def dam(steps: int) -> Row:
+    def ours(bench: Bench) -> float:
+        options = ("--fps", "120", "--frames", f"1,{steps + 1}", "--size", "640x360")
+        cost = bench.frame_costs(bench.compile(DAM), *options)[1]
+        return float(cost["step_seconds"] / cost["steps"])
+
+    def blender(bench: Bench) -> float:
+        if not shutil.which("blender"):
+            sys.exit("the dam row needs blender: apt-get install blender")
+        threads = str(len(os.sched_getaffinity(0)))
+        options = ("--background", "--factory-startup", "--threads", threads)
+        script = ("--python-exit-code", "1", "--python", BENCH / "peers" / "dam_blender.py")
+        return float(bench.run("blender", *options, *script, "--", str(steps)).splitlines()[-1])
+
+    summary = "a step of 262,144 particles of liquid on 64 cells an axis"
+    return Row("dam", summary, ours, {"Blender": blender}, runs=3)
+
+
+def cold_compile(bench: Bench) -> float:
+    return timed(lambda: bench.compile(SWARM, cache=f"cold-{secrets.token_hex(8)}"))
+
+
+def compile_after_edit(bench: Bench) -> float:
+    bench.compile(SWARM)
+    text, edits = re.subn(r"#[0-9a-f]{6}\b", f"#{secrets.token_hex(3)}", SWARM.read_text())
+    if not edits:
+        sys.exit(f"{SWARM} has no colour to edit")
+    edited = bench.scratch / "edited.fx"
+    edited.write_text(text)
+    return timed(lambda: bench.compile(edited))
+
+
+def swarm(seconds: str, count: Callable[[dict[str, Any]], int]) -> Measure:
+    """The mean over the whole film, for the flock costs more once it has gathered."""
+
+    def measure(bench: Bench) -> float:
+        options = ("--size", "1920x1080", "--fps", "60", "--frames", "0-599:5")
+        costs = bench.frame_costs(bench.compile(SWARM), *options)[1:]
+        return float(sum(cost[seconds] for cost in costs) / sum(map(count, costs)))
+
+    return measure
+
+
+def preset(name: str, count: int | None = None) -> Row:
+    """Every step of the film is timed, and every tenth frame."""
+
+    def ours(bench: Bench) -> float:
+        pack = bench.compile(
+            SWARM.with_name(f"{name}.fx"), *([f"-Dcount={count}"] if count else [])
+        )
+        costs = bench.frame_costs(pack, "--size", "1920x1080", "--frames", "0-299:10")[1:]
+        return float(statistics.mean(c["step_seconds"] / 10 + c["frame_seconds"] for c in costs))
+
+    summary = f"{name}.fx: the steps and the picture of a 1080p frame"
+    if count:
+        return Row(f"{name}-{count // 1000}k", f"{summary}, with {count:,}", ours, runs=3)
+    return Row(name, summary, ours, runs=3)
+
+
+def first_frame(bench: Bench) -> float:
+    pack = bench.compile(SWARM)
+    return timed(lambda: bench.play(pack, "--size", "1920x1080", "--frames", "0", "--digest"))
+
+
+MAIN_ROWS = [
+    boids("boids-100k", 100_000, 5, "numba", "Taichi", "Warp"),
+    bulb("bulb", "plain"),
+    dam(steps=120),
+    preset("free_swarm"),
+]
+
+ROWS = [
+    *MAIN_ROWS,
+    boids("boids-1m", 1_000_000, 3, "numba", "Taichi"),
+    boids_on_vulkan(MAIN_ROWS[0]),
+    bulb("bulb-shaded", "shaded"),
+    preset("free_swarm", 100_000),
+    *map(threads, MAIN_ROWS),
+    Row(
+        "compile-cold",
+        "free_swarm.fx from an empty cache; Warp compiles only its boids kernel",
+        cold_compile,
+        {"Warp": peer("boids_warp.py", "compile")},
+    ),
+    Row("compile-edit", "free_swarm.fx after a colour is edited", compile_after_edit),
+    Row("swarm-step", "a step of free_swarm.fx", swarm("step_seconds", lambda cost: cost["steps"])),
+    Row("swarm-render", "a 1080p frame of free_swarm.fx", swarm("frame_seconds", lambda _: 1)),
+    Row("first-frame", "from starting fxplay to its first 1080p frame", first_frame),
+    *map(preset, PRESETS),
+]
