@@ -105,6 +105,8 @@ void fx_advise_on_type(FxExpander *expander, const FxValue *value, const FxSynta
     const FxName *word = value->kind == FX_VALUE_FUNCTION ? value->function.syntax->name : NULL;
     if (value->kind == FX_VALUE_ENUM || value->kind == FX_VALUE_STRING)
         word = value->text.name;
+    else if (value->kind == FX_VALUE_NONE && first->kind == FX_SYNTAX_ENUM)
+        word = fx_name(&expander->loader->names, "none");
     const char *choice = word ? closest_choice(word, type) : NULL;
     if (choice)
         fx_report_help(diagnostics, "did you mean `.%s`?", choice);

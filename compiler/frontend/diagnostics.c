@@ -51,10 +51,13 @@ void fx_report_help(FxDiagnostics *diagnostics, const char *format, ...) {
     diagnostics->list.items[diagnostics->list.count - 1].help = help.data;
 }
 
-void fx_report_as_warning(FxDiagnostics *diagnostics) {
+void fx_report_as_warning(FxDiagnostics *diagnostics, bool marks_unused) {
     diagnostics->reports--;
-    if (diagnostics->last_was_listed)
-        diagnostics->list.items[diagnostics->list.count - 1].is_warning = true;
+    if (!diagnostics->last_was_listed)
+        return;
+    FxDiagnostic *last = &diagnostics->list.items[diagnostics->list.count - 1];
+    last->is_warning = true;
+    last->marks_unused = marks_unused;
 }
 
 uint32_t fx_span_line(FxSpan span) {
@@ -152,7 +155,8 @@ static size_t edit_distance(const char *a, size_t a_length, const char *b, size_
 void fx_spelling_offer(FxSpelling *spelling, const char *candidate) {
     const size_t length = strlen(spelling->word);
     const size_t other = strlen(candidate);
-    if (length > MAX_WORD || other > MAX_WORD || strcmp(spelling->word, candidate) == 0)
+    if (length > MAX_WORD || other > MAX_WORD || other > 2 * length || length > 2 * other ||
+        strcmp(spelling->word, candidate) == 0)
         return;
     const size_t distance = edit_distance(spelling->word, length, candidate, other);
     if (distance <= (length + 1) / 3 && (!spelling->best || distance < spelling->distance)) {

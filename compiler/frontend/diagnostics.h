@@ -9,6 +9,7 @@ typedef struct {
     const char *message;
     const char *help; /* what to do about it, or null */
     bool is_warning;
+    bool marks_unused; /* which an editor shows faded */
 } FxDiagnostic;
 
 typedef struct {
@@ -24,7 +25,7 @@ void fx_report(FxDiagnostics *diagnostics, FxSpan span, const char *format, ...)
 /* Gives the last report its suggestion. */
 void fx_report_help(FxDiagnostics *diagnostics, const char *format, ...) FX_PRINTF(2);
 /* Makes the last report a warning. */
-void fx_report_as_warning(FxDiagnostics *diagnostics);
+void fx_report_as_warning(FxDiagnostics *diagnostics, bool marks_unused);
 
 /* In source order: `file:line:column: error: ...`, the line, a caret, the suggestion. */
 const char *fx_diagnostics_text(FxDiagnostics *diagnostics);

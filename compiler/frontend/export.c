@@ -56,8 +56,11 @@ static void export_main(FxExpander *expander) {
         if (expander->diagnostics->reports || expander->loader->options->may_lack_main)
             return;
         fx_report(expander->diagnostics, (FxSpan){root, 0, 0}, "the scene has no `main`");
-        fx_report_help(expander->diagnostics,
-                       "add `main = scene(shots: [shot(duration: 10s, layers: [...])])`");
+        if (fx_name(&expander->loader->names, "Main")->value[FX_FROM_USER])
+            fx_report_help(expander->diagnostics, "it has `Main`; write that in lower case");
+        else
+            fx_report_help(expander->diagnostics,
+                           "add `main = scene(shots: [shot(duration: 10s, layers: [...])])`");
         return;
     }
     const FxValue *outputs = call_library(expander, "export_scene", main, main->expansion);

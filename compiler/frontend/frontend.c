@@ -28,9 +28,9 @@ FxStatus fx_frontend_finish(FxLoader *loader) {
     if (!loader->is_incomplete) {
         fx_resolve(&loader->names, &loader->diagnostics, &loader->declarations);
         status = expand(loader);
+        if (loader->options->warns)
+            fx_warn(loader);
     }
-    if (status == FX_OK && loader->options->warns)
-        fx_warn_of_unused(loader);
     loader->result->diagnostics = fx_diagnostics_text(&loader->diagnostics);
     loader->result->loader = loader;
     loader->result->found = loader->diagnostics;

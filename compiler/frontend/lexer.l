@@ -15,9 +15,13 @@
 #include "compiler/frontend/tokens.h"
 #include "generated/parser.h"
 
-#define YY_USER_ACTION                       \
-    yyextra->span.start = yyextra->span.end; \
-    yyextra->span.end += (uint32_t)yyleng;
+#include <sys/param.h>
+
+#define YY_USER_ACTION                            \
+    yyextra->span.start = yyextra->span.end;      \
+    yyextra->span.end += (uint32_t)yyleng;        \
+    if (yyextra->tokens.count > FX_MAX_TOKENS)    \
+        yyterminate();
 
 #define TOKEN(kind) fx_lex_token(yyextra, kind)
 #define KEYWORD(KIND) fx_lex_word(yyextra, FX_TOKEN_##KIND)
@@ -28,14 +32,18 @@
 digits   [0-9][0-9_]*
 exponent [eE][-+]?[0-9]+
 tail     [A-Za-z0-9_]*
+/* What word processors and web pages leave: wide, narrow and invisible spaces, and other quotes. */
+space    \xc2\xa0|\xe2\x80[\x80-\x8b\xaf]|\xe2\x81[\x9f\xa0]|\xe3\x80\x80|\xef\xbb\xbf
+curly    \xe2\x80[\x98-\x9f]|\xc2[\xab\xbb]
+uncurly  [^\n\"\xc2\xe2]|\xc2[^\n\xab\xbb]|\xe2[^\n\x80]|\xe2\x80[^\n\x98-\x9f]
 
 %%
 
-[ \t\f]+|\xc2\xa0 ;
+[ \t\f]+|{space}  ;
 \n                TOKEN(FX_TOKEN_NEWLINE);
 "///"([^/\n].*)?  TOKEN(FX_TOKEN_DOC);
 "//".*            ;
-"/*"([^*]|"*"+[^*/])*"*"+"/" BAD("this is not how a comment is written", "start each line of it with //");
+"/*"([^*]|"*"+[^*/])*"*"*"/"? BAD("this is not how a comment is written", "start each line of it with //");
 ^("<<<<<<<"|"======="|">>>>>>>"|"|||||||").* BAD("this line marks a merge conflict", "resolve the conflict, and remove the markers");
 
 "version"  KEYWORD(VERSION);
@@ -62,9 +70,11 @@ tail     [A-Za-z0-9_]*
 {digits}"."/[^.0-9] BAD("a number needs a digit after its dot", "write 1.0, or 1");
 "#"{tail}           fx_lex_color(yyextra);
 \"([^"\\\n]|\\.)*\" fx_lex_string(yyextra);
+{curly}{uncurly}*({curly}|\")? BAD("these are curly quotes", "write plain ones: \"text\"");
+\"([^"\\\n]|\\.)*{curly}([^"\\\n]|\\.)* BAD("this text ends with a curly quote", "write a plain one: \"");
 \"([^"\\\n]|\\.)*   BAD("this text has no closing quote", "end it with \" on the same line; \\n is a line break");
-'[^'\n]*'           BAD("text needs double quotes", "write \"text\"");
-\xe2\x80[\x98\x9c\x9e][^\n\xe2]*(\xe2\x80[\x99\x9c\x9d])? BAD("these are curly quotes", "write plain ones: \"text\"");
+'[^'\n]*'|`[^`\n]*` BAD("text needs double quotes", "write \"text\"");
+{digits}([ ']|{space})[0-9]{3}/[^0-9] BAD("a number cannot have a gap in it", "write 4_000; or is a comma missing?");
 \xe2\x88\x92|\xe2\x80[\x90-\x94] BAD("this is a typographic dash", "write a plain minus: -");
 \xc2\xb0            BAD("degrees are written deg", "write 90deg");
 
@@ -106,8 +116,7 @@ tail     [A-Za-z0-9_]*
 ";"  TOKEN(FX_TOKEN_NEWLINE);
 [()\[\]{},.:?=] TOKEN(yytext[0]);
 
-[\x80-\xff]+{tail} BAD("this character cannot stand here", "names are ASCII; any script may be used in comments and \"text\"");
-.                  BAD("this character has no meaning in a scene", NULL);
+([\x80-\xff]+{tail})|. fx_lex_stranger(yyextra);
 
 %%
 
@@ -117,9 +126,14 @@ void fx_lex(FxParser *parser, FxSpan text) {
         abort();
     parser->span = (FxSpan){text.source, text.start, text.start};
     /* Few texts have shorter tokens, so the list is seldom copied. */
-    parser->tokens.capacity = (text.end - text.start) / 3;
+    parser->tokens.capacity = MIN((text.end - text.start) / 3, FX_MAX_TOKENS);
     parser->tokens.items = FX_NEW(parser->arena, FxToken, parser->tokens.capacity);
     yy_scan_bytes(text.source->text + text.start, (int)(text.end - text.start), scanner);
     yylex(scanner);
     yylex_destroy(scanner);
+    if (parser->tokens.count > FX_MAX_TOKENS) {
+        fx_report(parser->diagnostics, parser->span,
+                  "a file has at most %d words, numbers and signs", FX_MAX_TOKENS);
+        parser->tokens.count = 0;
+    }
 }

@@ -35,6 +35,40 @@ void fx_lex_bad(FxParser *parser, const char *message, const char *help) {
     fx_lex_token(parser, FX_TOKEN_BAD);
 }
 
+static const char not_utf8[] = "save the file as UTF-8; it seems to be in a legacy code page";
+
+/* The plain spelling of a character that looks like it, or null. */
+static const char *plain_twin(FxArena *arena, uint32_t code) {
+    static const struct {
+        uint32_t code;
+        const char *plain;
+    } twins[] = {{0xb7, "*"},    {0xd7, "*"},    {0xf7, "/"},    {0x3c0, "pi"},
+                 {0x2026, ".."}, {0x2192, "->"}, {0x2260, "!="}, {0x2264, "<="},
+                 {0x2265, ">="}, {0x3001, ","},  {0x3002, "."}};
+    for (size_t i = 0; i < FX_COUNT_OF(twins); i++)
+        if (twins[i].code == code)
+            return twins[i].plain;
+    const bool is_full_width = code > 0xff00 && code < 0xff5f;
+    return is_full_width ? fx_format(arena, "%c", (int)(code - 0xff00 + ' ')) : NULL;
+}
+
+/* Its number is given, since it may be invisible or look just like another. */
+void fx_lex_stranger(FxParser *parser) {
+    FxArena *arena = parser->arena;
+    uint32_t code;
+    if (parser->diagnostics->overflowed || !fx_utf8_decode(matched(parser), &code)) {
+        fx_lex_bad(parser, "this is not UTF-8", not_utf8);
+        return;
+    }
+    const char *twin = plain_twin(arena, code);
+    const char *help =
+        code < 0x80 ? NULL : "names are ASCII; any script may be used in comments and \"text\"";
+    fx_lex_bad(parser,
+               fx_format(arena, "this character, U+%04X, %s", code,
+                         code < 0x80 ? "has no meaning in a scene" : "cannot stand here"),
+               twin ? fx_format(arena, "write a plain `%s`", twin) : help);
+}
+
 void fx_lex_number(FxParser *parser) {
     char *text = FX_NEW(parser->arena, char, matched_length(parser) + 1);
     for (uint32_t from = 0, to = 0; from < matched_length(parser); from++)
@@ -73,6 +107,10 @@ void fx_lex_color(FxParser *parser) {
 void fx_lex_string(FxParser *parser) {
     static const char escapes[] = "\"\\nt";
     static const char meanings[] = "\"\\\n\t";
+    if (!fx_utf8_is_valid(matched(parser), matched_length(parser))) {
+        fx_lex_bad(parser, "this text is not UTF-8", not_utf8);
+        return;
+    }
     FxText text = fx_text(parser->arena);
     const char *end = matched(parser) + matched_length(parser) - 1;
     for (const char *at = matched(parser) + 1; at < end; at++) {

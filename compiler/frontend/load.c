@@ -3,7 +3,7 @@
 #include "base/file.h"
 #include "base/hash.h"
 
-#include <stdlib.h>
+#include <dirent.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -40,10 +40,14 @@ static const FxBytes *unsaved(const FxLoader *loader, const char *path) {
     return options->unsaved ? options->unsaved(options->context, path) : NULL;
 }
 
-static const char *find_named(const FxLoader *loader, const char *name, const char *from) {
-    const char *slash = name[0] == '/' ? NULL : strrchr(from, '/');
-    const char *path =
-        fx_format(loader->arena, "%.*s%s", slash ? (int)(slash - from) + 1 : 0, from, name);
+static const char *beside(FxArena *arena, const char *name, FxSpan span) {
+    const char *from =
+        name[0] != '/' && span.source->origin == FX_FROM_USER ? span.source->path : "";
+    return fx_format(arena, "%.*s%s", (int)(basename(from) - from), from, name);
+}
+
+static const char *find_named(const FxLoader *loader, const char *name, FxSpan span) {
+    const char *path = beside(loader->arena, name, span);
     FxPaths *missing = &loader->result->missing;
     const uint32_t known = missing->count;
     for (uint32_t i = 0; access(path, F_OK) != 0 && !unsaved(loader, path); i++) {
@@ -96,20 +100,52 @@ static FxStatus read_named(FxLoader *loader, const char *path, int most_mib, FxB
     if (is_known && status.st_size > (off_t)most_mib << 20)
         return FX_FAIL(error, FX_BAD_INPUT, "cannot read %s: such a file is at most %d MiB", path,
                        most_mib);
-    return fx_file_read(loader->arena, path, content, error);
+    FX_TRY(fx_file_read(loader->arena, path, content, error));
+    static const char pointer[] = "version https://git-lfs.";
+    if (strncmp(content->data, pointer, strlen(pointer)) == 0)
+        return FX_FAIL(error, FX_BAD_INPUT,
+                       "%s is only a Git LFS pointer; `git lfs pull` fetches the file", path);
+    return FX_OK;
+}
+
+/* The name in a file's folder that is nearest to its own: other systems ignore letter case. */
+static const char *nearest_file(FxArena *arena, const char *path) {
+    const char *own = basename(path);
+    DIR *folder = opendir(own == path ? "." : fx_arena_string(arena, path, (size_t)(own - path)));
+    FxSpelling spelling = {.word = own};
+    for (const struct dirent *entry; folder && (entry = readdir(folder));) {
+        fx_spelling_offer(&spelling, entry->d_name);
+        if (spelling.best == entry->d_name)
+            spelling.best = fx_format(arena, "%s", entry->d_name);
+    }
+    if (folder)
+        closedir(folder);
+    return spelling.distance <= 1 ? spelling.best : NULL;
+}
+
+static void report_missing(FxLoader *loader, const char *name, FxSpan span) {
+    FxDiagnostics *diagnostics = &loader->diagnostics;
+    fx_report(diagnostics, span, "cannot find the file \"%s\"", name);
+    if (!diagnostics->last_was_listed)
+        return;
+    const char *nearest = nearest_file(loader->arena, beside(loader->arena, name, span));
+    if (nearest)
+        fx_report_help(diagnostics, "did you mean \"%.*s%s\"?", (int)(basename(name) - name), name,
+                       nearest);
+    else
+        fx_report_help(diagnostics, "%s",
+                       strstr(name, "://") ? "only local files are read; download it first"
+                       : strpbrk(name, "\\\n\t")
+                           ? "paths are written with /"
+                           : "it is looked for beside this file, then in each -I folder");
 }
 
 /* The result lasts until the next call. */
 static FxLoadedFile *load_file(FxLoader *loader, const char *name, FxSpan span, int most_mib,
                                const char **path) {
-    *path = find_named(loader, name, span.source->origin == FX_FROM_USER ? span.source->path : "");
+    *path = find_named(loader, name, span);
     if (!*path) {
-        fx_report(&loader->diagnostics, span, "cannot find the file \"%s\"", name);
-        fx_report_help(&loader->diagnostics, "%s",
-                       strstr(name, "://") ? "only local files are read; download it first"
-                       : strpbrk(name, "\\\n\t")
-                           ? "paths are written with /"
-                           : "it is looked for beside this file, then in each -I folder");
+        report_missing(loader, name, span);
         return NULL;
     }
     const uint32_t known = fx_map_get(&loader->file_by_identity, identity_of(*path));
@@ -134,7 +170,7 @@ const char *fx_load_named(FxLoader *loader, const char *name, FxSpan span, FxByt
 }
 
 const FxBytes *fx_load_known(FxLoader *loader, const char *name, FxSpan span) {
-    const char *path = find_named(loader, name, span.source->path);
+    const char *path = find_named(loader, name, span);
     const uint32_t known =
         path ? fx_map_get(&loader->file_by_identity, identity_of(path)) : FX_NONE;
     const FxLoadedFile *file = known == FX_NONE ? NULL : &loader->files.items[known];

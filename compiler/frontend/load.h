@@ -51,7 +51,7 @@ void fx_library_read(FxLoader *loader, FxSyntax *declaration);
 
 /* The root's own `main`, once it has been resolved, or null. */
 FxSyntax *fx_load_main(FxLoader *loader);
-/* For a scene that has been resolved with no error. */
-void fx_warn_of_unused(FxLoader *loader);
+/* Adds the warnings, once the scene has been expanded. */
+void fx_warn(FxLoader *loader);
 
 #endif

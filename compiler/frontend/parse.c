@@ -66,6 +66,10 @@ static void report_unclosed(Splitter *splitter) {
 
 static void match_brackets(Splitter *splitter, const FxToken *token) {
     if (fx_is_opener(token->kind)) {
+        if (splitter->open.count == FX_MAX_BRACKETS && !splitter->is_broken)
+            fx_report_nesting(splitter->parser.diagnostics, token->span, FX_MAX_BRACKETS,
+                              "brackets");
+        splitter->is_broken |= splitter->open.count == FX_MAX_BRACKETS;
         FX_PUSH(splitter->parser.arena, splitter->open, *token);
     } else if (fx_is_closer(token->kind)) {
         while (splitter->open.count && closer_of(innermost(splitter)) != token->kind) {
@@ -130,6 +134,18 @@ static const char *skip_blanks(Splitter *splitter) {
     }
 }
 
+static void refuse_miscased_keyword(Splitter *splitter) {
+    const FxToken *first = &splitter->parser.tokens.items[splitter->parser.next];
+    const char *keyword = fx_miscased_keyword(first);
+    if (splitter->is_broken || !keyword || splitter->parser.next + 1 == splitter->parser.end ||
+        first[1].kind == '=')
+        return;
+    fx_report(splitter->parser.diagnostics, first->span, "`%s` is not a keyword",
+              first->name->text);
+    fx_report_help(splitter->parser.diagnostics, "keywords are in lower case: `%s`", keyword);
+    splitter->is_broken = true;
+}
+
 /* Words and then a bracket are a record to the grammar, but more often a call with no name. */
 static void refuse_bare_call(Splitter *splitter) {
     const FxToken *tokens = splitter->parser.tokens.items;
@@ -180,6 +196,7 @@ void fx_parse(FxNames *names, FxDiagnostics *diagnostics, FxSpan text, FxSyntaxL
         if (splitter.from >= splitter.parser.tokens.count)
             return;
         split_one(&splitter);
+        refuse_miscased_keyword(&splitter);
         refuse_bare_call(&splitter);
         const uint32_t first = splitter.parser.next;
         FxSyntax *declaration = run_grammar(&splitter, FX_TOKEN_START_DECLARATION);

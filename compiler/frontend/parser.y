@@ -17,7 +17,7 @@
 }
 
 %code {
-#define YYMAXDEPTH 2000
+#define YYMAXDEPTH (8 * FX_MAX_NESTING) /* no rule takes more of the stack for a level */
 #define YYLLOC_DEFAULT(span, parts, count)                                         \
     ((span) = (count) ? fx_span_join(YYRHSLOC(parts, 1), YYRHSLOC(parts, count))   \
                       : (FxSpan){parser->source, YYRHSLOC(parts, 0).end, YYRHSLOC(parts, 0).end})
@@ -241,8 +241,7 @@ static int yylex(FX_GRAMMAR_STYPE *value, FxSpan *span, FxParser *parser) {
 /* With custom errors, this is only called when the stack is full. */
 static void yyerror(const FxSpan *span, FxParser *parser, const char *message) {
     (void)message;
-    fx_report(parser->diagnostics, *span, "this is nested too deeply");
-    fx_report_help(parser->diagnostics, "give some of its parts names of their own");
+    fx_report_nesting(parser->diagnostics, *span, FX_MAX_NESTING, "levels");
 }
 
 static int yyreport_syntax_error(const yypcontext_t *context, FxParser *parser) {

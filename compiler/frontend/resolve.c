@@ -19,6 +19,8 @@ typedef struct {
     FxSyntax *function;
     uint32_t first_own_slot; /* lower ones belong to enclosing functions */
     uint32_t depth;
+    const FxSyntax *callee; /* the declaration that the innermost call names, or null */
+    bool is_over_limit;     /* so that the rest of the declaration is left */
 } Resolver;
 
 static void resolve(Resolver *resolver, FxSyntax *syntax);
@@ -52,10 +54,34 @@ static const FxSyntax *find_local(const Resolver *resolver, const FxName *name) 
     return NULL;
 }
 
+static void check_limit(Resolver *resolver, FxSpan span, uint32_t count, uint32_t most,
+                        const char *things) {
+    if (count <= most || resolver->is_over_limit)
+        return;
+    fx_report(resolver->diagnostics, span, "there are too many %s: the limit is %u", things, most);
+    resolver->declaration->flags |= FX_IS_FAULTY;
+    resolver->is_over_limit = true;
+}
+
 static void declare_local(Resolver *resolver, FxSyntax *local) {
+    check_limit(resolver, local->name_span, resolver->declaration->slot + 1, FX_MAX_LOCALS,
+                "parameters and variables in one declaration");
     local->slot = resolver->declaration->slot++;
     local->name->is_local = true;
     FX_PUSH(resolver->arena, resolver->locals, local);
+}
+
+/* The choice of a function's that a word spells without its dot. The text is searched, since a
+ * function of the library has not been parsed yet. */
+static const char *undotted_choice(FxArena *arena, const FxSyntax *function, const char *word) {
+    const char *text = function ? function->span.source->text : NULL;
+    const size_t length = strlen(word);
+    for (uint32_t at = function ? function->span.start + 1 : 0;
+         text && at < function->span.end && text[at] != '{'; at++)
+        if (text[at] == '.' && strchr(" :|", text[at - 1]) &&
+            strncasecmp(text + at + 1, word, length) == 0 && strchr(" ,|)", text[at + 1 + length]))
+            return fx_arena_string(arena, text + at, length + 1);
+    return NULL;
 }
 
 static void report_unknown(Resolver *resolver, const FxSyntax *use, bool is_called) {
@@ -64,6 +90,13 @@ static void report_unknown(Resolver *resolver, const FxSyntax *use, bool is_call
               is_called ? "function" : "name", use->name->text);
     if (!resolver->diagnostics->last_was_listed)
         return;
+    const char *choice =
+        is_called ? NULL : undotted_choice(resolver->arena, resolver->callee, use->name->text);
+    if (choice) {
+        fx_report_help(resolver->diagnostics, "did you mean `%s`? A choice starts with a dot",
+                       choice);
+        return;
+    }
     FxSpelling spelling = {.word = use->name->text};
     for (uint32_t i = resolver->locals.count; i-- > 0;)
         fx_spelling_offer(&spelling, resolver->locals.items[i]->name->text);
@@ -147,7 +180,7 @@ static void resolve_function(Resolver *resolver, FxSyntax *function) {
     resolver->loops = (FxSyntaxList){0};
     resolver->first_own_slot = resolver->declaration->slot;
     function->declaration = resolver->declaration;
-    for (uint32_t i = 0; i < function->items.count; i++) {
+    for (uint32_t i = 0; i < function->items.count && !resolver->is_over_limit; i++) {
         FxSyntax *parameter = function->items.items[i];
         resolve_type(resolver, parameter->type);
         resolve(resolver, parameter->value);
@@ -270,8 +303,15 @@ static void resolve_parts(Resolver *resolver, FxSyntax *syntax) {
     resolve(resolver, syntax->condition);
     resolve(resolver, syntax->body);
     resolve(resolver, syntax->other);
+    const FxSyntax *outer_callee = resolver->callee;
+    if (syntax->kind == FX_SYNTAX_CALL) {
+        resolver->callee = syntax->value->declaration;
+        check_limit(resolver, syntax->value->span, syntax->items.count, FX_MAX_KEYS,
+                    "keys or arguments in one call");
+    }
     for (uint32_t i = 0; i < syntax->items.count; i++)
         resolve(resolver, syntax->items.items[i]);
+    resolver->callee = outer_callee;
     if (syntax->kind == FX_SYNTAX_BINARY)
         check_choice(resolver, syntax->value, syntax->other);
     if (syntax->kind == FX_SYNTAX_LET)
@@ -279,12 +319,13 @@ static void resolve_parts(Resolver *resolver, FxSyntax *syntax) {
 }
 
 static void resolve(Resolver *resolver, FxSyntax *syntax) {
-    if (!syntax)
+    if (!syntax || resolver->is_over_limit)
         return;
     if (resolver->depth == FX_MAX_NESTING) {
         if (!(resolver->declaration->flags & FX_IS_FAULTY))
-            misuse(resolver, resolver->declaration->name_span, "this is nested too deeply",
-                   "give some of its parts names of their own");
+            fx_report_nesting(resolver->diagnostics, resolver->declaration->name_span,
+                              FX_MAX_NESTING, "levels");
+        resolver->declaration->flags |= FX_IS_FAULTY;
         return;
     }
     resolver->depth++;
@@ -345,8 +386,9 @@ static void enter(FxDiagnostics *diagnostics, FxSyntax *declaration) {
                (*entry)->span.source == declaration->span.source) {
         /* A file with a `main` of its own may still be imported. */
         fx_report(diagnostics, declaration->name_span, "`%s` is declared twice", name->text);
-        fx_report_help(diagnostics, "rename this one, or the one at %s:%u",
-                       (*entry)->span.source->path, fx_span_line((*entry)->name_span));
+        if (diagnostics->last_was_listed) /* finding a line takes time */
+            fx_report_help(diagnostics, "rename this one, or the one at %s:%u",
+                           (*entry)->span.source->path, fx_span_line((*entry)->name_span));
     }
 }
 

@@ -5,7 +5,7 @@
 #include <string.h>
 
 enum {
-    BUCKET_COUNT = 1 << 14
+    FIRST_BUCKET_COUNT = 1 << 14
 };
 
 static void append_utf8(FxText *text, uint32_t code) {
@@ -71,11 +71,30 @@ FxPlace fx_source_place(const FxSource *source, uint32_t offset) {
 }
 
 FxNames fx_names_new(FxArena *arena) {
-    return (FxNames){.arena = arena, .buckets = FX_NEW(arena, FxName *, BUCKET_COUNT)};
+    return (FxNames){.arena = arena,
+                     .buckets = FX_NEW(arena, FxName *, FIRST_BUCKET_COUNT),
+                     .bucket_count = FIRST_BUCKET_COUNT};
+}
+
+static FxName **bucket_of(const FxNames *names, const char *text, size_t length) {
+    return &names->buckets[fx_hash(text, length).low & (names->bucket_count - 1)];
+}
+
+static void add_buckets(FxNames *names) {
+    names->bucket_count *= 4;
+    names->buckets = FX_NEW(names->arena, FxName *, names->bucket_count);
+    for (uint32_t i = 0; i < names->all.count; i++) {
+        FxName *name = names->all.items[i];
+        FxName **bucket = bucket_of(names, name->text, strlen(name->text));
+        name->next = *bucket;
+        *bucket = name;
+    }
 }
 
 FxName *fx_name_sized(FxNames *names, const char *text, size_t length) {
-    FxName **bucket = &names->buckets[fx_hash(text, length).low % BUCKET_COUNT];
+    if (names->all.count > names->bucket_count)
+        add_buckets(names);
+    FxName **bucket = bucket_of(names, text, length);
     for (FxName *name = *bucket; name; name = name->next)
         if (strncmp(name->text, text, length) == 0 && !name->text[length])
             return name;

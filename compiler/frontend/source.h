@@ -56,6 +56,7 @@ typedef struct FxName {
 typedef struct {
     FxArena *arena;
     FxName **buckets;
+    uint32_t bucket_count; /* a power of 2 */
     FX_LIST(FxName *) all;
 } FxNames;
 

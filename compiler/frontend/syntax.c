@@ -1,4 +1,5 @@
 /* The parser's actions: building the tree, and saying what is wrong where it cannot. */
+#include "base/units.h"
 #include "compiler/frontend/tokens.h"
 #include "generated/parser.h"
 
@@ -156,6 +157,21 @@ static const char *describe_expected(FxArena *arena, const char *const *expected
     return is_among("a name", expected, count) ? "a name" : expected[0];
 }
 
+void fx_report_nesting(FxDiagnostics *diagnostics, FxSpan span, int most, const char *unit) {
+    fx_report(diagnostics, span, "this is nested too deeply: the limit is %d %s", most, unit);
+    fx_report_help(diagnostics, "give some of its parts names of their own");
+}
+
+const char *fx_miscased_keyword(const FxToken *token) {
+    static const char *const words[] = {"version", "import", "param", "fn", "record", "let",  "var",
+                                        "if",      "else",   "for",   "in", "return", "yield"};
+    for (size_t i = 0; token->kind == FX_TOKEN_NAME && i < FX_COUNT_OF(words); i++)
+        if (strcasecmp(token->name->text, words[i]) == 0 &&
+            strcmp(token->name->text, words[i]) != 0)
+            return words[i];
+    return NULL;
+}
+
 /* For habits from other languages. */
 static const char *foreign_word_help(const FxToken *token) {
     static const char *const words[][2] = {
@@ -165,6 +181,8 @@ static const char *foreign_word_help(const FxToken *token) {
         {"not", "write `!`"},
         {"elif", "write `else if`"},
     };
+    if (fx_miscased_keyword(token))
+        return "keywords are in lower case";
     for (size_t i = 0; token->kind == FX_TOKEN_NAME && i < FX_COUNT_OF(words); i++)
         if (strcmp(token->name->text, words[i][0]) == 0)
             return words[i][1];
@@ -193,6 +211,9 @@ static const char *syntax_help(const FxToken *found, const char *const *expected
         return "as a value, a choice is written `condition ? a : b`";
     if (foreign_word_help(found))
         return foreign_word_help(found);
+    if (found->kind == FX_TOKEN_NAME && !starts_statement &&
+        fx_unit_apply(&(double){0}, found->name->text))
+        return "a unit follows its number with no space, as in 2s and 90deg";
     if (found->kind == '=' && is_among("')'", expected, count))
         return "an argument is written `name: value`, and a comparison with ==";
     if (found->kind == '=' && is_among("'{'", expected, count))

@@ -64,7 +64,7 @@ enum {
     FX_HAS_EXIT = 1 << 10, /* a loop that holds a break or a return */
     FX_IS_VISITING = 1 << 11,
     FX_IS_VISITED = 1 << 12,
-    FX_IS_NEEDED = 1 << 14, /* by `main`; from unused.c */
+    FX_IS_NEEDED = 1 << 14, /* by `main`; from warnings.c */
 };
 
 /* X(NAME, spelling) */
@@ -118,6 +118,9 @@ struct FxSyntax {
 void fx_parse(FxNames *names, FxDiagnostics *diagnostics, FxSpan text, FxSyntaxList *declarations);
 /* A source that is one expression. Null after an error. */
 FxSyntax *fx_parse_expression(FxNames *names, FxDiagnostics *diagnostics, const FxSource *source);
+
+/* `unit` says what there are at most `most` of. */
+void fx_report_nesting(FxDiagnostics *diagnostics, FxSpan span, int most, const char *unit);
 
 /* Enters declarations in their names, then resolves every name and finds every cycle. */
 void fx_resolve(FxNames *names, FxDiagnostics *diagnostics, const FxSyntaxList *declarations);

@@ -52,7 +52,11 @@ void fx_lex_word(FxParser *parser, int kind);
 void fx_lex_number(FxParser *parser);
 void fx_lex_color(FxParser *parser);
 void fx_lex_string(FxParser *parser);
+void fx_lex_stranger(FxParser *parser); /* a character that the language does not use */
 void fx_lex_bad(FxParser *parser, const char *message, const char *help);
+
+/* The keyword that a name spells in another letter case, or null. */
+const char *fx_miscased_keyword(const FxToken *token);
 
 /* The parser's actions. */
 FxSyntax *fx_syntax_new(FxParser *parser, FxSyntaxKind kind, FxSpan span);

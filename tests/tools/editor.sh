@@ -44,7 +44,7 @@ while read -r keyword; do
 done <keywords
 sample='a = f(in: .box, b.c, 0..2.5ms, x1, #ff8040)'
 equal "$(for name in constant.{numeric,other.enum,other.color} variable.parameter; do
-    grep -oP "$(scope $name)" <<<"$sample"
+    grep -oP "$(scope "$name")" <<<"$sample"
 done | xargs)" '0 2.5ms .box #ff8040 in'
 jq empty "$editors"/textmate/*.json
 

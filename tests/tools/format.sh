@@ -54,7 +54,8 @@ fn lasting() => length
 main = scene(shots: [shot(duration: lasting())])
 END
 exits 0 fxc --check spare.fx
-equal "$(grep -o '^spare.fx.*warning: `[a-z]*' err | xargs)" 'spare.fx:2:7: warning: `knob spare.fx:3:1: warning: `twice'
+equal "$(grep -o '^spare.fx.*warning: .[a-z]*' err | tr -d '`' | xargs)" \
+    'spare.fx:2:7: warning: knob spare.fx:3:1: warning: twice'
 exits 0 fxc --check --json spare.fx
 equal "$(jq -c '[.ok, (.diagnostics[] | .severity, .line)]' out)" '[true,"warning",2,"warning",3]'
 exits 1 fxc spare.fx --strict --cpu none

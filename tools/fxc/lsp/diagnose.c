@@ -55,7 +55,7 @@ static void write_diagnostic(FxWorkspace *workspace, const FxLoader *loader, FxJ
     fx_json_number(json, "severity", diagnostic->is_warning ? SEVERITY_WARNING : SEVERITY_ERROR);
     fx_json_string(json, "source", "fxc");
     fx_json_string(json, "message", message.data);
-    if (diagnostic->is_warning) {
+    if (diagnostic->marks_unused) {
         fx_json_open(json, "tags", '[');
         fx_json_number(json, NULL, TAG_UNNECESSARY);
         fx_json_close(json, ']');
