@@ -92,6 +92,13 @@ char *fx_arena_string(FxArena *arena, const char *text, size_t length) {
     return copy;
 }
 
+void fx_arena_retire(void *memory, size_t size) {
+    const size_t unaligned = -(uintptr_t)memory % HUGE_PAGE;
+    if (size >= unaligned + HUGE_PAGE)
+        madvise((char *)memory + unaligned, (size - unaligned) / HUGE_PAGE * HUGE_PAGE,
+                MADV_DONTNEED);
+}
+
 void fx_arena_free(FxArena *arena) {
     while (arena->blocks) {
         FxArenaBlock *block = arena->blocks;

@@ -22,6 +22,8 @@ void *fx_arena_try(FxArena *arena, size_t count, size_t size);
 void *fx_arena_alloc(FxArena *arena, size_t count, size_t size) __attribute__((returns_nonnull));
 void *fx_arena_copy(FxArena *arena, const void *items, size_t count, size_t size);
 char *fx_arena_string(FxArena *arena, const char *text, size_t length);
+/* Gives back the pages of an allocation that nothing will read again, if it is a large one. */
+void fx_arena_retire(void *memory, size_t size);
 void fx_arena_free(FxArena *arena);
 
 #define FX_NEW(arena, type, count) ((type *)fx_arena_alloc(arena, count, sizeof(type)))

@@ -215,7 +215,15 @@ FxStatus fx_import_once(FxImport *import, FxImporter *importer, const FxValue **
     }
     if (!import->content.size)
         return FX_FAIL(&import->error, FX_BAD_INPUT, "it is empty");
-    FX_TRY(importer(import, value));
+    const size_t most = (size_t)FX_MAX_ASSET_MIB << 20;
+    const uint32_t first = expander->graph->assets.count;
+    if (expander->asset_size <= most)
+        FX_TRY(importer(import, value));
+    for (uint32_t i = first; i < expander->graph->assets.count; i++)
+        expander->asset_size += expander->graph->assets.items[i].words.size;
+    if (expander->asset_size > most)
+        return FX_FAIL(&import->error, FX_BAD_INPUT,
+                       "a scene's assets hold at most %d MiB once decoded", FX_MAX_ASSET_MIB);
     const FxImported imported = {importer, content, import->path, *value};
     FX_PUSH(expander->arena, expander->imported,
             fx_arena_copy(expander->arena, &imported, 1, sizeof imported));
@@ -226,7 +234,9 @@ bool fx_import_find(FxImport *import, const FxValue *file) {
     import->name = file->text.name->text;
     import->path =
         fx_load_named(import->expander->loader, import->name, file->text.origin, &import->content);
-    return import->path != NULL;
+    /* Its content is hashed each time that it is named. */
+    return import->path &&
+           fx_spend(import->expander, file->text.origin, (uint32_t)(import->content.size >> 10));
 }
 
 void fx_import_refuse(const FxImport *import, const FxValue *file, FxStatus status) {

@@ -175,7 +175,7 @@ static const FxValue *expand_ease(FxExpander *expander, FxScope *scope, const Fx
 const FxValue *fx_expand_call(FxExpander *expander, FxScope *scope, const FxSyntax *syntax) {
     FxCall call = {.span = syntax->span, .caller = scope, .count = syntax->items.count};
     call.function = expand_callee(expander, scope, syntax->value);
-    FxArgument few[4]; /* most calls have no more, and none outlives its call */
+    FxArgument few[8]; /* most calls have no more, and none outlives its call */
     call.arguments =
         call.count <= FX_COUNT_OF(few) ? few : FX_NEW(expander->arena, FxArgument, call.count);
     for (uint32_t i = 0; i < call.count; i++) {

@@ -30,9 +30,11 @@ const FxValue *fx_fail(FxExpander *expander, FxSpan span, const char *format, ..
     return &fx_poison;
 }
 
-static bool give_up(FxExpander *expander, FxSpan span, const char *message, const char *help) {
+static bool give_up(FxExpander *expander, FxSpan span, const char *message, int limit,
+                    const char *help) {
     const bool in_library = span.source->origin == FX_FROM_LIBRARY && expander->site.source;
-    fx_report(&expander->loader->diagnostics, in_library ? expander->site : span, "%s", message);
+    fx_report(&expander->loader->diagnostics, in_library ? expander->site : span,
+              "%s: the limit is %d", message, limit);
     fx_report_help(&expander->loader->diagnostics, "%s", help);
     expander->has_given_up = true;
     return false;
@@ -41,10 +43,14 @@ static bool give_up(FxExpander *expander, FxSpan span, const char *message, cons
 bool fx_spend(FxExpander *expander, FxSpan span, uint32_t steps) {
     if (expander->has_given_up)
         return false;
-    if (steps > FX_MAX_STEPS - expander->steps || expander->graph->nodes.count > FX_MAX_GRAPH_NODES)
-        return give_up(
-            expander, span, "the scene takes too many steps to expand",
-            "lists and calls are all written out at compile time; look for one that multiplies");
+    static const char help[] =
+        "lists and calls are all written out at compile time; look for one that multiplies";
+    if (steps > FX_MAX_STEPS - expander->steps)
+        return give_up(expander, span, "the scene takes too many steps to expand", FX_MAX_STEPS,
+                       help);
+    if (expander->graph->nodes.count > FX_MAX_GRAPH_NODES)
+        return give_up(expander, span, "the scene expands to too many operations",
+                       FX_MAX_GRAPH_NODES, help);
     expander->steps += steps;
     return true;
 }
@@ -59,6 +65,7 @@ bool fx_descend(FxExpander *expander, FxSpan span) {
         return false;
     if (expander->depth >= FX_MAX_CALL_DEPTH)
         return give_up(expander, span, "this is reached through too many nested nodes and calls",
+                       FX_MAX_CALL_DEPTH,
                        "a function cannot call itself, even through a parameter");
     expander->depth++;
     return true;

@@ -88,6 +88,7 @@ typedef struct {
     FX_LIST(FxNote) notes;
     uint32_t reserved; /* how many numbers `reserve` has given */
     FX_LIST(const FxImported *) imported;
+    size_t asset_size; /* in bytes, as decoded */
 } FxExpander;
 
 /* expander.c */

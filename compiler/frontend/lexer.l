@@ -36,6 +36,9 @@ tail     [A-Za-z0-9_]*
 space    \xc2\xa0|\xe2\x80[\x80-\x8b\xaf]|\xe2\x81[\x9f\xa0]|\xe3\x80\x80|\xef\xbb\xbf
 curly    \xe2\x80[\x98-\x9f]|\xc2[\xab\xbb]
 uncurly  [^\n\"\xc2\xe2]|\xc2[^\n\xab\xbb]|\xe2[^\n\x80]|\xe2\x80[^\n\x98-\x9f]
+/* The first bytes of letters in other scripts, and whole signs: a sign must not outmatch a space. */
+letter   [\x80-\xc1\xc3-\xe1\xe4-\xee\xf0-\xff]|\xe3[\x81-\xbf]
+sign     [\xc2\xe2\xe3\xef][\x80-\xbf]{0,2}
 
 %%
 
@@ -116,7 +119,7 @@ uncurly  [^\n\"\xc2\xe2]|\xc2[^\n\xab\xbb]|\xe2[^\n\x80]|\xe2\x80[^\n\x98-\x9f]
 ";"  TOKEN(FX_TOKEN_NEWLINE);
 [()\[\]{},.:?=] TOKEN(yytext[0]);
 
-([\x80-\xff]+{tail})|. fx_lex_stranger(yyextra);
+({letter}[\x80-\xff]*{tail})|{sign}|. fx_lex_stranger(yyextra);
 
 %%
 

@@ -16,7 +16,7 @@ extern const FxEmbedded fx_library_files[];
 
 FxSource *fx_load_text(FxLoader *loader, const char *path, FxBytes text, FxOrigin origin) {
     loader->source_size += text.size;
-    const bool fits = loader->source_size <= (size_t)FX_MAX_SOURCE_MIB << 20;
+    const bool fits = loader->source_size < (size_t)FX_MAX_SOURCE_MIB << 20;
     FxSource *source =
         fx_source_decode(loader->arena, path, fits ? text : (FxBytes){"", 0}, origin);
     source->order = loader->source_count++;
@@ -28,7 +28,7 @@ FxSource *fx_load_text(FxLoader *loader, const char *path, FxBytes text, FxOrigi
         fx_report(&loader->diagnostics, start, "this is not a text file");
         fx_report_help(&loader->diagnostics, "it has zero bytes; a scene is UTF-8 or UTF-16");
     } else {
-        fx_report(&loader->diagnostics, start, "a scene with its imports is at most %d MiB",
+        fx_report(&loader->diagnostics, start, "a scene with its imports must be under %d MiB",
                   FX_MAX_SOURCE_MIB);
     }
     loader->is_incomplete = true;
@@ -97,9 +97,9 @@ static FxStatus read_named(FxLoader *loader, const char *path, int most_mib, FxB
     const bool is_known = stat(path, &status) == 0;
     if (is_known && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode))
         return FX_FAIL(error, FX_BAD_INPUT, "cannot read %s: it is not a plain file", path);
-    if (is_known && status.st_size > (off_t)most_mib << 20)
-        return FX_FAIL(error, FX_BAD_INPUT, "cannot read %s: such a file is at most %d MiB", path,
-                       most_mib);
+    if (is_known && status.st_size >= (off_t)most_mib << 20)
+        return FX_FAIL(error, FX_BAD_INPUT, "cannot read %s: such a file must be under %d MiB",
+                       path, most_mib);
     FX_TRY(fx_file_read(loader->arena, path, content, error));
     static const char pointer[] = "version https://git-lfs.";
     if (strncmp(content->data, pointer, strlen(pointer)) == 0)

@@ -194,7 +194,7 @@ void fx_parse(FxNames *names, FxDiagnostics *diagnostics, FxSpan text, FxSyntaxL
     for (;;) {
         const char *doc = skip_blanks(&splitter);
         if (splitter.from >= splitter.parser.tokens.count)
-            return;
+            break;
         split_one(&splitter);
         refuse_miscased_keyword(&splitter);
         refuse_bare_call(&splitter);
@@ -205,6 +205,7 @@ void fx_parse(FxNames *names, FxDiagnostics *diagnostics, FxSpan text, FxSyntaxL
         declaration->doc = doc;
         FX_PUSH(names->arena, *declarations, declaration);
     }
+    fx_arena_retire(splitter.parser.tokens.items, splitter.parser.tokens.count * sizeof(FxToken));
 }
 
 bool fx_ends_value(int kind) {

@@ -43,6 +43,21 @@ static bool are_equal(const FxNode *a, const FxNode *b) {
            a->value.raw == b->value.raw;
 }
 
+/* The list's old copies must stay, since pointers into them last. So a large one takes far more
+ * room at once, which costs nothing until it is used. */
+static void make_room(FxGraph *graph) {
+    enum {
+        LARGE = 100 * 1000,
+        LEAP = 16
+    };
+    const uint32_t count = graph->nodes.count;
+    if (count < graph->nodes.capacity || count < LARGE || count > LARGE * LEAP)
+        return;
+    graph->nodes.capacity = count * LEAP;
+    graph->nodes.items = memcpy(FX_NEW(graph->arena, FxNode, graph->nodes.capacity),
+                                graph->nodes.items, count * sizeof(FxNode));
+}
+
 static FxRef intern(FxGraph *graph, FxNode node) {
     FxMap *known = &graph->tables->node_by_hash;
     uint64_t key = hash_node(&node);
@@ -60,6 +75,7 @@ static FxRef intern(FxGraph *graph, FxNode node) {
         fx_node_infer(graph, &node);
     }
     fx_map_set(graph->arena, known, key, graph->nodes.count);
+    make_room(graph);
     FX_PUSH(graph->arena, graph->nodes, node);
     return graph->nodes.count - 1;
 }

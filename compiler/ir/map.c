@@ -23,6 +23,10 @@ uint32_t fx_map_get(const FxMap *map, uint64_t key) {
     return entry->is_used ? entry->value : FX_NONE;
 }
 
+void fx_map_retire(const FxMap *map) {
+    fx_arena_retire(map->entries, map->capacity * sizeof *map->entries);
+}
+
 static void grow(FxArena *arena, FxMap *map) {
     const FxMap old = *map;
     map->capacity = old.capacity ? old.capacity * 2 : 16;
@@ -30,6 +34,7 @@ static void grow(FxArena *arena, FxMap *map) {
     for (uint32_t i = 0; i < old.capacity; i++)
         if (old.entries[i].is_used)
             *find(map, old.entries[i].key) = old.entries[i];
+    fx_map_retire(&old);
 }
 
 void fx_map_set(FxArena *arena, FxMap *map, uint64_t key, uint32_t value) {

@@ -27,5 +27,7 @@ static inline uint64_t fx_mix(uint64_t hash, uint64_t word) {
 /* FX_NONE if the key is absent. */
 uint32_t fx_map_get(const FxMap *map, uint64_t key);
 void fx_map_set(FxArena *arena, FxMap *map, uint64_t key, uint32_t value);
+/* Gives back the memory of a map that will not be used again. */
+void fx_map_retire(const FxMap *map);
 
 #endif

@@ -144,6 +144,7 @@ static void sort_visits(FxWalk *walk) {
             visit.binder = places[visit.binder];
         sorted[places[i]] = visit;
     }
+    fx_arena_retire(walk->visits.items, walk->visits.count * sizeof(FxVisit));
     walk->visits.items = sorted;
     walk->visits.capacity = walk->visits.count;
     for (uint32_t i = 0; i < walk->roots.count; i++)
@@ -157,6 +158,7 @@ void fx_walk(FxWalk *walk, const FxRef *roots, uint32_t count) {
     for (uint32_t visit = 0; visit < walk->visits.count; visit++)
         if (!walk->visits.items[visit].is_leaf)
             expand(&search, visit);
+    fx_map_retire(&search.visit_by_node);
     sort_visits(walk);
 }
 

@@ -6,7 +6,7 @@ source "$(dirname "$0")/../tools/common.sh"
 # Reads a scene that lacks its `main`. A run that grew faster than its scene would meet the limit.
 check() {
     { cat && echo 'main = scene(shots: [shot(duration: 1s)])'; } >scene.fx
-    (ulimit -t 60 && exits "$1" fxc --check scene.fx)
+    (ulimit -t 60 && exits "$1" fxc --check --no-warnings scene.fx)
     (($1 == 0)) || contains err "^scene.fx:[0-9]+:[0-9]+: error: .*$2"
 }
 
@@ -19,8 +19,30 @@ lines() {
 check 0 < <(lines 10000 'n%d = n%d + 1.5\n' | tac && echo 'n0 = time')
 check 0 < <(echo 'k = keys(' && lines 20000 '%d: %d,\n' && echo ')')
 
-check 1 'nested too deeply' < <(echo "a = $(lines 5000 '(')1$(lines 5000 ')')")
-check 1 'nested too deeply' < <(echo "a = 1$(lines 50000 ' + %d')")
+# The numbers are those of docs/limits.md.
+check 0 < <(echo "a = $(lines 250 '(')1$(lines 250 ')')")
+check 1 'limit is 250 brackets' < <(echo "a = $(lines 251 '(')1$(lines 251 ')')")
+check 0 < <(echo "a = $(lines 3990 'time < %d ? 1 : ')0")
+check 1 'limit is 4000 levels' < <(echo "a = $(lines 50000 '-')1")
+check 0 < <(echo "fn f() { $(lines 1000 'let v%d = 1;') }")
+check 1 'variables .* limit is 1000$' < <(echo "fn f($(lines 50000 'v%d,')) => 1")
+check 1 'keys .* limit is 250000$' < <(echo "a = keys($(lines 250001 '%d: 1,'))")
+check 1 'at most 100000 nodes' < <(lines 100000 'n%d = 1\n')
+check 1 'at most 4000000 words' < <(head -c 4000002 /dev/zero | tr '\0' ',')
+check 1 'under 16 MiB' < <(head -c 16M /dev/zero | tr '\0' ' ')
+check 1 'not how a comment' < <(lines 1000000 '/* ')
+mkdir parts
+lines 4001 'parts/%d\n' | xargs touch
+check 0 < <(lines 4000 'import "parts/%d"\n')
+check 1 'at most 4000 files' < <(lines 4001 'import "parts/%d"\n')
+head -c 9M /dev/zero | tr '\0' ' ' >large.fx
+check 0 < <(lines 1000 'import "large.fx"\n')
+check 1 'too many operations' <<'END'
+turned = [for i in 0..2000: sin(time + i)]
+a = [for k in 0..100: bind(turned, time, time + k)]
+END
+
+check 1 'limit is 4000 levels' < <(echo "a = 1$(lines 50000 ' + %d')")
 check 1 'is part of a cycle: .* \.\.\. ' < <(lines 20000 'n%d = n%d\n' && echo 'n0 = n20000')
 check 1 'steps to expand' < <(echo 'a = [for i in 0..2_000_000_000: i]')
 check 1 'steps to expand' < <(echo 'r0 = 1' && lines 60 'r%d = record(a: r%d, b: r%d)\n')
