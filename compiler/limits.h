@@ -12,7 +12,7 @@ enum {
     FX_MAX_LOCALS = 1000,     /* parameters and variables of one declaration */
     FX_MAX_BRACKETS = 250,    /* that are open at once */
     FX_MAX_NESTING = 4000,    /* operators, calls and statements inside each other */
-    FX_MAX_KEYS = 250 * 1000, /* in one call */
+    FX_MAX_KEYS = 150 * 1000, /* in one call */
 
     /* Expansion */
     FX_MAX_STEPS = 20 * 1000 * 1000,

@@ -259,7 +259,7 @@ static const FxValue *import_with(FxImport *import, const FxValue *file, FxImpor
     FxLoader *loader = import->expander->loader;
     if (import->warning && loader->options->warns) {
         fx_report(&loader->diagnostics, file->text.origin, "%s", import->warning);
-        fx_report_as_warning(&loader->diagnostics);
+        fx_report_as_warning(&loader->diagnostics, false);
     }
     return value;
 }
