@@ -52,7 +52,7 @@ typedef struct {
 
 typedef struct {
     FxRatio fps;
-    uint32_t whole_interval; /* frames from one whole frame to the next; 0 is 60 */
+    uint32_t whole_interval; /* the most frames from one whole frame to the next; 0 is 60 */
 } FxRecordSettings;
 
 /* Writing */

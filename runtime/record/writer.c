@@ -3,7 +3,11 @@
 #include <string.h>
 
 enum {
-    CHUNK_SIZE = 1 << 20 /* or so, which is all that a reader needs to hold of a frame */
+    CHUNK_SIZE = 1 << 20, /* or so, which is all that a reader needs to hold of a frame */
+    /* Where frames are large, whole ones come sooner: once the changes since the last have passed
+     * this size, and this many times its own. */
+    LONG_STRETCH = 32 << 20,
+    STRETCH_TO_WHOLE = 8,
 };
 
 static void add_mark(FxTrackWriter *writer, uint32_t tag, uint32_t frame) {
@@ -97,8 +101,15 @@ FxStatus fx_track_write_frame(FxTrackWriter *writer, uint32_t frame, const FxCom
     if (!writer->summary.frame_count++)
         writer->summary.first_frame = frame;
     writer->summary.last_frame = frame;
-    const bool is_whole = writer->summary.frame_count % writer->whole_interval == 0;
-    return is_whole ? write_whole(writer, frame, error) : FX_OK;
+    const uint64_t start = writer->file.size;
+    const uint64_t stretch = start - writer->whole_end;
+    if (writer->summary.frame_count % writer->whole_interval != 0 &&
+        (stretch < LONG_STRETCH || stretch < STRETCH_TO_WHOLE * writer->whole_size))
+        return FX_OK;
+    FX_TRY(write_whole(writer, frame, error));
+    writer->whole_end = writer->file.size;
+    writer->whole_size = writer->whole_end - start;
+    return FX_OK;
 }
 
 FxStatus fx_track_finish(FxTrackWriter *writer, FxError *error) {

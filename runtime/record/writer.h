@@ -10,7 +10,8 @@
 typedef struct {
     FxChunkFile file;
     uint32_t whole_interval;
-    FxObjects objects; /* settled, between calls */
+    uint64_t whole_end, whole_size; /* of the last whole frame, in the file */
+    FxObjects objects;              /* settled, between calls */
     FxChanges changes;
     FxHeap index;
     FxSummary summary;

@@ -78,7 +78,7 @@ FxStatus fuzz_track_text(FxArena *arena, FxBytes input) {
     static FxTrackWork *const exporters[] = {fx_export_fbx, fx_export_glb,  fx_export_csv,
                                              fx_export_ply, fx_export_midi, fx_export_copy};
     FxBytes first;
-    FxBytes second;
+    FxBytes second = {"", 0};
     FxBytes text;
     FxError error = {""};
     FX_TRY(fuzz_expect_refusal(recording_of_text(arena, input, &first, &error), error.message));

@@ -67,8 +67,8 @@ equal "$(wc -l <one.csv)" 3
 refuses 2 "holds one frame" export_to run.ply
 export_to 'run##.ply'
 equal "$(echo ./*.ply)" "./run00.ply ./run01.ply ./run02.ply"
-assimp info run01.ply --raw >info
-near "$(sed -n 's/^M..imum point *(\(.*\))/\1/p' info | xargs)" "-5 -4 -2 5 2 0" 0
+assimp info run01.ply --raw >summary
+near "$(sed -n 's/^M..imum point *(\(.*\))/\1/p' summary | xargs)" "-5 -4 -2 5 2 0" 0
 
 export_to run.mid
 equal "$(midicsv run.mid | grep -v '_track\|_file')" '0, 0, Header, 1, 3, 960
@@ -93,9 +93,9 @@ keys() {
 }
 for format in glb fbx; do
     export_to run.$format
-    assimp info run.$format --raw >info
-    contains info '^Cameras: *1$'
-    contains info 'a "rig"'
+    assimp info run.$format --raw >summary
+    contains summary '^Cameras: *1$'
+    contains summary 'a "rig"'
     assimp dump run.$format dump -x >/dev/null
     near "$(keys eye Position)" "0 0 10 10 0 0" 1e-5
     near "$(keys bees.0 Scaling) $(keys bees.1 Scaling)" "1 1 1 0 0 0 0 0 0 1 1 1" 0

@@ -257,6 +257,26 @@ static void seeks_past_damage_and_reads_little(void **state) {
     assert_fails(fx_recording_advance(recording, &found, &error), FX_BAD_USAGE, "needs a seek");
 }
 
+static void makes_whole_frames_sooner_where_frames_are_large(void **state) {
+    (void)state;
+    const size_t size = 4 << 20;
+    uint32_t *noise = FX_NEW(&arena, uint32_t, size / 4 + 10);
+    for (uint64_t i = 0, seed = 1; i < size / 4 + 10; i++)
+        noise[i] = random_word(&seed);
+    open_recorder(0);
+    assert_ok(fx_recorder_create(recorder, 1, 0, &error));
+    for (uint32_t frame = 0; frame < 10; frame++) {
+        assert_ok(fx_recorder_set(recorder, 1, 1, noise + frame, size, &error));
+        assert_ok(fx_recorder_submit(recorder, frame, &error));
+    }
+    uint32_t found;
+    assert_ok(fx_recorder_finish(recorder, &error));
+    assert_ok(fx_recording_open(file.path, &recording, &error));
+    assert_ok(fx_recording_seek(recording, 9, &found, &error));
+    assert_memory_equal(fx_recording_value(recording, 1, 1).data, noise + 9, size);
+    assert_true(fx_recording_info(recording).bytes_read < 4 * size);
+}
+
 static void tells_newer_from_damaged(void **state) {
     (void)state;
     open_recorder(3);
@@ -366,6 +386,7 @@ int main(void) {
         CASE(opens_when_its_writer_is_killed),
         CASE(names_the_chunk_of_any_damaged_byte),
         CASE(seeks_past_damage_and_reads_little),
+        CASE(makes_whole_frames_sooner_where_frames_are_large),
         CASE(tells_newer_from_damaged),
         CASE(unchanged_objects_cost_nothing),
         CASE(refuses_what_is_past_a_limit),

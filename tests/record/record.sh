@@ -6,8 +6,8 @@ need jq "$lavapipe"
 
 fxc -w "$FX_SOURCE/tests/record/scene.fx" -o scene.pack
 fxplay scene.pack --device cpu --record run.fxt
-fxtrack info run.fxt >info
-equal "$(jq -c '[.complete, .frames, .fps, .duration]' info)" '[true,20,10,2]'
+fxtrack info run.fxt >summary
+equal "$(jq -c '[.complete, .frames, .fps, .duration]' summary)" '[true,20,10,2]'
 
 # value FILE FRAME NAME COMPONENT
 value() {

@@ -5,6 +5,9 @@
 enum {
     PARENT, /* the components that come before the output's fields */
     FIRST_COLUMN,
+    /* Particles' numbers start at a multiple of this, so that adding a param to the scene does not
+     * change every line of the text form. */
+    NUMBER_STEP = 1000,
 };
 
 struct FxSwarm {
@@ -72,7 +75,8 @@ FxStatus fx_swarm_open(FxSession *session, FxRecorder *recorder, const FxThing *
 }
 
 static FxStatus take_numbers(FxSwarm *swarm, uint32_t rows, uint32_t *next_object, FxError *error) {
-    if (rows > FX_MAX_OBJECTS + 1 - *next_object)
+    *next_object += (NUMBER_STEP - *next_object % NUMBER_STEP) % NUMBER_STEP;
+    if ((uint64_t)*next_object + rows > FX_MAX_OBJECTS + 1)
         return FX_FAIL(error, FX_BAD_INPUT,
                        "a recording holds %d objects, and `%s` takes it past that; choose "
                        "simulations with --record-only",
