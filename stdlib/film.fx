@@ -12,11 +12,10 @@ private fn at_scene_time(subject, moment: float, start: float = 0) {
     return bind(subject, [time, scene_time, track_clock], clocks)
 }
 
-private fn take_of(shots: list, i: int, backdrop: Backdrop, cue: Cue) {
+// `is_frozen` says whether the shot on show has the one before it stand still.
+private fn take_of(shots: list, i: int, starts, is_frozen: bool, backdrop: Backdrop, cue: Cue) {
     let shot = shots[i]
-    let starts = shot_starts([for each in shots: each.duration])
-    let freezes = [for each in shots: each.outgoing == .frozen]
-    let moment = cue.shot != i && freezes[cue.shot] ? starts[i + 1] : cue.now
+    let moment = cue.shot != i && is_frozen ? starts[i + 1] : cue.now
     let selected = as_selected(joined(counted_layers(shot.layers)))
     let layer = with(selected, sources: [], viewpoints: [], names: [], groups: Aside())
     let own = shot.background == none ? backdrop :
@@ -84,7 +83,9 @@ private fn morphs_of(shots: list, takes: list, blend: float) {
 
 // Gives `record(image, margin, morphs)`.
 private fn film_of(shots: list, backdrop: Backdrop, look: Look, cue: Cue) {
-    let takes = [for i in 0..len(shots): take_of(shots, i, backdrop, cue)]
+    let starts = shot_starts([for shot in shots: shot.duration])
+    let is_frozen = [for shot in shots: shot.outgoing == .frozen][cue.shot]
+    let takes = [for i in 0..len(shots): take_of(shots, i, starts, is_frozen, backdrop, cue)]
     let tonemaps = [for shot in shots: shot.tonemap == none ? look.tonemap : shot.tonemap]
     let toned_for = fn(from, to) {
         return with(look, tonemap: tonemaps[to], outgoing_tonemap: tonemaps[from], blend: cue.blend)
