@@ -203,19 +203,23 @@ static void emit_picked_turns(FxEmitter *emitter, const Loop *loop, const FxSiev
     fx_emit_line(emitter, "const Word first = (Word)n;");
     fx_emit_line(emitter, "const Mask able = v_left(limit);");
     fx_emit_line(emitter, "Words sieves = v_words(0u);");
-    fx_emit_line(emitter, "Word room = FX_STRETCH;");
-    fx_emit_line(emitter, "for (; room > 0 && n < walk.to; room--, n += walk.step) {");
-    fx_emit_line(emitter, "sieves = v_note(sieves, %s);", emit_tests(emitter, loop, sieve));
-    fx_emit_line(emitter, "}");
+    FxWords loads = {0};
     for (uint32_t at = loop->body; at < loop->end; at++) {
-        const FxInst *inst = &picking.code[at];
-        if (inst->kind == FX_INST_LOAD && inst->operands[0] == loop->at)
-            fx_emit_line(emitter,
-                         "const Stretch stretch%u = v_stretch(column%u_%u, length%u, first, "
-                         "walk.step, room);",
-                         at, inst->number, inst->column, inst->number);
+        if (picking.code[at].kind == FX_INST_LOAD && picking.code[at].operands[0] == loop->at) {
+            FX_PUSH(emitter->arena, loads, at);
+            fx_emit_line(emitter, "Stash stash%u;", at);
+        }
     }
-    fx_emit_line(emitter, "for (sieves <<= room; v_any(v_pending(sieves, limit));) {");
+    fx_emit_line(emitter, "uint64_t turn = 0;");
+    fx_emit_line(emitter, "for (; turn < FX_STRETCH && n < walk.to; turn++, n += walk.step) {");
+    fx_emit_line(emitter, "sieves = v_note(sieves, %s);", emit_tests(emitter, loop, sieve));
+    for (uint32_t i = 0; i < loads.count; i++) {
+        const FxInst *load = &picking.code[loads.items[i]];
+        fx_emit_line(emitter, "stash%u.each[turn] = s_load(column%u_%u, length%u, v%u);",
+                     loads.items[i], load->number, load->column, load->number, loop->at);
+    }
+    fx_emit_line(emitter, "}");
+    fx_emit_line(emitter, "for (sieves <<= FX_STRETCH - turn; v_any(v_pending(sieves, limit));) {");
     fx_emit_line(emitter, "const Mask pending = v_pending(sieves, limit);");
     fx_emit_line(emitter, "const Words turns = v_take_oldest(&sieves);");
     fx_emit_line(emitter, "const Words v%u = v_pick(places, turns) + first;", loop->at);

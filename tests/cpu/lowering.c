@@ -146,7 +146,7 @@ static void a_search_broadcasts_and_blends_once(void **state) {
     const FxKernel kernel = search_kernel(&arena, PLAIN);
     assert_int_equal(occurrences(&arena, &kernel, "v_gather("), 0);
     /* It is written twice: for machines that can pick, and for the rest. */
-    assert_int_equal(occurrences(&arena, &kernel, "v_pick(stretch"), 1);
+    assert_int_equal(occurrences(&arena, &kernel, "v_pick(stash"), 1);
     assert_int_equal(occurrences(&arena, &kernel, "v_select_words(m"), 2);
     fx_arena_free(&arena);
 }

@@ -73,15 +73,11 @@ FX_INLINE Stretch v_places(Word step) {
     return (Stretch){v_from(0u) * step, v_from(FX_LANES) * step};
 }
 
-/* What a column holds at each turn but the last `unused`. */
-FX_INLINE Stretch v_stretch(const Word *column, Word length, Word first, Word step, Word unused) {
-    if (__builtin_expect(step == 1, 1))
-        return (Stretch){v_load(column, length, first), v_load(column, length, first + FX_LANES)};
-    const Stretch places = v_places(step);
-    const Words low = v_gather_far(column, length, places.low + first);
-    return (Stretch){low,
-                     unused < FX_LANES ? v_gather_far(column, length, places.high + first) : low};
-}
+/* What a load gives at each turn. */
+typedef union {
+    Stretch all;
+    Word each[FX_STRETCH];
+} Stash;
 
 FX_UNARY(Words, v_leading_zeros, Words, "vplzcntd %1, %0")
 
