@@ -114,15 +114,13 @@ private fn through_lens(means: array, look: Look) {
 
 // Most pixels of most frames are background, which the host encodes once.
 private fn pixel_over(light: vec4, background: vec3, look: Look, at: ivec2) {
-    let own = developed_pixel(light, look, at)
     if look.has_sky || !surely(look.vignette == 0) || len(look.flats) > 0 {
-        return own
+        return developed_pixel(light, look, at)
     }
-    let plain = developed_pixel(vec4(background, 1), look, 0)
-    let chosen = light.rgb == background ? plain : own
-    // Without a tone map, precise light takes no work that is worth a branch.
-    let is_toned = look.tonemap != .none || look.outgoing_tonemap != .none
-    return Pixel(chosen.word, is_toned ? vec4(chosen.light.rgb, light.a) : light)
+    let word = fn(rgb) => srgb_word(toned(rgb, look))
+    // If both forms shared the tone map of one light, it could not stay in the branch.
+    let precise = developed(kept_light(light), look, at)
+    return Pixel(light.rgb == background ? word(background) : word(light.rgb), precise)
 }
 
 // An array of the pixels of a region, from a light and a probe that are expressions of

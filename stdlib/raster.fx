@@ -135,12 +135,12 @@ private fn probe_among(parts: list, i: int, nearness: function) {
     return i >= 0 ? found : Probe()
 }
 
-// `record(light, probe)` of the blended primitives at `pixel_index`, in front of `walls`, which are
-// an expression of it.
-private fn blended(batches: list, walls: vec4) {
+// `record(light, probe)` of the blended primitives at `pixel_index`, over the light `below` and in
+// front of `walls`, which are expressions of it.
+private fn blended(batches: list, below: vec4, walls: vec4) {
     let drawn = with_any(batches)
     if len(drawn) == 0 {
-        return record(light: vec4(0), probe: Probe())
+        return record(light: below, probe: Probe())
     }
     let counts = [for batch in drawn: batch.count]
     let visit = fn(so_far, i, at) {
@@ -148,7 +148,11 @@ private fn blended(batches: list, walls: vec4) {
         let step = fn(k, index) => with_fragment(so_far, drawn[k], i, index, at, hiding)
         return among(counts, i, step)
     }
-    let blend = fold_tile(tile_lists(drawn, true), Blend(), visit, fn(so_far) => so_far)
+    let finish = fn(so_far) {
+        let light = surely(so_far.light == 0) ? below : over(so_far.light, below)
+        return with(so_far, light: light)
+    }
+    let blend = fold_tile(tile_lists(drawn, true), Blend(), visit, finish)
     let probe = probe_among(drawn, blend.front, fn(batch) => batch.nearness)
     return record(light: blend.light, probe: probe)
 }
@@ -209,8 +213,8 @@ private fn rasterised(layer: Layer, ground: vec4, outside: vec4 = 0) {
         )
     })
     let walls = opaque.walls
-    let blend = blended(layer.batches, walls)
-    var light = over(blend.light, opaque.light)
+    let blend = blended(layer.batches, opaque.light, walls)
+    var light = blend.light
     var probe = nearer_probe(opaque_probe(solids, opaque.nearest, layer.reliefs), blend.probe)
     for overlay in layer.overlays {
         let own = bind(overlay, occluders, occluders_of(walls))

@@ -147,15 +147,14 @@ private fn tile_lists(batches: list, is_far_to_near: bool) {
     return TileLists(entries, tiles.starts, boxes, level, grid.x, count, capacity)
 }
 
-// Positive if a footprint misses the block of the smallest size that holds a pixel. Rounding may let
-// a primitive leave a trace just outside its footprint, and that must not depend on the tiles' size,
+// Whether a footprint touches the block of the smallest size that holds a pixel. Rounding may let a
+// primitive leave a trace just outside its footprint, and that must not depend on the tiles' size,
 // which differs from region to region.
-private fn blocks_apart(box: Footprint, at: ivec2) {
+private fn reaches(box: Footprint, at: ivec2) {
     let block = ivec2(at.x >> 3, at.y)
     let first = (first_pixel(box) - region_origin) >> ivec2(3, 0)
     let last = (last_pixel(box) - region_origin) >> ivec2(3, 0)
-    let apart = max(first - block, block - last)
-    return max(apart.x, apart.y)
+    return all(block >= first) && all(block <= last)
 }
 
 // Folds `visit(value, primitive, at)` over a run of entries, for those that touch the block of the
@@ -166,10 +165,9 @@ private fn fold_entries(lists: TileLists, from: int, to: int, at: ivec2, first, 
     for i in range(from, to, shared: true) {
         let entry = lists.entries[i]
         if (entry.blocks & block) != 0 {
-            let gap = lists.level > 0 ? blocks_apart(lists.boxes[entry.primitive], at) : 0
-            if gap <= 0 {
-                value = visit(value, entry.primitive, at)
-            }
+            let next = visit(value, entry.primitive, at)
+            let kept = reaches(lists.boxes[entry.primitive], at) ? next : value
+            value = lists.level == 0 ? next : kept
         }
     }
     return value
