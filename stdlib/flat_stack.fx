@@ -232,13 +232,8 @@ private fn flats_over_shutter(flats: list) {
     })
 }
 
-// Flats over light that has been tone mapped, of which a screen shows no more than 1. `means` is
-// from `flats_over_shutter`.
-private fn over_flats(flats: list, means: array | none, finished: vec4, at: ivec2) {
-    if len(flats) == 0 {
-        return finished
-    }
-    let below = clamp(finished)
+// `means` is from `flats_over_shutter`.
+private fn over_clipped(flats: list, means: array, below: vec4, at: ivec2) {
     if samples_per_frame() <= 1 {
         return drawn_flats(flats, below, at)
     }
@@ -249,6 +244,16 @@ private fn over_flats(flats: list, means: array | none, finished: vec4, at: ivec
     }
     let light = mix(mean[0], mean[1], below.a) + (mean[2] - mean[1]) * below
     return vec4(light.rgb, plain.a)
+}
+
+// Flats over light that has been tone mapped, of which a screen shows no more than 1. A pixel that
+// they leave alone keeps what it has beyond that.
+private fn over_flats(flats: list, means: array | none, finished: vec4, at: ivec2) {
+    if len(flats) == 0 {
+        return finished
+    }
+    let drawn = over_clipped(flats, means, clamp(finished), at)
+    return is_precise() && drawn == clamp(finished) ? finished : drawn
 }
 
 private fn overlay_flats(layers: list) {

@@ -136,7 +136,8 @@ private fn with_look(light: vec4, probe: Probe, background: vec3, look: Look) {
         }
         let own = pixel_over(mean, exposed(background), look, pixel_index)
         let pixel = Pixel(kept_word(own.word), kept_light(own.light), passes)
-        let pixels = map(region_size, by_pixel(record(light: mean.rgb, alpha: mean.a, pixel: pixel)))
+        let all = record(light: mean.rgb, alpha: mean.a, pixel: pixel)
+        let pixels = map(region_size, by_pixel(all))
         return [pixels.light, pixels.alpha, pixels.pixel]
     })
 }

@@ -28,6 +28,7 @@ static void turn_the_look_off(Stage *stage) {
     SET(stage, "fringe", 0);
     SET(stage, "lens", 0);
     SET(stage, "shade", 0);
+    SET(stage, "stripe", 0);
 }
 
 static double light_of(double level) {
@@ -75,6 +76,7 @@ void a_transparent_picture_over_its_background_is_the_opaque_one(void **state) {
 
 /* Over black, the straight colour times its alpha is the light again, however faint. */
 void straight_alpha_carries_a_glow(void **state) {
+    SET(*state, "stripe", 0);
     const float *floats = colors(*state, SPARKS_FRAME, FX_PIXELS_FLOAT, true);
     const uint8_t *bytes = colors(*state, SPARKS_FRAME, FX_PIXELS_RGBA8, true);
     const uint16_t *halves = colors(*state, SPARKS_FRAME, FX_PIXELS_RGBA16, true);
@@ -93,6 +95,11 @@ void straight_alpha_carries_a_glow(void **state) {
         assert_near(light_of(halves[i] / 65535.0) * halves[i | 3] / 65535, light, 3e-5);
     }
     assert_true(faint > 100);
+    /* White at half opacity is white. */
+    turn_the_look_off(*state);
+    SET(*state, "stripe", 0.5);
+    bytes = colors(*state, SPARKS_FRAME, FX_PIXELS_RGBA8, true);
+    assert_memory_equal(&bytes[(size_t)4 * (7 * WIDTH + 15)], ((uint8_t[]){255, 255, 255, 128}), 4);
 }
 
 /* The ball is alone in the left half, but for specks that cover well under a pixel in all. Seen at

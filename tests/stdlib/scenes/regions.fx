@@ -4,6 +4,7 @@ param glow = 0.8
 param fringe = 3.0
 param lens = 2.5
 param shade = 0.4
+param stripe = 0.5
 
 swarm = simulate(from: emitter(count: 300, size: 70, speed: 90))
 
@@ -22,7 +23,10 @@ sparks = shot(
     transition: .light_sweep,
     transition_time: 500ms,
     background: (0.01, 0.02, 0.06),
-    layers: points(swarm, size: 70, color: (3, 1.5, 0.4), blend: .add),
+    layers: [
+        points(swarm, size: 70, color: (3, 1.5, 0.4), blend: .add),
+        rect(position: (300 * time, 100), size: (60, 800), color: color(1, 1, 1, stripe)),
+    ],
 )
 
 main = scene(
