@@ -10,14 +10,14 @@
 
 typedef struct FxPresenter FxPresenter;
 
-/* Makes a VkSurfaceKHR for a VkInstance, which has every surface extension of X11 and Wayland that
- * the loader offers. The presenter destroys it. It is called again, from fx_presenter_show, after
+/* Makes a VkSurfaceKHR for a VkInstance, which has the surface extensions of X11, and of Wayland if
+ * that is running. The presenter destroys it. It is called again, from fx_presenter_show, after
  * the player has moved to another device. */
 typedef bool FxMakeSurface(void *context, void *instance, uint64_t *surface);
 
 /* Whether the player is attached to a Vulkan device that is not a processor in disguise. */
 bool fx_player_is_on_gpu(const FxPlayer *player);
-/* Whether it is attached to one of any kind that has swapchains. */
+/* Whether it is attached, with `is_for_window`, to one of any kind that has swapchains. */
 bool fx_player_can_present(const FxPlayer *player);
 
 /* Fails with FX_MACHINE if the device cannot reach the surface. Frames can then still be read back

@@ -93,6 +93,7 @@ FxStatus fx_cpu_open(FxTarget target, uint32_t threads, FxDevice **device, FxErr
 
 /* runtime/vulkan. It fails as fx_vulkan_list does. */
 FxStatus fx_vulkan_open(uint32_t index, FxDevice **device, FxError *error);
+FxStatus fx_vulkan_open_for(uint32_t index, bool is_for_window, FxDevice **device, FxError *error);
 /* Whether kernels made from now on flush subnormals themselves, for a driver that keeps them. */
 void fx_vulkan_set_flush(FxDevice *device, bool flush);
 

@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define LOADER "libvulkan.so.1"
@@ -42,7 +43,8 @@ static FxStatus no_driver(FxError *error) {
 static const char *const surface_extensions[] = {"VK_KHR_surface", "VK_KHR_xlib_surface",
                                                  "VK_KHR_xcb_surface", "VK_KHR_wayland_surface"};
 
-/* They cost nothing until a surface is made, so any player can be given a window later. */
+/* Mesa connects to each kind of display that is asked for, and complains if Wayland is not there.
+ */
 static uint32_t offered_surfaces(PFN_vkGetInstanceProcAddr find, const char **names) {
     VkExtensionProperties offered[64];
     uint32_t count = FX_COUNT_OF(offered);
@@ -53,7 +55,7 @@ static uint32_t offered_surfaces(PFN_vkGetInstanceProcAddr find, const char **na
     if (result < 0)
         return 0;
     uint32_t found = 0;
-    for (uint32_t i = 0; i < FX_COUNT_OF(surface_extensions); i++) {
+    for (uint32_t i = 0; i < FX_COUNT_OF(surface_extensions) - !getenv("WAYLAND_DISPLAY"); i++) {
         uint32_t at = 0;
         while (at < count && strcmp(offered[at].extensionName, surface_extensions[i]) != 0)
             at++;
@@ -63,7 +65,7 @@ static uint32_t offered_surfaces(PFN_vkGetInstanceProcAddr find, const char **na
     return found;
 }
 
-static FxStatus create_instance(FxVulkanApi *api, FxError *error) {
+static FxStatus create_instance(FxVulkanApi *api, bool is_for_window, FxError *error) {
     const PFN_vkGetInstanceProcAddr find =
         (PFN_vkGetInstanceProcAddr)dlsym(api->library, "vkGetInstanceProcAddr");
     if (!find || !find(NULL, "vkEnumerateInstanceVersion"))
@@ -72,7 +74,7 @@ static FxStatus create_instance(FxVulkanApi *api, FxError *error) {
                                            .pEngineName = "libfx",
                                            .apiVersion = VK_API_VERSION_1_1};
     const char *extensions[FX_COUNT_OF(surface_extensions)];
-    const uint32_t extension_count = offered_surfaces(find, extensions);
+    const uint32_t extension_count = is_for_window ? offered_surfaces(find, extensions) : 0;
     api->has_surfaces = extension_count > 0;
     const VkInstanceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
                                        .enabledExtensionCount = extension_count,
@@ -111,18 +113,44 @@ static FxStatus find_devices(FxVulkanApi *api, FxError *error) {
     return FX_OK;
 }
 
-FxStatus fx_vulkan_api_open(FxVulkanApi *api, FxError *error) {
+static FxStatus open_api(FxVulkanApi *api, bool is_for_window, FxError *error) {
     *api = (FxVulkanApi){.library = dlopen(LOADER, RTLD_NOW | RTLD_LOCAL)};
     if (!api->library)
         return FX_FAIL(error, FX_MACHINE,
                        "the Vulkan loader (" LOADER ") is missing: install it and a driver "
                        "(Debian: libvulkan1 and mesa-vulkan-drivers)");
-    FxStatus status = create_instance(api, error);
+    FxStatus status = create_instance(api, is_for_window, error);
     if (status == FX_OK)
         status = find_devices(api, error);
     if (status != FX_OK)
         fx_vulkan_api_close(api);
     return status;
+}
+
+FxStatus fx_vulkan_api_open(FxVulkanApi *api, FxError *error) {
+    return open_api(api, false, error);
+}
+
+static VkPhysicalDeviceIDProperties identity_of(const FxVulkanApi *api, uint32_t index) {
+    VkPhysicalDeviceIDProperties identity = {.sType =
+                                                 VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ID_PROPERTIES};
+    VkPhysicalDeviceProperties2 properties = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, .pNext = &identity};
+    api->GetPhysicalDeviceProperties2(api->devices[index], &properties);
+    return identity;
+}
+
+FxStatus fx_vulkan_api_reopen_for_window(FxVulkanApi *api, uint32_t *index, FxError *error) {
+    const VkPhysicalDeviceIDProperties wanted = identity_of(api, *index);
+    fx_vulkan_api_close(api);
+    FX_TRY(open_api(api, true, error));
+    for (*index = 0; *index < api->device_count; ++*index) {
+        const VkPhysicalDeviceIDProperties found = identity_of(api, *index);
+        if (!memcmp(found.deviceUUID, wanted.deviceUUID, VK_UUID_SIZE) &&
+            !memcmp(found.driverUUID, wanted.driverUUID, VK_UUID_SIZE))
+            return FX_OK;
+    }
+    return FX_FAIL(error, FX_MACHINE, "the Vulkan device went away while it was being opened");
 }
 
 /* Lavapipe leaks what its globals hold each time that the loader unloads it. */

@@ -90,6 +90,9 @@ typedef struct {
 
 /* Succeeds only with at least one device. After a failure there is nothing to close. */
 FxStatus fx_vulkan_api_open(FxVulkanApi *api, FxError *error);
+/* With the extensions for surfaces. Devices may then come in another order, so it moves `index` to
+ * the same one. */
+FxStatus fx_vulkan_api_reopen_for_window(FxVulkanApi *api, uint32_t *index, FxError *error);
 void fx_vulkan_api_close(FxVulkanApi *api);
 
 static inline bool fx_vulkan_is_hardware(const VkPhysicalDeviceProperties *properties) {

@@ -86,6 +86,8 @@ FxStatus fx_vulkan_context_open(FxVulkanContext *context, uint32_t index, FxErro
     if (index >= context->vk.device_count)
         return FX_FAIL(error, FX_MACHINE, "there is no device vulkan:%u; the last is vulkan:%u",
                        index, context->vk.device_count - 1);
+    if (context->is_for_window)
+        FX_TRY(fx_vulkan_api_reopen_for_window(&context->vk, &index, error));
     VkPhysicalDevice physical = context->physical = context->vk.devices[index];
     context->queue_lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
     context->vk.GetPhysicalDeviceProperties(physical, &context->properties);

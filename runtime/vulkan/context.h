@@ -13,6 +13,7 @@ typedef struct {
     VkDevice device;
     VkQueue queue;
     pthread_mutex_t queue_lock; /* a presenter submits from another thread */
+    bool is_for_window;         /* the one field that may be set before it is opened */
     bool can_present;
     uint32_t family;
     uint32_t timestamp_bits; /* 0 if the queue has no clock */

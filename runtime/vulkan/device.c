@@ -274,17 +274,22 @@ static FxStatus set_up(Device *device, uint32_t index, FxError *error) {
     return fx_vulkan_status(device->queue, error);
 }
 
-FxStatus fx_vulkan_open(uint32_t index, FxDevice **device, FxError *error) {
+FxStatus fx_vulkan_open_for(uint32_t index, bool is_for_window, FxDevice **device, FxError *error) {
     Device *made = calloc(1, sizeof *made);
     if (!made)
         return out_of_memory(error);
     made->base.calls = &calls;
+    made->context.is_for_window = is_for_window;
     const FxStatus status = set_up(made, index, error);
     if (status == FX_OK)
         *device = &made->base;
     else
         close_device(&made->base);
     return status;
+}
+
+FxStatus fx_vulkan_open(uint32_t index, FxDevice **device, FxError *error) {
+    return fx_vulkan_open_for(index, false, device, error);
 }
 
 void fx_vulkan_set_flush(FxDevice *device, bool flush) {

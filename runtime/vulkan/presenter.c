@@ -137,7 +137,7 @@ static FxStatus keep(Stage *stage, FxPlayer *player, FxError *error) {
         source = fx_resources_column(player, image->fields.items[0].column);
     if (!source.buffer || !source.buffer->length)
         return FX_FAIL(error, FX_BAD_USAGE, "the player has not just made an opaque 8-bit image");
-    if (player->device != stage->device)
+    if (player->device != stage->device || fx_vulkan_is_lost(stage->queue))
         FX_TRY(open_stage(stage, player, error));
     uint32_t extent[3];
     fx_player_extent(player, image, extent);

@@ -391,6 +391,7 @@ FxStatus fx_play_options(FxArena *arena, int argc, char **argv, FxPlayOptions *o
     if (!options->line.file)
         return FX_FAIL(error, FX_BAD_USAGE, "no pack was given; fxplay --help shows the usage");
     FX_TRY(choose_job(options, error));
+    options->device.is_for_window = options->job == FX_JOB_WINDOW;
     FX_TRY(refine_export(options, error));
     FX_TRY(refine_record(options, error));
     return protect_files(options, error);
