@@ -45,7 +45,7 @@ private fn viewpoints_offered(shots: list, cue: Cue) {
 // An outline before the camera: x / z and y / z are heights of the picture, right of and below its
 // centre.
 private fn outline_in_view(outline: Outline, is_shown: bool) {
-    let at = in_world(outline.at) - view.eye
+    let at = outline.at - view.eye
     let across = (dot(at, view.right), -dot(at, view.up)) * (view.focal / 2)
     let strands = is_shown ? outline.strands : 0
     return Outline(strands, vec3(across, dot(at, view.forward)), outline.role)

@@ -68,8 +68,8 @@ private fn outline_of(shape: Shape) {
 
 private fn outlined(acceleration: vec3, outline: Outline) => Force(acceleration, outline: outline)
 
-// Those of a simulation's emitters and forces.
+// Those of a simulation's emitters and forces, in the world of a layer that shows it.
 private fn outlines_in(setup: Setup) {
     let all = [for part in flatten([setup.emitters, setup.forces]): part.outline]
-    return [for outline in all if !surely(outline.strands == 0): outline]
+    return [for each in all if !surely(each.strands == 0): with(each, at: in_world(each.at))]
 }

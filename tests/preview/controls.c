@@ -13,12 +13,21 @@ static int set_up(void **state) {
     FxControls *controls = *state = calloc(1, sizeof *controls);
     if (!controls)
         return -1;
-    controls->facts = (FxFacts){{1600, 900, {30, 1}, 10, 300, {1, 0.5}}, .shot_count = 4,
-                                .viewpoint_count = 2, .slider_count = 20,
+    controls->facts = (FxFacts){{1600, 900, {30, 1}, 10, 300, {1, 0.5}},
+                                .shot_count = 4,
+                                .viewpoint_count = 2,
+                                .slider_count = 20,
                                 .shot_starts = {0, 2, 2, 5, 10}};
     for (uint32_t i = 0; i < controls->facts.slider_count; i++) {
-        const FxParamInfo param = {"p", "", "float", NULL, FX_AS_FLOAT, 1 + i % 4,
-                                   .has_range = true, .high = 10, .values = {5, 5, 5, 5}};
+        const FxParamInfo param = {"p",
+                                   "",
+                                   "float",
+                                   NULL,
+                                   FX_AS_FLOAT,
+                                   1 + i % 4,
+                                   .has_range = true,
+                                   .high = 10,
+                                   .values = {5, 5, 5, 5}};
         controls->facts.sliders[i] = fx_slider(param, param.values);
     }
     fx_controls_start(controls, (FxWindowSize){932, 600, 1}, 0);
@@ -144,7 +153,8 @@ static void sliders_set_print_and_return(void **state) {
     assert_string_equal(fx_slider_value(slider).text, "(5.0, 2.5, 5.0)");
     POINT(controls, MOVE, 5000, 0);
     orders = POINT(controls, RELEASE, 5000, 0);
-    assert_string_equal(fx_slider_line(orders.finished).text, "param p = (5.0, 10.0, 5.0) in 0..10");
+    assert_string_equal(fx_slider_line(orders.finished).text,
+                        "param p = (5.0, 10.0, 5.0) in 0..10");
     assert_ptr_equal(POINT(controls, OTHER_PRESS, track.x, track.y).changed, slider);
     assert_false(fx_slider_is_moved(slider));
     for (int i = 0; i < 100; i++)
@@ -164,13 +174,17 @@ static void any_input_in_any_window_keeps_order(void **state) {
     uint64_t seed = 6;
     for (int round = 0; round < 50000; round++) {
         if (round % 50 == 0)
-            fx_controls_resize(controls, (FxWindowSize){1 + below(&seed, 2000), 1 + below(&seed, 1200),
-                                                        1 + (float)below(&seed, 8) / 4});
-        FxGesture gesture = {.kind = below(&seed, FX_GESTURE_CLOSE)};
-        gesture.key = below(&seed, 4) ? (int)below(&seed, 128) : FX_KEY_LEFT + (int)below(&seed, 6);
-        gesture.x = (float)below(&seed, layout->window.width + 40) / layout->window.scale - 10;
-        gesture.y = (float)below(&seed, layout->window.height + 40) / layout->window.scale - 10;
-        gesture.notches = below(&seed, 3) - 1.0;
+            fx_controls_resize(controls, (FxWindowSize){1 + random_below(&seed, 2000),
+                                                        1 + random_below(&seed, 1200),
+                                                        1 + (float)random_below(&seed, 8) / 4});
+        FxGesture gesture = {.kind = random_below(&seed, FX_GESTURE_CLOSE)};
+        gesture.key = random_below(&seed, 4) ? (int)random_below(&seed, 128)
+                                             : FX_KEY_LEFT + (int)random_below(&seed, 6);
+        gesture.x =
+            (float)random_below(&seed, layout->window.width + 40) / layout->window.scale - 10;
+        gesture.y =
+            (float)random_below(&seed, layout->window.height + 40) / layout->window.scale - 10;
+        gesture.notches = random_below(&seed, 3) - 1.0;
         const FxOrders orders = fx_controls_apply(controls, &gesture);
         run(controls, 1);
         for (uint32_t i = 0; orders.changed && i < orders.changed->param.width; i++)
@@ -178,8 +192,10 @@ static void any_input_in_any_window_keeps_order(void **state) {
         assert_in_range(frame_of(controls), 0, 299);
         assert_in_range(controls->flight.aim.to, 0, 2);
         const FxRectangle area = layout->area;
-        assert_in_range(area.x + area.width, 1, lroundf(layout->stage.width * layout->window.scale));
-        assert_in_range(area.y + area.height, 1, lroundf(layout->stage.height * layout->window.scale));
+        assert_in_range(area.x + area.width, 1,
+                        lroundf(layout->stage.width * layout->window.scale));
+        assert_in_range(area.y + area.height, 1,
+                        lroundf(layout->stage.height * layout->window.scale));
         assert_near(area.width * 9.0, area.height * 16.0, 16);
         for (uint32_t i = 0; i < FX_SWITCH_COUNT; i++)
             assert_within(layout->switches[i], layout->bar);

@@ -39,7 +39,8 @@ static void rises_only_after_unbroken_calm(void **state) {
     assert_int_equal(after(low, (FxLoad){0, 0.1, 0}, 100).level, 2);
     assert_int_equal(after(low, calm, 5).level, 2);
     assert_int_equal(after(low, calm, 6).level, 1);
-    assert_int_equal(after(after(after(low, calm, 5), (FxLoad){0.8, 0.1, 0.5}, 1), calm, 5).level, 2);
+    assert_int_equal(after(after(after(low, calm, 5), (FxLoad){0.8, 0.1, 0.5}, 1), calm, 5).level,
+                     2);
     assert_int_equal(after(low, calm, 100).level, 0);
 }
 
@@ -80,7 +81,8 @@ static void tiers_bound_the_quality(void **state) {
     for (FxTier tier = 0; tier < FX_TIER_COUNT; tier++) {
         const FxQuality quality = fx_governor_quality((FxGovernor){0}, tier, full);
         assert_memory_equal(&quality, &best[tier], sizeof quality);
-        const FxQuality least = fx_governor_quality((FxGovernor){.level = 5}, tier, (FxQuality){1, 1, 9});
+        const FxQuality least =
+            fx_governor_quality((FxGovernor){.level = 5}, tier, (FxQuality){1, 1, 9});
         assert_memory_equal(&least, (&(FxQuality){1, 1, 1}), sizeof least);
         assert_int_equal(fx_tier_checkpoint_bytes(tier, GIB / 2), GIB / 16);
     }

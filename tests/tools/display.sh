@@ -30,8 +30,9 @@ open_window() {
     xdotool windowmove --sync "$window" 0 0 windowfocus --sync "$window" mousemove 200 150
 }
 
+# close_window KEY
 close_window() {
-    xdotool key "${1:-q}"
+    xdotool key "$1"
     wait "$player" || fail "fxplay failed: $(cat said)"
 }
 

@@ -59,9 +59,10 @@ static FxStatus draw(FxEasel *easel, const FxPictureRequest *request, uint32_t *
     FxStatus status = try_to_draw(easel, request, pixels, error);
     for (int i = 0; i < MOST_RECOVERIES && status != FX_OK && fx_player_is_lost(easel->player);
          i++) {
-        FX_TRY(fx_player_recover(easel->player, error));
         easel->recoveries++;
-        status = try_to_draw(easel, request, pixels, error);
+        status = fx_player_recover(easel->player, error);
+        if (status == FX_OK)
+            status = try_to_draw(easel, request, pixels, error);
     }
     return status;
 }
