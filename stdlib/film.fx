@@ -39,7 +39,8 @@ private fn picture_of(take: Take, look: Look) {
     let flats = flatten([seen.layer.over, look.flats])
     let means = len(flats) > 0 ? flats_over_shutter(flats) : none
     let own = with(look, has_sky: backdrop.shows_sky, flats: flats, flat_means: means)
-    let pixels = with_look(drawn.light, drawn.probe, backdrop.color, own)
+    let is_bare = len(seen.layer.under) == 0 && drawn.is_bare
+    let pixels = with_look(drawn.light, drawn.probe, is_bare, backdrop.color, own)
     return record(pixels: pixels, margin: margin_of(look, drawn.margin))
 }
 

@@ -130,15 +130,15 @@ private fn blurred(sharp: array, camera: Camera) {
     return mix(light, spread.light, softness)
 }
 
-// Gives `record(light, probe, margin)`: a layer over `ground` at `pixel_index`, through the
-// camera's lens, and how many pixels away that looks.
+// Gives `record(light, probe, is_bare, margin)`: a layer over `ground` at `pixel_index`, through
+// the camera's lens, and how many pixels away that looks.
 private fn in_focus(layer: Layer, ground: vec4, camera: Camera) {
     // The edges of a surface look at the next pixel, and a group may hold one.
     let edges = len(layer.reliefs) + len(layer.overlays) > 0 ? 1 : 0
     let is_flat = len(layer.solids) + len(layer.reliefs) == 0 && !used(pixel_index, ground)
     if surely(camera.aperture == 0) || is_flat {
         let drawn = rasterised(layer, ground)
-        return record(light: drawn.light, probe: drawn.probe, margin: edges)
+        return record(light: drawn.light, probe: drawn.probe, is_bare: drawn.is_bare, margin: edges)
     }
     let opaque = rasterised(with(layer, batches: [], overlays: []), ground)
     let sharp = map(region_size, by_pixel(record(
@@ -155,6 +155,7 @@ private fn in_focus(layer: Layer, ground: vec4, camera: Camera) {
     return record(
         light: drawn.light,
         probe: nearer_probe(sharp[pixel_index].probe, drawn.probe),
+        is_bare: false,
         margin: edges + (camera.aperture > 0 ? (focus_tile + 2) * speck_side() : 0),
     )
 }

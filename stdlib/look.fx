@@ -113,19 +113,20 @@ private fn through_lens(means: array, look: Look) {
 }
 
 // Most pixels of most frames are background, which the host encodes once.
-private fn pixel_over(light: vec4, background: vec3, look: Look, at: ivec2) {
+private fn pixel_over(light: vec4, is_bare: bool, background: vec3, look: Look, at: ivec2) {
     if look.has_sky || !surely(look.vignette == 0) || len(look.flats) > 0 {
         return developed_pixel(light, look, at)
     }
     let word = fn(rgb) => srgb_word(toned(rgb, look))
     // If both forms shared the tone map of one light, it could not stay in the branch.
     let precise = developed(kept_light(light), look, at)
-    return Pixel(light.rgb == background ? word(background) : word(light.rgb), precise)
+    let plain = word(background)
+    return Pixel(is_bare ? plain : light.rgb == background ? plain : word(light.rgb), precise)
 }
 
 // An array of the pixels of a region, from a light and a probe that are expressions of
-// `pixel_index`.
-private fn with_look(light: vec4, probe: Probe, background: vec3, look: Look) {
+// `pixel_index`. Where it `is_bare`, the light is surely the background.
+private fn with_look(light: vec4, probe: Probe, is_bare: bool, background: vec3, look: Look) {
     let exposed = fn(x) => surely(look.exposure == 1) ? x : x * look.exposure
     return over_shutter(vec4(exposed(light.rgb), light.a), fn(mean) {
         let passes = passes_of(probe)
@@ -134,7 +135,8 @@ private fn with_look(light: vec4, probe: Probe, background: vec3, look: Look) {
             let means = map(region_size, by_pixel(record(lens: lens, alpha: mean.a)))
             return [means.lens.light, means.alpha, through_lens(means.lens, look)]
         }
-        let own = pixel_over(mean, exposed(background), look, pixel_index)
+        let stays_bare = is_bare && samples_per_frame() <= 1
+        let own = pixel_over(mean, stays_bare, exposed(background), look, pixel_index)
         let pixel = Pixel(kept_word(own.word), kept_light(own.light), passes)
         let all = record(light: mean.rgb, alpha: mean.a, pixel: pixel)
         let pixels = map(region_size, by_pixel(all))

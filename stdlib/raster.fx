@@ -135,12 +135,12 @@ private fn probe_among(parts: list, i: int, nearness: function) {
     return i >= 0 ? found : Probe()
 }
 
-// `record(light, probe)` of the blended primitives at `pixel_index`, over the light `below` and in
-// front of `walls`, which are expressions of it.
+// `record(light, probe, is_bare)` of the blended primitives at `pixel_index`, over the light
+// `below` and in front of `walls`, which are expressions of it.
 private fn blended(batches: list, below: vec4, walls: vec4) {
     let drawn = with_any(batches)
     if len(drawn) == 0 {
-        return record(light: below, probe: Probe())
+        return record(light: below, probe: Probe(), is_bare: true)
     }
     let counts = [for batch in drawn: batch.count]
     let visit = fn(so_far, i, at) {
@@ -149,12 +149,13 @@ private fn blended(batches: list, below: vec4, walls: vec4) {
         return among(counts, i, step)
     }
     let finish = fn(so_far) {
-        let light = surely(so_far.light == 0) ? below : over(so_far.light, below)
-        return with(so_far, light: light)
+        let is_bare = surely(so_far.light == 0)
+        let light = is_bare ? below : over(so_far.light, below)
+        return record(light: light, front: so_far.front, is_bare: is_bare)
     }
     let blend = fold_tile(tile_lists(drawn, true), Blend(), visit, finish)
     let probe = probe_among(drawn, blend.front, fn(batch) => batch.nearness)
-    return record(light: blend.light, probe: probe)
+    return record(light: blend.light, probe: probe, is_bare: blend.is_bare)
 }
 
 private fn composited(above: vec4, blend: enum, below: vec4) {
@@ -185,8 +186,9 @@ private fn opaque_probe(solids: list, nearest: Sample, reliefs: list) {
     return probe
 }
 
-// A layer over `ground`, behind what `outside` hides. Gives `record(light, nearness, probe)` at
-// `pixel_index`: the premultiplied colour, and 1 / depth of the nearest opaque thing, or 0.
+// A layer over `ground`, behind what `outside` hides. Gives `record(light, nearness, probe,
+// is_bare)` at `pixel_index`: the premultiplied colour, and 1 / depth of the nearest opaque thing,
+// or 0. `is_bare` holds for a whole tile that shows only the ground.
 private fn rasterised(layer: Layer, ground: vec4, outside: vec4 = 0) {
     let solids = numbered(layer.solids)
     var front = outside
@@ -209,6 +211,7 @@ private fn rasterised(layer: Layer, ground: vec4, outside: vec4 = 0) {
         return record(
             light: len(lights) > 0 ? over(sum(lights), ground) : ground,
             walls: walls,
+            is_bare: len(lights) == 0,
             nearest: has_passes() ? nearest : Sample(),
         )
     })
@@ -221,5 +224,6 @@ private fn rasterised(layer: Layer, ground: vec4, outside: vec4 = 0) {
         light = composited(own.light, own.blend, light)
         probe = nearer_probe(probe, own.probe)
     }
-    return record(light: light, nearness: nearest_of(walls), probe: probe)
+    let is_bare = len(layer.overlays) == 0 && opaque.is_bare && blend.is_bare
+    return record(light: light, nearness: nearest_of(walls), probe: probe, is_bare: is_bare)
 }
