@@ -159,13 +159,14 @@ static void sliders_set_print_and_return(void **state) {
     assert_false(fx_slider_is_moved(slider));
     for (int i = 0; i < 100; i++)
         fx_controls_apply(controls, &(FxGesture){FX_GESTURE_WHEEL, .notches = -1});
-    assert_true(controls->layout.sliders[19].width && controls->layout.sliders[11].width);
-    assert_false(controls->layout.sliders[2].width);
+    assert_true(controls->layout.sliders[19].width > 0 && controls->layout.sliders[11].width > 0);
+    assert_true(controls->layout.sliders[2].width == 0);
 }
 
 static void assert_within(FxBox box, FxBox outer) {
-    assert_true(!box.width || (box.x >= outer.x && box.x + box.width <= outer.x + outer.width &&
-                               box.y >= outer.y && box.y + box.height <= outer.y + outer.height));
+    assert_true(box.width == 0 ||
+                (box.x >= outer.x && box.x + box.width <= outer.x + outer.width &&
+                 box.y >= outer.y && box.y + box.height <= outer.y + outer.height));
 }
 
 static void any_input_in_any_window_keeps_order(void **state) {

@@ -121,14 +121,14 @@ static FxOrders on_key(FxControls *controls, const FxGesture *gesture) {
 static FxOrders drag(FxControls *controls, float across, float down) {
     const FxLayout *layout = &controls->layout;
     const FxSpot spot = controls->hover;
-    if (spot.kind == FX_ON_STAGE && (across || down))
+    if (spot.kind == FX_ON_STAGE && (across != 0 || down != 0))
         fx_flight_orbit(&controls->flight, across / layout->picture.height,
                         down / layout->picture.height);
-    if (spot.kind == FX_ON_TIMELINE && layout->timeline.width)
+    if (spot.kind == FX_ON_TIMELINE && layout->timeline.width > 0)
         fx_transport_seek(&controls->transport, (double)(controls->x - layout->timeline.x) /
                                                     layout->timeline.width *
                                                     controls->transport.frames);
-    if (spot.kind != FX_ON_SLIDER || !layout->sliders[spot.index].width)
+    if (spot.kind != FX_ON_SLIDER || layout->sliders[spot.index].width == 0)
         return (FxOrders){0};
     FxSlider *slider = &controls->facts.sliders[spot.index];
     const FxBox track = fx_layout_track(layout->sliders[spot.index], slider, spot.track);
@@ -149,7 +149,7 @@ static FxOrders on_press(FxControls *controls) {
         fx_flight_go(&controls->flight, spot.index);
     FxSlider *slider = spot.kind == FX_ON_SLIDER ? &controls->facts.sliders[spot.index] : NULL;
     if (slider && slider->param.notation == FX_AS_BOOL) {
-        fx_slider_move(slider, spot.track, !slider->values[spot.track]);
+        fx_slider_move(slider, spot.track, 1 - slider->values[spot.track]);
         return (FxOrders){.changed = slider, .finished = slider};
     }
     controls->is_dragging = spot.kind == FX_ON_STAGE || spot.kind == FX_ON_TIMELINE || slider;

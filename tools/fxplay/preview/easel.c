@@ -76,7 +76,8 @@ static FxStatus find_viewpoints(FxEasel *easel, const FxFilm *film, FxPicture *p
                                 NULL, error));
     const uint32_t count = fx_output_info(easel->pack, output).field_count;
     for (uint32_t i = 0; i < count && i < FX_MOST_VIEWPOINTS; i++)
-        picture->has_viewpoint[i] = fx_player_number(easel->player, fx_output_field(output, i));
+        picture->has_viewpoint[i] =
+            fx_player_number(easel->player, fx_output_field(output, i)) != 0;
     return FX_OK;
 }
 

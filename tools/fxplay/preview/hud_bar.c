@@ -122,7 +122,7 @@ static void draw_switches(FxSketch *sketch, const FxControls *controls) {
 void fx_hud_bar(FxSketch *sketch, const FxHud *hud) {
     const FxControls *controls = hud->controls;
     const FxBox bar = controls->layout.bar;
-    if (!bar.width)
+    if (bar.width == 0)
         return;
     fx_sketch_box(sketch, bar, 0, FX_INK_CHROME);
     fx_sketch_box(sketch, (FxBox){bar.x, bar.y, bar.width, 1}, 0, FX_INK_RAISED);

@@ -68,9 +68,10 @@ static void draw_timings(FxSketch *sketch, const FxTimings *timings) {
     char names[2][40] = {"Picture"};
     const double steps = round(timings->steps * 10) / 10;
     snprintf(names[1], sizeof names[1], "Simulation, %.6g step%s", steps, steps == 1 ? "" : "s");
-    for (int i = 1; i >= 0; i--, row.y += ROW) {
+    for (int i = 1; i >= 0; i--) {
         fx_sketch_dot(sketch, row.x - 9, row.y + ROW / 2.0F, 3, inks[i]);
         draw_timing(sketch, row, names[i], totals[i], (FxLettering){12, FX_INK_TEXT, 0});
+        row.y += ROW;
     }
     row.y += 6;
     row.x -= 12;

@@ -39,8 +39,9 @@ static void draw_track(FxSketch *sketch, FxBox box, const FxSlider *slider, uint
                          : fx_slider_is_moved(slider) ? FX_INK_ACCENT
                                                       : FX_INK_DIM;
     if (slider->param.notation == FX_AS_BOOL) {
-        fx_sketch_box(sketch, (FxBox){box.x, y - 7, 28, 14}, 7, place ? ink : FX_INK_GROOVE);
-        fx_sketch_dot(sketch, box.x + 7 + 14 * place, y, 5, place ? FX_INK_CHROME : FX_INK_TEXT);
+        fx_sketch_box(sketch, (FxBox){box.x, y - 7, 28, 14}, 7, place > 0 ? ink : FX_INK_GROOVE);
+        fx_sketch_dot(sketch, box.x + 7 + 14 * place, y, 5,
+                      place > 0 ? FX_INK_CHROME : FX_INK_TEXT);
         return;
     }
     fx_sketch_box(sketch, (FxBox){box.x, y - 2, box.width, 4}, 2, FX_INK_GROOVE);
@@ -86,19 +87,20 @@ static void draw_hint(FxSketch *sketch, const FxControls *controls) {
             doc && *doc ? doc : "Letting go prints the line to paste. A right click puts it back.";
     }
     FxBox row = {layout->hint.x, layout->hint.y + 8, layout->hint.width, HINT_ROW_HEIGHT};
-    for (int i = 1; i <= HINT_ROWS && *text; i++, row.y += HINT_ROW_HEIGHT) {
+    for (int i = 1; i <= HINT_ROWS && *text; i++) {
         const size_t length =
             i < HINT_ROWS ? fx_text_row(text, FX_SMALL_TEXT_SIZE, row.width) : strlen(text);
         fx_sketch_text(sketch, row, (FxLettering){FX_SMALL_TEXT_SIZE, FX_INK_DIM, 0}, "%.*s",
                        (int)length, text);
         text += length + strspn(text + length, " \n");
+        row.y += HINT_ROW_HEIGHT;
     }
 }
 
 void fx_hud_panel(FxSketch *sketch, const FxHud *hud) {
     const FxControls *controls = hud->controls;
     const FxLayout *layout = &controls->layout;
-    if (!layout->panel.width)
+    if (layout->panel.width == 0)
         return;
     fx_sketch_box(sketch, layout->panel, 0, FX_INK_CHROME);
     fx_sketch_box(sketch, (FxBox){layout->panel.x, 0, 1, layout->panel.height}, 0, FX_INK_RAISED);
@@ -106,10 +108,10 @@ void fx_hud_panel(FxSketch *sketch, const FxHud *hud) {
     fx_sketch_text(sketch, layout->viewpoint_heading, heading, "VIEWPOINTS");
     fx_sketch_text(sketch, layout->slider_heading, heading, "PARAMS");
     for (uint32_t i = 0; i <= controls->facts.viewpoint_count; i++)
-        if (layout->viewpoints[i].width)
+        if (layout->viewpoints[i].width > 0)
             draw_viewpoint(sketch, hud, i);
     for (uint32_t i = 0; i < controls->facts.slider_count; i++)
-        if (layout->sliders[i].width)
+        if (layout->sliders[i].width > 0)
             draw_slider(sketch, controls, i);
     draw_hint(sketch, controls);
 }

@@ -43,7 +43,7 @@ static void describe(FxPace *pace, const FxControls *controls, double seconds) {
     char rate[32] = "";
     if (share < 1)
         snprintf(size, sizeof size, "%.0f%% size \u00b7 ", share * 100);
-    if (fx_controls_is_playing(controls) && pace->clock)
+    if (fx_controls_is_playing(controls) && pace->clock > 0)
         snprintf(rate, sizeof rate, "%.0f fps \u00b7 ", pace->shown / seconds);
     snprintf(pace->status, sizeof pace->status, "%s%s%s \u00b7 %s", rate, size, pace->device,
              fx_tier_names[pace->tier]);
@@ -53,7 +53,7 @@ void fx_pace_tick(FxPace *pace, const FxControls *controls, const FxPainterState
                   FxPainter *painter) {
     const double now = fx_tool_clock();
     const double seconds = now - pace->clock;
-    if (pace->clock && seconds < FX_GOVERNOR_TICK)
+    if (pace->clock > 0 && seconds < FX_GOVERNOR_TICK)
         return;
     const double processor_seconds = fx_load_processor_seconds();
     const uint64_t pictures = state->plain_pictures - pace->plain_pictures;

@@ -29,8 +29,8 @@ FxSlider fx_slider(FxParamInfo param, const double values[4]) {
     const double low = param.has_range ? param.low : param.notation == FX_AS_UINT ? 0 : -DBL_MAX;
     const double high = param.has_range ? param.high : DBL_MAX;
     const bool is_whole = param.notation != FX_AS_FLOAT;
-    const bool is_useful = high - low <= (reach ? widest_range * reach : 1e4);
-    reach = is_whole ? clamp(reach, 10, INT32_MAX) : reach ? fmin(reach, 1e300) : 1;
+    const bool is_useful = high - low <= (reach > 0 ? widest_range * reach : 1e4);
+    reach = is_whole ? clamp(reach, 10, INT32_MAX) : reach > 0 ? fmin(reach, 1e300) : 1;
     slider.low = is_useful ? low : fmax(low, is_signed ? -reach : 0);
     slider.high = is_useful ? high : fmin(high, reach);
     if (is_whole) {
@@ -131,7 +131,7 @@ FxSliderText fx_slider_value(const FxSlider *slider) {
         if (is_hex)
             at += snprintf(at, room, "%02x", channel_of(slider, i));
         else if (param->notation == FX_AS_BOOL)
-            at += snprintf(at, room, "%s%s", gap, slider->values[i] ? "true" : "false");
+            at += snprintf(at, room, "%s%s", gap, slider->values[i] != 0 ? "true" : "false");
         else if (param->notation == FX_AS_UINT)
             at += snprintf(at, room, "%s0x%x", gap, (uint32_t)slider->values[i]);
         else
