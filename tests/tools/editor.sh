@@ -69,3 +69,6 @@ completes 'shots/a b.fx shots/a.pack' fxplay shots/
 completes 'shots' fxc -I s
 completes 'shots/a.txt' fxplay a.pack --expect shots/a.t
 completes 'turbulence' fxc --ops turb
+completes '--chunks' fxfarm --chu
+completes 'dump' fxtrack d
+completes 'shots/a.fxt' fxtrack info shots/a.f

@@ -125,7 +125,8 @@ static const Nest *find_call(FxCursor *cursor, const Nests *nests) {
         return NULL;
     cursor->callee = fx_find_function(nest->opener[-1].name, cursor->loader->root);
     cursor->position = nest->position;
-    cursor->labels.items += nest->first_label;
+    if (nest->first_label)
+        cursor->labels.items += nest->first_label;
     cursor->labels.count -= nest->first_label;
     if (nest->item->kind == FX_TOKEN_NAME && nest->item[1].kind == ':')
         cursor->parameter = fx_cursor_parameter(cursor, nest->item->name);
