@@ -134,11 +134,20 @@ static uint32_t find(const Printer *printer, uint32_t from, uint32_t to, int kin
     return from;
 }
 
+/* As in `... > 0`, where a line of its own for the 0 would read badly. */
+static bool compares_with_one_word(const Printer *printer, uint32_t index, uint32_t to) {
+    const FxPiece *piece = &printer->pieces[index];
+    return (piece->kind == FX_TOKEN_ORDER || piece->kind == FX_TOKEN_EQUALITY) &&
+           index + 2 + (piece[1].kind == '-' || piece[1].kind == '.') == to;
+}
+
 /* The first of the pieces outside brackets after which a line ends most readily. */
 static uint32_t loosest(const Printer *printer, uint32_t from, uint32_t to) {
     uint32_t best = from;
     for (uint32_t i = from; i < to; i = next(printer, i))
-        best = printer->pieces[i].joint < printer->pieces[best].joint ? i : best;
+        if (printer->pieces[i].joint < printer->pieces[best].joint &&
+            !compares_with_one_word(printer, i, to))
+            best = i;
     return best;
 }
 

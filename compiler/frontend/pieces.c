@@ -49,8 +49,9 @@ static uint32_t joint_of(Nest *nest, int kind, bool follows_value) {
     switch (kind) {
     case '=':
     case FX_TOKEN_UPDATE:
-    case FX_TOKEN_GIVES:
         return FX_JOINT_LEAD;
+    case FX_TOKEN_GIVES:
+        return nest->questions ? FX_JOINT_NONE : FX_JOINT_LEAD;
     case '?':
         nest->questions++;
         return FX_JOINT_THEN;
@@ -100,7 +101,7 @@ static void add_piece(Reader *reader, int kind, uint32_t start, uint32_t end) {
     };
     piece.is_spaced = last && is_spaced(last, &piece);
     piece.has_comment = memchr(reader->text + piece.gap, '/', start - piece.gap) != NULL;
-    FX_PUSH(reader->arena, reader->pieces, piece);
+    reader->pieces.items[reader->pieces.count++] = piece;
     reader->gap = kind == ',' ? reader->gap : end;
     reader->starts_statement = kind == '{';
 }
@@ -188,6 +189,8 @@ static void measure(const Reader *reader) {
 FxPieces fx_pieces(FxNames *names, const FxSource *source) {
     const FxTokens tokens = fx_split(names, (FxSpan){source, 0, source->size});
     Reader reader = {.arena = names->arena, .text = source->text, .starts_statement = true};
+    /* A closing bracket may bring a comma with it, and the end of the file is a piece too. */
+    reader.pieces.items = FX_NEW(reader.arena, FxPiece, tokens.count + tokens.count / 2 + 1);
     FX_PUSH(reader.arena, reader.nests, (Nest){0});
     for (uint32_t i = 0; i < tokens.count; i++)
         read_token(&reader, &tokens.items[i]);

@@ -134,7 +134,7 @@ static bool correspond(const Comparison *comparison, const FxSyntax *a, const Fx
 static void compare_item(Comparison *comparison, Place place, uint32_t nth, const FxSyntax *a,
                          const FxSyntax *b) {
     const FxSyntax *either = b ? b : a;
-    if (are_equal(comparison, a, b))
+    if (!either || are_equal(comparison, a, b))
         return;
     if (either->kind != FX_SYNTAX_ARGUMENT && either->kind < FX_SYNTAX_BLOCK)
         place.path = fx_format(comparison->arena, "%s[%u]", place.path, nth);
