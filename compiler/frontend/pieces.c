@@ -86,9 +86,10 @@ static bool is_spaced(const FxPiece *last, const FxPiece *piece) {
 
 /* A comment before a comma is left in the gap, so that it comes out after it. */
 static void add_piece(Reader *reader, int kind, uint32_t start, uint32_t end) {
+    const FxPiece none = {0};
     const FxPiece *last =
-        reader->starts_statement ? NULL : &reader->pieces.items[reader->pieces.count - 1];
-    const bool follows_value = last && fx_ends_value(last->kind);
+        reader->starts_statement ? &none : &reader->pieces.items[reader->pieces.count - 1];
+    const bool follows_value = fx_ends_value(last->kind);
     FxPiece piece = {
         .kind = kind,
         .gap = kind == ',' ? start : reader->gap,
@@ -97,9 +98,9 @@ static void add_piece(Reader *reader, int kind, uint32_t start, uint32_t end) {
         .joint = joint_of(&reader->nests.items[reader->nests.count - 1], kind, follows_value),
         .starts_statement = reader->starts_statement && kind != '}',
         .is_postfix = (follows_value && (kind == '.' || kind == '(' || kind == '[')) ||
-                      (last && last->kind == FX_TOKEN_FN && kind == '('),
+                      (last->kind == FX_TOKEN_FN && kind == '('),
     };
-    piece.is_spaced = last && is_spaced(last, &piece);
+    piece.is_spaced = last->kind && is_spaced(last, &piece);
     piece.has_comment = memchr(reader->text + piece.gap, '/', start - piece.gap) != NULL;
     reader->pieces.items[reader->pieces.count++] = piece;
     reader->gap = kind == ',' ? reader->gap : end;

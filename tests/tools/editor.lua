@@ -133,6 +133,17 @@ local function colours()
     fxNumber = '02.5ms', fxColor = '#ff8040', fxString = '"//"', fxConstant = 'none', fxDoc = '/// doc' })
 end
 
+local function commands()
+  for text, expected in pairs({ ['a=f(\n1\n)'] = 'a = f(1)', ['a=f('] = 'a=f(' }) do
+    type_in(text)
+    vim.cmd('silent FxFormat')
+    same(vim.api.nvim_buf_get_lines(0, 0, -1, true), { expected })
+  end
+  vim.cmd('silent make!')
+  local found = vim.fn.getqflist()
+  same({ #found, found[1].lnum, found[1].text }, { 1, 1, 'unknown function `flok`' })
+end
+
 -- The library's own files may use its private names and leave out bodies.
 local function library()
   vim.cmd('edit ' .. vim.fn.fnameescape(vim.env.FX_SOURCE .. '/stdlib/builtin.fx'))
@@ -148,6 +159,7 @@ local is_ok, failure = xpcall(function()
   completion()
   meanings()
   colours()
+  commands()
   library()
 end, debug.traceback)
 io.stderr:write(is_ok and '' or failure .. '\n')
