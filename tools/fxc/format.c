@@ -1,5 +1,6 @@
 /* fxc --fmt: a file is replaced whole, and only if it parses and its layout differs. */
 #include "compiler/frontend/formatter.h"
+#include "compiler/limits.h"
 #include "tools/common/tool.h"
 #include "tools/fxc/jobs.h"
 
@@ -40,11 +41,25 @@ static FxStatus rewrite(const char *path, const FxText *text, FxError *error) {
     return status;
 }
 
+/* Editors give a socket as standard input, and that cannot be opened as /dev/stdin. Reading stops
+ * once there is more than a scene may hold. */
+static FxStatus read_input(FxArena *arena, FxBytes *content, FxError *error) {
+    FxText text = fx_text(arena);
+    char block[BUFSIZ];
+    for (size_t size;
+         text.size >> 20 < FX_MAX_SOURCE_MIB && (size = fread(block, 1, sizeof block, stdin));)
+        fx_text_append(&text, block, size);
+    if (ferror(stdin))
+        return FX_FAIL(error, FX_BAD_INPUT, "cannot read standard input: %s", strerror(errno));
+    *content = (FxBytes){text.data, text.size};
+    return FX_OK;
+}
+
 static FxStatus format_file(FxArena *arena, const char *path, bool only_checks, FxError *error) {
     const bool is_filter = strcmp(path, "-") == 0;
     FxBytes old;
     FxText text;
-    FX_TRY(fx_file_read(arena, is_filter ? "/dev/stdin" : path, &old, error));
+    FX_TRY(is_filter ? read_input(arena, &old, error) : fx_file_read(arena, path, &old, error));
     if (fx_format_scene(arena, is_filter ? "<stdin>" : path, old, &text) != FX_OK) {
         fputs(text.data, stderr);
         return FX_BAD_INPUT;
