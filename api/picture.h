@@ -40,6 +40,7 @@ typedef struct {
 typedef struct {
     FxPixelFormat format;
     bool is_transparent; /* leave out the background and the sky */
+    bool blends_levels;  /* straight alpha is for blending sRGB levels, not linear light */
     FxPlane color;
     FxPlane depth;  /* 1 float: the distance in front of the camera, or FLT_MAX for nothing */
     FxPlane normal; /* 3 float: of length 1, in the scene's axes, or 0 for nothing */

@@ -11,6 +11,9 @@ private fn is_transparent() => input("transparent", 0, .fixed) > 0
 // The largest level of straight sRGB to make from precise light: 255, 65535, or 0 for none.
 private fn straight_levels() => input("levels", 0, .fixed)
 
+// Whether straight colours are for a host that blends their sRGB levels, and not their light.
+private fn blends_levels() => input("blends_levels", 0, .fixed) > 0
+
 // An alpha as it is stored, and as it is read back.
 private fn kept_alpha(alpha: float) => is_transparent() ? alpha : 0
 private fn read_alpha(kept: float) => is_transparent() ? kept : 1
@@ -27,11 +30,12 @@ private fn is_shown_run() => is_last_sample() && !is_probing() && !is_survey()
 // Light that only adds has no alpha, and so no straight colour. It gets the lowest level of alpha
 // that can carry it, which over black gives the same light back.
 private fn straightened(light: vec4, levels: float) {
-    let own = clamp(light)
+    let seen = clamp(light)
+    let own = blends_levels() ? vec4(exact_srgb(seen.rgb), seen.a) : seen
     let peak = max(own.r, max(own.g, own.b))
     let alpha = peak > own.a * 1.0001 ? ceil(peak * levels) * (1 / levels) : own.a
     let color = alpha > 0 ? min(own.rgb / alpha, 1) : 0
-    return uvec4(ivec4(vec4(exact_srgb(color), alpha) * levels + 0.5))
+    return uvec4(ivec4(vec4(blends_levels() ? color : exact_srgb(color), alpha) * levels + 0.5))
 }
 
 // Four bytes in one word, or four halves in two.

@@ -30,6 +30,7 @@ FxStatus fx_drawing_begin(FxDrawing *drawing, FxPlayer *player, FxMoment moment,
     const uint32_t levels = like->format == FX_PIXELS_RGBA16 ? UINT16_MAX : UINT8_MAX;
     fx_player_set_input(player, "precise", is_precise);
     fx_player_set_input(player, "transparent", like->is_transparent);
+    fx_player_set_input(player, "blends_levels", like->is_transparent && like->blends_levels);
     fx_player_set_input(player, "levels",
                         is_precise && like->format != FX_PIXELS_FLOAT ? levels : 0);
     fx_player_set_input(player, "passes", fx_image_has_passes(like));

@@ -104,8 +104,9 @@ static FxStatus find_area(const FxDrawing *drawing, const FxRectangle *asked, Fx
 
 static bool are_alike(const FxImage *a, const FxImage *b) {
     return a->format == b->format && a->is_transparent == b->is_transparent &&
-           !a->color.pixels == !b->color.pixels && !a->depth.pixels == !b->depth.pixels &&
-           !a->normal.pixels == !b->normal.pixels && !a->id.pixels == !b->id.pixels;
+           a->blends_levels == b->blends_levels && !a->color.pixels == !b->color.pixels &&
+           !a->depth.pixels == !b->depth.pixels && !a->normal.pixels == !b->normal.pixels &&
+           !a->id.pixels == !b->id.pixels;
 }
 
 static FxStatus check_fragments(const FxFragments *fragments, uint32_t width, FxError *error) {
