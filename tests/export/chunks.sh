@@ -17,7 +17,10 @@ equal "$(chunk --frames 0-3,10-30:5 --chunk 1/2)" "10 15 20 25 30"
 exits 0 play -o 'none##.png' --frames 0-1 --chunk 0/3
 equal "$(find . -name 'none*')" ""
 refuses 2 'I from 0 to N - 1' play -o 'a##.png' --chunk 3/3
-refuses 2 'every chunk would write a.mp4.*--encode' play -o a.mp4 --chunk 0/3
+refuses 2 'every chunk would write a.png' play -o a.png --chunk 0/3
+exits 0 play -o part.mkv --chunk 1/3
+contains err 'only this chunk, frames 20 to 39'
+missing '' -o part.mkv --frames 20-39
 
 mkdir whole parts
 exits 0 play -o 'whole/##.png'
@@ -71,7 +74,7 @@ before=$(identities direct-film.mp4)
 play -o direct-film.mp4 "${options[@]}" --skip-existing
 equal "$(identities direct-film.mp4)" "$before"
 missing 10-19,25-35 -o direct-film.mp4 "${options[@]}" --quality 30
-refuses 2 'numbered PNG files' play --encode 'parts/##.exr' -o film.mp4
+refuses 2 'numbered PNG or EXR files' play --encode 'parts/##.tif' -o film.mp4
 refuses 2 'makes a video' play --encode 'parts/##.png' -o 'copy##.png'
 refuses 2 '--encode and --digest' play --encode 'parts/##.png' -o film.mp4 --digest
 

@@ -30,7 +30,10 @@ cat >bin/scancel <<'END'
 #!/bin/sh
 echo "scancel $*" >>"$NOTES"
 END
-printf '#!/bin/sh\n' >bin/squeue
+cat >bin/squeue <<'END'
+#!/bin/sh
+printf %s "${QUEUE:-}"
+END
 chmod +x bin/*
 export PATH=$PWD/bin:$PATH NOTES=$PWD/notes
 
@@ -79,6 +82,15 @@ mkdir frames
 fxfarm reel.pack -o 'frames/##.png' --frames 3,50 --chunks 9 --work work --wait
 contains <(notes) 'fx-render --array=0-1 '
 equal "$(echo frames/*)" "frames/03.png frames/50.png"
+
+# A run waits for what an earlier one left in the queue. Passes are no part of the work folder.
+work=$PWD/deep.mkv.farm
+QUEUE="7 $work"$'\n'"7 $work"$'\n'"8 $work/other"$'\n'"9 $work" \
+    exits 0 fxfarm reel.pack -o deep.mkv --frames 45 --passes depth --chunks 1
+contains err 'earlier run still has jobs in the queue .7:9.'
+contains <(notes) 'fx-bake --dependency=afterany:7:9 '
+rm -r "$work"
+exits 0 play -o deep.mkv --frames 45 --passes depth --missing
 
 REFUSED=encode refuses 3 'sbatch refused the encode job.*were cancelled' \
     fxfarm reel.pack -o refused.mp4 --frames 0 --chunks 1

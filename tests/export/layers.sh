@@ -2,7 +2,7 @@
 # What a compositor gets: alpha, 16 bits, linear EXR and passes.
 # shellcheck source=tests/export/common.sh
 source "$(dirname "$0")/common.sh"
-need ffmpeg ffprobe exrheader exrmakepreview "$lavapipe"
+need ffmpeg ffprobe exrheader exrmakepreview exrmaketiled "$lavapipe"
 
 # These give a line for each pixel.
 straight() {
@@ -33,7 +33,7 @@ straight black16.png >black
 
 # survives FILE COLOUR-TOLERANCE ALPHA-TOLERANCE [OPTION]...
 survives() {
-    play "${frame[@]}" --alpha -o "$1" "${@:4}"
+    play "${frame[@]}" --linear-alpha -o "$1" "${@:4}"
     straight "$1" >layer
     # shellcheck disable=SC2016 # these are awk's
     {
@@ -53,9 +53,27 @@ total() {
 near "$(total layer)" "$(total black)" 0.15
 equal "$(ffprobe -v error -show_entries stream=profile -select_streams v -of csv=p=0 prores.mov |
     tr -d ',\n')" 4444
-play "${frame[@]}" --alpha -o 'deep##.png' --codec png16
-play "${frame[@]}" --alpha -o encoded.mov --encode 'deep##.png'
+play "${frame[@]}" --linear-alpha -o 'deep##.png' --codec png16
+play "${frame[@]}" --linear-alpha -o encoded.mov --encode 'deep##.png'
 cmp encoded.mov prores.mov
+
+# is_the_glow FILE [FFMPEG-OPTION]...: to a level in 255, in red and green
+is_the_glow() {
+    pixels "$1" rgb24 u1 "${@:2}" | paste - - - >seen
+    # shellcheck disable=SC2016
+    near "$(worst '$1 - $4 / 257' seen black) $(worst '$2 - $5 / 257' seen black)" "0 0" 1.2
+}
+# Plain --alpha is for those that blend sRGB levels: browsers, editors, and FFmpeg's overlay.
+over_black=(-lavfi 'split[a][b];[a]lutrgb=0:0:0:255[c];[c][b]overlay=format=rgb')
+play "${frame[@]}" --alpha -o 'web##.png'
+is_the_glow web20.png "${over_black[@]}"
+exits 1 play "${frame[@]}" --linear-alpha -o 'web##.png' --missing
+# An opaque video takes transparent frames over black, but only if all of them are so.
+play "${frame[@]}" -o review.mkv --encode 'web##.png'
+is_the_glow review.mkv
+exits 1 play "${frame[@]}" -o review.mkv --missing
+play --frames 21 -o 'web##.png'
+refuses 1 'frame 20 is transparent, unlike' play --frames 20-21 -o no.mkv --encode 'web##.png'
 
 # In EXR the light is linear and premultiplied, so a glow has colour and no alpha. Planes are GBRA.
 play "${frame[@]}" --alpha -o glow.exr
@@ -71,6 +89,26 @@ contains header 'A, 16-bit floating-point'
 contains header 'fxc \(type string\)'
 # OpenEXR itself, unlike FFmpeg, refuses a file whose table of blocks is wrong.
 exrmakepreview glow.exr preview.exr
+
+# Videos are made from EXR too, also once another program has written it in its own way.
+cp glow.exr ours20.exr
+exrmaketiled -z piz glow.exr tiled20.exr
+for name in ours tiled; do
+    play "${frame[@]}" -o $name.mkv --encode "$name##.exr"
+    is_the_glow $name.mkv
+    play "${frame[@]}" --alpha -o $name.mkv --encode "$name##.exr"
+    is_the_glow $name.mkv "${over_black[@]}"
+    truncate -s -1 ${name}20.exr
+    refuses 1 'frame 20 is damaged' play "${frame[@]}" -o no.mkv --encode "$name##.exr"
+done
+
+# Each pixel's depth is that of the particle that the id pass names. The camera is at z = 240.
+play --fps 25 --at 0.4s --shutter 0 -o near.png --passes depth,id --pass-names aov.exr
+play --dump swarm --at 0.4s | tr , ' ' >swarm
+paste <(planes aov.depth.exr grayf32le 1) <(planes aov.id.exr gbrpf32le 3) >probes
+near "$(awk 'NR == FNR { z[$1] = $4; next }
+    $4 { seen++; apart = ($1 - 240 + z[$2]) ^ 2; if (apart > most) most = apart }
+    END { print (seen > 50 ? sqrt(most) : 99) }' swarm probes)" 0 0.001
 
 # The second shot's trails are its first layer.
 play --frames 45 -o 'shot.##.exr' --passes depth,normal,id
@@ -96,8 +134,9 @@ truncate -s -1 shot.45.exr
 exits 1 play --frames 45 -o 'shot.##.exr' --missing
 
 play --frames 45-46 -o 'cpu ##.mov' --alpha --passes depth
-VK_DRIVER_FILES=$lavapipe GALLIVM_PERF=nopt \
+VK_DRIVER_FILES=$lavapipe GALLIVM_PERF=nopt exits 0 env -u XDG_RUNTIME_DIR \
     fxplay reel.pack --device vulkan --frames 45-46 -o vulkan.mov --alpha --passes depth
+equal "$(grep -v ': progress ' err)" "" # as on a farm's node, whose logs are searched for errors
 cmp 'cpu ##.mov' vulkan.mov
 cmp 'cpu ##.0046.depth.exr' vulkan.0046.depth.exr
 no_temporaries

@@ -122,7 +122,19 @@ fxfarm reel.pack -o 'back\slash ##.png' --frames 7 --chunks 1 --wait "${picture[
 cmp 'back\slash 07.png' local/0007.png
 contains back*.farm/logs/render-*.log 'progress 100%'
 
+# A second run, made while the first is still in the queue, renders nothing twice.
+twice=(fxfarm reel.pack -o "$folder/##.png" --frames 3-4 --chunks 1 --device cpu)
+"${twice[@]}" -- -p render --hold >held
+exits 0 "${twice[@]}" -- -p render
+contains err 'earlier run still has jobs'
+scontrol release "$(cut -d ' ' -f 2 held | paste -sd,)"
+queue_is_empty() {
+    [[ -z $(squeue --noheader) ]]
+}
+PATIENCE=300 eventually queue_is_empty
+contains "$folder/##.png.farm/logs/render-$(awk '$1 == "render" { print $2 }' out)_0.log" \
+    'has 2 of 2 frames already'
+
 exits 0 "${farm[@]}"
 contains err 'finished already'
-equal "$(squeue --noheader)" ""
 no_temporaries

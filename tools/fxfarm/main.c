@@ -97,6 +97,9 @@ static void aim_at_frames(const Farm *farm, FxArguments *words) {
     fx_pass_options(farm->options, FX_FOR_PASSES | (farm->is_video ? 0 : FX_FOR_CODEC), words);
     if (farm->is_video)
         FX_PUSH(farm->arena, *words, farm->frame_codec);
+    /* They are a result, so they go where a direct export puts them, not in the work folder. */
+    if (farm->is_video && farm->options->has_passes)
+        add_option(farm, words, "--pass-names", farm->output);
 }
 
 static void aim_at_video(const Farm *farm, FxArguments *words) {
@@ -172,6 +175,8 @@ static void add_ending(const Farm *farm, bool needs_video, FxChain *chain) {
     (needs_video ? aim_at_video : aim_at_frames)(farm, &job.command);
     add_option(farm, &job.command, needs_video ? "--encode" : "--missing",
                needs_video ? farm->frames : NULL);
+    if (needs_video)
+        add_option(farm, &job.command, "--skip-existing", NULL);
     FX_PUSH(farm->arena, chain->jobs, job);
 }
 

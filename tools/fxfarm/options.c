@@ -24,6 +24,7 @@ typedef enum {
     SET,
     FRAMES,
     ALPHA,
+    LINEAR_ALPHA,
     PASSES,
     CODEC,
     QUALITY,
@@ -52,6 +53,7 @@ static const FxOption table[] = {
     [SET] = {"set", 0, "NAME=VALUE", as_fxplay},
     [FRAMES] = {"frames", 0, "LIST", as_fxplay},
     [ALPHA] = {"alpha", 0, NULL, as_fxplay},
+    [LINEAR_ALPHA] = {"linear-alpha", 0, NULL, as_fxplay},
     [PASSES] = {"passes", 0, "LIST", as_fxplay},
     [CODEC] = {"codec", 0, "NAME", as_fxplay},
     [QUALITY] = {"quality", 0, "N", as_fxplay},
@@ -63,13 +65,14 @@ static const FxOption table[] = {
 
 /* --inexact goes with the film because it is a part of the frames' stamps. */
 static const FxOptionGroup groups[OPTION_COUNT] = {
-    [SIZE] = FX_FOR_FILM,        [FPS] = FX_FOR_FILM,
-    [MOTION_BLUR] = FX_FOR_FILM, [SHUTTER] = FX_FOR_FILM,
-    [SET] = FX_FOR_FILM,         [INEXACT] = FX_FOR_FILM,
-    [FRAMES] = FX_FOR_SELECTION, [ALPHA] = FX_FOR_ALPHA,
-    [PASSES] = FX_FOR_PASSES,    [CODEC] = FX_FOR_CODEC,
-    [QUALITY] = FX_FOR_CODEC,    [DEVICE] = FX_FOR_DEVICE,
-    [THREADS] = FX_FOR_DEVICE,   [FRAGMENT_ROWS] = FX_FOR_RENDERING,
+    [SIZE] = FX_FOR_FILM,          [FPS] = FX_FOR_FILM,
+    [MOTION_BLUR] = FX_FOR_FILM,   [SHUTTER] = FX_FOR_FILM,
+    [SET] = FX_FOR_FILM,           [INEXACT] = FX_FOR_FILM,
+    [FRAMES] = FX_FOR_SELECTION,   [ALPHA] = FX_FOR_ALPHA,
+    [PASSES] = FX_FOR_PASSES,      [CODEC] = FX_FOR_CODEC,
+    [QUALITY] = FX_FOR_CODEC,      [DEVICE] = FX_FOR_DEVICE,
+    [THREADS] = FX_FOR_DEVICE,     [FRAGMENT_ROWS] = FX_FOR_RENDERING,
+    [LINEAR_ALPHA] = FX_FOR_ALPHA,
 };
 
 static FxStatus take(void *context, uint32_t option, const char *argument, FxError *error) {
@@ -103,6 +106,7 @@ static FxStatus take(void *context, uint32_t option, const char *argument, FxErr
         options->player = argument;
         break;
     case ALPHA:
+    case LINEAR_ALPHA:
         options->encoding.has_alpha = true;
         break;
     case PASSES:

@@ -44,8 +44,8 @@ static const char *script_of(const FxChain *chain, const FxFarmJob *job) {
     return text.data;
 }
 
-static const char *dependency_of(const FxFarmJob *job) {
-    return job->needs_success ? "--dependency=afterok:" : "--dependency=afterany:";
+static const char *dependency_of(const FxFarmJob *job, uint32_t index) {
+    return index && job->needs_success ? "--dependency=afterok:" : "--dependency=afterany:";
 }
 
 /* The user's options override those before them, but not those that hold the chain together. So a
@@ -84,11 +84,49 @@ static FxArguments command_for(const FxChain *chain, const char *program) {
     return words;
 }
 
-static FxStatus submit(FxChain *chain, uint32_t index, FxError *error) {
+/* All the user's jobs are listed, because asking for one that Slurm has forgotten is an error, and
+ * could not be told from a controller that is busy. */
+static FxArguments squeue_of(const FxChain *chain, const char *format) {
+    static const char *const filters[] = {"SQUEUE_ACCOUNT",   "SQUEUE_LICENSES", "SQUEUE_NAMES",
+                                          "SQUEUE_PARTITION", "SQUEUE_QOS",      "SQUEUE_STATES"};
+    static const char *const flags[] = {"--me", "--all", "--noheader"};
+    for (size_t i = 0; i < FX_COUNT_OF(filters); i++)
+        unsetenv(filters[i]);
+    FxArguments words = command_for(chain, "squeue");
+    for (size_t i = 0; i < FX_COUNT_OF(flags); i++)
+        FX_PUSH(chain->options->arena, words, flags[i]);
+    FX_PUSH(chain->options->arena, words, format);
+    return words;
+}
+
+/* Jobs that an earlier run left in the queue, known by their folder, as ":ID:ID". A run that did
+ * not wait for them would render the same frames a second time. */
+static const char *find_earlier_jobs(const FxChain *chain) {
+    FxArena *arena = chain->options->arena;
+    FxText ids = fx_text(arena);
+    FxOutcome outcome;
+    FxError ignored;
+    if (fx_process_run(arena, squeue_of(chain, "--format=%F %Z"), NULL, &outcome, &ignored) !=
+        FX_OK)
+        return ids.data;
+    const char *ending = fx_format(arena, " %s\n", chain->folder);
+    const char *line = fx_format(arena, "%s\n", outcome.output);
+    for (; *line; line = strchr(line, '\n') + 1) {
+        const int digits = (int)strspn(line, "0123456789");
+        const char *id = fx_format(arena, ":%.*s:", digits, line);
+        if (digits && strncmp(line + digits, ending, strlen(ending)) == 0 &&
+            !strstr(fx_format(arena, "%s:", ids.data), id))
+            fx_text_print(&ids, ":%.*s", digits, line);
+    }
+    return ids.data;
+}
+
+static FxStatus submit(FxChain *chain, uint32_t index, const char *earlier, FxError *error) {
     FxArena *arena = chain->options->arena;
     FxFarmJob *job = &chain->jobs.items[index];
+    const char *before = index ? job[-1].id : earlier;
     const char *dependency =
-        index ? fx_format(arena, "%s%s", dependency_of(job), job[-1].id) : NULL;
+        before ? fx_format(arena, "%s%s", dependency_of(job, index), before) : NULL;
     FxOutcome outcome;
     if (fx_process_run(arena, sbatch_of(chain, job, dependency), script_of(chain, job), &outcome,
                        error) != FX_OK)
@@ -122,8 +160,14 @@ static void cancel(const FxChain *chain, uint32_t count, FxError *error) {
 }
 
 FxStatus fx_chain_submit(FxChain *chain, FxError *error) {
+    const char *earlier = find_earlier_jobs(chain);
+    earlier = earlier[0] ? earlier + 1 : NULL;
+    if (earlier)
+        fx_tool_say("an earlier run still has jobs in the queue (%s); these will wait for them, "
+                    "and do only what they leave",
+                    earlier);
     for (uint32_t i = 0; i < chain->jobs.count; i++) {
-        const FxStatus status = submit(chain, i, error);
+        const FxStatus status = submit(chain, i, earlier, error);
         if (status != FX_OK && i > 0)
             cancel(chain, i, error);
         FX_TRY(status);
@@ -140,20 +184,6 @@ static uint32_t count_tasks(const FxChain *chain, char *listing) {
         for (uint32_t i = 0; i < chain->jobs.count; i++)
             count += strcmp(line, chain->jobs.items[i].id) == 0;
     return count;
-}
-
-/* All the user's jobs are listed, because asking for one that Slurm has forgotten is an error, and
- * could not be told from a controller that is busy. */
-static FxArguments squeue_of(const FxChain *chain) {
-    static const char *const filters[] = {"SQUEUE_ACCOUNT",   "SQUEUE_LICENSES", "SQUEUE_NAMES",
-                                          "SQUEUE_PARTITION", "SQUEUE_QOS",      "SQUEUE_STATES"};
-    static const char *const flags[] = {"--me", "--all", "--array", "--noheader", "--format=%F"};
-    for (size_t i = 0; i < FX_COUNT_OF(filters); i++)
-        unsetenv(filters[i]);
-    FxArguments words = command_for(chain, "squeue");
-    for (size_t i = 0; i < FX_COUNT_OF(flags); i++)
-        FX_PUSH(chain->options->arena, words, flags[i]);
-    return words;
 }
 
 /* `left` is FX_NONE if squeue failed. */
@@ -173,7 +203,8 @@ static void pause_for(double seconds) {
 }
 
 FxStatus fx_chain_wait(const FxChain *chain, FxError *error) {
-    const FxArguments squeue = squeue_of(chain);
+    FxArguments squeue = squeue_of(chain, "--format=%F");
+    FX_PUSH(chain->options->arena, squeue, "--array");
     uint32_t total = 0;
     for (uint32_t i = 0; i < chain->jobs.count; i++)
         total += chain->jobs.items[i].tasks ? chain->jobs.items[i].tasks : 1;
@@ -203,7 +234,7 @@ void fx_chain_print(const FxChain *chain) {
     for (uint32_t i = 0; i < chain->jobs.count; i++) {
         const FxFarmJob *job = &chain->jobs.items[i];
         const char *dependency =
-            i ? fx_format(arena, "%s\"${%s%%;*}\"", dependency_of(job), job[-1].name) : NULL;
+            i ? fx_format(arena, "%s\"${%s%%;*}\"", dependency_of(job, i), job[-1].name) : NULL;
         const FxArguments words = sbatch_of(chain, job, dependency);
         printf("%s=$(", job->name);
         for (uint32_t w = 0; w < words.count; w++)

@@ -22,7 +22,8 @@ typedef struct {
     const char *cluster; /* null unless sbatch named one */
 } FxChain;
 
-/* Prints each job's name and id. If one is refused, those before it are cancelled. */
+/* Prints each job's name and id. If one is refused, those before it are cancelled. The first waits
+ * for any jobs that are in the queue for the same folder. */
 FxStatus fx_chain_submit(FxChain *chain, FxError *error);
 /* Returns when no job of the chain is in the queue, however they ended. */
 FxStatus fx_chain_wait(const FxChain *chain, FxError *error);

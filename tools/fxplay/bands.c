@@ -9,6 +9,7 @@ enum {
 FxStatus fx_bands_open(FxBands *bands, FxSession *session, FxError *error) {
     const FxPlayOptions *options = session->options;
     *bands = (FxBands){session, .plain = {.is_transparent = options->encoding.has_alpha,
+                                          .blends_levels = !options->encoding.blends_light,
                                           .color.stride = session->film.width * sizeof(uint32_t)}};
     if (!options->digest && !options->expect)
         return FX_OK;

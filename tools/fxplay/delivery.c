@@ -2,6 +2,7 @@
 
 #include "tools/common/tool.h"
 #include "tools/media/exr.h"
+#include "tools/media/still.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -13,7 +14,7 @@ bool fx_is_still(const char *path) {
     return container && !container->muxer && !fx_sequence(path).is_numbered;
 }
 
-static FxHash hash_settings(const FxSession *session) {
+FxHash fx_hash_settings(const FxSession *session, const FxEncodingWish *alpha) {
     const FxFilm *film = &session->film;
     const FxPlayOptions *options = session->options;
     const double settings[] = {
@@ -22,7 +23,8 @@ static FxHash hash_settings(const FxSession *session) {
         (double)film->fps.numerator / film->fps.denominator,
         film->shutter.samples,
         film->shutter.open,
-        options->encoding.has_alpha,
+        alpha->has_alpha,
+        alpha->blends_light,
         options->device.inexact,
     };
     FxHash hash = fx_hash(session->info.hashes, sizeof session->info.hashes);
@@ -89,31 +91,44 @@ static FxStatus plan_video(FxDelivery *delivery, FxError *error) {
     return FX_OK;
 }
 
+static FxStatus name_passes(FxDelivery *delivery, FxError *error) {
+    const FxPlayOptions *options = delivery->session->options;
+    const char *path = options->pass_names ? options->pass_names : options->output;
+    const FxContainer *container = fx_container_of(path);
+    if (!container)
+        return FX_FAIL(error, FX_BAD_USAGE,
+                       "--pass-names takes a name that -o would, such as aov/####.exr, not %s",
+                       path);
+    const FxSequence names = container->muxer ? (FxSequence){.path = path} : fx_sequence(path);
+    for (uint32_t pass = 0; pass < FX_PASS_COUNT; pass++)
+        if (options->passes[pass])
+            delivery->passes[pass] =
+                fx_sequence_beside(options->arena, &names, false, !fx_is_still(options->output),
+                                   fx_format(options->arena, ".%s.exr", fx_pass_names[pass]));
+    return FX_OK;
+}
+
 FxStatus fx_delivery_plan(FxDelivery *delivery, const FxSession *session, const FxWords *frames,
                           FxError *error) {
     const FxPlayOptions *options = session->options;
     const FxFilm *film = &session->film;
     const char *path = options->output;
-    *delivery =
-        (FxDelivery){.session = session, .frames = *frames, .settings = hash_settings(session)};
+    *delivery = (FxDelivery){.session = session,
+                             .frames = *frames,
+                             .settings = fx_hash_settings(session, &options->encoding)};
     FX_TRY(fx_encoding_choose(path, &options->encoding, &delivery->encoding, error));
     FX_TRY(fx_encoding_check(&delivery->encoding, film->width, film->height, film->fps, error));
     delivery->is_video = delivery->encoding.container->muxer != NULL;
     delivery->color = delivery->is_video ? (FxSequence){.path = path} : fx_sequence(path);
-    if (options->chunk_count && !delivery->color.is_numbered)
+    if (options->chunk_count && fx_is_still(path))
         return FX_FAIL(error, FX_BAD_USAGE,
-                       "every chunk would write %s; give -o a name such as ####.png, and then "
-                       "make a video of them all with --encode",
+                       "every chunk would write %s; put #### in the name for the frame's number",
                        path);
     if (fx_is_still(path) && frames->count > 1)
         return FX_FAIL(error, FX_BAD_USAGE,
                        "%s holds one frame, not %u; put #### in the name for the frame's number",
                        path, frames->count);
-    for (uint32_t pass = 0; pass < FX_PASS_COUNT; pass++)
-        if (options->passes[pass])
-            delivery->passes[pass] =
-                fx_sequence_beside(session->arena, &delivery->color, false, delivery->is_video,
-                                   fx_format(session->arena, ".%s.exr", fx_pass_names[pass]));
+    FX_TRY(name_passes(delivery, error));
     return delivery->is_video ? plan_video(delivery, error) : FX_OK;
 }
 
@@ -143,21 +158,22 @@ FxStatus fx_delivery_outcome(const FxDelivery *delivery, FxError *error) {
                        : "");
 }
 
-FxStamp fx_delivery_stamp(const FxDelivery *delivery, uint32_t pass, uint32_t frame) {
+FxStamp fx_stamp(FxHash settings, uint32_t pass, uint32_t frame) {
     FxStamp stamp;
-    snprintf(stamp.text, sizeof stamp.text, "%s %s %u", fx_hash_text(delivery->settings).text,
+    snprintf(stamp.text, sizeof stamp.text, "%s %s %u", fx_hash_text(settings).text,
              pass == FX_NONE ? "frame" : fx_pass_names[pass], frame);
     return stamp;
 }
 
-FxPngHeader fx_delivery_png(const FxDelivery *delivery, uint32_t frame) {
-    FxPngHeader header = {
+FxStillHeader fx_delivery_png(const FxDelivery *delivery, uint32_t frame) {
+    FxStillHeader header = {
         .width = delivery->session->film.width,
         .height = delivery->session->film.height,
         .samples = delivery->encoding.codec->samples,
         .has_alpha = delivery->encoding.has_alpha,
+        .blends_light = delivery->session->options->encoding.blends_light,
     };
-    memcpy(header.stamp, fx_delivery_stamp(delivery, FX_NONE, frame).text, sizeof header.stamp);
+    memcpy(header.stamp, fx_stamp(delivery->settings, FX_NONE, frame).text, sizeof header.stamp);
     return header;
 }
 
@@ -174,16 +190,14 @@ FxBytes fx_read_frame_file(FxArena *arena, const FxSequence *names, uint32_t fra
 
 static bool has_file(const FxDelivery *delivery, uint32_t pass, uint32_t frame) {
     const FxCodec *codec = delivery->encoding.codec;
-    const FxStamp stamp = fx_delivery_stamp(delivery, pass, frame);
+    const FxStamp stamp = fx_stamp(delivery->settings, pass, frame);
     FxArena arena = {0};
     const FxBytes content = fx_read_frame_file(
         &arena, pass == FX_NONE ? &delivery->color : &delivery->passes[pass], frame);
-    FxPngHeader found;
-    const bool is_there = pass != FX_NONE || codec->samples == FX_SAMPLES_FLOAT
-                              ? fx_exr_has_stamp(content, stamp.text)
-                              : fx_png_inspect(content, &found) &&
-                                    found.samples == codec->samples &&
-                                    strcmp(found.stamp, stamp.text) == 0;
+    const FxSamples samples = pass == FX_NONE ? codec->samples : FX_SAMPLES_FLOAT;
+    FxStillHeader found;
+    const bool is_there = fx_still_inspect(content, &found) && found.samples == samples &&
+                          strcmp(found.stamp, stamp.text) == 0;
     fx_arena_free(&arena);
     return is_there;
 }

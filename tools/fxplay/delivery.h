@@ -33,6 +33,9 @@ typedef struct {
 /* Whether a name is that of one picture, not of a video or a numbered sequence. */
 bool fx_is_still(const char *path);
 
+/* The hash in the stamps of pictures that are rendered with this kind of alpha. */
+FxHash fx_hash_settings(const FxSession *session, const FxEncodingWish *alpha);
+
 /* Fails if the name, the options or the size cannot work. It touches no file. The delivery must
  * stay where it is. */
 FxStatus fx_delivery_plan(FxDelivery *delivery, const FxSession *session, const FxWords *frames,
@@ -43,8 +46,8 @@ FxStatus fx_delivery_fall_back(FxDelivery *delivery, FxError *error);
 FxStatus fx_delivery_outcome(const FxDelivery *delivery, FxError *error);
 
 /* `pass` is an FxExtraPass, or FX_NONE for the picture itself. */
-FxStamp fx_delivery_stamp(const FxDelivery *delivery, uint32_t pass, uint32_t frame);
-FxPngHeader fx_delivery_png(const FxDelivery *delivery, uint32_t frame);
+FxStamp fx_stamp(FxHash settings, uint32_t pass, uint32_t frame);
+FxStillHeader fx_delivery_png(const FxDelivery *delivery, uint32_t frame);
 
 /* The frames that lack a whole file with the right stamp. A video lacks all or none. */
 FxWords fx_delivery_missing(const FxDelivery *delivery);

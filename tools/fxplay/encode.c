@@ -12,9 +12,17 @@ typedef enum {
     ABSENT,
     DAMAGED,
     FOREIGN,
+    TRANSPARENT, /* for an opaque video, which takes all such frames or none, over black */
     FLAW_COUNT,
-    SOUND = FLAW_COUNT
+    CONVERTED = FLAW_COUNT, /* of other samples, or through another program: perhaps graded */
+    SOUND
 } Flaw;
+
+typedef struct {
+    const FxDelivery *delivery;
+    FxSequence names;
+    FxHash transparent; /* the settings with --alpha */
+} Source;
 
 static FxStatus plan(FxSession *session, FxDelivery *delivery, FxError *error) {
     FxWords frames;
@@ -36,33 +44,46 @@ FxStatus fx_job_missing(FxSession *session, FxError *error) {
     return FX_FAIL(error, FX_BAD_INPUT, "%s", "");
 }
 
-/* A frame with no stamp has been through another program, perhaps to be graded, and is welcome. */
-static Flaw flaw_of(FxBytes content, const FxPngHeader *wanted) {
-    FxPngHeader found;
+static Flaw flaw_of(const Source *source, FxBytes content, uint32_t frame) {
+    const FxDelivery *delivery = source->delivery;
+    const FxFilm *film = &delivery->session->film;
+    FxStillHeader found;
     if (!content.data)
         return ABSENT;
-    if (!fx_png_inspect(content, &found))
+    if (!fx_still_inspect(content, &found))
         return DAMAGED;
-    return found.width != wanted->width || found.height != wanted->height ||
-                   (found.stamp[0] && strcmp(found.stamp, wanted->stamp) != 0)
-               ? FOREIGN
-               : SOUND;
+    if (found.width != film->width || found.height != film->height)
+        return FOREIGN;
+    if (!found.stamp[0])
+        return CONVERTED;
+    if (strcmp(found.stamp, fx_stamp(delivery->settings, FX_NONE, frame).text) == 0)
+        return found.samples == delivery->encoding.codec->samples ? SOUND : CONVERTED;
+    if (strcmp(found.stamp, fx_stamp(source->transparent, FX_NONE, frame).text) != 0)
+        return FOREIGN;
+    if (!delivery->encoding.has_alpha)
+        return TRANSPARENT;
+    return found.samples == FX_SAMPLES_FLOAT ? CONVERTED : FOREIGN;
 }
 
-static FxStatus check_frames(const FxDelivery *delivery, const FxSequence *names, FxError *error) {
+/* `is_exact` tells whether the video will be the one that a direct export makes. */
+static FxStatus check_frames(const Source *source, bool *is_exact, FxError *error) {
     static const char *const words[FLAW_COUNT] = {"missing", "damaged",
-                                                  "from another pack or other settings"};
+                                                  "from another pack or other settings",
+                                                  "transparent, unlike the rest"};
+    const FxDelivery *delivery = source->delivery;
+    const FxSequence *names = &source->names;
     FxArena *arena = delivery->session->arena;
-    FxWords flawed[FLAW_COUNT] = {0};
+    FxWords flawed[SOUND + 1] = {0};
     for (uint32_t i = 0; i < delivery->frames.count; i++) {
         const uint32_t frame = delivery->frames.items[i];
-        const FxPngHeader wanted = fx_delivery_png(delivery, frame);
         FxArena scratch = {0};
-        const Flaw flaw = flaw_of(fx_read_frame_file(&scratch, names, frame), &wanted);
+        const Flaw flaw = flaw_of(source, fx_read_frame_file(&scratch, names, frame), frame);
         fx_arena_free(&scratch);
-        if (flaw != SOUND)
-            FX_PUSH(arena, flawed[flaw], frame);
+        FX_PUSH(arena, flawed[flaw], frame);
     }
+    *is_exact = flawed[SOUND].count == delivery->frames.count;
+    if (!flawed[SOUND].count && !flawed[CONVERTED].count)
+        flawed[TRANSPARENT].count = 0;
     FxText text = fx_text(arena);
     for (int flaw = 0; flaw < FLAW_COUNT; flaw++) {
         const char *list = fx_frames_text(arena, &flawed[flaw]);
@@ -78,16 +99,16 @@ static FxStatus check_frames(const FxDelivery *delivery, const FxSequence *names
                    names->path, text.data);
 }
 
-static FxStatus read_frame(const FxDelivery *delivery, const FxSequence *names, const FxBand *band,
-                           FxArena *scratch, FxError *error) {
+static FxStatus read_frame(const Source *source, const FxBand *band, FxArena *scratch,
+                           FxError *error) {
     char path[PATH_MAX];
     FxBytes content;
-    FX_TRY(fx_sequence_name(names, band->frame, path, error));
+    FX_TRY(fx_sequence_name(&source->names, band->frame, path, error));
     FX_TRY(fx_file_read(scratch, path, &content, error));
-    const FxPngHeader wanted = fx_delivery_png(delivery, band->frame);
-    if (flaw_of(content, &wanted) != SOUND)
+    if (flaw_of(source, content, band->frame) < TRANSPARENT)
         return FX_FAIL(error, FX_BAD_INPUT, "%s changed while the video was being made", path);
-    return fx_png_read(path, content, &wanted, band->image.color.pixels, error);
+    const FxStillHeader wanted = fx_delivery_png(source->delivery, band->frame);
+    return fx_still_read(path, content, &wanted, band->image.color.pixels, error);
 }
 
 static void show_progress(FxProgressBar *bar, uint32_t done, uint32_t count) {
@@ -96,15 +117,15 @@ static void show_progress(FxProgressBar *bar, uint32_t done, uint32_t count) {
     fx_progress_show(bar, (double)done / count, label);
 }
 
-static FxStatus encode_frames(const FxDelivery *delivery, const FxSequence *names, FxExport *export,
-                              FxProgressBar *bar, FxError *error) {
-    const uint32_t count = delivery->frames.count;
+static FxStatus encode_frames(const Source *source, FxExport *export, FxProgressBar *bar,
+                              FxError *error) {
+    const uint32_t count = source->delivery->frames.count;
     for (uint32_t i = 0; i < count; i++) {
         show_progress(bar, i, count);
         const FxBand *band;
         FX_TRY(fx_export_reserve(export, &band, error));
         FxArena scratch = {0};
-        const FxStatus status = read_frame(delivery, names, band, &scratch, error);
+        const FxStatus status = read_frame(source, band, &scratch, error);
         fx_arena_free(&scratch);
         FX_TRY(status);
         fx_export_submit(export);
@@ -117,9 +138,10 @@ static FxStatus encode_frames(const FxDelivery *delivery, const FxSequence *name
 FxStatus fx_job_encode(FxSession *session, FxError *error) {
     const FxPlayOptions *options = session->options;
     const FxSequence names = fx_sequence(options->encode);
-    if (!names.is_numbered || !fx_has_extension(names.path, ".png"))
+    const FxContainer *container = fx_container_of(names.path);
+    if (!names.is_numbered || !container || container->muxer)
         return FX_FAIL(error, FX_BAD_USAGE,
-                       "--encode takes numbered PNG files, such as frames/####.png, not %s",
+                       "--encode takes numbered PNG or EXR files, such as frames/####.png, not %s",
                        names.path);
     FxDelivery delivery;
     FX_TRY(plan(session, &delivery, error));
@@ -128,7 +150,12 @@ FxStatus fx_job_encode(FxSession *session, FxError *error) {
                        options->output);
     if (options->skip_existing && !fx_delivery_skip_existing(&delivery).count)
         return FX_OK;
-    FX_TRY(check_frames(&delivery, &names, error));
+    const Source source = {&delivery, names,
+                           fx_hash_settings(session, &(FxEncodingWish){.has_alpha = true})};
+    bool is_exact;
+    FX_TRY(check_frames(&source, &is_exact, error));
+    if (!is_exact) /* it must not pass for the direct export, nor for the next grade */
+        delivery.video.stamp = NULL;
     if (fx_video_find(&delivery.video, error) != FX_OK)
         return FX_FAIL(error, FX_MACHINE,
                        "%s; the frames are all in %s, for another codec or another FFmpeg",
@@ -136,7 +163,7 @@ FxStatus fx_job_encode(FxSession *session, FxError *error) {
     FxExport *export;
     FX_TRY(fx_export_open(&delivery, &delivery.frames, session->film.height, &export, error));
     FxProgressBar bar = fx_progress_start_logged();
-    const FxStatus status = encode_frames(&delivery, &names, export, &bar, error);
+    const FxStatus status = encode_frames(&source, export, &bar, error);
     fx_progress_clear(&bar);
     fx_export_close(export);
     return status;

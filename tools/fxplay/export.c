@@ -103,6 +103,7 @@ FxImage fx_export_image(const FxDelivery *delivery) {
                   : samples == FX_SAMPLES_16 ? FX_PIXELS_RGBA16
                                              : FX_PIXELS_FLOAT,
         .is_transparent = delivery->encoding.has_alpha,
+        .blends_levels = !delivery->session->options->encoding.blends_light,
         .color.pixels = &somewhere,
         .depth.pixels = passes[FX_PASS_DEPTH] ? &somewhere : NULL,
         .normal.pixels = passes[FX_PASS_NORMAL] ? &somewhere : NULL,
@@ -145,6 +146,11 @@ static uint32_t count_workers(const FxExport *export) {
 static FxStatus open_video(FxExport *export, FxError *error) {
     const FxVideoSpec *spec = &export->delivery->video;
     FX_TRY(fx_video_open(export->delivery->session->arena, spec, &export->video, error));
+    if (export->delivery->session->options->chunk_count > 1)
+        fx_tool_say("%s gets only this chunk, frames %u to %u; for one video of all chunks, "
+                    "render ####.png and use --encode",
+                    spec->path, export->frames.items[0],
+                    export->frames.items[export->frames.count - 1]);
     if (fx_has_extension(spec->path, ".gif") &&
         spec->rate.numerator > (uint64_t)GIF_SMOOTH_RATE * spec->rate.denominator)
         fx_tool_say("warning: browsers slow down a GIF of over %d frames a second; try --fps %d",

@@ -4,6 +4,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 static void list_devices(void) {
@@ -79,11 +80,20 @@ static FxStatus play(FxSession *session, const FxPlayOptions *options, FxNewFile
     return fx_tool_commit(stats_file, error);
 }
 
+/* Mesa looks for a Wayland display whenever devices are listed. With no runtime folder, as on a
+ * farm's node, that prints a line that starts "error:", unless the display has a path. */
+static void quieten_display_search(void) {
+    if (!getenv("XDG_RUNTIME_DIR"))
+        setenv("WAYLAND_DISPLAY", "/dev/null", 0);
+}
+
 static FxStatus run(FxArena *arena, int argc, char **argv, FxError *error) {
     FxPlayOptions options;
     FX_TRY(fx_play_options(arena, argc, argv, &options, error));
     if (options.line.is_answered)
         return FX_OK;
+    if (options.job != FX_JOB_WINDOW)
+        quieten_display_search();
     if (options.job == FX_JOB_DEVICES) {
         list_devices();
         return FX_OK;

@@ -14,7 +14,9 @@ typedef enum {
     CODEC,
     QUALITY,
     ALPHA,
+    LINEAR_ALPHA,
     PASSES,
+    PASS_NAMES,
     CHUNK,
     SKIP_EXISTING,
     MISSING,
@@ -52,11 +54,13 @@ static const FxOption table[] = {
     [CODEC] = {"codec", 0, "NAME", "h264, hevc, prores, prores4444, vp9, ffv1 or png16"},
     [QUALITY] = {"quality", 0, "N", "of a lossy codec, from 1 to 100"},
     [ALPHA] = {"alpha", 0, NULL, "make the background transparent"},
+    [LINEAR_ALPHA] = {"linear-alpha", 0, NULL, "the same, for compositing in linear light"},
     [PASSES] = {"passes", 0, "LIST", "also write these as EXR: depth,normal,id"},
+    [PASS_NAMES] = {"pass-names", 0, "FILE", "name the passes after FILE, not after -o"},
     [CHUNK] = {"chunk", 0, "I/N", "only the I-th of N runs of the frames, from 0"},
     [SKIP_EXISTING] = {"skip-existing", 0, NULL, "keep frames made from this pack and settings"},
     [MISSING] = {"missing", 0, NULL, "list the frames that --skip-existing would render"},
-    [ENCODE] = {"encode", 0, "FRAMES", "make the video from finished frames: ####.png"},
+    [ENCODE] = {"encode", 0, "FRAMES", "make the video from finished frames: ####.png or .exr"},
     [DEVICE] = {"device", 0, "NAME", "auto (the default), cpu[:BUILD] or vulkan[:N]"},
     [DEVICES] = {"devices", 0, NULL, "list the devices"},
     [THREADS] = {"threads", 0, "N", "CPU threads (default: one a core)"},
@@ -131,7 +135,12 @@ static FxStatus take(void *context, uint32_t option, const char *argument, FxErr
     case QUALITY:
         return fx_parse_whole(argument, 1, FX_BEST_QUALITY, &options->encoding.quality, error);
     case ALPHA:
+    case LINEAR_ALPHA:
         options->encoding.has_alpha = true;
+        options->encoding.blends_light |= option == LINEAR_ALPHA;
+        break;
+    case PASS_NAMES:
+        options->pass_names = argument;
         break;
     case PASSES:
         return parse_passes(argument, options->passes, error);
@@ -313,6 +322,8 @@ bool fx_has_passes(const FxPlayOptions *options) {
 static FxStatus refine_export(FxPlayOptions *options, FxError *error) {
     if (!options->output && export_option(options))
         return FX_FAIL(error, FX_BAD_USAGE, "%s needs -o", export_option(options));
+    if (options->pass_names && !fx_has_passes(options))
+        return FX_FAIL(error, FX_BAD_USAGE, "--pass-names needs --passes");
     if (options->encoding.has_alpha && options->job != FX_JOB_FRAMES)
         return FX_FAIL(error, FX_BAD_USAGE, "--alpha needs -o, --digest, --expect or --verify");
     if (options->fragment_rows && options->job == FX_JOB_WINDOW)
@@ -321,12 +332,6 @@ static FxStatus refine_export(FxPlayOptions *options, FxError *error) {
     if (options->chunk_count && options->job != FX_JOB_FRAMES && options->job != FX_JOB_PLAN)
         return FX_FAIL(error, FX_BAD_USAGE,
                        "--chunk needs -o, --digest, --expect, --verify, --plan or --stats");
-    if (options->record && (options->skip_existing || options->missing || options->encode))
-        return conflict("--record",
-                        options->encode    ? "--encode"
-                        : options->missing ? "--missing"
-                                           : "--skip-existing",
-                        error);
     if (!options->missing && !options->encode)
         return FX_OK;
     const char *name = options->missing ? "--missing" : "--encode";

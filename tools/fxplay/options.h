@@ -47,7 +47,7 @@ typedef struct {
     FxEncodingWish encoding;
     bool passes[FX_PASS_COUNT];
     bool skip_existing, missing;
-    const char *encode;
+    const char *encode, *pass_names;
     const char *record;
     FxNameList record_only;
     bool only_records; /* no frame is drawn */

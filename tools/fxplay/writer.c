@@ -38,12 +38,12 @@ static FxStatus write_exr(FxWriter *writer, uint32_t pass, uint32_t frame, const
     const bool is_color = pass == FX_NONE;
     FX_TRY(begin_file(writer, is_color ? &delivery->color : &delivery->passes[pass], frame, error));
     FX_TRY(fx_exr_write(is_color ? writer->color : writer->passes[pass], &writer->file, pixels,
-                        fx_delivery_stamp(delivery, pass, frame).text, error));
+                        fx_stamp(delivery->settings, pass, frame).text, error));
     return fx_tool_commit(&writer->file, error);
 }
 
 static FxStatus write_png(FxWriter *writer, const FxBand *band, FxError *error) {
-    const FxPngHeader header = fx_delivery_png(writer->delivery, band->frame);
+    const FxStillHeader header = fx_delivery_png(writer->delivery, band->frame);
     if (band->area.y == 0) {
         FX_TRY(begin_file(writer, &writer->delivery->color, band->frame, error));
         FX_TRY(fx_png_begin(&writer->png, &writer->file, &header, error));

@@ -63,6 +63,7 @@ typedef struct {
     const char *codec;
     uint32_t quality; /* 1 to FX_BEST_QUALITY */
     bool has_alpha;
+    bool blends_light; /* straight alpha is for blending linear light, not sRGB levels */
 } FxEncodingWish;
 
 typedef struct {

@@ -126,12 +126,3 @@ FxStatus fx_exr_write(FxExr *exr, FxNewFile *file, const float *pixels, const ch
 void fx_exr_close(FxExr *exr) {
     fx_encoder_close(&exr->encoder);
 }
-
-bool fx_exr_has_stamp(FxBytes content, const char *stamp) {
-    const uint8_t *bytes = content.data;
-    const size_t start = PREAMBLE_SIZE + stamp_attribute(stamp, (FxHash){0}).size;
-    if (content.size <= start)
-        return false;
-    const Attribute expected = stamp_attribute(stamp, fx_hash(bytes + start, content.size - start));
-    return memcmp(bytes + PREAMBLE_SIZE, expected.bytes, expected.size) == 0;
-}

@@ -3,7 +3,7 @@
 #define FX_TOOLS_MEDIA_EXR_H
 
 #include "base/file.h"
-#include "tools/media/encoding.h"
+#include "tools/media/still.h"
 
 typedef struct {
     uint32_t width, height;
@@ -25,7 +25,11 @@ FxStatus fx_exr_write(FxExr *exr, FxNewFile *file, const float *pixels, const ch
                       FxError *error);
 void fx_exr_close(FxExr *exr);
 
-/* Whether this is a file that was written with that stamp, and has not changed since. */
-bool fx_exr_has_stamp(FxBytes content, const char *stamp);
+/* False unless this is a whole EXR of one part. It decompresses nothing. One that another program
+ * has written has no stamp, even if that copied the attribute. */
+bool fx_exr_inspect(FxBytes content, FxStillHeader *header);
+/* Decodes a file of the size in `wanted` into its samples. `path` is for messages. */
+FxStatus fx_exr_read(const char *path, FxBytes content, const FxStillHeader *wanted, void *pixels,
+                     FxError *error);
 
 #endif

@@ -27,6 +27,7 @@
     X(av_guess_format)                 \
     X(av_interleaved_write_frame)      \
     X(av_log_set_level)                \
+    X(av_new_packet)                   \
     X(av_opt_set_int)                  \
     X(av_packet_alloc)                 \
     X(av_packet_free)                  \
@@ -37,12 +38,15 @@
     X(av_strerror)                     \
     X(av_write_trailer)                \
     X(avcodec_alloc_context3)          \
+    X(avcodec_find_decoder_by_name)    \
     X(avcodec_find_encoder_by_name)    \
     X(avcodec_free_context)            \
     X(avcodec_open2)                   \
     X(avcodec_parameters_from_context) \
+    X(avcodec_receive_frame)           \
     X(avcodec_receive_packet)          \
     X(avcodec_send_frame)              \
+    X(avcodec_send_packet)             \
     X(avformat_alloc_output_context2)  \
     X(avformat_close_input)            \
     X(avformat_free_context)           \

@@ -36,7 +36,7 @@ static void flush_nothing(png_structp png) {
     (void)png;
 }
 
-static void write_header(png_structp png, png_infop info, const FxPngHeader *header) {
+static void write_header(png_structp png, png_infop info, const FxStillHeader *header) {
     png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
     png_set_IHDR(png, info, header->width, header->height, 8 * (int)header->samples,
                  header->has_alpha ? PNG_COLOR_TYPE_RGBA : PNG_COLOR_TYPE_RGB, PNG_INTERLACE_NONE,
@@ -57,7 +57,7 @@ static void write_header(png_structp png, png_infop info, const FxPngHeader *hea
         png_set_swap(png);
 }
 
-FxStatus fx_png_begin(FxPngWriter *writer, FxNewFile *file, const FxPngHeader *header,
+FxStatus fx_png_begin(FxPngWriter *writer, FxNewFile *file, const FxStillHeader *header,
                       FxError *error) {
     *writer = (FxPngWriter){
         .file = file, .row_size = (size_t)header->width * 4 * header->samples, .error = error};
@@ -94,7 +94,7 @@ void fx_png_close(FxPngWriter *writer) {
     png_destroy_write_struct(&writer->png, &writer->info);
 }
 
-static void note_chunk(const uint8_t *type, uint32_t size, FxPngHeader *header) {
+static void note_chunk(const uint8_t *type, uint32_t size, FxStillHeader *header) {
     const uint8_t *data = type + 4;
     if (memcmp(type, "IHDR", 4) == 0 && size == HEADER_SIZE) {
         header->width = AV_RB32(data);
@@ -108,9 +108,9 @@ static void note_chunk(const uint8_t *type, uint32_t size, FxPngHeader *header) 
                  (int)((size - sizeof stamp_key) % FX_STAMP_SIZE), data + sizeof stamp_key);
 }
 
-bool fx_png_inspect(FxBytes content, FxPngHeader *header) {
+bool fx_png_inspect(FxBytes content, FxStillHeader *header) {
     const uint8_t *bytes = content.data;
-    *header = (FxPngHeader){0};
+    *header = (FxStillHeader){0};
     if (content.size < SIGNATURE_SIZE || png_sig_cmp(bytes, 0, SIGNATURE_SIZE) != 0)
         return false;
     for (size_t at = SIGNATURE_SIZE; content.size - at >= CHUNK_OVERHEAD;) {
@@ -147,7 +147,7 @@ static void read_bytes(png_structp png, png_bytep bytes, size_t size) {
     reader->rest = (FxBytes){(const char *)reader->rest.data + size, reader->rest.size - size};
 }
 
-static FxStatus decode(png_structp png, png_infop info, const FxPngHeader *wanted,
+static FxStatus decode(png_structp png, png_infop info, const FxStillHeader *wanted,
                        png_bytep pixels) {
     if (setjmp(png_jmpbuf(png)))
         return FX_BAD_INPUT;
@@ -173,7 +173,7 @@ static FxStatus decode(png_structp png, png_infop info, const FxPngHeader *wante
     return FX_OK;
 }
 
-FxStatus fx_png_read(const char *path, FxBytes content, const FxPngHeader *wanted, void *pixels,
+FxStatus fx_png_read(const char *path, FxBytes content, const FxStillHeader *wanted, void *pixels,
                      FxError *error) {
     Reader reader = {path, content, error};
     png_structp png =

@@ -4,14 +4,7 @@
 #define FX_TOOLS_MEDIA_PNG_H
 
 #include "base/file.h"
-#include "tools/media/encoding.h"
-
-typedef struct {
-    uint32_t width, height;
-    FxSamples samples; /* 8 or 16 */
-    bool has_alpha;
-    char stamp[FX_STAMP_SIZE]; /* may be empty */
-} FxPngHeader;
+#include "tools/media/still.h"
 
 typedef struct {
     struct png_struct_def *png;
@@ -22,16 +15,16 @@ typedef struct {
 } FxPngWriter;
 
 /* The caller begins and commits `file`. Close the writer whatever these give. */
-FxStatus fx_png_begin(FxPngWriter *writer, FxNewFile *file, const FxPngHeader *header,
+FxStatus fx_png_begin(FxPngWriter *writer, FxNewFile *file, const FxStillHeader *header,
                       FxError *error);
 FxStatus fx_png_rows(FxPngWriter *writer, const void *pixels, uint32_t count, FxError *error);
 FxStatus fx_png_finish(FxPngWriter *writer, FxError *error);
 void fx_png_close(FxPngWriter *writer);
 
 /* False unless this is a whole PNG with the right checksums. It decompresses nothing. */
-bool fx_png_inspect(FxBytes content, FxPngHeader *header);
+bool fx_png_inspect(FxBytes content, FxStillHeader *header);
 /* Decodes any PNG of the size in `wanted` into its samples. `path` is for messages. */
-FxStatus fx_png_read(const char *path, FxBytes content, const FxPngHeader *wanted, void *pixels,
+FxStatus fx_png_read(const char *path, FxBytes content, const FxStillHeader *wanted, void *pixels,
                      FxError *error);
 
 #endif

@@ -114,7 +114,7 @@ static FxStatus write_png(const char *name, const FxFilm *film, const uint32_t *
     FxNewFile file;
     FX_TRY(fx_tool_begin(&file, name, error));
     FxPngWriter writer;
-    const FxPngHeader header = {film->width, film->height, .samples = FX_SAMPLES_8};
+    const FxStillHeader header = {film->width, film->height, .samples = FX_SAMPLES_8};
     FxStatus status = fx_png_begin(&writer, &file, &header, error);
     if (status == FX_OK)
         status = fx_png_rows(&writer, pixels, film->height, error);
