@@ -207,8 +207,8 @@ static void put_accessors(Writer *writer) {
         fx_json_number(json, "count", each->count);
         fx_json_string(json, "type", types[each->width]);
         if (each->has_bounds) {
-            put_floats(json, "min", (float[]){each->low, each->low, each->low}, each->width);
-            put_floats(json, "max", (float[]){each->high, each->high, each->high}, each->width);
+            put_floats(json, "min", (float[4]){each->low, each->low, each->low}, each->width);
+            put_floats(json, "max", (float[4]){each->high, each->high, each->high}, each->width);
         }
         fx_json_close(json, '}');
     }
