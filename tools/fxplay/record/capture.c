@@ -119,9 +119,9 @@ static FxBytes numbers_of(const double *numbers, size_t count) {
     return (FxBytes){numbers, count * sizeof *numbers};
 }
 
-/* Sets all but the name. */
-static FxStatus set_all(FxCapture *capture, uint32_t index, const FxBytes *values, FxError *error) {
-    for (uint32_t i = 1; i < classes[capture->cast.items[index].kind].component_count; i++)
+/* Sets those after the name that the class has. */
+static FxStatus set_all(FxCapture *capture, uint32_t index, const FxBytes *values, size_t count, FxError *error) {
+    for (uint32_t i = 1; i <= count && i < classes[capture->cast.items[index].kind].component_count; i++)
         FX_TRY(fx_recorder_set(capture->recorder, index + 1, i, values[i - 1].data,
                                values[i - 1].size, error));
     return FX_OK;
@@ -136,7 +136,7 @@ static FxStatus set_film(FxCapture *capture, uint32_t index, FxError *error) {
                               {&sample->from.word, sizeof(uint32_t)},
                               numbers_of(&sample->blend.real, 1),
                               text_of(sample->transition)};
-    return set_all(capture, index, values, error);
+    return set_all(capture, index, values, FX_COUNT_OF(values), error);
 }
 
 static FxStatus set_place(FxCapture *capture, uint32_t index, FxError *error) {
@@ -151,7 +151,7 @@ static FxStatus set_place(FxCapture *capture, uint32_t index, FxError *error) {
                               is_camera ? numbers_of(lens, 1) : numbers_of(pose.scale, 3),
                               is_camera ? numbers_of(lens + 1, 1) : numbers_of(pose.shear, 3),
                               numbers_of(is_camera ? lens + 2 : time, 1)};
-    FX_TRY(set_all(capture, index, values, error));
+    FX_TRY(set_all(capture, index, values, FX_COUNT_OF(values), error));
     return follower->swarm ? fx_swarm_record(follower->swarm, *time, &capture->next_object, error)
                            : FX_OK;
 }
@@ -173,7 +173,7 @@ static FxStatus set_value(FxCapture *capture, uint32_t index, FxError *error) {
     const double range[] = {param.low, param.high};
     const FxBytes values[] = {numbers_of(param.values, param.width),
                               numbers_of(range, param.has_range ? 2 : 0), text_of(param.text)};
-    return set_all(capture, index, values, error);
+    return set_all(capture, index, values, FX_COUNT_OF(values), error);
 }
 
 static FxStatus follow(FxCapture *capture, uint32_t index, FxError *error) {
