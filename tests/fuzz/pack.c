@@ -1,6 +1,10 @@
 /* A pack: read as it is, and again with its sizes and checksums made right, and then played on a
  * device that checks every argument and runs no code. */
 #include "format/pack.h"
+#include "api/particles.h"
+#include "api/picture.h"
+#include "api/sound.h"
+#include "api/tree.h"
 #include "format/manifest.h"
 #include "tests/fuzz/targets.h"
 #include "tests/runtime/strict.h"
@@ -61,12 +65,34 @@ static bool is_early(void *context, uint32_t step, uint32_t goal) {
     return step < 4;
 }
 
+/* The calls that give a meaning to outputs, by their names. */
+static void play_as_film(FxArena *arena, FxPlayer *player) {
+    FxError error;
+    FxFilm film;
+    FxSound sound;
+    FxTree *tree;
+    if (fx_player_film(player, &film, &error) != FX_OK)
+        return;
+    if (fx_player_sound(player, &sound, &error) == FX_OK && sound.rate)
+        fx_sound_read(&sound, -4, 32, FX_NEW(arena, float, 64));
+    if (fx_tree_new(player, (FxTreeRoom){0}, &tree, &error) == FX_OK)
+        fx_tree_free(tree);
+    fx_player_particles(player, "swarm", 0, FX_NEW(arena, FxParticle, 4), 4, &(uint32_t){0},
+                        &error);
+    const FxRectangle area = {0, 1, 3, 2};
+    const FxMoment moment = {.film = &film};
+    FxImage image = {FX_PIXELS_RGBA8, .color.pixels = FX_NEW(arena, uint32_t, 6)};
+    fx_render(player, moment, &area, &image, NULL, &error);
+    image.normal.pixels = FX_NEW(arena, float, 18);
+    fx_fragment_rows(player, moment, &image, 4096, &(uint32_t){0}, &error);
+    fx_render(player, moment, &area, &image, NULL, &error);
+}
+
 static void play(FxArena *arena, const FxPlan *plan) {
     StrictDevice device;
     FxError error;
     FxPlayer *player = strict_player(plan, &device);
     fx_player_on_progress(player, is_early, NULL);
-    fx_player_film(player, &(FxFilm){0}, &error);
     uint32_t *words = FX_NEW(arena, uint32_t, MOST_WORDS);
     for (uint32_t i = 0; i < plan->outputs.count; i++) {
         const FxOutput *output = &plan->outputs.items[i];
@@ -80,6 +106,7 @@ static void play(FxArena *arena, const FxPlan *plan) {
                 fx_player_read(player, &output->fields.items[j], words, &error);
         }
     }
+    play_as_film(arena, player);
     fx_player_free(player);
 }
 

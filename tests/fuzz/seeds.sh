@@ -26,8 +26,11 @@ scene | formatter)
     ;;
 pack)
     echo 'main = scene(size: (8, 8), shots: [shot(duration: 1s)])' >empty.fx
-    for name in tiny empty; do
-        fxc $name.fx --cpu none -o $name.pack
+    sed 's/background: tint/layers: label("a", name: "title")/; s/(size/(audio: audio("a.wav"), size/' \
+        tiny.fx >full.fx
+    ffmpeg -v error -f lavfi -i sine=r=8000:d=0.01 a.wav
+    for name in tiny empty full; do
+        fxc -w $name.fx --cpu none -o $name.pack
         head -c "$(grep -obaP 'TEST\x01' $name.pack | cut -d: -f1)" $name.pack >"$folder/$name"
     done
     ;;

@@ -120,8 +120,10 @@ static FxBytes numbers_of(const double *numbers, size_t count) {
 }
 
 /* Sets those after the name that the class has. */
-static FxStatus set_all(FxCapture *capture, uint32_t index, const FxBytes *values, size_t count, FxError *error) {
-    for (uint32_t i = 1; i <= count && i < classes[capture->cast.items[index].kind].component_count; i++)
+static FxStatus set_all(FxCapture *capture, uint32_t index, const FxBytes *values, size_t count,
+                        FxError *error) {
+    for (uint32_t i = 1; i <= count && i < classes[capture->cast.items[index].kind].component_count;
+         i++)
         FX_TRY(fx_recorder_set(capture->recorder, index + 1, i, values[i - 1].data,
                                values[i - 1].size, error));
     return FX_OK;
