@@ -104,11 +104,11 @@ done
 
 # Each pixel's depth is that of the particle that the id pass names. The camera is at z = 240.
 play --fps 25 --at 0.4s --shutter 0 -o near.png --passes depth,id --pass-names aov.exr
-play --dump swarm --at 0.4s | tr , ' ' >swarm
+play --dump swarm --at 0.4s | tr , ' ' >particles
 paste <(planes aov.depth.exr grayf32le 1) <(planes aov.id.exr gbrpf32le 3) >probes
 near "$(awk 'NR == FNR { z[$1] = $4; next }
     $4 { seen++; apart = ($1 - 240 + z[$2]) ^ 2; if (apart > most) most = apart }
-    END { print (seen > 50 ? sqrt(most) : 99) }' swarm probes)" 0 0.001
+    END { print (seen > 50 ? sqrt(most) : 99) }' particles probes)" 0 0.001
 
 # The second shot's trails are its first layer.
 play --frames 45 -o 'shot.##.exr' --passes depth,normal,id
