@@ -15,6 +15,7 @@ chunk() {
 equal "$(for i in 0 1 2 3 4 5 6; do chunk --chunk $i/7; done | xargs)" "$(seq 0 59 | xargs)"
 equal "$(chunk --frames 0-3,10-30:5 --chunk 1/2)" "10 15 20 25 30"
 exits 0 play -o 'none##.png' --frames 0-1 --chunk 0/3
+exits 0 play -o none.mp4 --frames 0-1 --chunk 0/3 --encode 'none##.png'
 equal "$(find . -name 'none*')" ""
 refuses 2 'I from 0 to N - 1' play -o 'a##.png' --chunk 3/3
 refuses 2 'every chunk would write a.png' play -o a.png --chunk 0/3

@@ -148,7 +148,8 @@ FxStatus fx_job_encode(FxSession *session, FxError *error) {
     if (!delivery.is_video)
         return FX_FAIL(error, FX_BAD_USAGE, "--encode makes a video, which %s is not",
                        options->output);
-    if (options->skip_existing && !fx_delivery_skip_existing(&delivery).count)
+    /* A chunk may have no frames. */
+    if (!(options->skip_existing ? fx_delivery_skip_existing(&delivery) : delivery.frames).count)
         return FX_OK;
     const Source source = {&delivery, names,
                            fx_hash_settings(session, &(FxEncodingWish){.has_alpha = true})};
