@@ -56,9 +56,10 @@ typedef struct {
 
 size_t fx_pixel_size(FxPixelFormat format);
 
-/* Draws `area`, which must lie in the frame, or all of the frame if that is null. If `state` is not
- * null it gets the hash of the simulation state that the last sample was made from. An image with
- * no planes is drawn and left on the device. */
+/* Draws `area`, which must lie in the frame. A null one is all of the frame, and then a film must
+ * have the player's size. If `state` is not null it gets the hash of the simulation state that the
+ * last sample was made from. A null image, or one with no planes, is drawn and left on the device.
+ */
 FxStatus fx_render(FxPlayer *player, FxMoment moment, const FxRectangle *area, const FxImage *image,
                    FxHash *state, FxError *error);
 

@@ -31,7 +31,7 @@ FxTreeRoom fx_tree_room(const FxTree *tree);
 
 /* It holds nodes, and cannot itself be changed or removed. */
 FxHandle fx_tree_root(const FxTree *tree);
-/* One of the pack's layers. */
+/* One of the pack's layers, by its `name:`. After `fxc --live`, also by the name of its node. */
 FxStatus fx_tree_find(const FxTree *tree, const char *name, FxHandle *node, FxError *error);
 
 /* Adds a last child: a copy of an item, or with a null one a group. The item's place and colour

@@ -1,6 +1,7 @@
 /* A player's life, and running and reading its outputs. */
 #include "runtime/player_parts.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -199,6 +200,8 @@ FxInstant fx_instant_of(const FxFilm *film, uint32_t frame, uint32_t sample) {
 FxStatus fx_player_run_at(FxPlayer *player, const FxOutput *output, FxInstant moment, FxHash *state,
                           FxError *error) {
     player->last = NULL;
+    if (!isfinite(moment.time))
+        return FX_FAIL(error, FX_BAD_USAGE, "a time must be finite, not %g", moment.time);
     fx_player_set_input(player, "time", moment.time);
     fx_player_set_input(player, "midpoint", moment.midpoint);
     fx_player_set_input(player, "sample", moment.sample);

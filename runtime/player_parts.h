@@ -49,7 +49,11 @@ struct FxPlayer {
     bool is_settled;      /* the setup code has seen every change */
     bool is_steering;     /* the params that it has yet to see were steered */
     uint32_t size[2];     /* of the frame, once settled; 0 in a plan without one */
-    bool is_size_set;     /* `size` overrides the scene's */
+    bool is_size_forced;  /* `size` is one of the next two, and not the scene's */
+    uint32_t set_size[2]; /* the override, or 0 */
+    /* A viewport's while its list is drawn, else 0. Nothing is freed until another size is needed,
+     * so one viewport after another of its size costs nothing. */
+    uint32_t lent_size[2];
     FxRatio fps;          /* the override, or 0 */
     const FxOutput *last; /* the output that may be read, or null */
 
@@ -119,6 +123,7 @@ void fx_player_distrust(FxPlayer *player);
 FxStatus fx_param_to_set(const FxPlan *plan, const char *name, const FxParam **param,
                          FxError *error);
 FxStatus fx_param_check(const FxParam *param, const double *values, uint32_t count, FxError *error);
+FxStatus fx_size_check(double width, double height, FxStatus blame, FxError *error);
 /* Runs the setup code if anything that it reads has changed, and drops what no longer fits. */
 FxStatus fx_player_settle(FxPlayer *player, FxError *error);
 /* The numbers of an output that needs no device, such as "fps". The setup code must have run. */

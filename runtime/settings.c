@@ -113,7 +113,7 @@ void fx_player_set_input(FxPlayer *player, const char *name, double value) {
     }
 }
 
-static FxStatus check_size(double width, double height, FxStatus blame, FxError *error) {
+FxStatus fx_size_check(double width, double height, FxStatus blame, FxError *error) {
     if (width >= 1 && height >= 1 && width * height <= INT32_MAX)
         return FX_OK;
     return FX_FAIL(error, blame,
@@ -122,12 +122,11 @@ static FxStatus check_size(double width, double height, FxStatus blame, FxError 
 }
 
 FxStatus fx_player_set_size(FxPlayer *player, uint32_t width, uint32_t height, FxError *error) {
-    FX_TRY(check_size(width, height, FX_BAD_USAGE, error));
+    FX_TRY(fx_size_check(width, height, FX_BAD_USAGE, error));
     if (width != player->size[0] || height != player->size[1])
         unsettle(player);
-    player->size[0] = width;
-    player->size[1] = height;
-    player->is_size_set = true;
+    player->set_size[0] = width;
+    player->set_size[1] = height;
     return FX_OK;
 }
 
@@ -163,16 +162,22 @@ static FxStatus find_size(FxPlayer *player, FxError *error) {
     double size[2];
     FX_TRY(run_setup(player, error));
     FX_TRY(fx_player_numbers(player, "size", size, 2, error));
-    FX_TRY(check_size(size[0], size[1], FX_BAD_INPUT, error));
+    FX_TRY(fx_size_check(size[0], size[1], FX_BAD_INPUT, error));
     player->size[0] = (uint32_t)size[0];
     player->size[1] = (uint32_t)size[1];
     return FX_OK;
 }
 
 FxStatus fx_player_settle(FxPlayer *player, FxError *error) {
+    const uint32_t *forced = player->lent_size[0] ? player->lent_size : player->set_size;
+    if (forced[0] ? memcmp(forced, player->size, sizeof player->size) != 0 : player->is_size_forced)
+        unsettle(player);
     if (player->is_settled)
         return FX_OK;
-    if (!player->is_size_set && fx_plan_output(player->plan, "size"))
+    player->is_size_forced = forced[0] != 0;
+    if (player->is_size_forced)
+        memcpy(player->size, forced, sizeof player->size);
+    else if (fx_plan_output(player->plan, "size"))
         FX_TRY(find_size(player, error));
     if (player->size[0]) {
         fx_player_set_input(player, "width", player->size[0]);

@@ -35,6 +35,11 @@ FxStatus fx_region_fit(FxDrawing *drawing, FxRectangle area, FxError *error);
 /* Puts it over an area that it has room for. */
 void fx_region_place(FxDrawing *drawing, uint32_t x, uint32_t y);
 
+/* render.c */
+/* Checks the rectangle that was asked for, or gives the whole frame for a null one. */
+FxStatus fx_area_find(const uint32_t frame[2], const FxRectangle *asked, FxRectangle *area,
+                      FxError *error);
+
 /* planes.c */
 bool fx_image_has_passes(const FxImage *image);
 FxStatus fx_image_check(const FxImage *image, uint32_t width, FxError *error);

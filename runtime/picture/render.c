@@ -88,9 +88,8 @@ static FxStatus draw(FxDrawing *drawing, FxRectangle area, const FxImage *image,
     return fx_read_color(drawing, area, image, error);
 }
 
-static FxStatus find_area(const FxDrawing *drawing, const FxRectangle *asked, FxRectangle *area,
-                          FxError *error) {
-    const uint32_t *frame = drawing->frame;
+FxStatus fx_area_find(const uint32_t frame[2], const FxRectangle *asked, FxRectangle *area,
+                      FxError *error) {
     *area = asked ? *asked : (FxRectangle){0, 0, frame[0], frame[1]};
     if (!area->width || !area->height)
         return FX_FAIL(error, FX_BAD_USAGE, "a rectangle of %u x %u has no pixels", area->width,
@@ -123,7 +122,7 @@ static FxStatus draw_band(FxPlayer *player, FxMoment moment, FxRectangle usual, 
                           const FxImage *image, FxHash *state, FxError *error) {
     FxDrawing drawing;
     FX_TRY(fx_drawing_begin(&drawing, player, moment, image, error));
-    FX_TRY(find_area(&drawing, &band, &band, error));
+    FX_TRY(fx_area_find(drawing.frame, &band, &band, error));
     FX_TRY(fx_region_fit(&drawing, usual, error));
     if (image->color.pixels || !fx_image_has_passes(image))
         FX_TRY(survey(&drawing, error));
@@ -135,7 +134,14 @@ FxStatus fx_render_fragments(FxPlayer *player, FxMoment moment, const FxRectangl
     FxDrawing drawing;
     FxRectangle left;
     FX_TRY(fx_drawing_begin(&drawing, player, moment, &fragments->images[0], error));
-    FX_TRY(find_area(&drawing, area, &left, error));
+    /* A caller who gives no area has sized its memory by the film. */
+    const FxFilm *film = moment.film;
+    if (!area && film && (film->width != drawing.frame[0] || film->height != drawing.frame[1]))
+        return FX_FAIL(error, FX_BAD_USAGE,
+                       "the film is %u x %u, but the player's frame is %u x %u: call "
+                       "fx_player_set_size, and then fx_player_film",
+                       film->width, film->height, drawing.frame[0], drawing.frame[1]);
+    FX_TRY(fx_area_find(drawing.frame, area, &left, error));
     FX_TRY(check_fragments(fragments, left.width, error));
     FxRectangle usual = left;
     usual.height = fragments->rows < left.height ? fragments->rows : left.height;
@@ -155,7 +161,8 @@ FxStatus fx_render_fragments(FxPlayer *player, FxMoment moment, const FxRectangl
 
 FxStatus fx_render(FxPlayer *player, FxMoment moment, const FxRectangle *area, const FxImage *image,
                    FxHash *state, FxError *error) {
-    const FxFragments one = {.rows = UINT32_MAX, .images = {*image, *image}};
+    const FxImage given = image ? *image : (FxImage){0};
+    const FxFragments one = {.rows = UINT32_MAX, .images = {given, given}};
     return fx_render_fragments(player, moment, area, &one, state, error);
 }
 

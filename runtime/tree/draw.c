@@ -1,5 +1,6 @@
 /* Drawing a render list: the player is given the list's values for a while, and the nodes that the
  * host added go over each rectangle that it draws. */
+#include "runtime/picture/picture.h"
 #include "runtime/tree/parts.h"
 
 static void set_layers(const FxRenderList *list, bool is_listed) {
@@ -28,23 +29,21 @@ static FxStatus set_params(FxRenderList *list, FxError *error) {
     return FX_OK;
 }
 
-static FxStatus begin(FxRenderList *list, const FxViewport *viewport, FxRectangle *area,
-                      FxError *error) {
+static FxStatus begin(FxRenderList *list, FxViewport viewport, FxRectangle *area, FxError *error) {
     FxPlayer *player = list->tree->player;
+    if (viewport.width || viewport.height)
+        FX_TRY(fx_size_check(viewport.width, viewport.height, FX_BAD_USAGE, error));
+    player->lent_size[0] = viewport.width;
+    player->lent_size[1] = viewport.height;
     set_layers(list, true);
     FX_TRY(set_params(list, error));
-    if (viewport && (viewport->width || viewport->height))
-        FX_TRY(fx_player_set_size(player, viewport->width, viewport->height, error));
     uint32_t size[2];
     FX_TRY(fx_player_size(player, size, error));
     list->film.width = size[0];
     list->film.height = size[1];
-    *area =
-        viewport && viewport->area.width ? viewport->area : (FxRectangle){0, 0, size[0], size[1]};
-    if (area->x + (uint64_t)area->width > size[0] || area->y + (uint64_t)area->height > size[1])
-        return FX_FAIL(error, FX_BAD_USAGE, "%u x %u at %u, %u is not within a frame of %u x %u",
-                       area->width, area->height, area->x, area->y, size[0], size[1]);
-    return FX_OK;
+    const FxRectangle asked = viewport.area;
+    const bool is_given = asked.x || asked.y || asked.width || asked.height;
+    return fx_area_find(size, is_given ? &asked : NULL, area, error);
 }
 
 static void end(FxRenderList *list) {
@@ -58,6 +57,7 @@ static void end(FxRenderList *list) {
                                   param->width, &unused);
         param->has_displaced = false;
     }
+    tree->player->lent_size[0] = tree->player->lent_size[1] = 0;
     tree->is_drawing = false;
 }
 
@@ -105,7 +105,7 @@ static FxStatus draw(FxRenderList *list, const FxViewport *viewport, const FxIma
         return FX_FAIL(error, FX_BAD_USAGE, "a list of the tree is being drawn already");
     list->tree->is_drawing = true;
     FxRectangle area;
-    FxStatus status = begin(list, viewport, &area, error);
+    FxStatus status = begin(list, viewport ? *viewport : (FxViewport){0}, &area, error);
     if (status == FX_OK)
         status =
             image ? draw_whole(list, area, image, error) : draw_bands(list, area, fragments, error);

@@ -149,11 +149,12 @@ FxStatus fx_tree_find(const FxTree *tree, const char *name, FxHandle *node, FxEr
         *node = fx_branch_handle(tree, tree->layers[i].node);
         return FX_OK;
     }
-    fx_error_set(error, "the scene shows no layer '%s'", name);
-    for (uint32_t i = 0; i < tree->layer_count; i++)
-        fx_error_set(error, "%s%s%s", error->message, i ? ", " : "; it has ", tree->layers[i].name);
-    return FX_FAIL(error, FX_BAD_USAGE,
-                   "%s. Give a layer `name: \"%s\"`, or compile with fxc --live to name each after "
-                   "its node",
-                   error->message, name);
+    /* The way out goes first, since a long list is cut short. */
+    fx_error_set(error,
+                 "the scene shows no layer '%s': give a layer `name: \"%s\"`, or compile with fxc "
+                 "--live to name each after its node; it has %s",
+                 name, name, tree->layer_count ? tree->layers[0].name : "no named layers");
+    for (uint32_t i = 1; i < tree->layer_count; i++)
+        fx_error_set(error, "%s, %s", error->message, tree->layers[i].name);
+    return FX_BAD_USAGE;
 }

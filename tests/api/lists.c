@@ -271,15 +271,20 @@ static void any_part_in_any_format_is_the_same_picture(void **state) {
 static void a_viewport_may_have_another_size(void **state) {
     (void)state;
     add_panel();
-    sequenced();
+    const Picture before = sequenced();
     Picture corner;
     const FxViewport twice = {2 * WIDTH, 2 * HEIGHT, {WIDTH, HEIGHT, WIDTH, HEIGHT}};
     MUST(fx_render_list_draw(list, &twice, &(FxImage){.color = {.pixels = corner.words}}, &error));
     check_light(&corner, 120 - WIDTH, 79 - HEIGHT, (Vec){0.5, 0, 0.25});
     check_light(&corner, 119 - WIDTH, 79 - HEIGHT, (Vec){0, 0, 0});
     check_light(&corner, 2 * BLOCK_X - WIDTH, 0, (Vec){0.75, 0.25, 0.5});
-    const FxViewport outside = {WIDTH, HEIGHT, {1, 0, WIDTH, 1}};
-    assert_int_equal(fx_render_list_draw(list, &outside, &(FxImage){0}, &error), FX_BAD_USAGE);
+    const FxViewport wrong[] = {
+        {WIDTH, HEIGHT, {1, 0, WIDTH, 1}}, {.area = {10, 10, 0, 5}}, {.height = 5}};
+    for (size_t i = 0; i < FX_COUNT_OF(wrong); i++)
+        assert_int_equal(fx_render_list_draw(list, &wrong[i], NULL, &error), FX_BAD_USAGE);
+    MUST(fx_render_list_draw(list, &(FxViewport){.width = 9, .height = 5}, NULL, &error));
+    const Picture after = drawn(list);
+    assert_memory_equal(&after, &before, sizeof after);
 }
 
 static double speed_at(const Stage *stage, double time) {

@@ -292,6 +292,7 @@ static void wrong_requests_are_explained(void **state) {
     refused(fx_tree_remove(tree, (FxHandle){0}, error), "never in this tree");
     refused(fx_tree_remove(tree, (FxHandle){FX_NONE, dots.generation}, error), "never");
     refused(fx_tree_remove(tree, (FxHandle){LAYERS + 1, dots.generation}, error), "never");
+    refused(fx_tree_find(tree, "dot", &node, error), "fxc --live");
     refused(fx_tree_find(tree, "dot", &node, error), "it has dots, holder, block");
     refused(fx_tree_set(tree, dots, FX_PROPERTY_OPACITY, (double[]){1.5}, error),
             "0 to 1, not 1.5");

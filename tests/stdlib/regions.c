@@ -3,6 +3,7 @@
 
 #include "tests/common/random.h"
 
+#include <math.h>
 #include <string.h>
 
 enum {
@@ -139,6 +140,12 @@ static void bands_and_rectangles_are_the_same_on_both_devices(void **state) {
     set_frame_size(stage->player, 90, 110);
     const Picture whole = draw_picture(stage, stage->player, request, NULL);
     check_bands(stage, stage->player, request, whole, 37);
+    set_frame_size(stage->player, 21, 24);
+    const Picture small = draw_picture(stage, stage->player, request, NULL);
+    static const uint32_t heights[] = {1, 5, 16, 23};
+    for (size_t i = 0; i < FX_COUNT_OF(heights); i++)
+        check_bands(stage, stage->player, request, small, heights[i]);
+    set_frame_size(stage->player, 90, 110);
     SET(stage, "glow", 0);
     const Request plain = {.frame = SWEEP_FRAME};
     assert_part_of(draw_picture(stage, stage->player, plain, NULL),
@@ -266,6 +273,13 @@ static void what_cannot_be_drawn_is_refused(void **state) {
     int calls = 0;
     assert_misuse(area, (FxFragments){2, {good, good}, refuse_band, &calls}, "no room for row 0");
     assert_int_equal(calls, 1);
+    FxFilm film = film_of(on_cpu, (Request){0});
+    must(fx_render(on_cpu, (FxMoment){.film = &film}, NULL, NULL, NULL, &error));
+    film.width = film.height = 4;
+    assert_int_equal(fx_player_render_frame(on_cpu, &film, 0, pixels, NULL, &error), FX_BAD_USAGE);
+    assert_non_null(strstr(error.message, "the film is 4 x 4, but the player's frame is 20 x 10"));
+    assert_int_equal(fx_player_render(on_cpu, INFINITY, NULL, NULL, &error), FX_BAD_USAGE);
+    assert_non_null(strstr(error.message, "must be finite"));
 }
 
 static int open_scene(void **state) {
