@@ -58,24 +58,28 @@ credits = [
 ]
 
 fn credit(row: int) {
-    return group(position: (0, 250 * row, 0), layers: [
-        label(credits[row][0], (-30, 20), size: 30, color: #7fe6ff, anchor: .top_right,
-            tracking: 0.25),
-        label(credits[row][1], (30, 0), size: 52),
+    return group(position: (0, 260 * row, 0), layers: [
+        label(credits[row][0], (0, 0), size: 26, color: #ffc978, tracking: 0.3),
+        label(credits[row][1], (0, 44), size: 50),
     ])
 }
 
-roll = group(
-    [for row in 0..len(credits): credit(row)],
-    position: (middle.x - 60, keys(3s: 1080, 14s: -620), 0),
-)
+// The credits roll up a pane that slides in from the right, so the hall stays lit beside them.
+pane = group(position: (frame_size.x - 660 * smoothstep(3s, 4.2s, time), 0, 0), layers: [
+    rect(size: (660, 1080), color: #04060ef6),
+    rect(size: (3, 1080), color: #ffc978),
+    group(
+        [for row in 0..len(credits): credit(row)],
+        position: (90, keys(3.4s: 1080, 14s: -620), 0),
+    ),
+])
 
 eye = (keys(0s: 0.1, 9s: 0.75, curve: .bezier), 0.9, 1.3 - 0.2 * time)
 
 flight = shot(
     duration: 14s,
-    camera: look(eye, at: eye + (0.1 - 0.02 * time, -0.04, -1), fov: 58deg, roll: 0.6deg * time),
-    layers: [hall, rect(color: #04060e, opacity: 0.85 * smoothstep(2.5s, 4.5s, time)), roll],
+    camera: look(eye, at: eye + (0.1 + 0.012 * time, -0.04, -1), fov: 58deg, roll: 0.6deg * time),
+    layers: [hall, pane],
     transition: .crossfade,
     transition_time: 2s,
     outgoing: .live,
