@@ -1,6 +1,6 @@
 /* Flat layers that a host draws: rects, lines, pictures and labels in the default font. They are
- * drawn by a pack that is built into libfx, with the code that draws a scene's own flat layers, so
- * every device gives the same bits. Nothing is loaded at run time.
+ * drawn on the CPU by a pack that is built into libfx, with the code that draws a scene's own flat
+ * layers, so every processor gives the same bits. Nothing is loaded at run time.
  *
  * Items are added to a list, and a canvas draws any rectangle of that list, any number of times.
  * Neither allocates once it has seen its largest list and rectangle. */

@@ -164,7 +164,8 @@ FxStatus fx_builtin_pack_write(FxArena *arena, FxText *text, FxError *error) {
     fx_text_print(text, "#undef FX_NATIVE_ENTRY\n#define FX_NATIVE_ENTRY FX_CANVAS_KERNEL\n");
     fx_text_append(text, source->data, source->size);
     fx_text_print(text, "#else\n#include \"format/builtin.h\"\n");
-    plan.prelude = *source = (FxBytes){0};
+    /* A canvas runs only the kernel that is linked into libfx. */
+    plan.prelude = *source = plan.kernels.items[0].spirv = (FxBytes){0};
     FxBytes pack;
     FX_TRY(fx_pack_write(arena, &plan, &pack, error));
     FX_TRY(print_compressed(text, "pack", pack, error));

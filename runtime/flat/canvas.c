@@ -5,6 +5,7 @@
 #include "base/color.h"
 #include "format/builtin.h"
 #include "format/pack.h"
+#include "runtime/device.h"
 #include "runtime/flat/tiles.h"
 
 #include <math.h>
@@ -42,24 +43,22 @@ struct FxCanvas {
     FxPlan plan;
     FxScalar *registers;
     FxDevice *device;
-    bool owns_device;
     FxDeviceKernel *kernel;
     Store stores[ARRAY_COUNT];
-    FxDeviceBuffer *lone; /* for pixels that are not the first column of their buffer */
-    FxHash bitmaps;       /* of those in TEXELS */
+    FxHash bitmaps; /* of those in TEXELS */
 };
 
 static FxStatus out_of_memory(FxError *error) {
     return FX_FAIL(error, FX_MACHINE, "out of memory for flat layers");
 }
 
-static FxStatus remake(FxCanvas *canvas, FxDeviceBuffer **buffer, uint32_t length, FxError *error) {
+static FxStatus remake(FxCanvas *canvas, Store *store, uint32_t length, FxError *error) {
     FxDevice *device = canvas->device;
     FxDeviceBuffer *made;
     FX_TRY(device->calls->new_buffer(device, length, 1, &made, error));
-    if (*buffer)
-        device->calls->free_buffer(device, *buffer);
-    *buffer = made;
+    if (store->buffer)
+        device->calls->free_buffer(device, store->buffer);
+    store->buffer = made;
     return FX_OK;
 }
 
@@ -71,7 +70,7 @@ static FxStatus reserve(FxCanvas *canvas, Array array, uint64_t length, FxError 
     length = array == STAMPS || array == TILES ? 2 * length : length;
     void *words = length <= INT32_MAX ? calloc(length + 1, sizeof(uint32_t)) : NULL;
     const FxStatus status =
-        words ? remake(canvas, &store->buffer, (uint32_t)length, error) : out_of_memory(error);
+        words ? remake(canvas, store, (uint32_t)length, error) : out_of_memory(error);
     free(status == FX_OK ? store->words : words);
     if (status == FX_OK)
         store->words = words;
@@ -130,11 +129,15 @@ static FxStatus load_tables(FxCanvas *canvas, FxError *error) {
     return reserve(canvas, TILES, 1, error);
 }
 
-FxStatus fx_canvas_on(FxDevice *device, FxCanvas **canvas, FxError *error) {
+FxStatus fx_canvas_for(FxTarget target, uint32_t threads, FxCanvas **canvas, FxError *error) {
     *canvas = NULL;
+    FxDevice *device;
+    FX_TRY(fx_cpu_open(target, threads, &device, error));
     FxCanvas *made = calloc(1, sizeof *made);
-    if (!made)
+    if (!made) {
+        device->calls->close(device);
         return out_of_memory(error);
+    }
     made->device = device;
     FxStatus status = load_kernel(made, error);
     if (status == FX_OK)
@@ -147,15 +150,7 @@ FxStatus fx_canvas_on(FxDevice *device, FxCanvas **canvas, FxError *error) {
 }
 
 FxStatus fx_canvas_new(uint32_t threads, FxCanvas **canvas, FxError *error) {
-    *canvas = NULL;
-    FxDevice *device;
-    FX_TRY(fx_cpu_open(fx_cpu_best_target(), threads, &device, error));
-    const FxStatus status = fx_canvas_on(device, canvas, error);
-    if (*canvas)
-        (*canvas)->owns_device = true;
-    else
-        device->calls->close(device);
-    return status;
+    return fx_canvas_for(fx_cpu_best_target(), threads, canvas, error);
 }
 
 void fx_canvas_free(FxCanvas *canvas) {
@@ -167,12 +162,9 @@ void fx_canvas_free(FxCanvas *canvas) {
             device->calls->free_buffer(device, store->buffer);
         free(store->words);
     }
-    if (canvas->lone)
-        device->calls->free_buffer(device, canvas->lone);
     if (canvas->kernel)
         device->calls->free_kernel(device, canvas->kernel);
-    if (canvas->owns_device)
-        device->calls->close(device);
+    device->calls->close(device);
     fx_arena_free(&canvas->arena);
     free(canvas);
 }
@@ -242,8 +234,7 @@ static Array array_of(const FxPlan *plan, uint32_t buffer) {
     return array;
 }
 
-static FxStatus dispatch(FxCanvas *canvas, const FxFlatView *view, FxDeviceBuffer *under,
-                         FxError *error) {
+static FxStatus dispatch(FxCanvas *canvas, const FxFlatView *view, FxError *error) {
     const FxPlan *plan = &canvas->plan;
     const FxRoutine *routine = &plan->routines.items[0];
     const FxPass *pass = &routine->passes.items[0];
@@ -264,28 +255,10 @@ static FxStatus dispatch(FxCanvas *canvas, const FxFlatView *view, FxDeviceBuffe
         uniforms[i] = fx_scalar_to_device(uniform.type, canvas->registers[uniform.source]);
     }
     FxDeviceBuffer *buffers[FX_MAX_BINDINGS];
-    for (uint32_t i = 0; i < pass->kernel.buffers.count; i++) {
-        const Array array = array_of(plan, pass->kernel.buffers.items[i]);
-        buffers[i] = array == UNDER ? under : canvas->stores[array].buffer;
-    }
+    for (uint32_t i = 0; i < pass->kernel.buffers.count; i++)
+        buffers[i] = canvas->stores[array_of(plan, pass->kernel.buffers.items[i])].buffer;
     const FxDispatch work = {canvas->kernel, {view->width, view->height, 1}, buffers, uniforms};
     return canvas->device->calls->dispatch(canvas->device, &work, error);
-}
-
-FxStatus fx_canvas_paint(FxCanvas *canvas, const FxFlatList *list, const FxFlatView *view,
-                         FxDeviceColumn under, FxDeviceColumn *result, FxError *error) {
-    uint32_t count;
-    FX_TRY(prepare(canvas, list, view, &count, error));
-    *result = count ? (FxDeviceColumn){canvas->stores[RESULT].buffer, 0} : under;
-    if (!count)
-        return FX_OK;
-    if (under.column == 0)
-        return dispatch(canvas, view, under.buffer, error);
-    if (!canvas->lone || canvas->lone->length != under.buffer->length)
-        FX_TRY(remake(canvas, &canvas->lone, under.buffer->length, error));
-    FX_TRY(canvas->device->calls->copy(canvas->device, (FxDeviceColumn){canvas->lone, 0}, under,
-                                       error));
-    return dispatch(canvas, view, canvas->lone, error);
 }
 
 static void copy_rows(const FxFlatView *view, uint32_t *to, size_t to_stride, const uint32_t *from,
@@ -308,7 +281,7 @@ FxStatus fx_canvas_draw(FxCanvas *canvas, const FxFlatList *list, const FxFlatVi
     const Store *result = &canvas->stores[RESULT];
     copy_rows(view, under->words, view->width, pixels, stride);
     FX_TRY(upload(canvas, UNDER, error));
-    FX_TRY(dispatch(canvas, view, under->buffer, error));
+    FX_TRY(dispatch(canvas, view, error));
     FX_TRY(canvas->device->calls->read(canvas->device, (FxDeviceColumn){result->buffer, 0},
                                        result->words, error));
     copy_rows(view, pixels, stride, result->words, view->width);

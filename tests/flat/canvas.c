@@ -1,12 +1,9 @@
-/* The flat layers that a host draws, on the CPU and on Vulkan in lockstep. */
+/* The flat layers that a host draws. */
 #include "runtime/flat/canvas.h"
-#include "runtime/twin.h"
-#include "tests/common/machine.h"
 #include "tests/common/random.h"
 #include "tests/stdlib/stage.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 enum {
     WIDTH = 83,
@@ -17,7 +14,6 @@ enum {
 static const FxFlatView whole = {0, 0, WIDTH, HEIGHT, 1};
 static const FxColor white = {1, 1, 1, 1};
 static FxError error;
-static FxDevice *device;
 static FxCanvas *canvas;
 static FxFlatList *list;
 static FxBitmap *card; /* red and green above, blue and clear below */
@@ -26,12 +22,7 @@ static FxBitmap *card; /* red and green above, blue and clear below */
 
 static int open_canvas(void **state) {
     (void)state;
-    FxDevice *pair[2];
-    OK(fx_cpu_open(fx_cpu_best_target(), 2, &pair[0], &error));
-    OK(fx_vulkan_open(0, &pair[1], &error));
-    fx_vulkan_set_flush(pair[1], true);
-    OK(fx_twin_open(pair, &device, &error));
-    OK(fx_canvas_on(device, &canvas, &error));
+    OK(fx_canvas_new(2, &canvas, &error));
     OK(fx_flat_list_new(1, &list, &error));
     OK(fx_bitmap_new((uint32_t[]){0xff0000ff, 0xff00ff00, 0xffff0000, 0x00ffffff}, 2, 2, &card,
                      &error));
@@ -43,7 +34,6 @@ static int close_canvas(void **state) {
     fx_bitmap_free(card);
     fx_flat_list_free(list);
     fx_canvas_free(canvas);
-    device->calls->close(device);
     return 0;
 }
 
@@ -167,10 +157,8 @@ static void fill_list(uint64_t *seed) {
 /* The parts are drawn by the narrow kernel, too. */
 static void any_rectangle_has_the_pixels_of_the_whole(void **state) {
     (void)state;
-    FxDevice *plain;
     FxCanvas *narrow;
-    OK(fx_cpu_open(FX_TARGET_SCALAR, 1, &plain, &error));
-    OK(fx_canvas_on(plain, &narrow, &error));
+    OK(fx_canvas_for(FX_TARGET_SCALAR, 1, &narrow, &error));
     for (uint64_t round = 0, seed = 2; round < 20; round++) {
         fill_list(&seed);
         uint32_t all[PIXELS];
@@ -193,29 +181,6 @@ static void any_rectangle_has_the_pixels_of_the_whole(void **state) {
         assert_memory_equal(all, parts, sizeof all);
     }
     fx_canvas_free(narrow);
-    plain->calls->close(plain);
-}
-
-static void a_picture_can_stay_on_the_device(void **state) {
-    (void)state;
-    uint64_t seed = 3;
-    fill_list(&seed);
-    FxDeviceBuffer *buffer;
-    OK(device->calls->new_buffer(device, PIXELS, 2, &buffer, &error));
-    for (uint32_t column = 0; column < 2; column++) {
-        uint32_t expected[PIXELS];
-        uint32_t painted[PIXELS];
-        for (int i = 0; i < PIXELS; i++)
-            expected[i] = random_word(&seed);
-        FxDeviceColumn pixels = {buffer, column};
-        OK(device->calls->write(device, pixels, expected, &error));
-        OK(fx_canvas_draw(canvas, list, &whole, expected, WIDTH, &error));
-        OK(fx_canvas_paint(canvas, list, &whole, pixels, &pixels, &error));
-        assert_int_equal(pixels.buffer->length, PIXELS);
-        OK(device->calls->read(device, pixels, painted, &error));
-        assert_memory_equal(painted, expected, sizeof painted);
-    }
-    device->calls->free_buffer(device, buffer);
 }
 
 static void bad_requests_are_refused_and_wild_ones_are_harmless(void **state) {
@@ -250,11 +215,7 @@ int main(void) {
         cmocka_unit_test(blending_is_in_linear_light_with_straight_alpha),
         cmocka_unit_test(pictures_are_filtered_at_any_size),
         cmocka_unit_test(any_rectangle_has_the_pixels_of_the_whole),
-        cmocka_unit_test(a_picture_can_stay_on_the_device),
         cmocka_unit_test(bad_requests_are_refused_and_wild_ones_are_harmless),
     };
-    setenv("GALLIVM_PERF", "nopt", 0);
-    if (!count_vulkan_devices(&error))
-        return status_without(error.message);
     return cmocka_run_group_tests(tests, open_canvas, close_canvas);
 }
