@@ -39,6 +39,7 @@ static void replay(const char *name, FuzzTarget *target) {
 
 REPLAY(scene)
 REPLAY(pack)
+REPLAY(still)
 REPLAY(formatter)
 REPLAY(checkpoint)
 REPLAY(recording)
@@ -46,9 +47,10 @@ REPLAY(track_text)
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(replays_scene),     cmocka_unit_test(replays_pack),
-        cmocka_unit_test(replays_formatter), cmocka_unit_test(replays_checkpoint),
-        cmocka_unit_test(replays_recording), cmocka_unit_test(replays_track_text),
+        cmocka_unit_test(replays_scene),      cmocka_unit_test(replays_pack),
+        cmocka_unit_test(replays_still),      cmocka_unit_test(replays_formatter),
+        cmocka_unit_test(replays_checkpoint), cmocka_unit_test(replays_recording),
+        cmocka_unit_test(replays_track_text),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

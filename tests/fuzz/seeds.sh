@@ -50,5 +50,11 @@ track_text)
     fxplay tiny.fx -D count=2 --device cpu --frames 0-1 --record tiny.fxt
     fxtrack dump tiny.fxt >"$folder/tiny"
     ;;
+still)
+    for format in png exr; do
+        fxplay tiny.fx --device cpu --size 3x2 -o "$folder/ours.$format"
+        ffmpeg -v error -y -i "$folder/ours.$format" "$folder/ffmpeg.$format"
+    done
+    ;;
 *) fail "there is no target $target" ;;
 esac

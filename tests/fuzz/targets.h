@@ -8,7 +8,8 @@
 /* Each gives the status of its reader. The arena lasts for one call. */
 typedef FxStatus FuzzTarget(FxArena *arena, FxBytes input);
 
-FuzzTarget fuzz_scene, fuzz_formatter, fuzz_pack, fuzz_checkpoint, fuzz_recording, fuzz_track_text;
+FuzzTarget fuzz_scene, fuzz_formatter, fuzz_pack, fuzz_checkpoint, fuzz_recording, fuzz_track_text,
+    fuzz_still;
 
 /* Aborts unless a failure is blamed on the input, and has a message. */
 FxStatus fuzz_expect_refusal(FxStatus status, const char *message);
