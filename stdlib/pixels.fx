@@ -27,15 +27,28 @@ private fn kept_light(light: vec4) => is_precise() ? light : 0
 // False in a run whose colours nobody reads.
 private fn is_shown_run() => is_last_sample() && !is_probing() && !is_survey()
 
+// A glow's colour and alpha for blending levels. Only the light beyond what is covered is encoded,
+// so that this meets the plain straight form where there is none.
+private fn level_glow(light: vec4, peak: float, levels: float) {
+    let open = max(1 - light.a, 1e-9)
+    let needed = min(light.a + open * exact_srgb(max(peak - light.a, 0) / open), 1)
+    let alpha = ceil(needed * levels) * (1 / levels)
+    let added = exact_srgb(light.rgb) / exact_srgb(peak)
+    let hue = mix(added, exact_srgb(light.rgb / peak), light.a / peak)
+    return vec4(min(hue * (needed / alpha), 1), alpha)
+}
+
 // Light that only adds has no alpha, and so no straight colour. It gets the lowest level of alpha
 // that can carry it, which over black gives the same light back.
 private fn straightened(light: vec4, levels: float) {
-    let seen = clamp(light)
-    let own = blends_levels() ? vec4(exact_srgb(seen.rgb), seen.a) : seen
+    let own = clamp(light)
     let peak = max(own.r, max(own.g, own.b))
-    let alpha = peak > own.a * 1.0001 ? ceil(peak * levels) * (1 / levels) : own.a
+    let glows = peak > own.a * 1.0001
+    let alpha = glows ? ceil(peak * levels) * (1 / levels) : own.a
     let color = alpha > 0 ? min(own.rgb / alpha, 1) : 0
-    return uvec4(ivec4(vec4(blends_levels() ? color : exact_srgb(color), alpha) * levels + 0.5))
+    let straight =
+        blends_levels() && glows ? level_glow(own, peak, levels) : vec4(exact_srgb(color), alpha)
+    return uvec4(ivec4(straight * levels + 0.5))
 }
 
 // Four bytes in one word, or four halves in two.

@@ -68,6 +68,10 @@ over_black=(-lavfi 'split[a][b];[a]lutrgb=0:0:0:255[c];[c][b]overlay=format=rgb'
 play "${frame[@]}" --alpha -o 'web##.png'
 is_the_glow web20.png "${over_black[@]}"
 exits 1 play "${frame[@]}" --linear-alpha -o 'web##.png' --missing
+# What only covers, as the trails do, has one straight form.
+play --frames 45 --alpha -o levels.png
+play --frames 45 --linear-alpha -o light.png
+equal "$(straight levels.png | cksum)" "$(straight light.png | cksum)"
 # An opaque video takes transparent frames over black, but only if all of them are so.
 play "${frame[@]}" -o review.mkv --encode 'web##.png'
 is_the_glow review.mkv
@@ -136,7 +140,7 @@ exits 1 play --frames 45 -o 'shot.##.exr' --missing
 play --frames 45-46 -o 'cpu ##.mov' --alpha --passes depth
 VK_DRIVER_FILES=$lavapipe GALLIVM_PERF=nopt exits 0 env -u XDG_RUNTIME_DIR \
     fxplay reel.pack --device vulkan --frames 45-46 -o vulkan.mov --alpha --passes depth
-equal "$(grep -v ': progress ' err)" "" # as on a farm's node, whose logs are searched for errors
+equal "$(sed '/: progress /d' err)" "" # as on a farm's node, whose logs are searched for errors
 cmp 'cpu ##.mov' vulkan.mov
 cmp 'cpu ##.0046.depth.exr' vulkan.0046.depth.exr
 no_temporaries

@@ -83,16 +83,26 @@ static float level_of(float light) {
     return light <= 0.0031308F ? 12.92F * light : 1.055F * powf(light, 1 / 2.4F) - 0.055F;
 }
 
-/* As in a render, light that only adds gets the least alpha that carries it. */
+/* Light that only adds gets the least alpha that carries it, as in stdlib/pixels.fx. */
 static void straighten(float pixel[4], const FxStillHeader *wanted, float levels) {
-    for (int i = 0; i < 3 && !wanted->blends_light; i++)
-        pixel[i] = level_of(pixel[i]);
+    const float covered = pixel[3];
     const float peak = fmaxf(pixel[0], fmaxf(pixel[1], pixel[2]));
-    if (peak > pixel[3] * 1.0001F)
-        pixel[3] = ceilf(peak * levels) / levels;
+    const bool glows = peak > covered * 1.0001F;
+    const bool is_level_glow = glows && !wanted->blends_light;
+    const float needed =
+        is_level_glow
+            ? fminf(covered + (1 - covered) * level_of((peak - covered) / (1 - covered)), 1)
+            : peak;
+    if (glows)
+        pixel[3] = ceilf(needed * levels) / levels;
     for (int i = 0; i < 3; i++) {
-        const float color = pixel[3] > 0 ? fminf(pixel[i] / pixel[3], 1) : 0;
-        pixel[i] = wanted->blends_light ? level_of(color) : color;
+        if (is_level_glow) {
+            const float added = level_of(pixel[i]) / level_of(peak);
+            const float hue = added + (level_of(pixel[i] / peak) - added) * (covered / peak);
+            pixel[i] = fminf(hue * (needed / pixel[3]), 1);
+        } else {
+            pixel[i] = pixel[3] > 0 ? level_of(fminf(pixel[i] / pixel[3], 1)) : 0;
+        }
     }
 }
 
