@@ -11,6 +11,10 @@
 
 typedef struct FxDevice FxDevice;
 
+enum {
+    FX_COLUMN_ALIGNMENT = 32 /* words: a GPU's cache line */
+};
+
 /* A device's own buffer and kernel types start with these. */
 typedef struct {
     uint32_t length; /* may be 0 */
@@ -38,6 +42,18 @@ typedef struct {
     FxDeviceColumn keys, ties, order, starts;
     uint32_t tie_bits;
 } FxSort;
+
+/* Two totals of seconds that some work adds to, or neither. */
+typedef struct {
+    double *pass, *whole;
+} FxTimeAccount;
+
+static inline void fx_time_account_add(FxTimeAccount account, double seconds) {
+    if (!account.pass)
+        return;
+    *account.pass += seconds;
+    *account.whole += seconds;
+}
 
 typedef struct {
     void (*close)(FxDevice *device); /* once its buffers and kernels are freed */
@@ -77,11 +93,18 @@ typedef struct {
     FxStatus (*finish)(FxDevice *device, uint64_t counters[FX_MAX_COUNTERS], FxError *error);
     /* Whether it has failed in a way that opening it again may mend. Null if it never does. */
     bool (*is_lost)(const FxDevice *device);
+    /* Later work adds what it takes by the device's own clock to the account, by the time that
+     * `finish` returns. Only for a device that `has_clock`. */
+    void (*charge)(FxDevice *device, FxTimeAccount account);
 } FxDeviceCalls;
 
 struct FxDevice {
     const FxDeviceCalls *calls;
     char name[320]; /* for people: "cpu (x86-64-v3, 2 threads)", "vulkan:0 (llvmpipe ...)" */
+    bool has_clock;
+    /* The most words in a buffer, whose columns are padded to FX_COLUMN_ALIGNMENT, or 0 for no
+     * limit. A sort takes buffers of two words an item. */
+    uint64_t buffer_limit;
 };
 
 static inline bool fx_device_is_lost(const FxDevice *device) {

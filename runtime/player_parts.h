@@ -189,7 +189,7 @@ bool fx_extent_product(const uint32_t extent[3], uint32_t *product);
 /* Makes the constant passes, and any survey, run again. */
 void fx_routines_forget(FxPlayer *player);
 FxStatus fx_routine_run(FxPlayer *player, uint32_t routine, FxError *error);
-/* Seconds from some fixed moment, or always 0 unless passes are being timed. */
+/* Seconds from some fixed moment, or always 0 unless the host is timing passes. */
 double fx_player_clock(const FxPlayer *player);
 /* Waits for the device, and takes its counts. */
 FxStatus fx_player_finish(FxPlayer *player, FxError *error);

@@ -3,6 +3,7 @@
 #include "runtime/memory.h"
 #include "runtime/player_parts.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -64,6 +65,9 @@ void fx_resources_free_temporaries(FxPlayer *player) {
 }
 
 void fx_resources_free(FxPlayer *player) {
+    /* Work that a cancelled run left may yet be charged to the plan's passes. */
+    if (player->device && player->device->has_clock)
+        fx_player_finish(player, &(FxError){""});
     for (uint32_t i = 0; i < player->plan->buffers.count; i++)
         free_buffer(player, i);
     for (uint32_t i = 0; i < player->plan->kernels.count; i++) {
@@ -206,6 +210,47 @@ static FxStatus check_fit(const FxPlayer *player, uint64_t bytes, FxError *error
                    fx_size_text(player->memory_limit).text);
 }
 
+static FxStatus check_array(const FxPlayer *player, uint32_t buffer, FxError *error) {
+    const FxBuffer *layout = &player->plan->buffers.items[buffer];
+    const uint64_t limit = player->device->buffer_limit;
+    const uint64_t lines =
+        ((uint64_t)player->slots[buffer].length + FX_COLUMN_ALIGNMENT - 1) / FX_COLUMN_ALIGNMENT;
+    const uint64_t words = lines * FX_COLUMN_ALIGNMENT * layout->columns.count;
+    if (words <= limit)
+        return FX_OK;
+    return FX_FAIL(error, FX_MACHINE,
+                   "array '%s' of %u elements needs a buffer of %s, and the limit on %s is %s",
+                   layout->name, player->slots[buffer].length,
+                   fx_size_text(words * sizeof(uint32_t)).text, player->device->name,
+                   fx_size_text(limit * sizeof(uint32_t)).text);
+}
+
+static FxStatus check_sorts(const FxPlayer *player, const FxRoutine *routine, FxError *error) {
+    const uint64_t limit = player->device->buffer_limit / 2;
+    for (uint32_t i = 0; i < routine->passes.count; i++) {
+        const FxPass *pass = &routine->passes.items[i];
+        if (pass->kind == FX_PASS_SORT && player->slots[pass->sort.order.buffer].length > limit)
+            return FX_FAIL(error, FX_MACHINE,
+                           "pass '%s' needs to sort %u items, and the limit on %s is %" PRIu64,
+                           pass->name, player->slots[pass->sort.order.buffer].length,
+                           player->device->name, limit);
+    }
+    return FX_OK;
+}
+
+static FxStatus check_limits(const FxPlayer *player, FxError *error) {
+    const FxPlan *plan = player->plan;
+    if (!player->device->buffer_limit)
+        return FX_OK;
+    for (uint32_t i = 0; i < plan->buffers.count; i++)
+        if (is_wanted_host(player, i))
+            FX_TRY(check_array(player, i, error));
+    for (uint32_t i = 0; i < plan->routines.count; i++)
+        if (player->routines[i].is_wanted)
+            FX_TRY(check_sorts(player, &plan->routines.items[i], error));
+    return FX_OK;
+}
+
 static FxStatus make_buffer(FxPlayer *player, uint32_t index, FxError *error) {
     const FxBuffer *layout = &player->plan->buffers.items[index];
     FxSlot *slot = &player->slots[index];
@@ -279,6 +324,7 @@ static FxStatus make_wanted(FxPlayer *player, FxError *error) {
 }
 
 static FxStatus make_room_for_wanted(FxPlayer *player, FxError *error) {
+    FX_TRY(check_limits(player, error));
     const FxStatus status = make_wanted(player, error);
     return status == FX_MACHINE && fx_budget_surrender(player) ? make_wanted(player, error)
                                                                : status;

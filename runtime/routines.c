@@ -7,9 +7,13 @@
 static FxStatus run_passes(FxPlayer *player, uint32_t routine, uint32_t from, uint32_t to,
                            FxError *error);
 
+static bool uses_device_clock(const FxPlayer *player) {
+    return player->choice.time_passes && player->device && player->device->has_clock;
+}
+
 double fx_player_clock(const FxPlayer *player) {
     struct timespec now = {0};
-    if (player->choice.time_passes)
+    if (player->choice.time_passes && !uses_device_clock(player))
         clock_gettime(CLOCK_MONOTONIC, &now);
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
@@ -58,12 +62,21 @@ static FxStatus run_repeat(FxPlayer *player, uint32_t routine, uint32_t index, F
     return FX_OK;
 }
 
+/* Without a clock of its own, a device is timed by waiting for it. */
 static FxStatus run_timed(FxPlayer *player, uint32_t routine, uint32_t index, double *seconds,
                           FxError *error) {
+    FxDevice *device = player->device;
+    const FxRoutineState *state = &player->routines[routine];
+    double *whole =
+        state->system == FX_NONE ? &player->stats.frame_seconds : &player->stats.step_seconds;
     const double start = fx_player_clock(player);
-    const bool is_move = player->is_move[player->routines[routine].first_pass + index];
-    FxStatus status = fx_pass_run(player, pass_at(player, routine, index), is_move, error);
-    if (status == FX_OK && player->choice.time_passes)
+    if (uses_device_clock(player))
+        device->calls->charge(device, (FxTimeAccount){seconds, whole});
+    FxStatus status = fx_pass_run(player, pass_at(player, routine, index),
+                                  player->is_move[state->first_pass + index], error);
+    if (uses_device_clock(player))
+        device->calls->charge(device, (FxTimeAccount){0});
+    else if (status == FX_OK && player->choice.time_passes)
         status = fx_player_finish(player, error);
     *seconds += fx_player_clock(player) - start;
     return status == FX_OK ? FX_OK : locate(player, routine, index, status, error);

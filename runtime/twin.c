@@ -293,6 +293,10 @@ FxStatus fx_twin_open(FxDevice *const pair[2], FxDevice **device, FxError *error
     twin->base.calls = &twin_calls;
     twin->pair[0] = pair[0];
     twin->pair[1] = pair[1];
+    for (uint32_t side = 0; side < 2; side++)
+        if (pair[side]->buffer_limit &&
+            (!twin->base.buffer_limit || pair[side]->buffer_limit < twin->base.buffer_limit))
+            twin->base.buffer_limit = pair[side]->buffer_limit;
     snprintf(twin->base.name, sizeof twin->base.name, "%.60s against %.240s", pair[0]->name,
              pair[1]->name);
     *device = &twin->base;

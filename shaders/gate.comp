@@ -3,12 +3,17 @@
 #extension GL_GOOGLE_include_directive : require
 #include "common.glsl"
 
-PARAMETERS(uint depth; uint first; uint end;)
-layout(binding = 1) readonly buffer Gates { uint stops[]; };
+// A gate that `is_new` keeps its flag as it is now, for the later batches that it reaches into.
+PARAMETERS(uint depth; uint first; uint end; uint is_new; uint flag;)
+layout(binding = 1) buffer Gates { uint stops[]; };
 layout(binding = 2) writeonly buffer Grids { uint grid_words[]; };
+layout(binding = 3) readonly buffer Flags { uint flag_words[]; };
 
 void main() {
-    if (stops[depth] != 0)
+    const uint stop = is_new != 0 ? flag_words[flag] : stops[depth];
+    if (is_new != 0 && LANE == 0)
+        stops[depth] = stop;
+    if (stop != 0)
         for (uint grid = first + LANE; grid < end; grid += FX_SHADER_GROUP)
             grid_words[3 * grid] = 0;
 }

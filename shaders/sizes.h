@@ -11,9 +11,7 @@
 #define FX_SCAN_TILE (FX_SHADER_GROUP * FX_SCAN_RUN)
 
 #define FX_SORT_DIGIT_BITS 8
-#define FX_SORT_DIGITS (1 << FX_SORT_DIGIT_BITS)
-#define FX_SORT_ROUNDS 16 /* items an invocation */
-#define FX_SORT_TILE (FX_SHADER_GROUP * FX_SORT_ROUNDS)
-#define FX_RUN_GROUP 16 /* invocations, in the sort by runs */
+#define FX_SORT_DIGITS (1 << FX_SORT_DIGIT_BITS) /* two an invocation */
+#define FX_RUN_GROUP 16                          /* invocations, in the sort by runs */
 
 #endif

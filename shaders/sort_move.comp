@@ -6,9 +6,10 @@
 #version 450
 #extension GL_GOOGLE_include_directive : require
 #include "common.glsl"
+#include "group_scan.glsl"
 
 // The last pass writes only the indices, to the order.
-PARAMETERS(uint count; uint tiles; uint shift; uint is_last; uint order;)
+PARAMETERS(uint count; uint tiles; uint shift; uint is_last; uint order; uint tile_size;)
 layout(binding = 1) readonly buffer Source { uvec2 source_pairs[]; };
 layout(binding = 2) readonly buffer Table { uint table[]; };
 layout(binding = 3) writeonly buffer Target { uvec2 target_pairs[]; };
@@ -19,18 +20,26 @@ const uint SIDE = MASK_WORDS * FX_SORT_DIGITS;
 shared uint masks[2 * SIDE];
 shared uint places[FX_SORT_DIGITS];
 
+// Where the tile's first item with each digit goes. An invocation takes two digits.
+void find_places() {
+    const uint low = 2 * LANE, totals = FX_SORT_DIGITS * tiles;
+    const uint lows = table[totals + low], highs = table[totals + low + 1];
+    const uint start = group_scan(lows + highs) - lows - highs;
+    places[low] = start + table[low * tiles + GROUP];
+    places[low + 1] = start + lows + table[(low + 1) * tiles + GROUP];
+}
+
 void main() {
     for (uint i = LANE; i < 2 * SIDE; i += FX_SHADER_GROUP)
         masks[i] = 0;
-    for (uint digit = LANE; digit < FX_SORT_DIGITS; digit += FX_SHADER_GROUP)
-        places[digit] = table[digit * tiles + GROUP];
+    find_places();
     barrier();
 
     const uint own_word = LANE / 32;
     const uint own_bit = 1u << (LANE % 32);
-    const uint end = min((GROUP + 1) * FX_SORT_TILE, count);
+    const uint end = min((GROUP + 1) * tile_size, count);
     uint side = 0;
-    for (uint first = GROUP * FX_SORT_TILE; first < end; first += FX_SHADER_GROUP) {
+    for (uint first = GROUP * tile_size; first < end; first += FX_SHADER_GROUP) {
         const bool is_live = first + LANE < end;
         const uvec2 pair = source_pairs[min(first + LANE, end - 1)];
         const uint digit = (pair.x >> shift) % FX_SORT_DIGITS;

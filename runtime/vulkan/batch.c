@@ -1,9 +1,14 @@
 #include "runtime/vulkan/batch.h"
 
+#include <math.h>
 #include <string.h>
 
 /* A cost rises at once and falls by this much at most, since too low is the dangerous side. */
 #define COST_DECAY 0.75
+/* Nanoseconds that a dispatch and its barrier may take however small it is. Counted as the cost of
+ * its few invocations, they would cut a large run of the same program into needless batches. */
+#define OVERHEAD 20e3
+#define LEAST_SHARE (1.0 / 256) /* of a dispatch's time that is not overhead */
 
 static VkResult create_commands(FxVulkanContext *context, FxVulkanBatch *batch) {
     const VkCommandPoolCreateInfo pool = {.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
@@ -23,16 +28,16 @@ static VkResult create_commands(FxVulkanContext *context, FxVulkanBatch *batch) 
 static VkResult create_objects(FxVulkanContext *context, FxVulkanBatch *batch) {
     const FxVulkanApi *vk = &context->vk;
     const VkDescriptorPoolSize sizes[] = {
-        {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, FX_BATCH_DISPATCHES},
-        {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, FX_BATCH_DISPATCHES * FX_VULKAN_MAX_STORAGE}};
+        {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, FX_BATCH_ENTRIES},
+        {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, FX_BATCH_ENTRIES * FX_VULKAN_MAX_STORAGE}};
     const VkDescriptorPoolCreateInfo pool = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
-                                             .maxSets = FX_BATCH_DISPATCHES,
+                                             .maxSets = FX_BATCH_ENTRIES,
                                              .poolSizeCount = FX_COUNT_OF(sizes),
                                              .pPoolSizes = sizes};
     const VkFenceCreateInfo fence = {.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
     const VkQueryPoolCreateInfo clock = {.sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
                                          .queryType = VK_QUERY_TYPE_TIMESTAMP,
-                                         .queryCount = FX_BATCH_DISPATCHES + 1};
+                                         .queryCount = FX_BATCH_ENTRIES + 1};
     VkResult result = create_commands(context, batch);
     if (result == VK_SUCCESS)
         result = vk->CreateDescriptorPool(context->device, &pool, NULL, &batch->descriptors);
@@ -46,7 +51,7 @@ static VkResult create_objects(FxVulkanContext *context, FxVulkanBatch *batch) {
 FxStatus fx_vulkan_batch_open(FxVulkanContext *context, FxVulkanBatch *batch, FxError *error) {
     FX_TRY(fx_vulkan_check(create_objects(context, batch), "set up its queue", error));
     FX_TRY(fx_vulkan_allocate(context, FX_MEMORY_UPLOAD, FX_BATCH_WORDS, &batch->words, error));
-    return fx_vulkan_allocate(context, FX_MEMORY_UPLOAD, (uint64_t)3 * FX_BATCH_DISPATCHES,
+    return fx_vulkan_allocate(context, FX_MEMORY_UPLOAD, (uint64_t)3 * FX_BATCH_ENTRIES,
                               &batch->grids, error);
 }
 
@@ -59,26 +64,29 @@ void fx_vulkan_batch_close(FxVulkanContext *context, FxVulkanBatch *batch) {
     fx_vulkan_release(context, &batch->grids);
 }
 
-static uint32_t *grid_of(const FxVulkanBatch *batch, size_t dispatch) {
-    return batch->grids.mapped + 3 * dispatch;
+static uint32_t *grid_of(const FxVulkanBatch *batch, size_t entry) {
+    return batch->grids.mapped + 3 * entry;
 }
 
-static VkResult learn_costs(FxVulkanContext *context, FxVulkanBatch *batch) {
-    uint64_t times[FX_BATCH_DISPATCHES + 1];
+static VkResult read_clock(FxVulkanContext *context, FxVulkanBatch *batch) {
+    uint64_t times[FX_BATCH_ENTRIES + 1];
     const VkResult result = context->vk.GetQueryPoolResults(
-        context->device, batch->clock, 0, batch->dispatch_count + 1, sizeof times, times,
+        context->device, batch->clock, 0, batch->entry_count + 1, sizeof times, times,
         sizeof *times, VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT);
     if (result != VK_SUCCESS)
         return result;
     const uint64_t mask = UINT64_MAX >> (64 - context->timestamp_bits);
-    for (uint32_t i = 0; i < batch->dispatch_count; i++) {
+    for (uint32_t i = 0; i < batch->entry_count; i++) {
         const uint64_t ticks = (times[i + 1] - times[i]) & mask;
-        /* A gate emptied it, or it overtook the dispatch before. */
-        if (grid_of(batch, i)[0] == 0 || ticks > mask / 2)
+        if (ticks > mask / 2) /* it overtook the one before */
             continue;
-        FxVulkanProgram *program = batch->dispatches[i].program;
-        const double cost = (double)ticks * context->properties.limits.timestampPeriod /
-                            batch->dispatches[i].invocations;
+        const FxBatchEntry *entry = &batch->entries[i];
+        const double time = (double)ticks * context->properties.limits.timestampPeriod;
+        fx_time_account_add(entry->account, time * 1e-9);
+        FxVulkanProgram *program = entry->program;
+        if (!program || grid_of(batch, i)[0] == 0) /* a gate emptied it */
+            continue;
+        const double cost = fmax(time - OVERHEAD, time * LEAST_SHARE) / entry->invocations;
         program->cost = cost > program->cost * COST_DECAY ? cost : program->cost * COST_DECAY;
     }
     return VK_SUCCESS;
@@ -92,15 +100,15 @@ VkResult fx_vulkan_batch_retire(FxVulkanContext *context, FxVulkanBatch *batch) 
         context->vk.WaitForFences(context->device, 1, &batch->fence, VK_TRUE, UINT64_MAX);
     if (result == VK_SUCCESS)
         result = context->vk.ResetFences(context->device, 1, &batch->fence);
-    if (result == VK_SUCCESS && batch->clock && batch->dispatch_count)
-        result = learn_costs(context, batch);
+    if (result == VK_SUCCESS && batch->clock && batch->entry_count)
+        result = read_clock(context, batch);
     return result;
 }
 
 VkResult fx_vulkan_batch_begin(FxVulkanContext *context, FxVulkanBatch *batch) {
     const VkCommandBufferBeginInfo info = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
                                            .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
-    batch->words_used = batch->dispatch_count = 0;
+    batch->words_used = batch->entry_count = 0;
     VkResult result = context->vk.ResetCommandPool(context->device, batch->command_pool, 0);
     if (result == VK_SUCCESS)
         result = context->vk.ResetDescriptorPool(context->device, batch->descriptors, 0);
@@ -156,31 +164,35 @@ static VkResult bind(FxVulkanContext *context, FxVulkanBatch *batch, const FxVul
 }
 
 static void note_time(FxVulkanContext *context, FxVulkanBatch *batch) {
-    if (!batch->clock)
+    if (batch->clock)
+        context->vk.CmdWriteTimestamp(batch->commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT,
+                                      batch->clock, batch->entry_count);
+}
+
+void fx_vulkan_batch_before(FxVulkanContext *context, FxVulkanBatch *batch) {
+    if (!batch->clock || batch->entry_count > 0)
         return;
-    if (batch->dispatch_count == 0)
-        context->vk.CmdResetQueryPool(batch->commands, batch->clock, 0, FX_BATCH_DISPATCHES + 1);
-    context->vk.CmdWriteTimestamp(batch->commands, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT,
-                                  batch->clock, batch->dispatch_count);
+    context->vk.CmdResetQueryPool(batch->commands, batch->clock, 0, FX_BATCH_ENTRIES + 1);
+    note_time(context, batch);
+}
+
+void fx_vulkan_batch_after(FxVulkanContext *context, FxVulkanBatch *batch, FxBatchEntry entry) {
+    batch->entries[batch->entry_count++] = entry;
+    note_time(context, batch);
 }
 
 VkResult fx_vulkan_batch_dispatch(FxVulkanContext *context, FxVulkanBatch *batch,
-                                  FxVulkanProgram *program, const VkDescriptorBufferInfo *buffers,
-                                  const uint32_t groups[3], bool is_indirect) {
+                                  const FxVulkanProgram *program,
+                                  const VkDescriptorBufferInfo *buffers, const uint32_t groups[3],
+                                  bool is_indirect) {
     const VkResult result = bind(context, batch, program, buffers);
     if (result != VK_SUCCESS)
         return result;
-    const uint32_t number = batch->dispatch_count;
-    if (number == 0)
-        note_time(context, batch);
-    memcpy(grid_of(batch, number), groups, sizeof(VkDispatchIndirectCommand));
+    memcpy(grid_of(batch, batch->entry_count), groups, sizeof(VkDispatchIndirectCommand));
     if (is_indirect)
         context->vk.CmdDispatchIndirect(batch->commands, batch->grids.buffer,
-                                        number * sizeof(VkDispatchIndirectCommand));
+                                        batch->entry_count * sizeof(VkDispatchIndirectCommand));
     else
         context->vk.CmdDispatch(batch->commands, groups[0], groups[1], groups[2]);
-    batch->dispatches[number] = (FxBatchDispatch){program, fx_vulkan_invocations(program, groups)};
-    batch->dispatch_count++;
-    note_time(context, batch);
     return VK_SUCCESS;
 }

@@ -6,34 +6,36 @@
 #include "runtime/vulkan/program.h"
 
 enum {
-    FX_BATCH_DISPATCHES = 256,
+    FX_BATCH_ENTRIES = 256,
     FX_BATCH_WORDS = 1 << 19,
     FX_BATCH_ALIGNMENT = 64, /* words: the most that a driver may ask of a uniform buffer */
 };
 
+/* A command that is timed: any dispatch, and a transfer that has an account. */
 typedef struct {
-    FxVulkanProgram *program;
+    FxVulkanProgram *program; /* null for a transfer */
     double invocations;
-} FxBatchDispatch;
+    FxTimeAccount account;
+} FxBatchEntry;
 
 typedef struct {
     VkCommandPool command_pool;
     VkCommandBuffer commands;
     VkDescriptorPool descriptors;
-    VkQueryPool clock; /* a time before the first dispatch and one after each; or none */
+    VkQueryPool clock; /* a time before the first entry and one after each; or none */
     VkFence fence;
     FxVulkanMemory words; /* parameters and uploads */
-    FxVulkanMemory grids; /* a VkDispatchIndirectCommand a dispatch */
+    FxVulkanMemory grids; /* a VkDispatchIndirectCommand an entry */
     bool is_submitted;
     uint32_t words_used;
-    uint32_t dispatch_count;
-    FxBatchDispatch dispatches[FX_BATCH_DISPATCHES];
+    uint32_t entry_count;
+    FxBatchEntry entries[FX_BATCH_ENTRIES];
 } FxVulkanBatch;
 
 FxStatus fx_vulkan_batch_open(FxVulkanContext *context, FxVulkanBatch *batch, FxError *error);
 void fx_vulkan_batch_close(FxVulkanContext *context, FxVulkanBatch *batch);
 
-/* Waits for it if it is submitted, and updates its programs' costs. */
+/* Waits for it if it is submitted, and updates its programs' costs and its accounts. */
 VkResult fx_vulkan_batch_retire(FxVulkanContext *context, FxVulkanBatch *batch);
 /* Empties a batch that is not submitted, and starts recording. */
 VkResult fx_vulkan_batch_begin(FxVulkanContext *context, FxVulkanBatch *batch);
@@ -42,9 +44,14 @@ VkResult fx_vulkan_batch_submit(FxVulkanContext *context, FxVulkanBatch *batch);
 /* Takes some of `words`, which must have the room, and gives where they start. */
 uint32_t fx_vulkan_batch_take(FxVulkanBatch *batch, uint32_t count);
 
-/* Records a dispatch, for which there must be room. `buffers` has one for each binding. */
+/* These two go round the command of an entry, for which there must be room. */
+void fx_vulkan_batch_before(FxVulkanContext *context, FxVulkanBatch *batch);
+void fx_vulkan_batch_after(FxVulkanContext *context, FxVulkanBatch *batch, FxBatchEntry entry);
+
+/* The command of a dispatch. `buffers` has one for each binding. */
 VkResult fx_vulkan_batch_dispatch(FxVulkanContext *context, FxVulkanBatch *batch,
-                                  FxVulkanProgram *program, const VkDescriptorBufferInfo *buffers,
-                                  const uint32_t groups[3], bool is_indirect);
+                                  const FxVulkanProgram *program,
+                                  const VkDescriptorBufferInfo *buffers, const uint32_t groups[3],
+                                  bool is_indirect);
 
 #endif

@@ -6,7 +6,6 @@
 #include <string.h>
 
 enum {
-    COLUMN_ALIGNMENT = 32, /* words: a GPU's cache line */
     /* Kernels take turns with the reports, so that sharing one does not keep them apart. */
     REPORT_COUNT = 4,
     /* The staging buffer holds the reports, then part of a column. */
@@ -38,6 +37,12 @@ static Device *own(FxDevice *device) {
     return (Device *)device;
 }
 
+/* For a call that uses the queue. */
+static Device *ready(FxDevice *device) {
+    fx_vulkan_let_go(&own(device)->passes);
+    return own(device);
+}
+
 static FxStatus out_of_memory(FxError *error) {
     return fx_vulkan_check(VK_ERROR_OUT_OF_HOST_MEMORY, "go on", error);
 }
@@ -64,8 +69,8 @@ static void clear(Device *device, FxVulkanMemory *memory) {
 static FxStatus new_buffer(FxDevice *base, uint32_t length, uint32_t columns,
                            FxDeviceBuffer **result, FxError *error) {
     Device *device = own(base);
-    const uint64_t lines = length ? (length - 1) / COLUMN_ALIGNMENT + 1 : 1;
-    const uint64_t stride = lines * COLUMN_ALIGNMENT;
+    const uint64_t lines = length ? (length - 1) / FX_COLUMN_ALIGNMENT + 1 : 1;
+    const uint64_t stride = lines * FX_COLUMN_ALIGNMENT;
     FxVulkanBuffer *buffer = malloc(sizeof *buffer);
     if (!buffer)
         return out_of_memory(error);
@@ -83,7 +88,7 @@ static FxStatus new_buffer(FxDevice *base, uint32_t length, uint32_t columns,
 }
 
 static void free_buffer(FxDevice *base, FxDeviceBuffer *buffer) {
-    fx_vulkan_wait(own(base)->queue);
+    fx_vulkan_wait(ready(base)->queue);
     fx_vulkan_release(&own(base)->context, &((FxVulkanBuffer *)buffer)->memory);
     free(buffer);
 }
@@ -104,7 +109,7 @@ static FxStatus new_kernel(FxDevice *base, const FxKernelCode *code, FxDeviceKer
 }
 
 static void free_kernel(FxDevice *base, FxDeviceKernel *kernel) {
-    fx_vulkan_wait(own(base)->queue);
+    fx_vulkan_wait(ready(base)->queue);
     fx_vulkan_unload(&own(base)->context, &((Kernel *)kernel)->program);
     free(kernel);
 }
@@ -141,13 +146,13 @@ static FxStatus settle(Device *device, FxError *error) {
 
 static FxStatus write_column(FxDevice *base, FxDeviceColumn target, const uint32_t *words,
                              FxError *error) {
-    fx_vulkan_upload(own(base)->queue, fx_vulkan_place(target), words, target.buffer->length);
+    fx_vulkan_upload(ready(base)->queue, fx_vulkan_place(target), words, target.buffer->length);
     return fx_vulkan_status(own(base)->queue, error);
 }
 
 static FxStatus read_column(FxDevice *base, FxDeviceColumn source, uint32_t *words,
                             FxError *error) {
-    Device *device = own(base);
+    Device *device = ready(base);
     FxVulkanPlace from = fx_vulkan_place(source);
     for (uint32_t left = source.buffer->length; left > 0;) {
         const uint32_t part = left < STAGED_WORDS ? left : STAGED_WORDS;
@@ -163,7 +168,7 @@ static FxStatus read_column(FxDevice *base, FxDeviceColumn source, uint32_t *wor
 }
 
 static FxStatus finish(FxDevice *base, uint64_t counters[FX_MAX_COUNTERS], FxError *error) {
-    Device *device = own(base);
+    Device *device = ready(base);
     const FxStatus status = settle(device, error);
     for (uint32_t i = 0; i < FX_MAX_COUNTERS; i++) {
         counters[i] += device->counters[i];
@@ -174,7 +179,7 @@ static FxStatus finish(FxDevice *base, uint64_t counters[FX_MAX_COUNTERS], FxErr
 }
 
 static FxStatus dispatch(FxDevice *base, const FxDispatch *work, FxError *error) {
-    Device *device = own(base);
+    Device *device = ready(base);
     const FxKernelCode *code = work->kernel->code;
     uint32_t block[FX_SPIRV_UNIFORMS + FX_MAX_UNIFORMS];
     memset(block, 0, FX_SPIRV_UNIFORMS * sizeof *block);
@@ -211,27 +216,31 @@ static FxStatus copy(FxDevice *base, FxDeviceColumn target, FxDeviceColumn sourc
 }
 
 static FxStatus sort(FxDevice *base, const FxSort *work, FxError *error) {
-    return fx_vulkan_sort(&own(base)->passes, work, error);
+    return fx_vulkan_sort(&ready(base)->passes, work, error);
 }
 
 static FxStatus scan(FxDevice *base, FxDeviceColumn target, FxDeviceColumn source, FxError *error) {
-    return fx_vulkan_scan(&own(base)->passes, target, source, error);
+    return fx_vulkan_scan(&ready(base)->passes, target, source, error);
 }
 
 /* A failure here shows at the next call, so that the gate is always open for its `end_gate`. */
 static FxStatus begin_gate(FxDevice *base, FxDeviceColumn stop, bool *is_shut, FxError *error) {
     (void)error;
     *is_shut = false;
-    fx_vulkan_begin_gate(own(base)->queue, fx_vulkan_place(stop));
+    fx_vulkan_begin_gate(ready(base)->queue, fx_vulkan_place(stop));
     return FX_OK;
 }
 
 static void end_gate(FxDevice *base) {
-    fx_vulkan_end_gate(own(base)->queue);
+    fx_vulkan_end_gate(ready(base)->queue);
 }
 
 static bool is_lost(const FxDevice *base) {
     return fx_vulkan_is_lost(((const Device *)base)->queue);
+}
+
+static void charge(FxDevice *base, FxTimeAccount account) {
+    fx_vulkan_charge(own(base)->queue, account);
 }
 
 static const FxDeviceCalls calls = {
@@ -252,6 +261,7 @@ static const FxDeviceCalls calls = {
     .end_gate = end_gate,
     .finish = finish,
     .is_lost = is_lost,
+    .charge = charge,
 };
 
 static FxStatus set_up(Device *device, uint32_t index, FxError *error) {
@@ -259,6 +269,8 @@ static FxStatus set_up(Device *device, uint32_t index, FxError *error) {
     FX_TRY(fx_vulkan_context_open(context, index, error));
     snprintf(device->base.name, sizeof device->base.name, "vulkan:%u (%s)", index,
              context->properties.deviceName);
+    device->base.has_clock = context->timestamp_bits != 0;
+    device->base.buffer_limit = context->properties.limits.maxStorageBufferRange / sizeof(uint32_t);
     FX_TRY(fx_vulkan_queue_open(context, &device->queue, error));
     device->passes = (FxVulkanPasses){.context = context,
                                       .queue = device->queue,
@@ -297,7 +309,7 @@ void fx_vulkan_set_flush(FxDevice *device, bool flush) {
 }
 
 FxVulkanPasses *fx_vulkan_passes_of(FxDevice *device) {
-    return &own(device)->passes;
+    return &ready(device)->passes;
 }
 
 bool fx_vulkan_is_device(const FxDevice *device) {

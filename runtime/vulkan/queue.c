@@ -32,6 +32,7 @@ struct FxVulkanQueue {
     FxVulkanBatch *batch; /* the current one, while it is recording */
     double expected_time; /* of that batch */
     uint64_t epoch;
+    FxTimeAccount account;
 
     FxVulkanProgram gate;
     FxVulkanMemory stops; /* each open gate's flag, as it was when the gate began */
@@ -68,7 +69,7 @@ FxStatus fx_vulkan_queue_open(FxVulkanContext *context, FxVulkanQueue **queue, F
     for (uint32_t i = 0; i < BATCH_COUNT; i++)
         FX_TRY(fx_vulkan_batch_open(context, &made->batches[i], error));
     FX_TRY(fx_vulkan_allocate(context, FX_MEMORY_DEVICE, FX_MAX_REPEAT_DEPTH, &made->stops, error));
-    return fx_vulkan_load_shader(context, "gate.spv", 2, FX_SHADER_GROUP, &made->gate, error);
+    return fx_vulkan_load_shader(context, "gate.spv", 3, FX_SHADER_GROUP, &made->gate, error);
 }
 
 void fx_vulkan_queue_close(FxVulkanQueue *queue) {
@@ -79,6 +80,14 @@ void fx_vulkan_queue_close(FxVulkanQueue *queue) {
     fx_vulkan_release(queue->context, &queue->stops);
     fx_vulkan_unload(queue->context, &queue->gate);
     free(queue);
+}
+
+void fx_vulkan_charge(FxVulkanQueue *queue, FxTimeAccount account) {
+    queue->account = account;
+}
+
+FxTimeAccount fx_vulkan_account(const FxVulkanQueue *queue) {
+    return queue->account;
 }
 
 static void barrier(FxVulkanQueue *queue, bool reaches_host) {
@@ -112,7 +121,7 @@ static void submit(FxVulkanQueue *queue) {
     if (!queue->batch || queue->failure != VK_SUCCESS)
         return;
     for (uint32_t depth = 0; depth < queue->depth; depth++)
-        *queue->gate_ends[depth] = queue->batch->dispatch_count;
+        *queue->gate_ends[depth] = queue->batch->entry_count;
     barrier(queue, true);
     succeeds(queue, fx_vulkan_batch_submit(queue->context, queue->batch));
     queue->batch = NULL;
@@ -153,17 +162,25 @@ static uint32_t *record(FxVulkanQueue *queue, const FxVulkanLaunch *launch, cons
     if (is_gated)
         uses[count++] = (FxVulkanUse){&batch->grids, false};
     synchronise(queue, uses, count);
+    const double invocations = fx_vulkan_invocations(program, groups);
+    fx_vulkan_batch_before(queue->context, batch);
     succeeds(queue,
              fx_vulkan_batch_dispatch(queue->context, batch, program, buffers, groups, is_gated));
-    queue->expected_time += cost_of(program) * fx_vulkan_invocations(program, groups);
+    fx_vulkan_batch_after(queue->context, batch,
+                          (FxBatchEntry){program, invocations, queue->account});
+    queue->expected_time += cost_of(program) * invocations;
     return block;
 }
 
 /* Puts the batch's dispatches from here on behind a gate. An outer gate covers the dispatches of
- * the inner ones too, so each need look only at its own flag. */
-static void arm_gate(FxVulkanQueue *queue, uint32_t depth) {
-    const uint32_t parameters[] = {depth, queue->batch->dispatch_count + 1, 0};
-    const FxVulkanUse uses[] = {{&queue->stops, false}, {&queue->batch->grids, true}};
+ * the inner ones too, so each need look only at its own flag. One that began in an earlier batch
+ * has no `stop`. */
+static void arm_gate(FxVulkanQueue *queue, uint32_t depth, FxVulkanPlace stop) {
+    const bool is_new = stop.memory != NULL;
+    const uint32_t parameters[] = {depth, queue->batch->entry_count + 1, 0, is_new, stop.word};
+    const FxVulkanUse uses[] = {{&queue->stops, true},
+                                {&queue->batch->grids, true},
+                                {is_new ? stop.memory : &queue->batch->words, false}};
     assert(queue->gate.storage_count == FX_COUNT_OF(uses));
     const FxVulkanLaunch launch = {.program = &queue->gate,
                                    .parameters = parameters,
@@ -177,7 +194,7 @@ static void arm_gate(FxVulkanQueue *queue, uint32_t depth) {
 static bool make_room(FxVulkanQueue *queue, uint32_t words, double time) {
     const FxVulkanBatch *full = queue->batch;
     if (full &&
-        (full->dispatch_count == FX_BATCH_DISPATCHES || words > FX_BATCH_WORDS - full->words_used ||
+        (full->entry_count == FX_BATCH_ENTRIES || words > FX_BATCH_WORDS - full->words_used ||
          queue->expected_time + time > BATCH_TIME))
         submit(queue);
     if (queue->batch || queue->failure != VK_SUCCESS)
@@ -190,7 +207,7 @@ static bool make_room(FxVulkanQueue *queue, uint32_t words, double time) {
     queue->batch = batch;
     queue->expected_time = 0;
     for (uint32_t depth = 0; depth < queue->depth; depth++)
-        arm_gate(queue, depth);
+        arm_gate(queue, depth, (FxVulkanPlace){0});
     return queue->failure == VK_SUCCESS;
 }
 
@@ -242,16 +259,15 @@ void fx_vulkan_launch(FxVulkanQueue *queue, const FxVulkanLaunch *launch) {
 }
 
 void fx_vulkan_begin_gate(FxVulkanQueue *queue, FxVulkanPlace stop) {
-    fx_vulkan_move_words(queue, (FxVulkanPlace){&queue->stops, queue->depth}, stop, 1);
     if (make_room(queue, FX_BATCH_ALIGNMENT, 0))
-        arm_gate(queue, queue->depth);
+        arm_gate(queue, queue->depth, stop);
     queue->depth++;
 }
 
 void fx_vulkan_end_gate(FxVulkanQueue *queue) {
     queue->depth--;
     if (queue->batch && queue->failure == VK_SUCCESS)
-        *queue->gate_ends[queue->depth] = queue->batch->dispatch_count;
+        *queue->gate_ends[queue->depth] = queue->batch->entry_count;
 }
 
 bool fx_vulkan_is_gated(const FxVulkanQueue *queue) {
@@ -262,7 +278,15 @@ static bool begin_transfer(FxVulkanQueue *queue, uint32_t staged_words, uint32_t
     if (!make_room(queue, staged_words, count * TRANSFER_COST))
         return false;
     queue->expected_time += count * TRANSFER_COST;
+    if (queue->account.pass)
+        fx_vulkan_batch_before(queue->context, queue->batch);
     return true;
+}
+
+static void end_transfer(FxVulkanQueue *queue) {
+    if (queue->account.pass)
+        fx_vulkan_batch_after(queue->context, queue->batch,
+                              (FxBatchEntry){.account = queue->account});
 }
 
 void fx_vulkan_set_words(FxVulkanQueue *queue, FxVulkanPlace target, uint32_t word,
@@ -272,6 +296,7 @@ void fx_vulkan_set_words(FxVulkanQueue *queue, FxVulkanPlace target, uint32_t wo
     synchronise(queue, &(FxVulkanUse){target.memory, true}, 1);
     queue->context->vk.CmdFillBuffer(queue->batch->commands, target.memory->buffer,
                                      fx_vulkan_bytes(target.word), fx_vulkan_bytes(count), word);
+    end_transfer(queue);
 }
 
 static void record_copy(FxVulkanQueue *queue, FxVulkanPlace target, FxVulkanPlace source,
@@ -281,6 +306,7 @@ static void record_copy(FxVulkanQueue *queue, FxVulkanPlace target, FxVulkanPlac
     synchronise(queue, (FxVulkanUse[]){{target.memory, true}, {source.memory, false}}, 2);
     queue->context->vk.CmdCopyBuffer(queue->batch->commands, source.memory->buffer,
                                      target.memory->buffer, 1, &region);
+    end_transfer(queue);
 }
 
 void fx_vulkan_move_words(FxVulkanQueue *queue, FxVulkanPlace target, FxVulkanPlace source,
@@ -333,6 +359,7 @@ void fx_vulkan_fill_image(FxVulkanQueue *queue, VkImage image, VkExtent2D size,
     queue->context->vk.CmdCopyBufferToImage(queue->batch->commands, source->buffer, image, filling,
                                             1, &region);
     change_layout(queue, image, filling, VK_IMAGE_LAYOUT_PRESENT_SRC_KHR);
+    end_transfer(queue);
 }
 
 void fx_vulkan_wait(FxVulkanQueue *queue) {

@@ -46,6 +46,10 @@ FxStatus fx_vulkan_status(const FxVulkanQueue *queue, FxError *error);
 bool fx_vulkan_is_lost(const FxVulkanQueue *queue);
 VkResult fx_vulkan_failure(const FxVulkanQueue *queue);
 
+/* Where the time of later commands is added, as their batches are waited for. */
+void fx_vulkan_charge(FxVulkanQueue *queue, FxTimeAccount account);
+FxTimeAccount fx_vulkan_account(const FxVulkanQueue *queue);
+
 void fx_vulkan_launch(FxVulkanQueue *queue, const FxVulkanLaunch *launch);
 void fx_vulkan_begin_gate(FxVulkanQueue *queue, FxVulkanPlace stop);
 void fx_vulkan_end_gate(FxVulkanQueue *queue);

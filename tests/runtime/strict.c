@@ -158,7 +158,7 @@ FxPlayer *strict_player(const FxPlan *plan, StrictDevice *device) {
     static const FxDeviceCalls calls = {
         strict_close, new_buffer, free_buffer, new_kernel, free_kernel, write_column,
         read_column,  dispatch,   fill,        copy,       copy,        sort,
-        scan,         begin_gate, end_gate,    finish,     NULL};
+        scan,         begin_gate, end_gate,    finish,     NULL,        NULL};
     *device = (StrictDevice){.base = {&calls, "strict"}, .budget = 2000};
     FxError error;
     FxPlayer *player;

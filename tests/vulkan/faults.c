@@ -250,6 +250,8 @@ static void submissions_follow_measured_time(void **state) {
     watch_launch(*state, 100, 200000);
     assert_int_equal(watch.submissions, 1);
     assert_int_equal(watch.widest, 65535);
+    watch_launch(*state, 5e3, 60000); /* what a GPU takes over any dispatch */
+    assert_int_equal(watch.submissions, 1);
 }
 
 int main(void) {
