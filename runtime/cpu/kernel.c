@@ -1,6 +1,7 @@
 #include "runtime/cpu/kernel.h"
 
 #include "format/linked.h"
+#include "runtime/float_mode.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -87,31 +88,6 @@ void fx_cpu_kernel_free(FxCpuKernel *kernel) {
     free(kernel);
 }
 
-/* Kernels round to nearest, flush subnormals and never trap, whatever the host has chosen. */
-#if defined __x86_64__
-enum {
-    KERNEL_FLOAT_MODE = 0x9fc0 /* MXCSR: flush to zero, all exceptions masked, denormals are zero */
-};
-
-static uint64_t exchange_float_mode(uint64_t mode) {
-    const uint64_t before = __builtin_ia32_stmxcsr();
-    __builtin_ia32_ldmxcsr((uint32_t)mode);
-    return before;
-}
-#elif defined __aarch64__
-enum {
-    KERNEL_FLOAT_MODE = 1 << 24 /* FPCR.FZ */
-};
-
-static uint64_t exchange_float_mode(uint64_t mode) {
-    uint64_t before;
-    __asm__ volatile("mrs %0, fpcr\n\tmsr fpcr, %1" : "=&r"(before) : "r"(mode) : "memory");
-    return before;
-}
-#else
-#error "the CPU device knows how to flush subnormals only on x86-64 and AArch64"
-#endif
-
 /* The grid is cut into bands of rows, and each band into pieces of whole blocks of lanes. */
 typedef struct {
     FxNativeKernel *entry;
@@ -133,9 +109,9 @@ static void run_part(void *context, uint32_t part, uint32_t thread) {
     work.first_x = fx_part_start(run->blocks, run->pieces, piece) * FX_NATIVE_LANES;
     if (piece + 1 < run->pieces)
         work.end_x = fx_part_start(run->blocks, run->pieces, piece + 1) * FX_NATIVE_LANES;
-    const uint64_t mode = exchange_float_mode(KERNEL_FLOAT_MODE);
+    const uint64_t mode = fx_exchange_float_mode(FX_KERNEL_FLOAT_MODE);
     run->entry(&work);
-    exchange_float_mode(mode);
+    fx_exchange_float_mode(mode);
 }
 
 static uint32_t least(uint32_t a, uint32_t b) {

@@ -1,5 +1,7 @@
 #include "runtime/vulkan/context.h"
 
+#include "runtime/float_mode.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -49,6 +51,18 @@ static FxFloatControls float_controls(const FxVulkanApi *vk, VkPhysicalDevice ph
                              .flush_to_zero = offered.shaderDenormFlushToZeroFloat32};
 }
 
+/* A driver on the CPU starts its threads here, and a thread inherits its maker's mode for floats.
+ * If that is the kernels' mode the self-test passes with no flushing by hand, which is faster. */
+static VkResult start_driver(FxVulkanContext *context, const VkDeviceCreateInfo *info,
+                             VkDevice *device) {
+    if (fx_vulkan_is_hardware(&context->properties))
+        return context->vk.CreateDevice(context->physical, info, NULL, device);
+    const uint64_t mode = fx_exchange_float_mode(FX_KERNEL_FLOAT_MODE);
+    const VkResult result = context->vk.CreateDevice(context->physical, info, NULL, device);
+    fx_exchange_float_mode(mode);
+    return result;
+}
+
 static FxStatus create_device(FxVulkanContext *context, VkPhysicalDevice physical, FxError *error) {
     const char *extensions[] = {VK_KHR_SHADER_FLOAT_CONTROLS_EXTENSION_NAME,
                                 VK_KHR_SWAPCHAIN_EXTENSION_NAME};
@@ -74,8 +88,7 @@ static FxStatus create_device(FxVulkanContext *context, VkPhysicalDevice physica
                                      .ppEnabledExtensionNames = extensions + !has_controls,
                                      .pEnabledFeatures = &features};
     VkDevice device = NULL;
-    FX_TRY(fx_vulkan_check(context->vk.CreateDevice(physical, &info, NULL, &device),
-                           "open the device", error));
+    FX_TRY(fx_vulkan_check(start_driver(context, &info, &device), "open the device", error));
     context->device = device;
     context->vk.GetDeviceQueue(device, context->family, 0, &context->queue);
     return FX_OK;
