@@ -8,10 +8,15 @@
 
 #include "format/plan.h"
 
+enum {
+    FX_SPIRV_HEADER_WORDS = 5
+};
+
 /* Specialisation constants. */
 enum {
     FX_SPIRV_GROUP_SIZE = 0, /* three words: x, y and z */
     FX_SPIRV_FLUSH = 3,      /* a bool: flush subnormals after each operation */
+    FX_SPIRV_TEXELS = 4,     /* a bool: loads in loops go through the texel buffers */
 };
 
 /* Descriptor bindings. */
@@ -19,6 +24,10 @@ enum {
     FX_SPIRV_PARAMETERS = 0,   /* a uniform buffer of words, padded to a multiple of four */
     FX_SPIRV_REPORT = 1,       /* a storage buffer of words */
     FX_SPIRV_FIRST_BUFFER = 2, /* a storage buffer for each of the kernel's bindings */
+    /* For some of the bindings that it only reads, the same words as a storage texel buffer of
+     * R32_UINT. Drivers on a CPU gather from those, but load from storage a lane at a time. */
+    FX_SPIRV_FIRST_TEXELS = FX_SPIRV_FIRST_BUFFER + FX_MAX_BINDINGS,
+    FX_SPIRV_MAX_TEXELS = 4, /* how many: all that Vulkan promises */
 };
 
 /* Words of the parameters. */

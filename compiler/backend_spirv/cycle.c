@@ -1,10 +1,5 @@
 #include "compiler/backend_spirv/cycle.h"
 
-enum {
-    PHI_WORDS = 7,
-    PHI_SECOND_VALUE = 5,
-};
-
 FxCycle fx_cycle_begin(FxModule *module) {
     FxCycle cycle = {.module = module, .before = module->block};
     cycle.header = fx_module_id(module);
@@ -12,12 +7,15 @@ FxCycle fx_cycle_begin(FxModule *module) {
     cycle.after = fx_module_id(module);
     FX_PUT(module, CODE, SpvOpBranch, cycle.header);
     fx_module_label(module, cycle.header);
-    cycle.next_phi = module->sections[FX_SECTION_CODE].count;
     return cycle;
 }
 
 FxId fx_cycle_phi(FxCycle *cycle, FxId type, FxId first) {
-    return FX_DEFINE(cycle->module, CODE, SpvOpPhi, type, first, cycle->before, 0, cycle->latch);
+    FxModule *module = cycle->module;
+    const FxId phi = FX_DEFINE(module, CODE, SpvOpPhi, type, first, cycle->before, 0, cycle->latch);
+    FX_PUSH(module->arena, cycle->phis,
+            (FxCyclePhi){type, phi, module->sections[FX_SECTION_CODE].count - 2});
+    return phi;
 }
 
 void fx_cycle_while(FxCycle *cycle, FxId condition) {
@@ -28,15 +26,17 @@ void fx_cycle_while(FxCycle *cycle, FxId condition) {
     fx_module_label(module, body);
 }
 
-void fx_cycle_next(FxCycle *cycle, FxId value) {
-    cycle->module->sections[FX_SECTION_CODE].items[cycle->next_phi + PHI_SECOND_VALUE] = value;
-    cycle->next_phi += PHI_WORDS;
-}
-
-void fx_cycle_end(FxCycle *cycle) {
+void fx_cycle_end(FxCycle *cycle, FxId goes_on, FxId *values) {
     FxModule *module = cycle->module;
-    FX_PUT(module, CODE, SpvOpBranch, cycle->latch);
+    const FxId last = module->block;
+    FX_PUT(module, CODE, SpvOpBranchConditional, goes_on, cycle->latch, cycle->after);
     fx_module_label(module, cycle->latch);
     FX_PUT(module, CODE, SpvOpBranch, cycle->header);
     fx_module_label(module, cycle->after);
+    for (uint32_t i = 0; i < cycle->phis.count; i++) {
+        const FxCyclePhi phi = cycle->phis.items[i];
+        module->sections[FX_SECTION_CODE].items[phi.next_at] = values[i];
+        values[i] =
+            FX_DEFINE(module, CODE, SpvOpPhi, phi.type, phi.id, cycle->header, values[i], last);
+    }
 }

@@ -1,14 +1,24 @@
-/* A structured loop of SPIR-V. It has one way out, from its header, so its phis hold their last
- * values after it. The calls come in the order below. */
+/* A structured loop of SPIR-V, tested at both ends of each turn.
+ *
+ * With no test at the end, a driver that runs code under a mask would make one more turn, with no
+ * lane at work. With none at the start, the values after the loop would need no phis, and
+ * SwiftShader then takes them all from the turn in which the last lane left.
+ *
+ * The calls come in the order below. */
 #ifndef FX_COMPILER_BACKEND_SPIRV_CYCLE_H
 #define FX_COMPILER_BACKEND_SPIRV_CYCLE_H
 
 #include "compiler/backend_spirv/module.h"
 
 typedef struct {
+    FxId type, id;
+    uint32_t next_at; /* where in the code its next value goes */
+} FxCyclePhi;
+
+typedef struct {
     FxModule *module;
     FxId before, header, latch, after;
-    uint32_t next_phi; /* where in the code the first without a next value is */
+    FX_LIST(FxCyclePhi) phis;
 } FxCycle;
 
 FxCycle fx_cycle_begin(FxModule *module);
@@ -16,8 +26,7 @@ FxCycle fx_cycle_begin(FxModule *module);
 FxId fx_cycle_phi(FxCycle *cycle, FxId type, FxId first);
 /* Ends the header and starts the body. */
 void fx_cycle_while(FxCycle *cycle, FxId condition);
-/* Once for each phi, in their order. */
-void fx_cycle_next(FxCycle *cycle, FxId value);
-void fx_cycle_end(FxCycle *cycle);
+/* Takes the phis' next values, in their order, and replaces them by those after the loop. */
+void fx_cycle_end(FxCycle *cycle, FxId goes_on, FxId *values);
 
 #endif

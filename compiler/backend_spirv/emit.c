@@ -12,6 +12,8 @@ typedef struct {
     FxSpirvInterface interface;
     FxSpirvArithmetic arithmetic;
     FxSpirvValue *values;
+    uint32_t loop_depth;
+    bool has_inner_loop;
 } Emitter;
 
 typedef struct {
@@ -93,29 +95,33 @@ static FxId unless_stopped(Emitter *emitter, const Loop *loop, FxId going, FxId 
                             going);
 }
 
-/* Gives each carry a phi of the cycle, which starts as `carried` has it, and is then put there. */
-static void carry(Emitter *emitter, const Loop *loop, FxCycle *cycle, FxId *carried) {
-    for (uint32_t at = loop->start + 1; at < loop->body; at++, carried++)
-        emitter->values[at].id = *carried =
-            fx_cycle_phi(cycle, fx_module_type(inst_at(emitter, at)->type), *carried);
+static FxId is_running(FxModule *module, const Loop *loop, FxId counter) {
+    return fx_module_binary(module, SpvOpSLessThan, counter, loop->to);
 }
 
-/* Emits the body, and leaves what the carries become in `nexts`. */
-static void emit_turn(Emitter *emitter, const Loop *loop, FxId counter, FxId *nexts) {
+/* Not by the loop's own comparison, which a driver would take to be false after it. */
+static void check_whole(Emitter *emitter, const Loop *loop, FxId counter) {
+    FxModule *module = emitter->module;
+    const FxId reached = fx_module_extended(module, GLSLstd450SMin, counter, loop->to);
+    fx_spirv_check_loop(&emitter->interface,
+                        fx_module_binary(module, SpvOpBitwiseXor, reached, loop->to));
+}
+
+/* A loop's state is its counter and then its carries, in the order of their instructions. Gives the
+ * cycle a phi for each. */
+static void carry_state(Emitter *emitter, const Loop *loop, FxCycle *cycle, FxId *state) {
+    for (uint32_t at = loop->start; at < loop->body; at++, state++)
+        emitter->values[at].id = *state =
+            fx_cycle_phi(cycle, fx_module_type(inst_at(emitter, at)->type), *state);
+}
+
+/* Emits the body, and makes `state` the next. Unless the loop stops, it goes on from `resumed`. */
+static void emit_turn(Emitter *emitter, const Loop *loop, FxId counter, FxId resumed, FxId *state) {
     emitter->values[loop->start].id = counter;
     emit_range(emitter, loop->body, loop->end);
+    state[0] = unless_stopped(emitter, loop, resumed, loop->to);
     for (uint32_t at = loop->start + 1; at < loop->body; at++)
-        *nexts++ = operand(emitter, at, 1).id;
-}
-
-static uint32_t carry_count(const Loop *loop) {
-    return loop->body - loop->start - 1;
-}
-
-static void end_cycle(const Loop *loop, FxCycle *cycle, const FxId *nexts) {
-    for (uint32_t i = 0; i < carry_count(loop); i++)
-        fx_cycle_next(cycle, nexts[i]);
-    fx_cycle_end(cycle);
+        state[at - loop->start] = operand(emitter, at, 1).id;
 }
 
 static Stretch test_stretch(Emitter *emitter, const Loop *loop, const FxSieve *sieve, FxId first) {
@@ -125,58 +131,46 @@ static Stretch test_stretch(Emitter *emitter, const Loop *loop, const FxSieve *s
     const FxId counter = fx_cycle_phi(&cycle, FX_ID_WORD, first);
     const FxId bit = fx_cycle_phi(&cycle, FX_ID_WORD, fx_module_word(module, 1));
     const FxId passed = fx_cycle_phi(&cycle, FX_ID_WORD, none);
-    const FxId has_room = fx_module_binary(module, SpvOpINotEqual, bit, none);
-    const FxId has_more = fx_module_binary(module, SpvOpSLessThan, counter, loop->to);
-    fx_cycle_while(&cycle, fx_module_binary(module, SpvOpLogicalAnd, has_room, has_more));
+    fx_cycle_while(&cycle, is_running(module, loop, counter));
     emitter->values[loop->start].id = counter;
     emit_range(emitter, loop->body, sieve->gate);
     FxId mark = bit;
     for (uint32_t i = 0; i < sieve->tests.count; i++)
         mark = fx_module_select(module, FX_ID_WORD, emitter->values[sieve->tests.items[i]].id, mark,
                                 none);
-    fx_cycle_next(&cycle, counter_after(module, loop, counter));
-    fx_cycle_next(&cycle, fx_module_binary(module, SpvOpIAdd, bit, bit));
-    fx_cycle_next(&cycle, fx_module_binary(module, SpvOpBitwiseOr, passed, mark));
-    fx_cycle_end(&cycle);
-    return (Stretch){passed, counter};
+    FxId nexts[3];
+    nexts[0] = counter_after(module, loop, counter);
+    nexts[1] = fx_module_binary(module, SpvOpIAdd, bit, bit);
+    nexts[2] = fx_module_binary(module, SpvOpBitwiseOr, passed, mark);
+    const FxId has_room = fx_module_binary(module, SpvOpINotEqual, nexts[1], none);
+    const FxId has_more = is_running(module, loop, nexts[0]);
+    fx_cycle_end(&cycle, fx_module_binary(module, SpvOpLogicalAnd, has_room, has_more), nexts);
+    return (Stretch){.passed = nexts[2], .after = nexts[0]};
 }
 
 /* Invocations that run in step all pay for an if that any of them takes. So each first tests a
- * stretch of turns, and then they run together, each at the next turn that it passed. This updates
- * `carried`, and gives the counter that the loop goes on from. */
-static FxId emit_sifted(Emitter *emitter, const Loop *loop, const FxSieve *sieve, FxId first,
-                        FxId *carried) {
+ * stretch of turns, and then they run together, each at the next turn that it passed. `state` has
+ * room for one more value. */
+static void emit_sifted(Emitter *emitter, const Loop *loop, const FxSieve *sieve, FxId *state) {
     FxModule *module = emitter->module;
+    const FxId zero = emitter->interface.zero;
+    const FxId first = state[0];
     const Stretch stretch = test_stretch(emitter, loop, sieve, first);
     FxCycle cycle = fx_cycle_begin(module);
+    state[0] = stretch.after;
+    carry_state(emitter, loop, &cycle, state);
     const FxId left = fx_cycle_phi(&cycle, FX_ID_WORD, stretch.passed);
-    const FxId after = fx_cycle_phi(&cycle, FX_ID_WORD, stretch.after);
-    carry(emitter, loop, &cycle, carried);
-    fx_cycle_while(&cycle, fx_module_binary(module, SpvOpINotEqual, left, emitter->interface.zero));
+    fx_cycle_while(&cycle, fx_module_binary(module, SpvOpINotEqual, left, zero));
     FxId offset =
         FX_DEFINE(module, CODE, SpvOpExtInst, FX_ID_WORD, FX_ID_GLSL, GLSLstd450FindILsb, left);
     if (loop->step)
         offset = fx_module_binary(module, SpvOpIMul, offset, loop->step);
-    FxId *nexts = FX_NEW(module->arena, FxId, carry_count(loop));
-    emit_turn(emitter, loop, fx_module_binary(module, SpvOpIAdd, first, offset), nexts);
+    emit_turn(emitter, loop, fx_module_binary(module, SpvOpIAdd, first, offset), state[0], state);
     const FxId later = fx_module_binary(module, SpvOpBitwiseAnd, left,
                                         fx_module_immediate(module, SpvOpISub, left, 1));
-    fx_cycle_next(&cycle, unless_stopped(emitter, loop, later, fx_module_word(module, 0)));
-    fx_cycle_next(&cycle, unless_stopped(emitter, loop, after, loop->to));
-    end_cycle(loop, &cycle, nexts);
-    fx_spirv_check_loop(&emitter->interface, left);
-    return after;
-}
-
-/* Emits what one turn of the cycle does. `carried` and the result are as for emit_sifted. */
-static FxId emit_progress(Emitter *emitter, const Loop *loop, FxId counter, FxId *carried) {
-    if (fx_lanes_is_walk(&emitter->lanes, loop->start)) {
-        const FxSieve sieve = fx_sieve_find(emitter->module->arena, &emitter->lanes, loop->start);
-        if (sieve.tests.count > 0)
-            return emit_sifted(emitter, loop, &sieve, counter, carried);
-    }
-    emit_turn(emitter, loop, counter, carried);
-    return unless_stopped(emitter, loop, counter_after(emitter->module, loop, counter), loop->to);
+    FxId *rest = &state[loop->body - loop->start];
+    *rest = unless_stopped(emitter, loop, later, fx_module_word(module, 0));
+    fx_cycle_end(&cycle, fx_module_binary(module, SpvOpINotEqual, *rest, zero), state);
 }
 
 static uint32_t emit_loop(Emitter *emitter, uint32_t at) {
@@ -186,28 +180,43 @@ static uint32_t emit_loop(Emitter *emitter, uint32_t at) {
     if (!is_constant(emitter, inst_at(emitter, at)->operands[2], 1))
         loop.step = fx_module_extended(module, GLSLstd450SMax, operand(emitter, at, 2).id,
                                        fx_module_word(module, 1));
-    const uint32_t count = carry_count(&loop);
-    FxId *phis = FX_NEW(module->arena, FxId, count);
-    FxId *carried = FX_NEW(module->arena, FxId, count);
+    const FxSieve sieve = fx_lanes_is_walk(&emitter->lanes, at)
+                              ? fx_sieve_find(module->arena, &emitter->lanes, at)
+                              : (FxSieve){0};
+    const uint32_t count = loop.body - at;
+    FxId *state = FX_NEW(module->arena, FxId, count + 1);
     for (uint32_t i = 0; i < count; i++)
-        phis[i] = operand(emitter, at + 1 + i, 0).id;
+        state[i] = operand(emitter, at + i, 0).id;
 
     FxCycle cycle = fx_cycle_begin(module);
-    const FxId counter = fx_cycle_phi(&cycle, FX_ID_WORD, operand(emitter, at, 0).id);
-    carry(emitter, &loop, &cycle, phis);
-    fx_cycle_while(&cycle, fx_module_binary(module, SpvOpSLessThan, counter, loop.to));
+    carry_state(emitter, &loop, &cycle, state);
+    fx_cycle_while(&cycle, is_running(module, &loop, state[0]));
+    emitter->has_inner_loop |= emitter->loop_depth > 0 || sieve.tests.count > 0;
+    emitter->loop_depth++;
+    if (sieve.tests.count > 0)
+        emit_sifted(emitter, &loop, &sieve, state);
+    else
+        emit_turn(emitter, &loop, state[0], counter_after(module, &loop, state[0]), state);
+    emitter->loop_depth--;
+    fx_cycle_end(&cycle, is_running(module, &loop, state[0]), state);
     for (uint32_t i = 0; i < count; i++)
-        carried[i] = phis[i];
-    fx_cycle_next(&cycle, emit_progress(emitter, &loop, counter, carried));
-    end_cycle(&loop, &cycle, carried);
-    for (uint32_t i = 0; i < count; i++)
-        emitter->values[at + 1 + i].id = phis[i];
-
-    /* Not the header's comparison, which a driver would take to be false here. */
-    const FxId reached = fx_module_extended(module, GLSLstd450SMin, counter, loop.to);
-    fx_spirv_check_loop(&emitter->interface,
-                        fx_module_binary(module, SpvOpBitwiseXor, reached, loop.to));
+        emitter->values[at + i].id = state[i];
+    check_whole(emitter, &loop, state[0]);
     return loop.end + 1;
+}
+
+/* An inner loop that is cut short may leave the counter of its run before, which was whole. A
+ * driver that has run out of turns cuts all later loops too, so one more of two turns shows it. */
+static void probe_turns(Emitter *emitter) {
+    FxModule *module = emitter->module;
+    const FxId zero = emitter->interface.zero;
+    const Loop loop = {.to = fx_module_immediate(module, SpvOpIAdd, zero, 2)};
+    FxCycle cycle = fx_cycle_begin(module);
+    FxId counter = fx_cycle_phi(&cycle, FX_ID_WORD, fx_module_word(module, 0));
+    fx_cycle_while(&cycle, is_running(module, &loop, counter));
+    counter = counter_after(module, &loop, counter);
+    fx_cycle_end(&cycle, is_running(module, &loop, counter), &counter);
+    check_whole(emitter, &loop, counter);
 }
 
 /* The value that a word from memory stands for. */
@@ -222,7 +231,8 @@ static FxSpirvValue from_word(Emitter *emitter, FxType type, FxId word) {
 /* Kernels store canonical floats, but an asset may hold a subnormal. */
 static FxSpirvValue emit_load(Emitter *emitter, const FxInst *inst, FxId index) {
     FxSpirvValue value =
-        from_word(emitter, inst->type, fx_spirv_load(&emitter->interface, inst, index));
+        from_word(emitter, inst->type,
+                  fx_spirv_load(&emitter->interface, inst, index, emitter->loop_depth > 0));
     if (inst->type == FX_FLOAT)
         value.id = fx_spirv_flush(&emitter->arithmetic, value.id);
     return value;
@@ -269,7 +279,7 @@ static FxSpirvValue emit_plain(Emitter *emitter, uint32_t at) {
         return emit_load(emitter, inst, operands[0].id);
     case FX_INST_CANONICAL:
         return emit_canonical(emitter, operands[0]);
-    case FX_INST_RESULT: /* the loop leaves from its header, where the carries are current */
+    case FX_INST_RESULT: /* after its loop, a carry stands for its last value */
         return operands[0];
     default:
         emit_effect(emitter, inst, operands);
@@ -298,6 +308,8 @@ FxBytes fx_spirv_emit(FxArena *arena, const FxKernel *kernel) {
     emitter.interface = fx_spirv_begin_main(&module, kernel);
     emitter.arithmetic = (FxSpirvArithmetic){.module = &module, .zero = emitter.interface.zero};
     emit_range(&emitter, 0, kernel->code.count);
+    if (emitter.has_inner_loop)
+        probe_turns(&emitter);
     fx_spirv_end_main(&emitter.interface);
     fx_spirv_define_routines(&module, &emitter.arithmetic.routines);
     return fx_module_end(&module);

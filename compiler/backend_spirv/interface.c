@@ -40,9 +40,9 @@ static FxId parameter(FxSpirvInterface *interface, FxSection section, uint32_t w
 
 static void declare_parameters(FxSpirvInterface *interface, uint32_t uniform_count) {
     FxModule *module = interface->module;
-    const FxId row = FX_DEFINE(module, GLOBALS, SpvOpTypeVector, 0, FX_ID_WORD, 4);
+    interface->row = FX_DEFINE(module, GLOBALS, SpvOpTypeVector, 0, FX_ID_WORD, 4);
     const FxId rows = fx_module_word(module, (FX_SPIRV_UNIFORMS + uniform_count + 3) / 4);
-    const FxId array = FX_DEFINE(module, GLOBALS, SpvOpTypeArray, 0, row, rows);
+    const FxId array = FX_DEFINE(module, GLOBALS, SpvOpTypeArray, 0, interface->row, rows);
     interface->parameters =
         bind(module, SpvStorageClassUniform, block_type(module, SpvStorageClassUniform, array, 16),
              FX_SPIRV_PARAMETERS);
@@ -65,7 +65,8 @@ static void declare_buffers(FxSpirvInterface *interface, const FxKernel *kernel)
             continue;
         buffer->variable = bind(module, storage, type, FX_SPIRV_FIRST_BUFFER + i);
         FX_PUT(module, DECORATIONS, SpvOpDecorate, buffer->variable, SpvDecorationRestrict);
-        if (access == FX_READS)
+        buffer->is_only_read = access == FX_READS;
+        if (buffer->is_only_read)
             FX_PUT(module, DECORATIONS, SpvOpDecorate, buffer->variable, SpvDecorationNonWritable);
         buffer->length = parameter(interface, FX_SECTION_ENTRY, FX_SPIRV_SHAPES + 2 * i);
         buffer->stride = parameter(interface, FX_SECTION_ENTRY, FX_SPIRV_SHAPES + 2 * i + 1);
@@ -141,14 +142,18 @@ static FxId word_pointer(FxSpirvInterface *interface, FxId variable, FxId word) 
                      variable, member, word);
 }
 
-static FxId element_pointer(FxSpirvInterface *interface, const FxInst *inst, FxId index) {
+static FxId element_word(FxSpirvInterface *interface, const FxInst *inst, FxId index) {
     FxModule *module = interface->module;
-    const FxSpirvBuffer *buffer = &interface->buffers[inst->number];
-    if (inst->column)
-        index =
-            fx_module_binary(module, SpvOpIAdd, index,
-                             fx_module_immediate(module, SpvOpIMul, buffer->stride, inst->column));
-    return word_pointer(interface, buffer->variable, index);
+    if (!inst->column)
+        return index;
+    const FxId stride = interface->buffers[inst->number].stride;
+    return fx_module_binary(module, SpvOpIAdd, index,
+                            fx_module_immediate(module, SpvOpIMul, stride, inst->column));
+}
+
+static FxId element_pointer(FxSpirvInterface *interface, const FxInst *inst, FxId index) {
+    return word_pointer(interface, interface->buffers[inst->number].variable,
+                        element_word(interface, inst, index));
 }
 
 /* Gives what the word held before. */
@@ -208,12 +213,47 @@ static FxId is_within(FxSpirvInterface *interface, const FxInst *inst, FxId inde
                             interface->buffers[inst->number].length);
 }
 
-FxId fx_spirv_load(FxSpirvInterface *interface, const FxInst *inst, FxId index) {
+static void declare_texels(FxSpirvInterface *interface) {
     FxModule *module = interface->module;
+    interface->texels_type = FX_DEFINE(module, GLOBALS, SpvOpTypeImage, 0, FX_ID_WORD, SpvDimBuffer,
+                                       0, 0, 0, 2, SpvImageFormatR32ui);
+    interface->texels_pointer =
+        pointer_type(module, SpvStorageClassUniformConstant, interface->texels_type);
+    interface->uses_texels =
+        fx_module_define(module, FX_SECTION_GLOBALS, SpvOpSpecConstantFalse, FX_ID_BOOL, NULL, 0);
+    FX_PUT(module, DECORATIONS, SpvOpDecorate, interface->uses_texels, SpvDecorationSpecId,
+           FX_SPIRV_TEXELS);
+}
+
+/* The same word as `stored`, by whichever way the device asks for. Its driver drops the other. */
+static FxId or_texel(FxSpirvInterface *interface, uint32_t binding, FxId at, FxId stored) {
+    FxModule *module = interface->module;
+    FxId *variable = &interface->buffers[binding].texels;
+    if (!*variable) {
+        if (interface->texels_count == FX_SPIRV_MAX_TEXELS)
+            return stored;
+        if (interface->texels_count++ == 0)
+            declare_texels(interface);
+        *variable = bind(module, SpvStorageClassUniformConstant, interface->texels_pointer,
+                         FX_SPIRV_FIRST_TEXELS + binding);
+        FX_PUT(module, DECORATIONS, SpvOpDecorate, *variable, SpvDecorationNonWritable);
+    }
+    const FxId image = FX_DEFINE(module, CODE, SpvOpLoad, interface->texels_type, *variable);
+    const FxId texel = FX_DEFINE(module, CODE, SpvOpImageRead, interface->row, image, at);
+    const FxId word = FX_DEFINE(module, CODE, SpvOpCompositeExtract, FX_ID_WORD, texel, 0);
+    return fx_module_select(module, FX_ID_WORD, interface->uses_texels, word, stored);
+}
+
+FxId fx_spirv_load(FxSpirvInterface *interface, const FxInst *inst, FxId index, bool is_in_loop) {
+    FxModule *module = interface->module;
+    const FxSpirvBuffer *buffer = &interface->buffers[inst->number];
     const FxId is_inside = is_within(interface, inst, index);
     const FxId safe = fx_module_select(module, FX_ID_WORD, is_inside, index, interface->zero);
-    const FxId pointer = element_pointer(interface, inst, safe);
-    const FxId word = FX_DEFINE(module, CODE, SpvOpLoad, FX_ID_WORD, pointer);
+    const FxId at = element_word(interface, inst, safe);
+    const FxId pointer = word_pointer(interface, buffer->variable, at);
+    FxId word = FX_DEFINE(module, CODE, SpvOpLoad, FX_ID_WORD, pointer);
+    if (is_in_loop && buffer->is_only_read)
+        word = or_texel(interface, inst->number, at, word);
     return fx_module_select(module, FX_ID_WORD, is_inside, word, interface->zero);
 }
 

@@ -8,6 +8,8 @@
 
 typedef struct {
     FxId variable, length, stride;
+    bool is_only_read;
+    FxId texels; /* made on first use */
 } FxSpirvBuffer;
 
 typedef struct {
@@ -18,7 +20,10 @@ typedef struct {
     FxId parameters, report;
     FxSpirvBuffer *buffers;
     FxId uniform_pointer, storage_pointer, local_pointer; /* types, each to a word */
-    FxId after;                                           /* the label that ends main */
+    FxId row;                                             /* the type of four words */
+    FxId texels_type, texels_pointer, uses_texels;        /* made on first use */
+    uint32_t texels_count;
+    FxId after; /* the label that ends main */
     /* An element keeps its tallies to itself and reports once, as memory is slow in a loop. */
     FxId counts[FX_MAX_COUNTERS], cut_short;
 } FxSpirvInterface;
@@ -29,7 +34,7 @@ void fx_spirv_end_main(FxSpirvInterface *interface);
 
 /* All of these take and give words. */
 FxId fx_spirv_uniform(FxSpirvInterface *interface, uint32_t number);
-FxId fx_spirv_load(FxSpirvInterface *interface, const FxInst *inst, FxId index);
+FxId fx_spirv_load(FxSpirvInterface *interface, const FxInst *inst, FxId index, bool is_in_loop);
 void fx_spirv_store(FxSpirvInterface *interface, const FxInst *inst, FxId word);
 void fx_spirv_scatter(FxSpirvInterface *interface, const FxInst *inst, FxId index, FxId word);
 /* Reports a loop as cut short unless `undone` is 0. */

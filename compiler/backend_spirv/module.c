@@ -33,6 +33,7 @@ FxModule fx_module_begin(FxArena *arena) {
     uint32_t import[5] = {FX_ID_GLSL};
     memcpy(import + 1, "GLSL.std.450", sizeof "GLSL.std.450");
     FX_PUT(&module, PREAMBLE, SpvOpCapability, SpvCapabilityShader);
+    FX_PUT(&module, PREAMBLE, SpvOpCapability, SpvCapabilityImageBuffer);
     fx_module_put(&module, FX_SECTION_PREAMBLE, SpvOpExtInstImport, import, FX_COUNT_OF(import));
     FX_PUT(&module, PREAMBLE, SpvOpMemoryModel, SpvAddressingModelLogical, SpvMemoryModelGLSL450);
     FX_PUT(&module, GLOBALS, SpvOpTypeVoid, FX_ID_VOID);

@@ -25,6 +25,7 @@
     X(CmdResetQueryPool)                      \
     X(CmdWriteTimestamp)                      \
     X(CreateBuffer)                           \
+    X(CreateBufferView)                       \
     X(CreateCommandPool)                      \
     X(CreateComputePipelines)                 \
     X(CreateDescriptorPool)                   \
@@ -35,6 +36,7 @@
     X(CreateQueryPool)                        \
     X(CreateShaderModule)                     \
     X(DestroyBuffer)                          \
+    X(DestroyBufferView)                      \
     X(DestroyCommandPool)                     \
     X(DestroyDescriptorPool)                  \
     X(DestroyDescriptorSetLayout)             \

@@ -29,7 +29,8 @@ static VkResult create_objects(FxVulkanContext *context, FxVulkanBatch *batch) {
     const FxVulkanApi *vk = &context->vk;
     const VkDescriptorPoolSize sizes[] = {
         {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, FX_BATCH_ENTRIES},
-        {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, FX_BATCH_ENTRIES * FX_VULKAN_MAX_STORAGE}};
+        {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, FX_BATCH_ENTRIES * FX_VULKAN_MAX_STORAGE},
+        {VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER, FX_BATCH_ENTRIES * FX_SPIRV_MAX_TEXELS}};
     const VkDescriptorPoolCreateInfo pool = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
                                              .maxSets = FX_BATCH_ENTRIES,
                                              .poolSizeCount = FX_COUNT_OF(sizes),
@@ -137,7 +138,7 @@ uint32_t fx_vulkan_batch_take(FxVulkanBatch *batch, uint32_t count) {
 }
 
 static VkResult bind(FxVulkanContext *context, FxVulkanBatch *batch, const FxVulkanProgram *program,
-                     const VkDescriptorBufferInfo *buffers) {
+                     const FxVulkanBindings *bindings) {
     const FxVulkanApi *vk = &context->vk;
     const VkDescriptorSetAllocateInfo info = {.sType =
                                                   VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
@@ -148,15 +149,23 @@ static VkResult bind(FxVulkanContext *context, FxVulkanBatch *batch, const FxVul
     const VkResult result = vk->AllocateDescriptorSets(context->device, &info, &set);
     if (result != VK_SUCCESS)
         return result;
-    VkWriteDescriptorSet writes[1 + FX_VULKAN_MAX_STORAGE];
-    for (uint32_t i = 0; i <= program->storage_count; i++)
+    VkDescriptorSetLayoutBinding descriptors[FX_VULKAN_MAX_DESCRIPTORS];
+    VkWriteDescriptorSet writes[FX_VULKAN_MAX_DESCRIPTORS];
+    const uint32_t count = fx_vulkan_descriptors(program, descriptors);
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t binding = descriptors[i].binding;
         writes[i] = (VkWriteDescriptorSet){.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
                                            .dstSet = set,
-                                           .dstBinding = i,
+                                           .dstBinding = binding,
                                            .descriptorCount = 1,
-                                           .descriptorType = fx_vulkan_descriptor_type(i),
-                                           .pBufferInfo = &buffers[i]};
-    vk->UpdateDescriptorSets(context->device, 1 + program->storage_count, writes, 0, NULL);
+                                           .descriptorType = descriptors[i].descriptorType};
+        if (binding < FX_SPIRV_FIRST_TEXELS)
+            writes[i].pBufferInfo = &bindings->buffers[binding];
+        else
+            writes[i].pTexelBufferView =
+                &bindings->texels[binding - FX_SPIRV_FIRST_TEXELS + FX_SPIRV_FIRST_BUFFER];
+    }
+    vk->UpdateDescriptorSets(context->device, count, writes, 0, NULL);
     vk->CmdBindPipeline(batch->commands, VK_PIPELINE_BIND_POINT_COMPUTE, program->pipeline);
     vk->CmdBindDescriptorSets(batch->commands, VK_PIPELINE_BIND_POINT_COMPUTE, program->layout, 0,
                               1, &set, 0, NULL);
@@ -182,10 +191,9 @@ void fx_vulkan_batch_after(FxVulkanContext *context, FxVulkanBatch *batch, FxBat
 }
 
 VkResult fx_vulkan_batch_dispatch(FxVulkanContext *context, FxVulkanBatch *batch,
-                                  const FxVulkanProgram *program,
-                                  const VkDescriptorBufferInfo *buffers, const uint32_t groups[3],
-                                  bool is_indirect) {
-    const VkResult result = bind(context, batch, program, buffers);
+                                  const FxVulkanProgram *program, const FxVulkanBindings *bindings,
+                                  const uint32_t groups[3], bool is_indirect) {
+    const VkResult result = bind(context, batch, program, bindings);
     if (result != VK_SUCCESS)
         return result;
     memcpy(grid_of(batch, batch->entry_count), groups, sizeof(VkDispatchIndirectCommand));

@@ -32,6 +32,12 @@ typedef struct {
     FxBatchEntry entries[FX_BATCH_ENTRIES];
 } FxVulkanBatch;
 
+/* By binding number. */
+typedef struct {
+    VkDescriptorBufferInfo buffers[1 + FX_VULKAN_MAX_STORAGE];
+    VkBufferView texels[1 + FX_VULKAN_MAX_STORAGE];
+} FxVulkanBindings;
+
 FxStatus fx_vulkan_batch_open(FxVulkanContext *context, FxVulkanBatch *batch, FxError *error);
 void fx_vulkan_batch_close(FxVulkanContext *context, FxVulkanBatch *batch);
 
@@ -48,10 +54,9 @@ uint32_t fx_vulkan_batch_take(FxVulkanBatch *batch, uint32_t count);
 void fx_vulkan_batch_before(FxVulkanContext *context, FxVulkanBatch *batch);
 void fx_vulkan_batch_after(FxVulkanContext *context, FxVulkanBatch *batch, FxBatchEntry entry);
 
-/* The command of a dispatch. `buffers` has one for each binding. */
+/* The command of a dispatch. */
 VkResult fx_vulkan_batch_dispatch(FxVulkanContext *context, FxVulkanBatch *batch,
-                                  const FxVulkanProgram *program,
-                                  const VkDescriptorBufferInfo *buffers, const uint32_t groups[3],
-                                  bool is_indirect);
+                                  const FxVulkanProgram *program, const FxVulkanBindings *bindings,
+                                  const uint32_t groups[3], bool is_indirect);
 
 #endif

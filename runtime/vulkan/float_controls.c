@@ -1,5 +1,7 @@
 #include "runtime/vulkan/float_controls.h"
 
+#include "format/spirv_convention.h"
+
 #include <spirv/unified1/spirv.h>
 #include <stdlib.h>
 #include <string.h>
@@ -7,7 +9,6 @@
 #define EXTENSION "SPV_KHR_float_controls"
 
 enum {
-    HEADER_WORDS = 5,
     ENTRY_POINT_WORDS = 5, /* at least: the op, the model, the function, and "main" in two */
     EXTENSION_WORDS = 1 + (sizeof EXTENSION + 3) / 4,
     CAPABILITY_WORDS = 2,
@@ -35,11 +36,12 @@ static bool is_main(FxBytes module, size_t at, size_t size) {
 
 /* Gives what is wrong with the module, or null. */
 static const char *survey(FxBytes module, Landmarks *marks) {
-    *marks = (Landmarks){.after_capabilities = HEADER_WORDS, .end = module.size / 4};
-    if (module.size % 4 != 0 || marks->end < HEADER_WORDS || word_at(module, 0) != SpvMagicNumber)
+    *marks = (Landmarks){.after_capabilities = FX_SPIRV_HEADER_WORDS, .end = module.size / 4};
+    if (module.size % 4 != 0 || marks->end < FX_SPIRV_HEADER_WORDS ||
+        word_at(module, 0) != SpvMagicNumber)
         return "it has no SPIR-V header";
     uint32_t op = SpvOpNop;
-    for (size_t at = HEADER_WORDS; at < marks->end;) {
+    for (size_t at = FX_SPIRV_HEADER_WORDS; at < marks->end;) {
         const size_t size = word_at(module, at) >> SpvWordCountShift;
         op = word_at(module, at) & SpvOpCodeMask;
         if (size == 0 || size > marks->end - at)

@@ -25,6 +25,20 @@ static uint32_t choose_type(const FxVulkanContext *context, uint32_t allowed, Fx
                                                            : find_type(context, allowed, MAPPED);
 }
 
+static VkResult create_view(FxVulkanContext *context, FxVulkanMemory *memory) {
+    const uint32_t most = context->properties.limits.maxTexelBufferElements;
+    const VkBufferViewCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_BUFFER_VIEW_CREATE_INFO,
+        .buffer = memory->buffer,
+        .format = VK_FORMAT_R32_UINT,
+        .range = fx_vulkan_bytes(memory->size < most ? memory->size : most)};
+    VkBufferView view = VK_NULL_HANDLE;
+    const VkResult result = context->vk.CreateBufferView(context->device, &info, NULL, &view);
+    if (result == VK_SUCCESS)
+        memory->texels = view;
+    return result;
+}
+
 static VkResult create(FxVulkanContext *context, FxMemoryKind kind, FxVulkanMemory *memory) {
     const FxVulkanApi *vk = &context->vk;
     VkBufferCreateInfo info = {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
@@ -32,6 +46,8 @@ static VkResult create(FxVulkanContext *context, FxMemoryKind kind, FxVulkanMemo
                                .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
                                         VK_BUFFER_USAGE_TRANSFER_SRC_BIT |
                                         VK_BUFFER_USAGE_TRANSFER_DST_BIT};
+    if (kind == FX_MEMORY_DEVICE)
+        info.usage |= VK_BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT;
     if (kind == FX_MEMORY_UPLOAD)
         info.usage |= VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT;
     VkBuffer buffer = VK_NULL_HANDLE;
@@ -54,8 +70,10 @@ static VkResult create(FxVulkanContext *context, FxMemoryKind kind, FxVulkanMemo
     context->allocations++;
 
     result = vk->BindBufferMemory(context->device, buffer, allocation, 0);
-    if (result != VK_SUCCESS || kind == FX_MEMORY_DEVICE)
+    if (result != VK_SUCCESS)
         return result;
+    if (kind == FX_MEMORY_DEVICE)
+        return create_view(context, memory);
     void *mapped = NULL;
     result = vk->MapMemory(context->device, allocation, 0, VK_WHOLE_SIZE, 0, &mapped);
     memory->mapped = mapped;
@@ -83,6 +101,8 @@ FxStatus fx_vulkan_allocate(FxVulkanContext *context, FxMemoryKind kind, uint64_
 }
 
 void fx_vulkan_release(FxVulkanContext *context, FxVulkanMemory *memory) {
+    if (memory->texels)
+        context->vk.DestroyBufferView(context->device, memory->texels, NULL);
     if (memory->buffer)
         context->vk.DestroyBuffer(context->device, memory->buffer, NULL);
     if (memory->memory) {

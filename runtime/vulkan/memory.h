@@ -14,6 +14,7 @@ typedef enum {
 typedef struct {
     VkBuffer buffer;
     VkDeviceMemory memory;
+    VkBufferView texels; /* of device memory: as many of its words as a view can have */
     uint32_t *mapped;
     uint32_t size; /* words */
     /* The queue's epochs in which it was last read and written. */

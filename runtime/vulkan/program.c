@@ -3,6 +3,7 @@
 #include "base/file.h"
 
 #include <assert.h>
+#include <spirv/unified1/spirv.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -11,16 +12,48 @@ extern const FxEmbedded fx_vulkan_shaders[];
 /* By dimensions. Elements that are near each other branch alike and share cache lines. */
 static const uint32_t group_sizes[3][3] = {{128, 1, 1}, {8, 8, 1}, {8, 4, 4}};
 
+static VkDescriptorSetLayoutBinding descriptor(uint32_t binding, VkDescriptorType type) {
+    return (VkDescriptorSetLayoutBinding){binding, type, 1, VK_SHADER_STAGE_COMPUTE_BIT, NULL};
+}
+
+uint32_t
+fx_vulkan_descriptors(const FxVulkanProgram *program,
+                      VkDescriptorSetLayoutBinding descriptors[FX_VULKAN_MAX_DESCRIPTORS]) {
+    uint32_t count = 0;
+    descriptors[count++] = descriptor(0, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER);
+    for (uint32_t i = 1; i <= program->storage_count; i++)
+        descriptors[count++] = descriptor(i, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER);
+    const uint32_t most = count + FX_SPIRV_MAX_TEXELS;
+    for (uint32_t i = 0; i + 1 < program->storage_count && count < most; i++)
+        if (program->texels >> i & 1)
+            descriptors[count++] =
+                descriptor(FX_SPIRV_FIRST_TEXELS + i, VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER);
+    return count;
+}
+
+/* The module must be a whole sequence of instructions. */
+static uint32_t find_texels(const uint32_t *words, size_t count) {
+    uint32_t texels = 0;
+    for (size_t at = FX_SPIRV_HEADER_WORDS; at < count; at += words[at] >> SpvWordCountShift)
+        if (words[at] == (4U << SpvWordCountShift | SpvOpDecorate) &&
+            words[at + 2] == SpvDecorationBinding &&
+            words[at + 3] - FX_SPIRV_FIRST_TEXELS < FX_MAX_BINDINGS)
+            texels |= 1U << (words[at + 3] - FX_SPIRV_FIRST_TEXELS);
+    return texels;
+}
+
+/* Only a driver on a CPU gains by them, and only if a view can reach all of any buffer. */
+static bool prefers_texels(const VkPhysicalDeviceProperties *properties) {
+    return properties->deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU &&
+           properties->limits.maxTexelBufferElements >=
+               properties->limits.maxStorageBufferRange / sizeof(uint32_t);
+}
+
 static VkResult create_layouts(FxVulkanContext *context, FxVulkanProgram *program) {
-    VkDescriptorSetLayoutBinding bindings[1 + FX_VULKAN_MAX_STORAGE];
-    for (uint32_t i = 0; i <= program->storage_count; i++)
-        bindings[i] = (VkDescriptorSetLayoutBinding){.binding = i,
-                                                     .descriptorType = fx_vulkan_descriptor_type(i),
-                                                     .descriptorCount = 1,
-                                                     .stageFlags = VK_SHADER_STAGE_COMPUTE_BIT};
+    VkDescriptorSetLayoutBinding bindings[FX_VULKAN_MAX_DESCRIPTORS];
     const VkDescriptorSetLayoutCreateInfo set = {
         .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
-        .bindingCount = 1 + program->storage_count,
+        .bindingCount = fx_vulkan_descriptors(program, bindings),
         .pBindings = bindings};
     const VkResult result =
         context->vk.CreateDescriptorSetLayout(context->device, &set, NULL, &program->set_layout);
@@ -76,7 +109,8 @@ FxStatus fx_vulkan_load_kernel(FxVulkanContext *context, const FxKernelCode *cod
                        program->storage_count, context->properties.deviceName,
                        limits->maxPerStageDescriptorStorageBuffers);
 
-    uint32_t values[FX_SPIRV_FLUSH + 1] = {[FX_SPIRV_FLUSH] = flush};
+    uint32_t values[] = {
+        [FX_SPIRV_FLUSH] = flush, [FX_SPIRV_TEXELS] = prefers_texels(&context->properties)};
     memcpy(values + FX_SPIRV_GROUP_SIZE, program->group, sizeof program->group);
     VkSpecializationMapEntry entries[FX_COUNT_OF(values)];
     for (uint32_t i = 0; i < FX_COUNT_OF(values); i++)
@@ -87,6 +121,7 @@ FxStatus fx_vulkan_load_kernel(FxVulkanContext *context, const FxKernelCode *cod
     size_t count = 0;
     FX_TRY(
         fx_vulkan_add_float_controls(code->spirv, context->float_controls, &words, &count, error));
+    program->texels = find_texels(words, count);
     const FxStatus status =
         load(context, (FxBytes){words, count * sizeof *words}, &constants, program, error);
     free(words);

@@ -7,7 +7,8 @@
 #include "runtime/vulkan/context.h"
 
 enum {
-    FX_VULKAN_MAX_STORAGE = FX_MAX_BINDINGS + 1 /* with the report */
+    FX_VULKAN_MAX_STORAGE = FX_MAX_BINDINGS + 1, /* with the report */
+    FX_VULKAN_MAX_DESCRIPTORS = 1 + FX_VULKAN_MAX_STORAGE + FX_SPIRV_MAX_TEXELS,
 };
 
 typedef struct {
@@ -15,6 +16,7 @@ typedef struct {
     VkPipelineLayout layout;
     VkPipeline pipeline;
     uint32_t storage_count;
+    uint32_t texels; /* a bit for each of a kernel's bindings that it also has as a texel buffer */
     uint32_t group[3]; /* invocations a workgroup */
     double cost;       /* nanoseconds an invocation, as the queue has lately measured; 0 at first */
 } FxVulkanProgram;
@@ -28,9 +30,9 @@ FxStatus fx_vulkan_load_shader(FxVulkanContext *context, const char *name, uint3
 /* The device must be done with it. */
 void fx_vulkan_unload(FxVulkanContext *context, FxVulkanProgram *program);
 
-static inline VkDescriptorType fx_vulkan_descriptor_type(uint32_t binding) {
-    return binding == 0 ? VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER : VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
-}
+/* Lists its descriptors, and gives their number. */
+uint32_t fx_vulkan_descriptors(const FxVulkanProgram *program,
+                               VkDescriptorSetLayoutBinding descriptors[FX_VULKAN_MAX_DESCRIPTORS]);
 
 static inline double fx_vulkan_invocations(const FxVulkanProgram *program,
                                            const uint32_t groups[3]) {

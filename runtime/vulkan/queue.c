@@ -151,13 +151,15 @@ static uint32_t *record(FxVulkanQueue *queue, const FxVulkanLaunch *launch, cons
     memcpy(block + FX_VULKAN_FIRST_PARAMETER, launch->parameters,
            launch->parameter_count * sizeof *block);
 
-    VkDescriptorBufferInfo buffers[1 + FX_VULKAN_MAX_STORAGE];
-    buffers[0] = (VkDescriptorBufferInfo){batch->words.buffer, fx_vulkan_bytes(start),
-                                          fx_vulkan_bytes(block_words(launch))};
+    FxVulkanBindings bindings;
+    bindings.buffers[0] = (VkDescriptorBufferInfo){batch->words.buffer, fx_vulkan_bytes(start),
+                                                   fx_vulkan_bytes(block_words(launch))};
     FxVulkanUse uses[FX_VULKAN_MAX_STORAGE + 1];
     for (uint32_t i = 0; i < count; i++) {
         uses[i] = launch->uses[i];
-        buffers[1 + i] = (VkDescriptorBufferInfo){uses[i].memory->buffer, 0, VK_WHOLE_SIZE};
+        bindings.texels[1 + i] = uses[i].memory->texels;
+        bindings.buffers[1 + i] =
+            (VkDescriptorBufferInfo){uses[i].memory->buffer, 0, VK_WHOLE_SIZE};
     }
     if (is_gated)
         uses[count++] = (FxVulkanUse){&batch->grids, false};
@@ -165,7 +167,7 @@ static uint32_t *record(FxVulkanQueue *queue, const FxVulkanLaunch *launch, cons
     const double invocations = fx_vulkan_invocations(program, groups);
     fx_vulkan_batch_before(queue->context, batch);
     succeeds(queue,
-             fx_vulkan_batch_dispatch(queue->context, batch, program, buffers, groups, is_gated));
+             fx_vulkan_batch_dispatch(queue->context, batch, program, &bindings, groups, is_gated));
     fx_vulkan_batch_after(queue->context, batch,
                           (FxBatchEntry){program, invocations, queue->account});
     queue->expected_time += cost_of(program) * invocations;

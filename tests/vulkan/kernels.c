@@ -164,8 +164,9 @@ static FxDeviceKernel *nested_loops(Fixture *fixture) {
 
 /* Whatever the driver's cap, a count is right or there is an error. */
 static void loop_is_whole_or_an_error(void **state) {
-    static const uint32_t turns[][2] = {{1, 60000}, {1, 65532},  {1, 65533}, {1, 65534}, {1, 65535},
-                                        {1, 65536}, {1, 200000}, {300, 300}, {70000, 1}, {3, 3}};
+    static const uint32_t turns[][2] = {{1, 60000}, {1, 65532}, {1, 65533},  {1, 65534},
+                                        {1, 65535}, {1, 65536}, {1, 200000}, {300, 300},
+                                        {70000, 1}, {2, 40000}, {3, 3}};
     Fixture *fixture = *state;
     FxDevice *device = fixture->device;
     FxDeviceKernel *kernel = nested_loops(fixture);
