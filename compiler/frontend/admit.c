@@ -107,6 +107,12 @@ static const FxValue *admit_range(FxExpander *expander, const FxScope *scope,
     fx_declared_range(expander, scope, declared, ends);
     if (isnan(ends[0]) || isnan(ends[1]))
         return &fx_poison;
+    if (ends[0] > ends[1]) {
+        fx_fail(expander, declared->other->span, "the range of `%s` is empty",
+                declared->name->text);
+        fx_report_help(expander->diagnostics, "the lower end comes first");
+        return &fx_poison;
+    }
     for (uint32_t i = 0; i < value->number.type.width; i++) {
         const FxNode *part = fx_node(expander->graph, value->number.parts[i]);
         const double number = fx_scalar_number(part->value, value->number.type.notation);

@@ -159,7 +159,12 @@ void fx_spelling_offer(FxSpelling *spelling, const char *candidate) {
         strcmp(spelling->word, candidate) == 0)
         return;
     const size_t distance = edit_distance(spelling->word, length, candidate, other);
-    if (distance <= (length + 1) / 3 && (!spelling->best || distance < spelling->distance)) {
+    /* A function and the type that it makes may differ only by a capital. */
+    const bool wins_tie = spelling->best && distance == spelling->distance &&
+                          strcasecmp(candidate, spelling->best) == 0 &&
+                          *candidate == *spelling->word;
+    if (distance <= (length + 1) / 3 &&
+        (!spelling->best || distance < spelling->distance || wins_tie)) {
         spelling->best = candidate;
         spelling->distance = distance;
     }

@@ -9,5 +9,6 @@ param moving = time
 param outside = 300 in 0..200
 g = [for i in 0..int(time): i]
 h = map(int(time), fn(i) => i)
+param backward = 45.0 in 100..0
 
 main = scene(shots: [shot(duration: 1s)])
