@@ -11,35 +11,45 @@ const char *fx_edit_class_name(FxEditClass kind) {
                                 : fx_hash_class_name((FxHashClass)(FX_EDIT_TOPOLOGY - kind));
 }
 
+static bool is_set(const FxPlayer *player, const FxParam *param) {
+    for (uint32_t i = 0; i < param->width; i++)
+        if (player->plan->values.items[param->registers[i]].raw !=
+            player->registers[param->registers[i]].raw)
+            return true;
+    return false;
+}
+
 /* A value in the file that has just been edited means more than one that was set before. */
 static bool stays_set(const FxPlayer *old, const FxParam *before, const FxPlan *plan,
                       const FxParam *after) {
     if (!after || after->width != before->width || after->notation != before->notation)
         return false;
-    bool was_set = false;
-    for (uint32_t i = 0; i < before->width; i++) {
-        const uint64_t written = old->plan->values.items[before->registers[i]].raw;
-        if (written != plan->values.items[after->registers[i]].raw)
+    for (uint32_t i = 0; i < before->width; i++)
+        if (old->plan->values.items[before->registers[i]].raw !=
+            plan->values.items[after->registers[i]].raw)
             return false;
-        was_set |= written != old->registers[before->registers[i]].raw;
-    }
-    return was_set;
+    return true;
 }
 
-static void take_settings(FxPlayer *player, const FxPlayer *old) {
+/* False if a param that was set has gone back to the file's value. */
+static bool take_settings(FxPlayer *player, const FxPlayer *old) {
+    bool has_all = true;
     for (uint32_t i = 0; i < old->plan->params.count; i++) {
         const FxParam *param = &old->plan->params.items[i];
         double values[4];
         FxError refusal; /* it is const now, or out of range, and so has the file's value */
-        if (stays_set(old, param, player->plan, fx_plan_param(player->plan, param->name)))
-            fx_player_set_param(player, param->name, values,
-                                fx_player_param(old, param->name, values), &refusal);
+        if (is_set(old, param))
+            has_all &=
+                stays_set(old, param, player->plan, fx_plan_param(player->plan, param->name)) &&
+                fx_player_set_param(player, param->name, values,
+                                    fx_player_param(old, param->name, values), &refusal) == FX_OK;
     }
     for (uint32_t i = 0; i < old->plan->inputs.count; i++) {
         const FxInput *input = &old->plan->inputs.items[i];
         if (old->registers[input->target].raw != old->plan->values.items[input->target].raw)
             fx_player_set_input(player, input->name, old->registers[input->target].real);
     }
+    return has_all;
 }
 
 static void raise_edit(FxEdit *edit, FxHashClass hash_class) {
@@ -47,14 +57,14 @@ static void raise_edit(FxEdit *edit, FxHashClass hash_class) {
     edit->kind = kind > edit->kind ? kind : edit->kind;
 }
 
-static FxStatus classify(FxPlayer *player, FxPlayer *old, const FxFilm *film, FxEdit *edit,
-                         FxError *error) {
+static FxStatus classify(FxPlayer *player, FxPlayer *old, const FxFilm *film, bool has_all_settings,
+                         FxEdit *edit, FxError *error) {
     const FxPlan *plan = player->plan;
-    *edit = (FxEdit){FX_EDIT_NONE, -1};
+    *edit = (FxEdit){has_all_settings ? FX_EDIT_NONE : FX_EDIT_APPEARANCE, -1};
     for (FxHashClass i = 0; i < FX_HASH_CLASS_COUNT; i++)
         if (!fx_hash_equal(plan->hashes[i], old->plan->hashes[i]))
             raise_edit(edit, i);
-    if (edit->kind <= FX_EDIT_APPEARANCE)
+    if (edit->kind <= FX_EDIT_APPEARANCE && has_all_settings)
         return FX_OK;
     FxSystemChange *changes = calloc(plan->systems.count + 1, sizeof *changes);
     if (!changes)
@@ -74,10 +84,10 @@ static FxStatus classify(FxPlayer *player, FxPlayer *old, const FxFilm *film, Fx
 static FxStatus set_up(FxPlayer *player, FxPlayer *old, const FxPlan *plan, FxEdit *edit,
                        FxError *error) {
     FX_TRY(fx_player_take_plan(player, plan, error));
-    take_settings(player, old);
+    const bool has_all_settings = take_settings(player, old);
     FxFilm film;
     FX_TRY(fx_player_film(player, &film, error));
-    return edit ? classify(player, old, &film, edit, error) : FX_OK;
+    return edit ? classify(player, old, &film, has_all_settings, edit, error) : FX_OK;
 }
 
 /* A twin's kernels hold others, whose code cannot be changed from here. */
