@@ -14,8 +14,10 @@
  * on the device. Two such marks of each simulation are outside any budget. */
 void fx_player_set_checkpoint_budget(FxPlayer *player, uint64_t bytes);
 /* For when memory is short: frees about half of what seeking holds, and holds no more than the rest
- * until a budget is set again. Gives the bytes freed. */
+ * until it may regrow, or a budget is set again. Gives the bytes freed. */
 uint64_t fx_player_shed(FxPlayer *player);
+/* For when memory is short no longer: gives back the room that it had before it shed. */
+void fx_player_regrow(FxPlayer *player);
 
 /* Seconds of the scene. */
 typedef struct {

@@ -53,9 +53,11 @@ static bool add_bookmark(FxPlayer *player, uint32_t system) {
 
 void fx_bookmarks_make(FxPlayer *player, uint32_t system) {
     FxBookmarks *kept = &player->simulations[system].bookmarks;
-    if (kept->count)
+    if (kept->count && !kept->may_grow)
         return;
-    *kept = (FxBookmarks){.buffer_count = 2 * player->plan->systems.items[system].state.count};
+    kept->may_grow = false;
+    kept->buffer_count = 2 * player->plan->systems.items[system].state.count;
+    kept->bytes = 0;
     for (uint32_t i = 0; i < kept->buffer_count; i++) {
         const FxDeviceBuffer *live = live_buffer(player, system, i);
         kept->bytes += sizeof(uint32_t) * live->length * live->columns;

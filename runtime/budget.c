@@ -62,8 +62,9 @@ bool fx_budget_surrender(FxPlayer *player) {
 }
 
 void fx_player_set_checkpoint_budget(FxPlayer *player, uint64_t bytes) {
-    player->seeking.keeps_checkpoints = player->seeking.has_budget = true;
-    player->seeking.budget = bytes;
+    player->seeking.keeps_checkpoints = true;
+    player->seeking.full_budget = bytes;
+    fx_player_regrow(player);
     fx_budget_enforce(player);
 }
 
@@ -73,6 +74,13 @@ uint64_t fx_player_shed(FxPlayer *player) {
     player->seeking.budget = before / 2;
     fx_budget_enforce(player);
     return before - fx_budget_used(player);
+}
+
+void fx_player_regrow(FxPlayer *player) {
+    player->seeking.has_budget = player->seeking.keeps_checkpoints;
+    player->seeking.budget = player->seeking.full_budget;
+    for (uint32_t i = 0; i < player->plan->systems.count; i++)
+        player->simulations[i].bookmarks.may_grow = true;
 }
 
 void fx_player_cache_stats(const FxPlayer *player, FxCacheStats *stats) {

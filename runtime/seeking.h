@@ -31,6 +31,7 @@ typedef struct {
     uint32_t buffer_count; /* of each */
     uint64_t bytes;        /* of each */
     uint64_t jumps;        /* seeks that did not just go on from where the system was */
+    bool may_grow;
 } FxBookmarks;
 
 typedef struct {
@@ -75,7 +76,7 @@ typedef struct {
 /* What a player keeps for all its simulations, whatever its plan. */
 typedef struct {
     bool keeps_checkpoints, has_budget;
-    uint64_t budget;
+    uint64_t budget, full_budget; /* as it is, and before any shedding */
     FxCacheFolder folder;
     FxCacheStats totals;
     bool is_lost; /* a device has been, so one is wanted if there is none */
@@ -103,7 +104,7 @@ void fx_system_unsteer(FxSimulation *simulation);
 void fx_systems_forget(FxPlayer *player);
 
 /* bookmarks.c */
-/* Makes as many as there is room for, all empty, if the system has none. */
+/* Makes as many as there is room for, all empty, if the system has none or they may grow. */
 void fx_bookmarks_make(FxPlayer *player, uint32_t system);
 /* The latest at or before a step, or null. */
 FxBookmark *fx_bookmark_before(FxPlayer *player, uint32_t system, uint32_t step);

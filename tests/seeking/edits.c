@@ -171,6 +171,13 @@ static void bookmarks_give_way_when_memory_is_short(void **state) {
     assert_true(held > 0);
     assert_int_equal(fx_player_shed(desk.player), held / 2);
     assert_int_equal(desk_show(&desk, 100), 0);
+    desk_show(&desk, 190);
+    desk_show(&desk, 150);
+    assert_true(desk_cache_stats(&desk).bytes <= held / 2);
+    fx_player_regrow(desk.player);
+    desk_show(&desk, 30);
+    assert_true(desk_cache_stats(&desk).bytes > held / 2);
+    assert_int_equal(desk_cache_stats(&desk).checkpoints, 0);
     desk.player->memory_limit = desk.player->held_bytes;
     assert_ok(fx_player_set_size(desk.player, 65, 36, &error));
     render(100);

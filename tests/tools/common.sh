@@ -89,6 +89,14 @@ no_temporaries() {
     equal "$(find . -name '*.part')" ""
 }
 
+# memory_in_use PERCENT: what fxplay finds from now on, whatever else this machine is doing
+memory_in_use() {
+    export FX_SYSTEM_ROOT=$scratch/machine
+    mkdir -p "$FX_SYSTEM_ROOT/proc"
+    printf 'MemTotal: 8000000 kB\nMemAvailable: %d kB\n' $((80000 * (100 - $1))) >"$FX_SYSTEM_ROOT/next"
+    mv "$FX_SYSTEM_ROOT/next" "$FX_SYSTEM_ROOT/proc/meminfo"
+}
+
 # Waits up to a minute, or PATIENCE seconds, for a command to succeed.
 eventually() {
     local deadline=$((SECONDS + ${PATIENCE:-60}))

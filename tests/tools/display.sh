@@ -19,15 +19,20 @@ export LSAN_OPTIONS=suppressions=$PWD/leaks.supp:print_suppressions=0
 
 find_window() {
     kill -0 "$player" || fail "fxplay ended: $(cat said)"
-    window=$(xdotool search --onlyvisible --name ' - (frame|simulating) ' 2>/dev/null)
+    window=$(xdotool search --onlyvisible --name " - ($1)" 2>/dev/null)
 }
 
-# open_window FXPLAY-ARGUMENT...: at the top left. Its two outputs go to `printed` and `said`.
+# take_window [STATE]: waits for it, and puts it at the top left, with the focus
+take_window() {
+    eventually find_window "${1:-frame|simulating}"
+    xdotool windowmove --sync "$window" 0 0 windowfocus --sync "$window" mousemove 200 150
+}
+
+# open_window FXPLAY-ARGUMENT...: its two outputs go to `printed` and `said`.
 open_window() {
     fxplay "$@" >printed 2>said &
     player=$!
-    eventually find_window
-    xdotool windowmove --sync "$window" 0 0 windowfocus --sync "$window" mousemove 200 150
+    take_window "${awaited:-}"
 }
 
 # close_window KEY

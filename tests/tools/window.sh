@@ -22,17 +22,32 @@ shows() {
     [[ $(pixels "${@:2}" | cksum) == "$1" ]]
 }
 
+last_said() {
+    [[ $(tail -1 said) =~ $1 ]]
+}
+
 keep_screenshot() {
     [[ -z ${FX_TEST_FRAMES:-} ]] ||
         ffmpeg -nostdin -v error -y -f xwd_pipe -i Xvfb_screen0 -pix_fmt rgb24 \
             "$FX_TEST_FRAMES/$1.png"
 }
 
+memory_in_use 50
+
+# A scene that starts broken has its message shown. Giving up is a failure; mending it opens it.
+sed 's/max_speed/max_sped/' "$here/small.fx" >scene.fx
+awaited=waiting open_window scene.fx
+eventually has_color $alarm 30 30 60 20
+keep_screenshot broken
+xdotool key q
+exits 1 wait "$player"
+awaited=waiting open_window scene.fx --size 480x270 --device cpu
+eventually grep -q 'error: .*max_sped' said
+cp "$here/small.fx" scene.fx
+take_window
+
 # The picture is 480 x 270, with the panel on its right. The timeline is under them, from x = 16 to
 # 712 about y = 290.
-cp "$here/small.fx" scene.fx
-open_window scene.fx --size 480x270 --device cpu
-
 # It plays, and loops; and the timeline comes to show all of it as cached.
 eventually titled 'frame [45][0-9] of 60$'
 eventually titled 'frame 1?[0-9] of 60$'
@@ -42,6 +57,21 @@ xdotool key space Home Left Right Right Right Right Left
 eventually titled 'frame 3 of 60 - paused$'
 third=$(exported 480 270 --frames 3)
 eventually shows "$third"
+
+# Checkpoints go while memory is short, and the picture at rest stays. They can then come back.
+memory_in_use 80
+eventually not has_color $cached 690 298 10 6
+shows "$third" || fail "a picture at rest was changed"
+memory_in_use 69
+keeps_the_end() {
+    xdotool key End
+    eventually titled 'frame 59 of 60 - paused$'
+    xdotool key Home Right Right Right
+    eventually titled 'frame 3 of 60 - paused$'
+    sleep 0.5 # for the line to be drawn again
+    has_color $cached 690 298 10 6
+}
+eventually keeps_the_end
 
 for gesture in 'mousedown 1 mousemove 260 190 mouseup 1' 'click 4'; do
     # shellcheck disable=SC2086 # a list of words
@@ -118,9 +148,24 @@ equal "$(cat scene-0045.png)" mine
 ffmpeg -nostdin -v error -i scene-0045-2.png -pix_fmt bgra -f rawvideo saved.raw
 cmp saved.raw exported.raw
 
+# A range that no longer holds the slider's value puts it back, which is a change.
+sed -i 's/in 0..200/in 30..200/' scene.fx
+eventually shows "$scrubbed"
+eventually last_said 's: replayed'
+
+# An image is watched as the scene is.
+ffmpeg -nostdin -v error -f lavfi -i color=0x2040c0:s=8x8,format=rgb24 -frames 1 -y blue.png
+ffmpeg -nostdin -v error -f lavfi -i color=0xc04020:s=8x8,format=rgb24 -frames 1 -y red.png
+cp blue.png badge.png
+sed -i 's/^    fps: 30,/&\n    overlay: [picture(image("badge.png"), size: (200, 200))],/' scene.fx
+eventually has_color 2040c0 0 0 480 200
+cp red.png badge.png
+eventually has_color c04020 0 0 480 200
+cp "$here/small.fx" scene.fx
+
 # Alone in a taller window the picture keeps its shape, in the middle, at the window's resolution.
 xdotool key Tab windowsize --sync "$window" 640 560
-eventually shows "$(exported 640 360 --frames 45 --set speed=25)" 0 100 640 360
+eventually shows "$(exported 640 360 --frames 45)" 0 100 640 360
 close_window q
 
 # Hours of simulation lie before this frame, whose sample is just after step 540,000,000. Keys work

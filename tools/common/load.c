@@ -4,7 +4,13 @@
 #include "base/system.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <time.h>
+
+const char *fx_load_root(void) {
+    const char *root = getenv("FX_SYSTEM_ROOT");
+    return root ? root : "";
+}
 
 static void add_limit(FxMemoryLoad *load, uint64_t limit, uint64_t held, uint64_t droppable) {
     if (limit == UINT64_MAX || limit == 0)

@@ -4,6 +4,9 @@
 
 #include "tools/fxplay/session.h"
 
+/* Opens the window's session once the scene has no errors. If the user gives up first, it has no
+ * player, and the status is that of the scene. Close it even if this fails. */
+FxStatus fx_await_session(FxSession *session, const FxPlayOptions *options, FxError *error);
 FxStatus fx_job_window(FxSession *session, FxError *error);
 /* Renders frames with no display, for -o, --digest, --expect, --verify and --stats at once. */
 FxStatus fx_job_frames(FxSession *session, FxError *error);

@@ -64,7 +64,10 @@ static FxStatus warn_of_counters(FxSession *session, FxError *error) {
 static FxStatus play(FxSession *session, const FxPlayOptions *options, FxNewFile *stats_file,
                      FxError *error) {
     const double started = fx_tool_clock();
-    FX_TRY(fx_session_open(session, options, error));
+    FX_TRY(options->job == FX_JOB_WINDOW ? fx_await_session(session, options, error)
+                                         : fx_session_open(session, options, error));
+    if (!session->player)
+        return FX_OK;
     FX_TRY(do_job(session, error));
     FX_TRY(fx_tool_flush(error));
     FX_TRY(warn_of_counters(session, error));

@@ -37,11 +37,18 @@ static void say_in_passing(void *context, const char *message) {
 }
 
 FxStatus fx_session_open(FxSession *session, const FxPlayOptions *options, FxError *error) {
-    *session = (FxSession){.arena = options->arena, .options = options};
     FxEdition edition;
     const FxStatus status = fx_edition_load(&edition, options, -1, error);
-    fx_session_adopt(session, &edition);
-    FX_TRY(status);
+    if (status == FX_OK)
+        return fx_session_begin(session, options, &edition, error);
+    *session = (FxSession){.edition = edition};
+    return status;
+}
+
+FxStatus fx_session_begin(FxSession *session, const FxPlayOptions *options, FxEdition *edition,
+                          FxError *error) {
+    *session = (FxSession){.arena = options->arena, .options = options};
+    fx_session_adopt(session, edition);
     FX_TRY(fx_player_open(session->pack, &session->player, error));
     for (uint32_t i = 0; i < options->settings.count; i++)
         FX_TRY(apply_setting(session, options->settings.items[i], error));
@@ -89,11 +96,19 @@ void fx_session_relieve(FxSession *session) {
     const double now = fx_tool_clock();
     if (now < session->next_relief)
         return;
-    session->next_relief = now + 1;
     FxCacheStats stats;
     fx_player_cache_stats(session->player, &stats);
-    if (stats.bytes && fx_load_memory("").used >= FX_MEMORY_PRESSURE)
+    if (!stats.bytes && !session->has_shed)
+        return;
+    session->next_relief = now + 1;
+    const double used = fx_load_memory(fx_load_root()).used;
+    if (used >= FX_MEMORY_PRESSURE) {
         fx_player_shed(session->player);
+        session->has_shed = true;
+    } else if (session->has_shed && used < FX_MEMORY_CALM) {
+        fx_player_regrow(session->player);
+        session->has_shed = false;
+    }
 }
 
 FxStatus fx_session_start_frame(const FxSession *session, uint32_t *frame, FxError *error) {

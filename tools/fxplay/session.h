@@ -20,13 +20,16 @@ typedef struct {
     FxPlayer *player;
     FxFilm film;
     bool is_attached;
-    bool has_retried;
+    bool has_retried, has_shed;
     double next_relief;         /* by fx_tool_clock */
     FX_LIST(FxFrameCost) costs; /* kept only for --stats */
 } FxSession;
 
 /* Opens no device. Close the session even if this fails. */
 FxStatus fx_session_open(FxSession *session, const FxPlayOptions *options, FxError *error);
+/* The same with an edition that has been loaded, which it takes over. */
+FxStatus fx_session_begin(FxSession *session, const FxPlayOptions *options, FxEdition *edition,
+                          FxError *error);
 void fx_session_close(FxSession *session);
 /* Takes over the edition that the player now runs, and closes the one before. */
 void fx_session_adopt(FxSession *session, FxEdition *edition);
@@ -37,7 +40,7 @@ FxStatus fx_session_attach(FxSession *session, FxError *error);
 /* Whether to do again the work that gave `status`: the first time that the device is lost, it is
  * opened again. If that fails, `status` and `error` say so. */
 bool fx_session_retries(FxSession *session, FxStatus *status, FxError *error);
-/* Sheds the player's caches if memory is short. Cheap to call often. */
+/* Sheds the player's caches while memory is short, and no longer. Cheap to call often. */
 void fx_session_relieve(FxSession *session);
 
 /* The frame that shows at the time of --at, or frame 0. The film's end gives its last frame. */

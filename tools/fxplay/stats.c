@@ -40,9 +40,7 @@ static void add_frames(FxJson *json, const FxSession *session) {
     fx_json_close(json, ']');
 }
 
-static void add_cache(FxJson *json, const FxPlayer *player) {
-    FxCacheStats stats;
-    fx_player_cache_stats(player, &stats);
+static void add_cache(FxJson *json, FxCacheStats stats) {
     fx_json_open(json, "cache", '{');
     fx_json_number(json, "loaded", stats.loaded);
     fx_json_number(json, "written", stats.written);
@@ -66,12 +64,15 @@ FxStatus fx_stats_json(FxSession *session, double wall_seconds, FxBytes *bytes, 
     add_seconds(&json, "frame_seconds", stats.frame_seconds);
     fx_json_number(&json, "peak_buffer_bytes", (double)stats.peak_bytes);
     fx_json_number(&json, "peak_resident_bytes", (double)usage.ru_maxrss * 1024);
+    FxCacheStats cache;
+    fx_player_cache_stats(session->player, &cache);
+    fx_json_number(&json, "seeking_bytes", (double)cache.bytes);
     fx_json_open(&json, "counters", '{');
     for (uint32_t i = 0; i < session->info.counter_count; i++)
         fx_json_number(&json, fx_pack_counter_name(session->pack, i), (double)stats.counters[i]);
     fx_json_close(&json, '}');
     if (session->options->cache)
-        add_cache(&json, session->player);
+        add_cache(&json, cache);
     add_passes(&json, session->pack, &stats);
     add_frames(&json, session);
     *bytes = fx_json_end(&json);

@@ -17,7 +17,6 @@ static const double side_a_level = 0.8;
 /* Between these and the limits under which all is calm, nothing changes. */
 static const double busy_processor = 0.85;
 static const double calm_processor = 0.75;
-static const double calm_memory = 0.70;
 static const double calm_lateness = 0.75;
 
 const char *const fx_tier_names[FX_TIER_COUNT] = {"potato", "balanced", "wow"};
@@ -65,14 +64,15 @@ static FxGovernor fallen(FxGovernor governor, FxTier tier, double lateness) {
 FxGovernor fx_governor_next(FxGovernor governor, FxTier tier, FxLoad load) {
     const bool is_moving = load.lateness > 0;
     governor.must_shed = load.memory >= FX_MEMORY_PRESSURE;
-    governor.is_frugal = governor.must_shed || (governor.is_frugal && load.memory >= calm_memory);
+    governor.is_frugal =
+        governor.must_shed || (governor.is_frugal && load.memory >= FX_MEMORY_CALM);
     if (governor.must_shed || (is_moving && load.processor >= busy_processor) || load.lateness > 1)
         return fallen(governor, tier, load.lateness);
     if (!is_moving)
         return governor;
     if (governor.on_trial && --governor.on_trial == 0)
         governor.failures = 0;
-    const bool is_calm = load.processor < calm_processor && load.memory < calm_memory &&
+    const bool is_calm = load.processor < calm_processor && load.memory < FX_MEMORY_CALM &&
                          load.lateness < calm_lateness;
     governor.calm = is_calm ? governor.calm + 1 : 0;
     if (governor.level > 0 && governor.calm >= (uint32_t)CALM_TICKS << governor.failures) {

@@ -19,9 +19,13 @@ typedef struct {
 /* In this order, from back to front. */
 void fx_hud_guides(FxSketch *sketch, const FxHud *hud);
 void fx_hud_cards(FxSketch *sketch, const FxHud *hud);
-void fx_hud_problem(FxSketch *sketch, const FxHud *hud);
+void fx_hud_problem(FxSketch *sketch, FxBox stage, const char *problem, bool has_picture);
 void fx_hud_bar(FxSketch *sketch, const FxHud *hud);
 void fx_hud_panel(FxSketch *sketch, const FxHud *hud);
 void fx_hud_help(FxSketch *sketch, const FxHud *hud);
+
+/* Parts of the cards, which also serve before there is a scene. A toast is at the box's foot. */
+void fx_hud_toast(FxSketch *sketch, FxBox box, const char *text);
+void fx_hud_waiting(FxSketch *sketch, FxBox stage, const char *what, const char *remark);
 
 #endif

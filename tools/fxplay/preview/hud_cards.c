@@ -103,23 +103,35 @@ static void draw_progress(FxSketch *sketch, const FxPainterState *state, FxBox c
                   FX_INK_ACCENT);
 }
 
+void fx_hud_toast(FxSketch *sketch, FxBox box, const char *text) {
+    const float width = fminf(fx_text_width(text, 12), box.width - 4 * FX_MARGIN);
+    const FxBox row = {(box.width - width) / 2, box.height - FX_MARGIN - PILL_HEIGHT, width,
+                       PILL_HEIGHT};
+    fx_sketch_card(sketch, (FxBox){row.x - PADDING, row.y, width + 2 * PADDING, row.height});
+    fx_sketch_text(sketch, row, (FxLettering){12, FX_INK_TEXT, 0}, "%s", text);
+}
+
+void fx_hud_waiting(FxSketch *sketch, FxBox stage, const char *what, const char *remark) {
+    FxBox row = {0, stage.height / 2 - 26, stage.width, 26};
+    fx_sketch_text(sketch, row, (FxLettering){16, FX_INK_TEXT, 0.5F}, "%s", what);
+    row.y += row.height;
+    fx_sketch_text(sketch, row, (FxLettering){12, FX_INK_DIM, 0.5F}, "%s", remark);
+}
+
 void fx_hud_cards(FxSketch *sketch, const FxHud *hud) {
-    const FxBox stage = hud->controls->layout.stage;
+    FxBox stage = hud->controls->layout.stage;
+    if (!hud->picture && !*hud->problem && !hud->painter->is_catching_up)
+        fx_hud_waiting(sketch, stage, "Preparing the first picture", "H lists the keys.");
     if (hud->controls->shows_timings && !*hud->problem)
         draw_timings(sketch, &hud->painter->timings);
-    float bottom = stage.height - FX_MARGIN;
     if (hud->painter->is_catching_up) {
         const float width = fminf(280, stage.width - 2 * FX_MARGIN);
         draw_progress(sketch, hud->painter,
-                      (FxBox){(stage.width - width) / 2, bottom - 48, width, 48});
-        bottom -= 56;
+                      (FxBox){(stage.width - width) / 2, stage.height - FX_MARGIN - 48, width, 48});
+        stage.height -= 56;
     }
-    if (!*hud->toast)
-        return;
-    const float width = fminf(fx_text_width(hud->toast, 12), stage.width - 4 * FX_MARGIN);
-    const FxBox text = {(stage.width - width) / 2, bottom - PILL_HEIGHT, width, PILL_HEIGHT};
-    fx_sketch_card(sketch, (FxBox){text.x - PADDING, text.y, width + 2 * PADDING, text.height});
-    fx_sketch_text(sketch, text, (FxLettering){12, FX_INK_TEXT, 0}, "%s", hud->toast);
+    if (*hud->toast)
+        fx_hud_toast(sketch, stage, hud->toast);
 }
 
 void fx_hud_help(FxSketch *sketch, const FxHud *hud) {

@@ -98,10 +98,9 @@ static void put_messages(Page *page, const char *text) {
     }
 }
 
-void fx_hud_problem(FxSketch *sketch, const FxHud *hud) {
-    if (!*hud->problem)
+void fx_hud_problem(FxSketch *sketch, FxBox stage, const char *problem, bool has_picture) {
+    if (!*problem)
         return;
-    const FxBox stage = hud->controls->layout.stage;
     fx_sketch_box(sketch, stage, 0, 0x00000066);
     fx_sketch_box(sketch, (FxBox){0, 0, stage.width, 3}, 0, FX_INK_ERROR);
     const float width = fmaxf(fminf(WIDEST, stage.width - 2 * FX_MARGIN), 4 * PADDING);
@@ -110,16 +109,18 @@ void fx_hud_problem(FxSketch *sketch, const FxHud *hud) {
     /* A row of source takes a half more than its share. */
     const uint32_t most_rows = (uint32_t)fmaxf((stage.height * 0.8F - first.y) / (ROW * 1.2F), 2);
     Page page = {NULL, first, 0, most_rows};
-    put_messages(&page, hud->problem);
+    put_messages(&page, problem);
     const uint32_t hidden = page.rows > most_rows ? page.rows - most_rows : 0;
     const float bottom = page.row.y - (float)(hidden * ROW) + PADDING - 4;
     fx_sketch_card(sketch,
                    (FxBox){first.x - PADDING, FX_MARGIN + 3, width, bottom - FX_MARGIN - 3});
     const FxBox badge = {first.x, first.y - 30, 52, 20};
     fx_sketch_box(sketch, badge, 4, FX_INK_ERROR);
-    fx_sketch_text(sketch, badge, (FxLettering){11, 0x2a0d0dff, 0.5F}, "STALE");
+    fx_sketch_text(sketch, badge, (FxLettering){11, 0x2a0d0dff, 0.5F}, "%s",
+                   has_picture ? "STALE" : "ERROR");
     fx_sketch_text(sketch, (FxBox){badge.x + 62, badge.y, first.width - 62, badge.height},
-                   (FxLettering){12, FX_INK_DIM, 0}, "This is the last good picture.%s",
+                   (FxLettering){12, FX_INK_DIM, 0}, "%s%s",
+                   has_picture ? "This is the last good picture." : "Save the scene to try again.",
                    hidden ? " The terminal has the rest of the message." : "");
-    put_messages(&(Page){sketch, first, 0, most_rows}, hud->problem);
+    put_messages(&(Page){sketch, first, 0, most_rows}, problem);
 }

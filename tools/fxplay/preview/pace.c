@@ -8,12 +8,11 @@
 #include <string.h>
 
 FxPace fx_pace(const FxSession *session) {
-    const uint64_t memory = fx_load_memory("").bytes;
-    FxPace pace = {.cores = fx_load_cores("")};
+    const uint64_t memory = fx_load_memory(fx_load_root()).bytes;
+    FxPace pace = {.cores = fx_load_cores(fx_load_root())};
     const FxHardware hardware = {pace.cores, memory, fx_player_is_on_gpu(session->player)};
     pace.tier = session->options->has_tier ? (FxTier)session->options->tier : fx_tier_for(hardware);
-    pace.budget = fx_tier_checkpoint_bytes(pace.tier, memory);
-    fx_player_set_checkpoint_budget(session->player, pace.budget);
+    fx_player_set_checkpoint_budget(session->player, fx_tier_checkpoint_bytes(pace.tier, memory));
     const char *name = fx_player_device_name(session->player);
     snprintf(pace.device, sizeof pace.device, "%.*s", (int)strcspn(name, " "), name);
     return pace;
@@ -59,14 +58,14 @@ void fx_pace_tick(FxPace *pace, const FxControls *controls, const FxPainterState
     const uint64_t pictures = state->plain_pictures - pace->plain_pictures;
     const FxTransport *transport = &controls->transport;
     FxLoad load = {(processor_seconds - pace->processor_seconds) / seconds / pace->cores,
-                   .memory = fx_load_memory("").used};
+                   .memory = fx_load_memory(fx_load_root()).used};
     if (pictures && fx_controls_is_moving(controls))
         load.lateness = (state->plain_seconds - pace->plain_seconds) / (double)pictures *
                         transport->rate / stride_of(pace, transport);
     const bool was_frugal = pace->governor.is_frugal;
     pace->governor = fx_governor_next(pace->governor, pace->tier, load);
     if (pace->governor.must_shed || (was_frugal && !pace->governor.is_frugal))
-        fx_painter_set_budget(painter, pace->governor.must_shed ? 0 : pace->budget);
+        fx_painter_ration(painter, pace->governor.must_shed);
     describe(pace, controls, seconds);
     pace->clock = now;
     pace->processor_seconds = processor_seconds;

@@ -9,7 +9,6 @@ typedef struct {
     FxTier tier;
     FxGovernor governor;
     double cores;
-    uint64_t budget; /* for checkpoints */
     char device[32];
     char status[128]; /* for the bar */
     uint32_t shown;   /* pictures since the last tick; the caller counts them */

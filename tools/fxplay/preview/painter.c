@@ -14,9 +14,8 @@ static const double survey_period = 0.4;
 
 /* All zero is none. */
 typedef struct {
-    bool paints, saves, has_settings, has_budget;
+    bool paints, saves, has_settings, sheds, regrows;
     const FxPack *pack;
-    uint64_t budget;
     bool is_set[FX_MOST_SLIDERS];
     double values[FX_MOST_SLIDERS][4];
     FxPictureRequest saved;
@@ -213,9 +212,9 @@ static void do_chores(FxPainter *painter, const Chores *chores) {
     FxPlayer *player = painter->easel.player;
     painter->started = fx_tool_clock();
     painter->is_slow = painter->is_cancelled = false;
-    if (chores->has_budget && chores->budget)
-        fx_player_set_checkpoint_budget(player, chores->budget);
-    else if (chores->has_budget)
+    if (chores->regrows)
+        fx_player_regrow(player);
+    if (chores->sheds)
         painter->needs_survey |= fx_player_shed(player) > 0;
     if (chores->pack || chores->has_settings)
         change_scene(painter, chores);
@@ -229,7 +228,8 @@ static void do_chores(FxPainter *painter, const Chores *chores) {
 }
 
 static bool has_chores(const FxPainter *painter) {
-    return painter->chores.paints || painter->chores.saves || painter->chores.has_budget;
+    return painter->chores.paints || painter->chores.saves || painter->chores.sheds ||
+           painter->chores.regrows;
 }
 
 static void *serve(void *context) {
@@ -332,10 +332,10 @@ void fx_painter_reload(FxPainter *painter, const FxPack *pack) {
     end_chore(painter);
 }
 
-void fx_painter_set_budget(FxPainter *painter, uint64_t bytes) {
+void fx_painter_ration(FxPainter *painter, bool sheds) {
     Chores *chores = begin_chore(painter);
-    chores->has_budget = true;
-    chores->budget = bytes;
+    chores->sheds = sheds;
+    chores->regrows = !sheds;
     end_chore(painter);
 }
 

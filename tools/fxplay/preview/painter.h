@@ -55,8 +55,8 @@ void fx_painter_screenshot(FxPainter *painter);
 void fx_painter_set_slider(FxPainter *painter, uint32_t slider, const double values[4]);
 /* One at a time. Both packs must last until it is answered. */
 void fx_painter_reload(FxPainter *painter, const FxPack *pack);
-/* For checkpoints; 0 sheds some. */
-void fx_painter_set_budget(FxPainter *painter, uint64_t bytes);
+/* Sheds some checkpoints, or else lets them grow back. */
+void fx_painter_ration(FxPainter *painter, bool sheds);
 
 void fx_painter_poll(FxPainter *painter, FxPainterState *state, FxPainterNews *news);
 

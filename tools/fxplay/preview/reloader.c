@@ -7,6 +7,7 @@
 #include <poll.h>
 #include <pthread.h>
 #include <stdatomic.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/eventfd.h>
 #include <unistd.h>
@@ -17,17 +18,25 @@ struct FxReloader {
     FxWatch watch;
     int stop; /* can be read once the thread must end */
     pthread_t thread;
-    atomic_bool is_busy;
+    atomic_bool is_busy; /* from the start, if there is no edition yet */
 
     pthread_mutex_t lock;
     bool has_reload;
     FxReload reload;
 };
 
+void fx_reload_problem(const FxReload *reload, char problem[FX_PROBLEM_SIZE]) {
+    const char *messages = reload->edition.messages ? reload->edition.messages : "";
+    snprintf(problem, FX_PROBLEM_SIZE, "%.6000s%s", messages,
+             *messages || *reload->error.message ? reload->error.message
+                                                 : "fxc failed, and did not say why");
+}
+
 static void load(FxReloader *reloader) {
     FxReload reload = {.noticed = fx_tool_clock()};
     reloader->is_busy = true;
-    (void)fx_edition_load(&reload.edition, reloader->options, reloader->stop, &reload.error);
+    reload.status =
+        fx_edition_load(&reload.edition, reloader->options, reloader->stop, &reload.error);
     if (reload.edition.inputs.size)
         fx_watch_set(&reloader->watch, reload.edition.inputs, reload.edition.began);
     pthread_mutex_lock(&reloader->lock);
@@ -42,6 +51,8 @@ static void load(FxReloader *reloader) {
 
 static void *serve(void *context) {
     FxReloader *reloader = context;
+    if (reloader->is_busy)
+        load(reloader);
     while (poll(&(struct pollfd){reloader->stop, POLLIN, 0}, 1, FX_WATCH_MILLISECONDS) <= 0)
         if (fx_watch_look(&reloader->watch))
             load(reloader);
@@ -51,11 +62,16 @@ static void *serve(void *context) {
 FxStatus fx_reloader_start(const FxPlayOptions *options, const FxEdition *first, sem_t *bell,
                            FxReloader **reloader, FxError *error) {
     FxReloader *made = FX_NEW(options->arena, FxReloader, 1);
-    *made = (FxReloader){options, bell, .watch.arena.exhausted = options->arena->exhausted,
-                         .stop = eventfd(0, EFD_CLOEXEC), .lock = PTHREAD_MUTEX_INITIALIZER};
+    *made = (FxReloader){options,
+                         bell,
+                         .watch.arena.exhausted = options->arena->exhausted,
+                         .stop = eventfd(0, EFD_CLOEXEC),
+                         .is_busy = !first,
+                         .lock = PTHREAD_MUTEX_INITIALIZER};
     if (made->stop < 0)
         return FX_FAIL(error, FX_MACHINE, "cannot watch the scene: %s", strerror(errno));
-    fx_watch_set(&made->watch, first->inputs, first->began);
+    if (first)
+        fx_watch_set(&made->watch, first->inputs, first->began);
     const int cause = pthread_create(&made->thread, NULL, serve, made);
     if (cause) {
         fx_watch_free(&made->watch);

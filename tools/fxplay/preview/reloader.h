@@ -6,15 +6,23 @@
 
 #include <semaphore.h>
 
+enum {
+    FX_PROBLEM_SIZE = 8192
+};
+
 typedef struct FxReloader FxReloader;
 
 typedef struct {
     FxEdition edition; /* with no pack if it failed */
-    FxError error;     /* why, unless the edition's messages say */
-    double noticed;    /* by fx_tool_clock */
+    FxStatus status;
+    FxError error;  /* why, unless the edition's messages say */
+    double noticed; /* by fx_tool_clock */
 } FxReload;
 
-/* `bell` is posted whenever there is news. */
+/* All that is known of why it failed. */
+void fx_reload_problem(const FxReload *reload, char problem[FX_PROBLEM_SIZE]);
+
+/* `bell` is posted whenever there is news. With no `first`, it begins by loading one. */
 FxStatus fx_reloader_start(const FxPlayOptions *options, const FxEdition *first, sem_t *bell,
                            FxReloader **reloader, FxError *error);
 /* Gives the newest, if there is one, and the caller then owns its edition. */

@@ -54,6 +54,13 @@ static bool make_window(FxScreen *screen, const char *title, SDL_Point size, Uin
     return screen->window;
 }
 
+static FxStatus make_renderer(FxScreen *screen, const char *title, SDL_Point size, FxError *error) {
+    const FxSdl *sdl = screen->sdl;
+    if (make_window(screen, title, size, 0))
+        screen->renderer = sdl->SDL_CreateRenderer(screen->window, -1, SDL_RENDERER_PRESENTVSYNC);
+    return screen->renderer ? FX_OK : fx_sdl_no_window(sdl, error);
+}
+
 FxStatus fx_screen_open(FxScreen *screen, const FxSdl *sdl, const char *title, const FxFacts *facts,
                         FxPlayer *player, FxError *error) {
     *screen = (FxScreen){sdl, .density = desktop_density(sdl)};
@@ -63,9 +70,14 @@ FxStatus fx_screen_open(FxScreen *screen, const FxSdl *sdl, const char *title, c
             return FX_OK;
         fx_tool_say("%s, so frames will go through the host's memory", error->message);
     }
-    if (make_window(screen, title, size, 0))
-        screen->renderer = sdl->SDL_CreateRenderer(screen->window, -1, SDL_RENDERER_PRESENTVSYNC);
-    return screen->renderer ? FX_OK : fx_sdl_no_window(sdl, error);
+    return make_renderer(screen, title, size, error);
+}
+
+FxStatus fx_screen_open_plain(FxScreen *screen, const FxSdl *sdl, const char *title,
+                              FxError *error) {
+    *screen = (FxScreen){sdl, .density = desktop_density(sdl)};
+    const int width = (int)(least_width * screen->density);
+    return make_renderer(screen, title, (SDL_Point){width, width * 9 / 16}, error);
 }
 
 void fx_screen_close(FxScreen *screen) {

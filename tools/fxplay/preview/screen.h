@@ -7,6 +7,9 @@
 #include "tools/fxplay/preview/controls.h"
 #include "tools/fxplay/preview/sdl.h"
 
+/* Where there is no picture, as red, green and blue from the lowest byte. */
+#define FX_SCREEN_GROUND 0xff0f0c0aU
+
 typedef struct {
     SDL_Texture *texture;
     uint32_t width, height;
@@ -25,6 +28,9 @@ typedef struct {
  * failure. */
 FxStatus fx_screen_open(FxScreen *screen, const FxSdl *sdl, const char *title, const FxFacts *facts,
                         FxPlayer *player, FxError *error);
+/* Likewise a small one, for an overlay alone. */
+FxStatus fx_screen_open_plain(FxScreen *screen, const FxSdl *sdl, const char *title,
+                              FxError *error);
 void fx_screen_close(FxScreen *screen);
 
 FxWindowSize fx_screen_size(const FxScreen *screen);

@@ -16,11 +16,11 @@
 
 /* In seconds. */
 static const double event_period = 0.012;
+static const double idle_event_period = 0.05; /* once nothing has stirred for a while */
+static const double idle_after = 2;
 static const double title_period = 0.1; /* a window manager redraws for each new title */
 static const double toast_life = 3;
 static const double retry_period = 0.5; /* for a picture from a device that has gone */
-
-static const uint32_t ground = 0xff0f0c0a;
 
 typedef struct {
     FxSession *session;
@@ -42,9 +42,9 @@ typedef struct {
     FxReload reload; /* has a pack while the painter has yet to answer */
     bool awaits_edited_picture;
     FxEdit edit;
-    char messages[8192]; /* of the last compile, if it failed */
+    char messages[FX_PROBLEM_SIZE]; /* of the last compile, if it failed */
     char toast[320], title[512];
-    double clock, toast_end, next_title, next_retry;
+    double clock, toast_end, next_title, next_retry, last_stir;
     bool needs_showing, needs_repaint, is_closed;
 } Preview;
 
@@ -92,6 +92,7 @@ static void obey(Preview *preview, FxOrders orders) {
 static void take_input(Preview *preview) {
     FxGesture gesture;
     while (fx_screen_poll(&preview->screen, &gesture)) {
+        preview->last_stir = preview->clock;
         if (gesture.kind == FX_GESTURE_EXPOSE) {
             fx_controls_resize(&preview->controls, fx_screen_size(&preview->screen));
             preview->needs_showing = true;
@@ -114,9 +115,7 @@ static void take_edition(Preview *preview) {
     }
     if (*reload->error.message)
         fx_tool_say("%s", reload->error.message);
-    const bool has_reason = *reload->edition.messages || *reload->error.message;
-    snprintf(preview->messages, sizeof preview->messages, "%.6000s%s", reload->edition.messages,
-             has_reason ? reload->error.message : "fxc failed, and did not say why");
+    fx_reload_problem(reload, preview->messages);
     fx_edition_close(&reload->edition);
 }
 
@@ -154,8 +153,8 @@ static FxStatus take_news(Preview *preview, FxError *error) {
              costs[preview->edit.kind], from);
         preview->awaits_edited_picture = false;
     }
-    /* With a good picture to show, the next save may mend whatever is wrong. */
-    if (preview->state.status != FX_OK && !preview->picture) {
+    /* The next save may mend whatever is wrong, unless this machine has never made a picture. */
+    if (preview->state.status == FX_MACHINE && !preview->picture) {
         *error = preview->state.error;
         return preview->state.status;
     }
@@ -196,7 +195,7 @@ static void make_sketch(Preview *preview) {
     fx_sketch_clear(sketch, preview->controls.layout.window.scale);
     fx_hud_guides(sketch, &hud);
     fx_hud_cards(sketch, &hud);
-    fx_hud_problem(sketch, &hud);
+    fx_hud_problem(sketch, preview->controls.layout.stage, hud.problem, preview->picture);
     fx_hud_bar(sketch, &hud);
     fx_hud_panel(sketch, &hud);
     fx_hud_help(sketch, &hud);
@@ -210,9 +209,9 @@ static FxStatus show(Preview *preview, FxError *error) {
         fx_overlay_draw(&preview->overlay, &preview->sketch, layout->window, &has_changed, error));
     if (!has_changed && !preview->needs_showing)
         return FX_OK;
-    const FxWindowContent content = {
-        layout->window.width, layout->window.height,   ground,
-        layout->area,         preview->overlay.pixels, preview->overlay.changed_rows};
+    const FxWindowContent content = {layout->window.width,    layout->window.height,
+                                     FX_SCREEN_GROUND,        layout->area,
+                                     preview->overlay.pixels, preview->overlay.changed_rows};
     FxShowing showing;
     FX_TRY(fx_screen_show(&preview->screen, &content, &showing, error));
     preview->needs_showing = showing == FX_NOT_READY;
@@ -226,7 +225,10 @@ static FxStatus show(Preview *preview, FxError *error) {
 /* Until there is news, or the next frame is due, or it is time to look for events. */
 static void rest(Preview *preview) {
     const FxTransport *transport = &preview->controls.transport;
-    double period = event_period;
+    if (fx_controls_is_moving(&preview->controls) || preview->needs_showing)
+        preview->last_stir = preview->clock;
+    double period =
+        preview->clock < preview->last_stir + idle_after ? event_period : idle_event_period;
     if (fx_controls_is_playing(&preview->controls) && !transport->is_held)
         period = fmin(period, (1 - fmod(transport->position, 1)) / transport->rate + 1e-4);
     const struct timespec until = fx_tool_moment(preview->clock + period);
