@@ -76,7 +76,8 @@ static FxStatus open_listed(const FxPlan *plan, const FxDeviceChoice *choice,
                             const FxVulkanInfo *infos, uint32_t index, Opened *opened,
                             FxError *error) {
     opened->host_copies = infos[index].is_hardware ? 0 : 1;
-    FX_TRY(fx_vulkan_open_for(index, choice->is_for_window, &opened->device, error));
+    const FxVulkanOptions options = {.is_for_window = choice->is_for_window};
+    FX_TRY(fx_vulkan_open_for(index, options, &opened->device, error));
     return test_device(plan, choice, opened->device, true, error);
 }
 

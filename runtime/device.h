@@ -114,9 +114,15 @@ static inline bool fx_device_is_lost(const FxDevice *device) {
 /* runtime/cpu. No threads means one for each core that the process may use. */
 FxStatus fx_cpu_open(FxTarget target, uint32_t threads, FxDevice **device, FxError *error);
 
+typedef struct {
+    bool is_for_window;
+    bool acts_as_gpu; /* a driver on the CPU gets no help, so tests can run what a GPU would */
+} FxVulkanOptions;
+
 /* runtime/vulkan. It fails as fx_vulkan_list does. */
 FxStatus fx_vulkan_open(uint32_t index, FxDevice **device, FxError *error);
-FxStatus fx_vulkan_open_for(uint32_t index, bool is_for_window, FxDevice **device, FxError *error);
+FxStatus fx_vulkan_open_for(uint32_t index, FxVulkanOptions options, FxDevice **device,
+                            FxError *error);
 /* Whether kernels made from now on flush subnormals themselves, for a driver that keeps them. */
 void fx_vulkan_set_flush(FxDevice *device, bool flush);
 

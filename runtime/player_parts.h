@@ -193,6 +193,8 @@ FxStatus fx_routine_run(FxPlayer *player, uint32_t routine, FxError *error);
 double fx_player_clock(const FxPlayer *player);
 /* Waits for the device, and takes its counts. */
 FxStatus fx_player_finish(FxPlayer *player, FxError *error);
+/* Before `pass_times` is freed: a cancelled run may have left work that is yet to add to it. */
+void fx_player_close_accounts(FxPlayer *player);
 
 /* difference.c */
 /* If the devices being compared have just differed, says how, in the plan's names. */

@@ -65,9 +65,7 @@ void fx_resources_free_temporaries(FxPlayer *player) {
 }
 
 void fx_resources_free(FxPlayer *player) {
-    /* Work that a cancelled run left may yet be charged to the plan's passes. */
-    if (player->device && player->device->has_clock)
-        fx_player_finish(player, &(FxError){""});
+    fx_player_close_accounts(player);
     for (uint32_t i = 0; i < player->plan->buffers.count; i++)
         free_buffer(player, i);
     for (uint32_t i = 0; i < player->plan->kernels.count; i++) {

@@ -22,6 +22,11 @@ FxStatus fx_player_finish(FxPlayer *player, FxError *error) {
     return player->device->calls->finish(player->device, player->stats.counters, error);
 }
 
+void fx_player_close_accounts(FxPlayer *player) {
+    if (player->device && player->device->has_clock)
+        fx_player_finish(player, &(FxError){""});
+}
+
 static const FxPass *pass_at(const FxPlayer *player, uint32_t routine, uint32_t index) {
     return &player->plan->routines.items[routine].passes.items[index];
 }

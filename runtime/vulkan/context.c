@@ -55,7 +55,7 @@ static FxFloatControls float_controls(const FxVulkanApi *vk, VkPhysicalDevice ph
  * If that is the kernels' mode the self-test passes with no flushing by hand, which is faster. */
 static VkResult start_driver(FxVulkanContext *context, const VkDeviceCreateInfo *info,
                              VkDevice *device) {
-    if (fx_vulkan_is_hardware(&context->properties))
+    if (!context->is_on_cpu)
         return context->vk.CreateDevice(context->physical, info, NULL, device);
     const uint64_t mode = fx_exchange_float_mode(FX_KERNEL_FLOAT_MODE);
     const VkResult result = context->vk.CreateDevice(context->physical, info, NULL, device);
@@ -99,12 +99,14 @@ FxStatus fx_vulkan_context_open(FxVulkanContext *context, uint32_t index, FxErro
     if (index >= context->vk.device_count)
         return FX_FAIL(error, FX_MACHINE, "there is no device vulkan:%u; the last is vulkan:%u",
                        index, context->vk.device_count - 1);
-    if (context->is_for_window)
+    if (context->options.is_for_window)
         FX_TRY(fx_vulkan_api_reopen_for_window(&context->vk, &index, error));
     VkPhysicalDevice physical = context->physical = context->vk.devices[index];
     context->queue_lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
     context->vk.GetPhysicalDeviceProperties(physical, &context->properties);
     context->vk.GetPhysicalDeviceMemoryProperties(physical, &context->memory);
+    context->is_on_cpu = context->properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU &&
+                         !context->options.acts_as_gpu;
     FX_TRY(find_family(context, physical, error));
     return create_device(context, physical, error);
 }

@@ -13,7 +13,8 @@ typedef struct {
     VkDevice device;
     VkQueue queue;
     pthread_mutex_t queue_lock; /* a presenter submits from another thread */
-    bool is_for_window;         /* the one field that may be set before it is opened */
+    FxVulkanOptions options;    /* the one field that may be set before it is opened */
+    bool is_on_cpu;
     bool can_present;
     uint32_t family;
     uint32_t timestamp_bits; /* 0 if the queue has no clock */

@@ -272,10 +272,8 @@ static FxStatus set_up(Device *device, uint32_t index, FxError *error) {
     device->base.has_clock = context->timestamp_bits != 0;
     device->base.buffer_limit = context->properties.limits.maxStorageBufferRange / sizeof(uint32_t);
     FX_TRY(fx_vulkan_queue_open(context, &device->queue, error));
-    device->passes = (FxVulkanPasses){.context = context,
-                                      .queue = device->queue,
-                                      .sorts_by_runs = context->properties.deviceType ==
-                                                       VK_PHYSICAL_DEVICE_TYPE_CPU};
+    device->passes = (FxVulkanPasses){
+        .context = context, .queue = device->queue, .sorts_by_runs = context->is_on_cpu};
     FX_TRY(fx_vulkan_allocate(context, FX_MEMORY_DOWNLOAD, STAGED_REPORTS + STAGED_WORDS,
                               &device->staging, error));
     for (uint32_t i = 0; i < REPORT_COUNT; i++) {
@@ -286,12 +284,13 @@ static FxStatus set_up(Device *device, uint32_t index, FxError *error) {
     return fx_vulkan_status(device->queue, error);
 }
 
-FxStatus fx_vulkan_open_for(uint32_t index, bool is_for_window, FxDevice **device, FxError *error) {
+FxStatus fx_vulkan_open_for(uint32_t index, FxVulkanOptions options, FxDevice **device,
+                            FxError *error) {
     Device *made = calloc(1, sizeof *made);
     if (!made)
         return out_of_memory(error);
     made->base.calls = &calls;
-    made->context.is_for_window = is_for_window;
+    made->context.options = options;
     const FxStatus status = set_up(made, index, error);
     if (status == FX_OK)
         *device = &made->base;
@@ -301,7 +300,7 @@ FxStatus fx_vulkan_open_for(uint32_t index, bool is_for_window, FxDevice **devic
 }
 
 FxStatus fx_vulkan_open(uint32_t index, FxDevice **device, FxError *error) {
-    return fx_vulkan_open_for(index, false, device, error);
+    return fx_vulkan_open_for(index, (FxVulkanOptions){0}, device, error);
 }
 
 void fx_vulkan_set_flush(FxDevice *device, bool flush) {

@@ -43,10 +43,10 @@ static uint32_t find_texels(const uint32_t *words, size_t count) {
 }
 
 /* Only a driver on a CPU gains by them, and only if a view can reach all of any buffer. */
-static bool prefers_texels(const VkPhysicalDeviceProperties *properties) {
-    return properties->deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU &&
-           properties->limits.maxTexelBufferElements >=
-               properties->limits.maxStorageBufferRange / sizeof(uint32_t);
+static bool prefers_texels(const FxVulkanContext *context) {
+    const VkPhysicalDeviceLimits *limits = &context->properties.limits;
+    return context->is_on_cpu &&
+           limits->maxTexelBufferElements >= limits->maxStorageBufferRange / sizeof(uint32_t);
 }
 
 static VkResult create_layouts(FxVulkanContext *context, FxVulkanProgram *program) {
@@ -109,8 +109,7 @@ FxStatus fx_vulkan_load_kernel(FxVulkanContext *context, const FxKernelCode *cod
                        program->storage_count, context->properties.deviceName,
                        limits->maxPerStageDescriptorStorageBuffers);
 
-    uint32_t values[] = {
-        [FX_SPIRV_FLUSH] = flush, [FX_SPIRV_TEXELS] = prefers_texels(&context->properties)};
+    uint32_t values[] = {[FX_SPIRV_FLUSH] = flush, [FX_SPIRV_TEXELS] = prefers_texels(context)};
     memcpy(values + FX_SPIRV_GROUP_SIZE, program->group, sizeof program->group);
     VkSpecializationMapEntry entries[FX_COUNT_OF(values)];
     for (uint32_t i = 0; i < FX_COUNT_OF(values); i++)

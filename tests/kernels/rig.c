@@ -222,7 +222,9 @@ static void open_vulkans(Rig *rig) {
         note_missing(rig->error.message);
     for (uint32_t i = 0; i < count; i++) {
         FxDevice *device = NULL;
-        must(rig, fx_vulkan_open(i, &device, &rig->error));
+        /* Lavapipe then keeps subnormals, which tests the flushing by hand that some GPUs need. */
+        must(rig,
+             fx_vulkan_open_for(i, (FxVulkanOptions){.acts_as_gpu = true}, &device, &rig->error));
         if (enlist(rig, device, SPIRV_BUILD))
             choose_flush(rig, device);
     }

@@ -27,6 +27,7 @@ static void dispatch(VkCommandBuffer commands, uint32_t x, uint32_t y, uint32_t 
     real.CmdDispatch(commands, x, y, z);
 }
 
+/* NOLINTNEXTLINE(readability-function-size): the parameters are Vulkan's */
 static void barrier(VkCommandBuffer commands, VkPipelineStageFlags from, VkPipelineStageFlags to,
                     VkDependencyFlags flags, uint32_t count, const VkMemoryBarrier *memory,
                     uint32_t buffer_count, const VkBufferMemoryBarrier *buffers,
