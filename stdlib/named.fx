@@ -70,8 +70,9 @@ private fn named_layer(layer: Layer, name: string) {
     let tint = (part("/red", 1), part("/green", 1), part("/blue", 1))
     let origin = far_plus(anchor, direction_from(placement, offset))
     let tinted = tinted_layer(layer, tint, part("/opacity", 1))
+    let dye = vec4(tint, 1)
     let painted = with_flats(tinted, fn(flats) {
-        let paint = fn(flat) => with(flat, color: flat.color * vec4(is_bracket(flat) ? 1 : tint, 1))
+        let paint = fn(flat) => is_bracket(flat) ? flat : with(flat, color: flat.color * dye)
         let placed = [for flat in flats: with(paint(flat), origin: flat.origin + offset.xy)]
         return blended_flats(placed, part("/opacity", 1), .normal)
     })

@@ -13,7 +13,7 @@ fn pair(x: float, blend: enum) {
 
 shapes = shot(1s, background: 0.5, layers: [
     pair(0, .normal), pair(200, .add), pair(400, .multiply), pair(600, .screen),
-    group(pair(800, .normal), opacity: 0.5, enabled: on),
+    group(pair(800, .normal), opacity: 0.5, enabled: on, name: "faded"),
     rect((102.5, 205), (55, 2), 1),
     rect((400, 300), (100, 60), 1, anchor: .bottom_right),
     rect((700, 300), 200, 1, anchor: .center, radius: 100, stroke: 30),
