@@ -103,26 +103,37 @@ static const FxValue *expand_node(FxExpander *expander, const FxSyntax *node,
     return fx_apply(expander, node->name_span, fx_expand_declaration(expander, live), arguments, 2);
 }
 
+/* What a node holds while it is being made. Only a setting can name it then: the resolver has
+ * refused every other cycle. */
+static const FxValue underway;
+
+static const FxValue *refuse_cycle(FxExpander *expander, const FxSyntax *node) {
+    expander->has_bad_setting = true;
+    fx_report(&expander->loader->diagnostics, node->name_span, "-D makes `%s` depend on itself",
+              node->name->text);
+    return &fx_poison;
+}
+
 const FxValue *fx_expand_declaration(FxExpander *expander, FxSyntax *declaration) {
     fx_library_read(expander->loader, declaration);
     if (declaration->flags & FX_IS_FAULTY)
         return &fx_poison;
     if (declaration->expansion)
-        return declaration->expansion;
+        return declaration->expansion == &underway ? refuse_cycle(expander, declaration)
+                                                   : declaration->expansion;
     if (declaration->kind == FX_SYNTAX_FUNCTION || declaration->kind == FX_SYNTAX_RECORD) {
         declaration->expansion = fx_value_copy(
             expander->arena, &(FxValue){.kind = FX_VALUE_FUNCTION, .function.syntax = declaration});
         return declaration->expansion;
     }
-    /* A node is the same wherever it is first named. Meanwhile it is poison, in case a setting
-     * names it. */
+    /* A node is the same wherever it is first named. */
     const FxExpander user = *expander;
     expander->diagnostics = &expander->loader->diagnostics;
     expander->site = (FxSpan){0};
     expander->node_name = declaration->name->text;
     expander->exits = NULL;
     expander->turns = 1;
-    declaration->expansion = &fx_poison;
+    declaration->expansion = &underway;
     FxScope scope = fx_scope_new(expander, declaration, NULL);
     const FxValue *value = fx_expand(expander, &scope, declaration->value);
     declaration->expansion = declaration->kind == FX_SYNTAX_PARAM
