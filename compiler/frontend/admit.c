@@ -82,7 +82,7 @@ static void refuse_range(FxExpander *expander, const FxSyntax *declared, const d
     const bool is_angle = is_in_degrees(declared->other->span);
     const char *unit = is_angle ? "deg" : "";
     const double scale = is_angle ? 180 / M_PI : 1;
-    const char *wanted = ends[1] >= FLT_MAX
+    const char *wanted = ends[1] >= FLT_MAX && !(number > ends[1])
                              ? fx_format(expander->arena, "at least %.10g", ends[0])
                              : fx_format(expander->arena, "in %.10g%s..%.10g%s", ends[0] * scale,
                                          unit, ends[1] * scale, unit);

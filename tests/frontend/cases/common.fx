@@ -17,5 +17,6 @@ h = orbit(fov: 45)
 i = shot(duration: time)
 j = emitter(where: true)
 k = time > 1 ? points(swarm) : vectors(swarm)
+l = surface(sphere(), where: point.x > 0)
 
 main = scene(shots: [shot(duration: 1s, layers: [points(swarm, size: crowd())])])
