@@ -8,6 +8,7 @@ FxExpander fx_expander_new(FxLoader *loader) {
                            .graph = fx_graph_new(loader->arena),
                            .loader = loader,
                            .turns = 1,
+                           .stack_start = (uintptr_t)__builtin_frame_address(0),
                            .diagnostics = &loader->diagnostics};
     for (int truth = 0; truth < 2; truth++)
         expander.truths[truth] =
@@ -60,12 +61,18 @@ const FxValue *fx_weighed(FxExpander *expander, FxSpan span, const FxValue *valu
     return !is_group || fx_spend(expander, span, value->group.size / 8) ? value : &fx_poison;
 }
 
+/* An eighth is kept for what runs between two levels, such as reading a file of the library. */
+static bool is_short_of_stack(const FxExpander *expander) {
+    const uintptr_t reserved = (uintptr_t)FX_STACK_MIB << 20;
+    return (uintptr_t)__builtin_frame_address(0) + reserved / 8 * 7 < expander->stack_start;
+}
+
 bool fx_descend(FxExpander *expander, FxSpan span) {
     if (!fx_spend(expander, span, 1))
         return false;
-    if (expander->depth >= FX_MAX_CALL_DEPTH)
+    if (expander->depth >= FX_MAX_CALL_DEPTH || is_short_of_stack(expander))
         return give_up(expander, span, "this is reached through too many nested nodes and calls",
-                       FX_MAX_CALL_DEPTH,
+                       (int)expander->depth,
                        "a function cannot call itself, even through a parameter");
     expander->depth++;
     return true;

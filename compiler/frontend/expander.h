@@ -76,6 +76,7 @@ typedef struct {
     uint32_t clock, mark;
 
     uint32_t steps, depth;
+    uintptr_t stack_start;
     uint32_t turns; /* that the open loops of the user's make together, as far as is known */
     bool has_given_up;
     bool has_bad_setting;

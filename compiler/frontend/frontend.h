@@ -33,7 +33,7 @@ typedef struct {
 } FxFrontendResult;
 
 /* Fails with FX_BAD_INPUT, with FX_BAD_USAGE for a bad setting, or with FX_MACHINE for a missing
- * decoder. The diagnostics say why. It recurses: a scene at the limits needs a stack of 256 MiB. */
+ * decoder. The diagnostics say why. It recurses: a deep scene needs FX_STACK_MIB of stack. */
 FxStatus fx_frontend_run(FxArena *arena, const FxFrontendOptions *options,
                          FxFrontendResult *result);
 

@@ -3,6 +3,7 @@
 #include "compiler/backend_spirv/spirv.h"
 #include "compiler/builtin_pack.h"
 #include "compiler/compile.h"
+#include "compiler/limits.h"
 #include "format/pack.h"
 #include "tools/common/tool.h"
 #include "tools/fxc/inputs.h"
@@ -14,7 +15,7 @@
 #include <string.h>
 
 /* The front end recurses as deeply as a scene nests. Only the pages it touches cost memory. */
-static const size_t stack_size = (size_t)256 << 20;
+static const size_t stack_size = (size_t)FX_STACK_MIB << 20;
 
 static bool makes_pack(const FxCompileOptions *options) {
     return options->output && options->emit == FX_EMIT_NOTHING;
