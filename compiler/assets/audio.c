@@ -104,6 +104,27 @@ static double declared_seconds(const FxMedia *media) {
     return (double)media->stream->duration * av_q2d(media->stream->time_base);
 }
 
+/* Adding up packets is far quicker than decoding them. It leaves the media at its end. */
+static double counted_seconds(FxMedia *media) {
+    double ticks = 0;
+    while (media->av.av_read_frame(media->format, media->packet) >= 0) {
+        if (media->packet->stream_index == media->stream->index)
+            ticks += (double)media->packet->duration;
+        media->av.av_packet_unref(media->packet);
+    }
+    return ticks * av_q2d(media->stream->time_base);
+}
+
+/* A track that FFmpeg guesses to be too long is measured first, so that it is refused at once. */
+static FxStatus open_track(FxMedia *media, const char *path, FxBytes content, FxError *error) {
+    FX_TRY(fx_media_open(media, path, content, AVMEDIA_TYPE_AUDIO, error));
+    if (media->format->duration / AV_TIME_BASE < FX_MAX_TRACK_HOURS * 3600L)
+        return FX_OK;
+    FX_TRY(check_length(counted_seconds(media), error));
+    fx_media_close(media);
+    return fx_media_open(media, path, content, AVMEDIA_TYPE_AUDIO, error);
+}
+
 /* FFmpeg passes over this in silence. A WAV that was written to a pipe claims a huge size. */
 static bool is_cut_riff(FxBytes content) {
     const uint8_t *bytes = content.data;
@@ -186,7 +207,7 @@ FxStatus fx_audio_import(FxArena *arena, const char *path, FxBytes content, FxLe
                          FxError *error) {
     FxMedia media;
     FxBytes decoded = {0};
-    FxStatus status = fx_media_open(&media, path, content, AVMEDIA_TYPE_AUDIO, error);
+    FxStatus status = open_track(&media, path, content, error);
     if (status == FX_OK)
         status = decode_once(arena, &media, &decoded, error);
     fx_media_close(&media);
@@ -244,7 +265,7 @@ FxStatus fx_samples_import(FxArena *arena, const char *path, FxBytes content, Fx
                            FxError *error) {
     FxMedia media;
     Mixer mixer = {.base = {begin_mix, mix, .arena = arena}};
-    FxStatus status = fx_media_open(&media, path, content, AVMEDIA_TYPE_AUDIO, error);
+    FxStatus status = open_track(&media, path, content, error);
     if (status == FX_OK)
         status = play(&media, &mixer.base, error);
     fx_media_close(&media);
