@@ -5,7 +5,9 @@ enum {
     SHORTEST_SPLIT = 4, /* a replay of fewer steps is not worth a bookmark on the way */
     /* A checkpoint is fetched only if it saves more than one in this many of an interval's steps.
      */
-    LEAST_SAVING = 8
+    LEAST_SAVING = 8,
+    /* At 60 a second, 19 days. A seek that is longer comes of a mistake such as `1 / time`. */
+    LONGEST_SEEK = 100 * 1000 * 1000
 };
 
 void fx_system_unsteer(FxSimulation *simulation) {
@@ -161,6 +163,11 @@ static FxStatus choose_origin(FxPlayer *player, uint32_t system, uint32_t step, 
 FxStatus fx_system_reach(FxPlayer *player, uint32_t system, uint32_t step, uint32_t goal,
                          FxError *error) {
     const FxSimulation *simulation = &player->simulations[system];
+    if (goal > (uint64_t)steps_saved(simulation->step) + LONGEST_SEEK)
+        return FX_FAIL(error, FX_BAD_INPUT,
+                       "a simulation is asked for a time over %d steps ahead; look at its `clip`, "
+                       "or at the time that was given",
+                       LONGEST_SEEK);
     bool has_jumped;
     FX_TRY(choose_origin(player, system, step, &has_jumped, error));
     uint32_t left = step - (simulation->step == FX_NONE ? 0 : simulation->step);

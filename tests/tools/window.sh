@@ -168,12 +168,12 @@ xdotool key Tab windowsize --sync "$window" 640 560
 eventually shows "$(exported 640 360 --frames 45)" 0 100 640 360
 close_window q
 
-# Hours of simulation lie before this frame, whose sample is just after step 540,000,000. Keys work
+# Much simulation lies before this frame, whose sample is just after step 90,000,000. Keys work
 # meanwhile. On a dense display the bar and the panel are twice as large, and the picture is sharp.
 fxc scene.fx -w -o scene.pack
-FXPLAY_SCALE=2 open_window scene.pack --device cpu --set length=1e7 --at 9e6
+FXPLAY_SCALE=2 open_window scene.pack --device cpu --set length=1e7 --at 1.5e6
 xdotool key space key p windowsize --sync "$window" 480 414
-eventually titled 'simulating [0-9]+ of 540000001 - paused$'
+eventually titled 'simulating [0-9]+ of 90000001 - paused$'
 eventually has_color $accent 50 200 380 40
 keep_screenshot catching-up
 xdotool key Home Right Right Right
