@@ -1,4 +1,4 @@
-/* A checkpoint as a file: columns of words, each compressed and checksummed. docs/seeking.md gives
+/* A checkpoint as a file: columns of words, each compressed and checksummed. fx-checkpoint(5) gives
  * the layout. It is written and read a column at a time, so neither takes a second whole state. */
 #ifndef FX_FORMAT_CHECKPOINT_H
 #define FX_FORMAT_CHECKPOINT_H
