@@ -11,4 +11,5 @@ g = [for i in 0..int(time): i]
 h = map(int(time), fn(i) => i)
 param backward = 45.0 in 100..0
 
+too_large = sphere(radius: 1e300)
 main = scene(shots: [shot(duration: 1s)])
