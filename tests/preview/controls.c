@@ -87,6 +87,10 @@ static void keys_step_by_frames_and_shots(void **state) {
     }
     press(controls, '?');
     assert_false(press(controls, FX_KEY_ESCAPE).quits);
+    controls->is_full_screen = true;
+    const FxOrders leaving = press(controls, FX_KEY_ESCAPE);
+    assert_true(leaving.toggles_full_screen && !leaving.quits);
+    controls->is_full_screen = false;
     assert_true(press(controls, FX_KEY_ESCAPE).quits);
 }
 

@@ -63,15 +63,11 @@ memory_in_use 80
 eventually not has_color $cached 690 298 10 6
 shows "$third" || fail "a picture at rest was changed"
 memory_in_use 69
-keeps_the_end() {
-    xdotool key End
-    eventually titled 'frame 59 of 60 - paused$'
-    xdotool key Home Right Right Right
-    eventually titled 'frame 3 of 60 - paused$'
-    sleep 0.5 # for the line to be drawn again
-    has_color $cached 690 298 10 6
-}
-eventually keeps_the_end
+xdotool key space
+eventually has_color $cached 690 298 10 6
+xdotool key space Home Right Right Right
+eventually titled 'frame 3 of 60 - paused$'
+eventually shows "$third"
 
 for gesture in 'mousedown 1 mousemove 260 190 mouseup 1' 'click 4'; do
     # shellcheck disable=SC2086 # a list of words
@@ -213,6 +209,14 @@ xdotool key Tab windowsize --sync "$window" 640 560
 eventually shows "$(exported 640 360 --frames 3)" 0 100 640 360
 close_window q
 equal "$(cat printed said)" ""
+
+# Where the display cannot take Vulkan's frames, they are read back.
+SDL_VULKAN_LIBRARY=/nonexistent ASAN_OPTIONS=detect_leaks=0 \
+    open_window scene.pack --size 480x270 --device vulkan
+xdotool key space Home Right Right Right
+eventually shows "$third"
+close_window q
+contains said "frames will go through the host's memory"
 
 # A device that is lost, by the player or the presenter, is opened again with its swapchain.
 mkdir loader

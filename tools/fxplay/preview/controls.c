@@ -105,7 +105,7 @@ static FxOrders on_key(FxControls *controls, const FxGesture *gesture) {
         return (FxOrders){0};
     int key = gesture->key;
     if (key == FX_KEY_ESCAPE)
-        key = controls->shows_help ? 'h' : 'q';
+        key = controls->shows_help ? 'h' : controls->is_full_screen ? 'f' : 'q';
     key = key == '?' || key == '/' ? 'h' : key == 'r' ? '0' : key;
     for (int i = 0; i < FX_SWITCH_COUNT; i++)
         if (key == switch_keys[i])

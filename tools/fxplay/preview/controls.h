@@ -48,7 +48,7 @@ typedef struct {
     FxTransport transport;
     FxFlight flight;
     FxChrome chrome;
-    bool is_muted, shows_guides, shows_timings, shows_help;
+    bool is_muted, shows_guides, shows_timings, shows_help, is_full_screen;
     float x, y;   /* of the pointer */
     FxSpot hover; /* what it is on, or is dragging */
     bool is_dragging;

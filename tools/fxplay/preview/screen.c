@@ -3,6 +3,7 @@
 #include "tools/common/tool.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -65,8 +66,11 @@ FxStatus fx_screen_open(FxScreen *screen, const FxSdl *sdl, const char *title, c
                         FxPlayer *player, FxError *error) {
     *screen = (FxScreen){sdl, .density = desktop_density(sdl)};
     const SDL_Point size = first_size(screen, facts);
-    if (fx_player_can_present(player) && make_window(screen, title, size, SDL_WINDOW_VULKAN)) {
-        if (fx_presenter_new(player, make_surface, screen, &screen->presenter, error) == FX_OK)
+    if (fx_player_can_present(player)) {
+        if (!make_window(screen, title, size, SDL_WINDOW_VULKAN))
+            snprintf(error->message, sizeof error->message, "there is no window for Vulkan (%s)",
+                     sdl->SDL_GetError());
+        else if (fx_presenter_new(player, make_surface, screen, &screen->presenter, error) == FX_OK)
             return FX_OK;
         fx_tool_say("%s, so frames will go through the host's memory", error->message);
     }
@@ -110,10 +114,13 @@ FxWindowSize fx_screen_size(const FxScreen *screen) {
     return size;
 }
 
+bool fx_screen_is_full(const FxScreen *screen) {
+    return screen->sdl->SDL_GetWindowFlags(screen->window) & SDL_WINDOW_FULLSCREEN;
+}
+
 void fx_screen_toggle_full(FxScreen *screen) {
-    const bool is_full = screen->sdl->SDL_GetWindowFlags(screen->window) & SDL_WINDOW_FULLSCREEN;
-    screen->sdl->SDL_SetWindowFullscreen(screen->window,
-                                         is_full ? 0 : SDL_WINDOW_FULLSCREEN_DESKTOP);
+    screen->sdl->SDL_SetWindowFullscreen(
+        screen->window, fx_screen_is_full(screen) ? 0 : SDL_WINDOW_FULLSCREEN_DESKTOP);
 }
 
 static int key_of(SDL_Keysym key) {

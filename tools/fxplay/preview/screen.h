@@ -34,6 +34,7 @@ FxStatus fx_screen_open_plain(FxScreen *screen, const FxSdl *sdl, const char *ti
 void fx_screen_close(FxScreen *screen);
 
 FxWindowSize fx_screen_size(const FxScreen *screen);
+bool fx_screen_is_full(const FxScreen *screen);
 void fx_screen_toggle_full(FxScreen *screen);
 /* Gives the next event, if there is one. */
 bool fx_screen_poll(FxScreen *screen, FxGesture *gesture);

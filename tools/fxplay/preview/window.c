@@ -97,6 +97,7 @@ static void take_input(Preview *preview) {
             fx_controls_resize(&preview->controls, fx_screen_size(&preview->screen));
             preview->needs_showing = true;
         }
+        preview->controls.is_full_screen = fx_screen_is_full(&preview->screen);
         obey(preview, fx_controls_apply(&preview->controls, &gesture));
     }
 }
