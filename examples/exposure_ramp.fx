@@ -18,7 +18,11 @@ main = scene(
         shot(
             duration: 4s,
             layers: [bulb, sun],
-            camera: orbit(distance: keys(0s: 4, 4s: 3.4), azimuth: time * 8deg, elevation: 12deg),
+            camera: orbit(
+                distance: keys(0s: 4, 4s: 3.4),
+                azimuth: time * 8deg,
+                elevation: 12deg,
+            ),
         ),
         shot(
             duration: 4s,

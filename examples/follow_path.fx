@@ -16,14 +16,27 @@ start = along(eight, particle.random)
 ahead = along(eight, particle.random + 0.01) - start
 
 school = simulate(
-    from: emitter(count: count, center: start, size: 14, heading: ahead, spread: 0.1, speed: speed),
+    from: emitter(
+        count: count,
+        center: start,
+        size: 14,
+        heading: ahead,
+        spread: 0.1,
+        speed: speed,
+    ),
     forces: [
         follow_path(
             eight,
             strength: 130,
             tube: tube * (0.6 + 1.2 * pow(random(9, particle.id), 5)),
         ),
-        flock(cohesion: 0.3, alignment: 0.3, separation: 30, radius: 4, separation_radius: 2.5),
+        flock(
+            cohesion: 0.3,
+            alignment: 0.3,
+            separation: 30,
+            radius: 4,
+            separation_radius: 2.5,
+        ),
         curl_flow(strength: 30, frequency: 0.03, evolution: 0.25),
         cruise(speed: speed * (0.8 + 0.4 * random(3, particle.id)), strength: 4),
     ],
@@ -44,7 +57,10 @@ near = 250 / depth_of(particle.position)
 wakes = trails(school, fraction: 0.12, samples: 10, interval: 3)
 
 // Specks that hang in the water all round, for a sense of depth.
-specks = simulate(emitter(count: 500, shape: .box, size: (520, 300, 380), speed: 1.5), rate: 1)
+specks = simulate(
+    emitter(count: 500, shape: .box, size: (520, 300, 380), speed: 1.5),
+    rate: 1,
+)
 
 main = scene(
     background: #02060f,

@@ -5,7 +5,13 @@ lamps = [
     light(direction: (-0.8, -0.05, 0.35), color: (0.35, 0.55, 1), ambient: 0),
 ]
 
-fn portrait(subject: Layer, distance: float, azimuth = 25deg, elevation = 22deg, target: vec3 = 0) {
+fn portrait(
+    subject: Layer,
+    distance: float,
+    azimuth = 25deg,
+    elevation = 22deg,
+    target: vec3 = 0,
+) {
     let camera = orbit(distance, azimuth + time * 6deg, elevation, target, fov: 38deg)
     return shot(duration: 4s, layers: [subject, lamps], camera: camera)
 }
@@ -20,9 +26,17 @@ orchid = [#2b1464, #a3247c, #ff8a5c, #fff0d2]
 glacier = [#0c2a66, #2f86c9, #c9f1f2, #ffffff]
 
 // A power that is keyed makes the lobes divide.
-bulb = surface(mandelbulb(power: keys(0s: 8, 4s: 9)), by_trap(lagoon, 0.68, 1.1), gloss: 0.5)
+bulb = surface(
+    mandelbulb(power: keys(0s: 8, 4s: 9)),
+    by_trap(lagoon, 0.68, 1.1),
+    gloss: 0.5,
+)
 
-temple = surface(mandelbox(scale: 2.6, min_radius: 0.4), by_trap(bronze, 0.1, 1.3), gloss: 0.6)
+temple = surface(
+    mandelbox(scale: 2.6, min_radius: 0.4),
+    by_trap(bronze, 0.1, 1.3),
+    gloss: 0.6,
+)
 
 sponge = surface(
     kifs(.menger, rotation: keys(0s: (0, 0, 0), 4s: (6deg, 0, 14deg), curve: .bezier)),
@@ -40,7 +54,10 @@ julia = surface(
 )
 
 spindle = surface(
-    subtract(quaternion_mandelbrot(iterations: 20), box(size: (6, 2, 2), center: (0, 1, 1))),
+    subtract(
+        quaternion_mandelbrot(iterations: 20),
+        box(size: (6, 2, 2), center: (0, 1, 1)),
+    ),
     by_trap(lagoon, 0, 0.7),
     occlusion: false,
     gloss: 0.8,

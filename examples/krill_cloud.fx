@@ -4,9 +4,21 @@
 param count = 4_000 in 1..200_000
 
 schools = simulate(
-    from: emitter(count: count, size: (120, 50, 70), speed: 14, heading: (1, 0, 0), spread: 0.4),
+    from: emitter(
+        count: count,
+        size: (120, 50, 70),
+        speed: 14,
+        heading: (1, 0, 0),
+        spread: 0.4,
+    ),
     forces: [
-        flock(cohesion: 0.25, alignment: 2.6, separation: 46, radius: 11, separation_radius: 5.5),
+        flock(
+            cohesion: 0.25,
+            alignment: 2.6,
+            separation: 46,
+            radius: 11,
+            separation_radius: 5.5,
+        ),
         clusters(count: 5, spread: 95, wander: 0.07, strength: 15, radius: 70),
         curl_flow(strength: 9, frequency: 0.011),
         cruise(speed: 19, strength: 1.2),
@@ -35,11 +47,22 @@ main = scene(
                 elevation: 4deg,
             ),
             layers: [
-                light(direction: (0.3, -1, -0.45), color: 1.25, ambient: (0.2, 0.3, 0.37),
-                    shadow: 0),
+                light(
+                    direction: (0.3, -1, -0.45),
+                    color: 1.25,
+                    ambient: (0.2, 0.3, 0.37),
+                    shadow: 0,
+                ),
                 instances(schools, model: krill, size: 3 + 1.6 * particle.random, color: tint),
-                links(schools, radius: 8, per_particle: 2, limit: 1_000, color: #7fdcf0,
-                    opacity: 0.3, where: fraction(0.25)),
+                links(
+                    schools,
+                    radius: 8,
+                    per_particle: 2,
+                    limit: 1_000,
+                    color: #7fdcf0,
+                    opacity: 0.3,
+                    where: fraction(0.25),
+                ),
             ],
         ),
     ],

@@ -16,7 +16,12 @@ freedom = keys(0.7s: 0, 1.5s: 1, 4.2s: 1, 6.4s: 0, curve: .bezier, at: time - de
 dust = simulate(
     from: emitter(count: count, mask: logo, size: 230, speed: 0),
     forces: [
-        curl_flow(strength: gust * freedom, frequency: 0.016, evolution: 0.2, offset: (3, 1, 5)),
+        curl_flow(
+            strength: gust * freedom,
+            frequency: 0.016,
+            evolution: 0.2,
+            offset: (3, 1, 5),
+        ),
         home_pull(stiffness: mix(9, 0.9, sqrt(freedom))),
         drag(amount: mix(5, 3, freedom)),
     ],
@@ -31,11 +36,23 @@ camera = orbit(
     elevation: keys(0s: 2deg, 4.5s: 10deg, 9s: 0deg, curve: .bezier),
 )
 
-glow = points(dust, size: 60, softness: 1, color: tint, opacity: 0.02, blend: .add,
-    where: fraction(0.02))
+glow = points(
+    dust,
+    size: 60,
+    softness: 1,
+    color: tint,
+    opacity: 0.02,
+    blend: .add,
+    where: fraction(0.02),
+)
 paths = trails(dust, fraction: 0.04, samples: 12, interval: 4)
 wisps = curves(paths, color: tint, opacity: 0.5, blend: .add)
-grains = points(dust, size: 3.5 + 3.5 * pow(random(1, particle.id), 4), color: tint, blend: .add)
+grains = points(
+    dust,
+    size: 3.5 + 3.5 * pow(random(1, particle.id), 4),
+    color: tint,
+    blend: .add,
+)
 
 main = scene(
     background: #05050d,

@@ -7,7 +7,10 @@ swell = 0.5 - 0.5 * cos(2 * pi * time / length_of_turn)
 
 bulb = surface(
     mandelbulb(),
-    color: palette([#0c2450, #157a8c, #e8d2a0, #e8701c, #ffe2b0], remap(orbit_trap.w, 0.68, 1.1)),
+    color: palette(
+        [#0c2450, #157a8c, #e8d2a0, #e8701c, #ffe2b0],
+        remap(orbit_trap.w, 0.68, 1.1),
+    ),
     gloss: 0.5,
 )
 

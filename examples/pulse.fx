@@ -16,7 +16,14 @@ surface = outward * (42 + 22 * bass + ripple * (5 + 24 * treble))
 
 // The flow sweeps sparks into veins, and new ones fill the gaps.
 core = simulate(
-    from: emitter(count, .shell, size: 42, speed: 0, lifetime: 5s, lifetime_variance: 0.9),
+    from: emitter(
+        count,
+        .shell,
+        size: 42,
+        speed: 0,
+        lifetime: 5s,
+        lifetime_variance: 0.9,
+    ),
     forces: [
         home_pull(stiffness: 170, target: surface),
         curl_flow(strength: 110 + 220 * loudness(song, smoothing: 400ms), frequency: 0.026),
@@ -36,13 +43,19 @@ reach = 86 + station * (3 + 50 * band(song, low, 1.4 * low, smoothing: 30ms))
 ring = simulate(
     from: emitter(div(count, 2), .point, speed: 0),
     forces: [
-        home_pull(stiffness: 500, target: (sin(2 * pi * turn), 0, cos(2 * pi * turn)) * reach),
+        home_pull(
+            stiffness: 500,
+            target: (sin(2 * pi * turn), 0, cos(2 * pi * turn)) * reach,
+        ),
         drag(amount: 32),
     ],
     warmup: 1s,
 )
 
-heat = palette([#2440ff, #8a3cff, #ff3d8b, #ffb347, #fff2d0], (length(particle.position) - 38) / 36)
+heat = palette(
+    [#2440ff, #8a3cff, #ff3d8b, #ffb347, #fff2d0],
+    (length(particle.position) - 38) / 36,
+)
 shine = smoothstep(0s, 0.5s, particle.age) * smoothstep(1, 0.8, particle.life)
 rainbow = palette([#ff9a4d, #ff4f9e, #a66bff, #3d8bff, #35e0ff], pitch)
 
@@ -55,10 +68,27 @@ camera = orbit(
 )
 
 layers = [
-    points(core, size: 100, softness: 1, color: heat, opacity: 0.008 + 0.014 * hit, blend: .add,
-        where: fraction(0.012)),
-    points(core, size: 4 + 2 * hit, color: heat, opacity: 0.8 * shine, stretch: 12ms, blend: .add),
+    points(
+        core,
+        size: 100,
+        softness: 1,
+        color: heat,
+        opacity: 0.008 + 0.014 * hit,
+        blend: .add,
+        where: fraction(0.012),
+    ),
+    points(
+        core,
+        size: 4 + 2 * hit,
+        color: heat,
+        opacity: 0.8 * shine,
+        stretch: 12ms,
+        blend: .add,
+    ),
     points(ring, size: 5, color: rainbow, opacity: 0.5, blend: .add),
 ]
 
-main = scene(background: #040309, shots: [shot(duration: 10s, camera: camera, layers: layers)])
+main = scene(
+    background: #040309,
+    shots: [shot(duration: 10s, camera: camera, layers: layers)],
+)

@@ -14,7 +14,13 @@ extent = (240, 104, 130)
 nodes = simulate(
     from: emitter(count: count, shape: .box, size: extent, speed: 8),
     forces: [
-        flock(cohesion: 1.5, alignment: 0.3, separation: 26, radius: 12, separation_radius: 7),
+        flock(
+            cohesion: 1.5,
+            alignment: 0.3,
+            separation: 26,
+            radius: 12,
+            separation_radius: 7,
+        ),
         turbulence(strength: 9, frequency: 0.016, evolution: 0.15),
         cruise(speed: 6, strength: 1.2),
         boundary(box(size: extent), mode: .reflect),
@@ -76,11 +82,24 @@ main = scene(
                     blend: .add,
                 ),
                 curves(tracks, width: 1.8, taper: 0.4, color: accent, pieces: 1),
-                glyphs(tracks, glyph: .square, size: 22, width: 1.8, color: accent, fade: 0.6),
+                glyphs(
+                    tracks,
+                    glyph: .square,
+                    size: 22,
+                    width: 1.8,
+                    color: accent,
+                    fade: 0.6,
+                ),
                 glyphs(tracks, glyph: .dot, size: 5, color: #fff0d8),
                 group(
-                    glyphs(origin, glyph: .cube, space: .world, size: 1, color: tint,
-                        opacity: 0.35),
+                    glyphs(
+                        origin,
+                        glyph: .cube,
+                        space: .world,
+                        size: 1,
+                        color: tint,
+                        opacity: 0.35,
+                    ),
                     scale: extent,
                 ),
             ],

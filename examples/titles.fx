@@ -29,11 +29,21 @@ fn shown(from: float, to: float) {
 
 opening = shot(
     duration: 6s,
-    camera: orbit(distance: 240 - 5 * time, azimuth: keys(2s: 0deg, 8s: 16deg, curve: .bezier)),
+    camera: orbit(
+        distance: 240 - 5 * time,
+        azimuth: keys(2s: 0deg, 8s: 16deg, curve: .bezier),
+    ),
     layers: [
         points(dust, size: 4.5, color: pigment(logo).rgb * (0.8 + beat), blend: .add),
-        label("THE SAME BITS ON EVERY DEVICE", middle + (0, 260), size: 34, color: #c8d4f0,
-            anchor: .center, tracking: 0.35, opacity: shown(0.6s, 4.4s)),
+        label(
+            "THE SAME BITS ON EVERY DEVICE",
+            middle + (0, 260),
+            size: 34,
+            color: #c8d4f0,
+            anchor: .center,
+            tracking: 0.35,
+            opacity: shown(0.6s, 4.4s),
+        ),
     ],
 )
 
@@ -58,21 +68,27 @@ credits = [
 ]
 
 fn credit(row: int) {
-    return group(position: (0, 260 * row, 0), layers: [
-        label(credits[row][0], (0, 0), size: 26, color: #ffc978, tracking: 0.3),
-        label(credits[row][1], (0, 44), size: 50),
-    ])
+    return group(
+        position: (0, 260 * row, 0),
+        layers: [
+            label(credits[row][0], (0, 0), size: 26, color: #ffc978, tracking: 0.3),
+            label(credits[row][1], (0, 44), size: 50),
+        ],
+    )
 }
 
 // The credits roll up a pane that slides in from the right, so the hall stays lit beside them.
-pane = group(position: (frame_size.x - 660 * smoothstep(3s, 4.2s, time), 0, 0), layers: [
-    rect(size: (660, 1080), color: #04060ef6),
-    rect(size: (3, 1080), color: #ffc978),
-    group(
-        [for row in 0..len(credits): credit(row)],
-        position: (90, keys(3.4s: 1080, 14s: -620), 0),
-    ),
-])
+pane = group(
+    position: (frame_size.x - 660 * smoothstep(3s, 4.2s, time), 0, 0),
+    layers: [
+        rect(size: (660, 1080), color: #04060ef6),
+        rect(size: (3, 1080), color: #ffc978),
+        group(
+            [for row in 0..len(credits): credit(row)],
+            position: (90, keys(3.4s: 1080, 14s: -620), 0),
+        ),
+    ],
+)
 
 eye = (keys(0s: 0.1, 9s: 0.75, curve: .bezier), 0.9, 1.3 - 0.2 * time)
 

@@ -37,16 +37,22 @@ fn globe(sea: color, land: color) -> Layer {
         0.1 * noise(point * 31)
     let dry = mix(land, #cdbb8c, smoothstep(0.2, 0.6, height))
     let ground = mix(sea, dry, smoothstep(0.1, 0.125, height))
-    let cloud = smoothstep(0.1, 0.7, noise(point * (3, 7, 3) + 9) + 0.45 * noise(point * 17))
+    let cloud =
+        smoothstep(0.1, 0.7, noise(point * (3, 7, 3) + 9) + 0.45 * noise(point * 17))
     let clear = smoothstep(0.02, 0.2, distance(point, (0, 0, 1))) // over the town
     let paint = mix(sea, mix(ground, #ffffff, 0.85 * cloud), clear)
     let globe = surface(sphere(1), paint, shadows: false, occlusion: false, gloss: 0)
     return group(globe, scale: planet_radius)
 }
 
-blocks = simulate(
-    emitter(count: 196, shape: .grid, size: (1500, 1500, 0), jitter: 0.25, speed: 0, spread: 0),
-)
+blocks = simulate(emitter(
+    count: 196,
+    shape: .grid,
+    size: (1500, 1500, 0),
+    jitter: 0.25,
+    speed: 0,
+    spread: 0,
+))
 downtown = 1 - length(particle.position) / 820
 
 town = [
@@ -74,8 +80,11 @@ fn system(sun: color, planet: [Layer]) -> Layer {
         mesh(ball, size: 2.2e8, color: sun.rgb * 7, lit: false),
         point_light(0, color: mix(sun, #ffffff, 0.6), intensity: 1.5, reach: year),
         stars,
-        coordinate_frame(planet, origin: year * (0.62, -0.25, -0.74),
-            rotation: (0, 0.012 * time, 0)),
+        coordinate_frame(
+            planet,
+            origin: year * (0.62, -0.25, -0.74),
+            rotation: (0, 0.012 * time, 0),
+        ),
     ])
 }
 
@@ -83,17 +92,28 @@ universe = [
     ambient_light((0.03, 0.035, 0.05)),
     coordinate_frame(system(#ffe2a0, [
         globe(#123f7a, #3f7a3a),
-        coordinate_frame(origin: (0, 0, planet_radius + 60), layers: [
-            town,
-            viewpoint("town", look(orbit_eye, 0, fov: 0.005deg)),
-            viewpoint("orbit", look(orbit_eye, (0, 0, -planet_radius), fov: 26deg)),
+        coordinate_frame(
+            origin: (0, 0, planet_radius + 60),
+            layers: [
+                town,
+                viewpoint("town", look(orbit_eye, 0, fov: 0.005deg)),
+                viewpoint("orbit", look(orbit_eye, (0, 0, -planet_radius), fov: 26deg)),
+            ],
+        ),
+    ])),
+    coordinate_frame(
+        origin: (apart, 0, 0),
+        layers: system(#ff9a4d, [
+            globe(#4a1f52, #c2542d),
+            viewpoint("arrival", orbit(
+                1.75e7,
+                azimuth: 84deg,
+                elevation: -2deg,
+                target: (0, 0, 8.5e6),
+                fov: 58deg,
+            )),
         ]),
-    ])),
-    coordinate_frame(origin: (apart, 0, 0), layers: system(#ff9a4d, [
-        globe(#4a1f52, #c2542d),
-        viewpoint("arrival",
-            orbit(1.75e7, azimuth: 84deg, elevation: -2deg, target: (0, 0, 8.5e6), fov: 58deg)),
-    ])),
+    ),
 ]
 
 main = scene(

@@ -30,7 +30,10 @@ sparks = simulate(
     warmup: 8s,
 )
 
-tint = palette([#1440e0, #6a30f0, #f03090, #ff7428, #ffd890], by: remap(particle.speed, 25, 74))
+tint = palette(
+    [#1440e0, #6a30f0, #f03090, #ff7428, #ffd890],
+    by: remap(particle.speed, 25, 74),
+)
 
 // A spark appears as it settles, and goes out before it is born again.
 settled = smoothstep(0.6s, 1.4s, particle.age)

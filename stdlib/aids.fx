@@ -28,14 +28,16 @@ private fn flown_camera(shots: list, shot: Shot) {
     let from = numbered(input("view_from", 0))
     let u = input("view_flight", 0)
     let camera = u > 0 ? between_cameras(from, numbered(input("view_to", 0)), u) : from
-    return surely(shot.camera.aperture == 0) ? with(camera, aperture: shot.camera.aperture) : camera
+    return surely(shot.camera.aperture == 0) ? with(camera, aperture: shot.camera.aperture) :
+        camera
 }
 
 // A field for each name: whether the shot on show has such a viewpoint.
 private fn viewpoints_offered(shots: list, cue: Cue) {
     var offered = record()
     for name in viewpoint_names(shots) {
-        let has = fn(i) => len([for place in viewpoints_of(shots[i]) if place.name == name: i]) > 0
+        let has = fn(i) =>
+            len([for place in viewpoints_of(shots[i]) if place.name == name: i]) > 0
         let matches = [for i in 0..len(shots) if has(i): int(cue.shot == i)]
         offered = extended(offered, name, sum(matches) > 0)
     }

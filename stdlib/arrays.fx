@@ -41,7 +41,12 @@ fn reduce(const count: int, item: function, identity, combine: function) -> arra
 /// none.
 fn expand(counts: array, capacity: int) {
     let starts = scan(counts)
-    let marks = scatter(capacity, .add, len(counts), fn(i) => record(at: starts[i + 1], value: 1))
+    let marks = scatter(
+        capacity,
+        .add,
+        len(counts),
+        fn(i) => record(at: starts[i + 1], value: 1),
+    )
     let passed = scan(marks)
     return record(owners: map(capacity, fn(slot) => passed[slot + 1]), starts: starts)
 }

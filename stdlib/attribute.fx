@@ -25,9 +25,13 @@ private fn from_word(word: uint, like: number) {
 /// that its forces update: for the particles of any other, this is just the expression `start`.
 fn attribute(start: number) {
     let first = reserve(len(start))
-    require(first + len(start) <= bank_size,
-        "a scene's attributes hold at most ", bank_size, " numbers in all",
-        help: "let simulations share an attribute: each carries its own values")
+    require(
+        first + len(start) <= bank_size,
+        "a scene's attributes hold at most ",
+        bank_size,
+        " numbers in all",
+        help: "let simulations share an attribute: each carries its own values",
+    )
     var stored = start
     for i in 0..len(start) {
         stored[i] = from_word(particle.attributes.words[first + i], start[i])
@@ -40,8 +44,11 @@ fn attribute(start: number) {
 /// keep the value that they were born with.
 fn update(attribute: number, next: number = attribute) -> Force {
     let known = note_of(attribute)
-    require(known != none, "`update` changes an attribute, and this is not one",
-        help: "write `heat = attribute(0.0)`, then `update(heat, heat + dt)`")
+    require(
+        known != none,
+        "`update` changes an attribute, and this is not one",
+        help: "write `heat = attribute(0.0)`, then `update(heat, heat + dt)`",
+    )
     var converted = attribute
     converted = next
     return Force(updates: [Update(known.note, known.name, attribute, converted)])

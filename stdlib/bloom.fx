@@ -142,7 +142,8 @@ private fn spread_light(finest: array, one: int) {
 
 // The glow of the frame, small. Until a survey ends, it is the bright light that has been found.
 private fn small_glow(picture: array, threshold: float) {
-    let columns = clamp(int(bloom_rows * resolution.x / resolution.y + 0.5), 1, 8 * bloom_rows)
+    let columns =
+        clamp(int(bloom_rows * resolution.x / resolution.y + 0.5), 1, 8 * bloom_rows)
     // What is scaled by this is data and not code, so that the levels share their kernels.
     let one = min(resolution.y, 1)
     let size = ivec2(columns, one * bloom_rows)

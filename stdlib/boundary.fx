@@ -8,7 +8,8 @@ private fn turned_back(shape: Shape, rebound: float) {
         return moved
     }
     let toward = dot(moved.velocity, here.normal)
-    let velocity = toward > 0 ? moved.velocity - here.normal * (rebound * toward) : -moved.velocity
+    let velocity =
+        toward > 0 ? moved.velocity - here.normal * (rebound * toward) : -moved.velocity
     return with(moved, position: particle.position, velocity: velocity)
 }
 
@@ -36,7 +37,11 @@ private fn held_inside(shape: Shape, const bounces: int) {
 private fn contained(shape: Shape, softness: float, strength: float) {
     let here = shape_at(shape, particle.position)
     let depth = clamp(1 + here.distance * per(softness))
-    return Force(here.normal * (-strength * depth), held_inside(shape, 0), solid: inverted(shape))
+    return Force(
+        here.normal * (-strength * depth),
+        held_inside(shape, 0),
+        solid: inverted(shape),
+    )
 }
 
 // Where the line of the motion came into a shape. If it never did, as with a plane, the motion is
@@ -99,6 +104,10 @@ private fn confined(shape: Shape, mode: enum, softness: float, strength: float) 
 
 /// Keeps particles out of a shape. They are steered away, by a push that rises to `strength` over
 /// the last `margin` before the surface, and slide along it if they still reach it.
-fn obstacle(shape: Shape, margin: float = 15 in 0..unbounded, strength: float = 60) -> Force {
+fn obstacle(
+    shape: Shape,
+    margin: float = 15 in 0..unbounded,
+    strength: float = 60,
+) -> Force {
     return around(shape, contained(inverted(shape), margin, strength))
 }

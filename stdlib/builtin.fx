@@ -53,7 +53,12 @@ private fn primitive(op: enum, operands: rest)
 private fn on_host(value: float, otherwise: float)
 
 // A number that the player or a tool supplies, under `name` and `ending` joined.
-private fn input(name: string, const fallback: float, rate: .time | .fixed, ending: string = "")
+private fn input(
+    name: string,
+    const fallback: float,
+    rate: .time | .fixed,
+    ending: string = "",
+)
 
 // Compile time
 
@@ -125,7 +130,12 @@ private fn extended(subject: record, name: string, value)
 /// A new signal, with the types of `like`: a value that is given only later, by `bind`. `hint`
 /// tells a user who leaves it without one where it has one. A lone number that is `optional` is
 /// `like` itself wherever nothing gives it a value.
-fn signal(like, rate: .element | .time | .fixed, hint: string = "", const optional: bool = false)
+fn signal(
+    like,
+    rate: .element | .time | .fixed,
+    hint: string = "",
+    const optional: bool = false,
+)
 
 /// `subject` with `values` in place of `signals`, which may be one, a part of one, or a list. It
 /// does not reach into functions.
@@ -171,7 +181,12 @@ fn sort(keys: array, const bits: int = 32 in 1..32)
 /// Sorts indices into `count` bins by their keys, then by the low `tie_bits` of their ties. Gives
 /// `record(order, starts)`: bin b is order[starts[b]] to just before order[starts[b + 1]].
 /// Indices whose key is no bin come last, in their own order.
-fn bins(keys: array, count: int, ties: array | none = none, const tie_bits: int = 32 in 1..32)
+fn bins(
+    keys: array,
+    count: int,
+    ties: array | none = none,
+    const tie_bits: int = 32 in 1..32,
+)
 
 /// The sum of all the ints before each one, and then of them all.
 fn scan(counts: array)
@@ -199,7 +214,12 @@ fn state(
 /// `next(before, now, step)`, where `now` is that state's arrays at the same step. A `memory` above
 /// 0 promises that after so many steps nothing is left of `before`, so that an edit to the history
 /// need replay only those.
-fn history(of: state, first: function, next: function, const memory: int = 0 in 0..unbounded)
+fn history(
+    of: state,
+    first: function,
+    next: function,
+    const memory: int = 0 in 0..unbounded,
+)
 
 /// `record(now, before)`: the arrays of a state or history at a step, and at the one before.
 fn at_step(of: state, uniform step: int)

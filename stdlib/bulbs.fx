@@ -43,7 +43,11 @@ private fn escape(
     var trap = vec4(1e18)
     var level = 0.0
     for turn in range(0, iterations) {
-        trap = trapped(trap, (orbit.z.x, orbit.z.y, orbit.z[min(len(start), 3) - 1]), orbit.square)
+        trap = trapped(
+            trap,
+            (orbit.z.x, orbit.z.y, orbit.z[min(len(start), 3) - 1]),
+            orbit.square,
+        )
         orbit = advance(orbit)
         level = turn == iterations - 1 ? 1 : turn == iterations - 2 ? 1 / power : 0
         if orbit.square > bailout * bailout {
@@ -52,7 +56,8 @@ private fn escape(
     }
     let least = rough_log2(bailout * bailout) * level
     let potential = rough_log2(clamp(orbit.square, 1e-20, 1e38)) - least
-    let estimate = potential * (ln2 / 4) * root(max(orbit.square, 0.25)) / max(orbit.growth, 1e-20)
+    let estimate =
+        potential * (ln2 / 4) * root(max(orbit.square, 0.25)) / max(orbit.growth, 1e-20)
     return record(distance: max(estimate, -0.05), trap: trap_of(trap))
 }
 
@@ -112,7 +117,11 @@ private fn whole_turns(orbit, const power: int, form: enum) {
     let slope = whole_power(square, (power - 1) >> 1) * (power % 2 == 0 ? root(square) : 1)
     if power % 2 == 1 {
         let up = whole_power_of(form == .polar ? (z.z, across) : (across, z.z), square, power)
-        return record(around: whole_power_of(z.xy * (1 / across), 1, power), up: up, slope: slope)
+        return record(
+            around: whole_power_of(z.xy * (1 / across), 1, power),
+            up: up,
+            slope: slope,
+        )
     }
     let around = (x_square - orbit.squares.y, (z.x + z.x) * z.y) * (1 / flat)
     let doubled = (form == .polar ? orbit.squares.z - flat : flat - orbit.squares.z, z.z + z.z)

@@ -98,11 +98,15 @@ fn emitter(
     mask: Image | Layer | string | none = none,
     model: Mesh | none = none,
 ) -> Emitter {
-    require(mask == none || model == none, "an emitter takes a `mask` or a `model`, but not both",
-        help: "give `simulate` two emitters")
+    require(
+        mask == none || model == none,
+        "an emitter takes a `mask` or a `model`, but not both",
+        help: "give `simulate` two emitters",
+    )
     let place = mask != none ? mask_place(mask_image(mask), count, size) :
         model != none ? surface_place(model, count, size) :
-        shape == .grid ? grid_place(count, size, jitter) : scattered_place(shape, size)
+        shape == .grid ? grid_place(count, size, jitter) :
+        scattered_place(shape, size)
     let direction = launch_direction(heading, spread)
     let rank = birth_rank(count)
     let launch = Launch(
@@ -117,8 +121,10 @@ fn emitter(
         wanted: surely(active == 1) || rank < active,
         respawn: respawn,
         center: center,
-        normal: model != none ? 0 : mask != none || shape == .grid ? (0, 0, 1) :
-            shape == .disc ? (0, 1, 0) : 0,
+        normal: model != none ? 0 :
+            mask != none || shape == .grid ? (0, 0, 1) :
+            shape == .disc ? (0, 1, 0) :
+            0,
         columns: place.columns,
     )
     let form = mask != none ? .grid : model != none ? .box : shape
@@ -126,7 +132,11 @@ fn emitter(
 }
 
 private fn scattered_place(shape: enum, size: vec3) {
-    return Place(unit_place(shape) * size, 0, (draw(birth.identity, 2), draw(birth.identity, 3)))
+    return Place(
+        unit_place(shape) * size,
+        0,
+        (draw(birth.identity, 2), draw(birth.identity, 3)),
+    )
 }
 
 // A particle's place in its emitter's order, from 0 up to 1.

@@ -33,7 +33,8 @@ private fn kernel_exp2(x: float) {
 }
 
 /// 2 to the power x. Relative error under 3e-7, and exact for a whole x.
-componentwise fn exp2(x: float) => on_host(primitive(.pow, 2, x), otherwise: kernel_exp2(x))
+componentwise fn exp2(x: float) =>
+    on_host(primitive(.pow, 2, x), otherwise: kernel_exp2(x))
 
 // e^x as (1 + excess) * 2^whole.
 private fn split_exp(x: float) {
@@ -58,7 +59,13 @@ private fn split_log(x: float) {
     let whole = (bits - int(0x3f3504f3)) >> 23
     let near = intBitsToFloat(bits - (whole << 23)) - 1
     let terms = [
-        -0.4999999, 0.33333948, -0.25001782, 0.19962135, -0.16570063, 0.14917144, -0.1431008,
+        -0.4999999,
+        0.33333948,
+        -0.25001782,
+        0.19962135,
+        -0.16570063,
+        0.14917144,
+        -0.1431008,
         0.08739753,
     ]
     return record(whole: float(whole), rest: near + near * near * polynomial(near, terms))
@@ -115,7 +122,10 @@ private fn kernel_pow(x: float, y: float) {
 /// 1 + |y log2 x|. A constant y that is 0.5, or whole from 0 to 16, becomes a root or plain
 /// products instead, which are faster and within |y| ulp.
 componentwise fn pow(x: float, y: float) {
-    return on_host(signed_power(x, y, primitive(.pow, abs(x), y)), otherwise: kernel_pow(x, y))
+    return on_host(
+        signed_power(x, y, primitive(.pow, abs(x), y)),
+        otherwise: kernel_pow(x, y),
+    )
 }
 
 /// x times 2 to the power `exponent`, which is from -99 to 127. Exact.
@@ -176,7 +186,10 @@ componentwise fn tanh(x: float) {
 /// The inverse of `sinh`. Relative error under 4e-7 for |x| up to 1e38.
 componentwise fn asinh(x: float) {
     let held = min(abs(x), 1e18)
-    return signed_like(x, log_one_more(abs(x) + abs(x) * (held / (1 + sqrt(1 + held * held)))))
+    return signed_like(
+        x,
+        log_one_more(abs(x) + abs(x) * (held / (1 + sqrt(1 + held * held)))),
+    )
 }
 
 /// The inverse of `cosh`, or 0 for an x under 1. Relative error under 4e-7 for x up to 1e38.

@@ -60,16 +60,24 @@ fn home_pull(stiffness: float = 0.6, target: vec3 = particle.home) -> Force {
 private fn stable(rate: float) => min(rate, per(dt))
 
 /// Slows each particle by `amount` times its velocity, but never turns it back.
-fn drag(amount: float = 0.4 in 0..unbounded) -> Force => force(particle.velocity * -stable(amount))
+fn drag(amount: float = 0.4 in 0..unbounded) -> Force =>
+    force(particle.velocity * -stable(amount))
 
 /// Speeds each particle up or slows it down, by `strength` times how far it is from `speed`.
-fn cruise(speed: float = 25 in 0..unbounded, strength: float = 2 in 0..unbounded) -> Force {
+fn cruise(
+    speed: float = 25 in 0..unbounded,
+    strength: float = 2 in 0..unbounded,
+) -> Force {
     return force(heading_now() * ((speed - particle.speed) * stable(strength)))
 }
 
 /// Pushes particles along `direction`. Gusts travel down the wind, and make it stronger or weaker
 /// than `strength` by up to `gust` of that.
-fn wind(direction: vec3 = (1, 0, 0), strength: float = 10, gust: float = 0.3) -> Force {
+fn wind(
+    direction: vec3 = (1, 0, 0),
+    strength: float = 10,
+    gust: float = 0.3,
+) -> Force {
     let way = normalize(direction)
     let gusts = noise(particle.position * 0.01 - way * (0.7 * time))
     return force(way * (strength * (1 + gust * gusts)))

@@ -47,7 +47,9 @@ private fn picture_of(take: Take, look: Look) {
 // Which kind of transition a cue is in, if any.
 private fn transition_of(shots: list, cue: Cue) {
     let is_in = fn(kind) {
-        let matches = [for i in 1..len(shots) if shots[i].transition == kind: int(cue.shot == i)]
+        let matches = [
+            for i in 1..len(shots) if shots[i].transition == kind: int(cue.shot == i)
+        ]
         return cue.from >= 0 && sum(matches) > 0
     }
     return record(
@@ -59,7 +61,8 @@ private fn transition_of(shots: list, cue: Cue) {
 
 // The shots that may play just before one: a param can skip those between.
 private fn possible_outgoing(shots: list, to: int) {
-    let is_next = fn(from) => len([for i in from + 1..to if surely(shots[i].duration > 0): i]) == 0
+    let is_next = fn(from) =>
+        len([for i in from + 1..to if surely(shots[i].duration > 0): i]) == 0
     return [for from in 0..to if is_next(from) && !surely(shots[from].duration <= 0): from]
 }
 
@@ -108,6 +111,8 @@ private fn film_of(shots: list, backdrop: Backdrop, look: Look, cue: Cue) {
     return record(
         image: in_all_forms(edited(all, shown, cue, is_blended, kinds.light_sweep)),
         margin: with(pictures[0].margin, pixels: widest),
-        morphs: [for k in 0..len(morphs): morph_places(morphs[k].take, shown == len(shots) + k)],
+        morphs: [
+            for k in 0..len(morphs): morph_places(morphs[k].take, shown == len(shots) + k)
+        ],
     )
 }

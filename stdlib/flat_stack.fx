@@ -22,7 +22,8 @@ private flat_blends = [.normal, .add, .multiply, .screen]
 
 // Whether a layer draws anything but flats.
 private fn has_depth(layer: Layer) {
-    return len(layer.batches) + len(layer.solids) + len(layer.reliefs) + len(layer.overlays) > 0
+    return len(layer.batches) + len(layer.solids) + len(layer.reliefs) +
+        len(layer.overlays) > 0
 }
 
 // `record(under, over)`: flats that come before all that has depth go under it.
@@ -63,7 +64,12 @@ private fn blended_flats(flats: list, opacity: float, blend: enum) {
         return [with(flats[0], color: flats[0].color * (1, 1, 1, alpha))]
     }
     let inside = bind(flats, showing, showing && alpha > 0)
-    let closing = Flat(.closing, color: (1, 1, 1, alpha), blend: blend, partner: -len(flats) - 1)
+    let closing = Flat(
+        .closing,
+        color: (1, 1, 1, alpha),
+        blend: blend,
+        partner: -len(flats) - 1,
+    )
     return flatten([Flat(.opening, partner: len(flats) + 1), inside, closing])
 }
 
@@ -95,7 +101,8 @@ private fn stamp_of(flat: Flat, content: int) {
         low: is_seen ? middle - spread : far_pixel,
         high: is_seen ? middle + spread : -far_pixel,
         kind: flat.kind == .text ? stamp_kinds.text :
-            flat.kind == .picture ? stamp_kinds.picture : stamp_kinds.box,
+            flat.kind == .picture ? stamp_kinds.picture :
+            stamp_kinds.box,
         origin: held(origin),
         across: held(normalize((y.y, -y.x)) * sign(area)),
         down: held(normalize((-x.y, x.x)) * sign(area)),
@@ -182,8 +189,9 @@ private fn drawn_flats(flats: list, below: vec4, at: ivec2) {
     let run_count = div(len(flats) + stamps_per_run - 1, stamps_per_run)
     let runs = table(flatten([
         for run in 0..run_count: [
-            for box in [stamp_bounds(stamps, run * stamps_per_run, (run + 1) * stamps_per_run)]:
-                [box.low.x, box.low.y, box.high.x, box.high.y]
+            for box in
+                [stamp_bounds(stamps, run * stamps_per_run, (run + 1) * stamps_per_run)]:
+                    [box.low.x, box.low.y, box.high.x, box.high.y]
         ]
     ]))
     let texts = [for flat in flats if flat.kind == .text: flat.content.words]
@@ -191,7 +199,8 @@ private fn drawn_flats(flats: list, below: vec4, at: ivec2) {
     let words = len(texts) > 0 ? concatenated(texts) : none
     let lettering = fn(first, own, size) => lettering_coverage(words, first, own, size)
     let ink = len(texts) > 0 ? lettering : none
-    let texel = len(pictures) > 0 ? fn(number, place) => texel_among(pictures, number, place) : none
+    let texel = len(pictures) > 0 ? fn(number, place) => texel_among(pictures, number, place) :
+        none
     let depth = bracket_depth(flats)
     let center = vec2(frame_pixel(at)) + 0.5
     var lights = [for i in 0..depth + 1: i == 0 ? below : vec4(0)]
@@ -226,7 +235,10 @@ private fn flats_over_shutter(flats: list) {
         let means = map(region_size, fn(at) {
             let mean = fn(k) => running_mean(before[at][k], drawn_flats(flats, grounds[k], at))
             let kept = [for k in 0..len(grounds): mean(k)]
-            return record(kept: kept, shown: [for light in kept: is_blurred ? light : vec4(0)])
+            return record(
+                kept: kept,
+                shown: [for light in kept: is_blurred ? light : vec4(0)],
+            )
         })
         return [means.kept, means.shown]
     })
@@ -258,7 +270,10 @@ private fn over_flats(flats: list, means: array | none, finished: vec4, at: ivec
 
 private fn overlay_flats(layers: list) {
     let layer = as_selected(joined(layers))
-    require(!has_depth(layer), "an overlay has no camera, so it takes only flat layers",
-        help: "put the other layers in a shot")
+    require(
+        !has_depth(layer),
+        "an overlay has no camera, so it takes only flat layers",
+        help: "put the other layers in a shot",
+    )
     return layer.over
 }

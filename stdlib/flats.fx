@@ -23,7 +23,15 @@ private fn anchor_of(anchor: enum | vec2) {
         return anchor
     }
     let names = [
-        .top_left, .top, .top_right, .left, .center, .right, .bottom_left, .bottom, .bottom_right,
+        .top_left,
+        .top,
+        .top_right,
+        .left,
+        .center,
+        .right,
+        .bottom_left,
+        .bottom,
+        .bottom_right,
     ]
     return [for i in 0..9 if names[i] == anchor: vec2(i % 3, div(i, 3)) / 2][0]
 }
@@ -84,7 +92,8 @@ fn picture(
     let drawn = picture_size(texels, size)
     let center = position + (size == none ? frame_size : abs(drawn)) * (0.5 - anchor_of(anchor))
     let scale = drawn / texels
-    let flat = Flat(.picture, center, (scale.x, 0), (0, scale.y), -texels / 2, texels / 2, color)
+    let flat =
+        Flat(.picture, center, (scale.x, 0), (0, scale.y), -texels / 2, texels / 2, color)
     return flat_layer(with(flat, radius: radius, content: image), opacity)
 }
 
@@ -121,8 +130,11 @@ private fn mask_image(mask: Image | Layer | string) {
         return mask
     }
     let layer = type_of(mask) == "string" ? label(mask, align: .center) : mask
-    require(!has_depth(layer) && len(layer.over) == 1 && layer.over[0].kind == .text,
-        "a layer can only be a mask if it is one `label`", help: "part its lines with \\n")
+    require(
+        !has_depth(layer) && len(layer.over) == 1 && layer.over[0].kind == .text,
+        "a layer can only be a mask if it is one `label`",
+        help: "part its lines with \\n",
+    )
     let text = layer.over[0].content
     let read = read_text_image(text.text, text.file, text.align, text.line_height, text.tracking)
     return Image(extent(read.texels), read.texels, read.places)

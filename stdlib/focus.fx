@@ -49,7 +49,8 @@ private fn blur_reaches(specks: array) {
         var widest = 0.0
         for y in range(0, side) {
             for x in range(0, side) {
-                widest = max(widest, abs(picture[clamp(corner + (x, y), 0, extent(picture) - 1)]))
+                widest =
+                    max(widest, abs(picture[clamp(corner + (x, y), 0, extent(picture) - 1)]))
             }
         }
         return widest

@@ -76,7 +76,11 @@ fn kifs(
     }
     let last = fold == .menger ? cube_distance(z, 1) : tetra_distance(z)
     let radius = max(length(offset), sqrt(3))
-    return estimated(last * pow(scale, -iterations), iterations > 0 ? trap_of(trap) : 0, radius)
+    return estimated(
+        last * pow(scale, -iterations),
+        iterations > 0 ? trap_of(trap) : 0,
+        radius,
+    )
 }
 
 /// The limit set of the group that mirrors space in the walls of a box and in the unit sphere: a

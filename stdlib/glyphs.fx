@@ -8,7 +8,8 @@ private fn glyph_coverage(glyph: enum, offset: vec2, radius: float, width: float
         return stroke_coverage(near, width, blend) * edge_coverage(radius - far, blend)
     }
     let outside = glyph == .ring ? length(offset) - radius :
-        glyph == .square ? far - radius : (far + near - radius) * sqrt(0.5)
+        glyph == .square ? far - radius :
+        (far + near - radius) * sqrt(0.5)
     return stroke_coverage(abs(outside), width, blend)
 }
 
@@ -57,7 +58,8 @@ private fn wire_cubes(source: Source, rotation: vec3, style: GlyphStyle) {
         let cube = cubes[div(i, 12)]
         let axis = (i >> 2) % 3
         let arms = [for k in 0..3: cube.arms[(axis + k) % 3]]
-        let middle = cube.middle.at + arms[1] * (2 * (i & 1) - 1) + arms[2] * ((i & 2) - 1)
+        let middle =
+            cube.middle.at + arms[1] * (2 * (i & 1) - 1) + arms[2] * ((i & 2) - 1)
         let ends = [for way in [-1, 1]: with(cube.middle, at: middle + arms[0] * way)]
         return segment(ends[0], ends[1], cube.is_drawn, style.blend)
     })
@@ -83,13 +85,17 @@ fn glyphs(
     rotation: vec3 = 0,
 ) -> Layer {
     let is_trails = type_of(subject) == "Trails"
-    require(is_trails || at == .head, "only a trail has a tail",
-        help: "write `glyphs(trails(particles), at: .tail)`")
+    require(
+        is_trails || at == .head,
+        "only a trail has a tail",
+        help: "write `glyphs(trails(particles), at: .tail)`",
+    )
     let source = selectable(is_trails ? subject.heads : subject.shown, subject.setup)
     let marked = at == .tail ? with(source, particles: trail_tails(subject)) : source
     let faded = paint(color, opacity, distance_fade(depth_of(particle.position), fade), blend)
     let style = GlyphStyle(size, space, width, faded, blend)
     let drawn = glyph == .dot ? dot_glyphs(marked, style) :
-        glyph == .cube ? wire_cubes(marked, rotation, style) : flat_glyphs(marked, glyph, style)
+        glyph == .cube ? wire_cubes(marked, rotation, style) :
+        flat_glyphs(marked, glyph, style)
     return with(drawn, sources: [source])
 }

@@ -40,7 +40,8 @@ fn group(
     blend: .normal | .add | .multiply | .screen,
 ) -> Layer {
     let placed = moved_layers(layers, position, rotation, scale)
-    return blend == .normal && surely(opacity == 1) ? placed : as_overlay(placed, opacity, blend)
+    return blend == .normal && surely(opacity == 1) ? placed :
+        as_overlay(placed, opacity, blend)
 }
 
 /// Turns some layers and puts them at `origin`, which may be as far off as 1e300. Frames nest. A

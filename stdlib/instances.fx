@@ -31,8 +31,8 @@ private fn seen_instance(instance: Instance, is_alone: bool) {
     let size = longest_axis(axes) * longest_axis(placement)
     let reach = size * (0.9 + length(instance.stroke)) * 1.5
     let limit = resolution / 2 * (origin.z + reach) + reach * focal_pixels()
-    let is_in_sight = showing && instance.is_drawn && origin.z > -reach &&
-        all(abs(origin.xy) <= limit)
+    let is_in_sight =
+        showing && instance.is_drawn && origin.z > -reach && all(abs(origin.xy) <= limit)
     let pixels = size * focal_pixels() / max(origin.z, size * 0.1 + 1e-20)
     return record(
         axes: Axes(
@@ -88,9 +88,14 @@ private fn instanced(mesh: Mesh, instances: array, lit: bool, gloss: float, sour
     let of = fn(i, x) => len(sources) > 0 ? bind(x, particle, sources[0].particles[i]) : x
     let levels = len(mesh.levels) > 0 ? mesh.levels : [len(mesh.triangles)]
     let least = float(count) * levels[len(levels) - 1]
-    require(least <= 50_000_000,
-        count, " copies of this model are ", least, " triangles, and the most is 50000000",
-        help: "use fewer particles, or a simpler model")
+    require(
+        least <= 50_000_000,
+        count,
+        " copies of this model are ",
+        least,
+        " triangles, and the most is 50000000",
+        help: "use fewer particles, or a simpler model",
+    )
     let capacity = int(min(float(count) * levels[0], least + detail_budget) * 1.002) + 1
     let seen = map(count, fn(i) => seen_instance(instances[i], count == 1))
     let cuts = capacity > float(count) * levels[0] ? [1] : detail_cuts
@@ -111,8 +116,14 @@ private fn instanced(mesh: Mesh, instances: array, lit: bool, gloss: float, sour
         let bent = [for position in rest: swum(mesh, position, instances[owner].stroke)]
         let corners = [for position in bent: axes.origin + direction_from(axes, position)]
         let is_small = count > 1 && seen[owner].area < flat_length * flat_length
-        let flat = shown_surface(mesh, instances[owner], middles[face], centers[owner],
-            of(owner, lit), of(owner, gloss)).color
+        let flat = shown_surface(
+            mesh,
+            instances[owner],
+            middles[face],
+            centers[owner],
+            of(owner, lit),
+            of(owner, gloss),
+        ).color
         let triangle = triangle_of(corners, mesh.is_closed)
         return record(triangle: triangle, face: face, flat: is_small ? flat_color(flat) : 0)
     })
@@ -179,5 +190,11 @@ fn mesh(
     uniform gloss: float = 0 in 0..unbounded,
 ) -> Layer {
     let axes = Axes((size, 0, 0), (0, size, 0), (0, 0, size))
-    return instanced(model, map(1, fn(i) => Instance(axes, color.rgb, 0, size > 0)), lit, gloss, [])
+    return instanced(
+        model,
+        map(1, fn(i) => Instance(axes, color.rgb, 0, size > 0)),
+        lit,
+        gloss,
+        [],
+    )
 }

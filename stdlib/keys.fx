@@ -28,7 +28,8 @@ private fn ease_code(ease: none | .ease_in | .ease_out | .ease_in_out | Handles)
     return ease == none ? 0 :
         ease == .ease_in ? 1 :
         ease == .ease_out ? 2 :
-        ease == .ease_in_out ? 3 : 4
+        ease == .ease_in_out ? 3 :
+        4
 }
 
 private fn eased(u: float, code: int) {
@@ -39,7 +40,8 @@ private fn eased(u: float, code: int) {
 private record Key(time: float, value: number, ease: int)
 
 private fn catmull_rom(a: number, b: number, c: number, d: number, u: float) {
-    return b + 0.5 * u * (c - a + u * (2 * a - 5 * b + 4 * c - d + u * (3 * (b - c) + d - a)))
+    return b +
+        0.5 * u * (c - a + u * (2 * a - 5 * b + 4 * c - d + u * (3 * (b - c) + d - a)))
 }
 
 /// A number, vector or colour that passes through each key, written `time: value`, and holds the
@@ -53,14 +55,22 @@ fn keys(frames: keyed, curve: .linear | .bezier | .catmull_rom | .hold, at: floa
 }
 
 private fn keys_through(frames: list, curve: enum, at: float) {
-    let all_keys = [for frame in frames: Key(frame.time, frame.value * 1.0, ease_code(frame.ease))]
+    let all_keys = [
+        for frame in frames: Key(frame.time, frame.value * 1.0, ease_code(frame.ease))
+    ]
     let times = [for key in all_keys: key.time]
     let values = [for key in all_keys: key.value]
     let last = len(frames) - 1
     for i in 0..len(frames) - 1 {
-        require(times[i] <= times[i + 1],
-            "the key at ", times[i + 1], "s comes after the one at ", times[i], "s",
-            help: "list the keys in order of time")
+        require(
+            times[i] <= times[i + 1],
+            "the key at ",
+            times[i + 1],
+            "s comes after the one at ",
+            times[i],
+            "s",
+            help: "list the keys in order of time",
+        )
     }
     let i = last_not_after(times, at)
     if curve == .hold {
@@ -71,12 +81,15 @@ private fn keys_through(frames: list, curve: enum, at: float) {
     let code = [for key in all_keys: key.ease][i]
     var u = eased(span > 0 ? clamp((at - times[i]) / span) : 0, code)
     if len([for key in all_keys if key.ease == 4: key]) > 0 && code == 4 {
-        let shapes = [for key in frames: type_of(key.ease) == "Handles" ? key.ease : Handles(0, 1)]
+        let shapes = [
+            for key in frames: type_of(key.ease) == "Handles" ? key.ease : Handles(0, 1)
+        ]
         u = eased_by_handles(shapes[i], u)
     }
     if curve == .catmull_rom {
         let beyond = values[min(i + 2, last)]
         return catmull_rom(values[max(i - 1, 0)], values[i], values[next], beyond, u)
     }
-    return values[i] + (values[next] - values[i]) * (curve == .bezier ? u * u * (3 - 2 * u) : u)
+    return values[i] +
+        (values[next] - values[i]) * (curve == .bezier ? u * u * (3 - 2 * u) : u)
 }

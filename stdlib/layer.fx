@@ -137,8 +137,11 @@ private fn layer_where(layer: Layer, condition: bool) {
         return layer
     }
     if !used(particle, condition) {
-        require(!used(point, condition), "`where` selects particles or times, and not points",
-            help: "cut a shape with `intersect` or `subtract`")
+        require(
+            !used(point, condition),
+            "`where` selects particles or times, and not points",
+            help: "cut a shape with `intersect` or `subtract`",
+        )
         return bind(layer, showing, showing && condition)
     }
     require(len(layer.sources) > 0, "this selects particles, but the layer draws none")

@@ -47,7 +47,8 @@ private fn outline_area(words: array, first: int, low: vec2, high: vec2) {
             if max(ys.x, ys.y) > low.y && min(ys.x, ys.y) < high.y {
                 let xs = unpaired(words[curve])
                 let held = clamp(ys, low.y, high.y)
-                var beside = min(xs.x, xs.y) >= high.x ? (held.y - held.x) * (high.x - low.x) : 0
+                var beside =
+                    min(xs.x, xs.y) >= high.x ? (held.y - held.x) * (high.x - low.x) : 0
                 if max(xs.x, xs.y) > low.x && min(xs.x, xs.y) < high.x {
                     let start = vec2(xs.x, ys.x)
                     beside = area_beside(
@@ -86,7 +87,8 @@ private fn lettering_coverage(words: array, first: int, at: vec2, pixel: vec2) {
     for i in range(words[list], words[list + 1], shared: true) {
         let entry = first + 5 + cells.x * cells.y + 3 * i
         let own = at - vec2(words[entry], words[entry + 1])
-        area += outline_area(words, first + words[entry + 2], own - pixel * 0.5, own + pixel * 0.5)
+        area +=
+            outline_area(words, first + words[entry + 2], own - pixel * 0.5, own + pixel * 0.5)
     }
     return ink_share(area, pixel)
 }

@@ -52,7 +52,8 @@ private fn lighting_for(layer: Layer, camera: Camera) {
     let ambient = sum([for lamp in lamps: lamp.ambient])
     let is_staged = len(layer.lamps) > 0 || len(layer.stages) > 0
     let is_cast = is_staged && !surely(key.shadow == 0)
-    let solid = is_cast && len(layer.casters) > 0 ? shadow_map(layer, camera, key) : no_shadows()
+    let solid =
+        is_cast && len(layer.casters) > 0 ? shadow_map(layer, camera, key) : no_shadows()
     let has_shades = is_cast && len(layer.shades) > 0
     let both = has_shades ? with_shades(shadow_map(layer, camera, key), solid, layer.shades) : solid
     let listed = table(flatten([others, Lamp()]))
@@ -99,7 +100,8 @@ private fn lit_color(
 ) {
     let key = lighting.key
     let facing = max(-dot(normal, key.direction), 0)
-    let unmapped = 1 - key.shadow * (facing > 0 ? shadowed(lighting.shadows, position, normal) : 0)
+    let unmapped =
+        1 - key.shadow * (facing > 0 ? shadowed(lighting.shadows, position, normal) : 0)
     let sun = key.color * (min(unmapped, sunlit) * (0.4 + 0.6 * open))
     var light = ambient_on(normal) * open + sun * facing
     for i in range(0, lighting.lamp_count) {
@@ -128,7 +130,9 @@ fn light(
     uniform shadow: float = 0.8 in 0..1,
 ) -> Layer {
     let way = world_direction(direction)
-    return Layer(lamps: Lamp(directional, shone(color, 1), shone(ambient, 1), way, shadow: shadow))
+    return Layer(
+        lamps: Lamp(directional, shone(color, 1), shone(ambient, 1), way, shadow: shadow),
+    )
 }
 
 /// Light from a ball of `radius`, which falls with the square of the distance. At `reach` away, it
@@ -142,12 +146,14 @@ fn point_light(
 ) -> Layer {
     let square = placement_scale() * placement_scale()
     let power = intensity * (reach * reach + radius * radius) * square
-    return Layer(lamps: Lamp(
-        kind: spherical,
-        color: shone(color, power),
-        position: in_world(position),
-        spread: radius * radius * square,
-    ))
+    return Layer(
+        lamps: Lamp(
+            kind: spherical,
+            color: shone(color, power),
+            position: in_world(position),
+            spread: radius * radius * square,
+        ),
+    )
 }
 
 /// Soft light from one side of a panel that faces along `direction`. Right in front of it, it is
@@ -160,13 +166,15 @@ fn panel_light(
     uniform intensity: float = 4 in 0..unbounded,
 ) -> Layer {
     let area = size.x * size.y * placement_scale() * placement_scale()
-    return Layer(lamps: Lamp(
-        kind: panel,
-        color: shone(color, intensity),
-        direction: world_direction(direction),
-        position: in_world(position),
-        spread: area,
-    ))
+    return Layer(
+        lamps: Lamp(
+            kind: panel,
+            color: shone(color, intensity),
+            direction: world_direction(direction),
+            position: in_world(position),
+            spread: area,
+        ),
+    )
 }
 
 /// Light that every lit surface gets alike.

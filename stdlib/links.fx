@@ -78,7 +78,8 @@ private fn kept_links(possible: array, const capacity: int, const may_overflow: 
     let by_length = sort(map(len(possible), fn(i) => floatBitsToUint(possible[i].square)), 31)
     let cutoff = may_overflow ? possible[by_length[capacity]].square : unbounded
     let ended = fn(i) => with(possible[i], ending: min(possible[i].ending, cutoff))
-    let kept_first = sort(map(len(possible), fn(i) => int(ended(i).square >= ended(i).ending)), 1)
+    let kept_first =
+        sort(map(len(possible), fn(i) => int(ended(i).square >= ended(i).ending)), 1)
     return map(capacity, fn(i) => ended(kept_first[i]))
 }
 

@@ -120,7 +120,9 @@ private fn from_faces(tank: Tank, faces: array, place: vec3, axis: int) {
     let offsets = [for corner in cube_corners: lattice_index(tank.lattice.strides, corner)]
     let at = [for offset in offsets: faces[about.first + offset][axis]]
     let blend = fn(low, high, part) => low + (high - low) * part
-    let edges = [for k in 0..4: (at[2 * k + 1] - at[2 * k], blend(at[2 * k], at[2 * k + 1], t.x))]
+    let edges = [
+        for k in 0..4: (at[2 * k + 1] - at[2 * k], blend(at[2 * k], at[2 * k + 1], t.x))
+    ]
     let near = blend(edges[0], edges[1], t.y)
     let far = blend(edges[2], edges[3], t.y)
     let rise = blend(edges[1].y - edges[0].y, edges[3].y - edges[2].y, t.z)
@@ -175,7 +177,8 @@ private fn scattering(settings: LiquidSettings, crowd: Crowd, binned: record) {
         if surely(settings.separation == 0) {
             return noise
         }
-        let push = overlap(tank, places, binned.starts, i, clamp(own.settings.spacing, 0, 0.5))
+        let push =
+            overlap(tank, places, binned.starts, i, clamp(own.settings.spacing, 0, 0.5))
         return noise + push * (own.settings.separation * pace)
     }
 }
@@ -260,9 +263,12 @@ fn liquid(
 ) -> Force {
     require(all(size > 0) && cell > 0, "a liquid's `size` and `cell` must be above 0")
     let across = max(round(size / cell), 1)
-    require(largest_part(across) <= 256,
-        "a liquid has at most 256 cells along an axis, but this has ", largest_part(across),
-        help: "raise `cell`, or lower `size`")
+    require(
+        largest_part(across) <= 256,
+        "a liquid has at most 256 cells along an axis, but this has ",
+        largest_part(across),
+        help: "raise `cell`, or lower `size`",
+    )
     let tank = Tank(lattice_of(ivec3(across)), center - size / 2, size / across)
     let settings = LiquidSettings(tank, iterations, affine, separation, spacing, jitter)
     let solver = Solver(settings, no_gradient, solved_liquid)

@@ -22,7 +22,8 @@ private fn extrapolated(tank: Tank, faces: array) {
     return map(len(faces), fn(i) => by_axis(fn(axis) {
         let about = [for j in cells_about(tank, i): faces[j][axis]]
         let known = sum([for value in about: float(value != 0)])
-        return faces[i][axis] == 0 && known > 0 ? as_known(sum(about) / known) : faces[i][axis]
+        return faces[i][axis] == 0 && known > 0 ? as_known(sum(about) / known) :
+            faces[i][axis]
     }))
 }
 
@@ -57,14 +58,19 @@ private least_opening = 0.05
 // solid is wet if a neighbour is, or it would be air that the liquid drains into for ever.
 private fn surveyed(tank: Tank, crowd: Crowd, count_in: function, unit: array) {
     return map(tank.lattice.length, fn(i) {
-        var cell = record(open: inner_faces(tank, i), swept: vec3(0), is_wet: count_in(i) > 0)
+        var cell = record(
+            open: inner_faces(tank, i),
+            swept: vec3(0),
+            is_wet: count_in(i) > 0,
+        )
         if len(crowd.solids) == 0 {
             return cell
         }
         let at = lattice_place(tank.lattice.strides, i)
         for axis in range(0, 3) {
             let along = unit_axis(axis)
-            let solid = nearest_solid(crowd, tank.corner + (at + 0.5 - along / 2) * tank.spacing)
+            let solid =
+                nearest_solid(crowd, tank.corner + (at + 0.5 - along / 2) * tank.spacing)
             let part = clamp(0.5 + solid.distance * dot(along, 1 / tank.spacing))
             let open = part < least_opening ? 0 : part
             let top = top_speed(crowd)

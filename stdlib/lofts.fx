@@ -60,7 +60,11 @@ private fn loft_vertex(loft, index: int) {
     for k in range(0, 4) {
         let turn = angle + (k == 2 ? 0.02 : 0)
         let along = k == 3 ? t : clamp(t, 0.004, 0.994) + (k == 1 ? 0.002 : 0)
-        let next = loft_point(k == 3 ? loft : with(loft, bands: 0), along, (cos(turn), sin(turn)))
+        let next = loft_point(
+            k == 3 ? loft : with(loft, bands: 0),
+            along,
+            (cos(turn), sin(turn)),
+        )
         points = [points[1], points[2], points[3], next]
     }
     let normal = normalize(cross(points[2] - points[0], points[1] - points[0]) * 1e6)
@@ -76,7 +80,8 @@ private fn loft_triangle(loft, index: int) {
     let side = (index >> 1) % loft.sides
     let here = ring * loft.sides + side
     let next = ring * loft.sides + (side + 1 == loft.sides ? 0 : side + 1)
-    return (index & 1) == 0 ? (here, next - loft.sides, next) : (here, next, here + loft.sides)
+    return (index & 1) == 0 ? (here, next - loft.sides, next) :
+        (here, next, here + loft.sides)
 }
 
 // `levels` lists the lofts of each level of detail, from the finest.
@@ -100,13 +105,16 @@ private fn lofted(levels: list, sway: vec3) {
 
 private fn flat_vertices(corners: list) {
     let normal = normalize(cross(corners[1] - corners[0], corners[2] - corners[0]))
-    return [for corner in corners: record(position: vec3(corner), normal: normal, color: vec3(1))]
+    return [
+        for corner in corners: record(position: vec3(corner), normal: normal, color: vec3(1))
+    ]
 }
 
 // A closed mesh of flat faces, each a list of corners that run counter-clockwise from outside.
 private fn faceted(faces: list, sway: vec3 = 0) {
     let fans = flatten([
-        for face in faces: [for k in 2..len(face): record(corners: [face[0], face[k - 1], face[k]])]
+        for face in faces:
+            [for k in 2..len(face): record(corners: [face[0], face[k - 1], face[k]])]
     ])
     let vertices = flatten([for fan in fans: flat_vertices(fan.corners)])
     let triangles = [for i in 0..len(fans): 3 * i + (0, 1, 2)]

@@ -63,13 +63,15 @@ private fn margin_of(look: Look, margin: int) {
 
 // The last linear light of a pixel, premultiplied, after all that looks at other pixels.
 private fn developed(light: vec4, look: Look, at: ivec2) {
-    let shaded = surely(look.vignette == 0) ? light.rgb : vignetted(light.rgb, look.vignette, at)
+    let shaded =
+        surely(look.vignette == 0) ? light.rgb : vignetted(light.rgb, look.vignette, at)
     return over_flats(look.flats, look.flat_means, vec4(toned(shaded, look), light.a), at)
 }
 
 // Both forms of it, of which the one that is not asked for is zero.
 private fn developed_pixel(light: vec4, look: Look, at: ivec2, is_glowing: bool = false) {
-    let is_graded = look.has_sky || is_glowing || !surely(look.vignette == 0) && look.vignette > 0
+    let is_graded =
+        look.has_sky || is_glowing || !surely(look.vignette == 0) && look.vignette > 0
     let finished = developed(light, look, at)
     if is_precise() {
         return Pixel(light: finished)

@@ -120,13 +120,17 @@ private fn marched(
     let each = div(steps + passes - 1, passes)
     let grid = ivec3(size, rays)
     let first = map(grid, fn(at) => start(at.xy, at.z))
-    let ends = repeat(passes, record(states: first, stop: map(1, fn(i) => false)), fn(before) {
-        let states = map(grid, fn(at) => stride(before.states[at], at.xy, at.z, each))
-        let busy = scatter(1, .max, len(states), fn(i) {
-            return record(at: states[i].is_done ? -1 : 0, value: 1)
-        })
-        return record(states: states, stop: map(1, fn(i) => busy[0] < 1))
-    })
+    let ends = repeat(
+        passes,
+        record(states: first, stop: map(1, fn(i) => false)),
+        fn(before) {
+            let states = map(grid, fn(at) => stride(before.states[at], at.xy, at.z, each))
+            let busy = scatter(1, .max, len(states), fn(i) {
+                return record(at: states[i].is_done ? -1 : 0, value: 1)
+            })
+            return record(states: states, stop: map(1, fn(i) => busy[0] < 1))
+        },
+    )
     return fn(at, k) => ends.states[ivec3(at, k)]
 }
 

@@ -11,7 +11,8 @@ private fn leaves_a_mark(paint: vec4, blend: enum) => blend == .opaque || any(pa
 // What is left of a mark at some depth. It fades from half the distance of what the camera looks at
 // to one and a half times that.
 private fn distance_fade(depth: float, fade: float) {
-    return surely(fade == 0) ? 1 : 1 - fade * clamp(depth * (1 / max(view.distance, 1e-20)) - 0.5)
+    return surely(fade == 0) ? 1 :
+        1 - fade * clamp(depth * (1 / max(view.distance, 1e-20)) - 0.5)
 }
 
 // Picture pixels to a unit of size, at a place that was `projected`.
@@ -58,7 +59,13 @@ private fn touches_strip(distance: float, slope: vec2, reach: float) {
 }
 
 // `item` is the id of a mark's particle.
-private fn marks(const count: int, mark: Mark, item: int, blend: enum, const tiles: float = 4) {
+private fn marks(
+    const count: int,
+    mark: Mark,
+    item: int,
+    blend: enum,
+    const tiles: float = 4,
+) {
     let box = mark.footprint
     let probe = Probe(normal: mark.normal, item: item)
     if blend == .opaque {

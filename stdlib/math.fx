@@ -32,7 +32,9 @@ fn clamp(x: number, low: number = 0, high: number = 1) => min(max(x, low), high)
 
 /// The size of x. Exact.
 componentwise fn abs(x: number) {
-    return type_of(x) == "float" ? primitive(.fabs, x) : type_of(x) == "int" ? max(x, -x) : x
+    return type_of(x) == "float" ? primitive(.fabs, x) :
+        type_of(x) == "int" ? max(x, -x) :
+        x
 }
 
 /// -1, 0 or 1, as x is negative, zero or positive. Exact.

@@ -232,7 +232,8 @@ private fn solved_poisson(lattice: Lattice, equations: array, sides: array, cons
         let curvature = total_over(finest, fn(i) => way[i] * effect(i))
         let stride = map(1, fn(i) => ratio(fit[0], curvature[0]))
         let x = where_posed(finest, fn(i) => before.x[i] + stride[0] * way[i])
-        let residual = where_posed(finest, fn(i) => before.residual[i] - stride[0] * effect(i))
+        let residual =
+            where_posed(finest, fn(i) => before.residual[i] - stride[0] * effect(i))
         let stop = is_small(total_over(finest, fn(i) => residual[i] * residual[i]))
         return record(x: x, residual: residual, way: way, fit: fit, stop: stop)
     })

@@ -37,7 +37,11 @@ private fn tinted_solid(solid: Solid, tint: vec3, opacity: float) {
 
 private fn tinted_relief(relief: Relief, tint: vec3, opacity: float) {
     let thin = fn(k) => thinned(relief.nearness[k], opacity, frame_pixel(pixel_index), k / 4)
-    return with(relief, nearness: (thin(0), thin(1), thin(2), thin(3)), color: relief.color * tint)
+    return with(
+        relief,
+        nearness: (thin(0), thin(1), thin(2), thin(3)),
+        color: relief.color * tint,
+    )
 }
 
 private fn tinted_layer(given: Layer, tint: vec3, opacity: float) {
@@ -77,7 +81,9 @@ private fn named_layer(layer: Layer, name: string) {
         return blended_flats(placed, part("/opacity", 1), .normal)
     })
     let moved = bind(painted, [placement.origin, anchor], [in_reach(origin), origin])
-    let inner = [for named in layer.names: named.parent == "" ? with(named, parent: name) : named]
+    let inner = [
+        for named in layer.names: named.parent == "" ? with(named, parent: name) : named
+    ]
     return with(moved, names: [Named(name), inner])
 }
 
@@ -85,8 +91,13 @@ private fn named_layer(layer: Layer, name: string) {
 /// layer, and move, tint, fade or hide it. Layers with one name change together.
 modifier fn name(subject: Layer, name: string) {
     require(name != "", "a layer's name cannot be empty")
-    require(!holds_name(subject.names, name), "a layer in this one is named \"", name, "\" too",
-        help: "give each a name of its own")
+    require(
+        !holds_name(subject.names, name),
+        "a layer in this one is named \"",
+        name,
+        "\" too",
+        help: "give each a name of its own",
+    )
     return named_layer(subject, name)
 }
 

@@ -147,7 +147,8 @@ private fn index_particles(count: int, describe: function, ids: array, search: S
     let sorted = map(count, fn(slot) => describe(binned.order[slot]))
     let around = fn(particles, slot) {
         let cell = locate(sorted.position[slot])
-        let near = Neighborhood(particles, binned.starts, table, search.limit, phase, slot, cell, 1)
+        let near =
+            Neighborhood(particles, binned.starts, table, search.limit, phase, slot, cell, 1)
         let stride = sampling_stride(near, search.budget)
         return with(near, stride: counted(stride, "sampled", stride > 1))
     }

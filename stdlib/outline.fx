@@ -18,7 +18,8 @@ private record Outline(strands: int = 0, at: vec3 = 0, role: int = outlines_forc
 private on_circle = (cos(2 * pi * strand_fraction), sin(2 * pi * strand_fraction))
 
 private on_ball = strand == 0 ? vec3(on_circle.x, 0, on_circle.y) :
-    strand == 1 ? vec3(on_circle, 0) : vec3(0, on_circle)
+    strand == 1 ? vec3(on_circle, 0) :
+    vec3(0, on_circle)
 
 // A walk of 16 edges that takes in all 12 of a cube's. A tool asks for a multiple of 16 pieces.
 private fn cube_walk() {
@@ -41,7 +42,10 @@ private fn line_outline(from: vec3, to: vec3) => Outline(1, mix(from, to, strand
 // `axis` has length 1.
 private fn ring_outline(center: vec3, axis: vec3, radius: float) {
     let side = normalize(cross(axis, abs(axis.y) < 0.9 ? (0, 1, 0) : (1, 0, 0)))
-    return Outline(1, center + (side * on_circle.x + cross(axis, side) * on_circle.y) * radius)
+    return Outline(
+        1,
+        center + (side * on_circle.x + cross(axis, side) * on_circle.y) * radius,
+    )
 }
 
 private fn both_outlines(a: Outline, b: Outline) {

@@ -27,7 +27,8 @@ private fn evened(curve: vec3, const pieces: int) {
 private fn spline(points: list, const is_closed: bool) {
     let last = len(points) - 1
     let spans = is_closed ? last + 1 : max(last, 1)
-    let padded = is_closed ? flatten([points[last], points, points[0], points[min(1, last)]]) :
+    let padded = is_closed ?
+            flatten([points[last], points, points[0], points[min(1, last)]]) :
         flatten([points[0], points, points[last], points[last]])
     let i = min(int(path_fraction * spans), spans - 1)
     let u = path_fraction * spans - i
@@ -50,10 +51,16 @@ fn path(
     points: [vec3] = [],
     const closed: bool = false,
 ) -> Path {
-    require(shape != .spline || len(points) > 0, "a .spline needs `points` to pass through",
-        help: "write `points: [(-90, 0, 0), (0, 40, 0), (90, 0, 0)]`")
-    require(shape == .spline || len(points) == 0, "only a .spline has `points`",
-        help: "add `shape: .spline`")
+    require(
+        shape != .spline || len(points) > 0,
+        "a .spline needs `points` to pass through",
+        help: "write `points: [(-90, 0, 0), (0, 40, 0), (90, 0, 0)]`",
+    )
+    require(
+        shape == .spline || len(points) == 0,
+        "only a .spline has `points`",
+        help: "add `shape: .spline`",
+    )
     let pieces = max(64, 12 * len(points))
     let angle = 2 * pi * path_fraction * (shape == .helix ? turns : 1)
     var curve = (radius * sin(angle), 0, radius * cos(angle))

@@ -34,7 +34,12 @@ private fn screen_velocity(position: vec3, velocity: vec3) {
 
 // `dilution` is the part of a sprite's light that stays in each pixel. `girth` and `reach` are for
 // a sprite that reaches 1 from its centre.
-private record Streak(dilution: float = 1, squeeze: vec2 = 0, girth: float = 0, reach: vec2 = 1)
+private record Streak(
+    dilution: float = 1,
+    squeeze: vec2 = 0,
+    girth: float = 0,
+    reach: vec2 = 1,
+)
 
 private fn streak_of(travel: vec2, radius: float, shape: enum) {
     let distance = length(travel)
@@ -121,7 +126,8 @@ private fn as_lens_shows(coverage: float, sprite: Sprite, offset: vec2, style: S
     if style.blend == .opaque || view.aperture == 0 {
         return coverage
     }
-    let fill = style.shape == .square ? 4 / pi : style.shape == .dot || sprite.is_lit ? 1 : 0.5
+    let fill =
+        style.shape == .square ? 4 / pi : style.shape == .dot || sprite.is_lit ? 1 : 0.5
     let disc = edge_coverage(sprite.radius - length(offset), style.blend)
     return mix(coverage, disc * fill, sprite.bokeh)
 }
@@ -168,8 +174,8 @@ private fn sprite_layer(
     let side = (-own.squeeze.y, own.squeeze.x)
     let is_on_streak = touches_strip(dot(pixel - own.center, side), side, own.girth)
     let touches = surely(style.stretch == 0) || is_on_streak
-    let mark = Mark(own.footprint, surface.paint, coverage, surface.nearness, touches,
-        surface.normal)
+    let mark =
+        Mark(own.footprint, surface.paint, coverage, surface.nearness, touches, surface.normal)
     let layer = marks(count, mark, item, style.blend, tiles)
     if !style.is_speck {
         return layer
@@ -195,7 +201,11 @@ private fn children_drawn(const parents: int, const children: int, blend: enum) 
     if children == 1 || blend != .opaque {
         return children
     }
-    return clamp(int(sprites_a_pixel * resolution.x * resolution.y / max(parents, 1)), 1, children)
+    return clamp(
+        int(sprites_a_pixel * resolution.x * resolution.y / max(parents, 1)),
+        1,
+        children,
+    )
 }
 
 // Small sprites grow to cover for the children that are left out, up to two picture pixels.
@@ -236,7 +246,8 @@ private fn child_of(particles: Particles, id: int, child: int, key: uint, spread
     let at = fract(even_steps * child)
     let upper = between(parent, particles.shown[id + 1], at.x)
     let lower = between(particles.shown[id + columns], particles.shown[id + columns + 1], at.x)
-    let has_cell = (origin.index + 1) % columns != 0 && origin.index + columns + 1 < origin.count
+    let has_cell =
+        (origin.index + 1) % columns != 0 && origin.index + columns + 1 < origin.count
     let blend = between(upper, lower, at.y)
     return with(blend, alive: blend.alive && has_cell)
 }
@@ -288,8 +299,8 @@ fn points(
 ) -> Layer {
     let source = selectable(particles.shown, particles.setup)
     let halo = blend == .opaque || surely(softness == 0) ? 0 : clamp(softness)
-    let is_speck = blend == .opaque && space == .screen &&
-        surely(size <= widest_speck && stretch == 0)
+    let is_speck =
+        blend == .opaque && space == .screen && surely(size <= widest_speck && stretch == 0)
     let style = SpriteStyle(size, space, shape, blend, lit, halo, stretch, is_speck)
     let drawn = children_drawn(particles.count, children, blend)
     let grown = with(style, size: covering(size, space, children, drawn))
@@ -299,8 +310,10 @@ fn points(
         let id = children == 1 ? i : div(i, drawn)
         let child = i - id * drawn
         let key = hash_in(hash_in(0x7370726b, id), child)
-        let own = children == 1 ? particles.shown[id] : child_of(particles, id, child, key, spread)
-        let varied = surely(opacity_variance == 0) ? 1 : 1 - opacity_variance * draw(key, 0)
+        let own =
+            children == 1 ? particles.shown[id] : child_of(particles, id, child, key, spread)
+        let varied =
+            surely(opacity_variance == 0) ? 1 : 1 - opacity_variance * draw(key, 0)
         let sprite = sprite_at(position, paint(color, opacity * varied, faded, blend), grown)
         return bind(sprite, particle, with(own, alive: own.alive && is_chosen(source, id)))
     })

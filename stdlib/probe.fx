@@ -9,7 +9,12 @@ private fn is_probing() => input("probing", 0) > 0
 
 // `normal` is in the world. `layer` counts a shot's layers from 1, and `item` is a particle's id.
 // Where there is nothing, all are 0.
-private record Probe(nearness: float = 0, normal: vec3 = 0, layer: int = 0, item: int = 0)
+private record Probe(
+    nearness: float = 0,
+    normal: vec3 = 0,
+    layer: int = 0,
+    item: int = 0,
+)
 
 // A blended mark counts where its opacity, or the light that it adds, is at least this.
 private faintest_probed = 0.05
@@ -24,7 +29,12 @@ private fn nearer_probe(old: Probe, new: Probe) => new.nearness > old.nearness ?
 private fn kept_probe(probe: Probe) => has_passes() ? probe : Probe()
 
 // A probe as the player reads it.
-private record Passes(depth: float = 0, normal: vec3 = 0, layer: int = 0, item: int = 0)
+private record Passes(
+    depth: float = 0,
+    normal: vec3 = 0,
+    layer: int = 0,
+    item: int = 0,
+)
 
 private fn passes_of(probe: Probe) {
     let depth = probe.nearness > 0 ? 1 / probe.nearness : unbounded

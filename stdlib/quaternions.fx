@@ -10,7 +10,10 @@ private fn orbit_squared(orbit) {
 // `drift` is 1 if c moves with the start, as in a Mandelbrot set, and 0 in a Julia set.
 private fn squaring(start: number, c: number, drift: float, const iterations: int) {
     return escape(start, 2, bailout_for(2), iterations, fn(orbit) {
-        return orbit_at(orbit_squared(orbit) + c, 2 * root(orbit.square) * orbit.growth + drift)
+        return orbit_at(
+            orbit_squared(orbit) + c,
+            2 * root(orbit.square) * orbit.growth + drift,
+        )
     })
 }
 
@@ -65,7 +68,9 @@ fn bicomplex(
     return fractal(radius, fn(position) {
         let starts = idempotent_parts(vec4(position, slice))
         let added = c == none ? starts : idempotent_parts(c)
-        let halves = [for k in 0..2: squaring(starts[k], added[k], c == none ? 1 : 0, iterations)]
+        let halves = [
+            for k in 0..2: squaring(starts[k], added[k], c == none ? 1 : 0, iterations)
+        ]
         let distance = max(halves[0].distance, halves[1].distance) * sqrt(0.5)
         return record(distance: distance, trap: (halves[0].trap + halves[1].trap) / 2)
     })

@@ -14,7 +14,11 @@ private record Occluders(here: vec4, exist: bool, picture: array)
 private occluders = signal(Occluders(0, false, map((1, 1), fn(at) => vec4(0))))
 
 private fn occluders_of(walls: vec4) {
-    return Occluders(walls, !surely(walls == 0), map(region_size, fn(at) => walls_at(walls, at)))
+    return Occluders(
+        walls,
+        !surely(walls == 0),
+        map(region_size, fn(at) => walls_at(walls, at)),
+    )
 }
 
 private fn walls_at(walls: vec4, at: ivec2) {
@@ -44,7 +48,8 @@ private fn at_pixel(value, index: int, at: ivec2, offset: vec2 = 0) {
 
 private fn with_any(primitives: list) => [for batch in primitives if batch.count > 0: batch]
 
-private fn needing_tiles(solids: list) => [for solid in solids if len(solid.resolved) == 0: solid]
+private fn needing_tiles(solids: list) =>
+    [for solid in solids if len(solid.resolved) == 0: solid]
 
 // The solids that have any primitives, in the order in which those are numbered.
 private fn numbered(solids: list) {
@@ -89,7 +94,8 @@ private fn shaded_solids(solids: list, shown: ivec4) {
     var left = shown
     var light = vec4(0)
     if len([for solid in solids if !surely(solid.flat == 0): solid]) > 0 && any(shown < -1) {
-        light = sum([for k in 0..4: vec4(from_flat(shown[k]), 1) * (shown[k] < -1 ? 0.25 : 0)])
+        light =
+            sum([for k in 0..4: vec4(from_flat(shown[k]), 1) * (shown[k] < -1 ? 0.25 : 0)])
     }
     for turn in range(0, 4) {
         let i = max(max(left.x, left.y), max(left.z, left.w))
@@ -207,7 +213,8 @@ private fn rasterised(layer: Layer, ground: vec4, outside: vec4 = 0) {
             surely(shown == -1) ? [] : [shaded_solids(solids, shown)],
             shown_reliefs(layer.reliefs, front, open),
         ])
-        let nearest = nearer(nearer(samples[0], samples[1]), nearer(samples[2], samples[3]))
+        let nearest =
+            nearer(nearer(samples[0], samples[1]), nearer(samples[2], samples[3]))
         return record(
             light: len(lights) > 0 ? over(sum(lights), ground) : ground,
             walls: walls,

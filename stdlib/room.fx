@@ -60,5 +60,8 @@ fn room(
     let shade = lit_color(color.rgb * openness, in_world(local), own.world_normal)
     let stage = Stage(placement.origin, (length(size) / 2 + frame) * placement_scale())
     let probe = Probe(normal: own.world_normal)
-    return Layer(solids: triangle_solid(len(faces), own.triangle, shade, probe, 4), stages: stage)
+    return Layer(
+        solids: triangle_solid(len(faces), own.triangle, shade, probe, 4),
+        stages: stage,
+    )
 }

@@ -82,12 +82,18 @@ fn scene(
     sky: Image | color | none = none,
     uniform sky_rotation: float | vec3 = 0,
 ) -> Scene {
-    require(len(shots) > 0, "`scene` needs at least one shot",
-        help: "write `shots: [shot(duration: 10s)]`")
+    require(
+        len(shots) > 0,
+        "`scene` needs at least one shot",
+        help: "write `shots: [shot(duration: 10s)]`",
+    )
     let durations = [for shot in shots: shot.duration]
     let starts = shot_starts(durations)
-    require(starts[len(shots)] > 0, "the scene has no length",
-        help: "give a shot a positive duration")
+    require(
+        starts[len(shots)] > 0,
+        "the scene has no length",
+        help: "give a shot a positive duration",
+    )
     let windows = [for shot in shots: shot.transition == .cut ? 0 : shot.transition_time]
     let cue = current_cue(durations, windows)
     let backdrop = Backdrop(background.rgb, sky == none ? none : turned_sky(sky, sky_rotation))
@@ -103,6 +109,15 @@ fn scene(
     )
     let sound = sound_of(audio)
     let aids = aids_of(shots, overlay, starts, cue, film.morphs)
-    return Scene(size, fps, starts[len(shots)], film.image, film.margin, plan, aids,
-        sound.playback, sound.samples)
+    return Scene(
+        size,
+        fps,
+        starts[len(shots)],
+        film.image,
+        film.margin,
+        plan,
+        aids,
+        sound.playback,
+        sound.samples,
+    )
 }

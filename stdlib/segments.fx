@@ -165,11 +165,20 @@ private record Corner(end: LineEnd = LineEnd(), leads_on: bool = false)
 
 private fn polyline_segments(corners: array, blend: enum) {
     let direction = fn(i) {
-        return corners[i].leads_on ? screen_direction(corners[i].end.at, corners[i + 1].end.at) : 0
+        return corners[i].leads_on ?
+                screen_direction(corners[i].end.at, corners[i + 1].end.at) :
+            0
     }
     return map(len(corners), fn(i) {
         let own = corners[i]
         let next = corners[i + 1]
-        return segment(own.end, next.end, own.leads_on, blend, direction(i - 1), direction(i + 1))
+        return segment(
+            own.end,
+            next.end,
+            own.leads_on,
+            blend,
+            direction(i - 1),
+            direction(i + 1),
+        )
     })
 }

@@ -67,7 +67,8 @@ private fn shadow_map(layer: Layer, camera: Camera, key: Lamp) {
     let place = stage.center - key.direction * (radius * shadow_distance)
     let eye = Camera(Far(), place, right, up, key.direction, shadow_distance)
     let casters = bind(layer.casters, shadow_view, eye)
-    let seen = nearest_solids(numbered(casters), [vec2(0)], fn(samples) => samples[0].nearness)
+    let seen =
+        nearest_solids(numbered(casters), [vec2(0)], fn(samples) => samples[0].nearness)
     let nearest = in_picture(seen, ivec2(shadow_side))
     let depths = map(ivec2(shadow_side), fn(at) => bind(nearest, pixel_index, at))
     return ShadowMap(true, depths, eye, 2 * radius / shadow_side)
@@ -104,7 +105,9 @@ private fn shadowed(shadows: ShadowMap, position: vec3, normal: vec3) {
     var dark = 0.0
     for row in range(0, 4) {
         let is_hidden = fn(column) => shadows.nearness[place + row * shadow_side + column] > own
-        let hidden = [for column in 0..4: is_hidden(column) ? 2 - abs(corner.x + column - at.x) : 0]
+        let hidden = [
+            for column in 0..4: is_hidden(column) ? 2 - abs(corner.x + column - at.x) : 0
+        ]
         dark += sum(hidden) * (2 - abs(corner.y + row - at.y))
     }
     return dark * (1 / 16)

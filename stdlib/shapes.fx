@@ -107,14 +107,20 @@ fn capsule(
 }
 
 /// A box about `center`, turned by `rotation`. `size` is its full extent.
-fn box(size: vec3 = 1 in 0..unbounded, center: vec3 = 0, rotation: vec3 = 0) -> Shape {
+fn box(
+    size: vec3 = 1 in 0..unbounded,
+    center: vec3 = 0,
+    rotation: vec3 = 0,
+) -> Shape {
     let axes = axes_of(rotation, center)
     let local = position_into(axes, point)
     let past = abs(local) - size / 2
     let nearest = max(past.x, max(past.y, past.z))
     let outside = max(past, 0)
     let sides = 1 - 2 * vec3(local < 0)
-    let face = past.x == nearest ? (1, 0, 0) : past.y == nearest ? (0, 1, 0) : (0, 0, 1)
+    let face = past.x == nearest ? (1, 0, 0) :
+        past.y == nearest ? (0, 1, 0) :
+        (0, 0, 1)
     let laps = floor(local * (1 / max(size, 1e-20)) + 0.5)
     return Shape(
         length(outside) + min(nearest, 0),

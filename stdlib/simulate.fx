@@ -157,7 +157,8 @@ private fn moved_body(setup: Setup, body: Body, result: Motion, turn_rate: float
         attributes: result.attributes,
     )
     if setup.has_fate {
-        let has_expired = next.fate.lifetime > 0 && next.age >= next.fate.lifetime - 0.01 * setup.dt
+        let has_expired =
+            next.fate.lifetime > 0 && next.age >= next.fate.lifetime - 0.01 * setup.dt
         next.fate.jumps += int(result.has_jumped)
         next.fate.status = result.is_killed || has_expired ? spent : living
     }
@@ -310,7 +311,9 @@ private fn search_for(forces: list, limit: int, budget: int, plane: enum) {
     for i in 1..len(radii) {
         widest = max(widest, radii[i])
     }
-    let axes = plane == .xz ? (0, 2, 1) : plane == .yz ? (1, 2, 0) : (0, 1, 2)
+    let axes = plane == .xz ? (0, 2, 1) :
+        plane == .yz ? (1, 2, 0) :
+        (0, 1, 2)
     return Search(widest, limit, budget, axes, plane != .none)
 }
 
@@ -318,7 +321,8 @@ private fn has_fate(emitters: list, forces: list) {
     var is_steady = true
     for source in emitters {
         let launch = source.launch
-        is_steady = is_steady && surely(launch.lifetime == 0 && launch.delay == 0 && launch.wanted)
+        is_steady =
+            is_steady && surely(launch.lifetime == 0 && launch.delay == 0 && launch.wanted)
     }
     for force in forces {
         let result = bind(force.motion, moved, Motion(moved.position, moved.velocity))
@@ -349,11 +353,17 @@ fn simulate(
 ) -> Particles {
     require(len(from) > 0, "`simulate` needs at least one emitter", help: "write `from: emitter()`")
     let count = sum([for source in from: source.count])
-    require(count <= 4_194_304,
-        "a simulation holds at most 4194304 particles, but this has ", count)
+    require(
+        count <= 4_194_304,
+        "a simulation holds at most 4194304 particles, but this has ",
+        count,
+    )
     let solving = [for force in forces if force.solver != none: force]
-    require(len(solving) <= 1,
-        "a simulation takes one force with a solver, such as `liquid`, but this has ", len(solving))
+    require(
+        len(solving) <= 1,
+        "a simulation takes one force with a solver, such as `liquid`, but this has ",
+        len(solving),
+    )
     // A solver's force has the last word on the motion.
     let ordered = flatten([[for force in forces if force.solver == none: force], solving])
     let stepped = bind(ordered, dt, pace / rate)

@@ -34,7 +34,9 @@ fn image_sky(image: Image, intensity: float = 1 in 0..unbounded) -> color {
 private fn interpolated(read: function, place: vec2) {
     let corner = ivec2(floor(place))
     let part = place - floor(place)
-    let rows = [for down in 0..2: mix(read(corner + (0, down)), read(corner + (1, down)), part.x)]
+    let rows = [
+        for down in 0..2: mix(read(corner + (0, down)), read(corner + (1, down)), part.x)
+    ]
     return mix(rows[0], rows[1], part.y)
 }
 
@@ -60,7 +62,8 @@ private fn normal_terms(n: vec3) {
     return [n.x, n.y, n.z, n.x * n.x, n.y * n.y, n.z * n.z, n.x * n.y, n.y * n.z, n.z * n.x]
 }
 
-private fn no_skylight() => Skylight(false, map(1, fn(i) => [for term in normal_terms(0): vec3(0)]))
+private fn no_skylight() =>
+    Skylight(false, map(1, fn(i) => [for term in normal_terms(0): vec3(0)]))
 
 private sky_samples = 4096
 
@@ -73,7 +76,8 @@ private fn skylight_of(sky: vec3) {
         let d = (cos(angle), 0, sin(angle)) * sqrt(1 - height * height) + (0, height, 0)
         let light = bind(sky, sky_direction, d) * (1 / sky_samples)
         let terms = normal_terms(d)
-        let factor = fn(k, term) => k < 3 ? 2 * term : k < 6 ? (3 + 15 * term) / 8 : 15 / 4 * term
+        let factor = fn(k, term) =>
+            k < 3 ? 2 * term : k < 6 ? (3 + 15 * term) / 8 : 15 / 4 * term
         return [for k in 0..len(terms): light * factor(k, terms[k])]
     }
     let nothing = [for term in normal_terms(0): vec3(0)]

@@ -51,10 +51,15 @@ private fn sample_place(at: ivec2, sample: int) {
 private fn specks(solid: Solid, count: int, center: vec2, width: float) {
     let winners = speck_winners(solid, count, center, width)
     let place = fn(k) => sample_place(pixel_index, k)
-    return with(solid, resolved: [
-        for k in 0..len(sample_offsets):
-            Sample(intBitsToFloat(max(winners.nearness[place(k)], 0)), winners.index[place(k)])
-    ])
+    return with(
+        solid,
+        resolved: [
+            for k in 0..len(sample_offsets): Sample(
+                intBitsToFloat(max(winners.nearness[place(k)], 0)),
+                winners.index[place(k)],
+            )
+        ],
+    )
 }
 
 // In the shadow map a speck is a square that reaches at most this many texels from its middle one.

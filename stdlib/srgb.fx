@@ -2,8 +2,15 @@
 
 // The standard's curve above its toe, from 0 to 255, in powers of the light's square root.
 private srgb_terms = [
-    -11.3575693, 421.202169, -713.636454, 2278.61314, -5161.86052,
-    7564.45357, -6792.53648, 3386.84242, -716.724766,
+    -11.3575693,
+    421.202169,
+    -713.636454,
+    2278.61314,
+    -5161.86052,
+    7564.45357,
+    -6792.53648,
+    3386.84242,
+    -716.724766,
 ]
 
 // From 0 to 255, and within 0.02 of the standard's. The toe is the lower line only where it

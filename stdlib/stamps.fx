@@ -18,7 +18,13 @@ private record Stamp(
     content: float = 0, // which picture or text
 )
 
-private stamp_kinds = record(box: 0, text: 1, picture: 2, opening: 3, closing: 4)
+private stamp_kinds = record(
+    box: 0,
+    text: 1,
+    picture: 2,
+    opening: 3,
+    closing: 4,
+)
 
 private stamp_length = 24
 

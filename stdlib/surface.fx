@@ -177,7 +177,10 @@ fn surface(
     let turns = most_turns([shape.distance, shape.trap, color, gloss, fog, fog_color])
     require(
         turns <= field_turns,
-        "this surface can loop ", turns, " times at one point, but the limit is ", field_turns,
+        "this surface can loop ",
+        turns,
+        " times at one point, but the limit is ",
+        field_turns,
         help: "give its fractals fewer iterations",
     )
     let frustum = frustum_for(shape.bound, min(reach, endless / 16))
@@ -208,7 +211,11 @@ fn surface(
     }
     let nearness = [for k in 0..4: nearness_at(frustum, seen.depths[k])]
     let probe = Probe(normal: normalize(2 * seen.color - 1))
-    let relief = Relief(vec4(nearness[0], nearness[1], nearness[2], nearness[3]), seen.color, probe)
+    let relief = Relief(
+        vec4(nearness[0], nearness[1], nearness[2], nearness[3]),
+        seen.color,
+        probe,
+    )
     let shades = surely(!shadows) ? [] : [shadows ? shade_of(shape, steps) : 0]
     return Layer(reliefs: relief, shades: shades)
 }

@@ -20,7 +20,8 @@ private fn stands_out(hits: array, colors: array, at: ivec2) {
     }
     let around = beside(colors, at)
     let twice = 2 * colors[at]
-    let bend = max(abs(around[0] + around[1] - twice), abs(around[2] + around[3] - twice))
+    let bend =
+        max(abs(around[0] + around[1] - twice), abs(around[2] + around[3] - twice))
     return any(bend * bend > 0.06 * twice + 3e-5)
 }
 
@@ -108,7 +109,11 @@ private fn refined(
                 let ray = aim(slot, k).ray
                 let shelter = borrowed_shelter(hits, shaded.shelter, pixel_of(slot), k + 1, t)
                 total += finished(finish, frustum, ray, t, patch_at(finish.shape, ray, t), shelter)
-                depths = (k == 0 ? t : depths.x, k == 1 ? t : depths.y, k == 2 ? t : depths.z)
+                depths = (
+                    k == 0 ? t : depths.x,
+                    k == 1 ? t : depths.y,
+                    k == 2 ? t : depths.z,
+                )
             }
         }
         return record(depths: depths, total: total)
@@ -120,5 +125,8 @@ private fn refined(
     let more = extra[slots[at.x + at.y * region_size.x]]
     let depths = vec4(hits[at].t, more.depths)
     let count = dot(vec4(depths >= 0), 1)
-    return record(depths: depths, color: (shaded[at].color + more.total) * (1 / max(count, 1)))
+    return record(
+        depths: depths,
+        color: (shaded[at].color + more.total) * (1 / max(count, 1)),
+    )
 }

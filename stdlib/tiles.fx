@@ -250,7 +250,10 @@ private fn stride_at(lists: TileLists, place: ivec2, turn: int) {
 // The head of each long list, folded for every pixel of its tile, row by row.
 private fn folded_heads(lists: TileLists, first, visit: function) {
     let area_bits = 2 * (tile_bits + piece_level)
-    let size = (1 << tile_bits, ((lists.capacity >> piece_bits) + 1) << (area_bits - tile_bits))
+    let size = (
+        1 << tile_bits,
+        ((lists.capacity >> piece_bits) + 1) << (area_bits - tile_bits),
+    )
     let longest = scatter(1, .max, len(lists.starts) - 1, fn(tile) {
         let length = lists.starts[tile + 1] - lists.starts[tile]
         return record(at: length > (1 << stride_bits) ? 0 : -1, value: length)
@@ -266,7 +269,8 @@ private fn folded_heads(lists: TileLists, first, visit: function) {
             return fold_entries(lists, own.from, own.to, own.at, before.heads[place], visit)
         })
         let done = before.turn[0] + 1
-        let next = map(1, fn(i) => record(turn: done, stop: (done << stride_bits) >= longest[0]))
+        let next =
+            map(1, fn(i) => record(turn: done, stop: (done << stride_bits) >= longest[0]))
         return record(heads: heads, turn: next.turn, stop: next.stop)
     }).heads
 }

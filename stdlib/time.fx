@@ -5,11 +5,8 @@
 time = signal(0.0, .time, "`time` has a value in what `scene`, `shot` and `simulate` are given")
 
 /// Seconds from the scene's start, wherever it is used.
-scene_time = signal(
-    0.0,
-    .time,
-    "a simulation runs on its own clock, whatever shows it; use `time` in it",
-)
+scene_time =
+    signal(0.0, .time, "a simulation runs on its own clock, whatever shows it; use `time` in it")
 
 /// The seconds that one step of a simulation covers: its `pace` over its `rate`.
 dt = signal(0.0, .time, "`dt` has a value in the forces of a simulation")

@@ -43,7 +43,8 @@ private fn is_last_sample() => input("sample", 0) >= samples_per_frame() - 1
 // Light that does not change keeps its bits. A probe's run may come between two samples.
 private fn running_mean(before: number, here: number) {
     let sample = input("sample", 0)
-    return sample > 0 ? before + (here - before) * (is_probing() ? 0 : 1 / (sample + 1)) : here
+    return sample > 0 ? before + (here - before) * (is_probing() ? 0 : 1 / (sample + 1)) :
+        here
 }
 
 // `light` is an expression of `pixel_index`. `expose(mean)` is given its mean over the frame's

@@ -55,8 +55,12 @@ fn trails(
 ) -> Trails {
     let ids = traced_ids(particles.count, fraction)
     let size = float(len(ids)) * samples
-    require(size <= 16_777_216, "trails hold at most 16777216 samples, but these have ", size,
-        help: "lower `fraction` or `samples`")
+    require(
+        size <= 16_777_216,
+        "trails hold at most 16777216 samples, but these have ",
+        size,
+        help: "lower `fraction` or `samples`",
+    )
     // One more than is drawn, for the tangent at the tail.
     let rows = (samples + 1, len(ids))
     let past = history(

@@ -56,7 +56,13 @@ componentwise fn tan(x: float) => on_host(sin(x) / cos(x), otherwise: kernel_tan
 private fn kernel_atan(y: float, x: float) {
     let slope = clamp(min(abs(y), abs(x)) / max(abs(y), abs(x)))
     let terms = [
-        -0.33332393, 0.19974229, -0.14041407, 0.09968682, -0.06020597, 0.024736002, -0.004823059,
+        -0.33332393,
+        0.19974229,
+        -0.14041407,
+        0.09968682,
+        -0.06020597,
+        0.024736002,
+        -0.004823059,
     ]
     let in_octant = slope + slope * (slope * slope) * polynomial(slope * slope, terms)
     let in_quadrant = abs(y) > abs(x) ? pi / 2 - in_octant : in_octant
@@ -89,7 +95,12 @@ componentwise fn asin(x: float) => on_host(atan(x, other_side(x)), otherwise: ke
 private fn kernel_acos(x: float) {
     let size = min(abs(x), 1)
     let terms = [
-        -0.21460344, 0.089042574, -0.050520197, 0.031814188, -0.018372739, 0.0075675165,
+        -0.21460344,
+        0.089042574,
+        -0.050520197,
+        0.031814188,
+        -0.018372739,
+        0.0075675165,
         -0.0015107557,
     ]
     let angle = sqrt(1 - size) * (pi / 2 + size * polynomial(size, terms))

@@ -38,7 +38,15 @@ fn palette(colors: [color], by: float) -> color {
 }
 
 // Kronrod's seven-point rule on -1 to 1, and Lobatto's four-point rule, which shares its places.
-private rule_places = [-1, -sqrt(2 / 3), -sqrt(1 / 5), 0, sqrt(1 / 5), sqrt(2 / 3), 1]
+private rule_places = [
+    -1,
+    -sqrt(2 / 3),
+    -sqrt(1 / 5),
+    0,
+    sqrt(1 / 5),
+    sqrt(2 / 3),
+    1,
+]
 private fine_weights = [11 / 210, 72 / 245, 125 / 294, 16 / 35, 125 / 294, 72 / 245, 11 / 210]
 private rough_weights = [1 / 6, 0, 5 / 6, 0, 5 / 6, 0, 1 / 6]
 

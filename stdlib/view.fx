@@ -25,7 +25,8 @@ private placement = signal(Axes(), .time)
 private anchor = signal(Far(), .time)
 
 // How much those groups enlarge it.
-private fn placement_scale() => pow(abs(dot(placement.x, cross(placement.y, placement.z))), 1 / 3)
+private fn placement_scale() =>
+    pow(abs(dot(placement.x, cross(placement.y, placement.z))), 1 / 3)
 
 private fn in_world(position: vec3) => placement.origin + direction_from(placement, position)
 

@@ -9,27 +9,41 @@ fn viewpoint(name: string, camera: Camera = orbit()) -> Layer {
     let origin = far_plus(anchor, direction_from(placement, camera.origin.high))
     let forward = world_direction(camera.forward)
     let right = normalize(cross(forward, world_direction(camera.up)))
-    return Layer(viewpoints: Viewpoint(name, Camera(
-        origin: far_plus(origin, direction_from(placement, camera.origin.low)),
-        eye: direction_from(placement, camera.eye),
-        right: right,
-        up: cross(right, forward),
-        forward: forward,
-        focal: camera.focal,
-        distance: camera.distance * scale,
-        focus: camera.focus * scale,
-        aperture: camera.aperture * scale,
-    )))
+    return Layer(
+        viewpoints: Viewpoint(name, Camera(
+            origin: far_plus(origin, direction_from(placement, camera.origin.low)),
+            eye: direction_from(placement, camera.eye),
+            right: right,
+            up: cross(right, forward),
+            forward: forward,
+            focal: camera.focal,
+            distance: camera.distance * scale,
+            focus: camera.focus * scale,
+            aperture: camera.aperture * scale,
+        )),
+    )
 }
 
 /// The camera of the viewpoint with this name in some layers, where they now have it.
 fn camera_at(layers: [Layer], name: string) -> Camera {
     let known = joined(layers).viewpoints
     let found = [for place in known if place.name == name: place.camera]
-    require(len(found) > 0, "these layers have no viewpoint \"", name, "\"",
-        help: "add `viewpoint(\"name\", orbit(...))` to them")
-    require(len(found) == 1, "these layers have ", len(found), " viewpoints named \"", name, "\"",
-        help: "give each a name of its own")
+    require(
+        len(found) > 0,
+        "these layers have no viewpoint \"",
+        name,
+        "\"",
+        help: "add `viewpoint(\"name\", orbit(...))` to them",
+    )
+    require(
+        len(found) == 1,
+        "these layers have ",
+        len(found),
+        " viewpoints named \"",
+        name,
+        "\"",
+        help: "give each a name of its own",
+    )
     return bind(found[0], [placement, anchor], [Axes(), Far()])
 }
 
@@ -85,11 +99,17 @@ private fn between_cameras(a: Camera, b: Camera, u: float) {
 /// across the universe is as smooth at both ends as one across a room. The same camera twice
 /// running is a stay there.
 fn flight(stops: timed, uniform at: float = time) -> Camera {
-    require(len(stops) > 0, "`flight` needs at least one camera",
-        help: "write `flight(0s: a, 4s: b)`")
+    require(
+        len(stops) > 0,
+        "`flight` needs at least one camera",
+        help: "write `flight(0s: a, 4s: b)`",
+    )
     for i in 0..len(stops) {
-        require(type_of(stops[i].value) == "Camera",
-            "a flight stops at cameras, but this has ", stops[i].value)
+        require(
+            type_of(stops[i].value) == "Camera",
+            "a flight stops at cameras, but this has ",
+            stops[i].value,
+        )
         require(i == 0 || stops[i - 1].time <= stops[i].time, "the stops are not in order of time")
     }
     let cameras = [for stop in stops: stop.value]

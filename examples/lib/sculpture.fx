@@ -17,7 +17,13 @@ fn folding_sheet(const count: int, flow: float, const preroll: float, seed: int)
         )
     ]
     return simulate(
-        from: emitter(count: count, shape: .grid, size: sheet_size, center: (0, 0, -5), speed: 0),
+        from: emitter(
+            count: count,
+            shape: .grid,
+            size: sheet_size,
+            center: (0, 0, -5),
+            speed: 0,
+        ),
         forces: [
             // The tank reaches past the room's opening, so that folds can stand out of the frame.
             liquid(
@@ -57,9 +63,18 @@ fn gallery(sheet: Particles, pigment: color, walls: color, sun: color, shade: co
         shots: [
             shot(
                 duration: 12s,
-                camera: orbit(distance: 470, azimuth: keys(0s: -6deg, 12s: 6deg), fov: 32deg),
+                camera: orbit(
+                    distance: 470,
+                    azimuth: keys(0s: -6deg, 12s: 6deg),
+                    fov: 32deg,
+                ),
                 layers: [
-                    light(direction: (0.5, -0.62, -0.6), color: sun, ambient: shade, shadow: 0.95),
+                    light(
+                        direction: (0.5, -0.62, -0.6),
+                        color: sun,
+                        ambient: shade,
+                        shadow: 0.95,
+                    ),
                     room(size: (200, 200, 80), frame: 40, color: walls),
                     grains,
                 ],
