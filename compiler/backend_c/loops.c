@@ -1,7 +1,7 @@
 /* C for loops: counted ones, those where each lane has its own range, and walks. */
 #include "compiler/backend_c/emitter.h"
 
-#include "compiler/backend_c/sieve.h"
+#include "compiler/ir/sieve.h"
 
 typedef struct {
     uint32_t at;

@@ -1,9 +1,9 @@
 /* Walks a kernel's instructions, turning its blocks into SPIR-V's structured control flow. */
-#include "compiler/backend_c/sieve.h"
 #include "compiler/backend_spirv/arithmetic.h"
 #include "compiler/backend_spirv/cycle.h"
 #include "compiler/backend_spirv/interface.h"
 #include "compiler/backend_spirv/spirv.h"
+#include "compiler/ir/sieve.h"
 
 typedef struct {
     const FxKernel *kernel;

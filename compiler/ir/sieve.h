@@ -3,10 +3,10 @@
  * A loop over candidates usually tests each one cheaply and does its real work under an if, whose
  * outcome no branch predictor can guess. When failing the test changes nothing, a first pass with
  * no branch can list the turns that some lane passes, and only those need to be run. */
-#ifndef FX_COMPILER_BACKEND_C_SIEVE_H
-#define FX_COMPILER_BACKEND_C_SIEVE_H
+#ifndef FX_COMPILER_IR_SIEVE_H
+#define FX_COMPILER_IR_SIEVE_H
 
-#include "compiler/backend_c/lanes.h"
+#include "compiler/ir/lanes.h"
 
 typedef struct {
     uint32_t gate; /* the if. What comes before it in the body has no effect and no loop. */

@@ -1,4 +1,4 @@
-#include "compiler/backend_c/lanes.h"
+#include "compiler/ir/lanes.h"
 
 #include "format/native.h"
 

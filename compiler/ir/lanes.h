@@ -2,8 +2,8 @@
  *
  * Lanes run along x and start at a multiple of their count. All that is found here holds for any
  * count that divides FX_NATIVE_LANES. */
-#ifndef FX_COMPILER_BACKEND_C_LANES_H
-#define FX_COMPILER_BACKEND_C_LANES_H
+#ifndef FX_COMPILER_IR_LANES_H
+#define FX_COMPILER_IR_LANES_H
 
 #include "compiler/ir/kernel.h"
 

@@ -1,4 +1,4 @@
-#include "compiler/backend_c/sieve.h"
+#include "compiler/ir/sieve.h"
 
 enum {
     LEAST_GATED_COST = 16,
