@@ -1,5 +1,6 @@
 #include "tools/common/command.h"
 
+#include <assert.h>
 #include <getopt.h>
 #include <stdio.h>
 #include <string.h>
@@ -66,10 +67,12 @@ static FxStatus take_operand(FxArena *arena, const FxCommand *command, FxCommand
     return FX_OK;
 }
 
-static FxStatus take_option(const FxCommand *command, int code, void *context, FxError *error) {
+static FxStatus take_option(const FxCommand *command, int code, void *context, FxCommandLine *line,
+                            FxError *error) {
     uint32_t index = 0;
     while (code != CODE_FIRST_OPTION + (int)index && code != command->options[index].letter)
         index++;
+    line->given |= FX_OPTION_SET(index);
     const FxOption *option = &command->options[index];
     if (option->argument && !optarg[0])
         return FX_FAIL(error, FX_BAD_USAGE, "--%s needs a value", option->name);
@@ -90,6 +93,7 @@ static FxStatus reject(const FxCommand *command, int code, const char *word, FxE
 
 FxStatus fx_command_parse(FxArena *arena, const FxCommand *command, int argc, char **argv,
                           void *context, FxCommandLine *line, FxError *error) {
+    assert(command->option_count <= 64);
     const struct option *table = long_options(arena, command);
     const char *letters = short_options(arena, command);
     *line = (FxCommandLine){0};
@@ -104,12 +108,45 @@ FxStatus fx_command_parse(FxArena *arena, const FxCommand *command, int argc, ch
         else if (code == CODE_OPERAND)
             FX_TRY(take_operand(arena, command, line, optarg, error));
         else
-            FX_TRY(take_option(command, code, context, error));
+            FX_TRY(take_option(command, code, context, line, error));
         if (line->is_answered)
             return FX_OK;
     }
     for (int i = optind; i < argc; i++)
         FX_TRY(take_operand(arena, command, line, argv[i], error));
+    return FX_OK;
+}
+
+/* Adds "-o, --digest or --expect" to the message. */
+static void name_options(const FxCommand *command, FxOptionSet set, FxError *error) {
+    for (const char *gap = ""; set; gap = set & (set - 1) ? ", " : " or ") {
+        const FxOption *option = &command->options[__builtin_ctzll(set)];
+        if (option->letter)
+            fx_error_set(error, "%s%s-%c", error->message, gap, option->letter);
+        else
+            fx_error_set(error, "%s%s--%s", error->message, gap, option->name);
+        set &= set - 1;
+    }
+}
+
+static FxOptionSet first_of(FxOptionSet set) {
+    return set & ~(set - 1);
+}
+
+FxStatus fx_command_check(const FxCommand *command, FxOptionSet given, const FxOptionRule *rules,
+                          uint32_t count, FxError *error) {
+    for (const FxOptionRule *rule = rules; rule < rules + count; rule++) {
+        const bool is_alone = rule->needs && !(given & rule->needs);
+        const FxOptionSet rivals = given & rule->excludes;
+        if (!(given & rule->options) || (given & rule->unless) || (!is_alone && !rivals))
+            continue;
+        error->message[0] = '\0';
+        name_options(command, first_of(given & rule->options), error);
+        fx_error_set(error, "%s %s ", error->message, is_alone ? "needs" : "and");
+        name_options(command, is_alone ? rule->needs : first_of(rivals), error);
+        return FX_FAIL(error, FX_BAD_USAGE, "%s%s", error->message,
+                       is_alone ? "" : " do not go together");
+    }
     return FX_OK;
 }
 

@@ -11,6 +11,10 @@ typedef struct {
     const char *help;
 } FxOption;
 
+/* Some of a command's options, by their indices. So it has at most 64. */
+typedef uint64_t FxOptionSet;
+#define FX_OPTION_SET(index) ((FxOptionSet)1 << (index))
+
 typedef struct {
     const char *name;
     const char *usage; /* what --help prints above the options */
@@ -24,12 +28,25 @@ typedef struct {
 typedef struct {
     const char *file;            /* the first operand, or null */
     FX_LIST(const char *) files; /* all of them */
-    bool is_answered;            /* --help or --version was given, and nothing is left to do */
+    FxOptionSet given;
+    bool is_answered; /* --help or --version was given, and nothing is left to do */
 } FxCommandLine;
 
 /* Every failure is FX_BAD_USAGE. */
 FxStatus fx_command_parse(FxArena *arena, const FxCommand *command, int argc, char **argv,
                           void *context, FxCommandLine *line, FxError *error);
+
+/* What holds whenever one of `options` is given. */
+typedef struct {
+    FxOptionSet options;
+    FxOptionSet needs;    /* at least one of these, if there are any */
+    FxOptionSet excludes; /* all of these */
+    FxOptionSet unless;   /* with one of these it is ignored, and the rule does not hold */
+} FxOptionRule;
+
+/* The first rule that is broken is FX_BAD_USAGE. */
+FxStatus fx_command_check(const FxCommand *command, FxOptionSet given, const FxOptionRule *rules,
+                          uint32_t count, FxError *error);
 
 /* Finds the first `length` characters of `word` among `choices`. A failure lists them. */
 FxStatus fx_command_choose(const char *word, size_t length, const char *const *choices,

@@ -149,17 +149,11 @@ static FxStatus take(void *context, uint32_t option, const char *argument, FxErr
     case SKIP_EXISTING:
         options->skip_existing = true;
         break;
-    case MISSING:
-        options->missing = true;
-        break;
     case ENCODE:
         options->encode = argument;
         break;
     case DEVICE:
         return parse_device(argument, &options->device, error);
-    case DEVICES:
-        options->devices = true;
-        break;
     case THREADS:
         return fx_parse_whole(argument, 1, MAX_THREADS, &options->device.threads, error);
     case INEXACT:
@@ -207,15 +201,6 @@ static FxStatus take(void *context, uint32_t option, const char *argument, FxErr
     case DUMP:
         options->dump = argument;
         break;
-    case PLAN:
-        options->plan = true;
-        break;
-    case INFO:
-        options->info = true;
-        break;
-    case BAKE:
-        options->bake = true;
-        break;
     case CACHE:
         options->cache = argument;
         break;
@@ -229,144 +214,74 @@ static FxStatus take(void *context, uint32_t option, const char *argument, FxErr
         options->stats = argument;
         options->device.time_passes = true;
         break;
+    case BAKE: /* these only choose the job */
+    case DEVICES:
+    case INFO:
+    case MISSING:
+    case PLAN:
+        break;
     }
     return FX_OK;
-}
-
-/* The first option given that asks for frames to be rendered, or null. */
-static const char *frame_option(const FxPlayOptions *options) {
-    if (options->output)
-        return "-o";
-    if (options->digest)
-        return "--digest";
-    if (options->expect)
-        return "--expect";
-    if (options->record)
-        return "--record";
-    return options->frames.count ? "--frames" : NULL;
-}
-
-static FxStatus conflict(const char *first, const char *second, FxError *error) {
-    return FX_FAIL(error, FX_BAD_USAGE, "%s and %s do not go together", first, second);
-}
-
-/* The first option given that asks for something other than a plan, or null. */
-static const char *rival_of_plan(const FxPlayOptions *options) {
-    if (options->output || options->digest || options->expect || options->record)
-        return frame_option(options);
-    if (options->info || options->dump)
-        return options->info ? "--info" : "--dump";
-    return options->device.verify ? "--verify" : options->stats ? "--stats" : NULL;
-}
-
-static FxStatus check_bake(const FxPlayOptions *options, FxError *error) {
-    if (!options->cache)
-        return FX_FAIL(error, FX_BAD_USAGE, "--bake needs --cache");
-    if (options->output || options->digest || options->expect || options->info || options->dump ||
-        options->record)
-        return conflict("--bake", rival_of_plan(options), error);
-    if (options->plan || options->device.inexact)
-        return conflict("--bake", options->plan ? "--plan" : "--inexact", error);
-    return FX_OK;
-}
-
-static FxStatus choose_job(FxPlayOptions *options, FxError *error) {
-    const char *frames = frame_option(options);
-    if (options->plan && rival_of_plan(options))
-        return conflict("--plan", rival_of_plan(options), error);
-    if (options->info && (frames || options->dump || options->device.verify))
-        return conflict("--info", frames ? frames : options->dump ? "--dump" : "--verify", error);
-    if (options->dump && frames)
-        return conflict("--dump", frames, error);
-    if (options->has_time && options->frames.count)
-        return conflict("--at", "--frames", error);
-    if (options->bake)
-        FX_TRY(check_bake(options, error));
-    if (options->bake)
-        options->job = FX_JOB_BAKE;
-    else if (options->info)
-        options->job = FX_JOB_INFO;
-    else if (options->plan)
-        options->job = FX_JOB_PLAN;
-    else if (options->dump)
-        options->job = FX_JOB_DUMP;
-    else if (options->output || options->digest || options->expect || options->device.verify ||
-             options->stats || options->record)
-        options->job = FX_JOB_FRAMES;
-    else if (frames)
-        return FX_FAIL(error, FX_BAD_USAGE,
-                       "--frames needs -o, --digest, --expect, --verify, --plan or --stats");
-    return FX_OK;
-}
-
-/* The first option given that means nothing without -o, or null. */
-static const char *export_option(const FxPlayOptions *options) {
-    if (options->encoding.codec || options->encoding.quality)
-        return options->encoding.codec ? "--codec" : "--quality";
-    if (options->missing || options->encode)
-        return options->missing ? "--missing" : "--encode";
-    return options->skip_existing ? "--skip-existing" : fx_has_passes(options) ? "--passes" : NULL;
-}
-
-/* The first option given that needs every frame to be rendered, or null. */
-static const char *checking_option(const FxPlayOptions *options) {
-    if (options->digest || options->expect)
-        return options->digest ? "--digest" : "--expect";
-    return options->device.verify ? "--verify" : options->stats ? "--stats" : NULL;
 }
 
 bool fx_has_passes(const FxPlayOptions *options) {
     return memchr(options->passes, true, sizeof options->passes) != NULL;
 }
 
-static FxStatus refine_export(FxPlayOptions *options, FxError *error) {
-    if (!options->output && export_option(options))
-        return FX_FAIL(error, FX_BAD_USAGE, "%s needs -o", export_option(options));
-    if (options->pass_names && !fx_has_passes(options))
-        return FX_FAIL(error, FX_BAD_USAGE, "--pass-names needs --passes");
-    if (options->encoding.has_alpha && options->job != FX_JOB_FRAMES)
-        return FX_FAIL(error, FX_BAD_USAGE, "--alpha needs -o, --digest, --expect or --verify");
-    if (options->fragment_rows && options->job == FX_JOB_WINDOW)
-        return FX_FAIL(error, FX_BAD_USAGE,
-                       "--fragment-rows needs -o, --digest, --expect, --verify or --stats");
-    if (options->chunk_count && options->job != FX_JOB_FRAMES && options->job != FX_JOB_PLAN)
-        return FX_FAIL(error, FX_BAD_USAGE,
-                       "--chunk needs -o, --digest, --expect, --verify, --plan or --stats");
-    if (!options->missing && !options->encode)
-        return FX_OK;
-    const char *name = options->missing ? "--missing" : "--encode";
-    if (checking_option(options))
-        return conflict(name, checking_option(options), error);
-    if (options->encode && (options->missing || fx_has_passes(options)))
-        return conflict("--encode", options->missing ? "--missing" : "--passes", error);
-    options->job = options->missing ? FX_JOB_MISSING : FX_JOB_ENCODE;
-    return FX_OK;
+#define ONE(option) FX_OPTION_SET(option)
+/* Those that look at every frame, and those that keep something of it. */
+#define CHECKS (ONE(DIGEST) | ONE(EXPECT) | ONE(VERIFY) | ONE(STATS))
+#define RESULTS (ONE(OUTPUT) | ONE(DIGEST) | ONE(EXPECT) | ONE(RECORD))
+#define RUNS_FRAMES (RESULTS | CHECKS)
+#define OTHER_JOBS (ONE(BAKE) | ONE(INFO) | ONE(DUMP))
+
+static const FxOptionRule rules[] = {
+    {ONE(PLAN), .excludes = RUNS_FRAMES | OTHER_JOBS},
+    {ONE(INFO), .excludes = RESULTS | ONE(FRAMES) | ONE(DUMP) | ONE(VERIFY)},
+    {ONE(DUMP), .excludes = RESULTS | ONE(FRAMES)},
+    {ONE(AT), .excludes = ONE(FRAMES)},
+    {ONE(BAKE), .needs = ONE(CACHE), .excludes = RESULTS | ONE(INFO) | ONE(DUMP) | ONE(INEXACT)},
+    {ONE(FRAMES), .needs = RUNS_FRAMES | ONE(PLAN) | ONE(BAKE)},
+    {ONE(CODEC) | ONE(QUALITY) | ONE(PASSES), .needs = ONE(OUTPUT)},
+    {ONE(SKIP_EXISTING) | ONE(MISSING) | ONE(ENCODE), .needs = ONE(OUTPUT)},
+    {ONE(PASS_NAMES), .needs = ONE(PASSES)},
+    {ONE(ALPHA) | ONE(LINEAR_ALPHA), .needs = RUNS_FRAMES, .excludes = OTHER_JOBS},
+    {ONE(FRAGMENT_ROWS), .needs = RUNS_FRAMES, .unless = OTHER_JOBS | ONE(PLAN)},
+    {ONE(CHUNK), .needs = RUNS_FRAMES | ONE(PLAN), .excludes = OTHER_JOBS},
+    {ONE(MISSING) | ONE(ENCODE), .excludes = CHECKS},
+    {ONE(ENCODE), .excludes = ONE(MISSING) | ONE(PASSES)},
+    {ONE(RECORD_ONLY), .needs = ONE(RECORD)},
+    {ONE(RECORD), .excludes = ONE(SKIP_EXISTING) | ONE(MISSING) | ONE(ENCODE)},
+};
+
+static FxJob job_of(FxOptionSet given) {
+    static const struct {
+        FxOptionSet options;
+        FxJob job;
+    } jobs[] = {
+        {ONE(DEVICES), FX_JOB_DEVICES}, {ONE(BAKE), FX_JOB_BAKE},
+        {ONE(INFO), FX_JOB_INFO},       {ONE(PLAN), FX_JOB_PLAN},
+        {ONE(DUMP), FX_JOB_DUMP},       {ONE(MISSING), FX_JOB_MISSING},
+        {ONE(ENCODE), FX_JOB_ENCODE},   {RUNS_FRAMES, FX_JOB_FRAMES},
+    };
+    for (size_t i = 0; i < FX_COUNT_OF(jobs); i++)
+        if (given & jobs[i].options)
+            return jobs[i].job;
+    return FX_JOB_WINDOW;
 }
 
-static FxStatus refine_record(FxPlayOptions *options, FxError *error) {
-    if (!options->record)
-        return options->record_only.count
-                   ? FX_FAIL(error, FX_BAD_USAGE, "--record-only needs --record")
-                   : FX_OK;
-    if (options->skip_existing || options->missing || options->encode)
-        return conflict("--record",
-                        options->skip_existing ? "--skip-existing"
-                        : options->missing     ? "--missing"
-                                               : "--encode",
-                        error);
-    const char *const others[] = {options->output, options->stats};
-    for (size_t i = 0; i < FX_COUNT_OF(others); i++)
-        if (others[i] && strcmp(others[i], options->record) == 0)
-            return FX_FAIL(error, FX_BAD_USAGE, "--record and %s both name %s",
-                           i ? "--stats" : "-o", others[i]);
-    options->only_records = !options->output && !checking_option(options);
+static FxStatus check_apart(const char *options, const char *first, const char *second,
+                            FxError *error) {
+    if (first && second && strcmp(first, second) == 0)
+        return FX_FAIL(error, FX_BAD_USAGE, "%s both name %s", options, first);
     return FX_OK;
 }
 
 static FxStatus protect_files(const FxPlayOptions *options, FxError *error) {
     const char *stats = options->stats;
-    if (stats && options->output && strcmp(stats, options->output) == 0)
-        return FX_FAIL(error, FX_BAD_USAGE, "-o and --stats both name %s", stats);
+    FX_TRY(check_apart("--record and -o", options->record, options->output, error));
+    FX_TRY(check_apart("--record and --stats", options->record, stats, error));
+    FX_TRY(check_apart("-o and --stats", options->output, stats, error));
     const char *const inputs[] = {options->line.file, options->expect};
     for (size_t i = 0; i < FX_COUNT_OF(inputs); i++) {
         FX_TRY(fx_tool_protect(inputs[i], options->output, error));
@@ -389,15 +304,14 @@ FxStatus fx_play_options(FxArena *arena, int argc, char **argv, FxPlayOptions *o
     };
     *options = (FxPlayOptions){.arena = arena, .device = fx_device_choice(FX_DEVICE_AUTO)};
     FX_TRY(fx_command_parse(arena, &command, argc, argv, options, &options->line, error));
-    if (options->devices)
-        options->job = FX_JOB_DEVICES;
-    if (options->line.is_answered || options->devices)
+    const FxOptionSet given = options->line.given;
+    options->job = job_of(given);
+    if (options->line.is_answered || options->job == FX_JOB_DEVICES)
         return FX_OK;
     if (!options->line.file)
         return FX_FAIL(error, FX_BAD_USAGE, "no pack was given; fxplay --help shows the usage");
-    FX_TRY(choose_job(options, error));
+    FX_TRY(fx_command_check(&command, given, rules, FX_COUNT_OF(rules), error));
     options->device.is_for_window = options->job == FX_JOB_WINDOW;
-    FX_TRY(refine_export(options, error));
-    FX_TRY(refine_record(options, error));
+    options->only_records = (given & RUNS_FRAMES) == ONE(RECORD);
     return protect_files(options, error);
 }

@@ -46,7 +46,7 @@ typedef struct {
     uint32_t chunk, chunk_count;
     FxEncodingWish encoding;
     bool passes[FX_PASS_COUNT];
-    bool skip_existing, missing;
+    bool skip_existing;
     const char *encode, *pass_names;
     const char *record;
     FxNameList record_only;
@@ -57,8 +57,7 @@ typedef struct {
     FX_LIST(const char *) compiler_options; /* for fxc, when the file is a scene */
     const char *output, *expect, *dump, *stats;
     const char *cache;
-    bool bake;
-    bool digest, plan, info, devices;
+    bool digest;
 } FxPlayOptions;
 
 FxStatus fx_play_options(FxArena *arena, int argc, char **argv, FxPlayOptions *options,
