@@ -28,6 +28,7 @@
     X(av_pix_fmt_desc_get)           \
     X(av_read_frame)                 \
     X(av_read_image_line2)           \
+    X(av_sample_fmt_is_planar)       \
     X(av_strdup)                     \
     X(avcodec_alloc_context3)        \
     X(avcodec_free_context)          \
