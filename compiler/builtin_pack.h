@@ -8,4 +8,8 @@
  * name, for whatever processor it is built for. Without, it defines `fx_builtin_pack`. */
 FxStatus fx_builtin_pack_write(FxArena *arena, FxText *text, FxError *error);
 
+/* The font's part of that file: `characters`, `kerning` and their sizes. It leaves the outlines to
+ * be compressed. */
+FxStatus fx_builtin_font_write(FxArena *arena, FxText *text, FxBytes *outlines, FxError *error);
+
 #endif

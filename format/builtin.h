@@ -18,7 +18,7 @@ typedef struct {
 } FxCharacter;
 
 typedef struct {
-    /* Both are compressed with zstd. The pack has one kernel, and only its SPIR-V. */
+    /* Both are compressed with zstd. The pack has one kernel, whose code is linked in. */
     FxBytes pack, outlines;
     const FxCharacter *characters; /* by code; the first stands for all that are missing */
     uint32_t character_count;

@@ -1,0 +1,126 @@
+/* The default font as tables, so that libfx can set text with no font library. */
+#include "compiler/assets/font.h"
+#include "compiler/builtin_pack.h"
+
+/* The first stands for what is missing. Then come Latin-1, and signs of prose and numbers. */
+static const uint16_t ranges[][2] = {
+    {0, 0},           {0x20, 0x7e},     {0xa0, 0xac},     {0xae, 0xff},     {0x152, 0x153},
+    {0x2013, 0x2014}, {0x2018, 0x2019}, {0x201c, 0x201d}, {0x2022, 0x2022}, {0x2026, 0x2026},
+    {0x20ac, 0x20ac}, {0x2212, 0x2212}, {0x2248, 0x2248}, {0x2264, 0x2265},
+};
+
+enum {
+    MOST_CHARACTERS = 256
+};
+
+typedef struct {
+    FxFont *font;
+    FxArena *arena;
+    FxWords outlines;
+    uint32_t count;
+    FxCharacter characters[MOST_CHARACTERS];
+    int16_t kerning[MOST_CHARACTERS][MOST_CHARACTERS];
+} Table;
+
+static const char *spelled(FxArena *arena, uint32_t code) {
+    if (code < 0x80)
+        return fx_format(arena, "%c", code);
+    if (code < 0x800)
+        return fx_format(arena, "%c%c", 0xc0 | code >> 6, 0x80 | (code & 63));
+    return fx_format(arena, "%c%c%c", 0xe0 | code >> 12, 0x80 | (code >> 6 & 63),
+                     0x80 | (code & 63));
+}
+
+static FxStatus set_plainly(Table *table, const char *text, FxSetText *set, FxError *error) {
+    return fx_text_set(table->font, text, (FxTextStyle){.is_plain = true}, set, error);
+}
+
+static FxStatus add_character(Table *table, uint16_t code, FxError *error) {
+    FxSetText set = {.size = {FX_EM / 2}};
+    if (code)
+        FX_TRY(set_plainly(table, spelled(table->arena, code), &set, error));
+    if (table->outlines.count > UINT16_MAX)
+        return FX_FAIL(error, FX_BAD_INPUT, "the default font's outlines are too large to embed");
+    FxCharacter *character = &table->characters[table->count++];
+    *character =
+        (FxCharacter){code, (uint16_t)table->outlines.count, .advance = (int16_t)set.size[0]};
+    FxInkBox box;
+    FX_TRY(fx_font_outline(table->font, set.glyphs.count ? set.glyphs.items[0].glyph : 0,
+                           &table->outlines, &box, error));
+    for (int axis = 0; axis < 2; axis++) {
+        character->low[axis] = (int16_t)box.low[axis];
+        character->high[axis] = (int16_t)box.high[axis];
+    }
+    return FX_OK;
+}
+
+/* A pair is kerned by as much as it is narrower than its two characters. */
+static FxStatus measure_kerning(Table *table, FxError *error) {
+    for (uint32_t i = 1; i < table->count; i++)
+        for (uint32_t j = 1; j < table->count; j++) {
+            const FxCharacter first = table->characters[i];
+            const FxCharacter second = table->characters[j];
+            const char *pair = fx_format(table->arena, "%s%s", spelled(table->arena, first.code),
+                                         spelled(table->arena, second.code));
+            FxSetText set;
+            FX_TRY(set_plainly(table, pair, &set, error));
+            table->kerning[i][j] = (int16_t)(set.size[0] - first.advance - second.advance);
+        }
+    return FX_OK;
+}
+
+static bool kern_alike(const Table *table, bool as_first, uint32_t a, uint32_t b) {
+    for (uint32_t other = 0; other < table->count; other++)
+        if (as_first ? table->kerning[a][other] != table->kerning[b][other]
+                     : table->kerning[other][a] != table->kerning[other][b])
+            return false;
+    return true;
+}
+
+/* Characters that kern alike share a row, or a column. Gives one character for each. */
+static FxWords find_classes(Table *table, bool as_first) {
+    FxWords members = {0};
+    for (uint32_t i = 0; i < table->count; i++) {
+        uint32_t number = 0;
+        while (number < members.count && !kern_alike(table, as_first, members.items[number], i))
+            number++;
+        if (number == members.count)
+            FX_PUSH(table->arena, members, i);
+        *(as_first ? &table->characters[i].row : &table->characters[i].column) = (uint8_t)number;
+    }
+    return members;
+}
+
+static FxStatus print_font(Table *table, FxText *text, FxError *error) {
+    for (size_t i = 0; i < FX_COUNT_OF(ranges); i++)
+        for (uint16_t code = ranges[i][0]; code <= ranges[i][1]; code++)
+            if (!code || fx_font_has(table->font, code))
+                FX_TRY(add_character(table, code, error));
+    FX_TRY(measure_kerning(table, error));
+    const FxWords rows = find_classes(table, true);
+    const FxWords columns = find_classes(table, false);
+    fx_text_print(text, "static const int16_t kerning[] = {");
+    for (uint32_t i = 0; i < rows.count; i++)
+        for (uint32_t j = 0; j < columns.count; j++)
+            fx_text_print(text, "%s%d,", j ? "" : "\n",
+                          table->kerning[rows.items[i]][columns.items[j]]);
+    fx_text_print(text, "};\nstatic const FxCharacter characters[] = {\n");
+    for (const FxCharacter *c = table->characters; c < table->characters + table->count; c++)
+        fx_text_print(text, "{%u, %u, %d, {%d, %d}, {%d, %d}, %u, %u},\n", c->code, c->outline,
+                      c->advance, c->low[0], c->low[1], c->high[0], c->high[1], c->row, c->column);
+    fx_text_print(text, "};\n");
+    fx_text_print(text, "enum { CHARACTER_COUNT = %u, KERNING_COLUMNS = %u, BASELINE = %d };\n",
+                  table->count, columns.count, fx_font_baseline(table->font));
+    return FX_OK;
+}
+
+FxStatus fx_builtin_font_write(FxArena *arena, FxText *text, FxBytes *outlines, FxError *error) {
+    Table *table = FX_NEW(arena, Table, 1);
+    table->arena = arena;
+    FxStatus status = fx_font_open(arena, fx_default_font(), &table->font, error);
+    if (status == FX_OK)
+        status = print_font(table, text, error);
+    fx_font_close(table->font);
+    *outlines = (FxBytes){table->outlines.items, table->outlines.count * sizeof(uint32_t)};
+    return status;
+}
