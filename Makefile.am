@@ -61,8 +61,9 @@ include api/build.am
 include stdlib/build.am
 include man/build.am
 include tools/build.am
-include editors/build.am
+include tools/fxc/build.am
 include tools/fxfarm/build.am
 include tools/fxtrack/build.am
+include editors/build.am
 include tests/build.am
 include examples/build.am

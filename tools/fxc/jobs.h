@@ -1,8 +1,11 @@
-/* What fxc does besides compiling. */
+/* fxc's jobs, and the files that do them. */
 #ifndef FX_TOOLS_FXC_JOBS_H
 #define FX_TOOLS_FXC_JOBS_H
 
 #include "tools/fxc/options.h"
+
+/* compile.c. It fills in the default output. */
+FxStatus fx_compile_file(FxArena *arena, FxCompileOptions *options, FxError *error);
 
 /* format.c: --fmt */
 FxStatus fx_format_files(FxArena *arena, const FxCompileOptions *options, FxError *error);

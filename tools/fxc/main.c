@@ -1,12 +1,7 @@
-/* fxc: compiles a scene to a pack. compiler/compile.c has the passes after the front end. */
-#include "compiler/backend_c/c.h"
-#include "compiler/backend_spirv/spirv.h"
+/* fxc: starts the job that the command line asks for, on a stack deep enough for any scene. */
 #include "compiler/builtin_pack.h"
-#include "compiler/compile.h"
 #include "compiler/limits.h"
-#include "format/pack.h"
 #include "tools/common/tool.h"
-#include "tools/fxc/inputs.h"
 #include "tools/fxc/jobs.h"
 #include "tools/fxc/ops.h"
 
@@ -16,123 +11,6 @@
 
 /* The front end recurses as deeply as a scene nests. Only the pages it touches cost memory. */
 static const size_t stack_size = (size_t)FX_STACK_MIB << 20;
-
-static bool makes_pack(const FxCompileOptions *options) {
-    return options->output && options->emit == FX_EMIT_NOTHING;
-}
-
-static FxStage stage_needed(const FxCompileOptions *options) {
-    if (makes_pack(options))
-        return FX_STAGE_NATIVE;
-    if (options->emit == FX_EMIT_SPIRV || options->emit == FX_EMIT_C)
-        return FX_STAGE_CODE;
-    return options->emit != FX_EMIT_NOTHING || options->check ? FX_STAGE_KERNELS : FX_STAGE_HASHES;
-}
-
-static FxStatus compile_scene(FxArena *arena, const FxCompileOptions *options,
-                              FxFrontendResult *scene, FxProgram *program, FxError *error) {
-    const FxStatus status = fx_frontend_run(arena, &options->scene, scene);
-    FX_TRY(fx_inputs_write(arena, options, scene, error));
-    FX_TRY(status);
-    if (options->is_strict && scene->found.list.count)
-        return FX_BAD_INPUT;
-    for (uint32_t i = 0; i < scene->files.count; i++)
-        FX_TRY(fx_tool_protect(scene->files.items[i], options->output, error));
-    return fx_compile(scene->graph, stage_needed(options), options->targets, program, error);
-}
-
-static FxStatus rebuild_pack(FxArena *arena, const FxCompileOptions *options, FxPlan *plan,
-                             FxError *error) {
-    FxFrontendResult inputs = {0};
-    FX_PUSH(arena, inputs.files, options->scene.path);
-    FX_TRY(fx_inputs_write(arena, options, &inputs, error));
-    FX_TRY(fx_pack_read(arena, options->scene.source, options->scene.path, plan, error));
-    return makes_pack(options) ? fx_c_build(arena, plan, options->targets, error) : FX_OK;
-}
-
-static FxStatus print_spirv(const FxPlan *plan, FxText *text, FxError *error) {
-    for (uint32_t i = 0; i < plan->kernels.count; i++) {
-        const FxKernelCode *code = &plan->kernels.items[i];
-        fx_text_print(text, "%s; kernel %u %s\n", i ? "\n" : "", i, fx_hash_text(code->hash).text);
-        FX_TRY(fx_spirv_disassemble(code->spirv, text, error));
-    }
-    return FX_OK;
-}
-
-/* The pack, or the text that --emit asks for. */
-static FxStatus make_result(FxArena *arena, const FxCompileOptions *options,
-                            const FxFrontendResult *scene, const FxProgram *program,
-                            FxBytes *result, FxError *error) {
-    if (makes_pack(options))
-        return fx_pack_write(arena, &program->plan, result, error);
-    FxText text = fx_text(arena);
-    switch (options->emit) {
-    case FX_EMIT_IR:
-        fx_program_print(program, &text);
-        break;
-    case FX_EMIT_SPIRV:
-        FX_TRY(print_spirv(&program->plan, &text, error));
-        break;
-    case FX_EMIT_C:
-        fx_c_print(&program->plan, &text);
-        break;
-    case FX_EMIT_DOT:
-        fx_draw_scene(scene->loader, &text);
-        break;
-    case FX_EMIT_PASSES:
-        fx_program_print_dot(program, &text);
-        break;
-    case FX_EMIT_NOTHING:
-        break;
-    }
-    *result = (FxBytes){text.data, text.size};
-    return FX_OK;
-}
-
-static FxStatus produce(FxArena *arena, const FxCompileOptions *options, FxFrontendResult *scene,
-                        FxNewFile *output, FxError *error) {
-    FxProgram program = {0};
-    if (fx_pack_recognise(options->scene.source) || fx_has_extension(options->scene.path, ".pack"))
-        FX_TRY(rebuild_pack(arena, options, &program.plan, error));
-    else
-        FX_TRY(compile_scene(arena, options, scene, &program, error));
-    FxBytes result;
-    FX_TRY(make_result(arena, options, scene, &program, &result, error));
-    for (int i = 0; options->hashes && i < FX_HASH_CLASS_COUNT; i++)
-        printf("%s %s\n", fx_hash_class_names[i], fx_hash_text(program.plan.hashes[i]).text);
-    if (!options->output)
-        fwrite(result.data, 1, result.size, stdout);
-    FX_TRY(fx_tool_flush(error));
-    if (!options->output)
-        return FX_OK;
-    FX_TRY(fx_file_append(output, result, error));
-    return fx_tool_commit(output, error);
-}
-
-/* What can be asked depends on whether the input turned out to be a scene or a pack. */
-static FxStatus settle_output(FxArena *arena, FxCompileOptions *options, FxError *error) {
-    const char *path = options->scene.path;
-    const bool is_pack = fx_pack_recognise(options->scene.source);
-    const bool needs_scene = options->scene.settings.count || options->scene.is_live ||
-                             options->emit == FX_EMIT_IR || options->emit == FX_EMIT_DOT ||
-                             options->emit == FX_EMIT_PASSES;
-    if (is_pack && needs_scene)
-        return FX_FAIL(error, FX_BAD_USAGE,
-                       "%s is a pack, but -D, --live, --emit ir, dot and passes need the scene",
-                       path);
-    if (!options->output && !options->check && !options->hashes &&
-        options->emit == FX_EMIT_NOTHING) {
-        if (is_pack)
-            return FX_FAIL(error, FX_BAD_USAGE, "%s is a pack; name the new one with -o", path);
-        const size_t stem = strlen(path) - (fx_has_extension(path, ".fx") ? strlen(".fx") : 0);
-        options->output = fx_format(arena, "%.*s.pack", (int)stem, path);
-    }
-    if (options->depfile && !options->output)
-        return FX_FAIL(error, FX_BAD_USAGE, "-MF writes the rule for an output; name one with -o");
-    if (options->depfile && strcmp(options->depfile, options->output) == 0)
-        return FX_FAIL(error, FX_BAD_USAGE, "-MF and -o both name %s", options->output);
-    return fx_tool_protect(path, options->output, error);
-}
 
 static FxStatus deliver(const FxCompileOptions *options, FxBytes text, FxError *error) {
     if (options->output)
@@ -157,35 +35,6 @@ static FxStatus write_builtin(FxArena *arena, const FxCompileOptions *options, F
     return deliver(options, (FxBytes){text.data, text.size}, error);
 }
 
-static FxStatus compile_file(FxArena *arena, FxCompileOptions *options, FxFrontendResult *scene,
-                             FxError *error) {
-    FX_TRY(fx_file_read(arena, options->scene.path, &options->scene.source, error));
-    FX_TRY(settle_output(arena, options, error));
-    FxNewFile output;
-    if (options->output)
-        FX_TRY(fx_tool_begin(&output, options->output, error));
-    const FxStatus status = produce(arena, options, scene, &output, error);
-    fx_tool_abandon(&output);
-    return status;
-}
-
-/* Warnings would bury a failure that has nothing to do with them. */
-static FxStatus compile(FxArena *arena, FxCompileOptions *options, FxError *error) {
-    FxFrontendResult scene = {.diagnostics = ""};
-    const FxStatus status = compile_file(arena, options, &scene, error);
-    const char *failure = status != FX_OK && error->message[0] ? error->message : NULL;
-    if (options->json) {
-        const FxBytes json =
-            fx_report_json(arena, options->scene.path, &scene.found, failure, status == FX_OK);
-        fwrite(json.data, 1, json.size, stdout);
-        error->message[0] = '\0';
-        FX_TRY(fx_tool_flush(error));
-    } else if (!failure || scene.found.reports) {
-        fputs(scene.diagnostics, stderr);
-    }
-    return status;
-}
-
 static FxStatus run(FxArena *arena, int argc, char **argv, FxError *error) {
     FxCompileOptions options;
     FX_TRY(fx_compile_options(arena, argc, argv, &options, error));
@@ -207,7 +56,7 @@ static FxStatus run(FxArena *arena, int argc, char **argv, FxError *error) {
     case FX_JOB_COMPILE:
         break;
     }
-    return compile(arena, &options, error);
+    return fx_compile_file(arena, &options, error);
 }
 
 typedef struct {
