@@ -74,6 +74,8 @@ FxStatus fx_place_state(FxLowering *lowering, FxRef ref, FxPlacedState *placed);
 
 /* For each visit that makes columns, the host bool under which they are needed; 0 for always. */
 const FxRef *fx_guards(FxGraph *graph, const FxWalk *walk);
+/* For each visit, whether it is a tap whose system moves on while it is still being read. */
+const bool *fx_copied_taps(const FxWalk *walk);
 
 /* Notes the columns of a routine's maps that need not always be stored. */
 void fx_find_conditional_columns(FxLowering *lowering, const FxWalk *walk);

@@ -8,7 +8,7 @@ typedef struct {
     FxWalk walk;
     const FxRef *guards;
     FxWords *bodies; /* the visits within each repeat; those within none come after the last */
-    bool *is_copied; /* for a tap whose system moves on while it is still being read */
+    const bool *is_copied; /* see taps.c */
 } Router;
 
 /* A visit on its way to becoming passes. */
@@ -340,44 +340,6 @@ static FxStatus fill_bodies(Router *router) {
     return FX_OK;
 }
 
-/* For each visit, the last one outside all repeats that reads it. A root is read for good. */
-static const uint32_t *find_last_readers(const FxWalk *walk) {
-    uint32_t *last = FX_NEW(walk->arena, uint32_t, walk->visits.count);
-    for (uint32_t i = 0; i < walk->roots.count; i++)
-        last[walk->roots.items[i]] = FX_NONE;
-    for (uint32_t at = walk->visits.count; at-- > 0;) {
-        const FxVisit *visit = &walk->visits.items[at];
-        const FxNode *node = fx_visited(walk, at);
-        const bool is_reader = fx_node_makes_columns(node) &&
-                               !fx_set_has_kind(walk->graph, node->free, FX_VARIABLE_REPEAT);
-        const uint32_t reader = is_reader ? at : last[at];
-        for (uint32_t i = 0; i < visit->operand_count; i++)
-            if (visit->operands[i] != FX_NONE && last[visit->operands[i]] < reader)
-                last[visit->operands[i]] = reader;
-    }
-    return last;
-}
-
-static void find_copied_taps(Router *router) {
-    const FxWalk *walk = &router->walk;
-    const uint32_t *last = find_last_readers(walk);
-    /* For each tap, the next of its system that is at another step. */
-    uint32_t *moves = FX_NEW(walk->arena, uint32_t, walk->visits.count);
-    FxMap next_by_state = {0};
-    for (uint32_t at = walk->visits.count; at-- > 0;) {
-        const FxNode *tap = fx_visited(walk, at);
-        if (tap->kind != FX_NODE_TAP)
-            continue;
-        const FxRef state = fx_state_of(walk->graph, tap->operands[0]);
-        const uint32_t next = fx_map_get(&next_by_state, state);
-        const bool stays =
-            next != FX_NONE && fx_visited(walk, next)->operands[1] == tap->operands[1];
-        moves[at] = stays ? moves[next] : next;
-        router->is_copied[at] = moves[at] < last[at];
-        fx_map_set(walk->arena, &next_by_state, state, at);
-    }
-}
-
 static bool needs_no_pass_below(const FxGraph *graph, FxRef ref, const void *context) {
     (void)context;
     return fx_graph_on_host(graph, ref) || fx_node_is_state(fx_node(graph, ref));
@@ -393,9 +355,8 @@ FxStatus fx_lower_passes(FxLowering *lowering, FxWords roots, FxRoutine *routine
     const uint32_t count = router.walk.visits.count;
     router.guards = fx_guards(lowering->graph, &router.walk);
     router.bodies = FX_NEW(lowering->scratch, FxWords, count + 1);
-    router.is_copied = FX_NEW(lowering->scratch, bool, count);
     FX_TRY(fill_bodies(&router));
-    find_copied_taps(&router);
+    router.is_copied = fx_copied_taps(&router.walk);
     fx_find_conditional_columns(lowering, &router.walk);
     return add_body(&router, count, 0);
 }
