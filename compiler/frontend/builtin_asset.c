@@ -1,34 +1,10 @@
-/* Importing, and the built-in functions that import models, pictures and sound. */
+/* The built-in functions that import models, pictures, video and sound. */
 #include "compiler/assets/audio.h"
 #include "compiler/assets/model.h"
 #include "compiler/assets/video.h"
 #include "compiler/frontend/import.h"
 
 #include <string.h>
-
-struct FxImported {
-    FxImporter *importer;
-    FxHash content;
-    const char *path;
-    const FxValue *value;
-};
-
-FxRef fx_import_column(const FxImport *import, const char *part, FxType type, const void *words,
-                       size_t count) {
-    FxGraph *graph = import->expander->graph;
-    const FxGraphAsset asset = {fx_format(graph->arena, "%s:%s", import->name, part),
-                                {words, count * sizeof(uint32_t)}};
-    FX_PUSH(graph->arena, graph->assets, asset);
-    return fx_graph_add(
-        graph, (FxNode){.kind = FX_NODE_ASSET, .number = graph->assets.count - 1, .type = type});
-}
-
-static const FxValue *scalar_column(const FxImport *import, const char *part, FxNotation notation,
-                                    const void *words, size_t count) {
-    return fx_value_scalar(
-        import->expander->arena, notation,
-        fx_import_column(import, part, fx_notation_type(notation), words, count));
-}
 
 /* Three columns, from items `stride` bytes apart that each start with three words. */
 static const FxValue *vector_columns(const FxImport *import, const char *part, FxNotation notation,
@@ -46,40 +22,6 @@ static const FxValue *vector_columns(const FxImport *import, const char *part, F
     return fx_value_number(arena, (FxNumberType){notation, 3, false}, columns);
 }
 
-static FxRef size_of(const FxImport *import, size_t size) {
-    return fx_literal(import->expander, true, FX_AS_INT, (double)size);
-}
-
-const FxValue *fx_import_float(const FxImport *import, double number) {
-    return fx_value_scalar(import->expander->arena, FX_AS_FLOAT,
-                           fx_literal(import->expander, true, FX_AS_FLOAT, number));
-}
-
-static const FxValue *row_of(const FxImport *import, const FxValue *element, size_t length) {
-    return fx_array_value(import->expander, element, size_of(import, length));
-}
-
-const FxValue *fx_import_array(const FxImport *import, const char *part, FxNotation notation,
-                               const void *words, size_t count) {
-    return row_of(import, scalar_column(import, part, notation, words, count), count);
-}
-
-const FxValue *fx_import_pair(const FxImport *import, double x, double y) {
-    FxRef parts[2];
-    parts[0] = fx_literal(import->expander, true, FX_AS_FLOAT, x);
-    parts[1] = fx_literal(import->expander, true, FX_AS_FLOAT, y);
-    return fx_value_number(import->expander->arena, (FxNumberType){FX_AS_FLOAT, 2, false}, parts);
-}
-
-static const FxValue *grid_of(const FxImport *import, const FxValue *element, FxRef width,
-                              FxRef height) {
-    FxValue *array =
-        fx_value_copy(import->expander->arena, fx_array_value(import->expander, element, width));
-    array->array.dimensions = 2;
-    array->array.extent[1] = height;
-    return array;
-}
-
 static FxStatus import_model(FxImport *import, const FxValue **value) {
     FxExpander *expander = import->expander;
     FxModel model;
@@ -95,9 +37,9 @@ static FxStatus import_model(FxImport *import, const FxValue **value) {
         fields[i] = vector_columns(import, names[i], FX_AS_FLOAT, firsts[i], mesh->vertex_count,
                                    sizeof(FxVertex));
     const FxValue *arrays[3];
-    arrays[0] = row_of(import, fx_plain_record(expander, names, fields), mesh->vertex_count);
+    arrays[0] = fx_import_row(import, fx_plain_record(expander, names, fields), mesh->vertex_count);
     const size_t count = mesh->index_count / 3;
-    arrays[1] = row_of(
+    arrays[1] = fx_import_row(
         import,
         vector_columns(import, "triangle", FX_AS_INT, mesh->indices, count, 3 * sizeof(uint32_t)),
         count);
@@ -108,23 +50,6 @@ static FxStatus import_model(FxImport *import, const FxValue **value) {
     *value = fx_plain_record(expander, (const char *[]){"vertices", "triangles", "levels", NULL},
                              arrays);
     return FX_OK;
-}
-
-/* A pack holds only the columns that a scene reads, so an image that is no mask has no places. */
-const FxValue *fx_import_image(const FxImport *import, const FxImage *image) {
-    FxExpander *expander = import->expander;
-    const size_t count = (size_t)image->width * image->height;
-    FxRef columns[2];
-    columns[0] = fx_import_column(import, "red_green", FX_WORD, image->red_green, count);
-    columns[1] = fx_import_column(import, "blue_alpha", FX_WORD, image->blue_alpha, count);
-    const FxValue *texel =
-        fx_value_number(expander->arena, (FxNumberType){FX_AS_UINT, 2, false}, columns);
-    const FxRef width = size_of(import, image->width);
-    const FxValue *arrays[2];
-    arrays[0] = grid_of(import, texel, width, size_of(import, image->height));
-    const FxWords places = fx_image_places(expander->arena, image);
-    arrays[1] = fx_import_array(import, "places", FX_AS_INT, places.items, places.count);
-    return fx_plain_record(expander, (const char *[]){"texels", "places", NULL}, arrays);
 }
 
 static FxStatus import_image(FxImport *import, const FxValue **value) {
@@ -155,8 +80,8 @@ static FxStatus import_video(FxImport *import, const FxValue **value) {
     fields[0] = fx_import_pair(import, video.width, video.height);
     fields[1] = fx_import_float(import, video.duration);
     fields[2] = fx_import_array(import, "times", FX_AS_FLOAT, video.times, video.frame_count);
-    fields[3] =
-        row_of(import, fx_value_number(arena, (FxNumberType){FX_AS_INT, 2, false}, ends), blocks);
+    fields[3] = fx_import_row(
+        import, fx_value_number(arena, (FxNumberType){FX_AS_INT, 2, false}, ends), blocks);
     fields[4] = fx_import_array(import, "shades", FX_AS_INT, video.shades, 2 * blocks);
     *value = fx_plain_record(import->expander, names, fields);
     return FX_OK;
@@ -164,9 +89,10 @@ static FxStatus import_video(FxImport *import, const FxValue **value) {
 
 static const FxValue *by_edge(const FxImport *import, const char *part, const float *values,
                               size_t rows) {
-    const FxValue *column = scalar_column(import, part, FX_AS_FLOAT, values, rows * FX_EDGE_COUNT);
+    const FxValue *column =
+        fx_import_scalars(import, part, FX_AS_FLOAT, values, rows * FX_EDGE_COUNT);
     const FxRef edges = fx_graph_word(import->expander->graph, FX_EDGE_COUNT);
-    return grid_of(import, column, edges, size_of(import, rows));
+    return fx_import_grid(import, column, edges, fx_import_size(import, rows));
 }
 
 static FxStatus import_audio(FxImport *import, const FxValue **value) {
@@ -198,58 +124,6 @@ static FxStatus import_samples(FxImport *import, const FxValue **value) {
     return FX_OK;
 }
 
-FxStatus fx_import_once(FxImport *import, FxImporter *importer, const FxValue **value) {
-    FxExpander *expander = import->expander;
-    FxHash content = fx_hash(import->content.data, import->content.size);
-    content = fx_hash_chain(content, import->numbers, sizeof import->numbers);
-    if (import->text)
-        content = fx_hash_chain(content, import->text, strlen(import->text));
-    for (uint32_t i = 0; i < expander->imported.count; i++) {
-        const FxImported *known = expander->imported.items[i];
-        /* Equal models may have different companions. */
-        if (known->importer == importer && fx_hash_equal(known->content, content) &&
-            (importer != import_model || strcmp(known->path, import->path) == 0)) {
-            *value = known->value;
-            return FX_OK;
-        }
-    }
-    if (!import->content.size)
-        return FX_FAIL(&import->error, FX_BAD_INPUT, "it is empty");
-    const size_t most = (size_t)FX_MAX_ASSET_MIB << 20;
-    const uint32_t first = expander->graph->assets.count;
-    if (expander->asset_size <= most)
-        FX_TRY(importer(import, value));
-    for (uint32_t i = first; i < expander->graph->assets.count; i++)
-        expander->asset_size += expander->graph->assets.items[i].words.size;
-    if (expander->asset_size > most)
-        return FX_FAIL(&import->error, FX_BAD_INPUT,
-                       "a scene's assets hold at most %d MiB once decoded", FX_MAX_ASSET_MIB);
-    const FxImported imported = {importer, content, import->path, *value};
-    FX_PUSH(expander->arena, expander->imported,
-            fx_arena_copy(expander->arena, &imported, 1, sizeof imported));
-    return FX_OK;
-}
-
-bool fx_import_find(FxImport *import, const FxValue *file) {
-    import->name = file->text.name->text;
-    import->path =
-        fx_load_named(import->expander->loader, import->name, file->text.origin, &import->content);
-    /* Its content is hashed each time that it is named. */
-    return import->path &&
-           fx_spend(import->expander, file->text.origin, (uint32_t)(import->content.size >> 10));
-}
-
-void fx_import_refuse(const FxImport *import, const FxValue *file, FxStatus status) {
-    fx_report(&import->expander->loader->diagnostics, file->text.origin, "cannot import \"%s\": %s",
-              import->name, import->error.message);
-    import->expander->has_machine_fault |= status == FX_MACHINE;
-}
-
-double fx_import_number(const FxExpander *expander, const FxValue *number) {
-    return fx_scalar_number(fx_node(expander->graph, number->number.parts[0])->value,
-                            number->number.type.notation);
-}
-
 static const FxValue *import_with(FxImport *import, const FxValue *file, FxImporter *importer) {
     const FxValue *value = &fx_poison;
     const FxStatus status =
@@ -269,7 +143,8 @@ static const FxValue *import_file(FxExpander *expander, const FxValue *file, FxI
 }
 
 static const FxValue *read_model(FxExpander *expander, const FxBuiltinCall *call) {
-    return import_file(expander, call->arguments[0], import_model);
+    FxImport import = {.expander = expander, .reads_beside = true};
+    return import_with(&import, call->arguments[0], import_model);
 }
 
 static const FxValue *read_image(FxExpander *expander, const FxBuiltinCall *call) {
@@ -319,9 +194,9 @@ static const FxValue *concatenated(FxExpander *expander, const FxBuiltinCall *ca
 /* An asset with no words, which the program that runs the kernels replaces. */
 static const FxValue *supplied(FxExpander *expander, const FxBuiltinCall *call) {
     const FxImport import = {.expander = expander, .name = "supplied"};
-    const FxValue *column = scalar_column(&import, call->arguments[0]->text.name->text,
-                                          call->arguments[1]->number.type.notation, "", 0);
-    return row_of(&import, column, 0);
+    const FxValue *column = fx_import_scalars(&import, call->arguments[0]->text.name->text,
+                                              call->arguments[1]->number.type.notation, "", 0);
+    return fx_import_row(&import, column, 0);
 }
 
 const FxBuiltin fx_asset_builtins[] = {

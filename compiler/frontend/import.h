@@ -14,6 +14,7 @@ typedef struct {
     /* All else that decides the value. */
     const char *text;
     double numbers[3];
+    bool reads_beside; /* it may name other files, so its path decides too */
     FxError error;
     const char *warning; /* that an importer has left, or null */
 } FxImport;
@@ -24,15 +25,22 @@ typedef FxStatus FxImporter(FxImport *import, const FxValue **value);
 FxStatus fx_import_once(FxImport *import, FxImporter *importer, const FxValue **value);
 /* Finds and reads the file that a string names. False after an error. */
 bool fx_import_find(FxImport *import, const FxValue *file);
-/* Reports the import's error at that string. It stands even in a branch that is only being tried.
- */
+/* Reports the import's error at that string, even in a branch that is only being tried. */
 void fx_import_refuse(const FxImport *import, const FxValue *file, FxStatus status);
 /* The value of a const number. */
 double fx_import_number(const FxExpander *expander, const FxValue *number);
 
 FxRef fx_import_column(const FxImport *import, const char *part, FxType type, const void *words,
                        size_t count);
-/* A one-dimensional array of scalars. */
+/* Such a column as the element of an array. */
+const FxValue *fx_import_scalars(const FxImport *import, const char *part, FxNotation notation,
+                                 const void *words, size_t count);
+FxRef fx_import_size(const FxImport *import, size_t size);
+/* Arrays of one and of two dimensions. */
+const FxValue *fx_import_row(const FxImport *import, const FxValue *element, size_t length);
+const FxValue *fx_import_grid(const FxImport *import, const FxValue *element, FxRef width,
+                              FxRef height);
+/* A row of scalars. */
 const FxValue *fx_import_array(const FxImport *import, const char *part, FxNotation notation,
                                const void *words, size_t count);
 const FxValue *fx_import_float(const FxImport *import, double number);

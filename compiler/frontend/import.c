@@ -1,0 +1,129 @@
+#include "compiler/frontend/import.h"
+
+#include <string.h>
+
+struct FxImported {
+    FxImporter *importer;
+    FxHash content;
+    const char *path;
+    const FxValue *value;
+};
+
+FxRef fx_import_column(const FxImport *import, const char *part, FxType type, const void *words,
+                       size_t count) {
+    FxGraph *graph = import->expander->graph;
+    const FxGraphAsset asset = {fx_format(graph->arena, "%s:%s", import->name, part),
+                                {words, count * sizeof(uint32_t)}};
+    FX_PUSH(graph->arena, graph->assets, asset);
+    return fx_graph_add(
+        graph, (FxNode){.kind = FX_NODE_ASSET, .number = graph->assets.count - 1, .type = type});
+}
+
+const FxValue *fx_import_scalars(const FxImport *import, const char *part, FxNotation notation,
+                                 const void *words, size_t count) {
+    return fx_value_scalar(
+        import->expander->arena, notation,
+        fx_import_column(import, part, fx_notation_type(notation), words, count));
+}
+
+FxRef fx_import_size(const FxImport *import, size_t size) {
+    return fx_literal(import->expander, true, FX_AS_INT, (double)size);
+}
+
+const FxValue *fx_import_float(const FxImport *import, double number) {
+    return fx_value_scalar(import->expander->arena, FX_AS_FLOAT,
+                           fx_literal(import->expander, true, FX_AS_FLOAT, number));
+}
+
+const FxValue *fx_import_row(const FxImport *import, const FxValue *element, size_t length) {
+    return fx_array_value(import->expander, element, fx_import_size(import, length));
+}
+
+const FxValue *fx_import_array(const FxImport *import, const char *part, FxNotation notation,
+                               const void *words, size_t count) {
+    return fx_import_row(import, fx_import_scalars(import, part, notation, words, count), count);
+}
+
+const FxValue *fx_import_pair(const FxImport *import, double x, double y) {
+    FxRef parts[2];
+    parts[0] = fx_literal(import->expander, true, FX_AS_FLOAT, x);
+    parts[1] = fx_literal(import->expander, true, FX_AS_FLOAT, y);
+    return fx_value_number(import->expander->arena, (FxNumberType){FX_AS_FLOAT, 2, false}, parts);
+}
+
+const FxValue *fx_import_grid(const FxImport *import, const FxValue *element, FxRef width,
+                              FxRef height) {
+    FxValue *array =
+        fx_value_copy(import->expander->arena, fx_array_value(import->expander, element, width));
+    array->array.dimensions = 2;
+    array->array.extent[1] = height;
+    return array;
+}
+
+/* A pack holds only the columns that a scene reads, so an image that is no mask has no places. */
+const FxValue *fx_import_image(const FxImport *import, const FxImage *image) {
+    FxExpander *expander = import->expander;
+    const size_t count = (size_t)image->width * image->height;
+    FxRef columns[2];
+    columns[0] = fx_import_column(import, "red_green", FX_WORD, image->red_green, count);
+    columns[1] = fx_import_column(import, "blue_alpha", FX_WORD, image->blue_alpha, count);
+    const FxValue *texel =
+        fx_value_number(expander->arena, (FxNumberType){FX_AS_UINT, 2, false}, columns);
+    const FxRef width = fx_import_size(import, image->width);
+    const FxValue *arrays[2];
+    arrays[0] = fx_import_grid(import, texel, width, fx_import_size(import, image->height));
+    const FxWords places = fx_image_places(expander->arena, image);
+    arrays[1] = fx_import_array(import, "places", FX_AS_INT, places.items, places.count);
+    return fx_plain_record(expander, (const char *[]){"texels", "places", NULL}, arrays);
+}
+
+FxStatus fx_import_once(FxImport *import, FxImporter *importer, const FxValue **value) {
+    FxExpander *expander = import->expander;
+    FxHash content = fx_hash(import->content.data, import->content.size);
+    content = fx_hash_chain(content, import->numbers, sizeof import->numbers);
+    if (import->text)
+        content = fx_hash_chain(content, import->text, strlen(import->text));
+    for (uint32_t i = 0; i < expander->imported.count; i++) {
+        const FxImported *known = expander->imported.items[i];
+        if (known->importer == importer && fx_hash_equal(known->content, content) &&
+            (!import->reads_beside || strcmp(known->path, import->path) == 0)) {
+            *value = known->value;
+            return FX_OK;
+        }
+    }
+    if (!import->content.size)
+        return FX_FAIL(&import->error, FX_BAD_INPUT, "it is empty");
+    const size_t most = (size_t)FX_MAX_ASSET_MIB << 20;
+    const uint32_t first = expander->graph->assets.count;
+    if (expander->asset_size <= most)
+        FX_TRY(importer(import, value));
+    for (uint32_t i = first; i < expander->graph->assets.count; i++)
+        expander->asset_size += expander->graph->assets.items[i].words.size;
+    if (expander->asset_size > most)
+        return FX_FAIL(&import->error, FX_BAD_INPUT,
+                       "a scene's assets hold at most %d MiB once decoded", FX_MAX_ASSET_MIB);
+    const FxImported imported = {importer, content, import->path, *value};
+    FX_PUSH(expander->arena, expander->imported,
+            fx_arena_copy(expander->arena, &imported, 1, sizeof imported));
+    return FX_OK;
+}
+
+bool fx_import_find(FxImport *import, const FxValue *file) {
+    import->name = file->text.name->text;
+    import->path =
+        fx_load_named(import->expander->loader, import->name, file->text.origin, &import->content);
+    /* Its content is hashed each time that it is named. */
+    return import->path &&
+           fx_spend(import->expander, file->text.origin, (uint32_t)(import->content.size >> 10));
+}
+
+void fx_import_refuse(const FxImport *import, const FxValue *file, FxStatus status) {
+    fx_report(&import->expander->loader->diagnostics, file->text.origin, "cannot import \"%s\": %s",
+              import->name, import->error.message);
+    import->expander->has_machine_fault |= status == FX_MACHINE;
+}
+
+double fx_import_number(const FxExpander *expander, const FxValue *number) {
+    return fx_scalar_number(fx_node(expander->graph, number->number.parts[0])->value,
+                            number->number.type.notation);
+}
