@@ -1,5 +1,6 @@
 /* Reading and replacing the parts of values: fields, components, items and elements. */
 #include "compiler/frontend/expander.h"
+#include "compiler/frontend/spelling.h"
 
 #include <string.h>
 

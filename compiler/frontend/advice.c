@@ -1,5 +1,6 @@
 /* What to suggest when a value has the wrong type. */
 #include "compiler/frontend/expander.h"
+#include "compiler/frontend/spelling.h"
 
 enum {
     MAX_NAMED = 4

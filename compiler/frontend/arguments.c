@@ -1,6 +1,7 @@
 #include "compiler/frontend/arguments.h"
 
 #include "compiler/frontend/builtin.h"
+#include "compiler/frontend/spelling.h"
 
 const char *fx_callee_name(FxExpander *expander, const FxCall *call) {
     return fx_callee(call)->name ? fx_format(expander->arena, "`%s`", fx_callee(call)->name->text)

@@ -1,5 +1,6 @@
 /* Top-level nodes and params, and the settings that change params. */
 #include "compiler/frontend/expander.h"
+#include "compiler/frontend/spelling.h"
 
 #include <string.h>
 

@@ -15,8 +15,7 @@ typedef struct {
 typedef struct {
     FxArena *arena;
     FX_LIST(FxDiagnostic) list;
-    uint32_t
-        reports; /* of errors, including repeats, and those past the limit, which are not listed */
+    uint32_t reports; /* of errors, counting repeats and others that are not listed */
     bool last_was_listed;
     bool overflowed;
 } FxDiagnostics;
@@ -31,14 +30,5 @@ void fx_report_as_warning(FxDiagnostics *diagnostics, bool marks_unused);
 const char *fx_diagnostics_text(FxDiagnostics *diagnostics);
 
 uint32_t fx_span_line(FxSpan span);
-
-/* Finds what a misspelt word was meant to be: offer it each candidate, then read `best`. */
-typedef struct {
-    const char *word;
-    const char *best; /* null if none is close */
-    size_t distance;
-} FxSpelling;
-
-void fx_spelling_offer(FxSpelling *spelling, const char *candidate);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/hash.h"
+#include "compiler/frontend/spelling.h"
 
 #include <dirent.h>
 #include <string.h>

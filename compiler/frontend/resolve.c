@@ -1,6 +1,7 @@
 /* Name resolution: locals get slots in their declaration's frame, other names get declarations, and
  * declarations that reach themselves are refused. */
 #include "compiler/frontend/builtin.h"
+#include "compiler/frontend/spelling.h"
 #include "compiler/frontend/types.h"
 
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "tools/fxc/ops.h"
 
-#include "compiler/frontend/diagnostics.h"
+#include "compiler/frontend/spelling.h"
 #include "tools/common/print.h"
 
 #include <string.h>
