@@ -34,7 +34,7 @@ static const FxValue *expand_setting(FxExpander *expander, FxSpan span, const Fx
     node->value = fx_parse_expression(names, expander->diagnostics, span.source);
     if (!node->value)
         return &fx_poison;
-    fx_resolve_extra(names, expander->diagnostics, node);
+    fx_resolve_declaration(names, expander->diagnostics, node);
     return fx_expand_declaration(expander, node);
 }
 
@@ -122,7 +122,7 @@ const FxValue *fx_expand_declaration(FxExpander *expander, FxSyntax *declaration
     if (declaration->expansion)
         return declaration->expansion == &underway ? refuse_cycle(expander, declaration)
                                                    : declaration->expansion;
-    if (declaration->kind == FX_SYNTAX_FUNCTION || declaration->kind == FX_SYNTAX_RECORD) {
+    if (fx_declares_function(declaration)) {
         declaration->expansion = fx_value_copy(
             expander->arena, &(FxValue){.kind = FX_VALUE_FUNCTION, .function.syntax = declaration});
         return declaration->expansion;

@@ -57,5 +57,5 @@ void fx_library_read(FxLoader *loader, FxSyntax *declaration) {
     if (declaration->kind == FX_SYNTAX_BROKEN)
         declaration->flags |= FX_IS_FAULTY;
     else
-        fx_resolve_extra(&loader->names, &loader->diagnostics, declaration);
+        fx_resolve_declaration(&loader->names, &loader->diagnostics, declaration);
 }

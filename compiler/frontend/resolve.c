@@ -1,14 +1,10 @@
-/* Name resolution: locals get slots in their declaration's frame, other names get declarations, and
- * declarations that reach themselves are refused. */
+/* Name resolution within one declaration: locals get slots in its frame, and other names get the
+ * declarations that globals.c has entered. */
 #include "compiler/frontend/builtin.h"
 #include "compiler/frontend/spelling.h"
 #include "compiler/frontend/types.h"
 
 #include <string.h>
-
-enum {
-    MAX_SHOWN = 8 /* names at each end of a cycle */
-};
 
 typedef struct {
     FxArena *arena;
@@ -25,28 +21,6 @@ typedef struct {
 } Resolver;
 
 static void resolve(Resolver *resolver, FxSyntax *syntax);
-
-static FxOrigin side_of(const FxSource *source) {
-    return source->origin == FX_FROM_LIBRARY ? FX_FROM_LIBRARY : FX_FROM_USER;
-}
-
-/* The user's names hide the library's from the user, and are hidden from the library. */
-static FxSyntax *visible(FxSyntax *const pair[2], const FxSource *source) {
-    FxSyntax *library = pair[FX_FROM_LIBRARY];
-    if (side_of(source) == FX_FROM_LIBRARY)
-        return library;
-    if (pair[FX_FROM_USER])
-        return pair[FX_FROM_USER];
-    return library && !(library->flags & FX_IS_PRIVATE) ? library : NULL;
-}
-
-FxSyntax *fx_find_function(const FxName *name, const FxSource *source) {
-    return visible(name->function, source);
-}
-
-FxSyntax *fx_find_value(const FxName *name, const FxSource *source) {
-    return visible(name->value, source);
-}
 
 static const FxSyntax *find_local(const Resolver *resolver, const FxName *name) {
     for (uint32_t i = name->is_local ? resolver->locals.count : 0; i-- > 0;)
@@ -103,7 +77,7 @@ static void report_unknown(Resolver *resolver, const FxSyntax *use, bool is_call
         fx_spelling_offer(&spelling, resolver->locals.items[i]->name->text);
     for (uint32_t i = 0; i < resolver->names->all.count; i++) {
         const FxName *name = resolver->names->all.items[i];
-        if (visible(is_called ? name->function : name->value, source))
+        if (is_called ? fx_find_function(name, source) : fx_find_value(name, source))
             fx_spelling_offer(&spelling, name->text);
     }
     fx_spelling_offer(&spelling, "true");
@@ -127,8 +101,8 @@ static void resolve_name(Resolver *resolver, FxSyntax *use, bool is_called) {
     use->slot = local ? local->slot : FX_NONE;
     if (local && !is_called)
         return;
-    FxSyntax *function = visible(use->name->function, source);
-    FxSyntax *value = local ? NULL : visible(use->name->value, source);
+    FxSyntax *function = fx_find_function(use->name, source);
+    FxSyntax *value = local ? NULL : fx_find_value(use->name, source);
     if (is_called)
         use->declaration = function || value == resolver->declaration ? function : value;
     else
@@ -195,7 +169,7 @@ static void resolve_function(Resolver *resolver, FxSyntax *function) {
     resolve_type(resolver, function->type);
     resolve(resolver, function->body);
     if (function->kind == FX_SYNTAX_FUNCTION && !function->body) {
-        if (side_of(function->span.source) == FX_FROM_LIBRARY)
+        if (function->span.source->origin == FX_FROM_LIBRARY)
             function->builtin = fx_builtin_named(function->name->text);
         if (!function->builtin)
             misuse(resolver, function->name_span, "this function has no body",
@@ -360,95 +334,11 @@ static void resolve(Resolver *resolver, FxSyntax *syntax) {
     resolver->depth--;
 }
 
-void fx_resolve_extra(FxNames *names, FxDiagnostics *diagnostics, FxSyntax *declaration) {
+void fx_resolve_declaration(FxNames *names, FxDiagnostics *diagnostics, FxSyntax *declaration) {
     Resolver resolver = {.arena = names->arena,
                          .names = names,
                          .diagnostics = diagnostics,
                          .declaration = declaration};
     declaration->slot = 0;
     resolve(&resolver, declaration);
-}
-
-static void enter(FxDiagnostics *diagnostics, FxSyntax *declaration) {
-    FxName *name = declaration->name;
-    const FxOrigin side = side_of(declaration->span.source);
-    if (declaration->kind == FX_SYNTAX_BROKEN) {
-        declaration->flags |= FX_IS_FAULTY;
-        if (name && !name->value[side])
-            name->value[side] = declaration;
-        return;
-    }
-    const bool is_value =
-        declaration->kind == FX_SYNTAX_NODE || declaration->kind == FX_SYNTAX_PARAM;
-    FxSyntax **entry = is_value ? &name->value[side] : &name->function[side];
-    if (!*entry || (*entry)->kind == FX_SYNTAX_BROKEN) {
-        *entry = declaration;
-    } else if (strcmp(name->text, "main") != 0 ||
-               (*entry)->span.source == declaration->span.source) {
-        /* A file with a `main` of its own may still be imported. */
-        fx_report(diagnostics, declaration->name_span, "`%s` is declared twice", name->text);
-        if (diagnostics->last_was_listed) /* finding a line takes time */
-            fx_report_help(diagnostics, "rename this one, or the one at %s:%u",
-                           (*entry)->span.source->path, fx_span_line((*entry)->name_span));
-    }
-}
-
-static void report_cycle(FxDiagnostics *diagnostics, const FxSyntaxList *path,
-                         const FxSyntax *use) {
-    use->declaration->flags |= FX_IS_FAULTY; /* which is enough to stop the expansion */
-    if (diagnostics->overflowed)
-        return;
-    uint32_t first = path->count - 1;
-    while (path->items[first] != use->declaration)
-        first--;
-    FxText loop = fx_text(diagnostics->arena);
-    bool is_recursion = true;
-    for (uint32_t i = first; i < path->count; i++) {
-        path->items[i]->flags |= FX_IS_FAULTY;
-        is_recursion &= path->items[i]->kind == FX_SYNTAX_FUNCTION;
-        if (i - first < MAX_SHOWN || path->count - i <= MAX_SHOWN)
-            fx_text_print(&loop, "%s -> ", path->items[i]->name->text);
-        else if (i - first == MAX_SHOWN)
-            fx_text_print(&loop, "... -> ");
-    }
-    fx_report(diagnostics, use->span, "`%s` %s: %s%s", use->name->text,
-              is_recursion ? "is recursive" : "is part of a cycle", loop.data, use->name->text);
-    const FxSyntax *hidden =
-        (is_recursion ? use->name->function : use->name->value)[FX_FROM_LIBRARY];
-    if (hidden && hidden != use->declaration && !(hidden->flags & FX_IS_PRIVATE)) {
-        fx_report_help(diagnostics, "this `%s` hides the library's; give it another name",
-                       use->name->text);
-        return;
-    }
-    fx_report_help(diagnostics, "%s",
-                   is_recursion ? "a function cannot call itself; use a `for` loop"
-                                : "a node cannot depend on itself; only a simulation carries a "
-                                  "value from one step to the next");
-}
-
-static void find_cycles(FxDiagnostics *diagnostics, FxSyntax *declaration, FxSyntaxList *path) {
-    if (declaration->flags & FX_IS_VISITED)
-        return;
-    declaration->flags |= FX_IS_VISITED | FX_IS_VISITING;
-    FX_PUSH(diagnostics->arena, *path, declaration);
-    for (uint32_t i = 0; i < declaration->uses.count; i++) {
-        const FxSyntax *use = declaration->uses.items[i];
-        if (use->declaration->flags & FX_IS_VISITING)
-            report_cycle(diagnostics, path, use);
-        else
-            find_cycles(diagnostics, use->declaration, path);
-    }
-    path->count--;
-    declaration->flags &= ~(uint32_t)FX_IS_VISITING;
-}
-
-void fx_resolve(FxNames *names, FxDiagnostics *diagnostics, const FxSyntaxList *declarations) {
-    for (uint32_t i = 0; i < declarations->count; i++)
-        enter(diagnostics, declarations->items[i]);
-    for (uint32_t i = 0; i < declarations->count; i++)
-        if (!(declarations->items[i]->flags & FX_IS_UNREAD))
-            fx_resolve_extra(names, diagnostics, declarations->items[i]);
-    FxSyntaxList path = {0};
-    for (uint32_t i = 0; i < declarations->count; i++)
-        find_cycles(diagnostics, declarations->items[i], &path);
 }

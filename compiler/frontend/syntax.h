@@ -57,13 +57,13 @@ enum {
     FX_IS_CONST = 1 << 5,
     FX_IS_FIXED = 1 << 6,
     FX_IS_UNIFORM = 1 << 7,
-    FX_IS_UNREAD = 1 << 13, /* only an outline, until fx_library_read */
+    FX_IS_UNREAD = 1 << 8, /* only an outline, until fx_library_read */
     /* From the resolver */
-    FX_IS_FAULTY = 1 << 8, /* an error in it has been reported */
-    FX_HAS_YIELD = 1 << 9,
-    FX_HAS_EXIT = 1 << 10, /* a loop that holds a break or a return */
-    FX_IS_VISITING = 1 << 11,
-    FX_IS_VISITED = 1 << 12,
+    FX_IS_FAULTY = 1 << 9, /* an error in it has been reported */
+    FX_HAS_YIELD = 1 << 10,
+    FX_HAS_EXIT = 1 << 11, /* a loop that holds a break or a return */
+    FX_IS_VISITING = 1 << 12,
+    FX_IS_VISITED = 1 << 13,
     FX_IS_NEEDED = 1 << 14, /* by `main`; from warnings.c */
 };
 
@@ -113,6 +113,15 @@ struct FxSyntax {
     const FxValue *expansion; /* of a node or param, once made */
 };
 
+static inline bool fx_declares_value(const FxSyntax *syntax) {
+    return syntax->kind == FX_SYNTAX_NODE || syntax->kind == FX_SYNTAX_PARAM;
+}
+
+/* A record declares the function that makes one. */
+static inline bool fx_declares_function(const FxSyntax *syntax) {
+    return syntax->kind == FX_SYNTAX_FUNCTION || syntax->kind == FX_SYNTAX_RECORD;
+}
+
 /* Appends the declarations in some text. One with an error is reported, and becomes
  * FX_SYNTAX_BROKEN. */
 void fx_parse(FxNames *names, FxDiagnostics *diagnostics, FxSpan text, FxSyntaxList *declarations);
@@ -124,8 +133,8 @@ void fx_report_nesting(FxDiagnostics *diagnostics, FxSpan span, int most, const 
 
 /* Enters declarations in their names, then resolves every name and finds every cycle. */
 void fx_resolve(FxNames *names, FxDiagnostics *diagnostics, const FxSyntaxList *declarations);
-/* The same for one more declaration, which is not entered. */
-void fx_resolve_extra(FxNames *names, FxDiagnostics *diagnostics, FxSyntax *declaration);
+/* Resolves the names in one declaration, which need not have been entered. */
+void fx_resolve_declaration(FxNames *names, FxDiagnostics *diagnostics, FxSyntax *declaration);
 /* The function, and the node or param, that a name means in a file, or null. */
 FxSyntax *fx_find_function(const FxName *name, const FxSource *source);
 FxSyntax *fx_find_value(const FxName *name, const FxSource *source);

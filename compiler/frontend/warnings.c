@@ -30,7 +30,7 @@ static void warn_of_unused(FxLoader *loader) {
     for (uint32_t i = 0; i < declarations->count; i++) {
         const FxSyntax *node = declarations->items[i];
         if (node->span.source != loader->root || node->flags & FX_IS_NEEDED ||
-            (node->kind != FX_SYNTAX_NODE && node->kind != FX_SYNTAX_PARAM))
+            !fx_declares_value(node))
             continue;
         fx_report(&loader->diagnostics, node->name_span, "`%s` is not used by `main`",
                   node->name->text);

@@ -25,8 +25,7 @@ FxStatus fx_version_compile(FxArena *arena, FxVersion *version, FxError *error) 
 /* The user's declaration that has the place of `like`, which may be from another version. */
 static const FxSyntax *counterpart(FxLoader *loader, const FxSyntax *like) {
     const FxName *name = fx_name(&loader->names, like->name->text);
-    const bool is_function = like->kind == FX_SYNTAX_FUNCTION || like->kind == FX_SYNTAX_RECORD;
-    return (is_function ? name->function : name->value)[FX_FROM_USER];
+    return (fx_declares_function(like) ? name->function : name->value)[FX_FROM_USER];
 }
 
 static void list_nodes(FxArena *arena, FxVersion versions[2], FxSceneChanges *changes) {

@@ -23,15 +23,19 @@ static const char *escaped(FxArena *arena, const char *text) {
 
 /* A function and a node may share a name. */
 static const char *box_of(FxArena *arena, const FxSyntax *declaration) {
-    const bool is_value =
-        declaration->kind == FX_SYNTAX_NODE || declaration->kind == FX_SYNTAX_PARAM;
-    return fx_format(arena, "%s%s", declaration->name->text, is_value ? "" : "()");
+    return fx_format(arena, "%s%s", declaration->name->text,
+                     fx_declares_value(declaration) ? "" : "()");
 }
 
 static bool makes_record(const FxSyntax *call) {
     const FxSyntax *function = call->kind == FX_SYNTAX_CALL ? call->value->declaration : NULL;
     const FxSyntax *type = function && function->kind == FX_SYNTAX_FUNCTION ? function->type : NULL;
     return type && type->items.items[0]->declaration && !type->items.items[0]->type_name;
+}
+
+static bool names_users_own(const FxSyntax *syntax) {
+    return syntax->kind == FX_SYNTAX_NAME && syntax->declaration &&
+           syntax->declaration->span.source->origin == FX_FROM_USER;
 }
 
 static void draw_edge(Drawing *drawing, const char *from, const char *to, const char *label) {
@@ -58,8 +62,7 @@ static bool draw_inputs(Drawing *drawing, const FxSyntax *syntax, const char *bo
         draw_edge(drawing, own, box, label);
         return true;
     }
-    if (syntax->kind == FX_SYNTAX_NAME && syntax->declaration &&
-        syntax->declaration->span.source->origin == FX_FROM_USER)
+    if (names_users_own(syntax))
         draw_edge(drawing, box_of(arena, syntax->declaration), box, label);
     const FxSyntax *parts[] = {syntax->value, syntax->condition, syntax->other, syntax->body};
     bool has_drawn = false;
@@ -83,10 +86,8 @@ static const char *draw_call(Drawing *drawing, const FxSyntax *call, const char 
                                 : i < parameters->count ? parameters->items[i]
                                                         : NULL;
         const char *label = named && !argument->other ? named->name->text : "";
-        const FxSyntax *value = argument->value;
-        const bool is_edge = value->kind == FX_SYNTAX_NAME && value->declaration &&
-                             value->declaration->span.source->origin == FX_FROM_USER;
-        if (!draw_inputs(drawing, argument, box, label) && !is_edge && shown++ <= MOST_ROWS)
+        if (!draw_inputs(drawing, argument, box, label) && !names_users_own(argument->value) &&
+            shown++ <= MOST_ROWS)
             fx_text_print(
                 &rows, "  %s\\l",
                 shown > MOST_ROWS

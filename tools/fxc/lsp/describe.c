@@ -15,10 +15,6 @@ enum {
     SYMBOL_STRUCT = 23,
 };
 
-static bool is_callable(const FxSyntax *syntax) {
-    return syntax->kind == FX_SYNTAX_FUNCTION || syntax->kind == FX_SYNTAX_RECORD;
-}
-
 static const char *quoted(FxArena *arena, FxSpan span) {
     const uint32_t size = span.end - span.start;
     const char *text = span.source->text + span.start;
@@ -30,7 +26,7 @@ static const char *quoted(FxArena *arena, FxSpan span) {
 }
 
 FxDescription fx_describe(FxArena *arena, const FxSyntax *syntax) {
-    if (is_callable(syntax)) {
+    if (fx_declares_function(syntax)) {
         const FxReferenceEntry entry = fx_reference_function(arena, syntax);
         return (FxDescription){fx_reference_signature(arena, &entry, SIGNATURE_WIDTH), syntax->doc};
     }
@@ -94,7 +90,7 @@ static FxDescription describe_fully(const FxCursor *cursor, FxSyntax *syntax) {
     if (syntax->kind == FX_SYNTAX_PARAMETER && more)
         description.doc =
             description.doc ? fx_format(arena, "%s\n\n%s", description.doc, more) : more;
-    if (syntax->kind != FX_SYNTAX_NODE && syntax->kind != FX_SYNTAX_PARAM)
+    if (!fx_declares_value(syntax))
         return description;
     FxExpander expander = fx_expander_new(cursor->loader);
     const FxValue *value = fx_expand_declaration(&expander, syntax);
