@@ -47,7 +47,7 @@ uint32_t fx_kernel_op(FxArena *arena, FxKernel *kernel, FxOp op, uint32_t a, uin
     return fx_kernel_add(arena, kernel, inst);
 }
 
-FxHash fx_kernel_hash(const FxKernel *kernel) {
+static FxHash hash_of(const FxKernel *kernel) {
     _Static_assert(sizeof(FxInst) == 8 * sizeof(uint32_t), "an instruction has no padding");
     const uint32_t shape[] = {kernel->dimensions, kernel->uniform_count, kernel->bindings.count};
     return fx_hash_chain(fx_hash(shape, sizeof shape), kernel->code.items,
@@ -55,7 +55,7 @@ FxHash fx_kernel_hash(const FxKernel *kernel) {
 }
 
 FxKernelCode fx_kernel_describe(FxArena *arena, const FxKernel *kernel) {
-    FxKernelCode code = {.hash = fx_kernel_hash(kernel),
+    FxKernelCode code = {.hash = hash_of(kernel),
                          .dimensions = kernel->dimensions,
                          .uniform_count = kernel->uniform_count};
     for (uint32_t i = 0; i < kernel->bindings.count; i++)

@@ -85,7 +85,6 @@ uint32_t fx_kernel_add(FxArena *arena, FxKernel *kernel, FxInst inst);
 uint32_t fx_kernel_op(FxArena *arena, FxKernel *kernel, FxOp op, uint32_t a, uint32_t b,
                       uint32_t c);
 
-FxHash fx_kernel_hash(const FxKernel *kernel);
 /* Its entry for a plan, with no code in it yet. */
 FxKernelCode fx_kernel_describe(FxArena *arena, const FxKernel *kernel);
 

@@ -223,7 +223,8 @@ FxLanes fx_lanes_picking(FxArena *arena, const FxLanes *lanes, uint32_t walk) {
     return copy;
 }
 
-bool fx_lanes_is_global(const FxLanes *lanes, uint32_t value) {
+/* Whether an instruction needs no statement, because its value has a name throughout the kernel. */
+static bool is_global(const FxLanes *lanes, uint32_t value) {
     const FxInstKind kind = lanes->code[value].kind;
     return kind == FX_INST_CONSTANT || kind == FX_INST_UNIFORM || kind == FX_INST_INDEX;
 }
@@ -280,7 +281,7 @@ static uint32_t cost_of(const FxLanes *lanes, uint32_t value) {
     case FX_INST_END_IF:
         return 0;
     default:
-        return !fx_lanes_is_global(lanes, value);
+        return !is_global(lanes, value);
     }
 }
 
@@ -295,10 +296,10 @@ uint32_t fx_lanes_base(const FxLanes *lanes, uint32_t merge) {
     const uint32_t *arms = lanes->code[merge].operands;
     const uint32_t branch = lanes->facts[merge].owner;
     for (uint32_t arm = 2; arm-- > 0;)
-        if (arms[arm] < branch && !fx_lanes_is_global(lanes, arms[arm]))
+        if (arms[arm] < branch && !is_global(lanes, arms[arm]))
             return arm;
     for (uint32_t arm = 2; arm-- > 0;)
-        if (fx_lanes_is_global(lanes, arms[arm]))
+        if (is_global(lanes, arms[arm]))
             return arm;
     return FX_NONE;
 }

@@ -36,8 +36,6 @@ FxLanes fx_lanes_analyse(FxArena *arena, const FxKernel *kernel);
 /* A copy in which one walk is picked. Only the facts inside that loop differ. */
 FxLanes fx_lanes_picking(FxArena *arena, const FxLanes *lanes, uint32_t walk);
 
-/* Whether an instruction needs no statement, because its value has a name throughout the kernel. */
-bool fx_lanes_is_global(const FxLanes *lanes, uint32_t value);
 /* Whether a loop walks the union of its lanes' ranges. */
 bool fx_lanes_is_walk(const FxLanes *lanes, uint32_t loop);
 /* Whether a carry only records why its loop stopped, and so is false at the start of every turn. */
