@@ -2,21 +2,29 @@
 // all out, and none of it is hashed.
 
 // A space in the scene's own, and the `time` in it. A camera looks along -z, and its `lens` is its
-// vertical angle of view, focus and aperture.
-private record Placing(is_shown: bool, axes: Axes, time: float, lens: vec3 = 0)
+// vertical angle of view, focus and aperture. The `residue` is what a double loses of its origin.
+private record Placing(
+    is_shown: bool,
+    axes: Axes,
+    time: float,
+    residue: vec3,
+    lens: vec3 = 0,
+)
 
 // A record whose one field has a name from the scene, which then shows in the output's fields.
 private fn named_place(name: string, place: Placing) => extended(record(), name, place)
 
 // The space of the layer that this is put in.
 private fn own_place(name: string) {
-    return named_place(name, Placing(showing, with(placement, origin: anchor.high), time))
+    let axes = with(placement, origin: anchor.high)
+    return named_place(name, Placing(showing, axes, time, anchor.low))
 }
 
 private fn camera_place(name: string, camera: Camera) {
     let lens = (2 * atan(1 / camera.focal), camera.focus, camera.aperture)
-    let axes = Axes(camera.right, camera.up, -camera.forward, eye_of(camera).high)
-    return named_place(name, Placing(showing, axes, time, lens))
+    let eye = eye_of(camera)
+    let axes = Axes(camera.right, camera.up, -camera.forward, eye.high)
+    return named_place(name, Placing(showing, axes, time, eye.low, lens))
 }
 
 private fn shot_places(shot: Shot, is_shown: bool, now: float, start: float) {

@@ -60,6 +60,12 @@ equal "$(cat run.csv)" "frame,id,x,y,z,vx,vy,vz,group
 1,0,5,2,0,0,0,0,0
 1,1,-5,-4,-2,8,0,0,9
 2,1,-5,-4,-2,8,0,0,9"
+export_to near.csv --origin eye
+equal "$(cut -d , -f 3-5 near.csv | xargs)" "x,y,z 5,2,-10 5,2,-10 -5,-4,-12 -15,-4,-2"
+# Whole numbers are placed too, and a particle needs no parent to be measured from the origin.
+sed 's/at f32x3/at i16x3/; /^set 5 parent/d' run.txt | fxtrack export /dev/stdin -o whole.fxt
+fxtrack export whole.fxt --map position=at -o near.csv --origin eye --frames 1
+near "$(tail -n +2 near.csv | cut -d , -f 3-5 | tr , ' ' | xargs)" "0 1 -8 -5 -4 -12" 1e-12
 exits 0 export_to one.csv --limit 1
 contains err "1 of 2 particles were left out"
 equal "$(wc -l <one.csv)" 3

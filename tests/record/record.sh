@@ -82,6 +82,31 @@ fxplay morph.pack --record morph.fxt
 near "$(value morph.fxt 14 camera position)" "0 0 145" 1e-9
 equal "$(value morph.fxt 14 film transition) $(value morph.fxt 0 'main#2' scale)" '"morph" 1 1 1'
 
+# A double is 1.7e10 coarse this far out, and the eye is 1000 - 3 from the rig.
+cat >far.fx <<'END'
+rig = group(light(), position: (3, 4, 0))
+world = coordinate_frame([rig, viewpoint("eye", look((1000, 0, 0), 0))], origin: (8.514e25, 0, 0))
+main = scene(fps: 1, shots: [shot(duration: 1s, layers: world, camera: camera_at(world, "eye"))])
+END
+fxc far.fx --cpu none -o far.pack
+fxplay far.pack --record far.fxt
+exits 0 fxtrack export far.fxt -o far.glb
+contains err "a camera is 8.5e.25 from the origin"
+fxtrack export far.fxt -o far.glb --origin rig
+equal "$(tail -c +21 far.glb | jq -c '.nodes[] | select(.name == "camera").translation')" "[997,-4,0]"
+refuses 2 "has no camera, group or simulation 'rig'" fxtrack export run.fxt -o a.glb --origin rig
+
+# The second layer repeats the first, and the third shows the swarm in another place.
+sed 's/layers: \[dots\]/layers: [dots, dots, rig]/' "$FX_SOURCE/tests/record/scene.fx" >twice.fx
+fxc twice.fx -o twice.pack
+fxplay twice.pack --device cpu --record twice.fxt
+equal "$(fxtrack info twice.fxt | jq -c '[.classes[6:][].name]')" '["particles.swarm","particles.swarm#3"]'
+equal "$(value twice.fxt 7 'swarm#3' scale)" "1 0.5 1"
+fxtrack export twice.fxt -o twice.csv --frames 7 --local --only swarm
+for name in swarm 'swarm#3'; do
+    sed -n "s/^7,$name,//p" twice.csv | cmp - <(tail -n +2 own7.csv)
+done
+
 fxtrack dump run.fxt >run.txt
 sed 's/$/\r/' run.txt >crlf.txt
 fxtrack export crlf.txt -o again.fxt

@@ -1,5 +1,7 @@
 #include "tools/fxtrack/animation.h"
 
+#include "tools/common/tool.h"
+
 #include <float.h>
 #include <math.h>
 #include <string.h>
@@ -7,6 +9,8 @@
 enum {
     DEFAULT_LIMIT = 5000 /* more nodes than this make editors crawl */
 };
+
+static const double far_out = 1 << 20; /* where floats are an eighth of a unit apart */
 
 const float fx_marker_corners[6][3] = {{1, 0, 0},  {-1, 0, 0}, {0, 1, 0},
                                        {0, -1, 0}, {0, 0, 1},  {0, 0, -1}};
@@ -19,6 +23,7 @@ typedef struct {
     uint32_t *node_of;   /* by object, plus 1 */
     uint32_t *holder_of; /* by class, plus 1 */
     uint32_t before;     /* the frame before this one */
+    double farthest;     /* that a camera has been from the origin */
 } Builder;
 
 static const double nothing[4];
@@ -108,6 +113,8 @@ static void add_object(Builder *builder, const FxRecordedObject *object, FxParen
         fx_schema_place(&job->schema, object, FX_ROLE_POSITION, parent, pose.position);
     else
         fx_schema_numbers(&job->schema, object, FX_ROLE_FOV, &fov, 1);
+    if (fx_schema_is(&job->schema, object, FX_IS_CAMERA))
+        builder->farthest = fmax(builder->farthest, sqrt(fx_dot(pose.position, pose.position)));
     add_keys(builder, builder->node_of[object->number] - 1, pose, fov);
 }
 
@@ -131,11 +138,19 @@ static FxStatus add_frame(void *context, FxError *error) {
 FxStatus fx_keyed_scene(FxTrackJob *job, FxKeyedScene *scene, FxError *error) {
     *scene = (FxKeyedScene){0};
     job->limit = job->limit ? job->limit : DEFAULT_LIMIT;
-    Builder builder = {job, scene, FX_NEW(job->arena, uint32_t, FX_MAX_OBJECTS + 1),
-                       FX_NEW(job->arena, uint32_t, job->schema.classes.count), 0};
-    FX_TRY(fx_walk_frames(&job->walk, add_frame, &builder, error));
+    Builder builder = {job,
+                       scene,
+                       FX_NEW(job->arena, uint32_t, FX_MAX_OBJECTS + 1),
+                       FX_NEW(job->arena, uint32_t, job->schema.classes.count),
+                       0,
+                       0};
+    FX_TRY(fx_job_walk(job, add_frame, &builder, error));
     if (!scene->nodes.count)
         return FX_FAIL(error, FX_BAD_INPUT, "%s has no cameras, groups or particles to export",
                        job->input);
+    if (builder.farthest > far_out && !job->origin)
+        fx_tool_say("warning: a camera is %.2g from the origin, where this format's floats are "
+                    "coarse; --origin camera keeps what is near it exact",
+                    builder.farthest);
     return FX_OK;
 }

@@ -2,11 +2,50 @@
 
 #include "tools/common/tool.h"
 
+#include <string.h>
+
 enum {
     ADMITTED = 1,
     REFUSED,
     LONGEST_SIDE = 16384,
 };
+
+typedef struct {
+    FxTrackJob *job;
+    FxFrameVisit *visit;
+    void *context;
+} Visitor;
+
+bool fx_job_find(const FxTrackJob *job, FxMeaning meaning, const char *name,
+                 FxRecordedObject *object) {
+    FxSpareName spare;
+    for (*object = (FxRecordedObject){0}; fx_recording_next_object(job->walk.recording, object);)
+        if (job->schema.classes.items[object->class_number].meaning == meaning &&
+            fx_is_there(object) &&
+            (!name || strcmp(name, fx_schema_name(&job->schema, object, &spare)) == 0))
+            return true;
+    return false;
+}
+
+static FxStatus visit_from_origin(void *context, FxError *error) {
+    const Visitor *visitor = context;
+    FxTrackJob *job = visitor->job;
+    FxRecordedObject object;
+    if (fx_job_find(job, FX_IS_CAMERA, job->origin, &object) ||
+        fx_job_find(job, FX_IS_NODE, job->origin, &object))
+        fx_schema_set_origin(&job->schema, &object);
+    else if (!job->walk.count)
+        return FX_FAIL(error, FX_BAD_USAGE,
+                       "--origin: the first frame, %u, has no camera, group or simulation '%s'",
+                       job->walk.frame, job->origin);
+    return visitor->visit(visitor->context, error);
+}
+
+FxStatus fx_job_walk(FxTrackJob *job, FxFrameVisit *visit, void *context, FxError *error) {
+    if (!job->origin)
+        return fx_walk_frames(&job->walk, visit, context, error);
+    return fx_walk_frames(&job->walk, visit_from_origin, &(Visitor){job, visit, context}, error);
+}
 
 bool fx_job_takes_particle(FxTrackJob *job, const FxRecordedObject *object) {
     if (!fx_schema_is(&job->schema, object, FX_IS_PARTICLE))

@@ -16,7 +16,7 @@ typedef struct {
     bool is_quick, is_local;
     uint32_t limit; /* of particles */
     double radius;
-    const char *camera;
+    const char *camera, *origin;
     uint32_t width, height;
     FxEncodingWish encoding;
 
@@ -31,6 +31,11 @@ FxTrackWork fx_track_info;
 FxTrackWork fx_export_copy, fx_export_csv, fx_export_ply, fx_export_glb, fx_export_fbx,
     fx_export_midi, fx_export_points;
 
+/* Walks the frames, with the schema's origin following the object that --origin names. */
+FxStatus fx_job_walk(FxTrackJob *job, FxFrameVisit *visit, void *context, FxError *error);
+/* The frame's first object that has this meaning, and this name unless that is null. */
+bool fx_job_find(const FxTrackJob *job, FxMeaning meaning, const char *name,
+                 FxRecordedObject *object);
 /* Whether an object is a particle that is wanted. The first `limit` that are asked about are. */
 bool fx_job_takes_particle(FxTrackJob *job, const FxRecordedObject *object);
 /* The size of the picture, from --size or the frame's film; else 1920 by 1080. */

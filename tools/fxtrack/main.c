@@ -15,6 +15,7 @@ typedef enum {
     MAP,
     LIMIT,
     LOCAL,
+    ORIGIN,
     RADIUS,
     CAMERA,
     SIZE,
@@ -30,6 +31,7 @@ static const FxOption table[] = {
     [MAP] = {"map", 0, "ROLE=NAME", "give a component a meaning: position=localPosition"},
     [LIMIT] = {"limit", 0, "N", "at most N particles (default: 5000 in FBX and GLB, else all)"},
     [LOCAL] = {"local", 0, NULL, "CSV, PLY: keep particles in their simulation's own space"},
+    [ORIGIN] = {"origin", 0, "NAME", "measure positions from this camera or group, as it moves"},
     [RADIUS] = {"radius", 0, "R", "FBX, GLB, video: a particle's radius (default: 0.5)"},
     [CAMERA] = {"camera", 0, "NAME", "video: look through this viewpoint"},
     [SIZE] = {"size", 0, "WxH", "FBX, GLB, video: override the picture's size"},
@@ -94,6 +96,9 @@ static FxStatus take(void *context, uint32_t option, const char *argument, FxErr
     case LOCAL:
         job->is_local = true;
         break;
+    case ORIGIN:
+        job->origin = argument;
+        break;
     case RADIUS:
         return parse_radius(argument, &job->radius, error);
     case CAMERA:
@@ -123,12 +128,12 @@ static FxStatus dump(FxTrackJob *job, FxError *error) {
 
 static FxStatus choose_exporter(const char *output, Task *task, FxError *error) {
     static const Task exporters[] = {
-        {".fbx", fx_export_fbx, FOR_SCENES},
-        {".glb", fx_export_glb, FOR_SCENES},
-        {".csv", fx_export_csv, FOR_PARTICLES | TAKES(LOCAL)},
-        {".ply", fx_export_ply, FOR_PARTICLES | TAKES(LOCAL)},
-        {".mid", fx_export_midi, FOR_PARTICLES},
-        {".midi", fx_export_midi, FOR_PARTICLES},
+        {".fbx", fx_export_fbx, FOR_SCENES | TAKES(ORIGIN)},
+        {".glb", fx_export_glb, FOR_SCENES | TAKES(ORIGIN)},
+        {".csv", fx_export_csv, FOR_PARTICLES | TAKES(LOCAL) | TAKES(ORIGIN)},
+        {".ply", fx_export_ply, FOR_PARTICLES | TAKES(LOCAL) | TAKES(ORIGIN)},
+        {".mid", fx_export_midi, FOR_PARTICLES | TAKES(ORIGIN)},
+        {".midi", fx_export_midi, FOR_PARTICLES | TAKES(ORIGIN)},
         {".fxt", fx_export_copy, FOR_EXPORT},
     };
     if (!output)
@@ -167,6 +172,8 @@ static FxStatus choose_task(const FxCommandLine *line, const Request *request, T
     if (idle)
         return FX_FAIL(error, FX_BAD_USAGE, "--%s does not go with %s",
                        table[__builtin_ctz(idle)].name, task->name);
+    if (request->job.is_local && request->job.origin)
+        return FX_FAIL(error, FX_BAD_USAGE, "--origin does not go with --local");
     return FX_OK;
 }
 

@@ -213,9 +213,9 @@ FxStatus fx_export_midi(FxTrackJob *job, FxError *error) {
     FX_TRY(fx_tool_begin(&job->file, job->output, error));
     add_track(&score, "shots");
     put_meta(&score.tracks.items[0], 0, META_TEMPO, "\x07\xa1\x20", 3);
-    FX_TRY(fx_walk_frames(&job->walk, play_frame, &score, error));
+    FX_TRY(fx_job_walk(job, play_frame, &score, error));
     score.is_measuring = false;
-    FX_TRY(fx_walk_frames(&job->walk, play_frame, &score, error));
+    FX_TRY(fx_job_walk(job, play_frame, &score, error));
     score.tick = score.end;
     for (uint32_t i = 1; i <= score.last_sounded; i++)
         end_note(&score, &score.voices[i]);

@@ -43,22 +43,18 @@ static FxStatus open_video(Viewer *viewer, FxError *error) {
     return fx_flat_list_new(BATCH, &viewer->list, error);
 }
 
+/* Positions are measured from the camera, which keeps them exact however far out it is. */
 static void find_camera(Viewer *viewer) {
-    const FxTrackJob *job = viewer->job;
-    for (FxRecordedObject object = {0}; fx_recording_next_object(job->walk.recording, &object);) {
-        FxSpareName spare;
-        if (job->schema.classes.items[object.class_number].meaning != FX_IS_CAMERA ||
-            !fx_is_there(&object) ||
-            (job->camera &&
-             strcmp(job->camera, fx_schema_name(&job->schema, &object, &spare)) != 0))
-            continue;
-        FxPose pose = fx_schema_pose(&job->schema, &object);
-        memcpy(pose.scale, fx_plain_pose.scale, sizeof pose.scale);
-        viewer->eye = fx_space_of(&pose);
-        fx_schema_numbers(&job->schema, &object, FX_ROLE_FOV, &viewer->fov, 1);
-        viewer->has_seen_camera = true;
+    FxTrackJob *job = viewer->job;
+    FxRecordedObject object;
+    if (!fx_job_find(job, FX_IS_CAMERA, job->camera, &object))
         return;
-    }
+    fx_schema_set_origin(&job->schema, &object);
+    FxPose pose = fx_schema_pose(&job->schema, &object);
+    memcpy(pose.scale, fx_plain_pose.scale, sizeof pose.scale);
+    viewer->eye = fx_space_of(&pose);
+    fx_schema_numbers(&job->schema, &object, FX_ROLE_FOV, &viewer->fov, 1);
+    viewer->has_seen_camera = true;
 }
 
 /* False if it is out of sight. Its size follows its distance, between a pixel and a small blob. */

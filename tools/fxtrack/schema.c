@@ -40,12 +40,18 @@ static FxMeaning meaning_of(const uint32_t *components) {
     return components[FX_ROLE_ROTATION] != FX_NONE ? FX_IS_NODE : FX_IS_PARTICLE;
 }
 
+/* A name stands for its copies too: NAME#2, NAME#3... */
+static bool answers_to(const char *own, const char *name) {
+    const size_t length = strlen(name);
+    return strncmp(own, name, length) == 0 && (!own[length] || own[length] == '#');
+}
+
 static FxStatus choose(FxArena *arena, FxSchema *schema, const char *name, FxError *error) {
     FxText known = fx_text(arena);
     bool is_met = false;
     for (uint32_t i = 0; i < schema->classes.count; i++) {
         FxClassSchema *each = &schema->classes.items[i];
-        if (strcmp(name, each->label) == 0 || strcmp(name, each->described->name) == 0)
+        if (answers_to(each->label, name) || answers_to(each->described->name, name))
             each->is_wanted = is_met = true;
         fx_text_print(&known, "%s%s", i ? ", " : "", each->label);
     }
@@ -124,9 +130,24 @@ static bool are_zeros(const double *numbers, size_t count) {
     return !count;
 }
 
+void fx_schema_set_origin(FxSchema *schema, const FxRecordedObject *object) {
+    memset(schema->origin_residue, 0, sizeof schema->origin_residue);
+    fx_schema_numbers(schema, object, FX_ROLE_POSITION, schema->origin, 3);
+    fx_schema_numbers(schema, object, FX_ROLE_RESIDUE, schema->origin_residue, 3);
+}
+
+/* The large parts cancel first, so things that are near each other keep their precision. */
+static void from_origin(const FxSchema *schema, double position[3], const double residue[3]) {
+    for (int i = 0; i < 3; i++)
+        position[i] = (position[i] - schema->origin[i]) + (residue[i] - schema->origin_residue[i]);
+}
+
 FxPose fx_schema_pose(const FxSchema *schema, const FxRecordedObject *object) {
     FxPose pose = fx_plain_pose;
+    double residue[3] = {0};
     fx_schema_numbers(schema, object, FX_ROLE_POSITION, pose.position, 3);
+    fx_schema_numbers(schema, object, FX_ROLE_RESIDUE, residue, 3);
+    from_origin(schema, pose.position, residue);
     fx_schema_numbers(schema, object, FX_ROLE_ROTATION, pose.rotation, 4);
     fx_schema_numbers(schema, object, FX_ROLE_SCALE, pose.scale, 3);
     fx_schema_numbers(schema, object, FX_ROLE_SHEAR, pose.shear, 3);
@@ -137,11 +158,13 @@ FxPose fx_schema_pose(const FxSchema *schema, const FxRecordedObject *object) {
 
 static void find_parent(const FxSchema *schema, uint32_t number, FxParentSpace *parent) {
     FxRecordedObject object = {.number = number - 1};
-    const bool is_found = fx_recording_next_object(schema->recording, &object) &&
+    const bool is_found = number && fx_recording_next_object(schema->recording, &object) &&
                           object.number == number && fx_is_there(&object);
-    const FxPose pose = is_found ? fx_schema_pose(schema, &object) : fx_plain_pose;
+    FxPose pose = is_found ? fx_schema_pose(schema, &object) : fx_plain_pose;
+    if (!is_found)
+        from_origin(schema, pose.position, fx_plain_pose.position);
     const FxSpace plain = fx_space_of(&fx_plain_pose);
-    *parent = (FxParentSpace){number, true, fx_space_of(&pose)};
+    *parent = (FxParentSpace){number, true, true, fx_space_of(&pose)};
     for (int i = 0; i < 3; i++)
         for (int k = 0; k < 3; k++)
             parent->is_plain &= parent->space.axes[i][k] == plain.axes[i][k];
@@ -154,9 +177,8 @@ bool fx_schema_place(const FxSchema *schema, const FxRecordedObject *object, FxR
     memset(vector, 0, 3 * sizeof *vector);
     fx_schema_numbers(schema, object, role, vector, 3);
     fx_schema_numbers(schema, object, FX_ROLE_PARENT, &number, 1);
-    if (number < 1 || number > FX_MAX_OBJECTS)
-        return false;
-    if (parent->number != (uint32_t)number)
+    number = number < 1 || number > FX_MAX_OBJECTS ? 0 : number;
+    if (!parent->is_known || parent->number != (uint32_t)number)
         find_parent(schema, (uint32_t)number, parent);
     if (parent->is_plain)
         return false;

@@ -12,6 +12,7 @@
     X(ID, "id", 1)             \
     X(PARENT, "parent", 1)     \
     X(POSITION, "position", 3) \
+    X(RESIDUE, "residue", 3)   \
     X(VELOCITY, "velocity", 3) \
     X(ROTATION, "rotation", 4) \
     X(SCALE, "scale", 3)       \
@@ -58,6 +59,7 @@ typedef struct {
 typedef struct {
     const FxRecording *recording;
     FX_LIST(FxClassSchema) classes;
+    double origin[3], origin_residue[3]; /* what positions are measured from */
 } FxSchema;
 
 /* A wish that no class meets is FX_BAD_USAGE. */
@@ -79,12 +81,14 @@ const char *fx_schema_name(const FxSchema *schema, const FxRecordedObject *objec
 /* The last parent that was asked for. Start with zeros in each frame. */
 typedef struct {
     uint32_t number;
-    bool is_plain;
+    bool is_known, is_plain;
     FxSpace space;
 } FxParentSpace;
 
+/* Measures positions from where this object now is. */
+void fx_schema_set_origin(FxSchema *schema, const FxRecordedObject *object);
 FxPose fx_schema_pose(const FxSchema *schema, const FxRecordedObject *object);
-/* A particle's position or velocity, in the scene's space. False if its parent changes nothing. */
+/* A particle's position or velocity, in the scene's space. False if it is as it was recorded. */
 bool fx_schema_place(const FxSchema *schema, const FxRecordedObject *object, FxRole role,
                      FxParentSpace *parent, double vector[3]);
 

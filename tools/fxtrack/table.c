@@ -50,6 +50,11 @@ static FxStatus add_cell(Table *table, const FxClassSchema *own, Cell cell, Cell
                          FxError *error) {
     FxPartType type = own->described->components[cell.component].type;
     type = fx_part_size(type) == sizeof(double) ? FX_PART_F64 : type; /* PLY has no such ints */
+    const bool is_placed = !table->job->is_local &&
+                           (table->job->origin || own->components[FX_ROLE_PARENT] != FX_NONE) &&
+                           (cell.component == own->components[FX_ROLE_POSITION] ||
+                            cell.component == own->components[FX_ROLE_VELOCITY]);
+    type = is_placed && type < FX_PART_F32 ? FX_PART_F64 : type;
     const char *name = column_name(table->job->arena, own, cell.component, cell.part);
     uint32_t at = 0;
     while (at < table->columns.count &&
@@ -181,13 +186,13 @@ static void put_row(Table *table, const FxRecordedObject *object, FxParentSpace 
         double placed[3];
         if (!cell.is_there)
             put_cell(table, i, type, NULL);
-        else if (job->is_local || cell.component != own->components[role] || type < FX_PART_F32 ||
+        else if (job->is_local || cell.component != own->components[role] ||
                  !fx_schema_place(&job->schema, object, role, parent, placed))
             put_cell(table, i, type, value + cell.part * fx_part_size(type));
         else if (type == FX_PART_F32)
             put_cell(table, i, type, &(float){(float)placed[cell.part]});
         else
-            put_cell(table, i, type, &placed[cell.part]);
+            put_cell(table, i, FX_PART_F64, &placed[cell.part]);
     }
 }
 
@@ -228,7 +233,7 @@ static FxStatus export_table(FxTrackJob *job, bool is_ply, FxError *error) {
     Table *table = FX_NEW(job->arena, Table, 1);
     *table = (Table){job, is_ply, .sequence = fx_sequence(job->output), .out = fx_text(job->arena)};
     FX_TRY(find_columns(table, error));
-    FX_TRY(fx_walk_frames(&job->walk, put_frame, table, error));
+    FX_TRY(fx_job_walk(job, put_frame, table, error));
     return table->sequence.is_numbered ? FX_OK : fx_job_deliver(job, &table->out, error);
 }
 

@@ -12,7 +12,7 @@
     { name, FX_PART_STRING, 1, false }
 #define LIST(name) \
     { name, FX_PART_F64, 1, true }
-#define POSED TEXT("name"), NUMBERS("position", 3), NUMBERS("rotation", 4)
+#define POSED TEXT("name"), NUMBERS("position", 3), NUMBERS("residue", 3), NUMBERS("rotation", 4)
 
 /* Each function below sets its class's components in this order. */
 static const FxComponent film_parts[] = {
@@ -78,10 +78,23 @@ static FxStatus open_file(FxCapture *capture, FxError *error) {
     for (uint32_t kind = 0; kind < FX_THING_KIND_COUNT; kind++)
         FX_TRY(fx_recorder_add_class(capture->recorder, &classes[kind], &(uint32_t){0}, error));
     for (uint32_t i = 0; i < capture->cast.count; i++)
-        if (capture->cast.items[i].kind == FX_THING_SIMULATION)
+        if (capture->cast.items[i].kind == FX_THING_SIMULATION && !capture->cast.items[i].is_copy)
             FX_TRY(fx_swarm_open(session, capture->recorder, &capture->cast.items[i], i + 1,
                                  &capture->followers[i].swarm, error));
     return FX_OK;
+}
+
+/* Layers that show a simulation in one place and at one time share its particles. */
+static bool is_repeat(const FxCapture *capture, uint32_t index) {
+    const FxThing *things = capture->cast.items;
+    for (uint32_t i = 0; things[index].is_copy && i < index; i++) {
+        bool is_same = things[i].output == things[index].output && capture->followers[i].is_shown;
+        for (uint32_t part = 0; part < FX_PLACE_SIZE; part++)
+            is_same &= capture->followers[i].place[part] == capture->followers[index].place[part];
+        if (is_same)
+            return true;
+    }
+    return false;
 }
 
 /* A frame is recorded as it is at the middle of its shutter's time. That is the first sample of a
@@ -107,6 +120,7 @@ static FxStatus locate(FxCapture *capture, uint32_t frame, FxError *error) {
                     session->player, fx_output_field(places, firsts->items[k] + part));
             follower->is_shown = follower->place[FX_PLACE_IS_SHOWN] != 0;
         }
+        follower->is_shown = follower->is_shown && !is_repeat(capture, i);
     }
     return FX_OK;
 }
@@ -149,7 +163,9 @@ static FxStatus set_place(FxCapture *capture, uint32_t index, FxError *error) {
     memcpy(&space, follower->place + FX_PLACE_AXES, sizeof space);
     const FxPose pose = fx_pose_of(&space);
     const bool is_camera = capture->cast.items[index].kind == FX_THING_CAMERA;
-    const FxBytes values[] = {numbers_of(pose.position, 3), numbers_of(pose.rotation, 4),
+    const FxBytes values[] = {numbers_of(pose.position, 3),
+                              numbers_of(follower->place + FX_PLACE_RESIDUE, 3),
+                              numbers_of(pose.rotation, 4),
                               is_camera ? numbers_of(lens, 1) : numbers_of(pose.scale, 3),
                               is_camera ? numbers_of(lens + 1, 1) : numbers_of(pose.shear, 3),
                               numbers_of(is_camera ? lens + 2 : time, 1)};
@@ -188,6 +204,9 @@ static FxStatus follow(FxCapture *capture, uint32_t index, FxError *error) {
             FX_TRY(fx_swarm_hide(follower->swarm, error));
         return existed ? fx_recorder_destroy(capture->recorder, index + 1, error) : FX_OK;
     }
+    if (thing->is_copy && !follower->swarm) /* not sooner, since most only ever repeat */
+        FX_TRY(fx_swarm_open(capture->session, capture->recorder, thing, index + 1,
+                             &follower->swarm, error));
     if (!existed) {
         FX_TRY(fx_recorder_create(capture->recorder, index + 1, thing->kind, error));
         FX_TRY(fx_recorder_set(capture->recorder, index + 1, 0, thing->name, strlen(thing->name),

@@ -48,7 +48,7 @@ static bool parse_place(FxArena *arena, const char *path, unsigned long *shot, F
     return true;
 }
 
-/* Where a shot has several cameras or groups of one name, the later ones are NAME#2, NAME#3... */
+/* Where a shot has several things of one kind and name, the later ones are NAME#2, NAME#3... */
 static void add_places(const FxSession *session, FxCast *cast) {
     const FxOutput *output = fx_pack_find_output(session->pack, "places");
     FxCast in_shot = {0}; /* with a place for each time that the name has come */
@@ -64,7 +64,9 @@ static void add_places(const FxSession *session, FxCast *cast) {
         FxThing *namesake = find_thing(&in_shot, thing.kind, thing.name);
         if (!namesake) {
             FX_PUSH(session->arena, in_shot, thing);
-        } else if (thing.kind != FX_THING_SIMULATION) {
+        } else {
+            thing.is_copy = thing.kind == FX_THING_SIMULATION;
+            thing.output = find_thing(cast, thing.kind, thing.name)->output;
             FX_PUSH(session->arena, namesake->places, at);
             thing.name = fx_format(session->arena, "%s#%u", thing.name, namesake->places.count + 1);
         }
@@ -113,12 +115,14 @@ FxStatus fx_cast_find(const FxSession *session, FxCast *cast, FxError *error) {
         bool is_chosen = !words->count || thing->kind == FX_THING_FILM;
         for (uint32_t k = 0; k < words->count; k++)
             is_chosen |= answers_to(thing, words->items[k]);
-        if (is_chosen && thing->kind == FX_THING_SIMULATION && !thing->output)
+        if (!is_chosen)
+            continue;
+        if (thing->kind != FX_THING_SIMULATION || thing->output)
+            FX_PUSH(session->arena, *cast, *thing);
+        else if (!thing->is_copy)
             fx_tool_say("warning: a simulation inside `%s` is not recorded; give it a line of its "
                         "own, as `NAME = simulate(...)`",
                         thing->name);
-        else if (is_chosen)
-            FX_PUSH(session->arena, *cast, *thing);
     }
     return FX_OK;
 }

@@ -21,7 +21,8 @@ enum {
     FX_PLACE_IS_SHOWN,
     FX_PLACE_AXES, /* and then the origin */
     FX_PLACE_TIME = FX_PLACE_AXES + 12,
-    FX_PLACE_LENS,
+    FX_PLACE_RESIDUE,
+    FX_PLACE_LENS = FX_PLACE_RESIDUE + 3,
     FX_PLACE_SIZE = FX_PLACE_LENS + 3,
 };
 
@@ -29,6 +30,7 @@ typedef struct {
     FxThingKind kind;
     const char *name;
     const FxOutput *output; /* of a signal or simulation */
+    bool is_copy;           /* a simulation as a later layer of a shot shows it */
     /* The first field of each of its places in the output "places". With any, it is there only
      * while one of them is shown. */
     FxWords places;
