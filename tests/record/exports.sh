@@ -53,6 +53,8 @@ export_to() {
 }
 
 refuses 1 "has no particles" fxtrack export run.fxt -o run.csv
+refuses 1 "has no particles to export; --map" fxtrack export run.fxt -o blank.mp4
+refuses 1 "no particles, signals or shots to export among" export_to blank.mid --only rig
 refuses 2 "no class has a component 'place'" fxtrack export run.fxt -o run.csv --map position=place
 export_to run.csv
 equal "$(cat run.csv)" "frame,id,x,y,z,vx,vy,vz,group

@@ -145,6 +145,7 @@ cp run.fxt kept.fxt
 refuses 2 "no 'swam' to record.*swarm" fxplay scene.pack --record kept.fxt --record-only swam
 refuses 3 "" fxplay scene.pack --record kept.fxt --device vulkan
 cmp run.fxt kept.fxt
+refuses 2 "to render film.mp4, use -o" fxplay scene.pack --record film.mp4
 refuses 2 "needs --record" fxplay scene.pack --record-only swarm
 refuses 2 "would overwrite" fxplay scene.pack --record scene.pack
 refuses 3 "cannot write /dev/full" fxplay scene.pack --device cpu --record /dev/full

@@ -282,6 +282,10 @@ static FxStatus protect_files(const FxPlayOptions *options, FxError *error) {
     FX_TRY(check_apart("--record and -o", options->record, options->output, error));
     FX_TRY(check_apart("--record and --stats", options->record, stats, error));
     FX_TRY(check_apart("-o and --stats", options->output, stats, error));
+    if (options->record && fx_container_of(options->record))
+        return FX_FAIL(error, FX_BAD_USAGE,
+                       "--record writes a .fxt file for fxtrack; to render %s, use -o",
+                       options->record);
     const char *const inputs[] = {options->line.file, options->expect};
     for (size_t i = 0; i < FX_COUNT_OF(inputs); i++) {
         FX_TRY(fx_tool_protect(inputs[i], options->output, error));

@@ -136,7 +136,10 @@ static FxStatus add_frame(void *context, FxError *error) {
 }
 
 FxStatus fx_keyed_scene(FxTrackJob *job, FxKeyedScene *scene, FxError *error) {
+    static const char what[] = "cameras, groups or particles";
     *scene = (FxKeyedScene){0};
+    FX_TRY(fx_job_needs(job, 1U << FX_IS_CAMERA | 1U << FX_IS_NODE | 1U << FX_IS_PARTICLE, what,
+                        error));
     job->limit = job->limit ? job->limit : DEFAULT_LIMIT;
     Builder builder = {job,
                        scene,
@@ -146,8 +149,7 @@ FxStatus fx_keyed_scene(FxTrackJob *job, FxKeyedScene *scene, FxError *error) {
                        0};
     FX_TRY(fx_job_walk(job, add_frame, &builder, error));
     if (!scene->nodes.count)
-        return FX_FAIL(error, FX_BAD_INPUT, "%s has no cameras, groups or particles to export",
-                       job->input);
+        return FX_FAIL(error, FX_BAD_INPUT, "%s has no %s in those frames", job->input, what);
     if (builder.farthest > far_out && !job->origin)
         fx_tool_say("warning: a camera is %.2g from the origin, where this format's floats are "
                     "coarse; --origin camera keeps what is near it exact",

@@ -62,6 +62,18 @@ bool fx_job_takes_particle(FxTrackJob *job, const FxRecordedObject *object) {
     return *verdict == ADMITTED;
 }
 
+FxStatus fx_job_needs(const FxTrackJob *job, uint32_t meanings, const char *what, FxError *error) {
+    const char *hint = job->wish.only.count ? " among those of --only" : "";
+    for (uint32_t i = 0; i < job->schema.classes.count; i++) {
+        const FxClassSchema *own = &job->schema.classes.items[i];
+        if (own->is_wanted && meanings >> own->meaning & 1)
+            return FX_OK;
+        if (own->is_wanted && own->meaning == FX_IS_OTHER)
+            hint = "; --map gives components their roles, as in --map position=NAME";
+    }
+    return FX_FAIL(error, FX_BAD_INPUT, "%s has no %s to export%s", job->input, what, hint);
+}
+
 void fx_job_size(const FxTrackJob *job, uint32_t size[2]) {
     size[0] = job->width ? job->width : 1920;
     size[1] = job->width ? job->height : 1080;

@@ -38,6 +38,8 @@ bool fx_job_find(const FxTrackJob *job, FxMeaning meaning, const char *name,
                  FxRecordedObject *object);
 /* Whether an object is a particle that is wanted. The first `limit` that are asked about are. */
 bool fx_job_takes_particle(FxTrackJob *job, const FxRecordedObject *object);
+/* FX_BAD_INPUT unless a wanted class has one of the meanings, which are bits. */
+FxStatus fx_job_needs(const FxTrackJob *job, uint32_t meanings, const char *what, FxError *error);
 /* The size of the picture, from --size or the frame's film; else 1920 by 1080. */
 void fx_job_size(const FxTrackJob *job, uint32_t size[2]);
 /* Appends to the file and commits it. */

@@ -207,6 +207,8 @@ static void put_big(FxText *bytes, size_t number, int size) {
 }
 
 FxStatus fx_export_midi(FxTrackJob *job, FxError *error) {
+    FX_TRY(fx_job_needs(job, 1U << FX_IS_PARTICLE | 1U << FX_IS_SIGNAL | 1U << FX_IS_FILM,
+                        "particles, signals or shots", error));
     Score score = {job, true,
                    .class_tracks = FX_NEW(job->arena, uint16_t, job->schema.classes.count),
                    .voices = FX_NEW(job->arena, Voice, FX_MAX_OBJECTS + 1), .shot = NAN};

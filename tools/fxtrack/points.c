@@ -126,6 +126,7 @@ static FxStatus draw_frame(void *context, FxError *error) {
 
 static FxStatus draw_all(Viewer *viewer, FxError *error) {
     FxTrackJob *job = viewer->job;
+    FX_TRY(fx_job_needs(job, 1U << FX_IS_PARTICLE, "particles", error));
     FX_TRY(fx_encoding_choose(job->output, &job->encoding, &viewer->spec.encoding, error));
     FX_TRY(fx_walk_frames(&job->walk, draw_frame, viewer, error));
     if (job->camera && !viewer->has_seen_camera)

@@ -88,9 +88,7 @@ static FxStatus find_columns(Table *table, FxError *error) {
                 FX_TRY(add_cell(table, own, (Cell){true, k, part}, table->cells[i], error));
         }
     }
-    if (!table->columns.count)
-        return FX_FAIL(error, FX_BAD_INPUT, "%s has no particles to export", table->job->input);
-    return FX_OK;
+    return fx_job_needs(table->job, 1U << FX_IS_PARTICLE, "particles", error);
 }
 
 static void put_csv_text(FxText *out, const char *text) {
