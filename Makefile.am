@@ -55,7 +55,11 @@ include runtime/build.am
 include runtime/cpu/build.am
 include runtime/record/build.am
 include runtime/flat/build.am
+include runtime/picture/build.am
+include runtime/reuse/build.am
+include runtime/seeking/build.am
 include runtime/tree/build.am
+include runtime/verify/build.am
 include runtime/vulkan/build.am
 include api/build.am
 include stdlib/build.am

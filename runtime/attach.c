@@ -1,8 +1,8 @@
 /* Choosing a device for a player, and testing it before it is trusted. */
 #include "runtime/memory.h"
 #include "runtime/player_parts.h"
-#include "runtime/self_test.h"
-#include "runtime/twin.h"
+#include "runtime/verify/self_test.h"
+#include "runtime/verify/twin.h"
 
 #include <stdio.h>
 

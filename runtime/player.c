@@ -197,22 +197,22 @@ FxInstant fx_instant_of(const FxFilm *film, uint32_t frame, uint32_t sample) {
                        sample, samples, sample + 1 == samples};
 }
 
-FxStatus fx_player_run_at(FxPlayer *player, const FxOutput *output, FxInstant moment, FxHash *state,
-                          FxError *error) {
+FxStatus fx_player_run_at(FxPlayer *player, const FxOutput *output, FxInstant instant,
+                          FxHash *state, FxError *error) {
     player->last = NULL;
-    if (!isfinite(moment.time))
-        return FX_FAIL(error, FX_BAD_USAGE, "a time must be finite, not %g", moment.time);
-    fx_player_set_input(player, "time", moment.time);
-    fx_player_set_input(player, "midpoint", moment.midpoint);
-    fx_player_set_input(player, "sample", moment.sample);
-    fx_player_set_input(player, "samples", moment.samples);
+    if (!isfinite(instant.time))
+        return FX_FAIL(error, FX_BAD_USAGE, "a time must be finite, not %g", instant.time);
+    fx_player_set_input(player, "time", instant.time);
+    fx_player_set_input(player, "midpoint", instant.midpoint);
+    fx_player_set_input(player, "sample", instant.sample);
+    fx_player_set_input(player, "samples", instant.samples);
     FX_TRY(fx_player_settle(player, error));
-    player->time = moment.time;
+    player->time = instant.time;
     player->state = state;
     if (state)
         *state = fx_hash("", 0);
     if (output->is_array || player->plan->routines.items[output->routine].passes.count)
-        FX_TRY(run_on_device(player, output, moment.ends_frame, error));
+        FX_TRY(run_on_device(player, output, instant.ends_frame, error));
     else
         FX_TRY(fx_routine_run(player, output->routine, error));
     FX_TRY(check_extent(player, output, error));

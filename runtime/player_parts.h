@@ -3,9 +3,9 @@
 #define FX_RUNTIME_PLAYER_PARTS_H
 
 #include "runtime/device.h"
-#include "runtime/lifetimes.h"
 #include "runtime/player.h"
-#include "runtime/seeking.h"
+#include "runtime/reuse/lifetimes.h"
+#include "runtime/seeking/seeking.h"
 
 /* One of the plan's buffers. State trades these whole. */
 typedef struct {
@@ -31,7 +31,7 @@ typedef struct {
     uint64_t began_at; /* by the player's count of changes */
 } FxRoutineState;
 
-/* See steady.h. */
+/* See reuse/steady.h. */
 typedef struct {
     uint32_t routine;   /* whose steady passes are kept, or FX_NONE */
     bool *passes;       /* in the order of `pass_times` */
@@ -108,8 +108,8 @@ typedef struct {
 /* player.c */
 FxInstant fx_instant_at(double time);
 FxInstant fx_instant_of(const FxFilm *film, uint32_t frame, uint32_t sample);
-FxStatus fx_player_run_at(FxPlayer *player, const FxOutput *output, FxInstant moment, FxHash *state,
-                          FxError *error);
+FxStatus fx_player_run_at(FxPlayer *player, const FxOutput *output, FxInstant instant,
+                          FxHash *state, FxError *error);
 /* Makes the tables of a plan, with nothing on the device. Those of any plan before are not freed.
  */
 FxStatus fx_player_take_plan(FxPlayer *player, const FxPlan *plan, FxError *error);
@@ -141,6 +141,14 @@ void fx_player_adopt(FxPlayer *player, FxDevice *device, const FxDeviceChoice *c
                      uint32_t host_copies);
 void fx_player_detach(FxPlayer *player);
 
+/* wants.c */
+/* These mark just the routines and buffers that may be used, and give those their hosts. */
+void fx_want_output(FxPlayer *player, const FxOutput *output);
+void fx_want_system(FxPlayer *player, uint32_t system);
+bool fx_is_wanted_host(const FxPlayer *player, uint32_t buffer);
+/* Refuses a wanted array or sort that is too long for the device. */
+FxStatus fx_wants_check(const FxPlayer *player, FxError *error);
+
 /* resources.c */
 /* Makes the buffers and kernels that an output may use, unless they do not fit in memory. */
 FxStatus fx_resources_prepare(FxPlayer *player, const FxOutput *output, FxError *error);
@@ -158,7 +166,7 @@ FxDeviceColumn fx_resources_column(const FxPlayer *player, FxColumn column);
 /* Makes `staging` hold at least this many words. */
 FxStatus fx_resources_stage(FxPlayer *player, uint32_t length, FxError *error);
 
-/* reuse.c */
+/* reuse/reuse.c */
 /* Fills in the lifetimes and the flags of passes. False if memory has run out. */
 bool fx_reuse_find(FxPlayer *player);
 /* From now on a routine's steady passes are kept while only the named inputs change; or none are,
@@ -168,7 +176,7 @@ FxStatus fx_reuse_steady(FxPlayer *player, uint32_t routine, const char *const *
 /* Before a run of an output: makes the steady passes run again if another input has changed. */
 void fx_reuse_review(FxPlayer *player, uint32_t routine);
 
-/* storage.c */
+/* reuse/storage.c */
 /* Gives a host to each wanted buffer that has none, and makes their hosts wanted. */
 void fx_storage_assign(FxPlayer *player);
 /* What the wanted routines take beside their buffers: room for sorts, scatters and hashes. */
@@ -196,7 +204,7 @@ FxStatus fx_player_finish(FxPlayer *player, FxError *error);
 /* Before `pass_times` is freed: a cancelled run may have left work that is yet to add to it. */
 void fx_player_close_accounts(FxPlayer *player);
 
-/* difference.c */
+/* verify/difference.c */
 /* If the devices being compared have just differed, says how, in the plan's names. */
 void fx_difference_explain(const FxPlayer *player, FxError *error);
 

@@ -3,7 +3,6 @@
 #include "runtime/memory.h"
 #include "runtime/player_parts.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -123,61 +122,15 @@ FxStatus fx_resources_resize(FxPlayer *player, FxError *error) {
     return check_lengths(player, error);
 }
 
-static void want_routine(FxPlayer *player, uint32_t index) {
-    const FxRoutine *routine = &player->plan->routines.items[index];
-    player->routines[index].is_wanted = true;
-    for (uint32_t i = 0; i < routine->passes.count; i++) {
-        FxUse uses[FX_MAX_BINDINGS];
-        const uint32_t count = fx_pass_uses(player->plan, &routine->passes.items[i], uses);
-        for (uint32_t use = 0; use < count; use++)
-            player->slots[uses[use].buffer].is_wanted = true;
-    }
-}
-
-static void want_system(FxPlayer *player, const FxSystem *system) {
-    want_routine(player, system->start);
-    want_routine(player, system->advance);
-    for (uint32_t i = 0; i < system->state.count; i++) {
-        player->slots[system->state.items[i].front].is_wanted = true;
-        player->slots[system->state.items[i].back].is_wanted = true;
-    }
-}
-
-static void want_nothing(FxPlayer *player) {
-    for (uint32_t i = 0; i < player->plan->buffers.count; i++)
-        player->slots[i].is_wanted = false;
-    for (uint32_t i = 0; i < player->plan->routines.count; i++)
-        player->routines[i].is_wanted = false;
-}
-
-/* Marks the routines and buffers that an output may use, and gives those their hosts. */
-static void want_output(FxPlayer *player, const FxOutput *output) {
-    const FxPlan *plan = player->plan;
-    want_nothing(player);
-    want_routine(player, output->routine);
-    const FxRoutine *routine = &plan->routines.items[output->routine];
-    for (uint32_t i = 0; i < routine->passes.count; i++)
-        if (routine->passes.items[i].kind == FX_PASS_SEEK)
-            want_system(player, &plan->systems.items[routine->passes.items[i].seek.system]);
-    for (uint32_t i = 0; output->is_array && i < output->fields.count; i++)
-        if (output->fields.items[i].column.buffer != FX_NONE)
-            player->slots[output->fields.items[i].column.buffer].is_wanted = true;
-    fx_storage_assign(player);
-}
-
-static bool is_wanted_host(const FxPlayer *player, uint32_t buffer) {
-    return player->slots[buffer].is_wanted && player->lodgings[buffer].host == buffer;
-}
-
 FxStatus fx_player_memory(FxPlayer *player, uint64_t *bytes, FxError *error) {
     const FxOutput *image = fx_plan_output(player->plan, "image");
     if (!image)
         return FX_FAIL(error, FX_BAD_INPUT, "the scene has no image");
     FX_TRY(fx_player_settle(player, error));
-    want_output(player, image);
+    fx_want_output(player, image);
     *bytes = fx_storage_scratch(player);
     for (uint32_t i = 0; i < player->plan->buffers.count; i++)
-        if (is_wanted_host(player, i))
+        if (fx_is_wanted_host(player, i))
             *bytes = saturating_add(*bytes, bytes_of(player, i));
     return FX_OK;
 }
@@ -192,7 +145,7 @@ static uint64_t new_scratch(const FxPlayer *player) {
 static uint64_t bytes_needed(const FxPlayer *player) {
     uint64_t bytes = player->held_bytes + new_scratch(player);
     for (uint32_t i = 0; i < player->plan->buffers.count; i++)
-        if (is_wanted_host(player, i) && !player->slots[i].buffer)
+        if (fx_is_wanted_host(player, i) && !player->slots[i].buffer)
             bytes = saturating_add(bytes, bytes_of(player, i));
     return bytes;
 }
@@ -206,47 +159,6 @@ static FxStatus check_fit(const FxPlayer *player, uint64_t bytes, FxError *error
     return FX_FAIL(error, FX_MACHINE, "the scene needs %s of memory on %s, and the limit is %s",
                    fx_size_text(need).text, player->device->name,
                    fx_size_text(player->memory_limit).text);
-}
-
-static FxStatus check_array(const FxPlayer *player, uint32_t buffer, FxError *error) {
-    const FxBuffer *layout = &player->plan->buffers.items[buffer];
-    const uint64_t limit = player->device->buffer_limit;
-    const uint64_t lines =
-        ((uint64_t)player->slots[buffer].length + FX_COLUMN_ALIGNMENT - 1) / FX_COLUMN_ALIGNMENT;
-    const uint64_t words = lines * FX_COLUMN_ALIGNMENT * layout->columns.count;
-    if (words <= limit)
-        return FX_OK;
-    return FX_FAIL(error, FX_MACHINE,
-                   "array '%s' of %u elements needs a buffer of %s, and the limit on %s is %s",
-                   layout->name, player->slots[buffer].length,
-                   fx_size_text(words * sizeof(uint32_t)).text, player->device->name,
-                   fx_size_text(limit * sizeof(uint32_t)).text);
-}
-
-static FxStatus check_sorts(const FxPlayer *player, const FxRoutine *routine, FxError *error) {
-    const uint64_t limit = player->device->buffer_limit / 2;
-    for (uint32_t i = 0; i < routine->passes.count; i++) {
-        const FxPass *pass = &routine->passes.items[i];
-        if (pass->kind == FX_PASS_SORT && player->slots[pass->sort.order.buffer].length > limit)
-            return FX_FAIL(error, FX_MACHINE,
-                           "pass '%s' needs to sort %u items, and the limit on %s is %" PRIu64,
-                           pass->name, player->slots[pass->sort.order.buffer].length,
-                           player->device->name, limit);
-    }
-    return FX_OK;
-}
-
-static FxStatus check_limits(const FxPlayer *player, FxError *error) {
-    const FxPlan *plan = player->plan;
-    if (!player->device->buffer_limit)
-        return FX_OK;
-    for (uint32_t i = 0; i < plan->buffers.count; i++)
-        if (is_wanted_host(player, i))
-            FX_TRY(check_array(player, i, error));
-    for (uint32_t i = 0; i < plan->routines.count; i++)
-        if (player->routines[i].is_wanted)
-            FX_TRY(check_sorts(player, &plan->routines.items[i], error));
-    return FX_OK;
 }
 
 static FxStatus make_buffer(FxPlayer *player, uint32_t index, FxError *error) {
@@ -301,7 +213,7 @@ static FxStatus make_wanted(FxPlayer *player, FxError *error) {
     const uint64_t bytes = bytes_needed(player);
     FX_TRY(check_fit(player, bytes, error));
     for (uint32_t i = 0; i < plan->buffers.count; i++) {
-        if (!is_wanted_host(player, i) || player->slots[i].buffer)
+        if (!fx_is_wanted_host(player, i) || player->slots[i].buffer)
             continue;
         const FxStatus status = make_buffer(player, i, error);
         if (status != FX_OK)
@@ -322,7 +234,7 @@ static FxStatus make_wanted(FxPlayer *player, FxError *error) {
 }
 
 static FxStatus make_room_for_wanted(FxPlayer *player, FxError *error) {
-    FX_TRY(check_limits(player, error));
+    FX_TRY(fx_wants_check(player, error));
     const FxStatus status = make_wanted(player, error);
     return status == FX_MACHINE && fx_budget_surrender(player) ? make_wanted(player, error)
                                                                : status;
@@ -332,16 +244,14 @@ FxStatus fx_resources_prepare(FxPlayer *player, const FxOutput *output, FxError 
     bool *is_ready = &player->is_ready[output - player->plan->outputs.items];
     if (*is_ready)
         return FX_OK;
-    want_output(player, output);
+    fx_want_output(player, output);
     FX_TRY(make_room_for_wanted(player, error));
     *is_ready = true;
     return FX_OK;
 }
 
 FxStatus fx_resources_prepare_system(FxPlayer *player, uint32_t system, FxError *error) {
-    want_nothing(player);
-    want_system(player, &player->plan->systems.items[system]);
-    fx_storage_assign(player);
+    fx_want_system(player, system);
     return make_room_for_wanted(player, error);
 }
 

@@ -1,4 +1,4 @@
-#include "runtime/steady.h"
+#include "runtime/reuse/steady.h"
 
 #include <stdlib.h>
 

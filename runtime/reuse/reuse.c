@@ -1,7 +1,7 @@
 /* What the player may leave out or share: constant and steady passes, temporaries and moves. */
-#include "runtime/constants.h"
 #include "runtime/player_parts.h"
-#include "runtime/steady.h"
+#include "runtime/reuse/constants.h"
+#include "runtime/reuse/steady.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 /* What the twin device found, in the plan's names. */
 #include "runtime/player_parts.h"
-#include "runtime/twin.h"
+#include "runtime/verify/twin.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -1,4 +1,4 @@
-#include "runtime/constants.h"
+#include "runtime/reuse/constants.h"
 
 #include "format/slice.h"
 

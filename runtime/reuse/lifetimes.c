@@ -1,5 +1,5 @@
 /* Which buffers are temporaries, and which copies may be moves. It depends on the plan alone. */
-#include "runtime/lifetimes.h"
+#include "runtime/reuse/lifetimes.h"
 
 #include <stdlib.h>
 

@@ -1,4 +1,4 @@
-#include "runtime/twin.h"
+#include "runtime/verify/twin.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-#include "runtime/self_test.h"
+#include "runtime/verify/self_test.h"
 
 #include <stdio.h>
 #include <stdlib.h>

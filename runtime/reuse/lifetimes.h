@@ -2,8 +2,8 @@
  *
  * A temporary is a buffer that only one routine uses, and of which each run overwrites every column
  * before it reads any. Temporaries whose lifetimes do not overlap can share storage. */
-#ifndef FX_RUNTIME_LIFETIMES_H
-#define FX_RUNTIME_LIFETIMES_H
+#ifndef FX_RUNTIME_REUSE_LIFETIMES_H
+#define FX_RUNTIME_REUSE_LIFETIMES_H
 
 #include "format/plan.h"
 

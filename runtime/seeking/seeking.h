@@ -6,8 +6,8 @@
  *
  * A checkpoint carries its keys (format/lineage.h), and is used only if those are the ones that its
  * step has now. So none ever needs to be revoked. */
-#ifndef FX_RUNTIME_SEEKING_H
-#define FX_RUNTIME_SEEKING_H
+#ifndef FX_RUNTIME_SEEKING_SEEKING_H
+#define FX_RUNTIME_SEEKING_SEEKING_H
 
 #include "api/cache.h"
 #include "format/forecast.h"

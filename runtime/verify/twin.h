@@ -1,6 +1,6 @@
 /* A device that does everything on two others, and compares all that each call changes. */
-#ifndef FX_RUNTIME_TWIN_H
-#define FX_RUNTIME_TWIN_H
+#ifndef FX_RUNTIME_VERIFY_TWIN_H
+#define FX_RUNTIME_VERIFY_TWIN_H
 
 #include "runtime/device.h"
 

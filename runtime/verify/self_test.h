@@ -1,6 +1,6 @@
 /* Runs a plan's self-test, which shows whether a device's arithmetic gives the promised bits. */
-#ifndef FX_RUNTIME_SELF_TEST_H
-#define FX_RUNTIME_SELF_TEST_H
+#ifndef FX_RUNTIME_VERIFY_SELF_TEST_H
+#define FX_RUNTIME_VERIFY_SELF_TEST_H
 
 #include "runtime/device.h"
 
