@@ -52,7 +52,7 @@ typedef struct {
     uint64_t written_bytes;
 } FxCacheStats;
 
-void fx_player_cache_stats(const FxPlayer *player, FxCacheStats *stats);
+FxCacheStats fx_player_cache_stats(const FxPlayer *player);
 
 /* In order of cost. */
 typedef enum {

@@ -29,19 +29,20 @@ typedef struct {
 const FxRenderEntry *fx_render_list_entries(const FxRenderList *list, uint32_t *count);
 
 /* Its size holds for one call, and leaves the player's as it was. Memory is allocated again
- * whenever the player is used at another size than the last, so give it the one that is drawn most.
- */
+ * whenever the player is used at another size than the last, so give it the one that is drawn
+ * most. */
 typedef struct {
     uint32_t width, height; /* of the frame; zeros: the player's */
     FxRectangle area;       /* the part of it to draw; four zeros: all of it */
 } FxViewport;
 
-/* Like fx_render and fx_render_fragments. A null viewport is all of the player's frame. The nodes
- * that the host added are in the colour alone, and not in the passes. In any format they have the
- * 8 bits and the range of RGBA8. The taker of a band must leave the player and its params alone. */
+/* Like fx_player_draw and fx_player_draw_fragments. A null viewport is all of the player's frame.
+ * The nodes that the host added are in the colour alone, and not in the passes. In any format they
+ * have the 8 bits and the range of RGBA8. The taker of a band must leave the player and its params
+ * alone. */
 FxStatus fx_render_list_draw(FxRenderList *list, const FxViewport *viewport, const FxImage *image,
                              FxError *error);
-FxStatus fx_render_list_fragments(FxRenderList *list, const FxViewport *viewport,
-                                  const FxFragments *fragments, FxError *error);
+FxStatus fx_render_list_draw_fragments(FxRenderList *list, const FxViewport *viewport,
+                                       const FxFragments *fragments, FxError *error);
 
 #endif

@@ -58,10 +58,10 @@ size_t fx_pixel_size(FxPixelFormat format);
 
 /* Draws `area`, which must lie in the frame. A null one is all of the frame, and then a film must
  * have the player's size. If `state` is not null it gets the hash of the simulation state that the
- * last sample was made from. A null image, or one with no planes, is drawn and left on the device.
- */
-FxStatus fx_render(FxPlayer *player, FxMoment moment, const FxRectangle *area, const FxImage *image,
-                   FxHash *state, FxError *error);
+ * last sample was made from. A null image, or one with no planes, is drawn and left on the
+ * device. */
+FxStatus fx_player_draw(FxPlayer *player, FxMoment moment, const FxRectangle *area,
+                        const FxImage *image, FxHash *state, FxError *error);
 
 /* Takes a finished band, which stays untouched until the next call of this returns. So a host may
  * start sending it and return at once, and wait for that in the next call. Any status but FX_OK
@@ -70,19 +70,19 @@ typedef FxStatus FxBandTaker(void *context, FxRectangle band, const FxImage *ima
 
 typedef struct {
     uint32_t rows;     /* of each band, but perhaps the last */
-    FxImage images[2]; /* used by turns, and alike but for their planes' pixels, which may be too */
-    FxBandTaker *take;
+    FxImage images[2]; /* used by turns; of one kind, and they may share their pixels */
+    FxBandTaker *take; /* or null */
     void *context;
 } FxFragments;
 
-/* Like fx_render, in bands from the top down. Each frame starts with the first image. */
-FxStatus fx_render_fragments(FxPlayer *player, FxMoment moment, const FxRectangle *area,
-                             const FxFragments *fragments, FxHash *state, FxError *error);
+/* Like fx_player_draw, in bands from the top down. Each frame starts with the first image. */
+FxStatus fx_player_draw_fragments(FxPlayer *player, FxMoment moment, const FxRectangle *area,
+                                  const FxFragments *fragments, FxHash *state, FxError *error);
 
 /* The most rows for which a band of the frame, drawn into an image like this one, takes no more
  * than `bytes` beyond what a band of one row does. Only whether its planes are null matters. It
  * needs no device, and frees the arrays of the last picture, so ask once and not for each frame. */
-FxStatus fx_fragment_rows(FxPlayer *player, FxMoment moment, const FxImage *like, uint64_t bytes,
-                          uint32_t *rows, FxError *error);
+FxStatus fx_player_fragment_rows(FxPlayer *player, FxMoment moment, const FxImage *like,
+                                 uint64_t bytes, uint32_t *rows, FxError *error);
 
 #endif

@@ -84,10 +84,11 @@ double fx_player_number(const FxPlayer *player, const FxField *field); /* of any
 void fx_player_extent(const FxPlayer *player, const FxOutput *output, uint32_t extent[3]);
 FxStatus fx_player_read(FxPlayer *player, const FxField *field, uint32_t *words, FxError *error);
 
-/* Runs and reads "image": width * height words. Without `pixels` it stays on the device. */
+/* Short for fx_player_draw of all of a frame as RGBA8: width * height words. Without `pixels` it
+ * stays on the device. */
 FxStatus fx_player_render(FxPlayer *player, double time, uint32_t *pixels, FxHash *state,
                           FxError *error);
-/* Runs it for each sample of a frame, and reads it after the last, whose `state` it gives. */
+/* Likewise, for a frame of a film with its motion blur. */
 FxStatus fx_player_render_frame(FxPlayer *player, const FxFilm *film, uint32_t frame,
                                 uint32_t *pixels, FxHash *state, FxError *error);
 

@@ -103,7 +103,7 @@ static void play(FxTree *tree, const FxFilm *film) {
         const double time = fx_frame_time(film, frame);
         check(fx_tree_sequence(tree, time, (FxMoment){.time = time}, list, &error));
         printf("P6\n%u %u\n255\n", film->width, film->height);
-        check(fx_render_list_fragments(list, NULL, &fragments, &error));
+        check(fx_render_list_draw_fragments(list, NULL, &fragments, &error));
     }
     fx_render_list_free(list);
     free(bands);

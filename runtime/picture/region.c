@@ -141,8 +141,8 @@ static FxStatus measure_band(FxDrawing *drawing, uint32_t rows, uint64_t *bytes,
     return FX_OK;
 }
 
-FxStatus fx_fragment_rows(FxPlayer *player, FxMoment moment, const FxImage *like, uint64_t bytes,
-                          uint32_t *rows, FxError *error) {
+FxStatus fx_player_fragment_rows(FxPlayer *player, FxMoment moment, const FxImage *like,
+                                 uint64_t bytes, uint32_t *rows, FxError *error) {
     FxDrawing drawing;
     uint64_t for_one;
     FX_TRY(fx_image_check(like, 0, error));

@@ -129,8 +129,8 @@ static FxStatus draw_band(FxPlayer *player, FxMoment moment, FxRectangle usual, 
     return draw(&drawing, band, image, state, error);
 }
 
-FxStatus fx_render_fragments(FxPlayer *player, FxMoment moment, const FxRectangle *area,
-                             const FxFragments *fragments, FxHash *state, FxError *error) {
+FxStatus fx_player_draw_fragments(FxPlayer *player, FxMoment moment, const FxRectangle *area,
+                                  const FxFragments *fragments, FxHash *state, FxError *error) {
     FxDrawing drawing;
     FxRectangle left;
     FX_TRY(fx_drawing_begin(&drawing, player, moment, &fragments->images[0], error));
@@ -159,21 +159,21 @@ FxStatus fx_render_fragments(FxPlayer *player, FxMoment moment, const FxRectangl
     return FX_OK;
 }
 
-FxStatus fx_render(FxPlayer *player, FxMoment moment, const FxRectangle *area, const FxImage *image,
-                   FxHash *state, FxError *error) {
+FxStatus fx_player_draw(FxPlayer *player, FxMoment moment, const FxRectangle *area,
+                        const FxImage *image, FxHash *state, FxError *error) {
     const FxImage given = image ? *image : (FxImage){0};
     const FxFragments one = {.rows = UINT32_MAX, .images = {given, given}};
-    return fx_render_fragments(player, moment, area, &one, state, error);
+    return fx_player_draw_fragments(player, moment, area, &one, state, error);
 }
 
 FxStatus fx_player_render(FxPlayer *player, double time, uint32_t *pixels, FxHash *state,
                           FxError *error) {
     const FxImage image = {.color = {.pixels = pixels}};
-    return fx_render(player, (FxMoment){.time = time}, NULL, &image, state, error);
+    return fx_player_draw(player, (FxMoment){.time = time}, NULL, &image, state, error);
 }
 
 FxStatus fx_player_render_frame(FxPlayer *player, const FxFilm *film, uint32_t frame,
                                 uint32_t *pixels, FxHash *state, FxError *error) {
     const FxImage image = {.color = {.pixels = pixels}};
-    return fx_render(player, (FxMoment){film, frame, 0}, NULL, &image, state, error);
+    return fx_player_draw(player, (FxMoment){film, frame, 0}, NULL, &image, state, error);
 }

@@ -83,9 +83,10 @@ void fx_player_regrow(FxPlayer *player) {
         player->simulations[i].bookmarks.may_grow = true;
 }
 
-void fx_player_cache_stats(const FxPlayer *player, FxCacheStats *stats) {
-    *stats = player->seeking.totals;
-    stats->bytes = fx_budget_used(player);
+FxCacheStats fx_player_cache_stats(const FxPlayer *player) {
+    FxCacheStats stats = player->seeking.totals;
+    stats.bytes = fx_budget_used(player);
     for (uint32_t i = 0; i < player->plan->systems.count; i++)
-        stats->checkpoints += player->simulations[i].checkpoints.count;
+        stats.checkpoints += player->simulations[i].checkpoints.count;
+    return stats;
 }

@@ -65,7 +65,7 @@ static FxStatus draw_whole(FxRenderList *list, FxRectangle area, const FxImage *
                            FxError *error) {
     FxImage ground;
     FX_TRY(fx_overlay_prepare(list, image, area.width, area.height, &ground, error));
-    FX_TRY(fx_render(list->tree->player, list->moment, &area, &ground, NULL, error));
+    FX_TRY(fx_player_draw(list->tree->player, list->moment, &area, &ground, NULL, error));
     return fx_overlay_finish(list, area, image, error);
 }
 
@@ -93,7 +93,7 @@ static FxStatus draw_bands(FxRenderList *list, FxRectangle area, const FxFragmen
     for (uint32_t i = 0; i < 2; i++)
         FX_TRY(fx_overlay_prepare(list, &fragments->images[i], area.width, rows, &grounds.images[i],
                                   error));
-    return fx_render_fragments(list->tree->player, list->moment, &area, &grounds, NULL, error);
+    return fx_player_draw_fragments(list->tree->player, list->moment, &area, &grounds, NULL, error);
 }
 
 /* Into an image, or else in fragments. */
@@ -118,7 +118,7 @@ FxStatus fx_render_list_draw(FxRenderList *list, const FxViewport *viewport, con
     return draw(list, viewport, image ? image : &(FxImage){0}, NULL, error);
 }
 
-FxStatus fx_render_list_fragments(FxRenderList *list, const FxViewport *viewport,
-                                  const FxFragments *fragments, FxError *error) {
+FxStatus fx_render_list_draw_fragments(FxRenderList *list, const FxViewport *viewport,
+                                       const FxFragments *fragments, FxError *error) {
     return draw(list, viewport, NULL, fragments, error);
 }

@@ -260,8 +260,8 @@ static void any_part_in_any_format_is_the_same_picture(void **state) {
         FxFragments fragments = {7, .take = gather, .context = &parts};
         for (int i = 0; i < 2; i++)
             fragments.images[i] = (FxImage){format, .color = {bands[i], sizeof bands[i][0]}};
-        MUST(fx_render_list_fragments(list, &(FxViewport){.area = {0, 0, 65, HEIGHT}}, &fragments,
-                                      &error));
+        MUST(fx_render_list_draw_fragments(list, &(FxViewport){.area = {0, 0, 65, HEIGHT}},
+                                           &fragments, &error));
         const FxImage rest = {format, .color = {&parts.bytes[0][65 * size], sizeof parts.bytes[0]}};
         MUST(fx_render_list_draw(list, &(FxViewport){.area = {65, 0, 31, HEIGHT}}, &rest, &error));
         assert_memory_equal(parts.bytes, whole.bytes, sizeof whole.bytes);

@@ -82,7 +82,7 @@ void show_play(Show *show, uint32_t frames) {
         CHECK(
             fx_tree_sequence(show->tree, time, (FxMoment){.time = time}, show->list, &show->error));
         if (show->is_in_bands) {
-            CHECK(fx_render_list_fragments(show->list, NULL, &fragments, &show->error));
+            CHECK(fx_render_list_draw_fragments(show->list, NULL, &fragments, &show->error));
         } else {
             CHECK(fx_render_list_draw(show->list, NULL, &whole, &show->error));
             digest(show, show->pixels, sizeof show->pixels);

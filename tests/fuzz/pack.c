@@ -82,10 +82,10 @@ static void play_as_film(FxArena *arena, FxPlayer *player) {
     const FxRectangle area = {0, 1, 3, 2};
     const FxMoment moment = {.film = &film};
     FxImage image = {FX_PIXELS_RGBA8, .color.pixels = FX_NEW(arena, uint32_t, 6)};
-    fx_render(player, moment, &area, &image, NULL, &error);
+    fx_player_draw(player, moment, &area, &image, NULL, &error);
     image.normal.pixels = FX_NEW(arena, float, 18);
-    fx_fragment_rows(player, moment, &image, 4096, &(uint32_t){0}, &error);
-    fx_render(player, moment, &area, &image, NULL, &error);
+    fx_player_fragment_rows(player, moment, &image, 4096, &(uint32_t){0}, &error);
+    fx_player_draw(player, moment, &area, &image, NULL, &error);
 }
 
 static void play(FxArena *arena, const FxPlan *plan) {

@@ -120,7 +120,5 @@ void desk_lose_device(Desk *desk) {
 }
 
 FxCacheStats desk_cache_stats(const Desk *desk) {
-    FxCacheStats stats;
-    fx_player_cache_stats(desk->player, &stats);
-    return stats;
+    return fx_player_cache_stats(desk->player);
 }

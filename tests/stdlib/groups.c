@@ -162,8 +162,8 @@ static void assert_a_part_has_the_same_floats(const Stage *stage, double size) {
     if (fx_player_new(stage->plan, &player, &error) || fx_player_attach(player, &cpu, &error) ||
         fx_player_set_size(player, 48, 48, &error) ||
         fx_player_set_param(player, "size", &size, 1, &error) ||
-        fx_render(player, (FxMoment){0}, NULL, &all, NULL, &error) ||
-        fx_render(player, (FxMoment){0}, &(FxRectangle){21, 23, 9, 5}, &some, NULL, &error))
+        fx_player_draw(player, (FxMoment){0}, NULL, &all, NULL, &error) ||
+        fx_player_draw(player, (FxMoment){0}, &(FxRectangle){21, 23, 9, 5}, &some, NULL, &error))
         fail_msg("%s", error.message);
     fx_player_free(player);
     for (int y = 0; y < 5; y++)

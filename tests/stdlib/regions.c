@@ -60,8 +60,8 @@ Picture draw_picture(Stage *stage, FxPlayer *player, Request request, const FxRe
     const FxFilm film = film_of(player, request);
     Picture picture = {.area = area ? *area : (FxRectangle){0, 0, film.width, film.height}};
     picture.image = new_image(stage, request, picture.area, area ? GAP : 0);
-    must(
-        fx_render(player, (FxMoment){&film, request.frame, 0}, area, &picture.image, NULL, &error));
+    must(fx_player_draw(player, (FxMoment){&film, request.frame, 0}, area, &picture.image, NULL,
+                        &error));
     return picture;
 }
 
@@ -113,8 +113,8 @@ static void check_bands(Stage *stage, FxPlayer *player, Request request, Picture
         check_band,
         &bands};
     bands.fragments = &fragments;
-    must(fx_render_fragments(player, (FxMoment){&film, request.frame, 0}, NULL, &fragments, NULL,
-                             &error));
+    must(fx_player_draw_fragments(player, (FxMoment){&film, request.frame, 0}, NULL, &fragments,
+                                  NULL, &error));
     assert_int_equal(bands.rows, film.height);
     assert_int_equal(bands.count, (film.height + rows - 1) / rows);
 }
@@ -230,8 +230,8 @@ static void a_band_fits_the_memory_that_it_was_given(void **state) {
     set_look(on_cpu, 0.8, 0, 0);
     set_frame_size(on_cpu, 400, 4000);
     const FxFilm film = film_of(on_cpu, request);
-    must(fx_fragment_rows(on_cpu, (FxMoment){&film, request.frame, 0}, &like, budget, &rows,
-                          &error));
+    must(fx_player_fragment_rows(on_cpu, (FxMoment){&film, request.frame, 0}, &like, budget, &rows,
+                                 &error));
     must(fx_player_memory(on_cpu, &bytes[2], &error));
     for (int i = 0; i < 2; i++) {
         draw_picture(*state, on_cpu, request, &(FxRectangle){0, 0, 400, i ? rows : 1});
@@ -242,8 +242,9 @@ static void a_band_fits_the_memory_that_it_was_given(void **state) {
 }
 
 static void assert_misuse(FxRectangle area, FxFragments fragments, const char *phrase) {
-    assert_int_equal(fx_render_fragments(on_cpu, (FxMoment){0}, &area, &fragments, NULL, &error),
-                     FX_BAD_USAGE);
+    assert_int_equal(
+        fx_player_draw_fragments(on_cpu, (FxMoment){0}, &area, &fragments, NULL, &error),
+        FX_BAD_USAGE);
     if (!strstr(error.message, phrase))
         fail_msg("'%s' does not say '%s'", error.message, phrase);
 }
@@ -274,7 +275,7 @@ static void what_cannot_be_drawn_is_refused(void **state) {
     assert_misuse(area, (FxFragments){2, {good, good}, refuse_band, &calls}, "no room for row 0");
     assert_int_equal(calls, 1);
     FxFilm film = film_of(on_cpu, (Request){0});
-    must(fx_render(on_cpu, (FxMoment){.film = &film}, NULL, NULL, NULL, &error));
+    must(fx_player_draw(on_cpu, (FxMoment){.film = &film}, NULL, NULL, NULL, &error));
     film.width = film.height = 4;
     assert_int_equal(fx_player_render_frame(on_cpu, &film, 0, pixels, NULL, &error), FX_BAD_USAGE);
     assert_non_null(strstr(error.message, "the film is 4 x 4, but the player's frame is 20 x 10"));

@@ -40,8 +40,7 @@ FxStatus fx_job_bake(FxSession *session, FxError *error) {
     fx_player_on_progress(session->player, NULL, NULL);
     fx_progress_clear(&bar);
 
-    FxCacheStats stats;
-    fx_player_cache_stats(session->player, &stats);
+    const FxCacheStats stats = fx_player_cache_stats(session->player);
     if (status != FX_OK && stats.written)
         return FX_FAIL(error, status, "%s. The %u written before it can be used", error->message,
                        stats.written);

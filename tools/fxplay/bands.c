@@ -31,8 +31,8 @@ FxStatus fx_bands_choose(FxBands *bands, const FxImage *like, uint32_t frame, Fx
     bands->rows = asked ? least(asked, film->height) : film->height;
     if (asked || (uint64_t)film->width * film->height <= MOST_WHOLE_PIXELS)
         return FX_OK;
-    return fx_fragment_rows(bands->session->player, (FxMoment){film, frame, 0}, like, BAND_BYTES,
-                            &bands->rows, error);
+    return fx_player_fragment_rows(bands->session->player, (FxMoment){film, frame, 0}, like,
+                                   BAND_BYTES, &bands->rows, error);
 }
 
 static FxStatus draw_band(FxBands *bands, uint32_t frame, FxRectangle band, const FxImage *image,
@@ -42,8 +42,8 @@ static FxStatus draw_band(FxBands *bands, uint32_t frame, FxRectangle band, cons
     const bool is_last = band.y + band.height == session->film.height;
     FxStatus status;
     do
-        status = fx_render(session->player, (FxMoment){&session->film, frame, 0}, &band, image,
-                           is_hashed && is_last ? &bands->state : NULL, error);
+        status = fx_player_draw(session->player, (FxMoment){&session->film, frame, 0}, &band, image,
+                                is_hashed && is_last ? &bands->state : NULL, error);
     while (fx_session_retries(session, &status, error));
     FX_TRY(status);
     if (is_hashed)

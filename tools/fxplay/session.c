@@ -96,8 +96,7 @@ void fx_session_relieve(FxSession *session) {
     const double now = fx_tool_clock();
     if (now < session->next_relief)
         return;
-    FxCacheStats stats;
-    fx_player_cache_stats(session->player, &stats);
+    const FxCacheStats stats = fx_player_cache_stats(session->player);
     if (!stats.bytes && !session->has_shed)
         return;
     session->next_relief = now + 1;

@@ -64,8 +64,7 @@ FxStatus fx_stats_json(FxSession *session, double wall_seconds, FxBytes *bytes, 
     add_seconds(&json, "frame_seconds", stats.frame_seconds);
     fx_json_number(&json, "peak_buffer_bytes", (double)stats.peak_bytes);
     fx_json_number(&json, "peak_resident_bytes", (double)usage.ru_maxrss * 1024);
-    FxCacheStats cache;
-    fx_player_cache_stats(session->player, &cache);
+    const FxCacheStats cache = fx_player_cache_stats(session->player);
     fx_json_number(&json, "seeking_bytes", (double)cache.bytes);
     fx_json_open(&json, "counters", '{');
     for (uint32_t i = 0; i < session->info.counter_count; i++)
