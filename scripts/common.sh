@@ -1,6 +1,7 @@
 # shellcheck shell=bash
-# What the set-up scripts share. Sourcing it moves to the top of the source tree.
+# What scripts/ and bench/ share. Sourcing it moves to the top of the source tree.
 
+started_in=$PWD
 cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit 1
 
 # Debian's names for what building and playing need.
@@ -55,7 +56,7 @@ install_daemons() (
     ! command -v systemctl >/dev/null || systemctl --quiet disable "${new[@]}" || true
 )
 
-# Builds fxc and fxplay, and sets $tools to their folder: build/, unless the source tree itself is
+# Builds the tools, and sets $tools to their folder: build/, unless the source tree itself is
 # configured, in which case autoconf allows no other.
 build_tools() {
     install_packages "${build_packages[@]}"
@@ -70,6 +71,21 @@ build_tools() {
     fi
     echo "Building" >&2
     make -s -C "$tools" -j "$(nproc)" >&2
+}
+
+# Sets $tools to a folder that the user named, from where the script was started, or builds them.
+find_tools() {
+    if [[ $1 ]]; then
+        tools=$(cd "$started_in" && realpath -e "$1")
+    else
+        build_tools
+    fi
+}
+
+# Sets $work to an empty folder, in $TMPDIR, that goes when the script ends.
+make_work() {
+    work=$(mktemp -d)
+    trap 'rm -rf "$work"' EXIT
 }
 
 # Makes a Python environment in a folder, with what a requirements file lists from PyPI.
