@@ -139,12 +139,13 @@ void fx_player_extent(const FxPlayer *player, const FxOutput *output, uint32_t e
 }
 
 /* Callers size their memory by the extent, so every column must match it. One that is empty stands
- * for zeros. */
+ * for zeros, and is held to the memory limit as a stored one is. */
 static FxStatus check_extent(const FxPlayer *player, const FxOutput *output, FxError *error) {
     uint32_t extent[3];
     uint32_t length;
     fx_player_extent(player, output, extent);
-    bool fits = fx_extent_product(extent, &length);
+    bool fits = fx_extent_product(extent, &length) &&
+                (!player->device || length <= player->memory_limit / sizeof(uint32_t));
     for (uint32_t i = 0; fits && output->is_array && i < output->fields.count; i++) {
         const uint32_t buffer = output->fields.items[i].column.buffer;
         fits = buffer == FX_NONE || player->slots[buffer].length == length ||

@@ -14,7 +14,7 @@
 enum {
     HEADER_SIZE = 32,
     CHUNK_HEAD = 16,
-    MOST_WORDS = 1 << 16,
+    MOST_WORDS = 1 << 18, /* the memory limit of a strict player */
 };
 
 static void seal(FxText *pack, size_t from) {
@@ -100,10 +100,11 @@ static void play(FxArena *arena, const FxPlan *plan) {
         if (fx_player_run(player, output, 0.03, &(FxHash){0}, &error) != FX_OK)
             continue;
         fx_player_extent(player, output, extent);
+        if (output->is_array && extent[0] * extent[1] * extent[2] > MOST_WORDS)
+            fuzz_expect_refusal(FX_MACHINE, "an output is larger than the player's memory");
         for (uint32_t j = 0; j < output->fields.count; j++) {
             fx_player_value(player, &output->fields.items[j]);
-            if (extent[0] * extent[1] * extent[2] <= MOST_WORDS)
-                fx_player_read(player, &output->fields.items[j], words, &error);
+            fx_player_read(player, &output->fields.items[j], words, &error);
         }
     }
     play_as_film(arena, player);
