@@ -1,9 +1,9 @@
 /* fxfarm: bakes, renders and encodes a pack as Slurm jobs. It keeps no record of its own: fxplay
  * tells from the files what is still to do. */
+#include "tools/common/sequence.h"
 #include "tools/common/tool.h"
+#include "tools/common/values.h"
 #include "tools/fxfarm/slurm.h"
-#include "tools/fxplay/sequence.h"
-#include "tools/fxplay/values.h"
 
 #include <errno.h>
 #include <stdio.h>

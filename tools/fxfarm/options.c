@@ -1,6 +1,6 @@
 #include "tools/fxfarm/options.h"
 
-#include "tools/fxplay/values.h"
+#include "tools/common/values.h"
 
 #include <string.h>
 

@@ -7,7 +7,7 @@
 
 #include "api/sound.h"
 #include "base/hash.h"
-#include "tools/fxplay/sequence.h"
+#include "tools/common/sequence.h"
 #include "tools/fxplay/session.h"
 #include "tools/media/png.h"
 #include "tools/media/video.h"

@@ -158,13 +158,6 @@ static void report_checks(const Run *run) {
         fprintf(stream, "%u %s matched %s\n", run->done, noun, options->expect);
 }
 
-FxStatus fx_job_plan(FxSession *session, FxError *error) {
-    FxWords frames = {0};
-    if (session->film.frames)
-        FX_TRY(fx_select_frames(session, NULL, &frames, error));
-    return fx_plan_print(session, &frames, error);
-}
-
 FxStatus fx_job_frames(FxSession *session, FxError *error) {
     Run run = {.session = session};
     FxStatus status = prepare(&run, error);

@@ -1,4 +1,4 @@
-/* The things that fxplay can do with a pack, one a file. */
+/* The things that fxplay can do with a pack. */
 #ifndef FX_TOOLS_FXPLAY_JOBS_H
 #define FX_TOOLS_FXPLAY_JOBS_H
 
@@ -26,7 +26,6 @@ typedef struct {
 
 FxStatus fx_plan_sample(const FxSession *session, const FxFilm *film, uint32_t frame,
                         uint32_t number, FxPlanSample *sample, FxError *error);
-FxStatus fx_plan_print(FxSession *session, const FxWords *frames, FxError *error);
 
 /* The JSON of --stats, for all that the session has done. */
 FxStatus fx_stats_json(FxSession *session, double wall_seconds, FxBytes *bytes, FxError *error);

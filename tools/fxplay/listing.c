@@ -1,7 +1,7 @@
 #include "tools/fxplay/listing.h"
 
 #include "base/file.h"
-#include "tools/fxplay/values.h"
+#include "tools/common/values.h"
 
 #include <stdio.h>
 #include <stdlib.h>

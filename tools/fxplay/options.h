@@ -3,8 +3,8 @@
 #define FX_TOOLS_FXPLAY_OPTIONS_H
 
 #include "tools/common/command.h"
+#include "tools/common/values.h"
 #include "tools/fxplay/preview/governor.h"
-#include "tools/fxplay/values.h"
 #include "tools/media/encoding.h"
 
 typedef enum {

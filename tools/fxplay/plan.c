@@ -1,6 +1,7 @@
 /* --plan: what each frame is made of, from the scene's output of that name. It opens no device. */
 #include "tools/common/print.h"
 #include "tools/fxplay/jobs.h"
+#include "tools/fxplay/selection.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -58,10 +59,13 @@ static FxStatus print_frame(FxSession *session, FxArena *arena, uint32_t frame, 
     return FX_OK;
 }
 
-FxStatus fx_plan_print(FxSession *session, const FxWords *frames, FxError *error) {
-    for (uint32_t i = 0; i < frames->count && !ferror(stdout); i++) {
+FxStatus fx_job_plan(FxSession *session, FxError *error) {
+    FxWords frames = {0};
+    if (session->film.frames)
+        FX_TRY(fx_select_frames(session, NULL, &frames, error));
+    for (uint32_t i = 0; i < frames.count && !ferror(stdout); i++) {
         FxArena line = {.exhausted = session->arena->exhausted};
-        const FxStatus status = print_frame(session, &line, frames->items[i], error);
+        const FxStatus status = print_frame(session, &line, frames.items[i], error);
         fx_arena_free(&line);
         FX_TRY(status);
     }

@@ -1,6 +1,6 @@
 /* Particles as rows, in CSV and PLY. The columns are all that the wanted classes have. */
+#include "tools/common/sequence.h"
 #include "tools/common/tool.h"
-#include "tools/fxplay/sequence.h"
 #include "tools/fxtrack/jobs.h"
 #include "tools/fxtrack/parts.h"
 

@@ -5,7 +5,7 @@
 
 #include "api/record.h"
 #include "tools/common/progress.h"
-#include "tools/fxplay/values.h"
+#include "tools/common/values.h"
 
 /* Start with a recording, the ranges and zeros. */
 typedef struct {

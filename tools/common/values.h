@@ -1,6 +1,6 @@
-/* Values on fxplay's command line. Each parser takes the whole text or fails with FX_BAD_USAGE. */
-#ifndef FX_TOOLS_FXPLAY_VALUES_H
-#define FX_TOOLS_FXPLAY_VALUES_H
+/* Values on a command line. Each parser takes the whole text or fails with FX_BAD_USAGE. */
+#ifndef FX_TOOLS_COMMON_VALUES_H
+#define FX_TOOLS_COMMON_VALUES_H
 
 #include "api/player.h"
 #include "base/text.h"

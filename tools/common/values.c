@@ -1,4 +1,4 @@
-#include "tools/fxplay/values.h"
+#include "tools/common/values.h"
 
 #include "base/color.h"
 #include "base/units.h"

@@ -1,7 +1,7 @@
 /* Names of numbered pictures. The last run of # in the file's own name, or its last %d or %04d,
  * stands for the frame's number. Everything else in the path is plain text. */
-#ifndef FX_TOOLS_FXPLAY_SEQUENCE_H
-#define FX_TOOLS_FXPLAY_SEQUENCE_H
+#ifndef FX_TOOLS_COMMON_SEQUENCE_H
+#define FX_TOOLS_COMMON_SEQUENCE_H
 
 #include "base/file.h"
 

@@ -1,6 +1,6 @@
-#include "tools/fxplay/sequence.h"
+#include "tools/common/sequence.h"
 
-#include "tools/fxplay/values.h"
+#include "tools/common/values.h"
 
 #include <dirent.h>
 #include <errno.h>
