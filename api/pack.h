@@ -10,7 +10,8 @@
 typedef struct FxPack FxPack;
 
 FxStatus fx_pack_open(const char *path, FxPack **pack, FxError *error);
-/* The bytes are not copied, and must outlive the pack. `name` is for messages. */
+/* The bytes must outlive the pack: they are copied only if they are not aligned to 8. `name` is for
+ * messages. */
 FxStatus fx_pack_open_memory(const void *data, size_t size, const char *name, FxPack **pack,
                              FxError *error);
 /* Free its players first. Null is allowed. */

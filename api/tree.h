@@ -22,7 +22,8 @@ typedef struct {
     uint32_t nodes, animations;
 } FxTreeRoom;
 
-/* The player must outlive the tree, and needs no device until a list is rendered. */
+/* The player must outlive the tree, and needs no device until a list is drawn. A tree has the
+ * layers and params of the pack of the moment, so after a reload that adds some, make another. */
 FxStatus fx_tree_new(FxPlayer *player, FxTreeRoom room, FxTree **tree, FxError *error);
 /* Free its lists first. Animations that are left end with FX_ENDING_REMOVED. Null is allowed. */
 void fx_tree_free(FxTree *tree);

@@ -77,7 +77,7 @@ static FxStatus open_listed(const FxPlan *plan, const FxDeviceChoice *choice,
                             FxError *error) {
     opened->host_copies = infos[index].is_hardware ? 0 : 1;
     const FxVulkanOptions options = {.is_for_window = choice->is_for_window};
-    FX_TRY(fx_vulkan_open_for(index, options, &opened->device, error));
+    FX_TRY(fx_vulkan_open(index, options, &opened->device, error));
     return test_device(plan, choice, opened->device, true, error);
 }
 

@@ -120,9 +120,7 @@ typedef struct {
 } FxVulkanOptions;
 
 /* runtime/vulkan. It fails as fx_vulkan_list does. */
-FxStatus fx_vulkan_open(uint32_t index, FxDevice **device, FxError *error);
-FxStatus fx_vulkan_open_for(uint32_t index, FxVulkanOptions options, FxDevice **device,
-                            FxError *error);
+FxStatus fx_vulkan_open(uint32_t index, FxVulkanOptions options, FxDevice **device, FxError *error);
 /* Whether kernels made from now on flush subnormals themselves, for a driver that keeps them. */
 void fx_vulkan_set_flush(FxDevice *device, bool flush);
 

@@ -5,10 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Points `table` at zeroed items in the player's arena, and is false if memory has run out. */
-#define TABLE(player, table, count) \
-    (((table) = fx_arena_try(&(player)->arena, count, sizeof(__typeof__(*(table))))) != NULL)
-
 static bool list_passes(FxPlayer *player) {
     const FxPlan *plan = player->plan;
     for (uint32_t i = 0; i < plan->routines.count; i++) {
@@ -19,7 +15,7 @@ static bool list_passes(FxPlayer *player) {
         player->routines[plan->systems.items[i].start].system = i;
         player->routines[plan->systems.items[i].advance].system = i;
     }
-    if (!TABLE(player, player->pass_times, player->stats.pass_count))
+    if (!FX_TABLE(&player->arena, player->pass_times, player->stats.pass_count))
         return false;
     player->stats.passes = player->pass_times;
     FxPassTime *next = player->pass_times;
@@ -33,14 +29,14 @@ static bool list_passes(FxPlayer *player) {
 static bool find_lifetimes(FxPlayer *player) {
     const FxPlan *plan = player->plan;
     player->steady = (FxSteadiness){.routine = FX_NONE};
-    if (!TABLE(player, player->lifetimes, plan->buffers.count) ||
-        !TABLE(player, player->lodgings, plan->buffers.count) ||
-        !TABLE(player, player->is_move, player->stats.pass_count) ||
-        !TABLE(player, player->is_constant, player->stats.pass_count) ||
-        !TABLE(player, player->is_done, player->stats.pass_count) ||
-        !TABLE(player, player->steady.passes, player->stats.pass_count) ||
-        !TABLE(player, player->steady.input_varies, plan->inputs.count) ||
-        !TABLE(player, player->steady.inputs, plan->inputs.count))
+    if (!FX_TABLE(&player->arena, player->lifetimes, plan->buffers.count) ||
+        !FX_TABLE(&player->arena, player->lodgings, plan->buffers.count) ||
+        !FX_TABLE(&player->arena, player->is_move, player->stats.pass_count) ||
+        !FX_TABLE(&player->arena, player->is_constant, player->stats.pass_count) ||
+        !FX_TABLE(&player->arena, player->is_done, player->stats.pass_count) ||
+        !FX_TABLE(&player->arena, player->steady.passes, player->stats.pass_count) ||
+        !FX_TABLE(&player->arena, player->steady.input_varies, plan->inputs.count) ||
+        !FX_TABLE(&player->arena, player->steady.inputs, plan->inputs.count))
         return false;
     for (uint32_t i = 0; i < plan->buffers.count; i++)
         player->lodgings[i].host = FX_NONE;
@@ -49,16 +45,17 @@ static bool find_lifetimes(FxPlayer *player) {
 
 static bool make_tables(FxPlayer *player) {
     const FxPlan *plan = player->plan;
-    if (!TABLE(player, player->registers, plan->register_count) ||
-        !TABLE(player, player->slots, plan->buffers.count) ||
-        !TABLE(player, player->kernels, plan->kernels.count) ||
-        !TABLE(player, player->routines, plan->routines.count) ||
-        !TABLE(player, player->is_ready, plan->outputs.count) ||
-        !TABLE(player, player->simulations, plan->systems.count) ||
+    if (!FX_TABLE(&player->arena, player->registers, plan->register_count) ||
+        !FX_TABLE(&player->arena, player->slots, plan->buffers.count) ||
+        !FX_TABLE(&player->arena, player->kernels, plan->kernels.count) ||
+        !FX_TABLE(&player->arena, player->routines, plan->routines.count) ||
+        !FX_TABLE(&player->arena, player->is_ready, plan->outputs.count) ||
+        !FX_TABLE(&player->arena, player->simulations, plan->systems.count) ||
         !fx_forecast_new(&player->forecast, &player->arena, plan))
         return false;
     for (uint32_t i = 0; i < plan->buffers.count; i++)
-        if (!TABLE(player, player->slots[i].uploads, plan->buffers.items[i].columns.count))
+        if (!FX_TABLE(&player->arena, player->slots[i].uploads,
+                      plan->buffers.items[i].columns.count))
             return false;
     return list_passes(player) && find_lifetimes(player);
 }

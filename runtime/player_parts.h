@@ -7,6 +7,10 @@
 #include "runtime/reuse/lifetimes.h"
 #include "runtime/seeking/seeking.h"
 
+/* Points `table` at zeroed items in an arena, and is false if memory has run out. */
+#define FX_TABLE(arena, table, count) \
+    (((table) = fx_arena_try(arena, count, sizeof(__typeof__(*(table))))) != NULL)
+
 /* One of the plan's buffers. State trades these whole. */
 typedef struct {
     FxDeviceBuffer *buffer; /* null until a routine needs it */

@@ -115,10 +115,6 @@ struct FxRenderList {
     size_t scratch_length;
 };
 
-/* Points `table` at zeroed items in an arena, and is false if memory has run out. */
-#define FX_TABLE(arena, table, count) \
-    (((table) = fx_arena_try(arena, count, sizeof *(table))) != NULL)
-
 /* nodes.c */
 /* Takes a place from the pool, which must have one, for a last child. */
 FxBranch *fx_branch_take(FxTree *tree, FxBranch *parent);

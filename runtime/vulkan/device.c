@@ -284,8 +284,8 @@ static FxStatus set_up(Device *device, uint32_t index, FxError *error) {
     return fx_vulkan_status(device->queue, error);
 }
 
-FxStatus fx_vulkan_open_for(uint32_t index, FxVulkanOptions options, FxDevice **device,
-                            FxError *error) {
+FxStatus fx_vulkan_open(uint32_t index, FxVulkanOptions options, FxDevice **device,
+                        FxError *error) {
     Device *made = calloc(1, sizeof *made);
     if (!made)
         return out_of_memory(error);
@@ -297,10 +297,6 @@ FxStatus fx_vulkan_open_for(uint32_t index, FxVulkanOptions options, FxDevice **
     else
         close_device(&made->base);
     return status;
-}
-
-FxStatus fx_vulkan_open(uint32_t index, FxDevice **device, FxError *error) {
-    return fx_vulkan_open_for(index, (FxVulkanOptions){0}, device, error);
 }
 
 void fx_vulkan_set_flush(FxDevice *device, bool flush) {

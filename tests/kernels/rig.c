@@ -223,8 +223,7 @@ static void open_vulkans(Rig *rig) {
     for (uint32_t i = 0; i < count; i++) {
         FxDevice *device = NULL;
         /* Lavapipe then keeps subnormals, which tests the flushing by hand that some GPUs need. */
-        must(rig,
-             fx_vulkan_open_for(i, (FxVulkanOptions){.acts_as_gpu = true}, &device, &rig->error));
+        must(rig, fx_vulkan_open(i, (FxVulkanOptions){.acts_as_gpu = true}, &device, &rig->error));
         if (enlist(rig, device, SPIRV_BUILD))
             choose_flush(rig, device);
     }

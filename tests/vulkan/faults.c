@@ -85,8 +85,8 @@ static void too_large_a_buffer_is_refused(void **state) {
 static void unknown_device_is_refused(void **state) {
     Fixture *fixture = *state;
     FxDevice *device = NULL;
-    must_fail(fixture, fx_vulkan_open(99, &device, &fixture->error), FX_MACHINE,
-              "no device vulkan:99");
+    must_fail(fixture, fx_vulkan_open(99, (FxVulkanOptions){0}, &device, &fixture->error),
+              FX_MACHINE, "no device vulkan:99");
 }
 
 /* The layers under the device, whose table of functions a test can change. */

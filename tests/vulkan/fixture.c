@@ -37,9 +37,10 @@ static int give_fixture(void **state) {
 
 static bool passes_on(uint32_t index, const struct CMUnitTest *tests, size_t count) {
     current = (Fixture){.index = index};
-    const FxStatus status = index == FX_NONE
-                                ? fx_cpu_open(FX_TARGET_SCALAR, 2, &current.device, &current.error)
-                                : fx_vulkan_open(index, &current.device, &current.error);
+    const FxStatus status =
+        index == FX_NONE
+            ? fx_cpu_open(FX_TARGET_SCALAR, 2, &current.device, &current.error)
+            : fx_vulkan_open(index, (FxVulkanOptions){0}, &current.device, &current.error);
     if (status != FX_OK) {
         print_error("%s\n", current.error.message);
         return false;
