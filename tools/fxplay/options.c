@@ -232,7 +232,7 @@ bool fx_has_passes(const FxPlayOptions *options) {
 /* Those that look at every frame, and those that keep something of it. */
 #define CHECKS (ONE(DIGEST) | ONE(EXPECT) | ONE(VERIFY) | ONE(STATS))
 #define RESULTS (ONE(OUTPUT) | ONE(DIGEST) | ONE(EXPECT) | ONE(RECORD))
-#define RUNS_FRAMES (RESULTS | CHECKS)
+#define RUNS_FRAMES (ONE(OUTPUT) | ONE(RECORD) | CHECKS)
 #define OTHER_JOBS (ONE(BAKE) | ONE(INFO) | ONE(DUMP))
 
 static const FxOptionRule rules[] = {
