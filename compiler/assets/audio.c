@@ -29,7 +29,7 @@ static FxStatus decode(FxArena *arena, FxMedia *media, FxBytes *decoded, FxError
     fx_spectrum_finish(&spectrum);
     FxText bytes = fx_text(arena);
     fx_text_append(&bytes, &duration, sizeof duration);
-    fx_text_append(&bytes, spectrum.moments.items, spectrum.moments.count * sizeof(FxMoment));
+    fx_text_append(&bytes, spectrum.moments.items, spectrum.moments.count * sizeof(FxBandPowers));
     *decoded = (FxBytes){bytes.data, bytes.size};
     return FX_OK;
 }
@@ -63,7 +63,7 @@ FxStatus fx_audio_import(FxArena *arena, const char *path, FxBytes content, FxLe
     FX_TRY(status);
     const double *duration = decoded.data;
     levels->duration = *duration;
-    fx_levels_measure(arena, (const FxMoment *)(duration + 1),
-                      (uint32_t)((decoded.size - sizeof *duration) / sizeof(FxMoment)), levels);
+    fx_levels_measure(arena, (const FxBandPowers *)(duration + 1),
+                      (uint32_t)((decoded.size - sizeof *duration) / sizeof(FxBandPowers)), levels);
     return FX_OK;
 }

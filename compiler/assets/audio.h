@@ -12,9 +12,9 @@ FxStatus fx_audio_import(FxArena *arena, const char *path, FxBytes content, FxLe
 typedef struct {
     uint32_t rate;
     FxWords words;
-} FxSamples;
+} FxStereo;
 
-FxStatus fx_samples_import(FxArena *arena, const char *path, FxBytes content, FxSamples *samples,
+FxStatus fx_samples_import(FxArena *arena, const char *path, FxBytes content, FxStereo *samples,
                            FxError *error);
 
 #endif

@@ -54,6 +54,6 @@ FxStatus fx_text_set(FxFont *font, const char *text, FxTextStyle style, FxSetTex
 FxStatus fx_text_lettering(FxFont *font, const FxSetText *set, FxWords *words, FxInkBox *box,
                            FxError *error);
 /* A text in white on a clear ground, cropped to its ink. */
-FxStatus fx_text_image(FxFont *font, const FxSetText *set, FxImage *image, FxError *error);
+FxStatus fx_text_image(FxFont *font, const FxSetText *set, FxTexture *image, FxError *error);
 
 #endif

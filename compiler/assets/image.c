@@ -9,7 +9,7 @@ typedef struct {
     uint32_t from[2], to[2]; /* the stored width and height, before and after */
     FxOrientation orientation;
     double (*row)[4], (*sums)[4]; /* premultiplied; each has one spare pixel */
-    FxImage *image;
+    FxTexture *image;
 } Reduction;
 
 /* The pixel that an old one starts in, and the part of the old one that is in it. */
@@ -37,7 +37,7 @@ static uint32_t quantised(double value) {
 }
 
 static void store_row(const Reduction *reduction, uint32_t y) {
-    const FxImage *image = reduction->image;
+    const FxTexture *image = reduction->image;
     const FxOrientation turn = reduction->orientation;
     const double area = (double)reduction->from[0] * reduction->from[1] /
                         ((double)reduction->to[0] * reduction->to[1]);
@@ -73,7 +73,7 @@ static void reduce(const Reduction *reduction, FxPixelReader *reader) {
     }
 }
 
-static FxStatus decode(FxArena *arena, FxMedia *media, FxImage *image, FxError *error) {
+static FxStatus decode(FxArena *arena, FxMedia *media, FxTexture *image, FxError *error) {
     bool has_frame;
     FX_TRY(fx_media_next(media, &has_frame, error));
     if (!has_frame)
@@ -101,7 +101,7 @@ static FxStatus decode(FxArena *arena, FxMedia *media, FxImage *image, FxError *
     return FX_OK;
 }
 
-FxStatus fx_image_import(FxArena *arena, const char *path, FxBytes content, FxImage *image,
+FxStatus fx_image_import(FxArena *arena, const char *path, FxBytes content, FxTexture *image,
                          FxError *error) {
     FxMedia media;
     FxStatus status = fx_media_open(&media, path, content, AVMEDIA_TYPE_VIDEO, error);

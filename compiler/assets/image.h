@@ -13,14 +13,14 @@ enum {
 typedef struct {
     uint32_t width, height;
     uint32_t *red_green, *blue_alpha;
-} FxImage;
+} FxTexture;
 
-FxStatus fx_image_import(FxArena *arena, const char *path, FxBytes content, FxImage *image,
+FxStatus fx_image_import(FxArena *arena, const char *path, FxBytes content, FxTexture *image,
                          FxError *error);
 
 /* Pixels, as x + 65536 y, each listed in proportion to its alpha; or to its luminance, if the whole
  * image is opaque. They follow a Hilbert curve, so entries that are evenly spaced in the list are
  * evenly spaced in the picture. It is empty if no pixel has any weight. */
-FxWords fx_image_places(FxArena *arena, const FxImage *image);
+FxWords fx_image_places(FxArena *arena, const FxTexture *image);
 
 #endif

@@ -124,7 +124,7 @@ FxStatus fx_text_lettering(FxFont *font, const FxSetText *set, FxWords *words, F
 }
 
 static void add_spans(int y, int count, const FT_Span *spans, void *context) {
-    const FxImage *image = context;
+    const FxTexture *image = context;
     for (const FT_Span *span = spans; span < spans + count; span++)
         for (int x = span->x; x < span->x + span->len; x++) {
             uint32_t *word = &image->blue_alpha[(uint32_t)x + (uint32_t)y * image->width];
@@ -135,7 +135,7 @@ static void add_spans(int y, int count, const FT_Span *spans, void *context) {
 
 /* `scale` is pixels to a unit. FreeType counts in 64ths of a pixel. */
 static FxStatus draw_letter(FxFont *font, const Ink *ink, FxPlacedGlyph placed, double scale,
-                            FxImage *image, FxError *error) {
+                            FxTexture *image, FxError *error) {
     FX_TRY(fx_font_load_glyph(font, placed.glyph, error));
     FT_Outline *outline = &font->face->glyph->outline;
     const double units = (double)FX_EM / font->face->units_per_EM;
@@ -153,7 +153,7 @@ static FxStatus draw_letter(FxFont *font, const Ink *ink, FxPlacedGlyph placed, 
     return FX_OK;
 }
 
-FxStatus fx_text_image(FxFont *font, const FxSetText *set, FxImage *image, FxError *error) {
+FxStatus fx_text_image(FxFont *font, const FxSetText *set, FxTexture *image, FxError *error) {
     Ink ink;
     FX_TRY(read_ink(font, set, &ink, error));
     const double width = fmax(ink.box.high[0] - ink.box.low[0], 1);

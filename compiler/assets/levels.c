@@ -16,7 +16,7 @@ static const double least_power = 1e-6;
 static const double least_share = 1e-4;
 
 typedef struct {
-    const FxMoment *moments;
+    const FxBandPowers *moments;
     int count;
 } Track;
 
@@ -127,7 +127,8 @@ static void find_onsets(FxArena *arena, Track track, FxLevels *levels) {
         levels->onsets[moment] = stored(fmin(levels->onsets[moment] / strong, 1));
 }
 
-void fx_levels_measure(FxArena *arena, const FxMoment *moments, uint32_t count, FxLevels *levels) {
+void fx_levels_measure(FxArena *arena, const FxBandPowers *moments, uint32_t count,
+                       FxLevels *levels) {
     const Track track = {moments, (int)count};
     levels->moment_count = count;
     measure_powers(arena, track, levels);

@@ -19,6 +19,7 @@ typedef struct {
     float *onsets;      /* [moment]: up to 1 where a note or a hit begins, and else 0 */
 } FxLevels;
 
-void fx_levels_measure(FxArena *arena, const FxMoment *moments, uint32_t count, FxLevels *levels);
+void fx_levels_measure(FxArena *arena, const FxBandPowers *moments, uint32_t count,
+                       FxLevels *levels);
 
 #endif

@@ -10,7 +10,7 @@ enum {
 };
 
 typedef struct {
-    const FxImage *image;
+    const FxTexture *image;
     bool is_opaque;
     uint64_t total, passed; /* weights */
     FxWords places;
@@ -61,7 +61,7 @@ static void walk_square(Walk *walk, Point start, Point a, Point b, int side) {
                 (Point){-a.x, -a.y}, half);
 }
 
-FxWords fx_image_places(FxArena *arena, const FxImage *image) {
+FxWords fx_image_places(FxArena *arena, const FxTexture *image) {
     const uint32_t pixels = image->width * image->height;
     Walk walk = {.image = image, .is_opaque = true};
     for (uint32_t i = 0; i < pixels; i++)

@@ -46,7 +46,7 @@ static void mix(FxListener *listener, const float *samples) {
     FX_PUSH(listener->arena, mixer->samples, word);
 }
 
-FxStatus fx_samples_import(FxArena *arena, const char *path, FxBytes content, FxSamples *samples,
+FxStatus fx_samples_import(FxArena *arena, const char *path, FxBytes content, FxStereo *samples,
                            FxError *error) {
     FxMedia media;
     Mixer mixer = {.base = {begin_mix, mix, .arena = arena}};
@@ -54,6 +54,6 @@ FxStatus fx_samples_import(FxArena *arena, const char *path, FxBytes content, Fx
     if (status == FX_OK)
         status = fx_track_play(&media, &mixer.base, error);
     fx_media_close(&media);
-    *samples = (FxSamples){mixer.base.rate, mixer.samples};
+    *samples = (FxStereo){mixer.base.rate, mixer.samples};
     return status;
 }

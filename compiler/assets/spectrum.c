@@ -85,7 +85,7 @@ static void add_moment(FxSpectrum *spectrum) {
         add_pair(spectrum, channel);
     const double window_power = 3.0 / 8;
     const double scale = 1 / (window_power * spectrum->size * spectrum->size * spectrum->channels);
-    FxMoment moment;
+    FxBandPowers moment;
     for (int band = 0; band < FX_BAND_COUNT; band++) {
         const double low = spectrum->edges[band];
         const double high = spectrum->edges[band + 1];

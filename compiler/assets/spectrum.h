@@ -21,7 +21,7 @@ enum {
 /* Mean squares over the channels, in a Hann window of about 45 ms centred on the moment. */
 typedef struct {
     float power[FX_BAND_COUNT];
-} FxMoment;
+} FxBandPowers;
 
 typedef struct {
     FxArena *arena;
@@ -32,7 +32,7 @@ typedef struct {
     double *window, *cosines, *sines, *real, *imaginary, *bins;
     uint32_t *reversed;
     double edges[FX_BAND_COUNT + 1]; /* in bins, where bin k spans k to k + 1 */
-    FX_LIST(FxMoment) moments;
+    FX_LIST(FxBandPowers) moments;
 } FxSpectrum;
 
 FxSpectrum fx_spectrum_new(FxArena *arena, uint32_t rate, uint32_t channels);

@@ -12,7 +12,7 @@ typedef struct {
 } Loop;
 
 static bool is_uniform(const FxEmitter *emitter, uint32_t value) {
-    return emitter->lanes.facts[value].shape == FX_SHAPE_UNIFORM;
+    return emitter->lanes.facts[value].shape == FX_LANE_UNIFORM;
 }
 
 /* max(step, 1), as a scalar or in every lane. */
@@ -93,7 +93,7 @@ static const char *lanes_with_turns(FxEmitter *emitter, const Loop *loop) {
 static void emit_ragged(FxEmitter *emitter, const Loop *loop) {
     const uint32_t at = loop->at;
     const char *mask = loop->mask.name;
-    const bool is_varying = emitter->lanes.facts[at].shape == FX_SHAPE_VARYING;
+    const bool is_varying = emitter->lanes.facts[at].shape == FX_LANE_VARYING;
     fx_emit_line(emitter, "Mask %s = %s;", mask, lanes_with_turns(emitter, loop));
     fx_emit_line(emitter, "for (%s v%u = %s; v_any(%s); v%u += %s) {", fx_emit_type(emitter, at),
                  at, fx_emit_like(emitter, loop->from, at), mask, at,

@@ -9,7 +9,7 @@ static const struct {
     [FX_FLOAT] = {"float", "Floats", "floats"},
 };
 
-static FxShape shape_of(const FxEmitter *emitter, uint32_t value) {
+static FxLaneShape shape_of(const FxEmitter *emitter, uint32_t value) {
     return emitter->lanes.facts[value].shape;
 }
 
@@ -38,22 +38,22 @@ const char *fx_emit_name(FxEmitter *emitter, uint32_t value) {
 
 const char *fx_emit_vector(FxEmitter *emitter, uint32_t value) {
     const char *name = fx_emit_name(emitter, value);
-    const FxShape shape = shape_of(emitter, value);
-    if (shape == FX_SHAPE_VARYING)
+    const FxLaneShape shape = shape_of(emitter, value);
+    if (shape == FX_LANE_VARYING)
         return name;
     const char *spread =
-        shape == FX_SHAPE_CONSECUTIVE ? "from" : types[emitter->lanes.code[value].type].suffix;
+        shape == FX_LANE_CONSECUTIVE ? "from" : types[emitter->lanes.code[value].type].suffix;
     return fx_format(emitter->arena, "v_%s(%s)", spread, name);
 }
 
 const char *fx_emit_like(FxEmitter *emitter, uint32_t value, uint32_t like) {
-    return shape_of(emitter, like) == FX_SHAPE_VARYING ? fx_emit_vector(emitter, value)
-                                                       : fx_emit_name(emitter, value);
+    return shape_of(emitter, like) == FX_LANE_VARYING ? fx_emit_vector(emitter, value)
+                                                      : fx_emit_name(emitter, value);
 }
 
 const char *fx_emit_type(const FxEmitter *emitter, uint32_t value) {
     const FxType type = emitter->lanes.code[value].type;
-    return shape_of(emitter, value) == FX_SHAPE_VARYING ? types[type].vector : types[type].scalar;
+    return shape_of(emitter, value) == FX_LANE_VARYING ? types[type].vector : types[type].scalar;
 }
 
 const char *fx_emit_select(FxEmitter *emitter, FxType type, const char *mask, const char *chosen,
@@ -63,7 +63,7 @@ const char *fx_emit_select(FxEmitter *emitter, FxType type, const char *mask, co
 }
 
 static char prefix_of(const FxEmitter *emitter, uint32_t value) {
-    return shape_of(emitter, value) == FX_SHAPE_VARYING ? 'v' : 's';
+    return shape_of(emitter, value) == FX_LANE_VARYING ? 'v' : 's';
 }
 
 /* Whether the op has a form that takes its second operand as a scalar. */
@@ -73,7 +73,7 @@ static bool takes_scalar(const FxEmitter *emitter, const FxInst *inst) {
     case FX_OP_SHL:
     case FX_OP_SHR:
     case FX_OP_SAR:
-        return shape_of(emitter, inst->operands[1]) == FX_SHAPE_UNIFORM;
+        return shape_of(emitter, inst->operands[1]) == FX_LANE_UNIFORM;
     case FX_OP_SDIV:
     case FX_OP_UDIV:
     case FX_OP_SREM:
@@ -125,9 +125,9 @@ static const char *operation(FxEmitter *emitter, uint32_t at) {
 }
 
 static const char *load(FxEmitter *emitter, uint32_t at) {
-    static const char *const forms[] = {[FX_SHAPE_UNIFORM] = "s_load",
-                                        [FX_SHAPE_CONSECUTIVE] = "v_load",
-                                        [FX_SHAPE_VARYING] = "v_gather"};
+    static const char *const forms[] = {[FX_LANE_UNIFORM] = "s_load",
+                                        [FX_LANE_CONSECUTIVE] = "v_load",
+                                        [FX_LANE_VARYING] = "v_gather"};
     const FxInst *inst = &emitter->lanes.code[at];
     const uint32_t index = inst->operands[0];
     const char *words = emitter->lanes.facts[index].is_picked

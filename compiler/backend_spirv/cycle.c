@@ -14,7 +14,7 @@ FxId fx_cycle_phi(FxCycle *cycle, FxId type, FxId first) {
     FxModule *module = cycle->module;
     const FxId phi = FX_DEFINE(module, CODE, SpvOpPhi, type, first, cycle->before, 0, cycle->latch);
     FX_PUSH(module->arena, cycle->phis,
-            (FxCyclePhi){type, phi, module->sections[FX_SECTION_CODE].count - 2});
+            (FxCyclePhi){type, phi, module->sections[FX_MODULE_CODE].count - 2});
     return phi;
 }
 
@@ -35,7 +35,7 @@ void fx_cycle_end(FxCycle *cycle, FxId goes_on, FxId *values) {
     fx_module_label(module, cycle->after);
     for (uint32_t i = 0; i < cycle->phis.count; i++) {
         const FxCyclePhi phi = cycle->phis.items[i];
-        module->sections[FX_SECTION_CODE].items[phi.next_at] = values[i];
+        module->sections[FX_MODULE_CODE].items[phi.next_at] = values[i];
         values[i] =
             FX_DEFINE(module, CODE, SpvOpPhi, phi.type, phi.id, cycle->header, values[i], last);
     }

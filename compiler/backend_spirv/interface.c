@@ -27,7 +27,7 @@ static FxId bind(FxModule *module, SpvStorageClass storage, FxId type, uint32_t 
     return variable;
 }
 
-static FxId parameter(FxSpirvInterface *interface, FxSection section, uint32_t word) {
+static FxId parameter(FxSpirvInterface *interface, FxModuleSection section, uint32_t word) {
     FxModule *module = interface->module;
     const FxId member = fx_module_word(module, 0);
     const FxId row = fx_module_word(module, word / 4);
@@ -47,7 +47,7 @@ static void declare_parameters(FxSpirvInterface *interface, uint32_t uniform_cou
         bind(module, SpvStorageClassUniform, block_type(module, SpvStorageClassUniform, array, 16),
              FX_SPIRV_PARAMETERS);
     interface->uniform_pointer = pointer_type(module, SpvStorageClassUniform, FX_ID_WORD);
-    interface->zero = parameter(interface, FX_SECTION_ENTRY, FX_SPIRV_ZERO);
+    interface->zero = parameter(interface, FX_MODULE_ENTRY, FX_SPIRV_ZERO);
 }
 
 static void declare_buffers(FxSpirvInterface *interface, const FxKernel *kernel) {
@@ -68,8 +68,8 @@ static void declare_buffers(FxSpirvInterface *interface, const FxKernel *kernel)
         buffer->is_only_read = access == FX_READS;
         if (buffer->is_only_read)
             FX_PUT(module, DECORATIONS, SpvOpDecorate, buffer->variable, SpvDecorationNonWritable);
-        buffer->length = parameter(interface, FX_SECTION_ENTRY, FX_SPIRV_SHAPES + 2 * i);
-        buffer->stride = parameter(interface, FX_SECTION_ENTRY, FX_SPIRV_SHAPES + 2 * i + 1);
+        buffer->length = parameter(interface, FX_MODULE_ENTRY, FX_SPIRV_SHAPES + 2 * i);
+        buffer->stride = parameter(interface, FX_MODULE_ENTRY, FX_SPIRV_SHAPES + 2 * i + 1);
     }
 }
 
@@ -82,7 +82,7 @@ static void declare_group_size(FxModule *module, FxId triple) {
                FX_SPIRV_GROUP_SIZE + axis);
     }
     const FxId size =
-        fx_module_define(module, FX_SECTION_GLOBALS, SpvOpSpecConstantComposite, triple, sizes, 3);
+        fx_module_define(module, FX_MODULE_GLOBALS, SpvOpSpecConstantComposite, triple, sizes, 3);
     FX_PUT(module, DECORATIONS, SpvOpDecorate, size, SpvDecorationBuiltIn, SpvBuiltInWorkgroupSize);
 }
 
@@ -98,7 +98,7 @@ static FxId declare_main(FxModule *module) {
     const FxId signature = FX_DEFINE(module, GLOBALS, SpvOpTypeFunction, 0, FX_ID_VOID);
     const FxId entry = FX_DEFINE(module, VARIABLES, SpvOpFunction, FX_ID_VOID,
                                  SpvFunctionControlMaskNone, signature);
-    module->block = fx_module_define(module, FX_SECTION_VARIABLES, SpvOpLabel, 0, NULL, 0);
+    module->block = fx_module_define(module, FX_MODULE_VARIABLES, SpvOpLabel, 0, NULL, 0);
     FX_PUT(module, PREAMBLE, SpvOpEntryPoint, SpvExecutionModelGLCompute, entry, MAIN_NAME, 0,
            invocation);
     FX_PUT(module, PREAMBLE, SpvOpExecutionMode, entry, SpvExecutionModeLocalSize,
@@ -114,8 +114,8 @@ static FxId locate(FxSpirvInterface *interface, FxId invocation, uint32_t dimens
     for (uint32_t axis = dimensions; axis-- > 0;) {
         const FxId offset =
             FX_DEFINE(module, CODE, SpvOpCompositeExtract, FX_ID_WORD, invocation, axis);
-        const FxId origin = parameter(interface, FX_SECTION_ENTRY, FX_SPIRV_ORIGIN + axis);
-        const FxId extent = parameter(interface, FX_SECTION_ENTRY, FX_SPIRV_EXTENT + axis);
+        const FxId origin = parameter(interface, FX_MODULE_ENTRY, FX_SPIRV_ORIGIN + axis);
+        const FxId extent = parameter(interface, FX_MODULE_ENTRY, FX_SPIRV_EXTENT + axis);
         const FxId index = fx_module_binary(module, SpvOpIAdd, origin, offset);
         const FxId is_under = fx_module_binary(module, SpvOpULessThan, index, extent);
         const FxId row = fx_module_binary(module, SpvOpIMul, interface->place, extent);
@@ -200,12 +200,12 @@ void fx_spirv_end_main(FxSpirvInterface *interface) {
     if (interface->cut_short)
         report_cut_short(interface);
     fx_module_end_when(interface->module, interface->after);
-    fx_module_put(interface->module, FX_SECTION_CODE, SpvOpReturn, NULL, 0);
-    fx_module_put(interface->module, FX_SECTION_CODE, SpvOpFunctionEnd, NULL, 0);
+    fx_module_put(interface->module, FX_MODULE_CODE, SpvOpReturn, NULL, 0);
+    fx_module_put(interface->module, FX_MODULE_CODE, SpvOpFunctionEnd, NULL, 0);
 }
 
 FxId fx_spirv_uniform(FxSpirvInterface *interface, uint32_t number) {
-    return parameter(interface, FX_SECTION_CODE, FX_SPIRV_UNIFORMS + number);
+    return parameter(interface, FX_MODULE_CODE, FX_SPIRV_UNIFORMS + number);
 }
 
 static FxId is_within(FxSpirvInterface *interface, const FxInst *inst, FxId index) {
@@ -220,7 +220,7 @@ static void declare_texels(FxSpirvInterface *interface) {
     interface->texels_pointer =
         pointer_type(module, SpvStorageClassUniformConstant, interface->texels_type);
     interface->uses_texels =
-        fx_module_define(module, FX_SECTION_GLOBALS, SpvOpSpecConstantFalse, FX_ID_BOOL, NULL, 0);
+        fx_module_define(module, FX_MODULE_GLOBALS, SpvOpSpecConstantFalse, FX_ID_BOOL, NULL, 0);
     FX_PUT(module, DECORATIONS, SpvOpDecorate, interface->uses_texels, SpvDecorationSpecId,
            FX_SPIRV_TEXELS);
 }

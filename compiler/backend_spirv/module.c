@@ -8,14 +8,14 @@ enum {
     VERSION_1_3 = 0x00010300,
 };
 
-void fx_module_put(FxModule *module, FxSection section, SpvOp op, const uint32_t *operands,
+void fx_module_put(FxModule *module, FxModuleSection section, SpvOp op, const uint32_t *operands,
                    uint32_t count) {
     FX_PUSH(module->arena, module->sections[section], (count + 1) << SpvWordCountShift | op);
     for (uint32_t i = 0; i < count; i++)
         FX_PUSH(module->arena, module->sections[section], operands[i]);
 }
 
-FxId fx_module_define(FxModule *module, FxSection section, SpvOp op, FxId type,
+FxId fx_module_define(FxModule *module, FxModuleSection section, SpvOp op, FxId type,
                       const uint32_t *operands, uint32_t count) {
     const FxId id = fx_module_id(module);
     FxWords *words = &module->sections[section];
@@ -34,7 +34,7 @@ FxModule fx_module_begin(FxArena *arena) {
     memcpy(import + 1, "GLSL.std.450", sizeof "GLSL.std.450");
     FX_PUT(&module, PREAMBLE, SpvOpCapability, SpvCapabilityShader);
     FX_PUT(&module, PREAMBLE, SpvOpCapability, SpvCapabilityImageBuffer);
-    fx_module_put(&module, FX_SECTION_PREAMBLE, SpvOpExtInstImport, import, FX_COUNT_OF(import));
+    fx_module_put(&module, FX_MODULE_PREAMBLE, SpvOpExtInstImport, import, FX_COUNT_OF(import));
     FX_PUT(&module, PREAMBLE, SpvOpMemoryModel, SpvAddressingModelLogical, SpvMemoryModelGLSL450);
     FX_PUT(&module, GLOBALS, SpvOpTypeVoid, FX_ID_VOID);
     FX_PUT(&module, GLOBALS, SpvOpTypeBool, FX_ID_BOOL);
@@ -51,7 +51,7 @@ FxBytes fx_module_end(FxModule *module) {
     const uint32_t header[] = {SpvMagicNumber, VERSION_1_3, 0, module->next_id, 0};
     FxText bytes = fx_text(module->arena);
     fx_text_append(&bytes, header, sizeof header);
-    for (uint32_t i = 0; i < FX_SECTION_COUNT; i++)
+    for (uint32_t i = 0; i < FX_MODULE_COUNT; i++)
         fx_text_append(&bytes, module->sections[i].items,
                        module->sections[i].count * sizeof(uint32_t));
     return (FxBytes){bytes.data, bytes.size};
@@ -114,7 +114,7 @@ static FxId exact(FxModule *module, FxId id) {
 
 static FxId operate(FxModule *module, SpvOp op, const uint32_t *operands, uint32_t count) {
     const FxId type = result_type(op);
-    const FxId id = fx_module_define(module, FX_SECTION_CODE, op, type, operands, count);
+    const FxId id = fx_module_define(module, FX_MODULE_CODE, op, type, operands, count);
     const bool reads_float =
         compares_floats(op) || op == SpvOpConvertFToS || op == SpvOpConvertFToU;
     return type == FX_ID_FLOAT || reads_float ? exact(module, id) : id;

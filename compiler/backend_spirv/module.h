@@ -28,14 +28,14 @@ enum {
 
 /* In the order of the finished module. */
 typedef enum {
-    FX_SECTION_PREAMBLE,
-    FX_SECTION_DECORATIONS,
-    FX_SECTION_GLOBALS,
-    FX_SECTION_VARIABLES, /* the start of main */
-    FX_SECTION_ENTRY,     /* the rest of its first block, which all others can see */
-    FX_SECTION_CODE,
-    FX_SECTION_COUNT,
-} FxSection;
+    FX_MODULE_PREAMBLE,
+    FX_MODULE_DECORATIONS,
+    FX_MODULE_GLOBALS,
+    FX_MODULE_VARIABLES, /* the start of main */
+    FX_MODULE_ENTRY,     /* the rest of its first block, which all others can see */
+    FX_MODULE_CODE,
+    FX_MODULE_COUNT,
+} FxModuleSection;
 
 typedef struct {
     FxId type;
@@ -45,7 +45,7 @@ typedef struct {
 
 typedef struct {
     FxArena *arena;
-    FxWords sections[FX_SECTION_COUNT];
+    FxWords sections[FX_MODULE_COUNT];
     FX_LIST(FxModuleConstant) constants;
     FxId next_id;
     FxId block; /* the label of the one being filled */
@@ -63,16 +63,16 @@ FxId fx_module_type(FxType type);
 FxId fx_module_constant(FxModule *module, FxId type, uint32_t bits);
 
 /* An instruction, exactly as given. */
-void fx_module_put(FxModule *module, FxSection section, SpvOp op, const uint32_t *operands,
+void fx_module_put(FxModule *module, FxModuleSection section, SpvOp op, const uint32_t *operands,
                    uint32_t count);
 /* One that makes a new id: a value of `type`, or a type if that is 0. */
-FxId fx_module_define(FxModule *module, FxSection section, SpvOp op, FxId type,
+FxId fx_module_define(FxModule *module, FxModuleSection section, SpvOp op, FxId type,
                       const uint32_t *operands, uint32_t count);
 
 #define FX_PUT(module, section, op, ...) \
-    fx_module_put(module, FX_SECTION_##section, op, FX_OPERANDS(__VA_ARGS__))
+    fx_module_put(module, FX_MODULE_##section, op, FX_OPERANDS(__VA_ARGS__))
 #define FX_DEFINE(module, section, op, type, ...) \
-    fx_module_define(module, FX_SECTION_##section, op, type, FX_OPERANDS(__VA_ARGS__))
+    fx_module_define(module, FX_MODULE_##section, op, type, FX_OPERANDS(__VA_ARGS__))
 
 /* The rest append to the code. */
 void fx_module_label(FxModule *module, FxId label);

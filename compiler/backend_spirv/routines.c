@@ -215,7 +215,7 @@ FxId fx_spirv_call(FxModule *module, FxSpirvRoutines *routines, FxSpirvRoutine r
     if (!routines->called[routine])
         routines->called[routine] = fx_module_id(module);
     const uint32_t operands[] = {routines->called[routine], a, b};
-    return fx_module_define(module, FX_SECTION_CODE, SpvOpFunctionCall, table[routine].result,
+    return fx_module_define(module, FX_MODULE_CODE, SpvOpFunctionCall, table[routine].result,
                             operands, 1 + table[routine].arity);
 }
 
@@ -225,11 +225,11 @@ static void define(FxModule *module, uint32_t routine, FxId id, FxId signature) 
     FxId operands[2] = {0};
     for (uint32_t i = 0; i < table[routine].arity; i++)
         operands[i] =
-            fx_module_define(module, FX_SECTION_CODE, SpvOpFunctionParameter, FX_ID_FLOAT, NULL, 0);
+            fx_module_define(module, FX_MODULE_CODE, SpvOpFunctionParameter, FX_ID_FLOAT, NULL, 0);
     fx_module_label(module, fx_module_id(module));
     const FxId result = table[routine].body(module, operands);
     FX_PUT(module, CODE, SpvOpReturnValue, result);
-    fx_module_put(module, FX_SECTION_CODE, SpvOpFunctionEnd, NULL, 0);
+    fx_module_put(module, FX_MODULE_CODE, SpvOpFunctionEnd, NULL, 0);
 }
 
 void fx_spirv_define_routines(FxModule *module, const FxSpirvRoutines *routines) {
@@ -240,7 +240,7 @@ void fx_spirv_define_routines(FxModule *module, const FxSpirvRoutines *routines)
         FxId *signature = &signatures[table[i].result == FX_ID_FLOAT][table[i].arity];
         const uint32_t types[] = {table[i].result, FX_ID_FLOAT, FX_ID_FLOAT};
         if (!*signature)
-            *signature = fx_module_define(module, FX_SECTION_GLOBALS, SpvOpTypeFunction, 0, types,
+            *signature = fx_module_define(module, FX_MODULE_GLOBALS, SpvOpTypeFunction, 0, types,
                                           1 + table[i].arity);
         define(module, i, routines->called[i], *signature);
     }

@@ -53,7 +53,7 @@ static FxStatus import_model(FxImport *import, const FxValue **value) {
 }
 
 static FxStatus import_image(FxImport *import, const FxValue **value) {
-    FxImage image;
+    FxTexture image;
     FX_TRY(fx_image_import(import->expander->arena, import->path, import->content, &image,
                            &import->error));
     *value = fx_import_image(import, &image);
@@ -113,7 +113,7 @@ static FxStatus import_audio(FxImport *import, const FxValue **value) {
 }
 
 static FxStatus import_samples(FxImport *import, const FxValue **value) {
-    FxSamples samples;
+    FxStereo samples;
     FX_TRY(fx_samples_import(import->expander->arena, import->path, import->content, &samples,
                              &import->error));
     const FxWords words = samples.words;

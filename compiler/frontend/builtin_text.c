@@ -35,7 +35,7 @@ static FxStatus form_lettering(FxImport *import, FxFont *font, const FxSetText *
 
 static FxStatus form_image(FxImport *import, FxFont *font, const FxSetText *set,
                            const FxValue **value) {
-    FxImage image;
+    FxTexture image;
     FX_TRY(fx_text_image(font, set, &image, &import->error));
     *value = fx_import_image(import, &image);
     return FX_OK;

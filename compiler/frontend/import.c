@@ -61,7 +61,7 @@ const FxValue *fx_import_grid(const FxImport *import, const FxValue *element, Fx
 }
 
 /* A pack holds only the columns that a scene reads, so an image that is no mask has no places. */
-const FxValue *fx_import_image(const FxImport *import, const FxImage *image) {
+const FxValue *fx_import_image(const FxImport *import, const FxTexture *image) {
     FxExpander *expander = import->expander;
     const size_t count = (size_t)image->width * image->height;
     FxRef columns[2];

@@ -46,6 +46,6 @@ const FxValue *fx_import_array(const FxImport *import, const char *part, FxNotat
 const FxValue *fx_import_float(const FxImport *import, double number);
 const FxValue *fx_import_pair(const FxImport *import, double x, double y);
 /* `record(texels, places)` */
-const FxValue *fx_import_image(const FxImport *import, const FxImage *image);
+const FxValue *fx_import_image(const FxImport *import, const FxTexture *image);
 
 #endif

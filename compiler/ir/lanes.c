@@ -40,15 +40,15 @@ static void match_blocks(FxArena *arena, FxLanes *lanes) {
 }
 
 static bool is_uniform(const FxLanes *lanes, uint32_t value) {
-    return lanes->facts[value].shape == FX_SHAPE_UNIFORM;
+    return lanes->facts[value].shape == FX_LANE_UNIFORM;
 }
 
-static FxShape uniform_if(bool holds) {
-    return holds ? FX_SHAPE_UNIFORM : FX_SHAPE_VARYING;
+static FxLaneShape uniform_if(bool holds) {
+    return holds ? FX_LANE_UNIFORM : FX_LANE_VARYING;
 }
 
 /* An op of consecutive words that never straddle a multiple of the lane count, and a constant. */
-static FxShape aligned_shape(FxOp op, bool is_index, uint32_t constant) {
+static FxLaneShape aligned_shape(FxOp op, bool is_index, uint32_t constant) {
     const uint32_t low = constant & LANE_BITS;
     const bool is_signed = op == FX_OP_SDIV || op == FX_OP_SREM;
     const bool divides = low == 0 && constant != 0 && (is_index || !is_signed);
@@ -57,15 +57,15 @@ static FxShape aligned_shape(FxOp op, bool is_index, uint32_t constant) {
     case FX_OP_SAR:
         return uniform_if(1U << (constant & 31) >= FX_NATIVE_LANES);
     case FX_OP_AND:
-        return low == LANE_BITS ? FX_SHAPE_CONSECUTIVE : uniform_if(low == 0);
+        return low == LANE_BITS ? FX_LANE_CONSECUTIVE : uniform_if(low == 0);
     case FX_OP_UDIV:
     case FX_OP_SDIV:
         return uniform_if(divides);
     case FX_OP_UREM:
     case FX_OP_SREM:
-        return divides ? FX_SHAPE_CONSECUTIVE : FX_SHAPE_VARYING;
+        return divides ? FX_LANE_CONSECUTIVE : FX_LANE_VARYING;
     default:
-        return FX_SHAPE_VARYING;
+        return FX_LANE_VARYING;
     }
 }
 
@@ -101,17 +101,17 @@ static void classify_op(const FxLanes *lanes, const FxInst *inst, FxFact *fact) 
     const bool swaps = (info->flags & FX_COMMUTES) && is_uniform(lanes, inst->operands[0]);
     const uint32_t a = inst->operands[swaps];
     const uint32_t b = inst->operands[!swaps];
-    if (lanes->facts[a].shape != FX_SHAPE_CONSECUTIVE)
+    if (lanes->facts[a].shape != FX_LANE_CONSECUTIVE)
         return;
     if ((inst->op == FX_OP_ADD || inst->op == FX_OP_SUB) && is_uniform(lanes, b)) {
-        fact->shape = FX_SHAPE_CONSECUTIVE;
+        fact->shape = FX_LANE_CONSECUTIVE;
         fact->is_aligned = stays_aligned(lanes, inst);
     } else if (inst->op == FX_OP_SUB) {
-        fact->shape = uniform_if(lanes->facts[b].shape == FX_SHAPE_CONSECUTIVE);
+        fact->shape = uniform_if(lanes->facts[b].shape == FX_LANE_CONSECUTIVE);
     } else if (lanes->facts[a].is_aligned && lanes->code[b].kind == FX_INST_CONSTANT) {
         const bool is_index = lanes->code[a].kind == FX_INST_INDEX;
         fact->shape = aligned_shape(inst->op, is_index, lanes->code[b].number);
-        fact->is_aligned = fact->shape == FX_SHAPE_CONSECUTIVE;
+        fact->is_aligned = fact->shape == FX_LANE_CONSECUTIVE;
     }
 }
 
@@ -129,7 +129,7 @@ static void classify_loop(const FxLanes *lanes, uint32_t loop, FxFact *fact) {
     if (fx_lanes_is_walk(lanes, loop))
         fact->shape = uniform_if(!fact->is_picked);
     else
-        fact->shape = is_uniform(lanes, range[2]) ? lanes->facts[range[0]].shape : FX_SHAPE_VARYING;
+        fact->shape = is_uniform(lanes, range[2]) ? lanes->facts[range[0]].shape : FX_LANE_VARYING;
 }
 
 static void classify(const FxLanes *lanes, uint32_t value, FxFact *fact) {
@@ -143,7 +143,7 @@ static void classify(const FxLanes *lanes, uint32_t value, FxFact *fact) {
         fact->is_aligned = (inst->number & LANE_BITS) == 0;
         break;
     case FX_INST_INDEX:
-        fact->shape = inst->number == 0 ? FX_SHAPE_CONSECUTIVE : FX_SHAPE_UNIFORM;
+        fact->shape = inst->number == 0 ? FX_LANE_CONSECUTIVE : FX_LANE_UNIFORM;
         fact->is_aligned = inst->number == 0;
         break;
     case FX_INST_LOAD:
@@ -271,7 +271,7 @@ static uint32_t cost_of(const FxLanes *lanes, uint32_t value) {
     case FX_INST_OP:
         return fx_ops[inst->op].flags & FX_COSTLY ? 6 : 1;
     case FX_INST_LOAD:
-        return lanes->facts[inst->operands[0]].shape == FX_SHAPE_VARYING ? 12 : 1;
+        return lanes->facts[inst->operands[0]].shape == FX_LANE_VARYING ? 12 : 1;
     case FX_INST_CANONICAL:
         return 8;
     case FX_INST_LOOP:
@@ -308,7 +308,7 @@ static bool keeps(FxLanes *lanes, uint32_t block, uint32_t value, uint32_t base,
     if (value == base)
         return true;
     FxFact *fact = &lanes->facts[value];
-    if (value <= block || fact->shape != FX_SHAPE_VARYING || *fuel == 0)
+    if (value <= block || fact->shape != FX_LANE_VARYING || *fuel == 0)
         return false;
     --*fuel;
     const FxInst *inst = &lanes->code[value];

@@ -8,22 +8,22 @@
 #include "compiler/ir/kernel.h"
 
 typedef enum {
-    FX_SHAPE_UNIFORM,     /* the same in every live lane */
-    FX_SHAPE_CONSECUTIVE, /* a word that is the first lane's plus the lane's number */
-    FX_SHAPE_VARYING,
-} FxShape;
+    FX_LANE_UNIFORM,     /* the same in every live lane */
+    FX_LANE_CONSECUTIVE, /* a word that is the first lane's plus the lane's number */
+    FX_LANE_VARYING,
+} FxLaneShape;
 
 /* What is known of one instruction. */
 typedef struct {
-    FxShape shape;   /* of its value; a loop's is its counter */
-    bool is_aligned; /* a word whose first lane holds a multiple of the lane count */
-    bool may_fold;   /* a float that the C compiler might work out */
-    bool diverges;   /* an if or loop that some lanes may sit out */
-    bool is_masked;  /* a select that must give its last operand in idle lanes */
-    bool is_picked;  /* a walk in which each lane is at a turn of its own */
-    uint32_t owner;  /* the if of a merge; the loop of a carry or result */
-    uint32_t middle; /* an if's else; the first instruction of a loop after its carries */
-    uint32_t end;    /* an if's end_if; a loop's end_loop */
+    FxLaneShape shape; /* of its value; a loop's is its counter */
+    bool is_aligned;   /* a word whose first lane holds a multiple of the lane count */
+    bool may_fold;     /* a float that the C compiler might work out */
+    bool diverges;     /* an if or loop that some lanes may sit out */
+    bool is_masked;    /* a select that must give its last operand in idle lanes */
+    bool is_picked;    /* a walk in which each lane is at a turn of its own */
+    uint32_t owner;    /* the if of a merge; the loop of a carry or result */
+    uint32_t middle;   /* an if's else; the first instruction of a loop after its carries */
+    uint32_t end;      /* an if's end_if; a loop's end_loop */
 } FxFact;
 
 typedef struct {

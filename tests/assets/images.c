@@ -4,8 +4,8 @@
 
 #include <math.h>
 
-static FxImage imported(const char *name) {
-    FxImage image;
+static FxTexture imported(const char *name) {
+    FxTexture image;
     FxError error;
     if (fx_image_import(files_arena(), name, file_content(name), &image, &error) != FX_OK)
         fail_msg("%s", error.message);
@@ -16,13 +16,13 @@ static double linear(double encoded) {
     return encoded <= 0.04045 ? encoded / 12.92 : pow((encoded + 0.055) / 1.055, 2.4);
 }
 
-static Vec light_at(FxImage image, uint32_t x, uint32_t y) {
+static Vec light_at(FxTexture image, uint32_t x, uint32_t y) {
     const uint32_t red_green = image.red_green[x + y * image.width];
     const uint32_t blue = image.blue_alpha[x + y * image.width] & 65535;
     return vec_scale((Vec){red_green & 65535, red_green >> 16, blue}, 1.0 / 65535);
 }
 
-static double alpha_at(FxImage image, uint32_t x) {
+static double alpha_at(FxTexture image, uint32_t x) {
     return (image.blue_alpha[x] >> 16) / 65535.0;
 }
 
@@ -31,7 +31,7 @@ static Vec grey(double level) {
 }
 
 static void check_card(const char *name, double tolerance) {
-    const FxImage image = imported(name);
+    const FxTexture image = imported(name);
     assert_int_equal(image.width, 64);
     assert_int_equal(image.height, 32);
     const Vec quarters[] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, grey(linear(128.0 / 255))};
@@ -70,7 +70,7 @@ static void grey_and_alpha_are_kept(void **state) {
         {"grey_alpha.png", grey(1), {128.0 / 255, 0}},
     };
     for (size_t i = 0; i < FX_COUNT_OF(pairs); i++) {
-        const FxImage image = imported(pairs[i].name);
+        const FxTexture image = imported(pairs[i].name);
         assert_vec_near(light_at(image, 0, 0), pairs[i].first, 2e-5);
         assert_vec_near(light_at(image, 1, 0), grey(pairs[i].alphas[1]), 0);
         for (uint32_t x = 0; x < 2; x++)
@@ -81,8 +81,8 @@ static void grey_and_alpha_are_kept(void **state) {
 static void exif_turns_a_picture_as_imagemagick_does(void **state) {
     (void)state;
     for (int turn = 1; turn <= 8; turn++) {
-        const FxImage expected = imported(fx_format(files_arena(), "upright%d.png", turn));
-        const FxImage image = imported(fx_format(files_arena(), "turned%d.jpg", turn));
+        const FxTexture expected = imported(fx_format(files_arena(), "upright%d.png", turn));
+        const FxTexture image = imported(fx_format(files_arena(), "turned%d.jpg", turn));
         assert_int_equal(image.width, turn > 4 ? 32 : 64);
         assert_int_equal(image.height, expected.height);
         for (uint32_t y = 0; y < image.height; y++)
@@ -93,10 +93,10 @@ static void exif_turns_a_picture_as_imagemagick_does(void **state) {
 
 static void large_pictures_are_averaged_in_linear_light(void **state) {
     (void)state;
-    const FxImage stripes = imported("stripes.png");
+    const FxTexture stripes = imported("stripes.png");
     assert_int_equal(stripes.width, 2048);
     assert_int_equal(stripes.height, 3);
-    const FxImage tall = imported("tall.png");
+    const FxTexture tall = imported("tall.png");
     assert_int_equal(tall.width, 1);
     assert_int_equal(tall.height, 2048);
     for (uint32_t i = 0; i < 2048; i++) {
