@@ -197,3 +197,11 @@ const FxValue *fx_apply(FxExpander *expander, FxSpan span, const FxValue *functi
         arguments[i] = (FxArgument){.span = span, .value = values[i]};
     return run_call(expander, &(FxCall){span, NULL, function, arguments, count});
 }
+
+const FxValue *fx_apply_library(FxExpander *expander, FxSpan span, const char *name,
+                                const FxValue *const *values, uint32_t count) {
+    FxSyntax *function = fx_name(&expander->loader->names, name)->function[FX_FROM_LIBRARY];
+    if (!function)
+        return &fx_poison;
+    return fx_apply(expander, span, fx_expand_declaration(expander, function), values, count);
+}

@@ -98,10 +98,9 @@ static const FxValue *expand_node(FxExpander *expander, const FxSyntax *node,
     if (!expander->loader->options->is_live || node != node->name->value[FX_FROM_USER] ||
         value->kind != FX_VALUE_RECORD)
         return value;
-    FxSyntax *live = fx_name(&expander->loader->names, "live_node")->function[FX_FROM_LIBRARY];
     const FxValue *arguments[] = {
         value, fx_value_text(expander->arena, FX_VALUE_STRING, node->name, node->name_span)};
-    return fx_apply(expander, node->name_span, fx_expand_declaration(expander, live), arguments, 2);
+    return fx_apply_library(expander, node->name_span, "live_node", arguments, 2);
 }
 
 /* What a node holds while it is being made. Only a setting can name it then: the resolver has

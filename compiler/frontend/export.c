@@ -7,12 +7,10 @@
 
 static const FxValue *call_library(FxExpander *expander, const char *name, const FxSyntax *node,
                                    const FxValue *value) {
-    FxSyntax *function = fx_name(&expander->loader->names, name)->function[FX_FROM_LIBRARY];
-    if (!function || !value)
+    if (!value)
         return &fx_poison;
     expander->node_name = node->name->text;
-    return fx_apply(expander, node->value->span, fx_expand_declaration(expander, function), &value,
-                    1);
+    return fx_apply_library(expander, node->value->span, name, &value, 1);
 }
 
 static bool is_exportable(FxExpander *expander, const FxValue *value, FxWords *leaves) {
@@ -109,10 +107,9 @@ static void export_nodes(FxExpander *expander) {
 }
 
 static void export_from_library(FxExpander *expander, const char *name) {
-    FxSyntax *function = fx_name(&expander->loader->names, name)->function[FX_FROM_LIBRARY];
     expander->node_name = name;
-    const FxValue *value = fx_apply(expander, (FxSpan){expander->loader->root, 0, 0},
-                                    fx_expand_declaration(expander, function), NULL, 0);
+    const FxValue *value =
+        fx_apply_library(expander, (FxSpan){expander->loader->root, 0, 0}, name, NULL, 0);
     FxWords leaves = {0};
     if (is_exportable(expander, value, &leaves))
         add_output(expander, name, value, &leaves, true);
