@@ -12,6 +12,8 @@ typedef struct {
     uint32_t first_merge, end_merge;
 } Branch;
 
+static void emit_block(FxEmitter *emitter, uint32_t first, uint32_t end);
+
 static Branch branch_at(const FxLanes *lanes, uint32_t at) {
     const FxFact *fact = &lanes->facts[at];
     Branch branch = {at, {at, fact->middle, fact->end}, fact->end + 1, fact->end + 1};
@@ -26,7 +28,7 @@ static void emit_uniform_if(FxEmitter *emitter, const Branch *branch) {
         fx_emit_line(emitter, "%s v%u;", fx_emit_type(emitter, merge), merge);
     fx_emit_line(emitter, "if (%s) {", fx_emit_name(emitter, code[branch->at].operands[0]));
     for (uint32_t arm = 0; arm < 2; arm++) {
-        fx_emit_block(emitter, branch->bounds[arm] + 1, branch->bounds[arm + 1]);
+        emit_block(emitter, branch->bounds[arm] + 1, branch->bounds[arm + 1]);
         for (uint32_t merge = branch->first_merge; merge < branch->end_merge; merge++)
             fx_emit_line(emitter, "v%u = %s;", merge,
                          fx_emit_like(emitter, code[merge].operands[arm], merge));
@@ -88,7 +90,7 @@ static void emit_masked_if(FxEmitter *emitter, const Branch *branch) {
     emit_masked_arm(emitter, branch, 1);
 }
 
-void fx_emit_block(FxEmitter *emitter, uint32_t first, uint32_t end) {
+static void emit_block(FxEmitter *emitter, uint32_t first, uint32_t end) {
     const FxLanes *lanes = &emitter->lanes;
     for (uint32_t at = first; at < end; at++) {
         if (lanes->code[at].kind == FX_INST_IF) {
@@ -107,6 +109,6 @@ void fx_emit_block(FxEmitter *emitter, uint32_t first, uint32_t end) {
 void fx_emit_masked(FxEmitter *emitter, FxMask mask, uint32_t first, uint32_t end) {
     const FxMask outer = emitter->mask;
     emitter->mask = mask;
-    fx_emit_block(emitter, first, end);
+    emit_block(emitter, first, end);
     emitter->mask = outer;
 }

@@ -34,7 +34,6 @@ const char *fx_emit_select(FxEmitter *emitter, FxType type, const char *mask, co
 void fx_emit_statement(FxEmitter *emitter, uint32_t at);
 
 /* blocks.c: the instructions first..end, which hold only whole blocks. */
-void fx_emit_block(FxEmitter *emitter, uint32_t first, uint32_t end);
 void fx_emit_masked(FxEmitter *emitter, FxMask mask, uint32_t first, uint32_t end);
 
 /* loops.c: a loop with its carries, up to its end_loop. */
