@@ -25,6 +25,15 @@ uint32_t fx_utf8_decode(const char *text, uint32_t *code) {
     return size;
 }
 
+uint32_t fx_utf8_encode(uint32_t code, char bytes[4]) {
+    static const uint8_t leads[] = {0, 0xc0, 0xe0, 0xf0};
+    const uint32_t more = (uint32_t)((code >= 0x80) + (code >= 0x800) + (code >= 0x10000));
+    bytes[0] = (char)(leads[more] | code >> (6 * more));
+    for (uint32_t i = 1; i <= more; i++)
+        bytes[i] = (char)(0x80 | (code >> (6 * (more - i)) & 0x3f));
+    return more + 1;
+}
+
 bool fx_utf8_is_valid(const char *text, size_t size) {
     for (size_t at = 0, step; at < size; at += step)
         if ((step = fx_utf8_decode(text + at, NULL)) == 0)

@@ -14,6 +14,8 @@ static inline bool fx_utf8_starts_character(char byte) {
 uint32_t fx_utf8_count(const char *text, size_t size);
 /* The bytes in the character that starts a string, or 0 if it is malformed. `code` may be null. */
 uint32_t fx_utf8_decode(const char *text, uint32_t *code);
+/* Writes a character with no zero after it, and gives the number of its bytes. */
+uint32_t fx_utf8_encode(uint32_t code, char bytes[4]);
 /* `text` ends with a zero byte, at `size` or later. */
 bool fx_utf8_is_valid(const char *text, size_t size);
 

@@ -1,4 +1,5 @@
 /* The default font as tables, so that libfx can set text with no font library. */
+#include "base/utf8.h"
 #include "compiler/assets/font.h"
 #include "compiler/builtin_pack.h"
 
@@ -23,12 +24,9 @@ typedef struct {
 } Table;
 
 static const char *spelled(FxArena *arena, uint32_t code) {
-    if (code < 0x80)
-        return fx_format(arena, "%c", code);
-    if (code < 0x800)
-        return fx_format(arena, "%c%c", 0xc0 | code >> 6, 0x80 | (code & 63));
-    return fx_format(arena, "%c%c%c", 0xe0 | code >> 12, 0x80 | (code >> 6 & 63),
-                     0x80 | (code & 63));
+    char *text = FX_NEW(arena, char, 5);
+    fx_utf8_encode(code, text);
+    return text;
 }
 
 static FxStatus set_plainly(Table *table, const char *text, FxSetText *set, FxError *error) {

@@ -9,12 +9,9 @@ enum {
 };
 
 static void append_utf8(FxText *text, uint32_t code) {
-    const uint32_t more = (uint32_t)((code >= 0x80) + (code >= 0x800) + (code >= 0x10000));
-    static const uint8_t leads[] = {0, 0xc0, 0xe0, 0xf0};
-    uint8_t bytes[4] = {(uint8_t)(leads[more] | code >> (6 * more))};
-    for (uint32_t i = 1; i <= more; i++)
-        bytes[i] = (uint8_t)(0x80 | (code >> (6 * (more - i)) & 0x3f));
-    fx_text_append(text, bytes, more + 1);
+    char bytes[4];
+    const uint32_t size = fx_utf8_encode(code, bytes);
+    fx_text_append(text, bytes, size);
 }
 
 static FxBytes from_utf16(FxArena *arena, const uint8_t *bytes, size_t size, size_t high) {
