@@ -8,7 +8,7 @@ enum {
 };
 
 static int open_layers(void **state) {
-    *state = stage_open_file("tests/flat/layers.fx", NULL);
+    *state = stage_open_file("tests/flat/scenes/layers.fx", NULL);
     return 0;
 }
 
