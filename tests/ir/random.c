@@ -158,6 +158,14 @@ static FxPlan build(uint64_t seed, FxKernel *kernel) {
     return program.plan;
 }
 
+/* A column that may be all zeros has a buffer of its own, and one that must be is never bound. */
+static uint32_t stored(const Job *job, const FxPass *pass, FxColumn column, uint32_t x) {
+    for (uint32_t binding = 0; binding < pass->kernel.buffers.count; binding++)
+        if (pass->kernel.buffers.items[binding] == column.buffer)
+            return table_column(&job->tables[binding], column.column)[x];
+    return 0;
+}
+
 static void check_program(uint64_t seed) {
     FxKernel kernel;
     FxError error;
@@ -176,12 +184,15 @@ static void check_program(uint64_t seed) {
     uint32_t *uniforms = FX_NEW(graph->arena, uint32_t, kernel.uniform_count);
     for (uint32_t k = 0; k < kernel.uniform_count; k++)
         uniforms[k] = registers[pass->kernel.uniforms.items[k].source].word;
-    Job job = {{ELEMENTS, 1, 1}, uniforms, {new_table(graph->arena, ELEMENTS, RESULTS + 1)}, {0}};
+    Job job = {.extent = {ELEMENTS, 1, 1}, .uniforms = uniforms};
+    for (uint32_t k = 0; k < kernel.bindings.count; k++)
+        job.tables[k] = new_table(graph->arena, ELEMENTS, RESULTS + 1);
     assert_true(reference_run(&kernel, &job));
     for (uint32_t x = 0; x < ELEMENTS; x++) {
         const Scope device = run_program(seed, false, x, SECONDS, PARAM);
         for (uint32_t k = 0; k < RESULTS; k++)
-            if (table_column(&job.tables[0], k)[x] != device.values[k])
+            if (stored(&job, pass, plan.outputs.items[1].fields.items[k].column, x) !=
+                device.values[k])
                 fail_msg("program %u: column %u differs at %u", (unsigned)seed, k, x);
     }
 }
