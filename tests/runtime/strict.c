@@ -159,7 +159,7 @@ FxPlayer *strict_player(const FxPlan *plan, StrictDevice *device) {
         strict_close, new_buffer, free_buffer, new_kernel, free_kernel, write_column,
         read_column,  dispatch,   fill,        copy,       copy,        sort,
         scan,         begin_gate, end_gate,    finish,     NULL,        NULL};
-    *device = (StrictDevice){.base = {&calls, "strict"}, .budget = 2000};
+    *device = (StrictDevice){.base = {.calls = &calls, .name = "strict"}, .budget = 2000};
     FxError error;
     FxPlayer *player;
     assert_ok(fx_player_new(plan, &player, &error));
