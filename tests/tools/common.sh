@@ -64,8 +64,9 @@ near() {
     }' || fail "got '$1', expected '$2' within $3"
 }
 
+# It reads to the end, so that a writer to `-` is not cut off.
 contains() {
-    grep -qE -- "$2" "$1" || fail "nothing matches '$2' in $1: $(head -c 2000 "$1")"
+    grep -cE -- "$2" "$1" >/dev/null || fail "nothing matches '$2' in $1: $(head -c 2000 "$1")"
 }
 
 # exits STATUS COMMAND...: leaves what the command printed in the files out and err
