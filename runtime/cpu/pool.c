@@ -1,6 +1,7 @@
 #include "runtime/cpu/pool.h"
 
 #include "base/cores.h"
+#include "runtime/cpu/memory.h"
 
 #include <pthread.h>
 #include <signal.h>
@@ -16,7 +17,10 @@ enum {
     SPINS_A_LOOK = 64,
 };
 
+/* Each thread has the same share of every job, so it mostly finds in its own cache what it wrote
+ * in the last. It starts at the front of that share, and any other that runs out takes the back. */
 typedef struct {
+    _Alignas(FX_CACHE_LINE) _Atomic uint64_t share; /* its end, above its first part */
     FxPool *pool;
     pthread_t id;
     uint32_t number;
@@ -33,7 +37,6 @@ typedef struct {
 struct FxPool {
     FxTask *task;
     void *context;
-    uint32_t parts;
     atomic_uint unclaimed, unfinished;
     atomic_bool is_closing;
 
@@ -99,11 +102,22 @@ static void ring(FxPool *pool, Bell *bell) {
     pthread_cond_broadcast(&bell->condition);
 }
 
+/* For a thread that has claimed a part, so there is one in some share. */
+static uint32_t choose_part(FxPool *pool, uint32_t thread) {
+    for (uint32_t owner = thread;; owner = (owner + 1) % pool->size) {
+        _Atomic uint64_t *share = &pool->workers[owner].share;
+        const uint64_t change = owner == thread ? 1 : -((uint64_t)1 << 32);
+        for (uint64_t was = *share; (uint32_t)was < was >> 32;)
+            if (atomic_compare_exchange_weak(share, &was, was + change))
+                return owner == thread ? (uint32_t)was : (uint32_t)(was >> 32) - 1;
+    }
+}
+
 static void take_parts(FxPool *pool, uint32_t thread) {
     for (unsigned left = pool->unclaimed; left > 0;) {
         if (!atomic_compare_exchange_weak(&pool->unclaimed, &left, left - 1))
             continue;
-        pool->task(pool->context, pool->parts - left, thread);
+        pool->task(pool->context, choose_part(pool, thread), thread);
         if (--pool->unfinished == 0)
             ring(pool, &pool->done);
         left = pool->unclaimed;
@@ -128,7 +142,12 @@ void fx_pool_run(FxPool *pool, FxTask *task, void *context, uint32_t parts) {
     }
     pool->task = task;
     pool->context = context;
-    pool->parts = parts;
+    for (uint32_t i = 0; i < pool->size; i++) {
+        const uint64_t end = fx_part_start(parts, pool->size, i + 1);
+        atomic_store_explicit(&pool->workers[i].share,
+                              end << 32 | fx_part_start(parts, pool->size, i),
+                              memory_order_relaxed);
+    }
     pool->unfinished = parts;
     pool->unclaimed = parts;
     ring(pool, &pool->work);
@@ -149,7 +168,7 @@ static int start_workers(FxPool *pool, uint32_t threads) {
     int cause = 0;
     while (pool->size < threads && !cause) {
         Worker *worker = &pool->workers[pool->size];
-        *worker = (Worker){pool, .number = pool->size};
+        *worker = (Worker){.pool = pool, .number = pool->size};
         cause = pthread_create(&worker->id, NULL, serve, worker);
         pool->size += !cause;
     }
@@ -158,9 +177,11 @@ static int start_workers(FxPool *pool, uint32_t threads) {
 }
 
 FxStatus fx_pool_open(uint32_t threads, FxPool **pool, FxError *error) {
-    FxPool *made = calloc(1, sizeof *made + threads * sizeof(Worker));
+    const size_t size = sizeof(FxPool) + threads * sizeof(Worker);
+    FxPool *made = aligned_alloc(FX_CACHE_LINE, size);
     if (!made)
         return FX_FAIL(error, FX_MACHINE, "out of memory for %u threads", threads);
+    memset(made, 0, size);
     pthread_mutex_init(&made->lock, NULL);
     pthread_cond_init(&made->work.condition, NULL);
     pthread_cond_init(&made->done.condition, NULL);
