@@ -1,5 +1,7 @@
 #include "base/arena.h"
 
+#include "base/pages.h"
+
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
@@ -18,12 +20,10 @@ enum {
     BLOCK_SIZE = 256 * 1024
 };
 #endif
-/* An arena that has grown past a few blocks takes ones that hold huge pages. Faulting in small
- * pages would be a third of a compile. */
 enum {
     ALIGNMENT = 16,
-    HUGE_PAGE = 2 * 1024 * 1024,
-    LARGE_BLOCK_SIZE = 8 * HUGE_PAGE
+    FIRST_BLOCK_SIZE = 4 * 1024,
+    LARGE_BLOCK_SIZE = 8 * FX_HUGE_PAGE
 };
 
 struct FxArenaBlock {
@@ -32,41 +32,58 @@ struct FxArenaBlock {
     _Alignas(ALIGNMENT) char bytes[];
 };
 
+/* calloc may clear all of a large block, most of which is never used. */
+static bool is_mapped(size_t size) {
+    return BLOCK_SIZE && size >= FX_HUGE_PAGE;
+}
+
 static char *add_block(FxArena *arena, size_t size) {
-    FxArenaBlock *block = calloc(1, sizeof *block + size);
+    size += sizeof(FxArenaBlock);
+    FxArenaBlock *block = is_mapped(size) ? fx_pages_map(size) : calloc(1, size);
     if (!block)
         return NULL;
-#ifdef MADV_HUGEPAGE
-    const size_t unaligned = -(uintptr_t)block->bytes % HUGE_PAGE;
-    if (size >= unaligned + HUGE_PAGE)
-        madvise(block->bytes + unaligned, (size - unaligned) / HUGE_PAGE * HUGE_PAGE,
-                MADV_HUGEPAGE);
-#endif
     block->total = size + (arena->blocks ? arena->blocks->total : 0);
     block->next = arena->blocks;
     arena->blocks = block;
     return block->bytes;
 }
 
-void *fx_arena_try(FxArena *arena, size_t count, size_t size) {
-    size_t bytes;
-    if (__builtin_mul_overflow(count, size, &bytes) || bytes > SIZE_MAX / 2)
-        return NULL;
-    const bool is_large = BLOCK_SIZE && arena->blocks && arena->blocks->total >= HUGE_PAGE / 2;
-    const size_t block_size = is_large ? LARGE_BLOCK_SIZE : BLOCK_SIZE;
-    if (bytes >= block_size / 4)
-        return add_block(arena, bytes);
+/* A brief arena has little to zero. One that has grown past a few blocks takes ones that hold huge
+ * pages, since faulting in small ones would be a third of a compile. */
+static size_t next_block_size(const FxArena *arena) {
+    const size_t total = arena->blocks ? arena->blocks->total : 0;
+    if (BLOCK_SIZE == 0)
+        return 0;
+    if (total >= FX_HUGE_PAGE / 2)
+        return LARGE_BLOCK_SIZE;
+    return total >= BLOCK_SIZE ? BLOCK_SIZE : total + FIRST_BLOCK_SIZE;
+}
+
+static void *take(FxArena *arena, size_t bytes) {
     bytes = (bytes + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
-    if (!arena->next || bytes > arena->left) {
-        arena->next = add_block(arena, block_size);
-        if (!arena->next)
-            return NULL;
-        arena->left = block_size;
-    }
     void *memory = arena->next;
     arena->next += bytes;
     arena->left -= bytes;
     return memory;
+}
+
+__attribute__((noinline)) static void *take_from_new_block(FxArena *arena, size_t bytes) {
+    const size_t block_size = next_block_size(arena) & ~(size_t)(ALIGNMENT - 1);
+    if (bytes >= block_size / 4)
+        return bytes > SIZE_MAX / 2 ? NULL : add_block(arena, bytes);
+    char *block = add_block(arena, block_size);
+    if (!block)
+        return NULL;
+    arena->next = block;
+    arena->left = block_size;
+    return take(arena, bytes);
+}
+
+void *fx_arena_try(FxArena *arena, size_t count, size_t size) {
+    size_t bytes;
+    if (__builtin_mul_overflow(count, size, &bytes))
+        return NULL;
+    return bytes < arena->left ? take(arena, bytes) : take_from_new_block(arena, bytes);
 }
 
 void *fx_arena_alloc(FxArena *arena, size_t count, size_t size) {
@@ -93,9 +110,9 @@ char *fx_arena_string(FxArena *arena, const char *text, size_t length) {
 }
 
 void fx_arena_retire(void *memory, size_t size) {
-    const size_t unaligned = -(uintptr_t)memory % HUGE_PAGE;
-    if (size >= unaligned + HUGE_PAGE)
-        madvise((char *)memory + unaligned, (size - unaligned) / HUGE_PAGE * HUGE_PAGE,
+    const size_t unaligned = -(uintptr_t)memory % FX_HUGE_PAGE;
+    if (size >= unaligned + FX_HUGE_PAGE)
+        madvise((char *)memory + unaligned, (size - unaligned) / FX_HUGE_PAGE * FX_HUGE_PAGE,
                 MADV_DONTNEED);
 }
 
@@ -103,7 +120,11 @@ void fx_arena_free(FxArena *arena) {
     while (arena->blocks) {
         FxArenaBlock *block = arena->blocks;
         arena->blocks = block->next;
-        free(block);
+        const size_t size = block->total - (block->next ? block->next->total : 0);
+        if (is_mapped(size))
+            fx_pages_unmap(block, size);
+        else
+            free(block);
     }
     arena->next = NULL;
     arena->left = 0;

@@ -50,10 +50,11 @@ void fx_text_print(FxText *text, const char *format, ...) {
 }
 
 char *fx_format(FxArena *arena, const char *format, ...) {
-    FxText text = fx_text(arena);
+    char most_fit[256] = ""; /* so that few are formatted twice */
+    FxText text = {arena, most_fit, .capacity = sizeof most_fit};
     va_list arguments;
     va_start(arguments, format);
     fx_text_vprint(&text, format, arguments);
     va_end(arguments);
-    return text.data;
+    return text.data == most_fit ? fx_arena_string(arena, most_fit, text.size) : text.data;
 }

@@ -14,7 +14,8 @@ FxBytes fx_c_prelude(void) {
 
 void fx_emit_line(FxEmitter *emitter, const char *format, ...) {
     emitter->depth -= format[0] == '}';
-    fx_text_print(&emitter->text, "%*s", (int)(4 * emitter->depth), "");
+    for (uint32_t level = 0; level < emitter->depth; level++)
+        fx_text_append(&emitter->text, "    ", 4);
     va_list arguments;
     va_start(arguments, format);
     fx_text_vprint(&emitter->text, format, arguments);
@@ -106,7 +107,8 @@ static void emit_grid(FxEmitter *emitter) {
 }
 
 FxBytes fx_c_emit(FxArena *arena, const FxKernel *kernel) {
-    FxEmitter emitter = {arena, fx_lanes_analyse(arena, kernel), .text = fx_text(arena)};
+    FxEmitter emitter = {arena, fx_lanes_analyse(arena, kernel),
+                         FX_NEW(arena, const char *, kernel->code.count), .text = fx_text(arena)};
     const uint32_t counters = counters_used(kernel);
     fx_emit_line(&emitter, "void FX_NATIVE_ENTRY(const FxNativeWork *work) {");
     for (uint32_t binding = 0; binding < kernel->bindings.count; binding++)

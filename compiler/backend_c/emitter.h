@@ -15,6 +15,7 @@ typedef struct {
 typedef struct {
     FxArena *arena;
     FxLanes lanes;
+    const char **names; /* of the values, once they are asked for */
     FxText text;
     uint32_t depth;
     FxMask mask;

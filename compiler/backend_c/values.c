@@ -22,7 +22,7 @@ static const char *float_literal(FxArena *arena, uint32_t bits) {
     return fx_format(arena, "%s0x1.%06xp%df", sign, (bits & 0x7fffff) << 1, exponent - 127);
 }
 
-const char *fx_emit_name(FxEmitter *emitter, uint32_t value) {
+static const char *name_of(FxEmitter *emitter, uint32_t value) {
     static const char *const axes[] = {"x", "y", "z"};
     const FxInst *inst = &emitter->lanes.code[value];
     if (inst->kind == FX_INST_INDEX)
@@ -34,6 +34,12 @@ const char *fx_emit_name(FxEmitter *emitter, uint32_t value) {
     if (inst->type == FX_FLOAT)
         return float_literal(emitter->arena, inst->number);
     return fx_format(emitter->arena, inst->number > 0xffff ? "0x%xu" : "%uu", inst->number);
+}
+
+const char *fx_emit_name(FxEmitter *emitter, uint32_t value) {
+    if (!emitter->names[value])
+        emitter->names[value] = name_of(emitter, value);
+    return emitter->names[value];
 }
 
 const char *fx_emit_vector(FxEmitter *emitter, uint32_t value) {

@@ -1,5 +1,5 @@
 /* The tokens of the fx language. Their values are worked out in literals.c. */
-%option reentrant noyywrap nounput noinput never-interactive nodefault 8bit warn
+%option reentrant noyywrap nounput noinput never-interactive nodefault 8bit warn full ecs
 %option prefix="fx_yy" extra-type="FxParser *"
 
 %top{
@@ -130,7 +130,7 @@ void fx_lex(FxParser *parser, FxSpan text) {
     parser->span = (FxSpan){text.source, text.start, text.start};
     /* Few texts have shorter tokens, so the list is seldom copied. */
     parser->tokens.capacity = MIN((text.end - text.start) / 3, FX_MAX_TOKENS);
-    parser->tokens.items = FX_NEW(parser->arena, FxToken, parser->tokens.capacity);
+    parser->tokens.items = FX_NEW(&parser->scratch, FxToken, parser->tokens.capacity);
     yy_scan_bytes(text.source->text + text.start, (int)(text.end - text.start), scanner);
     yylex(scanner);
     yylex_destroy(scanner);

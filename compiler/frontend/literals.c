@@ -17,7 +17,7 @@ static uint32_t matched_length(const FxParser *parser) {
 }
 
 FxToken *fx_lex_token(FxParser *parser, int kind) {
-    FX_PUSH(parser->arena, parser->tokens, (FxToken){.kind = kind, .span = parser->span});
+    FX_PUSH(&parser->scratch, parser->tokens, (FxToken){.kind = kind, .span = parser->span});
     return &parser->tokens.items[parser->tokens.count - 1];
 }
 

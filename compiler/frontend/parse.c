@@ -70,7 +70,7 @@ static void match_brackets(Splitter *splitter, const FxToken *token) {
             fx_report_nesting(splitter->parser.diagnostics, token->span, FX_MAX_BRACKETS,
                               "brackets");
         splitter->is_broken |= splitter->open.count == FX_MAX_BRACKETS;
-        FX_PUSH(splitter->parser.arena, splitter->open, *token);
+        FX_PUSH(&splitter->parser.scratch, splitter->open, *token);
     } else if (fx_is_closer(token->kind)) {
         while (splitter->open.count && closer_of(innermost(splitter)) != token->kind) {
             report_unclosed(splitter);
@@ -182,6 +182,7 @@ static FxSyntax *broken_declaration(FxParser *parser, uint32_t first) {
 
 static Splitter start_splitter(FxNames *names, FxDiagnostics *diagnostics, FxSpan text) {
     Splitter splitter = {.parser = {.arena = names->arena,
+                                    .scratch = {.exhausted = names->arena->exhausted},
                                     .names = names,
                                     .diagnostics = diagnostics,
                                     .source = text.source}};
@@ -205,7 +206,7 @@ void fx_parse(FxNames *names, FxDiagnostics *diagnostics, FxSpan text, FxSyntaxL
         declaration->doc = doc;
         FX_PUSH(names->arena, *declarations, declaration);
     }
-    fx_arena_retire(splitter.parser.tokens.items, splitter.parser.tokens.count * sizeof(FxToken));
+    fx_arena_free(&splitter.parser.scratch);
 }
 
 bool fx_ends_value(int kind) {
@@ -225,6 +226,7 @@ FxTokens fx_split(FxNames *names, FxSpan text) {
             FX_PUSH(names->arena, tokens, parser->tokens.items[i]);
         FX_PUSH(names->arena, tokens, (FxToken){.kind = FX_TOKEN_NEWLINE});
     }
+    fx_arena_free(&splitter.parser.scratch);
     return tokens;
 }
 
@@ -232,10 +234,12 @@ FxSyntax *fx_parse_expression(FxNames *names, FxDiagnostics *diagnostics, const 
     Splitter splitter = start_splitter(names, diagnostics, (FxSpan){source, 0, source->size});
     skip_blanks(&splitter);
     split_one(&splitter);
-    if (splitter.from < splitter.parser.tokens.count) {
+    FxSyntax *expression = NULL;
+    if (splitter.from < splitter.parser.tokens.count)
         fx_report(diagnostics, splitter.parser.tokens.items[splitter.from].span,
                   "expected only one value");
-        return NULL;
-    }
-    return run_grammar(&splitter, FX_TOKEN_START_EXPRESSION);
+    else
+        expression = run_grammar(&splitter, FX_TOKEN_START_EXPRESSION);
+    fx_arena_free(&splitter.parser.scratch);
+    return expression;
 }

@@ -26,6 +26,7 @@ static inline bool fx_is_closer(int kind) {
 
 typedef struct {
     FxArena *arena;
+    FxArena scratch; /* for the tokens; whoever calls fx_lex frees it */
     FxNames *names;
     FxDiagnostics *diagnostics;
     const FxSource *source;

@@ -43,15 +43,15 @@ static bool are_equal(const FxNode *a, const FxNode *b) {
            a->value.raw == b->value.raw;
 }
 
-/* The list's old copies must stay, since pointers into them last. So a large one takes far more
- * room at once, which costs nothing until it is used. */
+/* The list's old copies must stay, since pointers into them last. So it takes far more room at
+ * once, which costs nothing until it is used. */
 static void make_room(FxGraph *graph) {
     enum {
-        LARGE = 100 * 1000,
-        LEAP = 16
+        LEAP = 16,
+        LAST_LEAP = 1600 * 1000
     };
     const uint32_t count = graph->nodes.count;
-    if (count < graph->nodes.capacity || count < LARGE || count > LARGE * LEAP)
+    if (count < graph->nodes.capacity || count > LAST_LEAP)
         return;
     graph->nodes.capacity = count * LEAP;
     graph->nodes.items = memcpy(FX_NEW(graph->arena, FxNode, graph->nodes.capacity),

@@ -34,6 +34,9 @@ static _Atomic uint64_t allocations;
 COUNTED(malloc, (size_t size), (size))
 COUNTED(calloc, (size_t count, size_t size), (count, size))
 COUNTED(realloc, (void *memory, size_t size), (memory, size))
+COUNTED(aligned_alloc, (size_t alignment, size_t size), (alignment, size))
+COUNTED(mmap, (void *start, size_t size, int access, int flags, int file, off_t offset),
+        (start, size, access, flags, file, offset))
 /* NOLINTEND(bugprone-reserved-identifier) */
 
 static int compile(void **state) {
