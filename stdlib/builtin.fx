@@ -48,9 +48,9 @@ fn color(parts: rest)
 // The op of the IR with this name.
 private fn primitive(op: enum, operands: rest)
 
-// A value as the host computes it, and what a kernel computes in its place. Ops that only the host
-// has may be used in the first and nowhere else.
-private fn on_host(value: float, otherwise: float)
+// A value as the host computes it, and a function that gives what a kernel computes in its place.
+// Ops that only the host has may be used in the first and nowhere else.
+private fn on_host(value: float, otherwise: function)
 
 // A number that the player or a tool supplies, under `name` and `ending` joined.
 private fn input(

@@ -34,7 +34,7 @@ private fn kernel_exp2(x: float) {
 
 /// 2 to the power x. Relative error under 3e-7, and exact for a whole x.
 componentwise fn exp2(x: float) =>
-    on_host(primitive(.pow, 2, x), otherwise: kernel_exp2(x))
+    on_host(primitive(.pow, 2, x), otherwise: fn() => kernel_exp2(x))
 
 // e^x as (1 + excess) * 2^whole.
 private fn split_exp(x: float) {
@@ -50,7 +50,8 @@ private fn kernel_exp(x: float) {
 }
 
 /// e to the power x. Relative error under 1.5e-7.
-componentwise fn exp(x: float) => on_host(primitive(.exp, x), otherwise: kernel_exp(x))
+componentwise fn exp(x: float) =>
+    on_host(primitive(.exp, x), otherwise: fn() => kernel_exp(x))
 
 // ln x as whole * ln 2 + rest. The subtracted bits are those of the root of 1/2, which centres the
 // mantissa on 1.
@@ -76,8 +77,10 @@ private fn host_log(x: float) => primitive(.log, max(x, least_float))
 /// The natural logarithm. Any x under 2^-100, zero and negative ones too, gives -69.3. Relative
 /// error under 2.5e-7.
 componentwise fn log(x: float) {
-    let parts = split_log(x)
-    return on_host(host_log(x), otherwise: parts.whole * ln2 + parts.rest)
+    return on_host(host_log(x), otherwise: fn() {
+        let parts = split_log(x)
+        return parts.whole * ln2 + parts.rest
+    })
 }
 
 private fn host_log2(x: float) {
@@ -88,8 +91,10 @@ private fn host_log2(x: float) {
 /// The logarithm to base 2. Any x under 2^-100 gives -100. Relative error under 2.5e-7, and exact
 /// for a power of 2.
 componentwise fn log2(x: float) {
-    let parts = split_log(x)
-    return on_host(host_log2(x), otherwise: parts.whole + parts.rest * (1 / ln2))
+    return on_host(host_log2(x), otherwise: fn() {
+        let parts = split_log(x)
+        return parts.whole + parts.rest * (1 / ln2)
+    })
 }
 
 private fn whole_power(x: float, const exponent: int) {
@@ -124,7 +129,7 @@ private fn kernel_pow(x: float, y: float) {
 componentwise fn pow(x: float, y: float) {
     return on_host(
         signed_power(x, y, primitive(.pow, abs(x), y)),
-        otherwise: kernel_pow(x, y),
+        otherwise: fn() => kernel_pow(x, y),
     )
 }
 
@@ -154,7 +159,7 @@ private fn exp_less_one(x: float) {
     let scale = power_of_two(parts.whole)
     return on_host(
         grown - 1 + (held - log(grown)) * min(grown, 2),
-        otherwise: scale * parts.excess + (scale - 1),
+        otherwise: fn() => scale * parts.excess + (scale - 1),
     )
 }
 

@@ -66,7 +66,7 @@ componentwise fn roundEven(x: float) => round(x) - float(x - floor(x) == 0.5 && 
 /// x less its floor: at least 0 and under 1. Error under 6e-8.
 componentwise fn fract(x: float) {
     let part = x - floor(x)
-    return on_host(min(part, 0.9999999999999999), otherwise: min(part, under_one))
+    return on_host(min(part, 0.9999999999999999), otherwise: fn() => min(part, under_one))
 }
 
 /// `record(whole, fraction)`: the two parts of x, each with its sign. Exact.

@@ -36,10 +36,12 @@ private fn wave(x: float, near: function) {
 }
 
 /// The sine, from -1 to 1. Error under 2.5e-7 for |x| up to 100,000, and relative up to 1.5.
-componentwise fn sin(x: float) => on_host(primitive(.sin, x), otherwise: wave(x, near_sin))
+componentwise fn sin(x: float) =>
+    on_host(primitive(.sin, x), otherwise: fn() => wave(x, near_sin))
 
 /// The cosine, from -1 to 1. Error under 3e-7 for |x| up to 100,000.
-componentwise fn cos(x: float) => on_host(primitive(.cos, x), otherwise: wave(x, near_cos))
+componentwise fn cos(x: float) =>
+    on_host(primitive(.cos, x), otherwise: fn() => wave(x, near_cos))
 
 private fn kernel_tan(x: float) {
     let quarters = floor(x * (2 / pi) + 0.5)
@@ -51,7 +53,7 @@ private fn kernel_tan(x: float) {
 
 /// The tangent. Relative error under 4e-7 for |x| up to 1.57. Up to 100,000 it is the tangent of an
 /// angle within 2e-7 of x.
-componentwise fn tan(x: float) => on_host(sin(x) / cos(x), otherwise: kernel_tan(x))
+componentwise fn tan(x: float) => on_host(sin(x) / cos(x), otherwise: fn() => kernel_tan(x))
 
 private fn kernel_atan(y: float, x: float) {
     let slope = clamp(min(abs(y), abs(x)) / max(abs(y), abs(x)))
@@ -73,7 +75,7 @@ private fn kernel_atan(y: float, x: float) {
 /// to pi, and 0 at the origin. Relative error under 4e-7.
 componentwise fn atan(y: float, x: float = 1) {
     // Adding 0 makes a negative zero positive, as a kernel takes it.
-    return on_host(primitive(.atan2, y + 0, x + 0), otherwise: kernel_atan(y, x))
+    return on_host(primitive(.atan2, y + 0, x + 0), otherwise: fn() => kernel_atan(y, x))
 }
 
 // The other side of a right triangle whose hypotenuse is 1.
@@ -90,7 +92,8 @@ private fn kernel_asin(x: float) {
 }
 
 /// The inverse of `sin`, with x held from -1 to 1. Relative error under 4e-7.
-componentwise fn asin(x: float) => on_host(atan(x, other_side(x)), otherwise: kernel_asin(x))
+componentwise fn asin(x: float) =>
+    on_host(atan(x, other_side(x)), otherwise: fn() => kernel_asin(x))
 
 private fn kernel_acos(x: float) {
     let size = min(abs(x), 1)
@@ -108,4 +111,5 @@ private fn kernel_acos(x: float) {
 }
 
 /// The inverse of `cos`, with x held from -1 to 1. Relative error under 3e-7.
-componentwise fn acos(x: float) => on_host(atan(other_side(x), x), otherwise: kernel_acos(x))
+componentwise fn acos(x: float) =>
+    on_host(atan(other_side(x), x), otherwise: fn() => kernel_acos(x))

@@ -104,13 +104,16 @@ static const FxValue *surely(FxExpander *expander, const FxBuiltinCall *call) {
     return expander->truths[node->is_known && !node->has_param && node->value.word];
 }
 
+static bool is_host_value(const FxGraph *graph, FxRef ref) {
+    return !fx_node(graph, ref)->free && fx_graph_on_host(graph, ref);
+}
+
 static const FxValue *is_on_host(FxExpander *expander, const FxBuiltinCall *call) {
     FxWords leaves = {0};
     fx_value_leaves(expander->arena, call->arguments[0], FX_SCALARS | FX_COLUMNS, &leaves);
     bool is_known = true;
     for (uint32_t i = 0; i < leaves.count; i++)
-        is_known &= !fx_node(expander->graph, leaves.items[i])->free &&
-                    fx_graph_on_host(expander->graph, leaves.items[i]);
+        is_known &= is_host_value(expander->graph, leaves.items[i]);
     return expander->truths[is_known];
 }
 
@@ -187,8 +190,13 @@ static const FxValue *primitive(FxExpander *expander, const FxBuiltinCall *call)
 }
 
 static const FxValue *on_host(FxExpander *expander, const FxBuiltinCall *call) {
-    const FxRef operands[] = {call->arguments[0]->number.parts[0],
-                              call->arguments[1]->number.parts[0]};
+    const FxRef host = call->arguments[0]->number.parts[0];
+    if (is_host_value(expander->graph, host))
+        return call->arguments[0];
+    const FxValue *otherwise = fx_apply(expander, call->span, call->arguments[1], NULL, 0);
+    if (fx_is_poison(otherwise))
+        return otherwise;
+    const FxRef operands[] = {host, otherwise->number.parts[0]};
     const FxNode node = {.kind = FX_NODE_BY_RATE, .operands = operands, .operand_count = 2};
     return fx_value_scalar(expander->arena, FX_AS_FLOAT, fx_graph_add(expander->graph, node));
 }

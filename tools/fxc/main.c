@@ -1,10 +1,12 @@
 /* fxc: starts the job that the command line asks for, on a stack deep enough for any scene. */
+#include "base/pages.h"
 #include "compiler/builtin_pack.h"
 #include "compiler/limits.h"
 #include "tools/common/tool.h"
 #include "tools/fxc/jobs.h"
 #include "tools/fxc/ops.h"
 
+#include <malloc.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <string.h>
@@ -71,7 +73,16 @@ static void *run_invocation(void *context) {
     return NULL;
 }
 
+/* Each pass frees its scratch memory, which the next would otherwise have to fault in again. */
+static void keep_freed_memory(void) {
+#ifdef M_TRIM_THRESHOLD
+    mallopt(M_TRIM_THRESHOLD, 8 * FX_HUGE_PAGE);
+    mallopt(M_MMAP_THRESHOLD, FX_HUGE_PAGE);
+#endif
+}
+
 int main(int argc, char **argv) {
+    keep_freed_memory();
     Invocation invocation = {argc, argv, FX_MACHINE};
     pthread_attr_t attributes;
     pthread_t thread;
