@@ -1,5 +1,5 @@
 /* runtime/device.h on Vulkan. */
-#include "runtime/vulkan/passes.h"
+#include "runtime/vulkan/device.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -68,7 +68,7 @@ static void clear(Device *device, FxVulkanMemory *memory) {
 
 static FxStatus new_buffer(FxDevice *base, uint32_t length, uint32_t columns,
                            FxDeviceBuffer **result, FxError *error) {
-    Device *device = own(base);
+    Device *device = ready(base);
     const uint64_t lines = length ? (length - 1) / FX_COLUMN_ALIGNMENT + 1 : 1;
     const uint64_t stride = lines * FX_COLUMN_ALIGNMENT;
     FxVulkanBuffer *buffer = malloc(sizeof *buffer);
@@ -307,8 +307,8 @@ FxVulkanPasses *fx_vulkan_passes_of(FxDevice *device) {
     return &ready(device)->passes;
 }
 
-bool fx_vulkan_is_device(const FxDevice *device) {
-    return device->calls == &calls;
+FxVulkanContext *fx_vulkan_context_of(FxDevice *device) {
+    return device && device->calls == &calls ? &own(device)->context : NULL;
 }
 
 FxDevice *fx_vulkan_share(FxDevice *device) {

@@ -50,11 +50,6 @@ typedef struct {
     FxVulkanTransfer held; /* none if its count is 0 */
 } FxVulkanPasses;
 
-bool fx_vulkan_is_device(const FxDevice *device);
-/* The device then takes one more `close` to end. */
-FxDevice *fx_vulkan_share(FxDevice *device);
-/* With nothing held back. */
-FxVulkanPasses *fx_vulkan_passes_of(FxDevice *device);
 void fx_vulkan_passes_close(FxVulkanPasses *passes);
 
 FxVulkanPlace fx_vulkan_place(FxDeviceColumn column);

@@ -3,7 +3,7 @@
 #include "api/present.h"
 
 #include "runtime/player_parts.h"
-#include "runtime/vulkan/passes.h"
+#include "runtime/vulkan/device.h"
 #include "runtime/vulkan/swapchain.h"
 #include "shaders/sizes.h"
 
@@ -37,17 +37,14 @@ struct FxPresenter {
     Stage stage;
 };
 
-static const FxVulkanContext *context_of(const FxPlayer *player) {
-    FxDevice *device = player->device;
-    return device && fx_vulkan_is_device(device) ? fx_vulkan_passes_of(device)->context : NULL;
-}
-
 bool fx_player_is_on_gpu(const FxPlayer *player) {
-    return context_of(player) && fx_vulkan_is_hardware(&context_of(player)->properties);
+    const FxVulkanContext *context = fx_vulkan_context_of(player->device);
+    return context && fx_vulkan_is_hardware(&context->properties);
 }
 
 bool fx_player_can_present(const FxPlayer *player) {
-    return context_of(player) && context_of(player)->can_present;
+    const FxVulkanContext *context = fx_vulkan_context_of(player->device);
+    return context && context->can_present;
 }
 
 static void close_stage(Stage *stage) {
@@ -84,7 +81,7 @@ static FxStatus open_stage(Stage *stage, FxPlayer *player, FxError *error) {
                        fx_player_device_name(player));
     close_stage(stage);
     stage->device = fx_vulkan_share(player->device);
-    stage->context = fx_vulkan_passes_of(stage->device)->context;
+    stage->context = fx_vulkan_context_of(stage->device);
     FxStatus status = fx_vulkan_queue_open(stage->context, &stage->queue, error);
     if (status == FX_OK)
         status = fx_vulkan_load_shader(stage->context, "compose.spv", 3, FX_SHADER_GROUP,

@@ -3,7 +3,7 @@
 #include "base/file.h"
 #include "compiler/frontend/frontend.h"
 #include "runtime/player_parts.h"
-#include "runtime/vulkan/passes.h"
+#include "runtime/vulkan/device.h"
 #include "tests/common/machine.h"
 
 #include <stdlib.h>
@@ -116,7 +116,7 @@ static VkResult lose_device(VkQueue queue, uint32_t count, const VkSubmitInfo *i
 }
 
 void desk_lose_device(Desk *desk) {
-    fx_vulkan_passes_of(desk->player->device)->context->vk.QueueSubmit = lose_device;
+    fx_vulkan_context_of(desk->player->device)->vk.QueueSubmit = lose_device;
 }
 
 FxCacheStats desk_cache_stats(const Desk *desk) {

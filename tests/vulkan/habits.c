@@ -2,7 +2,7 @@
  * The counts come from stand-ins for the driver's functions. */
 #include "runtime/player_parts.h"
 #include "runtime/vulkan/batch.h"
-#include "runtime/vulkan/passes.h"
+#include "runtime/vulkan/device.h"
 #include "tests/stdlib/stage.h"
 
 #include <string.h>
@@ -136,9 +136,8 @@ static void passes_are_timed_by_the_device(void **state) {
     FxError error;
     FxStats stats;
     assert_int_equal(fx_player_stats(player, &stats, &error), FX_OK);
-    const double entry =
-        TICKS_AN_ENTRY * 1e-9 *
-        fx_vulkan_passes_of(player->device)->context->properties.limits.timestampPeriod;
+    const double entry = TICKS_AN_ENTRY * 1e-9 *
+                         fx_vulkan_context_of(player->device)->properties.limits.timestampPeriod;
     /* Beside its dispatches, a step has one fill. */
     assert_near(stats.step_seconds / entry, seen.dispatches + STEPS, 1e-3);
     double advancing = 0;

@@ -1,6 +1,6 @@
 /* The passes that a device supplies, against plain versions. The CPU device takes the same tests,
  * so the two agree. */
-#include "runtime/vulkan/passes.h"
+#include "runtime/vulkan/device.h"
 #include "shaders/sizes.h"
 #include "tests/vulkan/fixture.h"
 
