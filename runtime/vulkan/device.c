@@ -63,7 +63,7 @@ static void close_device(FxDevice *base) {
 }
 
 static void clear(Device *device, FxVulkanMemory *memory) {
-    fx_vulkan_set_words(device->queue, (FxVulkanPlace){memory, 0}, 0, memory->size);
+    fx_vulkan_fill_words(device->queue, (FxVulkanPlace){memory, 0}, 0, memory->size);
 }
 
 static FxStatus new_buffer(FxDevice *base, uint32_t length, uint32_t columns,
@@ -127,7 +127,7 @@ static FxStatus settle(Device *device, FxError *error) {
     const uint32_t count = device->has_news ? REPORT_COUNT : 0;
     device->has_news = false;
     for (uint32_t i = 0; i < count; i++)
-        fx_vulkan_move_words(device->queue,
+        fx_vulkan_copy_words(device->queue,
                              (FxVulkanPlace){&device->staging, i * FX_SPIRV_REPORT_WORDS},
                              (FxVulkanPlace){&device->reports[i], 0}, FX_SPIRV_REPORT_WORDS);
     for (uint32_t i = 0; i < count; i++)
@@ -156,7 +156,7 @@ static FxStatus read_column(FxDevice *base, FxDeviceColumn source, uint32_t *wor
     FxVulkanPlace from = fx_vulkan_place(source);
     for (uint32_t left = source.buffer->length; left > 0;) {
         const uint32_t part = left < STAGED_WORDS ? left : STAGED_WORDS;
-        fx_vulkan_move_words(device->queue, (FxVulkanPlace){&device->staging, STAGED_REPORTS}, from,
+        fx_vulkan_copy_words(device->queue, (FxVulkanPlace){&device->staging, STAGED_REPORTS}, from,
                              part);
         FX_TRY(settle(device, error));
         memcpy(words, device->staging.mapped + STAGED_REPORTS, part * sizeof *words);

@@ -81,9 +81,9 @@ void fx_vulkan_let_go(FxVulkanPasses *passes) {
         launch(passes, from.memory ? FX_SHADER_COPY : FX_SHADER_FILL, count,
                (Parameters){{count, to.word, from.memory ? from.word : passes->held.word}}, uses);
     else if (from.memory)
-        fx_vulkan_move_words(passes->queue, to, from, count);
+        fx_vulkan_copy_words(passes->queue, to, from, count);
     else
-        fx_vulkan_set_words(passes->queue, to, passes->held.word, count);
+        fx_vulkan_fill_words(passes->queue, to, passes->held.word, count);
     fx_vulkan_charge(passes->queue, account);
 }
 

@@ -140,7 +140,7 @@ static FxStatus keep(Stage *stage, FxPlayer *player, FxError *error) {
     fx_player_extent(player, image, extent);
     FX_TRY(resize(stage, &stage->picture, extent[0], extent[1], error));
     FxVulkanQueue *queue = fx_vulkan_passes_of(player->device)->queue;
-    fx_vulkan_move_words(queue, (FxVulkanPlace){&stage->picture.memory, 0}, fx_vulkan_place(source),
+    fx_vulkan_copy_words(queue, (FxVulkanPlace){&stage->picture.memory, 0}, fx_vulkan_place(source),
                          extent[0] * extent[1]);
     return fx_player_finish(player, error);
 }

@@ -291,8 +291,8 @@ static void end_transfer(FxVulkanQueue *queue) {
                               (FxBatchEntry){.account = queue->account});
 }
 
-void fx_vulkan_set_words(FxVulkanQueue *queue, FxVulkanPlace target, uint32_t word,
-                         uint32_t count) {
+void fx_vulkan_fill_words(FxVulkanQueue *queue, FxVulkanPlace target, uint32_t word,
+                          uint32_t count) {
     if (!begin_transfer(queue, 0, count))
         return;
     synchronise(queue, &(FxVulkanUse){target.memory, true}, 1);
@@ -311,7 +311,7 @@ static void record_copy(FxVulkanQueue *queue, FxVulkanPlace target, FxVulkanPlac
     end_transfer(queue);
 }
 
-void fx_vulkan_move_words(FxVulkanQueue *queue, FxVulkanPlace target, FxVulkanPlace source,
+void fx_vulkan_copy_words(FxVulkanQueue *queue, FxVulkanPlace target, FxVulkanPlace source,
                           uint32_t count) {
     if (begin_transfer(queue, 0, count))
         record_copy(queue, target, source, count);

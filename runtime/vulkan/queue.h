@@ -56,8 +56,9 @@ void fx_vulkan_end_gate(FxVulkanQueue *queue);
 bool fx_vulkan_is_gated(const FxVulkanQueue *queue);
 
 /* Transfers heed no gate. Counts are in words, and only an upload may be empty. */
-void fx_vulkan_set_words(FxVulkanQueue *queue, FxVulkanPlace target, uint32_t word, uint32_t count);
-void fx_vulkan_move_words(FxVulkanQueue *queue, FxVulkanPlace target, FxVulkanPlace source,
+void fx_vulkan_fill_words(FxVulkanQueue *queue, FxVulkanPlace target, uint32_t word,
+                          uint32_t count);
+void fx_vulkan_copy_words(FxVulkanQueue *queue, FxVulkanPlace target, FxVulkanPlace source,
                           uint32_t count);
 void fx_vulkan_upload(FxVulkanQueue *queue, FxVulkanPlace target, const uint32_t *words,
                       uint32_t count);
