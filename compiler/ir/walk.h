@@ -52,4 +52,9 @@ FxWalk fx_walk_kernel(const FxGraph *graph, FxArena *arena, FxWords roots);
 /* The extents and fields of the outputs, or of the hashed ones. */
 FxWords fx_output_roots(const FxGraph *graph, FxArena *arena, bool only_hashed);
 
+/* How many of those roots are one output's: its extents, if it is an array, and then its fields. */
+static inline uint32_t fx_output_root_count(const FxGraphOutput *output) {
+    return (output->is_array ? 3 : 0) + output->fields.count;
+}
+
 #endif
