@@ -65,13 +65,19 @@ static inline FxRef fx_state_of(const FxGraph *graph, FxRef ref) {
     return node->kind == FX_NODE_HISTORY ? node->operands[node->operand_count - 1] : ref;
 }
 
+/* A map's value as it was given, before it was made canonical. */
+static inline FxRef fx_given_value(const FxGraph *graph, const FxNode *map, uint32_t result) {
+    const FxNode *value = fx_operand(graph, map, FX_MAP_HEAD + result);
+    return value->kind == FX_NODE_CANONICAL ? value->operands[0]
+                                            : map->operands[FX_MAP_HEAD + result];
+}
+
 /* Fills in the fields that follow from a node's operands. */
 void fx_node_infer(FxGraph *graph, FxNode *node);
 
 /* A simpler node with the same bits, or 0. */
 FxRef fx_node_fold(FxGraph *graph, const FxNode *node);
 
-FxRef fx_graph_canonical(FxGraph *graph, FxRef value);
 FxRef fx_graph_if(FxGraph *graph, FxRef condition, FxRef then, FxRef otherwise);
 
 #endif

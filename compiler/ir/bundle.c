@@ -51,14 +51,6 @@ static uint32_t choose_members(Bundle *bundle) {
     return count;
 }
 
-static uint32_t binding_of(FxArena *arena, FxWords *buffers, uint32_t buffer) {
-    for (uint32_t i = 0; i < buffers->count; i++)
-        if (buffers->items[i] == buffer)
-            return i;
-    FX_PUSH(arena, *buffers, buffer);
-    return buffers->count - 1;
-}
-
 static bool is_bundled_load(const Bundle *bundle, const FxInst *inst) {
     return inst->kind == FX_INST_LOAD && bundle->is_bundled[inst->number];
 }
@@ -78,11 +70,11 @@ static void load_members(Bundle *bundle) {
             lowering->program->plan.buffers.items[buffer].columns.items[inst->column];
         fx_map_set(lowering->scratch, &bundle->columns, key, bundle->requests.count);
         FX_PUSH(lowering->scratch, bundle->requests, (FxColumnRequest){bundle->length, info});
-        const FxInst load = {.kind = FX_INST_LOAD,
-                             .type = FX_WORD,
-                             .column = inst->column,
-                             .number =
-                                 binding_of(lowering->arena, &bundle->copy.kernel.buffers, buffer)};
+        const FxInst load = {
+            .kind = FX_INST_LOAD,
+            .type = FX_WORD,
+            .column = inst->column,
+            .number = fx_binding_of(lowering->arena, &bundle->copy.kernel.buffers, buffer)};
         fx_kernel_add(lowering->arena, &bundle->copier, load);
     }
 }
@@ -99,7 +91,7 @@ static void rebind(Bundle *bundle, const FxColumn *places) {
                 is_bundled_load(bundle, &inst)
                     ? places[fx_map_get(&bundle->columns, fx_pair(inst.number, inst.column))]
                     : (FxColumn){bundle->pass->kernel.buffers.items[inst.number], inst.column};
-            inst.number = binding_of(arena, &buffers, place.buffer);
+            inst.number = fx_binding_of(arena, &buffers, place.buffer);
             inst.column = place.column;
         }
         fx_kernel_add(arena, &kernel, inst);
@@ -121,7 +113,7 @@ static FxStatus add_copy(Bundle *bundle, FxRoutine *routine) {
             .kind = FX_INST_STORE,
             .operands = {1 + i},
             .column = places[i].column,
-            .number = binding_of(lowering->arena, &copy->kernel.buffers, places[i].buffer)};
+            .number = fx_binding_of(lowering->arena, &copy->kernel.buffers, places[i].buffer)};
         fx_kernel_add(lowering->arena, &bundle->copier, store);
     }
     for (uint32_t axis = 0; axis < 3; axis++)

@@ -173,7 +173,7 @@ FxStatus fx_place_state(FxLowering *lowering, FxRef ref, FxPlacedState *placed) 
     FxPlan *plan = &lowering->program->plan;
     const FxNode *node = fx_node(lowering->graph, ref);
     if (node->kind == FX_NODE_HISTORY)
-        FX_TRY(fx_place_state(lowering, node->operands[node->operand_count - 1], placed));
+        FX_TRY(fx_place_state(lowering, fx_state_of(lowering->graph, ref), placed));
     const char *name = fx_lowering_name(lowering, node);
     if (node->kind == FX_NODE_STATE) {
         placed->system = plan->systems.count;

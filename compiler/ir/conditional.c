@@ -85,9 +85,7 @@ static void review_column(Finder *finder, uint32_t at, const FxNode *pick) {
     fx_map_set(lowering->scratch, &finder->visit_by_result, key, at);
     if (map->kind != FX_NODE_MAP)
         return;
-    FxConditional found = {FX_NONE, map->operands[FX_MAP_HEAD + pick->number]};
-    if (fx_node(lowering->graph, found.value)->kind == FX_NODE_CANONICAL)
-        found.value = fx_node(lowering->graph, found.value)->operands[0];
+    FxConditional found = {FX_NONE, fx_given_value(lowering->graph, map, pick->number)};
     if (!uses.others)
         found = as_choice(lowering->graph, found.value);
     else if (uses.keeps && uses.others == 1 && !uses.loads)

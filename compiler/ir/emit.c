@@ -37,12 +37,17 @@ static FxType type_of(const Emitter *emitter, uint32_t value) {
     return emitter->kernel.code.items[value].type;
 }
 
+uint32_t fx_binding_of(FxArena *arena, FxWords *buffers, uint32_t buffer) {
+    for (uint32_t i = 0; i < buffers->count; i++)
+        if (buffers->items[i] == buffer)
+            return i;
+    FX_PUSH(arena, *buffers, buffer);
+    return buffers->count - 1;
+}
+
 static uint32_t put_access(Emitter *emitter, FxInst inst, FxColumn column) {
-    FxWords *buffers = &emitter->pass->kernel.buffers;
-    while (inst.number < buffers->count && buffers->items[inst.number] != column.buffer)
-        inst.number++;
-    if (inst.number == buffers->count)
-        FX_PUSH(emitter->lowering->arena, *buffers, column.buffer);
+    inst.number =
+        fx_binding_of(emitter->lowering->arena, &emitter->pass->kernel.buffers, column.buffer);
     inst.column = column.column;
     return put(emitter, inst);
 }

@@ -10,9 +10,8 @@ typedef struct {
     bool *is_copy; /* for each map */
 } Forwarder;
 
-static bool is_host_value(const FxGraph *graph, FxRef value) {
-    const FxNode *node = fx_node(graph, value);
-    return fx_graph_on_host(graph, node->kind == FX_NODE_CANONICAL ? node->operands[0] : value);
+static bool holds_host_value(const FxGraph *graph, const FxNode *map, uint32_t result) {
+    return fx_graph_on_host(graph, fx_given_value(graph, map, result));
 }
 
 /* The node or variable whose column a map's value copies in full, or 0. Tables and assets do not
@@ -35,10 +34,10 @@ static bool is_copy(Forwarder *forwarder, uint32_t at) {
     const FxNode *map = fx_node(forwarder->graph, forwarder->rebuilt[at]);
     uint64_t only = 0;
     for (uint32_t k = 0; k < map->results; k++) {
-        const FxRef value = map->operands[FX_MAP_HEAD + k];
-        if (!forwarder->walk.visits.items[at].results[k] || is_host_value(forwarder->graph, value))
+        if (!forwarder->walk.visits.items[at].results[k] ||
+            holds_host_value(forwarder->graph, map, k))
             continue;
-        const uint64_t array = copied_array(forwarder, map, value);
+        const uint64_t array = copied_array(forwarder, map, map->operands[FX_MAP_HEAD + k]);
         if (!array || (only && array != only))
             return false;
         only = array;
@@ -67,10 +66,10 @@ static FxRef rebuild(Forwarder *forwarder, uint32_t at) {
     const uint32_t source = fx_map_loaded(walk, at);
     if (source != FX_NONE) {
         const FxNode *map = fx_node(graph, forwarder->rebuilt[source]);
-        const FxRef value =
-            map->operands[FX_MAP_HEAD + fx_visited(walk, visit->operands[0])->number];
+        const uint32_t result = fx_visited(walk, visit->operands[0])->number;
+        const FxRef value = map->operands[FX_MAP_HEAD + result];
         const FxRef index = forwarder->rebuilt[visit->operands[1]];
-        if (is_host_value(graph, value))
+        if (holds_host_value(graph, map, result))
             return load_of_host_value(forwarder, map, value, index);
         if (forwarder->is_copy[source])
             return fx_graph_load(graph, fx_node(graph, value)->operands[0], index);

@@ -80,12 +80,19 @@ static FxRef intern(FxGraph *graph, FxNode node) {
     return graph->nodes.count - 1;
 }
 
+static FxRef add_plain(FxGraph *graph, FxNodeKind kind, uint32_t number, const FxRef *operands,
+                       uint32_t count) {
+    const FxNode node = {
+        .kind = kind, .number = number, .operands = operands, .operand_count = count};
+    return fx_graph_add(graph, node);
+}
+
 static const FxRef *with_canonical_values(FxGraph *graph, const FxNode *map) {
     FxRef *operands =
         fx_arena_copy(graph->arena, map->operands, map->operand_count, sizeof *operands);
     for (uint32_t i = FX_MAP_HEAD; i < map->operand_count; i++)
         if (fx_node(graph, operands[i])->type == FX_FLOAT)
-            operands[i] = fx_graph_canonical(graph, operands[i]);
+            operands[i] = add_plain(graph, FX_NODE_CANONICAL, 0, &operands[i], 1);
     return operands;
 }
 
@@ -126,13 +133,6 @@ FxRef fx_graph_slot(FxGraph *graph, FxType type, FxScalar value, bool is_param) 
                                         .has_param = is_param});
 }
 
-static FxRef add_plain(FxGraph *graph, FxNodeKind kind, uint32_t number, const FxRef *operands,
-                       uint32_t count) {
-    const FxNode node = {
-        .kind = kind, .number = number, .operands = operands, .operand_count = count};
-    return fx_graph_add(graph, node);
-}
-
 FxRef fx_graph_op(FxGraph *graph, FxOp op, FxRef a, FxRef b, FxRef c) {
     return add_plain(graph, FX_NODE_OP, op, (FxRef[]){a, b, c}, fx_ops[op].arity);
 }
@@ -143,10 +143,6 @@ FxRef fx_graph_load(FxGraph *graph, FxRef column, FxRef index) {
 
 FxRef fx_graph_pick(FxGraph *graph, FxRef node, uint32_t result) {
     return add_plain(graph, FX_NODE_PICK, result, &node, 1);
-}
-
-FxRef fx_graph_canonical(FxGraph *graph, FxRef value) {
-    return add_plain(graph, FX_NODE_CANONICAL, 0, &value, 1);
 }
 
 FxRef fx_graph_if(FxGraph *graph, FxRef condition, FxRef then, FxRef otherwise) {

@@ -91,6 +91,8 @@ void fx_end_carry_over(FxLowering *lowering, const FxVisit *visit, FxRef guard, 
 /* Fills in a pass for the live results of a map or scatter, which must have their columns. */
 FxStatus fx_emit_kernel(FxLowering *lowering, const FxVisit *visit, FxPass *pass,
                         FxRoutine *routine);
+/* A buffer's place among those of a pass, to which it is added if need be. */
+uint32_t fx_binding_of(FxArena *arena, FxWords *buffers, uint32_t buffer);
 /* The plan's number for one of the graph's counters, which is added to the plan if need be. */
 uint32_t fx_counter_number(FxLowering *lowering, uint32_t counter);
 /* The kernel's number in the program, to which it is added unless an equal one is there. */

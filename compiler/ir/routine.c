@@ -97,8 +97,7 @@ static FxStatus add_kernel(Router *router, const Work *work) {
 }
 
 static const FxNode *map_value(const FxGraph *graph, const FxNode *map, uint32_t result) {
-    const FxNode *value = fx_operand(graph, map, FX_MAP_HEAD + result);
-    return value->kind == FX_NODE_CANONICAL ? fx_operand(graph, value, 0) : value;
+    return fx_node(graph, fx_given_value(graph, map, result));
 }
 
 /* A map of constants needs no kernel, and so nothing to be compiled. */
