@@ -1,4 +1,4 @@
-/* Keeps a kernel within the bindings that every device has.
+/* Keeps a kernel within FX_MAX_BINDINGS.
  *
  * The shortest buffers that it only reads are first copied side by side into one, as long as the
  * longest of them. A load past a buffer's end gives zero, so the padding reads just as they did. */

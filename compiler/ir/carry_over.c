@@ -6,6 +6,7 @@ static uint32_t next_operand(const FxNode *node, uint32_t result) {
     return FX_REPEAT_HEAD + node->results + result;
 }
 
+/* Live but not picked, so it is the next run that reads it. */
 static bool is_kept(const FxVisit *visit, uint32_t result) {
     return visit->results[result] == FX_RESULT_LIVE;
 }

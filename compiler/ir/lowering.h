@@ -1,5 +1,10 @@
-/* What the parts of lowering share: lower.c makes outputs and systems, routine.c their passes,
- * guards.c the conditions under which passes run, columns.c buffers, and emit.c kernels. */
+/* What the parts of lowering share.
+ *
+ *     lower.c        outputs and systems
+ *     routine.c      their passes, with what guards.c, taps.c and conditional.c find out
+ *     carry_over.c   what one run of a routine leaves for the next
+ *     columns.c      buffers
+ *     emit.c         kernels, which bundle.c keeps within their bindings */
 #ifndef FX_COMPILER_IR_LOWERING_H
 #define FX_COMPILER_IR_LOWERING_H
 
