@@ -140,7 +140,7 @@ exits 1 play --frames 45 -o 'shot.##.exr' --missing
 play --frames 45-46 -o 'cpu ##.mov' --alpha --passes depth
 VK_DRIVER_FILES=$lavapipe GALLIVM_PERF=nopt exits 0 env -u XDG_RUNTIME_DIR \
     fxplay reel.pack --device vulkan --frames 45-46 -o vulkan.mov --alpha --passes depth
-equal "$(sed '/: progress /d' err)" "" # as on a farm's node, whose logs are searched for errors
+equal "$(messages)" "" # as on a farm's node, whose logs are searched for errors
 cmp 'cpu ##.mov' vulkan.mov
 cmp 'cpu ##.0046.depth.exr' vulkan.0046.depth.exr
 no_temporaries

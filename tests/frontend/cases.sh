@@ -13,7 +13,7 @@ cases=$FX_SOURCE/tests/frontend/cases
 compile() {
     local scene=$1.fx options
     shift
-    read -ra options < <(sed -n '1s|^// fxc ||p' "$cases/$scene" && echo)
+    read -ra options <<<"$(sed -n '1s|^// fxc ||p' "$cases/$scene")"
     (cd "$cases" && fxc "${options[@]}" "$@" "$scene")
 }
 

@@ -21,7 +21,14 @@ export VK_DRIVER_FILES=/nonexistent
 scratch=$(mktemp -d)
 # A test may redefine this. It is given the test's status.
 at_exit() { :; }
-trap 'status=$?; jobs -p | xargs -r kill 2>/dev/null; wait; at_exit $status || :; rm -rf "$scratch"' EXIT
+# Nothing here may change the verdict: a job can have ended by itself, and so be past killing.
+clean_up() {
+    jobs -p | xargs -r kill 2>/dev/null
+    wait
+    at_exit "$1"
+    rm -rf "$scratch"
+}
+trap 'clean_up $? || :' EXIT
 trap 'echo "FAIL: ${BASH_SOURCE[0]##*/}:$LINENO: $BASH_COMMAND" >&2' ERR
 set -o errtrace
 cd "$scratch"
@@ -64,9 +71,14 @@ near() {
     }' || fail "got '$1', expected '$2' within $3"
 }
 
-# It reads to the end, so that a writer to `-` is not cut off.
+# It reads to the end, so a pipe's writer has finished. With -q or >/dev/null, grep would not.
 contains() {
-    grep -cE -- "$2" "$1" >/dev/null || fail "nothing matches '$2' in $1: $(head -c 2000 "$1")"
+    [[ $(grep -cE -- "$2" "$1") -gt 0 ]] || fail "nothing matches '$2' in $1: $(head -c 2000 "$1")"
+}
+
+# What the file err holds, less the lines of progress that a slow run adds.
+messages() {
+    sed -E '/^[a-z]+: progress [0-9]+%/d' err
 }
 
 # exits STATUS COMMAND...: leaves what the command printed in the files out and err
@@ -83,7 +95,7 @@ refuses() {
     shift 2
     exits "$status" "$@"
     contains err "$pattern"
-    [[ $(grep -cvE '^[a-z]+: progress [0-9]+%' err) == 1 && ! -s out ]] || fail "$* did not give one message: $(cat out err)"
+    [[ $(messages | grep -c '') == 1 && ! -s out ]] || fail "$* did not give one message: $(cat out err)"
 }
 
 no_temporaries() {

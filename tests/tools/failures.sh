@@ -122,7 +122,7 @@ for signal in INT TERM HUP; do
     no_temporaries
 done
 (env --default-signal fxplay scene.pack --set length=3600s --digest -o kept.mp4 || true) 2>err | head -n 1
-equal "$(cat err)" ""
+equal "$(messages)" ""
 
 no_temporaries
 equal "$(cat kept.{pack,png,mp4,json} | xargs)" "precious precious precious precious"
