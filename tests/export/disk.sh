@@ -19,11 +19,8 @@ as_on_nfs=("LD_PRELOAD=$PWD/named_only.so" ASAN_OPTIONS=verify_asan_link_order=0
 
 # interrupt SIGNAL OUTPUT [VARIABLE=VALUE]...: well into a long export
 interrupt() {
-    : >listing
-    env --default-signal "${@:3}" fxplay reel.pack --set length=3600s --digest -o "$2" >listing &
-    eventually grep -q '^40 ' listing
-    kill -s "$1" $!
-    exits $((128 + $(kill -l "$1"))) wait $!
+    under_way "${@:3}" fxplay reel.pack --set length=3600s --digest -o "$2"
+    stop_by "$1"
 }
 
 echo precious >disk/kept.mkv

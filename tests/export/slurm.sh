@@ -93,7 +93,7 @@ STALLED=2 "${farm[@]}" >first.out 2>first.err &
 first=$!
 has_stalled() {
     kill -0 $first || fail "fxfarm ended early: $(cat first.err)"
-    [[ -e $frames/0084.png ]]
+    [[ -s first.out && -e $frames/0084.png ]]
 }
 PATIENCE=300 eventually has_stalled
 array=$(awk '$1 == "render" { print $2 }' first.out)

@@ -115,7 +115,7 @@ done
 
 # The centre of each bright spot in a frame's left and right halves.
 spots() {
-    ffmpeg -v error -i run.mkv -vf "select=eq(n\,$1)" -frames:v 1 -pix_fmt gray -f rawvideo - |
+    ffmpeg -nostdin -v error -i run.mkv -vf "select=eq(n\,$1)" -frames:v 1 -pix_fmt gray -f rawvideo - |
         od -An -v -tu1 -w160 | awk '{ for (x = 1; x <= NF; x++) if ($x > 100) {
             half = x > 80; n[half]++; sx[half] += x - 0.5; sy[half] += NR - 0.5 } }
             END { for (h = 0; h < 2; h++) if (n[h]) print sx[h] / n[h], sy[h] / n[h] }' | xargs

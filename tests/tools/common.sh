@@ -110,9 +110,25 @@ memory_in_use() {
     mv "$FX_SYSTEM_ROOT/next" "$FX_SYSTEM_ROOT/proc/meminfo"
 }
 
-# Waits up to a minute, or PATIENCE seconds, for a command to succeed.
+# under_way COMMAND...: starts a run that prints digests, as $!, and waits for frame 40. The rest
+# are left in a pipe, so however late this shell is, the run stops short of frame 2000.
+under_way() {
+    [[ -z ${digests:-} ]] || exec {digests}<&-
+    [[ -p digests ]] || mkfifo digests
+    env --default-signal "$@" >digests &
+    exec {digests}<digests
+    grep -q '^40 ' <&"$digests" || fail "$* ended early"
+}
+
+# stop_by SIGNAL: that run, which must die of it
+stop_by() {
+    kill -s "$1" $!
+    exits $((128 + $(kill -l "$1"))) wait $!
+}
+
+# Waits up to three minutes, or PATIENCE seconds, for a command to succeed.
 eventually() {
-    local deadline=$((SECONDS + ${PATIENCE:-60}))
+    local deadline=$((SECONDS + ${PATIENCE:-180}))
     until "$@"; do
         ((SECONDS < deadline)) || fail "gave up waiting for: $*"
         sleep 0.05

@@ -4,8 +4,9 @@ need Xvfb xdotool
 
 screen_width=${screen_width:-900} screen_height=${screen_height:-640}
 # It stays off the network, picks a display number that is free, and keeps its pixels in a file.
+# Keys do not repeat, however long a busy machine makes xdotool hold them.
 Xvfb -displayfd 3 -screen 0 "${screen_width}x${screen_height}x24" -fbdir . -nocursor -nolisten tcp \
-    -noreset 3>display 2>xvfb.log &
+    -noreset -r 3>display 2>xvfb.log &
 eventually test -s display
 DISPLAY=:$(<display)
 export DISPLAY SDL_AUDIODRIVER=dummy

@@ -112,13 +112,9 @@ eventually rmdir temporary 2>/dev/null
 fxplay scene.pack --digest | sed '$ s/.$/x/; $ s/ [0-9a-f]*x$/ 00000000000000000000000000000000/' >listing
 refuses 1 'frame 59: the state matches, but the image' fxplay scene.pack --expect listing -o kept.mp4
 for signal in INT TERM HUP; do
-    : >listing
-    env --default-signal fxplay scene.pack --set length=3600s --digest -o kept.mp4 \
-        --stats kept.json >listing &
-    eventually grep -q '^50 ' listing
+    under_way fxplay scene.pack --set length=3600s --digest -o kept.mp4 --stats kept.json
     equal "$(readlink /proc/$!/fd/* | sort -u | grep -cE "^$PWD/(#|.*part)")" 2
-    kill -s $signal $!
-    exits $((128 + $(kill -l $signal))) wait $!
+    stop_by $signal
     no_temporaries
 done
 (env --default-signal fxplay scene.pack --set length=3600s --digest -o kept.mp4 || true) 2>err | head -n 1

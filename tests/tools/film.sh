@@ -5,7 +5,7 @@ source "$(dirname "$0")/common.sh"
 need jq ffmpeg
 
 bytes() {
-    ffmpeg -v error -i "$1" -f rawvideo -pix_fmt rgb24 - | od -An -v -tu1 | xargs
+    ffmpeg -nostdin -v error -i "$1" -f rawvideo -pix_fmt rgb24 - | od -An -v -tu1 | xargs
 }
 
 cat >film.fx <<'END'

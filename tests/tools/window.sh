@@ -95,7 +95,7 @@ scrubbed=$(exported 480 270 --frames 45)
 different "$scrubbed" "$third"
 eventually shows "$scrubbed"
 eventually has_color $accent 541 290 6 1
-not has_color $accent 16 290 520 1
+eventually not has_color $accent 16 290 520 1
 
 # A broken save leaves the last good picture, dimmed, under the message. Keys still work.
 sed -i 's/max_speed/max_sped/' scene.fx
@@ -104,14 +104,15 @@ eventually has_color $alarm 30 30 60 20
 eventually has_color ffb3b3 30 60 400 40
 contains said '^scene.fx:[0-9]+:5: error: .*max_sped'
 eventually has_color '9[0-9a-f]9[0-9a-f]9' 0 200 480 70
-not has_color ffffff 0 200 480 70
+eventually not has_color ffffff 0 200 480 70
 keep_screenshot stale
 xdotool key Right
 eventually titled 'frame 46 of 60 - paused - stale$'
 xdotool key Left
 
 # Mending it keeps the playhead. This save is in place, and wants a file that is not there yet.
-{ echo 'import "looks/tint.fx"' && grep -v '^param tint' "$here/small.fx"; } >scene.fx
+{ echo 'import "looks/tint.fx"' && grep -v '^param tint' "$here/small.fx"; } >mended
+cp mended scene.fx
 eventually grep -q 'looks/tint.fx' said
 mkdir looks
 echo 'param tint = #ff8000' >looks/tint.fx
@@ -174,7 +175,7 @@ eventually has_color $accent 50 200 380 40
 keep_screenshot catching-up
 xdotool key Home Right Right Right
 eventually shows "$third"
-has_color $accent 28 310 8 1
+eventually has_color $accent 28 310 8 1
 close_window Escape
 
 # The track's level is its time over 100, so each sample that is heard tells where it is from.
