@@ -1,10 +1,10 @@
 #include "tools/fxplay/delivery.h"
 
 #include "tools/common/tool.h"
+#include "tools/fxplay/sound_cut.h"
 #include "tools/media/exr.h"
 #include "tools/media/still.h"
 
-#include <math.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -40,40 +40,12 @@ FxHash fx_hash_settings(const FxSession *session, const FxEncodingWish *alpha) {
     return hash;
 }
 
-static int64_t instant_of(const FxDelivery *delivery, uint32_t frame) {
-    const FxRatio fps = delivery->session->film.fps;
-    return llround((double)frame * fps.denominator * delivery->sound.rate / fps.numerator);
-}
-
-/* Each frame of the video has the sound that the scene has during it. Within a run of consecutive
- * frames the sound is shifted as one piece, so no sample is lost or doubled by rounding. */
-static void read_sound(void *context, int64_t first, uint32_t count, float *stereo) {
-    FxDelivery *delivery = context;
-    const uint32_t *frames = delivery->frames.items;
-    const int64_t end = first + count;
-    for (uint32_t start = delivery->heard_run, next = start + 1; first < end; start = next++) {
-        delivery->heard_run = start;
-        /* Frames rise, so a run goes on as long as its frames keep up with their places. */
-        for (uint32_t step = 1U << 30; step; step /= 2)
-            if (next + step <= delivery->frames.count &&
-                frames[next + step - 1] - frames[start] == next + step - 1 - start)
-                next += step;
-        const int64_t run_end = next < delivery->frames.count ? instant_of(delivery, next) : end;
-        if (run_end <= first)
-            continue;
-        const int64_t shift = instant_of(delivery, frames[start]) - instant_of(delivery, start);
-        const int64_t length = (run_end < end ? run_end : end) - first;
-        fx_sound_read(&delivery->sound, first + shift, (size_t)length, stereo);
-        stereo += 2 * length;
-        first += length;
-    }
-}
-
 static FxStatus plan_video(FxDelivery *delivery, FxError *error) {
     const FxSession *session = delivery->session;
     const FxEncoding *encoding = &delivery->encoding;
     const FxWords *frames = &delivery->frames;
-    FX_TRY(fx_player_sound(session->player, &delivery->sound, error));
+    FxSound sound;
+    FX_TRY(fx_player_sound(session->player, &sound, error));
     const char *choice =
         fx_format(session->arena, "%s %d", encoding->codec->name, encoding->quality);
     FxHash hash = fx_hash_chain(delivery->settings, choice, strlen(choice));
@@ -85,7 +57,7 @@ static FxStatus plan_video(FxDelivery *delivery, FxError *error) {
         .height = session->film.height,
         .rate = session->film.fps,
         .frame_count = frames->count,
-        .sound = {delivery->sound.rate, read_sound, delivery},
+        .sound = fx_sound_cut(session->arena, sound, session->film.fps, *frames),
         .stamp = fx_format(session->arena, "fxc %s", fx_hash_text(hash).text),
     };
     return FX_OK;

@@ -5,7 +5,6 @@
 #ifndef FX_TOOLS_FXPLAY_DELIVERY_H
 #define FX_TOOLS_FXPLAY_DELIVERY_H
 
-#include "api/sound.h"
 #include "base/hash.h"
 #include "tools/common/sequence.h"
 #include "tools/fxplay/session.h"
@@ -20,8 +19,6 @@ typedef struct {
     FxSequence color;
     FxSequence passes[FX_PASS_COUNT]; /* with no path if not asked for */
     FxHash settings;
-    FxSound sound;
-    uint32_t heard_run; /* where in `frames` the run starts whose sound was read last */
     FxVideoSpec video;
     const char *lack; /* why PNG stands in for the format that was asked; else null */
 } FxDelivery;
@@ -36,8 +33,7 @@ bool fx_is_still(const char *path);
 /* The hash in the stamps of pictures that are rendered with this kind of alpha. */
 FxHash fx_hash_settings(const FxSession *session, const FxEncodingWish *alpha);
 
-/* Fails if the name, the options or the size cannot work. It touches no file. The delivery must
- * stay where it is. */
+/* Fails if the name, the options or the size cannot work. It touches no file. */
 FxStatus fx_delivery_plan(FxDelivery *delivery, const FxSession *session, const FxWords *frames,
                           FxError *error);
 /* If FFmpeg cannot write the format, says so and turns to PNG. The outcome is then a failure, once

@@ -1,4 +1,4 @@
-/* The jobs that work on finished frames and render none: --missing and --encode. */
+/* --encode: a video from finished frames. It renders none. */
 #include "tools/common/progress.h"
 #include "tools/common/tool.h"
 #include "tools/fxplay/export.h"
@@ -23,26 +23,6 @@ typedef struct {
     FxSequence names;
     FxHash transparent; /* the settings with --alpha */
 } Source;
-
-static FxStatus plan(FxSession *session, FxDelivery *delivery, FxError *error) {
-    FxWords frames;
-    FX_TRY(fx_select_frames(session, NULL, &frames, error));
-    return fx_delivery_plan(delivery, session, &frames, error);
-}
-
-FxStatus fx_job_missing(FxSession *session, FxError *error) {
-    FxDelivery delivery;
-    FX_TRY(plan(session, &delivery, error));
-    FxError lack;
-    if (delivery.is_video && fx_video_find(&delivery.video, &lack) != FX_OK)
-        fx_tool_say("warning: %s", lack.message);
-    const FxWords missing = fx_delivery_missing(&delivery);
-    if (!missing.count)
-        return FX_OK;
-    puts(fx_frames_text(session->arena, &missing));
-    FX_TRY(fx_tool_flush(error));
-    return FX_FAIL(error, FX_BAD_INPUT, "%s", "");
-}
 
 static Flaw flaw_of(const Source *source, FxBytes content, uint32_t frame) {
     const FxDelivery *delivery = source->delivery;
@@ -143,8 +123,10 @@ FxStatus fx_job_encode(FxSession *session, FxError *error) {
         return FX_FAIL(error, FX_BAD_USAGE,
                        "--encode takes numbered PNG or EXR files, such as frames/####.png, not %s",
                        names.path);
+    FxWords frames;
     FxDelivery delivery;
-    FX_TRY(plan(session, &delivery, error));
+    FX_TRY(fx_select_frames(session, NULL, &frames, error));
+    FX_TRY(fx_delivery_plan(&delivery, session, &frames, error));
     if (!delivery.is_video)
         return FX_FAIL(error, FX_BAD_USAGE, "--encode makes a video, which %s is not",
                        options->output);

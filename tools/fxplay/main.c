@@ -1,6 +1,8 @@
 /* fxplay: plays, exports, checks and inspects a pack. */
 #include "tools/common/tool.h"
 #include "tools/fxplay/jobs.h"
+#include "tools/fxplay/preview/lobby.h"
+#include "tools/fxplay/stats.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -1,4 +1,5 @@
-/* --plan: what each frame is made of, from the scene's output of that name. It opens no device. */
+#include "tools/fxplay/plan.h"
+
 #include "tools/common/print.h"
 #include "tools/fxplay/jobs.h"
 #include "tools/fxplay/selection.h"

@@ -2,7 +2,7 @@
 #ifndef FX_TOOLS_FXPLAY_SESSION_H
 #define FX_TOOLS_FXPLAY_SESSION_H
 
-#include "tools/fxplay/scene.h"
+#include "tools/fxplay/edition.h"
 
 /* What one frame cost, and the simulation steps that led up to it. */
 typedef struct {

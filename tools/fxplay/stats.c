@@ -1,7 +1,7 @@
-/* --stats: where the time and the memory went, as JSON. */
+#include "tools/fxplay/stats.h"
+
 #include "api/cache.h"
 #include "tools/common/print.h"
-#include "tools/fxplay/jobs.h"
 
 #include <math.h>
 #include <sys/resource.h>

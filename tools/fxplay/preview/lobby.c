@@ -1,8 +1,6 @@
-/* The wait for a scene's first good edition. If that is slow to come, or the scene has errors, a
- * plain window says so. The preview then opens its own, as only the scene tells how large that
- * should be, and only its device whether it is one for Vulkan. */
+#include "tools/fxplay/preview/lobby.h"
+
 #include "tools/common/tool.h"
-#include "tools/fxplay/jobs.h"
 #include "tools/fxplay/preview/hud.h"
 #include "tools/fxplay/preview/overlay.h"
 #include "tools/fxplay/preview/reloader.h"

@@ -2,7 +2,7 @@
 #ifndef FX_TOOLS_FXPLAY_PREVIEW_RELOADER_H
 #define FX_TOOLS_FXPLAY_PREVIEW_RELOADER_H
 
-#include "tools/fxplay/scene.h"
+#include "tools/fxplay/edition.h"
 
 #include <semaphore.h>
 

@@ -1,7 +1,7 @@
 #include "tools/fxplay/record/capture.h"
 
 #include "tools/common/pose.h"
-#include "tools/fxplay/jobs.h"
+#include "tools/fxplay/plan.h"
 #include "tools/fxplay/record/swarm.h"
 
 #include <string.h>

@@ -1,7 +1,7 @@
 /* Loading the file that fxplay was given. fxplay holds no compiler: for a scene it runs the fxc
  * beside it, or on PATH. The pack comes through a pipe, so no file is left behind. */
-#ifndef FX_TOOLS_FXPLAY_SCENE_H
-#define FX_TOOLS_FXPLAY_SCENE_H
+#ifndef FX_TOOLS_FXPLAY_EDITION_H
+#define FX_TOOLS_FXPLAY_EDITION_H
 
 #include "tools/fxplay/options.h"
 

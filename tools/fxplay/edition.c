@@ -1,4 +1,4 @@
-#include "tools/fxplay/scene.h"
+#include "tools/fxplay/edition.h"
 
 #include "tools/common/process.h"
 #include "tools/common/tool.h"
