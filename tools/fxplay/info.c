@@ -22,7 +22,7 @@ static void add_value(FxJson *json, const FxPlayer *player, const FxParamInfo *p
         fx_json_open(json, "value", '[');
     for (uint32_t i = 0; i < width; i++) {
         if (param->notation == FX_AS_BOOL)
-            fx_json_scalar(json, key, FX_AS_BOOL, fx_word(values[i] != 0));
+            fx_json_bool(json, key, values[i] != 0);
         else
             fx_json_number(json, key, values[i]);
     }
@@ -39,7 +39,7 @@ static void add_params(FxJson *json, const FxSession *session) {
         add_value(json, session->player, &param);
         if (param.has_range)
             add_pair(json, "range", param.low, param.high);
-        fx_json_scalar(json, "const", FX_AS_BOOL, fx_word(param.is_const));
+        fx_json_bool(json, "const", param.is_const);
         if (param.doc && param.doc[0])
             fx_json_string(json, "doc", param.doc);
         fx_json_close(json, '}');

@@ -2,6 +2,7 @@
  *
  * They are written for a terminal, where a row of carets lines up with the source above it. Here
  * letters differ in width, so the carets become an underline. */
+#include "base/utf8.h"
 #include "tools/fxplay/preview/hud.h"
 
 #include <math.h>
@@ -52,7 +53,7 @@ static void put_wrapped(Page *page, const char *line, uint32_t ink) {
 /* Past this many characters of a line, or at its end. */
 static const char *skip(const char *text, size_t characters) {
     for (; characters > 0 && *text && *text != '\n'; characters--)
-        for (text++; (*text & 0xc0) == 0x80;)
+        for (text++; !fx_utf8_starts_character(*text);)
             text++;
     return text;
 }

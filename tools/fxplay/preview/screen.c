@@ -179,9 +179,14 @@ bool fx_screen_poll(FxScreen *screen, FxGesture *gesture) {
     return true;
 }
 
-/* Sends the rows that are flagged, or all. */
-static FxStatus fill(FxScreen *screen, FxTexture *target, Uint32 format,
-                     const FxWindowContent *source, FxError *error) {
+typedef struct {
+    const uint32_t *pixels;
+    uint32_t width, height;
+    const bool *changed_rows; /* null for all */
+} Upload;
+
+static FxStatus fill(FxScreen *screen, FxTexture *target, Uint32 format, const Upload *source,
+                     FxError *error) {
     const FxSdl *sdl = screen->sdl;
     const int width = (int)source->width;
     const int height = (int)source->height;
@@ -200,7 +205,7 @@ static FxStatus fill(FxScreen *screen, FxTexture *target, Uint32 format,
         for (; row < height && (!is_changed || is_changed[row]); row++)
             rows.h++;
         is_sent = !rows.h || sdl->SDL_UpdateTexture(target->texture, &rows,
-                                                    source->overlay + (ptrdiff_t)rows.y * width,
+                                                    source->pixels + (ptrdiff_t)rows.y * width,
                                                     width * (int)sizeof(uint32_t)) == 0;
     }
     return is_sent ? FX_OK
@@ -210,7 +215,7 @@ static FxStatus fill(FxScreen *screen, FxTexture *target, Uint32 format,
 FxStatus fx_screen_set_picture(FxScreen *screen, const uint32_t *pixels, uint32_t width,
                                uint32_t height, FxError *error) {
     return fill(screen, &screen->picture, SDL_PIXELFORMAT_BGR888,
-                &(FxWindowContent){width, height, .overlay = pixels}, error);
+                &(Upload){pixels, width, height, NULL}, error);
 }
 
 FxStatus fx_screen_show(FxScreen *screen, const FxWindowContent *content, FxShowing *showing,
@@ -218,7 +223,9 @@ FxStatus fx_screen_show(FxScreen *screen, const FxWindowContent *content, FxShow
     if (screen->presenter)
         return fx_presenter_show(screen->presenter, content, showing, error);
     const FxSdl *sdl = screen->sdl;
-    FX_TRY(fill(screen, &screen->overlay, SDL_PIXELFORMAT_ABGR8888, content, error));
+    const Upload overlay = {content->overlay, content->width, content->height,
+                            content->changed_rows};
+    FX_TRY(fill(screen, &screen->overlay, SDL_PIXELFORMAT_ABGR8888, &overlay, error));
     const uint32_t ground = content->ground;
     sdl->SDL_SetRenderDrawColor(screen->renderer, (Uint8)ground, (Uint8)(ground >> 8),
                                 (Uint8)(ground >> 16), 255);

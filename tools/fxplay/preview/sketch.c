@@ -1,5 +1,7 @@
 #include "tools/fxplay/preview/sketch.h"
 
+#include "base/utf8.h"
+
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -66,7 +68,7 @@ size_t fx_text_row(const char *text, float size, float width) {
     const char *space = memrchr(text, ' ', fit + 1);
     if (space && space > text + strspn(text, " "))
         return (size_t)(space - text);
-    for (fit += !fit; (text[fit] & 0xc0) == 0x80;)
+    for (fit += !fit; !fx_utf8_starts_character(text[fit]);)
         fit++;
     return fit;
 }

@@ -1,6 +1,7 @@
 #include "tools/fxplay/preview/slider.h"
 
 #include "base/color.h"
+#include "tools/common/print.h"
 
 #include <float.h>
 #include <math.h>
@@ -90,16 +91,9 @@ bool fx_slider_is_moved(const FxSlider *slider) {
     return false;
 }
 
-typedef struct {
-    char text[40];
-} Number;
-
-/* The shortest that reads back exactly. A float's dot keeps the param's type. */
-static Number written(double value, bool needs_dot) {
-    Number number = {""};
-    for (int digits = 15; digits <= 17 && (digits == 15 || strtod(number.text, NULL) != value);
-         digits++)
-        snprintf(number.text, sizeof number.text, "%.*g", digits, value);
+/* A float's dot keeps the param's type. */
+static FxValueText written(double value, bool needs_dot) {
+    FxValueText number = fx_scalar_text(FX_AS_FLOAT, fx_float(value));
     const size_t length = strlen(number.text);
     if (needs_dot && !strpbrk(number.text, ".e"))
         snprintf(number.text + length, sizeof number.text - length, ".0");
@@ -125,7 +119,7 @@ FxSliderText fx_slider_value(const FxSlider *slider) {
                                   : has_brackets     ? "("
                                                      : "");
     for (uint32_t i = 0; i < count; i++) {
-        const Number number = written(slider->values[i], param->notation == FX_AS_FLOAT);
+        const FxValueText number = written(slider->values[i], param->notation == FX_AS_FLOAT);
         const char *gap = i ? ", " : "";
         const size_t room = (size_t)(end - at);
         if (is_hex)
@@ -141,9 +135,9 @@ FxSliderText fx_slider_value(const FxSlider *slider) {
     return value;
 }
 
-static Number bound(double value) {
+static FxValueText bound(double value) {
     if (fabs(value) == FLT_MAX)
-        return value < 0 ? (Number){"-unbounded"} : (Number){"unbounded"};
+        return value < 0 ? (FxValueText){"-unbounded"} : (FxValueText){"unbounded"};
     return written(value, false);
 }
 
