@@ -102,10 +102,13 @@ static void note_chunk(const uint8_t *type, uint32_t size, FxStillHeader *header
         header->samples = data[8] == 16 ? FX_SAMPLES_16 : FX_SAMPLES_8;
         header->has_alpha = data[9] & PNG_COLOR_MASK_ALPHA;
     }
+    header->has_alpha |= memcmp(type, "tRNS", 4) == 0; /* of a palette, or of one colour */
     if (memcmp(type, "tEXt", 4) == 0 && size >= sizeof stamp_key &&
-        memcmp(data, stamp_key, sizeof stamp_key) == 0)
+        memcmp(data, stamp_key, sizeof stamp_key) == 0) {
+        const size_t length = size - sizeof stamp_key;
         snprintf(header->stamp, sizeof header->stamp, "%.*s",
-                 (int)((size - sizeof stamp_key) % FX_STAMP_SIZE), data + sizeof stamp_key);
+                 length < FX_STAMP_SIZE ? (int)length : FX_STAMP_SIZE - 1, data + sizeof stamp_key);
+    }
 }
 
 bool fx_png_inspect(FxBytes content, FxStillHeader *header) {
