@@ -38,6 +38,7 @@ mv err diagnostics
 exits 1 fxplay wrong.fx -o kept.png
 cmp err diagnostics
 refuses 1 'no frames' fxplay scene.pack --set length=0 --digest
+refuses 1 'no frames' fxplay scene.pack --set length=0 --bake --cache baked --at 0
 refuses 1 'over 100000000 steps ahead' fxplay scene.pack --device cpu --dump swarm --at 1e30
 
 # The machine

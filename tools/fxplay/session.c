@@ -63,8 +63,9 @@ FxStatus fx_session_begin(FxSession *session, const FxPlayOptions *options, FxEd
     if (options->has_shutter)
         session->film.shutter.open = options->shutter;
     fx_player_set_input(session->player, "samples", session->film.shutter.samples);
-    if (!session->film.frames &&
-        (options->job == FX_JOB_WINDOW || options->job == FX_JOB_FRAMES || options->output))
+    const bool only_describes =
+        options->job == FX_JOB_INFO || options->job == FX_JOB_PLAN || options->job == FX_JOB_DUMP;
+    if (!session->film.frames && !only_describes)
         return FX_FAIL(error, FX_BAD_INPUT, "%s has no frames: it needs a shot with a duration",
                        options->line.file);
     return FX_OK;
