@@ -40,6 +40,7 @@ struct FxPainter {
     FxStopwatch stopwatch;
     double started, timed_since, surveyed_at;
     bool is_timing, is_saving, is_slow, is_cancelled, needs_survey;
+    bool has_failed; /* since the last picture or reload */
 
     pthread_mutex_t lock;
     pthread_cond_t changed;
@@ -108,6 +109,7 @@ static void change_scene(FxPainter *painter, const Chores *chores) {
     }
     painter->last_quality = (FxQuality){0};
     painter->is_timing &= !chores->pack;
+    painter->has_failed &= !chores->pack;
 
     pthread_mutex_lock(&painter->lock);
     painter->posted = painter->facts;
@@ -174,6 +176,8 @@ static void paint(FxPainter *painter) {
     if (!painter->is_cancelled) {
         state->status = status;
         state->error = error;
+        painter->news.has_failed |= status != FX_OK && !painter->has_failed;
+        painter->has_failed = status != FX_OK;
     }
     if (status == FX_OK) {
         swap(&painter->painting, &painter->ready);

@@ -37,6 +37,7 @@ typedef struct {
     bool is_reload_answered;  /* the facts are then of whichever pack the player has */
     bool is_reloaded;
     FxEdit edit;
+    bool has_failed;  /* for the first time since a picture or a reload; the state says why */
     char notice[320]; /* a sentence for the user, or empty */
 } FxPainterNews;
 

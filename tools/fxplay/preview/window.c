@@ -121,7 +121,6 @@ static void take_edition(Preview *preview) {
 }
 
 static FxStatus take_news(Preview *preview, FxError *error) {
-    const FxStatus before = preview->state.status;
     FxPainterNews news;
     fx_painter_poll(preview->painter, &preview->state, &news);
     if (news.facts)
@@ -159,7 +158,7 @@ static FxStatus take_news(Preview *preview, FxError *error) {
         *error = preview->state.error;
         return preview->state.status;
     }
-    if (preview->state.status != FX_OK && (before == FX_OK || news.is_reload_answered))
+    if (news.has_failed && preview->state.status != FX_OK)
         fx_tool_say("%s", preview->state.error.message);
     return FX_OK;
 }
