@@ -35,6 +35,29 @@ fn reduce(const count: int, item: function, identity, combine: function) -> arra
     return partial
 }
 
+// An array of one int: the first of some `choices` for which the sum of `cost(item, choice)` over
+// `count` items is within `capacity`, or else the last.
+private fn first_that_fits(const count: int, choices: list, cost: function, capacity: int) {
+    let last = len(choices) - 1
+    if last == 0 {
+        return table(choices)
+    }
+    // Floats cannot wrap, and the margin below covers their rounding.
+    let totals = reduce(
+        count,
+        fn(i) => [for k in 0..last: float(cost(i, choices[k]))],
+        [for k in 0..last: 0.0],
+        fn(a, b) => [for k in 0..last: a[k] + b[k]],
+    )
+    return map(1, fn(i) {
+        var choice = choices[last]
+        for back in 1..len(choices) {
+            choice = totals[0][last - back] <= capacity * 0.999 ? choices[last - back] : choice
+        }
+        return choice
+    })
+}
+
 /// Spreads items over slots, `counts[i]` slots for item i, in order. Gives
 /// `record(owners, starts)`: the item that each of `capacity` slots belongs to, and the first slot
 /// of each item and then the total. A slot past the total belongs to item `len(counts)`, which is

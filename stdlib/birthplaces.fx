@@ -1,4 +1,42 @@
-// Birthplaces on a picture or a surface. Each particle keeps its own for all its lives.
+// Where an emitter puts its particles: in a shape, on a grid, on a picture or on a surface.
+
+private record Place(position: vec3, home: vec3, uv: vec2, columns: int = 0)
+
+// A random place in a shape of unit size about the origin.
+private fn unit_place(shape: enum) -> vec3 {
+    let u = (draw(birth.life, 0), draw(birth.life, 1), draw(birth.life, 2))
+    if shape == .sphere {
+        return draw_direction(birth.life, 0) * pow(u.z, 1 / 3)
+    }
+    if shape == .shell {
+        return draw_direction(birth.life, 0)
+    }
+    if shape == .disc {
+        return (cos(2 * pi * u.x), 0, sin(2 * pi * u.x)) * sqrt(u.y)
+    }
+    return shape == .box ? u - 0.5 : shape == .line ? (u.x - 0.5, 0, 0) : 0
+}
+
+private fn scattered_place(shape: enum, size: vec3) {
+    return Place(
+        unit_place(shape) * size,
+        0,
+        (draw(birth.identity, 2), draw(birth.identity, 3)),
+    )
+}
+
+// Rows of cells in the XY plane, from the top left, as near square as the count allows.
+private fn grid_place(count: int, size: vec3, jitter: float) {
+    let aspect = size.y > 0 ? size.x / size.y : count
+    let columns = clamp(int(round(sqrt(count * aspect))), 1, max(count, 1))
+    let rows = div(count + columns - 1, columns)
+    let row = div(birth.index, columns)
+    let cell = vec2(birth.index - row * columns, row) + 0.5
+    let shift = (vec2(draw(birth.identity, 4), draw(birth.identity, 5)) - 0.5) * jitter
+    let at = (cell + shift) / vec2(columns, rows)
+    let position = vec3(at.x - 0.5, 0.5 - at.y, 0) * size
+    return Place(position, position, cell / vec2(columns, rows), columns)
+}
 
 // A number from 0 up to 1 for each of `count` particles. Steps of the golden ratio spread them far
 // more evenly than chance would, and so is any first few of them.
@@ -17,10 +55,6 @@ private fn mask_place(mask: Image, count: int, size: vec3) {
     let extent = pixels * min(size.x / pixels.x, size.y / pixels.y)
     let position = vec3((uv.x - 0.5) * extent.x, (0.5 - uv.y) * extent.y, 0)
     return Place(position, position, uv)
-}
-
-private fn corners_of(mesh: Mesh, triangle: int) {
-    return [for corner in 0..3: mesh.vertices[mesh.triangles[triangle][corner]].position]
 }
 
 // The area before each triangle and then that of all, as ints whose sum is about 2^30.

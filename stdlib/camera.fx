@@ -16,12 +16,6 @@ record Camera(
 
 private fn eye_of(camera: Camera) => far_plus(camera.origin, camera.eye)
 
-// Turns a vector about an axis of length 1.
-private fn turned_about(v: vec3, axis: vec3, angle: float) {
-    return v * cos(angle) + cross(axis, v) * sin(angle) +
-        axis * (dot(axis, v) * (1 - cos(angle)))
-}
-
 private fn swung(camera: Camera, axis: vec3, angle: float) {
     return with(
         camera,

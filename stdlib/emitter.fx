@@ -26,36 +26,6 @@ private record Launch(
 /// A source of particles for `simulate`.
 record Emitter(const count: int, const seed: int, launch: Launch, outline: Outline = Outline())
 
-private record Place(position: vec3, home: vec3, uv: vec2, columns: int = 0)
-
-// Rows of cells in the XY plane, from the top left, as near square as the count allows.
-private fn grid_place(count: int, size: vec3, jitter: float) {
-    let aspect = size.y > 0 ? size.x / size.y : count
-    let columns = clamp(int(round(sqrt(count * aspect))), 1, max(count, 1))
-    let rows = div(count + columns - 1, columns)
-    let row = div(birth.index, columns)
-    let cell = vec2(birth.index - row * columns, row) + 0.5
-    let shift = (vec2(draw(birth.identity, 4), draw(birth.identity, 5)) - 0.5) * jitter
-    let at = (cell + shift) / vec2(columns, rows)
-    let position = vec3(at.x - 0.5, 0.5 - at.y, 0) * size
-    return Place(position, position, cell / vec2(columns, rows), columns)
-}
-
-// A random place in a shape of unit size about the origin.
-private fn unit_place(shape: enum) -> vec3 {
-    let u = (draw(birth.life, 0), draw(birth.life, 1), draw(birth.life, 2))
-    if shape == .sphere {
-        return draw_direction(birth.life, 0) * pow(u.z, 1 / 3)
-    }
-    if shape == .shell {
-        return draw_direction(birth.life, 0)
-    }
-    if shape == .disc {
-        return (cos(2 * pi * u.x), 0, sin(2 * pi * u.x)) * sqrt(u.y)
-    }
-    return shape == .box ? u - 0.5 : shape == .line ? (u.x - 0.5, 0, 0) : 0
-}
-
 // Even over the cap about `heading` that covers `spread` of the sphere's span.
 private fn launch_direction(heading: vec3, spread: float) {
     let axis = dot(heading, heading) > 0 ? normalize(heading) : (0, 0, 1)
@@ -129,14 +99,6 @@ fn emitter(
     )
     let form = mask != none ? .grid : model != none ? .box : shape
     return Emitter(count, seed, launch, emitter_outline(form, center, size))
-}
-
-private fn scattered_place(shape: enum, size: vec3) {
-    return Place(
-        unit_place(shape) * size,
-        0,
-        (draw(birth.identity, 2), draw(birth.identity, 3)),
-    )
 }
 
 // A particle's place in its emitter's order, from 0 up to 1.

@@ -19,9 +19,6 @@ private fn far_negated(far: Far) => Far(-far.high, -far.low)
 
 private fn far_minus(a: Far, b: Far) => far_plus(far_plus(a, -b.high), -b.low).high
 
-// The largest part, which unlike a length cannot overflow.
-private fn largest_part(v: vec3) => max(abs(v.x), max(abs(v.y), abs(v.z)))
-
 // As a position that floats can work with. What is beyond that keeps its direction, and is far too
 // small to see unless it is a point.
 private fn in_reach(far: Far) => far.high * min(1e27 / max(largest_part(far.high), 1), 1)

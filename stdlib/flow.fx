@@ -8,16 +8,6 @@
 // `across` is in cycles for each unit of space, and `pace` in cycles for each unit of time.
 private record Wave(across: vec3, push: vec3, potential: vec3, pace: float, phase: float)
 
-private golden_ratio = (1 + sqrt(5)) / 2
-
-// The `nth` of `count` unit vectors that spiral down evenly from the top of a sphere to `lowest`.
-private fn spiral_direction(nth: int, count: int, lowest: float) {
-    let y = mix(1, lowest, (nth + 0.5) / max(count, 1))
-    let angle = 2 * pi * golden_ratio * nth
-    let ring = sqrt(max(1 - y * y, 0))
-    return (ring * cos(angle), y, ring * sin(angle))
-}
-
 // A curve much like sin(2 pi x) / (2 pi) for x from -0.5 to 0.5, whose ends join with three
 // derivatives, and its exact slope.
 private fn swell(x: float) => x * (1 + x * x * (-40 / 7 + x * x * (48 / 7)))

@@ -21,6 +21,16 @@ private fn texel_at(picture: Image, at: ivec2) {
     return vec4(channels.xyz * (1 / 65_535) * alpha, alpha)
 }
 
+// `read(pixel)` between pixels, by the nearest four.
+private fn interpolated(read: function, place: vec2) {
+    let corner = ivec2(floor(place))
+    let part = place - floor(place)
+    let rows = [
+        for down in 0..2: mix(read(corner + (0, down)), read(corner + (1, down)), part.x)
+    ]
+    return mix(rows[0], rows[1], part.y)
+}
+
 /// The colour and opacity of an image at a place in it, from (0, 0) at the top left to (1, 1) at
 /// the bottom right. The nearest four pixels are blended in linear light, and the edges extend
 /// outward. By default each particle takes the colour at its own `uv`.

@@ -1,91 +1,7 @@
-// What a layer is: batches of primitives, each of which knows how it covers a pixel.
-
-// The place being drawn, in pixels from the whole picture's top left: a centre, or a sample.
-private pixel = signal(vec2(0))
-
-// `pixel` again, as the centre of its pixel and the offset from that, which is the same for all.
-private pixel_center = signal(vec2(0))
-private sample_offset = signal(vec2(0))
-
-// Half the size of a block of pixels about `pixel`, for asking whether a primitive touches it.
-private pixel_reach = signal(vec2(0))
-
-// The number of the primitive being drawn, within its batch.
-private primitive_index = signal(0)
+// What a layer is, and how several become one.
 
 // False in a layer that is turned off for now.
 private showing = signal(true, .time)
-
-// The pixels that a primitive may touch: the first column or row in the low half of a word, and
-// one past the last in the high half. Blended primitives are drawn in order of `depth`.
-private record Footprint(columns: int = 0, rows: int = 0, depth: float = 0)
-
-// The pixels whose centres are in a box, if they are in the picture.
-private fn footprint_between(low: vec2, high: vec2, depth: float, is_drawn: bool) {
-    let from = max(ivec2(ceil(low - 0.5)), 0)
-    let to = min(ivec2(floor(high + 0.5)), resolution)
-    let spans = showing && is_drawn && all(from < to) ? from | (to << 16) : 0
-    return Footprint(spans.x, spans.y, depth)
-}
-
-private fn footprint(center: vec2, reach: vec2, depth: float, is_drawn: bool) {
-    return footprint_between(center - reach, center + reach, depth, is_drawn)
-}
-
-// `count` blended primitives. Each field is an expression of `primitive_index`, and all but the
-// footprint of `pixel` too. Outside its footprint a primitive must leave no mark.
-private record Batch(
-    const count: int,
-    footprint: Footprint,
-    fragment: vec4, // premultiplied; light that only adds has no alpha
-    nearness: float, // 1 / depth, to be tested against what is opaque
-    touches: bool = true, // false for a block of `pixel_reach` in which it surely leaves no mark
-    const tiles: float = 4, // room in the tile lists for each primitive, on average
-    probe: Probe = Probe(), // but for its nearness
-)
-
-// `count` opaque primitives, likewise. `nearness` is taken at each of a pixel's samples, and is not
-// positive where the primitive is not. `color` is taken at its centre, which may lie outside.
-private record Solid(
-    const count: int,
-    footprint: Footprint,
-    color: vec3,
-    nearness: float,
-    touches: bool = true,
-    const tiles: float = 4,
-    flat: int = 0, // from `flat_color` for one that is too small to shade by the pixel, or 0
-    resolved: list = [], // for `specks`, which need no tiles: the nearest at each sample
-    probe: Probe = Probe(),
-)
-
-// Ten bits a channel, of the root of a colour up to 4, in an int that is under -1.
-private fn flat_color(color: vec3) {
-    let bits = ivec3(sqrt(clamp(color, 0, 4)) * 511.5 + 0.5)
-    return int(0x80000000) | bits.x | (bits.y << 10) | (bits.z << 20)
-}
-
-private fn from_flat(flat: int) {
-    let root = vec3(ivec3(flat, flat >> 10, flat >> 20) & 1023)
-    return root * root * (1 / (511.5 * 511.5))
-}
-
-// An opaque picture with a depth at each of a pixel's samples, as expressions of `pixel_index`.
-private record Relief(nearness: vec4, color: vec3, probe: Probe)
-
-// Which particles a layer draws. Its flags are only made if `where:` selects some.
-private record Mask(is_all: bool, flags: array)
-
-private fn full_mask() => Mask(true, map(1, fn(i) => true))
-
-// An array of particles that `where:` can select from. A particle layer makes one, lists it in its
-// `sources`, and asks `is_chosen` of each index.
-private record Source(particles: array, mask: Mask, outlines: list, place: record)
-
-private fn selectable(particles: array, setup: Setup) {
-    return Source(particles, signal(full_mask()), outlines_in(setup), own_place(setup.name))
-}
-
-private fn is_chosen(source: Source, i: int) => source.mask.is_all || source.mask.flags[i]
 
 /// Something that a shot draws.
 record Layer(
@@ -123,35 +39,4 @@ private fn joined(layers: list) {
         under: flats.under,
         over: flats.over,
     )
-}
-
-private fn narrowed(source: Source, condition: bool) {
-    let flags = map(len(source.particles), fn(i) {
-        return bind(condition, particle, source.particles[i]) && is_chosen(source, i)
-    })
-    return Mask(false, flags)
-}
-
-private fn layer_where(layer: Layer, condition: bool) {
-    if surely(condition) {
-        return layer
-    }
-    if !used(particle, condition) {
-        require(
-            !used(point, condition),
-            "`where` selects particles or times, and not points",
-            help: "cut a shape with `intersect` or `subtract`",
-        )
-        return bind(layer, showing, showing && condition)
-    }
-    require(len(layer.sources) > 0, "this selects particles, but the layer draws none")
-    let masks = [for source in layer.sources: source.mask]
-    let selected = bind(layer, masks, [for source in layer.sources: narrowed(source, condition)])
-    return with(selected, sources: layer.sources)
-}
-
-// Settles all that `where:` and `enabled:` might still have changed.
-private fn as_selected(layer: Layer) {
-    let masks = [for source in layer.sources: source.mask]
-    return bind(layer, [showing, masks], [true, [for mask in masks: full_mask()]])
 }

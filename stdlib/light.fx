@@ -117,8 +117,6 @@ private fn lit_color(
 
 private fn shone(color: color, intensity: float) => showing ? color.rgb * intensity : 0
 
-private fn world_direction(direction: vec3) => normalize(direction_from(placement, direction))
-
 /// Light from far away that travels along `direction`. A white surface that faces it shows its
 /// `color`, plus the `ambient` light that every surface gets. A shot's first is its key light: what
 /// is lit casts shadows in it, which take away `shadow` of it. A shot with no lights gets a pair

@@ -24,14 +24,6 @@ private record Frustum(
     bound: Ball,
 )
 
-// A direction of the world in the layer's own space.
-private fn direction_in_layer(v: vec3) {
-    let p = placement
-    let volume = dot(p.x, cross(p.y, p.z))
-    let turned = (dot(v, cross(p.y, p.z)), dot(v, cross(p.z, p.x)), dot(v, cross(p.x, p.y)))
-    return volume == 0 ? vec3(0) : turned / volume
-}
-
 private fn frustum_for(bound: Ball, reach: float) {
     let ahead = direction_in_layer(view.forward)
     let unit = dot(ahead, ahead) > 0 ? length(ahead) : 1.0

@@ -82,11 +82,3 @@ private fn marks(
 private fn owner_id(source: Source, each: int = 1) {
     return source.particles[div(primitive_index, each)].id
 }
-
-// `value`, an expression of `particle`, for each particle of a source.
-private fn for_each(source: Source, value) {
-    return map(len(source.particles), fn(i) {
-        let own = source.particles[i]
-        return bind(value, particle, with(own, alive: own.alive && is_chosen(source, i)))
-    })
-}

@@ -45,6 +45,9 @@ componentwise fn sign(x: number) {
 // `size`, negated where x is negative.
 private fn signed_like(x: float, size: float) => x < 0 ? -size : size
 
+// 1 / size, for a size that may be 0.
+private fn per(size: float) => 1 / max(size, 1e-9)
+
 /// The nearest whole number at or below x. Exact.
 componentwise fn floor(x: float) => primitive(.ffloor, x)
 

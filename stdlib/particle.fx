@@ -1,4 +1,4 @@
-// What an expression can know about a particle, and selections of particles.
+// What an expression can know about a particle.
 
 /// A particle, as forces and layers see it.
 record Particle(
@@ -27,8 +27,7 @@ particle = signal(
     hint: "`particle` has a value in forces, emitters and particle layers",
 )
 
-/// Selects about this part of the particles, and always the same ones.
-fn fraction(part: float in 0..1) -> bool => draw(0x51ed270b, particle.id) < part
-
-/// Selects the particles inside a shape.
-fn inside(shape: Shape) -> bool => shape_at(shape, particle.position).distance < 0
+// The way that `particle` is going, or faces if it is still.
+private fn heading_now() {
+    return particle.speed > 0 ? particle.velocity * (1 / particle.speed) : particle.forward
+}

@@ -21,6 +21,16 @@ private fn draw_direction(key: uint, nth: int) {
     return (ring * cos(angle), y, ring * sin(angle))
 }
 
+private golden_ratio = (1 + sqrt(5)) / 2
+
+// The `nth` of `count` unit vectors that spiral down evenly from the top of a sphere to `lowest`.
+private fn spiral_direction(nth: int, count: int, lowest: float) {
+    let y = mix(1, lowest, (nth + 0.5) / max(count, 1))
+    let angle = 2 * pi * golden_ratio * nth
+    let ring = sqrt(max(1 - y * y, 0))
+    return (ring * cos(angle), y, ring * sin(angle))
+}
+
 private fn to_word(x: number) => type_of(x) == "float" ? floatBitsToUint(x) : uint(x)
 
 private fn hash_number(key: uint, value: number) {

@@ -8,6 +8,9 @@
 private region_size = signal(ivec2(0), .fixed)
 private region_origin = signal(ivec2(0), .time)
 
+// The pixel being drawn, from the corner of the region.
+private pixel_index = signal(ivec2(0))
+
 // Where a pixel of the region is in the whole frame.
 private fn frame_pixel(at: ivec2) => region_origin + at
 

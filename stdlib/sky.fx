@@ -30,16 +30,6 @@ fn image_sky(image: Image, intensity: float = 1 in 0..unbounded) -> color {
     return color(interpolated(texel, place) * intensity)
 }
 
-// `read(pixel)` between pixels, by the nearest four.
-private fn interpolated(read: function, place: vec2) {
-    let corner = ivec2(floor(place))
-    let part = place - floor(place)
-    let rows = [
-        for down in 0..2: mix(read(corner + (0, down)), read(corner + (1, down)), part.x)
-    ]
-    return mix(rows[0], rows[1], part.y)
-}
-
 // The light of a sky, as an expression of `sky_direction` in the world.
 private fn turned_sky(sky: Image | color, rotation: float | vec3) {
     let light = type_of(sky) == "Image" ? image_sky(sky).rgb : sky.rgb

@@ -46,3 +46,11 @@ private fn light_of_word(word: uint) {
     let bytes = ivec3(uvec3(word, word >> 8, word >> 16) & 255)
     return (byte_lights[bytes.x], byte_lights[bytes.y], byte_lights[bytes.z])
 }
+
+private fn bytes_of(word: int) => ivec4(word, word >> 8, word >> 16, word >> 24) & 255
+
+// The premultiplied light of sRGB bytes with straight alpha. `lights` is that of each byte.
+private fn light_of_bytes(bytes: ivec4, lights: array) {
+    let alpha = bytes.w * (1 / 255)
+    return vec4(vec3(lights[bytes.x], lights[bytes.y], lights[bytes.z]) * alpha, alpha)
+}

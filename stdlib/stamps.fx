@@ -116,11 +116,3 @@ private fn stamp_light(stamp: Stamp, at: vec2, ink: function | none, texel: func
     }
     return light
 }
-
-// The premultiplied light of sRGB bytes with straight alpha. `lights` is that of each byte.
-private fn light_of_bytes(bytes: ivec4, lights: array) {
-    let alpha = bytes.w * (1 / 255)
-    return vec4(vec3(lights[bytes.x], lights[bytes.y], lights[bytes.z]) * alpha, alpha)
-}
-
-private fn bytes_of(word: int) => ivec4(word, word >> 8, word >> 16, word >> 24) & 255

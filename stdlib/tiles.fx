@@ -10,13 +10,6 @@ private tile_bits = 4
 // How many times a tile's side may be doubled. The last covers any frame.
 private tile_levels = [0, 1, 2, 3, 4, 5, 11]
 
-// The pixel being drawn, from the corner of the region.
-private pixel_index = signal(ivec2(0))
-
-private fn first_pixel(box: Footprint) => ivec2(box.columns, box.rows) & 65535
-
-private fn last_pixel(box: Footprint) => (ivec2(box.columns, box.rows) >> 16) - 1
-
 // The part of a footprint that is in the region, from its corner.
 private fn within_region(box: Footprint) {
     let from = max(first_pixel(box) - region_origin, 0)
@@ -34,29 +27,6 @@ private fn tile_span(box: Footprint, level: int) {
 private fn tiles_touched(box: Footprint, level: int) {
     let span = tile_span(box, level)
     return span.x * span.y
-}
-
-// An array of one int: the first of some `choices` for which the sum of `cost(item, choice)` over
-// `count` items is within `capacity`, or else the last.
-private fn first_that_fits(const count: int, choices: list, cost: function, capacity: int) {
-    let last = len(choices) - 1
-    if last == 0 {
-        return table(choices)
-    }
-    // Floats cannot wrap, and the margin below covers their rounding.
-    let totals = reduce(
-        count,
-        fn(i) => [for k in 0..last: float(cost(i, choices[k]))],
-        [for k in 0..last: 0.0],
-        fn(a, b) => [for k in 0..last: a[k] + b[k]],
-    )
-    return map(1, fn(i) {
-        var choice = choices[last]
-        for back in 1..len(choices) {
-            choice = totals[0][last - back] <= capacity * 0.999 ? choices[last - back] : choice
-        }
-        return choice
-    })
 }
 
 // A tile is two blocks wide and sixteen high, and each block has a bit.

@@ -30,6 +30,16 @@ private fn placement_scale() =>
 
 private fn in_world(position: vec3) => placement.origin + direction_from(placement, position)
 
+private fn world_direction(direction: vec3) => normalize(direction_from(placement, direction))
+
+// A direction of the world in the layer's own space.
+private fn direction_in_layer(v: vec3) {
+    let p = placement
+    let volume = dot(p.x, cross(p.y, p.z))
+    let turned = (dot(v, cross(p.y, p.z)), dot(v, cross(p.z, p.x)), dot(v, cross(p.x, p.y)))
+    return volume == 0 ? vec3(0) : turned / volume
+}
+
 // At right angles to what the normal was at right angles to, even under an uneven scale.
 private fn normal_in_world(normal: vec3) {
     let p = placement

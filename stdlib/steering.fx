@@ -1,19 +1,11 @@
 // Forces that depend on where a particle is and how it moves.
 
-// 1 / size, for a size that may be 0.
-private fn per(size: float) => 1 / max(size, 1e-9)
-
 private fn fallen_off(falloff: enum, distance: float, radius: float) -> float {
     let u = min(distance * per(radius), 1e9)
     if falloff == .smooth {
         return 1 - smoothstep(0, 1, u)
     }
     return falloff == .linear ? max(1 - u, 0) : falloff == .inverse ? 1 / (1 + u * u) : 1
-}
-
-// The way that `particle` is going, or faces if it is still.
-private fn heading_now() {
-    return particle.speed > 0 ? particle.velocity * (1 / particle.speed) : particle.forward
 }
 
 /// Pulls particles toward `position`, or pushes them away if `strength` is negative. With a

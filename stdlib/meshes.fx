@@ -1,0 +1,28 @@
+// Meshes, and reading them from files.
+
+/// Triangles, about 1 long about the origin, facing +Z with +Y up. A vertex is
+/// `record(position, normal, color)`, and a triangle is an ivec3 of vertices, counter-clockwise
+/// from outside. `levels` counts the triangles of each level of detail, which lie end to end from
+/// the finest; with none there is one. A mesh that `is_closed` is never seen from inside. It bends
+/// along `sway` as it swims.
+record Mesh(
+    vertices: array,
+    triangles: array,
+    const levels: [int] = [],
+    const is_closed: bool = false,
+    sway: vec3 = (1, 0, 0),
+)
+
+/// The mesh in an OBJ, FBX, glTF or GLB file, which is looked for beside the scene and then in each
+/// -I folder. All its parts are joined where they stand, centred, and scaled so that the longest
+/// side is 1. An FBX whose up is Z is stood upright. A body should point along +Z. Material and
+/// vertex colours are kept, and textures are not. A model of more than 20,000 triangles is
+/// simplified to that many, and coarser levels of detail are made for copies that look small.
+fn model(file: string) -> Mesh {
+    let read = read_model(file)
+    return Mesh(read.vertices, read.triangles, read.levels)
+}
+
+private fn corners_of(mesh: Mesh, triangle: int) {
+    return [for corner in 0..3: mesh.vertices[mesh.triangles[triangle][corner]].position]
+}
