@@ -109,9 +109,14 @@ fn sum(values: list) {
     return total
 }
 
-// The index of the last item of an ascending list or array that is not after `value`, or 0.
-private fn last_not_after(items: list | array, value: number) {
-    let turns = type_of(items) == "list" ? bits_for(len(items)) : 24
+// The index of the last item of an ascending list or array that is not after `value`, or 0. There
+// are at `most` so many.
+private fn last_not_after(
+    items: list | array,
+    value: number,
+    const most: int = type_of(items) == "list" ? len(items) : 1 << 24,
+) {
+    let turns = bits_for(most)
     var found = 0
     for turn in range(0, turns) {
         let next = min(found + (1 << (turns - 1 - turn)), len(items) - 1)

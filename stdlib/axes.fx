@@ -31,6 +31,12 @@ private fn position_into(axes: Axes, position: vec3) {
     return (dot(offset, axes.x), dot(offset, axes.y), dot(offset, axes.z))
 }
 
+// Of the box that three axes span. It is negative if they mirror.
+private fn volume_of(axes: Axes) => dot(axes.x, cross(axes.y, axes.z))
+
+// Some direction at right angles to an axis of length 1.
+private fn side_of(axis: vec3) => normalize(cross(axis, abs(axis.y) < 0.9 ? (0, 1, 0) : (1, 0, 0)))
+
 // Turns a vector about an axis of length 1.
 private fn turned_about(v: vec3, axis: vec3, angle: float) {
     return v * cos(angle) + cross(axis, v) * sin(angle) +

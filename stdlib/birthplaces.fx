@@ -59,7 +59,7 @@ private fn mask_place(mask: Image, count: int, size: vec3) {
 
 // The area before each triangle and then that of all, as ints whose sum is about 2^30.
 private fn areas_before(mesh: Mesh) {
-    let finest = len(mesh.levels) > 0 ? mesh.levels[0] : len(mesh.triangles)
+    let finest = levels_of(mesh)[0]
     let areas = map(finest, fn(triangle) {
         let corners = corners_of(mesh, triangle)
         return length(cross(corners[1] - corners[0], corners[2] - corners[0]))
@@ -68,22 +68,11 @@ private fn areas_before(mesh: Mesh) {
     return scan(map(finest, fn(i) => total > 0 ? int(areas[i] / total * (1 << 30)) : 0))
 }
 
-// The last of some ascending `starts`, bar the final one, that is not above `value`.
-private fn start_before(starts: array, value: int) {
-    let last = len(starts) - 2
-    let turns = bits_for(len(starts))
-    var found = 0
-    for turn in range(0, turns) {
-        let next = min(found + (1 << (turns - 1 - turn)), last)
-        found = starts[next] <= value ? next : found
-    }
-    return found
-}
-
 // `uv` is the place as seen from +Z. The square root makes a triangle's wide end the likelier.
 private fn surface_place(mesh: Mesh, count: int, size: vec3) {
     let starts = areas_before(mesh)
-    let triangle = start_before(starts, int(even_draw(count) * starts[len(starts) - 1]))
+    let area = int(even_draw(count) * starts[len(starts) - 1])
+    let triangle = min(last_not_after(starts, area, len(starts)), len(starts) - 2)
     let corners = corners_of(mesh, triangle)
     let across = mix(corners[1], corners[2], draw(birth.identity, 4))
     let at = mix(corners[0], across, sqrt(draw(birth.identity, 5)))

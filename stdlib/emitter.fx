@@ -29,7 +29,7 @@ record Emitter(const count: int, const seed: int, launch: Launch, outline: Outli
 // Even over the cap about `heading` that covers `spread` of the sphere's span.
 private fn launch_direction(heading: vec3, spread: float) {
     let axis = dot(heading, heading) > 0 ? normalize(heading) : (0, 0, 1)
-    let side = normalize(cross(axis, abs(axis.y) < 0.9 ? (0, 1, 0) : (1, 0, 0)))
+    let side = side_of(axis)
     let along = mix(1, cos(spread * pi), draw(birth.life, 3))
     let angle = 2 * pi * draw(birth.life, 4)
     let ring = sqrt(max(1 - along * along, 0))

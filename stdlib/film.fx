@@ -28,18 +28,19 @@ private fn as_flown(take: Take) => with(take, camera: take.flown)
 
 // Gives `record(pixels, margin)`.
 private fn picture_of(take: Take, look: Look) {
-    let seen = seen_through([take.layer], take.camera)
+    let seen = as_seen(take.layer, take.camera)
+    let layer = seen.subject
     let backdrop = take.backdrop
     let behind = backdrop.shows_sky ? sky_behind(backdrop.sky, seen.camera) : backdrop.color
     let ground = is_transparent() ? vec4(0) : vec4(behind, 1)
-    let lamps = lighting_for(seen.layer, seen.camera)
+    let lamps = lighting_for(layer, seen.camera)
     let lit = backdrop.sky == none ? lamps : with(lamps, skylight: skylight_of(backdrop.sky))
-    let base = drawn_flats(seen.layer.under, ground, pixel_index)
-    let drawn = bind(in_focus(seen.layer, base, seen.camera), lighting, lit)
-    let flats = flatten([seen.layer.over, look.flats])
+    let base = drawn_flats(layer.under, ground, pixel_index)
+    let drawn = bind(in_focus(layer, base, seen.camera), lighting, lit)
+    let flats = flatten([layer.over, look.flats])
     let means = len(flats) > 0 ? flats_over_shutter(flats) : none
     let own = with(look, has_sky: backdrop.shows_sky, flats: flats, flat_means: means)
-    let is_bare = len(seen.layer.under) == 0 && drawn.is_bare
+    let is_bare = len(layer.under) == 0 && drawn.is_bare
     let pixels = with_look(drawn.light, drawn.probe, is_bare, backdrop.color, own)
     return record(pixels: pixels, margin: margin_of(look, drawn.margin))
 }

@@ -137,5 +137,5 @@ private fn mask_image(mask: Image | Layer | string) {
     )
     let text = layer.over[0].content
     let read = read_text_image(text.text, text.file, text.align, text.line_height, text.tracking)
-    return Image(extent(read.texels), read.texels, read.places)
+    return image_from(read)
 }

@@ -15,7 +15,7 @@ fn cross(a: vec3, b: vec3) => a.yzx * b.zxy - a.zxy * b.yzx
 
 private fn squared_length(v: number) => dot(v * 1.0, v)
 
-// The largest part, which unlike a length cannot overflow.
+// The size of the largest part, which unlike a length cannot overflow.
 private fn largest_part(v: vec3) => max(abs(v.x), max(abs(v.y), abs(v.z)))
 
 /// The length of a vector. Relative error under 1.8e-7.

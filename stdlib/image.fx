@@ -8,10 +8,9 @@ record Image(size: ivec2, texels: array, places: array)
 /// The picture in a file that FFmpeg decodes, such as a PNG, JPEG, WebP or TIFF, which is looked
 /// for beside the scene and then in each -I folder. It is taken to be sRGB, is set upright by its
 /// EXIF orientation, and is reduced to 2048 pixels a side if it is larger.
-fn image(file: string) -> Image {
-    let read = read_image(file)
-    return Image(extent(read.texels), read.texels, read.places)
-}
+fn image(file: string) -> Image => image_from(read_image(file))
+
+private fn image_from(read: record) => Image(extent(read.texels), read.texels, read.places)
 
 // Premultiplied, so that a clear pixel lends no colour to its neighbours.
 private fn texel_at(picture: Image, at: ivec2) {
@@ -36,15 +35,6 @@ private fn interpolated(read: function, place: vec2) {
 /// outward. By default each particle takes the colour at its own `uv`.
 fn pigment(image: Image, at: vec2 = particle.uv) -> color {
     let place = clamp(at) * vec2(image.size) - 0.5
-    let corner = ivec2(floor(place))
-    let part = place - floor(place)
-    let rows = [
-        for down in 0..2: mix(
-            texel_at(image, corner + (0, down)),
-            texel_at(image, corner + (1, down)),
-            part.x,
-        )
-    ]
-    let blend = mix(rows[0], rows[1], part.y)
+    let blend = interpolated(fn(texel) => texel_at(image, texel), place)
     return color(blend.xyz * (blend.w > 0 ? 1 / blend.w : 0), blend.w)
 }

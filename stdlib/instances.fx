@@ -86,7 +86,7 @@ private fn shown_surface(
 private fn instanced(mesh: Mesh, instances: array, lit: bool, gloss: float, sources: list) {
     let count = len(instances)
     let of = fn(i, x) => len(sources) > 0 ? bind(x, particle, sources[0].particles[i]) : x
-    let levels = len(mesh.levels) > 0 ? mesh.levels : [len(mesh.triangles)]
+    let levels = levels_of(mesh)
     let least = float(count) * levels[len(levels) - 1]
     require(
         least <= 50_000_000,
@@ -112,7 +112,7 @@ private fn instanced(mesh: Mesh, instances: array, lit: bool, gloss: float, sour
         }
         let face = details[owner].x + slot - spread.starts[owner]
         let axes = seen[owner].axes
-        let rest = [for k in 0..3: mesh.vertices[mesh.triangles[face][k]].position]
+        let rest = corners_of(mesh, face)
         let bent = [for position in rest: swum(mesh, position, instances[owner].stroke)]
         let corners = [for position in bent: axes.origin + direction_from(axes, position)]
         let is_small = count > 1 && seen[owner].area < flat_length * flat_length

@@ -35,7 +35,7 @@ private fn darkness() => Lighting(Lamp(), table([Lamp()]), 0, 0, no_shadows(), 0
 private lighting = signal(darkness(), .time)
 
 // What a shot with no lights has: a key from over the camera's left shoulder, and a cool fill.
-private fn default_lamps(layer: Layer, camera: Camera) {
+private fn default_lamps(camera: Camera) {
     let key = normalize(camera.right * 0.45 - camera.up * 0.7 + camera.forward * 0.55)
     let fill = normalize(camera.up * 0.35 - camera.right * 0.8 + camera.forward * 0.1)
     return [
@@ -45,7 +45,7 @@ private fn default_lamps(layer: Layer, camera: Camera) {
 }
 
 private fn lighting_for(layer: Layer, camera: Camera) {
-    let lamps = len(layer.lamps) > 0 ? layer.lamps : default_lamps(layer, camera)
+    let lamps = len(layer.lamps) > 0 ? layer.lamps : default_lamps(camera)
     let suns = [for i in 0..len(lamps) if lamps[i].kind == directional: i]
     let key = len(suns) > 0 ? lamps[suns[0]] : Lamp()
     let others = [for i in 0..len(lamps) if len(suns) == 0 || i != suns[0]: lamps[i]]

@@ -23,6 +23,8 @@ fn model(file: string) -> Mesh {
     return Mesh(read.vertices, read.triangles, read.levels)
 }
 
+private fn levels_of(mesh: Mesh) => len(mesh.levels) > 0 ? mesh.levels : [len(mesh.triangles)]
+
 private fn corners_of(mesh: Mesh, triangle: int) {
     return [for corner in 0..3: mesh.vertices[mesh.triangles[triangle][corner]].position]
 }

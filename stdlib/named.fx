@@ -8,10 +8,10 @@ private record Named(name: string, parent: string = "")
 private outer_opacity = signal(1.0, .time, optional: true)
 
 // Opaque things fade by leaving out samples. A pixel's four samples are a quarter of a `turn`
-// apart, as are four pixels together. Within a quarter they spread by Roberts's R2 sequence.
+// apart, as are four pixels together. Within a quarter they spread evenly.
 private fn thinned(nearness: float, opacity: float, at: ivec2, turn: float) {
     let quarter = uint(int(turn * 4) + (at.x & 1) * 2 + (at.y & 1) * 3)
-    let spread = ((uint(at.x) * 0xc13fa9a9 + uint(at.y) * 0x91e10da6) >> 2) + (quarter << 30)
+    let spread = (even_word(at) >> 2) + (quarter << 30)
     return float(int(spread >> 8)) < opacity * 16_777_216 ? nearness : 0
 }
 

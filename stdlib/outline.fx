@@ -41,7 +41,7 @@ private fn line_outline(from: vec3, to: vec3) => Outline(1, mix(from, to, strand
 
 // `axis` has length 1.
 private fn ring_outline(center: vec3, axis: vec3, radius: float) {
-    let side = normalize(cross(axis, abs(axis.y) < 0.9 ? (0, 1, 0) : (1, 0, 0)))
+    let side = side_of(axis)
     return Outline(
         1,
         center + (side * on_circle.x + cross(axis, side) * on_circle.y) * radius,

@@ -1,4 +1,6 @@
-// Random numbers and noise. They are hashes of their arguments, so they have no state and no order.
+// Random numbers, even sequences and noise.
+//
+// They are functions of their arguments alone, so they have no state and no order.
 
 /// Mixes the bits of a uint, so that each bit of the result depends on all of them.
 componentwise fn hash(x: uint) {
@@ -30,6 +32,10 @@ private fn spiral_direction(nth: int, count: int, lowest: float) {
     let ring = sqrt(max(1 - y * y, 0))
     return (ring * cos(angle), y, ring * sin(angle))
 }
+
+// A word for a pixel, spread evenly over any small patch of them: Roberts's R2 sequence, which
+// steps by the plastic number's two ratios.
+private fn even_word(at: ivec2) => uint(at.x) * 0xc13fa9a9 + uint(at.y) * 0x91e10da6
 
 private fn to_word(x: number) => type_of(x) == "float" ? floatBitsToUint(x) : uint(x)
 

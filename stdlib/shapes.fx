@@ -117,7 +117,7 @@ fn field(
     radius: float = unbounded in 0..unbounded,
 ) -> Shape {
     // Far from the origin a float cannot take so small a step.
-    let reach = max(epsilon, 1e-4 * max(abs(point.x), max(abs(point.y), abs(point.z))))
+    let reach = max(epsilon, 1e-4 * largest_part(point))
     var slope = vec3(0)
     for axis in range(0, 3) {
         let way = unit_axes[axis]

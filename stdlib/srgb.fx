@@ -31,12 +31,8 @@ private fn srgb_word(light: vec3, grain: float = 0) {
     return bytes.x | (bytes.y << 8) | (bytes.z << 16) | 0xff000000
 }
 
-// Spread evenly over any small patch of pixels, by the plastic number's two ratios. It stays short
-// of a half, so a colour that bytes hold exactly is not disturbed.
-private fn grain_at(at: ivec2) {
-    let turn = uint(at.x) * 0xc13fa9a9 + uint(at.y) * 0x91e10da6
-    return float(int(turn) >> 8) * (0.46 / 8_388_608)
-}
+// Dither. It stays short of a half, so a colour that bytes hold exactly is not disturbed.
+private fn grain_at(at: ivec2) => float(int(even_word(at)) >> 8) * (0.46 / 8_388_608)
 
 private byte_lights = table([
     for byte in 0..256: byte <= 10 ? byte / 255 / 12.92 : pow((byte / 255 + 0.055) / 1.055, 2.4)

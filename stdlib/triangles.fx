@@ -51,7 +51,7 @@ private fn triangle_of(given: list, is_one_sided: bool) {
     let corners = [for corner in given: corner * shrink]
     let normal = cross(corners[1] - corners[0], corners[2] - corners[0])
     let volume = dot(normal, corners[0])
-    let is_mirrored = dot(placement.x, cross(placement.y, placement.z)) < 0
+    let is_mirrored = volume_of(placement) < 0
     let bounds = screen_bounds(given)
     let is_drawn = abs(volume) > 1e-25 && (!is_one_sided || (volume > 0) == is_mirrored)
     let side = volume > 0 ? 1.0 : -1.0

@@ -25,8 +25,7 @@ private placement = signal(Axes(), .time)
 private anchor = signal(Far(), .time)
 
 // How much those groups enlarge it.
-private fn placement_scale() =>
-    pow(abs(dot(placement.x, cross(placement.y, placement.z))), 1 / 3)
+private fn placement_scale() => pow(abs(volume_of(placement)), 1 / 3)
 
 private fn in_world(position: vec3) => placement.origin + direction_from(placement, position)
 
@@ -35,7 +34,7 @@ private fn world_direction(direction: vec3) => normalize(direction_from(placemen
 // A direction of the world in the layer's own space.
 private fn direction_in_layer(v: vec3) {
     let p = placement
-    let volume = dot(p.x, cross(p.y, p.z))
+    let volume = volume_of(p)
     let turned = (dot(v, cross(p.y, p.z)), dot(v, cross(p.z, p.x)), dot(v, cross(p.x, p.y)))
     return volume == 0 ? vec3(0) : turned / volume
 }
@@ -43,7 +42,7 @@ private fn direction_in_layer(v: vec3) {
 // At right angles to what the normal was at right angles to, even under an uneven scale.
 private fn normal_in_world(normal: vec3) {
     let p = placement
-    let handedness = dot(p.x, cross(p.y, p.z)) < 0 ? -1 : 1
+    let handedness = volume_of(p) < 0 ? -1 : 1
     let axes = [for axis in [cross(p.y, p.z), cross(p.z, p.x), cross(p.x, p.y)]: axis * handedness]
     return normalize(axes[0] * normal.x + axes[1] * normal.y + axes[2] * normal.z)
 }
@@ -87,12 +86,7 @@ private fn projected(position: vec3) {
 /// How far in front of the shot's camera a position is, for colours and sizes in a layer.
 fn depth_of(position: vec3) -> float => in_view(position).z
 
-// Gives `record(layer, camera)`: layers as a camera sees them, and that camera in their world.
-private fn seen_through(layers: list, given: Camera) {
-    let seen = as_seen(as_selected(joined(layers)), given)
-    return record(layer: seen.subject, camera: seen.camera)
-}
-
+// Gives `record(subject, camera)`: something as a camera sees it, and that camera in its world.
 private fn as_seen(subject, given: Camera) {
     let camera = steered(given)
     let origin = far_negated(eye_of(camera))
