@@ -49,6 +49,7 @@ fn update(attribute: number, next: number = attribute) -> Force {
         "`update` changes an attribute, and this is not one",
         help: "write `heat = attribute(0.0)`, then `update(heat, heat + dt)`",
     )
+    // Assigning gives `next` the attribute's type.
     var converted = attribute
     converted = next
     return Force(updates: [Update(known.note, known.name, attribute, converted)])

@@ -1,6 +1,6 @@
 // Where an emitter puts its particles: in a shape, on a grid, on a picture or on a surface.
 
-private record Place(position: vec3, home: vec3, uv: vec2, columns: int = 0)
+private record Birthplace(position: vec3, home: vec3, uv: vec2, columns: int = 0)
 
 // A random place in a shape of unit size about the origin.
 private fn unit_place(shape: enum) -> vec3 {
@@ -18,7 +18,7 @@ private fn unit_place(shape: enum) -> vec3 {
 }
 
 private fn scattered_place(shape: enum, size: vec3) {
-    return Place(
+    return Birthplace(
         unit_place(shape) * size,
         0,
         (draw(birth.identity, 2), draw(birth.identity, 3)),
@@ -35,11 +35,11 @@ private fn grid_place(count: int, size: vec3, jitter: float) {
     let shift = (vec2(draw(birth.identity, 4), draw(birth.identity, 5)) - 0.5) * jitter
     let at = (cell + shift) / vec2(columns, rows)
     let position = vec3(at.x - 0.5, 0.5 - at.y, 0) * size
-    return Place(position, position, cell / vec2(columns, rows), columns)
+    return Birthplace(position, position, cell / vec2(columns, rows), columns)
 }
 
-// A number from 0 up to 1 for each of `count` particles. Steps of the golden ratio spread them far
-// more evenly than chance would, and so is any first few of them.
+// A number from 0 up to 1 for each of `count` particles. Steps of the golden ratio spread them, and
+// any first few of them, far more evenly than chance would. A particle keeps it for all its lives.
 private fn even_draw(count: int) {
     let shift = uint(draw(birth.identity, 6) * (4_294_967_296.0 / max(count, 1)))
     return float(int((uint(birth.index) * 0x9e3779b9 + shift) >> 8)) * (1 / 16_777_216)
@@ -54,7 +54,7 @@ private fn mask_place(mask: Image, count: int, size: vec3) {
     let uv = (vec2(packed & 65_535, packed >> 16) + within) * (1 / pixels)
     let extent = pixels * min(size.x / pixels.x, size.y / pixels.y)
     let position = vec3((uv.x - 0.5) * extent.x, (0.5 - uv.y) * extent.y, 0)
-    return Place(position, position, uv)
+    return Birthplace(position, position, uv)
 }
 
 // The area before each triangle and then that of all, as ints whose sum is about 2^30.
@@ -76,5 +76,5 @@ private fn surface_place(mesh: Mesh, count: int, size: vec3) {
     let corners = corners_of(mesh, triangle)
     let across = mix(corners[1], corners[2], draw(birth.identity, 4))
     let at = mix(corners[0], across, sqrt(draw(birth.identity, 5)))
-    return Place(at * size, at * size, (0.5 + at.x, 0.5 - at.y))
+    return Birthplace(at * size, at * size, (0.5 + at.x, 0.5 - at.y))
 }

@@ -36,8 +36,8 @@ private fn narrowed_line(read: function, taps: record) {
     var total = vec3(0)
     var weights = 0.0
     for tap in range(0, taps.count) {
-        total += read((taps.pixel)(tap)) * (taps.weight)(tap)
-        weights += (taps.weight)(tap)
+        total += read(taps.pixel(tap)) * taps.weight(tap)
+        weights += taps.weight(tap)
     }
     return total * (1 / weights)
 }
@@ -90,17 +90,17 @@ private fn bright_rows(picture: array, threshold: float, count: int) {
         let rows = map(size, fn(at) {
             let row = lowest + (at.y + ring - lowest % ring) % ring
             let taps = taps_for(resolution.y, count, row, tent, 1)
-            var total = (taps.pixel)(0) < band.x ? before[at] : 0
+            var total = taps.pixel(0) < band.x ? before[at] : 0
             var weights = 0.0
             for tap in range(0, taps.count) {
-                let y = (taps.pixel)(tap)
+                let y = taps.pixel(tap)
                 if y >= band.x && y < band.y {
                     let light = picture[at.x, y - region_origin.y]
-                    total += max(light - threshold, 0) * (taps.weight)(tap)
+                    total += max(light - threshold, 0) * taps.weight(tap)
                 }
-                weights += (taps.weight)(tap)
+                weights += taps.weight(tap)
             }
-            return total * ((taps.pixel)(taps.count - 1) < band.y ? 1 / weights : 1)
+            return total * (taps.pixel(taps.count - 1) < band.y ? 1 / weights : 1)
         })
         return [rows, rows]
     })
@@ -112,7 +112,7 @@ private fn with_band(before: array, picture: array, threshold: float) {
     let rows = bright_rows(picture, threshold, size.y)
     let bright = map(size, fn(at) {
         let down = taps_for(resolution.y, size.y, at.y, tent, 1)
-        let last = (down.pixel)(down.count - 1)
+        let last = down.pixel(down.count - 1)
         if last < surveyed_rows().x || last >= surveyed_rows().y {
             return before[at]
         }

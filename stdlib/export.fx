@@ -1,5 +1,5 @@
-// What a pack offers to the tools. The compiler calls `export_scene`, `export_aids`,
-// `export_record` and `played`.
+// What a pack offers to the tools. The compiler calls `export_scene`, `export_record` and `played`,
+// and `export_aids` in aids.fx.
 
 private fn played(subject) {
     let now = input("time", 0)

@@ -15,15 +15,15 @@ private fn blur_radius(nearness: float, camera: Camera) {
     return clamp(spread * (nearness - 1 / max(camera.focus, 1e-20)), -widest, widest)
 }
 
-// How many pixels wide a speck is.
-private fn speck_side() => div(resolution.y + focus_rows - 1, focus_rows)
+// A spot is a pixel of the reduced picture, and this many of the frame's wide.
+private fn spot_side() => div(resolution.y + focus_rows - 1, focus_rows)
 
-private record Speck(light: vec3, alpha: float, radius: float, density: float)
+private record Spot(light: vec3, alpha: float, radius: float, density: float)
 
-// A pixel for each square of `side` pixels, at the depth of the nearest.
-private fn specks_of(sharp: array, side: int, camera: Camera) {
+// A spot for each square of `side` pixels, at the depth of the nearest.
+private fn spots_of(sharp: array, side: int, camera: Camera) {
     let cells = region_cells(side)
-    let specks = map(cells.size, fn(at) {
+    let spots = map(cells.size, fn(at) {
         let corner = (cells.first + at) * side - region_origin
         var light = vec4(0)
         var nearness = 0.0
@@ -37,14 +37,14 @@ private fn specks_of(sharp: array, side: int, camera: Camera) {
         let radius = blur_radius(nearness, camera) * (1 / side)
         let area = max(pi * (radius * radius + 1 / 12), 1)
         let mean = light * (1 / (side * side))
-        return Speck(mean.rgb, kept_alpha(mean.a), radius, 1 / area)
+        return Spot(mean.rgb, kept_alpha(mean.a), radius, 1 / area)
     })
-    return specks
+    return spots
 }
 
 // For each tile, the widest blur in it or beside it.
-private fn blur_reaches(specks: array) {
-    let tiles = div(extent(specks) + focus_tile - 1, focus_tile)
+private fn blur_reaches(spots: array) {
+    let tiles = div(extent(spots) + focus_tile - 1, focus_tile)
     let widest_in = fn(picture, corner, side) {
         var widest = 0.0
         for y in range(0, side) {
@@ -55,18 +55,18 @@ private fn blur_reaches(specks: array) {
         }
         return widest
     }
-    let own = map(tiles, fn(at) => widest_in(specks.radius, at * focus_tile, focus_tile))
+    let own = map(tiles, fn(at) => widest_in(spots.radius, at * focus_tile, focus_tile))
     let reaches = map(tiles, fn(at) => widest_in(own, at - 1, 3))
     return reaches
 }
 
 private tap_distances = map(ivec2(focus_tile + 1), fn(at) => length(vec2(at)))
 
-// The blurred light at a speck, and the share of it that comes from nearer ones. Only the first
-// `size` specks are in the frame. Any `reach` that is long enough gives the same bits, since the
+// The blurred light at a spot, and the share of it that comes from nearer ones. Only the first
+// `size` spots are in the frame. Any `reach` that is long enough gives the same bits, since the
 // taps that it leaves out are well past the edge of every disc.
-private fn gathered(specks: array, size: ivec2, reach: float, at: ivec2) {
-    let own = specks[at].radius
+private fn gathered(spots: array, size: ivec2, reach: float, at: ivec2) {
+    let own = spots[at].radius
     let rows = min(int(reach + 0.5), focus_tile)
     var front = vec4(0)
     var back = vec4(0)
@@ -74,7 +74,7 @@ private fn gathered(specks: array, size: ivec2, reach: float, at: ivec2) {
     for y in range(max(-rows, -at.y), min(rows + 1, size.y - at.y)) {
         let columns = min(int(sqrt((reach + 0.501) * (reach + 0.501) - y * y)), focus_tile)
         for x in range(-columns, columns + 1) {
-            let other = specks[at + (x, y)]
+            let other = spots[at + (x, y)]
             let is_inside = at.x + x >= 0 && at.x + x < size.x
             let edge = is_inside ? 0.5 - tap_distances[abs(x), abs(y)] : -1e3
             let nearer = clamp(other.radius - own - 0.5)
@@ -91,7 +91,7 @@ private fn gathered(specks: array, size: ivec2, reach: float, at: ivec2) {
     return record(light: light.rgb, alpha: kept_alpha(light.a), veil: veil, radius: own)
 }
 
-// Between the four specks nearest to a place among all those of the frame, favouring those at the
+// Between the four spots nearest to a place among all those of the frame, favouring those at the
 // pixel's own depth.
 private fn soft_light_at(soft: array, cells: Cells, place: vec2, radius: float) {
     let corner = ivec2(floor(place)) - cells.first
@@ -100,11 +100,11 @@ private fn soft_light_at(soft: array, cells: Cells, place: vec2, radius: float) 
     var veil = 0.0
     var weights = 0.0
     for offset in [ivec2(0, 0), ivec2(1, 0), ivec2(0, 1), ivec2(1, 1)] {
-        let speck = soft[clamp(corner + offset, 0, cells.within - 1)]
+        let spot = soft[clamp(corner + offset, 0, cells.within - 1)]
         let share = abs(1 - offset - part)
-        let weight = share.x * share.y * clamp(2 - abs(speck.radius - radius), 0.02, 1)
-        light += vec4(speck.light, kept_alpha(speck.alpha)) * weight
-        veil += speck.veil * weight
+        let weight = share.x * share.y * clamp(2 - abs(spot.radius - radius), 0.02, 1)
+        light += vec4(spot.light, kept_alpha(spot.alpha)) * weight
+        veil += spot.veil * weight
         weights += weight
     }
     return record(light: light * (1 / weights), veil: veil * (1 / weights))
@@ -112,12 +112,12 @@ private fn soft_light_at(soft: array, cells: Cells, place: vec2, radius: float) 
 
 // The light at `pixel_index` of a sharp picture, once it is blurred.
 private fn blurred(sharp: array, camera: Camera) {
-    let side = speck_side()
+    let side = spot_side()
     let cells = region_cells(side)
-    let specks = specks_of(sharp, side, camera)
-    let reaches = blur_reaches(specks)
+    let spots = spots_of(sharp, side, camera)
+    let reaches = blur_reaches(spots)
     let soft = map(cells.size, fn(at) {
-        return gathered(specks, cells.within, reaches[at >> bits_for(focus_tile)], at)
+        return gathered(spots, cells.within, reaches[at >> bits_for(focus_tile)], at)
     })
     let here = sharp[pixel_index]
     let light = vec4(here.light, kept_alpha(here.alpha))
@@ -136,8 +136,8 @@ private fn blurred(sharp: array, camera: Camera) {
 private fn in_focus(layer: Layer, ground: vec4, camera: Camera) {
     // The edges of a surface look at the next pixel, and a group may hold one.
     let edges = len(layer.reliefs) + len(layer.overlays) > 0 ? 1 : 0
-    let is_flat = len(layer.solids) + len(layer.reliefs) == 0 && !used(pixel_index, ground)
-    if surely(camera.aperture == 0) || is_flat {
+    let is_plain = len(layer.solids) + len(layer.reliefs) == 0 && !used(pixel_index, ground)
+    if surely(camera.aperture == 0) || is_plain {
         let drawn = rasterised(layer, ground)
         return record(light: drawn.light, probe: drawn.probe, is_bare: drawn.is_bare, margin: edges)
     }
@@ -157,6 +157,6 @@ private fn in_focus(layer: Layer, ground: vec4, camera: Camera) {
         light: drawn.light,
         probe: nearer_probe(sharp[pixel_index].probe, drawn.probe),
         is_bare: false,
-        margin: edges + (camera.aperture > 0 ? (focus_tile + 2) * speck_side() : 0),
+        margin: edges + (camera.aperture > 0 ? (focus_tile + 2) * spot_side() : 0),
     )
 }

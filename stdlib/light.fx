@@ -120,7 +120,7 @@ private fn shone(color: color, intensity: float) => showing ? color.rgb * intens
 /// Light from far away that travels along `direction`. A white surface that faces it shows its
 /// `color`, plus the `ambient` light that every surface gets. A shot's first is its key light: what
 /// is lit casts shadows in it, which take away `shadow` of it. A shot with no lights gets a pair
-/// that follows the camera.
+/// that follows the camera, in which bodies and points cast shadows only if there is a `room`.
 fn light(
     uniform direction: vec3 = (0.45, -0.7, -0.55),
     uniform color: color = #f0f0f0,

@@ -3,7 +3,7 @@
 // How far along a path a point is asked for, from 0 to 1.
 private path_fraction = signal(0.0)
 
-/// A curve through space, for `along` and `follow_path`. `pieces` straight lines stand for it well.
+/// A curve through space, for `along` and `follow_path`. The latter takes it as `pieces` lines.
 record Path(point: vec3, is_closed: bool, const pieces: int)
 
 private fn curve_at(curve: vec3, fraction: float) => bind(curve, path_fraction, fraction)
@@ -127,8 +127,9 @@ private fn on_pieces(pieces: record, u: float) {
 
 /// Drives particles along a path, or backward with `reverse`, with a push of `strength`. Each keeps
 /// to a lane of its own, up to `tube` from the path, and aims `lookahead` of the path's length
-/// ahead of itself. They gather at the end of an open path. A path may differ by particle,
-/// but then each works out all of its own at every step.
+/// ahead of itself. They gather at the end of an open path. A path may differ by particle, but then
+/// each works out all of its own at every step. A helix is followed as 64 straight lines, so one of
+/// many turns has corners.
 fn follow_path(
     path: Path,
     strength: float = 25,

@@ -3,6 +3,7 @@
 // A rectangle: its middle, and half of each side. It faces along u x v.
 private record Wall(center: vec3, u: vec3, v: vec3)
 
+// Five walls, and then the four sides of the rim.
 private fn walls_of(half: vec3, frame: float) {
     let x = (half.x, 0, 0)
     let y = (0, half.y, 0)
@@ -56,7 +57,8 @@ fn room(
     })
     let own = faces[primitive_index]
     let local = weighted(own.corners, corner_weights(own.triangle))
-    let openness = primitive_index < 10 ? room_openness(local, own.normal, size / 2) : 1
+    let is_wall = primitive_index < 2 * 5
+    let openness = is_wall ? room_openness(local, own.normal, size / 2) : 1
     let shade = lit_color(color.rgb * openness, in_world(local), own.world_normal)
     let stage = Stage(placement.origin, (length(size) / 2 + frame) * placement_scale())
     let probe = Probe(normal: own.world_normal)

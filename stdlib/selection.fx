@@ -28,19 +28,21 @@ modifier fn enabled(subject: Force | Emitter | Layer, enabled: bool) {
 }
 
 // Which particles a layer draws. Its flags are only made if `where:` selects some.
-private record Mask(is_all: bool, flags: array)
+private record Selection(is_all: bool, flags: array)
 
-private fn full_mask() => Mask(true, map(1, fn(i) => true))
+private fn everyone() => Selection(true, map(1, fn(i) => true))
 
 // An array of particles that `where:` can select from. A particle layer makes one, lists it in its
 // `sources`, and asks `is_chosen` of each index.
-private record Source(particles: array, mask: Mask, outlines: list, place: record)
+private record Source(particles: array, selection: Selection, outlines: list, place: record)
 
 private fn selectable(particles: array, setup: Setup) {
-    return Source(particles, signal(full_mask()), outlines_in(setup), own_place(setup.name))
+    return Source(particles, signal(everyone()), outlines_in(setup), own_place(setup.name))
 }
 
-private fn is_chosen(source: Source, i: int) => source.mask.is_all || source.mask.flags[i]
+private fn is_chosen(source: Source, i: int) {
+    return source.selection.is_all || source.selection.flags[i]
+}
 
 // `value`, an expression of `particle`, for each particle of a source.
 private fn for_each(source: Source, value) {
@@ -54,7 +56,7 @@ private fn narrowed(source: Source, condition: bool) {
     let flags = map(len(source.particles), fn(i) {
         return bind(condition, particle, source.particles[i]) && is_chosen(source, i)
     })
-    return Mask(false, flags)
+    return Selection(false, flags)
 }
 
 private fn layer_where(layer: Layer, condition: bool) {
@@ -70,13 +72,13 @@ private fn layer_where(layer: Layer, condition: bool) {
         return bind(layer, showing, showing && condition)
     }
     require(len(layer.sources) > 0, "this selects particles, but the layer draws none")
-    let masks = [for source in layer.sources: source.mask]
-    let selected = bind(layer, masks, [for source in layer.sources: narrowed(source, condition)])
-    return with(selected, sources: layer.sources)
+    let selections = [for source in layer.sources: source.selection]
+    let narrower = [for source in layer.sources: narrowed(source, condition)]
+    return with(bind(layer, selections, narrower), sources: layer.sources)
 }
 
 // Settles all that `where:` and `enabled:` might still have changed.
 private fn as_selected(layer: Layer) {
-    let masks = [for source in layer.sources: source.mask]
-    return bind(layer, [showing, masks], [true, [for mask in masks: full_mask()]])
+    let selections = [for source in layer.sources: source.selection]
+    return bind(layer, [showing, selections], [true, [for each in selections: everyone()]])
 }
