@@ -25,12 +25,14 @@ private fn as_overlay(layer: Layer, opacity: float, blend: enum) {
     let drawn = rasterised(layer, vec4(0), occluders.here)
     let probe = opacity >= faintest_probed ? drawn.probe : Probe()
     let overlay = Overlay(drawn.light * clamp(opacity), blend, probe)
-    return with(faded, batches: [], solids: [], reliefs: [], overlays: overlay)
+    let casting = surely(opacity == 1) ? faded : with_thinned_shadows(faded, opacity)
+    return with(casting, batches: [], solids: [], reliefs: [], overlays: overlay)
 }
 
 /// Scales some layers, turns them by angles about X, then Y, then Z, and moves them to `position`.
 /// With an `opacity` under 1 or another `blend`, they are drawn apart and then blended as one
-/// picture over the layers outside, hidden only by the opaque ones among those.
+/// picture over the layers outside, hidden only by the opaque ones among those. Their shadows fade
+/// with them.
 fn group(
     layers: [Layer],
     uniform position: vec3 = 0,

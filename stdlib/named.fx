@@ -7,24 +7,6 @@ private record Named(name: string, parent: string = "")
 // The opacity of the named layers outside the one being made.
 private outer_opacity = signal(1.0, .time, optional: true)
 
-// Opaque things fade by leaving out samples. A pixel's four samples are a quarter of a `turn`
-// apart, as are four pixels together. Within a quarter they spread evenly.
-private fn thinned(nearness: float, opacity: float, at: ivec2, turn: float) {
-    let quarter = uint(int(turn * 4) + (at.x & 1) * 2 + (at.y & 1) * 3)
-    let spread = (even_word(at) >> 2) + (quarter << 30)
-    return float(int(spread >> 8)) < opacity * 16_777_216 ? nearness : 0
-}
-
-// `at` is the place of `pixel_index`.
-private fn thinned_solid(solid: Solid, opacity: float, at: ivec2) {
-    let thin = fn(own, k) => with(own, nearness: thinned(own.nearness, opacity, at, k / 4))
-    return with(
-        solid,
-        nearness: thinned(solid.nearness, opacity, ivec2(pixel_center), sample_offset.x + 0.375),
-        resolved: [for k in 0..len(solid.resolved): thin(solid.resolved[k], k)],
-    )
-}
-
 private fn tinted_solid(solid: Solid, tint: vec3, opacity: float) {
     let thin = thinned_solid(solid, opacity, frame_pixel(pixel_index))
     if surely(solid.flat == 0) {
@@ -53,14 +35,12 @@ private fn tinted_layer(given: Layer, tint: vec3, opacity: float) {
     let glow = paint.rgb
     let shine = fn(lamp) => with(lamp, color: lamp.color * glow, ambient: lamp.ambient * glow)
     return with(
-        layer,
+        with_thinned_shadows(layer, whole),
         batches: [for batch in layer.batches: with(batch, fragment: batch.fragment * paint)],
         solids: [for solid in layer.solids: tinted_solid(solid, tint, whole)],
-        casters: [for solid in layer.casters: thinned_solid(solid, whole, pixel_index)],
         lamps: [for lamp in layer.lamps: shine(lamp)],
         overlays: [for overlay in apart: with(overlay, light: overlay.light * paint)],
         reliefs: [for relief in layer.reliefs: tinted_relief(relief, tint, whole)],
-        shades: [for shade in layer.shades: thinned(shade, whole, pixel_index, 0)],
     )
 }
 

@@ -18,6 +18,7 @@ static const char scene[] =
     "param b_scale = (0.0, 0.0, 0.0)\n"
     "param room_size = (0.0, 0.0, 0.0)\n"
     "param rim = 0.0\n"
+    "param ghost = 0.0\n"
     "param lit = false\n"
     "param b_lit = true\n"
     "param sun = (0.0, 0.0, -1.0)\n"
@@ -29,6 +30,7 @@ static const char scene[] =
     "main = scene(shots: shot(1s, camera: look(eye, eye - (0, 0, 10), fov: 90deg), layers: [\n"
     "    group(mesh(cube, color: (1, 0, 0), lit: lit), a_at, a_turn, a_scale),\n"
     "    group(mesh(cube, color: (0, 1, 0), lit: lit && b_lit), b_at, scale: b_scale),\n"
+    "    group(mesh(cube), (-8, 0, 12), scale: (4, 4, 0.01), opacity: ghost),\n"
     "    room(room_size, rim, color: (0, 0, 1)),\n"
     "    light(sun, sunlight, ambient: 0, shadow: 0.75),\n"
     "    ambient_light(ambient),\n"
@@ -189,6 +191,22 @@ static void a_shadow_falls_along_the_light(void **state) {
     SET(stage, "b_lit", 1);
 }
 
+/* The tile is behind the camera, and its shadow at X = 2 to 6. */
+static void a_shadow_fades_with_its_group(void **state) {
+    Stage *stage = fresh(state);
+    SET(stage, "lit", 1);
+    SET(stage, "sunlight", 1);
+    SET(stage, "sun", 1, 0, -1);
+    SET(stage, "room_size", 0, 0, 40);
+    SET(stage, "a_scale", 19, 19, 4);
+    const double opacities[] = {0, 0.5, 1};
+    for (size_t i = 0; i < FX_COUNT_OF(opacities); i++) {
+        SET(stage, "ghost", opacities[i]);
+        assert_near(frame_light(picture(stage), 70, 50, 0), M_SQRT1_2 * (1 - 0.75 * opacities[i]),
+                    0.01);
+    }
+}
+
 static void a_room_is_open_at_the_front_and_darker_in_its_corners(void **state) {
     Stage *stage = fresh(state);
     SET(stage, "a_scale", 0, 0, 0);
@@ -218,6 +236,7 @@ int main(void) {
         cmocka_unit_test(light_falls_by_the_cosine),
         cmocka_unit_test(point_and_panel_lights_follow_their_laws),
         cmocka_unit_test(a_shadow_falls_along_the_light),
+        cmocka_unit_test(a_shadow_fades_with_its_group),
         cmocka_unit_test(a_room_is_open_at_the_front_and_darker_in_its_corners),
     };
     return RUN_STAGE_TESTS(tests, open_scene);
