@@ -85,7 +85,7 @@ private fn bank_of(updates: list, values: list) {
     return bank
 }
 
-// Attributes on their way back to those of the step before. Ints and bools do not blend.
+// Attributes on their way back to earlier ones. Ints and bools do not blend.
 private fn blended_back(now: list, before: list, back: float) {
     var blend = now
     for i in 0..len(now) {

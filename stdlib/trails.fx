@@ -22,12 +22,23 @@ private record Knot(
     generation: int = 0,
     lifetime: float = 0,
     run: int = -1,
+    attributes: list,
 )
+
+// A knot that is joined to none.
+private fn no_knot(like: Knot) => Knot(attributes: like.attributes)
 
 private fn knot_of(body: Body) {
     let fate = fate_of(body)
-    let run = fate.status == living ? fate.jumps : -1
-    return Knot(body.position, body.velocity, body.age, fate.generation, fate.lifetime, run)
+    return Knot(
+        position: body.position,
+        velocity: body.velocity,
+        age: body.age,
+        generation: fate.generation,
+        lifetime: fate.lifetime,
+        run: fate.status == living ? fate.jumps : -1,
+        attributes: body.attributes,
+    )
 }
 
 // The ids that `fraction(part)` selects, and then `count`, which is no one's. There is room for
@@ -41,7 +52,10 @@ private fn traced_ids(const count: int, const part: float) {
 // Each traced particle at one step.
 private fn knots_at(particles: Particles, ids: array, bodies: array) {
     let find = finder(particles.setup, bodies)
-    return map(len(ids), fn(i) => ids[i] < particles.count ? knot_of(bodies[find(ids[i])]) : Knot())
+    return map(len(ids), fn(i) {
+        let knot = knot_of(bodies[find(ids[i])])
+        return ids[i] < particles.count ? knot : no_knot(knot)
+    })
 }
 
 /// Remembers where the particles that `fraction(fraction)` selects have been: `samples` places, one
@@ -67,7 +81,7 @@ fn trails(
         particles.state,
         fn(bodies) {
             let fresh = knots_at(particles, ids, bodies)
-            return map(rows, fn(at) => at.x == 0 ? fresh[at.y] : Knot())
+            return map(rows, fn(at) => at.x == 0 ? fresh[at.y] : no_knot(fresh[at.y]))
         },
         fn(before, bodies, step) {
             let fresh = knots_at(particles, ids, bodies)
@@ -91,8 +105,13 @@ fn trails(
 
 private fn knot_at(trails: Trails, trail: int, knot: int) {
     let head = trails.heads[trail]
-    let latest = trails.latest[trail]
-    let shown = with(latest, position: head.position, velocity: head.velocity, age: head.age)
+    let shown = with(
+        trails.latest[trail],
+        position: head.position,
+        velocity: head.velocity,
+        age: head.age,
+        attributes: [for change in trails.setup.updates: of(head, change.value)],
+    )
     return knot <= 0 ? shown : trails.past[knot - 1, trail]
 }
 
@@ -125,6 +144,7 @@ private fn trail_point(trails: Trails, trail: int, span: int, u: float) {
         age: mix(own.age, knots[2].age, t),
         id: head.id,
         fate: Fate(lifetime: own.lifetime, generation: own.generation),
+        attributes: blended_back(own.attributes, knots[2].attributes, t),
     )
     return record(
         particle: with(described(trails.setup, body), neighbors: head.neighbors),

@@ -64,8 +64,11 @@ static void a_curve_tapers_and_fades_toward_its_tail(void **state) {
 
 static void a_curve_sees_its_particle_as_it_was(void **state) {
     const Frame frame = draw_sheet(*state, CURVE, 3.2);
-    for (uint32_t column = 50; column < 100; column += 7)
-        assert_near(frame_light(frame, column, 54, 1), 0.5 * (column + 0.5 - 10) / 30 / 4, 0.004);
+    for (uint32_t column = 50; column < 100; column += 7) {
+        const double age = (column + 0.5 - 10) / 30;
+        assert_near(frame_light(frame, column, 54, 1), 0.5 * age / 4, 0.004);
+        assert_near(frame_light(frame, column, 54, 2), 0.5 * 2 * age / 16, 0.004);
+    }
 }
 
 static Vec catmull_rom(const Vec *p, double t) {
