@@ -88,6 +88,17 @@ static void it_shares_depth_with_meshes_points_and_surfaces(void **state) {
     }
 }
 
+static void colours_read_the_trap_and_the_depth(void **state) {
+    SET(*state, "radius", 0.75);
+    SET(*state, "trapped", 1);
+    const Frame frame = render(*state);
+    assert_near(frame_light(frame, MIDDLE, MIDDLE, GREEN), 0.5, 0.005);
+    assert_near(frame_light(frame, MIDDLE, MIDDLE, BLUE), 0.75, 0.06); /* the ray's thickness */
+    SET(*state, "deep", 0.1);
+    SET(*state, "spark_at", 0, 0, 3);
+    assert_near(middle(*state, BLUE), 0.1 * (8 - 3), 0.005);
+}
+
 static void bodies_a_metre_and_a_terametre_away_sort(void **state) {
     SET(*state, "radius", 4e11);
     SET(*state, "position", 0, 0, -1e12);
@@ -205,6 +216,7 @@ int main(void) {
         STAGE_TEST(it_looks_the_same_at_any_scale),
         STAGE_TEST(a_group_stretches_and_mirrors_it),
         STAGE_TEST(it_shares_depth_with_meshes_points_and_surfaces),
+        STAGE_TEST(colours_read_the_trap_and_the_depth),
         STAGE_TEST(bodies_a_metre_and_a_terametre_away_sort),
         STAGE_TEST(the_camera_may_be_inside_the_bound),
         STAGE_TEST(light_follows_the_cosine_and_gloss_the_mirror),

@@ -120,6 +120,8 @@ enum {
     RESEEDED,
     DRAWN,
     NEXT_DRAWN,
+    PARTS,
+    NEAR_PART = PARTS + 3,
 };
 
 static void noise_is_centred_smooth_and_spans_its_range(void **state) {
@@ -146,6 +148,19 @@ static void noise_is_centred_smooth_and_spans_its_range(void **state) {
     assert_near(mean_product(rows, DRAWN, NEXT_DRAWN, 0.5), 0, 0.002);
 }
 
+/* Each part blends corners that are even from -1 to 1, whose variance is 1/3. Along each axis the
+ * squares of the two quintic weights have a mean sum of 181/231. */
+static void noise3_has_three_smooth_independent_parts(void **state) {
+    const Table rows = stage_read(*state, "noises", 0);
+    const double variance = pow(181.0 / 231, 3) / 3;
+    for (uint32_t k = 0; k < 3; k++) {
+        assert_near(mean_product(rows, PARTS + k, PARTS + k, 0), variance, 0.006);
+        assert_near(mean_product(rows, PARTS + k, PARTS + (k + 1) % 3, 0), 0, 0.005);
+    }
+    for (uint32_t row = 0; row < rows.rows; row++)
+        assert_near(cell_at(rows, row, NEAR_PART), cell_at(rows, row, PARTS), 0.08);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         STAGE_TEST(keys_follow_their_eases_and_curves),
@@ -154,6 +169,7 @@ int main(void) {
         STAGE_TEST(a_palette_blends_evenly_and_holds_its_ends),
         STAGE_TEST(integrals_are_the_areas_under_their_signals),
         STAGE_TEST(noise_is_centred_smooth_and_spans_its_range),
+        STAGE_TEST(noise3_has_three_smooth_independent_parts),
     };
     return RUN_STAGE_TESTS(tests, open_scene);
 }

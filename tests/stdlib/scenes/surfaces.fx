@@ -15,6 +15,8 @@ param occlusion = false
 param gloss = 0.0
 param fog = 0.0
 param stripe = 0.0
+param trapped = 0.0
+param deep = 0.0
 param shown = true
 param pebble = (0.0, 0.0, 100.0)
 param cube_at = (0.0, 0.0, 100.0)
@@ -23,7 +25,9 @@ param spark_at = (0.0, 0.0, 100.0)
 
 ball = sphere(radius + growth * time)
 backing = box(size: wall < 0 ? (6, 6, 0.5) : 0, center: (0, 0, wall < 0 ? wall - 0.25 : 0))
-paint = (1, stripe * step(0, point.x), stripe * step(0, surface_normal.y))
+both = with(union([ball, backing]), trap: vec4(0, 0.5, 0, point.z))
+paint = (1, stripe * step(0, point.x), stripe * step(0, surface_normal.y)) +
+    trapped * vec3(0, orbit_trap.yw)
 
 spark = simulate(from: emitter(count: 1, shape: .point, center: spark_at, speed: 0))
 
@@ -34,7 +38,7 @@ main = scene(shots: [
         layers: [
             group(
                 surface(
-                    union([ball, backing]),
+                    both,
                     paint,
                     shadows,
                     occlusion,
@@ -51,7 +55,7 @@ main = scene(shots: [
             surface(sphere(0.2, pebble), (0, 0, 1), false, false, gloss: 0, antialias: .none),
             group(mesh(cube, color: (0, 1, 0), lit: false), position: cube_at),
             group(mesh(cube, size: 8, color: (0, 1, 0)), position: screen_at),
-            points(spark, size: 60, shape: .square, color: (0, 1, 0)),
+            points(spark, size: 60, shape: .square, color: (0, 1, deep * depth_of(particle.position))),
             light(sun_direction, color: sun, ambient: ambient, shadow: 1),
         ],
     ),

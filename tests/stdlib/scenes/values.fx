@@ -43,6 +43,8 @@ noises = map(20_000, fn(i) {
         reseeded: noise(at.xyz, 1),
         drawn: random(5, i),
         next_drawn: random(5, i + 1),
+        parts: noise3(at.xyz),
+        near_part: noise3(at.xyz + 0.01).x,
     )
 })
 
