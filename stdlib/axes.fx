@@ -35,7 +35,8 @@ private fn position_into(axes: Axes, position: vec3) {
 private fn volume_of(axes: Axes) => dot(axes.x, cross(axes.y, axes.z))
 
 // Some direction at right angles to an axis of length 1.
-private fn side_of(axis: vec3) => normalize(cross(axis, abs(axis.y) < 0.9 ? (0, 1, 0) : (1, 0, 0)))
+private fn side_of(axis: vec3) =>
+    normalize(cross(axis, abs(axis.y) < 0.9 ? (0, 1, 0) : (1, 0, 0)))
 
 // Turns a vector about an axis of length 1.
 private fn turned_about(v: vec3, axis: vec3, angle: float) {
