@@ -21,8 +21,8 @@ static void build_guest(Fixture *fixture, const char *compiler) {
         fx_format(&fixture->arena,
                   "out=$PWD/guest && cd \"$FX_SOURCE\" && %s -I. -D_GNU_SOURCE -pthread -o $out "
                   "-ffunction-sections -Wl,--gc-sections tests/cpu/guest.c runtime/cpu/*.c "
-                  "base/arena.c base/cores.c base/error.c base/file.c format/plan.c "
-                  "format/names.c format/targets.c -DPACKAGE_VERSION=NULL -ldl",
+                  "base/arena.c base/cores.c base/error.c base/file.c base/pages.c "
+                  "format/plan.c format/names.c format/targets.c -DPACKAGE_VERSION=NULL -ldl",
                   compiler)));
 }
 
