@@ -11,7 +11,7 @@ exec >"$output.part"
 printf '%s\n' "'\\\" t" ".TH $title ${file##*.} \"$date\"" '.SH NAME' "${file%.*} \\- $summary"
 for page; do
     # A link to another page would lead nowhere here.
-    sed -E 's/\[([^]]*)\]\([a-z-]*\.md[^)]*\)/\1/g' "$page" | lowdown -Tman --out-no-smarty
+    sed -zE 's/\[([^]]*)\]\([a-z-]*\.md[^)]*\)/\1/g' "$page" | lowdown -Tman --out-no-smarty
 done | awk '
     # lowdown names a font that only some formatters have, and neither folds nor drops idle breaks.
     { gsub(/\\fC/, "\\fB"); gsub(/\\f\[CB\]/, "\\fB") }
