@@ -14,6 +14,23 @@ build_packages=(
     libvulkan-dev mesa-vulkan-drivers spirv-headers spirv-tools
 )
 
+# What the linters and the tests need as well.
+# shellcheck disable=SC2034 # other scripts use it
+test_packages=(
+    clang clang-format clang-tidy libclang-rt-dev lld mandoc shellcheck
+    libcmocka-dev bsdutils ffmpeg jq locales xdotool xvfb xxhash
+    chromium-common # for SwiftShader, a second Vulkan driver
+    vulkan-validationlayers
+    assimp-testmodels assimp-utils imagemagick sox # for files as other programs save them
+    midicsv
+    git graphviz neovim # for the recipes, drawings and language server of fxc
+    iproute2 openexr
+    fonts-cantarell fonts-dejavu-core # with cubic outlines, and with many scripts
+    valgrind # to count instructions
+    qemu-user # to run the NEON kernels
+)
+[[ $(uname -m) == aarch64 ]] || test_packages+=(gcc-aarch64-linux-gnu libc6-dev-arm64-cross)
+
 # Installs those of the named packages that are missing, as root or through sudo.
 install_packages() {
     if ! command -v apt-get >/dev/null; then

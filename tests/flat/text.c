@@ -5,11 +5,13 @@
 #include "base/file.h"
 #include "base/utf8.h"
 #include "compiler/assets/font.h"
+#include "tests/common/machine.h"
 #include "tests/stdlib/stage.h"
 
 #include <freetype/freetype.h>
 #include <freetype/ftoutln.h>
 #include <math.h>
+#include <unistd.h>
 
 #define DEJAVU "/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf"
 #define CUBIC "/usr/share/fonts/opentype/cantarell/Cantarell-Regular.otf"
@@ -265,5 +267,7 @@ int main(void) {
         cmocka_unit_test(particles_are_born_on_text),
         cmocka_unit_test(faults_are_named),
     };
+    if (access(DEJAVU, R_OK) || access(CUBIC, R_OK))
+        return status_without("a font is missing (Debian: fonts-dejavu-core, fonts-cantarell)");
     return RUN_STAGE_TESTS(tests, open_cases);
 }
