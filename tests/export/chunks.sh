@@ -77,6 +77,8 @@ equal "$(identities direct-film.mp4)" "$before"
 missing 10-19,25-35 -o direct-film.mp4 "${options[@]}" --quality 30
 refuses 2 'numbered PNG or EXR files' play --encode 'parts/##.tif' -o film.mp4
 refuses 2 'makes a video' play --encode 'parts/##.png' -o 'copy##.png'
+refuses 2 '--skip-existing and --verify' play -o 'parts/##.png' --skip-existing --verify
+refuses 2 '--skip-existing and --expect' play -o 'parts/##.png' --skip-existing --expect listing
 refuses 2 '--encode and --digest' play --encode 'parts/##.png' -o film.mp4 --digest
 
 # Frames that another program has graded carry no stamp, and may be of any kind.

@@ -147,6 +147,8 @@ static FxStatus render_frames(Run *run, FxError *error) {
 
 /* A verdict is a result, unless it would spoil a listing or JSON on standard output. */
 static void report_checks(const Run *run) {
+    if (!run->done) /* a chunk may have no frames */
+        return;
     const FxPlayOptions *options = run->session->options;
     const bool is_taken = options->digest || (options->stats && strcmp(options->stats, "-") == 0);
     FILE *stream = is_taken ? stderr : stdout;

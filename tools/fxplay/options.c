@@ -249,6 +249,7 @@ static const FxOptionRule rules[] = {
     {ONE(FRAGMENT_ROWS), .needs = RUNS_FRAMES, .unless = OTHER_JOBS | ONE(PLAN)},
     {ONE(CHUNK), .needs = RUNS_FRAMES | ONE(PLAN), .excludes = OTHER_JOBS},
     {ONE(MISSING) | ONE(ENCODE), .excludes = CHECKS},
+    {ONE(SKIP_EXISTING), .excludes = ONE(EXPECT) | ONE(VERIFY)},
     {ONE(ENCODE), .excludes = ONE(MISSING) | ONE(PASSES)},
     {ONE(RECORD_ONLY), .needs = ONE(RECORD)},
     {ONE(RECORD), .excludes = ONE(SKIP_EXISTING) | ONE(MISSING) | ONE(ENCODE)},
