@@ -97,7 +97,8 @@ exrmakepreview glow.exr preview.exr
 # Videos are made from EXR too, also once another program has written it in its own way.
 cp glow.exr ours20.exr
 exrmaketiled -z piz glow.exr tiled20.exr
-for name in ours tiled; do
+play "${frame[@]}" --linear-alpha -o 'linear##.exr'
+for name in ours tiled linear; do
     play "${frame[@]}" -o $name.mkv --encode "$name##.exr"
     is_the_glow $name.mkv
     play "${frame[@]}" --alpha -o $name.mkv --encode "$name##.exr"

@@ -22,7 +22,12 @@ typedef struct {
     const FxDelivery *delivery;
     FxSequence names;
     FxHash transparent; /* the settings with --alpha */
+    FxHash linear;      /* those with --linear-alpha, which give the same floats */
 } Source;
+
+static bool has_stamp(const FxStillHeader *found, FxHash settings, uint32_t frame) {
+    return strcmp(found->stamp, fx_stamp(settings, FX_NONE, frame).text) == 0;
+}
 
 static Flaw flaw_of(const Source *source, FxBytes content, uint32_t frame) {
     const FxDelivery *delivery = source->delivery;
@@ -36,13 +41,15 @@ static Flaw flaw_of(const Source *source, FxBytes content, uint32_t frame) {
         return FOREIGN;
     if (!found.stamp[0])
         return CONVERTED;
-    if (strcmp(found.stamp, fx_stamp(delivery->settings, FX_NONE, frame).text) == 0)
+    if (has_stamp(&found, delivery->settings, frame))
         return found.samples == delivery->encoding.codec->samples ? SOUND : CONVERTED;
-    if (strcmp(found.stamp, fx_stamp(source->transparent, FX_NONE, frame).text) != 0)
+    const bool is_float = found.samples == FX_SAMPLES_FLOAT;
+    if (!has_stamp(&found, source->transparent, frame) &&
+        !(is_float && has_stamp(&found, source->linear, frame)))
         return FOREIGN;
     if (!delivery->encoding.has_alpha)
         return TRANSPARENT;
-    return found.samples == FX_SAMPLES_FLOAT ? CONVERTED : FOREIGN;
+    return is_float ? CONVERTED : FOREIGN;
 }
 
 /* `is_exact` tells whether the video will be the one that a direct export makes. */
@@ -133,8 +140,9 @@ FxStatus fx_job_encode(FxSession *session, FxError *error) {
     /* A chunk may have no frames. */
     if (!(options->skip_existing ? fx_delivery_skip_existing(&delivery) : delivery.frames).count)
         return FX_OK;
-    const Source source = {&delivery, names,
-                           fx_hash_settings(session, &(FxEncodingWish){.has_alpha = true})};
+    const Source source = {
+        &delivery, names, fx_hash_settings(session, &(FxEncodingWish){.has_alpha = true}),
+        fx_hash_settings(session, &(FxEncodingWish){.has_alpha = true, .blends_light = true})};
     bool is_exact;
     FX_TRY(check_frames(&source, &is_exact, error));
     if (!is_exact) /* it must not pass for the direct export, nor for the next grade */
