@@ -13,7 +13,7 @@ record Particle(
     id: int = 0,
     group: int = 0,
     random: float = 0, // from 0 up to 1, the same all its lives
-    neighbors: int = 0, // how many are within the widest radius that a force searches, if one does
+    neighbors: int = 0, // how many the widest search finds, up to `neighbor_limit`; else 0
     home: vec3 = 0,
     uv: vec2 = 0, // its place in a picture, from the top left
     alive: bool = false,

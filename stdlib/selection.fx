@@ -15,14 +15,17 @@ modifier fn where(subject: Force | Layer, where: bool) {
 }
 
 /// Any call that gives a force, an emitter or a layer takes `enabled:`. A disabled emitter keeps
-/// its ids and its place, so that the others' particles stay as they are.
+/// its ids and its place, so that the others' particles stay as they are. A disabled light keeps
+/// its place too: it is dark, and no other light stands in for it.
 modifier fn enabled(subject: Force | Emitter | Layer, enabled: bool) {
     if type_of(subject) == "Emitter" {
         return with(subject, launch: with(subject.launch, wanted: subject.launch.wanted && enabled))
     }
     if surely(!enabled) {
-        let is_force = type_of(subject) == "Force"
-        return is_force ? Force(selected: false, updates: subject.updates) : Layer()
+        if type_of(subject) == "Force" {
+            return Force(selected: false, updates: subject.updates)
+        }
+        return Layer(lamps: bind(subject.lamps, showing, false), viewpoints: subject.viewpoints)
     }
     return where(subject, enabled)
 }

@@ -40,6 +40,16 @@ equal "$(bytes flat.png)" '32 64 96'
 equal "$(fxplay film.pack --motion-blur 3 --digest --frames 3)" \
     "$(fxplay film.pack --motion-blur 3 --digest | grep '^3 ')"
 
+# A light is as dark when `false` is written as when a param says so.
+for switch in false lit; do
+    echo "param lit = false
+        main = scene(size: (1, 1), shots: shot(1s, background: 1,
+            layers: [mesh(cube, size: 40), light(enabled: $switch)]))" >lamp.fx
+    fxc lamp.fx -o lamp.pack
+    fxplay lamp.pack -o lamp.png
+    equal "$(bytes lamp.png)" '0 0 0'
+done
+
 # Four walls, each two pixels wide but for the one that the image's edges split.
 printf 'P3 8 1 255  9 9 9  200 0 0  200 0 0  0 150 0  0 150 0  0 0 100  0 0 100  9 9 9\n' >sky.ppm
 cat >sky.fx <<'END'
