@@ -162,13 +162,22 @@ static void print_system(const FxPlan *plan, uint32_t number, FxText *text) {
     print_routine(plan, system->advance, text);
 }
 
-static void print_output(const FxPlan *plan, const FxOutput *output, FxText *text) {
+/* Outputs can share a routine, which is printed with the first of them. */
+static bool is_new(bool *is_printed, const FxOutput *output) {
+    const bool was_printed = is_printed[output->routine];
+    is_printed[output->routine] = true;
+    return !was_printed;
+}
+
+static void print_output(const FxPlan *plan, const FxOutput *output, bool *is_printed,
+                         FxText *text) {
     fx_text_print(text, "\noutput \"%s\"", output->name);
     if (output->is_array)
         fx_text_print(text, " [r%u r%u r%u]", output->extent[0], output->extent[1],
                       output->extent[2]);
     fx_text_print(text, "\n");
-    print_routine(plan, output->routine, text);
+    if (is_new(is_printed, output))
+        print_routine(plan, output->routine, text);
     for (uint32_t i = 0; i < output->fields.count; i++) {
         const FxField *field = &output->fields.items[i];
         fx_text_print(text, "    field \"%s\": ", field->name);
@@ -192,8 +201,9 @@ void fx_program_print(const FxProgram *program, FxText *text) {
     print_buffers(plan, text);
     for (uint32_t i = 0; i < plan->systems.count; i++)
         print_system(plan, i, text);
+    bool *is_printed = FX_NEW(text->arena, bool, plan->routines.count);
     for (uint32_t i = 0; i < plan->outputs.count; i++)
-        print_output(plan, &plan->outputs.items[i], text);
+        print_output(plan, &plan->outputs.items[i], is_printed, text);
     for (uint32_t i = 0; i < program->kernels.count; i++) {
         if (is_self_test(plan, i))
             continue;
@@ -260,7 +270,10 @@ void fx_program_print_dot(const FxProgram *program, FxText *text) {
             fx_text_print(text, "  b%u -> b%u [style=dotted constraint=false]\n",
                           system->state.items[k].back, system->state.items[k].front);
     }
+    bool *is_printed = FX_NEW(text->arena, bool, plan->routines.count);
     for (uint32_t i = 0; i < plan->outputs.count; i++)
-        print_dot_routine(plan, plan->outputs.items[i].routine, plan->outputs.items[i].name, text);
+        if (is_new(is_printed, &plan->outputs.items[i]))
+            print_dot_routine(plan, plan->outputs.items[i].routine, plan->outputs.items[i].name,
+                              text);
     fx_text_print(text, "}\n");
 }
