@@ -13,6 +13,10 @@
 #include "format/bytecode.h"
 #include "format/native.h"
 
+enum {
+    FX_COLUMN_ALIGNMENT = 32 /* words: a GPU's cache line, to which a device may pad each column */
+};
+
 typedef uint32_t FxRegister;
 
 /* A host value and the type that it enters a kernel with. */

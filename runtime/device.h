@@ -11,10 +11,6 @@
 
 typedef struct FxDevice FxDevice;
 
-enum {
-    FX_COLUMN_ALIGNMENT = 32 /* words: a GPU's cache line */
-};
-
 /* A device's own buffer and kernel types start with these. */
 typedef struct {
     uint32_t length; /* may be 0 */

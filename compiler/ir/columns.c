@@ -6,7 +6,6 @@
 enum {
     /* The largest buffer that every Vulkan device can bind. */
     BUFFER_WORDS = 128 * 1024 * 1024 / 4,
-    COLUMN_ALIGNMENT = 32, /* words; a device may pad each column to a multiple */
     /* What a length that the frame's size decides is taken to be: 4K's pixels. */
     UNKNOWN_LENGTH = BUFFER_WORDS / 4,
 };
@@ -72,6 +71,12 @@ FxColumnInfo fx_column_info(FxLowering *lowering, const FxNode *node, uint32_t r
 }
 
 static uint64_t likely_length(const FxGraph *graph, const FxNode *length) {
+    /* A column that is made on a condition is as long as when that holds. */
+    if (length->kind == FX_NODE_OP && length->number == FX_OP_SELECT) {
+        const FxNode *otherwise = fx_operand(graph, length, 2);
+        if (otherwise->kind == FX_NODE_CONSTANT && otherwise->value.word == 0)
+            return likely_length(graph, fx_operand(graph, length, 1));
+    }
     if (length->kind == FX_NODE_CONSTANT)
         return (int32_t)length->value.word < 0 ? 0 : length->value.word;
     for (uint32_t i = 0; length->kind == FX_NODE_OP && length->number == FX_OP_ADD && i < 2; i++)
@@ -83,8 +88,9 @@ static uint64_t likely_length(const FxGraph *graph, const FxNode *length) {
 
 static uint32_t columns_per_buffer(const FxGraph *graph, FxRef length) {
     const uint64_t lines =
-        (likely_length(graph, fx_node(graph, length)) + COLUMN_ALIGNMENT - 1) / COLUMN_ALIGNMENT;
-    const uint64_t columns = BUFFER_WORDS / COLUMN_ALIGNMENT / (lines ? lines : 1);
+        (likely_length(graph, fx_node(graph, length)) + FX_COLUMN_ALIGNMENT - 1) /
+        FX_COLUMN_ALIGNMENT;
+    const uint64_t columns = BUFFER_WORDS / FX_COLUMN_ALIGNMENT / (lines ? lines : 1);
     return columns ? (uint32_t)columns : 1;
 }
 
