@@ -29,9 +29,7 @@ static void declare_columns(FxEmitter *emitter, const FxKernel *kernel, uint32_t
     bool *is_used = FX_NEW(emitter->arena, bool, kernel->bindings.items[binding].columns + 1);
     for (uint32_t i = 0; i < kernel->code.count; i++) {
         const FxInst *inst = &kernel->code.items[i];
-        const bool has_column = inst->kind == FX_INST_LOAD || inst->kind == FX_INST_STORE ||
-                                inst->kind == FX_INST_SCATTER;
-        if (has_column && inst->number == binding)
+        if (fx_inst_touches_buffer(inst) && inst->number == binding)
             is_used[inst->column] = true;
     }
     if (kernel->bindings.items[binding].access & (FX_READS | FX_SCATTERS))

@@ -85,8 +85,7 @@ static void rebind(Bundle *bundle, const FxColumn *places) {
     FxWords buffers = {0};
     for (uint32_t i = 0; i < bundle->kernel->code.count; i++) {
         FxInst inst = bundle->kernel->code.items[i];
-        if (inst.kind == FX_INST_LOAD || inst.kind == FX_INST_STORE ||
-            inst.kind == FX_INST_SCATTER) {
+        if (fx_inst_touches_buffer(&inst)) {
             const FxColumn place =
                 is_bundled_load(bundle, &inst)
                     ? places[fx_map_get(&bundle->columns, fx_pair(inst.number, inst.column))]

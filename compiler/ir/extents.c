@@ -43,8 +43,9 @@ FxRef fx_column_length(FxGraph *graph, const FxMap *binders, FxRef ref) {
             binder->operands[is_repeat ? FX_REPEAT_HEAD + node->number : node->number - 1]);
     }
     case FX_NODE_REPEAT:
-    case FX_NODE_IF:
         return fx_column_length(graph, binders, node->operands[FX_REPEAT_HEAD + result]);
+    case FX_NODE_IF:
+        return fx_column_length(graph, binders, node->operands[FX_IF_HEAD + result]);
     case FX_NODE_FOLLOW:
         return fx_column_length(graph, binders, fx_operand(graph, node, 0)->operands[node->number]);
     case FX_NODE_TAP: {

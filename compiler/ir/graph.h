@@ -78,7 +78,7 @@ enum {
     FX_REPEAT_HEAD = 1
 };
 
-/* Names for messages and listings. No hash covers them. */
+/* Names for messages and listings, and a state's clock. No hash covers them. */
 typedef struct {
     const char *name;
     const FxColumnInfo *columns; /* one a result, or null */

@@ -76,6 +76,11 @@ typedef struct {
     FX_LIST(FxInst) code;
 } FxKernel;
 
+static inline bool fx_inst_touches_buffer(const FxInst *inst) {
+    return inst->kind == FX_INST_LOAD || inst->kind == FX_INST_STORE ||
+           inst->kind == FX_INST_SCATTER;
+}
+
 uint32_t fx_inst_arity(const FxInst *inst);
 const char *fx_inst_name(const FxInst *inst);
 
@@ -88,7 +93,8 @@ uint32_t fx_kernel_op(FxArena *arena, FxKernel *kernel, FxOp op, uint32_t a, uin
 /* Its entry for a plan, with no code in it yet. */
 FxKernelCode fx_kernel_describe(FxArena *arena, const FxKernel *kernel);
 
-/* Checks types, visibility, bracketing and the rules above. A failure is a bug in the compiler. */
+/* Checks types, visibility, bracketing and the rules above, but not that a stored float is
+ * canonical. A failure is a bug in the compiler. */
 FxStatus fx_kernel_verify(const FxKernel *kernel, FxError *error);
 void fx_kernel_print(const FxKernel *kernel, FxText *text);
 

@@ -34,11 +34,6 @@ static bool is_uniform_arm(const Verifier *verifier, uint32_t block) {
            verifier->code[opener->operands[0]].kind == FX_INST_UNIFORM;
 }
 
-static bool touches_buffer(const FxInst *inst) {
-    return inst->kind == FX_INST_LOAD || inst->kind == FX_INST_STORE ||
-           inst->kind == FX_INST_SCATTER;
-}
-
 static bool has_fitting_type(const FxInst *inst) {
     const bool is_value = inst->type == FX_BOOL || inst->type == FX_WORD || inst->type == FX_FLOAT;
     switch (inst->kind) {
@@ -87,14 +82,15 @@ static bool has_fitting_number(const FxKernel *kernel, const FxInst *inst) {
     case FX_INST_LOOP:
         return inst->number == 0 || inst->number == FX_LOOP_SHARED;
     default:
-        return touches_buffer(inst) ? inst->number < kernel->bindings.count : inst->number == 0;
+        return fx_inst_touches_buffer(inst) ? inst->number < kernel->bindings.count
+                                            : inst->number == 0;
     }
 }
 
 static bool has_fitting_column(const FxKernel *kernel, const FxInst *inst) {
     static const uint32_t needs[FX_INST_KIND_COUNT] = {
         [FX_INST_LOAD] = FX_READS, [FX_INST_STORE] = FX_WRITES, [FX_INST_SCATTER] = FX_SCATTERS};
-    if (!touches_buffer(inst))
+    if (!fx_inst_touches_buffer(inst))
         return inst->column == 0;
     const FxBinding *binding = &kernel->bindings.items[inst->number];
     return inst->column < binding->columns && (binding->access & needs[inst->kind]);
@@ -249,7 +245,7 @@ static FxStatus check_columns(Verifier *verifier) {
         first_uses[i] = FX_NEW(verifier->arena, const FxInst *, kernel->bindings.items[i].columns);
     for (verifier->at = 0; verifier->at < kernel->code.count; verifier->at++) {
         const FxInst *inst = &verifier->code[verifier->at];
-        if (!touches_buffer(inst))
+        if (!fx_inst_touches_buffer(inst))
             continue;
         const FxInst **first = &first_uses[inst->number][inst->column];
         if (!*first)

@@ -67,6 +67,12 @@ void fx_progress_show(FxProgressBar *bar, double fraction, const char *label) {
     bar->next_draw = now + redraw_period;
 }
 
+void fx_progress_show_frames(FxProgressBar *bar, uint32_t done, double part, uint32_t count) {
+    char label[48];
+    snprintf(label, sizeof label, "frame %u of %u", done + (done < count), count);
+    fx_progress_show(bar, (done + part) / count, label);
+}
+
 void fx_progress_clear(FxProgressBar *bar) {
     if (!bar->is_drawn)
         return;

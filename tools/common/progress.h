@@ -4,6 +4,7 @@
 #define FX_TOOLS_COMMON_PROGRESS_H
 
 #include <stdbool.h>
+#include <stdint.h>
 
 typedef struct {
     bool is_enabled, is_drawn, is_logged;
@@ -15,6 +16,8 @@ FxProgressBar fx_progress_start(void);
 FxProgressBar fx_progress_start_logged(void);
 /* Cheap to call often. Work that ends within a moment draws nothing. */
 void fx_progress_show(FxProgressBar *bar, double fraction, const char *label);
+/* The same for `done` frames and `part` of the next. */
+void fx_progress_show_frames(FxProgressBar *bar, uint32_t done, double part, uint32_t count);
 /* Call this before printing anything else. The next fx_progress_show draws the bar again. */
 void fx_progress_clear(FxProgressBar *bar);
 

@@ -5,7 +5,6 @@
 #include "tools/fxplay/jobs.h"
 #include "tools/fxplay/selection.h"
 
-#include <stdio.h>
 #include <string.h>
 
 typedef enum {
@@ -98,17 +97,11 @@ static FxStatus read_frame(const Source *source, const FxBand *band, FxArena *sc
     return fx_still_read(path, content, &wanted, band->image.color.pixels, error);
 }
 
-static void show_progress(FxProgressBar *bar, uint32_t done, uint32_t count) {
-    char label[48];
-    snprintf(label, sizeof label, "frame %u of %u", done + (done < count), count);
-    fx_progress_show(bar, (double)done / count, label);
-}
-
 static FxStatus encode_frames(const Source *source, FxExport *export, FxProgressBar *bar,
                               FxError *error) {
     const uint32_t count = source->delivery->frames.count;
     for (uint32_t i = 0; i < count; i++) {
-        show_progress(bar, i, count);
+        fx_progress_show_frames(bar, i, 0, count);
         const FxBand *band;
         FX_TRY(fx_export_reserve(export, &band, error));
         FxArena scratch = {0};
@@ -118,7 +111,7 @@ static FxStatus encode_frames(const Source *source, FxExport *export, FxProgress
         fx_export_submit(export);
     }
     FX_TRY(fx_export_finish(export, error));
-    show_progress(bar, count, count);
+    fx_progress_show_frames(bar, count, 0, count);
     return FX_OK;
 }
 

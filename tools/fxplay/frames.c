@@ -1,4 +1,5 @@
-/* Rendering with no display: one loop over frames feeds the export, the digests and the timings. */
+/* Rendering with no display: one loop over frames feeds exports, recordings, digests and timings.
+ */
 #include "tools/common/progress.h"
 #include "tools/common/tool.h"
 #include "tools/fxplay/bands.h"
@@ -60,10 +61,7 @@ static FxStatus prepare(Run *run, FxError *error) {
 }
 
 static void show_progress(Run *run, double part_of_frame) {
-    char label[48];
-    snprintf(label, sizeof label, "frame %u of %u", run->done + (run->done < run->frames.count),
-             run->frames.count);
-    fx_progress_show(&run->bar, (run->done + part_of_frame) / run->frames.count, label);
+    fx_progress_show_frames(&run->bar, run->done, part_of_frame, run->frames.count);
 }
 
 /* Only the first frame is known to start from step 0. */

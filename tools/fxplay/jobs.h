@@ -5,7 +5,8 @@
 #include "tools/fxplay/session.h"
 
 FxStatus fx_job_window(FxSession *session, FxError *error);
-/* Renders frames with no display, for -o, --digest, --expect, --verify and --stats at once. */
+/* Runs frames with no display, for -o, --record, --digest, --expect, --verify and --stats at once.
+ */
 FxStatus fx_job_frames(FxSession *session, FxError *error);
 /* Makes a video of those frames from their files, and lists those that have no file yet. */
 FxStatus fx_job_encode(FxSession *session, FxError *error);

@@ -9,7 +9,7 @@
 
 typedef enum {
     FX_JOB_WINDOW,
-    FX_JOB_FRAMES, /* with no display: to export, digest, verify or time them */
+    FX_JOB_FRAMES, /* with no display: to export, record, digest, verify or time them */
     FX_JOB_ENCODE,
     FX_JOB_MISSING,
     FX_JOB_BAKE,

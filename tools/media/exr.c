@@ -8,7 +8,6 @@
 #include <string.h>
 
 enum {
-    PREAMBLE_SIZE = 8, /* the magic number and the version, before the attributes */
     BLOCK_ROWS = 16,
     HASH_DIGITS = sizeof(FxHashText) - 1
 };
@@ -93,7 +92,7 @@ static Attribute stamp_attribute(const char *stamp, FxHash rest) {
 
 /* A table of the blocks' places in the file follows the attributes. */
 static void move_blocks(uint8_t *file, uint32_t height, size_t distance) {
-    uint8_t *at = file + PREAMBLE_SIZE;
+    uint8_t *at = file + FX_EXR_PREAMBLE_SIZE;
     while (*at) {
         at += strlen((const char *)at) + 1; /* the name */
         at += strlen((const char *)at) + 1; /* the type */
@@ -116,9 +115,10 @@ FxStatus fx_exr_write(FxExr *exr, FxNewFile *file, const float *pixels, const ch
     FX_TRY(fx_ffmpeg_check(av, av->avcodec_receive_packet(encoder->codec, packet), error));
     encoder->frame->pts++;
     move_blocks(packet->data, exr->spec.height, stamp_attribute(stamp, (FxHash){0}).size);
-    const FxBytes rest = {packet->data + PREAMBLE_SIZE, (size_t)packet->size - PREAMBLE_SIZE};
+    const FxBytes rest = {packet->data + FX_EXR_PREAMBLE_SIZE,
+                          (size_t)packet->size - FX_EXR_PREAMBLE_SIZE};
     const Attribute attribute = stamp_attribute(stamp, fx_hash(rest.data, rest.size));
-    FX_TRY(fx_file_append(file, (FxBytes){packet->data, PREAMBLE_SIZE}, error));
+    FX_TRY(fx_file_append(file, (FxBytes){packet->data, FX_EXR_PREAMBLE_SIZE}, error));
     FX_TRY(fx_file_append(file, (FxBytes){attribute.bytes, attribute.size}, error));
     return fx_file_append(file, rest, error);
 }

@@ -5,6 +5,10 @@
 #include "base/file.h"
 #include "tools/media/still.h"
 
+enum {
+    FX_EXR_PREAMBLE_SIZE = 8 /* the magic number, the version and the flags */
+};
+
 typedef struct {
     uint32_t width, height;
     uint32_t stride;   /* floats a pixel, in memory */

@@ -8,7 +8,6 @@
 #include <string.h>
 
 enum {
-    PREAMBLE_SIZE = 8, /* the magic number, the version and the flags */
     MAGIC = 20000630,
     TILED = 0x200,
     DEEP_OR_IN_PARTS = 0x1800,
@@ -34,14 +33,14 @@ static size_t after_text(FxBytes content, size_t at) {
 /* Gives where the attributes end, or 0. */
 static size_t read_attributes(FxBytes content, FxStillHeader *header) {
     const char *bytes = content.data;
-    for (size_t at = PREAMBLE_SIZE; at < content.size;) {
+    for (size_t at = FX_EXR_PREAMBLE_SIZE; at < content.size;) {
         if (!bytes[at])
             return at + 1;
         const size_t value = after_text(content, after_text(content, at)) + 4;
         if (value > content.size || AV_RL32(bytes + value - 4) > content.size - value)
             return 0;
         const size_t size = AV_RL32(bytes + value - 4);
-        if (at == PREAMBLE_SIZE && strcmp(bytes + at, "fxc") == 0 &&
+        if (at == FX_EXR_PREAMBLE_SIZE && strcmp(bytes + at, "fxc") == 0 &&
             !take_stamp(content, value, size, header))
             return 0;
         if (size == BOX_SIZE && strcmp(bytes + at, "displayWindow") == 0) {
@@ -72,7 +71,7 @@ static bool has_all_blocks(FxBytes content, size_t table, size_t header_size) {
 bool fx_exr_inspect(FxBytes content, FxStillHeader *header) {
     const char *bytes = content.data;
     *header = (FxStillHeader){.samples = FX_SAMPLES_FLOAT};
-    if (content.size < PREAMBLE_SIZE || AV_RL32(bytes) != MAGIC ||
+    if (content.size < FX_EXR_PREAMBLE_SIZE || AV_RL32(bytes) != MAGIC ||
         AV_RL32(bytes + 4) & DEEP_OR_IN_PARTS)
         return false;
     const size_t table = read_attributes(content, header);

@@ -3,7 +3,7 @@
 #include <stdbool.h>
 
 #ifndef FX_LANES
-#if defined __AVX512F__ && defined __AVX512DQ__
+#if defined __AVX512F__ && defined __AVX512DQ__ && defined __AVX512CD__
 #define FX_LANES 16
 #elif defined __AVX2__
 #define FX_LANES 8
