@@ -49,6 +49,7 @@ static const struct {
     {6, {FX_INST_OP, FX_FLOAT, FX_OP_FNEG, .operands = {6}}, "cannot see"},
     {6, {FX_INST_OP, FX_FLOAT, FX_OP_FNEG, .operands = {2, 2}}, "too many operands"},
     {6, {FX_INST_OP, FX_FLOAT, FX_OP_FNEG, .operands = {18}}, "does not exist"},
+    {6, {FX_INST_STORE, .number = 1}, "inside a block"},
     {6, {FX_INST_OP, FX_FLOAT, FX_OP_SIN, .operands = {2}}, "may not use"},
     {6, {FX_INST_OP, FX_WORD, FX_OP_FNEG, .operands = {2}}, "has the wrong type"},
     {6, {FX_INST_OP, FX_FLOAT, FX_OP_SELECT, .operands = {1, 2, 0}}, "operand of the wrong"},

@@ -32,6 +32,9 @@ static void all_stays_finite(void **state) {
 static void there_may_be_no_particles(void **state) {
     SET(*state, "active", 0);
     assert_tame(*state, "heap", 301);
+    const Table heap = stage_read(*state, "heap", 1.0 / 6);
+    for (uint32_t id = 0; id < heap.rows; id++)
+        assert_near(cell(heap, id, "live"), 0, 0);
     assert_tame(*state, "nobody", 0);
 }
 

@@ -28,11 +28,6 @@ static int open_scene(void **state) {
     return 0;
 }
 
-static Stage *fresh(void **state) {
-    stage_reset(*state);
-    return *state;
-}
-
 /* The living particles, in the order of their ids. */
 static Drops drops_at(Stage *stage, int step) {
     const Table table = stage_read(stage, "water", step / rate);
@@ -60,7 +55,7 @@ static void assert_in_tank(Drops drops) {
 
 /* That each particle is where it began also shows that sorting keeps identities. */
 static void a_pool_stays_at_rest(void **state) {
-    Stage *stage = fresh(state);
+    Stage *stage = *state;
     SET(stage, "jitter", 0);
     const Drops before = drops_at(stage, 0);
     const Drops after = drops_at(stage, 20);
@@ -89,7 +84,7 @@ static double divergence(Drops drops, int width, int height, int depth) {
 
 static void divergence_falls_to_the_tolerance(void **state) {
     static const int blocks[][3] = {{WIDTH, 15, DEPTH}, {31, 2, DEPTH}, {2, 13, 3}};
-    Stage *stage = fresh(state);
+    Stage *stage = *state;
     SET(stage, "on_faces", 1);
     SET(stage, "gravity", 0);
     for (size_t i = 0; i < FX_COUNT_OF(blocks); i++) {
@@ -124,7 +119,7 @@ static double volume(Drops drops, double *tilt) {
 }
 
 static void sloshing_keeps_the_volume(void **state) {
-    Stage *stage = fresh(state);
+    Stage *stage = *state;
     SET(stage, "rocking", 2);
     double least = 0;
     double most = 0;
@@ -148,7 +143,7 @@ static double angular_momentum(Drops drops) {
 }
 
 static void affine_keeps_spin(void **state) {
-    Stage *stage = fresh(state);
+    Stage *stage = *state;
     SET(stage, "block", 10, 10, DEPTH);
     SET(stage, "corner", 11, 3, 0);
     SET(stage, "roundness", 5);
@@ -171,7 +166,7 @@ static void a_dam_breaks_as_measured(void **state) {
                                          {2.283, 2.689}, {2.950, 3.728}, {3.598, 4.528}};
     const double width = 6;
     const double tick = 0.1;
-    Stage *stage = fresh(state);
+    Stage *stage = *state;
     SET(stage, "block", width, 2 * width, DEPTH);
     SET(stage, "pace", tick * rate / sqrt(2 * gravity / width));
     for (size_t i = 0; i < FX_COUNT_OF(measured); i++) {
@@ -190,7 +185,7 @@ static void assert_outside_ball(Drops drops, double x) {
 
 /* The ball all but fills the channel. The liquid must climb over it, and not pile up on it. */
 static void an_obstacle_is_solid(void **state) {
-    Stage *stage = fresh(state);
+    Stage *stage = *state;
     SET(stage, "block", 12, 14, DEPTH);
     SET(stage, "has_ball", 1);
     Drops drops = {0};
@@ -212,7 +207,7 @@ static void an_obstacle_is_solid(void **state) {
 
 /* No particle touches the ball yet, so only the pressure can have moved those at the far wall. */
 static void a_moving_obstacle_pushes(void **state) {
-    Stage *stage = fresh(state);
+    Stage *stage = *state;
     SET(stage, "block", 11, 6, DEPTH);
     SET(stage, "corner", 22, 0, 0);
     SET(stage, "gravity", 0);
@@ -229,7 +224,7 @@ static void a_moving_obstacle_pushes(void **state) {
 
 /* The others are not even pulled by its gravity. With none chosen, the tank is empty. */
 static void where_chooses_the_liquid(void **state) {
-    Stage *stage = fresh(state);
+    Stage *stage = *state;
     SET(stage, "block", 4, 4, 4);
     SET(stage, "corner", 10, 10, 0);
     for (uint32_t chosen = 0; chosen <= 256; chosen += 256) {
@@ -243,7 +238,7 @@ static void where_chooses_the_liquid(void **state) {
 
 /* All 8,000 particles share a cell, and would overflow any plain sum. */
 static void a_pile_keeps_its_speed(void **state) {
-    Stage *stage = fresh(state);
+    Stage *stage = *state;
     SET(stage, "block", 10, 10, 10);
     SET(stage, "corner", 5.5, 8.5, 2.5);
     SET(stage, "squeeze", 0);
@@ -265,7 +260,7 @@ static double spread_of(Drops drops) {
 
 /* Two particles across the edge of a cell, 0.02 apart: each step closes 0.15 of the gap to 0.1. */
 static void separation_and_jitter_move_without_speed(void **state) {
-    Stage *stage = fresh(state);
+    Stage *stage = *state;
     SET(stage, "block", 2, 1, 1);
     SET(stage, "across", 1);
     SET(stage, "squeeze", 0.02);
@@ -288,7 +283,7 @@ static void separation_and_jitter_move_without_speed(void **state) {
 }
 
 static void absurd_speeds_warn_and_stay_inside(void **state) {
-    Stage *stage = fresh(state);
+    Stage *stage = *state;
     SET(stage, "drift", 1e15, 3e14, -1e9);
     SET(stage, "gravity", 1e12);
     const uint64_t warnings = stage_counter(stage, too_long);
@@ -297,7 +292,7 @@ static void absurd_speeds_warn_and_stay_inside(void **state) {
 }
 
 static void strays_are_put_inside(void **state) {
-    Stage *stage = fresh(state);
+    Stage *stage = *state;
     SET(stage, "corner", -20, 14, -1e6);
     assert_in_tank(drops_at(stage, 1));
     assert_in_tank(drops_at(stage, 4));
@@ -305,7 +300,7 @@ static void strays_are_put_inside(void **state) {
 
 /* With no air the pressure has no level of its own, and a ball that moves in has no room. */
 static void a_full_tank_holds_still(void **state) {
-    Stage *stage = fresh(state);
+    Stage *stage = *state;
     SET(stage, "block", WIDTH, HEIGHT, DEPTH);
     SET(stage, "across", 1);
     assert_between(top_speed(drops_at(stage, 4)), 0, 1e-3 * gravity);
@@ -328,20 +323,20 @@ static void senseless_tanks_are_refused(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_pool_stays_at_rest),
-        cmocka_unit_test(divergence_falls_to_the_tolerance),
-        cmocka_unit_test(sloshing_keeps_the_volume),
-        cmocka_unit_test(affine_keeps_spin),
-        cmocka_unit_test(a_dam_breaks_as_measured),
-        cmocka_unit_test(an_obstacle_is_solid),
-        cmocka_unit_test(a_moving_obstacle_pushes),
-        cmocka_unit_test(where_chooses_the_liquid),
-        cmocka_unit_test(a_pile_keeps_its_speed),
-        cmocka_unit_test(separation_and_jitter_move_without_speed),
-        cmocka_unit_test(absurd_speeds_warn_and_stay_inside),
-        cmocka_unit_test(strays_are_put_inside),
-        cmocka_unit_test(a_full_tank_holds_still),
-        cmocka_unit_test(senseless_tanks_are_refused),
+        STAGE_TEST(a_pool_stays_at_rest),
+        STAGE_TEST(divergence_falls_to_the_tolerance),
+        STAGE_TEST(sloshing_keeps_the_volume),
+        STAGE_TEST(affine_keeps_spin),
+        STAGE_TEST(a_dam_breaks_as_measured),
+        STAGE_TEST(an_obstacle_is_solid),
+        STAGE_TEST(a_moving_obstacle_pushes),
+        STAGE_TEST(where_chooses_the_liquid),
+        STAGE_TEST(a_pile_keeps_its_speed),
+        STAGE_TEST(separation_and_jitter_move_without_speed),
+        STAGE_TEST(absurd_speeds_warn_and_stay_inside),
+        STAGE_TEST(strays_are_put_inside),
+        STAGE_TEST(a_full_tank_holds_still),
+        STAGE_TEST(senseless_tanks_are_refused),
     };
     stages_run_long();
     return RUN_STAGE_TESTS(tests, open_scene);

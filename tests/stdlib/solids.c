@@ -43,17 +43,12 @@ static int open_scene(void **state) {
     return 0;
 }
 
-static Stage *fresh(void **state) {
-    stage_reset(*state);
-    return *state;
-}
-
 static Frame picture(Stage *stage) {
     return stage_render(stage, SIDE, SIDE, 0);
 }
 
 static void a_face_covers_its_projection(void **state) {
-    Stage *stage = fresh(state);
+    Stage *stage = *state;
     SET(stage, "a_at", 1, 2, -2);
     const Frame frame = picture(stage);
     for (uint32_t y = 0; y < SIDE; y++)
@@ -64,7 +59,7 @@ static void a_face_covers_its_projection(void **state) {
 
 /* Its diagonal is an edge between two triangles. */
 static void a_turned_face_has_its_area_smooth_edges_and_no_crack(void **state) {
-    Stage *stage = fresh(state);
+    Stage *stage = *state;
     SET(stage, "a_scale", 12, 12, 4);
     for (int turn = 1; turn < 9; turn++) {
         SET(stage, "a_turn", 0, 0, turn * 0.1937);
@@ -82,7 +77,7 @@ static void a_turned_face_has_its_area_smooth_edges_and_no_crack(void **state) {
 }
 
 static void solids_that_cut_each_other_meet_where_their_depths_do(void **state) {
-    Stage *stage = fresh(state);
+    Stage *stage = *state;
     SET(stage, "a_at", 0, 0, 0);
     SET(stage, "a_scale", 8, 8, 1e-4);
     SET(stage, "a_turn", 0, 0.7, 0); /* its +X side goes away */
@@ -95,7 +90,7 @@ static void solids_that_cut_each_other_meet_where_their_depths_do(void **state) 
 }
 
 static void the_earlier_layer_wins_a_tie(void **state) {
-    Stage *stage = fresh(state);
+    Stage *stage = *state;
     SET(stage, "b_at", 0, 0, -2);
     SET(stage, "b_scale", 4, 4, 4);
     const Frame frame = picture(stage);
@@ -105,7 +100,7 @@ static void the_earlier_layer_wins_a_tie(void **state) {
 
 /* A floor 2 below the eye that runs from behind it to 20 ahead: its far edge is 5 pixels down. */
 static void a_face_that_passes_the_eye_is_clipped(void **state) {
-    Stage *stage = fresh(state);
+    Stage *stage = *state;
     SET(stage, "a_at", 0, -3, 20);
     SET(stage, "a_scale", 500, 2, 60);
     const Frame frame = picture(stage);
@@ -115,7 +110,7 @@ static void a_face_that_passes_the_eye_is_clipped(void **state) {
 }
 
 static void a_body_1_away_and_one_1e12_away_sort_in_one_frame(void **state) {
-    Stage *stage = fresh(state);
+    Stage *stage = *state;
     SET(stage, "eye", 0, 0, 0);
     for (int near_is_b = 0; near_is_b < 2; near_is_b++) {
         SET(stage, near_is_b ? "b_at" : "a_at", 0, 0, -1.2);
@@ -129,7 +124,7 @@ static void a_body_1_away_and_one_1e12_away_sort_in_one_frame(void **state) {
 }
 
 static void a_mirrored_group_still_shows_its_front(void **state) {
-    Stage *stage = fresh(state);
+    Stage *stage = *state;
     SET(stage, "a_scale", -4, 4, 4);
     SET(stage, "lit", 1);
     SET(stage, "sunlight", 1);
@@ -137,7 +132,7 @@ static void a_mirrored_group_still_shows_its_front(void **state) {
 }
 
 static void light_falls_by_the_cosine(void **state) {
-    Stage *stage = fresh(state);
+    Stage *stage = *state;
     SET(stage, "lit", 1);
     SET(stage, "sunlight", 0.8);
     SET(stage, "ambient", 0.1);
@@ -149,7 +144,7 @@ static void light_falls_by_the_cosine(void **state) {
 }
 
 static void point_and_panel_lights_follow_their_laws(void **state) {
-    Stage *stage = fresh(state);
+    Stage *stage = *state;
     SET(stage, "lit", 1);
     SET(stage, "a_scale", 19, 19, 4);
     SET(stage, "bulb", 0.5);
@@ -168,7 +163,7 @@ static void point_and_panel_lights_follow_their_laws(void **state) {
 
 /* A tile 2 wide, 4 in front of the wall, in light at 45 degrees: its shadow is at X = 3 to 5. */
 static void a_shadow_falls_along_the_light(void **state) {
-    Stage *stage = fresh(state);
+    Stage *stage = *state;
     SET(stage, "lit", 1);
     SET(stage, "sunlight", 1);
     SET(stage, "sun", 1, 0, -1);
@@ -188,12 +183,11 @@ static void a_shadow_falls_along_the_light(void **state) {
     assert_near(frame_light(frame, 77, 50, 0), sunny, 0.005);
     SET(stage, "b_lit", 0);
     assert_near(frame_light(picture(stage), 70, 50, 0), sunny, 0.005);
-    SET(stage, "b_lit", 1);
 }
 
 /* The tile is behind the camera, and its shadow at X = 2 to 6. */
 static void a_shadow_fades_with_its_group(void **state) {
-    Stage *stage = fresh(state);
+    Stage *stage = *state;
     SET(stage, "lit", 1);
     SET(stage, "sunlight", 1);
     SET(stage, "sun", 1, 0, -1);
@@ -208,7 +202,7 @@ static void a_shadow_fades_with_its_group(void **state) {
 }
 
 static void a_room_is_open_at_the_front_and_darker_in_its_corners(void **state) {
-    Stage *stage = fresh(state);
+    Stage *stage = *state;
     SET(stage, "a_scale", 0, 0, 0);
     SET(stage, "ambient", 1);
     SET(stage, "room_size", 8, 6, 10);
@@ -226,18 +220,18 @@ static void a_room_is_open_at_the_front_and_darker_in_its_corners(void **state) 
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_face_covers_its_projection),
-        cmocka_unit_test(a_turned_face_has_its_area_smooth_edges_and_no_crack),
-        cmocka_unit_test(solids_that_cut_each_other_meet_where_their_depths_do),
-        cmocka_unit_test(the_earlier_layer_wins_a_tie),
-        cmocka_unit_test(a_face_that_passes_the_eye_is_clipped),
-        cmocka_unit_test(a_body_1_away_and_one_1e12_away_sort_in_one_frame),
-        cmocka_unit_test(a_mirrored_group_still_shows_its_front),
-        cmocka_unit_test(light_falls_by_the_cosine),
-        cmocka_unit_test(point_and_panel_lights_follow_their_laws),
-        cmocka_unit_test(a_shadow_falls_along_the_light),
-        cmocka_unit_test(a_shadow_fades_with_its_group),
-        cmocka_unit_test(a_room_is_open_at_the_front_and_darker_in_its_corners),
+        STAGE_TEST(a_face_covers_its_projection),
+        STAGE_TEST(a_turned_face_has_its_area_smooth_edges_and_no_crack),
+        STAGE_TEST(solids_that_cut_each_other_meet_where_their_depths_do),
+        STAGE_TEST(the_earlier_layer_wins_a_tie),
+        STAGE_TEST(a_face_that_passes_the_eye_is_clipped),
+        STAGE_TEST(a_body_1_away_and_one_1e12_away_sort_in_one_frame),
+        STAGE_TEST(a_mirrored_group_still_shows_its_front),
+        STAGE_TEST(light_falls_by_the_cosine),
+        STAGE_TEST(point_and_panel_lights_follow_their_laws),
+        STAGE_TEST(a_shadow_falls_along_the_light),
+        STAGE_TEST(a_shadow_fades_with_its_group),
+        STAGE_TEST(a_room_is_open_at_the_front_and_darker_in_its_corners),
     };
     return RUN_STAGE_TESTS(tests, open_scene);
 }

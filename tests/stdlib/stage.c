@@ -243,14 +243,18 @@ Vec cell_vec(Table table, uint32_t row, const char *prefix) {
                  named_cell(table, row, prefix, "z")};
 }
 
-static void save_frame(FxArena *arena, Frame frame, const char *folder) {
+static Frame saved_if_asked(FxArena *arena, Frame frame) {
     static unsigned saved;
+    const char *folder = getenv("FX_TEST_FRAMES");
+    if (!folder)
+        return frame;
     FxText text = fx_text(arena);
     fx_text_print(&text, "P6 %u %u 255\n", frame.width, frame.height);
     for (size_t i = 0; i < (size_t)frame.width * frame.height; i++)
         fx_text_append(&text, &frame.pixels[i], 3);
     const char *path = fx_format(arena, "%s/%03u.ppm", folder, saved++);
     must(fx_file_write(path, (FxBytes){text.data, text.size}, &error));
+    return frame;
 }
 
 Frame stage_render_frame(Stage *stage, uint32_t width, uint32_t height, uint32_t frame,
@@ -261,18 +265,14 @@ Frame stage_render_frame(Stage *stage, uint32_t width, uint32_t height, uint32_t
     must(fx_player_film(stage->player, &film, &error));
     film.shutter = shutter;
     must(fx_player_render_frame(stage->player, &film, frame, pixels, NULL, &error));
-    return (Frame){width, height, pixels};
+    return saved_if_asked(&stage->arena, (Frame){width, height, pixels});
 }
 
 Frame stage_render(Stage *stage, uint32_t width, uint32_t height, double time) {
     uint32_t *pixels = FX_NEW(&stage->arena, uint32_t, (size_t)width * height);
     must(fx_player_set_size(stage->player, width, height, &error));
     must(fx_player_render(stage->player, time, pixels, NULL, &error));
-    const Frame frame = {width, height, pixels};
-    const char *folder = getenv("FX_TEST_FRAMES");
-    if (folder)
-        save_frame(&stage->arena, frame, folder);
-    return frame;
+    return saved_if_asked(&stage->arena, (Frame){width, height, pixels});
 }
 
 int frame_byte(Frame frame, uint32_t x, uint32_t y, uint32_t channel) {

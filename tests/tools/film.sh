@@ -37,8 +37,8 @@ fxplay film.pack --motion-blur 8 --shutter 1 -o blurred.png
 equal "$(bytes blurred.png)" '188 0 0'
 fxplay film.pack --motion-blur 7 --frames 6 -o flat.png
 equal "$(bytes flat.png)" '32 64 96'
-equal "$(fxplay film.pack --motion-blur 3 --digest --frames 3)" \
-    "$(fxplay film.pack --motion-blur 3 --digest | grep '^3 ')"
+in_order=$(fxplay film.pack --motion-blur 3 --digest | grep '^3 ')
+equal "$(fxplay film.pack --motion-blur 3 --digest --frames 3)" "$in_order"
 
 # A light is as dark when `false` is written as when a param says so.
 for switch in false lit; do
@@ -75,7 +75,8 @@ ir() {
 kernels() {
     ir "$@" | grep -c '^k[0-9]'
 }
-equal "$(kernels 'fishes(1), fishes(2), fishes(3), fishes(4)')" "$(kernels 'fishes(1), fishes(2)')"
+for_two=$(kernels 'fishes(1), fishes(2)')
+equal "$(kernels 'fishes(1), fishes(2), fishes(3), fishes(4)')" "$for_two"
 # One kernel draws. The other is for straight alpha and 16 bits, and is idle without them.
 equal "$(ir 'shot(1s)' 'bloom: 0' | sed -n '/^output "image"/,/^$/p' | grep -c ': kernel ')" 2
 # Each whole power has code of its own, and yet there is a third picture, of the morph.

@@ -10,8 +10,8 @@ for tool in fxc fxplay; do
     exits 0 $tool --version
     contains out "^$tool [0-9]+\.[0-9]+\.[0-9]+$"
     exits 0 $tool --help
-    grep -oE -- '--[a-z]+' out | while read -r option; do
-        contains "$FX_SOURCE/man/$tool.1" "^\.It .*Fl ${option#-}\b"
+    grep -oE -- '--[a-z-]+' out | while read -r option; do
+        contains "$FX_SOURCE/man/$tool.1" "^\.It .*Fl ${option#-}( |$)"
     done
     refuses 2 'was given' $tool
     refuses 2 'unknown option --bogus' $tool scenes/a.fx --bogus

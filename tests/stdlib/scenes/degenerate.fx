@@ -35,14 +35,23 @@ forces = [
 
 // The first has every force, and each of the others one.
 fn dealt(all: [Force]) {
-    return [for i in 0..len(all): where(all[i], particle.id == 0 || particle.id % len(all) == i)]
+    return [
+        for i in 0..len(all): where(all[i], particle.id == 0 || particle.id % len(all) == i)
+    ]
 }
 
 heap = simulate(
     from: [
         emitter(count: 300, size: 0, speed: speed, heading: size, active: active),
         emitter(count: 0),
-        emitter(count: 1, shape: .grid, size: size, lifetime: size, lifetime_variance: 1),
+        emitter(
+            count: 1,
+            shape: .grid,
+            size: size,
+            lifetime: size,
+            lifetime_variance: 1,
+            active: active,
+        ),
     ],
     forces: dealt(forces),
     min_speed: speed,

@@ -1,4 +1,4 @@
-// A morph, then the shot that it should be halfway, then two morphs that cannot be.
+// A morph, then the shot that it should be halfway, then a morph that cannot be.
 
 fn view(angle: float, size: float, tint: color, behind: color, transition: enum, model = cube) {
     return shot(
