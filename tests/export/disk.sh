@@ -15,7 +15,7 @@ at_exit() {
     umount --lazy "$scratch/disk"
 }
 cc -D_GNU_SOURCE -shared -fPIC "$FX_SOURCE/tests/export/named_only.c" -o named_only.so
-as_on_nfs=("LD_PRELOAD=$PWD/named_only.so" ASAN_OPTIONS=verify_asan_link_order=0)
+as_on_nfs=("LD_PRELOAD=$PWD/named_only.so" "ASAN_OPTIONS=${ASAN_OPTIONS:-}:verify_asan_link_order=0")
 
 # interrupt SIGNAL OUTPUT [VARIABLE=VALUE]...: well into a long export
 interrupt() {

@@ -43,8 +43,8 @@ equal "$(fxplay film.pack --motion-blur 3 --digest --frames 3)" "$in_order"
 # A light is as dark when `false` is written as when a param says so.
 for switch in false lit; do
     echo "param lit = false
-        main = scene(size: (1, 1), shots: shot(1s, background: 1,
-            layers: [mesh(cube, size: 40), light(enabled: $switch)]))" >lamp.fx
+        main = scene(size: (1, 1), shots: shot(1s, background: 1, camera: orbit(distance: 3),
+            layers: [mesh(cube, size: 2), light(enabled: $switch)]))" >lamp.fx
     fxc lamp.fx -o lamp.pack
     fxplay lamp.pack -o lamp.png
     equal "$(bytes lamp.png)" '0 0 0'
