@@ -1,4 +1,4 @@
-AC_INIT([fxc], [0.1.0])
+AC_INIT([fxc], [0.2.0])
 AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_SRCDIR([format/ops.h])
 AM_INIT_AUTOMAKE([1.16 foreign subdir-objects -Wall -Wno-portability])
