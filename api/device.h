@@ -20,8 +20,11 @@ typedef struct {
     /* Run every pass on both the CPU and Vulkan, whatever `kind` is. The first difference is
      * FX_BAD_INPUT, and the message names the step, pass, array, element and both values. */
     bool verify;
-    bool time_passes;      /* by a GPU's timestamps, or else by waiting after each */
-    bool is_for_window;    /* let Vulkan present; its drivers may then connect to the display */
+    bool time_passes;   /* by the device's own clock, or else by waiting after each */
+    bool is_for_window; /* let Vulkan present; its drivers may then connect to the display */
+    /* Run the pack's machine code in a child process that can reach no file, socket or other
+     * process. Where the system cannot do that, the CPU is refused with FX_MACHINE. */
+    bool confine;
     uint64_t memory_limit; /* the most bytes that a run may need; 0: what the machine has free */
 } FxDeviceChoice;
 

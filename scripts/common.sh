@@ -8,7 +8,7 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit 1
 build_packages=(
     autoconf automake bison flex gcc g++ glslang-tools lowdown make pkg-config
     libavcodec-dev libavformat-dev libswscale-dev libcjson-dev libsdl2-dev libxxhash-dev libzstd-dev
-    libavfilter-dev libswresample-dev libpng-dev zlib1g-dev
+    libavfilter-dev libswresample-dev libpng-dev libseccomp-dev zlib1g-dev
     libassimp-dev libmeshoptimizer-dev
     libfreetype-dev libharfbuzz-dev libfribidi-dev fonts-roboto-unhinted
     libvulkan-dev mesa-vulkan-drivers spirv-headers spirv-tools
@@ -21,6 +21,7 @@ test_packages=(
     libcmocka-dev bsdutils ffmpeg jq locales xdotool xvfb xxhash
     chromium-common # for SwiftShader, a second Vulkan driver
     vulkan-validationlayers
+    weston # a Wayland display
     assimp-testmodels assimp-utils imagemagick sox # for files as other programs save them
     midicsv
     git graphviz neovim # for the recipes, drawings and language server of fxc

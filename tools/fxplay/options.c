@@ -25,6 +25,7 @@ typedef enum {
     DEVICES,
     THREADS,
     INEXACT,
+    TRUST,
     TIER,
     SIZE,
     FPS,
@@ -65,6 +66,7 @@ static const FxOption table[] = {
     [DEVICES] = {"devices", 0, NULL, "list the devices"},
     [THREADS] = {"threads", 0, "N", "CPU threads (default: one a core)"},
     [INEXACT] = {"inexact", 0, NULL, "accept a device that fails the self-test"},
+    [TRUST] = {"trust", 0, NULL, "run the pack's machine code unconfined, with all your rights"},
     [TIER] = {"tier", 0, "NAME", "the window's quality: potato, balanced or wow"},
     [SIZE] = {"size", 0, "WxH", "override the scene's size"},
     [FPS] = {"fps", 0, "RATE", "override its frame rate: 30, 30000/1001"},
@@ -158,6 +160,9 @@ static FxStatus take(void *context, uint32_t option, const char *argument, FxErr
         return fx_parse_whole(argument, 1, MAX_THREADS, &options->device.threads, error);
     case INEXACT:
         options->device.inexact = true;
+        break;
+    case TRUST:
+        options->device.confine = false;
         break;
     case TIER:
         options->has_tier = true;
@@ -308,6 +313,7 @@ FxStatus fx_play_options(FxArena *arena, int argc, char **argv, FxPlayOptions *o
         .take = take,
     };
     *options = (FxPlayOptions){.arena = arena, .device = fx_device_choice(FX_DEVICE_AUTO)};
+    options->device.confine = true;
     FX_TRY(fx_command_parse(arena, &command, argc, argv, options, &options->line, error));
     const FxOptionSet given = options->line.given;
     options->job = job_of(given);
