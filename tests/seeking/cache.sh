@@ -2,8 +2,8 @@
 # --bake and --cache: any frames are those of a full run, whoever baked and whatever became of it.
 # shellcheck source=tests/tools/common.sh
 source "$(dirname "$0")/../tools/common.sh"
-# shellcheck source=tests/tools/pinned.sh
-source "$here/pinned.sh"
+# shellcheck source=tests/pins/pinned.sh
+source "$FX_SOURCE/tests/pins/pinned.sh"
 need "$lavapipe" jq
 
 scene=$FX_SOURCE/tests/seeking/scene.fx

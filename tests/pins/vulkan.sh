@@ -1,9 +1,9 @@
 #!/usr/bin/env bash
-# The pinned hashes over 600 steps on two Vulkan drivers, with the validation layer silent.
+# The pinned hashes on two Vulkan drivers, with the validation layer silent.
 # shellcheck source=tests/tools/common.sh
-source "$(dirname "$0")/common.sh"
-# shellcheck source=tests/tools/pinned.sh
-source "$here/pinned.sh"
+source "$(dirname "$0")/../tools/common.sh"
+# shellcheck source=tests/pins/pinned.sh
+source "$FX_SOURCE/tests/pins/pinned.sh"
 need "$lavapipe" "$swiftshader" /usr/share/vulkan/explicit_layer.d/VkLayer_khronos_validation.json
 
 # The layer reports on standard output, where any word from it spoils the listing. The loader says
