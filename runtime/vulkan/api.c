@@ -94,19 +94,30 @@ static FxStatus create_instance(FxVulkanApi *api, bool is_for_window, FxError *e
     return FX_OK;
 }
 
+/* The loader's order will not do: Mesa puts the display's GPU first, which on a laptop with two is
+ * the integrated one. */
+static const VkPhysicalDeviceType types_by_speed[] = {
+    VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU, VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU,
+    VK_PHYSICAL_DEVICE_TYPE_VIRTUAL_GPU, VK_PHYSICAL_DEVICE_TYPE_CPU,
+    VK_PHYSICAL_DEVICE_TYPE_OTHER};
+
 static FxStatus find_devices(FxVulkanApi *api, FxError *error) {
+    VkPhysicalDevice listed[FX_MAX_VULKAN_DEVICES];
     uint32_t count = FX_MAX_VULKAN_DEVICES;
-    const VkResult result = api->EnumeratePhysicalDevices(api->instance, &count, api->devices);
+    const VkResult result = api->EnumeratePhysicalDevices(api->instance, &count, listed);
     /* The loader fails so when drivers are installed but none finds its hardware. */
     if (result == VK_ERROR_INITIALIZATION_FAILED || count == 0)
         return no_driver(error);
     if (result != VK_INCOMPLETE)
         FX_TRY(fx_vulkan_check(result, "list its devices", error));
-    for (uint32_t i = 0; i < count; i++) {
-        VkPhysicalDeviceProperties properties;
-        api->GetPhysicalDeviceProperties(api->devices[i], &properties);
-        if (properties.apiVersion >= VK_API_VERSION_1_1)
-            api->devices[api->device_count++] = api->devices[i];
+    for (size_t rank = 0; rank < FX_COUNT_OF(types_by_speed); rank++) {
+        for (uint32_t i = 0; i < count; i++) {
+            VkPhysicalDeviceProperties properties;
+            api->GetPhysicalDeviceProperties(listed[i], &properties);
+            if (properties.deviceType == types_by_speed[rank] &&
+                properties.apiVersion >= VK_API_VERSION_1_1)
+                api->devices[api->device_count++] = listed[i];
+        }
     }
     if (api->device_count == 0)
         return FX_FAIL(error, FX_MACHINE, "no Vulkan driver has version 1.1: " HOW_TO_GET_A_DRIVER);

@@ -74,6 +74,7 @@
     X(DestroySwapchainKHR)                     \
     X(GetPhysicalDeviceSurfaceCapabilitiesKHR) \
     X(GetPhysicalDeviceSurfaceFormatsKHR)      \
+    X(GetPhysicalDeviceSurfacePresentModesKHR) \
     X(GetPhysicalDeviceSurfaceSupportKHR)      \
     X(GetSwapchainImagesKHR)                   \
     X(QueuePresentKHR)
@@ -81,7 +82,7 @@
 typedef struct {
     void *library;
     VkInstance instance;
-    VkPhysicalDevice devices[FX_MAX_VULKAN_DEVICES]; /* those with Vulkan 1.1 */
+    VkPhysicalDevice devices[FX_MAX_VULKAN_DEVICES]; /* those with Vulkan 1.1, discrete first */
     uint32_t device_count;
     bool has_surfaces;
 #define X(name) PFN_vk##name name;
