@@ -2,8 +2,11 @@
 
 enum {
     MAX_FORMATS = 256,
-    /* A window that nobody can see may never give an image back. */
+    MAX_MODES = 16,
+    /* A window that nobody can see may never give an image back, and the player's next picture
+     * waits while it is asked. So once it has given none, it is only polled. */
     ACQUIRE_NANOSECONDS = 50 * 1000 * 1000,
+    POLL_NANOSECONDS = 100 * 1000,
 };
 
 /* Bytes are copied as they are, so whether a format decodes sRGB makes no difference. */
@@ -23,6 +26,19 @@ static bool choose_format(FxVulkanContext *context, FxVulkanSwapchain *chain) {
             return true;
     }
     return false;
+}
+
+/* On Wayland a FIFO present waits, with the queue locked, until the window is next drawn, and a
+ * hidden one is not. Every Wayland driver has a mailbox, which neither waits nor tears. */
+static VkPresentModeKHR choose_mode(const FxVulkanContext *context, VkSurfaceKHR surface) {
+    VkPresentModeKHR modes[MAX_MODES];
+    uint32_t count = MAX_MODES;
+    const VkResult result = context->vk.GetPhysicalDeviceSurfacePresentModesKHR(
+        context->physical, surface, &count, modes);
+    for (uint32_t i = 0; result >= 0 && i < count; i++)
+        if (modes[i] == VK_PRESENT_MODE_MAILBOX_KHR)
+            return modes[i];
+    return VK_PRESENT_MODE_FIFO_KHR;
 }
 
 FxStatus fx_vulkan_swapchain_open(FxVulkanContext *context, VkSurfaceKHR surface,
@@ -45,6 +61,7 @@ FxStatus fx_vulkan_swapchain_open(FxVulkanContext *context, VkSurfaceKHR surface
         !choose_format(context, chain))
         return FX_FAIL(error, FX_MACHINE, "%s cannot copy 8-bit sRGB pixels to this display",
                        context->properties.deviceName);
+    chain->mode = choose_mode(context, surface);
     const VkFenceCreateInfo fence = {.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
     return fx_vulkan_check(vk->CreateFence(context->device, &fence, NULL, &chain->fence),
                            "set up the window", error);
@@ -90,7 +107,7 @@ static VkResult remake(FxVulkanContext *context, FxVulkanSwapchain *chain) {
                                            .preTransform = offered.currentTransform,
                                            .compositeAlpha =
                                                (VkCompositeAlphaFlagBitsKHR)(alphas & -alphas),
-                                           .presentMode = VK_PRESENT_MODE_FIFO_KHR,
+                                           .presentMode = chain->mode,
                                            .clipped = VK_TRUE,
                                            .oldSwapchain = chain->swapchain};
     VkSwapchainKHR made = VK_NULL_HANDLE;
@@ -113,19 +130,29 @@ static VkResult heed(FxVulkanSwapchain *chain, VkResult result) {
     return result == VK_SUBOPTIMAL_KHR ? VK_SUCCESS : result;
 }
 
+static VkResult take_image(FxVulkanContext *context, FxVulkanSwapchain *chain, uint64_t timeout) {
+    const VkResult result = heed(chain, chain->is_outdated ? remake(context, chain) : VK_SUCCESS);
+    if (result != VK_SUCCESS)
+        return result;
+    return heed(chain, context->vk.AcquireNextImageKHR(context->device, chain->swapchain, timeout,
+                                                       NULL, chain->fence, &chain->image));
+}
+
 VkResult fx_vulkan_swapchain_acquire(FxVulkanContext *context, FxVulkanSwapchain *chain,
                                      VkExtent2D wanted, uint32_t *image) {
     const FxVulkanApi *vk = &context->vk;
     chain->is_outdated |=
         wanted.width != chain->wanted.width || wanted.height != chain->wanted.height;
     chain->wanted = wanted;
-    VkResult result = heed(chain, chain->is_outdated ? remake(context, chain) : VK_SUCCESS);
-    if (result == VK_SUCCESS)
+    const uint64_t timeout = chain->is_starved ? POLL_NANOSECONDS : ACQUIRE_NANOSECONDS;
+    VkResult result = chain->has_image ? VK_SUCCESS : take_image(context, chain, timeout);
+    if (result == VK_SUCCESS) {
         result =
-            heed(chain, vk->AcquireNextImageKHR(context->device, chain->swapchain,
-                                                ACQUIRE_NANOSECONDS, NULL, chain->fence, image));
-    if (result == VK_SUCCESS)
-        result = vk->WaitForFences(context->device, 1, &chain->fence, VK_TRUE, UINT64_MAX);
+            heed(chain, vk->WaitForFences(context->device, 1, &chain->fence, VK_TRUE, timeout));
+        chain->has_image = result != VK_SUCCESS;
+    }
+    chain->is_starved = result != VK_SUCCESS;
+    *image = chain->image;
     return result == VK_SUCCESS ? vk->ResetFences(context->device, 1, &chain->fence) : result;
 }
 

@@ -55,10 +55,12 @@ static bool make_window(FxScreen *screen, const char *title, SDL_Point size, Uin
     return screen->window;
 }
 
+/* Wayland never tears, and a hidden window there would wait for a refresh that does not come. */
 static FxStatus make_renderer(FxScreen *screen, const char *title, SDL_Point size, FxError *error) {
     const FxSdl *sdl = screen->sdl;
+    const Uint32 flags = fx_sdl_has_wayland() ? 0 : SDL_RENDERER_PRESENTVSYNC;
     if (make_window(screen, title, size, 0))
-        screen->renderer = sdl->SDL_CreateRenderer(screen->window, -1, SDL_RENDERER_PRESENTVSYNC);
+        screen->renderer = sdl->SDL_CreateRenderer(screen->window, -1, flags);
     return screen->renderer ? FX_OK : fx_sdl_no_window(sdl, error);
 }
 

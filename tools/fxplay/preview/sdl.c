@@ -9,6 +9,10 @@ static bool is_set(const char *variable) {
     return value && *value;
 }
 
+bool fx_sdl_has_wayland(void) {
+    return is_set("WAYLAND_DISPLAY");
+}
+
 static FxStatus no_window(const char *cause, FxError *error) {
     return FX_FAIL(error, FX_MACHINE,
                    "cannot open a window: %s; export instead, with -o film.mp4 or -o frame.png",
@@ -25,7 +29,7 @@ FxStatus fx_sdl_open(FxSdl *sdl, FxError *error) {
     static const FxLibrarySymbol symbols[] = {FX_SDL_CALLS(X)};
 #undef X
     *sdl = (FxSdl){0};
-    const bool has_wayland = is_set("WAYLAND_DISPLAY");
+    const bool has_wayland = fx_sdl_has_wayland();
     if (!has_wayland && !is_set("DISPLAY") && !is_set("SDL_VIDEODRIVER"))
         return no_window("there is no display", error);
     FX_TRY(fx_library_load("a window needs SDL2", files, FX_COUNT_OF(files), symbols,

@@ -45,6 +45,8 @@ typedef struct {
     FX_SDL_CALLS(FX_SYMBOL_POINTER)
 } FxSdl;
 
+/* Whether the desktop is Wayland's, even if the window reaches it through Xwayland. */
+bool fx_sdl_has_wayland(void);
 /* Starts its video. Close it even on failure. */
 FxStatus fx_sdl_open(FxSdl *sdl, FxError *error);
 void fx_sdl_close(FxSdl *sdl);
