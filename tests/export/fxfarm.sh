@@ -3,39 +3,62 @@
 # shellcheck source=tests/export/common.sh
 source "$(dirname "$0")/common.sh"
 
-# This sbatch runs a job at once, and notes its options on a line.
+# This sbatch runs a job at once, and notes its options on a line. Of several clusters it picks the
+# first for one job, and the last for the next. Those named `few` and `none` limit arrays.
 mkdir bin
 cat >bin/sbatch <<'END'
 #!/usr/bin/env bash
-tasks=0 noted=()
+tasks=0 noted=() clusters=${SBATCH_CLUSTERS:-}
 for (( ; ; )); do
     case $1 in
     /dev/stdin) shift && break ;;
     --chdir=*) cd "${1#*=}" || exit 1 ;;
     --array=*) tasks=${1##*-} tasks=${tasks%\%*} noted+=("$1") ;;
+    --clusters=*) clusters=${1#*=} ;;
+    -M) clusters=$2 && shift ;;
     --output=* | --parsable) ;;
     *) noted+=("$1") ;;
     esac
     shift
 done
 [[ ${noted[0]} != *"${REFUSED:-nothing}" ]] || exit 1
-echo "${noted[*]}" >>"$NOTES"
+cluster=${clusters%%,*}
+[[ ${noted[0]} != *render ]] || cluster=${clusters##*,}
+[[ $cluster != few ]] || ((tasks < 3)) || exit 1
+[[ $cluster != none ]] || [[ ${noted[*]} != *--array* ]] || exit 1
+echo "${noted[*]}${cluster:+ on $cluster}" >>"$NOTES"
 script=$(cat)
 for ((task = 0; task <= tasks; task++)); do
     [[ $task == "${LOST:-}" ]] || SLURM_ARRAY_TASK_ID=$task sh -c "$script" job "$@" >&2
 done 2>/dev/null
-echo "$(wc -l <"$NOTES");far"
+echo "$(wc -l <"$NOTES")${cluster:+;$cluster}"
 END
 cat >bin/scancel <<'END'
 #!/bin/sh
 echo "scancel $*" >>"$NOTES"
 END
 cat >bin/squeue <<'END'
+#!/usr/bin/env bash
+echo "$*" >>"$NOTES.squeue"
+[[ $1 == --clusters=* ]] || exec printf %s "${QUEUE:-}"
+IFS=, read -ra clusters <<<"${1#*=}"
+for cluster in "${clusters[@]}"; do
+    [[ $* == *--noheader* ]] || printf 'CLUSTER: %s\nARRAY_JOB_ID WORK_DIR\n' "$cluster"
+    [[ $cluster != busy ]] || echo "${QUEUE:-}"
+done
+END
+cat >bin/scontrol <<'END'
 #!/bin/sh
-printf %s "${QUEUE:-}"
+case $1 in
+--clusters=few) printf 'MaxArraySize            = 50\nSchedulerParameters     = a=1,max_array_tasks=3\n' ;;
+--clusters=none) echo 'MaxArraySize            = 0' ;;
+--clusters=vast) echo 'MaxArraySize            = 4000001' ;;
+*) exit 1 ;;
+esac
 END
 chmod +x bin/*
 export PATH=$PWD/bin:$PATH NOTES=$PWD/notes
+unset "${!SLURM_@}" "${!SBATCH_@}"
 
 notes() {
     cat notes
@@ -92,8 +115,41 @@ contains <(notes) 'fx-bake --dependency=afterany:7:9 '
 rm -r "$work"
 exits 0 play -o deep.mkv --frames 45 --passes depth --missing
 
+# All the jobs go where the first went, or where an earlier run's still are.
+small() {
+    rm -f frames/*
+    fxfarm reel.pack -o 'frames/##.png' --size 32x18 --frames 0-6 --chunks 7 --work work "$@"
+}
+clusters() {
+    notes | sed 's/.* on //' | xargs
+}
+small --wait -- --clusters=far,near
+equal "$(clusters) $(tail -n 1 notes.squeue | cut -d ' ' -f 1)" "far far far --clusters=far"
+SBATCH_CLUSTERS=far,near small --inexact
+equal "$(clusters)" "near near"
+small --dry-run -- -M far,near | sh
+equal "$(clusters)" "far far far"
+QUEUE="7 $PWD/work" small -- -M far,busy,near
+contains notes 'fx-bake --dependency=afterany:7 '
+equal "$(clusters)" "busy busy busy"
+QUEUE="7 $PWD/work" SBATCH_CLUSTERS=far,busy small
+equal "$(clusters)" "busy busy busy"
+
+# An array has no more tasks than Slurm allows, and they still render every frame.
+exits 0 small --wait -- -M few,far
+contains err 'allows 3 tasks in an array, not 7'
+contains <(notes) ' --array=0-2 '
+equal "$(echo frames/*)" "$(echo frames/0{0..6}.png)"
+small --wait -- -M none
+equal "$(clusters) $(echo frames/*)" "none none none $(echo frames/0{0..6}.png)"
+long=(fxfarm reel.pack -o long.mp4 --set length=100s --chunks 2000 --dry-run)
+contains <("${long[@]}") ' --array=0-1000 '
+contains <("${long[@]}" -- --clusters vast) ' --array=0-1999 '
+
+equal "$(small --dry-run --trust | grep -c ' --trust ')" 3
+
 REFUSED=encode refuses 3 'sbatch refused the encode job.*were cancelled' \
-    fxfarm reel.pack -o refused.mp4 --frames 0 --chunks 1
+    fxfarm reel.pack -o refused.mp4 --frames 0 --chunks 1 -- -M far,near
 equal "$(notes | tail -n 1)" "scancel --clusters=far 2 1"
 refuses 3 'cannot run sbatch.*--dry-run' \
     env PATH=/nonexistent "$FX_BUILD/fxfarm" reel.pack -o refused.mp4 --chunks 1

@@ -138,6 +138,16 @@ static FxStatus find_missing(const Farm *farm, const char *pack, Missing *missin
     return ask(farm, pack, false, &missing->frames, error);
 }
 
+/* Gives 0, for one plain job, where Slurm allows no arrays. */
+static uint32_t count_chunks(const Farm *farm, const FxSite *site, uint32_t frames) {
+    const uint32_t wanted = frames < farm->options->chunks ? frames : farm->options->chunks;
+    if (wanted <= site->most_tasks)
+        return wanted;
+    fx_tool_say("Slurm allows %u tasks in an array, not %u, so the chunks will be longer",
+                site->most_tasks, wanted);
+    return site->most_tasks;
+}
+
 /* The frames that are missing are shared out afresh, so a lost chunk is redone by many nodes. */
 static FxStatus add_rendering(const Farm *farm, const char *frames, FxChain *chain,
                               FxError *error) {
@@ -152,7 +162,7 @@ static FxStatus add_rendering(const Farm *farm, const char *frames, FxChain *cha
         {.name = "bake", .command = play(farm, farm->player, farm->pack, FX_FOR_FILM | shared)},
         {.name = "render",
          .command = play(farm, farm->player, farm->pack, PICTURE | FX_FOR_RENDERING | shared),
-         .tasks = count < farm->options->chunks ? count : farm->options->chunks,
+         .tasks = count_chunks(farm, &chain->site, count),
          .needs_success = true},
     };
     add_option(farm, &jobs[0].command, "--bake", NULL);
@@ -234,7 +244,8 @@ static FxStatus run(FxArena *arena, int argc, char **argv, FxError *error) {
         fx_tool_say("%s is finished already", options.output);
         return FX_OK;
     }
-    FxChain chain = {.options = &options, .folder = farm.work};
+    FxChain chain = {
+        .options = &options, .folder = farm.work, .site = fx_site_survey(&options, farm.work)};
     if (missing.frames[0])
         FX_TRY(add_rendering(&farm, missing.frames, &chain, error));
     add_ending(&farm, !missing.has_video, &chain);

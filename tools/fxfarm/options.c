@@ -31,6 +31,7 @@ typedef enum {
     DEVICE,
     THREADS,
     INEXACT,
+    TRUST,
     FRAGMENT_ROWS,
     OPTION_COUNT
 } Option;
@@ -60,10 +61,12 @@ static const FxOption table[] = {
     [DEVICE] = {"device", 0, "NAME", as_fxplay},
     [THREADS] = {"threads", 0, "N", as_fxplay},
     [INEXACT] = {"inexact", 0, NULL, as_fxplay},
+    [TRUST] = {"trust", 0, NULL, as_fxplay},
     [FRAGMENT_ROWS] = {"fragment-rows", 0, "N", as_fxplay},
 };
 
-/* --inexact goes with the film because it is a part of the frames' stamps. */
+/* --inexact goes with the film because it is a part of the frames' stamps, and --trust because
+ * any run may need it. */
 static const FxOptionGroup groups[OPTION_COUNT] = {
     [SIZE] = FX_FOR_FILM,          [FPS] = FX_FOR_FILM,
     [MOTION_BLUR] = FX_FOR_FILM,   [SHUTTER] = FX_FOR_FILM,
@@ -72,7 +75,7 @@ static const FxOptionGroup groups[OPTION_COUNT] = {
     [PASSES] = FX_FOR_PASSES,      [CODEC] = FX_FOR_CODEC,
     [QUALITY] = FX_FOR_CODEC,      [DEVICE] = FX_FOR_DEVICE,
     [THREADS] = FX_FOR_DEVICE,     [FRAGMENT_ROWS] = FX_FOR_RENDERING,
-    [LINEAR_ALPHA] = FX_FOR_ALPHA,
+    [LINEAR_ALPHA] = FX_FOR_ALPHA, [TRUST] = FX_FOR_FILM,
 };
 
 static FxStatus take(void *context, uint32_t option, const char *argument, FxError *error) {

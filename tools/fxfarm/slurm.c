@@ -49,8 +49,10 @@ static const char *dependency_of(const FxFarmJob *job, uint32_t index) {
 }
 
 /* The user's options override those before them, but not those that hold the chain together. So a
- * dependency among them holds back the first job. */
-static FxArguments sbatch_of(const FxChain *chain, const FxFarmJob *job, const char *dependency) {
+ * dependency among them holds back the first job, and only that job chooses among their clusters.
+ * `cluster` and `dependency` are whole options, or null. */
+static FxArguments sbatch_of(const FxChain *chain, const FxFarmJob *job, const char *cluster,
+                             const char *dependency) {
     const FxFarmOptions *options = chain->options;
     FxArena *arena = options->arena;
     FxArguments words = {0};
@@ -61,6 +63,8 @@ static FxArguments sbatch_of(const FxChain *chain, const FxFarmJob *job, const c
     for (uint32_t i = 0; i < options->sbatch.count; i++)
         FX_PUSH(arena, words, options->sbatch.items[i]);
     FX_PUSH(arena, words, "--parsable");
+    if (cluster)
+        FX_PUSH(arena, words, cluster);
     const char *limit = options->at_once ? fx_format(arena, "%%%u", options->at_once) : "";
     if (job->tasks)
         FX_PUSH(arena, words, fx_format(arena, "--array=0-%u%s", job->tasks - 1, limit));
@@ -75,61 +79,16 @@ static FxArguments sbatch_of(const FxChain *chain, const FxFarmJob *job, const c
     return words;
 }
 
-static FxArguments command_for(const FxChain *chain, const char *program) {
-    FxArena *arena = chain->options->arena;
-    FxArguments words = {0};
-    FX_PUSH(arena, words, program);
-    if (chain->cluster)
-        FX_PUSH(arena, words, fx_format(arena, "--clusters=%s", chain->cluster));
-    return words;
-}
-
-/* All the user's jobs are listed, because asking for one that Slurm has forgotten is an error, and
- * could not be told from a controller that is busy. */
-static FxArguments squeue_of(const FxChain *chain, const char *format) {
-    static const char *const filters[] = {"SQUEUE_ACCOUNT",   "SQUEUE_LICENSES", "SQUEUE_NAMES",
-                                          "SQUEUE_PARTITION", "SQUEUE_QOS",      "SQUEUE_STATES"};
-    static const char *const flags[] = {"--me", "--all", "--noheader"};
-    for (size_t i = 0; i < FX_COUNT_OF(filters); i++)
-        unsetenv(filters[i]);
-    FxArguments words = command_for(chain, "squeue");
-    for (size_t i = 0; i < FX_COUNT_OF(flags); i++)
-        FX_PUSH(chain->options->arena, words, flags[i]);
-    FX_PUSH(chain->options->arena, words, format);
-    return words;
-}
-
-/* Jobs that an earlier run left in the queue, known by their folder, as ":ID:ID". A run that did
- * not wait for them would render the same frames a second time. */
-static const char *find_earlier_jobs(const FxChain *chain) {
-    FxArena *arena = chain->options->arena;
-    FxText ids = fx_text(arena);
-    FxOutcome outcome;
-    FxError ignored;
-    if (fx_process_run(arena, squeue_of(chain, "--format=%F %Z"), NULL, &outcome, &ignored) !=
-        FX_OK)
-        return ids.data;
-    const char *ending = fx_format(arena, " %s\n", chain->folder);
-    const char *line = fx_format(arena, "%s\n", outcome.output);
-    for (; *line; line = strchr(line, '\n') + 1) {
-        const int digits = (int)strspn(line, "0123456789");
-        const char *id = fx_format(arena, ":%.*s:", digits, line);
-        if (digits && strncmp(line + digits, ending, strlen(ending)) == 0 &&
-            !strstr(fx_format(arena, "%s:", ids.data), id))
-            fx_text_print(&ids, ":%.*s", digits, line);
-    }
-    return ids.data;
-}
-
 static FxStatus submit(FxChain *chain, uint32_t index, const char *earlier, FxError *error) {
     FxArena *arena = chain->options->arena;
     FxFarmJob *job = &chain->jobs.items[index];
     const char *before = index ? job[-1].id : earlier;
     const char *dependency =
         before ? fx_format(arena, "%s%s", dependency_of(job, index), before) : NULL;
+    const FxArguments sbatch =
+        sbatch_of(chain, job, fx_cluster_option(arena, chain->cluster), dependency);
     FxOutcome outcome;
-    if (fx_process_run(arena, sbatch_of(chain, job, dependency), script_of(chain, job), &outcome,
-                       error) != FX_OK)
+    if (fx_process_run(arena, sbatch, script_of(chain, job), &outcome, error) != FX_OK)
         return FX_FAIL(error, FX_MACHINE, "%s; fxfarm needs Slurm, or try --dry-run",
                        error->message);
     if (outcome.code != 0)
@@ -142,13 +101,13 @@ static FxStatus submit(FxChain *chain, uint32_t index, const char *earlier, FxEr
         return FX_FAIL(error, FX_MACHINE, "sbatch gave '%s' for the id of the %s job", line,
                        job->name);
     job->id = fx_arena_string(arena, line, digits);
-    chain->cluster = line[digits] ? line + digits + 1 : NULL;
+    chain->cluster = line[digits] ? line + digits + 1 : chain->cluster;
     return FX_OK;
 }
 
 static void cancel(const FxChain *chain, uint32_t count, FxError *error) {
     FxArena *arena = chain->options->arena;
-    FxArguments words = command_for(chain, "scancel");
+    FxArguments words = fx_cluster_command(arena, "scancel", chain->cluster);
     for (uint32_t i = count; i-- > 0;)
         FX_PUSH(arena, words, chain->jobs.items[i].id);
     FxOutcome outcome;
@@ -160,8 +119,8 @@ static void cancel(const FxChain *chain, uint32_t count, FxError *error) {
 }
 
 FxStatus fx_chain_submit(FxChain *chain, FxError *error) {
-    const char *earlier = find_earlier_jobs(chain);
-    earlier = earlier[0] ? earlier + 1 : NULL;
+    const char *earlier = chain->site.earlier_jobs;
+    chain->cluster = chain->site.earlier_cluster;
     if (earlier)
         fx_tool_say("an earlier run still has jobs in the queue (%s); these will wait for them, "
                     "and do only what they leave",
@@ -203,7 +162,8 @@ static void pause_for(double seconds) {
 }
 
 FxStatus fx_chain_wait(const FxChain *chain, FxError *error) {
-    FxArguments squeue = squeue_of(chain, "--format=%F");
+    FxArguments squeue = fx_cluster_squeue(chain->options->arena, chain->cluster, "--format=%F");
+    FX_PUSH(chain->options->arena, squeue, "--noheader");
     FX_PUSH(chain->options->arena, squeue, "--array");
     uint32_t total = 0;
     for (uint32_t i = 0; i < chain->jobs.count; i++)
@@ -235,11 +195,16 @@ void fx_chain_print(const FxChain *chain) {
         const FxFarmJob *job = &chain->jobs.items[i];
         const char *dependency =
             i ? fx_format(arena, "%s\"${%s%%;*}\"", dependency_of(job, i), job[-1].name) : NULL;
-        const FxArguments words = sbatch_of(chain, job, dependency);
+        const char *cluster = i ? "${cluster:+\"--clusters=$cluster\"}" : NULL;
+        const FxArguments words = sbatch_of(chain, job, cluster, dependency);
+        if (i == 1)
+            printf("cluster=$(echo \"$%s\" | cut -s -d ';' -f 2)\n", job[-1].name);
         printf("%s=$(", job->name);
-        for (uint32_t w = 0; w < words.count; w++)
-            printf("%s ", words.items[w] == dependency ? dependency
-                                                       : fx_shell_word(arena, words.items[w]));
+        for (uint32_t w = 0; w < words.count; w++) {
+            const char *word = words.items[w];
+            printf("%s ",
+                   word == cluster || word == dependency ? word : fx_shell_word(arena, word));
+        }
         printf("<<'END'\n%sEND\n)\n", script_of(chain, job));
     }
 }

@@ -5,7 +5,7 @@
 #ifndef FX_TOOLS_FXFARM_SLURM_H
 #define FX_TOOLS_FXFARM_SLURM_H
 
-#include "tools/fxfarm/options.h"
+#include "tools/fxfarm/cluster.h"
 
 typedef struct {
     const char *name;
@@ -18,8 +18,9 @@ typedef struct {
 typedef struct {
     const FxFarmOptions *options;
     const char *folder; /* where the jobs run, and logs/ is */
+    FxSite site;
     FX_LIST(FxFarmJob) jobs;
-    const char *cluster; /* null unless sbatch named one */
+    const char *cluster; /* of them all, since an id means nothing on another; null for the local */
 } FxChain;
 
 /* Prints each job's name and id. If one is refused, those before it are cancelled. The first waits
