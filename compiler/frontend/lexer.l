@@ -44,7 +44,7 @@ sign     [\xc2\xe2\xe3\xef][\x80-\xbf]{0,2}
 
 [ \t\f]+|{space}  ;
 \n                TOKEN(FX_TOKEN_NEWLINE);
-"///"([^/\n].*)?  TOKEN(FX_TOKEN_DOC);
+"///"([^/\n].*)?  fx_lex_doc(yyextra);
 "//".*            ;
 "/*"([^*]|"*"+[^*/])*"*"*"/"? BAD("this is not how a comment is written", "start each line of it with //");
 ^("<<<<<<<"|"======="|">>>>>>>"|"|||||||").* BAD("this line marks a merge conflict", "resolve the conflict, and remove the markers");

@@ -35,8 +35,6 @@ void fx_lex_bad(FxParser *parser, const char *message, const char *help) {
     fx_lex_token(parser, FX_TOKEN_BAD);
 }
 
-static const char not_utf8[] = "save the file as UTF-8; it seems to be in a legacy code page";
-
 /* The plain spelling of a character that looks like it, or null. */
 static const char *plain_twin(FxArena *arena, uint32_t code) {
     static const struct {
@@ -57,7 +55,7 @@ void fx_lex_stranger(FxParser *parser) {
     FxArena *arena = parser->arena;
     uint32_t code;
     if (parser->diagnostics->overflowed || !fx_utf8_decode(matched(parser), &code)) {
-        fx_lex_bad(parser, "this is not UTF-8", not_utf8);
+        fx_lex_bad(parser, "this is not UTF-8", FX_NOT_UTF8_HELP);
         return;
     }
     const char *twin = plain_twin(arena, code);
@@ -67,6 +65,14 @@ void fx_lex_stranger(FxParser *parser) {
                fx_format(arena, "this character, U+%04X, %s", code,
                          code < 0x80 ? "has no meaning in a scene" : "cannot stand here"),
                twin ? fx_format(arena, "write a plain `%s`", twin) : help);
+}
+
+void fx_lex_doc(FxParser *parser) {
+    if (!fx_utf8_is_valid(matched(parser), matched_length(parser))) {
+        fx_report(parser->diagnostics, parser->span, "this comment is not UTF-8");
+        fx_report_help(parser->diagnostics, FX_NOT_UTF8_HELP);
+    }
+    fx_lex_token(parser, FX_TOKEN_DOC);
 }
 
 void fx_lex_number(FxParser *parser) {
@@ -108,7 +114,7 @@ void fx_lex_string(FxParser *parser) {
     static const char escapes[] = "\"\\nt";
     static const char meanings[] = "\"\\\n\t";
     if (!fx_utf8_is_valid(matched(parser), matched_length(parser))) {
-        fx_lex_bad(parser, "this text is not UTF-8", not_utf8);
+        fx_lex_bad(parser, "this text is not UTF-8", FX_NOT_UTF8_HELP);
         return;
     }
     FxText text = fx_text(parser->arena);

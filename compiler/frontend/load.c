@@ -21,17 +21,25 @@ FxSource *fx_load_text(FxLoader *loader, const char *path, FxBytes text, FxOrigi
     FxSource *source =
         fx_source_decode(loader->arena, path, fits ? text : (FxBytes){"", 0}, origin);
     source->order = loader->source_count++;
-    if (fits && strlen(source->text) == source->size)
+    const bool has_zeros = strlen(source->text) != source->size;
+    if (fits && !has_zeros && !source->is_cut)
         return source;
-    source->size = 0;
     const FxSpan start = {source, 0, 0};
-    if (fits) {
-        fx_report(&loader->diagnostics, start, "this is not a text file");
-        fx_report_help(&loader->diagnostics, "it has zero bytes; a scene is UTF-8 or UTF-16");
-    } else {
+    if (!fits) {
         fx_report(&loader->diagnostics, start, "a scene with its imports must be under %d MiB",
                   FX_MAX_SOURCE_MIB);
+    } else if (has_zeros) {
+        fx_report(&loader->diagnostics, start,
+                  "this file has zero bytes: it is UTF-16 with no byte-order mark, UTF-32, or not "
+                  "text");
+        fx_report_help(&loader->diagnostics, "save it as UTF-8");
+    } else {
+        fx_report(&loader->diagnostics, start,
+                  "this file is marked as UTF-16, but cannot be read as that from line %u",
+                  fx_source_place(source, source->size).line);
+        fx_report_help(&loader->diagnostics, "it is damaged or cut short; save it again as UTF-8");
     }
+    source->size = 0;
     loader->is_incomplete = true;
     return source;
 }
@@ -267,7 +275,8 @@ void fx_load(FxLoader *loader) {
             continue;
         FxSource *source = FX_NEW(loader->arena, FxSource, 1);
         *source = (FxSource){fx_format(loader->arena, "stdlib/%s", file->name), file->content.data,
-                             (uint32_t)file->content.size, loader->source_count++, FX_FROM_LIBRARY};
+                             (uint32_t)file->content.size, loader->source_count++,
+                             .origin = FX_FROM_LIBRARY};
         if (loader->reads_on_demand)
             fx_library_outline(loader, source);
         else

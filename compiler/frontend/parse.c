@@ -2,6 +2,7 @@
 #include "compiler/frontend/tokens.h"
 #include "generated/parser.h"
 
+#include <ctype.h>
 #include <string.h>
 
 /* Tokens are read from `from` and those that the grammar should see are packed at `to`. */
@@ -125,7 +126,10 @@ static const char *skip_blanks(Splitter *splitter) {
         const FxSpan span = splitter->parser.tokens.items[splitter->from].span;
         if (kind == FX_TOKEN_DOC) {
             const uint32_t start = span.start + (span.source->text[span.start + 3] == ' ' ? 4 : 3);
-            fx_text_print(&doc, "%s%.*s", doc.size ? "\n" : "", (int)(span.end - start),
+            uint32_t end = span.end;
+            while (end > start && isblank((unsigned char)span.source->text[end - 1]))
+                end--;
+            fx_text_print(&doc, "%s%.*s", doc.size ? "\n" : "", (int)(end - start),
                           span.source->text + start);
         } else if (last == FX_TOKEN_NEWLINE) {
             doc.size = 0;

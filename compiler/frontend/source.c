@@ -2,58 +2,48 @@
 
 #include "base/hash.h"
 
+#include <iconv.h>
 #include <string.h>
 
 enum {
     FIRST_BUCKET_COUNT = 1 << 14
 };
 
-static void append_utf8(FxText *text, uint32_t code) {
-    char bytes[4];
-    const uint32_t size = fx_utf8_encode(code, bytes);
-    fx_text_append(text, bytes, size);
-}
-
-static FxBytes from_utf16(FxArena *arena, const uint8_t *bytes, size_t size, size_t high) {
-    FxText text = fx_text(arena);
-    uint32_t lead = 0;
-    for (size_t i = 0; i + 1 < size; i += 2) {
-        const uint32_t unit = (uint32_t)bytes[i + high] << 8 | bytes[i + 1 - high];
-        if (unit >> 10 == 0x37 && lead)
-            append_utf8(&text, 0x10000 + ((lead & 0x3ff) << 10) + (unit & 0x3ff));
-        else if (unit >> 10 != 0x36)
-            append_utf8(&text, unit);
-        lead = unit >> 10 == 0x36 ? unit : 0;
+/* Gives the text up to the first flaw, if there is one. */
+static FxBytes from_utf16(FxArena *arena, FxBytes bytes, bool *is_whole) {
+    size_t room = bytes.size / 2 * 3;
+    char *const text = FX_NEW(arena, char, room);
+    char *to = text;
+    char *from = (char *)bytes.data;
+    iconv_t converter = iconv_open("UTF-8", "UTF-16");
+    if ((intptr_t)converter != -1) {
+        iconv(converter, &from, &bytes.size, &to, &room);
+        iconv_close(converter);
     }
-    return (FxBytes){text.data, text.size};
+    *is_whole = bytes.size == 0;
+    return (FxBytes){text, (size_t)(to - text)};
 }
 
-/* A scene starts with ASCII, so a zero byte among its first two means UTF-16 even with no mark. */
-static FxBytes to_utf8(FxArena *arena, FxBytes bytes) {
-    const uint8_t *data = bytes.data;
-    if (bytes.size < 2)
-        return bytes;
-    if ((data[0] == 0xff && data[1] == 0xfe) || (data[0] && !data[1]))
-        return from_utf16(arena, data, bytes.size, 1);
-    if ((data[0] == 0xfe && data[1] == 0xff) || (!data[0] && data[1]))
-        return from_utf16(arena, data, bytes.size, 0);
-    return bytes;
+static bool starts_with(FxBytes bytes, const char *mark) {
+    return bytes.size >= strlen(mark) && memcmp(bytes.data, mark, strlen(mark)) == 0;
 }
 
 FxSource *fx_source_decode(FxArena *arena, const char *path, FxBytes bytes, FxOrigin origin) {
-    bytes = to_utf8(arena, bytes);
+    bool is_whole = true;
+    if (starts_with(bytes, "\xff\xfe") || starts_with(bytes, "\xfe\xff"))
+        bytes = from_utf16(arena, bytes, &is_whole);
     const char *data = bytes.data;
     char *text = FX_NEW(arena, char, bytes.size + 1);
     uint32_t size = 0;
-    const bool marked = bytes.size >= 3 && memcmp(data, "\xef\xbb\xbf", 3) == 0;
-    for (size_t i = marked ? 3 : 0; i < bytes.size; i++) {
+    for (size_t i = starts_with(bytes, "\xef\xbb\xbf") ? 3 : 0; i < bytes.size; i++) {
         if (data[i] != '\r')
             text[size++] = data[i];
         else if (i + 1 == bytes.size || data[i + 1] != '\n')
             text[size++] = '\n';
     }
     FxSource *source = FX_NEW(arena, FxSource, 1);
-    *source = (FxSource){.path = path, .text = text, .size = size, .origin = origin};
+    *source =
+        (FxSource){.path = path, .text = text, .size = size, .origin = origin, .is_cut = !is_whole};
     return source;
 }
 

@@ -20,6 +20,7 @@ typedef struct {
     uint32_t size;
     uint32_t order; /* in which the files were read */
     FxOrigin origin;
+    bool is_cut; /* the file is UTF-16, and the text ends where that cannot be decoded */
 } FxSource;
 
 typedef struct {
@@ -27,9 +28,10 @@ typedef struct {
     uint32_t start, end;
 } FxSpan;
 
-/* Takes text as editors save it: UTF-8 or UTF-16, with or without a byte-order mark, and with any
- * line ends. */
+/* Takes UTF-8, or UTF-16 if a byte-order mark says so, with any line ends. */
 FxSource *fx_source_decode(FxArena *arena, const char *path, FxBytes bytes, FxOrigin origin);
+
+#define FX_NOT_UTF8_HELP "save the file as UTF-8; it seems to be in a legacy code page"
 
 typedef struct {
     uint32_t line, column; /* from 1; a column is a character */

@@ -50,6 +50,7 @@ bool fx_ends_value(int kind);
 /* The lexer's actions. Each adds a token for the matched text. */
 FxToken *fx_lex_token(FxParser *parser, int kind);
 void fx_lex_word(FxParser *parser, int kind);
+void fx_lex_doc(FxParser *parser);
 void fx_lex_number(FxParser *parser);
 void fx_lex_color(FxParser *parser);
 void fx_lex_string(FxParser *parser);

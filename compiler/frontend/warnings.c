@@ -95,14 +95,31 @@ static void warn_of_commas(FxDiagnostics *diagnostics, const FxSyntax *syntax) {
     }
 }
 
+/* In a scene with no error, only a plain comment can hold such bytes. */
+static void warn_of_encoding(FxDiagnostics *diagnostics, const FxSource *source) {
+    for (uint32_t at = 0, size; at < source->size; at += size) {
+        size = fx_utf8_decode(source->text + at, NULL);
+        if (size)
+            continue;
+        fx_report(diagnostics, (FxSpan){source, at, at + 1}, "this comment is not UTF-8");
+        fx_report_help(diagnostics, FX_NOT_UTF8_HELP);
+        fx_report_as_warning(diagnostics, false);
+        return;
+    }
+}
+
 /* A declaration with an error may hide the uses of others, or be too deep to walk. */
 void fx_warn(FxLoader *loader) {
     if (!loader->diagnostics.reports)
         warn_of_unused(loader);
+    const FxSource *last = NULL;
     for (uint32_t i = 0; i < loader->declarations.count; i++) {
         const FxSyntax *declaration = loader->declarations.items[i];
-        if (declaration->span.source->origin == FX_FROM_USER &&
-            !(declaration->flags & FX_IS_FAULTY))
-            warn_of_commas(&loader->diagnostics, declaration);
+        if (declaration->span.source->origin != FX_FROM_USER || declaration->flags & FX_IS_FAULTY)
+            continue;
+        warn_of_commas(&loader->diagnostics, declaration);
+        if (declaration->span.source != last && !loader->diagnostics.reports)
+            warn_of_encoding(&loader->diagnostics, declaration->span.source);
+        last = declaration->span.source;
     }
 }
