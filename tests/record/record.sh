@@ -139,6 +139,9 @@ bad_text "6: 'n' is of type u8x2, so it cannot take 3" 'set 1 n 1 2 3'
 bad_text "6: the object must be from 1 to 16777215" 'create 16777216 a'
 bad_text "6: the frame must be from 0 to 2147483646" 'frame 2147483647'
 bad_text "7: object 1 does not exist" 'destroy 1' 'destroy 1'
+bad_text "6: .* nor its text form in UTF-8" $'class "caf\xe9"'
+bad_text "6: a line ends with CR alone" $'# gone\rdestroy 1'
+bad_text "6: there is a no-break space" $'destroy\xc2\xa01'
 bad_text "6: frame 1 cannot follow frame 1" 'frame 1'
 
 cp run.fxt kept.fxt

@@ -1,3 +1,4 @@
+#include "base/utf8.h"
 #include "tools/fxtrack/parts.h"
 #include "tools/fxtrack/text.h"
 
@@ -59,6 +60,9 @@ static FxStatus take_bytes(Reader *reader, const char *what, FxBytes *word, FxEr
     if (*reader->rest == '"')
         return take_quoted(reader, word, error);
     *word = (FxBytes){reader->rest, strcspn(reader->rest, blanks)};
+    static const char no_break_space[] = "\u00a0";
+    if (memmem(word->data, word->size, no_break_space, strlen(no_break_space)))
+        return WRONG("there is a no-break space, U+00A0, outside quotes");
     reader->rest += word->size;
     if (*reader->rest)
         *reader->rest++ = '\0';
@@ -214,7 +218,14 @@ static FxStatus read_line(Reader *reader, char *line, size_t size, FxError *erro
     const bool has_mark = !reader->has_version && strncmp(line, mark, strlen(mark)) == 0;
     reader->rest = line + (has_mark ? strlen(mark) : 0);
     if (strlen(line) != size)
+        return WRONG(
+            "this has zero bytes, as UTF-16 does: it is not a recording, nor its text form "
+            "in UTF-8");
+    if (!fx_utf8_is_valid(line, size))
         return WRONG("this is not a recording, nor its text form in UTF-8");
+    const char *carriage_return = strchr(line, '\r');
+    if (carriage_return && carriage_return[strspn(carriage_return, blanks)])
+        return WRONG("a line ends with CR alone; the text form has LF or CRLF");
     if (!is_at_end(reader))
         FX_TRY(read_statement(reader, error));
     return is_at_end(reader) ? FX_OK : WRONG("the line has too much on it");
