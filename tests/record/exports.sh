@@ -72,6 +72,23 @@ exits 0 export_to one.csv --limit 1
 contains err "1 of 2 particles were left out"
 equal "$(wc -l <one.csv)" 3
 
+# No name is a formula, wherever a spreadsheet splits the line. Numbers keep their signs.
+fxtrack export /dev/stdin -o names.fxt <<'END'
+fxt 1
+fps 1 1
+class particles.=1+1  position f32x3  "@A1" i32  " +1" i32  "a;-1\x09\"=2" i32  "\xef\xbc\x9d3" i32  a-b i32
+class -2,3  position f32x3
+frame 0
+create 1 particles.=1+1
+set 1 position -1 -2.5 3
+set 1 @A1 -4
+create 2 -2,3
+END
+fxtrack export names.fxt -o names.csv
+equal "$(cat names.csv)" "frame,simulation,x,y,z,'@A1,' +1,\"a;'-1"$'\t'"'\"\"=2\",'＝3,a-b
+0,'=1+1,-1,-2.5,3,-4,0,0,0,0
+0,\"'-2,3\",0,0,0,,,,,"
+
 refuses 2 "holds one frame" export_to run.ply
 export_to 'run##.ply'
 equal "$(echo ./*.ply)" "./run00.ply ./run01.ply ./run02.ply"
@@ -99,6 +116,11 @@ keys() {
     sed -n "/<NodeAnim node=\"$1\"/,/<\/NodeAnim>/p" dump | grep -A 1 "<$2Key " | grep -v '[<]\|^--' |
         sed -n '1p;$p' | xargs
 }
+# A quaternion and its negative are one rotation. This picks the one whose largest part is positive.
+upright() {
+    xargs -n 4 | awk '{ most = 1; for (i = 2; i <= 4; i++) if ($i ^ 2 > $most ^ 2 + 1e-3) most = i
+        sign = $most < 0 ? -1 : 1; print sign * $1, sign * $2, sign * $3, sign * $4 }' | xargs
+}
 for format in glb fbx; do
     export_to run.$format
     assimp info run.$format --raw >summary
@@ -110,7 +132,7 @@ for format in glb fbx; do
     near "$(keys bees.1 Position | cut -d ' ' -f 1-3)" "-5 -4 -2" 1e-5
     # FBX's cameras look along X, which is a quarter turn more.
     turns=$([[ $format == glb ]] && echo "0 0 0 1 0 0.70711 0 0.70711" || echo "0 0.70711 0 0.70711 0 1 0 0")
-    near "$(keys eye Rotation | tr -d -)" "$turns" 1e-4
+    near "$(keys eye Rotation | upright)" "$turns" 1e-4
 done
 
 # The centre of each bright spot in a frame's left and right halves.

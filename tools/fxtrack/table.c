@@ -91,12 +91,25 @@ static FxStatus find_columns(Table *table, FxError *error) {
     return fx_job_needs(table->job, 1U << FX_IS_PARTICLE, "particles", error);
 }
 
+/* The last four signs are the full-width forms, which some spreadsheets take too. */
+static bool starts_formula(const char *text) {
+    static const char *const signs[] = {"=", "+", "-", "@", "\uff1d", "\uff0b", "\uff0d", "\uff20"};
+    text += strspn(text, " \t\r\n\"");
+    for (size_t i = 0; i < FX_COUNT_OF(signs); i++)
+        if (strncmp(text, signs[i], strlen(signs[i])) == 0)
+            return true;
+    return false;
+}
+
+/* An apostrophe keeps a cell as text. A spreadsheet that splits at semicolons or tabs does not heed
+ * these quotes, so for it a cell can also start inside a name. */
 static void put_csv_text(FxText *out, const char *text) {
     const bool is_quoted = strpbrk(text, ",\"\r\n");
     fx_text_append(out, "\"", is_quoted);
-    for (; *text; text++) {
-        fx_text_append(out, "\"", *text == '"');
-        fx_text_append(out, text, 1);
+    for (const char *at = text; *at; at++) {
+        fx_text_append(out, "'", (at == text || strchr(";\t\r\n", at[-1])) && starts_formula(at));
+        fx_text_append(out, "\"", *at == '"');
+        fx_text_append(out, at, 1);
     }
     fx_text_append(out, "\"", is_quoted);
 }
