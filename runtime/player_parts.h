@@ -203,7 +203,7 @@ void fx_routines_forget(FxPlayer *player);
 FxStatus fx_routine_run(FxPlayer *player, uint32_t routine, FxError *error);
 /* Seconds from some fixed moment, or always 0 unless the host is timing passes. */
 double fx_player_clock(const FxPlayer *player);
-/* Waits for the device, and takes its counts. */
+/* Waits for the device, and takes its counts. One whose name starts with "error: " is a failure. */
 FxStatus fx_player_finish(FxPlayer *player, FxError *error);
 /* Before `pass_times` is freed: a cancelled run may have left work that is yet to add to it. */
 void fx_player_close_accounts(FxPlayer *player);

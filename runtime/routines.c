@@ -18,8 +18,25 @@ double fx_player_clock(const FxPlayer *player) {
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
 
+/* The steps that counted an error are forgotten with it, so asking for them again fails again. */
+static FxStatus raise_counted_errors(FxPlayer *player, FxError *error) {
+    static const char prefix[] = "error: ";
+    FxStatus status = FX_OK;
+    for (uint32_t i = 0; i < player->plan->counters.count; i++) {
+        const char *name = player->plan->counters.items[i];
+        if (!player->stats.counters[i] || strncmp(name, prefix, sizeof prefix - 1) != 0)
+            continue;
+        player->stats.counters[i] = 0;
+        fx_systems_forget(player);
+        fx_routines_forget(player);
+        status = FX_FAIL(error, FX_BAD_INPUT, "%s", name + sizeof prefix - 1);
+    }
+    return status;
+}
+
 FxStatus fx_player_finish(FxPlayer *player, FxError *error) {
-    return player->device->calls->finish(player->device, player->stats.counters, error);
+    FX_TRY(player->device->calls->finish(player->device, player->stats.counters, error));
+    return raise_counted_errors(player, error);
 }
 
 void fx_player_close_accounts(FxPlayer *player) {

@@ -194,6 +194,7 @@ FxStatus fx_checkpoint_offer(FxPlayer *player, uint32_t system, FxError *error) 
     if (!player->seeking.keeps_checkpoints || simulation->is_steered ||
         (step + 1) % lineage->interval)
         return FX_OK;
+    FX_TRY(fx_player_finish(player, error)); /* a step that counted an error is not kept */
     FxKeys keys;
     FX_TRY(fx_lineage_keys(lineage, step, &keys, error));
     FxCheckpoint *checkpoint = checkpoint_at(simulation, step);
