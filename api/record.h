@@ -59,7 +59,9 @@ typedef struct {
 
 typedef struct FxRecorder FxRecorder;
 
-/* The file is written in place and in order, so that it can be read if the program is killed. */
+/* The file replaces an earlier one once it holds a frame, or is finished. It then grows in order,
+ * so that it can be read if the program is killed. While another recorder has the path open, this
+ * is FX_MACHINE. */
 FxStatus fx_recorder_open(const char *path, const FxRecordSettings *settings, FxRecorder **recorder,
                           FxError *error);
 /* Writes through a copy of a descriptor, which may be a pipe's. `name` is for messages. */

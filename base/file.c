@@ -49,6 +49,20 @@ FxStatus fx_file_read(FxArena *arena, const char *path, FxBytes *content, FxErro
                    "cannot read %s: %s", path, strerror(cause));
 }
 
+bool fx_file_scan(int descriptor, uint64_t size, void (*visit)(void *context, FxBytes block),
+                  void *context) {
+    char block[1 << 16];
+    for (uint64_t at = 0; at < size;) {
+        const ssize_t got = pread(descriptor, block,
+                                  size - at < sizeof block ? size - at : sizeof block, (off_t)at);
+        if (got <= 0)
+            return false;
+        visit(context, (FxBytes){block, (size_t)got});
+        at += (uint64_t)got;
+    }
+    return true;
+}
+
 static FxStatus give_up(FxNewFile *file, int cause, FxError *error) {
     fx_file_abandon(file);
     return FX_FAIL(error, FX_MACHINE, "cannot write %s: %s", file->name, strerror(cause));
@@ -57,6 +71,32 @@ static FxStatus give_up(FxNewFile *file, int cause, FxError *error) {
 static int folder_length(const char *path) {
     const char *slash = strrchr(path, '/');
     return slash ? (int)(slash - path) + 1 : 0;
+}
+
+/* realpath alone gives up on a file that is not there yet, and on a link to one. */
+void fx_file_target(const char *path, char target[PATH_MAX]) {
+    enum {
+        MOST_LINKS = 40
+    };
+    char name[PATH_MAX];
+    char link[PATH_MAX];
+    snprintf(name, sizeof name, "%s", path);
+    for (int i = 0; i < MOST_LINKS; i++) {
+        const ssize_t length = readlink(name, link, sizeof link - 1);
+        if (length <= 0)
+            break;
+        const int start = link[0] == '/' ? 0 : folder_length(name);
+        if (start + length >= PATH_MAX)
+            break;
+        memcpy(name + start, link, (size_t)length);
+        name[start + length] = '\0';
+    }
+    const int own = folder_length(name);
+    char folder[PATH_MAX];
+    if (snprintf(folder, sizeof folder, "%.*s.", own, name) >= PATH_MAX ||
+        !realpath(folder, link) ||
+        snprintf(target, PATH_MAX, "%s/%s", link[1] ? link : "", name + own) >= PATH_MAX)
+        memcpy(target, name, PATH_MAX);
 }
 
 /* Such a file can be given a name only through /proc. */
@@ -90,19 +130,46 @@ static int take_temporary_name(FxNewFile *file) {
     }
 }
 
+static FxStatus give_way(FxNewFile *file, FxError *error) {
+    fx_file_abandon(file);
+    return FX_FAIL(error, FX_MACHINE, "cannot write %s: another run is recording to it",
+                   file->name);
+}
+
+/* Unlike flock, these locks are not the ones that users take around a command. A file system that
+ * has none refuses nobody. */
+static bool lock(int descriptor) {
+    return fcntl(descriptor, F_OFD_SETLK, &(struct flock){.l_type = F_WRLCK}) == 0 ||
+           (errno != EAGAIN && errno != EACCES);
+}
+
+static bool is_reserved_by_another(const FxNewFile *file) {
+    if (file->is_in_place || file->is_reserved)
+        return false;
+    const int target = open(file->target, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    if (target < 0)
+        return false;
+    struct flock holder = {.l_type = F_RDLCK};
+    const bool is_held = fcntl(target, F_OFD_GETLK, &holder) == 0 && holder.l_type != F_UNLCK;
+    close(target);
+    return is_held;
+}
+
 FxStatus fx_file_begin(FxNewFile *file, const char *path, FxError *error) {
     *file = (FxNewFile){.descriptor = -1, .name = path};
     struct stat status;
     const int exists = stat(path, &status) == 0;
     if (!exists && errno == ENAMETOOLONG)
         return give_up(file, errno, error);
-    if (exists && !S_ISREG(status.st_mode)) {
+    /* /dev/stdout may stand for a file that has no name to replace. */
+    if (exists && (!S_ISREG(status.st_mode) || !status.st_nlink)) {
         file->is_in_place = true;
-        file->descriptor = open(path, O_WRONLY | O_CLOEXEC);
+        file->descriptor = open(path, O_WRONLY | O_TRUNC | O_CLOEXEC);
         return file->descriptor < 0 ? give_up(file, errno, error) : FX_OK;
     }
-    if (!realpath(path, file->target))
-        snprintf(file->target, sizeof file->target, "%s", path);
+    fx_file_target(path, file->target);
+    if (is_reserved_by_another(file))
+        return give_way(file, error);
     file->descriptor = open_nameless(file->target);
     const int cause = file->descriptor < 0 ? take_temporary_name(file) : 0;
     if (cause)
@@ -110,6 +177,27 @@ FxStatus fx_file_begin(FxNewFile *file, const char *path, FxError *error) {
     flock(file->descriptor, LOCK_EX | LOCK_NB);
     if (exists)
         fchmod(file->descriptor, status.st_mode & 0777);
+    return FX_OK;
+}
+
+/* Both the target and the file that will replace it are locked, so the name is never free. */
+FxStatus fx_file_reserve(FxNewFile *file, FxError *error) {
+    if (file->is_in_place)
+        return FX_OK;
+    file->reservation = open(file->target, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    const bool is_made = file->reservation >= 0;
+    if (!is_made && errno == EEXIST)
+        file->reservation = open(file->target, O_WRONLY | O_CLOEXEC);
+    if (file->reservation < 0)
+        return give_up(file, errno, error);
+    file->is_reserved = true;
+    struct stat locked;
+    struct stat named;
+    if (!lock(file->reservation) || fstat(file->reservation, &locked) != 0 ||
+        stat(file->target, &named) != 0 || locked.st_ino != named.st_ino)
+        return give_way(file, error);
+    file->is_target_ours = is_made;
+    lock(file->descriptor);
     return FX_OK;
 }
 
@@ -125,6 +213,8 @@ FxStatus fx_file_append(FxNewFile *file, FxBytes bytes, FxError *error) {
 }
 
 FxStatus fx_file_commit(FxNewFile *file, FxError *error) {
+    if (is_reserved_by_another(file))
+        return give_way(file, error);
     const int cause = file->is_in_place || file->temporary[0] ? 0 : take_temporary_name(file);
     if (cause)
         return give_up(file, cause, error);
@@ -133,6 +223,8 @@ FxStatus fx_file_commit(FxNewFile *file, FxError *error) {
     if (closed != 0 || (file->temporary[0] && rename(file->temporary, file->target) != 0))
         return give_up(file, errno, error);
     file->temporary[0] = '\0';
+    file->is_target_ours = false;
+    fx_file_abandon(file);
     return FX_OK;
 }
 
@@ -141,8 +233,13 @@ void fx_file_abandon(FxNewFile *file) {
         close(file->descriptor);
     if (file->temporary[0])
         unlink(file->temporary);
+    if (file->is_target_ours)
+        unlink(file->target);
+    if (file->is_reserved)
+        close(file->reservation);
     file->descriptor = -1;
     file->temporary[0] = '\0';
+    file->is_reserved = file->is_target_ours = false;
 }
 
 FxStatus fx_file_write(const char *path, FxBytes content, FxError *error) {

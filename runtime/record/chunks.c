@@ -40,8 +40,15 @@ FxStatus fx_chunks_create(FxChunkFile *file, const char *path, int descriptor,
     *file = (FxChunkFile){-1, strdup(path), .compressor = ZSTD_createCCtx()};
     if (!file->name || !file->compressor)
         return FX_NO_MEMORY(error);
-    file->descriptor = descriptor >= 0 ? fcntl(descriptor, F_DUPFD_CLOEXEC, 0)
-                                       : open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+    if (descriptor < 0) {
+        file->unpublished = malloc(sizeof *file->unpublished);
+        if (!file->unpublished)
+            return FX_NO_MEMORY(error);
+        FX_TRY(fx_file_begin(file->unpublished, file->name, error));
+        FX_TRY(fx_file_reserve(file->unpublished, error));
+        descriptor = file->unpublished->descriptor;
+    }
+    file->descriptor = fcntl(descriptor, F_DUPFD_CLOEXEC, 0);
     if (file->descriptor < 0)
         return unwritable(file, error);
     FxRecordingHeader header = {.version = FX_RECORDING_VERSION, .settings = *settings};
@@ -75,7 +82,17 @@ FxStatus fx_chunks_append(FxChunkFile *file, FxChunk chunk, FxBytes content, FxE
     return write_bytes(file, head, sizeof chunk + size, error);
 }
 
+FxStatus fx_chunks_publish(FxChunkFile *file, FxError *error) {
+    const FxStatus status = file->unpublished ? fx_file_commit(file->unpublished, error) : FX_OK;
+    free(file->unpublished);
+    file->unpublished = NULL;
+    return status;
+}
+
 FxStatus fx_chunks_close(FxChunkFile *file, FxError *error) {
+    if (file->unpublished)
+        fx_file_abandon(file->unpublished);
+    free(file->unpublished);
     const bool has_failed = file->name && file->descriptor >= 0 && close(file->descriptor) != 0;
     const FxStatus status = has_failed ? unwritable(file, error) : FX_OK;
     free(file->name);

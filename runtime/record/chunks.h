@@ -4,6 +4,7 @@
 #define FX_RUNTIME_RECORD_CHUNKS_H
 
 #include "api/record.h"
+#include "base/file.h"
 #include "runtime/record/heap.h"
 
 #include <zstd.h>
@@ -53,6 +54,7 @@ typedef struct {
 typedef struct {
     int descriptor;
     char *name;
+    FxNewFile *unpublished; /* until it has taken its name */
     uint64_t size;
     uint64_t bytes_read;
     FxHeap stored, plain;
@@ -66,6 +68,8 @@ FxStatus fx_chunks_create(FxChunkFile *file, const char *path, int descriptor,
                           const FxRecordSettings *settings, FxError *error);
 FxStatus fx_chunks_open(FxChunkFile *file, const char *path, FxRecordSettings *settings,
                         FxError *error);
+/* One that was created by its path replaces what had that name only now. It may be called again. */
+FxStatus fx_chunks_publish(FxChunkFile *file, FxError *error);
 /* Only one that was being written can fail. */
 FxStatus fx_chunks_close(FxChunkFile *file, FxError *error);
 

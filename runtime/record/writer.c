@@ -97,6 +97,7 @@ FxStatus fx_track_write_frame(FxTrackWriter *writer, uint32_t frame, const FxCom
         FX_TRY(carry_out(writer, &order, error));
     }
     FX_TRY(write_changes(writer, FX_TAG_DELTA, frame, 0, error));
+    FX_TRY(fx_chunks_publish(&writer->file, error));
     fx_objects_settle(&writer->objects, false);
     if (!writer->summary.frame_count++)
         writer->summary.first_frame = frame;
@@ -120,6 +121,7 @@ FxStatus fx_track_finish(FxTrackWriter *writer, FxError *error) {
     const FxChunk chunk = {FX_TAG_INDEX, .frame = writer->summary.last_frame};
     FX_TRY(fx_chunks_append(&writer->file, chunk, (FxBytes){writer->index.data, writer->index.size},
                             error));
+    FX_TRY(fx_chunks_publish(&writer->file, error));
     return fx_chunks_close(&writer->file, error);
 }
 
