@@ -15,14 +15,24 @@ enum {
     SUM_SIZE = sizeof(FxHashText) /* with the space before it */
 };
 
-/* The stamp ends with a hash of all that follows it. */
-static bool take_stamp(FxBytes content, size_t at, size_t size, FxStillHeader *header) {
-    const char *text = (const char *)content.data + at;
-    if (size <= SUM_SIZE || size - SUM_SIZE >= FX_STAMP_SIZE)
+/* What fxplay writes starts with these bytes, then the size and text of a stamp, which ends with a
+ * hash of all that follows it. A file that has either the name or the hash must have it all. */
+static bool take_stamp(FxBytes content, FxStillHeader *header) {
+    static const char start[] = "\x76\x2f\x31\x01\2\0\0\0fxc\0string";
+    const size_t at = sizeof start + 4;
+    const char *bytes = content.data;
+    if (content.size < at)
         return false;
+    const size_t size = AV_RL32(bytes + sizeof start);
+    const char *text = bytes + at;
+    if (size <= SUM_SIZE || size - SUM_SIZE >= FX_STAMP_SIZE || size > content.size - at ||
+        memcmp(text + size - SUM_SIZE + 1,
+               fx_hash_text(fx_hash(text + size, content.size - at - size)).text,
+               SUM_SIZE - 1) != 0)
+        return strncmp(bytes + FX_EXR_PREAMBLE_SIZE, "fxc", sizeof "fxc") != 0;
     memcpy(header->stamp, text, size - SUM_SIZE);
-    const FxHashText sum = fx_hash_text(fx_hash(text + size, content.size - at - size));
-    return memcmp(text + size - SUM_SIZE + 1, sum.text, SUM_SIZE - 1) == 0;
+    return memcmp(bytes, start, sizeof start) == 0 && text[size - SUM_SIZE] == ' ' &&
+           strlen(header->stamp) == size - SUM_SIZE;
 }
 
 static size_t after_text(FxBytes content, size_t at) {
@@ -40,9 +50,6 @@ static size_t read_attributes(FxBytes content, FxStillHeader *header) {
         if (value > content.size || AV_RL32(bytes + value - 4) > content.size - value)
             return 0;
         const size_t size = AV_RL32(bytes + value - 4);
-        if (at == FX_EXR_PREAMBLE_SIZE && strcmp(bytes + at, "fxc") == 0 &&
-            !take_stamp(content, value, size, header))
-            return 0;
         if (size == BOX_SIZE && strcmp(bytes + at, "displayWindow") == 0) {
             header->width = AV_RL32(bytes + value + 8) - AV_RL32(bytes + value) + 1;
             header->height = AV_RL32(bytes + value + 12) - AV_RL32(bytes + value + 4) + 1;
@@ -72,7 +79,7 @@ bool fx_exr_inspect(FxBytes content, FxStillHeader *header) {
     const char *bytes = content.data;
     *header = (FxStillHeader){.samples = FX_SAMPLES_FLOAT};
     if (content.size < FX_EXR_PREAMBLE_SIZE || AV_RL32(bytes) != MAGIC ||
-        AV_RL32(bytes + 4) & DEEP_OR_IN_PARTS)
+        AV_RL32(bytes + 4) & DEEP_OR_IN_PARTS || !take_stamp(content, header))
         return false;
     const size_t table = read_attributes(content, header);
     return table && has_all_blocks(content, table, AV_RL32(bytes + 4) & TILED ? 20 : 8);

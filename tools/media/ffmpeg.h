@@ -14,10 +14,8 @@
 
 #define FX_FFMPEG_CALLS(X)             \
     X(av_dict_free)                    \
-    X(av_dict_get)                     \
     X(av_dict_parse_string)            \
     X(av_dict_set)                     \
-    X(av_find_input_format)            \
     X(av_force_cpu_flags)              \
     X(av_frame_alloc)                  \
     X(av_frame_free)                   \
@@ -33,7 +31,6 @@
     X(av_packet_free)                  \
     X(av_packet_rescale_ts)            \
     X(av_packet_unref)                 \
-    X(av_read_frame)                   \
     X(av_rescale)                      \
     X(av_strerror)                     \
     X(av_write_trailer)                \
@@ -48,10 +45,8 @@
     X(avcodec_send_frame)              \
     X(avcodec_send_packet)             \
     X(avformat_alloc_output_context2)  \
-    X(avformat_close_input)            \
     X(avformat_free_context)           \
     X(avformat_new_stream)             \
-    X(avformat_open_input)             \
     X(avformat_write_header)           \
     X(avio_closep)                     \
     X(avio_open)                       \

@@ -123,7 +123,7 @@ bool fx_png_inspect(FxBytes content, FxStillHeader *header) {
             crc32_z(0, type, (size_t)size + 4) != AV_RB32(type + 4 + size))
             return false;
         if (memcmp(type, "IEND", 4) == 0)
-            return header->width > 0;
+            return header->width > 0 && (!header->stamp[0] || at + CHUNK_OVERHEAD == content.size);
         note_chunk(type, size, header);
         at += (size_t)size + CHUNK_OVERHEAD;
     }

@@ -2,12 +2,10 @@
 
 #include "tools/common/tool.h"
 #include "tools/media/converter.h"
+#include "tools/media/seal.h"
 #include "tools/media/soundtrack.h"
 
-#include <fcntl.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 struct FxVideo {
     FxVideoSpec spec;
@@ -22,10 +20,6 @@ struct FxVideo {
 
 static bool has_sound(const FxVideoSpec *spec) {
     return spec->sound.rate && spec->encoding.container->sound;
-}
-
-static bool is_gif(const FxVideoSpec *spec) {
-    return spec->encoding.codec->opaque == AV_PIX_FMT_PAL8;
 }
 
 FxStatus fx_video_find(const FxVideoSpec *spec, FxError *error) {
@@ -152,25 +146,6 @@ FxStatus fx_video_write(FxVideo *video, const void *pixels, FxError *error) {
     return fx_soundtrack_follow(&video->sound, video->written, false, error);
 }
 
-typedef struct {
-    char bytes[FX_STAMP_SIZE + 8];
-    size_t size;
-} GifEnding;
-
-/* FFmpeg writes no comment in a GIF. This is one, and then the byte that ends the file. */
-static GifEnding gif_ending(const char *stamp) {
-    GifEnding ending;
-    ending.size = (size_t)snprintf(ending.bytes, sizeof ending.bytes, "\x21\xfe%c%s%c;",
-                                   (int)strlen(stamp), stamp, 0);
-    return ending;
-}
-
-static FxStatus stamp_gif(FxVideo *video, FxError *error) {
-    const GifEnding ending = gif_ending(video->spec.stamp);
-    lseek(video->file.descriptor, -1, SEEK_END);
-    return fx_file_append(&video->file, (FxBytes){ending.bytes, ending.size}, error);
-}
-
 FxStatus fx_video_finish(FxVideo *video, FxError *error) {
     const FxFfmpeg *av = &video->av;
     FX_TRY(fx_converter_write(video->converter, NULL, error));
@@ -178,8 +153,8 @@ FxStatus fx_video_finish(FxVideo *video, FxError *error) {
         FX_TRY(fx_soundtrack_follow(&video->sound, video->written, true, error));
     FX_TRY(fx_ffmpeg_check(av, av->av_write_trailer(video->container), error));
     FX_TRY(fx_ffmpeg_check(av, av->avio_closep(&video->container->pb), error));
-    if (is_gif(&video->spec) && video->spec.stamp)
-        FX_TRY(stamp_gif(video, error));
+    if (!video->file.is_in_place)
+        FX_TRY(fx_seal_add(&video->file, video->spec.encoding.container, video->spec.stamp, error));
     return fx_tool_commit(&video->file, error);
 }
 
@@ -194,52 +169,6 @@ void fx_video_close(FxVideo *video) {
     fx_tool_abandon(&video->file);
 }
 
-static bool is_stamped_gif(int descriptor, off_t size, const char *stamp) {
-    const GifEnding ending = gif_ending(stamp);
-    char found[sizeof ending.bytes];
-    return pread(descriptor, found, ending.size, size - (off_t)ending.size) ==
-               (ssize_t)ending.size &&
-           memcmp(found, ending.bytes, ending.size) == 0;
-}
-
-static uint32_t count_frames(const FxFfmpeg *av, AVFormatContext *container) {
-    uint32_t count = 0;
-    AVPacket *packet = av->av_packet_alloc();
-    while (packet && av->av_read_frame(container, packet) >= 0) {
-        count += packet->stream_index == 0 && !(packet->flags & AV_PKT_FLAG_CORRUPT);
-        av->av_packet_unref(packet);
-    }
-    av->av_packet_free(&packet);
-    return count;
-}
-
-static bool is_stamped_video(int descriptor, const FxVideoSpec *spec) {
-    FxFfmpeg av;
-    FxError ignored;
-    if (fx_ffmpeg_load(&av, spec->path, &ignored) != FX_OK)
-        return false;
-    /* Left to guess, FFmpeg would follow a playlist that had a video's name. */
-    const AVInputFormat *format = av.av_find_input_format(spec->encoding.container->muxer);
-    AVFormatContext *container = NULL;
-    if (!format ||
-        av.avformat_open_input(&container, fx_ffmpeg_url(descriptor).text, format, NULL) < 0)
-        return false;
-    const AVDictionaryEntry *comment = av.av_dict_get(container->metadata, "comment", NULL, 0);
-    const bool is_whole = comment && strcmp(comment->value, spec->stamp) == 0 &&
-                          count_frames(&av, container) == spec->frame_count;
-    av.avformat_close_input(&container);
-    return is_whole;
-}
-
 bool fx_video_exists(const FxVideoSpec *spec) {
-    struct stat status;
-    if (stat(spec->path, &status) != 0 || !S_ISREG(status.st_mode))
-        return false;
-    const int descriptor = open(spec->path, O_RDONLY | O_CLOEXEC);
-    if (descriptor < 0)
-        return false;
-    const bool exists = is_gif(spec) ? is_stamped_gif(descriptor, status.st_size, spec->stamp)
-                                     : is_stamped_video(descriptor, spec);
-    close(descriptor);
-    return exists;
+    return fx_seal_holds(spec->path, spec->encoding.container, spec->stamp);
 }

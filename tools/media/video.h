@@ -42,7 +42,7 @@ FxStatus fx_video_finish(FxVideo *video, FxError *error);
 /* Discards a video that is not finished. */
 void fx_video_close(FxVideo *video);
 
-/* Whether the file is there already, with the spec's stamp and all its frames. */
+/* Whether the file is there already, with the spec's stamp and every byte as it was written. */
 bool fx_video_exists(const FxVideoSpec *spec);
 
 #endif
