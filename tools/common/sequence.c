@@ -2,6 +2,7 @@
 
 #include "tools/common/values.h"
 
+#include <ctype.h>
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -10,18 +11,25 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-/* The length of the placeholder that starts here, or 0. */
-static int placeholder(const char *text, int *digits) {
+static bool is_of_word(char byte) {
+    return isalnum((unsigned char)byte) || (unsigned char)byte >= 0x80;
+}
+
+/* The length of the placeholder that starts at `at`, or 0. */
+static int placeholder(const char *path, int at, int *digits) {
+    const char *text = path + at;
     if (*text != '%') {
         *digits = (int)strspn(text, "#");
-        return *digits;
+        const bool is_sharp = at && isupper((unsigned char)text[-1]);
+        return *digits == 1 && (is_sharp || is_of_word(text[1])) ? 0 : *digits;
     }
     const char *cursor = text + 1;
+    const bool is_padded = *cursor == '0';
     uint32_t width = 1;
-    if (*cursor != 'd' && (!fx_scan_whole(&cursor, &width) || width > NAME_MAX))
+    if (*cursor != 'd' && (!fx_scan_whole(&cursor, &width) || width > (is_padded ? NAME_MAX : 9)))
         return 0;
     *digits = (int)width;
-    return *cursor == 'd' ? (int)(cursor + 1 - text) : 0;
+    return *cursor == 'd' && (is_padded || !is_of_word(cursor[1])) ? (int)(cursor + 1 - text) : 0;
 }
 
 FxSequence fx_sequence(const char *path) {
@@ -29,7 +37,7 @@ FxSequence fx_sequence(const char *path) {
     const char *slash = strrchr(path, '/');
     for (int at = slash ? (int)(slash - path) : 0; path[at];) {
         int digits = 0;
-        const int length = placeholder(path + at, &digits);
+        const int length = placeholder(path, at, &digits);
         if (length)
             sequence = (FxSequence){path, true, at, at + length, digits};
         at += length ? length : 1;
@@ -83,15 +91,45 @@ static bool is_temporary_of(const char *entry, const FxSequence *sequence, size_
     return false;
 }
 
+/* Gives the length of the folder's part of the path, too. */
+static DIR *open_folder(const FxSequence *sequence, int *length) {
+    const char *slash = strrchr(sequence->path, '/');
+    char path[PATH_MAX];
+    *length = slash ? (int)(slash - sequence->path) + 1 : 0;
+    return snprintf(path, sizeof path, "%.*s.", *length, sequence->path) < PATH_MAX ? opendir(path)
+                                                                                    : NULL;
+}
+
+FxWords fx_sequence_existing(FxArena *arena, const FxSequence *sequence) {
+    FxWords frames = {0};
+    int length;
+    DIR *folder = open_folder(sequence, &length);
+    if (!folder)
+        return frames;
+    const size_t before = (size_t)(sequence->start - length);
+    const size_t around = before + strlen(sequence->path + sequence->end);
+    for (const struct dirent *entry; (entry = readdir(folder));) {
+        const size_t size = strlen(entry->d_name);
+        if (size <= around)
+            continue;
+        char name[PATH_MAX];
+        const char *digits = name;
+        uint32_t frame;
+        snprintf(name, sizeof name, "%.*s", (int)(size - around), entry->d_name + before);
+        if (fx_scan_whole(&digits, &frame) &&
+            fx_sequence_name(sequence, frame, name, &(FxError){0}) == FX_OK &&
+            strcmp(name + length, entry->d_name) == 0)
+            FX_PUSH(arena, frames, frame);
+    }
+    closedir(folder);
+    return frames;
+}
+
 /* Only those of the frames that this run writes: some file systems do not share locks between
  * machines, and other chunks are at work in the same folder. */
 void fx_sequence_sweep(const FxSequence *sequence, const FxWords *frames) {
-    const char *slash = strrchr(sequence->path, '/');
-    const int length = slash ? (int)(slash - sequence->path) + 1 : 0;
-    char path[PATH_MAX];
-    DIR *folder = snprintf(path, sizeof path, "%.*s.", length, sequence->path) < PATH_MAX
-                      ? opendir(path)
-                      : NULL;
+    int length;
+    DIR *folder = open_folder(sequence, &length);
     if (!folder)
         return;
     for (const struct dirent *entry; (entry = readdir(folder));) {

@@ -1,5 +1,6 @@
-/* Names of numbered pictures. The last run of # in the file's own name, or its last %d or %04d,
- * stands for the frame's number. Everything else in the path is plain text. */
+/* Names of numbered pictures. The last #### or %04d in the file's own name, of any width, stands
+ * for the frame's number. So do a lone # and %d, unless they read as text: take#2, C# and 50%done.
+ * Everything else in the path is plain text. */
 #ifndef FX_TOOLS_COMMON_SEQUENCE_H
 #define FX_TOOLS_COMMON_SEQUENCE_H
 
@@ -21,6 +22,9 @@ FxStatus fx_sequence_name(const FxSequence *sequence, uint32_t frame, char name[
  * has no number, one goes before the ending. */
 FxSequence fx_sequence_beside(FxArena *arena, const FxSequence *sequence, bool keeps_extension,
                               bool is_numbered, const char *ending);
+
+/* The frames of a numbered sequence whose names are taken, in no order. */
+FxWords fx_sequence_existing(FxArena *arena, const FxSequence *sequence);
 
 /* Removes the temporaries that killed runs have left of these frames' files. */
 void fx_sequence_sweep(const FxSequence *sequence, const FxWords *frames);
