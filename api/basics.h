@@ -42,6 +42,12 @@ typedef struct {
     uint64_t high, low;
 } FxHash;
 
+/* A file that a scene was made from, as a pack remembers it. */
+typedef struct {
+    const char *name;   /* as the scene wrote it, or else without its folder */
+    FxHash fingerprint; /* of its bytes other than CR, or zero */
+} FxSourceFile;
+
 /* What an edit to a scene can touch. A pack has a hash of each. */
 typedef enum {
     FX_TOPOLOGY,   /* the shape of the simulations' state, and the code of their steps */

@@ -1,5 +1,8 @@
 #include "base/utf8.h"
 
+#include <iconv.h>
+#include <string.h>
+
 uint32_t fx_utf8_count(const char *text, size_t size) {
     uint32_t count = 0;
     for (size_t i = 0; i < size; i++)
@@ -39,4 +42,27 @@ bool fx_utf8_is_valid(const char *text, size_t size) {
         if ((step = fx_utf8_decode(text + at, NULL)) == 0)
             return false;
     return true;
+}
+
+static bool has_mark(FxBytes content, const char *mark) {
+    return content.size >= strlen(mark) && memcmp(content.data, mark, strlen(mark)) == 0;
+}
+
+FxBytes fx_utf8_from_file(FxArena *arena, FxBytes content, bool *is_whole) {
+    *is_whole = true;
+    if (has_mark(content, "\xef\xbb\xbf"))
+        return (FxBytes){(const char *)content.data + 3, content.size - 3};
+    if (!has_mark(content, "\xff\xfe") && !has_mark(content, "\xfe\xff"))
+        return content;
+    size_t room = content.size / 2 * 3;
+    char *const text = FX_NEW(arena, char, room + 1);
+    char *to = text;
+    char *from = (char *)content.data;
+    iconv_t converter = iconv_open("UTF-8", "UTF-16");
+    if ((intptr_t)converter != -1) {
+        iconv(converter, &from, &content.size, &to, &room);
+        iconv_close(converter);
+    }
+    *is_whole = content.size == 0;
+    return (FxBytes){text, (size_t)(to - text)};
 }

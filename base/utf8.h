@@ -2,9 +2,7 @@
 #ifndef FX_BASE_UTF8_H
 #define FX_BASE_UTF8_H
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "base/text.h"
 
 static inline bool fx_utf8_starts_character(char byte) {
     return ((unsigned char)byte & 0xc0) != 0x80;
@@ -18,5 +16,9 @@ uint32_t fx_utf8_decode(const char *text, uint32_t *code);
 uint32_t fx_utf8_encode(uint32_t code, char bytes[4]);
 /* `text` ends with a zero byte, at `size` or later. */
 bool fx_utf8_is_valid(const char *text, size_t size);
+
+/* A file's text without its byte-order mark. If that says UTF-16 it is converted, up to the first
+ * flaw if there is one, and a zero byte follows. */
+FxBytes fx_utf8_from_file(FxArena *arena, FxBytes content, bool *is_whole);
 
 #endif

@@ -62,6 +62,7 @@ FxStatus fx_compile(FxGraph *graph, FxStage stage, uint32_t targets, FxProgram *
     fx_graph_hashes(graph, hashes);
     if (stage >= FX_STAGE_KERNELS)
         FX_TRY(make_kernels(graph, program, error));
+    program->plan.release = fx_version();
     memcpy(program->plan.hashes, hashes, sizeof hashes);
     if (stage >= FX_STAGE_CODE)
         FX_TRY(make_code(graph->arena, program, error));

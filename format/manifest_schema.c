@@ -169,7 +169,14 @@ static const FxMember self_test[] = {
     MEMBER(FxSelfTest, names, LIST(NAME)),
 };
 
+static const FxMember source_file[] = {
+    MEMBER(FxSourceFile, name, NAME),
+    MEMBER(FxSourceFile, fingerprint, HASH),
+};
+
 static const FxMember plan[] = {
+    MEMBER(FxPlan, release, TEXT),
+    MEMBER(FxPlan, sources, LIST(RECORD(FxSourceFile, source_file))),
     MEMBER(FxPlan, hashes, ARRAY(FxHash, FX_HASH_CLASS_COUNT, HASH, fx_hash_class_names)),
     MEMBER(FxPlan, register_count, NUMBER),
     MEMBER(FxPlan, values, TABLE(FxScalar, VALUES)),

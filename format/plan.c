@@ -73,3 +73,25 @@ uint32_t fx_pass_uses(const FxPlan *plan, const FxPass *pass, FxUse uses[FX_MAX_
     }
     return count;
 }
+
+/* An asset is named "FILE:PART". Those that come from no file name one that is not there. */
+FxStatus fx_plan_sources(FxArena *arena, const FxPlan *plan, FxSourceFiles *sources,
+                         FxError *error) {
+    *sources = plan->sources;
+    if (plan->release || !plan->asset_names.count)
+        return FX_OK;
+    *sources = (FxSourceFiles){
+        .items = fx_arena_try(arena, plan->asset_names.count, sizeof(FxSourceFile))};
+    for (uint32_t i = 0; i < plan->asset_names.count; i++) {
+        const char *asset = plan->asset_names.items[i];
+        const char *colon = strrchr(asset, ':');
+        const size_t length = colon ? (size_t)(colon - asset) : 0;
+        char *name = fx_arena_try(arena, length + 1, 1);
+        if (!sources->items || !name)
+            return FX_FAIL(error, FX_MACHINE, "out of memory");
+        memcpy(name, asset, length);
+        if (!sources->count || strcmp(name, sources->items[sources->count - 1].name) != 0)
+            sources->items[sources->count++].name = name;
+    }
+    return FX_OK;
+}

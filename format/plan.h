@@ -216,7 +216,11 @@ typedef struct {
     FX_LIST(const char *) names; /* of what each column of answers tests */
 } FxSelfTest;
 
+typedef FX_LIST(FxSourceFile) FxSourceFiles;
+
 typedef struct {
+    const char *release; /* of the fxc that compiled it; null for 0.1 */
+    FxSourceFiles sources;
     FxHash hashes[FX_HASH_CLASS_COUNT];
     uint32_t register_count;
     FX_LIST(FxScalar) values; /* what the first registers start as; the rest start as zero */
@@ -246,6 +250,11 @@ FxStatus fx_plan_check(const FxPlan *plan, FxError *error);
 
 /* Null if there is none. */
 const FxOutput *fx_plan_output(const FxPlan *plan, const char *name);
+
+/* Its `sources`; or if it has no release, and so lists none, the files that its assets are named
+ * after. */
+FxStatus fx_plan_sources(FxArena *arena, const FxPlan *plan, FxSourceFiles *sources,
+                         FxError *error);
 
 /* Whether every kernel has a native build for a target. */
 bool fx_plan_has_build(const FxPlan *plan, FxTarget target);

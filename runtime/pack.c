@@ -18,6 +18,8 @@ static FxStatus open_pack(const FxBytes *bytes, const char *name, FxPack **pack,
     if (status == FX_OK)
         status = fx_pack_read(&made->arena, bytes ? *bytes : content, name, &made->plan, error);
     if (status == FX_OK)
+        status = fx_plan_sources(&made->arena, &made->plan, &made->plan.sources, error);
+    if (status == FX_OK)
         *pack = made;
     else
         fx_pack_close(made);
@@ -55,6 +57,14 @@ FxPackInfo fx_pack_info(const FxPack *pack) {
     for (FxTarget target = 0; target < FX_TARGET_COUNT; target++)
         info.has_build[target] = fx_plan_has_build(plan, target);
     return info;
+}
+
+const char *fx_pack_release(const FxPack *pack) {
+    return pack->plan.release;
+}
+
+FxSourceFile fx_pack_source(const FxPack *pack, uint32_t index) {
+    return index < pack->plan.sources.count ? pack->plan.sources.items[index] : (FxSourceFile){0};
 }
 
 double fx_number_of(FxNotation notation, FxScalar value) {

@@ -17,6 +17,7 @@
 static const char *tool_name;
 static pthread_mutex_t files_lock = PTHREAD_MUTEX_INITIALIZER;
 static FxNewFile *open_files[32];
+static FxGuard guard;
 static atomic_int caught_signal;
 static sem_t signal_arrived;
 
@@ -43,7 +44,11 @@ static FxNewFile **entry_of(const FxNewFile *file) {
     return NULL;
 }
 
-FxStatus fx_tool_begin(FxNewFile *file, const char *path, FxError *error) {
+FxGuard *fx_tool_guard(void) {
+    return &guard;
+}
+
+static FxStatus begin(FxNewFile *file, const char *path, FxError *error) {
     pthread_mutex_lock(&files_lock);
     FxNewFile **entry = entry_of(NULL);
     assert(entry);
@@ -52,6 +57,13 @@ FxStatus fx_tool_begin(FxNewFile *file, const char *path, FxError *error) {
         *entry = file;
     pthread_mutex_unlock(&files_lock);
     return status;
+}
+
+FxStatus fx_tool_begin(FxNewFile *file, const char *path, FxError *error) {
+    pthread_mutex_lock(&files_lock);
+    const FxStatus status = fx_guard_check(&guard, path, error);
+    pthread_mutex_unlock(&files_lock);
+    return status == FX_OK ? begin(file, path, error) : status;
 }
 
 FxStatus fx_tool_commit(FxNewFile *file, FxError *error) {
@@ -70,6 +82,21 @@ void fx_tool_abandon(FxNewFile *file) {
         *entry = NULL;
     }
     pthread_mutex_unlock(&files_lock);
+}
+
+FxStatus fx_tool_rewrite(const char *path, FxBytes content, FxError *error) {
+    FxNewFile file;
+    FX_TRY(begin(&file, path, error));
+    FxStatus status = fx_file_append(&file, content, error);
+    if (status == FX_OK)
+        status = fx_tool_commit(&file, error);
+    fx_tool_abandon(&file);
+    return status;
+}
+
+FxStatus fx_tool_write(const char *path, FxBytes content, FxError *error) {
+    FX_TRY(fx_guard_check(&guard, path, error));
+    return fx_tool_rewrite(path, content, error);
 }
 
 /* Keeps the lock, so that no file is begun or committed afterwards. The wait is bounded because
@@ -135,6 +162,7 @@ int fx_tool_run(const char *name, FxToolMain *body, int argc, char **argv) {
     reserve_standard_streams();
     catch_signals();
     FxArena arena = {.exhausted = out_of_memory};
+    guard.arena = arena;
     FxError error = {0};
     FxStatus status = body(&arena, argc, argv, &error);
     if (status == FX_OK)
@@ -143,6 +171,7 @@ int fx_tool_run(const char *name, FxToolMain *body, int argc, char **argv) {
         pause();
     if (status != FX_OK && error.message[0])
         fx_tool_say("%s", error.message);
+    fx_guard_free(&guard);
     fx_arena_free(&arena);
     return (int)status;
 }

@@ -3,6 +3,7 @@
 #define FX_TOOLS_COMMON_TOOL_H
 
 #include "base/file.h"
+#include "base/guard.h"
 
 #include <stdbool.h>
 #include <time.h>
@@ -17,12 +18,18 @@ int fx_tool_run(const char *name, FxToolMain *body, int argc, char **argv);
 void fx_tool_say(const char *format, ...) FX_PRINTF(1);
 FxStatus fx_tool_flush(FxError *error);
 
-/* As in base/file.h, but the temporary is also removed when a signal or a lack of memory ends the
- * program. A file that was begun must be committed or abandoned, even after a failed append.
- * Abandoning it again, or after a commit, does nothing. */
+/* The program's one guard. Tell it of inputs, and then of outputs, before other threads start. */
+FxGuard *fx_tool_guard(void);
+
+/* As in base/file.h, but the guard may refuse the path, and the temporary is also removed when a
+ * signal or a lack of memory ends the program. A file that was begun must be committed or
+ * abandoned, even after a failed append. Abandoning it again, or after a commit, does nothing. */
 FxStatus fx_tool_begin(FxNewFile *file, const char *path, FxError *error);
 FxStatus fx_tool_commit(FxNewFile *file, FxError *error);
 void fx_tool_abandon(FxNewFile *file);
+FxStatus fx_tool_write(const char *path, FxBytes content, FxError *error);
+/* The same past the guard, for a file that the user has asked to have edited. */
+FxStatus fx_tool_rewrite(const char *path, FxBytes content, FxError *error);
 
 /* FX_BAD_USAGE if writing `output` would replace the file `input`. Either may be null. */
 FxStatus fx_tool_protect(const char *input, const char *output, FxError *error);

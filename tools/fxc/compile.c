@@ -7,6 +7,7 @@
 #include "tools/common/tool.h"
 #include "tools/fxc/inputs.h"
 #include "tools/fxc/jobs.h"
+#include "tools/fxc/sources.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -30,17 +31,23 @@ static FxStatus compile_scene(FxArena *arena, const FxCompileOptions *options,
     FX_TRY(status);
     if (options->is_strict && scene->found.list.count)
         return FX_BAD_INPUT;
-    for (uint32_t i = 0; i < scene->files.count; i++)
-        FX_TRY(fx_tool_protect(scene->files.items[i], options->output, error));
-    return fx_compile(scene->graph, stage_needed(options), options->targets, program, error);
+    const FxSourceFiles sources =
+        makes_pack(options) ? fx_list_sources(arena, scene) : (FxSourceFiles){0};
+    FX_TRY(fx_compile(scene->graph, stage_needed(options), options->targets, program, error));
+    program->plan.sources = sources;
+    return FX_OK;
 }
 
 static FxStatus rebuild_pack(FxArena *arena, const FxCompileOptions *options, FxPlan *plan,
                              FxError *error) {
+    FX_TRY(fx_pack_read(arena, options->scene.source, options->scene.path, plan, error));
+    FxSourceFiles sources;
+    FX_TRY(fx_plan_sources(arena, plan, &sources, error));
+    for (uint32_t i = 0; i < sources.count; i++)
+        fx_guard_source(fx_tool_guard(), options->scene.path, sources.items[i]);
     FxFrontendResult inputs = {0};
     FX_PUSH(arena, inputs.files, options->scene.path);
     FX_TRY(fx_inputs_write(arena, options, &inputs, error));
-    FX_TRY(fx_pack_read(arena, options->scene.source, options->scene.path, plan, error));
     return makes_pack(options) ? fx_c_build(arena, plan, options->targets, error) : FX_OK;
 }
 
@@ -123,9 +130,8 @@ static FxStatus settle_output(FxArena *arena, FxCompileOptions *options, FxError
     }
     if (options->depfile && !options->output)
         return FX_FAIL(error, FX_BAD_USAGE, "-MF writes the rule for an output; name one with -o");
-    if (options->depfile && strcmp(options->depfile, options->output) == 0)
-        return FX_FAIL(error, FX_BAD_USAGE, "-MF and -o both name %s", options->output);
-    return fx_tool_protect(path, options->output, error);
+    fx_guard_input(fx_tool_guard(), path);
+    return FX_OK;
 }
 
 static FxStatus read_and_produce(FxArena *arena, FxCompileOptions *options, FxFrontendResult *scene,
@@ -151,7 +157,7 @@ FxStatus fx_compile_file(FxArena *arena, FxCompileOptions *options, FxError *err
         fwrite(json.data, 1, json.size, stdout);
         error->message[0] = '\0';
         FX_TRY(fx_tool_flush(error));
-    } else if (!failure || scene.found.reports) {
+    } else if (!failure || (scene.found.reports && status != FX_BAD_USAGE)) {
         fputs(scene.diagnostics, stderr);
     }
     return status;

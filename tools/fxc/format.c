@@ -32,13 +32,7 @@ static void print_difference(const char *path, FxBytes old, const FxText *canoni
 static FxStatus rewrite(const char *path, const FxText *text, FxError *error) {
     if (access(path, W_OK) != 0)
         return FX_FAIL(error, FX_MACHINE, "cannot write %s: %s", path, strerror(errno));
-    FxNewFile file;
-    FX_TRY(fx_tool_begin(&file, path, error));
-    FxStatus status = fx_file_append(&file, (FxBytes){text->data, text->size}, error);
-    if (status == FX_OK)
-        status = fx_tool_commit(&file, error);
-    fx_tool_abandon(&file);
-    return status;
+    return fx_tool_rewrite(path, (FxBytes){text->data, text->size}, error);
 }
 
 /* Editors give a socket as standard input, and that cannot be opened as /dev/stdin. Reading stops

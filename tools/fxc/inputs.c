@@ -41,24 +41,27 @@ static FxStatus write_depfile(FxArena *arena, const FxCompileOptions *options, c
         FX_TRY(print_for_make(&text, paths->items[i], true, error));
         fx_text_print(&text, ":\n");
     }
-    return fx_file_write(options->depfile, (FxBytes){text.data, text.size}, error);
+    return fx_tool_write(options->depfile, (FxBytes){text.data, text.size}, error);
 }
 
 static FxStatus write_list(FxArena *arena, const char *list, const FxPaths *paths, FxError *error) {
     FxText text = fx_text(arena);
     for (uint32_t i = 0; i < paths->count; i++)
         fx_text_append(&text, paths->items[i], strlen(paths->items[i]) + 1);
-    return fx_file_write(list, (FxBytes){text.data, text.size}, error);
+    return fx_tool_write(list, (FxBytes){text.data, text.size}, error);
 }
 
 FxStatus fx_inputs_write(FxArena *arena, const FxCompileOptions *options,
                          const FxFrontendResult *scene, FxError *error) {
     FxPaths paths = {0};
+    FxGuard *guard = fx_tool_guard();
     for (uint32_t i = 0; i < scene->files.count; i++) {
-        FX_TRY(fx_tool_protect(scene->files.items[i], options->depfile, error));
-        FX_TRY(fx_tool_protect(scene->files.items[i], options->input_list, error));
+        fx_guard_input(guard, scene->files.items[i]);
         FX_PUSH(arena, paths, scene->files.items[i]);
     }
+    FX_TRY(fx_guard_output(guard, "-o", options->output, error));
+    FX_TRY(fx_guard_output(guard, "-MF", options->depfile, error));
+    FX_TRY(fx_guard_output(guard, "--inputs", options->input_list, error));
     for (uint32_t i = 0; i < scene->missing.count; i++)
         FX_PUSH(arena, paths, scene->missing.items[i]);
     if (options->input_list)

@@ -16,7 +16,7 @@ static const size_t stack_size = (size_t)FX_STACK_MIB << 20;
 
 static FxStatus deliver(const FxCompileOptions *options, FxBytes text, FxError *error) {
     if (options->output)
-        return fx_file_write(options->output, text, error);
+        return fx_tool_write(options->output, text, error);
     fwrite(text.data, 1, text.size, stdout);
     return FX_OK;
 }

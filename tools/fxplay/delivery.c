@@ -80,6 +80,16 @@ static FxStatus name_passes(FxDelivery *delivery, FxError *error) {
     return FX_OK;
 }
 
+static FxStatus guard_files(const char *option, const FxSequence *names, const FxWords *frames,
+                            FxError *error) {
+    for (uint32_t i = 0; names->path && i < frames->count && (!i || names->is_numbered); i++) {
+        char path[PATH_MAX];
+        FX_TRY(fx_sequence_name(names, frames->items[i], path, error));
+        FX_TRY(fx_guard_output(fx_tool_guard(), option, path, error));
+    }
+    return FX_OK;
+}
+
 FxStatus fx_delivery_plan(FxDelivery *delivery, const FxSession *session, const FxWords *frames,
                           FxError *error) {
     const FxPlayOptions *options = session->options;
@@ -101,6 +111,9 @@ FxStatus fx_delivery_plan(FxDelivery *delivery, const FxSession *session, const 
                        "%s holds one frame, not %u; put #### in the name for the frame's number",
                        path, frames->count);
     FX_TRY(name_passes(delivery, error));
+    FX_TRY(guard_files("-o", &delivery->color, frames, error));
+    for (uint32_t pass = 0; pass < FX_PASS_COUNT; pass++)
+        FX_TRY(guard_files("--passes", &delivery->passes[pass], frames, error));
     return delivery->is_video ? plan_video(delivery, error) : FX_OK;
 }
 
@@ -116,6 +129,9 @@ FxStatus fx_delivery_fall_back(FxDelivery *delivery, FxError *error) {
     delivery->color = fx_sequence_beside(arena, &delivery->color, true, delivery->is_video, ".png");
     delivery->encoding = fx_encoding_of_frames(&delivery->encoding);
     delivery->is_video = false;
+    if (guard_files("-o", &delivery->color, &delivery->frames, error) != FX_OK)
+        return FX_FAIL(error, FX_BAD_USAGE, "%s, and the frames cannot be kept as PNG: %s",
+                       delivery->lack, error->message);
     fx_tool_say("%s; writing %s instead", delivery->lack, delivery->color.path);
     return FX_OK;
 }

@@ -33,7 +33,8 @@ bool fx_is_still(const char *path);
 /* The hash in the stamps of pictures that are rendered with this kind of alpha. */
 FxHash fx_hash_settings(const FxSession *session, const FxEncodingWish *alpha);
 
-/* Fails if the name, the options or the size cannot work. It touches no file. */
+/* Fails if the name, the options or the size cannot work, or the guard refuses one of the files.
+ * It writes none. */
 FxStatus fx_delivery_plan(FxDelivery *delivery, const FxSession *session, const FxWords *frames,
                           FxError *error);
 /* If FFmpeg cannot write the format, says so and turns to PNG. The outcome is then a failure, once

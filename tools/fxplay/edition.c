@@ -38,8 +38,7 @@ static char *const *compiler_command(FxArena *arena, const FxPlayOptions *option
     FX_PUSH(arena, words, fx_program_beside(arena, "fxc"));
     FX_PUSH(arena, words, "--output=/dev/stdout");
     FX_PUSH(arena, words, "--no-warnings"); /* --dump shows nodes that `main` does not use */
-    if (options->job == FX_JOB_WINDOW)
-        FX_PUSH(arena, words, "--inputs=/dev/fd/3");
+    FX_PUSH(arena, words, "--inputs=/dev/fd/3");
     const char *build = build_needed(&options->device);
     if (build)
         FX_PUSH(arena, words, fx_format(arena, "--cpu=%s", build));
@@ -122,7 +121,7 @@ static FxStatus compile(FxEdition *edition, const FxPlayOptions *options, int st
         streams.writers[i] = -1;
         streams.texts[i] = fx_text(arena);
     }
-    const bool is_wanted[STREAM_COUNT] = {true, stop >= 0, options->job == FX_JOB_WINDOW};
+    const bool is_wanted[STREAM_COUNT] = {true, stop >= 0, true};
     pid_t child = 0;
     const int cause = spawn(compiler_command(arena, options), &streams, is_wanted, &child);
     for (int i = 0; i < STREAM_COUNT; i++)
@@ -149,7 +148,8 @@ FxStatus fx_edition_load(FxEdition *edition, const FxPlayOptions *options, int s
     clock_gettime(CLOCK_REALTIME_COARSE, &edition->began);
     FxBytes bytes;
     FX_TRY(fx_file_read(&edition->arena, path, &bytes, error));
-    if (fx_has_extension(path, ".fx") && !fx_is_pack(bytes.data, bytes.size))
+    edition->is_scene = fx_has_extension(path, ".fx") && !fx_is_pack(bytes.data, bytes.size);
+    if (edition->is_scene)
         FX_TRY(compile(edition, options, stop, &bytes, error));
     else if (options->compiler_options.count)
         return FX_FAIL(error, FX_BAD_USAGE, "-D and -I are for a scene; a pack takes --set");

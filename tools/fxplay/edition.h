@@ -11,9 +11,10 @@
 typedef struct {
     FxArena arena;
     FxPack *pack;
+    bool is_scene;
     struct timespec began; /* before any file was read, by the clock that files are dated by */
-    /* For the window: the paths that it was made from, each ended by a zero byte. They are known
-     * even if it did not compile, unless the file itself could not be read. */
+    /* The paths that it was made from, each ended by a zero byte. They are known even if it did
+     * not compile, unless the file itself could not be read. */
     FxBytes inputs;
     const char *messages;
 } FxEdition;

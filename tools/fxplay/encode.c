@@ -126,6 +126,11 @@ FxStatus fx_job_encode(FxSession *session, FxError *error) {
     FxWords frames;
     FxDelivery delivery;
     FX_TRY(fx_select_frames(session, NULL, &frames, error));
+    for (uint32_t i = 0; i < frames.count; i++) {
+        char path[PATH_MAX];
+        FX_TRY(fx_sequence_name(&names, frames.items[i], path, error));
+        fx_guard_input(fx_tool_guard(), path);
+    }
     FX_TRY(fx_delivery_plan(&delivery, session, &frames, error));
     if (!delivery.is_video)
         return FX_FAIL(error, FX_BAD_USAGE, "--encode makes a video, which %s is not",

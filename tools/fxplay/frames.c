@@ -116,8 +116,9 @@ static FxStatus render_frame(Run *run, uint32_t frame, FxError *error) {
     if (!band || (run->bands.hasher && band->image.format != FX_PIXELS_RGBA8))
         FX_TRY(fx_bands_draw_plain(&run->bands, frame, error));
     if (run->bands.hasher) {
-        const FxDigest digest = {frame, fx_hash_text(run->bands.state),
-                                 fx_hash_text(fx_hasher_take(run->bands.hasher))};
+        const FxDigest digest =
+            fx_digest(frame, run->bands.state, fx_hasher_take(run->bands.hasher),
+                      fx_pack_release(run->session->pack));
         FX_TRY(report_digest(run, &digest, error));
     }
     if (run->export)

@@ -48,6 +48,8 @@ static void add_params(FxJson *json, const FxSession *session) {
 }
 
 static void add_contents(FxJson *json, const FxSession *session) {
+    const char *release = fx_pack_release(session->pack);
+    fx_json_string(json, "release", release ? release : "0.1.0");
     fx_json_number(json, "kernels", session->info.kernel_count);
     fx_json_open_row(json, "builds", '[');
     for (int target = 0; target < FX_TARGET_COUNT; target++)

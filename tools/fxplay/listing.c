@@ -1,13 +1,47 @@
 #include "tools/fxplay/listing.h"
 
 #include "base/file.h"
+#include "base/utf8.h"
 #include "tools/common/values.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+/* A mark is its tag, and then two decimal digits for each of the release's three numbers. */
+static const char mark_tag[] = "fc";
+enum {
+    TAG_DIGITS = sizeof mark_tag - 1,
+    RELEASE_DIGITS = 6,
+    RELEASE_START = sizeof(FxHashText) - 1 - RELEASE_DIGITS,
+    MARK_START = RELEASE_START - TAG_DIGITS
+};
+
 static const char blanks[] = " \t\r";
+
+FxDigest fx_digest(uint32_t frame, FxHash state, FxHash image, const char *release) {
+    FxDigest digest = {frame, fx_hash_text(state), fx_hash_text(image)};
+    if (!release)
+        return digest;
+    memcpy(digest.state.text + MARK_START, mark_tag, TAG_DIGITS);
+    for (char *pair = digest.state.text + RELEASE_START; *pair; pair += 2) {
+        uint32_t number = 0;
+        if (fx_scan_whole(&release, &number) && *release == '.')
+            release++;
+        pair[0] = (char)('0' + number / 10 % 10);
+        pair[1] = (char)('0' + number % 10);
+    }
+    return digest;
+}
+
+/* As its digits spell it: 200 is 0.2.0. A hash with no mark is from 0.1. */
+static uint32_t release_of(const FxDigest *digest) {
+    const char *digits = digest->state.text + RELEASE_START;
+    uint32_t release;
+    const bool is_marked = memcmp(digest->state.text + MARK_START, mark_tag, TAG_DIGITS) == 0 &&
+                           fx_scan_whole(&digits, &release) && !*digits;
+    return is_marked ? release : 100;
+}
 
 void fx_digest_print(const FxDigest *digest) {
     printf("%u %s %s\n", digest->frame, digest->state.text, digest->image.text);
@@ -42,7 +76,9 @@ static int by_frame(const void *a, const void *b) {
 FxStatus fx_listing_read(FxArena *arena, const char *path, FxListing *listing, FxError *error) {
     FxBytes content;
     FX_TRY(fx_file_read(arena, path, &content, error));
-    if (strlen(content.data) != content.size)
+    bool is_whole;
+    content = fx_utf8_from_file(arena, content, &is_whole);
+    if (!is_whole || strlen(content.data) != content.size)
         return FX_FAIL(error, FX_BAD_INPUT, "%s is not a listing from --digest", path);
     *listing = (FxListing){.path = path};
     const char *line = content.data;
@@ -75,15 +111,31 @@ FxStatus fx_listing_find(const FxListing *listing, uint32_t frame, const FxDiges
     return FX_OK;
 }
 
-FxStatus fx_listing_compare(const FxListing *listing, const FxDigest *digest, FxError *error) {
-    const FxDigest *expected;
-    FX_TRY(fx_listing_find(listing, digest->frame, &expected, error));
-    if (strcmp(digest->state.text, expected->state.text) != 0)
+static FxStatus compare(const char *path, const FxDigest *digest, const FxDigest *expected,
+                        size_t state_digits, FxError *error) {
+    if (strncmp(digest->state.text, expected->state.text, state_digits) != 0)
         return FX_FAIL(error, FX_BAD_INPUT, "frame %u: the state is %s, but %s has %s",
-                       digest->frame, digest->state.text, listing->path, expected->state.text);
+                       digest->frame, digest->state.text, path, expected->state.text);
     if (strcmp(digest->image.text, expected->image.text) != 0)
         return FX_FAIL(error, FX_BAD_INPUT,
                        "frame %u: the state matches, but the image is %s and %s has %s",
-                       digest->frame, digest->image.text, listing->path, expected->image.text);
+                       digest->frame, digest->image.text, path, expected->image.text);
     return FX_OK;
+}
+
+FxStatus fx_listing_compare(const FxListing *listing, const FxDigest *digest, FxError *error) {
+    const FxDigest *expected;
+    FX_TRY(fx_listing_find(listing, digest->frame, &expected, error));
+    const uint32_t listed = release_of(expected);
+    const uint32_t played = release_of(digest);
+    if (listed == played)
+        return compare(listing->path, digest, expected, sizeof(FxHashText), error);
+    if (compare(listing->path, digest, expected, MARK_START, error) == FX_OK)
+        return FX_OK;
+    return FX_FAIL(error, FX_BAD_INPUT,
+                   "%s. The listing was made with another release: its pack came from fxc "
+                   "%u.%u.%u and this one from %u.%u.%u, and a scene's bits may change between "
+                   "releases. Make it again with --digest",
+                   error->message, listed / 10000, listed / 100 % 100, listed % 100, played / 10000,
+                   played / 100 % 100, played % 100);
 }

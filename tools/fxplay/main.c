@@ -62,6 +62,28 @@ static FxStatus warn_of_counters(FxSession *session, FxError *error) {
     return FX_OK;
 }
 
+/* A scene's files are known by their paths, and a pack's only by what it remembers of them. */
+static void guard_inputs(const FxSession *session) {
+    FxGuard *guard = fx_tool_guard();
+    const FxEdition *edition = &session->edition;
+    const char *paths = edition->inputs.data;
+    for (size_t at = 0; at < edition->inputs.size; at += strlen(paths + at) + 1)
+        fx_guard_input(guard, paths + at);
+    fx_guard_input(guard, session->options->expect);
+    FxSourceFile source;
+    for (uint32_t i = 0; !edition->is_scene && (source = fx_pack_source(session->pack, i)).name;
+         i++)
+        fx_guard_source(guard, session->options->line.file, source);
+}
+
+/* Those of -o follow, once the frames are chosen. */
+static FxStatus guard_outputs(const FxPlayOptions *options, bool has_stats_file, FxError *error) {
+    FxGuard *guard = fx_tool_guard();
+    FX_TRY(fx_guard_output(guard, "--digest", options->digest ? "/dev/stdout" : NULL, error));
+    FX_TRY(fx_guard_output(guard, "--stats", has_stats_file ? options->stats : NULL, error));
+    return fx_guard_output(guard, "--record", options->record, error);
+}
+
 /* `stats_file` is null unless --stats names a file. */
 static FxStatus play(FxSession *session, const FxPlayOptions *options, FxNewFile *stats_file,
                      FxError *error) {
@@ -70,6 +92,8 @@ static FxStatus play(FxSession *session, const FxPlayOptions *options, FxNewFile
                                          : fx_session_open(session, options, error));
     if (!session->player)
         return FX_OK;
+    guard_inputs(session);
+    FX_TRY(guard_outputs(options, stats_file != NULL, error));
     FX_TRY(do_job(session, error));
     FX_TRY(fx_tool_flush(error));
     FX_TRY(warn_of_counters(session, error));

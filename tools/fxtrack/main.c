@@ -1,5 +1,6 @@
 /* fxtrack: describes a recording, prints it, or takes it to other tools. */
 #include "tools/common/command.h"
+#include "tools/common/sequence.h"
 #include "tools/common/tool.h"
 #include "tools/fxtrack/jobs.h"
 #include "tools/fxtrack/text.h"
@@ -187,6 +188,54 @@ static FxStatus convert_text(Request *request, FILE *stream, FxError *error) {
     return fx_tool_commit(&job->file, error);
 }
 
+/* fxplay lists the scene's assets in the first frame. Damage there is for the export to report. */
+static void guard_sources(const FxTrackJob *job) {
+    FxRecording *recording = job->walk.recording;
+    uint32_t sources = 0;
+    const FxClass *described;
+    while ((described = fx_recording_class(recording, sources)) &&
+           strcmp(described->name, "source") != 0)
+        sources++;
+    if (!described || !described->component_count ||
+        described->components[0].type != FX_PART_STRING ||
+        fx_recording_seek(recording, 0, &(uint32_t){0}, &(FxError){0}) != FX_OK)
+        return;
+    for (FxRecordedObject object = {0}; fx_recording_next_object(recording, &object);) {
+        const FxRecordedValue fingerprint = fx_recording_value(recording, object.number, 1);
+        if (object.class_number != sources || fingerprint.size != sizeof(FxHash))
+            continue;
+        FxSourceFile source = {.name = fx_recording_value(recording, object.number, 0).data};
+        memcpy(&source.fingerprint, fingerprint.data, sizeof(FxHash));
+        fx_guard_source(fx_tool_guard(), job->input, source);
+    }
+}
+
+static bool is_chosen(const FxFrameWalk *walk, uint32_t frame) {
+    const FxRecordingInfo info = fx_recording_info(walk->recording);
+    bool is_listed = !walk->ranges.count;
+    for (uint32_t i = 0; i < walk->ranges.count; i++) {
+        const FxFrameRange range = walk->ranges.items[i];
+        is_listed |= frame >= range.first && frame <= range.last &&
+                     (frame - range.first) % range.stride == 0;
+    }
+    return is_listed && frame >= info.first_frame && frame <= info.last_frame;
+}
+
+static FxStatus guard_files(const FxTrackJob *job, const Task *task, FxError *error) {
+    guard_sources(job);
+    const FxSequence names = fx_sequence(job->output);
+    if (!names.is_numbered || (task->work != fx_export_csv && task->work != fx_export_ply))
+        return fx_guard_output(fx_tool_guard(), "-o", job->output, error);
+    const FxWords frames = fx_sequence_existing(job->arena, &names);
+    for (uint32_t i = 0; i < frames.count; i++) {
+        char path[PATH_MAX];
+        FX_TRY(fx_sequence_name(&names, frames.items[i], path, error));
+        if (is_chosen(&job->walk, frames.items[i]))
+            FX_TRY(fx_guard_output(fx_tool_guard(), "-o", path, error));
+    }
+    return FX_OK;
+}
+
 static FxStatus work_on_recording(FxTrackJob *job, const Task *task, FxError *error) {
     FX_TRY(fx_recording_open(job->input, &job->walk.recording, error));
     const FxRecordingInfo info = fx_recording_info(job->walk.recording);
@@ -196,6 +245,8 @@ static FxStatus work_on_recording(FxTrackJob *job, const Task *task, FxError *er
     if (info.is_cut)
         fx_tool_say("warning: %s", info.flaw);
     FX_TRY(fx_schema_make(job->arena, job->walk.recording, &job->wish, &job->schema, error));
+    if (job->output)
+        FX_TRY(guard_files(job, task, error));
     job->walk.bar = fx_progress_start();
     FX_TRY(task->work(job, error));
     if (job->refused_count)
@@ -207,7 +258,7 @@ static FxStatus work_on_recording(FxTrackJob *job, const Task *task, FxError *er
 /* Only a recording is made from the text form, which may come through a pipe. */
 static FxStatus work(Request *request, const Task *task, FxError *error) {
     FxTrackJob *job = &request->job;
-    FX_TRY(fx_tool_protect(job->input, job->output, error));
+    fx_guard_input(fx_tool_guard(), job->input);
     FILE *stream = task->work == fx_export_copy ? fopen(job->input, "re") : NULL;
     const int first = stream ? ungetc(getc(stream), stream) : EOF;
     const FxStatus status = first == EOF || first == 0x89 ? work_on_recording(job, task, error)

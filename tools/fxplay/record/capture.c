@@ -1,6 +1,7 @@
 #include "tools/fxplay/record/capture.h"
 
 #include "tools/common/pose.h"
+#include "tools/common/sequence.h"
 #include "tools/fxplay/plan.h"
 #include "tools/fxplay/record/swarm.h"
 
@@ -39,6 +40,9 @@ static const FxClass classes[FX_THING_KIND_COUNT] = {
     [FX_THING_SIGNAL] = {"signal", value_parts, 2, 0},
 };
 
+static const FxComponent source_parts[] = {TEXT("name"), {"fingerprint", FX_PART_U64, 2, false}};
+static const FxClass source_class = {"source", source_parts, FX_COUNT_OF(source_parts), 0};
+
 /* Beside each thing, whose object is its index plus 1. */
 typedef struct {
     bool is_shown, exists;
@@ -51,6 +55,7 @@ struct FxCapture {
     FxCast cast;
     Follower *followers;
     FxRecorder *recorder;
+    bool has_classes;
     uint32_t next_object;
     FxPlanSample sample;
 };
@@ -61,7 +66,10 @@ FxStatus fx_capture_plan(FxSession *session, FxCapture **capture, FxError *error
     FX_TRY(fx_cast_find(session, &made->cast, error));
     made->followers = FX_NEW(session->arena, Follower, made->cast.count);
     made->next_object = made->cast.count + 1;
-    return FX_OK;
+    const char *path = session->options->record;
+    fx_sequence_sweep(&(FxSequence){.path = path}, &(FxWords){&(uint32_t){0}, 1, 1});
+    return fx_recorder_open(path, &(FxRecordSettings){.fps = session->film.fps}, &made->recorder,
+                            error);
 }
 
 bool fx_capture_needs_device(const FxCapture *capture) {
@@ -71,10 +79,25 @@ bool fx_capture_needs_device(const FxCapture *capture) {
     return false;
 }
 
-static FxStatus open_file(FxCapture *capture, FxError *error) {
+/* By these, fxtrack knows the files that it must not replace. */
+static FxStatus record_sources(FxCapture *capture, FxError *error) {
+    FxRecorder *recorder = capture->recorder;
+    uint32_t class_number = FX_NONE;
+    FxSourceFile source;
+    for (uint32_t i = 0; (source = fx_pack_source(capture->session->pack, i)).name; i++) {
+        if (i == 0)
+            FX_TRY(fx_recorder_add_class(recorder, &source_class, &class_number, error));
+        const uint32_t object = capture->next_object++;
+        FX_TRY(fx_recorder_create(recorder, object, class_number, error));
+        FX_TRY(fx_recorder_set(recorder, object, 0, source.name, strlen(source.name), error));
+        FX_TRY(fx_recorder_set(recorder, object, 1, &source.fingerprint, sizeof(FxHash), error));
+    }
+    return FX_OK;
+}
+
+static FxStatus add_classes(FxCapture *capture, FxError *error) {
     FxSession *session = capture->session;
-    FX_TRY(fx_recorder_open(session->options->record, &(FxRecordSettings){.fps = session->film.fps},
-                            &capture->recorder, error));
+    capture->has_classes = true;
     for (uint32_t kind = 0; kind < FX_THING_KIND_COUNT; kind++)
         FX_TRY(fx_recorder_add_class(capture->recorder, &classes[kind], &(uint32_t){0}, error));
     for (uint32_t i = 0; i < capture->cast.count; i++)
@@ -220,16 +243,19 @@ static FxStatus follow(FxCapture *capture, uint32_t index, FxError *error) {
 
 FxStatus fx_capture_frame(FxCapture *capture, uint32_t frame, FxError *error) {
     FX_TRY(locate(capture, frame, error));
-    if (!capture->recorder)
-        FX_TRY(open_file(capture, error));
+    const bool is_first = !capture->has_classes;
+    if (is_first)
+        FX_TRY(add_classes(capture, error));
     for (uint32_t i = 0; i < capture->cast.count; i++)
         FX_TRY(follow(capture, i, error));
+    if (is_first)
+        FX_TRY(record_sources(capture, error));
     return fx_recorder_submit(capture->recorder, frame, error);
 }
 
 FxStatus fx_capture_finish(FxCapture *capture, FxError *error) {
-    if (!capture->recorder)
-        FX_TRY(open_file(capture, error));
+    if (!capture->has_classes)
+        FX_TRY(add_classes(capture, error));
     return fx_recorder_finish(capture->recorder, error);
 }
 

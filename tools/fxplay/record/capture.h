@@ -6,10 +6,10 @@
 
 typedef struct FxCapture FxCapture;
 
-/* Checks what is asked for, and touches no file. */
+/* Checks what is asked for, and reserves the file. An earlier one stays until there is a frame. */
 FxStatus fx_capture_plan(FxSession *session, FxCapture **capture, FxError *error);
 bool fx_capture_needs_device(const FxCapture *capture);
-/* Frames rise. The first opens the file. */
+/* Frames rise. */
 FxStatus fx_capture_frame(FxCapture *capture, uint32_t frame, FxError *error);
 FxStatus fx_capture_finish(FxCapture *capture, FxError *error);
 /* One that was not finished is left cut short. Null is allowed. */

@@ -1,0 +1,12 @@
+/* What a pack remembers of the files that its scene read, so that no tool replaces one. It is the
+ * same in any folder, and whatever the encoding and the line ends of the scene's text. */
+#ifndef FX_TOOLS_FXC_SOURCES_H
+#define FX_TOOLS_FXC_SOURCES_H
+
+#include "compiler/frontend/frontend.h"
+#include "format/plan.h"
+
+/* For a scene that has compiled. A .fx file is left out, since its name alone protects it. */
+FxSourceFiles fx_list_sources(FxArena *arena, const FxFrontendResult *scene);
+
+#endif
