@@ -2,7 +2,7 @@
 # fxtrack's exporters, read by other programs. The recording is small enough to work out by hand.
 # shellcheck source=tests/tools/common.sh
 source "$(dirname "$0")/../tools/common.sh"
-need assimp ffmpeg ffprobe midicsv
+need assimp ffmpeg ffprobe jq midicsv
 
 # The rig turns a quarter about Y and doubles, so its (x, y, z) is the scene's (2z + 1, 2y, -2x).
 # The camera is 10 up Z and sees 90 degrees, and in frame 2 it is 10 up X.
@@ -134,6 +134,46 @@ for format in glb fbx; do
     turns=$([[ $format == glb ]] && echo "0 0 0 1 0 0.70711 0 0.70711" || echo "0 0.70711 0 0.70711 0 1 0 0")
     near "$(keys eye Rotation | upright)" "$turns" 1e-4
 done
+
+# gltf FILE JQ-FILTER
+gltf() {
+    head -c $((20 + $(od -An -tu4 -j 12 -N 4 "$1"))) "$1" | tail -c +21 | jq -c "$2"
+}
+
+# crowd COUNT: a recording of so many particles
+crowd() {
+    { printf 'fxt 1\nfps 1 1\nclass dot  position f32x3\nframe 0\n' && seq -f 'create %.0f dot' "$1"; } |
+        fxtrack export /dev/stdin -o crowd.fxt
+}
+crowd 5001
+fxtrack export crowd.fxt -o crowd.glb
+equal "$(gltf crowd.glb '[.nodes[] | select(.mesh)] | length')" 5001
+crowd 100001
+refuses 2 'over 100000 particles.*--limit' fxtrack export crowd.fxt -o crowd.fbx
+
+# variant SED-SCRIPT OUTPUT [OPTION]...
+variant() {
+    sed "$1" run.txt | fxtrack export /dev/stdin -o variant.fxt
+    fxtrack export variant.fxt --map position=at -o "${@:2}"
+}
+# A camera sees all of a scene, however large or small.
+variant 's/^set 3 position 1 /set 3 position 3e6 /' large.glb
+equal "$(gltf large.glb '.cameras[0].perspective | .zfar > 3e6 and .znear == 0.1')" true
+variant 's/^set 3 position 1 /set 3 position 3e6 /' large.fbx
+far=$(od -An -tf8 -N 8 -j $(($(grep -obaF FarPlane large.fbx | cut -d : -f 1) + 36)) large.fbx)
+near "$far" "$(gltf large.glb '.cameras[0].perspective.zfar')" 0
+variant 's/position 0 0 10/position 0 0 0.05/; s/^set 3 position 1/set 3 position 0/; s/scale 2 2 2/scale 0.01 0.01 0.01/' \
+    small.glb --frames 0 --radius 0.001
+equal "$(gltf small.glb '.cameras[0].perspective.znear < 0.001')" true
+
+# Far from the origin, particles keep their places in doubles, and past those they are refused.
+variant 's/^set 3 position 1 /set 3 position 1000000001 /' far.csv --frames 0
+near "$(tail -n 1 far.csv | cut -d , -f 3-5 | tr , ' ')" "1000000005 2 0" 1e-6
+variant 's/^set 3 position 1 /set 3 position 1000000001 /' far.ply --frames 0
+near "$(od -An -tf8 -N 24 -j $(($(grep -obaF end_header far.ply | cut -d : -f 1) + 15)) far.ply | xargs)" \
+    "1000000005 2 0" 1e-6
+contains far.ply '^property double x'
+refuses 2 'too far from the origin.*--local' variant 's/^set 3 position 1 /set 3 position 1e20 /' gone.csv
 
 # The centre of each bright spot in a frame's left and right halves.
 spots() {

@@ -7,10 +7,13 @@
 #include <string.h>
 
 enum {
-    DEFAULT_LIMIT = 5000 /* more nodes than this make editors crawl */
+    /* Of particles, each of which is a node. */
+    SLOW_IN_EDITORS = 5000,
+    MOST_UNASKED = 100000,
 };
 
-static const double far_out = 1 << 20; /* where floats are an eighth of a unit apart */
+static const double far_out = 1 << 20;  /* where floats are an eighth of a unit apart */
+static const double pixel_angle = 1e-3; /* in radians, roughly */
 
 const float fx_marker_corners[6][3] = {{1, 0, 0},  {-1, 0, 0}, {0, 1, 0},
                                        {0, -1, 0}, {0, 0, 1},  {0, 0, -1}};
@@ -20,10 +23,13 @@ const uint16_t fx_marker_faces[8][3] = {{0, 2, 4}, {2, 1, 4}, {1, 3, 4}, {3, 0, 
 typedef struct {
     FxTrackJob *job;
     FxKeyedScene *scene;
-    uint32_t *node_of;   /* by object, plus 1 */
-    uint32_t *holder_of; /* by class, plus 1 */
-    uint32_t before;     /* the frame before this one */
-    double farthest;     /* that a camera has been from the origin */
+    uint32_t *node_of;        /* by object, plus 1 */
+    uint32_t *holder_of;      /* by class, plus 1 */
+    uint32_t before;          /* the frame before this one */
+    bool has_limit;           /* of the user's own */
+    double low[3], high[3];   /* of the box about every node in every frame */
+    FX_LIST(FxPose) far_eyes; /* this frame's cameras that are far out */
+    bool is_too_coarse;       /* a float's step is over a pixel, for something that one sees */
 } Builder;
 
 static const double nothing[4];
@@ -92,6 +98,35 @@ static void find_node(Builder *builder, const FxRecordedObject *object) {
     *known = add_node(builder, name, own->meaning, object->class_number, *holder - 1);
 }
 
+static double distance(const double a[3], const double b[3]) {
+    return hypot(hypot(a[0] - b[0], a[1] - b[1]), a[2] - b[2]);
+}
+
+static void find_far_eyes(Builder *builder) {
+    const FxTrackJob *job = builder->job;
+    builder->far_eyes.count = 0;
+    for (FxRecordedObject object = {0};
+         !job->origin && fx_recording_next_object(job->walk.recording, &object);) {
+        if (!fx_is_there(&object) || !fx_schema_is(&job->schema, &object, FX_IS_CAMERA))
+            continue;
+        const FxPose eye = fx_schema_pose(&job->schema, &object);
+        if (distance(eye.position, nothing) > far_out)
+            FX_PUSH(job->arena, builder->far_eyes, eye);
+    }
+}
+
+static void measure(Builder *builder, const double position[3], bool is_camera) {
+    for (int i = 0; i < 3; i++) {
+        builder->low[i] = fmin(builder->low[i], position[i]);
+        builder->high[i] = fmax(builder->high[i], position[i]);
+    }
+    for (uint32_t i = 0; i < builder->far_eyes.count && !is_camera; i++) {
+        const double *eye = builder->far_eyes.items[i].position;
+        builder->is_too_coarse |=
+            distance(eye, nothing) * FLT_EPSILON > distance(eye, position) * pixel_angle;
+    }
+}
+
 static void add_object(Builder *builder, const FxRecordedObject *object, FxParentSpace *parent) {
     FxTrackJob *job = builder->job;
     const uint32_t old = builder->node_of[object->number];
@@ -113,13 +148,11 @@ static void add_object(Builder *builder, const FxRecordedObject *object, FxParen
         fx_schema_place(&job->schema, object, FX_ROLE_POSITION, parent, pose.position);
     else
         fx_schema_numbers(&job->schema, object, FX_ROLE_FOV, &fov, 1);
-    if (fx_schema_is(&job->schema, object, FX_IS_CAMERA))
-        builder->farthest = fmax(builder->farthest, sqrt(fx_dot(pose.position, pose.position)));
+    measure(builder, pose.position, fx_schema_is(&job->schema, object, FX_IS_CAMERA));
     add_keys(builder, builder->node_of[object->number] - 1, pose, fov);
 }
 
 static FxStatus add_frame(void *context, FxError *error) {
-    (void)error;
     Builder *builder = context;
     const FxFrameWalk *walk = &builder->job->walk;
     if (!walk->count) {
@@ -128,10 +161,21 @@ static FxStatus add_frame(void *context, FxError *error) {
         builder->scene->aspect = (double)size[0] / size[1];
         builder->scene->first_frame = walk->frame;
     }
+    find_far_eyes(builder);
     FxParentSpace parent = {0};
     for (FxRecordedObject object = {0}; fx_recording_next_object(walk->recording, &object);)
         add_object(builder, &object, &parent);
     builder->scene->last_frame = builder->before = walk->frame;
+    if (builder->job->refused_count && !builder->has_limit)
+        return FX_FAIL(error, FX_BAD_USAGE,
+                       "there are over %d particles, and this format has a node for each; --limit "
+                       "says how many to keep, and ####.ply holds any number",
+                       MOST_UNASKED);
+    if (builder->is_too_coarse)
+        return FX_FAIL(error, FX_BAD_USAGE,
+                       "in frame %u a camera is so far from the origin that this format's floats "
+                       "would misplace what is near it; --origin camera keeps that exact",
+                       walk->frame);
     return FX_OK;
 }
 
@@ -140,19 +184,24 @@ FxStatus fx_keyed_scene(FxTrackJob *job, FxKeyedScene *scene, FxError *error) {
     *scene = (FxKeyedScene){0};
     FX_TRY(fx_job_needs(job, 1U << FX_IS_CAMERA | 1U << FX_IS_NODE | 1U << FX_IS_PARTICLE, what,
                         error));
-    job->limit = job->limit ? job->limit : DEFAULT_LIMIT;
     Builder builder = {job,
                        scene,
                        FX_NEW(job->arena, uint32_t, FX_MAX_OBJECTS + 1),
                        FX_NEW(job->arena, uint32_t, job->schema.classes.count),
-                       0,
-                       0};
+                       .has_limit = job->limit != 0,
+                       .low = {INFINITY, INFINITY, INFINITY},
+                       .high = {-INFINITY, -INFINITY, -INFINITY}};
+    job->limit = job->limit ? job->limit : MOST_UNASKED;
     FX_TRY(fx_job_walk(job, add_frame, &builder, error));
     if (!scene->nodes.count)
         return FX_FAIL(error, FX_BAD_INPUT, "%s has no %s in those frames", job->input, what);
-    if (builder.farthest > far_out && !job->origin)
-        fx_tool_say("warning: a camera is %.2g from the origin, where this format's floats are "
-                    "coarse; --origin camera keeps what is near it exact",
-                    builder.farthest);
+    /* An editor's own objects may join these, so the usual planes only ever move apart. */
+    const double span = fmin(distance(builder.low, builder.high) + 2 * job->radius, FLT_MAX / 2);
+    scene->near_plane = fmin(0.1, span / 1000);
+    scene->far_plane = fmax(100000, 2 * span);
+    if (job->admitted_count > SLOW_IN_EDITORS && !builder.has_limit)
+        fx_tool_say("an editor will be slow with a node for each of %u particles; --limit keeps "
+                    "fewer",
+                    job->admitted_count);
     return FX_OK;
 }

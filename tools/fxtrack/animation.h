@@ -31,7 +31,8 @@ typedef struct {
 typedef struct {
     FX_LIST(FxKeyedNode) nodes;
     uint32_t first_frame, last_frame;
-    double aspect; /* the picture's width over its height */
+    double aspect;                /* the picture's width over its height */
+    double near_plane, far_plane; /* between which the cameras see all that there is */
     bool has_particles;
 } FxKeyedScene;
 
@@ -40,9 +41,5 @@ FxStatus fx_keyed_scene(FxTrackJob *job, FxKeyedScene *scene, FxError *error);
 /* What stands for a particle: an octahedron of radius 1, with its faces counter-clockwise. */
 extern const float fx_marker_corners[6][3];
 extern const uint16_t fx_marker_faces[8][3];
-
-/* A camera's reach, which a recording does not limit. */
-#define FX_NEAR_PLANE 0.1
-#define FX_FAR_PLANE 100000.0
 
 #endif

@@ -170,8 +170,8 @@ static void put_attribute(Writer *writer, const FxKeyedNode *node, int64_t model
         fx_fbx_leaf(fbx, "P", "SSSSD", "FocalLength", "Number", "", "A+", focal);
         fx_fbx_leaf(fbx, "P", "SSSSD", "FieldOfView", "FieldOfView", "", "A",
                     atan(25.4 * film_width / 2 / focal) * (360 / M_PI));
-        put_double(fbx, "NearPlane", FX_NEAR_PLANE);
-        put_double(fbx, "FarPlane", FX_FAR_PLANE);
+        put_double(fbx, "NearPlane", writer->scene.near_plane);
+        put_double(fbx, "FarPlane", writer->scene.far_plane);
     }
     fx_fbx_close(fbx);
     fx_fbx_leaf(fbx, "TypeFlags", "S", type);

@@ -90,8 +90,8 @@ static void put_cameras(Writer *writer) {
         fx_json_open(json, "perspective", '{');
         fx_json_number(json, "aspectRatio", writer->scene.aspect);
         fx_json_number(json, "yfov", node->channels[FX_CHANNEL_FOV].items[0].parts[0]);
-        fx_json_number(json, "znear", FX_NEAR_PLANE);
-        fx_json_number(json, "zfar", FX_FAR_PLANE);
+        fx_json_number(json, "znear", writer->scene.near_plane);
+        fx_json_number(json, "zfar", writer->scene.far_plane);
         fx_json_close(json, '}');
         fx_json_close(json, '}');
     }

@@ -5,6 +5,7 @@
 #include "tools/fxtrack/parts.h"
 
 #include <ctype.h>
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -13,9 +14,14 @@ enum {
     MOST_COLUMNS = 1024,
 };
 
+/* How far off a space can be while floats, and doubles, keep about a thousandth of a unit in it. */
+static const double reach_of_floats = 0x1p13;
+static const double reach_of_doubles = 0x1p42;
+
 typedef struct {
     const char *name;
     FxPartType type; /* in PLY */
+    bool is_placed;
 } Column;
 
 /* Where a class has a column. */
@@ -27,6 +33,7 @@ typedef struct {
 typedef struct {
     FxTrackJob *job;
     bool is_ply, has_many_classes;
+    bool is_wide; /* this frame has a space that is too far off for floats */
     FxSequence sequence;
     char name[PATH_MAX];
     FX_LIST(Column) columns;
@@ -64,9 +71,10 @@ static FxStatus add_cell(Table *table, const FxClassSchema *own, Cell cell, Cell
         return FX_FAIL(error, FX_BAD_USAGE,
                        "the particles have over %d columns; choose with --only", MOST_COLUMNS);
     if (at == table->columns.count)
-        FX_PUSH(table->job->arena, table->columns, (Column){name, type});
+        FX_PUSH(table->job->arena, table->columns, (Column){name, type, false});
     if (table->columns.items[at].type != type)
         table->columns.items[at].type = FX_PART_F64;
+    table->columns.items[at].is_placed |= is_placed;
     cells[at] = cell;
     return FX_OK;
 }
@@ -89,6 +97,32 @@ static FxStatus find_columns(Table *table, FxError *error) {
         }
     }
     return fx_job_needs(table->job, 1U << FX_IS_PARTICLE, "particles", error);
+}
+
+static FxPartType type_of(const Table *table, uint32_t column) {
+    const Column *own = &table->columns.items[column];
+    return table->is_wide && own->is_placed ? FX_PART_F64 : own->type;
+}
+
+/* In its own units, by the longest of its axes. */
+static bool is_beyond(const FxSpace *space, double reach) {
+    double unit = 0;
+    for (int i = 0; i < 3; i++)
+        unit = fmax(unit, sqrt(fx_dot(space->axes[i], space->axes[i])));
+    return unit > 0 && sqrt(fx_dot(space->origin, space->origin)) > reach * unit;
+}
+
+static bool has_far_space(const FxTrackJob *job) {
+    for (FxRecordedObject object = {0}; fx_recording_next_object(job->walk.recording, &object);) {
+        if (!fx_is_there(&object) ||
+            job->schema.classes.items[object.class_number].meaning != FX_IS_NODE)
+            continue;
+        const FxPose pose = fx_schema_pose(&job->schema, &object);
+        const FxSpace space = fx_space_of(&pose);
+        if (is_beyond(&space, reach_of_floats))
+            return true;
+    }
+    return false;
 }
 
 /* The last four signs are the full-width forms, which some spreadsheets take too. */
@@ -156,14 +190,13 @@ static void put_ply_header(Table *table) {
     fx_text_print(&table->out, "element vertex %u\n%s", count,
                   table->has_many_classes ? "property uint simulation\n" : "");
     for (uint32_t i = 0; i < table->columns.count; i++)
-        put_ply_line(&table->out, properties[table->columns.items[i].type],
-                     table->columns.items[i].name);
+        put_ply_line(&table->out, properties[type_of(table, i)], table->columns.items[i].name);
     fx_text_print(&table->out, "end_header\n");
 }
 
 /* A cell that the class lacks is null. */
 static void put_cell(Table *table, uint32_t column, FxPartType type, const void *part) {
-    const FxPartType wanted = table->columns.items[column].type;
+    const FxPartType wanted = type_of(table, column);
     if (!table->is_ply) {
         const FxValueText text = part ? fx_part_text(type, part) : (FxValueText){""};
         fx_text_append(&table->out, text.text, strlen(text.text));
@@ -200,7 +233,7 @@ static void put_row(Table *table, const FxRecordedObject *object, FxParentSpace 
         else if (job->is_local || cell.component != own->components[role] ||
                  !fx_schema_place(&job->schema, object, role, parent, placed))
             put_cell(table, i, type, value + cell.part * fx_part_size(type));
-        else if (type == FX_PART_F32)
+        else if (type == FX_PART_F32 && !table->is_wide)
             put_cell(table, i, type, &(float){(float)placed[cell.part]});
         else
             put_cell(table, i, FX_PART_F64, &placed[cell.part]);
@@ -221,6 +254,7 @@ static FxStatus begin_file(Table *table, FxError *error) {
 static FxStatus put_frame(void *context, FxError *error) {
     Table *table = context;
     FxTrackJob *job = table->job;
+    table->is_wide = has_far_space(job);
     if (table->sequence.is_numbered || !job->walk.count)
         FX_TRY(begin_file(table, error));
     else if (table->is_ply)
@@ -232,6 +266,11 @@ static FxStatus put_frame(void *context, FxError *error) {
     for (FxRecordedObject object = {0}; fx_recording_next_object(job->walk.recording, &object);) {
         if (fx_is_there(&object) && fx_job_takes_particle(job, &object))
             put_row(table, &object, &parent);
+        if (table->is_wide && !job->origin && is_beyond(&parent.space, reach_of_doubles))
+            return FX_FAIL(error, FX_BAD_USAGE,
+                           "in frame %u particles are too far from the origin for a double to "
+                           "place them; use --local, or --origin with a name near them",
+                           job->walk.frame);
         if (table->out.size < FLUSH_SIZE)
             continue;
         FX_TRY(fx_file_append(&job->file, (FxBytes){table->out.data, table->out.size}, error));
