@@ -112,16 +112,49 @@ static const FxValue *same_element(FxExpander *expander, const FxValue *a, const
                : NULL;
 }
 
-/* Two of the library's `Aside`s always pair: failing all else, as an empty one. */
-static const FxValue *pair_or_drop(FxExpander *expander, const FxValue *a, const FxValue *b,
-                                   Pairing *pair) {
-    const FxValue *paired = pair_others(expander, a, b, pair);
-    if (paired || a->kind != FX_VALUE_RECORD || !a->group.declaration ||
-        a->group.declaration != b->group.declaration ||
-        a->group.declaration !=
-            fx_name(&expander->loader->names, "Aside")->function[FX_FROM_LIBRARY])
-        return paired;
-    return fx_value_replace(expander->arena, a, 0, fx_value_list(expander->arena, NULL, 0));
+const FxValue *fx_zeros_like(FxExpander *expander, const FxValue *value) {
+    FxWords leaves = {0};
+    fx_value_leaves(expander->arena, value, FX_SCALARS, &leaves);
+    for (uint32_t i = 0; i < leaves.count; i++)
+        leaves.items[i] = fx_graph_constant(
+            expander->graph, fx_node(expander->graph, leaves.items[i])->type, fx_word(0));
+    return fx_value_with_leaves(expander->arena, value, FX_SCALARS, &(const FxRef *){leaves.items});
+}
+
+static bool are_asides(FxExpander *expander, const FxValue *a, const FxValue *b) {
+    return a->kind == FX_VALUE_RECORD && a->group.declaration &&
+           a->group.declaration == b->group.declaration &&
+           a->group.declaration ==
+               fx_name(&expander->loader->names, "Aside")->function[FX_FROM_LIBRARY];
+}
+
+/* Gives the items of `model`, each paired with the first of `other`'s that fits and is not yet
+ * taken. For a common model those left over follow; in a conversion, one that is lacking is zero.
+ */
+static const FxValue *pair_asides(FxExpander *expander, const FxValue *other, const FxValue *model,
+                                  bool is_conversion) {
+    Pairing *const pair = is_conversion ? fx_convert_like : fx_common_model;
+    const FxValue *wanted = model->group.items[0];
+    const FxValue *offered = other->group.items[0];
+    bool *is_taken = FX_NEW(expander->arena, bool, offered->group.count);
+    FxValueList items = {0};
+    for (uint32_t i = 0; i < wanted->group.count; i++) {
+        const FxValue *own = wanted->group.items[i];
+        const FxValue *item = NULL;
+        for (uint32_t k = 0; k < offered->group.count && !item; k++) {
+            item = is_taken[k] ? NULL : pair(expander, offered->group.items[k], own);
+            is_taken[k] |= item != NULL;
+        }
+        FX_PUSH(expander->arena, items,
+                item            ? item
+                : is_conversion ? fx_zeros_like(expander, own)
+                                : own);
+    }
+    for (uint32_t k = 0; k < offered->group.count && !is_conversion; k++)
+        if (!is_taken[k])
+            FX_PUSH(expander->arena, items, offered->group.items[k]);
+    return fx_value_replace(expander->arena, model, 0,
+                            fx_value_list(expander->arena, items.items, items.count));
 }
 
 const FxValue *fx_convert_like(FxExpander *expander, const FxValue *value, const FxValue *model) {
@@ -131,8 +164,10 @@ const FxValue *fx_convert_like(FxExpander *expander, const FxValue *value, const
         return NULL;
     if (value->kind == FX_VALUE_NUMBER)
         return fx_convert_number(expander, value, model->number.type);
+    if (are_asides(expander, value, model))
+        return pair_asides(expander, value, model, true);
     if (value->kind != FX_VALUE_ARRAY)
-        return pair_or_drop(expander, value, model, fx_convert_like);
+        return pair_others(expander, value, model, fx_convert_like);
     return value->array.dimensions == model->array.dimensions &&
                    same_element(expander, value->array.element, model->array.element)
                ? value
@@ -155,8 +190,10 @@ const FxValue *fx_common_model(FxExpander *expander, const FxValue *a, const FxV
         return NULL;
     if (a->kind == FX_VALUE_ARRAY)
         return are_one_array(expander->arena, a, b) ? fx_convert_like(expander, a, b) : NULL;
+    if (are_asides(expander, a, b))
+        return pair_asides(expander, b, a, false);
     if (a->kind != FX_VALUE_NUMBER)
-        return pair_or_drop(expander, a, b, fx_common_model);
+        return pair_others(expander, a, b, fx_common_model);
     FxNumberType common;
     if (!fx_common_number(a->number.type, b->number.type, &common))
         return NULL;

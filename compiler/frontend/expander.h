@@ -128,6 +128,7 @@ const FxValue *fx_convert(FxExpander *expander, const FxValue *value, const FxSy
 const FxValue *fx_convert_like(FxExpander *expander, const FxValue *value, const FxValue *model);
 /* A value with the shape and types that both convert to, if there are such. */
 const FxValue *fx_common_model(FxExpander *expander, const FxValue *a, const FxValue *b);
+const FxValue *fx_zeros_like(FxExpander *expander, const FxValue *value);
 bool fx_common_number(FxNumberType a, FxNumberType b, FxNumberType *common);
 /* Appends the items of nested lists, converted. Gives the first that does not convert, or null. */
 const FxValue *fx_convert_items(FxExpander *expander, const FxValue *value, const FxSyntax *type,
@@ -210,6 +211,10 @@ void fx_run_loop(FxExpander *expander, const FxValue *range, const FxChanges *ca
 /* The range of a user's loop that is opening, held to the limit on turns, which it joins in
  * `turns`. Poison if it is known to be over. */
 const FxValue *fx_limit_turns(FxExpander *expander, FxSpan span, const FxValue *range);
+/* Changes a loop's head so that it makes at most so many turns, and fails the run if it needs more.
+ */
+void fx_cut_loop(FxExpander *expander, FxSpan span, uint32_t turns, FxRef counter,
+                 FxRef head[FX_LOOP_HEAD]);
 /* The scalar itself, while the device counts how often `when` holds. 0 after an error. */
 FxRef fx_counted(FxExpander *expander, FxSpan span, const char *name, FxRef scalar, FxRef when);
 

@@ -128,15 +128,6 @@ typedef struct {
     const FxValue *misfits[2];
 } Merge;
 
-static const FxValue *zeros_like(FxExpander *expander, const FxValue *value) {
-    FxWords leaves = {0};
-    fx_value_leaves(expander->arena, value, FX_SCALARS, &leaves);
-    for (uint32_t i = 0; i < leaves.count; i++)
-        leaves.items[i] = fx_graph_constant(
-            expander->graph, fx_node(expander->graph, leaves.items[i])->type, fx_word(0));
-    return fx_value_with_leaves(expander->arena, value, FX_SCALARS, &(const FxRef *){leaves.items});
-}
-
 /* A variable that one arm leaves without a value is only read where the other was taken. It is zero
  * in that arm: were it the same in both, its work would no longer belong to the branch. */
 static void merge_cell(FxExpander *expander, Merge *merge, FxCell *cell, const FxChanges arms[2]) {
@@ -146,7 +137,7 @@ static void merge_cell(FxExpander *expander, Merge *merge, FxCell *cell, const F
         values[i] = values[i] ? values[i] : cell->value;
     }
     for (int i = 0; i < 2; i++)
-        values[i] = values[i] ? values[i] : zeros_like(expander, values[!i]);
+        values[i] = values[i] ? values[i] : fx_zeros_like(expander, values[!i]);
     values[0] = fx_weighed(expander, merge->span, values[0]);
     const FxValue *model = fx_common_model(expander, values[0], values[1]);
     if (!model) {
@@ -326,7 +317,7 @@ typedef struct {
     const FxWork *work;
     const FxChanges *carried;
     FxVariable variable;
-    FxWords first;
+    FxWords first, next;
     FxRef stop;
 } Loop;
 
@@ -351,6 +342,58 @@ static void run_turn(FxExpander *expander, void *context, uint32_t unused) {
     loop->stop = any_exit_taken(expander);
 }
 
+static const FxRef *loop_results(FxExpander *expander, const Loop *loop, const FxValue *range,
+                                 uint32_t most_turns) {
+    FxRef head[] = {range->range.from, range->range.to, range->range.step, loop->stop};
+    if (most_turns)
+        fx_cut_loop(expander, loop->work->span, most_turns,
+                    fx_graph_member(expander->graph, loop->variable, 0, FX_WORD), head);
+    const FxNode node = {.kind = FX_NODE_LOOP,
+                         .variable = loop->variable,
+                         .number = range->range.is_shared ? FX_LOOP_SHARED : 0};
+    return results_of(expander, node, (FxWords){head, FX_LOOP_HEAD, FX_LOOP_HEAD}, &loop->first,
+                      &loop->next);
+}
+
+/* The same loop, with a variable of its own. */
+static Loop copy_of(FxExpander *expander, const Loop *loop) {
+    FxGraph *graph = expander->graph;
+    const uint32_t known = graph->nodes.count;
+    Loop copy = {loop->work, .variable = fx_graph_variable(graph, FX_VARIABLE_LOOP),
+                 .first = loop->first};
+    FxSubstitution *substitution = fx_substitution_new(graph);
+    for (uint32_t k = 0; k <= loop->first.count; k++) {
+        const FxType type = k ? fx_node(graph, loop->first.items[k - 1])->type : FX_WORD;
+        fx_substitution_set(substitution, loop->variable, k,
+                            fx_graph_member(graph, copy.variable, k, type));
+    }
+    copy.stop = fx_substitute(substitution, loop->stop);
+    for (uint32_t i = 0; i < loop->next.count; i++)
+        FX_PUSH(expander->arena, copy.next, fx_substitute(substitution, loop->next.items[i]));
+    fx_spend(expander, loop->work->span, graph->nodes.count - known);
+    return copy;
+}
+
+/* Only a device needs a loop to be cut: the host counts its own turns, and fails by itself. So one
+ * that may yet run on either side is made both ways. */
+static const FxRef *limited_results(FxExpander *expander, const Loop *loop, const FxValue *range) {
+    const FxRef *whole = loop_results(expander, loop, range, 0);
+    const uint32_t most_turns = range->range.most_turns;
+    if (!most_turns || !fx_spend(expander, loop->work->span, 1))
+        return whole;
+    for (uint32_t i = 0; i < loop->next.count; i++)
+        if (fx_node(expander->graph, whole[i])->rate == FX_RATE_ELEMENT)
+            return loop_results(expander, loop, range, most_turns);
+    const Loop copy = copy_of(expander, loop);
+    const FxRef *cut = loop_results(expander, &copy, range, most_turns);
+    FxRef *results = FX_NEW(expander->arena, FxRef, loop->next.count);
+    for (uint32_t i = 0; i < loop->next.count; i++)
+        results[i] = fx_graph_add(expander->graph, (FxNode){.kind = FX_NODE_BY_RATE,
+                                                            .operands = (FxRef[]){whole[i], cut[i]},
+                                                            .operand_count = 2});
+    return results;
+}
+
 /* The carried variables come first among a turn's changes. The rest belong to exits: they are set
  * only in the last turn, so they may start as anything. */
 void fx_run_loop(FxExpander *expander, const FxValue *range, const FxChanges *carried,
@@ -358,7 +401,6 @@ void fx_run_loop(FxExpander *expander, const FxValue *range, const FxChanges *ca
     FxArena *arena = expander->arena;
     Loop loop = {work, carried, .variable = fx_graph_variable(expander->graph, FX_VARIABLE_LOOP)};
     FxChanges changes = run_apart(expander, &(FxWork){run_turn, &loop, work->scope, work->span}, 0);
-    FxWords next = {0};
     for (uint32_t i = 0; i < changes.count; i++) {
         FxChange *change = &changes.items[i];
         const FxValue *first = change->cell->value;
@@ -376,21 +418,15 @@ void fx_run_loop(FxExpander *expander, const FxValue *range, const FxChanges *ca
                            "one over a list runs at compile time");
         }
         change->value = model ? model : &fx_poison;
-        fx_value_leaves(arena, change->value, FX_SCALARS, &next);
+        fx_value_leaves(arena, change->value, FX_SCALARS, &loop.next);
         if (fx_is_poison(change->value)) {
             fx_exit_take(expander, work->scope->on_return, &fx_poison);
             return;
         }
     }
-    for (uint32_t i = loop.first.count; i < next.count; i++) {
-        const FxType type = fx_node(expander->graph, next.items[i])->type;
+    for (uint32_t i = loop.first.count; i < loop.next.count; i++) {
+        const FxType type = fx_node(expander->graph, loop.next.items[i])->type;
         FX_PUSH(arena, loop.first, fx_graph_constant(expander->graph, type, fx_word(0)));
     }
-    const FxWords head = {
-        (FxRef[]){range->range.from, range->range.to, range->range.step, loop.stop}, FX_LOOP_HEAD,
-        FX_LOOP_HEAD};
-    const FxNode node = {.kind = FX_NODE_LOOP,
-                         .variable = loop.variable,
-                         .number = range->range.is_shared ? FX_LOOP_SHARED : 0};
-    assign_results(expander, results_of(expander, node, head, &loop.first, &next), &changes);
+    assign_results(expander, limited_results(expander, &loop, range), &changes);
 }

@@ -35,34 +35,50 @@ static uint32_t known_turns(const FxGraph *graph, const FxValue *range) {
     return turns < FX_NONE ? (uint32_t)turns : FX_NONE - 1;
 }
 
-/* The distance between two ints fits a uint, and the new end lies between them. */
-static const FxValue *cut_short(FxExpander *expander, FxSpan span, const FxValue *range,
-                                uint32_t turns) {
+/* The distance between two ints fits a uint, and the new end lies between them. A loop that can
+ * leave early is at fault only if its last turn does not. */
+void fx_cut_loop(FxExpander *expander, FxSpan span, uint32_t turns, FxRef counter,
+                 FxRef head[FX_LOOP_HEAD]) {
     FxGraph *graph = expander->graph;
-    const FxRef from = range->range.from;
-    const FxRef to = range->range.to;
-    const FxRef step =
-        fx_graph_op(graph, FX_OP_SMAX, range->range.step, fx_graph_word(graph, 1), 0);
+    const FxRef from = head[0];
+    const FxRef to = head[1];
+    const FxRef step = fx_graph_op(graph, FX_OP_SMAX, head[2], fx_graph_word(graph, 1), 0);
+    const FxRef stop = head[3];
     const FxRef stride =
         fx_graph_op(graph, FX_OP_UMIN, step, fx_graph_word(graph, UINT32_MAX / turns), 0);
     const FxRef reach = fx_graph_op(graph, FX_OP_MUL, stride, fx_graph_word(graph, turns), 0);
     const FxRef is_over = fx_graph_op(
         graph, FX_OP_BOTH, fx_graph_op(graph, FX_OP_SLT, from, to, 0),
         fx_graph_op(graph, FX_OP_ULT, reach, fx_graph_op(graph, FX_OP_SUB, to, from, 0), 0), 0);
-    FxValue *limited = fx_value_copy(expander->arena, range);
-    FxRef *end = &limited->range.to;
-    *end = fx_graph_op(graph, FX_OP_SELECT, is_over, fx_graph_op(graph, FX_OP_ADD, from, reach, 0),
-                       to);
-    if (fx_node(graph, *end)->rate == FX_RATE_ELEMENT)
-        *end = fx_counted(expander, span, "loops that were cut short", *end, is_over);
-    return *end ? limited : &fx_poison;
+    const FxRef end = fx_graph_op(graph, FX_OP_SELECT, is_over,
+                                  fx_graph_op(graph, FX_OP_ADD, from, reach, 0), to);
+    const char *name = fx_format(expander->arena,
+                                 "error: a loop whose bound varies would make over %d turns, "
+                                 "counting those of the loops with constant bounds around it",
+                                 FX_MAX_TURNS);
+    if (stop == fx_graph_bool(graph, false)) {
+        const FxRef counted = fx_counted(expander, span, name, end, is_over);
+        head[1] = counted ? counted : end;
+        return;
+    }
+    const FxRef is_last =
+        fx_graph_op(graph, FX_OP_ULE, fx_graph_op(graph, FX_OP_SUB, end, counter, 0), step, 0);
+    const FxRef is_cut =
+        fx_graph_op(graph, FX_OP_BOTH, fx_graph_op(graph, FX_OP_BOTH, is_over, is_last, 0),
+                    fx_graph_op(graph, FX_OP_NOT, stop, 0, 0), 0);
+    head[1] = end;
+    const FxRef counted = fx_counted(expander, span, name, stop, is_cut);
+    head[3] = counted ? counted : stop;
 }
 
 const FxValue *fx_limit_turns(FxExpander *expander, FxSpan span, const FxValue *range) {
     const uint32_t allowed = FX_MAX_TURNS / expander->turns;
     const uint32_t turns = known_turns(expander->graph, range);
-    if (turns == FX_NONE)
-        return cut_short(expander, span, range, allowed);
+    if (turns == FX_NONE) {
+        FxValue *limited = fx_value_copy(expander->arena, range);
+        limited->range.most_turns = allowed;
+        return limited;
+    }
     if (turns <= allowed) {
         expander->turns *= turns ? turns : 1;
         return range;

@@ -66,15 +66,34 @@ printf '.snd\0\0\0\x18\xff\xff\xff\xff\0\0\0\x02\0\0\x1f\x40\0\0\0\x01' >long.au
 truncate -s $((24 + 7201 * 8000)) long.au
 check 1 'at most 2 hours' <<<'a = audio("long.au")'
 
-# A bound that only the device knows is held to the limit there, and counted.
+# A bound that only the device knows is held to the limit there. Passing it fails the run, unless the
+# loop leaves early by itself. The host has no need of so low a limit.
 check 0 <<'END'
-turns = map(3, fn(i) {
+param most = 1_000_000
+param enough = 1_000_000
+fn turns(bound: int) {
     var made = 0
-    for turn in 0..i * 1_000_000_000 { made += 1 }
+    for turn in 0..bound { made += 1 }
     return made
-})
+}
+fn search(bound: int) {
+    for turn in 0..bound { if turn + 1 == enough { return turn + 1 } }
+    return 0
+}
+fn total(i: int) {
+    var sum = 0
+    for turn in 0..int(time) * most { sum += i }
+    return sum
+}
+plain = map(2, fn(i) => turns(i * most))
+early = map(2, fn(i) => search(i * 1_000_000_000))
+timed = map(2, fn(i) => total(i))
+hosted = turns(int(time) * most)
 END
-fxc scene.fx -o scene.pack
-equal "$(fxplay scene.pack --device cpu --dump turns --stats stats.json | xargs)" \
-    'value 0 1000000 1000000'
-contains stats.json '"loops that were cut short":\s*2\b'
+fxc -w scene.fx -o scene.pack
+dump() {
+    fxplay scene.pack --device cpu --dump "$@" | xargs -r
+}
+equal "$(dump plain) $(dump early) $(dump timed --at 1)" 'value 0 1000000 value 0 1000000 value 0 1000000'
+equal "$(dump hosted --at 2)" 2000000
+refuses 1 'ran more than 50000000 turns' dump hosted --at 51

@@ -82,6 +82,33 @@ fxplay morph.pack --record morph.fxt
 near "$(value morph.fxt 14 camera position)" "0 0 145" 1e-9
 equal "$(value morph.fxt 14 film transition) $(value morph.fxt 0 'main#2' scale)" '"morph" 1 1 1'
 
+# Groups are there while their side of a choice is, whether `?:` or an index makes it.
+cat >choice.fx <<'END'
+a = group(light(), position: (1, 0, 0))
+b = group(light(), position: (2, 0, 0))
+c = group(b, position: (10, 0, 0))
+main = scene(fps: 1, shots: [
+    shot(duration: 2s, layers: time < 1 ? a : c),
+    shot(duration: 3s, layers: [c, a, b][int(time)]),
+])
+END
+fxc choice.fx --cpu none
+fxplay choice.pack --record choice.fxt
+places() {
+    for name in a b c; do
+        value choice.fxt "$1" $name position | sed "s/^/$name=/; s/ 0 0$//"
+    done | xargs
+}
+equal "$(for frame in 0 1 2 3 4; do places $frame; done | paste -sd '|')" \
+    'a=1|b=12 c=10|b=12 c=10|a=1|b=2'
+
+echo 'dots = points(simulate(from: emitter(count: 2)))
+main = scene(fps: 1, shots: [shot(duration: 1s, layers: dots)])' >unnamed.fx
+fxc unnamed.fx --cpu none
+refuses 1 'a simulation inside .dots. cannot be recorded' fxplay unnamed.pack --record unnamed.fxt
+[[ ! -e unnamed.fxt ]] || fail "a recording without its particles was left"
+fxplay unnamed.pack --record unnamed.fxt --record-only cameras
+
 # A double is 1.7e10 coarse this far out, and the eye is 1000 - 3 from the rig.
 cat >far.fx <<'END'
 rig = group(light(), position: (3, 4, 0))
@@ -90,8 +117,7 @@ main = scene(fps: 1, shots: [shot(duration: 1s, layers: world, camera: camera_at
 END
 fxc far.fx --cpu none -o far.pack
 fxplay far.pack --record far.fxt
-exits 0 fxtrack export far.fxt -o far.glb
-contains err "a camera is 8.5e.25 from the origin"
+refuses 2 "a camera is so far from the origin.*--origin camera" fxtrack export far.fxt -o far.glb
 fxtrack export far.fxt -o far.glb --origin rig
 equal "$(tail -c +21 far.glb | jq -c '.nodes[] | select(.name == "camera").translation')" "[997,-4,0]"
 refuses 2 "has no camera, group or simulation 'rig'" fxtrack export run.fxt -o a.glb --origin rig

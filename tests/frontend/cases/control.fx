@@ -84,12 +84,12 @@ fn stepped() {
 }
 strides = stepped()
 
-// A bound that varies is held to a million turns.
+// A bound that varies may pass a million turns on the host.
 fn turns(count: int) {
     var made = 0
     for i in -5..count { made += 1 }
     return made
 }
-cut_short = (turns(n), turns(2_147_483_647 - n))
+long_loop = (turns(n), turns(2_000_000 - n))
 
 main = scene(shots: [shot(duration: 1s)])

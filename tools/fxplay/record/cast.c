@@ -1,7 +1,5 @@
 #include "tools/fxplay/record/cast.h"
 
-#include "tools/common/tool.h"
-
 #include <stdlib.h>
 #include <string.h>
 
@@ -117,12 +115,13 @@ FxStatus fx_cast_find(const FxSession *session, FxCast *cast, FxError *error) {
             is_chosen |= answers_to(thing, words->items[k]);
         if (!is_chosen)
             continue;
-        if (thing->kind != FX_THING_SIMULATION || thing->output)
-            FX_PUSH(session->arena, *cast, *thing);
-        else if (!thing->is_copy)
-            fx_tool_say("warning: a simulation inside `%s` is not recorded; give it a line of its "
-                        "own, as `NAME = simulate(...)`",
-                        thing->name);
+        if (thing->kind == FX_THING_SIMULATION && !thing->output)
+            return FX_FAIL(
+                error, FX_BAD_INPUT,
+                "a simulation inside `%s` cannot be recorded; give it a line of its own, "
+                "as `NAME = simulate(...)`, or leave it out with --record-only",
+                thing->name);
+        FX_PUSH(session->arena, *cast, *thing);
     }
     return FX_OK;
 }
