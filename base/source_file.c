@@ -52,22 +52,45 @@ FxHash fx_file_fingerprint(const char *path) {
     return hash;
 }
 
-/* The tools sign what they write near one end: a PNG's chunk, an EXR's attribute, a video's seal
- * and a model's generator. */
-static bool is_signed(const char *path) {
+/* A PNG's chunk, an EXR's attribute, a GLB's generator, an FBX's creator, or a video's stamp.
+ * A zero byte follows the block. */
+static bool has_signature(const char *block, size_t size) {
     static const FxBytes signatures[] = {
-        {"tEXtfxc", 7}, {"fxc\0string", 10}, {"fxc ", 4}, {"fxtrack", 7}};
+#define BYTES(text) {text, sizeof(text) - 1}
+        BYTES("tEXtfxc\0"),
+        BYTES("fxc\0string"),
+        BYTES(": \"fxtrack\"}"),
+        BYTES("\0fxtrack"),
+#undef BYTES
+    };
+    for (size_t i = 0; i < FX_COUNT_OF(signatures); i++)
+        if (memmem(block, size, signatures[i].data, signatures[i].size))
+            return true;
+    static const char start[] = "fxc ";
+    for (const char *at = block;
+         (at = memmem(at, (size_t)(block + size - at), start, strlen(start)));) {
+        at += strlen(start);
+        if (strspn(at, "0123456789abcdef") >= sizeof(FxHashText) - 1)
+            return true;
+    }
+    return false;
+}
+
+/* The tools sign what they write near one end. */
+static bool is_signed(const char *path) {
     const int descriptor = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
     if (descriptor < 0)
         return false;
-    char block[1 << 14];
-    const off_t tail = lseek(descriptor, 0, SEEK_END) - (off_t)sizeof block;
+    enum {
+        NEAR = 1 << 14
+    };
+    const off_t tail = lseek(descriptor, 0, SEEK_END) - NEAR;
     const off_t starts[] = {0, tail > 0 ? tail : 0};
     bool is_found = false;
-    for (size_t end = 0; end < FX_COUNT_OF(starts); end++) {
-        const ssize_t size = pread(descriptor, block, sizeof block, starts[end]);
-        for (size_t i = 0; size > 0 && i < FX_COUNT_OF(signatures); i++)
-            is_found |= memmem(block, (size_t)size, signatures[i].data, signatures[i].size) != NULL;
+    for (size_t i = 0; i < FX_COUNT_OF(starts) && !is_found; i++) {
+        char block[NEAR + 1] = {0};
+        const ssize_t size = pread(descriptor, block, NEAR, starts[i]);
+        is_found = size > 0 && has_signature(block, (size_t)size);
     }
     close(descriptor);
     return is_found;

@@ -116,4 +116,6 @@ cmp kept.mp4.0059.png frames59.png
 LD_LIBRARY_PATH=lesser refuses 3 'no libx264 encoder' play -o kept.mp4 --encode 'kept.mp4.####.png'
 play -o kept.mp4 --encode 'kept.mp4.####.png'
 cmp kept.mp4 h264.mp4
+ln -s beep.wav other.mp4.0003.png
+LD_LIBRARY_PATH=lesser refuses 2 'no libx264 encoder.*would overwrite the input beep.wav' play -o other.mp4
 no_temporaries

@@ -107,6 +107,19 @@ sed -i 's/$/\r/' elsewhere/show/{*.fx,extra.txt,shape.obj}
 fxc -w "$PWD/elsewhere/show/show.fx" -I "$PWD/elsewhere/library" --cpu none -o there.pack
 cmp here.pack there.pack
 
+# A scene need not be named .fx, and a model in another folder is an earlier output.
+mkdir plain
+fxtrack export show/show.fxt -o plain/dust.glb
+printf '%s\n' '// For fxc and fxtrack.' '_cloud = model("dust.glb")' \
+    'main = scene(size: (32, 18), shots: shot(1s))' >plain/scene
+fxc plain/scene
+fxplay plain/scene.pack --record elsewhere/plain.fxt --frames 0
+kept fxplay plain/scene.pack --stats plain/scene
+kept fxtrack export elsewhere/plain.fxt -o plain/dust.glb
+for _ in first again; do
+    fxtrack export elsewhere/plain.fxt -o renders/dust.glb
+done
+
 # A run's own inputs, and its outputs among themselves.
 play --frames 0-1 -o 'renders/#.png' --digest >listing
 ln -s listing listing.png
