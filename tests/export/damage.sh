@@ -48,3 +48,11 @@ for kind in png exr; do
     notices "6.$kind" play --frames 5-6 --encode "#.$kind" -o encoded.gif
 done
 notices 5.depth.exr "${frames[@]}" --missing
+
+# Frames that another program wrote have only zlib's checksums.
+for compression in zip1 zip16; do
+    ffmpeg -nostdin -v error -y -i 6.png -compression $compression -update 1 graded6.exr
+    play --frames 6 --encode 'graded#.exr' -o encoded.gif
+    flip graded6.exr $(($(stat -c %s graded6.exr) - 8))
+    refuses 1 'frame 6 is damaged' play --frames 6 --encode 'graded#.exr' -o encoded.gif
+done

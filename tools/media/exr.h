@@ -29,8 +29,8 @@ FxStatus fx_exr_write(FxExr *exr, FxNewFile *file, const float *pixels, const ch
                       FxError *error);
 void fx_exr_close(FxExr *exr);
 
-/* False unless this is a whole EXR of one part. It decompresses nothing. One that another program
- * has written has no stamp, even if that copied the attribute. */
+/* False unless this is a whole EXR of one part. One that another program has written has no stamp,
+ * even if that copied the attribute. */
 bool fx_exr_inspect(FxBytes content, FxStillHeader *header);
 /* Decodes a file of the size in `wanted` into its samples. `path` is for messages. */
 FxStatus fx_exr_read(const char *path, FxBytes content, const FxStillHeader *wanted, void *pixels,

@@ -1,89 +1,9 @@
-/* FFmpeg decodes the pixels, but leaves black what a file lacks, so wholeness is judged here. */
-#include "base/hash.h"
+/* An EXR's linear light as the levels that a video's codec is fed. */
 #include "tools/media/exr.h"
 #include "tools/media/ffmpeg.h"
 
-#include <libavutil/intreadwrite.h>
 #include <math.h>
 #include <string.h>
-
-enum {
-    MAGIC = 20000630,
-    TILED = 0x200,
-    DEEP_OR_IN_PARTS = 0x1800,
-    BOX_SIZE = 16,
-    SUM_SIZE = sizeof(FxHashText) /* with the space before it */
-};
-
-/* What fxplay writes starts with these bytes, then the size and text of a stamp, which ends with a
- * hash of all that follows it. A file that has either the name or the hash must have it all. */
-static bool take_stamp(FxBytes content, FxStillHeader *header) {
-    static const char start[] = "\x76\x2f\x31\x01\2\0\0\0fxc\0string";
-    const size_t at = sizeof start + 4;
-    const char *bytes = content.data;
-    if (content.size < at)
-        return false;
-    const size_t size = AV_RL32(bytes + sizeof start);
-    const char *text = bytes + at;
-    if (size <= SUM_SIZE || size - SUM_SIZE >= FX_STAMP_SIZE || size > content.size - at ||
-        memcmp(text + size - SUM_SIZE + 1,
-               fx_hash_text(fx_hash(text + size, content.size - at - size)).text,
-               SUM_SIZE - 1) != 0)
-        return strncmp(bytes + FX_EXR_PREAMBLE_SIZE, "fxc", sizeof "fxc") != 0;
-    memcpy(header->stamp, text, size - SUM_SIZE);
-    return memcmp(bytes, start, sizeof start) == 0 && text[size - SUM_SIZE] == ' ' &&
-           strlen(header->stamp) == size - SUM_SIZE;
-}
-
-static size_t after_text(FxBytes content, size_t at) {
-    return at < content.size ? at + strnlen((const char *)content.data + at, content.size - at) + 1
-                             : at;
-}
-
-/* Gives where the attributes end, or 0. */
-static size_t read_attributes(FxBytes content, FxStillHeader *header) {
-    const char *bytes = content.data;
-    for (size_t at = FX_EXR_PREAMBLE_SIZE; at < content.size;) {
-        if (!bytes[at])
-            return at + 1;
-        const size_t value = after_text(content, after_text(content, at)) + 4;
-        if (value > content.size || AV_RL32(bytes + value - 4) > content.size - value)
-            return 0;
-        const size_t size = AV_RL32(bytes + value - 4);
-        if (size == BOX_SIZE && strcmp(bytes + at, "displayWindow") == 0) {
-            header->width = AV_RL32(bytes + value + 8) - AV_RL32(bytes + value) + 1;
-            header->height = AV_RL32(bytes + value + 12) - AV_RL32(bytes + value + 4) + 1;
-        }
-        at = value + size;
-    }
-    return 0;
-}
-
-/* The table of the blocks' places ends where the first block starts. A block's own header ends with
- * the size of the rest. */
-static bool has_all_blocks(FxBytes content, size_t table, size_t header_size) {
-    const char *bytes = content.data;
-    uint64_t end = content.size;
-    for (size_t at = table; at < end; at += sizeof(uint64_t)) {
-        const uint64_t place = at + sizeof place <= end ? AV_RL64(bytes + at) : 0;
-        if (place < at + sizeof place || place > content.size ||
-            content.size - place < header_size ||
-            AV_RL32(bytes + place + header_size - 4) > content.size - place - header_size)
-            return false;
-        end = place < end ? place : end;
-    }
-    return table < content.size;
-}
-
-bool fx_exr_inspect(FxBytes content, FxStillHeader *header) {
-    const char *bytes = content.data;
-    *header = (FxStillHeader){.samples = FX_SAMPLES_FLOAT};
-    if (content.size < FX_EXR_PREAMBLE_SIZE || AV_RL32(bytes) != MAGIC ||
-        AV_RL32(bytes + 4) & DEEP_OR_IN_PARTS || !take_stamp(content, header))
-        return false;
-    const size_t table = read_attributes(content, header);
-    return table && has_all_blocks(content, table, AV_RL32(bytes + 4) & TILED ? 20 : 8);
-}
 
 static float level_of(float light) {
     return light <= 0.0031308F ? 12.92F * light : 1.055F * powf(light, 1 / 2.4F) - 0.055F;

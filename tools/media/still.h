@@ -13,7 +13,7 @@ typedef struct {
     char stamp[FX_STAMP_SIZE]; /* may be empty */
 } FxStillHeader;
 
-/* False unless this is a whole picture. It decompresses nothing. */
+/* False unless this is a whole picture. */
 bool fx_still_inspect(FxBytes content, FxStillHeader *header);
 
 /* Decodes a picture of the size in `wanted` into four samples a pixel, of 8 or 16 bits. If no alpha
