@@ -1,7 +1,8 @@
 # One non-recursive build. Each folder's build.am adds its part.
 
 AM_CPPFLAGS = -I$(srcdir) -I$(builddir) -D_GNU_SOURCE \
-	$(BASE_CFLAGS) $(SPIRV_TOOLS_CFLAGS) $(FFMPEG_CFLAGS) $(ASSIMP_CFLAGS) $(TEXT_CFLAGS) $(SDL_CFLAGS) $(CMOCKA_CFLAGS)
+	$(BASE_CFLAGS) $(SPIRV_TOOLS_CFLAGS) $(FFMPEG_CFLAGS) $(ASSIMP_CFLAGS) $(TEXT_CFLAGS) $(SDL_CFLAGS) \
+	$(SECCOMP_CFLAGS) $(CMOCKA_CFLAGS)
 # Host arithmetic is part of a pack's result, so a multiply and an add must never fuse.
 AM_CFLAGS = -std=c11 -pthread -ffp-contract=off -Wall -Wextra -Wconversion -Wshadow \
 	-Wstrict-prototypes -Wmissing-prototypes $(WERROR)
@@ -53,6 +54,7 @@ include compiler/backend_c/build.am
 include compiler/backend_spirv/build.am
 include runtime/build.am
 include runtime/cpu/build.am
+include runtime/confined/build.am
 include runtime/record/build.am
 include runtime/flat/build.am
 include runtime/picture/build.am

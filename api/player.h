@@ -36,6 +36,9 @@ void fx_player_free(FxPlayer *player);
 /* Opens a device and runs the self-test. A null choice is FX_DEVICE_AUTO. */
 FxStatus fx_player_attach(FxPlayer *player, const FxDeviceChoice *choice, FxError *error);
 const char *fx_player_device_name(const FxPlayer *player);
+/* The id of the child that runs confined kernels, or 0. The device's memory and processor time
+ * count as that process's, not the host's. */
+int fx_player_process(const FxPlayer *player);
 /* Changes the choice's `time_passes`. */
 void fx_player_time_passes(FxPlayer *player, bool is_on);
 

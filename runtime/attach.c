@@ -68,7 +68,8 @@ static FxStatus open_cpu(const FxPlan *plan, const FxDeviceChoice *choice, Opene
         return FX_FAIL(error, FX_MACHINE, "this processor cannot run %s code",
                        fx_target_names[target]);
     opened->host_copies = 1;
-    FX_TRY(fx_cpu_open((FxTarget)target, choice->threads, &opened->device, error));
+    FX_TRY((choice->confine ? fx_confined_open : fx_cpu_open)((FxTarget)target, choice->threads,
+                                                              &opened->device, error));
     return test_device(plan, choice, opened->device, false, error);
 }
 
@@ -152,6 +153,9 @@ void fx_player_adopt(FxPlayer *player, FxDevice *device, const FxDeviceChoice *c
         player->memory_limit = host_copies ? fx_memory_available() : UINT64_MAX;
 }
 
+_Static_assert(sizeof(FxDeviceChoice) == 32 && offsetof(FxDeviceChoice, memory_limit) == 24,
+               "hosts that are already built hold this struct");
+
 FxDeviceChoice fx_device_choice(FxDeviceKind kind) {
     return (FxDeviceChoice){.kind = kind, .vulkan_index = FX_NONE, .target = FX_NONE};
 }
@@ -189,6 +193,10 @@ FxStatus fx_player_recover(FxPlayer *player, FxError *error) {
 
 const char *fx_player_device_name(const FxPlayer *player) {
     return player->device ? player->device->name : "no device";
+}
+
+int fx_player_process(const FxPlayer *player) {
+    return player->device && !fx_device_is_lost(player->device) ? player->device->process : 0;
 }
 
 void fx_player_time_passes(FxPlayer *player, bool is_on) {

@@ -98,6 +98,7 @@ struct FxDevice {
     const FxDeviceCalls *calls;
     char name[320]; /* for people: "cpu (x86-64-v3, 2 threads)", "vulkan:0 (llvmpipe ...)" */
     bool has_clock;
+    int process; /* the child that does its work until it is lost, or 0 */
     /* The most words in a buffer, whose columns are padded to FX_COLUMN_ALIGNMENT, or 0 for no
      * limit. A sort takes buffers of two words an item. */
     uint64_t buffer_limit;
@@ -109,6 +110,8 @@ static inline bool fx_device_is_lost(const FxDevice *device) {
 
 /* runtime/cpu. No threads means one for each core that the process may use. */
 FxStatus fx_cpu_open(FxTarget target, uint32_t threads, FxDevice **device, FxError *error);
+/* runtime/confined. The same device, in a child process that can reach nothing else. */
+FxStatus fx_confined_open(FxTarget target, uint32_t threads, FxDevice **device, FxError *error);
 
 typedef struct {
     bool is_for_window;

@@ -6,7 +6,7 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit 1
 
 # Debian's names for what building and playing need.
 build_packages=(
-    autoconf automake bison flex gcc g++ glslang-tools lowdown make pkg-config
+    autoconf automake bison flex gcc g++ glslang-tools lowdown make pkg-config zstd
     libavcodec-dev libavformat-dev libswscale-dev libcjson-dev libsdl2-dev libxxhash-dev libzstd-dev
     libavfilter-dev libswresample-dev libpng-dev libseccomp-dev zlib1g-dev
     libassimp-dev libmeshoptimizer-dev
@@ -18,7 +18,7 @@ build_packages=(
 # shellcheck disable=SC2034 # other scripts use it
 test_packages=(
     clang clang-format clang-tidy libclang-rt-dev lld mandoc shellcheck
-    libcmocka-dev bsdutils ffmpeg jq locales xdotool xvfb xxhash
+    libcmocka-dev bsdutils ffmpeg jq locales procps xdotool xvfb xxhash
     chromium-common # for SwiftShader, a second Vulkan driver
     vulkan-validationlayers
     weston # a Wayland display

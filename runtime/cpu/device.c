@@ -1,5 +1,5 @@
 /* The CPU device. Every call does its work before it returns. */
-#include "runtime/device.h"
+#include "runtime/cpu/device.h"
 
 #include "base/cores.h"
 #include "runtime/cpu/columns.h"
@@ -29,15 +29,20 @@ typedef struct {
     FxDevice base;
     FxTarget target;
     FxPool *pool;
-    FxMemory counters; /* FxCounters for each thread */
+    uint64_t installed; /* bytes of memory; a confined device could not ask later */
+    FxMemory counters;  /* FxCounters for each thread */
     FxMemory scratch;
     FxMemory windows; /* for each thread, once several may share a scatter */
     uint32_t columns_made;
 } Cpu;
 
-static uint32_t *words_of(FxDeviceColumn column) {
+uint32_t *fx_cpu_words(FxDeviceColumn column) {
     const Buffer *buffer = (const Buffer *)column.buffer;
     return buffer ? buffer->words[column.column] : NULL;
+}
+
+void fx_cpu_rest(FxDevice *device) {
+    fx_pool_rest(((Cpu *)device)->pool);
 }
 
 static void close_device(FxDevice *device) {
@@ -75,7 +80,7 @@ static FxStatus add_column(Cpu *cpu, Buffer *buffer, FxError *error) {
 static FxStatus new_buffer(FxDevice *device, uint32_t length, uint32_t columns,
                            FxDeviceBuffer **buffer, FxError *error) {
     /* The system would promise each column by itself. */
-    if ((uint64_t)length * columns > fx_memory_installed() / sizeof(uint32_t))
+    if ((uint64_t)length * columns > ((Cpu *)device)->installed / sizeof(uint32_t))
         return FX_FAIL(error, FX_MACHINE, "out of memory for %u columns of %u words", columns,
                        length);
     Buffer *made = calloc(1, sizeof *made + columns * sizeof *made->words);
@@ -120,14 +125,14 @@ static void free_kernel(FxDevice *device, FxDeviceKernel *kernel) {
 static FxStatus write_column(FxDevice *device, FxDeviceColumn target, const uint32_t *words,
                              FxError *error) {
     (void)error;
-    fx_cpu_copy(((Cpu *)device)->pool, words_of(target), words, target.buffer->length);
+    fx_cpu_copy(((Cpu *)device)->pool, fx_cpu_words(target), words, target.buffer->length);
     return FX_OK;
 }
 
 static FxStatus read_column(FxDevice *device, FxDeviceColumn source, uint32_t *words,
                             FxError *error) {
     (void)error;
-    fx_cpu_copy(((Cpu *)device)->pool, words, words_of(source), source.buffer->length);
+    fx_cpu_copy(((Cpu *)device)->pool, words, fx_cpu_words(source), source.buffer->length);
     return FX_OK;
 }
 
@@ -151,13 +156,13 @@ static FxStatus run_kernel(FxDevice *device, const FxDispatch *dispatch, FxError
 
 static FxStatus fill(FxDevice *device, FxDeviceColumn target, uint32_t word, FxError *error) {
     (void)error;
-    fx_cpu_fill(((Cpu *)device)->pool, words_of(target), target.buffer->length, word);
+    fx_cpu_fill(((Cpu *)device)->pool, fx_cpu_words(target), target.buffer->length, word);
     return FX_OK;
 }
 
 static FxStatus copy(FxDevice *device, FxDeviceColumn target, FxDeviceColumn source,
                      FxError *error) {
-    return write_column(device, target, words_of(source), error);
+    return write_column(device, target, fx_cpu_words(source), error);
 }
 
 static FxStatus move(FxDevice *device, FxDeviceColumn target, FxDeviceColumn source,
@@ -177,10 +182,10 @@ static FxStatus move(FxDevice *device, FxDeviceColumn target, FxDeviceColumn sou
 
 static FxStatus run_sort(FxDevice *device, const FxSort *sort, FxError *error) {
     Cpu *cpu = (Cpu *)device;
-    const FxCpuSort columns = {.keys = words_of(sort->keys),
-                               .ties = words_of(sort->ties),
-                               .order = words_of(sort->order),
-                               .starts = words_of(sort->starts),
+    const FxCpuSort columns = {.keys = fx_cpu_words(sort->keys),
+                               .ties = fx_cpu_words(sort->ties),
+                               .order = fx_cpu_words(sort->order),
+                               .starts = fx_cpu_words(sort->starts),
                                .count = sort->order.buffer->length,
                                .bins = sort->starts.buffer ? sort->starts.buffer->length - 1 : 0,
                                .tie_bits = sort->tie_bits};
@@ -190,14 +195,15 @@ static FxStatus run_sort(FxDevice *device, const FxSort *sort, FxError *error) {
 static FxStatus scan(FxDevice *device, FxDeviceColumn target, FxDeviceColumn source,
                      FxError *error) {
     (void)error;
-    fx_cpu_scan(((Cpu *)device)->pool, words_of(target), words_of(source), source.buffer->length);
+    fx_cpu_scan(((Cpu *)device)->pool, fx_cpu_words(target), fx_cpu_words(source),
+                source.buffer->length);
     return FX_OK;
 }
 
 static FxStatus begin_gate(FxDevice *device, FxDeviceColumn stop, bool *is_shut, FxError *error) {
     (void)device;
     (void)error;
-    const uint32_t *words = words_of(stop);
+    const uint32_t *words = fx_cpu_words(stop);
     *is_shut = words && words[0] != 0;
     return FX_OK;
 }
@@ -249,6 +255,7 @@ FxStatus fx_cpu_open(FxTarget target, uint32_t threads, FxDevice **device, FxErr
         return FX_FAIL(error, FX_MACHINE, "out of memory for the CPU device");
     cpu->base.calls = &calls;
     cpu->target = target;
+    cpu->installed = fx_memory_installed();
     snprintf(cpu->base.name, sizeof cpu->base.name, "cpu (%s, %u thread%s)",
              fx_target_names[target], threads, threads == 1 ? "" : "s");
     FxStatus status = fx_memory_reserve(&cpu->counters, threads * sizeof(FxCounters), error);

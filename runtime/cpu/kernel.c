@@ -3,13 +3,8 @@
 #include "format/linked.h"
 #include "runtime/float_mode.h"
 
-#include <dlfcn.h>
-#include <errno.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 enum {
     PART_NANOSECONDS = 10 * 1000, /* less is not worth handing to another thread */
@@ -20,41 +15,13 @@ enum {
     UNTIMED_ELEMENT_NANOSECONDS = 1000,
 };
 
-/* dlopen answers a path that it has seen with the library that it loaded then, and descriptor
- * numbers come round again. So the path also spells the owner's address, in "/" and "./". */
-static void *open_library(int descriptor, const void *owner) {
-    char path[192] = "/proc/self/fd/";
-    size_t length = strlen(path);
-    for (uintptr_t bits = (uintptr_t)owner; bits; bits >>= 1) {
-        if (bits & 1)
-            path[length++] = '.';
-        path[length++] = '/';
-    }
-    snprintf(path + length, sizeof path - length, "%d", descriptor);
-    return dlopen(path, RTLD_NOW | RTLD_LOCAL);
-}
-
-/* What dlopen said, without the path that it starts with. */
-static const char *load_failure(void) {
-    const char *message = dlerror();
-    const char *colon = message ? strstr(message, ": ") : NULL;
-    return colon ? colon + 2 : "unknown cause";
-}
-
-static FxStatus load(FxCpuKernel *kernel, FxBytes object, const char *target, FxError *error) {
-    const int descriptor = memfd_create("fx-kernel", MFD_CLOEXEC);
-    errno = descriptor < 0 ? errno : ENOSPC;
-    const char *cause = NULL;
-    if (descriptor < 0 || write(descriptor, object.data, object.size) != (ssize_t)object.size)
-        cause = strerror(errno);
-    else
-        kernel->library = open_library(descriptor, kernel);
-    if (descriptor >= 0)
-        close(descriptor);
-    if (!kernel->library)
-        return FX_FAIL(error, FX_MACHINE, "cannot load a kernel's %s build: %s", target,
-                       cause ? cause : load_failure());
-    const void *entry = dlsym(kernel->library, FX_SPELLING_OF(FX_NATIVE_ENTRY));
+static FxStatus load(FxCpuKernel *kernel, FxBytes bytes, const char *target, FxError *error) {
+    const void *entry = NULL;
+    const FxStatus status =
+        fx_object_load(&kernel->object, bytes, FX_SPELLING_OF(FX_NATIVE_ENTRY), &entry, error);
+    if (status != FX_OK)
+        return FX_FAIL(error, status, "cannot load a kernel's %s build: %s", target,
+                       error->message);
     if (!entry)
         return FX_FAIL(error, FX_BAD_INPUT,
                        "a kernel's %s build is for another release: compile the scene again",
@@ -83,8 +50,8 @@ FxStatus fx_cpu_kernel_load(const FxKernelCode *code, FxTarget target, FxCpuKern
 }
 
 void fx_cpu_kernel_free(FxCpuKernel *kernel) {
-    if (kernel && kernel->library)
-        dlclose(kernel->library);
+    if (kernel)
+        fx_object_free(&kernel->object);
     free(kernel);
 }
 

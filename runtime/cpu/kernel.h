@@ -3,12 +3,13 @@
 #define FX_RUNTIME_CPU_KERNEL_H
 
 #include "format/native.h"
+#include "runtime/cpu/object.h"
 #include "runtime/cpu/pool.h"
 #include "runtime/device.h"
 
 typedef struct {
     FxDeviceKernel base;
-    void *library;
+    FxObject object;
     FxNativeKernel *entry;
     double element_nanoseconds; /* in recent runs, summed over threads; 0 before the first */
 } FxCpuKernel;

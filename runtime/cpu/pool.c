@@ -38,7 +38,7 @@ struct FxPool {
     FxTask *task;
     void *context;
     atomic_uint unclaimed, unfinished;
-    atomic_bool is_closing;
+    atomic_bool is_closing, is_resting;
 
     pthread_mutex_t lock;
     Bell work, done;
@@ -77,7 +77,7 @@ static bool spin_until(FxPool *pool, bool (*holds)(FxPool *)) {
                 return true;
             relax();
         }
-    } while (!pool->is_crowded && fx_pool_nanoseconds() < deadline);
+    } while (!pool->is_crowded && !pool->is_resting && fx_pool_nanoseconds() < deadline);
     return false;
 }
 
@@ -142,6 +142,7 @@ void fx_pool_run(FxPool *pool, FxTask *task, void *context, uint32_t parts) {
     }
     pool->task = task;
     pool->context = context;
+    atomic_store_explicit(&pool->is_resting, false, memory_order_relaxed);
     for (uint32_t i = 0; i < pool->size; i++) {
         const uint64_t end = fx_part_start(parts, pool->size, i + 1);
         atomic_store_explicit(&pool->workers[i].share,
@@ -154,6 +155,10 @@ void fx_pool_run(FxPool *pool, FxTask *task, void *context, uint32_t parts) {
     take_parts(pool, 0);
     while (!is_done(pool))
         wait_until(pool, &pool->done, is_done);
+}
+
+void fx_pool_rest(FxPool *pool) {
+    pool->is_resting = true;
 }
 
 /* Gives an errno value. Workers block signals, which are the host program's to handle. */

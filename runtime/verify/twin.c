@@ -291,6 +291,7 @@ FxStatus fx_twin_open(FxDevice *const pair[2], FxDevice **device, FxError *error
         return FX_FAIL(error, FX_MACHINE, "out of memory");
     }
     twin->base.calls = &twin_calls;
+    twin->base.process = pair[0]->process;
     twin->pair[0] = pair[0];
     twin->pair[1] = pair[1];
     for (uint32_t side = 0; side < 2; side++)

@@ -1,4 +1,4 @@
-/* usage: frugal PACK [link]
+/* usage: frugal PACK [link | confine | link,confine]
  * Prints a show's digest, the libraries that it loaded, and the allocations of its warm-up and of
  * its later frames. It stands in for the C library's functions, so no call to them is missed. */
 #include "tests/api/show.h"
@@ -9,6 +9,7 @@
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -50,9 +51,10 @@ int main(int argc, char **argv) {
     static Show show;
     FxPack *pack;
     show_check(fx_pack_open(argv[1], &pack, &show.error), &show.error);
-    if (argc > 2)
+    const char *manner = argc > 2 ? argv[2] : "";
+    if (strstr(manner, "link"))
         show_check(fx_pack_link(pack, &fx_kernels, &show.error), &show.error);
-    show_open(&show, pack);
+    show_open(&show, pack, strstr(manner, "confine"));
     unsigned later = 0;
     for (int turn = 0; turn < 2; turn++) {
         show.is_in_bands = turn;

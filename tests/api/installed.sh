@@ -70,6 +70,10 @@ read -r digest loads early later < <(./frugal layers.pack)
 equal "$later" 0
 read -r linked_digest loads early later < <(./frugal bare.pack link)
 equal "$linked_digest $loads $later" "$digest 0 0"
+# Nor does one that confines them: another process loads them.
+read -r confined_digest loads early later < <(./frugal layers.pack confine)
+equal "$confined_digest $loads $later" "$digest 0 0"
+refuses 2 'linked into the program cannot be confined' ./frugal bare.pack link,confine
 refuses 3 'no native build' ./frugal bare.pack
 refuses 1 'kernels are not among those linked' ./frugal aquarium.pack link
 

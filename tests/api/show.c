@@ -37,10 +37,11 @@ static void sway(void *context, FxEnding ending) {
     CHECK(fx_tree_animate(show->tree, dots, FX_PROPERTY_POSITION, &drift, &show->error));
 }
 
-void show_open(Show *show, const FxPack *pack) {
+void show_open(Show *show, const FxPack *pack, bool confine) {
     *show = (Show){.digest = 0xcbf29ce484222325U};
     FxDeviceChoice choice = fx_device_choice(FX_DEVICE_CPU);
     choice.threads = 2;
+    choice.confine = confine;
     CHECK(fx_player_open(pack, &show->player, &show->error));
     CHECK(fx_player_attach(show->player, &choice, &show->error));
     CHECK(fx_tree_new(show->player, (FxTreeRoom){8, 8}, &show->tree, &show->error));

@@ -27,7 +27,7 @@ typedef struct {
 
 /* Each of these ends the program if it fails. The show runs on the CPU, with two threads. */
 void show_check(FxStatus status, const FxError *error);
-void show_open(Show *show, const FxPack *pack);
+void show_open(Show *show, const FxPack *pack, bool confine);
 void show_play(Show *show, uint32_t frames);
 void show_close(Show *show);
 

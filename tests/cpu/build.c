@@ -219,15 +219,34 @@ static void the_printed_solver_compiles(void **state) {
                                "cc -Werror -std=c11 -pedantic -DFX_LANES=1 -c solver.c"));
 }
 
-/* All are loaded at once, from descriptors with one number, and run under a foreign rounding. */
-static void kernels_load_apart_and_keep_the_float_mode(void **state) {
+static void a_strangers_c_reads_no_file(void **state) {
+    static const char *const sources[] = {
+        "#include <secret>\n",          "int a;\n  #  include <secret>",
+        "#else\r#include <secret>\n",   "%:include <secret>\n",
+        "?\?=include <secret>\n",       "%\\\n:include <secret>\n",
+        "__asm__(\".incbin secret\");",
+    };
     Fixture *fixture = *state;
+    FxPlan plan = small_plan(&fixture->arena);
+    plan.prelude = (FxBytes){sources[0], strlen(sources[0])};
+    must(fixture, fx_c_adopt(&plan, &fixture->error));
+    must(fixture, fx_c_build(&fixture->arena, &plan, SCALAR, &fixture->error));
+    for (size_t i = 0; i < FX_COUNT_OF(sources); i++) {
+        plan.kernels.items[1].source = (FxBytes){sources[i], strlen(sources[i])};
+        must_fail(fixture, fx_c_adopt(&plan, &fixture->error), FX_BAD_INPUT, "the C of kernel 1");
+    }
+}
+
+typedef FxStatus Opener(FxTarget target, uint32_t threads, FxDevice **device, FxError *error);
+
+/* All are loaded at once, from descriptors with one number, and run under a foreign rounding. */
+static void load_apart(Fixture *fixture, Opener *open_device, long runs) {
     FxError *error = &fixture->error;
-    const FxPlan plan = build(fixture, KERNEL_COUNT);
+    const FxPlan plan = build(fixture, runs);
     FxDevice *device = NULL;
     FxDeviceKernel *kernels[KERNEL_COUNT];
     FxDeviceBuffer *buffer = NULL;
-    must(fixture, fx_cpu_open(FX_TARGET_SCALAR, 2, &device, error));
+    must(fixture, open_device(FX_TARGET_SCALAR, 2, &device, error));
     must(fixture, device->calls->new_buffer(device, 100, 1, &buffer, error));
     for (uint32_t k = 0; k < KERNEL_COUNT; k++)
         must(fixture,
@@ -250,15 +269,19 @@ static void kernels_load_apart_and_keep_the_float_mode(void **state) {
     device->calls->close(device);
 }
 
-static void the_device_refuses_what_it_cannot_run(void **state) {
-    Fixture *fixture = *state;
+static void kernels_load_apart_and_keep_the_float_mode(void **state) {
+    load_apart(*state, fx_cpu_open, KERNEL_COUNT);
+    load_apart(*state, fx_confined_open, 0);
+}
+
+static void check_refusals(Fixture *fixture, Opener *open_device) {
     FxError *error = &fixture->error;
     FxDevice *device = NULL;
     const FxTarget foreign = fx_cpu_runs(FX_TARGET_ARM64) ? FX_TARGET_X86_64 : FX_TARGET_ARM64;
-    must_fail(fixture, fx_cpu_open(foreign, 1, &device, error), FX_MACHINE, "cannot run");
-    must_fail(fixture, fx_cpu_open(FX_TARGET_SCALAR, ~0U, &device, error), FX_BAD_USAGE,
+    must_fail(fixture, open_device(foreign, 1, &device, error), FX_MACHINE, "cannot run");
+    must_fail(fixture, open_device(FX_TARGET_SCALAR, ~0U, &device, error), FX_BAD_USAGE,
               "too many");
-    must(fixture, fx_cpu_open(FX_TARGET_SCALAR, 0, &device, error));
+    must(fixture, open_device(FX_TARGET_SCALAR, 0, &device, error));
 
     FxPlan plan = small_plan(&fixture->arena);
     FxKernelCode *code = plan.kernels.items;
@@ -278,6 +301,11 @@ static void the_device_refuses_what_it_cannot_run(void **state) {
     device->calls->close(device);
 }
 
+static void the_device_refuses_what_it_cannot_run(void **state) {
+    check_refusals(*state, fx_cpu_open);
+    check_refusals(*state, fx_confined_open);
+}
+
 #define COLD_TEST(test) cmocka_unit_test_setup_teardown(test, open_cold, close_cold)
 
 int main(void) {
@@ -291,6 +319,7 @@ int main(void) {
         COLD_TEST(compiler_failures_name_their_cause),
         COLD_TEST(a_missing_cross_compiler_is_named),
         COLD_TEST(the_printed_solver_compiles),
+        COLD_TEST(a_strangers_c_reads_no_file),
         COLD_TEST(kernels_load_apart_and_keep_the_float_mode),
         COLD_TEST(the_device_refuses_what_it_cannot_run),
     };

@@ -1,0 +1,13 @@
+/* What the confined child asks of its CPU device, beyond what any device does. */
+#ifndef FX_RUNTIME_CPU_DEVICE_H
+#define FX_RUNTIME_CPU_DEVICE_H
+
+#include "runtime/cpu/pool.h"
+#include "runtime/device.h"
+
+/* Where a column is until it takes part in a move, or null for no column. */
+uint32_t *fx_cpu_words(FxDeviceColumn column);
+/* See fx_pool_rest. */
+void fx_cpu_rest(FxDevice *device);
+
+#endif
