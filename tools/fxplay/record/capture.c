@@ -79,7 +79,8 @@ bool fx_capture_needs_device(const FxCapture *capture) {
     return false;
 }
 
-/* By these, fxtrack knows the files that it must not replace. */
+/* By these, fxtrack knows the files that it must not replace. Only a pack that names its release
+ * has a true list of them. */
 static FxStatus record_sources(FxCapture *capture, FxError *error) {
     FxRecorder *recorder = capture->recorder;
     uint32_t class_number = FX_NONE;
@@ -248,7 +249,7 @@ FxStatus fx_capture_frame(FxCapture *capture, uint32_t frame, FxError *error) {
         FX_TRY(add_classes(capture, error));
     for (uint32_t i = 0; i < capture->cast.count; i++)
         FX_TRY(follow(capture, i, error));
-    if (is_first)
+    if (is_first && fx_pack_release(capture->session->pack))
         FX_TRY(record_sources(capture, error));
     return fx_recorder_submit(capture->recorder, frame, error);
 }
