@@ -129,8 +129,8 @@ SBATCH_CLUSTERS=far,near small --inexact
 equal "$(clusters)" "near near"
 small --dry-run -- -M far,near | sh
 equal "$(clusters)" "far far far"
-QUEUE="7 $PWD/work" small -- -M far,busy,near
-contains notes 'fx-bake --dependency=afterany:7 '
+QUEUE="7 $PWD/work" small -- -M far,busy,near -d afterok:5
+contains notes 'fx-bake .* --dependency=afterany:7,afterok:5 '
 equal "$(clusters)" "busy busy busy"
 QUEUE="7 $PWD/work" SBATCH_CLUSTERS=far,busy small
 equal "$(clusters)" "busy busy busy"

@@ -38,7 +38,7 @@ TaskPlugin=task/none
 MpiDefault=none
 SelectType=select/cons_tres
 SelectTypeParameters=CR_CPU
-SchedulerParameters=batch_sched_delay=0,sched_interval=1,sched_min_interval=0
+SchedulerParameters=batch_sched_delay=0,sched_interval=1,sched_min_interval=0,max_array_tasks=3
 SlurmdParameters=config_overrides
 MessageTimeout=100
 BatchStartTimeout=100
@@ -83,7 +83,7 @@ mkdir "$folder" local
 film="$folder/a \$(reel).mp4"
 frames=$film.farm/frames
 picture=(--set length=3s)
-farm=(fxfarm reel.pack -o "$film" --chunks 3 --player ./player --threads 1 --wait "${picture[@]}"
+farm=(fxfarm reel.pack -o "$film" --chunks 5 --player ./player --threads 1 --wait "${picture[@]}"
     -- --partition=render)
 play -o 'local/####.png' "${picture[@]}"
 play -o local.mp4 "${picture[@]}"
@@ -99,6 +99,7 @@ PATIENCE=300 eventually has_stalled
 array=$(awk '$1 == "render" { print $2 }' first.out)
 scancel --full --signal=KILL "${array}_2"
 exits 3 wait $first
+contains first.err 'allows 3 tasks in an array, not 5'
 contains first.err 'frames are missing: 85[-,].*119; see'
 contains "$film.farm"/logs/encode-*.log 'frames 85[-,].*119 are missing'
 [[ ! -e $film ]] || fail "a video was made without all its frames"

@@ -36,21 +36,31 @@ static const char *after(const char *text, const char *prefix) {
     return strncmp(text, prefix, strlen(prefix)) == 0 ? text + strlen(prefix) : NULL;
 }
 
-/* As sbatch reads them: the last option wins, and then the environment. Null for the local one. */
-static const char *clusters_asked_for(const FxArguments *sbatch) {
-    static const char *const spellings[][2] = {
-        {"--clusters", "--clusters="}, {"--cluster", "--cluster="}, {"-M", "-M"}};
-    const char *clusters = getenv("SLURM_CLUSTERS");
-    clusters = clusters ? clusters : getenv("SBATCH_CLUSTERS");
+/* The last value of one of the user's options, which is spelt in any of these ways; or `value`. */
+static const char *option_value(const FxArguments *sbatch, const char *const *names,
+                                const char *value) {
     for (uint32_t i = 0; i < sbatch->count; i++) {
-        for (size_t k = 0; k < FX_COUNT_OF(spellings); k++) {
-            if (strcmp(sbatch->items[i], spellings[k][0]) == 0 && i + 1 < sbatch->count)
-                clusters = sbatch->items[i + 1];
-            else if (after(sbatch->items[i], spellings[k][1]))
-                clusters = after(sbatch->items[i], spellings[k][1]);
+        for (const char *const *name = names; *name; name++) {
+            const char *rest = after(sbatch->items[i], *name);
+            const bool is_long = after(*name, "--");
+            if (rest && !*rest && i + 1 < sbatch->count)
+                value = sbatch->items[i + 1];
+            else if (rest && (!is_long || *rest == '='))
+                value = rest + is_long;
         }
     }
-    return clusters && *clusters ? clusters : NULL;
+    return value && *value ? value : NULL;
+}
+
+/* Null for the local one. */
+static const char *clusters_asked_for(const FxArguments *sbatch) {
+    const char *clusters = getenv("SLURM_CLUSTERS");
+    return option_value(sbatch, (const char *[]){"--clusters", "--cluster", "-M", NULL},
+                        clusters ? clusters : getenv("SBATCH_CLUSTERS"));
+}
+
+const char *fx_dependency_asked_for(const FxFarmOptions *options) {
+    return option_value(&options->sbatch, (const char *[]){"--dependency", "-d", NULL}, NULL);
 }
 
 /* What a command prints, or nothing if it cannot be run. */
@@ -90,20 +100,20 @@ static FxArguments read_queues(FxArena *arena, const char *clusters, const char 
     for (const char *line = fx_format(arena, "%s\n", listing); *line;
          line = strchr(line, '\n') + 1) {
         const char *name = after(line, "CLUSTER: ");
-        if (name && ids.size)
-            break;
         if (name) {
             cluster = fx_arena_string(arena, name, strcspn(name, "\n"));
             FX_PUSH(arena, names, cluster);
         }
         const int digits = (int)strspn(line, "0123456789");
         const char *id = fx_format(arena, ":%.*s:", digits, line);
-        if (digits && after(line + digits, ending) &&
-            !strstr(fx_format(arena, "%s:", ids.data), id))
+        if (!digits || !after(line + digits, ending) ||
+            (ids.size && cluster != site->earlier_cluster))
+            continue;
+        site->earlier_cluster = cluster;
+        if (!strstr(fx_format(arena, "%s:", ids.data), id))
             fx_text_print(&ids, ":%.*s", digits, line);
     }
     site->earlier_jobs = ids.size ? ids.data + 1 : NULL;
-    site->earlier_cluster = ids.size ? cluster : NULL;
     return names;
 }
 
@@ -111,11 +121,9 @@ FxSite fx_site_survey(const FxFarmOptions *options, const char *folder) {
     FxArena *arena = options->arena;
     const char *clusters = clusters_asked_for(&options->sbatch);
     FxSite site = {.most_tasks = UINT32_MAX};
-    const FxArguments names = read_queues(arena, clusters, folder, &site);
-    if (site.earlier_cluster || !names.count) {
-        site.most_tasks = most_tasks_on(arena, names.count ? site.earlier_cluster : clusters);
-        return site;
-    }
+    FxArguments names = read_queues(arena, clusters, folder, &site);
+    if (!names.count)
+        FX_PUSH(arena, names, clusters);
     for (uint32_t i = 0; i < names.count; i++) {
         const uint32_t most = most_tasks_on(arena, names.items[i]);
         site.most_tasks = most < site.most_tasks ? most : site.most_tasks;

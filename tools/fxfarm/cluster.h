@@ -15,6 +15,9 @@ typedef struct {
 /* `folder` is where the jobs run. Slurm's defaults stand for whatever it does not answer. */
 FxSite fx_site_survey(const FxFarmOptions *options, const char *folder);
 
+/* What the user's options for sbatch have the first job wait for, or null. */
+const char *fx_dependency_asked_for(const FxFarmOptions *options);
+
 /* In each of these `clusters` may be null, for the local one. The option is then null too. */
 const char *fx_cluster_option(FxArena *arena, const char *clusters);
 FxArguments fx_cluster_command(FxArena *arena, const char *program, const char *clusters);

@@ -85,6 +85,9 @@ static FxStatus submit(FxChain *chain, uint32_t index, const char *earlier, FxEr
     const char *before = index ? job[-1].id : earlier;
     const char *dependency =
         before ? fx_format(arena, "%s%s", dependency_of(job, index), before) : NULL;
+    const char *asked_for = fx_dependency_asked_for(chain->options);
+    if (!index && dependency && asked_for)
+        dependency = fx_format(arena, "%s,%s", dependency, asked_for);
     const FxArguments sbatch =
         sbatch_of(chain, job, fx_cluster_option(arena, chain->cluster), dependency);
     FxOutcome outcome;
