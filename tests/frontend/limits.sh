@@ -95,5 +95,9 @@ dump() {
     fxplay scene.pack --device cpu --dump "$@" | xargs -r
 }
 equal "$(dump plain) $(dump early) $(dump timed --at 1)" 'value 0 1000000 value 0 1000000 value 0 1000000'
+over='a loop whose bound varies would make over 1000000 turns'
+refuses 1 "$over" dump plain --set most=1000001
+refuses 1 "$over" dump early --set enough=1000001
+refuses 1 "$over" dump timed --at 2
 equal "$(dump hosted --at 2)" 2000000
 refuses 1 'ran more than 50000000 turns' dump hosted --at 51
