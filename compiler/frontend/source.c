@@ -2,40 +2,19 @@
 
 #include "base/hash.h"
 
-#include <iconv.h>
 #include <string.h>
 
 enum {
     FIRST_BUCKET_COUNT = 1 << 14
 };
 
-/* Gives the text up to the first flaw, if there is one. */
-static FxBytes from_utf16(FxArena *arena, FxBytes bytes, bool *is_whole) {
-    size_t room = bytes.size / 2 * 3;
-    char *const text = FX_NEW(arena, char, room);
-    char *to = text;
-    char *from = (char *)bytes.data;
-    iconv_t converter = iconv_open("UTF-8", "UTF-16");
-    if ((intptr_t)converter != -1) {
-        iconv(converter, &from, &bytes.size, &to, &room);
-        iconv_close(converter);
-    }
-    *is_whole = bytes.size == 0;
-    return (FxBytes){text, (size_t)(to - text)};
-}
-
-static bool starts_with(FxBytes bytes, const char *mark) {
-    return bytes.size >= strlen(mark) && memcmp(bytes.data, mark, strlen(mark)) == 0;
-}
-
 FxSource *fx_source_decode(FxArena *arena, const char *path, FxBytes bytes, FxOrigin origin) {
-    bool is_whole = true;
-    if (starts_with(bytes, "\xff\xfe") || starts_with(bytes, "\xfe\xff"))
-        bytes = from_utf16(arena, bytes, &is_whole);
+    bool is_whole;
+    bytes = fx_utf8_from_file(arena, bytes, &is_whole);
     const char *data = bytes.data;
     char *text = FX_NEW(arena, char, bytes.size + 1);
     uint32_t size = 0;
-    for (size_t i = starts_with(bytes, "\xef\xbb\xbf") ? 3 : 0; i < bytes.size; i++) {
+    for (size_t i = 0; i < bytes.size; i++) {
         if (data[i] != '\r')
             text[size++] = data[i];
         else if (i + 1 == bytes.size || data[i + 1] != '\n')
