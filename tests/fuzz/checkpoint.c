@@ -33,10 +33,9 @@ static FxStatus read_all(FxArena *arena, FxBytes bytes, FxError *error) {
     return FX_OK;
 }
 
-FxStatus fuzz_checkpoint(FxArena *arena, FxBytes input) {
-    FxError error = {""};
-    fuzz_expect_refusal(read_all(arena, input, &error), error.message);
+FxStatus fuzz_checkpoint(FxArena *arena, FxBytes input, FxError *error) {
+    fuzz_expect_refusal(read_all(arena, input, error), error->message);
     char *copy = fx_arena_copy(arena, input.data, input.size, 1);
     reseal(copy, input.size);
-    return fuzz_expect_refusal(read_all(arena, (FxBytes){copy, input.size}, &error), error.message);
+    return fuzz_expect_refusal(read_all(arena, (FxBytes){copy, input.size}, error), error->message);
 }

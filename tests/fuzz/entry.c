@@ -9,7 +9,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     FxArena arena = {0};
-    FUZZ_TARGET(&arena, (FxBytes){data, size});
+    FUZZ_TARGET(&arena, (FxBytes){data, size}, &(FxError){""});
     fx_arena_free(&arena);
     return 0;
 }

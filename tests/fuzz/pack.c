@@ -111,12 +111,11 @@ static void play(FxArena *arena, const FxPlan *plan) {
     fx_player_free(player);
 }
 
-FxStatus fuzz_pack(FxArena *arena, FxBytes input) {
+FxStatus fuzz_pack(FxArena *arena, FxBytes input, FxError *error) {
     FxPlan plan;
-    FxError error = {""};
-    fuzz_expect_refusal(fx_pack_read(arena, input, "input", &plan, &error), error.message);
-    FX_TRY(fuzz_expect_refusal(fx_pack_read(arena, resealed(arena, input), "input", &plan, &error),
-                               error.message));
+    fuzz_expect_refusal(fx_pack_read(arena, input, "input", &plan, error), error->message);
+    FX_TRY(fuzz_expect_refusal(fx_pack_read(arena, resealed(arena, input), "input", &plan, error),
+                               error->message));
     play(arena, &plan);
     return FX_OK;
 }

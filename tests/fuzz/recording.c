@@ -43,21 +43,20 @@ static FxStatus read_on(FxRecording *recording, uint32_t frame, FxError *error) 
     return FX_OK;
 }
 
-FxStatus fuzz_recording(FxArena *arena, FxBytes input) {
+FxStatus fuzz_recording(FxArena *arena, FxBytes input, FxError *error) {
     char *copy = fx_arena_copy(arena, input.data, input.size, 1);
     reseal(copy, input.size);
     const Scratch file = scratch_of((FxBytes){copy, input.size});
     FxRecording *recording;
-    FxError error = {""};
-    FxStatus status = fx_recording_open(file.path, &recording, &error);
+    FxStatus status = fx_recording_open(file.path, &recording, error);
     if (status == FX_OK) {
-        fuzz_expect_refusal(read_on(recording, fx_recording_info(recording).last_frame, &error),
-                            error.message);
-        status = read_on(recording, 0, &error);
+        fuzz_expect_refusal(read_on(recording, fx_recording_info(recording).last_frame, error),
+                            error->message);
+        status = read_on(recording, 0, error);
     }
     fx_recording_close(recording);
     scratch_close(&file);
-    return fuzz_expect_refusal(status, error.message);
+    return fuzz_expect_refusal(status, error->message);
 }
 
 static void export(FxArena *arena, FxBytes bytes, FxTrackWork *exporter) {
@@ -74,17 +73,16 @@ static void export(FxArena *arena, FxBytes bytes, FxTrackWork *exporter) {
     scratch_close(&file);
 }
 
-FxStatus fuzz_track_text(FxArena *arena, FxBytes input) {
+FxStatus fuzz_track_text(FxArena *arena, FxBytes input, FxError *error) {
     static FxTrackWork *const exporters[] = {fx_export_fbx, fx_export_glb,  fx_export_csv,
                                              fx_export_ply, fx_export_midi, fx_export_copy};
     FxBytes first;
     FxBytes second = {"", 0};
     FxBytes text;
-    FxError error = {""};
-    FX_TRY(fuzz_expect_refusal(recording_of_text(arena, input, &first, &error), error.message));
-    if (text_of_recording(arena, first, &text, &error) != FX_OK ||
-        recording_of_text(arena, text, &second, &error) != FX_OK)
-        fuzz_expect_refusal(FX_MACHINE, error.message);
+    FX_TRY(fuzz_expect_refusal(recording_of_text(arena, input, &first, error), error->message));
+    if (text_of_recording(arena, first, &text, error) != FX_OK ||
+        recording_of_text(arena, text, &second, error) != FX_OK)
+        fuzz_expect_refusal(FX_MACHINE, error->message);
     fuzz_expect_same(first, second);
     export(arena, first, exporters[input.size % FX_COUNT_OF(exporters)]);
     return FX_OK;

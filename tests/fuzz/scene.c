@@ -7,7 +7,13 @@
 
 #include <string.h>
 
-FxStatus fuzz_scene(FxArena *arena, FxBytes input) {
+static FxStatus with_diagnostics(FxStatus status, const char *diagnostics, FxError *error) {
+    if (fuzz_expect_refusal(status, diagnostics) == FX_OK)
+        return FX_OK;
+    return FX_FAIL(error, status, "%s", diagnostics);
+}
+
+FxStatus fuzz_scene(FxArena *arena, FxBytes input, FxError *error) {
     char *source = fx_arena_string(arena, input.data, input.size);
     FxFrontendOptions options = {.path = "scene.fx", .source = {source, input.size}};
     FxFrontendResult result;
@@ -18,19 +24,18 @@ FxStatus fuzz_scene(FxArena *arena, FxBytes input) {
         options.source = (FxBytes){source, strlen(source)};
         status = fx_frontend_run(arena, &options, &result);
     }
-    FX_TRY(fuzz_expect_refusal(status, result.diagnostics));
+    FX_TRY(with_diagnostics(status, result.diagnostics, error));
     FxProgram program;
-    FxError error = {""};
-    return fuzz_expect_refusal(fx_compile(result.graph, FX_STAGE_KERNELS, 0, &program, &error),
-                               error.message);
+    return fuzz_expect_refusal(fx_compile(result.graph, FX_STAGE_KERNELS, 0, &program, error),
+                               error->message);
 }
 
-FxStatus fuzz_formatter(FxArena *arena, FxBytes input) {
+FxStatus fuzz_formatter(FxArena *arena, FxBytes input, FxError *error) {
     FxText once = fx_text(arena);
     FxText twice = fx_text(arena);
     input.data = fx_arena_string(arena, input.data, input.size);
     const FxStatus status = fx_format_scene(arena, "scene.fx", input, &once);
-    FX_TRY(fuzz_expect_refusal(status, once.data));
+    FX_TRY(with_diagnostics(status, once.data, error));
     fx_format_scene(arena, "scene.fx", (FxBytes){once.data, once.size}, &twice);
     fuzz_expect_same((FxBytes){once.data, once.size}, (FxBytes){twice.data, twice.size});
     return FX_OK;

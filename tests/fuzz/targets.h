@@ -1,12 +1,12 @@
 /* The readers, each as a function of any bytes. One that finds a fault aborts. scripts/fuzz links
- * them with libFuzzer, and replay.c gives them the inputs that once found one. */
+ * them with libFuzzer, and replay.c gives them the inputs that once found one, and others. */
 #ifndef FX_TESTS_FUZZ_TARGETS_H
 #define FX_TESTS_FUZZ_TARGETS_H
 
 #include "base/text.h"
 
-/* Each gives the status of its reader. The arena lasts for one call. */
-typedef FxStatus FuzzTarget(FxArena *arena, FxBytes input);
+/* Each gives the status and the message of its reader. The arena lasts for one call. */
+typedef FxStatus FuzzTarget(FxArena *arena, FxBytes input, FxError *error);
 
 FuzzTarget fuzz_scene, fuzz_formatter, fuzz_pack, fuzz_checkpoint, fuzz_recording, fuzz_track_text,
     fuzz_still;
