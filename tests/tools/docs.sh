@@ -2,23 +2,22 @@
 # Every scene in the README and docs/ compiles, and every link there leads to a file.
 # shellcheck source=tests/tools/common.sh
 source "$(dirname "$0")/common.sh"
+# shellcheck source=tests/tools/pages.sh
+source "$here/pages.sh"
 
 # A scene may name the examples' assets.
 cp -R "$FX_SOURCE"/examples/{assets,lib} "$FX_SOURCE"/examples/assets/* .
 chmod -R u+w .
 
 for page in "$FX_SOURCE/README.md" "$FX_SOURCE"/docs/*.md; do
-    awk -v page="$(basename "$page" .md)" '
-        /^ *```/ { scene = /```fx$/ ? page "-" NR ".fx" : ""; next }
-        scene { print > scene }' "$page"
     while read -r link; do
         [[ -e $(dirname "$page")/$link ]] || fail "${page##*/} links to $link, which is not there"
     done < <(grep -oP '\]\(\K[^):#]+(?=[)#])' "$page" || true)
 done
 
+extract_scenes "$FX_SOURCE"
 scenes=(./*-[0-9]*.fx)
 ((${#scenes[@]} >= 10)) || fail "found only ${#scenes[@]} scenes"
 for scene in "${scenes[@]}"; do
-    grep -q '^main =' "$scene" || echo 'main = scene(shots: [shot(duration: 1s)])' >>"$scene"
     exits 0 fxc "$scene" --cpu none -o scene.pack
 done
