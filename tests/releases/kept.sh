@@ -9,10 +9,10 @@ kept_packs=(flock pool)
 
 # for_each_release ARCHIVE FUNCTION: calls it among the archive's files, with the release's folder
 for_each_release() {
-    local folder
+    local folder top=$PWD
     for folder in "$releases"/[0-9]*; do
         echo "release ${folder##*/}"
-        cd "$(mktemp -d "$scratch/release.XXXXXX")" || exit
+        cd "$(mktemp -d "$top/release.XXXXXX")" || exit
         tar -xf "$folder/$1.tar.xz"
         "$2" "$folder"
     done
