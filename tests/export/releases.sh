@@ -31,3 +31,17 @@ for encoding in UTF-8 UTF-16LE UTF-16BE; do
     exits 0 play --expect saved
     contains out '^3 frames matched'
 done
+
+# A pack of 0.1 has no mark, and knows its assets by their names alone.
+need xz
+mkdir old
+tar -xf "$FX_SOURCE/tests/releases/0.1/files.tar.xz" -C old ./flock.pack
+old=(fxplay old/flock.pack --device cpu --frames 1)
+equal "$(fxplay old/flock.pack --info | jq -r .release)" 0.1.0
+refuses 1 "another release: .* $release .* 0.1.0" "${old[@]}" --expect listing
+"${old[@]}" --digest | sed -E 's/^1 [0-9a-f]+/1 0123456789abcdef0123456789abcdef/' >wrong
+refuses 1 'but wrong has [0-9a-f]+$' "${old[@]}" --expect wrong
+cp "$FX_SOURCE/tests/pins/assets/photo.png" old
+refuses 2 'would overwrite the input photo.png' "${old[@]}" -o old/photo.png
+refuses 2 'would overwrite the input photo.png' fxc old/flock.pack -o old/photo.png
+cmp old/photo.png "$FX_SOURCE/tests/pins/assets/photo.png"
