@@ -154,6 +154,22 @@ def first_frame(bench: Bench) -> float:
     return timed(lambda: bench.play(pack, "--size", "1920x1080", "--frames", "0", "--digest"))
 
 
+def confined(name: str, scene: Path, defines: str, options: str) -> list[Row]:
+    """Whole runs by the wall clock, since --stats leaves out the cost of handing work over."""
+
+    def play(bench: Bench) -> float:
+        pack = bench.compile(scene, *defines.split())
+        return timed(lambda: bench.play(pack, "--digest", *options.split()))
+
+    def row(suffix: str, *threads: str) -> Row:
+        device = ("--device", "cpu", *threads)
+        summary = " ".join(filter(None, (scene.name, defines, options, *threads)))
+        trusted = {"--trust": on(play, *device, "--trust")}
+        return Row(f"confined-{name}{suffix}", summary, on(play, *device), trusted, 11)
+
+    return [row(""), row("-1", "--threads", "1")]
+
+
 MAIN_ROWS = [
     boids("boids-100k", 100_000, 5, "numba", "Taichi", "Warp"),
     bulb("bulb", "plain"),
@@ -179,4 +195,8 @@ ROWS = [
     Row("swarm-render", "a 1080p frame of free_swarm.fx", swarm("frame_seconds", lambda _: 1)),
     Row("first-frame", "from starting fxplay to its first 1080p frame", first_frame),
     *map(preset, PRESETS),
+    *confined("swarm", SWARM, "", "--size 1920x1080 --frames 0-299"),
+    *confined("boids", BOIDS, "-Dcount=100000", "--size 640x360 --fps 60 --frames 60"),
+    *confined("dam", DAM, "", "--size 640x360 --frames 0-9"),
+    *confined("puddle", DAM, "-Dcells=16", "--size 320x180 --frames 0-119"),
 ]

@@ -13,7 +13,7 @@ static size_t moved(FxChannel *channel, ssize_t result) {
 
 static void send_all(FxChannel *channel, const char *data, size_t size) {
     for (size_t sent = 0; sent < size && !channel->is_broken;)
-        sent += moved(channel, send(channel->socket, data + sent, size - sent, MSG_NOSIGNAL));
+        sent += moved(channel, send(channel->sender, data + sent, size - sent, MSG_NOSIGNAL));
 }
 
 static void flush(FxChannel *channel) {
@@ -43,17 +43,17 @@ bool fx_channel_get(FxChannel *channel, void *data, size_t size) {
             channel->taken += part;
             got += part;
         } else if (wanted >= FX_CHANNEL_BYTES) {
-            got += moved(channel, recv(channel->socket, (char *)data + got, wanted, 0));
+            got += moved(channel, recv(channel->receiver, (char *)data + got, wanted, 0));
         } else {
             channel->taken = 0;
             channel->received =
-                moved(channel, recv(channel->socket, channel->in, FX_CHANNEL_BYTES, 0));
+                moved(channel, recv(channel->receiver, channel->in, FX_CHANNEL_BYTES, 0));
         }
     }
     return !channel->is_broken;
 }
 
 bool fx_channel_is_quiet(const FxChannel *channel) {
-    struct pollfd watched = {.fd = channel->socket, .events = POLLIN};
+    struct pollfd watched = {.fd = channel->receiver, .events = POLLIN};
     return !channel->is_broken && poll(&watched, 1, 0) == 0;
 }

@@ -1,6 +1,5 @@
-/* One end of a stream socket, buffered both ways. Once the other end has gone, the channel is
- * broken for good and every call does nothing, so a caller may look only at the end of an exchange.
- */
+/* One end of a conversation, buffered both ways. Once the other end has gone, the channel is broken
+ * for good and every call does nothing, so a caller may look only at the end of an exchange. */
 #ifndef FX_RUNTIME_CONFINED_CHANNEL_H
 #define FX_RUNTIME_CONFINED_CHANNEL_H
 
@@ -12,7 +11,8 @@ enum {
 };
 
 typedef struct {
-    int socket;
+    /* Stream sockets. With only one, a process that waits would be woken when the other reads. */
+    int sender, receiver;
     bool is_broken;
     size_t unsent;          /* of `out` */
     size_t taken, received; /* of `in` */

@@ -10,16 +10,20 @@
 enum {
     MOST_COPYING_THREADS = 8,     /* more only wait for memory */
     LEAST_DIRECT_WRITE = 1 << 14, /* of words: fewer are not worth waiting for the queue */
-    UNTIMED_ELEMENT_NANOSECONDS = 1000,
-    /* To ask whether a gate is shut is a round trip, and not to ask is to queue passes in vain. So
-     * it is asked once there is enough work before the gate to dwarf the trip. */
-    GATE_NANOSECONDS = 1000 * 1000,
-    GATE_REQUESTS = 256,
+    GATE_REQUESTS = 128,          /* which take about as long to queue as a round trip does */
 };
+
+/* To ask whether a gate is shut is a round trip, and not to ask is to queue passes in vain. A
+ * repeat mostly stops where it did last time, so it is asked only from there on. */
+typedef struct {
+    uint32_t turns; /* begun so far; 0 once it is known to have stopped */
+    uint32_t expected_turns;
+} Repeat;
 
 typedef struct {
     FxDeviceBuffer base;
     void *remote;
+    Repeat repeat;   /* whose stop flag it holds */
     bool is_located; /* no move has changed `words` since the child told them */
     uint32_t *words[];
 } Buffer;
@@ -27,7 +31,7 @@ typedef struct {
 typedef struct {
     FxDeviceKernel base;
     void *remote;
-    double element_nanoseconds;
+    double rate;
 } Kernel;
 
 typedef struct {
@@ -35,7 +39,7 @@ typedef struct {
     FxTarget target;
     FxPool *pool;
     bool can_transfer;
-    double element_nanoseconds[FX_REQUEST_BEGIN_GATE + 1]; /* of the device's own passes */
+    double rates[FX_REQUEST_WRITE + 1]; /* of the device's own passes */
     FxChildQueue queue;
 } Confined;
 
@@ -90,7 +94,7 @@ static FxStatus new_kernel(FxDevice *device, const FxKernelCode *code, FxDeviceK
     Kernel *made = calloc(1, sizeof *made);
     if (!made)
         return FX_FAIL(error, FX_MACHINE, "out of memory for a kernel");
-    *made = (Kernel){{code}, .element_nanoseconds = UNTIMED_ELEMENT_NANOSECONDS};
+    *made = (Kernel){.base = {code}};
     fx_queue_put(queue, (FxRequest){FX_REQUEST_NEW_KERNEL,
                                     .numbers = {code->bindings.count, code->uniform_count,
                                                 (uint32_t)object.size}});
@@ -107,9 +111,7 @@ static FxStatus new_kernel(FxDevice *device, const FxKernelCode *code, FxDeviceK
 static void free_kernel(FxDevice *device, FxDeviceKernel *kernel) {
     FxChildQueue *queue = queue_of(device);
     Kernel *freed = (Kernel *)kernel;
-    for (uint32_t i = 0; i < queue->count; i++)
-        if (queue->queued[i].element_nanoseconds == &freed->element_nanoseconds)
-            queue->queued[i].elements = 0;
+    fx_queue_forget(queue, &freed->rate);
     fx_queue_put(queue, (FxRequest){FX_REQUEST_FREE_KERNEL, .subject = freed->remote});
     free(freed);
 }
@@ -122,39 +124,34 @@ static FxStatus run_kernel(FxDevice *device, const FxDispatch *dispatch, FxError
     void *buffers[FX_MAX_BINDINGS];
     for (uint32_t i = 0; i < code->bindings.count; i++)
         buffers[i] = remote_of(dispatch->buffers[i]);
-    fx_queue_put(
-        queue, (FxRequest){FX_REQUEST_DISPATCH, {extent[0], extent[1], extent[2]}, kernel->remote});
+    const FxRequest request = {FX_REQUEST_DISPATCH, .numbers = {extent[0], extent[1], extent[2]},
+                               .subject = kernel->remote};
+    FX_TRY(fx_queue_pass(queue, request, &kernel->rate, extent[0] * extent[1] * extent[2], error));
     fx_channel_put(&queue->channel, buffers, code->bindings.count * sizeof *buffers);
     fx_channel_put(&queue->channel, dispatch->uniforms, code->uniform_count * sizeof(uint32_t));
-    return fx_queue_expect(queue, &kernel->element_nanoseconds, extent[0] * extent[1] * extent[2],
-                           error);
+    return FX_OK;
 }
 
-static void put_columns(FxDevice *device, FxRequestKind kind, uint32_t number,
-                        const FxDeviceColumn *columns, uint32_t count) {
-    FxChildQueue *queue = queue_of(device);
-    fx_queue_put(queue, (FxRequest){kind, .numbers = {number}});
+/* The first column is never absent. */
+static FxStatus run_own_pass(FxDevice *device, FxRequestKind kind, uint32_t number,
+                             const FxDeviceColumn *columns, uint32_t count, FxError *error) {
+    Confined *confined = (Confined *)device;
+    FX_TRY(fx_queue_pass(&confined->queue, (FxRequest){(uint16_t)kind, .numbers = {number, count}},
+                         &confined->rates[kind], columns->buffer->length, error));
     for (uint32_t i = 0; i < count; i++) {
         const FxChildColumn column = {remote_of(columns[i].buffer), columns[i].column};
-        fx_channel_put(&queue->channel, &column, sizeof column);
+        fx_channel_put(&confined->queue.channel, &column, sizeof column);
     }
-}
-
-static FxStatus expect(FxDevice *device, FxRequestKind kind, FxDeviceColumn changed,
-                       FxError *error) {
-    return fx_queue_expect(queue_of(device), &((Confined *)device)->element_nanoseconds[kind],
-                           changed.buffer ? changed.buffer->length : 0, error);
+    return FX_OK;
 }
 
 static FxStatus fill(FxDevice *device, FxDeviceColumn target, uint32_t word, FxError *error) {
-    put_columns(device, FX_REQUEST_FILL, word, &target, 1);
-    return expect(device, FX_REQUEST_FILL, target, error);
+    return run_own_pass(device, FX_REQUEST_FILL, word, &target, 1, error);
 }
 
 static FxStatus run_pair(FxDevice *device, FxRequestKind kind, FxDeviceColumn target,
                          FxDeviceColumn source, FxError *error) {
-    put_columns(device, kind, 0, (FxDeviceColumn[]){target, source}, 2);
-    return expect(device, kind, target, error);
+    return run_own_pass(device, kind, 0, (FxDeviceColumn[]){target, source}, 2, error);
 }
 
 static FxStatus copy(FxDevice *device, FxDeviceColumn target, FxDeviceColumn source,
@@ -174,16 +171,18 @@ static FxStatus scan(FxDevice *device, FxDeviceColumn target, FxDeviceColumn sou
 }
 
 static FxStatus run_sort(FxDevice *device, const FxSort *sort, FxError *error) {
-    const FxDeviceColumn columns[] = {sort->keys, sort->ties, sort->order, sort->starts};
-    put_columns(device, FX_REQUEST_SORT, sort->tie_bits, columns, FX_COUNT_OF(columns));
-    return expect(device, FX_REQUEST_SORT, sort->order, error);
+    const FxDeviceColumn columns[] = {sort->order, sort->starts, sort->keys, sort->ties};
+    return run_own_pass(device, FX_REQUEST_SORT, sort->tie_bits, columns, FX_COUNT_OF(columns),
+                        error);
 }
 
 /* Leaves the child idle, and known to be alive, so that its number is still its own. */
 static FxStatus locate(FxChildQueue *queue, Buffer *buffer, FxError *error) {
-    if (buffer->is_located && !queue->count && fx_channel_is_quiet(&queue->channel))
+    if (buffer->is_located && !queue->requests && fx_channel_is_quiet(&queue->channel))
         return FX_OK;
-    fx_queue_put(queue, (FxRequest){FX_REQUEST_LOCATE, .subject = buffer->remote});
+    const bool is_output = queue->last_kind == FX_REQUEST_FINISH;
+    fx_queue_put(queue,
+                 (FxRequest){FX_REQUEST_LOCATE, .numbers = {is_output}, .subject = buffer->remote});
     FX_TRY(
         fx_queue_answer(queue, buffer->words, buffer->base.columns * sizeof *buffer->words, error));
     buffer->is_located = true;
@@ -213,9 +212,9 @@ static FxStatus write_column(FxDevice *device, FxDeviceColumn target, const uint
         if (confined->can_transfer)
             return FX_OK;
     }
-    put_columns(device, FX_REQUEST_WRITE, 0, &target, 1);
+    FX_TRY(run_own_pass(device, FX_REQUEST_WRITE, 0, &target, 1, error));
     fx_channel_put(&confined->queue.channel, words, target.buffer->length * sizeof *words);
-    return expect(device, FX_REQUEST_WRITE, target, error);
+    return FX_OK;
 }
 
 static FxStatus read_column(FxDevice *device, FxDeviceColumn source, uint32_t *words,
@@ -224,8 +223,8 @@ static FxStatus read_column(FxDevice *device, FxDeviceColumn source, uint32_t *w
     FX_TRY(try_transfer(confined, source, words, false, error));
     if (confined->can_transfer)
         return FX_OK;
-    fx_queue_put(&confined->queue,
-                 (FxRequest){FX_REQUEST_READ, {source.column}, remote_of(source.buffer)});
+    fx_queue_put(&confined->queue, (FxRequest){FX_REQUEST_READ, .numbers = {source.column},
+                                               .subject = remote_of(source.buffer)});
     return fx_queue_answer(&confined->queue, words, source.buffer->length * sizeof *words, error);
 }
 
@@ -233,18 +232,36 @@ static void end_gate(FxDevice *device) {
     fx_queue_put(queue_of(device), (FxRequest){.kind = FX_REQUEST_END_GATE});
 }
 
-/* While passes are timed it always asks, so that only those which ran are counted. */
+/* Gives whether it is time to ask. Nothing comes between the turns of one repeat. */
+static bool take_turn(Repeat *repeat, const FxChildQueue *queue) {
+    if (queue->last_kind != FX_REQUEST_END_GATE && repeat->turns)
+        *repeat = (Repeat){.expected_turns = repeat->turns / 2};
+    return ++repeat->turns > repeat->expected_turns + 1 && queue->requests >= GATE_REQUESTS;
+}
+
+static void learn(Repeat *repeat, uint32_t shut_turns) {
+    const uint32_t turns = repeat->turns;
+    *repeat = shut_turns ? (Repeat){.expected_turns = turns > shut_turns ? turns - shut_turns : 0}
+                         : (Repeat){turns, turns + turns / 2};
+}
+
+/* While passes are charged it always asks, so that only those which ran are counted. */
 static FxStatus begin_gate(FxDevice *device, FxDeviceColumn stop, bool *is_shut, FxError *error) {
     FxChildQueue *queue = queue_of(device);
-    put_columns(device, FX_REQUEST_BEGIN_GATE, 0, &stop, 1);
-    queue->is_shut = false;
-    FxStatus status = expect(device, FX_REQUEST_BEGIN_GATE, stop, error);
-    if (queue->has_accounts || queue->nanoseconds >= GATE_NANOSECONDS ||
-        queue->count >= GATE_REQUESTS)
-        status = fx_queue_wait(queue, error);
-    if (status != FX_OK)
+    Buffer *buffer = (Buffer *)stop.buffer;
+    const bool asks = buffer && (take_turn(&buffer->repeat, queue) || queue->has_accounts);
+    fx_queue_put(queue, (FxRequest){FX_REQUEST_BEGIN_GATE, .numbers = {stop.column},
+                                    .subject = remote_of(stop.buffer)});
+    *is_shut = false;
+    if (!asks)
+        return FX_OK;
+    const FxStatus status = fx_queue_wait(queue, error);
+    if (status == FX_OK) {
+        *is_shut = queue->shut_turns > 0;
+        learn(&buffer->repeat, queue->shut_turns);
+    } else {
         end_gate(device);
-    *is_shut = queue->is_shut;
+    }
     return status;
 }
 
@@ -293,7 +310,8 @@ static FxStatus start(Confined *confined, uint32_t threads, FxError *error) {
     if (fx_child_start(&queue->child, error) != FX_OK)
         return FX_FAIL(error, FX_MACHINE, FX_CANNOT_CONFINE, error->message);
     confined->base.process = queue->child.id;
-    queue->channel.socket = queue->child.sockets[FX_CHILD_CHANNEL];
+    queue->channel.sender = queue->child.sockets[FX_CHILD_REQUESTS];
+    queue->channel.receiver = queue->child.sockets[FX_CHILD_ANSWERS];
     fx_queue_put(queue, (FxRequest){FX_REQUEST_OPEN, .numbers = {confined->target, threads}});
     const FxStatus status =
         fx_queue_answer(queue, confined->base.name, sizeof confined->base.name, error);

@@ -71,8 +71,8 @@ static void close_all(const int *descriptors, size_t count) {
 /* The descriptors are made in rising order, so none is overwritten before it is used, even in a
  * host that has closed its standard streams. */
 FxStatus fx_child_start(FxChild *child, FxError *error) {
-    *child = (FxChild){.sockets = {-1, -1}};
-    int theirs[FX_CHILD_DESCRIPTORS + 1] = {-1, -1, -1}; /* and then the program */
+    *child = (FxChild){.sockets = {-1, -1, -1}};
+    int theirs[FX_CHILD_DESCRIPTORS + 1] = {-1, -1, -1, -1}; /* and then the program */
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     int cause = 0;
@@ -84,8 +84,6 @@ FxStatus fx_child_start(FxChild *child, FxError *error) {
         child->sockets[i] = ends[0];
         theirs[i] = ends[1];
     }
-    if (!cause)
-        cause = posix_spawn_file_actions_addclose(&actions, STDERR_FILENO);
     if (!cause)
         cause = open_program(&theirs[FX_CHILD_DESCRIPTORS]);
     if (!cause)

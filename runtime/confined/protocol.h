@@ -11,7 +11,8 @@
 
 /* The child's only descriptors. Nothing is sent on the lifeline: the child dies when it closes. */
 enum {
-    FX_CHILD_CHANNEL,
+    FX_CHILD_REQUESTS,
+    FX_CHILD_ANSWERS,
     FX_CHILD_LIFELINE,
     FX_CHILD_DESCRIPTORS,
 };
@@ -22,17 +23,17 @@ enum {
 
 /* Beside each kind: its numbers; what follows the request; and what follows a good answer. */
 typedef enum {
-    /* These are timed, and have no answer. */
-    FX_REQUEST_DISPATCH,   /* the extent; a buffer for each binding, and the uniforms */
-    FX_REQUEST_FILL,       /* the word; the target */
-    FX_REQUEST_COPY,       /* none; the target and the source */
-    FX_REQUEST_MOVE,       /* likewise */
-    FX_REQUEST_SCAN,       /* likewise */
-    FX_REQUEST_SORT,       /* the tie bits; the keys, ties, order and starts */
-    FX_REQUEST_WRITE,      /* none; the target, and its words */
-    FX_REQUEST_BEGIN_GATE, /* none; the stop flag */
+    /* Passes, which may be timed, and have no answer. */
+    FX_REQUEST_DISPATCH, /* the extent; a buffer for each binding, and the uniforms */
+    FX_REQUEST_FILL,     /* the word and the count of columns; the target */
+    FX_REQUEST_COPY,     /* 0 and that count; the target and the source */
+    FX_REQUEST_MOVE,     /* likewise */
+    FX_REQUEST_SCAN,     /* likewise */
+    FX_REQUEST_SORT,     /* the tie bits and that count; the order, starts, keys and ties */
+    FX_REQUEST_WRITE,    /* 0 and that count; the target, and its words */
 
-    /* These have no answer. */
+    /* Nor have these. */
+    FX_REQUEST_BEGIN_GATE, /* the column of the subject */
     FX_REQUEST_END_GATE,
     FX_REQUEST_FREE_BUFFER,
     FX_REQUEST_FREE_KERNEL,
@@ -41,14 +42,15 @@ typedef enum {
     FX_REQUEST_OPEN,       /* the target and the threads; nothing; the device's name */
     FX_REQUEST_NEW_BUFFER, /* the length and the columns; nothing; the buffer */
     FX_REQUEST_NEW_KERNEL, /* the bindings, uniforms and bytes; bindings and bytes; the kernel */
-    FX_REQUEST_LOCATE,     /* none; nothing; the address of each column of the subject */
+    FX_REQUEST_LOCATE,     /* whether the subject is an output; nothing; its columns' addresses */
     FX_REQUEST_READ,       /* the column of the subject; nothing; its words */
     FX_REQUEST_FINISH,     /* none; nothing; the counters */
     FX_REQUEST_WAIT,
 } FxRequestKind;
 
 typedef struct {
-    uint32_t kind;
+    uint16_t kind;
+    uint16_t is_timed;
     uint32_t numbers[3];
     void *subject; /* the kernel or buffer, if there is one */
 } FxRequest;
@@ -62,7 +64,7 @@ typedef struct {
  * FxError if the status is a failure, which may be that of any request since the last answer. */
 typedef struct {
     uint32_t status;
-    uint32_t is_shut; /* some gate that has not ended is */
+    uint32_t shut_turns; /* how many gates in a row have been shut, if the last has not ended */
 } FxAnswer;
 
 #define FX_CANNOT_CONFINE \

@@ -2,33 +2,54 @@
 
 enum {
     /* A host that shows progress, or cancels a seek, is no further than this ahead of the work. */
-    MOST_QUEUED_NANOSECONDS = 20 * 1000 * 1000
+    MOST_QUEUED_NANOSECONDS = 20 * 1000 * 1000,
+    UNTIMED_ELEMENT_NANOSECONDS = 1000,
+    OVERHEAD_ELEMENTS = 256, /* what a pass costs beside its elements */
+    /* Reading the clock would slow a pass shorter than this, so only a sample of those are timed.
+     */
+    LEAST_TIMED_NANOSECONDS = 20 * 1000,
+    MOST_UNTIMED = 16,
 };
 
 void fx_queue_put(FxChildQueue *queue, FxRequest request) {
+    queue->requests++;
+    queue->last_kind = request.kind;
     fx_channel_put(&queue->channel, &request, sizeof request);
 }
 
-FxStatus fx_queue_expect(FxChildQueue *queue, double *element_nanoseconds, uint32_t elements,
-                         FxError *error) {
-    queue->queued[queue->count++] = (FxQueued){queue->account, element_nanoseconds, elements};
+FxStatus fx_queue_pass(FxChildQueue *queue, FxRequest request, double *rate, uint32_t elements,
+                       FxError *error) {
+    if (queue->timed_count == FX_MAX_TIMED || queue->nanoseconds >= MOST_QUEUED_NANOSECONDS)
+        FX_TRY(fx_queue_wait(queue, error));
+    const double size = (double)elements + OVERHEAD_ELEMENTS;
+    const double nanoseconds = size * (*rate > 0 ? *rate : UNTIMED_ELEMENT_NANOSECONDS);
+    queue->nanoseconds += nanoseconds;
     queue->has_accounts |= queue->account.pass != NULL;
-    queue->nanoseconds += *element_nanoseconds * elements;
-    const bool has_room =
-        queue->count < FX_MAX_TIMED && queue->nanoseconds < MOST_QUEUED_NANOSECONDS;
-    return has_room ? FX_OK : fx_queue_wait(queue, error);
+    request.is_timed = queue->account.pass || nanoseconds >= LEAST_TIMED_NANOSECONDS ||
+                       queue->untimed == MOST_UNTIMED;
+    queue->untimed = request.is_timed ? 0 : queue->untimed + 1;
+    if (request.is_timed)
+        queue->timed[queue->timed_count++] = (FxTimedPass){queue->account, rate, size};
+    fx_queue_put(queue, request);
+    return FX_OK;
+}
+
+void fx_queue_forget(FxChildQueue *queue, const double *rate) {
+    for (uint32_t i = 0; i < queue->timed_count; i++)
+        if (queue->timed[i].rate == rate)
+            queue->timed[i].rate = NULL;
 }
 
 static void take_times(FxChildQueue *queue) {
-    for (const FxQueued *one = queue->queued; one < queue->queued + queue->count; one++) {
+    for (const FxTimedPass *pass = queue->timed; pass < queue->timed + queue->timed_count; pass++) {
         uint64_t nanoseconds;
         if (!fx_channel_get(&queue->channel, &nanoseconds, sizeof nanoseconds))
             break;
-        fx_time_account_add(one->account, (double)nanoseconds * 1e-9);
-        if (nanoseconds && one->elements)
-            *one->element_nanoseconds = (double)nanoseconds / one->elements;
+        fx_time_account_add(pass->account, (double)nanoseconds * 1e-9);
+        if (nanoseconds && pass->rate)
+            *pass->rate = (double)nanoseconds / pass->size;
     }
-    queue->count = 0;
+    queue->requests = queue->timed_count = 0;
     queue->nanoseconds = 0;
     queue->has_accounts = false;
 }
@@ -47,7 +68,7 @@ FxStatus fx_queue_answer(FxChildQueue *queue, void *result, size_t size, FxError
     FxAnswer answer = {0};
     fx_channel_get(&queue->channel, &answer, sizeof answer);
     take_times(queue);
-    queue->is_shut = answer.is_shut;
+    queue->shut_turns = answer.shut_turns;
     if (answer.status == FX_OK)
         fx_channel_get(&queue->channel, result, size);
     else

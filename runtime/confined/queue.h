@@ -7,28 +7,37 @@
 #include "runtime/confined/process.h"
 #include "runtime/device.h"
 
-/* A timed request that the child has not yet reported on. */
+/* A timed pass that the child has not yet reported on. */
 typedef struct {
     FxTimeAccount account;
-    double *element_nanoseconds; /* what such work took last, to be brought up to date */
-    uint32_t elements;
-} FxQueued;
+    double *rate; /* see fx_queue_pass */
+    double size;
+} FxTimedPass;
 
 typedef struct {
     FxChild child;
-    FxTimeAccount account; /* of the requests to come */
-    bool has_accounts;     /* some queued request has one */
-    bool is_shut;          /* as of the last answer */
-    double nanoseconds;    /* that the queued requests are expected to take */
-    uint32_t count;
-    FxQueued queued[FX_MAX_TIMED];
+    FxTimeAccount account; /* of the passes to come */
+    uint32_t shut_turns;   /* as of the last answer */
+    FxRequestKind last_kind;
+    uint32_t untimed; /* passes since one was timed */
+
+    /* Of what is queued. */
+    uint32_t requests;
+    double nanoseconds; /* a guess */
+    bool has_accounts;
+    uint32_t timed_count;
+    FxTimedPass timed[FX_MAX_TIMED];
+
     FxChannel channel;
 } FxChildQueue;
 
 void fx_queue_put(FxChildQueue *queue, FxRequest request);
-/* Ends a timed request, once all that follows it has been put. It may wait. */
-FxStatus fx_queue_expect(FxChildQueue *queue, double *element_nanoseconds, uint32_t elements,
-                         FxError *error);
+/* Likewise for a pass, but it first waits if enough is queued. `rate` is the nanoseconds that such
+ * work takes an element, which the queue keeps up to date. It starts as 0. */
+FxStatus fx_queue_pass(FxChildQueue *queue, FxRequest request, double *rate, uint32_t elements,
+                       FxError *error);
+/* For a rate that is about to be freed. */
+void fx_queue_forget(FxChildQueue *queue, const double *rate);
 /* Waits for the answer to the last request, and gets the `size` bytes that follow it. */
 FxStatus fx_queue_answer(FxChildQueue *queue, void *result, size_t size, FxError *error);
 /* Waits for all that is queued. */

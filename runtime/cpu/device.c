@@ -41,6 +41,15 @@ uint32_t *fx_cpu_words(FxDeviceColumn column) {
     return buffer ? buffer->words[column.column] : NULL;
 }
 
+void fx_cpu_enlarge_pages(FxDeviceBuffer *buffer) {
+    Buffer *own = (Buffer *)buffer;
+    for (uint32_t i = 0; i < buffer->columns; i++) {
+        const ptrdiff_t lead = own->words[i] - (uint32_t *)own->memory[i].data;
+        fx_memory_enlarge_pages(&own->memory[i]);
+        own->words[i] = (uint32_t *)own->memory[i].data + lead;
+    }
+}
+
 void fx_cpu_rest(FxDevice *device) {
     fx_pool_rest(((Cpu *)device)->pool);
 }

@@ -7,6 +7,8 @@
 
 /* Where a column is until it takes part in a move, or null for no column. */
 uint32_t *fx_cpu_words(FxDeviceColumn column);
+/* See fx_memory_enlarge_pages. Its columns may then be elsewhere. */
+void fx_cpu_enlarge_pages(FxDeviceBuffer *buffer);
 /* See fx_pool_rest. */
 void fx_cpu_rest(FxDevice *device);
 

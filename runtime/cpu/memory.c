@@ -20,13 +20,27 @@ FxStatus fx_memory_reserve(FxMemory *memory, size_t size, FxError *error) {
     if (size <= memory->size)
         return FX_OK;
     fx_memory_free(memory);
-    const size_t rounded = (size + FX_CACHE_LINE - 1) / FX_CACHE_LINE * FX_CACHE_LINE;
+    /* The tail of a large block gets a huge page too, if that wastes little. */
+    const size_t unit = -size % FX_HUGE_PAGE <= size / 7 ? FX_HUGE_PAGE : FX_CACHE_LINE;
+    const size_t rounded = (size + unit - 1) / unit * unit;
     void *data = rounded > LARGE ? fx_pages_map(rounded) : allocate_small(rounded);
     if (!data)
         return FX_FAIL(error, FX_MACHINE, "out of memory: the CPU device needs %zu more bytes",
                        size);
     *memory = (FxMemory){data, rounded};
     return FX_OK;
+}
+
+void fx_memory_enlarge_pages(FxMemory *memory) {
+    const size_t padding = -memory->size % FX_HUGE_PAGE;
+    if (memory->size < FX_HUGE_PAGE / 16 || !padding)
+        return;
+    const FxMemory huge = {fx_pages_map(memory->size + padding), memory->size + padding};
+    if (!huge.data)
+        return;
+    memcpy(huge.data, memory->data, memory->size);
+    fx_memory_free(memory);
+    *memory = huge;
 }
 
 void fx_memory_free(FxMemory *memory) {

@@ -19,6 +19,8 @@ typedef struct {
 
 /* Makes it hold at least `size` bytes. If it has to grow, it is all zeros again. */
 FxStatus fx_memory_reserve(FxMemory *memory, size_t size, FxError *error);
+/* Moves it to whole huge pages, unless it is tiny or there is no room. */
+void fx_memory_enlarge_pages(FxMemory *memory);
 void fx_memory_free(FxMemory *memory);
 
 /* The bytes that the machine has, free or not. */

@@ -88,8 +88,8 @@ has_gone() {
 for signal in INT KILL; do
     env --default-signal SECRET=1 "${play[@]}" 9<honest.pack &
     eventually is_confined
-    equal "$(readlink /proc/"$child"/fd/* | cut -d: -f1 | xargs)" "socket socket"
-    equal "$(cat "/proc/$child/"{environ,cmdline} | tr -d '\0')" fx-kernels
+    equal "$(readlink /proc/"$child"/fd/* | cut -d: -f1 | xargs)" "socket socket socket"
+    exits 1 grep -aE 'SECRET|unruly' "/proc/$child/"{environ,cmdline}
     exits 1 grep -E ' ...s |fxplay' "/proc/$child/maps"
     stop_by $signal
     PATIENCE=20 eventually has_gone

@@ -62,7 +62,7 @@ static void babble(void) {
     for (unsigned i = 0; i < sizeof noise; i++)
         noise[i] = "\033[2J"[i % 4];
     for (;;)
-        call(SYS_sendto, FX_CHILD_CHANNEL, (long)noise, sizeof noise, 0);
+        call(SYS_sendto, FX_CHILD_ANSWERS, (long)noise, sizeof noise, 0);
 }
 
 static void misbehave(void) {

@@ -32,8 +32,8 @@ static const struct {
     int call;
     struct scmp_arg_cmp condition;
 } allowed[] = {
-    {SCMP_SYS(recvfrom), WHERE(0, FX_CHILD_CHANNEL)},
-    {SCMP_SYS(sendto), WHERE(0, FX_CHILD_CHANNEL)}, /* a connected stream takes no address */
+    {SCMP_SYS(recvfrom), WHERE(0, FX_CHILD_REQUESTS)},
+    {SCMP_SYS(sendto), WHERE(0, FX_CHILD_ANSWERS)}, /* a connected stream takes no address */
     {SCMP_SYS(brk), ANY},
     {SCMP_SYS(mmap), WHERE(3, MAP_PRIVATE | MAP_ANONYMOUS)},
     {SCMP_SYS(mprotect), ANY},

@@ -13,6 +13,7 @@ typedef struct {
     FxDevice *device;
     FxTarget target;
     uint32_t shut_gates; /* the first that was shut, and those inside it */
+    uint32_t shut_turns; /* see FxAnswer */
     FxStatus status;     /* after a failure, passes are skipped until it has been told */
     FxError error;
     uint32_t timed;
@@ -39,7 +40,7 @@ static FxDeviceColumn get_column(Server *server) {
 /* Gives whether it was a good one, which a result may follow. */
 static bool answer(Server *server, const void *result, size_t size) {
     FxChannel *channel = &server->channel;
-    const FxAnswer head = {server->status, server->shut_gates > 0};
+    const FxAnswer head = {server->status, server->shut_gates ? server->shut_turns : 0};
     const bool is_good = server->status == FX_OK;
     fx_channel_put(channel, &head, sizeof head);
     fx_channel_put(channel, server->nanoseconds, server->timed * sizeof *server->nanoseconds);
@@ -91,7 +92,10 @@ static void new_kernel(Server *server, const FxRequest *request) {
         free(kernel);
 }
 
-static void locate(Server *server, FxDeviceBuffer *buffer) {
+/* To copy from here the parent pins each page, and a small one takes longer to pin than to copy. */
+static void locate(Server *server, FxDeviceBuffer *buffer, bool is_output) {
+    if (is_output)
+        fx_cpu_enlarge_pages(buffer);
     if (!answer(server, NULL, 0))
         return;
     for (FxDeviceColumn at = {buffer, 0}; at.column < buffer->columns; at.column++)
@@ -129,9 +133,8 @@ static FxStatus run_own_pass(Server *server, const FxRequest *request) {
     FxDevice *device = server->device;
     FxError *error = &server->error;
     const FxRequestKind kind = request->kind;
-    FxDeviceColumn at[4];
-    const uint32_t count = kind == FX_REQUEST_SORT ? 4 : kind == FX_REQUEST_FILL ? 1 : 2;
-    for (uint32_t i = 0; i < count; i++)
+    FxDeviceColumn at[4] = {0};
+    for (uint32_t i = 0; i < request->numbers[1]; i++)
         at[i] = get_column(server);
     if (!is_running(server))
         return server->status;
@@ -144,34 +147,42 @@ static FxStatus run_own_pass(Server *server, const FxRequest *request) {
         return device->calls->move(device, at[0], at[1], error);
     case FX_REQUEST_SORT:
         return device->calls->sort(
-            device, &(FxSort){at[0], at[1], at[2], at[3], request->numbers[0]}, error);
+            device, &(FxSort){at[2], at[3], at[0], at[1], request->numbers[0]}, error);
     default:
         return device->calls->scan(device, at[0], at[1], error);
     }
 }
 
-static void run_timed(Server *server, const FxRequest *request) {
-    const bool is_run = is_running(server);
-    const uint64_t start = fx_pool_nanoseconds();
+static void run_pass(Server *server, const FxRequest *request) {
+    const uint64_t start = request->is_timed && is_running(server) ? fx_pool_nanoseconds() : 0;
     if (request->kind == FX_REQUEST_DISPATCH) {
         server->status = run_kernel(server, request);
     } else if (request->kind == FX_REQUEST_WRITE) {
         const FxDeviceColumn target = get_column(server);
         get(server, fx_cpu_words(target), target.buffer->length * sizeof(uint32_t));
-    } else if (request->kind == FX_REQUEST_BEGIN_GATE) {
-        const uint32_t *stop = fx_cpu_words(get_column(server));
-        server->shut_gates += server->shut_gates || (stop && stop[0]);
     } else {
         server->status = run_own_pass(server, request);
     }
-    server->nanoseconds[server->timed++] = is_run ? fx_pool_nanoseconds() - start : 0;
+    if (request->is_timed)
+        server->nanoseconds[server->timed++] = start ? fx_pool_nanoseconds() - start : 0;
+}
+
+static void begin_gate(Server *server, const uint32_t *stop) {
+    const bool is_shut = stop && stop[0];
+    if (!server->shut_gates)
+        server->shut_turns = is_shut ? server->shut_turns + 1 : 0;
+    server->shut_gates += server->shut_gates || is_shut;
 }
 
 static void serve(Server *server, const FxRequest *request) {
     FxDevice *device = server->device;
     FxDeviceBuffer *buffer = request->subject;
+    const FxDeviceColumn column = {buffer, request->numbers[0]};
     Kernel *kernel = request->subject;
     switch ((FxRequestKind)request->kind) {
+    case FX_REQUEST_BEGIN_GATE:
+        begin_gate(server, fx_cpu_words(column));
+        break;
     case FX_REQUEST_END_GATE:
         server->shut_gates -= server->shut_gates > 0;
         break;
@@ -189,11 +200,10 @@ static void serve(Server *server, const FxRequest *request) {
         new_kernel(server, request);
         break;
     case FX_REQUEST_LOCATE:
-        locate(server, buffer);
+        locate(server, buffer, request->numbers[0]);
         break;
     case FX_REQUEST_READ:
-        answer(server, fx_cpu_words((FxDeviceColumn){buffer, request->numbers[0]}),
-               buffer->length * sizeof(uint32_t));
+        answer(server, fx_cpu_words(column), buffer->length * sizeof(uint32_t));
         break;
     case FX_REQUEST_FINISH:
         finish(server);
@@ -202,7 +212,7 @@ static void serve(Server *server, const FxRequest *request) {
         answer(server, NULL, 0);
         break;
     default:
-        run_timed(server, request);
+        run_pass(server, request);
     }
 }
 
@@ -211,7 +221,8 @@ int main(int argc, char **argv) {
     static Server server;
     FxRequest request;
     prctl(PR_SET_NAME, argv[argc - 1]);
-    server.channel.socket = FX_CHILD_CHANNEL;
+    server.channel.sender = FX_CHILD_ANSWERS;
+    server.channel.receiver = FX_CHILD_REQUESTS;
     get(&server, &request, sizeof request);
     open_device(&server, &request);
     for (;;) {
