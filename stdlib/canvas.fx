@@ -32,8 +32,8 @@ private fn canvas() {
             return word
         }
         let whole = over(light, light_of_bytes(bytes_of(word), lights))
-        let bytes =
-            ivec4(vec4(srgb_level(whole.rgb * (1 / whole.a)), min(whole.a, 1) * 255) + 0.5)
+        let levels = vec4(srgb_level(whole.rgb * (1 / whole.a)), min(whole.a, 1) * 255)
+        let bytes = ivec4(levels + second_dither_at(ivec2(corner) + at))
         return bytes.x | (bytes.y << 8) | (bytes.z << 16) | (bytes.w << 24)
     })
 }

@@ -39,9 +39,10 @@ private fn picture_of(take: Take, look: Look) {
     let drawn = bind(in_focus(layer, base, seen.camera), lighting, lit)
     let flats = flatten([layer.over, look.flats])
     let means = len(flats) > 0 ? flats_over_shutter(flats) : none
-    let own = with(look, has_sky: backdrop.shows_sky, flats: flats, flat_means: means)
+    let background = backdrop.shows_sky ? none : backdrop.color
+    let own = with(look, background: background, flats: flats, flat_means: means)
     let is_bare = len(layer.under) == 0 && drawn.is_bare
-    let pixels = with_look(drawn.light, drawn.probe, is_bare, backdrop.color, own)
+    let pixels = with_look(drawn.light, drawn.probe, is_bare, own)
     return record(pixels: pixels, margin: margin_of(look, drawn.margin))
 }
 

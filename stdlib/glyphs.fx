@@ -13,6 +13,48 @@ private fn glyph_coverage(glyph: enum, offset: vec2, radius: float, width: float
     return stroke_coverage(abs(outside), width, blend)
 }
 
+// How much of the line from (-half, 0) to (half, 0) is within `reach` of a place.
+private fn chord_length(place: vec2, half: float, reach: float) {
+    let span = sqrt(max(reach * reach - place.y * place.y, 0))
+    return clamp(place.x + span, -half, half) - clamp(place.x - span, -half, half)
+}
+
+// The same for all the lines of a flat glyph.
+private fn glyph_length(glyph: enum, offset: vec2, radius: float, reach: float) {
+    if glyph == .ring {
+        let square = dot(offset, offset)
+        let cosine =
+            (square + radius * radius - reach * reach) / max(2 * radius * sqrt(square), 1e-9)
+        return 2 * radius * acos(clamp(cosine, -1, 1))
+    }
+    let at = glyph == .diamond ? (offset.x + offset.y, offset.x - offset.y) * sqrt(0.5) : offset
+    let half = glyph == .diamond ? radius * sqrt(0.5) : radius
+    let shifts = glyph == .cross ? [0] : [-half, half]
+    let both = fn(shift) => chord_length(at + (0, shift), half, reach) +
+        chord_length(at.yx + (0, shift), half, reach)
+    return sum([for shift in shifts: both(shift)])
+}
+
+// Out of focus, a pixel has the mean of the lines in a disc of radius `blur` about it. A larger and
+// a smaller disc stand in for their width.
+private fn defocused_glyph(glyph: enum, offset: vec2, symbol, blend: enum) {
+    let sharp = glyph_coverage(glyph, offset, symbol.radius, symbol.width, blend)
+    let half = max(symbol.width, 1) / 2
+    if blend == .opaque || view.aperture == 0 || symbol.blur <= half {
+        return sharp
+    }
+    var mean = 0.0
+    for k in range(0, 2) {
+        let reach = symbol.blur + (k - 0.5) * half
+        // A cross's lines share their middle.
+        let shared =
+            glyph == .cross ? clamp(reach - length(offset) + half, 0, symbol.width) : 0
+        let within = glyph_length(glyph, offset, symbol.radius, reach) - shared
+        mean += within * symbol.width / (2 * pi * reach * reach)
+    }
+    return mix(sharp, clamp(mean), smoothstep(1, 2, symbol.blur / half))
+}
+
 // How `glyphs` was asked to draw. Each number is an expression of `particle`.
 private record GlyphStyle(size: float, space: enum, width: float, paint: vec4, blend: enum)
 
@@ -29,17 +71,20 @@ private fn flat_glyphs(source: Source, glyph: enum, style: GlyphStyle) {
     let stroke = clamp(style.width * pixel_scale(), 0, radius)
     let is_seen = particle.alive && seen.depth > near_plane && stroke > 0
     let is_drawn = is_seen && leaves_a_mark(style.paint, style.blend)
-    let reach = radius + (0.5 * max(stroke, 1) + 0.5) * (glyph == .diamond ? sqrt(2) : 1)
+    let blur = defocused(stroke / 2, seen.nearness, style.blend).radius
+    let spread = blur > stroke / 2 ? blur + stroke / 4 : blur
+    let reach = radius + (max(spread, 0.5) + 0.5) * (glyph == .diamond ? sqrt(2) : 1)
     let symbols = for_each(source, record(
         footprint: footprint(seen.at, reach, seen.depth, is_drawn),
         center: is_drawn ? seen.at : 0,
         radius: is_drawn ? radius : 0,
         width: is_drawn ? stroke : 0,
+        blur: is_drawn ? blur : 0,
         nearness: is_drawn ? seen.nearness : 0,
         paint: style.paint,
     ))
     let own = symbols[primitive_index]
-    let coverage = glyph_coverage(glyph, pixel - own.center, own.radius, own.width, style.blend)
+    let coverage = defocused_glyph(glyph, pixel - own.center, own, style.blend)
     let mark = Mark(own.footprint, own.paint, coverage, own.nearness)
     return marks(len(symbols), mark, owner_id(source), style.blend)
 }

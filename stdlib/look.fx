@@ -8,7 +8,7 @@ private record Look(
     bloom_threshold: float,
     vignette: float,
     aberration: float,
-    const has_sky: bool = false,
+    background: vec3 | none = none, // before the exposure; none under a sky
     outgoing_tonemap: enum = tonemap,
     blend: float = 1,
     flats: [Flat] = [], // over the finished picture
@@ -68,15 +68,28 @@ private fn developed(light: vec4, look: Look, at: ivec2) {
     return over_flats(look.flats, look.flat_means, vec4(toned(shaded, look), light.a), at)
 }
 
-// Both forms of it, of which the one that is not asked for is zero.
-private fn developed_pixel(light: vec4, look: Look, at: ivec2, is_glowing: bool = false) {
-    let is_graded =
-        look.has_sky || is_glowing || !surely(look.vignette == 0) && look.vignette > 0
+private fn exposed(light: vec3, look: Look) {
+    return surely(look.exposure == 1) ? light : light * look.exposure
+}
+
+private fn background_levels(look: Look) => srgb_level(toned(exposed(look.background, look), look))
+
+// The bytes of light that is tone mapped.
+private fn dithered_word(light: vec3, look: Look, at: ivec2) {
+    var levels = srgb_level(light)
+    if look.background != none && look.vignette == 0 {
+        levels = eased_to_background(levels, background_levels(look))
+    }
+    return word_of_levels(levels, dither_at(frame_pixel(at)))
+}
+
+// Both forms of a developed pixel, of which the one that is not asked for is zero.
+private fn developed_pixel(light: vec4, look: Look, at: ivec2) {
     let finished = developed(light, look, at)
     if is_precise() {
         return Pixel(light: finished)
     }
-    return Pixel(srgb_word(finished.rgb, is_graded ? grain_at(frame_pixel(at)) : 0))
+    return Pixel(dithered_word(finished.rgb, look, at))
 }
 
 // The light of a pixel with its fringes and its glow.
@@ -85,13 +98,10 @@ private fn lens_light(picture: array, glow: vec3, look: Look, at: ivec2) {
     if !surely(look.aberration == 0) && look.aberration > 0 {
         light = fringed(picture, look, at)
     }
-    var is_glowing = false
     if !surely(look.bloom == 0) && look.bloom > 0 {
-        let here = bind(glow, pixel_index, at) * look.bloom
-        light += here
-        is_glowing = here.r + here.g + here.b > 0
+        light += bind(glow, pixel_index, at) * look.bloom
     }
-    return record(light: light, is_glowing: is_glowing)
+    return light
 }
 
 private fn through_lens(means: array, look: Look) {
@@ -106,8 +116,7 @@ private fn through_lens(means: array, look: Look) {
         var pixel = Pixel(floatBitsToUint(token), token)
         if is_shown_run() {
             let seen = lens_light(means.light, glow, look, at)
-            let light = vec4(seen.light, read_alpha(means.alpha[at]))
-            pixel = developed_pixel(light, look, at, seen.is_glowing)
+            pixel = developed_pixel(vec4(seen, read_alpha(means.alpha[at])), look, at)
         }
         return Pixel(kept_word(pixel.word), kept_light(pixel.light))
     })
@@ -115,22 +124,22 @@ private fn through_lens(means: array, look: Look) {
 }
 
 // Most pixels of most frames are background, which the host encodes once.
-private fn pixel_over(light: vec4, is_bare: bool, background: vec3, look: Look, at: ivec2) {
-    if look.has_sky || !surely(look.vignette == 0) || len(look.flats) > 0 {
+private fn pixel_over(light: vec4, is_bare: bool, look: Look, at: ivec2) {
+    if look.background == none || !surely(look.vignette == 0) || len(look.flats) > 0 {
         return developed_pixel(light, look, at)
     }
-    let word = fn(rgb) => srgb_word(toned(rgb, look))
     // If both forms shared the tone map of one light, it could not stay in the branch.
     let precise = developed(kept_light(light), look, at)
-    let plain = word(background)
-    return Pixel(is_bare ? plain : light.rgb == background ? plain : word(light.rgb), precise)
+    let plain = word_of_levels(background_levels(look), 0.5)
+    let is_background = light.rgb == exposed(look.background, look)
+    let dithered = dithered_word(toned(light.rgb, look), look, at)
+    return Pixel(is_bare ? plain : is_background ? plain : dithered, precise)
 }
 
 // An array of the pixels of a region, from a light and a probe that are expressions of
 // `pixel_index`. Where it `is_bare`, the light is surely the background.
-private fn with_look(light: vec4, probe: Probe, is_bare: bool, background: vec3, look: Look) {
-    let exposed = fn(x) => surely(look.exposure == 1) ? x : x * look.exposure
-    return over_shutter(vec4(exposed(light.rgb), light.a), fn(mean) {
+private fn with_look(light: vec4, probe: Probe, is_bare: bool, look: Look) {
+    return over_shutter(vec4(exposed(light.rgb, look), light.a), fn(mean) {
         let passes = passes_of(probe)
         if !surely(look.bloom == 0 && look.aberration == 0) {
             let lens = record(light: mean.rgb, alpha: kept_alpha(mean.a), passes: passes)
@@ -138,7 +147,7 @@ private fn with_look(light: vec4, probe: Probe, is_bare: bool, background: vec3,
             return [means.lens.light, means.alpha, through_lens(means.lens, look)]
         }
         let stays_bare = is_bare && samples_per_frame() <= 1
-        let own = pixel_over(mean, stays_bare, exposed(background), look, pixel_index)
+        let own = pixel_over(mean, stays_bare, look, pixel_index)
         let pixel = Pixel(kept_word(own.word), kept_light(own.light), passes)
         let all = record(light: mean.rgb, alpha: mean.a, pixel: pixel)
         let pixels = map(region_size, by_pixel(all))

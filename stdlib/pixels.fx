@@ -28,33 +28,37 @@ private fn kept_light(light: vec4) => is_precise() ? light : 0
 private fn is_shown_run() => is_last_sample() && !is_probing() && !is_survey()
 
 // A glow's colour and alpha for blending levels. Only the light beyond what is covered is encoded,
-// so that this meets the plain straight form where there is none.
-private fn level_glow(light: vec4, peak: float, levels: float) {
+// so that this meets the plain straight form where there is none. The product of the two is what is
+// dithered, since a host rounds it again.
+private fn level_glow(light: vec4, peak: float, levels: float, dither: float) {
     let open = max(1 - light.a, 1e-9)
     let needed = min(light.a + open * exact_srgb(max(peak - light.a, 0) / open), 1)
-    let alpha = ceil(needed * levels) * (1 / levels)
+    let alpha = floor(needed * levels + dither)
     let added = exact_srgb(light.rgb) / exact_srgb(peak)
     let hue = mix(added, exact_srgb(light.rgb / peak), light.a / peak)
-    return vec4(min(hue * (needed / alpha), 1), alpha)
+    let product = floor(hue * (needed * levels) + dither)
+    return vec4(min(product / max(alpha, 1), 1) * levels, alpha) + 0.5
 }
 
 // Light that only adds has no alpha, and so no straight colour. It gets the lowest level of alpha
-// that can carry it, which over black gives the same light back.
-private fn straightened(light: vec4, levels: float) {
+// that can carry it, which over black gives the same light back. That alpha makes the steps of its
+// colour finer than a level, so it is not dithered.
+private fn straightened(light: vec4, levels: float, dither: float) {
     let own = clamp(light)
     let peak = max(own.r, max(own.g, own.b))
     let glows = peak > own.a * 1.0001
     let alpha = glows ? ceil(peak * levels) * (1 / levels) : own.a
     let color = alpha > 0 ? min(own.rgb / alpha, 1) : 0
-    let straight =
-        blends_levels() && glows ? level_glow(own, peak, levels) : vec4(exact_srgb(color), alpha)
-    return uvec4(ivec4(straight * levels + 0.5))
+    let straight = blends_levels() && glows ? level_glow(own, peak, levels, dither) :
+        vec4(exact_srgb(color), alpha) * levels + (glows ? 0.5 : dither)
+    return uvec4(ivec4(straight))
 }
 
 // Four bytes in one word, or four halves in two.
-private fn straight_words(light: vec4) {
+private fn straight_words(light: vec4, at: ivec2) {
     let levels = straight_levels()
-    let parts = is_shown_run() ? straightened(light, max(levels, 1)) : uvec4(0)
+    let dither = levels > 255 ? 0.5 : dither_at(frame_pixel(at))
+    let parts = is_shown_run() ? straightened(light, max(levels, 1), dither) : uvec4(0)
     let bytes = parts.r | (parts.g << 8) | (parts.b << 16) | (parts.a << 24)
     let first = levels > 255 ? parts.r | (parts.g << 16) : bytes
     return uvec2(levels > 0 ? first : 0x0, levels > 255 ? parts.b | (parts.a << 16) : 0x0)
@@ -62,7 +66,7 @@ private fn straight_words(light: vec4) {
 
 // The scene's "image", from an array of pixels. runtime/picture/planes.c names its columns.
 private fn in_all_forms(pixels: array) {
-    let straight = map(region_size, fn(at) => straight_words(pixels.light[at]))
+    let straight = map(region_size, fn(at) => straight_words(pixels.light[at], at))
     let like = record(word: 0x0, light: vec4(0), straight: uvec2(0), passes: Passes())
     return with(
         map(region_size, fn(at) => like),

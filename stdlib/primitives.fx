@@ -59,15 +59,22 @@ private record Solid(
     probe: Probe = Probe(),
 )
 
-// Ten bits a channel, of the root of a colour up to 4, in an int that is under -1.
+// Ten bits a channel, in an int that is under -1. Up to white they are halves of sRGB levels, so
+// that a colour keeps its bytes, and from there to 4 they follow its root.
 private fn flat_color(color: vec3) {
-    let bits = ivec3(sqrt(clamp(color, 0, 4)) * 511.5 + 0.5)
+    let beyond = sqrt(clamp(color, 1, 4)) - 1
+    let bits = ivec3(2 * srgb_level(color) + 512 * beyond + 0.5)
     return int(0x80000000) | bits.x | (bits.y << 10) | (bits.z << 20)
 }
 
+private flat_lights = map(1024, fn(bits) {
+    let root = 1 + (bits - 510) / 512
+    return bits < 510 ? light_of_level(bits / 2) : root * root
+})
+
 private fn from_flat(flat: int) {
-    let root = vec3(ivec3(flat, flat >> 10, flat >> 20) & 1023)
-    return root * root * (1 / (511.5 * 511.5))
+    let bits = ivec3(flat, flat >> 10, flat >> 20) & 1023
+    return (flat_lights[bits.x], flat_lights[bits.y], flat_lights[bits.z])
 }
 
 // An opaque picture with a depth at each of a pixel's samples, as expressions of `pixel_index`.

@@ -25,18 +25,42 @@ private componentwise fn exact_srgb(light: float) {
     return light <= 0.0031308 ? 12.92 * light : 1.055 * exp2(log2(light) * (1 / 2.4)) - 0.055
 }
 
-// An opaque pixel. `grain` is added to each level before it is rounded.
-private fn srgb_word(light: vec3, grain: float = 0) {
-    let bytes = uvec3(ivec3(srgb_level(light) + (grain + 0.5)))
+// A level this near to a byte is taken for that byte, so a colour that bytes hold is not dithered.
+// It covers the error of `srgb_level` and that of an image's 16 bits, which come to 0.027.
+private dither_margin = 1 / 32
+
+// What a pixel adds to a level before it drops the fraction. Outside the margins, the mean of the
+// bytes is the level. The first pixel is rounded.
+private fn dither_at(at: ivec2) {
+    let even = float(int((even_word(at) + 0x80000000) >> 8)) * (1 / 16_777_216)
+    return clamp(even, dither_margin, 1 - dither_margin)
+}
+
+// For levels that are made from dithered bytes, which the same pattern again would bias.
+private fn second_dither_at(at: ivec2) => dither_at(at.yx)
+
+// An opaque pixel.
+private fn word_of_levels(levels: vec3, dither: float) {
+    let bytes = uvec3(ivec3(levels + dither))
     return bytes.x | (bytes.y << 8) | (bytes.z << 16) | 0xff000000
 }
 
-// Dither. It stays short of a half, so a colour that bytes hold exactly is not disturbed.
-private fn grain_at(at: ivec2) => float(int(even_word(at)) >> 8) * (0.46 / 8_388_608)
+// A flat background is rounded. Levels nearer to it than its bytes are take a share of that
+// rounding, or a halo would end in a step.
+private fn eased_to_background(levels: vec3, background: vec3) {
+    let rounding = round(background) - background
+    let reach = largest_part(rounding)
+    if reach < dither_margin / 2 {
+        return levels
+    }
+    return levels + rounding * max(1 - largest_part(levels - background) * (1 / reach), 0)
+}
 
-private byte_lights = table([
-    for byte in 0..256: byte <= 10 ? byte / 255 / 12.92 : pow((byte / 255 + 0.055) / 1.055, 2.4)
-])
+private fn light_of_level(level: float) {
+    return level <= 10 ? level / 255 / 12.92 : pow((level / 255 + 0.055) / 1.055, 2.4)
+}
+
+private byte_lights = table([for byte in 0..256: light_of_level(byte)])
 
 private fn light_of_word(word: uint) {
     let bytes = ivec3(uvec3(word, word >> 8, word >> 16) & 255)

@@ -67,7 +67,7 @@ private fn edited(pictures: list, shown: int, cue: Cue, is_blended: bool, is_swe
     let word = fn(number) => picked_pixel([for each in pictures: each.word], number, kept_word)
     let own_word = word(shown)
     let faded = mix(light_of_word(word(cue.from)), light_of_word(own_word), weight)
-    let mixed = is_blended ? srgb_word(faded, is_sweep ? grain_at(place) : 0) : own_word
+    let mixed = is_blended ? word_of_levels(srgb_level(faded), second_dither_at(place)) : own_word
     let words = map(region_size, by_pixel(Pixel(kept_word(mixed))))
     // Light that will be clipped is clipped before it is mixed, as words are.
     let light = fn(number) {

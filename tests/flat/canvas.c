@@ -2,6 +2,7 @@
 #include "runtime/flat/canvas.h"
 #include "tests/common/random.h"
 #include "tests/stdlib/stage.h"
+#include "tests/stdlib/undithered.h"
 
 #include <math.h>
 
@@ -45,6 +46,10 @@ static const uint32_t *drawn_alone(FxFlatItem item, uint32_t ground) {
     OK(fx_flat_list_add(list, &item, &error));
     OK(fx_canvas_draw(canvas, list, &whole, pixels, WIDTH, &error));
     return pixels;
+}
+
+static uint32_t byte_at(uint32_t x, uint32_t y, double level) {
+    return (uint32_t)lround(level + second_dither(x, y));
 }
 
 static float between(uint64_t *seed, float low, float high) {
@@ -115,13 +120,14 @@ static void shapes_cover_what_sampling_says(void **state) {
 static void blending_is_in_linear_light_with_straight_alpha(void **state) {
     (void)state;
     FxFlatItem item = {FX_FLAT_RECT, 1, 0, 10, 10, .color = {1, 0, 0, 0.5F}};
-    const uint32_t half = (uint32_t)lround(srgb_level(0.5));
+    const uint32_t half = byte_at(1, 0, srgb_level(0.5));
     assert_int_equal(drawn_alone(item, 0xffff0000)[1], 0xff000000 | half << 16 | half);
-    assert_int_equal(drawn_alone(item, 0x00123456)[1], 0x800000ff);
+    assert_int_equal(drawn_alone(item, 0x00123456)[1], byte_at(1, 0, 127.5) << 24 | 0xff);
     assert_int_equal(drawn_alone(item, 0x00123456)[0], 0x00123456);
     /* Over 0.2 of blue, there is 0.5 of red and 0.1 of blue in 0.6. */
     assert_int_equal(drawn_alone(item, 0x33ff0000)[1],
-                     0x99000000 | lround(srgb_level(1.0 / 6)) << 16 | lround(srgb_level(5.0 / 6)));
+                     0x99000000 | byte_at(1, 0, srgb_level(1.0 / 6)) << 16 |
+                         byte_at(1, 0, srgb_level(5.0 / 6)));
     item.color = fx_color(0x204060ff);
     assert_int_equal(drawn_alone(item, 0xffffffff)[1], 0xff604020);
 }
@@ -133,7 +139,8 @@ static void pictures_are_filtered_at_any_size(void **state) {
     assert_int_equal(pixels[5 + 5 * WIDTH], 0xff0000ff);
     assert_int_equal(pixels[35 + 5 * WIDTH], 0xff00ff00);
     assert_int_equal(pixels[35 + 35 * WIDTH], 0);
-    assert_int_equal(pixels[14 + 35 * WIDTH], 0xff0000 | lround(255 * (1 - 4.5 / 20)) << 24);
+    assert_int_equal(pixels[14 + 35 * WIDTH], 0xff0000 | byte_at(14, 35, 255 * (1 - 4.5 / 20))
+                                                             << 24);
     uint32_t stripes[600];
     for (int i = 0; i < 600; i++)
         stripes[i] = i % 3 ? 0xff000000 : 0xffffffff;
@@ -141,8 +148,8 @@ static void pictures_are_filtered_at_any_size(void **state) {
     OK(fx_bitmap_new(stripes, 600, 1, &fine, &error));
     item = (FxFlatItem){FX_FLAT_PICTURE, 0, 0, 50, 1, .color = white, .bitmap = fine};
     pixels = drawn_alone(item, 0);
-    for (int x = 0; x < 50; x++)
-        assert_int_equal(pixels[x] & 255, lround(srgb_level(1.0 / 3)));
+    for (uint32_t x = 0; x < 50; x++)
+        assert_near(pixels[x] & 255, srgb_level(1.0 / 3) + second_dither(x, 0), 0.52);
     fx_bitmap_free(fine);
 }
 

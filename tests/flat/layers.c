@@ -1,5 +1,6 @@
 /* Where a scene's flat layers go, and what they lie over and under. */
 #include "tests/stdlib/stage.h"
+#include "tests/stdlib/undithered.h"
 
 #include <math.h>
 
@@ -53,7 +54,7 @@ static void groups_move_turn_and_retime(void **state) {
 }
 
 static void groups_blend_as_one_picture(void **state) {
-    const Frame frame = stage_render(*state, SIDE, SIDE, 0);
+    const Frame frame = render_undithered(*state, SIDE, SIDE, 0);
     for (uint32_t x = 2; x <= 7; x += 5) { /* one rect, then both */
         assert_light(frame, x, 5, 0.65, 0.45, 0.25);
         assert_light(frame, x + 20, 5, 0.9, 0.7, 0.5);
@@ -67,7 +68,7 @@ static void groups_blend_as_one_picture(void **state) {
 
 static void only_what_lies_under_is_toned(void **state) {
     SET(*state, "exposure", 2);
-    const Frame frame = stage_render(*state, SIDE, SIDE, 1.5);
+    const Frame frame = render_undithered(*state, SIDE, SIDE, 1.5);
     assert_light(frame, 10, 54, 0, 0, 6.0 / 7);
     assert_light(frame, 40, 54, 2.0 / 3, 0, 0);
     assert_int_equal(frame.pixels[54 + 54 * SIDE], 0xff80c040);
@@ -78,7 +79,7 @@ static void a_morph_moves_flats_unless_their_texts_differ(void **state) {
     const Frame moved = stage_render(*state, SIDE, SIDE, 3.5);
     assert_light(moved, 45, 5, 1, 1, 1);
     assert_light(moved, 5, 5, 0, 0, 0);
-    const Frame faded = stage_render(*state, SIDE, SIDE, 4.25);
+    const Frame faded = render_undithered(*state, SIDE, SIDE, 4.25);
     assert_light(faded, 5, 5, 0.25, 0.25, 0.25);
     assert_light(faded, 85, 5, 0.75, 0.75, 0.75);
     /* The overlay goes on moving over the shot that is frozen. */
@@ -91,12 +92,12 @@ static void a_morph_moves_flats_unless_their_texts_differ(void **state) {
 static void flats_are_blurred_by_their_motion(void **state) {
     Stage *stage = *state;
     const FxShutter shutter = {2, 1};
-    const Frame first = stage_render_frame(stage, SIDE, SIDE, 0, shutter);
+    const Frame first = render_frame_undithered(stage, SIDE, SIDE, 0, shutter);
     assert_light(first, 88, 55, 0.75, 0.75, 0.75);
     assert_light(first, 98, 55, 0.75, 0.75, 0.75);
     assert_light(first, 42, 5, 0.45, 0.35, 0.25);
     assert_light(first, 62, 5, 0.7, 0.6, 0.5);
-    const Frame second = stage_render_frame(stage, SIDE, SIDE, 1, shutter);
+    const Frame second = render_frame_undithered(stage, SIDE, SIDE, 1, shutter);
     assert_near(frame_light(second, 14, 100, 0), 0.5, 0.006);
     assert_near(frame_light(second, 20, 100, 0), 1, 0);
     assert_near(frame_light(second, 25, 100, 0), 0.5, 0.006);

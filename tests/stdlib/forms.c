@@ -35,7 +35,7 @@ static double light_of(double level) {
     return level <= 0.04045 ? level / 12.92 : pow((level + 0.055) / 1.055, 2.4);
 }
 
-/* Bytes are dithered by up to 0.46. */
+/* Bytes are dithered by under a level. */
 void integer_formats_follow_from_the_floats(void **state) {
     const float *floats = colors(*state, SPARKS_FRAME, FX_PIXELS_FLOAT, false);
     const uint16_t *halves = colors(*state, SPARKS_FRAME, FX_PIXELS_RGBA16, false);
@@ -99,7 +99,9 @@ void straight_alpha_carries_a_glow(void **state) {
     turn_the_look_off(*state);
     SET(*state, "stripe", 0.5);
     bytes = colors(*state, SPARKS_FRAME, FX_PIXELS_RGBA8, true);
-    assert_memory_equal(&bytes[(size_t)4 * (7 * WIDTH + 15)], ((uint8_t[]){255, 255, 255, 128}), 4);
+    const uint8_t *pixel = &bytes[(size_t)4 * (7 * WIDTH + 15)];
+    assert_memory_equal(pixel, ((uint8_t[]){255, 255, 255}), 3);
+    assert_near(pixel[3], 127.5, 0.5);
 }
 
 /* The ball is alone in the left half, but for specks that cover well under a pixel in all. Seen at

@@ -1,6 +1,7 @@
 /* Groups, coordinate frames and the tile lists, through square sprites with whole pixels. */
 #include "api/picture.h"
 #include "tests/stdlib/stage.h"
+#include "tests/stdlib/undithered.h"
 
 #include <math.h>
 
@@ -35,7 +36,7 @@ static void groups_blend_as_one_picture(void **state) {
                "    group(pair(20, .screen), enabled: on),\n"
                "    square((20, -4, 1e-3), (0, 0, 1), .opaque),\n"
                "]))\n");
-    const Frame frame = stage_render(stage, SIDE, SIDE, 0);
+    const Frame frame = render_undithered(stage, SIDE, SIDE, 0);
     for (uint32_t y = 47; y <= 51; y += 4) { /* one square, then both */
         assert_light(frame, 14, y, (Vec){0.65, 0.45, 0.25});
         assert_light(frame, 34, y, (Vec){0.9, 0.7, 0.5});

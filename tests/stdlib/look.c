@@ -1,5 +1,6 @@
 /* Each effect of the look, the sky and depth of field, against its formula. */
 #include "tests/stdlib/stage.h"
+#include "tests/stdlib/undithered.h"
 
 #include <math.h>
 
@@ -10,7 +11,8 @@ enum {
     EXTENDED,
     ACES,
     SKY,
-    CUBE
+    CUBE,
+    GLYPHS
 };
 
 enum {
@@ -53,7 +55,8 @@ static void motion_blur_comes_before_the_look(void **state) {
     SET(*state, "level", 0, 0, 0);
     SET(*state, "rise", 8);
     for (uint32_t samples = 2; samples <= 64; samples *= 32) {
-        const Frame frame = stage_render_frame(*state, 8, 4, REINHARD, (FxShutter){samples, 1});
+        const Frame frame =
+            render_frame_undithered(*state, 8, 4, REINHARD, (FxShutter){samples, 1});
         assert_near(frame_byte(frame, 3, 2, 1), srgb_level(0.8), rounded);
     }
 }
@@ -179,6 +182,30 @@ static void an_edge_out_of_focus_is_blurred_by_a_disc(void **state) {
         assert_near(frame_light(blurred, x, 200, 0), disc_past((x + 0.5 - 300) / radius), 0.02);
 }
 
+static double mean_in_disc(Frame frame, int x, int y, int radius) {
+    double total = 0;
+    for (int down = -radius; down <= radius; down++)
+        for (int across = -radius; across <= radius; across++)
+            total += fmin(fmax(radius + 0.5 - hypot(across, down), 0), 1) *
+                     frame_light(frame, (uint32_t)(x + across), (uint32_t)(y + down), 0);
+    return total / (M_PI * radius * radius);
+}
+
+/* Each is 24 pixels across, with lines 2 wide. The blur has a radius of 3. */
+static void outlined_glyphs_are_blurred_by_a_disc(void **state) {
+    const Frame sharp = stage_render(*state, 120, 120, GLYPHS);
+    SET(*state, "aperture", 0.2);
+    assert_memory_equal(stage_render(*state, 120, 120, GLYPHS).pixels, sharp.pixels,
+                        sizeof *sharp.pixels * 120 * 120);
+    SET(*state, "focus", 1e6);
+    const Frame blurred = stage_render(*state, 120, 120, GLYPHS);
+    assert_near(frame_total(blurred, 0) / frame_total(sharp, 0), 1, 0.03);
+    for (int y = 3; y < 117; y++)
+        for (int x = 3; x < 117; x++)
+            assert_near(frame_light(blurred, (uint32_t)x, (uint32_t)y, 0),
+                        mean_in_disc(sharp, x, y, 3), 0.12);
+}
+
 static int open_scene(void **state) {
     *state = stage_open_file("tests/stdlib/scenes/look.fx", NULL);
     return 0;
@@ -197,6 +224,7 @@ int main(void) {
         STAGE_TEST(a_gradient_sky_follows_the_height_of_each_ray),
         STAGE_TEST(the_sky_turns_and_lights_the_scene),
         STAGE_TEST(an_edge_out_of_focus_is_blurred_by_a_disc),
+        STAGE_TEST(outlined_glyphs_are_blurred_by_a_disc),
     };
     return RUN_STAGE_TESTS(tests, open_scene);
 }

@@ -3,6 +3,7 @@
  * The camera is 10 up +Z and sees 90 degrees, so in a frame 100 high one unit at the origin is 5
  * pixels. */
 #include "tests/stdlib/stage.h"
+#include "tests/stdlib/undithered.h"
 
 #include <math.h>
 
@@ -44,7 +45,7 @@ static int open_scene(void **state) {
 }
 
 static Frame picture(Stage *stage) {
-    return stage_render(stage, SIDE, SIDE, 0);
+    return render_undithered(stage, SIDE, SIDE, 0);
 }
 
 static void a_face_covers_its_projection(void **state) {

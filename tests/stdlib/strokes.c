@@ -1,5 +1,6 @@
 /* Segments, as `vectors` draws them, and glyphs, against their lengths and outlines. */
 #include "tests/stdlib/ink.h"
+#include "tests/stdlib/undithered.h"
 
 #include <math.h>
 
@@ -42,7 +43,8 @@ static void a_line_has_its_area_at_any_angle_and_width(void **state) {
 }
 
 static void edges_cover_their_part_of_a_pixel(void **state) {
-    const Frame frame = draw_line(*state, VECTOR, (Vec){-10.25, 0.25, 0}, (Vec){10, 0.25, 0});
+    draw_line(*state, VECTOR, (Vec){-10.25, 0.25, 0}, (Vec){10, 0.25, 0});
+    const Frame frame = render_undithered(*state, SHEET_WIDTH, SHEET_HEIGHT, 0);
     assert_near(light_at(frame, 0.5, 1.5), 0.5 * 0.25, 0.003);
     assert_near(light_at(frame, 0.5, 0.5), 0.5, 0.004);
     assert_near(light_at(frame, 0.5, -0.5), 0.5 * 0.75, 0.003);

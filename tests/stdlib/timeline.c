@@ -1,5 +1,6 @@
 /* The plan and the pixels of every frame of a film, against the formulas of the timeline. */
 #include "tests/stdlib/stage.h"
+#include "tests/stdlib/undithered.h"
 
 #include <math.h>
 #include <string.h>
@@ -122,8 +123,11 @@ static void check_film(Stage *stage, double first, double gap, double second, do
     film.shutter = shutter;
     for (uint32_t frame = 0; frame < frames; frame++) {
         const double local = check_plan(stage, shots, &film, frame);
-        check_pixels(stage_render_frame(stage, WIDTH, HEIGHT, frame, shutter), shots,
-                     cue_of(shots, frame), local);
+        /* A background that changes within the shutter's time is dithered. */
+        check_pixels(shutter.samples > 1
+                         ? render_frame_undithered(stage, WIDTH, HEIGHT, frame, shutter)
+                         : stage_render_frame(stage, WIDTH, HEIGHT, frame, shutter),
+                     shots, cue_of(shots, frame), local);
     }
 }
 
@@ -181,7 +185,7 @@ static void a_morph_blends_values_or_else_pictures(void **state) {
         const uint32_t y = i / 3 / 48;
         const double light =
             0.75 * frame_light(halfway, x, y, i % 3) + 0.25 * frame_light(other, x, y, i % 3);
-        assert_near(frame_byte(faded, x, y, i % 3), srgb_level(light), 0.52);
+        assert_near(frame_byte(faded, x, y, i % 3), srgb_level(light) + second_dither(x, y), 0.52);
     }
     stage_close(stage);
 }

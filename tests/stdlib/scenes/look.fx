@@ -1,4 +1,5 @@
-// A flat shot for each tone map, one of the sky alone, and one of a cube that only the sky lights.
+// A flat shot for each tone map, one of the sky alone, one of a cube that only the sky lights, and
+// one of outlined glyphs.
 
 param level = (0.5, 0.5, 0.5)
 param rise = 0.0
@@ -27,6 +28,14 @@ skies = [
 
 fn flat(tonemap: enum) => shot(1s, background: level + rise * time, tonemap: tonemap)
 
+corners = simulate(emitter(
+    4,
+    .point,
+    (4 * (particle.id & 1) - 2, 2 * (particle.id & 2) - 2, 0),
+    speed: 0,
+))
+outlines = [.ring, .square, .cross, .diamond]
+
 main = scene(
     fps: 1,
     exposure: exposure,
@@ -46,6 +55,20 @@ main = scene(
             1s,
             layers: [mesh(cube, size: 4), ambient_light(pattern == 5 ? 1.0 : 0.0)],
             camera: orbit(distance: 6, fov: 90deg, focus: focus, aperture: aperture),
+        ),
+        shot(
+            1s,
+            layers: [
+                for k in 0..4: glyphs(
+                    corners,
+                    outlines[k],
+                    size: 216,
+                    width: 18,
+                    where: particle.id == k,
+                )
+            ],
+            camera: orbit(distance: 4, fov: 90deg, focus: focus, aperture: aperture),
+            background: 0,
         ),
     ],
 )
