@@ -31,6 +31,8 @@ private fn position_into(axes: Axes, position: vec3) {
     return (dot(offset, axes.x), dot(offset, axes.y), dot(offset, axes.z))
 }
 
+private fn longest_axis(axes: Axes) => max(length(axes.x), max(length(axes.y), length(axes.z)))
+
 // Of the box that three axes span. It is negative if they mirror.
 private fn volume_of(axes: Axes) => dot(axes.x, cross(axes.y, axes.z))
 

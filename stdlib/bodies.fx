@@ -194,6 +194,8 @@ private fish_tail = [
     fin((0, -0.005, -0.28), (0, 0.16, -0.5), (0.03, 0.04, 0.01)),
     fin((0, 0.005, -0.28), (0, -0.16, -0.5), (0.03, 0.04, 0.01)),
 ]
+// Both lobes as one, for when it is a few pixels long.
+private fish_tail_outline = fin((0, 0, -0.28), (0, 0, -0.5), (0.03, 0.11, 0.16))
 private fish_dorsal = fin((0, 0.08, 0.2), (0, 0.19, -0.08), (0.05, 0.045, 0.01))
 private fish_fins = [
     fin((0, -0.05, -0.02), (0, -0.125, -0.2), (0.03, 0.028, 0.008)),
@@ -210,7 +212,7 @@ fish = lofted(
             coarsened([fish_tail, fish_dorsal, fish_fins, fish_eyes], 3, 4),
         ],
         [coarsened(fish_body, 4, 4), coarsened([fish_tail, fish_dorsal], 2, 4)],
-        [coarsened(fish_body, 2, 4), coarsened(fish_tail, 2, 2)],
+        coarsened([fish_body, fish_tail_outline], 2, 4),
     ],
     sway: (1, 0, 0),
 )

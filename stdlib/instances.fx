@@ -1,7 +1,8 @@
 // Meshes, alone and as the bodies of particles.
 
-// One copy of a mesh. `stroke` is the sine and cosine of its swimming, times how far it bends.
-private record Instance(axes: Axes, color: vec3, stroke: vec2, is_drawn: bool)
+// One copy of a mesh. Its `axes` have length 1. `stroke` is the sine and cosine of its swimming,
+// times how far it bends.
+private record Instance(axes: Axes, size: float, color: vec3, stroke: vec2, is_drawn: bool)
 
 // A copy gets at most a triangle for this many pixels of its length squared, or for a multiple of
 // it when the frame's triangles would not fit otherwise.
@@ -14,21 +15,42 @@ private flat_length = 64
 // Room for triangles, beyond the coarsest level of every copy.
 private detail_budget = 50_000
 
+// `u` runs from 0 at the head to 1 at the tail.
+private fn swim_wave(u: float, stroke: vec2) {
+    return stroke.x * (1 - 2 * u * u * (3 - 2 * u)) - stroke.y * (4 * u * (1 - u))
+}
+
 // A wave runs from the head to the tail, growing.
 private fn swum(mesh: Mesh, position: vec3, stroke: vec2) {
     let u = clamp(0.5 - position.z)
-    let wave = stroke.x * (1 - 2 * u * u * (3 - 2 * u)) - stroke.y * (4 * u * (1 - u))
-    return position + mesh.sway * (wave * (0.15 + 0.85 * u * u))
+    return position + mesh.sway * (swim_wave(u, stroke) * (0.15 + 0.85 * u * u))
 }
 
-private fn longest_axis(axes: Axes) => max(length(axes.x), max(length(axes.y), length(axes.z)))
+// The normal that a smooth surface has at `position` once it has swum.
+private fn swum_normal(mesh: Mesh, position: vec3, normal: vec3, stroke: vec2) {
+    let u = clamp(0.5 - position.z)
+    let wave_rate = -stroke.x * (12 * u * (1 - u)) - stroke.y * (4 - 8 * u)
+    let rate = wave_rate * (0.15 + 0.85 * u * u) + swim_wave(u, stroke) * (1.7 * u)
+    let slope = abs(position.z) <= 0.5 ? -rate : 0
+    return normal * (1 + slope * mesh.sway.z) - (0, 0, slope * dot(normal, mesh.sway))
+}
+
+private fn face_normal(corners: list) {
+    return normalize(cross(corners[1] - corners[0], corners[2] - corners[0]))
+}
+
+// The normal of a face that stays flat as its corners go from `rest` to `bent`.
+private fn tilted_normal(normal: vec3, rest: list, bent: list) {
+    let before = face_normal(rest)
+    return normal + (face_normal(bent) - before) * dot(normal, before)
+}
 
 // An instance in view space, and the square of its length in pixels: 0 if it is out of sight.
 // One that stands alone is always drawn as if it were huge.
 private fn seen_instance(instance: Instance, is_alone: bool) {
     let axes = instance.axes
     let origin = in_view(axes.origin)
-    let size = longest_axis(axes) * longest_axis(placement)
+    let size = instance.size * longest_axis(placement)
     let reach = size * (0.9 + length(instance.stroke)) * 1.5
     let limit = resolution / 2 * (origin.z + reach) + reach * focal_pixels()
     let is_in_sight =
@@ -36,9 +58,9 @@ private fn seen_instance(instance: Instance, is_alone: bool) {
     let pixels = size * focal_pixels() / max(origin.z, size * 0.1 + 1e-20)
     return record(
         axes: Axes(
-            direction_in_view(axes.x),
-            direction_in_view(axes.y),
-            direction_in_view(axes.z),
+            direction_in_view(axes.x * instance.size),
+            direction_in_view(axes.y * instance.size),
+            direction_in_view(axes.z * instance.size),
             origin,
         ),
         area: !is_in_sight ? 0 : is_alone ? 1e12 : pixels * pixels,
@@ -58,25 +80,43 @@ private fn detail_for(levels: list, area: float, cut: int) {
     return area > 0 ? chosen : 0
 }
 
+// The vertex that lies between those of a face, at rest, and whether they all have its normal.
 private fn within_face(mesh: Mesh, face: int, weights: vec3) {
     let vertices = [for k in 0..3: mesh.vertices[mesh.triangles[face][k]]]
+    let normals = [for vertex in vertices: vertex.normal]
     return record(
+        position: weighted([for vertex in vertices: vertex.position], weights),
         color: weighted([for vertex in vertices: vertex.color], weights),
-        normal: weighted([for vertex in vertices: vertex.normal], weights),
+        normal: weighted(normals, weights),
+        is_flat: normals[0] == normals[1] && normals[0] == normals[2],
     )
+}
+
+// The normal of a `surface` from `within_face`, in a stroke.
+private fn normal_in_stroke(mesh: Mesh, face: int, surface, stroke: vec2) {
+    if all(mesh.sway == 0) || all(stroke == 0) {
+        return surface.normal
+    }
+    if surface.is_flat {
+        let rest = corners_of(mesh, face)
+        return tilted_normal(surface.normal, rest, [for at in rest: swum(mesh, at, stroke)])
+    }
+    return swum_normal(mesh, surface.position, surface.normal, stroke)
 }
 
 // `position` is in the world. A smooth normal may lean a little away from the eye at an outline.
 private fn shown_surface(
     mesh: Mesh,
     instance: Instance,
+    face: int,
     surface,
     position: vec3,
     lit: bool,
     gloss: float,
 ) {
     let color = instance.color * surface.color
-    let outward = normal_in_world(direction_from(instance.axes, surface.normal))
+    let own = normal_in_stroke(mesh, face, surface, instance.stroke)
+    let outward = normal_in_world(direction_from(instance.axes, own))
     let sight = position - view.eye
     let is_back = !mesh.is_closed && dot(outward, sight) > 0.3 * length(sight)
     let normal = is_back ? -outward : outward
@@ -119,6 +159,7 @@ private fn instanced(mesh: Mesh, instances: array, lit: bool, gloss: float, sour
         let flat = shown_surface(
             mesh,
             instances[owner],
+            face,
             middles[face],
             centers[owner],
             of(owner, lit),
@@ -132,6 +173,7 @@ private fn instanced(mesh: Mesh, instances: array, lit: bool, gloss: float, sour
     let smooth = shown_surface(
         mesh,
         instances[copy],
+        own.face,
         within_face(mesh, own.face, corner_weights(own.triangle)),
         unprojected(pixel, 1 / max(on_plane(own.triangle.nearness), 1e-30)),
         of(copy, lit),
@@ -145,17 +187,33 @@ private fn instanced(mesh: Mesh, instances: array, lit: bool, gloss: float, sour
 }
 
 // Level, unless it heads straight up or down.
-private fn heading_axes(forward: vec3, size: float, origin: vec3) {
+private fn heading_axes(forward: vec3, origin: vec3) {
     let z = dot(forward, forward) > 0 ? forward : (0, 0, 1)
     let x = normalize((z.z, 0, -z.x) + (1e-4, 0, 0))
-    return Axes(x * size, cross(z, x) * size, z * size, origin)
+    return Axes(x, cross(z, x), z, origin)
+}
+
+// In seconds. An age under this is good to a ten-thousandth of one.
+private short_life = 1024
+
+// How far `particle` is through a stroke. The simulation's clock counts them, since an age loses
+// its fraction as it grows. A particle's own rate may change, and then its stroke jumps by as much
+// as the count has grown; so there a short life counts for itself.
+private fn stroke_cycle(setup: Setup, rate: float) {
+    let since_start = fn(each_step) =>
+        at_moment(each_step, 0) * setup.first_step + summed_so_far(each_step * setup.rate)
+    if is_on_host(at_scene_time(rate, 0)) {
+        return fract(since_start(rate * setup.dt))
+    }
+    let is_brief = particle.lifetime > 0 && particle.lifetime < short_life
+    return is_brief ? fract(particle.age * rate) : part_of_cycle(since_start(setup.dt), rate)
 }
 
 /// Draws each particle as a body `size` long that points along its `forward`: one of `krill`,
 /// `fish`, `arrow`, `tetra`, `cube` and `ball`, or a `model("file")`. `color` tints it. It swims by
-/// bending `swim` of its length, `swim_rate` times a second, each out of step with the others. A
-/// `lit` one takes the shot's lights, has a highlight of strength `gloss`, and casts shadows.
-/// Bodies are opaque; a `group` can fade them.
+/// bending `swim` of its length, `swim_rate` times a simulated second, each out of step with the
+/// others. A `lit` one takes the shot's lights, has a highlight of strength `gloss`, and casts
+/// shadows. Bodies are opaque; a `group` can fade them.
 fn instances(
     particles: Particles,
     model: Mesh = krill,
@@ -167,9 +225,10 @@ fn instances(
     gloss: float = 0.35 in 0..unbounded,
 ) -> Layer {
     let source = selectable(particles.shown, particles.setup)
-    let phase = 2 * pi * (fract(particle.age * swim_rate) + particle.random)
+    let phase = 2 * pi * (stroke_cycle(particles.setup, swim_rate) + particle.random)
     let body = Instance(
-        heading_axes(particle.forward, size, particle.position),
+        heading_axes(particle.forward, particle.position),
+        size,
         color.rgb,
         (sin(phase), cos(phase)) * (swim / 2),
         particle.alive && size > 0,
@@ -189,10 +248,9 @@ fn mesh(
     uniform lit: bool = true,
     uniform gloss: float = 0 in 0..unbounded,
 ) -> Layer {
-    let axes = Axes((size, 0, 0), (0, size, 0), (0, 0, size))
     return instanced(
         model,
-        map(1, fn(i) => Instance(axes, color.rgb, 0, size > 0)),
+        map(1, fn(i) => Instance(Axes(), size, color.rgb, 0, size > 0)),
         lit,
         gloss,
         [],

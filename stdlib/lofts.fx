@@ -38,40 +38,51 @@ private fn through_three(values: vec3, t: float) {
 
 private fn band_phase(loft, t: float) => loft.bands > 0 ? fract(t * loft.bands) : 0.5
 
-// Rings crowd toward the ends, where a blunt tube turns fastest.
-private fn along_loft(u: float) => mix(u, u * u * (3 - 2 * u), 0.6)
-
-private fn loft_point(loft, t: float, around: vec2) {
-    let tangent = normalize(mix(loft.via - loft.from, loft.to - loft.via, t))
-    let side = normalize(loft.across - tangent * dot(tangent, loft.across))
-    let swell = sqrt(clamp(4 * t * (1 - t) * loft.blunt)) * (0.93 + 0.14 * band_phase(loft, t))
-    let center = mix(mix(loft.from, loft.via, t), mix(loft.via, loft.to, t), t)
-    let sideways = side * (around.x * through_three(loft.width, t))
-    let upward = cross(tangent, side) * (around.y * through_three(loft.height, t))
-    return center + (sideways + upward) * swell
+// Rings crowd toward the ends, where a tube turns fastest. A ball's are at even angles.
+private fn along_loft(loft, u: float) {
+    return mix(u, 0.5 - 0.5 * cos(pi * u), max(1 / loft.blunt, 0.6))
 }
+
+// Half the derivative of the curve.
+private fn loft_heading(loft, t: float) => mix(loft.via - loft.from, loft.to - loft.via, t)
+
+// The two half axes of the tube's section, before its ends close and its bands rise.
+private fn loft_section(loft, t: float) {
+    let tangent = normalize(loft_heading(loft, t))
+    let side = normalize(loft.across - tangent * dot(tangent, loft.across))
+    return [
+        side * through_three(loft.width, t),
+        cross(tangent, side) * through_three(loft.height, t),
+    ]
+}
+
+// How much a band grows from its start to its end.
+private band_rise = 0.14
 
 private fn loft_vertex(loft, index: int) {
     let ring = div(index, loft.sides)
-    let t = along_loft(ring / loft.rings)
+    let t = ring == loft.rings ? 1 : along_loft(loft, ring / loft.rings)
     let angle = 2 * pi * (index - ring * loft.sides) / loft.sides
-    // Three points near the position, for the normal, and then the position itself.
-    var points = [vec3(0), vec3(0), vec3(0), vec3(0)]
-    for k in range(0, 4) {
-        let turn = angle + (k == 2 ? 0.02 : 0)
-        let along = k == 3 ? t : clamp(t, 0.004, 0.994) + (k == 1 ? 0.002 : 0)
-        let next = loft_point(
-            k == 3 ? loft : with(loft, bands: 0),
-            along,
-            (cos(turn), sin(turn)),
-        )
-        points = [points[1], points[2], points[3], next]
-    }
-    let normal = normalize(cross(points[2] - points[0], points[1] - points[0]) * 1e6)
+    let around = (cos(angle), sin(angle))
+    let on_section = fn(axes, at) => axes[0] * at.x + axes[1] * at.y
+    let section = loft_section(loft, t)
+    let spoke = on_section(section, around)
+    let spoke_at = fn(other) => on_section(loft_section(loft, other), around)
+    let spoke_rate = (spoke_at(t + 0.005) - spoke_at(t - 0.005)) * 100
+    let opening = 4 * t * (1 - t) * loft.blunt
+    let swell = sqrt(clamp(opening))
+    let ridge = 1 + band_rise * (band_phase(loft, t) - 0.5)
+    // The surface's derivatives, scaled so that neither is infinite or zero at a tip.
+    let lengthwise = 2 * loft_heading(loft, t) * swell +
+        (spoke_rate * ridge + spoke * (band_rise * loft.bands)) * (swell * swell) +
+        spoke * (opening < 1 ? ridge * 2 * (1 - 2 * t) * loft.blunt : 0)
+    let sideways = on_section(section, (-around.y, around.x))
+    let normal = normalize(cross(normalize(sideways), lengthwise))
+    let center = mix(mix(loft.from, loft.via, t), mix(loft.via, loft.to, t), t)
     let shade = 1 - 0.9 * max(0.45 - band_phase(loft, t), 0)
     let belly = mix(vec3(1), loft.belly, smoothstep(0.45, -0.45, normal.y))
     let color = mix(loft.color, loft.tip, t) * belly * shade
-    return record(position: points[3], normal: normal, color: color)
+    return record(position: center + spoke * (swell * ridge), normal: normal, color: color)
 }
 
 // Two triangles for each side of each inner ring: one back to the ring before, one on to the next.
@@ -104,7 +115,7 @@ private fn lofted(levels: list, sway: vec3) {
 }
 
 private fn flat_vertices(corners: list) {
-    let normal = normalize(cross(corners[1] - corners[0], corners[2] - corners[0]))
+    let normal = face_normal(corners)
     return [
         for corner in corners: record(position: vec3(corner), normal: normal, color: vec3(1))
     ]

@@ -12,7 +12,23 @@ fn oscillator(
     shape: .sine | .triangle | .square | .saw,
     at: float = time,
 ) {
-    return offset + amplitude * unit_wave(shape, at * frequency + phase * (0.5 / pi))
+    return offset +
+        amplitude * unit_wave(shape, part_of_cycle(at, frequency) + phase * (0.5 / pi))
+}
+
+// The product of two of these is exact in a float.
+private fn leading_bits(x: float) => uintBitsToFloat(floatBitsToUint(x) & 0xfffff000)
+
+// fract(seconds * rate), to a float's precision however late it is. For a rate that only a kernel
+// has, the host cuts the time into pieces whose products lose nothing.
+private fn part_of_cycle(seconds: float, rate: float) {
+    return on_host(fract(seconds * rate), otherwise: fn() {
+        let first = leading_bits(seconds)
+        let second = leading_bits(seconds - first)
+        let high = leading_bits(rate)
+        let whole = fract(first * high) + fract(first * (rate - high)) + fract(second * high)
+        return fract(whole + (second * (rate - high) + (seconds - first - second) * rate))
+    })
 }
 
 private fn unit_wave(shape: enum, cycles: float) -> float {
@@ -53,6 +69,12 @@ private rough_weights = [1 / 6, 0, 5 / 6, 0, 5 / 6, 0, 1 / 6]
 private fn at_moment(signal: number, moment: float) {
     let moments = [moment, scene_time - time + moment, track_clock - time + moment]
     return bind(signal, [time, scene_time, track_clock], moments)
+}
+
+// `integral`, at no cost for a signal that is steady.
+private fn summed_so_far(signal: float) {
+    let varies = used(time, signal) || used(scene_time, signal) || used(track_clock, signal)
+    return varies ? integral(signal) : signal * time
 }
 
 // The integral over a stretch of time, and whether the two rules agree on it.

@@ -42,9 +42,12 @@ private fn direction_in_layer(v: vec3) {
 // At right angles to what the normal was at right angles to, even under an uneven scale.
 private fn normal_in_world(normal: vec3) {
     let p = placement
-    let handedness = volume_of(p) < 0 ? -1 : 1
-    let axes = [for axis in [cross(p.y, p.z), cross(p.z, p.x), cross(p.x, p.y)]: axis * handedness]
-    return normalize(axes[0] * normal.x + axes[1] * normal.y + axes[2] * normal.z)
+    let axes = Axes(cross(p.y, p.z), cross(p.z, p.x), cross(p.x, p.y))
+    // The host takes the scale out, whose fourth power a float might not hold.
+    let factor = (volume_of(p) < 0 ? -1 : 1) / max(longest_axis(axes), 1e-300)
+    return normalize(
+        direction_from(Axes(axes.x * factor, axes.y * factor, axes.z * factor), normal),
+    )
 }
 
 // The pixels that one unit covers at depth 1.
