@@ -29,6 +29,12 @@ enum {
 };
 #endif
 
+enum {
+    PACKED_RELOCATIONS = 19 /* SHT_RELR, which older headers lack */
+};
+
+static const char strange_relocation[] = "it has a relocation that no kernel needs";
+
 typedef struct {
     FxBytes file;
     const Elf64_Phdr *segments, *segments_end;
@@ -104,7 +110,7 @@ static FxStatus relocate(const Image *image, const Elf64_Shdr *section, FxError 
         const uint64_t type = ELF64_R_TYPE(items[i].r_info);
         const Elf64_Sym *symbol = &symbols[ELF64_R_SYM(items[i].r_info)];
         if (type != RELATIVE && type != ABSOLUTE && type != GLOBAL_DATA && type != JUMP_SLOT)
-            return FX_FAIL(error, FX_BAD_INPUT, "it has a relocation that no kernel needs");
+            return FX_FAIL(error, FX_BAD_INPUT, "%s", strange_relocation);
         if (type != RELATIVE && symbol->st_shndx == SHN_UNDEF)
             return FX_FAIL(error, FX_BAD_INPUT,
                            "it calls on a library, for '%s', as no kernel does",
@@ -136,9 +142,12 @@ FxStatus fx_object_load(FxObject *object, FxBytes bytes, const char *name, const
     if (!read_tables(&image))
         return FX_FAIL(error, FX_MACHINE, "it is no shared object for this processor");
     FX_TRY(map_segments(&image, object, error));
-    for (const Elf64_Shdr *section = image.sections; section < image.sections_end; section++)
+    for (const Elf64_Shdr *section = image.sections; section < image.sections_end; section++) {
         if (section->sh_type == SHT_RELA)
             FX_TRY(relocate(&image, section, error));
+        else if (section->sh_type == PACKED_RELOCATIONS)
+            return FX_FAIL(error, FX_BAD_INPUT, "%s", strange_relocation);
+    }
     FX_TRY(protect_segments(&image, error));
     *function = NULL;
     for (const Elf64_Shdr *section = image.sections; section < image.sections_end; section++) {
