@@ -8,22 +8,41 @@
 private focus_rows = 540
 private focus_tile = 16
 
+// A lens that needs a wider blur gets a picture that is reduced up to this many times further.
+private most_reduction = 4
+
+// The radius in picture pixels of the disc that a point makes, for each unit of 1 / depth.
+private fn blur_spread(camera: Camera) => camera.aperture * bind(focal_pixels(), view, camera)
+
+private fn focus_nearness(camera: Camera) => 1 / max(camera.focus, 1e-20)
+
+// In picture pixels: enough for the sky, and so for all that is over half as far as the focus.
+private fn widest_blur(camera: Camera) {
+    let usual = focus_tile * resolution.y / focus_rows
+    return clamp(blur_spread(camera) * focus_nearness(camera), usual, most_reduction * usual)
+}
+
 // The radius in picture pixels of the disc that a point makes. It is negative beyond the focus.
 private fn blur_radius(nearness: float, camera: Camera) {
-    let widest = focus_tile * resolution.y / focus_rows
-    let spread = camera.aperture * bind(focal_pixels(), view, camera)
-    return clamp(spread * (nearness - 1 / max(camera.focus, 1e-20)), -widest, widest)
+    let widest = widest_blur(camera)
+    return clamp(blur_spread(camera) * (nearness - focus_nearness(camera)), -widest, widest)
 }
 
 // A spot is a pixel of the reduced picture, and this many of the frame's wide.
-private fn spot_side() => div(resolution.y + focus_rows - 1, focus_rows)
+private fn spot_side(camera: Camera) => int(ceil(widest_blur(camera) / focus_tile))
+
+// Arrays of spots have room for the smallest. The rest of that room is left empty.
+private fn spot_room() => region_cells(div(resolution.y + focus_rows - 1, focus_rows)).size
 
 private record Spot(light: vec3, alpha: float, radius: float, density: float)
 
 // A spot for each square of `side` pixels, at the depth of the nearest.
 private fn spots_of(sharp: array, side: int, camera: Camera) {
     let cells = region_cells(side)
-    let spots = map(cells.size, fn(at) {
+    let spots = map(spot_room(), fn(at) {
+        if any(at >= cells.size) {
+            return Spot(0, 0, 0, 0)
+        }
         let corner = (cells.first + at) * side - region_origin
         var light = vec4(0)
         var nearness = 0.0
@@ -112,12 +131,13 @@ private fn soft_light_at(soft: array, cells: Cells, place: vec2, radius: float) 
 
 // The light at `pixel_index` of a sharp picture, once it is blurred.
 private fn blurred(sharp: array, camera: Camera) {
-    let side = spot_side()
+    let side = spot_side(camera)
     let cells = region_cells(side)
     let spots = spots_of(sharp, side, camera)
     let reaches = blur_reaches(spots)
-    let soft = map(cells.size, fn(at) {
-        return gathered(spots, cells.within, reaches[at >> bits_for(focus_tile)], at)
+    let soft = map(spot_room(), fn(at) {
+        let reach = all(at < cells.size) ? reaches[at >> bits_for(focus_tile)] : 0
+        return gathered(spots, cells.within, reach, at)
     })
     let here = sharp[pixel_index]
     let light = vec4(here.light, kept_alpha(here.alpha))
@@ -157,6 +177,6 @@ private fn in_focus(layer: Layer, ground: vec4, camera: Camera) {
         light: drawn.light,
         probe: nearer_probe(sharp[pixel_index].probe, drawn.probe),
         is_bare: false,
-        margin: edges + (camera.aperture > 0 ? (focus_tile + 2) * spot_side() : 0),
+        margin: edges + (camera.aperture > 0 ? (focus_tile + 2) * spot_side(camera) : 0),
     )
 }

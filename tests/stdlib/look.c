@@ -182,6 +182,17 @@ static void an_edge_out_of_focus_is_blurred_by_a_disc(void **state) {
         assert_near(frame_light(blurred, x, 200, 0), disc_past((x + 0.5 - 300) / radius), 0.02);
 }
 
+/* The face blurs by 54 screen pixels, and the sky by twice that. */
+static void a_wide_lens_blurs_as_far_as_it_should(void **state) {
+    SET(*state, "pattern", DARK);
+    SET(*state, "aperture", 0.4);
+    SET(*state, "focus", 2);
+    const double radius = 0.4 * 120 * (1 / 2.0 - 1 / 4.0);
+    const Frame blurred = stage_render(*state, 240, 240, CUBE);
+    for (uint32_t x = 160; x < 180; x++)
+        assert_near(frame_light(blurred, x, 120, 0), disc_past((x + 0.5 - 180) / radius), 0.03);
+}
+
 static double mean_in_disc(Frame frame, int x, int y, int radius) {
     double total = 0;
     for (int down = -radius; down <= radius; down++)
@@ -224,6 +235,7 @@ int main(void) {
         STAGE_TEST(a_gradient_sky_follows_the_height_of_each_ray),
         STAGE_TEST(the_sky_turns_and_lights_the_scene),
         STAGE_TEST(an_edge_out_of_focus_is_blurred_by_a_disc),
+        STAGE_TEST(a_wide_lens_blurs_as_far_as_it_should),
         STAGE_TEST(outlined_glyphs_are_blurred_by_a_disc),
     };
     return RUN_STAGE_TESTS(tests, open_scene);
