@@ -16,14 +16,14 @@ static void send_all(FxChannel *channel, const char *data, size_t size) {
         sent += moved(channel, send(channel->sender, data + sent, size - sent, MSG_NOSIGNAL));
 }
 
-static void flush(FxChannel *channel) {
+void fx_channel_flush(FxChannel *channel) {
     send_all(channel, channel->out, channel->unsent);
     channel->unsent = 0;
 }
 
 void fx_channel_put(FxChannel *channel, const void *data, size_t size) {
     if (size > FX_CHANNEL_BYTES - channel->unsent)
-        flush(channel);
+        fx_channel_flush(channel);
     if (size > FX_CHANNEL_BYTES) {
         send_all(channel, data, size);
     } else if (size) {
@@ -33,7 +33,7 @@ void fx_channel_put(FxChannel *channel, const void *data, size_t size) {
 }
 
 bool fx_channel_get(FxChannel *channel, void *data, size_t size) {
-    flush(channel);
+    fx_channel_flush(channel);
     for (size_t got = 0; got < size && !channel->is_broken;) {
         const size_t wanted = size - got;
         const size_t ready = channel->received - channel->taken;

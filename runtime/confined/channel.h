@@ -20,7 +20,8 @@ typedef struct {
 } FxChannel;
 
 void fx_channel_put(FxChannel *channel, const void *data, size_t size);
-/* Sends what has been put, and waits for all of `size`. False if the channel is broken. */
+void fx_channel_flush(FxChannel *channel);
+/* Flushes, and waits for all of `size`. False if the channel is broken. */
 bool fx_channel_get(FxChannel *channel, void *data, size_t size);
 /* Whether the other end is still there, and has said nothing more. */
 bool fx_channel_is_quiet(const FxChannel *channel);

@@ -3,6 +3,8 @@
 enum {
     /* A host that shows progress, or cancels a seek, is no further than this ahead of the work. */
     MOST_QUEUED_NANOSECONDS = 20 * 1000 * 1000,
+    /* The child is set going on this much, and the rest is queued while it wakes and works. */
+    HEAD_START_NANOSECONDS = 100 * 1000,
     UNTIMED_ELEMENT_NANOSECONDS = 1000,
     OVERHEAD_ELEMENTS = 256, /* what a pass costs beside its elements */
     /* Reading the clock would slow a pass shorter than this, so only a sample of those are timed.
@@ -21,6 +23,10 @@ FxStatus fx_queue_pass(FxChildQueue *queue, FxRequest request, double *rate, uin
                        FxError *error) {
     if (queue->timed_count == FX_MAX_TIMED || queue->nanoseconds >= MOST_QUEUED_NANOSECONDS)
         FX_TRY(fx_queue_wait(queue, error));
+    if (queue->nanoseconds >= HEAD_START_NANOSECONDS && !queue->has_started) {
+        fx_channel_flush(&queue->channel);
+        queue->has_started = true;
+    }
     const double size = (double)elements + OVERHEAD_ELEMENTS;
     const double nanoseconds = size * (*rate > 0 ? *rate : UNTIMED_ELEMENT_NANOSECONDS);
     queue->nanoseconds += nanoseconds;
@@ -51,7 +57,7 @@ static void take_times(FxChildQueue *queue) {
     }
     queue->requests = queue->timed_count = 0;
     queue->nanoseconds = 0;
-    queue->has_accounts = false;
+    queue->has_accounts = queue->has_started = false;
 }
 
 /* The pack's code may have written it, and it goes to a terminal. */

@@ -24,7 +24,7 @@ typedef struct {
     /* Of what is queued. */
     uint32_t requests;
     double nanoseconds; /* a guess */
-    bool has_accounts;
+    bool has_accounts, has_started;
     uint32_t timed_count;
     FxTimedPass timed[FX_MAX_TIMED];
 
