@@ -39,8 +39,8 @@ enum {
     FX_MAX_VULKAN_DEVICES = 16
 };
 
-/* In the order of `vulkan_index`. Without a loader or a driver it fails with FX_MACHINE, and says
- * which it is. For the CPU, see fx_cpu_runs. */
+/* In the order of `vulkan_index`, with discrete GPUs first. Without a loader or a driver it fails
+ * with FX_MACHINE, and says which it is. For the CPU, see fx_cpu_runs. */
 FxStatus fx_vulkan_list(FxVulkanInfo infos[FX_MAX_VULKAN_DEVICES], uint32_t *count, FxError *error);
 
 #endif

@@ -85,7 +85,7 @@ for name in renders/footage.mp4 renders/plate.png renders/original.png show/film
     different "$(identities "$name")" "$before"
 done
 fxplay elsewhere/moved.pack --frames 0 -o renders/footage.mp4
-fxplay show/show.pack --frames 0 --stats /dev/null
+fxplay show/show.pack --frames 0 --record /dev/null --stats /dev/null
 fxplay show/show.pack --frames 0-3 --record /dev/stdout | cmp - show/show.fxt
 
 # Assets that have been edited, rendered again or renamed since the pack was made.

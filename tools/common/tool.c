@@ -9,7 +9,6 @@
 #include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -174,16 +173,6 @@ int fx_tool_run(const char *name, FxToolMain *body, int argc, char **argv) {
     fx_guard_free(&guard);
     fx_arena_free(&arena);
     return (int)status;
-}
-
-FxStatus fx_tool_protect(const char *input, const char *output, FxError *error) {
-    struct stat in;
-    struct stat out;
-    if (input && output && stat(input, &in) == 0 && stat(output, &out) == 0 &&
-        S_ISREG(in.st_mode) && in.st_dev == out.st_dev && in.st_ino == out.st_ino)
-        return FX_FAIL(error, FX_BAD_USAGE, "writing %s would overwrite the input %s", output,
-                       input);
-    return FX_OK;
 }
 
 bool fx_has_extension(const char *path, const char *extension) {

@@ -31,9 +31,6 @@ FxStatus fx_tool_write(const char *path, FxBytes content, FxError *error);
 /* The same past the guard, for a file that the user has asked to have edited. */
 FxStatus fx_tool_rewrite(const char *path, FxBytes content, FxError *error);
 
-/* FX_BAD_USAGE if writing `output` would replace the file `input`. Either may be null. */
-FxStatus fx_tool_protect(const char *input, const char *output, FxError *error);
-
 /* Whether a path ends with an extension such as ".png", in either case. */
 bool fx_has_extension(const char *path, const char *extension);
 

@@ -214,7 +214,7 @@ static FxStatus prepare_folders(const Farm *farm, FxError *error) {
     }
     FxBytes pack;
     FX_TRY(fx_file_read(farm->arena, farm->source, &pack, error));
-    return fx_file_write(farm->pack, pack, error);
+    return fx_tool_write(farm->pack, pack, error);
 }
 
 /* The files decide, not the jobs' states: a task that was killed may have been run again. */

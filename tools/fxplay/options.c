@@ -1,7 +1,5 @@
 #include "tools/fxplay/options.h"
 
-#include "tools/common/tool.h"
-
 #include <string.h>
 
 enum {
@@ -276,31 +274,6 @@ static FxJob job_of(FxOptionSet given) {
     return FX_JOB_WINDOW;
 }
 
-static FxStatus check_apart(const char *options, const char *first, const char *second,
-                            FxError *error) {
-    if (first && second && strcmp(first, second) == 0)
-        return FX_FAIL(error, FX_BAD_USAGE, "%s both name %s", options, first);
-    return FX_OK;
-}
-
-static FxStatus protect_files(const FxPlayOptions *options, FxError *error) {
-    const char *stats = options->stats;
-    FX_TRY(check_apart("--record and -o", options->record, options->output, error));
-    FX_TRY(check_apart("--record and --stats", options->record, stats, error));
-    FX_TRY(check_apart("-o and --stats", options->output, stats, error));
-    if (options->record && fx_container_of(options->record))
-        return FX_FAIL(error, FX_BAD_USAGE,
-                       "--record writes a .fxt file for fxtrack; to render %s, use -o",
-                       options->record);
-    const char *const inputs[] = {options->line.file, options->expect};
-    for (size_t i = 0; i < FX_COUNT_OF(inputs); i++) {
-        FX_TRY(fx_tool_protect(inputs[i], options->output, error));
-        FX_TRY(fx_tool_protect(inputs[i], stats, error));
-        FX_TRY(fx_tool_protect(inputs[i], options->record, error));
-    }
-    return FX_OK;
-}
-
 FxStatus fx_play_options(FxArena *arena, int argc, char **argv, FxPlayOptions *options,
                          FxError *error) {
     static const FxCommand command = {
@@ -324,5 +297,9 @@ FxStatus fx_play_options(FxArena *arena, int argc, char **argv, FxPlayOptions *o
     FX_TRY(fx_command_check(&command, given, rules, FX_COUNT_OF(rules), error));
     options->device.is_for_window = options->job == FX_JOB_WINDOW;
     options->only_records = (given & RUNS_FRAMES) == ONE(RECORD);
-    return protect_files(options, error);
+    if (options->record && fx_container_of(options->record))
+        return FX_FAIL(error, FX_BAD_USAGE,
+                       "--record writes a .fxt file for fxtrack; to render %s, use -o",
+                       options->record);
+    return FX_OK;
 }

@@ -30,7 +30,7 @@ static const FxOption table[] = {
     [FRAMES] = {"frames", 0, "LIST", "only these frames: 0-59,70,80-99:2"},
     [ONLY] = {"only", 0, "NAMES", "export only these classes or simulations: camera,swarm"},
     [MAP] = {"map", 0, "ROLE=NAME", "give a component a meaning: position=localPosition"},
-    [LIMIT] = {"limit", 0, "N", "at most N particles (default: 5000 in FBX and GLB, else all)"},
+    [LIMIT] = {"limit", 0, "N", "keep only the first N particles"},
     [LOCAL] = {"local", 0, NULL, "CSV, PLY: keep particles in their simulation's own space"},
     [ORIGIN] = {"origin", 0, "NAME", "measure positions from this camera or group, as it moves"},
     [RADIUS] = {"radius", 0, "R", "FBX, GLB, video: a particle's radius (default: 0.5)"},

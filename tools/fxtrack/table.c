@@ -245,7 +245,6 @@ static FxStatus begin_file(Table *table, FxError *error) {
     if (table->sequence.is_numbered)
         FX_TRY(fx_sequence_name(&table->sequence, job->walk.frame, table->name, error));
     const char *name = table->sequence.is_numbered ? table->name : job->output;
-    FX_TRY(fx_tool_protect(job->input, name, error));
     table->out.size = 0;
     (table->is_ply ? put_ply_header : put_csv_header)(table);
     return fx_tool_begin(&job->file, name, error);
