@@ -13,7 +13,7 @@
  * alpha that can carry it, so a glow survives compositing. */
 typedef enum {
     FX_PIXELS_RGBA8,  /* 4 uint8_t: sRGB, straight alpha */
-    FX_PIXELS_RGB565, /* 1 uint16_t: sRGB with red highest, rounded from RGBA8; never transparent */
+    FX_PIXELS_RGB565, /* 1 uint16_t: sRGB with red highest, dithered from RGBA8; always opaque */
     FX_PIXELS_RGBA16, /* 4 uint16_t: sRGB, straight alpha */
     FX_PIXELS_FLOAT,  /* 4 float: linear, premultiplied, after the look, and not clipped to 1 */
 } FxPixelFormat;

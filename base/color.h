@@ -1,4 +1,4 @@
-/* sRGB as people write it, decoded the same way on every machine. */
+/* sRGB as people write it, decoded and dithered the same way on every machine. */
 #ifndef FX_BASE_COLOR_H
 #define FX_BASE_COLOR_H
 
@@ -6,5 +6,12 @@
 
 /* The linear light of an 8-bit sRGB channel. */
 double fx_srgb_decode(uint8_t channel);
+
+/* What a pixel adds to a level before it drops the fraction, in the pattern of stdlib/srgb.fx. A
+ * level within `margin` of a whole one is rounded. */
+static inline float fx_dither_at(uint32_t x, uint32_t y, float margin) {
+    const float even = (float)((x * 0xc13fa9a9U + y * 0x91e10da6U + 0x80000000U) >> 8) * 0x1p-24F;
+    return even < margin ? margin : even > 1 - margin ? 1 - margin : even;
+}
 
 #endif

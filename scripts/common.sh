@@ -18,7 +18,7 @@ build_packages=(
 # shellcheck disable=SC2034 # other scripts use it
 test_packages=(
     clang clang-format clang-tidy libclang-rt-dev lld mandoc shellcheck
-    libcmocka-dev bsdutils ffmpeg jq locales procps xdotool xvfb xxhash
+    libcmocka-dev bsdutils ffmpeg jq locales procps xdotool xvfb xxhash xz-utils
     chromium-common # for SwiftShader, a second Vulkan driver
     vulkan-validationlayers
     weston # a Wayland display

@@ -18,13 +18,6 @@ typedef struct {
     FxRectangle region; /* that the device's arrays stand for */
 } FxDrawing;
 
-static inline uint16_t fx_rgb565(uint32_t word) {
-    const uint32_t red = ((word & 255) * 31 + 127) / 255;
-    const uint32_t green = ((word >> 8 & 255) * 63 + 127) / 255;
-    const uint32_t blue = ((word >> 16 & 255) * 31 + 127) / 255;
-    return (uint16_t)(red << 11 | green << 5 | blue);
-}
-
 /* region.c */
 /* Fills in all but the region, and sets the inputs that the kind of image decides. */
 FxStatus fx_drawing_begin(FxDrawing *drawing, FxPlayer *player, FxMoment moment,
@@ -41,6 +34,8 @@ FxStatus fx_area_find(const uint32_t frame[2], const FxRectangle *asked, FxRecta
                       FxError *error);
 
 /* planes.c */
+/* Dithers RGBA8 words that start at pixel (x, y) of the frame. `to` needs no alignment. */
+void fx_store_rgb565(void *to, const uint32_t *words, uint32_t count, uint32_t x, uint32_t y);
 bool fx_image_has_passes(const FxImage *image);
 FxStatus fx_image_check(const FxImage *image, uint32_t width, FxError *error);
 /* These copy an area out of the region that was drawn last. */

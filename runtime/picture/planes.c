@@ -1,6 +1,8 @@
 /* From the columns of "image" to the rows of the caller's planes. */
 #include "runtime/picture/picture.h"
 
+#include "base/color.h"
+
 #include <string.h>
 
 /* The fields of "image", as in_all_forms in stdlib/pixels.fx orders them. */
@@ -66,12 +68,27 @@ FxStatus fx_image_check(const FxImage *image, uint32_t width, FxError *error) {
     return FX_OK;
 }
 
-static void copy_row(uint8_t *to, size_t pixel_size, const uint32_t *words, size_t count) {
+/* The byte nearest to a step stands for that step. The pattern is transposed, since the bytes'
+ * own would bias it. */
+static uint32_t narrowed(uint32_t byte, uint32_t top, uint32_t x, uint32_t y) {
+    return (byte * top + (uint32_t)(255 * fx_dither_at(y, x, (float)top / 510))) / 255;
+}
+
+void fx_store_rgb565(void *to, const uint32_t *words, uint32_t count, uint32_t x, uint32_t y) {
+    for (uint32_t i = 0; i < count; i++) {
+        const uint16_t packed = (uint16_t)(narrowed(words[i] & 255, 31, x + i, y) << 11 |
+                                           narrowed(words[i] >> 8 & 255, 63, x + i, y) << 5 |
+                                           narrowed(words[i] >> 16 & 255, 31, x + i, y));
+        memcpy((char *)to + i * sizeof packed, &packed, sizeof packed);
+    }
+}
+
+static void copy_row(uint8_t *to, size_t pixel_size, const uint32_t *words, FxRectangle row) {
+    const uint32_t count = row.width;
     if (pixel_size == sizeof *words) {
         memcpy(to, words, count * sizeof *words);
     } else if (pixel_size == sizeof(uint16_t)) {
-        for (size_t i = 0; i < count; i++)
-            memcpy(to + i * pixel_size, &(uint16_t){fx_rgb565(words[i])}, sizeof(uint16_t));
+        fx_store_rgb565(to, words, count, row.x, row.y);
     } else {
         for (size_t i = 0; i < count; i++)
             memcpy(to + i * pixel_size, &words[i], sizeof *words);
@@ -101,7 +118,8 @@ static FxStatus read_plane(const FxDrawing *drawing, FxRectangle area, Layout la
         const uint32_t *from =
             player->staging + (size_t)(area.y - region.y) * region.width + (area.x - region.x);
         for (size_t row = 0; row < area.height; row++)
-            copy_row(to + row * stride, layout.pixel_size, from + row * region.width, area.width);
+            copy_row(to + row * stride, layout.pixel_size, from + row * region.width,
+                     (FxRectangle){area.x, area.y + (uint32_t)row, area.width, 1});
     }
     return FX_OK;
 }

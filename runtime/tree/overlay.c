@@ -78,21 +78,21 @@ static void blend_rgba16(const double lights[256], const uint8_t above[4], void 
     memcpy(pixel, parts, sizeof parts);
 }
 
-static void store_row(const FxTree *tree, const uint32_t *words, uint32_t width,
+static void store_row(const FxTree *tree, const uint32_t *words, FxRectangle place,
                       FxPixelFormat format, char *row) {
     if (format == FX_PIXELS_RGBA8) {
-        memcpy(row, words, width * sizeof *words);
+        memcpy(row, words, place.width * sizeof *words);
+        return;
+    }
+    if (format == FX_PIXELS_RGB565) {
+        fx_store_rgb565(row, words, place.width, place.x, place.y);
         return;
     }
     const size_t size = fx_pixel_size(format);
-    for (uint32_t x = 0; x < width; x++, row += size) {
+    for (uint32_t x = 0; x < place.width; x++, row += size) {
         const uint8_t *bytes = (const uint8_t *)&words[x];
-        if (format == FX_PIXELS_RGB565) {
-            const uint16_t packed = fx_rgb565(words[x]);
-            memcpy(row, &packed, sizeof packed);
-        } else if (bytes[3]) {
+        if (bytes[3])
             (format == FX_PIXELS_FLOAT ? blend_float : blend_rgba16)(tree->lights, bytes, row);
-        }
     }
 }
 
@@ -120,7 +120,8 @@ FxStatus fx_overlay_finish(FxRenderList *list, FxRectangle area, const FxImage *
         memset(list->scratch, 0, sizeof *list->scratch * area.width * area.height);
     FX_TRY(fx_canvas_draw(tree->canvas, list->flats, &view, list->scratch, area.width, error));
     for (size_t y = 0; y < area.height; y++)
-        store_row(tree, list->scratch + y * area.width, area.width, image->format,
+        store_row(tree, list->scratch + y * area.width,
+                  (FxRectangle){area.x, area.y + (uint32_t)y, area.width, 1}, image->format,
                   (char *)image->color.pixels + y * stride);
     return FX_OK;
 }

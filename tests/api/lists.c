@@ -232,8 +232,9 @@ static double level_in(FxPixelFormat format, const uint8_t *pixel, uint32_t chan
 
 static void check_format(const Gathered *whole, FxPixelFormat format, const Picture *expected) {
     const size_t size = fx_pixel_size(format);
-    /* Half a step of RGB565; and in the finer ones, half a step of a faint edge's 8-bit alpha. */
-    const double tolerance = format == FX_PIXELS_RGBA8 ? 0 : format == FX_PIXELS_RGB565 ? 4.2 : 7;
+    /* A step of RGB565, which is dithered; and in the finer ones, half a step of a faint edge's
+     * 8-bit alpha. */
+    const double tolerance = format == FX_PIXELS_RGBA8 ? 0 : format == FX_PIXELS_RGB565 ? 8.3 : 7;
     for (uint32_t at = 0; at < WIDTH * HEIGHT * 3; at++) {
         const uint32_t x = at / 3 % WIDTH;
         const uint32_t y = at / 3 / WIDTH;

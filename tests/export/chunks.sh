@@ -88,7 +88,7 @@ ffmpeg -nostdin -v error -i 'parts/%02d.png' -vf negate -pix_fmt gray16be -frame
     -start_number 0 'graded/%02d.png'
 play --encode 'graded/##.png' --frames 0-2 -o graded.mkv
 near "$(pixels graded.mkv rgb24 u1 | awk 'NR % 3 == 1' | xargs)" \
-    "$(pixels 'graded/%02d.png' gray16le u2 | awk '{ print $1 / 257 }' | xargs)" 0.5
+    "$(pixels 'graded/%02d.png' gray16le u2 | awk '{ print $1 / 257 }' | xargs)" 0.97 # dithered
 # A palette's clear entry, which FFmpeg makes green, lies over black too.
 ffmpeg -nostdin -v error -i parts/00.png \
     -lavfi 'format=rgba,lutrgb=a=0,split[a][b];[a]palettegen[p];[b][p]paletteuse' graded/03.png

@@ -107,6 +107,19 @@ for name in ours tiled linear; do
     refuses 1 'frame 20 is damaged' play "${frame[@]}" -o no.mkv --encode "$name##.exr"
 done
 
+# Deep frames are dithered on their way to bytes. Rounding would raise none of the levels that are
+# about 0.3 over a byte. The backdrop's bytes stay as they are.
+play "${frame[@]}" --codec png16 -o 'opaque##.png'
+play "${frame[@]}" -o 'opaque##.exr'
+pixels opaque20.png rgb48le u2 >deep
+for kind in png exr; do
+    play "${frame[@]}" -o dithered.mkv --encode "opaque##.$kind"
+    pixels dithered.mkv rgb24 u1 | paste - deep >both
+    near "$(awk '$2 % 257 > 51 && $2 % 257 < 103 { n++; sum += $1 - $2 / 257 }
+        END { print (n > 200 ? sum / n : "only " n) }' both)" 0 0.08
+    equal "$(awk '$2 % 257 == 0 && $1 != $2 / 257' both)" ""
+done
+
 # Each pixel's depth is that of the particle that the id pass names. The camera is at z = 240.
 play --fps 25 --at 0.4s --shutter 0 -o near.png --passes depth,id --pass-names aov.exr
 play --dump swarm --at 0.4s | tr , ' ' >particles

@@ -155,6 +155,22 @@ static void written_colours_keep_their_bytes(void **state) {
     }
 }
 
+/* The ground lies between the steps of RGB565, and the rect is at steps 1, 13 and 30. */
+static void rgb565_keeps_the_mean_and_its_own_colours(void **state) {
+    SET(*state, "ground", light_of_byte(11), light_of_byte(50), light_of_byte(250));
+    SET(*state, "level", light_of_byte(8), light_of_byte(53), light_of_byte(247));
+    const uint16_t *packed = draw(*state, EXACT, 1, (FxImage){.format = FX_PIXELS_RGB565});
+    Vec total = {0};
+    for (uint32_t i = 0; i < 60 * 60; i++) {
+        const uint32_t pixel = packed[(10 + i / 60) * WIDTH + 190 + i % 60];
+        total = vec_add(total,
+                        (Vec){(pixel >> 11) / 31.0, (pixel >> 5 & 63) / 63.0, (pixel & 31) / 31.0});
+    }
+    assert_vec_near(vec_scale(total, 255.0 / (60 * 60)), ((Vec){11, 50, 250}), 0.1);
+    for (uint32_t i = 76 * WIDTH; i < PIXELS; i++)
+        assert_int_equal(packed[i], 1 << 11 | 13 << 5 | 30);
+}
+
 /* The background is 3.4 and is rounded. The halo's rim must rise from 3, and not jump to 3.4. */
 static void a_halo_meets_a_rounded_background_with_no_step(void **state) {
     SET(*state, "ground", 3.4 / 3294.6, 3.4 / 3294.6, 3.4 / 3294.6);
@@ -186,6 +202,7 @@ int main(void) {
         STAGE_TEST(alpha_and_glows_are_dithered),
         STAGE_TEST(dither_has_no_bias),
         STAGE_TEST(written_colours_keep_their_bytes),
+        STAGE_TEST(rgb565_keeps_the_mean_and_its_own_colours),
         STAGE_TEST(a_halo_meets_a_rounded_background_with_no_step),
     };
     return RUN_STAGE_TESTS(tests, open_scene);

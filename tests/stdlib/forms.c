@@ -52,9 +52,9 @@ void integer_formats_follow_from_the_floats(void **state) {
     }
     assert_true(brightest > 3);
     for (size_t i = 0; i < PIXELS; i++) {
-        assert_int_equal(packed[i] >> 11, lround(bytes[4 * i] * 31.0 / 255));
-        assert_int_equal(packed[i] >> 5 & 63, lround(bytes[4 * i + 1] * 63.0 / 255));
-        assert_int_equal(packed[i] & 31, lround(bytes[4 * i + 2] * 31.0 / 255));
+        assert_near(packed[i] >> 11, bytes[4 * i] * 31.0 / 255, 0.94);
+        assert_near(packed[i] >> 5 & 63, bytes[4 * i + 1] * 63.0 / 255, 0.94);
+        assert_near(packed[i] & 31, bytes[4 * i + 2] * 31.0 / 255, 0.94);
     }
     /* A transition mixes what a screen would show. Bytes are rounded and dithered twice in it. */
     halves = colors(*state, SWEEP_FRAME, FX_PIXELS_RGBA16, false);

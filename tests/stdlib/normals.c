@@ -136,7 +136,7 @@ static Passes draw_passes(Stage *stage, uint32_t side, double time) {
     FxError error;
     float *depths = FX_NEW(&stage->arena, float, (size_t)side *side);
     float *normals = FX_NEW(&stage->arena, float, (size_t)3 * side * side);
-    const FxImage image = {.depth = {depths}, .normal = {normals}};
+    const FxImage image = {.depth.pixels = depths, .normal.pixels = normals};
     assert_int_equal(fx_player_set_size(stage->player, side, side, &error), FX_OK);
     assert_int_equal(
         fx_player_draw(stage->player, (FxMoment){.time = time}, NULL, &image, NULL, &error), FX_OK);

@@ -9,7 +9,7 @@ static Frame rounded(Stage *stage, uint32_t width, uint32_t height, FxMoment mom
     const size_t count = (size_t)width * height;
     uint16_t *halves = FX_NEW(&stage->arena, uint16_t, 4 * count);
     uint32_t *pixels = FX_NEW(&stage->arena, uint32_t, count);
-    const FxImage image = {FX_PIXELS_RGBA16, .color = {halves}};
+    const FxImage image = {FX_PIXELS_RGBA16, .color.pixels = halves};
     assert_int_equal(fx_player_draw(stage->player, moment, NULL, &image, NULL, &error), FX_OK);
     for (size_t i = 0; i < 4 * count; i++)
         pixels[i / 4] |= (halves[i] + 128U) / 257 << i % 4 * 8;

@@ -1,4 +1,5 @@
 /* An EXR's linear light as the levels that a video's codec is fed. */
+#include "base/color.h"
 #include "tools/media/exr.h"
 #include "tools/media/ffmpeg.h"
 
@@ -9,26 +10,31 @@ static float level_of(float light) {
     return light <= 0.0031308F ? 12.92F * light : 1.055F * powf(light, 1 / 2.4F) - 0.055F;
 }
 
-/* Light that only adds gets the least alpha that carries it, as in stdlib/pixels.fx. */
-static void straighten(float pixel[4], const FxStillHeader *wanted, float levels) {
+/* A half's 11 bits move a byte's level by less than this. */
+static const float dither_margin = 1.0F / 16;
+
+/* Gives whole levels. Light that only adds gets the least alpha that carries it, as in
+ * stdlib/pixels.fx. */
+static void straighten(float pixel[4], const FxStillHeader *wanted, float levels, float dither) {
     const float covered = pixel[3];
     const float peak = fmaxf(pixel[0], fmaxf(pixel[1], pixel[2]));
     const bool glows = peak > covered * 1.0001F;
-    const bool is_level_glow = glows && !wanted->blends_light;
-    const float needed =
-        is_level_glow
-            ? fminf(covered + (1 - covered) * level_of((peak - covered) / (1 - covered)), 1)
-            : peak;
-    if (glows)
-        pixel[3] = ceilf(needed * levels) / levels;
-    for (int i = 0; i < 3; i++) {
-        if (is_level_glow) {
+    if (glows && !wanted->blends_light) {
+        const float needed =
+            levels * fminf(covered + (1 - covered) * level_of((peak - covered) / (1 - covered)), 1);
+        pixel[3] = floorf(needed + dither);
+        for (int i = 0; i < 3; i++) {
             const float added = level_of(pixel[i]) / level_of(peak);
             const float hue = added + (level_of(pixel[i] / peak) - added) * (covered / peak);
-            pixel[i] = fminf(hue * (needed / pixel[3]), 1);
-        } else {
-            pixel[i] = pixel[3] > 0 ? level_of(fminf(pixel[i] / pixel[3], 1)) : 0;
+            pixel[i] =
+                roundf(fminf(floorf(hue * needed + dither) / fmaxf(pixel[3], 1), 1) * levels);
         }
+        return;
+    }
+    const float alpha = glows ? ceilf(peak * levels) / levels : covered;
+    for (int i = 0; i < 4; i++) {
+        const float level = i == 3 ? alpha : alpha > 0 ? level_of(fminf(pixel[i] / alpha, 1)) : 0;
+        pixel[i] = floorf(level * levels + (glows ? 0.5F : dither));
     }
 }
 
@@ -48,12 +54,15 @@ static void convert(const AVFrame *frame, const FxStillHeader *wanted, void *pix
             float pixel[4] = {0, 0, 0, 1};
             for (int i = 0; i < channels; i++)
                 pixel[i] = sample_at(frame, plane_of_channel[i], x, y);
-            straighten(pixel, wanted, levels);
+            straighten(pixel, wanted, levels,
+                       wanted->samples == FX_SAMPLES_8
+                           ? fx_dither_at((uint32_t)x, (uint32_t)y, dither_margin)
+                           : 0.5F);
             for (int i = 0; i < 4; i++)
                 if (wanted->samples == FX_SAMPLES_8)
-                    *bytes++ = (uint8_t)lrintf(pixel[i] * levels);
+                    *bytes++ = (uint8_t)pixel[i];
                 else
-                    *words++ = (uint16_t)lrintf(pixel[i] * levels);
+                    *words++ = (uint16_t)pixel[i];
         }
 }
 
