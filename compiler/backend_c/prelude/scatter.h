@@ -91,20 +91,25 @@ FX_INLINE void v_spill(Word each[FX_LANES], Words a) {
         }                                                                                          \
         slab->count = slab->misses = 0;                                                            \
     }                                                                                              \
-    FX_OUTLINE void v_scatter_##op(Slab *slab, Mask mask, Words index, Words a) {                  \
+    FX_OUTLINE bool v_scatter_outside_##op(Slab *slab, Mask mask, Mask outside, Words index,       \
+                                           Words a) {                                              \
+        if (v_widen_slab(slab, outside, index, identity))                                          \
+            return false;                                                                          \
+        const Spilled places = {index}, words = {a};                                               \
+        for (Word left = v_lanes(mask); left; left &= left - 1)                                    \
+            s_merge_##op(slab->column + places.each[__builtin_ctz(left)],                          \
+                         words.each[__builtin_ctz(left)]);                                         \
+        if (++slab->misses * 16 * FX_LANES >= slab->count)                                         \
+            s_close_slab_##op(slab);                                                               \
+        return true;                                                                               \
+    }                                                                                              \
+    FX_INLINE void v_scatter_##op(Slab *slab, Mask mask, Words index, Words a) {                   \
         mask =                                                                                     \
             v_both(mask, v_both(v_ult(index, v_words(slab->length)), v_ne(a, v_words(identity)))); \
         const Mask outside = v_both(mask, v_ule(v_words(slab->count), index - slab->first));       \
         if (__builtin_expect(v_any(outside), 0) &&                                                 \
-            !v_widen_slab(slab, outside, index, identity)) {                                       \
-            const Spilled places = {index}, words = {a};                                           \
-            for (Word left = v_lanes(mask); left; left &= left - 1)                                \
-                s_merge_##op(slab->column + places.each[__builtin_ctz(left)],                      \
-                             words.each[__builtin_ctz(left)]);                                     \
-            if (++slab->misses * 16 * FX_LANES >= slab->count)                                     \
-                s_close_slab_##op(slab);                                                           \
+            v_scatter_outside_##op(slab, mask, outside, index, a))                                 \
             return;                                                                                \
-        }                                                                                          \
         if (!v_any(mask))                                                                          \
             return;                                                                                \
         Spilled places, words;                                                                     \
