@@ -103,7 +103,8 @@ fn require(condition: bool, message: rest, help: string | none = none)
 fn range(from: int, to: int, step: int = 1, const shared: bool = false)
 
 /// The value itself. The device counts how often `when` holds, and `fxplay --stats` reports it.
-/// A `name` that starts with "warning: " is also printed at the end of any run that counted it.
+/// A `name` that starts with "warning: " is also printed at the end of any run that counted it, and
+/// one that starts with "error: " stops the run with the rest as its message.
 fn counted(value: number, name: string, when: bool)
 
 // The first of `count` numbers in a row that no other call in the scene is given.
@@ -119,7 +120,7 @@ private fn note_of(value: number)
 private fn node_name()
 
 // Items that ride along in a value, for tools. Where a condition that is not constant chooses
-// between two that are made differently, they are dropped, and it is no error.
+// between two that are made differently, it gives the items of both, and the unchosen are zeros.
 private record Aside(items: [any] = [])
 
 // A record with one more field. A name that is taken gets a number.
@@ -149,6 +150,10 @@ fn ask(signal, uniform value: float)
 
 /// The list of the requests to a signal that `subject` depends on.
 fn asked(signal, subject)
+
+// `subject` with `replace(part)` in place of each largest part of it that the host works out anew
+// at every step or frame. It does not reach into arrays.
+private fn with_uniforms(subject, replace: function)
 
 // What is `blend` of the way from one value to another, or none if they differ in more than numbers
 // that the host has. Each number that the scene wrote moves as a whole.

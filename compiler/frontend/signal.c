@@ -258,6 +258,61 @@ static const FxValue *uses(FxExpander *expander, const FxBuiltinCall *call) {
     return expander->truths[false];
 }
 
+/* The arrays, and the largest values of the host's that vary in time, that some scalars read. */
+static FxWords varying_inputs(FxExpander *expander, const FxWords *refs) {
+    FxWords found = {0};
+    FxWords stack = {0};
+    FxMap seen = {0};
+    for (uint32_t i = refs->count; i-- > 0;)
+        FX_PUSH(expander->arena, stack, refs->items[i]);
+    while (stack.count) {
+        const FxRef ref = stack.items[--stack.count];
+        const FxNode *node = fx_node(expander->graph, ref);
+        if (fx_map_get(&seen, ref) != FX_NONE ||
+            !fx_graph_uses_kind(expander->graph, ref, FX_VARIABLE_SIGNAL))
+            continue;
+        fx_map_set(expander->arena, &seen, ref, 1);
+        if (node->is_column || (node->type != FX_VOID && fx_graph_on_host(expander->graph, ref)))
+            FX_PUSH(expander->arena, found, ref);
+        else
+            for (uint32_t i = node->operand_count; i-- > 0;)
+                FX_PUSH(expander->arena, stack, node->operands[i]);
+    }
+    return found;
+}
+
+static const FxValue *with_uniforms(FxExpander *expander, const FxBuiltinCall *call) {
+    FxWords leaves = {0};
+    fx_value_leaves(expander->arena, call->arguments[0], FX_SCALARS, &leaves);
+    const FxWords inputs = varying_inputs(expander, &leaves);
+    FxSubstitution *substitution = fx_substitution_new(expander->graph);
+    for (uint32_t i = 0; i < inputs.count; i++) {
+        FxRef replacement = inputs.items[i];
+        const FxNode node = *fx_node(expander->graph, replacement);
+        if (!node.is_column) {
+            const FxNotation notation = node.type == FX_FLOAT  ? FX_AS_FLOAT
+                                        : node.type == FX_BOOL ? FX_AS_BOOL
+                                                               : FX_AS_INT;
+            const FxValue *part = fx_value_scalar(expander->arena, notation, replacement);
+            part = fx_apply(expander, call->span, call->arguments[1], &part, 1);
+            if (fx_is_poison(part))
+                return part;
+            replacement = part->number.parts[0];
+        }
+        fx_substitution_set_node(substitution, inputs.items[i], replacement);
+    }
+    for (uint32_t i = 0; i < leaves.count; i++)
+        leaves.items[i] = fx_substitute(substitution, leaves.items[i]);
+    return fx_value_with_leaves(expander->arena, call->arguments[0], FX_SCALARS,
+                                &(const FxRef *){leaves.items});
+}
+
 const FxBuiltin fx_signal_builtins[] = {
-    {"signal", new_signal}, {"bind", bind}, {"ask", ask}, {"asked", asked}, {"used", uses}, {0},
+    {"signal", new_signal},
+    {"bind", bind},
+    {"ask", ask},
+    {"asked", asked},
+    {"used", uses},
+    {"with_uniforms", with_uniforms},
+    {0},
 };

@@ -199,6 +199,8 @@ typedef struct FxSubstitution FxSubstitution;
 FxSubstitution *fx_substitution_new(FxGraph *graph);
 void fx_substitution_set(FxSubstitution *substitution, FxVariable variable, uint32_t member,
                          FxRef replacement);
+/* Replaces a whole node, in which some signal is free. */
+void fx_substitution_set_node(FxSubstitution *substitution, FxRef ref, FxRef replacement);
 FxRef fx_substitute(FxSubstitution *substitution, FxRef ref);
 
 #endif

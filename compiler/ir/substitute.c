@@ -24,6 +24,16 @@ void fx_substitution_set(FxSubstitution *substitution, FxVariable variable, uint
     fx_map_set(arena, &substitution->variables, variable, 0);
 }
 
+void fx_substitution_set_node(FxSubstitution *substitution, FxRef ref, FxRef replacement) {
+    FxArena *arena = substitution->graph->arena;
+    uint32_t count;
+    const FxVariable *variables = fx_graph_free(substitution->graph, ref, &count);
+    for (uint32_t i = 0; i < count; i++)
+        if (substitution->graph->variables.items[variables[i]] == FX_VARIABLE_SIGNAL)
+            fx_map_set(arena, &substitution->variables, variables[i], 0);
+    fx_map_set(arena, &substitution->done, ref, replacement);
+}
+
 /* What a node becomes, or FX_NONE if that is still to be worked out. */
 static FxRef look_up(const FxSubstitution *substitution, FxRef ref) {
     uint32_t count;
