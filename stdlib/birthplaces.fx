@@ -17,6 +17,11 @@ private fn unit_place(shape: enum) -> vec3 {
     return shape == .box ? u - 0.5 : shape == .line ? (u.x - 0.5, 0, 0) : 0
 }
 
+private fn shape_volume(shape: enum, size: vec3) {
+    return size.x * size.y * size.z *
+        (shape == .box ? 1 : shape == .sphere ? 4 / 3 * pi : 0)
+}
+
 private fn scattered_place(shape: enum, size: vec3) {
     return Birthplace(
         unit_place(shape) * size,

@@ -1,56 +1,49 @@
 // Shapes that particles must stay inside, or out of.
 
-// A motion that would leave a rough shape is not made, and turns away as the shape faces where the
-// particle already is. `rebound` is 1 to slide, or 2 to bounce.
-private fn turned_back(shape: Shape, rebound: float) {
-    let here = shape_at(shape, particle.position)
-    if here.distance > 0 || shape_at(shape, moved.position).distance < 0 {
+// A rough shape's distance may overstate, and so let a move through. Such a move is not made, and
+// turns away as the shape faces where the particle already is.
+private fn turned_back(shape: Shape, bounce: float) {
+    if !shape.is_rough {
+        return moved
+    }
+    let here = shape_at(shape, moved.start)
+    if here.distance > 0 ||
+            shape_at(at_source_time(shape, step_end), moved.position).distance < 0 {
         return moved
     }
     let toward = dot(moved.velocity, here.normal)
     let velocity =
-        toward > 0 ? moved.velocity - here.normal * (rebound * toward) : -moved.velocity
-    return with(moved, position: particle.position, velocity: velocity)
+        toward > 0 ? moved.velocity - here.normal * ((1 + bounce) * toward) : -moved.velocity
+    return with(moved, position: moved.start, velocity: velocity)
 }
 
-// Puts the motion back inside, or back as far out as it began. It meets a wall at a time, so three
-// turns clear a corner. A bounce can overshoot a thin shape, so three more follow that only slide.
-private fn held_inside(shape: Shape, const bounces: int) {
-    if shape.is_rough {
-        return turned_back(shape, bounces > 0 ? 2 : 1)
-    }
-    let allowed = max(shape_at(shape, particle.position).wall.distance, 0)
-    var position = moved.position
-    var velocity = moved.velocity
-    for turn in range(0, bounces + 3) {
-        let wall = shape_at(shape, position).wall
-        if wall.distance <= allowed {
-            break
-        }
-        let back = wall.normal * (turn < bounces ? 2.0 : 1.0)
-        position -= back * (wall.distance - allowed)
-        velocity -= back * max(dot(velocity, wall.normal), 0)
-    }
-    return with(moved, position: position, velocity: velocity)
+private fn walled_in(shape: Shape, acceleration: vec3, bounce: float) {
+    return Force(acceleration, turned_back(shape, bounce), solid: inverted(shape), bounce: bounce)
+}
+
+// It dies where it first meets the surface, however thin what lies beyond.
+private fn killed_outside(shape: Shape) {
+    let outside = collider_of(inverted(shape), 0, true)
+    let move = Move(moved.start, moved.position - moved.start, 0, 1, moved.began)
+    let touched = swept_move([outside], move).touched
+    let has_left = distance_to(outside, moved.position, 1) < 0
+    let moment = touched <= 1 ? moved.began + touched * (1 - moved.began) : has_left ? 1 : 2
+    return with(moved, killed_at: min(moved.killed_at, moment))
 }
 
 private fn contained(shape: Shape, softness: float, strength: float) {
     let here = shape_at(shape, particle.position)
     let depth = clamp(1 + here.distance * per(softness))
-    return Force(
-        here.normal * (-strength * depth),
-        held_inside(shape, 0),
-        solid: inverted(shape),
-    )
+    return walled_in(shape, here.normal * (-strength * depth), 0)
 }
 
 // Where the line of the motion came into a shape. If it never did, as with a plane, the motion is
 // put as deep inside as the particle's home is.
 private fn far_side(shape: Shape) {
     let backward = -normalize(moved.velocity)
-    let stride = length(moved.position - particle.position)
+    let stride = length(moved.position - moved.start)
     var travelled = stride
-    var depth = max(-shape_at(shape, particle.position).distance, 0)
+    var depth = max(-shape_at(shape, moved.start).distance, 0)
     var is_found = false
     for turn in range(0, 96) {
         let leap = max(depth, max(stride / 4, travelled / 16))
@@ -91,23 +84,37 @@ private fn confined(shape: Shape, mode: enum, softness: float, strength: float) 
         return contained(shape, softness, strength)
     }
     if mode == .reflect {
-        return Force(motion: held_inside(shape, 3), solid: inverted(shape))
+        return walled_in(shape, 0, 1)
+    }
+    if mode == .kill {
+        return Force(motion: killed_outside(shape))
     }
     let there = shape_at(shape, moved.position)
     let has_left = there.distance > 0
-    if mode == .kill {
-        return Force(motion: with(moved, is_killed: moved.is_killed || has_left))
-    }
     let entry = there.wrapped == none ? far_side(shape) : there.wrapped
     return Force(motion: has_left ? with(moved, position: entry, has_jumped: true) : moved)
 }
 
+// A fractal has detail finer than a float can follow, so particles are kept a little way off it.
+private fn smoothed_over(shape: Shape) {
+    if !shape.is_rough {
+        return shape
+    }
+    let clearance = 2e-4 * min(shape.bound.radius, length(point))
+    let wall = with(shape.wall, distance: shape.wall.distance - clearance)
+    return with(shape, distance: shape.distance - clearance, wall: wall)
+}
+
 /// Keeps particles out of a shape. They are steered away, by a push that rises to `strength` over
-/// the last `margin` before the surface, and slide along it if they still reach it.
+/// the last `margin` before the surface, and slide along it if they still reach it. None gets
+/// through, however thin or fast the shape, and one that moves carries them along.
 fn obstacle(
     shape: Shape,
     margin: float = 15 in 0..unbounded,
     strength: float = 60,
 ) -> Force {
-    return around(shape, contained(inverted(shape), margin, strength))
+    let force = contained(inverted(smoothed_over(shape)), margin, strength)
+    let outward = normalize(particle.position - shape.bound.center) * strength
+    let is_lost = shape.is_rough && inside(smoothed_over(shape))
+    return around(shape, with(force, acceleration: is_lost ? outward : force.acceleration))
 }

@@ -15,13 +15,27 @@ private record Launch(
     uv: vec2,
     group: int,
     lifetime: float,
-    delay: float, // before its first birth
-    wanted: bool, // whether it should be alive now
+    rank: float, // its place in the emitter's order, from 0 up to 1
+    active: float, // the rank under which particles should be alive now
+    stagger: float, // the time that births take to pass through all ranks
     respawn: bool,
     center: vec3,
     normal: vec3, // the way that a flat emitter faces; 0 for the others
     columns: int, // of a grid; 0 for the others
+    room: float, // its share of the volume that a burst fills; -1 if that is unknown, 0 if poured
+    is_too_far: bool,
 )
+
+// Beyond this, a simulation carries what rounding takes off each step's move.
+private near_origin = 256
+
+// Whether floats at `center` are over a hundredth of `extent` apart. An extent that varies may pass
+// through 0, and so tells nothing of the scene's scale.
+private fn is_too_far(center: vec3, extent: float) {
+    let far = largest_part(center)
+    let is_steady = !used(particle, extent) && !varies_in_time(extent)
+    return is_steady && far > near_origin && extent > 0 && far > 80_000 * extent
+}
 
 /// A source of particles for `simulate`.
 record Emitter(const count: int, const seed: int, launch: Launch, outline: Outline = Outline())
@@ -38,10 +52,12 @@ private fn launch_direction(heading: vec3, spread: float) {
 
 /// Gives birth to `count` particles in a shape. `size` is the radius of a round shape and the full
 /// extent of the others; a disc lies flat, a line runs along X, and a grid faces +Z.
-/// Births come all at once or, with .stagger, spread over `stagger`. `active` is the part of them
-/// that should be alive. A `lifetime` of 0 is for ever, and each life is longer or shorter by up to
-/// `lifetime_variance` of it. `spread` 0 launches along `heading`, and 1 in every direction.
-/// `jitter` scatters each of a grid's particles over that much of its cell.
+/// Births come all at once or, with .stagger, spread over `stagger` from whenever it is turned on.
+/// Each falls at its own moment within a step. `active` is the part of them that should be alive.
+/// A `lifetime` of 0 is for ever, and each life is longer or shorter by up to `lifetime_variance`
+/// of it. `spread` 0 launches along `heading`, and 1 in every direction. `jitter` scatters each of
+/// a grid's particles over that much of its cell. A `center` over 80,000 times as far from the
+/// origin as the larger of `size` and `speed` is an error: use `coordinate_frame`.
 ///
 /// A `mask` or a `model` takes the place of the shape. On a mask, births follow its opacity, or its
 /// brightness if all of it is opaque; it faces +Z and is fitted into `size` without stretching. On
@@ -78,7 +94,15 @@ fn emitter(
         shape == .grid ? grid_place(count, size, jitter) :
         scattered_place(shape, size)
     let direction = launch_direction(heading, spread)
-    let rank = birth_rank(count)
+    let is_shaped = mask == none && model == none
+    let extent = max(is_shaped && shape == .point ? 0 : largest_part(size), abs(speed))
+    require(
+        !is_too_far(center, extent),
+        "this emitter is too far from the origin: floats there are too coarse for it",
+        help: "emit near the origin, and show the layer in `coordinate_frame(origin: ...)`",
+    )
+    let is_burst = (birth == .burst || stagger == 0) && !varies_in_time(active)
+    let volume = is_shaped && !used(particle, [center, size]) ? shape_volume(shape, size) : 0
     let launch = Launch(
         position: center + place.position,
         velocity: direction * speed,
@@ -87,8 +111,9 @@ fn emitter(
         uv: place.uv,
         group: group,
         lifetime: surely(lifetime == 0) ? 0 : lifetime * lifetime_factor(lifetime_variance),
-        delay: birth == .stagger ? stagger * rank : 0,
-        wanted: surely(active == 1) || rank < active,
+        rank: birth_rank(count),
+        active: active,
+        stagger: birth == .stagger ? stagger : 0,
         respawn: respawn,
         center: center,
         normal: model != none ? 0 :
@@ -96,6 +121,8 @@ fn emitter(
             shape == .disc ? (0, 1, 0) :
             0,
         columns: place.columns,
+        room: !is_burst ? 0 : volume > 0 ? volume / max(count * active, 1) : -1,
+        is_too_far: is_too_far(center, extent),
     )
     let form = mask != none ? .grid : model != none ? .box : shape
     return Emitter(count, seed, launch, emitter_outline(form, center, size))

@@ -34,6 +34,8 @@ fn flock(
     }
     let share = 1 / max(seen, 1)
     let slip = velocities * share - particle.velocity
-    let steering = cohesion * (offsets * share) + alignment * slip
+    // Those that it sees close the gap from their side too, so a group agrees at this rate.
+    let agreeing = max(weight * alignment, 0) * (1 + share)
+    let steering = cohesion * (offsets * share) + alignment * kept_share(agreeing * dt) * slip
     return force(seen > 0 ? weight * (steering - separation * crowding) : 0)
 }

@@ -1,12 +1,13 @@
 // What a force is.
 
-// Where a step takes a particle.
+// Where a step takes a particle, which set out from `start` at the step's fraction `began`.
 private record Motion(
     position: vec3 = 0,
     velocity: vec3 = 0,
+    start: vec3 = 0,
+    began: float = 0,
     has_jumped: bool = false,
-    is_killed: bool = false,
-    attributes: list = [], // their new values, once the motion is complete
+    killed_at: float = 2, // a fraction of the step, or over 1 if it lives on
 )
 
 // That motion so far, while `particle` is still the one that the step began with.
@@ -17,17 +18,17 @@ private moved = signal(Motion())
 // outcome)`: the crowd's slots in the order to store them in, and an Outcome for a place in that.
 private record Solver(settings: record, memory, solve: function)
 
-// A particle as a solver finds it. Its velocity has had this step's accelerations.
-private record Member(position: vec3, velocity: vec3, is_selected: bool, memory)
+// A particle as a solver finds it. Its velocity has had this step's accelerations, and `room` is
+// as in a Launch.
+private record Member(position: vec3, velocity: vec3, is_selected: bool, room: float, memory)
 
-// `member(slot)` gives a Member, and `felt(slot, subject)` binds its `particle`. `solids` are the
-// shapes that forces keep particles out of as the step ends, and `earlier_solids` as it begins.
+// `member(slot)` gives a Member, and `felt(slot, subject)` binds its `particle`. `colliders` are
+// those that every particle meets alike.
 private record Crowd(
     const count: int,
     member: function,
     felt: function,
-    solids: list,
-    earlier_solids: list,
+    colliders: list,
     dt: float,
     step: int,
 )
@@ -37,7 +38,9 @@ private record Outcome(velocity: vec3, shift: vec3, memory)
 
 /// Something that acts on the `selected` particles of a simulation: an acceleration, and then a
 /// correction of the motion that results, and changes to attributes. `solid` is a shape that it
-/// keeps them out of, and a `solver` sets their velocities together. The preview draws `outline`.
+/// keeps them out of, with a `bounce` of 0 or 1, and a `solver` sets their velocities together. The
+/// preview draws `outline`. `damping` is how much the acceleration falls for each unit of velocity:
+/// in any direction, and then further along the heading.
 record Force(
     acceleration: vec3 = 0,
     motion: Motion = moved,
@@ -46,6 +49,8 @@ record Force(
     solid: Shape | none = none,
     solver: Solver | none = none,
     outline: Outline = Outline(),
+    damping: vec2 = 0,
+    bounce: float = 0,
 )
 
 /// Accelerates each particle by any expression of `particle` and `time`.

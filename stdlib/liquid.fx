@@ -1,7 +1,15 @@
 // An incompressible liquid, by the affine particle-in-cell method. See docs/liquid.md.
 //
-// Places here are in cells from the tank's corner, and velocities in cells a second. Each particle
-// remembers the gradient of the velocity about it: a vector for each part of the velocity.
+// Places here are in cells from the tank's corner, and velocities in cells a second.
+
+// What a particle remembers: the gradient of the velocity about it, as a vector for each part of
+// the velocity; its volume in cells, which is 0 until its first step; and whether it was under
+// pressure.
+private record Drop(
+    gradient: list = [vec3(0), vec3(0), vec3(0)],
+    volume: float = 0,
+    is_pressed: bool = false,
+)
 
 private record LiquidSettings(
     tank: Tank,
@@ -10,13 +18,14 @@ private record LiquidSettings(
     separation: float,
     spacing: float,
     jitter: float,
+    per_cell: float | none,
 )
 
 // In cells a step: the speed that is too fast to be followed well, and the most that is allowed.
 private warned_stride = 4
 private longest_stride = 64
 
-private fn top_speed(crowd: Crowd) => longest_stride / max(crowd.dt, 1e-6)
+private fn top_speed(dt: float) => longest_stride / max(dt, 1e-6)
 
 // In cells. The flow toward a wall is zero on it, so a particle that lay there could never leave.
 private wall_gap = 0.02
@@ -37,15 +46,24 @@ private fn faces_about(tank: Tank, place: vec3, axis: int) {
     return record(first: cell_index(tank, held), part: held - floor(held), varies: varies)
 }
 
-// A member as the grid takes it: `record(place, velocity, gradient)`.
+// A function from a slot to where that member is, once it is out of the solids.
+private fn cleared_positions(solids: Solids | none, crowd: Crowd) {
+    if solids == none {
+        return fn(slot) => crowd.member(slot).position
+    }
+    let cleared = map(crowd.count, fn(slot) => out_of_solids(solids, crowd.member(slot).position))
+    return fn(slot) => cleared[slot]
+}
+
+// A member's `record(velocity, gradient)` as the grid takes them. What it loses of the gradient is
+// that of a step of 1/60 s.
 private fn in_cells(settings: LiquidSettings, crowd: Crowd, slot: int) {
     let member = crowd.member(slot)
-    let top = top_speed(crowd)
-    let affine = clamp(crowd.felt(slot, settings.affine))
+    let top = top_speed(crowd.dt)
+    let affine = clamp(1 - (1 - crowd.felt(slot, settings.affine)) * (60 * crowd.dt))
     return record(
-        place: place_in(settings.tank, member.position),
         velocity: clamp(member.velocity * (1 / settings.tank.spacing), -top, top),
-        gradient: [for row in member.memory: row * affine],
+        gradient: [for row in member.memory.gradient: row * affine],
     )
 }
 
@@ -66,36 +84,71 @@ private fn speed_unit(settings: LiquidSettings, crowd: Crowd) {
     return map(1, fn(i) => record(speed: fastest[0], inverse: 1 / fastest[0]))
 }
 
-// Sums on faces are ints, so their order does not matter. A particle weighs at most `full_weight`,
-// the particles of a cell together at most `crowded_cell` times that, and 18 cells reach a face:
-// under 2^31 in all. In the unit of speed, a momentum is no larger than its weight.
-private full_weight = 1 << 20
-private crowded_cell = 64
+// Sums on faces are ints, so their order does not matter. A full cell weighs `cell_weight`, the
+// particles of one at most `crowded_cell` times that, and 18 cells reach a face: under 2^31 in all.
+// In the unit of speed, a momentum is no larger than its weight.
+private cell_weight = 1 << 23
+private crowded_cell = 8
 
 // Rounding is too much of a smaller sum.
 private least_weight = 256
 
-// The velocity on each face: the mean of what the particles about it expect there.
-private fn to_faces(settings: LiquidSettings, crowd: Crowd, count_in: function, unit: array) {
-    let tank = settings.tank
-    let length = tank.lattice.length
-    // An array for each axis, as all three in one may be more than a device can bind.
-    let sums_across = fn(axis) => scatter(length, .add, crowd.count, fn(slot) {
-        let own = in_cells(settings, crowd, slot)
-        let share = crowded_cell / max(count_in(cell_index(tank, own.place)), crowded_cell)
-        let mass = crowd.member(slot).is_selected ? full_weight * share : 0
-        return face_entries(tank, own, axis, mass, unit[0].inverse)
+// Each member's `record(volume, weight)`, given the number of particles in the cell of a slot.
+private fn masses(settings: LiquidSettings, crowd: Crowd, crowding: function) {
+    return map(crowd.count, fn(slot) {
+        let member = crowd.member(slot)
+        if !member.is_selected {
+            return record(volume: member.memory.volume, weight: 0.0)
+        }
+        let per_cell = settings.per_cell == none ? none : crowd.felt(slot, settings.per_cell)
+        let volume = member.memory.volume > 0 && per_cell == none ? member.memory.volume :
+            first_volume(settings.tank, per_cell, member.room, crowding(slot))
+        let weight = min(volume, crowded_cell / max(crowding(slot), 1)) * cell_weight
+        return record(volume: volume, weight: weight)
     })
-    let sums = [for axis in 0..3: sums_across(axis)]
-    return map(length, fn(i) => by_axis(fn(axis) {
+}
+
+// For each axis, the weight and the momentum on each face. They are arrays of their own, as all
+// three in one may be more than a device can bind.
+private fn face_sums(
+    settings: LiquidSettings,
+    crowd: Crowd,
+    place_of: function,
+    weights: array,
+    unit: array,
+) {
+    let tank = settings.tank
+    let sums_across = fn(axis) => scatter(tank.lattice.length, .add, crowd.count, fn(slot) {
+        let about = faces_about(tank, place_of(slot), axis)
+        return face_entries(
+            tank,
+            in_cells(settings, crowd, slot),
+            about,
+            axis,
+            weights[slot],
+            unit[0].inverse,
+        )
+    })
+    return [for axis in 0..3: sums_across(axis)]
+}
+
+// The velocity on each face: the mean of what the particles about it expect there.
+private fn face_velocities(sums: list) {
+    return map(len(sums[0]), fn(i) => by_axis(fn(axis) {
         let total = sums[axis][i]
         return total.x >= least_weight ? as_known(total.y / total.x) : 0
     }))
 }
 
 // The weight and the momentum that a particle gives to each of its faces across an axis.
-private fn face_entries(tank: Tank, own: record, axis: int, mass: float, scale: float) {
-    let about = faces_about(tank, own.place, axis)
+private fn face_entries(
+    tank: Tank,
+    own: record,
+    about: record,
+    axis: int,
+    mass: float,
+    scale: float,
+) {
     let gradient = own.gradient[axis] * about.varies * scale
     let at_first = own.velocity[axis] * scale - dot(gradient, about.part)
     let entry = fn(corner) {
@@ -165,10 +218,10 @@ private fn overlap(tank: Tank, places: array, starts: array, own: int, spacing: 
 }
 
 // Separation and jitter, in cells. Their strengths are those of a step of 1/60 s.
-private fn scattering(settings: LiquidSettings, crowd: Crowd, binned: record) {
+private fn scattering(settings: LiquidSettings, crowd: Crowd, place_of: function, binned: record) {
     let tank = settings.tank
-    let pace = min(60 * crowd.dt, 1)
-    let places = map(crowd.count, fn(i) => place_in(tank, crowd.member(binned.order[i]).position))
+    let pace = 60 * crowd.dt
+    let places = map(crowd.count, fn(i) => place_of(binned.order[i]))
     return fn(i) {
         let own = crowd.felt(binned.order[i], record(settings: settings, id: particle.id))
         let key = hash_in(hash(own.id), crowd.step)
@@ -179,7 +232,7 @@ private fn scattering(settings: LiquidSettings, crowd: Crowd, binned: record) {
         }
         let push =
             overlap(tank, places, binned.starts, i, clamp(own.settings.spacing, 0, 0.5))
-        return noise + push * (own.settings.separation * pace)
+        return noise + push * (1 - pow(1 - clamp(own.settings.separation), pace))
     }
 }
 
@@ -188,53 +241,73 @@ private fn within_walls(tank: Tank, position: vec3) {
     return clamp(position, tank.corner + tank.spacing * wall_gap, high)
 }
 
-// The shift that takes a place out of the solids. Where one meets a wall, that takes several turns.
-private fn way_out(tank: Tank, crowd: Crowd, start: vec3) {
-    if len(crowd.solids) == 0 {
-        return vec3(0)
-    }
-    var position = within_walls(tank, start)
-    for turn in range(0, 8) {
-        let solid = nearest_solid(crowd, position)
-        if solid.distance >= 0 {
-            break
-        }
-        position = within_walls(tank, position - solid.normal * solid.distance)
-    }
-    return position - start
-}
+// The share of its excess volume that liquid mends for each cell that its fastest part moves. Only
+// motion makes an excess, and a pool at rest is left as it lies.
+private mending_pace = 2
+
+// As a part of the square of its speed: a pressure so low that liquid is as good as falling freely.
+private slack_pressure = 0.02
 
 private fn solved_liquid(settings: LiquidSettings, crowd: Crowd) {
     let tank = settings.tank
+    let solids = solids_on(tank, crowd)
+    let cleared = cleared_positions(solids, crowd)
+    let place_of = fn(slot) => place_in(tank, cleared(slot))
     let homes = map(crowd.count, fn(slot) {
-        let member = crowd.member(slot)
-        return member.is_selected ? cell_index(tank, place_in(tank, member.position)) : -1
+        return crowd.member(slot).is_selected ? cell_index(tank, place_of(slot)) : -1
     })
     let binned = bins(homes, tank.lattice.length)
-    let count_in = fn(cell) => max(binned.starts[cell + 1] - binned.starts[cell], 0)
-    let unit = speed_unit(settings, crowd)
-    let cells = surveyed(tank, crowd, count_in, unit)
-    let sparse = to_faces(settings, crowd, count_in, unit)
-    let faces = divergence_free(tank, cells, sparse, settings.iterations)
-    let scattered = scattering(settings, crowd, binned)
-    let outcome = fn(i) {
-        let member = crowd.member(binned.order[i])
-        if i >= binned.starts[tank.lattice.length] {
-            return Outcome(member.velocity, 0, no_gradient)
+    let count_in = fn(cell) => binned.starts[cell + 1] - binned.starts[cell]
+    let contents = map(tank.lattice.length, fn(cell) {
+        if count_in(cell) <= 0 {
+            return is_empty
         }
-        let place = place_in(tank, member.position)
-        let top = top_speed(crowd)
-        let read = fn(axis) => from_faces(tank, faces, place, axis) * unit[0].speed
+        let first = crowd.member(binned.order[binned.starts[cell]])
+        return first.memory.volume == 0 ? is_new :
+            first.memory.is_pressed ? is_pressed :
+            is_slack
+    })
+    let unit = speed_unit(settings, crowd)
+    let mass = masses(settings, crowd, fn(slot) => count_in(homes[slot]))
+    let sums = face_sums(settings, crowd, place_of, mass.weight, unit)
+    let grid =
+        divergence_free(tank, solids, unit, contents, face_velocities(sums), settings.iterations)
+    let fastest = reduce(
+        tank.lattice.length,
+        fn(i) => contents[i] != is_empty ? largest_part(grid.faces[i]) : 0,
+        0.0,
+        max,
+    )
+    let share =
+        map(1, fn(i) => min(fastest[0] * unit[0].speed * crowd.dt * mending_pace, 1))
+    let shifts = volume_shifts(tank, grid, sums, share)
+    let scattered = scattering(settings, crowd, place_of, binned)
+    let outcome = fn(i) {
+        let slot = binned.order[i]
+        let member = crowd.member(slot)
+        if i >= binned.starts[tank.lattice.length] {
+            return Outcome(member.velocity, 0, Drop(volume: mass.volume[slot]))
+        }
+        let place = place_of(slot)
+        let top = top_speed(crowd.dt)
+        let read = fn(axis) => from_faces(tank, grid.faces, place, axis) * unit[0].speed
         let parts = [for axis in 0..3: clamp(read(axis), -top, top)]
         let velocity = by_axis(fn(axis) => parts[axis].w) * tank.spacing
-        let shift = scattered(i) * tank.spacing
-        let escape = way_out(tank, crowd, member.position + velocity * crowd.dt + shift)
-        return Outcome(velocity, shift + escape, [for part in parts: part.xyz])
+        let shift = (
+            scattered(i) + volume_shift_at(tank, shifts, place, hash_in(hash(i), crowd.step))
+        ) * tank.spacing
+        let pressure = grid.pressure[cell_index(tank, place)] * unit[0].speed
+        let is_pressed =
+            pressure > slack_pressure * crowd.dt * sum([for part in parts: part.w * part.w])
+        let drop = Drop([for part in parts: part.xyz], mass.volume[slot], is_pressed)
+        return Outcome(
+            velocity,
+            solids == none ? shift : shift + escape_shift(solids, member.position, cleared(slot)),
+            drop,
+        )
     }
     return record(order: binned.order, outcome: outcome)
 }
-
-private no_gradient = [vec3(0), vec3(0), vec3(0)]
 
 private fn held_in_tank(tank: Tank) {
     let position = within_walls(tank, moved.position)
@@ -246,6 +319,9 @@ private fn held_in_tank(tank: Tank) {
 /// cut into cells about `cell` across, at most 256 along an axis; give it some 8 particles for each
 /// cell that it should fill. `iterations` is the most that a step spends on finding the pressure.
 /// Other forces still act, and the shapes of obstacles and boundaries are solid to it.
+///
+/// It keeps the volume that a burst fills, and gives a poured particle an eighth of a cell.
+/// `per_cell` overrules both: it is the number of particles that fill a cell.
 ///
 /// `affine` is how much of the spin and shear about it a particle keeps: at 0 the liquid is thick.
 /// Particles nearer than `spacing`, in cells, are moved apart by `separation` of the overlap each
@@ -260,6 +336,7 @@ fn liquid(
     separation: float = 0.15 in 0..1,
     spacing: float = 0.1 in 0..0.5,
     jitter: float = 0.002 in 0..1,
+    per_cell: float | none = none in 1..2048,
 ) -> Force {
     require(all(size > 0) && cell > 0, "a liquid's `size` and `cell` must be above 0")
     let across = max(round(size / cell), 1)
@@ -270,7 +347,14 @@ fn liquid(
         help: "raise `cell`, or lower `size`",
     )
     let tank = Tank(lattice_of(ivec3(across)), center - size / 2, size / across)
-    let settings = LiquidSettings(tank, iterations, affine, separation, spacing, jitter)
-    let solver = Solver(settings, no_gradient, solved_liquid)
-    return Force(gravity, held_in_tank(tank), solver: solver, outline: box_outline(center, size))
+    let settings = LiquidSettings(tank, iterations, affine, separation, spacing, jitter, per_cell)
+    let solver = Solver(settings, Drop(), solved_liquid)
+    let walls = inverted(box(size - tank.spacing * (2 * wall_gap), center))
+    return Force(
+        gravity,
+        held_in_tank(tank),
+        solid: walls,
+        solver: solver,
+        outline: box_outline(center, size),
+    )
 }

@@ -31,58 +31,62 @@ private fn extrapolated_twice(tank: Tank, faces: array) {
     return extrapolated(tank, extrapolated(tank, faces))
 }
 
+private fn is_in_tank(tank: Tank, i: int) {
+    return all(lattice_place(tank.lattice.strides, i) < tank.lattice.cells)
+}
+
 // 1 for each of a cell's lower faces that lies between two cells of the tank.
 private fn inner_faces(tank: Tank, i: int) {
-    let at = lattice_place(tank.lattice.strides, i)
-    return all(at < tank.lattice.cells) ? vec3(at > 0) : 0
+    return is_in_tank(tank, i) ? vec3(lattice_place(tank.lattice.strides, i) > 0) : 0
 }
 
-// `record(distance, normal, velocity)` of the nearest solid. Only its normal motion is known.
-private fn nearest_solid(crowd: Crowd, position: vec3) {
-    var nearest = record(distance: endless, normal: vec3(0), velocity: vec3(0))
-    for k in 0..len(crowd.solids) {
-        let now = shape_at(crowd.solids[k], position)
-        let before = shape_at(crowd.earlier_solids[k], position).distance
-        let speed = before < endless ? (before - now.distance) * per(crowd.dt) : 0
-        let own = record(distance: now.distance, normal: now.normal, velocity: now.normal * speed)
-        nearest = own.distance < nearest.distance ? own : nearest
+// What a cell holds: no particle, or ones that are under no pressure, newborn, or under pressure.
+private is_empty = 0
+private is_slack = 1
+private is_new = 2
+private is_pressed = 3
+
+// An empty cell that is mostly solid counts as what it opens onto, or it would be air that the
+// liquid drains into for ever. In a corner, that may be three cells away.
+private fn spread_into_cuts(tank: Tank, cells: array, contents: array) {
+    var spread = contents
+    for turn in 0..3 {
+        let before = spread
+        spread = map(len(contents), fn(i) {
+            var content = before[i]
+            if content == is_empty && cells.is_cut[i] {
+                for axis in 0..3 {
+                    let stride = tank.lattice.strides[axis]
+                    content = max(
+                        content,
+                        cells.open[i][axis] > 0 ? before[i - stride] : is_empty,
+                    )
+                    content = max(
+                        content,
+                        cells.open[i + stride][axis] > 0 ? before[i + stride] : is_empty,
+                    )
+                }
+            }
+            return content
+        })
     }
-    return nearest
+    return spread
 }
 
-// A face with less of it open than this is shut, for slivers make the pressure hard to find.
-private least_opening = 0.05
-
-// What each cell is like: `open`, the part of each lower face that liquid can cross; `swept`, the
-// flow through the rest as solids move, in `unit`s; and whether it `is_wet`. A cell that is mostly
-// solid is wet if a neighbour is, or it would be air that the liquid drains into for ever.
-private fn surveyed(tank: Tank, crowd: Crowd, count_in: function, unit: array) {
-    return map(tank.lattice.length, fn(i) {
-        var cell = record(
-            open: inner_faces(tank, i),
-            swept: vec3(0),
-            is_wet: count_in(i) > 0,
-        )
-        if len(crowd.solids) == 0 {
-            return cell
-        }
+// Whether a cell is part of the liquid. A solid can push but not pull, so liquid that is under no
+// pressure and is leaving one is let go: its cell counts as air. A newborn's pressure is unknown,
+// and under a solid it may be great, so it can leave only the tank.
+private fn is_wet(tank: Tank, cells: array, content: int, faces: array, i: int) {
+    var leaving = 0.0
+    if content == is_slack || content == is_new {
         let at = lattice_place(tank.lattice.strides, i)
-        for axis in range(0, 3) {
-            let along = unit_axis(axis)
-            let solid =
-                nearest_solid(crowd, tank.corner + (at + 0.5 - along / 2) * tank.spacing)
-            let part = clamp(0.5 + solid.distance * dot(along, 1 / tank.spacing))
-            let open = part < least_opening ? 0 : part
-            let top = top_speed(crowd)
-            let speed = clamp(dot(solid.velocity * (1 / tank.spacing), along), -top, top)
-            cell.swept += cell.open * along * ((1 - open) * speed * unit[0].inverse)
-            cell.open *= 1 + along * (open - 1)
-        }
-        let clearance = nearest_solid(crowd, tank.corner + (at + 0.5) * tank.spacing).distance
-        let is_touched = sum([for j in cells_about(tank, i): count_in(j)]) > 0
-        let is_cut = clearance < 0.25 * tank.spacing.x && all(at < tank.lattice.cells)
-        return with(cell, is_wet: cell.is_wet || is_cut && is_touched)
-    })
+        let upper = by_axis(fn(axis) => faces[i + tank.lattice.strides[axis]][axis])
+        let walls = vec3(at <= 0) - vec3(at >= tank.lattice.cells - 1)
+        let velocity = (faces[i] + upper) / 2
+        let from_solid = dot(cells.facing[i], velocity) - cells.advancing[i]
+        leaving = dot(walls, velocity) + (content == is_slack ? from_solid : 0)
+    }
+    return content != is_empty && leaving <= 1e-4
 }
 
 // Velocities are in cells, so a difference of pressure does more across a narrower cell.
@@ -90,20 +94,25 @@ private fn pressure_gain(tank: Tank) {
     return tank.spacing.x * tank.spacing.x / (tank.spacing * tank.spacing)
 }
 
+// What a difference of pressure does to a cell's lower face.
+private fn push_across(tank: Tank, pressure: array, i: int, axis: int) {
+    return (pressure[i - tank.lattice.strides[axis]] - pressure[i]) * pressure_gain(tank)[axis]
+}
+
 // A cell's equation for the pressure, which is 0 in air, and the net flow into it.
-private fn posed(tank: Tank, cells: array, faces: array, i: int) {
+private fn posed(tank: Tank, cells: array, wet: array, faces: array, i: int) {
     var equation = Equation(0, 0)
     var inflow = 0.0
-    if cells.is_wet[i] {
+    if wet[i] {
         var opening = 0.0
         for axis in 0..3 {
             let stride = tank.lattice.strides[axis]
             let flow = fn(j) => cells.open[j][axis] * faces[j][axis] + cells.swept[j][axis]
             let lower = cells.open[i][axis] * pressure_gain(tank)[axis]
             let upper = cells.open[i + stride][axis] * pressure_gain(tank)[axis]
-            equation.links[axis] = cells.is_wet[i - stride] ? lower : 0
-            equation.leak += cells.is_wet[i - stride] ? 0 : lower
-            equation.leak += cells.is_wet[i + stride] ? 0 : upper
+            equation.links[axis] = wet[i - stride] ? lower : 0
+            equation.leak += wet[i - stride] ? 0 : lower
+            equation.leak += wet[i + stride] ? 0 : upper
             inflow += flow(i) - flow(i + stride)
             opening += lower + upper
         }
@@ -112,22 +121,51 @@ private fn posed(tank: Tank, cells: array, faces: array, i: int) {
     return record(equation: equation, inflow: inflow)
 }
 
-// The faces with no net flow into any wet cell, and none through the tank. Faces that the pressure
-// does not reach, in air and in solids, change as their neighbours do: so a surface keeps its spin,
-// and liquid slips along an obstacle.
-private fn divergence_free(tank: Tank, cells: array, sparse: array, const iterations: int) {
+// The grid at the end of a step: `cells` as `cut_cells` gives them, the `hierarchy` of their
+// equations, and the pressure and velocities that solve those.
+private record Grid(cells: array, hierarchy: record, pressure: array, faces: array)
+
+// A face of the tank lets nothing out, but lets liquid leave it where it holds none.
+private fn at_walls(tank: Tank, wet: array, velocity: vec3, i: int) {
+    let at = lattice_place(tank.lattice.strides, i)
+    return by_axis(fn(axis) {
+        let own = velocity[axis]
+        return at[axis] == 0 ? (wet[i] ? 0 : max(own, 0)) :
+            at[axis] < tank.lattice.cells[axis] ? own :
+            wet[i - tank.lattice.strides[axis]] ? 0 :
+            min(own, 0)
+    })
+}
+
+// Takes the net flow out of every wet cell. Faces that the pressure does not reach, in air and in
+// solids, change as their neighbours do: so a surface keeps its spin, and liquid slips along an
+// obstacle.
+private fn divergence_free(
+    tank: Tank,
+    solids: Solids | none,
+    unit: array,
+    contents: array,
+    sparse: array,
+    const iterations: int,
+) {
+    let cells = cut_cells(tank, solids, unit)
     let faces = extrapolated_twice(tank, sparse)
-    let problem = map(len(faces), fn(i) => posed(tank, cells, faces, i))
-    let pressure = solved_poisson(tank.lattice, problem.equation, problem.inflow, iterations)
+    let held = solids == none ? contents : spread_into_cuts(tank, cells, contents)
+    let wet = map(len(faces), fn(i) => is_wet(tank, cells, held[i], faces, i))
+    let problem = map(len(faces), fn(i) => posed(tank, cells, wet, faces, i))
+    let hierarchy = hierarchy_of(tank.lattice, problem.equation)
+    let pressure = solved_poisson(hierarchy, problem.inflow, iterations)
     let pushes = map(len(faces), fn(i) => by_axis(fn(axis) {
-        let below = i - tank.lattice.strides[axis]
-        let is_reached = cells.open[i][axis] > 0 && (cells.is_wet[i] || cells.is_wet[below])
-        let push = (pressure.x[below] - pressure.x[i]) * pressure_gain(tank)[axis]
-        return is_reached ? as_known(push) : 0
+        let is_reached =
+            cells.open[i][axis] > 0 && (wet[i] || wet[i - tank.lattice.strides[axis]])
+        return is_reached ? as_known(push_across(tank, pressure.x, i, axis)) : 0
     }))
     let spread = extrapolated_twice(tank, pushes)
-    return map(len(faces), fn(i) {
-        let velocity = inner_faces(tank, i) * (faces[i] + spread[i])
+    let free = fn(i) => faces[i] + spread[i]
+    let velocities = map(len(faces), fn(i) {
+        let slipping = solids == none ? free(i) : along_solids(solids, unit, cells, wet, free, i)
+        let velocity = at_walls(tank, wet, slipping, i)
         return counted(velocity, "liquid steps short of the tolerance", i == 0 && !pressure.stop[0])
     })
+    return Grid(cells, hierarchy, pressure.x, velocities)
 }

@@ -214,13 +214,12 @@ private fn balanced(level: Level, b: array) {
 
 // Solves until the residual is 1e-5 of `sides`, or under 1e-6, or for `iterations`. Gives
 // `record(x, stop)`, where `stop[0]` says that it got there.
-private fn solved_poisson(lattice: Lattice, equations: array, sides: array, const iterations: int) {
-    let hierarchy = hierarchy_of(lattice, equations)
+private fn solved_poisson(hierarchy: record, sides: array, const iterations: int) {
     let finest = hierarchy.levels[0]
     let b = balanced(finest, sides)
     let whole = total_over(finest, fn(i) => b[i] * b[i])
     let is_small = fn(square) => map(1, fn(i) => square[0] <= max(1e-10 * whole[0], 1e-12))
-    let zeros = map(lattice.length, fn(i) => 0.0)
+    let zeros = map(finest.lattice.length, fn(i) => 0.0)
     let unmoved = map(1, fn(i) => 0.0)
     let start = record(x: zeros, residual: b, way: zeros, fit: unmoved, stop: is_small(whole))
     return repeat(iterations, start, fn(before) {

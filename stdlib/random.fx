@@ -50,19 +50,24 @@ private fn hash_number(key: uint, value: number) {
 /// A number from 0 up to 1 that depends only on its arguments, which may be any numbers or vectors.
 /// `random(7, particle.id)` differs by particle, and `random(7, particle.id, time)` by step too.
 fn random(seed: number = 0, identity: number = 0, counter: number = 0) -> float {
-    return draw(hash_number(hash_number(hash_number(0, seed), identity), counter), 0)
+    let key = hash_number(hash_number(hash_number(0, seed), identity), counter)
+    // After some hours a float cannot tell one step's time from the next, but its fraction can.
+    let is_timed = used(time, counter) && type_of(counter[0]) == "float"
+    return draw(is_timed ? hash_number(key, fract(counter)) : key, 0)
 }
 
 private lattice_steps = uvec4(0x8da6b343, 0xd8163841, 0xcb1ab31f, 0x165667b1)
 
-// Blends `at(hash, offset)` over the corners of the lattice cell around p, smoothly.
-private fn blend_corners(p: number, seed: uint, at: function) {
+// Blends `at(hash, offset)` smoothly over the corners of the lattice cell around `origin + offset`.
+// The origin's whole cells are counted apart, so the host can move it for days with no loss.
+private fn blend_corners(origin: number, offset: number, seed: uint, at: function) {
+    let p = surely(all(origin == 0)) ? offset : fract(origin) + offset
     let cell = floor(p)
     let inside = p - cell
     let weight = inside * inside * inside * (inside * (inside * 6 - 15) + 10)
     var base = hash(seed)
     for axis in 0..len(p) {
-        base += uint(int(cell[axis])) * lattice_steps[axis]
+        base += uint(int(cell[axis]) + int(floor(origin[axis]))) * lattice_steps[axis]
     }
     var values = [for corner in 0..(1 << len(p)): corner_value(base, inside, corner, at)]
     for axis in 0..len(p) {
@@ -90,8 +95,21 @@ private fn signed_byte(bits: uint, nth: int) {
 }
 
 /// Smooth noise between -1 and 1 over a number or a vector, with features about 1 apart.
-fn noise(p: number, seed: int = 0) -> float {
-    let slopes = blend_corners(p * 1.0, seed, fn(bits, offset) {
+fn noise(p: number, seed: int = 0) -> float => noise_past(zero_like(p), p * 1.0, seed)
+
+/// Three independent smooth noises between -1 and 1, as a vector.
+fn noise3(p: number, seed: int = 0) -> vec3 => noise3_past(zero_like(p), p * 1.0, seed)
+
+private fn zero_like(p: number) {
+    var zero = p * 1.0
+    for axis in 0..len(p) {
+        zero[axis] = 0
+    }
+    return zero
+}
+
+private fn noise_past(origin: number, p: number, seed: int) {
+    let slopes = blend_corners(origin, p, seed, fn(bits, offset) {
         var sum = 0.35 * signed_byte(bits * 0x9e3779b9, 3)
         for axis in 0..len(offset) {
             sum += signed_byte(bits, axis) * offset[axis]
@@ -101,9 +119,8 @@ fn noise(p: number, seed: int = 0) -> float {
     return clamp(slopes * 1.3, -1, 1)
 }
 
-/// Three independent smooth noises between -1 and 1, as a vector.
-fn noise3(p: number, seed: int = 0) -> vec3 {
-    let bytes = blend_corners(p * 1.0, seed, fn(bits, offset) {
+private fn noise3_past(origin: number, p: number, seed: int) {
+    let bytes = blend_corners(origin, p, seed, fn(bits, offset) {
         return vec3(ivec3(uvec3(bits, bits >> 8, bits >> 16) & 255))
     })
     return bytes * (1 / 127.5) - 1

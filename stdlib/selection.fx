@@ -19,7 +19,10 @@ modifier fn where(subject: Force | Layer, where: bool) {
 /// its place too: it is dark, and no other light stands in for it.
 modifier fn enabled(subject: Force | Emitter | Layer, enabled: bool) {
     if type_of(subject) == "Emitter" {
-        return with(subject, launch: with(subject.launch, wanted: subject.launch.wanted && enabled))
+        return with(
+            subject,
+            launch: with(subject.launch, active: enabled ? subject.launch.active : 0),
+        )
     }
     if surely(!enabled) {
         if type_of(subject) == "Force" {

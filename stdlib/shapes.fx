@@ -7,7 +7,8 @@ point = signal(vec3(0), hint: "`point` has a value in distance fields")
 /// direction in which that grows. `wrapped` is where something that leaves it there comes back in,
 /// if it has a rule for that. `wall` is what something that leaves it there has hit.
 /// All of it is within `bound`, and `trap` is what a surface's colour knows as `orbit_trap`.
-/// One that `is_rough` has a distance that says too little inside it to lead anything out.
+/// One that `is_rough` has a distance that says too little inside it to lead anything out. No part
+/// of it near `point` moves farther than `stride` in a simulation's step.
 record Shape(
     distance: float,
     normal: vec3,
@@ -17,6 +18,7 @@ record Shape(
     trap: vec4 = 0,
     const is_rough: bool = false,
     outline: Outline = Outline(),
+    stride: float = field_stride(distance),
 )
 
 // A length beyond any shape's, whose square a float can still hold.
@@ -53,12 +55,13 @@ private fn rounded(core: vec3, radius: float, center: vec3) {
     let normal = from_core > 0 ? offset * (1 / from_core) : (0, 1, 0)
     let overshoot = clamp(from_core - radius, 0, radius)
     let opposite = center + (center - core) - normal * (radius - overshoot)
-    return Shape(from_core - radius, normal, opposite)
+    return Shape(from_core - radius, normal, opposite, stride: 0)
 }
 
 /// A ball of `radius` about `center`.
 fn sphere(radius: float = 1 in 0..unbounded, center: vec3 = 0) -> Shape {
-    return with(rounded(center, radius, center), bound: bound_of(center, radius))
+    let stride = change_in_step(center) + change_in_step(radius)
+    return with(rounded(center, radius, center), bound: bound_of(center, radius), stride: stride)
 }
 
 /// A rod with round ends: all within `radius` of the line `from` one point `to` another.
@@ -72,7 +75,15 @@ fn capsule(
     let bound = bound_of((from + to) / 2, length(span) / 2 + radius)
     let rod = rounded(from + span * part, radius, (from + to) / 2)
     let end = dot(on_ball, span) > 0 ? to : from
-    return with(rod, bound: bound, outline: ball_outline(end, radius))
+    let stride = max(change_in_step(from), change_in_step(to)) + change_in_step(radius)
+    return with(rod, bound: bound, outline: ball_outline(end, radius), stride: stride)
+}
+
+// The farthest that some axes carry anything within `reach` of their origin, in a step.
+private fn axes_stride(axes: Axes, reach: float) {
+    let turns = [for axis in unit_axes: change_in_step(direction_from(axes, axis))]
+    let turn = 1.25 * max(turns[0], max(turns[1], turns[2]))
+    return change_in_step(axes.origin) + (surely(turn == 0) ? 0 : turn * reach)
 }
 
 /// A box about `center`, turned by `rotation`. `size` is its full extent.
@@ -98,6 +109,7 @@ fn box(
         Facet(nearest, direction_from(axes, face * sides)),
         bound_of(center, length(size) / 2),
         outline: Outline(1, center + direction_from(axes, on_cube * size)),
+        stride: axes_stride(axes, length(size) / 2) + change_in_step(size) / 2,
     )
 }
 
@@ -105,7 +117,8 @@ fn box(
 fn plane(normal: vec3 = (0, 1, 0), center: vec3 = 0) -> Shape {
     let up = dot(normal, normal) > 0 ? normalize(normal) : (0, 1, 0)
     let rings = with(ring_outline(center, up, 40 * (strand + 1)), strands: 3)
-    return Shape(dot(point - center, up), up, outline: rings)
+    let distance = dot(point - center, up)
+    return Shape(distance, up, outline: rings, stride: change_in_step(distance))
 }
 
 /// The shape in which `distance`, an expression of `point`, is negative. It must not overstate how
@@ -128,6 +141,15 @@ fn field(
     return Shape(distance, normal, bound: bound_of(0, radius))
 }
 
+// A thin surface that passes by may leave a distance as it found it, so its rates are compared.
+private fn field_stride(distance: float) {
+    if !varies_in_time(distance) {
+        return 0.0
+    }
+    let at = fn(fraction) => at_source_time(distance, mix(time, step_end, fraction))
+    return 64 * max(abs(at(1 / 64) - distance), abs(at(1) - at(63 / 64)))
+}
+
 // All that is not in a shape.
 private fn inverted(shape: Shape) {
     let wall = Facet(-shape.wall.distance, -shape.wall.normal)
@@ -138,10 +160,19 @@ private fn inverted(shape: Shape) {
         trap: shape.trap,
         is_rough: shape.is_rough,
         outline: outline_of(shape),
+        stride: shape.stride,
     )
 }
 
 private fn any_rough(shapes: list) => len([for shape in shapes if shape.is_rough: shape]) > 0
+
+private fn farthest_stride(shapes: list) {
+    var stride = shapes[0].stride
+    for i in 1..len(shapes) {
+        stride = max(stride, shapes[i].stride)
+    }
+    return stride
+}
 
 /// All that is in any of the shapes. Those within `smooth` of each other melt together.
 fn union(shapes: [Shape], smooth: float = 0 in 0..unbounded) -> Shape {
@@ -164,9 +195,15 @@ fn union(shapes: [Shape], smooth: float = 0 in 0..unbounded) -> Shape {
     }
     // A field that understates distance melts from farther off.
     let swollen = bound_of(bound.center, bound.radius + smooth * (len(shapes) - 1))
-    let is_rough = any_rough(shapes)
-    let melted = Shape(distance, normalize(slope), bound: swollen, trap: trap, is_rough: is_rough)
-    return with(melted, outline: outline)
+    return Shape(
+        distance,
+        normalize(slope),
+        bound: swollen,
+        trap: trap,
+        is_rough: any_rough(shapes),
+        outline: outline,
+        stride: farthest_stride(shapes),
+    )
 }
 
 /// All that is in every one of the shapes.
@@ -183,6 +220,7 @@ fn intersect(shapes: [Shape]) -> Shape {
             trap: max(common.trap, next.trap),
             is_rough: any_rough(shapes),
             outline: both_outlines(outline_of(common), outline_of(next)),
+            stride: max(common.stride, next.stride),
         )
     }
     return common
@@ -205,7 +243,9 @@ fn place(
 ) -> Shape {
     let axes = axes_of(rotation, position)
     let size = max(scale, 1e-9)
-    let local = shape_at(shape, position_into(axes, point) * (1 / size))
+    let inner = position_into(axes, point) * (1 / size)
+    let local = shape_at(shape, inner)
+    let reach = min(length(shape.bound.center) + shape.bound.radius, 2 * length(inner))
     return Shape(
         local.distance * size,
         direction_from(axes, local.normal),
@@ -215,5 +255,6 @@ fn place(
         local.trap,
         shape.is_rough,
         with(shape.outline, at: position + direction_from(axes, shape.outline.at * size)),
+        local.stride * size + axes_stride(axes, reach * size) + change_in_step(size) * reach,
     )
 }

@@ -21,6 +21,36 @@ private fn shown_step(setup: Setup) {
     return record(step: int(whole) + setup.first_step, back: back)
 }
 
+// A particle `back` of the way from a step toward the one before.
+private fn between_steps(setup: Setup, now: Body, before: Body, back: float) {
+    var body = now
+    let earlier = back * setup.dt
+    let was = fate_of(before)
+    let is_newborn = fate_of(now).generation != was.generation
+    if is_newborn && now.age >= earlier {
+        body.position -= now.velocity * earlier
+        body.age -= earlier
+    } else if is_newborn || was.status == living && fate_of(now).status != living {
+        // Where it went from there was never worked out, and a guess might lead through a surface.
+        let has_expired = was.lifetime > 0 && before.age + 1.001 * setup.dt >= was.lifetime
+        let is_free = len(setup.colliders) == 0 && setup.solving == none &&
+            (has_expired || !setup.can_kill)
+        body = with(before, id: now.id, age: before.age + (setup.dt - earlier))
+        body.position += before.velocity * (is_free ? setup.dt - earlier : 0)
+        if setup.has_fate && was.status == living && was.lifetime > 0 &&
+                body.age >= was.lifetime {
+            body.fate.status = spent
+        }
+    } else if was.jumps == fate_of(now).jumps {
+        body.position += (before.position - now.position) * back
+        body.velocity += (before.velocity - now.velocity) * back
+        body.forward = normalize(now.forward + (before.forward - now.forward) * back)
+        body.age += (before.age - now.age) * back
+        body.attributes = blended_back(now.attributes, before.attributes, back)
+    }
+    return body
+}
+
 private fn shown_particles(timeless: Setup, simulation: state) {
     let at = shown_step(timeless)
     let setup = setup_at(timeless, at.step)
@@ -28,21 +58,15 @@ private fn shown_particles(timeless: Setup, simulation: state) {
     let find_now = finder(setup, steps.now)
     let find_before = finder(setup, steps.before)
     let shown = map(setup.count, fn(id) {
-        var body = with(steps.now[find_now(id)], id: id)
+        let now = with(steps.now[find_now(id)], id: id)
         let before = steps.before[find_before(id)]
-        if at.back > 0 && fate_of(before).jumps == fate_of(body).jumps {
-            body.position += (before.position - body.position) * at.back
-            body.velocity += (before.velocity - body.velocity) * at.back
-            body.forward = normalize(body.forward + (before.forward - body.forward) * at.back)
-            body.age += (before.age - body.age) * at.back
-            body.attributes = blended_back(body.attributes, before.attributes, at.back)
-        }
-        return described(setup, body)
+        return described(setup, at.back > 0 ? between_steps(setup, now, before, at.back) : now)
     })
     if setup.search == none {
         return shown
     }
-    let searched = indexed(setup, steps.now, at.step).particles
+    let searched =
+        indexed(setup, fn(i) => described(setup, steps.now[i]), steps.now.id, at.step).particles
     let slots = invert(searched.id)
     return with(shown, neighbors: map(setup.count, fn(id) => searched.neighbors[slots[id]]))
 }
@@ -62,26 +86,42 @@ private fn search_for(forces: list, limit: int, budget: int, plane: enum) {
     return Search(widest, limit, budget, axes, plane != .none)
 }
 
+// Whether `holds` can be true of any item, whatever the params.
+private fn can_hold(items: list, holds: function) {
+    return len([for item in items if !surely(!holds(item)): item]) > 0
+}
+
+private fn unhindered(force: Force) {
+    return bind(force.motion, [moved.has_jumped, moved.killed_at], [false, 2.0])
+}
+
+private fn can_kill(forces: list) =>
+    can_hold(forces, fn(force) => unhindered(force).killed_at <= 1)
+
 private fn has_fate(emitters: list, forces: list) {
-    var is_steady = true
-    for source in emitters {
-        let launch = source.launch
-        is_steady =
-            is_steady && surely(launch.lifetime == 0 && launch.delay == 0 && launch.wanted)
+    let varies = fn(launch) =>
+        launch.lifetime != 0 || launch.stagger != 0 || launch.active != 1
+    return can_hold(emitters, fn(source) => varies(source.launch)) ||
+        can_hold(forces, fn(force) => unhindered(force).has_jumped) || can_kill(forces)
+}
+
+// A solver holds its particles in its own solid, which matters here only where others meet that.
+private fn colliders_of(forces: list) {
+    let solid = [for force in forces if force.solid != none: force]
+    if len(solid) == 1 && solid[0].solver != none {
+        return []
     }
-    for force in forces {
-        let result = bind(force.motion, moved, Motion(moved.position, moved.velocity))
-        is_steady = is_steady && surely(!result.is_killed && !result.has_jumped)
-    }
-    return !is_steady
+    return [for force in solid: collider_of(force.solid, force.bounce, force.selected)]
 }
 
 /// Moves the particles of some emitters by some forces, `rate` steps a second.
 /// A step sums the forces, limits that to `max_acceleration`, adds it to the velocity, holds the
-/// speed between its limits, moves, and then meets obstacles and boundaries. It reads only the step
-/// before. `pace` scales how far a step goes. A particle's `forward` follows its velocity at
-/// `turn_rate`, per second. `plane` keeps all of them in a plane through the origin. `warmup` is
-/// simulated before source time 0.
+/// speed between its limits, and moves, meeting obstacles and boundaries on the way. It reads only
+/// the step before. With `drag` or `cruise`, it moves by the step's mean velocity and forces are
+/// felt halfway along, so that the motion does not depend on `rate`.
+/// `pace` scales how far a step goes. A particle's `forward` follows its velocity at `turn_rate`,
+/// per second. `plane` keeps all of them in a plane through the origin. `warmup` is simulated
+/// before source time 0.
 fn simulate(
     from: [Emitter],
     forces: [Force] = [],
@@ -112,11 +152,15 @@ fn simulate(
     // A solver's force has the last word on the motion.
     let ordered = flatten([[for force in forces if force.solver == none: force], solving])
     let stepped = bind(ordered, dt, pace / rate)
+    let updates = merged_updates(stepped)
     let setup = Setup(
         name: node_name(),
         emitters: from,
+        launchers: through_step(from, jumps: true),
         forces: stepped,
-        updates: merged_updates(stepped),
+        colliders: colliders_of(stepped),
+        updates: updates,
+        starts: through_step([for change in updates: change.value], jumps: true),
         count: count,
         rate: rate,
         first_step: int(round(warmup * rate)),
@@ -129,6 +173,9 @@ fn simulate(
         search: search_for(stepped, neighbor_limit, candidate_budget, plane),
         solving: len(solving) == 0 ? none : stepped[len(stepped) - 1],
         has_fate: has_fate(from, forces),
+        can_kill: can_kill(forces),
+        is_damped: can_hold(forces, fn(force) => any(force.damping != 0)),
+        is_far: can_hold(from, fn(source) => largest_part(source.launch.center) > near_origin),
     )
     let start = setup_at(setup, 0)
     let births = map(count, fn(id) => first_body(start, id))

@@ -48,19 +48,22 @@ fn home_pull(stiffness: float = 0.6, target: vec3 = particle.home) -> Force {
     return force((target - particle.position) * stiffness)
 }
 
-// A rate of approach, held to what closes the whole gap in one step, so that it cannot overshoot.
-private fn stable(rate: float) => min(rate, per(dt))
+// More damping than this stops a particle no sooner, and could overflow.
+private most_damping = 1e9
 
-/// Slows each particle by `amount` times its velocity, but never turns it back.
-fn drag(amount: float = 0.4 in 0..unbounded) -> Force =>
-    force(particle.velocity * -stable(amount))
+/// Slows each particle by `amount` times its velocity, so that it falls as e^(-amount × time).
+fn drag(amount: float = 0.4 in 0..unbounded) -> Force {
+    let rate = min(amount, most_damping)
+    return Force(particle.velocity * -rate, damping: (rate, 0))
+}
 
 /// Speeds each particle up or slows it down, by `strength` times how far it is from `speed`.
 fn cruise(
     speed: float = 25 in 0..unbounded,
     strength: float = 2 in 0..unbounded,
 ) -> Force {
-    return force(heading_now() * ((speed - particle.speed) * stable(strength)))
+    let rate = min(strength, most_damping)
+    return Force(heading_now() * ((speed - particle.speed) * rate), damping: (0, rate))
 }
 
 /// Pushes particles along `direction`. Gusts travel down the wind, and make it stronger or weaker
@@ -71,7 +74,7 @@ fn wind(
     gust: float = 0.3,
 ) -> Force {
     let way = normalize(direction)
-    let gusts = noise(particle.position * 0.01 - way * (0.7 * time))
+    let gusts = noise_past(-way * (0.7 * time), particle.position * 0.01, 0)
     return force(way * (strength * (1 + gust * gusts)))
 }
 
@@ -89,7 +92,7 @@ fn clusters(
 ) -> Force {
     let nth = ((by == .id ? particle.id : particle.group) % count + count) % count
     let seat = count > 1 ? spiral_direction(nth, count, -1) : 0
-    let drift = noise3(time * wander + draw(0xc1a5, nth), nth)
+    let drift = noise3_past(time * wander, draw(0xc1a5, nth), nth)
     let offset = center + (seat + drift * 0.5) * spread - particle.position
     let pull = offset * (strength * per(max(length(offset), radius)))
     return outlined(pull, ball_outline(center, spread))

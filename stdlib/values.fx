@@ -92,25 +92,31 @@ private fn stretch_area(signal: number, from: float, to: float) {
     return record(area: fine * half, is_sure: all(abs((fine - rough) * half) <= 1e-9 * size))
 }
 
+// How many of the widest stretches lie before a time.
+private fn stretches_until(moment: float) {
+    return moment <= 4096 ? 4 * moment : 16_384 * (1 + log(moment / 4096))
+}
+
 /// A number or vector that varies with time, summed from time 0 until now: a speed gives a
-/// distance. It looks at the signal at least every 60ms, and closes in on each corner and jump that
-/// it finds, so that the integral of `keys` is right to about eight digits.
+/// distance. It looks at the signal at least every 60ms, or past the first hour every 70,000th of
+/// the time there. It closes in on each corner and jump that it finds, so that the integral of
+/// `keys` is right to about eight digits.
 fn integral(uniform signal: number) {
     let rising = signal * 1.0
     let way = time < 0 ? -1.0 : 1.0
     let end = abs(time)
-    let widest = max(0.25, end / 16_384)
     var total = at_moment(rising, 0) * 0
     var reached = 0.0
-    var width = widest
+    var width = 0.25
     for tries in range(0, 1 << 21) {
         if reached >= end {
             break
         }
+        let widest = max(0.25, reached / 16_384)
         let next = min(reached + width, end)
         let stretch = stretch_area(rising, way * reached, way * next)
         // A signal that is rough everywhere would never be sure, so the effort has a budget.
-        let is_spent = tries > 4096 + 16 * reached / widest && width <= widest / 16
+        let is_spent = tries > 4096 + 16 * stretches_until(reached) && width <= widest / 16
         if stretch.is_sure || is_spent {
             total += stretch.area
             reached = next

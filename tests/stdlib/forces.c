@@ -32,15 +32,16 @@ static int open_scene(void **state) {
     return 0;
 }
 
-/* What the first step did to each particle. */
+/* What the first step did to each particle. With drag among them, forces are felt halfway. */
 static const Trial *first_step(Stage *stage, uint32_t *count) {
     const Table before = stage_read(stage, "tried", 0);
     const Table after = stage_read(stage, "tried", 1 / rate);
     Trial *trials = FX_NEW(&stage->arena, Trial, before.rows);
     for (uint32_t id = 0; id < before.rows; id++) {
         const Vec velocity = cell_vec(before, id, "v");
-        trials[id] = (Trial){cell_vec(before, id, ""), velocity,
-                             vec_scale(vec_sub(cell_vec(after, id, "v"), velocity), rate)};
+        trials[id] =
+            (Trial){vec_add(cell_vec(before, id, ""), vec_scale(velocity, 0.5 / rate)), velocity,
+                    vec_scale(vec_sub(cell_vec(after, id, "v"), velocity), rate)};
     }
     *count = before.rows;
     assert_int_equal(*count, 100 * KIND_COUNT);
@@ -59,6 +60,11 @@ static Vec expected_vortex(Vec position) {
                      30 * smooth_falloff(vec_length(around) / radius));
 }
 
+/* The mean over a step of what starts at `amount`, and dies away at that rate. */
+static double relaxing(double amount) {
+    return -expm1(-amount / rate) * rate;
+}
+
 static Vec expected(Kind kind, Trial trial) {
     const Vec offset = vec_sub(center, trial.position);
     const Vec pull = vec_scale(vec_unit(offset), 20);
@@ -72,8 +78,9 @@ static Vec expected(Kind kind, Trial trial) {
         [VORTEX] = expected_vortex(trial.position),
         [HOME] = vec_scale(offset, 0.6),
         [TARGET] = vec_scale(vec_sub((Vec){1, 2, 3}, trial.position), 0.5),
-        [DRAG] = vec_scale(trial.velocity, -0.7),
-        [CRUISE] = vec_scale(vec_unit(trial.velocity), 2 * (25 - vec_length(trial.velocity))),
+        [DRAG] = vec_scale(trial.velocity, -relaxing(0.7)),
+        [CRUISE] =
+            vec_scale(vec_unit(trial.velocity), relaxing(2) * (25 - vec_length(trial.velocity))),
         [WIND] = {0, 0, 10},
         [SWITCHED] = {1, 2, 3},
         [SELECTED] = {0, is_selected ? 5 : 0, 0},
@@ -166,7 +173,7 @@ static void a_still_particle_at_the_centre_feels_no_pull(void **state) {
         const Trial *trials = first_step(*state, &count);
         for (Kind kind = SMOOTH; kind <= HOME; kind++)
             assert_near(vec_length(trials[kind].acceleration), 0, 0);
-        assert_near(vec_length(trials[CRUISE].acceleration), 50, 1e-4);
+        assert_near(vec_length(trials[CRUISE].acceleration), 25 * relaxing(2), 1e-4);
     }
 }
 

@@ -126,7 +126,7 @@ static void sloshing_keeps_the_volume(void **state) {
     for (int step = 0; step <= 5 * rate; step += 10) {
         double tilt;
         const double ratio = volume(drops_at(stage, step), &tilt) / (WIDTH * 6 * DEPTH);
-        assert_near(ratio, 1, 0.05);
+        assert_near(ratio, 1, 0.01);
         least = fmin(least, tilt);
         most = fmax(most, tilt);
     }
@@ -153,8 +153,8 @@ static void affine_keeps_spin(void **state) {
     const double affine = angular_momentum(drops_at(stage, 30)) / first;
     SET(stage, "affine", 0);
     const double plain = angular_momentum(drops_at(stage, 30)) / first;
-    assert_near(affine, 1, 0.05);
-    assert_between(1 - plain, 10 * (1 - affine), 1);
+    assert_between(affine, 0.97, 1);
+    assert_between(plain, 0.5, 0.56);
 }
 
 /* J. C. Martin and W. J. Moyce, Phil. Trans. R. Soc. A 244 (1952), 312-324, figure 3, as read off
@@ -174,7 +174,7 @@ static void a_dam_breaks_as_measured(void **state) {
         double front = 0;
         for (uint32_t id = 0; id < table.rows; id++)
             front = fmax(front, cell(table, id, "live") * cell(table, id, "x") / width);
-        assert_between(front / measured[i][1], 0.95, 1.2);
+        assert_between(front / measured[i][1], 1, 1.11);
     }
 }
 
@@ -222,7 +222,37 @@ static void a_moving_obstacle_pushes(void **state) {
     assert_between(rise, 0.05, 4);
 }
 
-/* The others are not even pulled by its gravity. With none chosen, the tank is empty. */
+static double mean_height(Drops drops) {
+    double total = 0;
+    for (uint32_t i = 0; i < drops.count; i++)
+        total += drops.items[i].position.y;
+    return total / drops.count;
+}
+
+/* A layer that spans the tank. Under a solid, it is let go a step late. */
+static void a_layer_falls_from_a_lid(void **state) {
+    Stage *stage = *state;
+    SET(stage, "block", WIDTH, 4, DEPTH);
+    SET(stage, "corner", 0, HEIGHT - 4, 0);
+    const double fall = gravity / 2 * pow(16 / rate, 2);
+    assert_near(HEIGHT - 2 - mean_height(drops_at(stage, 16)), fall, 0.01 * fall);
+    SET(stage, "corner", 0, 10.4, 0);
+    SET(stage, "roof", 14.4);
+    assert_near(12.4 - mean_height(drops_at(stage, 16)), fall * 15 / 16, 0.01 * fall);
+}
+
+static void a_block_leaves_a_wall(void **state) {
+    Stage *stage = *state;
+    SET(stage, "block", 4, HEIGHT, DEPTH);
+    SET(stage, "gravity", 0);
+    SET(stage, "drift", 10, 0, 0);
+    const Drops drops = drops_at(stage, 6);
+    for (uint32_t i = 0; i < drops.count; i++)
+        assert_vec_near(drops.items[i].velocity, ((Vec){10, 0, 0}), 0.01);
+}
+
+/* The others are not even pulled by its gravity. With none chosen, the tank is empty. A liquid's
+ * velocity is that of the middle of its last step. */
 static void where_chooses_the_liquid(void **state) {
     Stage *stage = *state;
     SET(stage, "block", 4, 4, 4);
@@ -232,7 +262,7 @@ static void where_chooses_the_liquid(void **state) {
         const Drops drops = drops_at(stage, 4);
         for (uint32_t i = 0; i < drops.count; i++)
             assert_vec_near(drops.items[i].velocity,
-                            ((Vec){0, i < chosen ? -gravity * 4 / rate : 0, 0}), 0.01);
+                            ((Vec){0, i < chosen ? -gravity * 3.5 / rate : 0, 0}), 0.01);
     }
 }
 
@@ -258,7 +288,8 @@ static double spread_of(Drops drops) {
     return total / (drops.count - 1);
 }
 
-/* Two particles across the edge of a cell, 0.02 apart: each step closes 0.15 of the gap to 0.1. */
+/* Two particles across the edge of a cell, 0.02 apart: each 1/60 s closes 0.15 of the gap to 0.1.
+ */
 static void separation_and_jitter_move_without_speed(void **state) {
     Stage *stage = *state;
     SET(stage, "block", 2, 1, 1);
@@ -269,14 +300,14 @@ static void separation_and_jitter_move_without_speed(void **state) {
     SET(stage, "jitter", 0);
     const double gap = 0.1 - spread_of(drops_at(stage, 0));
     const Drops parted = drops_at(stage, 3);
-    assert_near(0.1 - spread_of(parted), gap * pow(0.85, 3), 1e-5);
+    assert_near(0.1 - spread_of(parted), gap * pow(0.85, 3 * 60 / rate), 1e-5);
     assert_near(top_speed(parted), 0, 1e-6);
 
     /* The mean distance between two points of a cube is 0.6617 of its side. */
     SET(stage, "block", 10, 10, 10);
     SET(stage, "squeeze", 0);
     SET(stage, "separation", 0);
-    SET(stage, "jitter", 0.05);
+    SET(stage, "jitter", 0.05 / sqrt(60 / rate));
     const Drops shaken = drops_at(stage, 1);
     assert_near(spread_of(shaken), 0.06617, 0.003);
     assert_near(top_speed(shaken), 0, 1e-6);
@@ -303,6 +334,7 @@ static void a_full_tank_holds_still(void **state) {
     Stage *stage = *state;
     SET(stage, "block", WIDTH, HEIGHT, DEPTH);
     SET(stage, "across", 1);
+    SET(stage, "per_cell", 1);
     assert_between(top_speed(drops_at(stage, 4)), 0, 1e-3 * gravity);
     SET(stage, "has_ball", 1);
     SET(stage, "ball_speed", 4);
@@ -330,6 +362,8 @@ int main(void) {
         STAGE_TEST(a_dam_breaks_as_measured),
         STAGE_TEST(an_obstacle_is_solid),
         STAGE_TEST(a_moving_obstacle_pushes),
+        STAGE_TEST(a_layer_falls_from_a_lid),
+        STAGE_TEST(a_block_leaves_a_wall),
         STAGE_TEST(where_chooses_the_liquid),
         STAGE_TEST(a_pile_keeps_its_speed),
         STAGE_TEST(separation_and_jitter_move_without_speed),

@@ -170,9 +170,11 @@ static Vec flock_formula(Table before, uint32_t self, double fov) {
     }
     if (seen == 0)
         return (Vec){0};
-    const Vec steering =
-        vec_add(vec_scale(offsets, 0.6 / seen),
-                vec_scale(vec_sub(vec_scale(velocities, 1 / seen), velocity), 1.1));
+    /* A group that all see each other agrees as e^-h, whatever the step. */
+    const double h = 0.5 * 1.1 * (1 + 1 / seen) / 60;
+    const Vec steering = vec_add(
+        vec_scale(offsets, 0.6 / seen),
+        vec_scale(vec_sub(vec_scale(velocities, 1 / seen), velocity), -1.1 * expm1(-h) / h));
     return vec_scale(vec_sub(steering, vec_scale(crowding, 72)), 0.5);
 }
 

@@ -150,12 +150,17 @@ static bool bounces_between_slabs(Move move) {
     return bounces_in(move, (Vec){30, 30, 30});
 }
 
+/* About the normal where its line meets the surface. */
 static bool bounces_in_globe(Move move) {
-    const Vec normal = vec_unit(move.free);
+    assert_near(vec_length(move.new_velocity), vec_length(move.velocity), 1e-3);
+    assert_between(vec_length(move.to), 0, 20.001);
+    const Vec way = vec_unit(move.velocity);
+    const double along = vec_dot(move.from, way);
+    const double chord = sqrt(along * along + 400 - vec_dot(move.from, move.from)) - along;
     const bool has_hit = vec_length(move.free) > 20;
+    const Vec normal = vec_unit(vec_add(move.from, vec_scale(way, chord)));
     const Vec change = vec_scale(normal, has_hit * -2 * vec_dot(move.velocity, normal));
     assert_vec_near(move.new_velocity, vec_add(move.velocity, change), 0.05);
-    assert_between(vec_length(move.to), 0, 20.001);
     return has_hit;
 }
 
@@ -219,16 +224,21 @@ static bool stays_in_room(Move move) {
     return false;
 }
 
+/* One that meets the rock keeps only its speed along the surface there. */
 static bool avoids_the_rock(Move move) {
     const Vec out = vec_sub(move.from, rock);
-    const double clearance = vec_length(vec_sub(move.to, rock)) - 20;
-    assert_between(clearance, -1e-4, INFINITY);
-    if (clearance < 1e-3)
-        return true;
+    assert_between(vec_length(vec_sub(move.to, rock)), 20, INFINITY);
     const double push = 60 * fmax(1 - (vec_length(out) - 20) / 15, 0);
-    assert_vec_near(move.new_velocity, vec_add(move.velocity, vec_scale(vec_unit(out), push * dt)),
-                    1e-4);
-    return false;
+    const Vec steered = vec_add(move.velocity, vec_scale(vec_unit(out), push * dt));
+    const Vec way = vec_unit(steered);
+    const double along = -vec_dot(out, way);
+    const double chord = along - sqrt(along * along + 400 - vec_dot(out, out));
+    const bool has_hit = along > 0 && chord < vec_length(steered) * dt;
+    const Vec normal = vec_unit(vec_add(out, vec_scale(way, has_hit ? chord : 0)));
+    assert_vec_near(move.new_velocity,
+                    vec_sub(steered, vec_scale(normal, has_hit * vec_dot(steered, normal))),
+                    has_hit ? 1 : 1e-4);
+    return has_hit;
 }
 
 static void soft_walls_steer_and_then_hold(void **state) {

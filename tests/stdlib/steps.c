@@ -160,7 +160,9 @@ static void a_life_ends_and_begins_again_elsewhere(void **state) {
         assert_near(cell(second, id, "age"), 0, 0);
         assert_near(cell(second, id, "random"), cell(first, id, "random"), 0);
         assert_true(cell(second, id, "at.x") != cell(first, id, "at.x"));
-        assert_vec_near(body_at(across, id).position, body_at(second, id).position, 0);
+        const Body born = body_at(first, id);
+        assert_vec_near(body_at(across, id).position,
+                        vec_add(born.position, vec_scale(born.velocity, 0.75)), 1e-4);
     }
     assert_near(living(*state, 2.4), 200, 0);
     SET(*state, "respawn", 0);
@@ -187,7 +189,7 @@ static void the_active_part_follows_its_keys(void **state) {
     assert_near(living(*state, 3), 200, 0);
     const Table rows = stage_read(*state, "lives", 3);
     assert_near(cell(rows, 0, "age"), 3, 1e-5);
-    assert_near(cell(rows, 199, "age"), 0, 0);
+    assert_near(cell(rows, 199, "age"), (1 - 199.0 / 200) / 0.8, 1e-5);
 }
 
 int main(void) {

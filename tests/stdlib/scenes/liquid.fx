@@ -14,9 +14,11 @@ param affine = 1.0
 param separation = 0.15
 param jitter = 0.002
 param pace = 1.0
+param per_cell = 8.0
 param chosen = 100_000 // the ids that are liquid
 param has_ball = false
 param ball_speed = 0.0
+param roof = 1e9
 
 most = 8_000
 grains = ivec3(block) * (on_faces ? 1 : across)
@@ -27,7 +29,11 @@ face = at + 0.5 - vec3(axis == 0, axis == 1, axis == 2) / 2
 chance = (random(1, particle.id), random(2, particle.id), random(3, particle.id))
 local = on_faces ? face : (at + 0.5 + 0.8 * (chance - 0.5)) / across
 from_middle = local - block / 2
-velocity = on_faces ? 2 * chance - 1 : drift + cross((0, 0, spin), from_middle)
+// Liquid that left a wall would be let go, and so keep its divergence.
+tank = ivec3(33, 17, 5)
+inward = vec3(ivec3(corner) + at >= tank - 2) - vec3(ivec3(corner) + at <= 1)
+pressing = (2 * chance - 1) * (1 - abs(inward)) + chance * inward
+velocity = on_faces ? pressing : drift + cross((0, 0, spin), from_middle)
 largest = max(abs(velocity.x), max(abs(velocity.y), max(abs(velocity.z), 1e-9)))
 
 water = simulate(
@@ -49,10 +55,12 @@ water = simulate(
             affine: affine,
             separation: separation,
             jitter: jitter,
+            per_cell: per_cell,
             where: particle.id < chosen,
         ),
         force((rocking * sin(time), 0, 0)),
         obstacle(sphere(3.5, (18 + ball_speed * time, 2, 2.5)), strength: 0, enabled: has_ball),
+        obstacle(plane((0, -1, 0), (0, roof, 0)), strength: 0),
     ],
     rate: 20,
     pace: pace,

@@ -1,0 +1,158 @@
+// When particles are born and die, and how they age.
+//
+// A birth falls at its own moment within a step. So it is settled as the step begins, and the
+// newborn then takes the rest of the step, its span, as the others take all of it.
+
+// The comings and goings of a particle, kept only where they can happen.
+private record Fate(
+    status: int = living,
+    lifetime: float = 0,
+    generation: int = 0, // its births so far, less one
+    jumps: int = 0, // its births and wraps: no line joins places on either side of one
+)
+
+private waiting = 0
+private living = 1
+private spent = 2
+
+private fn fate_of(body: Body) => body.fate == none ? Fate() : body.fate
+
+// Kahan's summation: an age is right to its last bit after any number of steps.
+private fn aged(body: Body, span: float) {
+    let owed = span + body.age_residue
+    let age = body.age + owed
+    return with(body, age: age, age_residue: owed - (age - body.age))
+}
+
+private fn of_age(body: Body, age: float) => with(body, age: age, age_residue: 0)
+
+// The nearest direction in a plane, or for one straight out of it, the plane's first axis.
+private fn flattened(direction: vec3, plane: vec3) {
+    let kept = direction * plane
+    return dot(kept, kept) > 1e-20 ? normalize(kept) : (plane.x, 1 - plane.x, 0)
+}
+
+// Its launch is that of a `fraction` of the way through the step.
+private fn newborn(setup: Setup, id: int, fate: Fate, fraction: float) {
+    let launch = at_fraction(launch_of(setup.launchers, id, fate.generation).launch, fraction)
+    let is_flat = any(setup.plane < 1)
+    let forward = is_flat ? flattened(launch.forward, setup.plane) : launch.forward
+    let velocity = is_flat ? forward * dot(launch.velocity, launch.forward) : launch.velocity
+    let kept = setup.has_fate ? with(fate, status: living, lifetime: launch.lifetime) : none
+    var body = Body(launch.position * setup.plane, velocity, forward, 0, id, kept)
+    if setup.is_far {
+        body = with(body, residue: vec3(0))
+        body.position.x = counted(body.position.x, far_error, launch.is_too_far)
+    }
+    let starts = at_fraction(setup.starts, fraction)
+    let memory = setup.solving == none ? none : setup.solving.solver.memory
+    return with(body, attributes: bind(starts, particle, described(setup, body)), memory: memory)
+}
+
+private far_error =
+    "error: an emitter is too far from the origin for its size and speed: use `coordinate_frame`"
+
+private fn reborn(setup: Setup, body: Body, fraction: float) {
+    let next = with(
+        body.fate,
+        generation: body.fate.generation + 1,
+        jumps: body.fate.jumps + 1,
+    )
+    return newborn(setup, body.id, next, fraction)
+}
+
+// A particle that waits has a negative age: the least time until it can be born.
+private fn first_body(setup: Setup, id: int) {
+    var body = newborn(setup, id, Fate(), 0)
+    let launch = launch_of(setup.emitters, id, 0).launch
+    let delay = launch.rank * launch.stagger
+    if setup.has_fate && (delay > 0 || !is_wanted(launch)) {
+        body.age = -delay
+        body.fate = Fate(status: waiting, generation: -1)
+    }
+    return body
+}
+
+private fn is_wanted(launch: Launch) => launch.rank < launch.active
+
+// A time that is within rounding of a step's end is that end. `scale` is what it was summed to.
+private fn snapped(setup: Setup, past_due: float, scale: float) {
+    return abs(past_due) <= 1e-4 * setup.dt + 2e-7 * scale ? 0 : past_due
+}
+
+// The age that a waiting particle can have as the step ends. Births move through an emitter's
+// ranks no faster than its stagger allows, and stop at the part that is active.
+private fn age_allowed(setup: Setup, launch: Launch) {
+    let after = at_fraction(launch, 1)
+    let since = fn(condition) => setup.dt * (1 - first_fraction(condition))
+    var most = is_wanted(after) ? endless : (after.active - after.rank) * after.stagger
+    let was_active = at_fraction(launch.active, -1e-30) // before any jump at the very start
+    if used(step_fraction, launch.active) && after.rank >= was_active && after.active > was_active {
+        most =
+            min(most, (was_active - after.rank) * after.stagger + since(launch.active > was_active))
+        most = is_wanted(after) ? min(most, since(is_wanted(launch))) : most
+    }
+    return most
+}
+
+// `record(body, span)`: a particle with this step's birth or expiry made, and the seconds for
+// which it then moves.
+private fn begun(setup: Setup, before: Body) {
+    if !setup.has_fate {
+        return record(body: before, span: setup.dt)
+    }
+    let launch = launch_of(setup.launchers, before.id, before.fate.generation).launch
+    let after = at_fraction(launch, 1)
+    let older = aged(before, setup.dt)
+    var body = older
+    var span = setup.dt
+    var is_due = false
+    if before.fate.status == waiting {
+        let allowed = age_allowed(setup, launch)
+        body = older.age <= allowed ? older : of_age(older, allowed)
+        span = min(snapped(setup, body.age, after.stagger), setup.dt)
+        is_due = span >= 0 && is_wanted(after)
+    } else if before.fate.status == living {
+        let lifetime = before.fate.lifetime
+        let past_due = snapped(setup, older.age - lifetime, lifetime)
+        if lifetime > 0 && past_due >= 0 {
+            body.fate.status = spent
+            // Lives that are shorter than a step pass unseen.
+            span = past_due < lifetime ? past_due : mod(past_due, lifetime)
+            is_due = after.respawn && is_wanted(after)
+        } else if before.age == 0 {
+            body = of_age(before, 0)
+            span += before.age_residue
+        } else {
+            body = before
+        }
+    }
+    if is_due {
+        body = reborn(setup, body, max(1 - span * per(setup.dt), 0))
+    }
+    return record(body: body, span: span)
+}
+
+// What becomes of a particle once it has moved. One that is killed is born again at once, but its
+// moment is known too late to move it: it stays of age 0, and the next step owes it the rest.
+private fn ended(setup: Setup, moved_body: Body, result: Motion) {
+    if !setup.has_fate {
+        return moved_body
+    }
+    var body = moved_body
+    let launch =
+        at_fraction(launch_of(setup.launchers, body.id, body.fate.generation).launch, 1)
+    if setup.can_kill && body.fate.status == living && result.killed_at <= 1 {
+        body.fate.status = spent
+        if launch.respawn && is_wanted(launch) {
+            let owed = (1 - result.killed_at) * setup.dt
+            body = with(reborn(setup, body, result.killed_at), age_residue: owed)
+        }
+    }
+    let must_wait = body.fate.status == spent ? launch.respawn : !is_wanted(launch)
+    if must_wait && body.fate.status != waiting {
+        body = of_age(body, min(launch.active - launch.rank, 0) * launch.stagger)
+        body.fate.status = waiting
+    }
+    return body
+}
