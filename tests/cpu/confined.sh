@@ -29,6 +29,7 @@ fails() {
     before=$(ls -A)
     (ulimit -c "$(ulimit -Hc)" && exits "$1" "${@:3}")
     contains <(tail -n 1 err) "^fxplay: .*$2"
+    (($1 != 1)) || equal "$(messages | grep -c '')" 1
     equal "$(ls -A)" "$before"
 }
 
@@ -132,3 +133,7 @@ for trust in '' --trust; do
 done
 cmp runs runs--trust
 equal "$(jq '.frame_seconds > 0 and .frame_seconds < .wall_seconds' stats.json)" true
+
+# Peak memory counts the child's, which has a copy of the picture.
+fxplay honest.pack --size 3000x3000 --frames 0 --stats stats.json --digest >/dev/null
+equal "$(jq '.peak_resident_bytes > 2 * 4 * 3000 * 3000' stats.json)" true

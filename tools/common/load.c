@@ -4,7 +4,9 @@
 #include "base/system.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <time.h>
 
 const char *fx_load_root(void) {
@@ -74,8 +76,23 @@ double fx_load_cores(const char *root) {
     return cores;
 }
 
-double fx_load_processor_seconds(void) {
+static double seconds_on(clockid_t clock) {
     struct timespec used = {0};
-    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &used);
+    clock_gettime(clock, &used);
     return (double)used.tv_sec + (double)used.tv_nsec * 1e-9;
+}
+
+double fx_load_processor_seconds(int other) {
+    clockid_t clock;
+    const bool has_other = other && clock_getcpuclockid(other, &clock) == 0;
+    return seconds_on(CLOCK_PROCESS_CPUTIME_ID) + (has_other ? seconds_on(clock) : 0);
+}
+
+uint64_t fx_load_peak_bytes(int other) {
+    struct rusage usage = {0};
+    getrusage(RUSAGE_SELF, &usage);
+    char folder[32];
+    snprintf(folder, sizeof folder, "/proc/%d", other);
+    const uint64_t kibibytes = fx_system_number(folder, "status", "VmHWM:");
+    return ((uint64_t)usage.ru_maxrss + (kibibytes == UINT64_MAX ? 0 : kibibytes)) * 1024;
 }

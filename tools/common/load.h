@@ -20,7 +20,9 @@ const char *fx_load_root(void);
 FxMemoryLoad fx_load_memory(const char *root);
 /* The cores' worth of time that the process may take, which a quota can make a fraction. */
 double fx_load_cores(const char *root);
-/* The processor time of all its threads so far. */
-double fx_load_processor_seconds(void);
+/* The processor time so far, and the most memory that has been resident, of this process and of its
+ * child `other`, unless that is 0. */
+double fx_load_processor_seconds(int other);
+uint64_t fx_load_peak_bytes(int other);
 
 #endif

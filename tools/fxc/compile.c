@@ -48,7 +48,10 @@ static FxStatus rebuild_pack(FxArena *arena, const FxCompileOptions *options, Fx
     FxFrontendResult inputs = {0};
     FX_PUSH(arena, inputs.files, options->scene.path);
     FX_TRY(fx_inputs_write(arena, options, &inputs, error));
-    return makes_pack(options) ? fx_c_build(arena, plan, options->targets, error) : FX_OK;
+    if (!makes_pack(options))
+        return FX_OK;
+    FX_TRY(fx_c_adopt(plan, error));
+    return fx_c_build(arena, plan, options->targets, error);
 }
 
 static FxStatus print_spirv(const FxPlan *plan, FxText *text, FxError *error) {

@@ -85,7 +85,7 @@ FxStatus fx_session_attach(FxSession *session, FxError *error) {
 }
 
 bool fx_session_retries(FxSession *session, FxStatus *status, FxError *error) {
-    if (*status == FX_OK || session->has_retried || !fx_player_is_lost(session->player))
+    if (*status != FX_MACHINE || session->has_retried || !fx_player_is_lost(session->player))
         return false;
     session->has_retried = true;
     say_in_passing(NULL, fx_format(session->arena, "%s; trying once more", error->message));

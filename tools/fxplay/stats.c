@@ -1,10 +1,10 @@
 #include "tools/fxplay/stats.h"
 
 #include "api/cache.h"
+#include "tools/common/load.h"
 #include "tools/common/print.h"
 
 #include <math.h>
-#include <sys/resource.h>
 
 static void add_seconds(FxJson *json, const char *key, double seconds) {
     fx_json_number(json, key, round(seconds * 1e6) / 1e6);
@@ -52,8 +52,6 @@ static void add_cache(FxJson *json, FxCacheStats stats) {
 FxStatus fx_stats_json(FxSession *session, double wall_seconds, FxBytes *bytes, FxError *error) {
     FxStats stats;
     FX_TRY(fx_player_stats(session->player, &stats, error));
-    struct rusage usage = {0};
-    getrusage(RUSAGE_SELF, &usage);
     FxJson json = fx_json_begin(session->arena);
     fx_json_string(&json, "device",
                    session->is_attached ? fx_player_device_name(session->player) : NULL);
@@ -63,7 +61,8 @@ FxStatus fx_stats_json(FxSession *session, double wall_seconds, FxBytes *bytes, 
     fx_json_number(&json, "frames", (double)stats.frames);
     add_seconds(&json, "frame_seconds", stats.frame_seconds);
     fx_json_number(&json, "peak_buffer_bytes", (double)stats.peak_bytes);
-    fx_json_number(&json, "peak_resident_bytes", (double)usage.ru_maxrss * 1024);
+    fx_json_number(&json, "peak_resident_bytes",
+                   (double)fx_load_peak_bytes(fx_player_process(session->player)));
     const FxCacheStats cache = fx_player_cache_stats(session->player);
     fx_json_number(&json, "seeking_bytes", (double)cache.bytes);
     fx_json_open(&json, "counters", '{');

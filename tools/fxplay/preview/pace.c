@@ -54,7 +54,7 @@ void fx_pace_tick(FxPace *pace, const FxControls *controls, const FxPainterState
     const double seconds = now - pace->clock;
     if (pace->clock > 0 && seconds < FX_GOVERNOR_TICK)
         return;
-    const double processor_seconds = fx_load_processor_seconds();
+    const double processor_seconds = fx_load_processor_seconds(state->process);
     const uint64_t pictures = state->plain_pictures - pace->plain_pictures;
     const FxTransport *transport = &controls->transport;
     FxLoad load = {(processor_seconds - pace->processor_seconds) / seconds / pace->cores,

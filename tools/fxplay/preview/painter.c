@@ -170,6 +170,7 @@ static void paint(FxPainter *painter) {
 
     pthread_mutex_lock(&painter->lock);
     FxPainterState *state = &painter->state;
+    state->process = fx_player_process(painter->easel.player);
     state->plain_pictures += is_plain;
     state->plain_seconds += is_plain ? fx_tool_clock() - painter->started : 0;
     painter->chores.paints |= painter->is_cancelled;

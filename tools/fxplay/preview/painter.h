@@ -25,6 +25,7 @@ typedef struct {
     uint32_t cached_count;
     FxTimeRange cached[FX_MOST_CACHED_RANGES];
     FxTimings timings;
+    int process; /* see fx_player_process */
     /* Totals, of the pictures that had no more to do than the one before. */
     uint64_t plain_pictures;
     double plain_seconds;
