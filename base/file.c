@@ -161,13 +161,15 @@ FxStatus fx_file_begin(FxNewFile *file, const char *path, FxError *error) {
     const int exists = stat(path, &status) == 0;
     if (!exists && errno == ENAMETOOLONG)
         return give_up(file, errno, error);
-    /* /dev/stdout may stand for a file that has no name to replace. */
-    if (exists && (!S_ISREG(status.st_mode) || !status.st_nlink)) {
+    /* /dev/stdout may stand for a file that has no name to replace. One that another run has just
+     * replaced has no links either, but its name still leads to a file. */
+    fx_file_target(path, file->target);
+    const bool is_nameless = exists && !status.st_nlink && access(file->target, F_OK) != 0;
+    if (exists && (!S_ISREG(status.st_mode) || is_nameless)) {
         file->is_in_place = true;
         file->descriptor = open(path, O_WRONLY | O_TRUNC | O_CLOEXEC);
         return file->descriptor < 0 ? give_up(file, errno, error) : FX_OK;
     }
-    fx_file_target(path, file->target);
     if (is_reserved_by_another(file))
         return give_way(file, error);
     file->descriptor = open_nameless(file->target);
