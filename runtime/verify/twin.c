@@ -229,16 +229,18 @@ static FxStatus twin_scan(FxDevice *device, FxDeviceColumn target, FxDeviceColum
     return compare(twin, target, error);
 }
 
-/* The flags have been compared, so whichever device knows the gate to be shut speaks for both. */
+/* Behind a shut gate nothing may be compared, since a move leaves anything in its source. Neither
+ * device need know that it is shut without being asked, but their flags have been compared. */
 static FxStatus twin_begin_gate(FxDevice *device, FxDeviceColumn stop, bool *is_shut,
                                 FxError *error) {
-    FxDevice *const *pair = ((Twin *)device)->pair;
-    bool shut[2] = {false, false};
-    FX_TRY(pair[0]->calls->begin_gate(pair[0], half(stop, 0), &shut[0], error));
-    const FxStatus status = pair[1]->calls->begin_gate(pair[1], half(stop, 1), &shut[1], error);
+    const Twin *twin = (Twin *)device;
+    FxDevice *const *pair = twin->pair;
+    FX_TRY(twin_read(device, stop, twin->words[0], error));
+    FX_TRY(pair[0]->calls->begin_gate(pair[0], half(stop, 0), is_shut, error));
+    const FxStatus status = pair[1]->calls->begin_gate(pair[1], half(stop, 1), is_shut, error);
     if (status != FX_OK)
         pair[0]->calls->end_gate(pair[0]);
-    *is_shut = shut[0] || shut[1];
+    *is_shut = twin->words[0][0] != 0;
     return status;
 }
 
