@@ -6,7 +6,9 @@
 #include <spirv/unified1/spirv.h>
 #include <stdlib.h>
 #include <string.h>
+#include <zstd.h>
 
+/* Each is compressed, and named NAME.spv.zst. */
 extern const FxEmbedded fx_vulkan_shaders[];
 
 /* By dimensions. Elements that are near each other branch alike and share cache lines. */
@@ -130,11 +132,18 @@ FxStatus fx_vulkan_load_kernel(FxVulkanContext *context, const FxKernelCode *cod
 FxStatus fx_vulkan_load_shader(FxVulkanContext *context, const char *name, uint32_t storage_count,
                                uint32_t group, FxVulkanProgram *program, FxError *error) {
     const FxEmbedded *shader = fx_vulkan_shaders;
-    while (shader->name && strcmp(shader->name, name) != 0)
+    while (shader->name && strncmp(shader->name, name, strlen(name)) != 0)
         shader++;
     assert(shader->name);
     *program = (FxVulkanProgram){.storage_count = storage_count, .group = {group, 1, 1}};
-    return load(context, shader->content, NULL, program, error);
+    const FxBytes packed = shader->content;
+    const size_t size = ZSTD_getFrameContentSize(packed.data, packed.size);
+    void *code = malloc(size);
+    const FxStatus status = code && ZSTD_decompress(code, size, packed.data, packed.size) == size
+                                ? load(context, (FxBytes){code, size}, NULL, program, error)
+                                : FX_FAIL(error, FX_MACHINE, "out of memory for a shader");
+    free(code);
+    return status;
 }
 
 void fx_vulkan_unload(FxVulkanContext *context, FxVulkanProgram *program) {
