@@ -83,6 +83,9 @@ typedef struct {
      * then asks for nothing but the `end_gate`. */
     FxStatus (*begin_gate)(FxDevice *device, FxDeviceColumn stop, bool *is_shut, FxError *error);
     void (*end_gate)(FxDevice *device);
+    /* Begins a gate whose contents the device goes through by itself, `limit` times or until it is
+     * shut. Their time is not charged. Null where asking for each turn costs little. */
+    void (*begin_repeat)(FxDevice *device, FxDeviceColumn stop, uint32_t limit);
 
     /* Waits for all work, and adds what kernels have counted since the last call. A loop that the
      * driver cut short is FX_MACHINE, here and in `read`. */

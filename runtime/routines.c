@@ -71,13 +71,20 @@ static FxStatus run_repeat(FxPlayer *player, uint32_t routine, uint32_t index, F
     }
     FxDevice *device = player->device;
     const uint32_t limit = fx_player_count(player, pass->repeat.limit);
+    const uint32_t end = index + 1 + pass->repeat.length;
+    if (device->calls->begin_repeat && limit && !player->choice.time_passes) {
+        device->calls->begin_repeat(device, stop, limit);
+        const FxStatus status = run_passes(player, routine, index + 1, end, error);
+        device->calls->end_gate(device);
+        return status;
+    }
     bool is_shut = false;
     for (uint32_t turn = 0; turn < limit && !is_shut; turn++) {
         FxStatus status = device->calls->begin_gate(device, stop, &is_shut, error);
         if (status != FX_OK)
             return locate(player, routine, index, status, error);
         if (!is_shut)
-            status = run_passes(player, routine, index + 1, index + 1 + pass->repeat.length, error);
+            status = run_passes(player, routine, index + 1, end, error);
         device->calls->end_gate(device);
         FX_TRY(status);
     }

@@ -10,20 +10,11 @@
 enum {
     MOST_COPYING_THREADS = 8,     /* more only wait for memory */
     LEAST_DIRECT_WRITE = 1 << 14, /* of words: fewer are not worth waiting for the queue */
-    GATE_REQUESTS = 128,          /* which take about as long to queue as a round trip does */
 };
-
-/* To ask whether a gate is shut is a round trip, and not to ask is to queue passes in vain. A
- * repeat mostly stops where it did last time, so it is asked only from there on. */
-typedef struct {
-    uint32_t turns; /* begun so far; 0 once it is known to have stopped */
-    uint32_t expected_turns;
-} Repeat;
 
 typedef struct {
     FxDeviceBuffer base;
     void *remote;
-    Repeat repeat;   /* whose stop flag it holds */
     bool is_located; /* no move has changed `words` since the child told them */
     uint32_t *words[];
 } Buffer;
@@ -207,7 +198,8 @@ static FxStatus try_transfer(Confined *confined, FxDeviceColumn column, uint32_t
 static FxStatus write_column(FxDevice *device, FxDeviceColumn target, const uint32_t *words,
                              FxError *error) {
     Confined *confined = (Confined *)device;
-    if (target.buffer->length >= LEAST_DIRECT_WRITE) {
+    /* In a gate it may have to be done again, so it must be a request. */
+    if (target.buffer->length >= LEAST_DIRECT_WRITE && !confined->queue.gates) {
         FX_TRY(try_transfer(confined, target, (uint32_t *)words, true, error));
         if (confined->can_transfer)
             return FX_OK;
@@ -229,39 +221,29 @@ static FxStatus read_column(FxDevice *device, FxDeviceColumn source, uint32_t *w
 }
 
 static void end_gate(FxDevice *device) {
+    queue_of(device)->gates--;
     fx_queue_put(queue_of(device), (FxRequest){.kind = FX_REQUEST_END_GATE});
 }
 
-/* Gives whether it is time to ask. Nothing comes between the turns of one repeat. */
-static bool take_turn(Repeat *repeat, const FxChildQueue *queue) {
-    if (queue->last_kind != FX_REQUEST_END_GATE && repeat->turns)
-        *repeat = (Repeat){.expected_turns = repeat->turns / 2};
-    return ++repeat->turns > repeat->expected_turns + 1 && queue->requests >= GATE_REQUESTS;
+static void begin_repeat(FxDevice *device, FxDeviceColumn stop, uint32_t limit) {
+    queue_of(device)->gates++;
+    fx_queue_put(queue_of(device),
+                 (FxRequest){FX_REQUEST_BEGIN_GATE, .numbers = {stop.column, limit},
+                             .subject = remote_of(stop.buffer)});
 }
 
-static void learn(Repeat *repeat, uint32_t shut_turns) {
-    const uint32_t turns = repeat->turns;
-    *repeat = shut_turns ? (Repeat){.expected_turns = turns > shut_turns ? turns - shut_turns : 0}
-                         : (Repeat){turns, turns + turns / 2};
-}
-
-/* While passes are charged it always asks, so that only those which ran are counted. */
+/* It asks only while passes are charged, so that only those which ran are counted. */
 static FxStatus begin_gate(FxDevice *device, FxDeviceColumn stop, bool *is_shut, FxError *error) {
     FxChildQueue *queue = queue_of(device);
-    Buffer *buffer = (Buffer *)stop.buffer;
-    const bool asks = buffer && (take_turn(&buffer->repeat, queue) || queue->has_accounts);
-    fx_queue_put(queue, (FxRequest){FX_REQUEST_BEGIN_GATE, .numbers = {stop.column},
-                                    .subject = remote_of(stop.buffer)});
+    begin_repeat(device, stop, 1);
     *is_shut = false;
-    if (!asks)
+    if (!queue->has_accounts)
         return FX_OK;
     const FxStatus status = fx_queue_wait(queue, error);
-    if (status == FX_OK) {
-        *is_shut = queue->shut_turns > 0;
-        learn(&buffer->repeat, queue->shut_turns);
-    } else {
+    if (status == FX_OK)
+        *is_shut = queue->is_shut;
+    else
         end_gate(device);
-    }
     return status;
 }
 
@@ -298,6 +280,7 @@ static const FxDeviceCalls calls = {
     .scan = scan,
     .begin_gate = begin_gate,
     .end_gate = end_gate,
+    .begin_repeat = begin_repeat,
     .finish = finish,
     .is_lost = is_lost,
     .charge = charge,

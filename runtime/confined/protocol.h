@@ -33,7 +33,7 @@ typedef enum {
     FX_REQUEST_WRITE,    /* 0 and that count; the target, and its words */
 
     /* Nor have these. */
-    FX_REQUEST_BEGIN_GATE, /* the column of the subject */
+    FX_REQUEST_BEGIN_GATE, /* the column of the subject, and the most turns */
     FX_REQUEST_END_GATE,
     FX_REQUEST_FREE_BUFFER,
     FX_REQUEST_FREE_KERNEL,
@@ -64,7 +64,7 @@ typedef struct {
  * FxError if the status is a failure, which may be that of any request since the last answer. */
 typedef struct {
     uint32_t status;
-    uint32_t shut_turns; /* how many gates in a row have been shut, if the last has not ended */
+    uint32_t is_shut; /* some gate that has not ended */
 } FxAnswer;
 
 #define FX_CANNOT_CONFINE \

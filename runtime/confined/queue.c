@@ -11,6 +11,7 @@ enum {
      */
     LEAST_TIMED_NANOSECONDS = 20 * 1000,
     MOST_UNTIMED = 16,
+    USUAL_TURNS = 8, /* of a repeat */
 };
 
 void fx_queue_put(FxChildQueue *queue, FxRequest request) {
@@ -29,7 +30,7 @@ FxStatus fx_queue_pass(FxChildQueue *queue, FxRequest request, double *rate, uin
     }
     const double size = (double)elements + OVERHEAD_ELEMENTS;
     const double nanoseconds = size * (*rate > 0 ? *rate : UNTIMED_ELEMENT_NANOSECONDS);
-    queue->nanoseconds += nanoseconds;
+    queue->nanoseconds += queue->gates ? nanoseconds * USUAL_TURNS : nanoseconds;
     queue->has_accounts |= queue->account.pass != NULL;
     request.is_timed = queue->account.pass || nanoseconds >= LEAST_TIMED_NANOSECONDS ||
                        queue->untimed == MOST_UNTIMED;
@@ -74,7 +75,7 @@ FxStatus fx_queue_answer(FxChildQueue *queue, void *result, size_t size, FxError
     FxAnswer answer = {0};
     fx_channel_get(&queue->channel, &answer, sizeof answer);
     take_times(queue);
-    queue->shut_turns = answer.shut_turns;
+    queue->is_shut = answer.is_shut;
     if (answer.status == FX_OK)
         fx_channel_get(&queue->channel, result, size);
     else

@@ -17,7 +17,8 @@ typedef struct {
 typedef struct {
     FxChild child;
     FxTimeAccount account; /* of the passes to come */
-    uint32_t shut_turns;   /* as of the last answer */
+    uint32_t gates;        /* that have begun and not ended */
+    bool is_shut;          /* one of them, as of the last answer */
     FxRequestKind last_kind;
     uint32_t untimed; /* passes since one was timed */
 

@@ -117,17 +117,23 @@ for calls in seccomp,prctl socketpair; do
     cmp out trusted
 done
 
-# The child times each pass, and one that a gate skipped is not counted.
+# The child goes through repeats by itself. If it times each pass, one that a gate skipped is not counted.
 cat >halving.fx <<'END'
 fn halve(turn) {
     let next = map(64, fn(i) => turn.cells[i] / 2)
     return record(cells: next, stop: map(1, fn(i) => next[0] < 0.01))
 }
 left = repeat(5000, record(cells: map(64, fn(i) => 1.0), stop: map(1, fn(i) => false)), halve).cells
+fn triple_and_halve(turn) {
+    let inner = record(cells: map(64, fn(i) => 3 * turn.cells[i]), stop: map(1, fn(i) => false))
+    return record(cells: repeat(50, inner, halve).cells, stop: map(1, fn(i) => false))
+}
+nested = repeat(3, record(cells: left, stop: map(1, fn(i) => false)), triple_and_halve).cells
 main = scene(shots: [shot(duration: 1s)])
 END
 for trust in '' --trust; do
     equal "$(fxplay halving.fx --dump left $trust | grep -c 0.0078125)" 64
+    equal "$(fxplay halving.fx --dump nested $trust | grep -c 0.00659179688)" 64 # 27 / 4096
     fxplay halving.fx --dump left --stats "stats$trust.json" $trust >/dev/null
     jq -c '[.device, .steps, .counters, .by_pass[].runs]' "stats$trust.json" >"runs$trust"
 done

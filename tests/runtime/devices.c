@@ -342,11 +342,12 @@ static void finds_a_planted_count(void **state) {
 
 #define ON(device, test) \
     { #test " on " #device, test, set_up, tear_down, &device }
-#define ON_ALL(test) ON(cpu, test), ON(vulkan, test), ON(both, test)
+#define ON_ALL(test) ON(cpu, test), ON(confined, test), ON(vulkan, test), ON(both, test)
 
 int main(void) {
     FxDeviceChoice best = {FX_DEVICE_AUTO, FX_NONE, .target = FX_NONE};
     FxDeviceChoice cpu = {FX_DEVICE_CPU, FX_NONE, .target = FX_NONE};
+    FxDeviceChoice confined = {FX_DEVICE_CPU, FX_NONE, .target = FX_NONE, .confine = true};
     FxDeviceChoice vulkan = {FX_DEVICE_VULKAN, FX_NONE, .target = FX_NONE};
     FxDeviceChoice both = {FX_DEVICE_AUTO, FX_NONE, FX_NONE, .verify = true};
     const struct CMUnitTest tests[] = {

@@ -156,9 +156,9 @@ static FxStatus finish(FxDevice *device, uint64_t counters[FX_MAX_COUNTERS], FxE
 
 FxPlayer *strict_player(const FxPlan *plan, StrictDevice *device) {
     static const FxDeviceCalls calls = {
-        strict_close, new_buffer, free_buffer, new_kernel, free_kernel, write_column,
-        read_column,  dispatch,   fill,        copy,       copy,        sort,
-        scan,         begin_gate, end_gate,    finish,     NULL,        NULL};
+        strict_close, new_buffer, free_buffer, new_kernel, free_kernel, write_column, read_column,
+        dispatch,     fill,       copy,        copy,       sort,        scan,         begin_gate,
+        end_gate,     NULL,       finish,      NULL,       NULL};
     *device = (StrictDevice){.base = {.calls = &calls, .name = "strict"}, .budget = 2000};
     FxError error;
     FxPlayer *player;

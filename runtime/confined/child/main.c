@@ -1,6 +1,6 @@
 /* The confined child: the CPU device, doing what comes down the channel. */
-#include "runtime/confined/channel.h"
 #include "runtime/confined/child/filter.h"
+#include "runtime/confined/child/tape.h"
 #include "runtime/confined/protocol.h"
 #include "runtime/cpu/device.h"
 
@@ -10,10 +10,10 @@
 
 typedef struct {
     FxChannel channel;
+    FxTape tape;
     FxDevice *device;
     FxTarget target;
-    uint32_t shut_gates; /* the first that was shut, and those inside it */
-    uint32_t shut_turns; /* see FxAnswer */
+    uint32_t shut_gates; /* that have begun and not ended */
     FxStatus status;     /* after a failure, passes are skipped until it has been told */
     FxError error;
     uint32_t timed;
@@ -27,7 +27,7 @@ typedef struct {
 } Kernel;
 
 static void get(Server *server, void *data, size_t size) {
-    if (!fx_channel_get(&server->channel, data, size))
+    if (!fx_tape_get(&server->tape, &server->channel, data, size))
         _exit(EXIT_SUCCESS);
 }
 
@@ -40,7 +40,7 @@ static FxDeviceColumn get_column(Server *server) {
 /* Gives whether it was a good one, which a result may follow. */
 static bool answer(Server *server, const void *result, size_t size) {
     FxChannel *channel = &server->channel;
-    const FxAnswer head = {server->status, server->shut_gates ? server->shut_turns : 0};
+    const FxAnswer head = {server->status, server->shut_gates > 0};
     const bool is_good = server->status == FX_OK;
     fx_channel_put(channel, &head, sizeof head);
     fx_channel_put(channel, server->nanoseconds, server->timed * sizeof *server->nanoseconds);
@@ -167,11 +167,23 @@ static void run_pass(Server *server, const FxRequest *request) {
         server->nanoseconds[server->timed++] = start ? fx_pool_nanoseconds() - start : 0;
 }
 
-static void begin_gate(Server *server, const uint32_t *stop) {
-    const bool is_shut = stop && stop[0];
-    if (!server->shut_gates)
-        server->shut_turns = is_shut ? server->shut_turns + 1 : 0;
-    server->shut_gates += server->shut_gates || is_shut;
+static bool serve_next(Server *server);
+
+/* The first turn comes down the channel, even if it is shut. The others are read from the tape. */
+static void run_gate(Server *server, FxDeviceColumn stop, uint32_t limit) {
+    const size_t start = fx_tape_begin(&server->tape);
+    for (uint32_t turn = 0; turn < limit; turn++) {
+        const uint32_t *flag = fx_cpu_words(stop);
+        const bool is_shut = !is_running(server) || (flag && flag[0]);
+        if (is_shut && turn > 0)
+            break;
+        server->tape.at = start;
+        server->shut_gates += is_shut;
+        while (serve_next(server)) {
+        }
+        server->shut_gates -= is_shut;
+    }
+    fx_tape_end(&server->tape);
 }
 
 static void serve(Server *server, const FxRequest *request) {
@@ -181,10 +193,7 @@ static void serve(Server *server, const FxRequest *request) {
     Kernel *kernel = request->subject;
     switch ((FxRequestKind)request->kind) {
     case FX_REQUEST_BEGIN_GATE:
-        begin_gate(server, fx_cpu_words(column));
-        break;
-    case FX_REQUEST_END_GATE:
-        server->shut_gates -= server->shut_gates > 0;
+        run_gate(server, column, request->numbers[1]);
         break;
     case FX_REQUEST_FREE_BUFFER:
         device->calls->free_buffer(device, buffer);
@@ -216,6 +225,22 @@ static void serve(Server *server, const FxRequest *request) {
     }
 }
 
+/* Gives false at the end of a gate. Only passes and gates stay on the tape, and only the first run
+ * of a pass is reported on. */
+static bool serve_next(Server *server) {
+    const size_t start = server->tape.at;
+    const bool is_again = start < server->tape.size;
+    FxRequest request;
+    get(server, &request, sizeof request);
+    if (request.kind == FX_REQUEST_END_GATE)
+        return false;
+    request.is_timed = request.is_timed && !is_again;
+    serve(server, &request);
+    if (request.kind > FX_REQUEST_END_GATE)
+        server->tape.at = server->tape.size = start;
+    return true;
+}
+
 /* No request is served until the filter is in force. */
 int main(int argc, char **argv) {
     static Server server;
@@ -225,8 +250,7 @@ int main(int argc, char **argv) {
     server.channel.receiver = FX_CHILD_REQUESTS;
     get(&server, &request, sizeof request);
     open_device(&server, &request);
-    for (;;) {
-        get(&server, &request, sizeof request);
-        serve(&server, &request);
+    while (serve_next(&server)) {
     }
+    return EXIT_FAILURE;
 }
