@@ -33,7 +33,7 @@ check_PROGRAMS =
 TESTS =
 BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST = README.md .ci/run .clang-format .clang-tidy .gitignore LICENSE build-aux/embed.sh \
+EXTRA_DIST = NEWS README.md .ci/run .clang-format .clang-tidy .gitignore LICENSE build-aux/embed.sh \
 	bench debian docs scripts
 dist_man_MANS = man/fxc.1 man/fxplay.1
 
