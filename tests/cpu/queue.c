@@ -56,19 +56,25 @@ static void a_shut_gate_shuts_those_inside_it(void **state) {
     close_bench(bench);
 }
 
-static void a_repeat_soon_learns_that_it_has_stopped(void **state) {
-    Bench *bench = open_bench(*state);
-    bool is_shut = false;
-    uint32_t turn = 0;
-    for (; turn < 1000 && !is_shut; turn++) {
-        CALL(bench, begin_gate, bench->at[0], &is_shut);
-        CALL(bench, fill, bench->at[2], turn);
-        CALL(bench, fill, bench->at[0], turn == 5);
+/* Each turn shifts the columns down by one, and the first is the stop flag. */
+static void a_repeat_runs_until_its_flag_or_its_limit(void **state) {
+    for (uint32_t limit = 2; limit <= 1000; limit += 998) {
+        Bench *bench = open_bench(*state);
+        const FxDeviceColumn *at = bench->at;
+        for (uint32_t i = 0; i < LONG; i++)
+            bench->words[i] = 9;
+        CALL(bench, fill, at[1], 0);
+        CALL(bench, fill, at[2], 0);
+        bench->device->calls->begin_repeat(bench->device, at[0], limit);
+        for (uint32_t i = 0; i < 3; i++)
+            CALL(bench, move, at[i], at[i + 1]);
+        CALL(bench, write, at[3], bench->words);
         bench->device->calls->end_gate(bench->device);
+        expect_all(bench, 0, limit == 2 ? 0 : 3);
+        expect_all(bench, 1, limit == 2 ? 3 : 9);
+        expect_all(bench, 3, 9);
+        close_bench(bench);
     }
-    assert_true(is_shut);
-    expect_all(bench, 2, 5);
-    close_bench(bench);
 }
 
 static void reads_and_writes_follow_a_move(void **state) {
@@ -87,7 +93,7 @@ static void reads_and_writes_follow_a_move(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         FIXTURE_TEST(a_shut_gate_shuts_those_inside_it),
-        FIXTURE_TEST(a_repeat_soon_learns_that_it_has_stopped),
+        FIXTURE_TEST(a_repeat_runs_until_its_flag_or_its_limit),
         FIXTURE_TEST(reads_and_writes_follow_a_move),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
