@@ -36,7 +36,7 @@ typedef struct {
 FxPackInfo fx_pack_info(const FxPack *pack);
 /* Of the fxc that compiled the scene, such as "0.2.0". Null if the pack does not say: 0.1. */
 const char *fx_pack_release(const FxPack *pack);
-/* The files that the scene read, other than those whose names end in .fx. */
+/* The files that the scene names, other than those whose names end in .fx. */
 FxSourceFile fx_pack_source(const FxPack *pack, uint32_t index);
 
 /* A value that the scene exposes. */

@@ -1,6 +1,7 @@
 #include "base/guard.h"
 
 #include "base/file.h"
+#include "base/hash.h"
 
 #include <search.h>
 #include <string.h>
@@ -44,6 +45,11 @@ static FxStatus check_inputs(FxGuard *guard, const char *path, const char *targe
                            sought->source.name, sought->holder);
     }
     return FX_OK;
+}
+
+void fx_guard_unread(FxGuard *guard, const char *holder, FxSourceFile source) {
+    if (fx_hash_equal(source.fingerprint, (FxHash){0}))
+        fx_guard_source(guard, holder, source);
 }
 
 FxStatus fx_guard_output(FxGuard *guard, const char *option, const char *path, FxError *error) {

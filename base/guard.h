@@ -24,6 +24,9 @@ typedef struct {
 void fx_guard_input(FxGuard *guard, const char *path);
 /* A file that the pack or recording at `holder` remembers. */
 void fx_guard_source(FxGuard *guard, const char *holder, FxSourceFile source);
+/* The same for a scene, whose files with fingerprints were read, and so are known by their paths.
+ */
+void fx_guard_unread(FxGuard *guard, const char *holder, FxSourceFile source);
 
 /* A refusal is FX_BAD_USAGE. `option` is what asked for the file, and must last. */
 FxStatus fx_guard_output(FxGuard *guard, const char *option, const char *path, FxError *error);

@@ -13,10 +13,11 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#define ASSIMP_CALLS(X)   \
-    X(aiGetErrorString)   \
-    X(aiGetMaterialColor) \
-    X(aiImportFileEx)     \
+#define ASSIMP_CALLS(X)    \
+    X(aiGetErrorString)    \
+    X(aiGetMaterialColor)  \
+    X(aiGetMaterialString) \
+    X(aiImportFileEx)      \
     X(aiReleaseImport)
 
 typedef struct {
@@ -209,6 +210,21 @@ static FxStatus flatten(Importer *importer, FxError *error) {
     return FX_OK;
 }
 
+static void list_textures(Importer *importer) {
+    for (uint32_t i = 0; i < importer->scene->mNumMaterials; i++) {
+        const struct aiMaterial *material = importer->scene->mMaterials[i];
+        for (uint32_t k = 0; k < material->mNumProperties; k++) {
+            const struct aiMaterialProperty *property = material->mProperties[k];
+            struct aiString name;
+            if (strcmp(property->mKey.data, _AI_MATKEY_TEXTURE_BASE) == 0 &&
+                importer->aiGetMaterialString(material, property->mKey.data, property->mSemantic,
+                                              property->mIndex, &name) == aiReturn_SUCCESS)
+                FX_PUSH(importer->arena, importer->model->textures,
+                        fx_format(importer->arena, "%s", name.data));
+        }
+    }
+}
+
 static FxStatus refusal(const Importer *importer, FxError *error) {
     const char *reason = importer->aiGetErrorString();
     int length = 0;
@@ -234,6 +250,7 @@ FxStatus fx_model_import(FxArena *arena, const char *path, FxBytes content, FxMo
     if (!importer.scene)
         return refusal(&importer, error);
     const FxStatus status = flatten(&importer, error);
+    list_textures(&importer);
     importer.aiReleaseImport(importer.scene);
     FX_TRY(status);
     return fx_mesh_make(arena, importer.corners, &model->mesh, error);

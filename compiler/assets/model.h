@@ -7,6 +7,7 @@
 typedef struct {
     FxMesh mesh;
     FX_LIST(const char *) companions; /* the other files that were read: materials and buffers */
+    FX_LIST(const char *) textures;   /* as its materials name them */
 } FxModel;
 
 /* The whole scene in the file, in its rest pose, as one mesh. Colours are the material's times the

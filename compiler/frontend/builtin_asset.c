@@ -28,6 +28,8 @@ static FxStatus import_model(FxImport *import, const FxValue **value) {
     FX_TRY(fx_model_import(expander->arena, import->path, import->content, &model, &import->error));
     for (uint32_t i = 0; i < model.companions.count; i++)
         fx_load_note(expander->loader, model.companions.items[i]);
+    for (uint32_t i = 0; i < model.textures.count; i++)
+        FX_PUSH(expander->arena, expander->loader->result->textures, model.textures.items[i]);
     const FxMesh *mesh = &model.mesh;
     static const char *const names[] = {"position", "normal", "color", NULL};
     const float *firsts[] = {mesh->vertices->position, mesh->vertices->normal,

@@ -30,6 +30,7 @@ typedef struct {
     FxDiagnostics found;     /* the same, in that order */
     FxPaths files;           /* every file that was read, `path` first */
     FxPaths missing;         /* where files that could not be read were looked for */
+    FxPaths textures;        /* the names of those that models use, which are not read */
 } FxFrontendResult;
 
 /* Fails with FX_BAD_INPUT, with FX_BAD_USAGE for a bad setting, or with FX_MACHINE for a missing

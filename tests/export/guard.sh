@@ -9,13 +9,21 @@ ffmpeg -nostdin -v error -f lavfi -i testsrc=s=32x18:d=0.2 -pix_fmt yuv420p show
 ffmpeg -nostdin -v error -f lavfi -i testsrc=s=8x8 -frames 1 library/badge.png
 play --frames 3 -o show/plate.png
 play --frames 4 -o show/art/02.png
-printf 'v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n' >show/shape.obj
+printf 'mtllib shape.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nusemtl a\nf 1 2 3\n' >show/shape.obj
+printf 'newmtl a\nmap_Kd skin.png\n' >show/shape.mtl
+cp library/badge.png show/skin.png
+cp library/badge.png show/spare.png
+echo skin >>show/skin.png
+echo spare >>show/spare.png
 echo 'length = 1s' >show/timing.fx
 echo 'drift = 5' >show/extra.txt
 cat >show/show.fx <<'END'
 import "timing.fx"
 import "extra.txt"
 stills = [image("plate.png"), image("art/02.png"), image("badge.png"), model("shape.obj")]
+param pick: .plate | .spare = .plate
+chosen = pick == .plate ? image("plate.png") : image("spare.png")
+slate = label("slate.png")
 dust = simulate(emitter(count: 4))
 main = scene(size: (32, 18), shots: shot(length, picture(video("footage.mp4"))))
 END
@@ -38,10 +46,15 @@ files() {
     find "$scratch" -type f ! -name out ! -name err -printf '%i %T@ %s %p\n' | sort
 }
 
+# A label's text names no file.
+fxplay show/show.pack -o show/slate.png
+fxplay show/show.pack -o show/slate.png
+kept fxc -w show/show.fx -I library -o show/spare.png
+
 for film in 'show/show.fx -I library' show/show.pack elsewhere/moved.pack; do
     read -ra words <<<"fxplay $film"
     for name in show/footage.mp4 soft.mp4 hard.mp4 "$PWD/alias/../show//footage.mp4" show/plate.png \
-        library/badge.png 'show/art/##.png'; do
+        library/badge.png 'show/art/##.png' show/spare.png show/skin.png; do
         kept "${words[@]}" -o "$name"
     done
     kept "${words[@]}" --record show/show.fx

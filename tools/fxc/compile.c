@@ -27,12 +27,14 @@ static FxStage stage_needed(const FxCompileOptions *options) {
 static FxStatus compile_scene(FxArena *arena, const FxCompileOptions *options,
                               FxFrontendResult *scene, FxProgram *program, FxError *error) {
     const FxStatus status = fx_frontend_run(arena, &options->scene, scene);
+    const bool is_written = status == FX_OK && (makes_pack(options) || options->output);
+    const FxSourceFiles sources = is_written ? fx_list_sources(arena, scene) : (FxSourceFiles){0};
+    for (uint32_t i = 0; i < sources.count; i++)
+        fx_guard_unread(fx_tool_guard(), options->scene.path, sources.items[i]);
     FX_TRY(fx_inputs_write(arena, options, scene, error));
     FX_TRY(status);
     if (options->is_strict && scene->found.list.count)
         return FX_BAD_INPUT;
-    const FxSourceFiles sources =
-        makes_pack(options) ? fx_list_sources(arena, scene) : (FxSourceFiles){0};
     FX_TRY(fx_compile(scene->graph, stage_needed(options), options->targets, program, error));
     program->plan.sources = sources;
     return FX_OK;

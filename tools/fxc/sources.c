@@ -4,6 +4,7 @@
 #include "base/source_file.h"
 #include "compiler/frontend/load.h"
 
+#include <ctype.h>
 #include <string.h>
 
 /* A path holds the folders that fxc was given, so the name comes from the arrays that the file
@@ -27,6 +28,59 @@ static const char *name_as_written(FxArena *arena, const FxGraph *graph, const c
     return basename(path);
 }
 
+typedef struct {
+    FxArena *arena;
+    FxSourceFiles *sources;
+    FxMap seen; /* by the hashes of their names */
+} Listing;
+
+static bool is_new(Listing *listing, const char *name) {
+    const uint64_t key = fx_hash(name, strlen(name)).low;
+    const bool was_seen = fx_map_get(&listing->seen, key) != FX_NONE;
+    fx_map_set(listing->arena, &listing->seen, key, 0);
+    return !was_seen;
+}
+
+/* A file that was not read is known by its name alone, and need not exist. */
+static void add_unread(Listing *listing, const char *name) {
+    const char *dot = strrchr(name, '.');
+    if (!dot || !isalpha((unsigned char)dot[1]) || strpbrk(dot, " /") || strchr(name, '\n') ||
+        strlen(name) > NAME_MAX)
+        return;
+    const char *relative = name[0] == '/' ? basename(name) : name;
+    if (!fx_is_scene_name(relative) && is_new(listing, relative))
+        FX_PUSH(listing->arena, *listing->sources, (FxSourceFile){.name = relative});
+}
+
+static bool is_label(const FxSyntax *syntax) {
+    return syntax->kind == FX_SYNTAX_CALL && syntax->value->kind == FX_SYNTAX_NAME &&
+           strcmp(syntax->value->name->text, "label") == 0;
+}
+
+/* Another choice of params may read any file that a string names. A label's text names none. */
+static void add_strings(Listing *listing, const FxSyntax *syntax) {
+    if (!syntax)
+        return;
+    if (syntax->kind == FX_SYNTAX_STRING)
+        add_unread(listing, syntax->name->text);
+    const FxSyntax *const parts[] = {syntax->value, syntax->other, syntax->condition, syntax->body};
+    for (size_t i = 0; i < FX_COUNT_OF(parts); i++)
+        add_strings(listing, parts[i]);
+    for (uint32_t i = is_label(syntax); i < syntax->items.count; i++)
+        add_strings(listing, syntax->items.items[i]);
+}
+
+static void add_unread_files(Listing *listing, const FxFrontendResult *scene) {
+    for (uint32_t i = 0; i < listing->sources->count; i++)
+        is_new(listing, listing->sources->items[i].name);
+    for (uint32_t i = 0; i < scene->textures.count; i++)
+        add_unread(listing, scene->textures.items[i]);
+    const FxSyntaxList *declarations = &scene->loader->declarations;
+    for (uint32_t i = 0; i < declarations->count; i++)
+        if (declarations->items[i]->span.source->origin == FX_FROM_USER)
+            add_strings(listing, declarations->items[i]);
+}
+
 FxSourceFiles fx_list_sources(FxArena *arena, const FxFrontendResult *scene) {
     FxSourceFiles sources = {0};
     const FxLoader *loader = scene->loader;
@@ -46,5 +100,6 @@ FxSourceFiles fx_list_sources(FxArena *arena, const FxFrontendResult *scene) {
                     (FxSourceFile){name_as_written(arena, scene->graph, path, &next_asset),
                                    fx_file_fingerprint(path)});
     }
+    add_unread_files(&(Listing){.arena = arena, .sources = &sources}, scene);
     return sources;
 }

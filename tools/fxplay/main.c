@@ -71,9 +71,9 @@ static void guard_inputs(const FxSession *session) {
         fx_guard_input(guard, paths + at);
     fx_guard_input(guard, session->options->expect);
     FxSourceFile source;
-    for (uint32_t i = 0; !edition->is_scene && (source = fx_pack_source(session->pack, i)).name;
-         i++)
-        fx_guard_source(guard, session->options->line.file, source);
+    for (uint32_t i = 0; (source = fx_pack_source(session->pack, i)).name; i++)
+        (edition->is_scene ? fx_guard_unread : fx_guard_source)(guard, session->options->line.file,
+                                                                source);
 }
 
 /* Those of -o follow, once the frames are chosen. */
