@@ -64,8 +64,9 @@ private fn far_side(shape: Shape) {
 /// Keeps particles inside a shape.
 /// With .contain they are steered back, by a push that rises to `strength` over the last `softness`
 /// before the surface, and slide along it if they still reach it. With .reflect they bounce, and
-/// with .kill they die. With .wrap they come back in on the far side: opposite for a sphere, a
-/// capsule or a box, and else where their line of travel enters the shape.
+/// `strength` only brings in those that are born outside. With .kill they die. With .wrap they come
+/// back in on the far side: opposite for a sphere, a capsule or a box, and else where their line of
+/// travel enters the shape.
 fn boundary(
     shape: Shape,
     mode: .contain | .wrap | .reflect | .kill,
@@ -84,7 +85,13 @@ private fn confined(shape: Shape, mode: enum, softness: float, strength: float) 
         return contained(shape, softness, strength)
     }
     if mode == .reflect {
-        return walled_in(shape, 0, 1)
+        // Forces may be felt up to half a step ahead, and so beyond a wall that is about to be hit.
+        let here = shape_at(shape, particle.position)
+        return walled_in(
+            shape,
+            here.distance > particle.speed * dt ? here.normal * -strength : 0,
+            1,
+        )
     }
     if mode == .kill {
         return Force(motion: killed_outside(shape))
@@ -92,7 +99,11 @@ private fn confined(shape: Shape, mode: enum, softness: float, strength: float) 
     let there = shape_at(shape, moved.position)
     let has_left = there.distance > 0
     let entry = there.wrapped == none ? far_side(shape) : there.wrapped
-    return Force(motion: has_left ? with(moved, position: entry, has_jumped: true) : moved)
+    let depth = max(-shape_at(shape, moved.start).distance, 0)
+    let beyond = there.wrapped == none ? 0 : there.distance * per(there.distance + depth)
+    let overshoot = (moved.position - moved.start) * beyond
+    let wrapped = with(moved, position: entry, has_jumped: true, overshoot: overshoot)
+    return Force(motion: has_left ? wrapped : moved)
 }
 
 // A fractal has detail finer than a float can follow, so particles are kept a little way off it.
@@ -106,8 +117,8 @@ private fn smoothed_over(shape: Shape) {
 }
 
 /// Keeps particles out of a shape. They are steered away, by a push that rises to `strength` over
-/// the last `margin` before the surface, and slide along it if they still reach it. None gets
-/// through, however thin or fast the shape, and one that moves carries them along.
+/// the last `margin` before the surface, and slide along it if they still reach it. It stops
+/// them however thin or fast it is, and carries them along if it moves.
 fn obstacle(
     shape: Shape,
     margin: float = 15 in 0..unbounded,

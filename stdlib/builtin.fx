@@ -142,6 +142,9 @@ fn signal(
 /// does not reach into functions.
 fn bind(subject, signals, values)
 
+// The same, for values that may vary faster than their signals do.
+private fn bind_varying(subject, signals, values)
+
 /// Whether `subject` depends on a signal, or on the given part of one.
 fn used(signal, subject)
 

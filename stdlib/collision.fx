@@ -15,6 +15,18 @@ private fn collider_of(solid: Shape, bounce: float, is_felt: bool) {
     return Collider(felt, solid.stride, bounce, solid.is_rough)
 }
 
+// One that follows a particle's age moves on with that too, in a step of so many `seconds`.
+private fn aging(collider: Collider, seconds: float) {
+    if !used([particle.age, particle.life], collider.wall) {
+        return collider
+    }
+    let older = step_fraction * seconds
+    let life = particle.lifetime > 0 ? clamp(particle.life + older / particle.lifetime) : 0
+    let wall = bind(collider.wall, [particle.age, particle.life], [particle.age + older, life])
+    let stride = fastest_change(fn(fraction) => at_fraction(wall.distance, fraction))
+    return with(collider, wall: wall, stride: max(collider.stride, stride))
+}
+
 // `approach` is the pace at which a surface comes along its normal, in lengths a step.
 private record Contact(distance: float, normal: vec3, approach: float, bounce: float)
 
@@ -39,12 +51,21 @@ private fn nearest_contact(colliders: list, position: vec3, fraction: float, lap
     return nearest
 }
 
+private fn clearance_at(colliders: list, position: vec3, fraction: float) {
+    var clearance = endless
+    for collider in colliders {
+        clearance = min(clearance, distance_to(collider, position, fraction))
+    }
+    return clearance
+}
+
 private fn stride_near(colliders: list, position: vec3) {
     return bind(farthest_stride(colliders), point, position)
 }
 
 // A particle's move in the `span` seconds that it lives of a step, from its fraction `began`.
-// `gain` is how much of its velocity it has yet to gain as it sets out.
+// `gain` is how much of its velocity it has yet to gain as it sets out, and the rest are as in a
+// Setup.
 private record Move(
     start: vec3,
     offset: vec3,
@@ -52,6 +73,8 @@ private record Move(
     span: float,
     began: float = 0,
     gain: vec3 = 0,
+    plane: vec3 = 1,
+    solid_rate: float = 0,
 )
 
 // A particle that begins well inside a solid is not thrown out, but gets no deeper. Nothing holds
@@ -76,17 +99,26 @@ private record Sweep(
     may_leap: bool = true,
 )
 
+// The least shift that the particle can make to gain a unit of height over a surface.
+private fn way_off(move: Move, normal: vec3) {
+    let flat = normal * move.plane
+    return surely(all(move.plane == 1)) || dot(flat, flat) < 1e-6 ? normal :
+        flat / dot(flat, flat)
+}
+
 // The particle takes on the surface's motion. A bounce gives back the speed that it has at the
 // height where it ends.
 private fn rebounded(sweep: Sweep, move: Move, near: Contact, approach: float) {
     let overshoot = approach - dot(near.normal, sweep.travel)
-    let closing = max(approach * per(move.span) - dot(near.normal, sweep.velocity), 0)
+    let surface_speed = near.approach * move.solid_rate
+    let closing = max(surface_speed - dot(near.normal, sweep.velocity), 0)
     let lost = -4 * dot(near.normal, move.gain) * overshoot * (1 - sweep.part) * per(move.span)
+    let way = way_off(move, near.normal)
     let parting = closing > 0 ? sqrt(closing * closing - lost) : 0
     return with(
         sweep,
-        travel: sweep.travel + near.normal * (overshoot * (1 + near.bounce)),
-        velocity: sweep.velocity + near.normal * (closing + near.bounce * parting),
+        travel: sweep.travel + way * (overshoot * (1 + near.bounce)),
+        velocity: sweep.velocity + way * (closing + near.bounce * parting),
         touched: min(sweep.touched, sweep.part),
         bounce: near.bounce,
     )
@@ -105,7 +137,7 @@ private fn scales_of(solids: list, move: Move) {
     let stride = stride_near(solids, move.start)
     let reach = length(move.offset) + stride * (1 - move.began)
     let skin = 4e-7 * largest_part(move.start) + 1e-6 * reach + 1e-20
-    return Scales(stride, skin, reach * probe_precision + 2 * skin, min(64 * skin, stride))
+    return Scales(stride, skin, reach * probe_precision + 2 * skin, min(512 * skin, stride))
 }
 
 // What the probe finds in a turn: the `room` that is empty about it, and a surface whose `approach`
@@ -127,7 +159,7 @@ private fn met(sweep: Sweep, move: Move, seen: Sighting, scales: Scales) {
         seen.is_gauged && is_touching && seen.approach > dot(seen.near.normal, sweep.travel)
     let back = min(height, 0) * (has_hit ? 1 + seen.near.bounce : 1)
     let turned = has_hit ? rebounded(sweep, move, seen.near, seen.approach) : sweep
-    return with(turned, offset: sweep.offset - seen.near.normal * back)
+    return with(turned, offset: sweep.offset - way_off(move, seen.near.normal) * back)
 }
 
 // Moves the particle on as far as is proved safe, and the probe with it. `hurry` is 0, or the
@@ -173,10 +205,7 @@ private fn sweep_turns(colliders: list) {
 
 // Gives a Sweep, whose `offset` is where the particle ends.
 private fn swept_move(solids: list, move: Move) {
-    var clearance = endless
-    for solid in solids {
-        clearance = min(clearance, distance_to(solid, move.start, move.began))
-    }
+    let clearance = clearance_at(solids, move.start, move.began)
     let is_clear = length(move.offset) + 2 * stride_near(solids, move.start) < clearance
     return is_clear ? Sweep(move.offset, move.velocity, move.offset) : traced_move(solids, move)
 }

@@ -22,7 +22,7 @@ private record Launch(
     center: vec3,
     normal: vec3, // the way that a flat emitter faces; 0 for the others
     columns: int, // of a grid; 0 for the others
-    room: float, // its share of the volume that a burst fills; -1 if that is unknown, 0 if poured
+    room: float, // its share of the emitter's volume, or 0 if that has none
     is_too_far: bool,
 )
 
@@ -101,7 +101,6 @@ fn emitter(
         "this emitter is too far from the origin: floats there are too coarse for it",
         help: "emit near the origin, and show the layer in `coordinate_frame(origin: ...)`",
     )
-    let is_burst = (birth == .burst || stagger == 0) && !varies_in_time(active)
     let volume = is_shaped && !used(particle, [center, size]) ? shape_volume(shape, size) : 0
     let launch = Launch(
         position: center + place.position,
@@ -121,7 +120,7 @@ fn emitter(
             shape == .disc ? (0, 1, 0) :
             0,
         columns: place.columns,
-        room: !is_burst ? 0 : volume > 0 ? volume / max(count * active, 1) : -1,
+        room: volume / max(count, 1),
         is_too_far: is_too_far(center, extent),
     )
     let form = mask != none ? .grid : model != none ? .box : shape

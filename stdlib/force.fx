@@ -7,6 +7,7 @@ private record Motion(
     start: vec3 = 0,
     began: float = 0,
     has_jumped: bool = false,
+    overshoot: vec3 = 0, // the part of the move that comes after the jump
     killed_at: float = 2, // a fraction of the step, or over 1 if it lives on
 )
 
@@ -14,12 +15,13 @@ private record Motion(
 private moved = signal(Motion())
 
 // What lets a force act on all its particles at once, in passes of its own. Each particle carries a
-// `memory` for it, which starts as this one. `solve(settings, crowd)` gives `record(order,
-// outcome)`: the crowd's slots in the order to store them in, and an Outcome for a place in that.
-private record Solver(settings: record, memory, solve: function)
+// `memory` for it, which starts as this one and becomes `renew(memory)` when it is born again.
+// `solve(settings, crowd)` gives `record(order, outcome)`: the crowd's slots in the order to store
+// them in, and an Outcome for a place in that.
+private record Solver(settings: record, memory, renew: function, solve: function)
 
 // A particle as a solver finds it. Its velocity has had this step's accelerations, and `room` is
-// as in a Launch.
+// as `room_of` gives it in the step of its birth.
 private record Member(position: vec3, velocity: vec3, is_selected: bool, room: float, memory)
 
 // `member(slot)` gives a Member, and `felt(slot, subject)` binds its `particle`. `colliders` are
@@ -30,6 +32,7 @@ private record Crowd(
     felt: function,
     colliders: list,
     dt: float,
+    solid_rate: float,
     step: int,
 )
 

@@ -83,9 +83,17 @@ private fn felt_position(setup: Setup, body: Body, span: float) {
 private fn free_move(setup: Setup, body: Body, span: float, wanted: vec3, shift: vec3 | none) {
     let velocity = limited(at_least(wanted, setup.min_speed), setup.max_speed)
     let began = setup.has_fate ? max(1 - span * per(setup.dt), 0) : 0
-    var move = Move(body.position, velocity * span, velocity, span, began)
+    var move = Move(
+        body.position,
+        velocity * span,
+        velocity,
+        span,
+        began,
+        plane: setup.plane,
+        solid_rate: setup.solid_rate,
+    )
     if moves_by_mean(setup) {
-        let mean = mean_velocity(setup, span, velocity)
+        let mean = limited(mean_velocity(setup, span, velocity), setup.max_speed)
         move.offset = mean * span
         move.gain = velocity - particle.velocity + mean * (total_damping(setup).x * span)
     }

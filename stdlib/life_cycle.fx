@@ -58,7 +58,8 @@ private fn reborn(setup: Setup, body: Body, fraction: float) {
         generation: body.fate.generation + 1,
         jumps: body.fate.jumps + 1,
     )
-    return newborn(setup, body.id, next, fraction)
+    let memory = setup.solving == none ? none : setup.solving.solver.renew(body.memory)
+    return with(newborn(setup, body.id, next, fraction), memory: memory)
 }
 
 // A particle that waits has a negative age: the least time until it can be born.
@@ -80,13 +81,26 @@ private fn snapped(setup: Setup, past_due: float, scale: float) {
     return abs(past_due) <= 1e-4 * setup.dt + 2e-7 * scale ? 0 : past_due
 }
 
+// Before any jump at the step's very start.
+private fn active_before(launch: Launch) => at_fraction(launch.active, -1e-30)
+
+// A newborn's share of the volume that a burst fills: -1 if that is unknown, and 0 if it is poured,
+// by a stagger or by an `active` that rises little by little.
+private fn room_of(launch: Launch) {
+    let after = at_fraction(launch, 1)
+    let was_active = active_before(launch)
+    let is_poured =
+        after.stagger > 0 || after.rank >= was_active && after.active - was_active < 0.25
+    return is_poured ? 0 : after.room > 0 ? after.room / max(after.active, 1e-6) : -1
+}
+
 // The age that a waiting particle can have as the step ends. Births move through an emitter's
 // ranks no faster than its stagger allows, and stop at the part that is active.
 private fn age_allowed(setup: Setup, launch: Launch) {
     let after = at_fraction(launch, 1)
     let since = fn(condition) => setup.dt * (1 - first_fraction(condition))
     var most = is_wanted(after) ? endless : (after.active - after.rank) * after.stagger
-    let was_active = at_fraction(launch.active, -1e-30) // before any jump at the very start
+    let was_active = active_before(launch)
     if used(step_fraction, launch.active) && after.rank >= was_active && after.active > was_active {
         most =
             min(most, (was_active - after.rank) * after.stagger + since(launch.active > was_active))
@@ -151,7 +165,9 @@ private fn ended(setup: Setup, moved_body: Body, result: Motion) {
     }
     let must_wait = body.fate.status == spent ? launch.respawn : !is_wanted(launch)
     if must_wait && body.fate.status != waiting {
-        body = of_age(body, min(launch.active - launch.rank, 0) * launch.stagger)
+        // One that is wanted has lain spent until `respawn` was turned on.
+        let ahead = is_wanted(launch) ? launch.rank : launch.rank - launch.active
+        body = of_age(body, -ahead * launch.stagger)
         body.fate.status = waiting
     }
     return body

@@ -17,9 +17,33 @@ private fn cells_about(tank: Tank, i: int) {
     return [for k in 0..6: i + tank.lattice.strides[k >> 1] * (2 * (k & 1) - 1)]
 }
 
+// In cells: no value on a face matters farther than this from a particle.
+private face_reach = 4
+
+// For each block of cells, whether a particle may be within that reach, given where each cell's
+// particles start. In each layer, the rows within reach are one run of cells.
+private fn blocks_in_reach(tank: Tank, starts: array) {
+    let strides = tank.lattice.strides
+    let start_of = fn(cell) => starts[clamp(cell, 0, tank.lattice.length)]
+    return map((tank.lattice.length >> block_bits) + 1, fn(block) {
+        var found = 0
+        for layer in range(-face_reach, face_reach + 1) {
+            let first = (block << block_bits) + layer * strides.z
+            let margin = face_reach * (strides.y + 1)
+            found += start_of(first + (1 << block_bits) + margin) - start_of(first - margin)
+        }
+        return found > 0
+    })
+}
+
+// Faces that are `element(index)` in the blocks that are `near`, and have no value elsewhere.
+private fn faces_where(tank: Tank, near: array, element: function) {
+    return map(tank.lattice.length, fn(i) => near[i >> block_bits] ? element(i) : vec3(0))
+}
+
 // One more layer: a face with no value takes the mean of its neighbours that have one.
-private fn extrapolated(tank: Tank, faces: array) {
-    return map(len(faces), fn(i) => by_axis(fn(axis) {
+private fn extrapolated(tank: Tank, near: array, faces: array) {
+    return faces_where(tank, near, fn(i) => by_axis(fn(axis) {
         let about = [for j in cells_about(tank, i): faces[j][axis]]
         let known = sum([for value in about: float(value != 0)])
         return faces[i][axis] == 0 && known > 0 ? as_known(sum(about) / known) :
@@ -27,8 +51,8 @@ private fn extrapolated(tank: Tank, faces: array) {
     }))
 }
 
-private fn extrapolated_twice(tank: Tank, faces: array) {
-    return extrapolated(tank, extrapolated(tank, faces))
+private fn extrapolated_twice(tank: Tank, near: array, faces: array) {
+    return extrapolated(tank, near, extrapolated(tank, near, faces))
 }
 
 private fn is_in_tank(tank: Tank, i: int) {
@@ -145,26 +169,27 @@ private fn divergence_free(
     solids: Solids | none,
     unit: array,
     contents: array,
+    near: array,
     sparse: array,
     const iterations: int,
 ) {
     let cells = cut_cells(tank, solids, unit)
-    let faces = extrapolated_twice(tank, sparse)
+    let faces = extrapolated_twice(tank, near, sparse)
     let held = solids == none ? contents : spread_into_cuts(tank, cells, contents)
     let wet = map(len(faces), fn(i) => is_wet(tank, cells, held[i], faces, i))
     let problem = map(len(faces), fn(i) => posed(tank, cells, wet, faces, i))
     let hierarchy = hierarchy_of(tank.lattice, problem.equation)
     let pressure = solved_poisson(hierarchy, problem.inflow, iterations)
-    let pushes = map(len(faces), fn(i) => by_axis(fn(axis) {
+    let pushes = faces_where(tank, near, fn(i) => by_axis(fn(axis) {
         let is_reached =
             cells.open[i][axis] > 0 && (wet[i] || wet[i - tank.lattice.strides[axis]])
         return is_reached ? as_known(push_across(tank, pressure.x, i, axis)) : 0
     }))
-    let spread = extrapolated_twice(tank, pushes)
+    let spread = extrapolated_twice(tank, near, pushes)
     let free = fn(i) => faces[i] + spread[i]
     let velocities = map(len(faces), fn(i) {
         let slipping = solids == none ? free(i) : along_solids(solids, unit, cells, wet, free, i)
-        let velocity = at_walls(tank, wet, slipping, i)
+        let velocity = near[i >> block_bits] ? at_walls(tank, wet, slipping, i) : 0
         return counted(velocity, "liquid steps short of the tolerance", i == 0 && !pressure.stop[0])
     })
     return Grid(cells, hierarchy, pressure.x, velocities)

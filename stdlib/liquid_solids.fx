@@ -4,8 +4,8 @@
 // grid sees such a wall padded on both sides, and sees a particle in the padding as on its outside.
 // The particle itself is stopped only by the true surface.
 
-// `paddings` has the depth of the padding in each cell.
-private record Solids(tank: Tank, colliders: list, paddings: array, dt: float)
+// `paddings` has the depth of the padding in each cell, and `rate` is a Setup's `solid_rate`.
+private record Solids(tank: Tank, colliders: list, paddings: array, dt: float, rate: float)
 
 // `distance` is to the padded surface, and `velocity` only the part of it along the normal.
 private record GridSolid(distance: float, normal: vec3, velocity: vec3, padding: float)
@@ -55,7 +55,7 @@ private fn solids_on(tank: Tank, crowd: Crowd) {
             return most
         })
     }
-    return Solids(tank, crowd.colliders, paddings, crowd.dt)
+    return Solids(tank, crowd.colliders, paddings, crowd.dt, crowd.solid_rate)
 }
 
 private fn padding_at(solids: Solids, position: vec3) {
@@ -67,7 +67,7 @@ private fn nearest_solid(solids: Solids, position: vec3) {
     let lapse = min(0.01 * tank.spacing.x * per(stride_near(solids.colliders, position)), 1)
     let near = nearest_contact(solids.colliders, position, 0, lapse)
     let padding = padding_at(solids, position)
-    let velocity = near.normal * (near.approach * per(solids.dt))
+    let velocity = near.normal * (near.approach * solids.rate)
     return GridSolid(near.distance - padding, near.normal, velocity, padding)
 }
 

@@ -71,14 +71,16 @@ private fn excess(tank: Tank, grid: Grid, sums: list, i: int) {
 // For each cell, `through`: how far liquid moves through its lower faces to mend `share` of the
 // excess. Particles that lie together would move as one, so in a cell that is far too full they
 // also `scatter` by so much.
-private fn volume_shifts(tank: Tank, grid: Grid, sums: list, share: array) {
+private fn volume_shifts(tank: Tank, grid: Grid, near: array, sums: list, share: array) {
     let finest = grid.hierarchy.levels[0]
     let sides = where_posed(finest, fn(i) => excess(tank, grid, sums, i) * share[0])
     let potential = solved_poisson(grid.hierarchy, sides, 1).x
     return map(tank.lattice.length, fn(i) {
         let pushes = by_axis(fn(axis) => push_across(tank, potential, i, axis))
         return record(
-            through: clamp(pushes, -1, 1) * vec3(grid.cells.open[i] > 0),
+            through: near[i >> block_bits] ?
+                    clamp(pushes, -1, 1) * vec3(grid.cells.open[i] > 0) :
+                0,
             scatter: max(sides[i] - most_excess / 2 * share[0], 0),
         )
     })

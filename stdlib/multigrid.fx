@@ -185,21 +185,25 @@ private fn cycled(hierarchy: record, b: array) {
     return answer
 }
 
-// An array of one element: the sum of `term(index)` over the busy blocks of a level. It is first
-// summed down runs of 64 blocks, so that memory is read in order.
-private fn total_over(level: Level, term: function, zero: number = 0.0) {
+// An array of one element: `term(index)` over the busy blocks of a level, joined by `combine`. It
+// is first taken down runs of 64 blocks, so that memory is read in order.
+private fn reduce_over(level: Level, term: function, zero: number, combine: function) {
     let runs = (len(level.is_busy) >> 6) + 1
     let sums = map(runs << block_bits, fn(i) {
         var total = zero
         for turn in range(0, 64) {
             let block = ((i >> block_bits) << 6) + turn
             if level.is_busy[block] {
-                total += term((block << block_bits) + low_bits(i, block_bits))
+                total = combine(total, term((block << block_bits) + low_bits(i, block_bits)))
             }
         }
         return total
     })
-    return reduce(len(sums), fn(i) => sums[i], zero, fn(a, b) => a + b)
+    return reduce(len(sums), fn(i) => sums[i], zero, combine)
+}
+
+private fn total_over(level: Level, term: function, zero: number = 0.0) {
+    return reduce_over(level, term, zero, fn(a, b) => a + b)
 }
 
 private fn ratio(above: float, below: float) => below > 1e-30 ? above / below : 0

@@ -141,13 +141,15 @@ fn field(
     return Shape(distance, normal, bound: bound_of(0, radius))
 }
 
-// A thin surface that passes by may leave a distance as it found it, so its rates are compared.
+// How fast `at(fraction)` changes at either end of a step. A thin surface that passes by may leave
+// a distance as it found it.
+private fn fastest_change(at: function) {
+    return 64 * max(abs(at(1 / 64) - at(0.0)), abs(at(1.0) - at(63 / 64)))
+}
+
 private fn field_stride(distance: float) {
-    if !varies_in_time(distance) {
-        return 0.0
-    }
     let at = fn(fraction) => at_source_time(distance, mix(time, step_end, fraction))
-    return 64 * max(abs(at(1 / 64) - distance), abs(at(1) - at(63 / 64)))
+    return varies_in_time(distance) ? fastest_change(at) : 0.0
 }
 
 // All that is not in a shape.

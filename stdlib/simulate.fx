@@ -21,22 +21,32 @@ private fn shown_step(setup: Setup) {
     return record(step: int(whole) + setup.first_step, back: back)
 }
 
-// A particle `back` of the way from a step toward the one before.
+// As much of a shift as cannot take a body into a solid.
+private fn clear_of_solids(setup: Setup, body: Body, shift: vec3) {
+    if len(setup.colliders) == 0 {
+        return shift
+    }
+    let clearance = clearance_at(setup.colliders, body.position, 0) -
+        stride_near(setup.colliders, body.position)
+    return limited(shift, max(bind(clearance, particle, described(setup, body)), 0))
+}
+
+// A particle `back` of the way from a step toward the one before. No step tells where it was just
+// after its birth or before its death, so there it goes by its velocity.
 private fn between_steps(setup: Setup, now: Body, before: Body, back: float) {
     var body = now
     let earlier = back * setup.dt
     let was = fate_of(before)
     let is_newborn = fate_of(now).generation != was.generation
     if is_newborn && now.age >= earlier {
-        body.position -= now.velocity * earlier
+        body.position += clear_of_solids(setup, now, now.velocity * -earlier)
         body.age -= earlier
     } else if is_newborn || was.status == living && fate_of(now).status != living {
-        // Where it went from there was never worked out, and a guess might lead through a surface.
         let has_expired = was.lifetime > 0 && before.age + 1.001 * setup.dt >= was.lifetime
-        let is_free = len(setup.colliders) == 0 && setup.solving == none &&
-            (has_expired || !setup.can_kill)
+        let is_free = setup.solving == none && (has_expired || !setup.can_kill)
+        let onward = before.velocity * (is_free ? setup.dt - earlier : 0)
         body = with(before, id: now.id, age: before.age + (setup.dt - earlier))
-        body.position += before.velocity * (is_free ? setup.dt - earlier : 0)
+        body.position += clear_of_solids(setup, body, onward)
         if setup.has_fate && was.status == living && was.lifetime > 0 &&
                 body.age >= was.lifetime {
             body.fate.status = spent
@@ -106,12 +116,27 @@ private fn has_fate(emitters: list, forces: list) {
 }
 
 // A solver holds its particles in its own solid, which matters here only where others meet that.
-private fn colliders_of(forces: list) {
+private fn colliders_of(forces: list, seconds: float) {
     let solid = [for force in forces if force.solid != none: force]
     if len(solid) == 1 && solid[0].solver != none {
         return []
     }
-    return [for force in solid: collider_of(force.solid, force.bounce, force.selected)]
+    return [
+        for force in solid: aging(collider_of(force.solid, force.bounce, force.selected), seconds)
+    ]
+}
+
+// Solids move by `time`, whatever the pace. Where that slows to a halt, the speed that they give to
+// particles is the one that they will have when it is 1 again.
+private fn solid_rate(pace: float, rate: float) {
+    return varies_in_time(pace) ? rate / max(pace, 1) : pace > 0 ? rate / pace : 0
+}
+
+// A force whose `dt` is each particle's own span.
+private fn over_span(force: Force) {
+    let spanned = fn(subject) => bind_varying(subject, dt, step_span)
+    let updates = [for change in force.updates: with(change, next: spanned(change.next))]
+    return with(force, acceleration: spanned(force.acceleration), updates: updates)
 }
 
 /// Moves the particles of some emitters by some forces, `rate` steps a second.
@@ -152,19 +177,23 @@ fn simulate(
     // A solver's force has the last word on the motion.
     let ordered = flatten([[for force in forces if force.solver == none: force], solving])
     let stepped = bind(ordered, dt, pace / rate)
-    let updates = merged_updates(stepped)
+    let is_fated = has_fate(from, forces)
+    let spanned =
+        is_fated ? bind([for force in ordered: over_span(force)], dt, pace / rate) : stepped
+    let updates = merged_updates(spanned)
     let setup = Setup(
         name: node_name(),
         emitters: from,
         launchers: through_step(from, jumps: true),
-        forces: stepped,
-        colliders: colliders_of(stepped),
+        forces: spanned,
+        colliders: colliders_of(stepped, pace / rate),
         updates: updates,
         starts: through_step([for change in updates: change.value], jumps: true),
         count: count,
         rate: rate,
         first_step: int(round(warmup * rate)),
         dt: pace / rate,
+        solid_rate: solid_rate(pace, rate),
         min_speed: min_speed,
         max_speed: max_speed,
         max_acceleration: max_acceleration,
@@ -172,7 +201,7 @@ fn simulate(
         plane: vec3(plane != .yz, plane != .xz, plane != .xy),
         search: search_for(stepped, neighbor_limit, candidate_budget, plane),
         solving: len(solving) == 0 ? none : stepped[len(stepped) - 1],
-        has_fate: has_fate(from, forces),
+        has_fate: is_fated,
         can_kill: can_kill(forces),
         is_damped: can_hold(forces, fn(force) => any(force.damping != 0)),
         is_far: can_hold(from, fn(source) => largest_part(source.launch.center) > near_origin),

@@ -27,6 +27,7 @@ private record Setup(
     rate: float,
     first_step: int, // the one at source time 0, after the warm-up
     dt: float,
+    solid_rate: float, // turns a solid's move in a step into a speed
     min_speed: float,
     max_speed: float | none,
     max_acceleration: float | none,
@@ -63,17 +64,13 @@ private fn described(setup: Setup, body: Body) {
 }
 
 // Attributes are updated from where the particle is, unless they look at its neighbours: those are
-// where forces find them. A newborn's change in proportion to its part of the step.
+// where forces find them.
 private fn updated(setup: Setup, body: Body, span: float) {
     let next = [
         for change in setup.updates: used(neighborhood, change.next) ? change.next :
             bind(change.next, particle.position, body.position)
     ]
-    if setup.has_fate && span != setup.dt {
-        return span > 0 ? blended_back(next, body.attributes, 1 - span * per(setup.dt)) :
-            body.attributes
-    }
-    return next
+    return setup.has_fate && span <= 0 && setup.dt > 0 ? body.attributes : next
 }
 
 // `record(body, motion)` for `particle`, which is `body`, once it has moved and met the solids.
@@ -87,6 +84,12 @@ private fn advanced(setup: Setup, body: Body, span: float, outcome: record) {
     var result = Motion(position, move.velocity, body.position, move.began)
     for force in setup.forces {
         result = force.selected ? bind(force.motion, moved, result) : result
+    }
+    if len(setup.colliders) > 0 && result.has_jumped {
+        // What is left of a move that wraps is not traced, so it is not made near a solid.
+        let is_clear =
+            clearance_at(setup.colliders, result.position, 1) > length(result.overshoot)
+        result.position -= is_clear ? 0 : result.overshoot
     }
     let velocity = result.velocity * setup.plane
     var next = with(
@@ -136,11 +139,13 @@ private fn beginnings(setup: Setup, bodies: array) {
 // order of the search, so bodies stored in that order are nearly sorted for the next.
 private fn slots_of(setup: Setup, bodies: array, step: int) {
     let begin = beginnings(setup, bodies)
+    let span_of = fn(own) => own.span > 0 ? own.span : setup.dt
     let sensed = fn(own) {
         return with(described(setup, own.body), position: felt_position(setup, own.body, own.span))
     }
     if setup.search == none {
-        let felt = fn(slot, subject) => bind(subject, particle, sensed(begin(slot)))
+        let felt = fn(slot, subject) =>
+            bind(subject, [particle, step_span], [sensed(begin(slot)), span_of(begin(slot))])
         return record(own: begin, felt: felt)
     }
     let index = indexed(setup, fn(i) => sensed(begin(i)), bodies.id, step)
@@ -154,7 +159,11 @@ private fn slots_of(setup: Setup, bodies: array, step: int) {
     let felt = fn(slot, subject) {
         let sorted = index.particles[slot]
         let me = with(sensed(own(slot)), position: sorted.position, neighbors: sorted.neighbors)
-        return bind(subject, [particle, neighborhood], [me, index.around(slot)])
+        return bind(
+            subject,
+            [particle, neighborhood, step_span],
+            [me, index.around(slot), span_of(own(slot))],
+        )
     }
     return record(own: own, felt: felt)
 }
@@ -168,15 +177,13 @@ private fn solved_together(setup: Setup, slots: record, step: int) {
     })
     let member = fn(slot) {
         let own = slots.own(slot)
-        let generation = fate_of(own.body).generation
-        let room =
-            generation > 0 ? 0 : launch_of(setup.emitters, own.body.id, 0).launch.room
+        let room = room_of(launch_of(setup.launchers, own.body.id, 0).launch)
         let pushed = members[slot]
         return Member(own.body.position, pushed.velocity, pushed.is_selected, room, own.body.memory)
     }
     let others = [for k in 0..max(len(setup.colliders) - 1, 0): setup.colliders[k]]
     let solids = [for each in others if !used(particle, each): each]
-    let crowd = Crowd(setup.count, member, slots.felt, solids, setup.dt, step)
+    let crowd = Crowd(setup.count, member, slots.felt, solids, setup.dt, setup.solid_rate, step)
     return force.solver.solve(force.solver.settings, crowd)
 }
 

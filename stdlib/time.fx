@@ -8,5 +8,6 @@ time = signal(0.0, .time, "`time` has a value in what `scene`, `shot` and `simul
 scene_time =
     signal(0.0, .time, "a simulation runs on its own clock, whatever shows it; use `time` in it")
 
-/// The seconds that one step of a simulation covers: its `pace` over its `rate`.
+/// The seconds that one step of a simulation covers: its `pace` over its `rate`. For a particle
+/// that is born within the step, it is what remains of them.
 dt = signal(0.0, .time, "`dt` has a value in the forces of a simulation")

@@ -10,15 +10,23 @@ private step_end = signal(0.0, .time)
 // How much of the step has passed, from 0 to 1.
 private step_fraction = signal(0.0)
 
+// The seconds for which a particle moves in the step.
+private step_span = signal(0.0)
+
 private fn varies_in_time(subject) => used(time, subject) || used(track_clock, subject)
 
 private fn at_source_time(subject, moment: float) {
     return bind(subject, [time, track_clock], [moment, moment])
 }
 
-// How far a number or a vector moves in the step.
+// How far a number or a vector would move in the step at its fastest, which may be to and fro.
 private fn change_in_step(value: number) {
-    return varies_in_time(value) ? length(at_source_time(value, step_end) - value) : 0.0
+    if !varies_in_time(value) {
+        return 0.0
+    }
+    let rise = at_source_time(value, step_end) - value
+    return length(rise) +
+        length(4 * (at_source_time(value, (time + step_end) / 2) - value) - 2 * rise)
 }
 
 // Halving a step so often places a moment to within 1/16,384 of it.

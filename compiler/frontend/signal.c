@@ -14,7 +14,9 @@ static const FxSignal *signal_of(const FxExpander *expander, const FxNode *node)
     return index == FX_NONE ? NULL : &expander->signals.items[index];
 }
 
-FxWords fx_reachable(FxExpander *expander, const FxWords *refs, FxVariable variable) {
+/* As fx_reachable, but not past the nodes that `is_end` holds for, if it is given. */
+static FxWords reachable_until(FxExpander *expander, const FxWords *refs, FxVariable variable,
+                               bool (*is_end)(const FxGraph *graph, FxRef ref)) {
     FxWords found = {0};
     FxWords stack = {0};
     FxMap seen = {0};
@@ -27,11 +29,17 @@ FxWords fx_reachable(FxExpander *expander, const FxWords *refs, FxVariable varia
             continue;
         fx_map_set(expander->arena, &seen, ref, 1);
         FX_PUSH(expander->arena, found, ref);
+        if (is_end && is_end(expander->graph, ref))
+            continue;
         const FxNode *node = fx_node(expander->graph, ref);
         for (uint32_t i = node->operand_count; i-- > 0;)
             FX_PUSH(expander->arena, stack, node->operands[i]);
     }
     return found;
+}
+
+FxWords fx_reachable(FxExpander *expander, const FxWords *refs, FxVariable variable) {
+    return reachable_until(expander, refs, variable, NULL);
 }
 
 /* One that only the library can name goes by the name of what the user called. */
@@ -153,7 +161,7 @@ static const FxValue *new_signal(FxExpander *expander, const FxBuiltinCall *call
     return signal;
 }
 
-static FxSubstitution *pair_up(FxExpander *expander, const FxBuiltinCall *call) {
+static FxSubstitution *pair_up(FxExpander *expander, const FxBuiltinCall *call, bool keeps_rates) {
     const FxValue *given = fx_convert_like(expander, call->arguments[2], call->arguments[1]);
     if (!given) {
         fx_fail(expander, call->span,
@@ -172,7 +180,7 @@ static FxSubstitution *pair_up(FxExpander *expander, const FxBuiltinCall *call) 
             fx_fail(expander, call->span, "`bind` gives values to signals, and to nothing else");
             return NULL;
         }
-        if (fx_node(expander->graph, values.items[i])->rate > member->rate) {
+        if (keeps_rates && fx_node(expander->graph, values.items[i])->rate > member->rate) {
             fx_fail(expander, call->span,
                     "`%s` cannot be given a value that varies faster than it does", signal->name);
             return NULL;
@@ -184,7 +192,7 @@ static FxSubstitution *pair_up(FxExpander *expander, const FxBuiltinCall *call) 
 
 static const FxValue *bind(FxExpander *expander, const FxBuiltinCall *call) {
     FxGraph *graph = expander->graph;
-    FxSubstitution *substitution = pair_up(expander, call);
+    FxSubstitution *substitution = pair_up(expander, call, strcmp(call->name, "bind") == 0);
     if (!substitution)
         return &fx_poison;
     const FxRef first_new = graph->nodes.count;
@@ -258,36 +266,22 @@ static const FxValue *uses(FxExpander *expander, const FxBuiltinCall *call) {
     return expander->truths[false];
 }
 
-/* The arrays, and the largest values of the host's that vary in time, that some scalars read. */
-static FxWords varying_inputs(FxExpander *expander, const FxWords *refs) {
-    FxWords found = {0};
-    FxWords stack = {0};
-    FxMap seen = {0};
-    for (uint32_t i = refs->count; i-- > 0;)
-        FX_PUSH(expander->arena, stack, refs->items[i]);
-    while (stack.count) {
-        const FxRef ref = stack.items[--stack.count];
-        const FxNode *node = fx_node(expander->graph, ref);
-        if (fx_map_get(&seen, ref) != FX_NONE ||
-            !fx_graph_uses_kind(expander->graph, ref, FX_VARIABLE_SIGNAL))
-            continue;
-        fx_map_set(expander->arena, &seen, ref, 1);
-        if (node->is_column || (node->type != FX_VOID && fx_graph_on_host(expander->graph, ref)))
-            FX_PUSH(expander->arena, found, ref);
-        else
-            for (uint32_t i = node->operand_count; i-- > 0;)
-                FX_PUSH(expander->arena, stack, node->operands[i]);
-    }
-    return found;
+/* Whether a kernel would be handed it: an array, or a value of the host's. */
+static bool is_kernel_input(const FxGraph *graph, FxRef ref) {
+    const FxNode *node = fx_node(graph, ref);
+    return node->is_column || (node->type != FX_VOID && fx_graph_on_host(graph, ref));
 }
 
 static const FxValue *with_uniforms(FxExpander *expander, const FxBuiltinCall *call) {
     FxWords leaves = {0};
     fx_value_leaves(expander->arena, call->arguments[0], FX_SCALARS, &leaves);
-    const FxWords inputs = varying_inputs(expander, &leaves);
+    const FxWords reached = reachable_until(expander, &leaves, 0, is_kernel_input);
     FxSubstitution *substitution = fx_substitution_new(expander->graph);
-    for (uint32_t i = 0; i < inputs.count; i++) {
-        FxRef replacement = inputs.items[i];
+    for (uint32_t i = 0; i < reached.count; i++) {
+        FxRef replacement = reached.items[i];
+        if (!is_kernel_input(expander->graph, replacement) ||
+            !fx_graph_uses_kind(expander->graph, replacement, FX_VARIABLE_SIGNAL))
+            continue;
         const FxNode node = *fx_node(expander->graph, replacement);
         if (!node.is_column) {
             const FxNotation notation = node.type == FX_FLOAT  ? FX_AS_FLOAT
@@ -299,7 +293,7 @@ static const FxValue *with_uniforms(FxExpander *expander, const FxBuiltinCall *c
                 return part;
             replacement = part->number.parts[0];
         }
-        fx_substitution_set_node(substitution, inputs.items[i], replacement);
+        fx_substitution_set_node(substitution, reached.items[i], replacement);
     }
     for (uint32_t i = 0; i < leaves.count; i++)
         leaves.items[i] = fx_substitute(substitution, leaves.items[i]);
@@ -308,11 +302,6 @@ static const FxValue *with_uniforms(FxExpander *expander, const FxBuiltinCall *c
 }
 
 const FxBuiltin fx_signal_builtins[] = {
-    {"signal", new_signal},
-    {"bind", bind},
-    {"ask", ask},
-    {"asked", asked},
-    {"used", uses},
-    {"with_uniforms", with_uniforms},
-    {0},
+    {"signal", new_signal}, {"bind", bind}, {"bind_varying", bind},           {"ask", ask},
+    {"asked", asked},       {"used", uses}, {"with_uniforms", with_uniforms}, {0},
 };

@@ -16,6 +16,7 @@ typedef enum {
     LATE,
     AGAIN,
     BURST,
+    RESPAWN,
 } Switch;
 
 enum {
@@ -116,12 +117,21 @@ static void an_emitter_staggers_whenever_it_is_turned_on(void **state) {
     assert_near(living(*state, BURST, 2.006), SWITCHED, 0);
     assert_near(living(*state, LATE, 2.05), 50, 1);
     assert_near(living(*state, AGAIN, 2.05), 40, 1);
+    assert_near(living(*state, RESPAWN, 2.05), 50, 1);
     assert_near(cell(stage_read(*state, "switched", 2.05), BURST * SWITCHED + 7, "age"), 0.045,
                 1e-5);
     assert_near(living(*state, LATE, 2.5), 500, 1);
     SET(*state, "first_part", 0.3);
     assert_near(living(*state, LATE, 2), 300, 1);
     assert_near(living(*state, LATE, 2.05), 350, 1);
+}
+
+static void what_is_done_at_birth_is_done_whole(void **state) {
+    const Table rows = stage_read(*state, "kicked", 0.2);
+    for (uint32_t id = 0; id < rows.rows; id++) {
+        assert_near(cell(rows, id, "latch"), 1, 0);
+        assert_near(cell(rows, id, "vx"), 10, 1e-5);
+    }
 }
 
 /* Floats are 1/128 apart there, so each step of 1/60 would round by a sixteenth of itself. */
@@ -185,6 +195,7 @@ int main(void) {
         STAGE_TEST(an_emitter_moves_as_smoothly_after_a_day),
         STAGE_TEST(those_that_are_killed_come_back_at_their_own_moments),
         STAGE_TEST(an_emitter_staggers_whenever_it_is_turned_on),
+        STAGE_TEST(what_is_done_at_birth_is_done_whole),
         STAGE_TEST(an_age_is_right_after_a_day),
         STAGE_TEST(forces_are_as_smooth_after_a_day),
         STAGE_TEST(far_particles_move_by_their_velocity),

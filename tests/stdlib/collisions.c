@@ -58,6 +58,15 @@ static void a_thin_shell_holds_all(void **state) {
     check_each(*state, "mirrored", is_in_the_shell_at_speed);
 }
 
+static void is_in_the_circle(Trial trial, Vec position, Vec velocity) {
+    (void)trial, (void)velocity;
+    assert_between(vec_length(position), 0, 12 + 1e-4);
+}
+
+static void a_flat_simulation_is_held_in_its_plane(void **state) {
+    check_each(*state, "in_circle", is_in_the_circle);
+}
+
 static void a_thin_shell_kills_all_that_reach_it(void **state) {
     SET(*state, "speed", 6000);
     const Table rows = stage_read(*state, "killed", end);
@@ -98,6 +107,39 @@ static void is_carried(Trial trial, Vec position, Vec velocity) {
 
 static void a_paddle_carries_what_it_meets(void **state) {
     check_each(*state, "swept", is_carried);
+    check_each(*state, "by_age", is_carried);
+}
+
+static void assert_all_between(Stage *stage, const char *node, double time, const char *column,
+                               double low, double high) {
+    const Table rows = stage_read(stage, node, time);
+    for (uint32_t id = 0; id < rows.rows; id++)
+        if (cell(rows, id, "live") != 0)
+            assert_between(cell(rows, id, column), low, high);
+}
+
+static void a_wall_that_comes_back_within_a_step_has_swept(void **state) {
+    const Table rows = stage_read(*state, "shaken", 2 / 60.0);
+    for (uint32_t id = 0; id < rows.rows; id++)
+        assert_between(fabs(cell(rows, id, "x")), 11.9, INFINITY);
+}
+
+static void a_solid_gives_its_own_speed_while_the_pace_is_zero(void **state) {
+    assert_all_between(*state, "frozen", 1, "vx", -1e-3, 40.2);
+}
+
+static void a_wrap_does_not_leap_over_a_wall(void **state) {
+    assert_all_between(*state, "wrapped", 1, "x", -50.001, -48.25);
+}
+
+static void a_newborn_is_not_shown_behind_a_wall(void **state) {
+    assert_all_between(*state, "sprayed", 0.054, "y", 0, 10);
+}
+
+static void a_mirror_gathers_those_born_outside(void **state) {
+    const Table rows = stage_read(*state, "gathered", 4);
+    for (uint32_t id = 0; id < rows.rows; id++)
+        assert_between(vec_length(cell_vec(rows, id, "")), 0, 50);
 }
 
 /* Down a slope of 3 in 5, by 60 semi-implicit steps. */
@@ -118,10 +160,16 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         STAGE_TEST(a_thin_wall_stops_hail),
         STAGE_TEST(a_thin_shell_holds_all),
+        STAGE_TEST(a_flat_simulation_is_held_in_its_plane),
         STAGE_TEST(a_thin_shell_kills_all_that_reach_it),
         STAGE_TEST(one_solid_does_not_push_through_another),
         STAGE_TEST(a_tumbling_crate_holds_all),
         STAGE_TEST(a_paddle_carries_what_it_meets),
+        STAGE_TEST(a_wall_that_comes_back_within_a_step_has_swept),
+        STAGE_TEST(a_solid_gives_its_own_speed_while_the_pace_is_zero),
+        STAGE_TEST(a_wrap_does_not_leap_over_a_wall),
+        STAGE_TEST(a_newborn_is_not_shown_behind_a_wall),
+        STAGE_TEST(a_mirror_gathers_those_born_outside),
         STAGE_TEST(sliding_loses_nothing),
         STAGE_TEST(those_born_in_a_fractal_are_steered_out),
     };

@@ -71,12 +71,17 @@ static void a_pair_agrees_on_a_velocity_at_any_rate(void **state) {
         assert_near(cell(read_at(*state, "pair", rates[i], 0.3), 0, "vx"), exp(-6 * 0.3), 1e-4);
 }
 
+static void no_damped_move_passes_the_top_speed(void **state) {
+    assert_near(cell(stage_read(*state, "limited", 1 / 60.0), 0, "z"), 10 / 60.0, 1e-6);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         STAGE_TEST(drag_and_cruise_are_exact_at_any_rate),
         STAGE_TEST(a_spring_dies_away_as_its_drag_says),
         STAGE_TEST(a_bounce_keeps_its_energy_among_damped_particles),
         STAGE_TEST(a_pair_agrees_on_a_velocity_at_any_rate),
+        STAGE_TEST(no_damped_move_passes_the_top_speed),
     };
     return RUN_STAGE_TESTS(tests, open_scene);
 }

@@ -41,6 +41,11 @@ static void pouring_fills_a_cell_with_eight(void **state) {
     assert_near(depth_over(stage_read(*state, "poured", 5), -1) / 0.5, 1, 0.03);
 }
 
+/* The pool is only 2 cells deep, so this is to within an eighth of one. */
+static void a_late_burst_keeps_its_volume_through_its_lives(void **state) {
+    assert_near(depth_over(stage_read(*state, "renewed", 1.5), -1), 0.25, 0.125 / 8);
+}
+
 static double depth_in_cup(Stage *stage, double thickness) {
     SET(stage, "thickness", thickness);
     const Table rows = stage_read(stage, "in_cup", 4);
@@ -70,6 +75,7 @@ int main(void) {
         STAGE_TEST(stirring_keeps_the_volume),
         STAGE_TEST(half_a_minute_of_splashing_keeps_the_volume),
         STAGE_TEST(pouring_fills_a_cell_with_eight),
+        STAGE_TEST(a_late_burst_keeps_its_volume_through_its_lives),
         STAGE_TEST(a_shaken_cup_holds_its_water),
         STAGE_TEST(a_shelf_holds_what_falls_on_it),
     };

@@ -41,6 +41,13 @@ switched = simulate([
     emitter(1000, birth: .stagger, stagger: 1s, lifetime: 1s, active: time > 2s ? 1 : first_part),
     emitter(1000, birth: .stagger, stagger: 1s, enabled: time < 0.5s || time >= 2.01s),
     emitter(1000, enabled: time >= 2.005s),
+    emitter(1000, birth: .stagger, stagger: 1s, lifetime: 0.5s, respawn: time >= 2s),
+])
+
+latch = attribute(0.0)
+kicked = simulate(emitter(100, birth: .stagger, stagger: 0.11s, speed: 0), [
+    force(particle.age == 0 ? (10 / dt, 0, 0) : 0),
+    update(latch, particle.age == 0 ? 1 : latch),
 ])
 
 // A first step of nearly a day, and then ordinary ones.

@@ -25,6 +25,9 @@ in_field = simulate(spray(0, 10), [fall, solid(field(abs(length(point) - 20 - th
 mirrored = simulate(spray(0, 10), boundary(subtract(sphere(40), shell), .reflect))
 killed = simulate(spray(0, 10), boundary(subtract(sphere(1e5), shell), .kill))
 
+// The shell's middle is off the plane, which it cuts in a circle of radius 12.
+in_circle = simulate(spray(0, 10), [fall, solid(place(shell, (0, 0, 16)))], plane: .xy)
+
 // The two plates are separate forces, and meet at 20 degrees.
 in_wedge = simulate(spray((0, 20, 0), 2), [
     fall,
@@ -41,6 +44,24 @@ in_crate = simulate(spray(carried, 10), [
 
 paddle = box((thickness, 100, 100), (speed * (time - 0.25), 0, 0))
 swept = simulate(emitter(256, .box, size: 20, speed: 0), solid(paddle))
+
+resting = emitter(256, .box, size: 20, speed: 0)
+by_age = simulate(resting, solid(box((thickness, 100, 100), (speed * (particle.age - 0.25), 0, 0))))
+shaken = simulate(resting, solid(box((0.1, 100, 100), (oscillator(30, 12), 0, 0))))
+frozen = simulate(resting, solid(sphere(8, (40 * time - 20, 0, 0))), pace: keys(0s: 1, 0.3s: 0, 0.7s: 0, 1s: 1))
+
+// The wall is just inside the side at which they come back in.
+wrapped = simulate(
+    from: emitter(256, .box, size: 20, speed: 300, spread: 0, heading: (1, 0, 0)),
+    forces: [boundary(box(100), .wrap), solid(box((0.5, 500, 500), (-48, 0, 0)))],
+)
+
+// They bounce within the step that they are born in.
+sprayed = simulate(
+    from: emitter(256, .point, (0, 0.1, 0), birth: .stagger, stagger: 0.1s, speed: 100),
+    forces: boundary(plane((0, -1, 0)), .reflect),
+)
+gathered = simulate(emitter(256), boundary(sphere(50), .reflect))
 
 on_slope = simulate(emitter(1, .point, speed: 0), [force((0, -10, 0)), solid(plane((3, 4, 0)))])
 

@@ -26,6 +26,8 @@ fn pair(const rate: float) {
     )
 }
 
+limited = simulate(emitter(1, .point, speed: 1000, spread: 0), drag(0.1), max_speed: 10)
+
 damped_30 = damped(30)
 damped_60 = damped(60)
 damped_240 = damped(240)

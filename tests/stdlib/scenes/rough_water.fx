@@ -37,6 +37,12 @@ poured = simulate(
     forces: [tank, drag(3, enabled: time >= 3s)],
 )
 
+// 16 particles a cell, which come late and are born again.
+renewed = simulate(
+    from: emitter(4096, .box, (0, -0.875, 0), (2, 0.25, 1), speed: 0, lifetime: 0.6s, active: time > 0.1s ? 1 : 0),
+    forces: [tank, drag(3)],
+)
+
 // A closed cup of 1 x 1.5 x 1, two thirds full, is shaken for 2 s. Its walls lie across cells.
 cup = place(
     subtract(box((1, 1.5, 1) + 2 * thickness), box((1, 1.5, 1))),
