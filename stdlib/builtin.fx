@@ -119,6 +119,12 @@ private fn note_of(value: number)
 // The name of the node that is being made.
 private fn node_name()
 
+// The same the first time that the node asks, and then NAME.2, NAME.3 and so on.
+private fn part_name()
+
+// The record itself. Tools can read it as if it were a node of that name, unless one has an output.
+private fn offered(name: string, value: record)
+
 // Items that ride along in a value, for tools. Where a condition that is not constant chooses
 // between two that are made differently, it gives the items of both, and the unchosen are zeros.
 private record Aside(items: [any] = [])

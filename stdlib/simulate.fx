@@ -182,7 +182,7 @@ fn simulate(
         is_fated ? bind([for force in ordered: over_span(force)], dt, pace / rate) : stepped
     let updates = merged_updates(spanned)
     let setup = Setup(
-        name: node_name(),
+        name: part_name(),
         emitters: from,
         launchers: through_step(from, jumps: true),
         forces: spanned,
@@ -210,5 +210,6 @@ fn simulate(
     let births = map(count, fn(id) => first_body(start, id))
     let next = fn(bodies, step) => next_bodies(setup, bodies, step)
     let simulation = state(births, next, rate: rate, origin: setup.first_step)
-    return Particles(count, shown_particles(setup, simulation), simulation, setup)
+    let shown = shown_particles(setup, simulation)
+    return offered(setup.name, Particles(count, shown, simulation, setup))
 }

@@ -14,6 +14,22 @@ static const FxValue *node_name(FxExpander *expander, const FxBuiltinCall *call)
     return fx_value_text(expander->arena, FX_VALUE_STRING, name, call->span);
 }
 
+static const FxValue *part_name(FxExpander *expander, const FxBuiltinCall *call) {
+    const FxName *name = fx_name(&expander->loader->names, expander->node_name);
+    const uint32_t nth = fx_map_get(&expander->names_given, (uintptr_t)name) + 1;
+    fx_map_set(expander->arena, &expander->names_given, (uintptr_t)name, nth);
+    if (nth > 0)
+        name = fx_name(&expander->loader->names,
+                       fx_format(expander->arena, "%s.%u", name->text, nth + 1));
+    return fx_value_text(expander->arena, FX_VALUE_STRING, name, call->span);
+}
+
+static const FxValue *offered(FxExpander *expander, const FxBuiltinCall *call) {
+    FX_PUSH(expander->arena, expander->offers,
+            (FxOffer){call->arguments[0]->text.name, call->arguments[1]});
+    return call->arguments[1];
+}
+
 static const FxValue *noted(FxExpander *expander, const FxBuiltinCall *call) {
     const FxValue *fields[] = {node_name(expander, call), call->arguments[1]};
     const FxValue *note = fx_plain_record(expander, (const char *[]){"name", "note", NULL}, fields);
@@ -51,6 +67,6 @@ static const FxValue *extended(FxExpander *expander, const FxBuiltinCall *call) 
 }
 
 const FxBuiltin fx_note_builtins[] = {
-    {"reserve", reserve}, {"node_name", node_name}, {"noted", noted},
-    {"note_of", note_of}, {"extended", extended},   {0},
+    {"reserve", reserve},   {"node_name", node_name}, {"noted", noted},     {"note_of", note_of},
+    {"extended", extended}, {"part_name", part_name}, {"offered", offered}, {0},
 };

@@ -60,6 +60,12 @@ typedef struct {
     const FxValue *number, *note;
 } FxNote;
 
+/* A value inside a node, which tools may read as if it were one. */
+typedef struct {
+    const FxName *name;
+    const FxValue *value;
+} FxOffer;
+
 typedef struct FxImported FxImported;
 
 typedef struct {
@@ -87,6 +93,8 @@ typedef struct {
     FX_LIST(FxSignal) signals;
     FX_LIST(FxSpan) sites; /* by FxNode's `site` */
     FX_LIST(FxNote) notes;
+    FxMap names_given; /* how many `part_name` has made, by the node's FxName */
+    FX_LIST(FxOffer) offers;
     uint32_t reserved; /* how many numbers `reserve` has given */
     FX_LIST(const FxImported *) imported;
     size_t asset_size; /* in bytes, as decoded */

@@ -76,32 +76,50 @@ static void export_main(FxExpander *expander) {
     }
 }
 
+typedef struct {
+    FX_LIST(const char *) names;
+    FxValueList values;
+    FxMap taken; /* by FxName */
+} Shown;
+
+/* `node` stands for it in messages. */
+static void show(FxExpander *expander, Shown *shown, const FxSyntax *node, const FxName *name,
+                 const FxValue *value) {
+    if (fx_map_get(&shown->taken, (uintptr_t)name) != FX_NONE)
+        return;
+    if (value->kind == FX_VALUE_RECORD)
+        value = call_library(expander, "export_record", node, value);
+    if (value->kind != FX_VALUE_NUMBER && value->kind != FX_VALUE_ARRAY)
+        return;
+    fx_map_set(expander->arena, &shown->taken, (uintptr_t)name, 0);
+    FX_PUSH(expander->arena, shown->names, name->text);
+    FX_PUSH(expander->arena, shown->values, value);
+}
+
 /* They are played in one call, so that what they share is bound once. */
 static void export_nodes(FxExpander *expander) {
     const FxSyntaxList *declarations = &expander->loader->declarations;
-    FxSyntaxList nodes = {0};
-    FxValueList values = {0};
+    const FxSyntax *first = NULL;
+    Shown shown = {0};
     for (uint32_t i = 0; i < declarations->count; i++) {
-        FxSyntax *node = declarations->items[i];
+        const FxSyntax *node = declarations->items[i];
         if (node != node->name->value[FX_FROM_USER])
             continue;
-        const FxValue *value = node->expansion;
-        if (value->kind == FX_VALUE_RECORD)
-            value = call_library(expander, "export_record", node, value);
-        if (value->kind != FX_VALUE_NUMBER && value->kind != FX_VALUE_ARRAY)
-            continue;
-        FX_PUSH(expander->arena, nodes, node);
-        FX_PUSH(expander->arena, values, value);
+        first = first ? first : node;
+        show(expander, &shown, node, node->name, node->expansion);
     }
-    if (!nodes.count)
+    for (uint32_t i = 0; first && i < expander->offers.count; i++)
+        show(expander, &shown, first, expander->offers.items[i].name,
+             expander->offers.items[i].value);
+    if (!first || !shown.values.count)
         return;
     const FxValue *played =
-        call_library(expander, "played", nodes.items[0],
-                     fx_value_list(expander->arena, values.items, values.count));
-    for (uint32_t i = 0; !fx_is_poison(played) && i < nodes.count; i++) {
+        call_library(expander, "played", first,
+                     fx_value_list(expander->arena, shown.values.items, shown.values.count));
+    for (uint32_t i = 0; !fx_is_poison(played) && i < shown.names.count; i++) {
         FxWords leaves = {0};
         if (is_exportable(expander, played->group.items[i], &leaves))
-            add_output(expander, fx_format(expander->arena, "node.%s", nodes.items[i]->name->text),
+            add_output(expander, fx_format(expander->arena, "node.%s", shown.names.items[i]),
                        played->group.items[i], &leaves, false);
     }
 }

@@ -102,12 +102,12 @@ places() {
 equal "$(for frame in 0 1 2 3 4; do places $frame; done | paste -sd '|')" \
     'a=1|b=12 c=10|b=12 c=10|a=1|b=2'
 
-echo 'dots = points(simulate(from: emitter(count: 2)))
+echo 'dots = [for count in 2..4: points(simulate(from: emitter(count: count)))]
 main = scene(fps: 1, shots: [shot(duration: 1s, layers: dots)])' >unnamed.fx
-fxc unnamed.fx --cpu none
-refuses 1 'a simulation inside .dots. cannot be recorded' fxplay unnamed.pack --record unnamed.fxt
-[[ ! -e unnamed.fxt ]] || fail "a recording without its particles was left"
-fxplay unnamed.pack --record unnamed.fxt --record-only cameras
+fxplay unnamed.fx --record unnamed.fxt
+fxtrack export unnamed.fxt -o unnamed.csv
+equal "$(tail -n +2 unnamed.csv | grep -c '')" 5
+equal "$(fxplay unnamed.fx --dump dots.2 | tail -n +2 | grep -c '')" 3
 
 # A double is 1.7e10 coarse this far out, and the eye is 1000 - 3 from the rig.
 cat >far.fx <<'END'

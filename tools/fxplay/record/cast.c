@@ -118,8 +118,8 @@ FxStatus fx_cast_find(const FxSession *session, FxCast *cast, FxError *error) {
         if (thing->kind == FX_THING_SIMULATION && !thing->output)
             return FX_FAIL(
                 error, FX_BAD_INPUT,
-                "a simulation inside `%s` cannot be recorded; give it a line of its own, "
-                "as `NAME = simulate(...)`, or leave it out with --record-only",
+                "this pack cannot record the simulation inside `%s`; compile its scene again, "
+                "or leave it out with --record-only",
                 thing->name);
         FX_PUSH(session->arena, *cast, *thing);
     }
