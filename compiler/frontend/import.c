@@ -127,3 +127,21 @@ double fx_import_number(const FxExpander *expander, const FxValue *number) {
     return fx_scalar_number(fx_node(expander->graph, number->number.parts[0])->value,
                             number->number.type.notation);
 }
+
+const FxValue *fx_import_with(FxImport *import, const FxValue *file, FxImporter *importer) {
+    const FxValue *value = &fx_poison;
+    const FxStatus status =
+        fx_import_find(import, file) ? fx_import_once(import, importer, &value) : FX_OK;
+    if (status != FX_OK)
+        fx_import_refuse(import, file, status);
+    FxLoader *loader = import->expander->loader;
+    if (import->warning && loader->options->warns) {
+        fx_report(&loader->diagnostics, file->text.origin, "%s", import->warning);
+        fx_report_as_warning(&loader->diagnostics, false);
+    }
+    return value;
+}
+
+const FxValue *fx_import_file(FxExpander *expander, const FxValue *file, FxImporter *importer) {
+    return fx_import_with(&(FxImport){.expander = expander}, file, importer);
+}

@@ -27,6 +27,10 @@ FxStatus fx_import_once(FxImport *import, FxImporter *importer, const FxValue **
 bool fx_import_find(FxImport *import, const FxValue *file);
 /* Reports the import's error at that string, even in a branch that is only being tried. */
 void fx_import_refuse(const FxImport *import, const FxValue *file, FxStatus status);
+/* All of those in turn, and then any warning. Poison after an error. */
+const FxValue *fx_import_with(FxImport *import, const FxValue *file, FxImporter *importer);
+/* The same, where the file alone decides the value. */
+const FxValue *fx_import_file(FxExpander *expander, const FxValue *file, FxImporter *importer);
 /* The value of a const number. */
 double fx_import_number(const FxExpander *expander, const FxValue *number);
 
