@@ -1,14 +1,5 @@
 #include "compiler/frontend/import.h"
 
-#include <string.h>
-
-struct FxImported {
-    FxImporter *importer;
-    FxHash content;
-    const char *path;
-    const FxValue *value;
-};
-
 FxRef fx_import_column(const FxImport *import, const char *part, FxType type, const void *words,
                        size_t count) {
     FxGraph *graph = import->expander->graph;
@@ -75,46 +66,6 @@ const FxValue *fx_import_image(const FxImport *import, const FxTexture *image) {
     const FxWords places = fx_image_places(expander->arena, image);
     arrays[1] = fx_import_array(import, "places", FX_AS_INT, places.items, places.count);
     return fx_plain_record(expander, (const char *[]){"texels", "places", NULL}, arrays);
-}
-
-FxStatus fx_import_once(FxImport *import, FxImporter *importer, const FxValue **value) {
-    FxExpander *expander = import->expander;
-    FxHash content = fx_hash(import->content.data, import->content.size);
-    content = fx_hash_chain(content, import->numbers, sizeof import->numbers);
-    if (import->text)
-        content = fx_hash_chain(content, import->text, strlen(import->text));
-    for (uint32_t i = 0; i < expander->imported.count; i++) {
-        const FxImported *known = expander->imported.items[i];
-        if (known->importer == importer && fx_hash_equal(known->content, content) &&
-            (!import->reads_beside || strcmp(known->path, import->path) == 0)) {
-            *value = known->value;
-            return FX_OK;
-        }
-    }
-    if (!import->content.size)
-        return FX_FAIL(&import->error, FX_BAD_INPUT, "it is empty");
-    const size_t most = (size_t)FX_MAX_ASSET_MIB << 20;
-    const uint32_t first = expander->graph->assets.count;
-    if (expander->asset_size <= most)
-        FX_TRY(importer(import, value));
-    for (uint32_t i = first; i < expander->graph->assets.count; i++)
-        expander->asset_size += expander->graph->assets.items[i].words.size;
-    if (expander->asset_size > most)
-        return FX_FAIL(&import->error, FX_BAD_INPUT,
-                       "a scene's assets hold at most %d MiB once decoded", FX_MAX_ASSET_MIB);
-    const FxImported imported = {importer, content, import->path, *value};
-    FX_PUSH(expander->arena, expander->imported,
-            fx_arena_copy(expander->arena, &imported, 1, sizeof imported));
-    return FX_OK;
-}
-
-bool fx_import_find(FxImport *import, const FxValue *file) {
-    import->name = file->text.name->text;
-    import->path =
-        fx_load_named(import->expander->loader, import->name, file->text.origin, &import->content);
-    /* Its content is hashed each time that it is named. */
-    return import->path &&
-           fx_spend(import->expander, file->text.origin, (uint32_t)(import->content.size >> 10));
 }
 
 void fx_import_refuse(const FxImport *import, const FxValue *file, FxStatus status) {
