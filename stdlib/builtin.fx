@@ -243,7 +243,7 @@ fn at_step(of: state, uniform step: int)
 // `record(vertices, triangles, levels)`: the parts of a `Mesh`.
 private fn read_model(file: string)
 
-// `record(texels, places)`: the arrays of an `Image`.
+// `record(encoding, size, pages, places)`: the parts of a `Texture`, and those of a mask.
 private fn read_image(file: string)
 
 // `record(duration, least_peak, power_below, peaks, onsets)`: see stdlib/audio.fx.

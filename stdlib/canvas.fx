@@ -16,15 +16,18 @@ private fn canvas() {
         let tile = (at.x >> 4) + (at.y >> 4) * ((size.x + 15) >> 4)
         let center = vec2(at) + (corner + 0.5)
         let ink = fn(first, own, pixel) => letter_coverage(outlines, first, own, pixel)
+        let picture = fn(stamp, own) {
+            let level = Mipmap(texels[int(stamp.content)], ivec2(stamp.texels))
+            return box_mean(own * stamp.grain + stamp.texels * 0.5, stamp.grain, fn(place) {
+                let word = texels[texel_index(level, clamp(place, 0, level.size - 1))]
+                return light_of_bytes(bytes_of(word), lights)
+            })
+        }
         var light = vec4(0)
         for entry in range(tiles[tile], tiles[tile + 1]) {
             let stamp = stamp_at(stamps, tiles[entry])
-            let texel = fn(picture, place) {
-                let word = texels[texels[picture] + place.x + place.y * int(stamp.texels.x)]
-                return light_of_bytes(bytes_of(word), lights)
-            }
             if is_between(center, stamp.low, stamp.high) {
-                light = over(stamp_light(stamp, center, ink, texel), light)
+                light = over(stamp_light(stamp, center, ink, picture), light)
             }
         }
         let word = under[at.x + at.y * size.x]

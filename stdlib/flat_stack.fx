@@ -13,7 +13,7 @@ private record Flat(
     color: vec4 = 1, // not premultiplied
     radius: float = 0,
     stroke: float = 0,
-    content: Text | Image | Video | none = none,
+    content: Text | Texture | none = none,
     blend: enum = .normal,
     const partner: int = 0, // how far on an opening's closing is, or back a closing's opening
 )
@@ -97,7 +97,7 @@ private fn stamp_of(flat: Flat, content: int) {
     let is_seen = color.a > 0 && all(reach > 0) && all(grain < 1e9) && all(grain > 1e-9) &&
         all(abs(middle) + spread < far_pixel)
     let held = fn(value) => is_seen ? value : 0 * vec2(1)
-    return Stamp(
+    let stamp = Stamp(
         low: is_seen ? middle - spread : far_pixel,
         high: is_seen ? middle + spread : -far_pixel,
         kind: flat.kind == .text ? stamp_kinds.text :
@@ -114,6 +114,7 @@ private fn stamp_of(flat: Flat, content: int) {
         texels: flat.high - flat.low,
         content: content,
     )
+    return flat.kind == .picture ? picture_stamp(stamp, flat.content) : stamp
 }
 
 // `record(low, high)`: the bounds of the stamps from one to before another.
@@ -139,13 +140,6 @@ private fn stamps_of(flats: list) {
         return with(stamps[i], low: bounds.low, high: bounds.high)
     }
     return [for i in 0..len(flats): widened(i, i + flats[i].partner)]
-}
-
-private fn texel_among(pictures: list, number: int, at: ivec2) {
-    return among([for each in pictures: 1], number, fn(k, index) {
-        let is_video = type_of(pictures[k]) == "Video"
-        return is_video ? video_texel(pictures[k], at) : texel_at(pictures[k], at)
-    })
 }
 
 private fn uses_blend(flats: list, blend: enum) {
@@ -195,12 +189,12 @@ private fn drawn_flats(flats: list, below: vec4, at: ivec2) {
         ]
     ]))
     let texts = [for flat in flats if flat.kind == .text: flat.content.words]
-    let pictures = [for flat in flats if flat.kind == .picture: flat.content]
+    let shown = [for i in 0..len(flats) if flats[i].kind == .picture: i]
     let words = len(texts) > 0 ? concatenated(texts) : none
     let lettering = fn(first, own, size) => lettering_coverage(words, first, own, size)
     let ink = len(texts) > 0 ? lettering : none
-    let texel = len(pictures) > 0 ? fn(number, place) => texel_among(pictures, number, place) :
-        none
+    let pictures = len(shown) == 0 ? record(blit: none, filtered: none) :
+        picture_readers([for i in shown: stamps[i]], [for i in shown: flats[i].content])
     let depth = bracket_depth(flats)
     let center = vec2(frame_pixel(at)) + 0.5
     var lights = [for i in 0..depth + 1: i == 0 ? below : vec4(0)]
@@ -214,7 +208,10 @@ private fn drawn_flats(flats: list, below: vec4, at: ivec2) {
                     if depth > 0 && stamp.kind >= stamp_kinds.opening {
                         lights = after_bracket(lights, stamp, flats)
                     } else {
-                        lights[0] = over(stamp_light(stamp, center, ink, texel), lights[0])
+                        let is_blit = len(shown) > 0 && stamp.kind == stamp_kinds.blit
+                        let light = is_blit ? stamp.color * pictures.blit(stamp, frame_pixel(at)) :
+                            stamp_light(stamp, center, ink, pictures.filtered)
+                        lights[0] = over(light, lights[0])
                     }
                 }
             }

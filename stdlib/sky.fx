@@ -24,9 +24,11 @@ fn image_sky(image: Image, intensity: float = 1 in 0..unbounded) -> color {
     let d = sky_direction
     let around = atan(d.x, -d.z) * (0.5 / pi) + 0.5
     let down = atan(length(d.xz), d.y) * (1 / pi)
-    let place = (around, down) * vec2(image.size) - 0.5
-    let wrapped = fn(x) => x < 0 ? x + image.size.x : x >= image.size.x ? x - image.size.x : x
-    let texel = fn(at) => texel_at(image, (wrapped(at.x), at.y)).rgb
+    let texture = texture_of(image)
+    let place = (around, down) * vec2(texture.size) - 0.5
+    let wrapped = fn(x) =>
+        x < 0 ? x + texture.size.x : x >= texture.size.x ? x - texture.size.x : x
+    let texel = fn(at) => texel_at(texture, (wrapped(at.x), at.y)).rgb
     return color(interpolated(texel, place) * intensity)
 }
 

@@ -22,8 +22,9 @@ private stamp_kinds = record(
     box: 0,
     text: 1,
     picture: 2,
-    opening: 3,
-    closing: 4,
+    blit: 3,
+    opening: 4,
+    closing: 5,
 )
 
 private stamp_length = 24
@@ -79,40 +80,17 @@ private fn bordered_coverage(stamp: Stamp, at: vec2) {
     return coverage
 }
 
-// A pixel of a picture that is reduced further than this skips some of the texels under it.
-private most_taps = 16
-
-// The mean of `texel` under a pixel. One that is smaller than a texel blends the nearest four.
-private fn picture_light(stamp: Stamp, at: vec2, texel: function) {
-    let width = max(stamp.grain, 1)
-    let stride = ceil(width * (1 / most_taps))
-    let span = width / stride
-    let low = (at * stamp.grain + (stamp.texels - width) * 0.5) * (1 / stride)
-    let taps = ivec2(ceil(span)) + 1
-    var light = vec4(0)
-    for row in range(0, taps.y) {
-        for column in range(0, taps.x) {
-            let cell = floor(low) + vec2(column, row)
-            let weight = max(min(cell + 1 - low, span) - max(cell - low, 0), 0)
-            let place = clamp((cell + 0.5) * stride, 0, stamp.texels - 1)
-            light += texel(ivec2(place)) * (weight.x * weight.y)
-        }
-    }
-    return light * (1 / (span.x * span.y))
-}
-
 // What a stamp puts at the pixel centred `at`, premultiplied. `ink(content, at, pixel)` is the
-// coverage of some text, and `texel(content, at)` reads a picture. Either is none if no stamp is of
-// that kind.
-private fn stamp_light(stamp: Stamp, at: vec2, ink: function | none, texel: function | none) {
+// coverage of some text, and `picture(stamp, at)` the mean of a picture under a pixel. Either is
+// none if no stamp is of that kind.
+private fn stamp_light(stamp: Stamp, at: vec2, ink: function | none, picture: function | none) {
     let own = vec2(dot(at - stamp.origin, stamp.across), dot(at - stamp.origin, stamp.down))
-    let content = int(stamp.content)
     if ink != none && stamp.kind == stamp_kinds.text {
-        return stamp.color * ink(content, own * stamp.grain, stamp.grain)
+        return stamp.color * ink(int(stamp.content), own * stamp.grain, stamp.grain)
     }
     let light = stamp.color * bordered_coverage(stamp, own)
-    if texel != none && stamp.kind == stamp_kinds.picture {
-        return light * picture_light(stamp, own, fn(place) => texel(content, place))
+    if picture != none && stamp.kind == stamp_kinds.picture {
+        return light * picture(stamp, own)
     }
     return light
 }

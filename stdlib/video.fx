@@ -32,3 +32,8 @@ private fn video_texel(video: Video, at: ivec2) {
     let fifteenths = bytes_of(ends.x) * (15 - shade) + bytes_of(ends.y) * shade
     return light_of_bytes((fifteenths * 4370 + 32_768) >> 16, byte_lights)
 }
+
+// The frame that is shown.
+private fn video_image(video: Video) -> Image {
+    return image_of_light(video.size, fn(at) => video_texel(video, at))
+}

@@ -5,7 +5,8 @@
 #ifndef FX_COMPILER_ASSETS_FONT_H
 #define FX_COMPILER_ASSETS_FONT_H
 
-#include "compiler/assets/image.h"
+#include "base/text.h"
+#include "compiler/assets/texture.h"
 #include "format/builtin.h"
 
 typedef struct FxFont FxFont;

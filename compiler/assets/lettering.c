@@ -127,9 +127,9 @@ static void add_spans(int y, int count, const FT_Span *spans, void *context) {
     const FxTexture *image = context;
     for (const FT_Span *span = spans; span < spans + count; span++)
         for (int x = span->x; x < span->x + span->len; x++) {
-            uint32_t *word = &image->blue_alpha[(uint32_t)x + (uint32_t)y * image->width];
-            const uint32_t alpha = (*word >> 16) + span->coverage * 257U;
-            *word = UINT16_MAX | (alpha < UINT16_MAX ? alpha : UINT16_MAX) << 16;
+            uint32_t *word = &image->texels.words[0][(uint32_t)x + (uint32_t)y * image->size.width];
+            const uint32_t alpha = (*word >> 24) + span->coverage;
+            *word = 0xffffffU | (alpha < UINT8_MAX ? alpha : UINT8_MAX) << 24;
         }
 }
 
@@ -147,7 +147,7 @@ static FxStatus draw_letter(FxFont *font, const Ink *ink, FxPlacedGlyph placed, 
                                     FT_RASTER_FLAG_AA | FT_RASTER_FLAG_DIRECT | FT_RASTER_FLAG_CLIP,
                                 .gray_spans = add_spans,
                                 .user = image,
-                                .clip_box = {0, 0, image->width, image->height}};
+                                .clip_box = {0, 0, image->size.width, image->size.height}};
     if (font->calls.FT_Outline_Render(font->library, outline, &request))
         return FX_FAIL(error, FX_BAD_INPUT, "the font's glyph %u is damaged", placed.glyph);
     return FX_OK;
@@ -159,15 +159,12 @@ FxStatus fx_text_image(FxFont *font, const FxSetText *set, FxTexture *image, FxE
     const double width = fmax(ink.box.high[0] - ink.box.low[0], 1);
     const double height = fmax(ink.box.high[1] - ink.box.low[1], 1);
     const double scale =
-        fmin(IMAGE_SIDE / sqrt(2 * width * height), FX_MAX_IMAGE_SIDE / fmax(width, height));
-    image->width = (uint32_t)fmax(round(width * scale), 1);
-    image->height = (uint32_t)fmax(round(height * scale), 1);
-    const size_t pixels = (size_t)image->width * image->height;
-    image->red_green = FX_NEW(font->arena, uint32_t, pixels);
-    image->blue_alpha = FX_NEW(font->arena, uint32_t, pixels);
-    for (size_t i = 0; i < pixels; i++)
-        image->red_green[i] = UINT32_MAX;
+        fmin(IMAGE_SIDE / sqrt(2 * width * height), 2 * IMAGE_SIDE / fmax(width, height));
+    const FxSize size = {(uint32_t)fmax(round(width * scale), 1),
+                         (uint32_t)fmax(round(height * scale), 1)};
+    *image = fx_texture_new(font->arena, size, FX_TEXELS_BYTES);
     for (uint32_t i = 0; i < ink.letters.count; i++)
         FX_TRY(draw_letter(font, &ink, ink.letters.items[i].placed, scale, image, error));
+    fx_texture_build_mipmaps(font->arena, image);
     return FX_OK;
 }

@@ -1,4 +1,5 @@
 /* The built-in function that imports pictures. */
+#include "compiler/assets/image.h"
 #include "compiler/frontend/import.h"
 
 static FxStatus import_image(FxImport *import, const FxValue **value) {

@@ -51,21 +51,38 @@ const FxValue *fx_import_grid(const FxImport *import, const FxValue *element, Fx
     return array;
 }
 
+static const FxValue *import_page(const FxImport *import, const FxTexture *texture, size_t page) {
+    FxArena *arena = import->expander->arena;
+    const FxTexels texels = fx_texels_from(texture->texels, page * FX_PAGE_LENGTH);
+    const size_t left = texture->length - page * FX_PAGE_LENGTH;
+    const size_t length = left < FX_PAGE_LENGTH ? left : FX_PAGE_LENGTH;
+    const uint8_t width = texels.words[1] ? 2 : 1;
+    FxRef columns[2];
+    for (uint8_t i = 0; i < width; i++)
+        columns[i] = fx_import_column(import, fx_format(arena, "texels%zu.%c", page, "xy"[i]),
+                                      FX_WORD, texels.words[i], length);
+    return fx_import_row(
+        import, fx_value_number(arena, (FxNumberType){FX_AS_UINT, width, false}, columns), length);
+}
+
 /* A pack holds only the columns that a scene reads, so an image that is no mask has no places. */
 const FxValue *fx_import_image(const FxImport *import, const FxTexture *image) {
     FxExpander *expander = import->expander;
-    const size_t count = (size_t)image->width * image->height;
-    FxRef columns[2];
-    columns[0] = fx_import_column(import, "red_green", FX_WORD, image->red_green, count);
-    columns[1] = fx_import_column(import, "blue_alpha", FX_WORD, image->blue_alpha, count);
-    const FxValue *texel =
-        fx_value_number(expander->arena, (FxNumberType){FX_AS_UINT, 2, false}, columns);
-    const FxRef width = fx_import_size(import, image->width);
-    const FxValue *arrays[2];
-    arrays[0] = fx_import_grid(import, texel, width, fx_import_size(import, image->height));
-    const FxWords places = fx_image_places(expander->arena, image);
-    arrays[1] = fx_import_array(import, "places", FX_AS_INT, places.items, places.count);
-    return fx_plain_record(expander, (const char *[]){"texels", "places", NULL}, arrays);
+    const uint32_t count = (uint32_t)((image->length + FX_PAGE_LENGTH - 1) / FX_PAGE_LENGTH);
+    const FxValue **pages = FX_NEW(expander->arena, const FxValue *, count);
+    for (uint32_t page = 0; page < count; page++)
+        pages[page] = import_page(import, image, page);
+    FxRef size[2];
+    size[0] = fx_import_size(import, image->size.width);
+    size[1] = fx_import_size(import, image->size.height);
+    const FxWords places = fx_texture_places(expander->arena, image);
+    const FxValue *fields[4];
+    fields[0] = fx_int(expander, image->codec.encoding);
+    fields[1] = fx_value_number(expander->arena, (FxNumberType){FX_AS_INT, 2, false}, size);
+    fields[2] = fx_value_list(expander->arena, pages, count);
+    fields[3] = fx_import_array(import, "places", FX_AS_INT, places.items, places.count);
+    return fx_plain_record(expander, (const char *[]){"encoding", "size", "pages", "places", NULL},
+                           fields);
 }
 
 void fx_import_refuse(const FxImport *import, const FxValue *file, FxStatus status) {

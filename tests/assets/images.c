@@ -16,14 +16,19 @@ static double linear(double encoded) {
     return encoded <= 0.04045 ? encoded / 12.92 : pow((encoded + 0.055) / 1.055, 2.4);
 }
 
+static FxLight texel(FxTexture image, size_t index) {
+    FxLight light;
+    fx_texels_decode(&image.codec, fx_texels_from(image.texels, index), 1, &light);
+    return light;
+}
+
 static Vec light_at(FxTexture image, uint32_t x, uint32_t y) {
-    const uint32_t red_green = image.red_green[x + y * image.width];
-    const uint32_t blue = image.blue_alpha[x + y * image.width] & 65535;
-    return vec_scale((Vec){red_green & 65535, red_green >> 16, blue}, 1.0 / 65535);
+    const FxLight light = texel(image, x + y * image.size.width);
+    return vec_scale((Vec){light[0], light[1], light[2]}, light[3] > 0 ? 1 / light[3] : 0);
 }
 
 static double alpha_at(FxTexture image, uint32_t x) {
-    return (image.blue_alpha[x] >> 16) / 65535.0;
+    return texel(image, x)[3];
 }
 
 static Vec grey(double level) {
@@ -32,8 +37,8 @@ static Vec grey(double level) {
 
 static void check_card(const char *name, double tolerance) {
     const FxTexture image = imported(name);
-    assert_int_equal(image.width, 64);
-    assert_int_equal(image.height, 32);
+    assert_int_equal(image.size.width, 64);
+    assert_int_equal(image.size.height, 32);
     const Vec quarters[] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, grey(linear(128.0 / 255))};
     for (uint32_t i = 0; i < 4; i++)
         assert_vec_near(light_at(image, 16 + i % 2 * 32, 8 + i / 2 * 16), quarters[i], tolerance);
@@ -83,10 +88,10 @@ static void exif_turns_a_picture_as_imagemagick_does(void **state) {
     for (int turn = 1; turn <= 8; turn++) {
         const FxTexture expected = imported(fx_format(files_arena(), "upright%d.png", turn));
         const FxTexture image = imported(fx_format(files_arena(), "turned%d.jpg", turn));
-        assert_int_equal(image.width, turn > 4 ? 32 : 64);
-        assert_int_equal(image.height, expected.height);
-        for (uint32_t y = 0; y < image.height; y++)
-            for (uint32_t x = 0; x < image.width; x++)
+        assert_int_equal(image.size.width, turn > 4 ? 32 : 64);
+        assert_int_equal(image.size.height, expected.size.height);
+        for (uint32_t y = 0; y < image.size.height; y++)
+            for (uint32_t x = 0; x < image.size.width; x++)
                 assert_vec_near(light_at(image, x, y), light_at(expected, x, y), 0.03);
     }
 }
@@ -94,14 +99,13 @@ static void exif_turns_a_picture_as_imagemagick_does(void **state) {
 static void large_pictures_are_averaged_in_linear_light(void **state) {
     (void)state;
     const FxTexture stripes = imported("stripes.png");
-    assert_int_equal(stripes.width, 2048);
-    assert_int_equal(stripes.height, 3);
+    assert_int_equal(stripes.size.width, 4096);
+    assert_int_equal(stripes.size.height, 6);
+    for (uint32_t i = 0; i < stripes.length; i++)
+        assert_near(texel(stripes, i)[1], i < 4096 * 6 ? i % 2 : 0.5, 2e-5);
     const FxTexture tall = imported("tall.png");
-    assert_int_equal(tall.width, 1);
-    assert_int_equal(tall.height, 2048);
-    for (uint32_t i = 0; i < 2048; i++) {
-        assert_vec_near(light_at(stripes, i, i % 3), grey(0.5), 2e-5);
-        assert_vec_near(light_at(tall, 0, i), grey(linear(128.0 / 255)), 2e-5);
+    for (uint32_t i = 0; i < tall.length; i++) {
+        assert_near(texel(tall, i)[0], linear(128.0 / 255), 2e-5);
         assert_near(alpha_at(tall, i), 1, 0);
     }
 }

@@ -1,0 +1,119 @@
+// Textures: the stored form of an Image, and how its texels are read and filtered.
+
+// Texels run in rows from the top left, and on from one page to the next. Each is
+//   .bytes   a uint of sRGB bytes from red up, with straight alpha
+//   .shorts  a uvec2 of 16-bit linear channels, with straight alpha
+//   .halves  a uvec2 of premultiplied halves
+// Mipmaps follow the picture, down to one texel. See compiler/assets/texture.h.
+private record Texture(
+    encoding: .bytes | .shorts | .halves,
+    size: ivec2,
+    pages: [array],
+    const has_mipmaps: bool = false,
+)
+
+private encodings = [.bytes, .shorts, .halves]
+
+// The longest column that every Vulkan device can bind.
+private page_length = 1 << 25
+
+// No light is negative, so a half's sign is a sixth bit of exponent: it runs from 2^-31 to 2^33.
+private componentwise fn light_of_half(half: uint) {
+    return uintBitsToFloat((half << 13) + 0x30000000) - 1 / 2_147_483_648.0
+}
+
+private componentwise fn half_of_light(light: float) {
+    return (floatBitsToUint(clamp(light, 0, 8.58e9) + 1 / 2_147_483_648.0) - 0x2ffff000) >> 13
+}
+
+private fn shorts_of(words: uvec2) => uvec4(words.x, words.x >> 16, words.y, words.y >> 16) & 65_535
+
+private fn words_of_shorts(shorts: uvec4) => shorts.xz | (shorts.yw << 16)
+
+// Premultiplied, so that a clear texel lends no colour to its neighbours.
+private fn decoded_texel(encoding: enum, words: uvec2) {
+    if encoding == .bytes {
+        return light_of_bytes(bytes_of(int(words.x)), byte_lights)
+    }
+    if encoding == .halves {
+        return light_of_half(shorts_of(words))
+    }
+    let channels = vec4(ivec4(shorts_of(words)))
+    let alpha = channels.w * (1 / 65_535)
+    return vec4(channels.xyz * (1 / 65_535) * alpha, alpha)
+}
+
+private fn texel_words(texture: Texture, index: int) {
+    let lengths = [for page in texture.pages: page_length]
+    return uvec2(among(lengths, index, fn(page, within) => texture.pages[page][within]))
+}
+
+// A level of a texture: where it starts among the texels, and its share of a filtered colour.
+private record Mipmap(start: int, size: ivec2, weight: float = 1)
+
+private fn texel_index(level: Mipmap, at: ivec2) => level.start + at.x + at.y * level.size.x
+
+// `at` is inside the level.
+private fn level_texel(texture: Texture, level: Mipmap, at: ivec2) {
+    return decoded_texel(texture.encoding, texel_words(texture, texel_index(level, at)))
+}
+
+// The edges extend outward.
+private fn texel_at(texture: Texture, at: ivec2) {
+    return level_texel(texture, Mipmap(0, texture.size), clamp(at, 0, texture.size - 1))
+}
+
+private fn next_mipmap(level: Mipmap) {
+    return Mipmap(level.start + level.size.x * level.size.y, max(level.size >> 1, 1))
+}
+
+// A box that is wider than this many texels skips some of them.
+private most_taps = 64
+
+// Two levels whose weighted means are that of a box `width` texels wide. A level serves while the
+// box's shorter side covers from 1.25 to 2.5 of its texels, and gives way to the next from 2 on.
+private fn mipmaps_for(texture: Texture, width: vec2) {
+    var level = Mipmap(0, texture.size)
+    if !texture.has_mipmaps {
+        return [level, with(level, weight: 0)]
+    }
+    var span = max(min(width.x, width.y), max(width.x, width.y) * (2.5 / most_taps))
+    for step in range(0, 14) {
+        if span < 2.5 || level.size == 1 {
+            break
+        }
+        level = next_mipmap(level)
+        span *= 0.5
+    }
+    let blend = level.size == 1 ? 0 : clamp(2 * span - 4)
+    return [with(level, weight: 1 - blend), with(next_mipmap(level), weight: blend)]
+}
+
+// The mean of `texel(at)` over a box, in texels. One that is smaller than a texel blends the nearest
+// four. `at` may be outside the picture.
+private fn box_mean(center: vec2, size: vec2, texel: function) {
+    let width = max(size, 1)
+    let stride = ceil(width * (1 / most_taps))
+    let span = width / stride
+    let low = (center - width * 0.5) * (1 / stride)
+    let taps = ivec2(ceil(span)) + 1
+    var light = vec4(0)
+    for row in range(0, taps.y) {
+        for column in range(0, taps.x) {
+            let cell = floor(low) + vec2(column, row)
+            let weight = max(min(cell + 1 - low, span) - max(cell - low, 0), 0)
+            light += texel(ivec2(floor((cell + 0.5) * stride))) * (weight.x * weight.y)
+        }
+    }
+    return light * (1 / (span.x * span.y))
+}
+
+// `read(pixel)` between pixels, by the nearest four.
+private fn interpolated(read: function, place: vec2) {
+    let corner = ivec2(floor(place))
+    let part = place - floor(place)
+    let rows = [
+        for down in 0..2: mix(read(corner + (0, down)), read(corner + (1, down)), part.x)
+    ]
+    return mix(rows[0], rows[1], part.y)
+}
