@@ -116,7 +116,14 @@ void fx_arena_retire(void *memory, size_t size) {
                 MADV_DONTNEED);
 }
 
+void fx_arena_defer(FxArena *arena, FxCleanup *cleanup, void (*run)(FxCleanup *cleanup)) {
+    *cleanup = (FxCleanup){arena->cleanups, run};
+    arena->cleanups = cleanup;
+}
+
 void fx_arena_free(FxArena *arena) {
+    for (; arena->cleanups; arena->cleanups = arena->cleanups->next)
+        arena->cleanups->run(arena->cleanups);
     while (arena->blocks) {
         FxArenaBlock *block = arena->blocks;
         arena->blocks = block->next;

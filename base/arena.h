@@ -8,11 +8,18 @@
 
 typedef struct FxArenaBlock FxArenaBlock;
 
+typedef struct FxCleanup FxCleanup;
+struct FxCleanup {
+    FxCleanup *next;
+    void (*run)(FxCleanup *cleanup);
+};
+
 /* All zero is an empty arena. An arena belongs to one thread at a time. */
 typedef struct {
     FxArenaBlock *blocks;
     char *next;
     size_t left;
+    FxCleanup *cleanups;
     void (*exhausted)(void); /* must not return; without one, exhaustion aborts */
 } FxArena;
 
@@ -24,6 +31,8 @@ void *fx_arena_copy(FxArena *arena, const void *items, size_t count, size_t size
 char *fx_arena_string(FxArena *arena, const char *text, size_t length);
 /* Gives back the pages of an allocation that nothing will read again, if it is a large one. */
 void fx_arena_retire(void *memory, size_t size);
+/* Has `run` called when the arena is freed, the latest first. `cleanup` lies in the arena. */
+void fx_arena_defer(FxArena *arena, FxCleanup *cleanup, void (*run)(FxCleanup *cleanup));
 void fx_arena_free(FxArena *arena);
 
 #define FX_NEW(arena, type, count) ((type *)fx_arena_alloc(arena, count, sizeof(type)))

@@ -11,6 +11,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+enum {
+    LEAST_SAMPLED_SIZE = 256 << 20,
+    SAMPLE_COUNT = 256,
+    SAMPLE_SIZE = 16 << 10
+};
+
 bool fx_file_identify(const char *path, FxFileIdentity *identity) {
     struct stat status;
     if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
@@ -37,6 +43,19 @@ static void add_without_returns(void *hasher, FxBytes block) {
     }
 }
 
+/* Footage of many GB would take longer to read than all the rest of a compile. */
+static bool add_samples(int descriptor, uint64_t size, FxHasher *hasher) {
+    fx_hasher_add(hasher, &size, sizeof size);
+    for (uint64_t i = 0; i < SAMPLE_COUNT; i++) {
+        char sample[SAMPLE_SIZE];
+        const uint64_t at = (size - SAMPLE_SIZE) * i / (SAMPLE_COUNT - 1);
+        if (pread(descriptor, sample, SAMPLE_SIZE, (off_t)at) != SAMPLE_SIZE)
+            return false;
+        fx_hasher_add(hasher, sample, SAMPLE_SIZE);
+    }
+    return true;
+}
+
 FxHash fx_file_fingerprint(const char *path) {
     const int descriptor = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
     if (descriptor < 0)
@@ -45,7 +64,9 @@ FxHash fx_file_fingerprint(const char *path) {
     struct stat status;
     const bool is_read =
         hasher && fstat(descriptor, &status) == 0 &&
-        fx_file_scan(descriptor, (uint64_t)status.st_size, add_without_returns, hasher);
+        (status.st_size >= LEAST_SAMPLED_SIZE
+             ? add_samples(descriptor, (uint64_t)status.st_size, hasher)
+             : fx_file_scan(descriptor, (uint64_t)status.st_size, add_without_returns, hasher));
     const FxHash hash = is_read ? fx_hasher_take(hasher) : (FxHash){0};
     fx_hasher_free(hasher);
     close(descriptor);

@@ -19,8 +19,8 @@ bool fx_file_identify(const char *path, FxFileIdentity *identity);
 bool fx_is_same_file(FxFileIdentity a, FxFileIdentity b);
 bool fx_is_scene_name(const char *path);
 
-/* CR is left out, so that a text file has one fingerprint whatever its line ends. Zero if the file
- * cannot be read. */
+/* CR is left out, so that a text file has one fingerprint whatever its line ends. One of 256 MiB
+ * or more is known by its size and by evenly spaced samples. Zero if the file cannot be read. */
 FxHash fx_file_fingerprint(const char *path);
 
 /* A file that has the name, counted from some folder. */

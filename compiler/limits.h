@@ -22,8 +22,8 @@ enum {
     FX_MAX_TURNS = 1000 * 1000, /* of a loop, with those around it */
 
     /* Assets */
-    FX_MAX_FILE_MIB = 2048,
-    FX_MAX_ASSET_MIB = 2048, /* all of a scene's, once decoded */
+    FX_MAX_FILE_GIB = 1024,
+    FX_MAX_ASSET_GIB = 16, /* all of a scene's, once decoded */
     FX_MAX_DECODED_PIXELS = 128 * 1000 * 1000,
     FX_MAX_MODEL_TRIANGLES = 5 * 1000 * 1000,
     FX_MAX_VIDEO_PIXELS = 1 << 27, /* in all its frames; a larger one is reduced */

@@ -73,13 +73,19 @@ extern const FxShape fx_plan_shape;
 
 bool fx_member_exists(const FxMember *member, const void *record);
 
-FxStatus fx_manifest_write(FxArena *arena, const FxPlan *plan, FxBytes sections[FX_SECTION_COUNT],
+/* A section's bytes, end to end. Most of them point into the plan. */
+typedef struct {
+    FX_LIST(FxBytes) list;
+    uint64_t size;
+} FxPieces;
+
+FxStatus fx_manifest_write(FxArena *arena, const FxPlan *plan, FxPieces sections[FX_SECTION_COUNT],
                            FxError *error);
 /* The sections are aligned. The plan points into them, and is not yet checked. */
 FxStatus fx_manifest_read(FxArena *arena, const FxBytes sections[FX_SECTION_COUNT], FxPlan *plan,
                           FxError *error);
 
-/* Appends zeros up to the next multiple of FX_PACK_ALIGNMENT. */
-void fx_pack_align(FxText *bytes);
+/* The zeros from `size` up to the next multiple of FX_PACK_ALIGNMENT. */
+FxBytes fx_pack_padding(uint64_t size);
 
 #endif

@@ -7,15 +7,22 @@
 #include <string.h>
 
 typedef struct {
-    FxText sections[FX_SECTION_COUNT];
+    FxArena *arena;
+    FxPieces *sections;
     const char *failure;
 } Writer;
 
 static cJSON *write_value(Writer *writer, const FxShape *shape, const char *value);
 
-void fx_pack_align(FxText *bytes) {
+FxBytes fx_pack_padding(uint64_t size) {
     static const char zeros[FX_PACK_ALIGNMENT];
-    fx_text_append(bytes, zeros, -bytes->size % FX_PACK_ALIGNMENT);
+    return (FxBytes){zeros, -size % FX_PACK_ALIGNMENT};
+}
+
+static void add_piece(FxArena *arena, FxPieces *section, FxBytes piece) {
+    if (piece.size)
+        FX_PUSH(arena, section->list, piece);
+    section->size += piece.size;
 }
 
 static cJSON *made(Writer *writer, cJSON *json) {
@@ -46,12 +53,12 @@ static void add(Writer *writer, cJSON *parent, const char *key, cJSON *child) {
 static cJSON *write_range(Writer *writer, FxSection where, const void *data, size_t size) {
     if (!size)
         return NULL;
-    FxText *section = &writer->sections[where];
-    fx_pack_align(section);
+    FxPieces *section = &writer->sections[where];
+    add_piece(writer->arena, section, fx_pack_padding(section->size));
     cJSON *range = made(writer, cJSON_CreateArray());
     add(writer, range, NULL, write_number(writer, section->size));
     add(writer, range, NULL, write_number(writer, size));
-    fx_text_append(section, data, size);
+    add_piece(writer->arena, section, (FxBytes){data, size});
     return range;
 }
 
@@ -137,20 +144,19 @@ static cJSON *write_value(Writer *writer, const FxShape *shape, const char *valu
     return NULL;
 }
 
-FxStatus fx_manifest_write(FxArena *arena, const FxPlan *plan, FxBytes sections[FX_SECTION_COUNT],
+FxStatus fx_manifest_write(FxArena *arena, const FxPlan *plan, FxPieces sections[FX_SECTION_COUNT],
                            FxError *error) {
-    Writer writer = {0};
-    for (uint32_t i = 0; i < FX_SECTION_COUNT; i++)
-        writer.sections[i] = fx_text(arena);
+    Writer writer = {.arena = arena, .sections = sections};
+    memset(sections, 0, FX_SECTION_COUNT * sizeof *sections);
     cJSON *json = write_value(&writer, &fx_plan_shape, (const char *)plan);
     char *text = writer.failure ? NULL : cJSON_PrintUnformatted(json);
     cJSON_Delete(json);
     if (!text)
         return FX_FAIL(error, FX_MACHINE, "cannot make the pack: %s",
                        writer.failure ? writer.failure : "out of memory");
-    fx_text_append(&writer.sections[FX_SECTION_MANIFEST], text, strlen(text));
+    const size_t size = strlen(text);
+    add_piece(arena, &sections[FX_SECTION_MANIFEST],
+              (FxBytes){fx_arena_string(arena, text, size), size});
     cJSON_free(text);
-    for (uint32_t i = 0; i < FX_SECTION_COUNT; i++)
-        sections[i] = (FxBytes){writer.sections[i].data, writer.sections[i].size};
     return FX_OK;
 }

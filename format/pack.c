@@ -1,6 +1,7 @@
 /* The pack's container: a header, then chunks, each with its own checksum. */
 #include "format/pack.h"
 
+#include "base/mapping.h"
 #include "format/manifest.h"
 
 #include <inttypes.h>
@@ -36,7 +37,7 @@ enum {
 };
 
 static uint64_t checksum(const void *data, size_t size) {
-    return fx_hash(data, size).low;
+    return fx_mapping_hash((FxBytes){data, size}).low;
 }
 
 bool fx_pack_recognise(FxBytes bytes) {
@@ -44,33 +45,75 @@ bool fx_pack_recognise(FxBytes bytes) {
     return size && memcmp(bytes.data, magic, size) == 0;
 }
 
-static void write_chunk(FxText *file, const char *tag, FxBytes content) {
-    const size_t start = file->size;
-    Chunk chunk = {.flags = CHUNK_REQUIRED, .size = content.size};
+typedef struct {
+    FxPackSink *sink;
+    void *context;
+    FxHasher *hasher; /* of the chunk so far */
+    FxError *error;
+} Output;
+
+static FxStatus write_piece(const Output *output, FxBytes piece) {
+    FxStatus status = FX_OK;
+    for (FxBytes rest = piece; rest.size && status == FX_OK;) {
+        const FxBytes block = fx_mapping_next(&rest);
+        fx_hasher_add(output->hasher, block.data, block.size);
+        status = output->sink(output->context, block, output->error);
+        fx_mapping_release(block);
+    }
+    FX_TRY(fx_mapping_check(piece.data, output->error));
+    return status;
+}
+
+static FxStatus write_chunk(const Output *output, const char *tag, const FxPieces *content) {
+    Chunk chunk = {.flags = CHUNK_REQUIRED, .size = content->size};
     memcpy(chunk.tag, tag, sizeof chunk.tag);
-    fx_text_append(file, &chunk, sizeof chunk);
-    fx_text_append(file, content.data, content.size);
-    fx_pack_align(file);
-    const uint64_t sum = checksum(file->data + start, file->size - start);
-    fx_text_append(file, &sum, sizeof sum);
+    FX_TRY(write_piece(output, (FxBytes){&chunk, sizeof chunk}));
+    for (uint32_t i = 0; i < content->list.count; i++)
+        FX_TRY(write_piece(output, content->list.items[i]));
+    FX_TRY(write_piece(output, fx_pack_padding(content->size)));
+    const uint64_t sum = fx_hasher_take(output->hasher).low;
+    return output->sink(output->context, (FxBytes){&sum, sizeof sum}, output->error);
+}
+
+static Header header_of(const FxPieces sections[FX_SECTION_COUNT]) {
+    Header header = {.version = FX_PACK_VERSION, .size = sizeof header};
+    memcpy(header.magic, magic, sizeof magic);
+    for (uint32_t i = 0; i < FX_SECTION_COUNT; i++) {
+        const uint64_t size = sections[i].size;
+        if (!size)
+            continue;
+        header.size += sizeof(Chunk) + size + fx_pack_padding(size).size + sizeof(uint64_t);
+        header.chunk_count++;
+    }
+    header.checksum = checksum(&header, offsetof(Header, checksum));
+    return header;
+}
+
+FxStatus fx_pack_stream(FxArena *arena, const FxPlan *plan, FxPackSink *sink, void *context,
+                        FxError *error) {
+    FxPieces sections[FX_SECTION_COUNT];
+    FX_TRY(fx_manifest_write(arena, plan, sections, error));
+    const Output output = {sink, context, fx_hasher_new(), error};
+    if (!output.hasher)
+        return FX_FAIL(error, FX_MACHINE, "out of memory");
+    const Header header = header_of(sections);
+    FxStatus status = sink(context, (FxBytes){&header, sizeof header}, error);
+    for (uint32_t i = 0; i < FX_SECTION_COUNT && status == FX_OK; i++)
+        if (sections[i].size)
+            status = write_chunk(&output, tags[i], &sections[i]);
+    fx_hasher_free(output.hasher);
+    return status;
+}
+
+static FxStatus append_to_text(void *text, FxBytes bytes, FxError *error) {
+    (void)error;
+    fx_text_append(text, bytes.data, bytes.size);
+    return FX_OK;
 }
 
 FxStatus fx_pack_write(FxArena *arena, const FxPlan *plan, FxBytes *bytes, FxError *error) {
-    FxBytes sections[FX_SECTION_COUNT];
-    FX_TRY(fx_manifest_write(arena, plan, sections, error));
-    Header header = {.version = FX_PACK_VERSION};
-    memcpy(header.magic, magic, sizeof magic);
     FxText file = fx_text(arena);
-    fx_text_append(&file, &header, sizeof header);
-    for (uint32_t i = 0; i < FX_SECTION_COUNT; i++) {
-        if (!sections[i].size)
-            continue;
-        write_chunk(&file, tags[i], sections[i]);
-        header.chunk_count++;
-    }
-    header.size = file.size;
-    header.checksum = checksum(&header, offsetof(Header, checksum));
-    memcpy(file.data, &header, sizeof header);
+    FX_TRY(fx_pack_stream(arena, plan, append_to_text, &file, error));
     *bytes = (FxBytes){file.data, file.size};
     return FX_OK;
 }
@@ -141,17 +184,24 @@ static FxStatus read_chunk(FxBytes *rest, const char *name, FxBytes sections[FX_
     return FX_OK;
 }
 
-FxStatus fx_pack_read(FxArena *arena, FxBytes bytes, const char *name, FxPlan *plan,
-                      FxError *error) {
+static FxStatus copy_to_arena(FxArena *arena, FxBytes *bytes, FxError *error) {
+    void *copy = fx_arena_try(arena, bytes->size, 1);
+    if (!copy)
+        return FX_FAIL(error, FX_MACHINE, "out of memory");
+    bytes->data = memcpy(copy, bytes->data, bytes->size);
+    return FX_OK;
+}
+
+static FxStatus read_sections(FxArena *arena, FxBytes bytes, const char *name,
+                              FxBytes sections[FX_SECTION_COUNT], FxError *error) {
+    /* What is checked once, or run, must not change afterwards, as a mapped file may. */
+    static const FxSection checked[] = {
+        FX_SECTION_MANIFEST, FX_SECTION_VALUES, FX_SECTION_BYTECODE, FX_SECTION_SELF_TEST,
+        FX_SECTION_SPIRV,    FX_SECTION_SOURCE, FX_SECTION_NATIVE};
     Header header;
     FX_TRY(read_header(bytes, name, &header, error));
-    if ((uintptr_t)bytes.data % FX_PACK_ALIGNMENT) {
-        void *aligned = fx_arena_try(arena, bytes.size, 1);
-        if (!aligned)
-            return FX_FAIL(error, FX_MACHINE, "out of memory");
-        bytes.data = memcpy(aligned, bytes.data, bytes.size);
-    }
-    FxBytes sections[FX_SECTION_COUNT] = {0};
+    if ((uintptr_t)bytes.data % FX_PACK_ALIGNMENT)
+        FX_TRY(copy_to_arena(arena, &bytes, error));
     FxBytes rest = {(const char *)bytes.data + sizeof header, bytes.size - sizeof header};
     for (uint32_t i = 0; i < header.chunk_count; i++)
         FX_TRY(read_chunk(&rest, name, sections, error));
@@ -159,8 +209,27 @@ FxStatus fx_pack_read(FxArena *arena, FxBytes bytes, const char *name, FxPlan *p
         return corrupt(name, "there are bytes after its last chunk", error);
     if (!sections[FX_SECTION_MANIFEST].data)
         return corrupt(name, "it has no manifest", error);
-    FxStatus status = fx_manifest_read(arena, sections, plan, error);
+    for (size_t i = 0; i < FX_COUNT_OF(checked); i++)
+        if (fx_is_mapped(sections[checked[i]].data))
+            FX_TRY(copy_to_arena(arena, &sections[checked[i]], error));
+    return FX_OK;
+}
+
+FxStatus fx_pack_read(FxArena *arena, FxBytes bytes, const char *name, FxPlan *plan,
+                      FxError *error) {
+    FxBytes sections[FX_SECTION_COUNT] = {0};
+    FxStatus status = read_sections(arena, bytes, name, sections, error);
+    FX_TRY(fx_mapping_check(bytes.data, error));
+    FX_TRY(status);
+    status = fx_manifest_read(arena, sections, plan, error);
     if (status == FX_OK)
         status = fx_plan_check(plan, error);
     return status == FX_BAD_INPUT ? corrupt(name, error->message, error) : status;
+}
+
+FxStatus fx_pack_check_assets(const FxPlan *plan, FxError *error) {
+    for (uint32_t i = 0; i < plan->assets.count; i++)
+        if (plan->assets.items[i].size) /* they all lie in one file */
+            return fx_mapping_check(plan->assets.items[i].data, error);
+    return FX_OK;
 }

@@ -1,7 +1,7 @@
 /* Opening a pack, and describing its plan in the public terms. */
 #include "format/pack.h"
 
-#include "base/file.h"
+#include "base/mapping.h"
 #include "runtime/player.h"
 
 #include <stdlib.h>
@@ -14,7 +14,7 @@ static FxStatus open_pack(const FxBytes *bytes, const char *name, FxPack **pack,
     if (!made)
         return FX_FAIL(error, FX_MACHINE, "out of memory");
     FxBytes content;
-    FxStatus status = bytes ? FX_OK : fx_file_read(&made->arena, name, &content, error);
+    FxStatus status = bytes ? FX_OK : fx_file_map(&made->arena, name, &content, error);
     if (status == FX_OK)
         status = fx_pack_read(&made->arena, bytes ? *bytes : content, name, &made->plan, error);
     if (status == FX_OK)

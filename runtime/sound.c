@@ -1,8 +1,10 @@
 #include "api/sound.h"
 
+#include "base/mapping.h"
 #include "runtime/player_parts.h"
 
 #include <math.h>
+#include <string.h>
 
 /* The asset that an output is, or null. */
 static const FxBytes *asset_of(const FxPlan *plan, const FxOutput *output) {
@@ -32,7 +34,7 @@ FxStatus fx_player_sound(FxPlayer *player, FxSound *sound, FxError *error) {
                        .start = llround(fmin(fmax(playback[1] * rate, -furthest), furthest)),
                        .fade_in = playback[2] * rate,
                        .fade_out = playback[3] * rate};
-    return FX_OK;
+    return fx_mapping_check(samples->data, error);
 }
 
 static double faded(int64_t elapsed, double fade) {
@@ -42,14 +44,21 @@ static double faded(int64_t elapsed, double fade) {
 /* The gain is that of `track_gain` in stdlib/audio.fx, so signals follow what is heard. */
 void fx_sound_read(const FxSound *sound, int64_t first, size_t count, float *pairs) {
     const int64_t opening = sound->start > 0 ? sound->start : 0;
-    for (size_t i = 0; i < count; i++, pairs += 2) {
+    FxBytes heard = {0};
+    for (size_t i = 0; i < count; i++) {
         const int64_t at = (int64_t)((uint64_t)sound->start + (uint64_t)first + i);
-        pairs[0] = pairs[1] = 0;
+        pairs[2 * i] = pairs[2 * i + 1] = 0;
         if (at < 0 || at >= sound->length)
             continue;
+        const int16_t *samples = &sound->samples[2 * at];
+        heard = (FxBytes){heard.data ? heard.data : samples, heard.size + 2 * sizeof *samples};
         const double gain =
             faded(at - opening, sound->fade_in) * faded(sound->length - at, sound->fade_out);
-        for (int side = 0; side < 2; side++)
-            pairs[side] = (float)(sound->samples[2 * at + side] * gain / 32768);
+        for (size_t side = 0; side < 2; side++)
+            pairs[2 * i + side] = (float)(samples[side] * gain / 32768);
     }
+    fx_mapping_release(heard);
+    /* What has overwritten the pack would be noise at full scale. */
+    if (fx_mapping_check(heard.data, &(FxError){""}) != FX_OK)
+        memset(pairs, 0, count * 2 * sizeof *pairs);
 }

@@ -1,7 +1,7 @@
 #include "compiler/frontend/load.h"
 
 #include "base/file.h"
-#include "base/hash.h"
+#include "base/mapping.h"
 #include "compiler/frontend/spelling.h"
 
 #include <dirent.h>
@@ -94,7 +94,7 @@ static FxLoadedFile *add_file(FxLoader *loader, const char *path, FxBytes conten
 }
 
 /* A pipe or a terminal that a scene names could keep the compiler waiting for ever. */
-static FxStatus read_named(FxLoader *loader, const char *path, int most_mib, FxBytes *content,
+static FxStatus read_named(FxLoader *loader, const char *path, bool is_scene, FxBytes *content,
                            FxError *error) {
     struct stat status;
     if (loader->files.count > FX_MAX_FILES)
@@ -106,10 +106,11 @@ static FxStatus read_named(FxLoader *loader, const char *path, int most_mib, FxB
     const bool is_known = stat(path, &status) == 0;
     if (is_known && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode))
         return FX_FAIL(error, FX_BAD_INPUT, "cannot read %s: it is not a plain file", path);
-    if (is_known && status.st_size >= (off_t)most_mib << 20)
-        return FX_FAIL(error, FX_BAD_INPUT, "cannot read %s: such a file must be under %d MiB",
-                       path, most_mib);
-    FX_TRY(fx_file_read(loader->arena, path, content, error));
+    const int most = is_scene ? FX_MAX_SOURCE_MIB : FX_MAX_FILE_GIB;
+    if (is_known && status.st_size >= (off_t)most << (is_scene ? 20 : 30))
+        return FX_FAIL(error, FX_BAD_INPUT, "cannot read %s: such a file must be under %d %s", path,
+                       most, is_scene ? "MiB" : "GiB");
+    FX_TRY(fx_file_map(loader->arena, path, content, error));
     static const char pointer[] = "version https://git-lfs.";
     if (strncmp(content->data, pointer, strlen(pointer)) == 0)
         return FX_FAIL(error, FX_BAD_INPUT,
@@ -150,7 +151,7 @@ static void report_missing(FxLoader *loader, const char *name, FxSpan span) {
 }
 
 /* The result lasts until the next call. */
-static FxLoadedFile *load_file(FxLoader *loader, const char *name, FxSpan span, int most_mib,
+static FxLoadedFile *load_file(FxLoader *loader, const char *name, FxSpan span, bool is_scene,
                                const char **path) {
     *path = find_named(loader, name, span);
     if (!*path) {
@@ -162,8 +163,10 @@ static FxLoadedFile *load_file(FxLoader *loader, const char *name, FxSpan span, 
         return &loader->files.items[known];
     FxBytes content;
     FxError error;
-    if (read_named(loader, *path, most_mib, &content, &error) == FX_OK)
+    const FxStatus status = read_named(loader, *path, is_scene, &content, &error);
+    if (status == FX_OK)
         return add_file(loader, *path, content);
+    loader->has_machine_fault |= status == FX_MACHINE;
     fx_report(&loader->diagnostics, span, "%s", error.message);
     FX_PUSH(loader->arena, loader->result->missing, *path);
     return NULL;
@@ -171,7 +174,7 @@ static FxLoadedFile *load_file(FxLoader *loader, const char *name, FxSpan span, 
 
 const char *fx_load_named(FxLoader *loader, const char *name, FxSpan span, FxBytes *content) {
     const char *path;
-    const FxLoadedFile *file = load_file(loader, name, span, FX_MAX_FILE_MIB, &path);
+    const FxLoadedFile *file = load_file(loader, name, span, false, &path);
     if (!file)
         return NULL;
     *content = file->content;
@@ -184,6 +187,20 @@ const FxBytes *fx_load_known(FxLoader *loader, const char *name, FxSpan span) {
         path ? fx_map_get(&loader->file_by_identity, identity_of(path)) : FX_NONE;
     const FxLoadedFile *file = known == FX_NONE ? NULL : &loader->files.items[known];
     return file && !file->is_parsed ? &file->content : NULL;
+}
+
+FxHash fx_load_hash(FxLoader *loader, FxBytes content) {
+    const uint64_t place = fx_hash(&content, sizeof content).low;
+    if (fx_map_get(&loader->hash_by_place, place) == FX_NONE) {
+        fx_map_set(loader->arena, &loader->hash_by_place, place, loader->hashes.count);
+        FX_PUSH(loader->arena, loader->hashes, fx_mapping_hash(content));
+    }
+    return loader->hashes.items[fx_map_get(&loader->hash_by_place, place)];
+}
+
+bool fx_load_is_same(FxLoader *loader, FxBytes a, FxBytes b) {
+    return a.size == b.size &&
+           (a.data == b.data || fx_hash_equal(fx_load_hash(loader, a), fx_load_hash(loader, b)));
 }
 
 /* A newer file's other errors are likely to be its new features, so they are taken back. */
@@ -257,8 +274,7 @@ void fx_load(FxLoader *loader) {
     for (uint32_t i = 0; i < loader->imports.count; i++) {
         const char *path;
         const FxSyntax *import = loader->imports.items[i];
-        FxLoadedFile *file =
-            load_file(loader, import->name->text, import->name_span, FX_MAX_SOURCE_MIB, &path);
+        FxLoadedFile *file = load_file(loader, import->name->text, import->name_span, true, &path);
         loader->is_incomplete |= !file;
         if (file && !file->is_parsed) {
             file->is_parsed = true;

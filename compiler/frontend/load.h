@@ -23,11 +23,14 @@ struct FxLoader {
     FxSyntaxList imports;
     FX_LIST(FxLoadedFile) files;
     FxMap file_by_identity;
+    FX_LIST(FxHash) hashes; /* see fx_load_hash */
+    FxMap hash_by_place;
     uint32_t source_count;
-    size_t source_size;    /* of all that was given to fx_load_text */
-    bool reads_on_demand;  /* the library is only outlined; the default */
-    bool may_edit_library; /* a root such as .../stdlib/math.fx replaces that file of it */
-    bool is_incomplete;    /* a file is missing or cannot be understood, so names would be too */
+    size_t source_size;     /* of all that was given to fx_load_text */
+    bool reads_on_demand;   /* the library is only outlined; the default */
+    bool may_edit_library;  /* a root such as .../stdlib/math.fx replaces that file of it */
+    bool is_incomplete;     /* a file is missing or cannot be understood, so names would be too */
+    bool has_machine_fault; /* a file could not be read, and is not to blame */
 };
 
 FxLoader fx_loader_new(FxArena *arena, const FxFrontendOptions *options, FxFrontendResult *result);
@@ -37,10 +40,15 @@ FxSource *fx_load_text(FxLoader *loader, const char *path, FxBytes text, FxOrigi
 FxSyntaxList fx_load_parse(FxLoader *loader, const FxSource *source);
 
 /* Reads the file that a scene names at `span`: beside the file that names it, then in each -I
- * folder. Gives its path, or null after reporting why not. */
+ * folder. Gives its path, or null after reporting why not. A large file is mapped: see
+ * base/mapping.h. */
 const char *fx_load_named(FxLoader *loader, const char *name, FxSpan span, FxBytes *content);
 /* The content of that file if it has been read as an asset, or null. */
 const FxBytes *fx_load_known(FxLoader *loader, const char *name, FxSpan span);
+/* The hash of bytes that last, unchanged, as long as the loader. They are read only once. */
+FxHash fx_load_hash(FxLoader *loader, FxBytes content);
+/* Whether two such are equal. Most files differ in size, and so are never hashed. */
+bool fx_load_is_same(FxLoader *loader, FxBytes a, FxBytes b);
 /* Lists a file among those that the scene was made from. */
 void fx_load_note(FxLoader *loader, const char *path);
 

@@ -1,4 +1,5 @@
 /* The four hash classes. Each is the shape of a walk; they differ in where they start and stop. */
+#include "base/mapping.h"
 #include "compiler/ir/lower.h"
 #include "compiler/ir/shape.h"
 
@@ -10,6 +11,7 @@ typedef struct {
     FxWords states, histories; /* in the order in which the picture comes to them */
     FxMap number_by_state;
     FxWords host_values; /* that the states' kernels and passes take */
+    FxHash *assets;      /* zero until one is first needed */
 } Hasher;
 
 static uint32_t number_state(Hasher *hasher, FxRef ref) {
@@ -34,8 +36,10 @@ static FxHash describe_value(void *context, FxRef ref) {
         return fx_hash(name, strlen(name));
     }
     case FX_NODE_ASSET: {
-        const FxBytes words = graph->assets.items[node->number].words;
-        return fx_hash(words.data, words.size);
+        FxHash *hash = &hasher->assets[node->number];
+        if (fx_hash_equal(*hash, (FxHash){0}))
+            *hash = fx_mapping_hash(graph->assets.items[node->number].words);
+        return *hash;
     }
     case FX_NODE_TAP:
         return (FxHash){1, number_state(hasher, node->operands[0])};
@@ -103,6 +107,7 @@ static FxHash add_output_layout(const FxGraph *graph, FxHash hash) {
 
 void fx_graph_hashes(const FxGraph *graph, FxHash hashes[FX_HASH_CLASS_COUNT]) {
     Hasher hasher = {.graph = graph, .arena.exhausted = graph->arena->exhausted};
+    hasher.assets = FX_NEW(&hasher.arena, FxHash, graph->assets.count);
     const FxWalk picture =
         walk_from(&hasher, fx_output_roots(graph, &hasher.arena, true), is_state);
     hashes[FX_APPEARANCE] =

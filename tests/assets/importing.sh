@@ -59,7 +59,7 @@ printf 'v 0 0 0\nv 1 1 1\nv 2 2 2\nf 1 2 3\n' >flat.obj
 printf 'v 0 0 0\nf 1 2 3\n' >short.obj
 printf 'ffconcat version 1.0\nfile tones.wav\n' >list.wav
 printf 'P5 12000 12000 255\n.' >huge.pgm
-truncate -s 2G huge.png
+truncate -s 1T huge.png
 sox -n -r 500 slow.wav synth 1 sine 100
 sox -n -r 8000 -c 65 wide.wav synth 0.1 sine 100
 bad audio wide.wav '65 channels, and a track has 1 to 64'
@@ -71,7 +71,7 @@ bad model flat.obj 'no faces with any area'
 bad model short.obj damaged
 bad audio list.wav 'not a sound file'
 bad image huge.pgm 'larger than 128 million pixels'
-bad image huge.png 'under 2048 MiB'
+bad image huge.png 'under 1024 GiB'
 bad audio slow.wav '500 samples a second'
 bad image "file://$PWD/rgb.png" 'cannot find the file'
 check_bad

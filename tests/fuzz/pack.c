@@ -47,7 +47,8 @@ static FxBytes resealed(FxArena *arena, FxBytes input) {
         fx_text_append(&body, tags[i], 8);
         fx_text_append(&body, &(uint64_t){content.size}, sizeof(uint64_t));
         fx_text_append(&body, content.data, content.size);
-        fx_pack_align(&body);
+        const FxBytes padding = fx_pack_padding(body.size);
+        fx_text_append(&body, padding.data, padding.size);
         seal(&body, from);
     }
     FxText pack = fx_text(arena);

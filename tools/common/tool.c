@@ -1,5 +1,7 @@
 #include "tools/common/tool.h"
 
+#include "base/mapping.h"
+
 #include <assert.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -86,7 +88,14 @@ void fx_tool_abandon(FxNewFile *file) {
 FxStatus fx_tool_rewrite(const char *path, FxBytes content, FxError *error) {
     FxNewFile file;
     FX_TRY(begin(&file, path, error));
-    FxStatus status = fx_file_append(&file, content, error);
+    FxStatus status = FX_OK;
+    for (FxBytes rest = content; rest.size && status == FX_OK;) {
+        const FxBytes block = fx_mapping_next(&rest);
+        status = fx_file_append(&file, block, error);
+        fx_mapping_release(block);
+    }
+    if (fx_mapping_check(content.data, error) != FX_OK)
+        status = FX_BAD_INPUT;
     if (status == FX_OK)
         status = fx_tool_commit(&file, error);
     fx_tool_abandon(&file);

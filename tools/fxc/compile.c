@@ -1,6 +1,7 @@
 /* fxc's main job: a scene or a pack in, and a pack or a listing out. compiler/compile.c has the
  * passes after the front end. */
 #include "compiler/compile.h"
+#include "base/mapping.h"
 #include "compiler/backend_c/c.h"
 #include "compiler/backend_spirv/spirv.h"
 #include "format/pack.h"
@@ -65,12 +66,10 @@ static FxStatus print_spirv(const FxPlan *plan, FxText *text, FxError *error) {
     return FX_OK;
 }
 
-/* The pack, or the text that --emit asks for. */
-static FxStatus make_result(FxArena *arena, const FxCompileOptions *options,
-                            const FxFrontendResult *scene, const FxProgram *program,
-                            FxBytes *result, FxError *error) {
-    if (makes_pack(options))
-        return fx_pack_write(arena, &program->plan, result, error);
+/* The text that --emit asks for. */
+static FxStatus make_listing(FxArena *arena, const FxCompileOptions *options,
+                             const FxFrontendResult *scene, const FxProgram *program,
+                             FxBytes *result, FxError *error) {
     FxText text = fx_text(arena);
     switch (options->emit) {
     case FX_EMIT_IR:
@@ -95,6 +94,10 @@ static FxStatus make_result(FxArena *arena, const FxCompileOptions *options,
     return FX_OK;
 }
 
+static FxStatus append_to_file(void *file, FxBytes bytes, FxError *error) {
+    return fx_file_append(file, bytes, error);
+}
+
 static FxStatus produce(FxArena *arena, const FxCompileOptions *options, FxFrontendResult *scene,
                         FxNewFile *output, FxError *error) {
     FxProgram program = {0};
@@ -102,16 +105,17 @@ static FxStatus produce(FxArena *arena, const FxCompileOptions *options, FxFront
         FX_TRY(rebuild_pack(arena, options, &program.plan, error));
     else
         FX_TRY(compile_scene(arena, options, scene, &program, error));
-    FxBytes result;
-    FX_TRY(make_result(arena, options, scene, &program, &result, error));
+    FxBytes listing;
+    FX_TRY(make_listing(arena, options, scene, &program, &listing, error));
     for (int i = 0; options->hashes && i < FX_HASH_CLASS_COUNT; i++)
         printf("%s %s\n", fx_hash_class_names[i], fx_hash_text(program.plan.hashes[i]).text);
     if (!options->output)
-        fwrite(result.data, 1, result.size, stdout);
+        fwrite(listing.data, 1, listing.size, stdout);
     FX_TRY(fx_tool_flush(error));
     if (!options->output)
         return FX_OK;
-    FX_TRY(fx_file_append(output, result, error));
+    FX_TRY(makes_pack(options) ? fx_pack_stream(arena, &program.plan, append_to_file, output, error)
+                               : fx_file_append(output, listing, error));
     return fx_tool_commit(output, error);
 }
 
@@ -141,7 +145,7 @@ static FxStatus settle_output(FxArena *arena, FxCompileOptions *options, FxError
 
 static FxStatus read_and_produce(FxArena *arena, FxCompileOptions *options, FxFrontendResult *scene,
                                  FxError *error) {
-    FX_TRY(fx_file_read(arena, options->scene.path, &options->scene.source, error));
+    FX_TRY(fx_file_map(arena, options->scene.path, &options->scene.source, error));
     FX_TRY(settle_output(arena, options, error));
     FxNewFile output;
     if (options->output)

@@ -34,10 +34,6 @@ static const char *name_of(const FxSyntax *syntax) {
     return syntax->name ? syntax->name->text : "";
 }
 
-static bool are_same_bytes(const FxBytes *a, const FxBytes *b) {
-    return a->size == b->size && memcmp(a->data, b->data, a->size) == 0;
-}
-
 /* Leaving their parts and items aside. */
 static bool are_alike(const FxSyntax *a, const FxSyntax *b) {
     return a->kind == b->kind && !((a->flags ^ b->flags) & WRITTEN_FLAGS) &&
@@ -48,7 +44,7 @@ static bool are_alike(const FxSyntax *a, const FxSyntax *b) {
 static bool name_same_content(const Comparison *comparison, const FxSyntax *a, const FxSyntax *b) {
     const FxBytes *before = fx_load_known(comparison->loaders[0], name_of(a), a->span);
     const FxBytes *after = fx_load_known(comparison->loaders[1], name_of(b), b->span);
-    return !before || !after || are_same_bytes(before, after);
+    return !before || !after || fx_load_is_same(comparison->loaders[0], *before, *after);
 }
 
 static bool are_equal(const Comparison *comparison, const FxSyntax *a, const FxSyntax *b) {
@@ -232,7 +228,7 @@ FxValueEdits fx_edits_between(FxLoader *const loaders[2], const FxSyntax *before
                        after->span.end - after->span.start};
     if (!is_faulty)
         compare(&comparison, whole, before, after);
-    else if (!are_same_bytes(&a, &b))
+    else if (a.size != b.size || memcmp(a.data, b.data, a.size) != 0)
         add_edit(&comparison, whole, before, after);
     return comparison.edits;
 }

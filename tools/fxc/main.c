@@ -10,6 +10,7 @@
 #include <pthread.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/resource.h>
 
 /* The front end recurses as deeply as a scene nests. Only the pages it touches cost memory. */
 static const size_t stack_size = (size_t)FX_STACK_MIB << 20;
@@ -81,8 +82,16 @@ static void keep_freed_memory(void) {
 #endif
 }
 
+/* Each mapped asset stays open, and a scene may name more than the usual 1,024. */
+static void allow_open_files(void) {
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_NOFILE, &limit) == 0)
+        setrlimit(RLIMIT_NOFILE, &(struct rlimit){limit.rlim_max, limit.rlim_max});
+}
+
 int main(int argc, char **argv) {
     keep_freed_memory();
+    allow_open_files();
     Invocation invocation = {argc, argv, FX_MACHINE};
     pthread_attr_t attributes;
     pthread_t thread;

@@ -1,5 +1,6 @@
 /* fxfarm: bakes, renders and encodes a pack as Slurm jobs. It keeps no record of its own: fxplay
  * tells from the files what is still to do. */
+#include "base/mapping.h"
 #include "tools/common/sequence.h"
 #include "tools/common/tool.h"
 #include "tools/common/values.h"
@@ -213,7 +214,7 @@ static FxStatus prepare_folders(const Farm *farm, FxError *error) {
                            strerror(errno), folder == farm->cache ? "cache" : "work");
     }
     FxBytes pack;
-    FX_TRY(fx_file_read(farm->arena, farm->source, &pack, error));
+    FX_TRY(fx_file_map(farm->arena, farm->source, &pack, error));
     return fx_tool_write(farm->pack, pack, error);
 }
 

@@ -1,5 +1,7 @@
 #include "tools/fxplay/edition.h"
 
+#include "base/mapping.h"
+#include "base/spool.h"
 #include "tools/common/process.h"
 #include "tools/common/tool.h"
 
@@ -23,7 +25,8 @@ enum {
 typedef struct {
     struct pollfd readers[STREAM_COUNT + 1]; /* and then what stops it all */
     int writers[STREAM_COUNT];
-    FxText texts[STREAM_COUNT];
+    FxSpool *pack;
+    FxText texts[STREAM_COUNT]; /* of the others */
 } Streams;
 
 /* The one native build that this run can use, or null for fxc's default. */
@@ -90,7 +93,9 @@ static bool drain(Streams *streams) {
         for (int i = 0; i < STREAM_COUNT && ready > 0; i++) {
             char block[1 << 16];
             const ssize_t size = readers[i].revents ? read(readers[i].fd, block, sizeof block) : -1;
-            if (size > 0)
+            if (size > 0 && i == PACK)
+                fx_spool_add(streams->pack, block, (size_t)size);
+            else if (size > 0)
                 fx_text_append(&streams->texts[i], block, (size_t)size);
             if (size == 0) {
                 close(readers[i].fd);
@@ -112,10 +117,10 @@ static FxStatus await_compiler(pid_t child, FxError *error) {
     return WEXITSTATUS(status) < FX_MACHINE ? (FxStatus)WEXITSTATUS(status) : FX_MACHINE;
 }
 
-static FxStatus compile(FxEdition *edition, const FxPlayOptions *options, int stop, FxBytes *pack,
+static FxStatus compile(FxEdition *edition, const FxPlayOptions *options, int stop, FxSpool *pack,
                         FxError *error) {
     FxArena *arena = &edition->arena;
-    Streams streams = {.readers[STREAM_COUNT] = {stop, POLLIN, 0}};
+    Streams streams = {.readers[STREAM_COUNT] = {stop, POLLIN, 0}, .pack = pack};
     for (int i = 0; i < STREAM_COUNT; i++) {
         streams.readers[i] = (struct pollfd){-1, POLLIN, 0};
         streams.writers[i] = -1;
@@ -135,10 +140,33 @@ static FxStatus compile(FxEdition *edition, const FxPlayOptions *options, int st
     if (cause)
         return FX_FAIL(error, FX_MACHINE, "%s is a scene, and fxc cannot be run to compile it: %s",
                        options->line.file, strerror(cause));
-    *pack = (FxBytes){streams.texts[PACK].data, streams.texts[PACK].size};
     edition->messages = streams.texts[MESSAGES].data;
     edition->inputs = (FxBytes){streams.texts[INPUTS].data, streams.texts[INPUTS].size};
     return await_compiler(child, error);
+}
+
+/* libfx keeps little of a pack resident only if it has opened the file itself. */
+static FxStatus open_scene(FxEdition *edition, const FxPlayOptions *options, int stop,
+                           FxError *error) {
+    FxSpool *spool = fx_spool_new(&edition->arena);
+    FX_TRY(compile(edition, options, stop, spool, error));
+    FxBytes bytes;
+    const char *path;
+    FX_TRY(fx_spool_hand_over(spool, &bytes, &path, error));
+    return path ? fx_pack_open(path, &edition->pack, error)
+                : fx_pack_open_memory(bytes.data, bytes.size, options->line.file, &edition->pack,
+                                      error);
+}
+
+static FxStatus find_kind(const char *path, bool *is_scene, FxError *error) {
+    if (!fx_has_extension(path, ".fx"))
+        return FX_OK;
+    FxArena scratch = {0};
+    FxBytes bytes;
+    const FxStatus status = fx_file_map(&scratch, path, &bytes, error);
+    *is_scene = status == FX_OK && !fx_is_pack(bytes.data, bytes.size);
+    fx_arena_free(&scratch);
+    return status;
 }
 
 FxStatus fx_edition_load(FxEdition *edition, const FxPlayOptions *options, int stop,
@@ -146,16 +174,15 @@ FxStatus fx_edition_load(FxEdition *edition, const FxPlayOptions *options, int s
     const char *path = options->line.file;
     *edition = (FxEdition){.arena.exhausted = options->arena->exhausted, .messages = ""};
     clock_gettime(CLOCK_REALTIME_COARSE, &edition->began);
-    FxBytes bytes;
-    FX_TRY(fx_file_read(&edition->arena, path, &bytes, error));
-    edition->is_scene = fx_has_extension(path, ".fx") && !fx_is_pack(bytes.data, bytes.size);
+    FX_TRY(find_kind(path, &edition->is_scene, error));
     if (edition->is_scene)
-        FX_TRY(compile(edition, options, stop, &bytes, error));
-    else if (options->compiler_options.count)
+        return open_scene(edition, options, stop, error);
+    if (options->compiler_options.count)
         return FX_FAIL(error, FX_BAD_USAGE, "-D and -I are for a scene; a pack takes --set");
-    else
+    const FxStatus status = fx_pack_open(path, &edition->pack, error);
+    if (status == FX_OK || fx_file_identify(path, &(FxFileIdentity){0}))
         edition->inputs = (FxBytes){path, strlen(path) + 1};
-    return fx_pack_open_memory(bytes.data, bytes.size, path, &edition->pack, error);
+    return status;
 }
 
 void fx_edition_close(FxEdition *edition) {

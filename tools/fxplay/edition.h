@@ -14,7 +14,7 @@ typedef struct {
     bool is_scene;
     struct timespec began; /* before any file was read, by the clock that files are dated by */
     /* The paths that it was made from, each ended by a zero byte. They are known even if it did
-     * not compile, unless the file itself could not be read. */
+     * not compile or open, unless there is no such file. */
     FxBytes inputs;
     const char *messages;
 } FxEdition;

@@ -1,5 +1,6 @@
 #include "tools/fxplay/export.h"
 
+#include "api/sound.h"
 #include "base/cores.h"
 #include "tools/common/tool.h"
 
@@ -236,7 +237,11 @@ void fx_export_submit(FxExport *export) {
 FxStatus fx_export_finish(FxExport *export, FxError *error) {
     for (uint32_t i = 0; i < export->slot_count; i++)
         FX_TRY(await_empty(export, &export->slots[i], error));
-    return export->video ? fx_video_finish(export->video, error) : FX_OK;
+    if (!export->video)
+        return FX_OK;
+    /* The sound of a pack that was overwritten meanwhile has been read as silence. */
+    FX_TRY(fx_player_sound(export->delivery->session->player, &(FxSound){0}, error));
+    return fx_video_finish(export->video, error);
 }
 
 void fx_export_close(FxExport *export) {
