@@ -29,6 +29,12 @@ FxCache fx_cache_open(FxArena *arena) {
     return (FxCache){arena, home && home[0] ? fx_format(arena, "%s/.cache/fxc", home) : NULL};
 }
 
+FxCache fx_cache_within(FxCache cache, const char *name) {
+    if (cache.folder)
+        cache.folder = fx_format(cache.arena, "%s/%s", cache.folder, name);
+    return cache;
+}
+
 static const char *path_of(const FxCache *cache, FxHash key) {
     return fx_format(cache->arena, "%s/%s.kernel", cache->folder, fx_hash_text(key).text);
 }
@@ -71,12 +77,13 @@ void fx_cache_put(const FxCache *cache, FxHash key, FxHash compiler, FxBytes obj
     if (!cache->folder)
         return;
     const Header header = {checksum(key, compiler, object), compiler};
-    FxText content = fx_text(cache->arena);
-    fx_text_append(&content, &header, sizeof header);
-    fx_text_append(&content, object.data, object.size);
     make_folders(cache->folder);
+    FxNewFile file;
     FxError ignored;
-    fx_file_write(path_of(cache, key), (FxBytes){content.data, content.size}, &ignored);
+    if (fx_file_begin(&file, path_of(cache, key), &ignored) == FX_OK &&
+        fx_file_append(&file, (FxBytes){&header, sizeof header}, &ignored) == FX_OK &&
+        fx_file_append(&file, object, &ignored) == FX_OK)
+        fx_file_commit(&file, &ignored);
 }
 
 const char *fx_cache_show(const FxCache *cache, const char *name, FxBytes content) {

@@ -1,5 +1,5 @@
-/* The cache: native builds of kernels, verdicts on SPIR-V and the spectra of tracks, one file each,
- * under $XDG_CACHE_HOME/fxc.
+/* The cache: native builds of kernels, verdicts on SPIR-V the spectra of tracks and videos
+ * that were coded again, one file each, under $XDG_CACHE_HOME/fxc.
  *
  * Entries are checksummed and replaced whole, so any number of processes may share the folder and
  * anyone may delete it. Nothing here fails: a cache that cannot be used only costs time. */
@@ -19,6 +19,8 @@ typedef struct {
 } FxCache;
 
 FxCache fx_cache_open(FxArena *arena);
+/* A folder of it, which is trimmed apart. */
+FxCache fx_cache_within(FxCache cache, const char *name);
 
 /* Empty unless there is a sound entry made by that compiler. A null `compiler` accepts any. */
 FxBytes fx_cache_get(const FxCache *cache, FxHash key, const FxHash *compiler);

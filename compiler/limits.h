@@ -26,10 +26,10 @@ enum {
     FX_MAX_ASSET_GIB = 16, /* all of a scene's, once decoded */
     FX_MAX_DECODED_PIXELS = 128 * 1000 * 1000,
     FX_MAX_MODEL_TRIANGLES = 5 * 1000 * 1000,
-    FX_MAX_VIDEO_PIXELS = 1 << 27, /* in all its frames; a larger one is reduced */
-    FX_MAX_VIDEO_SIDE = 4096,      /* likewise */
-    FX_MAX_TEXT_EMS = 4096,        /* wide or high, so that places in it are exact as floats */
-    FX_MAX_TEXT_AREA = 1 << 20,    /* in square ems */
+    FX_MAX_VIDEO_MIB = 8000, /* in the pack; format/stream.h limits its frames' size */
+    FX_MAX_VIDEO_FRAMES = 1 << 24,
+    FX_MAX_TEXT_EMS = 4096,     /* wide or high, so that places in it are exact as floats */
+    FX_MAX_TEXT_AREA = 1 << 20, /* in square ems */
     FX_MAX_GLYPH_CURVES = 1 << 14,
     FX_MAX_TRACK_HOURS = 2,
     FX_MAX_TRACK_CHANNELS = 64,

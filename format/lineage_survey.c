@@ -71,6 +71,9 @@ static FxHash detail_of(const FxPlan *plan, const FxPass *pass, const FxPassRole
         return (FxHash){0, pass->fill.word};
     case FX_PASS_SORT:
         return (FxHash){pass->sort.keys.buffer != FX_NONE, pass->sort.tie_bits};
+    case FX_PASS_DECODE:
+        return fx_hash(plan->assets.items[pass->decode.stream].data,
+                       plan->assets.items[pass->decode.stream].size);
     case FX_PASS_REPEAT:
         for (uint32_t i = 1; i <= pass->repeat.length; i++)
             body += role[i].part <= role->part;

@@ -99,7 +99,7 @@ static const FxMember kernel[] = {
 
 static const FxMember pass[] = {
     MEMBER(FxPass, kind,
-           CHOICE("kernel", "fill", "copy", "upload", "sort", "scan", "seek", "repeat")),
+           CHOICE("kernel", "fill", "copy", "upload", "sort", "scan", "seek", "repeat", "decode")),
     MEMBER(FxPass, name, NAME),
     MEMBER(FxPass, guard, INDEX),
     VARIANT(KERNEL, kernel, kernel, INDEX),
@@ -125,6 +125,9 @@ static const FxMember pass[] = {
     VARIANT(REPEAT, repeat, length, NUMBER),
     VARIANT(REPEAT, repeat, limit, INDEX),
     VARIANT(REPEAT, repeat, stop, COLUMN),
+    VARIANT(DECODE, decode, target, COLUMN),
+    VARIANT(DECODE, decode, frame, COLUMN),
+    VARIANT(DECODE, decode, stream, INDEX),
 };
 
 static const FxMember routine[] = {

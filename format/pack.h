@@ -5,7 +5,7 @@
 #include "format/plan.h"
 
 enum {
-    FX_PACK_VERSION = 1
+    FX_PACK_VERSION = 2
 };
 
 /* Whether the bytes start as a pack does, whatever its version or state. */

@@ -65,6 +65,10 @@ uint32_t fx_pass_uses(const FxPlan *plan, const FxPass *pass, FxUse uses[FX_MAX_
         uses[count++] = changes(pass->scan.target);
         uses[count++] = reads(pass->scan.source);
         break;
+    case FX_PASS_DECODE:
+        uses[count++] = changes(pass->decode.target);
+        uses[count++] = reads(pass->decode.frame);
+        break;
     case FX_PASS_SEEK:
         break;
     case FX_PASS_REPEAT:

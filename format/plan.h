@@ -107,6 +107,7 @@ typedef enum {
     FX_PASS_SCAN,
     FX_PASS_SEEK,
     FX_PASS_REPEAT,
+    FX_PASS_DECODE,
 } FxPassKind;
 
 typedef struct {
@@ -156,12 +157,18 @@ typedef struct {
             FxRegister step;
         } seek;
         /* Runs the next `length` passes up to `limit` times, while stop[0] is 0. The flag is read
-         * before each turn, on the device. The body holds no seek. */
+         * before each turn, on the device. The body holds no seek or decode. */
         struct {
             uint32_t length;
             FxRegister limit;
             FxColumn stop;
         } repeat;
+        /* Fills a column with a frame of the video in an asset; see format/stream.h. Its number is
+         * the one signed word of `frame`. */
+        struct {
+            FxColumn target, frame;
+            uint32_t stream;
+        } decode;
     };
 } FxPass;
 

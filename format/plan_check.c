@@ -2,6 +2,7 @@
  *
  * Each check gives null, or the fault as words that follow the name of the thing checked. */
 #include "format/plan.h"
+#include "format/stream.h"
 
 #include <stdlib.h>
 
@@ -117,6 +118,11 @@ static const char *check_kind(const FxPlan *plan, const FxPass *pass, uint32_t r
         if (pass->repeat.length > room)
             return "repeats past the end of what holds it";
         return is_register(plan, pass->repeat.limit) ? NULL : no_register;
+    case FX_PASS_DECODE:
+        return pass->decode.stream < plan->assets.count &&
+                       fx_stream_is_sound(plan->assets.items[pass->decode.stream])
+                   ? NULL
+                   : "names no video stream";
     }
     return "is of an unknown kind";
 }
@@ -166,6 +172,8 @@ static FxStatus check_routine(const FxPlan *plan, uint32_t index, FxError *error
         const char *fault = check_pass(plan, pass, ends[depth] - i - 1);
         if (!fault && pass->kind == FX_PASS_SEEK && depth)
             fault = "seeks inside a repeat";
+        if (!fault && pass->kind == FX_PASS_DECODE && depth)
+            fault = "decodes inside a repeat";
         if (!fault && pass->kind == FX_PASS_REPEAT && depth == FX_MAX_REPEAT_DEPTH)
             fault = "is a repeat inside too many others";
         if (fault)

@@ -144,6 +144,9 @@ FxStatus fx_pass_run(FxPlayer *player, const FxPass *pass, bool is_move, FxError
                              length_of(player, pass->scan.source) + 1, error));
         return device->calls->scan(device, fx_resources_column(player, pass->scan.target),
                                    fx_resources_column(player, pass->scan.source), error);
+    case FX_PASS_DECODE:
+        FX_TRY(expect_length(player, pass->decode.frame.buffer, 1, error));
+        return fx_videos_decode(player, pass, error);
     case FX_PASS_SEEK:
     case FX_PASS_REPEAT:
         break;

@@ -66,6 +66,7 @@ FxStatus fx_player_take_plan(FxPlayer *player, const FxPlan *plan, FxError *erro
     player->is_settled = false;
     player->last = NULL;
     player->blank = NULL;
+    player->videos = (FxVideos){0};
     player->staging = NULL;
     player->held_bytes = player->scratch_bytes = 0;
     player->staging_length = player->stats.pass_count = 0;
@@ -81,6 +82,7 @@ FxStatus fx_player_take_plan(FxPlayer *player, const FxPlan *plan, FxError *erro
 void fx_player_drop_plan(FxPlayer *player) {
     fx_systems_forget(player);
     fx_resources_free(player);
+    fx_videos_close(player);
     for (uint32_t i = 0; i < player->plan->systems.count; i++)
         fx_checkpoints_free(&player->simulations[i]);
     fx_arena_free(&player->arena);

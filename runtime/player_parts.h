@@ -45,6 +45,14 @@ typedef struct {
     bool is_spoiled;    /* memory ran out in finding them */
 } FxSteadiness;
 
+typedef struct FxPlayingVideo FxPlayingVideo;
+
+typedef struct {
+    FxPlayingVideo *playing;
+    uint64_t moment; /* counts the times at which any was decoded */
+    double time;     /* the latest of those */
+} FxVideos;
+
 struct FxPlayer {
     const FxPlan *plan;
     FxArena arena; /* for tables whose size the plan fixes */
@@ -85,6 +93,7 @@ struct FxPlayer {
     FxForecast forecast;
     FxSimulation *simulations; /* one a system */
     FxSeeking seeking;
+    FxVideos videos;
     FxProgress *progress;
     void *progress_context;
 
@@ -196,6 +205,10 @@ FxStatus fx_pass_run(FxPlayer *player, const FxPass *pass, bool is_move, FxError
 bool fx_pass_is_idle(const FxPlayer *player, const FxPass *pass);
 /* False if the product is 2^31 or more. */
 bool fx_extent_product(const uint32_t extent[3], uint32_t *product);
+
+/* videos.c */
+FxStatus fx_videos_decode(FxPlayer *player, const FxPass *pass, FxError *error);
+void fx_videos_close(FxPlayer *player);
 
 /* routines.c */
 /* Makes the constant passes, and any survey, run again. */

@@ -8,7 +8,7 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit 1
 build_packages=(
     autoconf automake bison flex gcc g++ glslang-tools lowdown make pkg-config zstd
     libavcodec-dev libavformat-dev libswscale-dev libcjson-dev libsdl2-dev libxxhash-dev libzstd-dev
-    libavfilter-dev libswresample-dev libpng-dev libseccomp-dev zlib1g-dev
+    libavfilter-dev libswresample-dev libwebp-dev libpng-dev libseccomp-dev zlib1g-dev
     libassimp-dev libmeshoptimizer-dev
     libfreetype-dev libharfbuzz-dev libfribidi-dev fonts-roboto-unhinted
     libvulkan-dev mesa-vulkan-drivers spirv-headers spirv-tools

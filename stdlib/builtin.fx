@@ -252,8 +252,11 @@ private fn read_audio(file: string)
 // `record(rate, samples)`: a word an instant, with 16 signed bits of the left and then the right.
 private fn read_samples(file: string)
 
-// `record(size, duration, times, ends, shades)`: see compiler/assets/video.h.
+// `record(size, duration, times, streams, layout, color)`: see compiler/assets/video.h.
 private fn read_video(file: string, const start: float, const duration: float, const height: int)
+
+// The words of a frame of one of those streams, whose number is in an array of one int.
+private fn decoded_frame(stream: array, number: array)
 
 // `record(words, size, low, high)`: a text as stdlib/lettering.fx reads it, the size of the box
 // that holds its lines, and the corners of its ink. `align` is 0 for the left and 1 for the right.

@@ -1,5 +1,8 @@
 #include "compiler/assets/media.h"
 
+#include "base/mapping.h"
+#include "format/stream.h"
+
 #include <string.h>
 
 enum {
@@ -23,6 +26,7 @@ static int read_bytes(void *context, uint8_t *buffer, int wanted) {
         return AVERROR_EOF;
     const size_t size = FFMIN((size_t)wanted, media->content.size - media->position);
     memcpy(buffer, (const char *)media->content.data + media->position, size);
+    fx_mapping_release((FxBytes){(const char *)media->content.data + media->position, size});
     media->position += size;
     return (int)size;
 }
@@ -45,90 +49,215 @@ static FxStatus allocate(FxMedia *media, FxError *error) {
                                                      NULL, seek_bytes);
     if (!media->reader)
         media->av.av_free(buffer);
-    media->packet = media->av.av_packet_alloc();
-    media->frame = media->av.av_frame_alloc();
     media->format = media->av.avformat_alloc_context();
     if (media->format) {
         media->format->pb = media->reader;
         media->format->flags |= AVFMT_FLAG_CUSTOM_IO;
         media->format->protocol_whitelist = media->av.av_strdup("none");
     }
-    if (!media->reader || !media->packet || !media->frame || !media->format ||
-        !media->format->protocol_whitelist)
-        return FX_FAIL(error, FX_MACHINE, "there is not enough memory");
+    if (!media->reader || !media->format || !media->format->protocol_whitelist)
+        return fx_media_no_memory(error);
     return FX_OK;
 }
 
+FxStatus fx_media_load(FxMedia *media, FxBytes content, FxError *error) {
+    *media = (FxMedia){
+        .content = content,
+        .stated = {AVCOL_SPC_UNSPECIFIED, AVCOL_PRI_UNSPECIFIED, AVCOL_TRC_UNSPECIFIED},
+    };
+    FX_TRY(load_ffmpeg(media, error));
+    media->packet = media->av.av_packet_alloc();
+    media->frame = media->av.av_frame_alloc();
+    return media->packet && media->frame ? FX_OK : fx_media_no_memory(error);
+}
+
+static const char *kind_of(enum AVMediaType type) {
+    return type == AVMEDIA_TYPE_AUDIO ? "sound" : "video";
+}
+
+static bool is_playlist(const AVInputFormat *format) {
+    return strcmp(format->name, "hls") == 0 || strcmp(format->name, "dash") == 0 ||
+           strcmp(format->name, "concat") == 0;
+}
+
+/* Once FFmpeg has decoded a frame, it has only that frame's tags, even where those say nothing. */
+static void note_tags(FxMedia *media) {
+    const int index =
+        media->av.av_find_best_stream(media->format, AVMEDIA_TYPE_VIDEO, -1, -1, NULL, 0);
+    if (index < 0)
+        return;
+    const AVCodecParameters *stream = media->format->streams[index]->codecpar;
+    media->stated = (FxColorTags){stream->color_space, stream->color_primaries, stream->color_trc};
+}
+
 /* FFmpeg reads patterns and protocols into a name, so it is shown the extension alone. */
-static bool open_format(FxMedia *media, const char *path, enum AVMediaType type) {
+static FxStatus open_format(FxMedia *media, const char *path, enum AVMediaType type,
+                            FxError *error) {
     const char *dot = strrchr(path, '.');
     char name[16] = "file.";
     if (dot && sscanf(dot, ".%8[a-zA-Z0-9]", name + strlen(name)) != 1)
         name[0] = 0;
-    return media->av.avformat_open_input(&media->format, name, NULL, NULL) >= 0 &&
-           (type != AVMEDIA_TYPE_AUDIO ||
-            media->av.avformat_find_stream_info(media->format, NULL) >= 0);
+    const AVInputFormat *format = NULL;
+    const int score = media->av.av_probe_input_buffer2(media->reader, &format, name, NULL, 0, 0);
+    if (score >= 0 && is_playlist(format))
+        return FX_FAIL(error, FX_BAD_INPUT,
+                       "it is a playlist, a form that is not read; join its parts into one file");
+    int result =
+        score < 0 ? score : media->av.avformat_open_input(&media->format, name, format, NULL);
+    if (result >= 0) {
+        note_tags(media);
+        result = media->av.avformat_find_stream_info(media->format, NULL);
+    }
+    if (result >= 0)
+        return FX_OK;
+    if (result == AVERROR(ENOMEM))
+        return fx_media_no_memory(error);
+    if (score <= AVPROBE_SCORE_RETRY)
+        return FX_FAIL(error, FX_BAD_INPUT, "it is not a %s file of any form that FFmpeg knows",
+                       kind_of(type));
+    return FX_FAIL(error, FX_BAD_INPUT, "it is damaged or cut short: it starts as %s does",
+                   format->long_name ? format->long_name : format->name);
 }
 
-static bool open_codec(FxMedia *media, const AVCodec *decoder) {
+FxStatus fx_media_open_file(FxMedia *media, const char *path, enum AVMediaType type,
+                            FxError *error) {
+    FX_TRY(allocate(media, error));
+    FX_TRY(open_format(media, path, type, error));
+    int index = media->av.av_find_best_stream(media->format, type, -1, -1, NULL, 0);
+    /* One that FFmpeg cannot describe is not among the best, but its codec can still be named. */
+    for (uint32_t i = 0; index < 0 && i < media->format->nb_streams; i++)
+        index = media->format->streams[i]->codecpar->codec_type == type ? (int)i : index;
+    if (index < 0)
+        return FX_FAIL(error, FX_BAD_INPUT, "it holds no %s", kind_of(type));
+    media->stream = media->format->streams[index];
+    const AVCodecParameters *stream = media->stream->codecpar;
+    if (stream->codec_id == AV_CODEC_ID_HEVC)
+        fx_hevc_filter_setup(&media->layers, stream->extradata, (size_t)stream->extradata_size);
+    return FX_OK;
+}
+
+/* FFmpeg's own decoders of VP8 and VP9 drop alpha. */
+static const AVCodec *find_decoder(const FxMedia *media) {
+    const enum AVCodecID id = media->stream->codecpar->codec_id;
+    if ((id == AV_CODEC_ID_VP8 || id == AV_CODEC_ID_VP9) &&
+        media->av.av_dict_get(media->stream->metadata, "alpha_mode", NULL, 0))
+        return media->av.avcodec_find_decoder_by_name(id == AV_CODEC_ID_VP8 ? "libvpx"
+                                                                            : "libvpx-vp9");
+    return media->av.avcodec_find_decoder(id);
+}
+
+static FxStatus refuse_codec(const FxMedia *media, FxError *error) {
+    const AVCodecParameters *stream = media->stream->codecpar;
+    const AVCodecDescriptor *known = media->av.avcodec_descriptor_get(stream->codec_id);
+    char tag[AV_FOURCC_MAX_STRING_SIZE];
+    return FX_FAIL(error, FX_BAD_INPUT,
+                   "its %s is coded as '%s', a form that is not read; save it as %s",
+                   kind_of(stream->codec_type),
+                   known ? known->name : media->av.av_fourcc_make_string(tag, stream->codec_tag),
+                   stream->codec_type == AVMEDIA_TYPE_AUDIO ? "WAV or FLAC" : "H.264 or ProRes");
+}
+
+FxStatus fx_media_open_decoder(FxMedia *media, FxError *error) {
+    const AVCodec *decoder = find_decoder(media);
+    if (!decoder)
+        return refuse_codec(media, error);
     AVCodecContext *codec = media->codec = media->av.avcodec_alloc_context3(decoder);
     if (!codec || media->av.avcodec_parameters_to_context(codec, media->stream->codecpar) < 0)
-        return false;
+        return fx_media_no_memory(error);
     codec->pkt_timebase = media->stream->time_base;
-    codec->flags |= AV_CODEC_FLAG_BITEXACT;
+    codec->flags |= AV_CODEC_FLAG_BITEXACT | AV_CODEC_FLAG_UNALIGNED;
     codec->idct_algo = FF_IDCT_SIMPLE;
-    codec->max_pixels = FX_MAX_DECODED_PIXELS;
+    codec->thread_count = codec->codec_type == AVMEDIA_TYPE_VIDEO ? 0 : 1;
+    codec->thread_type = FF_THREAD_SLICE;
+    codec->max_pixels = FX_MAX_STREAM_PIXELS;
     /* A JPEG that is cut short would pass. Other decoders, if told this, refuse good files. */
     if (codec->codec_id == AV_CODEC_ID_MJPEG)
         codec->err_recognition = AV_EF_EXPLODE;
-    return media->av.avcodec_open2(codec, decoder, NULL) >= 0;
+    const int result = media->av.avcodec_open2(codec, decoder, NULL);
+    if (result == AVERROR(ENOMEM))
+        return fx_media_no_memory(error);
+    if (result == AVERROR_INVALIDDATA)
+        return FX_FAIL(error, FX_BAD_INPUT, "it is damaged: its codec's setup cannot be read");
+    return result < 0 ? refuse_codec(media, error) : FX_OK;
 }
 
 FxStatus fx_media_open(FxMedia *media, const char *path, FxBytes content, enum AVMediaType type,
                        FxError *error) {
-    const char *kind = type == AVMEDIA_TYPE_AUDIO ? "sound" : "picture";
-    *media = (FxMedia){.content = content};
-    FX_TRY(load_ffmpeg(media, error));
-    FX_TRY(allocate(media, error));
-    if (!open_format(media, path, type))
-        return FX_FAIL(error, FX_BAD_INPUT, "it is damaged, or not a %s file", kind);
-    const AVCodec *decoder = NULL;
-    const int index = media->av.av_find_best_stream(media->format, type, -1, -1, &decoder, 0);
-    if (index < 0 && index != AVERROR_DECODER_NOT_FOUND)
-        return FX_FAIL(error, FX_BAD_INPUT, "it holds no %s", kind);
-    media->stream = index < 0 ? NULL : media->format->streams[index];
-    if (index < 0 || !open_codec(media, decoder))
-        return FX_FAIL(error, FX_BAD_INPUT, "FFmpeg cannot decode its kind of %s", kind);
-    return FX_OK;
+    FX_TRY(fx_media_load(media, content, error));
+    FX_TRY(fx_media_open_file(media, path, type, error));
+    return fx_media_open_decoder(media, error);
+}
+
+/* Only these containers are trusted to state their length. */
+static bool ends_early(const FxMedia *media) {
+    const AVFormatContext *format = media->format;
+    const char *name = format->iformat->name;
+    return (strstr(name, "mp4") || strstr(name, "matroska") || strcmp(name, "avi") == 0) &&
+           format->duration_estimation_method == AVFMT_DURATION_FROM_STREAM &&
+           media->reached + 0.5 < (double)format->duration / AV_TIME_BASE;
+}
+
+int fx_media_read(FxMedia *media) {
+    AVPacket *packet = media->packet;
+    for (;;) {
+        media->av.av_packet_unref(packet);
+        const int result = media->av.av_read_frame(media->format, packet);
+        if (result < 0)
+            return result == AVERROR_EOF && ends_early(media) ? AVERROR_INVALIDDATA : result;
+        const double end = (double)FFMAX(packet->pts, packet->dts) + (double)packet->duration;
+        media->reached = FFMAX(
+            media->reached, end * av_q2d(media->format->streams[packet->stream_index]->time_base));
+        if (packet->stream_index != media->stream->index)
+            continue;
+        if (media->stream->codecpar->codec_id == AV_CODEC_ID_HEVC) {
+            if (media->av.av_packet_make_writable(packet) < 0)
+                return AVERROR(ENOMEM);
+            media->av.av_shrink_packet(
+                packet,
+                (int)fx_hevc_filter_packet(&media->layers, packet->data, (size_t)packet->size));
+        }
+        if (packet->size)
+            return 0;
+    }
+}
+
+bool fx_media_seek(FxMedia *media, int64_t ticks) {
+    media->av.avcodec_flush_buffers(media->codec);
+    media->has_begun = false;
+    return media->av.av_seek_frame(media->format, media->stream->index, ticks,
+                                   AVSEEK_FLAG_BACKWARD) >= 0;
 }
 
 /* Gives the decoder the stream's next packet, or tells it that there is none. */
 static int feed(FxMedia *media) {
-    while (media->av.av_read_frame(media->format, media->packet) >= 0) {
-        const bool is_wanted = media->packet->stream_index == media->stream->index;
-        const int result =
-            is_wanted ? media->av.avcodec_send_packet(media->codec, media->packet) : 0;
-        media->av.av_packet_unref(media->packet);
-        if (is_wanted)
-            return result;
+    const int result = fx_media_read(media);
+    if (result >= 0) {
+        media->has_begun |= (media->packet->flags & AV_PKT_FLAG_KEY) != 0;
+        return media->av.avcodec_send_packet(media->codec, media->packet);
     }
-    return media->av.avcodec_send_packet(media->codec, NULL);
+    const int last = media->av.avcodec_send_packet(media->codec, NULL);
+    return result == AVERROR_EOF ? last : result;
 }
 
 FxStatus fx_media_next(FxMedia *media, bool *has_frame, FxError *error) {
+    const bool is_video = media->codec->codec_type == AVMEDIA_TYPE_VIDEO;
     for (;;) {
         int result = media->av.avcodec_receive_frame(media->codec, media->frame);
+        if (result >= 0 && is_video &&
+            (media->frame->decode_error_flags || media->frame->flags & AV_FRAME_FLAG_CORRUPT))
+            result = AVERROR_INVALIDDATA;
         *has_frame = result >= 0;
+        media->has_begun |= *has_frame;
         if (result == AVERROR(EAGAIN))
             result = feed(media);
         if (*has_frame || result == AVERROR_EOF)
             return FX_OK;
         if (result == AVERROR(ENOMEM))
-            return FX_FAIL(error, FX_MACHINE, "there is not enough memory");
-        if (result < 0 && media->codec->codec_type != AVMEDIA_TYPE_AUDIO)
-            return FX_FAIL(error, FX_BAD_INPUT,
-                           "it is damaged, cut short, or larger than %d million pixels",
-                           FX_MAX_DECODED_PIXELS / 1000000);
+            return fx_media_no_memory(error);
+        if (result == AVERROR_PATCHWELCOME && is_video)
+            return refuse_codec(media, error);
+        if (result < 0 && is_video && media->has_begun)
+            return FX_FAIL(error, FX_BAD_INPUT, "it is damaged or cut short");
     }
 }
 

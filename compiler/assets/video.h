@@ -1,27 +1,38 @@
-/* Moving pictures as the library reads them. A pack has no decoder, so every frame is kept, at a
- * byte a pixel: each block of 4 x 4 has two colours, and each pixel one of 16 shades between them.
- */
+/* Moving pictures as the library reads them: streams that the player decodes, and all that
+ * stdlib/video.fx needs to make light of their frames. */
 #ifndef FX_COMPILER_ASSETS_VIDEO_H
 #define FX_COMPILER_ASSETS_VIDEO_H
 
-#include "base/text.h"
+#include "compiler/assets/reel.h"
+#include "compiler/assets/video_color.h"
 
 typedef struct {
     double start, duration; /* seconds of the file */
-    uint32_t height;        /* the most rows */
+    uint32_t height;        /* the most rows, once it is upright */
 } FxVideoPart;
 
-/* Blocks run by rows from the top left, a frame after a frame. */
+/* Where a component's samples lie in a decoded frame, in bytes, and their bits. */
 typedef struct {
-    uint32_t width, height, frame_count, block_count;
-    bool is_reduced;   /* further than was asked */
-    float *times;      /* at which each frame is first shown; the first is 0 */
-    double duration;   /* until the last frame ends */
-    uint32_t *ends[2]; /* bytes of sRGB red, green, blue and straight alpha */
-    uint32_t *shades;  /* two words a block, and four bits a pixel, from the lowest */
+    uint32_t start, across, down, mask;
+} FxSamples;
+
+/* How the stored picture is set upright: its axes are swapped, and then each is reversed. */
+typedef struct {
+    bool swaps, flips[2];
+} FxVideoTurn;
+
+typedef struct {
+    FxReel reel;
+    FxVideoColor color;
+    FxVideoTurn turn;
+    uint32_t size[2];     /* upright, in square pixels */
+    FxSamples samples[4]; /* alpha's are in the reel's matte if it has one, and all 0 if opaque */
+    uint32_t chroma_shift[2];
+    double alpha_gain, alpha_offset;
+    bool is_premultiplied; /* as only HEVC can say */
+    bool is_deep;          /* its samples have more than 8 bits */
 } FxVideo;
 
-/* Frames are reduced until all of them hold at most FX_MAX_VIDEO_PIXELS. */
 FxStatus fx_video_import(FxArena *arena, const char *path, FxBytes content, FxVideoPart part,
                          FxVideo *video, FxError *error);
 

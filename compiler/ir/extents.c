@@ -35,6 +35,8 @@ FxRef fx_column_length(FxGraph *graph, const FxMap *binders, FxRef ref) {
         return node->operands[0];
     case FX_NODE_SCAN:
         return one_more(graph, fx_column_length(graph, binders, node->operands[0]));
+    case FX_NODE_DECODE:
+        return node->operands[1];
     case FX_NODE_BOUND: {
         const FxNode *binder = fx_node(graph, fx_map_get(binders, node->variable));
         const bool is_repeat = binder->kind == FX_NODE_REPEAT;

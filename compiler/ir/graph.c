@@ -103,7 +103,7 @@ FxRef fx_graph_add(FxGraph *graph, FxNode node) {
     }
     if (node.kind == FX_NODE_MAP)
         node.operands = with_canonical_values(graph, &node);
-    else if (node.kind == FX_NODE_SORT || node.kind == FX_NODE_SCAN)
+    else if (node.kind == FX_NODE_SORT || node.kind == FX_NODE_SCAN || node.kind == FX_NODE_DECODE)
         node.results = 0;
     else if (node.kind == FX_NODE_BINS)
         node.results = 2;

@@ -50,6 +50,7 @@ typedef enum {
     X(SORT, sort)           /* [ties]: the order, by the low `number` bits; see FX_PASS_SORT */    \
     X(BINS, bins)           /* [keys, bins] or [keys, bins, ties]: the order and the starts */     \
     X(SCAN, scan)           /* [words]: a column; see FX_PASS_SCAN */                              \
+    X(DECODE, decode)       /* [frame, length, asset]: a column; see FX_PASS_DECODE */             \
     X(REPEAT, repeat)       /* [limit, n first, n next] columns; member k is column k, and column  \
                                `number` is the stop flag. See FX_PASS_REPEAT, and                  \
                                fx_node_carries_over. */                                            \

@@ -88,6 +88,9 @@ static bool is_sound_array(const FxGraph *graph, const FxNode *node) {
     case FX_NODE_SORT:
     case FX_NODE_SCAN:
         return count == 1 && is_word_column(graph, node, 0) && node->number <= 32;
+    case FX_NODE_DECODE:
+        return count == 3 && is_word_column(graph, node, 0) &&
+               are_scalars(graph, node, 1, 1, FX_WORD) && is_of_kind(graph, node, 2, FX_NODE_ASSET);
     case FX_NODE_BINS:
         return is_word_column(graph, node, 0) && are_scalars(graph, node, 1, 1, FX_WORD) &&
                (count == 2 || (count == 3 && is_word_column(graph, node, 2))) && node->number <= 32;

@@ -156,6 +156,7 @@ void fx_node_infer(FxGraph *graph, FxNode *node) {
         break;
     case FX_NODE_SORT:
     case FX_NODE_SCAN:
+    case FX_NODE_DECODE:
     case FX_NODE_FOLLOW:
         node->type =
             node->kind == FX_NODE_FOLLOW ? fx_operand(graph, first, node->number)->type : FX_WORD;

@@ -123,6 +123,11 @@ static void print_pass(const FxPlan *plan, const FxPass *pass, FxText *text) {
         print_column("scan ", pass->scan.source, text);
         print_column(" to ", pass->scan.target, text);
         break;
+    case FX_PASS_DECODE:
+        fx_text_print(text, "decode asset %u", pass->decode.stream);
+        print_column(" at ", pass->decode.frame, text);
+        print_column(" to ", pass->decode.target, text);
+        break;
     case FX_PASS_SEEK:
         fx_text_print(text, "seek system %u to r%u", pass->seek.system, pass->seek.step);
         break;

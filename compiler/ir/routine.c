@@ -153,6 +153,21 @@ static void add_scan(Router *router, const Work *work) {
     add_pass(router, FX_PASS_SCAN, pass);
 }
 
+static FxStatus add_decode(Router *router, const Work *work, uint32_t depth) {
+    FxLowering *lowering = router->lowering;
+    if (depth)
+        return FX_FAIL(lowering->error, FX_BAD_INPUT,
+                       "the frame of a video cannot change within a repeat");
+    FxPass pass = work->pass;
+    const uint32_t asset = fx_operand(lowering->graph, work->node, 2)->number;
+    pass.name = fx_format(lowering->arena, "decode %s", lowering->graph->assets.items[asset].name);
+    pass.decode.target = result_column(router, work, 0);
+    pass.decode.frame = operand_column(router, work, 0);
+    pass.decode.stream = fx_host_asset(&lowering->host, asset);
+    add_pass(router, FX_PASS_DECODE, pass);
+    return FX_OK;
+}
+
 static FxStatus place_asset(Router *router, Work *work) {
     FxLowering *lowering = router->lowering;
     const uint32_t known = fx_map_get(&lowering->buffer_by_asset, work->node->number);
@@ -282,6 +297,8 @@ static FxStatus add_visit(Router *router, uint32_t at, uint32_t depth) {
         return add_scatter(router, &work);
     case FX_NODE_REPEAT:
         return add_repeat(router, &work, depth);
+    case FX_NODE_DECODE:
+        return add_decode(router, &work, depth);
     case FX_NODE_TABLE:
         add_upload(router, &work);
         break;

@@ -52,21 +52,12 @@ images() {
 }
 
 # Ten frames of the card, 25 a second. The last quarter of frame n is the grey 20 n.
+streams() {
+    bash "$(dirname "${BASH_SOURCE[0]}")/save_streams.sh"
+}
+
 videos() {
-    card PNG24:rgb.png
-    local grey='if(gte(X,32)*gte(Y,16),20*N,p(X,Y))' yuv=(-pix_fmt yuv420p -crf 8)
-    encode -loop 1 -i rgb.png -vf "format=gbrp,geq=r='$grey':g='$grey':b='$grey'" -frames 10 \
-        -pix_fmt bgr0 -c:v ffv1 count.mkv
-    encode -i count.mkv "${yuv[@]}" count.mp4 "${yuv[@]}" count.ts "${yuv[@]}" count.h264 \
-        "${yuv[@]}" count.webm -c:v prores count.mov \
-        -vf 'split[a][b];[a]palettegen[p];[b][p]paletteuse' count.gif \
-        -vf scale=out_color_matrix=bt709 -colorspace bt709 "${yuv[@]}" bt709.mp4
-    # FFmpeg 6.1 changed how this is asked for.
-    encode -display_rotation 90 -i count.mp4 -c copy turned.mp4 2>/dev/null ||
-        encode -i count.mp4 -c copy -metadata:s:v rotate=90 turned.mp4
-    encode -i turned.mp4 -c:v ffv1 upright.mkv
-    encode -f lavfi -i "color=s=10x6,format=gbrap,geq=r=0:g=0:b=0:a=8*X+16*Y" -frames 1 -c:v png ramp.mov
-    head -c 600 count.mp4 >cut.mp4
+    bash "$(dirname "${BASH_SOURCE[0]}")/save_videos.sh"
 }
 
 # One second each: 200 Hz at 0.8, silence, and 4 kHz at 0.2. The clicks are 0.5 s apart from 0.25 s.

@@ -1,59 +1,152 @@
-/* Videos as other programs save them, and the pictures that show them and images. */
-#include "compiler/assets/video.h"
+/* Videos as other programs save them, drawn on every device. */
 #include "tests/assets/files.h"
 
 #include <math.h>
+#include <stdio.h>
+#include <string.h>
 
-static FxVideo imported(const char *name, FxVideoPart part) {
-    FxVideo video;
-    FxError error;
-    if (fx_video_import(files_arena(), name, file_content(name), part, &video, &error) != FX_OK)
-        fail_msg("%s", error.message);
-    return video;
+enum {
+    WIDTH = 64,
+    HEIGHT = 48,
+    MOST_AT_ONCE = 12
+};
+
+typedef struct {
+    char name[32], kind[8];
+} Form;
+
+/* The sources of videos, side by side and pixel for pixel, over a grey. */
+static Stage *stage_of(const char *const *videos, uint32_t count, const char *color) {
+    FxText scene = fx_text(files_arena());
+    fx_text_print(&scene, "main = scene(background: #808080, shots: shot(9s, [\n");
+    for (uint32_t i = 0; i < count; i++)
+        fx_text_print(&scene, "picture(video(%s), (%u * 22.5, 0), (%d, %d) * 22.5, color: %s),\n",
+                      videos[i], i * WIDTH, WIDTH, HEIGHT, color);
+    fx_text_print(&scene, "]))\n");
+    return stage_open(scene.data);
 }
 
-static const FxVideoPart all = {0, INFINITY, 4096};
-
-/* Of a flat block. */
-static int byte_at(FxVideo video, uint32_t frame, uint32_t x, uint32_t y, int channel) {
-    const uint32_t block =
-        video.block_count / video.frame_count * frame + x / 4 + y / 4 * ((video.width + 3) / 4);
-    return (int)(video.ends[0][block] >> 8 * channel & 255);
+static double light_of(int byte) {
+    return byte <= 10 ? byte / 255.0 / 12.92 : pow((byte / 255.0 + 0.055) / 1.055, 2.4);
 }
 
-/* Frame n is the card, but its last quarter is the grey 20 n. */
-static void every_format_gives_the_same_frames(void **state) {
-    (void)state;
-    const char *names[] = {"count.mkv", "count.mp4", "bt709.mp4", "count.webm",
-                           "count.mov", "count.gif", "count.ts",  "count.h264"};
-    for (size_t i = 0; i < FX_COUNT_OF(names); i++) {
-        const FxVideo video = imported(names[i], all);
-        assert_int_equal(video.frame_count, 10);
-        assert_int_equal(video.width * 100 + video.height, 6432);
-        assert_near(video.duration, 0.4, 1e-3);
-        for (uint32_t frame = 0; frame < 10; frame++) {
-            assert_near(video.times[frame], frame * 0.04, 1e-3);
-            assert_near(byte_at(video, frame, 48, 24, 1), 20 * frame, 4);
-            for (int channel = 0; channel < 4; channel++)
-                assert_near(byte_at(video, frame, 48, 8, channel), channel % 2 * 255, 5);
-        }
+/* The most levels by which a video differs from its answer. */
+static double worst_error(Frame frame, uint32_t place, const Form *form) {
+    const uint8_t *answer = file_content(fx_format(files_arena(), "%s.rgba", form->name)).data;
+    double worst = 0;
+    for (uint32_t i = 0; i < WIDTH * HEIGHT * 3; i++) {
+        const uint8_t *pixel = answer + i / 3 * 4;
+        const double alpha = pixel[3] / 255.0;
+        const double light = light_of(pixel[i % 3]) * alpha + light_of(128) * (1 - alpha);
+        const int got = frame_byte(frame, place * WIDTH + i / 3 % WIDTH, i / 3 / WIDTH, i % 3);
+        worst = fmax(worst, fabs(got - round(srgb_level(light))));
     }
+    return worst;
 }
 
-static void a_part_is_chosen_reduced_and_set_upright(void **state) {
+/* Within two levels; and within five where a lossy codec was coded again, which is less than any of
+ * them lost of these pictures. */
+static void every_form_agrees_with_another_decoder(void **state) {
     (void)state;
-    const FxVideo part = imported("count.mp4", (FxVideoPart){0.1, 0.14, 16});
-    assert_int_equal(part.width * 100 + part.height, 3216);
-    assert_int_equal(part.frame_count, 4);
-    assert_near(part.times[1], 0.02, 1e-6);
-    assert_near(byte_at(part, 0, 24, 12, 1), 40, 4);
-    assert_near(part.duration, 0.14, 1e-9);
-    const FxVideo turned = imported("turned.mp4", all);
-    const FxVideo upright = imported("upright.mkv", all);
-    assert_int_equal(turned.width * 100 + turned.height, 3264);
-    for (uint32_t i = 0; i < 12; i++)
-        assert_near(byte_at(turned, 5, 4 + i % 2 * 20, 8 + i / 2 % 2 * 40, (int)i / 4),
-                    byte_at(upright, 5, 4 + i % 2 * 20, 8 + i / 2 % 2 * 40, (int)i / 4), 4);
+    const char *list = file_content("forms").data;
+    uint32_t total = 0;
+    uint32_t wrong = 0;
+    for (uint32_t count = MOST_AT_ONCE; count == MOST_AT_ONCE; total += count) {
+        Form forms[MOST_AT_ONCE];
+        const char *videos[MOST_AT_ONCE];
+        int length;
+        for (count = 0; count < MOST_AT_ONCE && sscanf(list, "%31s %7s%n", forms[count].name,
+                                                       forms[count].kind, &length) == 2;
+             count++, list += length)
+            videos[count] = fx_format(files_arena(), "\"%s\"", forms[count].name);
+        Stage *stage = stage_of(videos, count, "#ffffff");
+        const Frame frame = stage_render(stage, MOST_AT_ONCE * WIDTH, HEIGHT, 0.13);
+        for (uint32_t i = 0; i < count; i++) {
+            const double worst = worst_error(frame, i, &forms[i]);
+            print_message("    %g\n", worst);
+            wrong += worst > (strcmp(forms[i].kind, "kept") == 0 ? 2 : 5);
+        }
+        stage_close(stage);
+    }
+    assert_int_equal(total, 45);
+    assert_int_equal(wrong, 0);
+}
+
+static void assert_color(Frame frame, uint32_t x, Vec color, double tolerance) {
+    const Vec got = {frame_byte(frame, x, 8, 0), frame_byte(frame, x, 8, 1),
+                     frame_byte(frame, x, 8, 2)};
+    assert_vec_near(got, color, tolerance);
+}
+
+static void every_kind_of_colour_comes_to_srgb(void **state) {
+    (void)state;
+    const char *videos[] = {"\"hlg.mov\"",
+                            "\"pq.mp4\"",
+                            "\"hd.mp4\"",
+                            "\"hd.mpg\"",
+                            "\"odd.y4m\"",
+                            "\"p3.mp4\"",
+                            "\"premultiplied.mov\", premultiplied: true"};
+    Stage *stage = stage_of(videos, FX_COUNT_OF(videos), "#ffffff");
+    const Frame frame = stage_render(stage, FX_COUNT_OF(videos) * WIDTH, HEIGHT, 0);
+    /* In a wider gamut, one level of red is several of this dark one. */
+    for (uint32_t i = 0; i < 6; i++)
+        assert_color(frame, i * WIDTH + 8, (Vec){30, 180, 70}, i == 5 ? 6 : 3);
+    assert_color(frame, 5 * WIDTH - 1, (Vec){30, 180, 70}, 3);
+    const double grey = light_of(128) * 127 / 255;
+    assert_color(frame, 6 * WIDTH + 8,
+                 (Vec){srgb_level(128 / 255.0 + grey), srgb_level(grey), srgb_level(grey)}, 1.5);
+    stage_close(stage);
+}
+
+static void highlights_are_kept_or_softened(void **state) {
+    (void)state;
+    const char *videos[] = {"\"hlg.mov\"", "\"pq.mp4\"", "\"pq.mp4\", highlights: .soften"};
+    Stage *stage = stage_of(videos, 3, "color(vec3(0.125))");
+    const Frame frame = stage_render(stage, 3 * WIDTH, HEIGHT, 0);
+    assert_near(frame_light(frame, 56, 8, 1), 0.5, 0.02);
+    assert_near(frame_light(frame, WIDTH + 56, 8, 1), 0.5, 0.02);
+    assert_between(frame_light(frame, 2 * WIDTH + 56, 8, 1), 0.11, 0.125);
+    assert_near(frame_light(frame, 2 * WIDTH + 8, 8, 1), light_of(180) / 8, 0.003);
+    stage_close(stage);
+}
+
+/* No other decoder of its alpha is at hand, so it is held to its source, within the codec's loss.
+ */
+static void hevc_has_its_alpha(void **state) {
+    (void)state;
+    const char *videos[] = {"\"alpha_hevc.mov\"", "\"alpha_hevc.mkv\", height: 63"};
+    Stage *stage = stage_of(videos, 2, "#000000");
+    for (int n = 1; n < 25; n += 11) {
+        const Frame frame = stage_render(stage, 2 * WIDTH, HEIGHT, (n + 0.5) / 25);
+        for (uint32_t x = 0; x < 2 * WIDTH; x++)
+            assert_near(255 * (1 - frame_light(frame, x, 24, 0) / light_of(128)),
+                        fmin(3 * (x % WIDTH) + 4.0 * n, 255), 8);
+    }
+    stage_close(stage);
+}
+
+static void sizes_are_upright_and_in_square_pixels(void **state) {
+    (void)state;
+    const struct {
+        const char *video;
+        double width, height;
+    } cases[] = {
+        {"\"wide.mkv\"", 128, 48},
+        {"\"wide.mp4\"", 128, 48},
+        {"\"wide.mp4\", height: 24", 64, 24},
+        {"\"turned_90.mp4\", height: 24", 32, 24},
+        {"\"hd.mp4\"", 1280, 720},
+        {"\"alpha.webp\", height: 480", 64, 48},
+    };
+    for (size_t i = 0; i < FX_COUNT_OF(cases); i++) {
+        Stage *stage = stage_open(
+            fx_format(files_arena(), "size = video(%s).size\n" EMPTY_MAIN, cases[i].video));
+        const Table size = stage_read(stage, "size", 0);
+        assert_near(cell_at(size, 0, 0), cases[i].width, 0);
+        assert_near(cell_at(size, 0, 1), cases[i].height, 0);
+        stage_close(stage);
+    }
 }
 
 static void pictures_show_the_frame_of_their_time(void **state) {
@@ -63,42 +156,28 @@ static void pictures_show_the_frame_of_their_time(void **state) {
                    "main = scene(background: #ffffff, shots: shot(9s, [\n"
                    "    picture(reel, 0, (640, 0)),\n"
                    "    clip(picture(reel, (0, 400), (-640, 320)), loop: reel.duration),\n"
-                   "    picture(video(\"ramp.mov\"), (0, 800), (0, 60)),\n"
-                   "    picture(image(\"rgb.png\"), (1080, 1080), (0, 160), .bottom_right, color: "
-                   "(1, 0, 1)),\n"
+                   "    picture(with(reel, frame: 7), (0, 800), (320, 0)),\n"
                    "]))\n");
     const double times[] = {-1, 0, 0.039, 0.04, 0.12, 0.39, 0.5};
     const int frames[][2] = {{0, 5}, {0, 0}, {0, 0}, {1, 1}, {3, 3}, {9, 9}, {9, 2}};
-    Frame frame = {0};
     for (size_t i = 0; i < FX_COUNT_OF(times); i++) {
-        frame = stage_render(stage, 108, 108, times[i]);
+        const Frame frame = stage_render(stage, 108, 108, times[i]);
         assert_int_equal(frame_byte(frame, 48, 24, 1), 20 * frames[i][0]);
         assert_int_equal(frame_byte(frame, 16, 64, 1), 20 * frames[i][1]);
+        assert_int_equal(frame_byte(frame, 16, 88, 1), 140);
+        assert_int_equal(frame.pixels[64], 0xffffffff);
     }
-    assert_int_equal(frame.pixels[31], 0xff0000ff);
-    assert_int_equal(frame.pixels[32], 0xff00ff00);
-    assert_int_equal(frame.pixels[64], 0xffffffff);
-    /* Black, of an opacity that rises by 8 across and 16 down. */
-    for (uint32_t y = 0; y < 6; y++)
-        for (uint32_t x = 0; x < 10; x++)
-            assert_near(frame_light(frame, x, 80 + y, 0), 1 - (8 * x + 16 * y) / 255.0, 0.015);
-    assert_int_equal(frame.pixels[76 + 92 * 108], 0xff0000ff);
-    assert_int_equal(frame.pixels[107 + 107 * 108], 0xff800080);
     stage_close(stage);
-}
-
-static void faults_are_named(void **state) {
-    (void)state;
-    assert_refused(".", "v = video(\"count.mp4\", start: 2s)\n" EMPTY_MAIN, "it ends at 0.40 s");
-    assert_refused(".", "v = video(\"cut.mp4\")\n" EMPTY_MAIN, "\"cut.mp4\": it is damaged");
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(every_format_gives_the_same_frames),
-        cmocka_unit_test(a_part_is_chosen_reduced_and_set_upright),
+        cmocka_unit_test(every_form_agrees_with_another_decoder),
+        cmocka_unit_test(every_kind_of_colour_comes_to_srgb),
+        cmocka_unit_test(highlights_are_kept_or_softened),
+        cmocka_unit_test(hevc_has_its_alpha),
+        cmocka_unit_test(sizes_are_upright_and_in_square_pixels),
         cmocka_unit_test(pictures_show_the_frame_of_their_time),
-        cmocka_unit_test(faults_are_named),
     };
     return RUN_WITH_FILES("videos", tests);
 }

@@ -1,0 +1,38 @@
+/* Frames of any kind of pixels as the planes that x264 takes. No colour is converted: YUV stays YUV
+ * with its own matrix and range, and RGB is three planes in the order of GBRP. */
+#ifndef FX_COMPILER_ASSETS_PLANES_H
+#define FX_COMPILER_ASSETS_PLANES_H
+
+#include "compiler/assets/media.h"
+
+#include <libswscale/swscale.h>
+
+#define FX_SCALER_CALLS(X)  \
+    X(sws_freeContext)      \
+    X(sws_getCachedContext) \
+    X(sws_scale)
+
+typedef struct {
+    FX_SCALER_CALLS(FX_SYMBOL_POINTER)
+    const FxMedia *media;
+    enum AVPixelFormat coded, matte; /* as x264 is told; `matte` is none without alpha */
+    enum AVPixelFormat meant;        /* what the planes of `coded` hold */
+    int padded[2];                   /* the size, in whole samples of chroma */
+    bool is_opaque;                  /* in every frame so far */
+    struct SwsContext *scaler;
+    AVFrame *scaled;
+} FxPlanes;
+
+/* For frames like `media`'s latest, brought to `size`. Close it whatever this gives. */
+FxStatus fx_planes_open(FxPlanes *planes, const FxMedia *media, const int size[2], FxError *error);
+/* `matte` is null without alpha. */
+FxStatus fx_planes_fill(FxPlanes *planes, const AVFrame *frame, AVFrame *coded, AVFrame *matte,
+                        FxError *error);
+/* All zero is closed. */
+void fx_planes_close(FxPlanes *planes);
+
+static inline bool fx_is_yuv(const AVPixFmtDescriptor *layout) {
+    return layout->nb_components >= 3 && !(layout->flags & AV_PIX_FMT_FLAG_RGB);
+}
+
+#endif

@@ -1,0 +1,21 @@
+/* Any frame of a stream, through an FFmpeg that the first decoder loads. A frame has the same bytes
+ * whatever was asked for before it, and however many threads there are. */
+#ifndef FX_FORMAT_DECODER_H
+#define FX_FORMAT_DECODER_H
+
+#include "format/stream.h"
+
+typedef struct FxDecoder FxDecoder;
+
+/* The stream was found sound, and outlasts the decoder. Close it whatever this gives. */
+FxStatus fx_decoder_open(FxBytes stream, uint32_t threads, FxDecoder **decoder, FxError *error);
+/* Fills `length` words, which must be fx_stream_frame_words, with a frame, counted from the first
+ * that is shown. One past the end is the last. Damage is never concealed: it is FX_BAD_INPUT. */
+FxStatus fx_decoder_read(FxDecoder *decoder, uint32_t frame, uint32_t *words, uint32_t length,
+                         FxError *error);
+void fx_decoder_close(FxDecoder *decoder);
+
+/* FFmpeg's AVCodecID for each FxStreamCodec. */
+extern const int fx_stream_codec_ids[FX_CODEC_COUNT];
+
+#endif
