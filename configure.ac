@@ -48,6 +48,12 @@ AC_ARG_VAR([FXC_FOR_BUILD], [in a cross build, the path of an fxc of this versio
 AS_IF([test -z "$FXC_FOR_BUILD" && test "$cross_compiling" = yes],
     [AC_MSG_ERROR([a cross build needs FXC_FOR_BUILD, to compile libfx's built-in pack])])
 AC_SUBST([BUILD_FXC], [${FXC_FOR_BUILD:-'./fxc$(EXEEXT)'}])
+# Where the linker can, libfx's tables of pointers take 12 KB less.
+saved_ldflags=$LDFLAGS
+LDFLAGS="$LDFLAGS -Wl,--fatal-warnings,-z,pack-relative-relocs"
+AC_LINK_IFELSE([AC_LANG_PROGRAM], [AC_SUBST([PACKED_RELOCATIONS], ['-Wl,-z,pack-relative-relocs'])])
+LDFLAGS=$saved_ldflags
+
 AC_CHECK_DECL([__x86_64__], [AC_SUBST([WIDE_CFLAGS], [-march=x86-64-v3])])
 
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make warnings errors])])
