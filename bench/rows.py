@@ -170,6 +170,45 @@ def confined(name: str, scene: Path, defines: str, options: str) -> list[Row]:
     return [row(""), row("-1", "--threads", "1")]
 
 
+def footage(bench: Bench) -> Path:
+    """A scene of a minute of grainy 1080p H.264, at 12 Mbit/s, made by the first row to ask."""
+    scene, part, film = (bench.scratch / name for name in ("footage.fx", "part.mp4", "minute.mp4"))
+    if not scene.exists():
+        source = "mandelbrot=s=640x360:r=30:maxiter=60,scale=1920:1080,noise=alls=6:allf=t"
+        coding = "-t 6 -c:v libx264 -preset veryfast -b:v 12M -pix_fmt yuv420p".split()
+        bench.run("ffmpeg", "-f", "lavfi", "-i", source, *coding, part)
+        bench.run("ffmpeg", "-stream_loop", "9", "-i", part, "-c", "copy", film)
+        shot = 'shot(60s, picture(video("minute.mp4")))'
+        scene.write_text(f"main = scene(size: (1920, 1080), fps: 30, shots: {shot})\n")
+    return scene
+
+
+def video_rows() -> list[Row]:
+    def ffmpeg(options: str, frames: int) -> Measure:
+        def measure(bench: Bench) -> float:
+            film = footage(bench).with_name("minute.mp4")
+            command = ("ffmpeg", "-y", "-i", film, *options.split(), bench.scratch / "theirs")
+            return timed(lambda: bench.run(*command)) / frames
+
+        return measure
+
+    def compile_cold(bench: Bench) -> float:
+        scene = footage(bench)
+        return timed(lambda: bench.compile(scene, cache=f"cold-{secrets.token_hex(8)}"))
+
+    def play(bench: Bench) -> float:
+        pack = bench.compile(footage(bench))
+        return timed(lambda: bench.play(pack, "--digest")) / 1800
+
+    copying = {"ffmpeg, copying it": ffmpeg("-c copy -f mp4", 1)}
+    exact = "-sws_flags bilinear+accurate_rnd+full_chroma_int+bitexact -pix_fmt rgba -f null"
+    decoding = {"ffmpeg, to exact RGBA": ffmpeg(exact, 1800)}
+    return [
+        Row("video-compile", "a minute of 1080p H.264, from cold", compile_cold, copying, 3),
+        Row("video-play", "a frame of that, by the wall clock, with --digest", play, decoding, 3),
+    ]
+
+
 MAIN_ROWS = [
     boids("boids-100k", 100_000, 5, "numba", "Taichi", "Warp"),
     bulb("bulb", "plain"),
@@ -194,6 +233,7 @@ ROWS = [
     Row("swarm-step", "a step of free_swarm.fx", swarm("step_seconds", lambda cost: cost["steps"])),
     Row("swarm-render", "a 1080p frame of free_swarm.fx", swarm("frame_seconds", lambda _: 1)),
     Row("first-frame", "from starting fxplay to its first 1080p frame", first_frame),
+    *video_rows(),
     *map(preset, PRESETS),
     *confined("swarm", SWARM, "", "--size 1920x1080 --frames 0-299"),
     *confined("boids", BOIDS, "-Dcount=100000", "--size 640x360 --fps 60 --frames 60"),

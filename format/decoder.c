@@ -214,6 +214,9 @@ static FxStatus open_codec(FxDecoder *decoder, uint32_t threads, FxError *error)
     codec->has_b_frames = (int)stream->reordering;
     codec->max_pixels = FX_MAX_STREAM_PIXELS;
     codec->flags |= AV_CODEC_FLAG_BITEXACT | AV_CODEC_FLAG_UNALIGNED;
+    /* Only in AV1 is film grain part of the standard's frames. */
+    if (stream->codec != FX_CODEC_AV1)
+        codec->export_side_data = AV_CODEC_EXPORT_DATA_FILM_GRAIN;
     /* After an open key, H.264 names frames that were not decoded, which would count as damage. So
      * there only a frame's own flags tell of damage, and they are not to be trusted across threads.
      */
