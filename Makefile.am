@@ -2,7 +2,7 @@
 
 AM_CPPFLAGS = -I$(srcdir) -I$(builddir) -D_GNU_SOURCE \
 	$(BASE_CFLAGS) $(SPIRV_TOOLS_CFLAGS) $(FFMPEG_CFLAGS) $(WEBP_CFLAGS) $(ASSIMP_CFLAGS) $(TEXT_CFLAGS) $(SDL_CFLAGS) \
-	$(SECCOMP_CFLAGS) $(CMOCKA_CFLAGS)
+	$(STILLS_CFLAGS) $(SECCOMP_CFLAGS) $(CMOCKA_CFLAGS)
 # Host arithmetic is part of a pack's result, so a multiply and an add must never fuse.
 AM_CFLAGS = -std=c11 -pthread -ffp-contract=off -Wall -Wextra -Wconversion -Wshadow \
 	-Wstrict-prototypes -Wmissing-prototypes $(WERROR)

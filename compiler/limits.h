@@ -24,6 +24,9 @@ enum {
     /* Assets */
     FX_MAX_FILE_GIB = 1024,
     FX_MAX_ASSET_GIB = 16, /* all of a scene's, once decoded */
+    FX_MAX_IMAGE_PIXELS = 1000 * 1000 * 1000,
+    FX_MAX_IMAGE_FILE_SIDE = 250 * 1000,
+    FX_MAX_SVG_MIB = 512,
     FX_MAX_DECODED_PIXELS = 128 * 1000 * 1000,
     FX_MAX_MODEL_TRIANGLES = 5 * 1000 * 1000,
     FX_MAX_VIDEO_MIB = 8000, /* in the pack; format/stream.h limits its frames' size */

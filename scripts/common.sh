@@ -9,6 +9,7 @@ build_packages=(
     autoconf automake bison flex gcc g++ glslang-tools lowdown make pkg-config zstd
     libavcodec-dev libavformat-dev libswscale-dev libcjson-dev libsdl2-dev libxxhash-dev libzstd-dev
     libavfilter-dev libswresample-dev libwebp-dev libpng-dev libseccomp-dev zlib1g-dev
+    libvips-dev liblcms2-dev libopenexr-dev libtiff-dev
     libassimp-dev libmeshoptimizer-dev
     libfreetype-dev libharfbuzz-dev libfribidi-dev fonts-roboto-unhinted
     libvulkan-dev mesa-vulkan-drivers spirv-headers spirv-tools
@@ -23,6 +24,7 @@ test_packages=(
     vulkan-validationlayers
     weston # a Wayland display
     assimp-testmodels assimp-utils imagemagick sox # for files as other programs save them
+    libvips-tools libmagickcore-6.q16-6-extra # likewise
     midicsv
     git graphviz neovim # for the recipes, drawings and language server of fxc
     iproute2 openexr

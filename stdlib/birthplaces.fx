@@ -55,7 +55,8 @@ private fn mask_place(mask: Image, count: int, size: vec3) {
     require(entries > 0, "nothing can be born on this mask, since all of it is clear or black")
     let packed = mask.places[min(int(even_draw(count) * entries), entries - 1)]
     let within = vec2(draw(birth.identity, 4), draw(birth.identity, 5))
-    let pixels = vec2(mask.size)
+    let texture = texture_of(mask)
+    let pixels = vec2(texture.drawing != none ? texture.size : mask.size)
     let uv = (vec2(packed & 65_535, packed >> 16) + within) * (1 / pixels)
     let extent = pixels * min(size.x / pixels.x, size.y / pixels.y)
     let position = vec3((uv.x - 0.5) * extent.x, (0.5 - uv.y) * extent.y, 0)

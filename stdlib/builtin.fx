@@ -243,8 +243,13 @@ fn at_step(of: state, uniform step: int)
 // `record(vertices, triangles, levels)`: the parts of a `Mesh`.
 private fn read_model(file: string)
 
-// `record(encoding, size, pages, places)`: the parts of a `Texture`, and those of a mask.
-private fn read_image(file: string)
+// `record(encoding, size, pages, places, own_size, is_drawing)`: the parts of a `Texture`, those of
+// a mask, and the size that the file states. An SVG's longer side gets `side` texels, unless 0.
+private fn read_image(file: string, const side: int)
+
+// The constant that a number is while params have their defaults, or none if it has more in it than
+// those. The params do not become const.
+private fn by_default(value: float)
 
 // `record(duration, least_peak, power_below, peaks, onsets)`: see stdlib/audio.fx.
 private fn read_audio(file: string)

@@ -1,8 +1,8 @@
 // From shots to the picture of a frame. Every shot and every morph has a picture of its own, which
 // is drawn only for the frames that read it.
 
-// `sky` is an expression of `sky_direction`, or none. It gives light even if it is not shown.
-private record Backdrop(color: vec3, sky, const shows_sky: bool = sky != none)
+// A sky gives light even if it is not shown.
+private record Backdrop(color: vec3, sky: Sky | none, const shows_sky: bool = sky != none)
 
 // All that a shot shows at one moment. `flown` is its camera where the preview has taken it.
 private record Take(layer: Layer, camera: Camera, backdrop: Backdrop, flown: Camera)

@@ -5,14 +5,23 @@
 /// x + 65536 y, each as often as a mask gives birth there.
 record Image(size: ivec2, texels: array, places: array)
 
-/// The picture in a file that FFmpeg decodes, such as a PNG, JPEG, WebP or TIFF, which is looked
-/// for beside the scene and then in each -I folder. It is taken to be sRGB, and is set upright by
-/// its EXIF orientation.
-fn image(file: string) -> Image => image_from(read_image(file))
+/// The picture in a file, such as a PNG, JPEG, TIFF, WebP, AVIF, HEIC, SVG, Radiance or EXR, which
+/// is looked for beside the scene and then in each -I folder. It is set upright, its colour profile
+/// is applied, and light above 1 is kept. An SVG is drawn for the largest `picture` that shows it,
+/// unless `size` gives the pixels of its longer side.
+fn image(file: string, const size: int = 0 in 0..16_384) -> Image {
+    let read = read_image(file, size)
+    let drawing = read.is_drawing == 1 ? Drawing(file, size == 0, read.own_size) : none
+    return image_from(read, drawing)
+}
 
-private fn image_from(read: record) {
-    let texture = Texture(encodings[read.encoding], read.size, read.pages, has_mipmaps: true)
-    return image_of_texture(texture, read.places)
+private fn texture_from(read: record) {
+    return Texture(encodings[read.encoding], read.size, read.pages, has_mipmaps: true)
+}
+
+private fn image_from(read: record, drawing: Drawing | none = none) {
+    let texture = with(texture_from(read), drawing: drawing)
+    return image_of_texture(texture, read.places, drawing != none ? drawing.size : texture.size)
 }
 
 // A picture of a two-dimensional array of ints or uints, each of sRGB bytes from red up, with
@@ -28,14 +37,20 @@ private fn image_of_light(size: ivec2, light: function) {
 
 // `texels` is only made if a scene reads it. The texture is a note on that array, so an Image that
 // is given other texels shows those.
-private fn image_of_texture(texture: Texture, places: array = map(0, fn(i) => 0)) {
-    let texels = map(texture.size, fn(at) {
-        let light = texel_at(texture, at)
+private fn image_of_texture(
+    texture: Texture,
+    places: array = map(0, fn(i) => 0),
+    size: ivec2 = texture.size,
+) {
+    let grain = vec2(texture.size) / vec2(size)
+    let texels = map(size, fn(at) {
+        let light = texture.drawing == none ? texel_at(texture, at) :
+            filtered_texel(texture, (vec2(at) + 0.5) * grain, grain)
         let straight = clamp(vec4(light.a > 0 ? light.rgb / light.a : 0, light.a))
         return words_of_shorts(uvec4(ivec4(straight * 65_535 + 0.5)))
     })
     let _first = noted(texels[0, 0], texture)
-    return Image(texture.size, texels, places)
+    return Image(size, texels, places)
 }
 
 private fn texture_of(image: Image) {

@@ -24,13 +24,15 @@ fn picture(
     uniform opacity: float = 1 in 0..1,
     uniform radius: float = 0 in 0..unbounded,
 ) -> Layer {
-    let texels = vec2(image.size)
+    let texture = texture_of(type_of(image) == "Video" ? video_image(image) : image)
+    // An SVG's own size is rounded to whole pixels, which would bend the proportions of an icon.
+    let is_drawing = texture.drawing != none && image.size == texture.drawing.size
+    let texels = vec2(is_drawing ? texture.size : image.size)
     let drawn = picture_size(texels, size)
     let center = position + (size == none ? frame_size : abs(drawn)) * (0.5 - anchor_of(anchor))
     let scale = drawn / texels
     let flat =
         Flat(.picture, center, (scale.x, 0), (0, scale.y), -texels / 2, texels / 2, color)
-    let texture = texture_of(type_of(image) == "Video" ? video_image(image) : image)
     return flat_layer(with(flat, radius: radius, content: texture), opacity)
 }
 

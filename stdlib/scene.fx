@@ -96,10 +96,11 @@ fn scene(
     )
     let windows = [for shot in shots: shot.transition == .cut ? 0 : shot.transition_time]
     let cue = current_cue(durations, windows)
-    let backdrop = Backdrop(background.rgb, sky == none ? none : turned_sky(sky, sky_rotation))
-    let flats = overlay_flats(overlay)
-    let look = Look(tonemap, exposure, bloom, bloom_threshold, vignette, aberration, flats: flats)
-    let film = film_of(shots, bind(backdrop, time, scene_time), at_scene_time(look, cue.now), cue)
+    let backdrop = Backdrop(background.rgb, sky == none ? none : sky_of(sky, sky_rotation))
+    let sharp = with_sharp_drawings(shots, overlay_flats(overlay), starts, size)
+    let lens = Look(tonemap, exposure, bloom, bloom_threshold, vignette, aberration)
+    let look = at_scene_time(with(lens, flats: sharp.overlay), cue.now)
+    let film = film_of(sharp.shots, bind(backdrop, time, scene_time), look, cue)
     let plan = record(
         time: cue.now,
         shot: cue.shot,

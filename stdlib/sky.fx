@@ -18,32 +18,68 @@ fn gradient_sky(
     return mix(horizon, height > 0 ? zenith : ground, part)
 }
 
+// The angle that a pixel covers about `sky_direction`.
+private sky_spread = signal(0.0, .element, optional: true)
+
+// 1 where a sky is read for the light that it gives, at the centres of `sky_grid`.
+private sky_gives_light = signal(0.0, .element, optional: true)
+
+private sky_grid = ivec2(256, 128)
+
+// Each cell of `sky_grid` as the mean of all its texels by solid angle, so that no sun is missed.
+private fn sky_cells(texture: Texture) {
+    let grain = vec2(texture.size) / vec2(sky_grid)
+    return map(sky_grid, fn(cell) {
+        let sums = box_mean((vec2(cell) + 0.5) * grain, grain, fn(at) {
+            let row = clamp(at.y, 0, texture.size.y - 1)
+            let solid_angle = grain.y > 1 ? sin((row + 0.5) * (pi / texture.size.y)) : 1
+            let column = (at.x + texture.size.x) % texture.size.x
+            return vec4(texel_at(texture, (column, row)).rgb, 1) * solid_angle
+        })
+        return sums.rgb / sums.a
+    })
+}
+
 /// A sky from an equirectangular picture, times `intensity`. The picture's top is straight up, and
 /// its middle is toward -Z, which `orbit()` faces.
 fn image_sky(image: Image, intensity: float = 1 in 0..unbounded) -> color {
     let d = sky_direction
-    let around = atan(d.x, -d.z) * (0.5 / pi) + 0.5
-    let down = atan(length(d.xz), d.y) * (1 / pi)
+    let level = length(d.xz)
+    let place = (atan(d.x, -d.z) * (0.5 / pi) + 0.5, atan(level, d.y) * (1 / pi))
     let texture = texture_of(image)
-    let place = (around, down) * vec2(texture.size) - 0.5
-    let wrapped = fn(x) =>
-        x < 0 ? x + texture.size.x : x >= texture.size.x ? x - texture.size.x : x
-    let texel = fn(at) => texel_at(texture, (wrapped(at.x), at.y)).rgb
-    return color(interpolated(texel, place) * intensity)
+    let size = vec2(texture.size)
+    // Toward the poles a row's texels are so close that they hardly differ.
+    let width = (0.5 / max(level, 0.25), 1) * size * (sky_spread * (1 / pi))
+    let seen = filtered_texel(texture, place * size, min(width, size), wraps: true).rgb
+    let cells = sky_cells(texture)
+    let cell = fn(at) => cells[at.x & (sky_grid.x - 1), clamp(at.y, 0, sky_grid.y - 1)]
+    let given = interpolated(cell, place * vec2(sky_grid) - 0.5)
+    return color((sky_gives_light > 0 ? given : seen) * intensity)
 }
 
-// The light of a sky, as an expression of `sky_direction` in the world.
-private fn turned_sky(sky: Image | color, rotation: float | vec3) {
+// `light` is an expression of `sky_direction` among the sky's own axes.
+private record Sky(light: vec3, axes: Axes, const is_turned: bool)
+
+private fn sky_of(sky: Image | color, rotation: float | vec3) {
     let light = type_of(sky) == "Image" ? image_sky(sky).rgb : sky.rgb
     let axes = axes_of(type_of(rotation) == "float" ? (0, rotation, 0) : rotation, 0)
-    let turned = bind(light, sky_direction, position_into(axes, sky_direction))
-    return surely(rotation == 0) ? light : turned
+    return Sky(light, axes, !surely(rotation == 0))
 }
 
-// A sky at `pixel_index`.
-private fn sky_behind(sky: vec3, camera: Camera) {
+private fn in_sky_axes(sky: Sky, direction: vec3) {
+    return sky.is_turned ? position_into(sky.axes, direction) : direction
+}
+
+// A sky at `pixel_index`. A pixel off the axis is further away, and is seen aslant.
+private fn sky_behind(sky: Sky, camera: Camera) {
     let ray = unprojected(vec2(frame_pixel(pixel_index)) + 0.5, 1) - view.eye
-    return bind(sky, sky_direction, normalize(bind(ray, view, camera)))
+    let spread = 1 / (focal_pixels() * squared_length(ray))
+    let look = bind([in_sky_axes(sky, normalize(ray)), spread], view, camera)
+    return bind(
+        sky.light,
+        [sky_direction, sky_spread, sky_gives_light],
+        [look[0], look[1], 0.0],
+    )
 }
 
 // What a matt white surface shows under a sky, as a quadratic in its normal: an array of one list,
@@ -59,14 +95,31 @@ private fn no_skylight() =>
 
 private sky_samples = 4096
 
+// `record(direction, own, share)`: in the world, among the sky's axes, and of the whole sphere.
+private fn spiral_sample(sky: Sky, i: int) {
+    let height = 1 - (2 * i + 1) * (1 / sky_samples)
+    let angle = 2 * pi * fract(i * golden_ratio)
+    let d = (cos(angle), 0, sin(angle)) * sqrt(1 - height * height) + (0, height, 0)
+    return record(direction: d, own: in_sky_axes(sky, d), share: 1 / sky_samples)
+}
+
+private fn grid_sample(sky: Sky, i: int) {
+    let angles = (vec2(i % sky_grid.x, div(i, sky_grid.x)) + 0.5) * (pi / sky_grid.y)
+    let level = sin(angles.y)
+    let own = (-sin(angles.x) * level, cos(angles.y), cos(angles.x) * level)
+    let share = level * (sin(0.5 * pi / sky_grid.y) / sky_grid.x)
+    return record(direction: direction_from(sky.axes, own), own: own, share: share)
+}
+
 // Light from d gives a surface 4 max(n.d, 0) of its share. The nearest quadratic to that is
 // 3/8 + 2 n.d + 15/8 (n.d)^2, whose constant goes into the squares, since they add up to 1.
-private fn skylight_of(sky: vec3) {
+private fn skylight_of(sky: Sky) {
+    let has_image = used(sky_gives_light, sky.light)
     let share = fn(i) {
-        let height = 1 - (2 * i + 1) * (1 / sky_samples)
-        let angle = 2 * pi * fract(i * golden_ratio)
-        let d = (cos(angle), 0, sin(angle)) * sqrt(1 - height * height) + (0, height, 0)
-        let light = bind(sky, sky_direction, d) * (1 / sky_samples)
+        let sample = has_image ? grid_sample(sky, i) : spiral_sample(sky, i)
+        let d = sample.direction
+        let light =
+            bind(sky.light, [sky_direction, sky_gives_light], [sample.own, 1.0]) * sample.share
         let terms = normal_terms(d)
         let factor = fn(k, term) =>
             k < 3 ? 2 * term : k < 6 ? (3 + 15 * term) / 8 : 15 / 4 * term
@@ -74,7 +127,8 @@ private fn skylight_of(sky: vec3) {
     }
     let nothing = [for term in normal_terms(0): vec3(0)]
     let added = fn(a, b) => [for k in 0..len(a): a[k] + b[k]]
-    return Skylight(true, reduce(sky_samples, share, nothing, added))
+    let count = has_image ? sky_grid.x * sky_grid.y : sky_samples
+    return Skylight(true, reduce(count, share, nothing, added))
 }
 
 private fn skylight_on(skylight: Skylight, normal: vec3) {

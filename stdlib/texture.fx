@@ -10,6 +10,7 @@ private record Texture(
     size: ivec2,
     pages: [array],
     const has_mipmaps: bool = false,
+    drawing: Drawing | none = none,
 )
 
 private encodings = [.bytes, .shorts, .halves]
@@ -106,6 +107,27 @@ private fn box_mean(center: vec2, size: vec2, texel: function) {
         }
     }
     return light * (1 / (span.x * span.y))
+}
+
+// The mean of a box, in texels. If the texture `wraps`, its left edge meets its right.
+private fn filtered_texel(
+    texture: Texture,
+    center: vec2,
+    width: vec2,
+    const wraps: bool = false,
+) {
+    let levels = mipmaps_for(texture, width)
+    var light = vec4(0)
+    for k in range(0, levels[1].weight > 0 ? 2 : 1) {
+        let level = k == 0 ? levels[0] : levels[1]
+        let scale = vec2(level.size) / vec2(texture.size)
+        let columns = level.size.x
+        let column = fn(x) => !wraps ? x : x < 0 ? x + columns : x >= columns ? x - columns : x
+        let read = fn(at) =>
+            level_texel(texture, level, clamp((column(at.x), at.y), 0, level.size - 1))
+        light += box_mean(center * scale, width * scale, read) * level.weight
+    }
+    return light
 }
 
 // `read(pixel)` between pixels, by the nearest four.

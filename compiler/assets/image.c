@@ -1,44 +1,49 @@
-#include "compiler/assets/image.h"
+#include "compiler/assets/image_form.h"
 
-#include "compiler/assets/pixels.h"
+#include <string.h>
 
-static FxStatus decode(FxArena *arena, FxMedia *media, FxTexture *image, FxError *error) {
-    bool has_frame;
-    FX_TRY(fx_media_next(media, &has_frame, error));
-    if (!has_frame)
-        return FX_FAIL(error, FX_BAD_INPUT, "it is damaged or cut short");
-    FxPixelReader reader;
-    FX_TRY(fx_pixels_open(arena, media, &reader, error));
-    const uint32_t width = (uint32_t)media->frame->width;
-    const uint32_t height = (uint32_t)media->frame->height;
-    if (FFMAX(width, height) > FX_MAX_IMAGE_SIDE)
-        return FX_FAIL(error, FX_BAD_INPUT, "it is over %d pixels a side", FX_MAX_IMAGE_SIDE);
-    const FxOrientation turn = fx_media_orientation(media);
-    const FxSize size = turn.swaps ? (FxSize){height, width} : (FxSize){width, height};
-    *image = fx_texture_new(arena, size, FX_TEXELS_SHORTS);
-    float *const *channels = reader.channels;
-    for (uint32_t y = 0; y < height; y++) {
-        fx_pixels_read(&reader, (int)y);
-        for (uint32_t x = 0; x < width; x++) {
-            const uint32_t across = turn.swaps ? y : x;
-            const uint32_t down = turn.swaps ? x : y;
-            const uint32_t at = (turn.flips_x ? size.width - 1 - across : across) +
-                                (turn.flips_y ? size.height - 1 - down : down) * size.width;
-            const FxLight light =
-                (FxLight){channels[0][x], channels[1][x], channels[2][x], 1} * channels[3][x];
-            fx_texels_encode(&image->codec, &light, 1, fx_texels_from(image->texels, at));
-        }
-    }
-    fx_texture_build_mipmaps(arena, image);
-    return FX_OK;
+static bool says_any(const char *cause, const char *const *phrases) {
+    while (*phrases && !strcasestr(cause, *phrases))
+        phrases++;
+    return *phrases != NULL;
 }
 
-FxStatus fx_image_import(FxArena *arena, const char *path, FxBytes content, FxTexture *image,
-                         FxError *error) {
-    FxMedia media;
-    FxStatus status = fx_media_open(&media, path, content, AVMEDIA_TYPE_VIDEO, error);
-    if (status == FX_OK)
-        status = decode(arena, &media, image, error);
-    fx_media_close(&media);
-    return status;
+FxStatus fx_image_refuse(const FxImageFile *file, const FxImageForm *form, const char *cause) {
+    static const char *const exhausted[] = {"memory", "allocate", "bad_alloc", "exhausted", NULL};
+    static const char *const large[] = {"exceeds limit", "too large", NULL};
+    static const char *const unread[] = {"unsupported",
+                                         "not supported",
+                                         "not implemented",
+                                         "not configured",
+                                         "not yet implemented",
+                                         "samples out of range",
+                                         NULL};
+    const int length = (int)strcspn(cause, "\n");
+    if (says_any(cause, exhausted))
+        return FX_FAIL(file->error, FX_MACHINE, "there is not enough memory");
+    if (says_any(cause, large))
+        return FX_FAIL(file->error, FX_BAD_INPUT,
+                       "it is too large to be read as %s; save it as a PNG or a TIFF", form->name);
+    if (says_any(cause, unread))
+        return FX_FAIL(file->error, FX_BAD_INPUT,
+                       "it is %s of a form that is not read (%.*s); save it as a PNG", form->name,
+                       length, cause);
+    return FX_FAIL(file->error, FX_BAD_INPUT, "it is %s that is damaged or cut short (%.*s)",
+                   form->name, length, cause);
+}
+
+FxStatus fx_image_import(const FxImageFile *file, FxStill *still) {
+    *still = (FxStill){0};
+    const FxImageForm *form = fx_image_form(file->path, file->content);
+    if (!form)
+        return FX_FAIL(file->error, FX_BAD_INPUT,
+                       "it is damaged, or not a picture; save it as a PNG, JPEG, TIFF or EXR");
+    if (form->reader == FX_READ_BY_NONE)
+        return FX_FAIL(file->error, FX_BAD_INPUT, "it is %s, which `image` does not read; %s",
+                       form->name, form->way);
+    FX_TRY(form->reader == FX_READ_AS_EXR   ? fx_image_read_exr(file, form, still)
+           : form->reader == FX_READ_AS_SVG ? fx_image_read_svg(file, form, still)
+                                            : fx_image_read_raster(file, form, still));
+    fx_texture_build_mipmaps(file->arena, &still->texture);
+    return FX_OK;
 }

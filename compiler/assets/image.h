@@ -1,11 +1,27 @@
-/* Reads a still picture of any form into a texture. */
+/* Reads a still picture of any form into a texture. image_form.c tells the forms apart, and each
+ * reader gives its rows to image_rows.h. */
 #ifndef FX_COMPILER_ASSETS_IMAGE_H
 #define FX_COMPILER_ASSETS_IMAGE_H
 
 #include "base/text.h"
 #include "compiler/assets/texture.h"
 
-FxStatus fx_image_import(FxArena *arena, const char *path, FxBytes content, FxTexture *image,
-                         FxError *error);
+typedef struct {
+    FxArena *arena;
+    const char *path;
+    FxBytes content;
+    uint32_t drawing_side; /* the pixels to give the longer side of an SVG, or 0 for a default */
+    FxError *error;
+} FxImageFile;
+
+typedef struct {
+    FxTexture texture;
+    FxSize size; /* that the file states, upright */
+    bool is_drawing;
+    FX_LIST(const char *) companions; /* the paths of other files that it reads */
+} FxStill;
+
+/* A message follows the words "cannot import FILE:". */
+FxStatus fx_image_import(const FxImageFile *file, FxStill *still);
 
 #endif

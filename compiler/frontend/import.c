@@ -51,6 +51,13 @@ const FxValue *fx_import_grid(const FxImport *import, const FxValue *element, Fx
     return array;
 }
 
+static const FxValue *import_extent(const FxImport *import, FxSize size) {
+    FxRef sides[2];
+    sides[0] = fx_import_size(import, size.width);
+    sides[1] = fx_import_size(import, size.height);
+    return fx_value_number(import->expander->arena, (FxNumberType){FX_AS_INT, 2, false}, sides);
+}
+
 static const FxValue *import_page(const FxImport *import, const FxTexture *texture, size_t page) {
     FxArena *arena = import->expander->arena;
     const FxTexels texels = fx_texels_from(texture->texels, page * FX_PAGE_LENGTH);
@@ -66,23 +73,28 @@ static const FxValue *import_page(const FxImport *import, const FxTexture *textu
 }
 
 /* A pack holds only the columns that a scene reads, so an image that is no mask has no places. */
-const FxValue *fx_import_image(const FxImport *import, const FxTexture *image) {
+const FxValue *fx_import_still(const FxImport *import, const FxStill *still) {
+    const FxTexture *image = &still->texture;
     FxExpander *expander = import->expander;
     const uint32_t count = (uint32_t)((image->length + FX_PAGE_LENGTH - 1) / FX_PAGE_LENGTH);
     const FxValue **pages = FX_NEW(expander->arena, const FxValue *, count);
     for (uint32_t page = 0; page < count; page++)
         pages[page] = import_page(import, image, page);
-    FxRef size[2];
-    size[0] = fx_import_size(import, image->size.width);
-    size[1] = fx_import_size(import, image->size.height);
     const FxWords places = fx_texture_places(expander->arena, image);
-    const FxValue *fields[4];
+    static const char *const names[] = {"encoding", "size",       "pages", "places",
+                                        "own_size", "is_drawing", NULL};
+    const FxValue *fields[6];
     fields[0] = fx_int(expander, image->codec.encoding);
-    fields[1] = fx_value_number(expander->arena, (FxNumberType){FX_AS_INT, 2, false}, size);
+    fields[1] = import_extent(import, image->size);
     fields[2] = fx_value_list(expander->arena, pages, count);
     fields[3] = fx_import_array(import, "places", FX_AS_INT, places.items, places.count);
-    return fx_plain_record(expander, (const char *[]){"encoding", "size", "pages", "places", NULL},
-                           fields);
+    fields[4] = import_extent(import, still->size);
+    fields[5] = fx_int(expander, still->is_drawing);
+    return fx_plain_record(expander, names, fields);
+}
+
+const FxValue *fx_import_image(const FxImport *import, const FxTexture *image) {
+    return fx_import_still(import, &(FxStill){*image, .size = image->size});
 }
 
 void fx_import_refuse(const FxImport *import, const FxValue *file, FxStatus status) {

@@ -3,7 +3,7 @@
 #ifndef FX_COMPILER_FRONTEND_IMPORT_H
 #define FX_COMPILER_FRONTEND_IMPORT_H
 
-#include "compiler/assets/texture.h"
+#include "compiler/assets/image.h"
 #include "compiler/frontend/builtin.h"
 
 typedef struct {
@@ -50,6 +50,7 @@ const FxValue *fx_import_array(const FxImport *import, const char *part, FxNotat
 const FxValue *fx_import_float(const FxImport *import, double number);
 const FxValue *fx_import_pair(const FxImport *import, double x, double y);
 /* What `image_from` in stdlib/image.fx makes an Image of. */
+const FxValue *fx_import_still(const FxImport *import, const FxStill *still);
 const FxValue *fx_import_image(const FxImport *import, const FxTexture *image);
 
 #endif

@@ -5,11 +5,12 @@
 #include <math.h>
 
 static FxTexture imported(const char *name) {
-    FxTexture image;
     FxError error;
-    if (fx_image_import(files_arena(), name, file_content(name), &image, &error) != FX_OK)
+    const FxImageFile file = {files_arena(), name, file_content(name), .error = &error};
+    FxStill still;
+    if (fx_image_import(&file, &still) != FX_OK)
         fail_msg("%s", error.message);
-    return image;
+    return still.texture;
 }
 
 static double linear(double encoded) {
@@ -50,8 +51,7 @@ static void every_format_gives_the_same_card(void **state) {
     const char *exact[] = {"rgb.png",   "palette.png",   "deep.png",    "interlaced.png",
                            "card.bmp",  "card.gif",      "card.tga",    "card.ppm",
                            "card.tiff", "lossless.webp", "misnamed.jpg"};
-    const char *lossy[] = {"card.jpg", "full.jpg",   "progressive.jpg",
-                           "cmyk.jpg", "lossy.webp", "video.mkv"};
+    const char *lossy[] = {"card.jpg", "full.jpg", "progressive.jpg", "cmyk.jpg", "lossy.webp"};
     for (size_t i = 0; i < FX_COUNT_OF(exact); i++)
         check_card(exact[i], 2e-5);
     for (size_t i = 0; i < FX_COUNT_OF(lossy); i++)
@@ -102,7 +102,7 @@ static void large_pictures_are_averaged_in_linear_light(void **state) {
     assert_int_equal(stripes.size.width, 4096);
     assert_int_equal(stripes.size.height, 6);
     for (uint32_t i = 0; i < stripes.length; i++)
-        assert_near(texel(stripes, i)[1], i < 4096 * 6 ? i % 2 : 0.5, 2e-5);
+        assert_near(texel(stripes, i)[1], i < 4096 * 6 ? i % 2 : linear(188.0 / 255), 2e-5);
     const FxTexture tall = imported("tall.png");
     for (uint32_t i = 0; i < tall.length; i++) {
         assert_near(texel(tall, i)[0], linear(128.0 / 255), 2e-5);

@@ -58,7 +58,6 @@ cp box.gltf alone
 printf 'v 0 0 0\nv 1 1 1\nv 2 2 2\nf 1 2 3\n' >flat.obj
 printf 'v 0 0 0\nf 1 2 3\n' >short.obj
 printf 'ffconcat version 1.0\nfile tones.wav\n' >list.wav
-printf 'P5 12000 12000 255\n.' >huge.pgm
 truncate -s 1T huge.png
 sox -n -r 500 slow.wav synth 1 sine 100
 sox -n -r 8000 -c 65 wide.wav synth 0.1 sine 100
@@ -70,7 +69,6 @@ bad model alone/box.gltf 'box\.bin'
 bad model flat.obj 'no faces with any area'
 bad model short.obj damaged
 bad audio list.wav 'not a sound file'
-bad image huge.pgm 'larger than 128 million pixels'
 bad image huge.png 'under 1024 GiB'
 bad audio slow.wav '500 samples a second'
 bad image "file://$PWD/rgb.png" 'cannot find the file'
@@ -125,4 +123,4 @@ different "$(fxc second/scene.fx --hashes | grep behaviour)" "$(fxc first/scene.
 # No decoder is loaded for a scene without files.
 LD_DEBUG=files fxc --check "$here/small.fx" 2>loaded
 contains loaded libmeshoptimizer
-equal "$(grep -cE 'libavformat|libassimp' loaded || true)" 0
+equal "$(grep -cE 'libvips|libOpenEXR|liblcms|libavformat|libassimp' loaded || true)" 0

@@ -3,7 +3,7 @@
 set -euo pipefail
 
 samples=/usr/share/assimp/models
-for needed in assimp convert ffmpeg jq sox $samples; do
+for needed in assimp convert exrmaketiled ffmpeg jq sox vips $samples; do
     [[ -d $needed ]] || command -v "$needed" >/dev/null && continue
     echo "$needed is missing" >&2
     [[ -n ${CI:-} ]] && exit 1 || exit 77
@@ -27,14 +27,16 @@ card() {
         -scale '64x32!' -depth 8 "$@"
 }
 
+# shellcheck source=tests/assets/save_stills.sh
+source "$(dirname "$0")/save_stills.sh"
+
 images() {
     card -write PNG24:rgb.png -write PNG8:palette.png -write PNG48:deep.png \
         -write card.bmp -write card.gif -write card.tiff -write card.ppm \
         -quality 98 -sampling-factor 4:4:4 -write full.jpg -sampling-factor 4:2:0 -write card.jpg \
         -write lossy.webp -interlace plane -write progressive.jpg -write PNG24:interlaced.png \
         -interlace none -define webp:lossless=true -write lossless.webp -colorspace CMYK cmyk.jpg
-    encode -i rgb.png -vf scale=out_color_matrix=bt709 -colorspace bt709 -pix_fmt yuv420p10le \
-        -c:v ffv1 video.mkv card.tga
+    encode -i rgb.png -c:v ffv1 video.mkv card.tga
     cp rgb.png misnamed.jpg
     for turn in 1 2 3 4 5 6 7 8; do
         oriented full.jpg $turn >turned$turn.jpg

@@ -1,0 +1,34 @@
+/* The forms of file that may be named as a picture, and what reads each. */
+#ifndef FX_COMPILER_ASSETS_IMAGE_FORM_H
+#define FX_COMPILER_ASSETS_IMAGE_FORM_H
+
+#include "compiler/assets/image.h"
+
+typedef enum {
+    FX_READ_BY_NONE,
+    FX_READ_BY_VIPS,
+    FX_READ_BY_MAGICK, /* ImageMagick, through libvips */
+    FX_READ_AS_SVG,
+    FX_READ_AS_EXR,
+} FxImageReader;
+
+typedef struct {
+    const char *name; /* with its article */
+    FxImageReader reader;
+    /* The loader of libvips, the coder of ImageMagick, or what to do about a form that is not
+     * read. */
+    const char *way;
+} FxImageForm;
+
+/* By its first bytes; or by its extension, for a form that has no signature of its own. Null if it
+ * is of none. */
+const FxImageForm *fx_image_form(const char *path, FxBytes content);
+
+FxStatus fx_image_read_raster(const FxImageFile *file, const FxImageForm *form, FxStill *still);
+FxStatus fx_image_read_svg(const FxImageFile *file, const FxImageForm *form, FxStill *still);
+FxStatus fx_image_read_exr(const FxImageFile *file, const FxImageForm *form, FxStill *still);
+
+/* Tells why a library has failed, from the first line of what it says. */
+FxStatus fx_image_refuse(const FxImageFile *file, const FxImageForm *form, const char *cause);
+
+#endif

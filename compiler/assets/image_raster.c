@@ -1,0 +1,140 @@
+/* Pictures that libvips decodes. Rows are drawn from it a few at a time, on this thread. */
+#include "compiler/assets/color_space.h"
+#include "compiler/assets/image_rows.h"
+#include "compiler/assets/vips.h"
+
+#include <string.h>
+
+enum {
+    BAND_ROWS = 16
+};
+
+/* Leaves bytes, shorts or floats, of grey, RGB or CMYK. */
+static FxStatus simplify(FxVips *vips) {
+    VipsImage *next;
+    if (vips->image->Coding == VIPS_CODING_RAD)
+        return fx_vips_advance(vips, vips->vips_call("rad2float", vips->image, &next, NULL), &next);
+    const VipsInterpretation type = vips->image->Type;
+    if (type == VIPS_INTERPRETATION_LABQ || type == VIPS_INTERPRETATION_LABS ||
+        type == VIPS_INTERPRETATION_LAB)
+        return fx_vips_advance(
+            vips,
+            vips->vips_call("colourspace", vips->image, &next, VIPS_INTERPRETATION_RGB16, NULL),
+            &next);
+    const VipsBandFormat format = vips->image->BandFmt;
+    if (format == VIPS_FORMAT_UCHAR || format == VIPS_FORMAT_USHORT || format == VIPS_FORMAT_FLOAT)
+        return FX_OK;
+    if (format != VIPS_FORMAT_UINT)
+        return fx_image_refuse(vips->file, vips->form, "signed samples are not supported");
+    return fx_vips_advance(
+        vips, vips->vips_call("cast", vips->image, &next, VIPS_FORMAT_USHORT, "shift", TRUE, NULL),
+        &next);
+}
+
+/* libvips gives no H.273 code points. They follow a tag that comes before the pixels. */
+static void find_code_points(FxBytes content, FxSampleLayout *layout) {
+    const bool is_png = memcmp(content.data, "\x89P", 2) == 0;
+    if (!is_png && (content.size < 8 || memcmp((const char *)content.data + 4, "ftyp", 4) != 0))
+        return;
+    const uint8_t *const start = content.data;
+    const uint8_t *const pixels = memmem(start, content.size, is_png ? "IDAT" : "mdat", 4);
+    const size_t reach = pixels ? (size_t)(pixels - start) : content.size;
+    const uint8_t *const tag = memmem(start, reach, is_png ? "\0\0\0\4cICP" : "colrnclx", 8);
+    if (!tag || reach - (size_t)(tag - start) < 12)
+        return;
+    layout->primaries = tag[is_png ? 8 : 9];
+    layout->transfer = tag[is_png ? 9 : 11];
+    if (is_png)
+        layout->profile.size = 0;
+}
+
+static FxSampleLayout layout_of(const FxVips *vips) {
+    const VipsImage *image = vips->image;
+    const uint32_t channels = (uint32_t)image->Bands;
+    const bool is_cmyk = image->Type == VIPS_INTERPRETATION_CMYK && channels >= 4;
+    FxSampleLayout layout = {
+        .width = (uint32_t)image->Xsize,
+        .colors = is_cmyk        ? 4
+                  : channels < 3 ? 1
+                                 : 3,
+        .channels = channels,
+        .size = image->BandFmt == VIPS_FORMAT_UCHAR    ? 1
+                : image->BandFmt == VIPS_FORMAT_USHORT ? 2
+                                                       : 4,
+    };
+    layout.white = layout.size == 1 ? UINT8_MAX : UINT16_MAX;
+    /* Its 10 or 12 bits are only shifted up. */
+    int depth;
+    if (layout.size == 2 && vips->vips_image_get_typeof(image, "heif-bitdepth") &&
+        !vips->vips_image_get_int(image, "heif-bitdepth", &depth) && depth > 8 && depth < 16)
+        layout.white &= ~(layout.white >> depth);
+    if (vips->vips_image_get_typeof(image, VIPS_META_ICC_NAME))
+        vips->vips_image_get_blob(image, VIPS_META_ICC_NAME, &layout.profile.data,
+                                  &layout.profile.size);
+    find_code_points(vips->file->content, &layout);
+    return layout;
+}
+
+static void copy_bytes(const FxSampleLayout *layout, const uint8_t *bytes, uint32_t *words) {
+    const FxSampleLayout own = *layout;
+    const bool has_alpha = own.channels > own.colors;
+    for (uint32_t x = 0; x < own.width; x++, bytes += own.channels) {
+        const uint32_t color = own.colors == 1
+                                   ? bytes[0] * 0x10101U
+                                   : bytes[0] | (uint32_t)bytes[1] << 8 | (uint32_t)bytes[2] << 16;
+        words[x] = color | (uint32_t)(has_alpha ? bytes[own.colors] : UINT8_MAX) << 24;
+    }
+}
+
+static FxStatus read_rows(const FxVips *vips, VipsRegion *region, const FxColorSpace *space,
+                          FxStill *still) {
+    const FxSize size = {space->layout.width, (uint32_t)vips->image->Ysize};
+    const FxEncoding encoding = space->is_hdr             ? FX_TEXELS_HALVES
+                                : space->layout.size == 1 ? FX_TEXELS_BYTES
+                                                          : FX_TEXELS_SHORTS;
+    FxImageRows rows = fx_image_rows_begin(
+        vips->file->arena, size, vips->vips_image_get_orientation(vips->image), encoding, still);
+    for (int top = 0; top < vips->image->Ysize; top += BAND_ROWS) {
+        if (vips->vips_region_prepare(region, &(VipsRect){0, top, vips->image->Xsize, BAND_ROWS}))
+            return fx_vips_refuse(vips);
+        for (ptrdiff_t y = 0; y < region->valid.height; y++) {
+            const uint8_t *const samples = region->data + y * region->bpl;
+            if (space->is_srgb) {
+                copy_bytes(&space->layout, samples, rows.texels.words[0]);
+                fx_image_rows_add_texels(&rows);
+            } else {
+                fx_color_space_convert(space, samples, rows.light);
+                fx_image_rows_add_light(&rows);
+            }
+        }
+    }
+    return FX_OK;
+}
+
+FxStatus fx_vips_decode(FxVips *vips, FxStill *still) {
+    const FxImageFile *file = vips->file;
+    FX_TRY(fx_image_check_size(file, vips->image->Xsize, vips->image->Ysize));
+    FX_TRY(simplify(vips));
+    VipsRegion *region = vips->vips_region_new(vips->image);
+    if (!region)
+        return fx_vips_refuse(vips);
+    const FxSampleLayout layout = layout_of(vips);
+    FxColorSpace space;
+    FxStatus status = fx_color_space_open(file->arena, &layout, &space, file->error);
+    if (status == FX_OK)
+        status = read_rows(vips, region, &space, still);
+    fx_color_space_close(&space);
+    vips->g_object_unref(region);
+    return status;
+}
+
+FxStatus fx_image_read_raster(const FxImageFile *file, const FxImageForm *form, FxStill *still) {
+    FxVips vips;
+    FxStatus status = fx_vips_open(&vips, file, form);
+    if (status == FX_OK)
+        status = fx_vips_load(&vips, file->content, 1);
+    if (status == FX_OK)
+        status = fx_vips_decode(&vips, still);
+    fx_vips_close(&vips);
+    return status;
+}

@@ -1,0 +1,107 @@
+#include "compiler/assets/vips.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    /* Past this, libxml2 takes an embedded picture for an attack. */
+    LONGEST_PLAIN_SVG = 9 * 1000 * 1000
+};
+
+static void ignore_message(const char *domain, GLogLevelFlags level, const char *message,
+                           void *context) {
+    (void)domain, (void)level, (void)message, (void)context;
+}
+
+FxStatus fx_vips_find(const FxVips *vips, const FxLibrarySymbol *symbols, size_t count,
+                      void *table) {
+    static const char *const library = "libvips.so.42";
+    return fx_library_load("that needs libvips", &library, 1, symbols, count, table,
+                           vips->file->error);
+}
+
+FxStatus fx_vips_open(FxVips *vips, const FxImageFile *file, const FxImageForm *form) {
+    static const char *const needed[] = {"VipsForeignLoadRad", "VipsForeignLoadPpm",
+                                         "VipsForeignLoadSvg", "VipsForeignLoadJxl",
+                                         "VipsForeignLoadMagick"};
+#define X(name) {#name, offsetof(FxVips, name)},
+    static const FxLibrarySymbol symbols[] = {FX_VIPS_CALLS(X)};
+#undef X
+    *vips = (FxVips){.file = file, .form = form};
+    FX_TRY(fx_vips_find(vips, symbols, FX_COUNT_OF(symbols), vips));
+    vips->g_log_set_default_handler(ignore_message, NULL);
+    if (vips->vips_init("fxc"))
+        return FX_FAIL(file->error, FX_MACHINE, "libvips does not start");
+    vips->vips_cache_set_max(0);
+    vips->vips_block_untrusted_set(TRUE);
+    for (size_t i = 0; i < FX_COUNT_OF(needed); i++)
+        vips->vips_operation_block_set(needed[i], FALSE);
+    vips->vips_error_clear();
+    return FX_OK;
+}
+
+void fx_vips_close(FxVips *vips) {
+    if (vips->image)
+        vips->g_object_unref(vips->image);
+}
+
+/* Its lines are "WHO: WHAT". ImageMagick's go on to name the file and their own source. */
+FxStatus fx_vips_refuse(const FxVips *vips) {
+    const char *said = vips->vips_error_buffer();
+    const char *const magick = strstr(said, "libMagick error: ");
+    said = magick ? magick : said;
+    const char *const colon = strstr(said, ": ");
+    const char *const cause = colon ? colon + 2 : said;
+    return fx_image_refuse(vips->file, vips->form,
+                           fx_arena_string(vips->file->arena, cause, strcspn(cause, "`@\n")));
+}
+
+FxStatus fx_vips_advance(FxVips *vips, int status, VipsImage *const *result) {
+    if (status)
+        return fx_vips_refuse(vips);
+    if (vips->image)
+        vips->g_object_unref(vips->image);
+    vips->image = *result;
+    return FX_OK;
+}
+
+/* Only a file's name can hold ImageMagick to one coder. */
+static FxStatus load_by_magick(FxVips *vips) {
+    const FxImageFile *file = vips->file;
+    char path[PATH_MAX];
+    if (!realpath(file->path, path))
+        return FX_FAIL(file->error, FX_BAD_INPUT, "%s", strerror(errno));
+    const char *const name = fx_format(file->arena, "%s:%s", vips->form->way, path);
+    VipsImage *image;
+    return fx_vips_advance(vips, vips->vips_call("magickload", name, &image, "memory", TRUE, NULL),
+                           &image);
+}
+
+FxStatus fx_vips_load(FxVips *vips, FxBytes content, double scale) {
+    const FxImageReader reader = vips->form->reader;
+    const char *const loader = reader == FX_READ_BY_MAGICK ? "magickload" : vips->form->way;
+    if (!vips->vips_type_find("VipsOperation", loader))
+        return FX_FAIL(vips->file->error, FX_MACHINE,
+                       "it is %s, which this build of libvips does not read; save it as a PNG",
+                       vips->form->name);
+    if (reader == FX_READ_BY_MAGICK)
+        return load_by_magick(vips);
+    if (strcmp(loader, "tiffload_source") == 0)
+        FX_TRY(fx_vips_load_ycbcr(vips));
+    if (vips->image && reader != FX_READ_AS_SVG)
+        return FX_OK;
+    VipsSource *source = vips->vips_source_new_from_memory(content.data, content.size);
+    if (!source)
+        return fx_vips_refuse(vips);
+    VipsImage *image;
+    /* CSS has 96 pixels an inch, and libvips 72. */
+    const int status =
+        reader == FX_READ_AS_SVG
+            ? vips->vips_call(loader, source, &image, "scale", scale * 0.75, "dpi", 96.0,
+                              "unlimited", content.size > LONGEST_PLAIN_SVG, NULL)
+            : vips->vips_call(loader, source, &image, "access", VIPS_ACCESS_SEQUENTIAL, "memory",
+                              TRUE, "fail_on", VIPS_FAIL_ON_ERROR, NULL);
+    vips->g_object_unref(source);
+    return fx_vips_advance(vips, status, &image);
+}

@@ -1,0 +1,59 @@
+/* libvips, which is loaded by the first picture that needs it. Its loaders are only called by name,
+ * so a file chooses neither its loader nor other files to read. */
+#ifndef FX_COMPILER_ASSETS_VIPS_H
+#define FX_COMPILER_ASSETS_VIPS_H
+
+#include "base/library.h"
+#include "compiler/assets/image_form.h"
+
+#include <vips/vips.h>
+
+#define FX_VIPS_CALLS(X)           \
+    X(g_base64_encode)             \
+    X(g_free)                      \
+    X(g_log_set_default_handler)   \
+    X(g_object_unref)              \
+    X(vips_block_untrusted_set)    \
+    X(vips_cache_set_max)          \
+    X(vips_call)                   \
+    X(vips_error_buffer)           \
+    X(vips_error_clear)            \
+    X(vips_image_get_blob)         \
+    X(vips_image_get_int)          \
+    X(vips_image_get_orientation)  \
+    X(vips_image_get_typeof)       \
+    X(vips_image_new_from_memory)  \
+    X(vips_init)                   \
+    X(vips_operation_block_set)    \
+    X(vips_region_new)             \
+    X(vips_region_prepare)         \
+    X(vips_source_new_from_memory) \
+    X(vips_type_find)
+
+typedef struct {
+    FX_VIPS_CALLS(FX_SYMBOL_POINTER)
+    const FxImageFile *file;
+    const FxImageForm *form;
+    VipsImage *image; /* the end of the pipeline so far */
+} FxVips;
+
+/* Close it whatever this gives. */
+FxStatus fx_vips_open(FxVips *vips, const FxImageFile *file, const FxImageForm *form);
+void fx_vips_close(FxVips *vips);
+/* Fills a table with functions of the libraries that libvips uses. */
+FxStatus fx_vips_find(const FxVips *vips, const FxLibrarySymbol *symbols, size_t count,
+                      void *table);
+
+/* Reads the header of `content`, in place of any image. An SVG is drawn at `scale`. */
+FxStatus fx_vips_load(FxVips *vips, FxBytes content, double scale);
+/* Goes on with the result of an operation, unless its `status` is a failure. */
+FxStatus fx_vips_advance(FxVips *vips, int status, VipsImage *const *result);
+/* Tells what libvips last said. */
+FxStatus fx_vips_refuse(const FxVips *vips);
+
+/* image_tiff.c: loads a TIFF if it is one that libvips would misread. */
+FxStatus fx_vips_load_ycbcr(FxVips *vips);
+/* image_raster.c: decodes the image into a still. */
+FxStatus fx_vips_decode(FxVips *vips, FxStill *still);
+
+#endif

@@ -1,0 +1,243 @@
+# shellcheck shell=bash
+# For save.sh: pictures of 70 by 45 in every usual form. Each line of `matrix` is a file, the 16-bit
+# RGBA that it should give, and how many of 255 levels it may be off by.
+
+raw=(-depth 16 -endian LSB)
+
+# listed REFERENCE LEVELS FILE...
+listed() {
+    local file
+    for file in "${@:3}"; do
+        echo "$file $1.rgba $2" >>matrix
+    done
+}
+
+# saved SOURCE LEVELS FILE [OPTION]...: by ImageMagick, and to be as its source
+saved() {
+    convert "$1.miff" "${@:4}" "$3"
+    listed "$1" "$2" "${3#*:}"
+}
+
+# by_magick FILE [OPTION]...: to be as ImageMagick decodes it
+by_magick() {
+    convert "$1[0]" -auto-orient "${@:2}" -colorspace sRGB "${raw[@]}" "$1.rgba"
+    listed "$1" 2 "$1"
+}
+
+# by_ffmpeg FILE [LEVELS]
+by_ffmpeg() {
+    encode -i "$1" -frames 1 -sws_flags accurate_rnd+full_chroma_int+bilinear -pix_fmt rgba \
+        -f rawvideo - | convert -size 70x45 -depth 8 rgba:- "${raw[@]}" "$1.rgba"
+    listed "$1" "${2:-2}" "$1"
+}
+
+# `few` has 15 colours and one that is clear, and `light` is `deep` as linear floats.
+sources() {
+    local name
+    convert -size 70x45 xc: -sparse-color bilinear '0,0 #e03018 69,0 #20c040 0,44 #1828d0 69,44 #fff8e0' \
+        -depth 16 +repage -write deep.miff \( +clone -depth 8 -write color.miff +delete \) \
+        \( -size 45x70 gradient:white-gray20 -rotate 90 \) -alpha off -compose CopyOpacity -composite \
+        -write deep_veil.miff -depth 8 veil.miff
+    convert deep.miff -colorspace Gray -write deep_grey.miff -depth 8 -write grey.miff \
+        -threshold 50% bits.miff
+    convert veil.miff -colorspace Gray -depth 8 grey_veil.miff
+    convert color.miff +dither -colors 15 -depth 8 +antialias -fill magenta \
+        -draw 'rectangle 3,3 11,11' -transparent magenta few.miff
+    for name in *.miff; do
+        convert "$name" "${raw[@]}" "${name%.*}.rgba"
+    done
+    convert color.miff PNG24:color.png
+    convert veil.miff PNG32:veil.png
+    convert deep.miff PNG48:deep_color.png
+    convert deep_veil.miff PNG64:deep_veil.png
+    listed color 0 color.png
+    listed veil 0 veil.png
+    listed deep 0.1 deep_color.png
+    listed deep_veil 0.1 deep_veil.png
+    vips colourspace deep_color.png light.v scrgb
+}
+
+pngs() {
+    saved color 0 PNG24:adam7.png -interlace PNG
+    saved few 0 PNG8:few8.png
+    saved few 0 key.png -define png:color-type=2
+    saved grey 0 grey8.png
+    saved deep_grey 0.1 deep_grey.png
+    saved grey_veil 0 grey_veil.png
+    saved bits 0 bits.png -depth 1
+    encode -i veil.png ffmpeg.png -f apng ffmpeg.apng
+    vips copy veil.png 'vips.png[interlace]'
+    listed veil 0 ffmpeg.png ffmpeg.apng vips.png
+    vips copy color.png 'vips_palette.png[palette]'
+    vips copy few8.png 'few4.png[palette,bitdepth=4]'
+    by_ffmpeg vips_palette.png
+    by_magick few4.png
+}
+
+jpegs() {
+    local turn file
+    convert color.miff -quality 95 -sampling-factor 1x1 -write 444.jpg -sampling-factor 2x1 \
+        -write 422.jpg -sampling-factor 2x2 -write 420.jpg -interlace plane -write scans.jpg \
+        -interlace none -sampling-factor 1x1 \( +clone -colorspace CMYK -write inks.jpg +delete \) \
+        -colorspace Gray grey.jpg
+    encode -i color.png -q 2 ffmpeg.jpg
+    vips copy color.png 'vips.jpg[Q=95]'
+    # Decoders may differ by 1 in luma and in chroma, which is 2.8 in blue.
+    for file in 444 grey vips; do by_ffmpeg $file.jpg 3; done
+    for file in 444 422 420 scans inks ffmpeg; do by_magick $file.jpg; done
+    for turn in 2 3 4 5 6 7 8; do
+        oriented 444.jpg $turn >exif$turn.jpg
+        by_magick exif$turn.jpg
+    done
+}
+
+tiffs() {
+    local kind
+    for kind in None RLE LZW Zip LZMA Zstd; do saved veil 0 $kind.tif -compress $kind; done
+    for kind in Fax Group4; do saved bits 0 $kind.tif -compress $kind; done
+    saved color 0 tiled.tif -define tiff:tile-geometry=32x16
+    saved color 0 planar.tif -interlace plane
+    saved color 0 TIFF64:big.tif
+    saved color 0 pages.tif grey.miff
+    saved color 1 inks.tif -colorspace CMYK
+    saved veil 1 inks_veil.tif -colorspace CMYK
+    saved deep 0.1 motorola.tif -define tiff:endian=msb
+    saved deep 0.1 32bit.tif -depth 32
+    saved deep_veil 0.1 deep_veil.tif
+    saved deep_veil 0.2 associated16.tif -define tiff:alpha=associated
+    saved deep_grey 0.1 deep_grey.tif
+    saved grey_veil 0 grey_veil.tif
+    convert veil.miff -define tiff:alpha=associated associated.tif
+    convert few.miff -alpha off -type Palette palette.tif
+    convert color.miff -compress JPEG jpeg.tif
+    convert color.miff -orient RightTop turned.tif
+    convert deep.miff -colorspace Lab lab.tif
+    for kind in jpeg webp; do vips copy color.png "vips_$kind.tif[compression=$kind,tile,pyramid]"; done
+    encode -i color.png -pix_fmt rgb24 ffmpeg.tif -pix_fmt yuv444p ffmpeg444.tif -pix_fmt yuv420p ffmpeg420.tif
+    for kind in associated palette jpeg turned lab vips_jpeg vips_webp ffmpeg; do by_magick $kind.tif; done
+    # FFmpeg states a black of 15 for its 16, and halved chroma is not interpolated.
+    listed color 4 ffmpeg444.tif
+    listed color 12 ffmpeg420.tif
+    vips copy light.v float.tif
+    listed deep 0.2 float.tif
+}
+
+web_forms() {
+    saved veil 0 lossless_veil.webp -define webp:lossless=true
+    saved few 0 few.gif
+    saved few 0 interlaced.gif -interlace GIF
+    saved few 0 animated.gif grey.miff
+    saved color 0 animated.webp grey.miff -define webp:lossless=true
+    convert veil.miff -write lossy_veil.webp -quality 95 -write magick.avif magick.heic
+    vips copy color.png 'vips.webp[Q=90]'
+    vips copy veil.png 'vips.heic[lossless,bitdepth=8]'
+    vips copy veil.png 'vips.avif[lossless,bitdepth=8]'
+    vips copy deep_veil.png 'ten.heic[lossless,bitdepth=10]'
+    vips copy veil.png 'vips.jxl[lossless]'
+    encode -i color.png -pix_fmt yuv444p -crf 4 -cpu-used 8 ffmpeg.avif \
+        -pix_fmt yuv444p10le -crf 0 -cpu-used 8 ten.avif
+    by_magick lossy_veil.webp
+    by_magick vips.webp
+    by_magick magick.avif
+    by_magick magick.heic
+    listed veil 6 vips.heic vips.avif # chroma is halved
+    listed deep_veil 6 ten.heic
+    listed color 3 ten.avif
+    listed color 4 ffmpeg.avif
+    listed veil 0 vips.jxl
+}
+
+older_forms() {
+    local kind
+    for kind in bmp tga pam sgi jp2 ico; do saved veil 0 veil.$kind -orient TopLeft; done
+    for kind in ppm pcx ras j2k; do saved color 0 color.$kind; done
+    for kind in ppm psd dpx jp2; do saved deep 0.1 deep.$kind; done
+    saved color 0 BMP3:old.bmp
+    saved few 0 few.psd
+    saved color 0 plain.ppm -compress None
+    saved veil 0 veil.dds -define dds:compression=none
+    convert deep.miff -depth 10 -write ten.ppm -write ten.dpx -depth 12 twelve.jp2
+    convert color.miff -compress RLE -orient BottomLeft upward.tga
+    for kind in ten.ppm ten.dpx twelve.jp2 upward.tga; do by_ffmpeg $kind; done
+    saved grey 0 grey.pgm
+    saved bits 0 bits.pbm
+    encode -i color.png ffmpeg.bmp ffmpeg.tga ffmpeg.dpx ffmpeg.sgi ffmpeg.pcx ffmpeg.ppm \
+        -pix_fmt gbrp10le ffmpeg10.dpx -pred 1 -c:v jpeg2000 ffmpeg.jp2
+    listed color 0 ffmpeg.{bmp,tga,dpx,sgi,pcx,ppm}
+    listed color 1 ffmpeg10.dpx ffmpeg.jp2
+    vips copy light.v vips.hdr
+    vips copy light.v vips.pfm
+    listed deep 3.5 vips.hdr # a dark channel has half a step of the brightest one
+    listed deep 0.2 vips.pfm
+}
+
+# A picture in a wider gamut comes back to its source, but for its rounding.
+profiles() {
+    local kind
+    vips icc_transform deep_veil.png p3.v p3 --input-profile srgb --depth 16
+    for kind in png tif; do vips copy p3.v p3_16.$kind; done
+    listed deep_veil 0.5 p3_16.{png,tif}
+    vips icc_transform color.png p3.v p3 --input-profile srgb
+    vips icc_transform color.png inks.v cmyk --input-profile srgb
+    vips copy color.png 'srgb.png[profile=srgb]'
+    listed color 0 srgb.png
+    convert srgb.png srgb.icc
+    for kind in png jpg webp tif; do
+        vips copy p3.v p3.$kind
+        by_magick p3.$kind -profile srgb.icc
+    done
+    # ImageMagick does not find the profile in these.
+    for kind in heic avif; do
+        vips copy p3.v p3.$kind
+        vips icc_transform p3.$kind decoded.png srgb --embedded
+        convert decoded.png "${raw[@]}" p3_$kind.rgba
+        listed p3_$kind 2 p3.$kind
+    done
+    for kind in jpg tif; do
+        vips copy inks.v press.$kind
+        by_magick press.$kind -intent Relative -profile srgb.icc -depth 8
+    done
+    local from=format=gbrpf32le,zscale=tin=iec61966-2-1:pin=bt709:min=gbr:rin=full:r=full:npl=203
+    local avif=(-pix_fmt yuv444p12le -color_range pc -colorspace bt709 -crf 0 -cpu-used 8)
+    encode -i deep_color.png \
+        -vf $from:m=bt709:p=smpte432:t=iec61966-2-1 "${avif[@]}" -color_primaries smpte432 \
+        -color_trc iec61966-2-1 coded_p3.avif \
+        -vf $from:m=bt709:p=bt2020:t=smpte2084 "${avif[@]}" -color_primaries bt2020 \
+        -color_trc smpte2084 coded_pq.avif \
+        -vf $from:m=bt709:p=bt2020:t=arib-std-b67 "${avif[@]}" -color_primaries bt2020 \
+        -color_trc arib-std-b67 coded_hlg.avif
+    listed deep 5 coded_{p3,pq,hlg}.avif
+}
+
+exrs() {
+    local kind
+    vips copy light.v light.pfm
+    encode -i deep_color.png -vf format=gbrpf32le,zscale=tin=iec61966-2-1:t=linear light.exr
+    for kind in none rle zip1 zip16; do
+        encode -i light.exr -compression $kind float_$kind.exr -compression $kind -format half half_$kind.exr
+        listed deep 0.3 {float,half}_$kind.exr
+    done
+    for kind in none rle zip piz pxr24 b44 b44a dwaa dwab; do
+        exrmaketiled -z $kind -t 32 16 -m half_none.exr tiled_$kind.exr >/dev/null
+        exrmultiview -z $kind left half_none.exr right float_none.exr views_$kind.exr >/dev/null
+        convert tiled_$kind.exr -set colorspace RGB -colorspace sRGB "${raw[@]}" tiled_$kind.rgba
+        convert views_$kind.exr -set colorspace RGB -colorspace sRGB "${raw[@]}" views_$kind.rgba
+        listed tiled_$kind 0.3 tiled_$kind.exr
+        listed views_$kind 0.3 views_$kind.exr
+    done
+    convert deep.miff -extent 70x46 -colorspace RGB -define exr:color-type=YC chroma.exr
+    encode -i grey8.png -pix_fmt grayf32le luminance.exr
+    by_magick chroma.exr
+    by_magick luminance.exr
+}
+
+stills() {
+    sources
+    pngs
+    jpegs
+    tiffs
+    web_forms
+    older_forms
+    profiles
+    exrs
+}

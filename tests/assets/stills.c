@@ -1,0 +1,60 @@
+/* Pictures in every usual form, against other programs' decoders: see save_stills.sh. */
+#include "compiler/assets/image.h"
+#include "tests/assets/files.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static double level_of(double light) {
+    light = fmin(light, 1);
+    return 255 * (light <= 0.0031308 ? 12.92 * light : 1.055 * pow(light, 1 / 2.4) - 0.055);
+}
+
+/* In levels of straight colour and of alpha. */
+static double worst_error(const FxTexture *texture, FxBytes reference) {
+    const size_t count = (size_t)texture->size.width * texture->size.height;
+    if (reference.size != count * 4 * sizeof(uint16_t))
+        return INFINITY;
+    const uint16_t *expected = reference.data;
+    double worst = 0;
+    for (size_t i = 0; i < count; i++, expected += 4) {
+        FxLight light;
+        fx_texels_decode(&texture->codec, fx_texels_from(texture->texels, i), 1, &light);
+        worst = fmax(worst, fabs(light[3] * 255.0 - expected[3] / 257.0));
+        for (int c = 0; c < 3 && light[3] > 0; c++)
+            worst = fmax(worst, fabs(level_of(light[c] / light[3]) - expected[c] / 257.0));
+    }
+    return worst;
+}
+
+static void every_form_agrees_with_another_decoder(void **state) {
+    (void)state;
+    const FxBytes matrix = file_content("matrix");
+    char *rest = fx_arena_string(files_arena(), matrix.data, matrix.size);
+    int count = 0;
+    int wrong = 0;
+    for (const char *name; (name = strtok_r(rest, " \n", &rest)); count++) {
+        const FxBytes reference = file_content(strtok_r(rest, " ", &rest));
+        const double tolerance = strtod(rest, &rest) + 0.001;
+        FxError error = {0};
+        const FxImageFile file = {files_arena(), name, file_content(name), .error = &error};
+        FxStill still;
+        const double worst = fx_image_import(&file, &still) == FX_OK
+                                 ? worst_error(&still.texture, reference)
+                                 : INFINITY;
+        if (worst > tolerance)
+            print_error("%s is off by %.2f levels. %s\n", name, worst, error.message);
+        wrong += worst > tolerance;
+    }
+    assert_int_equal(wrong, 0);
+    assert_in_range(count, 150, 1000);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_form_agrees_with_another_decoder),
+    };
+    return RUN_WITH_FILES("stills", tests);
+}
