@@ -2,6 +2,7 @@
 
 #include "base/library.h"
 #include "base/mapping.h"
+#include "base/pages.h"
 
 #include <libavcodec/avcodec.h>
 #include <libavutil/imgutils.h>
@@ -168,9 +169,22 @@ static bool copy_planes(const FxDecoder *decoder, const AVFrame *frame, uint32_t
     return true;
 }
 
-static FxStatus fail(int result, uint32_t frame, FxError *error) {
-    return result == AVERROR(ENOMEM)
-               ? FX_FAIL(error, FX_MACHINE, "out of memory")
+bool fx_decoder_lacks_memory(int result, int width, int height) {
+    const size_t size = (size_t)width * (size_t)height * 4 * FX_MAX_REORDERING + FX_HUGE_PAGE;
+    void *room = result == AVERROR(ENOMEM) ? NULL : fx_pages_map(size);
+    if (room)
+        fx_pages_unmap(room, size);
+    return !room;
+}
+
+static FxStatus no_memory(FxError *error) {
+    return FX_FAIL(error, FX_MACHINE, "out of memory");
+}
+
+static FxStatus fail(const FxDecoder *decoder, int result, uint32_t frame, FxError *error) {
+    return fx_decoder_lacks_memory(result, (int)decoder->stream->width,
+                                   (int)decoder->stream->height)
+               ? no_memory(error)
                : FX_FAIL(error, FX_BAD_INPUT, "the video is damaged at or near its frame %u",
                          frame);
 }
@@ -183,7 +197,7 @@ FxStatus fx_decoder_read(FxDecoder *decoder, uint32_t frame, uint32_t *words, ui
     const uint32_t wanted = stream->lead + FFMIN(frame, stream->packet_count - 1 - stream->lead);
     const int result = reach(decoder, wanted);
     if (result)
-        return fail(result, frame, error);
+        return fail(decoder, result, frame, error);
     /* Some packets show nothing, and the frame before them stays. */
     uint32_t at = decoder->kept_count - 1;
     while (at && decoder->kept[at]->pts > wanted)
@@ -204,7 +218,7 @@ static FxStatus open_codec(FxDecoder *decoder, uint32_t threads, FxError *error)
     if (!codec || !decoder->packet ||
         !(codec->extradata =
               decoder->av_mallocz((size_t)stream->setup_size + AV_INPUT_BUFFER_PADDING_SIZE)))
-        return fail(AVERROR(ENOMEM), 0, error);
+        return no_memory(error);
     memcpy(codec->extradata, decoder->bytes + fx_stream_index_size(stream->packet_count),
            stream->setup_size);
     codec->extradata_size = (int)stream->setup_size;
@@ -229,7 +243,7 @@ static FxStatus open_codec(FxDecoder *decoder, uint32_t threads, FxError *error)
     /* The first packet may say how all the others are to be decoded. */
     if (!result)
         result = seek(decoder, 0, 0);
-    return result ? fail(result, 0, error) : FX_OK;
+    return result ? fail(decoder, result, 0, error) : FX_OK;
 }
 
 FxStatus fx_decoder_open(FxBytes stream, uint32_t threads, FxDecoder **decoder, FxError *error) {
@@ -241,10 +255,10 @@ FxStatus fx_decoder_open(FxBytes stream, uint32_t threads, FxDecoder **decoder, 
     const uint32_t count = ((const FxStreamHeader *)stream.data)->packet_count;
     const size_t size = FFMIN(fx_stream_index_size(count), stream.size);
     if (!made || !(made->stream = malloc(size)))
-        return fail(AVERROR(ENOMEM), 0, error);
+        return no_memory(error);
     memcpy(made->stream, stream.data, size);
     if (made->stream->packet_count != count || !fx_stream_index_is_sound(made->stream, stream.size))
-        return fail(AVERROR_INVALIDDATA, 0, error);
+        return FX_FAIL(error, FX_BAD_INPUT, "the pack has changed");
     made->bytes = stream.data;
     made->packets = fx_stream_packets(made->stream);
     made->room = 2;

@@ -15,6 +15,10 @@ FxStatus fx_decoder_read(FxDecoder *decoder, uint32_t frame, uint32_t *words, ui
                          FxError *error);
 void fx_decoder_close(FxDecoder *decoder);
 
+/* Whether a failure of FFmpeg's is for want of memory. Its decoders report most of those as damage.
+ */
+bool fx_decoder_lacks_memory(int result, int width, int height);
+
 /* FFmpeg's AVCodecID for each FxStreamCodec. */
 extern const int fx_stream_codec_ids[FX_CODEC_COUNT];
 

@@ -3,9 +3,9 @@
 enum {
     THREADS = 4, /* the bytes depend on it */
     KEY_INTERVAL = 30,
-    /* Steps of 1.6 levels in 255, and at ten bits of 1.3, where x264 counts from 12 lower. */
+    /* Steps of 1.6 levels in 255, and at ten bits of 0.8, where x264 counts from 12 lower. */
     QUANTIZER = 8,
-    DEEP_QUANTIZER = 18,
+    DEEP_QUANTIZER = 14,
 };
 
 static FxStatus check(int result, FxError *error) {

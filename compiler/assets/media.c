@@ -1,7 +1,7 @@
 #include "compiler/assets/media.h"
 
 #include "base/mapping.h"
-#include "format/stream.h"
+#include "format/decoder.h"
 
 #include <string.h>
 
@@ -252,7 +252,8 @@ FxStatus fx_media_next(FxMedia *media, bool *has_frame, FxError *error) {
             result = feed(media);
         if (*has_frame || result == AVERROR_EOF)
             return FX_OK;
-        if (result == AVERROR(ENOMEM))
+        if (result < 0 &&
+            fx_decoder_lacks_memory(result, media->codec->width, media->codec->height))
             return fx_media_no_memory(error);
         if (result == AVERROR_PATCHWELCOME && is_video)
             return refuse_codec(media, error);

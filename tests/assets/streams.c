@@ -56,7 +56,7 @@ static void assert_plays(FxReel reel, FxBytes answers, uint32_t first, uint32_t 
                          int tolerance) {
     FxDecoder *decoder = opened(reel.stream, threads);
     const uint32_t count = reel.times.count;
-    for (uint32_t i = 0; i < 3 * count; i++) {
+    for (uint32_t i = 0; count && i < 3 * count; i++) {
         const uint32_t frame = i < count       ? i * 37 % count
                                : i < 2 * count ? 2 * count - 1 - i
                                                : i % count;
