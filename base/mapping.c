@@ -71,17 +71,15 @@ static void on_bus_error(int number, siginfo_t *info, void *context) {
     }
 }
 
-/* A handler that was installed after ours stays, and may still pass signals on to it. */
 static void catch_bus_errors(bool is_wanted) {
-    static bool is_installed;
     const struct sigaction ours = {.sa_sigaction = on_bus_error,
                                    .sa_flags = SA_SIGINFO | SA_ONSTACK};
     struct sigaction current;
     sigaction(SIGBUS, NULL, &current);
-    if (is_wanted && (!is_installed || current.sa_handler == SIG_DFL))
-        is_installed = sigaction(SIGBUS, &ours, &previous_action) == 0;
+    if (is_wanted && current.sa_sigaction != on_bus_error)
+        sigaction(SIGBUS, &ours, &previous_action);
     else if (!is_wanted && current.sa_sigaction == on_bus_error)
-        is_installed = sigaction(SIGBUS, &previous_action, NULL) != 0;
+        sigaction(SIGBUS, &previous_action, NULL);
 }
 
 static void unmap(FxCleanup *cleanup) {
@@ -91,7 +89,8 @@ static void unmap(FxCleanup *cleanup) {
     while (*link != mapping)
         link = &(*link)->next;
     *link = mapping->next;
-    catch_bus_errors(mappings != NULL);
+    if (!mappings)
+        catch_bus_errors(false);
     pthread_mutex_unlock(&lock);
     munmap(mapping->start, mapping->size + 1);
     close(mapping->descriptor);

@@ -34,7 +34,7 @@ enum {
     FX_MAX_TEXT_EMS = 4096,     /* wide or high, so that places in it are exact as floats */
     FX_MAX_TEXT_AREA = 1 << 20, /* in square ems */
     FX_MAX_GLYPH_CURVES = 1 << 14,
-    FX_MAX_TRACK_HOURS = 2,
+    FX_MAX_TRACK_HOURS = 6,
     FX_MAX_TRACK_CHANNELS = 64,
 };
 

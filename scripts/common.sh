@@ -29,6 +29,7 @@ test_packages=(
     git graphviz neovim # for the recipes, drawings and language server of fxc
     iproute2 openexr
     fonts-cantarell fonts-dejavu-core # with cubic outlines, and with many scripts
+    time # to measure peak memory
     valgrind # to count instructions
     qemu-user # to run the NEON kernels
 )

@@ -58,7 +58,7 @@ private fn track_gain(track: Track) {
 }
 
 private fn track_moment(track: Track) {
-    return clamp(track.start + track_clock, -1e4, 1e4) * moments_per_second
+    return clamp(track.start + track_clock, -1e5, 1e5) * moments_per_second
 }
 
 // `value(edge)`, between whole edges.

@@ -2,16 +2,17 @@
 #ifndef FX_COMPILER_ASSETS_AUDIO_H
 #define FX_COMPILER_ASSETS_AUDIO_H
 
-#include "base/text.h"
+#include "base/hash.h"
 #include "compiler/assets/levels.h"
 
-FxStatus fx_audio_import(FxArena *arena, const char *path, FxBytes content, FxLevels *levels,
-                         FxError *error);
+/* `hash` is that of the content. */
+FxStatus fx_audio_import(FxArena *arena, const char *path, FxBytes content, FxHash hash,
+                         FxLevels *levels, FxError *error);
 
 /* Each word is an instant: 16 signed bits for the left in its low half, and then the right. */
 typedef struct {
     uint32_t rate;
-    FxWords words;
+    FxBytes words;
 } FxStereo;
 
 FxStatus fx_samples_import(FxArena *arena, const char *path, FxBytes content, FxStereo *samples,

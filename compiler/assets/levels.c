@@ -1,5 +1,7 @@
 #include "compiler/assets/levels.h"
 
+#include "base/mapping.h"
+
 #include <math.h>
 #include <stdbool.h>
 #include <stdlib.h>
@@ -24,6 +26,10 @@ static double power_at(Track track, int moment, int band) {
     return moment >= 0 && moment < track.count ? track.moments[moment].power[band] : 0;
 }
 
+static void move_past(Track track, int moment) {
+    fx_mapping_release((FxBytes){&track.moments[moment], sizeof *track.moments});
+}
+
 static void raise_peaks(Track track, int moment, float *peaks) {
     double below[FX_EDGE_COUNT] = {0};
     for (int band = 0; band < FX_BAND_COUNT; band++) {
@@ -45,10 +51,12 @@ static float stored(double value) {
     return value > 1e-20 ? (float)value : 0;
 }
 
-static void measure_powers(FxArena *arena, Track track, FxLevels *levels) {
+static FxStatus measure_powers(FxArena *arena, Track track, FxLevels *levels, FxError *error) {
     float *peaks = levels->peaks = FX_NEW(arena, float, (size_t)FX_EDGE_COUNT *FX_EDGE_COUNT);
-    for (int moment = 0; moment < track.count; moment++)
+    for (int moment = 0; moment < track.count; moment++) {
         raise_peaks(track, moment, peaks);
+        move_past(track, moment);
+    }
     const double unit = fmax(peaks[FX_BAND_COUNT], least_power);
     levels->least_peak = fmax(least_share, least_power / unit);
     for (int low = 0; low < FX_EDGE_COUNT; low++)
@@ -57,14 +65,21 @@ static void measure_powers(FxArena *arena, Track track, FxLevels *levels) {
             peaks[low * FX_EDGE_COUNT + high] = peak;
             peaks[high * FX_EDGE_COUNT + low] = 0 - peak;
         }
-    levels->power_below = FX_NEW(arena, float, (size_t)track.count *FX_EDGE_COUNT);
+    FxSpool *rows = fx_spool_new(arena);
     for (int moment = 0; moment < track.count; moment++) {
+        float below[FX_EDGE_COUNT] = {0};
         double sum = 0;
         for (int band = 0; band < FX_BAND_COUNT; band++) {
             sum += power_at(track, moment, band);
-            levels->power_below[moment * FX_EDGE_COUNT + band + 1] = stored(sum / unit);
+            below[band + 1] = stored(sum / unit);
         }
+        fx_spool_add(rows, below, sizeof below);
+        move_past(track, moment);
     }
+    FxBytes bytes;
+    FX_TRY(fx_spool_finish(rows, &bytes, error));
+    levels->power_below = bytes.data;
+    return FX_OK;
 }
 
 /* How much the bands rise into a moment. Roots of the amplitudes let a hi-hat count beside a bass
@@ -111,6 +126,7 @@ static void find_onsets(FxArena *arena, Track track, FxLevels *levels) {
     for (int moment = 0; moment < track.count; moment++) {
         rises[moment] = rise_at(track, moment);
         steepest = fmax(steepest, rises[moment]);
+        move_past(track, moment);
     }
     levels->onsets = FX_NEW(arena, float, (size_t)track.count);
     FX_LIST(float) found = {0};
@@ -127,10 +143,10 @@ static void find_onsets(FxArena *arena, Track track, FxLevels *levels) {
         levels->onsets[moment] = stored(fmin(levels->onsets[moment] / strong, 1));
 }
 
-void fx_levels_measure(FxArena *arena, const FxBandPowers *moments, uint32_t count,
-                       FxLevels *levels) {
+FxStatus fx_levels_measure(FxArena *arena, const FxBandPowers *moments, uint32_t count,
+                           FxLevels *levels, FxError *error) {
     const Track track = {moments, (int)count};
     levels->moment_count = count;
-    measure_powers(arena, track, levels);
     find_onsets(arena, track, levels);
+    return measure_powers(arena, track, levels, error);
 }

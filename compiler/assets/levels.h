@@ -14,12 +14,12 @@ typedef struct {
     double duration;
     double least_peak; /* a band that never has this much power is not made to seem loud */
     uint32_t moment_count;
-    float *power_below; /* [moment][edge] */
-    float *peaks;       /* [low edge][high edge]: the most between them; negative if reversed */
-    float *onsets;      /* [moment]: up to 1 where a note or a hit begins, and else 0 */
+    const float *power_below; /* [moment][edge] */
+    float *peaks;  /* [low edge][high edge]: the most between them; negative if reversed */
+    float *onsets; /* [moment]: up to 1 where a note or a hit begins, and else 0 */
 } FxLevels;
 
-void fx_levels_measure(FxArena *arena, const FxBandPowers *moments, uint32_t count,
-                       FxLevels *levels);
+FxStatus fx_levels_measure(FxArena *arena, const FxBandPowers *moments, uint32_t count,
+                           FxLevels *levels, FxError *error);
 
 #endif

@@ -4,10 +4,15 @@
 
 #include <math.h>
 
+enum {
+    BATCH = 1024
+};
+
 typedef struct {
     FxListener base;
     float shares[FX_MAX_TRACK_CHANNELS][2]; /* of each channel in the left and the right */
-    FxWords samples;
+    uint32_t words[BATCH];                  /* not yet in the output */
+    uint32_t word_count;
 } Mixer;
 
 /* The usual downmix: the front pair whole, the others 3 dB down, and no subwoofer. It is then
@@ -33,6 +38,11 @@ static void begin_mix(FxListener *listener, const FxMedia *media) {
                 listener->channels == 1 ? 1 : shares[i][side] / fmaxf(totals[side], 1);
 }
 
+static void flush(Mixer *mixer) {
+    fx_spool_add(mixer->base.output, mixer->words, mixer->word_count * sizeof *mixer->words);
+    mixer->word_count = 0;
+}
+
 static void mix(FxListener *listener, const float *samples) {
     Mixer *mixer = (Mixer *)listener;
     uint32_t word = 0;
@@ -43,17 +53,21 @@ static void mix(FxListener *listener, const float *samples) {
         const float code = FFMIN(FFMAX(level * 32768, INT16_MIN), INT16_MAX);
         word |= (uint32_t)(uint16_t)lrintf(code) << (16 * side);
     }
-    FX_PUSH(listener->arena, mixer->samples, word);
+    mixer->words[mixer->word_count++] = word;
+    if (mixer->word_count == BATCH)
+        flush(mixer);
 }
 
 FxStatus fx_samples_import(FxArena *arena, const char *path, FxBytes content, FxStereo *samples,
                            FxError *error) {
     FxMedia media;
-    Mixer mixer = {.base = {begin_mix, mix, .arena = arena}};
+    Mixer mixer = {.base = {begin_mix, mix, arena, .output = fx_spool_new(arena)}};
     FxStatus status = fx_track_open(&media, path, content, error);
     if (status == FX_OK)
         status = fx_track_play(&media, &mixer.base, error);
     fx_media_close(&media);
-    *samples = (FxStereo){mixer.base.rate, mixer.samples};
-    return status;
+    FX_TRY(status);
+    flush(&mixer);
+    samples->rate = mixer.base.rate;
+    return fx_spool_finish(mixer.base.output, &samples->words, error);
 }

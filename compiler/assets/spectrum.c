@@ -5,7 +5,7 @@
 #include <math.h>
 #include <string.h>
 
-FxSpectrum fx_spectrum_new(FxArena *arena, uint32_t rate, uint32_t channels) {
+FxSpectrum fx_spectrum_new(FxArena *arena, uint32_t rate, uint32_t channels, FxSpool *moments) {
     uint32_t size = 16;
     while (size < rate / 25)
         size *= 2;
@@ -14,6 +14,7 @@ FxSpectrum fx_spectrum_new(FxArena *arena, uint32_t rate, uint32_t channels) {
         .rate = rate,
         .channels = channels,
         .size = size,
+        .moments = moments,
         .recent = FX_NEW(arena, float, (size_t)size *(channels + 1)),
         .window = FX_NEW(arena, double, size),
         .cosines = FX_NEW(arena, double, size),
@@ -94,11 +95,12 @@ static void add_moment(FxSpectrum *spectrum) {
             power += spectrum->bins[k] * ((k + 1 < high ? k + 1 : high) - (k > low ? k : low));
         moment.power[band] = (float)(power * scale);
     }
-    FX_PUSH(spectrum->arena, spectrum->moments, moment);
+    fx_spool_add(spectrum->moments, &moment, sizeof moment);
+    spectrum->moment_count++;
 }
 
 static uint64_t next_centre(const FxSpectrum *spectrum) {
-    return (uint64_t)spectrum->moments.count * spectrum->rate / FX_MOMENTS_PER_SECOND;
+    return (uint64_t)spectrum->moment_count * spectrum->rate / FX_MOMENTS_PER_SECOND;
 }
 
 void fx_spectrum_add(FxSpectrum *spectrum, const float *samples) {

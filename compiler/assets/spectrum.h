@@ -3,7 +3,7 @@
 #ifndef FX_COMPILER_ASSETS_SPECTRUM_H
 #define FX_COMPILER_ASSETS_SPECTRUM_H
 
-#include "base/arena.h"
+#include "base/spool.h"
 
 /* stdlib/audio.fx has the same numbers. */
 enum {
@@ -15,7 +15,7 @@ enum {
 
 /* Spectra are cached: raise this with any change to what is computed. */
 enum {
-    FX_SPECTRUM_REVISION = 1
+    FX_SPECTRUM_REVISION = 2
 };
 
 /* Mean squares over the channels, in a Hann window of about 45 ms centred on the moment. */
@@ -32,10 +32,11 @@ typedef struct {
     double *window, *cosines, *sines, *real, *imaginary, *bins;
     uint32_t *reversed;
     double edges[FX_BAND_COUNT + 1]; /* in bins, where bin k spans k to k + 1 */
-    FX_LIST(FxBandPowers) moments;
+    FxSpool *moments;                /* of FxBandPowers */
+    uint32_t moment_count;
 } FxSpectrum;
 
-FxSpectrum fx_spectrum_new(FxArena *arena, uint32_t rate, uint32_t channels);
+FxSpectrum fx_spectrum_new(FxArena *arena, uint32_t rate, uint32_t channels, FxSpool *moments);
 /* Takes one sample of each channel. */
 void fx_spectrum_add(FxSpectrum *spectrum, const float *samples);
 /* Adds the moments up to the last sample. */

@@ -59,7 +59,9 @@ static FxStatus add_frame(FxListener *listener, const FxMedia *media, FxError *e
     const AVFrame *frame = media->frame;
     const bool is_planar = media->av.av_sample_fmt_is_planar(frame->format);
     if ((uint32_t)frame->sample_rate != listener->rate)
-        return FX_FAIL(error, FX_BAD_INPUT, "its sample rate changes part way");
+        return FX_FAIL(
+            error, FX_BAD_INPUT,
+            "its sample rate changes part way, a form that is not read; save it at one rate");
     for (int index = 0; index < frame->nb_samples; index++) {
         float samples[FX_MAX_TRACK_CHANNELS];
         for (int channel = 0; channel < (int)listener->channels; channel++) {
@@ -78,7 +80,11 @@ static double declared_seconds(const FxMedia *media) {
     if (media->format->duration_estimation_method == AVFMT_DURATION_FROM_BITRATE ||
         media->stream->duration <= 0)
         return 0;
-    return (double)media->stream->duration * av_q2d(media->stream->time_base);
+    return fx_media_seconds(media, media->stream->duration);
+}
+
+static bool has_tag(FxBytes content, size_t at, const char tag[static 4]) {
+    return content.size >= at + 4 && memcmp((const char *)content.data + at, tag, 4) == 0;
 }
 
 /* Adding up packets is far quicker than decoding them. It leaves the media at its end. */
@@ -94,7 +100,10 @@ static double counted_seconds(FxMedia *media) {
 
 /* A track that FFmpeg guesses to be too long is measured first, so that it is refused at once. */
 FxStatus fx_track_open(FxMedia *media, const char *path, FxBytes content, FxError *error) {
-    FX_TRY(fx_media_open(media, path, content, AVMEDIA_TYPE_AUDIO, error));
+    const FxStatus status = fx_media_open(media, path, content, AVMEDIA_TYPE_AUDIO, error);
+    if (status == FX_BAD_INPUT && has_tag(content, 0, "MThd"))
+        return FX_FAIL(error, status, "it is MIDI, a form that is not read; render it to WAV");
+    FX_TRY(status);
     if (media->format->duration / AV_TIME_BASE < FX_MAX_TRACK_HOURS * 3600L)
         return FX_OK;
     FX_TRY(check_length(counted_seconds(media), error));
@@ -102,18 +111,67 @@ FxStatus fx_track_open(FxMedia *media, const char *path, FxBytes content, FxErro
     return fx_media_open(media, path, content, AVMEDIA_TYPE_AUDIO, error);
 }
 
-/* FFmpeg passes over this in silence. A WAV that was written to a pipe claims a huge size. */
-static bool is_cut_riff(FxBytes content) {
+/* Where the samples of a CAF end. Each chunk has a tag and a size of 8 bytes. */
+static uint64_t end_of_caf(FxBytes content) {
     const uint8_t *bytes = content.data;
-    if (content.size < 8 || memcmp(bytes, "RIFF", 4) != 0)
-        return false;
-    const uint32_t claimed = AV_RL32(bytes + 4);
-    return claimed < 0x7ff00000 && claimed > content.size;
+    for (uint64_t at = 8; at + 12 <= content.size;) {
+        const uint64_t size = AV_RB64(bytes + at + 4);
+        if (size > INT64_MAX)
+            break;
+        if (has_tag(content, at, "data"))
+            return at + 12 + size;
+        at += 12 + size;
+    }
+    return 0;
+}
+
+/* The bytes that a WAV, Wave64 or CAF says it has, or 0: FFmpeg passes over their loss in silence.
+ * One that was written to a pipe claims a huge size. */
+static uint64_t declared_size(FxBytes content) {
+    const uint8_t *bytes = content.data;
+    if (content.size < 24)
+        return 0;
+    if (has_tag(content, 0, "caff"))
+        return end_of_caf(content);
+    if (has_tag(content, 0, "riff"))
+        return AV_RL64(bytes + 16) < INT64_MAX ? AV_RL64(bytes + 16) : 0;
+    const uint32_t size = has_tag(content, 0, "RIFF")   ? AV_RL32(bytes + 4)
+                          : has_tag(content, 0, "RIFX") ? AV_RB32(bytes + 4)
+                                                        : 0;
+    return size < 0x7ff00000 ? size : 0;
+}
+
+static double end_of_frame(const FxMedia *media) {
+    const AVFrame *frame = media->frame;
+    if (frame->best_effort_timestamp == AV_NOPTS_VALUE)
+        return INFINITY;
+    return fx_media_seconds(media, frame->best_effort_timestamp) +
+           (double)frame->nb_samples / frame->sample_rate;
+}
+
+/* Matroska states only where its longest stream ends, and its sound may have gaps. */
+static bool ends_before_file(const FxMedia *media, double end) {
+    const AVFormatContext *format = media->format;
+    return format->nb_streams == 1 && strstr(format->iformat->name, "matroska") &&
+           format->duration_estimation_method == AVFMT_DURATION_FROM_STREAM &&
+           end + 0.5 < (double)format->duration / AV_TIME_BASE;
+}
+
+static FxStatus check_whole(const FxMedia *media, const FxListener *listener, double end,
+                            FxError *error) {
+    const double duration = listener->heard ? (double)listener->heard / listener->rate : 0;
+    /* The most that an encoder adds. */
+    const double padding = listener->heard ? 4096.0 / listener->rate + 0.1 : 0;
+    if (duration < declared_seconds(media) - padding ||
+        declared_size(media->content) > media->content.size || ends_before_file(media, end))
+        return FX_FAIL(error, FX_BAD_INPUT,
+                       "it is damaged or cut short: only %.2f s of it is there", duration);
+    return listener->heard ? FX_OK : FX_FAIL(error, FX_BAD_INPUT, "it holds no sound");
 }
 
 FxStatus fx_track_play(FxMedia *media, FxListener *listener, FxError *error) {
-    const double declared = declared_seconds(media);
-    FX_TRY(check_length(declared, error));
+    FX_TRY(check_length(declared_seconds(media), error));
+    double end = INFINITY; /* of the last frame, in seconds, if the file tells */
     for (;;) {
         bool has_frame;
         FX_TRY(fx_media_next(media, &has_frame, error));
@@ -122,13 +180,8 @@ FxStatus fx_track_play(FxMedia *media, FxListener *listener, FxError *error) {
         if (!listener->rate)
             FX_TRY(start(listener, media, error));
         FX_TRY(add_frame(listener, media, error));
+        end = end_of_frame(media);
+        FX_TRY(fx_spool_check(listener->output, error));
     }
-    if (!listener->heard)
-        return FX_FAIL(error, FX_BAD_INPUT, "it is damaged, or holds no sound");
-    const double duration = (double)listener->heard / listener->rate;
-    const double padding = 4096.0 / listener->rate + 0.1; /* the most that an encoder adds */
-    if (duration < declared - padding || is_cut_riff(media->content))
-        return FX_FAIL(error, FX_BAD_INPUT,
-                       "it is damaged or cut short: only %.2f s of it is there", duration);
-    return FX_OK;
+    return check_whole(media, listener, end, error);
 }

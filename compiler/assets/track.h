@@ -2,6 +2,7 @@
 #ifndef FX_COMPILER_ASSETS_TRACK_H
 #define FX_COMPILER_ASSETS_TRACK_H
 
+#include "base/spool.h"
 #include "compiler/assets/media.h"
 
 /* What takes a track's samples, an instant at a time. */
@@ -10,6 +11,7 @@ struct FxListener {
     void (*begin)(FxListener *listener, const FxMedia *media);
     void (*hear)(FxListener *listener, const float *samples);
     FxArena *arena;
+    FxSpool *output; /* what it makes of them */
     uint32_t rate, channels;
     uint64_t heard;
 };

@@ -13,8 +13,9 @@ static const FxValue *by_edge(const FxImport *import, const char *part, const fl
 static FxStatus import_audio(FxImport *import, const FxValue **value) {
     FxExpander *expander = import->expander;
     FxLevels levels;
-    FX_TRY(
-        fx_audio_import(expander->arena, import->path, import->content, &levels, &import->error));
+    const FxHash hash = fx_load_hash(expander->loader, import->content);
+    FX_TRY(fx_audio_import(expander->arena, import->path, import->content, hash, &levels,
+                           &import->error));
     static const char *const names[] = {"duration", "least_peak", "power_below",
                                         "peaks",    "onsets",     NULL};
     const FxValue *fields[5];
@@ -31,10 +32,11 @@ static FxStatus import_samples(FxImport *import, const FxValue **value) {
     FxStereo samples;
     FX_TRY(fx_samples_import(import->expander->arena, import->path, import->content, &samples,
                              &import->error));
-    const FxWords words = samples.words;
+    const FxBytes words = samples.words;
     const FxValue *fields[2];
     fields[0] = fx_import_float(import, samples.rate);
-    fields[1] = fx_import_array(import, "samples", FX_AS_UINT, words.items, words.count);
+    fields[1] =
+        fx_import_array(import, "samples", FX_AS_UINT, words.data, words.size / sizeof(uint32_t));
     *value = fx_plain_record(import->expander, (const char *[]){"rate", "samples", NULL}, fields);
     return FX_OK;
 }

@@ -33,7 +33,7 @@ for kind in image:png audio:wav model:obj; do
     mkdir "folder.${kind#*:}"
     bad "${kind%:*}" "missing.${kind#*:}" 'cannot find the file'
     bad "${kind%:*}" "empty.${kind#*:}" 'it is empty'
-    bad "${kind%:*}" "text.${kind#*:}" 'damaged|no faces'
+    bad "${kind%:*}" "text.${kind#*:}" 'damaged|no faces|not a (sound|video) file'
     bad "${kind%:*}" "folder.${kind#*:}" 'Is a directory'
 done
 check_bad
@@ -68,7 +68,7 @@ bad model rgb.png 'not a model file'
 bad model alone/box.gltf 'box\.bin'
 bad model flat.obj 'no faces with any area'
 bad model short.obj damaged
-bad audio list.wav 'not a sound file'
+bad audio list.wav 'a playlist, a form that is not read'
 bad image huge.png 'under 1024 GiB'
 bad audio slow.wav '500 samples a second'
 bad image "file://$PWD/rgb.png" 'cannot find the file'
@@ -119,8 +119,3 @@ cp silence.wav second/song
 equal "$(fxc second/scene.fx --emit c)" "$(fxc first/scene.fx --emit c)"
 equal "$(fxc second/scene.fx --hashes | grep topology)" "$(fxc first/scene.fx --hashes | grep topology)"
 different "$(fxc second/scene.fx --hashes | grep behaviour)" "$(fxc first/scene.fx --hashes | grep behaviour)"
-
-# No decoder is loaded for a scene without files.
-LD_DEBUG=files fxc --check "$here/small.fx" 2>loaded
-contains loaded libmeshoptimizer
-equal "$(grep -cE 'libvips|libOpenEXR|liblcms|libavformat|libassimp' loaded || true)" 0

@@ -12,8 +12,9 @@ static FxLevels imported(const char *name) {
     FxError error;
     const char *cache = getenv("XDG_CACHE_HOME");
     setenv("XDG_CACHE_HOME", "cache", 1);
-    const FxStatus status =
-        fx_audio_import(files_arena(), name, file_content(name), &levels, &error);
+    const FxBytes content = file_content(name);
+    const FxStatus status = fx_audio_import(files_arena(), name, content,
+                                            fx_hash(content.data, content.size), &levels, &error);
     setenv("XDG_CACHE_HOME", cache ? cache : "", 1);
     if (status != FX_OK)
         fail_msg("%s", error.message);

@@ -61,10 +61,10 @@ fn first() {
 a = first()
 END
 
-# Two hours and a second of 8-bit sound, in a file of unstated length.
+# Six hours and a second of 8-bit sound, in a file of unstated length.
 printf '.snd\0\0\0\x18\xff\xff\xff\xff\0\0\0\x02\0\0\x1f\x40\0\0\0\x01' >long.au
-truncate -s $((24 + 7201 * 8000)) long.au
-check 1 'at most 2 hours' <<<'a = audio("long.au")'
+truncate -s $((24 + 21601 * 8000)) long.au
+check 1 'at most 6 hours' <<<'a = audio("long.au")'
 
 # A bound that only the device knows is held to the limit there. Passing it fails the run, unless the
 # loop leaves early by itself. The host has no need of so low a limit.

@@ -98,6 +98,18 @@ refuses() {
     [[ $(messages | grep -c '') == 1 && ! -s out ]] || fail "$* did not give one message: $(cat out err)"
 }
 
+# Skips what measures or caps memory, which a sanitizer takes by the GiB.
+need_plain_memory() {
+    need /usr/bin/time
+    [[ $(nm "$FX_BUILD/fxc" | grep -c __asan_init) == 0 ]] || exit 77
+}
+
+# fits MIB COMMAND...: it succeeds, and never has as much resident
+fits() {
+    exits 0 /usr/bin/time -o peak -f %M "${@:2}"
+    (($(<peak) < $1 * 1024)) || fail "${*:2} took $(($(<peak) / 1024)) MiB"
+}
+
 no_temporaries() {
     equal "$(find . -name '*.part')" ""
 }

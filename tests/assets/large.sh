@@ -1,0 +1,76 @@
+#!/usr/bin/env bash
+# Files and packs that are larger than the memory which the tools take for them.
+# shellcheck source=tests/tools/common.sh
+source "$(dirname "$0")/../tools/common.sh"
+need ffmpeg sox
+need_plain_memory
+mkdir temporary
+export TMPDIR=$scratch/temporary
+
+scene_of() {
+    echo "main = scene(size: (16, 16), fps: 1, audio: audio(\"$1\"), shots: shot(600s))"
+}
+
+# room_for COMMAND...: 48 MiB more than it takes
+room_for() {
+    fits 1024 "$@"
+    room=$(($(<peak) / 1024 + 48))
+}
+
+# Ten minutes, which are 101 MiB both in the file and in the pack.
+sox -R -n -r 44100 -c 2 -b 16 short.wav synth 3 pinknoise sine 100-900 vol 0.5
+sox short.wav long.wav repeat 199
+scene_of short.wav >short.fx
+scene_of long.wav >long.fx
+fxc short.fx
+room_for fxc short.fx
+fits "$room" fxc long.fx
+fits "$room" fxc long.pack -o again.pack
+cmp long.pack again.pack
+fits "$room" fxplay long.fx --device cpu --frames 0 --digest
+room_for fxplay short.pack --device cpu --codec ffv1 -o short.mkv
+fits "$room" fxplay long.pack --device cpu --codec ffv1 -o long.mkv
+equal "$(ffmpeg -v error -i long.mkv -f s16le - | cksum)" "$(sox long.wav -t raw - | cksum)"
+
+# A file is not paid for each time that it is named, and a copy of it is in the pack once.
+cp long.wav copy.wav
+cat >named.fx <<'END'
+fn level(file: string) => loudness(audio(file))
+fn total() {
+    var sum = 0.0
+    for _ in [1, 2, 3, 4, 5, 6, 7, 8, 9, 10] {
+        for _ in [1, 2, 3, 4, 5, 6, 7, 8, 9, 10] {
+            sum += audio("long.wav").duration + audio("copy.wav").duration
+        }
+    }
+    return sum + level("long.wav") + level("copy.wav")
+}
+main = scene(shots: shot(1s, background: color(total())))
+END
+fxc named.fx --cpu none
+equal "$(fxplay named.pack --info | grep -c ':power_below')" 1
+
+# Under any cap on memory there is a whole pack, or a message and the pack that was there.
+outcomes=
+for ((mib = 300; mib <= 1200; mib += 50)); do
+    echo kept >capped.pack
+    status=0
+    (ulimit -v $((mib << 10)) && exec fxc long.fx -o capped.pack) 2>err || status=$?
+    outcomes+=$status
+    ((status != 0)) || break
+    ((status == 3)) || fail "under $mib MiB, fxc exited with $status: $(cat err)"
+    contains err 'memory|failed to map segment|cannot map zero-fill'
+    equal "$(cat capped.pack)" kept
+done
+[[ $outcomes == 3*0 ]] || fail "the caps gave $outcomes"
+cmp capped.pack long.pack
+(ulimit -v $((80 << 10)) && refuses 3 'long.pack: Cannot allocate memory' fxplay long.pack --info)
+
+# So it is when the temporary file cannot be written.
+(ulimit -f 10000 && exits 3 fxc long.fx -o full.pack)
+contains err 'cannot write a temporary file in .*temporary: File too large; TMPDIR'
+[[ ! -e full.pack ]] || fail "a pack was written"
+TMPDIR=absent fxc long.fx -o again.pack
+cmp long.pack again.pack
+equal "$(ls -A temporary)" ""
+no_temporaries
