@@ -1,8 +1,13 @@
 /* Finding an asset's file, and importing it only once. */
 #include "base/mapping.h"
+#include "base/spool.h"
 #include "compiler/frontend/import.h"
 
 #include <string.h>
+
+enum {
+    MOST_HELD = 1 << 30 /* bytes of large columns, before they are moved out of memory */
+};
 
 struct FxImported {
     FxImporter *importer;
@@ -10,6 +15,7 @@ struct FxImported {
     FxBytes content;
     const char *path;
     const FxValue *value;
+    uint32_t first_asset, end_asset;
 };
 
 static FxHash hash_request(const FxImport *import) {
@@ -30,6 +36,47 @@ static FxStatus add_sizes(FxExpander *expander, uint32_t first_asset, FxError *e
     return FX_OK;
 }
 
+typedef FX_LIST(FxBytes *) Columns;
+
+/* Those that come from no file may be their own content, which is compared again. */
+static size_t list_held(const FxExpander *expander, Columns *held) {
+    size_t size = 0;
+    for (uint32_t i = 0; i < expander->imported.count; i++) {
+        const FxImported *known = expander->imported.items[i];
+        for (uint32_t k = known->first_asset; known->path && k < known->end_asset; k++) {
+            FxBytes *words = &expander->graph->assets.items[k].words;
+            if (words->size < FX_LEAST_MAPPED_SIZE || fx_is_mapped(words->data))
+                continue;
+            FX_PUSH(expander->arena, *held, words);
+            size += words->size;
+        }
+    }
+    return size;
+}
+
+/* So that a scene of many pictures takes little more memory than its largest. */
+static FxStatus make_room(const FxExpander *expander, FxError *error) {
+    static const uint64_t zeros;
+    Columns held = {0};
+    if (expander->asset_size <= MOST_HELD || list_held(expander, &held) <= MOST_HELD)
+        return FX_OK;
+    FxSpool *spool = fx_spool_new(expander->arena);
+    for (uint32_t i = 0; i < held.count; i++) {
+        fx_spool_add(spool, held.items[i]->data, held.items[i]->size);
+        fx_spool_add(spool, &zeros, held.items[i]->size % sizeof zeros);
+    }
+    FxBytes moved;
+    FX_TRY(fx_spool_finish(spool, &moved, error));
+    const char *next = moved.data;
+    for (uint32_t i = 0; i < held.count; i++) {
+        FxBytes *words = held.items[i];
+        fx_arena_retire((void *)words->data, words->size);
+        words->data = next;
+        next += words->size + words->size % sizeof zeros;
+    }
+    return FX_OK;
+}
+
 /* A file that changes under its importer would be called damaged, or be taken as it never was. */
 static FxStatus import_anew(FxImport *import, FxImporter *importer, const FxValue **value) {
     FxExpander *expander = import->expander;
@@ -37,6 +84,7 @@ static FxStatus import_anew(FxImport *import, FxImporter *importer, const FxValu
         return FX_FAIL(&import->error, FX_BAD_INPUT, "it is empty");
     const uint32_t first_asset = expander->graph->assets.count;
     FX_TRY(add_sizes(expander, first_asset, &import->error));
+    FX_TRY(make_room(expander, &import->error));
     const FxStatus status = importer(import, value);
     fx_mapping_release(import->content);
     FX_TRY(fx_mapping_check(import->content.data, &import->error));
@@ -56,8 +104,15 @@ FxStatus fx_import_once(FxImport *import, FxImporter *importer, const FxValue **
             return FX_OK;
         }
     }
+    const uint32_t first_asset = expander->graph->assets.count;
     FX_TRY(import_anew(import, importer, value));
-    const FxImported imported = {importer, request, import->content, import->path, *value};
+    const FxImported imported = {importer,
+                                 request,
+                                 import->content,
+                                 import->path,
+                                 *value,
+                                 first_asset,
+                                 expander->graph->assets.count};
     FX_PUSH(expander->arena, expander->imported,
             fx_arena_copy(expander->arena, &imported, 1, sizeof imported));
     return FX_OK;
