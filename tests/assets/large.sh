@@ -50,6 +50,19 @@ END
 fxc named.fx --cpu none
 equal "$(fxplay named.pack --info | grep -c ':power_below')" 1
 
+# Footage in a file of 30 GiB, of which the rest is a box that nothing needs.
+ffmpeg -nostdin -v error -f lavfi -i testsrc=s=64x32:d=1 -c:v prores_ks -movflags faststart clip.mov
+echo 'main = scene(shots: shot(1s, picture(video("clip.mov"))))' >clip.fx
+fxc clip.fx --cpu none
+room_for fxc clip.fx --cpu none
+hashes=$(fxc clip.pack --hashes)
+size=$(wc -c <clip.mov)
+printf '\0\0\0\1free\0\0\0\7\x80\0\0\0' >>clip.mov
+truncate -s $((size + (30 << 30))) clip.mov
+fits "$room" fxc clip.fx --cpu none
+equal "$(fxc clip.pack --hashes)" "$hashes"
+rm clip.mov
+
 # Under any cap on memory there is a whole pack, or a message and the pack that was there.
 outcomes=
 for ((mib = 300; mib <= 1200; mib += 50)); do
