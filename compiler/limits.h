@@ -28,8 +28,11 @@ enum {
     FX_MAX_IMAGE_FILE_SIDE = 250 * 1000,
     FX_MAX_SVG_MIB = 512,
     FX_MAX_DECODED_PIXELS = 128 * 1000 * 1000,
-    FX_MAX_MODEL_TRIANGLES = 5 * 1000 * 1000,
-    FX_MAX_VIDEO_MIB = 8000, /* in the pack; format/stream.h limits its frames' size */
+    FX_MAX_MODEL_TRIANGLES = 20 * 1000 * 1000,
+    FX_MAX_MODEL_VERTICES = 3 * FX_MAX_MODEL_TRIANGLES,
+    FX_MAX_MODEL_INSTANCES = 1000 * 1000, /* of meshes in a glTF */
+    FX_MAX_GLTF_GIB = 4,                  /* of its arrays, once decoded */
+    FX_MAX_VIDEO_MIB = 8000,              /* in the pack; format/stream.h limits its frames' size */
     FX_MAX_VIDEO_FRAMES = 1 << 24,
     FX_MAX_TEXT_EMS = 4096,     /* wide or high, so that places in it are exact as floats */
     FX_MAX_TEXT_AREA = 1 << 20, /* in square ems */

@@ -25,6 +25,7 @@ test_packages=(
     weston # a Wayland display
     assimp-testmodels assimp-utils imagemagick sox # for files as other programs save them
     libvips-tools libmagickcore-6.q16-6-extra # likewise
+    gltfpack
     midicsv
     git graphviz neovim # for the recipes, drawings and language server of fxc
     iproute2 openexr

@@ -240,7 +240,7 @@ fn at_step(of: state, uniform step: int)
 
 // Files
 
-// `record(vertices, triangles, levels)`: the parts of a `Mesh`.
+// `record(vertices, triangles, levels, errors)`: the parts of a `Mesh`.
 private fn read_model(file: string)
 
 // `record(encoding, size, pages, places, own_size, is_drawing)`: the parts of a `Texture`, those of

@@ -4,16 +4,9 @@
 // times how far it bends.
 private record Instance(axes: Axes, size: float, color: vec3, stroke: vec2, is_drawn: bool)
 
-// A copy gets at most a triangle for this many pixels of its length squared, or for a multiple of
-// it when the frame's triangles would not fit otherwise.
-private pixels_per_triangle = 32
-private detail_cuts = [1, 4, 16, 1 << 30]
-
-// A copy under this many pixels long is shaded once for each triangle, not for each pixel.
+// A copy under this many pixels long is shaded once for each triangle, not for each pixel, unless
+// its levels are measured.
 private flat_length = 64
-
-// Room for triangles, beyond the coarsest level of every copy.
-private detail_budget = 50_000
 
 // `u` runs from 0 at the head to 1 at the tail.
 private fn swim_wave(u: float, stroke: vec2) {
@@ -45,17 +38,20 @@ private fn tilted_normal(normal: vec3, rest: list, bent: list) {
     return normal + (face_normal(bent) - before) * dot(normal, before)
 }
 
-// An instance in view space, and the square of its length in pixels: 0 if it is out of sight.
-// One that stands alone is always drawn as if it were huge.
-private fn seen_instance(instance: Instance, is_alone: bool) {
+// An instance in view space; the square of its length in pixels, which is 0 if it is out of sight;
+// and how far it bends. Without errors to go by, one that stands alone is drawn as if it were huge.
+private fn seen_instance(mesh: Mesh, instance: Instance, is_alone: bool) {
     let axes = instance.axes
     let origin = in_view(axes.origin)
     let size = instance.size * longest_axis(placement)
-    let reach = size * (0.9 + length(instance.stroke)) * 1.5
+    let radius = size * (0.9 + length(instance.stroke))
+    let reach = radius * 1.5
     let limit = resolution / 2 * (origin.z + reach) + reach * focal_pixels()
     let is_in_sight =
         showing && instance.is_drawn && origin.z > -reach && all(abs(origin.xy) <= limit)
-    let pixels = size * focal_pixels() / max(origin.z, size * 0.1 + 1e-20)
+    let pixels = has_errors(mesh) ? min(size * largest_scale(origin, radius), 1e9) :
+        is_alone ? 1e6 :
+        size * focal_pixels() / max(origin.z, size * 0.1 + 1e-20)
     return record(
         axes: Axes(
             direction_in_view(axes.x * instance.size),
@@ -63,21 +59,9 @@ private fn seen_instance(instance: Instance, is_alone: bool) {
             direction_in_view(axes.z * instance.size),
             origin,
         ),
-        area: !is_in_sight ? 0 : is_alone ? 1e12 : pixels * pixels,
+        area: is_in_sight ? pixels * pixels : 0,
+        bend: length(instance.stroke) * length(mesh.sway),
     )
-}
-
-// The first triangle and the count of the level of detail for an area.
-private fn detail_for(levels: list, area: float, cut: int) {
-    let allowed = area * (1 / pixels_per_triangle) * (1 / cut)
-    var first = sum(levels) - levels[len(levels) - 1]
-    var chosen = (first, levels[len(levels) - 1])
-    for back in 2..len(levels) + 1 {
-        let count = levels[len(levels) - back]
-        first -= count
-        chosen = count <= allowed ? (first, count) : chosen
-    }
-    return area > 0 ? chosen : 0
 }
 
 // The vertex that lies between those of a face, at rest, and whether they all have its normal.
@@ -123,67 +107,99 @@ private fn shown_surface(
     return record(color: lit ? lit_color(color, position, normal, gloss) : color, normal: normal)
 }
 
-private fn instanced(mesh: Mesh, instances: array, lit: bool, gloss: float, sources: list) {
-    let count = len(instances)
-    let of = fn(i, x) => len(sources) > 0 ? bind(x, particle, sources[0].particles[i]) : x
-    let levels = levels_of(mesh)
-    let least = float(count) * levels[len(levels) - 1]
-    require(
-        least <= 50_000_000,
-        count,
-        " copies of this model are ",
-        least,
-        " triangles, and the most is 50000000",
-        help: "use fewer particles, or a simpler model",
-    )
-    let capacity = int(min(float(count) * levels[0], least + detail_budget) * 1.002) + 1
-    let seen = map(count, fn(i) => seen_instance(instances[i], count == 1))
-    let cuts = capacity > float(count) * levels[0] ? [1] : detail_cuts
-    let cost = fn(i, cut) => detail_for(levels, seen[i].area, cut).y
-    let cut = first_that_fits(count, cuts, cost, capacity)
-    let details = map(count, fn(i) => detail_for(levels, seen[i].area, cut[0]))
-    let spread = expand(details.y, capacity)
+// The copies of a mesh in one frame. `seen` and `details` have an element for each, and `lit(i)`
+// and `gloss(i)` are those of one. They have at most `capacity` triangles.
+private record Copies(
+    mesh: Mesh,
+    instances: array,
+    seen: array,
+    details: array,
+    capacity: int,
+    lit: function,
+    gloss: function,
+)
+
+private fn corners_in_view(copies: Copies, copy: int, face: int) {
+    let axes = copies.seen[copy].axes
+    let stroke = copies.instances[copy].stroke
+    let bent = [for position in corners_of(copies.mesh, face): swum(copies.mesh, position, stroke)]
+    return [for position in bent: axes.origin + direction_from(axes, position)]
+}
+
+private fn shade_copy(copies: Copies, copy: int, face: int, surface, position: vec3) {
+    let instance = copies.instances[copy]
+    let lit = copies.lit(copy)
+    return shown_surface(copies.mesh, instance, face, surface, position, lit, copies.gloss(copy))
+}
+
+// `record(color, probe)` of a face at `pixel`.
+private fn shade_pixel(copies: Copies, copy: int, face: int, triangle: Triangle) {
+    let surface = within_face(copies.mesh, face, corner_weights(triangle))
+    let position = unprojected(pixel, 1 / max(on_plane(triangle.nearness), 1e-30))
+    let shaded = shade_copy(copies, copy, face, surface, position)
+    return record(color: shaded.color, probe: Probe(normal: shaded.normal, item: copy))
+}
+
+// `record(solid, caster)`, with all the triangles set up at once.
+private fn drawn_at_once(copies: Copies) {
+    let mesh = copies.mesh
+    let count = len(copies.instances)
+    let may_be_flat = count > 1 && !has_errors(mesh)
+    let spread = expand(copies.details.y, copies.capacity)
     let middles = map(len(mesh.triangles), fn(face) => within_face(mesh, face, 1 / 3))
-    let centers = map(count, fn(i) => in_world(instances[i].axes.origin))
-    let faces = map(capacity, fn(slot) {
+    let centers = map(count, fn(i) => in_world(copies.instances[i].axes.origin))
+    let faces = map(copies.capacity, fn(slot) {
         let owner = spread.owners[slot]
         if owner >= count {
             return record(triangle: Triangle(), face: 0, flat: 0)
         }
-        let face = details[owner].x + slot - spread.starts[owner]
-        let axes = seen[owner].axes
-        let rest = corners_of(mesh, face)
-        let bent = [for position in rest: swum(mesh, position, instances[owner].stroke)]
-        let corners = [for position in bent: axes.origin + direction_from(axes, position)]
-        let is_small = count > 1 && seen[owner].area < flat_length * flat_length
-        let flat = shown_surface(
-            mesh,
-            instances[owner],
-            face,
-            middles[face],
-            centers[owner],
-            of(owner, lit),
-            of(owner, gloss),
-        ).color
-        let triangle = triangle_of(corners, mesh.is_closed)
+        let face = copies.details[owner].x + slot - spread.starts[owner]
+        let is_small = may_be_flat && copies.seen[owner].area < flat_length * flat_length
+        let flat = shade_copy(copies, owner, face, middles[face], centers[owner]).color
+        let triangle = triangle_of(corners_in_view(copies, owner, face), mesh.is_closed)
         return record(triangle: triangle, face: face, flat: is_small ? flat_color(flat) : 0)
     })
     let own = faces[primitive_index]
     let copy = spread.owners[primitive_index]
-    let smooth = shown_surface(
-        mesh,
-        instances[copy],
-        own.face,
-        within_face(mesh, own.face, corner_weights(own.triangle)),
-        unprojected(pixel, 1 / max(on_plane(own.triangle.nearness), 1e-30)),
-        of(copy, lit),
-        of(copy, gloss),
-    )
-    let probe = Probe(normal: smooth.normal, item: copy)
-    let shaded = triangle_solid(capacity, own.triangle, smooth.color, probe, 1.25)
-    let solid = with(shaded, flat: count > 1 ? own.flat : 0)
-    let caster = with(solid, footprint: of(copy, lit) ? solid.footprint : Footprint())
-    return Layer(solids: solid, casters: surely(!lit) ? [] : cast_by(caster), sources: sources)
+    let smooth = shade_pixel(copies, copy, own.face, own.triangle)
+    let shaded = triangle_solid(copies.capacity, own.triangle, smooth.color, smooth.probe, 1.25)
+    let solid = with(shaded, flat: may_be_flat ? own.flat : 0)
+    let caster = with(solid, footprint: copies.lit(copy) ? solid.footprint : Footprint())
+    return record(solid: solid, caster: caster)
+}
+
+// The same, a batch of triangles at a time.
+private fn drawn_in_batches(copies: Copies) {
+    let count = len(copies.instances)
+    let is_closed = copies.mesh.is_closed
+    let corners_for = fn(copy, nth) => corners_in_view(copies, copy, copies.details[copy].x + nth)
+    let nearest = fn(starts, offsets) =>
+        nearest_in_batches(starts, copies.capacity, corners_for, is_closed, offsets)
+    let starts = scan(copies.details.y)
+    let solid = solid_of_samples(nearest(starts, sample_offsets), fn(number) {
+        let copy = last_not_after(starts, number, count + 1)
+        let nth = number - starts[copy]
+        let triangle = triangle_of(corners_for(copy, nth), is_closed)
+        return shade_pixel(copies, copy, copies.details[copy].x + nth, triangle)
+    })
+    let casting = scan(map(count, fn(i) => copies.lit(i) ? copies.details[i].y : 0))
+    let depth = with(nearest(casting, [vec2(0)])[0], shown: 0)
+    return record(solid: solid, caster: Solid(1, Footprint(), 0, 0, resolved: [depth]))
+}
+
+private fn instanced(mesh: Mesh, instances: array, lit: bool, gloss: float, sources: list) {
+    let count = len(instances)
+    let own = fn(x) =>
+        fn(i) => len(sources) > 0 ? bind(x, particle, sources[0].particles[i]) : x
+    let capacity = triangle_capacity(mesh, count)
+    let seen = map(count, fn(i) => seen_instance(mesh, instances[i], count == 1))
+    let details = chosen_details(mesh, seen, capacity)
+    let copies = Copies(mesh, instances, seen, details, capacity, own(lit), own(gloss))
+    // Room that is left empty costs time. A budget is mostly used, and room for errors seldom is.
+    let is_batched = capacity > batch_triangles * (has_errors(mesh) ? 1 : 8)
+    let drawn = (is_batched ? drawn_in_batches : drawn_at_once)(copies)
+    let casters = surely(!lit) ? [] : [cast_by(drawn.caster)]
+    return Layer(solids: drawn.solid, casters: casters, sources: sources)
 }
 
 // Level, unless it heads straight up or down.

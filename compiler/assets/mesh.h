@@ -1,12 +1,8 @@
-/* Loose triangles made into a mesh that is ready to draw. */
+/* Triangles made into a mesh that is ready to draw. */
 #ifndef FX_COMPILER_ASSETS_MESH_H
 #define FX_COMPILER_ASSETS_MESH_H
 
 #include "base/text.h"
-
-enum {
-    FX_MAX_MESH_TRIANGLES = 20000
-};
 
 typedef struct {
     float position[3];
@@ -14,21 +10,26 @@ typedef struct {
     float color[3];
 } FxVertex;
 
-/* Three vertices a triangle, counter-clockwise from outside. */
-typedef struct {
-    FxVertex *items;
-    size_t count;
-} FxCorners;
-
+/* Three indices a triangle, counter-clockwise from outside. */
 typedef struct {
     FxVertex *vertices;
     uint32_t *indices;
     size_t vertex_count, index_count;
-    FxWords levels; /* the triangles in each level of detail; they lie end to end from the finest */
+} FxTriangles;
+
+typedef struct {
+    uint32_t triangles;
+    float error; /* how far it strays from the finest: see mesh_error.h */
+    float span;  /* of its longest edge along Z, over which it cannot bend */
+} FxMeshLevel;
+
+typedef struct {
+    FxTriangles all; /* the levels of detail, end to end from the finest */
+    FX_LIST(FxMeshLevel) levels;
 } FxMesh;
 
-/* Centres the triangles, scales their longest side to 1, drops those without area, simplifies them
- * to the limit, gives every vertex a unit normal, and adds coarser levels. `corners` is used up. */
-FxStatus fx_mesh_make(FxArena *arena, FxCorners corners, FxMesh *mesh, FxError *error);
+/* Centres the triangles, scales their longest side to 1, drops those without area, gives every
+ * vertex a unit normal, and adds coarser levels. `given` is used up. */
+FxStatus fx_mesh_make(FxArena *arena, FxTriangles given, FxMesh *mesh, FxError *error);
 
 #endif

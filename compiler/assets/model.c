@@ -1,17 +1,13 @@
 #include "compiler/assets/model.h"
 
-#include "base/file.h"
 #include "base/library.h"
-#include "compiler/assets/vector.h"
-#include "compiler/limits.h"
+#include "compiler/assets/model_scene.h"
 
 #include <assimp/cfileio.h>
 #include <assimp/cimport.h>
 #include <assimp/postprocess.h>
-#include <assimp/scene.h>
-#include <stdbool.h>
+#include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #define ASSIMP_CALLS(X)    \
     X(aiGetErrorString)    \
@@ -27,13 +23,8 @@ typedef struct {
 
 typedef struct {
     ASSIMP_CALLS(FX_SYMBOL_POINTER)
-    FxArena *arena;
-    const char *path;
-    FxBytes content;
-    FxModel *model;
-    FX_LIST(FxBytes) contents; /* of the model's companions */
+    FxModelSource source;
     const struct aiScene *scene;
-    FxCorners corners;
 } Importer;
 
 static size_t read_file(struct aiFile *handle, char *buffer, size_t size, size_t count) {
@@ -65,38 +56,39 @@ static enum aiReturn seek_file(struct aiFile *handle, size_t offset, enum aiOrig
     return aiReturn_SUCCESS;
 }
 
-/* A model may name other files. Only regular ones are read, each once. */
-static bool find_content(Importer *importer, const char *path, FxBytes *content) {
-    FxModel *model = importer->model;
-    *content = importer->content;
-    if (strcmp(path, importer->path) == 0)
+/* Assimp goes by the suffix, and looks for what a file names in its folder. */
+static const char *name_for_assimp(const FxModelSource *source) {
+    return source->form == FX_MODEL_GLTF ? "model.gltf" : source->path;
+}
+
+static bool find_content(FxModelSource *source, const char *path, FxBytes *content) {
+    *content = source->content;
+    if (strcmp(path, name_for_assimp(source)) == 0)
         return true;
-    for (uint32_t i = 0; i < model->companions.count; i++)
-        if (strcmp(path, model->companions.items[i]) == 0) {
-            *content = importer->contents.items[i];
-            return true;
-        }
-    struct stat status;
-    FxError error;
-    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) ||
-        fx_file_read(importer->arena, path, content, &error) != FX_OK)
+    if (source->form == FX_MODEL_OBJ) {
+        *content = source->library;
+        return content->size;
+    }
+    if (source->form != FX_MODEL_GLTF)
+        return fx_model_read(source, path, content) == FX_OK;
+    const size_t number = strtoul(path, NULL, 10);
+    if (number >= source->buffers.count)
         return false;
-    FX_PUSH(importer->arena, model->companions, fx_format(importer->arena, "%s", path));
-    FX_PUSH(importer->arena, importer->contents, *content);
+    *content = source->buffers.items[number];
     return true;
 }
 
 static struct aiFile *open_file(struct aiFileIO *system, const char *path, const char *mode) {
     Importer *importer = (Importer *)system->UserData;
-    OpenFile *file = FX_NEW(importer->arena, OpenFile, 1);
-    if (mode[0] != 'r' || !find_content(importer, path, &file->content))
+    OpenFile *file = FX_NEW(importer->source.scratch, OpenFile, 1);
+    if (mode[0] != 'r' || !find_content(&importer->source, path, &file->content))
         return NULL;
     const struct aiFile handle = {.ReadProc = read_file,
                                   .TellProc = tell_file,
                                   .FileSizeProc = file_size,
                                   .SeekProc = seek_file,
                                   .UserData = (char *)file};
-    return fx_arena_copy(importer->arena, &handle, 1, sizeof handle);
+    return fx_arena_copy(importer->source.scratch, &handle, 1, sizeof handle);
 }
 
 static void close_file(struct aiFileIO *system, struct aiFile *handle) {
@@ -104,154 +96,123 @@ static void close_file(struct aiFileIO *system, struct aiFile *handle) {
     (void)handle;
 }
 
-/* Where a node's axes and origin are in the scene. */
-typedef struct {
-    FxVector x, y, z, origin;
-} Frame;
-
-static FxVector along(const Frame *frame, FxVector from, double x, double y, double z) {
-    return fx_vector_add(fx_vector_add(fx_vector_add(from, frame->x, x), frame->y, y), frame->z, z);
+static bool states_color(const Importer *importer, const struct aiMaterial *material) {
+    struct aiString name = {0};
+    importer->aiGetMaterialString(material, AI_MATKEY_NAME, &name);
+    const FxModelSource *source = &importer->source;
+    for (uint32_t i = 0; i < source->materials.count; i++)
+        if (source->materials.items[i].has_color &&
+            strcmp(source->materials.items[i].name, name.data) == 0)
+            return true;
+    return source->form != FX_MODEL_OBJ && name.length &&
+           strcmp(name.data, AI_DEFAULT_MATERIAL_NAME) != 0;
 }
 
-static Frame frame_within(const Frame *parent, struct aiMatrix4x4 m) {
-    const FxVector zero = {0};
-    return (Frame){along(parent, zero, m.a1, m.b1, m.c1), along(parent, zero, m.a2, m.b2, m.c2),
-                   along(parent, zero, m.a3, m.b3, m.c3),
-                   along(parent, parent->origin, m.a4, m.b4, m.c4)};
-}
-
-/* Assimp gives a grey of 0.6 to what has no material. That is white here, which a layer can tint.
- */
-static struct aiColor4D material_color(const Importer *importer, const struct aiMesh *mesh) {
+/* Assimp gives a grey of 0.6 to what has no colour. That is white here, which a layer can tint. */
+static struct aiColor4D material_color(const Importer *importer,
+                                       const struct aiMaterial *material) {
     struct aiColor4D color;
-    if (importer->aiGetMaterialColor(importer->scene->mMaterials[mesh->mMaterialIndex],
-                                     AI_MATKEY_COLOR_DIFFUSE, &color) != aiReturn_SUCCESS ||
-        (color.r == 0.6F && color.g == 0.6F && color.b == 0.6F))
+    if (importer->aiGetMaterialColor(material, AI_MATKEY_COLOR_DIFFUSE, &color) != aiReturn_SUCCESS)
         return (struct aiColor4D){1, 1, 1, 1};
-    return color;
+    const bool may_be_default = importer->source.form != FX_MODEL_GLTF && color.r == 0.6F &&
+                                color.g == 0.6F && color.b == 0.6F;
+    return may_be_default && !states_color(importer, material) ? (struct aiColor4D){1, 1, 1, 1}
+                                                               : color;
 }
 
-static double channel(float material, float vertex) {
-    return fmin(fmax((double)material * vertex, 0), 1);
+static bool is_embedded(const struct aiScene *scene, const char *name) {
+    for (uint32_t i = 0; i < scene->mNumTextures; i++)
+        if (strcmp(scene->mTextures[i]->mFilename.data, name) == 0)
+            return true;
+    return name[0] == '*';
 }
 
-/* A frame that mirrors would turn triangles and their normals inside out. */
-static void add_mesh(Importer *importer, const struct aiMesh *mesh, const Frame *frame) {
-    const Frame normals = {fx_vector_cross(frame->y, frame->z),
-                           fx_vector_cross(frame->z, frame->x),
-                           fx_vector_cross(frame->x, frame->y),
-                           {0, 0, 0}};
-    const bool mirrors = fx_vector_dot(frame->x, normals.x) < 0;
-    const double side = mirrors ? -1 : 1;
-    const struct aiColor4D tint = material_color(importer, mesh);
-    for (const struct aiFace *face = mesh->mFaces; face < mesh->mFaces + mesh->mNumFaces; face++)
-        for (int corner = 0; face->mNumIndices == 3 && corner < 3; corner++) {
-            const unsigned index = face->mIndices[mirrors ? 2 - corner : corner];
-            FxVertex *vertex = &importer->corners.items[importer->corners.count++];
-            const struct aiVector3D p = mesh->mVertices[index];
-            const struct aiVector3D n =
-                mesh->mNormals ? mesh->mNormals[index] : (struct aiVector3D){0};
-            const struct aiColor4D c =
-                mesh->mColors[0] ? mesh->mColors[0][index] : (struct aiColor4D){1, 1, 1, 1};
-            fx_vector_store(vertex->position, along(frame, frame->origin, p.x, p.y, p.z));
-            fx_vector_store(vertex->normal,
-                            fx_vector_unit(along(&normals, normals.origin, side * n.x, side * n.y,
-                                                 side * n.z)));
-            fx_vector_store(vertex->color, (FxVector){channel(tint.r, c.r), channel(tint.g, c.g),
-                                                      channel(tint.b, c.b)});
-        }
+static void list_texture(const FxModelSource *source, const char *name) {
+    const char *path = fx_model_find(source->arena, source->path, name);
+    if (!path && source->library_path)
+        path = fx_model_find(source->arena, source->library_path, name);
+    if (!path)
+        fx_model_note_missing(source, "texture", name);
+    const size_t folder = (size_t)(basename(source->path) - source->path);
+    const bool is_within = path && strncmp(path, source->path, folder) == 0;
+    FX_PUSH(source->arena, source->model->textures,
+            is_within ? path + folder : fx_format(source->arena, "%s", name));
 }
 
-static void add_node(Importer *importer, const struct aiNode *node, const Frame *parent) {
-    const Frame frame = frame_within(parent, node->mTransformation);
-    for (unsigned i = 0; i < node->mNumMeshes; i++)
-        add_mesh(importer, importer->scene->mMeshes[node->mMeshes[i]], &frame);
-    for (unsigned i = 0; i < node->mNumChildren; i++)
-        add_node(importer, node->mChildren[i], &frame);
-}
-
-static size_t count_faces(const struct aiScene *scene, const struct aiNode *node) {
-    size_t count = 0;
-    for (unsigned i = 0; i < node->mNumMeshes; i++)
-        count += scene->mMeshes[node->mMeshes[i]]->mNumFaces;
-    for (unsigned i = 0; i < node->mNumChildren; i++)
-        count += count_faces(scene, node->mChildren[i]);
-    return count;
-}
-
-static int32_t setting(const struct aiMetadata *settings, const char *key, int32_t fallback) {
-    for (unsigned i = 0; settings && i < settings->mNumProperties; i++)
-        if (settings->mValues[i].mType == AI_INT32 && strcmp(settings->mKeys[i].data, key) == 0)
-            return *(const int32_t *)settings->mValues[i].mData;
-    return fallback;
-}
-
-/* An FBX says which axis is up. Some versions of Assimp turn the root for that, and others do not.
- */
-static Frame upright_frame(const struct aiScene *scene) {
-    const struct aiMatrix4x4 *root = &scene->mRootNode->mTransformation;
-    const bool is_turned = root->b2 == 0;
-    if (!is_turned && setting(scene->mMetaData, "UpAxis", 1) == 2)
-        return (Frame){{1, 0, 0}, {0, 0, -1}, {0, 1, 0}, {0, 0, 0}};
-    return (Frame){{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {0, 0, 0}};
-}
-
-static FxStatus flatten(Importer *importer, FxError *error) {
-    const struct aiNode *root = importer->scene->mRootNode;
-    const size_t faces = root ? count_faces(importer->scene, root) : 0;
-    if (faces > FX_MAX_MODEL_TRIANGLES)
-        return FX_FAIL(error, FX_BAD_INPUT, "it has %zu triangles, and a model has at most %d",
-                       faces, FX_MAX_MODEL_TRIANGLES);
-    importer->corners.items = FX_NEW(importer->arena, FxVertex, 3 * faces);
-    if (faces) {
-        const Frame upright = upright_frame(importer->scene);
-        add_node(importer, root, &upright);
-    }
-    return FX_OK;
-}
-
-static void list_textures(Importer *importer) {
-    for (uint32_t i = 0; i < importer->scene->mNumMaterials; i++) {
-        const struct aiMaterial *material = importer->scene->mMaterials[i];
-        for (uint32_t k = 0; k < material->mNumProperties; k++) {
-            const struct aiMaterialProperty *property = material->mProperties[k];
-            struct aiString name;
-            if (strcmp(property->mKey.data, _AI_MATKEY_TEXTURE_BASE) == 0 &&
-                importer->aiGetMaterialString(material, property->mKey.data, property->mSemantic,
-                                              property->mIndex, &name) == aiReturn_SUCCESS)
-                FX_PUSH(importer->arena, importer->model->textures,
-                        fx_format(importer->arena, "%s", name.data));
-        }
+static void list_textures(const Importer *importer, const struct aiMaterial *material) {
+    for (uint32_t k = 0; k < material->mNumProperties; k++) {
+        const struct aiMaterialProperty *property = material->mProperties[k];
+        struct aiString name;
+        if (strcmp(property->mKey.data, _AI_MATKEY_TEXTURE_BASE) == 0 &&
+            importer->aiGetMaterialString(material, property->mKey.data, property->mSemantic,
+                                          property->mIndex, &name) == aiReturn_SUCCESS &&
+            name.length && !is_embedded(importer->scene, name.data))
+            list_texture(&importer->source, name.data);
     }
 }
 
+/* Assimp tells why only in words. */
 static FxStatus refusal(const Importer *importer, FxError *error) {
     const char *reason = importer->aiGetErrorString();
     int length = 0;
     while (length < 200 && (unsigned char)reason[length] >= ' ')
         length++;
-    return FX_FAIL(error, FX_BAD_INPUT, "it is damaged, or not a model file (Assimp: %.*s)", length,
-                   reason);
+    const char *suffix = strrchr(basename(importer->source.path), '.');
+    if (strstr(reason, "bad_alloc"))
+        return FX_FAIL(error, FX_MACHINE, "there is not enough memory to read it");
+    if (strstr(reason, "No suitable reader") && importer->source.form == FX_MODEL_OTHER)
+        return FX_FAIL(error, FX_BAD_INPUT,
+                       "it is not a model file, or %s is a form that is not read; save it as glTF",
+                       suffix ? suffix : "it");
+    if (strstr(reason, "old format version"))
+        return FX_FAIL(error, FX_BAD_INPUT,
+                       "it is an FBX from before 2011, a form that is not read; save it as a newer "
+                       "one, or as glTF");
+    if (suffix && strcmp(suffix, ".blend") == 0)
+        return FX_FAIL(error, FX_BAD_INPUT,
+                       "it is Blender's own file, a form that is not read; export it as glTF");
+    return FX_FAIL(error, FX_BAD_INPUT, "it is damaged (Assimp: %.*s)", length, reason);
 }
 
-FxStatus fx_model_import(FxArena *arena, const char *path, FxBytes content, FxModel *model,
-                         FxError *error) {
+static FxStatus read_triangles(Importer *importer, FxTriangles *triangles, FxError *error) {
     static const char *const file = FX_ASSIMP_LIBRARY;
 #define X(name) {#name, offsetof(Importer, name)},
     static const FxLibrarySymbol symbols[] = {ASSIMP_CALLS(X)};
 #undef X
-    *model = (FxModel){0};
-    Importer importer = {.arena = arena, .path = path, .content = content, .model = model};
+    FxModelSource *source = &importer->source;
+    FX_TRY(fx_model_prepare(source));
     FX_TRY(fx_library_load("that needs the Assimp library", &file, 1, symbols, FX_COUNT_OF(symbols),
-                           &importer, error));
-    struct aiFileIO system = {open_file, close_file, (char *)&importer};
-    importer.scene = importer.aiImportFileEx(
-        path, aiProcess_Triangulate | aiProcess_ValidateDataStructure, &system);
-    if (!importer.scene)
-        return refusal(&importer, error);
-    const FxStatus status = flatten(&importer, error);
-    list_textures(&importer);
-    importer.aiReleaseImport(importer.scene);
-    FX_TRY(status);
-    return fx_mesh_make(arena, importer.corners, &model->mesh, error);
+                           importer, error));
+    struct aiFileIO system = {open_file, close_file, (char *)importer};
+    importer->scene = importer->aiImportFileEx(
+        name_for_assimp(source), aiProcess_Triangulate | aiProcess_ValidateDataStructure, &system);
+    const struct aiScene *scene = importer->scene;
+    if (!scene)
+        return refusal(importer, error);
+    struct aiColor4D *tints = FX_NEW(source->scratch, struct aiColor4D, scene->mNumMaterials);
+    for (uint32_t i = 0; i < scene->mNumMaterials; i++) {
+        tints[i] = material_color(importer, scene->mMaterials[i]);
+        list_textures(importer, scene->mMaterials[i]);
+    }
+    const FxStatus status = fx_model_flatten(source, scene, tints, triangles);
+    importer->aiReleaseImport(scene);
+    return status;
+}
+
+FxStatus fx_model_import(FxArena *arena, const char *path, FxBytes content, FxModel *model,
+                         FxError *error) {
+    *model = (FxModel){0};
+    FxArena scratch = {.exhausted = arena->exhausted};
+    Importer importer = {.source = {.arena = arena,
+                                    .scratch = &scratch,
+                                    .model = model,
+                                    .error = error,
+                                    .path = path,
+                                    .content = content}};
+    FxTriangles triangles = {0};
+    FxStatus status = read_triangles(&importer, &triangles, error);
+    if (status == FX_OK)
+        status = fx_mesh_make(arena, triangles, &model->mesh, error);
+    fx_arena_free(&scratch);
+    return status;
 }

@@ -7,7 +7,8 @@
 typedef struct {
     FxMesh mesh;
     FX_LIST(const char *) companions; /* the other files that were read: materials and buffers */
-    FX_LIST(const char *) textures;   /* as its materials name them */
+    FX_LIST(const char *) textures;   /* counted from the model's folder */
+    FX_LIST(const char *) missing;    /* what it names and can do without: `the texture "a.png"` */
 } FxModel;
 
 /* The whole scene in the file, in its rest pose, as one mesh. Colours are the material's times the

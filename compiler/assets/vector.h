@@ -3,6 +3,7 @@
 #define FX_COMPILER_ASSETS_VECTOR_H
 
 #include <math.h>
+#include <stdbool.h>
 
 typedef struct {
     double x, y, z;
@@ -26,6 +27,10 @@ static inline FxVector fx_vector_add(FxVector a, FxVector b, double scale) {
 
 static inline double fx_vector_dot(FxVector a, FxVector b) {
     return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+static inline bool fx_vector_is_zero(FxVector v) {
+    return fx_vector_dot(v, v) == 0;
 }
 
 static inline FxVector fx_vector_cross(FxVector a, FxVector b) {

@@ -1,23 +1,10 @@
 /* Models as other programs save them, and births on their surface. */
-#include "compiler/assets/model.h"
-#include "tests/assets/files.h"
+#include "tests/assets/model_files.h"
 
 #include <math.h>
 
-static FxMesh imported(const char *name) {
-    FxModel model;
-    FxError error;
-    if (fx_model_import(files_arena(), name, file_content(name), &model, &error) != FX_OK)
-        fail_msg("%s", error.message);
-    return model.mesh;
-}
-
-static Vec vec_of(const float parts[3]) {
-    return (Vec){parts[0], parts[1], parts[2]};
-}
-
 static const FxVertex *corner(const FxMesh *mesh, size_t index) {
-    return &mesh->vertices[mesh->indices[index]];
+    return &mesh->all.vertices[mesh->all.indices[index]];
 }
 
 /* Twice its area long. */
@@ -37,10 +24,10 @@ static double volume(const FxMesh *mesh, size_t first, size_t count) {
 
 /* Its bounds are centred and of this size, and each of its normals is its face's. */
 static void check_boxes(const FxMesh *mesh, uint32_t boxes, Vec size) {
-    assert_int_equal(mesh->index_count, 36 * boxes);
+    assert_int_equal(mesh->all.index_count, 36 * boxes);
     Vec high = {0};
     Vec low = {0};
-    for (size_t i = 0; i < mesh->index_count; i++) {
+    for (size_t i = 0; i < mesh->all.index_count; i++) {
         const Vec at = vec_of(corner(mesh, i)->position);
         high = (Vec){fmax(high.x, at.x), fmax(high.y, at.y), fmax(high.z, at.z)};
         low = (Vec){fmin(low.x, at.x), fmin(low.y, at.y), fmin(low.z, at.z)};
@@ -52,68 +39,83 @@ static void check_boxes(const FxMesh *mesh, uint32_t boxes, Vec size) {
 
 static void every_format_gives_the_same_box(void **state) {
     (void)state;
-    const char *names[] = {"bare.obj", "box.stl", "box.obj", "box.fbx", "box.gltf", "box.glb"};
+    const char *names[] = {"bare.obj",    "box.stl", "box.obj",     "box.fbx",
+                           "box.gltf",    "box.glb", "windows.obj", "wide.obj",
+                           "renamed.obj", "two.obj", "escaped.gltf"};
     for (size_t i = 0; i < FX_COUNT_OF(names); i++) {
-        const FxMesh mesh = imported(names[i]);
+        const FxMesh mesh = model_in(names[i]);
         check_boxes(&mesh, 1, (Vec){1, 0.5, 0.25});
         assert_near(volume(&mesh, 0, 12), 0.125, 1e-6);
-        assert_int_equal(mesh.vertex_count, 24);
-        for (size_t k = 0; k < mesh.vertex_count; k++) {
-            const bool is_end = fabsf(mesh.vertices[k].normal[0]) > 0.5F;
+        assert_int_equal(mesh.all.vertex_count, 24);
+        for (size_t k = 0; k < mesh.all.vertex_count; k++) {
+            const bool is_end = fabsf(mesh.all.vertices[k].normal[0]) > 0.5F;
             const Vec painted = is_end ? (Vec){1, 0, 0} : (Vec){0, 0, 0.5};
-            assert_vec_near(vec_of(mesh.vertices[k].color), (i < 2 ? (Vec){1, 1, 1} : painted), 0);
+            assert_vec_near(vec_of(mesh.all.vertices[k].color), (i < 2 ? (Vec){1, 1, 1} : painted),
+                            0);
         }
     }
 }
 
 static void nodes_place_and_mirror_their_meshes(void **state) {
     (void)state;
-    const FxMesh mesh = imported("pair.gltf");
+    const FxMesh mesh = model_in("pair.gltf");
     check_boxes(&mesh, 2, (Vec){1, 0.4, 0.1});
     assert_near(volume(&mesh, 0, 24), 2 * 0.008, 1e-6);
 }
 
 static void an_fbx_may_be_binary_or_have_z_up(void **state) {
     (void)state;
-    const FxMesh binary = imported("binary.fbx");
+    const FxMesh binary = model_in("binary.fbx");
     check_boxes(&binary, 1, (Vec){1, 1, 1});
-    const FxMesh turned = imported("z_up.fbx");
+    const FxMesh turned = model_in("z_up.fbx");
     check_boxes(&turned, 1, (Vec){1, 0.25, 0.5});
     assert_near(volume(&turned, 0, 12), 0.125, 1e-6);
 }
 
 static void vertex_colours_and_normals_are_kept(void **state) {
     (void)state;
-    const FxMesh mesh = imported("painted.obj");
+    const FxMesh mesh = model_in("painted.obj");
     for (size_t i = 0; i < 3; i++) {
         assert_vec_near(vec_of(corner(&mesh, i)->color), ((Vec){i == 0, i == 1, i == 2}), 0);
         assert_vec_near(vec_of(corner(&mesh, i)->normal), ((Vec){0, 0.6, 0.8}), 1e-6);
     }
 }
 
+/* Assimp's own colour for what has none is this grey. A PLY's bytes are sRGB. */
+static void a_grey_is_kept(void **state) {
+    (void)state;
+    const FxMesh grey = model_in("grey.obj");
+    for (size_t i = 0; i < grey.all.vertex_count; i++) {
+        const FxVertex *vertex = &grey.all.vertices[i];
+        assert_near(vertex->color[0], fabsf(vertex->normal[0]) > 0.5F ? 0.6 : 1, 1e-6);
+    }
+    const FxMesh scan = model_in("scan.ply");
+    assert_vec_near(vec_of(corner(&scan, 0)->color), ((Vec){1, 0.21586, 0}), 1e-5);
+}
+
 static void check_ball(const FxMesh *mesh, double tolerance) {
-    assert_near(volume(mesh, 0, mesh->levels.items[0]), M_PI / 6, tolerance);
-    for (size_t i = 0; i < (size_t)3 * mesh->levels.items[0]; i++)
+    assert_near(volume(mesh, 0, mesh->levels.items[0].triangles), M_PI / 6, tolerance);
+    for (size_t i = 0; i < (size_t)3 * mesh->levels.items[0].triangles; i++)
         assert_vec_near(vec_of(corner(mesh, i)->normal),
                         vec_scale(vec_of(corner(mesh, i)->position), 2), 0.03);
     size_t first = 0;
     for (uint32_t level = 0; level < mesh->levels.count; level++) {
-        const uint32_t count = mesh->levels.items[level];
+        const uint32_t count = mesh->levels.items[level].triangles;
         assert_between(volume(mesh, first, count), 0.4 * M_PI / 6, M_PI / 6);
-        assert_between(count, 1, mesh->levels.items[0] >> 2 * level);
+        assert_between(count, 1, mesh->levels.items[0].triangles >> 2 * level);
         first += count;
     }
-    assert_int_equal(3 * first, mesh->index_count);
-    assert_between(mesh->levels.items[mesh->levels.count - 1], 4, 64);
+    assert_int_equal(3 * first, mesh->all.index_count);
+    assert_between(mesh->levels.items[mesh->levels.count - 1].triangles, 4, 64);
 }
 
-static void round_models_are_smooth_and_large_ones_simplified(void **state) {
+static void round_models_are_smooth_and_large_ones_whole(void **state) {
     (void)state;
-    const FxMesh smooth = imported("smooth.obj");
-    assert_int_equal(smooth.levels.items[0], 2 * 15 * 32);
+    const FxMesh smooth = model_in("smooth.obj");
+    assert_int_equal(smooth.levels.items[0].triangles, 2 * 15 * 32);
     check_ball(&smooth, 0.01);
-    const FxMesh fine = imported("fine.obj");
-    assert_between(fine.levels.items[0], 19000, 20000);
+    const FxMesh fine = model_in("fine.obj");
+    assert_int_equal(fine.levels.items[0].triangles, 2 * 119 * 200);
     check_ball(&fine, 1e-3);
 }
 
@@ -154,7 +156,8 @@ int main(void) {
         cmocka_unit_test(nodes_place_and_mirror_their_meshes),
         cmocka_unit_test(an_fbx_may_be_binary_or_have_z_up),
         cmocka_unit_test(vertex_colours_and_normals_are_kept),
-        cmocka_unit_test(round_models_are_smooth_and_large_ones_simplified),
+        cmocka_unit_test(a_grey_is_kept),
+        cmocka_unit_test(round_models_are_smooth_and_large_ones_whole),
         cmocka_unit_test(a_model_gives_birth_evenly_over_its_surface),
     };
     return RUN_WITH_FILES("models", tests);

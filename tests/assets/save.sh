@@ -86,8 +86,7 @@ sound() {
         -map 1 clicks.mp3 -map 1 clicks.m4a
 }
 
-# A box of 4 by 2 by 1, far from the origin, as Windows programs write it: CRLF, quads, negative
-# indices, and a library of materials that did not come with it.
+# box LIBRARY: 4 by 2 by 1, far from the origin, with quads and negative indices.
 box() {
     echo "mtllib $1"
     printf 'v %s\n' {10,14}' '{20,22}' '{30,31}
@@ -115,7 +114,7 @@ ball() {
 }
 
 models() {
-    box missing.mtl | sed 's/$/\r/' >bare.obj
+    box none | sed '1d; s/$/\r/' >bare.obj
     box box.mtl >box.obj
     printf '%s\n' 'newmtl red' 'Kd 1 0 0' 'newmtl blue' 'Kd 0 0 0.5' >box.mtl
     for target in fbxa:box.fbx gltf2:box.gltf glb2:box.glb; do
@@ -133,8 +132,32 @@ models() {
             {translation: [0, 50, 0], scale: [1, -1, 1], children: ($all | map(3 + $count + .))}] +
             ($all + $all | map({mesh: .}))' box.gltf >pair.gltf
     printf '%s\n' 'v 0 0 0 1 0 0' 'v 1 0 0 0 1 0' 'v 0 1 0 0 0 1' 'vn 0 3 4' 'f 1//1 2//1 3//1' >painted.obj
+    # As other machines and editors leave them.
+    mkdir 'my parts'
+    sed '1s/^/\xef\xbb\xbf/; 2,$s/^/\t/; s/$/ \r/' box.mtl >'my parts/two tones.mtl'
+    box '.\my parts\two tones.mtl' | sed '1{h;d}; 2s/^/\xef\xbb\xbf/; 3s/^/  /; 9G' | sed 's/$/   \r/' >windows.obj
+    box 'C:\Users\me\box.mtl' | iconv -t UTF-16 >wide.obj
+    box 'old name.mtl' >renamed.obj
+    cp box.mtl renamed.mtl
+    head -n 2 box.mtl >red.mtl
+    tail -n 2 box.mtl >blue.mtl
+    box 'red.mtl blue.mtl' >two.obj
+    cp box.bin 'my parts/café 1.bin'
+    jq '.buffers[0].uri = "my%20parts/caf%C3%A9%201.bin"' box.gltf | sed '1s/^/\xef\xbb\xbf/; s/$/\r/' >escaped.gltf
+    box grey.mtl >grey.obj
+    printf '%s\n' 'newmtl red' 'Kd 0.6 0.6 0.6' 'newmtl blue' 'Ns 10' >grey.mtl
+    printf '%s\n' ply 'format ascii 1.0' 'element vertex 3' 'property float '{x,y,z} \
+        'property uchar '{red,green,blue} 'element face 1' 'property list uchar int vertex_indices' \
+        end_header {'0 0','1 0','0 1'}' 0 255 128 0' '3 0 1 2' >scan.ply
     ball 120 200 >fine.obj
     ball 16 32 | sed '/^vn/d; s,//-1,,g' >smooth.obj
+}
+
+# For a test that writes its own files, and packs them.
+packing() {
+    command -v gltfpack >/dev/null && return
+    echo "gltfpack is missing" >&2
+    [[ -n ${CI:-} ]] && exit 1 || exit 77
 }
 
 for kind; do
