@@ -50,6 +50,15 @@ END
 fxc named.fx --cpu none
 equal "$(fxplay named.pack --info | grep -c ':power_below')" 1
 
+# A file that is cut while it is read is not blamed for that. Its spectrum would take seconds.
+scene_of copy.wav >cut.fx
+XDG_CACHE_HOME=$scratch/cold fxc cut.fx 2>said &
+eventually grep -q copy.wav /proc/$!/maps
+: >copy.wav
+exits 1 wait $!
+contains said 'copy.wav was changed while it was being read'
+[[ ! -e cut.pack && ! -e cold ]] || fail "something was kept"
+
 # Footage in a file of 30 GiB, of which the rest is a box that nothing needs.
 ffmpeg -nostdin -v error -f lavfi -i testsrc=s=64x32:d=1 -c:v prores_ks -movflags faststart clip.mov
 echo 'main = scene(shots: shot(1s, picture(video("clip.mov"))))' >clip.fx
