@@ -1,6 +1,6 @@
 /* The default font as tables, so that libfx can set text with no font library. */
 #include "base/utf8.h"
-#include "compiler/assets/font.h"
+#include "compiler/assets/typesetting.h"
 #include "compiler/builtin_pack.h"
 
 /* The first stands for what is missing. Then come Latin-1, and signs of prose and numbers. */
@@ -29,12 +29,16 @@ static const char *spelled(FxArena *arena, uint32_t code) {
     return text;
 }
 
-static FxStatus set_plainly(Table *table, const char *text, FxSetText *set, FxError *error) {
-    return fx_text_set(table->font, text, (FxTextStyle){.is_plain = true}, set, error);
+static FxStatus set_plainly(Table *table, const char *text, FxTextLayout *line, FxError *error) {
+    FxFonts fonts = {.arena = table->arena, .list = {&table->font, 1, 1}};
+    FxSetText set;
+    FX_TRY(fx_text_set(&fonts, text, (FxTextStyle){.is_plain = true}, &set, error));
+    *line = set.layouts.items[0];
+    return FX_OK;
 }
 
 static FxStatus add_character(Table *table, uint16_t code, FxError *error) {
-    FxSetText set = {.size = {FX_EM / 2}};
+    FxTextLayout set = {.size = {FX_EM / 2}};
     if (code)
         FX_TRY(set_plainly(table, spelled(table->arena, code), &set, error));
     if (table->outlines.count > UINT16_MAX)
@@ -60,7 +64,7 @@ static FxStatus measure_kerning(Table *table, FxError *error) {
             const FxCharacter second = table->characters[j];
             const char *pair = fx_format(table->arena, "%s%s", spelled(table->arena, first.code),
                                          spelled(table->arena, second.code));
-            FxSetText set;
+            FxTextLayout set;
             FX_TRY(set_plainly(table, pair, &set, error));
             table->kerning[i][j] = (int16_t)(set.size[0] - first.advance - second.advance);
         }
@@ -115,7 +119,8 @@ static FxStatus print_font(Table *table, FxText *text, FxError *error) {
 FxStatus fx_builtin_font_write(FxArena *arena, FxText *text, FxBytes *outlines, FxError *error) {
     Table *table = FX_NEW(arena, Table, 1);
     table->arena = arena;
-    FxStatus status = fx_font_open(arena, fx_default_font(), &table->font, error);
+    FxStatus status =
+        fx_font_open(arena, &(FxFontRequest){.content = fx_default_font()}, &table->font, error);
     if (status == FX_OK)
         status = print_font(table, text, error);
     fx_font_close(table->font);

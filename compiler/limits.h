@@ -34,9 +34,15 @@ enum {
     FX_MAX_GLTF_GIB = 4,                  /* of its arrays, once decoded */
     FX_MAX_VIDEO_MIB = 8000,              /* in the pack; format/stream.h limits its frames' size */
     FX_MAX_VIDEO_FRAMES = 1 << 24,
-    FX_MAX_TEXT_EMS = 4096,     /* wide or high, so that places in it are exact as floats */
-    FX_MAX_TEXT_AREA = 1 << 20, /* in square ems */
+    FX_MAX_TEXT_EMS = 4096,         /* wide or high, so that places in it are exact as floats */
+    FX_MAX_TEXT_AREA = 1 << 20,     /* in square ems */
+    FX_MAX_TEXT_PICTURES = 256,     /* glyphs in colour, each of which is a flat layer */
+    FX_MAX_TEXT_LAYOUTS = 512,      /* for a width that varies; more are thinned out */
+    FX_MAX_LAYOUT_GLYPHS = 1 << 18, /* in all of those; likewise */
     FX_MAX_GLYPH_CURVES = 1 << 14,
+    FX_MAX_COLOR_GLYPH_EMS = 8,
+    FX_MAX_FONT_MIB = 1024, /* that a WOFF file unpacks to */
+    FX_MAX_FONT_FACES = 1024,
     FX_MAX_TRACK_HOURS = 6,
     FX_MAX_TRACK_CHANNELS = 64,
 };

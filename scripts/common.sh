@@ -12,6 +12,7 @@ build_packages=(
     libvips-dev liblcms2-dev libopenexr-dev libtiff-dev
     libassimp-dev libmeshoptimizer-dev
     libfreetype-dev libharfbuzz-dev libfribidi-dev fonts-roboto-unhinted
+    libfontconfig-dev libpango1.0-dev librsvg2-dev
     libvulkan-dev mesa-vulkan-drivers spirv-headers spirv-tools
 )
 
@@ -30,6 +31,8 @@ test_packages=(
     git graphviz neovim # for the recipes, drawings and language server of fxc
     iproute2 openexr
     fonts-cantarell fonts-dejavu-core # with cubic outlines, and with many scripts
+    fonts-inter-variable fonts-noto-color-emoji fonts-wqy-microhei # with axes, colours and faces
+    libharfbuzz-bin pango1.0-tools woff-tools woff2
     time # to measure peak memory
     valgrind # to count instructions
     qemu-user # to run the NEON kernels

@@ -263,23 +263,29 @@ private fn read_video(file: string, const start: float, const duration: float, c
 // The words of a frame of one of those streams, whose number is in an array of one int.
 private fn decoded_frame(stream: array, number: array)
 
-// `record(words, size, low, high)`: a text as stdlib/lettering.fx reads it, the size of the box
-// that holds its lines, and the corners of its ink. `align` is 0 for the left and 1 for the right.
+// `record(words, align, pictures, layouts)`: a text that has been set, in units of `em`. `align` is
+// 0 for the left, 1 for the right, and as an argument -1 for the side that the text starts on. A
+// glyph with colours is a `record(image, low, high)`. If `width` varies there is a layout for each
+// way to break the lines, widest first. Its `record(least_width, first, size, low, high, places)`
+// has where its lettering starts among the words, the size of its box, the corners of its outlines,
+// and a `record(at, opacity)` for each picture.
 private fn read_lettering(
     text: string,
-    font: string | none,
+    fonts: [Font],
     const align: float,
     const line_height: float,
     const tracking: float,
+    width: float | none,
 )
 
 // The same text as `read_image` would give a picture of it.
 private fn read_text_image(
     text: string,
-    font: string | none,
+    fonts: [Font],
     const align: float,
     const line_height: float,
     const tracking: float,
+    const width: float | none,
 )
 
 // Arrays of ints from files, as one.

@@ -8,6 +8,7 @@
 // A lettering is a whole text. It starts with the corner and the size of a grid of cells an em
 // wide, and how many entries come before each cell's, and in all. An entry is the x, y and outline
 // of a glyph that is near that cell. Outlines are found from the lettering's own first word.
+// Contours do not overlap: the compiler has cut away what would.
 
 private em = 4096
 

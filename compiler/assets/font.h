@@ -1,12 +1,11 @@
-/* Fonts, and text set in them. FreeType reads outlines, HarfBuzz chooses and places glyphs, and
- * FriBidi orders the directions of a line. They are loaded by the first text that needs them.
+/* Fonts. FreeType reads their files and outlines, and HarfBuzz chooses and places their glyphs.
+ * Each library is loaded by the first text that needs it.
  *
  * Lengths are in units of FX_EM to the em, with y down. */
 #ifndef FX_COMPILER_ASSETS_FONT_H
 #define FX_COMPILER_ASSETS_FONT_H
 
 #include "base/text.h"
-#include "compiler/assets/texture.h"
 #include "format/builtin.h"
 
 typedef struct FxFont FxFont;
@@ -14,8 +13,32 @@ typedef struct FxFont FxFont;
 /* The one that is built into fxc. */
 FxBytes fx_default_font(void);
 
-/* The content must last as long as the font. Close it whatever this gives. */
-FxStatus fx_font_open(FxArena *arena, FxBytes content, FxFont **font, FxError *error);
+typedef struct {
+    const char *tag;
+    double value;
+} FxAxisSetting;
+
+/* The registered axes, which a scene sets by name. */
+typedef struct {
+    const char *tag, *name;
+} FxAxisName;
+
+extern const FxAxisName fx_axis_names[5];
+/* The tag itself, for any other axis. */
+const char *fx_axis_name(const char *tag);
+
+/* Which font of a file is wanted. All zero but its source is the first, in its default style. */
+typedef struct {
+    FxBytes content;  /* which must last as long as the font */
+    const char *path; /* read in its place, if it is not null */
+    uint32_t face;
+    const char *face_name; /* in place of that number, or null */
+    const char *style;     /* a named instance, or null */
+    FX_LIST(FxAxisSetting) axes;
+} FxFontRequest;
+
+/* Close it whatever this gives. */
+FxStatus fx_font_open(FxArena *arena, const FxFontRequest *request, FxFont **font, FxError *error);
 void fx_font_close(FxFont *font);
 bool fx_font_has(const FxFont *font, uint32_t character);
 /* How far the baseline is below the middle of a line. */
@@ -28,33 +51,5 @@ typedef struct {
 /* Appends a glyph's outline in the form that stdlib/lettering.fx reads. */
 FxStatus fx_font_outline(FxFont *font, uint32_t glyph, FxWords *words, FxInkBox *box,
                          FxError *error);
-
-typedef struct {
-    uint32_t glyph;
-    int32_t at[2];
-} FxPlacedGlyph;
-
-typedef struct {
-    double align;       /* 0 is left, and 1 right */
-    double line_height; /* in ems */
-    double tracking;    /* in ems, between letters */
-    bool is_plain;      /* one glyph for each character: no ligatures */
-} FxTextStyle;
-
-/* Glyphs are placed from the top left of the box that holds the lines. */
-typedef struct {
-    FX_LIST(FxPlacedGlyph) glyphs;
-    int32_t size[2];
-} FxSetText;
-
-/* Sets lines of UTF-8. A character that the font lacks is FX_BAD_INPUT. */
-FxStatus fx_text_set(FxFont *font, const char *text, FxTextStyle style, FxSetText *set,
-                     FxError *error);
-
-/* A text's glyphs, their outlines and an index of them, as stdlib/lettering.fx reads it. */
-FxStatus fx_text_lettering(FxFont *font, const FxSetText *set, FxWords *words, FxInkBox *box,
-                           FxError *error);
-/* A text in white on a clear ground, cropped to its ink. */
-FxStatus fx_text_image(FxFont *font, const FxSetText *set, FxTexture *image, FxError *error);
 
 #endif

@@ -1,63 +1,86 @@
 /* Text that has been set, in the forms that the library draws it and gives birth on it. */
 #include "compiler/assets/font_parts.h"
+#include "compiler/ir/map.h"
 #include "compiler/limits.h"
 
 #include <math.h>
 
 enum {
     HEAD_WORDS = 4,
-    ENTRY_WORDS = 3,
     /* A cell also lists the glyphs this near it, for the pixels that reach out of it. */
     CELL_MARGIN = FX_EM / 4,
+    /* A stamp says in a float where its lettering starts, which stays exact in these steps. */
+    START_STEP = 32,
     IMAGE_SIDE = 1024,
+    LONGEST_IMAGE_SIDE = 2048,
 };
 
+/* What a glyph draws: an outline, or a picture. */
 typedef struct {
     uint32_t first; /* among the outlines' words */
+    const FxGlyphPicture *picture;
     FxInkBox box;
-    bool is_read;
-} Outline;
+} Shape;
+
+typedef struct {
+    const FxFonts *fonts;
+    FxMap by_glyph;
+    FX_LIST(Shape) list;
+    FxWords outlines;
+} Shapes;
 
 /* A glyph that has ink, where it is placed. */
 typedef struct {
     FxPlacedGlyph placed;
-    uint32_t outline;
+    Shape shape;
     FxInkBox box;
 } Letter;
 
 typedef struct {
-    FxWords outlines;
-    FX_LIST(Letter) letters;
+    FX_LIST(Letter) list;
     FxInkBox box;
+} Letters;
+
+typedef struct {
+    Letters outlined, pictured;
 } Ink;
 
-static void add_letter(FxArena *arena, Ink *ink, FxPlacedGlyph placed, const Outline *outline) {
-    Letter letter = {placed, outline->first, outline->box};
-    for (int axis = 0; axis < 2; axis++) {
-        letter.box.low[axis] += placed.at[axis];
-        letter.box.high[axis] += placed.at[axis];
-        if (!ink->letters.count || letter.box.low[axis] < ink->box.low[axis])
-            ink->box.low[axis] = letter.box.low[axis];
-        if (!ink->letters.count || letter.box.high[axis] > ink->box.high[axis])
-            ink->box.high[axis] = letter.box.high[axis];
+static FxStatus find_shape(Shapes *shapes, FxPlacedGlyph placed, Shape *shape, FxError *error) {
+    const uint64_t key = fx_pair(placed.font, placed.glyph);
+    const uint32_t known = fx_map_get(&shapes->by_glyph, key);
+    if (known != FX_NONE) {
+        *shape = shapes->list.items[known];
+        return FX_OK;
     }
-    FX_PUSH(arena, ink->letters, letter);
+    FxFont *font = shapes->fonts->list.items[placed.font];
+    *shape = (Shape){.first = shapes->outlines.count};
+    if (fx_glyph_form(font, placed.glyph) == FX_GLYPH_OUTLINE) {
+        FX_TRY(fx_font_outline(font, placed.glyph, &shapes->outlines, &shape->box, error));
+    } else {
+        FxGlyphPicture *picture = FX_NEW(font->arena, FxGlyphPicture, 1);
+        FX_TRY(fx_glyph_picture(font, placed.glyph, picture, error));
+        shape->picture = picture;
+        if (picture->raster.width && picture->raster.height)
+            shape->box = picture->box;
+    }
+    fx_map_set(font->arena, &shapes->by_glyph, key, shapes->list.count);
+    FX_PUSH(font->arena, shapes->list, *shape);
+    return FX_OK;
 }
 
-static FxStatus read_ink(FxFont *font, const FxSetText *set, Ink *ink, FxError *error) {
-    *ink = (Ink){0};
-    Outline *outlines = FX_NEW(font->arena, Outline, (size_t)font->face->num_glyphs);
-    for (uint32_t i = 0; i < set->glyphs.count; i++) {
-        const FxPlacedGlyph placed = set->glyphs.items[i];
-        if (placed.glyph >= font->face->num_glyphs)
-            return FX_FAIL(error, FX_BAD_INPUT, "the font is damaged");
-        Outline *outline = &outlines[placed.glyph];
-        if (!outline->is_read) {
-            *outline = (Outline){ink->outlines.count, .is_read = true};
-            FX_TRY(fx_font_outline(font, placed.glyph, &ink->outlines, &outline->box, error));
-        }
-        if (outline->box.high[1] > outline->box.low[1])
-            add_letter(font->arena, ink, placed, outline);
+/* `ink` is all zero, or has lists that may be used again. */
+static FxStatus read_ink(Shapes *shapes, const FxTextLayout *layout, Ink *ink, FxError *error) {
+    ink->outlined.list.count = ink->pictured.list.count = 0;
+    ink->outlined.box = ink->pictured.box = (FxInkBox){0};
+    for (uint32_t i = 0; i < layout->glyphs.count; i++) {
+        Letter letter = {.placed = layout->glyphs.items[i]};
+        FX_TRY(find_shape(shapes, letter.placed, &letter.shape, error));
+        if (!fx_has_ink(letter.shape.box))
+            continue;
+        Letters *letters = letter.shape.picture ? &ink->pictured : &ink->outlined;
+        fx_ink_box_join(&letter.box, letter.shape.box, letter.placed.at);
+        fx_ink_box_join(&letters->box, letter.shape.box, letter.placed.at);
+        FX_PUSH(shapes->fonts->arena, letters->list, letter);
     }
     return FX_OK;
 }
@@ -65,6 +88,7 @@ static FxStatus read_ink(FxFont *font, const FxSetText *set, Ink *ink, FxError *
 /* Cells an em wide, over all the ink and its margin. */
 typedef struct {
     int32_t corner[2], size[2];
+    uint32_t count;
     FxWords *cells; /* each lists letters */
 } Grid;
 
@@ -72,17 +96,17 @@ static int32_t cell_along(const Grid *grid, int axis, int32_t at) {
     return (at - grid->corner[axis]) / FX_EM;
 }
 
-static FxStatus fill_grid(FxArena *arena, const Ink *ink, Grid *grid, FxError *error) {
+static FxStatus fill_grid(FxArena *arena, const Letters *letters, Grid *grid, FxError *error) {
     for (int axis = 0; axis < 2; axis++) {
-        grid->corner[axis] = ink->box.low[axis] - CELL_MARGIN;
-        grid->size[axis] = cell_along(grid, axis, ink->box.high[axis] + CELL_MARGIN) + 1;
+        grid->corner[axis] = letters->box.low[axis] - CELL_MARGIN;
+        grid->size[axis] = cell_along(grid, axis, letters->box.high[axis] + CELL_MARGIN) + 1;
     }
-    const size_t count = (size_t)grid->size[0] * (size_t)grid->size[1];
-    if (count > FX_MAX_TEXT_AREA)
+    if ((int64_t)grid->size[0] * grid->size[1] > FX_MAX_TEXT_AREA)
         return FX_FAIL(error, FX_BAD_INPUT, "it covers over %d square ems", FX_MAX_TEXT_AREA);
-    grid->cells = FX_NEW(arena, FxWords, count);
-    for (uint32_t i = 0; i < ink->letters.count; i++) {
-        const FxInkBox box = ink->letters.items[i].box;
+    grid->count = (uint32_t)(grid->size[0] * grid->size[1]);
+    grid->cells = FX_NEW(arena, FxWords, grid->count);
+    for (uint32_t i = 0; i < letters->list.count; i++) {
+        const FxInkBox box = letters->list.items[i].box;
         for (int32_t y = cell_along(grid, 1, box.low[1] - CELL_MARGIN);
              y <= cell_along(grid, 1, box.high[1] + CELL_MARGIN); y++)
             for (int32_t x = cell_along(grid, 0, box.low[0] - CELL_MARGIN);
@@ -92,79 +116,119 @@ static FxStatus fill_grid(FxArena *arena, const Ink *ink, Grid *grid, FxError *e
     return FX_OK;
 }
 
-FxStatus fx_text_lettering(FxFont *font, const FxSetText *set, FxWords *words, FxInkBox *box,
-                           FxError *error) {
-    FxArena *arena = font->arena;
-    Ink ink;
+static void pad(FxArena *arena, FxWords *words) {
+    while (words->count % START_STEP)
+        FX_PUSH(arena, *words, 0);
+}
+
+/* The outlines follow all the letterings, so `links` lists the words that must be moved on by that
+ * much. */
+static FxStatus add_lettering(FxArena *arena, const Letters *letters, FxWords *words,
+                              FxWords *links, FxError *error) {
     Grid grid;
-    FX_TRY(read_ink(font, set, &ink, error));
-    FX_TRY(fill_grid(arena, &ink, &grid, error));
-    *box = ink.box;
-    *words = (FxWords){0};
+    FX_TRY(fill_grid(arena, letters, &grid, error));
+    const uint32_t first = words->count;
     const int32_t head[HEAD_WORDS] = {grid.corner[0], grid.corner[1], grid.size[0], grid.size[1]};
     for (int i = 0; i < HEAD_WORDS; i++)
         FX_PUSH(arena, *words, (uint32_t)head[i]);
-    const uint32_t cells = (uint32_t)(grid.size[0] * grid.size[1]);
     uint32_t entries = 0;
-    for (uint32_t cell = 0; cell <= cells; cell++) {
+    for (uint32_t cell = 0; cell <= grid.count; cell++) {
         FX_PUSH(arena, *words, entries);
-        entries += cell < cells ? grid.cells[cell].count : 0;
+        entries += cell < grid.count ? grid.cells[cell].count : 0;
     }
-    const uint32_t first_outline = words->count + ENTRY_WORDS * entries;
-    for (uint32_t cell = 0; cell < cells; cell++)
+    for (uint32_t cell = 0; cell < grid.count; cell++)
         for (uint32_t i = 0; i < grid.cells[cell].count; i++) {
-            const Letter *letter = &ink.letters.items[grid.cells[cell].items[i]];
+            const Letter *letter = &letters->list.items[grid.cells[cell].items[i]];
             FX_PUSH(arena, *words, (uint32_t)letter->placed.at[0]);
             FX_PUSH(arena, *words, (uint32_t)letter->placed.at[1]);
-            FX_PUSH(arena, *words, first_outline + letter->outline);
+            FX_PUSH(arena, *links, words->count);
+            FX_PUSH(arena, *words, letter->shape.first - first);
         }
-    for (uint32_t i = 0; i < ink.outlines.count; i++)
-        FX_PUSH(arena, *words, ink.outlines.items[i]);
+    pad(arena, words);
     return FX_OK;
 }
 
-static void add_spans(int y, int count, const FT_Span *spans, void *context) {
-    const FxTexture *image = context;
-    for (const FT_Span *span = spans; span < spans + count; span++)
-        for (int x = span->x; x < span->x + span->len; x++) {
-            uint32_t *word = &image->texels.words[0][(uint32_t)x + (uint32_t)y * image->size.width];
-            const uint32_t alpha = (*word >> 24) + span->coverage;
-            *word = 0xffffffU | (alpha < UINT8_MAX ? alpha : UINT8_MAX) << 24;
-        }
-}
-
-/* `scale` is pixels to a unit. FreeType counts in 64ths of a pixel. */
-static FxStatus draw_letter(FxFont *font, const Ink *ink, FxPlacedGlyph placed, double scale,
-                            FxTexture *image, FxError *error) {
-    FX_TRY(fx_font_load_glyph(font, placed.glyph, error));
-    FT_Outline *outline = &font->face->glyph->outline;
-    const double units = (double)FX_EM / font->face->units_per_EM;
-    for (FT_Vector *point = outline->points; point < outline->points + outline->n_points; point++) {
-        point->x = lround((placed.at[0] - ink->box.low[0] + (double)point->x * units) * scale * 64);
-        point->y = lround((placed.at[1] - ink->box.low[1] - (double)point->y * units) * scale * 64);
+/* Layouts may have other glyphs, or the same in another order. Each takes the first of the text's
+ * pictures that is its own and still free. */
+static FxStatus place_pictures(FxArena *arena, const Letters *letters, FxTextInk *ink,
+                               FxPicturePlace *places, FxError *error) {
+    for (uint32_t i = 0; i < letters->list.count; i++) {
+        const Letter *letter = &letters->list.items[i];
+        uint32_t slot = 0;
+        while (slot < ink->pictures.count &&
+               (places[slot].is_shown || ink->pictures.items[slot] != letter->shape.picture))
+            slot++;
+        if (slot == FX_MAX_TEXT_PICTURES)
+            return FX_FAIL(error, FX_BAD_INPUT, "it has over %d glyphs in colour",
+                           FX_MAX_TEXT_PICTURES);
+        if (slot == ink->pictures.count)
+            FX_PUSH(arena, ink->pictures, letter->shape.picture);
+        places[slot] = (FxPicturePlace){{letter->placed.at[0], letter->placed.at[1]}, true};
     }
-    FT_Raster_Params request = {.flags =
-                                    FT_RASTER_FLAG_AA | FT_RASTER_FLAG_DIRECT | FT_RASTER_FLAG_CLIP,
-                                .gray_spans = add_spans,
-                                .user = image,
-                                .clip_box = {0, 0, image->size.width, image->size.height}};
-    if (font->calls.FT_Outline_Render(font->library, outline, &request))
-        return FX_FAIL(error, FX_BAD_INPUT, "the font's glyph %u is damaged", placed.glyph);
     return FX_OK;
 }
 
-FxStatus fx_text_image(FxFont *font, const FxSetText *set, FxTexture *image, FxError *error) {
-    Ink ink;
-    FX_TRY(read_ink(font, set, &ink, error));
-    const double width = fmax(ink.box.high[0] - ink.box.low[0], 1);
-    const double height = fmax(ink.box.high[1] - ink.box.low[1], 1);
+FxStatus fx_text_ink(const FxFonts *fonts, const FxSetText *set, FxTextInk *ink, FxError *error) {
+    FxArena *arena = fonts->arena;
+    Shapes shapes = {.fonts = fonts};
+    Ink read = {0};
+    FxWords links = {0};
+    *ink = (FxTextInk){.layouts = FX_NEW(arena, FxLayoutInk, set->layouts.count)};
+    for (uint32_t i = 0; i < set->layouts.count; i++) {
+        FX_TRY(read_ink(&shapes, &set->layouts.items[i], &read, error));
+        ink->layouts[i] = (FxLayoutInk){ink->words.count, read.outlined.box,
+                                        FX_NEW(arena, FxPicturePlace, FX_MAX_TEXT_PICTURES)};
+        FX_TRY(add_lettering(arena, &read.outlined, &ink->words, &links, error));
+        FX_TRY(place_pictures(arena, &read.pictured, ink, ink->layouts[i].places, error));
+    }
+    for (uint32_t i = 0; i < links.count; i++)
+        ink->words.items[links.items[i]] += ink->words.count;
+    for (uint32_t i = 0; i < shapes.outlines.count; i++)
+        FX_PUSH(arena, ink->words, shapes.outlines.items[i]);
+    pad(arena, &ink->words);
+    return FX_OK;
+}
+
+/* Each pixel of the image takes the picture's nearest. `corner` is the image's. */
+static void draw_picture(const Letter *letter, const int32_t corner[2], double scale,
+                         FxRaster *image) {
+    const FxRaster *picture = &letter->shape.picture->raster;
+    double low[2], high[2];
+    for (int axis = 0; axis < 2; axis++) {
+        low[axis] = (letter->box.low[axis] - corner[axis]) * scale;
+        high[axis] = (letter->box.high[axis] - corner[axis]) * scale;
+    }
+    for (size_t y = (size_t)low[1]; y < image->height && (double)y < high[1]; y++)
+        for (size_t x = (size_t)low[0]; x < image->width && (double)x < high[0]; x++) {
+            const double u = ((double)x + 0.5 - low[0]) / (high[0] - low[0]) * picture->width;
+            const double v = ((double)y + 0.5 - low[1]) / (high[1] - low[1]) * picture->height;
+            if (u >= 0 && u < picture->width && v >= 0 && v < picture->height)
+                fx_raster_blend(image->pixels[x + y * image->width],
+                                picture->pixels[(size_t)u + (size_t)v * picture->width], UINT8_MAX);
+        }
+}
+
+FxStatus fx_text_image(const FxFonts *fonts, const FxSetText *set, FxRaster *image,
+                       FxError *error) {
+    Ink ink = {0};
+    FX_TRY(read_ink(&(Shapes){.fonts = fonts}, &set->layouts.items[0], &ink, error));
+    FxInkBox box = ink.outlined.box;
+    fx_ink_box_join(&box, ink.pictured.box, (const int32_t[]){0, 0});
+    const double width = fmax(box.high[0] - box.low[0], 1);
+    const double height = fmax(box.high[1] - box.low[1], 1);
     const double scale =
-        fmin(IMAGE_SIDE / sqrt(2 * width * height), 2 * IMAGE_SIDE / fmax(width, height));
-    const FxSize size = {(uint32_t)fmax(round(width * scale), 1),
-                         (uint32_t)fmax(round(height * scale), 1)};
-    *image = fx_texture_new(font->arena, size, FX_TEXELS_BYTES);
-    for (uint32_t i = 0; i < ink.letters.count; i++)
-        FX_TRY(draw_letter(font, &ink, ink.letters.items[i].placed, scale, image, error));
-    fx_texture_build_mipmaps(font->arena, image);
+        fmin(IMAGE_SIDE / sqrt(2 * width * height), LONGEST_IMAGE_SIDE / fmax(width, height));
+    image->width = (uint32_t)fmax(round(width * scale), 1);
+    image->height = (uint32_t)fmax(round(height * scale), 1);
+    image->pixels = fx_arena_alloc(fonts->arena, (size_t)image->width * image->height, 4);
+    for (uint32_t i = 0; i < ink.outlined.list.count; i++) {
+        const FxPlacedGlyph placed = ink.outlined.list.items[i].placed;
+        const int32_t at[] = {placed.at[0] - box.low[0], placed.at[1] - box.low[1]};
+        FX_TRY(fx_raster_fill(fonts->list.items[placed.font], placed.glyph, at, scale, NULL, image,
+                              error));
+    }
+    for (uint32_t i = 0; i < ink.pictured.list.count; i++)
+        draw_picture(&ink.pictured.list.items[i], box.low, scale, image);
+    fx_raster_unpremultiply(image);
     return FX_OK;
 }

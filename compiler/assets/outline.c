@@ -1,5 +1,6 @@
 /* A glyph's outline as quadratic curves, each of which runs one way in x and one way in y. */
 #include "compiler/assets/font_parts.h"
+#include "compiler/assets/overlaps.h"
 #include "compiler/limits.h"
 
 #include <math.h>
@@ -18,9 +19,7 @@ typedef struct {
     FxArena *arena;
     double scale;
     Point pen;
-    FxWords *words;
-    uint32_t count;
-    FxInkBox box;
+    FxCurves curves;
 } Tracer;
 
 static Point between(Point a, Point b, double part) {
@@ -39,19 +38,15 @@ static uint32_t pair(int32_t low, int32_t high) {
 static void add_monotone(Tracer *tracer, Point from, Point control, Point to) {
     if (rounded(from.at[1]) == rounded(to.at[1]))
         return;
-    int32_t held[2];
+    FxCurve curve;
     for (int axis = 0; axis < 2; axis++) {
-        const int32_t low = rounded(fmin(from.at[axis], to.at[axis]));
-        const int32_t high = rounded(fmax(from.at[axis], to.at[axis]));
-        held[axis] = rounded(fmin(fmax(control.at[axis], low), high));
-        if (!tracer->count || low < tracer->box.low[axis])
-            tracer->box.low[axis] = low;
-        if (!tracer->count || high > tracer->box.high[axis])
-            tracer->box.high[axis] = high;
-        FX_PUSH(tracer->arena, *tracer->words, pair(rounded(from.at[axis]), rounded(to.at[axis])));
+        curve.from[axis] = rounded(from.at[axis]);
+        curve.to[axis] = rounded(to.at[axis]);
+        curve.control[axis] =
+            rounded(fmin(fmax(control.at[axis], fmin(curve.from[axis], curve.to[axis])),
+                         fmax(curve.from[axis], curve.to[axis])));
     }
-    FX_PUSH(tracer->arena, *tracer->words, pair(held[0], held[1]));
-    tracer->count++;
+    FX_PUSH(tracer->arena, tracer->curves, curve);
 }
 
 /* Splits it where it turns back, on each axis from `axis` on. */
@@ -81,7 +76,7 @@ static Point point_of(const Tracer *tracer, const FT_Vector *vector) {
 static int curve_to(Tracer *tracer, Point control, Point to) {
     add_curve(tracer, tracer->pen, control, to, 0);
     tracer->pen = to;
-    return tracer->count > FX_MAX_GLYPH_CURVES;
+    return tracer->curves.count > FX_MAX_GLYPH_CURVES;
 }
 
 static int move_to(const FT_Vector *to, void *context) {
@@ -125,24 +120,52 @@ static int cubic_to(const FT_Vector *first, const FT_Vector *second, const FT_Ve
             between(between(part[0], part[1], 1.5), between(part[3], part[2], 1.5), 0.5);
         curve_to(tracer, control, parts == 1 ? end : part[3]);
     }
-    return tracer->count > FX_MAX_GLYPH_CURVES;
+    return tracer->curves.count > FX_MAX_GLYPH_CURVES;
+}
+
+void fx_ink_box_join(FxInkBox *box, FxInkBox more, const int32_t at[2]) {
+    const bool was_empty = !fx_has_ink(*box);
+    for (int axis = 0; axis < 2 && fx_has_ink(more); axis++) {
+        if (was_empty || more.low[axis] + at[axis] < box->low[axis])
+            box->low[axis] = more.low[axis] + at[axis];
+        if (was_empty || more.high[axis] + at[axis] > box->high[axis])
+            box->high[axis] = more.high[axis] + at[axis];
+    }
+}
+
+static FxInkBox box_of(FxCurves curves) {
+    FxInkBox box = {0};
+    for (const FxCurve *curve = curves.items; curves.count--; curve++) {
+        FxInkBox own;
+        for (int axis = 0; axis < 2; axis++) {
+            const bool rises = curve->from[axis] < curve->to[axis];
+            own.low[axis] = rises ? curve->from[axis] : curve->to[axis];
+            own.high[axis] = rises ? curve->to[axis] : curve->from[axis];
+        }
+        fx_ink_box_join(&box, own, (const int32_t[]){0, 0});
+    }
+    return box;
 }
 
 FxStatus fx_font_outline(FxFont *font, uint32_t glyph, FxWords *words, FxInkBox *box,
                          FxError *error) {
     static const FT_Outline_Funcs steps = {move_to, line_to, conic_to, cubic_to, FRACTION_BITS, 0};
     FX_TRY(fx_font_load_glyph(font, glyph, error));
-    const uint32_t head = words->count;
-    for (int i = 0; i < 3; i++)
-        FX_PUSH(font->arena, *words, 0);
-    Tracer tracer = {font->arena, (double)FX_EM / (font->face->units_per_EM << FRACTION_BITS),
-                     .words = words};
+    FxArena *arena = font->arena;
+    Tracer tracer = {arena, .scale = (double)FX_EM / (font->face->units_per_EM << FRACTION_BITS)};
     if (font->calls.FT_Outline_Decompose(&font->face->glyph->outline, &steps, &tracer))
         return FX_FAIL(error, FX_BAD_INPUT, "the font's glyph %u is damaged, or has over %d curves",
                        glyph, FX_MAX_GLYPH_CURVES);
-    *box = tracer.box;
-    words->items[head] = tracer.count;
-    for (uint32_t axis = 0; axis < 2; axis++)
-        words->items[head + 1 + axis] = pair(box->low[axis], box->high[axis]);
+    const FxCurves curves = fx_without_overlaps(arena, tracer.curves);
+    *box = box_of(curves);
+    FX_PUSH(arena, *words, curves.count);
+    for (int axis = 0; axis < 2; axis++)
+        FX_PUSH(arena, *words, pair(box->low[axis], box->high[axis]));
+    for (uint32_t i = 0; i < curves.count; i++) {
+        const FxCurve *curve = &curves.items[i];
+        for (int axis = 0; axis < 2; axis++)
+            FX_PUSH(arena, *words, pair(curve->from[axis], curve->to[axis]));
+        FX_PUSH(arena, *words, pair(curve->control[0], curve->control[1]));
+    }
     return FX_OK;
 }

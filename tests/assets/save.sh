@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# save.sh KIND...: fills the current folder with images, videos, sound or models from other programs.
+# save.sh KIND...: fills the current folder with images, videos, sound, models or fonts from other programs.
 set -euo pipefail
 
 samples=/usr/share/assimp/models
@@ -158,6 +158,22 @@ packing() {
     command -v gltfpack >/dev/null && return
     echo "gltfpack is missing" >&2
     [[ -n ${CI:-} ]] && exit 1 || exit 77
+}
+
+# With fonts.conf, fontconfig knows only the fonts in installed/.
+fonts() {
+    local all=/usr/share/fonts
+    mkdir installed
+    ln -s $all/truetype/{dejavu/DejaVuSans{,-Bold}.ttf,noto/NotoColorEmoji.ttf} installed
+    ln -s $all/truetype/wqy/wqy-microhei.ttc installed
+    echo "<fontconfig><dir>$PWD/installed</dir><cachedir>$PWD/cache</cachedir></fontconfig>" >fonts.conf
+    ln -s $all/truetype/inter-vf/Inter.var.ttf variable.ttf
+    ln -s $all/opentype/cantarell/Cantarell-Regular.otf cubic.otf
+    ls -L installed/* variable.ttf cubic.otf "$(command -v sfnt2woff)" \
+        "$(command -v woff2_compress)" >/dev/null || { [[ -n ${CI:-} ]] && exit 1 || exit 77; }
+    sfnt2woff variable.ttf
+    sfnt2woff cubic.otf
+    woff2_compress cubic.otf >/dev/null 2>&1
 }
 
 for kind; do

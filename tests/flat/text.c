@@ -15,6 +15,7 @@
 
 #define DEJAVU "/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf"
 #define CUBIC "/usr/share/fonts/opentype/cantarell/Cantarell-Regular.otf"
+#define OVERLAPPING "/usr/share/fonts/truetype/inter-vf/Inter.var.ttf"
 
 enum {
     WIDTH = 216,
@@ -36,6 +37,7 @@ static const Case cases[] = {
     {"", "8&@Qg", NULL, {"8&@Qg"}, 20.25, 30.5, 7, {0, 0}, 0, 1.25, 0},
     {"", "@", NULL, {"@"}, -100, -350, 600, {0, 0}, 0, 1.25, 0},
     {"", "8&@Qg", CUBIC, {"8&@Qg"}, 3.3, 7.6, 58, {0, 0}, 0, 1.25, 0},
+    {"", "E H & ç #", OVERLAPPING, {"E H & ç #"}, 3.3, 7.6, 47, {0, 0}, 0, 1.25, 0},
     {"", "AVATAR To", DEJAVU, {"AVATAR To"}, 2, 10, 36, {0, 0}, 0, 1.25, 0},
     {"", "fin éΩЖ", DEJAVU, {"\ufb01n éΩЖ"}, 2, 10, 40, {0, 0}, 0, 1.25, 0},
     {", tracking: 0.3", "fin", DEJAVU, {"fin"}, 2, 10, 40, {0, 0}, 0, 1.25, 0.3},
@@ -241,12 +243,9 @@ static void particles_are_born_on_text(void **state) {
 static void faults_are_named(void **state) {
     (void)state;
     static const char *const faults[][2] = {
-        {"label(\"a\u6f22\")",
-         "1:11: error: cannot set this text: the font has no glyph for '\u6f22' (U+6F22)"},
-        {"label(\"\u6f22\")", "name another with `font:"},
         {"label(\"a\", font: \"lost.ttf\")", "cannot find the file \"lost.ttf\""},
         {"label(\"a\", font: \"/bin/sh\")",
-         "1:22: error: cannot import \"/bin/sh\": it is damaged, or not a TrueType"},
+         "1:22: error: cannot import \"/bin/sh\": it is not a TrueType"},
         {"label(\"abcdefghijklmnopqrstuvwxyz abcdefghijklmnopqrstuvwxyz\", tracking: 100)",
          "a line is over 4096 ems long"},
         {"emitter(mask: rect())", "only be a mask if it is one `label`"},
@@ -267,7 +266,8 @@ int main(void) {
         cmocka_unit_test(particles_are_born_on_text),
         cmocka_unit_test(faults_are_named),
     };
-    if (access(DEJAVU, R_OK) || access(CUBIC, R_OK))
-        return status_without("a font is missing (Debian: fonts-dejavu-core, fonts-cantarell)");
+    if (access(DEJAVU, R_OK) || access(CUBIC, R_OK) || access(OVERLAPPING, R_OK))
+        return status_without(
+            "a font is missing (Debian: fonts-dejavu-core, fonts-cantarell, fonts-inter-variable)");
     return RUN_STAGE_TESTS(tests, open_cases);
 }
