@@ -53,8 +53,8 @@ main = scene(
             ),
             picture(photo, (60, 700), (400, 0), radius: 60, opacity: 0.4 + 0.2 * pulse),
             picture(video("assets/reel.gif"), (600, 800), (-320, 0)),
-            picture(video("assets/plate.webm"), (1000, 800), (320, 0)),
-            picture(video("assets/hlg.mp4", highlights: .soften), (1400, 800), (320, 0)),
+            picture(video("assets/plate.webm", highlights: .keep), (1000, 800), (320, 0)),
+            picture(video("assets/hlg.mkv", highlights: .soften), (1400, 800), (320, 0)),
         ],
     ),
 )
