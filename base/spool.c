@@ -71,6 +71,7 @@ void fx_spool_add(FxSpool *spool, const void *data, size_t size) {
         if (spool->held.size + block.size > MOST_HELD)
             write_held(spool);
         fx_text_append(&spool->held, block.data, block.size);
+        fx_mapping_release(block);
     }
 }
 
