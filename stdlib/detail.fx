@@ -9,7 +9,7 @@ private detail_tolerance = 1 / 3
 // Without errors, a copy gets at most a triangle for this many pixels of its length squared.
 private pixels_per_triangle = 32
 
-// And a layer has room for this many, beyond the coarsest level of every copy.
+// And a layer has room for this many, or for one finest level, beyond the coarsest of every copy.
 private detail_budget = 50_000
 
 // When a frame's triangles would not fit, every copy counts as this many times smaller in area.
@@ -36,7 +36,8 @@ private fn triangle_capacity(mesh: Mesh, count: int) {
         len(mesh.errors) == 0 || len(mesh.errors) == len(levels),
         "a Mesh's `errors` needs one item for each of its `levels`",
     )
-    let room = has_errors(mesh) ? most_triangles : min(least + detail_budget, most_triangles)
+    let budget = least + max(detail_budget, levels[0])
+    let room = has_errors(mesh) ? most_triangles : min(budget, most_triangles)
     return int(min(float(count) * levels[0], room) * 1.002) + 1
 }
 

@@ -13,7 +13,7 @@ record Mesh(
     const levels: [int] = [],
     const is_closed: bool = false,
     sway: vec3 = (1, 0, 0),
-    const errors: [vec2] = [],
+    errors: [vec2] = [],
 )
 
 /// The mesh in a glTF, GLB, OBJ, FBX, PLY or STL file, which is looked for beside the scene and

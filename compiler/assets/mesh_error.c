@@ -217,8 +217,8 @@ static int bits_for(const FxTriangles *level, double layers) {
 
 static Pyramid new_pyramid(FxArena *arena, int bits) {
     Pyramid pyramid = {0};
-    for (int tier = 0; tier <= bits; tier++)
-        pyramid.tiers[tier] = FX_NEW(arena, Square, (size_t)1 << 2 * tier);
+    for (int tier = 0; tier <= MOST_BITS; tier++)
+        pyramid.tiers[tier] = FX_NEW(arena, Square, tier <= bits ? (size_t)1 << 2 * tier : 0);
     return pyramid;
 }
 

@@ -9,11 +9,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define ASSIMP_CALLS(X)    \
-    X(aiGetErrorString)    \
-    X(aiGetMaterialColor)  \
-    X(aiGetMaterialString) \
-    X(aiImportFileEx)      \
+#define ASSIMP_CALLS(X)      \
+    X(aiApplyPostProcessing) \
+    X(aiGetErrorString)      \
+    X(aiGetMaterialColor)    \
+    X(aiGetMaterialString)   \
+    X(aiImportFileEx)        \
     X(aiReleaseImport)
 
 typedef struct {
@@ -174,6 +175,15 @@ static FxStatus refusal(const Importer *importer, FxError *error) {
     return FX_FAIL(error, FX_BAD_INPUT, "it is damaged (Assimp: %.*s)", length, reason);
 }
 
+/* Assimp's triangulator aborts on one. */
+static bool has_empty_face(const struct aiScene *scene) {
+    for (uint32_t i = 0; i < scene->mNumMeshes; i++)
+        for (uint32_t k = 0; k < scene->mMeshes[i]->mNumFaces; k++)
+            if (!scene->mMeshes[i]->mFaces[k].mNumIndices)
+                return true;
+    return false;
+}
+
 static FxStatus read_triangles(Importer *importer, FxTriangles *triangles, FxError *error) {
     static const char *const file = FX_ASSIMP_LIBRARY;
 #define X(name) {#name, offsetof(Importer, name)},
@@ -184,8 +194,14 @@ static FxStatus read_triangles(Importer *importer, FxTriangles *triangles, FxErr
     FX_TRY(fx_library_load("that needs the Assimp library", &file, 1, symbols, FX_COUNT_OF(symbols),
                            importer, error));
     struct aiFileIO system = {open_file, close_file, (char *)importer};
-    importer->scene = importer->aiImportFileEx(
-        name_for_assimp(source), aiProcess_Triangulate | aiProcess_ValidateDataStructure, &system);
+    importer->scene =
+        importer->aiImportFileEx(name_for_assimp(source), aiProcess_ValidateDataStructure, &system);
+    if (importer->scene && has_empty_face(importer->scene)) {
+        importer->aiReleaseImport(importer->scene);
+        return FX_FAIL(error, FX_BAD_INPUT, "it is damaged: a face has no corners");
+    }
+    if (importer->scene)
+        importer->scene = importer->aiApplyPostProcessing(importer->scene, aiProcess_Triangulate);
     const struct aiScene *scene = importer->scene;
     if (!scene)
         return refusal(importer, error);

@@ -196,8 +196,9 @@ FxStatus fx_model_flatten(const FxModelSource *source, const struct aiScene *sce
                           const struct aiColor4D *tints, FxTriangles *triangles) {
     size_t faces = 0;
     size_t vertices = 0;
-    if (scene->mRootNode)
-        count_node(scene, scene->mRootNode, &faces, &vertices);
+    if (!scene->mRootNode)
+        return fx_model_check_triangles(source, 0);
+    count_node(scene, scene->mRootNode, &faces, &vertices);
     FX_TRY(fx_model_check_triangles(source, (double)faces));
     if (vertices > FX_MAX_MODEL_VERTICES)
         return FX_FAIL(source->error, FX_BAD_INPUT,

@@ -109,6 +109,9 @@ static FxStatus check_materials(const FxModelSource *source, const char *lost) {
         const char *name = *line == 'u' ? after(line, "usemtl") : NULL;
         if (!name || is_defined(source, name) || strncmp(name, "(null)\n", 7) == 0)
             continue;
+        if (!lost && !source->library.size)
+            return FX_FAIL(source->error, FX_BAD_INPUT, "its material file %s is empty",
+                           source->library_path);
         if (lost)
             return FX_FAIL(source->error, FX_BAD_INPUT,
                            "cannot find its material file \"%s\"; put that beside it, or delete "

@@ -222,6 +222,10 @@ static void every_packing_gives_the_same_shape(void **state) {
         "'.buffers[0].uri = \"data:application/octet-stream;base64,\" + $data | "
         ".nodes[7].weights = [0.5] | .meshes[2].weights = [1]' source.gltf >embedded.gltf");
     check_shape("embedded.gltf", shape, (Vec){1e-6, 1e-6, 1e-6});
+    /* A skin need have no matrices, and its mesh's own node does not move it. */
+    run_model_tool("jq 'del(.skins[0].inverseBindMatrices) | .nodes[6].translation = [0, 1, 1] | "
+                   ".nodes[4].translation = [9, 9, 9]' source.gltf >unbound.gltf");
+    check_shape("unbound.gltf", shape, (Vec){1e-6, 1e-6, 1e-6});
 }
 
 static Vec first_moment(const FxMesh *mesh) {

@@ -19,7 +19,7 @@ edit() { jq "$1" "${3:-packed.gltf}" >"$2"; }
 
 # Damaged
 assimp export smooth.obj text.ply -fply -tri >/dev/null
-assimp export smooth.obj binary.ply -fplyb -tri >/dev/null
+assimp export smooth.obj binary.ply -fplyb >/dev/null
 for file in packed.gl{b,tf} {text,binary}.ply box.stl packed.bin; do
     head -c $(($(wc -c <"$file") * 9 / 10)) "$file" >"cut_$file"
     [[ $file == *.bin ]] || refused "cut_$file" 'damaged.*cut short'
@@ -36,6 +36,8 @@ edit '.accessors[0].count = 3' few.gltf
 refused few.gltf 'damaged: a face has a vertex that its mesh lacks'
 edit '.nodes[0].mesh = 7' lost.gltf
 refused lost.gltf 'damaged: .* its .meshes. lack'
+sed '$s/.*/0/' scan.ply >hollow.ply
+refused hollow.ply 'damaged'
 echo '<!DOCTYPE html>' >page.obj
 refused page.obj 'a web page, not a model file'
 
@@ -63,6 +65,8 @@ edit '.buffers[0].uri = "https://example.invalid/far.bin"' far.gltf
 refused far.gltf 'cannot find its buffer "https://example.invalid/far.bin"'
 sed /^usemtl/d box.obj >alone/plain.obj
 says 0 alone/plain.obj 'warning: .*the material file "box.mtl"$'
+: >alone/box.mtl
+refused alone/box.obj 'material file alone/box.mtl is empty'
 printf '%s\n' 'newmtl red' 'map_Kd -s 2 2 2 maps\old wood.png' 'map_Ks maps\here.png' >alone/box.mtl
 mkdir alone/maps
 touch alone/maps/here.png 'here too.ktx2'

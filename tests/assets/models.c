@@ -89,8 +89,11 @@ static void a_grey_is_kept(void **state) {
         const FxVertex *vertex = &grey.all.vertices[i];
         assert_near(vertex->color[0], fabsf(vertex->normal[0]) > 0.5F ? 0.6 : 1, 1e-6);
     }
-    const FxMesh scan = model_in("scan.ply");
-    assert_vec_near(vec_of(corner(&scan, 0)->color), ((Vec){1, 0.21586, 0}), 1e-5);
+    for (int is_binary = 0; is_binary < 2; is_binary++) {
+        const FxMesh scan = model_in(is_binary ? "feed.ply" : "scan.ply");
+        assert_vec_near(vec_of(corner(&scan, 0)->color), ((Vec){1, 0.21586, 0}), 1e-5);
+        assert_vec_near(face_normal(&scan, 0), ((Vec){0, 0, 1}), 1e-6);
+    }
 }
 
 static void check_ball(const FxMesh *mesh, double tolerance) {

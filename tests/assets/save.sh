@@ -149,6 +149,10 @@ models() {
     printf '%s\n' ply 'format ascii 1.0' 'element vertex 3' 'property float '{x,y,z} \
         'property uchar '{red,green,blue} 'element face 1' 'property list uchar int vertex_indices' \
         end_header {'0 0','1 0','0 1'}' 0 255 128 0' '3 0 1 2' >scan.ply
+    # The same in binary, where the first number, about 0, starts with the byte of a line feed.
+    { sed '2s/ascii/binary_little_endian/; /end_header/q' scan.ply &&
+        printf '%b\0\0\0\0\xff\x80\0' '\n\0\0\0\0\0\0\0' '\0\0\x80\x3f\0\0\0\0' '\0\0\0\0\0\0\x80\x3f' &&
+        printf '\3\0\0\0\0\1\0\0\0\2\0\0\0'; } >feed.ply
     ball 120 200 >fine.obj
     ball 16 32 | sed '/^vn/d; s,//-1,,g' >smooth.obj
 }

@@ -14,6 +14,7 @@ static const char scene[] =
     "param swimmer = 0.0\n"
     "param swim = 0.0\n"
     "param caster = 0.0\n"
+    "param heavy = 0.0\n"
     "corners = [(-0.5, -0.5, 0), (0.5, -0.5, 0), (0.5, 0.5, 0), (-0.5, 0.5, 0)]\n"
     "tile = Mesh(\n"
     "    table([for i in 0..8: record(position: vec3(corners[i % 4]), normal: (0.0, 0.0, 1.0),\n"
@@ -22,12 +23,14 @@ static const char scene[] =
     "    [2, 1],\n"
     "    errors: [(0, 0), (0.01, 0.5)],\n"
     ")\n"
+    "faces = map(60_001, fn(i) => i == 0 ? ivec3(0, 1, 2) : i == 60_000 ? ivec3(4, 5, 6) : 0)\n"
     "one = simulate(emitter(count: 1, shape: .point, heading: (0, 0, 1), spread: 0, speed: 0))\n"
     "main = scene(shots: shot(1s, camera: orbit(10, fov: fov), layers: [\n"
     "    group(mesh(tile, size, lit: false), place, scale: scale),\n"
     "    instances(one, tile, swimmer, swim: swim, lit: false),\n"
     "    group(mesh(tile, caster), (0, 0, 12)),\n"
     "    group(mesh(tile, caster > 0 ? 30 : 0), (0, 0, -1)),\n"
+    "    mesh(Mesh(tile.vertices, faces, [60_000, 1]), heavy, lit: false),\n"
     "    light((0, 0, -1), 1, ambient: 0, shadow: 1),\n"
     "]))\n";
 
@@ -86,9 +89,18 @@ static void a_shadow_has_the_level_of_its_own_size(void **state) {
     assert_near(SIDE * SIDE - frame_total(frame, 0), 186, 20);
 }
 
+/* A mesh with no errors has its finest level, however large that is. */
+static void a_lone_mesh_has_no_budget(void **state) {
+    Stage *stage = *state;
+    SET(stage, "size", 0);
+    SET(stage, "heavy", 4);
+    assert_true(is_finest(stage, SIDE));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         STAGE_TEST(the_level_follows_the_size_in_pixels),
+        STAGE_TEST(a_lone_mesh_has_no_budget),
         STAGE_TEST(perspective_counts),
         STAGE_TEST(long_edges_are_not_left_to_bend),
         STAGE_TEST(a_shadow_has_the_level_of_its_own_size),

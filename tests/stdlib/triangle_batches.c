@@ -29,7 +29,7 @@ static void batches_give_the_picture_that_one_list_does(void **state) {
               "fn view_of(body: Mesh) => shot(1s, camera: orbit(10, fov: 90deg), layers: [\n"
               "    instances(three, body, 22, swim: 0, lit: particle.id > 0),\n"
               "    mesh(cube, 5), light()])\n"
-              "body = sheet(300, 0.05)\n"
+              "body = sheet(400, 0.05)\n"
               "main = scene(shots: [view_of(body), view_of(with(body, errors: [vec2(0)]))])\n");
     const Frame listed = stage_render(stage, SIDE, SIDE, 0);
     const Frame batched = stage_render(stage, SIDE, SIDE, 1);
