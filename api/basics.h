@@ -45,7 +45,7 @@ typedef struct {
 /* A file that a scene was made from, as a pack remembers it. */
 typedef struct {
     const char *name;   /* as the scene wrote it, or else without its folder */
-    FxHash fingerprint; /* of its bytes other than CR, or zero */
+    FxHash fingerprint; /* of its content, or zero */
 } FxSourceFile;
 
 /* What an edit to a scene can touch. A pack has a hash of each. */

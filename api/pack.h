@@ -9,6 +9,8 @@
 
 typedef struct FxPack FxPack;
 
+/* A file of 16 MiB or more is mapped. If it is then written over, and not replaced by renaming, its
+ * players fail, and the bytes of its assets are no longer its own. */
 FxStatus fx_pack_open(const char *path, FxPack **pack, FxError *error);
 /* The bytes must outlive the pack: they are copied only if they are not aligned to 8. `name` is for
  * messages. */

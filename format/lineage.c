@@ -1,6 +1,7 @@
 /* The keys of a simulation's steps: its host code runs, and what its passes take is hashed. */
 #include "format/lineage.h"
 
+#include "base/mapping.h"
 #include "format/slice.h"
 
 #include <string.h>
@@ -62,8 +63,7 @@ static FxHash base_of(const FxLineage *lineage, const FxPass *pass, FxHash form)
         const uint32_t asset = plan->buffers.items[use->buffer].asset;
         add_word(&hasher, length_of(lineage, use->buffer));
         if (asset != FX_NONE)
-            add_hash(&hasher,
-                     fx_hash(plan->assets.items[asset].data, plan->assets.items[asset].size));
+            add_hash(&hasher, fx_mapping_hash(plan->assets.items[asset]));
     }
     if (pass->kind == FX_PASS_UPLOAD && pass->upload.is_fixed)
         add_table(&hasher, lineage, pass);

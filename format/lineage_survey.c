@@ -1,5 +1,6 @@
 /* Which of a simulation's passes its state needs, and their forms. A plan numbers the picture's
  * buffers among the simulation's, so they are numbered again here, as the passes come to them. */
+#include "base/mapping.h"
 #include "format/lineage.h"
 
 #include <math.h>
@@ -72,8 +73,7 @@ static FxHash detail_of(const FxPlan *plan, const FxPass *pass, const FxPassRole
     case FX_PASS_SORT:
         return (FxHash){pass->sort.keys.buffer != FX_NONE, pass->sort.tie_bits};
     case FX_PASS_DECODE:
-        return fx_hash(plan->assets.items[pass->decode.stream].data,
-                       plan->assets.items[pass->decode.stream].size);
+        return fx_mapping_hash(plan->assets.items[pass->decode.stream]);
     case FX_PASS_REPEAT:
         for (uint32_t i = 1; i <= pass->repeat.length; i++)
             body += role[i].part <= role->part;

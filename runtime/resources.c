@@ -1,5 +1,6 @@
 /* A player's buffers and kernels on its device. Each is made when an output first needs it, and
  * only after all that the output needs has been added up and found to fit. */
+#include "base/mapping.h"
 #include "runtime/memory.h"
 #include "runtime/player_parts.h"
 
@@ -171,8 +172,11 @@ static FxStatus make_buffer(FxPlayer *player, uint32_t index, FxError *error) {
     fx_resources_hold(player, bytes_of(player, index));
     if (layout->asset == FX_NONE || !slot->length)
         return FX_OK;
-    const FxStatus status = device->calls->write(
-        device, (FxDeviceColumn){buffer, 0}, player->plan->assets.items[layout->asset].data, error);
+    const FxBytes asset = player->plan->assets.items[layout->asset];
+    FxStatus status = fx_mapping_check(asset.data, error);
+    if (status == FX_OK)
+        status = device->calls->write(device, (FxDeviceColumn){buffer, 0}, asset.data, error);
+    fx_mapping_release(asset);
     if (status != FX_OK)
         free_buffer(player, index);
     return status;

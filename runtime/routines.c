@@ -1,4 +1,5 @@
 /* Running a routine: its host code, then its passes under their guards and repeats. */
+#include "format/pack.h"
 #include "runtime/player_parts.h"
 
 #include <string.h>
@@ -145,5 +146,7 @@ FxStatus fx_routine_run(FxPlayer *player, uint32_t routine, FxError *error) {
     const FxRoutine *work = &player->plan->routines.items[routine];
     FX_TRY(fx_bytecode_run(&work->code, player->registers, player->plan->assets.items, error));
     player->routines[routine].began_at = player->changes;
-    return run_passes(player, routine, 0, work->passes.count, error);
+    const FxStatus status = run_passes(player, routine, 0, work->passes.count, error);
+    FX_TRY(fx_pack_check_assets(player->plan, error));
+    return status;
 }

@@ -72,8 +72,7 @@ FxStatus fx_stream_encoder_finish(FxStreamEncoder *encoder, FxBytes *stream, FxE
     const FxStreamForm form = {FX_CODEC_H264,  {codec->extradata, (size_t)codec->extradata_size},
                                codec->pix_fmt, codec->width,
                                codec->height,  .is_open = false};
-    *stream = fx_stream_finish(&encoder->writer, form, 0);
-    return FX_OK;
+    return fx_stream_finish(&encoder->writer, form, 0, stream, error);
 }
 
 void fx_stream_encoder_close(FxStreamEncoder *encoder) {

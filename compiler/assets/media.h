@@ -34,7 +34,6 @@
     X(av_image_get_linesize)         \
     X(av_log_set_level)              \
     X(av_malloc)                     \
-    X(av_new_packet)                 \
     X(av_image_copy_plane)           \
     X(av_packet_make_writable)       \
     X(av_shrink_packet)              \

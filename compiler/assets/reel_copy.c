@@ -135,11 +135,10 @@ static FxStatus copy_packets(FxArena *arena, Copy *copy, FxReel *reel, FxError *
                          frame->height,
                          .is_open = copy->is_open};
     reel->format = form.format;
-    reel->stream = fx_stream_finish(&copy->colors, form, lead);
+    FX_TRY(fx_stream_finish(&copy->colors, form, lead, &reel->stream, error));
     form.is_matte = true;
-    if (copy->has_matte)
-        reel->matte = fx_stream_finish(&copy->matte, form, lead);
-    return FX_OK;
+    return copy->has_matte ? fx_stream_finish(&copy->matte, form, lead, &reel->matte, error)
+                           : FX_OK;
 }
 
 FxStatus fx_reel_copy(FxArena *arena, const FxFootage *footage, FxFootageFile file, FxReelPart part,

@@ -1,7 +1,6 @@
 #include "compiler/assets/stream_writer.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 FxStatus fx_stream_add(FxStreamWriter *writer, const AVPacket *packet, FxBytes data,
                        FxError *error) {
@@ -13,17 +12,22 @@ FxStatus fx_stream_add(FxStreamWriter *writer, const AVPacket *packet, FxBytes d
                        "with `start` and `duration`, or fewer rows with `height`",
                        FX_MAX_VIDEO_MIB, FX_MAX_VIDEO_FRAMES);
     AVPacket *copy = media->av.av_packet_alloc();
-    if (!copy || media->av.av_new_packet(copy, (int)data.size) < 0) {
-        media->av.av_packet_free(&copy);
+    if (!copy)
         return fx_media_no_memory(error);
+    if (!writer->spool) {
+        writer->scratch.exhausted = writer->arena->exhausted;
+        writer->spool = fx_spool_new(&writer->scratch);
     }
-    memcpy(copy->data, data.data, data.size);
+    fx_spool_add(writer->spool, data.data, data.size);
+    copy->pos = writer->spooled;
+    copy->size = (int)data.size;
+    writer->spooled += copy->size;
     copy->pts = packet->pts;
     copy->duration = packet->duration;
     copy->flags = packet->flags;
     FX_PUSH(writer->arena, writer->packets, copy);
     writer->size += data.size + sizeof(FxPacket);
-    return FX_OK;
+    return fx_spool_check(writer->spool, error);
 }
 
 void fx_stream_keep(FxStreamWriter *writer, uint32_t count) {
@@ -32,6 +36,11 @@ void fx_stream_keep(FxStreamWriter *writer, uint32_t count) {
         writer->size -= (size_t)last->size + sizeof(FxPacket);
         writer->media->av.av_packet_free(&last);
     }
+    if (count)
+        return;
+    fx_arena_free(&writer->scratch);
+    writer->spool = NULL;
+    writer->spooled = 0;
 }
 
 static int by_time(const void *first, const void *second, void *context) {
@@ -73,13 +82,12 @@ static uint32_t reordering_of(const FxPacket *packets, uint32_t count) {
     return most;
 }
 
-FxBytes fx_stream_finish(FxStreamWriter *writer, FxStreamForm form, uint32_t lead) {
+/* The header and the table of packets. */
+static FxBytes index_of(const FxStreamWriter *writer, FxStreamForm form, uint32_t lead) {
     const uint32_t count = writer->packets.count;
     const uint32_t *order = fx_stream_order(writer);
-    size_t end = sizeof(FxStreamHeader) + form.setup.size + writer->size;
-    const size_t size = FFALIGN(end, sizeof(uint32_t));
-    char *bytes = FX_NEW(writer->arena, char, size);
-    FxStreamHeader *header = (FxStreamHeader *)bytes;
+    const size_t size = fx_stream_index_size(count);
+    FxStreamHeader *header = fx_arena_alloc(writer->arena, size, 1);
     FxPacket *packets = (FxPacket *)(header + 1);
     *header = (FxStreamHeader){.codec = form.codec,
                                .width = (uint32_t)form.width,
@@ -89,18 +97,32 @@ FxBytes fx_stream_finish(FxStreamWriter *writer, FxStreamForm form, uint32_t lea
                                .packet_count = count,
                                .setup_size = (uint32_t)form.setup.size};
     describe_planes(writer->media, form, header);
-    if (form.setup.size)
-        memcpy(packets + count, form.setup.data, form.setup.size);
-    /* From the last, so that the heap shrinks as the stream grows. */
-    for (uint32_t i = count; i-- > 0; fx_stream_keep(writer, i)) {
+    uint64_t offset = size + form.setup.size;
+    for (uint32_t i = 0; i < count; offset += packets[i++].size) {
         const AVPacket *packet = writer->packets.items[i];
-        end -= (size_t)packet->size;
-        memcpy(bytes + end, packet->data, (size_t)packet->size);
-        packets[i] = (FxPacket){end, (uint32_t)packet->size,
+        packets[i] = (FxPacket){offset, (uint32_t)packet->size,
                                 .is_key = (packet->flags & AV_PKT_FLAG_KEY) != 0};
     }
     for (uint32_t frame = 0; frame < count; frame++)
         packets[order[frame]].frame = frame;
     header->reordering = (uint16_t)reordering_of(packets, count);
-    return (FxBytes){bytes, size};
+    return (FxBytes){header, size};
+}
+
+FxStatus fx_stream_finish(FxStreamWriter *writer, FxStreamForm form, uint32_t lead, FxBytes *stream,
+                          FxError *error) {
+    FxBytes data = {0};
+    if (writer->spool)
+        FX_TRY(fx_spool_finish(writer->spool, &data, error));
+    const FxBytes index = index_of(writer, form, lead);
+    FxSpool *whole = fx_spool_new(writer->arena);
+    fx_spool_add(whole, index.data, index.size);
+    fx_spool_add(whole, form.setup.data, form.setup.size);
+    for (uint32_t i = 0; i < writer->packets.count; i++) {
+        const AVPacket *packet = writer->packets.items[i];
+        fx_spool_add(whole, (const char *)data.data + packet->pos, (size_t)packet->size);
+    }
+    fx_spool_add(whole, &(uint32_t){0}, -(form.setup.size + writer->size) % sizeof(uint32_t));
+    fx_stream_keep(writer, 0);
+    return fx_spool_finish(whole, stream, error);
 }

@@ -2,6 +2,7 @@
 #ifndef FX_COMPILER_ASSETS_STREAM_WRITER_H
 #define FX_COMPILER_ASSETS_STREAM_WRITER_H
 
+#include "base/spool.h"
 #include "compiler/assets/media.h"
 #include "format/stream.h"
 
@@ -9,8 +10,13 @@
 typedef struct {
     FxArena *arena;
     const FxMedia *media;
-    FX_LIST(AVPacket *) packets; /* in the order of decoding; their `pts` gives that of showing */
+    /* In the order of decoding; their `pts` gives that of showing. Their data is at `pos` in the
+     * spool, which also has that of the packets that were dropped. */
+    FX_LIST(AVPacket *) packets;
     uint64_t size;
+    FxArena scratch;
+    FxSpool *spool;
+    int64_t spooled;
 } FxStreamWriter;
 
 /* What the packets decode to. */
@@ -31,6 +37,7 @@ void fx_stream_keep(FxStreamWriter *writer, uint32_t count);
 /* Indices of the packets, in the order of showing. */
 const uint32_t *fx_stream_order(const FxStreamWriter *writer);
 /* Gives the stream, and keeps no packets. `lead` is as in its header. */
-FxBytes fx_stream_finish(FxStreamWriter *writer, FxStreamForm form, uint32_t lead);
+FxStatus fx_stream_finish(FxStreamWriter *writer, FxStreamForm form, uint32_t lead, FxBytes *stream,
+                          FxError *error);
 
 #endif

@@ -1,6 +1,7 @@
 /* Going on with another plan. The player is first set up afresh beside a copy of its old self,
  * which is all that can fail, and then takes from that copy what still serves. */
 #include "format/compare.h"
+#include "format/pack.h"
 #include "runtime/player_parts.h"
 
 #include <stdlib.h>
@@ -149,10 +150,13 @@ FxStatus fx_player_replan(FxPlayer *player, const FxPlan *plan, FxEdit *edit, Fx
     const FxStatus status = set_up(player, old, plan, edit, error);
     if (status == FX_OK) {
         take_kernels(player, old);
+        /* A pack that was written over no longer tells what its simulations were made from. */
+        const uint32_t count =
+            fx_pack_check_assets(old->plan, &(FxError){""}) == FX_OK ? plan->systems.count : 0;
         /* Those that kept their names go first, so that a new twin cannot take their state. */
-        for (uint32_t i = 0; i < plan->systems.count; i++)
+        for (uint32_t i = 0; i < count; i++)
             take_simulation(player, i, old, true);
-        for (uint32_t i = 0; i < plan->systems.count; i++)
+        for (uint32_t i = 0; i < count; i++)
             take_simulation(player, i, old, false);
         player->seeking.folder.is_audited = false;
         fx_player_drop_plan(old);

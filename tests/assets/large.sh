@@ -59,6 +59,19 @@ exits 1 wait $!
 contains said 'copy.wav was changed while it was being read'
 [[ ! -e cut.pack && ! -e cold ]] || fail "something was kept"
 
+# Video of over 100 MiB.
+ffmpeg -nostdin -v error -f lavfi -i testsrc2=s=320x180:d=1,noise=alls=60:allf=t -preset ultrafast \
+    -qp 8 second.mp4
+ffmpeg -nostdin -v error -stream_loop 59 -i second.mp4 -c copy minute.mp4
+(($(wc -c <minute.mp4) > 100 << 20)) || fail "the video is too small to tell"
+for name in second minute; do
+    echo "main = scene(size: (32, 18), shots: shot(60s, picture(video(\"$name.mp4\"))))" >$name.fx
+done
+fxc second.fx
+room_for fxc second.fx
+fits "$room" fxc minute.fx
+rm minute.*
+
 # Footage in a file of 30 GiB, of which the rest is a box that nothing needs.
 ffmpeg -nostdin -v error -f lavfi -i testsrc=s=64x32:d=1 -c:v prores_ks -movflags faststart clip.mov
 echo 'main = scene(shots: shot(1s, picture(video("clip.mov"))))' >clip.fx
