@@ -119,11 +119,9 @@ static FxStatus print_font(Table *table, FxText *text, FxError *error) {
 FxStatus fx_builtin_font_write(FxArena *arena, FxText *text, FxBytes *outlines, FxError *error) {
     Table *table = FX_NEW(arena, Table, 1);
     table->arena = arena;
-    FxStatus status =
-        fx_font_open(arena, &(FxFontRequest){.content = fx_default_font()}, &table->font, error);
-    if (status == FX_OK)
-        status = print_font(table, text, error);
-    fx_font_close(table->font);
+    FX_TRY(
+        fx_font_open(arena, &(FxFontRequest){.content = fx_default_font()}, &table->font, error));
+    FX_TRY(print_font(table, text, error));
     *outlines = (FxBytes){table->outlines.items, table->outlines.count * sizeof(uint32_t)};
-    return status;
+    return FX_OK;
 }

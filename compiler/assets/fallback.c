@@ -117,28 +117,26 @@ static FxStatus choose(const FxPassage *passage, Cluster cluster, Choice *best, 
 }
 
 /* Adds the first installed font that fits at least so well, if there is one. */
-static FxStatus add_installed(FxPassage *passage, FxInstalledFonts *installed, Cluster cluster,
-                              Fit least, bool *is_added, FxError *error) {
+static FxStatus add_installed(FxPassage *passage, Cluster cluster, Fit least, bool *is_added,
+                              FxError *error) {
     FxFonts *fonts = passage->fonts;
     const uint32_t character = passage->characters.items[cluster.range.first];
     FxFallback found;
-    for (uint32_t next = 0; fx_installed_next(installed, character, &next, &found);) {
-        Fit fit = LACKS;
-        const FxStatus status = find_fit(passage, found.font, cluster, &fit, error);
+    for (uint32_t next = 0; fx_installed_next(fonts->installed, character, &next, &found);) {
+        Fit fit;
+        FX_TRY(find_fit(passage, found.font, cluster, &fit, error));
         if (fit >= least) {
             FX_PUSH(fonts->arena, fonts->list, found.font);
             FX_PUSH(fonts->arena, fonts->fallbacks, found);
             *is_added = true;
             return FX_OK;
         }
-        fx_font_close(found.font);
-        FX_TRY(status);
     }
     return FX_OK;
 }
 
 /* What one of the scene's own fonts has is drawn in it, unless a selector asks for another kind. */
-static FxStatus gather_fonts(FxPassage *passage, FxInstalledFonts **installed, FxError *error) {
+static FxStatus gather_fonts(FxPassage *passage, FxError *error) {
     const uint32_t given = passage->fonts->list.count;
     for (uint32_t at = 0; at < passage->characters.count; at = fx_cluster_end(passage, at)) {
         const Cluster cluster = cluster_at(passage, at);
@@ -148,13 +146,12 @@ static FxStatus gather_fonts(FxPassage *passage, FxInstalledFonts **installed, F
                                 (best.fit == HAS && best.font < given && !cluster.selector);
         if (is_settled || is_control(passage->characters.items[at]))
             continue;
-        if (!*installed)
-            FX_TRY(fx_installed_open(passage->fonts->list.items[0], installed, error));
+        FX_TRY(fx_installed_sort(passage->fonts, error));
         bool is_added = false;
-        FX_TRY(add_installed(passage, *installed, cluster, SUITS, &is_added, error));
+        FX_TRY(add_installed(passage, cluster, SUITS, &is_added, error));
         if (is_added || best.fit == HAS)
             continue;
-        FX_TRY(add_installed(passage, *installed, cluster, HAS, &is_added, error));
+        FX_TRY(add_installed(passage, cluster, HAS, &is_added, error));
         if (!is_added)
             return fx_refuse_missing(passage, cluster.range, error);
     }
@@ -172,10 +169,7 @@ static void note_cluster(const FxPassage *passage, FxFallback *fallback, FxRange
 FxStatus fx_choose_fonts(FxPassage *passage, FxError *error) {
     FxFonts *fonts = passage->fonts;
     const uint32_t given = fonts->list.count;
-    FxInstalledFonts *installed = NULL;
-    const FxStatus status = gather_fonts(passage, &installed, error);
-    fx_installed_close(installed);
-    FX_TRY(status);
+    FX_TRY(gather_fonts(passage, error));
     for (uint32_t at = 0; at < passage->characters.count;) {
         const Cluster cluster = cluster_at(passage, at);
         Choice best;

@@ -60,9 +60,21 @@ static FxStatus open_shaper(FxFont *font, FxError *error) {
     /* So that a missing accent is reported by its own name, not its letter's. */
     font->calls.hb_buffer_set_cluster_level(font->buffer,
                                             HB_BUFFER_CLUSTER_LEVEL_MONOTONE_CHARACTERS);
-    if (!font->calls.hb_face_get_glyph_count(font->tables) || !font->face->num_charmaps)
+    if (!font->calls.hb_face_get_glyph_count(font->tables) ||
+        (!font->face->num_charmaps && !fx_font_has(font, ' ')))
         return FX_FAIL(error, FX_BAD_INPUT, "it is damaged: it lists no characters");
     return FX_OK;
+}
+
+static void close_font(FxCleanup *cleanup) {
+    FxFont *font = (FxFont *)cleanup;
+    fx_svg_close(font->svg);
+    if (font->shaper) {
+        font->calls.hb_buffer_destroy(font->buffer);
+        font->calls.hb_font_destroy(font->shaper);
+        font->calls.hb_face_destroy(font->tables);
+    }
+    font->calls.FT_Done_FreeType(font->library);
 }
 
 FxStatus fx_font_open(FxArena *arena, const FxFontRequest *request, FxFont **font, FxError *error) {
@@ -72,6 +84,7 @@ FxStatus fx_font_open(FxArena *arena, const FxFontRequest *request, FxFont **fon
     FX_TRY(load_libraries(made, error));
     if (made->calls.FT_Init_FreeType(&made->library))
         return FX_FAIL(error, FX_MACHINE, "there is not enough memory");
+    fx_arena_defer(arena, &made->cleanup, close_font);
     FX_TRY(open_face(made, error));
     FX_TRY(open_shaper(made, error));
     const bool has_bitmaps = made->calls.hb_ot_color_has_png(made->tables);
@@ -88,22 +101,6 @@ FxStatus fx_font_open(FxArena *arena, const FxFontRequest *request, FxFont **fon
                    "with outlines");
 }
 
-void fx_font_close(FxFont *font) {
-    fx_svg_close(font->svg);
-    if (font->shaper) {
-        font->calls.hb_buffer_destroy(font->buffer);
-        font->calls.hb_font_destroy(font->shaper);
-        font->calls.hb_face_destroy(font->tables);
-    }
-    if (font->library)
-        font->calls.FT_Done_FreeType(font->library);
-}
-
-void fx_fonts_close(FxFonts *fonts) {
-    for (uint32_t i = 0; i < fonts->list.count; i++)
-        fx_font_close(fonts->list.items[i]);
-}
-
 bool fx_font_has(const FxFont *font, uint32_t character) {
     hb_codepoint_t glyph;
     return font->calls.hb_font_get_nominal_glyph(font->shaper, character, &glyph);
@@ -116,6 +113,30 @@ int32_t fx_font_baseline(const FxFont *font) {
     hb_font_extents_t extents;
     font->calls.hb_font_get_h_extents(font->shaper, &extents);
     return (extents.ascender + extents.descender) / 2;
+}
+
+static FxStatus read_glyph(FxFont *font, uint32_t number, FxGlyph *glyph, FxError *error) {
+    *glyph = (FxGlyph){0};
+    if (fx_glyph_form(font, number) == FX_GLYPH_OUTLINE)
+        return fx_font_outline(font, number, &glyph->outline, &glyph->box, error);
+    FxGlyphPicture *picture = FX_NEW(font->arena, FxGlyphPicture, 1);
+    FX_TRY(fx_glyph_picture(font, number, picture, error));
+    glyph->picture = picture;
+    if (picture->raster.width && picture->raster.height)
+        glyph->box = picture->box;
+    return FX_OK;
+}
+
+FxStatus fx_font_glyph(FxFont *font, uint32_t number, FxGlyph *glyph, FxError *error) {
+    const uint32_t known = fx_map_get(&font->glyph_by_number, number);
+    if (known != FX_NONE) {
+        *glyph = font->glyphs.items[known];
+        return FX_OK;
+    }
+    FX_TRY(read_glyph(font, number, glyph, error));
+    fx_map_set(font->arena, &font->glyph_by_number, number, font->glyphs.count);
+    FX_PUSH(font->arena, font->glyphs, *glyph);
+    return FX_OK;
 }
 
 FxStatus fx_glyph_fault(FT_Error code, uint32_t glyph, FxError *error) {

@@ -37,9 +37,8 @@ typedef struct {
     FX_LIST(FxAxisSetting) axes;
 } FxFontRequest;
 
-/* Close it whatever this gives. */
+/* It stays open until the arena is freed, and keeps the glyphs that have been read from it. */
 FxStatus fx_font_open(FxArena *arena, const FxFontRequest *request, FxFont **font, FxError *error);
-void fx_font_close(FxFont *font);
 bool fx_font_has(const FxFont *font, uint32_t character);
 /* How far the baseline is below the middle of a line. */
 int32_t fx_font_baseline(const FxFont *font);

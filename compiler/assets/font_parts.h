@@ -4,6 +4,7 @@
 
 #include "base/library.h"
 #include "compiler/assets/typesetting.h"
+#include "compiler/ir/map.h"
 
 #include <freetype/freetype.h>
 #include <freetype/ftfntfmt.h>
@@ -69,7 +70,15 @@
 
 typedef struct FxSvgReader FxSvgReader;
 
+/* A glyph that has been read. */
+typedef struct {
+    FxWords outline;
+    FxInkBox box;
+    const FxGlyphPicture *picture; /* in place of the outline, or null */
+} FxGlyph;
+
 struct FxFont {
+    FxCleanup cleanup;
     struct {
         FX_FONT_CALLS(FX_SYMBOL_POINTER)
     } calls;
@@ -84,12 +93,15 @@ struct FxFont {
     FxSvgReader *svg;
     bool has_colors;
     bool is_emoji; /* its digits and spaces are not for text */
+    FxMap glyph_by_number;
+    FX_LIST(FxGlyph) glyphs;
 };
 
 /* font.c */
 
 /* FreeType reads an sbix font's outlines or its bitmaps, but not both through one face. */
 FT_Error fx_font_open_face(FxFont *font, uint32_t number, bool for_bitmaps, FT_Face *face);
+FxStatus fx_font_glyph(FxFont *font, uint32_t number, FxGlyph *glyph, FxError *error);
 /* For an error of FreeType's in reading a glyph. */
 FxStatus fx_glyph_fault(FT_Error code, uint32_t glyph, FxError *error);
 /* Leaves a glyph's outline in the face's slot, in the font's own units and with y up. */
@@ -162,12 +174,9 @@ void fx_raster_unpremultiply(FxRaster *raster);
 
 /* font_system.c */
 
-typedef struct FxInstalledFonts FxInstalledFonts;
-
-/* The machine's fonts, with those most like `model` first. Close them whatever this gives. */
-FxStatus fx_installed_open(const FxFont *model, FxInstalledFonts **installed, FxError *error);
-void fx_installed_close(FxInstalledFonts *installed);
-/* Opens the next font, from `*next` on, that has a character. False if there is none. */
+/* Lists the machine's fonts if they are not yet, with those most like a text's first font first. */
+FxStatus fx_installed_sort(FxFonts *fonts, FxError *error);
+/* The next of them, from `*next` on, that has a character. False if there is none. */
 bool fx_installed_next(FxInstalledFonts *installed, uint32_t character, uint32_t *next,
                        FxFallback *found);
 

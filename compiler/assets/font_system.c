@@ -18,11 +18,20 @@
     X(FcPatternGetString)       \
     X(FcWeightFromOpenType)
 
+/* Its font is null if it cannot be read. */
+typedef struct {
+    const FcPattern *pattern;
+    FxFallback fallback;
+} Opened;
+
 struct FxInstalledFonts {
+    FxCleanup cleanup;
     FONTCONFIG_CALLS(FX_SYMBOL_POINTER)
     FxArena *arena;
     FcConfig *config;
-    FcFontSet *sorted;
+    const FxFont *model;
+    FcFontSet *sorted; /* by likeness to that */
+    FX_LIST(Opened) opened;
 };
 
 static float style_of(const FxFont *font, hb_style_tag_t tag) {
@@ -45,64 +54,90 @@ static FcPattern *pattern_like(const FxInstalledFonts *installed, const FxFont *
     return pattern;
 }
 
-FxStatus fx_installed_open(const FxFont *model, FxInstalledFonts **installed, FxError *error) {
+static void close_installed(FxCleanup *cleanup) {
+    FxInstalledFonts *installed = (FxInstalledFonts *)cleanup;
+    if (installed->sorted)
+        installed->FcFontSetDestroy(installed->sorted);
+    installed->FcConfigDestroy(installed->config);
+}
+
+static FxStatus open_installed(FxArena *arena, FxInstalledFonts **installed, FxError *error) {
     static const char *const files[] = {"libfontconfig.so.1"};
 #define X(name) {#name, offsetof(FxInstalledFonts, name)},
     static const FxLibrarySymbol symbols[] = {FONTCONFIG_CALLS(X)};
 #undef X
-    FxInstalledFonts *made = *installed = FX_NEW(model->arena, FxInstalledFonts, 1);
-    made->arena = model->arena;
+    FxInstalledFonts *made = FX_NEW(arena, FxInstalledFonts, 1);
+    made->arena = arena;
     FX_TRY(fx_library_load("its font lacks a character, and finding another needs fontconfig",
                            files, FX_COUNT_OF(files), symbols, FX_COUNT_OF(symbols), made, error));
     made->config = made->FcInitLoadConfigAndFonts();
-    FcPattern *pattern = made->config ? pattern_like(made, model) : NULL;
-    if (!pattern)
+    if (!made->config)
         return FX_FAIL(error, FX_MACHINE, "fontconfig cannot list the installed fonts");
-    made->sorted = made->FcFontSort(made->config, pattern, FcFalse, NULL, &(FcResult){0});
-    made->FcPatternDestroy(pattern);
+    fx_arena_defer(arena, &made->cleanup, close_installed);
+    *installed = made;
     return FX_OK;
 }
 
-void fx_installed_close(FxInstalledFonts *installed) {
-    if (installed && installed->sorted)
+FxStatus fx_installed_sort(FxFonts *fonts, FxError *error) {
+    const FxFont *model = fonts->list.items[0];
+    if (!fonts->installed)
+        FX_TRY(open_installed(model->arena, &fonts->installed, error));
+    FxInstalledFonts *installed = fonts->installed;
+    if (installed->model == model)
+        return FX_OK;
+    FcPattern *pattern = pattern_like(installed, model);
+    if (!pattern)
+        return FX_FAIL(error, FX_MACHINE, "there is not enough memory");
+    if (installed->sorted)
         installed->FcFontSetDestroy(installed->sorted);
-    if (installed && installed->config)
-        installed->FcConfigDestroy(installed->config);
+    installed->model = model;
+    installed->sorted =
+        installed->FcFontSort(installed->config, pattern, FcFalse, NULL, &(FcResult){0});
+    installed->FcPatternDestroy(pattern);
+    return FX_OK;
 }
 
-/* Above its low 16 bits, an index counts the named instances of a variable font from 1. */
-static bool open_font(FxArena *arena, const FcChar8 *path, uint32_t index, FxFallback *found) {
+/* A font that cannot be read is passed over: it is no fault of the scene's. Above its low 16 bits,
+ * an index counts the named instances of a variable font from 1. */
+static FxFallback open_font(const FxInstalledFonts *installed, const FcPattern *pattern) {
+    FcChar8 *path;
+    int index;
+    if (installed->FcPatternGetString(pattern, FC_FILE, 0, &path) != FcResultMatch ||
+        installed->FcPatternGetInteger(pattern, FC_INDEX, 0, &index) != FcResultMatch)
+        return (FxFallback){0};
+    const FxFontRequest request = {.path = (const char *)path, .face = index & 0xffff};
+    FxFont *font;
     FxError ignored;
-    *found = (FxFallback){
-        .request = {.path = fx_format(arena, "%s", (const char *)path), .face = index & 0xffff}};
-    FxStatus status = fx_font_open(arena, &found->request, &found->font, &ignored);
-    FxFont *font = found->font;
-    if (status == FX_OK && index >> 16) {
-        font->request.style = found->request.style = fx_font_style_name(font, (index >> 16) - 1);
-        status = fx_font_vary(font, &ignored);
-    }
-    if (status != FX_OK) {
-        fx_font_close(font);
-        return false;
-    }
-    found->name = fx_font_name(font, font->tables, HB_OT_NAME_ID_FULL_NAME);
-    found->is_in_collection = font->face->num_faces > 1;
-    return true;
+    if (fx_font_open(installed->arena, &request, &font, &ignored) != FX_OK)
+        return (FxFallback){0};
+    if (index >> 16)
+        font->request.style = fx_font_style_name(font, (uint32_t)(index >> 16) - 1);
+    if (fx_font_vary(font, &ignored) != FX_OK)
+        return (FxFallback){0};
+    return (FxFallback){font, font->request,
+                        fx_font_name(font, font->tables, HB_OT_NAME_ID_FULL_NAME),
+                        .is_in_collection = font->face->num_faces > 1};
 }
 
-/* A font that cannot be read is passed over: it is no fault of the scene's. */
+static FxFallback font_of(FxInstalledFonts *installed, const FcPattern *pattern) {
+    for (uint32_t i = 0; i < installed->opened.count; i++)
+        if (installed->opened.items[i].pattern == pattern)
+            return installed->opened.items[i].fallback;
+    const FxFallback fallback = open_font(installed, pattern);
+    FX_PUSH(installed->arena, installed->opened, (Opened){pattern, fallback});
+    return fallback;
+}
+
 bool fx_installed_next(FxInstalledFonts *installed, uint32_t character, uint32_t *next,
                        FxFallback *found) {
     while (installed->sorted && (int)*next < installed->sorted->nfont) {
-        const FcPattern *font = installed->sorted->fonts[(*next)++];
+        const FcPattern *pattern = installed->sorted->fonts[(*next)++];
         FcCharSet *characters;
-        FcChar8 *path;
-        int index;
-        if (installed->FcPatternGetCharSet(font, FC_CHARSET, 0, &characters) == FcResultMatch &&
-            installed->FcCharSetHasChar(characters, character) &&
-            installed->FcPatternGetString(font, FC_FILE, 0, &path) == FcResultMatch &&
-            installed->FcPatternGetInteger(font, FC_INDEX, 0, &index) == FcResultMatch &&
-            open_font(installed->arena, path, (uint32_t)index, found))
+        if (installed->FcPatternGetCharSet(pattern, FC_CHARSET, 0, &characters) != FcResultMatch ||
+            !installed->FcCharSetHasChar(characters, character))
+            continue;
+        *found = font_of(installed, pattern);
+        if (found->font)
             return true;
     }
     return false;

@@ -1,6 +1,5 @@
 /* Text that has been set, in the forms that the library draws it and gives birth on it. */
 #include "compiler/assets/font_parts.h"
-#include "compiler/ir/map.h"
 #include "compiler/limits.h"
 
 #include <math.h>
@@ -15,24 +14,10 @@ enum {
     LONGEST_IMAGE_SIDE = 2048,
 };
 
-/* What a glyph draws: an outline, or a picture. */
-typedef struct {
-    uint32_t first; /* among the outlines' words */
-    const FxGlyphPicture *picture;
-    FxInkBox box;
-} Shape;
-
-typedef struct {
-    const FxFonts *fonts;
-    FxMap by_glyph;
-    FX_LIST(Shape) list;
-    FxWords outlines;
-} Shapes;
-
 /* A glyph that has ink, where it is placed. */
 typedef struct {
     FxPlacedGlyph placed;
-    Shape shape;
+    FxGlyph glyph;
     FxInkBox box;
 } Letter;
 
@@ -45,42 +30,19 @@ typedef struct {
     Letters outlined, pictured;
 } Ink;
 
-static FxStatus find_shape(Shapes *shapes, FxPlacedGlyph placed, Shape *shape, FxError *error) {
-    const uint64_t key = fx_pair(placed.font, placed.glyph);
-    const uint32_t known = fx_map_get(&shapes->by_glyph, key);
-    if (known != FX_NONE) {
-        *shape = shapes->list.items[known];
-        return FX_OK;
-    }
-    FxFont *font = shapes->fonts->list.items[placed.font];
-    *shape = (Shape){.first = shapes->outlines.count};
-    if (fx_glyph_form(font, placed.glyph) == FX_GLYPH_OUTLINE) {
-        FX_TRY(fx_font_outline(font, placed.glyph, &shapes->outlines, &shape->box, error));
-    } else {
-        FxGlyphPicture *picture = FX_NEW(font->arena, FxGlyphPicture, 1);
-        FX_TRY(fx_glyph_picture(font, placed.glyph, picture, error));
-        shape->picture = picture;
-        if (picture->raster.width && picture->raster.height)
-            shape->box = picture->box;
-    }
-    fx_map_set(font->arena, &shapes->by_glyph, key, shapes->list.count);
-    FX_PUSH(font->arena, shapes->list, *shape);
-    return FX_OK;
-}
-
-/* `ink` is all zero, or has lists that may be used again. */
-static FxStatus read_ink(Shapes *shapes, const FxTextLayout *layout, Ink *ink, FxError *error) {
-    ink->outlined.list.count = ink->pictured.list.count = 0;
-    ink->outlined.box = ink->pictured.box = (FxInkBox){0};
+static FxStatus read_ink(const FxFonts *fonts, const FxTextLayout *layout, Ink *ink,
+                         FxError *error) {
+    *ink = (Ink){0};
     for (uint32_t i = 0; i < layout->glyphs.count; i++) {
-        Letter letter = {.placed = layout->glyphs.items[i]};
-        FX_TRY(find_shape(shapes, letter.placed, &letter.shape, error));
-        if (!fx_has_ink(letter.shape.box))
+        const FxPlacedGlyph placed = layout->glyphs.items[i];
+        Letter letter = {.placed = placed};
+        FX_TRY(fx_font_glyph(fonts->list.items[placed.font], placed.glyph, &letter.glyph, error));
+        if (!fx_has_ink(letter.glyph.box))
             continue;
-        Letters *letters = letter.shape.picture ? &ink->pictured : &ink->outlined;
-        fx_ink_box_join(&letter.box, letter.shape.box, letter.placed.at);
-        fx_ink_box_join(&letters->box, letter.shape.box, letter.placed.at);
-        FX_PUSH(shapes->fonts->arena, letters->list, letter);
+        Letters *letters = letter.glyph.picture ? &ink->pictured : &ink->outlined;
+        fx_ink_box_join(&letter.box, letter.glyph.box, placed.at);
+        fx_ink_box_join(&letters->box, letter.glyph.box, placed.at);
+        FX_PUSH(fonts->arena, letters->list, letter);
     }
     return FX_OK;
 }
@@ -121,10 +83,27 @@ static void pad(FxArena *arena, FxWords *words) {
         FX_PUSH(arena, *words, 0);
 }
 
-/* The outlines follow all the letterings, so `links` lists the words that must be moved on by that
- * much. */
-static FxStatus add_lettering(FxArena *arena, const Letters *letters, FxWords *words,
-                              FxWords *links, FxError *error) {
+/* The outlines of all the letterings, which follow them. */
+typedef struct {
+    FxArena *arena;
+    FxWords words;
+    FxMap start_by_glyph;
+    FxWords links; /* the letterings' words that point here, and lack those letterings' length */
+} Outlines;
+
+static uint32_t outline_start(Outlines *outlines, const Letter *letter) {
+    const uint64_t key = fx_pair(letter->placed.font, letter->placed.glyph);
+    if (fx_map_get(&outlines->start_by_glyph, key) == FX_NONE) {
+        fx_map_set(outlines->arena, &outlines->start_by_glyph, key, outlines->words.count);
+        for (uint32_t i = 0; i < letter->glyph.outline.count; i++)
+            FX_PUSH(outlines->arena, outlines->words, letter->glyph.outline.items[i]);
+    }
+    return fx_map_get(&outlines->start_by_glyph, key);
+}
+
+static FxStatus add_lettering(const Letters *letters, Outlines *outlines, FxWords *words,
+                              FxError *error) {
+    FxArena *arena = outlines->arena;
     Grid grid;
     FX_TRY(fill_grid(arena, letters, &grid, error));
     const uint32_t first = words->count;
@@ -141,8 +120,8 @@ static FxStatus add_lettering(FxArena *arena, const Letters *letters, FxWords *w
             const Letter *letter = &letters->list.items[grid.cells[cell].items[i]];
             FX_PUSH(arena, *words, (uint32_t)letter->placed.at[0]);
             FX_PUSH(arena, *words, (uint32_t)letter->placed.at[1]);
-            FX_PUSH(arena, *links, words->count);
-            FX_PUSH(arena, *words, letter->shape.first - first);
+            FX_PUSH(arena, outlines->links, words->count);
+            FX_PUSH(arena, *words, outline_start(outlines, letter) - first);
         }
     pad(arena, words);
     return FX_OK;
@@ -156,35 +135,38 @@ static FxStatus place_pictures(FxArena *arena, const Letters *letters, FxTextInk
         const Letter *letter = &letters->list.items[i];
         uint32_t slot = 0;
         while (slot < ink->pictures.count &&
-               (places[slot].is_shown || ink->pictures.items[slot] != letter->shape.picture))
+               (places[slot].is_shown || ink->pictures.items[slot] != letter->glyph.picture))
             slot++;
         if (slot == FX_MAX_TEXT_PICTURES)
             return FX_FAIL(error, FX_BAD_INPUT, "it has over %d glyphs in colour",
                            FX_MAX_TEXT_PICTURES);
         if (slot == ink->pictures.count)
-            FX_PUSH(arena, ink->pictures, letter->shape.picture);
+            FX_PUSH(arena, ink->pictures, letter->glyph.picture);
         places[slot] = (FxPicturePlace){{letter->placed.at[0], letter->placed.at[1]}, true};
     }
     return FX_OK;
 }
 
+static FxStatus add_layout(const FxFonts *fonts, const FxTextLayout *layout, Outlines *outlines,
+                           FxTextInk *ink, FxLayoutInk *drawn, FxError *error) {
+    Ink read;
+    FX_TRY(read_ink(fonts, layout, &read, error));
+    *drawn = (FxLayoutInk){ink->words.count, read.outlined.box,
+                           FX_NEW(fonts->arena, FxPicturePlace, FX_MAX_TEXT_PICTURES)};
+    FX_TRY(add_lettering(&read.outlined, outlines, &ink->words, error));
+    return place_pictures(fonts->arena, &read.pictured, ink, drawn->places, error);
+}
+
 FxStatus fx_text_ink(const FxFonts *fonts, const FxSetText *set, FxTextInk *ink, FxError *error) {
     FxArena *arena = fonts->arena;
-    Shapes shapes = {.fonts = fonts};
-    Ink read = {0};
-    FxWords links = {0};
+    Outlines outlines = {.arena = arena};
     *ink = (FxTextInk){.layouts = FX_NEW(arena, FxLayoutInk, set->layouts.count)};
-    for (uint32_t i = 0; i < set->layouts.count; i++) {
-        FX_TRY(read_ink(&shapes, &set->layouts.items[i], &read, error));
-        ink->layouts[i] = (FxLayoutInk){ink->words.count, read.outlined.box,
-                                        FX_NEW(arena, FxPicturePlace, FX_MAX_TEXT_PICTURES)};
-        FX_TRY(add_lettering(arena, &read.outlined, &ink->words, &links, error));
-        FX_TRY(place_pictures(arena, &read.pictured, ink, ink->layouts[i].places, error));
-    }
-    for (uint32_t i = 0; i < links.count; i++)
-        ink->words.items[links.items[i]] += ink->words.count;
-    for (uint32_t i = 0; i < shapes.outlines.count; i++)
-        FX_PUSH(arena, ink->words, shapes.outlines.items[i]);
+    for (uint32_t i = 0; i < set->layouts.count; i++)
+        FX_TRY(add_layout(fonts, &set->layouts.items[i], &outlines, ink, &ink->layouts[i], error));
+    for (uint32_t i = 0; i < outlines.links.count; i++)
+        ink->words.items[outlines.links.items[i]] += ink->words.count;
+    for (uint32_t i = 0; i < outlines.words.count; i++)
+        FX_PUSH(arena, ink->words, outlines.words.items[i]);
     pad(arena, &ink->words);
     return FX_OK;
 }
@@ -192,7 +174,7 @@ FxStatus fx_text_ink(const FxFonts *fonts, const FxSetText *set, FxTextInk *ink,
 /* Each pixel of the image takes the picture's nearest. `corner` is the image's. */
 static void draw_picture(const Letter *letter, const int32_t corner[2], double scale,
                          FxRaster *image) {
-    const FxRaster *picture = &letter->shape.picture->raster;
+    const FxRaster *picture = &letter->glyph.picture->raster;
     double low[2], high[2];
     for (int axis = 0; axis < 2; axis++) {
         low[axis] = (letter->box.low[axis] - corner[axis]) * scale;
@@ -210,8 +192,8 @@ static void draw_picture(const Letter *letter, const int32_t corner[2], double s
 
 FxStatus fx_text_image(const FxFonts *fonts, const FxSetText *set, FxRaster *image,
                        FxError *error) {
-    Ink ink = {0};
-    FX_TRY(read_ink(&(Shapes){.fonts = fonts}, &set->layouts.items[0], &ink, error));
+    Ink ink;
+    FX_TRY(read_ink(fonts, &set->layouts.items[0], &ink, error));
     FxInkBox box = ink.outlined.box;
     fx_ink_box_join(&box, ink.pictured.box, (const int32_t[]){0, 0});
     const double width = fmax(box.high[0] - box.low[0], 1);

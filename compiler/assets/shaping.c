@@ -31,9 +31,9 @@ static void find_scripts(FxPassage *passage, FxRange paragraph) {
 FxStatus fx_itemize(FxPassage *passage, FxError *error) {
     const FxFont *font = passage->fonts->list.items[0];
     const uint32_t most = passage->characters.count;
-    FriBidiCharType *types = FX_NEW(font->arena, FriBidiCharType, most);
-    FriBidiBracketType *brackets = FX_NEW(font->arena, FriBidiBracketType, most);
-    FriBidiLevel *levels = FX_NEW(font->arena, FriBidiLevel, most);
+    FriBidiCharType *types = FX_NEW(passage->fonts->arena, FriBidiCharType, most);
+    FriBidiBracketType *brackets = FX_NEW(passage->fonts->arena, FriBidiBracketType, most);
+    FriBidiLevel *levels = FX_NEW(passage->fonts->arena, FriBidiLevel, most);
     bool has_direction = false;
     for (uint32_t i = 0; i < passage->paragraphs.count; i++) {
         const FxRange paragraph = passage->paragraphs.items[i];

@@ -13,14 +13,16 @@ typedef struct {
     FX_LIST(const char *) clusters; /* that it draws, each once; there may be none */
 } FxFallback;
 
+typedef struct FxInstalledFonts FxInstalledFonts;
+
 /* A text's fonts, in order of preference. Setting it may add fallbacks, which are in both lists. */
 typedef struct {
-    FxArena *arena;
+    FxArena *arena; /* for all that is made of the text, but its pictures */
     FX_LIST(FxFont *) list;
     FX_LIST(FxFallback) fallbacks;
+    /* Null until they are needed. They last as the first font does, and may serve other texts. */
+    FxInstalledFonts *installed;
 } FxFonts;
-
-void fx_fonts_close(FxFonts *fonts);
 
 typedef enum {
     FX_NO_WRAP,

@@ -85,7 +85,9 @@ static FxStatus form_lettering(TextImport *text, const FxFonts *fonts, const FxV
     FxTextInk ink;
     FX_TRY(fx_text_ink(fonts, &text->set, &ink, &import->error));
     const FxValue *fields[4];
-    fields[0] = fx_import_array(import, "lettering", FX_AS_INT, ink.words.items, ink.words.count);
+    const uint32_t *words =
+        fx_arena_copy(expander->arena, ink.words.items, ink.words.count, sizeof *words);
+    fields[0] = fx_import_array(import, "lettering", FX_AS_INT, words, ink.words.count);
     fields[1] = fx_import_float(import, text->set.align);
     FX_TRY(form_pictures(import, &ink, &fields[2]));
     const FxValue **layouts = FX_NEW(expander->arena, const FxValue *, count);
@@ -101,33 +103,32 @@ static FxStatus form_lettering(TextImport *text, const FxFonts *fonts, const FxV
 static FxStatus form_image(TextImport *text, const FxFonts *fonts, const FxValue **value) {
     FxRaster image;
     FX_TRY(fx_text_image(fonts, &text->set, &image, &text->import.error));
+    image.pixels = fx_arena_copy(text->import.expander->arena, image.pixels,
+                                 (size_t)image.width * image.height, 4);
     return import_raster(&text->import, &image, value);
 }
 
 static FxStatus set_in_fonts(TextImport *text, FxFonts *fonts, const FxValue **value) {
-    FxError *error = &text->import.error;
-    for (uint32_t i = 0; i < text->named.requests.count; i++) {
-        FxFont *font;
-        const FxStatus status =
-            fx_font_open(fonts->arena, &text->named.requests.items[i], &font, error);
-        FX_PUSH(fonts->arena, fonts->list, font);
-        FX_TRY(status);
-    }
-    FX_TRY(fx_text_set(fonts, text->words, text->style, &text->set, error));
+    const FxExpander *expander = text->import.expander;
+    for (uint32_t i = 0; i < text->named.numbers.count; i++)
+        FX_PUSH(fonts->arena, fonts->list, expander->fonts.items[text->named.numbers.items[i]]);
+    FX_TRY(fx_text_set(fonts, text->words, text->style, &text->set, &text->import.error));
     return text->former(text, fonts, value);
 }
 
 /* Gives a list: the former's value, and the fallbacks, which each use of the text must report. */
 static FxStatus set_text(FxImport *import, const FxValue **value) {
     TextImport *text = (TextImport *)import;
-    FxArena *arena = import->expander->arena;
-    FxFonts fonts = {.arena = arena};
-    const FxValue **both = FX_NEW(arena, const FxValue *, 2);
+    FxExpander *expander = import->expander;
+    FxArena scratch = {.exhausted = expander->arena->exhausted};
+    FxFonts fonts = {.arena = &scratch, .installed = expander->installed_fonts};
+    const FxValue **both = FX_NEW(expander->arena, const FxValue *, 2);
     const FxStatus status = set_in_fonts(text, &fonts, &both[0]);
-    both[1] = fx_describe_fallbacks(import->expander, &text->named, &fonts);
-    fx_fonts_close(&fonts);
+    both[1] = fx_describe_fallbacks(expander, &text->named, &fonts);
+    expander->installed_fonts = fonts.installed;
+    fx_arena_free(&scratch);
     if (status == FX_OK)
-        *value = fx_value_list(arena, both, 2);
+        *value = fx_value_list(expander->arena, both, 2);
     return status;
 }
 
@@ -156,8 +157,9 @@ static const FxValue *import_text(FxExpander *expander, const FxBuiltinCall *cal
     if (!fx_read_fonts(expander, call->span, arguments[1], &text.named))
         return &fx_poison;
     FxText request = fx_text(expander->arena);
-    fx_text_print(&request, "%s %s %d %a", call->name, text.named.identity, text.style.wrapping,
-                  text.style.width);
+    fx_text_print(&request, "%s %d %a", call->name, text.style.wrapping, text.style.width);
+    for (uint32_t i = 0; i < text.named.numbers.count; i++)
+        fx_text_print(&request, " %u", text.named.numbers.items[i]);
     text.import =
         (FxImport){.expander = expander,
                    .name = text.named.name,

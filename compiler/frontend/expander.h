@@ -97,6 +97,8 @@ typedef struct {
     FX_LIST(FxOffer) offers;
     uint32_t reserved; /* how many numbers `reserve` has given */
     FX_LIST(const FxImported *) imported;
+    FX_LIST(struct FxFont *) fonts; /* that the scene names, open for all its texts */
+    struct FxInstalledFonts *installed_fonts;
     size_t asset_size; /* in bytes, as decoded */
 } FxExpander;
 

@@ -88,18 +88,18 @@ typedef struct {
     FxFontRequest request;
 } FontImport;
 
-/* Its value is a number that no other font has. */
-static FxStatus try_font(FxImport *import, const FxValue **value) {
+/* Its value is its number in the expander's list. */
+static FxStatus open_font(FxImport *import, const FxValue **value) {
+    FxExpander *expander = import->expander;
     FxFont *font;
-    const FxStatus status = fx_font_open(import->expander->arena, &((FontImport *)import)->request,
-                                         &font, &import->error);
-    fx_font_close(font);
-    *value = fx_int(import->expander, import->expander->imported.count);
-    return status;
+    FX_TRY(fx_font_open(expander->arena, &((FontImport *)import)->request, &font, &import->error));
+    *value = fx_int(expander, expander->fonts.count);
+    FX_PUSH(expander->arena, expander->fonts, font);
+    return FX_OK;
 }
 
-/* `trial` gets its name and its spelling, and `number` tells it from others that are so spelled. */
-static bool read_font(FxSpan call, const FxValue *font, FontImport *trial, double *number) {
+/* `trial` gets its name and its spelling. */
+static bool read_font(FxSpan call, const FxValue *font, FontImport *trial, uint32_t *number) {
     FxImport *import = &trial->import;
     FxExpander *expander = import->expander;
     const FxValue *file = field(font, "file");
@@ -110,9 +110,9 @@ static bool read_font(FxSpan call, const FxValue *font, FontImport *trial, doubl
     trial->request.content = import->content;
     import->text = spell_font(expander->arena, text_field(font, "file"), &trial->request);
     const FxValue *value;
-    const FxStatus status = fx_import_once(import, try_font, &value);
+    const FxStatus status = fx_import_once(import, open_font, &value);
     if (status == FX_OK) {
-        *number = fx_import_number(expander, value);
+        *number = (uint32_t)fx_import_number(expander, value);
     } else if (is_default) {
         fx_fail(expander, call, "cannot use the default font: %s", import->error.message);
         expander->has_machine_fault |= status == FX_MACHINE;
@@ -124,22 +124,19 @@ static bool read_font(FxSpan call, const FxValue *font, FontImport *trial, doubl
 
 bool fx_read_fonts(FxExpander *expander, FxSpan call, const FxValue *list, FxNamedFonts *named) {
     FxText spelling = fx_text(expander->arena);
-    FxText identity = fx_text(expander->arena);
     *named = (FxNamedFonts){0};
     for (uint32_t i = 0; i < list->group.count; i++) {
         FontImport trial = {
             .import = {.expander = expander, .name = "default font", .content = fx_default_font()}};
-        double number;
+        uint32_t number;
         if (!read_font(call, list->group.items[i], &trial, &number))
             return false;
-        FX_PUSH(expander->arena, named->requests, trial.request);
+        FX_PUSH(expander->arena, named->numbers, number);
         fx_text_print(&spelling, "%s%s", i ? ", " : "", trial.import.text);
-        fx_text_print(&identity, "%.0f,", number);
         if (!i)
             named->name = trial.import.name;
     }
     named->spelling = spelling.data;
-    named->identity = identity.data;
     return true;
 }
 

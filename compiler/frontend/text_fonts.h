@@ -6,13 +6,12 @@
 #include "compiler/frontend/import.h"
 
 typedef struct {
-    FX_LIST(FxFontRequest) requests;
+    FxWords numbers;      /* in the expander's list */
     const char *name;     /* the first one's file, as the scene spells it */
     const char *spelling; /* as a scene would list them, without the brackets */
-    const char *identity; /* the same for the same fonts, and for no others */
 } FxNamedFonts;
 
-/* Reads a list of `Font`, and tries each, so that its faults are shown where it is named. False
+/* Reads a list of `Font`, and opens each, so that its faults are shown where it is named. False
  * after an error. */
 bool fx_read_fonts(FxExpander *expander, FxSpan call, const FxValue *list, FxNamedFonts *named);
 

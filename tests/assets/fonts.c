@@ -15,7 +15,7 @@
 typedef struct {
     FxSetText set;
     FxTextInk ink;
-    FxFonts fonts; /* closed */
+    FxFonts fonts;
 } Setting;
 
 static const FxTextStyle plain = {.line_height = 1};
@@ -37,7 +37,6 @@ static Setting set_in(const FxFontRequest *requests, size_t count, const char *t
     if (fx_text_set(&setting.fonts, text, style, &setting.set, &error) != FX_OK ||
         fx_text_ink(&setting.fonts, &setting.set, &setting.ink, &error) != FX_OK)
         fail_msg("%s: %s", text, error.message);
-    fx_fonts_close(&setting.fonts);
     return setting;
 }
 
