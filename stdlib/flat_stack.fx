@@ -173,8 +173,18 @@ private fn bracket_depth(flats: list) {
 // A pixel passes over this many stamps at once if it is outside the bounds of them all.
 private stamps_per_run = 16
 
-// Flats over the premultiplied light `below`, at a pixel. One that none covers keeps its bits.
+// Flats over the premultiplied light `below`, at a pixel. One that none covers keeps its bits. A
+// picture that comes first is likely to fill the frame, and is faster outside the table.
 private fn drawn_flats(flats: list, below: vec4, at: ivec2) {
+    if len(flats) == 0 || flats[0].kind != .picture {
+        return drawn_from_table(flats, below, at)
+    }
+    let plate =
+        drawn_picture(stamp_of(flats[0], 0), flats[0].content, below, frame_pixel(at))
+    return drawn_from_table([for i in 1..len(flats): flats[i]], plate, at)
+}
+
+private fn drawn_from_table(flats: list, below: vec4, at: ivec2) {
     if len(flats) == 0 {
         return below
     }

@@ -46,6 +46,23 @@ private fn picture_stamp(stamp: Stamp, texture: Texture) {
     return all(misfit < 1 / 1024) && stamp.radius == 0 ? blit : stamp
 }
 
+// A picture over `below`, at a pixel of the frame. The host works out all that the pixels share.
+private fn drawn_picture(stamp: Stamp, texture: Texture, below: vec4, pixel: ivec2) {
+    let center = vec2(pixel) + 0.5
+    if !is_between(center, stamp.low, stamp.high) {
+        return below
+    }
+    if stamp.kind == stamp_kinds.blit {
+        return over(stamp.color * texel_within(texture, pixel - ivec2(stamp.origin)), below)
+    }
+    let width = stamp.grain * vec2(texture.size) / stamp.texels
+    let own = own_pixel(stamp, center)
+    let light =
+        stamp.color * filtered_texel(texture, own * width + vec2(texture.size) / 2, width)
+    let is_inner = all(abs(own) < stamp.reach - stamp.radius - 0.5)
+    return over(is_inner ? light : light * box_coverage(own, stamp.reach, stamp.radius), below)
+}
+
 // `record(blit, filtered)`: functions that give the light of one of these stamps, at a pixel of the
 // frame and at a place in its own pixels. Pictures differ only in a load, so they share the rest.
 private fn picture_readers(stamps: list, textures: list) {
@@ -66,23 +83,17 @@ private fn picture_readers(stamps: list, textures: list) {
             )
         ]
     ]))
-    let texel = fn(number, index) {
+    let texel = fn(number, index, decoded) {
         let words = among([for each in textures: 1], number, fn(k, i) {
             return texel_words(textures[k], index)
         })
         let encoding = mipmaps[2 * number].encoding
-        return among(
-            [for each in used: 1],
-            encoding,
-            fn(e, i) => decoded_texel(used[e], words),
-        )
+        return among([for each in used: 1], encoding, fn(e, i) => decoded(used[e], words))
     }
     let blit = fn(stamp, pixel) {
         let number = int(stamp.content)
-        return texel(
-            number,
-            texel_index(mipmaps[2 * number].level, pixel - ivec2(stamp.origin)),
-        )
+        let index = texel_index(mipmaps[2 * number].level, pixel - ivec2(stamp.origin))
+        return texel(number, index, decoded_texel)
     }
     let filtered = fn(stamp, own) {
         let number = int(stamp.content)
@@ -90,8 +101,8 @@ private fn picture_readers(stamps: list, textures: list) {
         for k in range(0, mipmaps[2 * number + 1].level.weight > 0 ? 2 : 1) {
             let row = mipmaps[2 * number + k]
             let level = row.level
-            let read = fn(at) =>
-                texel(number, texel_index(level, clamp(at, 0, level.size - 1)))
+            let index = fn(at) => texel_index(level, clamp(at, 0, level.size - 1))
+            let read = fn(at) => texel(number, index(at), blended_texel)
             let center = (own * stamp.grain + stamp.texels * 0.5) * row.scale
             light += box_mean(center, stamp.grain * row.scale, read) * level.weight
         }

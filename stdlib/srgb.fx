@@ -62,6 +62,21 @@ private fn light_of_level(level: float) {
 
 private byte_lights = table([for byte in 0..256: light_of_level(byte)])
 
+// The same to within 0.004 of a level, and faster than three loads where texels are blended.
+private componentwise fn rough_light_of_byte(byte: float) {
+    let terms = [
+        0.000876535575,
+        0.0343452892,
+        0.499766436,
+        0.764374481,
+        -0.524823536,
+        0.306875985,
+        -0.0814151899,
+    ]
+    let curve = polynomial(byte, [for k in 0..len(terms): terms[k] / pow(255.0, k)])
+    return byte <= 10 ? byte * (1 / (255 * 12.92)) : curve
+}
+
 private fn light_of_word(word: uint) {
     let bytes = ivec3(uvec3(word, word >> 8, word >> 16) & 255)
     return (byte_lights[bytes.x], byte_lights[bytes.y], byte_lights[bytes.z])

@@ -58,6 +58,10 @@ private fn is_between(at: vec2, low: vec2, high: vec2) {
     return at.y > low.y && at.y < high.y && at.x > low.x && at.x < high.x
 }
 
+private fn own_pixel(stamp: Stamp, at: vec2) {
+    return vec2(dot(at - stamp.origin, stamp.across), dot(at - stamp.origin, stamp.down))
+}
+
 // Exact along the sides, however thin the box is.
 private fn box_coverage(at: vec2, reach: vec2, radius: float) {
     let outside = abs(at) - reach
@@ -84,7 +88,7 @@ private fn bordered_coverage(stamp: Stamp, at: vec2) {
 // coverage of some text, and `picture(stamp, at)` the mean of a picture under a pixel. Either is
 // none if no stamp is of that kind.
 private fn stamp_light(stamp: Stamp, at: vec2, ink: function | none, picture: function | none) {
-    let own = vec2(dot(at - stamp.origin, stamp.across), dot(at - stamp.origin, stamp.down))
+    let own = own_pixel(stamp, at)
     if ink != none && stamp.kind == stamp_kinds.text {
         return stamp.color * ink(int(stamp.content), own * stamp.grain, stamp.grain)
     }

@@ -44,6 +44,15 @@ private fn decoded_texel(encoding: enum, words: uvec2) {
     return vec4(channels.xyz * (1 / 65_535) * alpha, alpha)
 }
 
+// The same, for a texel that is blended with others.
+private fn blended_texel(encoding: enum, words: uvec2) {
+    if encoding != .bytes {
+        return decoded_texel(encoding, words)
+    }
+    let bytes = vec4(bytes_of(int(words.x)))
+    return vec4(rough_light_of_byte(bytes.rgb), 1) * (bytes.a * (1 / 255))
+}
+
 private fn texel_words(texture: Texture, index: int) {
     let lengths = [for page in texture.pages: page_length]
     return uvec2(among(lengths, index, fn(page, within) => texture.pages[page][within]))
@@ -54,14 +63,14 @@ private record Mipmap(start: int, size: ivec2, weight: float = 1)
 
 private fn texel_index(level: Mipmap, at: ivec2) => level.start + at.x + at.y * level.size.x
 
-// `at` is inside the level.
-private fn level_texel(texture: Texture, level: Mipmap, at: ivec2) {
-    return decoded_texel(texture.encoding, texel_words(texture, texel_index(level, at)))
+// `at` is inside the picture.
+private fn texel_within(texture: Texture, at: ivec2) {
+    return decoded_texel(texture.encoding, texel_words(texture, at.x + at.y * texture.size.x))
 }
 
 // The edges extend outward.
 private fn texel_at(texture: Texture, at: ivec2) {
-    return level_texel(texture, Mipmap(0, texture.size), clamp(at, 0, texture.size - 1))
+    return texel_within(texture, clamp(at, 0, texture.size - 1))
 }
 
 private fn next_mipmap(level: Mipmap) {
@@ -99,11 +108,19 @@ private fn box_mean(center: vec2, size: vec2, texel: function) {
     let low = (center - width * 0.5) * (1 / stride)
     let taps = ivec2(ceil(span)) + 1
     var light = vec4(0)
+    let weight = fn(cell, axis) =>
+        min(cell + 1 - low[axis], span[axis]) - max(cell - low[axis], 0)
+    let place = fn(cell, axis) => int(floor((cell + 0.5) * stride[axis]))
     for row in range(0, taps.y) {
-        for column in range(0, taps.x) {
-            let cell = floor(low) + vec2(column, row)
-            let weight = max(min(cell + 1 - low, span) - max(cell - low, 0), 0)
-            light += texel(ivec2(floor((cell + 0.5) * stride))) * (weight.x * weight.y)
+        let y = floor(low.y) + row
+        if weight(y, 1) > 0 {
+            for column in range(0, taps.x) {
+                let x = floor(low.x) + column
+                if weight(x, 0) > 0 {
+                    light += texel(ivec2(place(x, 0), place(y, 1))) *
+                        (weight(x, 0) * weight(y, 1))
+                }
+            }
         }
     }
     return light * (1 / (span.x * span.y))
@@ -116,16 +133,23 @@ private fn filtered_texel(
     width: vec2,
     const wraps: bool = false,
 ) {
+    let reader = fn(level) {
+        let columns = level.size.x
+        let column = fn(x) => !wraps ? x : x < 0 ? x + columns : x >= columns ? x - columns : x
+        return fn(at) {
+            let index = texel_index(level, clamp((column(at.x), at.y), 0, level.size - 1))
+            return blended_texel(texture.encoding, texel_words(texture, index))
+        }
+    }
+    if all(width <= 1.0001) {
+        return interpolated(reader(Mipmap(0, texture.size)), center - 0.5)
+    }
     let levels = mipmaps_for(texture, width)
     var light = vec4(0)
     for k in range(0, levels[1].weight > 0 ? 2 : 1) {
         let level = k == 0 ? levels[0] : levels[1]
         let scale = vec2(level.size) / vec2(texture.size)
-        let columns = level.size.x
-        let column = fn(x) => !wraps ? x : x < 0 ? x + columns : x >= columns ? x - columns : x
-        let read = fn(at) =>
-            level_texel(texture, level, clamp((column(at.x), at.y), 0, level.size - 1))
-        light += box_mean(center * scale, width * scale, read) * level.weight
+        light += box_mean(center * scale, width * scale, reader(level)) * level.weight
     }
     return light
 }
