@@ -28,13 +28,7 @@ PKG_CHECK_MODULES([WEBP], [libwebpdemux])
 PKG_CHECK_MODULES([PNG], [libpng zlib])
 PKG_CHECK_MODULES([STILLS], [vips >= 8.13 lcms2 libtiff-4 OpenEXR >= 3.1])
 STILLS_CFLAGS=$(echo "$STILLS_CFLAGS" | sed 's/-I\//-isystem \//g')
-# Their names hold a release and a version that pkg-config does not tell.
-AC_CHECK_TOOL([OBJDUMP], [objdump])
-exr_soname() {
-    $OBJDUMP -p "$($PKG_CONFIG --variable=libdir OpenEXR)/lib$[1].so" | sed -n 's/^ *SONAME *//p'
-}
-AC_DEFINE_UNQUOTED([FX_OPENEXR_CORE_LIBRARY], ["$(exr_soname OpenEXRCore)"], [Loaded for the first EXR.])
-AC_DEFINE_UNQUOTED([FX_OPENEXR_LIBRARY], ["$(exr_soname OpenEXR)"], [Likewise.])
+PKG_CHECK_MODULES([OPENEXR], [OpenEXR])
 PKG_CHECK_MODULES([ASSIMP], [assimp >= 5])
 assimp_major=$($PKG_CONFIG --modversion assimp | cut -d. -f1)
 AC_DEFINE_UNQUOTED([FX_ASSIMP_LIBRARY], ["libassimp.so.$assimp_major"], [Loaded for the first model.])

@@ -10,6 +10,7 @@ typedef enum {
     FX_READ_BY_MAGICK, /* ImageMagick, through libvips */
     FX_READ_AS_SVG,
     FX_READ_AS_EXR,
+    FX_READ_AS_PFM,
 } FxImageReader;
 
 typedef struct {
@@ -27,6 +28,7 @@ const FxImageForm *fx_image_form(const char *path, FxBytes content);
 FxStatus fx_image_read_raster(const FxImageFile *file, const FxImageForm *form, FxStill *still);
 FxStatus fx_image_read_svg(const FxImageFile *file, const FxImageForm *form, FxStill *still);
 FxStatus fx_image_read_exr(const FxImageFile *file, const FxImageForm *form, FxStill *still);
+FxStatus fx_image_read_pfm(const FxImageFile *file, const FxImageForm *form, FxStill *still);
 
 /* Tells why a library has failed, from the first line of what it says. */
 FxStatus fx_image_refuse(const FxImageFile *file, const FxImageForm *form, const char *cause);

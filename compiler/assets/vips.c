@@ -22,9 +22,8 @@ FxStatus fx_vips_find(const FxVips *vips, const FxLibrarySymbol *symbols, size_t
 }
 
 FxStatus fx_vips_open(FxVips *vips, const FxImageFile *file, const FxImageForm *form) {
-    static const char *const needed[] = {"VipsForeignLoadRad", "VipsForeignLoadPpm",
-                                         "VipsForeignLoadSvg", "VipsForeignLoadJxl",
-                                         "VipsForeignLoadMagick"};
+    static const char *const needed[] = {"VipsForeignLoadRad", "VipsForeignLoadSvg",
+                                         "VipsForeignLoadJxl", "VipsForeignLoadMagick"};
 #define X(name) {#name, offsetof(FxVips, name)},
     static const FxLibrarySymbol symbols[] = {FX_VIPS_CALLS(X)};
 #undef X
@@ -46,15 +45,21 @@ void fx_vips_close(FxVips *vips) {
         vips->g_object_unref(vips->image);
 }
 
-/* Its lines are "WHO: WHAT". ImageMagick's go on to name the file and their own source. */
+/* Its lines are "WHO: WHAT", and the first is not always the cause. ImageMagick's go on to name the
+ * file and their own source. */
 FxStatus fx_vips_refuse(const FxVips *vips) {
-    const char *said = vips->vips_error_buffer();
-    const char *const magick = strstr(said, "libMagick error: ");
-    said = magick ? magick : said;
-    const char *const colon = strstr(said, ": ");
-    const char *const cause = colon ? colon + 2 : said;
+    static const char *const causes[] = {"libMagick error: ", "heif: Unsupported", "heif: Memory",
+                                         ": "};
+    const char *const said = vips->vips_error_buffer();
+    const char *line = NULL;
+    for (size_t i = 0; !line && i < FX_COUNT_OF(causes); i++)
+        line = strstr(said, causes[i]);
+    const char *const cause = line ? strstr(line, ": ") + 2 : said;
+    size_t length = strcspn(cause, "`@\n");
+    while (length && cause[length - 1] == ' ')
+        length--;
     return fx_image_refuse(vips->file, vips->form,
-                           fx_arena_string(vips->file->arena, cause, strcspn(cause, "`@\n")));
+                           fx_arena_string(vips->file->arena, cause, length));
 }
 
 FxStatus fx_vips_advance(FxVips *vips, int status, VipsImage *const *result) {

@@ -166,9 +166,9 @@ older_forms() {
     listed color 0 ffmpeg.{bmp,tga,dpx,sgi,pcx,ppm}
     listed color 1 ffmpeg10.dpx ffmpeg.jp2
     vips copy light.v vips.hdr
-    vips copy light.v vips.pfm
+    convert deep.miff -colorspace RGB -endian MSB -write motorola.pfm -endian LSB intel.pfm
     listed deep 3.5 vips.hdr # a dark channel has half a step of the brightest one
-    listed deep 0.2 vips.pfm
+    listed deep 0.2 motorola.pfm intel.pfm
 }
 
 # A picture in a wider gamut comes back to its source, but for its rounding.
@@ -211,7 +211,6 @@ profiles() {
 
 exrs() {
     local kind
-    vips copy light.v light.pfm
     encode -i deep_color.png -vf format=gbrpf32le,zscale=tin=iec61966-2-1:t=linear light.exr
     for kind in none rle zip1 zip16; do
         encode -i light.exr -compression $kind float_$kind.exr -compression $kind -format half half_$kind.exr
@@ -225,10 +224,58 @@ exrs() {
         listed tiled_$kind 0.3 tiled_$kind.exr
         listed views_$kind 0.3 views_$kind.exr
     done
+    convert deep_veil.miff -colorspace RGB \( +clone -alpha extract \) \( -clone 0 -alpha off \
+        -clone 1 -compose Multiply -composite \) -delete 0 +swap -alpha off -compose CopyOpacity \
+        -composite -compress Piz premultiplied.exr
+    listed deep_veil 0.5 premultiplied.exr
     convert deep.miff -extent 70x46 -colorspace RGB -define exr:color-type=YC chroma.exr
     encode -i grey8.png -pix_fmt grayf32le luminance.exr
     by_magick chroma.exr
     by_magick luminance.exr
+}
+
+# words NUMBER...: as 32 bits each, low byte first
+words() {
+    local word
+    for word; do
+        printf '%b' "$(printf '\\x%02x' $((word & 255)) $((word >> 8 & 255)) $((word >> 16 & 255)) \
+            $((word >> 24 & 255)))"
+    done
+}
+
+# plain_exr LEFT TOP CHANNEL=BITS...: 8 by 8 floats of each, in a display window of 12 by 12 from 0
+plain_exr() {
+    local left=$1 top=$2 channel y
+    shift 2
+    {
+        for channel; do printf '%s\0' "${channel%=*}" && words 2 0 1 1; done
+        printf '\0'
+    } >channels
+    {
+        printf 'v/1\1\2\0\0\0channels\0chlist\0' && words "$(wc -c <channels)" && cat channels
+        printf 'compression\0compression\0\1\0\0\0\0lineOrder\0lineOrder\0\1\0\0\0\0'
+        printf 'dataWindow\0box2i\0' && words 16 "$left" "$top" $((left + 7)) $((top + 7))
+        printf 'displayWindow\0box2i\0' && words 16 0 0 11 11
+        printf '\0'
+    } >header
+    for channel; do words "${channel#*=}"{,,,,,,,}; done >row
+    cat header
+    for y in {0..7}; do words $(($(wc -c <header) + 64 + y * (8 + 32 * $#))) 0; done
+    for y in {0..7}; do words $((top + y)) $((32 * $#)) && cat row; done
+}
+
+# Files that stills.c knows the light of.
+odd_exrs() {
+    local one=0x3f800000 half=0x3f000000 quarter=0x3e800000 million=0x49742400
+    plain_exr -2 7 A=$half B=$quarter G=$one R=$million >window.exr
+    plain_exr 0 0 B=0xff800000 G=0x7f800000 R=0x7fc00000 >not_finite.exr
+    plain_exr 0 0 B=$quarter G=$half R=$one >primaries.exr
+    exrstdattr -chromaticities 0.713 0.293 0.165 0.83 0.128 0.044 0.32168 0.33767 primaries.exr acescg.exr
+    plain_exr 0 0 View.AO.{B,G,R}=$one View.Combined.{A=$half,B=0,G=$quarter,R=$half} \
+        View.Depth.Z=$million View.Normal.{X,Y,Z}=$one >layers.exr
+    exrmaketiled -z dwaa layers.exr layers_dwa.exr >/dev/null
+    plain_exr 0 0 Z=$million >depth.exr
+    exrmultipart -combine -i depth.exr::depth primaries.exr::color -o parts.exr >/dev/null
 }
 
 stills() {
@@ -240,4 +287,5 @@ stills() {
     older_forms
     profiles
     exrs
+    odd_exrs
 }

@@ -52,9 +52,51 @@ static void every_form_agrees_with_another_decoder(void **state) {
     assert_in_range(count, 150, 1000);
 }
 
+static FxLight light_in(const char *name, size_t x, size_t y) {
+    FxError error;
+    const FxImageFile file = {files_arena(), name, file_content(name), .error = &error};
+    FxStill still;
+    if (fx_image_import(&file, &still) != FX_OK)
+        fail_msg("%s", error.message);
+    assert_int_equal(still.size.width, 12);
+    FxLight light;
+    fx_texels_decode(&still.texture.codec, fx_texels_from(still.texture.texels, x + 12 * y), 1,
+                     &light);
+    return light;
+}
+
+static void an_exr_keeps_its_light_in_its_windows_and_layers(void **state) {
+    (void)state;
+    static const struct {
+        const char *name;
+        size_t x, y;
+        FxLight light;
+    } cases[] = {
+        {"window.exr", 0, 7, {1e6F, 1, 0.25F, 0.5F}},
+        {"window.exr", 5, 11, {1e6F, 1, 0.25F, 0.5F}},
+        {"window.exr", 6, 11, {0}},
+        {"window.exr", 5, 6, {0}},
+        {"not_finite.exr", 0, 0, {0, 65504, 0, 1}},
+        {"primaries.exr", 8, 0, {0, 0, 0, 1}},
+        /* By the Academy's matrix from ACEScg to linear sRGB. */
+        {"acescg.exr", 0, 0, {1.37334F, 0.43751F, 0.19976F, 1}},
+        {"layers.exr", 0, 0, {0.5F, 0.25F, 0, 0.5F}},
+        {"layers_dwa.exr", 0, 0, {0.5F, 0.25F, 0, 0.5F}},
+        {"depth.exr", 0, 0, {1e6F, 1e6F, 1e6F, 1}},
+        {"parts.exr", 0, 0, {1, 0.5F, 0.25F, 1}},
+    };
+    for (size_t i = 0; i < FX_COUNT_OF(cases); i++) {
+        const FxLight light = light_in(cases[i].name, cases[i].x, cases[i].y);
+        const double share = strstr(cases[i].name, "dwa") ? 0.01 : 0.001;
+        for (int c = 0; c < 4; c++)
+            assert_near(light[c], cases[i].light[c], cases[i].light[c] * share + 1e-6);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_form_agrees_with_another_decoder),
+        cmocka_unit_test(an_exr_keeps_its_light_in_its_windows_and_layers),
     };
     return RUN_WITH_FILES("stills", tests);
 }
