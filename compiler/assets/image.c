@@ -9,7 +9,8 @@ static bool says_any(const char *cause, const char *const *phrases) {
 }
 
 FxStatus fx_image_refuse(const FxImageFile *file, const FxImageForm *form, const char *cause) {
-    static const char *const exhausted[] = {"memory", "allocate", "bad_alloc", "exhausted", NULL};
+    static const char *const exhausted[] = {"memory",    "allocate",        "bad_alloc",
+                                            "exhausted", "creating thread", NULL};
     static const char *const large[] = {"exceeds limit", "too large", NULL};
     static const char *const unread[] = {"unsupported",
                                          "not supported",

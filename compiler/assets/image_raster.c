@@ -94,6 +94,7 @@ static FxStatus read_rows(const FxVips *vips, VipsRegion *region, const FxColorS
                                                           : FX_TEXELS_SHORTS;
     FxImageRows rows = fx_image_rows_begin(
         vips->file->arena, size, vips->vips_image_get_orientation(vips->image), encoding, still);
+    FX_TRY(fx_vips_check_memory(vips));
     for (int top = 0; top < vips->image->Ysize; top += BAND_ROWS) {
         if (vips->vips_region_prepare(region, &(VipsRect){0, top, vips->image->Xsize, BAND_ROWS}))
             return fx_vips_refuse(vips);

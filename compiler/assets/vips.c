@@ -1,17 +1,37 @@
 #include "compiler/assets/vips.h"
 
+#include "base/pages.h"
+
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum {
     /* Past this, libxml2 takes an embedded picture for an attack. */
-    LONGEST_PLAIN_SVG = 9 * 1000 * 1000
+    LONGEST_PLAIN_SVG = 9 * 1000 * 1000,
+    LIBRARIES_SIZE = 192 << 20,
+    WORKING_SIZE = 48 << 20,
 };
 
 static void ignore_message(const char *domain, GLogLevelFlags level, const char *message,
                            void *context) {
     (void)domain, (void)level, (void)message, (void)context;
+}
+
+static FxStatus reserve(const FxImageFile *file, size_t size) {
+    void *const pages = fx_pages_map(size);
+    if (!pages)
+        return FX_FAIL(file->error, FX_MACHINE, "there is not enough memory");
+    fx_pages_unmap(pages, size);
+    return FX_OK;
+}
+
+FxStatus fx_vips_check_memory(const FxVips *vips) {
+    /* These keep up to two copies of the whole picture. */
+    const bool keeps_all =
+        strstr("webpload_source gifload_source heifload_source jxlload_source", vips->form->way);
+    const size_t pixels = (size_t)vips->image->Xsize * (size_t)vips->image->Ysize;
+    return reserve(vips->file, WORKING_SIZE + (keeps_all ? 2 * pixels * sizeof(uint32_t) : 0));
 }
 
 FxStatus fx_vips_find(const FxVips *vips, const FxLibrarySymbol *symbols, size_t count,
@@ -28,7 +48,10 @@ FxStatus fx_vips_open(FxVips *vips, const FxImageFile *file, const FxImageForm *
     static const FxLibrarySymbol symbols[] = {FX_VIPS_CALLS(X)};
 #undef X
     *vips = (FxVips){.file = file, .form = form};
+    static bool is_loaded;
+    FX_TRY(reserve(file, is_loaded ? WORKING_SIZE : LIBRARIES_SIZE));
     FX_TRY(fx_vips_find(vips, symbols, FX_COUNT_OF(symbols), vips));
+    is_loaded = true;
     vips->g_log_set_default_handler(ignore_message, NULL);
     if (vips->vips_init("fxc"))
         return FX_FAIL(file->error, FX_MACHINE, "libvips does not start");

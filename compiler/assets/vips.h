@@ -48,6 +48,8 @@ FxStatus fx_vips_find(const FxVips *vips, const FxLibrarySymbol *symbols, size_t
 FxStatus fx_vips_load(FxVips *vips, FxBytes content, double scale);
 /* Goes on with the result of an operation, unless its `status` is a failure. */
 FxStatus fx_vips_advance(FxVips *vips, int status, VipsImage *const *result);
+/* GLib aborts when memory runs out, so this asks first for all that decoding may take. */
+FxStatus fx_vips_check_memory(const FxVips *vips);
 /* Tells what libvips last said. */
 FxStatus fx_vips_refuse(const FxVips *vips);
 
