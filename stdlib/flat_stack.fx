@@ -133,7 +133,8 @@ private fn stamp_bounds(stamps: list, from: int, to: int) {
 private fn stamps_of(flats: list) {
     let starts = running_sums([for f in flats: f.kind == .text ? len(f.content.words) : 0])
     let numbers = running_sums([for f in flats: f.kind == .picture ? 1 : 0])
-    let content = fn(i) => flats[i].kind == .text ? starts[i] : numbers[i]
+    let content = fn(i) =>
+        flats[i].kind == .text ? starts[i] + flats[i].content.first : numbers[i]
     let stamps = [for i in 0..len(flats): stamp_of(flats[i], content(i))]
     let widened = fn(i, other) {
         let bounds = stamp_bounds(stamps, min(i, other), max(i, other) + 1)

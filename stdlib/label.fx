@@ -86,7 +86,7 @@ fn label(
     let fonts = font_list(font)
     let natural = width == none ? 0.0 : -1.0
     let share = align == none ? natural : align == .left ? 0.0 : align == .center ? 0.5 : 1.0
-    let room = width == none ? none : constant(width * em / max(size, 1e-6))
+    let room = width == none ? none : width * em / max(size, 1e-6)
     let set = read_lettering(text, fonts, share, line_height, tracking, room)
     let layout = layout_within(set.layouts, room)
     let scale = size / em

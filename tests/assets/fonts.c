@@ -301,7 +301,41 @@ static void errors_list_what_there_is(void **state) {
     assert_label_refused("\"\u0915\"", "name one with `font: [font(), \"file.ttf\"]`");
     assert_label_refused("\"a\xc2\x81\"", "the control character U+0081");
     assert_refused(".", "x = emitter(mask: label(\"a\", width: time))\n" EMPTY_MAIN,
-                   "must be constant");
+                   "`width` must be constant");
+}
+
+static void assert_same_frames(Stage *stage, uint32_t width, double first, double second) {
+    const Frame got = stage_render(stage, width, 54, first);
+    const Frame expected = stage_render(stage, width, 54, second);
+    assert_true(frame_total(expected, 1) > 50);
+    for (uint32_t at = 0; at < width * 54; at++)
+        assert_near(frame_light(got, at % width, at / width, 1),
+                    frame_light(expected, at % width, at / width, 1), 0.02);
+}
+
+/* A digit is 112 screen pixels wide, and a space 50. */
+static void a_label_wraps_in_a_box_of_its_width(void **state) {
+    (void)state;
+    Stage *stage =
+        stage_open("param column = 1400.0\n"
+                   "fn wrapped(width) => label(\"0000\\t0 00 000\", (frame_size.x, 1000), 200,\n"
+                   "    align: .center, anchor: .bottom_right, width: width)\n"
+                   "fn broken(text, width) => label(text, (frame_size.x - width / 2, 1000), 200,\n"
+                   "    align: .center, anchor: .bottom)\n"
+                   "main = scene(shots: [for layer in [\n"
+                   "    wrapped(1100), broken(\"0000\\t0 00\\n000\", 1100),\n"
+                   "    wrapped(frame_size.x * 0.8), broken(\"0000\\t0 00 000\", 1728),\n"
+                   "    broken(\"0000\\t0\\n00 000\", 864), wrapped(column), broken(\"0000\\n0 "
+                   "00\\n000\", 500),\n"
+                   "]: shot(1s, layer)])\n");
+    assert_same_frames(stage, 108, 0.5, 1.5);
+    assert_same_frames(stage, 108, 2.5, 3.5);
+    assert_same_frames(stage, 54, 2.5, 4.5);
+    SET(stage, "column", 1100);
+    assert_same_frames(stage, 108, 5.5, 1.5);
+    SET(stage, "column", 500);
+    assert_same_frames(stage, 108, 5.5, 6.5);
+    stage_close(stage);
 }
 
 int main(void) {
@@ -316,6 +350,7 @@ int main(void) {
         cmocka_unit_test(a_long_text_keeps_fewer_layouts_and_still_fits),
         cmocka_unit_test(bad_files_are_told_apart),
         cmocka_unit_test(errors_list_what_there_is),
+        cmocka_unit_test(a_label_wraps_in_a_box_of_its_width),
     };
     setenv("FONTCONFIG_PATH", ".", 1); /* for the fonts.conf among the files */
     return RUN_WITH_FILES("fonts", tests);
