@@ -1,6 +1,20 @@
 #include "compiler/assets/image_form.h"
 
+#include "base/pages.h"
+
 #include <string.h>
+
+enum {
+    WORKING_SIZE = 48 << 20
+};
+
+FxStatus fx_image_reserve(const FxImageFile *file, size_t size) {
+    void *const pages = fx_pages_map(size + WORKING_SIZE);
+    if (!pages)
+        return FX_FAIL(file->error, FX_MACHINE, "there is not enough memory");
+    fx_pages_unmap(pages, size + WORKING_SIZE);
+    return FX_OK;
+}
 
 static bool says_any(const char *cause, const char *const *phrases) {
     while (*phrases && !strcasestr(cause, *phrases))

@@ -51,7 +51,7 @@ static const Rule rules[] = {
     {AT(0, "PF\n"), NULL, {"a PFM", FX_READ_AS_PFM, NULL}},
     {AT(0, "Pf\n"), NULL, {"a PFM", FX_READ_AS_PFM, NULL}},
     {AT(0, "v/1\1"), NULL, {"an EXR", FX_READ_AS_EXR, NULL}},
-    {AT(0, "\x1f\x8b"), ".svgz.svg.", {"an SVG", FX_READ_AS_SVG, "svgload_source"}},
+    {AT(0, "\x1f\x8b"), ".svgz.svg.", {"an SVG", FX_READ_AS_SVG, NULL}},
     {AT(4, "jP  "), NULL, MAGICK("a JPEG 2000", "JP2")},
     {AT(0, "\xff\x4f\xff\x51"), NULL, MAGICK("a JPEG 2000", "J2K")},
     {AT(0, "BM"), NULL, MAGICK("a BMP", "BMP")},
@@ -105,7 +105,7 @@ static bool has_text(FxBytes content, const char *text) {
 }
 
 const FxImageForm *fx_image_form(const char *path, FxBytes content) {
-    static const FxImageForm drawing = {"an SVG", FX_READ_AS_SVG, "svgload_source"};
+    static const FxImageForm drawing = {"an SVG", FX_READ_AS_SVG, NULL};
     static const FxImageForm page = UNREAD("a web page", "save the picture itself");
     for (const Rule *rule = rules; rule < rules + FX_COUNT_OF(rules); rule++)
         if (content.size >= rule->offset + rule->size &&

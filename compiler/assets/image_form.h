@@ -30,6 +30,13 @@ FxStatus fx_image_read_svg(const FxImageFile *file, const FxImageForm *form, FxS
 FxStatus fx_image_read_exr(const FxImageFile *file, const FxImageForm *form, FxStill *still);
 FxStatus fx_image_read_pfm(const FxImageFile *file, const FxImageForm *form, FxStill *still);
 
+enum {
+    FX_LIBRARIES_SIZE = 144 << 20 /* of libvips or librsvg, and all that it loads */
+};
+
+/* GLib and its users abort when memory runs out, so this first tries for so many bytes and some
+ * room to work in. */
+FxStatus fx_image_reserve(const FxImageFile *file, size_t size);
 /* Tells why a library has failed, from the first line of what it says. */
 FxStatus fx_image_refuse(const FxImageFile *file, const FxImageForm *form, const char *cause);
 

@@ -112,7 +112,7 @@ static FxStatus read_rows(const FxVips *vips, VipsRegion *region, const FxColorS
     return FX_OK;
 }
 
-FxStatus fx_vips_decode(FxVips *vips, FxStill *still) {
+static FxStatus decode(FxVips *vips, FxStill *still) {
     const FxImageFile *file = vips->file;
     FX_TRY(fx_image_check_size(file, vips->image->Xsize, vips->image->Ysize));
     FX_TRY(simplify(vips));
@@ -133,9 +133,9 @@ FxStatus fx_image_read_raster(const FxImageFile *file, const FxImageForm *form, 
     FxVips vips;
     FxStatus status = fx_vips_open(&vips, file, form);
     if (status == FX_OK)
-        status = fx_vips_load(&vips, file->content, 1);
+        status = fx_vips_load(&vips);
     if (status == FX_OK)
-        status = fx_vips_decode(&vips, still);
+        status = decode(&vips, still);
     fx_vips_close(&vips);
     return status;
 }

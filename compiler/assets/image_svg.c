@@ -1,189 +1,131 @@
-/* SVG, drawn by librsvg through libvips. That is given no address to find files from, so the
- * pictures that a drawing links to are read here and embedded. */
-#include "base/file.h"
-#include "compiler/assets/vips.h"
-#include "compiler/limits.h"
+/* SVG, which librsvg draws straight into the texture. Through libvips a point would be a pixel, and
+ * not CSS's 4/3. */
+#include "base/library.h"
+#include "compiler/assets/svg_links.h"
 
-#include <errno.h>
+#include <librsvg/rsvg.h>
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
-#include <zlib.h>
 
-/* Of a drawing for which no size is asked. */
 enum {
+    /* Of a drawing for which no size is asked. */
     LEAST_SIDE = 1024,
-    MOST_SIDE = 4096
+    MOST_SIDE = 4096,
+    /* Past this, libxml2 takes an embedded picture for an attack. */
+    LONGEST_PLAIN_TEXT = 9 * 1000 * 1000,
+    PIXELS_PER_INCH = 96,
 };
 
-#define CALLS(X)              \
-    X(g_match_info_fetch_pos) \
-    X(g_match_info_free)      \
-    X(g_match_info_matches)   \
-    X(g_match_info_next)      \
-    X(g_regex_match_full)     \
-    X(g_regex_new)            \
-    X(g_regex_unref)          \
-    X(g_uri_unescape_string)  \
-    X(gzclose)                \
-    X(gzopen)                 \
-    X(gzread)
+#define CALLS(X)                                \
+    X(cairo_create)                             \
+    X(cairo_destroy)                            \
+    X(cairo_image_surface_create_for_data)      \
+    X(cairo_scale)                              \
+    X(cairo_surface_destroy)                    \
+    X(g_error_free)                             \
+    X(g_memory_input_stream_new_from_data)      \
+    X(g_object_unref)                           \
+    X(rsvg_handle_get_geometry_for_layer)       \
+    X(rsvg_handle_get_intrinsic_dimensions)     \
+    X(rsvg_handle_get_intrinsic_size_in_pixels) \
+    X(rsvg_handle_new_from_stream_sync)         \
+    X(rsvg_handle_render_document)              \
+    X(rsvg_handle_set_dpi)
 
 typedef struct {
     CALLS(FX_SYMBOL_POINTER)
-    FxVips vips;
-    const FxImageFile *file;
-    FxStill *still;
+    RsvgHandle *document;
+    GError *failure;
 } Drawing;
 
-/* A comment; or an element that links to a file, with its address but for any fragment. */
-static const char link_pattern[] =
-    "<!--(?:[^-]++|-(?!->))*+-->|<(?:\\w+:)?(?:image|feImage|use)\\s[^>]*?\\bhref\\s*=\\s*"
-    "(?|\"(?!\\s*data:)([^\"#]++)|'(?!\\s*data:)([^'#]++))";
-
-static FxStatus expand(const Drawing *drawing, FxBytes *text) {
-    const FxImageFile *file = drawing->file;
-    gzFile packed = drawing->gzopen(file->path, "rbe");
-    if (!packed)
-        return FX_FAIL(file->error, FX_MACHINE, "%s", strerror(errno));
-    FxText plain = fx_text(file->arena);
-    char block[1 << 16];
-    int length = 0;
-    while (plain.size <= (size_t)FX_MAX_SVG_MIB << 20 &&
-           (length = drawing->gzread(packed, block, sizeof block)) > 0)
-        fx_text_append(&plain, block, (size_t)length);
-    *text = (FxBytes){plain.data, plain.size};
-    return drawing->gzclose(packed) == Z_OK && length >= 0
-               ? FX_OK
-               : fx_image_refuse(file, drawing->vips.form, "it cannot be unpacked");
+/* The size that it states, or else that of its view box, or else as far as its ink reaches. */
+static RsvgRectangle viewport_of(const Drawing *drawing) {
+    RsvgRectangle box = {0};
+    if (drawing->rsvg_handle_get_intrinsic_size_in_pixels(drawing->document, &box.width,
+                                                          &box.height))
+        return box;
+    gboolean has_view_box;
+    drawing->rsvg_handle_get_intrinsic_dimensions(drawing->document, NULL, NULL, NULL, NULL,
+                                                  &has_view_box, &box);
+    if (has_view_box)
+        return (RsvgRectangle){0, 0, box.width, box.height};
+    const RsvgRectangle by_css = {0, 0, 300, 150};
+    drawing->rsvg_handle_get_geometry_for_layer(drawing->document, NULL, &by_css, &box, NULL, NULL);
+    return (RsvgRectangle){0, 0, box.x + box.width, box.y + box.height};
 }
 
-static FxStatus find_link(const Drawing *drawing, const char *address, const char **path) {
-    const FxImageFile *file = drawing->file;
-    const bool is_file_uri = strncmp(address, "file://", strlen("file://")) == 0;
-    if (!is_file_uri && strstr(address, "://"))
-        return FX_FAIL(file->error, FX_BAD_INPUT,
-                       "it links to %s, but only local files are read; embed that", address);
-    FxText spelled = fx_text(file->arena);
-    for (const char *at = address + (is_file_uri ? strlen("file://") : 0); *at; at++) {
-        fx_text_append(&spelled, at, 1);
-        at += strncmp(at, "&amp;", strlen("&amp;")) == 0 ? strlen("amp;") : 0;
-    }
-    char *const name = drawing->g_uri_unescape_string(spelled.data, NULL);
-    const char *const own = name ? name : spelled.data;
-    const char *const slash = strrchr(file->path, '/');
-    const char *const folder =
-        fx_arena_string(file->arena, file->path, slash ? (size_t)(slash + 1 - file->path) : 0);
-    *path = fx_format(file->arena, "%s%s", own[0] == '/' ? "" : folder, own);
-    drawing->vips.g_free(name);
-    char real_folder[PATH_MAX];
-    char real_path[PATH_MAX];
-    if (!realpath(slash ? folder : ".", real_folder) || !realpath(*path, real_path))
-        return FX_FAIL(file->error, FX_BAD_INPUT, "it links to \"%s\", which is missing", address);
-    const size_t length = strlen(real_folder);
-    if (length > 1 && (strncmp(real_path, real_folder, length) != 0 || real_path[length] != '/'))
-        return FX_FAIL(file->error, FX_BAD_INPUT,
-                       "it links to \"%s\", which is outside its folder; move that in, or embed it",
-                       address);
-    return FX_OK;
+static FxSize size_of(RsvgRectangle viewport, double scale) {
+    return (FxSize){(uint32_t)fmin(fmax(round(viewport.width * scale), 1), INT32_MAX),
+                    (uint32_t)fmin(fmax(round(viewport.height * scale), 1), INT32_MAX)};
 }
 
-static FxStatus embed_link(const Drawing *drawing, const char *address, FxText *embedded) {
-    static const struct {
-        const char *loader, *type;
-    } types[] = {{"png", "png"}, {"jpeg", "jpeg"}, {"gif", "gif"}, {"svg", "svg+xml"}};
-    const FxImageFile *file = drawing->file;
-    const char *path;
-    FxBytes content;
-    FX_TRY(find_link(drawing, address, &path));
-    FX_TRY(fx_file_read(file->arena, path, &content, file->error));
-    FX_PUSH(file->arena, drawing->still->companions, path);
-    const FxImageForm *form = fx_image_form(path, content);
-    for (size_t i = 0; form && form->way && i < FX_COUNT_OF(types); i++)
-        if (strncmp(form->way, types[i].loader, strlen(types[i].loader)) == 0) {
-            char *const digits = drawing->vips.g_base64_encode(content.data, content.size);
-            fx_text_print(embedded, "data:image/%s;base64,%s", types[i].type, digits);
-            drawing->vips.g_free(digits);
-            return FX_OK;
+/* Cairo's pixels have blue in the low byte, and levels that are multiplied by alpha. */
+static void straighten(uint32_t *words, size_t count) {
+    for (uint32_t *word = words; word < words + count; word++) {
+        const uint32_t alpha = *word >> 24;
+        uint32_t straight = alpha;
+        for (uint32_t shift = 0; alpha && shift < 24; shift += 8) {
+            const uint32_t level = *word >> shift & UINT8_MAX;
+            straight =
+                straight << 8 | (level >= alpha       ? UINT8_MAX
+                                 : alpha == UINT8_MAX ? level
+                                                      : (level * UINT8_MAX + alpha / 2) / alpha);
         }
-    return FX_FAIL(file->error, FX_BAD_INPUT,
-                   "it links to \"%s\", which is no PNG, JPEG, GIF or SVG", address);
-}
-
-static FxStatus check_length(const FxImageFile *file, size_t length) {
-    return length <= (size_t)FX_MAX_SVG_MIB << 20
-               ? FX_OK
-               : FX_FAIL(file->error, FX_BAD_INPUT, "an SVG, with its pictures, is at most %d MiB",
-                         FX_MAX_SVG_MIB);
-}
-
-static FxStatus embed_links(const Drawing *drawing, FxBytes *text) {
-    FxArena *arena = drawing->file->arena;
-    const char *const source = text->data;
-    GRegex *const pattern = drawing->g_regex_new(link_pattern, G_REGEX_RAW, 0, NULL);
-    GMatchInfo *match;
-    drawing->g_regex_match_full(pattern, source, (gssize)text->size, 0, 0, &match, NULL);
-    FxText embedded = fx_text(arena);
-    FxStatus status = FX_OK;
-    size_t copied = 0;
-    for (; status == FX_OK && drawing->g_match_info_matches(match);
-         drawing->g_match_info_next(match, NULL)) {
-        int start;
-        int end;
-        if (!drawing->g_match_info_fetch_pos(match, 1, &start, &end) || start < 0)
-            continue;
-        fx_text_append(&embedded, source + copied, (size_t)start - copied);
-        copied = (size_t)end;
-        status = embed_link(drawing, fx_arena_string(arena, source + start, (size_t)(end - start)),
-                            &embedded);
-        if (status == FX_OK)
-            status = check_length(drawing->file, embedded.size);
+        *word = straight;
     }
-    drawing->g_match_info_free(match);
-    drawing->g_regex_unref(pattern);
-    fx_text_append(&embedded, source + copied, text->size - copied);
-    *text = (FxBytes){embedded.data, embedded.size};
-    return status;
 }
 
-static double longer_side(const VipsImage *image) {
-    return fmax(image->Xsize, image->Ysize);
-}
-
-/* Its own size is rounded, so the scale is corrected by the size that it gives. */
-static FxStatus draw(Drawing *drawing) {
-#define X(name) {#name, offsetof(Drawing, name)},
-    static const FxLibrarySymbol symbols[] = {CALLS(X)};
-#undef X
-    const FxImageFile *file = drawing->file;
-    FX_TRY(fx_vips_find(&drawing->vips, symbols, FX_COUNT_OF(symbols), drawing));
-    FxBytes text = file->content;
-    if (*(const char *)text.data == '\x1f')
-        FX_TRY(expand(drawing, &text));
-    FX_TRY(check_length(file, text.size));
-    FX_TRY(embed_links(drawing, &text));
-    FxVips *vips = &drawing->vips;
-    FX_TRY(fx_vips_load(vips, text, 1));
-    const FxSize size = {(uint32_t)vips->image->Xsize, (uint32_t)vips->image->Ysize};
-    const double side = file->drawing_side
-                            ? file->drawing_side
-                            : fmin(fmax(longer_side(vips->image), LEAST_SIDE), MOST_SIDE);
-    double scale = 1;
-    for (int turn = 0; turn < 2 && longer_side(vips->image) != side; turn++) {
-        scale *= side / longer_side(vips->image);
-        FX_TRY(fx_vips_load(vips, text, scale));
-    }
-    FX_TRY(fx_vips_decode(vips, drawing->still));
-    drawing->still->size = size;
-    drawing->still->is_drawing = true;
+static FxStatus draw(Drawing *drawing, const FxImageFile *file, const FxImageForm *form,
+                     FxStill *still) {
+    drawing->rsvg_handle_set_dpi(drawing->document, PIXELS_PER_INCH);
+    const RsvgRectangle viewport = viewport_of(drawing);
+    const double longer = fmax(viewport.width, viewport.height);
+    if (!(viewport.width > 0 && viewport.height > 0 && isfinite(longer)))
+        return FX_FAIL(file->error, FX_BAD_INPUT, "it is an SVG with no area; give it a viewBox");
+    const double side =
+        file->drawing_side ? file->drawing_side : fmin(fmax(longer, LEAST_SIDE), MOST_SIDE);
+    const FxSize size = size_of(viewport, side / longer);
+    still->texture = fx_texture_new(file->arena, size, FX_TEXELS_BYTES);
+    still->size = size_of(viewport, 1);
+    still->is_drawing = true;
+    FX_TRY(fx_image_reserve(file, 0));
+    uint32_t *const words = still->texture.texels.words[0];
+    cairo_surface_t *surface = drawing->cairo_image_surface_create_for_data(
+        (unsigned char *)words, CAIRO_FORMAT_ARGB32, (int)size.width, (int)size.height,
+        (int)(size.width * sizeof *words));
+    cairo_t *pen = drawing->cairo_create(surface);
+    drawing->cairo_scale(pen, size.width / viewport.width, size.height / viewport.height);
+    drawing->rsvg_handle_render_document(drawing->document, pen, &viewport, &drawing->failure);
+    drawing->cairo_destroy(pen);
+    drawing->cairo_surface_destroy(surface);
+    if (drawing->failure)
+        return fx_image_refuse(file, form, drawing->failure->message);
+    straighten(words, (size_t)size.width * size.height);
     return FX_OK;
 }
 
 FxStatus fx_image_read_svg(const FxImageFile *file, const FxImageForm *form, FxStill *still) {
-    Drawing drawing = {.file = file, .still = still};
-    FxStatus status = fx_vips_open(&drawing.vips, file, form);
-    if (status == FX_OK)
-        status = draw(&drawing);
-    fx_vips_close(&drawing.vips);
+#define X(name) {#name, offsetof(Drawing, name)},
+    static const FxLibrarySymbol symbols[] = {CALLS(X)};
+#undef X
+    Drawing drawing = {0};
+    FX_TRY(fx_image_reserve(file, FX_LIBRARIES_SIZE));
+    FX_TRY(fx_library_load("that needs librsvg", &(const char *){FX_RSVG_LIBRARY}, 1, symbols,
+                           FX_COUNT_OF(symbols), &drawing, file->error));
+    FxBytes text;
+    FX_TRY(fx_svg_text(file, form, still, &text));
+    GInputStream *stream =
+        drawing.g_memory_input_stream_new_from_data(text.data, (gssize)text.size, NULL);
+    drawing.document = drawing.rsvg_handle_new_from_stream_sync(
+        stream, NULL,
+        text.size > LONGEST_PLAIN_TEXT ? RSVG_HANDLE_FLAG_UNLIMITED : RSVG_HANDLE_FLAGS_NONE, NULL,
+        &drawing.failure);
+    const FxStatus status = drawing.document
+                                ? draw(&drawing, file, form, still)
+                                : fx_image_refuse(file, form, drawing.failure->message);
+    if (drawing.failure)
+        drawing.g_error_free(drawing.failure);
+    if (drawing.document)
+        drawing.g_object_unref(drawing.document);
+    drawing.g_object_unref(stream);
     return status;
 }

@@ -1,29 +1,12 @@
 #include "compiler/assets/vips.h"
 
-#include "base/pages.h"
-
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-    /* Past this, libxml2 takes an embedded picture for an attack. */
-    LONGEST_PLAIN_SVG = 9 * 1000 * 1000,
-    LIBRARIES_SIZE = 192 << 20,
-    WORKING_SIZE = 48 << 20,
-};
-
 static void ignore_message(const char *domain, GLogLevelFlags level, const char *message,
                            void *context) {
     (void)domain, (void)level, (void)message, (void)context;
-}
-
-static FxStatus reserve(const FxImageFile *file, size_t size) {
-    void *const pages = fx_pages_map(size);
-    if (!pages)
-        return FX_FAIL(file->error, FX_MACHINE, "there is not enough memory");
-    fx_pages_unmap(pages, size);
-    return FX_OK;
 }
 
 FxStatus fx_vips_check_memory(const FxVips *vips) {
@@ -31,7 +14,7 @@ FxStatus fx_vips_check_memory(const FxVips *vips) {
     const bool keeps_all =
         strstr("webpload_source gifload_source heifload_source jxlload_source", vips->form->way);
     const size_t pixels = (size_t)vips->image->Xsize * (size_t)vips->image->Ysize;
-    return reserve(vips->file, WORKING_SIZE + (keeps_all ? 2 * pixels * sizeof(uint32_t) : 0));
+    return fx_image_reserve(vips->file, keeps_all ? 2 * pixels * sizeof(uint32_t) : 0);
 }
 
 FxStatus fx_vips_find(const FxVips *vips, const FxLibrarySymbol *symbols, size_t count,
@@ -42,14 +25,14 @@ FxStatus fx_vips_find(const FxVips *vips, const FxLibrarySymbol *symbols, size_t
 }
 
 FxStatus fx_vips_open(FxVips *vips, const FxImageFile *file, const FxImageForm *form) {
-    static const char *const needed[] = {"VipsForeignLoadRad", "VipsForeignLoadSvg",
-                                         "VipsForeignLoadJxl", "VipsForeignLoadMagick"};
+    static const char *const needed[] = {"VipsForeignLoadRad", "VipsForeignLoadJxl",
+                                         "VipsForeignLoadMagick"};
 #define X(name) {#name, offsetof(FxVips, name)},
     static const FxLibrarySymbol symbols[] = {FX_VIPS_CALLS(X)};
 #undef X
     *vips = (FxVips){.file = file, .form = form};
     static bool is_loaded;
-    FX_TRY(reserve(file, is_loaded ? WORKING_SIZE : LIBRARIES_SIZE));
+    FX_TRY(fx_image_reserve(file, is_loaded ? 0 : FX_LIBRARIES_SIZE));
     FX_TRY(fx_vips_find(vips, symbols, FX_COUNT_OF(symbols), vips));
     is_loaded = true;
     vips->g_log_set_default_handler(ignore_message, NULL);
@@ -106,7 +89,8 @@ static FxStatus load_by_magick(FxVips *vips) {
                            &image);
 }
 
-FxStatus fx_vips_load(FxVips *vips, FxBytes content, double scale) {
+FxStatus fx_vips_load(FxVips *vips) {
+    const FxBytes content = vips->file->content;
     const FxImageReader reader = vips->form->reader;
     const char *const loader = reader == FX_READ_BY_MAGICK ? "magickload" : vips->form->way;
     if (!vips->vips_type_find("VipsOperation", loader))
@@ -117,19 +101,14 @@ FxStatus fx_vips_load(FxVips *vips, FxBytes content, double scale) {
         return load_by_magick(vips);
     if (strcmp(loader, "tiffload_source") == 0)
         FX_TRY(fx_vips_load_ycbcr(vips));
-    if (vips->image && reader != FX_READ_AS_SVG)
+    if (vips->image)
         return FX_OK;
     VipsSource *source = vips->vips_source_new_from_memory(content.data, content.size);
     if (!source)
         return fx_vips_refuse(vips);
     VipsImage *image;
-    /* CSS has 96 pixels an inch, and libvips 72. */
-    const int status =
-        reader == FX_READ_AS_SVG
-            ? vips->vips_call(loader, source, &image, "scale", scale * 0.75, "dpi", 96.0,
-                              "unlimited", content.size > LONGEST_PLAIN_SVG, NULL)
-            : vips->vips_call(loader, source, &image, "access", VIPS_ACCESS_SEQUENTIAL, "memory",
-                              TRUE, "fail_on", VIPS_FAIL_ON_ERROR, NULL);
+    const int status = vips->vips_call(loader, source, &image, "access", VIPS_ACCESS_SEQUENTIAL,
+                                       "memory", TRUE, "fail_on", VIPS_FAIL_ON_ERROR, NULL);
     vips->g_object_unref(source);
     return fx_vips_advance(vips, status, &image);
 }

@@ -9,8 +9,6 @@
 #include <vips/vips.h>
 
 #define FX_VIPS_CALLS(X)           \
-    X(g_base64_encode)             \
-    X(g_free)                      \
     X(g_log_set_default_handler)   \
     X(g_object_unref)              \
     X(vips_block_untrusted_set)    \
@@ -44,18 +42,16 @@ void fx_vips_close(FxVips *vips);
 FxStatus fx_vips_find(const FxVips *vips, const FxLibrarySymbol *symbols, size_t count,
                       void *table);
 
-/* Reads the header of `content`, in place of any image. An SVG is drawn at `scale`. */
-FxStatus fx_vips_load(FxVips *vips, FxBytes content, double scale);
+/* Reads the header. */
+FxStatus fx_vips_load(FxVips *vips);
 /* Goes on with the result of an operation, unless its `status` is a failure. */
 FxStatus fx_vips_advance(FxVips *vips, int status, VipsImage *const *result);
-/* GLib aborts when memory runs out, so this asks first for all that decoding may take. */
+/* Tries for all the memory that decoding may take. */
 FxStatus fx_vips_check_memory(const FxVips *vips);
 /* Tells what libvips last said. */
 FxStatus fx_vips_refuse(const FxVips *vips);
 
 /* image_tiff.c: loads a TIFF if it is one that libvips would misread. */
 FxStatus fx_vips_load_ycbcr(FxVips *vips);
-/* image_raster.c: decodes the image into a still. */
-FxStatus fx_vips_decode(FxVips *vips, FxStill *still);
 
 #endif

@@ -86,7 +86,7 @@ near "$(fxplay panorama.fx --dump facts 2>/dev/null | tr , ' ')" '16384 2 0.5' 0
 # An SVG is sharp at the largest that it is drawn, and at twice the scene's size. Its edge is a third
 # of the way across, which is a pixel's edge in each.
 convert -size 2x2 xc:'#0080ff' 'art/a b.png'
-svg art/icon.svg "<!-- <image href='gone.png'/> --><rect width='8' height='12' fill='white'/>
+svg art/icon.svg "<!-- <image href='gone.png'/> --><rect width='6pt' height='12' fill='white'/>
     <image x='16' width='8' height='12' preserveAspectRatio='none' href='a%20b.png'/>"
 gzip -c art/icon.svg >art/icon.svgz
 cat >icon.fx <<'END'

@@ -234,6 +234,20 @@ exrs() {
     by_magick luminance.exr
 }
 
+# Each is 70 by 45 in another way, and is drawn at that size.
+drawings() {
+    local size
+    convert -size 70x45 xc:'#20a0ff80' -fill '#e03018' +antialias -draw 'rectangle 0,0 23,44' \
+        "${raw[@]}" drawing.rgba
+    for size in "px:width='70' height='45'" "pt:width='52.5pt' height='33.75pt'" \
+        "box:viewBox='0 0 70 45'" "share:width='100%' height='100%' viewBox='0 0 70 45'" ink:; do
+        echo "<svg xmlns='http://www.w3.org/2000/svg' ${size#*:}><rect width='70' height='45'" \
+            "fill='#20a0ff' opacity='0.502'/><rect width='0.25in' height='45' fill='#e03018'/></svg>" \
+            >"${size%%:*}.svg"
+        listed drawing 1 "${size%%:*}.svg"
+    done
+}
+
 # words NUMBER...: as 32 bits each, low byte first
 words() {
     local word
@@ -286,6 +300,7 @@ stills() {
     web_forms
     older_forms
     profiles
+    drawings
     exrs
     odd_exrs
 }

@@ -39,7 +39,7 @@ static void every_form_agrees_with_another_decoder(void **state) {
         const FxBytes reference = file_content(strtok_r(rest, " ", &rest));
         const double tolerance = strtod(rest, &rest) + 0.001;
         FxError error = {0};
-        const FxImageFile file = {files_arena(), name, file_content(name), .error = &error};
+        const FxImageFile file = {files_arena(), name, file_content(name), 70, &error};
         FxStill still;
         const double worst = fx_image_import(&file, &still) == FX_OK
                                  ? worst_error(&still.texture, reference)
