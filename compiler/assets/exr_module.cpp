@@ -18,6 +18,11 @@
 
 namespace {
 
+using Pixel = std::array<float, 4>;
+
+/* So that a header alone cannot take much memory. */
+constexpr int widest_window = 1 << 20;
+
 class MemoryStream : public Imf::IStream {
   public:
     MemoryStream(const void *bytes, size_t size)
@@ -89,14 +94,10 @@ Choice best_layer(const Imf::MultiPartInputFile &file) {
     return best;
 }
 
-FxExrWindow window_of(const Imath::Box2i &box) {
-    return {box.min.x, box.min.y, box.max.x, box.max.y};
-}
-
 /* OpenEXR adds a pixel's x to the address of a row, and with a stride of 0 nothing for its y. */
-template <typename Pixel> Pixel *origin_of(Pixel *row, int32_t left, size_t stride) {
-    return reinterpret_cast<Pixel *>(reinterpret_cast<uintptr_t>(row) -
-                                     static_cast<uintptr_t>(left) * stride);
+template <typename Item> Item *origin_of(Item *row, int left) {
+    return reinterpret_cast<Item *>(reinterpret_cast<uintptr_t>(row) -
+                                    static_cast<uintptr_t>(left) * sizeof(Item));
 }
 
 template <typename Work> bool attempt(FxExrLayer *layer, Work work) {
@@ -116,43 +117,65 @@ template <typename Work> bool attempt(FxExrLayer *layer, Work work) {
 struct FxExrReader {
     FxExrReader(const void *bytes, size_t size)
         : stream(bytes, size), chroma_stream(bytes, size), file(stream, 0, false),
-          choice(best_layer(file)) {}
+          choice(best_layer(file)), header(file.header(choice.part)), data(header.dataWindow()) {
+        if (choice.has_chroma && choice.part > 0)
+            throw std::runtime_error("chroma in a later part is not supported");
+        if (data.size().x >= widest_window || header.displayWindow().size().x >= widest_window)
+            throw std::runtime_error("it is too large");
+        pixels.resize(static_cast<size_t>(data.size().x) + 1);
+    }
 
-    void read_channels(const FxExrWindow &data, int32_t y, float *row) {
-        Imf::InputPart part(file, choice.part);
-        if (row != bound_row) {
-            const size_t stride = 4 * sizeof(float);
+    void read_channels(int y) {
+        if (!part) {
             Imf::FrameBuffer buffer;
-            for (size_t c = 0; c < 4; c++) {
-                char *const origin =
-                    reinterpret_cast<char *>(origin_of(row + c, data.left, stride));
+            char *const origin = reinterpret_cast<char *>(origin_of(pixels.data(), data.min.x));
+            for (size_t c = 0; c < 4; c++)
                 if (!choice.channels[c].empty())
-                    buffer.insert(choice.channels[c], Imf::Slice(Imf::FLOAT, origin, stride, 0));
-            }
-            part.setFrameBuffer(buffer);
-            bound_row = row;
+                    buffer.insert(
+                        choice.channels[c],
+                        Imf::Slice(Imf::FLOAT, origin + c * sizeof(float), sizeof(Pixel), 0));
+            part = std::make_unique<Imf::InputPart>(file, choice.part);
+            part->setFrameBuffer(buffer);
         }
-        part.readPixels(y);
+        part->readPixels(y);
+        if (choice.channels[1].empty())
+            for (Pixel &pixel : pixels)
+                pixel[1] = pixel[2] = pixel[0];
     }
 
     /* Only this class of the library reconstructs chroma. */
-    void read_chroma(const FxExrWindow &data, int32_t y, float *row) {
+    void read_chroma(int y) {
         if (!rgba) {
             const std::string name = choice.prefix.substr(0, choice.prefix.rfind('.'));
             rgba = std::make_unique<Imf::RgbaInputFile>(chroma_stream, name, 0);
-            halves.resize(static_cast<size_t>(data.right - data.left) + 1);
-            rgba->setFrameBuffer(origin_of(halves.data(), data.left, sizeof(Imf::Rgba)), 1, 0);
+            halves.resize(pixels.size());
+            rgba->setFrameBuffer(origin_of(halves.data(), data.min.x), 1, 0);
         }
         rgba->readPixels(y);
-        for (const Imf::Rgba &pixel : halves)
-            for (const half sample : {pixel.r, pixel.g, pixel.b, pixel.a})
-                *row++ = sample;
+        for (size_t x = 0; x < pixels.size(); x++)
+            pixels[x] = {halves[x].r, halves[x].g, halves[x].b, halves[x].a};
+    }
+
+    void read_row(int y, float *row) {
+        const bool has_data = y >= data.min.y && y <= data.max.y;
+        if (has_data)
+            choice.has_chroma ? read_chroma(y) : read_channels(y);
+        const Imath::Box2i &display = header.displayWindow();
+        for (int x = display.min.x; x <= display.max.x; x++, row += 4) {
+            const bool is_inside = has_data && x >= data.min.x && x <= data.max.x;
+            const Pixel pixel = is_inside ? pixels[static_cast<size_t>(x - data.min.x)] : Pixel{};
+            std::memcpy(row, pixel.data(), sizeof pixel);
+            row[3] = choice.channels[3].empty() ? 1 : pixel[3];
+        }
     }
 
     MemoryStream stream, chroma_stream;
     Imf::MultiPartInputFile file;
-    Choice choice;
-    const float *bound_row = nullptr;
+    const Choice choice;
+    const Imf::Header &header;
+    const Imath::Box2i data;
+    std::vector<Pixel> pixels; /* a row of the data window */
+    std::unique_ptr<Imf::InputPart> part;
     std::unique_ptr<Imf::RgbaInputFile> rgba;
     std::vector<Imf::Rgba> halves;
 };
@@ -161,30 +184,20 @@ bool fx_exr_layer_open(FxExrLayer *layer, const void *bytes, size_t size) {
     *layer = {};
     return attempt(layer, [&] {
         layer->reader = new FxExrReader(bytes, size);
-        const Choice &choice = layer->reader->choice;
-        const Imf::Header &header = layer->reader->file.header(choice.part);
-        if (choice.has_chroma && choice.part > 0)
-            throw std::runtime_error("chroma in a later part is not supported");
-        layer->data = window_of(header.dataWindow());
-        layer->display = window_of(header.displayWindow());
+        const Imf::Header &header = layer->reader->header;
+        layer->width = static_cast<uint32_t>(header.displayWindow().size().x) + 1;
+        layer->height = static_cast<uint32_t>(header.displayWindow().size().y) + 1;
         const Imf::Chromaticities own =
             Imf::hasChromaticities(header) ? Imf::chromaticities(header) : Imf::Chromaticities();
         const Imath::V2f points[] = {own.red, own.green, own.blue, own.white};
         static_assert(sizeof points == sizeof layer->chromaticities, "each is an x and a y");
         std::memcpy(layer->chromaticities, points, sizeof points);
-        layer->is_grey = choice.channels[1].empty() && !choice.has_chroma;
-        layer->has_alpha = !choice.channels[3].empty();
     });
 }
 
-bool fx_exr_layer_read(FxExrLayer *layer, int32_t y, float *row) {
-    FxExrReader *const reader = layer->reader;
-    return attempt(layer, [&] {
-        if (reader->choice.has_chroma)
-            reader->read_chroma(layer->data, y, row);
-        else
-            reader->read_channels(layer->data, y, row);
-    });
+bool fx_exr_layer_read(FxExrLayer *layer, uint32_t y, float *row) {
+    const int top = layer->reader->header.displayWindow().min.y;
+    return attempt(layer, [&] { layer->reader->read_row(top + static_cast<int>(y), row); });
 }
 
 void fx_exr_layer_close(FxExrLayer *layer) {

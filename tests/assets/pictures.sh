@@ -103,6 +103,16 @@ for width in 1536 3072; do
 %[pixel:p{$((width * 5 / 6)),3}]" info: | tr -d '[:lower:]')" '(255,255,255) (0,0,0) (0,128,255)'
 done
 
+# Elsewhere it has the size that it states, whatever it is drawn at, and a mask's births are on its ink.
+cat >mask.fx <<'END'
+icon = image("art/icon.svg", size: 96)
+swarm = simulate(emitter(count: 99, mask: icon, size: (24, 12, 0)))
+on_ink = reduce(99, fn(i) => int(abs(swarm.shown[i].position.x) >= 4), 0, fn(a, b) => a + b)
+facts = map(1, fn(i) => ivec4(icon.size, on_ink[0], int(icon.texels[20, 6].y & 0xffff)))
+main = scene(shots: shot(1s))
+END
+equal "$(fxplay mask.fx --dump facts 2>err | tail -n 1)" 24,12,99,65535
+
 # What fxplay writes, it draws again. The picture is shaded, half clear, and in part brighter than 1.
 cat >first.fx <<'END'
 main = scene(size: (96, 54), shots: shot(1s, [

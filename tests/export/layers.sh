@@ -97,12 +97,14 @@ exrmakepreview glow.exr preview.exr
 # Videos are made from EXR too, also once another program has written it in its own way.
 cp glow.exr ours20.exr
 exrmaketiled -z piz glow.exr tiled20.exr
+exrmultipart -combine -i glow.exr::first glow.exr::second -o parts20.exr >/dev/null
 play "${frame[@]}" --linear-alpha -o 'linear##.exr'
-for name in ours tiled linear; do
+for name in ours tiled parts linear; do
     play "${frame[@]}" -o $name.mkv --encode "$name##.exr"
     is_the_glow $name.mkv
     play "${frame[@]}" --alpha -o $name.mkv --encode "$name##.exr"
     is_the_glow $name.mkv "${over_black[@]}"
+    [[ $name == parts ]] && continue # its end is in the part that is not read
     truncate -s -1 ${name}20.exr
     refuses 1 'frame 20 is damaged' play "${frame[@]}" -o no.mkv --encode "$name##.exr"
 done

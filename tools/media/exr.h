@@ -1,4 +1,5 @@
-/* OpenEXR files, through FFmpeg: ZIP-compressed scanlines of RGBA, RGB, or the one channel Y. */
+/* EXR files. FFmpeg writes ZIP-compressed scanlines of RGBA, RGB, or the one channel Y, and OpenEXR
+ * reads any. */
 #ifndef FX_TOOLS_MEDIA_EXR_H
 #define FX_TOOLS_MEDIA_EXR_H
 
@@ -29,10 +30,11 @@ FxStatus fx_exr_write(FxExr *exr, FxNewFile *file, const float *pixels, const ch
                       FxError *error);
 void fx_exr_close(FxExr *exr);
 
-/* False unless this is a whole EXR of one part. One that another program has written has no stamp,
+/* False unless this is a whole EXR. One that another program has written has no stamp,
  * even if that copied the attribute. */
 bool fx_exr_inspect(FxBytes content, FxStillHeader *header);
-/* Decodes a file of the size in `wanted` into its samples. `path` is for messages. */
+/* Decodes a file of the size in `wanted` into its samples, if `pixels` is not null. `path` is for
+ * messages. */
 FxStatus fx_exr_read(const char *path, FxBytes content, const FxStillHeader *wanted, void *pixels,
                      FxError *error);
 
