@@ -16,8 +16,8 @@ private fn follows_film(flat: Flat) {
         flat.content.drawing.follows_film
 }
 
-// `record(file, side)` for each drawing among some flats: the most pixels that its longer side covers
-// from `start` to `end`. One whose size is not known until it plays is taken to span the frame.
+// `record(file, side)` for each drawing among some flats: the most pixels that its longer side
+// covers from `start` to `end`. One whose size is not known until it plays spans the frame.
 private fn drawn_sides(flats: list, start: float, end: float, size: ivec2) {
     let side_of = fn(flat) {
         let box = flat.high - flat.low

@@ -180,8 +180,12 @@ private fn drawn_flats(flats: list, below: vec4, at: ivec2) {
     if len(flats) == 0 || flats[0].kind != .picture {
         return drawn_from_table(flats, below, at)
     }
-    let plate =
-        drawn_picture(stamp_of(flats[0], 0), flats[0].content, below, frame_pixel(at))
+    let plate = drawn_picture(
+        stamp_of(flats[0], 0),
+        shown_texture(flats[0]),
+        below,
+        frame_pixel(at),
+    )
     return drawn_from_table([for i in 1..len(flats): flats[i]], plate, at)
 }
 
@@ -205,7 +209,7 @@ private fn drawn_from_table(flats: list, below: vec4, at: ivec2) {
     let lettering = fn(first, own, size) => lettering_coverage(words, first, own, size)
     let ink = len(texts) > 0 ? lettering : none
     let pictures = len(shown) == 0 ? record(blit: none, filtered: none) :
-        picture_readers([for i in shown: stamps[i]], [for i in shown: flats[i].content])
+        picture_readers([for i in shown: stamps[i]], [for i in shown: shown_texture(flats[i])])
     let depth = bracket_depth(flats)
     let center = vec2(frame_pixel(at)) + 0.5
     var lights = [for i in 0..depth + 1: i == 0 ? below : vec4(0)]

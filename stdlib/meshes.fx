@@ -20,7 +20,7 @@ record Mesh(
 /// then in each -I folder. All its parts are joined where they stand, in their rest pose, centred,
 /// and scaled so that the longest side is 1. An FBX whose up is Z is stood upright. A body should
 /// point along +Z. Material and vertex colours are kept, and textures are not. Every triangle is
-/// kept, and coarser levels of detail are made for copies that are too small to show the difference.
+/// kept, and coarser levels of detail are made for copies too small to show the difference.
 fn model(file: string) -> Mesh {
     let read = read_model(file)
     return Mesh(read.vertices, read.triangles, read.levels, errors: read.errors)

@@ -36,6 +36,11 @@ fn picture(
     return flat_layer(with(flat, radius: radius, content: texture), opacity)
 }
 
+// A video is not decoded while its picture is hidden.
+private fn shown_texture(flat: Flat) {
+    return with(flat.content, is_read: flat.content.has_mipmaps || flat.color.a > 0)
+}
+
 // A picture that lies texel on pixel becomes a .blit, whose origin is its top left corner.
 private fn picture_stamp(stamp: Stamp, texture: Texture) {
     let size = vec2(texture.size)

@@ -11,6 +11,7 @@ private record Texture(
     pages: [array],
     const has_mipmaps: bool = false,
     drawing: Drawing | none = none,
+    is_read: bool = true, // while it is not, the passes that make its pages are skipped
 )
 
 private encodings = [.bytes, .shorts, .halves]
@@ -55,7 +56,8 @@ private fn blended_texel(encoding: enum, words: uvec2) {
 
 private fn texel_words(texture: Texture, index: int) {
     let lengths = [for page in texture.pages: page_length]
-    return uvec2(among(lengths, index, fn(page, within) => texture.pages[page][within]))
+    let words = uvec2(among(lengths, index, fn(page, within) => texture.pages[page][within]))
+    return texture.is_read ? words : uvec2(0)
 }
 
 // A level of a texture: where it starts among the texels, and its share of a filtered colour.
@@ -99,8 +101,8 @@ private fn mipmaps_for(texture: Texture, width: vec2) {
     return [with(level, weight: 1 - blend), with(next_mipmap(level), weight: blend)]
 }
 
-// The mean of `texel(at)` over a box, in texels. One that is smaller than a texel blends the nearest
-// four. `at` may be outside the picture.
+// The mean of `texel(at)` over a box, in texels. One that is smaller than a texel blends the
+// nearest four. `at` may be outside the picture.
 private fn box_mean(center: vec2, size: vec2, texel: function) {
     let width = max(size, 1)
     let stride = ceil(width * (1 / most_taps))

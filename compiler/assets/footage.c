@@ -2,6 +2,7 @@
 
 #include "format/stream.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* Where a file says nothing of time, as FFmpeg takes it. */
@@ -144,4 +145,37 @@ FxStatus fx_footage_skip(FxArena *arena, FxFootage *footage, FxFootageFile file,
 void fx_footage_close(FxFootage *footage) {
     fx_webp_close(footage->webp);
     fx_media_close(&footage->media);
+}
+
+/* From FFmpeg 6.1 on, a frame inherits its stream's. */
+static FxBytes display_matrix(const FxMedia *media) {
+    const AVFrameSideData *side =
+        media->av.av_frame_get_side_data(media->frame, AV_FRAME_DATA_DISPLAYMATRIX);
+#if LIBAVFORMAT_VERSION_INT < AV_VERSION_INT(60, 15, 100)
+    for (int i = 0; !side && media->stream && i < media->stream->nb_side_data; i++)
+        if (media->stream->side_data[i].type == AV_PKT_DATA_DISPLAYMATRIX)
+            return (FxBytes){media->stream->side_data[i].data, media->stream->side_data[i].size};
+#endif
+    return side ? (FxBytes){side->data, side->size} : (FxBytes){0};
+}
+
+FxVideoTurn fx_video_turn(const FxMedia *media) {
+    const FxBytes side = display_matrix(media);
+    int32_t matrix[9];
+    if (side.size < sizeof matrix)
+        return (FxVideoTurn){0};
+    memcpy(matrix, side.data, sizeof matrix);
+    const bool swaps = llabs(matrix[1]) > llabs(matrix[0]);
+    return (FxVideoTurn){swaps, {matrix[swaps ? 3 : 0] < 0, matrix[swaps ? 1 : 4] < 0}};
+}
+
+AVFrame fx_tagged_frame(const FxMedia *media) {
+    AVFrame frame = *media->frame;
+    if (frame.colorspace == AVCOL_SPC_UNSPECIFIED)
+        frame.colorspace = media->stated.matrix;
+    if (frame.color_primaries == AVCOL_PRI_UNSPECIFIED)
+        frame.color_primaries = media->stated.primaries;
+    if (frame.color_trc == AVCOL_TRC_UNSPECIFIED)
+        frame.color_trc = media->stated.transfer;
+    return frame;
 }

@@ -35,4 +35,14 @@ FxStatus fx_footage_skip(FxArena *arena, FxFootage *footage, FxFootageFile file,
 FxStatus fx_footage_next(FxFootage *footage, bool *has_frame, FxError *error);
 void fx_footage_close(FxFootage *footage);
 
+/* How the stored picture is set upright: its axes are swapped, and then each is reversed. */
+typedef struct {
+    bool swaps, flips[2];
+} FxVideoTurn;
+
+FxVideoTurn fx_video_turn(const FxMedia *media);
+/* The latest frame's size and tags, with the container's where it has none. Its pixels do not last.
+ */
+AVFrame fx_tagged_frame(const FxMedia *media);
+
 #endif

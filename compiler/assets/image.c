@@ -56,10 +56,11 @@ FxStatus fx_image_import(const FxImageFile *file, FxStill *still) {
     if (form->reader == FX_READ_BY_NONE)
         return FX_FAIL(file->error, FX_BAD_INPUT, "it is %s, which `image` does not read; %s",
                        form->name, form->way);
-    FX_TRY(form->reader == FX_READ_AS_EXR   ? fx_image_read_exr(file, form, still)
-           : form->reader == FX_READ_AS_PFM ? fx_image_read_pfm(file, form, still)
-           : form->reader == FX_READ_AS_SVG ? fx_image_read_svg(file, form, still)
-                                            : fx_image_read_raster(file, form, still));
+    FX_TRY(form->reader == FX_READ_AS_EXR      ? fx_image_read_exr(file, form, still)
+           : form->reader == FX_READ_AS_PFM    ? fx_image_read_pfm(file, form, still)
+           : form->reader == FX_READ_BY_FFMPEG ? fx_image_read_frame(file, still)
+           : form->reader == FX_READ_AS_SVG    ? fx_image_read_svg(file, form, still)
+                                               : fx_image_read_raster(file, form, still));
     fx_texture_build_mipmaps(file->arena, &still->texture);
     return FX_OK;
 }

@@ -21,18 +21,20 @@ typedef struct {
     { name, FX_READ_BY_VIPS, loader }
 #define MAGICK(name, coder) \
     { name, FX_READ_BY_MAGICK, coder }
+#define FFMPEG(name) \
+    { name, FX_READ_BY_FFMPEG, NULL }
 #define UNREAD(name, advice) \
     { name, FX_READ_BY_NONE, advice }
 
 static const char export[] = "save it as a PNG or a TIFF";
-static const char play[] = "use `video`, or save a frame of it as a PNG";
 static const char listen[] = "it holds no picture";
 static const char raw_extensions[] = ".dng.cr2.cr3.nef.nrw.arw.orf.rw2.raf.pef.srw.";
 
 /* The first that fits decides. A camera's raw file is a TIFF whose first picture is a thumbnail. */
 static const Rule rules[] = {
     {AT(0, "\x89PNG"), NULL, VIPS("a PNG", "pngload_source")},
-    {AT(0, "\xff\xd8\xff\xf7"), NULL, UNREAD("a JPEG-LS", export)},
+    {AT(0, "\xff\xd8\xff\xf7"), NULL, FFMPEG("a JPEG-LS")},
+    {AT(0, "\xff\xd8\xff"), ".ljpg.", FFMPEG("a lossless JPEG")},
     {AT(0, "\xff\xd8\xff"), NULL, VIPS("a JPEG", "jpegload_source")},
     {ANY, raw_extensions, UNREAD("a camera's raw file", "develop it, and save a TIFF or a JPEG")},
     {AT(0, "II*\0"), NULL, VIPS("a TIFF", "tiffload_source")},
@@ -71,11 +73,11 @@ static const Rule rules[] = {
     {AT(0, "\x0a"), ".pcx.", MAGICK("a PCX", "PCX")},
     {AT(0, "\0\0\1\0"), ".ico.", MAGICK("an icon", "ICO")},
     {ANY, ".tga.", MAGICK("a TGA", "TGA")},
-    {AT(0, "qoif"), NULL, UNREAD("a QOI", export)},
+    {AT(0, "qoif"), NULL, FFMPEG("a QOI")},
     {AT(0, "gimp xcf"), NULL, UNREAD("a GIMP file", export)},
     {AT(1, "KTX"), NULL, UNREAD("a KTX texture", export)},
     {AT(0, "\x80\x2a\x5f\xd7"), NULL, UNREAD("a Cineon file", export)},
-    {ANY, ".xpm.xbm.xwd.wbmp.iff.lbm.pict.pct.fits.", UNREAD("a picture of an old kind", export)},
+    {ANY, ".xpm.xbm.xwd.iff.lbm.pict.pct.fits.", FFMPEG("a picture of an old kind")},
     {AT(0, "%PDF"), NULL, UNREAD("a PDF", "save it as an SVG or a PNG")},
     {AT(0, "%!PS"), NULL, UNREAD("PostScript", "save it as an SVG or a PNG")},
     {AT(0, "PK\3\4"), NULL, UNREAD("a ZIP archive", export)},
@@ -83,10 +85,10 @@ static const Rule rules[] = {
     {AT(0, "fLaC"), NULL, UNREAD("a sound", listen)},
     {AT(0, "ID3"), NULL, UNREAD("a sound", listen)},
     {AT(4, "ftypM4A"), NULL, UNREAD("a sound", listen)},
-    {AT(4, "ftyp"), NULL, UNREAD("a video", play)},
-    {AT(0, "\x1a\x45\xdf\xa3"), NULL, UNREAD("a video", play)},
-    {AT(8, "AVI "), NULL, UNREAD("a video", play)},
-    {ANY, ".mov.mpg.ts.mts.flv.mxf.ogv.wmv.", UNREAD("a video", play)},
+    {AT(4, "ftyp"), NULL, FFMPEG("a video")},
+    {AT(0, "\x1a\x45\xdf\xa3"), NULL, FFMPEG("a video")},
+    {AT(8, "AVI "), NULL, FFMPEG("a video")},
+    {ANY, ".mov.mpg.mpeg.vob.ts.mts.m2ts.flv.mxf.ogv.wmv.y4m.dv.", FFMPEG("a video")},
     {AT(0, "glTF"), NULL, UNREAD("a model", "use `model`")},
 };
 

@@ -8,6 +8,7 @@ typedef enum {
     FX_READ_BY_NONE,
     FX_READ_BY_VIPS,
     FX_READ_BY_MAGICK, /* ImageMagick, through libvips */
+    FX_READ_BY_FFMPEG,
     FX_READ_AS_SVG,
     FX_READ_AS_EXR,
     FX_READ_AS_PFM,
@@ -29,6 +30,7 @@ FxStatus fx_image_read_raster(const FxImageFile *file, const FxImageForm *form, 
 FxStatus fx_image_read_svg(const FxImageFile *file, const FxImageForm *form, FxStill *still);
 FxStatus fx_image_read_exr(const FxImageFile *file, const FxImageForm *form, FxStill *still);
 FxStatus fx_image_read_pfm(const FxImageFile *file, const FxImageForm *form, FxStill *still);
+FxStatus fx_image_read_frame(const FxImageFile *file, FxStill *still);
 
 enum {
     FX_LIBRARIES_SIZE = 144 << 20 /* of libvips or librsvg, and all that it loads */

@@ -58,8 +58,8 @@ static enum AVPixelFormat without_range(enum AVPixelFormat format) {
     return format;
 }
 
-static FxStatus scale(FxPlanes *planes, const AVFrame *frame, FxError *error) {
-    const AVFrame *scaled = planes->scaled;
+static FxStatus open_scaler(FxPlanes *planes, const AVFrame *frame, const AVFrame *scaled,
+                            FxError *error) {
     planes->scaler = planes->sws_getCachedContext(
         planes->scaler, frame->width, frame->height, without_range(frame->format), scaled->width,
         scaled->height, scaled->format,
@@ -69,8 +69,32 @@ static FxStatus scale(FxPlanes *planes, const AVFrame *frame, FxError *error) {
         return FX_FAIL(error, FX_BAD_INPUT,
                        "its pixels are %s, a form that is not read; save it as H.264 or ProRes",
                        planes->media->av.av_pix_fmt_desc_get(frame->format)->name);
+    return FX_OK;
+}
+
+static void scale(const FxPlanes *planes, const AVFrame *frame, const AVFrame *scaled) {
     planes->sws_scale(planes->scaler, (const uint8_t *const *)frame->data, frame->linesize, 0,
                       frame->height, scaled->data, scaled->linesize);
+}
+
+FxStatus fx_frame_to_rgba(const FxMedia *media, const AVFrame *frame, enum AVColorSpace matrix,
+                          bool is_deep, uint8_t *pixels, int stride, FxError *error) {
+    FxPlanes planes = {.media = media};
+    AVFrame rgba = {.linesize = {stride},
+                    .width = frame->width,
+                    .height = frame->height,
+                    .format = is_deep ? AV_PIX_FMT_RGBA64 : AV_PIX_FMT_RGBA};
+    rgba.data[0] = pixels;
+    FX_TRY(load_scaler(&planes, error));
+    FX_TRY(open_scaler(&planes, frame, &rgba, error));
+    const int *weights = planes.sws_getCoefficients((int)matrix);
+    const int one = 1 << 16;
+    if (fx_is_yuv(media->av.av_pix_fmt_desc_get(frame->format)))
+        planes.sws_setColorspaceDetails(planes.scaler, weights,
+                                        frame->color_range == AVCOL_RANGE_JPEG, weights, 1, 0, one,
+                                        one);
+    scale(&planes, frame, &rgba);
+    fx_planes_close(&planes);
     return FX_OK;
 }
 
@@ -105,7 +129,8 @@ static bool copy_component(const FxPlanes *planes, int component, AVFrame *to, i
 
 FxStatus fx_planes_fill(FxPlanes *planes, const AVFrame *frame, AVFrame *coded, AVFrame *matte,
                         FxError *error) {
-    FX_TRY(scale(planes, frame, error));
+    FX_TRY(open_scaler(planes, frame, planes->scaled, error));
+    scale(planes, frame, planes->scaled);
     const AVPixFmtDescriptor *meant = planes->media->av.av_pix_fmt_desc_get(planes->meant);
     for (int component = 0; component < 3; component++)
         copy_component(planes, component, coded, meant->comp[component].plane);

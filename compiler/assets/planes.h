@@ -7,9 +7,11 @@
 
 #include <libswscale/swscale.h>
 
-#define FX_SCALER_CALLS(X)  \
-    X(sws_freeContext)      \
-    X(sws_getCachedContext) \
+#define FX_SCALER_CALLS(X)      \
+    X(sws_freeContext)          \
+    X(sws_getCachedContext)     \
+    X(sws_getCoefficients)      \
+    X(sws_setColorspaceDetails) \
     X(sws_scale)
 
 typedef struct {
@@ -30,6 +32,10 @@ FxStatus fx_planes_fill(FxPlanes *planes, const AVFrame *frame, AVFrame *coded, 
                         FxError *error);
 /* All zero is closed. */
 void fx_planes_close(FxPlanes *planes);
+
+/* For a still: a whole frame as RGBA of 8 or 16 bits, through a matrix if it is YUV. */
+FxStatus fx_frame_to_rgba(const FxMedia *media, const AVFrame *frame, enum AVColorSpace matrix,
+                          bool is_deep, uint8_t *pixels, int stride, FxError *error);
 
 static inline bool fx_is_yuv(const AVPixFmtDescriptor *layout) {
     return layout->nb_components >= 3 && !(layout->flags & AV_PIX_FMT_FLAG_RGB);

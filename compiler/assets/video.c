@@ -4,30 +4,7 @@
 #include "format/stream.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
-
-/* From FFmpeg 6.1 on, a frame inherits its stream's. */
-static FxBytes display_matrix(const FxMedia *media) {
-    const AVFrameSideData *side =
-        media->av.av_frame_get_side_data(media->frame, AV_FRAME_DATA_DISPLAYMATRIX);
-#if LIBAVFORMAT_VERSION_INT < AV_VERSION_INT(60, 15, 100)
-    for (int i = 0; !side && media->stream && i < media->stream->nb_side_data; i++)
-        if (media->stream->side_data[i].type == AV_PKT_DATA_DISPLAYMATRIX)
-            return (FxBytes){media->stream->side_data[i].data, media->stream->side_data[i].size};
-#endif
-    return side ? (FxBytes){side->data, side->size} : (FxBytes){0};
-}
-
-static FxVideoTurn turn_of(const FxMedia *media) {
-    const FxBytes side = display_matrix(media);
-    int32_t matrix[9];
-    if (side.size < sizeof matrix)
-        return (FxVideoTurn){0};
-    memcpy(matrix, side.data, sizeof matrix);
-    const bool swaps = llabs(matrix[1]) > llabs(matrix[0]);
-    return (FxVideoTurn){swaps, {matrix[swaps ? 3 : 0] < 0, matrix[swaps ? 1 : 4] < 0}};
-}
 
 /* The width of a stored pixel over its height. The container's word counts before the codec's. */
 static double pixel_aspect(const FxMedia *media) {
@@ -64,19 +41,6 @@ static void find_samples(const FxMedia *media, FxVideo *video) {
     video->is_deep = layout->comp[0].depth > 8;
 }
 
-/* The latest frame's size and tags, with the container's where it has none. Its pixels do not last.
- */
-static AVFrame tagged_frame(const FxMedia *media) {
-    AVFrame frame = *media->frame;
-    if (frame.colorspace == AVCOL_SPC_UNSPECIFIED)
-        frame.colorspace = media->stated.matrix;
-    if (frame.color_primaries == AVCOL_PRI_UNSPECIFIED)
-        frame.color_primaries = media->stated.primaries;
-    if (frame.color_trc == AVCOL_TRC_UNSPECIFIED)
-        frame.color_trc = media->stated.transfer;
-    return frame;
-}
-
 static FxStatus check_pixels(const FxMedia *media, FxError *error) {
     const AVPixFmtDescriptor *layout = media->av.av_pix_fmt_desc_get(media->frame->format);
     if (layout->flags & AV_PIX_FMT_FLAG_FLOAT)
@@ -89,9 +53,9 @@ static FxStatus read_footage(FxArena *arena, FxFootage *footage, FxFootageFile f
                              FxVideoPart part, FxVideo *video, FxError *error) {
     const FxMedia *media = &footage->media;
     FX_TRY(check_pixels(media, error));
-    video->turn = turn_of(media);
+    video->turn = fx_video_turn(media);
     const double aspect = pixel_aspect(media);
-    const AVFrame first = tagged_frame(media);
+    const AVFrame first = fx_tagged_frame(media);
     video->is_premultiplied = media->layers.is_premultiplied;
     FX_TRY(fx_video_color(media, &first, first.format, &video->color, error));
     const double rows = video->turn.swaps ? first.width * aspect : first.height;

@@ -16,11 +16,6 @@ typedef struct {
     uint32_t start, across, down, mask;
 } FxSamples;
 
-/* How the stored picture is set upright: its axes are swapped, and then each is reversed. */
-typedef struct {
-    bool swaps, flips[2];
-} FxVideoTurn;
-
 typedef struct {
     FxReel reel;
     FxVideoColor color;

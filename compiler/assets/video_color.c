@@ -25,17 +25,17 @@ static FxStatus refuse(const char *what, const char *name, FxError *error) {
                    name);
 }
 
+enum AVColorSpace fx_video_matrix(const AVFrame *frame) {
+    if (frame->colorspace != AVCOL_SPC_UNSPECIFIED && frame->colorspace != AVCOL_SPC_RESERVED &&
+        frame->colorspace != AVCOL_SPC_RGB)
+        return frame->colorspace;
+    if (frame->color_primaries == AVCOL_PRI_BT2020)
+        return AVCOL_SPC_BT2020_NCL;
+    return frame->width >= 1280 || frame->height > 576 ? AVCOL_SPC_BT709 : AVCOL_SPC_BT470BG;
+}
+
 /* The shares of red and of blue in luma. False for a matrix that is not of that kind. */
-static bool luma_shares(const AVFrame *frame, double shares[2]) {
-    const bool is_hd = frame->width >= 1280 || frame->height > 576;
-    const bool is_tagged = frame->colorspace != AVCOL_SPC_UNSPECIFIED &&
-                           frame->colorspace != AVCOL_SPC_RESERVED &&
-                           frame->colorspace != AVCOL_SPC_RGB;
-    const enum AVColorSpace space = is_tagged ? frame->colorspace
-                                    : frame->color_primaries == AVCOL_PRI_BT2020
-                                        ? AVCOL_SPC_BT2020_NCL
-                                    : is_hd ? AVCOL_SPC_BT709
-                                            : AVCOL_SPC_BT470BG;
+static bool luma_shares(enum AVColorSpace space, double shares[2]) {
     static const struct {
         enum AVColorSpace space;
         double shares[2];
@@ -64,7 +64,7 @@ static FxStatus find_matrix(const FxMedia *media, const AVFrame *frame,
     }
     const bool is_grey = !fx_is_yuv(layout);
     double shares[2] = {0, 0};
-    if (!is_grey && !luma_shares(frame, shares))
+    if (!is_grey && !luma_shares(fx_video_matrix(frame), shares))
         return refuse("matrix", media->av.av_color_space_name(frame->colorspace), error);
     const bool is_full = frame->color_range == AVCOL_RANGE_JPEG ||
                          (is_grey && frame->color_range == AVCOL_RANGE_UNSPECIFIED);

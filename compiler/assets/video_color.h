@@ -21,6 +21,8 @@ typedef struct {
     double siting[2];   /* where chroma lies among the pixels that share it, from 0 to 1 */
 } FxVideoColor;
 
+/* That of a frame of YUV. */
+enum AVColorSpace fx_video_matrix(const AVFrame *frame);
 /* `frame` is the file's, and `format` is that of the samples as they are stored. */
 FxStatus fx_video_color(const FxMedia *media, const AVFrame *frame, enum AVPixelFormat format,
                         FxVideoColor *color, FxError *error);

@@ -2,7 +2,7 @@
 # Video through the tools: fxplay's own read back, films of many clips, and files that are refused.
 # shellcheck source=tests/tools/common.sh
 source "$(dirname "$0")/../tools/common.sh"
-need ffmpeg convert compare
+need ffmpeg compare jq
 
 encode() {
     ffmpeg -nostdin -v error "$@"
@@ -59,6 +59,14 @@ equal "$(cut -d ' ' -f 3 through | sort -u | wc -l)" 90
 for frame in 24 47 88; do
     equal "$(fxplay film.pack --digest --frames $frame --threads 1)" "$(grep "^$frame " through)"
 done
+
+# A clip that is hidden is not decoded.
+cat >hidden.fx <<'END'
+late = group(picture(video("clip.mp4")), opacity: time > 0.9 ? 1 : 0)
+main = scene(size: (96, 54), fps: 30, shots: shot(1s, [picture(video("h264.mp4")), late]))
+END
+exits 0 fxplay hidden.fx --stats -
+equal "$(jq -c '[.by_pass[] | select(.name | startswith("decode")) | .runs] | sort' out)" '[3,30]'
 
 # The pack is all that a player needs, and the same in another folder with an empty cache.
 mkdir elsewhere

@@ -31,21 +31,16 @@ for file in whole.*; do
 done
 { head -c 9000 noise.png && printf 'flipped' && tail -c +9008 noise.png; } >flipped.png
 bad flipped.png 'a PNG that is damaged'
-ffmpeg -v error -i noise.png noise.qoi clip.mp4 clip.webm -c:v ljpeg -strict -1 lossless.jpg \
-    -c:v jpegls -f image2 ls.jpg
+ffmpeg -v error -i noise.png -c:v ljpeg -strict -1 lossless.jpg
 vips cast noise.png doubles.tif double
 cp whole.tif camera.DNG
 echo '%PDF-1.4' >sheet.png
 echo '<!DOCTYPE html><html><svg/></html>' >download.png
-bad noise.qoi 'a QOI, which .* does not read; save it as a PNG'
 bad lossless.jpg 'a JPEG of a form that is not read .*save it as a PNG'
-bad ls.jpg 'a JPEG-LS'
 bad doubles.tif 'a TIFF of a form that is not read'
 bad camera.DNG "a camera's raw file.*develop it"
 bad sheet.png 'a PDF.*save it as an SVG'
 bad download.png 'a web page'
-bad clip.mp4 'a video.*use .video'
-bad clip.webm 'a video'
 printf '#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 40000 +X 30000\n....' >vast.hdr
 printf 'PF\n300000 1\n-1.0\n....' >wide.pfm
 bad vast.hdr '30000 x 40000 pixels, and a picture has at most 1000 million'

@@ -159,6 +159,12 @@ older_forms() {
     convert deep.miff -depth 10 -write ten.ppm -write ten.dpx -depth 12 twelve.jp2
     convert color.miff -compress RLE -orient BottomLeft upward.tga
     for kind in ten.ppm ten.dpx twelve.jp2 upward.tga; do by_ffmpeg $kind; done
+    encode -i veil.png veil.qoi -c:v qtrle veil.mov
+    encode -i color.png color.xwd -c:v jpegls -f image2 ls.jpg -c:v libx264rgb -qp 0 color.mp4 \
+        -c:v libx264 -pix_fmt yuv444p10le yuv.mkv -c:v mjpeg -pix_fmt yuvj444p full.avi
+    listed veil 0 veil.qoi veil.mov
+    listed color 0 color.xwd ls.jpg color.mp4
+    for kind in yuv.mkv full.avi; do by_ffmpeg $kind; done
     saved grey 0 grey.pgm
     saved bits 0 bits.pbm
     encode -i color.png ffmpeg.bmp ffmpeg.tga ffmpeg.dpx ffmpeg.sgi ffmpeg.pcx ffmpeg.ppm \
