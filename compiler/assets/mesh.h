@@ -31,5 +31,7 @@ typedef struct {
 /* Centres the triangles, scales their longest side to 1, drops those without area, gives every
  * vertex a unit normal, and adds coarser levels. `given` is used up. */
 FxStatus fx_mesh_make(FxArena *arena, FxTriangles given, FxMesh *mesh, FxError *error);
+/* The same, from the cache if it has been made before. */
+FxStatus fx_mesh_make_once(FxArena *arena, FxTriangles given, FxMesh *mesh, FxError *error);
 
 #endif

@@ -228,7 +228,7 @@ FxStatus fx_model_import(FxArena *arena, const char *path, FxBytes content, FxMo
     FxTriangles triangles = {0};
     FxStatus status = read_triangles(&importer, &triangles, error);
     if (status == FX_OK)
-        status = fx_mesh_make(arena, triangles, &model->mesh, error);
+        status = fx_mesh_make_once(arena, triangles, &model->mesh, error);
     fx_arena_free(&scratch);
     return status;
 }

@@ -89,3 +89,19 @@ for file in dense.{ply,gltf,stl}; do
 done
 edit '.accessors[0] |= {componentType, type, count: 4000000000}' vast.gltf
 refused vast.gltf 'at most 4 GiB once decoded'
+
+# A large model's levels come from the cache as they were made, and never for another model.
+sheet() {
+    awk -v height="$1" 'BEGIN {
+        for (i = 0; i < 6400; i++) print "v", i % 80, int(i / 80), height * sin(i % 80 / 9)
+        for (i = 1; i <= 6320; i++) if (i % 80) print "f", i, i + 1, i + 81, i + 80
+    }' >sheet.obj
+    XDG_CACHE_HOME=$PWD/kept exits 0 fxc sheet.fx --cpu none -o "$2"
+}
+echo 'main = scene(shots: shot(1s, mesh(model("sheet.obj"))))' >sheet.fx
+sheet 5 made.pack
+sheet 5 recalled.pack
+cmp made.pack recalled.pack
+equal "$(find kept/fxc/models -type f | wc -l)" 3
+sheet 6 other.pack
+equal "$(find kept/fxc/models -type f | wc -l)" 6
