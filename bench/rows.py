@@ -175,8 +175,8 @@ def footage(bench: Bench) -> Path:
     scene, part, film = (bench.scratch / name for name in ("footage.fx", "part.mp4", "minute.mp4"))
     if not scene.exists():
         source = "mandelbrot=s=640x360:r=30:maxiter=60,scale=1920:1080,noise=alls=6:allf=t"
-        coding = "-t 6 -c:v libx264 -preset veryfast -b:v 12M -pix_fmt yuv420p".split()
-        bench.run("ffmpeg", "-f", "lavfi", "-i", source, *coding, part)
+        coding = "-t 6 -c:v libx264 -preset veryfast -b:v 12M -pix_fmt yuv420p"
+        bench.run("ffmpeg", "-f", "lavfi", "-i", source, *coding.split(), part)
         bench.run("ffmpeg", "-stream_loop", "9", "-i", part, "-c", "copy", film)
         shot = 'shot(60s, picture(video("minute.mp4")))'
         scene.write_text(f"main = scene(size: (1920, 1080), fps: 30, shots: {shot})\n")
@@ -187,7 +187,8 @@ def video_rows() -> list[Row]:
     def ffmpeg(options: str, frames: int) -> Measure:
         def measure(bench: Bench) -> float:
             film = footage(bench).with_name("minute.mp4")
-            command = ("ffmpeg", "-y", "-i", film, *options.split(), bench.scratch / "theirs")
+            output = str(bench.scratch / "theirs")
+            command = ("ffmpeg", "-y", "-i", str(film), *options.split(), output)
             return timed(lambda: bench.run(*command)) / frames
 
         return measure

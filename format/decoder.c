@@ -49,10 +49,20 @@ struct FxDecoder {
     AVPacket *packet;
     uint32_t key, next; /* the packet that decoding started from, and the one to send */
     bool has_ended;
+    FxColorTags tags;
     /* The latest that the codec gave, in order. The `pts` of each is its number. */
     AVFrame *kept[MOST_KEPT];
     uint32_t kept_count, room;
 };
+
+FxColorTags fx_frame_tags(const AVFrame *frame) {
+    return (FxColorTags){(uint8_t)frame->colorspace, (uint8_t)frame->color_primaries,
+                         (uint8_t)frame->color_trc, (uint8_t)frame->color_range};
+}
+
+FxColorTags fx_decoder_tags(const FxDecoder *decoder) {
+    return decoder->tags;
+}
 
 static void keep_last(FxDecoder *decoder, uint32_t count) {
     while (decoder->kept_count > count) {
@@ -145,15 +155,16 @@ static int reach(FxDecoder *decoder, uint32_t frame) {
     if (ahead >= 0 && is_near && !decode_until(decoder, frame))
         return 0;
     const uint32_t fitting = MOST_KEPT_WORDS / fx_stream_frame_words(decoder->stream);
-    decoder->room = ahead < 0 && ahead > -MOST_THREADS ? FFMAX(FFMIN(fitting, MOST_KEPT), 2) : 2;
+    decoder->room = ahead < 0 && ahead > -MOST_KEPT ? FFMAX(FFMIN(fitting, MOST_KEPT), 2) : 2;
     return seek(decoder, key, frame);
 }
 
 static bool copy_planes(const FxDecoder *decoder, const AVFrame *frame, uint32_t *words) {
     const FxStreamHeader *stream = decoder->stream;
     const AVPixFmtDescriptor *layout = decoder->av_pix_fmt_desc_get(frame->format);
-    if (frame->width != (int)stream->width || frame->height != (int)stream->height ||
-        layout->comp[0].depth != (int)stream->depth)
+    const FxColorTags tags = fx_frame_tags(frame);
+    if (memcmp(&tags, &decoder->tags, sizeof tags) != 0 || frame->width != (int)stream->width ||
+        frame->height != (int)stream->height || layout->comp[0].depth != (int)stream->depth)
         return false;
     words[fx_stream_frame_words(stream) - 1] = 0;
     char *to = (char *)words;
@@ -204,7 +215,7 @@ FxStatus fx_decoder_read(FxDecoder *decoder, uint32_t frame, uint32_t *words, ui
         at--;
     if (!copy_planes(decoder, decoder->kept[at], words))
         return FX_FAIL(error, FX_BAD_INPUT,
-                       "the video changes its size or kind of pixels at its frame %u", frame);
+                       "the video changes its size, pixels or colours at its frame %u", frame);
     return FX_OK;
 }
 
@@ -243,7 +254,10 @@ static FxStatus open_codec(FxDecoder *decoder, uint32_t threads, FxError *error)
     /* The first packet may say how all the others are to be decoded. */
     if (!result)
         result = seek(decoder, 0, 0);
-    return result ? fail(decoder, result, 0, error) : FX_OK;
+    if (result)
+        return fail(decoder, result, 0, error);
+    decoder->tags = fx_frame_tags(decoder->kept[0]);
+    return FX_OK;
 }
 
 FxStatus fx_decoder_open(FxBytes stream, uint32_t threads, FxDecoder **decoder, FxError *error) {

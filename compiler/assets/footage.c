@@ -65,9 +65,12 @@ static void take_time(FxFootage *footage) {
     footage->time += footage->gap;
 }
 
-static void take_gap(FxFootage *footage) {
-    if (duration_of(footage->media.frame) > 0)
-        footage->gap = fx_media_seconds(&footage->media, duration_of(footage->media.frame));
+/* How long the latest frame lasts, and the container's tags where it has none. */
+static void take_details(FxFootage *footage) {
+    AVFrame *frame = footage->media.frame;
+    fx_frame_retag(frame, fx_frame_tags(frame), footage->media.stated);
+    if (duration_of(frame) > 0)
+        footage->gap = fx_media_seconds(&footage->media, duration_of(frame));
 }
 
 FxStatus fx_footage_next(FxFootage *footage, bool *has_frame, FxError *error) {
@@ -83,7 +86,7 @@ FxStatus fx_footage_next(FxFootage *footage, bool *has_frame, FxError *error) {
         footage->time = fx_webp_time(footage->webp);
     } else if (*has_frame) {
         take_time(footage);
-        take_gap(footage);
+        take_details(footage);
     } else {
         footage->time += footage->gap;
     }
@@ -103,12 +106,14 @@ FxStatus fx_footage_open(FxArena *arena, FxFootage *footage, FxFootageFile file,
     } else {
         FX_TRY(fx_footage_open_stream(media, file, error));
         FX_TRY(fx_media_open_decoder(media, error));
-        FX_TRY(fx_media_next(media, &has_frame, error));
+        const FxStatus status = fx_media_next(media, &has_frame, error);
+        if (status == FX_MACHINE)
+            return status;
+        if (status != FX_OK || !has_frame)
+            return fx_media_refuse_start(media, error);
         footage->origin = media->frame->best_effort_timestamp;
-        take_gap(footage);
+        take_details(footage);
     }
-    if (!has_frame)
-        return FX_FAIL(error, FX_BAD_INPUT, "it is damaged or cut short: it has no whole frame");
     return check_size(media->frame->width, media->frame->height, error);
 }
 
@@ -134,7 +139,7 @@ FxStatus fx_footage_skip(FxArena *arena, FxFootage *footage, FxFootageFile file,
         media->frame->best_effort_timestamp != AV_NOPTS_VALUE) {
         footage->time = fx_media_seconds(media, media->frame->best_effort_timestamp) -
                         fx_media_seconds(media, footage->origin);
-        take_gap(footage);
+        take_details(footage);
         if (footage->time >= 0 && footage->time <= time)
             return FX_OK;
     }
@@ -169,13 +174,10 @@ FxVideoTurn fx_video_turn(const FxMedia *media) {
     return (FxVideoTurn){swaps, {matrix[swaps ? 3 : 0] < 0, matrix[swaps ? 1 : 4] < 0}};
 }
 
-AVFrame fx_tagged_frame(const FxMedia *media) {
-    AVFrame frame = *media->frame;
-    if (frame.colorspace == AVCOL_SPC_UNSPECIFIED)
-        frame.colorspace = media->stated.matrix;
-    if (frame.color_primaries == AVCOL_PRI_UNSPECIFIED)
-        frame.color_primaries = media->stated.primaries;
-    if (frame.color_trc == AVCOL_TRC_UNSPECIFIED)
-        frame.color_trc = media->stated.transfer;
-    return frame;
+void fx_frame_retag(AVFrame *frame, FxColorTags tags, FxColorTags others) {
+    frame->colorspace = tags.matrix != AVCOL_SPC_UNSPECIFIED ? tags.matrix : others.matrix;
+    frame->color_primaries =
+        tags.primaries != AVCOL_PRI_UNSPECIFIED ? tags.primaries : others.primaries;
+    frame->color_trc = tags.transfer != AVCOL_TRC_UNSPECIFIED ? tags.transfer : others.transfer;
+    frame->color_range = tags.range != AVCOL_RANGE_UNSPECIFIED ? tags.range : others.range;
 }

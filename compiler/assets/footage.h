@@ -41,8 +41,7 @@ typedef struct {
 } FxVideoTurn;
 
 FxVideoTurn fx_video_turn(const FxMedia *media);
-/* The latest frame's size and tags, with the container's where it has none. Its pixels do not last.
- */
-AVFrame fx_tagged_frame(const FxMedia *media);
+/* Gives a frame some tags, and others where those say nothing. */
+void fx_frame_retag(AVFrame *frame, FxColorTags tags, FxColorTags others);
 
 #endif

@@ -4,7 +4,6 @@
 #include "compiler/assets/image_form.h"
 #include "compiler/assets/image_rows.h"
 #include "compiler/assets/planes.h"
-#include "compiler/assets/video_color.h"
 
 static int exif_orientation(FxVideoTurn turn) {
     static const int codes[2][2][2] = {{{1, 4}, {2, 3}}, {{5, 8}, {6, 7}}};
@@ -12,7 +11,7 @@ static int exif_orientation(FxVideoTurn turn) {
 }
 
 static FxStatus read_rows(const FxImageFile *file, const FxMedia *media, FxStill *still) {
-    const AVFrame frame = fx_tagged_frame(media);
+    const AVFrame frame = *media->frame;
     const bool is_deep = media->av.av_pix_fmt_desc_get(frame.format)->comp[0].depth > 8;
     const FxSampleLayout layout = {.width = (uint32_t)frame.width,
                                    .colors = 3,
@@ -24,8 +23,7 @@ static FxStatus read_rows(const FxImageFile *file, const FxMedia *media, FxStill
     /* swscale writes past the end of a row. */
     const int stride = FFALIGN(frame.width * 4 * (int)layout.size + 64, 64);
     uint8_t *pixels = FX_NEW(file->arena, uint8_t, (size_t)stride * (size_t)frame.height);
-    FX_TRY(fx_frame_to_rgba(media, &frame, fx_video_matrix(&frame), is_deep, pixels, stride,
-                            file->error));
+    FX_TRY(fx_frame_to_rgba(media, &frame, is_deep, pixels, stride, file->error));
     FxColorSpace space;
     const FxStatus status = fx_color_space_open(file->arena, &layout, &space, file->error);
     if (status == FX_OK) {

@@ -1,13 +1,24 @@
 #include "compiler/assets/media.h"
 
 #include "base/mapping.h"
-#include "format/decoder.h"
 
+#include <libavutil/avstring.h>
 #include <string.h>
 
 enum {
     READER_SIZE = 64 * 1024
 };
+
+/* A demuxer passes over damage, and only its log says so. This is the one that is reading, until it
+ * logs an error. */
+static _Thread_local const void *watched;
+
+static void take_log(void *speaker, int level, const char *format, va_list arguments) {
+    (void)format;
+    (void)arguments;
+    if (speaker == watched && level <= AV_LOG_ERROR)
+        watched = NULL;
+}
 
 static FxStatus load_ffmpeg(FxMedia *media, FxError *error) {
     static const char *const file = "libavformat.so." AV_STRINGIFY(LIBAVFORMAT_VERSION_MAJOR);
@@ -16,7 +27,7 @@ static FxStatus load_ffmpeg(FxMedia *media, FxError *error) {
 #undef X
     FX_TRY(fx_library_load("that needs the FFmpeg libraries", &file, 1, symbols,
                            FX_COUNT_OF(symbols), media, error));
-    media->av.av_log_set_level(AV_LOG_QUIET);
+    media->av.av_log_set_callback(take_log);
     return FX_OK;
 }
 
@@ -63,7 +74,8 @@ static FxStatus allocate(FxMedia *media, FxError *error) {
 FxStatus fx_media_load(FxMedia *media, FxBytes content, FxError *error) {
     *media = (FxMedia){
         .content = content,
-        .stated = {AVCOL_SPC_UNSPECIFIED, AVCOL_PRI_UNSPECIFIED, AVCOL_TRC_UNSPECIFIED},
+        .stated = {AVCOL_SPC_UNSPECIFIED, AVCOL_PRI_UNSPECIFIED, AVCOL_TRC_UNSPECIFIED,
+                   AVCOL_RANGE_UNSPECIFIED},
     };
     FX_TRY(load_ffmpeg(media, error));
     media->packet = media->av.av_packet_alloc();
@@ -87,7 +99,8 @@ static void note_tags(FxMedia *media) {
     if (index < 0)
         return;
     const AVCodecParameters *stream = media->format->streams[index]->codecpar;
-    media->stated = (FxColorTags){stream->color_space, stream->color_primaries, stream->color_trc};
+    media->stated = (FxColorTags){(uint8_t)stream->color_space, (uint8_t)stream->color_primaries,
+                                  (uint8_t)stream->color_trc, (uint8_t)stream->color_range};
 }
 
 /* FFmpeg reads patterns and protocols into a name, so it is shown the extension alone. */
@@ -157,6 +170,13 @@ static FxStatus refuse_codec(const FxMedia *media, FxError *error) {
                    stream->codec_type == AVMEDIA_TYPE_AUDIO ? "WAV or FLAC" : "H.264 or ProRes");
 }
 
+FxStatus fx_media_refuse_start(const FxMedia *media, FxError *error) {
+    return FX_FAIL(error, FX_BAD_INPUT,
+                   "FFmpeg reads it as %s in %s, and decodes none of it: it is damaged or cut "
+                   "short, or of a newer form than this FFmpeg",
+                   find_decoder(media)->name, media->format->iformat->name);
+}
+
 FxStatus fx_media_open_decoder(FxMedia *media, FxError *error) {
     const AVCodec *decoder = find_decoder(media);
     if (!decoder)
@@ -177,7 +197,7 @@ FxStatus fx_media_open_decoder(FxMedia *media, FxError *error) {
     if (result == AVERROR(ENOMEM))
         return fx_media_no_memory(error);
     if (result == AVERROR_INVALIDDATA)
-        return FX_FAIL(error, FX_BAD_INPUT, "it is damaged: its codec's setup cannot be read");
+        return fx_media_refuse_start(media, error);
     return result < 0 ? refuse_codec(media, error) : FX_OK;
 }
 
@@ -188,11 +208,24 @@ FxStatus fx_media_open(FxMedia *media, const char *path, FxBytes content, enum A
     return fx_media_open_decoder(media, error);
 }
 
-/* Only these containers are trusted to state their length. */
+/* Only these say where they end. An MP4's stated length may be that of its chapters, so its index
+ * is asked. */
 static bool ends_early(const FxMedia *media) {
     const AVFormatContext *format = media->format;
     const char *name = format->iformat->name;
-    return (strstr(name, "mp4") || strstr(name, "matroska") || strcmp(name, "avi") == 0) &&
+    const uint8_t *bytes = media->content.data;
+    size_t size = media->content.size;
+    if (strstr(name, "mp4")) {
+        const AVIndexEntry *last = media->av.avformat_index_get_entry(
+            media->stream, media->av.avformat_index_get_entries_count(media->stream) - 1);
+        return last && (uint64_t)last->pos + (uint64_t)last->size > size;
+    }
+    if (strcmp(name, "gif") == 0) {
+        while (size > 1 && (!bytes[size - 1] || av_isspace(bytes[size - 1])))
+            size--;
+        return bytes[size - 1] != ';';
+    }
+    return (strstr(name, "matroska") || strcmp(name, "avi") == 0) &&
            format->duration_estimation_method == AVFMT_DURATION_FROM_STREAM &&
            media->reached + 0.5 < (double)format->duration / AV_TIME_BASE;
 }
@@ -201,7 +234,12 @@ int fx_media_read(FxMedia *media) {
     AVPacket *packet = media->packet;
     for (;;) {
         media->av.av_packet_unref(packet);
+        watched = media->format;
         const int result = media->av.av_read_frame(media->format, packet);
+        const bool has_complained = !watched;
+        watched = NULL;
+        if (has_complained && media->stream->codecpar->codec_type == AVMEDIA_TYPE_VIDEO)
+            return AVERROR_INVALIDDATA;
         if (result < 0)
             return result == AVERROR_EOF && ends_early(media) ? AVERROR_INVALIDDATA : result;
         const double end = (double)FFMAX(packet->pts, packet->dts) + (double)packet->duration;
@@ -255,8 +293,6 @@ FxStatus fx_media_next(FxMedia *media, bool *has_frame, FxError *error) {
         if (result < 0 &&
             fx_decoder_lacks_memory(result, media->codec->width, media->codec->height))
             return fx_media_no_memory(error);
-        if (result == AVERROR_PATCHWELCOME && is_video)
-            return refuse_codec(media, error);
         if (result < 0 && is_video && media->has_begun)
             return FX_FAIL(error, FX_BAD_INPUT, "it is damaged or cut short");
     }

@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "compiler/assets/hevc_layers.h"
 #include "compiler/limits.h"
+#include "format/decoder.h"
 
 #include <libavcodec/avcodec.h>
 #include <libavformat/avformat.h>
@@ -16,65 +17,61 @@
 #include <stdbool.h>
 
 /* All are in versions 5.1 to 7. */
-#define FX_MEDIA_CALLS(X)            \
-    X(av_color_space_name)           \
-    X(av_color_transfer_name)        \
-    X(av_dict_get)                   \
-    X(av_find_best_stream)           \
-    X(av_fourcc_make_string)         \
-    X(av_frame_alloc)                \
-    X(av_frame_free)                 \
-    X(av_frame_get_buffer)           \
-    X(av_frame_get_side_data)        \
-    X(av_frame_make_writable)        \
-    X(av_frame_move_ref)             \
-    X(av_frame_unref)                \
-    X(av_free)                       \
-    X(av_guess_sample_aspect_ratio)  \
-    X(av_image_get_linesize)         \
-    X(av_log_set_level)              \
-    X(av_malloc)                     \
-    X(av_image_copy_plane)           \
-    X(av_packet_make_writable)       \
-    X(av_shrink_packet)              \
-    X(av_opt_set)                    \
-    X(av_packet_alloc)               \
-    X(av_packet_free)                \
-    X(av_packet_get_side_data)       \
-    X(av_packet_unref)               \
-    X(av_pix_fmt_desc_get)           \
-    X(av_probe_input_buffer2)        \
-    X(av_read_frame)                 \
-    X(av_read_image_line2)           \
-    X(av_sample_fmt_is_planar)       \
-    X(av_seek_frame)                 \
-    X(av_strdup)                     \
-    X(avcodec_alloc_context3)        \
-    X(avcodec_descriptor_get)        \
-    X(avcodec_find_decoder)          \
-    X(avcodec_find_decoder_by_name)  \
-    X(avcodec_find_encoder_by_name)  \
-    X(avcodec_flush_buffers)         \
-    X(avcodec_free_context)          \
-    X(avcodec_open2)                 \
-    X(avcodec_parameters_to_context) \
-    X(avcodec_receive_frame)         \
-    X(avcodec_receive_packet)        \
-    X(avcodec_send_frame)            \
-    X(avcodec_send_packet)           \
-    X(avcodec_version)               \
-    X(avformat_alloc_context)        \
-    X(avformat_close_input)          \
-    X(avformat_find_stream_info)     \
-    X(avformat_open_input)           \
-    X(avio_alloc_context)            \
+#define FX_MEDIA_CALLS(X)               \
+    X(av_color_space_name)              \
+    X(av_color_transfer_name)           \
+    X(av_dict_get)                      \
+    X(av_find_best_stream)              \
+    X(av_fourcc_make_string)            \
+    X(av_frame_alloc)                   \
+    X(av_frame_free)                    \
+    X(av_frame_get_buffer)              \
+    X(av_frame_get_side_data)           \
+    X(av_frame_make_writable)           \
+    X(av_frame_move_ref)                \
+    X(av_frame_unref)                   \
+    X(av_free)                          \
+    X(av_guess_sample_aspect_ratio)     \
+    X(av_image_get_linesize)            \
+    X(av_log_set_callback)              \
+    X(avformat_index_get_entry)         \
+    X(avformat_index_get_entries_count) \
+    X(av_malloc)                        \
+    X(av_image_copy_plane)              \
+    X(av_packet_make_writable)          \
+    X(av_shrink_packet)                 \
+    X(av_opt_set)                       \
+    X(av_packet_alloc)                  \
+    X(av_packet_free)                   \
+    X(av_packet_get_side_data)          \
+    X(av_packet_unref)                  \
+    X(av_pix_fmt_desc_get)              \
+    X(av_probe_input_buffer2)           \
+    X(av_read_frame)                    \
+    X(av_read_image_line2)              \
+    X(av_sample_fmt_is_planar)          \
+    X(av_seek_frame)                    \
+    X(av_strdup)                        \
+    X(avcodec_alloc_context3)           \
+    X(avcodec_descriptor_get)           \
+    X(avcodec_find_decoder)             \
+    X(avcodec_find_decoder_by_name)     \
+    X(avcodec_find_encoder_by_name)     \
+    X(avcodec_flush_buffers)            \
+    X(avcodec_free_context)             \
+    X(avcodec_open2)                    \
+    X(avcodec_parameters_to_context)    \
+    X(avcodec_receive_frame)            \
+    X(avcodec_receive_packet)           \
+    X(avcodec_send_frame)               \
+    X(avcodec_send_packet)              \
+    X(avcodec_version)                  \
+    X(avformat_alloc_context)           \
+    X(avformat_close_input)             \
+    X(avformat_find_stream_info)        \
+    X(avformat_open_input)              \
+    X(avio_alloc_context)               \
     X(avio_context_free)
-
-typedef struct {
-    enum AVColorSpace matrix;
-    enum AVColorPrimaries primaries;
-    enum AVColorTransferCharacteristic transfer;
-} FxColorTags;
 
 typedef struct {
     struct {
@@ -105,6 +102,9 @@ FxStatus fx_media_load(FxMedia *media, FxBytes content, FxError *error);
 FxStatus fx_media_open_file(FxMedia *media, const char *path, enum AVMediaType type,
                             FxError *error);
 FxStatus fx_media_open_decoder(FxMedia *media, FxError *error);
+
+/* For a stream that gives no frame, where damage cannot be told from a form that is not read. */
+FxStatus fx_media_refuse_start(const FxMedia *media, FxError *error);
 
 /* Reads the stream's next packet. It gives FFmpeg's own result, and a file that ends early is
  * damaged. */

@@ -3,6 +3,8 @@
 #include "base/utf8.h"
 #include "compiler/assets/model_source.h"
 
+#include <math.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -37,6 +39,36 @@ static const char *after(const char *line, const char *keyword) {
     const size_t length = strlen(keyword);
     const size_t space = strncasecmp(line, keyword, length) == 0 ? strspn(line + length, " \t") : 0;
     return space ? line + length + space : NULL;
+}
+
+/* Assimp's floats would round away the detail of a survey, which is in the coordinates of a map.
+ * The model is centred later, so all of it may be moved. */
+static FxBytes near_origin(FxArena *arena, FxBytes content) {
+    const double far = 1000;
+    double origin[3] = {0};
+    FxText moved = fx_text(arena);
+    const char *copied = content.data;
+    for (const char *line = content.data; *line; line = next_line(line)) {
+        char *end = *line == 'v' ? (char *)after(line, "v") : NULL;
+        if (!end)
+            continue;
+        double place[3];
+        const char *const start = end;
+        for (int axis = 0; axis < 3; axis++)
+            place[axis] = strtod(end, &end);
+        if (!moved.size && fabs(place[0]) + fabs(place[1]) + fabs(place[2]) < far)
+            return content;
+        if (end >= next_line(line) || (*end != '\n' && *end != ' ' && *end != '\t'))
+            return content;
+        if (!moved.size)
+            memcpy(origin, place, sizeof origin);
+        fx_text_append(&moved, copied, (size_t)(start - copied));
+        fx_text_print(&moved, "%.9g %.9g %.9g", place[0] - origin[0], place[1] - origin[1],
+                      place[2] - origin[2]);
+        copied = end;
+    }
+    fx_text_append(&moved, copied, strlen(copied));
+    return (FxBytes){moved.data, moved.size};
 }
 
 static char *rest_of_line(FxArena *arena, const char *text) {
@@ -138,5 +170,6 @@ FxStatus fx_obj_prepare(FxModelSource *source) {
     }
     source->library = (FxBytes){library.data, library.size};
     FX_TRY(fx_model_check_triangles(source, (double)triangles));
+    source->content = near_origin(source->scratch, source->content);
     return lost || source->library_path ? check_materials(source, lost) : FX_OK;
 }

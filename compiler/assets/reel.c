@@ -10,7 +10,7 @@
 #include <sys/stat.h>
 
 enum {
-    REVISION = 1, /* of what is cached */
+    REVISION = 2, /* of what is cached */
     CACHE_GIB = 16,
     /* Of a copy, about this many pixels are decoded to see that it plays. */
     TRIED_PIXELS = 1 << 28,
@@ -18,7 +18,9 @@ enum {
 
 /* An entry of the cache, which the frames' times follow. A copy has none, and no streams there. */
 typedef struct {
-    int32_t is_copy, format, size[2];
+    int16_t is_copy, format;
+    FxColorTags tags;
+    int32_t size[2];
     double duration;
     uint64_t matte_size;
 } Summary;
@@ -52,7 +54,7 @@ static FxStatus try_frames(FxDecoder *decoder, const FxStreamHeader *stream, uin
     return fx_decoder_read(decoder, count - 1, words, length, error);
 }
 
-static FxStatus try_stream(FxBytes stream, FxError *error) {
+static FxStatus try_stream(FxBytes stream, FxColorTags *tags, FxError *error) {
     if (!fx_stream_is_sound(stream))
         return FX_FAIL(error, FX_BAD_INPUT, "its packets cannot be kept as they are");
     uint32_t *words = calloc(fx_stream_frame_words(stream.data), sizeof *words);
@@ -60,8 +62,10 @@ static FxStatus try_stream(FxBytes stream, FxError *error) {
         return fx_media_no_memory(error);
     FxDecoder *decoder;
     FxStatus status = fx_decoder_open(stream, fx_core_count(), &decoder, error);
-    if (status == FX_OK)
+    if (status == FX_OK) {
+        *tags = fx_decoder_tags(decoder);
         status = try_frames(decoder, stream.data, words, error);
+    }
     fx_decoder_close(decoder);
     free(words);
     return status;
@@ -76,6 +80,7 @@ static bool recall(const FxCache *cache, FxHash key, FxBytes entry, FxReel *reel
     *reel = (FxReel){.stream = fx_cache_get(cache, key_of(key, STREAM), NULL),
                      .matte = fx_cache_get(cache, key_of(key, MATTE), NULL),
                      .format = summary->format,
+                     .tags = summary->tags,
                      .size = {summary->size[0], summary->size[1]},
                      .duration = summary->duration};
     reel->times.count = (uint32_t)((entry.size - sizeof *summary) / sizeof(float));
@@ -84,8 +89,9 @@ static bool recall(const FxCache *cache, FxHash key, FxBytes entry, FxReel *reel
 }
 
 static void remember(const FxCache *cache, FxHash key, const FxReel *reel, bool is_copy) {
-    const Summary summary = {
-        is_copy, reel->format, {reel->size[0], reel->size[1]}, reel->duration, reel->matte.size};
+    const Summary summary = {is_copy,        (int16_t)reel->format,
+                             reel->tags,     {reel->size[0], reel->size[1]},
+                             reel->duration, reel->matte.size};
     FxText entry = fx_text(cache->arena);
     fx_text_append(&entry, &summary, sizeof summary);
     if (!is_copy) {
@@ -122,12 +128,14 @@ FxStatus fx_reel_make(FxArena *arena, FxFootage *footage, FxFootageFile file, Fx
     if (known && !known->is_copy && recall(&cache, key, entry, reel))
         return FX_OK;
     FX_TRY(fx_reel_copy(arena, footage, file, part, reel, error));
-    if (known && known->is_copy && reel->stream.size)
+    if (known && known->is_copy && reel->stream.size) {
+        reel->tags = known->tags;
         return FX_OK;
+    }
     /* Coding it again mends what is irregular, and finds where any damage is. */
-    FxStatus status = try_stream(reel->stream, error);
+    FxStatus status = try_stream(reel->stream, &reel->tags, error);
     if (status == FX_OK && reel->matte.size)
-        status = try_stream(reel->matte, error);
+        status = try_stream(reel->matte, &(FxColorTags){0}, error);
     const bool is_copy = status == FX_OK;
     if (status == FX_BAD_INPUT)
         status = fx_reel_encode(arena, footage, file, part, reel, error);

@@ -16,6 +16,7 @@ typedef struct {
     /* Of `stream`. Its frames may be padded past `size`. */
     enum AVPixelFormat format;
     int size[2];
+    FxColorTags tags;
     FX_LIST(float) times; /* at which each frame is first shown; the first is 0 */
     double duration;      /* until the last frame ends */
 } FxReel;

@@ -27,14 +27,14 @@ static FxStatus open_encoders(Encoding *encoding, FxError *error) {
     const FxMedia *media = &encoding->footage->media;
     FxPlanes *planes = &encoding->planes;
     const FxStreamWriter writer = {.arena = encoding->arena, .media = media};
-    FX_TRY(fx_planes_open(planes, media, encoding->part.size, error));
+    FX_TRY(fx_planes_open(planes, media, encoding->held, encoding->part.size, error));
     FX_TRY(fx_stream_encoder_open(&encoding->colors, writer, planes->coded, planes->padded,
                                   is_lossless(encoding->footage), error));
     if (planes->matte != AV_PIX_FMT_NONE)
         FX_TRY(fx_stream_encoder_open(&encoding->matte, writer, planes->matte, planes->padded, true,
                                       error));
-    encoding->held = media->av.av_frame_alloc();
-    return encoding->held ? FX_OK : fx_media_no_memory(error);
+    encoding->reel->tags = fx_frame_tags(encoding->held);
+    return FX_OK;
 }
 
 static FxStatus add_held_frame(Encoding *encoding, double time, FxError *error) {
@@ -43,6 +43,8 @@ static FxStatus add_held_frame(Encoding *encoding, double time, FxError *error) 
         encoding->largest[0] = frame->width;
         encoding->largest[1] = frame->height;
     }
+    if (!encoding->reel->times.count)
+        FX_TRY(open_encoders(encoding, error));
     fx_reel_add_time(encoding->arena, encoding->reel, time);
     FX_TRY(fx_planes_fill(&encoding->planes, frame, encoding->colors.frame, encoding->matte.frame,
                           error));
@@ -78,11 +80,10 @@ static FxStatus encode_frames(Encoding *encoding, FxError *error) {
 static FxStatus encode_part(Encoding *encoding, FxFootageFile file, FxError *error) {
     const FxReelPart part = encoding->part;
     *encoding->reel = (FxReel){.size = {part.size[0], part.size[1]}};
-    FxStatus status = fx_footage_skip(encoding->arena, encoding->footage, file, part.start, error);
-    if (status == FX_OK)
-        status = open_encoders(encoding, error);
-    if (status == FX_OK)
-        status = encode_frames(encoding, error);
+    FX_TRY(fx_footage_skip(encoding->arena, encoding->footage, file, part.start, error));
+    encoding->held = encoding->footage->media.av.av_frame_alloc();
+    const FxStatus status =
+        encoding->held ? encode_frames(encoding, error) : fx_media_no_memory(error);
     encoding->footage->media.av.av_frame_free(&encoding->held);
     fx_stream_encoder_close(&encoding->matte);
     fx_stream_encoder_close(&encoding->colors);

@@ -15,7 +15,7 @@ enum {
 
 /* Spectra are cached: raise this with any change to what is computed. */
 enum {
-    FX_SPECTRUM_REVISION = 2
+    FX_SPECTRUM_REVISION = 3
 };
 
 /* Mean squares over the channels, in a Hann window of about 45 ms centred on the moment. */

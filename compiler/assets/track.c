@@ -54,6 +54,43 @@ static FxStatus check_length(double seconds, FxError *error) {
     return FX_OK;
 }
 
+/* Where the picture starts, in a file that has one, so that the two stay together. */
+static double origin_of(const FxMedia *media) {
+    const AVFormatContext *format = media->format;
+    double origin = fx_media_seconds(media, media->frame->best_effort_timestamp);
+    for (uint32_t i = 0; i < format->nb_streams; i++) {
+        const AVStream *stream = format->streams[i];
+        if (stream->codecpar->codec_type == AVMEDIA_TYPE_VIDEO &&
+            !(stream->disposition & AV_DISPOSITION_ATTACHED_PIC) &&
+            stream->start_time != AV_NOPTS_VALUE)
+            origin = fmin(origin, (double)stream->start_time * av_q2d(stream->time_base));
+    }
+    return origin;
+}
+
+/* Silence stands for sound that starts late, pauses or was lost. `origin` is NaN at first. */
+static FxStatus keep_time(FxListener *listener, const FxMedia *media, double *origin,
+                          FxError *error) {
+    const double jitter = 0.06; /* more than the times of unbroken sound stray by */
+    const double splice = 10;   /* a longer jump in a broadcast's clock is where two were joined */
+    /* A bare stream, such as a FLAC, cannot pause, so a gap in it is damage. */
+    if (media->frame->best_effort_timestamp == AV_NOPTS_VALUE ||
+        media->format->iformat->flags & AVFMT_GENERIC_INDEX)
+        return FX_OK;
+    *origin = isnan(*origin) ? origin_of(media) : *origin;
+    const double time = fx_media_seconds(media, media->frame->best_effort_timestamp) - *origin;
+    const double gap = time - (double)listener->heard / listener->rate;
+    if (gap > splice && media->format->iformat->flags & AVFMT_TS_DISCONT) {
+        *origin += gap;
+    } else if (gap > jitter) {
+        static const float silence[FX_MAX_TRACK_CHANNELS];
+        FX_TRY(check_length(time, error));
+        for (; (double)listener->heard + 0.5 < time * listener->rate; listener->heard++)
+            listener->hear(listener, silence);
+    }
+    return FX_OK;
+}
+
 /* A stream may change between mono and stereo. Floats may be anything at all. */
 static FxStatus add_frame(FxListener *listener, const FxMedia *media, FxError *error) {
     const AVFrame *frame = media->frame;
@@ -172,6 +209,7 @@ static FxStatus check_whole(const FxMedia *media, const FxListener *listener, do
 FxStatus fx_track_play(FxMedia *media, FxListener *listener, FxError *error) {
     FX_TRY(check_length(declared_seconds(media), error));
     double end = INFINITY; /* of the last frame, in seconds, if the file tells */
+    double origin = NAN;
     for (;;) {
         bool has_frame;
         FX_TRY(fx_media_next(media, &has_frame, error));
@@ -179,6 +217,7 @@ FxStatus fx_track_play(FxMedia *media, FxListener *listener, FxError *error) {
             break;
         if (!listener->rate)
             FX_TRY(start(listener, media, error));
+        FX_TRY(keep_time(listener, media, &origin, error));
         FX_TRY(add_frame(listener, media, error));
         end = end_of_frame(media);
         FX_TRY(fx_spool_check(listener->output, error));

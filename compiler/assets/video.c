@@ -55,7 +55,7 @@ static FxStatus read_footage(FxArena *arena, FxFootage *footage, FxFootageFile f
     FX_TRY(check_pixels(media, error));
     video->turn = fx_video_turn(media);
     const double aspect = pixel_aspect(media);
-    const AVFrame first = fx_tagged_frame(media);
+    AVFrame first = *media->frame; /* for its size and tags */
     video->is_premultiplied = media->layers.is_premultiplied;
     FX_TRY(fx_video_color(media, &first, first.format, &video->color, error));
     const double rows = video->turn.swaps ? first.width * aspect : first.height;
@@ -69,6 +69,7 @@ static FxStatus read_footage(FxArena *arena, FxFootage *footage, FxFootageFile f
     video->size[video->turn.swaps] = (uint32_t)fmax(round(reel->size[0] * aspect), 1);
     video->size[!video->turn.swaps] = (uint32_t)reel->size[1];
     find_samples(media, video);
+    fx_frame_retag(&first, reel->tags, fx_frame_tags(&first));
     return fx_video_color(media, &first, reel->format, &video->color, error);
 }
 

@@ -14,8 +14,9 @@ typedef struct {
     FX_LIST(const char *) folders;  /* searched for imports, after the importing file's own */
     FX_LIST(const char *) settings; /* each "name=value", for a param */
     bool is_live;                   /* each node that is a layer is given its own name as `name:` */
-    bool warns;                     /* see warnings.c */
-    bool may_lack_main;             /* the file may be one that is only ever imported */
+    bool allows_unused;
+    bool warns;         /* see warnings.c */
+    bool may_lack_main; /* the file may be one that is only ever imported */
     /* A function of the library, whose array is the only output in place of `main`'s; or null. */
     const char *library_output;
     /* An editor's text for a file, in place of what is on disk, or null. Optional. */

@@ -110,7 +110,7 @@ static void warn_of_encoding(FxDiagnostics *diagnostics, const FxSource *source)
 
 /* A declaration with an error may hide the uses of others, or be too deep to walk. */
 void fx_warn(FxLoader *loader) {
-    if (!loader->diagnostics.reports)
+    if (!loader->diagnostics.reports && !loader->options->allows_unused)
         warn_of_unused(loader);
     const FxSource *last = NULL;
     for (uint32_t i = 0; i < loader->declarations.count; i++) {

@@ -30,6 +30,8 @@ scene plain 'label("a b")'
 equal "$(LD_DEBUG=files fxc --check plain.fx 2>&1 | grep -cE 'libfontconfig|libpango' || :)" 0
 
 exits 1 fxc --check --strict mixed.fx
+exits 0 fxplay mixed.fx --info
+contains err "warning: '😀' is drawn in"
 exits 0 fxc --no-warnings mixed.fx -MF quiet.d
 equal "$(cat err)$(grep -c "^$PWD/installed/.*:\$" quiet.d)" 3
 

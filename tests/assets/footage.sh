@@ -81,6 +81,38 @@ cp alpha.mov prores.mov
 exits 0 fxc show.fx --cpu none
 exits 1 cmp show.pack elsewhere/show.pack
 
+# colour SECONDS: at the middle of show.fx
+colour() {
+    exits 0 fxplay show.fx --fps 10 --frames "$1" -o colour.png
+    convert colour.png -crop 1x1+48+27 -depth 8 rgb:- | od -An -tu1
+}
+
+# Clips that were joined keep their own matrix and range.
+for part in bt601:smpte170m:tv bt709:bt709:pc; do
+    IFS=: read -r matrix tag range <<<"$part"
+    encode -f lavfi -i color=c=0xc83c28:s=96x54:d=0.4,format=rgb24 -pix_fmt yuv420p -colorspace "$tag" \
+        -vf "scale=out_color_matrix=$matrix:out_range=$range" -color_range "$range" -c:v libx264 "$range.ts"
+    echo "file $range.ts" >>parts
+done
+encode -f concat -i parts -c copy joined.mkv
+show '"joined.mkv"'
+near "$(colour 1) $(colour 6)" '200 60 40 200 60 40' 3
+show '"joined.mkv", start: 0.5s'
+near "$(colour 1)" '200 60 40' 3
+
+# What is clear lends no colour to a clip that is reduced.
+stripe='255*mod(X\,2)'
+encode -f lavfi -i "color=s=96x54:d=0.04,format=gbrap,geq=r=$stripe:g=$stripe:b=$stripe:a=$stripe" \
+    -c:v png stripes.mov
+show '"stripes.mov", height: 9'
+near "$(colour 0)" '192 192 192' 3
+
+# Chapters may outlast the picture.
+printf ';FFMETADATA1\n[CHAPTER]\nTIMEBASE=1/1\nSTART=0\nEND=9\ntitle=All\n' >chapters
+encode -i clip.mp4 -i chapters -map_chapters 1 -c copy chapters.mp4
+show '"chapters.mp4"'
+exits 0 fxc show.fx --cpu none
+
 # refused ARGUMENTS PATTERN
 refused() {
     show "$1"
@@ -91,14 +123,18 @@ refused() {
 }
 
 refused '"clip.mp4", start: 5s' 'it ends at 3.00 s'
-encode -i clip.mp4 -c copy clip.mkv -c:v prores_ks -movflags +faststart long.mov -c:v mjpeg long.avi long.webp
-for whole in clip.mp4 clip.mkv long.mov long.avi long.webp; do
+encode -i clip.mp4 -c copy -cluster_time_limit 500 clip.mkv -c:v prores_ks -movflags +faststart long.mov -c:v mjpeg long.avi long.webp long.gif
+for whole in clip.mp4 clip.mkv long.mov long.avi long.webp long.gif; do
     head -c $(($(stat -c %s $whole) / 2)) $whole >cut.${whole#*.}
     refused "\"cut.${whole#*.}\"" 'it is damaged or cut short'
 done
 refused '"cut.mkv"' 'after 1\.[0-9]+ s; .duration. can end it'
 show '"cut.mkv", duration: 1s'
 exits 0 fxc show.fx --cpu none
+cluster=$(LC_ALL=C grep -aboP '\x1f\x43\xb6\x75' clip.mkv | cut -d : -f 1 | sed -n 3p)
+cp clip.mkv hole.mkv
+dd if=/dev/zero of=hole.mkv bs=1 seek="$cluster" count=40 conv=notrunc status=none
+refused '"hole.mkv"' 'it is damaged'
 encode -i clip.mp4 -c copy late_index.mp4
 head -c 5000 late_index.mp4 >unfinished.mp4
 refused '"unfinished.mp4"' 'it is damaged or cut short: it starts as QuickTime'
@@ -106,6 +142,10 @@ echo 'These are notes on the shoot.' >notes.mp4
 refused '"notes.mp4"' 'it is not a video file'
 LC_ALL=C sed 's/apc[nh]/brhq/' long.mov >camera_raw.mov
 refused '"camera_raw.mov"' "coded as 'brhq', a form that is not read"
+encode -i clip.mp4 -frames 1 -c:v ffv1 -level 3 setup.mkv
+at=$(LC_ALL=C grep -aboP '\x63\xa2' setup.mkv | cut -d : -f 1 | sed -n 1p)
+printf 'odd!' | dd of=setup.mkv bs=1 seek=$((at + 4)) conv=notrunc status=none
+refused '"setup.mkv"' 'as ffv1 in matroska.*damaged or cut short, or of a newer form'
 printf '#EXTM3U\n#EXT-X-TARGETDURATION:3\n#EXTINF:3,\nclip.mp4\n' >list.m3u8
 refused '"list.m3u8"' 'it is a playlist, a form that is not read'
 encode -f lavfi -i sine=d=0.1 tone.wav

@@ -105,3 +105,12 @@ cmp made.pack recalled.pack
 equal "$(find kept/fxc/models -type f | wc -l)" 3
 sheet 6 other.pack
 equal "$(find kept/fxc/models -type f | wc -l)" 6
+
+# A model in the coordinates of a map keeps its detail.
+for place in 0 5400000; do
+    awk -v far=$place 'BEGIN {
+        printf "v %d 0 0\nv %.3f 0.5 0\nv %.3f 0 0.25\nf 1 2 3\n", far, far + 0.125, far + 1.0625
+    }' >sheet.obj
+    fxc sheet.fx --hashes >"hashes_$place"
+done
+cmp hashes_0 hashes_5400000

@@ -45,3 +45,15 @@ imports 1 none.wav score.mid joined.aac
 contains err '"none.wav": it holds no sound$'
 contains err '"score.mid": it is MIDI, a form that is not read; render it to WAV'
 contains err '"joined.aac": its sample rate changes part way, a form that is not read; save it'
+
+# Sound that starts after its picture, or pauses, keeps its time.
+encode -f lavfi -i color=s=16x16:d=1 -itsoffset 1.5 -i whole.wav -c:a flac behind.mkv
+encode -i gap.webm gap.mp4
+length_of() {
+    printf 'length = audio("%s").duration\nmain = scene(shots: shot(1s))\n' "$1" >length.fx
+    fxplay length.fx --dump length | tail -n 1 | sed 's/.*,//'
+}
+whole=$(length_of whole.wav)
+for file in behind.mkv:1.5 gap.webm:2 gap.mp4:2; do
+    near "$(length_of "${file%:*}")" "$(awk "BEGIN { print $whole + ${file#*:} }")" 0.07
+done

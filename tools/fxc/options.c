@@ -16,6 +16,7 @@ typedef enum {
     CHECK,
     HASHES,
     NO_WARNINGS,
+    ALLOW_UNUSED,
     STRICT,
     FORMAT,
     DIFF,
@@ -38,7 +39,8 @@ static const FxOption table[] = {
     [EMIT] = {"emit", 0, "FORM", "show the ir, spirv, c, dot or passes instead of making a pack"},
     [CHECK] = {"check", 0, NULL, "only report errors; with --fmt, only name the files"},
     [HASHES] = {"hashes", 0, NULL, "print the scene's four hashes"},
-    [NO_WARNINGS] = {"no-warnings", 'w', NULL, "do not warn of unused nodes or doubtful commas"},
+    [NO_WARNINGS] = {"no-warnings", 'w', NULL, "give no warnings"},
+    [ALLOW_UNUSED] = {"allow-unused", 0, NULL, "give none of nodes and params that are not used"},
     [STRICT] = {"strict", 0, NULL, "fail if there is a warning"},
     [FORMAT] = {"fmt", 0, NULL, "rewrite files in the canonical layout; - is standard input"},
     [DIFF] = {"diff", 0, NULL, "say what differs between two scenes, and what that costs"},
@@ -194,6 +196,7 @@ FxStatus fx_compile_options(FxArena *arena, int argc, char **argv, FxCompileOpti
     options->man = is_given(options, MAN);
     options->is_strict = is_given(options, STRICT);
     options->scene.warns = !is_given(options, NO_WARNINGS);
+    options->scene.allows_unused = is_given(options, ALLOW_UNUSED);
     options->scene.path = options->line.file;
     for (uint32_t job = FX_JOB_FORMAT; job < FX_COUNT_OF(jobs); job++)
         if (is_given(options, jobs[job].option))

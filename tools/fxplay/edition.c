@@ -40,7 +40,7 @@ static char *const *compiler_command(FxArena *arena, const FxPlayOptions *option
     FX_LIST(const char *) words = {0};
     FX_PUSH(arena, words, fx_program_beside(arena, "fxc"));
     FX_PUSH(arena, words, "--output=/dev/stdout");
-    FX_PUSH(arena, words, "--no-warnings"); /* --dump shows nodes that `main` does not use */
+    FX_PUSH(arena, words, "--allow-unused"); /* --dump shows nodes that `main` does not use */
     FX_PUSH(arena, words, "--inputs=/dev/fd/3");
     const char *build = build_needed(&options->device);
     if (build)
