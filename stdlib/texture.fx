@@ -83,21 +83,21 @@ private fn next_mipmap(level: Mipmap) {
 private most_taps = 64
 
 // Two levels whose weighted means are that of a box `width` texels wide. A level serves while the
-// box's shorter side covers from 1.25 to 2.5 of its texels, and gives way to the next from 2 on.
+// box's shorter side covers from 1 to 2 of its texels, and gives way to the next from 1.6 on.
 private fn mipmaps_for(texture: Texture, width: vec2) {
     var level = Mipmap(0, texture.size)
     if !texture.has_mipmaps {
         return [level, with(level, weight: 0)]
     }
-    var span = max(min(width.x, width.y), max(width.x, width.y) * (2.5 / most_taps))
+    var span = max(min(width.x, width.y), max(width.x, width.y) * (2 / most_taps))
     for step in range(0, 14) {
-        if span < 2.5 || level.size == 1 {
+        if span < 2 || level.size == 1 {
             break
         }
         level = next_mipmap(level)
         span *= 0.5
     }
-    let blend = level.size == 1 ? 0 : clamp(2 * span - 4)
+    let blend = level.size == 1 ? 0 : clamp(2.5 * span - 4)
     return [with(level, weight: 1 - blend), with(next_mipmap(level), weight: blend)]
 }
 

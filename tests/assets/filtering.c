@@ -175,7 +175,7 @@ static void a_squeezed_picture_stays_sharp_on_its_other_axis(void **state) {
 /* Between sizes that are 0.2% apart, an edge near the middle moves 0.01 of a pixel. */
 static void a_zoom_does_not_pop(void **state) {
     (void)state;
-    static const double grains[] = {1, 2, 2.5, 4, 5, 8, 10, 16, 20};
+    static const double grains[] = {1, 1.6, 2, 2.5, 3.2, 4, 5, 6.4, 8, 10, 12.8, 16, 20};
     for (int shot = FIRST; shot <= LATER; shot++)
         for (size_t i = 0; i < FX_COUNT_OF(grains); i++) {
             const double side = SIDE / grains[i];
