@@ -245,7 +245,10 @@ private fn read_model(file: string)
 
 // `record(encoding, size, pages, places, own_size, is_drawing)`: the parts of a `Texture`, those of
 // a mask, and the size that the file states. An SVG's longer side gets `side` texels, unless 0.
-private fn read_image(file: string, const side: int)
+private fn read_image(file: string, const side: int, layer: string = "")
+
+// 1 if the two are one node of the graph, and so equal whatever the params and the time; else 0.
+private fn is_same_number(a: int, b: int)
 
 // The constant that a number is while params have their defaults, or none if it has more in it than
 // those. The params do not become const.

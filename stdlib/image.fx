@@ -2,15 +2,15 @@
 
 /// A picture of `size` pixels. `texels` holds them from the top left, each as a uvec2 of 16-bit
 /// linear channels, low half first: red and green, then blue and alpha. `places` lists pixels as
-/// x + 65536 y, each as often as a mask gives birth there.
+/// x + 65536 y, each as often as a mask gives birth there. A smaller `size` shows the top left.
 record Image(size: ivec2, texels: array, places: array)
 
 /// The picture in a file, such as a PNG, JPEG, TIFF, WebP, AVIF, HEIC, SVG, Radiance or EXR, which
 /// is looked for beside the scene and then in each -I folder. It is set upright, its colour profile
 /// is applied, and light above 1 is kept. An SVG is drawn for the largest `picture` that shows it,
-/// unless `size` gives the pixels of its longer side.
-fn image(file: string, const size: int = 0 in 0..16_384) -> Image {
-    let read = read_image(file, size)
+/// unless `size` gives the pixels of its longer side. `layer` names one of an EXR's.
+fn image(file: string, const size: int = 0 in 0..16_384, layer: string = "") -> Image {
+    let read = read_image(file, size, layer)
     let drawing = read.is_drawing == 1 ? Drawing(file, size == 0, read.own_size) : none
     return image_from(read, drawing)
 }
@@ -49,13 +49,20 @@ private fn image_of_texture(
         let straight = clamp(vec4(light.a > 0 ? light.rgb / light.a : 0, light.a))
         return words_of_shorts(uvec4(ivec4(straight * 65_535 + 0.5)))
     })
-    let _first = noted(texels[0, 0], texture)
+    let _first = noted(texels[0, 0], record(texture: texture, size: size))
     return Image(size, texels, places)
 }
 
 private fn texture_of(image: Image) {
     let known = note_of(image.texels[0, 0])
-    return known != none ? known.note : Texture(.shorts, extent(image.texels), image.texels)
+    let whole = known != none ? known.note.size : extent(image.texels)
+    if is_same_number(image.size.x, whole.x) + is_same_number(image.size.y, whole.y) == 2 {
+        return known != none ? known.note.texture : Texture(.shorts, whole, image.texels)
+    }
+    // An array's size cannot vary, though the Image's may.
+    let width = max(image.size.x, 1)
+    let shown = map(whole.x * whole.y, fn(i) => image.texels[i % width, div(i, width)])
+    return Texture(.shorts, image.size, shown)
 }
 
 /// The colour and opacity of an image at a place in it, from (0, 0) at the top left to (1, 1) at

@@ -26,8 +26,7 @@ fn picture(
 ) -> Layer {
     let texture = texture_of(type_of(image) == "Video" ? video_image(image) : image)
     // An SVG's own size is rounded to whole pixels, which would bend the proportions of an icon.
-    let is_drawing = texture.drawing != none && image.size == texture.drawing.size
-    let texels = vec2(is_drawing ? texture.size : image.size)
+    let texels = vec2(texture.drawing != none ? texture.size : image.size)
     let drawn = picture_size(texels, size)
     let center = position + (size == none ? frame_size : abs(drawn)) * (0.5 - anchor_of(anchor))
     let scale = drawn / texels

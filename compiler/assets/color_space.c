@@ -3,14 +3,12 @@
 #include "format/host_math.h"
 
 #include <math.h>
+#include <string.h>
 
 /* H.273's code points. */
 enum {
     PRIMARIES_BT2020 = 9,
-    PRIMARIES_P3 = 12,
-    TRANSFER_LINEAR = 8,
-    TRANSFER_PQ = 16,
-    TRANSFER_HLG = 18
+    PRIMARIES_P3 = 12
 };
 
 /* BT.2408's diffuse white, in candelas a square metre. */
@@ -33,11 +31,11 @@ static double light_of_hlg(double level) {
 static double light_of_level(const FxColorSpace *space, int color, double level) {
     if (space->curves[color])
         return space->cms.cmsEvalToneCurveFloat(space->curves[color], (float)level);
-    const int transfer = space->profile ? 0 : space->layout.transfer;
-    return transfer == TRANSFER_LINEAR ? level
-           : transfer == TRANSFER_PQ   ? light_of_pq(level)
-           : transfer == TRANSFER_HLG  ? light_of_hlg(level)
-                                       : fx_srgb_light(level);
+    const int transfer = space->layout.transfer;
+    return transfer == FX_H273_LINEAR ? level
+           : transfer == FX_H273_PQ   ? light_of_pq(level)
+           : transfer == FX_H273_HLG  ? light_of_hlg(level)
+                                      : fx_srgb_light(level);
 }
 
 static void read_code_points(FxColorSpace *space) {
@@ -48,7 +46,7 @@ static void read_code_points(FxColorSpace *space) {
     const FxSampleLayout *layout = &space->layout;
     if (layout->primaries == PRIMARIES_BT2020 || layout->primaries == PRIMARIES_P3)
         space->gamut = fx_gamut_of(layout->primaries == PRIMARIES_P3 ? &p3 : &bt2020);
-    space->is_hdr |= layout->transfer == TRANSFER_PQ || layout->transfer == TRANSFER_HLG;
+    space->is_hdr |= layout->transfer == FX_H273_PQ || layout->transfer == FX_H273_HLG;
 }
 
 /* False unless the profile is a curve for each colour, and primaries. */
@@ -88,6 +86,22 @@ static void make_transform(FxColorSpace *space, cmsUInt32Number model) {
     space->cms.cmsCloseProfile(srgb);
 }
 
+/* A profile's curves end at 1, so only its name tells that they stand for PQ or HLG: libjxl's
+ * "RGB_D65_202_Rel_PeQ", or "Rec. ITU-R BT.2100 HLG". */
+static uint8_t named_transfer(const FxColorSpace *space) {
+    char name[256] = "";
+    space->cms.cmsGetProfileInfoASCII(space->profile, cmsInfoDescription, "en", "US", name,
+                                      sizeof name);
+    char *rest = name;
+    for (const char *word; (word = strtok_r(rest, " _-;,.()", &rest));) {
+        if (strcmp(word, "PQ") == 0 || strcmp(word, "PeQ") == 0)
+            return FX_H273_PQ;
+        if (strcmp(word, "HLG") == 0)
+            return FX_H273_HLG;
+    }
+    return 0;
+}
+
 static FxStatus read_profile(FxColorSpace *space, FxError *error) {
     static const char *const file = "liblcms2.so.2";
 #define X(name) {#name, offsetof(FxColorSpace, cms.name)},
@@ -96,6 +110,8 @@ static FxStatus read_profile(FxColorSpace *space, FxError *error) {
     FX_TRY(fx_library_load("its colour profile needs Little CMS", &file, 1, symbols,
                            FX_COUNT_OF(symbols), space, error));
     const uint32_t colors = space->layout.colors;
+    const bool is_linear = space->is_hdr && space->layout.transfer == FX_H273_LINEAR;
+    space->layout.transfer = 0;
     space->profile = space->cms.cmsOpenProfileFromMem(space->layout.profile.data,
                                                       (cmsUInt32Number)space->layout.profile.size);
     if (!space->profile ||
@@ -103,6 +119,14 @@ static FxStatus read_profile(FxColorSpace *space, FxError *error) {
                                                         : colors == 3 ? cmsSigRgbData
                                                                       : cmsSigCmykData))
         return FX_OK;
+    space->layout.transfer = is_linear ? FX_H273_LINEAR : named_transfer(space);
+    if (space->layout.transfer && colors < 4) {
+        /* The profile gives only the primaries. */
+        space->layout.primaries = read_curves(space) || is_linear ? 0 : PRIMARIES_BT2020;
+        space->curves[0] = space->curves[1] = space->curves[2] = NULL;
+        read_code_points(space);
+        return FX_OK;
+    }
     if (space->layout.size < sizeof(float) &&
         space->cms.cmsIsCLUT(space->profile, INTENT_PERCEPTUAL, LCMS_USED_AS_INPUT))
         make_transform(space, colors == 1 ? PT_GRAY : colors == 3 ? PT_RGB : PT_CMYK);
@@ -147,7 +171,10 @@ FxStatus fx_color_space_open(FxArena *arena, const FxSampleLayout *layout, FxCol
                    : FX_FAIL(error, FX_BAD_INPUT, "CMYK in floats is not read; save it as RGB");
     if (space->transform || layout->colors == 4)
         space->mixed = FX_NEW(arena, uint16_t, 3 * (size_t)layout->width);
-    space->is_srgb = layout->size == 1 && !space->mixed && fx_gamut_is_srgb(&space->gamut);
+    if (layout->is_premultiplied && fx_alpha_channel(layout) < layout->channels)
+        space->straight = FX_NEW(arena, uint16_t, (size_t)layout->width * layout->channels);
+    space->is_srgb =
+        layout->size == 1 && !space->mixed && !space->straight && fx_gamut_is_srgb(&space->gamut);
     tabulate(arena, space);
     return FX_OK;
 }
@@ -175,8 +202,29 @@ static void mix_ideal_inks(const FxSampleLayout *layout, const void *samples, ui
     }
 }
 
+static void straighten(const FxSampleLayout *layout, const void *samples, void *straight) {
+    memcpy(straight, samples, (size_t)layout->width * layout->channels * layout->size);
+    for (size_t at = 0; at < (size_t)layout->width * layout->channels; at += layout->channels) {
+        const uint32_t alpha = sample_at(layout, samples, at + fx_alpha_channel(layout));
+        for (size_t c = at; c < at + layout->colors; c++) {
+            const uint32_t given = sample_at(layout, samples, c);
+            const uint32_t sample =
+                given < alpha ? (given * layout->white + alpha / 2) / alpha : layout->white;
+            if (layout->size == 1)
+                ((uint8_t *)straight)[c] = (uint8_t)sample;
+            else
+                ((uint16_t *)straight)[c] = (uint16_t)sample;
+        }
+    }
+}
+
 static void convert_whole(const FxColorSpace *space, const void *samples, FxLight *light) {
     const FxSampleLayout layout = space->layout;
+    const uint32_t alpha = fx_alpha_channel(&layout);
+    if (space->straight) {
+        straighten(&layout, samples, space->straight);
+        samples = space->straight;
+    }
     if (space->transform)
         space->cms.cmsDoTransform(space->transform, samples, space->mixed, layout.width);
     else if (space->mixed)
@@ -191,23 +239,29 @@ static void convert_whole(const FxColorSpace *space, const void *samples, FxLigh
         }
         for (int c = 0; c < 3 && !space->is_hdr; c++)
             straight[c] = straight[c] < 1 ? straight[c] : 1;
-        if (layout.channels > layout.colors)
-            straight *=
-                (float)sample_at(&layout, samples, at + layout.colors) / (float)layout.white;
+        if (alpha < layout.channels)
+            straight *= (float)sample_at(&layout, samples, at + alpha) / (float)layout.white;
         light[x] = straight;
     }
 }
 
+/* Premultiplied light with no alpha only adds, and is kept. */
 static void convert_floats(const FxColorSpace *space, const float *samples, FxLight *light) {
     const FxSampleLayout *layout = &space->layout;
+    const uint32_t channel = fx_alpha_channel(layout);
+    const bool is_curved = space->curves[0] || layout->transfer > FX_H273_LINEAR;
     for (size_t x = 0; x < layout->width; x++, samples += layout->channels) {
+        const float given = channel < layout->channels ? samples[channel] : 1;
+        const float alpha = given > 0 ? fminf(given, 1) : 0;
+        const float factor = layout->is_premultiplied && (!is_curved || alpha == 0) ? 1 : alpha;
         FxLight straight = {0, 0, 0, 1};
         for (int c = 0; c < 3; c++) {
             const float sample = fx_finite_sample(samples[layout->colors > 1 ? c : 0]);
-            straight[c] = space->curves[c] ? (float)light_of_level(space, c, sample) : sample;
+            const float level = layout->is_premultiplied ? sample / factor : sample;
+            straight[c] = is_curved ? (float)light_of_level(space, c, level) : level;
         }
-        const float alpha = layout->channels > layout->colors ? samples[layout->colors] : 1;
-        light[x] = fx_gamut_apply(&space->gamut, straight) * (alpha > 0 ? fminf(alpha, 1) : 0);
+        light[x] = fx_gamut_apply(&space->gamut, straight) * factor;
+        light[x][3] = alpha;
     }
 }
 

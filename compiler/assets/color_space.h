@@ -10,26 +10,36 @@
 
 #include <lcms2.h>
 
-#define FX_LCMS_CALLS(X)     \
-    X(cmsCloseProfile)       \
-    X(cmsCreateTransform)    \
-    X(cmsCreate_sRGBProfile) \
-    X(cmsDeleteTransform)    \
-    X(cmsDoTransform)        \
-    X(cmsEvalToneCurveFloat) \
-    X(cmsGetColorSpace)      \
-    X(cmsIsCLUT)             \
-    X(cmsOpenProfileFromMem) \
+#define FX_LCMS_CALLS(X)      \
+    X(cmsCloseProfile)        \
+    X(cmsCreateTransform)     \
+    X(cmsCreate_sRGBProfile)  \
+    X(cmsDeleteTransform)     \
+    X(cmsDoTransform)         \
+    X(cmsEvalToneCurveFloat)  \
+    X(cmsGetColorSpace)       \
+    X(cmsGetProfileInfoASCII) \
+    X(cmsIsCLUT)              \
+    X(cmsOpenProfileFromMem)  \
     X(cmsReadTag)
+
+/* H.273's code points. */
+enum {
+    FX_H273_LINEAR = 8,
+    FX_H273_PQ = 16,
+    FX_H273_HLG = 18
+};
 
 typedef struct {
     uint32_t width;
     uint32_t colors;   /* 1 for grey, 3 for RGB and 4 for CMYK */
-    uint32_t channels; /* of which the first after the colours is straight alpha */
+    uint32_t channels; /* of which the first after the colours and spares is alpha */
     uint32_t size;     /* of a sample: 1, 2, or 4 for a float */
     uint32_t white;    /* the largest whole sample */
     FxBytes profile;
     uint8_t primaries, transfer; /* of H.273, or 0 */
+    uint32_t spares;
+    bool is_premultiplied; /* in its own samples, not in light */
 } FxSampleLayout;
 
 typedef struct {
@@ -39,6 +49,7 @@ typedef struct {
     FxGamut gamut;
     const float *lights[3]; /* of each whole sample, or of each that is `mixed` */
     uint16_t *mixed;        /* a row of sRGB, if no curves and gamut can describe the colours */
+    void *straight;         /* a row of whole samples, if they come premultiplied */
     struct {
         FX_LCMS_CALLS(FX_SYMBOL_POINTER)
     } cms;
@@ -46,6 +57,11 @@ typedef struct {
     cmsHTRANSFORM transform;
     const cmsToneCurve *curves[3];
 } FxColorSpace;
+
+/* Which is `channels` or more if there is none. */
+static inline uint32_t fx_alpha_channel(const FxSampleLayout *layout) {
+    return layout->colors + layout->spares;
+}
 
 /* A profile that is broken, or is for other channels, is passed over as viewers do. Close it
  * whatever this gives. */

@@ -9,11 +9,14 @@
 #include <ImfRgbaFile.h>
 #include <ImfStandardAttributes.h>
 
+#include <algorithm>
 #include <array>
 #include <cstdio>
 #include <cstring>
 #include <memory>
+#include <set>
 #include <stdexcept>
+#include <strings.h>
 #include <vector>
 
 namespace {
@@ -48,50 +51,101 @@ class MemoryStream : public Imf::IStream {
 };
 
 struct Choice {
-    int rank = -1, part = 0;
-    std::string prefix;                  /* with its dot */
+    int rank = 0, part = 0;
+    std::string name, prefix;            /* the latter with its dot */
     std::array<std::string, 4> channels; /* empty for those that it lacks */
     bool has_chroma = false;
 };
 
-/* Colour comes before luminance, and that before any lone channel. Among those, the layer with no
- * name comes first, then Blender's composite, and then its combined passes. */
-Choice layer_of(const Imf::ChannelList &channels, const std::string &name) {
+/* Colour comes before luminance, and that before vectors and lone channels. */
+enum {
+    NAME_RANKS = 8,
+    LUMINANCE_RANK = NAME_RANKS,
+    COLOR_RANK = 2 * NAME_RANKS
+};
+
+/* What renderers and compositors call the finished picture. */
+int rank_of_name(const std::string &name) {
+    if (name.empty() || name.find("Composite.Combined") != std::string::npos)
+        return name.empty() ? 3 : 2;
+    const std::string last = name.substr(name.rfind('.') + 1);
+    for (const char *usual : {"Combined", "beauty", "C", "Ci", "rgba", "rgb", "FinalImage"})
+        if (strcasecmp(last.c_str(), usual) == 0)
+            return 1;
+    return 0;
+}
+
+/* The layer that a channel leads, or else that channel alone. */
+Choice layer_of(const Imf::Header &header, const std::string &channel) {
+    static const std::array<const char *, 4> spellings[] = {{"R", "G", "B", "A"},
+                                                            {"r", "g", "b", "a"},
+                                                            {"red", "green", "blue", "alpha"},
+                                                            {"Red", "Green", "Blue", "Alpha"},
+                                                            {"X", "Y", "Z", "A"},
+                                                            {"x", "y", "z", "a"}};
     Choice choice;
-    const std::string &prefix = choice.prefix = name.substr(0, name.rfind('.') + 1);
-    const std::string ending = name.substr(prefix.size());
-    const auto sibling = [&](const char *upper, const char *lower) {
-        const std::string other = prefix + (ending == "r" ? lower : upper);
-        return channels.findChannel(other) ? other : std::string();
+    const std::string &prefix = choice.prefix = channel.substr(0, channel.rfind('.') + 1);
+    const std::string ending = channel.substr(prefix.size());
+    const auto sibling = [&](const char *other) {
+        return header.channels().findChannel(prefix + other) ? prefix + other : std::string();
     };
-    const bool is_red = ending == "R" || ending == "r";
-    const bool is_luminance = ending == "Y";
-    choice.channels = {name, is_red ? sibling("G", "g") : "", is_red ? sibling("B", "b") : "",
-                       is_red || is_luminance ? sibling("A", "a") : ""};
-    choice.has_chroma = is_luminance && !sibling("RY", "").empty();
-    const auto is_named = [&](const char *text) { return prefix.find(text) != std::string::npos; };
-    choice.rank = (choice.channels[1].empty() ? 4 * is_luminance : 8) +
-                  (prefix.empty()                   ? 3
-                   : is_named("Composite.Combined") ? 2
-                                                    : is_named("Combined"));
+    const std::string group = !prefix.empty()    ? prefix.substr(0, prefix.size() - 1)
+                              : header.hasName() ? header.name()
+                                                 : "";
+    const int renown = 2 * rank_of_name(group) + prefix.empty(); /* a part may have any name */
+    choice.name = channel;
+    choice.channels = {channel};
+    for (const auto &each : spellings)
+        if (ending == each[0] && !sibling(each[1]).empty()) {
+            choice.name = group;
+            choice.channels = {channel, sibling(each[1]), sibling(each[2]), sibling(each[3])};
+            choice.rank = ending == "X" || ending == "x" ? 1 : COLOR_RANK + renown;
+        }
+    if (ending == "Y" && sibling("X").empty()) {
+        choice.name = group;
+        choice.channels[3] = sibling("A");
+        choice.has_chroma = !sibling("RY").empty();
+        choice.rank = (choice.has_chroma ? COLOR_RANK : LUMINANCE_RANK) + renown;
+    }
     return choice;
 }
 
-Choice best_layer(const Imf::MultiPartInputFile &file) {
-    Choice best;
+std::vector<Choice> layers_of(const Imf::MultiPartInputFile &file) {
+    std::vector<Choice> layers;
     for (int part = 0; part < file.parts(); part++) {
         const Imf::Header &header = file.header(part);
         if (header.hasType() && Imf::isDeepData(header.type()))
             continue;
         for (auto each = header.channels().begin(); each != header.channels().end(); ++each) {
-            Choice choice = layer_of(header.channels(), each.name());
-            choice.part = part;
-            best = choice.rank > best.rank ? choice : best;
+            layers.push_back(layer_of(header, each.name()));
+            layers.back().part = part;
         }
     }
-    if (best.rank < 0)
+    if (layers.empty())
         throw std::runtime_error("deep pixels are not supported");
-    return best;
+    std::stable_sort(layers.begin(), layers.end(),
+                     [](const Choice &a, const Choice &b) { return a.rank > b.rank; });
+    return layers;
+}
+
+/* Without the channels that are parts of a layer before them. */
+std::string names_of(const std::vector<Choice> &layers) {
+    std::string names;
+    std::set<std::string> listed = {""};
+    for (const Choice &layer : layers) {
+        if (!layer.name.empty() && (layer.rank > 0 || !listed.count(layer.name)))
+            names += (names.empty() ? "\"" : ", \"") + layer.name + '"';
+        listed.insert(layer.channels.begin(), layer.channels.end());
+    }
+    return names;
+}
+
+/* The first if none has that name. */
+const Choice &layer_named(const std::vector<Choice> &layers, const char *wanted) {
+    const auto found = std::find_if(layers.begin(), layers.end(), [&](const Choice &layer) {
+        return wanted && layer.name == wanted;
+    });
+    return found == layers.end() ? layers.front() : *found;
 }
 
 /* OpenEXR adds a pixel's x to the address of a row, and with a stride of 0 nothing for its y. */
@@ -115,9 +169,10 @@ template <typename Work> bool attempt(FxExrLayer *layer, Work work) {
 } // namespace
 
 struct FxExrReader {
-    FxExrReader(const void *bytes, size_t size)
+    FxExrReader(const void *bytes, size_t size, const char *wanted)
         : stream(bytes, size), chroma_stream(bytes, size), file(stream, 0, false),
-          choice(best_layer(file)), header(file.header(choice.part)), data(header.dataWindow()) {
+          layers(layers_of(file)), names(names_of(layers)), choice(layer_named(layers, wanted)),
+          header(file.header(choice.part)), data(header.dataWindow()) {
         if (choice.has_chroma && choice.part > 0)
             throw std::runtime_error("chroma in a later part is not supported");
         if (data.size().x >= widest_window || header.displayWindow().size().x >= widest_window)
@@ -171,7 +226,9 @@ struct FxExrReader {
 
     MemoryStream stream, chroma_stream;
     Imf::MultiPartInputFile file;
-    const Choice choice;
+    const std::vector<Choice> layers; /* the likeliest first */
+    const std::string names;
+    const Choice &choice;
     const Imf::Header &header;
     const Imath::Box2i data;
     std::vector<Pixel> pixels; /* a row of the data window */
@@ -180,10 +237,14 @@ struct FxExrReader {
     std::vector<Imf::Rgba> halves;
 };
 
-bool fx_exr_layer_open(FxExrLayer *layer, const void *bytes, size_t size) {
+bool fx_exr_layer_open(FxExrLayer *layer, const void *bytes, size_t size, const char *wanted) {
     *layer = {};
     return attempt(layer, [&] {
-        layer->reader = new FxExrReader(bytes, size);
+        layer->reader = new FxExrReader(bytes, size, wanted);
+        const std::vector<Choice> &layers = layer->reader->layers;
+        layer->name = layer->reader->choice.name.c_str();
+        layer->names = layer->reader->names.c_str();
+        layer->is_guess = !wanted && layers.size() > 1 && layers[0].rank == layers[1].rank;
         const Imf::Header &header = layer->reader->header;
         layer->width = static_cast<uint32_t>(header.displayWindow().size().x) + 1;
         layer->height = static_cast<uint32_t>(header.displayWindow().size().y) + 1;

@@ -26,13 +26,9 @@ FxStatus fx_image_refuse(const FxImageFile *file, const FxImageForm *form, const
     static const char *const exhausted[] = {"memory",    "allocate",        "bad_alloc",
                                             "exhausted", "creating thread", NULL};
     static const char *const large[] = {"exceeds limit", "too large", NULL};
-    static const char *const unread[] = {"unsupported",
-                                         "not supported",
-                                         "not implemented",
-                                         "not configured",
-                                         "not yet implemented",
-                                         "samples out of range",
-                                         NULL};
+    static const char *const unread[] = {
+        "unsupported",         "not supported",        "not implemented",       "not configured",
+        "not yet implemented", "samples out of range", "whole number of bytes", NULL};
     const int length = (int)strcspn(cause, "\n");
     if (says_any(cause, exhausted))
         return FX_FAIL(file->error, FX_MACHINE, "there is not enough memory");
@@ -56,6 +52,9 @@ FxStatus fx_image_import(const FxImageFile *file, FxStill *still) {
     if (form->reader == FX_READ_BY_NONE)
         return FX_FAIL(file->error, FX_BAD_INPUT, "it is %s, which `image` does not read; %s",
                        form->name, form->way);
+    if (file->layer && form->reader != FX_READ_AS_EXR)
+        return FX_FAIL(file->error, FX_BAD_INPUT, "it is %s, and `layer` is only for an EXR",
+                       form->name);
     FX_TRY(form->reader == FX_READ_AS_EXR      ? fx_image_read_exr(file, form, still)
            : form->reader == FX_READ_AS_PFM    ? fx_image_read_pfm(file, form, still)
            : form->reader == FX_READ_BY_FFMPEG ? fx_image_read_frame(file, still)

@@ -12,6 +12,8 @@ typedef struct {
     FxBytes content;
     uint32_t drawing_side; /* the pixels to give the longer side of an SVG, or 0 for a default */
     FxError *error;
+    const char *layer; /* of an EXR, or null for its picture */
+    bool is_patched;   /* `content` has been given an ending that the file lacks */
 } FxImageFile;
 
 typedef struct {
@@ -19,6 +21,7 @@ typedef struct {
     FxSize size; /* that the file states, upright */
     bool is_drawing;
     FX_LIST(const char *) companions; /* the paths of other files that it reads */
+    const char *warning;              /* or null */
 } FxStill;
 
 /* A message follows the words "cannot import FILE:". */

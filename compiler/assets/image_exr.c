@@ -4,10 +4,35 @@
 #include "compiler/assets/image_form.h"
 #include "compiler/assets/image_rows.h"
 
+#include <string.h>
+
+/* Which is newer than OpenEXR 3.3, and so a damaged header to it. */
+static bool is_htj2k(FxBytes content) {
+    static const char tag[] = "compression\0compression\0\1\0\0";
+    const uint8_t *const found = memmem(content.data, content.size - 1, tag, sizeof tag);
+    return found && (found[sizeof tag] == 10 || found[sizeof tag] == 11);
+}
+
+static FxStatus open_layer(const FxExrModule *module, const FxImageFile *file,
+                           const FxImageForm *form, FxExrLayer *layer, FxStill *still) {
+    if (!module->fx_exr_layer_open(layer, file->content.data, file->content.size, file->layer))
+        return strstr(layer->cause, "ompression") && is_htj2k(file->content)
+                   ? FX_FAIL(file->error, FX_BAD_INPUT,
+                             "it is an EXR in HTJ2K, which is not read; save it with ZIP or PIZ")
+                   : fx_image_refuse(file, form, layer->cause);
+    if (file->layer && strcmp(file->layer, layer->name) != 0)
+        return FX_FAIL(file->error, FX_BAD_INPUT, "it has no layer \"%s\"; %s%s", file->layer,
+                       *layer->names ? "it has " : "its only layer has no name", layer->names);
+    if (layer->is_guess)
+        still->warning =
+            fx_format(file->arena, "its layer \"%s\" is shown; choose among %s with `layer`",
+                      layer->name, layer->names);
+    return FX_OK;
+}
+
 static FxStatus read_layer(const FxExrModule *module, const FxImageFile *file,
                            const FxImageForm *form, FxExrLayer *layer, FxStill *still) {
-    if (!module->fx_exr_layer_open(layer, file->content.data, file->content.size))
-        return fx_image_refuse(file, form, layer->cause);
+    FX_TRY(open_layer(module, file, form, layer, still));
     const FxSize size = {layer->width, layer->height};
     FX_TRY(fx_image_check_size(file, size.width, size.height));
     FxChromaticities chromaticities;

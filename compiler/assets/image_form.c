@@ -101,9 +101,13 @@ static bool has_extension(const char *path, const char *extensions) {
     return false;
 }
 
-static bool has_text(FxBytes content, const char *text) {
-    return memmem(content.data, content.size < TEXT_REACH ? content.size : TEXT_REACH, text,
-                  strlen(text)) != NULL;
+bool fx_image_is_utf16(FxBytes content) {
+    return content.size >= 2 &&
+           (memcmp(content.data, "\xff\xfe", 2) == 0 || memcmp(content.data, "\xfe\xff", 2) == 0);
+}
+
+static const char *find_text(FxBytes content, const char *text, size_t size) {
+    return memmem(content.data, content.size < TEXT_REACH ? content.size : TEXT_REACH, text, size);
 }
 
 const FxImageForm *fx_image_form(const char *path, FxBytes content) {
@@ -114,7 +118,8 @@ const FxImageForm *fx_image_form(const char *path, FxBytes content) {
             memcmp((const char *)content.data + rule->offset, rule->bytes, rule->size) == 0 &&
             (!rule->extensions || has_extension(path, rule->extensions)))
             return &rule->form;
-    if (has_text(content, "<html"))
-        return &page;
-    return has_text(content, "<svg") ? &drawing : NULL;
+    const char *const root = fx_image_is_utf16(content) ? find_text(content, "<\0s\0v\0g", 7)
+                                                        : find_text(content, "<svg", 4);
+    const char *const html = find_text(content, "<html", 5);
+    return html && (!root || html < root) ? &page : root ? &drawing : NULL;
 }

@@ -26,6 +26,9 @@ typedef struct {
  * is of none. */
 const FxImageForm *fx_image_form(const char *path, FxBytes content);
 
+/* Whether text starts with its byte order mark. */
+bool fx_image_is_utf16(FxBytes content);
+
 FxStatus fx_image_read_raster(const FxImageFile *file, const FxImageForm *form, FxStill *still);
 FxStatus fx_image_read_svg(const FxImageFile *file, const FxImageForm *form, FxStill *still);
 FxStatus fx_image_read_exr(const FxImageFile *file, const FxImageForm *form, FxStill *still);

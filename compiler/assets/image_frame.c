@@ -13,11 +13,15 @@ static int exif_orientation(FxVideoTurn turn) {
 static FxStatus read_rows(const FxImageFile *file, const FxMedia *media, FxStill *still) {
     const AVFrame frame = *media->frame;
     const bool is_deep = media->av.av_pix_fmt_desc_get(frame.format)->comp[0].depth > 8;
+    const AVFrameSideData *profile =
+        media->av.av_frame_get_side_data(media->frame, AV_FRAME_DATA_ICC_PROFILE);
     const FxSampleLayout layout = {.width = (uint32_t)frame.width,
                                    .colors = 3,
                                    .channels = 4,
                                    .size = is_deep ? 2 : 1,
                                    .white = is_deep ? UINT16_MAX : UINT8_MAX,
+                                   .profile = profile ? (FxBytes){profile->data, profile->size}
+                                                      : (FxBytes){0},
                                    .primaries = (uint8_t)frame.color_primaries,
                                    .transfer = (uint8_t)frame.color_trc};
     /* swscale writes past the end of a row. */

@@ -54,8 +54,7 @@ void fx_vips_close(FxVips *vips) {
 /* Its lines are "WHO: WHAT", and the first is not always the cause. ImageMagick's go on to name the
  * file and their own source. */
 FxStatus fx_vips_refuse(const FxVips *vips) {
-    static const char *const causes[] = {"libMagick error: ", "heif: Unsupported", "heif: Memory",
-                                         ": "};
+    static const char *const causes[] = {"libMagick error: ", "heif: Unsupported", "heif: ", ": "};
     const char *const said = vips->vips_error_buffer();
     const char *line = NULL;
     for (size_t i = 0; !line && i < FX_COUNT_OF(causes); i++)
@@ -77,6 +76,14 @@ FxStatus fx_vips_advance(FxVips *vips, int status, VipsImage *const *result) {
     return FX_OK;
 }
 
+FxStatus fx_vips_adopt(FxVips *vips, const void *samples, FxSize size, uint32_t channels,
+                       VipsBandFormat format) {
+    VipsImage *image = vips->vips_image_new_from_memory(
+        samples, vips->vips_format_sizeof(format) * size.width * size.height * channels,
+        (int)size.width, (int)size.height, (int)channels, format);
+    return fx_vips_advance(vips, !image, &image);
+}
+
 /* Only a file's name can hold ImageMagick to one coder. */
 static FxStatus load_by_magick(FxVips *vips) {
     const FxImageFile *file = vips->file;
@@ -85,8 +92,12 @@ static FxStatus load_by_magick(FxVips *vips) {
         return FX_FAIL(file->error, FX_BAD_INPUT, "%s", strerror(errno));
     const char *const name = fx_format(file->arena, "%s:%s", vips->form->way, path);
     VipsImage *image;
-    return fx_vips_advance(vips, vips->vips_call("magickload", name, &image, "memory", TRUE, NULL),
-                           &image);
+    FX_TRY(fx_vips_advance(vips, vips->vips_call("magickload", name, &image, "memory", TRUE, NULL),
+                           &image));
+    /* libvips loses the black. */
+    return image->Type == VIPS_INTERPRETATION_CMYK
+               ? fx_image_refuse(file, vips->form, "CMYK is not supported")
+               : FX_OK;
 }
 
 FxStatus fx_vips_load(FxVips *vips) {
@@ -97,18 +108,23 @@ FxStatus fx_vips_load(FxVips *vips) {
         return FX_FAIL(vips->file->error, FX_MACHINE,
                        "it is %s, which this build of libvips does not read; save it as a PNG",
                        vips->form->name);
-    if (reader == FX_READ_BY_MAGICK)
-        return load_by_magick(vips);
     if (strcmp(loader, "tiffload_source") == 0)
-        FX_TRY(fx_vips_load_ycbcr(vips));
+        FX_TRY(fx_vips_load_tiff(vips));
+    if (strcmp(vips->form->way, "PSD") == 0)
+        FX_TRY(fx_vips_load_psd(vips));
     if (vips->image)
         return FX_OK;
+    if (reader == FX_READ_BY_MAGICK)
+        return load_by_magick(vips);
     VipsSource *source = vips->vips_source_new_from_memory(content.data, content.size);
     if (!source)
         return fx_vips_refuse(vips);
     VipsImage *image;
-    const int status = vips->vips_call(loader, source, &image, "access", VIPS_ACCESS_SEQUENTIAL,
-                                       "memory", TRUE, "fail_on", VIPS_FAIL_ON_ERROR, NULL);
+    /* libheif's own limit is 16,384 a side. */
+    const char *const lifted = strcmp(loader, "heifload_source") == 0 ? "unlimited" : NULL;
+    const int status =
+        vips->vips_call(loader, source, &image, "access", VIPS_ACCESS_SEQUENTIAL, "memory", TRUE,
+                        "fail_on", VIPS_FAIL_ON_ERROR, lifted, TRUE, NULL);
     vips->g_object_unref(source);
     return fx_vips_advance(vips, status, &image);
 }

@@ -4,6 +4,7 @@
 #define FX_COMPILER_ASSETS_VIPS_H
 
 #include "base/library.h"
+#include "compiler/assets/color_space.h"
 #include "compiler/assets/image_form.h"
 
 #include <vips/vips.h>
@@ -16,6 +17,7 @@
     X(vips_call)                   \
     X(vips_error_buffer)           \
     X(vips_error_clear)            \
+    X(vips_format_sizeof)          \
     X(vips_image_get_blob)         \
     X(vips_image_get_int)          \
     X(vips_image_get_orientation)  \
@@ -33,6 +35,9 @@ typedef struct {
     const FxImageFile *file;
     const FxImageForm *form;
     VipsImage *image; /* the end of the pipeline so far */
+    /* What the file says of its samples, where libvips does not know it. Others are 0. */
+    FxSampleLayout stated;
+    int orientation;
 } FxVips;
 
 /* Close it whatever this gives. */
@@ -44,6 +49,9 @@ FxStatus fx_vips_find(const FxVips *vips, const FxLibrarySymbol *symbols, size_t
 
 /* Reads the header. */
 FxStatus fx_vips_load(FxVips *vips);
+/* Takes pixels that another reader has decoded. */
+FxStatus fx_vips_adopt(FxVips *vips, const void *samples, FxSize size, uint32_t channels,
+                       VipsBandFormat format);
 /* Goes on with the result of an operation, unless its `status` is a failure. */
 FxStatus fx_vips_advance(FxVips *vips, int status, VipsImage *const *result);
 /* Tries for all the memory that decoding may take. */
@@ -51,7 +59,8 @@ FxStatus fx_vips_check_memory(const FxVips *vips);
 /* Tells what libvips last said. */
 FxStatus fx_vips_refuse(const FxVips *vips);
 
-/* image_tiff.c: loads a TIFF if it is one that libvips would misread. */
-FxStatus fx_vips_load_ycbcr(FxVips *vips);
+/* image_tiff.c and image_psd.c: each loads a file if it is one that libvips would misread. */
+FxStatus fx_vips_load_tiff(FxVips *vips);
+FxStatus fx_vips_load_psd(FxVips *vips);
 
 #endif

@@ -31,13 +31,23 @@ for file in whole.*; do
 done
 { head -c 9000 noise.png && printf 'flipped' && tail -c +9008 noise.png; } >flipped.png
 bad flipped.png 'a PNG that is damaged'
-ffmpeg -v error -i noise.png -c:v ljpeg -strict -1 lossless.jpg
-vips cast noise.png doubles.tif double
+{ head -c 2000 whole.jpg && tail -c +3000 whole.jpg; } >holed.jpg
+{ head -c -40 whole.jpg && tail -c 2 whole.jpg; } >late_hole.jpg
+head -c -40 whole.jpg >late_cut.jpg
+convert noise.png -colorspace CMYK -write inks.pam -write inks.psd -depth 12 inks12.tif
+head -c -3000 inks.psd >cut_inks.psd
+convert noise.png -depth 12 -compress Zip twelve.tif
+{ head -c 9000 twelve.tif && printf 'flipped' && tail -c +9008 twelve.tif; } >flipped.tif
+LC_ALL=C sed 's/\(compression.compression.....\)./\1\x0a/' whole.exr >new.exr
+vips cast noise.png signed.tif short
 cp whole.tif camera.DNG
 echo '%PDF-1.4' >sheet.png
 echo '<!DOCTYPE html><html><svg/></html>' >download.png
-bad lossless.jpg 'a JPEG of a form that is not read .*save it as a PNG'
-bad doubles.tif 'a TIFF of a form that is not read'
+for file in holed.jpg late_hole.jpg late_cut.jpg cut_inks.psd flipped.tif; do bad $file 'damaged or cut short'; done
+bad inks.pam 'a PAM of a form that is not read .CMYK.*save it as a PNG'
+bad inks12.tif 'a TIFF of a form that is not read .*12 bits'
+bad signed.tif 'a TIFF of a form that is not read .signed'
+bad new.exr 'an EXR in HTJ2K.*save it with ZIP'
 bad camera.DNG "a camera's raw file.*develop it"
 bad sheet.png 'a PDF.*save it as an SVG'
 bad download.png 'a web page'
@@ -52,6 +62,15 @@ svg art/missing.svg "<image href='gone.png'/>"
 svg art/outside.svg "<image xlink:href='../noise.png'/>"
 svg art/linked.svg '<image href="link.png"/>'
 svg art/remote.svg "<image href='https://example.invalid/a.png'/>"
+svg art/cut.svg "<image href='data:image/png;base64,$(base64 cut.png)'/>"
+svg art/hen.svg "<image href='egg.svg'/>"
+svg art/egg.svg "<image href='hen.svg'/>"
+svg art/through.svg "<image href='outside.svg'/>"
+svg art/themes.svg "<g style='--ink:red'/><g style='--ink:blue' fill='var(--ink)'/>"
+bad art/cut.svg 'a picture that it embeds: it is a PNG that is damaged'
+bad art/hen.svg 'in a circle'
+bad art/through.svg 'in "outside.svg": .*outside its folder'
+bad art/themes.svg 'variable --ink more than one value'
 bad art/unclosed.svg 'an SVG that is damaged'
 bad art/missing.svg 'links to "gone.png", which is missing'
 bad art/outside.svg 'outside its folder'
@@ -77,6 +96,33 @@ END
 exits 0 fxc panorama.fx --cpu none
 contains err '^panorama.fx:1:14: warning: it is 32768 x 3 pixels, and was reduced to 16384 x 2'
 near "$(fxplay panorama.fx --dump facts 2>/dev/null | tr , ' ')" '16384 2 0.5' 0.004
+
+vips black wide.v 17000 64 --bands 3
+vips copy wide.v 'wide.avif[effort=0]'
+sed s/panorama.png/wide.avif/ panorama.fx >wide.fx
+exits 0 fxc wide.fx --cpu none
+contains err 'it is 17000 x 64 pixels'
+
+printf 'a = image("whole.exr", layer: "key")\nb = image("noise.png", layer: "R")\nmain = scene(shots: shot(1s))\n' >layer.fx
+exits 1 fxc layer.fx
+contains err 'it has no layer "key"'
+contains err 'it is a PNG, and .layer. is only for an EXR'
+
+# An Image that is smaller than its texels shows their top left, even if its size changes.
+convert noise.png -crop 32x16+0+0 +repage corner.png
+cat >corner.fx <<'END'
+whole = image("noise.png")
+copy = map(whole.size, fn(at) => whole.texels[at])
+main = scene(size: (32, 16), fps: 1, shots: [
+    shot(1s, picture(with(whole, size: (32, 16)))),
+    shot(1s, picture(Image((32, 16), copy, whole.places))),
+    shot(1s, picture(with(whole, size: (16 + 8 * int(scene_time), 16)))),
+])
+END
+fxplay corner.fx -o 'corner#.png'
+for i in 0 1 2; do
+    equal "$(convert corner$i.png -depth 8 rgb:- | cksum)" "$(convert corner.png -depth 8 rgb:- | cksum)"
+done
 
 # An SVG is sharp at the largest that it is drawn, and at twice the scene's size. Its edge is a third
 # of the way across, which is a pixel's edge in each.

@@ -85,6 +85,11 @@ jpegs() {
     # Decoders may differ by 1 in luma and in chroma, which is 2.8 in blue.
     for file in 444 grey vips; do by_ffmpeg $file.jpg 3; done
     for file in 444 422 420 scans inks ffmpeg; do by_magick $file.jpg; done
+    head -c -2 444.jpg >endless.jpg
+    { head -c -2 444.jpg && printf 'stray bytes\xff\xd9'; } >stray.jpg
+    listed 444.jpg 2 endless.jpg stray.jpg
+    encode -i color.png -c:v ljpeg -pix_fmt bgr24 lossless.jpg
+    listed color 0 lossless.jpg
     for turn in 2 3 4 5 6 7 8; do
         oriented 444.jpg $turn >exif$turn.jpg
         by_magick exif$turn.jpg
@@ -122,6 +127,50 @@ tiffs() {
     listed deep 0.2 float.tif
 }
 
+odd_tiffs() {
+    local kind
+    local floats=(-colorspace RGB -define quantum:format=floating-point -compress Zip)
+    for kind in associated unassociated; do
+        saved deep_veil 0.5 float_$kind.tif "${floats[@]}" -depth 32 -define tiff:alpha=$kind
+    done
+    saved deep_veil 0.5 half.tif "${floats[@]}" -depth 16 -define tiff:tile-geometry=32x16
+    saved deep 0.3 double.tif "${floats[@]}" -depth 64 -interlace plane
+    vips colourspace veil.png light_veil.tif scrgb
+    listed veil 0.3 light_veil.tif
+    encode -i veil.png untagged_alpha.tif
+    listed veil 0 untagged_alpha.tif
+    convert veil.miff -define tiff:alpha=unspecified spare.tif
+    listed color 0 spare.tif
+    convert deep.miff -depth 10 -define tiff:rows-per-strip=7 10bit.tif
+    convert 10bit.tif "${raw[@]}" 10bit.rgba
+    listed 10bit 0.1 10bit.tif
+    saved deep_veil 0.2 12bit.tif -depth 12 -define tiff:endian=msb
+    saved deep_grey 0.2 14bit.tif -depth 14
+    convert color.miff -depth 4 -type TrueColor -orient RightTop 4bit.tif
+    convert p3_16.png -depth 12 p3_12.tif
+    by_magick 4bit.tif
+    listed deep_veil 1 p3_12.tif
+}
+
+# float_psd SOURCE CHANNELS LAYERS: 70 by 45 and uncompressed, on white
+float_psd() {
+    printf '8BPS\0\1\0\0\0\0\0\0\0%b\0\0\0\55\0\0\0\106\0\40\0\3\0\0\0\0\0\0\0\0%b\0\0' "\\0$2" "$3"
+    convert "$1" -colorspace RGB \( +clone -background white -flatten -separate \) \
+        \( -clone 0 -alpha extract \) -delete 0 -alpha off -define quantum:format=floating-point \
+        -depth 32 -endian MSB gray:-
+}
+
+psds() {
+    saved color 1 inks.psd -colorspace CMYK -compress RLE
+    saved deep 0.2 inks16.psb -colorspace CMYK -compress None
+    convert press.tif press.psd
+    listed press.tif 2 press.psd
+    float_psd deep.miff 4 '\0\0\0\0' >float.psd
+    float_psd deep_veil.miff 4 '\0\0\0\24\0\0\0\0\0\0\0\00008BIMMt32\0\0\0\0' >float_veil.psd
+    listed deep 0.3 float.psd
+    listed deep_veil 1 float_veil.psd
+}
+
 web_forms() {
     saved veil 0 lossless_veil.webp -define webp:lossless=true
     saved few 0 few.gif
@@ -145,6 +194,11 @@ web_forms() {
     listed color 3 ten.avif
     listed color 4 ffmpeg.avif
     listed veil 0 vips.jxl
+    # The link to its Exif becomes one that says that it is premultiplied.
+    vips premultiply veil.png premultiplied.v
+    vips copy premultiplied.v 'dark.avif[lossless,bitdepth=8]'
+    LC_ALL=C sed 's/cdsc....../prem\x00\x01\x00\x01\x00\x02/' dark.avif >premultiplied.avif
+    listed veil 20 premultiplied.avif # 4 levels, at an alpha of a fifth
 }
 
 older_forms() {
@@ -165,6 +219,10 @@ older_forms() {
     listed veil 0 veil.qoi veil.mov
     listed color 0 color.xwd ls.jpg color.mp4
     for kind in yuv.mkv full.avi; do by_ffmpeg $kind; done
+    encode -i color.png -pix_fmt yuv444p -pred 1 -c:v jpeg2000 yuv.jp2
+    convert deep.miff -set colorspace Log -depth 10 log.dpx
+    by_ffmpeg yuv.jp2
+    listed deep 1 log.dpx
     saved grey 0 grey.pgm
     saved bits 0 bits.pbm
     encode -i color.png ffmpeg.bmp ffmpeg.tga ffmpeg.dpx ffmpeg.sgi ffmpeg.pcx ffmpeg.ppm \
@@ -213,6 +271,10 @@ profiles() {
         -vf $from:m=bt709:p=bt2020:t=arib-std-b67 "${avif[@]}" -color_primaries bt2020 \
         -color_trc arib-std-b67 coded_hlg.avif
     listed deep 5 coded_{p3,pq,hlg}.avif
+    for kind in smpte2084 arib-std-b67; do
+        encode -i deep_color.png -vf $from:m=gbr:p=bt2020:t=$kind -pix_fmt rgb48le -distance 0 $kind.jxl
+        listed deep 5 $kind.jxl
+    done
 }
 
 exrs() {
@@ -252,6 +314,31 @@ drawings() {
             >"${size%%:*}.svg"
         listed drawing 1 "${size%%:*}.svg"
     done
+}
+
+# drawn FILE CONTENT
+drawn() {
+    echo "<svg xmlns='http://www.w3.org/2000/svg' width='70' height='45'>$2</svg>" >"$1"
+}
+
+rich_drawings() {
+    local file whole="width='70' height='45'"
+    vips copy color.png 'exact.webp[lossless]'
+    for file in exact.webp vips.jxl color.png old.bmp ffmpeg.avif; do
+        drawn "embeds_$file.svg" "<image $whole href='data:;base64,$(base64 $file | sed 's/$/\&#10;/')'/>"
+    done
+    mkdir parts
+    drawn parts/inner.svg "<image $whole href='../None.tif'/><image $whole href='../color.png'/>"
+    drawn nested.svg "<image $whole href='parts/inner.svg'/>"
+    listed color 0 embeds_{exact.webp,color.png,old.bmp}.svg nested.svg
+    listed color 4 embeds_ffmpeg.avif.svg
+    listed veil 3 embeds_vips.jxl.svg
+    drawn variables.svg "<style>svg { --red: #e03018; --ink: var(--none, var(--red)) }</style>
+        <defs><rect id='veil' $whole fill='var(--fill-0, rgb(32, 160, 255))' opacity='0.502'/></defs>
+        <use href='variables.svg#veil'/><rect width='24' height='45' style='fill:var(--ink, blue)'/>
+        <foreignObject><html xmlns='http://www.w3.org/1999/xhtml'/></foreignObject>"
+    { echo "<?xml version='1.0' encoding='UTF-16'?>" && cat px.svg; } | iconv -t UTF-16 >utf16.svg
+    listed drawing 1 variables.svg utf16.svg
 }
 
 # words NUMBER...: as 32 bits each, low byte first
@@ -294,6 +381,9 @@ odd_exrs() {
     plain_exr 0 0 View.AO.{B,G,R}=$one View.Combined.{A=$half,B=0,G=$quarter,R=$half} \
         View.Depth.Z=$million View.Normal.{X,Y,Z}=$one >layers.exr
     exrmaketiled -z dwaa layers.exr layers_dwa.exr >/dev/null
+    plain_exr 0 0 ao.{blue,green,red}=$one beauty.{alpha=$half,blue=0,green=$quarter,red=$half} >nuke.exr
+    plain_exr 0 0 Albedo.{B,G,R}=$one C.{A=$half,B=0,G=$quarter,R=$half} N.{X=$one,Y=0,Z=$half} >karma.exr
+    plain_exr 0 0 fill.{B,G,R}=$half key.{B,G,R}=$one >lights.exr
     plain_exr 0 0 Z=$million >depth.exr
     exrmultipart -combine -i depth.exr::depth primaries.exr::color -o parts.exr >/dev/null
 }
@@ -306,7 +396,10 @@ stills() {
     web_forms
     older_forms
     profiles
+    odd_tiffs
+    psds
     drawings
+    rich_drawings
     exrs
     odd_exrs
 }

@@ -39,7 +39,7 @@ static void every_form_agrees_with_another_decoder(void **state) {
         const FxBytes reference = file_content(strtok_r(rest, " ", &rest));
         const double tolerance = strtod(rest, &rest) + 0.001;
         FxError error = {0};
-        const FxImageFile file = {files_arena(), name, file_content(name), 70, &error};
+        const FxImageFile file = {files_arena(), name, file_content(name), 70, .error = &error};
         FxStill still;
         const double worst = fx_image_import(&file, &still) == FX_OK
                                  ? worst_error(&still.texture, reference)
@@ -52,13 +52,14 @@ static void every_form_agrees_with_another_decoder(void **state) {
     assert_in_range(count, 150, 1000);
 }
 
-static FxLight light_in(const char *name, size_t x, size_t y) {
+static FxLight light_in(const char *name, const char *layer, size_t x, size_t y) {
     FxError error;
-    const FxImageFile file = {files_arena(), name, file_content(name), .error = &error};
+    const FxImageFile file = {files_arena(), name, file_content(name), .error = &error, layer};
     FxStill still;
     if (fx_image_import(&file, &still) != FX_OK)
         fail_msg("%s", error.message);
     assert_int_equal(still.size.width, 12);
+    assert_int_equal(still.warning != NULL, !layer && strcmp(name, "lights.exr") == 0);
     FxLight light;
     fx_texels_decode(&still.texture.codec, fx_texels_from(still.texture.texels, x + 12 * y), 1,
                      &light);
@@ -82,21 +83,33 @@ static void an_exr_keeps_its_light_in_its_windows_and_layers(void **state) {
         {"acescg.exr", 0, 0, {1.37334F, 0.43751F, 0.19976F, 1}},
         {"layers.exr", 0, 0, {0.5F, 0.25F, 0, 0.5F}},
         {"layers_dwa.exr", 0, 0, {0.5F, 0.25F, 0, 0.5F}},
+        {"nuke.exr", 0, 0, {0.5F, 0.25F, 0, 0.5F}},
+        {"karma.exr", 0, 0, {0.5F, 0.25F, 0, 0.5F}},
+        {"lights.exr", 0, 0, {0.5F, 0.5F, 0.5F, 1}},
         {"depth.exr", 0, 0, {1e6F, 1e6F, 1e6F, 1}},
         {"parts.exr", 0, 0, {1, 0.5F, 0.25F, 1}},
     };
     for (size_t i = 0; i < FX_COUNT_OF(cases); i++) {
-        const FxLight light = light_in(cases[i].name, cases[i].x, cases[i].y);
+        const FxLight light = light_in(cases[i].name, NULL, cases[i].x, cases[i].y);
         const double share = strstr(cases[i].name, "dwa") ? 0.01 : 0.001;
         for (int c = 0; c < 4; c++)
             assert_near(light[c], cases[i].light[c], cases[i].light[c] * share + 1e-6);
     }
 }
 
+static void an_exr_gives_the_layer_that_is_named(void **state) {
+    (void)state;
+    assert_near(light_in("lights.exr", "key", 0, 0)[1], 1, 0.001);
+    assert_near(light_in("karma.exr", "N", 0, 0)[2], 0.5, 0.001);
+    assert_near(light_in("karma.exr", "C.G", 0, 0)[0], 0.25, 0.001);
+    assert_near(light_in("layers.exr", "View.Depth.Z", 0, 0)[0], 1e6, 1e3);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_form_agrees_with_another_decoder),
         cmocka_unit_test(an_exr_keeps_its_light_in_its_windows_and_layers),
+        cmocka_unit_test(an_exr_gives_the_layer_that_is_named),
     };
     return RUN_WITH_FILES("stills", tests);
 }

@@ -67,7 +67,7 @@ FxStatus fx_exr_read(const char *path, FxBytes content, const FxStillHeader *wan
     FxExrModule module;
     FX_TRY(fx_exr_module_load(&module, error));
     FxExrLayer layer;
-    const bool fits = module.fx_exr_layer_open(&layer, content.data, content.size) &&
+    const bool fits = module.fx_exr_layer_open(&layer, content.data, content.size, NULL) &&
                       layer.width == wanted->width && layer.height == wanted->height;
     float *row = fits ? malloc(sizeof *row * 4 * layer.width) : NULL;
     uint32_t y = 0;
