@@ -35,7 +35,7 @@ static double time_at(const FxCurve *curve, double y) {
     const double lead = curve->control[1] - curve->from[1];
     const double bend = curve->to[1] - curve->from[1] - 2 * lead;
     const double goal = y - curve->from[1];
-    return goal ? fabs(goal) / (fabs(lead) + sqrt(fmax(lead * lead + bend * goal, 0))) : 0;
+    return goal != 0 ? fabs(goal) / (fabs(lead) + sqrt(fmax(lead * lead + bend * goal, 0))) : 0;
 }
 
 /* The curve's blossom: a point on it if the times are equal, and else the control point between. */

@@ -144,7 +144,7 @@ LC_ALL=C sed 's/apc[nh]/brhq/' long.mov >camera_raw.mov
 refused '"camera_raw.mov"' "coded as 'brhq', a form that is not read"
 encode -i clip.mp4 -frames 1 -c:v ffv1 -level 3 setup.mkv
 at=$(LC_ALL=C grep -aboP '\x63\xa2' setup.mkv | cut -d : -f 1 | sed -n 1p)
-printf 'odd!' | dd of=setup.mkv bs=1 seek=$((at + 4)) conv=notrunc status=none
+printf 'odd!' | dd of=setup.mkv bs=1 seek=$((at + 50)) conv=notrunc status=none
 refused '"setup.mkv"' 'as ffv1 in matroska.*damaged or cut short, or of a newer form'
 printf '#EXTM3U\n#EXT-X-TARGETDURATION:3\n#EXTINF:3,\nclip.mp4\n' >list.m3u8
 refused '"list.m3u8"' 'it is a playlist, a form that is not read'
