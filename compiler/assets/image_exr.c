@@ -1,6 +1,6 @@
 /* An EXR as a picture. */
+#include "base/exr/loader.h"
 #include "compiler/assets/color_space.h"
-#include "compiler/assets/exr_loader.h"
 #include "compiler/assets/image_form.h"
 #include "compiler/assets/image_rows.h"
 

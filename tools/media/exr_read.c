@@ -1,7 +1,7 @@
 /* Whether an EXR is whole, and its linear light as the levels that a video's codec is fed. */
 #include "base/color.h"
+#include "base/exr/loader.h"
 #include "base/hash.h"
-#include "compiler/assets/exr_loader.h"
 #include "tools/media/exr.h"
 
 #include <libavutil/intreadwrite.h>

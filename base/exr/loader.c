@@ -1,4 +1,4 @@
-#include "compiler/assets/exr_loader.h"
+#include "base/exr/loader.h"
 
 #include "base/file.h"
 

@@ -1,4 +1,4 @@
-#include "compiler/assets/exr_module.h"
+#include "base/exr/module.h"
 
 #include <ImfChannelList.h>
 #include <ImfFrameBuffer.h>

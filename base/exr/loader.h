@@ -1,9 +1,9 @@
 /* Loads the module that reads EXR, and with it OpenEXR, for the first such file. */
-#ifndef FX_COMPILER_ASSETS_EXR_LOADER_H
-#define FX_COMPILER_ASSETS_EXR_LOADER_H
+#ifndef FX_BASE_EXR_LOADER_H
+#define FX_BASE_EXR_LOADER_H
 
+#include "base/exr/module.h"
 #include "base/library.h"
-#include "compiler/assets/exr_module.h"
 
 #define FX_EXR_CALLS(X) X(fx_exr_layer_open) X(fx_exr_layer_read) X(fx_exr_layer_close)
 

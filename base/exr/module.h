@@ -1,8 +1,8 @@
 /* OpenEXR's C++ library behind a C interface. Its C library decodes neither DWA nor subsampled
- * chroma in version 3.1, and misreads RGBA halves. exr_module.cpp is a shared object that fxc
- * and fxplay carry inside them: see exr_loader.h. */
-#ifndef FX_COMPILER_ASSETS_EXR_MODULE_H
-#define FX_COMPILER_ASSETS_EXR_MODULE_H
+ * chroma in version 3.1, and misreads RGBA halves. module.cpp is a shared object that fxc
+ * and fxplay carry inside them: see loader.h. */
+#ifndef FX_BASE_EXR_MODULE_H
+#define FX_BASE_EXR_MODULE_H
 
 #include <stdbool.h>
 #include <stddef.h>
