@@ -34,7 +34,7 @@ struct FxArenaBlock {
 
 /* calloc may clear all of a large block, most of which is never used. */
 static bool is_mapped(size_t size) {
-    return BLOCK_SIZE && size >= FX_HUGE_PAGE;
+    return BLOCK_SIZE != 0 && size >= FX_HUGE_PAGE;
 }
 
 static char *add_block(FxArena *arena, size_t size) {

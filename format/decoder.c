@@ -221,7 +221,8 @@ FxStatus fx_decoder_read(FxDecoder *decoder, uint32_t frame, uint32_t *words, ui
 
 static FxStatus open_codec(FxDecoder *decoder, uint32_t threads, FxError *error) {
     const FxStreamHeader *stream = decoder->stream;
-    const AVCodec *kind = decoder->avcodec_find_decoder(fx_stream_codec_ids[stream->codec]);
+    const AVCodec *kind =
+        decoder->avcodec_find_decoder((enum AVCodecID)fx_stream_codec_ids[stream->codec]);
     if (!kind)
         return FX_FAIL(error, FX_MACHINE, "this build of FFmpeg lacks the video's decoder");
     AVCodecContext *codec = decoder->codec = decoder->avcodec_alloc_context3(kind);
