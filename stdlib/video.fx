@@ -39,7 +39,7 @@ private fn video_image(video: Video) -> Image {
     let layout = footage.layout
     let number = map(1, fn(i) => video.frame)
     let frames = [for stream in footage.streams: decoded_frame(stream, number)]
-    let chroma = chroma_reader(frames[0], layout, footage.color.siting)
+    let chroma = chroma_reader(frames[0], layout, footage.color)
     let size = layout.swaps ? layout.size.yx : layout.size
     let coded = fn(upright) {
         let flipped = upright + layout.flips * (size - 1 - 2 * upright)
@@ -75,7 +75,7 @@ private fn stored_sample(frame: array, samples: ivec4, at: ivec2) {
 }
 
 // A function that gives the second and third samples at a pixel.
-private fn chroma_reader(frame: array, layout: record, siting: vec2) {
+private fn chroma_reader(frame: array, layout: record, color: record) {
     let pair = fn(at) => ivec2(
         stored_sample(frame, layout.samples[1], at),
         stored_sample(frame, layout.samples[2], at),
@@ -85,12 +85,31 @@ private fn chroma_reader(frame: array, layout: record, siting: vec2) {
     }
     let shared_by = 1 << layout.chroma_shift
     let size = (layout.size + shared_by - 1) >> layout.chroma_shift
-    // Both in one word, since each is read for many pixels.
-    let words = map(size, fn(at) => pair(at).x | (pair(at).y << 16))
-    let read = fn(at) {
-        let word = words[clamp(at, 0, size - 1)]
-        return vec2(ivec2(word, word >> 16) & 65_535)
-    }
     let scale = 1 / vec2(shared_by)
-    return fn(at) => interpolated(read, vec2(at) * scale - siting * (1 - scale))
+    let place = fn(at) => vec2(at) * scale - color.siting * (1 - scale)
+    // Each pair is read for many pixels, so it is put in one word.
+    if color.is_deep {
+        let words = map(size, fn(at) => pair(at).x | (pair(at).y << 16))
+        let read = fn(at) {
+            let word = words[clamp(at, 0, size - 1)]
+            return vec2(ivec2(word, word >> 16) & 65_535)
+        }
+        return fn(at) => interpolated(read, place(at))
+    }
+    // With bytes, the next pair across fits there too.
+    let words = map(size, fn(at) {
+        let next = pair(min(at + (1, 0), size - 1))
+        return pair(at).x | (pair(at).y << 8) | (next.x << 16) | (next.y << 24)
+    })
+    return fn(at) {
+        let inside = max(place(at), 0)
+        let corner = ivec2(inside)
+        let part = inside - vec2(corner)
+        let rows = [
+            for down in 0..2:
+                vec4(bytes_of(words[corner.x, min(corner.y + down, size.y - 1)]))
+        ]
+        let both = mix(rows[0], rows[1], part.y)
+        return mix(both.xy, both.zw, part.x)
+    }
 }

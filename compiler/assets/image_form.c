@@ -34,7 +34,6 @@ static const char raw_extensions[] = ".dng.cr2.cr3.nef.nrw.arw.orf.rw2.raf.pef.s
 static const Rule rules[] = {
     {AT(0, "\x89PNG"), NULL, VIPS("a PNG", "pngload_source")},
     {AT(0, "\xff\xd8\xff\xf7"), NULL, FFMPEG("a JPEG-LS")},
-    {AT(0, "\xff\xd8\xff"), ".ljpg.", FFMPEG("a lossless JPEG")},
     {AT(0, "\xff\xd8\xff"), NULL, VIPS("a JPEG", "jpegload_source")},
     {ANY, raw_extensions, UNREAD("a camera's raw file", "develop it, and save a TIFF or a JPEG")},
     {AT(0, "II*\0"), NULL, VIPS("a TIFF", "tiffload_source")},
