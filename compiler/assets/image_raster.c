@@ -106,7 +106,8 @@ static FxStatus read_rows(const FxVips *vips, VipsRegion *region, const FxColorS
     FxImageRows rows = fx_image_rows_begin(vips->file->arena, size, orientation, encoding, still);
     FX_TRY(fx_vips_check_memory(vips));
     for (int top = 0; top < vips->image->Ysize; top += BAND_ROWS) {
-        if (vips->vips_region_prepare(region, &(VipsRect){0, top, vips->image->Xsize, BAND_ROWS}))
+        if (vips->vips_region_prepare(region, &(VipsRect){0, top, vips->image->Xsize, BAND_ROWS}) ||
+            fx_vips_has_lost_failure(vips))
             return fx_vips_refuse(vips);
         FX_TRY(check_warnings(vips));
         for (ptrdiff_t y = 0; y < region->valid.height; y++) {

@@ -9,12 +9,18 @@ static void ignore_message(const char *domain, GLogLevelFlags level, const char 
     (void)domain, (void)level, (void)message, (void)context;
 }
 
+/* These keep up to two copies of the whole picture. */
+static bool keeps_all(const FxVips *vips) {
+    return strstr("webpload_source gifload_source heifload_source jxlload_source", vips->form->way);
+}
+
+bool fx_vips_has_lost_failure(const FxVips *vips) {
+    return keeps_all(vips) && *vips->vips_error_buffer();
+}
+
 FxStatus fx_vips_check_memory(const FxVips *vips) {
-    /* These keep up to two copies of the whole picture. */
-    const bool keeps_all =
-        strstr("webpload_source gifload_source heifload_source jxlload_source", vips->form->way);
     const size_t pixels = (size_t)vips->image->Xsize * (size_t)vips->image->Ysize;
-    return fx_image_reserve(vips->file, keeps_all ? 2 * pixels * sizeof(uint32_t) : 0);
+    return fx_image_reserve(vips->file, keeps_all(vips) ? 2 * pixels * sizeof(uint32_t) : 0);
 }
 
 FxStatus fx_vips_find(const FxVips *vips, const FxLibrarySymbol *symbols, size_t count,
@@ -120,11 +126,14 @@ FxStatus fx_vips_load(FxVips *vips) {
     if (!source)
         return fx_vips_refuse(vips);
     VipsImage *image;
-    /* libheif's own limit is 16,384 a side. */
+    /* Loading into memory is done on libvips' threads, which can lose a failure, so it is asked for
+     * only in place of a temporary file. libheif's own limit is 16,384 a side. */
     const char *const lifted = strcmp(loader, "heifload_source") == 0 ? "unlimited" : NULL;
     const int status =
-        vips->vips_call(loader, source, &image, "access", VIPS_ACCESS_SEQUENTIAL, "memory", TRUE,
-                        "fail_on", VIPS_FAIL_ON_ERROR, lifted, TRUE, NULL);
+        vips->vips_call(loader, source, &image, "access", VIPS_ACCESS_SEQUENTIAL, "memory",
+                        keeps_all(vips), "fail_on", VIPS_FAIL_ON_ERROR, lifted, TRUE, NULL);
     vips->g_object_unref(source);
+    if (!status && keeps_all(vips))
+        vips->vips_error_clear();
     return fx_vips_advance(vips, status, &image);
 }

@@ -62,5 +62,7 @@ FxStatus fx_vips_refuse(const FxVips *vips);
 /* image_tiff.c and image_psd.c: each loads a file if it is one that libvips would misread. */
 FxStatus fx_vips_load_tiff(FxVips *vips);
 FxStatus fx_vips_load_psd(FxVips *vips);
+/* Whether one of its threads has failed since the header was read, though no call did. */
+bool fx_vips_has_lost_failure(const FxVips *vips);
 
 #endif

@@ -4,6 +4,10 @@
 source "$(dirname "$0")/../tools/common.sh"
 need ffmpeg compare jq
 
+# x265 never frees its own settings.
+echo leak:libx265 >known-leaks
+export LSAN_OPTIONS=suppressions=$PWD/known-leaks:print_suppressions=0
+
 encode() {
     ffmpeg -nostdin -v error "$@"
 }

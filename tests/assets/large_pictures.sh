@@ -38,7 +38,7 @@ main = scene(size: (64, 36), fps: 1, shots: [
 ])
 END
 /usr/bin/time -f %M -o peak fxc photo.fx
-(($(cat peak) < 450 * 1024)) || fail "it took $(cat peak) KiB"
+is_sanitized || (($(cat peak) < 450 * 1024)) || fail "it took $(cat peak) KiB"
 same_on_both photo.pack
 fxplay photo.pack --device vulkan --frames 1 -o corner.png
 equal "$(vips getpoint corner.png 63 35)" "$(vips getpoint photo.tif 7999 5999)"

@@ -30,7 +30,10 @@ for file in whole.*; do
     bad "cut.${file#*.}" 'damaged or cut short'
 done
 { head -c 9000 noise.png && printf 'flipped' && tail -c +9008 noise.png; } >flipped.png
-bad flipped.png 'a PNG that is damaged'
+# Many times over, since a failure on one of libvips' threads is lost only now and then.
+for _ in {1..8}; do
+    bad flipped.png 'a PNG that is damaged'
+done
 { head -c 2000 whole.jpg && tail -c +3000 whole.jpg; } >holed.jpg
 { head -c -40 whole.jpg && tail -c 2 whole.jpg; } >late_hole.jpg
 head -c -40 whole.jpg >late_cut.jpg

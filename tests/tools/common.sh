@@ -98,10 +98,14 @@ refuses() {
     [[ $(messages | grep -c '') == 1 && ! -s out ]] || fail "$* did not give one message: $(cat out err)"
 }
 
+is_sanitized() {
+    [[ $(nm "$FX_BUILD/fxc" | grep -c __asan_init) != 0 ]]
+}
+
 # Skips what measures or caps memory, which a sanitizer takes by the GiB.
 need_plain_memory() {
     need /usr/bin/time
-    [[ $(nm "$FX_BUILD/fxc" | grep -c __asan_init) == 0 ]] || exit 77
+    ! is_sanitized || exit 77
 }
 
 # fits MIB COMMAND...: it succeeds, and never has as much resident
