@@ -45,6 +45,7 @@ equal "$(vips getpoint corner.png 63 35)" "$(vips getpoint photo.tif 7999 5999)"
 
 # However little memory there is, fxc says so or succeeds.
 for mib in {300..900..20}; do
+    ! is_sanitized || break
     status=0
     (ulimit -v $((mib * 1024)) && fxc --check photo.fx) 2>err || status=$?
     ((status == 0 || status == 3)) || fail "under $mib MiB: status $status: $(cat err)"
