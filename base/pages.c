@@ -29,3 +29,10 @@ void *fx_pages_map(size_t size) {
 void fx_pages_unmap(void *pages, size_t size) {
     munmap(pages, whole_pages(size));
 }
+
+bool fx_pages_are_available(size_t size) {
+    void *const pages = fx_pages_map(size);
+    if (pages)
+        fx_pages_unmap(pages, size);
+    return pages != NULL;
+}

@@ -182,10 +182,7 @@ static bool copy_planes(const FxDecoder *decoder, const AVFrame *frame, uint32_t
 
 bool fx_decoder_lacks_memory(int result, int width, int height) {
     const size_t size = (size_t)width * (size_t)height * 4 * FX_MAX_REORDERING + FX_HUGE_PAGE;
-    void *room = result == AVERROR(ENOMEM) ? NULL : fx_pages_map(size);
-    if (room)
-        fx_pages_unmap(room, size);
-    return !room;
+    return result == AVERROR(ENOMEM) || !fx_pages_are_available(size);
 }
 
 static FxStatus no_memory(FxError *error) {

@@ -286,3 +286,7 @@ double fx_host_pow(double x, double y) {
     const double size = positive_power(fabs(x), y);
     return signbit(x) && is_odd ? -size : size;
 }
+
+double fx_srgb_light(double level) {
+    return level <= 0.04045 ? level / 12.92 : fx_host_pow((level + 0.055) / 1.055, 2.4);
+}

@@ -13,4 +13,7 @@ double fx_host_log(double x);
 double fx_host_atan2(double y, double x);
 double fx_host_pow(double x, double y);
 
+/* The light of an sRGB level from 0 to 1, which is the same on every machine. */
+double fx_srgb_light(double level);
+
 #endif

@@ -69,6 +69,13 @@ FxStatus fx_color_space_open(FxArena *arena, const FxSampleLayout *layout, FxCol
                              FxError *error);
 void fx_color_space_close(FxColorSpace *space);
 
+/* What holds its colours in a texture. */
+static inline FxEncoding fx_color_space_encoding(const FxColorSpace *space) {
+    return space->is_hdr             ? FX_TEXELS_HALVES
+           : space->layout.size == 1 ? FX_TEXELS_BYTES
+                                     : FX_TEXELS_SHORTS;
+}
+
 /* Converts a row. */
 void fx_color_space_convert(const FxColorSpace *space, const void *samples, FxLight *light);
 

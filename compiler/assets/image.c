@@ -9,10 +9,8 @@ enum {
 };
 
 FxStatus fx_image_reserve(const FxImageFile *file, size_t size) {
-    void *const pages = fx_pages_map(size + WORKING_SIZE);
-    if (!pages)
+    if (!fx_pages_are_available(size + WORKING_SIZE))
         return FX_FAIL(file->error, FX_MACHINE, "there is not enough memory");
-    fx_pages_unmap(pages, size + WORKING_SIZE);
     return FX_OK;
 }
 

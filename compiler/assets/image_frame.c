@@ -31,12 +31,9 @@ static FxStatus read_rows(const FxImageFile *file, const FxMedia *media, FxStill
     FxColorSpace space;
     const FxStatus status = fx_color_space_open(file->arena, &layout, &space, file->error);
     if (status == FX_OK) {
-        const FxEncoding encoding = space.is_hdr ? FX_TEXELS_HALVES
-                                    : is_deep    ? FX_TEXELS_SHORTS
-                                                 : FX_TEXELS_BYTES;
-        FxImageRows rows =
-            fx_image_rows_begin(file->arena, (FxSize){layout.width, (uint32_t)frame.height},
-                                exif_orientation(fx_video_turn(media)), encoding, still);
+        FxImageRows rows = fx_image_rows_begin(
+            file->arena, (FxSize){layout.width, (uint32_t)frame.height},
+            exif_orientation(fx_video_turn(media)), fx_color_space_encoding(&space), still);
         for (ptrdiff_t y = 0; y < frame.height; y++) {
             fx_color_space_convert(&space, pixels + y * stride, rows.light);
             fx_image_rows_add_light(&rows);

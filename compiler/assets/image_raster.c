@@ -98,12 +98,10 @@ static FxStatus check_warnings(const FxVips *vips) {
 static FxStatus read_rows(const FxVips *vips, VipsRegion *region, const FxColorSpace *space,
                           FxStill *still) {
     const FxSize size = {space->layout.width, (uint32_t)vips->image->Ysize};
-    const FxEncoding encoding = space->is_hdr             ? FX_TEXELS_HALVES
-                                : space->layout.size == 1 ? FX_TEXELS_BYTES
-                                                          : FX_TEXELS_SHORTS;
     const int orientation =
         vips->orientation ? vips->orientation : vips->vips_image_get_orientation(vips->image);
-    FxImageRows rows = fx_image_rows_begin(vips->file->arena, size, orientation, encoding, still);
+    FxImageRows rows = fx_image_rows_begin(vips->file->arena, size, orientation,
+                                           fx_color_space_encoding(space), still);
     FX_TRY(fx_vips_check_memory(vips));
     for (int top = 0; top < vips->image->Ysize; top += BAND_ROWS) {
         if (vips->vips_region_prepare(region, &(VipsRect){0, top, vips->image->Xsize, BAND_ROWS}) ||

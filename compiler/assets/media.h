@@ -48,7 +48,6 @@
     X(av_pix_fmt_desc_get)              \
     X(av_probe_input_buffer2)           \
     X(av_read_frame)                    \
-    X(av_read_image_line2)              \
     X(av_sample_fmt_is_planar)          \
     X(av_seek_frame)                    \
     X(av_strdup)                        \

@@ -30,7 +30,8 @@ FxStatus fx_planes_open(FxPlanes *planes, const FxMedia *media, const AVFrame *f
     const bool is_deep = layout->comp[0].depth > 8;
     const bool has_alpha = layout->flags & AV_PIX_FMT_FLAG_ALPHA;
     /* Alpha weighs the colours that are reduced, which needs them as RGB. */
-    const bool is_rgb = !fx_is_yuv(layout) || (has_alpha && size[1] < first->height);
+    const bool is_weighed = has_alpha && size[1] < first->height;
+    const bool is_rgb = !fx_is_yuv(layout) || is_weighed;
     const int reduction = is_rgb || !layout->log2_chroma_w ? 0 : !layout->log2_chroma_h ? 1 : 2;
     planes->coded = planes->meant = opaque_formats[is_deep][reduction];
     planes->matte = !has_alpha ? AV_PIX_FMT_NONE : is_deep ? AV_PIX_FMT_GRAY10 : AV_PIX_FMT_GRAY8;
@@ -47,8 +48,7 @@ FxStatus fx_planes_open(FxPlanes *planes, const FxMedia *media, const AVFrame *f
     scaled->color_range = first->color_range;
     if (is_rgb) {
         planes->meant = is_deep ? AV_PIX_FMT_GBRP10 : AV_PIX_FMT_GBRP;
-        scaled->format =
-            is_deep || (has_alpha && size[1] < first->height) ? AV_PIX_FMT_RGBA64 : AV_PIX_FMT_RGBA;
+        scaled->format = is_deep || is_weighed ? AV_PIX_FMT_RGBA64 : AV_PIX_FMT_RGBA;
     }
     return media->av.av_frame_get_buffer(scaled, 0) < 0 ? fx_media_no_memory(error) : FX_OK;
 }

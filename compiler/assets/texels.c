@@ -9,10 +9,6 @@ enum {
     HALF_BIAS = 0x30000000
 };
 
-double fx_srgb_light(double level) {
-    return level <= 0.04045 ? level / 12.92 : fx_host_pow((level + 0.055) / 1.055, 2.4);
-}
-
 FxTexelCodec fx_texel_codec(FxArena *arena, FxEncoding encoding) {
     if (encoding != FX_TEXELS_BYTES)
         return (FxTexelCodec){.encoding = encoding};

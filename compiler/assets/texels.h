@@ -38,7 +38,4 @@ void fx_texels_decode(const FxTexelCodec *codec, FxTexels texels, size_t count, 
 void fx_texels_encode(const FxTexelCodec *codec, const FxLight *light, size_t count,
                       FxTexels texels);
 
-/* The light of an sRGB level from 0 to 1, which is the same on every machine. */
-double fx_srgb_light(double level);
-
 #endif

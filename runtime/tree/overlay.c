@@ -40,10 +40,6 @@ FxStatus fx_overlay_prepare(FxRenderList *list, const FxImage *image, uint32_t w
     return FX_OK;
 }
 
-static double light_of(double level) {
-    return level <= 0.04045 ? level / 12.92 : fx_host_pow((level + 0.055) / 1.055, 2.4);
-}
-
 static double level_of(double light) {
     return light <= 0.0031308 ? light * 12.92 : 1.055 * fx_host_pow(light, 1 / 2.4) - 0.055;
 }
@@ -70,7 +66,7 @@ static void blend_rgba16(const double lights[256], const uint8_t above[4], void 
     memcpy(parts, pixel, sizeof parts);
     double light[4] = {[3] = parts[3] / 65535.0};
     for (uint32_t i = 0; i < 3; i++)
-        light[i] = light_of(parts[i] / 65535.0) * light[3];
+        light[i] = fx_srgb_light(parts[i] / 65535.0) * light[3];
     blend(lights, above, light);
     for (uint32_t i = 0; i < 4; i++)
         parts[i] =
