@@ -1,6 +1,7 @@
 #!/bin/sh
 # usage: embed.sh OUTPUT.c SYMBOL FILE...
 # Writes C that defines `const FxEmbedded SYMBOL[]` (base/file.h): one entry a file, then a null one.
+# An entry is named by the file's path from the folder $EMBED_FROM, or else without any folder.
 set -eu
 output=$1
 symbol=$2
@@ -17,7 +18,8 @@ shift 2
     echo "const FxEmbedded ${symbol}[] = {"
     index=0
     for file; do
-        echo "{\"${file##*/}\", {file$index, sizeof file$index - 1}},"
+        name=${file##*"${EMBED_FROM:-}"/}
+        echo "{\"$name\", {file$index, sizeof file$index - 1}},"
         index=$((index + 1))
     done
     echo '{0, {0, 0}}};'

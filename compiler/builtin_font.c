@@ -1,6 +1,6 @@
 /* The default font as tables, so that libfx can set text with no font library. */
 #include "base/utf8.h"
-#include "compiler/assets/typesetting.h"
+#include "compiler/assets/text/typesetting.h"
 #include "compiler/builtin_pack.h"
 
 /* The first stands for what is missing. Then come Latin-1, and signs of prose and numbers. */

@@ -2,7 +2,7 @@
 #ifndef FX_COMPILER_COMPILE_H
 #define FX_COMPILER_COMPILE_H
 
-#include "compiler/ir/lower.h"
+#include "compiler/ir/lower/lower.h"
 
 /* How far to go. Each stage includes those before it. */
 typedef enum {

@@ -260,7 +260,7 @@ private fn read_audio(file: string)
 // `record(rate, samples)`: a word an instant, with 16 signed bits of the left and then the right.
 private fn read_samples(file: string)
 
-// `record(size, duration, times, streams, layout, color)`: see compiler/assets/video.h.
+// `record(size, duration, times, streams, layout, color)`: see compiler/assets/video/video.h.
 private fn read_video(file: string, const start: float, const duration: float, const height: int)
 
 // The words of a frame of one of those streams, whose number is in an array of one int.

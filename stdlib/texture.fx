@@ -4,7 +4,7 @@
 //   .bytes   a uint of sRGB bytes from red up, with straight alpha
 //   .shorts  a uvec2 of 16-bit linear channels, with straight alpha
 //   .halves  a uvec2 of premultiplied halves
-// Mipmaps follow the picture, down to one texel. See compiler/assets/texture.h.
+// Mipmaps follow the picture, down to one texel. See compiler/assets/image/texture.h.
 private record Texture(
     encoding: .bytes | .shorts | .halves,
     size: ivec2,

@@ -33,7 +33,7 @@ fn video(
     return Video(read.size, read.duration, frame, footage)
 }
 
-// The frame that is shown. See compiler/assets/video.h for its `layout` and `color`.
+// The frame that is shown. See compiler/assets/video/video.h for its `layout` and `color`.
 private fn video_image(video: Video) -> Image {
     let footage = video.footage
     let layout = footage.layout

@@ -2,7 +2,7 @@
 #ifndef FX_COMPILER_ASSETS_GAMUT_H
 #define FX_COMPILER_ASSETS_GAMUT_H
 
-#include "compiler/assets/texels.h"
+#include "compiler/assets/image/texels.h"
 
 #include <stdbool.h>
 

@@ -5,7 +5,7 @@
 
 #include "base/library.h"
 #include "base/text.h"
-#include "compiler/assets/hevc_layers.h"
+#include "compiler/assets/video/hevc_layers.h"
 #include "compiler/limits.h"
 #include "format/decoder.h"
 

@@ -2,7 +2,7 @@
 #ifndef FX_COMPILER_BACKEND_C_C_H
 #define FX_COMPILER_BACKEND_C_C_H
 
-#include "compiler/ir/kernel.h"
+#include "compiler/ir/kernel/kernel.h"
 
 /* The types and operations that every kernel's source follows. */
 FxBytes fx_c_prelude(void);

@@ -5,7 +5,7 @@
 #ifndef FX_COMPILER_BACKEND_C_EMITTER_H
 #define FX_COMPILER_BACKEND_C_EMITTER_H
 
-#include "compiler/ir/lanes.h"
+#include "compiler/ir/kernel/lanes.h"
 
 typedef struct {
     const char *name;

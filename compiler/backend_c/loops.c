@@ -1,7 +1,7 @@
 /* C for loops: counted ones, those where each lane has its own range, and walks. */
 #include "compiler/backend_c/emitter.h"
 
-#include "compiler/ir/sieve.h"
+#include "compiler/ir/kernel/sieve.h"
 
 typedef struct {
     uint32_t at;

@@ -3,7 +3,7 @@
 #include "compiler/backend_spirv/cycle.h"
 #include "compiler/backend_spirv/interface.h"
 #include "compiler/backend_spirv/spirv.h"
-#include "compiler/ir/sieve.h"
+#include "compiler/ir/kernel/sieve.h"
 
 typedef struct {
     const FxKernel *kernel;

@@ -4,7 +4,7 @@
 #define FX_COMPILER_BACKEND_SPIRV_INTERFACE_H
 
 #include "compiler/backend_spirv/module.h"
-#include "compiler/ir/kernel.h"
+#include "compiler/ir/kernel/kernel.h"
 
 typedef struct {
     FxId variable, length, stride;

@@ -2,7 +2,7 @@
 #ifndef FX_COMPILER_BACKEND_SPIRV_SPIRV_H
 #define FX_COMPILER_BACKEND_SPIRV_SPIRV_H
 
-#include "compiler/ir/kernel.h"
+#include "compiler/ir/kernel/kernel.h"
 
 FxBytes fx_spirv_emit(FxArena *arena, const FxKernel *kernel);
 

@@ -1,6 +1,6 @@
 #include "compiler/frontend/frontend.h"
 
-#include "compiler/frontend/expander.h"
+#include "compiler/frontend/expand/expander.h"
 
 /* Every node of the user's is expanded, used or not, so that its errors show. The `main` of an
  * imported file is no part of the scene. */

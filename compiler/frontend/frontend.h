@@ -3,7 +3,7 @@
 #define FX_COMPILER_FRONTEND_FRONTEND_H
 
 #include "compiler/frontend/diagnostics.h"
-#include "compiler/ir/graph.h"
+#include "compiler/ir/graph/graph.h"
 
 typedef FX_LIST(const char *) FxPaths;
 typedef struct FxLoader FxLoader;

@@ -1,5 +1,5 @@
 /* A program as a listing, and as a Graphviz graph. */
-#include "compiler/ir/lower.h"
+#include "compiler/ir/lower/lower.h"
 
 static void print_instruction(FxHostInstruction instruction, FxText *text) {
     const uint32_t to = instruction.to;

@@ -1,6 +1,6 @@
 /* Mipmaps, pictures drawn small, and the light of a sky, against sums over every texel. */
 #include "base/file.h"
-#include "compiler/assets/texture.h"
+#include "compiler/assets/image/texture.h"
 #include "tests/assets/files.h"
 
 #include <math.h>

@@ -1,7 +1,7 @@
 /* Fonts in their usual forms, the choice among them, and where lines break. A text is compared with
  * another that spells out what is expected, in a way that needs none of that. */
 #include "base/file.h"
-#include "compiler/assets/typesetting.h"
+#include "compiler/assets/text/typesetting.h"
 #include "compiler/limits.h"
 #include "tests/assets/files.h"
 

@@ -1,5 +1,5 @@
 /* Pictures as other programs save them, `pigment`, and births on a mask. */
-#include "compiler/assets/image.h"
+#include "compiler/assets/image/image.h"
 #include "tests/assets/files.h"
 
 #include <math.h>

@@ -1,7 +1,7 @@
 #include "tests/assets/model_files.h"
 
 #include "base/file.h"
-#include "compiler/assets/model.h"
+#include "compiler/assets/model/model.h"
 
 #include <stdlib.h>
 

@@ -2,7 +2,7 @@
 #ifndef FX_TESTS_ASSETS_MODEL_FILES_H
 #define FX_TESTS_ASSETS_MODEL_FILES_H
 
-#include "compiler/assets/mesh.h"
+#include "compiler/assets/model/mesh.h"
 #include "tests/assets/files.h"
 
 FxMesh model_in(const char *name);

@@ -1,6 +1,6 @@
 /* Sound as other programs save it, and the signals that follow it. */
 #include "api/sound.h"
-#include "compiler/assets/audio.h"
+#include "compiler/assets/sound/audio.h"
 #include "tests/assets/files.h"
 
 #include <math.h>

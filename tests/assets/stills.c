@@ -1,5 +1,5 @@
 /* Pictures in every usual form, against other programs' decoders: see save_stills.sh. */
-#include "compiler/assets/image.h"
+#include "compiler/assets/image/image.h"
 #include "tests/assets/files.h"
 
 #include <math.h>

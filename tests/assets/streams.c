@@ -1,6 +1,6 @@
 /* The streams that videos are kept as: any frame, in any order, is the one that the ffmpeg command
  * gives when it plays the file through. */
-#include "compiler/assets/video.h"
+#include "compiler/assets/video/video.h"
 #include "format/decoder.h"
 #include "tests/assets/files.h"
 

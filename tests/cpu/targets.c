@@ -3,7 +3,7 @@
 #include "tests/cpu/support.h"
 
 #include "base/file.h"
-#include "compiler/ir/lower.h"
+#include "compiler/ir/lower/lower.h"
 #include "tests/kernels/generate.h"
 #include "tests/kernels/reference.h"
 

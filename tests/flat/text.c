@@ -4,7 +4,7 @@
 #include "api/flat.h"
 #include "base/file.h"
 #include "base/utf8.h"
-#include "compiler/assets/font.h"
+#include "compiler/assets/text/font.h"
 #include "tests/common/machine.h"
 #include "tests/stdlib/stage.h"
 

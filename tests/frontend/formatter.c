@@ -1,11 +1,11 @@
 /* The formatter's promises, on the library, the examples and the tests' scenes, each laid out again
  * at random with comments wherever the language allows them. */
-#include "compiler/frontend/formatter.h"
+#include "compiler/frontend/print/formatter.h"
 
 #include "base/file.h"
 #include "compiler/frontend/frontend.h"
-#include "compiler/frontend/tokens.h"
-#include "compiler/ir/lower.h"
+#include "compiler/frontend/syntax/tokens.h"
+#include "compiler/ir/lower/lower.h"
 #include "generated/parser.h"
 #include "tests/common/random.h"
 

@@ -1,5 +1,5 @@
 /* The whole library is sound, though a compile reads only a part, and its outline is true to it. */
-#include "compiler/frontend/load.h"
+#include "compiler/frontend/names/load.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

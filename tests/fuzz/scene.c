@@ -1,8 +1,8 @@
 /* A scene, as far as `fxc --check` takes it, where an internal error is a fault; and through the
  * formatter, which must leave its own result as it is. */
 #include "compiler/compile.h"
-#include "compiler/frontend/formatter.h"
 #include "compiler/frontend/frontend.h"
+#include "compiler/frontend/print/formatter.h"
 #include "tests/fuzz/targets.h"
 
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "tests/ir/sketch.h"
 
-#include "compiler/ir/optimise.h"
+#include "compiler/ir/optimise/optimise.h"
 
 #include <string.h>
 

@@ -2,8 +2,8 @@
 #ifndef FX_TESTS_IR_SKETCH_H
 #define FX_TESTS_IR_SKETCH_H
 
-#include "compiler/ir/builder.h"
-#include "compiler/ir/lower.h"
+#include "compiler/ir/graph/builder.h"
+#include "compiler/ir/lower/lower.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

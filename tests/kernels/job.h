@@ -2,7 +2,7 @@
 #ifndef FX_TESTS_KERNELS_JOB_H
 #define FX_TESTS_KERNELS_JOB_H
 
-#include "compiler/ir/kernel.h"
+#include "compiler/ir/kernel/kernel.h"
 #include "tests/common/random.h"
 
 #include <string.h>

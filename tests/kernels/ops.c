@@ -1,6 +1,6 @@
 /* Every op on every pair of edge values, on every device, with each operand varying, uniform or
  * constant; then division and roots at length. */
-#include "compiler/ir/lower.h"
+#include "compiler/ir/lower/lower.h"
 #include "tests/kernels/draft.h"
 #include "tests/kernels/edges.h"
 #include "tests/kernels/reference.h"

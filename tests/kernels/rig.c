@@ -2,7 +2,7 @@
 
 #include "compiler/backend_c/c.h"
 #include "compiler/backend_spirv/spirv.h"
-#include "compiler/ir/lower.h"
+#include "compiler/ir/lower/lower.h"
 #include "runtime/device.h"
 #include "tests/common/machine.h"
 #include "tests/kernels/reference.h"

@@ -1,5 +1,5 @@
 /* The device self-test notices each way in which drivers are known to bend arithmetic. */
-#include "compiler/ir/lower.h"
+#include "compiler/ir/lower/lower.h"
 #include "tests/kernels/reference.h"
 
 #include <math.h>

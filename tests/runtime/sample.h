@@ -2,7 +2,7 @@
 #ifndef FX_TESTS_RUNTIME_SAMPLE_H
 #define FX_TESTS_RUNTIME_SAMPLE_H
 
-#include "compiler/ir/lower.h"
+#include "compiler/ir/lower/lower.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

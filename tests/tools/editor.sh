@@ -37,7 +37,7 @@ refuses 1 'ended inside' fxc --lsp <<<$'Content-Length: 9\r\n\r\n{'
 scope() {
     jq -r --arg name "$1.fx" '.patterns[] | select(.name == $name) | .match' "$editors/textmate/fx.tmLanguage.json"
 }
-sed -n 's/^"\([a-z]*\)" *KEYWORD.*/\1/p' "$FX_SOURCE/compiler/frontend/lexer.l" >keywords
+sed -n 's/^"\([a-z]*\)" *KEYWORD.*/\1/p' "$FX_SOURCE/compiler/frontend/syntax/lexer.l" >keywords
 equal "$(grep -oP "$(scope keyword.control)|$(scope storage.type)|$(scope constant.language)" keywords)" "$(cat keywords)"
 while read -r keyword; do
     contains "$editors/vim/syntax/fx.vim" "[(|]$keyword\\\\"

@@ -1,6 +1,6 @@
 #include "tools/fxc/edits.h"
 
-#include "compiler/frontend/tokens.h"
+#include "compiler/frontend/syntax/tokens.h"
 
 #include <string.h>
 

@@ -4,7 +4,7 @@
 #ifndef FX_TOOLS_FXC_EDITS_H
 #define FX_TOOLS_FXC_EDITS_H
 
-#include "compiler/frontend/load.h"
+#include "compiler/frontend/names/load.h"
 
 typedef struct {
     const char *path;           /* such as `forces[1].strength`; empty for the whole declaration */

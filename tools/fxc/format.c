@@ -1,5 +1,5 @@
 /* fxc --fmt: a file is replaced whole, and only if it parses and its layout differs. */
-#include "compiler/frontend/formatter.h"
+#include "compiler/frontend/print/formatter.h"
 #include "compiler/limits.h"
 #include "tools/common/tool.h"
 #include "tools/fxc/jobs.h"

@@ -2,7 +2,7 @@
 #ifndef FX_TOOLS_FXC_OPS_H
 #define FX_TOOLS_FXC_OPS_H
 
-#include "compiler/frontend/reference.h"
+#include "compiler/frontend/print/reference.h"
 
 typedef enum {
     FX_OPS_TEXT,

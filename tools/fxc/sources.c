@@ -2,7 +2,7 @@
 
 #include "base/file.h"
 #include "base/source_file.h"
-#include "compiler/frontend/load.h"
+#include "compiler/frontend/names/load.h"
 
 #include <ctype.h>
 #include <string.h>

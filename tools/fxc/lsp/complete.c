@@ -1,5 +1,5 @@
 /* Completion. All that may stand at a place is offered, likeliest first, and the editor filters. */
-#include "compiler/frontend/types.h"
+#include "compiler/frontend/expand/types.h"
 #include "generated/parser.h"
 #include "tools/fxc/lsp/answers.h"
 

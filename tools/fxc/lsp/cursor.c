@@ -1,6 +1,6 @@
 #include "tools/fxc/lsp/cursor.h"
 
-#include "compiler/frontend/expander.h"
+#include "compiler/frontend/expand/expander.h"
 #include "generated/parser.h"
 
 #include <ctype.h>

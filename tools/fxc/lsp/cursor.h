@@ -3,8 +3,8 @@
 #ifndef FX_TOOLS_FXC_LSP_CURSOR_H
 #define FX_TOOLS_FXC_LSP_CURSOR_H
 
-#include "compiler/frontend/load.h"
-#include "compiler/frontend/tokens.h"
+#include "compiler/frontend/names/load.h"
+#include "compiler/frontend/syntax/tokens.h"
 
 typedef enum {
     FX_WORD_NOWHERE,     /* in a comment, a string or a number */

@@ -1,6 +1,6 @@
 /* What a word means and where it is declared: hover, definition, signature help and the outline. */
-#include "compiler/frontend/expander.h"
-#include "compiler/frontend/reference.h"
+#include "compiler/frontend/expand/expander.h"
+#include "compiler/frontend/print/reference.h"
 #include "tools/fxc/lsp/answers.h"
 
 #include <string.h>

@@ -2,7 +2,7 @@
  *
  * It has one thread. Diagnostics are made only while no message waits, so that a burst of typing
  * costs one compile and a request waits for one at most. */
-#include "compiler/frontend/formatter.h"
+#include "compiler/frontend/print/formatter.h"
 #include "tools/fxc/jobs.h"
 #include "tools/fxc/lsp/answers.h"
 

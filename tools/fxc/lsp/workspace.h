@@ -2,7 +2,7 @@
 #ifndef FX_TOOLS_FXC_LSP_WORKSPACE_H
 #define FX_TOOLS_FXC_LSP_WORKSPACE_H
 
-#include "compiler/frontend/load.h"
+#include "compiler/frontend/names/load.h"
 #include "tools/fxc/lsp/wire.h"
 
 typedef struct {

@@ -1,0 +1,72 @@
+/* The built-in functions with which the library tells its own values apart and names them. */
+#include "compiler/frontend/builtins/builtin.h"
+
+#include <string.h>
+
+static const FxValue *reserve(FxExpander *expander, const FxBuiltinCall *call) {
+    const uint32_t first = expander->reserved;
+    expander->reserved += fx_node(expander->graph, call->arguments[0]->number.parts[0])->value.word;
+    return fx_int(expander, first);
+}
+
+static const FxValue *node_name(FxExpander *expander, const FxBuiltinCall *call) {
+    const FxName *name = fx_name(&expander->loader->names, expander->node_name);
+    return fx_value_text(expander->arena, FX_VALUE_STRING, name, call->span);
+}
+
+static const FxValue *part_name(FxExpander *expander, const FxBuiltinCall *call) {
+    const FxName *name = fx_name(&expander->loader->names, expander->node_name);
+    const uint32_t nth = fx_map_get(&expander->names_given, (uintptr_t)name) + 1;
+    fx_map_set(expander->arena, &expander->names_given, (uintptr_t)name, nth);
+    if (nth > 0)
+        name = fx_name(&expander->loader->names,
+                       fx_format(expander->arena, "%s.%u", name->text, nth + 1));
+    return fx_value_text(expander->arena, FX_VALUE_STRING, name, call->span);
+}
+
+static const FxValue *offered(FxExpander *expander, const FxBuiltinCall *call) {
+    FX_PUSH(expander->arena, expander->offers,
+            (FxOffer){call->arguments[0]->text.name, call->arguments[1]});
+    return call->arguments[1];
+}
+
+static const FxValue *noted(FxExpander *expander, const FxBuiltinCall *call) {
+    const FxValue *fields[] = {node_name(expander, call), call->arguments[1]};
+    const FxValue *note = fx_plain_record(expander, (const char *[]){"name", "note", NULL}, fields);
+    FX_PUSH(expander->arena, expander->notes, (FxNote){call->arguments[0], note});
+    return call->arguments[0];
+}
+
+static const FxValue *note_of(FxExpander *expander, const FxBuiltinCall *call) {
+    const FxValue *wanted = call->arguments[0];
+    const uint32_t width = wanted->number.type.width;
+    for (uint32_t i = 0; i < expander->notes.count; i++) {
+        const FxValue *number = expander->notes.items[i].number;
+        if (number->number.type.width == width &&
+            memcmp(number->number.parts, wanted->number.parts, width * sizeof(FxRef)) == 0)
+            return expander->notes.items[i].note;
+    }
+    return &fx_none;
+}
+
+static const FxValue *extended(FxExpander *expander, const FxBuiltinCall *call) {
+    const FxValue *record = call->arguments[0];
+    const uint32_t count = record->group.count;
+    const char *wanted = call->arguments[1]->text.name->text;
+    const char **names = FX_NEW(expander->arena, const char *, count + 2);
+    const FxValue **items = FX_NEW(expander->arena, const FxValue *, count + 1);
+    for (uint32_t i = 0; i < count; i++) {
+        names[i] = record->group.names[i]->text;
+        items[i] = record->group.items[i];
+    }
+    names[count] = wanted;
+    for (uint32_t nth = 2; fx_value_field(record, names[count]) != FX_NONE; nth++)
+        names[count] = fx_format(expander->arena, "%s_%u", wanted, nth);
+    items[count] = call->arguments[2];
+    return fx_plain_record(expander, names, items);
+}
+
+const FxBuiltin fx_note_builtins[] = {
+    {"reserve", reserve},   {"node_name", node_name}, {"noted", noted},     {"note_of", note_of},
+    {"extended", extended}, {"part_name", part_name}, {"offered", offered}, {0},
+};

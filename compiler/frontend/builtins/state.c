@@ -1,0 +1,205 @@
+/* The built-in functions that carry arrays: through turns (repeat) and through steps (state). */
+#include "compiler/frontend/builtins/builtin.h"
+
+#include <string.h>
+
+/* Arrays before and after one turn or step. */
+typedef struct {
+    FxVariable variable;
+    const FxValue *shape;
+    FxWords operands;
+    uint32_t count;
+} Carrying;
+
+/* Appends the first columns, and gives what stands for the carried ones: members from `member` on.
+ */
+static const FxValue *begin(FxExpander *expander, FxSpan span, Carrying *carrying,
+                            FxVariableKind kind, uint32_t member) {
+    if (fx_is_poison(carrying->shape))
+        return &fx_poison;
+    FxWords scalars = {0};
+    const uint32_t head = carrying->operands.count;
+    fx_value_leaves(expander->arena, carrying->shape, FX_SCALARS, &scalars);
+    fx_value_leaves(expander->arena, carrying->shape, FX_COLUMNS, &carrying->operands);
+    carrying->count = carrying->operands.count - head;
+    if (scalars.count || !carrying->count) {
+        fx_fail(expander, span, "only arrays can be carried, alone or in lists and records");
+        fx_report_help(expander->diagnostics, "keep a single number in an array of one");
+        return &fx_poison;
+    }
+    carrying->variable = fx_graph_variable(expander->graph, kind);
+    FxRef *members = FX_NEW(expander->arena, FxRef, carrying->count);
+    for (uint32_t i = 0; i < carrying->count; i++)
+        members[i] =
+            fx_graph_member(expander->graph, carrying->variable, member + i,
+                            fx_node(expander->graph, carrying->operands.items[head + i])->type);
+    return fx_value_with_leaves(expander->arena, carrying->shape, FX_COLUMNS,
+                                &(const FxRef *){members});
+}
+
+static bool add_next(FxExpander *expander, FxSpan span, Carrying *carrying, const FxValue *next) {
+    if (fx_is_poison(next))
+        return false;
+    FxWords before = {0};
+    FxWords after = {0};
+    fx_value_leaves(expander->arena, carrying->shape, FX_EXTENTS, &before);
+    fx_value_leaves(expander->arena, next, FX_EXTENTS, &after);
+    if (!fx_convert_like(expander, next, carrying->shape) ||
+        memcmp(before.items, after.items, before.count * sizeof(FxRef)) != 0) {
+        fx_fail(expander, span,
+                "the next arrays must have the fields, types and sizes of the first");
+        return false;
+    }
+    fx_value_leaves(expander->arena, next, FX_COLUMNS, &carrying->operands);
+    return true;
+}
+
+static const FxValue *repeat(FxExpander *expander, const FxBuiltinCall *call) {
+    Carrying carrying = {.shape = call->arguments[1]};
+    FX_PUSH(expander->arena, carrying.operands, call->arguments[0]->number.parts[0]);
+    const uint32_t field = fx_value_field(carrying.shape, "stop");
+    const FxValue *stop = field == FX_NONE ? &fx_none : carrying.shape->group.items[field];
+    if (stop->kind != FX_VALUE_ARRAY || !fx_is_scalar(stop->array.element, FX_AS_BOOL))
+        return fx_fail(expander, call->span,
+                       "what `repeat` carries needs a field `stop`, an array of one bool");
+    const FxValue *carried = begin(expander, call->span, &carrying, FX_VARIABLE_REPEAT, 0);
+    if (!add_next(expander, call->span, &carrying,
+                  fx_apply(expander, call->span, call->arguments[2], &carried, 1)))
+        return &fx_poison;
+    const FxRef flag = carried->group.items[field]->array.element->number.parts[0];
+    const FxNode node = {.kind = FX_NODE_REPEAT,
+                         .number = fx_node(expander->graph, flag)->number,
+                         .variable = carrying.variable,
+                         .results = carrying.count,
+                         .label = fx_label(expander, call, carrying.shape)};
+    return fx_add_columns(expander, call->span, node, &carrying.operands, carrying.shape,
+                          FX_COLUMNS);
+}
+
+static const FxValue *carried_over(FxExpander *expander, const FxBuiltinCall *call) {
+    Carrying carrying = {.shape = call->arguments[1]};
+    FX_PUSH(expander->arena, carrying.operands, call->arguments[0]->number.parts[0]);
+    const FxValue *before = begin(expander, call->span, &carrying, FX_VARIABLE_REPEAT, 0);
+    const FxValue *turn = fx_apply(expander, call->span, call->arguments[2], &before, 1);
+    if (fx_is_poison(turn))
+        return turn;
+    if (turn->kind != FX_VALUE_LIST || turn->group.count != 2)
+        return fx_fail(expander, call->span, "`next` must give a list of two arrays");
+    const FxValue *shown = turn->group.items[1];
+    fx_value_leaves(expander->arena, shown, FX_COLUMNS, &carrying.operands);
+    const uint32_t results = carrying.operands.count - FX_REPEAT_HEAD;
+    if (!add_next(expander, call->span, &carrying, turn->group.items[0]))
+        return &fx_poison;
+    fx_value_leaves(expander->arena, shown, FX_COLUMNS, &carrying.operands);
+    const FxNode node = {.kind = FX_NODE_REPEAT,
+                         .number = results,
+                         .variable = carrying.variable,
+                         .results = results,
+                         .label = fx_label(expander, call, turn)};
+    const FxValue *both =
+        fx_add_columns(expander, call->span, node, &carrying.operands, turn, FX_COLUMNS);
+    return fx_is_poison(both) ? both : both->group.items[1];
+}
+
+/* A simulation runs on its own clock, so nothing from a frame may reach it. */
+static bool is_closed(FxExpander *expander, FxSpan span, FxRef state, const FxWords *operands) {
+    if (!fx_require_bound(expander, operands, span))
+        return false;
+    bool is_alone = !fx_node(expander->graph, state)->free;
+    const FxWords reached = fx_reachable(expander, operands, 0);
+    for (uint32_t i = 0; i < reached.count; i++)
+        is_alone &= fx_node(expander->graph, reached.items[i])->kind != FX_NODE_TAP;
+    if (!is_alone)
+        fx_fail(expander, span, "a simulation can read only its own state");
+    return is_alone;
+}
+
+static FxScalar const_argument(FxExpander *expander, const FxBuiltinCall *call, uint32_t index) {
+    FxScalar value = {0};
+    fx_bake(expander, call->arguments[index]->number.parts[0], &value);
+    return value;
+}
+
+static const FxValue *finish_state(FxExpander *expander, const FxBuiltinCall *call, FxNodeKind kind,
+                                   const Carrying *carrying) {
+    FxLabel *label =
+        fx_arena_copy(expander->arena, fx_label(expander, call, carrying->shape), 1, sizeof *label);
+    label->name = expander->node_name;
+    if (kind == FX_NODE_STATE) {
+        label->rate = const_argument(expander, call, 2).real;
+        label->origin = const_argument(expander, call, 3).word;
+    }
+    fx_bind_optional(expander, &carrying->operands);
+    const FxNode node = {.kind = kind,
+                         .number =
+                             kind == FX_NODE_HISTORY ? const_argument(expander, call, 3).word : 0,
+                         .variable = carrying->variable,
+                         .results = carrying->count,
+                         .label = label,
+                         .operands = carrying->operands.items,
+                         .operand_count = carrying->operands.count};
+    const FxValue state = {.kind = FX_VALUE_STATE,
+                           .state = {carrying->shape, fx_graph_add(expander->graph, node)}};
+    if (!is_closed(expander, call->span, state.state.node, &carrying->operands))
+        return &fx_poison;
+    return fx_value_copy(expander->arena, &state);
+}
+
+static const FxValue *step_number(FxExpander *expander, const Carrying *carrying) {
+    return fx_value_scalar(expander->arena, FX_AS_INT,
+                           fx_graph_member(expander->graph, carrying->variable, 0, FX_WORD));
+}
+
+static const FxValue *state(FxExpander *expander, const FxBuiltinCall *call) {
+    Carrying carrying = {.shape = call->arguments[0]};
+    const FxValue *before = begin(expander, call->span, &carrying, FX_VARIABLE_STATE, 1);
+    if (fx_is_poison(before))
+        return before;
+    const FxValue *arguments[] = {before, step_number(expander, &carrying)};
+    if (!add_next(expander, call->span, &carrying,
+                  fx_apply(expander, call->span, call->arguments[1], arguments, 2)))
+        return &fx_poison;
+    return finish_state(expander, call, FX_NODE_STATE, &carrying);
+}
+
+static const FxValue *history(FxExpander *expander, const FxBuiltinCall *call) {
+    const FxValue *leader = call->arguments[0];
+    const FxNode node = *fx_node(expander->graph, leader->state.node);
+    if (node.kind != FX_NODE_STATE)
+        return fx_fail(expander, call->span, "a history follows a state, not another history");
+    FxRef *columns = FX_NEW(expander->arena, FxRef, node.results);
+    for (uint32_t i = 0; i < node.results; i++)
+        columns[i] = fx_graph_add(expander->graph, (FxNode){.kind = FX_NODE_FOLLOW,
+                                                            .number = i,
+                                                            .operands = &leader->state.node,
+                                                            .operand_count = 1});
+    const FxValue *followed = fx_value_with_leaves(expander->arena, leader->state.shape, FX_COLUMNS,
+                                                   &(const FxRef *){columns});
+    Carrying carrying = {.shape = fx_apply(expander, call->span, call->arguments[1], &followed, 1)};
+    const FxValue *before = begin(expander, call->span, &carrying, FX_VARIABLE_STATE, 1);
+    if (fx_is_poison(before))
+        return before;
+    const FxValue *arguments[] = {before, followed, step_number(expander, &carrying)};
+    if (!add_next(expander, call->span, &carrying,
+                  fx_apply(expander, call->span, call->arguments[2], arguments, 3)))
+        return &fx_poison;
+    FX_PUSH(expander->arena, carrying.operands, leader->state.node);
+    return finish_state(expander, call, FX_NODE_HISTORY, &carrying);
+}
+
+static const FxValue *at_step(FxExpander *expander, const FxBuiltinCall *call) {
+    const FxValue *state = call->arguments[0];
+    const FxValue *shape =
+        fx_plain_record(expander, (const char *[]){"now", "before", NULL},
+                        (const FxValue *[]){state->state.shape, state->state.shape});
+    const FxWords operands = {(FxRef[]){state->state.node, call->arguments[1]->number.parts[0]}, 2,
+                              2};
+    const FxNode node = {.kind = FX_NODE_TAP,
+                         .results = 2 * fx_node(expander->graph, state->state.node)->results};
+    return fx_add_columns(expander, call->span, node, &operands, shape, FX_COLUMNS);
+}
+
+const FxBuiltin fx_state_builtins[] = {
+    {"repeat", repeat},   {"carried_over", carried_over}, {"state", state},
+    {"history", history}, {"at_step", at_step},           {0},
+};

@@ -1,0 +1,189 @@
+#include "compiler/ir/graph/walk.h"
+
+typedef struct {
+    FxWalk *walk;
+    FxMap visit_by_node;
+    FxMap binder_by_variable;
+} Search;
+
+/* Result k owns the operands at first + k, and those every `stride` after it. */
+typedef struct {
+    uint32_t first;
+    uint32_t stride;
+} Lists;
+
+static Lists lists_of(const FxNode *node) {
+    switch (node->kind) {
+    case FX_NODE_IF:
+        return (Lists){FX_IF_HEAD, node->results};
+    case FX_NODE_LOOP:
+        return (Lists){FX_LOOP_HEAD, node->results};
+    case FX_NODE_MAP:
+        return (Lists){FX_MAP_HEAD, node->results};
+    case FX_NODE_REPEAT:
+        return (Lists){FX_REPEAT_HEAD, node->results};
+    case FX_NODE_SCATTER:
+        return (Lists){FX_SCATTER_HEAD + 1, node->results + 1};
+    default:
+        return (Lists){node->operand_count, 1};
+    }
+}
+
+static uint32_t reach(Search *search, FxRef ref) {
+    FxWalk *walk = search->walk;
+    const uint32_t found = fx_map_get(&search->visit_by_node, ref);
+    if (found != FX_NONE)
+        return found;
+    const FxNode *node = fx_node(walk->graph, ref);
+    FxVisit visit = {.ref = ref, .binder = FX_NONE};
+    visit.is_leaf = walk->is_leaf && walk->is_leaf(walk->graph, ref, walk->context);
+    visit.operand_count = visit.is_leaf ? 0 : node->operand_count;
+    visit.operands = FX_NEW(walk->arena, uint32_t, visit.operand_count);
+    for (uint32_t i = 0; i < visit.operand_count; i++)
+        visit.operands[i] = FX_NONE;
+    visit.results = FX_NEW(walk->arena, uint8_t, node->results);
+    if (fx_node_binds(node) && !visit.is_leaf)
+        fx_map_set(walk->arena, &search->binder_by_variable, node->variable, walk->visits.count);
+    fx_map_set(walk->arena, &search->visit_by_node, ref, walk->visits.count);
+    FX_PUSH(walk->arena, walk->visits, visit);
+    return walk->visits.count - 1;
+}
+
+static void follow(Search *search, uint32_t visit, uint32_t operand) {
+    uint32_t *operands = search->walk->visits.items[visit].operands;
+    operands[operand] = reach(search, fx_visited(search->walk, visit)->operands[operand]);
+}
+
+static void revive(Search *search, uint32_t owner, uint32_t result, uint8_t flags) {
+    const FxVisit visit = search->walk->visits.items[owner];
+    const FxNode *node = fx_visited(search->walk, owner);
+    if (result >= node->results)
+        return;
+    const bool was_live = visit.results[result];
+    visit.results[result] |= flags;
+    const Lists lists = lists_of(node);
+    const uint32_t first = lists.first + (fx_node_carries_over(node) ? lists.stride : 0);
+    for (uint32_t at = first + result; !was_live && at < visit.operand_count; at += lists.stride)
+        follow(search, owner, at);
+}
+
+static void expand_member(Search *search, uint32_t visit, const FxNode *member) {
+    const uint32_t binder = fx_map_get(&search->binder_by_variable, member->variable);
+    search->walk->visits.items[visit].binder = binder;
+    if (binder == FX_NONE)
+        return;
+    const FxNodeKind kind = fx_visited(search->walk, binder)->kind;
+    if (kind == FX_NODE_REPEAT)
+        revive(search, binder, member->number, FX_RESULT_LIVE);
+    else if (kind == FX_NODE_LOOP && member->number > 0)
+        revive(search, binder, member->number - 1, FX_RESULT_LIVE);
+}
+
+static void expand(Search *search, uint32_t visit) {
+    FxWalk *walk = search->walk;
+    const FxNode *node = fx_visited(walk, visit);
+    if (node->kind == FX_NODE_BY_RATE && walk->side != FX_SIDE_BOTH) {
+        follow(search, visit, walk->side == FX_SIDE_DEVICE);
+        return;
+    }
+    const Lists lists = lists_of(node);
+    for (uint32_t at = 0; at < lists.first && at < node->operand_count; at++)
+        follow(search, visit, at);
+    for (uint32_t k = 0; walk->keeps_dead && k < node->results; k++)
+        revive(search, visit, k, FX_RESULT_LIVE);
+    if (node->kind == FX_NODE_SCATTER)
+        for (uint32_t at = FX_SCATTER_HEAD; at < node->operand_count; at += lists.stride)
+            follow(search, visit, at);
+    else if (node->kind == FX_NODE_REPEAT)
+        revive(search, visit, node->number, FX_RESULT_LIVE);
+    else if (node->kind == FX_NODE_PICK)
+        revive(search, walk->visits.items[visit].operands[0], node->number,
+               FX_RESULT_LIVE | FX_RESULT_PICKED);
+    else if (node->kind == FX_NODE_BOUND)
+        expand_member(search, visit, node);
+}
+
+/* Each visit's place when they are listed depth first, operands before users. */
+static uint32_t *number_visits(const FxWalk *walk) {
+    const uint32_t count = walk->visits.count;
+    uint32_t *places = FX_NEW(walk->arena, uint32_t, count);
+    uint32_t *progress = FX_NEW(walk->arena, uint32_t, count); /* 1 + operands done, once begun */
+    uint32_t *stack = FX_NEW(walk->arena, uint32_t, count);
+    uint32_t placed = 0;
+    for (uint32_t i = 0; i < walk->roots.count; i++) {
+        uint32_t depth = 0;
+        for (uint32_t next = walk->roots.items[i];;) {
+            if (next != FX_NONE && !progress[next]) {
+                progress[next] = 1;
+                stack[depth++] = next;
+            }
+            if (!depth)
+                break;
+            const uint32_t top = stack[depth - 1];
+            const FxVisit *visit = &walk->visits.items[top];
+            if (progress[top] <= visit->operand_count) {
+                next = visit->operands[progress[top]++ - 1];
+            } else {
+                places[top] = placed++;
+                depth--;
+            }
+        }
+    }
+    return places;
+}
+
+static void sort_visits(FxWalk *walk) {
+    const uint32_t *places = number_visits(walk);
+    FxVisit *sorted = FX_NEW(walk->arena, FxVisit, walk->visits.count);
+    for (uint32_t i = 0; i < walk->visits.count; i++) {
+        FxVisit visit = walk->visits.items[i];
+        for (uint32_t at = 0; at < visit.operand_count; at++)
+            if (visit.operands[at] != FX_NONE)
+                visit.operands[at] = places[visit.operands[at]];
+        if (visit.binder != FX_NONE)
+            visit.binder = places[visit.binder];
+        sorted[places[i]] = visit;
+    }
+    fx_arena_retire(walk->visits.items, walk->visits.count * sizeof(FxVisit));
+    walk->visits.items = sorted;
+    walk->visits.capacity = walk->visits.count;
+    for (uint32_t i = 0; i < walk->roots.count; i++)
+        walk->roots.items[i] = places[walk->roots.items[i]];
+}
+
+void fx_walk(FxWalk *walk, const FxRef *roots, uint32_t count) {
+    Search search = {.walk = walk};
+    for (uint32_t i = 0; i < count; i++)
+        FX_PUSH(walk->arena, walk->roots, reach(&search, roots[i]));
+    for (uint32_t visit = 0; visit < walk->visits.count; visit++)
+        if (!walk->visits.items[visit].is_leaf)
+            expand(&search, visit);
+    fx_map_retire(&search.visit_by_node);
+    sort_visits(walk);
+}
+
+static bool is_outside_kernel(const FxGraph *graph, FxRef ref, const void *context) {
+    (void)context;
+    return fx_node(graph, ref)->is_column || fx_graph_on_host(graph, ref);
+}
+
+FxWalk fx_walk_kernel(const FxGraph *graph, FxArena *arena, FxWords roots) {
+    FxWalk walk = {
+        .graph = graph, .arena = arena, .is_leaf = is_outside_kernel, .side = FX_SIDE_DEVICE};
+    fx_walk(&walk, roots.items, roots.count);
+    return walk;
+}
+
+FxWords fx_output_roots(const FxGraph *graph, FxArena *arena, bool only_hashed) {
+    FxWords roots = {0};
+    for (uint32_t i = 0; i < graph->outputs.count; i++) {
+        const FxGraphOutput *output = &graph->outputs.items[i];
+        if (only_hashed && !output->is_hashed)
+            continue;
+        for (uint32_t axis = 0; output->is_array && axis < 3; axis++)
+            FX_PUSH(arena, roots, output->extent[axis]);
+        for (uint32_t k = 0; k < output->fields.count; k++)
+            FX_PUSH(arena, roots, output->fields.items[k].node);
+    }
+    return roots;
+}
