@@ -18,8 +18,8 @@ enum {
     FX_MAX_STEPS = 20 * 1000 * 1000,
     FX_MAX_GRAPH_NODES = 4 * 1000 * 1000,
     FX_MAX_CALL_DEPTH = 100 * 1000,
-    FX_STACK_MIB = 256,         /* for those calls; a build with large frames meets this first */
-    FX_MAX_TURNS = 1000 * 1000, /* of a loop, with those around it */
+    FX_STACK_MIB = 256, /* for those calls; a build with large frames meets this first */
+    FX_MAX_ITERATIONS = 1000 * 1000, /* of a loop, with those around it */
 
     /* Assets */
     FX_MAX_FILE_GIB = 1024,

@@ -95,7 +95,7 @@ dump() {
     fxplay scene.pack --device cpu --dump "$@" | xargs -r
 }
 equal "$(dump plain) $(dump early) $(dump timed --at 1)" 'value 0 1000000 value 0 1000000 value 0 1000000'
-over='a loop whose bound varies would make over 1000000 turns'
+over='a loop whose bound varies would make over 1000000 iterations'
 refuses 1 "$over" dump plain --set most=1000001
 refuses 1 "$over" dump early --set enough=1000001
 refuses 1 "$over" dump timed --at 2

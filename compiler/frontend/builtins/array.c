@@ -22,7 +22,7 @@ bool fx_check_array_place(FxExpander *expander, FxSpan span, FxRef node) {
         !fx_graph_uses_kind(expander->graph, node, FX_VARIABLE_LOOP))
         return true;
     fx_fail(expander, span,
-            "an array cannot differ for each element of another, or each turn of a loop");
+            "an array cannot differ for each element of another, or each iteration of a loop");
     fx_report_help(expander->diagnostics,
                    "make it once, outside, and index it; or use `repeat`, or a loop over a list");
     return false;

@@ -117,11 +117,11 @@ static const FxValue *is_on_host(FxExpander *expander, const FxBuiltinCall *call
     return expander->truths[is_known];
 }
 
-static const FxValue *most_turns(FxExpander *expander, const FxBuiltinCall *call) {
+static const FxValue *most_iterations(FxExpander *expander, const FxBuiltinCall *call) {
     FxWords leaves = {0};
     fx_value_leaves(expander->arena, call->arguments[0], FX_SCALARS, &leaves);
     const FxWalk kernel = fx_walk_kernel(expander->graph, expander->arena, leaves);
-    return fx_int(expander, fx_most_turns(&kernel));
+    return fx_int(expander, fx_most_iterations(&kernel));
 }
 
 static void print_value(FxExpander *expander, FxText *text, const FxValue *value) {
@@ -258,7 +258,7 @@ static const FxBuiltin value_builtins[] = {
     {"type_of", type_of},
     {"surely", surely},
     {"is_on_host", is_on_host},
-    {"most_turns", most_turns},
+    {"most_turns", most_iterations},
     {"require", require},
     {"primitive", primitive},
     {"on_host", on_host},

@@ -40,7 +40,7 @@ const FxValue *fx_add_columns(FxExpander *expander, FxSpan span, FxNode node,
                               const FxWords *operands, const FxValue *shape, FxLeafKinds kinds);
 const FxValue *fx_array_value(FxExpander *expander, const FxValue *element, FxRef length);
 FxRef fx_array_length(FxGraph *graph, const FxValue *array);
-/* Refuses a node that makes an array and differs from one element or turn to the next. */
+/* Refuses a node that makes an array and differs from one element or iteration to the next. */
 bool fx_check_array_place(FxExpander *expander, FxSpan span, FxRef node);
 /* A record with the given field names, which end with a null. */
 const FxValue *fx_plain_record(FxExpander *expander, const char *const *names,

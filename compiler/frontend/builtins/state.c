@@ -1,9 +1,9 @@
-/* The built-in functions that carry arrays: through turns (repeat) and through steps (state). */
+/* The built-in functions that carry arrays through iterations (repeat) and steps (state). */
 #include "compiler/frontend/builtins/builtin.h"
 
 #include <string.h>
 
-/* Arrays before and after one turn or step. */
+/* Arrays before and after one iteration or step. */
 typedef struct {
     FxVariable variable;
     const FxValue *shape;
@@ -80,24 +80,24 @@ static const FxValue *carried_over(FxExpander *expander, const FxBuiltinCall *ca
     Carrying carrying = {.shape = call->arguments[1]};
     FX_PUSH(expander->arena, carrying.operands, call->arguments[0]->number.parts[0]);
     const FxValue *before = begin(expander, call->span, &carrying, FX_VARIABLE_REPEAT, 0);
-    const FxValue *turn = fx_apply(expander, call->span, call->arguments[2], &before, 1);
-    if (fx_is_poison(turn))
-        return turn;
-    if (turn->kind != FX_VALUE_LIST || turn->group.count != 2)
+    const FxValue *iteration = fx_apply(expander, call->span, call->arguments[2], &before, 1);
+    if (fx_is_poison(iteration))
+        return iteration;
+    if (iteration->kind != FX_VALUE_LIST || iteration->group.count != 2)
         return fx_fail(expander, call->span, "`next` must give a list of two arrays");
-    const FxValue *shown = turn->group.items[1];
+    const FxValue *shown = iteration->group.items[1];
     fx_value_leaves(expander->arena, shown, FX_COLUMNS, &carrying.operands);
     const uint32_t results = carrying.operands.count - FX_REPEAT_HEAD;
-    if (!add_next(expander, call->span, &carrying, turn->group.items[0]))
+    if (!add_next(expander, call->span, &carrying, iteration->group.items[0]))
         return &fx_poison;
     fx_value_leaves(expander->arena, shown, FX_COLUMNS, &carrying.operands);
     const FxNode node = {.kind = FX_NODE_REPEAT,
                          .number = results,
                          .variable = carrying.variable,
                          .results = results,
-                         .label = fx_label(expander, call, turn)};
+                         .label = fx_label(expander, call, iteration)};
     const FxValue *both =
-        fx_add_columns(expander, call->span, node, &carrying.operands, turn, FX_COLUMNS);
+        fx_add_columns(expander, call->span, node, &carrying.operands, iteration, FX_COLUMNS);
     return fx_is_poison(both) ? both : both->group.items[1];
 }
 

@@ -132,7 +132,7 @@ const FxValue *fx_expand_declaration(FxExpander *expander, FxSyntax *declaration
     expander->site = (FxSpan){0};
     expander->node_name = declaration->name->text;
     expander->exits = NULL;
-    expander->turns = 1;
+    expander->iterations = 1;
     declaration->expansion = &underway;
     FxScope scope = fx_scope_new(expander, declaration, NULL);
     const FxValue *value = fx_expand(expander, &scope, declaration->value);
@@ -143,7 +143,7 @@ const FxValue *fx_expand_declaration(FxExpander *expander, FxSyntax *declaration
     expander->site = user.site;
     expander->node_name = user.node_name;
     expander->exits = user.exits;
-    expander->turns = user.turns;
+    expander->iterations = user.iterations;
     return declaration->expansion;
 }
 

@@ -7,7 +7,7 @@ FxExpander fx_expander_new(FxLoader *loader) {
     FxExpander expander = {.arena = loader->arena,
                            .graph = fx_graph_new(loader->arena),
                            .loader = loader,
-                           .turns = 1,
+                           .iterations = 1,
                            .stack_start = (uintptr_t)__builtin_frame_address(0),
                            .diagnostics = &loader->diagnostics};
     for (int truth = 0; truth < 2; truth++)

@@ -83,7 +83,7 @@ typedef struct {
 
     uint32_t steps, depth;
     uintptr_t stack_start;
-    uint32_t turns; /* that the open loops of the user's make together, as far as is known */
+    uint32_t iterations; /* that the open loops of the user's make together, as far as is known */
     bool has_given_up;
     bool has_bad_setting;
     bool has_machine_fault; /* a decoder is missing, or ran out of memory */
@@ -195,7 +195,8 @@ FxExit *fx_exit_open(FxExpander *expander);
 void fx_exit_close(FxExpander *expander, const FxExit *exit);
 void fx_exit_take(FxExpander *expander, FxExit *exit, const FxValue *result);
 
-/* Work that control flow runs: an arm (0 or 1), the nth of a sequence, or the turn with a counter.
+/* Work that control flow runs: an arm (0 or 1), the nth of a sequence, or the iteration with a
+ * counter.
  */
 typedef struct {
     void (*run)(FxExpander *expander, void *context, uint32_t which);
@@ -212,18 +213,19 @@ void fx_run_branch(FxExpander *expander, FxRef condition, const FxWork *work);
 bool fx_run_if_sound(FxExpander *expander, const FxWork *work);
 /* Runs pieces 0 to count - 1, each only where no exit has been taken. */
 void fx_run_sequence(FxExpander *expander, uint32_t count, const FxWork *work);
-/* `carried` lists the variables that the turns may change, in each change's `cell`. */
+/* `carried` lists the variables that the iterations may change, in each change's `cell`. */
 void fx_run_loop(FxExpander *expander, const FxValue *range, const FxChanges *carried,
                  const FxWork *work);
 
 /* iterations.c */
 
-/* The range of a user's loop that is opening, held to the limit on turns, which it joins in
- * `turns`. Poison if it is known to be over. */
-const FxValue *fx_limit_turns(FxExpander *expander, FxSpan span, const FxValue *range);
-/* Changes a loop's head so that it makes at most so many turns, and fails the run if it needs more.
+/* The range of a user's loop that is opening, held to the limit on iterations, which it joins in
+ * `iterations`. Poison if it is known to be over. */
+const FxValue *fx_limit_iterations(FxExpander *expander, FxSpan span, const FxValue *range);
+/* Changes a loop's head so that it makes at most so many iterations, and fails the run if it needs
+ * more.
  */
-void fx_cut_loop(FxExpander *expander, FxSpan span, uint32_t turns, FxRef counter,
+void fx_cut_loop(FxExpander *expander, FxSpan span, uint32_t iterations, FxRef counter,
                  FxRef head[FX_LOOP_HEAD]);
 /* The scalar itself, while the device counts how often `when` holds. 0 after an error. */
 FxRef fx_counted(FxExpander *expander, FxSpan span, const char *name, FxRef scalar, FxRef when);

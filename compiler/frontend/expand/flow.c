@@ -1,9 +1,9 @@
 /* Turns changes to variables into the values of branches and loops.
  *
- * While an arm or a turn runs, each change to an older variable is written on a trail. Afterwards
- * the trail is undone, and the changes become the results of a node. `return`, `break` and
- * `continue` only set an exit's flag, which is a variable like any other; what follows them runs in
- * a branch on that flag. */
+ * While an arm or an iteration runs, each change to an older variable is written on a trail.
+ * Afterwards the trail is undone, and the changes become the results of a node. `return`, `break`
+ * and `continue` only set an exit's flag, which is a variable like any other; what follows them
+ * runs in a branch on that flag. */
 #include "compiler/frontend/expand/expander.h"
 #include "compiler/ir/kernel/kernel.h"
 
@@ -321,7 +321,7 @@ typedef struct {
     FxRef stop;
 } Loop;
 
-static void run_turn(FxExpander *expander, void *context, uint32_t unused) {
+static void run_iteration(FxExpander *expander, void *context, uint32_t unused) {
     (void)unused;
     Loop *loop = context;
     FxGraph *graph = expander->graph;
@@ -343,10 +343,10 @@ static void run_turn(FxExpander *expander, void *context, uint32_t unused) {
 }
 
 static const FxRef *loop_results(FxExpander *expander, const Loop *loop, const FxValue *range,
-                                 uint32_t most_turns) {
+                                 uint32_t most_iterations) {
     FxRef head[] = {range->range.from, range->range.to, range->range.step, loop->stop};
-    if (most_turns)
-        fx_cut_loop(expander, loop->work->span, most_turns,
+    if (most_iterations)
+        fx_cut_loop(expander, loop->work->span, most_iterations,
                     fx_graph_member(expander->graph, loop->variable, 0, FX_WORD), head);
     const FxNode node = {.kind = FX_NODE_LOOP,
                          .variable = loop->variable,
@@ -374,18 +374,18 @@ static Loop copy_of(FxExpander *expander, const Loop *loop) {
     return copy;
 }
 
-/* Only a device needs a loop to be cut: the host counts its own turns, and fails by itself. So one
- * that may yet run on either side is made both ways. */
+/* Only a device needs a loop to be cut: the host counts its own iterations, and fails by itself. So
+ * one that may yet run on either side is made both ways. */
 static const FxRef *limited_results(FxExpander *expander, const Loop *loop, const FxValue *range) {
     const FxRef *whole = loop_results(expander, loop, range, 0);
-    const uint32_t most_turns = range->range.most_turns;
-    if (!most_turns || !fx_spend(expander, loop->work->span, 1))
+    const uint32_t most_iterations = range->range.most_iterations;
+    if (!most_iterations || !fx_spend(expander, loop->work->span, 1))
         return whole;
     for (uint32_t i = 0; i < loop->next.count; i++)
         if (fx_node(expander->graph, whole[i])->rate == FX_RATE_ELEMENT)
-            return loop_results(expander, loop, range, most_turns);
+            return loop_results(expander, loop, range, most_iterations);
     const Loop copy = copy_of(expander, loop);
-    const FxRef *cut = loop_results(expander, &copy, range, most_turns);
+    const FxRef *cut = loop_results(expander, &copy, range, most_iterations);
     FxRef *results = FX_NEW(expander->arena, FxRef, loop->next.count);
     for (uint32_t i = 0; i < loop->next.count; i++)
         results[i] = fx_graph_add(expander->graph, (FxNode){.kind = FX_NODE_BY_RATE,
@@ -394,13 +394,14 @@ static const FxRef *limited_results(FxExpander *expander, const Loop *loop, cons
     return results;
 }
 
-/* The carried variables come first among a turn's changes. The rest belong to exits: they are set
- * only in the last turn, so they may start as anything. */
+/* The carried variables come first among an iteration's changes. The rest belong to exits: they are
+ * set only in the last iteration, so they may start as anything. */
 void fx_run_loop(FxExpander *expander, const FxValue *range, const FxChanges *carried,
                  const FxWork *work) {
     FxArena *arena = expander->arena;
     Loop loop = {work, carried, .variable = fx_graph_variable(expander->graph, FX_VARIABLE_LOOP)};
-    FxChanges changes = run_apart(expander, &(FxWork){run_turn, &loop, work->scope, work->span}, 0);
+    FxChanges changes =
+        run_apart(expander, &(FxWork){run_iteration, &loop, work->scope, work->span}, 0);
     for (uint32_t i = 0; i < changes.count; i++) {
         FxChange *change = &changes.items[i];
         const FxValue *first = change->cell->value;

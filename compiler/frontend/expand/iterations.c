@@ -21,7 +21,7 @@ FxRef fx_counted(FxExpander *expander, FxSpan span, const char *name, FxRef scal
 }
 
 /* FX_NONE unless nothing can change it while the scene runs. */
-static uint32_t known_turns(const FxGraph *graph, const FxValue *range) {
+static uint32_t known_iterations(const FxGraph *graph, const FxValue *range) {
     const FxRef refs[] = {range->range.from, range->range.to, range->range.step};
     int64_t values[FX_COUNT_OF(refs)];
     for (size_t i = 0; i < FX_COUNT_OF(refs); i++) {
@@ -31,13 +31,14 @@ static uint32_t known_turns(const FxGraph *graph, const FxValue *range) {
         values[i] = (int32_t)node->value.word;
     }
     const int64_t step = values[2] > 1 ? values[2] : 1;
-    const int64_t turns = values[1] > values[0] ? (values[1] - values[0] + step - 1) / step : 0;
-    return turns < FX_NONE ? (uint32_t)turns : FX_NONE - 1;
+    const int64_t iterations =
+        values[1] > values[0] ? (values[1] - values[0] + step - 1) / step : 0;
+    return iterations < FX_NONE ? (uint32_t)iterations : FX_NONE - 1;
 }
 
 /* The distance between two ints fits a uint, and the new end lies between them. A loop that can
- * leave early is at fault only if its last turn does not. */
-void fx_cut_loop(FxExpander *expander, FxSpan span, uint32_t turns, FxRef counter,
+ * leave early is at fault only if its last iteration does not. */
+void fx_cut_loop(FxExpander *expander, FxSpan span, uint32_t iterations, FxRef counter,
                  FxRef head[FX_LOOP_HEAD]) {
     FxGraph *graph = expander->graph;
     const FxRef from = head[0];
@@ -45,17 +46,17 @@ void fx_cut_loop(FxExpander *expander, FxSpan span, uint32_t turns, FxRef counte
     const FxRef step = fx_graph_op(graph, FX_OP_SMAX, head[2], fx_graph_word(graph, 1), 0);
     const FxRef stop = head[3];
     const FxRef stride =
-        fx_graph_op(graph, FX_OP_UMIN, step, fx_graph_word(graph, UINT32_MAX / turns), 0);
-    const FxRef reach = fx_graph_op(graph, FX_OP_MUL, stride, fx_graph_word(graph, turns), 0);
+        fx_graph_op(graph, FX_OP_UMIN, step, fx_graph_word(graph, UINT32_MAX / iterations), 0);
+    const FxRef reach = fx_graph_op(graph, FX_OP_MUL, stride, fx_graph_word(graph, iterations), 0);
     const FxRef is_over = fx_graph_op(
         graph, FX_OP_BOTH, fx_graph_op(graph, FX_OP_SLT, from, to, 0),
         fx_graph_op(graph, FX_OP_ULT, reach, fx_graph_op(graph, FX_OP_SUB, to, from, 0), 0), 0);
     const FxRef end = fx_graph_op(graph, FX_OP_SELECT, is_over,
                                   fx_graph_op(graph, FX_OP_ADD, from, reach, 0), to);
     const char *name = fx_format(expander->arena,
-                                 "error: a loop whose bound varies would make over %d turns, "
+                                 "error: a loop whose bound varies would make over %d iterations, "
                                  "counting those of the loops with constant bounds around it",
-                                 FX_MAX_TURNS);
+                                 FX_MAX_ITERATIONS);
     if (stop == fx_graph_bool(graph, false)) {
         const FxRef counted = fx_counted(expander, span, name, end, is_over);
         head[1] = counted ? counted : end;
@@ -71,21 +72,21 @@ void fx_cut_loop(FxExpander *expander, FxSpan span, uint32_t turns, FxRef counte
     head[3] = counted ? counted : stop;
 }
 
-const FxValue *fx_limit_turns(FxExpander *expander, FxSpan span, const FxValue *range) {
-    const uint32_t allowed = FX_MAX_TURNS / expander->turns;
-    const uint32_t turns = known_turns(expander->graph, range);
-    if (turns == FX_NONE) {
+const FxValue *fx_limit_iterations(FxExpander *expander, FxSpan span, const FxValue *range) {
+    const uint32_t allowed = FX_MAX_ITERATIONS / expander->iterations;
+    const uint32_t iterations = known_iterations(expander->graph, range);
+    if (iterations == FX_NONE) {
         FxValue *limited = fx_value_copy(expander->arena, range);
-        limited->range.most_turns = allowed;
+        limited->range.most_iterations = allowed;
         return limited;
     }
-    if (turns <= allowed) {
-        expander->turns *= turns ? turns : 1;
+    if (iterations <= allowed) {
+        expander->iterations *= iterations ? iterations : 1;
         return range;
     }
-    fx_fail(expander, span, "this loop makes %.0f turns%s, and the limit is %d",
-            (double)turns * expander->turns, expander->turns > 1 ? " with those around it" : "",
-            FX_MAX_TURNS);
+    fx_fail(expander, span, "this loop makes %.0f iterations%s, and the limit is %d",
+            (double)iterations * expander->iterations,
+            expander->iterations > 1 ? " with those around it" : "", FX_MAX_ITERATIONS);
     fx_report_help(expander->diagnostics,
                    "a loop is serial; spread the work over an array with `map` and `reduce`");
     return &fx_poison;

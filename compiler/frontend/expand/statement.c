@@ -4,8 +4,8 @@
 #include <string.h>
 
 enum {
-    MAX_UNROLLED = 8,   /* turns of a constant range that cannot end early */
-    MAX_FALLBACK = 4096 /* turns of a user's loop that does what only compile time can */
+    MAX_UNROLLED = 8,   /* iterations of a constant range that cannot end early */
+    MAX_FALLBACK = 4096 /* iterations of a user's loop that does what only compile time can */
 };
 
 static void run(FxExpander *expander, FxScope *scope, const FxSyntax *statement);
@@ -94,7 +94,7 @@ static void run_nth_item(FxExpander *expander, void *context, uint32_t nth) {
         abandon(expander, loop->scope);
 }
 
-static void run_counted_turn(FxExpander *expander, void *context, uint32_t counter) {
+static void run_counted_iteration(FxExpander *expander, void *context, uint32_t counter) {
     const Running *loop = context;
     run_loop_body(expander, *loop->scope, loop->syntax,
                   fx_value_scalar(expander->arena, FX_AS_INT, counter));
@@ -157,7 +157,7 @@ static void run_as_loop(FxExpander *expander, void *context, uint32_t unused) {
     Running *loop = context;
     FxChanges carried = {0};
     find_carried(expander->arena, loop->scope, loop->syntax, &carried);
-    fx_run_loop(expander, loop->items, &carried, WORK(run_counted_turn, loop));
+    fx_run_loop(expander, loop->items, &carried, WORK(run_counted_iteration, loop));
 }
 
 /* False if the loop is to be written out instead. */
@@ -169,7 +169,7 @@ static bool run_over_range(FxExpander *expander, Running loop) {
         return false;
     const bool is_users = !fx_scope_in_library(loop.scope);
     if (is_users)
-        loop.items = fx_limit_turns(expander, loop.syntax->value->span, loop.items);
+        loop.items = fx_limit_iterations(expander, loop.syntax->value->span, loop.items);
     if (fx_is_poison(loop.items))
         abandon(expander, loop.scope);
     else if (is_users && is_constant && count <= MAX_FALLBACK)
@@ -204,7 +204,7 @@ static void run_yield(FxExpander *expander, FxScope *scope, const FxSyntax *stat
 static void run_for(FxExpander *expander, FxScope scope, const FxSyntax *syntax) {
     const FxValue *sequence = fx_expand(expander, &scope, syntax->value);
     Running loop = {&scope, syntax, sequence};
-    const uint32_t turns = expander->turns;
+    const uint32_t iterations = expander->iterations;
     scope.on_break = fx_exit_open(expander);
     if (sequence->kind == FX_VALUE_GENERATOR) {
         run_generator(expander, &loop, sequence);
@@ -216,7 +216,7 @@ static void run_for(FxExpander *expander, FxScope scope, const FxSyntax *syntax)
             fx_run_sequence(expander, loop.items->group.count, WORK(run_nth_item, &loop));
     }
     fx_exit_close(expander, scope.on_break);
-    expander->turns = turns;
+    expander->iterations = iterations;
 }
 
 static void run(FxExpander *expander, FxScope *scope, const FxSyntax *statement) {

@@ -57,7 +57,7 @@ struct FxValue {
         } function;
         struct {
             FxRef from, to, step;
-            uint32_t most_turns; /* of a user's loop whose bound varies; else 0 */
+            uint32_t most_iterations; /* of a user's loop whose bound varies; else 0 */
             bool may_unroll, is_shared;
         } range;
         /* `element` is shaped like each element, with a column in place of each scalar. A bool's

@@ -45,10 +45,10 @@ static inline bool fx_node_is_state(const FxNode *node) {
     return node->kind == FX_NODE_STATE || node->kind == FX_NODE_HISTORY;
 }
 
-/* A repeat without a stop flag takes one turn each time that its routine runs. Its results are that
- * turn's columns, and its members hold those of the run before. In place of a limit it has a bool
- * that lasts a run, and its members are zero unless that holds. Its first columns give only
- * lengths, and are never made. A column is either picked or read as a member, never both. */
+/* A repeat without a stop flag takes one iteration each time that its routine runs. Its results are
+ * that iteration's columns, and its members hold those of the run before. In place of a limit it
+ * has a bool that lasts a run, and its members are zero unless that holds. Its first columns give
+ * only lengths, and are never made. A column is either picked or read as a member, never both. */
 static inline bool fx_node_carries_over(const FxNode *node) {
     return node->kind == FX_NODE_REPEAT && node->number == node->results;
 }

@@ -1,15 +1,15 @@
 #include "compiler/ir/graph/iterations.h"
 
-static uint64_t held(uint64_t turns) {
-    return turns < FX_COUNTLESS_TURNS ? turns : FX_COUNTLESS_TURNS;
+static uint64_t held(uint64_t iterations) {
+    return iterations < FX_COUNTLESS_ITERATIONS ? iterations : FX_COUNTLESS_ITERATIONS;
 }
 
-static uint64_t own_turns(const FxGraph *graph, const FxNode *loop) {
+static uint64_t own_iterations(const FxGraph *graph, const FxNode *loop) {
     int64_t range[3];
     for (uint32_t i = 0; i < 3; i++) {
         const FxNode *operand = fx_node(graph, loop->operands[i]);
         if (!operand->is_known)
-            return FX_ASSUMED_TURNS + 1;
+            return FX_ASSUMED_ITERATIONS + 1;
         range[i] = (int32_t)operand->value.word;
     }
     const int64_t step = range[2] > 0 ? range[2] : 1;
@@ -17,8 +17,8 @@ static uint64_t own_turns(const FxGraph *graph, const FxNode *loop) {
 }
 
 /* A loop lies inside those whose variables it uses, and they come after it in the walk. */
-uint32_t fx_most_turns(const FxWalk *kernel) {
-    FxMap turns_by_variable = {0};
+uint32_t fx_most_iterations(const FxWalk *kernel) {
+    FxMap iterations_by_variable = {0};
     uint64_t total = 0;
     for (uint32_t at = kernel->visits.count; at-- > 0;) {
         const FxNode *node = fx_visited(kernel, at);
@@ -28,12 +28,12 @@ uint32_t fx_most_turns(const FxWalk *kernel) {
         const FxVariable *free = fx_graph_free(kernel->graph, kernel->visits.items[at].ref, &count);
         uint64_t starts = 1;
         for (uint32_t i = 0; i < count; i++) {
-            const uint32_t outer = fx_map_get(&turns_by_variable, free[i]);
+            const uint32_t outer = fx_map_get(&iterations_by_variable, free[i]);
             starts = outer != FX_NONE && outer > starts ? outer : starts;
         }
-        const uint64_t turns = held(starts * own_turns(kernel->graph, node));
-        fx_map_set(kernel->arena, &turns_by_variable, node->variable, (uint32_t)turns);
-        total = held(total + turns);
+        const uint64_t iterations = held(starts * own_iterations(kernel->graph, node));
+        fx_map_set(kernel->arena, &iterations_by_variable, node->variable, (uint32_t)iterations);
+        total = held(total + iterations);
     }
     return (uint32_t)total;
 }

@@ -1,17 +1,17 @@
-/* How long a kernel's loops can run. Some drivers stop a kernel after 65,535 turns in all, so the
- * library splits long work into passes, and fusion must not join them again. */
+/* How long a kernel's loops can run. Some drivers stop a kernel after 65,535 iterations in all, so
+ * the library splits long work into passes, and fusion must not join them again. */
 #ifndef FX_COMPILER_IR_GRAPH_ITERATIONS_H
 #define FX_COMPILER_IR_GRAPH_ITERATIONS_H
 
 #include "compiler/ir/graph/walk.h"
 
 enum {
-    FX_ASSUMED_TURNS = 64, /* of a loop whose range is not constant */
-    FX_COUNTLESS_TURNS = 1 << 30
+    FX_ASSUMED_ITERATIONS = 64, /* of a loop whose range is not constant */
+    FX_COUNTLESS_ITERATIONS = 1 << 30
 };
 
-/* The most turns that the loops in a kernel's walk take together, up to FX_COUNTLESS_TURNS. Each
- * loop counts one more than its range, for the test that ends it. */
-uint32_t fx_most_turns(const FxWalk *kernel);
+/* The most iterations that the loops in a kernel's walk take together, up to
+ * FX_COUNTLESS_ITERATIONS. Each loop counts one more than its range, for the test that ends it. */
+uint32_t fx_most_iterations(const FxWalk *kernel);
 
 #endif

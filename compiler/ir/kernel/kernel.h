@@ -15,8 +15,8 @@
  * loop, and %next sees the end of the body. Results come straight after their end_loop.
  *
  * A loop's counter starts at %from and runs while it is under %to, as signed words and without
- * wrapping, by max(%step, 1). At the end of each turn all carries take their %next at once, and
- * then the loop ends if %stop holds. A result is what its carry holds after that. */
+ * wrapping, by max(%step, 1). At the end of each iteration all carries take their %next at once,
+ * and then the loop ends if %stop holds. A result is what its carry holds after that. */
 #ifndef FX_COMPILER_IR_KERNEL_KERNEL_H
 #define FX_COMPILER_IR_KERNEL_KERNEL_H
 

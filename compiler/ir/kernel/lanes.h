@@ -20,7 +20,7 @@ typedef struct {
     bool may_fold;     /* a float that the C compiler might work out */
     bool diverges;     /* an if or loop that some lanes may sit out */
     bool is_masked;    /* a select that must give its last operand in idle lanes */
-    bool is_picked;    /* a walk in which each lane is at a turn of its own */
+    bool is_picked;    /* a walk in which each lane is at an iteration of its own */
     uint32_t owner;    /* the if of a merge; the loop of a carry or result */
     uint32_t middle;   /* an if's else; the first instruction of a loop after its carries */
     uint32_t end;      /* an if's end_if; a loop's end_loop */
@@ -38,7 +38,8 @@ FxLanes fx_lanes_picking(FxArena *arena, const FxLanes *lanes, uint32_t walk);
 
 /* Whether a loop walks the union of its lanes' ranges. */
 bool fx_lanes_is_walk(const FxLanes *lanes, uint32_t loop);
-/* Whether a carry only records why its loop stopped, and so is false at the start of every turn. */
+/* Whether a carry only records why its loop stopped, and so is false at the start of every
+ * iteration. */
 bool fx_lanes_is_exit_flag(const FxLanes *lanes, uint32_t carry);
 /* Whether lanes that leave a loop never need a carry again: nothing reads it after the loop, and
  * they cannot come back in, as they can in a walk. */

@@ -106,11 +106,11 @@ static void expect_ops(Builder *builder, const char *name, FxOp first, FxOp last
 /* Each row takes one of the values, so that one costly op can look at them all. */
 static uint32_t one_of(Builder *builder, const uint32_t *values, uint32_t count) {
     const uint32_t row = add(builder, (FxInst){.kind = FX_INST_INDEX, .type = FX_WORD});
-    const uint32_t turn = binary(builder, FX_OP_AND, row, constant(builder, FX_WORD, 7));
+    const uint32_t pick = binary(builder, FX_OP_AND, row, constant(builder, FX_WORD, 7));
     uint32_t chosen = values[0];
     for (uint32_t i = 1; i < count; i++) {
-        const uint32_t is_turn = binary(builder, FX_OP_EQ, turn, constant(builder, FX_WORD, i));
-        chosen = choose(builder, is_turn, values[i], chosen);
+        const uint32_t is_picked = binary(builder, FX_OP_EQ, pick, constant(builder, FX_WORD, i));
+        chosen = choose(builder, is_picked, values[i], chosen);
     }
     return chosen;
 }

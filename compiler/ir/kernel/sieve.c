@@ -13,7 +13,7 @@ typedef struct {
     const FxLanes *lanes;
     uint32_t loop, end;
     bool *is_carried; /* a carry of the loop reaches it */
-    uint32_t *idle;   /* what it equals in a turn that fails the gate */
+    uint32_t *idle;   /* what it equals in an iteration that fails the gate */
 } Search;
 
 static bool is_carried(const Search *search, uint32_t value) {
@@ -66,7 +66,7 @@ static bool has_effect(const FxInst *inst) {
            inst->kind == FX_INST_CANONICAL;
 }
 
-/* Whether a turn in which `condition` is false has no effect, keeps the carries and goes on. */
+/* Whether an iteration with `condition` false has no effect, keeps the carries and goes on. */
 static bool idles_without(Search *search, uint32_t condition) {
     const FxInst *code = search->lanes->code;
     for (uint32_t at = search->loop + 1; at < search->end; at++) {
@@ -82,7 +82,7 @@ static bool idles_without(Search *search, uint32_t condition) {
     return when_idle(search, code[search->end].operands[0]) == IS_FALSE;
 }
 
-/* A test that two variables differ hardly ever fails, so it is left to the turns that pass the
+/* A test that two variables differ hardly ever fails, so it is left to the iterations that pass the
  * rest. */
 static void collect_tests(FxArena *arena, const Search *search, uint32_t value, FxWords *tests,
                           uint32_t *fuel) {

@@ -2,7 +2,7 @@
  *
  * A loop over candidates usually tests each one cheaply and does its real work under an if, whose
  * outcome no branch predictor can guess. When failing the test changes nothing, a first pass with
- * no branch can list the turns that some lane passes, and only those need to be run. */
+ * no branch can list the iterations that some lane passes, and only those need to be run. */
 #ifndef FX_COMPILER_IR_KERNEL_SIEVE_H
 #define FX_COMPILER_IR_KERNEL_SIEVE_H
 
@@ -10,7 +10,7 @@
 
 typedef struct {
     uint32_t gate; /* the if. What comes before it in the body has no effect and no loop. */
-    FxWords tests; /* bools that no carry reaches. A turn does nothing unless they all hold. */
+    FxWords tests; /* bools that no carry reaches. An iteration does nothing unless all hold. */
 } FxSieve;
 
 /* It has no tests if the loop cannot be sifted, or if that would not pay. */

@@ -328,8 +328,9 @@ static FxStatus check_is_array(const Router *router, const FxNode *node) {
         (fx_set_has_kind(graph, node->free, FX_VARIABLE_LOOP) ||
          fx_set_has_kind(graph, node->free, FX_VARIABLE_ELEMENT) ||
          (node->kind == FX_NODE_TABLE && node->rate == FX_RATE_ELEMENT)))
-        return FX_FAIL(lowering->error, FX_BAD_INPUT,
-                       "an array cannot depend on a loop's turn or on another array's element");
+        return FX_FAIL(
+            lowering->error, FX_BAD_INPUT,
+            "an array cannot depend on a loop's iteration or on another array's element");
     return FX_OK;
 }
 

@@ -203,7 +203,7 @@ static FxStatus handle(Server *server, FxArena *arena, const cJSON *message, FxE
     return fx_wire_send(&server->wire, &json, error);
 }
 
-static FxStatus take_turn(Server *server, FxArena *arena, FxError *error) {
+static FxStatus serve_once(Server *server, FxArena *arena, FxError *error) {
     FxDocument *stale = next_stale(server);
     if (stale && !server->is_shut_down && !fx_wire_has_input(&server->wire))
         return publish(server, arena, stale, error);
@@ -224,7 +224,7 @@ FxStatus fx_serve(FxArena *arena, const FxCompileOptions *options, FxError *erro
     FxStatus status = fx_wire_open(&server.wire, error);
     while (status == FX_OK && !server.has_exited) {
         FxArena scratch = {.exhausted = arena->exhausted};
-        status = take_turn(&server, &scratch, error);
+        status = serve_once(&server, &scratch, error);
         fx_arena_free(&scratch);
     }
     while (server.workspace.documents.count)
