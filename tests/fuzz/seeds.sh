@@ -19,7 +19,7 @@ scene | formatter)
     awk -v RS= -v folder="$folder" 'length < 1500 { print >(folder "/" NR); close(folder "/" NR) }' \
         "$FX_SOURCE"/tests/frontend/cases/*.fx "$FX_SOURCE"/tests/stdlib/scenes/*.fx
     cp tiny.fx "$folder"
-    grep -ohE '\b[a-z_0-9]+[(:]' "$FX_SOURCE"/stdlib/builtin.fx "$FX_SOURCE"/examples/*.fx | sort -u >words
+    grep -ohE '\b[a-z_0-9]+[(:]' "$FX_SOURCE"/stdlib/core/builtin.fx "$FX_SOURCE"/examples/*.fx | sort -u >words
     printf '%s\n' 'fn(i) => ' 'for i in 0..' 'if ' 'else ' 'var ' 'return ' 'yield ' 'param ' 'const ' \
         'record ' time particle. none 1e308 2147483647 0xffffffff '[]' .x ' ? ' '// ' >>words
     sed 's/.*/"&"/' words >"$folder/../words"

@@ -167,13 +167,13 @@ static const char *doc_comment(FxArena *arena, const char *source, const char *f
 }
 
 static void the_bounds_are_the_documented_ones(void **state) {
-    static const char *const files[] = {"math", "geometry", "exponential", "trigonometry"};
+    static const char *const files[] = {"math", "vector", "exponential", "trigonometry"};
     FxArena *arena = &((Stage *)*state)->arena;
     FxError error;
     FxText library = fx_text(arena);
     for (size_t i = 0; i < FX_COUNT_OF(files); i++) {
         FxBytes content;
-        const char *path = source_path(arena, fx_format(arena, "stdlib/%s.fx", files[i]));
+        const char *path = source_path(arena, fx_format(arena, "stdlib/core/%s.fx", files[i]));
         assert_int_equal(fx_file_read(arena, path, &content, &error), FX_OK);
         fx_text_append(&library, content.data, content.size);
     }

@@ -16,7 +16,7 @@ unpinned() {
         def calls: "\\b\(.name)(?<list>\\((?:[^()]|\\g<list>)*\\))" as $call
             | [$scenes | match($call; "g").string] | add // "";
         def lacks($pattern): test($pattern) | not;
-        [.operators[] | select(.file != "stdlib/builtin.fx" and (.kind | IN("function", "constant")))]
+        [.operators[] | select(.file != "stdlib/core/builtin.fx" and (.kind | IN("function", "constant")))]
             as $all
         | ($all[] | select(is_part) | (if .kind == "function" then "\\(" else "\\b" end) as $after
             | .name | select(. as $name | $scenes | lacks("(?<![.\\w])\($name)\($after)"))),

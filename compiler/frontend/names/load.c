@@ -293,6 +293,11 @@ void fx_load(FxLoader *loader) {
         *source = (FxSource){fx_format(loader->arena, "stdlib/%s", file->name), file->content.data,
                              (uint32_t)file->content.size, loader->source_count++,
                              .origin = FX_FROM_LIBRARY};
+        char *text = fx_arena_string(loader->arena, source->text, source->size);
+        for (char *at = text; (at = strstr(at, "\nimport std."));)
+            for (const char *end = strchr(at++, ')'); at <= end; at++)
+                *at = *at == '\n' ? '\n' : ' ';
+        source->text = text;
         if (loader->reads_on_demand)
             fx_library_outline(loader, source);
         else

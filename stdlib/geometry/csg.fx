@@ -1,0 +1,98 @@
+// Shapes made of other shapes: constructive solid geometry, and transforms.
+
+import std.core.axes (Axes, axes_from_euler, inverse_transform_point, transform_direction)
+import std.core.math (far_distance, reciprocal)
+import std.core.substep (change_in_step)
+import std.geometry.outline (join_outlines)
+import std.geometry.shape (
+    BoundingSphere, Facet, Shape, axes_stride, bounding_sphere, complement, farthest_stride,
+    merge_bounds, outline_of, point, shape_at,
+)
+
+private fn any_is_rough(shapes: list) =>
+    len([for shape in shapes if shape.is_rough: shape]) > 0
+
+/// All that is in any of the shapes. Those within `smooth` of each other melt together.
+fn union(shapes: [Shape], smooth: float = 0 in 0..unbounded) -> Shape {
+    require(len(shapes) > 0, "`union` needs at least one shape")
+    var distance = shapes[0].distance
+    var slope = shapes[0].normal
+    var trap = shapes[0].trap
+    var bound = shapes[0].bound
+    var outline = outline_of(shapes[0])
+    for i in 1..len(shapes) {
+        let next = shapes[i]
+        let gap = next.distance - distance
+        let melt = max(1 - abs(gap) * reciprocal(smooth), 0)
+        distance = min(distance, next.distance) - melt * melt * (smooth / 4)
+        let share = gap < 0 ? 1 - melt / 2 : melt / 2
+        slope = mix(slope, next.normal, share)
+        trap = mix(trap, next.trap, share)
+        bound = merge_bounds(bound, next.bound)
+        outline = join_outlines(outline, outline_of(next))
+    }
+    // A field that understates distance melts from farther off.
+    let swollen = bounding_sphere(bound.center, bound.radius + smooth * (len(shapes) - 1))
+    return Shape(
+        distance,
+        normalize(slope),
+        bound: swollen,
+        trap: trap,
+        is_rough: any_is_rough(shapes),
+        outline: outline,
+        stride: farthest_stride(shapes),
+    )
+}
+
+/// All that is in every one of the shapes.
+fn intersect(shapes: [Shape]) -> Shape {
+    require(len(shapes) > 0, "`intersect` needs at least one shape")
+    var common = shapes[0]
+    for i in 1..len(shapes) {
+        let next = shapes[i]
+        common = Shape(
+            max(common.distance, next.distance),
+            next.distance > common.distance ? next.normal : common.normal,
+            wall: next.wall.distance > common.wall.distance ? next.wall : common.wall,
+            bound: next.bound.radius < common.bound.radius ? next.bound : common.bound,
+            trap: max(common.trap, next.trap),
+            is_rough: any_is_rough(shapes),
+            outline: join_outlines(outline_of(common), outline_of(next)),
+            stride: max(common.stride, next.stride),
+        )
+    }
+    return common
+}
+
+/// All that is in `a` and not in `b`.
+fn subtract(a: Shape, b: Shape) -> Shape => intersect([a, complement(b)])
+
+private fn transform_bound(bound: BoundingSphere, axes: Axes, size: float) {
+    let center = axes.origin + transform_direction(axes, bound.center * size)
+    return bounding_sphere(center, bound.radius < far_distance ? bound.radius * size : far_distance)
+}
+
+/// A shape grown by `scale` and turned by `rotation` about the origin, then moved by `position`.
+fn place(
+    shape: Shape,
+    position: vec3 = 0,
+    rotation: vec3 = 0,
+    scale: float = 1 in 0..unbounded,
+) -> Shape {
+    let axes = axes_from_euler(rotation, position)
+    let size = max(scale, 1e-9)
+    let inner = inverse_transform_point(axes, point) * (1 / size)
+    let local = shape_at(shape, inner)
+    let reach = min(length(shape.bound.center) + shape.bound.radius, 2 * length(inner))
+    return Shape(
+        local.distance * size,
+        transform_direction(axes, local.normal),
+        local.wrapped == none ? none : position + transform_direction(axes, local.wrapped * size),
+        Facet(local.wall.distance * size, transform_direction(axes, local.wall.normal)),
+        transform_bound(shape.bound, axes, size),
+        local.trap,
+        shape.is_rough,
+        with(shape.outline, at: position + transform_direction(axes, shape.outline.at * size)),
+        local.stride * size + axes_stride(axes, reach * size) + change_in_step(size) * reach,
+    )
+}

@@ -1,0 +1,77 @@
+// Spheres, capsules, boxes and planes.
+
+import std.core.axes (axes_from_euler, inverse_transform_point, transform_direction)
+import std.core.substep (change_in_step)
+import std.geometry.outline (Outline, ball_outline, on_ball, on_cube, ring_outline, strand)
+import std.geometry.shape (Facet, Shape, axes_stride, bounding_sphere, point)
+
+// All within `radius` of `core`. The shape that this makes is symmetric about `center`, and what
+// leaves it comes back in opposite.
+private fn round_shape(core: vec3, radius: float, center: vec3) {
+    let offset = point - core
+    let from_core = length(offset)
+    let normal = from_core > 0 ? offset * (1 / from_core) : (0, 1, 0)
+    let overshoot = clamp(from_core - radius, 0, radius)
+    let opposite = center + (center - core) - normal * (radius - overshoot)
+    return Shape(from_core - radius, normal, opposite, stride: 0)
+}
+
+/// A ball of `radius` about `center`.
+fn sphere(radius: float = 1 in 0..unbounded, center: vec3 = 0) -> Shape {
+    let stride = change_in_step(center) + change_in_step(radius)
+    return with(
+        round_shape(center, radius, center),
+        bound: bounding_sphere(center, radius),
+        stride: stride,
+    )
+}
+
+/// A rod with round ends: all within `radius` of the line `from` one point `to` another.
+fn capsule(
+    from: vec3 = (0, -1, 0),
+    to: vec3 = (0, 1, 0),
+    radius: float = 1 in 0..unbounded,
+) -> Shape {
+    let span = to - from
+    let part = clamp(dot(point - from, span * (1 / max(dot(span, span), 1e-18))))
+    let bound = bounding_sphere((from + to) / 2, length(span) / 2 + radius)
+    let rod = round_shape(from + span * part, radius, (from + to) / 2)
+    let end = dot(on_ball, span) > 0 ? to : from
+    let stride = max(change_in_step(from), change_in_step(to)) + change_in_step(radius)
+    return with(rod, bound: bound, outline: ball_outline(end, radius), stride: stride)
+}
+
+/// A box about `center`, turned by `rotation`. `size` is its full extent.
+fn box(
+    size: vec3 = 1 in 0..unbounded,
+    center: vec3 = 0,
+    rotation: vec3 = 0,
+) -> Shape {
+    let axes = axes_from_euler(rotation, center)
+    let local = inverse_transform_point(axes, point)
+    let past = abs(local) - size / 2
+    let nearest = max(past.x, max(past.y, past.z))
+    let outside = max(past, 0)
+    let sides = 1 - 2 * vec3(local < 0)
+    let face = past.x == nearest ? (1, 0, 0) :
+        past.y == nearest ? (0, 1, 0) :
+        (0, 0, 1)
+    let laps = floor(local * (1 / max(size, 1e-20)) + 0.5)
+    return Shape(
+        length(outside) + min(nearest, 0),
+        transform_direction(axes, (nearest > 0 ? normalize(outside) : face) * sides),
+        point - transform_direction(axes, laps * size),
+        Facet(nearest, transform_direction(axes, face * sides)),
+        bounding_sphere(center, length(size) / 2),
+        outline: Outline(1, center + transform_direction(axes, on_cube * size)),
+        stride: axes_stride(axes, length(size) / 2) + change_in_step(size) / 2,
+    )
+}
+
+/// All that is behind the plane through `center` that faces `normal`. By default it is the ground.
+fn plane(normal: vec3 = (0, 1, 0), center: vec3 = 0) -> Shape {
+    let up = dot(normal, normal) > 0 ? normalize(normal) : (0, 1, 0)
+    let rings = with(ring_outline(center, up, 40 * (strand + 1)), strands: 3)
+    let distance = dot(point - center, up)
+    return Shape(distance, up, outline: rings, stride: change_in_step(distance))
+}

@@ -1,0 +1,51 @@
+// The `picture` layer, and how the pictures among some flats are read.
+
+import std.core.image (texture_of)
+import std.core.video (video_image)
+import std.render.flat (FlatElement)
+import std.render.layer (Layer)
+import std.render.view (frame_size)
+import std.layers.rect (anchor_fraction, flat_layer)
+
+// The size to draw some texels at.
+private fn picture_size(texels: vec2, size: vec2 | none) {
+    if size == none {
+        return texels * max(frame_size.x / texels.x, frame_size.y / texels.y)
+    }
+    return (
+        size.x == 0 ? abs(size.y) * texels.x / texels.y : size.x,
+        size.y == 0 ? abs(size.x) * texels.y / texels.x : size.y,
+    )
+}
+
+/// An image or a video, placed as `rect` is and multiplied by `color`. A width or height of 0 keeps
+/// its proportions, and a negative one mirrors it. With no `size` it covers the frame, and what
+/// does not fit is cut off evenly.
+fn picture(
+    image: Image | Video,
+    uniform position: vec2 = 0,
+    uniform size: vec2 | none = none,
+    uniform anchor: .top_left | .top | .top_right | .left | .center | .right | .bottom_left |
+        .bottom | .bottom_right | vec2,
+    uniform color: color = #ffffff,
+    uniform opacity: float = 1 in 0..1,
+    uniform radius: float = 0 in 0..unbounded,
+) -> Layer {
+    let texture = texture_of(type_of(image) == "Video" ? video_image(image) : image)
+    // An SVG's own size is rounded to whole pixels, which would bend the proportions of an icon.
+    let texels = vec2(texture.drawing != none ? texture.size : image.size)
+    let drawn = picture_size(texels, size)
+    let center =
+        position + (size == none ? frame_size : abs(drawn)) * (0.5 - anchor_fraction(anchor))
+    let scale = drawn / texels
+    let flat = FlatElement(
+        .picture,
+        center,
+        (scale.x, 0),
+        (0, scale.y),
+        -texels / 2,
+        texels / 2,
+        color,
+    )
+    return flat_layer(with(flat, radius: radius, content: texture), opacity)
+}

@@ -1,0 +1,146 @@
+// Particles as sprites that face the camera.
+
+import std.core.random (hash_combine, random_direction, random_float)
+import std.sim.emitter (particle_launch)
+import std.sim.particle (Particle, particle)
+import std.sim.simulate (Particles)
+import std.render.layer (Layer)
+import std.render.marks (distance_fade, paint)
+import std.render.primitives (primitive_index)
+import std.render.splats (max_splat_size)
+import std.render.view (depth_of, pixel_scale, resolution)
+import std.layers.source (is_selected_in, particle_source)
+import std.layers.sprites (SpriteStyle, sprite_at, sprite_casters, sprite_layer)
+
+// More opaque sprites than this for each pixel would only hide each other.
+private sprites_a_pixel = 1.5
+
+private fn children_drawn(const parents: int, const children: int, blend: enum) {
+    if children == 1 || blend != .opaque {
+        return children
+    }
+    return clamp(
+        int(sprites_a_pixel * resolution.x * resolution.y / max(parents, 1)),
+        1,
+        children,
+    )
+}
+
+// Small sprites grow to cover for the children that are left out, up to two picture pixels.
+private fn size_covering_children(size: float, space: enum, children: int, drawn: int) {
+    if space == .world || surely(children == drawn) {
+        return size
+    }
+    return max(size, min(size * sqrt(children / drawn), 2 / pixel_scale()))
+}
+
+// Steps that fill a square evenly for any number of them, from the plastic number.
+private even_steps = (0.7548777, 0.5698403)
+
+private fn mix_particles(a: Particle, b: Particle, t: float) {
+    return with(
+        a,
+        position: mix(a.position, b.position, t),
+        velocity: mix(a.velocity, b.velocity, t),
+        speed: mix(a.speed, b.speed, t),
+        home: mix(a.home, b.home, t),
+        uv: mix(a.uv, b.uv, t),
+        alive: a.alive && b.alive,
+    )
+}
+
+// Child 0 is the particle itself. The last row and column of a grid have no cell for more.
+private fn child_of(particles: Particles, id: int, child: int, key: uint, spread: float) {
+    let parent = particles.shown[id]
+    let origin = particle_launch(particles.setup.emitters, id, 0)
+    let columns = origin.launch.columns
+    if child == 0 {
+        return parent
+    }
+    if columns == 0 {
+        let reach = bind(spread, particle, parent) * pow(random_float(key, 1), 1 / 3)
+        return with(parent, position: parent.position + random_direction(key, 2) * reach)
+    }
+    let at = fract(even_steps * child)
+    let upper = mix_particles(parent, particles.shown[id + 1], at.x)
+    let lower =
+        mix_particles(particles.shown[id + columns], particles.shown[id + columns + 1], at.x)
+    let has_cell =
+        (origin.index + 1) % columns != 0 && origin.index + columns + 1 < origin.count
+    let blend = mix_particles(upper, lower, at.y)
+    return with(blend, alive: blend.alive && has_cell)
+}
+
+private fn displace_by_relief(particles: Particles, color: color, relief: float) {
+    if surely(relief == 0) {
+        return particle.position
+    }
+    let launch = particle_launch(particles.setup.emitters, particle.id, 0).launch
+    let outward = normalize(particle.position - launch.center)
+    let normal = any(launch.normal != 0) ? launch.normal : outward
+    return particle.position + normal * (relief * dot(color.rgb, (0.2126, 0.7152, 0.0722)))
+}
+
+/// Draws each particle as a sprite `size` across: in screen pixels, or with `space: .world` in the
+/// scene's units. A .soft sprite fades toward its rim. With `blend` .add sprites add their light,
+/// and with .opaque they hide what is behind them, have hard edges and ignore opacity.
+///
+/// A `lit` sprite is a sphere that takes the shot's lights, and casts and receives shadows.
+/// `softness` turns a sprite into a Gaussian halo, at 1 three times as wide. `opacity_variance`
+/// takes up to that much from each one's opacity, always the same. `stretch` draws it out along the
+/// way it moves in that time, with the same light in all. `fade` is how much of it is lost with
+/// distance: none at half the distance of what the camera looks at, and all from one and a half.
+///
+/// Each particle is drawn as `children` sprites. On a grid they fill the cell between it and its
+/// neighbours, however the sheet folds; otherwise they lie within `spread` of it. `relief` lifts a
+/// white sprite that far, and a darker one less: off a flat emitter, or away from another's centre.
+///
+/// Opaque sprites leave out the children that would make more than 1.5 sprites for each pixel of
+/// the frame, and small ones grow to cover for them. Millions draw fastest, and in the least
+/// memory, if they are opaque and unstretched and `size` is a plain number of screen pixels up to
+/// 2.
+fn points(
+    particles: Particles,
+    size: float = 4 in 0..unbounded,
+    space: .screen | .world,
+    shape: .soft | .dot | .square,
+    color: color = #ffffff,
+    opacity: float = 1 in 0..1,
+    blend: .alpha | .add | .opaque,
+    lit: bool = false,
+    softness: float = 0 in 0..1,
+    opacity_variance: float = 0 in 0..1,
+    stretch: float = 0s in 0..unbounded,
+    fade: float = 0 in 0..1,
+    const children: int = 1 in 1..16,
+    spread: float = 1 in 0..unbounded,
+    relief: float = 0,
+) -> Layer {
+    let source = particle_source(particles.shown, particles.setup)
+    let halo = blend == .opaque || surely(softness == 0) ? 0 : clamp(softness)
+    let is_splat =
+        blend == .opaque && space == .screen && surely(size <= max_splat_size && stretch == 0)
+    let style = SpriteStyle(size, space, shape, blend, lit, halo, stretch, is_splat)
+    let drawn = children_drawn(particles.count, children, blend)
+    let grown = with(style, size: size_covering_children(size, space, children, drawn))
+    let position = displace_by_relief(particles, color, relief)
+    let faded = distance_fade(depth_of(position), fade)
+    let sprites = map(particles.count * drawn, fn(i) {
+        let id = children == 1 ? i : div(i, drawn)
+        let child = i - id * drawn
+        let key = hash_combine(hash_combine(0x7370726b, id), child)
+        let own =
+            children == 1 ? particles.shown[id] : child_of(particles, id, child, key, spread)
+        let varied =
+            surely(opacity_variance == 0) ? 1 : 1 - opacity_variance * random_float(key, 0)
+        let sprite = sprite_at(position, paint(color, opacity * varied, faded, blend), grown)
+        return bind(sprite, particle, with(own, alive: own.alive && is_selected_in(source, id)))
+    })
+    let tiles = children > 1 || particles.count > (1 << 20) ? 2 : 4
+    let item = div(primitive_index, drawn)
+    return with(
+        sprite_layer(sprites, particles.count * children, item, grown, tiles),
+        casters: surely(!lit) ? [] : [sprite_casters(source, position, style, children)],
+        sources: [source],
+    )
+}

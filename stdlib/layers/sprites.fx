@@ -1,0 +1,217 @@
+// Sprites: how one lies on the screen, covers a pixel and casts a shadow.
+
+import std.sim.particle (particle)
+import std.render.layer (Layer, ParticleSource)
+import std.render.lighting (shade)
+import std.render.marks (
+    ScreenPrimitive, coverage_layer, defocus, edge_coverage, is_visible_paint, size_scale,
+    touches_strip,
+)
+import std.render.primitives (Footprint, footprint, pixel, primitive_index)
+import std.render.shadow (ball_casters)
+import std.render.splats (point_splats, splat_casters)
+import std.render.view (
+    depth_of, direction_in_view, focal_pixels, in_view, in_world, near_plane, pixel_scale,
+    placement_scale, project, showing, unproject, view,
+)
+import std.layers.source (map_particles)
+
+// A sprite under about a pixel across is drawn that wide and fainter, so that it does not flicker.
+private least_radius = 0.75
+
+// At full softness a halo reaches this many radii beyond its sprite.
+private halo_growth = 2
+
+// In pixels. Beyond it, floats cannot keep a streak's width.
+private longest_streak = 8192
+
+// A streak is its sprite drawn out along one axis. `squeeze` lies along that, and undoes it.
+private record Sprite(
+    footprint: Footprint,
+    center: vec2,
+    radius: float,
+    inverse_square: float, // of the radius
+    softness: float,
+    halo_inverse_square: float,
+    squeeze: vec2,
+    girth: float, // how far it reaches from its axis, times the length of `squeeze`
+    inverse_depth: float,
+    paint: vec4,
+    is_lit: bool,
+    bokeh: float = 0, // how far it has become the lens's own disc
+)
+
+// Pixels a second.
+private fn screen_velocity(position: vec3, velocity: vec3) {
+    let at = in_view(position)
+    let change = direction_in_view(velocity)
+    return (change.xy - at.xy * (change.z * (1 / at.z))) * (1 / at.z)
+}
+
+// `dilution` is the part of a sprite's light that stays in each pixel. `girth` and `reach` are for
+// a sprite that reaches 1 from its centre.
+private record Streak(
+    dilution: float = 1,
+    squeeze: vec2 = 0,
+    girth: float = 0,
+    reach: vec2 = 1,
+)
+
+private fn streak_of(travel: vec2, radius: float, shape: enum) {
+    let distance = length(travel)
+    let axis = travel * (1 / max(distance, 1e-18))
+    let growth = min(distance, longest_streak) / (2 * radius)
+    let dilution = 1 / (1 + growth)
+    let widest = shape == .square ? abs(axis.x) + abs(axis.y) : 1
+    let reach = 1 + abs(axis) * (growth * widest)
+    let squeeze = sqrt(1 - dilution)
+    return Streak(dilution, axis * squeeze, widest * squeeze, reach)
+}
+
+/// How `points` was asked to draw. Each number is an expression of `particle`.
+record SpriteStyle(
+    size: float,
+    space: enum,
+    shape: enum,
+    blend: enum,
+    lit: bool,
+    softness: float,
+    stretch: float,
+    const is_splat: bool = false,
+)
+
+fn sprite_at(position: vec3, paint: vec4, style: SpriteStyle) {
+    let is_opaque = style.blend == .opaque
+    let seen = project(position)
+    let sharp = max(style.size, 0) / 2 * size_scale(style.space, seen)
+    let lens = defocus(sharp, seen.inverse_depth, style.blend)
+    let wanted = lens.radius
+    let radius = clamp(wanted, is_opaque ? 1e-3 : least_radius, 1e6)
+    let halo = radius * (1 + halo_growth * style.softness)
+    let travel = screen_velocity(position, particle.velocity) * style.stretch
+    let streak = surely(style.stretch == 0) ? Streak() : streak_of(travel, radius, style.shape)
+    let faintness = min(wanted * (1 / least_radius), 1) * lens.share
+    let thinned = is_opaque ? paint : paint * (faintness * faintness * streak.dilution)
+    let is_seen = particle.alive && seen.depth > near_plane && sharp > 0
+    let is_drawn = is_seen && is_visible_paint(thinned, style.blend)
+    let has_no_edge = style.shape == .soft && surely(!style.lit) && !is_opaque
+    let rim = has_no_edge && view.aperture == 0 ? radius : radius + 0.5
+    let reach = surely(style.softness == 0) ? rim : max(rim, halo)
+    return Sprite(
+        footprint: footprint(seen.at, reach * streak.reach, seen.depth, is_drawn),
+        center: is_drawn ? seen.at : 0,
+        radius: radius,
+        inverse_square: 1 / (radius * radius),
+        softness: style.softness,
+        halo_inverse_square: 1 / (halo * halo),
+        squeeze: is_drawn ? streak.squeeze : 0,
+        girth: is_drawn ? reach * streak.girth : 0,
+        inverse_depth: is_drawn ? seen.inverse_depth : 0,
+        paint: is_drawn ? thinned : 0,
+        is_lit: style.lit,
+        bokeh: 1 - lens.share * lens.share,
+    )
+}
+
+// From a sprite's centre to `pixel`, as it would be with no streak.
+private fn sprite_offset(sprite: Sprite, style: SpriteStyle) {
+    let offset = pixel - sprite.center
+    if surely(style.stretch == 0) {
+        return offset
+    }
+    return offset - sprite.squeeze * dot(offset, sprite.squeeze)
+}
+
+private fn shape_coverage(sprite: Sprite, offset: vec2, style: SpriteStyle) {
+    if style.shape == .square {
+        let inside = sprite.radius - abs(offset)
+        return edge_coverage(inside.x, style.blend) * edge_coverage(inside.y, style.blend)
+    }
+    let inside = max(1 - dot(offset, offset) * sprite.inverse_square, 0)
+    if style.blend == .opaque {
+        return inside
+    }
+    if style.shape == .dot || sprite.is_lit {
+        return edge_coverage(sprite.radius - length(offset), style.blend)
+    }
+    return inside * inside * (3 - 2 * inside)
+}
+
+// Out of focus, any shape becomes a disc that holds the same light.
+private fn bokeh_coverage(coverage: float, sprite: Sprite, offset: vec2, style: SpriteStyle) {
+    if style.blend == .opaque || view.aperture == 0 {
+        return coverage
+    }
+    let fill =
+        style.shape == .square ? 4 / pi : style.shape == .dot || sprite.is_lit ? 1 : 0.5
+    let disc = edge_coverage(sprite.radius - length(offset), style.blend)
+    return mix(coverage, disc * fill, sprite.bokeh)
+}
+
+// (1 - r²)^6 is a Gaussian to within 0.04, and it comes to an end.
+private fn sprite_coverage(sprite: Sprite, offset: vec2, style: SpriteStyle) {
+    let sharp = bokeh_coverage(shape_coverage(sprite, offset, style), sprite, offset, style)
+    if surely(style.softness == 0) {
+        return sharp
+    }
+    let inside = max(1 - dot(offset, offset) * sprite.halo_inverse_square, 0)
+    let cube = inside * inside * inside
+    return sharp + (cube * cube - sharp) * sprite.softness
+}
+
+// The paint, inverse depth and normal of the sphere that a sprite stands for.
+private fn shade_as_sphere(sprite: Sprite, offset: vec2) {
+    let across = offset * (sprite.radius * sprite.inverse_square)
+    let bulge = sqrt(1 - dot(across, across))
+    let normal = normalize(view.right * across.x - view.up * across.y - view.forward * bulge)
+    let radius_by_depth = sprite.radius * (1 / focal_pixels())
+    let depth = 1 / sprite.inverse_depth
+    let position = unproject(sprite.center, depth) + normal * (radius_by_depth * depth)
+    return record(
+        paint: vec4(shade(sprite.paint.rgb, position, normal), sprite.paint.a),
+        inverse_depth: sprite.inverse_depth * (1 + bulge * radius_by_depth),
+        normal: normal,
+    )
+}
+
+fn sprite_layer(
+    sprites: array,
+    const count: int,
+    item: int,
+    style: SpriteStyle,
+    const tiles: float,
+) {
+    let stored = sprites[primitive_index]
+    let own = used(particle, style.lit) ? stored : with(stored, is_lit: style.lit)
+    let offset = sprite_offset(own, style)
+    let flat = record(paint: own.paint, inverse_depth: own.inverse_depth, normal: -view.forward)
+    let surface = own.is_lit ? shade_as_sphere(own, offset) : flat
+    let coverage = sprite_coverage(own, offset, style)
+    let side = (-own.squeeze.y, own.squeeze.x)
+    let is_on_streak = touches_strip(dot(pixel - own.center, side), side, own.girth)
+    let touches = surely(style.stretch == 0) || is_on_streak
+    let mark = ScreenPrimitive(
+        own.footprint,
+        surface.paint,
+        coverage,
+        surface.inverse_depth,
+        touches,
+        surface.normal,
+    )
+    let layer = coverage_layer(count, mark, item, style.blend, tiles)
+    if !style.is_splat {
+        return layer
+    }
+    let size = style.size * pixel_scale()
+    return Layer(solids: point_splats(layer.solids[0], len(sprites), own.center, size))
+}
+
+/// One ball for each particle, as wide as all its children together.
+fn sprite_casters(source: ParticleSource, position: vec3, style: SpriteStyle, children: int) {
+    let unit = style.space == .world ? placement_scale() :
+        abs(depth_of(position)) * (2 / (1080 * view.focal))
+    let is_cast = showing && particle.alive && style.lit
+    let radius = is_cast ? style.size * unit * (sqrt(children) / 2) : 0
+    let balls = map_particles(source, record(center: in_world(position), radius: radius))
+    return (style.is_splat ? splat_casters : ball_casters)(len(balls), fn(i) => balls[i])
+}

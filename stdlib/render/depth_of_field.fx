@@ -1,0 +1,173 @@
+// Depth of field for what is opaque, and for the sky. Sprites blur themselves.
+//
+// Each pixel of a reduced picture gathers from every pixel in reach, so there is no noise. What is
+// nearer spreads over it by its own blur, and the rest shows through by the pixel's. So a sharp
+// edge keeps out of a blurred background, and a blurred foreground veils what is sharp.
+
+import std.core.bits (bits_for)
+import std.render.aov (nearer_aov, stored_aov)
+import std.render.camera (Camera)
+import std.render.layer (Layer)
+import std.render.lens (circle_of_confusion, focus_rows, focus_tile, widest_blur)
+import std.render.pixels (loaded_alpha, stored_alpha)
+import std.render.raster (rasterise)
+import std.render.region (
+    Cells, frame_pixel, per_pixel, pixel_index, region_cells, region_origin, region_size,
+)
+import std.render.request (is_transparent)
+import std.render.view (resolution)
+
+// A spot is a pixel of the reduced picture, and this many of the frame's wide.
+private fn reduction_factor(camera: Camera) => int(ceil(widest_blur(camera) / focus_tile))
+
+// Arrays of spots have room for the smallest. The rest of that room is left empty.
+private fn reduced_size() => region_cells(div(resolution.y + focus_rows - 1, focus_rows)).size
+
+private record BlurSample(light: vec3, alpha: float, radius: float, density: float)
+
+// A spot for each square of `side` pixels, at the depth of the nearest.
+private fn reduce_picture(sharp: array, side: int, camera: Camera) {
+    let cells = region_cells(side)
+    let spots = map(reduced_size(), fn(at) {
+        if any(at >= cells.size) {
+            return BlurSample(0, 0, 0, 0)
+        }
+        let corner = (cells.first + at) * side - region_origin
+        var light = vec4(0)
+        var inverse_depth = 0.0
+        for y in range(0, side) {
+            for x in range(0, side) {
+                let here = sharp[clamp(corner + (x, y), 0, region_size - 1)]
+                light += vec4(here.light, stored_alpha(here.alpha))
+                inverse_depth = max(inverse_depth, here.inverse_depth)
+            }
+        }
+        let radius = circle_of_confusion(inverse_depth, camera) * (1 / side)
+        let area = max(pi * (radius * radius + 1 / 12), 1)
+        let mean = light * (1 / (side * side))
+        return BlurSample(mean.rgb, stored_alpha(mean.a), radius, 1 / area)
+    })
+    return spots
+}
+
+// For each tile, the widest blur in it or beside it.
+private fn blur_reaches(spots: array) {
+    let tiles = div(extent(spots) + focus_tile - 1, focus_tile)
+    let widest_in = fn(picture, corner, side) {
+        var widest = 0.0
+        for y in range(0, side) {
+            for x in range(0, side) {
+                widest =
+                    max(widest, abs(picture[clamp(corner + (x, y), 0, extent(picture) - 1)]))
+            }
+        }
+        return widest
+    }
+    let own = map(tiles, fn(at) => widest_in(spots.radius, at * focus_tile, focus_tile))
+    let reaches = map(tiles, fn(at) => widest_in(own, at - 1, 3))
+    return reaches
+}
+
+private tap_distances = map(ivec2(focus_tile + 1), fn(at) => length(vec2(at)))
+
+// The blurred light at a spot, and the share of it that comes from nearer ones. Only the first
+// `size` spots are in the frame. Any `reach` that is long enough gives the same bits, since the
+// taps that it leaves out are well past the edge of every disc.
+private fn gather_blur(spots: array, size: ivec2, reach: float, at: ivec2) {
+    let own = spots[at].radius
+    let rows = min(int(reach + 0.5), focus_tile)
+    var front = vec4(0)
+    var back = vec4(0)
+    var alphas = vec2(0)
+    for y in range(max(-rows, -at.y), min(rows + 1, size.y - at.y)) {
+        let columns = min(int(sqrt((reach + 0.501) * (reach + 0.501) - y * y)), focus_tile)
+        for x in range(-columns, columns + 1) {
+            let other = spots[at + (x, y)]
+            let is_inside = at.x + x >= 0 && at.x + x < size.x
+            let edge = is_inside ? 0.5 - tap_distances[abs(x), abs(y)] : -1e3
+            let nearer = clamp(other.radius - own - 0.5)
+            let share = clamp(abs(other.radius) + edge) * other.density
+            let weights = (nearer * share, (1 - nearer) * clamp(abs(own) + edge))
+            front += vec4(other.light, 1) * weights.x
+            back += vec4(other.light, 1) * weights.y
+            alphas = is_transparent() ? alphas + other.alpha * weights : alphas
+        }
+    }
+    let veil = min(front.a, 1)
+    let light = vec4(front.rgb, alphas.x) * (1 / max(front.a, 1)) +
+        vec4(back.rgb, alphas.y) * ((1 - veil) / max(back.a, 1e-20))
+    return record(light: light.rgb, alpha: stored_alpha(light.a), veil: veil, radius: own)
+}
+
+// Between the four spots nearest to a place among all those of the frame, favouring those at the
+// pixel's own depth.
+private fn upsample_blur(soft: array, cells: Cells, place: vec2, radius: float) {
+    let corner = ivec2(floor(place)) - cells.first
+    let part = place - floor(place)
+    var light = vec4(0)
+    var veil = 0.0
+    var weights = 0.0
+    for offset in [ivec2(0, 0), ivec2(1, 0), ivec2(0, 1), ivec2(1, 1)] {
+        let spot = soft[clamp(corner + offset, 0, cells.within - 1)]
+        let share = abs(1 - offset - part)
+        let weight = share.x * share.y * clamp(2 - abs(spot.radius - radius), 0.02, 1)
+        light += vec4(spot.light, stored_alpha(spot.alpha)) * weight
+        veil += spot.veil * weight
+        weights += weight
+    }
+    return record(light: light * (1 / weights), veil: veil * (1 / weights))
+}
+
+// The light at `pixel_index` of a sharp picture, once it is blurred.
+private fn apply_depth_of_field(sharp: array, camera: Camera) {
+    let side = reduction_factor(camera)
+    let cells = region_cells(side)
+    let spots = reduce_picture(sharp, side, camera)
+    let reaches = blur_reaches(spots)
+    let soft = map(reduced_size(), fn(at) {
+        let reach = all(at < cells.size) ? reaches[at >> bits_for(focus_tile)] : 0
+        return gather_blur(spots, cells.within, reach, at)
+    })
+    let here = sharp[pixel_index]
+    let light = vec4(here.light, stored_alpha(here.alpha))
+    if camera.aperture <= 0 {
+        return light
+    }
+    let radius = circle_of_confusion(here.inverse_depth, camera) * (1 / side)
+    let place = (frame_pixel(pixel_index) + 0.5) * (1 / side) - 0.5
+    let spread = upsample_blur(soft, cells, place, radius)
+    let softness = max(smoothstep(0.2, 0.8, abs(radius)), min(32 * spread.veil, 1))
+    return mix(light, spread.light, softness)
+}
+
+/// Gives `record(light, aov, is_bare, margin)`: a layer over `ground` at `pixel_index`, through
+/// the camera's lens, and how many pixels away that looks.
+fn render_with_lens(layer: Layer, ground: vec4, camera: Camera) {
+    // The edges of a surface look at the next pixel, and a group may hold one.
+    let edges = len(layer.reliefs) + len(layer.overlays) > 0 ? 1 : 0
+    let is_plain = len(layer.solids) + len(layer.reliefs) == 0 && !used(pixel_index, ground)
+    if surely(camera.aperture == 0) || is_plain {
+        let drawn = rasterise(layer, ground)
+        return record(light: drawn.light, aov: drawn.aov, is_bare: drawn.is_bare, margin: edges)
+    }
+    let opaque = rasterise(with(layer, batches: [], overlays: []), ground)
+    let sharp = map(region_size, per_pixel(record(
+        light: opaque.light.rgb,
+        alpha: stored_alpha(opaque.light.a),
+        inverse_depth: opaque.inverse_depth,
+        aov: stored_aov(opaque.aov),
+    )))
+    let light = apply_depth_of_field(sharp, camera)
+    let mixed = map(region_size, per_pixel(vec4(light.rgb, stored_alpha(light.a))))
+    let soft = mixed[pixel_index]
+    let rest = with(layer, solids: [], reliefs: [])
+    let drawn =
+        rasterise(rest, vec4(soft.rgb, loaded_alpha(soft.a)), sharp[pixel_index].inverse_depth)
+    return record(
+        light: drawn.light,
+        aov: nearer_aov(sharp[pixel_index].aov, drawn.aov),
+        is_bare: false,
+        margin: edges +
+            (camera.aperture > 0 ? (focus_tile + 2) * reduction_factor(camera) : 0),
+    )
+}

@@ -1,0 +1,93 @@
+// Choosing a mesh's level of detail for each copy of it.
+//
+// Levels with measured errors are chosen by those, in pixels. Levels that were modelled by hand are
+// chosen by their number of triangles, within a budget.
+
+import std.core.list (prefix_sums)
+import std.core.reduce (first_that_fits)
+import std.geometry.mesh (Mesh, lod_counts)
+import std.render.view (focal_pixels, near_plane, resolution)
+
+// The largest error that a level may have on the screen, in pixels.
+private lod_tolerance = 1 / 3
+
+// Without errors, a copy gets at most a triangle for this many pixels of its length squared.
+private pixels_per_triangle = 32
+
+// And a layer has room for this many, or for one finest level, beyond the coarsest of every copy.
+private lod_budget = 50_000
+
+// When a frame's triangles would not fit, every copy counts as this many times smaller in area.
+private lod_biases = [1, 4, 16, 1 << 30]
+
+// A layer numbers its triangles with ints.
+private max_triangles = 2_000_000_000
+
+fn has_errors(mesh: Mesh) => len(mesh.errors) > 0
+
+/// The most triangles that `count` copies may have in one frame.
+fn triangle_capacity(mesh: Mesh, count: int) {
+    let levels = lod_counts(mesh)
+    let least = float(count) * levels[len(levels) - 1]
+    require(
+        least <= max_triangles,
+        count,
+        " copies of this model are ",
+        least,
+        " triangles, and the most is 2000000000",
+        help: "use fewer particles, or a simpler model",
+    )
+    require(
+        len(mesh.errors) == 0 || len(mesh.errors) == len(levels),
+        "a Mesh's `errors` needs one item for each of its `levels`",
+    )
+    let budget = least + max(lod_budget, levels[0])
+    let room = has_errors(mesh) ? max_triangles : min(budget, max_triangles)
+    return int(min(float(count) * levels[0], room) * 1.002) + 1
+}
+
+/// The most pixels that a length of 1 covers anywhere within `radius` of a point in view space.
+/// Perspective stretches what lies off the axis.
+fn largest_scale(center: vec3, radius: float) {
+    let depth = max(center.z - radius, near_plane)
+    let focal = focal_pixels()
+    let slope = min(abs(center.xy) / depth + radius * focal / depth, resolution / 2) / focal
+    return focal / depth * sqrt(1 + dot(slope, slope))
+}
+
+// How far a level strays from the finest when the tail swings `bend` aside. Only corners move, so
+// an edge cuts across the wave by an eighth of its curvature, at most 24, times its span squared.
+private fn error_when_bent(error: vec2, bend: float) => error.x + 3 * bend * error.y * error.y
+
+// The first triangle and the count of the level for a copy. `area` is the square of its length in
+// pixels, and 0 if it is out of sight.
+private fn choose_lod(mesh: Mesh, area: float, bend: float, cut: int) {
+    let levels = lod_counts(mesh)
+    let firsts = prefix_sums(levels)
+    let last = len(levels) - 1
+    if has_errors(mesh) {
+        let pixels = sqrt(area * (1 / cut))
+        var chosen = (0, levels[0])
+        for k in 1..len(levels) {
+            let is_close = error_when_bent(mesh.errors[k], bend) * pixels <= lod_tolerance
+            chosen = is_close || cut == 1 << 30 ? (firsts[k], levels[k]) : chosen
+        }
+        return area > 0 ? chosen : 0
+    }
+    let allowed = area * (1 / pixels_per_triangle) * (1 / cut)
+    var chosen = (firsts[last], levels[last])
+    for back in 1..len(levels) {
+        let k = last - back
+        chosen = levels[k] <= allowed ? (firsts[k], levels[k]) : chosen
+    }
+    return area > 0 ? chosen : 0
+}
+
+/// `choose_lod` each of the copies in `seen`, which are `record(area, bend)`, within `capacity`.
+fn choose_lods(mesh: Mesh, seen: array, capacity: int) {
+    let count = len(seen)
+    let cuts = capacity > float(count) * lod_counts(mesh)[0] ? [1] : lod_biases
+    let detail = fn(i, cut) => choose_lod(mesh, seen[i].area, seen[i].bend, cut)
+    let cut = first_that_fits(count, cuts, fn(i, cut) => detail(i, cut).y, capacity)
+    return map(count, fn(i) => detail(i, cut[0]))
+}

@@ -1,0 +1,93 @@
+// The key light's shadow map: the depth of the casters as the light sees them.
+
+import std.core.precise (PrecisePoint)
+import std.render.aov (Aov)
+import std.render.camera (Camera)
+import std.render.lamp (Lamp, ShadowRegion)
+import std.render.layer (Layer)
+import std.render.lighting (lighting, no_lighting)
+import std.render.primitives (OpaquePrimitives, footprint, pixel, primitive_index)
+import std.render.raster (draw_order, nearest_solids)
+import std.render.region (bind_picture_size, pixel_index)
+import std.render.shadow_map (ShadowMap, shadow_side, to_shadow_map)
+import std.render.view (near_plane, resolution, view)
+
+// The light is a camera this many stage radii away, so that its rays are nearly parallel.
+private shadow_distance = 40
+
+shadow_view = signal(Camera(), .time)
+
+/// A solid as the light sees it. All in it that depends on `view` is made again for the light.
+fn shadow_caster(solid: OpaquePrimitives) {
+    let as_seen = [shadow_view, ivec2(shadow_side), no_lighting()]
+    let bare = with(solid, color: 0, flat: 0, aov: Aov())
+    return bind(bare, [view, resolution, lighting], as_seen)
+}
+
+/// A ball as the light sees it, in texels.
+fn disc_in_shadow_map(ball: record) {
+    let offset = ball.center - shadow_view.eye
+    let depth = dot(offset, shadow_view.forward)
+    let scale = shadow_view.focal * shadow_side / 2 / depth
+    return record(
+        center: to_shadow_map(shadow_view, offset) * scale + shadow_side / 2,
+        radius: max(ball.radius * scale, 0.6),
+        depth: depth,
+        is_cast: ball.radius > 0 && depth > near_plane,
+    )
+}
+
+/// `count` balls for the shadow map. `ball(i)` gives `record(center, radius)` in the world, and may
+/// depend on `view`; one of no radius casts nothing.
+fn ball_casters(count: int, ball: function) {
+    let discs = map(count, fn(i) {
+        let own = disc_in_shadow_map(ball(i))
+        let box = footprint(own.center, own.radius, own.depth, own.is_cast)
+        return record(
+            box: bind(box, resolution, ivec2(shadow_side)),
+            center: own.center,
+            square: own.radius * own.radius,
+            inverse_depth: 1 / own.depth,
+        )
+    })
+    let disc = discs[primitive_index]
+    let offset = pixel - disc.center
+    let inverse_depth = dot(offset, offset) <= disc.square ? disc.inverse_depth : 0
+    return OpaquePrimitives(count, disc.box, 0, inverse_depth, tiles: 2)
+}
+
+/// It covers the first room, or else what the camera looks at.
+fn render_shadow_map(layer: Layer, camera: Camera, key: Lamp) {
+    let target = camera.eye + camera.forward * camera.distance
+    let around = ShadowRegion(target, 2 * camera.distance / camera.focal)
+    let stage = len(layer.stages) > 0 ? layer.stages[0] : around
+    let radius = max(stage.radius, 1e-6)
+    let upward = abs(key.direction.y) < 0.99 ? (0, 1, 0) : (0, 0, 1)
+    let right = normalize(cross(key.direction, upward))
+    let up = cross(right, key.direction)
+    let place = stage.center - key.direction * (radius * shadow_distance)
+    let eye = Camera(PrecisePoint(), place, right, up, key.direction, shadow_distance)
+    let casters = bind(layer.casters, shadow_view, eye)
+    let seen = nearest_solids(
+        draw_order(casters),
+        [vec2(0)],
+        fn(samples) => samples[0].inverse_depth,
+    )
+    let nearest = bind_picture_size(seen, ivec2(shadow_side))
+    let depths = map(ivec2(shadow_side), fn(at) => bind(nearest, pixel_index, at))
+    return ShadowMap(true, depths, eye, 2 * radius / shadow_side)
+}
+
+/// A map with the view of `frame`, of the shadows in `solid` and those of some depth layers. Rays
+/// are costly, so each of theirs serves four texels.
+fn add_depth_layer_shadows(frame: ShadowMap, solid: ShadowMap, shades: list) {
+    let depths = map(ivec2(shadow_side), fn(at) {
+        var nearest = solid.is_used ? solid.inverse_depth[at] : 0.0
+        for shade in shades {
+            let here = bind(shade, [shadow_view, pixel_index], [frame.camera, at >> 1])
+            nearest = max(nearest, here)
+        }
+        return nearest
+    })
+    return with(frame, inverse_depth: depths)
+}

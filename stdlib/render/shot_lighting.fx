@@ -1,0 +1,36 @@
+// Gathers a shot's lights, and renders the shadow maps that they need.
+
+import std.render.camera (Camera)
+import std.render.lamp (Lamp, directional_kind)
+import std.render.layer (Layer)
+import std.render.lighting (Lighting)
+import std.render.shadow (add_depth_layer_shadows, render_shadow_map)
+import std.render.shadow_map (no_shadows)
+
+// What a shot with no lights has: a key from over the camera's left shoulder, and a cool fill.
+private fn default_lamps(camera: Camera) {
+    let key = normalize(camera.right * 0.45 - camera.up * 0.7 + camera.forward * 0.55)
+    let fill = normalize(camera.up * 0.35 - camera.right * 0.8 + camera.forward * 0.1)
+    return [
+        Lamp(directional_kind, (0.88, 0.85, 0.8), 0.14, key, shadow: 0.8),
+        Lamp(directional_kind, (0.1, 0.13, 0.18), 0, fill),
+    ]
+}
+
+fn shot_lighting(layer: Layer, camera: Camera) {
+    let lamps = len(layer.lamps) > 0 ? layer.lamps : default_lamps(camera)
+    let suns = [for i in 0..len(lamps) if lamps[i].kind == directional_kind: i]
+    let key = len(suns) > 0 ? lamps[suns[0]] : Lamp()
+    let others = [for i in 0..len(lamps) if len(suns) == 0 || i != suns[0]: lamps[i]]
+    let ambient = sum([for lamp in lamps: lamp.ambient])
+    let is_staged = len(layer.lamps) > 0 || len(layer.stages) > 0
+    let is_cast = is_staged && !surely(key.shadow == 0)
+    let solid = is_cast && len(layer.casters) > 0 ? render_shadow_map(layer, camera, key) :
+        no_shadows()
+    let has_shades = is_cast && len(layer.shades) > 0
+    let both = has_shades ?
+            add_depth_layer_shadows(render_shadow_map(layer, camera, key), solid, layer.shades) :
+        solid
+    let listed = table(flatten([others, Lamp()]))
+    return Lighting(key, listed, len(others), ambient, both, camera.eye, solid_shadows: solid)
+}

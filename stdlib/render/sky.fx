@@ -1,0 +1,149 @@
+// Skies: what is seen in each direction behind everything, and the light that it gives.
+
+import std.core.axes (Axes, axes_from_euler, inverse_transform_point, transform_direction)
+import std.core.grid (bilinear)
+import std.core.image (texture_of)
+import std.core.random (golden_ratio)
+import std.core.texture (Texture, box_filter, fetch_texel_clamped, sample_texture)
+import std.core.vector (squared_length)
+import std.render.camera (Camera)
+import std.render.region (frame_pixel, pixel_index)
+import std.render.view (focal_pixels, unproject, view)
+
+/// The direction, of length 1, in which a scene's `sky` is being looked at. Any colour that depends
+/// on it is a sky.
+sky_direction = signal(vec3(0), .element, "`sky_direction` has a value in a scene's `sky`")
+
+/// A sky that shades from `horizon` up to `zenith` and down to `ground`. It is halfway to each at
+/// about 20 degrees from the horizon.
+fn gradient_sky(
+    zenith: color = #2a4f8f,
+    horizon: color = #c4d2e0,
+    ground: color = #3b3631,
+) -> color {
+    let height = sky_direction.y
+    // Rounded off, since a crease at the horizon would show as a bright line.
+    let steep = height * height
+    let part = steep * 1.14 / (steep + 0.14)
+    return mix(horizon, height > 0 ? zenith : ground, part)
+}
+
+// The angle that a pixel covers about `sky_direction`.
+private sky_spread = signal(0.0, .element, optional: true)
+
+// 1 where a sky is read for the light that it gives, at the centres of `sky_grid`.
+private sky_gives_light = signal(0.0, .element, optional: true)
+
+private sky_grid = ivec2(256, 128)
+
+// Each cell of `sky_grid` as the mean of all its texels by solid angle, so that no sun is missed.
+private fn sky_cells(texture: Texture) {
+    let grain = vec2(texture.size) / vec2(sky_grid)
+    return map(sky_grid, fn(cell) {
+        let sums = box_filter((vec2(cell) + 0.5) * grain, grain, fn(at) {
+            let row = clamp(at.y, 0, texture.size.y - 1)
+            let solid_angle = grain.y > 1 ? sin((row + 0.5) * (pi / texture.size.y)) : 1
+            let column = (at.x + texture.size.x) % texture.size.x
+            return vec4(fetch_texel_clamped(texture, (column, row)).rgb, 1) * solid_angle
+        })
+        return sums.rgb / sums.a
+    })
+}
+
+/// A sky from an equirectangular picture, times `intensity`. The picture's top is straight up, and
+/// its middle is toward -Z, which `orbit()` faces.
+fn image_sky(image: Image, intensity: float = 1 in 0..unbounded) -> color {
+    let d = sky_direction
+    let level = length(d.xz)
+    let place = (atan(d.x, -d.z) * (0.5 / pi) + 0.5, atan(level, d.y) * (1 / pi))
+    let texture = texture_of(image)
+    let size = vec2(texture.size)
+    // Toward the poles a row's texels are so close that they hardly differ.
+    let width = (0.5 / max(level, 0.25), 1) * size * (sky_spread * (1 / pi))
+    let seen = sample_texture(texture, place * size, min(width, size), wraps: true).rgb
+    let cells = sky_cells(texture)
+    let cell = fn(at) => cells[at.x & (sky_grid.x - 1), clamp(at.y, 0, sky_grid.y - 1)]
+    let given = bilinear(cell, place * vec2(sky_grid) - 0.5)
+    return color((sky_gives_light > 0 ? given : seen) * intensity)
+}
+
+/// `light` is an expression of `sky_direction` among the sky's own axes.
+record Sky(light: vec3, axes: Axes, const is_turned: bool)
+
+fn make_sky(sky: Image | color, rotation: float | vec3) {
+    let light = type_of(sky) == "Image" ? image_sky(sky).rgb : sky.rgb
+    let axes = axes_from_euler(
+        type_of(rotation) == "float" ? (0, rotation, 0) : rotation,
+        0,
+    )
+    return Sky(light, axes, !surely(rotation == 0))
+}
+
+private fn in_sky_axes(sky: Sky, direction: vec3) {
+    return sky.is_turned ? inverse_transform_point(sky.axes, direction) : direction
+}
+
+/// A sky at `pixel_index`. A pixel off the axis is further away, and is seen aslant.
+fn sky_behind(sky: Sky, camera: Camera) {
+    let ray = unproject(vec2(frame_pixel(pixel_index)) + 0.5, 1) - view.eye
+    let spread = 1 / (focal_pixels() * squared_length(ray))
+    let look = bind([in_sky_axes(sky, normalize(ray)), spread], view, camera)
+    return bind(
+        sky.light,
+        [sky_direction, sky_spread, sky_gives_light],
+        [look[0], look[1], 0.0],
+    )
+}
+
+/// What a matt white surface shows under a sky, as a quadratic in its normal: an array of one list,
+/// of what multiplies each of `normal_terms`.
+record Skylight(exists: bool, factors: array)
+
+private fn normal_terms(n: vec3) {
+    return [n.x, n.y, n.z, n.x * n.x, n.y * n.y, n.z * n.z, n.x * n.y, n.y * n.z, n.z * n.x]
+}
+
+fn no_skylight() => Skylight(false, map(1, fn(i) => [for term in normal_terms(0): vec3(0)]))
+
+private sky_samples = 4096
+
+// `record(direction, own, share)`: in the world, among the sky's axes, and of the whole sphere.
+private fn spiral_sample(sky: Sky, i: int) {
+    let height = 1 - (2 * i + 1) * (1 / sky_samples)
+    let angle = 2 * pi * fract(i * golden_ratio)
+    let d = (cos(angle), 0, sin(angle)) * sqrt(1 - height * height) + (0, height, 0)
+    return record(direction: d, own: in_sky_axes(sky, d), share: 1 / sky_samples)
+}
+
+private fn grid_sample(sky: Sky, i: int) {
+    let angles = (vec2(i % sky_grid.x, div(i, sky_grid.x)) + 0.5) * (pi / sky_grid.y)
+    let level = sin(angles.y)
+    let own = (-sin(angles.x) * level, cos(angles.y), cos(angles.x) * level)
+    let share = level * (sin(0.5 * pi / sky_grid.y) / sky_grid.x)
+    return record(direction: transform_direction(sky.axes, own), own: own, share: share)
+}
+
+/// Light from d gives a surface 4 max(n.d, 0) of its share. The nearest quadratic to that is
+/// 3/8 + 2 n.d + 15/8 (n.d)^2, whose constant goes into the squares, since they add up to 1.
+fn integrate_skylight(sky: Sky) {
+    let has_image = used(sky_gives_light, sky.light)
+    let share = fn(i) {
+        let sample = has_image ? grid_sample(sky, i) : spiral_sample(sky, i)
+        let d = sample.direction
+        let light =
+            bind(sky.light, [sky_direction, sky_gives_light], [sample.own, 1.0]) * sample.share
+        let terms = normal_terms(d)
+        let factor = fn(k, term) =>
+            k < 3 ? 2 * term : k < 6 ? (3 + 15 * term) / 8 : 15 / 4 * term
+        return [for k in 0..len(terms): light * factor(k, terms[k])]
+    }
+    let nothing = [for term in normal_terms(0): vec3(0)]
+    let added = fn(a, b) => [for k in 0..len(a): a[k] + b[k]]
+    let count = has_image ? sky_grid.x * sky_grid.y : sky_samples
+    return Skylight(true, reduce(count, share, nothing, added))
+}
+
+fn sky_irradiance(skylight: Skylight, normal: vec3) {
+    let terms = normal_terms(normal)
+    return max(sum([for k in 0..len(terms): skylight.factors[0][k] * terms[k]]), 0)
+}

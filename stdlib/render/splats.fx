@@ -1,0 +1,110 @@
+// Opaque primitives that are too small and too many for tile lists. Each goes straight to the
+// samples that it covers, where an integer maximum finds the nearest and a minimum its number.
+
+import std.render.primitives (Footprint, OpaquePrimitives, primitive_index)
+import std.render.raster (Sample, bind_pixel, sample_offsets)
+import std.render.region (pixel_index, region_origin, region_size)
+import std.render.shadow (disc_in_shadow_map)
+import std.render.shadow_map (shadow_side)
+
+/// In screen pixels. Opaque points that are surely no wider are drawn as point splats.
+max_splat_size = 2
+
+// For each sample of each pixel, the bits of the nearest splat's inverse depth, and its number.
+private record SplatBuffer(inverse_depth: array, index: array)
+
+// `center` is an expression of `primitive_index`, and no splat is over `width` picture pixels wide.
+// An item tests the samples in two by two pixels.
+private fn resolve_splats(solid: OpaquePrimitives, count: int, center: vec2, width: float) {
+    let across = max(int(ceil(width / 2)), 1)
+    let size = region_size.x * region_size.y * len(sample_offsets)
+    let hits = fn(item) {
+        let index = across == 1 ? item : div(item, across * across)
+        let block = across == 1 ? ivec2(0) : (item % across, div(item, across) % across)
+        let own = bind(record(center: center, box: solid.footprint), primitive_index, index)
+        let low = own.center + (0.5 - across)
+        let first = fn(k) => ivec2(floor(low - sample_offsets[k])) - region_origin + 2 * block
+        return flatten([
+            for k in 0..len(sample_offsets): [
+                for step in [(0, 0), (1, 0), (0, 1), (1, 1)]:
+                    splat_hit(solid, index, own.box, first(k) + ivec2(step), k)
+            ]
+        ])
+    }
+    let items = count * across * across
+    let inverse_depth = scatter(size, .max, items, fn(item) {
+        return [for hit in hits(item): record(at: hit.at, value: hit.bits)]
+    })
+    let index = scatter(size, .min, items, fn(item) {
+        let won_at = fn(hit) => inverse_depth[hit.at] == hit.bits ? hit.at : -1
+        return [for hit in hits(item): record(at: won_at(hit), value: hit.index)]
+    })
+    return SplatBuffer(inverse_depth, index)
+}
+
+// Positive floats are in the same order as their bits.
+private fn splat_hit(solid: OpaquePrimitives, index: int, box: Footprint, at: ivec2, sample: int) {
+    let bits = floatBitsToInt(bind_pixel(solid.inverse_depth, index, at, sample_offsets[sample]))
+    let is_hit = bits > 0 && box.columns != 0 && all(at >= 0) && all(at < region_size)
+    return record(at: is_hit ? sample_place(at, sample) : -1, bits: bits, index: index)
+}
+
+private fn sample_place(at: ivec2, sample: int) {
+    return (at.x + at.y * region_size.x) * len(sample_offsets) + sample
+}
+
+/// `solid`, of which only the first `count` are drawn, as point splats.
+fn point_splats(solid: OpaquePrimitives, count: int, center: vec2, width: float) {
+    let winners = resolve_splats(solid, count, center, width)
+    let place = fn(k) => sample_place(pixel_index, k)
+    return with(
+        solid,
+        resolved: [
+            for k in 0..len(sample_offsets): Sample(
+                intBitsToFloat(max(winners.inverse_depth[place(k)], 0)),
+                winners.index[place(k)],
+            )
+        ],
+    )
+}
+
+// In the shadow map a splat is a square that reaches at most this many texels from its middle one.
+// The number takes the place of the low bits of its inverse depth.
+private longest_reach = 15
+
+private fn dilate(word: function) {
+    var nearest = 0
+    for offset in range(-longest_reach, longest_reach + 1) {
+        let other = word(offset)
+        nearest = max(nearest, (other & longest_reach) >= abs(offset) ? other : 0)
+    }
+    return nearest
+}
+
+/// Like `ball_casters`, at one scatter a ball. Each marks its middle texel, and then the marks grow
+/// along rows and along columns into squares of their discs' area.
+fn splat_casters(count: int, ball: function) {
+    let side = shadow_side + 2 * longest_reach
+    let marks = scatter(side * side, .max, count, fn(i) {
+        let disc = disc_in_shadow_map(ball(i))
+        let at = ivec2(floor(disc.center)) + longest_reach
+        let reach = min(int(disc.radius * (sqrt(pi) / 2)), longest_reach)
+        return record(
+            at: disc.is_cast && all(at >= 0) && all(at < side) ? at.x + at.y * side : -1,
+            value: floatBitsToInt(1 / disc.depth) & ~longest_reach | reach,
+        )
+    })
+    let rows = map((shadow_side, side), fn(at) {
+        return dilate(fn(offset) => marks[at.x + at.y * side + longest_reach + offset])
+    })
+    let nearest = dilate(fn(offset) {
+        return rows[pixel_index.x, pixel_index.y + longest_reach + offset]
+    })
+    return OpaquePrimitives(
+        count,
+        Footprint(),
+        0,
+        0,
+        resolved: [Sample(intBitsToFloat(nearest), 0)],
+    )
+}

@@ -1,0 +1,169 @@
+// What the rays of a surface find: hits, normals, shadow and occlusion, and the colour of each.
+
+import std.core.axes (transform_direction)
+import std.core.math (far_distance)
+import std.core.vector (max_abs_component)
+import std.geometry.shape (BoundingSphere, Shape, point, shape_at)
+import std.render.lighting (lighting, shade)
+import std.render.march (
+    Frustum, PrimaryRay, Ray, ShadowRay, cone_march, distance_at, frustum_for, hit_depth,
+    hit_pixels, march_rays, ray_point, ray_span, ray_through, ray_width, step_primary_ray,
+    step_shadow_ray,
+)
+import std.render.raster (sample_offsets)
+import std.render.region (bind_picture_size, frame_pixel, pixel_index, region_size)
+import std.render.request (is_aov_run)
+import std.render.shadow (shadow_view)
+import std.render.shadow_map (shadow_side)
+import std.render.view (direction_in_layer, normal_in_world, placement, view)
+
+/// In a surface's colour: how near the orbit of `point` came to the three planes through a
+/// fractal's origin, and in w to the origin itself. Each part is mostly from 0 to 1, and is 0 on
+/// other shapes.
+orbit_trap = signal(vec4(0), hint: "`orbit_trap` has a value in the colour of a surface")
+
+/// In a surface's colour: the direction that it faces at `point`, in the shape's own space.
+surface_normal = signal(vec3(0), hint: "`surface_normal` has a value in the colour of a surface")
+
+/// All that decides the colour of a hit.
+record SurfaceMaterial(shape: Shape, color: vec3, gloss: float, fog: float, fog_color: vec3)
+
+/// How much of the key light reaches a point, and how much of the light from all around.
+record Occlusion(sunlit: float = 1, open: float = 1)
+
+/// `steepness` is how fast the field grows there: under 1 where it understates distance.
+record SurfacePoint(position: vec3, normal: vec3, steepness: float, trap: vec4)
+
+/// From the corners of a tetrahedron as large as the ray is thick, which smooths finer detail away.
+fn surface_point(shape: Shape, ray: Ray, t: float) {
+    let position = ray_point(ray, t)
+    let reach = max(0.6 * ray_width(ray, t), 4e-6 * max_abs_component(position))
+    var slope = vec3(0)
+    var trap = vec4(0)
+    for corner in range(0, 4) {
+        let way = vec3(ivec3(corner, corner >> 1, corner ^ (corner >> 1)) & 1) * 2 - 1
+        let there = shape_at(shape, position + way * reach)
+        slope += way * there.distance
+        trap += there.trap * 0.25
+    }
+    slope *= 0.25 / reach
+    let steepness = length(slope)
+    let normal = steepness > 1e-6 ? slope * (1 / steepness) : ray.direction * -ray.stretch
+    return SurfacePoint(position, normal, steepness, trap)
+}
+
+/// Compares the field along the normal with what it would be over flat ground. A fractal's field
+/// is less steep than that, and any other's is so only in a crease, which must not show as open.
+fn ambient_occlusion(shape: Shape, patch: SurfacePoint, reach: float) {
+    let steepness = clamp(patch.steepness, 0.5, 1)
+    let per_reach = (shape.is_rough ? 1 / steepness : pow(steepness, 3)) / reach
+    var total = 0.0
+    var part = 1.0
+    var per_part = 1.0
+    for iteration in range(0, 4) {
+        let here = distance_at(shape.distance, patch.position + patch.normal * (reach * part))
+        total += clamp(here * per_reach * per_part)
+        part *= 0.4
+        per_part *= 2.5
+    }
+    return 0.1 + total * total * (0.9 / 16)
+}
+
+/// For a probe it gives the normal instead, as a colour.
+fn shade_hit(
+    finish: SurfaceMaterial,
+    frustum: Frustum,
+    ray: Ray,
+    t: float,
+    patch: SurfacePoint,
+    occlusion_terms: Occlusion,
+) {
+    let values = [patch.position, patch.normal, patch.trap]
+    let own = bind(finish, [point, surface_normal, orbit_trap], values)
+    let depth = frustum.standoff + t
+    let position = view.eye + transform_direction(placement, ray.direction) * depth
+    let normal = normal_in_world(patch.normal)
+    if is_aov_run() {
+        return 0.5 + 0.5 * normal
+    }
+    let shaded =
+        shade(own.color, position, normal, own.gloss, occlusion_terms.sunlit, occlusion_terms.open)
+    let lit = bind(shaded, lighting.shadows, lighting.solid_shadows)
+    return own.fog > 0 ? mix(own.fog_color, lit, exp(-own.fog * depth / ray.stretch)) : lit
+}
+
+fn sample_ray(frustum: Frustum, at: ivec2, sample: int) {
+    let place = vec2(frame_pixel(at)) + (sample_offsets[sample] + 0.5)
+    return ray_through(frustum, place, hit_pixels)
+}
+
+/// Gives `fn(at, k)`: `record(t, clear)` for the ray `aim(at, k)`, which gives `record(ray, from)`.
+fn trace_rays(
+    size: ivec2,
+    rays: int,
+    steps: int,
+    frustum: Frustum,
+    distance: float,
+    aim: function,
+) {
+    let span = fn(at, k) => ray_span(aim(at, k).ray, frustum.bound, frustum.horizon)
+    let start = fn(at, k) {
+        let from = max(aim(at, k).from, span(at, k).from)
+        return PrimaryRay(from, from > span(at, k).to)
+    }
+    let advance = fn(sight, at, k) =>
+        step_primary_ray(sight, distance, aim(at, k).ray, span(at, k).to)
+    let ends = march_rays(size, rays, steps, distance, start, advance)
+    return fn(at, k) {
+        let sight = ends(at, k)
+        return record(t: hit_depth(sight, span(at, k).to), clear: sight.clear)
+    }
+}
+
+fn first_hits(frustum: Frustum, distance: float, steps: int) {
+    let coarse = cone_march(frustum, distance, 4, fn(at) => 0.0)
+    let fine = cone_march(frustum, distance, 2, fn(at) => coarse(at >> 2))
+    let clear = fn(at) => fine(frame_pixel(at) >> 2)
+    let aim = fn(at, k) => record(ray: sample_ray(frustum, at, 0), from: clear(at))
+    let hit = trace_rays(region_size, 1, steps, frustum, distance, aim)
+    return map(region_size, fn(at) {
+        return clear(at) < far_distance ? hit(at, 0) : record(t: -1.0, clear: far_distance)
+    })
+}
+
+/// Gives `fn(at)`: how much of the key light reaches a pixel's first hit.
+fn trace_shadows(
+    frustum: Frustum,
+    distance: float,
+    hits: array,
+    is_cast: bool,
+    softness: float,
+    steps: int,
+) {
+    let toward = normalize(direction_in_layer(-lighting.key.direction) / frustum.unit)
+    let widening = max(softness, 0.005)
+    let room = BoundingSphere(frustum.bound.center, frustum.bound.radius * (1 + widening))
+    let aim = fn(at) {
+        let sight = sample_ray(frustum, at, 0)
+        let width = ray_width(sight, hits[at].t)
+        let ray = Ray(ray_point(sight, hits[at].t), toward, 1, 0.5 * width, widening)
+        let end = ray_span(ray, room, frustum.standoff + frustum.horizon).to
+        return record(ray: ray, from: 4 * width, to: end)
+    }
+    let start = fn(at, k) => ShadowRay(aim(at).from, !is_cast || hits[at].t < 0)
+    let advance = fn(glimpse, at, k) => step_shadow_ray(glimpse, distance, aim(at).ray, aim(at).to)
+    let ends = march_rays(region_size, 1, steps, distance, start, advance)
+    return fn(at) => 1 - lighting.key.shadow * smoothstep(1, 0.08, ends(at, 0).share)
+}
+
+fn inverse_depth_at(frustum: Frustum, t: float) {
+    return t < 0 ? 0 : frustum.unit / (frustum.standoff + t)
+}
+
+/// A shape as the key light sees it, in a picture half as wide as the shadow map.
+fn surface_shadow_caster(shape: Shape, steps: int) {
+    let frustum = frustum_for(shape.bound, far_distance / 16)
+    let inverse_depth =
+        inverse_depth_at(frustum, first_hits(frustum, shape.distance, steps)[pixel_index].t)
+    return bind_picture_size(bind(inverse_depth, view, shadow_view), ivec2(shadow_side >> 1))
+}

@@ -1,0 +1,108 @@
+// Opaque triangles.
+//
+// A triangle is tested in view space, without dividing by depth: each edge and the eye make a
+// plane, and a sample is inside if its ray is on the inner side of all three. So a triangle that
+// passes the eye needs no cutting, and the three values are its perspective-correct weights.
+
+import std.core.axes (determinant)
+import std.render.aov (Aov)
+import std.render.primitives (
+    Footprint, OpaquePrimitives, footprint_between, pixel, pixel_center, pixel_reach, sample_offset,
+)
+import std.render.view (near_plane, placement, resolution)
+
+/// Each plane is dotted with (x, y, 1), in pixels from the picture's centre.
+record Triangle(
+    footprint: Footprint = Footprint(),
+    edges: list = [vec3(0), vec3(0), vec3(0)],
+    inverse_depth: vec3 = 0,
+)
+
+// The two triangles on an edge must get exactly opposite planes, or a sample could slip between
+// them, so it is always worked out from the same end.
+private fn edge_plane(a: vec3, b: vec3) {
+    let is_reversed = a.x > b.x || (a.x == b.x && (a.y > b.y || (a.y == b.y && a.z > b.z)))
+    return cross(is_reversed ? b : a, b - a)
+}
+
+/// A corner behind the near plane is replaced by where its edges cross that.
+fn screen_bounds(corners: list) {
+    var low = vec2(unbounded)
+    var high = vec2(-unbounded)
+    for corner in corners {
+        let at = corner.xy * (1 / corner.z)
+        low = corner.z >= near_plane ? min(low, at) : low
+        high = corner.z >= near_plane ? max(high, at) : high
+    }
+    if min(corners[0].z, min(corners[1].z, corners[2].z)) < near_plane {
+        for k in range(0, 3) {
+            let a = corners[k]
+            let b = corners[k == 2 ? 0 : k + 1]
+            if (a.z < near_plane) != (b.z < near_plane) {
+                let at = mix(a.xy, b.xy, (near_plane - a.z) / (b.z - a.z)) * (1 / near_plane)
+                low = min(low, at - abs(at) * 0.25 - 64)
+                high = max(high, at + abs(at) * 0.25 + 64)
+            }
+        }
+    }
+    return record(low: low + resolution / 2, high: high + resolution / 2)
+}
+
+/// Sets up a triangle whose corners are in view space. If its back is never meant to be seen, it is
+/// dropped when they run clockwise.
+fn set_up_triangle(given: list, is_one_sided: bool) {
+    // A power of two brings any depth near 1 without rounding, so that no product overflows.
+    let deepest = max(abs(given[0].z), max(abs(given[1].z), abs(given[2].z)))
+    let exponent = floatBitsToUint(max(deepest, near_plane)) & 0x7f800000
+    let shrink = uintBitsToFloat(0x7f000000 - exponent)
+    let corners = [for corner in given: corner * shrink]
+    let normal = cross(corners[1] - corners[0], corners[2] - corners[0])
+    let volume = dot(normal, corners[0])
+    let is_mirrored = determinant(placement) < 0
+    let bounds = screen_bounds(given)
+    let is_drawn = abs(volume) > 1e-25 && (!is_one_sided || (volume > 0) == is_mirrored)
+    let side = volume > 0 ? 1.0 : -1.0
+    return Triangle(
+        footprint_between(bounds.low - 0.375, bounds.high + 0.375, 0, is_drawn),
+        [for k in 0..3: edge_plane(corners[(k + 1) % 3], corners[(k + 2) % 3]) * side],
+        normal * (is_drawn ? 1 / volume : 0) * shrink,
+    )
+}
+
+fn evaluate_plane(plane: vec3, place: vec2 = pixel) {
+    let at = place - resolution / 2
+    return plane.x * at.x + (plane.y * at.y + plane.z)
+}
+
+// What a plane gains from a pixel's centre to its sample. Opposite samples share the work.
+private fn to_sample(plane: vec3) {
+    let side = sample_offset.x < 0 ? -1 : 1
+    return dot(plane.xy, sample_offset * side) * side
+}
+
+/// How much each corner counts at `pixel`, held to the triangle.
+fn barycentrics(triangle: Triangle) {
+    let planes = [for edge in triangle.edges: evaluate_plane(edge)]
+    let sides = max(vec3(planes[0], planes[1], planes[2]), 1e-30)
+    return sides * (1 / (sides.x + sides.y + sides.z))
+}
+
+/// `triangle`, `color` and `aov` are expressions of `primitive_index`.
+fn triangle_solid(count: int, triangle: Triangle, color: vec3, aov: Aov, tiles: float) {
+    let sides = [for edge in triangle.edges: evaluate_plane(edge)]
+    let margins = [for k in 0..3: sides[k] + dot(abs(triangle.edges[k].xy), pixel_reach)]
+    // Each plane is taken once for all of a pixel's samples.
+    let inverse_depth =
+        evaluate_plane(triangle.inverse_depth, pixel_center) + to_sample(triangle.inverse_depth)
+    var is_inside = inverse_depth <= 1 / near_plane
+    for edge in triangle.edges {
+        is_inside = is_inside && -to_sample(edge) <= evaluate_plane(edge, pixel_center)
+    }
+    let touches = min(margins[0], min(margins[1], margins[2])) >= 0
+    let sampled = is_inside ? inverse_depth : 0
+    return OpaquePrimitives(count, triangle.footprint, color, sampled, touches, tiles, aov: aov)
+}
+
+fn interpolate_corners(values: list, weights: vec3) {
+    return values[0] * weights.x + values[1] * weights.y + values[2] * weights.z
+}

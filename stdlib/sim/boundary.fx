@@ -1,0 +1,143 @@
+// Shapes that particles must stay inside, or out of.
+
+import std.core.math (reciprocal)
+import std.core.substep (bind_source_time, step_end)
+import std.geometry.outline (obstacle_role)
+import std.geometry.shape (Shape, complement, outline_of, point, shape_at)
+import std.sim.collision (Move, collider_of, distance_to, sweep_move)
+import std.sim.force (Force, moved)
+import std.sim.particle (particle)
+import std.sim.selection (inside)
+
+// A rough shape's distance may overstate, and so let a move through. Such a move is not made, and
+// turns away as the shape faces where the particle already is.
+private fn reject_move(shape: Shape, bounce: float) {
+    if !shape.is_rough {
+        return moved
+    }
+    let here = shape_at(shape, moved.start)
+    if here.distance > 0 ||
+            shape_at(bind_source_time(shape, step_end), moved.position).distance < 0 {
+        return moved
+    }
+    let toward = dot(moved.velocity, here.normal)
+    let velocity =
+        toward > 0 ? moved.velocity - here.normal * ((1 + bounce) * toward) : -moved.velocity
+    return with(moved, position: moved.start, velocity: velocity)
+}
+
+private fn wall_force(shape: Shape, acceleration: vec3, bounce: float) {
+    return Force(acceleration, reject_move(shape, bounce), solid: complement(shape), bounce: bounce)
+}
+
+// It dies where it first meets the surface, however thin what lies beyond.
+private fn kill_outside(shape: Shape) {
+    let outside = collider_of(complement(shape), 0, true)
+    let move = Move(moved.start, moved.position - moved.start, 0, 1, moved.began)
+    let touched = sweep_move([outside], move).touched
+    let has_left = distance_to(outside, moved.position, 1) < 0
+    let moment = touched <= 1 ? moved.began + touched * (1 - moved.began) : has_left ? 1 : 2
+    return with(moved, killed_at: min(moved.killed_at, moment))
+}
+
+private fn contain(shape: Shape, softness: float, strength: float) {
+    let here = shape_at(shape, particle.position)
+    let depth = clamp(1 + here.distance * reciprocal(softness))
+    return wall_force(shape, here.normal * (-strength * depth), 0)
+}
+
+// Where the line of the motion came into a shape. If it never did, as with a plane, the motion is
+// put as deep inside as the particle's home is.
+private fn far_side(shape: Shape) {
+    let backward = -normalize(moved.velocity)
+    let stride = length(moved.position - moved.start)
+    var travelled = stride
+    var depth = max(-shape_at(shape, moved.start).distance, 0)
+    var is_found = false
+    for iteration in range(0, 96) {
+        let leap = max(depth, max(stride / 4, travelled / 16))
+        let ahead = shape_at(shape, moved.position + backward * (travelled + leap)).distance
+        is_found = ahead > 0
+        travelled += is_found ? leap * depth / (depth + ahead) : leap
+        depth = -ahead
+        if is_found || travelled > 1e6 {
+            break
+        }
+    }
+    let at = is_found ? moved.position + backward * travelled : moved.position
+    let there = shape_at(shape, at)
+    let wanted = is_found ? 0 : min(shape_at(shape, particle.home).distance, 0)
+    return at - there.normal * (there.distance - wanted)
+}
+
+/// Keeps particles inside a shape.
+/// With .contain they are steered back, by a push that rises to `strength` over the last `softness`
+/// before the surface, and slide along it if they still reach it. With .reflect they bounce, and
+/// `strength` only brings in those that are born outside. With .kill they die. With .wrap they come
+/// back in on the far side: opposite for a sphere, a capsule or a box, and else where their line of
+/// travel enters the shape.
+fn boundary(
+    shape: Shape,
+    mode: .contain | .wrap | .reflect | .kill,
+    softness: float = 30 in 0..unbounded,
+    strength: float = 40,
+) -> Force {
+    return with_obstacle_outline(shape, confine(shape, mode, softness, strength))
+}
+
+private fn with_obstacle_outline(shape: Shape, force: Force) {
+    return with(force, outline: with(outline_of(shape), role: obstacle_role))
+}
+
+private fn confine(shape: Shape, mode: enum, softness: float, strength: float) {
+    if mode == .contain {
+        return contain(shape, softness, strength)
+    }
+    if mode == .reflect {
+        // Forces may be felt up to half a step ahead, and so beyond a wall that is about to be hit.
+        let here = shape_at(shape, particle.position)
+        return wall_force(
+            shape,
+            here.distance > particle.speed * dt ? here.normal * -strength : 0,
+            1,
+        )
+    }
+    if mode == .kill {
+        return Force(motion: kill_outside(shape))
+    }
+    let there = shape_at(shape, moved.position)
+    let has_left = there.distance > 0
+    let entry = there.wrapped == none ? far_side(shape) : there.wrapped
+    let depth = max(-shape_at(shape, moved.start).distance, 0)
+    let beyond = there.wrapped == none ? 0 : there.distance * reciprocal(there.distance + depth)
+    let overshoot = (moved.position - moved.start) * beyond
+    let wrapped = with(moved, position: entry, has_jumped: true, overshoot: overshoot)
+    return Force(motion: has_left ? wrapped : moved)
+}
+
+// A fractal has detail finer than a float can follow, so particles are kept a little way off it.
+private fn inflate_if_rough(shape: Shape) {
+    if !shape.is_rough {
+        return shape
+    }
+    let clearance = 2e-4 * min(shape.bound.radius, length(point))
+    let wall = with(shape.wall, distance: shape.wall.distance - clearance)
+    return with(shape, distance: shape.distance - clearance, wall: wall)
+}
+
+/// Keeps particles out of a shape. They are steered away, by a push that rises to `strength` over
+/// the last `margin` before the surface, and slide along it if they still reach it. It stops
+/// them however thin or fast it is, and carries them along if it moves.
+fn obstacle(
+    shape: Shape,
+    margin: float = 15 in 0..unbounded,
+    strength: float = 60,
+) -> Force {
+    let force = contain(complement(inflate_if_rough(shape)), margin, strength)
+    let outward = normalize(particle.position - shape.bound.center) * strength
+    let is_lost = shape.is_rough && inside(inflate_if_rough(shape))
+    return with_obstacle_outline(
+        shape,
+        with(force, acceleration: is_lost ? outward : force.acceleration),
+    )
+}

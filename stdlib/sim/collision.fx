@@ -1,0 +1,280 @@
+// Continuous collision: follows a particle's whole move among solids that may be thin or moving.
+//
+// A distance field proves only that a ball about a place is empty. So the move is made by a probe
+// that never leaves its ball. On a surface that ball is nothing, so there the probe rises and
+// travels above the particle, which slides on the planes that the probe sees. At the end the probe
+// comes down again, and the particle is wherever it gets to.
+
+import std.core.math (far_distance, reciprocal)
+import std.core.substep (bind_step_fraction, interpolate_over_step, step_fraction)
+import std.core.vector (clamp_length, max_abs_component)
+import std.geometry.shape (Facet, Shape, farthest_stride, fastest_change, point)
+import std.sim.particle (particle)
+
+/// A surface, as an expression of `point` and `step_fraction`. `stride` is the farthest that any
+/// part of it near `point` moves in the step. `bounce` is 0 to slide on it, or 1 to be mirrored.
+record Collider(wall: Facet, stride: float, bounce: float, const is_rough: bool)
+
+fn collider_of(solid: Shape, bounce: float, is_selected: bool) {
+    let wall = interpolate_over_step(solid.wall, jumps: false)
+    let wall_if_selected = with(wall, distance: is_selected ? wall.distance : far_distance)
+    return Collider(wall_if_selected, solid.stride, bounce, solid.is_rough)
+}
+
+/// One that follows a particle's age moves on with that too, in a step of so many `seconds`.
+fn follow_age(collider: Collider, seconds: float) {
+    if !used([particle.age, particle.life], collider.wall) {
+        return collider
+    }
+    let older = step_fraction * seconds
+    let life = particle.lifetime > 0 ? clamp(particle.life + older / particle.lifetime) : 0
+    let wall = bind(collider.wall, [particle.age, particle.life], [particle.age + older, life])
+    let stride = fastest_change(fn(fraction) => bind_step_fraction(wall.distance, fraction))
+    return with(collider, wall: wall, stride: max(collider.stride, stride))
+}
+
+// `approach` is the pace at which a surface comes along its normal, in lengths a step.
+private record Contact(distance: float, normal: vec3, approach: float, bounce: float)
+
+fn distance_to(collider: Collider, position: vec3, fraction: float) {
+    return bind(collider.wall.distance, [point, step_fraction], [position, fraction])
+}
+
+// The approach is measured over a time of `lapse` steps, in which the surface must not pass by.
+private fn contact_with(collider: Collider, position: vec3, fraction: float, lapse: float) {
+    let wall = bind(collider.wall, [point, step_fraction], [position, fraction])
+    let approach = !used(step_fraction, collider.wall) ? 0 :
+        (wall.distance - distance_to(collider, position, fraction + lapse)) / lapse
+    return Contact(wall.distance, wall.normal, approach, collider.bounce)
+}
+
+fn nearest_contact(colliders: list, position: vec3, fraction: float, lapse: float) {
+    var nearest = contact_with(colliders[0], position, fraction, lapse)
+    for k in 1..len(colliders) {
+        let next = contact_with(colliders[k], position, fraction, lapse)
+        nearest = next.distance < nearest.distance ? next : nearest
+    }
+    return nearest
+}
+
+fn clearance_at(colliders: list, position: vec3, fraction: float) {
+    var clearance = far_distance
+    for collider in colliders {
+        clearance = min(clearance, distance_to(collider, position, fraction))
+    }
+    return clearance
+}
+
+fn stride_near(colliders: list, position: vec3) {
+    return bind(farthest_stride(colliders), point, position)
+}
+
+/// A particle's move in the `span` seconds that it lives of a step, from its fraction `began`.
+/// `gain` is how much of its velocity it has yet to gain as it sets out, and the rest are as in a
+/// Setup.
+record Move(
+    start: vec3,
+    offset: vec3,
+    velocity: vec3,
+    span: float,
+    began: float = 0,
+    gain: vec3 = 0,
+    plane: vec3 = 1,
+    solid_rate: float = 0,
+)
+
+// A particle that begins well inside a solid is not thrown out, but gets no deeper. Nothing holds
+// one inside a rough solid, whose distance says too little there.
+private fn allow_penetration(collider: Collider, move: Move, depth: float) {
+    let distance = distance_to(collider, move.start, move.began)
+    let allowed = distance >= -depth ? 0 : collider.is_rough ? -far_distance : distance
+    return with(collider, wall: with(collider.wall, distance: collider.wall.distance - allowed))
+}
+
+// A sweep so far. Places are counted from the move's start, and `part` is how much of its time has
+// passed. `travel` is the particle's pace: what a whole move would be.
+private record Sweep(
+    travel: vec3,
+    velocity: vec3,
+    offset: vec3 = 0,
+    probe: vec3 = 0,
+    part: float = 0,
+    touched: float = 2, // the part at the first contact
+    bounce: float = 0, // of the last contact
+    leap: vec3 = 0, // the probe's last move, if that is still to be proved
+    may_leap: bool = true,
+)
+
+// The least shift that the particle can make to gain a unit of height over a surface.
+private fn way_off(move: Move, normal: vec3) {
+    let flat = normal * move.plane
+    return surely(all(move.plane == 1)) || dot(flat, flat) < 1e-6 ? normal :
+        flat / dot(flat, flat)
+}
+
+// The particle takes on the surface's motion. A bounce gives back the speed that it has at the
+// height where it ends.
+private fn rebound(sweep: Sweep, move: Move, near: Contact, approach: float) {
+    let overshoot = approach - dot(near.normal, sweep.travel)
+    let surface_speed = near.approach * move.solid_rate
+    let closing = max(surface_speed - dot(near.normal, sweep.velocity), 0)
+    let lost =
+        -4 * dot(near.normal, move.gain) * overshoot * (1 - sweep.part) * reciprocal(move.span)
+    let way = way_off(move, near.normal)
+    let parting = closing > 0 ? sqrt(closing * closing - lost) : 0
+    return with(
+        sweep,
+        travel: sweep.travel + way * (overshoot * (1 + near.bounce)),
+        velocity: sweep.velocity + way * (closing + near.bounce * parting),
+        touched: min(sweep.touched, sweep.part),
+        bounce: near.bounce,
+    )
+}
+
+// As parts of a move's length: how high the probe travels, and how near a contact must be foreseen.
+private probe_height = 1 / 8
+private probe_precision = 1 / 1024
+
+// The lengths that a sweep goes by. `stride` is its solids' in all of the step. Particles keep a
+// `skin` off surfaces, so that rounding cannot put them behind one. A surface's motion is measured
+// over `gauge`, and so only from farther off.
+private record Scales(stride: float, skin: float, precision: float, gauge: float)
+
+private fn scales_of(solids: list, move: Move) {
+    let stride = stride_near(solids, move.start)
+    let reach = length(move.offset) + stride * (1 - move.began)
+    let skin = 4e-7 * max_abs_component(move.start) + 1e-6 * reach + 1e-20
+    return Scales(stride, skin, reach * probe_precision + 2 * skin, min(512 * skin, stride))
+}
+
+// What the probe finds in a turn: the `room` that is empty about it, and a surface whose `approach`
+// is known if it `is_gauged`. `swing` is the fastest that any surface may close in.
+private record ProbeResult(
+    near: Contact,
+    room: float,
+    approach: float,
+    swing: float,
+    is_gauged: bool,
+)
+
+// How far the particle is in front of the plane that the probe sees.
+private fn height_over(sweep: Sweep, near: Contact, scales: Scales) {
+    return near.distance - scales.skin + dot(near.normal, sweep.offset - sweep.probe)
+}
+
+// Puts the particle back in front of that plane, and turns it away if it is on it. In a corner it
+// may have passed one wall while the probe looked at another.
+private fn resolve_contact(sweep: Sweep, move: Move, seen: ProbeResult, scales: Scales) {
+    let height = height_over(sweep, seen.near, scales)
+    let is_touching =
+        height <= scales.skin / 2 && (sweep.part < 1 || height < -scales.precision)
+    let has_hit =
+        seen.is_gauged && is_touching && seen.approach > dot(seen.near.normal, sweep.travel)
+    let back = min(height, 0) * (has_hit ? 1 + seen.near.bounce : 1)
+    let turned = has_hit ? rebound(sweep, move, seen.near, seen.approach) : sweep
+    return with(turned, offset: sweep.offset - way_off(move, seen.near.normal) * back)
+}
+
+// Moves the particle on as far as is proved safe, and the probe with it. `hurry` is 0, or the
+// number of turns in which the move must be finished.
+private fn advance_sweep(
+    sweep: Sweep,
+    seen: ProbeResult,
+    scales: Scales,
+    iteration: int,
+    hurry: int,
+) {
+    let left = 1 - sweep.part
+    let room = seen.room
+    let pace = length(sweep.travel) + seen.swing
+    let height = max(height_over(sweep, seen.near, scales), 0)
+    let closing = seen.approach - dot(seen.near.normal, sweep.travel)
+    let is_grazing = closing < pace / 2 || height > 2 * room || !seen.is_gauged
+    let rise = is_grazing ? max(max(pace * probe_height, 4 * scales.gauge) - room, 0) : 0
+    if sweep.may_leap && rise > 8 * room && hurry == 0 {
+        let leap = seen.near.normal * rise
+        return with(sweep, probe: sweep.probe + leap, leap: leap)
+    }
+    // The probe shares its room between rising and going on. Where walls move, rising comes first.
+    let share = !seen.is_gauged ? 0 : rise > room && seen.swing > 0 ? 0.2 : rise > 0 ? 0.7 : 0.99
+    // Contacts in a corner can come ever sooner, so a long sweep may pass a plane and be put back.
+    let soonest = float(iteration * iteration) * (1 / 65_536)
+    let until_contact = closing > 1e-6 * pace ? max(height / closing, soonest) : left
+    let is_close = seen.is_gauged && until_contact * pace <= scales.precision
+    let clear =
+        !is_close ? share * room * reciprocal(pace) : seen.swing > 0 ? room / seen.swing : 1
+    let next = hurry > 0 ? left / hurry : min(left, min(clear, until_contact))
+    let wanted = sweep.travel * next + seen.near.normal * min(rise, room)
+    let made =
+        hurry > 0 ? wanted : clamp_length(wanted, max(0.99 * room - seen.swing * next, 0))
+    return with(
+        sweep,
+        offset: sweep.offset + sweep.travel * next,
+        probe: sweep.probe + made,
+        part: next < left ? sweep.part + next : 1,
+    )
+}
+
+// A solid that moves will not wait. So these turns finish the move, whatever they can prove, and as
+// many more are left for the probe to come down.
+private hurried_iterations = 16
+
+// A move that takes more turns than these is cut short. Some drivers cap all of a kernel's turns.
+private fn sweep_iterations(colliders: list) {
+    return constant(
+        clamp(div(30_000, 2 * most_turns(colliders) + 1), 3 * hurried_iterations, 256),
+    )
+}
+
+/// Gives a Sweep, whose `offset` is where the particle ends.
+fn sweep_move(solids: list, move: Move) {
+    let clearance = clearance_at(solids, move.start, move.began)
+    let is_clear = length(move.offset) + 2 * stride_near(solids, move.start) < clearance
+    return is_clear ? Sweep(move.offset, move.velocity, move.offset) : trace_move(solids, move)
+}
+
+private fn trace_move(solids: list, move: Move) {
+    let rest = 1 - move.began
+    let scales = scales_of(solids, move)
+    let lapse = scales.stride > 0 ? scales.gauge / scales.stride : 1
+    let depth = 4 * scales.precision + 32 * scales.skin
+    let colliders = [for solid in solids: allow_penetration(solid, move, depth)]
+    let iterations = sweep_iterations(colliders)
+    var sweep = Sweep(move.offset, move.velocity)
+    for iteration in range(0, iterations) {
+        let at = move.start + sweep.probe
+        let near = nearest_contact(colliders, at, move.began + sweep.part * rest, lapse)
+        let room = max(near.distance, 0)
+        // A leap stands if the ball where it lands reaches back to where it began.
+        if room + 2 * scales.skin < length(sweep.leap) {
+            sweep = with(sweep, probe: sweep.probe - sweep.leap, leap: 0, may_leap: false)
+            continue
+        }
+        let is_hurried = scales.stride > 0 && iteration >= iterations - 2 * hurried_iterations
+        let is_gauged = scales.stride == 0 || room > scales.gauge || is_hurried
+        let approach = is_gauged ? near.approach * rest : 0
+        let swing = 1.25 * max(stride_near(solids, at) * rest, abs(approach))
+        let seen = ProbeResult(near, room, approach, swing, is_gauged)
+        sweep = resolve_contact(with(sweep, leap: 0), move, seen, scales)
+        let left = 1 - sweep.part
+        let last_leg = sweep.offset + sweep.travel * left - sweep.probe
+        if length(last_leg) + swing * left <= room {
+            sweep = with(sweep, probe: sweep.probe + last_leg, part: 1)
+            break
+        }
+        if left > 0 {
+            let hurry = is_hurried ? max(iterations - hurried_iterations - iteration, 1) : 0
+            sweep = advance_sweep(sweep, seen, scales, iteration, hurry)
+        } else if room > 0 && length(last_leg) <= 8 * scales.skin {
+            break
+        } else {
+            let is_grazing = dot(last_leg, near.normal) > -length(last_leg) / 4
+            let rise = near.normal * (is_grazing ? length(last_leg) / 2 : 0)
+            sweep.probe += clamp_length(last_leg + rise, 0.99 * room)
+        }
+        sweep.probe += near.normal * (room > 0 ? 0 : scales.skin - near.distance)
+    }
+    // One that slides into a wedge loses the speed that it could not use.
+    let kept = sweep.bounce > 0 ? 1 : sweep.part
+    return with(sweep, offset: sweep.probe - sweep.leap, velocity: sweep.velocity * kept)
+}

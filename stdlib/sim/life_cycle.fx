@@ -1,0 +1,173 @@
+// When particles are born and die, and how they age.
+//
+// A birth falls at its own moment within a step. So it is settled as the step begins, and the
+// newborn then takes the rest of the step, its span, as the others take all of it.
+
+import std.core.math (far_distance, reciprocal)
+import std.core.substep (bind_step_fraction, first_fraction, step_fraction)
+import std.sim.emitter (Launch, particle_launch)
+import std.sim.force (Motion)
+import std.sim.particle (particle)
+import std.sim.state (LifeCycle, ParticleState, SimulationSetup, dead, living, to_particle, waiting)
+
+/// Kahan's summation: an age is right to its last bit after any number of steps.
+fn advance_age(body: ParticleState, span: float) {
+    let owed = span + body.age_residue
+    let age = body.age + owed
+    return with(body, age: age, age_residue: owed - (age - body.age))
+}
+
+private fn with_age(body: ParticleState, age: float) => with(body, age: age, age_residue: 0)
+
+// The nearest direction in a plane, or for one straight out of it, the plane's first axis.
+private fn project_to_plane(direction: vec3, plane: vec3) {
+    let kept = direction * plane
+    return dot(kept, kept) > 1e-20 ? normalize(kept) : (plane.x, 1 - plane.x, 0)
+}
+
+// Its launch is that of a `fraction` of the way through the step.
+private fn newborn(setup: SimulationSetup, id: int, life_cycle: LifeCycle, fraction: float) {
+    let launch = bind_step_fraction(
+        particle_launch(setup.launchers, id, life_cycle.generation).launch,
+        fraction,
+    )
+    let is_flat = any(setup.plane < 1)
+    let forward = is_flat ? project_to_plane(launch.forward, setup.plane) : launch.forward
+    let velocity = is_flat ? forward * dot(launch.velocity, launch.forward) : launch.velocity
+    let kept =
+        setup.has_life_cycle ? with(life_cycle, status: living, lifetime: launch.lifetime) : none
+    var body = ParticleState(launch.position * setup.plane, velocity, forward, 0, id, kept)
+    if setup.is_far {
+        body = with(body, residue: vec3(0))
+        body.position.x = counted(body.position.x, far_error, launch.is_too_far)
+    }
+    let starts = bind_step_fraction(setup.starts, fraction)
+    let memory = setup.solving == none ? none : setup.solving.solver.memory
+    return with(body, attributes: bind(starts, particle, to_particle(setup, body)), memory: memory)
+}
+
+private far_error =
+    "error: an emitter is too far from the origin for its size and speed: use `coordinate_frame`"
+
+private fn respawn_body(setup: SimulationSetup, body: ParticleState, fraction: float) {
+    let next = with(
+        body.life_cycle,
+        generation: body.life_cycle.generation + 1,
+        jumps: body.life_cycle.jumps + 1,
+    )
+    let memory = setup.solving == none ? none : setup.solving.solver.renew(body.memory)
+    return with(newborn(setup, body.id, next, fraction), memory: memory)
+}
+
+/// A particle that waits has a negative age: the least time until it can be born.
+fn first_body(setup: SimulationSetup, id: int) {
+    var body = newborn(setup, id, LifeCycle(), 0)
+    let launch = particle_launch(setup.emitters, id, 0).launch
+    let delay = launch.rank * launch.stagger
+    if setup.has_life_cycle && (delay > 0 || !is_wanted(launch)) {
+        body.age = -delay
+        body.life_cycle = LifeCycle(status: waiting, generation: -1)
+    }
+    return body
+}
+
+private fn is_wanted(launch: Launch) => launch.rank < launch.active
+
+// A time that is within rounding of a step's end is that end. `scale` is what it was summed to.
+private fn snap_to_step(setup: SimulationSetup, past_due: float, scale: float) {
+    return abs(past_due) <= 1e-4 * setup.dt + 2e-7 * scale ? 0 : past_due
+}
+
+// Before any jump at the step's very start.
+private fn active_before(launch: Launch) => bind_step_fraction(launch.active, -1e-30)
+
+/// A newborn's share of the volume that a burst fills: -1 if that is unknown, and 0 if it is
+/// poured, by a stagger or by an `active` that rises little by little.
+fn birth_volume(launch: Launch) {
+    let after = bind_step_fraction(launch, 1)
+    let was_active = active_before(launch)
+    let is_poured =
+        after.stagger > 0 || after.rank >= was_active && after.active - was_active < 0.25
+    return is_poured ? 0 : after.room > 0 ? after.room / max(after.active, 1e-6) : -1
+}
+
+// The age that a waiting particle can have as the step ends. Births move through an emitter's
+// ranks no faster than its stagger allows, and stop at the part that is active.
+private fn age_allowed(setup: SimulationSetup, launch: Launch) {
+    let after = bind_step_fraction(launch, 1)
+    let since = fn(condition) => setup.dt * (1 - first_fraction(condition))
+    var most = is_wanted(after) ? far_distance : (after.active - after.rank) * after.stagger
+    let was_active = active_before(launch)
+    if used(step_fraction, launch.active) && after.rank >= was_active && after.active > was_active {
+        most =
+            min(most, (was_active - after.rank) * after.stagger + since(launch.active > was_active))
+        most = is_wanted(after) ? min(most, since(is_wanted(launch))) : most
+    }
+    return most
+}
+
+/// `record(body, span)`: a particle with this step's birth or expiry made, and the seconds for
+/// which it then moves.
+fn begin_step(setup: SimulationSetup, before: ParticleState) {
+    if !setup.has_life_cycle {
+        return record(body: before, span: setup.dt)
+    }
+    let launch = particle_launch(setup.launchers, before.id, before.life_cycle.generation).launch
+    let after = bind_step_fraction(launch, 1)
+    let older = advance_age(before, setup.dt)
+    var body = older
+    var span = setup.dt
+    var is_due = false
+    if before.life_cycle.status == waiting {
+        let allowed = age_allowed(setup, launch)
+        body = older.age <= allowed ? older : with_age(older, allowed)
+        span = min(snap_to_step(setup, body.age, after.stagger), setup.dt)
+        is_due = span >= 0 && is_wanted(after)
+    } else if before.life_cycle.status == living {
+        let lifetime = before.life_cycle.lifetime
+        let past_due = snap_to_step(setup, older.age - lifetime, lifetime)
+        if lifetime > 0 && past_due >= 0 {
+            body.life_cycle.status = dead
+            // Lives that are shorter than a step pass unseen.
+            span = past_due < lifetime ? past_due : mod(past_due, lifetime)
+            is_due = after.respawn && is_wanted(after)
+        } else if before.age == 0 {
+            body = with_age(before, 0)
+            span += before.age_residue
+        } else {
+            body = before
+        }
+    }
+    if is_due {
+        body = respawn_body(setup, body, max(1 - span * reciprocal(setup.dt), 0))
+    }
+    return record(body: body, span: span)
+}
+
+/// What becomes of a particle once it has moved. One that is killed is born again at once, but its
+/// moment is known too late to move it: it stays of age 0, and the next step owes it the rest.
+fn end_step(setup: SimulationSetup, moved_body: ParticleState, result: Motion) {
+    if !setup.has_life_cycle {
+        return moved_body
+    }
+    var body = moved_body
+    let launch = bind_step_fraction(
+        particle_launch(setup.launchers, body.id, body.life_cycle.generation).launch,
+        1,
+    )
+    if setup.can_kill && body.life_cycle.status == living && result.killed_at <= 1 {
+        body.life_cycle.status = dead
+        if launch.respawn && is_wanted(launch) {
+            let owed = (1 - result.killed_at) * setup.dt
+            body = with(respawn_body(setup, body, result.killed_at), age_residue: owed)
+        }
+    }
+    let must_wait = body.life_cycle.status == dead ? launch.respawn : !is_wanted(launch)
+    if must_wait && body.life_cycle.status != waiting {
+        // One that is wanted has lain spent until `respawn` was turned on.
+        let ahead = is_wanted(launch) ? launch.rank : launch.rank - launch.active
+        body = with_age(body, -ahead * launch.stagger)
+        body.life_cycle.status = waiting
+    }
+    return body
+}

@@ -1,0 +1,170 @@
+// One step of a particle simulation: what is stored, and the order in which it changes.
+
+import std.core.substep (step_span)
+import std.sim.collision (clearance_at, sweep_move)
+import std.sim.emitter (particle_launch)
+import std.sim.force (Motion, moved)
+import std.sim.integration (
+    accelerate, accelerate_for_solver, force_position, free_move, moves_by_mean, turn_toward,
+)
+import std.sim.life_cycle (advance_age, begin_step, birth_volume, end_step)
+import std.sim.neighbors (index_particles, neighborhood)
+import std.sim.particle (particle)
+import std.sim.solver (SolverInput, SolverParticle)
+import std.sim.state (ParticleState, SimulationSetup, life_cycle_of, living, setup_at, to_particle)
+
+// Attributes are updated from where the particle is, unless they look at its neighbours: those are
+// where forces find them.
+private fn update_attributes(setup: SimulationSetup, body: ParticleState, span: float) {
+    let next = [
+        for change in setup.updates: used(neighborhood, change.next) ? change.next :
+            bind(change.next, particle.position, body.position)
+    ]
+    return setup.has_life_cycle && span <= 0 && setup.dt > 0 ? body.attributes : next
+}
+
+// `record(body, motion)` for `particle`, which is `body`, once it has moved and met the solids.
+private fn advance_particle(
+    setup: SimulationSetup,
+    body: ParticleState,
+    span: float,
+    outcome: record,
+) {
+    var move = free_move(setup, body, span, outcome.velocity, outcome.shift)
+    if len(setup.colliders) > 0 {
+        let swept = sweep_move(setup.colliders, move)
+        move = with(move, offset: swept.offset, velocity: swept.velocity)
+    }
+    let position = body.position + move.offset
+    var result = Motion(position, move.velocity, body.position, move.began)
+    for force in setup.forces {
+        result = force.selected ? bind(force.motion, moved, result) : result
+    }
+    if len(setup.colliders) > 0 && result.has_jumped {
+        // What is left of a move that wraps is not traced, so it is not made near a solid.
+        let is_clear =
+            clearance_at(setup.colliders, result.position, 1) > length(result.overshoot)
+        result.position -= is_clear ? 0 : result.overshoot
+    }
+    let velocity = result.velocity * setup.plane
+    var next = with(
+        advance_age(body, span),
+        position: result.position * setup.plane,
+        velocity: velocity,
+        forward: turn_toward(body.forward, velocity, setup.turn_rate * span),
+        attributes: update_attributes(setup, body, span),
+        memory: outcome.memory,
+    )
+    if setup.is_far {
+        next.residue = (move.offset - (position - body.position)) * setup.plane
+    }
+    if setup.has_life_cycle {
+        next.life_cycle.jumps += int(result.has_jumped)
+    }
+    return record(body: next, motion: result)
+}
+
+fn index_neighbors(setup: SimulationSetup, describe: function, ids: array, step: int) {
+    return index_particles(setup.count, describe, ids, setup.search, step)
+}
+
+fn is_reordered(setup: SimulationSetup) => setup.search != none || setup.solving != none
+
+// A function from an index to what `begin_step` makes of the body there. Passes that look at many
+// particles share the births.
+private fn begin_all(setup: SimulationSetup, bodies: array) {
+    let begin = fn(i) => begin_step(setup, is_reordered(setup) ? bodies[i] : with(bodies[i], id: i))
+    if !setup.has_life_cycle || !is_reordered(setup) {
+        return begin
+    }
+    let stored = map(setup.count, begin)
+    return fn(i) => stored[i]
+}
+
+// `record(own, bind_particle)`: the body and span in a slot of a step, and `bind_particle(slot,
+// subject)`, which gives the signals of that body to an expression. Where neighbours are searched,
+// slots are in the order of the search, so bodies stored in that order are nearly sorted for the
+// next.
+private fn step_slots(setup: SimulationSetup, bodies: array, step: int) {
+    let begin = begin_all(setup, bodies)
+    let span_of = fn(own) => own.span > 0 ? own.span : setup.dt
+    let sensed = fn(own) {
+        return with(
+            to_particle(setup, own.body),
+            position: force_position(setup, own.body, own.span),
+        )
+    }
+    if setup.search == none {
+        let bind_particle = fn(slot, subject) =>
+            bind(subject, [particle, step_span], [sensed(begin(slot)), span_of(begin(slot))])
+        return record(own: begin, bind_particle: bind_particle)
+    }
+    let index = index_neighbors(setup, fn(i) => sensed(begin(i)), bodies.id, step)
+    let own = fn(slot) {
+        let sorted = index.particles[slot]
+        var found = begin(index.order[slot])
+        found.body.velocity = sorted.velocity
+        found.body.position = moves_by_mean(setup) ? found.body.position : sorted.position
+        return found
+    }
+    let bind_particle = fn(slot, subject) {
+        let sorted = index.particles[slot]
+        let me = with(sensed(own(slot)), position: sorted.position, neighbors: sorted.neighbors)
+        return bind(
+            subject,
+            [particle, neighborhood, step_span],
+            [me, index.around(slot), span_of(own(slot))],
+        )
+    }
+    return record(own: own, bind_particle: bind_particle)
+}
+
+private fn run_solver(setup: SimulationSetup, slots: record, step: int) {
+    let force = setup.solving
+    let members = map(setup.count, fn(slot) {
+        let velocity = accelerate_for_solver(setup, slots.own(slot).span)
+        let is_selected = particle.alive && force.selected
+        return slots.bind_particle(slot, record(velocity: velocity, is_selected: is_selected))
+    })
+    let member = fn(slot) {
+        let own = slots.own(slot)
+        let room = birth_volume(particle_launch(setup.launchers, own.body.id, 0).launch)
+        let pushed = members[slot]
+        return SolverParticle(
+            own.body.position,
+            pushed.velocity,
+            pushed.is_selected,
+            room,
+            own.body.memory,
+        )
+    }
+    let others = [for k in 0..max(len(setup.colliders) - 1, 0): setup.colliders[k]]
+    let solids = [for each in others if !used(particle, each): each]
+    let input = SolverInput(
+        setup.count,
+        member,
+        slots.bind_particle,
+        solids,
+        setup.dt,
+        setup.solid_rate,
+        step,
+    )
+    return force.solver.solve(force.solver.settings, input)
+}
+
+/// Forces act as they are when the step begins.
+fn step_particles(timeless: SimulationSetup, bodies: array, step: int) {
+    let setup = setup_at(timeless, step - 1)
+    let slots = step_slots(setup, bodies, step)
+    let solved = setup.solving == none ? none : run_solver(setup, slots, step)
+    let advance = map(setup.count, fn(place) {
+        let slot = solved == none ? place : solved.order[place]
+        let own = slots.own(slot)
+        let outcome = solved != none ? solved.outcome(place) :
+            record(velocity: accelerate(setup, own.span), shift: none, memory: none)
+        let result = slots.bind_particle(slot, advance_particle(setup, own.body, own.span, outcome))
+        let is_alive = life_cycle_of(own.body).status == living
+        return end_step(setup, is_alive ? result.body : own.body, result.motion)
+    })
+    return advance
+}
