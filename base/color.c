@@ -3,7 +3,7 @@
 /* Newton's method, since libm's pow differs between machines. It falls towards the root from 1. */
 static double fifth_root(double value) {
     double root = 1;
-    for (int turn = 0; turn < 24; turn++)
+    for (int iteration = 0; iteration < 24; iteration++)
         root = (4 * root + value / (root * root * root * root)) / 5;
     return root;
 }

@@ -63,7 +63,7 @@ bool fx_file_scan(int descriptor, uint64_t size, void (*visit)(void *context, Fx
     return true;
 }
 
-static FxStatus give_up(FxNewFile *file, int cause, FxError *error) {
+static FxStatus fail_and_abandon(FxNewFile *file, int cause, FxError *error) {
     fx_file_abandon(file);
     return FX_FAIL(error, FX_MACHINE, "cannot write %s: %s", file->name, strerror(cause));
 }
@@ -76,12 +76,12 @@ static int folder_length(const char *path) {
 /* realpath alone gives up on a file that is not there yet, and on a link to one. */
 void fx_file_target(const char *path, char target[PATH_MAX]) {
     enum {
-        MOST_LINKS = 40
+        MAX_LINKS = 40
     };
     char name[PATH_MAX];
     char link[PATH_MAX];
     snprintf(name, sizeof name, "%s", path);
-    for (int i = 0; i < MOST_LINKS; i++) {
+    for (int i = 0; i < MAX_LINKS; i++) {
         const ssize_t length = readlink(name, link, sizeof link - 1);
         if (length <= 0)
             break;
@@ -130,7 +130,7 @@ static int take_temporary_name(FxNewFile *file) {
     }
 }
 
-static FxStatus give_way(FxNewFile *file, FxError *error) {
+static FxStatus fail_as_reserved(FxNewFile *file, FxError *error) {
     fx_file_abandon(file);
     return FX_FAIL(error, FX_MACHINE, "cannot write %s: another run is recording to it",
                    file->name);
@@ -160,7 +160,7 @@ FxStatus fx_file_begin(FxNewFile *file, const char *path, FxError *error) {
     struct stat status;
     const int exists = stat(path, &status) == 0;
     if (!exists && errno == ENAMETOOLONG)
-        return give_up(file, errno, error);
+        return fail_and_abandon(file, errno, error);
     /* /dev/stdout may stand for a file that has no name to replace. One that another run has just
      * replaced has no links either, but its name still leads to a file. */
     fx_file_target(path, file->target);
@@ -168,14 +168,14 @@ FxStatus fx_file_begin(FxNewFile *file, const char *path, FxError *error) {
     if (exists && (!S_ISREG(status.st_mode) || is_nameless)) {
         file->is_in_place = true;
         file->descriptor = open(path, O_WRONLY | O_TRUNC | O_CLOEXEC);
-        return file->descriptor < 0 ? give_up(file, errno, error) : FX_OK;
+        return file->descriptor < 0 ? fail_and_abandon(file, errno, error) : FX_OK;
     }
     if (is_reserved_by_another(file))
-        return give_way(file, error);
+        return fail_as_reserved(file, error);
     file->descriptor = open_nameless(file->target);
     const int cause = file->descriptor < 0 ? take_temporary_name(file) : 0;
     if (cause)
-        return give_up(file, cause, error);
+        return fail_and_abandon(file, cause, error);
     flock(file->descriptor, LOCK_EX | LOCK_NB);
     if (exists)
         fchmod(file->descriptor, status.st_mode & 0777);
@@ -191,13 +191,13 @@ FxStatus fx_file_reserve(FxNewFile *file, FxError *error) {
     if (!is_made && errno == EEXIST)
         file->reservation = open(file->target, O_WRONLY | O_CLOEXEC);
     if (file->reservation < 0)
-        return give_up(file, errno, error);
+        return fail_and_abandon(file, errno, error);
     file->is_reserved = true;
     struct stat locked;
     struct stat named;
     if (!lock(file->reservation) || fstat(file->reservation, &locked) != 0 ||
         stat(file->target, &named) != 0 || locked.st_ino != named.st_ino)
-        return give_way(file, error);
+        return fail_as_reserved(file, error);
     file->is_target_ours = is_made;
     lock(file->descriptor);
     return FX_OK;
@@ -208,7 +208,7 @@ FxStatus fx_file_append(FxNewFile *file, FxBytes bytes, FxError *error) {
         const ssize_t wrote =
             write(file->descriptor, (const char *)bytes.data + done, bytes.size - done);
         if (wrote < 0 && errno != EINTR)
-            return give_up(file, errno, error);
+            return fail_and_abandon(file, errno, error);
         done += wrote > 0 ? (size_t)wrote : 0;
     }
     return FX_OK;
@@ -216,14 +216,14 @@ FxStatus fx_file_append(FxNewFile *file, FxBytes bytes, FxError *error) {
 
 FxStatus fx_file_commit(FxNewFile *file, FxError *error) {
     if (is_reserved_by_another(file))
-        return give_way(file, error);
+        return fail_as_reserved(file, error);
     const int cause = file->is_in_place || file->temporary[0] ? 0 : take_temporary_name(file);
     if (cause)
-        return give_up(file, cause, error);
+        return fail_and_abandon(file, cause, error);
     const int closed = close(file->descriptor);
     file->descriptor = -1;
     if (closed != 0 || (file->temporary[0] && rename(file->temporary, file->target) != 0))
-        return give_up(file, errno, error);
+        return fail_and_abandon(file, errno, error);
     file->temporary[0] = '\0';
     file->is_target_ours = false;
     fx_file_abandon(file);

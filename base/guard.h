@@ -1,8 +1,9 @@
-/* What a run must not replace: any scene, its own inputs, the files that they were made from, and
- * its other outputs. Only regular files count, so pipes and devices can always be written.
+/* Keeps a run from overwriting a file that matters: any scene, its own inputs, the files that they
+ * were made from, and its other outputs. Only regular files count, so pipes and devices can always
+ * be written.
  *
- * A run names all its inputs, and then its outputs, before it does any work. A null path is none.
- */
+ * A run names all its inputs, and then its outputs, before it does any work. A null path is
+ * none. */
 #ifndef FX_BASE_GUARD_H
 #define FX_BASE_GUARD_H
 

@@ -13,7 +13,7 @@
 
 enum {
     BLOCK_SIZE = 1 << 20,
-    MOST_RESIDENT = 8 << 20 /* of the bytes that have been released */
+    MAX_RESIDENT = 8 << 20 /* of the bytes that have been released */
 };
 
 typedef struct Mapping Mapping;
@@ -49,17 +49,17 @@ static char *map_zeros(char *start, size_t size) {
 }
 
 /* No thread reads a mapping while it holds the lock, so one that faults may take it. */
-static bool mend(const void *address) {
+static bool replace_with_zeros(const void *address) {
     Mapping *mapping = lock_mapping_at(address);
-    const bool is_mended = mapping && map_zeros(mapping->start, mapping->size) != MAP_FAILED;
+    const bool is_replaced = mapping && map_zeros(mapping->start, mapping->size) != MAP_FAILED;
     if (mapping)
         mapping->has_faulted = true;
     pthread_mutex_unlock(&lock);
-    return is_mended;
+    return is_replaced;
 }
 
 static void on_bus_error(int number, siginfo_t *info, void *context) {
-    if (info->si_code == BUS_ADRERR && mend(info->si_addr))
+    if (info->si_code == BUS_ADRERR && replace_with_zeros(info->si_addr))
         return;
     if (previous_action.sa_handler == SIG_DFL || previous_action.sa_handler == SIG_IGN) {
         sigaction(number, &previous_action, NULL);
@@ -180,7 +180,7 @@ void fx_mapping_release(FxBytes bytes) {
             mapping->released_from = from;
         if (from + bytes.size > mapping->released_to)
             mapping->released_to = from + bytes.size;
-        if (mapping->released_to - mapping->released_from >= MOST_RESIDENT)
+        if (mapping->released_to - mapping->released_from >= MAX_RESIDENT)
             drop_released(mapping);
     }
     pthread_mutex_unlock(&lock);

@@ -12,7 +12,7 @@
 #include <unistd.h>
 
 enum {
-    LEAST_SAMPLED_SIZE = 256 << 20,
+    MIN_SAMPLED_SIZE = 256 << 20,
     SAMPLE_COUNT = 256,
     SAMPLE_SIZE = 16 << 10
 };
@@ -64,7 +64,7 @@ FxHash fx_file_fingerprint(const char *path) {
     struct stat status;
     const bool is_read =
         hasher && fstat(descriptor, &status) == 0 &&
-        (status.st_size >= LEAST_SAMPLED_SIZE
+        (status.st_size >= MIN_SAMPLED_SIZE
              ? add_samples(descriptor, (uint64_t)status.st_size, hasher)
              : fx_file_scan(descriptor, (uint64_t)status.st_size, add_without_returns, hasher));
     const FxHash hash = is_read ? fx_hasher_take(hasher) : (FxHash){0};

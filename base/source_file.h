@@ -1,7 +1,7 @@
-/* Knowing a scene's file again by what a pack remembers of it: a name and a fingerprint.
+/* Recognising a scene's source files by what a pack records of each: a name and a fingerprint.
  *
- * A pack holds no folder, since it is the same wherever it is made. By now the pack may have been
- * moved, and the file edited or renamed. docs/export.md gives the rules. */
+ * A pack records no folder, since its bytes are the same wherever it is made. By now the pack may
+ * have been moved, and the file edited or renamed. docs/export.md gives the rules. */
 #ifndef FX_BASE_SOURCE_FILE_H
 #define FX_BASE_SOURCE_FILE_H
 

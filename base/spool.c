@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 enum {
-    MOST_HELD = 4 << 20
+    MAX_HELD = 4 << 20
 };
 
 struct FxSpool {
@@ -68,7 +68,7 @@ static void write_held(FxSpool *spool) {
 void fx_spool_add(FxSpool *spool, const void *data, size_t size) {
     for (FxBytes rest = {data, size}; rest.size && !spool->cause;) {
         const FxBytes block = fx_mapping_next(&rest);
-        if (spool->held.size + block.size > MOST_HELD)
+        if (spool->held.size + block.size > MAX_HELD)
             write_held(spool);
         fx_text_append(&spool->held, block.data, block.size);
         fx_mapping_release(block);

@@ -1,5 +1,5 @@
-/* Bytes that are made in order and may be too many for memory. Past a few MiB they go to a file
- * with no name, in $TMPDIR or else /var/tmp, which lasts as long as the arena. */
+/* An append-only buffer that may outgrow memory. Past a few MiB it spills to an unnamed file in
+ * $TMPDIR or else /var/tmp, which lasts as long as the arena. */
 #ifndef FX_BASE_SPOOL_H
 #define FX_BASE_SPOOL_H
 

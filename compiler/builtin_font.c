@@ -11,7 +11,7 @@ static const uint16_t ranges[][2] = {
 };
 
 enum {
-    MOST_CHARACTERS = 256
+    MAX_CHARACTERS = 256
 };
 
 typedef struct {
@@ -19,11 +19,11 @@ typedef struct {
     FxArena *arena;
     FxWords outlines;
     uint32_t count;
-    FxCharacter characters[MOST_CHARACTERS];
-    int16_t kerning[MOST_CHARACTERS][MOST_CHARACTERS];
+    FxCharacter characters[MAX_CHARACTERS];
+    int16_t kerning[MAX_CHARACTERS][MAX_CHARACTERS];
 } Table;
 
-static const char *spelled(FxArena *arena, uint32_t code) {
+static const char *encode_utf8(FxArena *arena, uint32_t code) {
     char *text = FX_NEW(arena, char, 5);
     fx_utf8_encode(code, text);
     return text;
@@ -40,7 +40,7 @@ static FxStatus set_plainly(Table *table, const char *text, FxTextLayout *line, 
 static FxStatus add_character(Table *table, uint16_t code, FxError *error) {
     FxTextLayout set = {.size = {FX_EM / 2}};
     if (code)
-        FX_TRY(set_plainly(table, spelled(table->arena, code), &set, error));
+        FX_TRY(set_plainly(table, encode_utf8(table->arena, code), &set, error));
     if (table->outlines.count > UINT16_MAX)
         return FX_FAIL(error, FX_BAD_INPUT, "the default font's outlines are too large to embed");
     FxCharacter *character = &table->characters[table->count++];
@@ -62,8 +62,9 @@ static FxStatus measure_kerning(Table *table, FxError *error) {
         for (uint32_t j = 1; j < table->count; j++) {
             const FxCharacter first = table->characters[i];
             const FxCharacter second = table->characters[j];
-            const char *pair = fx_format(table->arena, "%s%s", spelled(table->arena, first.code),
-                                         spelled(table->arena, second.code));
+            const char *pair =
+                fx_format(table->arena, "%s%s", encode_utf8(table->arena, first.code),
+                          encode_utf8(table->arena, second.code));
             FxTextLayout set;
             FX_TRY(set_plainly(table, pair, &set, error));
             table->kerning[i][j] = (int16_t)(set.size[0] - first.advance - second.advance);

@@ -1,5 +1,5 @@
-/* The cache: native builds of kernels, verdicts on SPIR-V the spectra of tracks and videos
- * that were coded again, one file each, under $XDG_CACHE_HOME/fxc.
+/* The cache: native builds of kernels, verdicts on SPIR-V, the spectra of tracks and transcoded
+ * videos, one file each, under $XDG_CACHE_HOME/fxc.
  *
  * Entries are checksummed and replaced whole, so any number of processes may share the folder and
  * anyone may delete it. Nothing here fails: a cache that cannot be used only costs time. */

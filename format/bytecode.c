@@ -91,7 +91,7 @@ static FxScalar compute(const FxHostInstruction *inst, const FxScalar *registers
 
 FxStatus fx_bytecode_run(const FxBytecode *code, FxScalar *registers, const FxBytes *assets,
                          FxError *error) {
-    uint32_t turns = 0;
+    uint32_t iterations = 0;
     for (uint32_t at = 0; at < code->count;) {
         const FxHostInstruction *inst = &code->items[at++];
         switch (inst->code) {
@@ -105,10 +105,11 @@ FxStatus fx_bytecode_run(const FxBytecode *code, FxScalar *registers, const FxBy
         case FX_HOST_NEXT:
             if (!advance(&registers[inst->a], registers[inst->b], registers[inst->c]))
                 break;
-            if (++turns >= FX_HOST_ITERATION_LIMIT)
-                return FX_FAIL(error, FX_BAD_INPUT,
-                               "loops over constant or time-rate values ran more than %d turns",
-                               FX_HOST_ITERATION_LIMIT);
+            if (++iterations >= FX_HOST_ITERATION_LIMIT)
+                return FX_FAIL(
+                    error, FX_BAD_INPUT,
+                    "loops over constant or time-rate values ran more than %d iterations",
+                    FX_HOST_ITERATION_LIMIT);
             at = inst->to;
             break;
         default:

@@ -32,7 +32,8 @@ typedef FX_LIST(FxHostInstruction) FxBytecode;
 FxStatus fx_bytecode_check(const FxBytecode *code, uint32_t register_count, uint32_t asset_count,
                            FxError *error);
 
-/* Runs checked code. It fails with FX_BAD_INPUT after FX_HOST_ITERATION_LIMIT turns of its loops.
+/* Runs checked code. It fails with FX_BAD_INPUT after FX_HOST_ITERATION_LIMIT iterations of its
+ * loops.
  */
 enum {
     FX_HOST_ITERATION_LIMIT = 50 * 1000 * 1000

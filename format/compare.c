@@ -4,12 +4,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-uint32_t fx_forecast_counterpart(const FxForecast *forecast, const FxLineage *lineage) {
+uint32_t fx_dry_run_counterpart(const FxDryRun *dry_run, const FxKeyChain *key_chain) {
     uint32_t found = FX_NONE;
-    for (uint32_t i = 0; i < forecast->plan->systems.count; i++) {
-        const FxLineage *other = &forecast->lineages[i];
-        if (fx_hash_equal(other->shapes.of[FX_PART_STATE], lineage->shapes.of[FX_PART_STATE]) &&
-            (found == FX_NONE || strcmp(other->system->name, lineage->system->name) == 0))
+    for (uint32_t i = 0; i < dry_run->plan->systems.count; i++) {
+        const FxKeyChain *other = &dry_run->key_chains[i];
+        if (fx_hash_equal(other->shapes.of[FX_PART_STATE], key_chain->shapes.of[FX_PART_STATE]) &&
+            (found == FX_NONE || strcmp(other->system->name, key_chain->system->name) == 0))
             found = i;
     }
     return found;
@@ -17,7 +17,7 @@ uint32_t fx_forecast_counterpart(const FxForecast *forecast, const FxLineage *li
 
 /* Two simulations, and how far they have been compared. */
 typedef struct {
-    FxLineage *before, *after;
+    FxKeyChain *before, *after;
     uint32_t next_step;
     FxSystemChange *change;
 } Pair;
@@ -37,8 +37,8 @@ static FxStatus compare_up_to(Pair *pair, uint32_t goal, FxError *error) {
     for (; pair->change->kind > FX_BEHAVIOUR && pair->next_step <= goal; pair->next_step++) {
         FxKeys before;
         FxKeys after;
-        FX_TRY(fx_lineage_keys(pair->before, pair->next_step, &before, error));
-        FX_TRY(fx_lineage_keys(pair->after, pair->next_step, &after, error));
+        FX_TRY(fx_key_chain_keys(pair->before, pair->next_step, &before, error));
+        FX_TRY(fx_key_chain_keys(pair->after, pair->next_step, &after, error));
         if (!fx_hash_equal(before.of[FX_PART_STATE], after.of[FX_PART_STATE]))
             note_change(pair, FX_BEHAVIOUR, pair->next_step);
         else if (pair->after->has_history &&
@@ -49,13 +49,13 @@ static FxStatus compare_up_to(Pair *pair, uint32_t goal, FxError *error) {
 }
 
 /* All the steps that the film shows are compared, and then it is searched for what was found. */
-static FxStatus compare_pairs(FxForecast *after, uint32_t frames, double frame_seconds, Pair *pairs,
+static FxStatus compare_pairs(FxDryRun *after, uint32_t frames, double frame_seconds, Pair *pairs,
                               FxError *error) {
     for (uint32_t sweep = 0; sweep < 2; sweep++) {
         for (uint32_t frame = 0; frame < frames; frame++) {
-            FX_TRY(fx_forecast_look(after, frame * frame_seconds, error));
-            for (uint32_t i = 0; i < after->sighting_count; i++) {
-                const FxSighting seen = after->sightings[i];
+            FX_TRY(fx_dry_run_find_steps(after, frame * frame_seconds, error));
+            for (uint32_t i = 0; i < after->shown_step_count; i++) {
+                const FxShownStep seen = after->shown_steps[i];
                 FxSystemChange *change = pairs[seen.system].change;
                 if (!sweep)
                     FX_TRY(compare_up_to(&pairs[seen.system], seen.step, error));
@@ -67,18 +67,18 @@ static FxStatus compare_pairs(FxForecast *after, uint32_t frames, double frame_s
     return FX_OK;
 }
 
-FxStatus fx_forecasts_compare(FxForecast *before, FxForecast *after, uint32_t frames,
-                              double frame_seconds, FxSystemChange *changes, FxError *error) {
+FxStatus fx_dry_runs_compare(FxDryRun *before, FxDryRun *after, uint32_t frames,
+                             double frame_seconds, FxSystemChange *changes, FxError *error) {
     const uint32_t count = after->plan->systems.count;
     Pair *pairs = calloc(count + 1, sizeof *pairs);
     if (!pairs)
         return FX_FAIL(error, FX_MACHINE, "out of memory");
     for (uint32_t i = 0; i < count; i++) {
-        FxLineage *lineage = &after->lineages[i];
-        const uint32_t other = fx_forecast_counterpart(before, lineage);
-        changes[i] = (FxSystemChange){lineage->system->name, FX_APPEARANCE, FX_NONE, 0, -1};
+        FxKeyChain *key_chain = &after->key_chains[i];
+        const uint32_t other = fx_dry_run_counterpart(before, key_chain);
+        changes[i] = (FxSystemChange){key_chain->system->name, FX_APPEARANCE, FX_NONE, 0, -1};
         pairs[i] =
-            (Pair){other == FX_NONE ? NULL : &before->lineages[other], lineage, 0, &changes[i]};
+            (Pair){other == FX_NONE ? NULL : &before->key_chains[other], key_chain, 0, &changes[i]};
         if (other == FX_NONE)
             note_change(&pairs[i], FX_TOPOLOGY, 0);
     }
@@ -88,42 +88,41 @@ FxStatus fx_forecasts_compare(FxForecast *before, FxForecast *after, uint32_t fr
 }
 
 /* With the plan's own params and size. */
-static FxStatus begin(FxForecast *forecast, FxArena *arena, const FxPlan *plan, FxError *error) {
+static FxStatus begin(FxDryRun *dry_run, FxArena *arena, const FxPlan *plan, FxError *error) {
     FxScalar *registers = fx_arena_try(arena, plan->register_count, sizeof *registers);
-    if (!registers || !fx_forecast_new(forecast, arena, plan))
+    if (!registers || !fx_dry_run_new(dry_run, arena, plan))
         return FX_FAIL(error, FX_MACHINE, "out of memory");
     for (uint32_t i = 0; i < plan->values.count; i++)
         registers[i] = plan->values.items[i];
     FX_TRY(fx_bytecode_run(&plan->setup, registers, plan->assets.items, error));
-    fx_forecast_follow(forecast, registers);
+    fx_dry_run_set_registers(dry_run, registers);
     return FX_OK;
 }
 
-static FxStatus number_named(FxForecast *forecast, const char *name, double *number,
-                             FxError *error) {
-    const FxPlan *plan = forecast->plan;
+static FxStatus number_named(FxDryRun *dry_run, const char *name, double *number, FxError *error) {
+    const FxPlan *plan = dry_run->plan;
     const FxOutput *output = fx_plan_output(plan, name);
     if (!output || output->is_array || output->fields.count != 1 ||
         output->fields.items->notation != FX_AS_FLOAT)
         return FX_FAIL(error, FX_BAD_INPUT, "the scene has no %s", name);
-    FX_TRY(fx_bytecode_run(&plan->routines.items[output->routine].code, forecast->registers,
+    FX_TRY(fx_bytecode_run(&plan->routines.items[output->routine].code, dry_run->registers,
                            plan->assets.items, error));
-    *number = forecast->registers[output->fields.items->source].real;
+    *number = dry_run->registers[output->fields.items->source].real;
     return FX_OK;
 }
 
 static FxStatus compare_plans(FxArena *arena, const FxPlan *before, const FxPlan *after,
                               FxSystemChange *changes, FxError *error) {
-    FxForecast forecasts[2];
+    FxDryRun dry_runs[2];
     double fps;
     double duration;
-    FX_TRY(begin(&forecasts[0], arena, before, error));
-    FX_TRY(begin(&forecasts[1], arena, after, error));
-    FX_TRY(number_named(&forecasts[1], "fps", &fps, error));
-    FX_TRY(number_named(&forecasts[1], "duration", &duration, error));
+    FX_TRY(begin(&dry_runs[0], arena, before, error));
+    FX_TRY(begin(&dry_runs[1], arena, after, error));
+    FX_TRY(number_named(&dry_runs[1], "fps", &fps, error));
+    FX_TRY(number_named(&dry_runs[1], "duration", &duration, error));
     const double frames = fmin(fmax(ceil(duration * fps - 1e-9), 0), INT32_MAX);
-    return fx_forecasts_compare(&forecasts[0], &forecasts[1], (uint32_t)frames, 1 / fps, changes,
-                                error);
+    return fx_dry_runs_compare(&dry_runs[0], &dry_runs[1], (uint32_t)frames, 1 / fps, changes,
+                               error);
 }
 
 FxStatus fx_plans_compare(const FxPlan *before, const FxPlan *after, FxSystemChange *changes,

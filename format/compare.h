@@ -2,7 +2,7 @@
 #ifndef FX_FORMAT_COMPARE_H
 #define FX_FORMAT_COMPARE_H
 
-#include "format/forecast.h"
+#include "format/dry_run.h"
 
 /* One simulation of the second plan, against its counterpart in the first. */
 typedef struct {
@@ -19,10 +19,10 @@ typedef struct {
 FxStatus fx_plans_compare(const FxPlan *before, const FxPlan *after, FxSystemChange *changes,
                           FxError *error);
 
-/* The same for forecasts that have begun, over `frames` frames that are `frame_seconds` apart. */
-FxStatus fx_forecasts_compare(FxForecast *before, FxForecast *after, uint32_t frames,
-                              double frame_seconds, FxSystemChange *changes, FxError *error);
+/* The same for dry runs that have begun, over `frames` frames that are `frame_seconds` apart. */
+FxStatus fx_dry_runs_compare(FxDryRun *before, FxDryRun *after, uint32_t frames,
+                             double frame_seconds, FxSystemChange *changes, FxError *error);
 /* The system whose state has the shape of this one's, by choice of the same name; or FX_NONE. */
-uint32_t fx_forecast_counterpart(const FxForecast *forecast, const FxLineage *lineage);
+uint32_t fx_dry_run_counterpart(const FxDryRun *dry_run, const FxKeyChain *key_chain);
 
 #endif

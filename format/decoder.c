@@ -28,11 +28,11 @@
     X(avcodec_send_packet)
 
 enum {
-    MOST_THREADS = 8, /* each holds frames of its own */
+    MAX_THREADS = 8, /* each holds frames of its own */
     /* A video that is played backward would be decoded from a key frame for each of its frames, so
      * those just before the one asked for are kept. */
-    MOST_KEPT = 64,
-    MOST_KEPT_WORDS = 32 << 20,
+    MAX_KEPT = 64,
+    MAX_KEPT_WORDS = 32 << 20,
 };
 
 const int fx_stream_codec_ids[FX_CODEC_COUNT] = {
@@ -51,7 +51,7 @@ struct FxDecoder {
     bool has_ended;
     FxColorTags tags;
     /* The latest that the codec gave, in order. The `pts` of each is its number. */
-    AVFrame *kept[MOST_KEPT];
+    AVFrame *kept[MAX_KEPT];
     uint32_t kept_count, room;
 };
 
@@ -151,11 +151,11 @@ static int reach(FxDecoder *decoder, uint32_t frame) {
     const uint32_t last = FFMIN(frame + FX_MAX_REORDERING, decoder->stream->packet_count - 1);
     const uint32_t key = key_for(decoder, last, frame);
     const int64_t ahead = decoder->kept_count ? frame - decoder->kept[0]->pts : INT64_MIN;
-    const bool is_near = key <= decoder->next + MOST_THREADS;
+    const bool is_near = key <= decoder->next + MAX_THREADS;
     if (ahead >= 0 && is_near && !decode_until(decoder, frame))
         return 0;
-    const uint32_t fitting = MOST_KEPT_WORDS / fx_stream_frame_words(decoder->stream);
-    decoder->room = ahead < 0 && ahead > -MOST_KEPT ? FFMAX(FFMIN(fitting, MOST_KEPT), 2) : 2;
+    const uint32_t fitting = MAX_KEPT_WORDS / fx_stream_frame_words(decoder->stream);
+    decoder->room = ahead < 0 && ahead > -MAX_KEPT ? FFMAX(FFMIN(fitting, MAX_KEPT), 2) : 2;
     return seek(decoder, key, frame);
 }
 
@@ -245,7 +245,7 @@ static FxStatus open_codec(FxDecoder *decoder, uint32_t threads, FxError *error)
      */
     const bool is_strict = stream->codec != FX_CODEC_H264 || !stream->is_open;
     codec->err_recognition = is_strict ? AV_EF_EXPLODE | AV_EF_CRCCHECK : 0;
-    codec->thread_count = is_strict ? (int)FFMIN(threads, MOST_THREADS) : 1;
+    codec->thread_count = is_strict ? (int)FFMIN(threads, MAX_THREADS) : 1;
     /* The level of the log is the host's to set. */
     codec->log_level_offset = AV_LOG_MAX_OFFSET;
     int result = decoder->avcodec_open2(codec, kind, NULL);
@@ -269,7 +269,7 @@ FxStatus fx_decoder_open(FxBytes stream, uint32_t threads, FxDecoder **decoder, 
     if (!made || !(made->stream = malloc(size)))
         return no_memory(error);
     memcpy(made->stream, stream.data, size);
-    if (made->stream->packet_count != count || !fx_stream_index_is_sound(made->stream, stream.size))
+    if (made->stream->packet_count != count || !fx_stream_index_is_valid(made->stream, stream.size))
         return FX_FAIL(error, FX_BAD_INPUT, "the pack has changed");
     made->bytes = stream.data;
     made->packets = fx_stream_packets(made->stream);

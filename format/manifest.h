@@ -1,8 +1,9 @@
 /* The manifest: a plan's structure as JSON, with its bulk and its doubles in binary sections.
  *
- * One table of shapes, in manifest_schema.c, describes it to both the writer and the reader. A
- * value that is absent or null has its shape's default, the writer leaves out what has it, and the
- * reader passes over keys that it does not know. So a new field costs one line and no version. */
+ * One table of descriptors, in manifest_schema.c, describes it to both the writer and the reader. A
+ * value that is absent or null has its descriptor's default, the writer leaves out what has it, and
+ * the reader passes over keys that it does not know. So a new field costs one line and no version.
+ */
 #ifndef FX_FORMAT_MANIFEST_H
 #define FX_FORMAT_MANIFEST_H
 
@@ -30,46 +31,48 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "a pack's tables are l
 
 /* The C type, then the JSON, then the default where it is not zero or empty. */
 typedef enum {
-    FX_SHAPE_NUMBER, /* uint32_t; a whole number */
-    FX_SHAPE_INDEX,  /* the same; FX_NONE */
-    FX_SHAPE_FLAG,   /* bool; true or false */
-    FX_SHAPE_NAME,   /* const char *; a string */
-    FX_SHAPE_TEXT,   /* the same; a null pointer */
-    FX_SHAPE_CHOICE, /* an enum; one of `count` `words`; the first, though it is always written */
-    FX_SHAPE_HASH,   /* FxHash; 32 hex digits */
-    FX_SHAPE_REAL,   /* double; a range of `section`, as [offset, size] in bytes */
-    FX_SHAPE_BYTES,  /* FxBytes; likewise */
-    FX_SHAPE_TABLE,  /* an FX_LIST of `item`s, stored as they are in memory; likewise */
-    FX_SHAPE_LIST,   /* an FX_LIST of `item`s; an array */
-    FX_SHAPE_ARRAY,  /* `count` `item`s; an array, or an object if they have `words` for names */
-    FX_SHAPE_RECORD, /* a struct of `count` `members`; an object */
-} FxShapeKind;
+    FX_DESCRIPTOR_NUMBER, /* uint32_t; a whole number */
+    FX_DESCRIPTOR_INDEX,  /* the same; FX_NONE */
+    FX_DESCRIPTOR_FLAG,   /* bool; true or false */
+    FX_DESCRIPTOR_NAME,   /* const char *; a string */
+    FX_DESCRIPTOR_TEXT,   /* the same; a null pointer */
+    FX_DESCRIPTOR_CHOICE, /* an enum; one of `count` `words`; the first, though it is always written
+                           */
+    FX_DESCRIPTOR_HASH,   /* FxHash; 32 hex digits */
+    FX_DESCRIPTOR_REAL,   /* double; a range of `section`, as [offset, size] in bytes */
+    FX_DESCRIPTOR_BYTES,  /* FxBytes; likewise */
+    FX_DESCRIPTOR_TABLE,  /* an FX_LIST of `item`s, stored as they are in memory; likewise */
+    FX_DESCRIPTOR_LIST,   /* an FX_LIST of `item`s; an array */
+    FX_DESCRIPTOR_ARRAY,  /* `count` `item`s; an array, or an object if they have `words` for names
+                           */
+    FX_DESCRIPTOR_RECORD, /* a struct of `count` `members`; an object */
+} FxDescriptorKind;
 
-typedef struct FxShape FxShape;
+typedef struct FxDescriptor FxDescriptor;
 
 typedef struct {
     const char *key;
     size_t offset;
-    const FxShape *shape;
+    const FxDescriptor *descriptor;
     /* Of a union: it exists only if the record's first member, a choice, is `variant`. */
     bool is_variant;
     uint32_t variant;
 } FxMember;
 
-struct FxShape {
-    FxShapeKind kind;
+struct FxDescriptor {
+    FxDescriptorKind kind;
     size_t size;
     uint32_t count;
     FxSection section;
     const char *const *words;
-    const FxShape *item;
+    const FxDescriptor *item;
     const FxMember *members;
 };
 
 /* The layout of every FX_LIST. */
 typedef FX_LIST(char) FxAnyList;
 
-extern const FxShape fx_plan_shape;
+extern const FxDescriptor fx_plan_descriptor;
 
 bool fx_member_exists(const FxMember *member, const void *record);
 

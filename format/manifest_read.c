@@ -1,4 +1,5 @@
-/* From a manifest and its sections to a plan, by the table of shapes. Nothing in them is trusted.
+/* From a manifest and its sections to a plan, by the table of descriptors. Nothing in them is
+ * trusted.
  *
  * Throughout, a null `json` is an absent value, and `key` is the nearest name, for messages. */
 #include "format/manifest.h"
@@ -12,7 +13,7 @@ typedef struct {
     FxError *error;
 } Reader;
 
-static FxStatus read_value(const Reader *reader, const FxShape *shape, const char *key,
+static FxStatus read_value(const Reader *reader, const FxDescriptor *descriptor, const char *key,
                            const cJSON *json, char *value);
 
 static FxStatus malformed(const Reader *reader, const char *key, const char *expected) {
@@ -32,14 +33,14 @@ static bool is_whole(const cJSON *json, uint64_t most, uint64_t *number) {
     return (double)*number == json->valuedouble;
 }
 
-static FxStatus read_word(const Reader *reader, const FxShape *shape, const char *key,
+static FxStatus read_word(const Reader *reader, const FxDescriptor *descriptor, const char *key,
                           const cJSON *json, char *value) {
-    uint64_t number = shape->kind == FX_SHAPE_INDEX ? FX_NONE : 0;
-    if (json && shape->kind == FX_SHAPE_CHOICE) {
+    uint64_t number = descriptor->kind == FX_DESCRIPTOR_INDEX ? FX_NONE : 0;
+    if (json && descriptor->kind == FX_DESCRIPTOR_CHOICE) {
         const char *word = cJSON_GetStringValue(json);
-        while (word && number < shape->count && strcmp(word, shape->words[number]) != 0)
+        while (word && number < descriptor->count && strcmp(word, descriptor->words[number]) != 0)
             number++;
-        if (!word || number == shape->count)
+        if (!word || number == descriptor->count)
             return malformed(reader, key, "a word that this version knows");
     } else if (json && !is_whole(json, UINT32_MAX, &number)) {
         return malformed(reader, key, "a whole number of 32 bits");
@@ -49,9 +50,9 @@ static FxStatus read_word(const Reader *reader, const FxShape *shape, const char
     return FX_OK;
 }
 
-static FxStatus read_string(const Reader *reader, const FxShape *shape, const char *key,
+static FxStatus read_string(const Reader *reader, const FxDescriptor *descriptor, const char *key,
                             const cJSON *json, char *value) {
-    const char *string = shape->kind == FX_SHAPE_NAME ? "" : NULL;
+    const char *string = descriptor->kind == FX_DESCRIPTOR_NAME ? "" : NULL;
     if (json) {
         if (!cJSON_IsString(json))
             return malformed(reader, key, "a string");
@@ -78,11 +79,11 @@ static FxStatus read_hash(const Reader *reader, const char *key, const cJSON *js
     return FX_OK;
 }
 
-static FxStatus read_range(const Reader *reader, const FxShape *shape, const char *key,
+static FxStatus read_range(const Reader *reader, const FxDescriptor *descriptor, const char *key,
                            const cJSON *json, char *value) {
     if (!json)
         return FX_OK;
-    const FxBytes section = reader->sections[shape->section];
+    const FxBytes section = reader->sections[descriptor->section];
     uint64_t offset;
     uint64_t size;
     if (!cJSON_IsArray(json) || cJSON_GetArraySize(json) != 2 ||
@@ -92,34 +93,34 @@ static FxStatus read_range(const Reader *reader, const FxShape *shape, const cha
     if (!size)
         return FX_OK;
     char *data = (char *)section.data + offset;
-    if (shape->kind == FX_SHAPE_BYTES) {
+    if (descriptor->kind == FX_DESCRIPTOR_BYTES) {
         *(FxBytes *)value = (FxBytes){data, size};
-    } else if (shape->kind == FX_SHAPE_REAL) {
-        if (size != shape->size)
+    } else if (descriptor->kind == FX_DESCRIPTOR_REAL) {
+        if (size != descriptor->size)
             return malformed(reader, key, "one double");
         memcpy(value, data, size);
     } else {
-        const uint32_t count = (uint32_t)(size / shape->item->size);
-        if (count * shape->item->size != size)
+        const uint32_t count = (uint32_t)(size / descriptor->item->size);
+        if (count * descriptor->item->size != size)
             return malformed(reader, key, "a table of whole rows");
         memcpy(value, &(FxAnyList){data, count, count}, sizeof(FxAnyList));
     }
     return FX_OK;
 }
 
-static FxStatus read_items(const Reader *reader, const FxShape *shape, const char *key,
+static FxStatus read_items(const Reader *reader, const FxDescriptor *descriptor, const char *key,
                            const cJSON *json, char *items, uint32_t count) {
     const cJSON *next = json ? json->child : NULL;
     for (uint32_t i = 0; i < count; i++) {
         const cJSON *item =
-            shape->words ? cJSON_GetObjectItemCaseSensitive(json, shape->words[i]) : next;
-        FX_TRY(read_value(reader, shape->item, key, item, items + i * shape->item->size));
+            descriptor->words ? cJSON_GetObjectItemCaseSensitive(json, descriptor->words[i]) : next;
+        FX_TRY(read_value(reader, descriptor->item, key, item, items + i * descriptor->item->size));
         next = next ? next->next : NULL;
     }
     return FX_OK;
 }
 
-static FxStatus read_list(const Reader *reader, const FxShape *shape, const char *key,
+static FxStatus read_list(const Reader *reader, const FxDescriptor *descriptor, const char *key,
                           const cJSON *json, char *value) {
     if (!json)
         return FX_OK;
@@ -127,61 +128,62 @@ static FxStatus read_list(const Reader *reader, const FxShape *shape, const char
         return malformed(reader, key, "an array");
     FxAnyList list = {0};
     list.count = list.capacity = (uint32_t)cJSON_GetArraySize(json);
-    FX_TRY(allocate(reader, list.count, shape->item->size, &list.items));
+    FX_TRY(allocate(reader, list.count, descriptor->item->size, &list.items));
     memcpy(value, &list, sizeof list);
-    return read_items(reader, shape, key, json, list.items, list.count);
+    return read_items(reader, descriptor, key, json, list.items, list.count);
 }
 
-static FxStatus read_array(const Reader *reader, const FxShape *shape, const char *key,
+static FxStatus read_array(const Reader *reader, const FxDescriptor *descriptor, const char *key,
                            const cJSON *json, char *value) {
-    if (json && shape->words && !cJSON_IsObject(json))
+    if (json && descriptor->words && !cJSON_IsObject(json))
         return malformed(reader, key, "an object");
-    if (json && !shape->words &&
-        (!cJSON_IsArray(json) || (uint32_t)cJSON_GetArraySize(json) > shape->count))
+    if (json && !descriptor->words &&
+        (!cJSON_IsArray(json) || (uint32_t)cJSON_GetArraySize(json) > descriptor->count))
         return malformed(reader, key, "an array of the right length");
-    return read_items(reader, shape, key, json, value, shape->count);
+    return read_items(reader, descriptor, key, json, value, descriptor->count);
 }
 
-static FxStatus read_record(const Reader *reader, const FxShape *shape, const char *key,
+static FxStatus read_record(const Reader *reader, const FxDescriptor *descriptor, const char *key,
                             const cJSON *json, char *record) {
     if (json && !cJSON_IsObject(json))
         return malformed(reader, key, "an object");
-    for (const FxMember *member = shape->members; member < shape->members + shape->count; member++)
+    for (const FxMember *member = descriptor->members;
+         member < descriptor->members + descriptor->count; member++)
         if (fx_member_exists(member, record))
-            FX_TRY(read_value(reader, member->shape, member->key,
+            FX_TRY(read_value(reader, member->descriptor, member->key,
                               cJSON_GetObjectItemCaseSensitive(json, member->key),
                               record + member->offset));
     return FX_OK;
 }
 
-/* `value` starts as zeros. The shapes bound the depth, whatever the manifest holds. */
-static FxStatus read_value(const Reader *reader, const FxShape *shape, const char *key,
+/* `value` starts as zeros. The descriptors bound the depth, whatever the manifest holds. */
+static FxStatus read_value(const Reader *reader, const FxDescriptor *descriptor, const char *key,
                            const cJSON *json, char *value) {
     if (cJSON_IsNull(json))
         json = NULL;
-    switch (shape->kind) {
-    case FX_SHAPE_NUMBER:
-    case FX_SHAPE_INDEX:
-    case FX_SHAPE_CHOICE:
-        return read_word(reader, shape, key, json, value);
-    case FX_SHAPE_FLAG:
+    switch (descriptor->kind) {
+    case FX_DESCRIPTOR_NUMBER:
+    case FX_DESCRIPTOR_INDEX:
+    case FX_DESCRIPTOR_CHOICE:
+        return read_word(reader, descriptor, key, json, value);
+    case FX_DESCRIPTOR_FLAG:
         *(bool *)value = cJSON_IsTrue(json);
         return !json || cJSON_IsBool(json) ? FX_OK : malformed(reader, key, "true or false");
-    case FX_SHAPE_NAME:
-    case FX_SHAPE_TEXT:
-        return read_string(reader, shape, key, json, value);
-    case FX_SHAPE_HASH:
+    case FX_DESCRIPTOR_NAME:
+    case FX_DESCRIPTOR_TEXT:
+        return read_string(reader, descriptor, key, json, value);
+    case FX_DESCRIPTOR_HASH:
         return read_hash(reader, key, json, (FxHash *)value);
-    case FX_SHAPE_REAL:
-    case FX_SHAPE_BYTES:
-    case FX_SHAPE_TABLE:
-        return read_range(reader, shape, key, json, value);
-    case FX_SHAPE_LIST:
-        return read_list(reader, shape, key, json, value);
-    case FX_SHAPE_ARRAY:
-        return read_array(reader, shape, key, json, value);
-    case FX_SHAPE_RECORD:
-        return read_record(reader, shape, key, json, value);
+    case FX_DESCRIPTOR_REAL:
+    case FX_DESCRIPTOR_BYTES:
+    case FX_DESCRIPTOR_TABLE:
+        return read_range(reader, descriptor, key, json, value);
+    case FX_DESCRIPTOR_LIST:
+        return read_list(reader, descriptor, key, json, value);
+    case FX_DESCRIPTOR_ARRAY:
+        return read_array(reader, descriptor, key, json, value);
+    case FX_DESCRIPTOR_RECORD:
+        return read_record(reader, descriptor, key, json, value);
     }
     return FX_OK;
 }
@@ -197,7 +199,7 @@ FxStatus fx_manifest_read(FxArena *arena, const FxBytes sections[FX_SECTION_COUN
     cJSON *json = strlen(text) == manifest.size ? cJSON_ParseWithOpts(text, NULL, true) : NULL;
     memset(plan, 0, sizeof *plan);
     const FxStatus status = cJSON_IsObject(json)
-                                ? read_value(&reader, &fx_plan_shape, "", json, (char *)plan)
+                                ? read_value(&reader, &fx_plan_descriptor, "", json, (char *)plan)
                                 : FX_FAIL(error, FX_BAD_INPUT, "the manifest is not a JSON object");
     cJSON_Delete(json);
     return status;

@@ -7,25 +7,27 @@
 _Static_assert(sizeof(FxPassKind) == sizeof(uint32_t), "a choice is one word");
 _Static_assert(sizeof(FxHostInstruction) == 20 && sizeof(FxScalar) == 8, "tables are packed");
 
-#define SHAPE(name, type, ...) (&(const FxShape){FX_SHAPE_##name, sizeof(type), __VA_ARGS__})
-#define CHOICE(...)                                                      \
-    SHAPE(CHOICE, uint32_t, .words = (const char *const[]){__VA_ARGS__}, \
-          .count = FX_COUNT_OF(((const char *const[]){__VA_ARGS__})))
-#define BYTES(where) SHAPE(BYTES, FxBytes, .section = FX_SECTION_##where)
-#define TABLE(type, where) \
-    SHAPE(TABLE, FxAnyList, .section = FX_SECTION_##where, .item = SHAPE(RECORD, type, .count = 0))
-#define LIST(of) SHAPE(LIST, FxAnyList, .item = (of))
+#define DESCRIPTOR(name, type, ...) \
+    (&(const FxDescriptor){FX_DESCRIPTOR_##name, sizeof(type), __VA_ARGS__})
+#define CHOICE(...)                                                           \
+    DESCRIPTOR(CHOICE, uint32_t, .words = (const char *const[]){__VA_ARGS__}, \
+               .count = FX_COUNT_OF(((const char *const[]){__VA_ARGS__})))
+#define BYTES(where) DESCRIPTOR(BYTES, FxBytes, .section = FX_SECTION_##where)
+#define TABLE(type, where)                                      \
+    DESCRIPTOR(TABLE, FxAnyList, .section = FX_SECTION_##where, \
+               .item = DESCRIPTOR(RECORD, type, .count = 0))
+#define LIST(of) DESCRIPTOR(LIST, FxAnyList, .item = (of))
 #define ARRAY(type, length, of, names) \
-    SHAPE(ARRAY, type[length], .count = (length), .item = (of), .words = (names))
-#define RECORD(type, list) SHAPE(RECORD, type, .count = FX_COUNT_OF(list), .members = (list))
+    DESCRIPTOR(ARRAY, type[length], .count = (length), .item = (of), .words = (names))
+#define RECORD(type, list) DESCRIPTOR(RECORD, type, .count = FX_COUNT_OF(list), .members = (list))
 
-#define NUMBER SHAPE(NUMBER, uint32_t, .count = 0)
-#define INDEX SHAPE(INDEX, uint32_t, .count = 0)
-#define FLAG SHAPE(FLAG, bool, .count = 0)
-#define NAME SHAPE(NAME, const char *, .count = 0)
-#define TEXT SHAPE(TEXT, const char *, .count = 0)
-#define HASH SHAPE(HASH, FxHash, .count = 0)
-#define REAL SHAPE(REAL, double, .section = FX_SECTION_VALUES)
+#define NUMBER DESCRIPTOR(NUMBER, uint32_t, .count = 0)
+#define INDEX DESCRIPTOR(INDEX, uint32_t, .count = 0)
+#define FLAG DESCRIPTOR(FLAG, bool, .count = 0)
+#define NAME DESCRIPTOR(NAME, const char *, .count = 0)
+#define TEXT DESCRIPTOR(TEXT, const char *, .count = 0)
+#define HASH DESCRIPTOR(HASH, FxHash, .count = 0)
+#define REAL DESCRIPTOR(REAL, double, .section = FX_SECTION_VALUES)
 #define NOTATION CHOICE("bool", "int", "uint", "float")
 #define BYTECODE TABLE(FxHostInstruction, BYTECODE)
 #define EXTENT ARRAY(FxRegister, 3, INDEX, NULL)
@@ -33,7 +35,7 @@ _Static_assert(sizeof(FxHostInstruction) == 20 && sizeof(FxScalar) == 8, "tables
 #define UNIFORM RECORD(FxUniform, uniform)
 
 #define MEMBER(type, name, of) \
-    { .key = #name, .offset = offsetof(type, name), .shape = (of) }
+    { .key = #name, .offset = offsetof(type, name), .descriptor = (of) }
 #define VARIANT(kind, group, name, of)                                                            \
     {                                                                                             \
 #name, offsetof(FxPass, group) + offsetof(__typeof__((FxPass){0}.group), name), of, true, \
@@ -198,8 +200,8 @@ static const FxMember plan[] = {
     MEMBER(FxPlan, self_test, RECORD(FxSelfTest, self_test)),
 };
 
-const FxShape fx_plan_shape = {FX_SHAPE_RECORD, sizeof(FxPlan), .count = FX_COUNT_OF(plan),
-                               .members = plan};
+const FxDescriptor fx_plan_descriptor = {FX_DESCRIPTOR_RECORD, sizeof(FxPlan),
+                                         .count = FX_COUNT_OF(plan), .members = plan};
 
 bool fx_member_exists(const FxMember *member, const void *record) {
     return !member->is_variant || memcmp(record, &member->variant, sizeof member->variant) == 0;

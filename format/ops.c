@@ -32,7 +32,7 @@ static double canonical_real(uint32_t word) {
 }
 
 /* A NaN gives 0. */
-static double held(double real, double low, double high) {
+static double clamp(double real, double low, double high) {
     if (isnan(real))
         return 0;
     if (real < low)
@@ -96,9 +96,9 @@ static uint32_t word_of_floats(FxOp op, double a, double b) {
     case FX_OP_FLE:
         return a <= b;
     case FX_OP_FTOS:
-        return (uint32_t)(int32_t)held(a, INT32_MIN, INT32_MAX);
+        return (uint32_t)(int32_t)clamp(a, INT32_MIN, INT32_MAX);
     case FX_OP_FTOU:
-        return (uint32_t)held(a, 0, UINT32_MAX);
+        return (uint32_t)clamp(a, 0, UINT32_MAX);
     case FX_OP_BITS:
         return canonical_bits(a);
     default:
@@ -182,6 +182,6 @@ FxScalar fx_op_evaluate(FxOp op, FxScalar a, FxScalar b, FxScalar c) {
 
 uint32_t fx_scalar_to_device(FxType type, FxScalar value) {
     if (type == FX_FLOAT)
-        return canonical_bits(held(value.real, -FLT_MAX, FLT_MAX));
+        return canonical_bits(clamp(value.real, -FLT_MAX, FLT_MAX));
     return type == FX_BOOL ? value.word != 0 : value.word;
 }

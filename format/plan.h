@@ -157,7 +157,7 @@ typedef struct {
             FxRegister step;
         } seek;
         /* Runs the next `length` passes up to `limit` times, while stop[0] is 0. The flag is read
-         * before each turn, on the device. The body holds no seek or decode. */
+         * before each iteration, on the device. The body holds no seek or decode. */
         struct {
             uint32_t length;
             FxRegister limit;

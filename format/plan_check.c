@@ -120,7 +120,7 @@ static const char *check_kind(const FxPlan *plan, const FxPass *pass, uint32_t r
         return is_register(plan, pass->repeat.limit) ? NULL : no_register;
     case FX_PASS_DECODE:
         return pass->decode.stream < plan->assets.count &&
-                       fx_stream_is_sound(plan->assets.items[pass->decode.stream])
+                       fx_stream_is_valid(plan->assets.items[pass->decode.stream])
                    ? NULL
                    : "names no video stream";
     }

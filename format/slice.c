@@ -45,7 +45,7 @@ static void mark_reads(FxHostInstruction instruction, bool *is_needed) {
 
 /* A jump matters if it passes over anything that does. `places[i]` counts the instructions before
  * number i that were kept by the last sweep. */
-static bool matters(FxHostInstruction instruction, uint32_t at, const uint32_t *places,
+static bool is_live(FxHostInstruction instruction, uint32_t at, const uint32_t *places,
                     const bool *is_needed) {
     if (jumps_forward(instruction))
         return places[instruction.to] > places[at];
@@ -62,7 +62,7 @@ bool fx_bytecode_slice(FxArena *arena, const FxBytecode *code, bool *is_needed, 
     do {
         count = places[code->count];
         for (uint32_t at = code->count; at-- > 0;) {
-            if (is_kept[at] || !matters(code->items[at], at, places, is_needed))
+            if (is_kept[at] || !is_live(code->items[at], at, places, is_needed))
                 continue;
             is_kept[at] = true;
             mark_reads(code->items[at], is_needed);

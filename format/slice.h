@@ -1,4 +1,5 @@
-/* What host code reads and writes, and cutting it down to what some registers need. */
+/* Program slicing of host bytecode: what each instruction reads and writes, and the part of the
+ * code that some registers depend on. */
 #ifndef FX_FORMAT_SLICE_H
 #define FX_FORMAT_SLICE_H
 

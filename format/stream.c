@@ -11,12 +11,12 @@ uint32_t fx_stream_frame_words(const FxStreamHeader *stream) {
     return (uint32_t)((frame_size(stream) + 3) / 4);
 }
 
-bool fx_stream_is_sound(FxBytes stream) {
+bool fx_stream_is_valid(FxBytes stream) {
     return stream.size >= sizeof(FxStreamHeader) &&
-           fx_stream_index_is_sound(stream.data, stream.size);
+           fx_stream_index_is_valid(stream.data, stream.size);
 }
 
-bool fx_stream_index_is_sound(const FxStreamHeader *header, size_t stream_size) {
+bool fx_stream_index_is_valid(const FxStreamHeader *header, size_t stream_size) {
     if (header->codec >= FX_CODEC_COUNT || header->lead >= header->packet_count ||
         header->setup_size > INT32_MAX / 2 || header->reordering > FX_MAX_REORDERING ||
         fx_stream_index_size(header->packet_count) + header->setup_size > stream_size ||

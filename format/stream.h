@@ -59,9 +59,9 @@ static inline size_t fx_stream_index_size(uint32_t packet_count) {
 }
 
 /* Whether all of a stream's ranges and sizes are within it and the limits. It is aligned to 8. */
-bool fx_stream_is_sound(FxBytes stream);
+bool fx_stream_is_valid(FxBytes stream);
 /* The same, of a copy of its header and table. */
-bool fx_stream_index_is_sound(const FxStreamHeader *header, size_t stream_size);
+bool fx_stream_index_is_valid(const FxStreamHeader *header, size_t stream_size);
 
 uint32_t fx_stream_frame_words(const FxStreamHeader *stream);
 

@@ -1,8 +1,8 @@
 /* Choosing a device for a player, and testing it before it is trusted. */
 #include "runtime/memory.h"
 #include "runtime/player_parts.h"
+#include "runtime/verify/lockstep.h"
 #include "runtime/verify/self_test.h"
-#include "runtime/verify/twin.h"
 
 #include <stdio.h>
 
@@ -116,8 +116,8 @@ static FxStatus open_best(const FxPlan *plan, const FxDeviceChoice *choice, Open
     return status;
 }
 
-static FxStatus open_twin(const FxPlan *plan, const FxDeviceChoice *choice, Opened *opened,
-                          FxError *error) {
+static FxStatus open_lockstep(const FxPlan *plan, const FxDeviceChoice *choice, Opened *opened,
+                              FxError *error) {
     Opened cpu;
     Opened vulkan;
     FX_TRY(open_cpu(plan, choice, &cpu, error));
@@ -127,7 +127,7 @@ static FxStatus open_twin(const FxPlan *plan, const FxDeviceChoice *choice, Open
         return status;
     }
     opened->host_copies = cpu.host_copies + vulkan.host_copies;
-    return fx_twin_open((FxDevice *const[]){cpu.device, vulkan.device}, &opened->device, error);
+    return fx_lockstep_open((FxDevice *const[]){cpu.device, vulkan.device}, &opened->device, error);
 }
 
 void fx_player_detach(FxPlayer *player) {
@@ -138,7 +138,7 @@ void fx_player_detach(FxPlayer *player) {
     player->device->calls->close(player->device);
     player->device = NULL;
     player->last = NULL;
-    player->is_settled = false;
+    player->is_set_up = false;
 }
 
 void fx_player_adopt(FxPlayer *player, FxDevice *device, const FxDeviceChoice *choice,
@@ -166,7 +166,7 @@ FxStatus fx_player_attach(FxPlayer *player, const FxDeviceChoice *choice, FxErro
         choice = &automatic;
     Opened opened;
     if (choice->verify)
-        FX_TRY(open_twin(player->plan, choice, &opened, error));
+        FX_TRY(open_lockstep(player->plan, choice, &opened, error));
     else if (choice->kind == FX_DEVICE_CPU)
         FX_TRY(open_cpu(player->plan, choice, &opened, error));
     else if (choice->kind == FX_DEVICE_VULKAN)

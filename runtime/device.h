@@ -84,7 +84,7 @@ typedef struct {
     FxStatus (*begin_gate)(FxDevice *device, FxDeviceColumn stop, bool *is_shut, FxError *error);
     void (*end_gate)(FxDevice *device);
     /* Begins a gate whose contents the device goes through by itself, `limit` times or until it is
-     * shut. Their time is not charged. Null where asking for each turn costs little. */
+     * shut. Their time is not charged. Null where asking for each iteration costs little. */
     void (*begin_repeat)(FxDevice *device, FxDeviceColumn stop, uint32_t limit);
 
     /* Waits for all work, and adds what kernels have counted since the last call. A loop that the

@@ -111,7 +111,7 @@ static void note_changes(FxPlayer *player, const FxPass *pass) {
     for (const FxUse *use = uses; use < uses + count; use++) {
         if (!use->is_changed)
             continue;
-        player->lodgings[use->buffer].changed_at = ++player->changes;
+        player->aliases[use->buffer].changed_at = ++player->changes;
         for (uint32_t i = 0; i < use->count; i++)
             player->slots[use->buffer].uploads[use->first + i] = NULL;
     }

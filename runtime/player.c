@@ -1,4 +1,4 @@
-/* A player's life, and running and reading its outputs. */
+/* Making and freeing a player, and running and reading its outputs. */
 #include "runtime/player_parts.h"
 
 #include <math.h>
@@ -28,18 +28,18 @@ static bool list_passes(FxPlayer *player) {
 
 static bool find_lifetimes(FxPlayer *player) {
     const FxPlan *plan = player->plan;
-    player->steady = (FxSteadiness){.routine = FX_NONE};
+    player->invariant = (FxInvariants){.routine = FX_NONE};
     if (!FX_TABLE(&player->arena, player->lifetimes, plan->buffers.count) ||
-        !FX_TABLE(&player->arena, player->lodgings, plan->buffers.count) ||
+        !FX_TABLE(&player->arena, player->aliases, plan->buffers.count) ||
         !FX_TABLE(&player->arena, player->is_move, player->stats.pass_count) ||
         !FX_TABLE(&player->arena, player->is_constant, player->stats.pass_count) ||
         !FX_TABLE(&player->arena, player->is_done, player->stats.pass_count) ||
-        !FX_TABLE(&player->arena, player->steady.passes, player->stats.pass_count) ||
-        !FX_TABLE(&player->arena, player->steady.input_varies, plan->inputs.count) ||
-        !FX_TABLE(&player->arena, player->steady.inputs, plan->inputs.count))
+        !FX_TABLE(&player->arena, player->invariant.passes, player->stats.pass_count) ||
+        !FX_TABLE(&player->arena, player->invariant.input_varies, plan->inputs.count) ||
+        !FX_TABLE(&player->arena, player->invariant.inputs, plan->inputs.count))
         return false;
     for (uint32_t i = 0; i < plan->buffers.count; i++)
-        player->lodgings[i].host = FX_NONE;
+        player->aliases[i].owner = FX_NONE;
     return fx_reuse_find(player);
 }
 
@@ -51,7 +51,7 @@ static bool make_tables(FxPlayer *player) {
         !FX_TABLE(&player->arena, player->routines, plan->routines.count) ||
         !FX_TABLE(&player->arena, player->is_ready, plan->outputs.count) ||
         !FX_TABLE(&player->arena, player->simulations, plan->systems.count) ||
-        !fx_forecast_new(&player->forecast, &player->arena, plan))
+        !fx_dry_run_new(&player->dry_run, &player->arena, plan))
         return false;
     for (uint32_t i = 0; i < plan->buffers.count; i++)
         if (!FX_TABLE(&player->arena, player->slots[i].uploads,
@@ -63,7 +63,7 @@ static bool make_tables(FxPlayer *player) {
 FxStatus fx_player_take_plan(FxPlayer *player, const FxPlan *plan, FxError *error) {
     player->plan = plan;
     player->arena = (FxArena){0};
-    player->is_settled = false;
+    player->is_set_up = false;
     player->last = NULL;
     player->blank = NULL;
     player->videos = (FxVideos){0};
@@ -157,7 +157,7 @@ static FxStatus check_extent(const FxPlayer *player, const FxOutput *output, FxE
 
 /* A device may report a failure late, so no step that it has made can be trusted. A checkpoint can,
  * since reading it waited for them. */
-void fx_player_distrust(FxPlayer *player) {
+void fx_player_invalidate(FxPlayer *player) {
     if (player->is_cancelled)
         return;
     fx_systems_forget(player);
@@ -173,16 +173,16 @@ static FxStatus run_on_device(FxPlayer *player, const FxOutput *output, bool is_
     player->is_cancelled = false;
     player->seek_seconds = 0;
     const double start = fx_player_clock(player);
-    fx_reuse_review(player, output->routine);
+    fx_reuse_invalidate(player, output->routine);
     FxStatus status = fx_routine_run(player, output->routine, error);
     if (status == FX_OK)
         status = fx_player_finish(player, error);
     if (status == FX_OK) {
-        player->steady.is_whole |= output->routine == player->steady.routine;
+        player->invariant.is_whole |= output->routine == player->invariant.routine;
         player->stats.frames += is_whole;
         player->stats.frame_seconds += fx_player_clock(player) - start - player->seek_seconds;
     } else {
-        fx_player_distrust(player);
+        fx_player_invalidate(player);
     }
     return status;
 }
@@ -206,7 +206,7 @@ FxStatus fx_player_run_at(FxPlayer *player, const FxOutput *output, FxInstant in
     fx_player_set_input(player, "midpoint", instant.midpoint);
     fx_player_set_input(player, "sample", instant.sample);
     fx_player_set_input(player, "samples", instant.samples);
-    FX_TRY(fx_player_settle(player, error));
+    FX_TRY(fx_player_run_setup(player, error));
     player->time = instant.time;
     player->state = state;
     if (state)

@@ -17,33 +17,33 @@ typedef struct {
     /* As the setup code left it. Later code may write any register, so only this is trusted. */
     uint32_t length;
     const FxPass **uploads; /* for each column, the fixed upload whose words it holds, or null */
-    bool is_wanted;         /* by the output being sized */
+    bool is_required;       /* by the output being sized */
 } FxSlot;
 
-/* Where a buffer is stored. Its host is itself, or a temporary of its length with enough columns.
+/* Whose storage a buffer uses: its own, or that of a temporary of its length with enough columns.
  */
 typedef struct {
-    uint32_t host;       /* FX_NONE until an output wants it */
-    uint32_t next_guest; /* of the same host, or FX_NONE */
+    uint32_t owner;      /* FX_NONE until an output requires it */
+    uint32_t next_alias; /* of the same owner, or FX_NONE */
     uint64_t changed_at; /* by the player's count of changes */
-} FxLodging;
+} FxAlias;
 
 typedef struct {
     uint32_t first_pass; /* its place among the player's `pass_times` */
     uint32_t system;     /* whose routine it is, or FX_NONE */
-    bool is_wanted;
+    bool is_required;
     uint64_t began_at; /* by the player's count of changes */
 } FxRoutineState;
 
-/* See reuse/steady.h. */
+/* See reuse/invariants.h. */
 typedef struct {
-    uint32_t routine;   /* whose steady passes are kept, or FX_NONE */
+    uint32_t routine;   /* whose invariant passes are kept, or FX_NONE */
     bool *passes;       /* in the order of `pass_times` */
     bool *input_varies; /* for each of the plan's */
     FxScalar *inputs;   /* as its last run had them */
     bool is_whole;      /* that run got to its end */
     bool is_spoiled;    /* memory ran out in finding them */
-} FxSteadiness;
+} FxInvariants;
 
 typedef struct FxPlayingVideo FxPlayingVideo;
 
@@ -58,9 +58,9 @@ struct FxPlayer {
     FxArena arena; /* for tables whose size the plan fixes */
 
     FxScalar *registers;
-    bool is_settled;      /* the setup code has seen every change */
+    bool is_set_up;       /* the setup code has seen every change */
     bool is_steering;     /* the params that it has yet to see were steered */
-    uint32_t size[2];     /* of the frame, once settled; 0 in a plan without one */
+    uint32_t size[2];     /* of the frame, once set up; 0 in a plan without one */
     bool is_size_forced;  /* `size` is one of the next two, and not the scene's */
     uint32_t set_size[2]; /* the override, or 0 */
     /* A viewport's while its list is drawn, else 0. Nothing is freed until another size is needed,
@@ -73,13 +73,13 @@ struct FxPlayer {
     FxDeviceChoice choice;
     FxSlot *slots;
     FxLifetime *lifetimes;
-    FxLodging *lodgings;
+    FxAlias *aliases;
     uint64_t changes;
     FxDeviceBuffer *blank; /* has no elements, and stands in for a temporary that was skipped */
     /* For each pass, in the order of `pass_times`. One that is done has run, and is constant or
-     * steady. */
+     * invariant. */
     bool *is_move, *is_constant, *is_done;
-    FxSteadiness steady;
+    FxInvariants invariant;
     FxDeviceKernel **kernels; /* null until needed */
     FxRoutineState *routines;
     bool *is_ready; /* for each output: all that it needs is made */
@@ -90,7 +90,7 @@ struct FxPlayer {
     uint32_t staging_length;
     uint32_t uniforms[FX_MAX_UNIFORMS];
 
-    FxForecast forecast;
+    FxDryRun dry_run;
     FxSimulation *simulations; /* one a system */
     FxSeeking seeking;
     FxVideos videos;
@@ -98,7 +98,8 @@ struct FxPlayer {
     void *progress_context;
 
     uint32_t region_size[2]; /* of the last picture drawn */
-    FxHash surveyed;         /* the inputs of the frame whose survey the device holds, or 0 */
+    FxHash
+        bloom_prepass_key; /* the inputs of the frame whose bloom prepass the device holds, or 0 */
 
     /* Of the run under way. */
     double time;
@@ -129,7 +130,7 @@ FxStatus fx_player_take_plan(FxPlayer *player, const FxPlan *plan, FxError *erro
 /* Frees the tables and all that they hold, but leaves the device open. */
 void fx_player_drop_plan(FxPlayer *player);
 /* After a run that failed: unless it was only cancelled, gives up what the device has made. */
-void fx_player_distrust(FxPlayer *player);
+void fx_player_invalidate(FxPlayer *player);
 
 /* settings.c */
 /* These explain why a param cannot be set, or cannot have some values. */
@@ -138,11 +139,11 @@ FxStatus fx_param_to_set(const FxPlan *plan, const char *name, const FxParam **p
 FxStatus fx_param_check(const FxParam *param, const double *values, uint32_t count, FxError *error);
 FxStatus fx_size_check(double width, double height, FxStatus blame, FxError *error);
 /* Runs the setup code if anything that it reads has changed, and drops what no longer fits. */
-FxStatus fx_player_settle(FxPlayer *player, FxError *error);
+FxStatus fx_player_run_setup(FxPlayer *player, FxError *error);
 /* The numbers of an output that needs no device, such as "fps". The setup code must have run. */
 FxStatus fx_player_numbers(FxPlayer *player, const char *name, double *numbers, uint32_t count,
                            FxError *error);
-/* Settles, and gives the frame's width and height. */
+/* Runs the setup code, and gives the frame's width and height. */
 FxStatus fx_player_size(FxPlayer *player, uint32_t size[2], FxError *error);
 /* A register as a count: a signed word, of which under 1 is 0. */
 uint32_t fx_player_count(const FxPlayer *player, FxRegister source);
@@ -154,13 +155,13 @@ void fx_player_adopt(FxPlayer *player, FxDevice *device, const FxDeviceChoice *c
                      uint32_t host_copies);
 void fx_player_detach(FxPlayer *player);
 
-/* wants.c */
-/* These mark just the routines and buffers that may be used, and give those their hosts. */
-void fx_want_output(FxPlayer *player, const FxOutput *output);
-void fx_want_system(FxPlayer *player, uint32_t system);
-bool fx_is_wanted_host(const FxPlayer *player, uint32_t buffer);
-/* Refuses a wanted array or sort that is too long for the device. */
-FxStatus fx_wants_check(const FxPlayer *player, FxError *error);
+/* requirements.c */
+/* These mark just the routines and buffers that may be used, and assign their storage. */
+void fx_require_output(FxPlayer *player, const FxOutput *output);
+void fx_require_system(FxPlayer *player, uint32_t system);
+bool fx_is_required_owner(const FxPlayer *player, uint32_t buffer);
+/* Refuses a required array or sort that is too long for the device. */
+FxStatus fx_requirements_check(const FxPlayer *player, FxError *error);
 
 /* resources.c */
 /* Makes the buffers and kernels that an output may use, unless they do not fit in memory. */
@@ -182,17 +183,17 @@ FxStatus fx_resources_stage(FxPlayer *player, uint32_t length, FxError *error);
 /* reuse/reuse.c */
 /* Fills in the lifetimes and the flags of passes. False if memory has run out. */
 bool fx_reuse_find(FxPlayer *player);
-/* From now on a routine's steady passes are kept while only the named inputs change; or none are,
- * for FX_NONE. The names end with a null, and must be the same for one routine. */
-FxStatus fx_reuse_steady(FxPlayer *player, uint32_t routine, const char *const *inputs,
-                         FxError *error);
-/* Before a run of an output: makes the steady passes run again if another input has changed. */
-void fx_reuse_review(FxPlayer *player, uint32_t routine);
+/* From now on a routine's invariant passes are kept while only the named inputs change; or none
+ * are, for FX_NONE. The names end with a null, and must be the same for one routine. */
+FxStatus fx_reuse_invariants(FxPlayer *player, uint32_t routine, const char *const *inputs,
+                             FxError *error);
+/* Before a run of an output: makes the invariant passes run again if another input has changed. */
+void fx_reuse_invalidate(FxPlayer *player, uint32_t routine);
 
-/* reuse/storage.c */
-/* Gives a host to each wanted buffer that has none, and makes their hosts wanted. */
+/* reuse/aliasing.c */
+/* Gives an owner to each required buffer that has none, and makes those owners required. */
 void fx_storage_assign(FxPlayer *player);
-/* What the wanted routines take beside their buffers: room for sorts, scatters and hashes. */
+/* What the required routines take beside their buffers: room for sorts, scatters and hashes. */
 uint64_t fx_storage_scratch(const FxPlayer *player);
 /* False for a temporary that this run of its routine has not written. */
 bool fx_storage_is_current(const FxPlayer *player, uint32_t buffer);
@@ -211,7 +212,7 @@ FxStatus fx_videos_decode(FxPlayer *player, const FxPass *pass, FxError *error);
 void fx_videos_close(FxPlayer *player);
 
 /* routines.c */
-/* Makes the constant passes, and any survey, run again. */
+/* Makes the constant passes, and any bloom prepass, run again. */
 void fx_routines_forget(FxPlayer *player);
 FxStatus fx_routine_run(FxPlayer *player, uint32_t routine, FxError *error);
 /* Seconds from some fixed moment, or always 0 unless the host is timing passes. */
@@ -219,7 +220,7 @@ double fx_player_clock(const FxPlayer *player);
 /* Waits for the device, and takes its counts. One whose name starts with "error: " is a failure. */
 FxStatus fx_player_finish(FxPlayer *player, FxError *error);
 /* Before `pass_times` is freed: a cancelled run may have left work that is yet to add to it. */
-void fx_player_close_accounts(FxPlayer *player);
+void fx_player_flush_timings(FxPlayer *player);
 
 /* verify/difference.c */
 /* If the devices being compared have just differed, says how, in the plan's names. */

@@ -40,14 +40,14 @@ void fx_resources_hold(FxPlayer *player, uint64_t bytes) {
 
 /* All that share its storage lose their place too. */
 static void free_buffer(FxPlayer *player, uint32_t buffer) {
-    const uint32_t host = player->lodgings[buffer].host;
-    if (host != FX_NONE && player->slots[host].buffer) {
-        player->device->calls->free_buffer(player->device, player->slots[host].buffer);
-        player->held_bytes -= bytes_of(player, host);
+    const uint32_t owner = player->aliases[buffer].owner;
+    if (owner != FX_NONE && player->slots[owner].buffer) {
+        player->device->calls->free_buffer(player->device, player->slots[owner].buffer);
+        player->held_bytes -= bytes_of(player, owner);
     }
-    for (uint32_t guest = host; guest != FX_NONE; guest = player->lodgings[guest].next_guest) {
-        player->slots[guest].buffer = NULL;
-        player->lodgings[guest].host = FX_NONE;
+    for (uint32_t alias = owner; alias != FX_NONE; alias = player->aliases[alias].next_alias) {
+        player->slots[alias].buffer = NULL;
+        player->aliases[alias].owner = FX_NONE;
     }
 }
 
@@ -65,7 +65,7 @@ void fx_resources_free_temporaries(FxPlayer *player) {
 }
 
 void fx_resources_free(FxPlayer *player) {
-    fx_player_close_accounts(player);
+    fx_player_flush_timings(player);
     for (uint32_t i = 0; i < player->plan->buffers.count; i++)
         free_buffer(player, i);
     for (uint32_t i = 0; i < player->plan->kernels.count; i++) {
@@ -127,11 +127,11 @@ FxStatus fx_player_memory(FxPlayer *player, uint64_t *bytes, FxError *error) {
     const FxOutput *image = fx_plan_output(player->plan, "image");
     if (!image)
         return FX_FAIL(error, FX_BAD_INPUT, "the scene has no image");
-    FX_TRY(fx_player_settle(player, error));
-    fx_want_output(player, image);
+    FX_TRY(fx_player_run_setup(player, error));
+    fx_require_output(player, image);
     *bytes = fx_storage_scratch(player);
     for (uint32_t i = 0; i < player->plan->buffers.count; i++)
-        if (fx_is_wanted_host(player, i))
+        if (fx_is_required_owner(player, i))
             *bytes = saturating_add(*bytes, bytes_of(player, i));
     return FX_OK;
 }
@@ -146,7 +146,7 @@ static uint64_t new_scratch(const FxPlayer *player) {
 static uint64_t bytes_needed(const FxPlayer *player) {
     uint64_t bytes = player->held_bytes + new_scratch(player);
     for (uint32_t i = 0; i < player->plan->buffers.count; i++)
-        if (fx_is_wanted_host(player, i) && !player->slots[i].buffer)
+        if (fx_is_required_owner(player, i) && !player->slots[i].buffer)
             bytes = saturating_add(bytes, bytes_of(player, i));
     return bytes;
 }
@@ -212,12 +212,12 @@ static FxStatus make_kernels(FxPlayer *player, const FxRoutine *routine, FxError
     return FX_OK;
 }
 
-static FxStatus make_wanted(FxPlayer *player, FxError *error) {
+static FxStatus make_required(FxPlayer *player, FxError *error) {
     const FxPlan *plan = player->plan;
     const uint64_t bytes = bytes_needed(player);
     FX_TRY(check_fit(player, bytes, error));
     for (uint32_t i = 0; i < plan->buffers.count; i++) {
-        if (!fx_is_wanted_host(player, i) || player->slots[i].buffer)
+        if (!fx_is_required_owner(player, i) || player->slots[i].buffer)
             continue;
         const FxStatus status = make_buffer(player, i, error);
         if (status != FX_OK)
@@ -225,45 +225,45 @@ static FxStatus make_wanted(FxPlayer *player, FxError *error) {
                            plan->buffers.items[i].name, fx_size_text(bytes).text, error->message);
     }
     for (uint32_t i = 0; i < plan->buffers.count; i++)
-        if (player->slots[i].is_wanted)
-            player->slots[i].buffer = player->slots[player->lodgings[i].host].buffer;
+        if (player->slots[i].is_required)
+            player->slots[i].buffer = player->slots[player->aliases[i].owner].buffer;
     const uint64_t scratch = new_scratch(player);
     player->scratch_bytes += scratch;
     fx_resources_hold(player, scratch);
     FX_TRY(make_blank(player, error));
     for (uint32_t i = 0; i < plan->routines.count; i++)
-        if (player->routines[i].is_wanted)
+        if (player->routines[i].is_required)
             FX_TRY(make_kernels(player, &plan->routines.items[i], error));
     return FX_OK;
 }
 
-static FxStatus make_room_for_wanted(FxPlayer *player, FxError *error) {
-    FX_TRY(fx_wants_check(player, error));
-    const FxStatus status = make_wanted(player, error);
-    return status == FX_MACHINE && fx_budget_surrender(player) ? make_wanted(player, error)
-                                                               : status;
+static FxStatus make_room_for_required(FxPlayer *player, FxError *error) {
+    FX_TRY(fx_requirements_check(player, error));
+    const FxStatus status = make_required(player, error);
+    return status == FX_MACHINE && fx_budget_free_bookmarks(player) ? make_required(player, error)
+                                                                    : status;
 }
 
 FxStatus fx_resources_prepare(FxPlayer *player, const FxOutput *output, FxError *error) {
     bool *is_ready = &player->is_ready[output - player->plan->outputs.items];
     if (*is_ready)
         return FX_OK;
-    fx_want_output(player, output);
-    FX_TRY(make_room_for_wanted(player, error));
+    fx_require_output(player, output);
+    FX_TRY(make_room_for_required(player, error));
     *is_ready = true;
     return FX_OK;
 }
 
 FxStatus fx_resources_prepare_system(FxPlayer *player, uint32_t system, FxError *error) {
-    fx_want_system(player, system);
-    return make_room_for_wanted(player, error);
+    fx_require_system(player, system);
+    return make_room_for_required(player, error);
 }
 
 void fx_resources_hand_over(FxPlayer *player, uint32_t buffer, FxPlayer *old, uint32_t old_buffer) {
     if (!old->slots[old_buffer].buffer)
         return;
     player->slots[buffer].buffer = old->slots[old_buffer].buffer;
-    player->lodgings[buffer] = (FxLodging){.host = buffer, .next_guest = FX_NONE};
+    player->aliases[buffer] = (FxAlias){.owner = buffer, .next_alias = FX_NONE};
     fx_resources_hold(player, bytes_of(player, buffer));
     old->slots[old_buffer].buffer = NULL;
 }

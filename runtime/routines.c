@@ -40,7 +40,7 @@ FxStatus fx_player_finish(FxPlayer *player, FxError *error) {
     return raise_counted_errors(player, error);
 }
 
-void fx_player_close_accounts(FxPlayer *player) {
+void fx_player_flush_timings(FxPlayer *player) {
     if (player->device && player->device->has_clock)
         fx_player_finish(player, &(FxError){""});
 }
@@ -80,7 +80,7 @@ static FxStatus run_repeat(FxPlayer *player, uint32_t routine, uint32_t index, F
         return status;
     }
     bool is_shut = false;
-    for (uint32_t turn = 0; turn < limit && !is_shut; turn++) {
+    for (uint32_t iteration = 0; iteration < limit && !is_shut; iteration++) {
         FxStatus status = device->calls->begin_gate(device, stop, &is_shut, error);
         if (status != FX_OK)
             return locate(player, routine, index, status, error);
@@ -122,7 +122,7 @@ static FxStatus run_passes(FxPlayer *player, uint32_t routine, uint32_t from, ui
         if (player->is_done[number] ||
             (pass->guard != FX_NONE && !player->registers[pass->guard].word))
             continue;
-        player->is_done[number] = player->is_constant[number] || player->steady.passes[number];
+        player->is_done[number] = player->is_constant[number] || player->invariant.passes[number];
         /* The time of a seek or a repeat belongs to the passes inside it. */
         FxPassTime *time = &player->pass_times[number];
         time->runs++;
@@ -139,7 +139,7 @@ static FxStatus run_passes(FxPlayer *player, uint32_t routine, uint32_t from, ui
 
 void fx_routines_forget(FxPlayer *player) {
     memset(player->is_done, 0, player->stats.pass_count * sizeof *player->is_done);
-    player->surveyed = (FxHash){0};
+    player->bloom_prepass_key = (FxHash){0};
 }
 
 FxStatus fx_routine_run(FxPlayer *player, uint32_t routine, FxError *error) {

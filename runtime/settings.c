@@ -10,8 +10,8 @@ uint32_t fx_player_count(const FxPlayer *player, FxRegister source) {
     return word > INT32_MAX ? 0 : word;
 }
 
-static void unsettle(FxPlayer *player) {
-    player->is_settled = false;
+static void invalidate_setup(FxPlayer *player) {
+    player->is_set_up = false;
     player->last = NULL;
 }
 
@@ -73,15 +73,15 @@ static FxStatus change_param(FxPlayer *player, const char *name, const double *v
     const FxParam *param;
     FX_TRY(fx_param_to_set(player->plan, name, &param, error));
     FX_TRY(fx_param_check(param, values, count, error));
-    /* Changes are reviewed together, so those of the other kind go first. */
+    /* Changes are revalidated together, so those of the other kind go first. */
     if (steers != player->is_steering)
-        FX_TRY(fx_player_settle(player, error));
+        FX_TRY(fx_player_run_setup(player, error));
     player->is_steering = steers;
     for (uint32_t i = 0; i < count; i++)
         player->registers[param->registers[i]] = param->notation == FX_AS_FLOAT
                                                      ? fx_float(values[i])
                                                      : fx_word((uint32_t)(int64_t)values[i]);
-    unsettle(player);
+    invalidate_setup(player);
     return FX_OK;
 }
 
@@ -108,7 +108,7 @@ void fx_player_set_input(FxPlayer *player, const char *name, double value) {
         if (strcmp(input->name, name) != 0)
             continue;
         if (input->is_fixed && player->registers[input->target].raw != fx_float(value).raw)
-            unsettle(player);
+            invalidate_setup(player);
         player->registers[input->target] = fx_float(value);
     }
 }
@@ -124,7 +124,7 @@ FxStatus fx_size_check(double width, double height, FxStatus blame, FxError *err
 FxStatus fx_player_set_size(FxPlayer *player, uint32_t width, uint32_t height, FxError *error) {
     FX_TRY(fx_size_check(width, height, FX_BAD_USAGE, error));
     if (width != player->size[0] || height != player->size[1])
-        unsettle(player);
+        invalidate_setup(player);
     player->set_size[0] = width;
     player->set_size[1] = height;
     return FX_OK;
@@ -168,11 +168,11 @@ static FxStatus find_size(FxPlayer *player, FxError *error) {
     return FX_OK;
 }
 
-FxStatus fx_player_settle(FxPlayer *player, FxError *error) {
+FxStatus fx_player_run_setup(FxPlayer *player, FxError *error) {
     const uint32_t *forced = player->lent_size[0] ? player->lent_size : player->set_size;
     if (forced[0] ? memcmp(forced, player->size, sizeof player->size) != 0 : player->is_size_forced)
-        unsettle(player);
-    if (player->is_settled)
+        invalidate_setup(player);
+    if (player->is_set_up)
         return FX_OK;
     player->is_size_forced = forced[0] != 0;
     if (player->is_size_forced)
@@ -184,14 +184,14 @@ FxStatus fx_player_settle(FxPlayer *player, FxError *error) {
         fx_player_set_input(player, "height", player->size[1]);
     }
     FX_TRY(run_setup(player, error));
-    fx_review_settings(player);
+    fx_revalidate_settings(player);
     FX_TRY(fx_resources_resize(player, error));
-    player->is_settled = true;
+    player->is_set_up = true;
     return FX_OK;
 }
 
 FxStatus fx_player_size(FxPlayer *player, uint32_t size[2], FxError *error) {
-    FX_TRY(fx_player_settle(player, error));
+    FX_TRY(fx_player_run_setup(player, error));
     size[0] = player->size[0];
     size[1] = player->size[1];
     return size[0] ? FX_OK : FX_FAIL(error, FX_BAD_INPUT, "the scene has no size");

@@ -21,7 +21,7 @@ FxStatus fx_player_sound(FxPlayer *player, FxSound *sound, FxError *error) {
     if (!output)
         return FX_OK;
     double playback[4];
-    FX_TRY(fx_player_settle(player, error));
+    FX_TRY(fx_player_run_setup(player, error));
     FX_TRY(fx_player_numbers(player, "playback", playback, 4, error));
     const FxBytes *samples = asset_of(player->plan, output);
     const double rate = playback[0];
@@ -37,7 +37,7 @@ FxStatus fx_player_sound(FxPlayer *player, FxSound *sound, FxError *error) {
     return fx_mapping_check(samples->data, error);
 }
 
-static double faded(int64_t elapsed, double fade) {
+static double fade_gain(int64_t elapsed, double fade) {
     return fade > 0 ? fmin(fmax((double)elapsed / fade, 0), 1) : 1;
 }
 
@@ -52,8 +52,8 @@ void fx_sound_read(const FxSound *sound, int64_t first, size_t count, float *pai
             continue;
         const int16_t *samples = &sound->samples[2 * at];
         heard = (FxBytes){heard.data ? heard.data : samples, heard.size + 2 * sizeof *samples};
-        const double gain =
-            faded(at - opening, sound->fade_in) * faded(sound->length - at, sound->fade_out);
+        const double gain = fade_gain(at - opening, sound->fade_in) *
+                            fade_gain(sound->length - at, sound->fade_out);
         for (size_t side = 0; side < 2; side++)
             pairs[2 * i + side] = (float)(samples[side] * gain / 32768);
     }

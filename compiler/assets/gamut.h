@@ -1,4 +1,4 @@
-/* Linear light of other primaries, as that of sRGB. */
+/* Converts linear light from other primaries to those of sRGB. */
 #ifndef FX_COMPILER_ASSETS_GAMUT_H
 #define FX_COMPILER_ASSETS_GAMUT_H
 

@@ -13,10 +13,10 @@ enum {
  * logs an error. */
 static _Thread_local const void *watched;
 
-static void take_log(void *speaker, int level, const char *format, va_list arguments) {
+static void take_log(void *context, int level, const char *format, va_list arguments) {
     (void)format;
     (void)arguments;
-    if (speaker == watched && level <= AV_LOG_ERROR)
+    if (context == watched && level <= AV_LOG_ERROR)
         watched = NULL;
 }
 

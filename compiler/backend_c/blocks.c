@@ -37,7 +37,8 @@ static void emit_uniform_if(FxEmitter *emitter, const Branch *branch) {
 }
 
 /* What a merge becomes at the end of an arm, or null if it holds that arm's value already. */
-static const char *merged(FxEmitter *emitter, uint32_t merge, uint32_t arm, const char *mask) {
+static const char *merge_expression(FxEmitter *emitter, uint32_t merge, uint32_t arm,
+                                    const char *mask) {
     FxLanes *lanes = &emitter->lanes;
     const FxInst *inst = &lanes->code[merge];
     const uint32_t base = fx_lanes_base(lanes, merge);
@@ -59,7 +60,7 @@ static void emit_masked_arm(FxEmitter *emitter, const Branch *branch, uint32_t a
         FX_NEW(emitter->arena, const char *, branch->end_merge - branch->first_merge + 1);
     uint32_t cost = fx_lanes_cost(&emitter->lanes, first, end);
     for (uint32_t merge = branch->first_merge; merge < branch->end_merge; merge++) {
-        updates[merge - branch->first_merge] = merged(emitter, merge, arm, mask);
+        updates[merge - branch->first_merge] = merge_expression(emitter, merge, arm, mask);
         cost += updates[merge - branch->first_merge] != NULL;
     }
     if (cost == 0)

@@ -13,7 +13,7 @@ void fx_c_print(const FxPlan *plan, FxText *text);
 
 /* Makes the C of a plan that came from a pack safe to build. Its prelude becomes this one, and a
  * kernel that could make the C compiler read a file is FX_BAD_INPUT. */
-FxStatus fx_c_adopt(FxPlan *plan, FxError *error);
+FxStatus fx_c_sanitize(FxPlan *plan, FxError *error);
 
 /* Replaces every kernel's native builds with ones made from the plan's C, for each target whose
  * bit (1 << FxTarget) is set. What the kernel cache lacks is compiled in parallel, by $CC or cc.

@@ -26,7 +26,7 @@ static const char *step_of(FxEmitter *emitter, const Loop *loop, bool as_vector)
 }
 
 /* The body, the test of `stop` as sn, and the carries' update. */
-static void emit_turn(FxEmitter *emitter, const Loop *loop) {
+static void emit_iteration(FxEmitter *emitter, const Loop *loop) {
     FxLanes *lanes = &emitter->lanes;
     const bool diverges = lanes->facts[loop->at].diverges;
     const char **next = FX_NEW(emitter->arena, const char *, loop->body - loop->at);
@@ -69,7 +69,7 @@ static const char *while_any(FxEmitter *emitter, FxMask mask) {
 /* With no lane live, a uniform range is one that no element asked for, and may be vast. */
 static void emit_uniform(FxEmitter *emitter, const Loop *loop) {
     open_counted(emitter, loop, loop->mask.may_be_empty ? while_any(emitter, loop->mask) : "");
-    emit_turn(emitter, loop);
+    emit_iteration(emitter, loop);
     if (loop->stop != FX_NONE)
         fx_emit_line(emitter, "if (stop%u) break;", loop->at);
     fx_emit_line(emitter, "}");
@@ -80,12 +80,12 @@ static void emit_stopping(FxEmitter *emitter, const Loop *loop) {
     const char *mask = loop->mask.name;
     fx_emit_line(emitter, "Mask %s = %s;", mask, emitter->mask.name);
     open_counted(emitter, loop, while_any(emitter, loop->mask));
-    emit_turn(emitter, loop);
+    emit_iteration(emitter, loop);
     fx_emit_line(emitter, "%s = v_unless(%s, stop%u);", mask, mask, loop->at);
     fx_emit_line(emitter, "}");
 }
 
-static const char *lanes_with_turns(FxEmitter *emitter, const Loop *loop) {
+static const char *lanes_with_iterations(FxEmitter *emitter, const Loop *loop) {
     return fx_format(emitter->arena, "v_both(%s, v_slt(%s, %s))", emitter->mask.name,
                      fx_emit_vector(emitter, loop->from), fx_emit_vector(emitter, loop->to));
 }
@@ -94,11 +94,11 @@ static void emit_ragged(FxEmitter *emitter, const Loop *loop) {
     const uint32_t at = loop->at;
     const char *mask = loop->mask.name;
     const bool is_varying = emitter->lanes.facts[at].shape == FX_LANE_VARYING;
-    fx_emit_line(emitter, "Mask %s = %s;", mask, lanes_with_turns(emitter, loop));
+    fx_emit_line(emitter, "Mask %s = %s;", mask, lanes_with_iterations(emitter, loop));
     fx_emit_line(emitter, "for (%s v%u = %s; v_any(%s); v%u += %s) {", fx_emit_type(emitter, at),
                  at, fx_emit_like(emitter, loop->from, at), mask, at,
                  step_of(emitter, loop, is_varying));
-    emit_turn(emitter, loop);
+    emit_iteration(emitter, loop);
     if (loop->stop != FX_NONE)
         fx_emit_line(emitter, "%s = v_unless(%s, stop%u);", mask, mask, at);
     fx_emit_line(emitter, "%s = v_both(%s, v_goes_on(%s, %s, %s));", mask, mask,
@@ -112,20 +112,20 @@ static void emit_retirement(FxEmitter *emitter, const Loop *loop) {
         fx_emit_line(emitter, "limit = v_retire(v_both(m%u, stop%u), limit);", loop->at, loop->at);
 }
 
-static void emit_every_turn(FxEmitter *emitter, const Loop *loop) {
+static void emit_every_iteration(FxEmitter *emitter, const Loop *loop) {
     const uint32_t at = loop->at;
     fx_emit_line(emitter, "for (int64_t n = walk.from; n < walk.to; n += walk.step) {");
     fx_emit_line(emitter, "const Word v%u = (Word)n;", at);
     fx_emit_line(emitter, "const Mask m%u = v_takes(v_words(v%u), origin, limit);", at, at);
-    emit_turn(emitter, loop);
+    emit_iteration(emitter, loop);
     emit_retirement(emitter, loop);
     if (loop->stop != FX_NONE)
         fx_emit_line(emitter, "if (!v_any(v_left(limit))) break;");
     fx_emit_line(emitter, "}");
 }
 
-/* The tests of one turn, which give the lanes of `able` that pass. They ignore each lane's range,
- * since they fail most that is outside it anyway. */
+/* The tests of one iteration, which give the lanes of `able` that pass. They ignore each lane's
+ * range, since they fail most that is outside it anyway. */
 static const char *emit_tests(FxEmitter *emitter, const Loop *loop, const FxSieve *sieve) {
     const char *passed = "able";
     for (uint32_t i = 0; i < sieve->tests.count; i++)
@@ -136,8 +136,8 @@ static const char *emit_tests(FxEmitter *emitter, const Loop *loop, const FxSiev
     return passed;
 }
 
-/* The first pass keeps one bit a turn: testing again costs less than storing what it found. This
- * leaves open a loop over the turns that passed. */
+/* The first pass keeps one bit per iteration: testing again costs less than storing what it found.
+ * This leaves open a loop over the iterations that passed. */
 static void emit_sifting(FxEmitter *emitter, const Loop *loop, const FxSieve *sieve,
                          const char *able) {
     fx_emit_line(emitter, "const Mask able = %s;", able);
@@ -159,7 +159,7 @@ static void emit_sifted_uniform(FxEmitter *emitter, const Loop *loop, const FxSi
     fx_emit_line(emitter, "const Walk walk = {.to = (int32_t)%s, .step = %s};",
                  fx_emit_name(emitter, loop->to), step_of(emitter, loop, false));
     emit_sifting(emitter, loop, sieve, loop->mask.name);
-    emit_turn(emitter, loop);
+    emit_iteration(emitter, loop);
     fx_emit_line(emitter, "}");
     fx_emit_line(emitter, "}");
 }
@@ -168,20 +168,20 @@ static void open_stretches(FxEmitter *emitter) {
     fx_emit_line(emitter, "for (int64_t n = walk.from; n < walk.to && v_any(v_left(limit));) {");
 }
 
-/* Closes the loop over the turns that passed, and that over the stretches. */
-static void emit_passed_turn(FxEmitter *emitter, const Loop *loop) {
-    emit_turn(emitter, loop);
+/* Closes the loop over the iterations that passed, and that over the stretches. */
+static void emit_passed_iteration(FxEmitter *emitter, const Loop *loop) {
+    emit_iteration(emitter, loop);
     emit_retirement(emitter, loop);
     fx_emit_line(emitter, "}");
     fx_emit_line(emitter, "}");
 }
 
-static void emit_sifted_turns(FxEmitter *emitter, const Loop *loop, const FxSieve *sieve) {
+static void emit_sifted_iterations(FxEmitter *emitter, const Loop *loop, const FxSieve *sieve) {
     open_stretches(emitter);
     emit_sifting(emitter, loop, sieve, "v_left(limit)");
     fx_emit_line(emitter, "const Mask m%u = v_takes(v_words(v%u), origin, limit);", loop->at,
                  loop->at);
-    emit_passed_turn(emitter, loop);
+    emit_passed_iteration(emitter, loop);
 }
 
 /* Picking would turn any other load that follows the counter into a gather, and a loop ragged. */
@@ -196,9 +196,9 @@ static bool suits_picking(const FxLanes *plain, const FxLanes *picking, const Lo
     return true;
 }
 
-/* Each lane keeps its own sieve, and takes only the turns that it passed. */
-static void emit_picked_turns(FxEmitter *emitter, const Loop *loop, const FxSieve *sieve,
-                              FxLanes picking) {
+/* Each lane keeps its own sieve, and takes only the iterations that it passed. */
+static void emit_picked_iterations(FxEmitter *emitter, const Loop *loop, const FxSieve *sieve,
+                                   FxLanes picking) {
     open_stretches(emitter);
     fx_emit_line(emitter, "const Word first = (Word)n;");
     fx_emit_line(emitter, "const Mask able = v_left(limit);");
@@ -210,24 +210,26 @@ static void emit_picked_turns(FxEmitter *emitter, const Loop *loop, const FxSiev
             fx_emit_line(emitter, "Stash stash%u;", at);
         }
     }
-    fx_emit_line(emitter, "uint64_t turn = 0;");
-    fx_emit_line(emitter, "for (; turn < FX_STRETCH && n < walk.to; turn++, n += walk.step) {");
+    fx_emit_line(emitter, "uint64_t iteration = 0;");
+    fx_emit_line(emitter,
+                 "for (; iteration < FX_STRETCH && n < walk.to; iteration++, n += walk.step) {");
     fx_emit_line(emitter, "sieves = v_note(sieves, %s);", emit_tests(emitter, loop, sieve));
     for (uint32_t i = 0; i < loads.count; i++) {
         const FxInst *load = &picking.code[loads.items[i]];
-        fx_emit_line(emitter, "stash%u.each[turn] = s_load(column%u_%u, length%u, v%u);",
+        fx_emit_line(emitter, "stash%u.each[iteration] = s_load(column%u_%u, length%u, v%u);",
                      loads.items[i], load->number, load->column, load->number, loop->at);
     }
     fx_emit_line(emitter, "}");
-    fx_emit_line(emitter, "for (sieves <<= FX_STRETCH - turn; v_any(v_pending(sieves, limit));) {");
+    fx_emit_line(emitter,
+                 "for (sieves <<= FX_STRETCH - iteration; v_any(v_pending(sieves, limit));) {");
     fx_emit_line(emitter, "const Mask pending = v_pending(sieves, limit);");
-    fx_emit_line(emitter, "const Words turns = v_take_oldest(&sieves);");
-    fx_emit_line(emitter, "const Words v%u = v_pick(places, turns) + first;", loop->at);
+    fx_emit_line(emitter, "const Words iterations = v_take_oldest(&sieves);");
+    fx_emit_line(emitter, "const Words v%u = v_pick(places, iterations) + first;", loop->at);
     fx_emit_line(emitter, "const Mask m%u = v_both(pending, v_takes(v%u, origin, limit));",
                  loop->at, loop->at);
     const FxLanes plain = emitter->lanes;
     emitter->lanes = picking;
-    emit_passed_turn(emitter, loop);
+    emit_passed_iteration(emitter, loop);
     emitter->lanes = plain;
 }
 
@@ -237,10 +239,10 @@ static void emit_sifted_walk(FxEmitter *emitter, const Loop *loop, const FxSieve
     if (picks) {
         fx_emit_line(emitter, "#ifdef FX_STRETCH");
         fx_emit_line(emitter, "const Stretch places = v_places(walk.step);");
-        emit_picked_turns(emitter, loop, sieve, picking);
+        emit_picked_iterations(emitter, loop, sieve, picking);
         fx_emit_line(emitter, "#else");
     }
-    emit_sifted_turns(emitter, loop, sieve);
+    emit_sifted_iterations(emitter, loop, sieve);
     if (picks)
         fx_emit_line(emitter, "#endif");
 }
@@ -249,7 +251,7 @@ static void emit_walk(FxEmitter *emitter, const Loop *loop) {
     const char *from = fx_emit_vector(emitter, loop->from);
     const char *to = fx_emit_vector(emitter, loop->to);
     fx_emit_line(emitter, "for (Mask waiting = %s; v_any(waiting);) {",
-                 lanes_with_turns(emitter, loop));
+                 lanes_with_iterations(emitter, loop));
     fx_emit_line(emitter, "const Walk walk = v_walk(waiting, %s, %s, %s);", from, to,
                  step_of(emitter, loop, true));
     fx_emit_line(emitter, "const Words origin = v_origin(%s);", from);
@@ -259,7 +261,7 @@ static void emit_walk(FxEmitter *emitter, const Loop *loop) {
     if (sieve.tests.count > 0)
         emit_sifted_walk(emitter, loop, &sieve);
     else
-        emit_every_turn(emitter, loop);
+        emit_every_iteration(emitter, loop);
     fx_emit_line(emitter, "}");
 }
 

@@ -1,7 +1,7 @@
 /* Walks a kernel's instructions, turning its blocks into SPIR-V's structured control flow. */
 #include "compiler/backend_spirv/arithmetic.h"
-#include "compiler/backend_spirv/cycle.h"
 #include "compiler/backend_spirv/interface.h"
+#include "compiler/backend_spirv/loop_construct.h"
 #include "compiler/backend_spirv/spirv.h"
 #include "compiler/ir/kernel/sieve.h"
 
@@ -23,10 +23,10 @@ typedef struct {
     FxId to, step; /* no step is 1 */
 } Loop;
 
-/* Up to 32 turns of a loop, tested but not yet run. */
+/* Up to 32 iterations of a loop, tested but not yet run. */
 typedef struct {
-    FxId passed; /* a bit a turn */
-    FxId after;  /* the counter of the turn after them */
+    FxId passed; /* one bit per iteration */
+    FxId after;  /* the counter of the iteration after them */
 } Stretch;
 
 static void emit_range(Emitter *emitter, uint32_t at, uint32_t end);
@@ -87,7 +87,7 @@ static FxId counter_after(FxModule *module, const Loop *loop, FxId counter) {
     return fx_module_binary(module, SpvOpIAdd, counter, step);
 }
 
-/* `stopped` if the turn just emitted ends the loop, and otherwise `going`. */
+/* `stopped` if the iteration just emitted ends the loop, and otherwise `going`. */
 static FxId unless_stopped(Emitter *emitter, const Loop *loop, FxId going, FxId stopped) {
     if (is_constant(emitter, inst_at(emitter, loop->end)->operands[0], 0))
         return going;
@@ -108,15 +108,17 @@ static void check_whole(Emitter *emitter, const Loop *loop, FxId counter) {
 }
 
 /* A loop's state is its counter and then its carries, in the order of their instructions. Gives the
- * cycle a phi for each. */
-static void carry_state(Emitter *emitter, const Loop *loop, FxCycle *cycle, FxId *state) {
+ * construct a phi for each. */
+static void carry_state(Emitter *emitter, const Loop *loop, FxLoopConstruct *construct,
+                        FxId *state) {
     for (uint32_t at = loop->start; at < loop->body; at++, state++)
         emitter->values[at].id = *state =
-            fx_cycle_phi(cycle, fx_module_type(inst_at(emitter, at)->type), *state);
+            fx_loop_construct_phi(construct, fx_module_type(inst_at(emitter, at)->type), *state);
 }
 
 /* Emits the body, and makes `state` the next. Unless the loop stops, it goes on from `resumed`. */
-static void emit_turn(Emitter *emitter, const Loop *loop, FxId counter, FxId resumed, FxId *state) {
+static void emit_iteration(Emitter *emitter, const Loop *loop, FxId counter, FxId resumed,
+                           FxId *state) {
     emitter->values[loop->start].id = counter;
     emit_range(emitter, loop->body, loop->end);
     state[0] = unless_stopped(emitter, loop, resumed, loop->to);
@@ -127,11 +129,11 @@ static void emit_turn(Emitter *emitter, const Loop *loop, FxId counter, FxId res
 static Stretch test_stretch(Emitter *emitter, const Loop *loop, const FxSieve *sieve, FxId first) {
     FxModule *module = emitter->module;
     const FxId none = fx_module_word(module, 0);
-    FxCycle cycle = fx_cycle_begin(module);
-    const FxId counter = fx_cycle_phi(&cycle, FX_ID_WORD, first);
-    const FxId bit = fx_cycle_phi(&cycle, FX_ID_WORD, fx_module_word(module, 1));
-    const FxId passed = fx_cycle_phi(&cycle, FX_ID_WORD, none);
-    fx_cycle_while(&cycle, is_running(module, loop, counter));
+    FxLoopConstruct construct = fx_loop_construct_begin(module);
+    const FxId counter = fx_loop_construct_phi(&construct, FX_ID_WORD, first);
+    const FxId bit = fx_loop_construct_phi(&construct, FX_ID_WORD, fx_module_word(module, 1));
+    const FxId passed = fx_loop_construct_phi(&construct, FX_ID_WORD, none);
+    fx_loop_construct_while(&construct, is_running(module, loop, counter));
     emitter->values[loop->start].id = counter;
     emit_range(emitter, loop->body, sieve->gate);
     FxId mark = bit;
@@ -144,33 +146,35 @@ static Stretch test_stretch(Emitter *emitter, const Loop *loop, const FxSieve *s
     nexts[2] = fx_module_binary(module, SpvOpBitwiseOr, passed, mark);
     const FxId has_room = fx_module_binary(module, SpvOpINotEqual, nexts[1], none);
     const FxId has_more = is_running(module, loop, nexts[0]);
-    fx_cycle_end(&cycle, fx_module_binary(module, SpvOpLogicalAnd, has_room, has_more), nexts);
+    fx_loop_construct_end(&construct, fx_module_binary(module, SpvOpLogicalAnd, has_room, has_more),
+                          nexts);
     return (Stretch){.passed = nexts[2], .after = nexts[0]};
 }
 
 /* Invocations that run in step all pay for an if that any of them takes. So each first tests a
- * stretch of turns, and then they run together, each at the next turn that it passed. `state` has
- * room for one more value. */
+ * stretch of iterations, and then they run together, each at the next iteration that it passed.
+ * `state` has room for one more value. */
 static void emit_sifted(Emitter *emitter, const Loop *loop, const FxSieve *sieve, FxId *state) {
     FxModule *module = emitter->module;
     const FxId zero = emitter->interface.zero;
     const FxId first = state[0];
     const Stretch stretch = test_stretch(emitter, loop, sieve, first);
-    FxCycle cycle = fx_cycle_begin(module);
+    FxLoopConstruct construct = fx_loop_construct_begin(module);
     state[0] = stretch.after;
-    carry_state(emitter, loop, &cycle, state);
-    const FxId left = fx_cycle_phi(&cycle, FX_ID_WORD, stretch.passed);
-    fx_cycle_while(&cycle, fx_module_binary(module, SpvOpINotEqual, left, zero));
+    carry_state(emitter, loop, &construct, state);
+    const FxId left = fx_loop_construct_phi(&construct, FX_ID_WORD, stretch.passed);
+    fx_loop_construct_while(&construct, fx_module_binary(module, SpvOpINotEqual, left, zero));
     FxId offset =
         FX_DEFINE(module, CODE, SpvOpExtInst, FX_ID_WORD, FX_ID_GLSL, GLSLstd450FindILsb, left);
     if (loop->step)
         offset = fx_module_binary(module, SpvOpIMul, offset, loop->step);
-    emit_turn(emitter, loop, fx_module_binary(module, SpvOpIAdd, first, offset), state[0], state);
+    emit_iteration(emitter, loop, fx_module_binary(module, SpvOpIAdd, first, offset), state[0],
+                   state);
     const FxId later = fx_module_binary(module, SpvOpBitwiseAnd, left,
                                         fx_module_immediate(module, SpvOpISub, left, 1));
     FxId *rest = &state[loop->body - loop->start];
     *rest = unless_stopped(emitter, loop, later, fx_module_word(module, 0));
-    fx_cycle_end(&cycle, fx_module_binary(module, SpvOpINotEqual, *rest, zero), state);
+    fx_loop_construct_end(&construct, fx_module_binary(module, SpvOpINotEqual, *rest, zero), state);
 }
 
 static uint32_t emit_loop(Emitter *emitter, uint32_t at) {
@@ -188,17 +192,17 @@ static uint32_t emit_loop(Emitter *emitter, uint32_t at) {
     for (uint32_t i = 0; i < count; i++)
         state[i] = operand(emitter, at + i, 0).id;
 
-    FxCycle cycle = fx_cycle_begin(module);
-    carry_state(emitter, &loop, &cycle, state);
-    fx_cycle_while(&cycle, is_running(module, &loop, state[0]));
+    FxLoopConstruct construct = fx_loop_construct_begin(module);
+    carry_state(emitter, &loop, &construct, state);
+    fx_loop_construct_while(&construct, is_running(module, &loop, state[0]));
     emitter->has_inner_loop |= emitter->loop_depth > 0 || sieve.tests.count > 0;
     emitter->loop_depth++;
     if (sieve.tests.count > 0)
         emit_sifted(emitter, &loop, &sieve, state);
     else
-        emit_turn(emitter, &loop, state[0], counter_after(module, &loop, state[0]), state);
+        emit_iteration(emitter, &loop, state[0], counter_after(module, &loop, state[0]), state);
     emitter->loop_depth--;
-    fx_cycle_end(&cycle, is_running(module, &loop, state[0]), state);
+    fx_loop_construct_end(&construct, is_running(module, &loop, state[0]), state);
     for (uint32_t i = 0; i < count; i++)
         emitter->values[at + i].id = state[i];
     check_whole(emitter, &loop, state[0]);
@@ -206,16 +210,17 @@ static uint32_t emit_loop(Emitter *emitter, uint32_t at) {
 }
 
 /* An inner loop that is cut short may leave the counter of its run before, which was whole. A
- * driver that has run out of turns cuts all later loops too, so one more of two turns shows it. */
-static void probe_turns(Emitter *emitter) {
+ * driver that has run out of iterations cuts all later loops too, so one more of two iterations
+ * shows it. */
+static void emit_loop_limit_check(Emitter *emitter) {
     FxModule *module = emitter->module;
     const FxId zero = emitter->interface.zero;
     const Loop loop = {.to = fx_module_immediate(module, SpvOpIAdd, zero, 2)};
-    FxCycle cycle = fx_cycle_begin(module);
-    FxId counter = fx_cycle_phi(&cycle, FX_ID_WORD, fx_module_word(module, 0));
-    fx_cycle_while(&cycle, is_running(module, &loop, counter));
+    FxLoopConstruct construct = fx_loop_construct_begin(module);
+    FxId counter = fx_loop_construct_phi(&construct, FX_ID_WORD, fx_module_word(module, 0));
+    fx_loop_construct_while(&construct, is_running(module, &loop, counter));
     counter = counter_after(module, &loop, counter);
-    fx_cycle_end(&cycle, is_running(module, &loop, counter), &counter);
+    fx_loop_construct_end(&construct, is_running(module, &loop, counter), &counter);
     check_whole(emitter, &loop, counter);
 }
 
@@ -309,7 +314,7 @@ FxBytes fx_spirv_emit(FxArena *arena, const FxKernel *kernel) {
     emitter.arithmetic = (FxSpirvArithmetic){.module = &module, .zero = emitter.interface.zero};
     emit_range(&emitter, 0, kernel->code.count);
     if (emitter.has_inner_loop)
-        probe_turns(&emitter);
+        emit_loop_limit_check(&emitter);
     fx_spirv_end_main(&emitter.interface);
     fx_spirv_define_routines(&module, &emitter.arithmetic.routines);
     return fx_module_end(&module);

@@ -157,7 +157,7 @@ static FxId root(FxModule *module, const FxId *operands) {
 }
 
 /* The float with these bits if `is_safe`, else a zero. */
-static FxId guarded(FxModule *module, FxId is_safe, FxId bits) {
+static FxId float_or_zero(FxModule *module, FxId is_safe, FxId bits) {
     return fx_module_real(module, choose(module, is_safe, bits, fx_module_word(module, 0)));
 }
 
@@ -168,7 +168,7 @@ static FxId round_down(FxModule *module, const FxId *operands) {
     const FxId is_small = fx_module_immediate(
         module, SpvOpSLessThan, mask(module, bits, FX_FLOAT_MAGNITUDE), FX_FLOAT_POWER(23));
     const FxId whole =
-        fx_module_extended_float(module, GLSLstd450Floor, guarded(module, is_small, bits));
+        fx_module_extended_float(module, GLSLstd450Floor, float_or_zero(module, is_small, bits));
     const FxId size = mask(module, fx_module_bits(module, whole), FX_FLOAT_MAGNITUDE);
     const FxId small =
         fx_module_binary(module, SpvOpBitwiseOr, size, mask(module, bits, FX_FLOAT_SIGN));
@@ -179,7 +179,7 @@ static FxId to_signed(FxModule *module, const FxId *operands) {
     const FxId bits = fx_module_bits(module, operands[0]);
     const FxId size = mask(module, bits, FX_FLOAT_MAGNITUDE);
     const FxId fits = fx_module_immediate(module, SpvOpSLessThan, size, FX_FLOAT_POWER(31));
-    const FxId whole = fx_module_unary(module, SpvOpConvertFToS, guarded(module, fits, bits));
+    const FxId whole = fx_module_unary(module, SpvOpConvertFToS, float_or_zero(module, fits, bits));
     const FxId limit = fx_module_immediate(
         module, SpvOpIAdd, fx_module_immediate(module, SpvOpShiftRightLogical, bits, 31),
         INT32_MAX);
@@ -191,7 +191,7 @@ static FxId to_signed(FxModule *module, const FxId *operands) {
 static FxId to_unsigned(FxModule *module, const FxId *operands) {
     const FxId bits = fx_module_bits(module, operands[0]);
     const FxId fits = fx_module_immediate(module, SpvOpULessThan, bits, FX_FLOAT_POWER(32));
-    const FxId whole = fx_module_unary(module, SpvOpConvertFToU, guarded(module, fits, bits));
+    const FxId whole = fx_module_unary(module, SpvOpConvertFToU, float_or_zero(module, fits, bits));
     const FxId is_zero = fx_module_immediate(module, SpvOpUGreaterThan, bits, FX_FLOAT_EXPONENT);
     const FxId limit = fx_module_word(module, UINT32_MAX);
     return choose(module, fx_module_binary(module, SpvOpLogicalOr, fits, is_zero), whole, limit);

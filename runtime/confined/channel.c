@@ -6,14 +6,15 @@
 #include <sys/socket.h>
 
 /* The bytes that a send or a receive moved. */
-static size_t moved(FxChannel *channel, ssize_t result) {
+static size_t count_transferred(FxChannel *channel, ssize_t result) {
     channel->is_broken = result == 0 || (result < 0 && errno != EINTR);
     return result > 0 ? (size_t)result : 0;
 }
 
 static void send_all(FxChannel *channel, const char *data, size_t size) {
     for (size_t sent = 0; sent < size && !channel->is_broken;)
-        sent += moved(channel, send(channel->sender, data + sent, size - sent, MSG_NOSIGNAL));
+        sent += count_transferred(channel,
+                                  send(channel->sender, data + sent, size - sent, MSG_NOSIGNAL));
 }
 
 void fx_channel_flush(FxChannel *channel) {
@@ -43,11 +44,12 @@ bool fx_channel_get(FxChannel *channel, void *data, size_t size) {
             channel->taken += part;
             got += part;
         } else if (wanted >= FX_CHANNEL_BYTES) {
-            got += moved(channel, recv(channel->receiver, (char *)data + got, wanted, 0));
+            got +=
+                count_transferred(channel, recv(channel->receiver, (char *)data + got, wanted, 0));
         } else {
             channel->taken = 0;
-            channel->received =
-                moved(channel, recv(channel->receiver, channel->in, FX_CHANNEL_BYTES, 0));
+            channel->received = count_transferred(
+                channel, recv(channel->receiver, channel->in, FX_CHANNEL_BYTES, 0));
         }
     }
     return !channel->is_broken;

@@ -1,5 +1,6 @@
-/* One end of a conversation, buffered both ways. Once the other end has gone, the channel is broken
- * for good and every call does nothing, so a caller may look only at the end of an exchange. */
+/* One end of the socket between parent and child, buffered both ways. Once the other end has gone,
+ * the channel is broken for good and every call does nothing, so a caller need only check at the
+ * end of an exchange. */
 #ifndef FX_RUNTIME_CONFINED_CHANNEL_H
 #define FX_RUNTIME_CONFINED_CHANNEL_H
 

@@ -8,8 +8,8 @@
 #include <stdlib.h>
 
 enum {
-    MOST_COPYING_THREADS = 8,     /* more only wait for memory */
-    LEAST_DIRECT_WRITE = 1 << 14, /* of words: fewer are not worth waiting for the queue */
+    MAX_COPYING_THREADS = 8,    /* more only wait for memory */
+    MIN_DIRECT_WRITE = 1 << 14, /* of words: fewer are not worth waiting for the queue */
 };
 
 typedef struct {
@@ -199,7 +199,7 @@ static FxStatus write_column(FxDevice *device, FxDeviceColumn target, const uint
                              FxError *error) {
     Confined *confined = (Confined *)device;
     /* In a gate it may have to be done again, so it must be a request. */
-    if (target.buffer->length >= LEAST_DIRECT_WRITE && !confined->queue.gates) {
+    if (target.buffer->length >= MIN_DIRECT_WRITE && !confined->queue.gates) {
         FX_TRY(try_transfer(confined, target, (uint32_t *)words, true, error));
         if (confined->can_transfer)
             return FX_OK;
@@ -301,7 +301,7 @@ static FxStatus start(Confined *confined, uint32_t threads, FxError *error) {
     if (is_lost(&confined->base))
         return FX_FAIL(error, FX_MACHINE, FX_CANNOT_CONFINE, "its process ended as it started");
     FX_TRY(status);
-    return fx_pool_open(threads < MOST_COPYING_THREADS ? threads : MOST_COPYING_THREADS,
+    return fx_pool_open(threads < MAX_COPYING_THREADS ? threads : MAX_COPYING_THREADS,
                         &confined->pool, error);
 }
 

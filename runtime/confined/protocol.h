@@ -33,7 +33,7 @@ typedef enum {
     FX_REQUEST_WRITE,    /* 0 and that count; the target, and its words */
 
     /* Nor have these. */
-    FX_REQUEST_BEGIN_GATE, /* the column of the subject, and the most turns */
+    FX_REQUEST_BEGIN_GATE, /* the column of the subject, and the most iterations */
     FX_REQUEST_END_GATE,
     FX_REQUEST_FREE_BUFFER,
     FX_REQUEST_FREE_KERNEL,

@@ -2,16 +2,16 @@
 
 enum {
     /* A host that shows progress, or cancels a seek, is no further than this ahead of the work. */
-    MOST_QUEUED_NANOSECONDS = 20 * 1000 * 1000,
+    MAX_QUEUED_NANOSECONDS = 20 * 1000 * 1000,
     /* The child is set going on this much, and the rest is queued while it wakes and works. */
     HEAD_START_NANOSECONDS = 100 * 1000,
     UNTIMED_ELEMENT_NANOSECONDS = 1000,
     OVERHEAD_ELEMENTS = 256, /* what a pass costs beside its elements */
     /* Reading the clock would slow a pass shorter than this, so only a sample of those are timed.
      */
-    LEAST_TIMED_NANOSECONDS = 20 * 1000,
-    MOST_UNTIMED = 16,
-    USUAL_TURNS = 8, /* of a repeat */
+    MIN_TIMED_NANOSECONDS = 20 * 1000,
+    MAX_UNTIMED = 16,
+    USUAL_ITERATIONS = 8, /* of a repeat */
 };
 
 void fx_queue_put(FxChildQueue *queue, FxRequest request) {
@@ -22,7 +22,7 @@ void fx_queue_put(FxChildQueue *queue, FxRequest request) {
 
 FxStatus fx_queue_pass(FxChildQueue *queue, FxRequest request, double *rate, uint32_t elements,
                        FxError *error) {
-    if (queue->timed_count == FX_MAX_TIMED || queue->nanoseconds >= MOST_QUEUED_NANOSECONDS)
+    if (queue->timed_count == FX_MAX_TIMED || queue->nanoseconds >= MAX_QUEUED_NANOSECONDS)
         FX_TRY(fx_queue_wait(queue, error));
     if (queue->nanoseconds >= HEAD_START_NANOSECONDS && !queue->has_started) {
         fx_channel_flush(&queue->channel);
@@ -30,10 +30,10 @@ FxStatus fx_queue_pass(FxChildQueue *queue, FxRequest request, double *rate, uin
     }
     const double size = (double)elements + OVERHEAD_ELEMENTS;
     const double nanoseconds = size * (*rate > 0 ? *rate : UNTIMED_ELEMENT_NANOSECONDS);
-    queue->nanoseconds += queue->gates ? nanoseconds * USUAL_TURNS : nanoseconds;
+    queue->nanoseconds += queue->gates ? nanoseconds * USUAL_ITERATIONS : nanoseconds;
     queue->has_accounts |= queue->account.pass != NULL;
-    request.is_timed = queue->account.pass || nanoseconds >= LEAST_TIMED_NANOSECONDS ||
-                       queue->untimed == MOST_UNTIMED;
+    request.is_timed = queue->account.pass || nanoseconds >= MIN_TIMED_NANOSECONDS ||
+                       queue->untimed == MAX_UNTIMED;
     queue->untimed = request.is_timed ? 0 : queue->untimed + 1;
     if (request.is_timed)
         queue->timed[queue->timed_count++] = (FxTimedPass){queue->account, rate, size};

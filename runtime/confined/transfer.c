@@ -4,7 +4,7 @@
 #include <sys/uio.h>
 
 enum {
-    LEAST_PART = 1 << 17, /* of words: less is copied before a sleeping thread has woken */
+    MIN_PART = 1 << 17, /* of words: less is copied before a sleeping thread has woken */
     PARTS_A_THREAD = 4,
 };
 
@@ -36,8 +36,8 @@ static void copy_part(void *context, uint32_t part, uint32_t thread) {
 }
 
 bool fx_transfer_run(FxPool *pool, FxTransfer transfer) {
-    Job job = {transfer, .parts = fx_pool_parts(pool, transfer.count, LEAST_PART, PARTS_A_THREAD)};
+    Job job = {transfer, .parts = fx_pool_parts(pool, transfer.count, MIN_PART, PARTS_A_THREAD)};
     fx_pool_run(pool, copy_part, &job, job.parts);
-    fx_pool_rest(pool);
+    fx_pool_sleep(pool);
     return !job.has_failed;
 }

@@ -3,7 +3,7 @@
 #include <string.h>
 
 enum {
-    LEAST_PART = 1 << 15,
+    MIN_PART = 1 << 15,
     MAX_PARTS = 64,
     BLOCK = 16, /* a fixed count of words, which compilers move with vector instructions */
 };
@@ -17,7 +17,7 @@ typedef struct {
 } Job;
 
 static Job job_for(const FxPool *pool, uint32_t *target, const uint32_t *source, uint32_t count) {
-    const uint32_t parts = fx_pool_parts(pool, count, LEAST_PART, 2);
+    const uint32_t parts = fx_pool_parts(pool, count, MIN_PART, 2);
     return (Job){target, source, count, .parts = parts < MAX_PARTS ? parts : MAX_PARTS};
 }
 

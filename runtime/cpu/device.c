@@ -50,8 +50,8 @@ void fx_cpu_enlarge_pages(FxDeviceBuffer *buffer) {
     }
 }
 
-void fx_cpu_rest(FxDevice *device) {
-    fx_pool_rest(((Cpu *)device)->pool);
+void fx_cpu_sleep(FxDevice *device) {
+    fx_pool_sleep(((Cpu *)device)->pool);
 }
 
 static void close_device(FxDevice *device) {

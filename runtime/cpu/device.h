@@ -9,7 +9,7 @@
 uint32_t *fx_cpu_words(FxDeviceColumn column);
 /* See fx_memory_enlarge_pages. Its columns may then be elsewhere. */
 void fx_cpu_enlarge_pages(FxDeviceBuffer *buffer);
-/* See fx_pool_rest. */
-void fx_cpu_rest(FxDevice *device);
+/* See fx_pool_sleep. */
+void fx_cpu_sleep(FxDevice *device);
 
 #endif

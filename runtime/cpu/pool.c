@@ -29,7 +29,7 @@ typedef struct {
 typedef struct {
     pthread_cond_t condition;
     atomic_uint sleepers;
-} Bell;
+} Wakeup;
 
 /* A job is over when its parts are, not when every worker has looked in, so a worker that is off
  * its core delays nobody. A thread reads the job only while it holds a part, which keeps it alive.
@@ -41,7 +41,7 @@ struct FxPool {
     atomic_bool is_closing, is_resting;
 
     pthread_mutex_t lock;
-    Bell work, done;
+    Wakeup work, done;
     bool is_crowded; /* there are more threads than cores */
     uint32_t size;
     Worker workers[]; /* the first stands for the caller */
@@ -83,23 +83,23 @@ static bool spin_until(FxPool *pool, bool (*holds)(FxPool *)) {
 
 /* A sleeper signs in before its last look, and a ringer looks for sleepers after its change. All
  * atomics are sequentially consistent, so one of them sees the other. */
-static void wait_until(FxPool *pool, Bell *bell, bool (*holds)(FxPool *)) {
+static void wait_until(FxPool *pool, Wakeup *wakeup, bool (*holds)(FxPool *)) {
     if (spin_until(pool, holds))
         return;
     pthread_mutex_lock(&pool->lock);
-    bell->sleepers++;
+    wakeup->sleepers++;
     if (!holds(pool))
-        pthread_cond_wait(&bell->condition, &pool->lock);
-    bell->sleepers--;
+        pthread_cond_wait(&wakeup->condition, &pool->lock);
+    wakeup->sleepers--;
     pthread_mutex_unlock(&pool->lock);
 }
 
-static void ring(FxPool *pool, Bell *bell) {
-    if (bell->sleepers == 0)
+static void wake(FxPool *pool, Wakeup *wakeup) {
+    if (wakeup->sleepers == 0)
         return;
     pthread_mutex_lock(&pool->lock);
     pthread_mutex_unlock(&pool->lock);
-    pthread_cond_broadcast(&bell->condition);
+    pthread_cond_broadcast(&wakeup->condition);
 }
 
 /* For a thread that has claimed a part, so there is one in some share. */
@@ -119,7 +119,7 @@ static void take_parts(FxPool *pool, uint32_t thread) {
             continue;
         pool->task(pool->context, choose_part(pool, thread), thread);
         if (--pool->unfinished == 0)
-            ring(pool, &pool->done);
+            wake(pool, &pool->done);
         left = pool->unclaimed;
     }
 }
@@ -151,13 +151,13 @@ void fx_pool_run(FxPool *pool, FxTask *task, void *context, uint32_t parts) {
     }
     pool->unfinished = parts;
     pool->unclaimed = parts;
-    ring(pool, &pool->work);
+    wake(pool, &pool->work);
     take_parts(pool, 0);
     while (!is_done(pool))
         wait_until(pool, &pool->done, is_done);
 }
 
-void fx_pool_rest(FxPool *pool) {
+void fx_pool_sleep(FxPool *pool) {
     pool->is_resting = true;
 }
 
@@ -203,7 +203,7 @@ FxStatus fx_pool_open(uint32_t threads, FxPool **pool, FxError *error) {
 
 void fx_pool_close(FxPool *pool) {
     pool->is_closing = true;
-    ring(pool, &pool->work);
+    wake(pool, &pool->work);
     for (uint32_t i = 1; i < pool->size; i++)
         pthread_join(pool->workers[i].id, NULL);
     pthread_cond_destroy(&pool->work.condition);

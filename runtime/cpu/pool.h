@@ -21,7 +21,7 @@ uint32_t fx_pool_size(const FxPool *pool);
 void fx_pool_run(FxPool *pool, FxTask *task, void *context, uint32_t parts);
 
 /* Sends idle threads to sleep now. They would otherwise spin for a while, in case a job follows. */
-void fx_pool_rest(FxPool *pool);
+void fx_pool_sleep(FxPool *pool);
 
 /* How many parts to make of `count` items: none under `least` items, and `each` a thread at most.
  */

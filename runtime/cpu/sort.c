@@ -9,12 +9,12 @@
 #include <string.h>
 
 enum {
-    LEAST_PART = 8192,
+    MIN_PART = 8192,
     MAX_BUCKETS = 512,
     MAX_DIRECT_BINS = 1 << 14, /* whose counters fit in a core's cache */
     NARROW_DIGIT = 8,
     WIDE_DIGIT = 11,
-    LEAST_FOR_WIDE = 4096,
+    MIN_FOR_WIDE = 4096,
     MOVES_AN_ITEM = 12, /* what an insertion sort may spend before a radix sort is cheaper */
 };
 
@@ -75,7 +75,7 @@ static void deal_digits(void *context, uint32_t part, uint32_t thread) {
 
 /* Gives whichever of `from` and `to` ends up sorted. The tally has room for wide digits. */
 static Pair *radix_sort(FxPool *pool, Radix radix, uint32_t bits) {
-    const uint32_t widest = radix.count < LEAST_FOR_WIDE ? NARROW_DIGIT : WIDE_DIGIT;
+    const uint32_t widest = radix.count < MIN_FOR_WIDE ? NARROW_DIGIT : WIDE_DIGIT;
     radix.shift = 32;
     for (uint32_t passes = (bits + widest - 1) / widest; passes > 0; passes--) {
         const uint32_t width = (bits + passes - 1) / passes;
@@ -236,7 +236,7 @@ static void sort_bins(FxPool *pool, Job *job, bool is_direct) {
     if (is_direct)
         return;
     job->sort.starts[0] = 0;
-    if (fx_pool_parts(pool, job->sort.count + job->sort.bins / 8, LEAST_PART, 1) > 1)
+    if (fx_pool_parts(pool, job->sort.count + job->sort.bins / 8, MIN_PART, 1) > 1)
         fx_pool_run(pool, sort_bucket, job, buckets);
     else
         for (uint32_t bucket = 0; bucket < buckets; bucket++)
@@ -267,7 +267,7 @@ static void sort_ties(FxPool *pool, Job *job) {
 }
 
 FxStatus fx_cpu_sort(FxPool *pool, FxMemory *scratch, const FxCpuSort *sort, FxError *error) {
-    Job job = {*sort, .tally = {.parts = fx_pool_parts(pool, sort->count, LEAST_PART, 1),
+    Job job = {*sort, .tally = {.parts = fx_pool_parts(pool, sort->count, MIN_PART, 1),
                                 .digits = 1 << WIDE_DIGIT}};
     if (sort->ties)
         job.tie_mask = (uint32_t)(((uint64_t)1 << sort->tie_bits) - 1);

@@ -17,7 +17,7 @@
 FxNativeKernel fx_canvas_kernel, fx_canvas_kernel_wide;
 
 typedef enum {
-    STAMPS,
+    DRAW_ITEMS,
     TILES,
     OUTLINES,
     TEXELS,
@@ -67,7 +67,7 @@ static FxStatus reserve(FxCanvas *canvas, Array array, uint64_t length, FxError 
     if (store->buffer && length <= store->buffer->length)
         return FX_OK;
     /* These change a little from frame to frame. */
-    length = array == STAMPS || array == TILES ? 2 * length : length;
+    length = array == DRAW_ITEMS || array == TILES ? 2 * length : length;
     void *words = length <= INT32_MAX ? calloc(length + 1, sizeof(uint32_t)) : NULL;
     const FxStatus status =
         words ? remake(canvas, store, (uint32_t)length, error) : out_of_memory(error);
@@ -204,7 +204,8 @@ static FxStatus check_view(const FxFlatView *view, FxError *error) {
     return FX_OK;
 }
 
-/* Puts on the device all that the kernel reads but the pixels. `count` is of the stamps in view. */
+/* Puts on the device all that the kernel reads but the pixels. `count` is of the draw items in
+ * view. */
 static FxStatus prepare(FxCanvas *canvas, const FxFlatList *list, const FxFlatView *view,
                         uint32_t *count, FxError *error) {
     *count = 0;
@@ -212,17 +213,19 @@ static FxStatus prepare(FxCanvas *canvas, const FxFlatList *list, const FxFlatVi
     if (!view->width || !view->height)
         return FX_OK;
     FX_TRY(reserve(canvas, RESULT, (uint64_t)view->width * view->height, error));
-    FX_TRY(reserve(canvas, STAMPS, list->count * sizeof(FxStamp) / sizeof(float) + 1, error));
-    FxStamp *stamps = canvas->stores[STAMPS].words;
-    *count = fx_stamps_place(list, view, stamps);
+    FX_TRY(
+        reserve(canvas, DRAW_ITEMS, list->count * sizeof(FxDrawItem) / sizeof(float) + 1, error));
+    FxDrawItem *draw_items = canvas->stores[DRAW_ITEMS].words;
+    *count = fx_draw_items_place(list, view, draw_items);
     const Store *tiles = &canvas->stores[TILES];
-    for (uint64_t length; (length = fx_stamps_list(stamps, *count, view, tiles->words,
-                                                   tiles->buffer->length)) > tiles->buffer->length;)
+    for (uint64_t length;
+         (length = fx_draw_items_bin(draw_items, *count, view, tiles->words,
+                                     tiles->buffer->length)) > tiles->buffer->length;)
         FX_TRY(reserve(canvas, TILES, length, error));
     FX_TRY(upload_bitmaps(canvas, list, error));
     if (!*count)
         return FX_OK;
-    FX_TRY(upload(canvas, STAMPS, error));
+    FX_TRY(upload(canvas, DRAW_ITEMS, error));
     return upload(canvas, TILES, error);
 }
 

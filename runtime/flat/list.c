@@ -9,8 +9,8 @@
 #include <string.h>
 
 enum {
-    /* Places in the table of stamps, and in a bitmap, must fit an int. */
-    MOST_STAMPS = 1 << 22,
+    /* Places in the table of draw items, and in a bitmap, must fit an int. */
+    MAX_DRAW_ITEMS = 1 << 22,
     LONGEST_BITMAP_SIDE = 1 << 14,
 };
 
@@ -41,12 +41,12 @@ void fx_bitmap_free(FxBitmap *bitmap) {
 }
 
 static bool make_room(FxFlatList *list, uint32_t capacity) {
-    if (capacity > MOST_STAMPS)
+    if (capacity > MAX_DRAW_ITEMS)
         return false;
-    FxListedStamp *stamps = realloc(list->stamps, capacity * sizeof *stamps);
-    if (!stamps)
+    FxListedDrawItem *draw_items = realloc(list->draw_items, capacity * sizeof *draw_items);
+    if (!draw_items)
         return false;
-    list->stamps = stamps;
+    list->draw_items = draw_items;
     const FxBitmap **bitmaps = realloc(list->bitmaps, capacity * sizeof(const FxBitmap *));
     if (!bitmaps)
         return false;
@@ -57,7 +57,7 @@ static bool make_room(FxFlatList *list, uint32_t capacity) {
 
 static FxStatus no_room(FxError *error) {
     return FX_FAIL(error, FX_MACHINE, "out of memory for a flat list, which holds at most %d marks",
-                   MOST_STAMPS);
+                   MAX_DRAW_ITEMS);
 }
 
 FxStatus fx_flat_list_new(uint32_t marks, FxFlatList **list, FxError *error) {
@@ -72,7 +72,7 @@ FxStatus fx_flat_list_new(uint32_t marks, FxFlatList **list, FxError *error) {
 void fx_flat_list_free(FxFlatList *list) {
     if (!list)
         return;
-    free(list->stamps);
+    free(list->draw_items);
     free(list->bitmaps);
     free(list);
 }
@@ -81,64 +81,66 @@ void fx_flat_list_clear(FxFlatList *list) {
     list->count = list->bitmap_count = 0;
 }
 
-FxListedStamp *fx_flat_list_append(FxFlatList *list, const FxFlatItem *item, int kind) {
-    const uint32_t doubled = list->capacity < MOST_STAMPS / 2 ? 2 * list->capacity : MOST_STAMPS;
-    if (list->count == list->capacity && (list->count == MOST_STAMPS || !make_room(list, doubled)))
+FxListedDrawItem *fx_flat_list_append(FxFlatList *list, const FxFlatItem *item, int kind) {
+    const uint32_t doubled =
+        list->capacity < MAX_DRAW_ITEMS / 2 ? 2 * list->capacity : MAX_DRAW_ITEMS;
+    if (list->count == list->capacity &&
+        (list->count == MAX_DRAW_ITEMS || !make_room(list, doubled)))
         return NULL;
     const float alpha = fminf(item->color.alpha, 1);
-    FxListedStamp *listed = &list->stamps[list->count++];
-    *listed = (FxListedStamp){
-        .stamp = {.across = {1, 0},
-                  .down = {0, 1},
-                  .color = {fmaxf(item->color.red, 0) * alpha, fmaxf(item->color.green, 0) * alpha,
-                            fmaxf(item->color.blue, 0) * alpha, alpha},
-                  .kind = (float)kind}};
+    FxListedDrawItem *listed = &list->draw_items[list->count++];
+    *listed = (FxListedDrawItem){.draw_item = {.across = {1, 0},
+                                               .down = {0, 1},
+                                               .color = {fmaxf(item->color.red, 0) * alpha,
+                                                         fmaxf(item->color.green, 0) * alpha,
+                                                         fmaxf(item->color.blue, 0) * alpha, alpha},
+                                               .kind = (float)kind}};
     return listed;
 }
 
-static void bound_box(FxStamp *stamp) {
+static void bound_box(FxDrawItem *draw_item) {
     for (int axis = 0; axis < 2; axis++) {
-        stamp->high[axis] = fabsf(stamp->across[axis]) * stamp->reach[0] +
-                            fabsf(stamp->down[axis]) * stamp->reach[1];
-        stamp->low[axis] = -stamp->high[axis];
+        draw_item->high[axis] = fabsf(draw_item->across[axis]) * draw_item->reach[0] +
+                                fabsf(draw_item->down[axis]) * draw_item->reach[1];
+        draw_item->low[axis] = -draw_item->high[axis];
     }
 }
 
-static void shape_box(FxStamp *stamp, const FxFlatItem *item) {
-    stamp->origin[0] = item->x + item->width * (0.5F - item->anchor_x);
-    stamp->origin[1] = item->y + item->height * (0.5F - item->anchor_y);
-    stamp->reach[0] = item->width / 2;
-    stamp->reach[1] = item->height / 2;
-    stamp->radius = item->radius;
-    stamp->stroke = item->kind == FX_FLAT_RECT ? item->stroke : 0;
+static void shape_box(FxDrawItem *draw_item, const FxFlatItem *item) {
+    draw_item->origin[0] = item->x + item->width * (0.5F - item->anchor_x);
+    draw_item->origin[1] = item->y + item->height * (0.5F - item->anchor_y);
+    draw_item->reach[0] = item->width / 2;
+    draw_item->reach[1] = item->height / 2;
+    draw_item->radius = item->radius;
+    draw_item->stroke = item->kind == FX_FLAT_RECT ? item->stroke : 0;
 }
 
 /* A line is a box with round ends, turned to lie along it. */
-static void shape_line(FxStamp *stamp, const FxFlatItem *item) {
+static void shape_line(FxDrawItem *draw_item, const FxFlatItem *item) {
     const double length =
         sqrt((double)item->width * item->width + (double)item->height * item->height);
     if (length > 0) {
-        stamp->across[0] = stamp->down[1] = (float)(item->width / length);
-        stamp->across[1] = (float)(item->height / length);
-        stamp->down[0] = -stamp->across[1];
+        draw_item->across[0] = draw_item->down[1] = (float)(item->width / length);
+        draw_item->across[1] = (float)(item->height / length);
+        draw_item->down[0] = -draw_item->across[1];
     }
-    stamp->origin[0] = item->x + item->width / 2;
-    stamp->origin[1] = item->y + item->height / 2;
-    stamp->reach[0] = (float)(length + item->stroke) / 2;
-    stamp->reach[1] = stamp->radius = item->stroke / 2;
+    draw_item->origin[0] = item->x + item->width / 2;
+    draw_item->origin[1] = item->y + item->height / 2;
+    draw_item->reach[0] = (float)(length + item->stroke) / 2;
+    draw_item->reach[1] = draw_item->radius = item->stroke / 2;
 }
 
-static void fill_with_bitmap(FxFlatList *list, FxStamp *stamp, const FxBitmap *bitmap) {
+static void fill_with_bitmap(FxFlatList *list, FxDrawItem *draw_item, const FxBitmap *bitmap) {
     uint32_t number = 0;
     while (number < list->bitmap_count && list->bitmaps[number] != bitmap)
         number++;
     if (number == list->bitmap_count)
         list->bitmaps[list->bitmap_count++] = bitmap;
-    stamp->content = (float)number;
-    stamp->texels[0] = (float)bitmap->width;
-    stamp->texels[1] = (float)bitmap->height;
+    draw_item->content = (float)number;
+    draw_item->texels[0] = (float)bitmap->width;
+    draw_item->texels[1] = (float)bitmap->height;
     for (int axis = 0; axis < 2; axis++)
-        stamp->grain[axis] = stamp->texels[axis] / (2 * stamp->reach[axis]);
+        draw_item->grain[axis] = draw_item->texels[axis] / (2 * draw_item->reach[axis]);
 }
 
 static bool add_shape(FxFlatList *list, const FxFlatItem *item) {
@@ -146,14 +148,14 @@ static bool add_shape(FxFlatList *list, const FxFlatItem *item) {
     const bool is_picture = item->kind == FX_FLAT_PICTURE;
     if (is_line ? item->stroke <= 0 : item->width <= 0 || item->height <= 0)
         return true;
-    FxListedStamp *listed =
-        fx_flat_list_append(list, item, is_picture ? FX_STAMP_PICTURE : FX_STAMP_BOX);
+    FxListedDrawItem *listed =
+        fx_flat_list_append(list, item, is_picture ? FX_DRAW_ITEM_PICTURE : FX_DRAW_ITEM_BOX);
     if (!listed)
         return false;
-    (is_line ? shape_line : shape_box)(&listed->stamp, item);
-    bound_box(&listed->stamp);
+    (is_line ? shape_line : shape_box)(&listed->draw_item, item);
+    bound_box(&listed->draw_item);
     if (is_picture)
-        fill_with_bitmap(list, &listed->stamp, item->bitmap);
+        fill_with_bitmap(list, &listed->draw_item, item->bitmap);
     return true;
 }
 

@@ -1,4 +1,5 @@
-/* The inside of a list of flat items: stamps, as stdlib/stamps.fx draws them. */
+/* The inside of a list of flat items: 2D draw items, laid out as the library's canvas reads
+ * them. */
 #ifndef FX_RUNTIME_FLAT_LIST_H
 #define FX_RUNTIME_FLAT_LIST_H
 
@@ -6,25 +7,25 @@
 #include "base/hash.h"
 
 enum {
-    FX_STAMP_BOX,
-    FX_STAMP_TEXT,
-    FX_STAMP_PICTURE
+    FX_DRAW_ITEM_BOX,
+    FX_DRAW_ITEM_TEXT,
+    FX_DRAW_ITEM_PICTURE
 };
 
-/* In the order of `stamp_at`. */
+/* In the order in which the library reads them. */
 typedef struct {
     float low[2], high[2];
     float origin[2], across[2], down[2];
     float color[4];
     float reach[2], grain[2], texels[2];
     float kind, radius, stroke, content;
-} FxStamp;
+} FxDrawItem;
 
-/* A stamp in the list's units, with its bounds counted from its origin. */
+/* A draw item in the list's units, with its bounds counted from its origin. */
 typedef struct {
-    FxStamp stamp;
+    FxDrawItem draw_item;
     float drop; /* from its origin to a glyph's baseline, which is rounded to whole pixels */
-} FxListedStamp;
+} FxListedDrawItem;
 
 struct FxBitmap {
     uint32_t width, height;
@@ -33,13 +34,13 @@ struct FxBitmap {
 };
 
 struct FxFlatList {
-    FxListedStamp *stamps;
-    const FxBitmap **bitmaps; /* each once; there is as much room as for stamps */
+    FxListedDrawItem *draw_items;
+    const FxBitmap **bitmaps; /* each once; there is as much room as for draw items */
     uint32_t count, bitmap_count, capacity;
 };
 
-/* Gives a new stamp that lies along the axes, or null if memory has run out. */
-FxListedStamp *fx_flat_list_append(FxFlatList *list, const FxFlatItem *item, int kind);
+/* Gives a new draw item that lies along the axes, or null if memory has run out. */
+FxListedDrawItem *fx_flat_list_append(FxFlatList *list, const FxFlatItem *item, int kind);
 
 /* text.c. False if memory has run out. */
 bool fx_flat_list_add_label(FxFlatList *list, const FxFlatItem *item);

@@ -69,16 +69,16 @@ static bool add_glyph(FxFlatList *list, const FxFlatItem *item, const FxCharacte
                       const float origin[2], float drop) {
     if (character->low[1] == character->high[1])
         return true;
-    FxListedStamp *listed = fx_flat_list_append(list, item, FX_STAMP_TEXT);
+    FxListedDrawItem *listed = fx_flat_list_append(list, item, FX_DRAW_ITEM_TEXT);
     if (!listed)
         return false;
     for (int axis = 0; axis < 2; axis++) {
-        listed->stamp.origin[axis] = origin[axis];
-        listed->stamp.low[axis] = (float)character->low[axis] * item->size / FX_EM;
-        listed->stamp.high[axis] = (float)character->high[axis] * item->size / FX_EM;
-        listed->stamp.grain[axis] = FX_EM / item->size;
+        listed->draw_item.origin[axis] = origin[axis];
+        listed->draw_item.low[axis] = (float)character->low[axis] * item->size / FX_EM;
+        listed->draw_item.high[axis] = (float)character->high[axis] * item->size / FX_EM;
+        listed->draw_item.grain[axis] = FX_EM / item->size;
     }
-    listed->stamp.content = character->outline;
+    listed->draw_item.content = character->outline;
     listed->drop = drop;
     return true;
 }

@@ -70,15 +70,15 @@ FxStatus fx_image_check(const FxImage *image, uint32_t width, FxError *error) {
 
 /* The byte nearest to a step stands for that step. The pattern is transposed, since the bytes'
  * own would bias it. */
-static uint32_t narrowed(uint32_t byte, uint32_t top, uint32_t x, uint32_t y) {
+static uint32_t quantise(uint32_t byte, uint32_t top, uint32_t x, uint32_t y) {
     return (byte * top + (uint32_t)(255 * fx_dither_at(y, x, (float)top / 510))) / 255;
 }
 
 void fx_store_rgb565(void *to, const uint32_t *words, uint32_t count, uint32_t x, uint32_t y) {
     for (uint32_t i = 0; i < count; i++) {
-        const uint16_t packed = (uint16_t)(narrowed(words[i] & 255, 31, x + i, y) << 11 |
-                                           narrowed(words[i] >> 8 & 255, 63, x + i, y) << 5 |
-                                           narrowed(words[i] >> 16 & 255, 31, x + i, y));
+        const uint16_t packed = (uint16_t)(quantise(words[i] & 255, 31, x + i, y) << 11 |
+                                           quantise(words[i] >> 8 & 255, 63, x + i, y) << 5 |
+                                           quantise(words[i] >> 16 & 255, 31, x + i, y));
         memcpy((char *)to + i * sizeof packed, &packed, sizeof packed);
     }
 }

@@ -4,9 +4,9 @@
 enum {
     COLUMN_ALIGNMENT = 8, /* of a region's left edge */
     MARGIN_STEP = 8,      /* a margin that changes with time seldom passes one of these */
-    LEAST_SURVEYED_ROWS = 16,
+    MIN_PREPASS_ROWS = 16,
     /* So many fill the largest buffer that every Vulkan device can bind, at four columns. */
-    MOST_BAND_PIXELS = 1 << 23,
+    MAX_BAND_PIXELS = 1 << 23,
 };
 
 static uint32_t least(uint32_t a, uint32_t b) {
@@ -75,7 +75,7 @@ static FxRectangle smallest_region(const FxDrawing *drawing, FxRectangle area) {
     const uint32_t *frame = drawing->frame;
     const uint64_t width = area.width + 2 * (uint64_t)drawing->margin[0] + COLUMN_ALIGNMENT - 1;
     const uint32_t spare = drawing->blooms || width > frame[0] ? 0 : frame[0] - (uint32_t)width;
-    const uint64_t height = most(area.height, drawing->blooms ? LEAST_SURVEYED_ROWS : 0) +
+    const uint64_t height = most(area.height, drawing->blooms ? MIN_PREPASS_ROWS : 0) +
                             2 * (uint64_t)drawing->margin[1];
     return (FxRectangle){0, 0, frame[0] - spare / COLUMN_ALIGNMENT * COLUMN_ALIGNMENT,
                          height < frame[1] ? (uint32_t)height : frame[1]};
@@ -106,9 +106,10 @@ static FxStatus set_size(FxDrawing *drawing, FxRectangle region, FxError *error)
     /* Motion blur changes the time between any two runs, so it would keep them for nothing. */
     static const char *const by_run[] = {"region_x",  "region_y", "survey_from",
                                          "survey_to", "probing",  NULL};
-    const bool is_steady = !is_whole && drawing->samples == 1;
-    FX_TRY(fx_reuse_steady(player, is_steady ? drawing->output->routine : FX_NONE, by_run, error));
-    return fx_player_settle(player, error);
+    const bool is_invariant = !is_whole && drawing->samples == 1;
+    FX_TRY(fx_reuse_invariants(player, is_invariant ? drawing->output->routine : FX_NONE, by_run,
+                               error));
+    return fx_player_run_setup(player, error);
 }
 
 FxStatus fx_region_fit(FxDrawing *drawing, FxRectangle area, FxError *error) {
@@ -150,9 +151,10 @@ FxStatus fx_player_fragment_rows(FxPlayer *player, FxMoment moment, const FxImag
     FX_TRY(find_margin(&drawing, error));
     FX_TRY(measure_band(&drawing, 1, &for_one, error));
     *rows = 1;
-    /* The whole frame is tried first: it keeps no survey, so it may fit where a tall band does not.
+    /* The whole frame is tried first: it keeps no bloom prepass, so it may fit where a tall band
+     * does not.
      */
-    uint32_t too_many = least(drawing.frame[1], most(MOST_BAND_PIXELS / drawing.frame[0], 1)) + 1;
+    uint32_t too_many = least(drawing.frame[1], most(MAX_BAND_PIXELS / drawing.frame[0], 1)) + 1;
     for (uint32_t tried = too_many - 1; tried > *rows; tried = *rows + (too_many - *rows) / 2) {
         uint64_t needed;
         FX_TRY(measure_band(&drawing, tried, &needed, error));

@@ -1,4 +1,5 @@
-/* The runs of "image" that make a picture: a survey if it needs one, then each region's samples. */
+/* The runs of "image" that make a picture: a bloom prepass if it needs one, then each region's
+ * samples. */
 #include "runtime/picture/picture.h"
 
 static FxStatus run(const FxDrawing *drawing, FxInstant instant, FxHash *state, FxError *error) {
@@ -21,7 +22,7 @@ static FxStatus run_samples(const FxDrawing *drawing, uint32_t from, uint32_t to
     return FX_OK;
 }
 
-static FxStatus run_probe(const FxDrawing *drawing, FxHash *state, FxError *error) {
+static FxStatus run_aov_pass(const FxDrawing *drawing, FxHash *state, FxError *error) {
     const FxFilm *film = drawing->moment.film;
     FxInstant instant = fx_drawing_sample(drawing, drawing->samples / 2);
     if (film)
@@ -42,7 +43,7 @@ static FxHash hash_settings(const FxPlayer *player) {
     return hash;
 }
 
-static FxStatus survey_band(FxDrawing *drawing, uint32_t from, uint32_t *to, FxError *error) {
+static FxStatus prepass_band(FxDrawing *drawing, uint32_t from, uint32_t *to, FxError *error) {
     FxPlayer *player = drawing->player;
     fx_region_place(drawing, 0, from);
     *to = drawing->region.y + drawing->region.height;
@@ -55,22 +56,24 @@ static FxStatus survey_band(FxDrawing *drawing, uint32_t from, uint32_t *to, FxE
     return status;
 }
 
-/* The device keeps what it finds until the player is unsettled, as it is by any param. */
-static FxStatus survey(FxDrawing *drawing, FxError *error) {
+/* Bloom reaches across bands, so the whole frame's is gathered first. The device keeps it until
+ * the setup is invalidated, as it is by any param. */
+static FxStatus run_bloom_prepass(FxDrawing *drawing, FxError *error) {
     FxPlayer *player = drawing->player;
     if (!drawing->blooms || drawing->region.height == drawing->frame[1])
         return FX_OK;
     const FxHash settings = hash_settings(player);
-    if (fx_hash_equal(settings, player->surveyed))
+    if (fx_hash_equal(settings, player->bloom_prepass_key))
         return FX_OK;
-    player->surveyed = (FxHash){0};
+    player->bloom_prepass_key = (FxHash){0};
     for (uint32_t row = 0; row < drawing->frame[1];)
-        FX_TRY(survey_band(drawing, row, &row, error));
-    player->surveyed = settings;
+        FX_TRY(prepass_band(drawing, row, &row, error));
+    player->bloom_prepass_key = settings;
     return FX_OK;
 }
 
-/* The probe goes among the samples by its time, so that no simulation must go back for it. */
+/* The AOV pass (depth, normals and ids) goes among the samples by its time, so that no simulation
+ * must go back for it. */
 static FxStatus draw(FxDrawing *drawing, FxRectangle area, const FxImage *image, FxHash *state,
                      FxError *error) {
     const bool has_passes = fx_image_has_passes(image);
@@ -80,7 +83,7 @@ static FxStatus draw(FxDrawing *drawing, FxRectangle area, const FxImage *image,
     if (has_color)
         FX_TRY(run_samples(drawing, 0, middle, NULL, error));
     if (has_passes) {
-        FX_TRY(run_probe(drawing, has_color ? NULL : state, error));
+        FX_TRY(run_aov_pass(drawing, has_color ? NULL : state, error));
         FX_TRY(fx_read_passes(drawing, area, image, error));
     }
     if (has_color)
@@ -125,7 +128,7 @@ static FxStatus draw_band(FxPlayer *player, FxMoment moment, FxRectangle usual, 
     FX_TRY(fx_area_find(drawing.frame, &band, &band, error));
     FX_TRY(fx_region_fit(&drawing, usual, error));
     if (image->color.pixels || !fx_image_has_passes(image))
-        FX_TRY(survey(&drawing, error));
+        FX_TRY(run_bloom_prepass(&drawing, error));
     return draw(&drawing, band, image, state, error);
 }
 
@@ -145,12 +148,12 @@ FxStatus fx_player_draw_fragments(FxPlayer *player, FxMoment moment, const FxRec
     FX_TRY(check_fragments(fragments, left.width, error));
     FxRectangle usual = left;
     usual.height = fragments->rows < left.height ? fragments->rows : left.height;
-    for (uint32_t turn = 0; left.height; turn ^= 1) {
+    for (uint32_t current = 0; left.height; current ^= 1) {
         FxRectangle band = left;
         band.height = usual.height < left.height ? usual.height : left.height;
         left.y += band.height;
         left.height -= band.height;
-        const FxImage *image = &fragments->images[turn];
+        const FxImage *image = &fragments->images[current];
         FX_TRY(draw_band(player, moment, usual, band, image, left.height ? NULL : state, error));
         if (fragments->take)
             FX_TRY(fragments->take(fragments->context, band, image, error));

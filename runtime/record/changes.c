@@ -2,14 +2,14 @@
 
 #include <string.h>
 
-void fx_class_encode(const FxClass *described, FxHeap *content) {
-    fx_heap_append(content, described->name, strlen(described->name) + 1);
+void fx_class_encode(const FxClass *described, FxByteBuffer *content) {
+    fx_byte_buffer_append(content, described->name, strlen(described->name) + 1);
     for (uint32_t i = 0; i < described->component_count; i++) {
         const FxComponent *component = &described->components[i];
         const uint8_t shape[] = {(uint8_t)component->type, (uint8_t)component->width,
                                  component->is_array};
-        fx_heap_append(content, component->name, strlen(component->name) + 1);
-        fx_heap_append(content, shape, sizeof shape);
+        fx_byte_buffer_append(content, component->name, strlen(component->name) + 1);
+        fx_byte_buffer_append(content, shape, sizeof shape);
     }
 }
 
@@ -36,8 +36,8 @@ FxStatus fx_class_decode(FxObjects *objects, FxBytes content, uint32_t frame, Fx
     return status == FX_BAD_USAGE ? malformed(error->message, error) : status;
 }
 
-static void move_values(FxHeap *content, FxHeap *values, size_t item_size) {
-    uint8_t *planes = fx_heap_extend(content, values->size);
+static void move_values(FxByteBuffer *content, FxByteBuffer *values, size_t item_size) {
+    uint8_t *planes = fx_byte_buffer_extend(content, values->size);
     const size_t size = item_size ? item_size : 1;
     const size_t count = values->size / size;
     for (size_t plane = 0; planes && plane < size; plane++)
@@ -50,8 +50,8 @@ static void move_values(FxHeap *content, FxHeap *values, size_t item_size) {
 static void end_run(FxChanges *out) {
     if (!out->count)
         return;
-    fx_heap_append_number(&out->content, out->class_number);
-    fx_heap_append_number(&out->content, out->count);
+    fx_byte_buffer_append_varint(&out->content, out->class_number);
+    fx_byte_buffer_append_varint(&out->content, out->count);
     move_values(&out->content, &out->heads, 0);
     for (uint32_t i = 0; i < out->layout->described.component_count; i++)
         move_values(&out->content, &out->values[i], out->layout->sizes[i]);
@@ -65,22 +65,22 @@ void fx_changes_add(FxChanges *out, const FxObjects *objects, uint32_t number, F
     out->class_number = change.class_number;
     out->layout = objects->layouts[change.class_number];
     out->count++;
-    fx_heap_append_number(&out->heads, (number - out->last_number - 1) << 2 | change.events);
-    fx_heap_append_number(&out->heads, change.changes);
+    fx_byte_buffer_append_varint(&out->heads, (number - out->last_number - 1) << 2 | change.events);
+    fx_byte_buffer_append_varint(&out->heads, change.changes);
     out->last_number = number;
     out->size += sizeof(uint32_t);
     for (uint32_t left = change.changes; left; left &= left - 1) {
         const uint32_t i = (uint32_t)__builtin_ctz(left);
         const size_t size = values[i].size;
-        FxHeap *heap = &out->values[i];
+        FxByteBuffer *buffer = &out->values[i];
         if (!out->layout->sizes[i])
-            fx_heap_append_number(heap, (uint32_t)size);
-        fx_heap_append(heap, values[i].data, size);
+            fx_byte_buffer_append_varint(buffer, (uint32_t)size);
+        fx_byte_buffer_append(buffer, values[i].data, size);
         out->size += size;
-        if (!before || !out->layout->sizes[i] || heap->has_failed)
+        if (!before || !out->layout->sizes[i] || buffer->has_failed)
             continue;
         const uint8_t *old = fx_row_value(out->layout, before, i).data;
-        uint8_t *added = heap->data + heap->size - size;
+        uint8_t *added = buffer->data + buffer->size - size;
         for (size_t k = 0; k < size; k++)
             added[k] ^= old[k];
     }
@@ -94,10 +94,10 @@ FxStatus fx_changes_take(FxChanges *out, FxBytes *content, FxError *error) {
 }
 
 void fx_changes_free(FxChanges *out) {
-    fx_heap_free(&out->content);
-    fx_heap_free(&out->heads);
+    fx_byte_buffer_free(&out->content);
+    fx_byte_buffer_free(&out->heads);
     for (uint32_t i = 0; i < FX_MAX_COMPONENTS; i++)
-        fx_heap_free(&out->values[i]);
+        fx_byte_buffer_free(&out->values[i]);
 }
 
 /* An object of the run being read, which has values to come. */
@@ -107,7 +107,7 @@ typedef struct {
 } Pending;
 
 static FxStatus decode_head(FxObjects *objects, FxBytes *rest, uint32_t class_number,
-                            uint32_t *number, FxHeap *pending, FxError *error) {
+                            uint32_t *number, FxByteBuffer *pending, FxError *error) {
     const uint32_t step = fx_take_number(rest);
     const uint32_t changes = fx_take_number(rest);
     const uint32_t events = step & 3;
@@ -125,7 +125,7 @@ static FxStatus decode_head(FxObjects *objects, FxBytes *rest, uint32_t class_nu
     if (!row)
         return events == FX_EVENT_DESTROYED ? FX_OK : FX_NO_MEMORY(error);
     row->changes |= changes;
-    fx_heap_append(pending, &(Pending){row, changes}, sizeof(Pending));
+    fx_byte_buffer_append(pending, &(Pending){row, changes}, sizeof(Pending));
     return pending->has_failed ? FX_NO_MEMORY(error) : FX_OK;
 }
 
@@ -156,7 +156,8 @@ static FxStatus decode_values(const FxLayout *layout, uint32_t component, FxByte
     return rest->data ? FX_OK : malformed("it ends inside its values", error);
 }
 
-FxStatus fx_changes_decode(FxObjects *objects, FxBytes content, FxHeap *scratch, FxError *error) {
+FxStatus fx_changes_decode(FxObjects *objects, FxBytes content, FxByteBuffer *scratch,
+                           FxError *error) {
     for (uint32_t number = 0; content.size;) {
         const uint32_t class_number = fx_take_number(&content);
         const uint32_t count = fx_take_number(&content);

@@ -8,20 +8,21 @@
 
 #include "runtime/record/objects.h"
 
-void fx_class_encode(const FxClass *described, FxHeap *content);
+void fx_class_encode(const FxClass *described, FxByteBuffer *content);
 /* Both give a fault as FX_BAD_INPUT, with a message that follows the name of the chunk. */
 FxStatus fx_class_decode(FxObjects *objects, FxBytes content, uint32_t frame, FxError *error);
-FxStatus fx_changes_decode(FxObjects *objects, FxBytes content, FxHeap *scratch, FxError *error);
+FxStatus fx_changes_decode(FxObjects *objects, FxBytes content, FxByteBuffer *scratch,
+                           FxError *error);
 
 /* All zero is empty. */
 typedef struct {
-    FxHeap content;
+    FxByteBuffer content;
     size_t size; /* of the values added since it was taken, or a little more */
     uint32_t last_number;
     /* The run that is not yet in `content`. */
     const FxLayout *layout;
     uint32_t class_number, count;
-    FxHeap heads, values[FX_MAX_COMPONENTS];
+    FxByteBuffer heads, values[FX_MAX_COMPONENTS];
 } FxChanges;
 
 /* Adds an object with a higher number than those before. `values` has one for each bit of

@@ -61,7 +61,7 @@ FxStatus fx_chunks_append(FxChunkFile *file, FxChunk chunk, FxBytes content, FxE
     if (content.size > FX_MAX_CHUNK_SIZE)
         return FX_FAIL(error, FX_BAD_USAGE, "%s has too many whole frames to index", file->name);
     file->stored.size = 0;
-    uint8_t *head = fx_heap_extend(&file->stored, sizeof chunk + content.size);
+    uint8_t *head = fx_byte_buffer_extend(&file->stored, sizeof chunk + content.size);
     if (!head)
         return FX_NO_MEMORY(error);
     uint8_t *body = head + sizeof chunk;
@@ -96,8 +96,8 @@ FxStatus fx_chunks_close(FxChunkFile *file, FxError *error) {
     const bool has_failed = file->name && file->descriptor >= 0 && close(file->descriptor) != 0;
     const FxStatus status = has_failed ? unwritable(file, error) : FX_OK;
     free(file->name);
-    fx_heap_free(&file->stored);
-    fx_heap_free(&file->plain);
+    fx_byte_buffer_free(&file->stored);
+    fx_byte_buffer_free(&file->plain);
     ZSTD_freeCCtx(file->compressor);
     ZSTD_freeDCtx(file->decompressor);
     *file = (FxChunkFile){0};
@@ -158,8 +158,8 @@ FxStatus fx_chunks_open(FxChunkFile *file, const char *path, FxRecordSettings *s
     return FX_OK;
 }
 
-FxStatus fx_chunks_blame(const FxChunkFile *file, uint64_t offset, const FxChunk *chunk,
-                         const char *fault, FxError *error) {
+FxStatus fx_chunks_report(const FxChunkFile *file, uint64_t offset, const FxChunk *chunk,
+                          const char *fault, FxError *error) {
     char tag[5] = {0};
     memcpy(tag, &chunk->tag, sizeof chunk->tag);
     for (size_t i = 0; i < sizeof chunk->tag; i++)
@@ -171,28 +171,28 @@ FxStatus fx_chunks_blame(const FxChunkFile *file, uint64_t offset, const FxChunk
 FxStatus fx_chunks_read_head(FxChunkFile *file, uint64_t offset, FxChunk *chunk, FxError *error) {
     FX_TRY(fx_chunks_read_bytes(file, offset, chunk, sizeof *chunk, error));
     if (chunk->checksum != checksum(chunk, offsetof(FxChunk, checksum)))
-        return fx_chunks_blame(file, offset, chunk, "is damaged: its head fails its checksum",
-                               error);
+        return fx_chunks_report(file, offset, chunk, "is damaged: its head fails its checksum",
+                                error);
     return FX_OK;
 }
 
 FxStatus fx_chunks_read_content(FxChunkFile *file, uint64_t offset, const FxChunk *chunk,
                                 FxBytes *content, FxError *error) {
     if (chunk->size > FX_MAX_CHUNK_SIZE || offset + sizeof *chunk + chunk->size > file->size)
-        return fx_chunks_blame(file, offset, chunk, "is damaged: it is too long", error);
+        return fx_chunks_report(file, offset, chunk, "is damaged: it is too long", error);
     file->stored.size = file->plain.size = 0;
-    void *stored = fx_heap_extend(&file->stored, chunk->size);
+    void *stored = fx_byte_buffer_extend(&file->stored, chunk->size);
     if (!stored)
         return FX_NO_MEMORY(error);
     FX_TRY(fx_chunks_read_bytes(file, offset + sizeof *chunk, stored, chunk->size, error));
     if (chunk->content_checksum != checksum(stored, chunk->size))
-        return fx_chunks_blame(file, offset, chunk, "is damaged: it fails its checksum", error);
+        return fx_chunks_report(file, offset, chunk, "is damaged: it fails its checksum", error);
     *content = (FxBytes){stored, chunk->size};
     if (!(chunk->flags & FX_CHUNK_IS_COMPRESSED))
         return FX_OK;
     const unsigned long long size = ZSTD_getFrameContentSize(stored, chunk->size);
     if (size <= FX_MAX_CHUNK_SIZE) {
-        void *plain = fx_heap_extend(&file->plain, (size_t)size);
+        void *plain = fx_byte_buffer_extend(&file->plain, (size_t)size);
         if (!plain)
             return FX_NO_MEMORY(error);
         *content = (FxBytes){plain, (size_t)size};
@@ -200,5 +200,5 @@ FxStatus fx_chunks_read_content(FxChunkFile *file, uint64_t offset, const FxChun
             size)
             return FX_OK;
     }
-    return fx_chunks_blame(file, offset, chunk, "is damaged: it cannot be decompressed", error);
+    return fx_chunks_report(file, offset, chunk, "is damaged: it cannot be decompressed", error);
 }

@@ -5,7 +5,7 @@
 
 #include "api/record.h"
 #include "base/file.h"
-#include "runtime/record/heap.h"
+#include "runtime/record/byte_buffer.h"
 
 #include <zstd.h>
 
@@ -44,7 +44,7 @@ typedef struct {
 typedef struct {
     uint32_t tag, frame;
     uint64_t offset;
-} FxMark;
+} FxIndexEntry;
 
 typedef struct {
     uint32_t frame_count, first_frame, last_frame, unused;
@@ -57,7 +57,7 @@ typedef struct {
     FxNewFile *unpublished; /* until it has taken its name */
     uint64_t size;
     uint64_t bytes_read;
-    FxHeap stored, plain;
+    FxByteBuffer stored, plain;
     ZSTD_CCtx *compressor;
     ZSTD_DCtx *decompressor;
 } FxChunkFile;
@@ -83,7 +83,7 @@ FxStatus fx_chunks_read_head(FxChunkFile *file, uint64_t offset, FxChunk *chunk,
 FxStatus fx_chunks_read_content(FxChunkFile *file, uint64_t offset, const FxChunk *chunk,
                                 FxBytes *content, FxError *error);
 /* Names a chunk and what is wrong with it, and gives FX_BAD_INPUT. */
-FxStatus fx_chunks_blame(const FxChunkFile *file, uint64_t offset, const FxChunk *chunk,
-                         const char *fault, FxError *error);
+FxStatus fx_chunks_report(const FxChunkFile *file, uint64_t offset, const FxChunk *chunk,
+                          const char *fault, FxError *error);
 
 #endif

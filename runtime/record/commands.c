@@ -19,8 +19,8 @@ FxStatus fx_commands_add(FxCommands *commands, uint32_t object, uint32_t slot, F
     const uint64_t place = commands->data.size / WORD;
     if (place > UINT32_MAX)
         return FX_FAIL(error, FX_BAD_USAGE, "a frame holds at most 16 GiB of commands");
-    uint32_t *words = fx_heap_extend(&commands->data, WORD + data.size + -data.size % WORD);
-    uint64_t *key = words ? fx_heap_extend(&commands->keys, sizeof *key) : NULL;
+    uint32_t *words = fx_byte_buffer_extend(&commands->data, WORD + data.size + -data.size % WORD);
+    uint64_t *key = words ? fx_byte_buffer_extend(&commands->keys, sizeof *key) : NULL;
     if (!key)
         return FX_NO_MEMORY(error);
     *key = (uint64_t)object << OBJECT_SHIFT | (uint64_t)slot << SLOT_SHIFT | place;
@@ -31,7 +31,7 @@ FxStatus fx_commands_add(FxCommands *commands, uint32_t object, uint32_t slot, F
 }
 
 /* Places rise already, and each pass is stable, so only the upper four bytes need one. */
-bool fx_commands_sort(FxCommands *commands, FxHeap *scratch) {
+bool fx_commands_sort(FxCommands *commands, FxByteBuffer *scratch) {
     const size_t count = commands->keys.size / sizeof(uint64_t);
     uint64_t *from = (uint64_t *)commands->keys.data;
     size_t sorted = 1;
@@ -40,7 +40,7 @@ bool fx_commands_sort(FxCommands *commands, FxHeap *scratch) {
     if (sorted >= count)
         return true;
     scratch->size = 0;
-    uint64_t *to = fx_heap_extend(scratch, commands->keys.size);
+    uint64_t *to = fx_byte_buffer_extend(scratch, commands->keys.size);
     for (unsigned shift = SLOT_SHIFT; to && shift < 64; shift += 8) {
         size_t starts[257] = {0};
         for (size_t i = 0; i < count; i++)
@@ -61,8 +61,8 @@ void fx_commands_clear(FxCommands *commands) {
 }
 
 void fx_commands_free(FxCommands *commands) {
-    fx_heap_free(&commands->keys);
-    fx_heap_free(&commands->data);
+    fx_byte_buffer_free(&commands->keys);
+    fx_byte_buffer_free(&commands->data);
 }
 
 bool fx_commands_next(const FxCommands *commands, size_t *next, FxOrder *order) {

@@ -14,14 +14,14 @@ enum {
 
 /* All zero is empty. */
 typedef struct {
-    FxHeap keys, data;
+    FxByteBuffer keys, data;
 } FxCommands;
 
 /* A command that fails leaves the others as they were. */
 FxStatus fx_commands_add(FxCommands *commands, uint32_t object, uint32_t slot, FxBytes data,
                          FxError *error);
 /* False for lack of memory. */
-bool fx_commands_sort(FxCommands *commands, FxHeap *scratch);
+bool fx_commands_sort(FxCommands *commands, FxByteBuffer *scratch);
 void fx_commands_clear(FxCommands *commands);
 void fx_commands_free(FxCommands *commands);
 

@@ -13,9 +13,9 @@ static FxStatus read_stored(FxChunkFile *file, FxTrackIndex *index, FxError *err
         return FX_BAD_INPUT;
     FX_TRY(fx_chunks_read_content(file, offset, &chunk, &content, error));
     const size_t size = content.size - sizeof index->summary;
-    if (content.size < sizeof index->summary || size % sizeof(FxMark))
+    if (content.size < sizeof index->summary || size % sizeof(FxIndexEntry))
         return FX_BAD_INPUT;
-    fx_heap_append(&index->marks, content.data, size);
+    fx_byte_buffer_append(&index->entries, content.data, size);
     memcpy(&index->summary, (const char *)content.data + size, sizeof index->summary);
     index->summary.offset = offset;
     return FX_OK;
@@ -25,8 +25,9 @@ static FxStatus read_stored(FxChunkFile *file, FxTrackIndex *index, FxError *err
 static void note(FxTrackIndex *index, const FxChunk *last, uint64_t end) {
     FxSummary *summary = &index->summary;
     if (last->tag == FX_TAG_CLASS || last->tag == FX_TAG_WHOLE)
-        fx_heap_append(&index->marks, &(FxMark){last->tag, last->frame, summary->offset},
-                       sizeof(FxMark));
+        fx_byte_buffer_append(&index->entries,
+                              &(FxIndexEntry){last->tag, last->frame, summary->offset},
+                              sizeof(FxIndexEntry));
     if (last->tag == FX_TAG_DELTA) {
         summary->first_frame = summary->frame_count++ ? summary->first_frame : last->frame;
         summary->last_frame = last->frame;
@@ -42,7 +43,7 @@ static FxStatus scan(FxChunkFile *file, FxTrackIndex *index, FxError *error) {
         FxStatus status = fx_chunks_read_head(file, offset, &chunk, error);
         const uint64_t end = offset + sizeof chunk + (status == FX_OK ? chunk.size : 0);
         if (status == FX_OK && chunk.tag == FX_TAG_INDEX && end == file->size)
-            status = fx_chunks_blame(file, offset, &chunk, "is damaged: it is no index", error);
+            status = fx_chunks_report(file, offset, &chunk, "is damaged: it is no index", error);
         if (status != FX_OK) {
             index->summary.offset = file->size;
             index->flaw = *error;
@@ -65,5 +66,5 @@ FxStatus fx_track_index(FxChunkFile *file, FxTrackIndex *index, FxError *error) 
     FxStatus status = read_stored(file, index, error);
     if (status == FX_BAD_INPUT)
         status = scan(file, index, error);
-    return index->marks.has_failed ? FX_NO_MEMORY(error) : status;
+    return index->entries.has_failed ? FX_NO_MEMORY(error) : status;
 }

@@ -6,13 +6,13 @@
 #include "runtime/record/chunks.h"
 
 typedef struct {
-    FxHeap marks;
+    FxByteBuffer entries;
     FxSummary summary; /* its `offset` is where reading ends */
     bool is_cut;
     FxError flaw; /* empty if the file ends as it should */
 } FxTrackIndex;
 
-/* Start with zeros. Free `marks` even if this fails. */
+/* Start with zeros. Free `entries` even if this fails. */
 FxStatus fx_track_index(FxChunkFile *file, FxTrackIndex *index, FxError *error);
 
 #endif

@@ -8,7 +8,7 @@ uint32_t fx_part_size(FxPartType type) {
 }
 
 void fx_objects_free(FxObjects *objects) {
-    fx_objects_settle(objects, true);
+    fx_objects_end_frame(objects, true);
     fx_arena_free(&objects->arena);
 }
 
@@ -72,9 +72,10 @@ FxStatus fx_objects_add_class(FxObjects *objects, const FxClass *added, FxError 
         const bool varies = components[i].is_array || components[i].type == FX_PART_STRING;
         const uint32_t part = fx_part_size(components[i].type);
         layout->sizes[i] = (uint8_t)(varies ? 0 : part * components[i].width);
-        layout->row_size += -layout->row_size & ((varies ? (uint32_t) _Alignof(FxHeap) : part) - 1);
+        layout->row_size +=
+            -layout->row_size & ((varies ? (uint32_t) _Alignof(FxByteBuffer) : part) - 1);
         layout->offsets[i] = (uint16_t)layout->row_size;
-        layout->row_size += varies ? (uint32_t)sizeof(FxHeap) : layout->sizes[i];
+        layout->row_size += varies ? (uint32_t)sizeof(FxByteBuffer) : layout->sizes[i];
     }
     if (!is_kept)
         return FX_NO_MEMORY(error);
@@ -104,15 +105,15 @@ FxRow *fx_objects_next(const FxObjects *objects, uint32_t *number, bool must_be_
     return NULL;
 }
 
-static FxHeap *heap_of(const FxLayout *layout, const FxRow *row, uint32_t component) {
-    return (FxHeap *)((char *)row + layout->offsets[component]);
+static FxByteBuffer *buffer_of(const FxLayout *layout, const FxRow *row, uint32_t component) {
+    return (FxByteBuffer *)((char *)row + layout->offsets[component]);
 }
 
 static void release(FxObjects *objects, FxRow **place) {
     FxLayout *layout = objects->layouts[(*place)->class_number];
     for (uint32_t i = 0; i < layout->described.component_count; i++)
         if (!layout->sizes[i])
-            fx_heap_free(heap_of(layout, *place, i));
+            fx_byte_buffer_free(buffer_of(layout, *place, i));
     memcpy(*place, &layout->spare, sizeof layout->spare);
     layout->spare = *place;
     *place = NULL;
@@ -154,7 +155,7 @@ FxRow *fx_objects_apply(FxObjects *objects, uint32_t number, uint32_t events,
     return *place;
 }
 
-void fx_objects_settle(FxObjects *objects, bool drops_all) {
+void fx_objects_end_frame(FxObjects *objects, bool drops_all) {
     for (uint32_t i = 0; i < objects->page_count; i++) {
         FxObjectPage *page = objects->pages[i];
         if (!page || !(page->is_touched || drops_all))
@@ -172,18 +173,18 @@ FxBytes fx_row_value(const FxLayout *layout, const FxRow *row, uint32_t componen
     static const uint64_t empty;
     if (layout->sizes[component])
         return (FxBytes){(const char *)row + layout->offsets[component], layout->sizes[component]};
-    const FxHeap *heap = heap_of(layout, row, component);
-    return heap->size ? (FxBytes){heap->data, heap->size - 1} : (FxBytes){&empty, 0};
+    const FxByteBuffer *buffer = buffer_of(layout, row, component);
+    return buffer->size ? (FxBytes){buffer->data, buffer->size - 1} : (FxBytes){&empty, 0};
 }
 
 bool fx_row_store(const FxLayout *layout, FxRow *row, uint32_t component, FxBytes value) {
     if (layout->sizes[component])
         return memcpy((char *)row + layout->offsets[component], value.data, value.size);
-    FxHeap *heap = heap_of(layout, row, component);
-    heap->size = 0;
-    fx_heap_append(heap, value.data, value.size);
-    fx_heap_append(heap, "", 1);
-    return !heap->has_failed;
+    FxByteBuffer *buffer = buffer_of(layout, row, component);
+    buffer->size = 0;
+    fx_byte_buffer_append(buffer, value.data, value.size);
+    fx_byte_buffer_append(buffer, "", 1);
+    return !buffer->has_failed;
 }
 
 bool fx_layout_fits(const FxLayout *layout, uint32_t component, size_t size) {

@@ -4,7 +4,7 @@
 #define FX_RUNTIME_RECORD_OBJECTS_H
 
 #include "api/record.h"
-#include "runtime/record/heap.h"
+#include "runtime/record/byte_buffer.h"
 
 enum {
     FX_EVENT_DESTROYED = 1,
@@ -12,7 +12,7 @@ enum {
     FX_OBJECTS_A_PAGE = 1024,
 };
 
-/* An object. Its values follow, each at its offset; an array or string is an FxHeap. */
+/* An object. Its values follow, each at its offset; an array or string is an FxByteBuffer. */
 typedef struct FxRow {
     uint32_t changes; /* with `events`, since the objects were last settled */
     uint16_t class_number;
@@ -59,7 +59,7 @@ static inline bool fx_row_is_alive(const FxRow *row) {
 FxRow *fx_objects_apply(FxObjects *objects, uint32_t number, uint32_t events,
                         uint32_t class_number);
 /* Forgets what has happened, and those that were destroyed; or with `drops_all`, everyone. */
-void fx_objects_settle(FxObjects *objects, bool drops_all);
+void fx_objects_end_frame(FxObjects *objects, bool drops_all);
 
 FxBytes fx_row_value(const FxLayout *layout, const FxRow *row, uint32_t component);
 /* False for lack of memory. */

@@ -11,7 +11,7 @@ enum {
 
 struct FxRecorder {
     FxCommands filling;
-    FxHeap scratch;
+    FxByteBuffer scratch;
     uint32_t next_frame; /* the lowest that may be submitted */
     bool has_thread, is_busy;
     pthread_t thread;
@@ -104,7 +104,7 @@ void fx_recorder_free(FxRecorder *recorder) {
     fx_track_free(&recorder->writer);
     fx_commands_free(&recorder->filling);
     fx_commands_free(&recorder->submitted);
-    fx_heap_free(&recorder->scratch);
+    fx_byte_buffer_free(&recorder->scratch);
     free(recorder);
 }
 

@@ -10,14 +10,14 @@ struct FxRecording {
     FxTrackIndex index;
     uint32_t whole_count;
     FxObjects objects;
-    FxHeap scratch;
+    FxByteBuffer scratch;
     uint64_t offset;     /* of the next chunk; 0 after a failure */
     uint32_t next_frame; /* the lowest that may follow */
 };
 
-static const FxMark *marks_of(const FxRecording *recording, size_t *count) {
-    *count = recording->index.marks.size / sizeof(FxMark);
-    return (const FxMark *)recording->index.marks.data;
+static const FxIndexEntry *entries_of(const FxRecording *recording, size_t *count) {
+    *count = recording->index.entries.size / sizeof(FxIndexEntry);
+    return (const FxIndexEntry *)recording->index.entries.data;
 }
 
 static bool is_known(uint32_t tag) {
@@ -33,7 +33,7 @@ static FxStatus read_chunk(FxRecording *recording, uint32_t tag, FxChunk *chunk,
     recording->offset = 0;
     FX_TRY(fx_chunks_read_head(file, offset, chunk, error));
     if (!is_known(chunk->tag) && chunk->flags & FX_CHUNK_IS_REQUIRED)
-        return fx_chunks_blame(file, offset, chunk, "is from a newer fxc", error);
+        return fx_chunks_report(file, offset, chunk, "is from a newer fxc", error);
     FX_TRY(fx_chunks_read_content(file, offset, chunk, &content, error));
     FxStatus status = FX_OK;
     if (chunk->tag == tag && tag == FX_TAG_CLASS)
@@ -44,21 +44,21 @@ static FxStatus read_chunk(FxRecording *recording, uint32_t tag, FxChunk *chunk,
     else if (chunk->tag == tag)
         status = fx_changes_decode(&recording->objects, content, &recording->scratch, error);
     if (status == FX_BAD_INPUT)
-        return fx_chunks_blame(file, offset, chunk, error->message, error);
+        return fx_chunks_report(file, offset, chunk, error->message, error);
     recording->offset = status == FX_OK ? offset + sizeof *chunk + chunk->size : 0;
     return status;
 }
 
 /* Reads all the chunks of a class or a whole frame. */
-static FxStatus read_marked(FxRecording *recording, const FxMark *mark, FxError *error) {
+static FxStatus read_indexed(FxRecording *recording, const FxIndexEntry *entry, FxError *error) {
     FxChunk chunk;
-    recording->offset = mark->offset;
+    recording->offset = entry->offset;
     do {
-        FX_TRY(read_chunk(recording, mark->tag, &chunk, error));
-        if (chunk.tag != mark->tag || chunk.frame != mark->frame) {
+        FX_TRY(read_chunk(recording, entry->tag, &chunk, error));
+        if (chunk.tag != entry->tag || chunk.frame != entry->frame) {
             recording->offset = 0;
-            return fx_chunks_blame(&recording->file, mark->offset, &chunk,
-                                   "is not what the index lists", error);
+            return fx_chunks_report(&recording->file, entry->offset, &chunk,
+                                    "is not what the index lists", error);
         }
     } while (chunk.flags & FX_CHUNK_IS_CONTINUED);
     return FX_OK;
@@ -68,11 +68,11 @@ static FxStatus load(FxRecording *recording, const char *path, FxError *error) {
     FX_TRY(fx_chunks_open(&recording->file, path, &recording->settings, error));
     FX_TRY(fx_track_index(&recording->file, &recording->index, error));
     size_t count;
-    const FxMark *marks = marks_of(recording, &count);
+    const FxIndexEntry *entries = entries_of(recording, &count);
     for (size_t i = 0; i < count; i++) {
-        recording->whole_count += marks[i].tag == FX_TAG_WHOLE;
-        if (marks[i].tag == FX_TAG_CLASS)
-            FX_TRY(read_marked(recording, &marks[i], error));
+        recording->whole_count += entries[i].tag == FX_TAG_WHOLE;
+        if (entries[i].tag == FX_TAG_CLASS)
+            FX_TRY(read_indexed(recording, &entries[i], error));
     }
     recording->offset = sizeof(FxRecordingHeader);
     return FX_OK;
@@ -92,8 +92,8 @@ void fx_recording_close(FxRecording *recording) {
     if (!recording)
         return;
     fx_chunks_close(&recording->file, &(FxError){0});
-    fx_heap_free(&recording->index.marks);
-    fx_heap_free(&recording->scratch);
+    fx_byte_buffer_free(&recording->index.entries);
+    fx_byte_buffer_free(&recording->scratch);
     fx_objects_free(&recording->objects);
     free(recording);
 }
@@ -145,17 +145,17 @@ FxStatus fx_recording_skip(FxRecording *recording, uint32_t frame, uint32_t *fou
 FxStatus fx_recording_seek(FxRecording *recording, uint32_t frame, uint32_t *found,
                            FxError *error) {
     *found = FX_NONE;
-    fx_objects_settle(&recording->objects, true);
+    fx_objects_end_frame(&recording->objects, true);
     recording->offset = sizeof(FxRecordingHeader);
     recording->next_frame = 0;
     size_t count;
-    const FxMark *marks = marks_of(recording, &count);
-    while (count && (marks[count - 1].tag != FX_TAG_WHOLE || marks[count - 1].frame > frame))
+    const FxIndexEntry *entries = entries_of(recording, &count);
+    while (count && (entries[count - 1].tag != FX_TAG_WHOLE || entries[count - 1].frame > frame))
         count--;
     if (count) {
-        FX_TRY(read_marked(recording, &marks[count - 1], error));
-        recording->next_frame = marks[count - 1].frame + 1;
-        if (marks[count - 1].frame == frame) {
+        FX_TRY(read_indexed(recording, &entries[count - 1], error));
+        recording->next_frame = entries[count - 1].frame + 1;
+        if (entries[count - 1].frame == frame) {
             *found = frame;
             return FX_OK;
         }
@@ -164,7 +164,7 @@ FxStatus fx_recording_seek(FxRecording *recording, uint32_t frame, uint32_t *fou
 }
 
 FxStatus fx_recording_advance(FxRecording *recording, uint32_t *found, FxError *error) {
-    fx_objects_settle(&recording->objects, false);
+    fx_objects_end_frame(&recording->objects, false);
     return fx_recording_skip(recording, 0, found, error);
 }
 

@@ -10,8 +10,9 @@ enum {
     STRETCH_TO_WHOLE = 8,
 };
 
-static void add_mark(FxTrackWriter *writer, uint32_t tag, uint32_t frame) {
-    fx_heap_append(&writer->index, &(FxMark){tag, frame, writer->file.size}, sizeof(FxMark));
+static void add_index_entry(FxTrackWriter *writer, uint32_t tag, uint32_t frame) {
+    fx_byte_buffer_append(&writer->index, &(FxIndexEntry){tag, frame, writer->file.size},
+                          sizeof(FxIndexEntry));
 }
 
 static FxStatus write_changes(FxTrackWriter *writer, uint32_t tag, uint32_t frame, uint32_t flags,
@@ -25,7 +26,7 @@ static FxStatus write_changes(FxTrackWriter *writer, uint32_t tag, uint32_t fram
 
 FxStatus fx_track_write_class(FxTrackWriter *writer, FxError *error) {
     const FxClass *added = &writer->objects.layouts[writer->objects.class_count - 1]->described;
-    add_mark(writer, FX_TAG_CLASS, added->first_frame);
+    add_index_entry(writer, FX_TAG_CLASS, added->first_frame);
     fx_class_encode(added, &writer->changes.content);
     return write_changes(writer, FX_TAG_CLASS, added->first_frame, 0, error);
 }
@@ -44,7 +45,7 @@ static uint32_t real_changes(const FxLayout *layout, uint32_t sets, const FxByte
     return sets;
 }
 
-static FxStatus carry_out(FxTrackWriter *writer, const FxOrder *order, FxError *error) {
+static FxStatus apply_order(FxTrackWriter *writer, const FxOrder *order, FxError *error) {
     FxObjects *objects = &writer->objects;
     const FxRow *old = fx_objects_find(objects, order->number);
     if (!old && (order->destructions || !order->creations))
@@ -69,7 +70,7 @@ static FxStatus carry_out(FxTrackWriter *writer, const FxOrder *order, FxError *
 }
 
 static FxStatus write_whole(FxTrackWriter *writer, uint32_t frame, FxError *error) {
-    add_mark(writer, FX_TAG_WHOLE, frame);
+    add_index_entry(writer, FX_TAG_WHOLE, frame);
     uint32_t number = 0;
     for (const FxRow *row; (row = fx_objects_next(&writer->objects, &number, false));) {
         if (writer->changes.size >= CHUNK_SIZE)
@@ -94,11 +95,11 @@ FxStatus fx_track_write_frame(FxTrackWriter *writer, uint32_t frame, const FxCom
     for (size_t next = 0; fx_commands_next(commands, &next, &order);) {
         if (writer->changes.size >= CHUNK_SIZE)
             FX_TRY(write_changes(writer, FX_TAG_DELTA, frame, FX_CHUNK_IS_CONTINUED, error));
-        FX_TRY(carry_out(writer, &order, error));
+        FX_TRY(apply_order(writer, &order, error));
     }
     FX_TRY(write_changes(writer, FX_TAG_DELTA, frame, 0, error));
     FX_TRY(fx_chunks_publish(&writer->file, error));
-    fx_objects_settle(&writer->objects, false);
+    fx_objects_end_frame(&writer->objects, false);
     if (!writer->summary.frame_count++)
         writer->summary.first_frame = frame;
     writer->summary.last_frame = frame;
@@ -115,7 +116,7 @@ FxStatus fx_track_write_frame(FxTrackWriter *writer, uint32_t frame, const FxCom
 
 FxStatus fx_track_finish(FxTrackWriter *writer, FxError *error) {
     writer->summary.offset = writer->file.size;
-    fx_heap_append(&writer->index, &writer->summary, sizeof writer->summary);
+    fx_byte_buffer_append(&writer->index, &writer->summary, sizeof writer->summary);
     if (writer->index.has_failed)
         return FX_NO_MEMORY(error);
     const FxChunk chunk = {FX_TAG_INDEX, .frame = writer->summary.last_frame};
@@ -129,5 +130,5 @@ void fx_track_free(FxTrackWriter *writer) {
     fx_chunks_close(&writer->file, &(FxError){0});
     fx_objects_free(&writer->objects);
     fx_changes_free(&writer->changes);
-    fx_heap_free(&writer->index);
+    fx_byte_buffer_free(&writer->index);
 }

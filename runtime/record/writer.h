@@ -13,7 +13,7 @@ typedef struct {
     uint64_t whole_end, whole_size; /* of the last whole frame, in the file */
     FxObjects objects;              /* settled, between calls */
     FxChanges changes;
-    FxHeap index;
+    FxByteBuffer index;
     FxSummary summary;
 } FxTrackWriter;
 

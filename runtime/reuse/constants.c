@@ -51,7 +51,7 @@ static bool takes_varying_register(const Search *search, const FxPass *pass) {
 }
 
 /* Gives whether a pass is constant so far. If it is not, what it changes varies. */
-static bool review(Search *search, const FxPass *pass, bool is_repeated) {
+static bool propagate(Search *search, const FxPass *pass, bool is_repeated) {
     if (pass->kind == FX_PASS_SEEK || pass->kind == FX_PASS_REPEAT ||
         (pass->kind == FX_PASS_UPLOAD && pass->upload.is_fixed))
         return false;
@@ -68,12 +68,12 @@ static bool review(Search *search, const FxPass *pass, bool is_repeated) {
     return !varies;
 }
 
-static void review_all(Search *search, bool *is_constant) {
+static void propagate_all(Search *search, bool *is_constant) {
     for (uint32_t i = 0; i < search->plan->routines.count; i++) {
         const FxRoutine *routine = &search->plan->routines.items[i];
         for (uint32_t k = 0, repeat_end = 0; k < routine->passes.count; k++) {
             const FxPass *pass = &routine->passes.items[k];
-            *is_constant++ = review(search, pass, k < repeat_end);
+            *is_constant++ = propagate(search, pass, k < repeat_end);
             if (pass->kind == FX_PASS_REPEAT && k >= repeat_end)
                 repeat_end = k + 1 + pass->repeat.length;
         }
@@ -88,7 +88,7 @@ bool fx_constants_find(const FxPlan *plan, FxLifetime *lifetimes, bool *is_const
     mark_sources(&search);
     while (search.has_grown) {
         search.has_grown = false;
-        review_all(&search, is_constant);
+        propagate_all(&search, is_constant);
     }
     for (uint32_t i = 0; i < plan->buffers.count; i++)
         if (!search.buffer_varies[i])

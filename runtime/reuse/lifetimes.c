@@ -19,7 +19,7 @@ typedef struct {
     uint32_t last_seek; /* one more than its place, or 0 */
     uint32_t depth;
     uint32_t ends[FX_MAX_REPEAT_DEPTH + 1]; /* of the routine, and of the repeats that are open */
-} Survey;
+} Liveness;
 
 /* Whether a use sets whole columns, whatever they held. */
 static bool overwrites(const FxPlan *plan, const FxPass *pass, FxUse use, uint32_t number) {
@@ -29,33 +29,33 @@ static bool overwrites(const FxPlan *plan, const FxPass *pass, FxUse use, uint32
     return use.is_changed && !(access & (FX_READS | FX_SCATTERS));
 }
 
-static void extend(Survey *survey, uint32_t buffer, bool is_overwritten) {
-    FxLifetime *lifetime = &survey->lifetimes[buffer];
-    Birth *birth = &survey->births[buffer];
-    const bool is_whole = birth->columns == survey->plan->buffers.items[buffer].columns.count;
-    /* A repeat may take no turn, so nothing that is born in one can be counted on after it. */
-    if (lifetime->routine != survey->routine || survey->pass >= birth->end ||
-        (!is_whole && (!is_overwritten || survey->depth != birth->depth))) {
+static void extend(Liveness *liveness, uint32_t buffer, bool is_overwritten) {
+    FxLifetime *lifetime = &liveness->lifetimes[buffer];
+    Birth *birth = &liveness->births[buffer];
+    const bool is_whole = birth->columns == liveness->plan->buffers.items[buffer].columns.count;
+    /* A repeat may take no iteration, so nothing that is born in one can be counted on after it. */
+    if (lifetime->routine != liveness->routine || liveness->pass >= birth->end ||
+        (!is_whole && (!is_overwritten || liveness->depth != birth->depth))) {
         birth->is_lasting = true;
         return;
     }
-    /* Every turn of a repeat needs what was born outside it. */
+    /* Every iteration of a repeat needs what was born outside it. */
     const uint32_t last =
-        survey->depth > birth->depth ? survey->ends[birth->depth + 1] - 1 : survey->pass;
+        liveness->depth > birth->depth ? liveness->ends[birth->depth + 1] - 1 : liveness->pass;
     lifetime->last = last > lifetime->last ? last : lifetime->last;
-    lifetime->spans_seek = survey->last_seek > lifetime->first;
+    lifetime->spans_seek = liveness->last_seek > lifetime->first;
 }
 
-static void note_use(Survey *survey, const FxPass *pass, FxUse use, bool is_overwritten) {
-    FxLifetime *lifetime = &survey->lifetimes[use.buffer];
-    Birth *birth = &survey->births[use.buffer];
+static void note_use(Liveness *liveness, const FxPass *pass, FxUse use, bool is_overwritten) {
+    FxLifetime *lifetime = &liveness->lifetimes[use.buffer];
+    Birth *birth = &liveness->births[use.buffer];
     if (lifetime->routine == FX_NONE) {
-        *lifetime = (FxLifetime){.routine = survey->routine,
-                                 .first = survey->pass,
+        *lifetime = (FxLifetime){.routine = liveness->routine,
+                                 .first = liveness->pass,
                                  .may_be_skipped = pass->guard != FX_NONE};
-        *birth = (Birth){0, pass->guard, survey->depth, survey->ends[survey->depth], false};
+        *birth = (Birth){0, pass->guard, liveness->depth, liveness->ends[liveness->depth], false};
     }
-    extend(survey, use.buffer, is_overwritten);
+    extend(liveness, use.buffer, is_overwritten);
     /* An upload may be left from an earlier run. */
     birth->is_lasting |= pass->kind == FX_PASS_UPLOAD;
     if (is_overwritten && pass->guard == birth->guard && use.first <= birth->columns &&
@@ -64,39 +64,40 @@ static void note_use(Survey *survey, const FxPass *pass, FxUse use, bool is_over
 }
 
 /* An output is read after the last pass. */
-static void note_outputs(Survey *survey) {
-    for (uint32_t i = 0; i < survey->plan->outputs.count; i++) {
-        const FxOutput *output = &survey->plan->outputs.items[i];
+static void note_outputs(Liveness *liveness) {
+    for (uint32_t i = 0; i < liveness->plan->outputs.count; i++) {
+        const FxOutput *output = &liveness->plan->outputs.items[i];
         for (uint32_t k = 0; output->is_array && k < output->fields.count; k++) {
             const uint32_t buffer = output->fields.items[k].column.buffer;
             if (buffer == FX_NONE)
                 continue;
-            if (output->routine == survey->routine)
-                extend(survey, buffer, false);
-            else if (survey->lifetimes[buffer].routine == survey->routine)
-                survey->births[buffer].is_lasting = true;
+            if (output->routine == liveness->routine)
+                extend(liveness, buffer, false);
+            else if (liveness->lifetimes[buffer].routine == liveness->routine)
+                liveness->births[buffer].is_lasting = true;
         }
     }
 }
 
-static void survey_routine(Survey *survey, uint32_t index) {
-    const FxRoutine *routine = &survey->plan->routines.items[index];
-    *survey = (Survey){survey->plan, survey->lifetimes, survey->births, index, .ends = {FX_NONE}};
-    for (; survey->pass < routine->passes.count; survey->pass++) {
-        const FxPass *pass = &routine->passes.items[survey->pass];
-        while (survey->pass >= survey->ends[survey->depth])
-            survey->depth--;
+static void analyse_routine(Liveness *liveness, uint32_t index) {
+    const FxRoutine *routine = &liveness->plan->routines.items[index];
+    *liveness =
+        (Liveness){liveness->plan, liveness->lifetimes, liveness->births, index, .ends = {FX_NONE}};
+    for (; liveness->pass < routine->passes.count; liveness->pass++) {
+        const FxPass *pass = &routine->passes.items[liveness->pass];
+        while (liveness->pass >= liveness->ends[liveness->depth])
+            liveness->depth--;
         if (pass->kind == FX_PASS_SEEK)
-            survey->last_seek = survey->pass + 1;
+            liveness->last_seek = liveness->pass + 1;
         if (pass->kind == FX_PASS_REPEAT)
-            survey->ends[++survey->depth] = survey->pass + 1 + pass->repeat.length;
+            liveness->ends[++liveness->depth] = liveness->pass + 1 + pass->repeat.length;
         FxUse uses[FX_MAX_BINDINGS];
-        const uint32_t count = fx_pass_uses(survey->plan, pass, uses);
+        const uint32_t count = fx_pass_uses(liveness->plan, pass, uses);
         for (uint32_t i = 0; i < count; i++)
-            note_use(survey, pass, uses[i], overwrites(survey->plan, pass, uses[i], i));
+            note_use(liveness, pass, uses[i], overwrites(liveness->plan, pass, uses[i], i));
     }
-    survey->depth = 0;
-    note_outputs(survey);
+    liveness->depth = 0;
+    note_outputs(liveness);
 }
 
 static bool is_in_system(const FxPlan *plan, uint32_t routine) {
@@ -107,25 +108,25 @@ static bool is_in_system(const FxPlan *plan, uint32_t routine) {
 }
 
 bool fx_lifetimes_find(const FxPlan *plan, FxLifetime *lifetimes) {
-    Survey survey = {plan, lifetimes, .births = calloc(plan->buffers.count + 1, sizeof(Birth))};
-    if (!survey.births)
+    Liveness liveness = {plan, lifetimes, .births = calloc(plan->buffers.count + 1, sizeof(Birth))};
+    if (!liveness.births)
         return false;
     for (uint32_t i = 0; i < plan->buffers.count; i++)
         lifetimes[i] = (FxLifetime){.routine = FX_NONE};
     for (uint32_t i = 0; i < plan->routines.count; i++)
-        survey_routine(&survey, i);
+        analyse_routine(&liveness, i);
     for (uint32_t i = 0; i < plan->systems.count; i++) {
         for (uint32_t k = 0; k < plan->systems.items[i].state.count; k++) {
-            survey.births[plan->systems.items[i].state.items[k].front].is_lasting = true;
-            survey.births[plan->systems.items[i].state.items[k].back].is_lasting = true;
+            liveness.births[plan->systems.items[i].state.items[k].front].is_lasting = true;
+            liveness.births[plan->systems.items[i].state.items[k].back].is_lasting = true;
         }
     }
     for (uint32_t i = 0; i < plan->buffers.count; i++) {
         lifetimes[i].is_in_system = is_in_system(plan, lifetimes[i].routine);
-        if (survey.births[i].is_lasting)
+        if (liveness.births[i].is_lasting)
             lifetimes[i] = (FxLifetime){.routine = FX_NONE};
     }
-    free(survey.births);
+    free(liveness.births);
     return true;
 }
 

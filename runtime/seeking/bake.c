@@ -14,23 +14,23 @@ typedef struct {
 } Moments;
 
 /* Checkpoint n, from 1, is the step before n intervals. Marks the one that each moment starts from
- * in `is_wanted`, unless that is null, and gives the last of them. */
+ * in `is_required`, unless that is null, and gives the last of them. */
 static FxStatus find_starts(FxPlayer *player, uint32_t system, const Moments *moments,
-                            bool *is_wanted, uint32_t *last, FxError *error) {
-    FxForecast *forecast = &player->forecast;
+                            bool *is_required, uint32_t *last, FxError *error) {
+    FxDryRun *dry_run = &player->dry_run;
     *last = 0;
     for (uint32_t i = 0; i < moments->count; i++) {
         const double time =
             moments->times ? moments->times[i] : fx_sample_time(&moments->film, i, 0);
-        FX_TRY(fx_forecast_look(forecast, time, error));
-        for (uint32_t k = 0; k < forecast->sighting_count; k++) {
-            if (forecast->sightings[k].system != system)
+        FX_TRY(fx_dry_run_find_steps(dry_run, time, error));
+        for (uint32_t k = 0; k < dry_run->shown_step_count; k++) {
+            if (dry_run->shown_steps[k].system != system)
                 continue;
             const uint32_t start =
-                forecast->sightings[k].step / forecast->lineages[system].interval;
+                dry_run->shown_steps[k].step / dry_run->key_chains[system].interval;
             *last = start > *last ? start : *last;
-            if (is_wanted)
-                is_wanted[start] = true;
+            if (is_required)
+                is_required[start] = true;
         }
     }
     return FX_OK;
@@ -38,10 +38,10 @@ static FxStatus find_starts(FxPlayer *player, uint32_t system, const Moments *mo
 
 static FxStatus bake_step(FxPlayer *player, uint32_t system, uint32_t step, uint32_t goal,
                           FxError *error) {
-    FxLineage *lineage = &player->forecast.lineages[system];
+    FxKeyChain *key_chain = &player->dry_run.key_chains[system];
     FxKeys keys;
-    FX_TRY(fx_lineage_keys(lineage, step, &keys, error));
-    for (FxPart part = 0; part <= (FxPart)lineage->has_history; part++) {
+    FX_TRY(fx_key_chain_keys(key_chain, step, &keys, error));
+    for (FxPart part = 0; part <= (FxPart)key_chain->has_history; part++) {
         const FxCacheEntry entry = {step, part, keys.of[part]};
         if (fx_cache_holds(player, entry))
             continue;
@@ -55,18 +55,18 @@ static FxStatus bake_step(FxPlayer *player, uint32_t system, uint32_t step, uint
 
 static FxStatus bake_system(FxPlayer *player, uint32_t system, const Moments *moments,
                             FxError *error) {
-    const uint32_t interval = player->forecast.lineages[system].interval;
+    const uint32_t interval = player->dry_run.key_chains[system].interval;
     fx_system_unsteer(&player->simulations[system]);
     uint32_t last;
     FX_TRY(find_starts(player, system, moments, NULL, &last, error));
-    bool *is_wanted = calloc((size_t)last + 1, sizeof *is_wanted);
-    if (!is_wanted)
+    bool *is_required = calloc((size_t)last + 1, sizeof *is_required);
+    if (!is_required)
         return FX_FAIL(error, FX_MACHINE, "out of memory");
-    FxStatus status = find_starts(player, system, moments, is_wanted, &last, error);
+    FxStatus status = find_starts(player, system, moments, is_required, &last, error);
     for (uint32_t start = 1; status == FX_OK && start <= last; start++)
-        if (is_wanted[start] || !moments->times)
+        if (is_required[start] || !moments->times)
             status = bake_step(player, system, start * interval - 1, last * interval - 1, error);
-    free(is_wanted);
+    free(is_required);
     return status;
 }
 
@@ -100,6 +100,6 @@ FxStatus fx_player_bake(FxPlayer *player, const double *times, uint32_t count, F
     for (uint32_t i = 0; status == FX_OK && i < player->plan->systems.count; i++)
         status = bake_system(player, i, &moments, error);
     if (status != FX_OK)
-        fx_player_distrust(player);
+        fx_player_invalidate(player);
     return status;
 }

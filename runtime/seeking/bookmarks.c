@@ -1,4 +1,5 @@
-/* Copies of a simulation's state on the device, at the places that it jumps from and passes. */
+/* Bookmarks: copies of a simulation's state on the device, at the steps that seeks leave from or go
+ * through. */
 #include "runtime/player_parts.h"
 
 #include <stdlib.h>

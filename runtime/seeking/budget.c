@@ -52,7 +52,7 @@ void fx_budget_enforce(FxPlayer *player) {
         continue;
 }
 
-bool fx_budget_surrender(FxPlayer *player) {
+bool fx_budget_free_bookmarks(FxPlayer *player) {
     bool has_freed = false;
     for (uint32_t i = 0; i < player->plan->systems.count; i++) {
         has_freed |= player->simulations[i].bookmarks.count != 0;

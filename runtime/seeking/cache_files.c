@@ -27,7 +27,7 @@ static FxStatus open_entry(FxPlayer *player, FxArena *arena, FxCacheEntry entry,
 }
 
 /* False, and reported, if it cannot be used. */
-static bool is_sound(FxPlayer *player, FxArena *arena, FxCacheEntry entry,
+static bool is_valid(FxPlayer *player, FxArena *arena, FxCacheEntry entry,
                      FxCheckpointReader *reader) {
     FxError cause;
     if (open_entry(player, arena, entry, reader, &cause) == FX_OK)
@@ -41,7 +41,7 @@ bool fx_cache_holds(FxPlayer *player, FxCacheEntry entry) {
         return false;
     FxArena arena = {0};
     FxCheckpointReader reader;
-    const bool holds = is_sound(player, &arena, entry, &reader);
+    const bool holds = is_valid(player, &arena, entry, &reader);
     fx_arena_free(&arena);
     return holds;
 }
@@ -66,13 +66,13 @@ static FxStatus load_part(FxPlayer *player, uint32_t system, FxPart part,
 static FxStatus restore(FxPlayer *player, FxArena *arena, uint32_t system, FxSeekOrigin origin,
                         bool *is_restored, FxError *error) {
     FxSimulation *simulation = &player->simulations[system];
-    FxLineage *lineage = &player->forecast.lineages[system];
+    FxKeyChain *key_chain = &player->dry_run.key_chains[system];
     const FxPart last = origin.has_history ? FX_PART_HISTORY : FX_PART_STATE;
     FxCheckpointReader readers[FX_PART_COUNT];
     FxKeys keys;
-    FX_TRY(fx_lineage_keys(lineage, origin.step, &keys, error));
+    FX_TRY(fx_key_chain_keys(key_chain, origin.step, &keys, error));
     for (FxPart part = 0; part <= last; part++)
-        if (!is_sound(player, arena, (FxCacheEntry){origin.step, part, keys.of[part]},
+        if (!is_valid(player, arena, (FxCacheEntry){origin.step, part, keys.of[part]},
                       &readers[part]))
             return FX_OK;
     simulation->step = FX_NONE;
@@ -86,7 +86,7 @@ static FxStatus restore(FxPlayer *player, FxArena *arena, uint32_t system, FxSee
     }
     player->seeking.totals.loaded += last + 1;
     simulation->step = origin.step;
-    simulation->whole_at = fx_origin_whole_at(lineage, origin);
+    simulation->whole_at = fx_origin_whole_at(key_chain, origin);
     *is_restored = true;
     return fx_checkpoint_offer(player, system, error);
 }

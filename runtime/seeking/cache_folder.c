@@ -64,7 +64,7 @@ static FxCacheEntry *among_damaged(const FxCacheFolder *folder, FxCacheEntry ent
     return NULL;
 }
 
-static void tell(const FxCacheFolder *folder, const FxError *notice) {
+static void notify(const FxCacheFolder *folder, const FxError *notice) {
     if (folder->notice)
         folder->notice(folder->context, notice->message);
 }
@@ -76,7 +76,7 @@ void fx_cache_reject(FxPlayer *player, FxCacheEntry entry, const char *cause) {
     FxError notice;
     fx_error_set(&notice, "ignoring the damaged checkpoint %s/%s: %s", folder->path,
                  fx_cache_name(entry).text, cause);
-    tell(folder, &notice);
+    notify(folder, &notice);
     player->seeking.totals.damaged++;
     if (FX_RESERVE(folder->damaged))
         folder->damaged.items[folder->damaged.count++] = entry;
@@ -104,7 +104,7 @@ static void list_entries(FxCacheFolder *folder) {
     if (!directory) {
         FxError notice;
         fx_error_set(&notice, "going on without the cache %s: %s", folder->path, strerror(errno));
-        tell(folder, &notice);
+        notify(folder, &notice);
         return;
     }
     for (const struct dirent *file; (file = readdir(directory)) && FX_RESERVE(folder->entries);)
@@ -116,33 +116,33 @@ static void list_entries(FxCacheFolder *folder) {
 }
 
 /* Whether the folder lists a part of a step as it would be now. If so, `entry` gets its key. */
-static bool lists_current(const FxCacheFolder *folder, FxLineage *lineage, FxCacheEntry *entry) {
+static bool lists_current(const FxCacheFolder *folder, FxKeyChain *key_chain, FxCacheEntry *entry) {
     FxKeys keys;
     FxError ignored;
-    if ((entry->step + 1) % lineage->interval ||
-        fx_lineage_keys(lineage, entry->step, &keys, &ignored) != FX_OK)
+    if ((entry->step + 1) % key_chain->interval ||
+        fx_key_chain_keys(key_chain, entry->step, &keys, &ignored) != FX_OK)
         return false;
     entry->key = keys.of[entry->part];
     return is_listed(folder, *entry);
 }
 
-static bool offers(const FxCacheFolder *folder, FxLineage *lineage, uint32_t step, FxPart part) {
+static bool offers(const FxCacheFolder *folder, FxKeyChain *key_chain, uint32_t step, FxPart part) {
     FxCacheEntry entry = {.step = step, .part = part};
-    return lists_current(folder, lineage, &entry) && !among_damaged(folder, entry);
+    return lists_current(folder, key_chain, &entry) && !among_damaged(folder, entry);
 }
 
 /* One that has been baked again is no loss, and so is not counted. */
 static bool is_stale(FxPlayer *player, FxCacheEntry entry) {
-    bool is_wanted = false;
+    bool is_required = false;
     for (uint32_t i = 0; i < player->plan->systems.count; i++) {
-        FxLineage *lineage = &player->forecast.lineages[i];
-        if (entry.part == FX_PART_HISTORY && !lineage->has_history)
+        FxKeyChain *key_chain = &player->dry_run.key_chains[i];
+        if (entry.part == FX_PART_HISTORY && !key_chain->has_history)
             continue;
-        if (lists_current(&player->seeking.folder, lineage, &entry))
+        if (lists_current(&player->seeking.folder, key_chain, &entry))
             return false;
-        is_wanted = true;
+        is_required = true;
     }
-    return is_wanted;
+    return is_required;
 }
 
 static void audit(FxPlayer *player) {
@@ -157,7 +157,7 @@ static void audit(FxPlayer *player) {
                      "ignoring %u stale checkpoint file%s in %s, baked from another scene or with "
                      "other values",
                      stale, stale == 1 ? "" : "s", folder->path);
-        tell(folder, &notice);
+        notify(folder, &notice);
     }
     player->seeking.totals.stale = stale;
     folder->is_audited = true;
@@ -174,13 +174,13 @@ void fx_cache_refresh(FxPlayer *player) {
 
 FxSeekOrigin fx_cache_origin_for(FxPlayer *player, uint32_t system, uint32_t goal) {
     const FxCacheFolder *folder = &player->seeking.folder;
-    FxLineage *lineage = &player->forecast.lineages[system];
+    FxKeyChain *key_chain = &player->dry_run.key_chains[system];
     for (uint32_t i = folder->entries.count; i-- > 0;) {
         const uint32_t step = folder->entries.items[i].step;
-        if (step >= goal || !offers(folder, lineage, step, FX_PART_STATE))
+        if (step >= goal || !offers(folder, key_chain, step, FX_PART_STATE))
             continue;
-        const FxSeekOrigin origin = {step, offers(folder, lineage, step, FX_PART_HISTORY)};
-        if (fx_origin_whole_at(lineage, origin) <= goal)
+        const FxSeekOrigin origin = {step, offers(folder, key_chain, step, FX_PART_HISTORY)};
+        if (fx_origin_whole_at(key_chain, origin) <= goal)
             return origin;
     }
     return (FxSeekOrigin){FX_NONE, false};

@@ -5,8 +5,8 @@
 #include <string.h>
 
 enum {
-    MOST_CHECKPOINTS = 4096, /* of one system, so that searching them stays cheap */
-    MOST_REVISIONS_STALE = 4
+    MAX_CHECKPOINTS = 4096, /* of one system, so that searching them stays cheap */
+    MAX_REVISIONS_STALE = 4
 };
 
 bool fx_list_reserve(void **items, uint32_t count, uint32_t *capacity, size_t size) {
@@ -22,11 +22,11 @@ bool fx_list_reserve(void **items, uint32_t count, uint32_t *capacity, size_t si
 }
 
 /* Whether a checkpoint holds what a part would be at its step now. */
-static bool is_current(FxLineage *lineage, const FxCheckpoint *checkpoint, FxPart part) {
+static bool is_current(FxKeyChain *key_chain, const FxCheckpoint *checkpoint, FxPart part) {
     FxKeys keys;
     FxError ignored;
     return checkpoint->words[part] &&
-           fx_lineage_keys(lineage, checkpoint->step, &keys, &ignored) == FX_OK &&
+           fx_key_chain_keys(key_chain, checkpoint->step, &keys, &ignored) == FX_OK &&
            fx_hash_equal(keys.of[part], checkpoint->keys.of[part]);
 }
 
@@ -41,13 +41,13 @@ static FxCheckpoint *checkpoint_at(const FxSimulation *simulation, uint32_t step
 
 FxSeekOrigin fx_checkpoint_for(FxPlayer *player, uint32_t system, uint32_t goal) {
     const FxSimulation *simulation = &player->simulations[system];
-    FxLineage *lineage = &player->forecast.lineages[system];
+    FxKeyChain *key_chain = &player->dry_run.key_chains[system];
     for (uint32_t i = simulation->checkpoints.count; i-- > 0;) {
         const FxCheckpoint *one = &simulation->checkpoints.items[i];
         if (one->step >= goal || one->revisions_stale)
             continue;
-        const FxSeekOrigin origin = {one->step, is_current(lineage, one, FX_PART_HISTORY)};
-        if (fx_origin_whole_at(lineage, origin) <= goal)
+        const FxSeekOrigin origin = {one->step, is_current(key_chain, one, FX_PART_HISTORY)};
+        if (fx_origin_whole_at(key_chain, origin) <= goal)
             return origin;
     }
     return (FxSeekOrigin){FX_NONE, false};
@@ -71,7 +71,7 @@ FxStatus fx_checkpoint_restore(FxPlayer *player, uint32_t system, FxSeekOrigin o
     FxSimulation *simulation = &player->simulations[system];
     const FxCheckpoint *checkpoint = checkpoint_at(simulation, origin.step);
     simulation->step = origin.step;
-    simulation->whole_at = fx_origin_whole_at(&player->forecast.lineages[system], origin);
+    simulation->whole_at = fx_origin_whole_at(&player->dry_run.key_chains[system], origin);
     for (FxPart part = 0; part <= (FxPart)origin.has_history; part++)
         FX_TRY(transfer(player, system, part, checkpoint->words[part], true, error));
     return FX_OK;
@@ -97,13 +97,13 @@ void fx_checkpoints_free(FxSimulation *simulation) {
     memset(&simulation->checkpoints, 0, sizeof simulation->checkpoints);
 }
 
-void fx_checkpoints_review(FxPlayer *player, uint32_t system) {
+void fx_checkpoints_revalidate(FxPlayer *player, uint32_t system) {
     FxSimulation *simulation = &player->simulations[system];
     for (uint32_t i = simulation->checkpoints.count; i-- > 0;) {
         FxCheckpoint *one = &simulation->checkpoints.items[i];
-        if (is_current(&player->forecast.lineages[system], one, FX_PART_STATE))
+        if (is_current(&player->dry_run.key_chains[system], one, FX_PART_STATE))
             one->revisions_stale = 0;
-        else if (++one->revisions_stale > MOST_REVISIONS_STALE)
+        else if (++one->revisions_stale > MAX_REVISIONS_STALE)
             remove_checkpoint(simulation, i);
     }
 }
@@ -148,7 +148,7 @@ bool fx_checkpoints_thin(FxPlayer *player) {
 
 /* An empty one, in its place in the list. Null if memory has run out. */
 static FxCheckpoint *insert_checkpoint(FxSimulation *simulation) {
-    if (simulation->checkpoints.count == MOST_CHECKPOINTS) {
+    if (simulation->checkpoints.count == MAX_CHECKPOINTS) {
         Victim victim = {0};
         consider(&victim, simulation);
         remove_checkpoint(simulation, victim.index);
@@ -189,20 +189,20 @@ static FxStatus fill_checkpoint(FxPlayer *player, uint32_t system, FxCheckpoint 
 
 FxStatus fx_checkpoint_offer(FxPlayer *player, uint32_t system, FxError *error) {
     FxSimulation *simulation = &player->simulations[system];
-    FxLineage *lineage = &player->forecast.lineages[system];
+    FxKeyChain *key_chain = &player->dry_run.key_chains[system];
     const uint32_t step = simulation->step;
     if (!player->seeking.keeps_checkpoints || simulation->is_steered ||
-        (step + 1) % lineage->interval)
+        (step + 1) % key_chain->interval)
         return FX_OK;
     FX_TRY(fx_player_finish(player, error)); /* a step that counted an error is not kept */
     FxKeys keys;
-    FX_TRY(fx_lineage_keys(lineage, step, &keys, error));
+    FX_TRY(fx_key_chain_keys(key_chain, step, &keys, error));
     FxCheckpoint *checkpoint = checkpoint_at(simulation, step);
     if (!checkpoint && !(checkpoint = insert_checkpoint(simulation)))
         return FX_OK;
     checkpoint->keys.of[FX_PART_STATE] = keys.of[FX_PART_STATE];
     checkpoint->bytes[FX_PART_STATE] = bytes_of(player, system, FX_PART_STATE);
-    if (step + 1 >= simulation->whole_at && !is_current(lineage, checkpoint, FX_PART_HISTORY)) {
+    if (step + 1 >= simulation->whole_at && !is_current(key_chain, checkpoint, FX_PART_HISTORY)) {
         free_part(checkpoint, FX_PART_HISTORY);
         checkpoint->keys = keys;
         checkpoint->bytes[FX_PART_HISTORY] = bytes_of(player, system, FX_PART_HISTORY);

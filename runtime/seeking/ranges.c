@@ -2,12 +2,12 @@
 #include "runtime/player_parts.h"
 
 enum {
-    MOST_FRAMES_SEEN = 1024
+    MAX_FRAMES_SEEN = 1024
 };
 
-static bool is_near(FxPlayer *player, FxSighting seen) {
+static bool is_near(FxPlayer *player, FxShownStep seen) {
     /* FX_NONE + 1 is 0, the start. */
-    const uint32_t interval = player->forecast.lineages[seen.system].interval;
+    const uint32_t interval = player->dry_run.key_chains[seen.system].interval;
     return seen.step - (fx_checkpoint_for(player, seen.system, seen.step).step + 1) < interval ||
            seen.step - (fx_cache_origin_for(player, seen.system, seen.step).step + 1) < interval;
 }
@@ -19,15 +19,15 @@ FxStatus fx_player_cached_ranges(FxPlayer *player, FxTimeRange *ranges, uint32_t
     FxFilm film;
     FX_TRY(fx_player_film(player, &film, error));
     fx_cache_refresh(player);
-    FxForecast *forecast = &player->forecast;
-    const uint32_t stride = film.frames / MOST_FRAMES_SEEN + 1;
+    FxDryRun *dry_run = &player->dry_run;
+    const uint32_t stride = film.frames / MAX_FRAMES_SEEN + 1;
     bool was_cached = false;
     for (uint32_t frame = 0; frame < film.frames; frame += stride) {
         const double time = fx_frame_time(&film, frame);
-        FX_TRY(fx_forecast_look(forecast, time, error));
+        FX_TRY(fx_dry_run_find_steps(dry_run, time, error));
         bool is_cached = true;
-        for (uint32_t i = 0; is_cached && i < forecast->sighting_count; i++)
-            is_cached = is_near(player, forecast->sightings[i]);
+        for (uint32_t i = 0; is_cached && i < dry_run->shown_step_count; i++)
+            is_cached = is_near(player, dry_run->shown_steps[i]);
         if (is_cached && !was_cached) {
             if (*count == room)
                 break;

@@ -1,5 +1,6 @@
-/* Going on with another plan. The player is first set up afresh beside a copy of its old self,
- * which is all that can fail, and then takes from that copy what still serves. */
+/* Hot reload: switching a player to another plan. The player is first set up afresh beside a copy
+ * of its old self, which is the only part that can fail, and then takes from that copy what is
+ * still valid. */
 #include "format/compare.h"
 #include "format/pack.h"
 #include "runtime/player_parts.h"
@@ -70,8 +71,8 @@ static FxStatus classify(FxPlayer *player, FxPlayer *old, const FxFilm *film, bo
     FxSystemChange *changes = calloc(plan->systems.count + 1, sizeof *changes);
     if (!changes)
         return FX_FAIL(error, FX_MACHINE, "out of memory");
-    const FxStatus status = fx_forecasts_compare(&old->forecast, &player->forecast, film->frames,
-                                                 fx_frame_time(film, 1), changes, error);
+    const FxStatus status = fx_dry_runs_compare(&old->dry_run, &player->dry_run, film->frames,
+                                                fx_frame_time(film, 1), changes, error);
     for (uint32_t i = 0; status == FX_OK && i < plan->systems.count; i++) {
         const double time = changes[i].scene_time;
         raise_edit(edit, changes[i].kind);
@@ -91,7 +92,7 @@ static FxStatus set_up(FxPlayer *player, FxPlayer *old, const FxPlan *plan, FxEd
     return edit ? classify(player, old, &film, has_all_settings, edit, error) : FX_OK;
 }
 
-/* A twin's kernels hold others, whose code cannot be changed from here. */
+/* A lockstep device's kernels hold others, whose code cannot be changed from here. */
 static void take_kernels(FxPlayer *player, FxPlayer *old) {
     for (uint32_t i = 0; !player->choice.verify && i < player->plan->kernels.count; i++) {
         const FxKernelCode *code = &player->plan->kernels.items[i];
@@ -122,22 +123,22 @@ static void take_part(FxPlayer *player, const FxSystem *system, FxPlayer *old,
 }
 
 static void take_simulation(FxPlayer *player, uint32_t system, FxPlayer *old, bool by_name) {
-    const FxLineage *lineage = &player->forecast.lineages[system];
-    const uint32_t other = fx_forecast_counterpart(&old->forecast, lineage);
+    const FxKeyChain *key_chain = &player->dry_run.key_chains[system];
+    const uint32_t other = fx_dry_run_counterpart(&old->dry_run, key_chain);
     if (other == FX_NONE)
         return;
-    FxLineage *counterpart = &old->forecast.lineages[other];
-    if (by_name != (strcmp(counterpart->system->name, lineage->system->name) == 0))
+    FxKeyChain *counterpart = &old->dry_run.key_chains[other];
+    if (by_name != (strcmp(counterpart->system->name, key_chain->system->name) == 0))
         return;
     FxSimulation *simulation = &player->simulations[system];
     *simulation = old->simulations[other];
     old->simulations[other] = (FxSimulation){.step = FX_NONE};
     fx_resources_hold(player, simulation->bookmarks.count * simulation->bookmarks.bytes);
     for (FxPart part = 0; part < FX_PART_COUNT; part++)
-        if (fx_hash_equal(lineage->shapes.of[part], counterpart->shapes.of[part]))
-            take_part(player, lineage->system, old, counterpart->system, part);
-    fx_review_begin(simulation, counterpart);
-    fx_review_end(player, system);
+        if (fx_hash_equal(key_chain->shapes.of[part], counterpart->shapes.of[part]))
+            take_part(player, key_chain->system, old, counterpart->system, part);
+    fx_revalidate_begin(simulation, counterpart);
+    fx_revalidate_end(player, system);
 }
 
 FxStatus fx_player_replan(FxPlayer *player, const FxPlan *plan, FxEdit *edit, FxError *error) {
@@ -145,7 +146,7 @@ FxStatus fx_player_replan(FxPlayer *player, const FxPlan *plan, FxEdit *edit, Fx
     if (!old)
         return FX_FAIL(error, FX_MACHINE, "out of memory");
     /* Params that were set since the last frame count. If it cannot settle, it is being mended. */
-    fx_player_settle(player, error);
+    fx_player_run_setup(player, error);
     *old = *player;
     const FxStatus status = set_up(player, old, plan, edit, error);
     if (status == FX_OK) {
@@ -153,7 +154,8 @@ FxStatus fx_player_replan(FxPlayer *player, const FxPlan *plan, FxEdit *edit, Fx
         /* A pack that was written over no longer tells what its simulations were made from. */
         const uint32_t count =
             fx_pack_check_assets(old->plan, &(FxError){""}) == FX_OK ? plan->systems.count : 0;
-        /* Those that kept their names go first, so that a new twin cannot take their state. */
+        /* Those that kept their names go first, so that a new duplicate cannot take their
+         * state. */
         for (uint32_t i = 0; i < count; i++)
             take_simulation(player, i, old, true);
         for (uint32_t i = 0; i < count; i++)

@@ -4,13 +4,13 @@
  * is in the host's memory or in the cache folder, at the end of an interval, and outlives the
  * device. It holds only the front buffers, so it serves for the steps after its own.
  *
- * A checkpoint carries its keys (format/lineage.h), and is used only if those are the ones that its
- * step has now. So none ever needs to be revoked. */
+ * A checkpoint carries its keys (format/key_chain.h), and is used only if those are the ones that
+ * its step has now. So none ever needs to be revoked. */
 #ifndef FX_RUNTIME_SEEKING_SEEKING_H
 #define FX_RUNTIME_SEEKING_SEEKING_H
 
 #include "api/cache.h"
-#include "format/forecast.h"
+#include "format/dry_run.h"
 #include "runtime/device.h"
 
 enum {
@@ -20,7 +20,7 @@ enum {
 typedef struct {
     uint32_t step;            /* FX_NONE while it is empty */
     uint64_t last_use;        /* by the count of jumps */
-    FxKeys keys;              /* only while a change is being reviewed */
+    FxKeys keys;              /* only during revalidation */
     FxDeviceBuffer **buffers; /* the front and back of each of the system's states */
 } FxBookmark;
 
@@ -46,8 +46,8 @@ typedef struct {
     uint32_t step;     /* in the front buffers, or FX_NONE */
     uint32_t whole_at; /* the first step at which its history and back buffers will be right */
     bool is_steered; /* it or a bookmark was made with other params, and is not what its keys say */
-    /* Only while a change is being reviewed. */
-    bool is_in_review;
+    /* Only during revalidation. */
+    bool is_revalidating;
     FxKeys keys, shapes;
     FxBookmarks bookmarks;
     FX_LIST(FxCheckpoint) checkpoints; /* in order of step, on the heap */
@@ -95,7 +95,7 @@ FxStatus fx_system_seek(FxPlayer *player, uint32_t system, uint32_t step, FxErro
 FxStatus fx_system_reach(FxPlayer *player, uint32_t system, uint32_t step, uint32_t goal,
                          FxError *error);
 /* The first step that comes out whole from a checkpoint, or FX_NONE if none does. */
-uint32_t fx_origin_whole_at(const FxLineage *lineage, FxSeekOrigin origin);
+uint32_t fx_origin_whole_at(const FxKeyChain *key_chain, FxSeekOrigin origin);
 /* The nth of the columns in a part's front buffers. Past the last, its buffer is null. */
 FxDeviceColumn fx_system_column(const FxPlayer *player, uint32_t system, FxPart part, uint32_t nth);
 /* Gives up what a system has on the device, if it was steered. */
@@ -126,7 +126,7 @@ FxStatus fx_checkpoint_restore(FxPlayer *player, uint32_t system, FxSeekOrigin o
 /* Keeps the step that a system is at, if it ends an interval and is worth the room. */
 FxStatus fx_checkpoint_offer(FxPlayer *player, uint32_t system, FxError *error);
 /* After a change to a system's keys. */
-void fx_checkpoints_review(FxPlayer *player, uint32_t system);
+void fx_checkpoints_revalidate(FxPlayer *player, uint32_t system);
 /* Frees the one that would be missed least. False if there is none. */
 bool fx_checkpoints_thin(FxPlayer *player);
 void fx_checkpoints_free(FxSimulation *simulation);
@@ -137,7 +137,7 @@ uint64_t fx_budget_used(const FxPlayer *player);
 bool fx_budget_allows_bookmark(const FxPlayer *player, uint32_t system);
 void fx_budget_enforce(FxPlayer *player);
 /* Frees every bookmark, for a device that is short of room. False if there was none. */
-bool fx_budget_surrender(FxPlayer *player);
+bool fx_budget_free_bookmarks(FxPlayer *player);
 
 /* cache_folder.c */
 /* Lists the folder again if it has changed, and reports what is stale in it. */
@@ -160,14 +160,14 @@ bool fx_cache_holds(FxPlayer *player, FxCacheEntry entry);
 /* Writes a part of the step that a system is at. */
 FxStatus fx_cache_store(FxPlayer *player, uint32_t system, FxCacheEntry entry, FxError *error);
 
-/* review.c */
-/* Notes the keys of what a simulation has on the device, before its lineage changes. */
-void fx_review_begin(FxSimulation *simulation, FxLineage *lineage);
+/* revalidate.c */
+/* Notes the keys of what a simulation has on the device, before its key chain changes. */
+void fx_revalidate_begin(FxSimulation *simulation, FxKeyChain *key_chain);
 /* Gives up what has other keys now. */
-void fx_review_end(FxPlayer *player, uint32_t system);
+void fx_revalidate_end(FxPlayer *player, uint32_t system);
 /* Both, for each system that the setup code has just given other values, unless it is
  * being steered. */
-void fx_review_settings(FxPlayer *player);
+void fx_revalidate_settings(FxPlayer *player);
 
 /* Makes room for one more item in a list on the heap. False if memory has run out. */
 #define FX_RESERVE(list) \

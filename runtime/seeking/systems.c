@@ -5,7 +5,7 @@ enum {
     SHORTEST_SPLIT = 4, /* a replay of fewer steps is not worth a bookmark on the way */
     /* A checkpoint is fetched only if it saves more than one in this many of an interval's steps.
      */
-    LEAST_SAVING = 8,
+    MIN_SAVING = 8,
     /* At 60 a second, 19 days. A seek that is longer comes of a mistake such as `1 / time`. */
     LONGEST_SEEK = 100 * 1000 * 1000
 };
@@ -39,14 +39,14 @@ FxDeviceColumn fx_system_column(const FxPlayer *player, uint32_t system, FxPart 
     return (FxDeviceColumn){0};
 }
 
-uint32_t fx_origin_whole_at(const FxLineage *lineage, FxSeekOrigin origin) {
-    if (origin.has_history || !lineage->has_history)
+uint32_t fx_origin_whole_at(const FxKeyChain *key_chain, FxSeekOrigin origin) {
+    if (origin.has_history || !key_chain->has_history)
         return origin.step + 1;
-    const uint64_t step = (uint64_t)origin.step + lineage->memory + 1;
-    return lineage->memory && step < FX_NONE ? (uint32_t)step : FX_NONE;
+    const uint64_t step = (uint64_t)origin.step + key_chain->memory + 1;
+    return key_chain->memory && step < FX_NONE ? (uint32_t)step : FX_NONE;
 }
 
-static void trade(FxPlayer *player, FxState state) {
+static void swap_buffers(FxPlayer *player, FxState state) {
     const FxSlot front = player->slots[state.front];
     player->slots[state.front] = player->slots[state.back];
     player->slots[state.back] = front;
@@ -67,7 +67,7 @@ static FxStatus make_step(FxPlayer *player, const FxSystem *system, uint32_t ste
     player->registers[system->step] = fx_word(step);
     FX_TRY(fx_routine_run(player, step ? system->advance : system->start, error));
     for (uint32_t i = 0; i < system->state.count; i++) {
-        trade(player, system->state.items[i]);
+        swap_buffers(player, system->state.items[i]);
         if (!step)
             FX_TRY(copy_to_back(player, system->state.items[i], error));
     }
@@ -102,7 +102,7 @@ static uint32_t steps_saved(uint32_t step) {
 /* Restores a checkpoint, if one saves enough more than the `saved` steps. */
 static FxStatus try_checkpoints(FxPlayer *player, uint32_t system, uint32_t step, uint32_t saved,
                                 bool *is_restored, FxError *error) {
-    const uint32_t least = saved + player->forecast.lineages[system].interval / LEAST_SAVING;
+    const uint32_t least = saved + player->dry_run.key_chains[system].interval / MIN_SAVING;
     if (step > least || !player->seeking.folder.is_audited)
         fx_cache_refresh(player);
     if (step <= least)

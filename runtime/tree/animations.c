@@ -38,7 +38,7 @@ void fx_tween_end(FxTree *tree, FxTween *tween, FxEnding ending) {
         give_back(tree, &tree->tweens, tween);
 }
 
-static double eased(FxCurve curve, double u) {
+static double ease(FxCurve curve, double u) {
     switch (curve) {
     case FX_CURVE_EASE_IN:
         return u * u;
@@ -56,7 +56,7 @@ static void advance(FxTree *tree, FxTween *tween) {
     if (gone >= tween->asked.duration - margin) {
         fx_tween_end(tree, tween, FX_ENDING_FINISHED);
     } else if (gone > 0) {
-        const double share = eased(tween->asked.curve, gone / tween->asked.duration);
+        const double share = ease(tween->asked.curve, gone / tween->asked.duration);
         double values[4];
         for (uint32_t i = 0; i < tween->width; i++) {
             const double from = tween->from[i];
@@ -78,7 +78,7 @@ void fx_tweens_advance(FxTree *tree) {
 
 /* They are set apart first, since callbacks change the tree's list. Each place is free by the time
  * of its call, so that a chain of animations needs only one. */
-void fx_tweens_tell(FxTree *tree) {
+void fx_tweens_notify(FxTree *tree) {
     FxTweens ended = TAILQ_HEAD_INITIALIZER(ended);
     for (FxTween *tween = TAILQ_FIRST(&tree->tweens), *next; tween; tween = next) {
         next = TAILQ_NEXT(tween, link);

@@ -85,8 +85,8 @@ FxStatus fx_property_check(FxProperty property, const double *values, uint32_t *
         uint32_t at, width;
         double low, high;
     } properties[FX_PROPERTY_COUNT] = {
-        [FX_PROPERTY_POSITION] = {"a position", FX_POSITION_AT, 3, -FX_MOST_TRAIT, FX_MOST_TRAIT},
-        [FX_PROPERTY_COLOR] = {"a colour", FX_COLOR_AT, 3, 0, FX_MOST_TRAIT},
+        [FX_PROPERTY_POSITION] = {"a position", FX_POSITION_AT, 3, -FX_MAX_TRAIT, FX_MAX_TRAIT},
+        [FX_PROPERTY_COLOR] = {"a colour", FX_COLOR_AT, 3, 0, FX_MAX_TRAIT},
         [FX_PROPERTY_OPACITY] = {"an opacity", FX_OPACITY_AT, 1, 0, 1},
     };
     if ((uint32_t)property >= FX_PROPERTY_COUNT)

@@ -21,7 +21,7 @@ typedef struct {
 } FxTraits;
 
 /* No trait is larger, so that each fits a float. */
-#define FX_MOST_TRAIT 1e30
+#define FX_MAX_TRAIT 1e30
 
 /* Those that change nothing. */
 extern const FxTraits fx_plain_traits;
@@ -136,7 +136,7 @@ void fx_tween_end(FxTree *tree, FxTween *tween, FxEnding ending);
 /* Moves each to the tree's clock. */
 void fx_tweens_advance(FxTree *tree);
 /* Calls those that have ended so far, and frees their places. */
-void fx_tweens_tell(FxTree *tree);
+void fx_tweens_notify(FxTree *tree);
 
 /* overlay.c */
 /* Gives the image that the player should draw into, for a rectangle of up to this size. */

@@ -44,7 +44,7 @@ static void place_in_world(FxBranch *node) {
     for (uint32_t i = 0; i < FX_TRAIT_COUNT; i++) {
         const double own = node->own.values[i];
         const double world = i < FX_COLOR_AT ? own + (shares_space ? outer[i] : 0) : own * outer[i];
-        node->world.values[i] = fmin(fmax(world, -FX_MOST_TRAIT), FX_MOST_TRAIT);
+        node->world.values[i] = fmin(fmax(world, -FX_MAX_TRAIT), FX_MAX_TRAIT);
     }
 }
 
@@ -113,6 +113,6 @@ FxStatus fx_tree_sequence(FxTree *tree, double clock, FxMoment moment, FxRenderL
     tree->clock = clock;
     fx_branches_reap(tree);
     fx_tweens_advance(tree);
-    fx_tweens_tell(tree);
+    fx_tweens_notify(tree);
     return list ? fill(list, moment, error) : FX_OK;
 }

@@ -1,4 +1,4 @@
-/* A tree's life: its pools, and the pack's layers and params in it. */
+/* Making and freeing a tree: its pools, and the pack's layers and params in it. */
 #include "runtime/tree/parts.h"
 
 #include <stdio.h>
@@ -6,10 +6,10 @@
 #include <string.h>
 
 enum {
-    MOST_ROOM = 1 << 20
+    MAX_ROOM = 1 << 20
 };
 
-static const char *joined(FxTree *tree, const char *first, const char *second) {
+static const char *concatenate(FxTree *tree, const char *first, const char *second) {
     const size_t size = strlen(first) + strlen(second) + 1;
     char *text = fx_arena_try(&tree->arena, size, 1);
     if (text)
@@ -51,10 +51,10 @@ static bool list_layers(FxTree *tree, const FxOutput *output) {
         FxTreeLayer *layer = &tree->layers[i];
         layer->node = fx_branch_take(tree, parent < i ? tree->layers[parent].node : tree->nodes);
         layer->node->layer = layer;
-        layer->name = joined(tree, field->name, "");
+        layer->name = concatenate(tree, field->name, "");
         bool is_named = layer->name != NULL;
         for (uint32_t k = 0; k < FX_TRAIT_COUNT; k++) {
-            layer->inputs[k] = joined(tree, field->name, endings[k]);
+            layer->inputs[k] = concatenate(tree, field->name, endings[k]);
             is_named &= layer->inputs[k] != NULL;
         }
         if (!is_named)
@@ -71,7 +71,7 @@ static bool list_params(FxTree *tree) {
         const FxParam *param = &plan->params.items[i];
         if (param->is_const || !param->width)
             continue;
-        const char *name = joined(tree, param->name, "");
+        const char *name = concatenate(tree, param->name, "");
         if (!name)
             return false;
         tree->params[tree->param_count++].name = name;
@@ -92,9 +92,9 @@ static FxStatus fill(FxTree *tree, FxTreeRoom room, FxError *error) {
 
 FxStatus fx_tree_new(FxPlayer *player, FxTreeRoom room, FxTree **tree, FxError *error) {
     *tree = NULL;
-    if (room.nodes > MOST_ROOM || room.animations > MOST_ROOM)
+    if (room.nodes > MAX_ROOM || room.animations > MAX_ROOM)
         return FX_FAIL(error, FX_BAD_USAGE, "a tree holds at most %d nodes, and as many animations",
-                       MOST_ROOM);
+                       MAX_ROOM);
     FxTree *made = calloc(1, sizeof *made);
     if (!made)
         return FX_FAIL(error, FX_MACHINE, "out of memory for a tree");
@@ -123,7 +123,7 @@ void fx_tree_free(FxTree *tree) {
     }
     /* A callback that starts another would never hear of it, so it is refused. */
     tree->is_closing = true;
-    fx_tweens_tell(tree);
+    fx_tweens_notify(tree);
     for (uint32_t i = 0; tree->nodes && i < tree->node_count; i++)
         free(tree->nodes[i].text);
     fx_flat_list_free(tree->trial);

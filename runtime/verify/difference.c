@@ -1,6 +1,6 @@
-/* What the twin device found, in the plan's names. */
+/* What the lockstep device found, in the plan's names. */
 #include "runtime/player_parts.h"
-#include "runtime/verify/twin.h"
+#include "runtime/verify/lockstep.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -46,7 +46,7 @@ static void explain_column(const FxBuffer *buffer, const FxDifference *found, Fx
 
 void fx_difference_explain(const FxPlayer *player, FxError *error) {
     FxDifference found;
-    if (!fx_twin_take_difference(player->device, &found))
+    if (!fx_lockstep_take_difference(player->device, &found))
         return;
     if (!found.column.buffer) {
         explain_counter(player->plan, &found, error);
@@ -57,7 +57,7 @@ void fx_difference_explain(const FxPlayer *player, FxError *error) {
     for (uint32_t i = 0; i < player->plan->buffers.count; i++)
         if (player->slots[i].buffer == found.column.buffer &&
             (latest == FX_NONE ||
-             player->lodgings[i].changed_at > player->lodgings[latest].changed_at))
+             player->aliases[i].changed_at > player->aliases[latest].changed_at))
             latest = i;
     if (latest != FX_NONE)
         explain_column(&player->plan->buffers.items[latest], &found, error);

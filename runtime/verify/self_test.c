@@ -39,7 +39,7 @@ static FxStatus compute(Trial *trial, const FxKernelCode *code, FxError *error) 
     return device->calls->finish(device, counters, error);
 }
 
-static FxStatus mark(const Trial *trial, bool *has_passed, FxError *error) {
+static FxStatus check_answers(const Trial *trial, bool *has_passed, FxError *error) {
     const FxSelfTest *test = trial->test;
     FxDevice *device = trial->device;
     char failures[1200];
@@ -74,7 +74,7 @@ FxStatus fx_self_test_run(const FxPlan *plan, FxDevice *device, bool *has_passed
         return FX_FAIL(error, FX_MACHINE, "out of memory");
     FxStatus status = compute(&trial, &plan->kernels.items[test->kernel], error);
     if (status == FX_OK)
-        status = mark(&trial, has_passed, error);
+        status = check_answers(&trial, has_passed, error);
     for (uint32_t i = 0; i < 2; i++)
         if (trial.buffers[i])
             device->calls->free_buffer(device, trial.buffers[i]);

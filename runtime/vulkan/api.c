@@ -10,7 +10,7 @@
     "install your GPU's driver (Debian: mesa-vulkan-drivers, which also works with no GPU, " \
     "or nvidia-vulkan-icd)"
 
-static const char *reason(VkResult result) {
+static const char *result_text(VkResult result) {
     switch (result) {
     case VK_ERROR_OUT_OF_HOST_MEMORY:
         return "the machine is out of memory";
@@ -30,8 +30,8 @@ static const char *reason(VkResult result) {
 FxStatus fx_vulkan_check(VkResult result, const char *action, FxError *error) {
     if (result == VK_SUCCESS)
         return FX_OK;
-    if (reason(result))
-        return FX_FAIL(error, FX_MACHINE, "Vulkan could not %s: %s", action, reason(result));
+    if (result_text(result))
+        return FX_FAIL(error, FX_MACHINE, "Vulkan could not %s: %s", action, result_text(result));
     return FX_FAIL(error, FX_MACHINE, "Vulkan could not %s: the driver gave error %d", action,
                    (int)result);
 }

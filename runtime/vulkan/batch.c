@@ -8,7 +8,7 @@
 /* Nanoseconds that a dispatch and its barrier may take however small it is. Counted as the cost of
  * its few invocations, they would cut a large run of the same program into needless batches. */
 #define OVERHEAD 20e3
-#define LEAST_SHARE (1.0 / 256) /* of a dispatch's time that is not overhead */
+#define MIN_SHARE (1.0 / 256) /* of a dispatch's time that is not overhead */
 
 static VkResult create_commands(FxVulkanContext *context, FxVulkanBatch *batch) {
     const VkCommandPoolCreateInfo pool = {.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
@@ -87,7 +87,7 @@ static VkResult read_clock(FxVulkanContext *context, FxVulkanBatch *batch) {
         FxVulkanProgram *program = entry->program;
         if (!program || grid_of(batch, i)[0] == 0) /* a gate emptied it */
             continue;
-        const double cost = fmax(time - OVERHEAD, time * LEAST_SHARE) / entry->invocations;
+        const double cost = fmax(time - OVERHEAD, time * MIN_SHARE) / entry->invocations;
         program->cost = cost > program->cost * COST_DECAY ? cost : program->cost * COST_DECAY;
     }
     return VK_SUCCESS;

@@ -33,14 +33,14 @@ typedef struct {
     uint64_t counters[FX_MAX_COUNTERS];
 } Device;
 
-static Device *own(FxDevice *device) {
+static Device *device_of(FxDevice *device) {
     return (Device *)device;
 }
 
 /* For a call that uses the queue. */
-static Device *ready(FxDevice *device) {
-    fx_vulkan_let_go(&own(device)->passes);
-    return own(device);
+static Device *flush_device(FxDevice *device) {
+    fx_vulkan_flush_copy(&device_of(device)->passes);
+    return device_of(device);
 }
 
 static FxStatus out_of_memory(FxError *error) {
@@ -48,7 +48,7 @@ static FxStatus out_of_memory(FxError *error) {
 }
 
 static void close_device(FxDevice *base) {
-    Device *device = own(base);
+    Device *device = device_of(base);
     if (device->sharers-- > 0)
         return;
     if (device->context.device)
@@ -68,7 +68,7 @@ static void clear(Device *device, FxVulkanMemory *memory) {
 
 static FxStatus new_buffer(FxDevice *base, uint32_t length, uint32_t columns,
                            FxDeviceBuffer **result, FxError *error) {
-    Device *device = ready(base);
+    Device *device = flush_device(base);
     const uint64_t lines = length ? (length - 1) / FX_COLUMN_ALIGNMENT + 1 : 1;
     const uint64_t stride = lines * FX_COLUMN_ALIGNMENT;
     FxVulkanBuffer *buffer = malloc(sizeof *buffer);
@@ -88,8 +88,8 @@ static FxStatus new_buffer(FxDevice *base, uint32_t length, uint32_t columns,
 }
 
 static void free_buffer(FxDevice *base, FxDeviceBuffer *buffer) {
-    fx_vulkan_wait(ready(base)->queue);
-    fx_vulkan_release(&own(base)->context, &((FxVulkanBuffer *)buffer)->memory);
+    fx_vulkan_wait(flush_device(base)->queue);
+    fx_vulkan_release(&device_of(base)->context, &((FxVulkanBuffer *)buffer)->memory);
     free(buffer);
 }
 
@@ -99,8 +99,8 @@ static FxStatus new_kernel(FxDevice *base, const FxKernelCode *code, FxDeviceKer
     if (!kernel)
         return out_of_memory(error);
     kernel->base.code = code;
-    const FxStatus status =
-        fx_vulkan_load_kernel(&own(base)->context, code, own(base)->flush, &kernel->program, error);
+    const FxStatus status = fx_vulkan_load_kernel(&device_of(base)->context, code,
+                                                  device_of(base)->flush, &kernel->program, error);
     if (status == FX_OK)
         *result = &kernel->base;
     else
@@ -109,8 +109,8 @@ static FxStatus new_kernel(FxDevice *base, const FxKernelCode *code, FxDeviceKer
 }
 
 static void free_kernel(FxDevice *base, FxDeviceKernel *kernel) {
-    fx_vulkan_wait(ready(base)->queue);
-    fx_vulkan_unload(&own(base)->context, &((Kernel *)kernel)->program);
+    fx_vulkan_wait(flush_device(base)->queue);
+    fx_vulkan_unload(&device_of(base)->context, &((Kernel *)kernel)->program);
     free(kernel);
 }
 
@@ -123,7 +123,7 @@ static void add_report(Device *device, const uint32_t *report) {
 }
 
 /* Waits for all work, and takes in what its kernels reported. */
-static FxStatus settle(Device *device, FxError *error) {
+static FxStatus collect_reports(Device *device, FxError *error) {
     const uint32_t count = device->has_news ? REPORT_COUNT : 0;
     device->has_news = false;
     for (uint32_t i = 0; i < count; i++)
@@ -146,19 +146,20 @@ static FxStatus settle(Device *device, FxError *error) {
 
 static FxStatus write_column(FxDevice *base, FxDeviceColumn target, const uint32_t *words,
                              FxError *error) {
-    fx_vulkan_upload(ready(base)->queue, fx_vulkan_place(target), words, target.buffer->length);
-    return fx_vulkan_status(own(base)->queue, error);
+    fx_vulkan_upload(flush_device(base)->queue, fx_vulkan_place(target), words,
+                     target.buffer->length);
+    return fx_vulkan_status(device_of(base)->queue, error);
 }
 
 static FxStatus read_column(FxDevice *base, FxDeviceColumn source, uint32_t *words,
                             FxError *error) {
-    Device *device = ready(base);
+    Device *device = flush_device(base);
     FxVulkanPlace from = fx_vulkan_place(source);
     for (uint32_t left = source.buffer->length; left > 0;) {
         const uint32_t part = left < STAGED_WORDS ? left : STAGED_WORDS;
         fx_vulkan_copy_words(device->queue, (FxVulkanPlace){&device->staging, STAGED_REPORTS}, from,
                              part);
-        FX_TRY(settle(device, error));
+        FX_TRY(collect_reports(device, error));
         memcpy(words, device->staging.mapped + STAGED_REPORTS, part * sizeof *words);
         words += part;
         from.word += part;
@@ -168,8 +169,8 @@ static FxStatus read_column(FxDevice *base, FxDeviceColumn source, uint32_t *wor
 }
 
 static FxStatus finish(FxDevice *base, uint64_t counters[FX_MAX_COUNTERS], FxError *error) {
-    Device *device = ready(base);
-    const FxStatus status = settle(device, error);
+    Device *device = flush_device(base);
+    const FxStatus status = collect_reports(device, error);
     for (uint32_t i = 0; i < FX_MAX_COUNTERS; i++) {
         counters[i] += device->counters[i];
         device->counters[i] = 0;
@@ -179,7 +180,7 @@ static FxStatus finish(FxDevice *base, uint64_t counters[FX_MAX_COUNTERS], FxErr
 }
 
 static FxStatus dispatch(FxDevice *base, const FxDispatch *work, FxError *error) {
-    Device *device = ready(base);
+    Device *device = flush_device(base);
     const FxKernelCode *code = work->kernel->code;
     uint32_t block[FX_SPIRV_UNIFORMS + FX_MAX_UNIFORMS];
     memset(block, 0, FX_SPIRV_UNIFORMS * sizeof *block);
@@ -208,31 +209,31 @@ static FxStatus dispatch(FxDevice *base, const FxDispatch *work, FxError *error)
 }
 
 static FxStatus fill(FxDevice *base, FxDeviceColumn target, uint32_t word, FxError *error) {
-    return fx_vulkan_fill(&own(base)->passes, target, word, error);
+    return fx_vulkan_fill(&device_of(base)->passes, target, word, error);
 }
 
 static FxStatus copy(FxDevice *base, FxDeviceColumn target, FxDeviceColumn source, FxError *error) {
-    return fx_vulkan_copy(&own(base)->passes, target, source, error);
+    return fx_vulkan_copy(&device_of(base)->passes, target, source, error);
 }
 
 static FxStatus sort(FxDevice *base, const FxSort *work, FxError *error) {
-    return fx_vulkan_sort(&ready(base)->passes, work, error);
+    return fx_vulkan_sort(&flush_device(base)->passes, work, error);
 }
 
 static FxStatus scan(FxDevice *base, FxDeviceColumn target, FxDeviceColumn source, FxError *error) {
-    return fx_vulkan_scan(&ready(base)->passes, target, source, error);
+    return fx_vulkan_scan(&flush_device(base)->passes, target, source, error);
 }
 
 /* A failure here shows at the next call, so that the gate is always open for its `end_gate`. */
 static FxStatus begin_gate(FxDevice *base, FxDeviceColumn stop, bool *is_shut, FxError *error) {
     (void)error;
     *is_shut = false;
-    fx_vulkan_begin_gate(ready(base)->queue, fx_vulkan_place(stop));
+    fx_vulkan_begin_gate(flush_device(base)->queue, fx_vulkan_place(stop));
     return FX_OK;
 }
 
 static void end_gate(FxDevice *base) {
-    fx_vulkan_end_gate(ready(base)->queue);
+    fx_vulkan_end_gate(flush_device(base)->queue);
 }
 
 static bool is_lost(const FxDevice *base) {
@@ -240,7 +241,7 @@ static bool is_lost(const FxDevice *base) {
 }
 
 static void charge(FxDevice *base, FxTimeAccount account) {
-    fx_vulkan_charge(own(base)->queue, account);
+    fx_vulkan_charge(device_of(base)->queue, account);
 }
 
 static const FxDeviceCalls calls = {
@@ -300,18 +301,18 @@ FxStatus fx_vulkan_open(uint32_t index, FxVulkanOptions options, FxDevice **devi
 }
 
 void fx_vulkan_set_flush(FxDevice *device, bool flush) {
-    own(device)->flush = flush;
+    device_of(device)->flush = flush;
 }
 
 FxVulkanPasses *fx_vulkan_passes_of(FxDevice *device) {
-    return &ready(device)->passes;
+    return &flush_device(device)->passes;
 }
 
 FxVulkanContext *fx_vulkan_context_of(FxDevice *device) {
-    return device && device->calls == &calls ? &own(device)->context : NULL;
+    return device && device->calls == &calls ? &device_of(device)->context : NULL;
 }
 
 FxDevice *fx_vulkan_share(FxDevice *device) {
-    own(device)->sharers++;
+    device_of(device)->sharers++;
     return device;
 }

@@ -14,7 +14,7 @@ enum {
     CAPABILITY_WORDS = 2,
     MODE_WORDS = 4,
     CONTROL_COUNT = 3,
-    MOST_ADDED = EXTENSION_WORDS + CONTROL_COUNT * (CAPABILITY_WORDS + MODE_WORDS),
+    MAX_ADDED = EXTENSION_WORDS + CONTROL_COUNT * (CAPABILITY_WORDS + MODE_WORDS),
 };
 
 /* Where the additions go. */
@@ -35,33 +35,33 @@ static bool is_main(FxBytes module, size_t at, size_t size) {
 }
 
 /* Gives what is wrong with the module, or null. */
-static const char *survey(FxBytes module, Landmarks *marks) {
-    *marks = (Landmarks){.after_capabilities = FX_SPIRV_HEADER_WORDS, .end = module.size / 4};
-    if (module.size % 4 != 0 || marks->end < FX_SPIRV_HEADER_WORDS ||
+static const char *find_landmarks(FxBytes module, Landmarks *landmarks) {
+    *landmarks = (Landmarks){.after_capabilities = FX_SPIRV_HEADER_WORDS, .end = module.size / 4};
+    if (module.size % 4 != 0 || landmarks->end < FX_SPIRV_HEADER_WORDS ||
         word_at(module, 0) != SpvMagicNumber)
         return "it has no SPIR-V header";
     uint32_t op = SpvOpNop;
-    for (size_t at = FX_SPIRV_HEADER_WORDS; at < marks->end;) {
+    for (size_t at = FX_SPIRV_HEADER_WORDS; at < landmarks->end;) {
         const size_t size = word_at(module, at) >> SpvWordCountShift;
         op = word_at(module, at) & SpvOpCodeMask;
-        if (size == 0 || size > marks->end - at)
+        if (size == 0 || size > landmarks->end - at)
             return "an instruction has an impossible size";
-        if (op == SpvOpCapability && at == marks->after_capabilities)
-            marks->after_capabilities += size;
+        if (op == SpvOpCapability && at == landmarks->after_capabilities)
+            landmarks->after_capabilities += size;
         if (op == SpvOpEntryPoint) {
-            if (marks->after_entry_point || !is_main(module, at, size))
+            if (landmarks->after_entry_point || !is_main(module, at, size))
                 return "it has a foreign entry point";
-            marks->after_entry_point = at + size;
-            marks->function = word_at(module, at + 2);
+            landmarks->after_entry_point = at + size;
+            landmarks->function = word_at(module, at + 2);
         }
         at += size;
     }
     if (op != SpvOpFunctionEnd)
         return "it stops short";
-    return marks->after_entry_point ? NULL : "it has no entry point";
+    return landmarks->after_entry_point ? NULL : "it has no entry point";
 }
 
-static uint32_t *carry_over(uint32_t *next, FxBytes module, size_t from, size_t to) {
+static uint32_t *copy_words(uint32_t *next, FxBytes module, size_t from, size_t to) {
     memcpy(next, (const char *)module.data + from * sizeof *next, (to - from) * sizeof *next);
     return next + (to - from);
 }
@@ -69,7 +69,7 @@ static uint32_t *carry_over(uint32_t *next, FxBytes module, size_t from, size_t 
 FxStatus fx_vulkan_add_float_controls(FxBytes module, FxFloatControls controls, uint32_t **words,
                                       size_t *count, FxError *error) {
     const struct {
-        bool is_wanted;
+        bool is_required;
         SpvCapability capability;
         SpvExecutionMode mode;
     } table[CONTROL_COUNT] = {
@@ -78,36 +78,36 @@ FxStatus fx_vulkan_add_float_controls(FxBytes module, FxFloatControls controls, 
          SpvExecutionModeSignedZeroInfNanPreserve},
         {controls.flush_to_zero, SpvCapabilityDenormFlushToZero, SpvExecutionModeDenormFlushToZero},
     };
-    Landmarks marks;
-    const char *fault = survey(module, &marks);
+    Landmarks landmarks;
+    const char *fault = find_landmarks(module, &landmarks);
     if (fault)
         return FX_FAIL(error, FX_BAD_INPUT, "a kernel's SPIR-V is damaged: %s", fault);
-    *words = calloc(marks.end + MOST_ADDED, sizeof **words);
+    *words = calloc(landmarks.end + MAX_ADDED, sizeof **words);
     if (!*words)
         return FX_FAIL(error, FX_MACHINE, "out of memory for a kernel of %zu bytes", module.size);
 
-    uint32_t *next = carry_over(*words, module, 0, marks.after_capabilities);
+    uint32_t *next = copy_words(*words, module, 0, landmarks.after_capabilities);
     for (uint32_t i = 0; i < CONTROL_COUNT; i++) {
-        if (table[i].is_wanted) {
+        if (table[i].is_required) {
             *next++ = CAPABILITY_WORDS << SpvWordCountShift | SpvOpCapability;
             *next++ = table[i].capability;
         }
     }
-    if (next != *words + marks.after_capabilities) {
+    if (next != *words + landmarks.after_capabilities) {
         *next = EXTENSION_WORDS << SpvWordCountShift | SpvOpExtension;
         memcpy(next + 1, EXTENSION, sizeof EXTENSION);
         next += EXTENSION_WORDS;
     }
-    next = carry_over(next, module, marks.after_capabilities, marks.after_entry_point);
+    next = copy_words(next, module, landmarks.after_capabilities, landmarks.after_entry_point);
     for (uint32_t i = 0; i < CONTROL_COUNT; i++) {
-        if (table[i].is_wanted) {
+        if (table[i].is_required) {
             *next++ = MODE_WORDS << SpvWordCountShift | SpvOpExecutionMode;
-            *next++ = marks.function;
+            *next++ = landmarks.function;
             *next++ = table[i].mode;
             *next++ = 32;
         }
     }
-    next = carry_over(next, module, marks.after_entry_point, marks.end);
+    next = copy_words(next, module, landmarks.after_entry_point, landmarks.end);
     *count = (size_t)(next - *words);
     return FX_OK;
 }

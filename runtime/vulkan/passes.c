@@ -67,7 +67,7 @@ FxVulkanPlace fx_vulkan_place(FxDeviceColumn column) {
 }
 
 /* A transfer is quicker than a shader, but no gate can stop one. */
-void fx_vulkan_let_go(FxVulkanPasses *passes) {
+void fx_vulkan_flush_copy(FxVulkanPasses *passes) {
     const FxVulkanPlace to = passes->held.target;
     const FxVulkanPlace from = passes->held.source;
     const uint32_t count = passes->held.count;
@@ -111,7 +111,7 @@ static FxStatus hold(FxVulkanPasses *passes, FxDeviceColumn target, FxVulkanPlac
     if (goes_on(&passes->held, &next)) {
         passes->held.count += next.stride;
     } else {
-        fx_vulkan_let_go(passes);
+        fx_vulkan_flush_copy(passes);
         passes->held = next;
     }
     return fx_vulkan_status(passes->queue, error);
@@ -258,7 +258,7 @@ FxStatus fx_vulkan_sort(FxVulkanPasses *passes, const FxSort *sort, FxError *err
         sort->keys.buffer ? fx_vulkan_place(sort->starts) : (FxVulkanPlace){0};
     if (starts.memory)
         FX_TRY(fx_vulkan_fill(passes, sort->starts, 0, error));
-    fx_vulkan_let_go(passes);
+    fx_vulkan_flush_copy(passes);
     if (radix.count == 0)
         return FX_OK;
     FX_TRY(reserve(passes, &passes->pairs[0], (uint64_t)2 * radix.count, error));

@@ -55,12 +55,12 @@ void fx_vulkan_passes_close(FxVulkanPasses *passes);
 FxVulkanPlace fx_vulkan_place(FxDeviceColumn column);
 
 /* These two hold their work back, so that an array's columns take one command and no barrier
- * between them. Anything else that uses the queue must first call fx_vulkan_let_go. */
+ * between them. Anything else that uses the queue must first call fx_vulkan_flush_copy. */
 FxStatus fx_vulkan_fill(FxVulkanPasses *passes, FxDeviceColumn target, uint32_t word,
                         FxError *error);
 FxStatus fx_vulkan_copy(FxVulkanPasses *passes, FxDeviceColumn target, FxDeviceColumn source,
                         FxError *error);
-void fx_vulkan_let_go(FxVulkanPasses *passes);
+void fx_vulkan_flush_copy(FxVulkanPasses *passes);
 
 FxStatus fx_vulkan_scan(FxVulkanPasses *passes, FxDeviceColumn target, FxDeviceColumn source,
                         FxError *error);

@@ -123,7 +123,7 @@ static VkResult remake(FxVulkanContext *context, FxVulkanSwapchain *chain) {
 }
 
 /* A change of the window is no failure. */
-static VkResult heed(FxVulkanSwapchain *chain, VkResult result) {
+static VkResult note_result(FxVulkanSwapchain *chain, VkResult result) {
     chain->is_outdated |= result == VK_SUBOPTIMAL_KHR || result == VK_ERROR_OUT_OF_DATE_KHR;
     if (result == VK_ERROR_OUT_OF_DATE_KHR || result == VK_TIMEOUT)
         return VK_NOT_READY;
@@ -131,10 +131,12 @@ static VkResult heed(FxVulkanSwapchain *chain, VkResult result) {
 }
 
 static VkResult take_image(FxVulkanContext *context, FxVulkanSwapchain *chain, uint64_t timeout) {
-    const VkResult result = heed(chain, chain->is_outdated ? remake(context, chain) : VK_SUCCESS);
+    const VkResult result =
+        note_result(chain, chain->is_outdated ? remake(context, chain) : VK_SUCCESS);
     if (result != VK_SUCCESS)
         return result;
-    return heed(chain, context->vk.AcquireNextImageKHR(context->device, chain->swapchain, timeout,
+    return note_result(chain,
+                       context->vk.AcquireNextImageKHR(context->device, chain->swapchain, timeout,
                                                        NULL, chain->fence, &chain->image));
 }
 
@@ -147,8 +149,8 @@ VkResult fx_vulkan_swapchain_acquire(FxVulkanContext *context, FxVulkanSwapchain
     const uint64_t timeout = chain->is_starved ? POLL_NANOSECONDS : ACQUIRE_NANOSECONDS;
     VkResult result = chain->has_image ? VK_SUCCESS : take_image(context, chain, timeout);
     if (result == VK_SUCCESS) {
-        result =
-            heed(chain, vk->WaitForFences(context->device, 1, &chain->fence, VK_TRUE, timeout));
+        result = note_result(
+            chain, vk->WaitForFences(context->device, 1, &chain->fence, VK_TRUE, timeout));
         chain->has_image = result != VK_SUCCESS;
     }
     chain->is_starved = result != VK_SUCCESS;
@@ -165,5 +167,5 @@ VkResult fx_vulkan_swapchain_present(FxVulkanContext *context, FxVulkanSwapchain
     pthread_mutex_lock(&context->queue_lock);
     const VkResult result = context->vk.QueuePresentKHR(context->queue, &info);
     pthread_mutex_unlock(&context->queue_lock);
-    return heed(chain, result);
+    return note_result(chain, result);
 }

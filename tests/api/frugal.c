@@ -56,8 +56,8 @@ int main(int argc, char **argv) {
         show_check(fx_pack_link(pack, &fx_kernels, &show.error), &show.error);
     show_open(&show, pack, strstr(manner, "confine"));
     unsigned later = 0;
-    for (int turn = 0; turn < 2; turn++) {
-        show.is_in_bands = turn;
+    for (int iteration = 0; iteration < 2; iteration++) {
+        show.is_in_bands = iteration;
         show_play(&show, 12);
         later -= allocations;
         show_play(&show, 100);

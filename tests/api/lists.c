@@ -190,7 +190,7 @@ static void a_list_is_a_snapshot(void **state) {
     set(find("dots"), FX_PROPERTY_POSITION, 0, 50, 0);
     MUST(fx_tree_remove(tree, find("holder"), &error));
     MUST(fx_tree_remove(tree, text, &error));
-    for (int turn = 0; turn < 2; turn++) {
+    for (int iteration = 0; iteration < 2; iteration++) {
         MUST(fx_tree_sequence(tree, 0, (FxMoment){0}, later, &error));
         const Picture changed = drawn(later);
         const Picture again = drawn(list);

@@ -223,7 +223,7 @@ static void random_edits_match_the_model(void **state) {
         FxRenderEntry expected[LAYERS + NODES] = {0};
         uint32_t count = 0;
         begin(stage->player, seed);
-        for (uint32_t turn = 0; turn < EDITS; turn++) {
+        for (uint32_t iteration = 0; iteration < EDITS; iteration++) {
             if (below(5))
                 edit();
             else

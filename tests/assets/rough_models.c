@@ -95,7 +95,7 @@ static void make_models(void) {
 }
 
 typedef struct {
-    double nearness;
+    double inverse_depth;
     Vec color;
 } Sample;
 
@@ -118,7 +118,7 @@ static void draw_pixel(Sample *samples, const Corner *corners, const Vec seen[3]
         {0.375, 0.125}, {0.875, 0.375}, {0.125, 0.625}, {0.625, 0.875}};
     for (int k = 0; k < SAMPLES; k++) {
         const Vec w = weights_at(seen, x + places[k][0], y + places[k][1]);
-        if (!(w.x >= 0 && w.y >= 0 && w.z >= 0 && w.x + w.y + w.z > samples[k].nearness))
+        if (!(w.x >= 0 && w.y >= 0 && w.z >= 0 && w.x + w.y + w.z > samples[k].inverse_depth))
             continue;
         const Vec at_centre = weights_at(seen, x + 0.5, y + 0.5);
         const Vec c = {fmax(at_centre.x, 0), fmax(at_centre.y, 0), fmax(at_centre.z, 0)};

@@ -199,14 +199,14 @@ static const uint32_t *make_words(FxArena *arena, Pattern pattern, uint32_t coun
 static void sorts_by_ties(void **state) {
     Fixture *fixture = *state;
     static const uint32_t widths[] = {32, 0, 1, 8, 12, 23, 31};
-    uint32_t turn = 0;
+    uint32_t trial = 0;
     for (uint32_t size = 0; size < FX_COUNT_OF(sizes); size++) {
         check_sort(fixture, (FxCpuSort){.count = sizes[size]});
         for (Pattern pattern = 0; pattern < PATTERN_COUNT; pattern++)
             check_sort(fixture,
                        (FxCpuSort){.ties = make_words(&fixture->arena, pattern, sizes[size], ~0U),
                                    .count = sizes[size],
-                                   .tie_bits = widths[turn++ % FX_COUNT_OF(widths)]});
+                                   .tie_bits = widths[trial++ % FX_COUNT_OF(widths)]});
     }
 }
 
@@ -215,14 +215,14 @@ static void sorts_into_bins(void **state) {
     FxArena *arena = &fixture->arena;
     static const uint32_t bin_counts[] = {0, 1, 511, 512, 8160, 16385, 262144};
     static const uint32_t widths[] = {32, 17, 3};
-    uint32_t turn = 0;
+    uint32_t trial = 0;
     for (uint32_t size = 0; size < FX_COUNT_OF(sizes); size++) {
-        for (uint32_t i = 0; i < FX_COUNT_OF(bin_counts) * PATTERN_COUNT; i++, turn++) {
+        for (uint32_t i = 0; i < FX_COUNT_OF(bin_counts) * PATTERN_COUNT; i++, trial++) {
             FxCpuSort sort = {.count = sizes[size], .bins = bin_counts[i / PATTERN_COUNT]};
             sort.keys = make_words(arena, i % PATTERN_COUNT, sort.count, sort.bins);
-            if (turn % 4 != 0) {
-                sort.ties = make_words(arena, turn / 4 % PATTERN_COUNT, sort.count, ~0U);
-                sort.tie_bits = widths[turn % FX_COUNT_OF(widths)];
+            if (trial % 4 != 0) {
+                sort.ties = make_words(arena, trial / 4 % PATTERN_COUNT, sort.count, ~0U);
+                sort.tie_bits = widths[trial % FX_COUNT_OF(widths)];
             }
             check_sort(fixture, sort);
         }

@@ -119,13 +119,13 @@ done
 
 # The child goes through repeats by itself. If it times each pass, one that a gate skipped is not counted.
 cat >halving.fx <<'END'
-fn halve(turn) {
-    let next = map(64, fn(i) => turn.cells[i] / 2)
+fn halve(iteration) {
+    let next = map(64, fn(i) => iteration.cells[i] / 2)
     return record(cells: next, stop: map(1, fn(i) => next[0] < 0.01))
 }
 left = repeat(5000, record(cells: map(64, fn(i) => 1.0), stop: map(1, fn(i) => false)), halve).cells
-fn triple_and_halve(turn) {
-    let inner = record(cells: map(64, fn(i) => 3 * turn.cells[i]), stop: map(1, fn(i) => false))
+fn triple_and_halve(iteration) {
+    let inner = record(cells: map(64, fn(i) => 3 * iteration.cells[i]), stop: map(1, fn(i) => false))
     return record(cells: repeat(50, inner, halve).cells, stop: map(1, fn(i) => false))
 }
 nested = repeat(3, record(cells: left, stop: map(1, fn(i) => false)), triple_and_halve).cells

@@ -40,11 +40,11 @@ static void loads_follow_the_shape_of_their_index(void **state) {
 typedef enum {
     PLAIN,
     BY_TILE,      /* its range and its test are the same for 16 elements */
-    COUNTS_ALL,   /* a turn that fails the test has an effect */
+    COUNTS_ALL,   /* an iteration that fails the test has an effect */
     CARRIES_ALL,  /* or changes a carry */
     MAY_STOP_ALL, /* or may stop the loop */
     FLAGS_ALL,    /* or clears a flag that does not stop it */
-    TEST_CARRIED, /* the test depends on earlier turns */
+    TEST_CARRIED, /* the test depends on earlier iterations */
     VARIANT_COUNT,
 } Variant;
 
@@ -59,18 +59,19 @@ static FxKernel search_kernel(FxArena *arena, Variant variant) {
     uint32_t range[3];
     for (uint32_t i = 0; i < 3; i++)
         range[i] = put_load(draft, FX_WORD, 0, i, own);
-    const uint32_t turn = PUT(draft, LOOP, .type = FX_WORD, .number = FX_LOOP_SHARED,
-                              .operands = {range[0], range[1], range[2]});
+    const uint32_t iteration = PUT(draft, LOOP, .type = FX_WORD, .number = FX_LOOP_SHARED,
+                                   .operands = {range[0], range[1], range[2]});
     const uint32_t carry = PUT(draft, CARRY, .type = FX_WORD, .operands = {x});
     const uint32_t flag = PUT(draft, CARRY, .type = FX_BOOL, .operands = {no});
-    const uint32_t candidate = put_load(draft, FX_WORD, 1, 0, turn);
+    const uint32_t candidate = put_load(draft, FX_WORD, 1, 0, iteration);
     const uint32_t gap = put_op(draft, FX_OP_XOR, candidate, variant == TEST_CARRIED ? carry : own);
     const uint32_t masked = put_op(draft, FX_OP_AND, gap, put_word(draft, 31));
     const uint32_t is_near = put_op(draft, FX_OP_ULT, masked, put_word(draft, 3));
-    const uint32_t test = put_op(draft, FX_OP_BOTH, is_near, put_op(draft, FX_OP_NE, turn, own));
+    const uint32_t test =
+        put_op(draft, FX_OP_BOTH, is_near, put_op(draft, FX_OP_NE, iteration, own));
 
     PUT(draft, IF, .operands = {test});
-    uint32_t hash = put_op(draft, FX_OP_ADD, carry, turn);
+    uint32_t hash = put_op(draft, FX_OP_ADD, carry, iteration);
     for (uint32_t round = 0; round < 8; round++)
         hash =
             put_op(draft, FX_OP_ADD, put_op(draft, FX_OP_MUL, hash, put_word(draft, 69069)), gap);

@@ -56,7 +56,7 @@ static void a_shut_gate_shuts_those_inside_it(void **state) {
     close_bench(bench);
 }
 
-/* Each turn shifts the columns down by one, and the first is the stop flag. */
+/* Each iteration shifts the columns down by one, and the first is the stop flag. */
 static void a_repeat_runs_until_its_flag_or_its_limit(void **state) {
     for (uint32_t limit = 2; limit <= 1000; limit += 998) {
         Bench *bench = open_bench(*state);

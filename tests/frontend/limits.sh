@@ -100,4 +100,4 @@ refuses 1 "$over" dump plain --set most=1000001
 refuses 1 "$over" dump early --set enough=1000001
 refuses 1 "$over" dump timed --at 2
 equal "$(dump hosted --at 2)" 2000000
-refuses 1 'ran more than 50000000 turns' dump hosted --at 51
+refuses 1 'ran more than 50000000 iterations' dump hosted --at 51

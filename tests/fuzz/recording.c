@@ -64,7 +64,8 @@ static void export(FxArena *arena, FxBytes bytes, FxTrackWork *exporter) {
     FxTrackJob job = {arena, file.path, "/dev/null", .radius = 1};
     FxError error;
     if (fx_recording_open(file.path, &job.walk.recording, &error) != FX_OK ||
-        fx_schema_make(arena, job.walk.recording, &job.wish, &job.schema, &error) != FX_OK)
+        fx_schema_make(arena, job.walk.recording, &job.schema_request, &job.schema, &error) !=
+            FX_OK)
         abort();
     if (fx_recording_info(job.walk.recording).frame_count && exporter(&job, &error) == FX_MACHINE)
         fuzz_expect_refusal(FX_MACHINE, error.message);

@@ -94,15 +94,16 @@ static void sorts_scans_and_scatters_tables_and_assets(void **state) {
 /* (a, b) becomes (a + b + rise, a), until a[0] passes 20. Column 3 is never read. */
 static void repeats_with_carries_that_trade_places(void **state) {
     (void)state;
-    const FxVariable turn = variable_of(FX_VARIABLE_REPEAT);
+    const FxVariable iteration = variable_of(FX_VARIABLE_REPEAT);
     const FxRef rise = ramp(LENGTH, word(0), 1);
-    const FxRef sum = zipped(FX_OP_ADD, zipped(FX_OP_ADD, member(turn, 0), member(turn, 1)), rise);
+    const FxRef sum =
+        zipped(FX_OP_ADD, zipped(FX_OP_ADD, member(iteration, 0), member(iteration, 1)), rise);
     const FxRef is_done = OP2(SLT, word(20), load(sum, word(0)));
     const FxRef stop = filled(fx_graph_op(graph, FX_OP_SELECT, is_done, word(1), word(0)));
-    const FxRef repeat =
-        binder(FX_NODE_REPEAT, 2, turn, 4,
-               REFS(seconds(), filled(word(1)), filled(word(0)), filled(word(0)), rise, sum,
-                    member(turn, 0), stop, node_of(FX_NODE_SORT, 32, REFS(member(turn, 3)))));
+    const FxRef repeat = binder(FX_NODE_REPEAT, 2, iteration, 4,
+                                REFS(seconds(), filled(word(1)), filled(word(0)), filled(word(0)),
+                                     rise, sum, member(iteration, 0), stop,
+                                     node_of(FX_NODE_SORT, 32, REFS(member(iteration, 3)))));
     output("array", LENGTH, REFS(pick(repeat, 0), pick(repeat, 1)));
     Run run;
     begin_run(&run);

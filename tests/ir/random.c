@@ -77,8 +77,9 @@ static void run_branch(Scope *scope, uint32_t depth) {
             scope->builds ? pick(both, k) : operands[1 + (operands[0] ? 0U : RESULTS) + k];
 }
 
-/* One turn. The carries become their next values, and the result is whether to stop. */
-static uint32_t run_turn(Scope body, uint32_t depth, uint32_t counter, uint32_t carries[RESULTS]) {
+/* One iteration. The carries become their next values, and the result is whether to stop. */
+static uint32_t run_iteration(Scope body, uint32_t depth, uint32_t counter,
+                              uint32_t carries[RESULTS]) {
     memcpy(body.values, carries, RESULTS * sizeof *carries);
     body.values[RESULTS] = counter;
     run_block(&body, depth + 1);
@@ -100,7 +101,7 @@ static void run_loop(Scope *scope, uint32_t depth) {
         const FxVariable i = variable_of(FX_VARIABLE_LOOP);
         for (uint32_t k = 0; k < RESULTS; k++)
             carries[k] = member(i, 1 + k);
-        operands[3] = run_turn(body, depth, member(i, 0), carries);
+        operands[3] = run_iteration(body, depth, member(i, 0), carries);
         const FxRef made =
             binder(FX_NODE_LOOP, 0, i, RESULTS, (FxWords){operands, FX_COUNT_OF(operands), 0});
         for (uint32_t k = 0; k < RESULTS; k++)
@@ -108,7 +109,7 @@ static void run_loop(Scope *scope, uint32_t depth) {
     } else {
         const int32_t step = (int32_t)operands[2] < 1 ? 1 : (int32_t)operands[2];
         for (int32_t i = (int32_t)operands[0]; i < (int32_t)operands[1]; i += step)
-            if (run_turn(body, depth, (uint32_t)i, carries))
+            if (run_iteration(body, depth, (uint32_t)i, carries))
                 break;
     }
     for (uint32_t k = 0; k < RESULTS; k++)

@@ -57,7 +57,7 @@ static void an_endless_loop_is_an_error(void **state) {
     FxScalar registers[REGISTERS] = {fx_word(0), fx_word(2)};
     FxError error;
     assert_int_equal(run(CODE(code), registers, &error), FX_BAD_INPUT);
-    assert_non_null(strstr(error.message, "50000000 turns"));
+    assert_non_null(strstr(error.message, "50000000 iterations"));
 }
 
 static void branches_take_one_arm(void **state) {

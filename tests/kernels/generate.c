@@ -124,7 +124,7 @@ static uint32_t any_index(Generator *generator) {
         index = generator->counter;
     else if (one_in(generator, 4))
         index = generator->axes[below(generator, draft.kernel->dimensions)];
-    for (uint32_t turns = below(generator, 3); turns > 0; turns--) {
+    for (uint32_t iterations = below(generator, 3); iterations > 0; iterations--) {
         const uint32_t form = below(generator, 8);
         const FxOp bend = bends[below(generator, FX_COUNT_OF(bends))];
         if (form < 2)
@@ -226,7 +226,7 @@ static void add_if(Generator *generator) {
     }
 }
 
-/* At most 15 turns, from anywhere: near the ends of the signed range too. */
+/* At most 15 iterations, from anywhere: near the ends of the signed range too. */
 static FxInst any_loop(Generator *generator, bool is_uniform) {
     FxInst loop = {.kind = FX_INST_LOOP, .type = FX_WORD};
     uint32_t *bounds = loop.operands;
@@ -252,7 +252,7 @@ static FxInst any_loop(Generator *generator, bool is_uniform) {
     return loop;
 }
 
-/* The first carry is a digest of every turn, in order. */
+/* The first carry is a digest of every iteration, in order. */
 static void add_loop(Generator *generator) {
     const Draft draft = generator->draft;
     const bool is_uniform = one_in(generator, 3);
@@ -291,8 +291,8 @@ static void add_loop(Generator *generator) {
     generator->counter = outer_counter;
 }
 
-/* The shape of a neighbour search: a long shared loop that works only on the turns that pass a
- * test. Sometimes a failed turn has an effect after all, or the test depends on the carry. */
+/* The shape of a neighbour search: a long shared loop that works only on the iterations that pass a
+ * test. Sometimes a failed iteration has an effect after all, or the test depends on the carry. */
 static void add_search(Generator *generator) {
     const Draft draft = generator->draft;
     const uint32_t scope = generator->visible.count;

@@ -3,7 +3,7 @@
 
 #include "tests/common/random.h"
 #include "tests/stdlib/stage.h"
-#include "tools/fxplay/preview/follow.h"
+#include "tools/fxplay/preview/audio_sync.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -13,12 +13,12 @@ static int set_up(void **state) {
     FxControls *controls = *state = calloc(1, sizeof *controls);
     if (!controls)
         return -1;
-    controls->facts = (FxFacts){{1600, 900, {30, 1}, 10, 300, {1, 0.5}},
-                                .shot_count = 4,
-                                .viewpoint_count = 2,
-                                .slider_count = 20,
-                                .shot_starts = {0, 2, 2, 5, 10}};
-    for (uint32_t i = 0; i < controls->facts.slider_count; i++) {
+    controls->scene_info = (FxSceneInfo){{1600, 900, {30, 1}, 10, 300, {1, 0.5}},
+                                         .shot_count = 4,
+                                         .viewpoint_count = 2,
+                                         .slider_count = 20,
+                                         .shot_starts = {0, 2, 2, 5, 10}};
+    for (uint32_t i = 0; i < controls->scene_info.slider_count; i++) {
         const FxParamInfo param = {"p",
                                    "",
                                    "float",
@@ -28,7 +28,7 @@ static int set_up(void **state) {
                                    .has_range = true,
                                    .high = 10,
                                    .values = {5, 5, 5, 5}};
-        controls->facts.sliders[i] = fx_slider(param, param.values);
+        controls->scene_info.sliders[i] = fx_slider(param, param.values);
     }
     fx_controls_start(controls, (FxWindowSize){932, 600, 1}, 0);
     return 0;
@@ -39,12 +39,13 @@ static int tear_down(void **state) {
     return 0;
 }
 
-static FxOrders press(FxControls *controls, int key) {
-    return fx_controls_apply(controls, &(FxGesture){FX_GESTURE_KEY, .key = key});
+static FxActions press(FxControls *controls, int key) {
+    return fx_controls_apply(controls, &(FxInputEvent){FX_INPUT_EVENT_KEY, .key = key});
 }
 
-#define POINT(controls, gesture, across, down) \
-    fx_controls_apply(controls, &(FxGesture){FX_GESTURE_##gesture, .x = (across), .y = (down)})
+#define POINT(controls, input_event, across, down) \
+    fx_controls_apply(controls,                    \
+                      &(FxInputEvent){FX_INPUT_EVENT_##input_event, .x = (across), .y = (down)})
 
 static uint32_t frame_of(const FxControls *controls) {
     return fx_transport_frame(&controls->transport);
@@ -88,7 +89,7 @@ static void keys_step_by_frames_and_shots(void **state) {
     press(controls, '?');
     assert_false(press(controls, FX_KEY_ESCAPE).quits);
     controls->is_full_screen = true;
-    const FxOrders leaving = press(controls, FX_KEY_ESCAPE);
+    const FxActions leaving = press(controls, FX_KEY_ESCAPE);
     assert_true(leaving.toggles_full_screen && !leaving.quits);
     controls->is_full_screen = false;
     assert_true(press(controls, FX_KEY_ESCAPE).quits);
@@ -105,32 +106,32 @@ static void scrubbing_holds_the_playhead(void **state) {
     POINT(controls, RELEASE, 16 + 91, 100);
     run(controls, 101);
     assert_int_equal(frame_of(controls), 60);
-    assert_true(fx_aim_equal(controls->flight.aim, (FxAim){0}));
+    assert_true(fx_aim_equal(controls->navigation.aim, (FxAim){0}));
 }
 
 static void an_edit_keeps_the_time(void **state) {
     FxControls *controls = *state;
-    FxFacts *facts = test_malloc(sizeof *facts);
-    *facts = controls->facts;
+    FxSceneInfo *scene_info = test_malloc(sizeof *scene_info);
+    *scene_info = controls->scene_info;
     press(controls, FX_KEY_DOWN);
-    facts->film = (FxFilm){1600, 900, {60, 1}, 10, 600, {1, 0.5}};
-    fx_controls_take_facts(controls, facts, true);
+    scene_info->film = (FxFilm){1600, 900, {60, 1}, 10, 600, {1, 0.5}};
+    fx_controls_take_scene_info(controls, scene_info, true);
     assert_int_equal(frame_of(controls), 120);
-    facts->film.frames = 50;
-    fx_controls_take_facts(controls, facts, true);
+    scene_info->film.frames = 50;
+    fx_controls_take_scene_info(controls, scene_info, true);
     assert_int_equal(frame_of(controls), 49);
-    test_free(facts);
+    test_free(scene_info);
 }
 
 static void flights_are_smooth_and_end_exactly(void **state) {
     FxControls *controls = *state;
-    const FxAim *aim = &controls->flight.aim;
+    const FxAim *aim = &controls->navigation.aim;
     POINT(controls, PRESS, 100, 200);
     POINT(controls, MOVE, 100 + controls->layout.picture.height / 2, 200);
     POINT(controls, RELEASE, 0, 0);
     assert_near(aim->azimuth, -M_PI_2, 1e-6);
     press(controls, '3');
-    assert_false(controls->flight.is_flying);
+    assert_false(controls->navigation.is_flying);
     press(controls, '1');
     run(controls, 75);
     assert_near(aim->progress, 0.5, 1e-6);
@@ -150,19 +151,19 @@ static void flights_are_smooth_and_end_exactly(void **state) {
 
 static void sliders_set_print_and_return(void **state) {
     FxControls *controls = *state;
-    const FxSlider *slider = &controls->facts.sliders[2];
+    const FxSlider *slider = &controls->scene_info.sliders[2];
     const FxBox track = fx_layout_track(controls->layout.sliders[2], slider, 1);
-    FxOrders orders = POINT(controls, PRESS, track.x + track.width / 4, track.y + 5);
-    assert_true(orders.changed == slider && !orders.finished);
+    FxActions actions = POINT(controls, PRESS, track.x + track.width / 4, track.y + 5);
+    assert_true(actions.changed == slider && !actions.finished);
     assert_string_equal(fx_slider_value(slider).text, "(5.0, 2.5, 5.0)");
     POINT(controls, MOVE, 5000, 0);
-    orders = POINT(controls, RELEASE, 5000, 0);
-    assert_string_equal(fx_slider_line(orders.finished).text,
+    actions = POINT(controls, RELEASE, 5000, 0);
+    assert_string_equal(fx_slider_line(actions.finished).text,
                         "param p = (5.0, 10.0, 5.0) in 0..10");
     assert_ptr_equal(POINT(controls, OTHER_PRESS, track.x, track.y).changed, slider);
     assert_false(fx_slider_is_moved(slider));
     for (int i = 0; i < 100; i++)
-        fx_controls_apply(controls, &(FxGesture){FX_GESTURE_WHEEL, .notches = -1});
+        fx_controls_apply(controls, &(FxInputEvent){FX_INPUT_EVENT_WHEEL, .notches = -1});
     assert_true(controls->layout.sliders[19].width > 0 && controls->layout.sliders[11].width > 0);
     assert_true(controls->layout.sliders[2].width == 0);
 }
@@ -182,20 +183,20 @@ static void any_input_in_any_window_keeps_order(void **state) {
             fx_controls_resize(controls, (FxWindowSize){1 + random_below(&seed, 2000),
                                                         1 + random_below(&seed, 1200),
                                                         1 + (float)random_below(&seed, 8) / 4});
-        FxGesture gesture = {.kind = random_below(&seed, FX_GESTURE_CLOSE)};
-        gesture.key = random_below(&seed, 4) ? (int)random_below(&seed, 128)
-                                             : FX_KEY_LEFT + (int)random_below(&seed, 6);
-        gesture.x =
+        FxInputEvent input_event = {.kind = random_below(&seed, FX_INPUT_EVENT_CLOSE)};
+        input_event.key = random_below(&seed, 4) ? (int)random_below(&seed, 128)
+                                                 : FX_KEY_LEFT + (int)random_below(&seed, 6);
+        input_event.x =
             (float)random_below(&seed, layout->window.width + 40) / layout->window.scale - 10;
-        gesture.y =
+        input_event.y =
             (float)random_below(&seed, layout->window.height + 40) / layout->window.scale - 10;
-        gesture.notches = random_below(&seed, 3) - 1.0;
-        const FxOrders orders = fx_controls_apply(controls, &gesture);
+        input_event.notches = random_below(&seed, 3) - 1.0;
+        const FxActions actions = fx_controls_apply(controls, &input_event);
         run(controls, 1);
-        for (uint32_t i = 0; orders.changed && i < orders.changed->param.width; i++)
-            assert_between(orders.changed->values[i], 0, 10);
+        for (uint32_t i = 0; actions.changed && i < actions.changed->param.width; i++)
+            assert_between(actions.changed->values[i], 0, 10);
         assert_in_range(frame_of(controls), 0, 299);
-        assert_in_range(controls->flight.aim.to, 0, 2);
+        assert_in_range(controls->navigation.aim.to, 0, 2);
         const FxRectangle area = layout->area;
         assert_in_range(area.x + area.width, 1,
                         lroundf(layout->stage.width * layout->window.scale));
@@ -204,7 +205,7 @@ static void any_input_in_any_window_keeps_order(void **state) {
         assert_near(area.width * 9.0, area.height * 16.0, 16);
         for (uint32_t i = 0; i < FX_SWITCH_COUNT; i++)
             assert_within(layout->switches[i], layout->bar);
-        for (uint32_t i = 0; i < controls->facts.slider_count; i++)
+        for (uint32_t i = 0; i < controls->scene_info.slider_count; i++)
             assert_within(layout->sliders[i], layout->panel);
     }
 }
@@ -212,14 +213,15 @@ static void any_input_in_any_window_keeps_order(void **state) {
 /* A device whose clock is a hundredth fast, across a loop, a jump and a pause. */
 static void sound_stays_with_the_playhead(void **state) {
     FxControls *controls = *state;
-    FxFollower follower = {0};
+    FxAudioSync sync_state = {0};
     int64_t heard = 0;
     uint32_t queued = 0;
     uint32_t restarts = 0;
     for (int tick = 0; tick < 1500; tick++) {
         if (tick == 1100 || tick == 1200 || tick == 1250)
             press(controls, tick == 1100 ? FX_KEY_DOWN : ' ');
-        const FxFeed feed = fx_follow(&follower, &controls->transport, 10000, queued, 0.01);
+        const FxAudioFeed feed =
+            fx_audio_sync_update(&sync_state, &controls->transport, 10000, queued, 0.01);
         restarts += feed.clears;
         queued = feed.clears ? 0 : queued;
         heard = queued ? heard : feed.first;
@@ -242,11 +244,12 @@ static void sound_stays_with_the_playhead(void **state) {
 
 static void a_slow_scene_is_silent(void **state) {
     FxControls *controls = *state;
-    FxFollower follower = {0};
+    FxAudioSync sync_state = {0};
     for (int tick = 0; tick < 400; tick++) {
         controls->transport.is_held = tick < 300 && tick % 3 == 0;
-        follower.next = 0;
-        const uint32_t count = fx_follow(&follower, &controls->transport, 10000, 0, 0.01).count;
+        sync_state.next = 0;
+        const uint32_t count =
+            fx_audio_sync_update(&sync_state, &controls->transport, 10000, 0, 0.01).count;
         if (tick > 50 && tick < 300)
             assert_int_equal(count, 0);
         else if (tick > 350)

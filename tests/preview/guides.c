@@ -4,7 +4,7 @@
 
 #include "tests/seeking/desk.h"
 #include "tests/stdlib/stage.h"
-#include "tools/fxplay/preview/facts.h"
+#include "tools/fxplay/preview/scene_info.h"
 
 #include <math.h>
 
@@ -34,7 +34,7 @@ static const char source[] =
 typedef struct {
     FxPack pack;
     FxPlayer *player;
-    FxFacts facts;
+    FxSceneInfo scene_info;
     FxGuides guides;
 } Rig;
 
@@ -44,8 +44,8 @@ static int set_up(void **state) {
     Rig *rig = *state = test_calloc(1, sizeof *rig);
     rig->pack.plan = *compile_text(&rig->pack.arena, source, FX_STAGE_CODE);
     assert_ok(fx_player_open(&rig->pack, &rig->player, &error));
-    assert_ok(fx_facts_read(&rig->pack, rig->player, &rig->facts, &error));
-    rig->facts.film.shutter.open = 0;
+    assert_ok(fx_scene_info_read(&rig->pack, rig->player, &rig->scene_info, &error));
+    rig->scene_info.film.shutter.open = 0;
     return 0;
 }
 
@@ -63,8 +63,8 @@ typedef struct {
 } Extent;
 
 static Extent trace(Rig *rig, uint32_t frame, FxGuideRole role) {
-    assert_ok(
-        fx_guides_trace(&rig->pack, rig->player, &rig->facts.film, frame, &rig->guides, &error));
+    assert_ok(fx_guides_trace(&rig->pack, rig->player, &rig->scene_info.film, frame, &rig->guides,
+                              &error));
     Extent extent = {0, {INFINITY, INFINITY}, {-INFINITY, -INFINITY}};
     for (uint32_t i = 0; i < rig->guides.count; i++) {
         const FxGuideLine *line = &rig->guides.lines[i];
@@ -107,9 +107,9 @@ static void outlines_lie_where_the_scene_puts_them(void **state) {
 
 static void flights_go_to_viewpoints(void **state) {
     Rig *rig = *state;
-    assert_int_equal(rig->facts.viewpoint_count, 2);
-    assert_string_equal(rig->facts.viewpoints[0], "far");
-    assert_string_equal(rig->facts.viewpoints[1], "other");
+    assert_int_equal(rig->scene_info.viewpoint_count, 2);
+    assert_string_equal(rig->scene_info.viewpoints[0], "far");
+    assert_string_equal(rig->scene_info.viewpoints[1], "other");
     /* Half way is the geometric mean. This shot lacks the second, and stays at its own camera. */
     const double flights[][4] = {{1, 1, 0, 200}, {0, 1, 0.5, 100 * M_SQRT2}, {2, 2, 0, 100}};
     for (size_t i = 0; i < FX_COUNT_OF(flights); i++) {
@@ -120,22 +120,23 @@ static void flights_go_to_viewpoints(void **state) {
     }
 }
 
-static void facts_list_shots_and_settable_params(void **state) {
+static void scene_info_list_shots_and_settable_params(void **state) {
     Rig *rig = *state;
     assert_ok(fx_player_set_size(rig->player, 30, 30, &error));
-    assert_ok(fx_facts_read(&rig->pack, rig->player, &rig->facts, &error));
-    assert_int_equal(rig->facts.film.width, 200);
-    assert_int_equal(rig->facts.shot_count, 2);
-    assert_memory_equal(rig->facts.shot_starts, ((double[]){0, 2, 3}), 3 * sizeof(double));
-    assert_int_equal(rig->facts.slider_count, 2);
-    assert_string_equal(rig->facts.sliders[1].param.name, "lift");
+    assert_ok(fx_scene_info_read(&rig->pack, rig->player, &rig->scene_info, &error));
+    assert_int_equal(rig->scene_info.film.width, 200);
+    assert_int_equal(rig->scene_info.shot_count, 2);
+    assert_memory_equal(rig->scene_info.shot_starts, ((double[]){0, 2, 3}), 3 * sizeof(double));
+    assert_int_equal(rig->scene_info.slider_count, 2);
+    assert_string_equal(rig->scene_info.sliders[1].param.name, "lift");
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup_teardown(outlines_lie_where_the_scene_puts_them, set_up, tear_down),
         cmocka_unit_test_setup_teardown(flights_go_to_viewpoints, set_up, tear_down),
-        cmocka_unit_test_setup_teardown(facts_list_shots_and_settable_params, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(scene_info_list_shots_and_settable_params, set_up,
+                                        tear_down),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -13,7 +13,7 @@ static const struct timespec far_future = {INT32_MAX, 0};
 static uint32_t saves_in(FxWatch *watch, uint32_t looks) {
     uint32_t saves = 0;
     for (uint32_t i = 0; i < looks; i++)
-        saves += fx_watch_look(watch);
+        saves += fx_watch_poll(watch);
     return saves;
 }
 

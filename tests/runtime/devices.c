@@ -337,7 +337,8 @@ static void finds_a_planted_count(void **state) {
     plan.kernels.items[K_TALLY].spirv = fx_spirv_emit(&arena, &wrong);
     assert_ok(attach());
     assert_fails(fx_player_run(player, fx_plan_output(&plan, "tally"), 1.5, NULL, &error),
-                 FX_BAD_INPUT, "time 1.5 s, pass 'count': the count of 'turns' differs: 1 on cpu");
+                 FX_BAD_INPUT,
+                 "time 1.5 s, pass 'count': the count of 'iterations' differs: 1 on cpu");
 }
 
 #define ON(device, test) \

@@ -139,7 +139,7 @@ static FxPlan values_and_setup(FxArena *arena) {
         .setup = LIST_OF(setup),
         .inputs = LIST(FxInput, {"time", R_TIME, false}, {"width", R_WIDTH, true},
                        {"height", R_HEIGHT, true}),
-        .counters = LIST(Name, "non-finite", "turns"),
+        .counters = LIST(Name, "non-finite", "iterations"),
         .assets = LIST(FxBytes, {sample_keys, sizeof sample_keys}),
         .asset_names = LIST(Name, "keys.bin"),
     };

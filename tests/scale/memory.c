@@ -32,16 +32,16 @@ static void an_array_outlives_a_simulation_that_runs_meanwhile(void **state) {
     assert_alternates(*state, "across", 12 - 24, 12 - 24);
 }
 
-static void carries_are_right_after_any_number_of_turns(void **state) {
+static void carries_are_right_after_any_number_of_iterations(void **state) {
     Stage *stage = *state;
     double older[2] = {1, 2};
     double newer[2] = {1, 2};
-    for (int turns = 0; turns <= LIMIT + 1; turns++) {
-        SET(stage, "turns", turns);
+    for (int iterations = 0; iterations <= LIMIT + 1; iterations++) {
+        SET(stage, "turns", iterations);
         assert_alternates(stage, "looped", newer[0], newer[1]);
         assert_alternates(stage, "looped", newer[0], newer[1]);
         const double gain = older[0] + older[1] + 3;
-        for (int k = 0; turns < LIMIT && k < 2; k++) {
+        for (int k = 0; iterations < LIMIT && k < 2; k++) {
             older[k] = newer[k];
             newer[k] += gain;
         }
@@ -69,12 +69,12 @@ static uint64_t passes_run(Stage *stage) {
 
 static void constant_passes_run_once_for_each_value_of_a_param(void **state) {
     Stage *stage = *state;
-    for (int turns = 1; turns <= 2; turns++) {
-        SET(stage, "turns", turns);
+    for (int iterations = 1; iterations <= 2; iterations++) {
+        SET(stage, "turns", iterations);
         for (int time = 0; time < 3; time++) {
             const uint64_t before = passes_run(stage);
-            assert_near(cell_at(stage_read(stage, "timed", time), 9, 0), 285 + 10 * turns + time,
-                        0);
+            assert_near(cell_at(stage_read(stage, "timed", time), 9, 0),
+                        285 + 10 * iterations + time, 0);
             assert_int_equal(passes_run(stage) - before, time ? 1 : 3);
         }
     }
@@ -84,7 +84,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         STAGE_TEST(a_chain_of_sixteen_takes_two_arrays),
         STAGE_TEST(an_array_outlives_a_simulation_that_runs_meanwhile),
-        STAGE_TEST(carries_are_right_after_any_number_of_turns),
+        STAGE_TEST(carries_are_right_after_any_number_of_iterations),
         STAGE_TEST(a_skipped_pass_leaves_nothing_behind),
         STAGE_TEST(constant_passes_run_once_for_each_value_of_a_param),
     };

@@ -34,7 +34,7 @@ static void playing_straight_through_keeps_nothing(void **state) {
     assert_int_equal(desk.player->stats.steps, FRAMES);
     assert_int_equal(desk_cache_stats(&desk).bytes, 0);
     assert_int_equal(desk.player->simulations[0].bookmarks.count, 0);
-    assert_int_equal(desk.player->forecast.lineages[0].made, 0);
+    assert_int_equal(desk.player->dry_run.key_chains[0].made, 0);
 }
 
 static void a_seek_starts_from_the_second_before(void **state) {
@@ -213,14 +213,14 @@ static void memory_stays_flat_in_a_loop_with_a_slider(void **state) {
     (void)state;
     open_and_play(FX_DEVICE_CPU, 40000);
     size_t held = 0;
-    for (uint32_t turn = 0; turn < 6; turn++) {
+    for (uint32_t iteration = 0; iteration < 6; iteration++) {
         const uint64_t steps = desk.player->stats.steps;
         for (uint32_t frame = 0; frame < FRAMES; frame++) {
             desk_set(&desk, TINT, 0.2 + frame / 256.0);
             render(frame);
         }
         assert_in_range(desk.player->stats.steps - steps, 1, FRAMES);
-        if (turn > 2)
+        if (iteration > 2)
             assert_int_equal(mallinfo2().uordblks, held);
         held = mallinfo2().uordblks;
     }

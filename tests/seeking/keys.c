@@ -123,22 +123,22 @@ static void times_allow_for_warm_up_and_shots(void **state) {
     assert_true(fabs(change.scene_time - (8 + 2.0 / 30)) < 1e-9);
 }
 
-/* Past FX_LINEAGE_MARKS seconds the table of marks is thinned. */
+/* Past FX_KEY_CHAIN_ANCHORS seconds the table of anchors is thinned. */
 static void keys_are_the_same_in_any_order(void **state) {
     (void)state;
     const FxPlan *plan = compile((Parts){.settings = ", rate: 2"});
     FxScalar *registers = fx_arena_copy(&arena, plan->values.items, plan->register_count, 8);
     assert_ok(fx_bytecode_run(&plan->setup, registers, plan->assets.items, &error));
-    FxForecast forecast;
-    assert_true(fx_forecast_new(&forecast, &arena, plan));
-    fx_forecast_follow(&forecast, registers);
-    const uint32_t count = 9 * FX_LINEAGE_MARKS;
+    FxDryRun dry_run;
+    assert_true(fx_dry_run_new(&dry_run, &arena, plan));
+    fx_dry_run_set_registers(&dry_run, registers);
+    const uint32_t count = 9 * FX_KEY_CHAIN_ANCHORS;
     FxKeys *rising = FX_NEW(&arena, FxKeys, count);
     for (uint32_t step = 0; step < count; step++)
-        assert_ok(fx_lineage_keys(forecast.lineages, step, &rising[step], &error));
+        assert_ok(fx_key_chain_keys(dry_run.key_chains, step, &rising[step], &error));
     for (uint32_t step = count; step-- > 1;) {
         FxKeys keys;
-        assert_ok(fx_lineage_keys(forecast.lineages, step, &keys, &error));
+        assert_ok(fx_key_chain_keys(dry_run.key_chains, step, &keys, &error));
         assert_memory_equal(&keys, &rising[step], sizeof keys);
         assert_memory_not_equal(&keys, &rising[step - 1], sizeof keys);
     }

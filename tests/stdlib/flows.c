@@ -13,10 +13,10 @@ static const char *const flows[] = {"curl.", "turbulence."};
 typedef struct {
     Vec parts;
     double size, divergence, shear;
-} Survey;
+} Measures;
 
-static Survey survey(Table rows, const char *flow) {
-    Survey sum = {0};
+static Measures measure_flow(Table rows, const char *flow) {
+    Measures sum = {0};
     for (uint32_t row = 0; row < rows.rows; row += PROBE_ROWS) {
         Vec sides[PROBE_ROWS];
         for (uint32_t i = 0; i < PROBE_ROWS; i++)
@@ -31,17 +31,17 @@ static Survey survey(Table rows, const char *flow) {
     }
     const double share = (double)PROBE_ROWS / rows.rows;
     const Vec parts = vec_scale(sum.parts, share);
-    return (Survey){{sqrt(parts.x), sqrt(parts.y), sqrt(parts.z)},
-                    sqrt(sum.size * share),
-                    sqrt(sum.divergence * share),
-                    sqrt(sum.shear * share)};
+    return (Measures){{sqrt(parts.x), sqrt(parts.y), sqrt(parts.z)},
+                      sqrt(sum.size * share),
+                      sqrt(sum.divergence * share),
+                      sqrt(sum.shear * share)};
 }
 
 static double correlation(Table a, Table b, const char *flow) {
     double sum = 0;
     for (uint32_t row = 0; row < a.rows; row += PROBE_ROWS)
         sum += vec_dot(cell_vec(a, row, flow), cell_vec(b, row, flow));
-    return sum * PROBE_ROWS / a.rows / (survey(a, flow).size * survey(b, flow).size);
+    return sum * PROBE_ROWS / a.rows / (measure_flow(a, flow).size * measure_flow(b, flow).size);
 }
 
 static int open_scene(void **state) {
@@ -52,7 +52,7 @@ static int open_scene(void **state) {
 static void flows_are_even_and_have_no_divergence(void **state) {
     const Table rows = stage_read(*state, "flows", 1.7);
     for (size_t i = 0; i < FX_COUNT_OF(flows); i++) {
-        const Survey found = survey(rows, flows[i]);
+        const Measures found = measure_flow(rows, flows[i]);
         assert_near(found.divergence / found.shear, 0, 1e-3);
         assert_near(found.size, 40, 4);
         assert_near(found.parts.x, 40 / sqrt(3), 5);
@@ -65,7 +65,7 @@ static void a_local_flow_ends_at_its_radius_with_no_divergence(void **state) {
     SET(*state, "radius", 80);
     SET(*state, "reach", 70);
     const Table rows = stage_read(*state, "flows", 1.7);
-    const Survey found = survey(rows, "curl.");
+    const Measures found = measure_flow(rows, "curl.");
     assert_near(found.divergence / found.shear, 0, 1e-3);
     assert_between(found.size, 5, 40);
     for (uint32_t row = 0; row < rows.rows; row++) {
@@ -78,14 +78,14 @@ static void a_local_flow_ends_at_its_radius_with_no_divergence(void **state) {
 /* In an isotropic flow without divergence, waves of length L give shear / size = 2 pi / (L sqrt 5).
  * An eddy is half to all of a wave. */
 static void eddies_have_their_size_and_detail_adds_finer_ones(void **state) {
-    const Survey detailed = survey(stage_read(*state, "flows", 0), "curl.");
+    const Measures detailed = measure_flow(stage_read(*state, "flows", 0), "curl.");
     SET(*state, "detail", 0);
     const Table rows = stage_read(*state, "flows", 0);
     for (size_t i = 0; i < FX_COUNT_OF(flows); i++) {
-        const Survey found = survey(rows, flows[i]);
+        const Measures found = measure_flow(rows, flows[i]);
         assert_between(2 * M_PI / sqrt(5) * found.size / found.shear, 100, 200);
     }
-    assert_between(detailed.shear / survey(rows, "curl.").shear, 1.15, 1.6);
+    assert_between(detailed.shear / measure_flow(rows, "curl.").shear, 1.15, 1.6);
 }
 
 static void time_offset_and_seed_renew_the_pattern(void **state) {

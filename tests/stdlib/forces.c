@@ -167,8 +167,8 @@ static void fractions_are_nested_and_of_their_size(void **state) {
 static void a_still_particle_at_the_centre_feels_no_pull(void **state) {
     SET(*state, "size", 0);
     SET(*state, "speed", 0);
-    for (int turn = 0; turn < 2; turn++) {
-        SET(*state, "radius", turn * radius);
+    for (int iteration = 0; iteration < 2; iteration++) {
+        SET(*state, "radius", iteration * radius);
         uint32_t count;
         const Trial *trials = first_step(*state, &count);
         for (Kind kind = SMOOTH; kind <= HOME; kind++)

@@ -104,7 +104,7 @@ void straight_alpha_carries_a_glow(void **state) {
     assert_near(pixel[3], 127.5, 0.5);
 }
 
-/* The ball is alone in the left half, but for specks that cover well under a pixel in all. Seen at
+/* The ball is alone in the left half, but for splats that cover well under a pixel in all. Seen at
  * an angle a from the axis with an angular radius r, a ball's image is an ellipse of area
  * pi sin^2 r cos r / (cos^2 a - sin^2 r)^(3/2). Rays are half a pixel thick, and widen it. */
 void alpha_is_the_area_covered_in_focus_and_out_of_it(void **state) {
@@ -137,14 +137,14 @@ typedef struct {
     Vec normal;
     FxPixelId id;
     Vec ray; /* through the pixel's centre, as deep as 1 */
-} Probe;
+} Aov;
 
-static Probe probe_at(const FxImage *image, uint32_t x, uint32_t y) {
+static Aov aov_at(const FxImage *image, uint32_t x, uint32_t y) {
     const float *normal = plane_at(image->normal, 3 * sizeof(float), x, y);
-    return (Probe){*(const float *)plane_at(image->depth, sizeof(float), x, y),
-                   {normal[0], normal[1], normal[2]},
-                   *(const FxPixelId *)plane_at(image->id, sizeof(FxPixelId), x, y),
-                   {(x + 0.5 - WIDTH / 2.0) / focal, (HEIGHT / 2.0 - y - 0.5) / focal, -1}};
+    return (Aov){*(const float *)plane_at(image->depth, sizeof(float), x, y),
+                 {normal[0], normal[1], normal[2]},
+                 *(const FxPixelId *)plane_at(image->id, sizeof(FxPixelId), x, y),
+                 {(x + 0.5 - WIDTH / 2.0) / focal, (HEIGHT / 2.0 - y - 0.5) / focal, -1}};
 }
 
 /* The lens, the look and motion blur are all on, and none may show. A pixel is 2.6 units wide. */
@@ -153,24 +153,23 @@ void passes_of_solids_follow_their_geometry(void **state) {
     const Vec eye = {0, 0, 200};
     uint32_t counts[3] = {0};
     for (uint32_t i = 0; i < PIXELS; i++) {
-        const Probe probe = probe_at(&picture.image, i % WIDTH, i / WIDTH);
-        const Vec offset =
-            vec_sub(vec_add(eye, vec_scale(probe.ray, probe.depth)), (Vec){-45, 0, -20});
-        const Vec on_face = vec_add(eye, vec_scale(probe.ray, 142.5));
-        assert_in_range(probe.id.layer, 0, 3);
-        if (probe.id.layer == 0) {
-            assert_true(probe.depth == FLT_MAX && vec_length(probe.normal) == 0 && !probe.id.item);
+        const Aov aov = aov_at(&picture.image, i % WIDTH, i / WIDTH);
+        const Vec offset = vec_sub(vec_add(eye, vec_scale(aov.ray, aov.depth)), (Vec){-45, 0, -20});
+        const Vec on_face = vec_add(eye, vec_scale(aov.ray, 142.5));
+        assert_in_range(aov.id.layer, 0, 3);
+        if (aov.id.layer == 0) {
+            assert_true(aov.depth == FLT_MAX && vec_length(aov.normal) == 0 && !aov.id.item);
             counts[0]++;
-        } else if (probe.id.layer == 1) {
+        } else if (aov.id.layer == 1) {
             assert_between(vec_length(offset), 29.5, 33);
-            assert_vec_near(probe.normal, vec_unit(offset), 0.15);
-            assert_near(vec_length(probe.normal), 1, 1e-5);
+            assert_vec_near(aov.normal, vec_unit(offset), 0.15);
+            assert_near(vec_length(aov.normal), 1, 1e-5);
             counts[1]++;
         }
-        if (fabs(on_face.x - 50) < 16 && fabs(on_face.y + 10) < 16 && probe.id.layer != 3) {
-            assert_int_equal(probe.id.layer, 2);
-            assert_near(probe.depth, 142.5, 1e-3);
-            assert_vec_near(probe.normal, ((Vec){0, 0, 1}), 1e-5);
+        if (fabs(on_face.x - 50) < 16 && fabs(on_face.y + 10) < 16 && aov.id.layer != 3) {
+            assert_int_equal(aov.id.layer, 2);
+            assert_near(aov.depth, 142.5, 1e-3);
+            assert_vec_near(aov.normal, ((Vec){0, 0, 1}), 1e-5);
             counts[2]++;
         }
     }
@@ -184,23 +183,23 @@ void passes_name_the_particles_where_they_are(void **state) {
     const Table swarm = stage_read(*state, "swarm", 0.25);
     uint32_t seen = 0;
     for (uint32_t i = 0; i < PIXELS; i++) {
-        const Probe probe = probe_at(&picture.image, i % WIDTH, i / WIDTH);
+        const Aov aov = aov_at(&picture.image, i % WIDTH, i / WIDTH);
         double nearest = FLT_MAX;
         for (uint32_t id = 0; id < swarm.rows; id++) {
             const Vec at = cell_vec(swarm, id, "");
             const double depth = 240 - at.z;
-            const double apart = hypot(at.x / depth - probe.ray.x, at.y / depth - probe.ray.y) *
-                                 focal / (35.0 * HEIGHT / 1080);
+            const double apart = hypot(at.x / depth - aov.ray.x, at.y / depth - aov.ray.y) * focal /
+                                 (35.0 * HEIGHT / 1080);
             nearest = apart < 0.9 ? fmin(nearest, depth) : nearest;
-            if (probe.id.layer && probe.id.item == id) {
+            if (aov.id.layer && aov.id.item == id) {
                 assert_between(apart, 0, 1);
-                assert_near(probe.depth, depth, 1e-3);
-                assert_int_equal(probe.id.layer, 1);
-                assert_vec_near(probe.normal, ((Vec){0, 0, 1}), 1e-6);
+                assert_near(aov.depth, depth, 1e-3);
+                assert_int_equal(aov.id.layer, 1);
+                assert_vec_near(aov.normal, ((Vec){0, 0, 1}), 1e-6);
                 seen++;
             }
         }
-        assert_true(probe.depth <= nearest + 1e-3);
+        assert_true(aov.depth <= nearest + 1e-3);
     }
     assert_true(seen > 1000);
 }

@@ -25,8 +25,8 @@ typedef struct {
 typedef Verdict Definition(Vec at, const Settings *settings);
 
 /* An orbit that escapes late is so sensitive that floats follow it only roughly. */
-static Verdict escaped(double radius, double growth, int turn, int iterations) {
-    const bool is_early = turn < iterations - 3 && growth < 1e5;
+static Verdict escaped(double radius, double growth, int iteration, int iterations) {
+    const bool is_early = iteration < iterations - 3 && growth < 1e5;
     return (Verdict){false, is_early ? 0.5 * radius * log(radius) / growth : (double)NAN, NAN};
 }
 
@@ -39,7 +39,7 @@ static Verdict bulb(Vec at, const Settings *settings) {
     Vec z = c;
     double growth = 1;
     double trap = INFINITY;
-    for (int turn = 0; turn < 12; turn++) {
+    for (int iteration = 0; iteration < 12; iteration++) {
         if (settings->is_mirrored)
             z = (Vec){fabs(z.x), fabs(z.y), fabs(z.z)};
         const double r = vec_length(z);
@@ -52,8 +52,8 @@ static Verdict bulb(Vec at, const Settings *settings) {
         growth = n * pow(r, n - 1) * growth + 1;
         z = vec_add(vec_scale(way, pow(r, n)), c);
         if (vec_length(z) > bailout) {
-            Verdict verdict = escaped(vec_length(z), growth, turn, 12);
-            verdict.trap = turn < 3 ? trap : (double)NAN;
+            Verdict verdict = escaped(vec_length(z), growth, iteration, 12);
+            verdict.trap = iteration < 3 ? trap : (double)NAN;
             return verdict;
         }
     }
@@ -80,11 +80,11 @@ static Verdict quaternion(Vec at, const Settings *settings) {
     if (!settings->julia)
         square_quaternion(z, c);
     double growth = 1;
-    for (int turn = 0; turn < settings->iterations; turn++) {
+    for (int iteration = 0; iteration < settings->iterations; iteration++) {
         growth = 2 * norm(z) * growth + !settings->julia;
         square_quaternion(z, c);
         if (norm(z) > 16)
-            return escaped(norm(z), growth, turn, settings->iterations);
+            return escaped(norm(z), growth, iteration, settings->iterations);
     }
     return held;
 }
@@ -94,7 +94,7 @@ static Verdict bicomplex(Vec at, const Settings *settings) {
     const double place[4] = {at.x, at.y, at.z, settings->slice};
     const double *c = settings->julia ? settings->julia : place;
     double z[4] = {place[0], place[1], place[2], place[3]};
-    for (int turn = 0; turn < 16; turn++) {
+    for (int iteration = 0; iteration < 16; iteration++) {
         const double a = z[0], i = z[1], j = z[2], k = z[3];
         z[0] = a * a - i * i - j * j + k * k + c[0];
         z[1] = 2 * (a * i - j * k) + c[1];
@@ -119,7 +119,7 @@ static Verdict mandelbox(Vec at, const Settings *settings) {
     const double half = scale > 0 ? 2 * (scale + 1) / (scale - 1) : 2;
     Vec z = at;
     double growth = 1;
-    for (int turn = 0; turn < settings->iterations; turn++) {
+    for (int iteration = 0; iteration < settings->iterations; iteration++) {
         z = (Vec){reflected(z.x, 1), reflected(z.y, 1), reflected(z.z, 1)};
         const double r = vec_length(z);
         const double factor = r < 0.5 ? 4 : r < 1 ? 1 / (r * r) : 1;
@@ -150,7 +150,7 @@ static Verdict sierpinski(Vec at, const Settings *settings) {
     double weights[4];
     for (int i = 0; i < 4; i++)
         weights[i] = (1 + vec_dot(at, corners[i])) / 4;
-    for (int turn = 0; turn < settings->iterations; turn++) {
+    for (int iteration = 0; iteration < settings->iterations; iteration++) {
         int most = 0;
         for (int i = 0; i < 4; i++)
             most = weights[i] > weights[most] ? i : most;
@@ -164,7 +164,7 @@ static Verdict sierpinski(Vec at, const Settings *settings) {
 static Verdict kleinian(Vec at, const Settings *settings) {
     Vec z = at;
     double growth = 1;
-    for (int turn = 0; turn < settings->iterations; turn++) {
+    for (int iteration = 0; iteration < settings->iterations; iteration++) {
         z = (Vec){reflected(z.x, 0.92436), reflected(z.y, 0.92436), reflected(z.z, 0.90756)};
         const double inversion = fmax(1 / vec_dot(z, z), 1);
         z = vec_scale(z, inversion);

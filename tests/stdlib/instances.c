@@ -151,11 +151,11 @@ static void each_body_is_lit_or_not(void **state) {
     stage_reset(stage);
     SET(stage, "size", 0);
     SET(stage, "lit_ids", 1);
-    for (int turn = 0; turn < 4; turn++) {
-        SET(stage, "block", turn < 2 ? 14 : 3);
-        SET(stage, "shown", turn % 2);
-        assert_near(frame_light(stage_render(stage, SIDE, SIDE, 0), 50, 50, 0), turn % 2 ? 1 : 0.5,
-                    0.004);
+    for (int iteration = 0; iteration < 4; iteration++) {
+        SET(stage, "block", iteration < 2 ? 14 : 3);
+        SET(stage, "shown", iteration % 2);
+        assert_near(frame_light(stage_render(stage, SIDE, SIDE, 0), 50, 50, 0),
+                    iteration % 2 ? 1 : 0.5, 0.004);
     }
 }
 

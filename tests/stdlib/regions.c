@@ -185,7 +185,7 @@ static uint64_t runs_of(FxPlayer *player, const char *pass) {
     return runs;
 }
 
-static void a_frame_is_surveyed_once_and_again_when_anything_changes(void **state) {
+static void the_bloom_prepass_runs_once_and_again_when_anything_changes(void **state) {
     const FxRectangle areas[] = {{5, 20, 30, 20}, {0, 110, 30, 20}};
     Request request = {.frame = SPARKS_FRAME};
     set_look(on_cpu, 0.8, 0, 0);
@@ -305,7 +305,7 @@ int main(void) {
         STAGE_TEST(bands_of_any_height_are_the_whole_frame),
         STAGE_TEST(bands_and_rectangles_are_the_same_on_both_devices),
         STAGE_TEST(random_rectangles_are_the_whole_frame),
-        STAGE_TEST(a_frame_is_surveyed_once_and_again_when_anything_changes),
+        STAGE_TEST(the_bloom_prepass_runs_once_and_again_when_anything_changes),
         STAGE_TEST(bands_share_the_work_that_does_not_depend_on_them),
         STAGE_TEST(a_band_fits_the_memory_that_it_was_given),
         STAGE_TEST(what_cannot_be_drawn_is_refused),

@@ -62,8 +62,8 @@ static void a_face_covers_its_projection(void **state) {
 static void a_turned_face_has_its_area_smooth_edges_and_no_crack(void **state) {
     Stage *stage = *state;
     SET(stage, "a_scale", 12, 12, 4);
-    for (int turn = 1; turn < 9; turn++) {
-        SET(stage, "a_turn", 0, 0, turn * 0.1937);
+    for (int iteration = 1; iteration < 9; iteration++) {
+        SET(stage, "a_turn", 0, 0, iteration * 0.1937);
         const Frame frame = picture(stage);
         assert_near(frame_total(frame, 0), 3600, 6);
         uint32_t partial = 0;

@@ -115,12 +115,12 @@ static void warm_up_comes_before_time_zero(void **state) {
 static void a_flat_simulation_stays_in_its_plane(void **state) {
     const char *const nodes[] = {"flat_xy", "flat_xz", "flat_yz"};
     const Vec normals[] = {{0, 0, 1}, {0, 1, 0}, {1, 0, 0}};
-    for (int turn = 0; turn < 6; turn++) {
-        SET(*state, "spread", turn < 3);
-        const Vec normal = normals[turn % 3];
+    for (int iteration = 0; iteration < 6; iteration++) {
+        SET(*state, "spread", iteration < 3);
+        const Vec normal = normals[iteration % 3];
         const Vec push = vec_cross(vec_cross(normal, (Vec){1, 2, 3}), normal);
-        const Table start = stage_read(*state, nodes[turn % 3], 0);
-        const Table end = stage_read(*state, nodes[turn % 3], 1);
+        const Table start = stage_read(*state, nodes[iteration % 3], 0);
+        const Table end = stage_read(*state, nodes[iteration % 3], 1);
         for (uint32_t id = 0; id < end.rows; id++) {
             const Body born = body_at(start, id);
             assert_near(vec_dot(born.position, normal), 0, 0);

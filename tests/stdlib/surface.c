@@ -181,7 +181,7 @@ static void occlusion_darkens_only_hollows(void **state) {
 
 /* The sponge is 3 away and each step is under 0.0014, so a ray takes over 2,000 steps of 40
  * iterations. The middle of the frame is the edge of the tunnel through the sponge. */
-static void a_pixel_may_take_more_turns_than_a_driver_allows(void **state) {
+static void a_pixel_may_take_more_iterations_than_a_driver_allows(void **state) {
     (void)state;
     Stage *stage =
         stage_open("crawl = field(min(kifs(iterations: 40).distance, 0.001))\n"
@@ -223,7 +223,7 @@ int main(void) {
         STAGE_TEST(a_shadow_falls_where_the_light_is_blocked),
         STAGE_TEST(a_shadow_falls_on_a_mesh_too),
         STAGE_TEST(occlusion_darkens_only_hollows),
-        cmocka_unit_test(a_pixel_may_take_more_turns_than_a_driver_allows),
+        cmocka_unit_test(a_pixel_may_take_more_iterations_than_a_driver_allows),
     };
     return RUN_STAGE_TESTS(tests, open_scene);
 }

@@ -107,7 +107,8 @@ static void most_bindings_and_uniforms(void **state) {
     expect_column(fixture, (FxDeviceColumn){buffers[0], 0}, &expected, "the sum");
 }
 
-/* Each turn takes one off a word, and stops at zero. Turns and their gates straddle batches. */
+/* Each iteration takes one off a word, and stops at zero. Iterations and their gates straddle
+ * batches. */
 static void repeat_stops_on_the_device(void **state) {
     Fixture *fixture = *state;
     const Draft draft = new_draft(fixture, 1);
@@ -121,7 +122,7 @@ static void repeat_stops_on_the_device(void **state) {
     const FxDeviceColumn left = new_column(fixture, 1, (uint32_t[]){333});
     FxDeviceBuffer *buffers[] = {left.buffer, new_buffer(fixture, 1, 2)};
     const FxDispatch dispatch = {load(fixture, compile(fixture, draft)), {1, 1, 1}, buffers, NULL};
-    for (uint32_t turn = 0; turn < 600; turn++) {
+    for (uint32_t iteration = 0; iteration < 600; iteration++) {
         bool is_shut = false;
         CALL(fixture, begin_gate, (FxDeviceColumn){buffers[1], 0}, &is_shut);
         CALL(fixture, dispatch, &dispatch);
@@ -147,7 +148,7 @@ static void counters_pass_32_bits(void **state) {
     assert_int_equal(counted(fixture, FX_MAX_COUNTERS - 1), 0);
 }
 
-/* Element 5 turns an inner loop in an outer one, and counts the turns. */
+/* Element 5 runs an inner loop in an outer one, and counts the iterations. */
 static FxDeviceKernel *nested_loops(Fixture *fixture) {
     const Draft draft = new_draft(fixture, 1);
     const uint32_t no = put_false(draft);
@@ -164,18 +165,18 @@ static FxDeviceKernel *nested_loops(Fixture *fixture) {
 
 /* Whatever the driver's cap, a count is right or there is an error. */
 static void loop_is_whole_or_an_error(void **state) {
-    static const uint32_t turns[][2] = {{1, 60000}, {1, 65532}, {1, 65533},  {1, 65534},
-                                        {1, 65535}, {1, 65536}, {1, 200000}, {300, 300},
-                                        {70000, 1}, {2, 40000}, {3, 3}};
+    static const uint32_t iterations[][2] = {{1, 60000}, {1, 65532}, {1, 65533},  {1, 65534},
+                                             {1, 65535}, {1, 65536}, {1, 200000}, {300, 300},
+                                             {70000, 1}, {2, 40000}, {3, 3}};
     Fixture *fixture = *state;
     FxDevice *device = fixture->device;
     FxDeviceKernel *kernel = nested_loops(fixture);
     const FxDeviceColumn column = new_column(fixture, 1, NULL);
-    for (uint32_t i = 0; i < FX_COUNT_OF(turns); i++) {
-        const uint32_t total = turns[i][0] * turns[i][1];
+    for (uint32_t i = 0; i < FX_COUNT_OF(iterations); i++) {
+        const uint32_t total = iterations[i][0] * iterations[i][1];
         uint64_t counters[FX_MAX_COUNTERS] = {0};
         uint32_t word = 0;
-        CALL(fixture, dispatch, &(FxDispatch){kernel, {20, 1, 1}, NULL, turns[i]});
+        CALL(fixture, dispatch, &(FxDispatch){kernel, {20, 1, 1}, NULL, iterations[i]});
         const FxStatus read = device->calls->read(device, column, &word, &fixture->error);
         const FxStatus status = device->calls->finish(device, counters, &fixture->error);
         assert_int_equal(read, status);

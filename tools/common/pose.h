@@ -1,5 +1,5 @@
-/* Spaces as recordings keep them: a position, a rotation, a scale and a shear. Only operations that
- * are correctly rounded are used, so the same axes give the same bits on any machine. */
+/* Transforms as recordings keep them: a position, a rotation, a scale and a shear. Only operations
+ * that are correctly rounded are used, so the same axes give the same bits on any machine. */
 #ifndef FX_TOOLS_COMMON_POSE_H
 #define FX_TOOLS_COMMON_POSE_H
 
@@ -23,7 +23,7 @@ FxSpace fx_space_of(const FxPose *pose);
 
 double fx_dot(const double a[3], const double b[3]);
 /* Both work in place. */
-void fx_space_turn(const FxSpace *space, double direction[3]);
-void fx_space_move(const FxSpace *space, double point[3]);
+void fx_space_transform_direction(const FxSpace *space, double direction[3]);
+void fx_space_transform_point(const FxSpace *space, double point[3]);
 
 #endif

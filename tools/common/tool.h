@@ -1,4 +1,4 @@
-/* What every program shares: how it starts, speaks and ends, and how its files stay whole. */
+/* What every program shares: starting, printing messages, exiting, and writing files atomically. */
 #ifndef FX_TOOLS_COMMON_TOOL_H
 #define FX_TOOLS_COMMON_TOOL_H
 

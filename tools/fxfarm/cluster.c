@@ -117,7 +117,7 @@ static FxArguments read_queues(FxArena *arena, const char *clusters, const char 
     return names;
 }
 
-FxSite fx_site_survey(const FxFarmOptions *options, const char *folder) {
+FxSite fx_site_query(const FxFarmOptions *options, const char *folder) {
     FxArena *arena = options->arena;
     const char *clusters = clusters_asked_for(&options->sbatch);
     FxSite site = {.most_tasks = UINT32_MAX};

@@ -13,7 +13,7 @@ typedef struct {
 } FxSite;
 
 /* `folder` is where the jobs run. Slurm's defaults stand for whatever it does not answer. */
-FxSite fx_site_survey(const FxFarmOptions *options, const char *folder);
+FxSite fx_site_query(const FxFarmOptions *options, const char *folder);
 
 /* What the user's options for sbatch have the first job wait for, or null. */
 const char *fx_dependency_asked_for(const FxFarmOptions *options);

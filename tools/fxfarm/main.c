@@ -219,7 +219,7 @@ static FxStatus prepare_folders(const Farm *farm, FxError *error) {
 }
 
 /* The files decide, not the jobs' states: a task that was killed may have been run again. */
-static FxStatus judge(const Farm *farm, FxError *error) {
+static FxStatus check_results(const Farm *farm, FxError *error) {
     Missing missing;
     FX_TRY(find_missing(farm, farm->pack, &missing, error));
     if (missing.has_video && !missing.frames[0])
@@ -246,7 +246,7 @@ static FxStatus run(FxArena *arena, int argc, char **argv, FxError *error) {
         return FX_OK;
     }
     FxChain chain = {
-        .options = &options, .folder = farm.work, .site = fx_site_survey(&options, farm.work)};
+        .options = &options, .folder = farm.work, .site = fx_site_query(&options, farm.work)};
     if (missing.frames[0])
         FX_TRY(add_rendering(&farm, missing.frames, &chain, error));
     add_ending(&farm, !missing.has_video, &chain);
@@ -259,7 +259,7 @@ static FxStatus run(FxArena *arena, int argc, char **argv, FxError *error) {
     if (!options.wait)
         return FX_OK;
     FX_TRY(fx_chain_wait(&chain, error));
-    return judge(&farm, error);
+    return check_results(&farm, error);
 }
 
 int main(int argc, char **argv) {

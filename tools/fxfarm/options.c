@@ -5,7 +5,7 @@
 #include <string.h>
 
 enum {
-    MOST_CHUNKS = 1000000
+    MAX_CHUNKS = 1000000
 };
 
 typedef enum {
@@ -90,9 +90,9 @@ static FxStatus take(void *context, uint32_t option, const char *argument, FxErr
         options->output = argument;
         break;
     case CHUNKS:
-        return fx_parse_whole(argument, 1, MOST_CHUNKS, &options->chunks, error);
+        return fx_parse_whole(argument, 1, MAX_CHUNKS, &options->chunks, error);
     case AT_ONCE:
-        return fx_parse_whole(argument, 1, MOST_CHUNKS, &options->at_once, error);
+        return fx_parse_whole(argument, 1, MAX_CHUNKS, &options->at_once, error);
     case WAIT:
         options->wait = true;
         break;

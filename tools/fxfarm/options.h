@@ -29,7 +29,7 @@ typedef struct {
     const char *output, *work, *cache, *player;
     uint32_t chunks, at_once;
     bool wait, dry_run, has_passes, is_inexact;
-    FxEncodingWish encoding; /* without the quality */
+    FxEncodingRequest encoding; /* without the quality */
     FX_LIST(FxPassedOption) passed;
     FxArguments sbatch;
 } FxFarmOptions;

@@ -10,7 +10,7 @@
 #include <time.h>
 
 enum {
-    MOST_FAILED_POLLS = 10
+    MAX_FAILED_POLLS = 10
 };
 
 static const double shortest_pause = 0.25;
@@ -179,7 +179,7 @@ FxStatus fx_chain_wait(const FxChain *chain, FxError *error) {
         pause_for(fmin(fmax(waited / 20, shortest_pause) * (1 << failures), longest_pause));
         status = poll_queue(chain, squeue, &left, error);
         failures = left == FX_NONE ? failures + 1 : 0;
-        if (failures == MOST_FAILED_POLLS)
+        if (failures == MAX_FAILED_POLLS)
             status = FX_FAIL(error, FX_MACHINE, "squeue keeps failing; the jobs were left to run");
         if (left > total || (bar.is_logged && left == shown))
             continue;

@@ -2,7 +2,7 @@
 
 enum {
     /* Up to this a frame is drawn whole, which is faster. */
-    MOST_WHOLE_PIXELS = 1 << 24,
+    MAX_WHOLE_PIXELS = 1 << 24,
     BAND_BYTES = 160 << 20,
 };
 
@@ -29,7 +29,7 @@ FxStatus fx_bands_choose(FxBands *bands, const FxImage *like, uint32_t frame, Fx
     const FxFilm *film = &bands->session->film;
     const uint32_t asked = bands->session->options->fragment_rows;
     bands->rows = asked ? least(asked, film->height) : film->height;
-    if (asked || (uint64_t)film->width * film->height <= MOST_WHOLE_PIXELS)
+    if (asked || (uint64_t)film->width * film->height <= MAX_WHOLE_PIXELS)
         return FX_OK;
     return fx_player_fragment_rows(bands->session->player, (FxMoment){film, frame, 0}, like,
                                    BAND_BYTES, &bands->rows, error);

@@ -18,7 +18,7 @@ typedef enum {
 } Flaw;
 
 typedef struct {
-    const FxDelivery *delivery;
+    const FxDestination *destination;
     FxSequence names;
     FxHash transparent; /* the settings with --alpha */
     FxHash linear;      /* those with --linear-alpha, which give the same floats */
@@ -29,8 +29,8 @@ static bool has_stamp(const FxStillHeader *found, FxHash settings, uint32_t fram
 }
 
 static Flaw flaw_of(const Source *source, FxBytes content, uint32_t frame) {
-    const FxDelivery *delivery = source->delivery;
-    const FxFilm *film = &delivery->session->film;
+    const FxDestination *destination = source->destination;
+    const FxFilm *film = &destination->session->film;
     FxStillHeader found;
     if (!content.data)
         return ABSENT;
@@ -40,13 +40,13 @@ static Flaw flaw_of(const Source *source, FxBytes content, uint32_t frame) {
         return FOREIGN;
     if (!found.stamp[0])
         return CONVERTED;
-    if (has_stamp(&found, delivery->settings, frame))
-        return found.samples == delivery->encoding.codec->samples ? SOUND : CONVERTED;
+    if (has_stamp(&found, destination->settings, frame))
+        return found.samples == destination->encoding.codec->samples ? SOUND : CONVERTED;
     const bool is_float = found.samples == FX_SAMPLES_FLOAT;
     if (!has_stamp(&found, source->transparent, frame) &&
         !(is_float && has_stamp(&found, source->linear, frame)))
         return FOREIGN;
-    if (!delivery->encoding.has_alpha)
+    if (!destination->encoding.has_alpha)
         return TRANSPARENT;
     return is_float ? CONVERTED : FOREIGN;
 }
@@ -56,18 +56,18 @@ static FxStatus check_frames(const Source *source, bool *is_exact, FxError *erro
     static const char *const words[FLAW_COUNT] = {"missing", "damaged",
                                                   "from another pack or other settings",
                                                   "transparent, unlike the rest"};
-    const FxDelivery *delivery = source->delivery;
+    const FxDestination *destination = source->destination;
     const FxSequence *names = &source->names;
-    FxArena *arena = delivery->session->arena;
+    FxArena *arena = destination->session->arena;
     FxWords flawed[SOUND + 1] = {0};
-    for (uint32_t i = 0; i < delivery->frames.count; i++) {
-        const uint32_t frame = delivery->frames.items[i];
+    for (uint32_t i = 0; i < destination->frames.count; i++) {
+        const uint32_t frame = destination->frames.items[i];
         FxArena scratch = {0};
         const Flaw flaw = flaw_of(source, fx_read_frame_file(&scratch, names, frame), frame);
         fx_arena_free(&scratch);
         FX_PUSH(arena, flawed[flaw], frame);
     }
-    *is_exact = flawed[SOUND].count == delivery->frames.count;
+    *is_exact = flawed[SOUND].count == destination->frames.count;
     if (!flawed[SOUND].count && !flawed[CONVERTED].count)
         flawed[TRANSPARENT].count = 0;
     FxText text = fx_text(arena);
@@ -93,13 +93,13 @@ static FxStatus read_frame(const Source *source, const FxBand *band, FxArena *sc
     FX_TRY(fx_file_read(scratch, path, &content, error));
     if (flaw_of(source, content, band->frame) < TRANSPARENT)
         return FX_FAIL(error, FX_BAD_INPUT, "%s changed while the video was being made", path);
-    const FxStillHeader wanted = fx_delivery_png(source->delivery, band->frame);
+    const FxStillHeader wanted = fx_destination_png(source->destination, band->frame);
     return fx_still_read(path, content, &wanted, band->image.color.pixels, error);
 }
 
 static FxStatus encode_frames(const Source *source, FxExport *export, FxProgressBar *bar,
                               FxError *error) {
-    const uint32_t count = source->delivery->frames.count;
+    const uint32_t count = source->destination->frames.count;
     for (uint32_t i = 0; i < count; i++) {
         fx_progress_show_frames(bar, i, 0, count);
         const FxBand *band;
@@ -124,33 +124,34 @@ FxStatus fx_job_encode(FxSession *session, FxError *error) {
                        "--encode takes numbered PNG or EXR files, such as frames/####.png, not %s",
                        names.path);
     FxWords frames;
-    FxDelivery delivery;
+    FxDestination destination;
     FX_TRY(fx_select_frames(session, NULL, &frames, error));
     for (uint32_t i = 0; i < frames.count; i++) {
         char path[PATH_MAX];
         FX_TRY(fx_sequence_name(&names, frames.items[i], path, error));
         fx_guard_input(fx_tool_guard(), path);
     }
-    FX_TRY(fx_delivery_plan(&delivery, session, &frames, error));
-    if (!delivery.is_video)
+    FX_TRY(fx_destination_plan(&destination, session, &frames, error));
+    if (!destination.is_video)
         return FX_FAIL(error, FX_BAD_USAGE, "--encode makes a video, which %s is not",
                        options->output);
     /* A chunk may have no frames. */
-    if (!(options->skip_existing ? fx_delivery_skip_existing(&delivery) : delivery.frames).count)
+    if (!(options->skip_existing ? fx_destination_skip_existing(&destination) : destination.frames)
+             .count)
         return FX_OK;
     const Source source = {
-        &delivery, names, fx_hash_settings(session, &(FxEncodingWish){.has_alpha = true}),
-        fx_hash_settings(session, &(FxEncodingWish){.has_alpha = true, .blends_light = true})};
+        &destination, names, fx_hash_settings(session, &(FxEncodingRequest){.has_alpha = true}),
+        fx_hash_settings(session, &(FxEncodingRequest){.has_alpha = true, .blends_light = true})};
     bool is_exact;
     FX_TRY(check_frames(&source, &is_exact, error));
     if (!is_exact) /* it must not pass for the direct export, nor for the next grade */
-        delivery.video.stamp = NULL;
-    if (fx_video_find(&delivery.video, error) != FX_OK)
+        destination.video.stamp = NULL;
+    if (fx_video_find(&destination.video, error) != FX_OK)
         return FX_FAIL(error, FX_MACHINE,
                        "%s; the frames are all in %s, for another codec or another FFmpeg",
                        error->message, names.path);
     FxExport *export;
-    FX_TRY(fx_export_open(&delivery, &delivery.frames, session->film.height, &export, error));
+    FX_TRY(fx_export_open(&destination, &destination.frames, session->film.height, &export, error));
     FxProgressBar bar = fx_progress_start_logged();
     const FxStatus status = encode_frames(&source, export, &bar, error);
     fx_progress_clear(&bar);

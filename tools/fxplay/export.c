@@ -10,7 +10,7 @@
 #include <sys/stat.h>
 
 enum {
-    MOST_WORKERS = 16,
+    MAX_WORKERS = 16,
     SPARE_SLOTS = 2,
     WORKERS_PIXELS = 16 * 1920 * 1080, /* the most that they hold together, if there are several */
     GIF_SMOOTH_RATE = 50
@@ -29,12 +29,12 @@ typedef struct {
 } Worker;
 
 struct FxExport {
-    const FxDelivery *delivery;
+    const FxDestination *destination;
     FxWords frames;
     uint32_t rows, bands; /* a band's, and a frame's */
     FxVideo *video;
     Worker *workers;
-    Slot slots[MOST_WORKERS + SPARE_SLOTS];
+    Slot slots[MAX_WORKERS + SPARE_SLOTS];
     uint32_t worker_count, slot_count;
 
     pthread_mutex_t lock;
@@ -95,16 +95,16 @@ static FxStatus try_path(const FxSequence *names, const FxWords *frames, FxError
     return FX_OK;
 }
 
-FxImage fx_export_image(const FxDelivery *delivery) {
+FxImage fx_export_image(const FxDestination *destination) {
     static char somewhere;
-    const FxSamples samples = delivery->encoding.codec->samples;
-    const bool *passes = delivery->session->options->passes;
+    const FxSamples samples = destination->encoding.codec->samples;
+    const bool *passes = destination->session->options->passes;
     return (FxImage){
         .format = samples == FX_SAMPLES_8    ? FX_PIXELS_RGBA8
                   : samples == FX_SAMPLES_16 ? FX_PIXELS_RGBA16
                                              : FX_PIXELS_FLOAT,
-        .is_transparent = delivery->encoding.has_alpha,
-        .blends_levels = !delivery->session->options->encoding.blends_light,
+        .is_transparent = destination->encoding.has_alpha,
+        .blends_levels = !destination->session->options->encoding.blends_light,
         .color.pixels = &somewhere,
         .depth.pixels = passes[FX_PASS_DEPTH] ? &somewhere : NULL,
         .normal.pixels = passes[FX_PASS_NORMAL] ? &somewhere : NULL,
@@ -113,7 +113,7 @@ FxImage fx_export_image(const FxDelivery *delivery) {
 }
 
 static void give_memory(const FxExport *export, FxPlane *plane, size_t pixel_size) {
-    const FxSession *session = export->delivery->session;
+    const FxSession *session = export->destination->session;
     plane->stride = session->film.width * pixel_size;
     if (plane->pixels)
         plane->pixels =
@@ -121,7 +121,7 @@ static void give_memory(const FxExport *export, FxPlane *plane, size_t pixel_siz
 }
 
 static FxImage new_image(const FxExport *export) {
-    FxImage image = fx_export_image(export->delivery);
+    FxImage image = fx_export_image(export->destination);
     give_memory(export, &image.color, fx_pixel_size(image.format));
     give_memory(export, &image.depth, sizeof(float));
     give_memory(export, &image.normal, 3 * sizeof(float));
@@ -135,19 +135,19 @@ static uint32_t least(uint64_t a, uint32_t b) {
 
 /* Compressing a picture often takes longer than rendering it, so whole ones are shared out. */
 static uint32_t count_workers(const FxExport *export) {
-    const FxSession *session = export->delivery->session;
-    if (export->delivery->is_video || export->bands > 1)
+    const FxSession *session = export->destination->session;
+    if (export->destination->is_video || export->bands > 1)
         return 1;
     const uint32_t threads = session->options->device.threads;
     const uint64_t fitting = WORKERS_PIXELS / ((uint64_t)session->film.width * export->rows);
-    return least(fitting ? fitting : 1, least(least(export->frames.count, MOST_WORKERS),
+    return least(fitting ? fitting : 1, least(least(export->frames.count, MAX_WORKERS),
                                               threads ? threads : fx_core_count()));
 }
 
 static FxStatus open_video(FxExport *export, FxError *error) {
-    const FxVideoSpec *spec = &export->delivery->video;
-    FX_TRY(fx_video_open(export->delivery->session->arena, spec, &export->video, error));
-    if (export->delivery->session->options->chunk_count > 1)
+    const FxVideoSpec *spec = &export->destination->video;
+    FX_TRY(fx_video_open(export->destination->session->arena, spec, &export->video, error));
+    if (export->destination->session->options->chunk_count > 1)
         fx_tool_say("%s gets only this chunk, frames %u to %u; for one video of all chunks, "
                     "render ####.png and use --encode",
                     spec->path, export->frames.items[0],
@@ -160,21 +160,21 @@ static FxStatus open_video(FxExport *export, FxError *error) {
 }
 
 static FxStatus start(FxExport *export, FxError *error) {
-    const FxDelivery *delivery = export->delivery;
-    FX_TRY(try_path(&delivery->color, &export->frames, error));
+    const FxDestination *destination = export->destination;
+    FX_TRY(try_path(&destination->color, &export->frames, error));
     for (uint32_t pass = 0; pass < FX_PASS_COUNT; pass++)
-        if (delivery->passes[pass].path)
-            FX_TRY(try_path(&delivery->passes[pass], &export->frames, error));
-    if (delivery->is_video)
+        if (destination->passes[pass].path)
+            FX_TRY(try_path(&destination->passes[pass], &export->frames, error));
+    if (destination->is_video)
         FX_TRY(open_video(export, error));
     export->worker_count = count_workers(export);
     export->slot_count =
         least((uint64_t) export->frames.count * export->bands, export->worker_count + SPARE_SLOTS);
-    export->workers = FX_NEW(delivery->session->arena, Worker, export->worker_count);
+    export->workers = FX_NEW(destination->session->arena, Worker, export->worker_count);
     for (uint32_t i = 0; i < export->worker_count; i++) {
         Worker *worker = &export->workers[i];
         worker->export = export;
-        FX_TRY(fx_writer_open(&worker->writer, delivery, error));
+        FX_TRY(fx_writer_open(&worker->writer, destination, error));
         const int cause = pthread_create(&worker->thread, NULL, work, worker);
         if (cause)
             return FX_FAIL(error, FX_MACHINE, "cannot start the encoder: %s", strerror(cause));
@@ -185,13 +185,14 @@ static FxStatus start(FxExport *export, FxError *error) {
     return FX_OK;
 }
 
-FxStatus fx_export_open(const FxDelivery *delivery, const FxWords *frames, uint32_t rows,
+FxStatus fx_export_open(const FxDestination *destination, const FxWords *frames, uint32_t rows,
                         FxExport **export, FxError *error) {
-    const FxSession *session = delivery->session;
+    const FxSession *session = destination->session;
     const uint32_t height = session->film.height;
-    const bool takes_bands = !delivery->encoding.codec->encoder && !fx_has_passes(session->options);
+    const bool takes_bands =
+        !destination->encoding.codec->encoder && !fx_has_passes(session->options);
     FxExport *made = FX_NEW(session->arena, FxExport, 1);
-    made->delivery = delivery;
+    made->destination = destination;
     made->frames = *frames;
     made->rows = takes_bands ? least(rows, height) : height;
     made->bands = (height + made->rows - 1) / made->rows;
@@ -217,7 +218,7 @@ static FxStatus await_empty(FxExport *export, const Slot *slot, FxError *error) 
 }
 
 FxStatus fx_export_reserve(FxExport *export, const FxBand **band, FxError *error) {
-    const FxFilm *film = &export->delivery->session->film;
+    const FxFilm *film = &export->destination->session->film;
     Slot *slot = &export->slots[export->submitted % export->slot_count];
     FX_TRY(await_empty(export, slot, error));
     const uint32_t top = (uint32_t)(export->submitted % export->bands) * export->rows;
@@ -240,7 +241,7 @@ FxStatus fx_export_finish(FxExport *export, FxError *error) {
     if (!export->video)
         return FX_OK;
     /* The sound of a pack that was overwritten meanwhile has been read as silence. */
-    FX_TRY(fx_player_sound(export->delivery->session->player, &(FxSound){0}, error));
+    FX_TRY(fx_player_sound(export->destination->session->player, &(FxSound){0}, error));
     return fx_video_finish(export->video, error);
 }
 

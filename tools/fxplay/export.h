@@ -6,13 +6,13 @@
 
 typedef struct FxExport FxExport;
 
-/* The kind of image that a delivery is made from. Its planes have no memory. */
-FxImage fx_export_image(const FxDelivery *delivery);
+/* The kind of image that a destination is made from. Its planes have no memory. */
+FxImage fx_export_image(const FxDestination *destination);
 
 /* Fails here if the encoder or the folder cannot work. `frames` are those that will be submitted,
  * at least one. Files that can be written in bands get bands of `rows`, and no more than that is
  * held in memory; the others get whole frames. */
-FxStatus fx_export_open(const FxDelivery *delivery, const FxWords *frames, uint32_t rows,
+FxStatus fx_export_open(const FxDestination *destination, const FxWords *frames, uint32_t rows,
                         FxExport **export, FxError *error);
 /* Waits for room, and gives the next band to fill and then submit. An earlier one's failure shows
  * here. */

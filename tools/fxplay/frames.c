@@ -16,7 +16,7 @@ typedef struct {
     FxListing expected; /* empty without --expect */
     FxWords frames;     /* rising, so that no simulation has to start again */
     uint32_t done;
-    FxDelivery delivery;
+    FxDestination destination;
     FxExport *export; /* null without -o */
     FxBands bands;
     FxStats totals; /* as they were after the frame before */
@@ -25,16 +25,16 @@ typedef struct {
 } Run;
 
 static FxStatus open_export(Run *run, FxError *error) {
-    FxDelivery *delivery = &run->delivery;
-    FX_TRY(fx_delivery_plan(delivery, run->session, &run->frames, error));
-    FX_TRY(fx_delivery_fall_back(delivery, error));
+    FxDestination *destination = &run->destination;
+    FX_TRY(fx_destination_plan(destination, run->session, &run->frames, error));
+    FX_TRY(fx_destination_fall_back(destination, error));
     if (run->session->options->skip_existing)
-        run->frames = fx_delivery_skip_existing(delivery);
+        run->frames = fx_destination_skip_existing(destination);
     if (!run->frames.count)
         return FX_OK;
-    const FxImage like = fx_export_image(delivery);
+    const FxImage like = fx_export_image(destination);
     FX_TRY(fx_bands_choose(&run->bands, &like, run->frames.items[0], error));
-    return fx_export_open(delivery, &run->frames, run->bands.rows, &run->export, error);
+    return fx_export_open(destination, &run->frames, run->bands.rows, &run->export, error);
 }
 
 /* Finds all that can be found wrong without rendering. */
@@ -129,7 +129,7 @@ static FxStatus render_frame(Run *run, uint32_t frame, FxError *error) {
 static FxStatus render_frames(Run *run, FxError *error) {
     for (; run->done < run->frames.count; run->done++) {
         show_progress(run, 0);
-        fx_session_relieve(run->session);
+        fx_session_check_memory(run->session);
         if (!run->session->options->only_records)
             FX_TRY(render_frame(run, run->frames.items[run->done], error));
         if (run->capture)
@@ -178,5 +178,5 @@ FxStatus fx_job_frames(FxSession *session, FxError *error) {
     fx_bands_close(&run.bands);
     FX_TRY(status);
     report_checks(&run);
-    return fx_delivery_outcome(&run.delivery, error);
+    return fx_destination_outcome(&run.destination, error);
 }

@@ -1,7 +1,7 @@
 /* fxplay: plays, exports, checks and inspects a pack. */
 #include "tools/common/tool.h"
 #include "tools/fxplay/jobs.h"
-#include "tools/fxplay/preview/lobby.h"
+#include "tools/fxplay/preview/loading_window.h"
 #include "tools/fxplay/stats.h"
 
 #include <inttypes.h>
@@ -65,15 +65,15 @@ static FxStatus warn_of_counters(FxSession *session, FxError *error) {
 /* A scene's files are known by their paths, and a pack's only by what it remembers of them. */
 static void guard_inputs(const FxSession *session) {
     FxGuard *guard = fx_tool_guard();
-    const FxEdition *edition = &session->edition;
-    const char *paths = edition->inputs.data;
-    for (size_t at = 0; at < edition->inputs.size; at += strlen(paths + at) + 1)
+    const FxRevision *revision = &session->revision;
+    const char *paths = revision->inputs.data;
+    for (size_t at = 0; at < revision->inputs.size; at += strlen(paths + at) + 1)
         fx_guard_input(guard, paths + at);
     fx_guard_input(guard, session->options->expect);
     FxSourceFile source;
     for (uint32_t i = 0; (source = fx_pack_source(session->pack, i)).name; i++)
-        (edition->is_scene ? fx_guard_unread : fx_guard_source)(guard, session->options->line.file,
-                                                                source);
+        (revision->is_scene ? fx_guard_unread : fx_guard_source)(guard, session->options->line.file,
+                                                                 source);
 }
 
 /* Those of -o follow, once the frames are chosen. */

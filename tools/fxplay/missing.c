@@ -1,6 +1,6 @@
 /* --missing: the frames that --skip-existing would render. */
 #include "tools/common/tool.h"
-#include "tools/fxplay/delivery.h"
+#include "tools/fxplay/destination.h"
 #include "tools/fxplay/jobs.h"
 #include "tools/fxplay/selection.h"
 
@@ -8,13 +8,13 @@
 
 FxStatus fx_job_missing(FxSession *session, FxError *error) {
     FxWords frames;
-    FxDelivery delivery;
+    FxDestination destination;
     FX_TRY(fx_select_frames(session, NULL, &frames, error));
-    FX_TRY(fx_delivery_plan(&delivery, session, &frames, error));
+    FX_TRY(fx_destination_plan(&destination, session, &frames, error));
     FxError lack;
-    if (delivery.is_video && fx_video_find(&delivery.video, &lack) != FX_OK)
+    if (destination.is_video && fx_video_find(&destination.video, &lack) != FX_OK)
         fx_tool_say("warning: %s", lack.message);
-    const FxWords missing = fx_delivery_missing(&delivery);
+    const FxWords missing = fx_destination_missing(&destination);
     if (!missing.count)
         return FX_OK;
     puts(fx_frames_text(session->arena, &missing));

@@ -44,7 +44,7 @@ typedef struct {
     uint32_t fragment_rows;
     FxFrameRanges frames;
     uint32_t chunk, chunk_count;
-    FxEncodingWish encoding;
+    FxEncodingRequest encoding;
     bool passes[FX_PASS_COUNT];
     bool skip_existing;
     const char *encode, *pass_names;

@@ -1,6 +1,6 @@
 #include "tools/fxplay/selection.h"
 
-#include "tools/fxplay/delivery.h"
+#include "tools/fxplay/destination.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -8,13 +8,13 @@
 #include <string.h>
 #include <unistd.h>
 
-void fx_session_adopt(FxSession *session, FxEdition *edition) {
-    fx_edition_close(&session->edition);
-    session->edition = *edition;
-    session->pack = edition->pack;
+void fx_session_adopt(FxSession *session, FxRevision *revision) {
+    fx_revision_close(&session->revision);
+    session->revision = *revision;
+    session->pack = revision->pack;
     if (session->pack)
         session->info = fx_pack_info(session->pack);
-    *edition = (FxEdition){0};
+    *revision = (FxRevision){0};
 }
 
 static FxStatus apply_setting(FxSession *session, const char *setting, FxError *error) {
@@ -29,7 +29,7 @@ static FxStatus apply_setting(FxSession *session, const char *setting, FxError *
 }
 
 /* A progress bar may be on the line. */
-static void say_in_passing(void *context, const char *message) {
+static void print_notice(void *context, const char *message) {
     (void)context;
     if (isatty(STDERR_FILENO))
         fputs("\r\033[K", stderr);
@@ -37,22 +37,22 @@ static void say_in_passing(void *context, const char *message) {
 }
 
 FxStatus fx_session_open(FxSession *session, const FxPlayOptions *options, FxError *error) {
-    FxEdition edition;
-    const FxStatus status = fx_edition_load(&edition, options, -1, error);
+    FxRevision revision;
+    const FxStatus status = fx_revision_load(&revision, options, -1, error);
     if (status == FX_OK)
-        return fx_session_begin(session, options, &edition, error);
-    *session = (FxSession){.edition = edition};
+        return fx_session_begin(session, options, &revision, error);
+    *session = (FxSession){.revision = revision};
     return status;
 }
 
-FxStatus fx_session_begin(FxSession *session, const FxPlayOptions *options, FxEdition *edition,
+FxStatus fx_session_begin(FxSession *session, const FxPlayOptions *options, FxRevision *revision,
                           FxError *error) {
     *session = (FxSession){.arena = options->arena, .options = options};
-    fx_session_adopt(session, edition);
+    fx_session_adopt(session, revision);
     FX_TRY(fx_player_open(session->pack, &session->player, error));
     for (uint32_t i = 0; i < options->settings.count; i++)
         FX_TRY(apply_setting(session, options->settings.items[i], error));
-    FX_TRY(fx_player_use_cache(session->player, options->cache, say_in_passing, NULL, error));
+    FX_TRY(fx_player_use_cache(session->player, options->cache, print_notice, NULL, error));
     if (options->width)
         FX_TRY(fx_player_set_size(session->player, options->width, options->height, error));
     if (options->fps.numerator)
@@ -73,7 +73,7 @@ FxStatus fx_session_begin(FxSession *session, const FxPlayOptions *options, FxEd
 
 void fx_session_close(FxSession *session) {
     fx_player_free(session->player);
-    fx_edition_close(&session->edition);
+    fx_revision_close(&session->revision);
     session->player = NULL;
     session->pack = NULL;
 }
@@ -88,19 +88,19 @@ bool fx_session_retries(FxSession *session, FxStatus *status, FxError *error) {
     if (*status != FX_MACHINE || session->has_retried || !fx_player_is_lost(session->player))
         return false;
     session->has_retried = true;
-    say_in_passing(NULL, fx_format(session->arena, "%s; trying once more", error->message));
+    print_notice(NULL, fx_format(session->arena, "%s; trying once more", error->message));
     *status = fx_player_recover(session->player, error);
     return *status == FX_OK;
 }
 
-void fx_session_relieve(FxSession *session) {
+void fx_session_check_memory(FxSession *session) {
     const double now = fx_tool_clock();
-    if (now < session->next_relief)
+    if (now < session->next_memory_check)
         return;
     const FxCacheStats stats = fx_player_cache_stats(session->player);
     if (!stats.bytes && !session->has_shed)
         return;
-    session->next_relief = now + 1;
+    session->next_memory_check = now + 1;
     const double used = fx_load_memory(fx_load_root()).used;
     if (used >= FX_MEMORY_PRESSURE) {
         fx_player_shed(session->player);

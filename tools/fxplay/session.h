@@ -2,7 +2,7 @@
 #ifndef FX_TOOLS_FXPLAY_SESSION_H
 #define FX_TOOLS_FXPLAY_SESSION_H
 
-#include "tools/fxplay/edition.h"
+#include "tools/fxplay/revision.h"
 
 /* What one frame cost, and the simulation steps that led up to it. */
 typedef struct {
@@ -14,25 +14,25 @@ typedef struct {
 typedef struct {
     FxArena *arena;
     const FxPlayOptions *options;
-    FxEdition edition;
-    FxPack *pack; /* that edition's */
+    FxRevision revision;
+    FxPack *pack; /* that revision's */
     FxPackInfo info;
     FxPlayer *player;
     FxFilm film;
     bool is_attached;
     bool has_retried, has_shed;
-    double next_relief;         /* by fx_tool_clock */
+    double next_memory_check;   /* by fx_tool_clock */
     FX_LIST(FxFrameCost) costs; /* kept only for --stats */
 } FxSession;
 
 /* Opens no device. Close the session even if this fails. */
 FxStatus fx_session_open(FxSession *session, const FxPlayOptions *options, FxError *error);
-/* The same with an edition that has been loaded, which it takes over. */
-FxStatus fx_session_begin(FxSession *session, const FxPlayOptions *options, FxEdition *edition,
+/* The same with a revision that has been loaded, which it takes over. */
+FxStatus fx_session_begin(FxSession *session, const FxPlayOptions *options, FxRevision *revision,
                           FxError *error);
 void fx_session_close(FxSession *session);
-/* Takes over the edition that the player now runs, and closes the one before. */
-void fx_session_adopt(FxSession *session, FxEdition *edition);
+/* Takes over the revision that the player now runs, and closes the one before. */
+void fx_session_adopt(FxSession *session, FxRevision *revision);
 
 /* Opens the device that was asked for. */
 FxStatus fx_session_attach(FxSession *session, FxError *error);
@@ -41,7 +41,7 @@ FxStatus fx_session_attach(FxSession *session, FxError *error);
  * opened again. If that fails, `status` and `error` say so. */
 bool fx_session_retries(FxSession *session, FxStatus *status, FxError *error);
 /* Sheds the player's caches while memory is short, and no longer. Cheap to call often. */
-void fx_session_relieve(FxSession *session);
+void fx_session_check_memory(FxSession *session);
 
 /* The frame that shows at the time of --at, or frame 0. The film's end gives its last frame. */
 FxStatus fx_session_start_frame(const FxSession *session, uint32_t *frame, FxError *error);

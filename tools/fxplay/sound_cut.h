@@ -1,6 +1,6 @@
-/* The sound of a video that holds only some of the film's frames. Each has the sound that the scene
- * has during it. Within a run of consecutive frames the sound is shifted as one piece, so no sample
- * is lost or doubled by rounding. */
+/* Cuts the sound for a video that holds only some of the film's frames, so that each frame has the
+ * sound that the scene has during it. The sound of consecutive frames is shifted as one piece, so
+ * rounding loses or doubles no sample. */
 #ifndef FX_TOOLS_FXPLAY_SOUND_CUT_H
 #define FX_TOOLS_FXPLAY_SOUND_CUT_H
 

@@ -6,22 +6,22 @@ enum {
     FLOAT_DIGITS = 24
 };
 
-FxStatus fx_writer_open(FxWriter *writer, const FxDelivery *delivery, FxError *error) {
-    FxArena *arena = delivery->session->arena;
-    const FxFilm *film = &delivery->session->film;
-    *writer = (FxWriter){.delivery = delivery};
+FxStatus fx_writer_open(FxWriter *writer, const FxDestination *destination, FxError *error) {
+    FxArena *arena = destination->session->arena;
+    const FxFilm *film = &destination->session->film;
+    *writer = (FxWriter){.destination = destination};
     FxExrSpec spec = {.width = film->width, .height = film->height, .rate = film->fps};
     for (uint32_t pass = 0; pass < FX_PASS_COUNT; pass++) {
         spec.stride = spec.channels = pass == FX_PASS_DEPTH ? 1 : 3;
-        if (delivery->passes[pass].path)
+        if (destination->passes[pass].path)
             FX_TRY(fx_exr_open(arena, &spec, &writer->passes[pass], error));
     }
     if (writer->passes[FX_PASS_ID])
         writer->ids = FX_NEW(arena, float, (size_t)film->width * film->height * 3);
-    if (delivery->encoding.codec->samples != FX_SAMPLES_FLOAT)
+    if (destination->encoding.codec->samples != FX_SAMPLES_FLOAT)
         return FX_OK;
     spec.stride = 4;
-    spec.channels = delivery->encoding.has_alpha ? 4 : 3;
+    spec.channels = destination->encoding.has_alpha ? 4 : 3;
     spec.is_half = true;
     return fx_exr_open(arena, &spec, &writer->color, error);
 }
@@ -34,18 +34,19 @@ static FxStatus begin_file(FxWriter *writer, const FxSequence *names, uint32_t f
 
 static FxStatus write_exr(FxWriter *writer, uint32_t pass, uint32_t frame, const float *pixels,
                           FxError *error) {
-    const FxDelivery *delivery = writer->delivery;
+    const FxDestination *destination = writer->destination;
     const bool is_color = pass == FX_NONE;
-    FX_TRY(begin_file(writer, is_color ? &delivery->color : &delivery->passes[pass], frame, error));
+    FX_TRY(begin_file(writer, is_color ? &destination->color : &destination->passes[pass], frame,
+                      error));
     FX_TRY(fx_exr_write(is_color ? writer->color : writer->passes[pass], &writer->file, pixels,
-                        fx_stamp(delivery->settings, pass, frame).text, error));
+                        fx_stamp(destination->settings, pass, frame).text, error));
     return fx_tool_commit(&writer->file, error);
 }
 
 static FxStatus write_png(FxWriter *writer, const FxBand *band, FxError *error) {
-    const FxStillHeader header = fx_delivery_png(writer->delivery, band->frame);
+    const FxStillHeader header = fx_destination_png(writer->destination, band->frame);
     if (band->area.y == 0) {
-        FX_TRY(begin_file(writer, &writer->delivery->color, band->frame, error));
+        FX_TRY(begin_file(writer, &writer->destination->color, band->frame, error));
         FX_TRY(fx_png_begin(&writer->png, &writer->file, &header, error));
     }
     FX_TRY(fx_png_rows(&writer->png, band->image.color.pixels, band->area.height, error));
@@ -78,7 +79,7 @@ FxStatus fx_writer_write(FxWriter *writer, const FxBand *band, FxError *error) {
             FX_TRY(write_exr(writer, pass, band->frame, planes[pass], error));
     if (writer->color)
         return write_exr(writer, FX_NONE, band->frame, band->image.color.pixels, error);
-    return writer->delivery->is_video ? FX_OK : write_png(writer, band, error);
+    return writer->destination->is_video ? FX_OK : write_png(writer, band, error);
 }
 
 void fx_writer_close(FxWriter *writer) {

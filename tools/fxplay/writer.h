@@ -1,10 +1,10 @@
-/* Writing a delivery's pictures: the PNG or EXR of a frame, and its passes. A writer belongs to one
- * thread, and gives each file its name only once it is whole. */
+/* Writing a destination's pictures: the PNG or EXR of a frame, and its passes. A writer belongs to
+ * one thread, and gives each file its name only once it is whole. */
 #ifndef FX_TOOLS_FXPLAY_WRITER_H
 #define FX_TOOLS_FXPLAY_WRITER_H
 
 #include "api/picture.h"
-#include "tools/fxplay/delivery.h"
+#include "tools/fxplay/destination.h"
 #include "tools/media/exr.h"
 
 /* Rows of a frame, with no gaps between them: all of them, unless the files are PNG alone. */
@@ -15,7 +15,7 @@ typedef struct {
 } FxBand;
 
 typedef struct {
-    const FxDelivery *delivery;
+    const FxDestination *destination;
     FxExr *color, *passes[FX_PASS_COUNT];
     float *ids;
     FxPngWriter png;
@@ -24,7 +24,7 @@ typedef struct {
 } FxWriter;
 
 /* Close it even if this fails. That discards a file that is not whole. */
-FxStatus fx_writer_open(FxWriter *writer, const FxDelivery *delivery, FxError *error);
+FxStatus fx_writer_open(FxWriter *writer, const FxDestination *destination, FxError *error);
 /* A frame's bands come in order, from the top. A video's colour is not for the writer. */
 FxStatus fx_writer_write(FxWriter *writer, const FxBand *band, FxError *error);
 void fx_writer_close(FxWriter *writer);

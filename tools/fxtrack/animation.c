@@ -9,7 +9,7 @@
 enum {
     /* Of particles, each of which is a node. */
     SLOW_IN_EDITORS = 5000,
-    MOST_UNASKED = 100000,
+    MAX_UNASKED = 100000,
 };
 
 static const double far_out = 1 << 20;  /* where floats are an eighth of a unit apart */
@@ -170,7 +170,7 @@ static FxStatus add_frame(void *context, FxError *error) {
         return FX_FAIL(error, FX_BAD_USAGE,
                        "there are over %d particles, and this format has a node for each; --limit "
                        "says how many to keep, and ####.ply holds any number",
-                       MOST_UNASKED);
+                       MAX_UNASKED);
     if (builder->is_too_coarse)
         return FX_FAIL(error, FX_BAD_USAGE,
                        "in frame %u a camera is so far from the origin that this format's floats "
@@ -191,7 +191,7 @@ FxStatus fx_keyed_scene(FxTrackJob *job, FxKeyedScene *scene, FxError *error) {
                        .has_limit = job->limit != 0,
                        .low = {INFINITY, INFINITY, INFINITY},
                        .high = {-INFINITY, -INFINITY, -INFINITY}};
-    job->limit = job->limit ? job->limit : MOST_UNASKED;
+    job->limit = job->limit ? job->limit : MAX_UNASKED;
     FX_TRY(fx_job_walk(job, add_frame, &builder, error));
     if (!scene->nodes.count)
         return FX_FAIL(error, FX_BAD_INPUT, "%s has no %s in those frames", job->input, what);

@@ -73,12 +73,12 @@ static void to_angles(FxNodeKey *key, bool is_camera, const float before[3]) {
     FxPose pose = fx_plain_pose;
     for (int i = 0; i < 4; i++)
         pose.rotation[i] = key->parts[i];
-    const FxSpace turn = fx_space_of(&pose);
+    const FxSpace rotation = fx_space_of(&pose);
     /* FBX's cameras look along X. Readers disagree on PostRotation, so the turn is made here. */
-    const double *back = turn.axes[2];
-    const double *x = is_camera ? (double[]){-back[0], -back[1], -back[2]} : turn.axes[0];
-    const double *y = turn.axes[1];
-    const double *z = turn.axes[is_camera ? 0 : 2];
+    const double *back = rotation.axes[2];
+    const double *x = is_camera ? (double[]){-back[0], -back[1], -back[2]} : rotation.axes[0];
+    const double *y = rotation.axes[1];
+    const double *z = rotation.axes[is_camera ? 0 : 2];
     const double level = hypot(x[0], x[2]);
     const bool is_locked = level < 1e-6;
     const double angles[3] = {is_locked ? 0 : atan2(-z[1], y[1]),
@@ -101,11 +101,11 @@ static void to_angles(FxNodeKey *key, bool is_camera, const float before[3]) {
 /* From quaternions to degrees, and from angles of view to millimetres. */
 static void convert_keys(FxKeyedNode *node) {
     static const float level[3];
-    FxNodeKeys *turns = &node->channels[FX_CHANNEL_ROTATION];
+    FxNodeKeys *rotations = &node->channels[FX_CHANNEL_ROTATION];
     FxNodeKeys *zooms = &node->channels[FX_CHANNEL_FOV];
-    for (uint32_t i = 0; i < turns->count; i++)
-        to_angles(&turns->items[i], node->meaning == FX_IS_CAMERA,
-                  i ? turns->items[i - 1].parts : level);
+    for (uint32_t i = 0; i < rotations->count; i++)
+        to_angles(&rotations->items[i], node->meaning == FX_IS_CAMERA,
+                  i ? rotations->items[i - 1].parts : level);
     for (uint32_t i = 0; i < zooms->count; i++)
         zooms->items[i].parts[0] =
             (float)(25.4 * film_height / 2 / tan(zooms->items[i].parts[0] / 2.0));
@@ -320,5 +320,5 @@ FxStatus fx_export_fbx(FxTrackJob *job, FxError *error) {
     fx_fbx_end(&writer.fbx);
     if (writer.fbx.bytes.size > UINT32_MAX)
         return FX_FAIL(error, FX_BAD_USAGE, "an FBX file holds 4 GiB: use --frames or --limit");
-    return fx_job_deliver(job, &writer.fbx.bytes, error);
+    return fx_job_commit(job, &writer.fbx.bytes, error);
 }

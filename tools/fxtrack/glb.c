@@ -260,5 +260,5 @@ FxStatus fx_export_glb(FxTrackJob *job, FxError *error) {
         fx_text_append(&head, "BIN", 4);
     }
     FX_TRY(fx_file_append(&job->file, (FxBytes){head.data, head.size}, error));
-    return fx_job_deliver(job, &writer.binary, error);
+    return fx_job_commit(job, &writer.binary, error);
 }

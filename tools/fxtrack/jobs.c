@@ -63,7 +63,7 @@ bool fx_job_takes_particle(FxTrackJob *job, const FxRecordedObject *object) {
 }
 
 FxStatus fx_job_needs(const FxTrackJob *job, uint32_t meanings, const char *what, FxError *error) {
-    const char *hint = job->wish.only.count ? " among those of --only" : "";
+    const char *hint = job->schema_request.only.count ? " among those of --only" : "";
     for (uint32_t i = 0; i < job->schema.classes.count; i++) {
         const FxClassSchema *own = &job->schema.classes.items[i];
         if (own->is_wanted && meanings >> own->meaning & 1)
@@ -90,7 +90,7 @@ void fx_job_size(const FxTrackJob *job, uint32_t size[2]) {
     }
 }
 
-FxStatus fx_job_deliver(FxTrackJob *job, const FxText *bytes, FxError *error) {
+FxStatus fx_job_commit(FxTrackJob *job, const FxText *bytes, FxError *error) {
     FX_TRY(fx_file_append(&job->file, (FxBytes){bytes->data, bytes->size}, error));
     return fx_tool_commit(&job->file, error);
 }

@@ -11,14 +11,14 @@ typedef struct {
     FxArena *arena;
     const char *input, *output;
     FxFrameWalk walk;
-    FxSchemaWish wish;
+    FxSchemaRequest schema_request;
     FxSchema schema;
     bool is_quick, is_local;
     uint32_t limit; /* of particles */
     double radius;
     const char *camera, *origin;
     uint32_t width, height;
-    FxEncodingWish encoding;
+    FxEncodingRequest encoding;
 
     FxNewFile file; /* which is abandoned at the end, unless it has been committed */
     uint8_t *admitted;
@@ -43,6 +43,6 @@ FxStatus fx_job_needs(const FxTrackJob *job, uint32_t meanings, const char *what
 /* The size of the picture, from --size or the frame's film; else 1920 by 1080. */
 void fx_job_size(const FxTrackJob *job, uint32_t size[2]);
 /* Appends to the file and commits it. */
-FxStatus fx_job_deliver(FxTrackJob *job, const FxText *bytes, FxError *error);
+FxStatus fx_job_commit(FxTrackJob *job, const FxText *bytes, FxError *error);
 
 #endif

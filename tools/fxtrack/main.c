@@ -59,13 +59,13 @@ typedef struct {
     uint32_t given; /* a bit for each option */
 } Request;
 
-static FxStatus parse_map(const char *text, FxSchemaWish *wish, FxError *error) {
+static FxStatus parse_map(const char *text, FxSchemaRequest *request, FxError *error) {
     const size_t length = strcspn(text, "=");
     uint32_t role;
     if (!text[length])
         return FX_FAIL(error, FX_BAD_USAGE, "expected ROLE=NAME, not '%s'", text);
     FX_TRY(fx_command_choose(text, length, fx_role_names, FX_ROLE_COUNT, &role, error));
-    wish->names[role] = text + length + 1;
+    request->names[role] = text + length + 1;
     return FX_OK;
 }
 
@@ -88,10 +88,10 @@ static FxStatus take(void *context, uint32_t option, const char *argument, FxErr
     case FRAMES:
         return fx_parse_frames(job->arena, argument, &job->walk.ranges, error);
     case ONLY:
-        fx_parse_names(job->arena, argument, &job->wish.only);
+        fx_parse_names(job->arena, argument, &job->schema_request.only);
         break;
     case MAP:
-        return parse_map(argument, &job->wish, error);
+        return parse_map(argument, &job->schema_request, error);
     case LIMIT:
         return fx_parse_whole(argument, 1, FX_MAX_OBJECTS, &job->limit, error);
     case LOCAL:
@@ -244,7 +244,8 @@ static FxStatus work_on_recording(FxTrackJob *job, const Task *task, FxError *er
                          : FX_FAIL(error, FX_BAD_INPUT, "%s has no frames", job->input);
     if (info.is_cut)
         fx_tool_say("warning: %s", info.flaw);
-    FX_TRY(fx_schema_make(job->arena, job->walk.recording, &job->wish, &job->schema, error));
+    FX_TRY(
+        fx_schema_make(job->arena, job->walk.recording, &job->schema_request, &job->schema, error));
     if (job->output)
         FX_TRY(guard_files(job, task, error));
     job->walk.bar = fx_progress_start();

@@ -238,5 +238,5 @@ FxStatus fx_export_midi(FxTrackJob *job, FxError *error) {
         put_big(&file, track->bytes.size, 4);
         fx_text_append(&file, track->bytes.data, track->bytes.size);
     }
-    return fx_job_deliver(job, &file, error);
+    return fx_job_commit(job, &file, error);
 }

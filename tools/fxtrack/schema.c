@@ -60,8 +60,8 @@ static FxStatus choose(FxArena *arena, FxSchema *schema, const char *name, FxErr
                             known.data);
 }
 
-FxStatus fx_schema_make(FxArena *arena, const FxRecording *recording, const FxSchemaWish *wish,
-                        FxSchema *schema, FxError *error) {
+FxStatus fx_schema_make(FxArena *arena, const FxRecording *recording,
+                        const FxSchemaRequest *request, FxSchema *schema, FxError *error) {
     static const char prefix[] = "particles.";
     *schema = (FxSchema){.recording = recording};
     bool is_met[FX_ROLE_COUNT] = {0};
@@ -69,9 +69,9 @@ FxStatus fx_schema_make(FxArena *arena, const FxRecording *recording, const FxSc
          (described = fx_recording_class(recording, schema->classes.count));) {
         const bool has_prefix = strncmp(described->name, prefix, strlen(prefix)) == 0;
         FxClassSchema made = {described, described->name + (has_prefix ? strlen(prefix) : 0),
-                              .is_wanted = !wish->only.count};
+                              .is_wanted = !request->only.count};
         for (FxRole role = 0; role < FX_ROLE_COUNT; role++) {
-            const uint32_t mapped = component_for(described, wish->names[role], role);
+            const uint32_t mapped = component_for(described, request->names[role], role);
             is_met[role] |= mapped != FX_NONE;
             made.components[role] =
                 mapped != FX_NONE ? mapped : component_for(described, fx_role_names[role], role);
@@ -80,12 +80,12 @@ FxStatus fx_schema_make(FxArena *arena, const FxRecording *recording, const FxSc
         FX_PUSH(arena, schema->classes, made);
     }
     for (FxRole role = 0; role < FX_ROLE_COUNT; role++)
-        if (wish->names[role] && !is_met[role])
+        if (request->names[role] && !is_met[role])
             return FX_FAIL(error, FX_BAD_USAGE,
                            "--map: no class has a component '%s' of a type that can be a %s",
-                           wish->names[role], fx_role_names[role]);
-    for (uint32_t i = 0; i < wish->only.count; i++)
-        FX_TRY(choose(arena, schema, wish->only.items[i], error));
+                           request->names[role], fx_role_names[role]);
+    for (uint32_t i = 0; i < request->only.count; i++)
+        FX_TRY(choose(arena, schema, request->only.items[i], error));
     return FX_OK;
 }
 
@@ -182,6 +182,7 @@ bool fx_schema_place(const FxSchema *schema, const FxRecordedObject *object, FxR
         find_parent(schema, (uint32_t)number, parent);
     if (parent->is_plain)
         return false;
-    (role == FX_ROLE_POSITION ? fx_space_move : fx_space_turn)(&parent->space, vector);
+    (role == FX_ROLE_POSITION ? fx_space_transform_point
+                              : fx_space_transform_direction)(&parent->space, vector);
     return true;
 }

@@ -54,7 +54,7 @@ typedef struct {
 typedef struct {
     const char *names[FX_ROLE_COUNT]; /* of a component that has the role; or null */
     FxNameList only;                  /* the classes that are wanted; empty: all */
-} FxSchemaWish;
+} FxSchemaRequest;
 
 typedef struct {
     const FxRecording *recording;
@@ -62,9 +62,9 @@ typedef struct {
     double origin[3], origin_residue[3]; /* what positions are measured from */
 } FxSchema;
 
-/* A wish that no class meets is FX_BAD_USAGE. */
-FxStatus fx_schema_make(FxArena *arena, const FxRecording *recording, const FxSchemaWish *wish,
-                        FxSchema *schema, FxError *error);
+/* A request that no class meets is FX_BAD_USAGE. */
+FxStatus fx_schema_make(FxArena *arena, const FxRecording *recording,
+                        const FxSchemaRequest *request, FxSchema *schema, FxError *error);
 
 /* Whether an object is wanted, and has this meaning. */
 bool fx_schema_is(const FxSchema *schema, const FxRecordedObject *object, FxMeaning meaning);

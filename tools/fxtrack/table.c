@@ -11,7 +11,7 @@
 
 enum {
     FLUSH_SIZE = 1 << 20,
-    MOST_COLUMNS = 1024,
+    MAX_COLUMNS = 1024,
 };
 
 /* How far off a space can be while floats, and doubles, keep about a thousandth of a unit in it. */
@@ -67,9 +67,9 @@ static FxStatus add_cell(Table *table, const FxClassSchema *own, Cell cell, Cell
     while (at < table->columns.count &&
            (cells[at].is_there || strcmp(table->columns.items[at].name, name) != 0))
         at++;
-    if (at == MOST_COLUMNS)
+    if (at == MAX_COLUMNS)
         return FX_FAIL(error, FX_BAD_USAGE,
-                       "the particles have over %d columns; choose with --only", MOST_COLUMNS);
+                       "the particles have over %d columns; choose with --only", MAX_COLUMNS);
     if (at == table->columns.count)
         FX_PUSH(table->job->arena, table->columns, (Column){name, type, false});
     if (table->columns.items[at].type != type)
@@ -87,7 +87,7 @@ static FxStatus find_columns(Table *table, FxError *error) {
         if (!own->is_wanted || own->meaning != FX_IS_PARTICLE)
             continue;
         table->has_many_classes = table->columns.count;
-        table->cells[i] = FX_NEW(table->job->arena, Cell, MOST_COLUMNS);
+        table->cells[i] = FX_NEW(table->job->arena, Cell, MAX_COLUMNS);
         for (uint8_t k = 0; k < own->described->component_count; k++) {
             const FxComponent *component = &own->described->components[k];
             const bool is_left_out = component->is_array || component->type == FX_PART_STRING ||
@@ -275,7 +275,7 @@ static FxStatus put_frame(void *context, FxError *error) {
         FX_TRY(fx_file_append(&job->file, (FxBytes){table->out.data, table->out.size}, error));
         table->out.size = 0;
     }
-    return table->sequence.is_numbered ? fx_job_deliver(job, &table->out, error) : FX_OK;
+    return table->sequence.is_numbered ? fx_job_commit(job, &table->out, error) : FX_OK;
 }
 
 static FxStatus export_table(FxTrackJob *job, bool is_ply, FxError *error) {
@@ -283,7 +283,7 @@ static FxStatus export_table(FxTrackJob *job, bool is_ply, FxError *error) {
     *table = (Table){job, is_ply, .sequence = fx_sequence(job->output), .out = fx_text(job->arena)};
     FX_TRY(find_columns(table, error));
     FX_TRY(fx_job_walk(job, put_frame, table, error));
-    return table->sequence.is_numbered ? FX_OK : fx_job_deliver(job, &table->out, error);
+    return table->sequence.is_numbered ? FX_OK : fx_job_commit(job, &table->out, error);
 }
 
 FxStatus fx_export_csv(FxTrackJob *job, FxError *error) {

@@ -131,11 +131,11 @@ const FxContainer *fx_container_of(const char *path) {
     return NULL;
 }
 
-static const FxCodec *first_fit(const FxContainer *container, const FxEncodingWish *wish) {
+static const FxCodec *first_fit(const FxContainer *container, const FxEncodingRequest *request) {
     for (const char *const *name = container->codecs; *name; name++) {
         const FxCodec *codec = codec_named(*name);
-        if ((!wish->codec || strcmp(wish->codec, *name) == 0) &&
-            (!wish->has_alpha || codec->takes_alpha))
+        if ((!request->codec || strcmp(request->codec, *name) == 0) &&
+            (!request->has_alpha || codec->takes_alpha))
             return codec;
     }
     return NULL;
@@ -152,11 +152,11 @@ static FxStatus list(const char *const *words, size_t count, FxError *error) {
     return FX_BAD_USAGE;
 }
 
-static FxStatus list_extensions(const FxEncodingWish *wish, FxError *error) {
+static FxStatus list_extensions(const FxEncodingRequest *request, FxError *error) {
     const char *extensions[FX_COUNT_OF(containers)];
     size_t count = 0;
     for (size_t i = 0; i < FX_COUNT_OF(containers); i++)
-        if (first_fit(&containers[i], wish))
+        if (first_fit(&containers[i], request))
             extensions[count++] = containers[i].extension;
     fx_error_set(error, "%s: end the name with", error->message);
     return list(extensions, count, error);
@@ -170,16 +170,17 @@ static FxStatus list_codecs(const FxContainer *container, FxError *error) {
     return list(container->codecs, count, error);
 }
 
-static FxStatus explain(const FxContainer *container, const FxEncodingWish *wish, FxError *error) {
-    const FxCodec *codec = first_fit(container, &(FxEncodingWish){.codec = wish->codec});
-    const FxEncodingWish any_alpha = {.has_alpha = true};
-    if (!codec && !codec_named(wish->codec)) {
-        fx_error_set(error, "there is no codec '%s'", wish->codec);
+static FxStatus explain(const FxContainer *container, const FxEncodingRequest *request,
+                        FxError *error) {
+    const FxCodec *codec = first_fit(container, &(FxEncodingRequest){.codec = request->codec});
+    const FxEncodingRequest any_alpha = {.has_alpha = true};
+    if (!codec && !codec_named(request->codec)) {
+        fx_error_set(error, "there is no codec '%s'", request->codec);
         return list_codecs(container, error);
     }
     if (!codec) {
-        fx_error_set(error, "%s cannot hold %s", container->extension, wish->codec);
-        return list_extensions(&(FxEncodingWish){.codec = wish->codec}, error);
+        fx_error_set(error, "%s cannot hold %s", container->extension, request->codec);
+        return list_extensions(&(FxEncodingRequest){.codec = request->codec}, error);
     }
     const FxCodec *other = first_fit(container, &any_alpha);
     if (other)
@@ -189,27 +190,27 @@ static FxStatus explain(const FxContainer *container, const FxEncodingWish *wish
     return list_extensions(&any_alpha, error);
 }
 
-FxStatus fx_encoding_choose(const char *path, const FxEncodingWish *wish, FxEncoding *encoding,
-                            FxError *error) {
+FxStatus fx_encoding_choose(const char *path, const FxEncodingRequest *request,
+                            FxEncoding *encoding, FxError *error) {
     const FxContainer *container = fx_container_of(path);
     if (!container) {
         fx_error_set(error, "cannot tell the format of %s", path);
-        return list_extensions(&(FxEncodingWish){0}, error);
+        return list_extensions(&(FxEncodingRequest){0}, error);
     }
-    const FxCodec *codec = first_fit(container, wish);
+    const FxCodec *codec = first_fit(container, request);
     if (!codec)
-        return explain(container, wish, error);
+        return explain(container, request, error);
     const FxQualityScale *scale = &codec->quality;
-    if (wish->quality && !scale->option)
+    if (request->quality && !scale->option)
         return FX_FAIL(error, FX_BAD_USAGE, "%s has one quality: leave out --quality",
                        codec->title);
-    const int quality = (int)wish->quality;
+    const int quality = (int)request->quality;
     const int scaled = scale->worst * (FX_BEST_QUALITY - quality) + scale->best * quality;
     *encoding = (FxEncoding){
         .container = container,
         .codec = codec,
         .quality = quality ? (scaled + FX_BEST_QUALITY / 2) / FX_BEST_QUALITY : scale->usual,
-        .has_alpha = wish->has_alpha,
+        .has_alpha = request->has_alpha,
     };
     return FX_OK;
 }

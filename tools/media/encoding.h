@@ -64,7 +64,7 @@ typedef struct {
     uint32_t quality; /* 1 to FX_BEST_QUALITY */
     bool has_alpha;
     bool blends_light; /* straight alpha is for blending linear light, not sRGB levels */
-} FxEncodingWish;
+} FxEncodingRequest;
 
 typedef struct {
     const FxContainer *container;
@@ -77,8 +77,8 @@ typedef struct {
 const FxContainer *fx_container_of(const char *path);
 
 /* A failure of these is FX_BAD_USAGE, and says what would work. */
-FxStatus fx_encoding_choose(const char *path, const FxEncodingWish *wish, FxEncoding *encoding,
-                            FxError *error);
+FxStatus fx_encoding_choose(const char *path, const FxEncodingRequest *request,
+                            FxEncoding *encoding, FxError *error);
 FxStatus fx_encoding_check(const FxEncoding *encoding, uint32_t width, uint32_t height,
                            FxRatio rate, FxError *error);
 

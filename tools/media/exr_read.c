@@ -23,7 +23,7 @@ static const float dither_margin = 1.0F / 16;
 
 /* Gives whole levels. Light that only adds gets the least alpha that carries it, as in
  * stdlib/pixels.fx. */
-static void straighten(float pixel[4], const FxStillHeader *wanted, float levels, float dither) {
+static void unpremultiply(float pixel[4], const FxStillHeader *wanted, float levels, float dither) {
     const float covered = pixel[3];
     const float peak = fmaxf(pixel[0], fmaxf(pixel[1], pixel[2]));
     const bool glows = peak > covered * 1.0001F;
@@ -52,8 +52,8 @@ static void convert(float *row, uint32_t y, const FxStillHeader *wanted, void *p
     for (uint32_t x = 0; x < wanted->width; x++, row += 4) {
         for (int i = 0; i < 4; i++)
             row[i] = i == 3 && !wanted->has_alpha ? 1 : row[i] > 0 ? fminf(row[i], 1) : 0;
-        straighten(row, wanted, is_deep ? UINT16_MAX : UINT8_MAX,
-                   is_deep ? 0.5F : fx_dither_at(x, y, dither_margin));
+        unpremultiply(row, wanted, is_deep ? UINT16_MAX : UINT8_MAX,
+                      is_deep ? 0.5F : fx_dither_at(x, y, dither_margin));
         for (int i = 0; i < 4; i++, at++)
             if (is_deep)
                 ((uint16_t *)pixels)[at] = (uint16_t)row[i];

@@ -9,7 +9,7 @@ typedef struct {
     uint32_t width, height;
     FxSamples samples;
     bool has_alpha;
-    bool blends_light;         /* as in FxEncodingWish; no file tells it */
+    bool blends_light;         /* as in FxEncodingRequest; no file tells it */
     char stamp[FX_STAMP_SIZE]; /* may be empty */
 } FxStillHeader;
 

@@ -2,8 +2,8 @@
 
 #include "tools/common/tool.h"
 #include "tools/media/converter.h"
-#include "tools/media/seal.h"
 #include "tools/media/soundtrack.h"
+#include "tools/media/trailer.h"
 
 #include <string.h>
 
@@ -154,7 +154,8 @@ FxStatus fx_video_finish(FxVideo *video, FxError *error) {
     FX_TRY(fx_ffmpeg_check(av, av->av_write_trailer(video->container), error));
     FX_TRY(fx_ffmpeg_check(av, av->avio_closep(&video->container->pb), error));
     if (!video->file.is_in_place)
-        FX_TRY(fx_seal_add(&video->file, video->spec.encoding.container, video->spec.stamp, error));
+        FX_TRY(
+            fx_trailer_add(&video->file, video->spec.encoding.container, video->spec.stamp, error));
     return fx_tool_commit(&video->file, error);
 }
 
@@ -170,5 +171,5 @@ void fx_video_close(FxVideo *video) {
 }
 
 bool fx_video_exists(const FxVideoSpec *spec) {
-    return fx_seal_holds(spec->path, spec->encoding.container, spec->stamp);
+    return fx_trailer_verify(spec->path, spec->encoding.container, spec->stamp);
 }

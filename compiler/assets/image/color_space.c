@@ -202,7 +202,7 @@ static void mix_ideal_inks(const FxSampleLayout *layout, const void *samples, ui
     }
 }
 
-static void straighten(const FxSampleLayout *layout, const void *samples, void *straight) {
+static void unpremultiply(const FxSampleLayout *layout, const void *samples, void *straight) {
     memcpy(straight, samples, (size_t)layout->width * layout->channels * layout->size);
     for (size_t at = 0; at < (size_t)layout->width * layout->channels; at += layout->channels) {
         const uint32_t alpha = sample_at(layout, samples, at + fx_alpha_channel(layout));
@@ -222,7 +222,7 @@ static void convert_whole(const FxColorSpace *space, const void *samples, FxLigh
     const FxSampleLayout layout = space->layout;
     const uint32_t alpha = fx_alpha_channel(&layout);
     if (space->straight) {
-        straighten(&layout, samples, space->straight);
+        unpremultiply(&layout, samples, space->straight);
         samples = space->straight;
     }
     if (space->transform)

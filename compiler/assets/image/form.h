@@ -1,4 +1,4 @@
-/* The forms of file that may be named as a picture, and what reads each. */
+/* The file formats that may be named as a picture: how each is recognised, and what reads it. */
 #ifndef FX_COMPILER_ASSETS_IMAGE_FORM_H
 #define FX_COMPILER_ASSETS_IMAGE_FORM_H
 

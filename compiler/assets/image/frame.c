@@ -5,9 +5,9 @@
 #include "compiler/assets/video/footage.h"
 #include "compiler/assets/video/planes.h"
 
-static int exif_orientation(FxVideoTurn turn) {
+static int exif_orientation(FxVideoOrientation orientation) {
     static const int codes[2][2][2] = {{{1, 4}, {2, 3}}, {{5, 8}, {6, 7}}};
-    return codes[turn.swaps][turn.flips[0]][turn.flips[1]];
+    return codes[orientation.swaps][orientation.flips[0]][orientation.flips[1]];
 }
 
 static FxStatus read_rows(const FxImageFile *file, const FxMedia *media, FxStill *still) {
@@ -33,7 +33,7 @@ static FxStatus read_rows(const FxImageFile *file, const FxMedia *media, FxStill
     if (status == FX_OK) {
         FxImageRows rows = fx_image_rows_begin(
             file->arena, (FxSize){layout.width, (uint32_t)frame.height},
-            exif_orientation(fx_video_turn(media)), fx_color_space_encoding(&space), still);
+            exif_orientation(fx_video_orientation(media)), fx_color_space_encoding(&space), still);
         for (ptrdiff_t y = 0; y < frame.height; y++) {
             fx_color_space_convert(&space, pixels + y * stride, rows.light);
             fx_image_rows_add_light(&rows);

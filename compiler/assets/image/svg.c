@@ -8,8 +8,8 @@
 
 enum {
     /* Of a drawing for which no size is asked. */
-    LEAST_SIDE = 1024,
-    MOST_SIDE = 4096,
+    MIN_SIDE = 1024,
+    MAX_SIDE = 4096,
     /* Past this, libxml2 takes an embedded picture for an attack. */
     LONGEST_PLAIN_TEXT = 9 * 1000 * 1000,
     PIXELS_PER_INCH = 96,
@@ -59,7 +59,7 @@ static FxSize size_of(RsvgRectangle viewport, double scale) {
 }
 
 /* Cairo's pixels have blue in the low byte, and levels that are multiplied by alpha. */
-static void straighten(uint32_t *words, size_t count) {
+static void unpremultiply(uint32_t *words, size_t count) {
     for (uint32_t *word = words; word < words + count; word++) {
         const uint32_t alpha = *word >> 24;
         uint32_t straight = alpha;
@@ -82,7 +82,7 @@ static FxStatus draw(Drawing *drawing, const FxImageFile *file, const FxImageFor
     if (!(viewport.width > 0 && viewport.height > 0 && isfinite(longer)))
         return FX_FAIL(file->error, FX_BAD_INPUT, "it is an SVG with no area; give it a viewBox");
     const double side =
-        file->drawing_side ? file->drawing_side : fmin(fmax(longer, LEAST_SIDE), MOST_SIDE);
+        file->drawing_side ? file->drawing_side : fmin(fmax(longer, MIN_SIDE), MAX_SIDE);
     const FxSize size = size_of(viewport, side / longer);
     still->texture = fx_texture_new(file->arena, size, FX_TEXELS_BYTES);
     still->size = size_of(viewport, 1);
@@ -99,7 +99,7 @@ static FxStatus draw(Drawing *drawing, const FxImageFile *file, const FxImageFor
     drawing->cairo_surface_destroy(surface);
     if (drawing->failure)
         return fx_image_refuse(file, form, drawing->failure->message);
-    straighten(words, (size_t)size.width * size.height);
+    unpremultiply(words, (size_t)size.width * size.height);
     return FX_OK;
 }
 

@@ -39,7 +39,7 @@ static float light_of_half(uint32_t half) {
     return light - 0x1p-31F;
 }
 
-static FxLight decoded(const FxTexelCodec *codec, FxTexels texels, size_t at) {
+static FxLight decode_texel(const FxTexelCodec *codec, FxTexels texels, size_t at) {
     const uint32_t low = texels.words[0][at];
     if (codec->encoding == FX_TEXELS_BYTES) {
         const float *lights = codec->light_of_byte;
@@ -57,15 +57,15 @@ static FxLight decoded(const FxTexelCodec *codec, FxTexels texels, size_t at) {
 
 void fx_texels_decode(const FxTexelCodec *codec, FxTexels texels, size_t count, FxLight *light) {
     for (size_t at = 0; at < count; at++)
-        light[at] = decoded(codec, texels, at);
+        light[at] = decode_texel(codec, texels, at);
 }
 
-static float held(float value, float most) {
+static float saturate(float value, float most) {
     return value > 0 ? value < most ? value : most : 0;
 }
 
 static uint32_t half_of_light(float light) {
-    const float biased = held(light, 8.58e9F) + 0x1p-31F;
+    const float biased = saturate(light, 8.58e9F) + 0x1p-31F;
     uint32_t bits;
     memcpy(&bits, &biased, sizeof bits);
     return (bits - HALF_BIAS + (1U << 12)) >> 13;
@@ -73,15 +73,15 @@ static uint32_t half_of_light(float light) {
 
 /* The colour is divided by the alpha as it is stored, and that is raised if it could not carry the
  * colour. So over black, where the eye is keenest, a faint texel is not off by a step of alpha. */
-static void straighten(FxLight light, float levels, uint32_t channels[4]) {
+static void unpremultiply(FxLight light, float levels, uint32_t channels[4]) {
     const float redder = light[0] > light[1] ? light[0] : light[1];
-    const float peak = held(redder > light[2] ? redder : light[2], 1);
+    const float peak = saturate(redder > light[2] ? redder : light[2], 1);
     const uint32_t least = (uint32_t)(peak * levels + 0.98F);
-    const uint32_t nearest = (uint32_t)(held(light[3], 1) * levels + 0.5F);
+    const uint32_t nearest = (uint32_t)(saturate(light[3], 1) * levels + 0.5F);
     channels[3] = nearest > least ? nearest : least;
     const float scale = channels[3] ? levels / (float)channels[3] : 0;
     for (int c = 0; c < 3; c++)
-        channels[c] = (uint32_t)(held(light[c] * scale, 1) * UINT16_MAX + 0.5F);
+        channels[c] = (uint32_t)(saturate(light[c] * scale, 1) * UINT16_MAX + 0.5F);
 }
 
 void fx_texels_encode(const FxTexelCodec *codec, const FxLight *light, size_t count,
@@ -90,16 +90,16 @@ void fx_texels_encode(const FxTexelCodec *codec, const FxLight *light, size_t co
     for (size_t at = 0; at < count; at++) {
         uint32_t channels[4];
         if (codec->encoding == FX_TEXELS_BYTES) {
-            straighten(light[at], UINT8_MAX, channels);
+            unpremultiply(light[at], UINT8_MAX, channels);
             texels.words[0][at] = bytes[channels[0]] | (uint32_t)bytes[channels[1]] << 8 |
                                   (uint32_t)bytes[channels[2]] << 16 | channels[3] << 24;
             continue;
         }
         if (codec->encoding == FX_TEXELS_SHORTS)
-            straighten(light[at], UINT16_MAX, channels);
+            unpremultiply(light[at], UINT16_MAX, channels);
         else
             for (int c = 0; c < 4; c++)
-                channels[c] = half_of_light(c < 3 ? light[at][c] : held(light[at][c], 1));
+                channels[c] = half_of_light(c < 3 ? light[at][c] : saturate(light[at][c], 1));
         texels.words[0][at] = channels[0] | channels[1] << 16;
         texels.words[1][at] = channels[2] | channels[3] << 16;
     }

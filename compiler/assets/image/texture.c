@@ -3,9 +3,9 @@
 #include <string.h>
 
 enum {
-    MOST_MIPMAPS = 14
+    MAX_MIPMAPS = 14
 };
-_Static_assert(FX_MAX_IMAGE_SIDE >> MOST_MIPMAPS == 1, "the last mipmap is one texel");
+_Static_assert(FX_MAX_IMAGE_SIDE >> MAX_MIPMAPS == 1, "the last mipmap is one texel");
 
 static size_t area_of(FxSize size) {
     return (size_t)size.width * size.height;
@@ -32,8 +32,8 @@ FxTexture fx_texture_new(FxArena *arena, FxSize size, FxEncoding encoding) {
 
 /* Each row goes down through the levels as light, so that no level inherits another's rounding. */
 void fx_texture_build_mipmaps(FxArena *arena, const FxTexture *texture) {
-    FxReducer reducers[MOST_MIPMAPS];
-    FxTexels next_rows[MOST_MIPMAPS];
+    FxReducer reducers[MAX_MIPMAPS];
+    FxTexels next_rows[MAX_MIPMAPS];
     size_t count = 0;
     for (FxMipmap level = {0, texture->size}; area_of(level.size) > 1; count++) {
         const FxMipmap next = fx_mipmap_next(level);

@@ -37,6 +37,6 @@ FxTexture fx_texture_of_bytes(FxArena *arena, FxSize size, const uint8_t *rows, 
 /* Pixels, as x + 65536 y, each listed in proportion to its alpha; or to its luminance, if the whole
  * picture is opaque. They follow a Hilbert curve, so entries that are evenly spaced in the list are
  * evenly spaced in the picture. It is empty if no pixel has any weight. */
-FxWords fx_texture_places(FxArena *arena, const FxTexture *texture);
+FxWords fx_texture_emission_table(FxArena *arena, const FxTexture *texture);
 
 #endif

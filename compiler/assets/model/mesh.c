@@ -10,7 +10,7 @@
 enum {
     LEVEL_RATIO = 4,
     FEWEST_TRIANGLES = 16,
-    MOST_LEVELS = 16
+    MAX_LEVELS = 16
 };
 
 /* meshoptimizer's own allocator throws, and one that replaces it is given no context. */
@@ -79,8 +79,8 @@ static FxTriangles without_normals(FxArena *arena, const FxTriangles *given) {
 /* Where seams of colour or loose pieces stand in the way of collapsing edges, vertices are merged
  * by a grid. `moved` is the simplifier's own estimate of how far the surface has moved. The level
  * gets normals of its own: those of the vertices that are left are no fair sample of the rest. */
-static FxTriangles simplified(FxArena *arena, const FxTriangles *finer, size_t triangles,
-                              float *moved) {
+static FxTriangles simplify_level(FxArena *arena, const FxTriangles *finer, size_t triangles,
+                                  float *moved) {
     FxArena scratch = {.exhausted = arena->exhausted};
     const FxTriangles mesh = without_normals(&scratch, finer);
     FxTriangles level = mesh;
@@ -110,7 +110,7 @@ static float longest_span(const FxTriangles *mesh) {
     return span;
 }
 
-static FxTriangles joined(FxArena *arena, const FxTriangles *levels, size_t count) {
+static FxTriangles join_levels(FxArena *arena, const FxTriangles *levels, size_t count) {
     size_t vertices = 0;
     size_t indices = 0;
     for (size_t k = 0; k < count; k++) {
@@ -133,20 +133,20 @@ FxStatus fx_mesh_make(FxArena *arena, FxTriangles given, FxMesh *mesh, FxError *
     exhausted = arena->exhausted;
     meshopt_setAllocator(allocate, free);
     FxArena scratch = {.exhausted = arena->exhausted};
-    FxTriangles levels[MOST_LEVELS] = {fx_mesh_with_normals(&scratch, &given, FX_WEIGH_BY_ANGLE)};
+    FxTriangles levels[MAX_LEVELS] = {fx_mesh_with_normals(&scratch, &given, FX_WEIGH_BY_ANGLE)};
     fx_arena_retire(given.vertices, given.vertex_count * sizeof(FxVertex));
-    float errors[MOST_LEVELS] = {0};
+    float errors[MAX_LEVELS] = {0};
     size_t count = 1;
-    for (; count < MOST_LEVELS; count++) {
+    for (; count < MAX_LEVELS; count++) {
         const size_t target = levels[count - 1].index_count / 3 / LEVEL_RATIO;
         if (target < FEWEST_TRIANGLES)
             break;
-        levels[count] = simplified(&scratch, &levels[count - 1], target, &errors[count]);
+        levels[count] = simplify_level(&scratch, &levels[count - 1], target, &errors[count]);
         if (!levels[count].index_count)
             break;
     }
     fx_mesh_raise_errors(arena, levels, count, errors);
-    *mesh = (FxMesh){.all = joined(arena, levels, count)};
+    *mesh = (FxMesh){.all = join_levels(arena, levels, count)};
     for (size_t k = 0; k < count; k++)
         FX_PUSH(arena, mesh->levels,
                 (FxMeshLevel){(uint32_t)(levels[k].index_count / 3), errors[k],

@@ -30,7 +30,7 @@ static FxHash hash_of(FxArena *arena, FxTriangles given) {
     return fx_hash_chain(hash, given.indices, given.index_count * sizeof *given.indices);
 }
 
-static bool recall(const FxCache *cache, FxHash key, FxMesh *mesh) {
+static bool load_cached(const FxCache *cache, FxHash key, FxMesh *mesh) {
     FxBytes parts[PART_COUNT];
     for (Part part = 0; part < PART_COUNT; part++) {
         parts[part] = fx_cache_get(cache, key_of(key, part), NULL);
@@ -51,7 +51,7 @@ FxStatus fx_mesh_make_once(FxArena *arena, FxTriangles given, FxMesh *mesh, FxEr
         return fx_mesh_make(arena, given, mesh, error);
     const FxCache cache = fx_cache_within(fx_cache_open(arena), "models");
     const FxHash key = hash_of(arena, given);
-    if (recall(&cache, key, mesh))
+    if (load_cached(&cache, key, mesh))
         return FX_OK;
     FX_TRY(fx_mesh_make(arena, given, mesh, error));
     const FxBytes parts[PART_COUNT] = {

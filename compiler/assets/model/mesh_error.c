@@ -14,9 +14,9 @@ enum {
 enum {
     /* A picture has 2^bits squares a side, each of two by two samples. */
     FEWEST_BITS = 5,
-    MOST_BITS = 10,
+    MAX_BITS = 10,
     SQUARES_PER_TRIANGLE = 3, /* at least, of the level that is drawn */
-    MOST_SAMPLES = 32 << 20,  /* drawn in one picture, with those that are hidden */
+    MAX_SAMPLES = 32 << 20,   /* drawn in one picture, with those that are hidden */
     LONE_WEIGHT = 4,          /* a line that vanishes shows more than an outline that moves */
 };
 
@@ -33,7 +33,7 @@ typedef struct {
 
 /* `tiers[b]` has 2^b squares a side, each the mean of four in the next. */
 typedef struct {
-    Square *tiers[MOST_BITS + 1];
+    Square *tiers[MAX_BITS + 1];
 } Pyramid;
 
 typedef struct {
@@ -208,16 +208,16 @@ static float picture_error(const Pyramid *full, const Pyramid *level, int bits) 
 /* `layers` is how many times the model's faces would cover the picture. */
 static int bits_for(const FxTriangles *level, double layers) {
     int bits = FEWEST_BITS;
-    while (bits < MOST_BITS &&
+    while (bits < MAX_BITS &&
            (size_t)1 << 2 * bits < level->index_count / 3 * SQUARES_PER_TRIANGLE &&
-           layers * (16 << 2 * bits) <= MOST_SAMPLES)
+           layers * (16 << 2 * bits) <= MAX_SAMPLES)
         bits++;
     return bits;
 }
 
 static Pyramid new_pyramid(FxArena *arena, int bits) {
     Pyramid pyramid = {0};
-    for (int tier = 0; tier <= MOST_BITS; tier++)
+    for (int tier = 0; tier <= MAX_BITS; tier++)
         pyramid.tiers[tier] = FX_NEW(arena, Square, tier <= bits ? (size_t)1 << 2 * tier : 0);
     return pyramid;
 }

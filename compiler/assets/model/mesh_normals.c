@@ -7,7 +7,7 @@
 
 /* The corners at one place are compared in pairs. This keeps the tip of a fine cone cheap. */
 enum {
-    MOST_COMPARED = 256
+    MAX_COMPARED = 256
 };
 
 /* Faces that meet more sharply than this cosine, of 50 degrees, keep an edge between them. */
@@ -89,7 +89,7 @@ static FxVector corner_normal(const Fan *fan, size_t nth) {
     if (fan->is_smooth)
         return fan->mean;
     const FxVector own = fan->faces[nth].normal;
-    const size_t stride = fan->count / MOST_COMPARED + 1;
+    const size_t stride = fan->count / MAX_COMPARED + 1;
     FxVector sum = {0};
     for (size_t i = nth % stride; i < fan->count; i += stride)
         if (fx_vector_dot(fan->faces[i].normal, own) > crease)
@@ -99,7 +99,7 @@ static FxVector corner_normal(const Fan *fan, size_t nth) {
 
 /* The index of a vertex, which is added unless it is among the latest from `first` on. */
 static uint32_t add_vertex(FxTriangles *mesh, size_t first, const FxVertex *vertex) {
-    for (size_t i = mesh->vertex_count; i > first && mesh->vertex_count - i < MOST_COMPARED; i--)
+    for (size_t i = mesh->vertex_count; i > first && mesh->vertex_count - i < MAX_COMPARED; i--)
         if (memcmp((const char *)&mesh->vertices[i - 1], (const char *)vertex, sizeof *vertex) == 0)
             return (uint32_t)i - 1;
     mesh->vertices[mesh->vertex_count] = *vertex;

@@ -9,7 +9,7 @@
 #include <strings.h>
 
 /* A file's lines with no space about them, each followed by a line feed. */
-static FxStatus tidy(const FxModelSource *source, const char *path, FxBytes *content) {
+static FxStatus trim_lines(const FxModelSource *source, const char *path, FxBytes *content) {
     bool is_whole;
     const FxBytes text = fx_utf8_from_file(source->scratch, *content, &is_whole);
     const char *at = text.data;
@@ -85,7 +85,7 @@ static size_t count_words(const char *text) {
 static FxStatus add_library(FxModelSource *source, const char *path, FxText *library) {
     FxBytes text;
     FX_TRY(fx_model_read(source, path, &text));
-    FX_TRY(tidy(source, path, &text));
+    FX_TRY(trim_lines(source, path, &text));
     for (const char *line = text.data; *line; line = next_line(line)) {
         const char *name = after(line, "newmtl");
         if (name)
@@ -156,7 +156,7 @@ static FxStatus check_materials(const FxModelSource *source, const char *lost) {
 
 FxStatus fx_obj_prepare(FxModelSource *source) {
     source->form = FX_MODEL_OBJ;
-    FX_TRY(tidy(source, source->path, &source->content));
+    FX_TRY(trim_lines(source, source->path, &source->content));
     FxText library = fx_text(source->scratch);
     const char *lost = NULL;
     size_t triangles = 0;

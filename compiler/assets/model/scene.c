@@ -98,8 +98,8 @@ static FxVector vector_at(const struct aiVector3D *vectors, unsigned index) {
 }
 
 /* A position or a normal. Assimp's targets hold whole vectors, not their changes. */
-static FxVector morphed(const Flattener *flattener, const struct aiMesh *mesh, unsigned index,
-                        bool is_normal) {
+static FxVector apply_morphs(const Flattener *flattener, const struct aiMesh *mesh, unsigned index,
+                             bool is_normal) {
     const FxVector base = vector_at(is_normal ? mesh->mNormals : mesh->mVertices, index);
     FxVector sum = base;
     for (unsigned i = 0; flattener->source->form == FX_MODEL_GLTF && i < mesh->mNumAnimMeshes;
@@ -134,8 +134,8 @@ static FxVertex placed_vertex(const Flattener *flattener, const struct aiMesh *m
                            {0, 0, 0}};
     const double side = mirrors(frame) ? -1 : 1;
     const FxVector origin = fx_vector_add(frame->origin, flattener->origin, -1);
-    const FxVector p = morphed(flattener, mesh, index, false);
-    const FxVector n = morphed(flattener, mesh, index, true);
+    const FxVector p = apply_morphs(flattener, mesh, index, false);
+    const FxVector n = apply_morphs(flattener, mesh, index, true);
     const struct aiColor4D tint = flattener->tints[mesh->mMaterialIndex];
     const struct aiColor4D c =
         mesh->mColors[0] ? mesh->mColors[0][index] : (struct aiColor4D){1, 1, 1, 1};

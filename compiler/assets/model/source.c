@@ -21,7 +21,7 @@ FxStatus fx_model_check_triangles(const FxModelSource *source, double triangles)
     return FX_OK;
 }
 
-static char *unescaped(FxArena *arena, const char *name) {
+static char *percent_decode(FxArena *arena, const char *name) {
     char *plain = FX_NEW(arena, char, strlen(name) + 1);
     for (char *to = plain; *name; to++, name++) {
         *to = *name;
@@ -41,7 +41,7 @@ static const char *file_beside(FxArena *arena, const char *from, const char *nam
 }
 
 const char *fx_model_find(FxArena *arena, const char *from, const char *name) {
-    char *spellings[] = {fx_format(arena, "%s", name), unescaped(arena, name)};
+    char *spellings[] = {fx_format(arena, "%s", name), percent_decode(arena, name)};
     const char *found = file_beside(arena, from, name);
     for (size_t i = 0; !found && i < FX_COUNT_OF(spellings); i++) {
         for (char *slash = spellings[i]; (slash = strchr(slash, '\\'));)

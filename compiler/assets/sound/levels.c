@@ -47,7 +47,7 @@ static void raise_peaks(Track track, int moment, float *peaks) {
 }
 
 /* Devices differ on tiny floats, so none is stored. */
-static float stored(double value) {
+static float flush_tiny(double value) {
     return value > 1e-20 ? (float)value : 0;
 }
 
@@ -61,7 +61,7 @@ static FxStatus measure_powers(FxArena *arena, Track track, FxLevels *levels, Fx
     levels->least_peak = fmax(least_share, least_power / unit);
     for (int low = 0; low < FX_EDGE_COUNT; low++)
         for (int high = low + 1; high < FX_EDGE_COUNT; high++) {
-            const float peak = stored(peaks[low * FX_EDGE_COUNT + high] / unit);
+            const float peak = flush_tiny(peaks[low * FX_EDGE_COUNT + high] / unit);
             peaks[low * FX_EDGE_COUNT + high] = peak;
             peaks[high * FX_EDGE_COUNT + low] = 0 - peak;
         }
@@ -71,7 +71,7 @@ static FxStatus measure_powers(FxArena *arena, Track track, FxLevels *levels, Fx
         double sum = 0;
         for (int band = 0; band < FX_BAND_COUNT; band++) {
             sum += power_at(track, moment, band);
-            below[band + 1] = stored(sum / unit);
+            below[band + 1] = flush_tiny(sum / unit);
         }
         fx_spool_add(rows, below, sizeof below);
         move_past(track, moment);
@@ -102,7 +102,7 @@ static double rise_at(Track track, int moment) {
 }
 
 /* `rises` has ONSET_CONTEXT zeros on either side. */
-static bool stands_out(const double *rises, int moment, double least) {
+static bool is_peak(const double *rises, int moment, double least) {
     double sum = 0;
     for (int away = -ONSET_CONTEXT; away <= ONSET_CONTEXT; away++) {
         const double other = rises[moment + away];
@@ -131,7 +131,7 @@ static void find_onsets(FxArena *arena, Track track, FxLevels *levels) {
     levels->onsets = FX_NEW(arena, float, (size_t)track.count);
     FX_LIST(float) found = {0};
     for (int moment = 0; moment < track.count; moment++)
-        if (stands_out(rises, moment, steepest / 20)) {
+        if (is_peak(rises, moment, steepest / 20)) {
             levels->onsets[moment] = (float)rises[moment];
             FX_PUSH(arena, found, levels->onsets[moment]);
         }
@@ -140,7 +140,7 @@ static void find_onsets(FxArena *arena, Track track, FxLevels *levels) {
     qsort(found.items, found.count, sizeof *found.items, compare_floats);
     const double strong = found.items[found.count * 3 / 4];
     for (int moment = 0; moment < track.count; moment++)
-        levels->onsets[moment] = stored(fmin(levels->onsets[moment] / strong, 1));
+        levels->onsets[moment] = flush_tiny(fmin(levels->onsets[moment] / strong, 1));
 }
 
 FxStatus fx_levels_measure(FxArena *arena, const FxBandPowers *moments, uint32_t count,

@@ -1,6 +1,6 @@
 /* Where clusters start and lines may break, by Unicode's rules as Pango has them. */
 #include "base/utf8.h"
-#include "compiler/assets/text/passage.h"
+#include "compiler/assets/text/analysis.h"
 
 #include <pango/pango.h>
 
@@ -14,17 +14,17 @@ typedef struct {
     PANGO_CALLS(FX_SYMBOL_POINTER)
 } Pango;
 
-const char *fx_passage_text(const FxPassage *passage, FxRange range) {
-    FxText text = fx_text(passage->fonts->arena);
+const char *fx_text_analysis_text(const FxTextAnalysis *analysis, FxRange range) {
+    FxText text = fx_text(analysis->fonts->arena);
     for (uint32_t i = range.first; i < range.end; i++) {
         char bytes[4];
-        fx_text_append(&text, bytes, fx_utf8_encode(passage->characters.items[i], bytes));
+        fx_text_append(&text, bytes, fx_utf8_encode(analysis->characters.items[i], bytes));
     }
     return text.data;
 }
 
-uint32_t fx_cluster_end(const FxPassage *passage, uint32_t first) {
-    while (!passage->traits[++first].starts_cluster) {
+uint32_t fx_cluster_end(const FxTextAnalysis *analysis, uint32_t first) {
+    while (!analysis->traits[++first].starts_cluster) {
     }
     return first;
 }
@@ -39,7 +39,7 @@ static bool is_emoji(const Pango *pango, uint32_t character) {
            (is_symbol && !is_east_asian && pango->g_unichar_iswide(character));
 }
 
-FxStatus fx_find_boundaries(FxPassage *passage, FxError *error) {
+FxStatus fx_find_boundaries(FxTextAnalysis *analysis, FxError *error) {
     static const char *const files[] = {"libpango-1.0.so.0"};
 #define X(name) {#name, offsetof(Pango, name)},
     static const FxLibrarySymbol symbols[] = {PANGO_CALLS(X)};
@@ -47,18 +47,18 @@ FxStatus fx_find_boundaries(FxPassage *passage, FxError *error) {
     Pango pango;
     FX_TRY(fx_library_load("text that wraps or mixes fonts needs Pango", files, FX_COUNT_OF(files),
                            symbols, FX_COUNT_OF(symbols), &pango, error));
-    const uint32_t count = passage->characters.count;
-    PangoLogAttr *found = FX_NEW(passage->fonts->arena, PangoLogAttr, count + 1);
-    pango.pango_get_log_attrs(fx_passage_text(passage, (FxRange){0, count}), -1, -1,
+    const uint32_t count = analysis->characters.count;
+    PangoLogAttr *found = FX_NEW(analysis->fonts->arena, PangoLogAttr, count + 1);
+    pango.pango_get_log_attrs(fx_text_analysis_text(analysis, (FxRange){0, count}), -1, -1,
                               pango.pango_language_from_string("und"), found, (int)count + 1);
     for (uint32_t i = 0; i < count; i++) {
-        FxTraits *traits = &passage->traits[i];
-        const uint32_t character = passage->characters.items[i];
+        FxTraits *traits = &analysis->traits[i];
+        const uint32_t character = analysis->characters.items[i];
         traits->starts_cluster = found[i].is_cursor_position || character == '\n';
         traits->may_start_line = found[i].is_line_break;
         traits->is_white = found[i].is_white;
         traits->is_emoji = is_emoji(&pango, character);
     }
-    passage->traits[count].starts_cluster = true;
+    analysis->traits[count].starts_cluster = true;
     return FX_OK;
 }

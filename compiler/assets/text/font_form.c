@@ -1,4 +1,4 @@
-/* What a file that is named as a font turns out to be. */
+/* Recognises the format of a file that is named as a font. */
 #include "compiler/assets/text/font_parts.h"
 #include "compiler/limits.h"
 

@@ -56,7 +56,7 @@ static FxStatus open_document(FxFont *font, uint32_t glyph, FxError *error) {
     return reader->document ? FX_OK : fx_glyph_fault(0, glyph, error);
 }
 
-static int32_t held(double units) {
+static int32_t clamp_units(double units) {
     return (int32_t)fmin(fmax(units, -(1 << 24)), 1 << 24);
 }
 
@@ -70,9 +70,10 @@ FxStatus fx_svg_glyph(FxFont *font, uint32_t glyph, FxGlyphPicture *picture, FxE
     if (!reader->rsvg_handle_get_geometry_for_layer(reader->document, id, &em, &ink, NULL, NULL))
         return fx_glyph_fault(0, glyph, error);
     const double units = FX_EM / em.width;
-    picture->box = (FxInkBox){
-        {held(floor(ink.x * units)), held(floor(ink.y * units))},
-        {held(ceil((ink.x + ink.width) * units)), held(ceil((ink.y + ink.height) * units))}};
+    picture->box =
+        (FxInkBox){{clamp_units(floor(ink.x * units)), clamp_units(floor(ink.y * units))},
+                   {clamp_units(ceil((ink.x + ink.width) * units)),
+                    clamp_units(ceil((ink.y + ink.height) * units))}};
     FX_TRY(fx_picture_begin(font->arena, glyph, picture, error));
     const FxRaster *raster = &picture->raster;
     cairo_surface_t *surface = reader->cairo_image_surface_create_for_data(

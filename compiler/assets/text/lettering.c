@@ -1,4 +1,4 @@
-/* Text that has been set, in the forms that the library draws it and gives birth on it. */
+/* Converts laid-out text to what the library needs to draw it and to emit particles from it. */
 #include "compiler/assets/text/font_parts.h"
 #include "compiler/limits.h"
 

@@ -8,7 +8,7 @@
 enum {
     /* FreeType halves whole numbers to find the points that TrueType leaves out. */
     FRACTION_BITS = 4,
-    MOST_CUBIC_PARTS = 16,
+    MAX_CUBIC_PARTS = 16,
 };
 
 typedef struct {
@@ -26,7 +26,7 @@ static Point between(Point a, Point b, double part) {
     return (Point){{a.at[0] + (b.at[0] - a.at[0]) * part, a.at[1] + (b.at[1] - a.at[1]) * part}};
 }
 
-static int32_t rounded(double value) {
+static int32_t round_to_units(double value) {
     return (int32_t)fmin(fmax(floor(value + 0.5), INT16_MIN), INT16_MAX);
 }
 
@@ -36,15 +36,15 @@ static uint32_t pair(int32_t low, int32_t high) {
 
 /* One that is level encloses no area, as that is summed. */
 static void add_monotone(Tracer *tracer, Point from, Point control, Point to) {
-    if (rounded(from.at[1]) == rounded(to.at[1]))
+    if (round_to_units(from.at[1]) == round_to_units(to.at[1]))
         return;
     FxCurve curve;
     for (int axis = 0; axis < 2; axis++) {
-        curve.from[axis] = rounded(from.at[axis]);
-        curve.to[axis] = rounded(to.at[axis]);
+        curve.from[axis] = round_to_units(from.at[axis]);
+        curve.to[axis] = round_to_units(to.at[axis]);
         curve.control[axis] =
-            rounded(fmin(fmax(control.at[axis], fmin(curve.from[axis], curve.to[axis])),
-                         fmax(curve.from[axis], curve.to[axis])));
+            round_to_units(fmin(fmax(control.at[axis], fmin(curve.from[axis], curve.to[axis])),
+                                fmax(curve.from[axis], curve.to[axis])));
     }
     FX_PUSH(tracer->arena, tracer->curves, curve);
 }
@@ -61,10 +61,10 @@ static void add_curve(Tracer *tracer, Point from, Point control, Point to, int a
         add_curve(tracer, from, control, to, axis + 1);
         return;
     }
-    const double turn = leaving / (leaving - arriving);
-    const Point first = between(from, control, turn);
-    const Point second = between(control, to, turn);
-    const Point apex = between(first, second, turn);
+    const double extremum = leaving / (leaving - arriving);
+    const Point first = between(from, control, extremum);
+    const Point second = between(control, to, extremum);
+    const Point apex = between(first, second, extremum);
     add_curve(tracer, from, first, apex, axis + 1);
     add_curve(tracer, apex, second, to, axis + 1);
 }
@@ -106,7 +106,7 @@ static int cubic_to(const FT_Vector *first, const FT_Vector *second, const FT_Ve
         difference +=
             fabs(rest[3].at[axis] - 3 * (rest[2].at[axis] - rest[1].at[axis]) - rest[0].at[axis]);
     int parts = 1;
-    while (parts < MOST_CUBIC_PARTS && difference * sqrt(3) / 36 > parts * parts * parts)
+    while (parts < MAX_CUBIC_PARTS && difference * sqrt(3) / 36 > parts * parts * parts)
         parts++;
     const Point end = rest[3];
     for (; parts > 0; parts--) {

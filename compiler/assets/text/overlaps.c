@@ -9,7 +9,7 @@
 enum {
     /* Curves that are in one order at both ends of so many rows are taken not to cross in them. */
     STRIDE = 64,
-    MOST_STEPS = 1 << 24,
+    MAX_STEPS = 1 << 24,
 };
 
 typedef struct {
@@ -154,7 +154,7 @@ FxCurves fx_without_overlaps(FxArena *arena, FxCurves curves) {
                     (Edge){next->curve, next->bottom, .kept_since = next->bottom});
         row = pass_rows(&sweep, row,
                         next < end && next->top < row + STRIDE ? next->top : row + STRIDE);
-        if (sweep.steps > MOST_STEPS)
+        if (sweep.steps > MAX_STEPS)
             return curves;
     }
     qsort(sweep.parts.items, sweep.parts.count, sizeof(Part), by_curve);

@@ -1,5 +1,5 @@
 /* Shaping: a line is cut into runs of one script, direction and font, which are shaped apart. */
-#include "compiler/assets/text/passage.h"
+#include "compiler/assets/text/analysis.h"
 #include "compiler/limits.h"
 
 #include <math.h>
@@ -10,14 +10,14 @@ static bool is_shared(hb_script_t script) {
 }
 
 /* Spaces, digits, punctuation and accents join the run that they are in. */
-static void find_scripts(FxPassage *passage, FxRange paragraph) {
-    const FxFont *font = passage->fonts->list.items[0];
-    FxTraits *traits = passage->traits;
+static void find_scripts(FxTextAnalysis *analysis, FxRange paragraph) {
+    const FxFont *font = analysis->fonts->list.items[0];
+    FxTraits *traits = analysis->traits;
     for (uint32_t first = paragraph.first, end = first; first < paragraph.end; first = end) {
         hb_script_t script = HB_SCRIPT_COMMON;
         for (; end < paragraph.end && traits[end].level == traits[first].level; end++) {
             const hb_script_t own = font->calls.hb_unicode_script(
-                font->calls.hb_unicode_funcs_get_default(), passage->characters.items[end]);
+                font->calls.hb_unicode_funcs_get_default(), analysis->characters.items[end]);
             if (is_shared(script))
                 script = own;
             else if (!is_shared(own) && own != script)
@@ -28,19 +28,19 @@ static void find_scripts(FxPassage *passage, FxRange paragraph) {
     }
 }
 
-FxStatus fx_itemize(FxPassage *passage, FxError *error) {
-    const FxFont *font = passage->fonts->list.items[0];
-    const uint32_t most = passage->characters.count;
-    FriBidiCharType *types = FX_NEW(passage->fonts->arena, FriBidiCharType, most);
-    FriBidiBracketType *brackets = FX_NEW(passage->fonts->arena, FriBidiBracketType, most);
-    FriBidiLevel *levels = FX_NEW(passage->fonts->arena, FriBidiLevel, most);
+FxStatus fx_itemize(FxTextAnalysis *analysis, FxError *error) {
+    const FxFont *font = analysis->fonts->list.items[0];
+    const uint32_t most = analysis->characters.count;
+    FriBidiCharType *types = FX_NEW(analysis->fonts->arena, FriBidiCharType, most);
+    FriBidiBracketType *brackets = FX_NEW(analysis->fonts->arena, FriBidiBracketType, most);
+    FriBidiLevel *levels = FX_NEW(analysis->fonts->arena, FriBidiLevel, most);
     bool has_direction = false;
-    for (uint32_t i = 0; i < passage->paragraphs.count; i++) {
-        const FxRange paragraph = passage->paragraphs.items[i];
+    for (uint32_t i = 0; i < analysis->paragraphs.count; i++) {
+        const FxRange paragraph = analysis->paragraphs.items[i];
         const int count = (int)(paragraph.end - paragraph.first);
         if (!count)
             continue;
-        const uint32_t *characters = passage->characters.items + paragraph.first;
+        const uint32_t *characters = analysis->characters.items + paragraph.first;
         FriBidiParType direction = FRIBIDI_PAR_ON;
         font->calls.fribidi_get_bidi_types(characters, count, types);
         font->calls.fribidi_get_bracket_types(characters, count, types, brackets);
@@ -48,34 +48,34 @@ FxStatus fx_itemize(FxPassage *passage, FxError *error) {
                                                              levels))
             return FX_FAIL(error, FX_MACHINE, "there is not enough memory");
         for (int k = 0; k < count; k++) {
-            passage->traits[paragraph.first + (uint32_t)k].level = levels[k];
+            analysis->traits[paragraph.first + (uint32_t)k].level = levels[k];
             if (!has_direction && FRIBIDI_IS_LETTER(types[k])) {
                 has_direction = true;
-                passage->starts_on_right = direction == FRIBIDI_PAR_RTL;
+                analysis->starts_on_right = direction == FRIBIDI_PAR_RTL;
             }
         }
-        find_scripts(passage, paragraph);
+        find_scripts(analysis, paragraph);
     }
     return FX_OK;
 }
 
-static int64_t tracking_of(const FxPassage *passage) {
-    return llround(passage->style.tracking * FX_EM);
+static int64_t tracking_of(const FxTextAnalysis *analysis) {
+    return llround(analysis->style.tracking * FX_EM);
 }
 
 /* Tracked letters are not joined into ligatures, which would stay tight. The ligatures of emoji are
  * what they mean, and are of no script. */
-FxStatus fx_shape_run(const FxPassage *passage, FxFont *font, FxRange run, FxError *error) {
+FxStatus fx_shape_run(const FxTextAnalysis *analysis, FxFont *font, FxRange run, FxError *error) {
     static const hb_feature_t no_ligatures[] = {
         {HB_TAG('l', 'i', 'g', 'a'), 0, HB_FEATURE_GLOBAL_START, HB_FEATURE_GLOBAL_END},
         {HB_TAG('c', 'l', 'i', 'g'), 0, HB_FEATURE_GLOBAL_START, HB_FEATURE_GLOBAL_END},
     };
-    const FxTraits *traits = &passage->traits[run.first];
-    const bool is_plain = !font->is_emoji && (passage->style.is_plain || tracking_of(passage));
+    const FxTraits *traits = &analysis->traits[run.first];
+    const bool is_plain = !font->is_emoji && (analysis->style.is_plain || tracking_of(analysis));
     hb_buffer_t *buffer = font->buffer;
     font->calls.hb_buffer_clear_contents(buffer);
-    font->calls.hb_buffer_add_utf32(buffer, passage->characters.items,
-                                    (int)passage->characters.count, run.first,
+    font->calls.hb_buffer_add_utf32(buffer, analysis->characters.items,
+                                    (int)analysis->characters.count, run.first,
                                     (int)(run.end - run.first));
     font->calls.hb_buffer_set_direction(buffer,
                                         traits->level & 1 ? HB_DIRECTION_RTL : HB_DIRECTION_LTR);
@@ -99,14 +99,14 @@ static void reverse(FxRange *runs, uint32_t count) {
 
 /* From left to right: at each level, from the deepest, every stretch that is as deep is reversed.
  */
-static Runs runs_of(const FxPassage *passage, FxRange line) {
-    const FxTraits *traits = passage->traits;
+static Runs runs_of(const FxTextAnalysis *analysis, FxRange line) {
+    const FxTraits *traits = analysis->traits;
     Runs runs = {0};
     FriBidiLevel deepest = 0;
     for (uint32_t i = line.first; i < line.end; i++) {
         if (i == line.first || traits[i].level != traits[i - 1].level ||
             traits[i].script != traits[i - 1].script || traits[i].font != traits[i - 1].font)
-            FX_PUSH(passage->fonts->arena, runs, (FxRange){i, i});
+            FX_PUSH(analysis->fonts->arena, runs, (FxRange){i, i});
         runs.items[runs.count - 1].end++;
         if (traits[i].level > deepest)
             deepest = traits[i].level;
@@ -127,50 +127,50 @@ typedef struct {
     const hb_glyph_position_t *places;
 } Shaped;
 
-static FxStatus shape(FxPassage *passage, FxRange run, Shaped *shaped, FxError *error) {
-    FxFont *font = passage->fonts->list.items[passage->traits[run.first].font];
-    FX_TRY(fx_shape_run(passage, font, run, error));
+static FxStatus shape(FxTextAnalysis *analysis, FxRange run, Shaped *shaped, FxError *error) {
+    FxFont *font = analysis->fonts->list.items[analysis->traits[run.first].font];
+    FX_TRY(fx_shape_run(analysis, font, run, error));
     shaped->glyphs = font->calls.hb_buffer_get_glyph_infos(font->buffer, &shaped->count);
     shaped->places = font->calls.hb_buffer_get_glyph_positions(font->buffer, NULL);
     for (unsigned i = 0; i < shaped->count; i++) {
         const uint32_t at = shaped->glyphs[i].cluster;
         if (!shaped->glyphs[i].codepoint)
-            return fx_refuse_missing(passage, (FxRange){at, at + 1}, error);
+            return fx_refuse_missing(analysis, (FxRange){at, at + 1}, error);
     }
     return FX_OK;
 }
 
-FxStatus fx_measure_paragraph(FxPassage *passage, FxRange paragraph, FxError *error) {
-    const Runs runs = runs_of(passage, paragraph);
+FxStatus fx_measure_paragraph(FxTextAnalysis *analysis, FxRange paragraph, FxError *error) {
+    const Runs runs = runs_of(analysis, paragraph);
     for (uint32_t run = 0; run < runs.count; run++) {
         Shaped shaped;
-        FX_TRY(shape(passage, runs.items[run], &shaped, error));
+        FX_TRY(shape(analysis, runs.items[run], &shaped, error));
         for (unsigned i = 0; i < shaped.count; i++)
             if (shaped.places[i].x_advance)
-                passage->traits[shaped.glyphs[i].cluster].advance +=
-                    shaped.places[i].x_advance + tracking_of(passage);
+                analysis->traits[shaped.glyphs[i].cluster].advance +=
+                    shaped.places[i].x_advance + tracking_of(analysis);
     }
     return FX_OK;
 }
 
-FxStatus fx_shape_line(FxPassage *passage, FxRange line, FxPlacedGlyphs *glyphs, int64_t *width,
-                       FxError *error) {
-    const Runs runs = runs_of(passage, line);
+FxStatus fx_shape_line(FxTextAnalysis *analysis, FxRange line, FxPlacedGlyphs *glyphs,
+                       int64_t *width, FxError *error) {
+    const Runs runs = runs_of(analysis, line);
     const uint32_t first_glyph = glyphs->count;
     *width = 0;
     for (uint32_t run = 0; run < runs.count; run++) {
         Shaped shaped;
-        FX_TRY(shape(passage, runs.items[run], &shaped, error));
+        FX_TRY(shape(analysis, runs.items[run], &shaped, error));
         for (unsigned i = 0; i < shaped.count; i++) {
             const hb_glyph_position_t *place = &shaped.places[i];
             if (place->x_advance && glyphs->count > first_glyph)
-                *width += tracking_of(passage);
+                *width += tracking_of(analysis);
             if (llabs(*width) > (int64_t)FX_MAX_TEXT_EMS * FX_EM)
                 return FX_FAIL(error, FX_BAD_INPUT, "a line is over %d ems long", FX_MAX_TEXT_EMS);
-            const FxPlacedGlyph placed = {passage->traits[runs.items[run].first].font,
+            const FxPlacedGlyph placed = {analysis->traits[runs.items[run].first].font,
                                           shaped.glyphs[i].codepoint,
                                           {(int32_t)(*width + place->x_offset), -place->y_offset}};
-            FX_PUSH(passage->fonts->arena, *glyphs, placed);
+            FX_PUSH(analysis->fonts->arena, *glyphs, placed);
             *width += place->x_advance;
         }
     }

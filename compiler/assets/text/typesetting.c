@@ -1,7 +1,7 @@
 /* Setting text: paragraphs are broken into lines, each as full as it can be, and those are placed.
  */
 #include "base/utf8.h"
-#include "compiler/assets/text/passage.h"
+#include "compiler/assets/text/analysis.h"
 #include "compiler/limits.h"
 
 #include <math.h>
@@ -12,7 +12,7 @@ enum {
     LINE_SEPARATOR = 0x2028,
     PARAGRAPH_SEPARATOR = 0x2029,
     TAB_SPACES = 4,
-    MOST_WIDTH = (FX_MAX_TEXT_EMS - 1) * FX_EM,
+    MAX_WIDTH = (FX_MAX_TEXT_EMS - 1) * FX_EM,
     /* A glyph with colours costs the host as much, in each layout, as so many cost the pack. */
     PICTURE_COST = 32,
     FEWEST_LAYOUTS = 8,
@@ -28,23 +28,23 @@ typedef struct {
     FX_LIST(Line) lines;
 } Draft;
 
-static void read_characters(FxPassage *passage, const char *text) {
-    FxArena *arena = passage->fonts->arena;
-    FxWords *characters = &passage->characters;
+static void read_characters(FxTextAnalysis *analysis, const char *text) {
+    FxArena *arena = analysis->fonts->arena;
+    FxWords *characters = &analysis->characters;
     uint32_t first = 0;
     while (*text) {
         uint32_t character = 0;
         text += fx_utf8_decode(text, &character);
         if (character == '\n' || character == LINE_SEPARATOR || character == PARAGRAPH_SEPARATOR) {
-            FX_PUSH(arena, passage->paragraphs, (FxRange){first, characters->count});
+            FX_PUSH(arena, analysis->paragraphs, (FxRange){first, characters->count});
             first = characters->count + 1;
             character = '\n';
         }
         for (int i = 0; i < (character == '\t' ? TAB_SPACES : 1); i++)
             FX_PUSH(arena, *characters, character == '\t' ? ' ' : character);
     }
-    FX_PUSH(arena, passage->paragraphs, (FxRange){first, characters->count});
-    passage->traits = FX_NEW(arena, FxTraits, characters->count + 1);
+    FX_PUSH(arena, analysis->paragraphs, (FxRange){first, characters->count});
+    analysis->traits = FX_NEW(arena, FxTraits, characters->count + 1);
 }
 
 typedef struct {
@@ -55,15 +55,16 @@ typedef struct {
 
 /* The last break, up to `limit`, before which the text fits. Where there is none a word is cut, but
  * a line has at least one cluster. */
-static Break find_break(const FxPassage *passage, FxRange rest, uint32_t limit, int64_t room) {
+static Break find_break(const FxTextAnalysis *analysis, FxRange rest, uint32_t limit,
+                        int64_t room) {
     Break at = {rest.first, rest.first, 0};
     Break between_words = at;
-    int64_t advance = -llround(passage->style.tracking * FX_EM);
+    int64_t advance = -llround(analysis->style.tracking * FX_EM);
     while (at.end < rest.end) {
-        Break next = {fx_cluster_end(passage, at.end), at.ink_end, at.width};
+        Break next = {fx_cluster_end(analysis, at.end), at.ink_end, at.width};
         for (uint32_t i = at.end; i < next.end; i++)
-            advance += passage->traits[i].advance;
-        if (!passage->traits[at.end].is_white || next.end > at.end + 1) {
+            advance += analysis->traits[i].advance;
+        if (!analysis->traits[at.end].is_white || next.end > at.end + 1) {
             const bool is_first = at.ink_end == rest.first;
             if (!is_first && (advance > room || next.end > limit))
                 break;
@@ -72,36 +73,36 @@ static Break find_break(const FxPassage *passage, FxRange rest, uint32_t limit, 
         }
         at = next;
         if (at.ink_end > rest.first &&
-            (at.end == rest.end || passage->traits[at.end].may_start_line))
+            (at.end == rest.end || analysis->traits[at.end].may_start_line))
             between_words = at;
     }
     return between_words.end > rest.first ? between_words : at;
 }
 
 /* A soft hyphen shows where the line breaks at it. */
-static FxStatus shape_broken_line(FxPassage *passage, FxRange rest, Break at, Draft *draft,
+static FxStatus shape_broken_line(FxTextAnalysis *analysis, FxRange rest, Break at, Draft *draft,
                                   int64_t *width, FxError *error) {
-    uint32_t *last = &passage->characters.items[at.end - 1];
+    uint32_t *last = &analysis->characters.items[at.end - 1];
     const uint32_t written = *last;
     if (written == SOFT_HYPHEN && at.end < rest.end &&
-        fx_font_has(passage->fonts->list.items[passage->traits[at.end - 1].font], '-'))
+        fx_font_has(analysis->fonts->list.items[analysis->traits[at.end - 1].font], '-'))
         *last = '-';
-    const FxStatus status = fx_shape_line(passage, (FxRange){rest.first, at.ink_end},
+    const FxStatus status = fx_shape_line(analysis, (FxRange){rest.first, at.ink_end},
                                           &draft->layout.glyphs, width, error);
     *last = written;
     return status;
 }
 
 /* By itself a line may be wider than it was in its paragraph, and then it breaks earlier. */
-static FxStatus add_wrapped_line(FxPassage *passage, FxRange *rest, int64_t room, Draft *draft,
-                                 Line *line, FxError *error) {
-    Break at = find_break(passage, *rest, rest->end, room);
+static FxStatus add_wrapped_line(FxTextAnalysis *analysis, FxRange *rest, int64_t room,
+                                 Draft *draft, Line *line, FxError *error) {
+    Break at = find_break(analysis, *rest, rest->end, room);
     for (;;) {
         draft->layout.glyphs.count = line->first_glyph;
-        FX_TRY(shape_broken_line(passage, *rest, at, draft, &line->width, error));
+        FX_TRY(shape_broken_line(analysis, *rest, at, draft, &line->width, error));
         if (!at.width || line->width <= room)
             break;
-        at = find_break(passage, *rest, at.ink_end - 1, room);
+        at = find_break(analysis, *rest, at.ink_end - 1, room);
     }
     const int64_t least = at.width && line->width > at.width ? line->width : at.width;
     if (least > draft->layout.least_width)
@@ -110,23 +111,24 @@ static FxStatus add_wrapped_line(FxPassage *passage, FxRange *rest, int64_t room
     return FX_OK;
 }
 
-static FxStatus break_lines(FxPassage *passage, int64_t room, Draft *draft, FxError *error) {
+static FxStatus break_lines(FxTextAnalysis *analysis, int64_t room, Draft *draft, FxError *error) {
     *draft = (Draft){0};
-    for (uint32_t i = 0; i < passage->paragraphs.count; i++) {
-        FxRange rest = passage->paragraphs.items[i];
-        const bool wraps = passage->style.wrapping != FX_NO_WRAP && rest.first < rest.end;
+    for (uint32_t i = 0; i < analysis->paragraphs.count; i++) {
+        FxRange rest = analysis->paragraphs.items[i];
+        const bool wraps = analysis->style.wrapping != FX_NO_WRAP && rest.first < rest.end;
         do {
             Line line = {.first_glyph = draft->layout.glyphs.count};
-            FX_TRY(wraps ? add_wrapped_line(passage, &rest, room, draft, &line, error)
-                         : fx_shape_line(passage, rest, &draft->layout.glyphs, &line.width, error));
-            FX_PUSH(passage->fonts->arena, draft->lines, line);
+            FX_TRY(wraps
+                       ? add_wrapped_line(analysis, &rest, room, draft, &line, error)
+                       : fx_shape_line(analysis, rest, &draft->layout.glyphs, &line.width, error));
+            FX_PUSH(analysis->fonts->arena, draft->lines, line);
         } while (wraps && rest.first < rest.end);
     }
     return FX_OK;
 }
 
-static FxTextLayout place_lines(const FxPassage *passage, const Draft *draft) {
-    const FxTextStyle style = passage->style;
+static FxTextLayout place_lines(const FxTextAnalysis *analysis, const Draft *draft) {
+    const FxTextStyle style = analysis->style;
     const Line *lines = draft->lines.items;
     const uint32_t count = draft->lines.count;
     FxTextLayout layout = draft->layout;
@@ -138,7 +140,7 @@ static FxTextLayout place_lines(const FxPassage *passage, const Draft *draft) {
         const uint32_t end = row + 1 < count ? lines[row + 1].first_glyph : layout.glyphs.count;
         const long indent = lround((double)(layout.size[0] - lines[row].width) * style.align);
         const long baseline = lround((row + 0.5) * style.line_height * FX_EM) +
-                              fx_font_baseline(passage->fonts->list.items[0]);
+                              fx_font_baseline(analysis->fonts->list.items[0]);
         for (uint32_t i = lines[row].first_glyph; i < end; i++) {
             layout.glyphs.items[i].at[0] += (int32_t)indent;
             layout.glyphs.items[i].at[1] += (int32_t)baseline;
@@ -148,16 +150,16 @@ static FxTextLayout place_lines(const FxPassage *passage, const Draft *draft) {
 }
 
 /* Adds up to `most` layouts, each for at most `step` of the room that the one before needs. */
-static FxStatus add_layouts(FxPassage *passage, int64_t room, double step, uint32_t most,
+static FxStatus add_layouts(FxTextAnalysis *analysis, int64_t room, double step, uint32_t most,
                             FxSetText *set, FxError *error) {
     while (set->layouts.count < most) {
         Draft draft;
-        FX_TRY(break_lines(passage, room, &draft, error));
-        if (draft.lines.count * passage->style.line_height > FX_MAX_TEXT_EMS)
+        FX_TRY(break_lines(analysis, room, &draft, error));
+        if (draft.lines.count * analysis->style.line_height > FX_MAX_TEXT_EMS)
             return set->layouts.count
                        ? FX_OK
                        : FX_FAIL(error, FX_BAD_INPUT, "it is over %d ems high", FX_MAX_TEXT_EMS);
-        FX_PUSH(passage->fonts->arena, set->layouts, place_lines(passage, &draft));
+        FX_PUSH(analysis->fonts->arena, set->layouts, place_lines(analysis, &draft));
         if (draft.layout.least_width <= FX_EM)
             break;
         room = (int64_t)((draft.layout.least_width - 1) * step);
@@ -165,11 +167,11 @@ static FxStatus add_layouts(FxPassage *passage, int64_t room, double step, uint3
     return FX_OK;
 }
 
-static uint32_t most_layouts(const FxPassage *passage, const FxTextLayout *layout) {
+static uint32_t most_layouts(const FxTextAnalysis *analysis, const FxTextLayout *layout) {
     double cost = 1;
     for (uint32_t i = 0; i < layout->glyphs.count; i++) {
         const FxPlacedGlyph placed = layout->glyphs.items[i];
-        const FxFont *font = passage->fonts->list.items[placed.font];
+        const FxFont *font = analysis->fonts->list.items[placed.font];
         cost += fx_glyph_form(font, placed.glyph) == FX_GLYPH_OUTLINE ? 1 : PICTURE_COST;
     }
     return (uint32_t)fmin(fmax(FX_MAX_LAYOUT_GLYPHS / cost, FEWEST_LAYOUTS), FX_MAX_TEXT_LAYOUTS);
@@ -177,36 +179,36 @@ static uint32_t most_layouts(const FxPassage *passage, const FxTextLayout *layou
 
 /* Every way to break the lines, down to a width of an em. If there are too many, their widths are
  * spread over that range in even ratios, so a line may end early but never runs over. */
-static FxStatus add_narrower_layouts(FxPassage *passage, FxSetText *set, FxError *error) {
+static FxStatus add_narrower_layouts(FxTextAnalysis *analysis, FxSetText *set, FxError *error) {
     const int32_t widest = set->layouts.items[0].least_width;
-    const uint32_t most = most_layouts(passage, &set->layouts.items[0]);
+    const uint32_t most = most_layouts(analysis, &set->layouts.items[0]);
     if (widest <= FX_EM)
         return FX_OK;
-    FX_TRY(add_layouts(passage, widest - 1, 1, most + 1, set, error));
+    FX_TRY(add_layouts(analysis, widest - 1, 1, most + 1, set, error));
     if (set->layouts.count <= most)
         return FX_OK;
     set->layouts.count = 1;
-    return add_layouts(passage, widest - 1, pow((double)FX_EM / widest, 1.0 / (most - 2)), most,
+    return add_layouts(analysis, widest - 1, pow((double)FX_EM / widest, 1.0 / (most - 2)), most,
                        set, error);
 }
 
-static FxStatus set_passage(FxPassage *passage, FxSetText *set, FxError *error) {
-    FxTextStyle *style = &passage->style;
-    FX_TRY(fx_itemize(passage, error));
+static FxStatus set_text_analysis(FxTextAnalysis *analysis, FxSetText *set, FxError *error) {
+    FxTextStyle *style = &analysis->style;
+    FX_TRY(fx_itemize(analysis, error));
     if (style->align < 0)
-        style->align = passage->starts_on_right;
+        style->align = analysis->starts_on_right;
     set->align = style->align;
-    const bool needs_one_font = fx_needs_one_font(passage);
+    const bool needs_one_font = fx_needs_one_font(analysis);
     if (!needs_one_font || style->wrapping != FX_NO_WRAP)
-        FX_TRY(fx_find_boundaries(passage, error));
+        FX_TRY(fx_find_boundaries(analysis, error));
     if (!needs_one_font)
-        FX_TRY(fx_choose_fonts(passage, error));
-    for (uint32_t i = 0; style->wrapping != FX_NO_WRAP && i < passage->paragraphs.count; i++)
-        FX_TRY(fx_measure_paragraph(passage, passage->paragraphs.items[i], error));
-    const bool is_given = style->wrapping == FX_WRAP_TO_WIDTH && style->width < MOST_WIDTH;
-    FX_TRY(add_layouts(passage, is_given ? (int64_t)fmax(style->width, 0) : MOST_WIDTH, 1, 1, set,
+        FX_TRY(fx_choose_fonts(analysis, error));
+    for (uint32_t i = 0; style->wrapping != FX_NO_WRAP && i < analysis->paragraphs.count; i++)
+        FX_TRY(fx_measure_paragraph(analysis, analysis->paragraphs.items[i], error));
+    const bool is_given = style->wrapping == FX_WRAP_TO_WIDTH && style->width < MAX_WIDTH;
+    FX_TRY(add_layouts(analysis, is_given ? (int64_t)fmax(style->width, 0) : MAX_WIDTH, 1, 1, set,
                        error));
-    return style->wrapping == FX_WRAP_TO_ANY ? add_narrower_layouts(passage, set, error) : FX_OK;
+    return style->wrapping == FX_WRAP_TO_ANY ? add_narrower_layouts(analysis, set, error) : FX_OK;
 }
 
 FxStatus fx_text_set(FxFonts *fonts, const char *text, FxTextStyle style, FxSetText *set,
@@ -214,9 +216,9 @@ FxStatus fx_text_set(FxFonts *fonts, const char *text, FxTextStyle style, FxSetT
     *set = (FxSetText){0};
     if (!fx_utf8_is_valid(text, strlen(text)))
         return FX_FAIL(error, FX_BAD_INPUT, "it is not UTF-8");
-    FxPassage passage = {.fonts = fonts, .style = style};
-    read_characters(&passage, text);
-    const FxStatus status = set_passage(&passage, set, error);
-    set->lacks_glyph = passage.lacks_glyph;
+    FxTextAnalysis analysis = {.fonts = fonts, .style = style};
+    read_characters(&analysis, text);
+    const FxStatus status = set_text_analysis(&analysis, set, error);
+    set->lacks_glyph = analysis.lacks_glyph;
     return status;
 }

@@ -1,4 +1,4 @@
-/* What a video's samples mean as light, from its tags or, without them, as players take it. */
+/* How a video's samples convert to linear light: by its tags, or without them as players assume. */
 #ifndef FX_COMPILER_ASSETS_VIDEO_COLOR_H
 #define FX_COMPILER_ASSETS_VIDEO_COLOR_H
 

@@ -164,14 +164,14 @@ static FxBytes display_matrix(const FxMedia *media) {
     return side ? (FxBytes){side->data, side->size} : (FxBytes){0};
 }
 
-FxVideoTurn fx_video_turn(const FxMedia *media) {
+FxVideoOrientation fx_video_orientation(const FxMedia *media) {
     const FxBytes side = display_matrix(media);
     int32_t matrix[9];
     if (side.size < sizeof matrix)
-        return (FxVideoTurn){0};
+        return (FxVideoOrientation){0};
     memcpy(matrix, side.data, sizeof matrix);
     const bool swaps = llabs(matrix[1]) > llabs(matrix[0]);
-    return (FxVideoTurn){swaps, {matrix[swaps ? 3 : 0] < 0, matrix[swaps ? 1 : 4] < 0}};
+    return (FxVideoOrientation){swaps, {matrix[swaps ? 3 : 0] < 0, matrix[swaps ? 1 : 4] < 0}};
 }
 
 void fx_frame_retag(AVFrame *frame, FxColorTags tags, FxColorTags others) {

@@ -38,9 +38,9 @@ void fx_footage_close(FxFootage *footage);
 /* How the stored picture is set upright: its axes are swapped, and then each is reversed. */
 typedef struct {
     bool swaps, flips[2];
-} FxVideoTurn;
+} FxVideoOrientation;
 
-FxVideoTurn fx_video_turn(const FxMedia *media);
+FxVideoOrientation fx_video_orientation(const FxMedia *media);
 /* Gives a frame some tags, and others where those say nothing. */
 void fx_frame_retag(AVFrame *frame, FxColorTags tags, FxColorTags others);
 

@@ -109,7 +109,7 @@ FxStatus fx_frame_to_rgba(const FxMedia *media, const AVFrame *frame, bool is_de
 }
 
 /* Multiplies the colours of 16-bit RGBA by its alpha, or divides them. */
-static void weigh(const AVFrame *frame, bool divides) {
+static void scale_by_alpha(const AVFrame *frame, bool divides) {
     for (ptrdiff_t y = 0; y < frame->height; y++) {
         uint16_t *pixel = (uint16_t *)(frame->data[0] + y * frame->linesize[0]);
         for (int x = 0; x < frame->width; x++, pixel += 4)
@@ -148,10 +148,10 @@ static FxStatus scale(FxPlanes *planes, const AVFrame *frame, FxError *error) {
     }
     FX_TRY(convert(planes, &planes->widener, frame, wide, error));
     if (is_weighed)
-        weigh(wide, false);
+        scale_by_alpha(wide, false);
     FX_TRY(convert(planes, &planes->scaler, wide, scaled, error));
     if (is_weighed)
-        weigh(scaled, true);
+        scale_by_alpha(scaled, true);
     return FX_OK;
 }
 

@@ -23,17 +23,17 @@ static FxSamples samples_in(FxBytes stream, AVComponentDescriptor component) {
 }
 
 static void find_samples(const FxMedia *media, FxVideo *video) {
-    const FxReel *reel = &video->reel;
-    const AVPixFmtDescriptor *layout = media->av.av_pix_fmt_desc_get(reel->format);
+    const FxClip *clip = &video->clip;
+    const AVPixFmtDescriptor *layout = media->av.av_pix_fmt_desc_get(clip->format);
     for (int i = 0; i < 3; i++)
         video->samples[i] =
-            samples_in(reel->stream, layout->comp[layout->nb_components < 3 ? 0 : i]);
-    if (reel->matte.size) {
-        const int depth = (int)((const FxStreamHeader *)reel->matte.data)->depth;
+            samples_in(clip->stream, layout->comp[layout->nb_components < 3 ? 0 : i]);
+    if (clip->matte.size) {
+        const int depth = (int)((const FxStreamHeader *)clip->matte.data)->depth;
         video->samples[3] = samples_in(
-            reel->matte, (AVComponentDescriptor){.step = (depth + 7) / 8, .depth = depth});
+            clip->matte, (AVComponentDescriptor){.step = (depth + 7) / 8, .depth = depth});
     } else if (layout->flags & AV_PIX_FMT_FLAG_ALPHA) {
-        video->samples[3] = samples_in(reel->stream, layout->comp[layout->nb_components - 1]);
+        video->samples[3] = samples_in(clip->stream, layout->comp[layout->nb_components - 1]);
     }
     video->alpha_gain = 1.0 / FFMAX(video->samples[3].mask, 1);
     video->chroma_shift[0] = layout->log2_chroma_w;
@@ -53,24 +53,24 @@ static FxStatus read_footage(FxArena *arena, FxFootage *footage, FxFootageFile f
                              FxVideoPart part, FxVideo *video, FxError *error) {
     const FxMedia *media = &footage->media;
     FX_TRY(check_pixels(media, error));
-    video->turn = fx_video_turn(media);
+    video->orientation = fx_video_orientation(media);
     const double aspect = pixel_aspect(media);
     AVFrame first = *media->frame; /* for its size and tags */
     video->is_premultiplied = media->layers.is_premultiplied;
     FX_TRY(fx_video_color(media, &first, first.format, &video->color, error));
-    const double rows = video->turn.swaps ? first.width * aspect : first.height;
+    const double rows = video->orientation.swaps ? first.width * aspect : first.height;
     const double scale = fmin(part.height / rows, 1);
-    const FxReelPart stored = {
+    const FxClipRange stored = {
         part.start,
         part.duration,
         {(int)fmax(round(first.width * scale), 1), (int)fmax(round(first.height * scale), 1)}};
-    FxReel *reel = &video->reel;
-    FX_TRY(fx_reel_make(arena, footage, file, stored, reel, error));
-    video->size[video->turn.swaps] = (uint32_t)fmax(round(reel->size[0] * aspect), 1);
-    video->size[!video->turn.swaps] = (uint32_t)reel->size[1];
+    FxClip *clip = &video->clip;
+    FX_TRY(fx_clip_make(arena, footage, file, stored, clip, error));
+    video->size[video->orientation.swaps] = (uint32_t)fmax(round(clip->size[0] * aspect), 1);
+    video->size[!video->orientation.swaps] = (uint32_t)clip->size[1];
     find_samples(media, video);
-    fx_frame_retag(&first, reel->tags, fx_frame_tags(&first));
-    return fx_video_color(media, &first, reel->format, &video->color, error);
+    fx_frame_retag(&first, clip->tags, fx_frame_tags(&first));
+    return fx_video_color(media, &first, clip->format, &video->color, error);
 }
 
 static FxStatus read_track(FxArena *arena, FxFootageFile file, FxVideoPart part, FxVideo *video,
@@ -96,10 +96,10 @@ FxStatus fx_video_import(FxArena *arena, const char *path, FxBytes content, FxVi
     FxVideo matte;
     FX_TRY(
         read_track(arena, (FxFootageFile){path, content, true}, part, &matte, &has_matte, error));
-    if (memcmp(matte.reel.size, video->reel.size, sizeof matte.reel.size) != 0)
+    if (memcmp(matte.clip.size, video->clip.size, sizeof matte.clip.size) != 0)
         return FX_FAIL(error, FX_BAD_INPUT,
                        "its alpha has another size than its colours, a form that is not read");
-    video->reel.matte = matte.reel.stream;
+    video->clip.matte = matte.clip.stream;
     video->samples[3] = matte.samples[0];
     /* AVIF's is grey, and has a range. HEVC's is the luma of a picture, and always full. */
     const bool is_grey = matte.color.matrix[0][2] == 0;

@@ -1,10 +1,10 @@
-/* Moving pictures as the library reads them: streams that the player decodes, and all that
- * stdlib/video.fx needs to make light of their frames. */
+/* A video as the library reads it: streams that the player decodes, and all that the library needs
+ * to convert their frames to linear light. */
 #ifndef FX_COMPILER_ASSETS_VIDEO_VIDEO_H
 #define FX_COMPILER_ASSETS_VIDEO_VIDEO_H
 
+#include "compiler/assets/video/clip.h"
 #include "compiler/assets/video/color.h"
-#include "compiler/assets/video/reel.h"
 
 typedef struct {
     double start, duration; /* seconds of the file */
@@ -17,11 +17,11 @@ typedef struct {
 } FxSamples;
 
 typedef struct {
-    FxReel reel;
+    FxClip clip;
     FxVideoColor color;
-    FxVideoTurn turn;
+    FxVideoOrientation orientation;
     uint32_t size[2];     /* upright, in square pixels */
-    FxSamples samples[4]; /* alpha's are in the reel's matte if it has one, and all 0 if opaque */
+    FxSamples samples[4]; /* alpha's are in the clip's matte if it has one, and all 0 if opaque */
     uint32_t chroma_shift[2];
     double alpha_gain, alpha_offset;
     bool is_premultiplied; /* as only HEVC can say */

@@ -3,7 +3,7 @@
 /* Whether a counter that is under `to` still is after a step, which must not wrap. */
 #define v_goes_on(counter, to, step) v_ult(step, v_sub(to, counter))
 
-/* Lanes whose ranges lie close together, walked with one counter. Each sees its own turns in
+/* Lanes whose ranges lie close together, walked with one counter. Each sees its own iterations in
  * order, so the grouping changes no result. */
 typedef struct {
     Mask lanes;
@@ -28,7 +28,7 @@ FX_OUTLINE Walk v_split_walk(Mask waiting, Words from, Words to, Words step) {
     }
 }
 
-/* The next walk for lanes that have turns left. It takes them all if they step by 1 and their
+/* The next walk for lanes that have iterations left. It takes them all if they step by 1 and their
  * union, gaps included, is not much longer than the longest of them. */
 FX_INLINE Walk v_walk(Mask waiting, Words from, Words to, Words step) {
     const Word first = v_least(v_select_words(waiting, from, v_words(FX_SIGN - 1)));
@@ -39,15 +39,16 @@ FX_INLINE Walk v_walk(Mask waiting, Words from, Words to, Words step) {
     return v_split_walk(waiting, from, to, step);
 }
 
-/* A lane takes a turn if counter - from < limit, unsigned. Both sides are kept offset by 2^31,
- * because signed comparisons are the cheap ones. */
+/* A lane takes an iteration if counter - from < limit, unsigned. Both sides are kept offset by
+ * 2^31, because signed comparisons are the cheap ones. */
 #define v_origin(from) v_xor(from, v_words(FX_SIGN))
 #define v_limit(lanes, from, to) v_select_words(lanes, v_sub(to, v_origin(from)), v_words(FX_SIGN))
 #define v_takes(counter, origin, limit) v_slt(v_sub(counter, origin), limit)
 #define v_retire(lanes, limit) v_select_words(lanes, v_words(FX_SIGN), limit)
 #define v_left(limit) v_slt(v_words(FX_SIGN), limit)
 
-/* A bit for each turn in a stretch of a walk, set if it is worth running. The last is lowest. */
+/* A bit for each iteration in a stretch of a walk, set if it is worth running. The last is lowest.
+ */
 typedef uint64_t Sieve;
 
 FX_INLINE int64_t s_sieve_end(Walk walk, int64_t first) {
@@ -55,15 +56,16 @@ FX_INLINE int64_t s_sieve_end(Walk walk, int64_t first) {
     return end < walk.to ? end : walk.to;
 }
 
-/* Clears the first turn that is set, and gives how many steps it lies before the stretch's end. */
+/* Clears the first iteration that is set, and gives how many steps it lies before the stretch's
+ * end. */
 FX_INLINE int s_take_oldest(Sieve *sieve) {
     const int bit = 63 - __builtin_clzll(*sieve);
     *sieve ^= (Sieve)1 << bit;
     return bit + 1;
 }
 
-/* With v_pick, lanes need not take the turns of a stretch together: each has a sieve of its own,
- * whose first turn is its highest bit. */
+/* With v_pick, lanes need not take the iterations of a stretch together: each has a sieve of its
+ * own, whose first iteration is its highest bit. */
 #ifdef FX_STRETCH
 
 #define v_note(sieves, passed) v_select_words(passed, 2 * (sieves) + 1, 2 * (sieves))
@@ -73,7 +75,7 @@ FX_INLINE Stretch v_places(Word step) {
     return (Stretch){v_from(0u) * step, v_from(FX_LANES) * step};
 }
 
-/* What a load gives at each turn. */
+/* What a load gives at each iteration. */
 typedef union {
     Stretch all;
     Word each[FX_STRETCH];
@@ -82,8 +84,8 @@ typedef union {
 FX_UNARY(Words, v_leading_zeros, Words, "vplzcntd %1, %0")
 
 FX_INLINE Words v_take_oldest(Words *sieves) {
-    const Words turns = v_leading_zeros(*sieves);
-    *sieves &= v_words(FX_SIGN - 1) >> (turns & 31);
-    return turns;
+    const Words iterations = v_leading_zeros(*sieves);
+    *sieves &= v_words(FX_SIGN - 1) >> (iterations & 31);
+    return iterations;
 }
 #endif

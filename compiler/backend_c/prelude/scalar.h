@@ -23,7 +23,7 @@
 
 #define FX_SIGN 0x80000000u
 #define FX_EXPONENT 0x7f800000u
-#define FX_LEAST_EXPONENT (27u << 23) /* of a canonical float that is not zero */
+#define FX_MIN_EXPONENT (27u << 23) /* of a canonical float that is not zero */
 
 typedef uint32_t Word;
 typedef union {
@@ -88,7 +88,7 @@ FX_INLINE bool s_non_finite(float a) {
 }
 
 FX_INLINE Word s_canonical_word(Word a) {
-    return (a & FX_EXPONENT) - FX_LEAST_EXPONENT < FX_EXPONENT - FX_LEAST_EXPONENT ? a : 0;
+    return (a & FX_EXPONENT) - FX_MIN_EXPONENT < FX_EXPONENT - FX_MIN_EXPONENT ? a : 0;
 }
 
 #define s_bits(a) s_canonical_word(s_as_word(a))

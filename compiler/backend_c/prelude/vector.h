@@ -42,7 +42,7 @@ FX_INLINE Words v_ftou(Floats a) {
 
 /* Adding one to the exponent makes the largest negative, so one comparison tests both ends. */
 FX_INLINE Words v_canonical_word(Words a) {
-    return v_only(v_slt(v_words(FX_LEAST_EXPONENT), (a & FX_EXPONENT) + (1u << 23)), a);
+    return v_only(v_slt(v_words(FX_MIN_EXPONENT), (a & FX_EXPONENT) + (1u << 23)), a);
 }
 
 #define v_bits(a) v_canonical_word((Words)(a))
@@ -121,9 +121,9 @@ typedef struct {
     Words low, high;
 } Stretch;
 
-FX_INLINE Words v_pick(Stretch stretch, Words turns) {
-    __asm__("vpermi2d %2, %1, %0" : "+v"(turns) : "v"(stretch.low), FX_OPERAND(stretch.high));
-    return turns;
+FX_INLINE Words v_pick(Stretch stretch, Words iterations) {
+    __asm__("vpermi2d %2, %1, %0" : "+v"(iterations) : "v"(stretch.low), FX_OPERAND(stretch.high));
+    return iterations;
 }
 
 FX_INLINE Words v_gather_far(const Word *column, Word length, Words index) {

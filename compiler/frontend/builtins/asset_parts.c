@@ -80,7 +80,7 @@ const FxValue *fx_import_still(const FxImport *import, const FxStill *still) {
     const FxValue **pages = FX_NEW(expander->arena, const FxValue *, count);
     for (uint32_t page = 0; page < count; page++)
         pages[page] = import_page(import, image, page);
-    const FxWords places = fx_texture_places(expander->arena, image);
+    const FxWords places = fx_texture_emission_table(expander->arena, image);
     static const char *const names[] = {"encoding", "size",       "pages", "places",
                                         "own_size", "is_drawing", NULL};
     const FxValue *fields[6];

@@ -61,12 +61,12 @@ static const FxValue *layout_record(const FxImport *import, const FxVideo *video
     static const char *const names[] = {
         "size", "samples", "is_subsampled", "chroma_shift", "swaps", "flips", NULL};
     const FxValue *fields[6];
-    fields[0] = pair(import, video->reel.size[0], video->reel.size[1]);
+    fields[0] = pair(import, video->clip.size[0], video->clip.size[1]);
     fields[1] = fx_value_list(expander->arena, samples, count);
     fields[2] = truth(import, video->chroma_shift[0] || video->chroma_shift[1]);
     fields[3] = pair(import, video->chroma_shift[0], video->chroma_shift[1]);
-    fields[4] = truth(import, video->turn.swaps);
-    fields[5] = pair(import, video->turn.flips[0], video->turn.flips[1]);
+    fields[4] = truth(import, video->orientation.swaps);
+    fields[5] = pair(import, video->orientation.flips[0], video->orientation.flips[1]);
     return fx_plain_record(expander, names, fields);
 }
 
@@ -80,18 +80,18 @@ static FxStatus import_video(FxImport *import, const FxValue **value) {
     FxVideo video;
     FX_TRY(fx_video_import(expander->arena, import->path, import->content, part, &video,
                            &import->error));
-    const FxReel *reel = &video.reel;
+    const FxClip *clip = &video.clip;
     const FxValue **streams = FX_NEW(expander->arena, const FxValue *, 2);
-    streams[0] = stream_array(import, "stream", reel->stream);
-    if (reel->matte.size)
-        streams[1] = stream_array(import, "matte", reel->matte);
+    streams[0] = stream_array(import, "stream", clip->stream);
+    if (clip->matte.size)
+        streams[1] = stream_array(import, "matte", clip->matte);
     static const char *const names[] = {"size",   "duration", "times", "streams",
                                         "layout", "color",    NULL};
     const FxValue *fields[6];
     fields[0] = pair(import, video.size[0], video.size[1]);
-    fields[1] = fx_import_float(import, reel->duration);
-    fields[2] = fx_import_array(import, "times", FX_AS_FLOAT, reel->times.items, reel->times.count);
-    fields[3] = fx_value_list(expander->arena, streams, reel->matte.size ? 2 : 1);
+    fields[1] = fx_import_float(import, clip->duration);
+    fields[2] = fx_import_array(import, "times", FX_AS_FLOAT, clip->times.items, clip->times.count);
+    fields[3] = fx_value_list(expander->arena, streams, clip->matte.size ? 2 : 1);
     fields[4] = layout_record(import, &video);
     fields[5] = color_record(import, &video);
     *value = fx_plain_record(expander, names, fields);
@@ -116,7 +116,7 @@ static const FxValue *decoded_frame(FxExpander *expander, const FxBuiltinCall *c
     const FxRef column = column_of(call->arguments[0]);
     const FxNode *asset = fx_node(graph, column);
     if (asset->kind != FX_NODE_ASSET ||
-        !fx_stream_is_sound(graph->assets.items[asset->number].words))
+        !fx_stream_is_valid(graph->assets.items[asset->number].words))
         return fx_fail(expander, call->span, "a Video's footage must be as `video` gave it");
     const uint32_t words = fx_stream_frame_words(graph->assets.items[asset->number].words.data);
     const FxRef length = fx_literal(expander, true, FX_AS_INT, words);

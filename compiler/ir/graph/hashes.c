@@ -1,6 +1,7 @@
-/* The four hash classes. Each is the shape of a walk; they differ in where they start and stop. */
+/* The four hash classes. Each is the structural hash of a walk; they differ in where they start and
+ * stop. */
 #include "base/mapping.h"
-#include "compiler/ir/graph/shape.h"
+#include "compiler/ir/graph/structural_hash.h"
 #include "compiler/ir/lower/lower.h"
 
 #include <string.h>
@@ -111,19 +112,19 @@ void fx_graph_hashes(const FxGraph *graph, FxHash hashes[FX_HASH_CLASS_COUNT]) {
     const FxWalk picture =
         walk_from(&hasher, fx_output_roots(graph, &hasher.arena, true), is_state);
     hashes[FX_APPEARANCE] =
-        add_output_layout(graph, fx_shape_hash(&picture, describe_value, &hasher));
+        add_output_layout(graph, fx_structural_hash(&picture, describe_value, &hasher));
 
     FxWords derived = {0};
     for (uint32_t i = 0; i < hasher.histories.count; i++)
         FX_PUSH(&hasher.arena, derived, hasher.histories.items[i]);
     add_indexes(&hasher, &picture, &derived);
     const FxWalk kept = walk_from(&hasher, derived, is_state_or_tap);
-    hashes[FX_DERIVED] = fx_shape_hash(&kept, describe_value, &hasher);
+    hashes[FX_DERIVED] = fx_structural_hash(&kept, describe_value, &hasher);
 
     const FxWalk steps = walk_from(&hasher, hasher.states, is_host_data);
-    hashes[FX_TOPOLOGY] = fx_shape_hash(&steps, describe_opaquely, &hasher);
+    hashes[FX_TOPOLOGY] = fx_structural_hash(&steps, describe_opaquely, &hasher);
 
     const FxWalk values = walk_from(&hasher, hasher.host_values, NULL);
-    hashes[FX_BEHAVIOUR] = fx_shape_hash(&values, describe_value, &hasher);
+    hashes[FX_BEHAVIOUR] = fx_structural_hash(&values, describe_value, &hasher);
     fx_arena_free(&hasher.arena);
 }

@@ -1,6 +1,6 @@
 #include "compiler/ir/graph/iterations.h"
 
-static uint64_t held(uint64_t iterations) {
+static uint64_t saturate(uint64_t iterations) {
     return iterations < FX_COUNTLESS_ITERATIONS ? iterations : FX_COUNTLESS_ITERATIONS;
 }
 
@@ -31,9 +31,9 @@ uint32_t fx_most_iterations(const FxWalk *kernel) {
             const uint32_t outer = fx_map_get(&iterations_by_variable, free[i]);
             starts = outer != FX_NONE && outer > starts ? outer : starts;
         }
-        const uint64_t iterations = held(starts * own_iterations(kernel->graph, node));
+        const uint64_t iterations = saturate(starts * own_iterations(kernel->graph, node));
         fx_map_set(kernel->arena, &iterations_by_variable, node->variable, (uint32_t)iterations);
-        total = held(total + iterations);
+        total = saturate(total + iterations);
     }
     return (uint32_t)total;
 }

@@ -39,7 +39,7 @@ static bool has_two_lists(const FxGraph *graph, const FxNode *node, uint32_t hea
     return true;
 }
 
-static bool is_sound_op(const FxGraph *graph, const FxNode *node) {
+static bool is_valid_op(const FxGraph *graph, const FxNode *node) {
     if (node->number >= FX_OP_COUNT || node->operand_count != fx_ops[node->number].arity)
         return false;
     for (uint32_t i = 0; i < node->operand_count; i++) {
@@ -50,7 +50,7 @@ static bool is_sound_op(const FxGraph *graph, const FxNode *node) {
     return true;
 }
 
-static bool is_sound_map(const FxGraph *graph, const FxNode *node) {
+static bool is_valid_map(const FxGraph *graph, const FxNode *node) {
     if (node->number < 1 || node->number > 3 ||
         node->operand_count != FX_MAP_HEAD + node->results ||
         !are_scalars(graph, node, 0, FX_MAP_HEAD, FX_WORD))
@@ -61,7 +61,7 @@ static bool is_sound_map(const FxGraph *graph, const FxNode *node) {
     return true;
 }
 
-static bool is_sound_scatter(const FxGraph *graph, const FxNode *node) {
+static bool is_valid_scatter(const FxGraph *graph, const FxNode *node) {
     const uint32_t op = node->number;
     return node->operand_count >= FX_SCATTER_HEAD &&
            (node->operand_count - FX_SCATTER_HEAD) % (node->results + 1) == 0 &&
@@ -74,7 +74,7 @@ static bool is_of_kind(const FxGraph *graph, const FxNode *node, uint32_t at, Fx
     return at < node->operand_count && fx_operand(graph, node, at)->kind == kind;
 }
 
-static bool is_sound_array(const FxGraph *graph, const FxNode *node) {
+static bool is_valid_array(const FxGraph *graph, const FxNode *node) {
     const uint32_t count = node->operand_count;
     switch (node->kind) {
     case FX_NODE_TABLE:
@@ -82,9 +82,9 @@ static bool is_sound_array(const FxGraph *graph, const FxNode *node) {
     case FX_NODE_ASSET:
         return node->number < graph->assets.count && is_storable(node);
     case FX_NODE_MAP:
-        return is_sound_map(graph, node);
+        return is_valid_map(graph, node);
     case FX_NODE_SCATTER:
-        return is_sound_scatter(graph, node);
+        return is_valid_scatter(graph, node);
     case FX_NODE_SORT:
     case FX_NODE_SCAN:
         return count == 1 && is_word_column(graph, node, 0) && node->number <= 32;
@@ -115,7 +115,7 @@ static bool is_sound_array(const FxGraph *graph, const FxNode *node) {
     }
 }
 
-static bool is_sound(const FxGraph *graph, const FxNode *node) {
+static bool is_valid(const FxGraph *graph, const FxNode *node) {
     const uint32_t count = node->operand_count;
     switch (node->kind) {
     case FX_NODE_CONSTANT:
@@ -126,7 +126,7 @@ static bool is_sound(const FxGraph *graph, const FxNode *node) {
         return node->number < graph->inputs.count && node->type == FX_FLOAT &&
                node->rate == graph->inputs.items[node->number].rate;
     case FX_NODE_OP:
-        return is_sound_op(graph, node);
+        return is_valid_op(graph, node);
     case FX_NODE_BY_RATE:
         return count == 2 && are_scalars(graph, node, 0, 2, node->type);
     case FX_NODE_ASK:
@@ -147,7 +147,7 @@ static bool is_sound(const FxGraph *graph, const FxNode *node) {
         return has_two_lists(graph, node, FX_LOOP_HEAD, 0) &&
                are_scalars(graph, node, 0, 3, FX_WORD) && are_scalars(graph, node, 3, 1, FX_BOOL);
     default:
-        return is_sound_array(graph, node);
+        return is_valid_array(graph, node);
     }
 }
 
@@ -170,7 +170,7 @@ static bool fits_binder(const FxGraph *graph, const FxNode *member, const FxNode
 static const char *fault_of(const FxWalk *walk, uint32_t at, FxMap *bound) {
     const FxNode *node = fx_visited(walk, at);
     const uint32_t binder = walk->visits.items[at].binder;
-    if (!is_sound(walk->graph, node))
+    if (!is_valid(walk->graph, node))
         return "has operands or fields that do not fit it";
     if (node->kind == FX_NODE_BOUND && binder == FX_NONE)
         return "has a variable that nothing binds";

@@ -54,7 +54,7 @@ static void follow(Search *search, uint32_t visit, uint32_t operand) {
     operands[operand] = reach(search, fx_visited(search->walk, visit)->operands[operand]);
 }
 
-static void revive(Search *search, uint32_t owner, uint32_t result, uint8_t flags) {
+static void mark_live(Search *search, uint32_t owner, uint32_t result, uint8_t flags) {
     const FxVisit visit = search->walk->visits.items[owner];
     const FxNode *node = fx_visited(search->walk, owner);
     if (result >= node->results)
@@ -74,9 +74,9 @@ static void expand_member(Search *search, uint32_t visit, const FxNode *member) 
         return;
     const FxNodeKind kind = fx_visited(search->walk, binder)->kind;
     if (kind == FX_NODE_REPEAT)
-        revive(search, binder, member->number, FX_RESULT_LIVE);
+        mark_live(search, binder, member->number, FX_RESULT_LIVE);
     else if (kind == FX_NODE_LOOP && member->number > 0)
-        revive(search, binder, member->number - 1, FX_RESULT_LIVE);
+        mark_live(search, binder, member->number - 1, FX_RESULT_LIVE);
 }
 
 static void expand(Search *search, uint32_t visit) {
@@ -90,15 +90,15 @@ static void expand(Search *search, uint32_t visit) {
     for (uint32_t at = 0; at < lists.first && at < node->operand_count; at++)
         follow(search, visit, at);
     for (uint32_t k = 0; walk->keeps_dead && k < node->results; k++)
-        revive(search, visit, k, FX_RESULT_LIVE);
+        mark_live(search, visit, k, FX_RESULT_LIVE);
     if (node->kind == FX_NODE_SCATTER)
         for (uint32_t at = FX_SCATTER_HEAD; at < node->operand_count; at += lists.stride)
             follow(search, visit, at);
     else if (node->kind == FX_NODE_REPEAT)
-        revive(search, visit, node->number, FX_RESULT_LIVE);
+        mark_live(search, visit, node->number, FX_RESULT_LIVE);
     else if (node->kind == FX_NODE_PICK)
-        revive(search, walk->visits.items[visit].operands[0], node->number,
-               FX_RESULT_LIVE | FX_RESULT_PICKED);
+        mark_live(search, walk->visits.items[visit].operands[0], node->number,
+                  FX_RESULT_LIVE | FX_RESULT_PICKED);
     else if (node->kind == FX_NODE_BOUND)
         expand_member(search, visit, node);
 }

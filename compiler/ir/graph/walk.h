@@ -1,5 +1,5 @@
 /* A walk over the nodes that some roots need. It passes over the operands of results that nothing
- * uses, and its order follows from the graph's shape alone, never from node numbers. */
+ * uses, and its order follows from the graph's structure alone, never from node numbers. */
 #ifndef FX_COMPILER_IR_GRAPH_WALK_H
 #define FX_COMPILER_IR_GRAPH_WALK_H
 

@@ -193,7 +193,7 @@ static bool may_fold(const FxLanes *lanes, const FxInst *inst) {
 }
 
 /* Everything starts uniform, and each round can only carry variation further round loops. */
-static void settle(FxLanes *lanes, uint32_t first, uint32_t end) {
+static void classify_to_fixed_point(FxLanes *lanes, uint32_t first, uint32_t end) {
     for (bool changed = true; changed;) {
         changed = false;
         for (uint32_t i = first; i < end; i++) {
@@ -211,7 +211,7 @@ FxLanes fx_lanes_analyse(FxArena *arena, const FxKernel *kernel) {
     FxLanes lanes = {kernel->code.items, kernel->code.count,
                      FX_NEW(arena, FxFact, kernel->code.count + 1)};
     match_blocks(arena, &lanes);
-    settle(&lanes, 0, lanes.count);
+    classify_to_fixed_point(&lanes, 0, lanes.count);
     return lanes;
 }
 
@@ -219,7 +219,7 @@ FxLanes fx_lanes_picking(FxArena *arena, const FxLanes *lanes, uint32_t walk) {
     FxLanes copy = {lanes->code, lanes->count, FX_NEW(arena, FxFact, lanes->count + 1)};
     memcpy(copy.facts, lanes->facts, lanes->count * sizeof *copy.facts);
     copy.facts[walk].is_picked = true;
-    settle(&copy, walk, copy.facts[walk].end);
+    classify_to_fixed_point(&copy, walk, copy.facts[walk].end);
     return copy;
 }
 

@@ -1,7 +1,7 @@
 #include "compiler/ir/kernel/sieve.h"
 
 enum {
-    LEAST_GATED_COST = 16,
+    MIN_GATED_COST = 16,
     MAX_TESTS = 8,
 };
 
@@ -110,7 +110,7 @@ static uint32_t find_gate(const FxLanes *lanes, uint32_t loop) {
             break;
         if (lanes->code[at].kind != FX_INST_IF || at < nested_until)
             continue;
-        if (fact->diverges && fx_lanes_cost(lanes, at, fact->middle) >= LEAST_GATED_COST)
+        if (fact->diverges && fx_lanes_cost(lanes, at, fact->middle) >= MIN_GATED_COST)
             return at;
         nested_until = fact->end;
     }

@@ -1,4 +1,4 @@
-/* Finds the loops that can be sifted.
+/* Finds the loops that can be split into a test pass (the sieve) and a work pass.
  *
  * A loop over candidates usually tests each one cheaply and does its real work under an if, whose
  * outcome no branch predictor can guess. When failing the test changes nothing, a first pass with

@@ -77,7 +77,7 @@ static FxConditional as_choice(FxGraph *graph, FxRef value) {
     return (FxConditional){FX_NONE, value};
 }
 
-static void review_column(Finder *finder, uint32_t at, const FxNode *pick) {
+static void classify_column(Finder *finder, uint32_t at, const FxNode *pick) {
     FxLowering *lowering = finder->lowering;
     const uint64_t key = fx_pair(pick->operands[0], pick->number);
     const FxNode *map = fx_operand(lowering->graph, pick, 0);
@@ -110,7 +110,7 @@ void fx_find_conditional_columns(FxLowering *lowering, const FxWalk *walk) {
         if (visit->is_leaf)
             continue;
         if (node->kind == FX_NODE_PICK && node->is_column)
-            review_column(&finder, at, node);
+            classify_column(&finder, at, node);
         note_operands(&finder, visit, node);
     }
 }

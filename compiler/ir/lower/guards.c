@@ -92,7 +92,7 @@ static void add_path(const Analysis *analysis, Need *need, uint32_t path) {
     need->paths[need->count++] = path;
 }
 
-static void pass_on(Analysis *analysis, const FxWalk *walk, uint32_t at, Need *needs) {
+static void propagate_need(Analysis *analysis, const FxWalk *walk, uint32_t at, Need *needs) {
     const FxVisit *visit = &walk->visits.items[at];
     const FxNode *node = fx_visited(walk, at);
     const bool is_select = node->kind == FX_NODE_OP && node->number == FX_OP_SELECT;
@@ -129,7 +129,7 @@ const FxRef *fx_guards(FxGraph *graph, const FxWalk *walk) {
     for (uint32_t at = walk->visits.count; at-- > 0;) {
         if (fx_node_makes_columns(fx_visited(walk, at)))
             guards[at] = guard_of(&analysis, &needs[at]);
-        pass_on(&analysis, walk, at, needs);
+        propagate_need(&analysis, walk, at, needs);
     }
     return guards;
 }

@@ -101,7 +101,7 @@ static uint32_t jump_unless(Emitter *emitter, FxRegister truth) {
     return put(emitter, (FxHostInstruction){.code = FX_HOST_JUMP_UNLESS, .a = truth});
 }
 
-static void land(Emitter *emitter, uint32_t jump) {
+static void patch_jump(Emitter *emitter, uint32_t jump) {
     emitter->code.items[jump].to = emitter->code.count;
 }
 
@@ -214,8 +214,8 @@ static void end_loop(Emitter *emitter, uint32_t visit, const FxNode *loop) {
                               source(emitter, visit, 1), 0};
     next.c = source(emitter, visit, 2);
     put(emitter, next);
-    land(emitter, leave);
-    land(emitter, emitter->jumps[visit]);
+    patch_jump(emitter, leave);
+    patch_jump(emitter, emitter->jumps[visit]);
 }
 
 static void emit_step(Emitter *emitter, FxStep step) {
@@ -234,13 +234,13 @@ static void emit_step(Emitter *emitter, FxStep step) {
     case FX_STEP_ELSE: {
         move_list(emitter, visit, FX_IF_HEAD, emitter->registers[visit]);
         const uint32_t skip = put(emitter, (FxHostInstruction){.code = FX_HOST_JUMP});
-        land(emitter, emitter->jumps[visit]);
+        patch_jump(emitter, emitter->jumps[visit]);
         emitter->jumps[visit] = skip;
         break;
     }
     case FX_STEP_END_IF:
         move_list(emitter, visit, FX_IF_HEAD + node->results, emitter->registers[visit]);
-        land(emitter, emitter->jumps[visit]);
+        patch_jump(emitter, emitter->jumps[visit]);
         break;
     case FX_STEP_LOOP:
         begin_loop(emitter, visit, node->results);

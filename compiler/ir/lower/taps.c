@@ -1,5 +1,6 @@
-/* A tap reads a simulation's own buffers, unless the simulation is sought to another step while the
- * tap still has readers. Then it needs a copy. */
+/* A tap is a read of a simulation's state at some step. It aliases the simulation's own buffers,
+ * unless the simulation seeks to another step while the tap still has readers. Then it needs a
+ * copy. */
 #include "compiler/ir/lower/lowering.h"
 
 /* For each visit, the last one outside all repeats that reads it. A root is read for good. */

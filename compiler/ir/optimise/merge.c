@@ -1,5 +1,5 @@
 /* Merging of equal arrays. Each binds a variable of its own, so the builder keeps them apart. */
-#include "compiler/ir/graph/shape.h"
+#include "compiler/ir/graph/structural_hash.h"
 #include "compiler/ir/optimise/optimise.h"
 
 /* Whether a node uses no variable that is bound by `*context` or within it. */
@@ -27,7 +27,7 @@ static FxHash hash_binder(const FxGraph *graph, FxArena *scratch, FxRef binder) 
                    .context = &binder,
                    .keeps_dead = true};
     fx_walk(&walk, &binder, 1);
-    return fx_shape_hash(&walk, describe_exactly, &walk);
+    return fx_structural_hash(&walk, describe_exactly, &walk);
 }
 
 /* Merges among the visits from `first` up to `end`. */
@@ -41,11 +41,11 @@ static void merge_visits(FxGraph *graph, const FxWalk *walk, uint32_t first, uin
         if (!fx_node_binds(node) || !fx_node_makes_columns(node))
             continue;
         const FxHash hash = hashes[at - first] = hash_binder(graph, walk->arena, rebuilt[at]);
-        const uint32_t twin = fx_map_get(&visit_by_hash, hash.low);
-        if (twin == FX_NONE)
+        const uint32_t duplicate = fx_map_get(&visit_by_hash, hash.low);
+        if (duplicate == FX_NONE)
             fx_map_set(walk->arena, &visit_by_hash, hash.low, at);
-        else if (fx_hash_equal(hashes[twin - first], hash))
-            rebuilt[at] = rebuilt[twin];
+        else if (fx_hash_equal(hashes[duplicate - first], hash))
+            rebuilt[at] = rebuilt[duplicate];
     }
 }
 

@@ -1,4 +1,4 @@
-/* Shutting the child off from the rest of the system. */
+/* The seccomp filter that shuts the child off from the rest of the system. */
 #ifndef FX_RUNTIME_CONFINED_CHILD_FILTER_H
 #define FX_RUNTIME_CONFINED_CHILD_FILTER_H
 

@@ -107,7 +107,7 @@ static void finish(Server *server) {
     uint64_t counters[FX_MAX_COUNTERS] = {0};
     if (server->status == FX_OK)
         server->status = server->device->calls->finish(server->device, counters, &server->error);
-    fx_cpu_rest(server->device);
+    fx_cpu_sleep(server->device);
     answer(server, counters, sizeof counters);
 }
 
@@ -169,13 +169,14 @@ static void run_pass(Server *server, const FxRequest *request) {
 
 static bool serve_next(Server *server);
 
-/* The first turn comes down the channel, even if it is shut. The others are read from the tape. */
+/* The first iteration comes down the channel, even if it is shut. The others are read from the
+ * tape. */
 static void run_gate(Server *server, FxDeviceColumn stop, uint32_t limit) {
     const size_t start = fx_tape_begin(&server->tape);
-    for (uint32_t turn = 0; turn < limit; turn++) {
+    for (uint32_t iteration = 0; iteration < limit; iteration++) {
         const uint32_t *flag = fx_cpu_words(stop);
         const bool is_shut = !is_running(server) || (flag && flag[0]);
-        if (is_shut && turn > 0)
+        if (is_shut && iteration > 0)
             break;
         server->tape.at = start;
         server->shut_gates += is_shut;

@@ -1,5 +1,5 @@
-/* Keeps what comes down the channel inside a gate, so that the child can repeat it with no round
- * trip to the parent. */
+/* Records the requests inside a gate as they arrive, so that the child can replay them for each
+ * iteration with no round trip to the parent. */
 #ifndef FX_RUNTIME_CONFINED_CHILD_TAPE_H
 #define FX_RUNTIME_CONFINED_CHILD_TAPE_H
 

@@ -2,8 +2,8 @@
 #ifndef FX_TOOLS_FXPLAY_PREVIEW_CONTROLS_H
 #define FX_TOOLS_FXPLAY_PREVIEW_CONTROLS_H
 
-#include "tools/fxplay/preview/flight.h"
 #include "tools/fxplay/preview/layout.h"
+#include "tools/fxplay/preview/navigation.h"
 #include "tools/fxplay/preview/transport.h"
 
 /* Other keys are their characters, without Shift. */
@@ -19,34 +19,34 @@ enum {
 
 typedef struct {
     enum {
-        FX_GESTURE_KEY,
-        FX_GESTURE_MOVE,
-        FX_GESTURE_PRESS,
-        FX_GESTURE_RELEASE,
-        FX_GESTURE_OTHER_PRESS, /* of the right button */
-        FX_GESTURE_WHEEL,
-        FX_GESTURE_LEAVE, /* the pointer, of the window */
-        FX_GESTURE_CLOSE,
-        FX_GESTURE_EXPOSE,
+        FX_INPUT_EVENT_KEY,
+        FX_INPUT_EVENT_MOVE,
+        FX_INPUT_EVENT_PRESS,
+        FX_INPUT_EVENT_RELEASE,
+        FX_INPUT_EVENT_OTHER_PRESS, /* of the right button */
+        FX_INPUT_EVENT_WHEEL,
+        FX_INPUT_EVENT_LEAVE, /* the pointer, of the window */
+        FX_INPUT_EVENT_CLOSE,
+        FX_INPUT_EVENT_EXPOSE,
     } kind;
     int key;
     bool is_shifted, is_repeat;
     float x, y; /* in units, for a move or a button */
     double notches;
-} FxGesture;
+} FxInputEvent;
 
 /* What is left for the window to do. */
 typedef struct {
     bool quits, takes_screenshot, toggles_full_screen;
     const FxSlider *changed;  /* to be set */
     const FxSlider *finished; /* to be printed */
-} FxOrders;
+} FxActions;
 
 typedef struct {
-    FxFacts facts;
+    FxSceneInfo scene_info;
     FxLayout layout;
     FxTransport transport;
-    FxFlight flight;
+    FxNavigation navigation;
     FxChrome chrome;
     bool is_muted, shows_guides, shows_timings, shows_help, is_full_screen;
     float x, y;   /* of the pointer */
@@ -54,13 +54,14 @@ typedef struct {
     bool is_dragging;
 } FxControls;
 
-/* `facts` must be filled in. */
+/* `scene_info` must be filled in. */
 void fx_controls_start(FxControls *controls, FxWindowSize window, uint32_t frame);
 void fx_controls_resize(FxControls *controls, FxWindowSize window);
 /* For the same pack, after a param has been set, the sliders stay as they are. */
-void fx_controls_take_facts(FxControls *controls, const FxFacts *facts, bool is_new_pack);
+void fx_controls_take_scene_info(FxControls *controls, const FxSceneInfo *scene_info,
+                                 bool is_new_pack);
 
-FxOrders fx_controls_apply(FxControls *controls, const FxGesture *gesture);
+FxActions fx_controls_apply(FxControls *controls, const FxInputEvent *input_event);
 /* Real time passes. `shown` is the frame on the screen. */
 void fx_controls_advance(FxControls *controls, double seconds, uint32_t shown);
 

@@ -9,8 +9,8 @@
 enum {
     CALM_TICKS = 6,
     TRIAL_TICKS = 8,
-    MOST_FAILURES = 4,
-    MOST_STEPS_DOWN = 3,
+    MAX_FAILURES = 4,
+    MAX_STEPS_DOWN = 3,
 };
 
 static const double side_a_level = 0.8;
@@ -49,14 +49,14 @@ uint64_t fx_tier_checkpoint_bytes(FxTier tier, uint64_t memory) {
 /* As many as would make up the lost time, if it all went on pixels. */
 static uint32_t steps_down(double lateness) {
     const double needed = log(fmax(lateness, 1)) / -log(side_a_level * side_a_level);
-    return (uint32_t)fmin(fmax(ceil(needed), 1), MOST_STEPS_DOWN);
+    return (uint32_t)fmin(fmax(ceil(needed), 1), MAX_STEPS_DOWN);
 }
 
-static FxGovernor fallen(FxGovernor governor, FxTier tier, double lateness) {
+static FxGovernor lower_quality(FxGovernor governor, FxTier tier, double lateness) {
     governor.level += steps_down(lateness);
     if (governor.level > tiers[tier].lowest_level)
         governor.level = tiers[tier].lowest_level;
-    governor.failures += governor.on_trial && governor.failures < MOST_FAILURES;
+    governor.failures += governor.on_trial && governor.failures < MAX_FAILURES;
     governor.calm = governor.on_trial = 0;
     return governor;
 }
@@ -67,7 +67,7 @@ FxGovernor fx_governor_next(FxGovernor governor, FxTier tier, FxLoad load) {
     governor.is_frugal =
         governor.must_shed || (governor.is_frugal && load.memory >= FX_MEMORY_CALM);
     if (governor.must_shed || (is_moving && load.processor >= busy_processor) || load.lateness > 1)
-        return fallen(governor, tier, load.lateness);
+        return lower_quality(governor, tier, load.lateness);
     if (!is_moving)
         return governor;
     if (governor.on_trial && --governor.on_trial == 0)

@@ -1,6 +1,7 @@
-/* How much the preview asks of the machine. A tier sets the bounds, and the governor moves within
- * them. Both are pure, and reach only a moving picture's size and samples, and the room for
- * checkpoints: never a simulation, a still picture or an export. */
+/* Dynamic quality: how much the preview asks of the machine. A tier sets the bounds, and the
+ * governor moves within them. Both are pure functions. They affect only the size and samples of a
+ * moving picture and the budget for checkpoints: never a simulation, a still picture or an
+ * export. */
 #ifndef FX_TOOLS_FXPLAY_PREVIEW_GOVERNOR_H
 #define FX_TOOLS_FXPLAY_PREVIEW_GOVERNOR_H
 

@@ -7,8 +7,8 @@
 
 enum {
     PIECES = 96, /* a strand */
-    MOST_OUTLINES = 128,
-    MOST_STRANDS = 48,
+    MAX_OUTLINES = 128,
+    MAX_STRANDS = 48,
 };
 
 /* The fields of one. The place is before the division by its depth. */
@@ -46,7 +46,7 @@ static void add_line(FxGuides *guides, const Point *a, const Point *b, double as
             (end ? line.to : line.from)[axis] = (float)place;
         }
     }
-    if (shares[0] < shares[1] && guides->count < FX_MOST_GUIDE_LINES)
+    if (shares[0] < shares[1] && guides->count < FX_MAX_GUIDE_LINES)
         guides->lines[guides->count++] = line;
 }
 
@@ -73,12 +73,12 @@ FxStatus fx_guides_trace(const FxPack *pack, FxPlayer *player, const FxFilm *fil
                          FxGuides *guides, FxError *error) {
     const FxOutput *output = fx_pack_find_output(pack, "outlines");
     uint32_t count = output ? fx_output_info(pack, output).field_count / POINT_FIELDS : 0;
-    count = count < MOST_OUTLINES ? count : MOST_OUTLINES;
+    count = count < MAX_OUTLINES ? count : MAX_OUTLINES;
     guides->count = 0;
     double strands = count > 0;
-    Point before[MOST_OUTLINES];
-    Point now[MOST_OUTLINES];
-    for (uint32_t strand = 0; strand < strands && strand < MOST_STRANDS; strand++) {
+    Point before[MAX_OUTLINES];
+    Point now[MAX_OUTLINES];
+    for (uint32_t strand = 0; strand < strands && strand < MAX_STRANDS; strand++) {
         fx_player_set_input(player, "outline_strand", strand);
         for (uint32_t piece = 0; piece <= PIECES; piece++) {
             fx_player_set_input(player, "outline_fraction", (double)piece / PIECES);

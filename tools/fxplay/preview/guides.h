@@ -6,7 +6,7 @@
 #include "api/player.h"
 
 enum {
-    FX_MOST_GUIDE_LINES = 6000
+    FX_MAX_GUIDE_LINES = 6000
 };
 
 typedef enum {
@@ -25,7 +25,7 @@ typedef struct {
 
 typedef struct {
     uint32_t count;
-    FxGuideLine lines[FX_MOST_GUIDE_LINES];
+    FxGuideLine lines[FX_MAX_GUIDE_LINES];
 } FxGuides;
 
 /* As the player's inputs now have the camera. It needs no device. */

@@ -16,9 +16,9 @@ enum {
     WIDEST = 720,
 };
 
-/* Without a sketch it only counts. */
+/* Without a draw list it only counts. */
 typedef struct {
-    FxSketch *sketch;
+    FxDrawList *draw_list;
     FxBox row;
     uint32_t rows, most_rows;
 } Page;
@@ -33,19 +33,19 @@ static bool is_caret_line(const char *line) {
     return *line == '^' && strspn(line, "^~") == strcspn(line, "\n");
 }
 
-static void put_row(Page *page, const char *text, size_t length, float indent, uint32_t ink) {
+static void put_row(Page *page, const char *text, size_t length, float indent, uint32_t color) {
     const FxBox row = page->row;
-    if (page->sketch && page->rows < page->most_rows)
-        fx_sketch_text(page->sketch, (FxBox){row.x + indent, row.y, row.width - indent, ROW},
-                       (FxLettering){FX_TEXT_SIZE, ink, 0}, "%.*s", (int)length, text);
+    if (page->draw_list && page->rows < page->most_rows)
+        fx_draw_list_text(page->draw_list, (FxBox){row.x + indent, row.y, row.width - indent, ROW},
+                          (FxLabelStyle){FX_TEXT_SIZE, color, 0}, "%.*s", (int)length, text);
     page->row.y += ROW;
     page->rows++;
 }
 
-static void put_wrapped(Page *page, const char *line, uint32_t ink) {
+static void put_wrapped(Page *page, const char *line, uint32_t color) {
     for (line += strspn(line, " "); *line && *line != '\n'; line += strspn(line, " ")) {
         const size_t length = fx_text_row(line, FX_TEXT_SIZE, page->row.width);
-        put_row(page, line, length, 0, ink);
+        put_row(page, line, length, 0, color);
         line += length;
     }
 }
@@ -76,15 +76,16 @@ static void put_source(Page *page, const char *line, const char *carets) {
     while (start < from && width_between(start, from) > room * 0.7F)
         start = skip(start, 1);
     const FxBox row = page->row;
-    if (page->sketch && page->rows < page->most_rows) {
+    if (page->draw_list && page->rows < page->most_rows) {
         const float x = width_between(start, from);
         const float width = fminf(fmaxf(width_between(from, to), 7), room - x);
-        fx_sketch_box(page->sketch, (FxBox){row.x, row.y + 2, row.width, ROW + 6}, 4, 0x101317ff);
-        fx_sketch_box(page->sketch, (FxBox){row.x + 10 + x, row.y + ROW + 2, width, 2}, 1,
-                      FX_INK_ERROR);
+        fx_draw_list_box(page->draw_list, (FxBox){row.x, row.y + 2, row.width, ROW + 6}, 4,
+                         0x101317ff);
+        fx_draw_list_box(page->draw_list, (FxBox){row.x + 10 + x, row.y + ROW + 2, width, 2}, 1,
+                         FX_COLOR_ERROR);
     }
     page->row.y += 4;
-    put_row(page, start, strcspn(start, "\n"), 10, FX_INK_TEXT);
+    put_row(page, start, strcspn(start, "\n"), 10, FX_COLOR_TEXT);
     page->row.y += 6;
 }
 
@@ -94,16 +95,16 @@ static void put_messages(Page *page, const char *text) {
             put_source(page, text, after_line(text));
             text = after_line(text);
         } else {
-            put_wrapped(page, text, *text == ' ' ? FX_INK_DIM : 0xffb3b3ff);
+            put_wrapped(page, text, *text == ' ' ? FX_COLOR_DIM : 0xffb3b3ff);
         }
     }
 }
 
-void fx_hud_problem(FxSketch *sketch, FxBox stage, const char *problem, bool has_picture) {
+void fx_hud_problem(FxDrawList *draw_list, FxBox stage, const char *problem, bool has_picture) {
     if (!*problem)
         return;
-    fx_sketch_box(sketch, stage, 0, 0x00000066);
-    fx_sketch_box(sketch, (FxBox){0, 0, stage.width, 3}, 0, FX_INK_ERROR);
+    fx_draw_list_box(draw_list, stage, 0, 0x00000066);
+    fx_draw_list_box(draw_list, (FxBox){0, 0, stage.width, 3}, 0, FX_COLOR_ERROR);
     const float width = fmaxf(fminf(WIDEST, stage.width - 2 * FX_MARGIN), 4 * PADDING);
     const FxBox first = {(stage.width - width) / 2 + PADDING, FX_MARGIN + 3 + HEAD_HEIGHT,
                          width - 2 * PADDING, ROW};
@@ -113,15 +114,16 @@ void fx_hud_problem(FxSketch *sketch, FxBox stage, const char *problem, bool has
     put_messages(&page, problem);
     const uint32_t hidden = page.rows > most_rows ? page.rows - most_rows : 0;
     const float bottom = page.row.y - (float)(hidden * ROW) + PADDING - 4;
-    fx_sketch_card(sketch,
-                   (FxBox){first.x - PADDING, FX_MARGIN + 3, width, bottom - FX_MARGIN - 3});
+    fx_draw_list_card(draw_list,
+                      (FxBox){first.x - PADDING, FX_MARGIN + 3, width, bottom - FX_MARGIN - 3});
     const FxBox badge = {first.x, first.y - 30, 52, 20};
-    fx_sketch_box(sketch, badge, 4, FX_INK_ERROR);
-    fx_sketch_text(sketch, badge, (FxLettering){11, 0x2a0d0dff, 0.5F}, "%s",
-                   has_picture ? "STALE" : "ERROR");
-    fx_sketch_text(sketch, (FxBox){badge.x + 62, badge.y, first.width - 62, badge.height},
-                   (FxLettering){12, FX_INK_DIM, 0}, "%s%s",
-                   has_picture ? "This is the last good picture." : "Save the scene to try again.",
-                   hidden ? " The terminal has the rest of the message." : "");
-    put_messages(&(Page){sketch, first, 0, most_rows}, problem);
+    fx_draw_list_box(draw_list, badge, 4, FX_COLOR_ERROR);
+    fx_draw_list_text(draw_list, badge, (FxLabelStyle){11, 0x2a0d0dff, 0.5F}, "%s",
+                      has_picture ? "STALE" : "ERROR");
+    fx_draw_list_text(draw_list, (FxBox){badge.x + 62, badge.y, first.width - 62, badge.height},
+                      (FxLabelStyle){12, FX_COLOR_DIM, 0}, "%s%s",
+                      has_picture ? "This is the last good picture."
+                                  : "Save the scene to try again.",
+                      hidden ? " The terminal has the rest of the message." : "");
+    put_messages(&(Page){draw_list, first, 0, most_rows}, problem);
 }

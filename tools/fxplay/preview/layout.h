@@ -4,7 +4,7 @@
 #define FX_TOOLS_FXPLAY_PREVIEW_LAYOUT_H
 
 #include "api/picture.h"
-#include "tools/fxplay/preview/facts.h"
+#include "tools/fxplay/preview/scene_info.h"
 
 enum {
     FX_BAR_HEIGHT = 72,
@@ -45,14 +45,15 @@ typedef struct {
     FxBox picture;
     FxBox bar, timeline, play, clock, status, switches[FX_SWITCH_COUNT];
     FxBox panel, hint, viewpoint_heading, slider_heading;
-    FxBox viewpoints[FX_MOST_VIEWPOINTS + 1]; /* the first is the shot's camera */
-    FxBox sliders[FX_MOST_SLIDERS];
+    FxBox viewpoints[FX_MAX_VIEWPOINTS + 1]; /* the first is the shot's camera */
+    FxBox sliders[FX_MAX_SLIDERS];
     bool has_more_rows; /* below the last that is shown */
 } FxLayout;
 
-void fx_layout(FxLayout *layout, FxWindowSize window, FxChrome chrome, const FxFacts *facts);
+void fx_layout(FxLayout *layout, FxWindowSize window, FxChrome chrome,
+               const FxSceneInfo *scene_info);
 /* Whether the panel has anything to show. */
-bool fx_layout_needs_panel(const FxFacts *facts);
+bool fx_layout_needs_panel(const FxSceneInfo *scene_info);
 /* The track of one component in a slider's row. */
 FxBox fx_layout_track(FxBox row, const FxSlider *slider, uint32_t track);
 
@@ -70,6 +71,6 @@ typedef struct {
     uint32_t index, track;
 } FxSpot;
 
-FxSpot fx_layout_spot(const FxLayout *layout, const FxFacts *facts, float x, float y);
+FxSpot fx_layout_spot(const FxLayout *layout, const FxSceneInfo *scene_info, float x, float y);
 
 #endif

@@ -47,9 +47,10 @@ static bool may_touch(const FxFlatItem *item, const FxFlatView *view) {
 }
 
 /* Zero if the band is empty. */
-static FxHash hash_of(const FxSketch *sketch, const FxFlatView *view) {
+static FxHash hash_of(const FxDrawList *draw_list, const FxFlatView *view) {
     FxHash hash = {0};
-    for (const FxFlatItem *item = sketch->items; item < sketch->items + sketch->count; item++) {
+    for (const FxFlatItem *item = draw_list->items; item < draw_list->items + draw_list->count;
+         item++) {
         if (!may_touch(item, view))
             continue;
         hash = fx_hash_chain(hash, item, offsetof(FxFlatItem, stroke) + sizeof item->stroke);
@@ -59,18 +60,19 @@ static FxHash hash_of(const FxSketch *sketch, const FxFlatView *view) {
     return hash;
 }
 
-static FxStatus draw_band(FxOverlay *overlay, const FxSketch *sketch, const FxFlatView *view,
+static FxStatus draw_band(FxOverlay *overlay, const FxDrawList *draw_list, const FxFlatView *view,
                           FxError *error) {
     uint32_t *pixels = overlay->pixels + (size_t)view->y * view->width;
     memset(pixels, 0, (size_t)view->width * BAND_ROWS * sizeof *pixels);
     fx_flat_list_clear(overlay->list);
-    for (const FxFlatItem *item = sketch->items; item < sketch->items + sketch->count; item++)
+    for (const FxFlatItem *item = draw_list->items; item < draw_list->items + draw_list->count;
+         item++)
         if (may_touch(item, view))
             FX_TRY(fx_flat_list_add(overlay->list, item, error));
     return fx_canvas_draw(overlay->canvas, overlay->list, view, pixels, view->width, error);
 }
 
-FxStatus fx_overlay_draw(FxOverlay *overlay, const FxSketch *sketch, FxWindowSize size,
+FxStatus fx_overlay_draw(FxOverlay *overlay, const FxDrawList *draw_list, FxWindowSize size,
                          bool *has_changed, FxError *error) {
     const uint32_t bands = (size.height + BAND_ROWS - 1) / BAND_ROWS;
     *has_changed = memcmp(&size, &overlay->size, sizeof size) != 0;
@@ -78,11 +80,11 @@ FxStatus fx_overlay_draw(FxOverlay *overlay, const FxSketch *sketch, FxWindowSiz
     FX_TRY(prepare(overlay, size, bands, error));
     for (uint32_t band = 0; band < bands; band++) {
         const FxFlatView view = {0, (int32_t)band * BAND_ROWS, size.width, BAND_ROWS, size.scale};
-        const FxHash hash = hash_of(sketch, &view);
+        const FxHash hash = hash_of(draw_list, &view);
         const bool differs = !fx_hash_equal(hash, overlay->bands[band]);
         memset(overlay->changed_rows + view.y, differs || is_new, BAND_ROWS);
         if (differs)
-            FX_TRY(draw_band(overlay, sketch, &view, error));
+            FX_TRY(draw_band(overlay, draw_list, &view, error));
         overlay->bands[band] = hash;
         *has_changed |= differs;
     }

@@ -1,10 +1,10 @@
-/* A sketch as pixels, on a clear ground as large as the window. It is drawn in bands, and only
- * those whose items have changed: while a film plays, that is little more than the timeline. */
+/* Rasterises a draw list onto a transparent image as large as the window. Only the bands whose
+ * items have changed are redrawn: while a film plays, that is little more than the timeline. */
 #ifndef FX_TOOLS_FXPLAY_PREVIEW_OVERLAY_H
 #define FX_TOOLS_FXPLAY_PREVIEW_OVERLAY_H
 
 #include "base/hash.h"
-#include "tools/fxplay/preview/sketch.h"
+#include "tools/fxplay/preview/draw_list.h"
 
 /* All zero is a new one. */
 typedef struct {
@@ -16,7 +16,7 @@ typedef struct {
     FxHash *bands;
 } FxOverlay;
 
-FxStatus fx_overlay_draw(FxOverlay *overlay, const FxSketch *sketch, FxWindowSize size,
+FxStatus fx_overlay_draw(FxOverlay *overlay, const FxDrawList *draw_list, FxWindowSize size,
                          bool *has_changed, FxError *error);
 void fx_overlay_free(FxOverlay *overlay);
 

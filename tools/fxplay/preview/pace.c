@@ -25,14 +25,14 @@ static double stride_of(const FxPace *pace, const FxTransport *transport) {
 
 FxPictureRequest fx_pace_request(const FxPace *pace, const FxControls *controls) {
     const FxRectangle area = controls->layout.area;
-    const FxQuality full = {area.width, area.height, controls->facts.film.shutter.samples};
+    const FxQuality full = {area.width, area.height, controls->scene_info.film.shutter.samples};
     uint32_t frame = fx_transport_frame(&controls->transport);
     if (fx_controls_is_playing(controls))
         frame -= (uint32_t)fmod(frame, stride_of(pace, &controls->transport));
     const bool is_moving = fx_controls_is_moving(controls);
     return (FxPictureRequest){
         frame, is_moving ? fx_governor_quality(pace->governor, pace->tier, full) : full,
-        controls->flight.aim, controls->shows_guides, controls->shows_timings};
+        controls->navigation.aim, controls->shows_guides, controls->shows_timings};
 }
 
 static void describe(FxPace *pace, const FxControls *controls, double seconds) {
@@ -48,8 +48,8 @@ static void describe(FxPace *pace, const FxControls *controls, double seconds) {
              fx_tier_names[pace->tier]);
 }
 
-void fx_pace_tick(FxPace *pace, const FxControls *controls, const FxPainterState *state,
-                  FxPainter *painter) {
+void fx_pace_tick(FxPace *pace, const FxControls *controls, const FxRenderThreadState *state,
+                  FxRenderThread *render_thread) {
     const double now = fx_tool_clock();
     const double seconds = now - pace->clock;
     if (pace->clock > 0 && seconds < FX_GOVERNOR_TICK)
@@ -65,7 +65,7 @@ void fx_pace_tick(FxPace *pace, const FxControls *controls, const FxPainterState
     const bool was_frugal = pace->governor.is_frugal;
     pace->governor = fx_governor_next(pace->governor, pace->tier, load);
     if (pace->governor.must_shed || (was_frugal && !pace->governor.is_frugal))
-        fx_painter_ration(painter, pace->governor.must_shed);
+        fx_render_thread_limit_checkpoints(render_thread, pace->governor.must_shed);
     describe(pace, controls, seconds);
     pace->clock = now;
     pace->processor_seconds = processor_seconds;

@@ -1,9 +1,10 @@
-/* The governor at work: it samples the machine and the painter, and tells them what follows. */
+/* Drives the governor: measures the machine and the render thread, and applies the quality that the
+ * governor chooses. */
 #ifndef FX_TOOLS_FXPLAY_PREVIEW_PACE_H
 #define FX_TOOLS_FXPLAY_PREVIEW_PACE_H
 
 #include "tools/fxplay/preview/controls.h"
-#include "tools/fxplay/preview/painter.h"
+#include "tools/fxplay/preview/render_thread.h"
 
 typedef struct {
     FxTier tier;
@@ -17,11 +18,11 @@ typedef struct {
     uint64_t plain_pictures;
 } FxPace;
 
-/* The session's player is attached, and is not yet the painter's. */
+/* The session's player is attached, and is not yet the render thread's. */
 FxPace fx_pace(const FxSession *session);
 /* Does nothing until a tick is due. */
-void fx_pace_tick(FxPace *pace, const FxControls *controls, const FxPainterState *state,
-                  FxPainter *painter);
+void fx_pace_tick(FxPace *pace, const FxControls *controls, const FxRenderThreadState *state,
+                  FxRenderThread *render_thread);
 /* The picture that the controls call for, at the quality that can be afforded. */
 FxPictureRequest fx_pace_request(const FxPace *pace, const FxControls *controls);
 

@@ -14,11 +14,11 @@
 
 struct FxReloader {
     const FxPlayOptions *options;
-    sem_t *bell;
+    sem_t *wakeup;
     FxWatch watch;
     int stop; /* can be read once the thread must end */
     pthread_t thread;
-    atomic_bool is_busy; /* from the start, if there is no edition yet */
+    atomic_bool is_busy; /* from the start, if there is no revision yet */
 
     pthread_mutex_t lock;
     bool has_reload;
@@ -26,7 +26,7 @@ struct FxReloader {
 };
 
 void fx_reload_problem(const FxReload *reload, char problem[FX_PROBLEM_SIZE]) {
-    const char *messages = reload->edition.messages ? reload->edition.messages : "";
+    const char *messages = reload->revision.messages ? reload->revision.messages : "";
     snprintf(problem, FX_PROBLEM_SIZE, "%.6000s%s", messages,
              *messages || *reload->error.message ? reload->error.message
                                                  : "fxc failed, and did not say why");
@@ -36,17 +36,17 @@ static void load(FxReloader *reloader) {
     FxReload reload = {.noticed = fx_tool_clock()};
     reloader->is_busy = true;
     reload.status =
-        fx_edition_load(&reload.edition, reloader->options, reloader->stop, &reload.error);
-    if (reload.edition.inputs.size)
-        fx_watch_set(&reloader->watch, reload.edition.inputs, reload.edition.began);
+        fx_revision_load(&reload.revision, reloader->options, reloader->stop, &reload.error);
+    if (reload.revision.inputs.size)
+        fx_watch_set(&reloader->watch, reload.revision.inputs, reload.revision.began);
     pthread_mutex_lock(&reloader->lock);
     if (reloader->has_reload)
-        fx_edition_close(&reloader->reload.edition);
+        fx_revision_close(&reloader->reload.revision);
     reloader->reload = reload;
     reloader->has_reload = true;
     pthread_mutex_unlock(&reloader->lock);
     reloader->is_busy = false;
-    sem_post(reloader->bell);
+    sem_post(reloader->wakeup);
 }
 
 static void *serve(void *context) {
@@ -54,16 +54,16 @@ static void *serve(void *context) {
     if (reloader->is_busy)
         load(reloader);
     while (poll(&(struct pollfd){reloader->stop, POLLIN, 0}, 1, FX_WATCH_MILLISECONDS) <= 0)
-        if (fx_watch_look(&reloader->watch))
+        if (fx_watch_poll(&reloader->watch))
             load(reloader);
     return NULL;
 }
 
-FxStatus fx_reloader_start(const FxPlayOptions *options, const FxEdition *first, sem_t *bell,
+FxStatus fx_reloader_start(const FxPlayOptions *options, const FxRevision *first, sem_t *wakeup,
                            FxReloader **reloader, FxError *error) {
     FxReloader *made = FX_NEW(options->arena, FxReloader, 1);
     *made = (FxReloader){options,
-                         bell,
+                         wakeup,
                          .watch.arena.exhausted = options->arena->exhausted,
                          .stop = eventfd(0, EFD_CLOEXEC),
                          .is_busy = !first,
@@ -104,5 +104,5 @@ void fx_reloader_stop(FxReloader *reloader) {
     close(reloader->stop);
     fx_watch_free(&reloader->watch);
     if (reloader->has_reload)
-        fx_edition_close(&reloader->reload.edition);
+        fx_revision_close(&reloader->reload.revision);
 }

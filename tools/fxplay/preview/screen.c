@@ -24,11 +24,11 @@ static float desktop_density(const FxSdl *sdl) {
     return dots >= 140 && dots <= 400 ? roundf(dots / 96 * 4) / 4 : 1;
 }
 
-static SDL_Point first_size(const FxScreen *screen, const FxFacts *facts) {
-    const double panel = fx_layout_needs_panel(facts) ? FX_PANEL_WIDTH * screen->density : 0;
+static SDL_Point first_size(const FxScreen *screen, const FxSceneInfo *scene_info) {
+    const double panel = fx_layout_needs_panel(scene_info) ? FX_PANEL_WIDTH * screen->density : 0;
     const double bar = FX_BAR_HEIGHT * screen->density;
-    const double width = facts->film.width;
-    const double height = facts->film.height;
+    const double width = scene_info->film.width;
+    const double height = scene_info->film.height;
     double scale = 1;
     SDL_Rect display;
     if (screen->sdl->SDL_GetDisplayUsableBounds(0, &display) == 0)
@@ -64,10 +64,10 @@ static FxStatus make_renderer(FxScreen *screen, const char *title, SDL_Point siz
     return screen->renderer ? FX_OK : fx_sdl_no_window(sdl, error);
 }
 
-FxStatus fx_screen_open(FxScreen *screen, const FxSdl *sdl, const char *title, const FxFacts *facts,
-                        FxPlayer *player, FxError *error) {
+FxStatus fx_screen_open(FxScreen *screen, const FxSdl *sdl, const char *title,
+                        const FxSceneInfo *scene_info, FxPlayer *player, FxError *error) {
     *screen = (FxScreen){sdl, .density = desktop_density(sdl)};
-    const SDL_Point size = first_size(screen, facts);
+    const SDL_Point size = first_size(screen, scene_info);
     if (fx_player_can_present(player)) {
         if (!make_window(screen, title, size, SDL_WINDOW_VULKAN))
             snprintf(error->message, sizeof error->message, "there is no window for Vulkan (%s)",
@@ -145,39 +145,40 @@ static int key_of(SDL_Keysym key) {
     return key.sym < 128 ? key.sym : 0;
 }
 
-static FxGesture pointer_gesture(const FxScreen *screen, const SDL_Event *event) {
+static FxInputEvent pointer_input_event(const FxScreen *screen, const SDL_Event *event) {
     FxWindowSize size;
     const float units = measure(screen, &size) / size.scale;
     const bool is_move = event->type == SDL_MOUSEMOTION;
-    FxGesture gesture = {FX_GESTURE_MOVE,
-                         .x = (float)(is_move ? event->motion.x : event->button.x) * units,
-                         .y = (float)(is_move ? event->motion.y : event->button.y) * units};
+    FxInputEvent input_event = {FX_INPUT_EVENT_MOVE,
+                                .x = (float)(is_move ? event->motion.x : event->button.x) * units,
+                                .y = (float)(is_move ? event->motion.y : event->button.y) * units};
     const bool is_down = event->type == SDL_MOUSEBUTTONDOWN;
     if (!is_move && event->button.button == SDL_BUTTON_LEFT)
-        gesture.kind = is_down ? FX_GESTURE_PRESS : FX_GESTURE_RELEASE;
+        input_event.kind = is_down ? FX_INPUT_EVENT_PRESS : FX_INPUT_EVENT_RELEASE;
     else if (is_down && event->button.button == SDL_BUTTON_RIGHT)
-        gesture.kind = FX_GESTURE_OTHER_PRESS;
-    return gesture;
+        input_event.kind = FX_INPUT_EVENT_OTHER_PRESS;
+    return input_event;
 }
 
 /* Not SDL_WaitEventTimeout: on X11 it wakes itself through a second connection, and the process is
  * ended if that message reaches the server after the window has closed. */
-bool fx_screen_poll(FxScreen *screen, FxGesture *gesture) {
+bool fx_screen_poll(FxScreen *screen, FxInputEvent *input_event) {
     SDL_Event event;
     if (!screen->sdl->SDL_PollEvent(&event))
         return false;
     if (event.type == SDL_KEYDOWN)
-        *gesture = (FxGesture){FX_GESTURE_KEY, key_of(event.key.keysym),
-                               event.key.keysym.mod & KMOD_SHIFT, .is_repeat = event.key.repeat};
+        *input_event =
+            (FxInputEvent){FX_INPUT_EVENT_KEY, key_of(event.key.keysym),
+                           event.key.keysym.mod & KMOD_SHIFT, .is_repeat = event.key.repeat};
     else if (event.type >= SDL_MOUSEMOTION && event.type <= SDL_MOUSEBUTTONUP)
-        *gesture = pointer_gesture(screen, &event);
+        *input_event = pointer_input_event(screen, &event);
     else if (event.type == SDL_MOUSEWHEEL)
-        *gesture = (FxGesture){FX_GESTURE_WHEEL, .notches = event.wheel.y};
+        *input_event = (FxInputEvent){FX_INPUT_EVENT_WHEEL, .notches = event.wheel.y};
     else if (event.type == SDL_WINDOWEVENT && event.window.event == SDL_WINDOWEVENT_LEAVE)
-        *gesture = (FxGesture){.kind = FX_GESTURE_LEAVE};
+        *input_event = (FxInputEvent){.kind = FX_INPUT_EVENT_LEAVE};
     else
-        *gesture =
-            (FxGesture){.kind = event.type == SDL_QUIT ? FX_GESTURE_CLOSE : FX_GESTURE_EXPOSE};
+        *input_event = (FxInputEvent){.kind = event.type == SDL_QUIT ? FX_INPUT_EVENT_CLOSE
+                                                                     : FX_INPUT_EVENT_EXPOSE};
     return true;
 }
 

@@ -26,8 +26,8 @@ typedef struct {
 
 /* It starts with room for the film at its own size, or smaller if the display is. Close it even on
  * failure. */
-FxStatus fx_screen_open(FxScreen *screen, const FxSdl *sdl, const char *title, const FxFacts *facts,
-                        FxPlayer *player, FxError *error);
+FxStatus fx_screen_open(FxScreen *screen, const FxSdl *sdl, const char *title,
+                        const FxSceneInfo *scene_info, FxPlayer *player, FxError *error);
 /* Likewise a small one, for an overlay alone. */
 FxStatus fx_screen_open_plain(FxScreen *screen, const FxSdl *sdl, const char *title,
                               FxError *error);
@@ -37,7 +37,7 @@ FxWindowSize fx_screen_size(const FxScreen *screen);
 bool fx_screen_is_full(const FxScreen *screen);
 void fx_screen_toggle_full(FxScreen *screen);
 /* Gives the next event, if there is one. */
-bool fx_screen_poll(FxScreen *screen, FxGesture *gesture);
+bool fx_screen_poll(FxScreen *screen, FxInputEvent *input_event);
 
 /* For a screen without a presenter. */
 FxStatus fx_screen_set_picture(FxScreen *screen, const uint32_t *pixels, uint32_t width,

@@ -63,7 +63,7 @@ double fx_slider_place(const FxSlider *slider, uint32_t track) {
 
 /* To a power of ten, of which a track has from 100 to 1000. It goes by way of text, so it is the
  * very double that the compiler reads. */
-static double rounded(double value, double span) {
+static double round_to_span(double value, double span) {
     const int exponent = (int)floor(log10(span)) - 2;
     char text[64];
     snprintf(text, sizeof text, "%.0fe%d", value / pow(10, exponent), exponent);
@@ -79,7 +79,7 @@ bool fx_slider_move(FxSlider *slider, uint32_t track, double place) {
     else if (slider->param.notation != FX_AS_FLOAT)
         value = round(value) + 0.0;
     else if (span > 0)
-        value = clamp(rounded(value, span), slider->low, slider->high);
+        value = clamp(round_to_span(value, span), slider->low, slider->high);
     slider->values[track] = value;
     return value != before;
 }
@@ -92,7 +92,7 @@ bool fx_slider_is_moved(const FxSlider *slider) {
 }
 
 /* A float's dot keeps the param's type. */
-static FxValueText written(double value, bool needs_dot) {
+static FxValueText format_value(double value, bool needs_dot) {
     FxValueText number = fx_scalar_text(FX_AS_FLOAT, fx_float(value));
     const size_t length = strlen(number.text);
     if (needs_dot && !strpbrk(number.text, ".e"))
@@ -119,7 +119,7 @@ FxSliderText fx_slider_value(const FxSlider *slider) {
                                   : has_brackets     ? "("
                                                      : "");
     for (uint32_t i = 0; i < count; i++) {
-        const FxValueText number = written(slider->values[i], param->notation == FX_AS_FLOAT);
+        const FxValueText number = format_value(slider->values[i], param->notation == FX_AS_FLOAT);
         const char *gap = i ? ", " : "";
         const size_t room = (size_t)(end - at);
         if (is_hex)
@@ -138,7 +138,7 @@ FxSliderText fx_slider_value(const FxSlider *slider) {
 static FxValueText bound(double value) {
     if (fabs(value) == FLT_MAX)
         return value < 0 ? (FxValueText){"-unbounded"} : (FxValueText){"unbounded"};
-    return written(value, false);
+    return format_value(value, false);
 }
 
 FxSliderText fx_slider_line(const FxSlider *slider) {

@@ -21,11 +21,11 @@ FxStatus fx_stopwatch_start(FxStopwatch *stopwatch, const FxStats *stats, FxErro
 
 static void rank(FxTimings *timings, const FxPassTime *pass, double seconds) {
     uint32_t place = timings->count;
-    timings->count += timings->count < FX_MOST_TIMED_PASSES;
+    timings->count += timings->count < FX_MAX_TIMED_PASSES;
     for (; place > 0 && timings->passes[place - 1].seconds < seconds; place--)
-        if (place < FX_MOST_TIMED_PASSES)
+        if (place < FX_MAX_TIMED_PASSES)
             timings->passes[place] = timings->passes[place - 1];
-    if (place == FX_MOST_TIMED_PASSES)
+    if (place == FX_MAX_TIMED_PASSES)
         return;
     FxTimedPass *entry = &timings->passes[place];
     *entry = (FxTimedPass){.is_simulation = pass->system != FX_NONE, .seconds = seconds};

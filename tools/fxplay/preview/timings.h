@@ -5,7 +5,7 @@
 #include "api/player.h"
 
 enum {
-    FX_MOST_TIMED_PASSES = 8
+    FX_MAX_TIMED_PASSES = 8
 };
 
 typedef struct {
@@ -18,7 +18,7 @@ typedef struct {
 typedef struct {
     double steps, step_seconds, frame_seconds;
     uint32_t count;
-    FxTimedPass passes[FX_MOST_TIMED_PASSES];
+    FxTimedPass passes[FX_MAX_TIMED_PASSES];
 } FxTimings;
 
 /* A player's totals at some moment. All zero is none. */

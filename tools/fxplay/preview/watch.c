@@ -47,7 +47,7 @@ void fx_watch_set(FxWatch *watch, FxBytes paths, struct timespec began) {
     *watch = next;
 }
 
-bool fx_watch_look(FxWatch *watch) {
+bool fx_watch_poll(FxWatch *watch) {
     uint32_t wait = 0;
     for (uint32_t i = 0; i < watch->files.count; i++) {
         FxWatched *file = &watch->files.items[i];

@@ -29,7 +29,7 @@ typedef struct {
  * before and has changed since counts as saved again. */
 void fx_watch_set(FxWatch *watch, FxBytes paths, struct timespec began);
 /* True once for each save, when the files have stopped changing. */
-bool fx_watch_look(FxWatch *watch);
+bool fx_watch_poll(FxWatch *watch);
 void fx_watch_free(FxWatch *watch);
 
 #endif

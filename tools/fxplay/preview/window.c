@@ -1,13 +1,13 @@
-/* The preview. Events move the controls, the painter renders where they point, the reloader brings
- * each new edition of the scene, and the screen shows the picture under the overlay. */
+/* The preview. Events move the controls, the render thread renders where they point, the reloader
+ * brings each new revision of the scene, and the screen shows the picture under the overlay. */
 #include "tools/common/tool.h"
 #include "tools/fxplay/jobs.h"
+#include "tools/fxplay/preview/audio_output.h"
 #include "tools/fxplay/preview/hud.h"
 #include "tools/fxplay/preview/overlay.h"
 #include "tools/fxplay/preview/pace.h"
 #include "tools/fxplay/preview/reloader.h"
 #include "tools/fxplay/preview/screen.h"
-#include "tools/fxplay/preview/speaker.h"
 
 #include <math.h>
 #include <stdarg.h>
@@ -25,21 +25,21 @@ static const double retry_period = 0.5; /* for a picture from a device that has 
 typedef struct {
     FxSession *session;
     const char *name;
-    sem_t bell;
+    sem_t wakeup;
     FxSdl sdl;
     FxScreen screen;
-    FxSpeaker speaker;
-    FxPainter *painter;
+    FxAudioOutput audio_output;
+    FxRenderThread *render_thread;
     FxReloader *reloader;
 
     FxControls controls;
     FxPace pace;
-    FxPainterState state;
+    FxRenderThreadState state;
     const FxPicture *picture; /* on show, or null */
-    FxSketch sketch;
+    FxDrawList draw_list;
     FxOverlay overlay;
 
-    FxReload reload; /* has a pack while the painter has yet to answer */
+    FxReload reload; /* has a pack while the render thread has yet to answer */
     bool awaits_edited_picture;
     FxEdit edit;
     char messages[FX_PROBLEM_SIZE]; /* of the last compile, if it failed */
@@ -66,84 +66,86 @@ static const char *problem_of(const Preview *preview) {
 
 static void request_picture(Preview *preview) {
     const FxPictureRequest request = fx_pace_request(&preview->pace, &preview->controls);
-    fx_painter_request(preview->painter, &request, preview->needs_repaint);
+    fx_render_thread_request(preview->render_thread, &request, preview->needs_repaint);
     preview->needs_repaint = false;
 }
 
-static void obey(Preview *preview, FxOrders orders) {
-    preview->is_closed |= orders.quits;
-    if (orders.toggles_full_screen)
+static void apply_actions(Preview *preview, FxActions actions) {
+    preview->is_closed |= actions.quits;
+    if (actions.toggles_full_screen)
         fx_screen_toggle_full(&preview->screen);
-    if (orders.takes_screenshot) {
+    if (actions.takes_screenshot) {
         request_picture(preview);
-        fx_painter_screenshot(preview->painter);
+        fx_render_thread_screenshot(preview->render_thread);
     }
-    if (orders.changed)
-        fx_painter_set_slider(preview->painter,
-                              (uint32_t)(orders.changed - preview->controls.facts.sliders),
-                              orders.changed->values);
-    if (orders.finished) {
-        tell(preview, true, "%s", fx_slider_line(orders.finished).text);
+    if (actions.changed)
+        fx_render_thread_set_slider(
+            preview->render_thread,
+            (uint32_t)(actions.changed - preview->controls.scene_info.sliders),
+            actions.changed->values);
+    if (actions.finished) {
+        tell(preview, true, "%s", fx_slider_line(actions.finished).text);
         puts(preview->toast);
         fflush(stdout);
     }
 }
 
 static void take_input(Preview *preview) {
-    FxGesture gesture;
-    while (fx_screen_poll(&preview->screen, &gesture)) {
+    FxInputEvent input_event;
+    while (fx_screen_poll(&preview->screen, &input_event)) {
         preview->last_stir = preview->clock;
-        if (gesture.kind == FX_GESTURE_EXPOSE) {
+        if (input_event.kind == FX_INPUT_EVENT_EXPOSE) {
             fx_controls_resize(&preview->controls, fx_screen_size(&preview->screen));
             preview->needs_showing = true;
         }
         preview->controls.is_full_screen = fx_screen_is_full(&preview->screen);
-        obey(preview, fx_controls_apply(&preview->controls, &gesture));
+        apply_actions(preview, fx_controls_apply(&preview->controls, &input_event));
     }
 }
 
-static void take_edition(Preview *preview) {
+static void take_revision(Preview *preview) {
     FxReload *reload = &preview->reload;
-    if (reload->edition.pack || !fx_reloader_take(preview->reloader, reload))
+    if (reload->revision.pack || !fx_reloader_take(preview->reloader, reload))
         return;
-    fputs(reload->edition.messages, stderr);
+    fputs(reload->revision.messages, stderr);
     preview->messages[0] = '\0';
     preview->awaits_edited_picture = false;
     preview->toast_end = 0;
-    if (reload->edition.pack) {
-        fx_painter_reload(preview->painter, reload->edition.pack);
+    if (reload->revision.pack) {
+        fx_render_thread_reload(preview->render_thread, reload->revision.pack);
         return;
     }
     if (*reload->error.message)
         fx_tool_say("%s", reload->error.message);
     fx_reload_problem(reload, preview->messages);
-    fx_edition_close(&reload->edition);
+    fx_revision_close(&reload->revision);
 }
 
-static FxStatus take_news(Preview *preview, FxError *error) {
-    FxPainterNews news;
-    fx_painter_poll(preview->painter, &preview->state, &news);
-    if (news.facts)
-        fx_controls_take_facts(&preview->controls, news.facts, news.is_reload_answered);
-    if (news.is_reloaded) {
-        fx_session_adopt(preview->session, &preview->reload.edition);
+static FxStatus take_events(Preview *preview, FxError *error) {
+    FxRenderThreadEvents events;
+    fx_render_thread_poll(preview->render_thread, &preview->state, &events);
+    if (events.scene_info)
+        fx_controls_take_scene_info(&preview->controls, events.scene_info,
+                                    events.is_reload_answered);
+    if (events.is_reloaded) {
+        fx_session_adopt(preview->session, &preview->reload.revision);
         preview->awaits_edited_picture = true;
-        preview->edit = news.edit;
-    } else if (news.is_reload_answered) {
-        fx_edition_close(&preview->reload.edition);
+        preview->edit = events.edit;
+    } else if (events.is_reload_answered) {
+        fx_revision_close(&preview->reload.revision);
     }
-    if (*news.notice)
-        tell(preview, false, "%s", news.notice);
-    if (news.picture) {
-        preview->picture = news.picture;
+    if (*events.notice)
+        tell(preview, false, "%s", events.notice);
+    if (events.picture) {
+        preview->picture = events.picture;
         preview->needs_showing = true;
         preview->pace.shown++;
-        const FxQuality size = news.picture->request.quality;
-        if (news.picture->pixels)
-            FX_TRY(fx_screen_set_picture(&preview->screen, news.picture->pixels, size.width,
+        const FxQuality size = events.picture->request.quality;
+        if (events.picture->pixels)
+            FX_TRY(fx_screen_set_picture(&preview->screen, events.picture->pixels, size.width,
                                          size.height, error));
     }
-    if (news.picture && preview->awaits_edited_picture) {
+    if (events.picture && preview->awaits_edited_picture) {
         static const char *const costs[] = {"nothing changed", "redrawn", "history rebuilt",
                                             "replayed", "restarted"};
         char from[48] = "";
@@ -158,7 +160,7 @@ static FxStatus take_news(Preview *preview, FxError *error) {
         *error = preview->state.error;
         return preview->state.status;
     }
-    if (news.has_failed && preview->state.status != FX_OK)
+    if (events.has_failed && preview->state.status != FX_OK)
         fx_tool_say("%s", preview->state.error.message);
     return FX_OK;
 }
@@ -183,7 +185,7 @@ static void update_title(Preview *preview) {
     preview->next_title = preview->clock + title_period;
 }
 
-static void make_sketch(Preview *preview) {
+static void make_draw_list(Preview *preview) {
     const FxHud hud = {&preview->controls,
                        &preview->state,
                        preview->picture,
@@ -191,22 +193,22 @@ static void make_sketch(Preview *preview) {
                        preview->clock < preview->toast_end ? preview->toast : "",
                        problem_of(preview),
                        fx_reloader_is_busy(preview->reloader)};
-    FxSketch *sketch = &preview->sketch;
-    fx_sketch_clear(sketch, preview->controls.layout.window.scale);
-    fx_hud_guides(sketch, &hud);
-    fx_hud_cards(sketch, &hud);
-    fx_hud_problem(sketch, preview->controls.layout.stage, hud.problem, preview->picture);
-    fx_hud_bar(sketch, &hud);
-    fx_hud_panel(sketch, &hud);
-    fx_hud_help(sketch, &hud);
+    FxDrawList *draw_list = &preview->draw_list;
+    fx_draw_list_clear(draw_list, preview->controls.layout.window.scale);
+    fx_hud_guides(draw_list, &hud);
+    fx_hud_cards(draw_list, &hud);
+    fx_hud_problem(draw_list, preview->controls.layout.stage, hud.problem, preview->picture);
+    fx_hud_bar(draw_list, &hud);
+    fx_hud_panel(draw_list, &hud);
+    fx_hud_help(draw_list, &hud);
 }
 
 static FxStatus show(Preview *preview, FxError *error) {
     const FxLayout *layout = &preview->controls.layout;
-    make_sketch(preview);
+    make_draw_list(preview);
     bool has_changed;
-    FX_TRY(
-        fx_overlay_draw(&preview->overlay, &preview->sketch, layout->window, &has_changed, error));
+    FX_TRY(fx_overlay_draw(&preview->overlay, &preview->draw_list, layout->window, &has_changed,
+                           error));
     if (!has_changed && !preview->needs_showing)
         return FX_OK;
     const FxWindowContent content = {layout->window.width,    layout->window.height,
@@ -223,7 +225,7 @@ static FxStatus show(Preview *preview, FxError *error) {
 }
 
 /* Until there is news, or the next frame is due, or it is time to look for events. */
-static void rest(Preview *preview) {
+static void wait_for_work(Preview *preview) {
     const FxTransport *transport = &preview->controls.transport;
     if (fx_controls_is_moving(&preview->controls) || preview->needs_showing)
         preview->last_stir = preview->clock;
@@ -232,8 +234,8 @@ static void rest(Preview *preview) {
     if (fx_controls_is_playing(&preview->controls) && !transport->is_held)
         period = fmin(period, (1 - fmod(transport->position, 1)) / transport->rate + 1e-4);
     const struct timespec until = fx_tool_moment(preview->clock + period);
-    sem_clockwait(&preview->bell, CLOCK_MONOTONIC, &until);
-    while (sem_trywait(&preview->bell) == 0)
+    sem_clockwait(&preview->wakeup, CLOCK_MONOTONIC, &until);
+    while (sem_trywait(&preview->wakeup) == 0)
         continue;
 }
 
@@ -242,39 +244,40 @@ static FxStatus play(Preview *preview, FxError *error) {
     while (!preview->is_closed) {
         const double passed = fx_tool_clock() - preview->clock;
         preview->clock += passed;
-        FX_TRY(take_news(preview, error));
+        FX_TRY(take_events(preview, error));
         fx_controls_advance(&preview->controls, passed,
                             preview->picture ? preview->picture->request.frame : FX_NONE);
         take_input(preview);
-        fx_pace_tick(&preview->pace, &preview->controls, &preview->state, preview->painter);
+        fx_pace_tick(&preview->pace, &preview->controls, &preview->state, preview->render_thread);
         request_picture(preview);
-        take_edition(preview);
-        if (fx_speaker_play(&preview->speaker, &preview->controls, passed, error) != FX_OK)
+        take_revision(preview);
+        if (fx_audio_output_play(&preview->audio_output, &preview->controls, passed, error) !=
+            FX_OK)
             tell(preview, false, "%s", error->message);
         FX_TRY(show(preview, error));
         update_title(preview);
-        rest(preview);
+        wait_for_work(preview);
     }
     return FX_OK;
 }
 
 static FxStatus open_and_play(Preview *preview, FxError *error) {
     FxSession *session = preview->session;
-    FxFacts *facts = &preview->controls.facts;
+    FxSceneInfo *scene_info = &preview->controls.scene_info;
     uint32_t frame;
     FX_TRY(fx_session_start_frame(session, &frame, error));
     FX_TRY(fx_sdl_open(&preview->sdl, error));
     FX_TRY(fx_session_attach(session, error));
-    FX_TRY(fx_facts_read(session->pack, session->player, facts, error));
-    fx_facts_override(facts, session->options->width, session->options->height,
-                      session->film.shutter);
-    FX_TRY(fx_screen_open(&preview->screen, &preview->sdl, preview->name, facts, session->player,
-                          error));
+    FX_TRY(fx_scene_info_read(session->pack, session->player, scene_info, error));
+    fx_scene_info_override(scene_info, session->options->width, session->options->height,
+                           session->film.shutter);
+    FX_TRY(fx_screen_open(&preview->screen, &preview->sdl, preview->name, scene_info,
+                          session->player, error));
     fx_controls_start(&preview->controls, fx_screen_size(&preview->screen), frame);
     preview->pace = fx_pace(session);
-    FX_TRY(fx_painter_start(session, facts, preview->screen.presenter, &preview->bell,
-                            &preview->painter, error));
-    FX_TRY(fx_reloader_start(session->options, &session->edition, &preview->bell,
+    FX_TRY(fx_render_thread_start(session, scene_info, preview->screen.presenter, &preview->wakeup,
+                                  &preview->render_thread, error));
+    FX_TRY(fx_reloader_start(session->options, &session->revision, &preview->wakeup,
                              &preview->reloader, error));
     return play(preview, error);
 }
@@ -283,17 +286,17 @@ FxStatus fx_job_window(FxSession *session, FxError *error) {
     Preview *preview = FX_NEW(session->arena, Preview, 1);
     preview->session = session;
     preview->name = basename(session->options->line.file);
-    preview->speaker.sdl = &preview->sdl;
-    sem_init(&preview->bell, 0, 0);
+    preview->audio_output.sdl = &preview->sdl;
+    sem_init(&preview->wakeup, 0, 0);
     const FxStatus status = open_and_play(preview, error);
     fx_reloader_stop(preview->reloader);
-    if (fx_painter_stop(preview->painter))
-        fx_session_adopt(session, &preview->reload.edition);
-    fx_edition_close(&preview->reload.edition);
+    if (fx_render_thread_stop(preview->render_thread))
+        fx_session_adopt(session, &preview->reload.revision);
+    fx_revision_close(&preview->reload.revision);
     fx_overlay_free(&preview->overlay);
-    fx_speaker_close(&preview->speaker);
+    fx_audio_output_close(&preview->audio_output);
     fx_screen_close(&preview->screen);
     fx_sdl_close(&preview->sdl);
-    sem_destroy(&preview->bell);
+    sem_destroy(&preview->wakeup);
     return status;
 }

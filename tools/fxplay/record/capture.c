@@ -3,7 +3,7 @@
 #include "tools/common/pose.h"
 #include "tools/common/sequence.h"
 #include "tools/fxplay/plan.h"
-#include "tools/fxplay/record/swarm.h"
+#include "tools/fxplay/record/particle_track.h"
 
 #include <string.h>
 
@@ -31,28 +31,28 @@ static const FxComponent group_parts[] = {POSED, NUMBERS("scale", 3), NUMBERS("s
                                           NUMBERS("time", 1)};
 static const FxComponent value_parts[] = {TEXT("name"), LIST("value"), LIST("range"), TEXT("text")};
 
-static const FxClass classes[FX_THING_KIND_COUNT] = {
-    [FX_THING_FILM] = {"film", film_parts, FX_COUNT_OF(film_parts), 0},
-    [FX_THING_CAMERA] = {"camera", camera_parts, FX_COUNT_OF(camera_parts), 0},
-    [FX_THING_GROUP] = {"group", group_parts, FX_COUNT_OF(group_parts), 0},
-    [FX_THING_SIMULATION] = {"simulation", group_parts, FX_COUNT_OF(group_parts), 0},
-    [FX_THING_PARAM] = {"param", value_parts, FX_COUNT_OF(value_parts), 0},
-    [FX_THING_SIGNAL] = {"signal", value_parts, 2, 0},
+static const FxClass classes[FX_ENTITY_KIND_COUNT] = {
+    [FX_ENTITY_FILM] = {"film", film_parts, FX_COUNT_OF(film_parts), 0},
+    [FX_ENTITY_CAMERA] = {"camera", camera_parts, FX_COUNT_OF(camera_parts), 0},
+    [FX_ENTITY_GROUP] = {"group", group_parts, FX_COUNT_OF(group_parts), 0},
+    [FX_ENTITY_SIMULATION] = {"simulation", group_parts, FX_COUNT_OF(group_parts), 0},
+    [FX_ENTITY_PARAM] = {"param", value_parts, FX_COUNT_OF(value_parts), 0},
+    [FX_ENTITY_SIGNAL] = {"signal", value_parts, 2, 0},
 };
 
 static const FxComponent source_parts[] = {TEXT("name"), {"fingerprint", FX_PART_U64, 2, false}};
 static const FxClass source_class = {"source", source_parts, FX_COUNT_OF(source_parts), 0};
 
-/* Beside each thing, whose object is its index plus 1. */
+/* Beside each entity, whose object is its index plus 1. */
 typedef struct {
     bool is_shown, exists;
     double place[FX_PLACE_SIZE];
-    FxSwarm *swarm;
+    FxParticleTrack *particle_track;
 } Follower;
 
 struct FxCapture {
     FxSession *session;
-    FxCast cast;
+    FxEntities entities;
     Follower *followers;
     FxRecorder *recorder;
     bool has_classes;
@@ -63,9 +63,9 @@ struct FxCapture {
 FxStatus fx_capture_plan(FxSession *session, FxCapture **capture, FxError *error) {
     FxCapture *made = *capture = FX_NEW(session->arena, FxCapture, 1);
     made->session = session;
-    FX_TRY(fx_cast_find(session, &made->cast, error));
-    made->followers = FX_NEW(session->arena, Follower, made->cast.count);
-    made->next_object = made->cast.count + 1;
+    FX_TRY(fx_entities_find(session, &made->entities, error));
+    made->followers = FX_NEW(session->arena, Follower, made->entities.count);
+    made->next_object = made->entities.count + 1;
     const char *path = session->options->record;
     fx_sequence_sweep(&(FxSequence){.path = path}, &(FxWords){&(uint32_t){0}, 1, 1});
     return fx_recorder_open(path, &(FxRecordSettings){.fps = session->film.fps}, &made->recorder,
@@ -73,8 +73,8 @@ FxStatus fx_capture_plan(FxSession *session, FxCapture **capture, FxError *error
 }
 
 bool fx_capture_needs_device(const FxCapture *capture) {
-    for (uint32_t i = 0; i < capture->cast.count; i++)
-        if (capture->cast.items[i].kind == FX_THING_SIMULATION)
+    for (uint32_t i = 0; i < capture->entities.count; i++)
+        if (capture->entities.items[i].kind == FX_ENTITY_SIMULATION)
             return true;
     return false;
 }
@@ -99,20 +99,22 @@ static FxStatus record_sources(FxCapture *capture, FxError *error) {
 static FxStatus add_classes(FxCapture *capture, FxError *error) {
     FxSession *session = capture->session;
     capture->has_classes = true;
-    for (uint32_t kind = 0; kind < FX_THING_KIND_COUNT; kind++)
+    for (uint32_t kind = 0; kind < FX_ENTITY_KIND_COUNT; kind++)
         FX_TRY(fx_recorder_add_class(capture->recorder, &classes[kind], &(uint32_t){0}, error));
-    for (uint32_t i = 0; i < capture->cast.count; i++)
-        if (capture->cast.items[i].kind == FX_THING_SIMULATION && !capture->cast.items[i].is_copy)
-            FX_TRY(fx_swarm_open(session, capture->recorder, &capture->cast.items[i], i + 1,
-                                 &capture->followers[i].swarm, error));
+    for (uint32_t i = 0; i < capture->entities.count; i++)
+        if (capture->entities.items[i].kind == FX_ENTITY_SIMULATION &&
+            !capture->entities.items[i].is_copy)
+            FX_TRY(fx_particle_track_open(session, capture->recorder, &capture->entities.items[i],
+                                          i + 1, &capture->followers[i].particle_track, error));
     return FX_OK;
 }
 
 /* Layers that show a simulation in one place and at one time share its particles. */
 static bool is_repeat(const FxCapture *capture, uint32_t index) {
-    const FxThing *things = capture->cast.items;
-    for (uint32_t i = 0; things[index].is_copy && i < index; i++) {
-        bool is_same = things[i].output == things[index].output && capture->followers[i].is_shown;
+    const FxEntity *entities = capture->entities.items;
+    for (uint32_t i = 0; entities[index].is_copy && i < index; i++) {
+        bool is_same =
+            entities[i].output == entities[index].output && capture->followers[i].is_shown;
         for (uint32_t part = 0; part < FX_PLACE_SIZE; part++)
             is_same &= capture->followers[i].place[part] == capture->followers[index].place[part];
         if (is_same)
@@ -131,8 +133,8 @@ static FxStatus locate(FxCapture *capture, uint32_t frame, FxError *error) {
     const FxOutput *places = fx_pack_find_output(session->pack, "places");
     if (places)
         FX_TRY(fx_player_run_sample(session->player, places, &film, frame, 0, NULL, error));
-    for (uint32_t i = 0; i < capture->cast.count; i++) {
-        const FxWords *firsts = &capture->cast.items[i].places;
+    for (uint32_t i = 0; i < capture->entities.count; i++) {
+        const FxWords *firsts = &capture->entities.items[i].places;
         Follower *follower = &capture->followers[i];
         const FxSpace plain = fx_space_of(&fx_plain_pose);
         memcpy(follower->place + FX_PLACE_AXES, &plain, sizeof plain);
@@ -160,8 +162,8 @@ static FxBytes numbers_of(const double *numbers, size_t count) {
 /* Sets those after the name that the class has. */
 static FxStatus set_all(FxCapture *capture, uint32_t index, const FxBytes *values, size_t count,
                         FxError *error) {
-    for (uint32_t i = 1; i <= count && i < classes[capture->cast.items[index].kind].component_count;
-         i++)
+    for (uint32_t i = 1;
+         i <= count && i < classes[capture->entities.items[index].kind].component_count; i++)
         FX_TRY(fx_recorder_set(capture->recorder, index + 1, i, values[i - 1].data,
                                values[i - 1].size, error));
     return FX_OK;
@@ -186,7 +188,7 @@ static FxStatus set_place(FxCapture *capture, uint32_t index, FxError *error) {
     FxSpace space;
     memcpy(&space, follower->place + FX_PLACE_AXES, sizeof space);
     const FxPose pose = fx_pose_of(&space);
-    const bool is_camera = capture->cast.items[index].kind == FX_THING_CAMERA;
+    const bool is_camera = capture->entities.items[index].kind == FX_ENTITY_CAMERA;
     const FxBytes values[] = {numbers_of(pose.position, 3),
                               numbers_of(follower->place + FX_PLACE_RESIDUE, 3),
                               numbers_of(pose.rotation, 4),
@@ -194,23 +196,24 @@ static FxStatus set_place(FxCapture *capture, uint32_t index, FxError *error) {
                               is_camera ? numbers_of(lens + 1, 1) : numbers_of(pose.shear, 3),
                               numbers_of(is_camera ? lens + 2 : time, 1)};
     FX_TRY(set_all(capture, index, values, FX_COUNT_OF(values), error));
-    return follower->swarm ? fx_swarm_record(follower->swarm, *time, &capture->next_object, error)
-                           : FX_OK;
+    return follower->particle_track ? fx_particle_track_record(follower->particle_track, *time,
+                                                               &capture->next_object, error)
+                                    : FX_OK;
 }
 
 static FxStatus set_value(FxCapture *capture, uint32_t index, FxError *error) {
     const FxSession *session = capture->session;
-    const FxThing *thing = &capture->cast.items[index];
+    const FxEntity *entity = &capture->entities.items[index];
     FxParamInfo param = {0};
-    if (thing->output) {
+    if (entity->output) {
         FX_TRY(
-            fx_player_run(session->player, thing->output, capture->sample.time.real, NULL, error));
-        for (; param.width < 4 && fx_output_field(thing->output, param.width); param.width++)
+            fx_player_run(session->player, entity->output, capture->sample.time.real, NULL, error));
+        for (; param.width < 4 && fx_output_field(entity->output, param.width); param.width++)
             param.values[param.width] =
-                fx_player_number(session->player, fx_output_field(thing->output, param.width));
+                fx_player_number(session->player, fx_output_field(entity->output, param.width));
     } else {
-        param = fx_pack_param(session->pack, fx_pack_find_param(session->pack, thing->name));
-        fx_player_param(session->player, thing->name, param.values);
+        param = fx_pack_param(session->pack, fx_pack_find_param(session->pack, entity->name));
+        fx_player_param(session->player, entity->name, param.values);
     }
     const double range[] = {param.low, param.high};
     const FxBytes values[] = {numbers_of(param.values, param.width),
@@ -219,27 +222,27 @@ static FxStatus set_value(FxCapture *capture, uint32_t index, FxError *error) {
 }
 
 static FxStatus follow(FxCapture *capture, uint32_t index, FxError *error) {
-    const FxThing *thing = &capture->cast.items[index];
+    const FxEntity *entity = &capture->entities.items[index];
     Follower *follower = &capture->followers[index];
     const bool existed = follower->exists;
     follower->exists = follower->is_shown;
     if (!follower->is_shown) {
-        if (existed && follower->swarm)
-            FX_TRY(fx_swarm_hide(follower->swarm, error));
+        if (existed && follower->particle_track)
+            FX_TRY(fx_particle_track_hide(follower->particle_track, error));
         return existed ? fx_recorder_destroy(capture->recorder, index + 1, error) : FX_OK;
     }
-    if (thing->is_copy && !follower->swarm) /* not sooner, since most only ever repeat */
-        FX_TRY(fx_swarm_open(capture->session, capture->recorder, thing, index + 1,
-                             &follower->swarm, error));
+    if (entity->is_copy && !follower->particle_track) /* not sooner, since most only ever repeat */
+        FX_TRY(fx_particle_track_open(capture->session, capture->recorder, entity, index + 1,
+                                      &follower->particle_track, error));
     if (!existed) {
-        FX_TRY(fx_recorder_create(capture->recorder, index + 1, thing->kind, error));
-        FX_TRY(fx_recorder_set(capture->recorder, index + 1, 0, thing->name, strlen(thing->name),
+        FX_TRY(fx_recorder_create(capture->recorder, index + 1, entity->kind, error));
+        FX_TRY(fx_recorder_set(capture->recorder, index + 1, 0, entity->name, strlen(entity->name),
                                error));
     }
-    if (thing->kind == FX_THING_FILM)
+    if (entity->kind == FX_ENTITY_FILM)
         return set_film(capture, index, error);
-    return thing->kind < FX_THING_PARAM ? set_place(capture, index, error)
-                                        : set_value(capture, index, error);
+    return entity->kind < FX_ENTITY_PARAM ? set_place(capture, index, error)
+                                          : set_value(capture, index, error);
 }
 
 FxStatus fx_capture_frame(FxCapture *capture, uint32_t frame, FxError *error) {
@@ -247,7 +250,7 @@ FxStatus fx_capture_frame(FxCapture *capture, uint32_t frame, FxError *error) {
     const bool is_first = !capture->has_classes;
     if (is_first)
         FX_TRY(add_classes(capture, error));
-    for (uint32_t i = 0; i < capture->cast.count; i++)
+    for (uint32_t i = 0; i < capture->entities.count; i++)
         FX_TRY(follow(capture, i, error));
     if (is_first && fx_pack_release(capture->session->pack))
         FX_TRY(record_sources(capture, error));
