@@ -15,6 +15,8 @@ typedef struct {
 typedef struct {
     FxArena *arena;
     FxCache cache;
+    FxToolchainFinder finder;
+    FxToolchain toolchains[FX_TARGET_COUNT];
     FX_LIST(Wanted) wanted;
     FX_LIST(FxCompileJob) jobs;
 } Build;
@@ -26,26 +28,57 @@ static const FxCompileJob *job_for(const Build *build, FxHash key) {
     return NULL;
 }
 
+static FxHash key_of(const FxKernelCode *kernel, FxHash common) {
+    return fx_hash_chain(common, kernel->source.data, kernel->source.size);
+}
+
+static FxHash common_key(const FxPlan *plan, const FxToolchain *toolchain) {
+    return fx_hash_chain(toolchain->command, plan->prelude.data, plan->prelude.size);
+}
+
 /* Every compiler gives the same results, so when the one that was asked for has gone, what it
- * built before still serves. While it is there, only its own builds do: packs are reproducible. */
-static FxStatus look_up(Build *build, FxPlan *plan, const FxToolchain *toolchain, FxError *error) {
-    const FxHash common = fx_hash_chain(toolchain->command, plan->prelude.data, plan->prelude.size);
+ * built before still serves. While it is there, only its own builds do: packs are reproducible.
+ * Gives whether the cache has every kernel. */
+static bool look_up(const Build *build, FxPlan *plan, const FxToolchain *toolchain) {
+    const FxHash common = common_key(plan, toolchain);
+    bool has_all = true;
     for (uint32_t i = 0; i < plan->kernels.count; i++) {
         FxKernelCode *kernel = &plan->kernels.items[i];
-        const FxHash key = fx_hash_chain(common, kernel->source.data, kernel->source.size);
+        kernel->native[toolchain->target] = fx_cache_get(
+            &build->cache, key_of(kernel, common), toolchain->path ? &toolchain->identity : NULL);
+        has_all &= kernel->native[toolchain->target].size > 0;
+    }
+    return has_all;
+}
+
+static void add_jobs(Build *build, FxPlan *plan, const FxToolchain *toolchain) {
+    const FxHash common = common_key(plan, toolchain);
+    for (uint32_t i = 0; i < plan->kernels.count; i++) {
+        FxKernelCode *kernel = &plan->kernels.items[i];
         FxBytes *object = &kernel->native[toolchain->target];
-        *object = fx_cache_get(&build->cache, key, toolchain->path ? &toolchain->identity : NULL);
         if (object->size > 0)
             continue;
-        if (!toolchain->path)
-            return FX_FAIL(error, FX_MACHINE, "cannot find the C compiler %s to build for %s: %s",
-                           toolchain->arguments.items[0], fx_target_names[toolchain->target],
-                           toolchain->advice);
+        const FxHash key = key_of(kernel, common);
         FX_PUSH(build->arena, build->wanted, (Wanted){object, key});
         if (!job_for(build, key))
             FX_PUSH(build->arena, build->jobs,
                     (FxCompileJob){toolchain, plan->prelude, kernel->source, .key = key});
     }
+}
+
+static FxStatus plan_target(Build *build, FxPlan *plan, FxTarget target, FxError *error) {
+    FxToolchain *toolchain = &build->toolchains[target];
+    *toolchain = fx_toolchain_find(&build->finder, target);
+    if (look_up(build, plan, toolchain))
+        return FX_OK;
+    const FxHash command = toolchain->command;
+    FX_TRY(fx_toolchain_configure(&build->finder, target, toolchain, error));
+    if (!fx_hash_equal(toolchain->command, command) && look_up(build, plan, toolchain))
+        return FX_OK;
+    if (!toolchain->path)
+        return FX_FAIL(error, FX_MACHINE, "cannot find the C compiler %s to build for %s: %s",
+                       toolchain->arguments.items[0], fx_target_names[target], toolchain->advice);
+    add_jobs(build, plan, toolchain);
     return FX_OK;
 }
 
@@ -72,14 +105,12 @@ static FxStatus compile_wanted(Build *build, FxError *error) {
 
 FxStatus fx_c_build(FxArena *arena, FxPlan *plan, uint32_t targets, FxError *error) {
     Build build = {arena, .cache = fx_cache_open(arena)};
-    FxToolchain toolchains[FX_TARGET_COUNT];
+    build.finder = (FxToolchainFinder){arena, .cache = &build.cache};
     for (FxTarget target = 0; target < FX_TARGET_COUNT; target++) {
         for (uint32_t i = 0; i < plan->kernels.count; i++)
             plan->kernels.items[i].native[target] = (FxBytes){0};
-        if (targets >> target & 1) {
-            toolchains[target] = fx_toolchain_find(arena, target);
-            FX_TRY(look_up(&build, plan, &toolchains[target], error));
-        }
+        if (targets >> target & 1)
+            FX_TRY(plan_target(&build, plan, target, error));
     }
     return build.jobs.count > 0 ? compile_wanted(&build, error) : FX_OK;
 }

@@ -1,5 +1,7 @@
 #include "compiler/backend_c/toolchain.h"
 
+#include "compiler/backend_c/process.h"
+
 #include <elf.h>
 #include <limits.h>
 #include <stdlib.h>
@@ -18,18 +20,25 @@
 #define HOST_FLAGS ""
 #endif
 
+typedef struct {
+    uint16_t number; /* ELF's */
+    const char *macro, *triple, *package;
+} Machine;
+
+static const Machine machines[] = {
+    {EM_X86_64, "__x86_64__", "x86_64-linux-gnu", "gcc-x86-64-linux-gnu"},
+    {EM_AARCH64, "__aarch64__", "aarch64-linux-gnu", "gcc-aarch64-linux-gnu"},
+};
+
 static const struct {
     uint16_t machine;
-    const char *triple, *package, *flags;
+    const char *flags;
 } targets[FX_TARGET_COUNT] = {
-    [FX_TARGET_SCALAR] = {HOST_MACHINE, NULL, NULL, HOST_FLAGS " -DFX_LANES=1"},
-    [FX_TARGET_X86_64] = {EM_X86_64, "x86_64-linux-gnu", "gcc-x86-64-linux-gnu", "-march=x86-64"},
-    [FX_TARGET_X86_64_V3] = {EM_X86_64, "x86_64-linux-gnu", "gcc-x86-64-linux-gnu",
-                             "-march=x86-64-v3"},
-    [FX_TARGET_X86_64_V4] = {EM_X86_64, "x86_64-linux-gnu", "gcc-x86-64-linux-gnu",
-                             "-march=x86-64-v4 -mprefer-vector-width=512"},
-    [FX_TARGET_ARM64] = {EM_AARCH64, "aarch64-linux-gnu", "gcc-aarch64-linux-gnu",
-                         "-march=armv8-a -mno-outline-atomics"},
+    [FX_TARGET_SCALAR] = {HOST_MACHINE, HOST_FLAGS " -DFX_LANES=1"},
+    [FX_TARGET_X86_64] = {EM_X86_64, "-march=x86-64"},
+    [FX_TARGET_X86_64_V3] = {EM_X86_64, "-march=x86-64-v3"},
+    [FX_TARGET_X86_64_V4] = {EM_X86_64, "-march=x86-64-v4 -mprefer-vector-width=512"},
+    [FX_TARGET_ARM64] = {EM_AARCH64, "-march=armv8-a -mno-outline-atomics"},
 };
 
 /* A kernel comes already optimised, so of -O2 it needs only the passes over machine code. With GCC
@@ -50,8 +59,9 @@ static const char common_flags[] =
     "-Wl,--build-id=none,-z,noseparate-code,-z,norelro "
     "-x c - -o";
 
+static const char blanks[] = " \t\n";
+
 static void add_words(FxArena *arena, FxToolchain *toolchain, const char *text) {
-    static const char blanks[] = " \t\n";
     for (text += strspn(text, blanks); *text; text += strspn(text, blanks)) {
         const size_t length = strcspn(text, blanks);
         FX_PUSH(arena, toolchain->arguments, fx_arena_string(arena, text, length));
@@ -91,34 +101,6 @@ static const char *real_program(FxArena *arena, const char *name) {
     return path && realpath(path, real) ? fx_format(arena, "%s", real) : NULL;
 }
 
-static bool is_named(FxArena *arena, const FxToolchain *toolchain, const char *part) {
-    for (uint32_t i = 0; is_program_word(toolchain, i); i++) {
-        const char *word = toolchain->arguments.items[i];
-        const char *real = real_program(arena, word);
-        if (strstr(basename(real ? real : word), part))
-            return true;
-    }
-    return false;
-}
-
-static void make_foreign(FxArena *arena, FxToolchain *toolchain) {
-    const char *triple = targets[toolchain->target].triple;
-    const char *cross = fx_format(arena, "%s-gcc", triple);
-    toolchain->advice = fx_format(arena, "install %s (Debian: %s) or clang", cross,
-                                  targets[toolchain->target].package);
-    const char *machine = fx_arena_string(arena, triple, strcspn(triple, "-"));
-    if (!is_named(arena, toolchain, "clang") && !is_named(arena, toolchain, machine)) {
-        const bool needs_clang = !find_program(arena, cross) && find_program(arena, "clang");
-        toolchain->arguments.count = 0;
-        add_words(arena, toolchain, needs_clang ? "clang" : cross);
-    }
-    if (!is_named(arena, toolchain, "clang"))
-        return;
-    add_words(arena, toolchain, fx_format(arena, "--target=%s", triple));
-    if (!find_program(arena, fx_format(arena, "%s-ld", triple)))
-        add_words(arena, toolchain, "-fuse-ld=lld");
-}
-
 /* Every program counts, so that "ccache gcc" follows gcc too. */
 static FxHash identify(FxArena *arena, const FxToolchain *toolchain) {
     FxHash identity = {0};
@@ -133,31 +115,142 @@ static FxHash identify(FxArena *arena, const FxToolchain *toolchain) {
     return identity;
 }
 
-FxToolchain fx_toolchain_find(FxArena *arena, FxTarget target) {
-    FxToolchain toolchain = {.target = target,
-                             .advice = "install gcc or clang, or name a compiler in $CC"};
-    const char *chosen = getenv("CC");
-    add_words(arena, &toolchain, chosen ? chosen : "");
-    if (toolchain.arguments.count == 0)
-        add_words(arena, &toolchain, "cc");
-    if (targets[target].machine != HOST_MACHINE)
-        make_foreign(arena, &toolchain);
+/* Null for the scalar target, on a host that no other target is for. */
+static const Machine *machine_of(FxTarget target) {
+    for (size_t i = 0; i < FX_COUNT_OF(machines); i++)
+        if (machines[i].number == targets[target].machine)
+            return &machines[i];
+    return NULL;
+}
+
+/* Null unless the target is for another machine than this one. */
+static const Machine *foreign_machine_of(FxTarget target) {
+    return targets[target].machine != HOST_MACHINE ? machine_of(target) : NULL;
+}
+
+/* Which flags are used depends on which compiler is there, and the command's hash must not. */
+static FxHash hash_command(FxArena *arena, FxTarget target, const char *words) {
+    FxToolchain known = {0};
+    add_words(arena, &known, words);
+    add_words(arena, &known, targets[target].flags);
+    FxHash hash = fx_hash(&targets[target].machine, sizeof targets[target].machine);
+    for (uint32_t i = 0; i < known.arguments.count; i++)
+        hash = fx_hash_chain(hash, known.arguments.items[i], strlen(known.arguments.items[i]));
+    hash = fx_hash_chain(hash, gcc_optimisation, sizeof gcc_optimisation);
+    return fx_hash_chain(hash, common_flags, sizeof common_flags);
+}
+
+static FxToolchain locate(FxArena *arena, FxTarget target, const char *words, const char *advice) {
+    FxToolchain toolchain = {target, .advice = advice};
+    add_words(arena, &toolchain, words);
     toolchain.path = find_program(arena, toolchain.arguments.items[0]);
     toolchain.identity = identify(arena, &toolchain);
-    add_words(arena, &toolchain, targets[target].flags);
-
-    /* Which flags are used depends on which compiler is there, and the command's hash must not. */
-    toolchain.command = fx_hash(&targets[target].machine, sizeof targets[target].machine);
-    for (uint32_t i = 0; i < toolchain.arguments.count; i++) {
-        const char *word = toolchain.arguments.items[i];
-        toolchain.command = fx_hash_chain(toolchain.command, word, strlen(word));
-    }
-    toolchain.command = fx_hash_chain(toolchain.command, gcc_optimisation, sizeof gcc_optimisation);
-    toolchain.command = fx_hash_chain(toolchain.command, common_flags, sizeof common_flags);
-    const bool is_gcc = is_named(arena, &toolchain, "gcc") && !is_named(arena, &toolchain, "clang");
-    add_words(arena, &toolchain, is_gcc ? gcc_optimisation : "-O2");
-    add_words(arena, &toolchain, common_flags);
+    toolchain.command = hash_command(arena, target, words);
     return toolchain;
+}
+
+static FxToolchain locate_own(FxArena *arena, FxTarget target) {
+    const char *chosen = getenv("CC");
+    return locate(arena, target, chosen && chosen[strspn(chosen, blanks)] ? chosen : "cc",
+                  "install gcc or clang, or name a compiler in $CC");
+}
+
+static FxToolchain locate_cross(FxArena *arena, FxTarget target, const Machine *machine) {
+    const char *gcc = fx_format(arena, "%s-gcc", machine->triple);
+    const bool needs_clang = !find_program(arena, gcc) && find_program(arena, "clang");
+    return locate(arena, target, needs_clang ? "clang" : gcc,
+                  fx_format(arena, "install %s (Debian: %s) or clang", gcc, machine->package));
+}
+
+/* The cache keeps a byte under the command of $CC for a foreign target: whether a cross compiler
+ * stands in. With no entry $CC is tried, which finds only kernels that it has built itself. */
+FxToolchain fx_toolchain_find(const FxToolchainFinder *finder, FxTarget target) {
+    const FxToolchain own = locate_own(finder->arena, target);
+    const Machine *foreign = foreign_machine_of(target);
+    if (!foreign)
+        return own;
+    const FxBytes verdict =
+        fx_cache_get(finder->cache, own.command, own.path ? &own.identity : NULL);
+    const bool needs_cross = verdict.size == 1 && *(const uint8_t *)verdict.data;
+    return needs_cross ? locate_cross(finder->arena, target, foreign) : own;
+}
+
+static bool defines(FxArena *arena, const FxText *macros, const char *name) {
+    const char *line = fx_format(arena, "#define %s ", name);
+    return memmem(macros->data, macros->size, line, strlen(line)) != NULL;
+}
+
+static FxStatus ask_kind(FxArena *arena, const FxToolchain *toolchain, FxCompilerKind *kind,
+                         FxError *error) {
+    static const char *const query[] = {"-dM", "-E", "-x", "c", "-", NULL};
+    const uint32_t count = toolchain->arguments.count;
+    const char **arguments = FX_NEW(arena, const char *, count + FX_COUNT_OF(query));
+    memcpy(arguments, toolchain->arguments.items, count * sizeof *arguments);
+    memcpy(arguments + count, query, sizeof query);
+
+    const FxBytes empty[2] = {{"", 0}, {"", 0}};
+    FxCompilerProcess process;
+    FX_TRY(fx_compiler_start(arena, toolchain->path, arguments, empty, &process, error));
+    while (fx_compiler_read(&process)) {
+    }
+    FX_TRY(fx_compiler_finish(arena, &process, "to list its macros (-dM -E)", error));
+
+    *kind = (FxCompilerKind){true, defines(arena, &process.log, "__clang__"), EM_NONE};
+    if (!kind->is_clang && !defines(arena, &process.log, "__GNUC__"))
+        return FX_FAIL(error, FX_MACHINE,
+                       "the C compiler %s is neither GCC nor Clang, since -dM -E lists the macros "
+                       "of neither: name one of them in $CC",
+                       process.name);
+    for (size_t i = 0; i < FX_COUNT_OF(machines); i++)
+        if (defines(arena, &process.log, machines[i].macro))
+            kind->machine = machines[i].number;
+    return FX_OK;
+}
+
+/* Clang builds for any machine, and GCC for one. */
+static bool can_build(FxCompilerKind kind, FxTarget target) {
+    return kind.is_clang || kind.machine == targets[target].machine;
+}
+
+static FxStatus add_flags(FxArena *arena, FxToolchain *toolchain, FxCompilerKind kind,
+                          FxError *error) {
+    const FxTarget target = toolchain->target;
+    const Machine *machine = machine_of(target);
+    if (!can_build(kind, target))
+        return FX_FAIL(error, FX_MACHINE,
+                       "the C compiler %s is for another machine, and cannot build for %s: %s",
+                       toolchain->arguments.items[0], fx_target_names[target], toolchain->advice);
+    if (machine && kind.machine != machine->number)
+        add_words(arena, toolchain, fx_format(arena, "--target=%s", machine->triple));
+    const Machine *foreign = foreign_machine_of(target);
+    if (foreign && kind.is_clang &&
+        !find_program(arena, fx_format(arena, "%s-ld", foreign->triple)))
+        add_words(arena, toolchain, "-fuse-ld=lld");
+    add_words(arena, toolchain, targets[target].flags);
+    add_words(arena, toolchain, kind.is_clang ? "-O2" : gcc_optimisation);
+    add_words(arena, toolchain, common_flags);
+    return FX_OK;
+}
+
+FxStatus fx_toolchain_configure(FxToolchainFinder *finder, FxTarget target, FxToolchain *toolchain,
+                                FxError *error) {
+    FxArena *arena = finder->arena;
+    *toolchain = locate_own(arena, target);
+    if (toolchain->path && !finder->own.is_known)
+        FX_TRY(ask_kind(arena, toolchain, &finder->own, error));
+    FxCompilerKind kind = finder->own;
+
+    const Machine *foreign = foreign_machine_of(target);
+    const uint8_t needs_cross = foreign && !can_build(kind, target);
+    if (foreign)
+        fx_cache_put(finder->cache, toolchain->command, toolchain->identity,
+                     (FxBytes){&needs_cross, 1});
+    if (needs_cross) {
+        *toolchain = locate_cross(arena, target, foreign);
+        if (toolchain->path)
+            FX_TRY(ask_kind(arena, toolchain, &kind, error));
+    }
+    return toolchain->path ? add_flags(arena, toolchain, kind, error) : FX_OK;
 }
 
 bool fx_toolchain_made(const FxToolchain *toolchain, FxBytes object) {

@@ -31,11 +31,12 @@ static FxPlan small_plan(FxArena *arena) {
     return plan_of(arena, kernels, KERNEL_COUNT);
 }
 
-/* Makes a shell script $CC. It logs each run. */
+/* Makes a shell script $CC. It logs each build, and leaves the question of its macros to cc. */
 static void set_compiler(Fixture *fixture, const char *body) {
     const char *path = path_in(fixture, "compiler");
-    const char *script = fx_format(&fixture->arena, "#!/bin/sh\nprintf . >>%s\n%s\n",
-                                   path_in(fixture, "runs"), body);
+    const char *script = fx_format(
+        &fixture->arena, "#!/bin/sh\ncase $* in *-dM*) exec cc \"$@\";; esac\nprintf . >>%s\n%s\n",
+        path_in(fixture, "runs"), body);
     must(fixture, fx_file_write(path, (FxBytes){script, strlen(script)}, &fixture->error));
     assert_int_equal(chmod(path, 0700), 0);
     setenv("CC", path, 1);
@@ -187,25 +188,12 @@ static void compiler_failures_name_their_cause(void **state) {
     build_fails(fixture, SCALAR, "made no shared object for scalar");
     assert_true(shell(fixture, "echo 'no program' >compiler"));
     build_fails(fixture, SCALAR, "cannot run the C compiler");
+    set_compiler(fixture, "exit 0");
     setenv("TMPDIR", path_in(fixture, "absent"), 1);
     build_fails(fixture, SCALAR, "cannot make a folder for the C compiler");
     setenv("CC", "absent -O1", 1);
     build_fails(fixture, SCALAR, "cannot find the C compiler absent to build for scalar");
     assert_true(shell(fixture, "test ! -e deep"));
-}
-
-static void a_missing_cross_compiler_is_named(void **state) {
-    Fixture *fixture = *state;
-    const bool is_arm = fx_cpu_runs(FX_TARGET_ARM64);
-    const char *path = fx_format(&fixture->arena, "%s", getenv("PATH"));
-    FxPlan plan = small_plan(&fixture->arena);
-    setenv("PATH", fixture->folder, 1);
-    const FxStatus status =
-        fx_c_build(&fixture->arena, &plan, 1U << (is_arm ? FX_TARGET_X86_64 : FX_TARGET_ARM64),
-                   &fixture->error);
-    setenv("PATH", path, 1);
-    must_fail(fixture, status, FX_MACHINE,
-              is_arm ? "gcc-x86-64-linux-gnu" : "gcc-aarch64-linux-gnu");
 }
 
 static void the_printed_solver_compiles(void **state) {
@@ -256,10 +244,10 @@ static void load_apart(Fixture *fixture, Opener *open_device, long runs) {
         const FxDispatch dispatch = {kernels[k], {100, 1, 1}, &buffer, NULL};
         fesetround(FE_DOWNWARD);
         must(fixture, device->calls->dispatch(device, &dispatch, error));
-        volatile float probe = 0x1p-126F;
-        probe = probe / 3;
+        volatile float tiny = 0x1p-126F;
+        tiny = tiny / 3;
         fesetround(FE_TONEAREST);
-        assert_int_equal(bits_of(probe), 0x800000 / 3);
+        assert_int_equal(bits_of(tiny), 0x800000 / 3);
         uint32_t words[100];
         must(fixture, device->calls->read(device, (FxDeviceColumn){buffer, 0}, words, error));
         for (uint32_t x = 0; x < 100; x++)
@@ -318,7 +306,6 @@ int main(void) {
         COLD_TEST(processes_share_the_cache),
         COLD_TEST(trimming_keeps_what_was_used_last),
         COLD_TEST(compiler_failures_name_their_cause),
-        COLD_TEST(a_missing_cross_compiler_is_named),
         COLD_TEST(the_printed_solver_compiles),
         COLD_TEST(a_strangers_c_reads_no_file),
         COLD_TEST(kernels_load_apart_and_keep_the_float_mode),

@@ -9,7 +9,7 @@ fxc honest.pack --cpu none -o bare.pack
 
 # This compiler gives unruly.so for every kernel.
 # shellcheck disable=SC2016 # the script expands them
-printf '#!/bin/sh\nfor last; do :; done\nexec cp unruly.so "$last"\n' >swap
+printf '#!/bin/sh\ncase $* in *-dM*) exec cc "$@";; esac\nfor last; do :; done\nexec cp unruly.so "$last"\n' >swap
 chmod +x swap
 # unruly DEED [CC-OPTION...]: makes unruly.pack
 unruly() {

@@ -94,6 +94,7 @@ cmp scene.fx "$here/small.fx"
 mkdir temporary
 cat >slow-cc <<'END'
 #!/bin/sh
+case $* in *-dM*) exec cc "$@";; esac
 for output; do :; done
 touch started
 while [ -e paused ]; do sleep 0.05; done
