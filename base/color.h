@@ -7,8 +7,8 @@
 /* The linear light of an 8-bit sRGB channel. */
 double fx_srgb_decode(uint8_t channel);
 
-/* What a pixel adds to a level before it drops the fraction, in the pattern of stdlib/srgb.fx. A
- * level within `margin` of a whole one is rounded. */
+/* What a pixel adds to a level before it drops the fraction, in the pattern of
+ * stdlib/core/dither.fx. A level within `margin` of a whole one is rounded. */
 static inline float fx_dither_at(uint32_t x, uint32_t y, float margin) {
     const float even = (float)((x * 0xc13fa9a9U + y * 0x91e10da6U + 0x80000000U) >> 8) * 0x1p-24F;
     return even < margin ? margin : even > 1 - margin ? 1 - margin : even;

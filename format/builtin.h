@@ -11,7 +11,7 @@ enum {
 
 typedef struct {
     uint16_t code;
-    uint16_t outline; /* where it starts among the font's words; see stdlib/lettering.fx */
+    uint16_t outline; /* where it starts among the font's words; see stdlib/render/lettering.fx */
     int16_t advance;
     int16_t low[2], high[2]; /* the box of its ink */
     uint8_t row, column;     /* of `kerning`, when it is first and second in a pair */

@@ -1,6 +1,6 @@
 /* A video stream, as an asset of a pack: packets of a codec whose standard fixes every bit of its
  * frames. It is a header, a table of packets in the order of decoding, the codec's setup, and then
- * the packets' data. The stream gives no meaning to its samples; stdlib/video.fx does. */
+ * the packets' data. The stream gives no meaning to its samples; stdlib/core/video.fx does. */
 #ifndef FX_FORMAT_STREAM_H
 #define FX_FORMAT_STREAM_H
 

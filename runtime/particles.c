@@ -1,4 +1,4 @@
-/* The columns that stdlib/export.fx makes of a simulation, as rows. */
+/* The columns that stdlib/film/export.fx makes of a simulation, as rows. */
 #include "api/particles.h"
 
 #include "runtime/player_parts.h"

@@ -142,7 +142,7 @@ static uint64_t new_scratch(const FxPlayer *player) {
     return bytes > player->scratch_bytes ? bytes - player->scratch_bytes : 0;
 }
 
-/* What the player will hold once the wanted buffers are made. */
+/* What the player will hold once the required buffers are made. */
 static uint64_t bytes_needed(const FxPlayer *player) {
     uint64_t bytes = player->held_bytes + new_scratch(player);
     for (uint32_t i = 0; i < player->plan->buffers.count; i++)

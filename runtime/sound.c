@@ -41,7 +41,7 @@ static double fade_gain(int64_t elapsed, double fade) {
     return fade > 0 ? fmin(fmax((double)elapsed / fade, 0), 1) : 1;
 }
 
-/* The gain is that of `track_gain` in stdlib/audio.fx, so signals follow what is heard. */
+/* The gain is that of `track_gain` in stdlib/core/audio.fx, so signals follow what is heard. */
 void fx_sound_read(const FxSound *sound, int64_t first, size_t count, float *pairs) {
     const int64_t opening = sound->start > 0 ? sound->start : 0;
     FxBytes heard = {0};

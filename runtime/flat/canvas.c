@@ -27,7 +27,7 @@ typedef enum {
     ARRAY_COUNT
 } Array;
 
-/* As stdlib/canvas.fx has them. */
+/* As stdlib/render/canvas.fx has them. */
 static const char *const array_names[RESULT] = {"supplied:stamps",   "supplied:tiles",
                                                 "supplied:outlines", "supplied:texels",
                                                 "supplied:lights",   "supplied:under"};

@@ -1,5 +1,4 @@
-/* The inside of a list of flat items: 2D draw items, laid out as the library's canvas reads
- * them. */
+/* The inside of a list of flat items: 2D draw items, as stdlib/render/draw_items.fx draws them. */
 #ifndef FX_RUNTIME_FLAT_LIST_H
 #define FX_RUNTIME_FLAT_LIST_H
 

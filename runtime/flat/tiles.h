@@ -1,5 +1,5 @@
-/* Transforms a list's draw items to a view's pixels, culls them, and bins them by tile for the
- * library's canvas. */
+/* Transforms a list's draw items to a view's pixels, culls them, and bins them by tile for
+ * stdlib/render/canvas.fx. */
 #ifndef FX_RUNTIME_FLAT_TILES_H
 #define FX_RUNTIME_FLAT_TILES_H
 

@@ -1,5 +1,5 @@
-/* How pictures are drawn. stdlib/region.fx and stdlib/pixels.fx are the other side of this: the
- * player only sets their inputs, runs "image", and copies its columns out. */
+/* How pictures are drawn. stdlib/render/region.fx and stdlib/render/pixels.fx are the other side of
+ * this: the player only sets their inputs, runs "image", and copies its columns out. */
 #ifndef FX_RUNTIME_PICTURE_PICTURE_H
 #define FX_RUNTIME_PICTURE_PICTURE_H
 

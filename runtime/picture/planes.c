@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-/* The fields of "image", as in_all_forms in stdlib/pixels.fx orders them. */
+/* The fields of "image", as encode_outputs in stdlib/render/pixels.fx orders them. */
 enum {
     FIELD_WORD = 0,
     FIELD_LIGHT = 1,

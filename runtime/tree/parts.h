@@ -34,7 +34,7 @@ typedef TAILQ_HEAD(FxTweens, FxTween) FxTweens;
 /* The tree keeps its own copies of the pack's names, so that it outlasts a reload. */
 typedef struct {
     const char *name;
-    const char *inputs[FX_TRAIT_COUNT]; /* see stdlib/named.fx */
+    const char *inputs[FX_TRAIT_COUNT]; /* see stdlib/layers/named.fx */
     FxBranch *node;                     /* null once it is removed */
 } FxTreeLayer;
 

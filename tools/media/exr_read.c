@@ -22,7 +22,7 @@ static float level_of(float light) {
 static const float dither_margin = 1.0F / 16;
 
 /* Gives whole levels. Light that only adds gets the least alpha that carries it, as in
- * stdlib/pixels.fx. */
+ * stdlib/render/pixels.fx. */
 static void unpremultiply(float pixel[4], const FxStillHeader *wanted, float levels, float dither) {
     const float covered = pixel[3];
     const float peak = fmaxf(pixel[0], fmaxf(pixel[1], pixel[2]));

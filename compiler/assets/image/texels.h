@@ -1,4 +1,4 @@
-/* The encodings of a texel, as stdlib/texture.fx reads them, to and from linear light. */
+/* The encodings of a texel, as stdlib/core/texture.fx reads them, to and from linear light. */
 #ifndef FX_COMPILER_ASSETS_IMAGE_TEXELS_H
 #define FX_COMPILER_ASSETS_IMAGE_TEXELS_H
 

@@ -1,4 +1,4 @@
-/* Pictures as stdlib/texture.fx reads them: upright, and followed by their mipmaps.
+/* Pictures as stdlib/core/texture.fx reads them: upright, and followed by their mipmaps.
  *
  * Each mipmap is half the size of the one before, rounded down, and covers the same area. Its
  * texels are means of premultiplied linear light. The last is one texel. */

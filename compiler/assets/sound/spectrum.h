@@ -5,7 +5,7 @@
 
 #include "base/spool.h"
 
-/* stdlib/audio.fx has the same numbers. */
+/* stdlib/core/audio.fx has the same numbers. */
 enum {
     FX_MOMENTS_PER_SECOND = 100,
     FX_LOWEST_FREQUENCY = 20,

@@ -47,7 +47,7 @@ typedef struct {
     int32_t low[2], high[2]; /* all 0 if there is no ink */
 } FxInkBox;
 
-/* Appends a glyph's outline in the form that stdlib/lettering.fx reads. */
+/* Appends a glyph's outline in the form that stdlib/render/lettering.fx reads. */
 FxStatus fx_font_outline(FxFont *font, uint32_t glyph, FxWords *words, FxInkBox *box,
                          FxError *error);
 

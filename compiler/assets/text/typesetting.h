@@ -89,7 +89,7 @@ typedef struct {
 } FxLayoutInk;
 
 typedef struct {
-    FxWords words; /* a lettering for each layout, as stdlib/lettering.fx reads them */
+    FxWords words; /* a lettering for each layout, as stdlib/render/lettering.fx reads them */
     FX_LIST(const FxGlyphPicture *) pictures; /* one that is drawn twice is listed twice */
     FxLayoutInk *layouts;
 } FxTextInk;

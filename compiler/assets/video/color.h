@@ -4,7 +4,7 @@
 
 #include "compiler/assets/media.h"
 
-/* stdlib/video.fx has the same list. */
+/* stdlib/core/video_light.fx has the same list. */
 typedef enum {
     FX_TRANSFER_SRGB,
     FX_TRANSFER_LINEAR,

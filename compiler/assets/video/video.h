@@ -1,5 +1,5 @@
-/* A video as the library reads it: streams that the player decodes, and all that the library needs
- * to convert their frames to linear light. */
+/* A video as the library reads it: streams that the player decodes, and all that
+ * stdlib/core/video.fx needs to convert their frames to linear light. */
 #ifndef FX_COMPILER_ASSETS_VIDEO_VIDEO_H
 #define FX_COMPILER_ASSETS_VIDEO_VIDEO_H
 

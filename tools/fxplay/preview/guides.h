@@ -1,5 +1,5 @@
 /* The outlines of emitters, forces, paths and obstacles, as straight lines on the picture. The
- * scene gives their points, in stdlib/outline.fx and stdlib/aids.fx. */
+ * scene gives their points, in stdlib/geometry/outline.fx and stdlib/film/aids.fx. */
 #ifndef FX_TOOLS_FXPLAY_PREVIEW_GUIDES_H
 #define FX_TOOLS_FXPLAY_PREVIEW_GUIDES_H
 

@@ -1,5 +1,5 @@
 /* Viewport navigation: orbiting, zooming, and flying to the scene's viewpoints. The result is an
- * aim, from which the library works out the camera. */
+ * aim, from which stdlib/film/aids.fx works out the camera. */
 #ifndef FX_TOOLS_FXPLAY_PREVIEW_NAVIGATION_H
 #define FX_TOOLS_FXPLAY_PREVIEW_NAVIGATION_H
 

@@ -16,7 +16,7 @@ typedef enum {
     FX_ENTITY_KIND_COUNT,
 } FxEntityKind;
 
-/* The fields of a `Placing` in stdlib/places.fx. */
+/* The fields of a `Placing` in stdlib/layers/placing.fx. */
 enum {
     FX_PLACE_IS_SHOWN,
     FX_PLACE_AXES, /* and then the origin */
