@@ -3,11 +3,11 @@
 import std.core.axes (axes_from_euler)
 import std.sim.particle (particle)
 import std.sim.simulate (Particles)
-import std.render.layer (Layer, ParticleSource)
-import std.render.marks (
+import std.render.coverage (
     ScreenPrimitive, coverage_layer, defocus, distance_fade, edge_coverage, is_visible_paint, paint,
     size_scale, stroke_coverage,
 )
+import std.render.layer (Layer, ParticleSource)
 import std.render.primitives (footprint, pixel, primitive_index)
 import std.render.segments (line_end, segment, segment_layer)
 import std.render.view (
@@ -37,7 +37,7 @@ private fn chord_length(place: vec2, half: float, reach: float) {
     return clamp(place.x + span, -half, half) - clamp(place.x - span, -half, half)
 }
 
-// The same for all the lines of a flat glyph.
+// How much of all the lines of a flat glyph is within `reach` of a place.
 private fn glyph_length(glyph: enum, offset: vec2, radius: float, reach: float) {
     if glyph == .ring {
         let square = dot(offset, offset)
@@ -74,7 +74,13 @@ private fn defocused_glyph(glyph: enum, offset: vec2, symbol, blend: enum) {
 }
 
 // How `glyphs` was asked to draw. Each number is an expression of `particle`.
-private record GlyphStyle(size: float, space: enum, width: float, paint: vec4, blend: enum)
+private record GlyphStyle(
+    size: float,
+    space: .screen | .world,
+    width: float,
+    paint: vec4,
+    blend: .alpha | .add | .opaque,
+)
 
 private fn dot_glyphs(source: ParticleSource, style: GlyphStyle) {
     let plain = SpriteStyle(style.size, style.space, .dot, style.blend, false, 0, 0)
@@ -103,8 +109,8 @@ private fn flat_glyphs(source: ParticleSource, glyph: enum, style: GlyphStyle) {
     ))
     let own = symbols[primitive_index]
     let coverage = defocused_glyph(glyph, pixel - own.center, own, style.blend)
-    let mark = ScreenPrimitive(own.footprint, own.paint, coverage, own.inverse_depth)
-    return coverage_layer(len(symbols), mark, owner_id(source), style.blend)
+    let primitive = ScreenPrimitive(own.footprint, own.paint, coverage, own.inverse_depth)
+    return coverage_layer(len(symbols), primitive, owner_id(source), style.blend)
 }
 
 private fn wire_cubes(source: ParticleSource, rotation: vec3, style: GlyphStyle) {
@@ -129,23 +135,26 @@ private fn wire_cubes(source: ParticleSource, rotation: vec3, style: GlyphStyle)
     return segment_layer(edges, owner_id(source, 12), style.blend, 3, [])
 }
 
-/// Marks particles, or the head or the tail of each trail, with a symbol `size` across: in screen
-/// pixels, or with `space: .world` in the scene's units. A .dot is filled, and the others are drawn
-/// in lines `width` screen pixels wide. All face the camera but the .cube, which stands in the
-/// scene, turned by `rotation`. At a tail `particle` is as it was there, but in `where:` it is as
-/// it is now. `blend` and `fade` are as for `points`.
+/// Marks each particle, or an end of each trail, with a symbol such as a ring or a cross. A .dot is
+/// filled, and the others are outlines. All face the camera but the .cube, which stands in the
+/// scene.
+///
+/// Any number or colour may be an expression of `particle`. At a tail `particle` is as it was
+/// there, but in `where:` it is as it is now.
+///
+/// Example: glyphs(swarm, .ring, size: 24, color: #ffd060, where: fraction(0.02))
 fn glyphs(
     subject: Particles | Trails,
     glyph: .dot | .ring | .square | .cube | .cross | .diamond,
-    at: .head | .tail,
-    size: float = 8 in 0..unbounded,
+    at: .head | .tail, // which end of a trail; particles have only a head
+    size: float = 8 in 0..unbounded, // across the symbol, in the units of `space`
     color: color = #ffffff,
     opacity: float = 1 in 0..1,
-    blend: .alpha | .add | .opaque,
-    space: .screen | .world,
-    width: float = 1.2 in 0..unbounded,
-    fade: float = 0 in 0..1,
-    rotation: vec3 = 0,
+    blend: .alpha | .add | .opaque, // as for `points`
+    space: .screen | .world, // screen pixels, or the scene's units
+    width: float = 1.2 in 0..unbounded, // of its lines, in screen pixels
+    fade: float = 0 in 0..1, // the share of its light that distance can take, as for `points`
+    rotation: vec3 = 0, // of a .cube: angles about X, then Y, then Z
 ) -> Layer {
     let is_trails = type_of(subject) == "Trails"
     require(

@@ -15,6 +15,7 @@ import std.layers.placing (own_place)
 // The name of the node that is being made.
 private fn node_name()
 
+// Flat layers have only the x and y of the transform.
 private fn transform_layers(layers: list, position: vec3, rotation: vec3, scale: vec3) {
     let own = axes_from_euler(rotation, 0)
     let origin = precise_add(anchor, transform_direction(placement, position))
@@ -24,8 +25,8 @@ private fn transform_layers(layers: list, position: vec3, rotation: vec3, scale:
         transform_direction(placement, own.z * scale.z),
         to_float_range(origin),
     )
-    let marked = join_layers(flatten([Layer(groups: Aside(own_place(node_name()))), layers]))
-    let moved = map_flats(marked, fn(flats) {
+    let joined = join_layers(flatten([Layer(groups: Aside(own_place(node_name()))), layers]))
+    let moved = map_flats(joined, fn(flats) {
         let x = own.x.xy * scale.x
         return [for flat in flats: transform_flat(flat, position.xy, x, own.y.xy * scale.y)]
     })
@@ -39,46 +40,55 @@ private fn draw_offscreen(layer: Layer, opacity: float, blend: enum) {
     }
     let drawn = rasterise(layer, vec4(0), occluders.here)
     let aov = opacity >= aov_threshold ? drawn.aov : Aov()
-    let overlay = OffscreenGroup(drawn.light * clamp(opacity), blend, aov)
+    let offscreen = OffscreenGroup(drawn.light * clamp(opacity), blend, aov)
     let casting = surely(opacity == 1) ? faded : screen_door_shadows(faded, opacity)
-    return with(casting, batches: [], solids: [], reliefs: [], overlays: overlay)
+    return with(casting, batches: [], solids: [], reliefs: [], overlays: offscreen)
 }
 
-/// Scales some layers, turns them by angles about X, then Y, then Z, and moves them to `position`.
-/// With an `opacity` under 1 or another `blend`, they are drawn apart and then blended as one
-/// picture over the layers outside, hidden only by the opaque ones among those. Their shadows fade
-/// with them.
+/// Moves, turns, scales or fades some layers as one. They are scaled first, then turned, and then
+/// moved. Groups nest. Flat layers move by the x and y of `position`, in screen pixels, and turn
+/// clockwise by the angle about Z.
+///
+/// With an `opacity` under 1 or another `blend`, the layers are drawn off screen and then blended
+/// as one picture over the layers outside, of which only the opaque ones can hide it. Their shadows
+/// fade with them.
+///
+/// Example: group([points(swarm), mesh(cube, size: 20)], rotation: (0, time * 20deg, 0))
 fn group(
     layers: [Layer],
-    uniform position: vec3 = 0,
-    uniform rotation: vec3 = 0,
-    uniform scale: vec3 = 1,
+    uniform position: vec3 = 0, // where their origin goes, in units
+    uniform rotation: vec3 = 0, // angles about X, then Y, then Z
+    uniform scale: vec3 = 1, // along each of their axes
     uniform opacity: float = 1 in 0..1,
-    blend: .normal | .add | .multiply | .screen,
+    blend: .normal | .add | .multiply | .screen, // how their picture joins what is behind it
 ) -> Layer {
     let placed = transform_layers(layers, position, rotation, scale)
     return blend == .normal && surely(opacity == 1) ? placed :
         draw_offscreen(placed, opacity, blend)
 }
 
-/// Turns some layers and puts them at `origin`, which may be as far off as 1e300. Frames nest. A
-/// camera with the same `origin` sees them exactly as it would if neither had been moved.
+/// Places some layers at an origin that may be very far off, with no loss of precision. Frames
+/// nest. A camera with the same `origin` sees them exactly as it would if neither had been moved.
+///
+/// Example: coordinate_frame(mesh(ball, size: 3.5e6), origin: (3.84e8, 0, 0))
 fn coordinate_frame(
     layers: [Layer],
-    uniform origin: vec3 = 0,
-    uniform rotation: vec3 = 0,
+    uniform origin: vec3 = 0, // in units, up to 1e300
+    uniform rotation: vec3 = 0, // angles about X, then Y, then Z
 ) -> Layer {
     return transform_layers(layers, origin, rotation, 1)
 }
 
-/// Gives some layers a time of their own: `start + speed * at`, which runs backward if `speed` is
-/// negative. With a `loop`, it wraps to stay within that long after `start`.
+/// Gives some layers a time of their own, to offset, slow, reverse or loop them. In them `time` is
+/// `start` + `speed` × `at`.
+///
+/// Example: clip(points(swarm), start: 2s, speed: 0.25)
 fn clip(
     layers: [Layer],
-    uniform start: float = 0s,
-    uniform speed: float = 1,
-    uniform loop: float = 0s in 0..unbounded,
-    uniform at: float = time,
+    uniform start: float = 0s, // their time when `at` is 0
+    uniform speed: float = 1, // under 0 they run backward
+    uniform loop: float = 0s in 0..unbounded, // their time wraps to `start` after this; 0: never
+    uniform at: float = time, // the clock that drives them, in seconds
 ) -> Layer {
     let played = speed * at
     // A time that is a whole number of loops, but for rounding, is the start of the next.

@@ -1,21 +1,21 @@
 // Lines between particles that are near each other.
 //
-// Links have an index of their own, over the particles as they are shown, so they never change a
-// simulation. They have no memory either, and yet do not flicker: whatever ends a link (the radius,
-// a nearer rival, the limit) is a length that changes smoothly, and the link fades as it nears
-// that.
+// Links have a neighbour index of their own, over the particles as they are shown, so they never
+// change a simulation. They keep no state, and yet do not flicker: whatever ends a link (the
+// radius, a nearer rival, the limit) is a length that changes smoothly, and the link fades as it
+// nears that.
 
 import std.core.vector (squared_length)
 import std.sim.neighbors (NeighborSearch, index_particles, neighborhood, neighbors)
 import std.sim.particle (particle)
 import std.sim.simulate (Particles)
+import std.render.coverage (paint)
 import std.render.layer (Layer, ParticleSource)
-import std.render.marks (paint)
 import std.render.primitives (primitive_index)
 import std.render.segments (line_end, segment, segment_layer)
 import std.layers.source (map_particles, particle_source)
 
-// The part of that length over which it fades.
+// The share of that length over which a link fades.
 private link_handover = 0.2
 
 // Where more particles than this are about a radius from one, an even sample of them is searched.
@@ -65,7 +65,7 @@ private fn partners_by_id(source: ParticleSource, radius: float, const count: in
     return map(len(chosen), fn(id) => found[slots[id]])
 }
 
-// `square` is that of its length, and `ending` that of the length at which it would be gone.
+// `square` is its length squared, and `ending` the square of the length at which it would be gone.
 private record Link(from: int, to: int, square: float, ending: float)
 
 // `count` places for each particle. A link is in its lower id's, if each end chose the other.
@@ -93,23 +93,27 @@ private fn limit_links(possible: array, const capacity: int, const may_overflow:
     return map(capacity, fn(i) => ended(kept_first[i]))
 }
 
-/// Draws lines `width` screen pixels wide between particles nearer than `radius`. Two are linked if
-/// each is among the other's `per_particle` nearest, so none has more links than that. Of more than
-/// `limit` links in all, the shortest are drawn. A link loses `fade` of its opacity as its length
-/// nears `radius`. It also fades out as another is about to take its place, so neighbours that tie
-/// for a place are not linked. Each end takes the width and colour of its own particle, and
-/// `where:` must hold for both. `blend` is as for `points`. Where thousands of particles are within
-/// `radius` of one, a sample of them is searched, and its links may flicker.
+/// Draws lines between particles that are near each other, as a web. Two are linked if each is
+/// among the other's `per_particle` nearest.
+///
+/// `width`, `color` and `opacity` may be expressions of `particle`: each end takes those of its
+/// own. `where:` must hold for both ends.
+///
+/// A link also fades out as another is about to take its place, so neighbours that tie for a place
+/// are not linked. Where thousands of particles are within `radius` of one, a sample of them is
+/// searched, and its links may flicker.
+///
+/// Example: links(swarm, radius: 12, color: #80c0ff, blend: .add, where: fraction(0.3))
 fn links(
     particles: Particles,
-    uniform radius: float = 10 in 0..unbounded,
-    const per_particle: int = 3 in 1..16,
-    const limit: int | none = none in 0..unbounded,
-    width: float = 1 in 0..unbounded,
+    uniform radius: float = 10 in 0..unbounded, // the longest link, in units
+    const per_particle: int = 3 in 1..16, // the most links that one particle has
+    const limit: int | none = none in 0..unbounded, // the most links in all; the shortest are kept
+    width: float = 1 in 0..unbounded, // in screen pixels
     color: color = #ffffff,
     opacity: float = 0.6 in 0..1,
-    blend: .alpha | .add | .opaque,
-    fade: float = 1 in 0..1,
+    blend: .alpha | .add | .opaque, // as for `points`
+    fade: float = 1 in 0..1, // the share of its opacity that a link has lost at length `radius`
 ) -> Layer {
     let source = particle_source(particles.shown, particles.setup)
     let most = div(particles.count * per_particle, 2)

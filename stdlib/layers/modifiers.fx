@@ -6,18 +6,31 @@ import std.render.layer (Layer)
 import std.render.view (showing)
 import std.layers.source (layer_where)
 
-/// Any call that gives a force or a particle layer takes `where:`, a bool that selects particles.
-modifier fn where(subject: Force | Layer, where: bool) {
+/// Limits a force or a particle layer to some of the particles. Any call that gives one takes
+/// `where:`, a scene's own functions too.
+///
+/// Example: points(swarm, color: #ff8040, where: particle.speed > 20 && fraction(0.5))
+modifier fn where(
+    subject: Force | Layer,
+    where: bool, // an expression of `particle` or `time`; true for those that are selected
+) {
     if type_of(subject) == "Force" {
         return with(subject, selected: subject.selected && where)
     }
     return layer_where(subject, where)
 }
 
-/// Any call that gives a force, an emitter or a layer takes `enabled:`. A disabled emitter keeps
-/// its ids and its place, so that the others' particles stay as they are. A disabled light keeps
-/// its place too: it is dark, and no other light stands in for it.
-modifier fn enabled(subject: Force | Emitter | Layer, enabled: bool) {
+/// Turns a force, an emitter or a layer on and off. Any call that gives one takes `enabled:`, a
+/// scene's own functions too.
+///
+/// A disabled emitter keeps its ids and its place, so that the others' particles stay as they are.
+/// A disabled light keeps its place too: it is dark, and no other light stands in for it.
+///
+/// Example: label("The end", position: (80, 900), enabled: time > 8s)
+modifier fn enabled(
+    subject: Force | Emitter | Layer,
+    enabled: bool, // may be an expression of `time`
+) {
     if type_of(subject) == "Emitter" {
         return with(
             subject,

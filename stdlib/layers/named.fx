@@ -1,5 +1,6 @@
-// Layers that a program which plays the pack can find, move, tint, fade and hide. It does so
-// through inputs, which change no bit while they are untouched. See docs/embedding.md.
+// Named layers, which a program that plays the pack can move, tint, fade and hide.
+//
+// It does so through inputs, which change no bit while they are untouched. See docs/embedding.md.
 
 import std.core.axes (transform_direction)
 import std.core.intrinsics (extended, input)
@@ -38,8 +39,9 @@ private fn tint_layer(given: Layer, tint: vec3, opacity: float) {
     let whole = outer_opacity * opacity
     let layer = bind(given, [outer_opacity, showing], [whole, showing && opacity > 0])
     let paint = vec4(tint, 1) * opacity
-    // What is drawn apart fades as a picture, so the layers in it must not thin out as well.
-    let apart = bind(bind(given.overlays, outer_opacity, 1), showing, showing && opacity > 0)
+    // An offscreen group fades as a picture, so the layers in it must not thin out as well.
+    let offscreen =
+        bind(bind(given.overlays, outer_opacity, 1), showing, showing && opacity > 0)
     let glow = paint.rgb
     let shine = fn(lamp) => with(lamp, color: lamp.color * glow, ambient: lamp.ambient * glow)
     return with(
@@ -47,7 +49,7 @@ private fn tint_layer(given: Layer, tint: vec3, opacity: float) {
         batches: [for batch in layer.batches: with(batch, fragment: batch.fragment * paint)],
         solids: [for solid in layer.solids: tint_solid(solid, tint, whole)],
         lamps: [for lamp in layer.lamps: shine(lamp)],
-        overlays: [for overlay in apart: with(overlay, light: overlay.light * paint)],
+        overlays: [for group in offscreen: with(group, light: group.light * paint)],
         reliefs: [for depth_layer in layer.reliefs: tint_depth_layer(depth_layer, tint, whole)],
     )
 }
@@ -75,8 +77,10 @@ private fn name_layer(layer: Layer, name: string) {
     return with(moved, names: [LayerName(name), inner])
 }
 
-/// Any call that gives a layer takes `name:`. By it a program that plays the pack can find the
-/// layer, and move, tint, fade or hide it. Layers with one name change together.
+/// Names a layer, so that a program which plays the pack can move, tint, fade or hide it. Any call
+/// that gives a layer takes `name:`. Layers with one name change together.
+///
+/// Example: points(swarm, name: "sparks")
 modifier fn name(subject: Layer, name: string) {
     require(name != "", "a layer's name cannot be empty")
     require(
@@ -97,9 +101,10 @@ private fn live_node(node: record, name: string) {
     return holds_name(node.names, name) ? node : name_layer(node, name)
 }
 
-/// A field for each name, parents first: the number of its parent, or -1 for the root, which is
-/// also the parent of one that is shown under several.
-fn layer_parents(layers: list) {
+/// The tree of the names in some layers, as a record with a field for each, parents first. A field
+/// holds the number of its parent, or -1 for the root, which is also the parent of a name that is
+/// shown under several.
+fn layer_parents(layers: [Layer]) {
     let all_named = join_layers(layers).names
     var names = []
     var parents = record()

@@ -1,4 +1,4 @@
-// The `picture` layer, and how the pictures among some flats are read.
+// Images and videos as flat layers.
 
 import std.core.image (texture_of)
 import std.core.video (video_image)
@@ -18,18 +18,21 @@ private fn picture_size(texels: vec2, size: vec2 | none) {
     )
 }
 
-/// An image or a video, placed as `rect` is and multiplied by `color`. A width or height of 0 keeps
-/// its proportions, and a negative one mirrors it. With no `size` it covers the frame, and what
-/// does not fit is cut off evenly.
+/// Draws an image or a video, as a flat layer. It is placed and stacked as `rect` is.
+///
+/// With no `size` it covers the frame, and what does not fit is cut off evenly. A width or height
+/// of 0 keeps its proportions, and a negative one mirrors it.
+///
+/// Example: picture(image("photo.png"), position: (60, 60), size: (480, 0), radius: 16)
 fn picture(
     image: Image | Video,
-    uniform position: vec2 = 0,
-    uniform size: vec2 | none = none,
+    uniform position: vec2 = 0, // in screen pixels, right and down from the frame's top left
+    uniform size: vec2 | none = none, // its width and height, in screen pixels
     uniform anchor: .top_left | .top | .top_right | .left | .center | .right | .bottom_left |
-        .bottom | .bottom_right | vec2,
-    uniform color: color = #ffffff,
+        .bottom | .bottom_right | vec2, // the point of the picture that is at `position`
+    uniform color: color = #ffffff, // multiplies it
     uniform opacity: float = 1 in 0..1,
-    uniform radius: float = 0 in 0..unbounded,
+    uniform radius: float = 0 in 0..unbounded, // of its corners, in screen pixels
 ) -> Layer {
     let texture = texture_of(type_of(image) == "Video" ? video_image(image) : image)
     // An SVG's own size is rounded to whole pixels, which would bend the proportions of an icon.

@@ -4,8 +4,8 @@ import std.core.random (hash_combine, random_direction, random_float)
 import std.sim.emitter (particle_launch)
 import std.sim.particle (Particle, particle)
 import std.sim.simulate (Particles)
+import std.render.coverage (distance_fade, paint)
 import std.render.layer (Layer)
-import std.render.marks (distance_fade, paint)
 import std.render.primitives (primitive_index)
 import std.render.splats (max_splat_size)
 import std.render.view (depth_of, pixel_scale, resolution)
@@ -13,14 +13,14 @@ import std.layers.source (is_selected_in, particle_source)
 import std.layers.sprites (SpriteStyle, sprite_at, sprite_casters, sprite_layer)
 
 // More opaque sprites than this for each pixel would only hide each other.
-private sprites_a_pixel = 1.5
+private max_sprites_per_pixel = 1.5
 
 private fn children_drawn(const parents: int, const children: int, blend: enum) {
     if children == 1 || blend != .opaque {
         return children
     }
     return clamp(
-        int(sprites_a_pixel * resolution.x * resolution.y / max(parents, 1)),
+        int(max_sprites_per_pixel * resolution.x * resolution.y / max(parents, 1)),
         1,
         children,
     )
@@ -34,8 +34,8 @@ private fn size_covering_children(size: float, space: enum, children: int, drawn
     return max(size, min(size * sqrt(children / drawn), 2 / pixel_scale()))
 }
 
-// Steps that fill a square evenly for any number of them, from the plastic number.
-private even_steps = (0.7548777, 0.5698403)
+// The R2 sequence, whose steps fill a square evenly for any number of them.
+private r2_step = (0.7548777, 0.5698403)
 
 private fn mix_particles(a: Particle, b: Particle, t: float) {
     return with(
@@ -61,7 +61,7 @@ private fn child_of(particles: Particles, id: int, child: int, key: uint, spread
         let reach = bind(spread, particle, parent) * pow(random_float(key, 1), 1 / 3)
         return with(parent, position: parent.position + random_direction(key, 2) * reach)
     }
-    let at = fract(even_steps * child)
+    let at = fract(r2_step * child)
     let upper = mix_particles(parent, particles.shown[id + 1], at.x)
     let lower =
         mix_particles(particles.shown[id + columns], particles.shown[id + columns + 1], at.x)
@@ -71,6 +71,7 @@ private fn child_of(particles: Particles, id: int, child: int, key: uint, spread
     return with(blend, alive: blend.alive && has_cell)
 }
 
+// The position of `particle`, moved along its emitter's normal by `relief` times its luminance.
 private fn displace_by_relief(particles: Particles, color: color, relief: float) {
     if surely(relief == 0) {
         return particle.position
@@ -81,40 +82,41 @@ private fn displace_by_relief(particles: Particles, color: color, relief: float)
     return particle.position + normal * (relief * dot(color.rgb, (0.2126, 0.7152, 0.0722)))
 }
 
-/// Draws each particle as a sprite `size` across: in screen pixels, or with `space: .world` in the
-/// scene's units. A .soft sprite fades toward its rim. With `blend` .add sprites add their light,
-/// and with .opaque they hide what is behind them, have hard edges and ignore opacity.
+/// Draws each particle as a sprite that faces the camera. Any number or colour may be an expression
+/// of `particle`, and so may `lit`.
 ///
-/// A `lit` sprite is a sphere that takes the shot's lights, and casts and receives shadows.
-/// `softness` turns a sprite into a Gaussian halo, at 1 three times as wide. `opacity_variance`
-/// takes up to that much from each one's opacity, always the same. `stretch` draws it out along the
-/// way it moves in that time, with the same light in all. `fade` is how much of it is lost with
-/// distance: none at half the distance of what the camera looks at, and all from one and a half.
+/// A .soft sprite fades toward its rim, and `softness` turns any shape into a Gaussian halo. An
+/// .opaque one has hard edges and ignores opacity. A `lit` one takes the shot's lights, and casts
+/// and receives shadows. `stretch` keeps a sprite's total light, so a longer streak is fainter.
+/// With distance a sprite loses `fade` × clamp(depth / D - 0.5) of its light, where D is the
+/// distance from the camera to its target.
 ///
-/// Each particle is drawn as `children` sprites. On a grid they fill the cell between it and its
-/// neighbours, however the sheet folds; otherwise they lie within `spread` of it. `relief` lifts a
-/// white sprite that far, and a darker one less: off a flat emitter, or away from another's centre.
+/// `children` make a simulation look denser. Those of a grid emitter fill the cell between a
+/// particle and its neighbours, however the sheet folds. `relief` lifts a sprite off a flat
+/// emitter, or away from the centre of any other, in proportion to its luminance.
 ///
 /// Opaque sprites leave out the children that would make more than 1.5 sprites for each pixel of
 /// the frame, and small ones grow to cover for them. Millions draw fastest, and in the least
 /// memory, if they are opaque and unstretched and `size` is a plain number of screen pixels up to
 /// 2.
+///
+/// Example: points(swarm, size: 6, color: mix(#2060ff, #ffffff, particle.random), blend: .add)
 fn points(
     particles: Particles,
-    size: float = 4 in 0..unbounded,
-    space: .screen | .world,
-    shape: .soft | .dot | .square,
+    size: float = 4 in 0..unbounded, // its diameter, in the units of `space`
+    space: .screen | .world, // screen pixels, or the scene's units
+    shape: .soft | .dot | .square, // a blurred disc, a sharp one, or a square
     color: color = #ffffff,
     opacity: float = 1 in 0..1,
-    blend: .alpha | .add | .opaque,
-    lit: bool = false,
-    softness: float = 0 in 0..1,
-    opacity_variance: float = 0 in 0..1,
-    stretch: float = 0s in 0..unbounded,
-    fade: float = 0 in 0..1,
-    const children: int = 1 in 1..16,
-    spread: float = 1 in 0..unbounded,
-    relief: float = 0,
+    blend: .alpha | .add | .opaque, // a sprite covers what is behind, adds to it, or hides it
+    lit: bool = false, // shades each sprite as a sphere
+    softness: float = 0 in 0..1, // at 1 the halo is three times as wide as `size`
+    opacity_variance: float = 0 in 0..1, // each loses a fixed random share, up to this
+    stretch: float = 0s in 0..unbounded, // seconds of its motion that it is drawn out along
+    fade: float = 0 in 0..1, // the share of its light that distance can take
+    const children: int = 1 in 1..16, // sprites for each particle
+    spread: float = 1 in 0..unbounded, // how far children lie from it, in units; not on a grid
+    relief: float = 0, // how far a white sprite is lifted, in units
 ) -> Layer {
     let source = particle_source(particles.shown, particles.setup)
     let halo = blend == .opaque || surely(softness == 0) ? 0 : clamp(softness)

@@ -30,20 +30,22 @@ private fn walls_of(half: vec3, frame: float) {
     ]
 }
 
-// How much of the sky a point inside sees: less near each other wall.
-private fn room_openness(local: vec3, normal: vec3, half: vec3) {
+// The ambient occlusion term of a point on a wall: lower near each other wall.
+private fn room_occlusion(local: vec3, normal: vec3, half: vec3) {
     let gaps = max(half - (abs(local.x), abs(local.y), -local.z), 0)
     let closeness = 1 / (1 + gaps * (4 / max(min(half.x, min(half.y, 2 * half.z)), 1e-9)))
     let open = 1 - 0.45 * closeness * closeness * (1 - abs(normal))
     return open.x * open.y * open.z
 }
 
-/// A box about the origin, open toward +Z, whose walls darken where they meet. `frame` is the width
-/// of a flat rim about the opening. It takes light and shadows, and casts none; the key light's
-/// shadows cover it.
+/// Draws a box to stand things in, about the origin and open toward +Z. Its walls darken where they
+/// meet. It takes light and shadows, and casts none. The key light's shadow map is fitted to a
+/// shot's first room.
+///
+/// Example: room(size: (300, 180, 160), frame: 12, color: #e8e0d4)
 fn room(
-    uniform size: vec3 = (240, 160, 120) in 0..unbounded,
-    uniform frame: float = 0 in 0..unbounded,
+    uniform size: vec3 = (240, 160, 120) in 0..unbounded, // width, height, depth, in units
+    uniform frame: float = 0 in 0..unbounded, // the width of a rim about the opening, in units
     uniform color: color = #f2f0ec,
 ) -> Layer {
     let walls = table(walls_of(size / 2, frame))
@@ -66,12 +68,13 @@ fn room(
     let own = faces[primitive_index]
     let local = interpolate_corners(own.corners, barycentrics(own.triangle))
     let is_wall = primitive_index < 2 * 5
-    let openness = is_wall ? room_openness(local, own.normal, size / 2) : 1
-    let shade = shade(color.rgb * openness, in_world(local), own.world_normal)
-    let stage = ShadowRegion(placement.origin, (length(size) / 2 + frame) * placement_scale())
+    let occlusion = is_wall ? room_occlusion(local, own.normal, size / 2) : 1
+    let shaded = shade(color.rgb * occlusion, in_world(local), own.world_normal)
+    let shadow_region =
+        ShadowRegion(placement.origin, (length(size) / 2 + frame) * placement_scale())
     let aov = Aov(normal: own.world_normal)
     return Layer(
-        solids: triangle_solid(len(faces), own.triangle, shade, aov, 4),
-        stages: stage,
+        solids: triangle_solid(len(faces), own.triangle, shaded, aov, 4),
+        stages: shadow_region,
     )
 }

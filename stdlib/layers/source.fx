@@ -1,4 +1,7 @@
 // The particles that a layer draws, and how `where:` selects among them.
+//
+// A particle layer makes a `particle_source`, reads it through `map_particles`, and lists it in the
+// `sources` of its Layer. That is all that `where:` needs.
 
 import std.geometry.shape (point)
 import std.sim.particle (particle)
@@ -16,7 +19,15 @@ private fn simulation_outlines(setup: SimulationSetup) {
 
 private fn select_all() => Selection(true, map(1, fn(i) => true))
 
-fn particle_source(particles: array, setup: SimulationSetup) {
+/// The particles for a layer to draw, which `where:` can select from. Read them with
+/// `map_particles`, and list the source in the layer's `sources`: without that the scene does not
+/// compile.
+///
+/// Example: source.particle_source(swarm.shown, swarm.setup)
+fn particle_source(
+    particles: array, // of Particle, such as the `shown` of a simulation
+    setup: SimulationSetup, // that simulation's `setup`
+) -> ParticleSource {
     return ParticleSource(
         particles,
         signal(select_all()),
@@ -25,12 +36,20 @@ fn particle_source(particles: array, setup: SimulationSetup) {
     )
 }
 
-fn is_selected_in(source: ParticleSource, i: int) {
+/// Whether `where:` selects element `i` of a source's particles, be it alive or not.
+fn is_selected_in(source: ParticleSource, i: int) -> bool {
     return source.selection.is_all || source.selection.flags[i]
 }
 
-/// `value`, an expression of `particle`, for each particle of a source.
-fn map_particles(source: ParticleSource, value) {
+/// An array of `value` for each particle of a source. In it `particle.alive` is also false for
+/// those that `where:` leaves out, so draw only the living. It costs one pass, and stores the
+/// fields that are read.
+///
+/// Example: source.map_particles(source.particle_source(swarm.shown, swarm.setup), particle.alive)
+fn map_particles(
+    source: ParticleSource,
+    value, // an expression of `particle`: a number, or a list or record of them
+) -> array {
     return map(len(source.particles), fn(i) {
         let own = source.particles[i]
         return bind(value, particle, with(own, alive: own.alive && is_selected_in(source, i)))
@@ -44,7 +63,9 @@ private fn narrow_selection(source: ParticleSource, condition: bool) {
     return Selection(false, flags)
 }
 
-fn layer_where(layer: Layer, condition: bool) {
+/// A layer with `where: condition`. A condition that depends on `particle` narrows the selection of
+/// each of its sources, at a pass over each; any other turns the whole layer on and off.
+fn layer_where(layer: Layer, condition: bool) -> Layer {
     if surely(condition) {
         return layer
     }
@@ -62,13 +83,17 @@ fn layer_where(layer: Layer, condition: bool) {
     return with(bind(layer, selections, narrower), sources: layer.sources)
 }
 
-/// Settles all that `where:` and `enabled:` might still have changed.
-fn resolve_selections(layer: Layer) {
+/// A layer with its selections and `showing` bound, so that no `where:` can change them. A shot
+/// does this last.
+fn resolve_selections(layer: Layer) -> Layer {
     let selections = [for source in layer.sources: source.selection]
     return bind(layer, [showing, selections], [true, [for each in selections: select_all()]])
 }
 
-/// The id of the particle that `primitive_index` belongs to, where each has so many primitives.
-fn owner_id(source: ParticleSource, each: int = 1) {
+/// The id of the particle that primitive `primitive_index` belongs to, for the id AOV.
+fn owner_id(
+    source: ParticleSource,
+    each: int = 1, // primitives for each particle, which lie together
+) -> int {
     return source.particles[div(primitive_index, each)].id
 }

@@ -1,14 +1,14 @@
 // Sprites: how one lies on the screen, covers a pixel and casts a shadow.
 
 import std.sim.particle (particle)
-import std.render.layer (Layer, ParticleSource)
-import std.render.lighting (shade)
-import std.render.marks (
+import std.render.coverage (
     ScreenPrimitive, coverage_layer, defocus, edge_coverage, is_visible_paint, size_scale,
     touches_strip,
 )
-import std.render.primitives (Footprint, footprint, pixel, primitive_index)
-import std.render.shadow (ball_casters)
+import std.render.layer (Layer, ParticleSource)
+import std.render.lighting (shade)
+import std.render.primitives (Footprint, OpaquePrimitives, footprint, pixel, primitive_index)
+import std.render.shadow (Ball, ball_casters)
 import std.render.splats (point_splats, splat_casters)
 import std.render.view (
     depth_of, direction_in_view, focal_pixels, in_view, in_world, near_plane, pixel_scale,
@@ -17,7 +17,7 @@ import std.render.view (
 import std.layers.source (map_particles)
 
 // A sprite under about a pixel across is drawn that wide and fainter, so that it does not flicker.
-private least_radius = 0.75
+private min_radius = 0.75
 
 // At full softness a halo reaches this many radii beyond its sprite.
 private halo_growth = 2
@@ -25,20 +25,20 @@ private halo_growth = 2
 // In pixels. Beyond it, floats cannot keep a streak's width.
 private longest_streak = 8192
 
-// A streak is its sprite drawn out along one axis. `squeeze` lies along that, and undoes it.
-private record Sprite(
+/// A sprite as it lies in the picture. Lengths are in picture pixels.
+record Sprite(
     footprint: Footprint,
     center: vec2,
     radius: float,
-    inverse_square: float, // of the radius
+    inverse_square: float, // 1 / radius²
     softness: float,
-    halo_inverse_square: float,
-    squeeze: vec2,
+    halo_inverse_square: float, // the same for its halo
+    squeeze: vec2, // lies along a streak, and undoes its stretch
     girth: float, // how far it reaches from its axis, times the length of `squeeze`
     inverse_depth: float,
-    paint: vec4,
+    paint: vec4, // premultiplied
     is_lit: bool,
-    bokeh: float = 0, // how far it has become the lens's own disc
+    bokeh: float = 0, // how far it has become the lens's own disc, from 0 to 1
 )
 
 // Pixels a second.
@@ -68,29 +68,36 @@ private fn streak_of(travel: vec2, radius: float, shape: enum) {
     return Streak(dilution, axis * squeeze, widest * squeeze, reach)
 }
 
-/// How `points` was asked to draw. Each number is an expression of `particle`.
+/// How sprites are drawn, as the parameters of `points` say. Each number, and `lit`, is an
+/// expression of `particle`.
 record SpriteStyle(
-    size: float,
-    space: enum,
-    shape: enum,
-    blend: enum,
+    size: float, // the diameter, in the units of `space`
+    space: .screen | .world,
+    shape: .soft | .dot | .square,
+    blend: .alpha | .add | .opaque,
     lit: bool,
     softness: float,
-    stretch: float,
-    const is_splat: bool = false,
+    stretch: float, // in seconds
+    const is_splat: bool = false, // draws them as point splats: see `max_splat_size`
 )
 
-fn sprite_at(position: vec3, paint: vec4, style: SpriteStyle) {
+/// The sprite of `particle`, which is drawn only if that is alive. Store one for each particle with
+/// `map_particles`, and draw them with `sprite_layer`.
+fn sprite_at(
+    position: vec3, // in the layer's space
+    paint: vec4, // premultiplied: see `paint`
+    style: SpriteStyle,
+) -> Sprite {
     let is_opaque = style.blend == .opaque
     let seen = project(position)
     let sharp = max(style.size, 0) / 2 * size_scale(style.space, seen)
     let lens = defocus(sharp, seen.inverse_depth, style.blend)
     let wanted = lens.radius
-    let radius = clamp(wanted, is_opaque ? 1e-3 : least_radius, 1e6)
+    let radius = clamp(wanted, is_opaque ? 1e-3 : min_radius, 1e6)
     let halo = radius * (1 + halo_growth * style.softness)
     let travel = screen_velocity(position, particle.velocity) * style.stretch
     let streak = surely(style.stretch == 0) ? Streak() : streak_of(travel, radius, style.shape)
-    let faintness = min(wanted * (1 / least_radius), 1) * lens.share
+    let faintness = min(wanted * (1 / min_radius), 1) * lens.share
     let thinned = is_opaque ? paint : paint * (faintness * faintness * streak.dilution)
     let is_seen = particle.alive && seen.depth > near_plane && sharp > 0
     let is_drawn = is_seen && is_visible_paint(thinned, style.blend)
@@ -174,13 +181,14 @@ private fn shade_as_sphere(sprite: Sprite, offset: vec2) {
     )
 }
 
+/// A layer that draws an array of sprites. The caller adds its `sources` and `casters`.
 fn sprite_layer(
-    sprites: array,
-    const count: int,
-    item: int,
+    sprites: array, // of Sprite
+    const count: int, // the most that the array can hold, at any size of frame
+    item: int, // for the id AOV; an expression of `primitive_index`
     style: SpriteStyle,
-    const tiles: float,
-) {
+    const tiles: float, // the tiles that a sprite touches, on average
+) -> Layer {
     let stored = sprites[primitive_index]
     let own = used(particle, style.lit) ? stored : with(stored, is_lit: style.lit)
     let offset = sprite_offset(own, style)
@@ -190,7 +198,7 @@ fn sprite_layer(
     let side = (-own.squeeze.y, own.squeeze.x)
     let is_on_streak = touches_strip(dot(pixel - own.center, side), side, own.girth)
     let touches = surely(style.stretch == 0) || is_on_streak
-    let mark = ScreenPrimitive(
+    let primitive = ScreenPrimitive(
         own.footprint,
         surface.paint,
         coverage,
@@ -198,7 +206,7 @@ fn sprite_layer(
         touches,
         surface.normal,
     )
-    let layer = coverage_layer(count, mark, item, style.blend, tiles)
+    let layer = coverage_layer(count, primitive, item, style.blend, tiles)
     if !style.is_splat {
         return layer
     }
@@ -206,12 +214,19 @@ fn sprite_layer(
     return Layer(solids: point_splats(layer.solids[0], len(sprites), own.center, size))
 }
 
-/// One ball for each particle, as wide as all its children together.
-fn sprite_casters(source: ParticleSource, position: vec3, style: SpriteStyle, children: int) {
+/// What lit sprites put in the shadow map: a ball for each particle. Its disc has the area of all
+/// the particle's `children` together. It costs a pass over the particles, and that of
+/// `ball_casters`.
+fn sprite_casters(
+    source: ParticleSource,
+    position: vec3, // in the layer's space; an expression of `particle`
+    style: SpriteStyle,
+    children: int,
+) -> OpaquePrimitives {
     let unit = style.space == .world ? placement_scale() :
         abs(depth_of(position)) * (2 / (1080 * view.focal))
     let is_cast = showing && particle.alive && style.lit
     let radius = is_cast ? style.size * unit * (sqrt(children) / 2) : 0
-    let balls = map_particles(source, record(center: in_world(position), radius: radius))
+    let balls = map_particles(source, Ball(in_world(position), radius))
     return (style.is_splat ? splat_casters : ball_casters)(len(balls), fn(i) => balls[i])
 }

@@ -12,18 +12,18 @@ import std.sim.simulate (Particles)
 import std.sim.state (
     LifeCycle, ParticleState, SimulationSetup, life_cycle_of, living, setup_at, to_particle,
 )
+import std.render.coverage (paint)
 import std.render.layer (Layer)
-import std.render.marks (paint)
 import std.render.segments (PolylineVertex, line_end, polyline_segments, segment_layer)
 import std.layers.source (is_selected_in, owner_id, particle_source)
 
 /// The recent past of some particles, for `curves` and `glyphs`.
 record Trails(
-    heads: array, // the particles as they are shown
+    heads: array, // of Particle: each trail's, as it is shown
     latest: array, // their knots at the step that is shown
-    past: array, // a row of samples for each
+    past: array, // a row of knots for each trail, newest first
     const samples: int,
-    lead: float, // the age of the newest sample
+    lead: float, // the age of the newest sample, in intervals
     setup: SimulationSetup,
 )
 
@@ -58,8 +58,8 @@ private fn knot_of(body: ParticleState) {
 // four standard deviations more than are expected.
 private fn traced_ids(const count: int, const part: float) {
     let expected = count * part
-    let room = min(int(ceil(expected + 4 * sqrt(expected * (1 - part)))) + 2, count)
-    return expand(map(count, fn(id) => bind(fraction(part), particle.id, id)), room).owners
+    let capacity = min(int(ceil(expected + 4 * sqrt(expected * (1 - part)))) + 2, count)
+    return expand(map(count, fn(id) => bind(fraction(part), particle.id, id)), capacity).owners
 }
 
 // Each traced particle at one step.
@@ -71,14 +71,16 @@ private fn knots_at(particles: Particles, ids: array, bodies: array) {
     })
 }
 
-/// Remembers where the particles that `fraction(fraction)` selects have been: `samples` places, one
-/// every `interval` steps. So a trail lasts (samples - 1) × interval steps. It draws nothing
-/// itself.
+/// Remembers where some of the particles have been, for `curves` and `glyphs` to draw. It draws
+/// nothing itself. A trail lasts (samples - 1) × interval steps: by default about a second, at 60
+/// steps a second. All the trails together hold at most 16,777,216 samples.
+///
+/// Example: curves(trails(swarm, fraction: 0.2, samples: 64))
 fn trails(
     particles: Particles,
-    const fraction: float = 0.1 in 0..1,
-    const samples: int = 32 in 2..1024,
-    const interval: int = 2 in 1..1024,
+    const fraction: float = 0.1 in 0..1, // the share of the particles, as `fraction` selects them
+    const samples: int = 32 in 2..1024, // the places that each trail keeps
+    const interval: int = 2 in 1..1024, // steps of the simulation from one to the next
 ) -> Trails {
     let ids = traced_ids(particles.count, fraction)
     let size = float(len(ids)) * samples
@@ -166,8 +168,9 @@ private fn trail_point(trails: Trails, trail: int, span: int, u: float) {
     )
 }
 
-/// Each particle as it was at the far end of its trail.
-fn trail_tails(trails: Trails) {
+/// An array of each trail's particle, as it was at the far end of the trail. It costs one pass,
+/// which reads every sample.
+fn trail_tails(trails: Trails) -> array {
     return map(len(trails.heads), fn(trail) {
         var last = -1
         for span in range(0, trails.samples) {
@@ -179,24 +182,25 @@ fn trail_tails(trails: Trails) {
     })
 }
 
-/// Draws trails as smooth lines, `width` screen pixels wide at the head. At the tail they have lost
-/// `taper` of that width and `fade` of their opacity. They break where a particle was born again or
-/// wrapped. Each stretch between two samples is drawn as `pieces` straight lines. In the other
-/// parameters `particle` is as it was at each place, and in `where:` as it is now. `blend` is as
-/// for `points`.
+/// Draws trails as smooth lines. They break where a particle was born again or wrapped.
+///
+/// Any number or colour but `pieces` may be an expression of `particle`, which is as it was at each
+/// place along the trail. In `where:` it is as it is now.
+///
+/// Example: curves(trails(swarm), width: 2, color: #80d0ff, blend: .add)
 fn curves(
     trails: Trails,
-    width: float = 1.2 in 0..unbounded,
-    taper: float = 0.7 in 0..1,
-    fade: float = 1 in 0..1,
+    width: float = 1.2 in 0..unbounded, // at the head, in screen pixels
+    taper: float = 0.7 in 0..1, // the share of that width that is lost at the tail
+    fade: float = 1 in 0..1, // the share of the opacity that is lost at the tail
     color: color = #ffffff,
     opacity: float = 1 in 0..1,
-    blend: .alpha | .add | .opaque,
-    const pieces: int = 2 in 1..16,
+    blend: .alpha | .add | .opaque, // as for `points`
+    const pieces: int = 2 in 1..16, // straight lines from one sample to the next
 ) -> Layer {
     let source = particle_source(trails.heads, trails.setup)
     let last = trails.samples * pieces
-    let corners = map((last + 1, len(trails.heads)), fn(at) {
+    let vertices = map((last + 1, len(trails.heads)), fn(at) {
         let span = min(div(at.x, pieces), trails.samples - 1)
         let point = trail_point(trails, at.y, span, (at.x - span * pieces) * (1 / pieces))
         let faded = paint(color, opacity, 1 - fade * point.age, blend)
@@ -204,6 +208,6 @@ fn curves(
         let leads_on = point.is_drawn && at.x < last && is_selected_in(source, at.y)
         return PolylineVertex(bind(end, particle, point.particle), leads_on)
     })
-    let segments = polyline_segments(corners, blend)
+    let segments = polyline_segments(vertices, blend)
     return segment_layer(segments, owner_id(source, last + 1), blend, 4, [source])
 }

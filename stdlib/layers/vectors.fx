@@ -1,27 +1,27 @@
-// Strokes that show how particles move.
+// Lines that show the velocity of particles, or another vector.
 
 import std.sim.particle (particle)
 import std.sim.simulate (Particles)
+import std.render.coverage (paint)
 import std.render.layer (Layer)
-import std.render.marks (paint)
 import std.render.primitives (primitive_index)
 import std.render.segments (line_end, segment, segment_layer)
 import std.layers.source (map_particles, particle_source)
 
-/// Draws a line from each particle to where its velocity would take it in `scale` seconds, or to
-/// where it came from if that is negative. `of` shows another vector in the velocity's place. The
-/// line is `width` screen pixels wide. At its far end it has lost `taper` of that width and `fade`
-/// of its opacity. `blend` is as for `points`.
+/// Draws a line from each particle along its velocity, or along another vector. It ends at
+/// position + `of` × `scale`. Any number, vector or colour may be an expression of `particle`.
+///
+/// Example: vectors(swarm, scale: -0.2s, color: #ffd080, taper: 1, fade: 1)
 fn vectors(
     particles: Particles,
-    scale: float = 0.15s,
-    width: float = 1.2 in 0..unbounded,
+    scale: float = 0.15s, // seconds of travel; under 0 the line trails behind
+    width: float = 1.2 in 0..unbounded, // at the particle, in screen pixels
     color: color = #ffffff,
     opacity: float = 1 in 0..1,
-    blend: .alpha | .add | .opaque,
-    taper: float = 0 in 0..1,
-    fade: float = 0 in 0..1,
-    of: vec3 = particle.velocity,
+    blend: .alpha | .add | .opaque, // as for `points`
+    taper: float = 0 in 0..1, // the share of that width that is lost at the far end
+    fade: float = 0 in 0..1, // the share of the opacity that is lost at the far end
+    of: vec3 = particle.velocity, // the vector to show
 ) -> Layer {
     let source = particle_source(particles.shown, particles.setup)
     let root = line_end(particle.position, width, paint(color, opacity, 1, blend))

@@ -1,8 +1,10 @@
 // Blend modes, on premultiplied light.
 
-fn over(above: vec4, below: vec4) => above + below * (1 - above.a)
+/// One premultiplied colour over another: above + below × (1 - above.a).
+fn over(above: vec4, below: vec4) -> vec4 => above + below * (1 - above.a)
 
-fn composite(above: vec4, blend: enum, below: vec4) {
+/// One premultiplied colour on another, in a blend mode.
+fn composite(above: vec4, blend: .normal | .add | .multiply | .screen, below: vec4) -> vec4 {
     if blend == .normal {
         return over(above, below)
     }

@@ -76,8 +76,14 @@ private fn downsample(picture: array) {
     return both
 }
 
-/// A small picture at a larger `size`, in a rectangle of that, as an expression of `pixel_index`.
-fn upsample(small: array, size: ivec2, origin: ivec2, part: ivec2) {
+/// A small picture enlarged by a quadratic B-spline, as an expression of `pixel_index`. It costs
+/// one pass, over the rows of `small` that are needed.
+fn upsample(
+    small: array, // a 2D array of vec3
+    size: ivec2, // of the whole larger picture
+    origin: ivec2, // of the rectangle of it that is wanted
+    part: ivec2, // that rectangle's size
+) -> vec3 {
     let from = extent(small)
     let count = min(int(part.y * from.y / size.y) + 6, from.y)
     let first = clamp(int(origin.y * from.y / size.y) - 2, 0, from.y - count)
@@ -88,9 +94,9 @@ fn upsample(small: array, size: ivec2, origin: ivec2, part: ivec2) {
     return upsample_line(read, from.y, size.y, origin.y + pixel_index.y)
 }
 
-// The light over a threshold in those of `count` rows that the surveyed rows reach, at the frame's
-// width. They lie in a ring. One that needs more of the frame holds its sum so far, and the next
-// band goes on from that, so the bands change no bit.
+// The light over a threshold in those of `count` rows that this band of the prepass reaches, at the
+// frame's width. They lie in a ring. One that needs more of the frame holds its sum so far, and the
+// next band goes on from that, so the bands change no bit.
 private fn bright_rows(picture: array, threshold: float, count: int) {
     let band = prepass_rows()
     let scale = count / resolution.y
@@ -151,9 +157,13 @@ private fn blur_pyramid(finest: array, one: int) {
     return here
 }
 
-/// The glow of the frame, small. Until a bloom prepass ends, it is the bright light that has been
-/// found.
-fn bloom_image(picture: array, threshold: float) {
+/// The bloom of a frame, as a picture 180 rows high. Until a bloom prepass ends, it is the bright
+/// light that has been found so far. It costs one pass over the frame, and some twenty over small
+/// pictures.
+fn bloom_image(
+    picture: array, // of vec3: the light in the region
+    threshold: float, // only the light over this blooms
+) -> array {
     let columns =
         clamp(int(bloom_rows * resolution.x / resolution.y + 0.5), 1, 8 * bloom_rows)
     // What is scaled by this is data and not code, so that the levels share their kernels.

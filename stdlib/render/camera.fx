@@ -4,23 +4,24 @@ import std.core.axes (rotate_about)
 import std.core.intrinsics (input)
 import std.core.precise (PrecisePoint, precise_add)
 
-/// An eye, at `eye` from `origin`, with three unit axes. `focal` is the distance at which the frame
-/// is 2 high, `distance` that of what it looks at, and `focus` that of what is sharp.
+/// Where a shot is seen from, and through what lens. `orbit` and `look` make one.
 record Camera(
     origin: PrecisePoint = PrecisePoint(),
-    eye: vec3 = 0,
-    right: vec3 = 0,
+    eye: vec3 = 0, // from `origin`
+    right: vec3 = 0, // these three axes have length 1
     up: vec3 = 0,
     forward: vec3 = 0,
-    focal: float = 0,
-    distance: float = 0,
-    focus: float = 0,
-    aperture: float = 0,
+    focal: float = 0, // the distance at which the frame is 2 high
+    distance: float = 0, // to what it looks at
+    focus: float = 0, // the distance to what is sharp
+    aperture: float = 0, // the lens's radius, in units; 0 is a pinhole
 )
 
-fn eye_position(camera: Camera) => precise_add(camera.origin, camera.eye)
+/// Where a camera's eye is, at full precision.
+fn eye_position(camera: Camera) -> PrecisePoint => precise_add(camera.origin, camera.eye)
 
-fn rotate_camera(camera: Camera, axis: vec3, angle: float) {
+/// A camera turned in place by `angle`, about an axis of length 1.
+fn rotate_camera(camera: Camera, axis: vec3, angle: float) -> Camera {
     return with(
         camera,
         right: rotate_about(camera.right, axis, angle),
@@ -29,9 +30,9 @@ fn rotate_camera(camera: Camera, axis: vec3, angle: float) {
     )
 }
 
-/// The preview's mouse moves the camera about what it looks at, through these inputs. Untouched,
-/// they change no bit.
-fn steer_camera(camera: Camera) {
+/// A camera as the preview's mouse has moved it about what it looks at. It does so through inputs,
+/// which change no bit while they are untouched.
+fn steer_camera(camera: Camera) -> Camera {
     let raised = rotate_camera(camera, camera.right, -input("view_elevation", 0))
     let turned = rotate_camera(raised, (0, 1, 0), input("view_azimuth", 0))
     let zoom = input("view_zoom", 1)

@@ -1,4 +1,6 @@
-// The pack that is built into libfx, for the flat layers that a host adds: see runtime/flat/.
+// The pack that is built into libfx, which draws the flat layers that a host adds.
+//
+// See runtime/flat/.
 
 import std.core.dither (second_dither_threshold)
 import std.core.intrinsics (input)

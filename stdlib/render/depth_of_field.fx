@@ -1,4 +1,4 @@
-// Depth of field for what is opaque, and for the sky. Sprites blur themselves.
+// Depth of field for what is opaque, and for the sky. Blended primitives blur themselves.
 //
 // Each pixel of a reduced picture gathers from every pixel in reach, so there is no noise. What is
 // nearer spreads over it by its own blur, and the rest shows through by the pixel's. So a sharp
@@ -17,18 +17,18 @@ import std.render.region (
 import std.render.request (is_transparent)
 import std.render.view (resolution)
 
-// A spot is a pixel of the reduced picture, and this many of the frame's wide.
+// How many of the frame's pixels wide a texel of the reduced picture is.
 private fn reduction_factor(camera: Camera) => int(ceil(widest_blur(camera) / focus_tile))
 
-// Arrays of spots have room for the smallest. The rest of that room is left empty.
+// Arrays of texels have room for the least reduction. The rest of that room is left empty.
 private fn reduced_size() => region_cells(div(resolution.y + focus_rows - 1, focus_rows)).size
 
 private record BlurSample(light: vec3, alpha: float, radius: float, density: float)
 
-// A spot for each square of `side` pixels, at the depth of the nearest.
+// A texel for each square of `side` pixels, at the depth of the nearest.
 private fn reduce_picture(sharp: array, side: int, camera: Camera) {
     let cells = region_cells(side)
-    let spots = map(reduced_size(), fn(at) {
+    let texels = map(reduced_size(), fn(at) {
         if any(at >= cells.size) {
             return BlurSample(0, 0, 0, 0)
         }
@@ -47,12 +47,12 @@ private fn reduce_picture(sharp: array, side: int, camera: Camera) {
         let mean = light * (1 / (side * side))
         return BlurSample(mean.rgb, stored_alpha(mean.a), radius, 1 / area)
     })
-    return spots
+    return texels
 }
 
 // For each tile, the widest blur in it or beside it.
-private fn blur_reaches(spots: array) {
-    let tiles = div(extent(spots) + focus_tile - 1, focus_tile)
+private fn blur_reaches(texels: array) {
+    let tiles = div(extent(texels) + focus_tile - 1, focus_tile)
     let widest_in = fn(picture, corner, side) {
         var widest = 0.0
         for y in range(0, side) {
@@ -63,18 +63,18 @@ private fn blur_reaches(spots: array) {
         }
         return widest
     }
-    let own = map(tiles, fn(at) => widest_in(spots.radius, at * focus_tile, focus_tile))
+    let own = map(tiles, fn(at) => widest_in(texels.radius, at * focus_tile, focus_tile))
     let reaches = map(tiles, fn(at) => widest_in(own, at - 1, 3))
     return reaches
 }
 
 private tap_distances = map(ivec2(focus_tile + 1), fn(at) => length(vec2(at)))
 
-// The blurred light at a spot, and the share of it that comes from nearer ones. Only the first
-// `size` spots are in the frame. Any `reach` that is long enough gives the same bits, since the
+// The blurred light at a texel, and the share of it that comes from nearer ones. Only the first
+// `size` texels are in the frame. Any `reach` that is long enough gives the same bits, since the
 // taps that it leaves out are well past the edge of every disc.
-private fn gather_blur(spots: array, size: ivec2, reach: float, at: ivec2) {
-    let own = spots[at].radius
+private fn gather_blur(texels: array, size: ivec2, reach: float, at: ivec2) {
+    let own = texels[at].radius
     let rows = min(int(reach + 0.5), focus_tile)
     var front = vec4(0)
     var back = vec4(0)
@@ -82,7 +82,7 @@ private fn gather_blur(spots: array, size: ivec2, reach: float, at: ivec2) {
     for y in range(max(-rows, -at.y), min(rows + 1, size.y - at.y)) {
         let columns = min(int(sqrt((reach + 0.501) * (reach + 0.501) - y * y)), focus_tile)
         for x in range(-columns, columns + 1) {
-            let other = spots[at + (x, y)]
+            let other = texels[at + (x, y)]
             let is_inside = at.x + x >= 0 && at.x + x < size.x
             let edge = is_inside ? 0.5 - tap_distances[abs(x), abs(y)] : -1e3
             let nearer = clamp(other.radius - own - 0.5)
@@ -99,7 +99,7 @@ private fn gather_blur(spots: array, size: ivec2, reach: float, at: ivec2) {
     return record(light: light.rgb, alpha: stored_alpha(light.a), veil: veil, radius: own)
 }
 
-// Between the four spots nearest to a place among all those of the frame, favouring those at the
+// Between the four texels nearest to a place among all those of the frame, favouring those at the
 // pixel's own depth.
 private fn upsample_blur(soft: array, cells: Cells, place: vec2, radius: float) {
     let corner = ivec2(floor(place)) - cells.first
@@ -108,11 +108,11 @@ private fn upsample_blur(soft: array, cells: Cells, place: vec2, radius: float) 
     var veil = 0.0
     var weights = 0.0
     for offset in [ivec2(0, 0), ivec2(1, 0), ivec2(0, 1), ivec2(1, 1)] {
-        let spot = soft[clamp(corner + offset, 0, cells.within - 1)]
+        let texel = soft[clamp(corner + offset, 0, cells.within - 1)]
         let share = abs(1 - offset - part)
-        let weight = share.x * share.y * clamp(2 - abs(spot.radius - radius), 0.02, 1)
-        light += vec4(spot.light, stored_alpha(spot.alpha)) * weight
-        veil += spot.veil * weight
+        let weight = share.x * share.y * clamp(2 - abs(texel.radius - radius), 0.02, 1)
+        light += vec4(texel.light, stored_alpha(texel.alpha)) * weight
+        veil += texel.veil * weight
         weights += weight
     }
     return record(light: light * (1 / weights), veil: veil * (1 / weights))
@@ -122,11 +122,11 @@ private fn upsample_blur(soft: array, cells: Cells, place: vec2, radius: float) 
 private fn apply_depth_of_field(sharp: array, camera: Camera) {
     let side = reduction_factor(camera)
     let cells = region_cells(side)
-    let spots = reduce_picture(sharp, side, camera)
-    let reaches = blur_reaches(spots)
+    let texels = reduce_picture(sharp, side, camera)
+    let reaches = blur_reaches(texels)
     let soft = map(reduced_size(), fn(at) {
         let reach = all(at < cells.size) ? reaches[at >> bits_for(focus_tile)] : 0
-        return gather_blur(spots, cells.within, reach, at)
+        return gather_blur(texels, cells.within, reach, at)
     })
     let here = sharp[pixel_index]
     let light = vec4(here.light, stored_alpha(here.alpha))
@@ -140,9 +140,14 @@ private fn apply_depth_of_field(sharp: array, camera: Camera) {
     return mix(light, spread.light, softness)
 }
 
-/// Gives `record(light, aov, is_bare, margin)`: a layer over `ground` at `pixel_index`, through
-/// the camera's lens, and how many pixels away that looks.
-fn render_with_lens(layer: Layer, ground: vec4, camera: Camera) {
+/// Draws a layer through a camera's lens, as expressions of `pixel_index`. Gives `record(light,
+/// aov, is_bare, margin)`: the first three as `rasterise` does, and how many pixels away a pixel
+/// reads. An aperture adds six passes to those of `rasterise`.
+fn render_with_lens(
+    layer: Layer,
+    ground: vec4, // the premultiplied light behind it
+    camera: Camera,
+) {
     // The edges of a surface look at the next pixel, and a group may hold one.
     let edges = len(layer.reliefs) + len(layer.overlays) > 0 ? 1 : 0
     let is_plain = len(layer.solids) + len(layer.reliefs) == 0 && !used(pixel_index, ground)

@@ -1,23 +1,26 @@
-// Draw items: flat things as they lie among a picture's pixels. A scene's flat layers and the ones
-// that a host adds both become tables of them.
+// 2D draw items: boxes, text and pictures as they lie among a picture's pixels.
+//
+// A scene's flat layers, and those that a host adds, both become tables of them.
 
-/// A draw item has pixels of its own, which `across` and `down` measure from `origin`.
+/// A box, a text or a picture, placed in picture pixels. It has pixels of its own, which `across`
+/// and `down` measure from `origin`.
 record DrawItem(
     low: vec2, // it touches no pixel whose centre is outside these
     high: vec2,
-    kind: float,
+    kind: float, // one of `item_kinds`
     origin: vec2 = 0,
     across: vec2 = (1, 0),
     down: vec2 = (0, 1),
     color: vec4 = 0, // premultiplied
     reach: vec2 = 0, // half the size of a box or a picture
-    radius: float = 0,
-    stroke: float = 0,
+    radius: float = 0, // of its corners
+    stroke: float = 0, // the width of its border; 0 fills it
     grain: vec2 = 1, // texels, or units of text, in a pixel
     texels: vec2 = 0, // a picture's size
     content: float = 0, // which picture or text
 )
 
+/// The number of each kind of draw item.
 item_kinds = record(
     box: 0,
     text: 1,
@@ -27,15 +30,28 @@ item_kinds = record(
     closing: 5,
 )
 
+/// How many floats a packed draw item takes.
 item_length = 24
 
-fn pack_item(s: DrawItem) {
-    let parts = [s.low, s.high, s.origin, s.across, s.down, s.color, s.reach, s.grain, s.texels]
+/// A draw item as a list of `item_length` floats.
+fn pack_item(item: DrawItem) {
+    let parts = [
+        item.low,
+        item.high,
+        item.origin,
+        item.across,
+        item.down,
+        item.color,
+        item.reach,
+        item.grain,
+        item.texels,
+    ]
     let spread = [for part in parts: [for k in 0..len(part): part[k]]]
-    return flatten([spread, s.kind, s.radius, s.stroke, s.content])
+    return flatten([spread, item.kind, item.radius, item.stroke, item.content])
 }
 
-fn unpack_item(numbers: array, first: int) {
+/// The draw item that is packed in an array of floats, from index `first` on.
+fn unpack_item(numbers: array, first: int) -> DrawItem {
     let pair = fn(k) => vec2(numbers[first + k], numbers[first + k + 1])
     return DrawItem(
         low: pair(0),
@@ -54,16 +70,23 @@ fn unpack_item(numbers: array, first: int) {
     )
 }
 
-fn is_in_box(at: vec2, low: vec2, high: vec2) {
+/// Whether a place is strictly between two corners.
+fn is_in_box(at: vec2, low: vec2, high: vec2) -> bool {
     return at.y > low.y && at.y < high.y && at.x > low.x && at.x < high.x
 }
 
-fn to_item_space(item: DrawItem, at: vec2) {
+/// A place in the picture, in a draw item's own pixels.
+fn to_item_space(item: DrawItem, at: vec2) -> vec2 {
     return vec2(dot(at - item.origin, item.across), dot(at - item.origin, item.down))
 }
 
-/// Exact along the sides, however thin the box is.
-fn box_coverage(at: vec2, reach: vec2, radius: float) {
+/// How much of the pixel at `at` a rounded box about the origin covers. It is exact along the
+/// sides, however thin the box is.
+fn box_coverage(
+    at: vec2,
+    reach: vec2, // half its size
+    radius: float, // of its corners
+) -> float {
     let outside = abs(at) - reach
     let overlap = clamp(0.5 - outside, 0, clamp(2 * reach))
     let bend = min(radius, min(reach.x, reach.y))
@@ -84,10 +107,14 @@ private fn bordered_coverage(item: DrawItem, at: vec2) {
     return coverage
 }
 
-/// What a draw item puts at the pixel centred `at`, premultiplied. `ink(content, at, pixel)` is the
-/// coverage of some text, and `picture(item, at)` the mean of a picture under a pixel. Either is
-/// none if no draw item is of that kind.
-fn shade_item(item: DrawItem, at: vec2, ink: function | none, picture: function | none) {
+/// What a draw item puts at the pixel centred on `at`, premultiplied. Either function may be none
+/// if no draw item is of its kind.
+fn shade_item(
+    item: DrawItem,
+    at: vec2,
+    ink: function | none, // fn(content, at, pixel): the coverage of some text
+    picture: function | none, // fn(item, at): the mean of a picture under a pixel
+) -> vec4 {
     let own = to_item_space(item, at)
     if ink != none && item.kind == item_kinds.text {
         return item.color * ink(int(item.content), own * item.grain, item.grain)

@@ -1,32 +1,39 @@
-// The elements of flat layers, and how they are moved and blended.
+// The elements of flat (2D) layers, and how they are moved and blended.
 
 import std.core.texture (Texture)
 import std.render.lettering (Lettering)
 import std.render.view (showing)
 
-/// `x` and `y` are its own units in screen pixels, and `low` and `high` its box in those. The flats
-/// between an .opening and its .closing are drawn apart, and blended as the latter says.
+/// A box, a text or a picture of a flat layer, or a bracket about some of those. The elements
+/// between an .opening and its .closing are drawn off screen, and blended as the closing says.
 record FlatElement(
     kind: .box | .text | .picture | .opening | .closing,
-    origin: vec2 = 0,
-    x: vec2 = (1, 0),
+    origin: vec2 = 0, // in screen pixels, from the frame's top left
+    x: vec2 = (1, 0), // its own units, in screen pixels
     y: vec2 = (0, 1),
-    low: vec2 = 0,
+    low: vec2 = 0, // the corners of its box, in its own units
     high: vec2 = 0,
     color: vec4 = 1, // not premultiplied
-    radius: float = 0,
-    stroke: float = 0,
+    radius: float = 0, // of its corners, in screen pixels
+    stroke: float = 0, // the width of its border, in screen pixels; 0 fills it
     content: Lettering | Texture | none = none,
-    blend: enum = .normal,
+    blend: .normal | .add | .multiply | .screen = .normal, // of a closing
     const partner: int = 0, // how far on an opening's closing is, or back a closing's opening
 )
 
+/// The blend modes, in the order in which draw items number them.
 flat_blends = [.normal, .add, .multiply, .screen]
 
-fn signed_area(x: vec2, y: vec2) => x.x * y.y - x.y * y.x
+/// The area of the parallelogram that two vectors span, which is negative if they mirror.
+fn signed_area(x: vec2, y: vec2) -> float => x.x * y.y - x.y * y.x
 
-/// `x` and `y` are what become of a screen pixel's width and height.
-fn transform_flat(flat: FlatElement, position: vec2, x: vec2, y: vec2) {
+/// A flat element under an affine transform.
+fn transform_flat(
+    flat: FlatElement,
+    position: vec2, // what becomes of the frame's top left
+    x: vec2, // and of a screen pixel's width
+    y: vec2, // and of its height
+) -> FlatElement {
     let turned = fn(v) => x * v.x + y * v.y
     let scale = sqrt(abs(signed_area(x, y)))
     return with(
@@ -39,7 +46,13 @@ fn transform_flat(flat: FlatElement, position: vec2, x: vec2, y: vec2) {
     )
 }
 
-fn blend_flats(flats: list, opacity: float, blend: enum) {
+/// A list of flat elements, faded and blended as one picture. It gains a pair of brackets if it
+/// needs them.
+fn blend_flats(
+    flats: [FlatElement],
+    opacity: float,
+    blend: .normal | .add | .multiply | .screen,
+) {
     let alpha = clamp(opacity)
     if len(flats) == 1 && blend == .normal {
         return [with(flats[0], color: flats[0].color * (1, 1, 1, alpha))]
@@ -54,4 +67,5 @@ fn blend_flats(flats: list, opacity: float, blend: enum) {
     return flatten([FlatElement(.opening, partner: len(flats) + 1), inside, closing])
 }
 
+/// Whether a flat element is an .opening or a .closing.
 fn is_bracket(flat: FlatElement) => flat.kind == .opening || flat.kind == .closing

@@ -8,13 +8,14 @@ import std.render.blend (over)
 import std.render.draw_items (DrawItem, box_coverage, is_in_box, item_kinds, to_item_space)
 import std.render.flat (FlatElement)
 
-/// A video is not decoded while its picture is hidden.
-fn shown_texture(flat: FlatElement) {
+/// The texture of a flat picture. A video is not decoded while its picture is hidden.
+fn shown_texture(flat: FlatElement) -> Texture {
     return with(flat.content, is_read: flat.content.has_mipmaps || flat.color.a > 0)
 }
 
-/// A picture that lies texel on pixel becomes a .blit, whose origin is its top left corner.
-fn picture_item(item: DrawItem, texture: Texture) {
+/// A picture's draw item, which becomes a blit if it lies texel on pixel. A blit's origin is its
+/// top left corner.
+fn picture_item(item: DrawItem, texture: Texture) -> DrawItem {
     let size = vec2(texture.size)
     let corner = round(item.origin - item.reach)
     let misfit = abs(item.origin - item.reach - corner) + abs(2 * item.reach - size) +
@@ -23,8 +24,9 @@ fn picture_item(item: DrawItem, texture: Texture) {
     return all(misfit < 1 / 1024) && item.radius == 0 ? blit : item
 }
 
-/// A picture over `below`, at a pixel of the frame. The host works out all that the pixels share.
-fn draw_picture(item: DrawItem, texture: Texture, below: vec4, pixel: ivec2) {
+/// A picture over the light `below`, at a pixel of the frame. The host works out all that the
+/// pixels share.
+fn draw_picture(item: DrawItem, texture: Texture, below: vec4, pixel: ivec2) -> vec4 {
     let center = vec2(pixel) + 0.5
     if !is_in_box(center, item.low, item.high) {
         return below
@@ -40,10 +42,10 @@ fn draw_picture(item: DrawItem, texture: Texture, below: vec4, pixel: ivec2) {
     return over(is_inner ? light : light * box_coverage(own, item.reach, item.radius), below)
 }
 
-/// `record(blit, filtered)`: functions that give the light of one of these draw items, at a pixel
-/// of the frame and at a place in its own pixels. Pictures differ only in a load, so they share the
-/// rest.
-fn picture_readers(items: list, textures: list) {
+/// Functions that read any of some pictures, as `record(blit, filtered)`. `blit(item, pixel)` gives
+/// the light at a pixel of the frame, and `filtered(item, at)` that at a place in the item's own
+/// pixels. Pictures differ only in a load, so they share the rest of the code.
+fn picture_readers(items: [DrawItem], textures: [Texture]) {
     let count = len(textures)
     let used = [
         for encoding in encodings if

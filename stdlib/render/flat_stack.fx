@@ -1,5 +1,6 @@
-// How a list of flat elements is drawn. One loop over a table draws them all, so the code is the
-// same however many there are.
+// How a list of flat elements is drawn.
+//
+// One loop over a table draws them all, so the code is the same however many there are.
 
 import std.core.intrinsics (as_data, carried_over)
 import std.core.list (prefix_sums)
@@ -117,9 +118,11 @@ private fn bracket_depth(flats: list) {
 // A pixel passes over this many draw items at once if it is outside the bounds of them all.
 private items_per_run = 16
 
-/// Flats over the premultiplied light `below`, at a pixel. One that none covers keeps its bits. A
-/// picture that comes first is likely to fill the frame, and is faster outside the table.
-fn draw_flats(flats: list, below: vec4, at: ivec2) {
+/// Flat elements over the premultiplied light `below`, at a pixel of the region. A pixel that none
+/// covers keeps its bits. It tests the bounds of each run of 16 elements, and then of those in the
+/// runs that it is in. A picture that comes first is likely to fill the frame, and is drawn outside
+/// the table, which is faster.
+fn draw_flats(flats: [FlatElement], below: vec4, at: ivec2) -> vec4 {
     if len(flats) == 0 || flats[0].kind != .picture {
         return draw_from_table(flats, below, at)
     }
@@ -177,10 +180,11 @@ private fn draw_from_table(flats: list, below: vec4, at: ivec2) {
     return lights[0]
 }
 
-/// For motion blur of the flats over a picture, which is only finished at the last sample: an array
-/// of their mean over nothing, and if that does not tell all that they do, over black and white
-/// too.
-fn accumulate_flats(flats: list) {
+/// The mean of some flat elements over the shutter's samples, for `draw_flats_over`. The picture
+/// under them is only finished at the last sample. So each pixel lists their mean over nothing and,
+/// if a blend mode needs it, over black and white too. It costs a pass, and memory only with motion
+/// blur.
+fn accumulate_flats(flats: [FlatElement]) -> array {
     let is_plain = !uses_blend(flats, .multiply) && !uses_blend(flats, .screen) &&
         !uses_blend(flats, .add)
     let grounds = is_plain ? [vec4(0)] : [vec4(0), vec4(0, 0, 0, 1), vec4(1)]
@@ -213,9 +217,14 @@ private fn over_clipped(flats: list, means: array, below: vec4, at: ivec2) {
     return vec4(light.rgb, plain.a)
 }
 
-/// Flats over light that has been tone mapped, of which a screen shows no more than 1. A pixel that
-/// they leave alone keeps what it has beyond that.
-fn draw_flats_over(flats: list, means: array | none, finished: vec4, at: ivec2) {
+/// Flat elements over tone-mapped light, at a pixel of the region. They see that light clipped to
+/// 1, as a screen shows it. A pixel that they leave alone keeps what it has beyond that.
+fn draw_flats_over(
+    flats: [FlatElement],
+    means: array | none, // from `accumulate_flats`; none if there are no elements
+    finished: vec4,
+    at: ivec2,
+) -> vec4 {
     if len(flats) == 0 {
         return finished
     }

@@ -2,43 +2,64 @@
 
 import std.core.intrinsics (Aside)
 import std.core.text (Text)
+import std.geometry.outline (Outline)
 import std.render.camera (Camera)
 import std.render.flat (FlatElement)
 import std.render.lamp (Lamp, ShadowRegion)
 import std.render.primitives (BlendedPrimitives, DepthLayer, OffscreenGroup, OpaquePrimitives)
 
+/// A named camera among some layers, as `viewpoint` makes it.
 record Viewpoint(name: string, camera: Camera)
 
-/// `parent` is the name of the nearest named layer that holds it, or empty.
-record LayerName(name: string, parent: string = "")
+/// The name that `name:` gave a layer.
+record LayerName(
+    name: string,
+    parent: string = "", // that of the nearest named layer that holds it, or empty
+)
 
-/// Which particles a layer draws. Its flags are only made if `where:` selects some.
-record Selection(is_all: bool, flags: array)
+/// Which particles of a source `where:` selects.
+record Selection(
+    is_all: bool,
+    flags: array, // a bool for each; only made if not `is_all`
+)
 
-/// An array of particles that `where:` can select from. A particle layer makes one, lists it in its
-/// `sources`, and asks `is_selected_in` of each index.
-record ParticleSource(particles: array, selection: Selection, outlines: list, place: record)
+/// The particles that a layer draws, which `where:` can select from. `particle_source`, in
+/// std.layers.source, makes one.
+record ParticleSource(
+    particles: array, // of Particle
+    selection: Selection, // a signal, which `where:` binds
+    outlines: [Outline], // of the simulation's emitters and forces, for the preview
+    place: record, // one Placing, under the simulation's name, for recordings
+)
 
-/// Something that a shot draws.
+/// Something that a shot draws or is lit by: lists of primitives, lights and flat elements.
+///
+/// To write a layer of your own, work out where each thing falls in the picture (`project`, in
+/// std.render.view) and store that in an array. Then say how element `primitive_index` of the array
+/// covers `pixel` (both in std.render.primitives). For discs and outlines, `coverage_layer` in
+/// std.render.coverage makes a Layer of that. std.render.segments has lines, std.render.triangles
+/// has triangles, std.render.lighting has `shade`, and std.layers.source has particles that honour
+/// `where:`. Groups, `enabled:` and `name:` then work with no more code.
 record Layer(
-    batches: [BlendedPrimitives] = [],
-    solids: [OpaquePrimitives] = [],
+    batches: [BlendedPrimitives] = [], // blended from far to near, over what is opaque
+    solids: [OpaquePrimitives] = [], // tested against each other by depth
     casters: [OpaquePrimitives] = [], // what it puts in the shadow map: see `shadow_caster`
-    lamps: [Lamp] = [],
-    overlays: [OffscreenGroup] = [],
-    stages: [ShadowRegion] = [],
-    sources: [ParticleSource] = [],
-    viewpoints: [Viewpoint] = [],
-    names: [LayerName] = [],
-    reliefs: [DepthLayer] = [],
-    shades: [float] = [], // what depth layers put in the shadow map: 1 / depth at `pixel_index`
-    groups: Aside = Aside(), // the places of those in it
-    under: [FlatElement] = [], // flat layers: see `stack_flats`
-    over: [FlatElement] = [],
+    lamps: [Lamp] = [], // its lights, which light the whole shot
+    overlays: [OffscreenGroup] = [], // groups that are drawn off screen, and composited last
+    stages: [ShadowRegion] = [], // the shadow map covers a shot's first
+    sources: [ParticleSource] = [], // the particles that `where:` selects from
+    viewpoints: [Viewpoint] = [], // named cameras, for `camera_at` and the preview
+    names: [LayerName] = [], // of the named layers in it
+    reliefs: [DepthLayer] = [], // opaque pictures with depth, such as a `surface` draws
+    shades: [float] = [], // the depth layers' shadows: 1 / depth from the light, at `pixel_index`
+    groups: Aside = Aside(), // where each group in it is, for recordings
+    under: [FlatElement] = [], // flat elements that lie under the 3D layers
+    over: [FlatElement] = [], // those that lie over them; a flat layer starts here
     text: Text | none = none, // what it says, if it is one label
 )
 
-fn join_layers(layers: list) {
+/// Some layers as one. Flat layers that come before all the 3D ones go under those.
+fn join_layers(layers: [Layer]) -> Layer {
     let flats = stack_flats(layers)
     let drawn = [for layer in layers if has_depth(layer) || len(layer.over) > 0: layer]
     return Layer(
@@ -60,8 +81,8 @@ fn join_layers(layers: list) {
     )
 }
 
-/// Whether a layer draws anything but flats.
-fn has_depth(layer: Layer) {
+/// Whether a layer draws anything in 3D, and not only flat elements.
+fn has_depth(layer: Layer) -> bool {
     return len(layer.batches) + len(layer.solids) + len(layer.reliefs) +
         len(layer.overlays) > 0
 }
@@ -76,24 +97,24 @@ private fn stack_flats(layers: list) {
     )
 }
 
-/// A layer with `change(flats)` for those under it, and likewise for those over it.
-fn map_flats(layer: Layer, change: function) {
+/// A layer with `change(flats)` in place of each of its lists of flat elements.
+fn map_flats(layer: Layer, change: function) -> Layer {
     let changed = fn(flats) => len(flats) > 0 ? change(flats) : []
     return with(layer, under: changed(layer.under), over: changed(layer.over))
 }
 
-/// The layers of a shot, each of which gives its number to all that it draws.
-fn number_layers(layers: list) {
-    let marked = fn(parts, number) {
+/// A shot's layers, each with its number from 1 in the AOVs of all that it draws.
+fn number_layers(layers: [Layer]) {
+    let numbered = fn(parts, number) {
         return [for part in parts: with(part, aov: with(part.aov, layer: number))]
     }
     return [
         for i in 0..len(layers): with(
             layers[i],
-            batches: marked(layers[i].batches, i + 1),
-            solids: marked(layers[i].solids, i + 1),
-            reliefs: marked(layers[i].reliefs, i + 1),
-            overlays: marked(layers[i].overlays, i + 1),
+            batches: numbered(layers[i].batches, i + 1),
+            solids: numbered(layers[i].solids, i + 1),
+            reliefs: numbered(layers[i].reliefs, i + 1),
+            overlays: numbered(layers[i].overlays, i + 1),
         )
     ]
 }

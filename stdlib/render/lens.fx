@@ -3,8 +3,10 @@
 import std.render.camera (Camera)
 import std.render.view (focal_pixels, resolution, view)
 
-/// The reduced picture has at most this many rows, and the widest blur is a tile of it in radius.
+/// The most rows of the reduced picture in which depth of field is gathered.
 focus_rows = 540
+
+/// The side of a tile of depth of field's reduced picture, and its widest blur's radius.
 focus_tile = 16
 
 // A lens that needs a wider blur gets a picture that is reduced up to this many times further.
@@ -15,14 +17,16 @@ private fn blur_spread(camera: Camera) => camera.aperture * bind(focal_pixels(),
 
 private fn focus_inverse_depth(camera: Camera) => 1 / max(camera.focus, 1e-20)
 
-/// In picture pixels: enough for the sky, and so for all that is over half as far as the focus.
-fn widest_blur(camera: Camera) {
+/// The radius, in picture pixels, to which a camera's blur is held. That is enough for the sky, and
+/// so for all that is over half as far as the focus.
+fn widest_blur(camera: Camera) -> float {
     let usual = focus_tile * resolution.y / focus_rows
     return clamp(blur_spread(camera) * focus_inverse_depth(camera), usual, max_reduction * usual)
 }
 
-/// The radius in picture pixels of the disc that a point makes. It is negative beyond the focus.
-fn circle_of_confusion(inverse_depth: float, camera: Camera) {
+/// The radius, in picture pixels, of the disc that a lens makes of a point. It is negative beyond
+/// the focus.
+fn circle_of_confusion(inverse_depth: float, camera: Camera) -> float {
     let widest = widest_blur(camera)
     return clamp(
         blur_spread(camera) * (inverse_depth - focus_inverse_depth(camera)),

@@ -1,5 +1,6 @@
-// Text, drawn from its outlines. A pixel gets the exact area of a glyph that lies in it, so text is
-// as sharp at any size.
+// Text, drawn from its outlines.
+//
+// A pixel gets the exact area of a glyph that lies in it, so text is as sharp at any size.
 //
 // Lengths are in units of `em`, with y down, and a word often holds a pair of them. An outline is
 // its number of curves, its ink's range of x and of y, and then three words for each quadratic
@@ -12,10 +13,14 @@
 
 import std.core.intrinsics (primitive)
 
+/// How many units of a lettering make an em.
 em = 4096
 
-/// A text that has been set: its lettering starts at word `first`.
-record Lettering(words: array, first: int)
+/// A text that has been set, as outlines.
+record Lettering(
+    words: array, // of int
+    first: int, // the word at which it starts
+)
 
 private fn unpack_pair(word: int) => vec2((word << 16) >> 16, word >> 16)
 
@@ -80,13 +85,24 @@ private fn ink_share(area: float, pixel: vec2) {
     return share < 0.001 ? 0 : share > 0.999 ? 1 : share
 }
 
-/// How much of a pixel of some size, about `at`, a glyph covers.
-fn letter_coverage(words: array, first: int, at: vec2, pixel: vec2) {
+/// How much of a pixel one glyph covers. It loops over the glyph's curves.
+fn letter_coverage(
+    words: array, // of int
+    first: int, // the word at which its outline starts
+    at: vec2, // the pixel's centre, in units of `em`
+    pixel: vec2, // the pixel's size, likewise
+) -> float {
     return ink_share(outline_area(words, first, at - pixel * 0.5, at + pixel * 0.5), pixel)
 }
 
-/// Likewise for a lettering. Areas are added, so no seam shows between letters that join.
-fn lettering_coverage(words: array, first: int, at: vec2, pixel: vec2) {
+/// How much of a pixel a whole text covers. It loops over the curves of the glyphs near the pixel.
+/// Their areas are added, so no seam shows between letters that join.
+fn lettering_coverage(
+    words: array, // of int
+    first: int, // the word at which its lettering starts
+    at: vec2, // the pixel's centre, in units of `em`
+    pixel: vec2, // the pixel's size, likewise
+) -> float {
     let corner = vec2(words[first], words[first + 1])
     let cells = ivec2(words[first + 2], words[first + 3])
     let cell = clamp(ivec2((at - corner) * (1 / em)), 0, cells - 1)

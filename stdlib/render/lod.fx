@@ -23,10 +23,11 @@ private lod_biases = [1, 4, 16, 1 << 30]
 // A layer numbers its triangles with ints.
 private max_triangles = 2_000_000_000
 
-fn has_errors(mesh: Mesh) => len(mesh.errors) > 0
+/// Whether a mesh's levels of detail have measured errors.
+fn has_errors(mesh: Mesh) -> bool => len(mesh.errors) > 0
 
-/// The most triangles that `count` copies may have in one frame.
-fn triangle_capacity(mesh: Mesh, count: int) {
+/// The most triangles that `count` copies of a mesh may have in one frame.
+fn triangle_capacity(mesh: Mesh, count: int) -> int {
     let levels = lod_counts(mesh)
     let least = float(count) * levels[len(levels) - 1]
     require(
@@ -46,9 +47,9 @@ fn triangle_capacity(mesh: Mesh, count: int) {
     return int(min(float(count) * levels[0], room) * 1.002) + 1
 }
 
-/// The most pixels that a length of 1 covers anywhere within `radius` of a point in view space.
+/// The most picture pixels that a length of 1 covers within `radius` of a point in view space.
 /// Perspective stretches what lies off the axis.
-fn largest_scale(center: vec3, radius: float) {
+fn largest_scale(center: vec3, radius: float) -> float {
     let depth = max(center.z - radius, near_plane)
     let focal = focal_pixels()
     let slope = min(abs(center.xy) / depth + radius * focal / depth, resolution / 2) / focal
@@ -56,25 +57,25 @@ fn largest_scale(center: vec3, radius: float) {
 }
 
 // How far a level strays from the finest when the tail swings `bend` aside. Only corners move, so
-// an edge cuts across the wave by an eighth of its curvature, at most 24, times its span squared.
+// an edge biases across the wave by an eighth of its curvature, at most 24, times its span squared.
 private fn error_when_bent(error: vec2, bend: float) => error.x + 3 * bend * error.y * error.y
 
 // The first triangle and the count of the level for a copy. `area` is the square of its length in
 // pixels, and 0 if it is out of sight.
-private fn choose_lod(mesh: Mesh, area: float, bend: float, cut: int) {
+private fn choose_lod(mesh: Mesh, area: float, bend: float, bias: int) {
     let levels = lod_counts(mesh)
     let firsts = prefix_sums(levels)
     let last = len(levels) - 1
     if has_errors(mesh) {
-        let pixels = sqrt(area * (1 / cut))
+        let pixels = sqrt(area * (1 / bias))
         var chosen = (0, levels[0])
         for k in 1..len(levels) {
             let is_close = error_when_bent(mesh.errors[k], bend) * pixels <= lod_tolerance
-            chosen = is_close || cut == 1 << 30 ? (firsts[k], levels[k]) : chosen
+            chosen = is_close || bias == 1 << 30 ? (firsts[k], levels[k]) : chosen
         }
         return area > 0 ? chosen : 0
     }
-    let allowed = area * (1 / pixels_per_triangle) * (1 / cut)
+    let allowed = area * (1 / pixels_per_triangle) * (1 / bias)
     var chosen = (firsts[last], levels[last])
     for back in 1..len(levels) {
         let k = last - back
@@ -83,11 +84,16 @@ private fn choose_lod(mesh: Mesh, area: float, bend: float, cut: int) {
     return area > 0 ? chosen : 0
 }
 
-/// `choose_lod` each of the copies in `seen`, which are `record(area, bend)`, within `capacity`.
-fn choose_lods(mesh: Mesh, seen: array, capacity: int) {
+/// An array of each copy's level of detail, as (its first triangle, their count). It costs one
+/// pass, and a reduction if the finest levels might not fit.
+fn choose_lods(
+    mesh: Mesh,
+    seen: array, // of record(area, bend): length² in pixels, or 0 if unseen; how far it swims
+    capacity: int, // the most triangles in all
+) -> array {
     let count = len(seen)
-    let cuts = capacity > float(count) * lod_counts(mesh)[0] ? [1] : lod_biases
-    let detail = fn(i, cut) => choose_lod(mesh, seen[i].area, seen[i].bend, cut)
-    let cut = first_that_fits(count, cuts, fn(i, cut) => detail(i, cut).y, capacity)
-    return map(count, fn(i) => detail(i, cut[0]))
+    let biases = capacity > float(count) * lod_counts(mesh)[0] ? [1] : lod_biases
+    let detail = fn(i, bias) => choose_lod(mesh, seen[i].area, seen[i].bend, bias)
+    let bias = first_that_fits(count, biases, fn(i, bias) => detail(i, bias).y, capacity)
+    return map(count, fn(i) => detail(i, bias[0]))
 }

@@ -12,11 +12,11 @@ import std.render.view (
     direction_in_layer, focal_pixels, in_view, near_plane, placement, resolution, showing, view,
 )
 
-// Some drivers stop a kernel after 65,535 turns of its loops. A pass marches for at most this many,
-// which leaves it as many again for shading.
+// Some drivers stop a kernel after 65,535 iterations of its loops. A pass marches for at most this
+// many, which leaves it as many again for shading.
 private max_march_iterations = 30_000
 
-/// A field may take this many turns, so that a dozen of its values can shade a pixel.
+/// The most loop iterations of one value of a field, so that a dozen can shade a pixel.
 max_field_iterations = 2500
 
 /// How the camera's rays cross a shape's space.
@@ -32,7 +32,8 @@ record Frustum(
     bound: BoundingSphere,
 )
 
-fn frustum_for(bound: BoundingSphere, reach: float) {
+/// The `Frustum` of the shot's camera, for a shape within `bound`, up to the depth `reach`.
+fn frustum_for(bound: BoundingSphere, reach: float) -> Frustum {
     let ahead = direction_in_layer(view.forward)
     let unit = dot(ahead, ahead) > 0 ? length(ahead) : 1.0
     let right = direction_in_layer(view.right) / (unit * focal_pixels())
@@ -47,20 +48,28 @@ fn frustum_for(bound: BoundingSphere, reach: float) {
     let base = direction_in_layer(view.eye - placement.origin + view.forward * (standoff / unit))
     let is_drawn = showing && dot(ahead, ahead) > 0 && radius > 0 && standoff * spread < 1e17
     let horizon = is_drawn ? min(middle + half, reach) - standoff : -1.0
-    let room = BoundingSphere(bound.center, min(radius, far_distance))
-    return Frustum(base, ahead / unit, right, down, standoff, unit, spread, horizon, room)
+    let padded = BoundingSphere(bound.center, min(radius, far_distance))
+    return Frustum(base, ahead / unit, right, down, standoff, unit, spread, horizon, padded)
 }
 
-/// The points `origin + direction * t`. One unit of length is `stretch` in t, and the ray is
-/// `width + widening * t` thick.
-record Ray(origin: vec3, direction: vec3, stretch: float, width: float, widening: float)
+/// A ray with a thickness: the points origin + direction × t.
+record Ray(
+    origin: vec3,
+    direction: vec3,
+    stretch: float, // one unit of length, in t
+    width: float, // its thickness at t = 0
+    widening: float, // and what that gains for each unit of t
+)
 
+/// The point of a ray at `t`.
 fn ray_point(ray: Ray, t: float) => ray.origin + ray.direction * t
 
+/// How thick a ray is at `t`.
 fn ray_width(ray: Ray, t: float) => ray.width + ray.widening * t
 
-/// The ray through a place in the picture, `pixels` thick, but never thinner than floats can tell.
-fn ray_through(frustum: Frustum, at: vec2, pixels: float) {
+/// The ray through a place in the picture, `pixels` thick. It is never thinner than floats can
+/// tell.
+fn ray_through(frustum: Frustum, at: vec2, pixels: float) -> Ray {
     let across = at - resolution / 2
     let slant = frustum.right * across.x + frustum.down * across.y
     let direction = frustum.forward + slant
@@ -74,8 +83,8 @@ fn ray_through(frustum: Frustum, at: vec2, pixels: float) {
     )
 }
 
-/// `record(from, to)`: the part of a ray that is in a ball and before `horizon`. There is none if
-/// `from` is past `to`.
+/// The part of a ray that is in a ball and before `horizon`, as `record(from, to)`. There is none
+/// if `from` is past `to`.
 fn ray_span(ray: Ray, ball: BoundingSphere, horizon: float) {
     let offset = ball.center - ray.origin
     let nearest = dot(offset, ray.direction) * (ray.stretch * ray.stretch)
@@ -86,19 +95,22 @@ fn ray_span(ray: Ray, ball: BoundingSphere, horizon: float) {
     return record(from: max(nearest - half, 0), to: to)
 }
 
+/// The value at `position` of a distance field, which is an expression of `point`.
 fn distance_at(distance: float, position: vec3) => bind(distance, point, position)
 
-/// Gives `fn(at, k)`: how ray k of `rays` for an element of a grid ends, after at most `steps`
-/// turns of `advance(state, at, k)` from `start(at, k)`. A state is a record with `is_done`. If
-/// that many values of `distance` might be too long for one kernel, the rays are resumed in as many
-/// passes as they turn out to need. Otherwise a ray is marched where it is asked for.
+/// Marches a grid of rays, and gives `fn(at, k)`: the last state of ray k of element `at`. A state
+/// is a record with `is_done`.
+///
+/// If so many values of `distance` might be too long for one kernel, the states are stored, and the
+/// rays are resumed in as many passes as they turn out to need. Otherwise a ray is marched where it
+/// is asked for.
 fn march_rays(
-    size: ivec2,
-    const rays: int,
-    const steps: int,
-    distance: float,
-    start: function,
-    advance: function,
+    size: ivec2, // of the grid
+    const rays: int, // for each element
+    const steps: int, // the most that a ray takes
+    distance: float, // the field, of which only the cost matters here
+    start: function, // fn(at, k): the first state
+    advance: function, // fn(state, at, k): the next
 ) {
     let most = constant(max(div(max_march_iterations, most_turns(distance) + 1), 1))
     let stride = fn(first, at, k, count) {
@@ -134,20 +146,25 @@ fn march_rays(
     return fn(at, k) => ends.states[ivec3(at, k)]
 }
 
-/// A ray hits where the distance is this much of a pixel.
+/// A ray hits where the distance is under this many pixels.
 hit_pixels = 0.5
 
 // The rays of one pixel stay this near to that of its first sample, with their thickness.
 private pixel_cone = 1.4
 
-/// The depth up to which the rays of each square of pixels surely hit nothing. It starts from that
-/// of larger squares, and stops where it stops gaining, so a few steps do.
-/// `start` and the function that this gives take a square's place in the whole frame.
-fn cone_march(frustum: Frustum, distance: float, const bits: int, start: function) {
+/// Gives `fn(square)`: the depth before which no ray of a square of pixels hits anything. A square
+/// is named by its place in the whole frame. It costs one pass over the squares, of at most 48
+/// steps, since a cone stops where it stops gaining.
+fn cone_march(
+    frustum: Frustum,
+    distance: float, // an expression of `point`
+    const bits: int, // a square is 1 << bits pixels wide
+    start: function, // fn(square): a depth that is known to be clear
+) {
     let side = 1 << bits
     let pixels = (side - 1) * 0.7072 + 0.4 + hit_pixels
     let farthest = frustum.standoff + frustum.horizon
-    let room = BoundingSphere(
+    let padded = BoundingSphere(
         frustum.bound.center,
         frustum.bound.radius + farthest * frustum.spread * pixels,
     )
@@ -156,7 +173,7 @@ fn cone_march(frustum: Frustum, distance: float, const bits: int, start: functio
     let depths = map(cells.size, fn(cell) {
         let at = cells.first + cell
         let ray = ray_through(frustum, (at + 0.5) * side, pixels)
-        let span = ray_span(ray, room, frustum.horizon)
+        let span = ray_span(ray, padded, frustum.horizon)
         let pace = ray.stretch * (1 / (1 + ray.widening))
         var t = max(start(at), span.from)
         if t <= span.to {
@@ -173,58 +190,63 @@ fn cone_march(frustum: Frustum, distance: float, const bits: int, start: functio
     return fn(at) => depths[at - cells.first]
 }
 
-/// A ray from the eye. `gap` is how far it last was from a hit, which is `gain` less than one
-/// `step` before. No ray of its pixel hits before `clear`.
+/// The state of a ray from the eye, as it is marched.
 record PrimaryRay(
     t: float,
     is_done: bool,
-    clear: float = t,
-    gap: float = 0,
-    step: float = 0,
-    gain: float = 0,
+    clear: float = t, // no ray of its pixel hits before this
+    gap: float = 0, // how far it last was from a hit
+    step: float = 0, // its last
+    gain: float = 0, // how much that step took from the gap
     is_hit: bool = false,
 )
 
-fn step_primary_ray(sight: PrimaryRay, distance: float, ray: Ray, end: float) {
-    let width = ray_width(ray, sight.t)
-    let here = distance_at(distance, ray_point(ray, sight.t))
+/// A ray from the eye after one more step of sphere tracing. It is done at a hit, or past `end`.
+fn step_primary_ray(state: PrimaryRay, distance: float, ray: Ray, end: float) -> PrimaryRay {
+    let width = ray_width(ray, state.t)
+    let here = distance_at(distance, ray_point(ray, state.t))
     let gap = here - width
     let spare = here - width * (pixel_cone / hit_pixels)
     // A thick ray cannot pass through anything in a step that is its own width too long.
-    let is_glancing = sight.gap - gap < 0.6 * sight.step && sight.step > 0
+    let is_glancing = state.gap - gap < 0.6 * state.step && state.step > 0
     let step = (is_glancing ? here + width : here) * ray.stretch
-    let is_unbroken = sight.clear >= sight.t - 0.5 * sight.step - 3 * width
+    let is_unbroken = state.clear >= state.t - 0.5 * state.step - 3 * width
     let is_hit = gap <= 0
-    let t = is_hit ? sight.t : sight.t + step
+    let t = is_hit ? state.t : state.t + step
     return PrimaryRay(
         t,
         is_hit || t > end,
-        spare > 0 && is_unbroken ? sight.t + spare * ray.stretch : sight.clear,
+        spare > 0 && is_unbroken ? state.t + spare * ray.stretch : state.clear,
         gap,
-        is_hit ? sight.step : step,
-        sight.gap - gap,
+        is_hit ? state.step : step,
+        state.gap - gap,
         is_hit,
     )
 }
 
 /// The depth of a ray's hit, or -1. It is read from the last two steps, so that it does not show
 /// how many there were. A ray that is out of steps hits if it was still closing in.
-fn hit_depth(sight: PrimaryRay, end: float) {
-    let beyond = sight.gain > 0 ? sight.gap * sight.step / sight.gain : 0
-    if sight.is_done {
-        return sight.is_hit ? max(sight.t + beyond, 0) : -1.0
+fn hit_depth(state: PrimaryRay, end: float) {
+    let beyond = state.gain > 0 ? state.gap * state.step / state.gain : 0
+    if state.is_done {
+        return state.is_hit ? max(state.t + beyond, 0) : -1.0
     }
-    let guess = sight.gain > 0 ? min(sight.t - sight.step + beyond, end) : -1.0
+    let guess = state.gain > 0 ? min(state.t - state.step + beyond, end) : -1.0
     return counted(guess, "rays out of steps", true)
 }
 
-/// A ray toward a light, and the least share of the light that it has seen past the shape.
-record ShadowRay(t: float, is_done: bool, share: float = 1)
+/// The state of a ray toward a light, as it is marched.
+record ShadowRay(
+    t: float,
+    is_done: bool,
+    share: float = 1, // the least of the light that it has seen past the shape
+)
 
-fn step_shadow_ray(glimpse: ShadowRay, distance: float, ray: Ray, end: float) {
-    let here = distance_at(distance, ray_point(ray, glimpse.t))
-    let width = ray_width(ray, glimpse.t)
-    let share = min(glimpse.share, here / width)
-    let t = glimpse.t + max(here + min(0.5 * here, width), 0.35 * width)
+/// A ray toward a light after one more step. It is done in full shadow, or past `end`.
+fn step_shadow_ray(state: ShadowRay, distance: float, ray: Ray, end: float) -> ShadowRay {
+    let here = distance_at(distance, ray_point(ray, state.t))
+    let width = ray_width(ray, state.t)
+    let share = min(state.share, here / width)
+    let t = state.t + max(here + min(0.5 * here, width), 0.35 * width)
     return ShadowRay(t, share < 0.08 || t > end, share)
 }

@@ -9,14 +9,23 @@ import std.render.aov (Passes)
 import std.render.region (frame_pixel, region_size)
 import std.render.request (blends_levels, is_color_run, is_precise, is_transparent, straight_levels)
 
-/// An alpha as it is stored, and as it is read back.
+/// An alpha as it is stored: 0, which takes no memory, unless the picture is transparent.
 fn stored_alpha(alpha: float) => is_transparent() ? alpha : 0
+
+/// An alpha as it is read back from `stored_alpha`.
 fn loaded_alpha(kept: float) => is_transparent() ? kept : 1
 
-/// A pixel of a finished picture. `light` is linear and premultiplied.
-record Pixel(word: uint = 0x0, light: vec4 = 0, passes: Passes = Passes())
+/// A pixel of a finished picture.
+record Pixel(
+    word: uint = 0x0, // opaque sRGB bytes
+    light: vec4 = 0, // linear and premultiplied
+    passes: Passes = Passes(),
+)
 
+/// A pixel's sRGB bytes as they are stored: 0 if precise light is asked for instead.
 fn stored_word(word: uint) => is_precise() ? 0x0 : word
+
+/// A pixel's light as it is stored: 0 unless precise light is asked for.
 fn stored_light(light: vec4) => is_precise() ? light : 0
 
 // A glow's colour and alpha for blending levels. Only the light beyond what is covered is encoded,
@@ -56,8 +65,9 @@ private fn straight_words(light: vec4, at: ivec2) {
     return uvec2(levels > 0 ? first : 0x0, levels > 255 ? parts.b | (parts.a << 16) : 0x0)
 }
 
-/// The scene's "image", from an array of pixels. runtime/picture/planes.c names its columns.
-fn encode_outputs(pixels: array) {
+/// A scene's "image" output, from an array of Pixel. runtime/picture/planes.c names its columns. It
+/// costs one pass, if straight alpha is asked for.
+fn encode_outputs(pixels: array) -> array {
     let straight = map(region_size, fn(at) => straight_words(pixels.light[at], at))
     let like = record(word: 0x0, light: vec4(0), straight: uvec2(0), passes: Passes())
     return with(

@@ -1,72 +1,100 @@
 // What layers draw: batches of primitives, each of which knows how it covers a pixel.
+//
+// A batch is one expression of `primitive_index` and `pixel`, which the rasteriser evaluates for
+// each primitive near each pixel. So store in an array whatever is the same for all of a
+// primitive's pixels.
 
 import std.core.srgb (decode_srgb_level, srgb_level)
 import std.render.aov (Aov)
 import std.render.view (resolution, showing)
 
-/// The place being drawn, in pixels from the whole picture's top left: a centre, or a sample.
+/// The place being drawn, in picture pixels from the whole picture's top left. It is a pixel's
+/// centre, such as (0.5, 0.5), or one of its four samples.
 pixel = signal(vec2(0))
 
-/// `pixel` again, as the centre of its pixel and the offset from that, which is the same for all.
+/// The centre of the pixel that `pixel` is in.
 pixel_center = signal(vec2(0))
+
+/// The offset of `pixel` from `pixel_center`, which is the same for all pixels.
 sample_offset = signal(vec2(0))
 
-/// Half the size of a block of pixels about `pixel`, for asking whether a primitive touches it.
+/// Half the size of a block of pixels about `pixel`, in a primitive's `touches`.
 pixel_reach = signal(vec2(0))
 
-/// The number of the primitive being drawn, within its batch.
+/// The number of the primitive being drawn, from 0 within its batch.
 primitive_index = signal(0)
 
-/// The pixels that a primitive may touch: the first column or row in the low half of a word, and
-/// one past the last in the high half. Blended primitives are drawn in order of `depth`.
-record Footprint(columns: int = 0, rows: int = 0, depth: float = 0)
+/// The rectangle of pixels that a primitive may cover. `footprint` makes one, and the default is
+/// empty.
+record Footprint(
+    columns: int = 0, // the first in the low 16 bits, and one past the last in the high 16
+    rows: int = 0, // likewise
+    depth: float = 0, // blended primitives are drawn from the greatest to the least
+)
 
+/// The top left pixel of a footprint.
 fn first_pixel(box: Footprint) => ivec2(box.columns, box.rows) & 65535
 
+/// The bottom right pixel of a footprint.
 fn last_pixel(box: Footprint) => (ivec2(box.columns, box.rows) >> 16) - 1
 
-/// The pixels whose centres are in a box, if they are in the picture.
-fn footprint_between(low: vec2, high: vec2, depth: float, is_drawn: bool) {
+/// The footprint of a primitive that lies between two corners, in picture pixels. The rest is as
+/// for `footprint`.
+fn footprint_between(low: vec2, high: vec2, depth: float, is_drawn: bool) -> Footprint {
     let from = max(ivec2(ceil(low - 0.5)), 0)
     let to = min(ivec2(floor(high + 0.5)), resolution)
     let spans = showing && is_drawn && all(from < to) ? from | (to << 16) : 0
     return Footprint(spans.x, spans.y, depth)
 }
 
-fn footprint(center: vec2, reach: vec2, depth: float, is_drawn: bool) {
+/// The pixels that a primitive may cover: those whose centres are within `reach` of `center`. It is
+/// cut to the picture, and is empty while the layer is turned off.
+///
+/// Example: primitives.footprint((320, 180), reach: 12.5, depth: 100, is_drawn: particle.alive)
+fn footprint(
+    center: vec2, // in picture pixels
+    reach: vec2, // to each side, and up and down; allow half a pixel for a smooth edge
+    depth: float, // by which blended primitives are sorted
+    is_drawn: bool, // false leaves it out, as for one that is dead or before `near_plane`
+) -> Footprint {
     return footprint_between(center - reach, center + reach, depth, is_drawn)
 }
 
-/// `count` blended primitives. Each field is an expression of `primitive_index`, and all but the
-/// footprint of `pixel` too. Outside its footprint a primitive must leave no mark.
+/// A batch of primitives that are blended from far to near. Each field is an expression of
+/// `primitive_index`, and all but the footprint may be of `pixel` too.
 record BlendedPrimitives(
     const count: int,
-    footprint: Footprint,
+    footprint: Footprint, // outside it the fragment must be 0
     fragment: vec4, // premultiplied; light that only adds has no alpha
     inverse_depth: float, // 1 / depth, to be tested against what is opaque
-    touches: bool = true, // false for a block of `pixel_reach` in which it surely leaves no mark
-    const tiles: float = 4, // room in the tile lists for each primitive, on average
-    aov: Aov = Aov(), // but for its inverse depth
+    touches: bool = true, // false for a block of `pixel_reach` where the fragment is surely 0
+    const tiles: float = 4, // room in the lists of 16-pixel tiles for each, on average
+    aov: Aov = Aov(), // its normal and item
 )
 
-/// `count` opaque primitives, likewise. `inverse_depth` is taken at each of a pixel's samples, and
-/// is not positive where the primitive is not. `color` is taken at its centre, which may lie
-/// outside.
+/// What is nearest at one sample of a pixel.
+record Sample(
+    inverse_depth: float = 0,
+    shown: int = -1, // a primitive's number, or its colour from `pack_color`, or -1 for nothing
+)
+
+/// A batch of opaque primitives, of which each sample of a pixel shows the nearest. Each field is
+/// an expression of `primitive_index`, and all but the footprint and `flat` may be of `pixel` too.
 record OpaquePrimitives(
     const count: int,
     footprint: Footprint,
-    color: vec3,
-    inverse_depth: float,
-    touches: bool = true,
-    const tiles: float = 4,
+    color: vec3, // linear; taken at the pixel's centre, which may lie outside the primitive
+    inverse_depth: float, // 1 / depth at each of four samples; not positive where it is absent
+    touches: bool = true, // false for a block of `pixel_reach` where it is surely absent
+    const tiles: float = 4, // room in the lists of 16-pixel tiles for each, on average
     flat: int = 0, // from `pack_color` for one that is too small to shade by the pixel, or 0
-    resolved: list = [], // for `point_splats`, which need no tiles: the nearest at each sample
-    aov: Aov = Aov(),
+    resolved: [Sample] = [], // if it needs no tiles: the nearest at each sample of `pixel_index`
+    aov: Aov = Aov(), // its normal and item
 )
 
-/// Ten bits a channel, in an int that is under -1. Up to white they are halves of sRGB levels, so
-/// that a colour keeps its bytes, and from there to 4 they follow its root.
-fn pack_color(color: vec3) {
+/// A linear colour in an int that is under -1, at ten bits a channel. Up to white they are halves
+/// of sRGB levels, so that a colour keeps its bytes, and from there to 4 they follow its root.
+fn pack_color(color: vec3) -> int {
     let beyond = sqrt(clamp(color, 1, 4)) - 1
     let bits = ivec3(2 * srgb_level(color) + 512 * beyond + 0.5)
     return int(0x80000000) | bits.x | (bits.y << 10) | (bits.z << 20)
@@ -77,13 +105,22 @@ private packed_color_table = map(1024, fn(bits) {
     return bits < 510 ? decode_srgb_level(bits / 2) : root * root
 })
 
-fn unpack_color(flat: int) {
+/// The linear colour that `pack_color` packed.
+fn unpack_color(flat: int) -> vec3 {
     let bits = ivec3(flat, flat >> 10, flat >> 20) & 1023
     return (packed_color_table[bits.x], packed_color_table[bits.y], packed_color_table[bits.z])
 }
 
-/// An opaque picture with a depth at each of a pixel's samples, as expressions of `pixel_index`.
-record DepthLayer(inverse_depth: vec4, color: vec3, aov: Aov)
+/// An opaque picture with depth, as expressions of `pixel_index`.
+record DepthLayer(
+    inverse_depth: vec4, // 1 / depth at each of a pixel's samples; 0 where there is nothing
+    color: vec3, // linear
+    aov: Aov,
+)
 
-/// A group that is drawn apart, and then blended. It is an expression of `pixel_index`.
-record OffscreenGroup(light: vec4, blend: .normal | .add | .multiply | .screen, aov: Aov)
+/// A group that is drawn off screen and then composited, as expressions of `pixel_index`.
+record OffscreenGroup(
+    light: vec4, // premultiplied
+    blend: .normal | .add | .multiply | .screen,
+    aov: Aov,
+)

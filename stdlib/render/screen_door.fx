@@ -1,20 +1,29 @@
-// Opaque things and shadows cannot be blended, so they fade by leaving out samples.
+// Screen-door transparency: opaque things and shadows fade by leaving out samples.
 
 import std.core.random (r2_sequence)
 import std.render.layer (Layer)
 import std.render.primitives (OpaquePrimitives, pixel_center, sample_offset)
 import std.render.region (pixel_index)
 
-/// A pixel's four samples are a quarter of a `turn` apart, as are four pixels together. Within a
-/// quarter they spread evenly.
-fn screen_door(inverse_depth: float, opacity: float, at: ivec2, turn: float) {
-    let quarter = uint(int(turn * 4) + (at.x & 1) * 2 + (at.y & 1) * 3)
+/// An inverse depth, or 0 at the samples that an `opacity` leaves out. A pixel's four samples are a
+/// quarter of the phase apart, as are four pixels together. Within a quarter they spread evenly.
+fn screen_door(
+    inverse_depth: float,
+    opacity: float,
+    at: ivec2, // the pixel
+    phase: float, // which of its samples: 0, 1/4, 1/2 or 3/4
+) {
+    let quarter = uint(int(phase * 4) + (at.x & 1) * 2 + (at.y & 1) * 3)
     let spread = (r2_sequence(at) >> 2) + (quarter << 30)
     return float(int(spread >> 8)) < opacity * 16_777_216 ? inverse_depth : 0
 }
 
-/// `at` is the place of `pixel_index`.
-fn screen_door_solid(solid: OpaquePrimitives, opacity: float, at: ivec2) {
+/// Opaque primitives with only `opacity` of their samples.
+fn screen_door_solid(
+    solid: OpaquePrimitives,
+    opacity: float,
+    at: ivec2, // the pixel that `pixel_index` stands for
+) -> OpaquePrimitives {
     let thin = fn(own, k) =>
         with(own, inverse_depth: screen_door(own.inverse_depth, opacity, at, k / 4))
     return with(
@@ -29,7 +38,8 @@ fn screen_door_solid(solid: OpaquePrimitives, opacity: float, at: ivec2) {
     )
 }
 
-fn screen_door_shadows(layer: Layer, opacity: float) {
+/// A layer whose shadows have only `opacity` of their texels.
+fn screen_door_shadows(layer: Layer, opacity: float) -> Layer {
     return with(
         layer,
         casters: [for solid in layer.casters: screen_door_solid(solid, opacity, pixel_index)],

@@ -3,21 +3,34 @@
 // Two that are joined are cut along the same line through their joint, which halves its angle. Each
 // pixel there belongs to just one of them, so there is no gap and nothing is blended twice.
 
-import std.render.marks (
+import std.render.coverage (
     ScreenPrimitive, coverage_layer, defocus, is_visible_paint, stroke_coverage, touches_strip,
 )
+import std.render.layer (Layer, ParticleSource)
 import std.render.primitives (Footprint, footprint_between, pixel, primitive_index)
 import std.render.view (in_view, near_plane, pixel_scale, resolution, view)
 
-/// An end of a line: where it is in view space, its width in picture pixels, and its paint.
-record LineEnd(at: vec3 = 0, width: float = 0, paint: vec4 = 0)
+/// An end of a line, as `line_end` makes it.
+record LineEnd(
+    at: vec3 = 0, // in view space
+    width: float = 0, // in picture pixels
+    paint: vec4 = 0, // premultiplied
+)
 
-fn line_end(position: vec3, width: float, paint: vec4) {
+/// An end of a line, for `segment`. The width and the paint blend from one end to the other.
+///
+/// Example: segments.line_end(particle.position, width: 2, paint: (1, 0.5, 0.2, 1))
+fn line_end(
+    position: vec3, // in the layer's space
+    width: float, // in screen pixels
+    paint: vec4, // premultiplied: see `paint`, in std.render.coverage
+) -> LineEnd {
     return LineEnd(in_view(position), clamp(width * pixel_scale(), 0, 4096), paint)
 }
 
-// Each vec3 is a function of a pixel's place: x times its x, plus y times its y, plus z.
-private record Segment(
+/// A line as it lies in the picture, which `segment` makes. Each vec3 is a plane over the pixels,
+/// whose value is dot(plane, (x, y, 1)).
+record Segment(
     footprint: Footprint = Footprint(),
     across: vec3 = 0, // the signed distance from the line
     reach: float = 0, // of anything that it draws, from the line
@@ -99,15 +112,16 @@ private fn defocus_end(end: LineEnd, blend: enum) {
     return view.aperture == 0 ? end : LineEnd(end.at, 2 * lens.radius, end.paint * lens.share)
 }
 
-/// `before` and `after` are the screen directions of the segments joined to it, or 0.
+/// A straight line between two ends, clipped to the view. Store some in an array, and draw that
+/// with `segment_layer`.
 fn segment(
     from: LineEnd,
     to: LineEnd,
-    is_drawn: bool,
-    blend: enum,
-    before: vec2 = 0,
-    after: vec2 = 0,
-) {
+    is_drawn: bool, // false leaves it out
+    blend: .alpha | .add | .opaque,
+    before: vec2 = 0, // the direction in the picture of one that is joined to its start
+    after: vec2 = 0, // and to its end
+) -> Segment {
     let a = defocus_end(from, blend)
     let b = defocus_end(to, blend)
     let widest = max(a.width, b.width)
@@ -143,36 +157,45 @@ fn segment(
     )
 }
 
-/// Draws an array of segments. `item` is as for `coverage_layer`, and `tiles` as in a
-/// BlendedPrimitives.
-fn segment_layer(segments: array, item: int, blend: enum, const tiles: float, sources: list) {
+/// A layer that draws an array of segments. It costs what `coverage_layer` does.
+fn segment_layer(
+    segments: array, // of Segment
+    item: int, // a particle's id, for the id AOV; an expression of `primitive_index`
+    blend: .alpha | .add | .opaque, // the one that the segments were given
+    const tiles: float, // the 16-pixel tiles that one touches, on average; too few is only slow
+    sources: [ParticleSource], // those that its particles come from, if any
+) -> Layer {
     let own = segments[primitive_index]
     let distance = abs(ramp_at_pixel(own.across))
     let t = clamp(ramp_at_pixel(own.along))
     let within = clamp(ramp_at_pixel(own.past_start)) - clamp(ramp_at_pixel(own.past_end))
     let stroke = stroke_coverage(distance, own.width.x + own.width.y * t, blend)
-    let mark = ScreenPrimitive(
+    let primitive = ScreenPrimitive(
         footprint: own.footprint,
         paint: own.paint + own.paint_change * t,
         coverage: stroke * (blend == .opaque ? float(within >= 0.5) : max(within, 0)),
         inverse_depth: own.inverse_depth.x + own.inverse_depth.y * t,
         touches: touches_strip(distance, own.across.xy, own.reach),
     )
-    return with(coverage_layer(len(segments), mark, item, blend, tiles), sources: sources)
+    return with(coverage_layer(len(segments), primitive, item, blend, tiles), sources: sources)
 }
 
-/// A corner of a polyline, which is joined to the next one in its array if it `leads_on`.
-record PolylineVertex(end: LineEnd = LineEnd(), leads_on: bool = false)
+/// A vertex of a polyline.
+record PolylineVertex(
+    end: LineEnd = LineEnd(),
+    leads_on: bool = false, // whether it is joined to the next one in its array
+)
 
-fn polyline_segments(corners: array, blend: enum) {
+/// An array of segments with mitred joints, from one of PolylineVertex. It costs one pass.
+fn polyline_segments(vertices: array, blend: .alpha | .add | .opaque) -> array {
     let direction = fn(i) {
-        return corners[i].leads_on ?
-                screen_direction(corners[i].end.at, corners[i + 1].end.at) :
+        return vertices[i].leads_on ?
+                screen_direction(vertices[i].end.at, vertices[i + 1].end.at) :
             0
     }
-    return map(len(corners), fn(i) {
-        let own = corners[i]
-        let next = corners[i + 1]
+    return map(len(vertices), fn(i) {
+        let own = vertices[i]
+        let next = vertices[i + 1]
         return segment(
             own.end,
             next.end,

@@ -1,4 +1,4 @@
-// The key light's shadow map: the depth of the casters as the light sees them.
+// Rendering the key light's shadow map: the depth of the casters as the light sees them.
 
 import std.core.precise (PrecisePoint)
 import std.render.aov (Aov)
@@ -12,20 +12,28 @@ import std.render.region (bind_picture_size, pixel_index)
 import std.render.shadow_map (ShadowMap, shadow_side, to_shadow_map)
 import std.render.view (near_plane, resolution, view)
 
-// The light is a camera this many stage radii away, so that its rays are nearly parallel.
+// The light is a camera this many of the region's radii away, so that its rays are nearly parallel.
 private shadow_distance = 40
 
+/// The key light as a camera, in what is drawn into the shadow map.
 shadow_view = signal(Camera(), .time)
 
-/// A solid as the light sees it. All in it that depends on `view` is made again for the light.
-fn shadow_caster(solid: OpaquePrimitives) {
+/// Opaque primitives as the key light sees them, for the `casters` of a Layer. All in them that
+/// depends on `view` is computed again for the light, so they cost as much again.
+fn shadow_caster(solid: OpaquePrimitives) -> OpaquePrimitives {
     let as_seen = [shadow_view, ivec2(shadow_side), no_lighting()]
     let bare = with(solid, color: 0, flat: 0, aov: Aov())
     return bind(bare, [view, resolution, lighting], as_seen)
 }
 
-/// A ball as the light sees it, in texels.
-fn disc_in_shadow_map(ball: record) {
+/// A ball that casts a shadow. One of no radius casts none.
+record Ball(
+    center: vec3, // in the world
+    radius: float,
+)
+
+/// A ball as the key light sees it: `record(center, radius, depth, is_cast)`, in texels.
+fn disc_in_shadow_map(ball: Ball) {
     let offset = ball.center - shadow_view.eye
     let depth = dot(offset, shadow_view.forward)
     let scale = shadow_view.focal * shadow_side / 2 / depth
@@ -37,9 +45,12 @@ fn disc_in_shadow_map(ball: record) {
     )
 }
 
-/// `count` balls for the shadow map. `ball(i)` gives `record(center, radius)` in the world, and may
-/// depend on `view`; one of no radius casts nothing.
-fn ball_casters(count: int, ball: function) {
+/// The shadows of `count` balls, for the `casters` of a Layer. It costs one pass, and the
+/// rasterising of as many discs.
+fn ball_casters(
+    count: int,
+    ball: function, // fn(i): a Ball, which may depend on the shot's `view`
+) -> OpaquePrimitives {
     let discs = map(count, fn(i) {
         let own = disc_in_shadow_map(ball(i))
         let box = footprint(own.center, own.radius, own.depth, own.is_cast)
@@ -56,16 +67,17 @@ fn ball_casters(count: int, ball: function) {
     return OpaquePrimitives(count, disc.box, 0, inverse_depth, tiles: 2)
 }
 
-/// It covers the first room, or else what the camera looks at.
-fn render_shadow_map(layer: Layer, camera: Camera, key: Lamp) {
+/// The key light's shadow map of a layer's `casters`. It covers the first of the layer's `stages`,
+/// or else what the camera looks at. It costs a `nearest_solids` over `shadow_side`² texels.
+fn render_shadow_map(layer: Layer, camera: Camera, key: Lamp) -> ShadowMap {
     let target = camera.eye + camera.forward * camera.distance
     let around = ShadowRegion(target, 2 * camera.distance / camera.focal)
-    let stage = len(layer.stages) > 0 ? layer.stages[0] : around
-    let radius = max(stage.radius, 1e-6)
+    let region = len(layer.stages) > 0 ? layer.stages[0] : around
+    let radius = max(region.radius, 1e-6)
     let upward = abs(key.direction.y) < 0.99 ? (0, 1, 0) : (0, 0, 1)
     let right = normalize(cross(key.direction, upward))
     let up = cross(right, key.direction)
-    let place = stage.center - key.direction * (radius * shadow_distance)
+    let place = region.center - key.direction * (radius * shadow_distance)
     let eye = Camera(PrecisePoint(), place, right, up, key.direction, shadow_distance)
     let casters = bind(layer.casters, shadow_view, eye)
     let seen = nearest_solids(
@@ -78,9 +90,13 @@ fn render_shadow_map(layer: Layer, camera: Camera, key: Lamp) {
     return ShadowMap(true, depths, eye, 2 * radius / shadow_side)
 }
 
-/// A map with the view of `frame`, of the shadows in `solid` and those of some depth layers. Rays
-/// are costly, so each of theirs serves four texels.
-fn add_depth_layer_shadows(frame: ShadowMap, solid: ShadowMap, shades: list) {
+/// A shadow map with the shadows of some depth layers added, in one pass. Rays are costly, so each
+/// of theirs serves four texels.
+fn add_depth_layer_shadows(
+    frame: ShadowMap, // a map whose view it takes
+    solid: ShadowMap, // a map whose shadows it starts from
+    shades: [float], // as in a Layer
+) -> ShadowMap {
     let depths = map(ivec2(shadow_side), fn(at) {
         var nearest = solid.is_used ? solid.inverse_depth[at] : 0.0
         for shade in shades {

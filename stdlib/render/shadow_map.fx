@@ -3,20 +3,29 @@
 import std.core.intrinsics (input)
 import std.render.camera (Camera)
 
-/// The same up to 4K, so that a preview has the shadows of the export. Since the frame's size
-/// reaches it, the map counts as appearance in `fxc --hashes`, and not as an index.
+/// The side of the shadow map, in texels. It is the same up to 4K, so that a preview has the
+/// shadows of the export. Since the frame's size reaches it, the map counts as appearance in `fxc
+/// --hashes`, and not as an index.
 shadow_side = input("height", 1, .fixed) > 2160 ? 2048 : 1024
 
 /// An offset from the light's eye, along the map's rows and down its columns.
 fn to_shadow_map(eye: Camera, offset: vec3) => (dot(offset, eye.right), -dot(offset, eye.up))
 
-record ShadowMap(is_used: bool, inverse_depth: array, camera: Camera, texel: float)
+/// The depth of what casts shadows, as the key light sees it.
+record ShadowMap(
+    is_used: bool,
+    inverse_depth: array, // of float, `shadow_side` square; 0 where there is nothing
+    camera: Camera, // the light's view
+    texel: float, // the width of one, in the world
+)
 
-fn no_shadows() => ShadowMap(false, map((1, 1), fn(at) => 0.0), Camera(), 0)
+/// A shadow map in which nothing casts a shadow.
+fn no_shadows() -> ShadowMap => ShadowMap(false, map((1, 1), fn(at) => 0.0), Camera(), 0)
 
-/// How much of the key light is kept from a point, from 0 to 1: a tent filter four texels wide. The
-/// point is lifted off its surface by more than the filter reaches, so that it cannot shade itself.
-fn sample_shadow(shadows: ShadowMap, position: vec3, normal: vec3) {
+/// How much of the key light is kept from a point of the world, from 0 to 1. It reads 16 texels,
+/// through a tent filter. The point is lifted along its normal by more than the filter reaches, so
+/// that it cannot shade itself.
+fn sample_shadow(shadows: ShadowMap, position: vec3, normal: vec3) -> float {
     let eye = shadows.camera
     let offset = position + normal * (2.5 * shadows.texel) - eye.eye
     let depth = dot(offset, eye.forward)

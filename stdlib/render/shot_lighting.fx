@@ -17,14 +17,15 @@ private fn default_lamps(camera: Camera) {
     ]
 }
 
-fn shot_lighting(layer: Layer, camera: Camera) {
+/// The lights of a shot's joined layers, or a default pair, with the key light's shadow maps.
+fn shot_lighting(layer: Layer, camera: Camera) -> Lighting {
     let lamps = len(layer.lamps) > 0 ? layer.lamps : default_lamps(camera)
     let suns = [for i in 0..len(lamps) if lamps[i].kind == directional_kind: i]
     let key = len(suns) > 0 ? lamps[suns[0]] : Lamp()
     let others = [for i in 0..len(lamps) if len(suns) == 0 || i != suns[0]: lamps[i]]
     let ambient = sum([for lamp in lamps: lamp.ambient])
-    let is_staged = len(layer.lamps) > 0 || len(layer.stages) > 0
-    let is_cast = is_staged && !surely(key.shadow == 0)
+    let is_set_up = len(layer.lamps) > 0 || len(layer.stages) > 0
+    let is_cast = is_set_up && !surely(key.shadow == 0)
     let solid = is_cast && len(layer.casters) > 0 ? render_shadow_map(layer, camera, key) :
         no_shadows()
     let has_shades = is_cast && len(layer.shades) > 0

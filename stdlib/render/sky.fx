@@ -10,16 +10,21 @@ import std.render.camera (Camera)
 import std.render.region (frame_pixel, pixel_index)
 import std.render.view (focal_pixels, unproject, view)
 
-/// The direction, of length 1, in which a scene's `sky` is being looked at. Any colour that depends
+/// The direction in which a scene's `sky` is being looked at, of length 1. Any colour that depends
 /// on it is a sky.
+///
+/// Example: scene(shot(5s, instances(swarm)), sky: mix(#ffb070, #203060, abs(sky_direction.y)))
 sky_direction = signal(vec3(0), .element, "`sky_direction` has a value in a scene's `sky`")
 
-/// A sky that shades from `horizon` up to `zenith` and down to `ground`. It is halfway to each at
-/// about 20 degrees from the horizon.
+/// A sky that shades from the horizon up to the zenith and down to the ground. It is halfway to
+/// each at about 20 degrees from the horizon. Give it to a scene as its `sky`, where it lights the
+/// layers too.
+///
+/// Example: scene(shot(5s, instances(swarm)), sky: gradient_sky(zenith: #102050, horizon: #ffb070))
 fn gradient_sky(
-    zenith: color = #2a4f8f,
+    zenith: color = #2a4f8f, // straight up
     horizon: color = #c4d2e0,
-    ground: color = #3b3631,
+    ground: color = #3b3631, // straight down
 ) -> color {
     let height = sky_direction.y
     // Rounded off, since a crease at the horizon would show as a bright line.
@@ -50,9 +55,15 @@ private fn sky_cells(texture: Texture) {
     })
 }
 
-/// A sky from an equirectangular picture, times `intensity`. The picture's top is straight up, and
-/// its middle is toward -Z, which `orbit()` faces.
-fn image_sky(image: Image, intensity: float = 1 in 0..unbounded) -> color {
+/// A sky from an equirectangular picture, such as an HDR panorama. Give it to a scene as its `sky`,
+/// where it lights the layers too. The picture's top is straight up, and its middle is toward -Z,
+/// which `orbit()` faces.
+///
+/// Example: scene(shot(5s, instances(swarm)), sky: image_sky(image("studio.hdr"), intensity: 2))
+fn image_sky(
+    image: Image,
+    intensity: float = 1 in 0..unbounded, // multiplies its light
+) -> color {
     let d = sky_direction
     let level = length(d.xz)
     let place = (atan(d.x, -d.z) * (0.5 / pi) + 0.5, atan(level, d.y) * (1 / pi))
@@ -67,10 +78,15 @@ fn image_sky(image: Image, intensity: float = 1 in 0..unbounded) -> color {
     return color((sky_gives_light > 0 ? given : seen) * intensity)
 }
 
-/// `light` is an expression of `sky_direction` among the sky's own axes.
-record Sky(light: vec3, axes: Axes, const is_turned: bool)
+/// A scene's sky, and how it is turned.
+record Sky(
+    light: vec3, // an expression of `sky_direction`, among its own axes
+    axes: Axes,
+    const is_turned: bool,
+)
 
-fn make_sky(sky: Image | color, rotation: float | vec3) {
+/// The `Sky` of a scene's `sky` and `sky_rotation`.
+fn make_sky(sky: Image | color, rotation: float | vec3) -> Sky {
     let light = type_of(sky) == "Image" ? image_sky(sky).rgb : sky.rgb
     let axes = axes_from_euler(
         type_of(rotation) == "float" ? (0, rotation, 0) : rotation,
@@ -83,9 +99,10 @@ private fn in_sky_axes(sky: Sky, direction: vec3) {
     return sky.is_turned ? inverse_transform_point(sky.axes, direction) : direction
 }
 
-/// A sky at `pixel_index`. A pixel off the axis is further away, and is seen aslant.
-fn sky_behind(sky: Sky, camera: Camera) {
+/// The light of a sky at `pixel_index`, as a camera sees it.
+fn sky_behind(sky: Sky, camera: Camera) -> vec3 {
     let ray = unproject(vec2(frame_pixel(pixel_index)) + 0.5, 1) - view.eye
+    // A pixel off the axis is further away, and is seen aslant.
     let spread = 1 / (focal_pixels() * squared_length(ray))
     let look = bind([in_sky_axes(sky, normalize(ray)), spread], view, camera)
     return bind(
@@ -95,15 +112,19 @@ fn sky_behind(sky: Sky, camera: Camera) {
     )
 }
 
-/// What a matt white surface shows under a sky, as a quadratic in its normal: an array of one list,
-/// of what multiplies each of `normal_terms`.
-record Skylight(exists: bool, factors: array)
+/// What a matt white surface shows under a sky, as a quadratic in its normal.
+record Skylight(
+    exists: bool,
+    factors: array, // one list of vec3, to multiply x, y, z, x², y², z², xy, yz and zx
+)
 
 private fn normal_terms(n: vec3) {
     return [n.x, n.y, n.z, n.x * n.x, n.y * n.y, n.z * n.z, n.x * n.y, n.y * n.z, n.z * n.x]
 }
 
-fn no_skylight() => Skylight(false, map(1, fn(i) => [for term in normal_terms(0): vec3(0)]))
+/// The `Skylight` of a scene with no sky.
+fn no_skylight() -> Skylight =>
+    Skylight(false, map(1, fn(i) => [for term in normal_terms(0): vec3(0)]))
 
 private sky_samples = 4096
 
@@ -123,9 +144,12 @@ private fn grid_sample(sky: Sky, i: int) {
     return record(direction: transform_direction(sky.axes, own), own: own, share: share)
 }
 
-/// Light from d gives a surface 4 max(n.d, 0) of its share. The nearest quadratic to that is
-/// 3/8 + 2 n.d + 15/8 (n.d)^2, whose constant goes into the squares, since they add up to 1.
-fn integrate_skylight(sky: Sky) {
+/// The light that a sky gives to surfaces. It costs a reduction over 4,096 directions, or 32,768
+/// for an image.
+///
+/// Light from d gives a surface 4 max(n·d, 0) of its share. The nearest quadratic to that is
+/// 3/8 + 2 n·d + 15/8 (n·d)², whose constant goes into the squares, since they add up to 1.
+fn integrate_skylight(sky: Sky) -> Skylight {
     let has_image = used(sky_gives_light, sky.light)
     let share = fn(i) {
         let sample = has_image ? grid_sample(sky, i) : spiral_sample(sky, i)
@@ -143,7 +167,8 @@ fn integrate_skylight(sky: Sky) {
     return Skylight(true, reduce(count, share, nothing, added))
 }
 
-fn sky_irradiance(skylight: Skylight, normal: vec3) {
+/// What a matt white surface shows under a sky, if its normal in the world is `normal`.
+fn sky_irradiance(skylight: Skylight, normal: vec3) -> vec3 {
     let terms = normal_terms(normal)
     return max(sum([for k in 0..len(terms): skylight.factors[0][k] * terms[k]]), 0)
 }

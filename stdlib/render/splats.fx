@@ -1,17 +1,22 @@
-// Opaque primitives that are too small and too many for tile lists. Each goes straight to the
-// samples that it covers, where an integer maximum finds the nearest and a minimum its number.
+// Point splats: opaque primitives that are too small and too many for tile lists.
+//
+// Each goes straight to the samples that it covers, where an integer maximum finds the nearest and
+// a minimum its number.
 
-import std.render.primitives (Footprint, OpaquePrimitives, primitive_index)
-import std.render.raster (Sample, bind_pixel, sample_offsets)
+import std.render.primitives (Footprint, OpaquePrimitives, Sample, primitive_index)
+import std.render.raster (bind_pixel, sample_offsets)
 import std.render.region (pixel_index, region_origin, region_size)
 import std.render.shadow (disc_in_shadow_map)
 import std.render.shadow_map (shadow_side)
 
-/// In screen pixels. Opaque points that are surely no wider are drawn as point splats.
+/// The widest opaque points that are drawn as point splats, in screen pixels.
 max_splat_size = 2
 
-// For each sample of each pixel, the bits of the nearest splat's inverse depth, and its number.
-private record SplatBuffer(inverse_depth: array, index: array)
+// The nearest splat at each sample of each pixel.
+private record SplatBuffer(
+    inverse_depth: array, // of int: the float's bits
+    index: array, // of int: its number
+)
 
 // `center` is an expression of `primitive_index`, and no splat is over `width` picture pixels wide.
 // An item tests the samples in two by two pixels.
@@ -53,8 +58,14 @@ private fn sample_place(at: ivec2, sample: int) {
     return (at.x + at.y * region_size.x) * len(sample_offsets) + sample
 }
 
-/// `solid`, of which only the first `count` are drawn, as point splats.
-fn point_splats(solid: OpaquePrimitives, count: int, center: vec2, width: float) {
+/// Opaque primitives, drawn as point splats and not through tiles. It costs two scatters over the
+/// primitives, and two ints for each sample of the region.
+fn point_splats(
+    solid: OpaquePrimitives,
+    count: int, // only the first so many are drawn
+    center: vec2, // in picture pixels; an expression of `primitive_index`
+    width: float, // of the widest, in picture pixels
+) -> OpaquePrimitives {
     let winners = resolve_splats(solid, count, center, width)
     let place = fn(k) => sample_place(pixel_index, k)
     return with(
@@ -81,11 +92,15 @@ private fn dilate(word: function) {
     return nearest
 }
 
-/// Like `ball_casters`, at one scatter a ball. Each marks its middle texel, and then the marks grow
-/// along rows and along columns into squares of their discs' area.
-fn splat_casters(count: int, ball: function) {
+/// The shadows of many small balls, as squares of their discs' area. It costs one scatter, in which
+/// each seeds its middle texel, and two passes over the shadow map, in which the seeds grow along
+/// rows and columns.
+fn splat_casters(
+    count: int,
+    ball: function, // fn(i): a Ball, which may depend on the shot's `view`
+) -> OpaquePrimitives {
     let side = shadow_side + 2 * longest_reach
-    let marks = scatter(side * side, .max, count, fn(i) {
+    let seeds = scatter(side * side, .max, count, fn(i) {
         let disc = disc_in_shadow_map(ball(i))
         let at = ivec2(floor(disc.center)) + longest_reach
         let reach = min(int(disc.radius * (sqrt(pi) / 2)), longest_reach)
@@ -95,7 +110,7 @@ fn splat_casters(count: int, ball: function) {
         )
     })
     let rows = map((shadow_side, side), fn(at) {
-        return dilate(fn(offset) => marks[at.x + at.y * side + longest_reach + offset])
+        return dilate(fn(offset) => seeds[at.x + at.y * side + longest_reach + offset])
     })
     let nearest = dilate(fn(offset) {
         return rows[pixel_index.x, pixel_index.y + longest_reach + offset]

@@ -17,8 +17,13 @@ private fn four_neighbors(picture: array, at: ivec2) {
     return [for way in ways: is_within(at + way) ? picture[at + way] : picture[at]]
 }
 
-/// An even slope needs no more rays, so colours are compared with the mean of those on both sides.
-fn is_edge_pixel(hits: array, colors: array, at: ivec2) {
+/// Whether a pixel of a surface stands out from its neighbours, and so needs more rays. An even
+/// slope needs none, so colours are compared with the mean of those on both sides.
+fn is_edge_pixel(
+    hits: array, // from `first_hits`
+    colors: array, // of vec3, for each pixel
+    at: ivec2,
+) -> bool {
     let near = four_neighbors(hits.t, at)
     let is_hit = hits[at].t >= 0
     if min(min(near[0], near[1]), min(near[2], near[3])) < 0 || !is_hit {
@@ -50,7 +55,7 @@ private fn start_among(hits: array, at: ivec2, sample: int, ray: Ray) {
     return least < far_distance ? max(least - 3 * ray_width(ray, least), clear) : clear
 }
 
-// The shelter of the first hit about a sample that is nearest to it in depth.
+// The shadow and occlusion terms of the first hit about a sample that is nearest to it in depth.
 private fn borrow_occlusion(hits: array, occlusions: array, at: ivec2, sample: int, t: float) {
     var best = 0
     var least = unbounded
@@ -65,8 +70,11 @@ private fn borrow_occlusion(hits: array, occlusions: array, at: ivec2, sample: i
 // The smaller of two slopes that agree, so that a cliff beside a pixel does not tilt it.
 private fn minmod(a: float, b: float) => max(min(a, b), 0) + min(max(a, b), 0)
 
-/// The depths at the samples of a pixel that cast one ray.
-fn spread_depths(depths: array, at: ivec2) {
+/// The depths at the four samples of a pixel that cast one ray, by the slope about it.
+fn spread_depths(
+    depths: array, // of float: each pixel's first hit, or -1
+    at: ivec2,
+) -> vec4 {
     let t = depths[at]
     if t < 0 {
         return vec4(-1)
@@ -77,16 +85,16 @@ fn spread_depths(depths: array, at: ivec2) {
     return max(vec4(spread[0], spread[1], spread[2], spread[3]), 0)
 }
 
-/// `record(depths, color)` at `pixel_index`, with three more rays wherever `is_wanted(at)`. Those
-/// pixels are packed together, so that no lane of the CPU or the GPU waits for its neighbour's
-/// rays.
+/// A surface's `record(depths, color)` at `pixel_index`, with three more rays where wanted. Those
+/// pixels are compacted, so that no lane of the CPU or the GPU waits for its neighbour's rays. It
+/// costs a scan, a scatter and two passes over the region, beside the rays.
 fn supersample_edges(
-    finish: SurfaceMaterial,
+    material: SurfaceMaterial,
     frustum: Frustum,
-    hits: array,
-    shaded: array,
+    hits: array, // from `first_hits`
+    shaded: array, // of record(color, occlusion_terms), for each pixel
     steps: int,
-    is_wanted: function,
+    is_wanted: function, // fn(at)
 ) {
     let wanted = map(region_size, fn(at) => hits[at].clear < far_distance && is_wanted(at))
     let slots = scan(wanted)
@@ -104,7 +112,7 @@ fn supersample_edges(
             owner(slot) < 0 ? far_distance : start_among(hits, pixel_of(slot), k + 1, ray)
         return record(ray: ray, from: from)
     }
-    let hit = trace_rays(region_size, 3, steps, frustum, finish.shape.distance, aim)
+    let hit = trace_rays(region_size, 3, steps, frustum, material.shape.distance, aim)
     let extra = map(region_size, fn(slot) {
         var depths = vec3(-1)
         var total = vec3(0)
@@ -118,11 +126,11 @@ fn supersample_edges(
                 let occlusion_terms =
                     borrow_occlusion(hits, shaded.occlusion_terms, pixel_of(slot), k + 1, t)
                 total += shade_hit(
-                    finish,
+                    material,
                     frustum,
                     ray,
                     t,
-                    surface_point(finish.shape, ray, t),
+                    surface_point(material.shape, ray, t),
                     occlusion_terms,
                 )
                 depths = (

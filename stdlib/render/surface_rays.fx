@@ -17,25 +17,40 @@ import std.render.shadow (shadow_view)
 import std.render.shadow_map (shadow_side)
 import std.render.view (direction_in_layer, normal_in_world, placement, view)
 
-/// In a surface's colour: how near the orbit of `point` came to the three planes through a
-/// fractal's origin, and in w to the origin itself. Each part is mostly from 0 to 1, and is 0 on
-/// other shapes.
+/// How near a fractal's orbit came to its planes and its origin, for a surface's colour. x, y and z
+/// are the least distances of the orbit of `point` from the three planes through the origin, and w
+/// is that from the origin itself. Each is mostly from 0 to 1, and is 0 on other shapes.
+///
+/// Example: surface(mandelbulb(), color: mix(#ff6020, #2060ff, orbit_trap.x))
 orbit_trap = signal(vec4(0), hint: "`orbit_trap` has a value in the colour of a surface")
 
-/// In a surface's colour: the direction that it faces at `point`, in the shape's own space.
+/// The direction that a surface faces at `point`, for its colour. It is in the shape's own space,
+/// and has length 1.
+///
+/// Example: surface(sphere(radius: 40), color: mix(#604020, #ffffff, step(0.6, surface_normal.y)))
 surface_normal = signal(vec3(0), hint: "`surface_normal` has a value in the colour of a surface")
 
-/// All that decides the colour of a hit.
+/// All that decides the colour of a hit, as the parameters of `surface` say. Each value may be an
+/// expression of `point`, `surface_normal` and `orbit_trap`.
 record SurfaceMaterial(shape: Shape, color: vec3, gloss: float, fog: float, fog_color: vec3)
 
-/// How much of the key light reaches a point, and how much of the light from all around.
-record Occlusion(sunlit: float = 1, open: float = 1)
+/// The shadow and occlusion terms of a point, each from 0 to 1.
+record Occlusion(
+    shadow: float = 1, // the share of the key light that reaches it
+    ambient: float = 1, // and of the light from all around
+)
 
-/// `steepness` is how fast the field grows there: under 1 where it understates distance.
-record SurfacePoint(position: vec3, normal: vec3, steepness: float, trap: vec4)
+/// Where a ray meets a surface, in the shape's space.
+record SurfacePoint(
+    position: vec3,
+    normal: vec3,
+    steepness: float, // how fast the field grows there: under 1 where it understates distance
+    trap: vec4, // its `orbit_trap`
+)
 
-/// From the corners of a tetrahedron as large as the ray is thick, which smooths finer detail away.
-fn surface_point(shape: Shape, ray: Ray, t: float) {
+/// The point of a surface that a ray hits at `t`. It takes the field at the four corners of a
+/// tetrahedron as large as the ray is thick, which smooths finer detail away.
+fn surface_point(shape: Shape, ray: Ray, t: float) -> SurfacePoint {
     let position = ray_point(ray, t)
     let reach = max(0.6 * ray_width(ray, t), 4e-6 * max_abs_component(position))
     var slope = vec3(0)
@@ -52,16 +67,19 @@ fn surface_point(shape: Shape, ray: Ray, t: float) {
     return SurfacePoint(position, normal, steepness, trap)
 }
 
-/// Compares the field along the normal with what it would be over flat ground. A fractal's field
-/// is less steep than that, and any other's is so only in a crease, which must not show as open.
-fn ambient_occlusion(shape: Shape, patch: SurfacePoint, reach: float) {
-    let steepness = clamp(patch.steepness, 0.5, 1)
+/// The share of the light from all around that reaches a point of a surface. It compares four
+/// values of the field along the normal, up to `reach`, with those over flat ground. A fractal's
+/// field is less steep than that, and any other's is so only in a crease, which must not show as
+/// open.
+fn ambient_occlusion(shape: Shape, hit_point: SurfacePoint, reach: float) -> float {
+    let steepness = clamp(hit_point.steepness, 0.5, 1)
     let per_reach = (shape.is_rough ? 1 / steepness : pow(steepness, 3)) / reach
     var total = 0.0
     var part = 1.0
     var per_part = 1.0
     for iteration in range(0, 4) {
-        let here = distance_at(shape.distance, patch.position + patch.normal * (reach * part))
+        let here =
+            distance_at(shape.distance, hit_point.position + hit_point.normal * (reach * part))
         total += clamp(here * per_reach * per_part)
         part *= 0.4
         per_part *= 2.5
@@ -69,58 +87,69 @@ fn ambient_occlusion(shape: Shape, patch: SurfacePoint, reach: float) {
     return 0.1 + total * total * (0.9 / 16)
 }
 
-/// For a probe it gives the normal instead, as a colour.
+/// The colour of a ray's hit, lit and fogged. In a run for the AOVs it is the normal instead, as a
+/// colour.
 fn shade_hit(
-    finish: SurfaceMaterial,
+    material: SurfaceMaterial,
     frustum: Frustum,
     ray: Ray,
     t: float,
-    patch: SurfacePoint,
+    hit_point: SurfacePoint,
     occlusion_terms: Occlusion,
-) {
-    let values = [patch.position, patch.normal, patch.trap]
-    let own = bind(finish, [point, surface_normal, orbit_trap], values)
+) -> vec3 {
+    let values = [hit_point.position, hit_point.normal, hit_point.trap]
+    let own = bind(material, [point, surface_normal, orbit_trap], values)
     let depth = frustum.standoff + t
     let position = view.eye + transform_direction(placement, ray.direction) * depth
-    let normal = normal_in_world(patch.normal)
+    let normal = normal_in_world(hit_point.normal)
     if is_aov_run() {
         return 0.5 + 0.5 * normal
     }
-    let shaded =
-        shade(own.color, position, normal, own.gloss, occlusion_terms.sunlit, occlusion_terms.open)
+    let shaded = shade(
+        own.color,
+        position,
+        normal,
+        own.gloss,
+        occlusion_terms.shadow,
+        occlusion_terms.ambient,
+    )
     let lit = bind(shaded, lighting.shadows, lighting.solid_shadows)
     return own.fog > 0 ? mix(own.fog_color, lit, exp(-own.fog * depth / ray.stretch)) : lit
 }
 
-fn sample_ray(frustum: Frustum, at: ivec2, sample: int) {
+/// The ray through one of the four samples of a pixel of the region.
+fn sample_ray(frustum: Frustum, at: ivec2, sample: int) -> Ray {
     let place = vec2(frame_pixel(at)) + (sample_offsets[sample] + 0.5)
     return ray_through(frustum, place, hit_pixels)
 }
 
-/// Gives `fn(at, k)`: `record(t, clear)` for the ray `aim(at, k)`, which gives `record(ray, from)`.
+/// Marches a grid of rays from the eye, and gives `fn(at, k)`: a `record(t, clear)`. `t` is the
+/// depth of the hit or -1, and `clear` is as in a PrimaryRay. It costs what `march_rays` does.
 fn trace_rays(
-    size: ivec2,
-    rays: int,
-    steps: int,
+    size: ivec2, // of the grid
+    rays: int, // for each element
+    steps: int, // the most that a ray takes
     frustum: Frustum,
-    distance: float,
-    aim: function,
+    distance: float, // an expression of `point`
+    aim: function, // fn(at, k): record(ray, from)
 ) {
     let span = fn(at, k) => ray_span(aim(at, k).ray, frustum.bound, frustum.horizon)
     let start = fn(at, k) {
         let from = max(aim(at, k).from, span(at, k).from)
         return PrimaryRay(from, from > span(at, k).to)
     }
-    let advance = fn(sight, at, k) =>
-        step_primary_ray(sight, distance, aim(at, k).ray, span(at, k).to)
+    let advance = fn(state, at, k) =>
+        step_primary_ray(state, distance, aim(at, k).ray, span(at, k).to)
     let ends = march_rays(size, rays, steps, distance, start, advance)
     return fn(at, k) {
-        let sight = ends(at, k)
-        return record(t: hit_depth(sight, span(at, k).to), clear: sight.clear)
+        let state = ends(at, k)
+        return record(t: hit_depth(state, span(at, k).to), clear: state.clear)
     }
 }
 
-fn first_hits(frustum: Frustum, distance: float, steps: int) {
+/// An array of each pixel's `record(t, clear)`, from `trace_rays` through its first sample. Two
+/// passes of `cone_march` come first.
+fn first_hits(frustum: Frustum, distance: float, steps: int) -> array {
     let coarse = cone_march(frustum, distance, 4, fn(at) => 0.0)
     let fine = cone_march(frustum, distance, 2, fn(at) => coarse(at >> 2))
     let clear = fn(at) => fine(frame_pixel(at) >> 2)
@@ -131,37 +160,40 @@ fn first_hits(frustum: Frustum, distance: float, steps: int) {
     })
 }
 
-/// Gives `fn(at)`: how much of the key light reaches a pixel's first hit.
+/// Gives `fn(at)`: the share of the key light that reaches a pixel's first hit. It costs a
+/// `march_rays` of one ray a pixel.
 fn trace_shadows(
     frustum: Frustum,
-    distance: float,
-    hits: array,
+    distance: float, // an expression of `point`
+    hits: array, // from `first_hits`
     is_cast: bool,
-    softness: float,
+    softness: float, // the angle that the light spans
     steps: int,
 ) {
     let toward = normalize(direction_in_layer(-lighting.key.direction) / frustum.unit)
     let widening = max(softness, 0.005)
-    let room = BoundingSphere(frustum.bound.center, frustum.bound.radius * (1 + widening))
+    let padded = BoundingSphere(frustum.bound.center, frustum.bound.radius * (1 + widening))
     let aim = fn(at) {
-        let sight = sample_ray(frustum, at, 0)
-        let width = ray_width(sight, hits[at].t)
-        let ray = Ray(ray_point(sight, hits[at].t), toward, 1, 0.5 * width, widening)
-        let end = ray_span(ray, room, frustum.standoff + frustum.horizon).to
+        let primary = sample_ray(frustum, at, 0)
+        let width = ray_width(primary, hits[at].t)
+        let ray = Ray(ray_point(primary, hits[at].t), toward, 1, 0.5 * width, widening)
+        let end = ray_span(ray, padded, frustum.standoff + frustum.horizon).to
         return record(ray: ray, from: 4 * width, to: end)
     }
     let start = fn(at, k) => ShadowRay(aim(at).from, !is_cast || hits[at].t < 0)
-    let advance = fn(glimpse, at, k) => step_shadow_ray(glimpse, distance, aim(at).ray, aim(at).to)
+    let advance = fn(state, at, k) => step_shadow_ray(state, distance, aim(at).ray, aim(at).to)
     let ends = march_rays(region_size, 1, steps, distance, start, advance)
     return fn(at) => 1 - lighting.key.shadow * smoothstep(1, 0.08, ends(at, 0).share)
 }
 
+/// 1 / depth in the world of a hit at `t`, or 0 for a miss.
 fn inverse_depth_at(frustum: Frustum, t: float) {
     return t < 0 ? 0 : frustum.unit / (frustum.standoff + t)
 }
 
-/// A shape as the key light sees it, in a picture half as wide as the shadow map.
-fn surface_shadow_caster(shape: Shape, steps: int) {
+/// A shape as the key light sees it, for the `shades` of a Layer. It costs a `first_hits` over a
+/// picture half as wide as the shadow map.
+fn surface_shadow_caster(shape: Shape, steps: int) -> float {
     let frustum = frustum_for(shape.bound, far_distance / 16)
     let inverse_depth =
         inverse_depth_at(frustum, first_hits(frustum, shape.distance, steps)[pixel_index].t)

@@ -78,21 +78,24 @@ private fn blocks_touched(
     return blocks
 }
 
-/// `entries` holds each tile's primitives, from where `starts` says.
+/// The primitives that touch each tile of the region.
 record TileLists(
-    entries: array,
-    starts: array,
-    boxes: array, // each primitive's footprint
-    level: int,
+    entries: array, // a primitive's number and the blocks that it touches, tile by tile
+    starts: array, // of int: where each tile's entries start
+    boxes: array, // of Footprint: each primitive's
+    level: int, // a tile is 16 << level pixels wide
     across: int, // tiles in a row
     const most: int, // no list is longer
-    capacity: int,
+    capacity: int, // of `entries`
 )
 
 // A primitive, and a bit for each block of the tile that it touches.
 private record TileEntry(primitive: int = 0, blocks: int = 0)
 
-fn tile_lists(batches: list, is_far_to_near: bool) {
+/// Bins the primitives of some batches into tiles, in order or from far to near. It costs a few
+/// passes over the primitives and a sort if `is_far_to_near`; then a few and a `bins` over the
+/// entries, of which there are count × tiles for each batch.
+fn tile_lists(batches: [BlendedPrimitives | OpaquePrimitives], is_far_to_near: bool) -> TileLists {
     let counts = [for batch in batches: batch.count]
     let count = sum(counts)
     let boxes = map(count, fn(i) {
@@ -157,12 +160,13 @@ private fn fold_entries(lists: TileLists, from: int, to: int, at: ivec2, first, 
     return value
 }
 
-// Some drivers stop a kernel after 65,535 turns of its loops. So the entries are cut into pieces at
-// multiples of this, and a list's head, up to the end of its last whole piece, is folded beforehand
-// in as many passes as it takes. Each goes on from the last, so the cuts change no bit.
+// Some drivers stop a kernel after 65,535 iterations of its loops. So the entries are cut into
+// pieces at multiples of 1 << piece_bits, and a list's head, up to the end of its last whole piece,
+// is folded beforehand in as many passes as it takes. Each goes on from the last, so the cuts
+// change no bit.
 private piece_bits = 13
 
-// A pass folds this many entries, or one piece if that is longer.
+// A pass folds 1 << stride_bits entries, or one piece if that is longer.
 private stride_bits = 15
 
 // A piece has room for a tile of this level. With larger tiles there are fewer, longer pieces.
@@ -186,9 +190,14 @@ private fn pieces_in(lists: TileLists, from: int, to: int) {
     )
 }
 
-/// Folds `visit` over the primitives near `pixel_index`, in order, starting from the constant
-/// `first`, and gives `finish` of that.
-fn fold_over_tile(lists: TileLists, first, visit: function, finish: function) {
+/// Folds over the primitives near `pixel_index`, in order. A pixel loops over its tile's list.
+/// Lists of over 24,576 primitives may take passes of their own first.
+fn fold_over_tile(
+    lists: TileLists,
+    first, // the value to start from, a constant
+    visit: function, // fn(value, primitive, at): the next value, at a pixel of the region
+    finish: function, // fn(value): the result
+) {
     let tile = tile_at(lists, pixel_index)
     let from = lists.starts[tile]
     let to = lists.starts[tile + 1]
@@ -209,8 +218,8 @@ fn fold_over_tile(lists: TileLists, first, visit: function, finish: function) {
 }
 
 // Where `place` lies in the room of a list's first whole piece: the pixel that it stands for, and
-// the entries that pass number `turn` folds for it. Anywhere else there are none.
-private fn stride_at(lists: TileLists, place: ivec2, turn: int) {
+// the entries that pass number `pass` folds for it. Anywhere else there are none.
+private fn stride_at(lists: TileLists, place: ivec2, pass: int) {
     let sizes = pieces_in(lists, 0, 0)
     // A row of the tile takes `1 << run_bits` rows of the array.
     let run_bits = sizes.side_bits - tile_bits
@@ -221,9 +230,9 @@ private fn stride_at(lists: TileLists, place: ivec2, turn: int) {
     let corner = (holder % lists.across, div(holder, lists.across)) << sizes.side_bits
     let x = place.x + (low_bits(place.y, run_bits) << tile_bits)
     let stride = 1 << max(stride_bits - sizes.length_bits, 0)
-    let is_head = piece == own.first && piece + turn * stride < own.end
-    let from = turn == 0 ? lists.starts[holder] : (piece + turn * stride) << sizes.length_bits
-    let to = min(piece + (turn + 1) * stride, own.end) << sizes.length_bits
+    let is_head = piece == own.first && piece + pass * stride < own.end
+    let from = pass == 0 ? lists.starts[holder] : (piece + pass * stride) << sizes.length_bits
+    let to = min(piece + (pass + 1) * stride, own.end) << sizes.length_bits
     return record(
         at: corner + (x, low_bits(place.y >> run_bits, sizes.side_bits)),
         from: is_head ? from : 0,
@@ -244,17 +253,17 @@ private fn fold_list_heads(lists: TileLists, first, visit: function) {
     })
     let start = record(
         heads: map(size, fn(place) => first),
-        turn: map(1, fn(i) => 0),
+        pass: map(1, fn(i) => 0),
         stop: map(1, fn(i) => false),
     )
     return repeat((lists.most >> stride_bits) + 1, start, fn(before) {
         let heads = map(size, fn(place) {
-            let own = stride_at(lists, place, before.turn[0])
+            let own = stride_at(lists, place, before.pass[0])
             return fold_entries(lists, own.from, own.to, own.at, before.heads[place], visit)
         })
-        let done = before.turn[0] + 1
+        let done = before.pass[0] + 1
         let next =
-            map(1, fn(i) => record(turn: done, stop: (done << stride_bits) >= longest[0]))
-        return record(heads: heads, turn: next.turn, stop: next.stop)
+            map(1, fn(i) => record(pass: done, stop: (done << stride_bits) >= longest[0]))
+        return record(heads: heads, pass: next.pass, stop: next.stop)
     }).heads
 }

@@ -1,14 +1,16 @@
-// More triangles than are worth holding at once. They are set up and rasterised a batch at a time,
-// into a buffer of the nearest at each sample, so memory does not grow with their number and a
-// frame takes only as many batches as it has.
+// Rasterising more triangles than are worth holding at once.
+//
+// They are set up and rasterised a batch at a time, into a buffer of the nearest at each sample. So
+// memory does not grow with their number, and a frame takes only as many batches as it has.
 
 import std.render.aov (Aov)
-import std.render.primitives (Footprint, OpaquePrimitives, primitive_index)
-import std.render.raster (Sample, nearer_sample, nearest_in_tiles)
+import std.render.primitives (Footprint, OpaquePrimitives, Sample, primitive_index)
+import std.render.raster (nearer_sample, nearest_in_tiles)
 import std.render.region (per_pixel, pixel_index, region_size)
 import std.render.triangles (Triangle, screen_bounds, set_up_triangle, triangle_solid)
 import std.render.view (resolution)
 
+/// How many triangles are set up at once.
 batch_triangles = 1 << 19
 
 // False if no sample lies within the bounds of these corners, as for most that are under a pixel.
@@ -40,15 +42,14 @@ private fn batch_solid(starts: array, base: int, corners_for, is_one_sided: bool
     return triangle_solid(batch_triangles, triangles[primitive_index], 0, Aov(), 1.25)
 }
 
-/// The nearest triangle at some samples of `pixel_index`. Owner i has those numbered from
-/// `starts[i]` to just before `starts[i + 1]`, and there are at most `capacity` in all.
-/// `corners_for(owner, nth)` gives the corners of one, in view space.
+/// A list of the nearest triangle, as a Sample, at some samples of `pixel_index`. Each batch costs
+/// a `nearest_in_tiles`, and a pass over the region's samples, which are held twice.
 fn nearest_in_batches(
-    starts: array,
-    capacity: int,
-    corners_for: function,
+    starts: array, // of int: owner i has the triangles from starts[i] to before starts[i + 1]
+    capacity: int, // the most triangles in all
+    corners_for: function, // fn(owner, nth): the corners of one, in view space
     is_one_sided: bool,
-    offsets: list,
+    offsets: [vec2], // of the samples, from the pixel's centre
 ) {
     let total = starts[len(starts) - 1]
     let first = record(
@@ -77,10 +78,12 @@ fn nearest_in_batches(
     return last.samples[pixel_index]
 }
 
-/// A solid that shows the `samples` of `nearest_in_batches`. `shade(number)` gives
-/// `record(color, aov)` of a triangle. The solid's primitives are the pixel's samples, of which
-/// the first stands for all that show the same triangle.
-fn solid_of_samples(samples: list, shade: function) {
+/// Opaque primitives that show what `nearest_in_batches` found. They are the pixel's samples, of
+/// which the first stands for all that show the same triangle.
+fn solid_of_samples(
+    samples: [Sample],
+    shade: function, // fn(number): record(color, aov) of a triangle
+) -> OpaquePrimitives {
     let first_like = fn(k) {
         var first = k
         for back in 1..k + 1 {

@@ -11,10 +11,11 @@ import std.render.primitives (
 )
 import std.render.view (near_plane, placement, resolution)
 
-/// Each plane is dotted with (x, y, 1), in pixels from the picture's centre.
+/// A triangle as it lies in the picture, which `set_up_triangle` makes. The default is not drawn.
+/// Each vec3 is a plane over the pixels: see `evaluate_plane`.
 record Triangle(
     footprint: Footprint = Footprint(),
-    edges: list = [vec3(0), vec3(0), vec3(0)],
+    edges: [vec3] = [vec3(0), vec3(0), vec3(0)], // each opposite a corner; positive inside
     inverse_depth: vec3 = 0,
 )
 
@@ -25,8 +26,9 @@ private fn edge_plane(a: vec3, b: vec3) {
     return cross(is_reversed ? b : a, b - a)
 }
 
-/// A corner behind the near plane is replaced by where its edges cross that.
-fn screen_bounds(corners: list) {
+/// The box about a triangle in the picture, as `record(low, high)` in picture pixels. Its corners
+/// are in view space. One behind the near plane is replaced by where its edges cross that.
+fn screen_bounds(corners: [vec3]) {
     var low = vec2(unbounded)
     var high = vec2(-unbounded)
     for corner in corners {
@@ -48,18 +50,25 @@ fn screen_bounds(corners: list) {
     return record(low: low + resolution / 2, high: high + resolution / 2)
 }
 
-/// Sets up a triangle whose corners are in view space. If its back is never meant to be seen, it is
-/// dropped when they run clockwise.
-fn set_up_triangle(given: list, is_one_sided: bool) {
+/// Prepares a triangle for `triangle_solid`. It may reach behind the eye.
+///
+/// Example: triangles.set_up_triangle([(0, -900, 10), (-900, 900, 10), (900, 900, 10)], false)
+fn set_up_triangle(
+    corners_in_view: [vec3], // three, in view space: see `in_view`
+    is_one_sided: bool, // drops it if they run clockwise as it is seen
+) -> Triangle {
     // A power of two brings any depth near 1 without rounding, so that no product overflows.
-    let deepest = max(abs(given[0].z), max(abs(given[1].z), abs(given[2].z)))
+    let deepest = max(
+        abs(corners_in_view[0].z),
+        max(abs(corners_in_view[1].z), abs(corners_in_view[2].z)),
+    )
     let exponent = floatBitsToUint(max(deepest, near_plane)) & 0x7f800000
     let shrink = uintBitsToFloat(0x7f000000 - exponent)
-    let corners = [for corner in given: corner * shrink]
+    let corners = [for corner in corners_in_view: corner * shrink]
     let normal = cross(corners[1] - corners[0], corners[2] - corners[0])
     let volume = dot(normal, corners[0])
     let is_mirrored = determinant(placement) < 0
-    let bounds = screen_bounds(given)
+    let bounds = screen_bounds(corners_in_view)
     let is_drawn = abs(volume) > 1e-25 && (!is_one_sided || (volume > 0) == is_mirrored)
     let side = volume > 0 ? 1.0 : -1.0
     return Triangle(
@@ -69,6 +78,8 @@ fn set_up_triangle(given: list, is_one_sided: bool) {
     )
 }
 
+/// The value of a triangle's plane at a place in the picture. That is dot(plane, (x, y, 1)), with x
+/// and y in pixels from the picture's centre.
 fn evaluate_plane(plane: vec3, place: vec2 = pixel) {
     let at = place - resolution / 2
     return plane.x * at.x + (plane.y * at.y + plane.z)
@@ -80,15 +91,23 @@ private fn to_sample(plane: vec3) {
     return dot(plane.xy, sample_offset * side) * side
 }
 
-/// How much each corner counts at `pixel`, held to the triangle.
-fn barycentrics(triangle: Triangle) {
+/// The weight of each corner of a triangle at `pixel`, correct in perspective. They are held to the
+/// triangle, and add up to 1.
+fn barycentrics(triangle: Triangle) -> vec3 {
     let planes = [for edge in triangle.edges: evaluate_plane(edge)]
     let sides = max(vec3(planes[0], planes[1], planes[2]), 1e-30)
     return sides * (1 / (sides.x + sides.y + sides.z))
 }
 
-/// `triangle`, `color` and `aov` are expressions of `primitive_index`.
-fn triangle_solid(count: int, triangle: Triangle, color: vec3, aov: Aov, tiles: float) {
+/// `count` opaque triangles, for the `solids` of a Layer. For them to cast shadows, put their
+/// `shadow_caster` in its `casters` too.
+fn triangle_solid(
+    count: int,
+    triangle: Triangle, // number `primitive_index`; best read from an array
+    color: vec3, // linear; of `primitive_index` and `pixel`: see `shade` and `barycentrics`
+    aov: Aov = Aov(), // its normal and item, likewise
+    tiles: float = 4, // the 16-pixel tiles that one touches, on average; too few is only slow
+) -> OpaquePrimitives {
     let sides = [for edge in triangle.edges: evaluate_plane(edge)]
     let margins = [for k in 0..3: sides[k] + dot(abs(triangle.edges[k].xy), pixel_reach)]
     // Each plane is taken once for all of a pixel's samples.
@@ -103,6 +122,10 @@ fn triangle_solid(count: int, triangle: Triangle, color: vec3, aov: Aov, tiles: 
     return OpaquePrimitives(count, triangle.footprint, color, sampled, touches, tiles, aov: aov)
 }
 
-fn interpolate_corners(values: list, weights: vec3) {
+/// The mean of a value at a triangle's three corners, by `barycentrics`.
+fn interpolate_corners(
+    values: list, // a number or a vector for each corner
+    weights: vec3,
+) {
     return values[0] * weights.x + values[1] * weights.y + values[2] * weights.z
 }

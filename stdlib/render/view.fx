@@ -1,53 +1,72 @@
 // The view that a shot gives its layers: from their own space, through the world, to the picture.
 //
-// The world here is centred on the eye, and the host works that out in more than double precision.
-// So floats are at their finest where things look largest, wherever in the universe that is.
+// A layer's space is the one that a scene writes positions in, inside any groups.
+//
+// The world is the scene's space, moved so that the eye is at its origin. Lights and shading are in
+// it. The host works that out in more than double precision, so floats are at their finest where
+// things look largest.
+//
+// In view space z is depth, and x / z and y / z are picture pixels right of and below the picture's
+// centre. Straight lines stay straight in it, so clip there.
+//
+// Picture pixels are those of the picture being made, from its top left. Screen pixels are those of
+// a frame 1080 high, in which a scene gives sizes.
 
 import std.core.axes (Axes, determinant, longest_axis, transform_direction)
 import std.core.precise (PrecisePoint, precise_negate, to_float_range)
 import std.render.camera (Camera, eye_position, steer_camera)
 
-/// False in a layer that is turned off for now.
+/// False in a layer that is turned off for now. Footprints heed it, so most layers need not.
 showing = signal(true, .time)
 
-/// The camera of the shot that a layer is in.
+/// The `Camera` of the shot that a layer is in, in the world.
 view = signal(Camera(), .time, "only a layer knows the camera that shows it")
 
-/// The size of the whole picture being made, in its own pixels.
+/// The size of the whole picture being made, in picture pixels.
 resolution = signal(ivec2(0), .fixed)
 
-/// The size of the frame in screen pixels, in which it is always 1080 high.
+/// The frame's width and height in screen pixels, in which it is always 1080 high. A 16:9 frame is
+/// (1920, 1080) at any resolution.
+///
+/// Example: label("fxc", position: frame_size - 40, anchor: .bottom_right)
 frame_size = signal(vec2(0), .fixed, "a simulation does not know what shows it")
 
-/// Picture pixels to a screen pixel.
+/// The picture pixels in a screen pixel. Scenes give sizes in screen pixels, so multiply those by
+/// this.
 fn pixel_scale() => resolution.y / 1080
 
-/// Nothing nearer than this is drawn.
+/// The least depth at which anything is drawn.
 near_plane = 1e-3
 
-/// From a layer's own space to the world, through the groups that hold it.
+/// The `Axes` that take a layer's own space to the world, through the groups that hold it.
 placement = signal(Axes(), .time)
 
-/// Where `placement.origin` is, before it is rounded.
+/// The origin of a layer's own space in the world, before it is rounded to `placement.origin`.
 anchor = signal(PrecisePoint(), .time)
 
-/// How much those groups enlarge it.
+/// How much the groups that hold a layer enlarge it: the cube root of their change in volume.
 fn placement_scale() => pow(abs(determinant(placement)), 1 / 3)
 
-fn in_world(position: vec3) => placement.origin + transform_direction(placement, position)
+/// A point of the layer's space, in the world. The world is the scene's space, moved so that the
+/// eye is at its origin. Lights and `shade` work in it.
+///
+/// Example: view.in_world(particle.position)
+fn in_world(position: vec3) -> vec3 => placement.origin + transform_direction(placement, position)
 
-fn world_direction(direction: vec3) => normalize(transform_direction(placement, direction))
+/// A direction of the layer's space, in the world and of length 1.
+fn world_direction(direction: vec3) -> vec3 => normalize(transform_direction(placement, direction))
 
-/// A direction of the world in the layer's own space.
-fn direction_in_layer(v: vec3) {
+/// A vector of the world, in the layer's own space.
+fn direction_in_layer(v: vec3) -> vec3 {
     let p = placement
     let volume = determinant(p)
     let turned = (dot(v, cross(p.y, p.z)), dot(v, cross(p.z, p.x)), dot(v, cross(p.x, p.y)))
     return volume == 0 ? vec3(0) : turned / volume
 }
 
-/// At right angles to what the normal was at right angles to, even under an uneven scale.
-fn normal_in_world(normal: vec3) {
+/// A normal of the layer's space, in the world and of length 1. It stays at right angles to its
+/// surface, even under an uneven scale.
+fn normal_in_world(normal: vec3) -> vec3 {
     let p = placement
     let axes = Axes(cross(p.y, p.z), cross(p.z, p.x), cross(p.x, p.y))
     // The host takes the scale out, whose fourth power a float might not hold.
@@ -57,46 +76,62 @@ fn normal_in_world(normal: vec3) {
     )
 }
 
-/// The pixels that one unit covers at depth 1.
+/// The picture pixels that one unit of the world covers at depth 1.
 fn focal_pixels() => view.focal * resolution.y / 2
 
-// A direction of the world in view space: z is depth, and x / z and y / z are picture pixels right
-// of and below the picture's centre. Straight lines stay straight in that space, so clip there.
+// A vector of the world, in view space.
 private fn world_to_view(v: vec3) {
     let focal = focal_pixels()
     return (dot(v, view.right * focal), dot(v, -view.up * focal), dot(v, view.forward))
 }
 
-/// A direction and a point of the layer's, in view space.
+/// A vector of the layer's space, in view space: see `in_view`.
 fn direction_in_view(v: vec3) {
     return world_to_view(placement.x) * v.x + world_to_view(placement.y) * v.y +
         world_to_view(placement.z) * v.z
 }
 
-fn in_view(position: vec3) {
+/// A point of the layer's space, in view space. There z is depth, and x / z and y / z are picture
+/// pixels right of and below the picture's centre.
+///
+/// Example: view.in_view(particle.position)
+fn in_view(position: vec3) -> vec3 {
     return world_to_view(placement.origin - view.eye) + direction_in_view(position)
 }
 
-/// The point of the world that is seen at a place in the picture, at some depth.
-fn unproject(at: vec2, depth: float) {
+/// The point of the world that is seen at `at`, in picture pixels, at some depth.
+fn unproject(at: vec2, depth: float) -> vec3 {
     let across = (at - resolution / 2) * (1 / focal_pixels())
     return view.eye + (view.forward + view.right * across.x - view.up * across.y) * depth
 }
 
-/// Where a point of the layer's falls, in picture pixels from the top left; its depth; 1 / depth;
-/// and how many pixels one of the layer's units covers there.
-fn project(position: vec3) {
+/// Where a point falls in the picture. It is only in sight if its depth is over `near_plane`.
+record Projection(
+    at: vec2, // in picture pixels, from the top left
+    depth: float, // along the camera's axis, in the world
+    inverse_depth: float, // 1 / depth
+    scale: float, // the picture pixels that one of the layer's units covers there
+)
+
+/// Where a point of the layer's space falls in the picture, through its groups and the camera.
+///
+/// Example: view.project(particle.position).at
+fn project(position: vec3) -> Projection {
     let seen = in_view(position)
     let inverse_depth = 1 / seen.z
     let scale = focal_pixels() * placement_scale() * inverse_depth
     let at = resolution / 2 + seen.xy * inverse_depth
-    return record(at: at, depth: seen.z, inverse_depth: inverse_depth, scale: scale)
+    return Projection(at, seen.z, inverse_depth, scale)
 }
 
-/// How far in front of the shot's camera a position is, for colours and sizes in a layer.
+/// How far in front of the shot's camera a position is, for colours and sizes in a layer. It is in
+/// units, along the camera's axis.
+///
+/// Example: points(swarm, color: mix(#ffffff, #203060, clamp(depth_of(particle.position) / 400)))
 fn depth_of(position: vec3) -> float => in_view(position).z
 
-/// Gives `record(subject, camera)`: something as a camera sees it, and that camera in its world.
+/// Something as a camera sees it, as `record(subject, camera)`. It binds `view`, `placement` and
+/// `anchor`, and gives the camera as it is in that world.
 fn bind_camera(subject, given: Camera) {
     let camera = steer_camera(given)
     let origin = precise_negate(eye_position(camera))
