@@ -6,11 +6,10 @@
  * imported file is no part of the scene. */
 static FxStatus expand(FxLoader *loader) {
     FxExpander expander = fx_expander_new(loader);
-    const FxName *main = fx_name(&loader->names, "main");
     for (uint32_t i = 0; i < loader->declarations.count; i++) {
         FxSyntax *declaration = loader->declarations.items[i];
-        const FxSource *source = declaration->span.source;
-        if (source == loader->root || (source->origin == FX_FROM_USER && declaration->name != main))
+        if (declaration->name && declaration->span.source->origin == FX_FROM_USER &&
+            !fx_is_imported_main(declaration))
             fx_expand_declaration(&expander, declaration);
     }
     fx_export(&expander);
@@ -26,7 +25,7 @@ static FxStatus expand(FxLoader *loader) {
 FxStatus fx_frontend_finish(FxLoader *loader) {
     FxStatus status = FX_BAD_INPUT;
     if (!loader->is_incomplete) {
-        fx_resolve(&loader->names, &loader->diagnostics, &loader->declarations);
+        fx_resolve(loader);
         status = expand(loader);
         if (loader->options->warns)
             fx_warn(loader);

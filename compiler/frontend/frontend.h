@@ -17,7 +17,8 @@ typedef struct {
     bool allows_unused;
     bool warns;         /* see warnings.c */
     bool may_lack_main; /* the file may be one that is only ever imported */
-    /* A function of the library, whose array is the only output in place of `main`'s; or null. */
+    /* The whole name of a function of the library, whose array is the only output in place of
+     * `main`'s; or null. */
     const char *library_output;
     /* An editor's text for a file, in place of what is on disk, or null. Optional. */
     const FxBytes *(*unsaved)(void *context, const char *path);

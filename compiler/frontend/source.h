@@ -14,6 +14,8 @@ typedef enum {
     FX_FROM_SETTING, /* the value of a -D */
 } FxOrigin;
 
+typedef struct FxModule FxModule;
+
 typedef struct {
     const char *path;
     const char *text; /* UTF-8 with plain newlines, then a zero byte */
@@ -21,6 +23,7 @@ typedef struct {
     uint32_t order; /* in which the files were read */
     FxOrigin origin;
     bool is_cut; /* the file is UTF-16, and the text ends where that cannot be decoded */
+    FxModule *module; /* in whose scope its names are looked up */
 } FxSource;
 
 typedef struct {
@@ -45,14 +48,23 @@ static inline FxSpan fx_span_join(FxSpan first, FxSpan last) {
 }
 
 typedef struct FxSyntax FxSyntax;
+typedef FX_LIST(FxSyntax *) FxSyntaxList;
 
-/* Each spelling has one name, which also records what it means at the top level. Functions and
- * values are apart, and so are the user's and the library's. */
+/* Values and functions have separate names. A record's is a function's. */
+typedef enum {
+    FX_VALUE_NAME,
+    FX_FUNCTION_NAME,
+    FX_NAME_KINDS
+} FxNameKind;
+
+/* Each spelling has one name. What it means in a file is in names/modules.h. */
 typedef struct FxName {
     const char *text;
-    FxSyntax *value[2], *function[2]; /* by FX_FROM_USER and FX_FROM_LIBRARY */
-    bool is_local;                    /* somewhere that has been resolved */
-    struct FxName *next;              /* in its bucket */
+    FxSyntaxList shared;            /* its public declarations in the user's files */
+    FxSyntax *outer[FX_NAME_KINDS]; /* the user's that have it as their outer name */
+    bool names_record;              /* it is the outer name of one */
+    bool is_local;                  /* somewhere that has been resolved */
+    struct FxName *next;            /* in its bucket */
 } FxName;
 
 typedef struct {

@@ -15,9 +15,12 @@ typedef struct {
     bool is_scene;   /* it compiles, and has a `main` */
 } FxVersion;
 
+/* Of a declaration or an import. */
 typedef struct {
+    const char *name;
     const FxSyntax *versions[2]; /* null where it is absent */
     FxValueEdits edits;
+    bool has_classes; /* it is a declaration that changed, and both versions are scenes */
     uint32_t classes; /* a bit for each FxHashClass that changing it alone touches */
 } FxNodeChange;
 

@@ -4,6 +4,7 @@
 #include "base/mapping.h"
 #include "compiler/backend_c/c.h"
 #include "compiler/backend_spirv/spirv.h"
+#include "compiler/frontend/names/load.h"
 #include "format/pack.h"
 #include "tools/common/tool.h"
 #include "tools/fxc/inputs.h"
@@ -22,6 +23,8 @@ static FxStage stage_needed(const FxCompileOptions *options) {
         return FX_STAGE_NATIVE;
     if (options->emit == FX_EMIT_SPIRV || options->emit == FX_EMIT_C)
         return FX_STAGE_CODE;
+    if (options->emit == FX_EMIT_MODULES)
+        return FX_STAGE_HASHES;
     return options->emit != FX_EMIT_NOTHING || options->check ? FX_STAGE_KERNELS : FX_STAGE_HASHES;
 }
 
@@ -66,6 +69,12 @@ static FxStatus print_spirv(const FxPlan *plan, FxText *text, FxError *error) {
     return FX_OK;
 }
 
+static void print_read(const FxModules *modules, FxText *text) {
+    for (uint32_t i = 0; i < modules->count; i++)
+        if (modules->items[i]->is_read)
+            fx_text_print(text, "%s\n", fx_module_title(modules->items[i]));
+}
+
 /* The text that --emit asks for. */
 static FxStatus make_listing(FxArena *arena, const FxCompileOptions *options,
                              const FxFrontendResult *scene, const FxProgram *program,
@@ -86,6 +95,10 @@ static FxStatus make_listing(FxArena *arena, const FxCompileOptions *options,
         break;
     case FX_EMIT_PASSES:
         fx_program_print_dot(program, &text);
+        break;
+    case FX_EMIT_MODULES:
+        print_read(&scene->loader->modules, &text);
+        print_read(&scene->loader->library, &text);
         break;
     case FX_EMIT_NOTHING:
         break;
@@ -125,10 +138,10 @@ static FxStatus settle_output(FxArena *arena, FxCompileOptions *options, FxError
     const bool is_pack = fx_pack_recognise(options->scene.source);
     const bool needs_scene = options->scene.settings.count || options->scene.is_live ||
                              options->emit == FX_EMIT_IR || options->emit == FX_EMIT_DOT ||
-                             options->emit == FX_EMIT_PASSES;
+                             options->emit == FX_EMIT_PASSES || options->emit == FX_EMIT_MODULES;
     if (is_pack && needs_scene)
         return FX_FAIL(error, FX_BAD_USAGE,
-                       "%s is a pack, but -D, --live, --emit ir, dot and passes need the scene",
+                       "%s is a pack, but -D, --live, --emit ir, dot, passes and modules need the scene",
                        path);
     if (!options->output && !options->check && !options->hashes &&
         options->emit == FX_EMIT_NOTHING) {

@@ -16,10 +16,6 @@ static const char *change_name(const FxNodeChange *node) {
     return !node->versions[0] ? "added" : !node->versions[1] ? "removed" : "changed";
 }
 
-static const char *node_name(const FxNodeChange *node) {
-    return node->versions[!node->versions[0]]->name->text;
-}
-
 static void print_classes(uint32_t classes) {
     printf(":%s", classes ? "" : " none");
     for (uint32_t i = 0; i < FX_HASH_CLASS_COUNT; i++)
@@ -58,8 +54,8 @@ static void print_system(const FxSystemChange *system) {
 static void print_text(const FxSceneChanges *changes) {
     for (uint32_t i = 0; i < changes->nodes.count; i++) {
         const FxNodeChange *node = &changes->nodes.items[i];
-        printf("%s %s", change_name(node), node_name(node));
-        if (changes->has_classes && node->edits.count)
+        printf("%s %s", change_name(node), node->name);
+        if (node->has_classes)
             print_classes(node->classes);
         printf("\n");
         for (uint32_t k = 0; k < node->edits.count && k < MOST_EDITS_SHOWN; k++)
@@ -90,11 +86,11 @@ static void add_classes(FxJson *json, bool is_known, uint32_t classes) {
     fx_json_close(json, ']');
 }
 
-static void add_node(FxJson *json, const FxNodeChange *node, bool has_classes) {
+static void add_node(FxJson *json, const FxNodeChange *node) {
     fx_json_open(json, NULL, '{');
-    fx_json_string(json, "name", node_name(node));
+    fx_json_string(json, "name", node->name);
     fx_json_string(json, "change", change_name(node));
-    add_classes(json, has_classes && node->edits.count, node->classes);
+    add_classes(json, node->has_classes, node->classes);
     fx_json_open(json, "edits", '[');
     for (uint32_t i = 0; i < node->edits.count; i++) {
         const FxValueEdit *edit = &node->edits.items[i];
@@ -114,7 +110,7 @@ static void print_json(FxArena *arena, const FxSceneChanges *changes) {
     add_classes(&json, changes->has_classes, changes->classes);
     fx_json_open(&json, "nodes", '[');
     for (uint32_t i = 0; i < changes->nodes.count; i++)
-        add_node(&json, &changes->nodes.items[i], changes->has_classes);
+        add_node(&json, &changes->nodes.items[i]);
     fx_json_close(&json, ']');
     fx_json_open(&json, "simulations", '[');
     for (uint32_t i = 0; i < changes->systems.count; i++) {

@@ -23,14 +23,14 @@ static const char *escaped(FxArena *arena, const char *text) {
 
 /* A function and a node may share a name. */
 static const char *box_of(FxArena *arena, const FxSyntax *declaration) {
-    return fx_format(arena, "%s%s", declaration->name->text,
+    return fx_format(arena, "%s%s", fx_outer_name(declaration)->text,
                      fx_declares_value(declaration) ? "" : "()");
 }
 
 static bool makes_record(const FxSyntax *call) {
     const FxSyntax *function = call->kind == FX_SYNTAX_CALL ? call->value->declaration : NULL;
     const FxSyntax *type = function && function->kind == FX_SYNTAX_FUNCTION ? function->type : NULL;
-    return type && type->items.items[0]->declaration && !type->items.items[0]->type_name;
+    return type && type->items.items[0]->kind == FX_SYNTAX_NAME && !type->items.items[0]->type_name;
 }
 
 static bool names_users_own(const FxSyntax *syntax) {
@@ -78,7 +78,7 @@ static const char *draw_call(Drawing *drawing, const FxSyntax *call, const char 
     FxArena *arena = drawing->loader->arena;
     const FxSyntaxList *parameters = &call->value->declaration->items;
     FxText rows = fx_text(arena);
-    fx_text_print(&rows, "%s\\l", call->value->name->text);
+    fx_text_print(&rows, "%s\\l", fx_outer_name(call->value->declaration)->text);
     draw_inputs(drawing, call->value, box, "");
     for (uint32_t i = 0, shown = 0; i < call->items.count; i++) {
         const FxSyntax *argument = call->items.items[i];
@@ -124,9 +124,7 @@ void fx_draw_scene(FxLoader *loader, FxText *text) {
               "  edge [fontname=sans fontsize=11]\n");
     for (uint32_t i = 0; i < loader->declarations.count; i++) {
         const FxSyntax *declaration = loader->declarations.items[i];
-        const FxName *name = declaration->name;
-        if (declaration == name->function[FX_FROM_USER] ||
-            (declaration == name->value[FX_FROM_USER] && declaration->expansion))
+        if (fx_is_exposed(declaration))
             draw_declaration(&drawing, declaration);
     }
     fx_text_print(text, "}\n");

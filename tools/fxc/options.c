@@ -36,7 +36,7 @@ static const FxOption table[] = {
     [INPUTS] = {"inputs", 0, "FILE", "list the files read, each ended by a zero byte"},
     [CPU] = {"cpu", 0, "LIST", "builds: scalar,x86-64,x86-64-v3,x86-64-v4,arm64 or none"},
     [LIVE] = {"live", 0, NULL, "let a host program find each layer by its node's name"},
-    [EMIT] = {"emit", 0, "FORM", "show the ir, spirv, c, dot or passes instead of making a pack"},
+    [EMIT] = {"emit", 0, "FORM", "show the ir, spirv, c, dot, passes or modules, and make no pack"},
     [CHECK] = {"check", 0, NULL, "only report errors; with --fmt, only name the files"},
     [HASHES] = {"hashes", 0, NULL, "print the scene's four hashes"},
     [NO_WARNINGS] = {"no-warnings", 'w', NULL, "give no warnings"},
@@ -69,7 +69,7 @@ static const struct {
     [FX_JOB_BUILTIN] = {BUILTIN, 1U << OUTPUT, 0, 0, "no file"},
 };
 
-static const char *const emit_names[] = {"ir", "spirv", "c", "dot", "passes"};
+static const char *const emit_names[] = {"ir", "spirv", "c", "dot", "passes", "modules"};
 
 static FxStatus parse_targets(const char *list, uint32_t *targets, FxError *error) {
     *targets = 0;

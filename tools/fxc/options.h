@@ -11,6 +11,7 @@ typedef enum {
     FX_EMIT_C,
     FX_EMIT_DOT,
     FX_EMIT_PASSES,
+    FX_EMIT_MODULES,
     FX_EMIT_NOTHING,
 } FxEmit;
 

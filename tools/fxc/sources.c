@@ -53,7 +53,7 @@ static void add_unread(Listing *listing, const char *name) {
 }
 
 static bool is_label(const FxSyntax *syntax) {
-    return syntax->kind == FX_SYNTAX_CALL && syntax->value->kind == FX_SYNTAX_NAME &&
+    return syntax->kind == FX_SYNTAX_CALL && syntax->value->kind == FX_SYNTAX_NAME && !syntax->value->value &&
            strcmp(syntax->value->name->text, "label") == 0;
 }
 
@@ -93,7 +93,7 @@ FxSourceFiles fx_list_sources(FxArena *arena, const FxFrontendResult *scene) {
             (i == 0 && fx_is_scene_name(target)))
             continue;
         /* Scenes come first. An edit to a comment must not change the pack. */
-        if (i < loader->files.count && loader->files.items[i].is_parsed)
+        if (i < loader->files.count && loader->files.items[i].module)
             FX_PUSH(arena, sources, (FxSourceFile){.name = basename(path)});
         else
             FX_PUSH(arena, sources,

@@ -11,7 +11,7 @@ static bool names_record(const FxSyntax *type, const FxSyntax *record) {
     for (uint32_t i = 0; type && record && i < type->items.count; i++) {
         const FxSyntax *choice = type->items.items[i];
         if (choice->kind == FX_SYNTAX_LIST ? names_record(choice->items.items[0], record)
-                                           : choice->declaration == record)
+                                           : fx_type_is_record(choice, record))
             return true;
     }
     return false;
@@ -46,18 +46,21 @@ static void advise_on_record(FxExpander *expander, const FxSyntax *given, const 
     Names bridges = {.text = fx_text(expander->arena)};
     Names takers = {.text = fx_text(expander->arena)};
     Names makers = {.text = fx_text(expander->arena)};
-    for (uint32_t i = 0; i < loader->declarations.count; i++) {
-        FxSyntax *function = loader->declarations.items[i];
-        if (function->kind != FX_SYNTAX_FUNCTION || function->flags & FX_IS_MODIFIER ||
-            fx_find_function(function->name, loader->root) != function)
+    const FxSyntaxList all = fx_all_declarations(loader);
+    for (uint32_t i = 0; i < all.count; i++) {
+        FxSyntax *function = all.items[i];
+        if (function->kind != FX_SYNTAX_FUNCTION || function->flags & FX_IS_MODIFIER)
+            continue;
+        const char *name = fx_spelling_in(loader->root->module, function);
+        if (!name)
             continue;
         fx_library_read(loader, function);
         const FxSyntax *parameter = parameter_for(function, given);
         const bool makes = names_record(function->type, wanted);
         if (parameter && !names_record(function->type, given))
-            add_name(makes ? &bridges : &takers, function->name->text, parameter->name->text);
+            add_name(makes ? &bridges : &takers, name, parameter->name->text);
         else if (makes && !parameter_for(function, wanted))
-            add_name(&makers, function->name->text, NULL);
+            add_name(&makers, name, NULL);
     }
     if (bridges.count)
         fx_report_help(expander->diagnostics, "first give it to %s", bridges.text.data);
@@ -119,7 +122,7 @@ void fx_advise_on_type(FxExpander *expander, const FxValue *value, const FxSynta
         fx_report_help(diagnostics, "a vector has round brackets: (1, 2, 3)");
     else if (wants_number && value->kind == FX_VALUE_NUMBER)
         advise_on_number(expander, value->number.type, wanted);
-    else if (!wanted && first->declaration)
+    else if (first->kind == FX_SYNTAX_NAME && fx_meaning(first))
         advise_on_record(expander, value->kind == FX_VALUE_RECORD ? value->group.declaration : NULL,
-                         first->declaration);
+                         fx_meaning(first));
 }

@@ -34,16 +34,44 @@ static uint32_t find_parameter(const FxSyntax *function, const FxName *name,
     return found;
 }
 
-/* A function of the user's that only shares its name does not hide the library's modifier. */
-FxSyntax *fx_find_modifier(FxExpander *expander, const FxArgument *argument) {
+static bool is_modifier(const FxSyntax *function) {
+    return function && function->flags & FX_IS_MODIFIER;
+}
+
+/* The caller's; or the prelude's, which a function that only shares its name does not hide; or one
+ * from the callee's own module. */
+FxSyntax *fx_find_modifier(FxExpander *expander, const FxCall *call, const FxArgument *argument) {
     const FxName *name = argument_name(argument);
-    FxSyntax *function = fx_find_function(name, argument->span.source);
-    if (function && !(function->flags & FX_IS_MODIFIER))
-        function = name->function[FX_FROM_LIBRARY];
-    if (!function || !(function->flags & FX_IS_MODIFIER))
+    FxSyntax *function = fx_find(argument->span.source->module, name, FX_FUNCTION_NAME);
+    if (!is_modifier(function))
+        function = fx_find_in_prelude(expander->loader->root->module, name, FX_FUNCTION_NAME);
+    if (!is_modifier(function))
+        function = fx_find_member(fx_callee(call)->span.source->module, name, FX_FUNCTION_NAME);
+    if (!is_modifier(function))
         return NULL;
     fx_library_read(expander->loader, function);
     return function->items.count == 2 ? function : NULL;
+}
+
+/* Gives the import that would bring the modifier of an argument's name, or null. */
+static const char *offer_modifiers(FxExpander *expander, const FxArgument *argument,
+                                   FxSpelling *spelling) {
+    const FxModule *file = argument->span.source->module;
+    const FxSyntaxList all = fx_all_declarations(expander->loader);
+    const char *import = NULL;
+    for (uint32_t i = 0; i < all.count; i++) {
+        const FxSyntax *modifier = all.items[i];
+        if (!is_modifier(modifier))
+            continue;
+        if (fx_find(file, modifier->name, FX_FUNCTION_NAME) == modifier ||
+            fx_find_in_prelude(file, modifier->name, FX_FUNCTION_NAME) == modifier)
+            fx_spelling_offer(spelling, modifier->name->text);
+        else if (modifier->name == argument_name(argument) && !(modifier->flags & FX_IS_PRIVATE))
+            import = fx_format(expander->arena, "import %s (%s)",
+                               fx_import_spelling(file, modifier->span.source->module),
+                               modifier->name->text);
+    }
+    return import;
 }
 
 void fx_refuse_argument(FxExpander *expander, const FxCall *call, const FxArgument *argument) {
@@ -51,16 +79,19 @@ void fx_refuse_argument(FxExpander *expander, const FxCall *call, const FxArgume
     const char *name = argument_name(argument)->text;
     fx_fail(expander, argument->syntax->name_span, "%s has no parameter `%s`",
             fx_callee_name(expander, call), name);
+    if (expander->diagnostics != &expander->loader->diagnostics ||
+        !expander->diagnostics->last_was_listed)
+        return;
     FxSpelling spelling = {.word = name};
     FxText names = fx_text(expander->arena);
     for (uint32_t i = 0; i < function->items.count; i++) {
         fx_spelling_offer(&spelling, function->items.items[i]->name->text);
         fx_text_print(&names, "%s%s", i ? ", " : "", function->items.items[i]->name->text);
     }
-    for (uint32_t i = 0; i < expander->loader->declarations.count; i++)
-        if (expander->loader->declarations.items[i]->flags & FX_IS_MODIFIER)
-            fx_spelling_offer(&spelling, expander->loader->declarations.items[i]->name->text);
-    if (find_parameter(function, NULL, FX_TYPE_KEYED) != FX_NONE && !spelling.best)
+    const char *import = offer_modifiers(expander, argument, &spelling);
+    if (import)
+        fx_report_help(expander->diagnostics, "for the modifier of that name, add `%s`", import);
+    else    if (find_parameter(function, NULL, FX_TYPE_KEYED) != FX_NONE && !spelling.best)
         fx_report_help(expander->diagnostics, "a key at a named time is written `(%s): value`",
                        name);
     else if (spelling.best)
@@ -83,7 +114,7 @@ static bool is_repeated(const FxCall *call, uint32_t nth) {
 static bool match_named(FxExpander *expander, const FxCall *call, uint32_t nth) {
     FxArgument *argument = &call->arguments[nth];
     argument->parameter = find_parameter(fx_callee(call), argument_name(argument), FX_TYPE_FIELDS);
-    if (argument->parameter == FX_NONE && !fx_find_modifier(expander, argument)) {
+    if (argument->parameter == FX_NONE && !fx_find_modifier(expander, call, argument)) {
         fx_refuse_argument(expander, call, argument);
         return false;
     }

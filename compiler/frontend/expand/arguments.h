@@ -30,7 +30,7 @@ const char *fx_callee_name(FxExpander *expander, const FxCall *call);
 /* Fills in each argument's `parameter`. False after an error. */
 bool fx_match_arguments(FxExpander *expander, const FxCall *call);
 /* The modifier that an argument is named after, or null. */
-FxSyntax *fx_find_modifier(FxExpander *expander, const FxArgument *argument);
+FxSyntax *fx_find_modifier(FxExpander *expander, const FxCall *call, const FxArgument *argument);
 void fx_refuse_argument(FxExpander *expander, const FxCall *call, const FxArgument *argument);
 
 /* Whether a parameter takes all the arguments of one form, and the value that those make. */

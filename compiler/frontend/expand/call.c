@@ -2,6 +2,8 @@
 #include "compiler/frontend/builtins/builtin.h"
 #include "compiler/frontend/expand/arguments.h"
 
+#include <string.h>
+
 /* A default is data wherever the argument would have been, so writing it out changes nothing. */
 static const FxValue *default_value(FxExpander *expander, const FxCall *call, FxScope scope,
                                     const FxSyntax *parameter) {
@@ -115,7 +117,7 @@ static const FxValue *run_call(FxExpander *expander, const FxCall *call);
  */
 static const FxValue *modify(FxExpander *expander, const FxCall *call, const FxArgument *argument,
                              const FxValue *subject) {
-    FxSyntax *modifier = fx_find_modifier(expander, argument);
+    FxSyntax *modifier = fx_find_modifier(expander, call, argument);
     if (subject->kind == FX_VALUE_LIST) {
         const FxValue **items = FX_NEW(expander->arena, const FxValue *, subject->group.count);
         for (uint32_t i = 0; i < subject->group.count; i++)
@@ -157,10 +159,10 @@ static const FxValue *run_call(FxExpander *expander, const FxCall *call) {
 }
 
 static const FxValue *expand_callee(FxExpander *expander, FxScope *scope, const FxSyntax *syntax) {
-    if (syntax->kind == FX_SYNTAX_NAME && syntax->slot != FX_NONE && syntax->declaration) {
+    if (syntax->kind == FX_SYNTAX_NAME && syntax->slot != FX_NONE) {
         const FxValue *local = scope->cells[syntax->slot].value;
-        if (local->kind != FX_VALUE_FUNCTION)
-            return fx_expand_declaration(expander, syntax->declaration);
+        if (local && local->kind != FX_VALUE_FUNCTION && fx_meaning(syntax))
+            return fx_expand_declaration(expander, fx_meaning(syntax));
     }
     return fx_expand(expander, scope, syntax);
 }
@@ -200,8 +202,13 @@ const FxValue *fx_apply(FxExpander *expander, FxSpan span, const FxValue *functi
 
 const FxValue *fx_apply_library(FxExpander *expander, FxSpan span, const char *name,
                                 const FxValue *const *values, uint32_t count) {
-    FxSyntax *function = fx_name(&expander->loader->names, name)->function[FX_FROM_LIBRARY];
+    FxLoader *loader = expander->loader;
+    const char *dot = strrchr(name, '.');
+    FxModule *module =
+        fx_library_module(loader, fx_name_sized(&loader->names, name, (size_t)(dot - name)));
+    FxSyntax *function =
+        module ? fx_find_own(module, fx_name(&loader->names, dot + 1), FX_FUNCTION_NAME) : NULL;
     if (!function)
-        return &fx_poison;
+        return fx_fail(expander, span, "the library lacks %s", name);
     return fx_apply(expander, span, fx_expand_declaration(expander, function), values, count);
 }

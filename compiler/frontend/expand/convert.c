@@ -121,11 +121,10 @@ const FxValue *fx_zeros_like(FxExpander *expander, const FxValue *value) {
     return fx_value_with_leaves(expander->arena, value, FX_SCALARS, &(const FxRef *){leaves.items});
 }
 
-static bool are_asides(FxExpander *expander, const FxValue *a, const FxValue *b) {
-    return a->kind == FX_VALUE_RECORD && a->group.declaration &&
-           a->group.declaration == b->group.declaration &&
-           a->group.declaration ==
-               fx_name(&expander->loader->names, "Aside")->function[FX_FROM_LIBRARY];
+static bool are_asides(const FxValue *a, const FxValue *b) {
+    const FxSyntax *record = a->kind == FX_VALUE_RECORD ? a->group.declaration : NULL;
+    return record && record == b->group.declaration &&
+           record->span.source->origin == FX_FROM_LIBRARY && strcmp(record->name->text, "Aside") == 0;
 }
 
 /* Gives the items of `model`, each paired with the first of `other`'s that fits and is not yet
@@ -164,7 +163,7 @@ const FxValue *fx_convert_like(FxExpander *expander, const FxValue *value, const
         return NULL;
     if (value->kind == FX_VALUE_NUMBER)
         return fx_convert_number(expander, value, model->number.type);
-    if (are_asides(expander, value, model))
+    if (are_asides(value, model))
         return pair_asides(expander, value, model, true);
     if (value->kind != FX_VALUE_ARRAY)
         return pair_others(expander, value, model, fx_convert_like);
@@ -190,7 +189,7 @@ const FxValue *fx_common_model(FxExpander *expander, const FxValue *a, const FxV
         return NULL;
     if (a->kind == FX_VALUE_ARRAY)
         return are_one_array(expander->arena, a, b) ? fx_convert_like(expander, a, b) : NULL;
-    if (are_asides(expander, a, b))
+    if (are_asides(a, b))
         return pair_asides(expander, b, a, false);
     if (a->kind != FX_VALUE_NUMBER)
         return pair_others(expander, a, b, fx_common_model);
@@ -231,7 +230,7 @@ static const FxValue *convert_to_choice(FxExpander *expander, const FxValue *val
     else if (choice->kind == FX_SYNTAX_ENUM)
         fits = value->kind == FX_VALUE_ENUM && value->text.name == choice->name;
     else if (!name)
-        fits = value->kind == FX_VALUE_RECORD && value->group.declaration == choice->declaration;
+        fits = value->kind == FX_VALUE_RECORD && fx_type_is_record(choice, value->group.declaration);
     else if (name->class == FX_TYPE_NUMBER)
         return fx_convert_number(expander, value, name->number);
     else

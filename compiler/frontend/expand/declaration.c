@@ -15,9 +15,10 @@ static const char *setting_for(const FxExpander *expander, const FxName *name) {
 }
 
 static FxSpan setting_span(FxExpander *expander, const char *setting, const char *text) {
-    const FxSource *source =
+    FxSource *source =
         fx_load_text(expander->loader, fx_format(expander->arena, "-D %s", setting),
                      (FxBytes){text, strlen(text)}, FX_FROM_SETTING);
+    source->module = expander->loader->root->module;
     return (FxSpan){source, 0, source->size};
 }
 
@@ -34,7 +35,7 @@ static const FxValue *expand_setting(FxExpander *expander, FxSpan span, const Fx
     node->value = fx_parse_expression(names, expander->diagnostics, span.source);
     if (!node->value)
         return &fx_poison;
-    fx_resolve_declaration(names, expander->diagnostics, node);
+    fx_resolve_declaration(expander->loader, node, false);
     return fx_expand_declaration(expander, node);
 }
 
@@ -46,7 +47,7 @@ static const FxValue *apply_setting(FxExpander *expander, FxScope *scope, const 
     if (!param->type && fallback->kind == FX_VALUE_NUMBER) {
         const FxValue *converted = fx_convert_like(expander, value, fallback);
         if (!converted) {
-            fx_fail(expander, span, "`%s` is %s, but this is %s", param->name->text,
+            fx_fail(expander, span, "`%s` is %s, but this is %s", fx_outer_name(param)->text,
                     fx_value_describe(expander->arena, fallback),
                     fx_value_describe(expander->arena, value));
             if (fx_is_scalar(value, FX_AS_FLOAT))
@@ -74,7 +75,7 @@ static const FxValue *expand_param(FxExpander *expander, FxScope *scope, const F
     const FxSyntax *param = scope->owner;
     value = fx_admit(expander, scope, param, with_natural_type(expander, param, value),
                      param->value->span);
-    const char *setting = setting_for(expander, param->name);
+    const char *setting = fx_is_exposed(param) ? setting_for(expander, param->outer_name) : NULL;
     if (setting && !fx_is_poison(value))
         value = apply_setting(expander, scope, setting, value);
     if (value->kind != FX_VALUE_NUMBER)
@@ -95,12 +96,12 @@ static const FxValue *expand_param(FxExpander *expander, FxScope *scope, const F
 
 static const FxValue *expand_node(FxExpander *expander, const FxSyntax *node,
                                   const FxValue *value) {
-    if (!expander->loader->options->is_live || node != node->name->value[FX_FROM_USER] ||
+    if (!expander->loader->options->is_live || !fx_is_exposed(node) ||
         value->kind != FX_VALUE_RECORD)
         return value;
     const FxValue *arguments[] = {
-        value, fx_value_text(expander->arena, FX_VALUE_STRING, node->name, node->name_span)};
-    return fx_apply_library(expander, node->name_span, "live_node", arguments, 2);
+        value, fx_value_text(expander->arena, FX_VALUE_STRING, node->outer_name, node->name_span)};
+    return fx_apply_library(expander, node->name_span, "std.layers.named.live_node", arguments, 2);
 }
 
 /* What a node holds while it is being made. Only a setting can name it then: the resolver has
@@ -110,7 +111,7 @@ static const FxValue underway;
 static const FxValue *refuse_cycle(FxExpander *expander, const FxSyntax *node) {
     expander->has_bad_setting = true;
     fx_report(&expander->loader->diagnostics, node->name_span, "-D makes `%s` depend on itself",
-              node->name->text);
+              fx_outer_name(node)->text);
     return &fx_poison;
 }
 
@@ -130,7 +131,7 @@ const FxValue *fx_expand_declaration(FxExpander *expander, FxSyntax *declaration
     const FxExpander user = *expander;
     expander->diagnostics = &expander->loader->diagnostics;
     expander->site = (FxSpan){0};
-    expander->node_name = declaration->name->text;
+    expander->node_name = fx_outer_name(declaration)->text;
     expander->exits = NULL;
     expander->iterations = 1;
     declaration->expansion = &underway;
@@ -149,7 +150,7 @@ const FxValue *fx_expand_declaration(FxExpander *expander, FxSyntax *declaration
 
 static void list_param(FxExpander *expander, const FxSyntax *declaration) {
     const FxValue *value = declaration->expansion;
-    FxGraphParam entry = {.param = {.name = declaration->name->text,
+    FxGraphParam entry = {.param = {.name = declaration->outer_name->text,
                                     .doc = declaration->doc ? declaration->doc : "",
                                     .type = fx_value_type_name(value)}};
     FxParam *param = &entry.param;
@@ -176,9 +177,13 @@ static void list_param(FxExpander *expander, const FxSyntax *declaration) {
     FX_PUSH(expander->arena, expander->graph->params, entry);
 }
 
+static const char *unqualified(const char *name) {
+    return strchr(name, '.') ? strrchr(name, '.') + 1 : name;
+}
+
 static void check_setting(FxExpander *expander, const char *setting) {
     const FxName *name = fx_name_sized(&expander->loader->names, setting, strcspn(setting, "="));
-    const FxSyntax *declaration = name->value[FX_FROM_USER];
+    const FxSyntax *declaration = name->outer[FX_VALUE_NAME];
     if (declaration && declaration->kind != FX_SYNTAX_NODE && strchr(setting, '='))
         return;
     expander->has_bad_setting = true;
@@ -191,8 +196,11 @@ static void check_setting(FxExpander *expander, const char *setting) {
     FxSpelling spelling = {.word = name->text};
     FxText names = fx_text(expander->arena);
     for (uint32_t i = 0; i < expander->graph->params.count; i++) {
-        fx_spelling_offer(&spelling, expander->graph->params.items[i].param.name);
-        fx_text_print(&names, "%s%s", i ? ", " : "", expander->graph->params.items[i].param.name);
+        const char *known = expander->graph->params.items[i].param.name;
+        fx_spelling_offer(&spelling, known);
+        if (strcmp(unqualified(known), unqualified(name->text)) == 0)
+            spelling = (FxSpelling){.word = name->text, .best = known};
+        fx_text_print(&names, "%s%s", i ? ", " : "", known);
     }
     if (declaration)
         fx_report_help(expander->diagnostics, "put `param` before the node of that name");
@@ -206,7 +214,7 @@ void fx_finish_params(FxExpander *expander) {
     const FxLoader *loader = expander->loader;
     for (uint32_t i = 0; i < loader->declarations.count; i++) {
         const FxSyntax *declaration = loader->declarations.items[i];
-        if (declaration->kind == FX_SYNTAX_PARAM && declaration->expansion)
+        if (declaration->kind == FX_SYNTAX_PARAM && declaration->expansion && fx_is_exposed(declaration))
             list_param(expander, declaration);
     }
     for (uint32_t i = 0; i < loader->options->settings.count; i++)

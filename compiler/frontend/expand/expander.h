@@ -242,7 +242,8 @@ const FxValue *fx_unroll(FxExpander *expander, FxSpan span, const FxValue *seque
 const FxValue *fx_expand_call(FxExpander *expander, FxScope *scope, const FxSyntax *syntax);
 const FxValue *fx_apply(FxExpander *expander, FxSpan span, const FxValue *function,
                         const FxValue *const *values, uint32_t count);
-/* The same for one of the library's functions that the compiler knows by name. */
+/* The same for one of the library's functions that the compiler knows by its whole name, such as
+ * "std.film.export.played". It may be private. */
 const FxValue *fx_apply_library(FxExpander *expander, FxSpan span, const char *name,
                                 const FxValue *const *values, uint32_t count);
 

@@ -9,7 +9,7 @@ static const FxValue *call_library(FxExpander *expander, const char *name, const
                                    const FxValue *value) {
     if (!value)
         return &fx_poison;
-    expander->node_name = node->name->text;
+    expander->node_name = fx_outer_name(node)->text;
     return fx_apply_library(expander, node->value->span, name, &value, 1);
 }
 
@@ -39,7 +39,7 @@ static void add_output(FxExpander *expander, const char *name, const FxValue *va
 
 /* They reach no pixel, so they are in no hash. One that is empty is left out. */
 static void export_aids(FxExpander *expander, const FxSyntax *main, const FxValue *played) {
-    const FxValue *aids = call_library(expander, "export_aids", main, played);
+    const FxValue *aids = call_library(expander, "std.film.aids.export_aids", main, played);
     for (uint32_t i = 0; aids->kind == FX_VALUE_RECORD && i < aids->group.count; i++) {
         FxWords leaves = {0};
         if (is_exportable(expander, aids->group.items[i], &leaves))
@@ -54,14 +54,14 @@ static void export_main(FxExpander *expander) {
         if (expander->diagnostics->reports || expander->loader->options->may_lack_main)
             return;
         fx_report(expander->diagnostics, (FxSpan){root, 0, 0}, "the scene has no `main`");
-        if (fx_name(&expander->loader->names, "Main")->value[FX_FROM_USER])
+        if (fx_name(&expander->loader->names, "Main")->outer[FX_VALUE_NAME])
             fx_report_help(expander->diagnostics, "it has `Main`; write that in lower case");
         else
             fx_report_help(expander->diagnostics,
                            "add `main = scene(shots: [shot(duration: 10s, layers: [...])])`");
         return;
     }
-    const FxValue *outputs = call_library(expander, "export_scene", main, main->expansion);
+    const FxValue *outputs = call_library(expander, "std.film.export.export_scene", main, main->expansion);
     for (uint32_t i = 0; outputs->kind == FX_VALUE_RECORD && i < outputs->group.count; i++) {
         FxWords leaves = {0};
         const char *name = outputs->group.names[i]->text;
@@ -88,7 +88,7 @@ static void show(FxExpander *expander, Shown *shown, const FxSyntax *node, const
     if (fx_map_get(&shown->taken, (uintptr_t)name) != FX_NONE)
         return;
     if (value->kind == FX_VALUE_RECORD)
-        value = call_library(expander, "export_record", node, value);
+        value = call_library(expander, "std.film.export.export_record", node, value);
     if (value->kind != FX_VALUE_NUMBER && value->kind != FX_VALUE_ARRAY)
         return;
     fx_map_set(expander->arena, &shown->taken, (uintptr_t)name, 0);
@@ -103,10 +103,10 @@ static void export_nodes(FxExpander *expander) {
     Shown shown = {0};
     for (uint32_t i = 0; i < declarations->count; i++) {
         const FxSyntax *node = declarations->items[i];
-        if (node != node->name->value[FX_FROM_USER])
+        if (!fx_is_exposed(node) || !fx_declares_value(node))
             continue;
         first = first ? first : node;
-        show(expander, &shown, node, node->name, node->expansion);
+        show(expander, &shown, node, node->outer_name, node->expansion);
     }
     for (uint32_t i = 0; first && i < expander->offers.count; i++)
         show(expander, &shown, first, expander->offers.items[i].name,
@@ -114,7 +114,7 @@ static void export_nodes(FxExpander *expander) {
     if (!first || !shown.values.count)
         return;
     const FxValue *played =
-        call_library(expander, "played", first,
+        call_library(expander, "std.film.export.played", first,
                      fx_value_list(expander->arena, shown.values.items, shown.values.count));
     for (uint32_t i = 0; !fx_is_poison(played) && i < shown.names.count; i++) {
         FxWords leaves = {0};
@@ -124,10 +124,11 @@ static void export_nodes(FxExpander *expander) {
     }
 }
 
-static void export_from_library(FxExpander *expander, const char *name) {
+static void export_from_library(FxExpander *expander, const char *function) {
+    const char *name = strrchr(function, '.') + 1;
     expander->node_name = name;
     const FxValue *value =
-        fx_apply_library(expander, (FxSpan){expander->loader->root, 0, 0}, name, NULL, 0);
+        fx_apply_library(expander, (FxSpan){expander->loader->root, 0, 0}, function, NULL, 0);
     FxWords leaves = {0};
     if (is_exportable(expander, value, &leaves))
         add_output(expander, name, value, &leaves, true);

@@ -15,10 +15,11 @@ static const FxValue *expand_color(FxExpander *expander, const FxScope *scope,
 
 static const FxValue *expand_name(FxExpander *expander, const FxScope *scope, const FxSyntax *use) {
     const FxValue *value = NULL;
+    FxSyntax *declaration = use->slot == FX_NONE ? fx_meaning(use) : NULL;
     if (use->slot != FX_NONE)
         value = scope->cells[use->slot].value;
-    else if (use->declaration)
-        value = fx_expand_declaration(expander, use->declaration);
+    else if (declaration)
+        value = fx_expand_declaration(expander, declaration);
     if (!value)
         return &fx_poison;
     return value->signal ? fx_signal_at(expander, value, use->span) : value;

@@ -46,14 +46,14 @@ FxWords fx_reachable(FxExpander *expander, const FxWords *refs, FxVariable varia
 static const char *signal_name(FxExpander *expander, const FxNode *member) {
     const char *name = signal_of(expander, member)->name;
     const FxName *entry = fx_name(&expander->loader->names, name);
-    const FxSyntax *declaration = entry->value[FX_FROM_LIBRARY];
-    if (!member->site ||
-        (declaration ? !(declaration->flags & FX_IS_PRIVATE) : !!entry->value[FX_FROM_USER]))
+    if (!member->site || entry->outer[FX_VALUE_NAME] ||
+        fx_find(expander->loader->root->module, entry, FX_VALUE_NAME))
         return name;
     const FxSpan site = expander->sites.items[member->site - 1];
     const char *text = site.source->text + site.start;
     size_t length = 0;
-    while (isalnum((unsigned char)text[length]) || text[length] == '_')
+    while (isalnum((unsigned char)text[length]) || text[length] == '_' ||
+           (text[length] == '.' && fx_find_module(site.source->module, fx_name_sized(&expander->loader->names, text, length))))
         length++;
     return length ? fx_arena_string(expander->arena, text, length) : name;
 }

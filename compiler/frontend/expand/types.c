@@ -1,5 +1,7 @@
 #include "compiler/frontend/expand/types.h"
 
+#include "compiler/frontend/names/modules.h"
+
 #include <string.h>
 
 #define NUMBER(NOTATION, name, width)                                      \
@@ -48,6 +50,11 @@ const FxTypeName *fx_sole_type(const FxSyntax *type) {
     return type && type->items.count == 1 ? type->items.items[0]->type_name : NULL;
 }
 
+/* Comparing the names first leaves the modules of the other choices unread. */
+bool fx_type_is_record(const FxSyntax *choice, const FxSyntax *record) {
+    return record && choice->name == record->name && fx_meaning(choice) == record;
+}
+
 const FxSyntax *fx_first_choice(const FxSyntax *type) {
     return type && type->items.items[0]->kind == FX_SYNTAX_ENUM ? type->items.items[0] : NULL;
 }
@@ -68,8 +75,10 @@ static const char *describe_choice(FxArena *arena, const FxSyntax *choice) {
     case FX_SYNTAX_LIST:
         return fx_format(arena, "%s, or a list of them",
                          fx_type_describe(arena, choice->items.items[0]));
-    default:
-        return fx_with_article(arena, choice->name->text);
+    default: {
+        const FxSyntax *record = fx_meaning(choice);
+        return fx_with_article(arena, (record ? fx_outer_name(record) : choice->name)->text);
+    }
     }
 }
 

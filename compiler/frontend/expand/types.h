@@ -29,6 +29,9 @@ const char *fx_number_type_name(FxNumberType type);
 /* The name that a written type is, if it is one name and nothing else; or null. */
 const FxTypeName *fx_sole_type(const FxSyntax *type);
 
+/* Whether one choice of a written type is the record of a declaration, which may be null. */
+bool fx_type_is_record(const FxSyntax *choice, const FxSyntax *record);
+
 /* The choice that a written type starts with, which is a parameter's default; or null. */
 const FxSyntax *fx_first_choice(const FxSyntax *type);
 

@@ -109,6 +109,8 @@ const char *fx_value_describe(FxArena *arena, const FxValue *value) {
         return fx_format(arena, ".%s", value->text.name->text);
     if (value->kind == FX_VALUE_LIST)
         return fx_format(arena, "a list of %u", value->group.count);
+    if (value->kind == FX_VALUE_RECORD && value->group.declaration)
+        return fx_with_article(arena, fx_outer_name(value->group.declaration)->text);
     return fx_with_article(arena, fx_value_type_name(value));
 }
 

@@ -1,6 +1,6 @@
-/* The top-level names of a scene and the library: which declaration each means, and the refusal of
- * declarations that reach themselves. */
-#include "compiler/frontend/syntax/syntax.h"
+/* The top-level names of each file: entering its declarations and imports, and the refusal of
+ * names that clash and of declarations that reach themselves. */
+#include "compiler/frontend/names/load.h"
 
 #include <string.h>
 
@@ -8,48 +8,202 @@ enum {
     MAX_SHOWN = 8 /* names at each end of a cycle */
 };
 
-static FxOrigin side_of(const FxSource *source) {
-    return source->origin == FX_FROM_LIBRARY ? FX_FROM_LIBRARY : FX_FROM_USER;
+static FxModule *home_of(const FxSyntax *syntax) {
+    return syntax->span.source->module;
 }
 
-/* The user's names hide the library's from the user, and are hidden from the library. */
-static FxSyntax *visible(FxSyntax *const pair[2], const FxSource *source) {
-    FxSyntax *library = pair[FX_FROM_LIBRARY];
-    if (side_of(source) == FX_FROM_LIBRARY)
-        return library;
-    if (pair[FX_FROM_USER])
-        return pair[FX_FROM_USER];
-    return library && !(library->flags & FX_IS_PRIVATE) ? library : NULL;
+static const char *place_of(FxArena *arena, const FxSyntax *syntax) {
+    return fx_format(arena, "%s:%u", syntax->span.source->path, fx_span_line(syntax->name_span));
 }
 
-FxSyntax *fx_find_function(const FxName *name, const FxSource *source) {
-    return visible(name->function, source);
+/* In the scene's files `main` is the root's. In a module it is the module's own, and private. */
+static void enter(FxLoader *loader, FxSyntax *declaration) {
+    FxModule *file = home_of(declaration);
+    const bool is_broken = declaration->kind == FX_SYNTAX_BROKEN;
+    declaration->flags |= is_broken ? FX_IS_FAULTY : 0;
+    if (!declaration->name)
+        return;
+    if (fx_is_imported_main(declaration)) {
+        declaration->flags |= FX_IS_PRIVATE;
+        if (!file->is_sealed)
+            return;
+    }
+    FxSyntax **entry = &fx_binding(file, declaration->name)->own[fx_name_kind(declaration)];
+    if (!*entry || (!is_broken && (*entry)->kind == FX_SYNTAX_BROKEN)) {
+        *entry = declaration;
+        if (!file->name && !(declaration->flags & FX_IS_PRIVATE))
+            FX_PUSH(loader->arena, declaration->name->shared, declaration);
+    } else if (!is_broken) {
+        fx_report(&loader->diagnostics, declaration->name_span, "`%s` is declared twice",
+                  declaration->name->text);
+        if (loader->diagnostics.last_was_listed) /* finding a line takes time */
+            fx_report_help(&loader->diagnostics, "rename this one, or the one at %s",
+                           place_of(loader->arena, *entry));
+    }
 }
 
-FxSyntax *fx_find_value(const FxName *name, const FxSource *source) {
-    return visible(name->value, source);
+static bool overlap(const uint64_t *a, const uint64_t *b, uint32_t words) {
+    uint64_t common = 0;
+    for (uint32_t i = 0; i < words; i++)
+        common |= a[i] & b[i];
+    return common != 0;
 }
 
-static void enter(FxDiagnostics *diagnostics, FxSyntax *declaration) {
-    FxName *name = declaration->name;
-    const FxOrigin side = side_of(declaration->span.source);
-    if (declaration->kind == FX_SYNTAX_BROKEN) {
-        declaration->flags |= FX_IS_FAULTY;
-        if (name && !name->value[side])
-            name->value[side] = declaration;
+/* The plain import that brings a file to one that also joins another. */
+static const FxSyntax *import_that_joins(const FxLoader *loader, const FxModule *file,
+                                         const FxModule *other) {
+    for (uint32_t i = 0; i < loader->imports.count; i++) {
+        const FxSyntax *import = loader->imports.items[i];
+        if (import->module == file && fx_import_joins(import) &&
+            overlap(home_of(import)->joiners, other->joiners, (loader->modules.count + 63) / 64))
+            return import;
+    }
+    return NULL;
+}
+
+static void report_joined_clash(FxLoader *loader, const FxSyntax *later, uint32_t words) {
+    FxDiagnostics *diagnostics = &loader->diagnostics;
+    fx_report(diagnostics, later->name_span, "`%s` is declared twice", later->name->text);
+    if (!diagnostics->last_was_listed)
+        return;
+    FxSyntax *const *first = later->name->shared.items;
+    while ((*first)->kind == FX_SYNTAX_BROKEN || fx_name_kind(*first) != fx_name_kind(later) ||
+           !overlap(home_of(*first)->joiners, home_of(later)->joiners, words))
+        first++;
+    const FxModule *files[] = {home_of(later), home_of(*first)};
+    const bool is_inner = fx_joins(files[0], files[1]);
+    const FxSyntax *import = import_that_joins(loader, files[is_inner], files[!is_inner]);
+    const char *help = fx_format(loader->arena, "rename this one or the one at %s, or make one private",
+                                 place_of(loader->arena, *first));
+    if (import)
+        help = fx_format(loader->arena, "%s; or at %s write `import %s as %s`", help,
+                         place_of(loader->arena, import),
+                         fx_import_spelling(home_of(import), import->module),
+                         fx_module_stem(import->module));
+    fx_report_help(diagnostics, "%s", help);
+}
+
+/* Two public declarations clash if any file joins both. `seen` is room for a set of files. */
+static void check_shared(FxLoader *loader, const FxName *name, FxNameKind kind, uint64_t *seen) {
+    const uint32_t words = (loader->modules.count + 63) / 64;
+    memset(seen, 0, words * sizeof *seen);
+    for (uint32_t i = 0; i < name->shared.count; i++) {
+        const FxSyntax *declaration = name->shared.items[i];
+        if (declaration->kind == FX_SYNTAX_BROKEN || fx_name_kind(declaration) != kind)
+            continue;
+        const uint64_t *joiners = home_of(declaration)->joiners;
+        if (overlap(seen, joiners, words))
+            report_joined_clash(loader, declaration, words);
+        for (uint32_t w = 0; w < words; w++)
+            seen[w] |= joiners[w];
+    }
+}
+
+/* A name for a module that its file does not use yet. */
+static const char *free_alias(const FxModule *file, const FxModule *module) {
+    FxLoader *loader = file->loader;
+    const char *alias = fx_module_stem(module);
+    const FxNameBinding *taken;
+    for (uint32_t nth = 2; (taken = fx_binding_if_any(file, fx_name(&loader->names, alias))) &&
+                           (taken->module || taken->own[FX_VALUE_NAME] || taken->chosen_from[0]);)
+        alias = fx_format(loader->arena, "%s_%u", fx_module_stem(module), nth++);
+    return alias;
+}
+
+static const FxSyntax *chosen_before(const FxNameBinding *binding, FxNameKind kind) {
+    const FxSyntax *found = NULL;
+    for (uint32_t i = 0; !found && i < FX_NAME_KINDS && binding->chosen_from[i]; i++)
+        found = fx_find_member(binding->chosen_from[i], binding->name, kind);
+    return found;
+}
+
+static void report_chosen_clash(FxLoader *loader, const FxSyntax *import, const FxSyntax *chosen,
+                                const FxSyntax *rival) {
+    FxDiagnostics *diagnostics = &loader->diagnostics;
+    const FxModule *file = home_of(import);
+    if (home_of(rival) == file)
+        fx_report(diagnostics, chosen->span, "`%s` is imported, but this file declares it too",
+                  chosen->name->text);
+    else
+        fx_report(diagnostics, chosen->span, "`%s` is already imported from %s", chosen->name->text,
+                  fx_module_title(home_of(rival)));
+    if (!diagnostics->last_was_listed)
+        return;
+    const char *alias = free_alias(file, import->module);
+    fx_report_help(diagnostics, "take it out of this list, add `import %s as %s`, and write `%s.%s`",
+                   fx_import_spelling(file, import->module), alias, alias, chosen->name->text);
+}
+
+/* After an error, what the file says with the name may be meant for either, so it means nothing. */
+static void spoil(FxLoader *loader, FxNameBinding *binding, const FxSyntax *use) {
+    FxSyntax *broken = fx_arena_copy(loader->arena, use, 1, sizeof *use);
+    broken->kind = FX_SYNTAX_BROKEN;
+    broken->flags = FX_IS_FAULTY;
+    broken->slot = 0;
+    for (uint32_t kind = 0; kind < FX_NAME_KINDS; kind++) {
+        binding->found[kind] = broken;
+        binding->is_sought[kind] = true;
+    }
+    binding->module = NULL;
+}
+
+static void enter_chosen(FxLoader *loader, const FxSyntax *import, const FxSyntax *chosen) {
+    FxNameBinding *binding = fx_binding(home_of(import), chosen->name);
+    bool is_found = false;
+    bool is_new = false;
+    for (FxNameKind kind = 0; kind < FX_NAME_KINDS; kind++) {
+        const FxSyntax *member = fx_find_member(import->module, chosen->name, kind);
+        const FxSyntax *rival = binding->own[kind] ? binding->own[kind] : chosen_before(binding, kind);
+        if (member && rival && rival != member && member->kind != FX_SYNTAX_BROKEN &&
+            rival->kind != FX_SYNTAX_BROKEN) {
+            report_chosen_clash(loader, import, chosen, rival);
+            spoil(loader, binding, chosen);
+            return;
+        }
+        is_found |= member != NULL;
+        is_new |= member && !rival;
+    }
+    if (is_new)
+        fx_binding_choose(binding, import->module);
+    if (is_found)
+        return;
+    fx_report_no_member(import->module, chosen, FX_USED_AS_VALUE);
+    spoil(loader, binding, chosen);
+}
+
+static void enter_module_name(FxLoader *loader, const FxSyntax *import) {
+    FxDiagnostics *diagnostics = &loader->diagnostics;
+    const FxSyntax *alias = import->other;
+    FxNameBinding *binding = fx_binding(home_of(import), alias->name);
+    const FxSyntax *own = binding->own[FX_VALUE_NAME];
+    const FxSyntax *value = own ? own : chosen_before(binding, FX_VALUE_NAME);
+    if ((!value || value->kind == FX_SYNTAX_BROKEN) &&
+        (!binding->module || binding->module == import->module)) {
+        binding->module = import->module;
         return;
     }
-    FxSyntax **entry = fx_declares_value(declaration) ? &name->value[side] : &name->function[side];
-    if (!*entry || (*entry)->kind == FX_SYNTAX_BROKEN) {
-        *entry = declaration;
-    } else if (strcmp(name->text, "main") != 0 ||
-               (*entry)->span.source == declaration->span.source) {
-        /* A file with a `main` of its own may still be imported. */
-        fx_report(diagnostics, declaration->name_span, "`%s` is declared twice", name->text);
-        if (diagnostics->last_was_listed) /* finding a line takes time */
-            fx_report_help(diagnostics, "rename this one, or the one at %s:%u",
-                           (*entry)->span.source->path, fx_span_line((*entry)->name_span));
+    if (value)
+        fx_report(diagnostics, alias->span, "`%s` names both this module and a %s",
+                  alias->name->text, own ? "node of this file" : "value that is imported");
+    else
+        fx_report(diagnostics, alias->span, "`%s` already names the module %s", alias->name->text,
+                  fx_module_title(binding->module));
+    if (diagnostics->last_was_listed)
+        fx_report_help(diagnostics, "give this one another name: `import %s as %s`",
+                       fx_import_spelling(binding->file, import->module),
+                       free_alias(binding->file, import->module));
+    spoil(loader, binding, alias);
+}
+
+static void enter_imports(FxLoader *loader) {
+    for (uint32_t i = 0; i < loader->imports.count; i++) {
+        const FxSyntax *import = loader->imports.items[i];
+        for (uint32_t k = 0; import->module && k < import->items.count; k++)
+            enter_chosen(loader, import, import->items.items[k]);
     }
+    for (uint32_t i = 0; i < loader->imports.count; i++)
+        if (loader->imports.items[i]->module && loader->imports.items[i]->other)
+            enter_module_name(loader, loader->imports.items[i]);
 }
 
 static void report_cycle(FxDiagnostics *diagnostics, const FxSyntaxList *path,
@@ -72,11 +226,11 @@ static void report_cycle(FxDiagnostics *diagnostics, const FxSyntaxList *path,
     }
     fx_report(diagnostics, use->span, "`%s` %s: %s%s", use->name->text,
               is_recursion ? "is recursive" : "is part of a cycle", loop.data, use->name->text);
-    const FxSyntax *hidden =
-        (is_recursion ? use->name->function : use->name->value)[FX_FROM_LIBRARY];
-    if (hidden && hidden != use->declaration && !(hidden->flags & FX_IS_PRIVATE)) {
-        fx_report_help(diagnostics, "this `%s` hides the library's; give it another name",
-                       use->name->text);
+    const FxSyntax *hidden = fx_find_in_prelude(home_of(use), use->name,
+                                                is_recursion ? FX_FUNCTION_NAME : FX_VALUE_NAME);
+    if (hidden && hidden != use->declaration) {
+        fx_report_help(diagnostics, "this `%s` hides the library's; give it another name, or add `import %s` and write `%s.%s`",
+                       use->name->text, fx_module_title(home_of(hidden)), fx_module_stem(home_of(hidden)), use->name->text);
         return;
     }
     fx_report_help(diagnostics, "%s",
@@ -101,13 +255,25 @@ static void find_cycles(FxDiagnostics *diagnostics, FxSyntax *declaration, FxSyn
     declaration->flags &= ~(uint32_t)FX_IS_VISITING;
 }
 
-void fx_resolve(FxNames *names, FxDiagnostics *diagnostics, const FxSyntaxList *declarations) {
+void fx_resolve(FxLoader *loader) {
+    const FxSyntaxList *declarations = &loader->declarations;
     for (uint32_t i = 0; i < declarations->count; i++)
-        enter(diagnostics, declarations->items[i]);
+        enter(loader, declarations->items[i]);
+    fx_give_outer_names(loader);
+    uint64_t *seen = FX_NEW(loader->arena, uint64_t, loader->modules.count / 64 + 1);
+    for (uint32_t i = 0; i < declarations->count; i++) {
+        FxSyntax *declaration = declarations->items[i];
+        const FxName *name = declaration->name;
+        if (name && home_of(declaration)->name)
+            fx_name_library_declaration(declaration);
+        else if (name && name->shared.count > 1 && name->shared.items[0] == declaration)
+            for (FxNameKind kind = 0; kind < FX_NAME_KINDS; kind++)
+                check_shared(loader, name, kind, seen);
+    }
+    enter_imports(loader);
     for (uint32_t i = 0; i < declarations->count; i++)
-        if (!(declarations->items[i]->flags & FX_IS_UNREAD))
-            fx_resolve_declaration(names, diagnostics, declarations->items[i]);
+        fx_resolve_declaration(loader, declarations->items[i], false);
     FxSyntaxList path = {0};
     for (uint32_t i = 0; i < declarations->count; i++)
-        find_cycles(diagnostics, declarations->items[i], &path);
+        find_cycles(&loader->diagnostics, declarations->items[i], &path);
 }

@@ -13,8 +13,6 @@ enum {
     LANGUAGE_VERSION = 1
 };
 
-extern const FxEmbedded fx_library_files[];
-
 FxSource *fx_load_text(FxLoader *loader, const char *path, FxBytes text, FxOrigin origin) {
     loader->source_size += text.size;
     const bool fits = loader->source_size < (size_t)FX_MAX_SOURCE_MIB << 20;
@@ -186,7 +184,7 @@ const FxBytes *fx_load_known(FxLoader *loader, const char *name, FxSpan span) {
     const uint32_t known =
         path ? fx_map_get(&loader->file_by_identity, identity_of(path)) : FX_NONE;
     const FxLoadedFile *file = known == FX_NONE ? NULL : &loader->files.items[known];
-    return file && !file->is_parsed ? &file->content : NULL;
+    return file && !file->module ? &file->content : NULL;
 }
 
 FxHash fx_load_hash(FxLoader *loader, FxBytes content) {
@@ -230,15 +228,68 @@ FxSyntaxList fx_load_parse(FxLoader *loader, const FxSource *source) {
     return is_understood(loader, &declarations, listed) ? declarations : (FxSyntaxList){0};
 }
 
-static void load_source(FxLoader *loader, const FxSource *source) {
-    const FxSyntaxList declarations = fx_load_parse(loader, source);
+static void parse_module(FxModule *module) {
+    FxLoader *loader = module->loader;
+    module->is_read = true;
+    const FxSyntaxList declarations = fx_load_parse(loader, module->source);
     for (uint32_t i = 0; i < declarations.count; i++) {
         FxSyntax *declaration = declarations.items[i];
-        if (declaration->kind == FX_SYNTAX_IMPORT)
+        loader->is_incomplete |= (declaration->flags & FX_WAS_IMPORT) != 0;
+        if (declaration->kind == FX_SYNTAX_IMPORT) {
             FX_PUSH(loader->arena, loader->imports, declaration);
-        else if (declaration->kind != FX_SYNTAX_VERSION)
+            FX_PUSH(loader->arena, module->imports, declaration);
+        } else if (declaration->kind != FX_SYNTAX_VERSION) {
             FX_PUSH(loader->arena, loader->declarations, declaration);
+            FX_PUSH(loader->arena, module->declarations, declaration);
+        }
     }
+}
+
+static FxModule *add_module(FxLoader *loader, const char *path, FxBytes content) {
+    FxModule *module = FX_NEW(loader->arena, FxModule, 1);
+    *module = (FxModule){.loader = loader,
+                         .source = fx_load_text(loader, path, content, FX_FROM_USER),
+                         .tier = FX_TIER_USER,
+                         .index = loader->modules.count};
+    module->source->module = module;
+    FX_PUSH(loader->arena, loader->modules, module);
+    return module;
+}
+
+/* The module of the library that a file's path was meant for, as "std.core.grid" was; or null. */
+static const FxModule *standard_module_meant(FxLoader *loader, const char *path) {
+    const size_t folder = strcspn(path, "./");
+    if (strncmp(path, "stdlib", folder) != 0 || folder < strlen("std"))
+        return NULL;
+    FxText name = fx_text(loader->arena);
+    fx_text_print(&name, "std");
+    for (path += folder; *path && strcmp(path, ".fx") != 0; path++)
+        fx_text_append(&name, *path == '/' ? "." : path, 1);
+    return fx_library_module(loader, fx_name(&loader->names, name.data));
+}
+
+static FxModule *imported_module(FxLoader *loader, const FxSyntax *import) {
+    if (import->flags & FX_IS_STANDARD) {
+        FxModule *module = fx_library_module(loader, import->name);
+        if (!module)
+            fx_report_no_module(loader, import);
+        return module;
+    }
+    if (import->span.source->origin == FX_FROM_LIBRARY) {
+        fx_report(&loader->diagnostics, import->name_span, "the library imports only `std.` modules");
+        return NULL;
+    }
+    const char *path;
+    FxLoadedFile *file = load_file(loader, import->name->text, import->name_span, true, &path);
+    const FxModule *meant = file ? NULL : standard_module_meant(loader, import->name->text);
+    if (meant)
+        fx_report_help(&loader->diagnostics, "a module of the library has no quotes: `import %s`",
+                       meant->name->text);
+    if (file && !file->module) {
+        file->module = add_module(loader, path, file->content);
+        parse_module(file->module);
+    }
+    return file ? file->module : NULL;
 }
 
 FxLoader fx_loader_new(FxArena *arena, const FxFrontendOptions *options, FxFrontendResult *result) {
@@ -250,57 +301,65 @@ FxLoader fx_loader_new(FxArena *arena, const FxFrontendOptions *options, FxFront
                       .reads_on_demand = true};
 }
 
-static const FxEmbedded *edited_library_file(const FxLoader *loader) {
-    static const char folder[] = "/stdlib/";
-    const char *tail = loader->may_edit_library ? strstr(loader->options->path, folder) : NULL;
-    for (const FxEmbedded *file = fx_library_files; tail && file->name; file++)
-        if (strcmp(tail + strlen(folder), file->name) == 0)
-            return file;
+/* The module that the root takes the place of, or null. */
+static FxModule *edited_module(const FxLoader *loader) {
+    const char *path = loader->options->path;
+    for (uint32_t i = 0; loader->may_edit_library && i < loader->library.count; i++) {
+        const char *own = loader->library.items[i]->source->path;
+        const char *tail = strlen(path) > strlen(own) ? path + strlen(path) - strlen(own) : NULL;
+        if (tail && tail[-1] == '/' && strcmp(tail, own) == 0)
+            return loader->library.items[i];
+    }
     return NULL;
 }
 
+bool fx_is_imported_main(const FxSyntax *declaration) {
+    const FxSource *source = declaration->span.source;
+    return source->origin == FX_FROM_USER && source->module->index &&
+           strcmp(declaration->name->text, "main") == 0;
+}
+
 FxSyntax *fx_load_main(FxLoader *loader) {
-    FxSyntax *main = fx_name(&loader->names, "main")->value[FX_FROM_USER];
-    return main && main->span.source == loader->root ? main : NULL;
+    return fx_find_own(loader->root->module, fx_name(&loader->names, "main"), FX_VALUE_NAME);
+}
+
+static void load_root(FxLoader *loader) {
+    const FxFrontendOptions *options = loader->options;
+    FxModule *root = edited_module(loader);
+    if (root) {
+        root->source = fx_load_text(loader, options->path, options->source, FX_FROM_LIBRARY);
+        root->source->module = root;
+        loader->reads_on_demand = false; /* an outline's imports are not checked for cycles */
+    } else {
+        root = add_module(loader, options->path, options->source);
+    }
+    loader->root = root->source;
+    add_file(loader, options->path, options->source)->module = root;
+    parse_module(root);
+}
+
+/* `next` is the first import that has not been followed. */
+static void follow_imports(FxLoader *loader, uint32_t next) {
+    for (; next < loader->imports.count; next++) {
+        FxSyntax *import = loader->imports.items[next];
+        import->module = imported_module(loader, import);
+        loader->is_incomplete |= !import->module;
+    }
 }
 
 void fx_load(FxLoader *loader) {
-    const FxEmbedded *edited = edited_library_file(loader);
-    const FxFrontendOptions *options = loader->options;
-    add_file(loader, options->path, options->source)->is_parsed = true;
-    loader->root = fx_load_text(loader, options->path, options->source,
-                                edited ? FX_FROM_LIBRARY : FX_FROM_USER);
-    load_source(loader, loader->root);
-    for (uint32_t i = 0; i < loader->imports.count; i++) {
-        const char *path;
-        const FxSyntax *import = loader->imports.items[i];
-        FxLoadedFile *file = load_file(loader, import->name->text, import->name_span, true, &path);
-        loader->is_incomplete |= !file;
-        if (file && !file->is_parsed) {
-            file->is_parsed = true;
-            load_source(loader, fx_load_text(loader, path, file->content, FX_FROM_USER));
-        }
-    }
+    fx_library_list(loader);
+    load_root(loader);
+    follow_imports(loader, 0);
     if (loader->declarations.count > FX_MAX_DECLARATIONS) {
         fx_report(&loader->diagnostics, loader->declarations.items[FX_MAX_DECLARATIONS]->name_span,
                   "a scene has at most %d nodes and functions", FX_MAX_DECLARATIONS);
         loader->is_incomplete = true;
     }
-    for (const FxEmbedded *file = fx_library_files; file->name; file++) {
-        if (file == edited)
-            continue;
-        FxSource *source = FX_NEW(loader->arena, FxSource, 1);
-        *source = (FxSource){fx_format(loader->arena, "stdlib/%s", file->name), file->content.data,
-                             (uint32_t)file->content.size, loader->source_count++,
-                             .origin = FX_FROM_LIBRARY};
-        char *text = fx_arena_string(loader->arena, source->text, source->size);
-        for (char *at = text; (at = strstr(at, "\nimport std."));)
-            for (const char *end = strchr(at++, ')'); at <= end; at++)
-                *at = *at == '\n' ? '\n' : ' ';
-        source->text = text;
-        if (loader->reads_on_demand)
-            fx_library_outline(loader, source);
-        else
-            load_source(loader, source);
-    }
+    const uint32_t followed = loader->imports.count;
+    for (uint32_t i = 0; !loader->reads_on_demand && i < loader->library.count; i++)
+        if (!loader->library.items[i]->is_read)
+            parse_module(loader->library.items[i]);
+    follow_imports(loader, followed);
+    fx_link_imports(loader);
 }

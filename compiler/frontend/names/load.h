@@ -2,15 +2,15 @@
 #ifndef FX_COMPILER_FRONTEND_NAMES_LOAD_H
 #define FX_COMPILER_FRONTEND_NAMES_LOAD_H
 
-#include "compiler/frontend/frontend.h"
-#include "compiler/frontend/syntax/syntax.h"
-#include "compiler/ir/map.h"
+#include "compiler/frontend/names/modules.h"
 
 /* A file that the scene names. It is read once, however many paths lead to it. */
 typedef struct {
     FxBytes content;
-    bool is_parsed;
+    FxModule *module; /* null for an asset */
 } FxLoadedFile;
+
+typedef FX_LIST(FxModule *) FxModules;
 
 struct FxLoader {
     FxArena *arena;
@@ -19,8 +19,13 @@ struct FxLoader {
     const FxFrontendOptions *options;
     FxFrontendResult *result; /* for the list of files */
     const FxSource *root;
-    FxSyntaxList declarations; /* all but versions and imports; the root file's come first */
-    FxSyntaxList imports;
+    FxModules modules; /* the user's, the root first */
+    FxModules library;
+    FxMap library_by_name;
+    FxModule *prelude;
+    /* Of the files that are parsed whole, the root's first. Versions and imports are not among the
+     * declarations. */
+    FxSyntaxList declarations, imports;
     FX_LIST(FxLoadedFile) files;
     FxMap file_by_identity;
     FX_LIST(FxHash) hashes; /* see fx_load_hash */
@@ -28,7 +33,7 @@ struct FxLoader {
     uint32_t source_count;
     size_t source_size;     /* of all that was given to fx_load_text */
     bool reads_on_demand;   /* the library is only outlined; the default */
-    bool may_edit_library;  /* a root such as .../stdlib/math.fx replaces that file of it */
+    bool may_edit_library;  /* a root such as .../stdlib/core/math.fx replaces that module */
     bool is_incomplete;     /* a file is missing or cannot be understood, so names would be too */
     bool has_machine_fault; /* a file could not be read, and is not to blame */
 };
@@ -52,11 +57,7 @@ bool fx_load_is_same(FxLoader *loader, FxBytes a, FxBytes b);
 /* Lists a file among those that the scene was made from. */
 void fx_load_note(FxLoader *loader, const char *path);
 
-/* Lists the declarations of one of the library's files, unread. */
-void fx_library_outline(FxLoader *loader, const FxSource *source);
-/* Parses and resolves a declaration in place, if it is still unread. */
-void fx_library_read(FxLoader *loader, FxSyntax *declaration);
-
+bool fx_is_imported_main(const FxSyntax *declaration);
 /* The root's own `main`, once it has been resolved, or null. */
 FxSyntax *fx_load_main(FxLoader *loader);
 /* Adds the warnings, once the scene has been expanded. */

@@ -8,7 +8,7 @@
 
 typedef struct {
     FxArena *arena;
-    FxNames *names;
+    FxModule *file;
     FxDiagnostics *diagnostics;
     FxSyntax *declaration;
     FxSyntaxList locals; /* those in scope, innermost last */
@@ -17,6 +17,7 @@ typedef struct {
     uint32_t first_own_slot; /* lower ones belong to enclosing functions */
     uint32_t depth;
     const FxSyntax *callee; /* the declaration that the innermost call names, or null */
+    bool defers;
     bool is_over_limit;     /* so that the rest of the declaration is left */
 } Resolver;
 
@@ -27,6 +28,10 @@ static const FxSyntax *find_local(const Resolver *resolver, const FxName *name) 
         if (resolver->locals.items[i]->name == name)
             return resolver->locals.items[i];
     return NULL;
+}
+
+static const FxSyntax *local_named_by(const Resolver *resolver, const FxSyntax *use) {
+    return use->kind == FX_SYNTAX_NAME && !use->value ? find_local(resolver, use->name) : NULL;
 }
 
 static void check_limit(Resolver *resolver, FxSpan span, uint32_t count, uint32_t most,
@@ -59,60 +64,114 @@ static const char *undotted_choice(FxArena *arena, const FxSyntax *function, con
     return NULL;
 }
 
-static void report_unknown(Resolver *resolver, const FxSyntax *use, bool is_called) {
-    const FxSource *source = use->span.source;
-    fx_report(resolver->diagnostics, use->name_span, "unknown %s `%s`",
-              is_called ? "function" : "name", use->name->text);
-    if (!resolver->diagnostics->last_was_listed)
-        return;
-    const char *choice =
-        is_called ? NULL : undotted_choice(resolver->arena, resolver->callee, use->name->text);
+static void report_unknown(Resolver *resolver, const FxSyntax *use, FxUsage usage) {
+    const char *choice = usage == FX_USED_AS_VALUE && !resolver->diagnostics->overflowed
+                             ? undotted_choice(resolver->arena, resolver->callee, use->name->text)
+                             : NULL;
     if (choice) {
+        fx_report(resolver->diagnostics, use->name_span, "unknown name `%s`", use->name->text);
         fx_report_help(resolver->diagnostics, "did you mean `%s`? A choice starts with a dot",
                        choice);
         return;
     }
     FxSpelling spelling = {.word = use->name->text};
-    for (uint32_t i = resolver->locals.count; i-- > 0;)
+    for (uint32_t i = resolver->diagnostics->overflowed ? 0 : resolver->locals.count; i-- > 0;)
         fx_spelling_offer(&spelling, resolver->locals.items[i]->name->text);
-    for (uint32_t i = 0; i < resolver->names->all.count; i++) {
-        const FxName *name = resolver->names->all.items[i];
-        if (is_called ? fx_find_function(name, source) : fx_find_value(name, source))
-            fx_spelling_offer(&spelling, name->text);
-    }
-    fx_spelling_offer(&spelling, "true");
-    fx_spelling_offer(&spelling, "false");
-    fx_spelling_offer(&spelling, "none");
-    if (spelling.best)
-        fx_report_help(resolver->diagnostics, "did you mean `%s`?", spelling.best);
-    else
-        fx_report_help(resolver->diagnostics, "%s",
-                       is_called ? "declare it with `fn`, or import the file that does"
-                                 : fx_format(resolver->arena,
-                                             "declare it as `%s = ...`; a choice starts with a "
-                                             "dot, as `.%s`",
-                                             use->name->text, use->name->text));
+    fx_report_unknown(use, usage, spelling);
+}
+
+static void defer(Resolver *resolver, FxSyntax *use, bool is_called) {
+    use->binding = fx_binding(resolver->file, use->name);
+    use->flags |= is_called ? FX_IS_CALLED : 0;
 }
 
 /* A called name may have both a slot and a function: the slot wins only if it holds a function. */
 static void resolve_name(Resolver *resolver, FxSyntax *use, bool is_called) {
-    const FxSource *source = use->span.source;
     const FxSyntax *local = find_local(resolver, use->name);
     use->slot = local ? local->slot : FX_NONE;
     if (local && !is_called)
         return;
-    FxSyntax *function = fx_find_function(use->name, source);
-    FxSyntax *value = local ? NULL : fx_find_value(use->name, source);
-    if (is_called)
-        use->declaration = function || value == resolver->declaration ? function : value;
-    else
-        use->declaration = value ? value : function;
-    if (use->declaration && !local)
+    if (resolver->defers) {
+        defer(resolver, use, is_called);
+        return;
+    }
+    FxNameBinding *binding = fx_binding(resolver->file, use->name);
+    use->declaration = fx_bound(binding, is_called ? FX_FUNCTION_NAME : FX_VALUE_NAME);
+    if (local)
+        return;
+    if (!use->declaration) {
+        FxSyntax *other = fx_bound(binding, is_called ? FX_VALUE_NAME : FX_FUNCTION_NAME);
+        use->declaration = is_called && other == resolver->declaration ? NULL : other;
+    }
+    if (use->declaration) {
         FX_PUSH(resolver->arena, resolver->declaration->uses, use);
-    if (!use->declaration && !local) {
-        report_unknown(resolver, use, is_called);
+    } else {
+        report_unknown(resolver, use, is_called ? FX_USED_AS_FUNCTION : FX_USED_AS_VALUE);
         use->flags |= FX_IS_FAULTY;
     }
+}
+
+static bool names_value(const Resolver *resolver, FxName *name) {
+    return fx_bound(fx_binding(resolver->file, name), FX_VALUE_NAME) != NULL;
+}
+
+/* `module.name` becomes a name. If the module has none such, but hides a value, as std.sim.particle
+ * would hide `particle`, it stays a member of that value. */
+static void resolve_member(Resolver *resolver, FxSyntax *member, bool is_called) {
+    const FxSyntax *subject = member->value;
+    const bool is_global = subject->kind == FX_SYNTAX_NAME && !find_local(resolver, subject->name);
+    FxModule *module = is_global ? fx_find_module(resolver->file, subject->name) : NULL;
+    const FxNameKind kind = is_called ? FX_FUNCTION_NAME : FX_VALUE_NAME;
+    FxSyntax *found = module ? fx_find_member(module, member->name, kind) : NULL;
+    if (module && !found && !names_value(resolver, subject->name))
+        found = fx_find_member(module, member->name, !kind);
+    if (!found) {
+        const bool is_value = !is_global || (!module && resolver->defers) ||
+                              names_value(resolver, subject->name);
+        if (is_value || (!module && !fx_report_not_imported(subject, member->name))) {
+            resolve(resolver, member->value);
+            return;
+        }
+        if (module)
+            fx_report_no_member(module, member, is_called ? FX_USED_AS_FUNCTION : FX_USED_AS_VALUE);
+        member->flags |= FX_IS_FAULTY;
+    }
+    member->kind = FX_SYNTAX_NAME;
+    member->declaration = found;
+    if (found)
+        FX_PUSH(resolver->arena, resolver->declaration->uses, member);
+}
+
+/* Gives whether it names a type. If not, that has been reported. */
+static bool resolve_type_name(Resolver *resolver, FxSyntax *choice) {
+    const FxSyntax *prefix = choice->value;
+    choice->type_name = prefix ? NULL : fx_type_named(choice->name->text);
+    if (choice->type_name)
+        return true;
+    if (!prefix && resolver->defers) {
+        defer(resolver, choice, true);
+        return true;
+    }
+    FxNameBinding *binding = fx_binding(resolver->file, prefix ? prefix->name : choice->name);
+    FxModule *module = prefix ? binding->module : NULL;
+    FxSyntax *found = module   ? fx_find_member(module, choice->name, FX_FUNCTION_NAME)
+                      : prefix ? NULL
+                               : fx_bound(binding, FX_FUNCTION_NAME);
+    choice->declaration = found && found->kind == FX_SYNTAX_RECORD ? found : NULL;
+    if (choice->declaration)
+        return true;
+    const FxSyntax *value = module ? fx_find_member(module, choice->name, FX_VALUE_NAME)
+                                   : fx_bound(binding, FX_VALUE_NAME);
+    if (value && value->kind == FX_SYNTAX_BROKEN)
+        return false;
+    if (module)
+        fx_report_no_member(module, choice, FX_USED_AS_TYPE);
+    else if (!prefix)
+        fx_report_unknown(choice, FX_USED_AS_TYPE, (FxSpelling){.word = choice->name->text});
+    else if (!fx_report_not_imported(prefix, choice->name))
+        fx_report(resolver->diagnostics, prefix->span, "this file imports no module `%s`",
+                  prefix->name->text);
+    return false;
 }
 
 static void resolve_type(Resolver *resolver, FxSyntax *type) {
@@ -120,26 +179,8 @@ static void resolve_type(Resolver *resolver, FxSyntax *type) {
         FxSyntax *choice = type->items.items[i];
         if (choice->kind == FX_SYNTAX_LIST)
             resolve_type(resolver, choice->items.items[0]);
-        if (choice->kind != FX_SYNTAX_NAME)
-            continue;
-        choice->type_name = fx_type_named(choice->name->text);
-        choice->declaration = fx_find_function(choice->name, choice->span.source);
-        if (choice->type_name ||
-            (choice->declaration && choice->declaration->kind == FX_SYNTAX_RECORD))
-            continue;
-        FxSpelling spelling = {.word = choice->name->text};
-        for (const FxTypeName *known = fx_type_names; known->name; known++)
-            fx_spelling_offer(&spelling, known->name);
-        for (uint32_t n = 0; n < resolver->names->all.count; n++) {
-            const FxSyntax *record =
-                fx_find_function(resolver->names->all.items[n], choice->span.source);
-            if (record && record->kind == FX_SYNTAX_RECORD)
-                fx_spelling_offer(&spelling, record->name->text);
-        }
-        fx_report(resolver->diagnostics, choice->span, "unknown type `%s`", choice->name->text);
-        if (spelling.best)
-            fx_report_help(resolver->diagnostics, "did you mean `%s`?", spelling.best);
-        resolver->declaration->flags |= FX_IS_FAULTY;
+        if (choice->kind == FX_SYNTAX_NAME && !resolve_type_name(resolver, choice))
+            resolver->declaration->flags |= FX_IS_FAULTY;
     }
 }
 
@@ -195,7 +236,7 @@ static void resolve_assignment(Resolver *resolver, FxSyntax *assignment) {
     const FxSyntax *root = assignment->other;
     while (root->kind == FX_SYNTAX_MEMBER || root->kind == FX_SYNTAX_INDEX)
         root = root->value;
-    const FxSyntax *local = root->kind == FX_SYNTAX_NAME ? find_local(resolver, root->name) : NULL;
+    const FxSyntax *local = local_named_by(resolver, root);
     if (root->flags & FX_IS_FAULTY)
         resolver->declaration->flags |= FX_IS_FAULTY;
     else if (!local || !(local->flags & FX_IS_MUTABLE))
@@ -249,9 +290,7 @@ static void resolve_block(Resolver *resolver, const FxSyntax *block) {
 
 /* Comparing a parameter with a choice that it cannot hold would quietly be false for ever. */
 static void check_choice(Resolver *resolver, const FxSyntax *name, const FxSyntax *choice) {
-    const FxSyntax *local = name->kind == FX_SYNTAX_NAME && choice->kind == FX_SYNTAX_ENUM
-                                ? find_local(resolver, name->name)
-                                : NULL;
+    const FxSyntax *local = choice->kind == FX_SYNTAX_ENUM ? local_named_by(resolver, name) : NULL;
     if (!local || !local->type || local->flags & FX_IS_MUTABLE)
         return;
     FxSpelling spelling = {.word = choice->name->text};
@@ -273,6 +312,8 @@ static void resolve_parts(Resolver *resolver, FxSyntax *syntax) {
     resolve_type(resolver, syntax->type);
     if (syntax->kind == FX_SYNTAX_CALL && syntax->value->kind == FX_SYNTAX_NAME)
         resolve_name(resolver, syntax->value, true);
+    else if (syntax->kind == FX_SYNTAX_CALL && syntax->value->kind == FX_SYNTAX_MEMBER)
+        resolve_member(resolver, syntax->value, true);
     else
         resolve(resolver, syntax->value);
     resolve(resolver, syntax->condition);
@@ -308,6 +349,9 @@ static void resolve(Resolver *resolver, FxSyntax *syntax) {
     case FX_SYNTAX_NAME:
         resolve_name(resolver, syntax, false);
         break;
+    case FX_SYNTAX_MEMBER:
+        resolve_member(resolver, syntax, false);
+        break;
     case FX_SYNTAX_FUNCTION:
     case FX_SYNTAX_RECORD:
         resolve_function(resolver, syntax);
@@ -334,10 +378,11 @@ static void resolve(Resolver *resolver, FxSyntax *syntax) {
     resolver->depth--;
 }
 
-void fx_resolve_declaration(FxNames *names, FxDiagnostics *diagnostics, FxSyntax *declaration) {
-    Resolver resolver = {.arena = names->arena,
-                         .names = names,
-                         .diagnostics = diagnostics,
+void fx_resolve_declaration(FxLoader *loader, FxSyntax *declaration, bool defers) {
+    Resolver resolver = {.arena = loader->arena,
+                         .file = declaration->span.source->module,
+                         .diagnostics = &loader->diagnostics,
+                         .defers = defers,
                          .declaration = declaration};
     declaration->slot = 0;
     resolve(&resolver, declaration);

@@ -105,12 +105,13 @@ FxReference fx_reference(FxArena *arena) {
     FxLoader loader = fx_loader_new(arena, &no_scene, &result);
     loader.reads_on_demand = false;
     fx_load(&loader);
-    fx_resolve(&loader.names, &loader.diagnostics, &loader.declarations);
+    fx_resolve(&loader);
     FxExpander expander = fx_expander_new(&loader);
     FxReference reference = {0};
     for (uint32_t i = 0; i < loader.declarations.count; i++) {
         FxSyntax *declaration = loader.declarations.items[i];
-        if (declaration->kind != FX_SYNTAX_BROKEN && !(declaration->flags & FX_IS_PRIVATE))
+        if (declaration->kind != FX_SYNTAX_BROKEN &&
+            fx_find(loader.root->module, declaration->name, fx_name_kind(declaration)) == declaration)
             FX_PUSH(arena, reference, describe(&expander, declaration));
     }
     return reference;

@@ -9,7 +9,8 @@
 typedef struct {
     FxParser parser;
     uint32_t from, to;
-    FxTokens open; /* brackets */
+    FxTokens open;   /* brackets */
+    FxToken few[16]; /* where those start: most of what is parsed is one short declaration */
     bool is_broken;
 } Splitter;
 
@@ -43,6 +44,8 @@ static bool must_start_declaration(const Splitter *splitter) {
     const int second = kind_at(splitter, splitter->from + 1);
     if (first == FX_TOKEN_NAME)
         return second == '=' && innermost(splitter) != '{';
+    if (first == FX_TOKEN_IMPORT)
+        return second != ':';
     return (first == FX_TOKEN_FN || first == FX_TOKEN_PARAM) && second == FX_TOKEN_NAME;
 }
 
@@ -50,8 +53,11 @@ static bool newline_counts(Splitter *splitter) {
     while (kind_at(splitter, splitter->from) == FX_TOKEN_NEWLINE ||
            (splitter->open.count && kind_at(splitter, splitter->from) == FX_TOKEN_DOC))
         splitter->from++;
+    const FxToken *tokens = splitter->parser.tokens.items;
+    if (!splitter->open.count && fx_is_import(tokens + splitter->parser.next, tokens + splitter->to))
+        return true; /* even after the `*` of another language */
     return innermost(splitter) != '(' && innermost(splitter) != '[' &&
-           !leaves_open(&splitter->parser.tokens.items[splitter->to - 1]) &&
+           !leaves_open(&tokens[splitter->to - 1]) &&
            kind_at(splitter, splitter->from) != FX_TOKEN_ELSE;
 }
 
@@ -176,26 +182,28 @@ static FxSyntax *run_grammar(Splitter *splitter, int start) {
 }
 
 /* It keeps its name if it has one, so that the uses of that name are not reported as well. */
-static FxSyntax *broken_declaration(FxParser *parser, uint32_t first) {
+static FxSyntax *broken_declaration(FxParser *parser, uint32_t first, bool is_import) {
     const FxToken *tokens = parser->tokens.items;
-    for (uint32_t at = first; at < parser->end && tokens[at].name; at++)
+    for (uint32_t at = first; !is_import && at < parser->end && tokens[at].name; at++)
         if (tokens[at].kind == FX_TOKEN_NAME && (at + 1 == parser->end || !tokens[at + 1].name))
             return fx_syntax_named(parser, FX_SYNTAX_BROKEN, tokens[at].span, &tokens[at]);
-    return fx_syntax_new(parser, FX_SYNTAX_BROKEN, tokens[first].span);
+    FxSyntax *broken = fx_syntax_new(parser, FX_SYNTAX_BROKEN, tokens[first].span);
+    broken->flags = is_import ? FX_WAS_IMPORT : 0;
+    return broken;
 }
 
-static Splitter start_splitter(FxNames *names, FxDiagnostics *diagnostics, FxSpan text) {
-    Splitter splitter = {.parser = {.arena = names->arena,
+static void start_splitter(Splitter *splitter, FxNames *names, FxDiagnostics *diagnostics, FxSpan text) {
+    *splitter = (Splitter){.open = {splitter->few, 0, FX_COUNT_OF(splitter->few)}, .parser = {.arena = names->arena,
                                     .scratch = {.exhausted = names->arena->exhausted},
                                     .names = names,
                                     .diagnostics = diagnostics,
                                     .source = text.source}};
-    fx_lex(&splitter.parser, text);
-    return splitter;
+    fx_lex(&splitter->parser, text);
 }
 
 void fx_parse(FxNames *names, FxDiagnostics *diagnostics, FxSpan text, FxSyntaxList *declarations) {
-    Splitter splitter = start_splitter(names, diagnostics, text);
+    Splitter splitter;
+    start_splitter(&splitter, names, diagnostics, text);
     for (;;) {
         const char *doc = skip_blanks(&splitter);
         if (splitter.from >= splitter.parser.tokens.count)
@@ -204,9 +212,13 @@ void fx_parse(FxNames *names, FxDiagnostics *diagnostics, FxSpan text, FxSyntaxL
         refuse_miscased_keyword(&splitter);
         refuse_bare_call(&splitter);
         const uint32_t first = splitter.parser.next;
+        const FxToken *tokens = splitter.parser.tokens.items;
+        const bool is_import = fx_is_import(tokens + first, tokens + splitter.parser.end);
+        if (is_import && !splitter.is_broken)
+            splitter.is_broken = fx_refuse_foreign_import(&splitter.parser);
         FxSyntax *declaration = run_grammar(&splitter, FX_TOKEN_START_DECLARATION);
         if (!declaration)
-            declaration = broken_declaration(&splitter.parser, first);
+            declaration = broken_declaration(&splitter.parser, first, is_import);
         declaration->doc = doc;
         FX_PUSH(names->arena, *declarations, declaration);
     }
@@ -221,7 +233,8 @@ bool fx_ends_value(int kind) {
 
 FxTokens fx_split(FxNames *names, FxSpan text) {
     FxDiagnostics ignored = {.arena = names->arena, .overflowed = true};
-    Splitter splitter = start_splitter(names, &ignored, text);
+    Splitter splitter;
+    start_splitter(&splitter, names, &ignored, text);
     const FxParser *parser = &splitter.parser;
     FxTokens tokens = {0};
     for (skip_blanks(&splitter); splitter.from < parser->tokens.count; skip_blanks(&splitter)) {
@@ -235,7 +248,8 @@ FxTokens fx_split(FxNames *names, FxSpan text) {
 }
 
 FxSyntax *fx_parse_expression(FxNames *names, FxDiagnostics *diagnostics, const FxSource *source) {
-    Splitter splitter = start_splitter(names, diagnostics, (FxSpan){source, 0, source->size});
+    Splitter splitter;
+    start_splitter(&splitter, names, diagnostics, (FxSpan){source, 0, source->size});
     skip_blanks(&splitter);
     split_one(&splitter);
     FxSyntax *expression = NULL;

@@ -45,9 +45,9 @@ static void yyerror(const FxSpan *span, FxParser *parser, const char *message);
 
 %type <FxSyntax *> declaration parameter type type_choice annotation default bounds range
 %type <FxSyntax *> signature definition body block statement if_statement expression primary argument
-%type <FxSyntax *> sequence filter word
+%type <FxSyntax *> sequence filter word imported
 %type <FxSyntaxList> words parameters some_parameters type_choices statements items
-%type <FxSyntaxList> several arguments some_arguments
+%type <FxSyntaxList> several arguments some_arguments path chosen
 
 %precedence GIVES
 %right '?' ':'
@@ -72,11 +72,18 @@ start
 
 declaration
     : VERSION NUMBER         { $$ = fx_syntax_number(parser, FX_SYNTAX_VERSION, $2); }
-    | IMPORT STRING          { $$ = NAMED(IMPORT, @$, $2); }
+    | IMPORT imported        { $$ = $2; $$->span = @$; }
+    | IMPORT imported NAME   { if (!fx_syntax_is_as(parser, $3)) YYABORT; } word
+        { $$ = $2; $$->span = @$; $$->other = $5; }
+    | IMPORT imported '(' chosen comma ')'
+        { $$ = $2; $$->span = @$; $$->other = NULL; $$->items = $4; }
     | words '=' expression   { $$ = QUALIFIED(NODE, @$, $1); $$->value = $3; }
     | words '(' parameters ')' { $$ = QUALIFIED(RECORD, @$, $1); $$->items = $3; }
     | PARAM NAME annotation '=' expression bounds
         { $$ = NAMED(PARAM, @$, $2); $$->type = $3; $$->value = $5; $$->other = $6; }
+    | words PARAM word annotation '=' expression bounds
+        { $$ = QUALIFIED(PARAM, @$, APPEND($1, $3));
+          $$->type = $4; $$->value = $6; $$->other = $7; }
     | FN word signature definition
         { $$ = QUALIFIED(FUNCTION, @$, APPEND(NO_ITEMS, $2));
           $$->items = $3->items; $$->type = $3->type; $$->body = $4; }
@@ -84,6 +91,13 @@ declaration
         { $$ = QUALIFIED(FUNCTION, @$, APPEND($1, $3));
           $$->items = $4->items; $$->type = $4->type; $$->body = $5; }
     ;
+
+imported
+    : STRING { $$ = NAMED(IMPORT, @$, $1); }
+    | path   { $$ = fx_syntax_standard(parser, @$, $1); }
+    ;
+path:   word { $$ = APPEND(NO_ITEMS, $1); } | path '.' word   { $$ = APPEND($1, $3); };
+chosen: word { $$ = APPEND(NO_ITEMS, $1); } | chosen ',' word { $$ = APPEND($1, $3); };
 
 word: NAME { $$ = NAMED(NAME, @$, $1); };
 words
@@ -123,6 +137,7 @@ type_choices
     ;
 type_choice
     : word
+    | word '.' NAME { $$ = NAMED(NAME, @$, $3); $$->value = $1; }
     | NONE         { $$ = NEW(NONE, @$); }
     | '.' NAME     { $$ = NAMED(ENUM, @$, $2); }
     | '[' type ']' { $$ = LIST(LIST, @$, APPEND(NO_ITEMS, $2)); }

@@ -84,6 +84,7 @@ static const struct {
     uint32_t flag;
 } qualifiers[] = {
     {"private", FX_SYNTAX_NODE, FX_IS_PRIVATE},
+    {"private", FX_SYNTAX_PARAM, FX_IS_PRIVATE},
     {"private", FX_SYNTAX_FUNCTION, FX_IS_PRIVATE},
     {"private", FX_SYNTAX_RECORD, FX_IS_PRIVATE},
     {"componentwise", FX_SYNTAX_FUNCTION, FX_IS_COMPONENTWISE},
@@ -118,6 +119,26 @@ FxSyntax *fx_syntax_qualified(FxParser *parser, FxSyntaxKind kind, FxSpan span,
     return syntax;
 }
 
+FxSyntax *fx_syntax_standard(FxParser *parser, FxSpan span, FxSyntaxList words) {
+    FxText path = fx_text(parser->arena);
+    for (uint32_t i = 0; i < words.count; i++)
+        fx_text_print(&path, "%s%s", i ? "." : "", words.items[i]->name->text);
+    FxSyntax *import = fx_syntax_new(parser, FX_SYNTAX_IMPORT, span);
+    import->flags = FX_IS_STANDARD;
+    import->name = fx_name(parser->names, path.data);
+    import->other = words.items[words.count - 1];
+    return import;
+}
+
+bool fx_syntax_is_as(FxParser *parser, const FxToken *word) {
+    if (strcmp(word->name->text, "as") == 0)
+        return true;
+    fx_report(parser->diagnostics, word->span, "expected `as` or `(`, but found `%s`",
+              word->name->text);
+    fx_report_help(parser->diagnostics, "an import may end with `as name`, or with `(names)`");
+    return false;
+}
+
 FxSyntaxList fx_syntax_append(FxParser *parser, FxSyntaxList list, FxSyntax *item) {
     FX_PUSH(parser->arena, list, item);
     return list;
@@ -132,7 +153,7 @@ static bool is_among(const char *name, const char *const *expected, int count) {
 
 /* Operators and postfixes can follow nearly anything, so naming them would tell nothing. */
 static const char *describe_expected(FxArena *arena, const char *const *expected, int count) {
-    if (is_among("PARAM", expected, count))
+    if (is_among("VERSION", expected, count))
         return "a declaration";
     if (is_among("COLOR", expected, count))
         return is_among("LET", expected, count) ? "a statement" : "a value";
@@ -198,7 +219,9 @@ static bool starts_line(const FxToken *token) {
 }
 
 static const char *syntax_help(const FxToken *found, const char *const *expected, int count) {
-    const bool is_first = is_among("PARAM", expected, count);
+    if (found->kind == FX_TOKEN_IMPORT && is_among("PARAM", expected, count))
+        return "nothing stands before `import`: its names already hold only in this file";
+    const bool is_first = is_among("VERSION", expected, count);
     const bool starts_statement = is_first || is_among("LET", expected, count);
     if (starts_statement && starts_line(found) &&
         (found->symbol || found->kind == '?' || found->kind == ':'))

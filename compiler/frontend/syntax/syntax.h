@@ -13,7 +13,7 @@ typedef enum {
     FX_SYNTAX_STRING,        /* name */
     FX_SYNTAX_NONE,          /* */
     FX_SYNTAX_ENUM,          /* name */
-    FX_SYNTAX_NAME,          /* name, and what it means: a slot or a declaration */
+    FX_SYNTAX_NAME,          /* name, [value] (its module's name); it means a slot or a declaration */
     FX_SYNTAX_VECTOR,        /* items */
     FX_SYNTAX_LIST,          /* items */
     FX_SYNTAX_COMPREHENSION, /* name, slot, value (what it runs over), [condition], body */
@@ -37,7 +37,7 @@ typedef enum {
     FX_SYNTAX_YIELD,    /* value */
     /* Declarations, each with a name, a [doc] and a count of slots */
     FX_SYNTAX_VERSION,  /* number */
-    FX_SYNTAX_IMPORT,   /* name (the path) */
+    FX_SYNTAX_IMPORT,   /* name (the path); other (the module's name), items (chosen) or neither */
     FX_SYNTAX_NODE,     /* value */
     FX_SYNTAX_PARAM,    /* [type], value, [other] (a range) */
     FX_SYNTAX_FUNCTION, /* items (parameters), [type], [body]; also an expression, with no name */
@@ -58,13 +58,16 @@ enum {
     FX_IS_FIXED = 1 << 6,
     FX_IS_UNIFORM = 1 << 7,
     FX_IS_UNREAD = 1 << 8, /* only an outline, until fx_library_read */
+    FX_IS_STANDARD = 1 << 9, /* an import of a module of the library */
+    FX_WAS_IMPORT = 1 << 10, /* a broken declaration */
     /* From the resolver */
-    FX_IS_FAULTY = 1 << 9, /* an error in it has been reported */
-    FX_HAS_YIELD = 1 << 10,
-    FX_HAS_EXIT = 1 << 11, /* a loop that holds a break or a return */
-    FX_IS_VISITING = 1 << 12,
-    FX_IS_VISITED = 1 << 13,
-    FX_IS_NEEDED = 1 << 14, /* by `main`; from warnings.c */
+    FX_IS_FAULTY = 1 << 11, /* an error in it has been reported */
+    FX_HAS_YIELD = 1 << 12,
+    FX_HAS_EXIT = 1 << 13, /* a loop that holds a break or a return */
+    FX_IS_VISITING = 1 << 14,
+    FX_IS_VISITED = 1 << 15,
+    FX_IS_NEEDED = 1 << 16, /* by `main`; from warnings.c */
+    FX_IS_CALLED = 1 << 17, /* a name whose lookup is deferred, if a function is wanted */
 };
 
 /* X(NAME, spelling) */
@@ -84,7 +87,7 @@ typedef enum {
     FX_SYMBOL_COUNT
 } FxSymbol;
 
-typedef FX_LIST(FxSyntax *) FxSyntaxList;
+typedef struct FxNameBinding FxNameBinding;
 typedef struct FxValue FxValue;
 typedef struct FxTypeName FxTypeName;
 typedef struct FxBuiltin FxBuiltin;
@@ -104,7 +107,12 @@ struct FxSyntax {
 
     /* From the resolver */
     uint32_t slot; /* of a local, or FX_NONE; for a declaration, how many slots its frame has */
-    FxSyntax *declaration;
+    FxSyntax *declaration; /* in the library, read it through fx_meaning */
+    union {
+        FxNameBinding *binding; /* of a name whose lookup is deferred */
+        FxModule *module;   /* of an import; null if it was not found */
+        FxName *outer_name; /* of a declaration that is in use: see outer_names.c */
+    };
     const FxTypeName *type_name;
     const FxBuiltin *builtin; /* of a library function with no body */
     FxWords assigned;         /* the slots of outer variables that a loop changes */
@@ -122,6 +130,21 @@ static inline bool fx_declares_function(const FxSyntax *syntax) {
     return syntax->kind == FX_SYNTAX_FUNCTION || syntax->kind == FX_SYNTAX_RECORD;
 }
 
+static inline FxNameKind fx_name_kind(const FxSyntax *declaration) {
+    return fx_declares_function(declaration) ? FX_FUNCTION_NAME : FX_VALUE_NAME;
+}
+
+/* Whether it is the user's, and part of the scene: not a duplicate, nor an imported `main`. */
+static inline bool fx_is_exposed(const FxSyntax *declaration) {
+    return declaration->outer_name &&
+           declaration->outer_name->outer[fx_name_kind(declaration)] == declaration;
+}
+
+/* Its name for messages and tools. */
+static inline const FxName *fx_outer_name(const FxSyntax *declaration) {
+    return declaration->outer_name ? declaration->outer_name : declaration->name;
+}
+
 /* Appends the declarations in some text. One with an error is reported, and becomes
  * FX_SYNTAX_BROKEN. */
 void fx_parse(FxNames *names, FxDiagnostics *diagnostics, FxSpan text, FxSyntaxList *declarations);
@@ -130,13 +153,5 @@ FxSyntax *fx_parse_expression(FxNames *names, FxDiagnostics *diagnostics, const 
 
 /* `unit` says what there are at most `most` of. */
 void fx_report_nesting(FxDiagnostics *diagnostics, FxSpan span, int most, const char *unit);
-
-/* Enters declarations in their names, then resolves every name and finds every cycle. */
-void fx_resolve(FxNames *names, FxDiagnostics *diagnostics, const FxSyntaxList *declarations);
-/* Resolves the names in one declaration, which need not have been entered. */
-void fx_resolve_declaration(FxNames *names, FxDiagnostics *diagnostics, FxSyntax *declaration);
-/* The function, and the node or param, that a name means in a file, or null. */
-FxSyntax *fx_find_function(const FxName *name, const FxSource *source);
-FxSyntax *fx_find_value(const FxName *name, const FxSource *source);
 
 #endif

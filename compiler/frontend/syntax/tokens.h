@@ -60,6 +60,11 @@ void fx_lex_bad(FxParser *parser, const char *message, const char *help);
 /* The keyword that a name spells in another letter case, or null. */
 const char *fx_miscased_keyword(const FxToken *token);
 
+/* Whether some tokens are an import, as this or another language writes one. */
+bool fx_is_import(const FxToken *from, const FxToken *end);
+/* Reports the import that is about to be parsed, if it is written in another language's way. */
+bool fx_refuse_foreign_import(FxParser *parser);
+
 /* The parser's actions. */
 FxSyntax *fx_syntax_new(FxParser *parser, FxSyntaxKind kind, FxSpan span);
 FxSyntax *fx_syntax_named(FxParser *parser, FxSyntaxKind kind, FxSpan span, const FxToken *name);
@@ -74,6 +79,10 @@ FxSyntax *fx_syntax_branch(FxParser *parser, FxSyntaxKind kind, FxSpan span, FxS
                            FxSyntax *body, FxSyntax *other);
 /* Names a declaration or parameter by the last of `words`. Those before it are its qualifiers. */
 FxSyntax *fx_syntax_qualified(FxParser *parser, FxSyntaxKind kind, FxSpan span, FxSyntaxList words);
+/* An import of the module of the library that some words name. */
+FxSyntax *fx_syntax_standard(FxParser *parser, FxSpan span, FxSyntaxList words);
+/* Gives false, after reporting it, if the word before a module's name is not `as`. */
+bool fx_syntax_is_as(FxParser *parser, const FxToken *word);
 FxSyntaxList fx_syntax_append(FxParser *parser, FxSyntaxList list, FxSyntax *item);
 /* `expected` holds the kinds of token that could have come instead, as the parser names them. */
 void fx_syntax_error(FxParser *parser, const char *const *expected, int count);

@@ -115,7 +115,7 @@ static void offer_choices(Offers *offers) {
     }
     const FxLocal *local = fx_cursor_local(cursor, dot[-2].name);
     if (!local) {
-        offer_choices_of(offers, fx_find_value(dot[-2].name, cursor->loader->root), "");
+        offer_choices_of(offers, fx_find(cursor->loader->root->module, dot[-2].name, FX_VALUE_NAME), "");
         return;
     }
     for (const FxToken *token = local->token + 1;
@@ -142,9 +142,9 @@ static void offer_declarations(Offers *offers, bool only_records) {
     for (uint32_t i = 0; i < cursor->loader->declarations.count; i++) {
         const FxSyntax *declaration = cursor->loader->declarations.items[i];
         const FxName *name = declaration->name;
-        const bool is_function = name && fx_find_function(name, root) == declaration;
+        const bool is_function = name && fx_find(root->module, name, FX_FUNCTION_NAME) == declaration;
         if (!name || declaration->flags & FX_IS_MODIFIER ||
-            !(is_function || fx_find_value(name, root) == declaration) ||
+            !(is_function || fx_find(root->module, name, FX_VALUE_NAME) == declaration) ||
             (only_records && declaration->kind != FX_SYNTAX_RECORD))
             continue;
         const Rank rank = cursor->parameter && gives(declaration, cursor->parameter->type)

@@ -111,7 +111,7 @@ FxSyntax *fx_parameter_named(const FxSyntax *function, const FxName *name) {
 
 FxSyntax *fx_cursor_parameter(const FxCursor *cursor, const FxName *name) {
     FxSyntax *own = fx_parameter_named(cursor->callee, name);
-    FxSyntax *modifier = fx_find_function(name, cursor->loader->root);
+    FxSyntax *modifier = fx_find(cursor->loader->root->module, name, FX_FUNCTION_NAME);
     return !own && modifier && modifier->flags & FX_IS_MODIFIER ? modifier : own;
 }
 
@@ -123,7 +123,7 @@ static const Nest *find_call(FxCursor *cursor, const Nests *nests) {
         nest--;
     if (!nest->opener || nest->opener->kind != '(' || nest->declares)
         return NULL;
-    cursor->callee = fx_find_function(nest->opener[-1].name, cursor->loader->root);
+    cursor->callee = fx_find(cursor->loader->root->module, nest->opener[-1].name, FX_FUNCTION_NAME);
     cursor->position = nest->position;
     if (nest->first_label)
         cursor->labels.items += nest->first_label;
@@ -188,7 +188,7 @@ static FxSubject subject_of_type(const FxCursor *cursor, const FxName *name) {
     const FxTypeName *type = fx_type_named(name->text);
     if (type)
         return (FxSubject){.width = type->number.width, .is_color = type->number.is_color};
-    const FxSyntax *record = fx_find_function(name, cursor->loader->root);
+    const FxSyntax *record = fx_find(cursor->loader->root->module, name, FX_FUNCTION_NAME);
     return (FxSubject){.record = record && record->kind == FX_SYNTAX_RECORD ? record : NULL};
 }
 
@@ -202,7 +202,7 @@ static FxSubject subject_of_name(const FxCursor *cursor, const FxName *name) {
     if (after && after->kind == FX_TOKEN_IN && after[1].name &&
         strcmp(after[1].name->text, "neighbors") == 0)
         return subject_of_type(cursor, fx_name(&cursor->loader->names, "Particle"));
-    FxSyntax *node = local ? NULL : fx_find_value(name, cursor->loader->root);
+    FxSyntax *node = local ? NULL : fx_find(cursor->loader->root->module, name, FX_VALUE_NAME);
     if (!node)
         return (FxSubject){0};
     FxExpander expander = fx_expander_new(cursor->loader);

@@ -64,8 +64,8 @@ static Meaning meaning_of(const FxCursor *cursor) {
         return (Meaning){.syntax = fx_parameter_named(fx_cursor_subject(cursor).record, name)};
     if (cursor->role == FX_WORD_ARGUMENT && cursor->following == ':')
         return (Meaning){.syntax = fx_cursor_parameter(cursor, name)};
-    FxSyntax *function = fx_find_function(name, cursor->loader->root);
-    FxSyntax *value = fx_find_value(name, cursor->loader->root);
+    FxSyntax *function = fx_find(cursor->loader->root->module, name, FX_FUNCTION_NAME);
+    FxSyntax *value = fx_find(cursor->loader->root->module, name, FX_VALUE_NAME);
     if (cursor->role == FX_WORD_TYPE || (function && cursor->following == '('))
         return (Meaning){.syntax = function};
     const FxLocal *local = fx_cursor_local(cursor, name);

@@ -66,7 +66,7 @@ static void write_diagnostic(FxWorkspace *workspace, const FxLoader *loader, FxJ
 /* The library's functions are only checked when a scene calls them. */
 static void check(FxLoader *loader) {
     if (loader->root->origin == FX_FROM_LIBRARY) {
-        fx_resolve(&loader->names, &loader->diagnostics, &loader->declarations);
+        fx_resolve(loader);
         return;
     }
     const FxSyntax *main = fx_frontend_finish(loader) == FX_OK ? fx_load_main(loader) : NULL;

@@ -108,7 +108,7 @@ static void ask(Server *server, FxAnswer *answer, const cJSON *message, FxJson *
     }
     FxLoader *loader = fx_workspace_load(&server->workspace, json->text.arena, document, false);
     loader->diagnostics.overflowed = true; /* nobody reads them, so none need be worded */
-    fx_resolve(&loader->names, &loader->diagnostics, &loader->declarations);
+    fx_resolve(loader);
     const uint32_t offset =
         fx_position_offset(loader->root, fx_wire_member(message, "params.position"));
     answer(&(FxQuestion){&server->workspace, loader, offset}, json);

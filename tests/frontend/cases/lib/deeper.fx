@@ -1,3 +1,1 @@
-import "near.fx"
-
 param deeper = 10

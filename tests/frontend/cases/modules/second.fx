@@ -1,0 +1,3 @@
+import "first.fx" as first
+
+b = 1

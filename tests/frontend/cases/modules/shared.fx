@@ -1,0 +1,3 @@
+common = 40
+private fn helper() => 2
+fn shared_help() => helper()

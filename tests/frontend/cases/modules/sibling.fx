@@ -1,0 +1,2 @@
+private own = 20
+fn sibling() => own
