@@ -21,7 +21,8 @@ static FxStatus print_compressed(FxText *text, const char *name, FxBytes bytes, 
 
 /* libfx tests a device with a scene's pack, so this one does without the self-test. */
 static FxStatus compile_canvas(FxArena *arena, FxPlan *plan, FxError *error) {
-    const FxFrontendOptions options = {.path = "", .source = {"", 0}, .library_output = "std.render.canvas.canvas"};
+    const FxFrontendOptions options = {
+        .path = "", .source = {"", 0}, .library_output = "std.render.canvas.canvas"};
     FxFrontendResult result;
     if (fx_frontend_run(arena, &options, &result) != FX_OK)
         return FX_FAIL(error, FX_MACHINE, "the library is faulty:\n%s", result.diagnostics);

@@ -22,7 +22,7 @@ typedef struct {
     uint32_t size;
     uint32_t order; /* in which the files were read */
     FxOrigin origin;
-    bool is_cut; /* the file is UTF-16, and the text ends where that cannot be decoded */
+    bool is_cut;      /* the file is UTF-16, and the text ends where that cannot be decoded */
     FxModule *module; /* in whose scope its names are looked up */
 } FxSource;
 

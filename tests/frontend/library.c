@@ -160,9 +160,10 @@ static void gather_uses(const FxSyntax *syntax, FxSyntaxList *uses) {
         return;
     FxSyntax *const parts[] = {syntax->type, syntax->value, syntax->other, syntax->condition};
     for (size_t i = 0; i < FX_COUNT_OF(parts) + 1 + syntax->items.count; i++) {
-        FxSyntax *part = i < FX_COUNT_OF(parts)    ? parts[i]
-                         : i == FX_COUNT_OF(parts) ? syntax->body
-                                                   : syntax->items.items[i - FX_COUNT_OF(parts) - 1];
+        FxSyntax *part = i < FX_COUNT_OF(parts) ? parts[i]
+                         : i == FX_COUNT_OF(parts)
+                             ? syntax->body
+                             : syntax->items.items[i - FX_COUNT_OF(parts) - 1];
         if (part && (part->kind == FX_SYNTAX_NAME ? part->declaration != NULL
                                                   : part->kind == FX_SYNTAX_ARGUMENT && part->name))
             FX_PUSH(&arena, *uses, part);
@@ -179,8 +180,7 @@ static bool is_used(const FxSyntax *import, const FxSyntax *word, const FxSyntax
             if (use->name == word->name && !import->other && function &&
                 function->flags & FX_IS_MODIFIER)
                 return true;
-        } else if (home_of(use->declaration) == import->module &&
-                   !use->value == !import->other &&
+        } else if (home_of(use->declaration) == import->module && !use->value == !import->other &&
                    (use->value ? use->value : use)->name == word->name) {
             return true;
         }

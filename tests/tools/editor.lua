@@ -144,12 +144,68 @@ local function commands()
   same({ #found, found[1].lnum, found[1].text }, { 1, 1, 'unknown function `flok`' })
 end
 
--- The library's own files may use its private names and leave out bodies.
+local function modules()
+  vim.fn.writefile({
+    '// Things that pull.', 'record Spring(stiffness: vec2)', 'param pull: .weak | .strong = .weak',
+    '/// Goes round.', 'fn swirl(strength = 1, radius = 2) -> Force => drag()', 'private secret = 1',
+    'taut = Spring(1)', 'modifier fn doubled(subject: Force, doubled: bool) => subject',
+  }, 'pulls.fx')
+  local as = 'import "pulls.fx" as p\n'
+  same(completions('import ‸'), { 'std' })
+  same(completions('import std.‸'), { 'core', 'film', 'geometry', 'layers', 'render', 'sim' })
+  offers('import std.core.‸\na = 1', 'math')
+  offers('import std.core.math (abs,\n  ‸', 'floor')
+  offers('import std.core.math (abs, ‸)', 'abs', false)
+  same(completions('import "pulls.fx" (taut, ‸'), { 'Spring', 'pull', 'swirl', 'doubled' })
+  same(completions(as .. 'a = p.‸'), { 'Spring', 'pull', 'swirl', 'taut' })
+  same(completions(as .. 'fn f(s: p.‸'), { 'Spring' })
+  same(completions(as .. 'fn f(s: p.Spring) => s.stiffness.‸'), { 'x', 'y' })
+  same(completions(as .. 'a = p.taut.‸'), { 'stiffness' })
+  same(completions(as .. 'fn f(p) => p.‸'), {})
+  same(completions(as .. 'a = p.pull == .‸'), { 'weak', 'strong' })
+  same(completions(as .. 'a = p.swirl(‸', 3), { 'strength', 'radius', 'doubled' })
+  offers(as .. 'a = drag(‸', 'doubled', false)
+  offers(as .. 'a = ‸', 'p')
+  offers(as .. 'a = ‸', 'swirl', false)
+  offers('import "pulls.fx" (swirl)\na = ‸', 'swirl')
+  offers('import "pulls.fx"\na = ‸', 'secret', false)
+  offers('a = ‸', 'Aside', false)
+  offers('import std.sim.particle\na = particle.‸', 'velocity')
+
+  hovers(as .. 'a = p.sw‸irl()', 'fn swirl%(.*Goes round')
+  hovers(as .. 'a = ‸p.swirl()', 'import "pulls.fx".*Things that pull')
+  hovers('import std.co‸re.math', 'import std.core.math')
+  hovers('import std.sim.particle\na = particle.a‸ge', 'seconds since its birth')
+  same(ask('signatureHelp', as .. 'a = p.swirl(1, ‸').signatures[1].label, 'swirl(strength = 1, radius = 2)')
+  same(definition(as .. 'a = p.ta‸ut'), { 'pulls.fx', 'taut = Spring(1)' })
+  same(definition(as .. 'fn f(s: p.Spr‸ing) => 1'), { 'pulls.fx', 'Spring(stiffness: vec2)' })
+  same(definition('import "pulls.fx" (swirl, ta‸ut)')[2], 'taut = Spring(1)')
+  same(definition('import std.core.ma‸th as m')[1], 'math.fx')
+  same(definition('import std.core.math as m\na = ‸m.abs(1)')[1], 'math.fx')
+
+  local scene = vim.api.nvim_get_current_buf()
+  type_in(as .. 'a = p.secret')
+  diagnostic(scene, '`secret` is private to .*pulls.fx')
+  vim.fn.writefile({ 'import "faulty.fx"' }, 'between.fx')
+  vim.fn.writefile({ 'b = oops' }, 'faulty.fx')
+  type_in(as .. 'import "between.fx" as between')
+  same(diagnostic(scene, 'in faulty.fx:1: unknown name `oops`').lnum, 1)
+end
+
+-- A file of the library takes the place of the built-in one, in its folder and as the cache's copy.
 local function library()
-  vim.cmd('edit ' .. vim.fn.fnameescape(vim.env.FX_SOURCE .. '/stdlib/builtin.fx'))
-  vim.bo.readonly = false
-  vim.api.nvim_buf_set_lines(0, 0, 0, true, { 'extra = birth_rank(oops)' })
-  diagnostic(vim.api.nvim_get_current_buf(), 'unknown name `oops`')
+  local copy = vim.uri_to_fname(ask('definition', 'import std.core.ma‸th')[1].uri)
+  for path, case in pairs({
+    [vim.env.FX_SOURCE .. '/stdlib/core/builtin.fx'] = { 'extra = oops', 'unknown name `oops`' },
+    [vim.env.FX_SOURCE .. '/stdlib/sim/emitter.fx'] = { 'extra = flock()', 'add `import std.sim.flock %(flock%)`' },
+    [copy] = { 'import std.core.vector as upward', 'makes a cycle: std.core.math %-> std.core.vector' },
+  }) do
+    vim.cmd('edit ' .. vim.fn.fnameescape(path))
+    vim.bo.readonly = false
+    vim.api.nvim_buf_set_lines(0, 0, 0, true, { case[1] })
+    diagnostic(vim.api.nvim_get_current_buf(), case[2])
+    vim.cmd('bwipeout!')
+  end
 end
 
 vim.o.hidden = true
@@ -160,6 +216,7 @@ local is_ok, failure = xpcall(function()
   meanings()
   colours()
   commands()
+  modules()
   library()
 end, debug.traceback)
 io.stderr:write(is_ok and '' or failure .. '\n')

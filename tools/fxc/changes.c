@@ -170,7 +170,8 @@ static uint32_t try_alone(FxArena *arena, const FxVersion *base, uint32_t side,
 
 /* A change that does nothing to the old version may yet matter in the new, as a node that has come
  * into use does. Half of a renaming may seem to do more than the whole, so the whole is a bound. */
-static void classify_nodes(FxArena *arena, const FxVersion versions[2], const Labels files[2], FxSceneChanges *changes) {
+static void classify_nodes(FxArena *arena, const FxVersion versions[2], const Labels files[2],
+                           FxSceneChanges *changes) {
     for (uint32_t i = 0, tried = 0; changes->classes && i < changes->nodes.count; i++) {
         FxNodeChange *node = &changes->nodes.items[i];
         if (!node->has_classes)

@@ -140,9 +140,10 @@ static FxStatus settle_output(FxArena *arena, FxCompileOptions *options, FxError
                              options->emit == FX_EMIT_IR || options->emit == FX_EMIT_DOT ||
                              options->emit == FX_EMIT_PASSES || options->emit == FX_EMIT_MODULES;
     if (is_pack && needs_scene)
-        return FX_FAIL(error, FX_BAD_USAGE,
-                       "%s is a pack, but -D, --live, --emit ir, dot, passes and modules need the scene",
-                       path);
+        return FX_FAIL(
+            error, FX_BAD_USAGE,
+            "%s is a pack, but -D, --live, --emit ir, dot, passes and modules need the scene",
+            path);
     if (!options->output && !options->check && !options->hashes &&
         options->emit == FX_EMIT_NOTHING) {
         if (is_pack)

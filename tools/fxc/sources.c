@@ -53,8 +53,8 @@ static void add_unread(Listing *listing, const char *name) {
 }
 
 static bool is_label(const FxSyntax *syntax) {
-    return syntax->kind == FX_SYNTAX_CALL && syntax->value->kind == FX_SYNTAX_NAME && !syntax->value->value &&
-           strcmp(syntax->value->name->text, "label") == 0;
+    return syntax->kind == FX_SYNTAX_CALL && syntax->value->kind == FX_SYNTAX_NAME &&
+           !syntax->value->value && strcmp(syntax->value->name->text, "label") == 0;
 }
 
 /* Another choice of params may read any file that a string names. A label's text names none. */

@@ -34,37 +34,26 @@ static uint32_t find_parameter(const FxSyntax *function, const FxName *name,
     return found;
 }
 
-static bool is_modifier(const FxSyntax *function) {
-    return function && function->flags & FX_IS_MODIFIER;
-}
-
-/* The caller's; or the prelude's, which a function that only shares its name does not hide; or one
- * from the callee's own module. */
 FxSyntax *fx_find_modifier(FxExpander *expander, const FxCall *call, const FxArgument *argument) {
-    const FxName *name = argument_name(argument);
-    FxSyntax *function = fx_find(argument->span.source->module, name, FX_FUNCTION_NAME);
-    if (!is_modifier(function))
-        function = fx_find_in_prelude(expander->loader->root->module, name, FX_FUNCTION_NAME);
-    if (!is_modifier(function))
-        function = fx_find_member(fx_callee(call)->span.source->module, name, FX_FUNCTION_NAME);
-    if (!is_modifier(function))
+    FxSyntax *function = fx_find_modifier_in(argument->span.source->module, fx_callee(call),
+                                             argument_name(argument));
+    if (!function)
         return NULL;
     fx_library_read(expander->loader, function);
     return function->items.count == 2 ? function : NULL;
 }
 
 /* Gives the import that would bring the modifier of an argument's name, or null. */
-static const char *offer_modifiers(FxExpander *expander, const FxArgument *argument,
-                                   FxSpelling *spelling) {
+static const char *offer_modifiers(FxExpander *expander, const FxCall *call,
+                                   const FxArgument *argument, FxSpelling *spelling) {
     const FxModule *file = argument->span.source->module;
     const FxSyntaxList all = fx_all_declarations(expander->loader);
     const char *import = NULL;
     for (uint32_t i = 0; i < all.count; i++) {
         const FxSyntax *modifier = all.items[i];
-        if (!is_modifier(modifier))
+        if (!(modifier->flags & FX_IS_MODIFIER))
             continue;
-        if (fx_find(file, modifier->name, FX_FUNCTION_NAME) == modifier ||
-            fx_find_in_prelude(file, modifier->name, FX_FUNCTION_NAME) == modifier)
+        if (fx_find_modifier_in(file, fx_callee(call), modifier->name) == modifier)
             fx_spelling_offer(spelling, modifier->name->text);
         else if (modifier->name == argument_name(argument) && !(modifier->flags & FX_IS_PRIVATE))
             import = fx_format(expander->arena, "import %s (%s)",
@@ -88,10 +77,10 @@ void fx_refuse_argument(FxExpander *expander, const FxCall *call, const FxArgume
         fx_spelling_offer(&spelling, function->items.items[i]->name->text);
         fx_text_print(&names, "%s%s", i ? ", " : "", function->items.items[i]->name->text);
     }
-    const char *import = offer_modifiers(expander, argument, &spelling);
+    const char *import = offer_modifiers(expander, call, argument, &spelling);
     if (import)
         fx_report_help(expander->diagnostics, "for the modifier of that name, add `%s`", import);
-    else    if (find_parameter(function, NULL, FX_TYPE_KEYED) != FX_NONE && !spelling.best)
+    else if (find_parameter(function, NULL, FX_TYPE_KEYED) != FX_NONE && !spelling.best)
         fx_report_help(expander->diagnostics, "a key at a named time is written `(%s): value`",
                        name);
     else if (spelling.best)

@@ -124,7 +124,8 @@ const FxValue *fx_zeros_like(FxExpander *expander, const FxValue *value) {
 static bool are_asides(const FxValue *a, const FxValue *b) {
     const FxSyntax *record = a->kind == FX_VALUE_RECORD ? a->group.declaration : NULL;
     return record && record == b->group.declaration &&
-           record->span.source->origin == FX_FROM_LIBRARY && strcmp(record->name->text, "Aside") == 0;
+           record->span.source->origin == FX_FROM_LIBRARY &&
+           strcmp(record->name->text, "Aside") == 0;
 }
 
 /* Gives the items of `model`, each paired with the first of `other`'s that fits and is not yet
@@ -230,7 +231,8 @@ static const FxValue *convert_to_choice(FxExpander *expander, const FxValue *val
     else if (choice->kind == FX_SYNTAX_ENUM)
         fits = value->kind == FX_VALUE_ENUM && value->text.name == choice->name;
     else if (!name)
-        fits = value->kind == FX_VALUE_RECORD && fx_type_is_record(choice, value->group.declaration);
+        fits =
+            value->kind == FX_VALUE_RECORD && fx_type_is_record(choice, value->group.declaration);
     else if (name->class == FX_TYPE_NUMBER)
         return fx_convert_number(expander, value, name->number);
     else

@@ -15,9 +15,8 @@ static const char *setting_for(const FxExpander *expander, const FxName *name) {
 }
 
 static FxSpan setting_span(FxExpander *expander, const char *setting, const char *text) {
-    FxSource *source =
-        fx_load_text(expander->loader, fx_format(expander->arena, "-D %s", setting),
-                     (FxBytes){text, strlen(text)}, FX_FROM_SETTING);
+    FxSource *source = fx_load_text(expander->loader, fx_format(expander->arena, "-D %s", setting),
+                                    (FxBytes){text, strlen(text)}, FX_FROM_SETTING);
     source->module = expander->loader->root->module;
     return (FxSpan){source, 0, source->size};
 }
@@ -214,7 +213,8 @@ void fx_finish_params(FxExpander *expander) {
     const FxLoader *loader = expander->loader;
     for (uint32_t i = 0; i < loader->declarations.count; i++) {
         const FxSyntax *declaration = loader->declarations.items[i];
-        if (declaration->kind == FX_SYNTAX_PARAM && declaration->expansion && fx_is_exposed(declaration))
+        if (declaration->kind == FX_SYNTAX_PARAM && declaration->expansion &&
+            fx_is_exposed(declaration))
             list_param(expander, declaration);
     }
     for (uint32_t i = 0; i < loader->options->settings.count; i++)

@@ -61,7 +61,8 @@ static void export_main(FxExpander *expander) {
                            "add `main = scene(shots: [shot(duration: 10s, layers: [...])])`");
         return;
     }
-    const FxValue *outputs = call_library(expander, "std.film.export.export_scene", main, main->expansion);
+    const FxValue *outputs =
+        call_library(expander, "std.film.export.export_scene", main, main->expansion);
     for (uint32_t i = 0; outputs->kind == FX_VALUE_RECORD && i < outputs->group.count; i++) {
         FxWords leaves = {0};
         const char *name = outputs->group.names[i]->text;

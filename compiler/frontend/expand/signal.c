@@ -53,7 +53,9 @@ static const char *signal_name(FxExpander *expander, const FxNode *member) {
     const char *text = site.source->text + site.start;
     size_t length = 0;
     while (isalnum((unsigned char)text[length]) || text[length] == '_' ||
-           (text[length] == '.' && fx_find_module(site.source->module, fx_name_sized(&expander->loader->names, text, length))))
+           (text[length] == '.' &&
+            fx_find_module(site.source->module,
+                           fx_name_sized(&expander->loader->names, text, length))))
         length++;
     return length ? fx_arena_string(expander->arena, text, length) : name;
 }

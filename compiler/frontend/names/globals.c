@@ -73,8 +73,9 @@ static void report_joined_clash(FxLoader *loader, const FxSyntax *later, uint32_
     const FxModule *files[] = {home_of(later), home_of(*first)};
     const bool is_inner = fx_joins(files[0], files[1]);
     const FxSyntax *import = import_that_joins(loader, files[is_inner], files[!is_inner]);
-    const char *help = fx_format(loader->arena, "rename this one or the one at %s, or make one private",
-                                 place_of(loader->arena, *first));
+    const char *help =
+        fx_format(loader->arena, "rename this one or the one at %s, or make one private",
+                  place_of(loader->arena, *first));
     if (import)
         help = fx_format(loader->arena, "%s; or at %s write `import %s as %s`", help,
                          place_of(loader->arena, import),
@@ -130,7 +131,8 @@ static void report_chosen_clash(FxLoader *loader, const FxSyntax *import, const 
     if (!diagnostics->last_was_listed)
         return;
     const char *alias = free_alias(file, import->module);
-    fx_report_help(diagnostics, "take it out of this list, add `import %s as %s`, and write `%s.%s`",
+    fx_report_help(diagnostics,
+                   "take it out of this list, add `import %s as %s`, and write `%s.%s`",
                    fx_import_spelling(file, import->module), alias, alias, chosen->name->text);
 }
 
@@ -153,7 +155,8 @@ static void enter_chosen(FxLoader *loader, const FxSyntax *import, const FxSynta
     bool is_new = false;
     for (FxNameKind kind = 0; kind < FX_NAME_KINDS; kind++) {
         const FxSyntax *member = fx_find_member(import->module, chosen->name, kind);
-        const FxSyntax *rival = binding->own[kind] ? binding->own[kind] : chosen_before(binding, kind);
+        const FxSyntax *rival =
+            binding->own[kind] ? binding->own[kind] : chosen_before(binding, kind);
         if (member && rival && rival != member && member->kind != FX_SYNTAX_BROKEN &&
             rival->kind != FX_SYNTAX_BROKEN) {
             report_chosen_clash(loader, import, chosen, rival);
@@ -229,8 +232,11 @@ static void report_cycle(FxDiagnostics *diagnostics, const FxSyntaxList *path,
     const FxSyntax *hidden = fx_find_in_prelude(home_of(use), use->name,
                                                 is_recursion ? FX_FUNCTION_NAME : FX_VALUE_NAME);
     if (hidden && hidden != use->declaration) {
-        fx_report_help(diagnostics, "this `%s` hides the library's; give it another name, or add `import %s` and write `%s.%s`",
-                       use->name->text, fx_module_title(home_of(hidden)), fx_module_stem(home_of(hidden)), use->name->text);
+        fx_report_help(diagnostics,
+                       "this `%s` hides the library's; give it another name, or add `import %s` "
+                       "and write `%s.%s`",
+                       use->name->text, fx_module_title(home_of(hidden)),
+                       fx_module_stem(home_of(hidden)), use->name->text);
         return;
     }
     fx_report_help(diagnostics, "%s",

@@ -61,6 +61,22 @@ const char *fx_import_spelling(const FxModule *file, const FxModule *module) {
     return fx_format(arena, "\"%s\"", text.data);
 }
 
+static bool reaches(const FxModule *from, const FxModule *to, bool *is_seen) {
+    if (from == to)
+        return true;
+    if (!from || from->name || is_seen[from->index])
+        return false;
+    is_seen[from->index] = true;
+    for (uint32_t i = 0; i < from->imports.count; i++)
+        if (reaches(from->imports.items[i]->module, to, is_seen))
+            return true;
+    return false;
+}
+
+bool fx_leads_to(const FxModule *from, const FxModule *to) {
+    return reaches(from, to, FX_NEW(to->loader->arena, bool, to->loader->modules.count));
+}
+
 static void seal(FxModule *module) {
     if (!module || module->is_sealed || module->source == module->loader->root)
         return;

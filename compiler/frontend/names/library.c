@@ -59,6 +59,21 @@ FxModule *fx_library_module(const FxLoader *loader, const FxName *name) {
     return at == FX_NONE ? NULL : loader->library.items[at];
 }
 
+FxPaths fx_library_folder(const FxLoader *loader, const char *folder) {
+    FxPaths words = {0};
+    for (uint32_t i = 0; i < loader->library.count; i++) {
+        const char *path = loader->library.items[i]->name->text;
+        if (loader->library.items[i] == loader->prelude || !starts_with(path, folder) ||
+            path[strlen(folder)] != '.')
+            continue;
+        path += strlen(folder) + 1;
+        const char *word = fx_arena_string(loader->arena, path, strcspn(path, "."));
+        if (!words.count || strcmp(word, words.items[words.count - 1]) != 0)
+            FX_PUSH(loader->arena, words, word);
+    }
+    return words;
+}
+
 static bool is_word(const char *at, size_t length, const char *word) {
     return length == strlen(word) && memcmp(at, word, length) == 0;
 }

@@ -234,7 +234,7 @@ static void parse_module(FxModule *module) {
     const FxSyntaxList declarations = fx_load_parse(loader, module->source);
     for (uint32_t i = 0; i < declarations.count; i++) {
         FxSyntax *declaration = declarations.items[i];
-        loader->is_incomplete |= (declaration->flags & FX_WAS_IMPORT) != 0;
+        loader->is_incomplete |= (declaration->flags & FX_IS_BROKEN_IMPORT) != 0;
         if (declaration->kind == FX_SYNTAX_IMPORT) {
             FX_PUSH(loader->arena, loader->imports, declaration);
             FX_PUSH(loader->arena, module->imports, declaration);
@@ -276,7 +276,8 @@ static FxModule *imported_module(FxLoader *loader, const FxSyntax *import) {
         return module;
     }
     if (import->span.source->origin == FX_FROM_LIBRARY) {
-        fx_report(&loader->diagnostics, import->name_span, "the library imports only `std.` modules");
+        fx_report(&loader->diagnostics, import->name_span,
+                  "the library imports only `std.` modules");
         return NULL;
     }
     const char *path;

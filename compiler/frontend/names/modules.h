@@ -66,6 +66,8 @@ static inline bool fx_import_joins(const FxSyntax *import) {
 
 /* Refuses cycles, and works out which files join which. */
 void fx_link_imports(FxLoader *loader);
+/* Whether a file, which may be null, is another, or imports it through the user's files. */
+bool fx_leads_to(const FxModule *from, const FxModule *to);
 /* How a file would name a module in an import: `std.core.grid`, or a path in quotes. */
 const char *fx_import_spelling(const FxModule *file, const FxModule *module);
 /* The name that a module suggests for itself: its file's, made a word. */
@@ -80,6 +82,8 @@ const char *fx_module_title(const FxModule *module);
 void fx_library_list(FxLoader *loader);
 /* The module of a name such as `std.core.grid`, or null. */
 FxModule *fx_library_module(const FxLoader *loader, const FxName *name);
+/* What a folder such as `std` or `std.core` holds, each by its last word. */
+FxPaths fx_library_folder(const FxLoader *loader, const char *folder);
 void fx_library_outline(FxModule *module);
 void fx_library_outline_all(const FxLoader *loader);
 /* Parses and resolves a declaration in place, if it is still unread. */
@@ -118,11 +122,16 @@ FxModule *fx_find_module(const FxModule *file, const FxName *name);
 FxSyntax *fx_find_member(FxModule *module, const FxName *name, FxNameKind kind);
 /* A module's own declaration, even a private one. */
 FxSyntax *fx_find_own(FxModule *module, const FxName *name, FxNameKind kind);
+/* The modifier that an argument's name means in a call of `callee`: the file's; or the prelude's,
+ * which a function that only shares its name does not hide; or one from the callee's own module. */
+FxSyntax *fx_find_modifier_in(const FxModule *file, const FxSyntax *callee, const FxName *name);
 /* The declaration that a resolved name or type means. Null for a local, and after an error. */
 FxSyntax *fx_meaning(const FxSyntax *use);
 
 /* How a file writes a declaration, as `name` or `module.name`; null if it cannot. */
 const char *fx_spelling_in(const FxModule *file, const FxSyntax *declaration);
+/* All that `module.name` can mean. */
+FxSyntaxList fx_members(FxModule *module);
 /* Those of every file, the user's first. The whole library is outlined for this. */
 FxSyntaxList fx_all_declarations(const FxLoader *loader);
 

@@ -18,7 +18,7 @@ typedef struct {
     uint32_t depth;
     const FxSyntax *callee; /* the declaration that the innermost call names, or null */
     bool defers;
-    bool is_over_limit;     /* so that the rest of the declaration is left */
+    bool is_over_limit; /* so that the rest of the declaration is left */
 } Resolver;
 
 static void resolve(Resolver *resolver, FxSyntax *syntax);
@@ -126,8 +126,8 @@ static void resolve_member(Resolver *resolver, FxSyntax *member, bool is_called)
     if (module && !found && !names_value(resolver, subject->name))
         found = fx_find_member(module, member->name, !kind);
     if (!found) {
-        const bool is_value = !is_global || (!module && resolver->defers) ||
-                              names_value(resolver, subject->name);
+        const bool is_value =
+            !is_global || (!module && resolver->defers) || names_value(resolver, subject->name);
         if (is_value || (!module && !fx_report_not_imported(subject, member->name))) {
             resolve(resolver, member->value);
             return;

@@ -47,7 +47,8 @@ FxSyntax *fx_find_member(FxModule *module, const FxName *name, FxNameKind kind) 
 static FxSyntax *find_chosen(const FxNameBinding *binding, FxNameKind kind, FxTier above) {
     FxSyntax *found = NULL;
     for (uint32_t i = 0; binding && !found && i < FX_NAME_KINDS; i++)
-        if (binding->chosen_from[i] && (above == FX_TIER_USER || binding->chosen_from[i]->tier < above))
+        if (binding->chosen_from[i] &&
+            (above == FX_TIER_USER || binding->chosen_from[i]->tier < above))
             found = fx_find_member(binding->chosen_from[i], binding->name, kind);
     return found;
 }
@@ -80,6 +81,19 @@ FxModule *fx_find_module(const FxModule *file, const FxName *name) {
     return binding ? binding->module : NULL;
 }
 
+static bool is_modifier(const FxSyntax *function) {
+    return function && function->flags & FX_IS_MODIFIER;
+}
+
+FxSyntax *fx_find_modifier_in(const FxModule *file, const FxSyntax *callee, const FxName *name) {
+    FxSyntax *function = fx_find(file, name, FX_FUNCTION_NAME);
+    if (!is_modifier(function))
+        function = fx_find_in_prelude(file->loader->root->module, name, FX_FUNCTION_NAME);
+    if (!is_modifier(function) && callee)
+        function = fx_find_member(callee->span.source->module, name, FX_FUNCTION_NAME);
+    return is_modifier(function) ? function : NULL;
+}
+
 FxSyntax *fx_meaning(const FxSyntax *use) {
     if (!use->binding)
         return use->declaration;
@@ -108,6 +122,21 @@ const char *fx_spelling_in(const FxModule *file, const FxSyntax *declaration) {
             return fx_format(file->loader->arena, "%s.%s", import->other->name->text, name->text);
     }
     return NULL;
+}
+
+FxSyntaxList fx_members(FxModule *module) {
+    const FxLoader *loader = module->loader;
+    fx_library_outline(module);
+    const FxSyntaxList *all = module->name ? &module->declarations : &loader->declarations;
+    FxSyntaxList members = {0};
+    for (uint32_t i = 0; i < all->count; i++) {
+        FxSyntax *member = all->items[i];
+        if (member->name && !(member->flags & FX_IS_PRIVATE) &&
+            (member->span.source->module == module ||
+             fx_joins(module, member->span.source->module)))
+            FX_PUSH(loader->arena, members, member);
+    }
+    return members;
 }
 
 FxSyntaxList fx_all_declarations(const FxLoader *loader) {

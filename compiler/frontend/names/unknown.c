@@ -54,23 +54,6 @@ static const FxSyntax *find_elsewhere(const FxModule *file, const FxName *name, 
     return best;
 }
 
-static bool leads_to(const FxModule *from, const FxModule *to, bool *is_seen) {
-    if (from == to)
-        return true;
-    if (!from || from->name || is_seen[from->index])
-        return false;
-    is_seen[from->index] = true;
-    for (uint32_t i = 0; i < from->imports.count; i++)
-        if (leads_to(from->imports.items[i]->module, to, is_seen))
-            return true;
-    return false;
-}
-
-static bool may_import(const FxModule *file, const FxModule *module) {
-    const FxLoader *loader = file->loader;
-    return !leads_to(module, file, FX_NEW(loader->arena, bool, loader->modules.count));
-}
-
 /* How a file comes by a public declaration. */
 static const char *way_to(const FxModule *file, const FxSyntax *declaration) {
     FxArena *arena = file->loader->arena;
@@ -78,7 +61,7 @@ static const char *way_to(const FxModule *file, const FxSyntax *declaration) {
     const char *spelling = fx_spelling_in(file, declaration);
     if (spelling)
         return fx_format(arena, "write `%s`", spelling);
-    if (may_import(file, home))
+    if (!fx_leads_to(home, file))
         return fx_format(arena, "add `import %s (%s)`", fx_import_spelling(file, home),
                          declaration->name->text);
     return fx_format(arena,
@@ -105,23 +88,9 @@ static const char *way_to_private(const FxModule *file, const FxSyntax *declarat
     return fx_format(arena, "%s; then %s", place, way_to(file, declaration));
 }
 
-static FxSyntaxList members_of(FxModule *module) {
-    const FxLoader *loader = module->loader;
-    fx_library_outline(module);
-    const FxSyntaxList *all = module->name ? &module->declarations : &loader->declarations;
-    FxSyntaxList members = {0};
-    for (uint32_t i = 0; i < all->count; i++) {
-        FxSyntax *member = all->items[i];
-        if (member->name && !(member->flags & FX_IS_PRIVATE) &&
-            (home_of(member) == module || fx_joins(module, home_of(member))))
-            FX_PUSH(loader->arena, members, member);
-    }
-    return members;
-}
-
-static void add_listed(FxText *list, uint32_t nth, const char *name, size_t length) {
+static void add_listed(FxText *list, uint32_t nth, const char *name) {
     if (nth < MAX_NAMED)
-        fx_text_print(list, "%s%.*s", nth ? ", " : "", (int)length, name);
+        fx_text_print(list, "%s%s", nth ? ", " : "", name);
     else if (nth == MAX_NAMED)
         fx_text_print(list, " and others");
 }
@@ -131,7 +100,7 @@ static void report_module_as_value(FxModule *module, const FxSyntax *use, FxUsag
     const char *name = use->name->text;
     fx_report(diagnostics, use->name_span, "`%s` is a module, not a %s", name,
               usage == FX_USED_AS_VALUE ? "value" : nouns[usage]);
-    const FxSyntaxList members = members_of(module);
+    const FxSyntaxList members = fx_members(module);
     const FxSyntax *example = NULL;
     for (uint32_t i = 0; i < members.count; i++)
         if (members.items[i]->name == use->name || (!example && is_likely(members.items[i], usage)))
@@ -149,7 +118,8 @@ static void offer_visible(const FxModule *file, FxUsage usage, FxSpelling *spell
         FxSpelling tried = *spelling;
         if (is_likely(other, usage))
             fx_spelling_offer(&tried, other->name->text);
-        if (tried.best != spelling->best && fx_find(file, other->name, fx_name_kind(other)) == other)
+        if (tried.best != spelling->best &&
+            fx_find(file, other->name, fx_name_kind(other)) == other)
             *spelling = tried;
     }
     fx_arena_retire(all.items, all.capacity * sizeof(FxSyntax *));
@@ -187,7 +157,9 @@ void fx_report_unknown(const FxSyntax *use, FxUsage usage, FxSpelling spelling) 
         return;
     if (!is_near)
         offer_visible(file, usage, &spelling);
-    const char *way = !other ? NULL : is_private ? way_to_private(file, other) : way_to(file, other);
+    const char *way = !other       ? NULL
+                      : is_private ? way_to_private(file, other)
+                                   : way_to(file, other);
     if (way && (is_near || !spelling.best))
         fx_report_help(diagnostics, "%s", way);
     else if (way && !is_private)
@@ -198,7 +170,8 @@ void fx_report_unknown(const FxSyntax *use, FxUsage usage, FxSpelling spelling) 
         fx_report_help(diagnostics, "declare it with `fn`, or import the file that does");
     else if (usage == FX_USED_AS_VALUE)
         fx_report_help(diagnostics,
-                       "declare it as `%s = ...`; a choice starts with a dot, as `.%s`", name, name);
+                       "declare it as `%s = ...`; a choice starts with a dot, as `.%s`", name,
+                       name);
 }
 
 /* A private declaration of a module, or of a file that it joins. */
@@ -213,7 +186,7 @@ static const FxSyntax *private_member(FxModule *module, const FxName *name, FxUs
 
 static void suggest_member(FxModule *module, const FxSyntax *use, FxUsage usage) {
     FxDiagnostics *diagnostics = &module->loader->diagnostics;
-    const FxSyntaxList members = members_of(module);
+    const FxSyntaxList members = fx_members(module);
     FxSpelling spelling = {.word = use->name->text};
     FxText list = fx_text(diagnostics->arena);
     for (uint32_t i = 0, count = 0; i < members.count; i++) {
@@ -222,15 +195,15 @@ static void suggest_member(FxModule *module, const FxSyntax *use, FxUsage usage)
         if (!suits(members.items[i], usage) || (function && function != members.items[i]))
             continue;
         fx_spelling_offer(&spelling, name);
-        add_listed(&list, count++, name, strlen(name));
+        add_listed(&list, count++, name);
     }
     const FxSyntax *other = find_elsewhere(home_of(use), use->name, usage);
     if (other && !(other->flags & FX_IS_PRIVATE) && home_of(other) != home_of(use))
         fx_report_help(diagnostics, "it is in %s: %s%s", fx_module_title(home_of(other)),
                        way_to(home_of(use), other),
-                       spelling.best ? fx_format(diagnostics->arena, "; or did you mean `%s`?",
-                                                 spelling.best)
-                                     : "");
+                       spelling.best
+                           ? fx_format(diagnostics->arena, "; or did you mean `%s`?", spelling.best)
+                           : "");
     else if (spelling.best)
         fx_report_help(diagnostics, "did you mean `%s`?", spelling.best);
     else if (list.size)
@@ -247,7 +220,8 @@ void fx_report_no_member(FxModule *module, const FxSyntax *use, FxUsage usage) {
         fx_report_help(diagnostics, "there, give what you need of it a name of its own");
     } else if (hidden) {
         const FxModule *home = home_of(hidden);
-        fx_report(diagnostics, use->name_span, "`%s` is private to %s", name, fx_module_title(home));
+        fx_report(diagnostics, use->name_span, "`%s` is private to %s", name,
+                  fx_module_title(home));
         if (home->name && !home_of(use)->name)
             fx_report_help(diagnostics, "%s", way_to_private(home_of(use), hidden));
         else if (diagnostics->last_was_listed)
@@ -299,7 +273,7 @@ bool fx_report_not_imported(const FxSyntax *subject, const FxName *name) {
     }
     const FxModule *module =
         diagnostics->overflowed ? NULL : module_meant(file, subject->name, name);
-    if (!module || !may_import(file, module))
+    if (!module || fx_leads_to(module, file))
         return false;
     fx_report(diagnostics, subject->span, "this file imports no module `%s`", word);
     const bool is_named = module->name && strcmp(fx_module_stem(module), word) == 0;
@@ -308,27 +282,19 @@ bool fx_report_not_imported(const FxSyntax *subject, const FxName *name) {
     return true;
 }
 
-/* The next words of the paths that start with `folder` and a dot. */
-static const char *contents_of(const FxLoader *loader, const char *folder, size_t length) {
+/* Null if there is no such folder. */
+static const char *contents_of(const FxLoader *loader, const char *folder) {
+    const FxPaths words = fx_library_folder(loader, folder);
     FxText list = fx_text(loader->arena);
-    const char *last = "";
-    for (uint32_t i = 0, count = 0; i < loader->library.count; i++) {
-        const char *path = loader->library.items[i]->name->text;
-        if (loader->library.items[i] == loader->prelude || strncmp(path, folder, length) != 0 ||
-            path[length] != '.')
-            continue;
-        const char *word = path + length + 1;
-        if (strncmp(word, last, strcspn(word, ".") + 1) != 0)
-            add_listed(&list, count++, word, strcspn(word, "."));
-        last = word;
-    }
-    return list.size ? list.data : NULL;
+    for (uint32_t i = 0; i < words.count; i++)
+        add_listed(&list, i, words.items[i]);
+    return words.count ? list.data : NULL;
 }
 
 void fx_report_no_module(FxLoader *loader, const FxSyntax *import) {
     FxDiagnostics *diagnostics = &loader->diagnostics;
     const char *path = import->name->text;
-    const char *contents = diagnostics->overflowed ? "" : contents_of(loader, path, strlen(path));
+    const char *contents = diagnostics->overflowed ? "" : contents_of(loader, path);
     if (contents) {
         fx_report(diagnostics, import->name_span, "`%s` is a folder, not a module", path);
         fx_report_help(diagnostics, "it holds %s", contents);
@@ -348,7 +314,7 @@ void fx_report_no_module(FxLoader *loader, const FxSyntax *import) {
             spelling = (FxSpelling){.word = word, .best = stem};
         nearest = spelling.best == stem && module != loader->prelude ? module->name->text : nearest;
     }
-    contents = contents_of(loader, folder, strlen(folder));
+    contents = contents_of(loader, folder);
     if (parent)
         fx_report_help(diagnostics, "for one of a module's names, write `import %s (%s)`", folder,
                        word);
@@ -358,5 +324,5 @@ void fx_report_no_module(FxLoader *loader, const FxSyntax *import) {
         fx_report_help(diagnostics, "did you mean `import %s`?", nearest);
     else
         fx_report_help(diagnostics, "%s holds %s", contents ? folder : "std",
-                       contents ? contents : contents_of(loader, "std", strlen("std")));
+                       contents ? contents : contents_of(loader, "std"));
 }

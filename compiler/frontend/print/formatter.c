@@ -168,10 +168,39 @@ static bool opens_here(const Printer *printer, uint32_t from, uint32_t opener) {
     return opener != FX_NONE && fits(printer, (Run){from, opener + 1, opener + 1});
 }
 
+/* Chosen names fill their lines: they are many, short, and have no values to grow. */
+static void print_import(Printer *printer, uint32_t from, uint32_t to) {
+    const FxPiece *pieces = printer->pieces;
+    const uint32_t opener = find(printer, from, to, '(');
+    if (opener == to ||
+        (pieces[to].before.breaks == pieces[opener].before.breaks &&
+         room_after(printer, printer->line, true, from, to).actual <= FX_FORMAT_COLUMNS)) {
+        put_flat(printer, from, to);
+        return;
+    }
+    put_flat(printer, from, opener + 1);
+    for (uint32_t name = opener + 1; name + 1 < to; name += 2) {
+        if (pieces[name].has_comment)
+            break_before(printer, name, STEP, STEP);
+        else if (name == opener + 1 ||
+                 room_after(printer, printer->line, false, name, name + 2).actual >
+                     FX_FORMAT_COLUMNS)
+            start_line(printer, STEP, false);
+        put(printer, name);
+        put(printer, name + 1);
+    }
+    break_before(printer, to - 1, 0, STEP);
+    put(printer, to - 1);
+}
+
 /* The heads of `if` and `for` hang deeper than their blocks. */
 static void print_statement(Printer *printer, uint32_t from, uint32_t to) {
     const int kind = printer->pieces[from].kind;
     const uint32_t indent = printer->indent;
+    if (kind == FX_TOKEN_IMPORT) {
+        print_import(printer, from, to);
+        return;
+    }
     if (kind != FX_TOKEN_IF && kind != FX_TOKEN_FOR) {
         print_run(printer, (Run){from, to, to}, indent + STEP);
         return;

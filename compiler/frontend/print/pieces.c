@@ -26,6 +26,7 @@ typedef struct {
     FX_LIST(Nest) nests; /* the file, then the open brackets */
     uint32_t gap;
     bool starts_statement;
+    bool is_in_import; /* whose bracket is no call */
 } Reader;
 
 static uint32_t operator_joint(int kind) {
@@ -90,6 +91,8 @@ static void add_piece(Reader *reader, int kind, uint32_t start, uint32_t end) {
     const FxPiece *last =
         reader->starts_statement ? &none : &reader->pieces.items[reader->pieces.count - 1];
     const bool follows_value = fx_ends_value(last->kind);
+    if (reader->starts_statement)
+        reader->is_in_import = kind == FX_TOKEN_IMPORT;
     FxPiece piece = {
         .kind = kind,
         .gap = kind == ',' ? start : reader->gap,
@@ -97,7 +100,8 @@ static void add_piece(Reader *reader, int kind, uint32_t start, uint32_t end) {
         .end = end,
         .joint = joint_of(&reader->nests.items[reader->nests.count - 1], kind, follows_value),
         .starts_statement = reader->starts_statement && kind != '}',
-        .is_postfix = (follows_value && (kind == '.' || kind == '(' || kind == '[')) ||
+        .is_postfix = (follows_value && (kind == '.' || (fx_is_opener(kind) && kind != '{' &&
+                                                         !reader->is_in_import))) ||
                       (last->kind == FX_TOKEN_FN && kind == '('),
     };
     piece.is_spaced = last->kind && is_spaced(last, &piece);
@@ -114,7 +118,7 @@ static bool takes_last_comma(const Reader *reader, const Nest *nest) {
     if (opener->kind == '{' || opener == last || opener[1].kind == FX_TOKEN_FOR)
         return false;
     if (nest->has_comma || opener->kind == '(')
-        return nest->has_comma || opener->is_postfix;
+        return nest->has_comma || opener->is_postfix || reader->is_in_import;
     return !opener->is_postfix && (last->kind == ')' || last->kind == '}');
 }
 

@@ -111,7 +111,8 @@ FxReference fx_reference(FxArena *arena) {
     for (uint32_t i = 0; i < loader.declarations.count; i++) {
         FxSyntax *declaration = loader.declarations.items[i];
         if (declaration->kind != FX_SYNTAX_BROKEN &&
-            fx_find(loader.root->module, declaration->name, fx_name_kind(declaration)) == declaration)
+            fx_find(loader.root->module, declaration->name, fx_name_kind(declaration)) ==
+                declaration)
             FX_PUSH(arena, reference, describe(&expander, declaration));
     }
     return reference;

@@ -135,7 +135,8 @@ static bool refuse_renaming(FxParser *parser, Run path, Run rest) {
         return false;
     const bool is_inside = as > rest.from && has_list;
     refuse(parser, (Run){as, as + 2},
-           is_inside ? "a chosen name cannot be renamed" : "an import has `as` or a list, not both");
+           is_inside ? "a chosen name cannot be renamed"
+                     : "an import has `as` or a list, not both");
     const char *last;
     const char *spelt = respelt(parser->arena, path, &last);
     if (is_inside)
@@ -160,7 +161,8 @@ bool fx_refuse_foreign_import(FxParser *parser) {
         return refuse_from(parser, line, path, (Run){path.to + 1, line.to});
     for (const FxToken *from = line.from + 2; from + 1 < line.to; from++)
         if (is_word(from, "from") && from[1].name)
-            return refuse_from(parser, line, path_at(from + 1, line.to), (Run){line.from + 1, from});
+            return refuse_from(parser, line, path_at(from + 1, line.to),
+                               (Run){line.from + 1, from});
     const Run rest = {path.to, line.to};
     return path.from < path.to &&
            (refuse_path(parser, path, rest) || refuse_renaming(parser, path, rest));

@@ -54,7 +54,8 @@ static bool newline_counts(Splitter *splitter) {
            (splitter->open.count && kind_at(splitter, splitter->from) == FX_TOKEN_DOC))
         splitter->from++;
     const FxToken *tokens = splitter->parser.tokens.items;
-    if (!splitter->open.count && fx_is_import(tokens + splitter->parser.next, tokens + splitter->to))
+    if (!splitter->open.count &&
+        fx_is_import(tokens + splitter->parser.next, tokens + splitter->to))
         return true; /* even after the `*` of another language */
     return innermost(splitter) != '(' && innermost(splitter) != '[' &&
            !leaves_open(&tokens[splitter->to - 1]) &&
@@ -182,22 +183,32 @@ static FxSyntax *run_grammar(Splitter *splitter, int start) {
 }
 
 /* It keeps its name if it has one, so that the uses of that name are not reported as well. */
-static FxSyntax *broken_declaration(FxParser *parser, uint32_t first, bool is_import) {
+static FxSyntax *broken_declaration(FxParser *parser, uint32_t first) {
     const FxToken *tokens = parser->tokens.items;
-    for (uint32_t at = first; !is_import && at < parser->end && tokens[at].name; at++)
+    for (uint32_t at = first; at < parser->end && tokens[at].name; at++)
         if (tokens[at].kind == FX_TOKEN_NAME && (at + 1 == parser->end || !tokens[at + 1].name))
             return fx_syntax_named(parser, FX_SYNTAX_BROKEN, tokens[at].span, &tokens[at]);
-    FxSyntax *broken = fx_syntax_new(parser, FX_SYNTAX_BROKEN, tokens[first].span);
-    broken->flags = is_import ? FX_WAS_IMPORT : 0;
-    return broken;
+    return fx_syntax_new(parser, FX_SYNTAX_BROKEN, tokens[first].span);
 }
 
-static void start_splitter(Splitter *splitter, FxNames *names, FxDiagnostics *diagnostics, FxSpan text) {
-    *splitter = (Splitter){.open = {splitter->few, 0, FX_COUNT_OF(splitter->few)}, .parser = {.arena = names->arena,
-                                    .scratch = {.exhausted = names->arena->exhausted},
-                                    .names = names,
-                                    .diagnostics = diagnostics,
-                                    .source = text.source}};
+/* Its file is still read, so that an editor can offer the names for a list that is being typed. */
+static FxSyntax *broken_import(FxParser *parser, uint32_t first) {
+    const FxToken *tokens = parser->tokens.items + first;
+    FxSyntax *import = first + 1 < parser->end && tokens[1].kind == FX_TOKEN_STRING
+                           ? fx_syntax_named(parser, FX_SYNTAX_IMPORT, tokens->span, &tokens[1])
+                           : fx_syntax_new(parser, FX_SYNTAX_BROKEN, tokens->span);
+    import->flags = FX_IS_BROKEN_IMPORT;
+    return import;
+}
+
+static void start_splitter(Splitter *splitter, FxNames *names, FxDiagnostics *diagnostics,
+                           FxSpan text) {
+    *splitter = (Splitter){.open = {splitter->few, 0, FX_COUNT_OF(splitter->few)},
+                           .parser = {.arena = names->arena,
+                                      .scratch = {.exhausted = names->arena->exhausted},
+                                      .names = names,
+                                      .diagnostics = diagnostics,
+                                      .source = text.source}};
     fx_lex(&splitter->parser, text);
 }
 
@@ -218,7 +229,7 @@ void fx_parse(FxNames *names, FxDiagnostics *diagnostics, FxSpan text, FxSyntaxL
             splitter.is_broken = fx_refuse_foreign_import(&splitter.parser);
         FxSyntax *declaration = run_grammar(&splitter, FX_TOKEN_START_DECLARATION);
         if (!declaration)
-            declaration = broken_declaration(&splitter.parser, first, is_import);
+            declaration = (is_import ? broken_import : broken_declaration)(&splitter.parser, first);
         declaration->doc = doc;
         FX_PUSH(names->arena, *declarations, declaration);
     }

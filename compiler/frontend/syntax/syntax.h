@@ -8,14 +8,14 @@
 /* Each comment lists the fields that the kind uses; those in brackets may be null. */
 typedef enum {
     /* Expressions */
-    FX_SYNTAX_NUMBER,        /* number, notation; a bool too */
-    FX_SYNTAX_COLOR,         /* number, as 0xrrggbbaa */
-    FX_SYNTAX_STRING,        /* name */
-    FX_SYNTAX_NONE,          /* */
-    FX_SYNTAX_ENUM,          /* name */
-    FX_SYNTAX_NAME,          /* name, [value] (its module's name); it means a slot or a declaration */
-    FX_SYNTAX_VECTOR,        /* items */
-    FX_SYNTAX_LIST,          /* items */
+    FX_SYNTAX_NUMBER, /* number, notation; a bool too */
+    FX_SYNTAX_COLOR,  /* number, as 0xrrggbbaa */
+    FX_SYNTAX_STRING, /* name */
+    FX_SYNTAX_NONE,   /* */
+    FX_SYNTAX_ENUM,   /* name */
+    FX_SYNTAX_NAME,   /* name, [value] (its module's name); it means a slot or a declaration */
+    FX_SYNTAX_VECTOR, /* items */
+    FX_SYNTAX_LIST,   /* items */
     FX_SYNTAX_COMPREHENSION, /* name, slot, value (what it runs over), [condition], body */
     FX_SYNTAX_RANGE,         /* value, other */
     FX_SYNTAX_UNARY,         /* symbol, value */
@@ -57,9 +57,9 @@ enum {
     FX_IS_CONST = 1 << 5,
     FX_IS_FIXED = 1 << 6,
     FX_IS_UNIFORM = 1 << 7,
-    FX_IS_UNREAD = 1 << 8, /* only an outline, until fx_library_read */
+    FX_IS_UNREAD = 1 << 8,   /* only an outline, until fx_library_read */
     FX_IS_STANDARD = 1 << 9, /* an import of a module of the library */
-    FX_WAS_IMPORT = 1 << 10, /* a broken declaration */
+    FX_IS_BROKEN_IMPORT = 1 << 10,
     /* From the resolver */
     FX_IS_FAULTY = 1 << 11, /* an error in it has been reported */
     FX_HAS_YIELD = 1 << 12,
@@ -110,8 +110,8 @@ struct FxSyntax {
     FxSyntax *declaration; /* in the library, read it through fx_meaning */
     union {
         FxNameBinding *binding; /* of a name whose lookup is deferred */
-        FxModule *module;   /* of an import; null if it was not found */
-        FxName *outer_name; /* of a declaration that is in use: see outer_names.c */
+        FxModule *module;       /* of an import; null if it was not found */
+        FxName *outer_name;     /* of a declaration that is in use: see outer_names.c */
     };
     const FxTypeName *type_name;
     const FxBuiltin *builtin; /* of a library function with no body */

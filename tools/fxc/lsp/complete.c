@@ -10,8 +10,10 @@ typedef enum {
     KIND_FUNCTION = 3,
     KIND_FIELD = 5,
     KIND_VARIABLE = 6,
+    KIND_MODULE = 9,
     KIND_PROPERTY = 10,
     KIND_KEYWORD = 14,
+    KIND_FOLDER = 19,
     KIND_CHOICE = 20,
     KIND_TYPE = 22,
 } Kind;
@@ -66,7 +68,7 @@ static bool names_type(const FxSyntax *type, const FxName *name) {
 /* Whether a function's result is written as a record that a type takes. */
 static bool gives(const FxSyntax *function, const FxSyntax *type) {
     const FxSyntax *result = function->type ? function->type->items.items[0] : NULL;
-    return result && result->declaration && names_type(type, result->name);
+    return result && result->kind == FX_SYNTAX_NAME && names_type(type, result->name);
 }
 
 static bool is_given(const FxCursor *cursor, const FxName *name) {
@@ -91,8 +93,8 @@ static void offer_parameters(Offers *offers) {
     for (uint32_t i = 0; i < cursor->loader->declarations.count; i++) {
         const FxSyntax *modifier = cursor->loader->declarations.items[i];
         if (modifier->flags & FX_IS_MODIFIER && modifier->items.count == 2 &&
-            gives(callee, modifier->items.items[0]->type) && !is_given(cursor, modifier->name) &&
-            !fx_parameter_named(callee, modifier->name))
+            fx_cursor_parameter(cursor, modifier->name) == modifier &&
+            gives(callee, modifier->items.items[0]->type) && !is_given(cursor, modifier->name))
             offer(offers, modifier->name->text, KIND_PROPERTY, RANK_PARAMETER, modifier);
     }
 }
@@ -113,9 +115,15 @@ static void offer_choices(Offers *offers) {
         offer_choices_of(offers, cursor->parameter, "");
         return;
     }
+    FxModule *module = dot[-3].kind == '.' ? fx_cursor_module(cursor, dot - 4) : NULL;
+    if (module) {
+        offer_choices_of(offers, fx_find_member(module, dot[-2].name, FX_VALUE_NAME), "");
+        return;
+    }
     const FxLocal *local = fx_cursor_local(cursor, dot[-2].name);
     if (!local) {
-        offer_choices_of(offers, fx_find(cursor->loader->root->module, dot[-2].name, FX_VALUE_NAME), "");
+        offer_choices_of(offers, fx_find(cursor->loader->root->module, dot[-2].name, FX_VALUE_NAME),
+                         "");
         return;
     }
     for (const FxToken *token = local->token + 1;
@@ -136,26 +144,58 @@ static void offer_members(Offers *offers) {
               KIND_FIELD, RANK_FITTING, NULL);
 }
 
-static void offer_declarations(Offers *offers, bool only_records) {
+static void offer_declaration(Offers *offers, const FxSyntax *declaration) {
     const FxCursor *cursor = offers->cursor;
-    const FxSource *root = cursor->loader->root;
-    for (uint32_t i = 0; i < cursor->loader->declarations.count; i++) {
-        const FxSyntax *declaration = cursor->loader->declarations.items[i];
-        const FxName *name = declaration->name;
-        const bool is_function = name && fx_find(root->module, name, FX_FUNCTION_NAME) == declaration;
-        if (!name || declaration->flags & FX_IS_MODIFIER ||
-            !(is_function || fx_find(root->module, name, FX_VALUE_NAME) == declaration) ||
-            (only_records && declaration->kind != FX_SYNTAX_RECORD))
-            continue;
-        const Rank rank = cursor->parameter && gives(declaration, cursor->parameter->type)
-                              ? RANK_FITTING
-                          : declaration->span.source->origin == FX_FROM_USER ? RANK_OWN
-                                                                             : RANK_LIBRARY;
-        const Kind kind = declaration->kind == FX_SYNTAX_RECORD ? KIND_TYPE
-                          : is_function                         ? KIND_FUNCTION
+    if (cursor->is_in_type && declaration->kind != FX_SYNTAX_RECORD)
+        return;
+    const Rank rank = cursor->parameter && gives(declaration, cursor->parameter->type)
+                          ? RANK_FITTING
+                      : declaration->span.source->origin == FX_FROM_USER ? RANK_OWN
+                                                                         : RANK_LIBRARY;
+    const Kind kind = declaration->kind == FX_SYNTAX_RECORD     ? KIND_TYPE
+                      : declaration->kind == FX_SYNTAX_FUNCTION ? KIND_FUNCTION
                                                                 : KIND_VARIABLE;
-        offer(offers, name->text, kind, rank, declaration);
+    offer(offers, declaration->name->text, kind, rank, declaration);
+}
+
+/* Those that the file can write with no module's name, and the names of its modules. */
+static void offer_declarations(Offers *offers) {
+    const FxLoader *loader = offers->cursor->loader;
+    const FxModule *file = loader->root->module;
+    for (uint32_t i = 0; i < loader->declarations.count; i++) {
+        const FxSyntax *declaration = loader->declarations.items[i];
+        if (declaration->name && !(declaration->flags & FX_IS_MODIFIER) &&
+            fx_find(file, declaration->name, fx_name_kind(declaration)) == declaration)
+            offer_declaration(offers, declaration);
     }
+    for (uint32_t i = 0; i < file->bindings.count; i++)
+        if (file->bindings.items[i]->module)
+            offer(offers, file->bindings.items[i]->name->text, KIND_MODULE, RANK_OWN, NULL);
+}
+
+/* After a dot there are also the members of any value that the module's name hides. */
+static void offer_exported(Offers *offers) {
+    const FxCursor *cursor = offers->cursor;
+    const bool is_chosen = cursor->word[-1].kind != '.';
+    const FxSyntaxList members = cursor->module ? fx_members(cursor->module) : (FxSyntaxList){0};
+    for (uint32_t i = 0; i < members.count; i++)
+        if (is_chosen ? !is_given(cursor, members.items[i]->name)
+                      : !(members.items[i]->flags & FX_IS_MODIFIER))
+            offer_declaration(offers, members.items[i]);
+    if (!is_chosen && !cursor->is_in_type)
+        offer_members(offers);
+}
+
+static void offer_paths(Offers *offers) {
+    const FxCursor *cursor = offers->cursor;
+    if (!cursor->folder)
+        return;
+    if (!*cursor->folder)
+        offer(offers, "std", KIND_FOLDER, RANK_FITTING, NULL);
+    const FxPaths words = fx_library_folder(cursor->loader, cursor->folder);
+    for (uint32_t i = 0; i < words.count; i++)
+        offer(offers, words.items[i], strchr(cursor->folder, '.') ? KIND_MODULE : KIND_FOLDER,
+              RANK_FITTING, NULL);
 }
 
 static void offer_values(Offers *offers) {
@@ -166,7 +206,7 @@ static void offer_values(Offers *offers) {
         if (fx_cursor_local(cursor, local->token->name) == local)
             offer(offers, local->token->name->text, KIND_VARIABLE, RANK_OWN, NULL);
     }
-    offer_declarations(offers, false);
+    offer_declarations(offers);
     offer_words(offers, "true false none", KIND_KEYWORD, RANK_LIBRARY);
 }
 
@@ -185,12 +225,12 @@ void fx_answer_completion(const FxQuestion *question, FxJson *json) {
     case FX_WORD_NEW_NAME:
         break;
     case FX_WORD_DECLARATION:
-        offer_words(&offers, "param fn import record", KIND_KEYWORD, RANK_OWN);
+        offer_words(&offers, "param fn import record private", KIND_KEYWORD, RANK_OWN);
         break;
     case FX_WORD_TYPE:
         for (const FxTypeName *type = fx_type_names; type->name; type++)
             offer(&offers, type->name, KIND_TYPE, RANK_FITTING, NULL);
-        offer_declarations(&offers, true);
+        offer_declarations(&offers);
         break;
     case FX_WORD_STATEMENT:
         offer_words(&offers, "let var if else for return break continue yield", KIND_KEYWORD,
@@ -212,6 +252,12 @@ void fx_answer_completion(const FxQuestion *question, FxJson *json) {
         break;
     case FX_WORD_MEMBER:
         offer_members(&offers);
+        break;
+    case FX_WORD_PATH:
+        offer_paths(&offers);
+        break;
+    case FX_WORD_EXPORTED:
+        offer_exported(&offers);
         break;
     case FX_WORD_VALUE:
         offer_values(&offers);

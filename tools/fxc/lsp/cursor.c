@@ -111,8 +111,22 @@ FxSyntax *fx_parameter_named(const FxSyntax *function, const FxName *name) {
 
 FxSyntax *fx_cursor_parameter(const FxCursor *cursor, const FxName *name) {
     FxSyntax *own = fx_parameter_named(cursor->callee, name);
-    FxSyntax *modifier = fx_find(cursor->loader->root->module, name, FX_FUNCTION_NAME);
-    return !own && modifier && modifier->flags & FX_IS_MODIFIER ? modifier : own;
+    return own ? own : fx_find_modifier_in(cursor->loader->root->module, cursor->callee, name);
+}
+
+FxModule *fx_cursor_module(const FxCursor *cursor, const FxToken *word) {
+    return word->kind == FX_TOKEN_NAME && word[-1].kind != '.' &&
+                   !fx_cursor_local(cursor, word->name)
+               ? fx_find_module(cursor->loader->root->module, word->name)
+               : NULL;
+}
+
+/* What a word means, alone or after a module's dot. */
+static FxSyntax *find_at(const FxCursor *cursor, const FxToken *word, FxNameKind kind) {
+    if (word[-1].kind != '.')
+        return fx_find(cursor->loader->root->module, word->name, kind);
+    FxModule *module = fx_cursor_module(cursor, word - 2);
+    return module ? fx_find_member(module, word->name, kind) : NULL;
 }
 
 /* Lists and vectors are part of an argument, but a function's body is not. */
@@ -123,7 +137,7 @@ static const Nest *find_call(FxCursor *cursor, const Nests *nests) {
         nest--;
     if (!nest->opener || nest->opener->kind != '(' || nest->declares)
         return NULL;
-    cursor->callee = fx_find(cursor->loader->root->module, nest->opener[-1].name, FX_FUNCTION_NAME);
+    cursor->callee = find_at(cursor, nest->opener - 1, FX_FUNCTION_NAME);
     cursor->position = nest->position;
     if (nest->first_label)
         cursor->labels.items += nest->first_label;
@@ -152,6 +166,29 @@ static FxWordRole role_of(const FxToken *word, const Nest *nest, const Nest *cal
     return nest == call ? FX_WORD_ARGUMENT : FX_WORD_VALUE;
 }
 
+/* `first` is the token after `import`. */
+static void place_in_import(FxCursor *cursor, const FxToken *first) {
+    FxLoader *loader = cursor->loader;
+    FxText path = fx_text(loader->arena);
+    const FxToken *token = first;
+    for (; token < cursor->word && token->name && token[1].kind == '.'; token += 2)
+        fx_text_print(&path, "%s%s", path.size ? "." : "", token->name->text);
+    cursor->role = FX_WORD_PATH;
+    cursor->folder = token == cursor->word ? path.data : NULL;
+    if (token >= cursor->word || !token->name || token[1].kind != '(')
+        return;
+    cursor->role = FX_WORD_EXPORTED;
+    fx_text_print(&path, ".%s", token->name->text);
+    cursor->module = fx_library_module(loader, fx_name(&loader->names, path.data));
+    const FxSyntaxList *imports = &loader->root->module->imports;
+    for (uint32_t i = 0; first->kind == FX_TOKEN_STRING && i < imports->count; i++)
+        if (imports->items[i]->name == first->name)
+            cursor->module = imports->items[i]->module;
+    for (token += 2; token < cursor->word; token++)
+        if (token->name)
+            FX_PUSH(loader->arena, cursor->labels, token->name);
+}
+
 FxCursor fx_cursor_at(FxLoader *loader, uint32_t offset) {
     const char *text = loader->root->text;
     FxSpan span = {loader->root, offset, offset};
@@ -166,14 +203,24 @@ FxCursor fx_cursor_at(FxLoader *loader, uint32_t offset) {
     if (tokens.count < 3)
         return cursor;
     cursor.word = &tokens.items[tokens.count - 2];
+    const bool is_word = cursor.word->name && cursor.word->span.start == span.start;
+    if (tokens.items[1].kind == FX_TOKEN_IMPORT && cursor.word > tokens.items + 1) {
+        if (is_word && cursor.word->kind != FX_TOKEN_STRING)
+            place_in_import(&cursor, tokens.items + 2);
+        return cursor;
+    }
     Nests nests = {0};
     FX_PUSH(loader->arena, nests, (Nest){.item = tokens.items + 1});
     for (const FxToken *token = tokens.items + 1; token <= cursor.word; token++)
         if (token < cursor.word || token->kind == FX_TOKEN_NAME)
             pass_token(&cursor, &nests, token);
     const Nest *call = find_call(&cursor, &nests);
-    if (cursor.word->name && cursor.word->span.start == span.start)
+    if (is_word)
         cursor.role = role_of(cursor.word, &nests.items[nests.count - 1], call);
+    cursor.is_in_type = nests.items[nests.count - 1].is_in_type;
+    cursor.module =
+        cursor.role == FX_WORD_MEMBER ? fx_cursor_module(&cursor, cursor.word - 2) : NULL;
+    cursor.role = cursor.module ? FX_WORD_EXPORTED : cursor.role;
     return cursor;
 }
 
@@ -184,25 +231,13 @@ const FxLocal *fx_cursor_local(const FxCursor *cursor, const FxName *name) {
     return NULL;
 }
 
-static FxSubject subject_of_type(const FxCursor *cursor, const FxName *name) {
-    const FxTypeName *type = fx_type_named(name->text);
+static FxSubject subject_of_type(const FxTypeName *type, const FxSyntax *record) {
     if (type)
         return (FxSubject){.width = type->number.width, .is_color = type->number.is_color};
-    const FxSyntax *record = fx_find(cursor->loader->root->module, name, FX_FUNCTION_NAME);
     return (FxSubject){.record = record && record->kind == FX_SYNTAX_RECORD ? record : NULL};
 }
 
-/* A function is only checked when it is called, so a local's type is known only if it is written.
- */
-static FxSubject subject_of_name(const FxCursor *cursor, const FxName *name) {
-    const FxLocal *local = fx_cursor_local(cursor, name);
-    const FxToken *after = local ? local->token + 1 : NULL;
-    if (after && after->kind == ':' && after[1].kind == FX_TOKEN_NAME)
-        return subject_of_type(cursor, after[1].name);
-    if (after && after->kind == FX_TOKEN_IN && after[1].name &&
-        strcmp(after[1].name->text, "neighbors") == 0)
-        return subject_of_type(cursor, fx_name(&cursor->loader->names, "Particle"));
-    FxSyntax *node = local ? NULL : fx_find(cursor->loader->root->module, name, FX_VALUE_NAME);
+static FxSubject subject_of_node(const FxCursor *cursor, FxSyntax *node) {
     if (!node)
         return (FxSubject){0};
     FxExpander expander = fx_expander_new(cursor->loader);
@@ -213,18 +248,37 @@ static FxSubject subject_of_name(const FxCursor *cursor, const FxName *name) {
     return (FxSubject){.record = value->kind == FX_VALUE_RECORD ? value->group.declaration : NULL};
 }
 
+/* A function is only checked when it is called, so a local's type is known only if it is written.
+ */
+static FxSubject subject_of_local(const FxCursor *cursor, const FxLocal *local) {
+    const FxToken *after = local->token + 1;
+    if ((after->kind != ':' && after->kind != FX_TOKEN_IN) || after[1].kind != FX_TOKEN_NAME)
+        return (FxSubject){0};
+    const FxToken *word = after[2].kind == '.' && after[3].name ? after + 3 : after + 1;
+    const FxSyntax *named = find_at(cursor, word, FX_FUNCTION_NAME);
+    if (after->kind == ':')
+        return subject_of_type(word == after + 1 ? fx_type_named(word->name->text) : NULL, named);
+    if (!named || strcmp(word->name->text, "neighbors") != 0)
+        return (FxSubject){0};
+    const FxName *particle = fx_name(&cursor->loader->names, "Particle");
+    return subject_of_type(NULL, fx_find(named->span.source->module, particle, FX_FUNCTION_NAME));
+}
+
 FxSubject fx_cursor_subject(const FxCursor *cursor) {
     const FxToken *token = cursor->word;
     while (token[-1].kind == '.' && token[-2].kind == FX_TOKEN_NAME)
         token -= 2;
     if (token == cursor->word || token[-1].kind == '.')
         return (FxSubject){0};
-    FxSubject subject = subject_of_name(cursor, token->name);
+    if (token + 2 < cursor->word && find_at(cursor, token + 2, FX_VALUE_NAME))
+        token += 2;
+    const FxLocal *local = token[-1].kind == '.' ? NULL : fx_cursor_local(cursor, token->name);
+    FxSubject subject = local ? subject_of_local(cursor, local)
+                              : subject_of_node(cursor, find_at(cursor, token, FX_VALUE_NAME));
     for (token += 2; token < cursor->word; token += 2) {
         const FxSyntax *field = fx_parameter_named(subject.record, token->name);
         const FxSyntax *type = field && field->type ? field->type->items.items[0] : NULL;
-        subject = type && type->kind == FX_SYNTAX_NAME ? subject_of_type(cursor, type->name)
-                                                       : (FxSubject){0};
+        subject = type ? subject_of_type(type->type_name, type->declaration) : (FxSubject){0};
     }
     return subject;
 }

@@ -17,6 +17,8 @@ typedef enum {
     FX_WORD_CHOICE, /* after its dot */
     FX_WORD_MEMBER,
     FX_WORD_VALUE,
+    FX_WORD_PATH,     /* in that of an import, or the name that it gives to its module */
+    FX_WORD_EXPORTED, /* after a module's dot, or in a list of chosen names */
 } FxWordRole;
 
 typedef struct {
@@ -31,6 +33,9 @@ typedef struct {
     const FxToken *word; /* the last token; an empty word is spelt `x` */
     FxSpan span;         /* of the word, in the file */
     char following;      /* the next character that is not a blank */
+    bool is_in_type;
+    FxModule *module;   /* of an exported word, or null if that cannot be read */
+    const char *folder; /* the words of a path before this one, or null after `as` */
     FX_LIST(FxLocal) locals;
     /* The innermost call, if there is one that is known. */
     FxSyntax *callee;
@@ -46,6 +51,9 @@ FxCursor fx_cursor_at(FxLoader *loader, uint32_t offset);
 const FxLocal *fx_cursor_local(const FxCursor *cursor, const FxName *name);
 FxSyntax *fx_cursor_parameter(const FxCursor *cursor, const FxName *name);
 FxSyntax *fx_parameter_named(const FxSyntax *function, const FxName *name);
+
+/* The module that a word is the name of. */
+FxModule *fx_cursor_module(const FxCursor *cursor, const FxToken *word);
 
 /* What is before a member's dot: a record, or a vector of some width, or neither. */
 typedef struct {

@@ -48,28 +48,73 @@ void fx_markdown_write(FxJson *json, const char *key, FxDescription description)
     fx_json_close(json, '}');
 }
 
-/* Either a local or a declaration, or neither. */
+/* A local, a declaration or a module; or none of them. */
 typedef struct {
     const FxLocal *local;
     FxSyntax *syntax;
+    const FxModule *module;
 } Meaning;
 
+static const FxModule *imported_at(const FxCursor *cursor) {
+    const FxSyntaxList *imports = &cursor->loader->root->module->imports;
+    for (uint32_t i = 0; i < imports->count; i++)
+        if (cursor->span.start >= imports->items[i]->span.start &&
+            cursor->span.start <= imports->items[i]->span.end)
+            return imports->items[i]->module;
+    return NULL;
+}
+
+static FxSyntax *field_at(const FxCursor *cursor) {
+    return fx_parameter_named(fx_cursor_subject(cursor).record, cursor->word->name);
+}
+
+static FxSyntax *exported_at(const FxCursor *cursor) {
+    if (!cursor->module)
+        return NULL;
+    const FxName *name = cursor->word->name;
+    const FxNameKind kind =
+        cursor->following == '(' || cursor->is_in_type ? FX_FUNCTION_NAME : FX_VALUE_NAME;
+    FxSyntax *found = fx_find_member(cursor->module, name, kind);
+    found = found ? found : field_at(cursor);
+    return found ? found : fx_find_member(cursor->module, name, !kind);
+}
+
 static Meaning meaning_of(const FxCursor *cursor) {
-    if (cursor->role == FX_WORD_NOWHERE || cursor->span.start == cursor->span.end)
-        return (Meaning){0};
+    if (cursor->role == FX_WORD_EXPORTED && cursor->span.start < cursor->span.end)
+        return (Meaning){.syntax = exported_at(cursor)};
+    if (imported_at(cursor) || cursor->role == FX_WORD_NOWHERE || cursor->role == FX_WORD_PATH ||
+        cursor->span.start == cursor->span.end)
+        return (Meaning){.module = imported_at(cursor)};
     const FxName *name = cursor->word->name;
     if (cursor->role == FX_WORD_CHOICE)
         return (Meaning){.syntax = cursor->parameter};
     if (cursor->role == FX_WORD_MEMBER)
-        return (Meaning){.syntax = fx_parameter_named(fx_cursor_subject(cursor).record, name)};
+        return (Meaning){.syntax = field_at(cursor)};
     if (cursor->role == FX_WORD_ARGUMENT && cursor->following == ':')
         return (Meaning){.syntax = fx_cursor_parameter(cursor, name)};
+    if (cursor->following == '.' && fx_cursor_module(cursor, cursor->word))
+        return (Meaning){.module = fx_cursor_module(cursor, cursor->word)};
     FxSyntax *function = fx_find(cursor->loader->root->module, name, FX_FUNCTION_NAME);
     FxSyntax *value = fx_find(cursor->loader->root->module, name, FX_VALUE_NAME);
     if (cursor->role == FX_WORD_TYPE || (function && cursor->following == '('))
         return (Meaning){.syntax = function};
     const FxLocal *local = fx_cursor_local(cursor, name);
-    return (Meaning){local, local ? NULL : value ? value : function};
+    return (Meaning){.local = local, .syntax = local ? NULL : value ? value : function};
+}
+
+/* Its opening comment says what it is for. */
+static FxDescription describe_module(const FxCursor *cursor, const FxModule *module) {
+    FxArena *arena = cursor->loader->arena;
+    FxText doc = fx_text(arena);
+    for (const char *line = module->source->text; strspn(line, "/") == 2;) {
+        line += strspn(line, "/ ");
+        const size_t length = strcspn(line, "\n");
+        fx_text_print(&doc, "%s%.*s", doc.size ? "\n" : "", (int)length, line);
+        line += length + (line[length] == '\n');
+    }
+    return (FxDescription){
+        fx_format(arena, "import %s", fx_import_spelling(cursor->loader->root->module, module)),
+        doc.size ? doc.data : NULL};
 }
 
 static FxDescription describe_local(const FxCursor *cursor, const FxLocal *local) {
@@ -86,7 +131,9 @@ static FxDescription describe_fully(const FxCursor *cursor, FxSyntax *syntax) {
     FxArena *arena = cursor->loader->arena;
     FxDescription description = fx_describe(arena, syntax);
     const char *more =
-        cursor->role != FX_WORD_MEMBER && cursor->callee ? cursor->callee->doc : NULL;
+        cursor->role != FX_WORD_MEMBER && cursor->role != FX_WORD_EXPORTED && cursor->callee
+            ? cursor->callee->doc
+            : NULL;
     if (syntax->kind == FX_SYNTAX_PARAMETER && more)
         description.doc =
             description.doc ? fx_format(arena, "%s\n\n%s", description.doc, more) : more;
@@ -105,39 +152,27 @@ static FxDescription describe_fully(const FxCursor *cursor, FxSyntax *syntax) {
 void fx_answer_hover(const FxQuestion *question, FxJson *json) {
     const FxCursor cursor = fx_cursor_at(question->loader, question->offset);
     const Meaning meaning = meaning_of(&cursor);
-    if (!meaning.local && !meaning.syntax) {
+    if (!meaning.local && !meaning.syntax && !meaning.module) {
         fx_json_string(json, "result", NULL);
         return;
     }
     fx_json_open(json, "result", '{');
     fx_markdown_write(json, "contents",
-                      meaning.local ? describe_local(&cursor, meaning.local)
-                                    : describe_fully(&cursor, meaning.syntax));
+                      meaning.local    ? describe_local(&cursor, meaning.local)
+                      : meaning.module ? describe_module(&cursor, meaning.module)
+                                       : describe_fully(&cursor, meaning.syntax));
     fx_span_write(json, "range", cursor.span);
     fx_json_close(json, '}');
-}
-
-/* The start of the file that is imported at a place, or nowhere. */
-static FxSpan imported_at(FxLoader *loader, uint32_t offset) {
-    for (uint32_t i = 0; i < loader->imports.count; i++) {
-        const FxSyntax *import = loader->imports.items[i];
-        if (import->span.source != loader->root || offset < import->span.start ||
-            offset > import->span.end)
-            continue;
-        FxSource *file = FX_NEW(loader->arena, FxSource, 1);
-        file->path = fx_load_named(loader, import->name->text, import->name_span, &(FxBytes){0});
-        return (FxSpan){file->path ? file : NULL, 0, 0};
-    }
-    return (FxSpan){0};
 }
 
 void fx_answer_definition(const FxQuestion *question, FxJson *json) {
     FxLoader *loader = question->loader;
     const FxCursor cursor = fx_cursor_at(loader, question->offset);
     const Meaning meaning = meaning_of(&cursor);
-    const FxSpan span = meaning.local    ? meaning.local->token->span
-                        : meaning.syntax ? meaning.syntax->name_span
-                                         : imported_at(loader, question->offset);
+    const FxSpan span = meaning.local ? meaning.local->token->span
+                        : meaning.syntax
+                            ? meaning.syntax->name_span
+                            : (FxSpan){.source = meaning.module ? meaning.module->source : NULL};
     const char *uri =
         span.source ? fx_workspace_uri(question->workspace, loader->arena, span.source) : NULL;
     fx_json_open(json, "result", '[');

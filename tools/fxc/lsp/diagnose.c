@@ -11,15 +11,16 @@ enum {
     TAG_UNNECESSARY = 1
 };
 
-/* The root's import that names a file; failing that, its first, which may lead there. */
+/* The root's import of a file; failing that, its first that leads there. */
 static FxSpan import_of(const FxLoader *loader, const FxSource *source) {
-    FxSpan span = {loader->root, 0, 0};
-    for (uint32_t i = 0; i < loader->imports.count; i++) {
-        const FxSyntax *import = loader->imports.items[i];
-        if (import->span.source == loader->root && (!i || strstr(source->path, import->name->text)))
-            span = import->span;
-    }
-    return span;
+    const FxSyntaxList *imports = &loader->root->module->imports;
+    for (uint32_t i = 0; i < imports->count; i++)
+        if (imports->items[i]->module == source->module)
+            return imports->items[i]->span;
+    for (uint32_t i = 0; source->module && i < imports->count; i++)
+        if (fx_leads_to(imports->items[i]->module, source->module))
+            return imports->items[i]->span;
+    return (FxSpan){loader->root, 0, 0};
 }
 
 static void write_related(FxWorkspace *workspace, FxJson *json, const FxDiagnostic *diagnostic) {
