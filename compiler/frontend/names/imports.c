@@ -5,6 +5,7 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 enum {
     MAX_SHOWN = 8 /* files at each end of a cycle */
@@ -90,9 +91,11 @@ typedef struct {
     FxMap depths;       /* by module: its place in `path`, which it may have left since */
     FxModules path;     /* each imports the next */
     FxModules finished; /* each after all that it imports */
+    /* The stretch of `path` that the last cycle ran along. One wrong import often closes many. */
+    uint32_t reported_from, reported_to;
 } Walk;
 
-static void report_cycle(const Walk *walk, const FxSyntax *import, uint32_t first) {
+static void report_cycle(Walk *walk, const FxSyntax *import, uint32_t first) {
     FxDiagnostics *diagnostics = &walk->loader->diagnostics;
     const FxModules *path = &walk->path;
     if (first + 1 == path->count) {
@@ -100,6 +103,8 @@ static void report_cycle(const Walk *walk, const FxSyntax *import, uint32_t firs
         fx_report_help(diagnostics, "remove this import");
         return;
     }
+    walk->reported_from = first;
+    walk->reported_to = path->count - 1;
     FxText chain = fx_text(diagnostics->arena);
     for (uint32_t i = first; !diagnostics->overflowed && i < path->count; i++)
         if (i - first < MAX_SHOWN || path->count - i <= MAX_SHOWN)
@@ -128,11 +133,13 @@ static void visit(Walk *walk, FxModule *module) {
         if (depth == FX_NONE) {
             visit(walk, import->module);
         } else if (depth < walk->path.count && walk->path.items[depth] == import->module) {
-            report_cycle(walk, import, depth);
+            if (walk->reported_to <= MAX(depth, walk->reported_from))
+                report_cycle(walk, import, depth);
             walk->loader->is_incomplete = true;
         }
     }
     walk->path.count--;
+    walk->reported_to -= walk->reported_to && walk->reported_to == walk->path.count;
     FX_PUSH(arena, walk->finished, module);
 }
 

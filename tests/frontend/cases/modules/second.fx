@@ -1,3 +1,4 @@
 import "first.fx" as first
+import "third.fx"
 
 b = 1

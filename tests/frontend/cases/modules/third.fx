@@ -1,0 +1,1 @@
+import "first.fx" // a second way round, which is not reported
