@@ -5,6 +5,7 @@ import std.core.morph (bind_scene_time)
 import std.render.flat (FlatElement)
 import std.render.layer (map_flats)
 import std.render.view (frame_size, resolution)
+import std.film.shot (Shot)
 
 // The constant that a number is while params have their defaults, or none if it has more in it than
 // those. The params do not become const.
@@ -14,26 +15,30 @@ private fn by_default(value: float)
 private drawing_headroom = 2
 
 // So that a deep zoom does not take gigabytes.
-private most_drawing_texels = 8192 * 8192
+private max_drawing_texels = 8192 * 8192
 
-private drawing_moments = 64
+// A drawing's size is sampled at the ends of this many equal intervals.
+private drawing_intervals = 64
 
 private fn follows_film(flat: FlatElement) {
     return flat.kind == .picture && flat.content.drawing != none &&
         flat.content.drawing.follows_film
 }
 
-// `record(file, side)` for each drawing among some flats: the most pixels that its longer side
-// covers from `start` to `end`. One whose size is not known until it plays spans the frame.
+// `side` is the most pixels that a drawing's longer side covers.
+private record DrawingSize(file: string, side: float)
+
+// The size of each drawing among some flats, from `start` to `end`. One whose size is not known
+// until it plays spans the frame.
 private fn measure_drawings(flats: list, start: float, end: float, size: ivec2) {
     let side_of = fn(flat) {
         let box = flat.high - flat.low
         let screen = max(box.x, box.y) * max(length(flat.x), length(flat.y))
         let frame = vec2(size.x / size.y * 1080, 1080)
         let side = bind(screen * (size.y / 1080), [resolution, frame_size], [size, frame])
-        let at = fn(k) => bind_scene_time(side, mix(start, end, k / drawing_moments), start)
+        let at = fn(k) => bind_scene_time(side, mix(start, end, k / drawing_intervals), start)
         var largest = 0.0
-        for each in [for k in 0..drawing_moments + 1: at(k)] {
+        for each in [for k in 0..drawing_intervals + 1: at(k)] {
             largest = max(largest, each)
         }
         let known = by_default(largest)
@@ -41,7 +46,7 @@ private fn measure_drawings(flats: list, start: float, end: float, size: ivec2) 
     }
     return [
         for flat in flats if follows_film(flat):
-            record(file: flat.content.drawing.file, side: side_of(flat))
+            DrawingSize(flat.content.drawing.file, side_of(flat))
     ]
 }
 
@@ -56,12 +61,19 @@ private fn resize_drawing(flat: FlatElement, sides: list) {
         side = max(side, drawn.side * drawing_headroom)
     }
     let size = vec2(flat.content.size)
-    let most = min(sqrt(max(size.x / size.y, size.y / size.x) * most_drawing_texels), 16_384)
+    let most = min(sqrt(max(size.x / size.y, size.y / size.x) * max_drawing_texels), 16_384)
     return with(flat, content: rasterise_drawing(file, int(ceil(min(side, most) - 0.01))))
 }
 
-/// `record(shots, overlay)`, where `overlay` is a list of flats.
-fn resize_drawings(shots: list, overlay: list, starts: list, size: ivec2) {
+/// Rasterises each SVG in a film for the largest size at which it is shown.
+///
+/// It gives `record(shots, overlay)`: the same ones, with those textures.
+fn resize_drawings(
+    shots: [Shot],
+    overlay: [FlatElement], // what lies over every shot
+    starts: [float], // as `shot_starts` gives them
+    size: ivec2, // of the scene, in pixels
+) {
     let flats_of = fn(shot) => flatten([for layer in shot.layers: [layer.under, layer.over]])
     let sides = flatten([
         [
@@ -73,10 +85,10 @@ fn resize_drawings(shots: list, overlay: list, starts: list, size: ivec2) {
     if len(sides) == 0 {
         return record(shots: shots, overlay: overlay)
     }
-    let sharp = fn(flats) => [for flat in flats: resize_drawing(flat, sides)]
-    let layers_of = fn(shot) => [for layer in shot.layers: map_flats(layer, sharp)]
+    let resize = fn(flats) => [for flat in flats: resize_drawing(flat, sides)]
+    let layers_of = fn(shot) => [for layer in shot.layers: map_flats(layer, resize)]
     return record(
         shots: [for shot in shots: with(shot, layers: layers_of(shot))],
-        overlay: sharp(overlay),
+        overlay: resize(overlay),
     )
 }

@@ -1,5 +1,7 @@
-// What a pack offers to the tools. The compiler calls `export_scene`, `export_record` and `played`,
-// and `export_aids` in aids.fx.
+// The outputs of a pack.
+//
+// The compiler calls `export_scene`, `export_record` and `played` by name, and `export_aids` in
+// aids.fx.
 
 import std.core.intrinsics (extended, input)
 import std.core.time (track_clock)
@@ -9,6 +11,7 @@ import std.render.region (region_origin, region_size, requested_region)
 import std.render.view (frame_size, resolution)
 import std.film.scene (Scene)
 
+// Binds the clocks and the frame's size to the player's inputs.
 private fn played(subject) {
     let now = input("time", 0)
     let size = ivec2(input("width", 1, .fixed), input("height", 1, .fixed))

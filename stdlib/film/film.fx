@@ -1,14 +1,16 @@
-// From shots to the picture of a frame. Every shot and every morph has a picture of its own, which
-// is drawn only for the frames that read it.
+// From shots to the picture of a frame.
+//
+// Every shot and every morph has a picture of its own, which is drawn only for the frames that read
+// it.
 
 import std.core.intrinsics (Aside)
-import std.core.morph (bind_scene_time, morph_between)
+import std.core.morph (bind_scene_time)
 import std.render.depth_of_field (render_with_lens)
 import std.render.flat_stack (accumulate_flats, draw_flats)
 import std.render.layer (join_layers, number_layers)
 import std.render.lighting (lighting)
 import std.render.pixels (encode_outputs)
-import std.render.region (pixel_index)
+import std.render.region (Margin, pixel_index)
 import std.render.request (is_transparent)
 import std.render.shot_lighting (shot_lighting)
 import std.render.sky (integrate_skylight, sky_behind)
@@ -16,13 +18,27 @@ import std.render.view (bind_camera)
 import std.layers.source (resolve_selections)
 import std.film.aids (preview_camera)
 import std.film.look (Look, apply_look, look_margin)
-import std.film.places (morph_places)
-import std.film.shot (Backdrop, Take)
+import std.film.places (Places, morph_places)
+import std.film.shot (Backdrop, Shot, Take)
 import std.film.timeline (Cue, shot_starts)
-import std.film.transition (blend_shots)
+import std.film.transition (blend_shots, current_transition, find_morphs)
+
+/// A film's picture at one moment, with what the tools need to know of it.
+record RenderedFilm(
+    image: array, // the pixels of the region that is asked for, as `encode_outputs` gives them
+    margin: Margin, // how far outside that region they look
+    morphs: [Places], // the camera of each morph
+)
 
 // `is_frozen` says whether the shot on show has the one before it stand still.
-private fn make_take(shots: list, i: int, starts, is_frozen: bool, backdrop: Backdrop, cue: Cue) {
+private fn make_take(
+    shots: list,
+    i: int,
+    starts: list,
+    is_frozen: bool,
+    backdrop: Backdrop,
+    cue: Cue,
+) {
     let shot = shots[i]
     let moment = cue.shot != i && is_frozen ? starts[i + 1] : cue.now
     let selected = resolve_selections(join_layers(number_layers(shot.layers)))
@@ -40,9 +56,9 @@ private fn make_take(shots: list, i: int, starts, is_frozen: bool, backdrop: Bac
     return bind_scene_time(take, moment, starts[i])
 }
 
-private fn with_preview_camera(take: Take) => with(take, camera: take.flown)
+private fn with_preview_camera(take: Take) => with(take, camera: take.preview_camera)
 
-// Gives `record(pixels, margin)`.
+// Gives `record(pixels, margin)`: an array of Pixels, and the Margin that it needs.
 private fn render_take(take: Take, look: Look) {
     let seen = bind_camera(take.layer, take.camera)
     let layer = seen.subject
@@ -63,63 +79,25 @@ private fn render_take(take: Take, look: Look) {
     return record(pixels: pixels, margin: look_margin(look, drawn.margin))
 }
 
-/// Which kind of transition a cue is in, if any.
-fn current_transition(shots: list, cue: Cue) {
-    let is_in = fn(kind) {
-        let matches = [
-            for i in 1..len(shots) if shots[i].transition == kind: int(cue.shot == i)
-        ]
-        return cue.from >= 0 && sum(matches) > 0
-    }
-    return record(
-        crossfade: is_in(.crossfade),
-        light_sweep: is_in(.light_sweep),
-        morph: is_in(.morph),
-    )
-}
-
-// The shots that may play just before one: a param can skip those between.
-private fn possible_outgoing(shots: list, to: int) {
-    let is_next = fn(from) =>
-        len([for i in from + 1..to if surely(shots[i].duration > 0): i]) == 0
-    return [for from in 0..to if is_next(from) && !surely(shots[from].duration <= 0): from]
-}
-
-// Cameras of two kinds have no angles in common, so a morph blends their axes, which bends them.
-private fn orthonormalise_camera(take: Take) {
-    let forward = normalize(take.camera.forward)
-    let right = normalize(cross(forward, take.camera.up))
-    let up = cross(right, forward)
-    return with(take, camera: with(take.camera, right: right, up: up, forward: forward))
-}
-
-// `record(from, to, take)` for each pair of shots that can morph.
-private fn find_morphs(shots: list, takes: list, blend: float) {
-    let tried = flatten([
-        for to in 1..len(shots) if shots[to].transition == .morph: [
-            for from in possible_outgoing(shots, to):
-                record(from: from, to: to, take: morph_between(takes[from], takes[to], blend))
-        ]
-    ])
-    return [
-        for morph in tried if morph.take != none:
-            with(morph, take: orthonormalise_camera(morph.take))
-    ]
-}
-
-/// Gives `record(image, margin, morphs)`.
-fn render_film(shots: list, backdrop: Backdrop, look: Look, cue: Cue) {
+/// Draws the frame at a cue: its shot, blended with the one before if it is in a transition.
+///
+/// A frame runs the passes of one shot or morph, or of two shots in a crossfade or a light sweep. A
+/// film of several shots adds a pass over the pixels to choose or mix their pictures.
+fn render_film(shots: [Shot], backdrop: Backdrop, look: Look, cue: Cue) -> RenderedFilm {
     let starts = shot_starts([for shot in shots: shot.duration])
     let is_frozen = [for shot in shots: shot.outgoing == .frozen][cue.shot]
     let takes = [for i in 0..len(shots): make_take(shots, i, starts, is_frozen, backdrop, cue)]
     let tonemaps = [for shot in shots: shot.tonemap == none ? look.tonemap : shot.tonemap]
-    let toned_for = fn(from, to) {
+    let look_between = fn(from, to) {
         return with(look, tonemap: tonemaps[to], outgoing_tonemap: tonemaps[from], blend: cue.blend)
     }
     let morphs = find_morphs(shots, takes, cue.blend)
     let pictures = flatten([
-        [for i in 0..len(shots): render_take(with_preview_camera(takes[i]), toned_for(i, i))],
-        [for morph in morphs: render_take(morph.take, toned_for(morph.from, morph.to))],
+        [
+            for i in 0..len(shots):
+                render_take(with_preview_camera(takes[i]), look_between(i, i))
+        ],
+        [for morph in morphs: render_take(morph.take, look_between(morph.from, morph.to))],
     ])
     var shown = cue.shot
     for k in 0..len(morphs) {
@@ -130,7 +108,7 @@ fn render_film(shots: list, backdrop: Backdrop, look: Look, cue: Cue) {
     let all = [for picture in pictures: picture.pixels]
     let margins = [for picture in pictures: picture.margin.pixels]
     let widest = max(margins[shown], is_blended ? margins[max(cue.from, 0)] : 0)
-    return record(
+    return RenderedFilm(
         image: encode_outputs(blend_shots(all, shown, cue, is_blended, kinds.light_sweep)),
         margin: with(pictures[0].margin, pixels: widest),
         morphs: [

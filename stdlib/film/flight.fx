@@ -5,7 +5,7 @@ import std.core.precise (precise_add, precise_difference)
 import std.core.vector (max_abs_component)
 import std.render.camera (Camera, eye_position, rotate_camera)
 
-// Exactly a at 0.
+// Interpolates by a steady factor. It is exactly a at u = 0.
 private fn geometric_mix(a: float, b: float, u: float) => a * exp(u * (log(b) - log(a)))
 
 // Turns the line of sight the short way, and rolls by what is left.
@@ -27,9 +27,11 @@ private fn half_height_at_target(camera: Camera) => max(camera.distance / camera
 
 private fn focus_share(camera: Camera) => camera.focus / max(camera.distance, 1e-30)
 
+/// The camera that is `u` of the way along a flight from `a` to `b`, for u from 0 to 1.
+///
 /// The target's distance from each end grows by a steady factor, and the camera draws back enough
 /// to keep that end in sight. It is measured from the nearer end, so that both ends are exact.
-fn interpolate_cameras(a: Camera, b: Camera, u: float) {
+fn interpolate_cameras(a: Camera, b: Camera, u: float) -> Camera {
     let gap = precise_difference(target_of(b), target_of(a))
     let span = max_abs_component(gap)
     let leaving = min(log(half_height_at_target(a)) - log(max(span, 1e-30)), -0.7)
@@ -56,11 +58,17 @@ fn interpolate_cameras(a: Camera, b: Camera, u: float) {
     )
 }
 
-/// A camera that is each of some cameras at its time, written `time: camera`, and flies between
-/// them, starting and ending at rest. It zooms out and in by a steady factor a second, so a flight
+/// A camera that flies from one camera to the next, reaching each at its time.
+///
+/// Each leg starts and ends at rest. It zooms out and in by a steady factor a second, so a flight
 /// across the universe is as smooth at both ends as one across a room. The same camera twice
 /// running is a stay there.
-fn flight(stops: timed, uniform at: float = time) -> Camera {
+///
+/// Example: flight(0s: orbit(distance: 2000), 6s: orbit(distance: 20, target: (80, 0, 0)))
+fn flight(
+    stops: timed, // each is written `time: camera`, in order of time
+    uniform at: float = time, // the clock that those times are on, in seconds
+) -> Camera {
     require(
         len(stops) > 0,
         "`flight` needs at least one camera",

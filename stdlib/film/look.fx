@@ -1,4 +1,4 @@
-// The look: what a lens and a film do to the light of a shot.
+// The look: the post effects, from a shot's linear light to its finished pixels.
 
 import std.core.dither (dither_threshold, ease_to_background, pack_levels)
 import std.core.grid (bilinear)
@@ -16,19 +16,19 @@ import std.render.request (
 import std.render.shutter (accumulate_shutter)
 import std.render.view (resolution)
 
-/// In a morph, `outgoing_tonemap` gives way to `tonemap` by `blend`.
+/// The post effects of a scene, as one shot or morph applies them. `scene` explains each.
 record Look(
-    tonemap: enum,
-    exposure: float,
-    bloom: float,
-    bloom_threshold: float,
-    vignette: float,
-    aberration: float,
-    background: vec3 | none = none, // before the exposure; none under a sky
-    outgoing_tonemap: enum = tonemap,
-    blend: float = 1,
-    flats: [FlatElement] = [], // over the finished picture
-    flat_means: array | none = none,
+    tonemap: .none | .reinhard | .reinhard_extended | .aces,
+    exposure: float, // multiplies the light
+    bloom: float, // how much of the blurred light is added
+    bloom_threshold: float, // only light above this is blurred
+    vignette: float, // the fraction of light that the corners lose
+    aberration: float, // in percent
+    background: vec3 | none = none, // linear, before the exposure; none under a sky
+    outgoing_tonemap: .none | .reinhard | .reinhard_extended | .aces = tonemap, // in a morph
+    blend: float = 1, // how far `outgoing_tonemap` has given way to `tonemap`, from 0 to 1
+    flats: [FlatElement] = [], // drawn over the tone-mapped picture
+    flat_means: array | none = none, // their means over the shutter, from `accumulate_flats`
 )
 
 // The light that .reinhard_extended takes to white.
@@ -61,7 +61,7 @@ private fn apply_vignette(light: vec3, amount: float, at: ivec2) {
     return light * max(1 - amount * outward * outward * (3 - 2 * outward), 0)
 }
 
-// Red is drawn larger and blue smaller, by this much.
+// Red is drawn larger and blue smaller, by this fraction.
 private fn aberration_scale(look: Look) => clamp(look.aberration, 0, 10) / 100
 
 private fn apply_aberration(picture: array, look: Look, at: ivec2) {
@@ -71,14 +71,14 @@ private fn apply_aberration(picture: array, look: Look, at: ivec2) {
     return (bilinear(read, place - shift).r, picture[at].g, bilinear(read, place + shift).b)
 }
 
-/// What a look adds to the margin of the light that it is given.
-fn look_margin(look: Look, margin: int) {
-    let fringe =
+/// The Margin of a finished picture, given the margin in pixels that its light needs.
+fn look_margin(look: Look, margin: int) -> Margin {
+    let reach =
         look.aberration > 0 ? ivec2(resolution * (aberration_scale(look) / 2)) + 2 : 0
-    return Margin(fringe + margin, look.bloom > 0)
+    return Margin(reach + margin, look.bloom > 0)
 }
 
-// The last linear light of a pixel, premultiplied, after all that looks at other pixels.
+// A pixel's final linear light, premultiplied: the effects that need no other pixel.
 private fn finish_light(light: vec4, look: Look, at: ivec2) {
     let shaded =
         surely(look.vignette == 0) ? light.rgb : apply_vignette(light.rgb, look.vignette, at)
@@ -92,7 +92,7 @@ private fn apply_exposure(light: vec3, look: Look) {
 private fn background_levels(look: Look) =>
     srgb_level(tone_map(apply_exposure(look.background, look), look))
 
-// The bytes of light that is tone mapped.
+// The 8-bit sRGB form of light that is already tone mapped.
 private fn dithered_word(light: vec3, look: Look, at: ivec2) {
     var levels = srgb_level(light)
     if look.background != none && look.vignette == 0 {
@@ -101,7 +101,7 @@ private fn dithered_word(light: vec3, look: Look, at: ivec2) {
     return pack_levels(levels, dither_threshold(frame_pixel(at)))
 }
 
-// Both forms of a developed pixel, of which the one that is not asked for is zero.
+// Both forms of a finished pixel, of which the one that is not asked for is zero.
 private fn encode_pixel(light: vec4, look: Look, at: ivec2) {
     let finished = finish_light(light, look, at)
     if is_precise() {
@@ -110,7 +110,7 @@ private fn encode_pixel(light: vec4, look: Look, at: ivec2) {
     return Pixel(dithered_word(finished.rgb, look, at))
 }
 
-// The light of a pixel with its fringes and its glow.
+// The light of a pixel with its chromatic aberration and its bloom.
 private fn lens_light(picture: array, glow: vec3, look: Look, at: ivec2) {
     var light = picture[at]
     if !surely(look.aberration == 0) && look.aberration > 0 {
@@ -155,9 +155,16 @@ private fn encode_over_background(light: vec4, is_bare: bool, look: Look, at: iv
     return Pixel(is_bare ? plain : is_background ? plain : dithered, precise)
 }
 
-/// An array of the pixels of a region, from a light and a probe that are expressions of
-/// `pixel_index`. Where it `is_bare`, the light is surely the background.
-fn apply_look(light: vec4, aov: Aov, is_bare: bool, look: Look) {
+/// Applies a look to a shot's light, and gives an array of the region's Pixels.
+///
+/// It averages the light over the shutter in one pass over the region. Bloom or aberration adds a
+/// second, and bloom also those of its pyramid.
+fn apply_look(
+    light: vec4, // linear and premultiplied, an expression of `pixel_index`
+    aov: Aov, // an expression of `pixel_index`
+    is_bare: bool, // true only where the light is surely the background
+    look: Look,
+) -> array {
     return accumulate_shutter(vec4(apply_exposure(light.rgb, look), light.a), fn(mean) {
         let passes = aov_passes(aov)
         if !surely(look.bloom == 0 && look.aberration == 0) {

@@ -6,54 +6,65 @@ import std.render.layer (Layer, has_depth, join_layers)
 import std.render.region (Margin)
 import std.render.sky (make_sky)
 import std.layers.source (resolve_selections)
-import std.film.aids (preview_aids)
+import std.film.aids (PreviewAids, preview_aids)
 import std.film.drawing (resize_drawings)
-import std.film.film (current_transition, render_film)
+import std.film.film (render_film)
 import std.film.look (Look)
 import std.film.shot (Backdrop, Shot)
 import std.film.timeline (current_cue, shot_starts)
+import std.film.transition (TransitionFlags, current_transition)
 
-/// What `main` must be. `image` is its picture at `scene_time`, and `plan` says what that is made
-/// of. `margin` is for drawing parts of it, `aids` are for the preview, and `playback` and `sound`
-/// are its audio.
-record Scene(
-    size: ivec2,
-    fps: float,
-    duration: float,
-    image: array,
-    margin: Margin,
-    plan: record,
-    aids: record,
-    playback: vec4 | none = none,
-    sound: array | none = none,
+/// Which shots a frame is made of, as `fxplay --plan` prints it.
+record FramePlan(
+    time: float, // of the sample being drawn, in seconds from the scene's start
+    shot: int, // the one on show, from 0
+    from: int, // in a transition, the shot before; else -1
+    blend: float, // in a transition, how far it has gone, from 0 up to 1; else 1
+    transition: TransitionFlags, // which kind that is
 )
 
-/// Plays shots back to back, at `size` pixels and `fps` frames a second. `fps: 30000/1001` is
-/// exact. `audio` is heard in the preview and in exported videos. `overlay` is flat layers that lie
-/// over every shot and transition.
+/// A whole film: what `main` must be. `scene` makes one.
 ///
-/// Behind them is `background`, or a `sky`, which also lights them: an equirectangular image, or a
-/// colour such as `gradient_sky()`. `sky_rotation` turns it about Y, or is angles about X, Y and Z.
+/// Its values are expressions of `scene_time`, and become the outputs of the pack.
+record Scene(
+    size: ivec2, // of a frame, in pixels
+    fps: float, // frames a second
+    duration: float, // in seconds
+    image: array, // the pixels of the frame, or of the region of it that is asked for
+    margin: Margin, // how far outside a region its pixels look
+    plan: FramePlan, // which shots the frame is made of
+    aids: PreviewAids, // what the preview and other tools read
+    playback: vec4 | none = none, // the audio's sample rate, start, fade in and fade out
+    sound: array | none = none, // the audio's samples
+)
+
+/// A film: shots that play back to back, with a background or sky and post effects.
 ///
-/// The look is applied in this order. Light is multiplied by `exposure`. `aberration` draws red
-/// that many hundredths larger, and blue smaller. Light over `bloom_threshold` is spread, and added
-/// times `bloom`. `vignette` is the share of light that the corners lose. `tonemap` eases bright
-/// light into the range of a screen, where `.none` clips it.
+/// A file's `main` is a scene. In what it is given, `time` counts from its start.
+///
+/// A `sky` is an equirectangular image, or a colour such as `gradient_sky()`. It takes the place of
+/// `background`, and also lights the shots.
+///
+/// The post effects apply in this order: `exposure`, `aberration`, `bloom`, `vignette`, `tonemap`.
+/// One that is left at its default costs nothing. Bloom adds bloom × blur(max(light - threshold,
+/// 0)). The tone map eases bright light into the range of a screen, where .none clips it.
+///
+/// Example: scene(shots: [shot(10s, points(swarm))], fps: 60, bloom: 0.5, tonemap: .aces)
 fn scene(
-    shots: [Shot],
-    fixed size: ivec2 = (1920, 1080) in 1..16_384,
-    fixed fps: float = 30 in 0.001..1000,
-    uniform background: color = #000000,
-    audio: Track | none = none,
-    overlay: [Layer] = [],
-    tonemap: .none | .reinhard | .reinhard_extended | .aces,
-    uniform exposure: float = 1 in 0..unbounded,
-    uniform bloom: float = 0 in 0..unbounded,
-    uniform bloom_threshold: float = 1 in 0..unbounded,
-    uniform vignette: float = 0 in 0..unbounded,
-    uniform aberration: float = 0 in 0..10,
-    sky: Image | color | none = none,
-    uniform sky_rotation: float | vec3 = 0,
+    shots: [Shot], // in the order that they play
+    fixed size: ivec2 = (1920, 1080) in 1..16_384, // the frame's width and height, in pixels
+    fixed fps: float = 30 in 0.001..1000, // frames a second; 30000/1001 is exact
+    uniform background: color = #000000, // behind every shot that has none of its own
+    audio: Track | none = none, // heard in the preview and in exported videos
+    overlay: [Layer] = [], // flat layers that lie over every shot and transition
+    tonemap: .none | .reinhard | .reinhard_extended | .aces, // a shot may have its own
+    uniform exposure: float = 1 in 0..unbounded, // multiplies the light, so 2 is one stop up
+    uniform bloom: float = 0 in 0..unbounded, // the strength of the glow around bright light
+    uniform bloom_threshold: float = 1 in 0..unbounded, // only light above this glows; 1 is white
+    uniform vignette: float = 0 in 0..unbounded, // the fraction of light that the corners lose
+    uniform aberration: float = 0 in 0..10, // the percent that red is drawn larger and blue smaller
+    sky: Image | color | none = none, // what is seen in each direction behind everything
+    uniform sky_rotation: float | vec3 = 0, // an angle about Y, or angles about X, Y and Z
 ) -> Scene {
     require(
         len(shots) > 0,
@@ -70,17 +81,11 @@ fn scene(
     let windows = [for shot in shots: shot.transition == .cut ? 0 : shot.transition_time]
     let cue = current_cue(durations, windows)
     let backdrop = Backdrop(background.rgb, sky == none ? none : make_sky(sky, sky_rotation))
-    let sharp = resize_drawings(shots, overlay_flats(overlay), starts, size)
-    let lens = Look(tonemap, exposure, bloom, bloom_threshold, vignette, aberration)
-    let look = bind_scene_time(with(lens, flats: sharp.overlay), cue.now)
-    let film = render_film(sharp.shots, bind(backdrop, time, scene_time), look, cue)
-    let plan = record(
-        time: cue.now,
-        shot: cue.shot,
-        from: cue.from,
-        blend: cue.blend,
-        transition: current_transition(shots, cue),
-    )
+    let resized = resize_drawings(shots, overlay_flats(overlay), starts, size)
+    let effects = Look(tonemap, exposure, bloom, bloom_threshold, vignette, aberration)
+    let look = bind_scene_time(with(effects, flats: resized.overlay), cue.now)
+    let film = render_film(resized.shots, bind(backdrop, time, scene_time), look, cue)
+    let plan = FramePlan(cue.now, cue.shot, cue.from, cue.blend, current_transition(shots, cue))
     let sound = track_playback(audio)
     let aids = preview_aids(shots, overlay, starts, cue, film.morphs)
     return Scene(

@@ -1,37 +1,41 @@
-// Shots.
+// Shots, and what one shows at a moment.
 
 import std.render.camera (Camera)
-import std.render.layer (Layer)
+import std.render.layer (Layer, Viewpoint)
 import std.render.sky (Sky)
 import std.film.camera (orbit)
 
-/// A stretch of a scene.
+/// A stretch of a scene, seen through one camera. `shot` makes one, and explains its fields.
 record Shot(
-    duration: float,
+    duration: float, // in seconds
     layers: [Layer],
     camera: Camera,
-    transition: enum,
-    transition_time: float,
-    outgoing: enum,
-    background: color | none,
-    tonemap: enum | none,
+    transition: .cut | .crossfade | .light_sweep | .morph, // from the shot before
+    transition_time: float, // in seconds
+    outgoing: .frozen | .live, // what the shot before does meanwhile
+    background: color | none, // none for the scene's
+    tonemap: none | .none | .reinhard | .reinhard_extended | .aces, // none for the scene's
 )
 
-/// Shows some layers through a camera. In them `time` counts from the shot's start. A shot whose
-/// duration is not positive is skipped. Its first `transition_time` blends from the shot before,
-/// which is `.frozen` at its end or plays on `.live`: all at once in a .crossfade, and from left to
-/// right in a .light_sweep. A .morph moves each value of that shot to this one's if they differ
-/// only in values, and is a crossfade if not. `background` and `tonemap` replace the scene's, and a
-/// background hides its sky.
+/// Shows some layers through a camera for a while: an item of a scene's `shots`.
+///
+/// In its layers and camera, `time` counts from the shot's start. So it shows a simulation from the
+/// beginning, unless that is in `clip(layers, at: scene_time)`.
+///
+/// A .crossfade mixes the shot before into this one all at once, and a .light_sweep from left to
+/// right. A .morph moves each value of that shot to this one's if they differ only in values, and
+/// is a crossfade if not.
+///
+/// Example: shot(duration: 8s, layers: [points(swarm)], camera: orbit(azimuth: time * 10deg))
 fn shot(
-    fixed duration: float,
-    layers: [Layer] = [],
-    camera: Camera = orbit(),
-    transition: .cut | .crossfade | .light_sweep | .morph,
-    fixed transition_time: float = 1s,
-    outgoing: .frozen | .live,
-    uniform background: color | none = none,
-    tonemap: none | .none | .reinhard | .reinhard_extended | .aces = none,
+    fixed duration: float, // in seconds; a shot of 0 or less is skipped
+    layers: [Layer] = [], // what it draws
+    camera: Camera = orbit(), // what it sees them through
+    transition: .cut | .crossfade | .light_sweep | .morph, // how it takes over from the shot before
+    fixed transition_time: float = 1s, // the seconds of this shot's start that the transition fills
+    outgoing: .frozen | .live, // whether the shot before holds its end meanwhile, or plays on
+    uniform background: color | none = none, // replaces the scene's, and hides its sky
+    tonemap: none | .none | .reinhard | .reinhard_extended | .aces = none, // replaces the scene's
 ) -> Shot {
     return Shot(
         duration,
@@ -45,10 +49,20 @@ fn shot(
     )
 }
 
-fn viewpoints_of(shot: Shot) => flatten([for layer in shot.layers: layer.viewpoints])
+/// The viewpoints among a shot's layers.
+fn viewpoints_of(shot: Shot) -> [Viewpoint] => [for layer in shot.layers: layer.viewpoints]
 
-/// A sky gives light even if it is not shown.
-record Backdrop(color: vec3, sky: Sky | none, const shows_sky: bool = sky != none)
+/// What is behind a shot's layers.
+record Backdrop(
+    color: vec3, // linear; seen unless it `shows_sky`
+    sky: Sky | none, // gives light even if it is not shown
+    const shows_sky: bool = sky != none,
+)
 
-/// All that a shot shows at one moment. `flown` is its camera where the preview has taken it.
-record Take(layer: Layer, camera: Camera, backdrop: Backdrop, flown: Camera)
+/// All that a shot shows at one moment, with its clocks bound. A morph interpolates between two.
+record Take(
+    layer: Layer, // the shot's layers, joined
+    camera: Camera,
+    backdrop: Backdrop,
+    preview_camera: Camera, // the camera where the preview has taken it
+)

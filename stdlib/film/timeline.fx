@@ -6,12 +6,16 @@ import std.core.list (prefix_sums)
 // Times this close count as the same, so that rounding never moves a cut by a frame.
 private time_margin = 1e-9
 
-/// A frame's shot and the scene time of the sample being drawn. In a transition, `from` is the shot
-/// before and `blend` is under 1; otherwise they are -1 and 1.
-record Cue(shot: int, now: float, from: int, blend: float)
+/// Where a frame is on the timeline.
+record Cue(
+    shot: int, // the one on show, from 0
+    now: float, // the scene time of the sample being drawn, in seconds
+    from: int, // in a transition, the shot before; else -1
+    blend: float, // in a transition, how far it has gone, from 0 up to 1; else 1
+)
 
-/// When each shot starts, and then when the last ends.
-fn shot_starts(durations: list) => prefix_sums([for each in durations: max(each, 0)])
+/// The second at which each shot starts, and then that at which the last ends.
+fn shot_starts(durations: [float]) => prefix_sums([for each in durations: max(each, 0)])
 
 // The cue of a frame with this midpoint. `windows` are the times that the transitions ask for.
 private fn cue_at(durations: list, windows: list, midpoint: float, sample: float) {
@@ -31,9 +35,15 @@ private fn cue_at(durations: list, windows: list, midpoint: float, sample: float
     return Cue(shot, now, is_blended ? before : -1, is_blended ? passed / window : 1)
 }
 
-/// The player names a frame's midpoint and draws each of its samples in turn. Without a midpoint it
-/// asks for one instant, which is not held to the film's length.
-fn current_cue(durations: list, windows: list) {
+/// The Cue of the sample at `scene_time`.
+///
+/// The player names a frame's midpoint, which chooses the shot, and draws each of the frame's
+/// samples in turn. Without a midpoint it asks for one instant, which is not held to the film's
+/// length.
+fn current_cue(
+    durations: [float], // of the shots, in seconds
+    windows: [number], // the seconds that each one's transition asks for
+) -> Cue {
     let midpoint = input("midpoint", -1)
     let cue = cue_at(durations, windows, midpoint < 0 ? scene_time : midpoint, scene_time)
     return with(cue, now: midpoint < 0 ? scene_time : cue.now)

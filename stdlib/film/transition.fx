@@ -1,13 +1,69 @@
-// Transitions: morphs, which blend the values of two shots, and those that blend their pictures.
+// Transitions between shots: morphs blend their values, and the others their pictures.
 
 import std.core.dither (pack_levels, second_dither_threshold)
+import std.core.morph (morph_between)
 import std.core.srgb (decode_srgb_word, srgb_level)
 import std.render.aov (Passes)
 import std.render.pixels (Pixel, stored_light, stored_word)
 import std.render.region (frame_pixel, per_pixel, pixel_index, region_size)
 import std.render.request (has_passes, straight_levels)
 import std.render.view (resolution)
+import std.film.shot (Shot, Take)
 import std.film.timeline (Cue)
+
+/// Which kind of transition a frame is in. At most one is true, and none outside a transition.
+record TransitionFlags(crossfade: bool, light_sweep: bool, morph: bool)
+
+/// Which kind of transition a cue is in, if any.
+fn current_transition(shots: [Shot], cue: Cue) -> TransitionFlags {
+    let is_in = fn(kind) {
+        let matches = [
+            for i in 1..len(shots) if shots[i].transition == kind: int(cue.shot == i)
+        ]
+        return cue.from >= 0 && sum(matches) > 0
+    }
+    return TransitionFlags(
+        crossfade: is_in(.crossfade),
+        light_sweep: is_in(.light_sweep),
+        morph: is_in(.morph),
+    )
+}
+
+// The shots that may play just before one: a param can skip those between.
+private fn possible_outgoing(shots: list, to: int) {
+    let is_next = fn(from) =>
+        len([for i in from + 1..to if surely(shots[i].duration > 0): i]) == 0
+    return [for from in 0..to if is_next(from) && !surely(shots[from].duration <= 0): from]
+}
+
+// Cameras of two kinds have no angles in common, so a morph blends their axes, which bends them.
+private fn orthonormalise_camera(take: Take) {
+    let forward = normalize(take.camera.forward)
+    let right = normalize(cross(forward, take.camera.up))
+    let up = cross(right, forward)
+    return with(take, camera: with(take.camera, right: right, up: up, forward: forward))
+}
+
+/// What is shown on the way between two shots that differ only in values.
+record Morph(
+    from: int, // the outgoing shot, from 0
+    to: int, // the incoming one
+    take: Take, // their values, interpolated
+)
+
+/// The Morph, at `blend` from 0 to 1, of each pair of shots that asks for one and can have it.
+fn find_morphs(shots: [Shot], takes: [Take], blend: float) -> [Morph] {
+    let tried = flatten([
+        for to in 1..len(shots) if shots[to].transition == .morph: [
+            for from in possible_outgoing(shots, to):
+                record(from: from, to: to, take: morph_between(takes[from], takes[to], blend))
+        ]
+    ])
+    return [
+        for morph in tried if morph.take != none:
+            Morph(morph.from, morph.to, orthonormalise_camera(morph.take))
+    ]
+}
 
 // The share of the frame's width over which a light sweep fades.
 private sweep_feather = 0.35
@@ -15,7 +71,7 @@ private sweep_feather = 0.35
 private pictures_per_pass = 12
 
 // The element at `pixel_index` of the picture with this number. Only that picture is drawn.
-// `kept(element)` is how one is stored.
+// `kept(element)` is the form in which one is stored.
 private fn select_pixel(pictures: list, number: int, kept: function) {
     var choices = pictures
     var index = number
@@ -50,9 +106,17 @@ private fn sweep_weight(blend: float, u: float) {
     return clamp(((1 + sweep_feather) * blend - u) * (1 / sweep_feather))
 }
 
-/// The picture with the number `shown`, which fades or sweeps in from that of the cue's outgoing
-/// shot.
-fn blend_shots(pictures: list, shown: int, cue: Cue, is_blended: bool, is_sweep: bool) {
+/// The array of Pixels of a frame: one of some pictures, or a blend of two.
+///
+/// Only the pictures that a frame reads are drawn. Choosing takes no pass if there is one picture,
+/// one over the region if there are up to 12, and more for each further factor of 12.
+fn blend_shots(
+    pictures: [array], // the Pixels of each shot, and then of each morph
+    shown: int, // which of those is on show
+    cue: Cue,
+    is_blended: bool, // whether it is mixed with the picture of `cue.from`, by `cue.blend`
+    is_sweep: bool, // whether that is done from left to right, and not all at once
+) -> array {
     if len(pictures) == 1 {
         return pictures[0]
     }

@@ -7,9 +7,15 @@ import std.render.layer (Layer, Viewpoint, join_layers)
 import std.render.view (anchor, placement, placement_scale, world_direction)
 import std.film.camera (orbit)
 
-/// A named camera among some layers. It draws nothing, and moves with the groups and frames that
-/// hold it; `camera_at` gives it to a shot.
-fn viewpoint(name: string, camera: Camera = orbit()) -> Layer {
+/// A named camera among some layers, which moves with the groups and frames that hold it.
+///
+/// It draws nothing. `camera_at` gives it to a shot, and the preview can fly to it.
+///
+/// Example: group([mesh(cube), viewpoint("chase", orbit(distance: 6))], position: (time, 0, 0))
+fn viewpoint(
+    name: string, // by which `camera_at` finds it
+    camera: Camera = orbit(), // in the space of the layers beside it
+) -> Layer {
     let scale = placement_scale()
     let origin = precise_add(anchor, transform_direction(placement, camera.origin.high))
     let forward = world_direction(camera.forward)
@@ -29,8 +35,13 @@ fn viewpoint(name: string, camera: Camera = orbit()) -> Layer {
     )
 }
 
-/// The camera of the viewpoint with this name in some layers, where they now have it.
-fn camera_at(layers: [Layer], name: string) -> Camera {
+/// The camera of a named `viewpoint`, wherever the layers that hold it have moved it.
+///
+/// Example: car = group(viewpoint("cab"), (time, 0, 0)); pov = shot(5s, car, camera_at(car, "cab"))
+fn camera_at(
+    layers: [Layer], // which must hold exactly one viewpoint of that name
+    name: string,
+) -> Camera {
     let known = join_layers(layers).viewpoints
     let found = [for place in known if place.name == name: place.camera]
     require(

@@ -1,4 +1,4 @@
-// Values of a scene's own that particles carry from step to step.
+// Attributes: a scene's own values, which particles carry from step to step.
 //
 // Every particle has a bank of words, and each attribute in a scene has its own place there. A
 // simulation stores and fills only the places that its forces update. The rest cost nothing.
@@ -19,11 +19,16 @@ private fn from_word(word: uint, like: number) {
     return kind == "bool" ? word != 0 : kind == "int" ? int(word) : word
 }
 
-/// A number, vector or colour that each particle carries, for forces and layers to read. It is
-/// `start` at each birth, which may depend on the newborn `particle`, and changes by `update`. It
-/// keeps the type of `start`, so write `0.0` for a float. A simulation carries only the attributes
-/// that its forces update: for the particles of any other, this is just the expression `start`.
-fn attribute(start: number) {
+/// A number, vector or colour that each particle carries, for forces and layers to read.
+///
+/// It changes by `update`. It keeps the type of `start`, so write `0.0` for a float. A simulation
+/// carries only the attributes that its forces update: for the particles of any other, this is just
+/// the expression `start`. All of a scene's attributes hold at most 32 numbers.
+///
+/// Example: heat = attribute(1.0); sparks = simulate(emitter(), update(heat, heat * exp(-dt)))
+fn attribute(
+    start: number, // its value at each birth, which may depend on the newborn `particle`
+) {
     let first = reserve(len(start))
     require(
         first + len(start) <= bank_size,
@@ -39,10 +44,16 @@ fn attribute(start: number) {
     return noted(((particle.attributes.kept >> first) & 1) == 1 ? stored : start, first)
 }
 
-/// Among a simulation's forces, sets an attribute to `next` at each step. Like any force it reads
-/// the step before, and of several that select a particle the last wins. Without `next`, particles
-/// keep the value that they were born with.
-fn update(attribute: number, next: number = attribute) -> Force {
+/// A force that sets an attribute to a new value at each step.
+///
+/// Like any force it reads the step before. Of several updates that select a particle, the last
+/// wins. Without `next`, particles keep the value that they were born with.
+///
+/// Example: gone = attribute(0.0); odometer = update(gone, gone + particle.speed * dt)
+fn update(
+    attribute: number, // what `attribute` gave
+    next: number = attribute, // its new value: an expression of attributes, `particle` and `dt`
+) -> Force {
     let known = note_of(attribute)
     require(
         known != none,
@@ -55,11 +66,16 @@ fn update(attribute: number, next: number = attribute) -> Force {
     return Force(updates: [AttributeUpdate(known.note, known.name, attribute, converted)])
 }
 
-/// An attribute, or any expression of `particle`, as it is for another particle: a neighbour.
-fn of(other: Particle, value) => bind(value, particle, other)
+/// An attribute, or any expression of `particle`, as it is for another particle.
+///
+/// Example: heat = attribute(0.0); fn warmer_by(other: Particle) => of(other, heat) - heat
+fn of(
+    other: Particle, // usually one of `neighbors`
+    value: any, // an attribute, or an expression of `particle`
+) => bind(value, particle, other)
 
-/// One update for each attribute that some forces change, which does what they all do.
-fn merge_updates(forces: list) {
+/// Merges the updates of some forces into one for each attribute, in which the last selected wins.
+fn merge_updates(forces: [Force]) -> [AttributeUpdate] {
     var merged = []
     for force in forces {
         for change in force.updates {
@@ -74,7 +90,8 @@ fn merge_updates(forces: list) {
     return merged
 }
 
-fn make_attribute_bank(updates: list, values: list) {
+/// The bank of a particle that has a value for each of a simulation's merged updates.
+fn make_attribute_bank(updates: [AttributeUpdate], values: [number]) -> AttributeBank {
     var bank = AttributeBank()
     for i in 0..len(values) {
         bank.kept = bank.kept | (uint(1) << updates[i].first)
@@ -85,8 +102,10 @@ fn make_attribute_bank(updates: list, values: list) {
     return bank
 }
 
-/// Attributes on their way back to earlier ones. Ints and bools do not blend.
-fn interpolate_attributes(now: list, before: list, back: float) {
+/// Attribute values `back` of the way from one step's to those of the step before.
+///
+/// Ints and bools are not interpolated, and keep their value from `now`.
+fn interpolate_attributes(now: [number], before: [number], back: float) -> [number] {
     var blend = now
     for i in 0..len(now) {
         if type_of(now[i][0]) == "float" {

@@ -1,4 +1,4 @@
-// Where an emitter puts its particles: in a shape, on a grid, on a picture or on a surface.
+// Where an emitter puts its particles: in a shape, on a grid, on a mask or on a mesh.
 
 import std.core.image (texture_of)
 import std.core.list (binary_search)
@@ -6,16 +6,26 @@ import std.core.random (random_direction, random_float)
 import std.core.text (Text, text_image)
 import std.geometry.mesh (Mesh, lod_counts, triangle_corners)
 
-/// Which particle of an emitter is meant. `identity` is a hash that it keeps for ever, and `life`
-/// one that changes with each birth.
-record Birth(index: int = 0, identity: uint = 0, life: uint = 0)
+/// Which birth an emitter is deciding, with the seeds of its random numbers.
+record Birth(
+    index: int = 0, // of the particle among its emitter's, from 0
+    identity: uint = 0, // a hash that the particle keeps for all its lives
+    life: uint = 0, // a hash that changes with each birth
+)
 
+/// The Birth that an emitter's expressions are evaluated for. `particle_launch` binds it.
 birth = signal(Birth())
 
-private record Birthplace(position: vec3, home: vec3, uv: vec2, columns: int = 0)
+/// Where a particle is born, as expressions of `birth`. Places count from the emitter's centre.
+record Birthplace(
+    position: vec3,
+    home: vec3, // becomes `particle.home`
+    uv: vec2, // becomes `particle.uv`
+    columns: int = 0, // of a grid; 0 for the others
+)
 
 // A random place in a shape of unit size about the origin.
-private fn unit_place(shape: enum) -> vec3 {
+private fn random_in_unit_shape(shape: enum) -> vec3 {
     let u = (
         random_float(birth.life, 0),
         random_float(birth.life, 1),
@@ -33,21 +43,35 @@ private fn unit_place(shape: enum) -> vec3 {
     return shape == .box ? u - 0.5 : shape == .line ? (u.x - 0.5, 0, 0) : 0
 }
 
-fn shape_volume(shape: enum, size: vec3) {
+/// The volume of an emitter's shape of some `size`: 0 for all but a sphere and a box.
+fn shape_volume(
+    shape: .sphere | .shell | .box | .disc | .point | .line | .grid,
+    size: vec3,
+) {
     return size.x * size.y * size.z *
         (shape == .box ? 1 : shape == .sphere ? 4 / 3 * pi : 0)
 }
 
-fn scattered_place(shape: enum, size: vec3) {
+/// A uniformly random place in a shape, drawn anew at each birth, with a random `uv`.
+fn scattered_place(
+    shape: .sphere | .shell | .box | .disc | .point | .line,
+    size: vec3, // the radius of a round shape, and the full extent of the others
+) -> Birthplace {
     return Birthplace(
-        unit_place(shape) * size,
+        random_in_unit_shape(shape) * size,
         0,
         (random_float(birth.identity, 2), random_float(birth.identity, 3)),
     )
 }
 
-/// Rows of cells in the XY plane, from the top left, as near square as the count allows.
-fn grid_place(count: int, size: vec3, jitter: float) {
+/// A place on a grid in the XY plane, filled in rows from the top left.
+///
+/// Its cells are as near square as the count allows.
+fn grid_place(
+    count: int, // of particles, one to a cell
+    size: vec3, // the grid's full extent
+    jitter: float, // the fraction of its cell that a particle is scattered over
+) -> Birthplace {
     let aspect = size.y > 0 ? size.x / size.y : count
     let columns = clamp(int(round(sqrt(count * aspect))), 1, max(count, 1))
     let rows = div(count + columns - 1, columns)
@@ -61,17 +85,22 @@ fn grid_place(count: int, size: vec3, jitter: float) {
     return Birthplace(position, position, cell / vec2(columns, rows), columns)
 }
 
-// A number from 0 up to 1 for each of `count` particles. Steps of the golden ratio spread them, and
-// any first few of them, far more evenly than chance would. A particle keeps it for all its lives.
-private fn even_draw(count: int) {
+// A low-discrepancy number from 0 up to 1 for each of `count` particles. Steps of the golden ratio
+// spread them, and any first few of them, far more evenly than chance would. A particle keeps it
+// for all its lives.
+private fn low_discrepancy(count: int) {
     let shift = uint(random_float(birth.identity, 6) * (4_294_967_296.0 / max(count, 1)))
     return float(int((uint(birth.index) * 0x9e3779b9 + shift) >> 8)) * (1 / 16_777_216)
 }
 
-fn mask_place(mask: Image, count: int, size: vec3) {
+/// A place on an image in the XY plane, drawn by its opacity, or its brightness if it is opaque.
+///
+/// The image is fitted into `size` without stretching. A birth reads one entry of the table of
+/// places that the compiler made from it.
+fn mask_place(mask: Image, count: int, size: vec3) -> Birthplace {
     let entries = len(mask.places)
     require(entries > 0, "nothing can be born on this mask, since all of it is clear or black")
-    let packed = mask.places[min(int(even_draw(count) * entries), entries - 1)]
+    let packed = mask.places[min(int(low_discrepancy(count) * entries), entries - 1)]
     let within = vec2(random_float(birth.identity, 4), random_float(birth.identity, 5))
     let texture = texture_of(mask)
     let pixels = vec2(texture.drawing != none ? texture.size : mask.size)
@@ -81,8 +110,8 @@ fn mask_place(mask: Image, count: int, size: vec3) {
     return Birthplace(position, position, uv)
 }
 
-// The area before each triangle and then that of all, as ints whose sum is about 2^30.
-private fn areas_before(mesh: Mesh) {
+// The prefix sums of the triangles' areas, as ints scaled so that the last is about 2^30.
+private fn cumulative_areas(mesh: Mesh) {
     let finest = lod_counts(mesh)[0]
     let areas = map(finest, fn(triangle) {
         let corners = triangle_corners(mesh, triangle)
@@ -92,29 +121,44 @@ private fn areas_before(mesh: Mesh) {
     return scan(map(finest, fn(i) => total > 0 ? int(areas[i] / total * (1 << 30)) : 0))
 }
 
-/// `uv` is the place as seen from +Z. The square root makes a triangle's wide end the likelier.
-fn surface_place(mesh: Mesh, count: int, size: vec3) {
-    let starts = areas_before(mesh)
-    let area = int(even_draw(count) * starts[len(starts) - 1])
+/// A place on a mesh that is scaled by `size`, evenly by area. Its `uv` is as seen from +Z.
+///
+/// Summing the areas takes two passes over the triangles, a reduction and a scan, and a birth is a
+/// binary search of those sums.
+fn surface_place(mesh: Mesh, count: int, size: vec3) -> Birthplace {
+    let starts = cumulative_areas(mesh)
+    let area = int(low_discrepancy(count) * starts[len(starts) - 1])
     let triangle = min(binary_search(starts, area, len(starts)), len(starts) - 2)
     let corners = triangle_corners(mesh, triangle)
     let across = mix(corners[1], corners[2], random_float(birth.identity, 4))
+    // The square root makes the triangle's wide end the likelier.
     let at = mix(corners[0], across, sqrt(random_float(birth.identity, 5)))
     return Birthplace(at * size, at * size, (0.5 + at.x, 0.5 - at.y))
 }
 
-/// A label's place and colour do not matter, and its size only to where it wraps.
-fn mask_image(mask: Image | string | record) {
+/// The image that an emitter's `mask` stands for. Text is cropped to its ink.
+///
+/// So a label's place and colour do not matter, and its size only to where it wraps.
+fn mask_image(
+    mask: any, // an Image, a string, or a Layer that is one `label`
+) -> Image {
     if type_of(mask) == "Image" {
         return mask
     }
     if type_of(mask) == "string" {
         return text_image(Text(mask, font(), 0.5, 1.25, 0, none))
     }
+    // Layers are declared above this folder, so no type here can name one.
     require(
-        type_of(mask) == "Layer" && mask.text != none,
-        "a mask is an image, some text or one `label`",
-        help: "part a label's lines with \\n",
+        type_of(mask) == "Layer",
+        "`mask` must be an Image, a string, a `label` or none, but this is ",
+        mask,
+        help: "write `mask: image(\"logo.png\")` or `mask: \"text\"`; a mesh goes in `model`",
+    )
+    require(
+        mask.text != none,
+        "a layer can only be a mask if it is one `label`",
+        help: "part its lines with \\n",
     )
     return text_image(mask.text)
 }

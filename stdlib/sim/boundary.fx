@@ -9,8 +9,8 @@ import std.sim.force (Force, moved)
 import std.sim.particle (particle)
 import std.sim.selection (inside)
 
-// A rough shape's distance may overstate, and so let a move through. Such a move is not made, and
-// turns away as the shape faces where the particle already is.
+// A rough shape's distance may overstate, and so let a move through. Such a move is undone, and the
+// velocity is turned away by the normal at the move's start.
 private fn reject_move(shape: Shape, bounce: float) {
     if !shape.is_rough {
         return moved
@@ -30,7 +30,7 @@ private fn wall_force(shape: Shape, acceleration: vec3, bounce: float) {
     return Force(acceleration, reject_move(shape, bounce), solid: complement(shape), bounce: bounce)
 }
 
-// It dies where it first meets the surface, however thin what lies beyond.
+// A particle dies where it first meets the surface, however thin what lies beyond.
 private fn kill_outside(shape: Shape) {
     let outside = collider_of(complement(shape), 0, true)
     let move = Move(moved.start, moved.position - moved.start, 0, 1, moved.began)
@@ -46,8 +46,8 @@ private fn contain(shape: Shape, softness: float, strength: float) {
     return wall_force(shape, here.normal * (-strength * depth), 0)
 }
 
-// Where the line of the motion came into a shape. If it never did, as with a plane, the motion is
-// put as deep inside as the particle's home is.
+// Where the line of the move entered a shape, found by marching back along it. If it never did, as
+// with a plane, the particle is put as deep inside as its home is.
 private fn far_side(shape: Shape) {
     let backward = -normalize(moved.velocity)
     let stride = length(moved.position - moved.start)
@@ -70,17 +70,19 @@ private fn far_side(shape: Shape) {
     return at - there.normal * (there.distance - wanted)
 }
 
-/// Keeps particles inside a shape.
-/// With .contain they are steered back, by a push that rises to `strength` over the last `softness`
-/// before the surface, and slide along it if they still reach it. With .reflect they bounce, and
-/// `strength` only brings in those that are born outside. With .kill they die. With .wrap they come
-/// back in on the far side: opposite for a sphere, a capsule or a box, and else where their line of
-/// travel enters the shape.
+/// Keeps particles inside a shape, by steering, wrapping, bouncing or killing them.
+///
+/// With .contain they are steered back, and slide along the surface if they still reach it. With
+/// .reflect they bounce, and `strength` only brings in those that are born outside. With .kill they
+/// die. With .wrap they come back in on the far side: opposite for a sphere, a capsule or a box,
+/// and else where their line of travel enters the shape.
+///
+/// Example: boundary(box(200), mode: .reflect)
 fn boundary(
-    shape: Shape,
-    mode: .contain | .wrap | .reflect | .kill,
-    softness: float = 30 in 0..unbounded,
-    strength: float = 40,
+    shape: Shape, // the space that particles may be in
+    mode: .contain | .wrap | .reflect | .kill, // what happens at its surface
+    softness: float = 30 in 0..unbounded, // how far inside the surface .contain starts to push
+    strength: float = 40, // that push at the surface, in units/s^2; it rises linearly to this
 ) -> Force {
     return with_obstacle_outline(shape, confine(shape, mode, softness, strength))
 }
@@ -94,7 +96,7 @@ private fn confine(shape: Shape, mode: enum, softness: float, strength: float) {
         return contain(shape, softness, strength)
     }
     if mode == .reflect {
-        // Forces may be felt up to half a step ahead, and so beyond a wall that is about to be hit.
+        // Forces may be sampled half a step ahead, and so beyond a wall that is about to be hit.
         let here = shape_at(shape, particle.position)
         return wall_force(
             shape,
@@ -125,13 +127,16 @@ private fn inflate_if_rough(shape: Shape) {
     return with(shape, distance: shape.distance - clearance, wall: wall)
 }
 
-/// Keeps particles out of a shape. They are steered away, by a push that rises to `strength` over
-/// the last `margin` before the surface, and slide along it if they still reach it. It stops
-/// them however thin or fast it is, and carries them along if it moves.
+/// Keeps particles out of a shape.
+///
+/// They are steered away, and slide along the surface if they still reach it. It stops them however
+/// thin or fast it is, and carries them along if it moves.
+///
+/// Example: obstacle(sphere(radius: 30, center: (60 * sin(time), 0, 0)))
 fn obstacle(
-    shape: Shape,
-    margin: float = 15 in 0..unbounded,
-    strength: float = 60,
+    shape: Shape, // the space that particles may not enter
+    margin: float = 15 in 0..unbounded, // how far outside the surface the push starts
+    strength: float = 60, // the push at the surface, in units/s^2; it rises linearly to this
 ) -> Force {
     let force = contain(complement(inflate_if_rough(shape)), margin, strength)
     let outward = normalize(particle.position - shape.bound.center) * strength

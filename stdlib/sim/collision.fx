@@ -1,4 +1,4 @@
-// Continuous collision: follows a particle's whole move among solids that may be thin or moving.
+// Continuous collision detection, among solids that may be thin or moving.
 //
 // A distance field proves only that a ball about a place is empty. So the move is made by a probe
 // that never leaves its ball. On a surface that ball is nothing, so there the probe rises and
@@ -11,18 +11,23 @@ import std.core.vector (clamp_length, max_abs_component)
 import std.geometry.shape (Facet, Shape, farthest_stride, fastest_change, point)
 import std.sim.particle (particle)
 
-/// A surface, as an expression of `point` and `step_fraction`. `stride` is the farthest that any
-/// part of it near `point` moves in the step. `bounce` is 0 to slide on it, or 1 to be mirrored.
-record Collider(wall: Facet, stride: float, bounce: float, const is_rough: bool)
+/// A solid as one step meets it, in expressions of `point`, `step_fraction` and maybe `particle`.
+record Collider(
+    wall: Facet, // the distance to its surface, and the normal there
+    stride: float, // the farthest that any part of it near `point` moves in the step
+    bounce: float, // 0 to slide on it, or 1 to be mirrored
+    const is_rough: bool, // whether its distance says too little inside it, as a fractal's does
+)
 
-fn collider_of(solid: Shape, bounce: float, is_selected: bool) {
+/// The Collider of a shape that may move with `time`. It is nowhere unless `is_selected`.
+fn collider_of(solid: Shape, bounce: float, is_selected: bool) -> Collider {
     let wall = interpolate_over_step(solid.wall, jumps: false)
     let wall_if_selected = with(wall, distance: is_selected ? wall.distance : far_distance)
     return Collider(wall_if_selected, solid.stride, bounce, solid.is_rough)
 }
 
-/// One that follows a particle's age moves on with that too, in a step of so many `seconds`.
-fn follow_age(collider: Collider, seconds: float) {
+/// Makes a collider that depends on `particle.age` or `.life` move with it, in a step of `seconds`.
+fn follow_age(collider: Collider, seconds: float) -> Collider {
     if !used([particle.age, particle.life], collider.wall) {
         return collider
     }
@@ -33,10 +38,16 @@ fn follow_age(collider: Collider, seconds: float) {
     return with(collider, wall: wall, stride: max(collider.stride, stride))
 }
 
-// `approach` is the pace at which a surface comes along its normal, in lengths a step.
-private record Contact(distance: float, normal: vec3, approach: float, bounce: float)
+/// A collider's surface, as seen from one place at one moment.
+record Contact(
+    distance: float, // negative inside
+    normal: vec3, // outward
+    approach: float, // how fast the surface comes along that normal, in units a step
+    bounce: float, // the collider's
+)
 
-fn distance_to(collider: Collider, position: vec3, fraction: float) {
+/// The signed distance from a position to a collider, `fraction` of the way through the step.
+fn distance_to(collider: Collider, position: vec3, fraction: float) -> float {
     return bind(collider.wall.distance, [point, step_fraction], [position, fraction])
 }
 
@@ -48,7 +59,13 @@ private fn contact_with(collider: Collider, position: vec3, fraction: float, lap
     return Contact(wall.distance, wall.normal, approach, collider.bounce)
 }
 
-fn nearest_contact(colliders: list, position: vec3, fraction: float, lapse: float) {
+/// The Contact with the nearest of some colliders, of which there must be at least one.
+fn nearest_contact(
+    colliders: [Collider],
+    position: vec3,
+    fraction: float, // of the way through the step
+    lapse: float, // the steps over which `approach` is measured, in which no surface may pass by
+) -> Contact {
     var nearest = contact_with(colliders[0], position, fraction, lapse)
     for k in 1..len(colliders) {
         let next = contact_with(colliders[k], position, fraction, lapse)
@@ -57,7 +74,8 @@ fn nearest_contact(colliders: list, position: vec3, fraction: float, lapse: floa
     return nearest
 }
 
-fn clearance_at(colliders: list, position: vec3, fraction: float) {
+/// The signed distance to the nearest of some colliders, `fraction` of the way through the step.
+fn clearance_at(colliders: [Collider], position: vec3, fraction: float) -> float {
     var clearance = far_distance
     for collider in colliders {
         clearance = min(clearance, distance_to(collider, position, fraction))
@@ -65,22 +83,21 @@ fn clearance_at(colliders: list, position: vec3, fraction: float) {
     return clearance
 }
 
-fn stride_near(colliders: list, position: vec3) {
+/// The farthest that any part of some colliders near a position moves in the step.
+fn stride_near(colliders: [Collider], position: vec3) -> float {
     return bind(farthest_stride(colliders), point, position)
 }
 
-/// A particle's move in the `span` seconds that it lives of a step, from its fraction `began`.
-/// `gain` is how much of its velocity it has yet to gain as it sets out, and the rest are as in a
-/// Setup.
+/// The straight move that a particle would make in a step if it met no solid.
 record Move(
     start: vec3,
-    offset: vec3,
-    velocity: vec3,
-    span: float,
-    began: float = 0,
-    gain: vec3 = 0,
-    plane: vec3 = 1,
-    solid_rate: float = 0,
+    offset: vec3, // from its start to its end
+    velocity: vec3, // at its end, in units/s
+    span: float, // the seconds that it takes
+    began: float = 0, // the fraction of the step at which it starts
+    gain: vec3 = 0, // how much of that velocity the particle has yet to gain as it sets out
+    plane: vec3 = 1, // 0 on an axis along which nothing moves
+    solid_rate: float = 0, // turns a solid's move in a step into a speed, in 1/s
 )
 
 // A particle that begins well inside a solid is not thrown out, but gets no deeper. Nothing holds
@@ -91,18 +108,17 @@ private fn allow_penetration(collider: Collider, move: Move, depth: float) {
     return with(collider, wall: with(collider.wall, distance: collider.wall.distance - allowed))
 }
 
-// A sweep so far. Places are counted from the move's start, and `part` is how much of its time has
-// passed. `travel` is the particle's pace: what a whole move would be.
-private record Sweep(
-    travel: vec3,
-    velocity: vec3,
-    offset: vec3 = 0,
-    probe: vec3 = 0,
-    part: float = 0,
-    touched: float = 2, // the part at the first contact
+/// A move among colliders, as far as it has been traced. Places count from the move's start.
+record Sweep(
+    travel: vec3, // what a whole move would be, at the particle's present pace
+    velocity: vec3, // in units/s, after the contacts so far
+    offset: vec3 = 0, // where the particle is
+    probe: vec3 = 0, // where the probe is
+    part: float = 0, // the fraction of the move's time that has passed
+    touched: float = 2, // that fraction at the first contact; over 1 if there was none
     bounce: float = 0, // of the last contact
     leap: vec3 = 0, // the probe's last move, if that is still to be proved
-    may_leap: bool = true,
+    may_leap: bool = true, // false once a leap has failed
 )
 
 // The least shift that the particle can make to gain a unit of height over a surface.
@@ -131,14 +147,17 @@ private fn rebound(sweep: Sweep, move: Move, near: Contact, approach: float) {
     )
 }
 
-// As parts of a move's length: how high the probe travels, and how near a contact must be foreseen.
+// As fractions of a move's length: the probe's height, and how near a contact must be foreseen.
 private probe_height = 1 / 8
 private probe_precision = 1 / 1024
 
-// The lengths that a sweep goes by. `stride` is its solids' in all of the step. Particles keep a
-// `skin` off surfaces, so that rounding cannot put them behind one. A surface's motion is measured
-// over `gauge`, and so only from farther off.
-private record Scales(stride: float, skin: float, precision: float, gauge: float)
+// The lengths that a sweep goes by.
+private record Scales(
+    stride: float, // the farthest that its solids move in all of the step
+    skin: float, // the gap kept from surfaces, so that rounding cannot put a particle behind one
+    precision: float, // how near a contact must be foreseen
+    gauge: float, // a surface's motion is measured over this, and so only from farther off
+)
 
 private fn scales_of(solids: list, move: Move) {
     let stride = stride_near(solids, move.start)
@@ -147,14 +166,13 @@ private fn scales_of(solids: list, move: Move) {
     return Scales(stride, skin, reach * probe_precision + 2 * skin, min(512 * skin, stride))
 }
 
-// What the probe finds in a turn: the `room` that is empty about it, and a surface whose `approach`
-// is known if it `is_gauged`. `swing` is the fastest that any surface may close in.
+// What the probe finds in one iteration.
 private record ProbeResult(
     near: Contact,
-    room: float,
-    approach: float,
-    swing: float,
-    is_gauged: bool,
+    room: float, // the radius of the empty ball about the probe
+    approach: float, // of the nearest surface, in units a move
+    swing: float, // the fastest that any surface may close in
+    is_gauged: bool, // whether `approach` is known
 )
 
 // How far the particle is in front of the plane that the probe sees.
@@ -176,7 +194,7 @@ private fn resolve_contact(sweep: Sweep, move: Move, seen: ProbeResult, scales: 
 }
 
 // Moves the particle on as far as is proved safe, and the probe with it. `hurry` is 0, or the
-// number of turns in which the move must be finished.
+// number of iterations in which the move must be finished.
 private fn advance_sweep(
     sweep: Sweep,
     seen: ProbeResult,
@@ -215,19 +233,22 @@ private fn advance_sweep(
     )
 }
 
-// A solid that moves will not wait. So these turns finish the move, whatever they can prove, and as
-// many more are left for the probe to come down.
+// A solid that moves will not wait. So this many iterations finish the move, whatever they can
+// prove, and as many more are left for the probe to come down.
 private hurried_iterations = 16
 
-// A move that takes more turns than these is cut short. Some drivers cap all of a kernel's turns.
+// A move that needs more iterations is cut short, since some drivers cap a kernel's total.
 private fn sweep_iterations(colliders: list) {
     return constant(
         clamp(div(30_000, 2 * most_turns(colliders) + 1), 3 * hurried_iterations, 256),
     )
 }
 
-/// Gives a Sweep, whose `offset` is where the particle ends.
-fn sweep_move(solids: list, move: Move) {
+/// Traces a move among some colliders, sliding or bouncing on each that it meets.
+///
+/// The result's `offset` and `velocity` are how the particle ends. A move in open space evaluates
+/// each distance field once. One near a surface takes tens of iterations, and at most 256.
+fn sweep_move(solids: [Collider], move: Move) -> Sweep {
     let clearance = clearance_at(solids, move.start, move.began)
     let is_clear = length(move.offset) + 2 * stride_near(solids, move.start) < clearance
     return is_clear ? Sweep(move.offset, move.velocity, move.offset) : trace_move(solids, move)

@@ -1,4 +1,4 @@
-// Where and how particles are born.
+// Emitters: where, when and how particles are born.
 
 import std.core.axes (perpendicular)
 import std.core.random (hash_combine, random_float)
@@ -11,27 +11,29 @@ import std.sim.birthplaces (
 )
 import std.sim.particle (Particle, particle)
 
-/// What an emitter decides about a particle.
+/// What an emitter decides for one birth, as expressions of `birth`, `particle` and `time`.
 record Launch(
     position: vec3,
-    velocity: vec3,
-    forward: vec3,
-    home: vec3,
-    uv: vec2,
-    group: int,
-    lifetime: float,
+    velocity: vec3, // in units/s
+    forward: vec3, // of length 1
+    home: vec3, // becomes `particle.home`
+    uv: vec2, // becomes `particle.uv`
+    group: int, // becomes `particle.group`
+    lifetime: float, // in seconds; 0 is for ever
     rank: float, // its place in the emitter's order, from 0 up to 1
     active: float, // the rank under which particles should be alive now
-    stagger: float, // the time that births take to pass through all ranks
-    respawn: bool,
-    center: vec3,
+    stagger: float, // the seconds that births take to pass through all ranks
+    respawn: bool, // whether it is born again when it dies
+    center: vec3, // the emitter's
     normal: vec3, // the way that a flat emitter faces; 0 for the others
     columns: int, // of a grid; 0 for the others
-    room: float, // its share of the emitter's volume, or 0 if that has none
-    is_too_far: bool,
+    volume: float, // its share of the emitter's volume, or 0 if that has none
+    is_too_far: bool, // whether floats at `center` are too coarse for the emitter's size and speed
 )
 
-/// Beyond this, a simulation carries what rounding takes off each step's move.
+/// The distance from the origin, along any axis, past which an emitter counts as far.
+///
+/// A simulation with a far emitter sums its moves with compensation for rounding.
 near_origin = 256
 
 // Whether floats at `center` are over a hundredth of `extent` apart. An extent that varies may pass
@@ -42,10 +44,15 @@ private fn is_too_far(center: vec3, extent: float) {
     return is_steady && far > near_origin && extent > 0 && far > 80_000 * extent
 }
 
-/// A source of particles for `simulate`.
-record Emitter(const count: int, const seed: int, launch: Launch, outline: Outline = Outline())
+/// A source of particles for `simulate`. `emitter` makes one.
+record Emitter(
+    const count: int, // of particles, alive or not
+    const seed: int, // of its random numbers
+    launch: Launch, // what it decides for each birth
+    outline: Outline = Outline(), // the guide that the preview draws for it
+)
 
-// Even over the cap about `heading` that covers `spread` of the sphere's span.
+// A uniformly random direction within an angle of `spread` × pi of `heading`.
 private fn launch_direction(heading: vec3, spread: float) {
     let axis = dot(heading, heading) > 0 ? normalize(heading) : (0, 0, 1)
     let side = perpendicular(axis)
@@ -55,39 +62,44 @@ private fn launch_direction(heading: vec3, spread: float) {
     return axis * along + (side * cos(angle) + cross(axis, side) * sin(angle)) * ring
 }
 
-/// Gives birth to `count` particles in a shape. `size` is the radius of a round shape and the full
-/// extent of the others; a disc lies flat, a line runs along X, and a grid faces +Z.
-/// Births come all at once or, with .stagger, spread over `stagger` from whenever it is turned on.
-/// Each falls at its own moment within a step. `active` is the part of them that should be alive.
-/// A `lifetime` of 0 is for ever, and each life is longer or shorter by up to `lifetime_variance`
-/// of it. `spread` 0 launches along `heading`, and 1 in every direction. `jitter` scatters each of
-/// a grid's particles over that much of its cell. A `center` over 80,000 times as far from the
-/// origin as the larger of `size` and `speed` is an error: use `coordinate_frame`.
+/// Gives birth to particles in a shape, on a picture or text, or over a model.
+///
+/// `size` is the radius of a .sphere, .shell or .disc, and the full extent of the other shapes. A
+/// .disc lies flat, a .line runs along X, and a .grid faces +Z.
+///
+/// Staggered births start whenever the emitter is turned on, and each birth falls at its own moment
+/// within a step. A number that is not `const` may vary with `time`, and with the `id`, `group` and
+/// `random` of `particle`.
 ///
 /// A `mask` or a `model` takes the place of the shape. On a mask, births follow its opacity, or its
 /// brightness if all of it is opaque; it faces +Z and is fitted into `size` without stretching. On
 /// a model they are even over the surface, which `size` scales. On both, as on a grid, a particle's
-/// `home` is its birthplace and its `uv` that place in the picture; other shapes have their
-/// `center` as home, and a random `uv`. A mask may also be a `label`, or just its text.
+/// `home` is its birthplace and its `uv` that place in the picture. Other shapes have their
+/// `center` as home, and a random `uv`.
+///
+/// A `center` farther from the origin than 80,000 × max(size, speed) is an error, since floats are
+/// too coarse there: use `coordinate_frame`.
+///
+/// Example: emitter(count: 5000, shape: .disc, size: 20, birth: .stagger, lifetime: 2s)
 fn emitter(
-    const count: int = 4000 in 0..4_194_304,
-    shape: .sphere | .shell | .box | .disc | .point | .line | .grid,
-    center: vec3 = 0,
-    size: vec3 = 80 in 0..unbounded,
-    const group: int = 0,
-    const seed: int = 1,
-    birth: .burst | .stagger,
-    stagger: float = 2s in 0..unbounded,
-    active: float = 1 in 0..1,
-    lifetime: float = 0s in 0..unbounded,
-    lifetime_variance: float = 0.25 in 0..1,
-    respawn: bool = true,
-    speed: float = 20,
-    heading: vec3 = (0, 0, 1),
-    spread: float = 1 in 0..1,
-    jitter: float = 0.6 in 0..unbounded,
-    mask: Image | string | record | none = none, // the record is a `label`
-    model: Mesh | none = none,
+    const count: int = 4000 in 0..4_194_304, // how many particles it has, alive or not
+    shape: .sphere | .shell | .box | .disc | .point | .line | .grid, // where they are born
+    center: vec3 = 0, // of the shape
+    size: vec3 = 80 in 0..unbounded, // the shape's radius or full extent, along each axis
+    const group: int = 0, // their `particle.group`, by which forces and layers can tell them apart
+    const seed: int = 1, // each gives other random places, directions and lifetimes
+    birth: .burst | .stagger, // all at once, or one after another
+    stagger: float = 2s in 0..unbounded, // the seconds that .stagger takes over all of them
+    active: float = 1 in 0..1, // the fraction of them that should be alive
+    lifetime: float = 0s in 0..unbounded, // the mean length of a life, in seconds; 0 is for ever
+    lifetime_variance: float = 0.25 in 0..1, // a life is longer or shorter by up to this fraction
+    respawn: bool = true, // whether a particle that dies is born again
+    speed: float = 20, // at birth, in units/s
+    heading: vec3 = (0, 0, 1), // the direction that they are launched in
+    spread: float = 1 in 0..1, // 0 is along `heading`, 0.5 a hemisphere, and 1 every direction
+    jitter: float = 0.6 in 0..unbounded, // the fraction of its cell that a .grid scatters each over
+    mask: any = none, // an Image, a string or one `label` to be born on
+    model: Mesh | none = none, // a mesh to be born on
 ) -> Emitter {
     require(
         mask == none || model == none,
@@ -125,7 +137,7 @@ fn emitter(
             shape == .disc ? (0, 1, 0) :
             0,
         columns: place.columns,
-        room: volume / max(count, 1),
+        volume: volume / max(count, 1),
         is_too_far: is_too_far(center, extent),
     )
     let form = mask != none ? .grid : model != none ? .box : shape
@@ -140,9 +152,16 @@ private fn lifetime_factor(variance: float) {
     return max(1 + variance * (2 * random_float(birth.life, 5) - 1), 1e-6)
 }
 
-/// What its emitter decides for a particle in its `generation`th life, its `random`, and its
-/// `index` among the emitter's `count`.
-fn particle_launch(emitters: list, id: int, generation: int) {
+/// A particle's Launch, and its place in the emitter that it comes from.
+record ParticleOrigin(
+    launch: Launch, // an expression of `time` alone
+    random: float, // becomes `particle.random`
+    index: int, // among its emitter's particles, from 0
+    count: int, // of those
+)
+
+/// What its emitter decides for the particle with an id, in one of its lives, counted from 0.
+fn particle_launch(emitters: [Emitter], id: int, generation: int) -> ParticleOrigin {
     return among([for source in emitters: source.count], id, fn(place, index) {
         let source = emitters[place]
         let identity = hash_combine(hash_combine(hash_combine(0, source.seed), place), index)
@@ -150,7 +169,7 @@ fn particle_launch(emitters: list, id: int, generation: int) {
         let known = Particle(id: id, group: source.launch.group, random: random, alive: true)
         let born = Birth(index, identity, hash_combine(~identity, generation))
         let launch = bind(source.launch, [birth, particle], [born, known])
-        return record(launch: launch, random: random, index: index, count: source.count)
+        return ParticleOrigin(launch, random, index, source.count)
     })
 }
 

@@ -1,23 +1,26 @@
-// Flocking.
+// Flocking, by the three rules of boids.
 
 import std.sim.force (Force, force)
 import std.sim.integration (mean_decay)
 import std.sim.neighbors (neighbors)
 import std.sim.particle (particle, particle_heading)
 
-/// Steers each particle by the neighbours within `radius` that it can see: toward their middle by
-/// `cohesion`, to their velocity by `alignment`, and away from those within `separation_radius` by
-/// `separation`. `fov` is the whole angle that it sees, about its direction of travel. `groups`
-/// says whose particles count: all, those of its own group, or those of the others.
+/// Makes particles flock: each steers toward, along with and apart from its neighbours.
+///
+/// A particle sees those within `radius` and inside `fov`. Cohesion pulls it by its distance from
+/// their centroid, and alignment by the difference of its velocity from their mean. Each that is
+/// too near pushes it away by separation × (1 - distance / separation_radius).
+///
+/// Example: simulate(emitter(), [flock(radius: 15), cruise(30), boundary(sphere(150))])
 fn flock(
-    cohesion: float = 0.6,
-    alignment: float = 1.1,
-    separation: float = 72,
-    uniform radius: float = 12 in 0..unbounded,
-    separation_radius: float = 4 in 0..unbounded,
-    fov: float = 300deg in 0..360deg,
-    groups: .all | .same | .other,
-    weight: float = 1,
+    cohesion: float = 0.6, // the pull toward the neighbours' centroid, in 1/s^2
+    alignment: float = 1.1, // how fast it takes on their mean velocity, in 1/s
+    separation: float = 72, // the push from one that it touches, in units/s^2
+    uniform radius: float = 12 in 0..unbounded, // how far it sees
+    separation_radius: float = 4 in 0..unbounded, // the distance at which that push has faded out
+    fov: float = 300deg in 0..360deg, // the whole angle that it sees, about its heading
+    groups: .all | .same | .other, // whose particles it sees: all, its own group's, or the others'
+    weight: float = 1, // multiplies all three rules
 ) -> Force {
     let heading = particle_heading()
     let least_cosine = fov < 360deg ? cos(fov / 2) : -2

@@ -12,8 +12,14 @@ import std.geometry.outline (ball_outline)
 import std.sim.force (Force, force, outlined_force)
 import std.sim.particle (particle)
 
-// `across` is in cycles for each unit of space, and `pace` in cycles for each unit of time.
-private record Wave(across: vec3, push: vec3, potential: vec3, pace: float, phase: float)
+// One plane wave.
+private record Wave(
+    across: vec3, // its wave vector, in cycles for each unit of space
+    push: vec3, // the amplitude of its flow
+    potential: vec3, // and of its vector potential
+    pace: float, // in cycles for each unit of time
+    phase: float, // in cycles
+)
 
 // A curve much like sin(2 pi x) / (2 pi) for x from -0.5 to 0.5, whose ends join with three
 // derivatives, and its exact slope.
@@ -60,31 +66,32 @@ private fn flow_of(waves: list, at: vec3, moment: float, seed: int) {
     return Flow(push, potential)
 }
 
-/// Stirs particles, by about `strength`. Its eddies are about 1 / `frequency` across, and are
-/// renewed `evolution` times a second. Each `seed` gives other eddies.
+/// Stirs particles with random eddies that change over time.
+///
+/// Example: simulate(emitter(), [turbulence(strength: 60, frequency: 0.03), drag(1)])
 fn turbulence(
-    strength: float = 25,
-    frequency: float = 0.02,
-    evolution: float = 0.3,
-    seed: int = 0,
+    strength: float = 25, // the typical acceleration, in units/s^2
+    frequency: float = 0.02, // an eddy is about 1 / frequency across
+    evolution: float = 0.3, // how many times a second the eddies are renewed
+    seed: int = 0, // each gives other eddies
 ) -> Force {
     let flow = flow_of(broad_waves, particle.position * frequency, time * evolution, seed)
     return force(flow.push * strength)
 }
 
-/// Pushes particles, by about `strength`, along a smooth flow that has no divergence, so that a
-/// sheet of them folds and does not clump. Its folds are about 1 / `frequency` across, and are
-/// renewed `evolution` times a second. `detail` is the strength of finer folds beside those, and
-/// `offset` moves the pattern, in folds. With a `radius` above 0 the flow fades to nothing at that
-/// distance from `center`, and still has no divergence.
+/// Pushes particles along curl noise: a smooth flow that folds them and does not clump them.
+///
+/// The flow has no divergence, even where a `radius` fades it.
+///
+/// Example: simulate(emitter(shape: .grid, speed: 0), [curl_flow(strength: 60), drag(2)])
 fn curl_flow(
-    strength: float = 40,
-    frequency: float = 0.008 in 0..unbounded,
-    evolution: float = 0.15,
-    detail: float = 0.35,
-    offset: vec3 = 0,
-    center: vec3 = 0,
-    radius: float = 0 in 0..unbounded,
+    strength: float = 40, // the typical acceleration, in units/s^2
+    frequency: float = 0.008 in 0..unbounded, // a fold is about 1 / frequency across
+    evolution: float = 0.15, // how many times a second the folds are renewed
+    detail: float = 0.35, // the strength of finer folds, as a fraction of that of the broad ones
+    offset: vec3 = 0, // moves the pattern, in folds
+    center: vec3 = 0, // of the pattern, and of the ball that `radius` keeps it in
+    radius: float = 0 in 0..unbounded, // the distance at which it has faded out; 0 for no fade
 ) -> Force {
     let from_center = particle.position - center
     let per_square = radius > 0 ? 1 / max(radius * radius, 1e-18) : 0

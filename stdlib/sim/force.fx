@@ -1,44 +1,88 @@
-// What a force is.
+// What a force is made of. A new one starts here.
+//
+// A force is a record of expressions, which `simulate` folds into its step. It need set only the
+// fields that it uses.
 
 import std.geometry.outline (Outline)
 import std.geometry.shape (Shape)
 import std.sim.solver (Solver)
 
-/// A change to an attribute. `value` reads it and `next` is what it becomes, for `particle`.
-record AttributeUpdate(const first: int, name: string, value: number, next: number)
-
-/// Where a step takes a particle, which set out from `start` at the step's fraction `began`.
-record Motion(
-    position: vec3 = 0,
-    velocity: vec3 = 0,
-    start: vec3 = 0,
-    began: float = 0,
-    has_jumped: bool = false,
-    overshoot: vec3 = 0, // the part of the move that comes after the jump
-    killed_at: float = 2, // a fraction of the step, or over 1 if it lives on
+/// A change that a force makes to an attribute at each step. `update` makes one.
+record AttributeUpdate(
+    const first: int, // the attribute's first word in the AttributeBank
+    name: string, // of the attribute's node, which is its column in `fxplay --dump`
+    value: number, // the attribute as it is, an expression of `particle`
+    next: number, // what it becomes
 )
 
-/// That motion so far, while `particle` is still the one that the step began with.
-moved = signal(Motion())
+/// A particle's move in one step, which a force may change to bounce, wrap or kill it.
+///
+/// The signal `moved` is the move so far, and a Force's `motion` is the move as that force leaves
+/// it. To bounce off the floor y = 0, mirror both `position` and `velocity` wherever
+/// `moved.position.y < 0`, and give `moved` itself elsewhere. To kill, lower `killed_at`. To
+/// teleport, set `position` and `has_jumped`.
+///
+/// A changed move is not traced against solids again, nor held to the simulation's speed limits. A
+/// particle that is killed is born again if its emitter has `respawn`.
+///
+/// Example: m = force.moved; slide = Force(motion: with(m, position: clamp(m.position, -50, 50)))
+record Motion(
+    position: vec3 = 0, // where the move ends
+    velocity: vec3 = 0, // at its end, in units/s
+    start: vec3 = 0, // where it began
+    began: float = 0, // when, as a fraction of the step: 0 unless the particle was born within it
+    has_jumped: bool = false, // if so, trails break, and frames between steps do not interpolate
+    overshoot: vec3 = 0, // the part of the move after a jump, which is dropped near a solid
+    killed_at: float = 2, // when it dies, as a fraction of the step; over 1 if it lives on
+)
 
-/// Something that acts on the `selected` particles of a simulation: an acceleration, and then a
-/// correction of the motion that results, and changes to attributes. `solid` is a shape that it
-/// keeps them out of, with a `bounce` of 0 or 1, and a `solver` sets their velocities together. The
-/// preview draws `outline`. `damping` is how much the acceleration falls for each unit of velocity:
-/// in any direction, and then further along the heading.
+/// The Motion of `particle` in this step so far, for a Force's `motion` to change.
+///
+/// The accelerations and the solids have acted on it, and then the `motion` of each force that is
+/// earlier in the list. Meanwhile `particle` and `time` are still as the accelerations saw them. A
+/// scene has it by `import std.sim.force (moved)`.
+///
+/// Example: m = force.moved; pit = Force(motion: m.position.y < 0 ? with(m, killed_at: 1) : m)
+moved = signal(Motion(), hint: "`moved` has a value in the `motion` of a Force")
+
+/// Something that acts on the particles of a simulation: an item of `simulate`'s `forces`.
+///
+/// Its numbers are expressions of `particle`, `time` and `dt`. In each step, the `acceleration`s of
+/// all forces are summed into the velocity. The particle then moves, and collides with every
+/// `solid` on its way, however thin. Then each force's `motion` corrects that move, in the order of
+/// the list and with a solver's force last. Last, the attributes are updated.
+///
+/// For a plain push, use `force`. For an exact bounce off a shape, set `solid` and `bounce`. For a
+/// rule of your own that bounces, wraps or kills, set `motion` to a changed copy of `moved`, which
+/// comes from `import std.sim.force (moved)`; see `Motion`.
+///
+/// A force that resists the velocity can say so in `damping`, and is then integrated exactly, at
+/// any strength. That is how much the acceleration falls for each unit of velocity: x in every
+/// direction, and y further along the heading. So -k × velocity has a damping of (k, 0).
+///
+/// Example: Force(acceleration: (0, -60, 0), solid: plane(center: (0, -80, 0)), bounce: 1)
 record Force(
-    acceleration: vec3 = 0,
-    motion: Motion = moved,
-    selected: bool = true,
-    updates: list = [],
-    solid: Shape | none = none,
-    solver: Solver | none = none,
-    outline: Outline = Outline(),
-    damping: vec2 = 0,
-    bounce: float = 0,
+    acceleration: vec3 = 0, // in units/s^2
+    motion: Motion = moved, // the step's move as this force leaves it, an expression of `moved`
+    selected: bool = true, // which particles it acts on; `where:` and `enabled:` narrow this
+    updates: [AttributeUpdate] = [], // its changes to attributes
+    solid: Shape | none = none, // a shape that it keeps particles out of
+    solver: Solver | none = none, // passes that set all the velocities together, as in `liquid`
+    outline: Outline = Outline(), // the guide that the preview draws for it
+    damping: vec2 = 0, // in 1/s
+    bounce: float = 0, // 0 to slide on `solid`, or 1 to be mirrored by it
 )
 
 /// Accelerates each particle by any expression of `particle` and `time`.
-fn force(acceleration: vec3) -> Force => Force(acceleration)
+///
+/// Example: simulate(from: emitter(), forces: force((0, -60, 0)))
+fn force(
+    acceleration: vec3, // in units/s^2
+) -> Force => Force(acceleration)
 
-fn outlined_force(acceleration: vec3, outline: Outline) => Force(acceleration, outline: outline)
+/// An acceleration, with a guide that the preview draws to show where it acts.
+///
+/// Example: force.outlined_force(-particle.position, outline.ball_outline(0, 50))
+fn outlined_force(acceleration: vec3, outline: Outline) -> Force {
+    return Force(acceleration, outline: outline)
+}

@@ -1,8 +1,8 @@
-// How forces change a particle's velocity, and how far it then goes.
+// Integration: how forces change a particle's velocity, and how far it then goes.
 //
 // Without damping this is the semi-implicit Euler step. With it, the velocity relaxes as its
 // equation's exact solution does, the particle moves by the mean of that velocity over the step,
-// and forces are felt halfway along the move. So steady forces give the same motion at any rate,
+// and forces are sampled halfway along the move. So steady forces give the same motion at any rate,
 // and a spring neither gains nor loses by the step.
 
 import std.core.math (reciprocal)
@@ -29,15 +29,19 @@ private fn lag_share(h: float) {
     return h < 0.5 ? series : 1 / h - 1 / (exp(min(h, 60)) - 1)
 }
 
-/// The share of its first acceleration that it keeps over the step, on average: (1 - e^-h) / h.
-fn mean_decay(h: float) => 1 / (1 + h * (1 - lag_share(h)))
+/// The mean over a step of a decay from 1 to e^-h: (1 - e^-h) / h, and 1 at h = 0.
+///
+/// A force that closes a gap at a rate k never overshoots if it is scaled by `mean_decay(k * dt)`.
+///
+/// Example: integration.mean_decay(1) // is 0.632
+fn mean_decay(h: float) -> float => 1 / (1 + h * (1 - lag_share(h)))
 
 private fn total_damping(setup: SimulationSetup) {
     return vec2(sum([for force in setup.forces: force.selected ? force.damping : 0]))
 }
 
 // `v` times `share(h)`, where h is the damping over `span`: across the heading, and along it.
-private fn by_damping(setup: SimulationSetup, span: float, share: function, v: vec3) {
+private fn scale_by_damping(setup: SimulationSetup, span: float, share: function, v: vec3) {
     let h = total_damping(setup) * span
     if surely(total_damping(setup).y == 0) {
         return v * share(h.x)
@@ -46,45 +50,48 @@ private fn by_damping(setup: SimulationSetup, span: float, share: function, v: v
     return (v - along) * share(h.x) + along * share(h.x + h.y)
 }
 
-private fn total_pull(setup: SimulationSetup) {
+private fn total_acceleration(setup: SimulationSetup) {
     let pulls = [for force in setup.forces: force.selected ? force.acceleration : 0]
     return vec3(sum(pulls)) * setup.plane
 }
 
 /// The velocity that the forces leave `particle` with after `span` seconds.
-fn accelerate(setup: SimulationSetup, span: float) {
-    let pull = total_pull(setup)
-    let mean = setup.is_damped ? by_damping(setup, span, mean_decay, pull) : pull
+fn accelerate(setup: SimulationSetup, span: float) -> vec3 {
+    let pull = total_acceleration(setup)
+    let mean = setup.is_damped ? scale_by_damping(setup, span, mean_decay, pull) : pull
     return particle.velocity + clamp_length(mean, setup.max_acceleration) * span
 }
 
 // The mean velocity of `particle`, in a step that it ends with `velocity`.
 private fn mean_velocity(setup: SimulationSetup, span: float, velocity: vec3) {
-    return velocity + by_damping(setup, span, lag_share, particle.velocity - velocity)
+    return velocity + scale_by_damping(setup, span, lag_share, particle.velocity - velocity)
 }
 
-/// A solver finds velocities from where the particles are, so each must be the mean over the move
-/// that follows. That is the leapfrog method, whose first step takes only half a kick.
-fn accelerate_for_solver(setup: SimulationSetup, span: float) {
+/// The velocity that a solver is given for `particle`: its mean over the move that follows.
+///
+/// A solver finds velocities from where the particles are. That is the leapfrog method, whose first
+/// step takes only half a kick.
+fn accelerate_for_solver(setup: SimulationSetup, span: float) -> vec3 {
     let velocity = accelerate(setup, span)
     return particle.age == 0 ? mean_velocity(setup, span, velocity) : velocity
 }
 
-fn moves_by_mean(setup: SimulationSetup) => setup.is_damped && setup.solving == none
+/// Whether particles move by the step's mean velocity, as under damping, and not by its last.
+fn moves_by_mean(setup: SimulationSetup) -> bool => setup.is_damped && setup.solver_force == none
 
-/// Where forces find a body.
-fn force_position(setup: SimulationSetup, body: ParticleState, span: float) {
+/// Where forces are sampled for a particle: where it is, or under damping half a move ahead.
+fn force_position(setup: SimulationSetup, body: ParticleState, span: float) -> vec3 {
     return moves_by_mean(setup) ? body.position + body.velocity * (span / 2) : body.position
 }
 
-/// The move of `particle`, which is `body`, given the velocity that the forces leave it with.
+/// The move that `particle` makes in a step if it meets no solid, within the speed limits.
 fn free_move(
     setup: SimulationSetup,
-    body: ParticleState,
-    span: float,
-    wanted: vec3,
-    shift: vec3 | none,
-) {
+    body: ParticleState, // what is stored for `particle`
+    span: float, // the seconds for which it moves
+    wanted: vec3, // the velocity that the forces leave it with
+    shift: vec3 | none, // a solver's correction to its position
+) -> Move {
     let velocity = clamp_length(enforce_min_speed(wanted, setup.min_speed), setup.max_speed)
     let began = setup.has_life_cycle ? max(1 - span * reciprocal(setup.dt), 0) : 0
     var move = Move(
@@ -107,7 +114,8 @@ fn free_move(
     return move
 }
 
-fn turn_toward(forward: vec3, velocity: vec3, turn: float) {
+/// Turns a unit vector toward a velocity, by 1 - e^-turn of the way. It stays if the velocity is 0.
+fn turn_toward(forward: vec3, velocity: vec3, turn: float) -> vec3 {
     let speed = length(velocity)
     let blend = 1 - exp(-turn)
     let between = forward * (speed * (1 - blend)) + velocity * blend

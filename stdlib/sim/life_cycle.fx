@@ -10,8 +10,8 @@ import std.sim.force (Motion)
 import std.sim.particle (particle)
 import std.sim.state (LifeCycle, ParticleState, SimulationSetup, dead, living, to_particle, waiting)
 
-/// Kahan's summation: an age is right to its last bit after any number of steps.
-fn advance_age(body: ParticleState, span: float) {
+/// Ages a particle by `span` seconds, with Kahan's summation, so that no error builds up.
+fn advance_age(body: ParticleState, span: float) -> ParticleState {
     let owed = span + body.age_residue
     let age = body.age + owed
     return with(body, age: age, age_residue: owed - (age - body.age))
@@ -25,10 +25,10 @@ private fn project_to_plane(direction: vec3, plane: vec3) {
     return dot(kept, kept) > 1e-20 ? normalize(kept) : (plane.x, 1 - plane.x, 0)
 }
 
-// Its launch is that of a `fraction` of the way through the step.
+// A particle as its emitter launches it `fraction` of the way through the step.
 private fn newborn(setup: SimulationSetup, id: int, life_cycle: LifeCycle, fraction: float) {
     let launch = bind_step_fraction(
-        particle_launch(setup.launchers, id, life_cycle.generation).launch,
+        particle_launch(setup.step_emitters, id, life_cycle.generation).launch,
         fraction,
     )
     let is_flat = any(setup.plane < 1)
@@ -41,8 +41,8 @@ private fn newborn(setup: SimulationSetup, id: int, life_cycle: LifeCycle, fract
         body = with(body, residue: vec3(0))
         body.position.x = counted(body.position.x, far_error, launch.is_too_far)
     }
-    let starts = bind_step_fraction(setup.starts, fraction)
-    let memory = setup.solving == none ? none : setup.solving.solver.memory
+    let starts = bind_step_fraction(setup.attribute_starts, fraction)
+    let memory = setup.solver_force == none ? none : setup.solver_force.solver.memory
     return with(body, attributes: bind(starts, particle, to_particle(setup, body)), memory: memory)
 }
 
@@ -55,40 +55,44 @@ private fn respawn_body(setup: SimulationSetup, body: ParticleState, fraction: f
         generation: body.life_cycle.generation + 1,
         jumps: body.life_cycle.jumps + 1,
     )
-    let memory = setup.solving == none ? none : setup.solving.solver.renew(body.memory)
+    let memory = setup.solver_force == none ? none : setup.solver_force.solver.renew(body.memory)
     return with(newborn(setup, body.id, next, fraction), memory: memory)
 }
 
-/// A particle that waits has a negative age: the least time until it can be born.
-fn first_body(setup: SimulationSetup, id: int) {
+/// The state at step 0 of the particle with an id: newborn, or waiting for its birth.
+///
+/// One that waits has a negative age: minus the least time until it can be born.
+fn initial_state(setup: SimulationSetup, id: int) -> ParticleState {
     var body = newborn(setup, id, LifeCycle(), 0)
     let launch = particle_launch(setup.emitters, id, 0).launch
     let delay = launch.rank * launch.stagger
-    if setup.has_life_cycle && (delay > 0 || !is_wanted(launch)) {
+    if setup.has_life_cycle && (delay > 0 || !is_active(launch)) {
         body.age = -delay
         body.life_cycle = LifeCycle(status: waiting, generation: -1)
     }
     return body
 }
 
-private fn is_wanted(launch: Launch) => launch.rank < launch.active
+private fn is_active(launch: Launch) => launch.rank < launch.active
 
 // A time that is within rounding of a step's end is that end. `scale` is what it was summed to.
 private fn snap_to_step(setup: SimulationSetup, past_due: float, scale: float) {
     return abs(past_due) <= 1e-4 * setup.dt + 2e-7 * scale ? 0 : past_due
 }
 
-// Before any jump at the step's very start.
+// The emitter's `active` before any jump at the step's very start.
 private fn active_before(launch: Launch) => bind_step_fraction(launch.active, -1e-30)
 
-/// A newborn's share of the volume that a burst fills: -1 if that is unknown, and 0 if it is
-/// poured, by a stagger or by an `active` that rises little by little.
-fn birth_volume(launch: Launch) {
+/// A newborn's share of the volume that its burst fills, for a solver that keeps volumes.
+///
+/// It is -1 if that volume is unknown. It is 0 if the particle is poured: by a stagger, or by an
+/// `active` that rises little by little.
+fn birth_volume(launch: Launch) -> float {
     let after = bind_step_fraction(launch, 1)
     let was_active = active_before(launch)
     let is_poured =
         after.stagger > 0 || after.rank >= was_active && after.active - was_active < 0.25
-    return is_poured ? 0 : after.room > 0 ? after.room / max(after.active, 1e-6) : -1
+    return is_poured ? 0 : after.volume > 0 ? after.volume / max(after.active, 1e-6) : -1
 }
 
 // The age that a waiting particle can have as the step ends. Births move through an emitter's
@@ -96,23 +100,29 @@ fn birth_volume(launch: Launch) {
 private fn age_allowed(setup: SimulationSetup, launch: Launch) {
     let after = bind_step_fraction(launch, 1)
     let since = fn(condition) => setup.dt * (1 - first_fraction(condition))
-    var most = is_wanted(after) ? far_distance : (after.active - after.rank) * after.stagger
+    var most = is_active(after) ? far_distance : (after.active - after.rank) * after.stagger
     let was_active = active_before(launch)
     if used(step_fraction, launch.active) && after.rank >= was_active && after.active > was_active {
         most =
             min(most, (was_active - after.rank) * after.stagger + since(launch.active > was_active))
-        most = is_wanted(after) ? min(most, since(is_wanted(launch))) : most
+        most = is_active(after) ? min(most, since(is_active(launch))) : most
     }
     return most
 }
 
-/// `record(body, span)`: a particle with this step's birth or expiry made, and the seconds for
-/// which it then moves.
-fn begin_step(setup: SimulationSetup, before: ParticleState) {
+/// A particle as it is about to move.
+record StepStart(
+    body: ParticleState, // after any birth or expiry in this step
+    span: float, // the seconds for which it moves: the step's, or what a birth leaves of them
+)
+
+/// Settles a particle's birth or expiry in this step, before it moves.
+fn begin_step(setup: SimulationSetup, before: ParticleState) -> StepStart {
     if !setup.has_life_cycle {
-        return record(body: before, span: setup.dt)
+        return StepStart(before, setup.dt)
     }
-    let launch = particle_launch(setup.launchers, before.id, before.life_cycle.generation).launch
+    let launch =
+        particle_launch(setup.step_emitters, before.id, before.life_cycle.generation).launch
     let after = bind_step_fraction(launch, 1)
     let older = advance_age(before, setup.dt)
     var body = older
@@ -122,7 +132,7 @@ fn begin_step(setup: SimulationSetup, before: ParticleState) {
         let allowed = age_allowed(setup, launch)
         body = older.age <= allowed ? older : with_age(older, allowed)
         span = min(snap_to_step(setup, body.age, after.stagger), setup.dt)
-        is_due = span >= 0 && is_wanted(after)
+        is_due = span >= 0 && is_active(after)
     } else if before.life_cycle.status == living {
         let lifetime = before.life_cycle.lifetime
         let past_due = snap_to_step(setup, older.age - lifetime, lifetime)
@@ -130,7 +140,7 @@ fn begin_step(setup: SimulationSetup, before: ParticleState) {
             body.life_cycle.status = dead
             // Lives that are shorter than a step pass unseen.
             span = past_due < lifetime ? past_due : mod(past_due, lifetime)
-            is_due = after.respawn && is_wanted(after)
+            is_due = after.respawn && is_active(after)
         } else if before.age == 0 {
             body = with_age(before, 0)
             span += before.age_residue
@@ -141,31 +151,33 @@ fn begin_step(setup: SimulationSetup, before: ParticleState) {
     if is_due {
         body = respawn_body(setup, body, max(1 - span * reciprocal(setup.dt), 0))
     }
-    return record(body: body, span: span)
+    return StepStart(body, span)
 }
 
-/// What becomes of a particle once it has moved. One that is killed is born again at once, but its
-/// moment is known too late to move it: it stays of age 0, and the next step owes it the rest.
-fn end_step(setup: SimulationSetup, moved_body: ParticleState, result: Motion) {
+/// Settles a particle's life cycle after its move: a kill, a rebirth, or a wait for one.
+///
+/// One that is killed is born again at once, but its moment is known too late to move it. So it
+/// stays of age 0, and the next step owes it the rest.
+fn end_step(setup: SimulationSetup, moved_body: ParticleState, result: Motion) -> ParticleState {
     if !setup.has_life_cycle {
         return moved_body
     }
     var body = moved_body
     let launch = bind_step_fraction(
-        particle_launch(setup.launchers, body.id, body.life_cycle.generation).launch,
+        particle_launch(setup.step_emitters, body.id, body.life_cycle.generation).launch,
         1,
     )
     if setup.can_kill && body.life_cycle.status == living && result.killed_at <= 1 {
         body.life_cycle.status = dead
-        if launch.respawn && is_wanted(launch) {
+        if launch.respawn && is_active(launch) {
             let owed = (1 - result.killed_at) * setup.dt
             body = with(respawn_body(setup, body, result.killed_at), age_residue: owed)
         }
     }
-    let must_wait = body.life_cycle.status == dead ? launch.respawn : !is_wanted(launch)
+    let must_wait = body.life_cycle.status == dead ? launch.respawn : !is_active(launch)
     if must_wait && body.life_cycle.status != waiting {
-        // One that is wanted has lain spent until `respawn` was turned on.
-        let ahead = is_wanted(launch) ? launch.rank : launch.rank - launch.active
+        // One that is active has been dead until `respawn` was turned on.
+        let ahead = is_active(launch) ? launch.rank : launch.rank - launch.active
         body = with_age(body, -ahead * launch.stagger)
         body.life_cycle.status = waiting
     }

@@ -1,38 +1,47 @@
 // What an expression can know about a particle.
 
+/// How many numbers all the attributes of a scene can hold.
 bank_size = 32
 
-/// Bit n of `kept` is set if the attribute that starts at word n is there.
-record AttributeBank(kept: uint = 0, words: list = [for i in 0..bank_size: uint(0)])
+/// The storage behind `attribute`: a word for each number of each attribute in the scene.
+record AttributeBank(
+    kept: uint = 0, // bit n is set if the simulation carries the attribute that starts at word n
+    words: [uint] = [for i in 0..bank_size: uint(0)], // the numbers' bits
+)
 
-/// A particle, as forces and layers see it.
+/// A particle, as forces and layers see it through `particle` and `neighbors`.
 record Particle(
-    position: vec3 = 0,
-    velocity: vec3 = 0,
-    forward: vec3 = 0, // of length 1; it follows the velocity at the simulation's turn rate
-    speed: float = 0,
+    position: vec3 = 0, // in the simulation's own space, before any `group` moves it
+    velocity: vec3 = 0, // in units/s
+    forward: vec3 = 0, // of length 1; it follows the velocity at the simulation's `turn_rate`
+    speed: float = 0, // the length of the velocity
     age: float = 0, // seconds since its birth
-    life: float = 0, // the part of its lifetime that has passed; 0 if it lives for ever
-    lifetime: float = 0,
+    life: float = 0, // age / lifetime, from 0 to 1; 0 if it lives for ever
+    lifetime: float = 0, // the seconds that this life lasts; 0 is for ever
     generation: int = 0, // how many lives it has had before this one
-    id: int = 0,
-    group: int = 0,
+    id: int = 0, // from 0, through the emitters in order; the same all its lives
+    group: int = 0, // its emitter's `group`
     random: float = 0, // from 0 up to 1, the same all its lives
     neighbors: int = 0, // how many the widest search finds, up to `neighbor_limit`; else 0
-    home: vec3 = 0,
-    uv: vec2 = 0, // its place in a picture, from the top left
-    alive: bool = false,
+    home: vec3 = 0, // its birthplace on a grid, mask or model; else its emitter's `center`
+    uv: vec2 = 0, // its place in a picture, from 0 to 1 and from the top left
+    alive: bool = false, // false before its birth and after its death
     attributes: AttributeBank = AttributeBank(), // read through `attribute`
 )
 
-/// The particle that a force acts on or a layer draws. In an emitter it is not born yet, and has
-/// only its `id`, `group` and `random`.
+/// The particle that a force acts on or a layer draws; `Particle` lists its fields.
+///
+/// In an emitter it is not born yet, and has only its `id`, `group` and `random`.
+///
+/// Example: points(swarm, color: mix(#2060ff, #ffffff, clamp(particle.speed / 40)))
 particle = signal(
     Particle(),
     hint: "`particle` has a value in forces, emitters and particle layers",
 )
 
-/// The way that `particle` is going, or faces if it is still.
-fn particle_heading() {
+/// The unit vector along which `particle` is moving, or its `forward` if it is still.
+///
+/// Example: force(particle.particle_heading() * 20)
+fn particle_heading() -> vec3 {
     return particle.speed > 0 ? particle.velocity * (1 / particle.speed) : particle.forward
 }

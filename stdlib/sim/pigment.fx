@@ -5,10 +5,15 @@ import std.core.image (texture_of)
 import std.core.texture (fetch_texel_clamped)
 import std.sim.particle (particle)
 
-/// The colour and opacity of an image at a place in it, from (0, 0) at the top left to (1, 1) at
-/// the bottom right. The nearest four pixels are blended in linear light, and the edges extend
-/// outward. By default each particle takes the colour at its own `uv`.
-fn pigment(image: Image, at: vec2 = particle.uv) -> color {
+/// The colour and opacity of an image at a place in it, by default a particle's own `uv`.
+///
+/// The nearest four pixels are blended in linear light, and the edges extend outward.
+///
+/// Example: points(simulate(emitter(shape: .grid)), color: pigment(image("photo.png")))
+fn pigment(
+    image: Image,
+    at: vec2 = particle.uv, // from (0, 0) at the top left to (1, 1) at the bottom right
+) -> color {
     let texture = texture_of(image)
     let place = clamp(at) * vec2(texture.size) - 0.5
     let blend = bilinear(fn(texel) => fetch_texel_clamped(texture, texel), place)

@@ -9,8 +9,10 @@ import std.sim.state (
 )
 import std.sim.step (index_neighbors, is_reordered)
 
-/// A function from an id to that particle's index in `bodies`.
-fn index_by_id(setup: SimulationSetup, bodies: array) {
+/// A function from a particle's id to its index in an array of ParticleStates.
+///
+/// If the simulation reorders its particles, this takes a pass over them and an int for each.
+fn index_by_id(setup: SimulationSetup, bodies: array) -> function {
     if !is_reordered(setup) {
         return fn(id) => id
     }
@@ -18,16 +20,23 @@ fn index_by_id(setup: SimulationSetup, bodies: array) {
     return fn(id) => slots[id]
 }
 
-/// The first step at or after `time`, and how far `time` is back toward the one before. A time that
-/// is a step's, but for rounding, is exactly that step.
-fn shown_step(setup: SimulationSetup) {
+/// A moment between two steps of a simulation.
+record ShownStep(
+    step: int, // the later of the two
+    back: float, // how far the moment is toward the earlier, from 0 up to 1
+)
+
+/// The step that shows a simulation at `time`: the first at or after it.
+///
+/// A time that is a step's, but for rounding, is exactly that step.
+fn shown_step(setup: SimulationSetup) -> ShownStep {
     let exact = clamp(time * setup.rate, 0, 1e9)
     let whole = ceil(exact - 1e-6)
     let back = whole - exact > 1e-6 ? whole - exact : 0
-    return record(step: int(whole) + setup.first_step, back: back)
+    return ShownStep(int(whole) + setup.first_step, back)
 }
 
-// As much of a shift as cannot take a body into a solid.
+// As much of a shift as cannot take a particle into a solid.
 private fn clear_of_solids(setup: SimulationSetup, body: ParticleState, shift: vec3) {
     if len(setup.colliders) == 0 {
         return shift
@@ -54,7 +63,7 @@ private fn interpolate_steps(
         body.age -= earlier
     } else if is_newborn || was.status == living && life_cycle_of(now).status != living {
         let has_expired = was.lifetime > 0 && before.age + 1.001 * setup.dt >= was.lifetime
-        let is_free = setup.solving == none && (has_expired || !setup.can_kill)
+        let is_free = setup.solver_force == none && (has_expired || !setup.can_kill)
         let onward = before.velocity * (is_free ? setup.dt - earlier : 0)
         body = with(before, id: now.id, age: before.age + (setup.dt - earlier))
         body.position += clear_of_solids(setup, body, onward)
@@ -72,7 +81,14 @@ private fn interpolate_steps(
     return body
 }
 
-fn shown_particles(timeless: SimulationSetup, simulation: state) {
+/// An array of a simulation's Particles by id, interpolated to `time`.
+///
+/// It takes one pass over the particles, and those of `index_by_id`. Reading their `neighbors`
+/// takes a search as well.
+fn shown_particles(
+    timeless: SimulationSetup, // before `setup_at` has bound its `time`
+    simulation: state, // of ParticleStates
+) -> array {
     let at = shown_step(timeless)
     let setup = setup_at(timeless, at.step)
     let steps = at_step(simulation, at.step)

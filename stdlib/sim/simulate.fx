@@ -6,25 +6,31 @@ import std.sim.attribute (merge_updates)
 import std.sim.collision (collider_of, follow_age)
 import std.sim.emitter (Emitter, near_origin)
 import std.sim.force (Force, moved)
-import std.sim.life_cycle (first_body)
+import std.sim.life_cycle (initial_state)
 import std.sim.neighbors (NeighborSearch, neighborhood)
 import std.sim.playback (shown_particles)
 import std.sim.state (SimulationSetup, setup_at)
 import std.sim.step (step_particles)
 
-// The same the first time that the node asks, and then NAME.2, NAME.3 and so on.
+// The name of the node being made: NAME the first time that it asks, then NAME.2, NAME.3 and so on.
 private fn part_name()
 
-// The record itself. Tools can read it as if it were a node of that name, unless one has an output.
+// Gives `value` back. Tools can read it as a node of that name, unless such a node has an output.
 private fn offered(name: string, value: record)
 
-// The same, for values that may vary faster than their signals do.
+// `bind`, for values that may vary faster than their signals do.
 private fn bind_varying(subject, signals, values)
 
-/// A simulation, for layers to show. `shown` is its particles by id, at the `time` of their use.
-record Particles(count: int, shown: array, state: state, setup: SimulationSetup)
+/// A simulation, for layers to show. `simulate` makes one.
+record Particles(
+    count: int, // of particles, alive or not
+    shown: array, // a Particle for each id, at the `time` of its use
+    state: state, // a ParticleState for each particle, not always by id, for `history` to read
+    setup: SimulationSetup, // what `simulate` was given
+)
 
-private fn search_for(forces: list, limit: int, budget: int, plane: enum) {
+// The one search that serves all the forces, or none if they need none.
+private fn neighbor_search(forces: list, limit: int, budget: int, plane: enum) {
     let radii = asked(neighborhood, forces)
     if len(radii) == 0 {
         return none
@@ -44,6 +50,7 @@ private fn can_hold(items: list, holds: function) {
     return len([for item in items if !surely(!holds(item)): item]) > 0
 }
 
+// A force's motion where no force before it has wrapped or killed the particle.
 private fn motion_alone(force: Force) {
     return bind(force.motion, [moved.has_jumped, moved.killed_at], [false, 2.0])
 }
@@ -83,27 +90,34 @@ private fn bind_span(force: Force) {
     return with(force, acceleration: spanned(force.acceleration), updates: updates)
 }
 
-/// Moves the particles of some emitters by some forces, `rate` steps a second.
-/// A step sums the forces, limits that to `max_acceleration`, adds it to the velocity, holds the
-/// speed between its limits, and moves, meeting obstacles and boundaries on the way. It reads only
-/// the step before. With `drag` or `cruise`, it moves by the step's mean velocity and forces are
-/// felt halfway along, so that the motion does not depend on `rate`.
-/// `pace` scales how far a step goes. A particle's `forward` follows its velocity at `turn_rate`,
-/// per second. `plane` keeps all of them in a plane through the origin. `warmup` is simulated
-/// before source time 0.
+/// Simulates particles: the emitters give birth to them, and the forces move them.
+///
+/// Show the result with a layer such as `points`. In the emitters and forces, `time` is the
+/// simulation's own clock, whatever shows it. A simulation holds at most 4,194,304 particles, and
+/// takes at most one force with a solver, such as `liquid`.
+///
+/// A step reads only the step before. It sums the forces, limits that to `max_acceleration`, adds
+/// it to the velocity, holds the speed between its limits, and moves, meeting obstacles and
+/// boundaries on the way. With `drag` or `cruise`, it moves by the step's mean velocity and forces
+/// are sampled halfway along, so that the motion does not depend on `rate`.
+///
+/// A step is one pass over the particles, however many forces there are. Forces that search for
+/// neighbours add one sort, which they share, and a solver adds its own passes.
+///
+/// Example: simulate(from: emitter(count: 4000), forces: [flock(), boundary(sphere(150))])
 fn simulate(
-    from: [Emitter],
-    forces: [Force] = [],
-    const rate: float = 60 in 1..10_000,
-    uniform pace: float = 1 in 0..unbounded,
-    min_speed: float = 0 in 0..unbounded,
-    max_speed: float | none = none in 0..unbounded,
-    max_acceleration: float | none = none in 0..unbounded,
-    turn_rate: float = 6 in 0..unbounded,
-    const neighbor_limit: int = 32 in 1..4096,
-    const candidate_budget: int = 256 in 1..8192,
-    plane: .none | .xy | .xz | .yz,
-    const warmup: float = 0s in 0..3600s,
+    from: [Emitter], // where the particles are born
+    forces: [Force] = [], // what acts on them
+    const rate: float = 60 in 1..10_000, // steps a second
+    uniform pace: float = 1 in 0..unbounded, // a step covers pace / rate seconds; 0 stands still
+    min_speed: float = 0 in 0..unbounded, // in units/s
+    max_speed: float | none = none in 0..unbounded, // in units/s
+    max_acceleration: float | none = none in 0..unbounded, // of the summed forces, in units/s^2
+    turn_rate: float = 6 in 0..unbounded, // how fast `particle.forward` follows velocity, in 1/s
+    const neighbor_limit: int = 32 in 1..4096, // the most neighbours that a particle sees
+    const candidate_budget: int = 256 in 1..8192, // among more than this, a search takes a sample
+    plane: .none | .xy | .xz | .yz, // keeps all particles in this plane through the origin
+    const warmup: float = 0s in 0..3600s, // the seconds that are simulated before time 0
 ) -> Particles {
     require(len(from) > 0, "`simulate` needs at least one emitter", help: "write `from: emitter()`")
     let count = sum([for source in from: source.count])
@@ -112,14 +126,14 @@ fn simulate(
         "a simulation holds at most 4194304 particles, but this has ",
         count,
     )
-    let solving = [for force in forces if force.solver != none: force]
+    let solver_forces = [for force in forces if force.solver != none: force]
     require(
-        len(solving) <= 1,
+        len(solver_forces) <= 1,
         "a simulation takes one force with a solver, such as `liquid`, but this has ",
-        len(solving),
+        len(solver_forces),
     )
     // A solver's force has the last word on the motion.
-    let ordered = flatten([[for force in forces if force.solver == none: force], solving])
+    let ordered = flatten([[for force in forces if force.solver == none: force], solver_forces])
     let stepped = bind(ordered, dt, pace / rate)
     let has_life_cycle = needs_life_cycle(from, forces)
     let spanned =
@@ -128,11 +142,14 @@ fn simulate(
     let setup = SimulationSetup(
         name: part_name(),
         emitters: from,
-        launchers: interpolate_over_step(from, jumps: true),
+        step_emitters: interpolate_over_step(from, jumps: true),
         forces: spanned,
         colliders: colliders_of(stepped, pace / rate),
         updates: updates,
-        starts: interpolate_over_step([for change in updates: change.value], jumps: true),
+        attribute_starts: interpolate_over_step(
+            [for change in updates: change.value],
+            jumps: true,
+        ),
         count: count,
         rate: rate,
         first_step: int(round(warmup * rate)),
@@ -143,15 +160,15 @@ fn simulate(
         max_acceleration: max_acceleration,
         turn_rate: turn_rate,
         plane: vec3(plane != .yz, plane != .xz, plane != .xy),
-        search: search_for(stepped, neighbor_limit, candidate_budget, plane),
-        solving: len(solving) == 0 ? none : stepped[len(stepped) - 1],
+        search: neighbor_search(stepped, neighbor_limit, candidate_budget, plane),
+        solver_force: len(solver_forces) == 0 ? none : stepped[len(stepped) - 1],
         has_life_cycle: has_life_cycle,
         can_kill: can_kill(forces),
         is_damped: can_hold(forces, fn(force) => any(force.damping != 0)),
         is_far: can_hold(from, fn(source) => max_abs_component(source.launch.center) > near_origin),
     )
     let start = setup_at(setup, 0)
-    let births = map(count, fn(id) => first_body(start, id))
+    let births = map(count, fn(id) => initial_state(start, id))
     let next = fn(bodies, step) => step_particles(setup, bodies, step)
     let simulation = state(births, next, rate: rate, origin: setup.first_step)
     let shown = shown_particles(setup, simulation)

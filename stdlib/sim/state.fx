@@ -3,67 +3,79 @@
 import std.core.substep (step_end)
 import std.core.time (track_clock)
 import std.sim.attribute (make_attribute_bank)
-import std.sim.emitter (particle_launch)
-import std.sim.force (Force)
+import std.sim.collision (Collider)
+import std.sim.emitter (Emitter, particle_launch)
+import std.sim.force (AttributeUpdate, Force)
 import std.sim.neighbors (NeighborSearch)
 import std.sim.particle (Particle)
 
-/// The comings and goings of a particle, kept only where they can happen.
+/// Where a particle is in its life cycle. It is stored only if births, deaths or jumps can happen.
 record LifeCycle(
-    status: int = living,
-    lifetime: float = 0,
+    status: int = living, // `waiting`, `living` or `dead`
+    lifetime: float = 0, // the seconds that this life lasts; 0 is for ever
     generation: int = 0, // its births so far, less one
     jumps: int = 0, // its births and wraps: no line joins places on either side of one
 )
 
+/// The status of a particle that is yet to be born, or born again.
 waiting = 0
+
+/// The status of a particle that is alive.
 living = 1
+
+/// The status of a particle that has died, and does not respawn.
 dead = 2
 
-/// What is stored for a particle. All else follows from its id.
+/// What a simulation stores for a particle. All else in a Particle follows from its id.
 record ParticleState(
     position: vec3,
-    velocity: vec3,
-    forward: vec3,
-    age: float,
+    velocity: vec3, // in units/s
+    forward: vec3, // of length 1
+    age: float, // in seconds; negative while it waits for its birth
     id: int,
-    life_cycle: LifeCycle | none,
-    attributes: list = [], // one for each of the setup's updates
-    memory = none, // for the setup's solver
+    life_cycle: LifeCycle | none, // none unless the setup `has_life_cycle`
+    attributes: [number] = [], // one for each of the setup's updates
+    memory: any = none, // what the setup's solver keeps for it
     age_residue: float = 0, // what is yet to be added to `age`
-    residue: vec3 | none = none, // and to `position`, where that may be large
+    residue: vec3 | none = none, // what is yet to be added to `position`, if the setup `is_far`
 )
 
-fn life_cycle_of(body: ParticleState) => body.life_cycle == none ? LifeCycle() : body.life_cycle
+/// A particle's life cycle, which is that of an endless first life if none is stored.
+fn life_cycle_of(body: ParticleState) -> LifeCycle {
+    return body.life_cycle == none ? LifeCycle() : body.life_cycle
+}
 
 /// All that `simulate` was given, and what it worked out from that.
+///
+/// Its values are expressions of `time` until `setup_at` binds that for a step.
 record SimulationSetup(
     name: string, // of the node that made it
-    emitters: list,
-    launchers: list, // the emitters, as expressions of `step_fraction`
-    forces: list,
-    colliders: list,
-    updates: list,
-    starts: list, // what each update's attribute is at a birth, by `step_fraction`
-    count: int,
-    rate: float,
-    first_step: int, // the one at source time 0, after the warm-up
-    dt: float,
-    solid_rate: float, // turns a solid's move in a step into a speed
-    min_speed: float,
-    max_speed: float | none,
-    max_acceleration: float | none,
-    turn_rate: float,
-    plane: vec3, // 0 on an axis along which nothing moves
-    search: NeighborSearch | none,
-    solving: Force | none, // the one of the forces that has a solver
-    has_life_cycle: bool,
-    can_kill: bool,
-    is_damped: bool,
-    is_far: bool,
+    emitters: [Emitter],
+    step_emitters: [Emitter], // the emitters, as expressions of `step_fraction`
+    forces: [Force], // with `dt` bound, and a solver's force last
+    colliders: [Collider], // the forces' solids
+    updates: [AttributeUpdate], // one for each attribute that it carries
+    attribute_starts: [number], // what each of those is at a birth, by `step_fraction`
+    count: int, // of particles, alive or not
+    rate: float, // steps a second
+    first_step: int, // the one at time 0, after the warm-up
+    dt: float, // the seconds that a step covers
+    solid_rate: float, // turns a solid's move in a step into a speed, in 1/s
+    min_speed: float, // in units/s
+    max_speed: float | none, // in units/s
+    max_acceleration: float | none, // in units/s^2
+    turn_rate: float, // in 1/s
+    plane: vec3, // 0 on an axis along which nothing moves, and else 1
+    search: NeighborSearch | none, // none if no force asks for neighbours
+    solver_force: Force | none, // the one of the forces that has a solver
+    has_life_cycle: bool, // whether a particle can be born late, die or jump
+    can_kill: bool, // whether a force can kill
+    is_damped: bool, // whether a force can have damping
+    is_far: bool, // whether an emitter can be past `near_origin`
 )
 
-fn to_particle(setup: SimulationSetup, body: ParticleState) {
+/// The Particle that forces and layers see for a stored state. Its `neighbors` is left at 0.
+fn to_particle(setup: SimulationSetup, body: ParticleState) -> Particle {
     let life_cycle = life_cycle_of(body)
     let source = particle_launch(setup.emitters, body.id, life_cycle.generation)
     return Particle(
@@ -87,8 +99,8 @@ fn to_particle(setup: SimulationSetup, body: ParticleState) {
 
 private fn source_time(setup: SimulationSetup, step: int) => (step - setup.first_step) / setup.rate
 
-/// The setup as it is for the step after this one.
-fn setup_at(setup: SimulationSetup, step: int) {
+/// A setup with its clocks bound for the move from this step to the next.
+fn setup_at(setup: SimulationSetup, step: int) -> SimulationSetup {
     let now = source_time(setup, step)
     return bind(setup, [time, track_clock, step_end], [now, now, source_time(setup, step + 1)])
 }

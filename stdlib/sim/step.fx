@@ -1,4 +1,4 @@
-// One step of a particle simulation: what is stored, and the order in which it changes.
+// One step of a particle simulation, in the order that its stages run.
 
 import std.core.substep (step_span)
 import std.sim.collision (clearance_at, sweep_move)
@@ -14,7 +14,7 @@ import std.sim.solver (SolverInput, SolverParticle)
 import std.sim.state (ParticleState, SimulationSetup, life_cycle_of, living, setup_at, to_particle)
 
 // Attributes are updated from where the particle is, unless they look at its neighbours: those are
-// where forces find them.
+// where forces are sampled.
 private fn update_attributes(setup: SimulationSetup, body: ParticleState, span: float) {
     let next = [
         for change in setup.updates: used(neighborhood, change.next) ? change.next :
@@ -64,14 +64,22 @@ private fn advance_particle(
     return record(body: next, motion: result)
 }
 
-fn index_neighbors(setup: SimulationSetup, describe: function, ids: array, step: int) {
+/// Sorts a simulation's particles for its neighbour search, as `index_particles` does.
+fn index_neighbors(
+    setup: SimulationSetup,
+    describe: function, // from an index to the Particle there
+    ids: array, // the id at each index
+    step: int,
+) {
     return index_particles(setup.count, describe, ids, setup.search, step)
 }
 
-fn is_reordered(setup: SimulationSetup) => setup.search != none || setup.solving != none
+/// Whether a simulation stores its particles in the order of a search or a solver, and not by id.
+fn is_reordered(setup: SimulationSetup) -> bool =>
+    setup.search != none || setup.solver_force != none
 
-// A function from an index to what `begin_step` makes of the body there. Passes that look at many
-// particles share the births.
+// A function from an index to the StepStart of the particle there. It is stored if passes that look
+// at many particles would otherwise repeat the births.
 private fn begin_all(setup: SimulationSetup, bodies: array) {
     let begin = fn(i) => begin_step(setup, is_reordered(setup) ? bodies[i] : with(bodies[i], id: i))
     if !setup.has_life_cycle || !is_reordered(setup) {
@@ -81,14 +89,18 @@ private fn begin_all(setup: SimulationSetup, bodies: array) {
     return fn(i) => stored[i]
 }
 
-// `record(own, bind_particle)`: the body and span in a slot of a step, and `bind_particle(slot,
-// subject)`, which gives the signals of that body to an expression. Where neighbours are searched,
-// slots are in the order of the search, so bodies stored in that order are nearly sorted for the
-// next.
+// The particles of a step, by slot.
+private record Slots(
+    own: function, // `own(slot)` is the StepStart of the particle there
+    bind_particle: function, // `bind_particle(slot, subject)` gives an expression its signals
+)
+
+// Where neighbours are searched, slots are in the order of the search, so particles stored in that
+// order are nearly sorted for the next.
 private fn step_slots(setup: SimulationSetup, bodies: array, step: int) {
     let begin = begin_all(setup, bodies)
     let span_of = fn(own) => own.span > 0 ? own.span : setup.dt
-    let sensed = fn(own) {
+    let sampled = fn(own) {
         return with(
             to_particle(setup, own.body),
             position: force_position(setup, own.body, own.span),
@@ -96,10 +108,10 @@ private fn step_slots(setup: SimulationSetup, bodies: array, step: int) {
     }
     if setup.search == none {
         let bind_particle = fn(slot, subject) =>
-            bind(subject, [particle, step_span], [sensed(begin(slot)), span_of(begin(slot))])
-        return record(own: begin, bind_particle: bind_particle)
+            bind(subject, [particle, step_span], [sampled(begin(slot)), span_of(begin(slot))])
+        return Slots(begin, bind_particle)
     }
-    let index = index_neighbors(setup, fn(i) => sensed(begin(i)), bodies.id, step)
+    let index = index_neighbors(setup, fn(i) => sampled(begin(i)), bodies.id, step)
     let own = fn(slot) {
         let sorted = index.particles[slot]
         var found = begin(index.order[slot])
@@ -109,18 +121,18 @@ private fn step_slots(setup: SimulationSetup, bodies: array, step: int) {
     }
     let bind_particle = fn(slot, subject) {
         let sorted = index.particles[slot]
-        let me = with(sensed(own(slot)), position: sorted.position, neighbors: sorted.neighbors)
+        let me = with(sampled(own(slot)), position: sorted.position, neighbors: sorted.neighbors)
         return bind(
             subject,
             [particle, neighborhood, step_span],
             [me, index.around(slot), span_of(own(slot))],
         )
     }
-    return record(own: own, bind_particle: bind_particle)
+    return Slots(own, bind_particle)
 }
 
-private fn run_solver(setup: SimulationSetup, slots: record, step: int) {
-    let force = setup.solving
+private fn run_solver(setup: SimulationSetup, slots: Slots, step: int) {
+    let force = setup.solver_force
     let members = map(setup.count, fn(slot) {
         let velocity = accelerate_for_solver(setup, slots.own(slot).span)
         let is_selected = particle.alive && force.selected
@@ -128,7 +140,7 @@ private fn run_solver(setup: SimulationSetup, slots: record, step: int) {
     })
     let member = fn(slot) {
         let own = slots.own(slot)
-        let room = birth_volume(particle_launch(setup.launchers, own.body.id, 0).launch)
+        let room = birth_volume(particle_launch(setup.step_emitters, own.body.id, 0).launch)
         let pushed = members[slot]
         return SolverParticle(
             own.body.position,
@@ -152,11 +164,18 @@ private fn run_solver(setup: SimulationSetup, slots: record, step: int) {
     return force.solver.solve(force.solver.settings, input)
 }
 
-/// Forces act as they are when the step begins.
-fn step_particles(timeless: SimulationSetup, bodies: array, step: int) {
+/// The array of ParticleStates at a step, from that at the step before.
+///
+/// Forces act as they are when the step begins. It takes one pass over the particles, after those
+/// of the neighbour search and the solver, if there are any.
+fn step_particles(
+    timeless: SimulationSetup, // before `setup_at` has bound its `time`
+    bodies: array, // the ParticleStates at the step before
+    step: int,
+) -> array {
     let setup = setup_at(timeless, step - 1)
     let slots = step_slots(setup, bodies, step)
-    let solved = setup.solving == none ? none : run_solver(setup, slots, step)
+    let solved = setup.solver_force == none ? none : run_solver(setup, slots, step)
     let advance = map(setup.count, fn(place) {
         let slot = solved == none ? place : solved.order[place]
         let own = slots.own(slot)
