@@ -157,7 +157,7 @@ static uint64_t shots_drawn(Stage *stage) {
     assert_int_equal(fx_player_stats(stage->player, &stats, &error), FX_OK);
     uint64_t runs = 0;
     for (uint32_t i = 0; i < stats.pass_count; i++)
-        runs += strncmp(stats.passes[i].name, "with_look", 9) == 0 ? stats.passes[i].runs : 0;
+        runs += strncmp(stats.passes[i].name, "apply_look", 10) == 0 ? stats.passes[i].runs : 0;
     return runs;
 }
 

@@ -80,4 +80,4 @@ equal "$(kernels 'fishes(1), fishes(2), fishes(3), fishes(4)')" "$for_two"
 # One kernel draws. The other is for straight alpha and 16 bits, and is idle without them.
 equal "$(ir 'shot(1s)' 'bloom: 0' | sed -n '/^output "image"/,/^$/p' | grep -c ': kernel ')" 2
 # Each whole power has code of its own, and yet there is a third picture, of the morph.
-equal "$(ir 'bulb(8), bulb(3)' | grep -c 'pass "with_look')" 3
+equal "$(ir 'bulb(8), bulb(3)' | grep -c 'pass "apply_look')" 3
