@@ -225,13 +225,17 @@ static void particles_are_born_on_text(void **state) {
     Stage *stage =
         stage_open("a = simulate(emitter(count: 400, size: 100, speed: 0, mask: \"T\"))\n"
                    "b = simulate(emitter(count: 400, size: 100, speed: 0,\n"
-                   "    mask: label(\"T\", (9, 9), 20, #ff0000)))\n" EMPTY_MAIN);
+                   "    mask: label(\"T\", (9, 9), 20, #ff0000)))\n"
+                   "c = simulate(emitter(count: 400, size: 100, speed: 0,\n"
+                   "    mask: clip(group(label(\"T\", name: \"t\"), scale: 2))))\n" EMPTY_MAIN);
     const Table a = stage_read(stage, "a", 0);
     const Table b = stage_read(stage, "b", 0);
+    const Table c = stage_read(stage, "c", 0);
     double in_bar = 0;
     for (uint32_t i = 0; i < a.rows; i++) {
         const Vec at = cell_vec(a, i, "");
         assert_vec_near(cell_vec(b, i, ""), at, 0);
+        assert_vec_near(cell_vec(c, i, ""), at, 0);
         assert_true(fabs(at.y) <= 50 && fabs(at.x) < (at.y > 38.5 ? 40 : 7));
         in_bar += at.y > 39;
     }
@@ -249,6 +253,9 @@ static void faults_are_named(void **state) {
         {"label(\"abcdefghijklmnopqrstuvwxyz abcdefghijklmnopqrstuvwxyz\", tracking: 100)",
          "a line is over 4096 ems long"},
         {"emitter(mask: rect())", "only be a mask if it is one `label`"},
+        {"emitter(mask: group([label(\"a\"), label(\"b\")]))", "if it is one `label`"},
+        {"emitter(mask: cube)", "an Image, a string, a `label` or none, but this is a Mesh"},
+        {"emitter(mask: 5)", "an Image, a string, a `label` or none, but this is 5"},
         {"emitter(mask: \" \")", "nothing can be born on this mask"},
         {"scene(shots: shot(1s), overlay: mesh(cube))", "it takes only flat layers"},
     };

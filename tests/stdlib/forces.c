@@ -186,6 +186,35 @@ static void a_zero_radius_reaches_nothing(void **state) {
             assert_near(vec_length(trials[id].acceleration), 0, 0);
 }
 
+static void a_scenes_own_forces_bounce_and_kill(void **state) {
+    const double elapsed = 0.4;
+    const Table before = stage_read(*state, "thrown", 0);
+    const Table after = stage_read(*state, "thrown", elapsed);
+    const uint32_t last = before.rows - 1;
+    uint32_t bounced = 0;
+    uint32_t killed = 0;
+    for (uint32_t id = 0; id < last; id++) {
+        Vec velocity = cell_vec(before, id, "v");
+        Vec position = vec_add(cell_vec(before, id, ""), vec_scale(velocity, elapsed));
+        assert_near(cell(after, id, "live"), position.x <= 1, 0);
+        if (position.x > 1) {
+            killed++;
+            continue;
+        }
+        if (position.y < 0) {
+            bounced++;
+            position.y *= -0.5;
+            velocity.y *= -0.5;
+        }
+        assert_vec_near(cell_vec(after, id, ""), position, 1e-5);
+        assert_vec_near(cell_vec(after, id, "v"), velocity, 1e-5);
+    }
+    assert_true(bounced > 10 && killed > 10);
+    /* It reached the wall after 0.25 s, in the middle of a step. */
+    assert_near(cell(after, last, "age"), elapsed - 0.25, 1e-5);
+    assert_near(cell(after, last, "x"), 4 * (elapsed - 0.25), 1e-5);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         STAGE_TEST(each_force_follows_its_formula),
@@ -196,6 +225,7 @@ int main(void) {
         STAGE_TEST(fractions_are_nested_and_of_their_size),
         STAGE_TEST(a_still_particle_at_the_centre_feels_no_pull),
         STAGE_TEST(a_zero_radius_reaches_nothing),
+        STAGE_TEST(a_scenes_own_forces_bounce_and_kill),
     };
     return RUN_STAGE_TESTS(tests, open_scene);
 }
