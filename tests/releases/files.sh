@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The packs, bake and recording of each release open, and give what they gave.
+# The packs, bake and recording of each release open, and give what they gave. Its operators remain.
 # shellcheck source=tests/tools/common.sh
 source "$(dirname "$0")/../tools/common.sh"
 # shellcheck source=tests/releases/kept.sh
@@ -36,6 +36,10 @@ check_release() {
     fxtrack dump flock.fxt | diff -u flock.dump -
     fxplay flock.pack --device cpu --frames 0-14:2 --record again.fxt
     fxtrack dump again.fxt | diff -u flock.dump -
+
+    # Its operators are in the prelude, and new parameters come after the old.
+    equal "$(list_operators | awk 'NR == FNR { now[$0]; next }
+        { for (line in now) if (index(line, $0) == 1) next; print }' - "$1/operators")" ""
 }
 
 for_each_release files check_release

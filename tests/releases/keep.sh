@@ -26,6 +26,8 @@ fxplay flock.pack --device cpu --frames 0-14:2 --record flock.fxt
 fxtrack dump flock.fxt >flock.dump
 archive files ./*.pack ./*.bake flock.fxt flock.dump
 
+list_operators >"$kept/operators"
+
 # The examples' assets are left out: any picture and sound of the same names will serve.
 mkdir docs examples
 (cd docs && extract_scenes "$source_tree")

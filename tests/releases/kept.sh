@@ -32,3 +32,9 @@ check_packs() {
         diff -u "$1/$name.digest" listing || fail "$name.pack of ${1##*/} gives other bits with ${*:2}"
     done
 }
+
+# What scenes have without an import: a line for each name, with a function's parameters.
+list_operators() {
+    fxc --ops --json | jq -r '.operators[]
+        | [.name, .kind, (select(.kind == "function") | .parameters[].name), ""] | join(",")'
+}

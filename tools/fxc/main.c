@@ -4,7 +4,7 @@
 #include "compiler/limits.h"
 #include "tools/common/tool.h"
 #include "tools/fxc/jobs.h"
-#include "tools/fxc/ops.h"
+#include "tools/fxc/ops/ops.h"
 
 #include <malloc.h>
 #include <pthread.h>
@@ -23,12 +23,11 @@ static FxStatus deliver(const FxCompileOptions *options, FxBytes text, FxError *
 }
 
 static FxStatus describe_ops(FxArena *arena, const FxCompileOptions *options, FxError *error) {
-    FxBytes text;
-    FX_TRY(fx_ops_describe(arena, options->line.file,
-                           options->json  ? FX_OPS_JSON
-                           : options->man ? FX_OPS_MAN
-                                          : FX_OPS_TEXT,
-                           &text, error));
+    FxOpsPage page;
+    FX_TRY(fx_ops_find(arena, &options->scene, options->line.file, &page, error));
+    const FxBytes text = options->json  ? fx_ops_json(arena, &page)
+                         : options->man ? fx_ops_manual(arena, &page)
+                                        : fx_ops_text(arena, &page);
     return deliver(options, text, error);
 }
 

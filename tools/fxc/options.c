@@ -46,7 +46,7 @@ static const FxOption table[] = {
     [DIFF] = {"diff", 0, NULL, "say what differs between two scenes, and what that costs"},
     [GIT_DIFF] = {"git-diff", 0, NULL, "the same, with the arguments of git's diff driver"},
     [LSP] = {"lsp", 0, NULL, "be a language server on standard input and output"},
-    [OPS] = {"ops", 0, NULL, "describe the library's operators, or the one named"},
+    [OPS] = {"ops", 0, NULL, "describe all operators, or a name, topic, module or file"},
     [JSON] = {"json", 0, NULL, "with --check, --diff or --ops: as JSON"},
     [MAN] = {"man", 0, NULL, "with --ops: as a manual page"},
     [BUILTIN] = {"builtin", 0, NULL, "write libfx's built-in pack as C, for its build"},
@@ -65,7 +65,8 @@ static const struct {
     [FX_JOB_DIFF] = {DIFF, ANY_SCENE | 1U << JSON, 2, 2, "two scenes"},
     [FX_JOB_GIT_DIFF] = {GIT_DIFF, ANY_SCENE, 1, 9, "the arguments that git gives a diff driver"},
     [FX_JOB_SERVE] = {LSP, 1U << INCLUDE | 1U << NO_WARNINGS, 0, 0, "no file"},
-    [FX_JOB_OPS] = {OPS, 1U << OUTPUT | 1U << JSON | 1U << MAN, 0, 1, "at most one name"},
+    [FX_JOB_OPS] = {OPS, 1U << INCLUDE | 1U << OUTPUT | 1U << JSON | 1U << MAN, 0, 1,
+                    "at most one name"},
     [FX_JOB_BUILTIN] = {BUILTIN, 1U << OUTPUT, 0, 0, "no file"},
 };
 
@@ -177,7 +178,7 @@ FxStatus fx_compile_options(FxArena *arena, int argc, char **argv, FxCompileOpti
                  "       fxc --fmt [--check] FILE...\n"
                  "       fxc --diff OLD.fx NEW.fx [--json]\n"
                  "       fxc --lsp\n"
-                 "       fxc --ops [NAME] [--json | --man]\n"
+                 "       fxc --ops [NAME | TOPIC | MODULE | FILE.fx] [--json | --man]\n"
                  "Compile a scene to a pack, or make other native builds of a pack.\n",
         .options = table,
         .option_count = FX_COUNT_OF(table),

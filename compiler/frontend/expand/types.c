@@ -4,34 +4,46 @@
 
 #include <string.h>
 
-#define NUMBER(NOTATION, name, width)                                      \
-    {                                                                      \
-        name, FX_TYPE_NUMBER, .number = { FX_AS_##NOTATION, width, false } \
+#define NUMBER(NOTATION, name, width, doc)                                      \
+    {                                                                           \
+        name, doc, FX_TYPE_NUMBER, .number = { FX_AS_##NOTATION, width, false } \
     }
-#define NUMBERS(NOTATION, scalar, vector)                                                          \
-    NUMBER(NOTATION, scalar, 1), NUMBER(NOTATION, vector "2", 2), NUMBER(NOTATION, vector "3", 3), \
-        NUMBER(NOTATION, vector "4", 4)
+#define NUMBERS(NOTATION, scalar, vector, doc)                                             \
+    NUMBER(NOTATION, scalar, 1, doc), NUMBER(NOTATION, vector "2", 2, "Two " scalar "s."), \
+        NUMBER(NOTATION, vector "3", 3, "Three " scalar "s."),                             \
+        NUMBER(NOTATION, vector "4", 4, "Four " scalar "s.")
 
 /* The numbers come first, in FxNotation's order. */
 const FxTypeName fx_type_names[] = {
-    NUMBERS(BOOL, "bool", "bvec"),
-    NUMBERS(INT, "int", "ivec"),
-    NUMBERS(UINT, "uint", "uvec"),
-    NUMBERS(FLOAT, "float", "vec"),
-    {"color", FX_TYPE_NUMBER, .number = {FX_AS_FLOAT, 4, true}},
-    {"number", FX_TYPE_KIND, .kind = FX_VALUE_NUMBER},
-    {"enum", FX_TYPE_KIND, .kind = FX_VALUE_ENUM},
-    {"string", FX_TYPE_KIND, .kind = FX_VALUE_STRING},
-    {"list", FX_TYPE_KIND, .kind = FX_VALUE_LIST},
-    {"record", FX_TYPE_KIND, .kind = FX_VALUE_RECORD},
-    {"function", FX_TYPE_KIND, .kind = FX_VALUE_FUNCTION},
-    {"array", FX_TYPE_KIND, .kind = FX_VALUE_ARRAY},
-    {"state", FX_TYPE_KIND, .kind = FX_VALUE_STATE},
-    {"any", .class = FX_TYPE_ANY},
-    {"rest", .class = FX_TYPE_REST},
-    {"fields", .class = FX_TYPE_FIELDS},
-    {"keyed", .class = FX_TYPE_KEYED, .kind = FX_VALUE_NUMBER},
-    {"timed", .class = FX_TYPE_KEYED},
+    NUMBERS(BOOL, "bool", "bvec", "`true` or `false`."),
+    NUMBERS(INT, "int", "ivec", "A whole number of 32 bits, which wraps."),
+    NUMBERS(UINT, "uint", "uvec", "A whole number of 32 bits with no sign, such as `0xff`."),
+    NUMBERS(FLOAT, "float", "vec", "A number of 32 bits in a kernel, and of 64 on the host."),
+    {"color", "Linear red, green and blue, and an opacity, such as `#b4e2ff`.", FX_TYPE_NUMBER,
+     .number = {FX_AS_FLOAT, 4, true}},
+    {"number", "Any bool, int, uint or float, a vector of them, or a colour.", FX_TYPE_KIND,
+     .kind = FX_VALUE_NUMBER},
+    {"enum", "Any choice, such as `.sphere`.", FX_TYPE_KIND, .kind = FX_VALUE_ENUM},
+    {"string", "Text in double quotes.", FX_TYPE_KIND, .kind = FX_VALUE_STRING},
+    {"list", "Any list. `[T]` is a list of T, into which one T or nested lists are flattened.",
+     FX_TYPE_KIND, .kind = FX_VALUE_LIST},
+    {"record", "Any record, declared or made by `record(...)`.", FX_TYPE_KIND,
+     .kind = FX_VALUE_RECORD},
+    {"function", "A function's name, or one written in place, such as `fn(x) => 2 * x`.",
+     FX_TYPE_KIND, .kind = FX_VALUE_FUNCTION},
+    {"array", "Elements in a device's memory, such as `map` makes.", FX_TYPE_KIND,
+     .kind = FX_VALUE_ARRAY},
+    {"state", "Arrays that are carried from step to step, from `state` or `history`.", FX_TYPE_KIND,
+     .kind = FX_VALUE_STATE},
+    {"any", "Any value, as for a parameter with no type.", .class = FX_TYPE_ANY},
+    {"rest", "Collects the unnamed arguments that no other parameter takes, as a list.",
+     .class = FX_TYPE_REST},
+    {"fields", "Collects the named arguments that no other parameter takes, as a record.",
+     .class = FX_TYPE_FIELDS},
+    {"keyed",
+     "Collects arguments written `time: number`, as a list of `record(time, ease, value)`.",
+     .class = FX_TYPE_KEYED, .kind = FX_VALUE_NUMBER},
+    {"timed", "Like `keyed`, for values that are not numbers.", .class = FX_TYPE_KEYED},
     {0},
 };
 

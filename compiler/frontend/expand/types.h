@@ -16,6 +16,7 @@ typedef enum {
 
 struct FxTypeName {
     const char *name;
+    const char *doc;
     FxTypeClass class;
     FxNumberType number;
     FxValueKind kind;

@@ -1,7 +1,5 @@
 #include "compiler/frontend/print/reference.h"
 
-#include "compiler/frontend/expand/expander.h"
-
 #include <string.h>
 
 /* Joins lines, leaving out the `//` that starts one. */
@@ -22,12 +20,21 @@ static const char *spelling(FxArena *arena, const FxSyntax *syntax) {
     return one_line(arena, text + syntax->span.start, text + syntax->span.end);
 }
 
-static const char *topic_of(FxArena *arena, const FxSource *source) {
-    const char *start = source->text + strspn(source->text, "/ ");
-    const char *end = start;
-    while (*end && !(end[0] == '.' && (end[1] == ' ' || end[1] == '\n')))
-        end++;
-    return fx_format(arena, "%s.", one_line(arena, start, end));
+const char *fx_reference_opening(FxArena *arena, const FxSource *source) {
+    FxText text = fx_text(arena);
+    for (const char *line = source->text; strspn(line, "/") == 2; line += *line == '\n') {
+        const char *start = line + (line[2] == ' ' ? 3 : 2);
+        line = strchrnul(start, '\n');
+        fx_text_print(&text, "%s%.*s", text.size ? "\n" : "", (int)(line - start), start);
+    }
+    return text.size ? text.data : NULL;
+}
+
+const char *fx_reference_summary(FxArena *arena, const char *prose) {
+    const char *end = prose;
+    while (end && *end && !(*end++ == '.' && strchr(" \n", *end)))
+        continue;
+    return prose ? one_line(arena, prose, end) : NULL;
 }
 
 static const char *note_after(FxArena *arena, FxSpan span) {
@@ -76,8 +83,6 @@ FxReferenceEntry fx_reference_function(FxArena *arena, const FxSyntax *declarati
         .kind = declaration->kind == FX_SYNTAX_RECORD ? "record" : "function",
         .qualifier = qualifier_of(declaration),
         .type = spelling(arena, declaration->type),
-        .doc = declaration->doc,
-        .file = declaration->span.source->path,
     };
     for (uint32_t i = 0; i < declaration->items.count; i++)
         FX_PUSH(arena, entry.parameters,
@@ -85,37 +90,89 @@ FxReferenceEntry fx_reference_function(FxArena *arena, const FxSyntax *declarati
     return entry;
 }
 
-static FxReferenceEntry describe(FxExpander *expander, FxSyntax *declaration) {
-    FxArena *arena = expander->arena;
-    FxReferenceEntry entry = fx_reference_function(arena, declaration);
-    entry.topic = topic_of(arena, declaration->span.source);
-    if (declaration->kind == FX_SYNTAX_NODE) {
-        const FxValue *value = fx_expand_declaration(expander, declaration);
-        entry.kind = value->signal ? "signal" : "constant";
-        entry.type = fx_value_type_name(value);
-        if (declaration->value->kind == FX_SYNTAX_NUMBER)
-            entry.value = spelling(arena, declaration->value);
-    }
-    return entry;
+static void split_doc(FxArena *arena, const char *doc, FxReferenceEntry *entry) {
+    static const char mark[] = "Example: ";
+    const char *last = strrchr(doc, '\n') ? strrchr(doc, '\n') + 1 : doc;
+    entry->doc = doc;
+    if (strncmp(last, mark, strlen(mark)) != 0)
+        return;
+    entry->example = last + strlen(mark);
+    while (last > doc && last[-1] == '\n')
+        last--;
+    entry->doc = last > doc ? fx_arena_string(arena, doc, (size_t)(last - doc)) : NULL;
 }
 
-FxReference fx_reference(FxArena *arena) {
-    const FxFrontendOptions no_scene = {.path = "", .source = {"", 0}};
-    FxFrontendResult result = {0};
-    FxLoader loader = fx_loader_new(arena, &no_scene, &result);
-    loader.reads_on_demand = false;
-    fx_load(&loader);
-    fx_resolve(&loader);
-    FxExpander expander = fx_expander_new(&loader);
-    FxReference reference = {0};
-    for (uint32_t i = 0; i < loader.declarations.count; i++) {
-        FxSyntax *declaration = loader.declarations.items[i];
-        if (declaration->kind != FX_SYNTAX_BROKEN &&
-            fx_find(loader.root->module, declaration->name, fx_name_kind(declaration)) ==
-                declaration)
-            FX_PUSH(arena, reference, describe(&expander, declaration));
+static bool needs_import(const FxSyntax *declaration) {
+    const FxModule *module = declaration->span.source->module;
+    const FxModule scene = {.loader = module->loader, .tier = FX_TIER_USER};
+    return module->name &&
+           fx_find_in_prelude(&scene, declaration->name, fx_name_kind(declaration)) != declaration;
+}
+
+static void find_shown(FxArena *arena, const FxSyntax *syntax, FxSyntaxList *shown) {
+    if (!syntax)
+        return;
+    FxSyntax *meaning =
+        syntax->kind == FX_SYNTAX_NAME && !syntax->type_name ? fx_meaning(syntax) : NULL;
+    for (uint32_t i = 0; i < shown->count; i++)
+        meaning = shown->items[i] == meaning ? NULL : meaning;
+    if (meaning && needs_import(meaning))
+        FX_PUSH(arena, *shown, meaning);
+    const FxSyntax *parts[] = {syntax->type, syntax->value, syntax->condition, syntax->body,
+                               syntax->other};
+    for (size_t i = 0; i < FX_COUNT_OF(parts); i++)
+        find_shown(arena, parts[i], shown);
+    for (uint32_t i = 0; i < syntax->items.count; i++)
+        find_shown(arena, syntax->items.items[i], shown);
+}
+
+/* Takes from the list all that are of one module, from the one at `first` on. */
+static const char *take_import(FxArena *arena, FxSyntaxList *shown, uint32_t first) {
+    const FxModule *module = shown->items[first]->span.source->module;
+    FxText names = fx_text(arena);
+    for (uint32_t i = first; i < shown->count; i++) {
+        if (shown->items[i] && shown->items[i]->span.source->module == module) {
+            fx_text_print(&names, "%s%s", names.size ? ", " : "", shown->items[i]->name->text);
+            shown->items[i] = NULL;
+        }
     }
-    return reference;
+    return fx_format(arena, "import %s (%s)", module->name->text, names.data);
+}
+
+static void describe_value(FxExpander *expander, FxSyntax *declaration, FxReferenceEntry *entry) {
+    const FxValue *value = fx_expand_declaration(expander, declaration);
+    entry->kind = declaration->kind == FX_SYNTAX_PARAM ? "param"
+                  : value->signal                      ? "signal"
+                                                       : "constant";
+    entry->type = fx_is_poison(value) ? NULL : fx_value_type_name(value);
+    if (declaration->value->kind <= FX_SYNTAX_ENUM)
+        entry->value = spelling(expander->arena, declaration->value);
+}
+
+FxReferenceEntry fx_reference_entry(FxExpander *expander, FxSyntax *declaration) {
+    FxArena *arena = expander->arena;
+    const FxModule *module = declaration->span.source->module;
+    FxReferenceEntry entry = fx_reference_function(arena, declaration);
+    entry.file = declaration->span.source->path;
+    entry.module = module->name ? module->name->text : NULL;
+    if (declaration->doc)
+        split_doc(arena, declaration->doc, &entry);
+    if (needs_import(declaration))
+        entry.import = fx_format(arena, "import %s", entry.module);
+    FxSyntaxList shown = {0};
+    for (uint32_t i = 0; i < declaration->items.count; i++)
+        find_shown(arena, declaration->items.items[i], &shown);
+    find_shown(arena, declaration->type, &shown);
+    if (fx_declares_value(declaration))
+        describe_value(expander, declaration, &entry);
+    const FxValue *value = fx_declares_value(declaration) ? declaration->expansion : NULL;
+    if (value && value->kind == FX_VALUE_RECORD && value->group.declaration &&
+        needs_import(value->group.declaration))
+        FX_PUSH(arena, shown, (FxSyntax *)value->group.declaration);
+    for (uint32_t i = 0; i < shown.count; i++)
+        if (shown.items[i])
+            FX_PUSH(arena, entry.shown, take_import(arena, &shown, i));
+    return entry;
 }
 
 static void print_part(FxText *text, const char *before, const char *part, const char *after) {

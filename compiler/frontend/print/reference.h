@@ -1,8 +1,8 @@
-/* What the library offers to scenes, read from its own source and doc comments. */
+/* What a module offers to scenes, read from its source and doc comments. */
 #ifndef FX_COMPILER_FRONTEND_PRINT_REFERENCE_H
 #define FX_COMPILER_FRONTEND_PRINT_REFERENCE_H
 
-#include "compiler/frontend/syntax/syntax.h"
+#include "compiler/frontend/expand/expander.h"
 
 /* Each part is spelt as in the source, on one line. All but the name may be null. */
 typedef struct {
@@ -16,22 +16,27 @@ typedef struct {
 
 typedef struct {
     const char *name;
-    const char *kind;      /* function, record, signal or constant */
+    const char *kind;      /* function, record, signal, constant or param */
     const char *qualifier; /* of a function: componentwise, modifier or null */
     const char *type;      /* of a value, or of a function's result if it declares one */
-    const char *value;     /* of a constant that is one literal */
-    const char *doc;
+    const char *value;     /* of a constant or a param that is one literal */
+    const char *doc;       /* without the example */
+    const char *example;   /* what follows `Example: ` on the doc comment's last line */
     const char *file;
-    const char *topic; /* the first sentence of the file's opening comment */
+    const char *module; /* as `std.core.grid`; null in a user's file */
+    const char *import; /* that gives it to a scene, if it is the library's and not the prelude's */
+    FX_LIST(const char *) shown; /* imports of the other such names that its signature has */
     FX_LIST(FxReferenceParameter) parameters;
 } FxReferenceEntry;
 
-typedef FX_LIST(FxReferenceEntry) FxReference;
+/* A value's type is found by expanding it. */
+FxReferenceEntry fx_reference_entry(FxExpander *expander, FxSyntax *declaration);
 
-/* The public declarations, file by file, in the order that they are written. */
-FxReference fx_reference(FxArena *arena);
+/* The comment that opens a file, and the first sentence of some prose. Either may be null. */
+const char *fx_reference_opening(FxArena *arena, const FxSource *source);
+const char *fx_reference_summary(FxArena *arena, const char *prose);
 
-/* The same for one function or record, which may be a scene's, and for one parameter. */
+/* Only what the signature of a function or a record needs, and the same for one parameter. */
 FxReferenceEntry fx_reference_function(FxArena *arena, const FxSyntax *declaration);
 FxReferenceParameter fx_reference_parameter(FxArena *arena, const FxSyntax *parameter);
 const char *fx_reference_parameter_text(FxArena *arena, const FxReferenceParameter *parameter);
