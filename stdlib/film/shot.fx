@@ -31,9 +31,9 @@ fn shot(
     fixed duration: float, // in seconds; a shot of 0 or less is skipped
     layers: [Layer] = [], // what it draws
     camera: Camera = orbit(), // what it sees them through
-    transition: .cut | .crossfade | .light_sweep | .morph, // how it takes over from the shot before
+    transition: .cut | .crossfade | .light_sweep | .morph, // how it follows the shot before
     fixed transition_time: float = 1s, // the seconds of this shot's start that the transition fills
-    outgoing: .frozen | .live, // whether the shot before holds its end meanwhile, or plays on
+    outgoing: .frozen | .live, // meanwhile, the shot before holds its end or plays on
     uniform background: color | none = none, // replaces the scene's, and hides its sky
     tonemap: none | .none | .reinhard | .reinhard_extended | .aces = none, // replaces the scene's
 ) -> Shot {

@@ -108,8 +108,8 @@ private fn sweep_weight(blend: float, u: float) {
 
 /// The array of Pixels of a frame: one of some pictures, or a blend of two.
 ///
-/// Only the pictures that a frame reads are drawn. Choosing takes no pass if there is one picture,
-/// one over the region if there are up to 12, and more for each further factor of 12.
+/// Only the pictures that a frame reads are drawn. One picture is given as it is. Up to 12 take a
+/// pass over the region for each form of pixel that is asked for, and each factor of 12 another.
 fn blend_shots(
     pictures: [array], // the Pixels of each shot, and then of each morph
     shown: int, // which of those is on show

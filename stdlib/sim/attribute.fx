@@ -74,7 +74,7 @@ fn of(
     value: any, // an attribute, or an expression of `particle`
 ) => bind(value, particle, other)
 
-/// Merges the updates of some forces into one for each attribute, in which the last selected wins.
+/// Merges some forces' updates into one for each attribute, where the last selected wins.
 fn merge_updates(forces: [Force]) -> [AttributeUpdate] {
     var merged = []
     for force in forces {

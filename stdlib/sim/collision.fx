@@ -11,7 +11,9 @@ import std.core.vector (clamp_length, max_abs_component)
 import std.geometry.shape (Facet, Shape, farthest_stride, fastest_change, point)
 import std.sim.particle (particle)
 
-/// A solid as one step meets it, in expressions of `point`, `step_fraction` and maybe `particle`.
+/// A solid as one step meets it.
+///
+/// Its numbers are expressions of `point` and `step_fraction`, and may be of `particle`.
 record Collider(
     wall: Facet, // the distance to its surface, and the normal there
     stride: float, // the farthest that any part of it near `point` moves in the step
@@ -26,7 +28,7 @@ fn collider_of(solid: Shape, bounce: float, is_selected: bool) -> Collider {
     return Collider(wall_if_selected, solid.stride, bounce, solid.is_rough)
 }
 
-/// Makes a collider that depends on `particle.age` or `.life` move with it, in a step of `seconds`.
+/// Makes a collider that depends on a particle's age move with that, in a step of `seconds`.
 fn follow_age(collider: Collider, seconds: float) -> Collider {
     if !used([particle.age, particle.life], collider.wall) {
         return collider

@@ -83,7 +83,7 @@ private fn launch_direction(heading: vec3, spread: float) {
 /// Example: emitter(count: 5000, shape: .disc, size: 20, birth: .stagger, lifetime: 2s)
 fn emitter(
     const count: int = 4000 in 0..4_194_304, // how many particles it has, alive or not
-    shape: .sphere | .shell | .box | .disc | .point | .line | .grid, // where they are born
+    shape: .sphere | .shell | .box | .disc | .point | .line | .grid, // to be born in
     center: vec3 = 0, // of the shape
     size: vec3 = 80 in 0..unbounded, // the shape's radius or full extent, along each axis
     const group: int = 0, // their `particle.group`, by which forces and layers can tell them apart

@@ -19,7 +19,7 @@ fn flock(
     uniform radius: float = 12 in 0..unbounded, // how far it sees
     separation_radius: float = 4 in 0..unbounded, // the distance at which that push has faded out
     fov: float = 300deg in 0..360deg, // the whole angle that it sees, about its heading
-    groups: .all | .same | .other, // whose particles it sees: all, its own group's, or the others'
+    groups: .all | .same | .other, // whom it sees: all, its own group, or the other groups
     weight: float = 1, // multiplies all three rules
 ) -> Force {
     let heading = particle_heading()

@@ -39,8 +39,7 @@ record Motion(
 /// The Motion of `particle` in this step so far, for a Force's `motion` to change.
 ///
 /// The accelerations and the solids have acted on it, and then the `motion` of each force that is
-/// earlier in the list. Meanwhile `particle` and `time` are still as the accelerations saw them. A
-/// scene has it by `import std.sim.force (moved)`.
+/// earlier in the list. Meanwhile `particle` and `time` are still as the accelerations saw them.
 ///
 /// Example: m = force.moved; pit = Force(motion: m.position.y < 0 ? with(m, killed_at: 1) : m)
 moved = signal(Motion(), hint: "`moved` has a value in the `motion` of a Force")

@@ -24,13 +24,14 @@ private fn update_attributes(setup: SimulationSetup, body: ParticleState, span: 
 }
 
 // `record(body, motion)` for `particle`, which is `body`, once it has moved and met the solids.
+// `output` has a SolverOutput's fields, of which `shift` and `memory` are none without a solver.
 private fn advance_particle(
     setup: SimulationSetup,
     body: ParticleState,
     span: float,
-    outcome: record,
+    output: record,
 ) {
-    var move = free_move(setup, body, span, outcome.velocity, outcome.shift)
+    var move = free_move(setup, body, span, output.velocity, output.shift)
     if len(setup.colliders) > 0 {
         let swept = sweep_move(setup.colliders, move)
         move = with(move, offset: swept.offset, velocity: swept.velocity)
@@ -53,7 +54,7 @@ private fn advance_particle(
         velocity: velocity,
         forward: turn_toward(body.forward, velocity, setup.turn_rate * span),
         attributes: update_attributes(setup, body, span),
-        memory: outcome.memory,
+        memory: output.memory,
     )
     if setup.is_far {
         next.residue = (move.offset - (position - body.position)) * setup.plane
@@ -74,7 +75,7 @@ fn index_neighbors(
     return index_particles(setup.count, describe, ids, setup.search, step)
 }
 
-/// Whether a simulation stores its particles in the order of a search or a solver, and not by id.
+/// Whether a simulation stores its particles in a search's or a solver's order, not by id.
 fn is_reordered(setup: SimulationSetup) -> bool =>
     setup.search != none || setup.solver_force != none
 
@@ -133,15 +134,15 @@ private fn step_slots(setup: SimulationSetup, bodies: array, step: int) {
 
 private fn run_solver(setup: SimulationSetup, slots: Slots, step: int) {
     let force = setup.solver_force
-    let members = map(setup.count, fn(slot) {
+    let accelerated = map(setup.count, fn(slot) {
         let velocity = accelerate_for_solver(setup, slots.own(slot).span)
         let is_selected = particle.alive && force.selected
         return slots.bind_particle(slot, record(velocity: velocity, is_selected: is_selected))
     })
-    let member = fn(slot) {
+    let solver_particle = fn(slot) {
         let own = slots.own(slot)
         let room = birth_volume(particle_launch(setup.step_emitters, own.body.id, 0).launch)
-        let pushed = members[slot]
+        let pushed = accelerated[slot]
         return SolverParticle(
             own.body.position,
             pushed.velocity,
@@ -154,7 +155,7 @@ private fn run_solver(setup: SimulationSetup, slots: Slots, step: int) {
     let solids = [for each in others if !used(particle, each): each]
     let input = SolverInput(
         setup.count,
-        member,
+        solver_particle,
         slots.bind_particle,
         solids,
         setup.dt,
@@ -179,9 +180,9 @@ fn step_particles(
     let advance = map(setup.count, fn(place) {
         let slot = solved == none ? place : solved.order[place]
         let own = slots.own(slot)
-        let outcome = solved != none ? solved.outcome(place) :
+        let output = solved != none ? solved.outcome(place) :
             record(velocity: accelerate(setup, own.span), shift: none, memory: none)
-        let result = slots.bind_particle(slot, advance_particle(setup, own.body, own.span, outcome))
+        let result = slots.bind_particle(slot, advance_particle(setup, own.body, own.span, output))
         let is_alive = life_cycle_of(own.body).status == living
         return end_step(setup, is_alive ? result.body : own.body, result.motion)
     })
