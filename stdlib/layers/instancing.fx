@@ -8,16 +8,16 @@ import std.render.aov (Aov)
 import std.render.layer (Layer, ParticleSource)
 import std.render.lighting (shade)
 import std.render.lod (choose_lods, has_errors, largest_scale, triangle_capacity)
-import std.render.primitives (Footprint, OpaquePrimitives, pack_color, pixel, primitive_index)
+import std.render.primitives (Footprint, OpaquePrimitives, pack_color, primitive_index)
 import std.render.raster (sample_offsets)
 import std.render.shadow (shadow_caster)
 import std.render.triangle_batches (batch_triangles, nearest_in_batches, solid_of_samples)
 import std.render.triangles (
-    Triangle, barycentrics, evaluate_plane, interpolate_corners, set_up_triangle, triangle_solid,
+    Triangle, barycentrics, interpolate_corners, point_on_triangle, set_up_triangle, triangle_solid,
 )
 import std.render.view (
     direction_in_view, focal_pixels, in_view, in_world, normal_in_world, placement, resolution,
-    showing, unproject, view,
+    showing, view,
 )
 import std.layers.swimming (normal_in_stroke, swim_position)
 
@@ -121,7 +121,7 @@ private fn shade_instance(copies: InstanceSet, copy: int, face: int, surface, po
 // `record(color, aov)` of a face at `pixel`.
 private fn shade_pixel(copies: InstanceSet, copy: int, face: int, triangle: Triangle) {
     let surface = interpolate_vertex(copies.mesh, face, barycentrics(triangle))
-    let position = unproject(pixel, 1 / max(evaluate_plane(triangle.inverse_depth), 1e-30))
+    let position = point_on_triangle(triangle)
     let shaded = shade_instance(copies, copy, face, surface, position)
     return record(color: shaded.color, aov: Aov(normal: shaded.normal, item: copy))
 }
@@ -183,7 +183,7 @@ fn instance_layer(
     mesh: Mesh,
     instances: array, // of Instance
     lit: bool, // may be an expression of `particle`, if there is a source
-    gloss: float, // likewise
+    gloss: float, // may be one too
     sources: [ParticleSource], // none, or one with a particle for each copy
 ) -> Layer {
     let count = len(instances)

@@ -42,7 +42,7 @@ private fn room_occlusion(local: vec3, normal: vec3, half: vec3) {
 /// meet. It takes light and shadows, and casts none. The key light's shadow map is fitted to a
 /// shot's first room.
 ///
-/// Example: room(size: (300, 180, 160), frame: 12, color: #e8e0d4)
+/// Example: room(size: (200, 120, 100), frame: 12, color: #e8e0d4)
 fn room(
     uniform size: vec3 = (240, 160, 120) in 0..unbounded, // width, height, depth, in units
     uniform frame: float = 0 in 0..unbounded, // the width of a rim about the opening, in units

@@ -27,7 +27,7 @@ import std.render.view (normal_in_world, resolution)
 /// surfaces do not shade each other, so join their shapes by `union`. At a distance d, fog leaves
 /// exp(-`fog` × d) of its light, and the rest is `fog_color`.
 ///
-/// Example: surface(mandelbulb(), color: mix(#3050a0, #ffd090, orbit_trap.w), gloss: 0.5)
+/// Example: surface(place(mandelbulb(), scale: 80), color: #e0b080, gloss: 0.5)
 fn surface(
     shape: Shape,
     color: color = #ffffff,

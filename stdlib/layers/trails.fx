@@ -35,7 +35,7 @@ private record Knot(
     generation: int = 0,
     lifetime: float = 0,
     run: int = -1,
-    attributes: list,
+    attributes: list, // the value of each, as in a ParticleState
 )
 
 // A knot that is joined to none.

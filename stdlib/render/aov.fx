@@ -23,10 +23,10 @@ fn counts_in_aovs(fragment: vec4) -> bool {
 }
 
 /// The nearer of two AOVs, or `old` in a tie.
-fn nearer_aov(old: Aov, new: Aov) => new.inverse_depth > old.inverse_depth ? new : old
+fn nearer_aov(old: Aov, new: Aov) -> Aov => new.inverse_depth > old.inverse_depth ? new : old
 
 /// An AOV as it is stored, which takes no time or memory unless the passes are wanted.
-fn stored_aov(aov: Aov) => has_passes() ? aov : Aov()
+fn stored_aov(aov: Aov) -> Aov => has_passes() ? aov : Aov()
 
 /// The AOVs of a pixel, as the player reads them.
 record Passes(depth: float = 0, normal: vec3 = 0, layer: int = 0, item: int = 0)

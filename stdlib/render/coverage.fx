@@ -12,11 +12,11 @@ import std.render.view (Projection, pixel_scale, view)
 /// A colour as a primitive lays it down, premultiplied. It has an alpha only with .alpha. With
 /// .opaque opacity is ignored, and `strength` darkens it.
 ///
-/// Example: coverage.paint(#ffffff, 0.5, 1, .add) // is (0.5, 0.5, 0.5, 0)
+/// Example: coverage.paint(#ffffff, opacity: 0.5, blend: .add) // is (0.5, 0.5, 0.5, 0)
 fn paint(
     color: color,
-    opacity: float, // times the colour's own
-    strength: float, // what fading leaves of it, from 0 to 1
+    opacity: float = 1, // times the colour's own
+    strength: float = 1, // what fading leaves of it, from 0 to 1
     blend: .alpha | .add | .opaque,
 ) -> vec4 {
     let alpha = (blend == .opaque ? 1 : clamp(color.a * opacity)) * clamp(strength)
@@ -29,7 +29,7 @@ fn is_visible_paint(paint: vec4, blend: .alpha | .add | .opaque) -> bool =>
 
 /// The share of a primitive that is left at a depth: 1 - fade × clamp(depth / D - 0.5). D is the
 /// distance from the camera to its target.
-fn distance_fade(depth: float, fade: float) {
+fn distance_fade(depth: float, fade: float) -> float {
     return surely(fade == 0) ? 1 :
         1 - fade * clamp(depth * (1 / max(view.distance, 1e-20)) - 0.5)
 }

@@ -68,4 +68,4 @@ fn blend_flats(
 }
 
 /// Whether a flat element is an .opening or a .closing.
-fn is_bracket(flat: FlatElement) => flat.kind == .opening || flat.kind == .closing
+fn is_bracket(flat: FlatElement) -> bool => flat.kind == .opening || flat.kind == .closing

@@ -34,12 +34,12 @@ record ParticleSource(
 
 /// Something that a shot draws or is lit by: lists of primitives, lights and flat elements.
 ///
-/// To write a layer of your own, work out where each thing falls in the picture (`project`, in
-/// std.render.view) and store that in an array. Then say how element `primitive_index` of the array
-/// covers `pixel` (both in std.render.primitives). For discs and outlines, `coverage_layer` in
-/// std.render.coverage makes a Layer of that. std.render.segments has lines, std.render.triangles
-/// has triangles, std.render.lighting has `shade`, and std.layers.source has particles that honour
-/// `where:`. Groups, `enabled:` and `name:` then work with no more code.
+/// To write a layer of your own, `project` each thing into the picture, and store that in an array.
+/// Then say how element `primitive_index` of the array covers `pixel`. Give that to
+/// `coverage_layer` for discs and outlines, or use `segment_layer` for lines and `triangle_solid`
+/// for triangles. `shade` lights a surface, and `particle_source` gives particles that honour
+/// `where:`. Groups, `enabled:` and `name:` work with no more code. `fxc --ops NAME` says which
+/// module to import each from.
 record Layer(
     batches: [BlendedPrimitives] = [], // blended from far to near, over what is opaque
     solids: [OpaquePrimitives] = [], // tested against each other by depth

@@ -90,7 +90,7 @@ fn letter_coverage(
     words: array, // of int
     first: int, // the word at which its outline starts
     at: vec2, // the pixel's centre, in units of `em`
-    pixel: vec2, // the pixel's size, likewise
+    pixel: vec2, // its size, in those units
 ) -> float {
     return ink_share(outline_area(words, first, at - pixel * 0.5, at + pixel * 0.5), pixel)
 }
@@ -101,7 +101,7 @@ fn lettering_coverage(
     words: array, // of int
     first: int, // the word at which its lettering starts
     at: vec2, // the pixel's centre, in units of `em`
-    pixel: vec2, // the pixel's size, likewise
+    pixel: vec2, // its size, in those units
 ) -> float {
     let corner = vec2(words[first], words[first + 1])
     let cells = ivec2(words[first + 2], words[first + 3])

@@ -62,10 +62,10 @@ record Ray(
 )
 
 /// The point of a ray at `t`.
-fn ray_point(ray: Ray, t: float) => ray.origin + ray.direction * t
+fn ray_point(ray: Ray, t: float) -> vec3 => ray.origin + ray.direction * t
 
 /// How thick a ray is at `t`.
-fn ray_width(ray: Ray, t: float) => ray.width + ray.widening * t
+fn ray_width(ray: Ray, t: float) -> float => ray.width + ray.widening * t
 
 /// The ray through a place in the picture, `pixels` thick. It is never thinner than floats can
 /// tell.
@@ -96,7 +96,7 @@ fn ray_span(ray: Ray, ball: BoundingSphere, horizon: float) {
 }
 
 /// The value at `position` of a distance field, which is an expression of `point`.
-fn distance_at(distance: float, position: vec3) => bind(distance, point, position)
+fn distance_at(distance: float, position: vec3) -> float => bind(distance, point, position)
 
 /// Marches a grid of rays, and gives `fn(at, k)`: the last state of ray k of element `at`. A state
 /// is a record with `is_done`.
@@ -226,7 +226,7 @@ fn step_primary_ray(state: PrimaryRay, distance: float, ray: Ray, end: float) ->
 
 /// The depth of a ray's hit, or -1. It is read from the last two steps, so that it does not show
 /// how many there were. A ray that is out of steps hits if it was still closing in.
-fn hit_depth(state: PrimaryRay, end: float) {
+fn hit_depth(state: PrimaryRay, end: float) -> float {
     let beyond = state.gain > 0 ? state.gap * state.step / state.gain : 0
     if state.is_done {
         return state.is_hit ? max(state.t + beyond, 0) : -1.0

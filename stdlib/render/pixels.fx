@@ -10,10 +10,10 @@ import std.render.region (frame_pixel, region_size)
 import std.render.request (blends_levels, is_color_run, is_precise, is_transparent, straight_levels)
 
 /// An alpha as it is stored: 0, which takes no memory, unless the picture is transparent.
-fn stored_alpha(alpha: float) => is_transparent() ? alpha : 0
+fn stored_alpha(alpha: float) -> float => is_transparent() ? alpha : 0
 
 /// An alpha as it is read back from `stored_alpha`.
-fn loaded_alpha(kept: float) => is_transparent() ? kept : 1
+fn loaded_alpha(kept: float) -> float => is_transparent() ? kept : 1
 
 /// A pixel of a finished picture.
 record Pixel(
@@ -23,10 +23,10 @@ record Pixel(
 )
 
 /// A pixel's sRGB bytes as they are stored: 0 if precise light is asked for instead.
-fn stored_word(word: uint) => is_precise() ? 0x0 : word
+fn stored_word(word: uint) -> uint => is_precise() ? 0x0 : word
 
 /// A pixel's light as it is stored: 0 unless precise light is asked for.
-fn stored_light(light: vec4) => is_precise() ? light : 0
+fn stored_light(light: vec4) -> vec4 => is_precise() ? light : 0
 
 // A glow's colour and alpha for blending levels. Only the light beyond what is covered is encoded,
 // so that this meets the plain straight form where there is none. The product of the two is what is

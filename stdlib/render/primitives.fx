@@ -28,15 +28,15 @@ primitive_index = signal(0)
 /// empty.
 record Footprint(
     columns: int = 0, // the first in the low 16 bits, and one past the last in the high 16
-    rows: int = 0, // likewise
+    rows: int = 0, // packed as the columns are
     depth: float = 0, // blended primitives are drawn from the greatest to the least
 )
 
 /// The top left pixel of a footprint.
-fn first_pixel(box: Footprint) => ivec2(box.columns, box.rows) & 65535
+fn first_pixel(box: Footprint) -> ivec2 => ivec2(box.columns, box.rows) & 65535
 
 /// The bottom right pixel of a footprint.
-fn last_pixel(box: Footprint) => (ivec2(box.columns, box.rows) >> 16) - 1
+fn last_pixel(box: Footprint) -> ivec2 => (ivec2(box.columns, box.rows) >> 16) - 1
 
 /// The footprint of a primitive that lies between two corners, in picture pixels. The rest is as
 /// for `footprint`.
@@ -53,9 +53,9 @@ fn footprint_between(low: vec2, high: vec2, depth: float, is_drawn: bool) -> Foo
 /// Example: primitives.footprint((320, 180), reach: 12.5, depth: 100, is_drawn: particle.alive)
 fn footprint(
     center: vec2, // in picture pixels
-    reach: vec2, // to each side, and up and down; allow half a pixel for a smooth edge
+    reach: vec2, // to each side, and up and down, in picture pixels; add 1 for a smooth edge
     depth: float, // by which blended primitives are sorted
-    is_drawn: bool, // false leaves it out, as for one that is dead or before `near_plane`
+    is_drawn: bool, // false leaves it out, as for one that is dead or nearer than `near_plane`
 ) -> Footprint {
     return footprint_between(center - reach, center + reach, depth, is_drawn)
 }

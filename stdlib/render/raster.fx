@@ -47,7 +47,7 @@ private fn opaque_depth_at(opaque_depth: vec4, at: ivec2) {
 }
 
 /// The nearer of two samples, or `old` in a tie.
-fn nearer_sample(old: Sample, new: Sample) {
+fn nearer_sample(old: Sample, new: Sample) -> Sample {
     let shown = new.inverse_depth > old.inverse_depth ? new.shown : old.shown
     return Sample(max(new.inverse_depth, old.inverse_depth), shown)
 }

@@ -20,7 +20,7 @@ region_origin = signal(ivec2(0), .time)
 pixel_index = signal(ivec2(0))
 
 /// Where a pixel of the region is in the whole frame.
-fn frame_pixel(at: ivec2) => region_origin + at
+fn frame_pixel(at: ivec2) -> ivec2 => region_origin + at
 
 /// The region that the player asks for, as `record(size, origin)`. By default that is the whole of
 /// a frame of size `frame`.
@@ -60,4 +60,4 @@ record Margin(
 )
 
 /// Whether the region being drawn is the whole frame.
-fn is_whole_frame() => all(region_size == resolution)
+fn is_whole_frame() -> bool => all(region_size == resolution)

@@ -12,7 +12,7 @@ fn screen_door(
     opacity: float,
     at: ivec2, // the pixel
     phase: float, // which of its samples: 0, 1/4, 1/2 or 3/4
-) {
+) -> float {
     let quarter = uint(int(phase * 4) + (at.x & 1) * 2 + (at.y & 1) * 3)
     let spread = (r2_sequence(at) >> 2) + (quarter << 30)
     return float(int(spread >> 8)) < opacity * 16_777_216 ? inverse_depth : 0

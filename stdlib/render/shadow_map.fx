@@ -9,7 +9,8 @@ import std.render.camera (Camera)
 shadow_side = input("height", 1, .fixed) > 2160 ? 2048 : 1024
 
 /// An offset from the light's eye, along the map's rows and down its columns.
-fn to_shadow_map(eye: Camera, offset: vec3) => (dot(offset, eye.right), -dot(offset, eye.up))
+fn to_shadow_map(eye: Camera, offset: vec3) -> vec2 =>
+    (dot(offset, eye.right), -dot(offset, eye.up))
 
 /// The depth of what casts shadows, as the key light sees it.
 record ShadowMap(

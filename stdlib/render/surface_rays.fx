@@ -21,7 +21,7 @@ import std.render.view (direction_in_layer, normal_in_world, placement, view)
 /// are the least distances of the orbit of `point` from the three planes through the origin, and w
 /// is that from the origin itself. Each is mostly from 0 to 1, and is 0 on other shapes.
 ///
-/// Example: surface(mandelbulb(), color: mix(#ff6020, #2060ff, orbit_trap.x))
+/// Example: surface(place(mandelbulb(), scale: 80), color: mix(#ff6020, #2060ff, orbit_trap.x))
 orbit_trap = signal(vec4(0), hint: "`orbit_trap` has a value in the colour of a surface")
 
 /// The direction that a surface faces at `point`, for its colour. It is in the shape's own space,
@@ -187,7 +187,7 @@ fn trace_shadows(
 }
 
 /// 1 / depth in the world of a hit at `t`, or 0 for a miss.
-fn inverse_depth_at(frustum: Frustum, t: float) {
+fn inverse_depth_at(frustum: Frustum, t: float) -> float {
     return t < 0 ? 0 : frustum.unit / (frustum.standoff + t)
 }
 

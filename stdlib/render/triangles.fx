@@ -9,7 +9,7 @@ import std.render.aov (Aov)
 import std.render.primitives (
     Footprint, OpaquePrimitives, footprint_between, pixel, pixel_center, pixel_reach, sample_offset,
 )
-import std.render.view (near_plane, placement, resolution)
+import std.render.view (near_plane, placement, resolution, unproject)
 
 /// A triangle as it lies in the picture, which `set_up_triangle` makes. The default is not drawn.
 /// Each vec3 is a plane over the pixels: see `evaluate_plane`.
@@ -80,7 +80,7 @@ fn set_up_triangle(
 
 /// The value of a triangle's plane at a place in the picture. That is dot(plane, (x, y, 1)), with x
 /// and y in pixels from the picture's centre.
-fn evaluate_plane(plane: vec3, place: vec2 = pixel) {
+fn evaluate_plane(plane: vec3, place: vec2 = pixel) -> float {
     let at = place - resolution / 2
     return plane.x * at.x + (plane.y * at.y + plane.z)
 }
@@ -99,13 +99,18 @@ fn barycentrics(triangle: Triangle) -> vec3 {
     return sides * (1 / (sides.x + sides.y + sides.z))
 }
 
+/// The point of the world at which `pixel` sees a triangle's plane, for `shade`.
+fn point_on_triangle(triangle: Triangle) -> vec3 {
+    return unproject(pixel, 1 / max(evaluate_plane(triangle.inverse_depth), 1e-30))
+}
+
 /// `count` opaque triangles, for the `solids` of a Layer. For them to cast shadows, put their
 /// `shadow_caster` in its `casters` too.
 fn triangle_solid(
     count: int,
     triangle: Triangle, // number `primitive_index`; best read from an array
-    color: vec3, // linear; of `primitive_index` and `pixel`: see `shade` and `barycentrics`
-    aov: Aov = Aov(), // its normal and item, likewise
+    color: vec3, // linear; of `primitive_index` and `pixel`: see `shade` and `point_on_triangle`
+    aov: Aov = Aov(), // its normal and item, of the same signals
     tiles: float = 4, // the 16-pixel tiles that one touches, on average; too few is only slow
 ) -> OpaquePrimitives {
     let sides = [for edge in triangle.edges: evaluate_plane(edge)]

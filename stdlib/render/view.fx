@@ -33,7 +33,7 @@ frame_size = signal(vec2(0), .fixed, "a simulation does not know what shows it")
 
 /// The picture pixels in a screen pixel. Scenes give sizes in screen pixels, so multiply those by
 /// this.
-fn pixel_scale() => resolution.y / 1080
+fn pixel_scale() -> float => resolution.y / 1080
 
 /// The least depth at which anything is drawn.
 near_plane = 1e-3
@@ -45,7 +45,7 @@ placement = signal(Axes(), .time)
 anchor = signal(PrecisePoint(), .time)
 
 /// How much the groups that hold a layer enlarge it: the cube root of their change in volume.
-fn placement_scale() => pow(abs(determinant(placement)), 1 / 3)
+fn placement_scale() -> float => pow(abs(determinant(placement)), 1 / 3)
 
 /// A point of the layer's space, in the world. The world is the scene's space, moved so that the
 /// eye is at its origin. Lights and `shade` work in it.
@@ -77,7 +77,7 @@ fn normal_in_world(normal: vec3) -> vec3 {
 }
 
 /// The picture pixels that one unit of the world covers at depth 1.
-fn focal_pixels() => view.focal * resolution.y / 2
+fn focal_pixels() -> float => view.focal * resolution.y / 2
 
 // A vector of the world, in view space.
 private fn world_to_view(v: vec3) {
@@ -86,7 +86,7 @@ private fn world_to_view(v: vec3) {
 }
 
 /// A vector of the layer's space, in view space: see `in_view`.
-fn direction_in_view(v: vec3) {
+fn direction_in_view(v: vec3) -> vec3 {
     return world_to_view(placement.x) * v.x + world_to_view(placement.y) * v.y +
         world_to_view(placement.z) * v.z
 }
@@ -105,7 +105,8 @@ fn unproject(at: vec2, depth: float) -> vec3 {
     return view.eye + (view.forward + view.right * across.x - view.up * across.y) * depth
 }
 
-/// Where a point falls in the picture. It is only in sight if its depth is over `near_plane`.
+/// Where a point falls in the picture, as `project` gives it. Draw it only if its depth is over
+/// `near_plane`: behind the eye it is mirrored, and at depth 0 it is not finite.
 record Projection(
     at: vec2, // in picture pixels, from the top left
     depth: float, // along the camera's axis, in the world
