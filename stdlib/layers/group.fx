@@ -80,7 +80,7 @@ fn coordinate_frame(
 }
 
 /// Gives some layers a time of their own, to offset, slow, reverse or loop them. In them `time` is
-/// `start` + `speed` × `at`.
+/// `start` + `speed` * `at`.
 ///
 /// Example: clip(points(swarm), start: 2s, speed: 0.25)
 fn clip(

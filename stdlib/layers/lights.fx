@@ -32,7 +32,7 @@ fn light(
 }
 
 /// Light from a small ball, like a bulb's, which falls with the square of the distance. It casts no
-/// shadows. At a distance d it is `color` × `intensity` × (reach² + radius²) / (d² + radius²).
+/// shadows. At a distance d it is `color` * `intensity` * (reach^2 + radius^2) / (d^2 + radius^2).
 ///
 /// Example: point_light((0, 40, 30), color: #ffb070, intensity: 2, reach: 60)
 fn point_light(
@@ -55,7 +55,7 @@ fn point_light(
 }
 
 /// Soft light from one side of a panel, like a softbox's. It casts no shadows. At a distance d, and
-/// an angle θ off its axis, a panel of area A gives `color` × `intensity` × A cos θ / (π d² + A).
+/// an angle a off its axis, it is `color` * `intensity` * area * cos(a) / (pi * d^2 + area).
 ///
 /// Example: panel_light((-80, 100, 120), size: (120, 80), color: #e0ecff, intensity: 8)
 fn panel_light(

@@ -88,7 +88,7 @@ private fn displace_by_relief(particles: Particles, color: color, relief: float)
 /// A .soft sprite fades toward its rim, and `softness` turns any shape into a Gaussian halo. An
 /// .opaque one has hard edges and ignores opacity. A `lit` one takes the shot's lights, and casts
 /// and receives shadows. `stretch` keeps a sprite's total light, so a longer streak is fainter.
-/// With distance a sprite loses `fade` × clamp(depth / D - 0.5) of its light, where D is the
+/// With distance a sprite loses `fade` * clamp(depth / D - 0.5) of its light, where D is the
 /// distance from the camera to its target.
 ///
 /// `children` make a simulation look denser. Those of a grid emitter fill the cell between a

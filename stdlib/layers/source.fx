@@ -20,8 +20,7 @@ private fn simulation_outlines(setup: SimulationSetup) {
 private fn select_all() => Selection(true, map(1, fn(i) => true))
 
 /// The particles for a layer to draw, which `where:` can select from. Read them with
-/// `map_particles`, and list the source in the layer's `sources`: without that the scene does not
-/// compile.
+/// `map_particles`, and list the source in the layer's `sources`.
 ///
 /// Example: source.particle_source(swarm.shown, swarm.setup)
 fn particle_source(
@@ -30,7 +29,7 @@ fn particle_source(
 ) -> ParticleSource {
     return ParticleSource(
         particles,
-        signal(select_all()),
+        signal(select_all(), hint: "a layer must list its `particle_source` in its `sources`"),
         simulation_outlines(setup),
         own_place(setup.name),
     )

@@ -30,7 +30,7 @@ record Sprite(
     footprint: Footprint,
     center: vec2,
     radius: float,
-    inverse_square: float, // 1 / radius²
+    inverse_square: float, // 1 / radius^2
     softness: float,
     halo_inverse_square: float, // the same for its halo
     squeeze: vec2, // lies along a streak, and undoes its stretch
@@ -155,7 +155,7 @@ private fn bokeh_coverage(coverage: float, sprite: Sprite, offset: vec2, style: 
     return mix(coverage, disc * fill, sprite.bokeh)
 }
 
-// (1 - r²)^6 is a Gaussian to within 0.04, and it comes to an end.
+// (1 - r^2)^6 is a Gaussian to within 0.04, and it comes to an end.
 private fn sprite_coverage(sprite: Sprite, offset: vec2, style: SpriteStyle) {
     let sharp = bokeh_coverage(shape_coverage(sprite, offset, style), sprite, offset, style)
     if surely(style.softness == 0) {

@@ -25,7 +25,7 @@ import std.render.view (normal_in_world, resolution)
 ///
 /// With `shadows` it shades itself from the key light, and shades meshes and particles too. Two
 /// surfaces do not shade each other, so join their shapes by `union`. At a distance d, fog leaves
-/// exp(-`fog` × d) of its light, and the rest is `fog_color`.
+/// exp(-`fog` * d) of its light, and the rest is `fog_color`.
 ///
 /// Example: surface(place(mandelbulb(), scale: 80), color: #e0b080, gloss: 0.5)
 fn surface(

@@ -72,7 +72,7 @@ private fn knots_at(particles: Particles, ids: array, bodies: array) {
 }
 
 /// Remembers where some of the particles have been, for `curves` and `glyphs` to draw. It draws
-/// nothing itself. A trail lasts (samples - 1) × interval steps: by default about a second, at 60
+/// nothing itself. A trail lasts (samples - 1) * interval steps: by default about a second, at 60
 /// steps a second. All the trails together hold at most 16,777,216 samples.
 ///
 /// Example: curves(trails(swarm, fraction: 0.2, samples: 64))

@@ -9,7 +9,7 @@ import std.render.segments (line_end, segment, segment_layer)
 import std.layers.source (map_particles, particle_source)
 
 /// Draws a line from each particle along its velocity, or along another vector. It ends at
-/// position + `of` × `scale`. Any number, vector or colour may be an expression of `particle`.
+/// position + `of` * `scale`. Any number, vector or colour may be an expression of `particle`.
 ///
 /// Example: vectors(swarm, scale: -0.2s, color: #ffd080, taper: 1, fade: 1)
 fn vectors(

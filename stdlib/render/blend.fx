@@ -1,6 +1,6 @@
 // Blend modes, on premultiplied light.
 
-/// One premultiplied colour over another: above + below × (1 - above.a).
+/// One premultiplied colour over another: above + below * (1 - above.a).
 fn over(above: vec4, below: vec4) -> vec4 => above + below * (1 - above.a)
 
 /// One premultiplied colour on another, in a blend mode.

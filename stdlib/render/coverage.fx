@@ -27,7 +27,7 @@ fn paint(
 fn is_visible_paint(paint: vec4, blend: .alpha | .add | .opaque) -> bool =>
     blend == .opaque || any(paint != 0)
 
-/// The share of a primitive that is left at a depth: 1 - fade × clamp(depth / D - 0.5). D is the
+/// The share of a primitive that is left at a depth: 1 - fade * clamp(depth / D - 0.5). D is the
 /// distance from the camera to its target.
 fn distance_fade(depth: float, fade: float) -> float {
     return surely(fade == 0) ? 1 :

@@ -34,12 +34,12 @@ record ParticleSource(
 
 /// Something that a shot draws or is lit by: lists of primitives, lights and flat elements.
 ///
-/// To write a layer of your own, `project` each thing into the picture, and store that in an array.
-/// Then say how element `primitive_index` of the array covers `pixel`. Give that to
-/// `coverage_layer` for discs and outlines, or use `segment_layer` for lines and `triangle_solid`
-/// for triangles. `shade` lights a surface, and `particle_source` gives particles that honour
-/// `where:`. Groups, `enabled:` and `name:` work with no more code. `fxc --ops NAME` says which
-/// module to import each from.
+/// To write a layer of your own, `project` each thing into the picture (std.render.view), and store
+/// that in an array. Then say how element `primitive_index` of the array covers `pixel`
+/// (std.render.primitives), and give that to `coverage_layer` (std.render.coverage). For lines
+/// there is std.render.segments, for triangles std.render.triangles, and for light
+/// std.render.lighting. std.layers.source gives particles that honour `where:`. Groups, `enabled:`
+/// and `name:` work with no more code.
 record Layer(
     batches: [BlendedPrimitives] = [], // blended from far to near, over what is opaque
     solids: [OpaquePrimitives] = [], // tested against each other by depth

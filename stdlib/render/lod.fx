@@ -88,7 +88,7 @@ private fn choose_lod(mesh: Mesh, area: float, bend: float, bias: int) {
 /// pass, and a reduction if the finest levels might not fit.
 fn choose_lods(
     mesh: Mesh,
-    seen: array, // of record(area, bend): length² in pixels, or 0 if unseen; how far it swims
+    seen: array, // of record(area, bend): length^2 in pixels, or 0 if unseen; how far it swims
     capacity: int, // the most triangles in all
 ) -> array {
     let count = len(seen)

@@ -52,7 +52,7 @@ fn frustum_for(bound: BoundingSphere, reach: float) -> Frustum {
     return Frustum(base, ahead / unit, right, down, standoff, unit, spread, horizon, padded)
 }
 
-/// A ray with a thickness: the points origin + direction × t.
+/// A ray with a thickness: the points origin + direction * t.
 record Ray(
     origin: vec3,
     direction: vec3,

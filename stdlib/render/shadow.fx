@@ -68,7 +68,7 @@ fn ball_casters(
 }
 
 /// The key light's shadow map of a layer's `casters`. It covers the first of the layer's `stages`,
-/// or else what the camera looks at. It costs a `nearest_solids` over `shadow_side`² texels.
+/// or else what the camera looks at. It costs a `nearest_solids` over `shadow_side`^2 texels.
 fn render_shadow_map(layer: Layer, camera: Camera, key: Lamp) -> ShadowMap {
     let target = camera.eye + camera.forward * camera.distance
     let around = ShadowRegion(target, 2 * camera.distance / camera.focal)

@@ -115,7 +115,7 @@ fn sky_behind(sky: Sky, camera: Camera) -> vec3 {
 /// What a matt white surface shows under a sky, as a quadratic in its normal.
 record Skylight(
     exists: bool,
-    factors: array, // one list of vec3, to multiply x, y, z, x², y², z², xy, yz and zx
+    factors: array, // one list of vec3, to multiply x, y, z, x^2, y^2, z^2, xy, yz and zx
 )
 
 private fn normal_terms(n: vec3) {
@@ -147,8 +147,9 @@ private fn grid_sample(sky: Sky, i: int) {
 /// The light that a sky gives to surfaces. It costs a reduction over 4,096 directions, or 32,768
 /// for an image.
 ///
-/// Light from d gives a surface 4 max(n·d, 0) of its share. The nearest quadratic to that is
-/// 3/8 + 2 n·d + 15/8 (n·d)², whose constant goes into the squares, since they add up to 1.
+/// With c = dot(n, d), light from d gives a surface 4 * max(c, 0) of its share. The nearest
+/// quadratic to that is 3/8 + 2 * c + 15/8 * c^2, whose constant goes into the squares, since they
+/// add up to 1.
 fn integrate_skylight(sky: Sky) -> Skylight {
     let has_image = used(sky_gives_light, sky.light)
     let share = fn(i) {

@@ -94,7 +94,7 @@ private record TileEntry(primitive: int = 0, blocks: int = 0)
 
 /// Bins the primitives of some batches into tiles, in order or from far to near. It costs a few
 /// passes over the primitives and a sort if `is_far_to_near`; then a few and a `bins` over the
-/// entries, of which there are count × tiles for each batch.
+/// entries, of which there are count * tiles for each batch.
 fn tile_lists(batches: [BlendedPrimitives | OpaquePrimitives], is_far_to_near: bool) -> TileLists {
     let counts = [for batch in batches: batch.count]
     let count = sum(counts)

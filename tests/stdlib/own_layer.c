@@ -111,6 +111,14 @@ static void a_triangle_casts_a_shadow(void **state) {
     assert_near(light_of(frame, on_sheet((Vec){30 + 28, -8, -40}), GREEN), AMBIENT + KEY, LEVEL);
 }
 
+static void a_source_that_is_not_listed_is_explained(void **state) {
+    (void)state;
+    assert_refused(NULL,
+                   "swarm = simulate(emitter())\n"
+                   "main = scene(shot(1s, with(points(swarm), sources: [])))\n",
+                   "must list its `particle_source` in its `sources`");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         STAGE_TEST(a_ring_covers_its_outline_in_perspective),
@@ -119,6 +127,7 @@ int main(void) {
         STAGE_TEST(a_triangle_is_lit_at_each_pixel),
         STAGE_TEST(a_triangle_hides_only_the_rings_behind_it),
         STAGE_TEST(a_triangle_casts_a_shadow),
+        cmocka_unit_test(a_source_that_is_not_listed_is_explained),
     };
     return RUN_STAGE_TESTS(tests, open_scene);
 }

@@ -14,10 +14,10 @@ fn rings(particles: Particles, radius: float = 4, color: color = #ffffff) -> Lay
     let seen = project(particle.position)
     let is_drawn = particle.alive && seen.depth > near_plane
     let box = footprint(seen.at, radius * seen.scale * 1.125 + 1, seen.depth, is_drawn)
-    let ring = record(seen: seen, radius: radius * seen.scale, box: box, paint: paint(color))
+    let ring = record(seen: seen, size: radius * seen.scale, box: box, paint: paint(color))
     let own = map_particles(source, ring)[primitive_index]
-    let coverage = stroke_coverage(abs(distance(pixel, own.seen.at) - own.radius), own.radius / 4)
-    let primitive = ScreenPrimitive(own.box, own.paint, coverage, own.seen.inverse_depth)
+    let cover = stroke_coverage(abs(distance(pixel, own.seen.at) - own.size), own.size / 4)
+    let primitive = ScreenPrimitive(own.box, own.paint, cover, own.seen.inverse_depth)
     return with(coverage_layer(particles.count, primitive, owner_id(source)), sources: source)
 }
 
