@@ -1,19 +1,16 @@
-// Sound from files, and signals that follow it.
+// Sound from files, and values that follow it.
 //
-// A track is measured at compile time, a hundred times a second, in quarter octaves from 20 Hz.
-// `power_below[edge, moment]` is the power under each edge of those bands, where the track's
-// loudest stretch has 1 in all. `peaks[high, low]` is the most that is ever between two edges.
-// A band whose peak is under `least_peak` is mere noise. `onsets[moment]` is the strength of what
-// begins then. Band edges and smoothing are applied here, so they are values like any other.
+// A track is measured at compile time, a hundred times a second, in 40 bands of a quarter octave
+// from 20 Hz. Band edges and smoothing are applied here, so they are values like any other.
 
 import std.core.exponential (log2, sqrt)
 import std.core.math (abs, ceil, clamp, floor, max, min, mix)
 import std.core.time (track_clock)
 
-// `record(duration, least_peak, power_below, peaks, onsets)`: see stdlib/audio.fx.
+// The fields of `AudioLevels`, and the file's `duration`.
 private fn read_audio(file: string)
 
-// `record(rate, samples)`: a word an instant, with 16 signed bits of the left and then the right.
+// `record(rate, samples)`, as in `TrackPlayback`.
 private fn read_samples(file: string)
 
 private moments_per_second = 100
@@ -21,39 +18,54 @@ private lowest_frequency = 20
 private bands_per_octave = 4
 private band_count = 40
 
-/// A sound file as `audio` places it. `duration` is the whole file's, and `levels` is what the
-/// compiler measured.
-record Track(
-    file: string,
-    start: float,
-    fade_in: float,
-    fade_out: float,
-    duration: float,
-    levels: record,
+/// What the compiler measures of a sound file.
+/// A moment is a hundredth of a second, and edge k is the frequency 20 * 2^(k / 4) Hz. Power is
+/// scaled so that the track's loudest stretch has 1 in all.
+record AudioLevels(
+    least_peak: float, // a band whose peak power is under this is mere noise
+    power_below: array, // [edge, moment]: the power under that edge, a float
+    peaks: array, // [high, low]: the most power that is ever between two edges, a float
+    onsets: array, // [moment]: the strength of what begins then, a float
 )
 
-/// The sound in a file that FFmpeg decodes, such as a WAV, MP3, FLAC, Ogg or M4A, which is looked
-/// for beside the scene and then in each -I folder. The scene begins `start` into it, so a negative
-/// `start` delays it. It fades in over the first `fade_in` that is heard, and out over its own last
-/// `fade_out`. Its signals follow the scene's time, and in a simulation its source time.
-fn audio(
+/// A sound file, placed in time by `audio`.
+record Track(
     file: string,
-    fixed start: float = 0s,
-    fixed fade_in: float = 0s in 0..unbounded,
-    fixed fade_out: float = 0s in 0..unbounded,
+    start: float, // the seconds into the file at which the scene begins
+    fade_in: float, // seconds
+    fade_out: float, // seconds
+    duration: float, // of the whole file, in seconds
+    levels: AudioLevels, // what `loudness`, `band` and `onset` read
+)
+
+/// The sound in a file, for a scene to play and for `loudness`, `band` and `onset` to follow.
+/// It may be anything that FFmpeg decodes, such as a WAV, MP3, FLAC, Ogg or M4A. Those three follow
+/// the scene's time, and in a simulation its source time.
+///
+/// Example: song = audio("song.wav", fade_out: 0.5s); film = scene([shot(8s)], audio: song)
+fn audio(
+    file: string, // looked for beside the scene, and then in each -I folder
+    fixed start: float = 0s, // the scene begins this far into it; a negative start delays it
+    fixed fade_in: float = 0s in 0..unbounded, // over the first that is heard
+    fixed fade_out: float = 0s in 0..unbounded, // over the file's own end
 ) -> Track {
-    let levels = read_audio(file)
-    return Track(file, start, fade_in, fade_out, levels.duration, levels)
+    let read = read_audio(file)
+    let levels = AudioLevels(read.least_peak, read.power_below, read.peaks, read.onsets)
+    return Track(file, start, fade_in, fade_out, read.duration, levels)
 }
 
-/// What the pack keeps of the scene's track: libfx applies the rest to `samples` as it reads them.
-fn track_playback(track: Track | none) {
+/// What a pack keeps of the scene's track. The player applies `playback` as it reads `samples`.
+record TrackPlayback(
+    playback: vec4 | none, // (samples a second, start, fade_in, fade_out)
+    samples: array | none, // of uints: 16 signed bits of the left channel, and then of the right
+)
+/// A track's samples and timing, for the pack. Without a track, both are none.
+fn track_playback(track: Track | none) -> TrackPlayback {
     if track == none {
-        return record(playback: none, samples: none)
+        return TrackPlayback(none, none)
     }
     let read = read_samples(track.file)
-    let playback = (read.rate, track.start, track.fade_in, track.fade_out)
-    return record(playback: playback, samples: read.samples)
+    return TrackPlayback((read.rate, track.start, track.fade_in, track.fade_out), read.samples)
 }
 
 private fn fade_gain(elapsed: float, fade: float) => fade > 0 ? clamp(elapsed / fade) : 1
@@ -94,9 +106,11 @@ private fn level_between(track: Track, low: float, high: float, smoothing: float
     return sqrt(clamp(power / (weights * max(peak, levels.least_peak)))) * track_gain(track)
 }
 
-/// How loud a track is now: its amplitude (RMS) averaged over about `smoothing`, from 0 in silence
-/// to 1 at its loudest. Half the amplitude gives 0.5. The average is centred on now, so it does
-/// not lag.
+/// How loud a track is now, from 0 in silence to 1 at its loudest.
+/// It is the RMS amplitude, so half the amplitude gives 0.5. It is averaged over about `smoothing`,
+/// centred on now, so it does not lag.
+///
+/// Example: points(swarm, size: 2 + 6 * loudness(audio("song.wav")))
 fn loudness(track: Track, smoothing: float = 50ms in 0..10s) -> float {
     return level_between(track, 0, band_count, smoothing)
 }
@@ -105,21 +119,25 @@ private fn band_edge(hertz: float) {
     return min(log2(max(hertz / lowest_frequency, 1)) * bands_per_octave, band_count)
 }
 
-/// Like `loudness`, for the frequencies from `low` to `high`, in hertz. It is 1 where that band is
-/// at its own loudest, so treble moves as far as bass; but a band that stays 40 dB under the whole
-/// track stays near 0. Bands are resolved to a quarter of an octave, and to about 40 Hz.
+/// How loud a band of a track's frequencies is now, from 0 to 1 at that band's own loudest.
+/// So treble moves as far as bass; but a band that stays 40 dB under the whole track stays near 0.
+/// Bands are resolved to a quarter of an octave, and to about 40 Hz.
+///
+/// Example: turbulence(strength: 80 * band(audio("song.wav"), low: 40, high: 160))
 fn band(
     track: Track,
-    low: float in 0..unbounded,
-    high: float in 0..unbounded,
-    smoothing: float = 50ms in 0..10s,
+    low: float in 0..unbounded, // hertz
+    high: float in 0..unbounded, // hertz
+    smoothing: float = 50ms in 0..10s, // the RMS amplitude is averaged over about this long
 ) -> float {
     require(low <= high, "a band runs upward, but this one is from ", low, " to ", high, " Hz")
     return level_between(track, band_edge(low), band_edge(max(low, high)), smoothing)
 }
 
-/// Jumps where a note or a hit begins, to 1 for the track's strong ones and less for the others,
-/// and falls back to 0 over `decay`.
+/// A pulse that jumps up where a note or a hit begins, and falls back to 0 over `decay`.
+/// It reaches 1 for the track's strong onsets, and less for the others.
+///
+/// Example: points(swarm, color: mix(#4060ff, #ffffff, onset(audio("song.wav"))))
 fn onset(track: Track, decay: float = 250ms in 0..10s) -> float {
     let now = track_moment(track)
     let reach = clamp(decay * moments_per_second, 1, 1000)

@@ -1,8 +1,7 @@
 // Roots, powers, logarithms and the hyperbolic functions, with GLSL's names.
 //
-// Drivers disagree about all of these, so kernels use polynomials, each fitted for the least
-// greatest error on its interval. In a kernel a result stops growing at about `unbounded`, and an
-// exponential under 2e-30 may be zero.
+// Drivers disagree about all of these, so kernels use minimax polynomials. In a kernel a result
+// stops growing at about `unbounded`, and an exponential under 2e-30 may be zero.
 
 import std.core.intrinsics (on_host, primitive)
 import std.core.math (
@@ -11,12 +10,17 @@ import std.core.math (
 )
 
 /// The square root, or 0 for a negative x. Correctly rounded.
+///
+/// Example: sqrt(16) // is 4
 componentwise fn sqrt(x: float) => primitive(.fsqrt, max(x, 0))
 
-/// 1 / sqrt(x), but at most 1e18, which is also what zero and a negative x give. Relative error
-/// under 1.2e-7.
+/// 1 / sqrt(x), but at most 1e18, which is also what zero and a negative x give.
+/// Relative error under 1.2e-7.
+///
+/// Example: inversesqrt(16) // is 0.25
 componentwise fn inversesqrt(x: float) => min(1 / sqrt(x), 1e18)
 
+/// The natural logarithm of 2.
 ln2 = 0.6931471805599453
 
 // ln 2 in nine bits, so that its product with an exponent is exact.
@@ -31,14 +35,16 @@ private fn power_of_two(whole: float) {
 private fn scale_by_power_of_two(x: float, whole: float) => (x + x) * power_of_two(whole - 1)
 
 private fn kernel_exp2(x: float) {
-    let held = clamp(x, -126, 127.99999)
-    let whole = floor(held + 0.5)
-    let rest = held - whole
+    let clamped = clamp(x, -126, 127.99999)
+    let whole = floor(clamped + 0.5)
+    let rest = clamped - whole
     let terms = [0.693147, 0.24022247, 0.055507112, 0.009671294, 0.0013269406]
     return scale_by_power_of_two(1 + rest * polynomial(rest, terms), whole)
 }
 
 /// 2 to the power x. Relative error under 3e-7, and exact for a whole x.
+///
+/// Example: exp2(10) // is 1024
 componentwise fn exp2(x: float) =>
     on_host(primitive(.pow, 2, x), otherwise: fn() => kernel_exp2(x))
 
@@ -56,6 +62,8 @@ private fn kernel_exp(x: float) {
 }
 
 /// e to the power x. Relative error under 1.5e-7.
+///
+/// Example: exp(1) // is 2.72
 componentwise fn exp(x: float) =>
     on_host(primitive(.exp, x), otherwise: fn() => kernel_exp(x))
 
@@ -64,7 +72,7 @@ componentwise fn exp(x: float) =>
 private fn split_log(x: float) {
     let bits = floatBitsToInt(clamp(x, least_float, unbounded))
     let whole = (bits - int(0x3f3504f3)) >> 23
-    let near = intBitsToFloat(bits - (whole << 23)) - 1
+    let excess = intBitsToFloat(bits - (whole << 23)) - 1
     let terms = [
         -0.4999999,
         0.33333948,
@@ -75,13 +83,15 @@ private fn split_log(x: float) {
         -0.1431008,
         0.08739753,
     ]
-    return record(whole: float(whole), rest: near + near * near * polynomial(near, terms))
+    return record(whole: float(whole), rest: excess + excess * excess * polynomial(excess, terms))
 }
 
 private fn host_log(x: float) => primitive(.log, max(x, least_float))
 
-/// The natural logarithm. Any x under 2^-100, zero and negative ones too, gives -69.3. Relative
-/// error under 2.5e-7.
+/// The natural logarithm. Relative error under 2.5e-7.
+/// Any x under 2^-100, zero and negative ones too, gives -69.3.
+///
+/// Example: log(10) // is 2.30
 componentwise fn log(x: float) {
     return on_host(host_log(x), otherwise: fn() {
         let parts = split_log(x)
@@ -94,8 +104,10 @@ private fn host_log2(x: float) {
     return whole + host_log(max(x, least_float) / exp2(whole)) / ln2
 }
 
-/// The logarithm to base 2. Any x under 2^-100 gives -100. Relative error under 2.5e-7, and exact
-/// for a power of 2.
+/// The logarithm to base 2. Relative error under 2.5e-7, and exact for a power of 2.
+/// Any x under 2^-100 gives -100.
+///
+/// Example: log2(1024) // is 10
 componentwise fn log2(x: float) {
     return on_host(host_log2(x), otherwise: fn() {
         let parts = split_log(x)
@@ -103,7 +115,8 @@ componentwise fn log2(x: float) {
     })
 }
 
-fn integer_power(x: float, const exponent: int) {
+/// x to a constant whole power from 0 to 31, by repeated squaring.
+fn integer_power(x: float, const exponent: int) -> float {
     var product = 1.0
     var square = x
     for bit in 0..5 {
@@ -129,9 +142,11 @@ private fn kernel_pow(x: float, y: float) {
     return signed_power(x, y, exp2(y * (log2(abs(x)) - 1e38 * float(abs(x) < least_float))))
 }
 
-/// x to the power y. A negative x gives 0 unless y is whole. Relative error under 3e-7 times
-/// 1 + |y log2 x|. A constant y that is 0.5, or whole from 0 to 16, becomes a root or plain
-/// products instead, which are faster and within |y| ulp.
+/// x to the power y. A negative x gives 0 unless y is whole.
+/// Relative error under 3e-7 (1 + |y log2 x|). A constant y that is 0.5, or whole from 0 to 16,
+/// becomes a root or plain products instead, which are faster and within |y| ulp.
+///
+/// Example: pow(2, 0.5) // is 1.41
 componentwise fn pow(x: float, y: float) {
     return on_host(
         signed_power(x, y, primitive(.pow, abs(x), y)),
@@ -139,7 +154,9 @@ componentwise fn pow(x: float, y: float) {
     )
 }
 
-/// x times 2 to the power `exponent`, which is from -99 to 127. Exact.
+/// x * 2^exponent, for an exponent from -99 to 127. Exact.
+///
+/// Example: ldexp(0.75, 4) // is 12
 componentwise fn ldexp(x: float, exponent: int) => x * exp2(exponent)
 
 private componentwise fn binary_exponent(x: float) {
@@ -152,63 +169,80 @@ private componentwise fn binary_mantissa(x: float) {
     return uintBitsToFloat(bits & 0x807fffff | 0x3f000000 * uint(bits != 0))
 }
 
-/// `record(mantissa, exponent)`: x in 32 bits as a size from 0.5 up to 1, times a power of 2. Both
-/// are 0 for zero. Exact.
+/// Splits x, in 32 bits, into mantissa * 2^exponent, as `record(mantissa, exponent)`.
+/// |mantissa| is at least 0.5 and under 1. Both are 0 for zero. Exact.
+///
+/// Example: frexp(12).exponent // is 4
 fn frexp(x: number) => record(mantissa: binary_mantissa(x), exponent: binary_exponent(x))
 
 // e^x - 1 for an x that is not negative, accurate near 0 too. On the host, x - log(grown) is what
 // rounding took from `grown`.
 private fn expm1(x: float) {
-    let held = min(x, 700)
-    let grown = exp(held)
+    let clamped = min(x, 700)
+    let grown = exp(clamped)
     let parts = split_exp(min(x, 88.3))
     let scale = power_of_two(parts.whole)
     return on_host(
-        grown - 1 + (held - log(grown)) * min(grown, 2),
+        grown - 1 + (clamped - log(grown)) * min(grown, 2),
         otherwise: fn() => scale * parts.excess + (scale - 1),
     )
 }
 
 // log(1 + x) for an x that is not negative, with what rounding took from the sum put back.
 private fn log1p(x: float) {
-    let held = min(x, unbounded)
-    let sum = 1 + held
-    return log(sum) + (held - (sum - 1)) / sum
+    let clamped = min(x, unbounded)
+    let sum = 1 + clamped
+    return log(sum) + (clamped - (sum - 1)) / sum
 }
 
 /// The hyperbolic sine. Relative error under 3e-7 for |x| up to 88.
+///
+/// Example: sinh(1) // is 1.175
 componentwise fn sinh(x: float) {
     let excess = expm1(abs(x))
     return copy_sign(x, 0.5 * (excess + excess / (excess + 1)))
 }
 
 /// The hyperbolic cosine. Relative error under 2e-7 for |x| up to 88.
+///
+/// Example: cosh(1) // is 1.543
 componentwise fn cosh(x: float) {
     let grown = exp(min(abs(x), 700))
     return 0.5 * grown + 0.5 / grown
 }
 
 /// The hyperbolic tangent, from -1 to 1. Relative error under 3e-7.
+///
+/// Example: tanh(1) // is 0.762
 componentwise fn tanh(x: float) {
     let excess = expm1(2 * abs(x))
     return copy_sign(x, excess / (excess + 2))
 }
 
 /// The inverse of `sinh`. Relative error under 4e-7 for |x| up to 1e38.
+///
+/// Example: asinh(1) // is 0.881
 componentwise fn asinh(x: float) {
-    let held = min(abs(x), 1e18)
-    return copy_sign(x, log1p(abs(x) + abs(x) * (held / (1 + sqrt(1 + held * held)))))
+    let clamped = min(abs(x), 1e18)
+    return copy_sign(
+        x,
+        log1p(abs(x) + abs(x) * (clamped / (1 + sqrt(1 + clamped * clamped)))),
+    )
 }
 
 /// The inverse of `cosh`, or 0 for an x under 1. Relative error under 4e-7 for x up to 1e38.
+///
+/// Example: acosh(2) // is 1.317
 componentwise fn acosh(x: float) {
     let excess = max(x - 1, 0)
     return log1p(excess + sqrt(excess) * sqrt(excess + 2))
 }
 
-/// The inverse of `tanh`. It stops growing at 8.66, just before |x| is 1. Relative error under
-/// 4e-7.
+/// The inverse of `tanh`. Relative error under 4e-7.
+/// It stops growing at 8.66, just before |x| is 1.
+///
+/// Example: atanh(0.5) // is 0.549
 componentwise fn atanh(x: float) {
-    let held = min(abs(x), just_under_one)
-    return copy_sign(x, 0.5 * log1p(2 * held / (1 - held)))
+    let clamped = min(abs(x), just_under_one)
+    return copy_sign(x, 0.5 * log1p(2 * clamped / (1 - clamped)))
 }

@@ -1,4 +1,4 @@
-// Images: pictures from files or made on the device, and the colours in them.
+// Images, from files or made on the device.
 
 import std.core.intrinsics (note_of, noted)
 import std.core.math (clamp, div, max)
@@ -13,16 +13,25 @@ private fn read_image(file: string, const side: int, layer: string = "")
 // 1 if the two are one node of the graph, and so equal whatever the params and the time; else 0.
 private fn is_same_number(a: int, b: int)
 
-/// A picture of `size` pixels. `texels` holds them from the top left, each as a uvec2 of 16-bit
-/// linear channels, low half first: red and green, then blue and alpha. `places` lists pixels as
-/// x + 65536 y, each as often as a mask gives birth there. A smaller `size` shows the top left.
-record Image(size: ivec2, texels: array, places: array)
+/// A picture, for `picture`, `image_sky`, `pigment` and an emitter's `mask`.
+/// `texels` run from the top left. Each has four 16-bit linear channels, low half first: red and
+/// green, then blue and alpha. A `size` smaller than theirs shows the top left.
+record Image(
+    size: ivec2, // in pixels
+    texels: array, // [x, y]: a uvec2
+    places: array, // of ints x + 65536 y: each pixel, as often as a mask gives birth there
+)
 
-/// The picture in a file, such as a PNG, JPEG, TIFF, WebP, AVIF, HEIC, SVG, Radiance or EXR, which
-/// is looked for beside the scene and then in each -I folder. It is set upright, its colour profile
-/// is applied, and light above 1 is kept. An SVG is drawn for the largest `picture` that shows it,
-/// unless `size` gives the pixels of its longer side. `layer` names one of an EXR's.
-fn image(file: string, const size: int = 0 in 0..16_384, layer: string = "") -> Image {
+/// The picture in a file, such as a PNG, JPEG, TIFF, WebP, AVIF, HEIC, SVG, Radiance or EXR.
+/// It is set upright, its colour profile is applied, and light above 1 is kept. By default an SVG
+/// is rasterised for the largest `picture` that shows it.
+///
+/// Example: picture(image("photo.png"))
+fn image(
+    file: string, // looked for beside the scene, and then in each -I folder
+    const size: int = 0 in 0..16_384, // of an SVG: the pixels of its longer side, unless 0
+    layer: string = "", // of an EXR: the name of the layer to read
+) -> Image {
     let read = read_image(file, size, layer)
     let drawing = read.is_drawing == 1 ? Drawing(file, size == 0, read.own_size) : none
     return image_from_file(read, drawing)
@@ -32,20 +41,39 @@ private fn texture_from_file(read: record) {
     return Texture(encodings[read.encoding], read.size, read.pages, has_mipmaps: true)
 }
 
-/// An SVG file, with `side` texels along its longer side.
-fn rasterise_drawing(file: string, const side: int) => texture_from_file(read_image(file, side))
+/// The texture of an SVG file, with `side` texels along its longer side.
+fn rasterise_drawing(file: string, const side: int in 0..16_384) -> Texture =>
+    texture_from_file(read_image(file, side))
 
-fn image_from_file(read: record, drawing: Drawing | none = none) {
+/// An Image of what the compiler has read: a file, a picture of some text, or an emoji.
+fn image_from_file(
+    read: record, // record(encoding, size, pages, places), as a built-in reader gives it
+    drawing: Drawing | none = none, // the SVG that it is of
+) -> Image {
     let texture = with(texture_from_file(read), drawing: drawing)
     return image_of_texture(texture, read.places, drawing != none ? drawing.size : texture.size)
 }
 
-/// A picture of a two-dimensional array of ints or uints, each of sRGB bytes from red up, with
-/// straight alpha.
-fn image_of_bytes(words: array) => image_of_texture(Texture(.bytes, extent(words), words))
+/// An Image of a two-dimensional array of ints or uints, each of four sRGB bytes from red up.
+/// Alpha is straight. The array is used as it is, with no pass and no copy.
+///
+/// Example: picture(image.image_of_bytes(map((64, 64), fn(at) => 0xff000000 | at.x * 4)))
+fn image_of_bytes(words: array) -> Image {
+    require(
+        len(extent(words)) == 2 &&
+            (type_of(words[0]) == "int" || type_of(words[0]) == "uint"),
+        "`words` must be a two-dimensional array of ints or uints",
+    )
+    return image_of_texture(Texture(.bytes, extent(words), words))
+}
 
-/// A picture of `light(at)`, a premultiplied linear vec4.
-fn image_of_light(size: ivec2, light: function) {
+/// An Image of a function of the pixel. It costs one pass, and 8 bytes a pixel.
+///
+/// Example: picture(image.image_of_light((64, 64), fn(at) => vec4(vec2(at) / 64, 0, 1)))
+fn image_of_light(
+    size: ivec2, // in pixels
+    light: function, // fn(at: ivec2) => premultiplied linear light, a vec4
+) -> Image {
     let halves = map(size, fn(at) => pack_shorts(encode_half(light(at))))
     return image_of_texture(Texture(.halves, size, halves))
 }
@@ -57,10 +85,10 @@ private fn image_of_texture(
     places: array = map(0, fn(i) => 0),
     size: ivec2 = texture.size,
 ) {
-    let grain = vec2(texture.size) / vec2(size)
+    let footprint = vec2(texture.size) / vec2(size)
     let texels = map(size, fn(at) {
         let light = texture.drawing == none ? fetch_texel_clamped(texture, at) :
-            sample_texture(texture, (vec2(at) + 0.5) * grain, grain)
+            sample_texture(texture, (vec2(at) + 0.5) * footprint, footprint)
         let straight = clamp(vec4(light.a > 0 ? light.rgb / light.a : 0, light.a))
         return pack_shorts(uvec4(ivec4(straight * 65_535 + 0.5)))
     })
@@ -68,7 +96,11 @@ private fn image_of_texture(
     return Image(size, texels, places)
 }
 
-fn texture_of(image: Image) {
+/// The stored form of an Image, for reading and filtering its texels.
+/// That costs nothing, unless its `size` was changed: then it is one pass that copies them.
+///
+/// Example: image.texture_of(image("photo.png")).size
+fn texture_of(image: Image) -> Texture {
     let known = note_of(image.texels[0, 0])
     let whole = known != none ? known.note.size : extent(image.texels)
     if is_same_number(image.size.x, whole.x) + is_same_number(image.size.y, whole.y) == 2 {

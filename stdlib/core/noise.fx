@@ -42,9 +42,13 @@ private fn signed_byte(bits: uint, nth: int) {
 }
 
 /// Smooth noise between -1 and 1 over a number or a vector, with features about 1 apart.
+///
+/// Example: points(swarm, size: 3 + 2 * noise(particle.position / 40))
 fn noise(p: number, seed: int = 0) -> float => noise_from(zero_like(p), p * 1.0, seed)
 
 /// Three independent smooth noises between -1 and 1, as a vector.
+///
+/// Example: force(30 * noise3(vec4(particle.position / 50, time)))
 fn noise3(p: number, seed: int = 0) -> vec3 => noise3_from(zero_like(p), p * 1.0, seed)
 
 private fn zero_like(p: number) {
@@ -55,7 +59,11 @@ private fn zero_like(p: number) {
     return zero
 }
 
-fn noise_from(origin: number, p: number, seed: int) {
+/// `noise` at `origin + p`, with no loss of precision however far `origin` drifts with time.
+/// Both are floats, or vectors of floats of one size.
+///
+/// Example: noise.noise_from((time, 0, 0), particle.position / 50, seed: 0)
+fn noise_from(origin: number, p: number, seed: int) -> float {
     let slopes = blend_corners(origin, p, seed, fn(bits, offset) {
         var sum = 0.35 * signed_byte(bits * 0x9e3779b9, 3)
         for axis in 0..len(offset) {
@@ -66,7 +74,9 @@ fn noise_from(origin: number, p: number, seed: int) {
     return clamp(slopes * 1.3, -1, 1)
 }
 
-fn noise3_from(origin: number, p: number, seed: int) {
+/// `noise3` at `origin + p`, with no loss of precision however far `origin` drifts with time.
+/// Both are floats, or vectors of floats of one size.
+fn noise3_from(origin: number, p: number, seed: int) -> vec3 {
     let bytes = blend_corners(origin, p, seed, fn(bits, offset) {
         return vec3(ivec3(uvec3(bits, bits >> 8, bits >> 16) & 255))
     })

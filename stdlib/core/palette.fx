@@ -2,8 +2,10 @@
 
 import std.core.math (clamp, mix)
 
-/// A blend of colours that are spread evenly from `by` 0 to 1. It holds the first and the last
-/// outside that range.
+/// A colour ramp: the colour at `by`, among `colors` that are spread evenly from 0 to 1.
+/// It holds the first and the last outside that range.
+///
+/// Example: points(swarm, color: palette([#2040ff, #ffffff, #ff6020], by: particle.speed / 60))
 fn palette(colors: [color], by: float) -> color {
     require(len(colors) > 0, "`palette` needs at least one colour")
     let place = by * (len(colors) - 1)

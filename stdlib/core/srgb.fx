@@ -1,4 +1,4 @@
-// Between linear light and the sRGB bytes of a picture.
+// Conversions between linear light and sRGB.
 
 import std.core.exponential (exp2, log2, pow)
 import std.core.intrinsics (primitive)
@@ -17,25 +17,34 @@ private srgb_terms = [
     -716.724766,
 ]
 
-/// From 0 to 255, and within 0.02 of the standard's. The toe is the lower line only where it
-/// applies.
+/// Encodes linear light as an sRGB level from 0 to 255, within 0.02 of the standard's.
+///
+/// Example: srgb.srgb_level(0.5) // is 187.5
 componentwise fn srgb_level(light: float) {
     let curve = polynomial(primitive(.fsqrt, clamp(light, 0.0031308, 1)), srgb_terms)
+    // The linear toe is the lower of the two only where it applies.
     return min(max(light, 0) * (255 * 12.92), curve)
 }
 
-/// From 0 to 1, and good enough for 16 bits.
+/// Encodes linear light as sRGB from 0 to 1, accurately enough for 16 bits.
+///
+/// Example: srgb.encode_srgb(0.5) // is 0.735
 componentwise fn encode_srgb(light: float) {
     return light <= 0.0031308 ? 12.92 * light : 1.055 * exp2(log2(light) * (1 / 2.4)) - 0.055
 }
 
-fn decode_srgb_level(level: float) {
+/// The linear light of an sRGB level from 0 to 255.
+///
+/// Example: srgb.decode_srgb_level(128) // is 0.216
+fn decode_srgb_level(level: float) -> float {
     return level <= 10 ? level / 255 / 12.92 : pow((level / 255 + 0.055) / 1.055, 2.4)
 }
 
+/// An array of the linear light of each sRGB byte.
 srgb_decode_table = table([for byte in 0..256: decode_srgb_level(byte)])
 
-/// The same to within 0.004 of a level, and faster than three loads where texels are blended.
+/// The linear light of an sRGB byte, within 0.004 of a level, by a polynomial.
+/// Where texels are blended, it is faster than three loads from `srgb_decode_table`.
 componentwise fn decode_srgb_byte_fast(byte: float) {
     let terms = [
         0.000876535575,
@@ -50,15 +59,20 @@ componentwise fn decode_srgb_byte_fast(byte: float) {
     return byte <= 10 ? byte * (1 / (255 * 12.92)) : curve
 }
 
-fn decode_srgb_word(word: uint) {
+/// The linear light of the low three sRGB bytes of a word, from red up.
+fn decode_srgb_word(word: uint) -> vec3 {
     let bytes = ivec3(uvec3(word, word >> 8, word >> 16) & 255)
     return (srgb_decode_table[bytes.x], srgb_decode_table[bytes.y], srgb_decode_table[bytes.z])
 }
 
-fn unpack_bytes(word: int) => ivec4(word, word >> 8, word >> 16, word >> 24) & 255
+/// The four bytes of a word, from the lowest.
+fn unpack_bytes(word: int) -> ivec4 => ivec4(word, word >> 8, word >> 16, word >> 24) & 255
 
-/// The premultiplied light of sRGB bytes with straight alpha. `lights` is that of each byte.
-fn decode_srgb_bytes(bytes: ivec4, lights: array) {
+/// The premultiplied linear light of sRGB bytes with straight alpha.
+fn decode_srgb_bytes(
+    bytes: ivec4,
+    lights: array, // the linear light of each byte, such as `srgb_decode_table`
+) -> vec4 {
     let alpha = bytes.w * (1 / 255)
     return vec4(vec3(lights[bytes.x], lights[bytes.y], lights[bytes.z]) * alpha, alpha)
 }

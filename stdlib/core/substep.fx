@@ -1,8 +1,8 @@
-// Values as they are part of the way through a simulation's step, at a moment that may differ by
-// particle.
+// Values partway through a simulation's step.
 //
-// A float cannot hold such a time for long, and much that follows `time` only the host can work
-// out. So the host fits a curve over the step to each number that it hands to the kernel.
+// That moment may differ by particle. A float cannot hold such a time for long, and only the host
+// can compute much that follows `time`. So the host fits a curve over the step to each number that
+// it hands to the kernel.
 
 import std.core.math (abs, clamp, far_distance, max, mix)
 import std.core.time (time, track_clock)
@@ -12,23 +12,26 @@ import std.core.vector (length)
 // at every step or frame. It does not reach into arrays.
 private fn with_uniforms(subject, replace: function)
 
-/// The source time at which the step ends. It begins at `time`.
+/// The source time at which a simulation's step ends, in seconds. The step begins at `time`.
 step_end = signal(0.0, .time)
 
-/// How much of the step has passed, from 0 to 1.
+/// How much of a simulation's step has passed, from 0 to 1. It may differ by particle.
 step_fraction = signal(0.0)
 
-/// The seconds for which a particle moves in the step.
+/// The seconds for which a particle moves in a step: less than all of it for a newborn.
 step_span = signal(0.0)
 
-fn varies_in_time(subject) => used(time, subject) || used(track_clock, subject)
+/// Whether a value depends on a clock that a simulation has: `time`, or that of sound.
+fn varies_in_time(subject) -> bool => used(time, subject) || used(track_clock, subject)
 
+/// A value as it is at a `moment` of a simulation's source time.
 fn bind_source_time(subject, moment: float) {
     return bind(subject, [time, track_clock], [moment, moment])
 }
 
-/// How far a number or a vector would move in the step at its fastest, which may be to and fro.
-fn change_in_step(value: number) {
+/// How far a number or a vector would move in a step at its fastest, which may be to and fro.
+/// It is an expression of `time` and `step_end`.
+fn change_in_step(value: number) -> float {
     if !varies_in_time(value) {
         return 0.0
     }
@@ -82,17 +85,22 @@ private fn fit_over_step(value: number, const jumps: bool) {
     return jumps ? smooth + (step_fraction >= jump.at ? jump.size : 0) : smooth
 }
 
-/// An expression of `time` as one of `step_fraction`.
-fn interpolate_over_step(subject, const jumps: bool) {
+/// Turns an expression of `time` into one of `step_fraction`, by fitting curves over the step.
+fn interpolate_over_step(
+    subject,
+    const jumps: bool, // whether a sudden change shows within the step, or only in the next
+) {
     return varies_in_time(subject) ?
             with_uniforms(subject, fn(part) => fit_over_step(part, jumps)) :
         subject
 }
 
+/// An expression of `step_fraction`, at a given fraction of the step.
 fn bind_step_fraction(subject, fraction: float) => bind(subject, step_fraction, fraction)
 
 /// The `step_fraction` from which a condition holds, given that it does at 1.
-fn first_fraction(condition: bool) {
+/// It is found by bisection, to within 1/16,384 of a step.
+fn first_fraction(condition: bool) -> float {
     if !used(step_fraction, condition) {
         return 0.0
     }

@@ -1,21 +1,29 @@
-// Clocks.
+// The signals that tell the time.
 
-/// Seconds: from the scene's start in `scene`, from the shot's start in a `shot`, and a
-/// simulation's own source time in its inputs.
+/// The time in seconds, on the clock of whatever it is given to.
+/// In `scene` it counts from the scene's start, and in a `shot` from the shot's. In what `simulate`
+/// is given, it is the simulation's own source time.
+///
+/// Example: points(swarm, size: 2 + sin(time))
 time = signal(0.0, .time, "`time` has a value in what `scene`, `shot` and `simulate` are given")
 
-/// Seconds from the scene's start, wherever it is used.
+/// The seconds since the scene's start, in any shot. A simulation cannot use it.
+///
+/// Example: points(swarm, color: mix(#ffffff, #ff8040, clamp(scene_time / 60s)))
 scene_time =
     signal(0.0, .time, "a simulation runs on its own clock, whatever shows it; use `time` in it")
 
-/// The seconds that one step of a simulation covers: its `pace` over its `rate`. For a particle
-/// that is born within the step, it is what remains of them.
+/// The seconds that one step of a simulation covers: its `pace` over its `rate`.
+/// For a particle that is born within the step, it is what remains of them.
+///
+/// Example: miles = attribute(0.0); odometer = update(miles, miles + particle.speed * dt)
 dt = signal(0.0, .time, "`dt` has a value in the forces of a simulation")
 
-/// The clock of every track: the scene's time, but a simulation's source time in its inputs.
+/// The seconds by which sound plays: the scene's time, or in a simulation its source time.
 track_clock = signal(0.0, .time, "a track plays in what `scene` or `simulate` is given")
 
-fn bind_time(signal: number, moment: float) {
+/// An expression as it is when `time` is `moment`, with the other clocks shifted to match.
+fn bind_time(subject: number, moment: float) {
     let moments = [moment, scene_time - time + moment, track_clock - time + moment]
-    return bind(signal, [time, scene_time, track_clock], moments)
+    return bind(subject, [time, scene_time, track_clock], moments)
 }

@@ -1,16 +1,20 @@
-// Angles, with GLSL's names. All are in radians.
+// Trigonometry, with GLSL's names.
 //
-// Drivers disagree about all of these, so kernels use polynomials, each fitted for the least
-// greatest error on its interval.
+// Angles are in radians. Drivers disagree about all of these functions, so kernels use minimax
+// polynomials.
 
 import std.core.exponential (sqrt)
 import std.core.intrinsics (on_host, primitive)
 import std.core.math (abs, clamp, copy_sign, floor, is_odd, max, min, pi, polynomial)
 
-/// An angle in degrees, in radians. Relative error under 1.2e-7. A literal can be written `90deg`.
+/// Converts degrees to radians. A literal can be written `90deg`. Relative error under 1.2e-7.
+///
+/// Example: radians(180) // is 3.14
 fn radians(angle: number) => angle * (pi / 180)
 
-/// An angle in radians, in degrees. Relative error under 1.2e-7.
+/// Converts radians to degrees. Relative error under 1.2e-7.
+///
+/// Example: degrees(pi / 2) // is 90
 fn degrees(angle: number) => angle * (180 / pi)
 
 // x - count * pi. The first two parts of pi have 8 bits, so their products with a count of up to
@@ -32,18 +36,23 @@ private fn cos_polynomial(x: float) {
     return 1 + x * x * polynomial(x * x, terms)
 }
 
-// A wave that changes sign each half turn. The sine and cosine of one angle share all but `near`.
-private fn wave(x: float, near: function) {
+// A wave that changes sign each half turn. The sine and cosine of one angle share all but `curve`.
+private fn wave(x: float, curve: function) {
     let count = floor(x * (1 / pi) + 0.5)
-    let value = clamp(near(reduce_range(x, count)), -1, 1)
+    let value = clamp(curve(reduce_range(x, count)), -1, 1)
     return is_odd(count) ? -value : value
 }
 
-/// The sine, from -1 to 1. Error under 2.5e-7 for |x| up to 100,000, and relative up to 1.5.
+/// The sine of an angle in radians, from -1 to 1.
+/// Error under 2.5e-7 for |x| up to 100,000, and relative for |x| up to 1.5.
+///
+/// Example: sin(30deg) // is 0.5
 componentwise fn sin(x: float) =>
     on_host(primitive(.sin, x), otherwise: fn() => wave(x, sin_polynomial))
 
-/// The cosine, from -1 to 1. Error under 3e-7 for |x| up to 100,000.
+/// The cosine of an angle in radians, from -1 to 1. Error under 3e-7 for |x| up to 100,000.
+///
+/// Example: cos(60deg) // is 0.5
 componentwise fn cos(x: float) =>
     on_host(primitive(.cos, x), otherwise: fn() => wave(x, cos_polynomial))
 
@@ -55,8 +64,10 @@ private fn kernel_tan(x: float) {
     return clamp(rise / run, -unbounded, unbounded)
 }
 
-/// The tangent. Relative error under 4e-7 for |x| up to 1.57. Up to 100,000 it is the tangent of an
-/// angle within 2e-7 of x.
+/// The tangent of an angle in radians. Relative error under 4e-7 for |x| up to 1.57.
+/// Up to 100,000 it is the tangent of an angle within 2e-7 of x.
+///
+/// Example: tan(45deg) // is 1
 componentwise fn tan(x: float) => on_host(sin(x) / cos(x), otherwise: fn() => kernel_tan(x))
 
 private fn kernel_atan(y: float, x: float) {
@@ -75,8 +86,10 @@ private fn kernel_atan(y: float, x: float) {
     return copy_sign(y, x < 0 ? pi - in_quadrant : in_quadrant)
 }
 
-/// `atan(slope)` is the inverse of `tan`. `atan(y, x)` is the angle of the point (x, y), from -pi
-/// to pi, and 0 at the origin. Relative error under 4e-7.
+/// The angle of the point (x, y), from -pi to pi; with one argument, the inverse of `tan`.
+/// It is 0 at the origin. Relative error under 4e-7.
+///
+/// Example: degrees(atan(1, -1)) // is 135
 componentwise fn atan(y: float, x: float = 1) {
     // Adding 0 makes a negative zero positive, as a kernel takes it.
     return on_host(primitive(.atan2, y + 0, x + 0), otherwise: fn() => kernel_atan(y, x))
@@ -95,7 +108,9 @@ private fn kernel_asin(x: float) {
     return copy_sign(x, size > 0.5 ? pi / 2 - 2 * angle : angle)
 }
 
-/// The inverse of `sin`, with x held from -1 to 1. Relative error under 4e-7.
+/// The inverse of `sin`, with x clamped to the range -1 to 1. Relative error under 4e-7.
+///
+/// Example: degrees(asin(0.5)) // is 30
 componentwise fn asin(x: float) =>
     on_host(atan(x, other_side(x)), otherwise: fn() => kernel_asin(x))
 
@@ -114,6 +129,8 @@ private fn kernel_acos(x: float) {
     return x < 0 ? pi - angle : angle
 }
 
-/// The inverse of `cos`, with x held from -1 to 1. Relative error under 3e-7.
+/// The inverse of `cos`, with x clamped to the range -1 to 1. Relative error under 3e-7.
+///
+/// Example: degrees(acos(0.5)) // is 60
 componentwise fn acos(x: float) =>
     on_host(atan(other_side(x), x), otherwise: fn() => kernel_acos(x))

@@ -1,4 +1,4 @@
-// Moving pictures from files.
+// Video from files.
 
 import std.core.grid (bilinear)
 import std.core.image (Image, image_of_bytes, image_of_light)
@@ -7,7 +7,7 @@ import std.core.math (clamp, max, min, mix)
 import std.core.srgb (unpack_bytes)
 import std.core.time (time)
 import std.core.vector (dot)
-import std.core.video_light (decode_video_color, video_transfers)
+import std.core.video_light (VideoColor, decode_video_color, video_transfers)
 
 // `record(size, duration, times, streams, layout, color)`: see compiler/assets/video/video.h.
 private fn read_video(file: string, const start: float, const duration: float, const height: int)
@@ -15,40 +15,79 @@ private fn read_video(file: string, const start: float, const duration: float, c
 // The words of a frame of one of those streams, whose number is in an array of one int.
 private fn decoded_frame(stream: array, number: array)
 
-/// A video of `size` pixels that lasts for `duration`, and the `frame` of it that is shown at
-/// `time`, counted from 0. `footage` is how it is stored.
-record Video(size: ivec2, duration: float, frame: int, footage: record)
+/// Where the samples of a video's decoded frame lie, and how the frame is set upright.
+record FrameLayout(
+    size: ivec2, // in pixels, as it is stored
+    samples: [ivec4], // (start, step across, step down, mask), in bytes; a fourth is alpha's
+    is_subsampled: bool, // whether pixels share their chroma
+    chroma_shift: ivec2, // log2 of how many do, across and down
+    swaps: bool, // whether its axes are swapped
+    flips: ivec2, // 1 for each axis that is then reversed
+)
 
-/// The video in a file, such as an MP4, MOV, WebM, MKV, GIF or animated WebP, for `picture`. It is
-/// looked for beside the scene and then in each -I folder. It plays by `time`, so `clip` retimes
-/// and loops it, and it holds its first and last frames. Its sound is left out.
-///
-/// The pack holds it compressed, from `start` for `duration`, and reduced if it has more than
-/// `height` rows. Only HEVC tells whether its colours were multiplied by its alpha; if another
-/// file's were, say `premultiplied`. In HLG and PQ, white is 1 and highlights are brighter, unless
-/// `highlights` is .soften, which rolls them off below 1.
-fn video(
-    file: string,
-    const start: float = 0s in 0..unbounded,
-    const duration: float = unbounded in 0.001..unbounded,
-    const height: int = 16_384 in 1..16_384,
-    const premultiplied: bool = false,
+/// A video's compressed frames, and all that is needed to turn them into linear light.
+record Footage(
+    streams: [array], // of ints: the picture's, and then the alpha's if that is apart
+    layout: FrameLayout,
+    color: VideoColor,
     highlights: .keep | .soften,
+)
+
+/// A video for `picture`, as `video` gives it.
+record Video(
+    size: ivec2, // in pixels
+    duration: float, // in seconds
+    frame: int, // the one that is shown at `time`, counted from 0
+    footage: Footage, // how it is stored
+)
+
+/// The video in a file, such as an MP4, MOV, WebM, MKV, GIF or animated WebP, for `picture`.
+/// It plays by `time`, so `clip` retimes and loops it, and it holds its first and last frames. Its
+/// sound is left out. The pack holds it compressed.
+///
+/// Only HEVC tells whether its colours were multiplied by its alpha; if another file's were, say
+/// `premultiplied`. In HLG and PQ, white is 1 and highlights are brighter.
+///
+/// Example: picture(video("clip.mp4", height: 720))
+fn video(
+    file: string, // looked for beside the scene, and then in each -I folder
+    const start: float = 0s in 0..unbounded, // where in the file the part that is kept begins
+    const duration: float = unbounded in 0.001..unbounded, // of that part, in seconds
+    const height: int = 16_384 in 1..16_384, // it is reduced if it has more rows than this
+    const premultiplied: bool = false,
+    highlights: .keep | .soften, // .soften rolls off those of HLG and PQ below 1
 ) -> Video {
     let read = read_video(file, start, duration, height)
     // In some files a frame's time is rounded to a millisecond.
     let frame = binary_search(read.times, time + 0.0006)
-    let footage = record(
-        streams: read.streams,
-        layout: read.layout,
-        color: read.color,
-        is_premultiplied: premultiplied || read.color.is_premultiplied,
-        highlights: highlights,
+    let stored = read.layout
+    let layout = FrameLayout(
+        stored.size,
+        stored.samples,
+        stored.is_subsampled,
+        stored.chroma_shift,
+        stored.swaps,
+        stored.flips,
     )
-    return Video(read.size, read.duration, frame, footage)
+    let coded = read.color
+    let color = VideoColor(
+        coded.matrix,
+        coded.gamut,
+        coded.alpha,
+        coded.transfer,
+        coded.siting,
+        coded.is_wide,
+        coded.is_deep,
+        premultiplied || coded.is_premultiplied,
+    )
+    return Video(read.size, read.duration, frame, Footage(read.streams, layout, color, highlights))
 }
 
-/// The frame that is shown. See compiler/assets/video/video.h for its `layout` and `color`.
+/// The frame of a video that is shown, as an Image.
+/// The player decodes it, and a pass converts it, into 4 bytes a pixel for 8-bit sRGB and otherwise
+/// 8. Subsampled chroma takes one more pass.
+///
+/// Example: video.video_image(video("clip.mp4")).size
 fn video_image(video: Video) -> Image {
     let footage = video.footage
     let layout = footage.layout
@@ -67,7 +106,7 @@ fn video_image(video: Video) -> Image {
         }
         let stored = stored_sample(frames[len(frames) - 1], layout.samples[3], at)
         let alpha = clamp(stored * footage.color.alpha.x + footage.color.alpha.y)
-        let is_divided = footage.is_premultiplied && alpha > 0
+        let is_divided = footage.color.is_premultiplied && alpha > 0
         return clamp(vec4(is_divided ? rgb / alpha : rgb, alpha))
     }
     if video_transfers[footage.color.transfer] == .srgb && !footage.color.is_wide &&
@@ -86,14 +125,14 @@ fn video_image(video: Video) -> Image {
     })
 }
 
-// `samples` is (start, across, down, mask).
+// `samples` is one of a `FrameLayout`'s.
 private fn stored_sample(frame: array, samples: ivec4, at: ivec2) {
     let byte = samples.x + at.x * samples.y + at.y * samples.z
     return (frame[byte >> 2] >> ((byte & 3) << 3)) & samples.w
 }
 
 // A function that gives the second and third samples at a pixel.
-private fn chroma_reader(frame: array, layout: record, color: record) {
+private fn chroma_reader(frame: array, layout: FrameLayout, color: VideoColor) {
     let pair = fn(at) => ivec2(
         stored_sample(frame, layout.samples[1], at),
         stored_sample(frame, layout.samples[2], at),

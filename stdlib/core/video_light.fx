@@ -1,11 +1,24 @@
-// From a video's coded colours to linear light with sRGB's primaries.
+// Converts a video's coded colours to linear light with sRGB's primaries.
 
 import std.core.exponential (exp, exp2, log2, pow)
 import std.core.math (max)
 import std.core.srgb (decode_srgb_level)
 import std.core.vector (dot, max_abs_component)
 
+/// The transfer functions of video, by the numbers that the compiler gives them.
 video_transfers = [.srgb, .linear, .hlg, .pq]
+
+/// How a video's samples stand for colours.
+record VideoColor(
+    matrix: [vec4], // coded red, green and blue: each is a row times (the three samples, 1)
+    gamut: [vec3], // the rows that give sRGB's linear light from its own
+    alpha: vec2, // opacity is sample * x + y
+    transfer: int, // an index into `video_transfers`
+    siting: vec2, // where chroma lies among the pixels that share it, from 0 to 1
+    is_wide: bool, // whether its primaries differ from sRGB's
+    is_deep: bool, // whether its samples have more than 8 bits
+    is_premultiplied: bool,
+)
 
 // In candelas a square metre: BT.2408's white of graphics, and the display that HLG is shown on.
 private reference_white = 203
@@ -24,10 +37,10 @@ private componentwise fn decode_pq(signal: float) {
     return ratio > 0 ? 10_000 * exp2(log2(ratio) * (1 / 0.1593017578125)) : 0
 }
 
-// A curve is kept as a table with as many steps as twelve bits have, and more.
+// The steps in a transfer function's table: twice as many as 12-bit video has.
 private transfer_steps = 8192
 
-private fn transfer_curve(transfer: enum, signal: float) {
+private fn transfer_curve(transfer: .srgb | .linear | .hlg | .pq, signal: float) {
     if transfer == .hlg {
         // The display's gamma is applied to each channel, as FFmpeg's zscale does by default.
         return pow(decode_hlg(signal), 1.2) * (hlg_peak / reference_white)
@@ -47,8 +60,13 @@ private fn soften_highlights(light: vec3) {
     return light * ((highlight_knee + room * over / (room + over)) / (highlight_knee + over))
 }
 
-/// `coded` is from 0 to 1.
-fn decode_video_color(coded: vec3, color: record, highlights: enum) {
+/// The linear light of a video's coded red, green and blue, which are from 0 to 1.
+/// It reads the transfer function from an array of 8,193 floats, which is made once.
+fn decode_video_color(
+    coded: vec3,
+    color: VideoColor,
+    highlights: .keep | .soften, // .soften rolls off those of HLG and PQ below 1
+) -> vec3 {
     let transfer = video_transfers[color.transfer]
     let curve = map(transfer_steps + 1, fn(i) => transfer_curve(transfer, i / transfer_steps))
     let steps = ivec3(coded * transfer_steps + 0.5)

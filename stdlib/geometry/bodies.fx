@@ -1,7 +1,10 @@
-// The built-in bodies for `instances` and `mesh`. They are pale, to be tinted.
+// The built-in meshes for `instances` and `mesh`.
+//
+// They are pale, to be tinted.
 
 import std.core.axes (unit_axes)
-import std.geometry.loft (Loft, flat_shaded_mesh, loft_mesh, mirror_loft)
+import std.geometry.loft (Loft, loft_mesh, mirror_loft)
+import std.geometry.mesh (flat_shaded_mesh)
 
 private shell = (1.0, 0.82, 0.74)
 private pale = (1.0, 0.95, 0.9)
@@ -132,7 +135,7 @@ private krill_paddles = [
 ]
 
 // One tube for the whole animal, for when it is a few pixels long.
-private krill_outline = Loft(
+private krill_silhouette = Loft(
     from: (0, 0.02, 0.47),
     via: (0, 0.12, -0.08),
     to: (0, -0.13, -0.5),
@@ -143,7 +146,9 @@ private krill_outline = Loft(
     tip: shell,
 )
 
-/// A krill, which flexes its tail up and down.
+/// A mesh of a krill, which flexes its tail up and down.
+///
+/// Example: instances(swarm, krill)
 krill = loft_mesh(
     [
         [
@@ -164,13 +169,13 @@ krill = loft_mesh(
             coarsen(krill_legs, 3, 3),
         ],
         [
-            coarsen(krill_outline, 5, 4),
+            coarsen(krill_silhouette, 5, 4),
             coarsen([krill_flippers, krill_eyes], 2, 4),
             coarsen(krill_feelers[0], 2, 3),
         ],
-        coarsen(krill_outline, 5, 4),
-        coarsen(krill_outline, 3, 3),
-        coarsen(krill_outline, 2, 3),
+        coarsen(krill_silhouette, 5, 4),
+        coarsen(krill_silhouette, 3, 3),
+        coarsen(krill_silhouette, 2, 3),
     ],
     sway: (0, 1, 0),
 )
@@ -198,7 +203,7 @@ private fish_tail = [
     fin((0, 0.005, -0.28), (0, -0.16, -0.5), (0.03, 0.04, 0.01)),
 ]
 // Both lobes as one, for when it is a few pixels long.
-private fish_tail_outline = fin((0, 0, -0.28), (0, 0, -0.5), (0.03, 0.11, 0.16))
+private fish_tail_silhouette = fin((0, 0, -0.28), (0, 0, -0.5), (0.03, 0.11, 0.16))
 private fish_dorsal = fin((0, 0.08, 0.2), (0, 0.19, -0.08), (0.05, 0.045, 0.01))
 private fish_fins = [
     fin((0, -0.05, -0.02), (0, -0.125, -0.2), (0.03, 0.028, 0.008)),
@@ -206,7 +211,9 @@ private fish_fins = [
 ]
 private fish_eyes = eyes((0.031, 0.024, 0.415), (0.031, 0.024, 0.379), 0.018)
 
-/// A fish with a forked tail, dark above and pale below.
+/// A mesh of a fish with a forked tail, dark above and pale below.
+///
+/// Example: instances(swarm, fish)
 fish = loft_mesh(
     [
         [fish_body, fish_tail, fish_dorsal, fish_fins, fish_eyes],
@@ -215,14 +222,16 @@ fish = loft_mesh(
             coarsen([fish_tail, fish_dorsal, fish_fins, fish_eyes], 3, 4),
         ],
         [coarsen(fish_body, 4, 4), coarsen([fish_tail, fish_dorsal], 2, 4)],
-        coarsen([fish_body, fish_tail_outline], 2, 4),
+        coarsen([fish_body, fish_tail_silhouette], 2, 4),
     ],
     sway: (1, 0, 0),
 )
 
 private globe = Loft((0, 0, 0.5), (0, 0, -0.5), 0.5)
 
-/// A ball.
+/// A mesh of a ball, 1 across.
+///
+/// Example: instances(swarm, ball)
 ball = loft_mesh(
     [
         coarsen(globe, 48, 64),
@@ -243,7 +252,9 @@ private fn square_face(normal: vec3, u: vec3) {
     ]
 }
 
-/// A cube.
+/// A mesh of a cube of side 1.
+///
+/// Example: mesh(cube, size: 40)
 cube = flat_shaded_mesh([
     for k in 0..6:
         square_face(unit_axes[k >> 1] * (1 - 2 * (k & 1)), unit_axes[((k >> 1) + 1) % 3])
@@ -256,7 +267,9 @@ private fn cone_faces(tip: vec3, ring: list) {
 
 private tetra_base = [(0, 0.3, -0.5), (-0.26, -0.15, -0.5), (0.26, -0.15, -0.5)]
 
-/// A slim pyramid of four faces.
+/// A mesh of a slim pyramid with four faces, pointing along +Z.
+///
+/// Example: instances(swarm, tetra)
 tetra = flat_shaded_mesh(
     [
         for k in 0..4: k < 3 ? cone_faces((0, 0, 0.5), tetra_base)[k] :
@@ -267,7 +280,9 @@ tetra = flat_shaded_mesh(
 
 private arrow_rim = [(0.3, 0, -0.5), (0, 0.1, -0.22), (-0.3, 0, -0.5), (0, -0.1, -0.22)]
 
-/// An arrowhead with swept wings.
+/// A mesh of an arrowhead with swept wings, pointing along +Z.
+///
+/// Example: instances(swarm, arrow)
 arrow = flat_shaded_mesh(
     [
         for k in 0..6: k < 4 ? cone_faces((0, 0, 0.5), arrow_rim)[k] :

@@ -13,6 +13,8 @@ private fn any_is_rough(shapes: list) =>
     len([for shape in shapes if shape.is_rough: shape]) > 0
 
 /// All that is in any of the shapes. Those within `smooth` of each other melt together.
+///
+/// Example: surface(union([sphere(20), sphere(15, center: (25, 0, 0))], smooth: 10))
 fn union(shapes: [Shape], smooth: float = 0 in 0..unbounded) -> Shape {
     require(len(shapes) > 0, "`union` needs at least one shape")
     var distance = shapes[0].distance
@@ -45,6 +47,8 @@ fn union(shapes: [Shape], smooth: float = 0 in 0..unbounded) -> Shape {
 }
 
 /// All that is in every one of the shapes.
+///
+/// Example: surface(intersect([box(size: 40), sphere(26)]))
 fn intersect(shapes: [Shape]) -> Shape {
     require(len(shapes) > 0, "`intersect` needs at least one shape")
     var common = shapes[0]
@@ -65,6 +69,8 @@ fn intersect(shapes: [Shape]) -> Shape {
 }
 
 /// All that is in `a` and not in `b`.
+///
+/// Example: surface(subtract(box(size: 40), sphere(26)))
 fn subtract(a: Shape, b: Shape) -> Shape => intersect([a, complement(b)])
 
 private fn transform_bound(bound: BoundingSphere, axes: Axes, size: float) {
@@ -72,11 +78,13 @@ private fn transform_bound(bound: BoundingSphere, axes: Axes, size: float) {
     return bounding_sphere(center, bound.radius < far_distance ? bound.radius * size : far_distance)
 }
 
-/// A shape grown by `scale` and turned by `rotation` about the origin, then moved by `position`.
+/// A shape that is scaled and rotated about the origin, and then moved.
+///
+/// Example: surface(place(mandelbulb(), position: (0, 20, 0), scale: 60))
 fn place(
     shape: Shape,
-    position: vec3 = 0,
-    rotation: vec3 = 0,
+    position: vec3 = 0, // where its origin goes
+    rotation: vec3 = 0, // angles about X, then Y, then Z
     scale: float = 1 in 0..unbounded,
 ) -> Shape {
     let axes = axes_from_euler(rotation, position)

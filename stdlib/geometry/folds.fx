@@ -7,14 +7,16 @@ import std.geometry.shape (Shape, point)
 
 private fn cube_distance(z: vec3, half: float) => max_abs_component(z) - half
 
-/// The Mandelbox. Each of `iterations` turns folds a point back into the cube of half-side `fold`,
-/// turns it inside out about the unit sphere, but no further than for `min_radius`, multiplies it
-/// by `scale` and adds its start. It fills a cube of half-side 2 `fold` if `scale` is negative, and
-/// else of (`scale` + 1) / (`scale` - 1) times that: 6 by default.
+/// The Mandelbox fractal.
+/// Each iteration folds a point back into a cube, inverts it in the unit sphere, multiplies it by
+/// `scale` and adds its start. It fills a cube of half-side 2 fold if `scale` is negative, and
+/// otherwise 2 fold (scale + 1) / (scale - 1), which is 6 by default.
+///
+/// Example: surface(place(mandelbox(scale: -1.5), scale: 40))
 fn mandelbox(
     scale: float = 2 in -8..8,
-    min_radius: float = 0.5 in 0.01..1,
-    fold: float = 1 in 0.1..4,
+    min_radius: float = 0.5 in 0.01..1, // the inversion magnifies no more than it does here
+    fold: float = 1 in 0.1..4, // the half-side of the cube that points are folded into
     const iterations: int = 16 in 1..2000,
 ) -> Shape {
     let half = 2 * fold * (scale > 0 ? (scale + 1) / max(scale - 1, 0.1) : 1)
@@ -56,16 +58,18 @@ private fn tetra_distance(z: vec3) {
     return (max(abs(z.x + z.y) - z.z, abs(z.x - z.y) + z.z) - 1) * sqrt(1 / 3)
 }
 
-/// A kaleidoscopic fractal. Each of `iterations` turns mirrors a point into one corner of a solid,
-/// turns it by `rotation` and magnifies it by `scale` about `offset`. As it comes, .menger is the
-/// Menger sponge and .sierpinski the Sierpinski tetrahedron, both in the cube from -1 to 1. A few
-/// degrees of rotation, or another offset, make something quite different of either.
+/// A kaleidoscopic IFS fractal, such as the Menger sponge or the Sierpinski tetrahedron.
+/// Each iteration mirrors a point into one corner of a solid, rotates it, and magnifies it about
+/// `offset`. By default it gives those two, in the cube from -1 to 1. A few degrees of rotation, or
+/// another offset, make something quite different of either.
+///
+/// Example: surface(place(kifs(.menger, rotation: (0, 4deg, 0)), scale: 60))
 fn kifs(
-    fold: .menger | .sierpinski,
+    fold: .menger | .sierpinski, // the solid: a cube, or a tetrahedron
     const iterations: int = fold == .menger ? 5 : 8 in 0..40,
-    scale: float = fold == .menger ? 3 : 2 in 1.1..4,
+    scale: float = fold == .menger ? 3 : 2 in 1.1..4, // the magnification of each iteration
     offset: vec3 = 1 in -4..4,
-    rotation: vec3 = 0,
+    rotation: vec3 = 0, // angles about X, then Y, then Z, in each iteration
 ) -> Shape {
     let axes = axes_from_euler(rotation, 0)
     let shift = offset * (scale - 1)
@@ -88,15 +92,16 @@ fn kifs(
     )
 }
 
-/// The limit set of the group that mirrors space in the walls of a box and in the unit sphere: a
-/// hall of arches within arches, with a floor at Y = 0 and headroom about Y = 0.9. `cell` is half
-/// the box's size, `girth` sets how much of each floor is left, and `iterations` how deep the
-/// arches nest. It is cut off at `radius` from the origin.
+/// A pseudo-Kleinian fractal: a hall of arches within arches.
+/// It is the limit set of the group that mirrors space in the walls of a box and in the unit
+/// sphere. It has a floor at Y = 0, and headroom about Y = 0.9.
+///
+/// Example: surface(place(kleinian(), scale: 100))
 fn kleinian(
-    cell: vec3 = (0.92436, 0.92436, 0.90756) in 0.5..2,
-    girth: float = 0.92784 in 0..2,
-    const iterations: int = 14 in 1..60,
-    radius: float = 12 in 0.001..1000,
+    cell: vec3 = (0.92436, 0.92436, 0.90756) in 0.5..2, // half the box's size
+    girth: float = 0.92784 in 0..2, // how much of each floor is left
+    const iterations: int = 14 in 1..60, // how deep the arches nest
+    radius: float = 12 in 0.001..1000, // it is cut off this far from the origin
 ) -> Shape {
     var z = point
     var growth = 1.0

@@ -1,24 +1,37 @@
-// What the fractals share: orbit traps, and the distance to a set whose orbits never escape.
+// What the fractals share: orbit traps, and distance estimates for escape-time sets.
 
 import std.core.exponential (ln2)
 import std.core.intrinsics (primitive)
-import std.geometry.shape (field, point)
+import std.geometry.shape (Shape, field, point)
 
-/// The trap holds the least of each |z| and of the squared length, until `finish_trap` reads it.
-fn update_trap(trap: vec4, z: vec3, square: float) => min(trap, vec4(abs(z), square))
+/// Adds a point of an orbit to an orbit trap, which starts as vec4(1e18).
+/// The trap holds the least |z.x|, |z.y| and |z.z| so far, and the least `square`, which is |z|^2.
+fn update_trap(trap: vec4, z: vec3, square: float) -> vec4 => min(trap, vec4(abs(z), square))
 
-fn finish_trap(trap: vec4) => vec4(trap.xyz, sqrt(trap.w))
+/// An orbit trap as `orbit_trap` shows it, with the least length in place of its square.
+fn finish_trap(trap: vec4) -> vec4 => vec4(trap.xyz, sqrt(trap.w))
 
-/// A fractal that lies within `radius` of the origin.
-fn estimated_shape(distance: float, trap: vec4, radius: float, epsilon: float = 0.002 * radius) {
+/// What a fractal's formula gives for one position.
+record Estimate(
+    distance: float, // to the set; it should not overstate that
+    trap: vec4, // as `finish_trap` gives it
+)
+
+/// A fractal as a Shape, from its distance estimate and orbit trap as expressions of `point`.
+fn estimated_shape(
+    distance: float,
+    trap: vec4,
+    radius: float, // all of it is within this of the origin
+    epsilon: float = 0.002 * radius, // the normal comes from the distance this far to each side
+) -> Shape {
     return with(field(distance, epsilon, radius), trap: trap, is_rough: true)
 }
 
-/// The radius past which an orbit has escaped: the power of it dwarfs what is added.
-fn bailout_for(power: float) => min(exp2(8 / power), 32)
+/// The escape radius for z^power + c: past it, the power dwarfs what is added.
+fn bailout_for(power: float) -> float => min(exp2(8 / power), 32)
 
-/// The root of a number that cannot be negative.
-fn unchecked_sqrt(x: float) => primitive(.fsqrt, x)
+/// The square root of a number that cannot be negative, without `sqrt`'s guard against that.
+fn unchecked_sqrt(x: float) -> float => primitive(.fsqrt, x)
 
 // The logarithm to base 2, to within 0.008. It rises steadily and has no steps.
 private fn rough_log2(x: float) {
@@ -27,23 +40,29 @@ private fn rough_log2(x: float) {
     return float((bits >> 23) - 127) + part * (1.3466 - 0.3466 * part)
 }
 
-/// A place on an orbit, with the square of each part and their sum. `growth` is how much the orbit
-/// has magnified a small step from its start.
-fn orbit_at(z: number, growth: float) {
-    return record(z: z, squares: z * z, square: dot(z, z), growth: min(growth, 1e30))
+/// One point on the orbit of an escape-time fractal. `orbit_at` makes it.
+record Orbit(
+    z: number, // a vec2, vec3 or vec4
+    squares: number, // z * z, part by part
+    square: float, // |z|^2
+    growth: float, // the running derivative: how much a small step from the start is magnified
+)
+
+/// The Orbit that is at `z`, a vector, and has magnified a step from its start by `growth`.
+fn orbit_at(z: number, growth: float) -> Orbit {
+    return Orbit(z, z * z, dot(z, z), min(growth, 1e30))
 }
 
-/// Gives `record(distance, trap)` for the starts whose orbits stay within `bailout` for
-/// `iterations` turns of `advance(orbit)`. The distance is the potential over its gradient, less
-/// the potential at which the last turn just escapes, so it passes through 0 at the surface with no
-/// step.
+/// Estimates the distance to the set of starts whose orbits stay within `bailout`.
+/// It is the potential, less that at which the last iteration just escapes, over its gradient. So
+/// it passes through 0 at the surface with no step.
 fn escape_time_estimate(
-    start: number,
-    power: float,
-    bailout: float,
+    start: number, // a vec2, vec3 or vec4
+    power: float, // about the power of |z| that each iteration grows by
+    bailout: float, // the escape radius
     const iterations: int,
-    advance: function,
-) {
+    advance: function, // fn(orbit) => the next Orbit
+) -> Estimate {
     var orbit = orbit_at(start, 1)
     var trap = vec4(1e18)
     var level = 0.0
@@ -64,12 +83,18 @@ fn escape_time_estimate(
     let potential = rough_log2(clamp(orbit.square, 1e-20, 1e38)) - least
     let estimate =
         potential * (ln2 / 4) * unchecked_sqrt(max(orbit.square, 0.25)) / max(orbit.growth, 1e-20)
-    return record(distance: max(estimate, -0.05), trap: finish_trap(trap))
+    return Estimate(max(estimate, -0.05), finish_trap(trap))
 }
 
-/// A fractal from `estimate(position)`, which gives `record(distance, trap)`. An estimate holds
-/// only nearby, so farther out it is taken at `near`, and the rest of the way is added.
-fn bounded_fractal(radius: float, estimate: function) {
+/// A fractal as a Shape, from a function that estimates the distance to it.
+/// An estimate holds only nearby. So farther out than 1.6 * radius it is taken there, and the rest
+/// of the way is added.
+///
+/// Example: fractal.bounded_fractal(1, fn(p) => fractal.Estimate(length(p) - 1, trap: 0))
+fn bounded_fractal(
+    radius: float, // all of it is within this of the origin
+    estimate: function, // fn(position) => an Estimate
+) -> Shape {
     let near = 1.6 * radius
     var position = point
     var beyond = 0.0

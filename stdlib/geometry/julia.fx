@@ -1,12 +1,12 @@
-// Three-dimensional slices of the four-dimensional sets of z * z + c.
+// Three-dimensional slices of the four-dimensional Julia and Mandelbrot sets of z^2 + c.
 
 import std.geometry.fractal (
-    bailout_for, bounded_fractal, escape_time_estimate, orbit_at, unchecked_sqrt,
+    Estimate, Orbit, bailout_for, bounded_fractal, escape_time_estimate, orbit_at, unchecked_sqrt,
 )
 import std.geometry.shape (Shape)
 
 // The square of the complex number or quaternion that an orbit is at.
-private fn orbit_squared(orbit) {
+private fn orbit_squared(orbit: Orbit) {
     var squared = orbit.z * (orbit.z.x + orbit.z.x)
     squared.x -= orbit.square
     return squared
@@ -22,19 +22,21 @@ private fn quadratic_estimate(start: number, c: number, drift: float, const iter
     })
 }
 
-// No start farther out than this stays near.
+// No start farther out than this stays bounded.
 private fn julia_radius(c: number) => 0.55 + sqrt(0.25 + length(c))
 
-// With few turns, starts from farther out have not yet escaped.
+// With few iterations, starts from farther out have not yet escaped.
 private fn radius_after(radius: float, const iterations: int) {
     return radius * pow(bailout_for(2), exp2(-iterations))
 }
 
-/// The quaternions from which z * z + `c` stays near for `iterations` turns. X is the real part, Y
-/// and Z are i and j, and `slice` is k. Its radius is about 1.5.
+/// A quaternion Julia set: the starts from which z^2 + c stays bounded.
+/// X is the real part, and Y and Z are i and j. Its radius is about 1.5.
+///
+/// Example: surface(place(quaternion_julia(c: (-0.2, 0.6, 0.2, 0.2 * sin(time))), scale: 60))
 fn quaternion_julia(
     c: vec4 = (-0.2, 0.6, 0.2, 0.2) in -2..2,
-    slice: float = 0,
+    slice: float = 0, // the fourth part, k
     const iterations: int = 11 in 1..2000,
 ) -> Shape {
     let radius = radius_after(julia_radius(c), iterations)
@@ -43,13 +45,15 @@ fn quaternion_julia(
     })
 }
 
-/// The quaternions c for which z * z + c stays near for `iterations` turns after the first, from z
-/// = `start`. Its axes are those of `quaternion_julia`. From 0 it is the Mandelbrot set spun about
-/// X, and reaches from -2 to 0.5; other starts make it lopsided.
+/// The quaternion Mandelbrot set: the c for which z^2 + c stays bounded, from z = `start`.
+/// X is the real part, and Y and Z are i and j. From 0 it is the Mandelbrot set spun about X, and
+/// reaches from -2 to 0.5; other starts make it lopsided.
+///
+/// Example: surface(place(quaternion_mandelbrot(start: (0, 0.3, 0, 0)), scale: 60))
 fn quaternion_mandelbrot(
     start: vec4 = 0 in -1..1,
-    slice: float = 0,
-    const iterations: int = 16 in 1..2000,
+    slice: float = 0, // the fourth part, k
+    const iterations: int = 16 in 1..2000, // after the first
 ) -> Shape {
     let radius = radius_after(2.05 + dot(start, start), iterations)
     return bounded_fractal(radius, fn(position) {
@@ -61,12 +65,13 @@ fn quaternion_mandelbrot(
 // A bicomplex number is a pair of complex ones that add and multiply each on its own.
 private fn idempotent_parts(z: vec4) => [(z.x + z.w, z.y - z.z), (z.x - z.w, z.y + z.z)]
 
-/// The Mandelbrot set of the bicomplex numbers, called the Tetrabrot, or the Julia set of `c` if
-/// there is one. X is the real part, Y and Z are the two imaginary ones, and `slice` is their
-/// product. An orbit must stay near for `iterations` turns. Its radius is at most about 2.
+/// The Mandelbrot set of the bicomplex numbers, called the Tetrabrot, or one of their Julia sets.
+/// X is the real part, and Y and Z are the two imaginary ones. Its radius is at most about 2.
+///
+/// Example: surface(place(bicomplex(), scale: 60))
 fn bicomplex(
-    c: vec4 | none = none,
-    slice: float = 0,
+    c: vec4 | none = none, // with one, it is the Julia set of z^2 + c
+    slice: float = 0, // the fourth part, along the product of the two imaginary units
     const iterations: int = 16 in 1..1000,
 ) -> Shape {
     let radius = radius_after(c == none ? 2.05 : julia_radius(c * sqrt(2)), iterations)
@@ -78,6 +83,6 @@ fn bicomplex(
                 quadratic_estimate(starts[k], added[k], c == none ? 1 : 0, iterations)
         ]
         let distance = max(halves[0].distance, halves[1].distance) * sqrt(0.5)
-        return record(distance: distance, trap: (halves[0].trap + halves[1].trap) / 2)
+        return Estimate(distance, (halves[0].trap + halves[1].trap) / 2)
     })
 }

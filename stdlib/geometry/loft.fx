@@ -1,29 +1,27 @@
-// Builds meshes from tapering tubes and from flat faces.
+// Meshes made of lofts, which are tapering tubes.
 
 import std.core.list (binary_search, prefix_sums)
-import std.geometry.mesh (Mesh, face_normal)
+import std.geometry.mesh (Mesh)
 
-/// A tube along a curve from `from` toward `via` to `to`. Its half `width` lies along `across` and
-/// its half `height` at right angles, and each is given at the start, middle and end. The ends
-/// close over a part of its length that shrinks as `blunt` grows. `bands` are ridges, like a
-/// shell's.
+/// A tube with an elliptical section, along a quadratic Bezier curve, for `loft_mesh`.
 record Loft(
     from: vec3,
     to: vec3,
-    width: vec3,
-    height: vec3 = width,
-    via: vec3 = (from + to) / 2,
-    across: vec3 = (1, 0, 0),
-    color: vec3 = 1,
-    tip: vec3 = color,
+    width: vec3, // its half width at the start, the middle and the end
+    height: vec3 = width, // its half height at those three
+    via: vec3 = (from + to) / 2, // the curve's control point
+    across: vec3 = (1, 0, 0), // the direction of its width
+    color: vec3 = 1, // linear, at the start
+    tip: vec3 = color, // the colour at the end
     belly: vec3 = 1, // multiplies the colour underneath
-    blunt: float = 1,
-    bands: float = 0,
-    rings: int = 4,
-    sides: int = 4,
+    blunt: float = 1, // the ends close over a part of its length that shrinks as this grows
+    bands: float = 0, // how many ridges it has, like a shell's
+    rings: int = 4, // segments along it
+    sides: int = 4, // segments around it
 )
 
-fn mirror_loft(loft: Loft) {
+/// A loft and its mirror image in X, as for a pair of fins.
+fn mirror_loft(loft: Loft) -> [Loft] {
     let flip = (-1, 1, 1)
     let image = with(
         loft,
@@ -99,8 +97,13 @@ private fn loft_triangle(loft, index: int) {
         (here, next, here + loft.sides)
 }
 
-/// `levels` lists the lofts of each level of detail, from the finest.
-fn loft_mesh(levels: list, sway: vec3) {
+/// A closed mesh of lofts. Two passes make it, once.
+///
+/// Example: loft.loft_mesh([[loft.Loft((0, 0, 0.5), (0, 0, -0.5), width: 0.1)]], sway: 0)
+fn loft_mesh(
+    levels: list, // for each level of detail from the finest, a list of Lofts
+    sway: vec3, // the direction in which it bends as it swims
+) -> Mesh {
     let lofts = flatten(levels)
     let faces_in = fn(loft) => 2 * loft.sides * (loft.rings - 1)
     let first_vertex = prefix_sums([for loft in lofts: (loft.rings + 1) * loft.sides])
@@ -116,22 +119,4 @@ fn loft_mesh(levels: list, sway: vec3) {
     })
     let counts = [for level in levels: sum([for loft in flatten(level): faces_in(loft)])]
     return Mesh(vertices, triangles, counts, true, sway)
-}
-
-private fn flat_vertices(corners: list) {
-    let normal = face_normal(corners)
-    return [
-        for corner in corners: record(position: vec3(corner), normal: normal, color: vec3(1))
-    ]
-}
-
-/// A closed mesh of flat faces, each a list of corners that run counter-clockwise from outside.
-fn flat_shaded_mesh(faces: list, sway: vec3 = 0) {
-    let fans = flatten([
-        for face in faces:
-            [for k in 2..len(face): record(corners: [face[0], face[k - 1], face[k]])]
-    ])
-    let vertices = flatten([for fan in fans: flat_vertices(fan.corners)])
-    let triangles = [for i in 0..len(fans): 3 * i + (0, 1, 2)]
-    return Mesh(table(vertices), table(triangles), [], true, sway)
 }

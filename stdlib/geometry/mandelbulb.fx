@@ -5,7 +5,7 @@ import std.core.exponential (integer_power)
 import std.core.morph (is_morphing)
 import std.geometry.csg (intersect)
 import std.geometry.fractal (
-    bailout_for, bounded_fractal, escape_time_estimate, orbit_at, unchecked_sqrt,
+    Orbit, bailout_for, bounded_fractal, escape_time_estimate, orbit_at, unchecked_sqrt,
 )
 import std.geometry.primitives (sphere)
 import std.geometry.shape (Shape, point)
@@ -31,7 +31,7 @@ private fn complex_power(z: vec2, square: float, const power: int, unit: float =
 // The two functions below give `record(around, up, slope)`: the cosine and sine of `power` times
 // the angle about the pole; those of `power` times the other angle, times the radius to the power;
 // and the radius to one less than the power.
-private fn multiply_angles(orbit, power: float, form: enum) {
+private fn multiply_angles(orbit: Orbit, power: float, form: enum) {
     let z = orbit.z
     let across = unchecked_sqrt(orbit.squares.x + orbit.squares.y)
     let around = power * atan(z.y, z.x)
@@ -43,7 +43,7 @@ private fn multiply_angles(orbit, power: float, form: enum) {
 
 // An even power starts from doubled angles, for which no root need be waited for. On the pole the
 // angle about it is 0, as `atan` has it.
-private fn multiply_angles_by_integer(orbit, const power: int, form: enum) {
+private fn multiply_angles_by_integer(orbit: Orbit, const power: int, form: enum) {
     let z = orbit.z
     let square = orbit.square
     let x_square = orbit.squares.x + 1e-30
@@ -67,33 +67,39 @@ private fn multiply_angles_by_integer(orbit, const power: int, form: enum) {
 }
 
 // Gives `record(z, slope)`. The pole is along z.
-private fn raise_bulb(orbit, power: float, form: enum) {
+private fn raise_bulb(orbit: Orbit, power: float, form: enum) {
     let is_whole = surely(floor(power) == power && power <= 32)
     let general = multiply_angles(orbit, power, form)
-    let turns = !is_whole ? general :
+    let angles = !is_whole ? general :
         is_morphing ? general :
         multiply_angles_by_integer(orbit, int(power), form)
-    let up = form == .polar ? turns.up.yx : turns.up
-    return record(z: vec3(turns.around * up.x, up.y), slope: turns.slope)
+    let up = form == .polar ? angles.up.yx : angles.up
+    return record(z: vec3(angles.around * up.x, up.y), slope: angles.slope)
 }
 
-/// The power of a vector that makes a Mandelbulb: its length is raised to `power`, and its two
-/// angles about the z axis are multiplied by that. It is for the formula of a `user_bulb`.
-fn bulb_power(z: vec3, power: float = 8 in 1..32, form: .polar | .latitude) -> vec3 {
+/// The power of a vector that makes a Mandelbulb, for the formula of a `user_bulb`.
+/// Its length is raised to `power`, and its two angles about the Z axis are multiplied by that.
+///
+/// Example: length(bulb_power((0, 2, 0), power: 3)) // is 8
+fn bulb_power(
+    z: vec3,
+    power: float = 8 in 1..32,
+    form: .polar | .latitude, // whether the second angle counts from the pole or the equator
+) -> vec3 {
     return raise_bulb(orbit_at(z, 1), power, form).z
 }
 
 // A bulb's own coordinates, whose pole is up.
 private fn pole_up(position: vec3) => (position.x, -position.z, position.y)
 
-/// The Mandelbulb: the points c from which z ^ `power` + c stays near for `iterations` turns. Its
-/// pole is up, and its radius is about 1.1, rising to 2 at power 2. `form` says whether the angle
-/// that is multiplied counts from the pole or from the equator. A whole power that is constant
-/// needs no trigonometry, and is faster.
+/// The Mandelbulb fractal: the points c for which z^power + c stays bounded.
+/// Its pole is up, and its radius is about 1.1, rising to 2 at power 2.
+///
+/// Example: surface(place(mandelbulb(power: 8), scale: 60))
 fn mandelbulb(
-    power: float = 8 in 1.5..32,
+    power: float = 8 in 1.5..32, // a whole, constant one needs no trigonometry, and is faster
     const iterations: int = 12 in 1..2000,
-    form: .polar | .latitude,
+    form: .polar | .latitude, // whether the multiplied angle counts from the pole or the equator
 ) -> Shape {
     let radius = iterations < 4 ? bailout_for(power) : 1.02 * exp2(1 / (power - 1))
     return bounded_fractal(radius, fn(position) {
@@ -105,16 +111,17 @@ fn mandelbulb(
     })
 }
 
-/// A bulb of your own: the points c from which z = `step(z, c)` stays near for `iterations` turns,
-/// starting at z = c. Its z axis is up, as a Mandelbulb's is. `power` is about the power of |z|
-/// that `step` grows by, and the bulb is cut off at `radius`. If a formula twists space so much
-/// that its surface has holes, raise `caution`, which shortens the steps of rays.
+/// A fractal of your own: the points c for which z = step(z, c) stays bounded, from z = c.
+/// The formula's Z axis is up, as a Mandelbulb's is. If a formula twists space so much that its
+/// surface has holes, raise `caution`.
+///
+/// Example: surface(place(user_bulb(fn(z, c) => bulb_power(abs(z), 8) + c), scale: 60))
 fn user_bulb(
-    step: function,
-    power: float = 8 in 1.5..32,
+    step: function, // fn(z: vec3, c: vec3) => the next z
+    power: float = 8 in 1.5..32, // about the power of |z| that `step` grows by
     const iterations: int = 12 in 1..2000,
-    radius: float = 2 in 0.001..1000,
-    caution: float = 1 in 1..100,
+    radius: float = 2 in 0.001..1000, // it is cut off this far from the origin
+    caution: float = 1 in 1..100, // the steps of rays are divided by this
 ) -> Shape {
     require(type_of(step(point, point)) == "vec3", "`step` must be a `fn(z, c)` that gives a vec3")
     let bulb = bounded_fractal(radius, fn(position) {

@@ -8,10 +8,15 @@ import std.core.math (reciprocal)
 // How far along a path a point is asked for, from 0 to 1.
 private path_fraction = signal(0.0)
 
-/// A curve through space, for `along` and `follow_path`. The latter takes it as `pieces` lines.
-record Path(point: vec3, is_closed: bool, const pieces: int)
+/// A curve through space, for `along` and `follow_path`.
+record Path(
+    point: vec3, // an expression of the fraction of its length; read it with `along`
+    is_closed: bool, // whether it ends where it starts
+    const pieces: int, // how many straight segments `follow_path` takes it as
+)
 
-fn curve_at(curve: vec3, fraction: float) => bind(curve, path_fraction, fraction)
+/// A Path's `point` at a fraction of its length from 0 to 1. Unlike `along`, it does not wrap.
+fn curve_at(curve: vec3, fraction: float) -> vec3 => bind(curve, path_fraction, fraction)
 
 // The same curve, travelled at an even speed.
 private fn by_arc_length(curve: vec3, const pieces: int) {
@@ -40,21 +45,22 @@ private fn spline(points: list, const is_closed: bool) {
     return catmull_rom(padded[i], padded[i + 1], padded[i + 2], padded[i + 3], u)
 }
 
-/// A curve about `center`, turned by `rotation`.
-/// A .circle of `radius` lies flat, and runs anticlockwise seen from above, starting on +Z. A
-/// .helix does that `turns` times as it climbs `height`. A .figure8 reaches `radius` each way along
-/// X and half that along Z, and crosses `height` above itself. A .line runs along X from -`radius`
-/// to `radius`. A .spline passes smoothly through `points`, and back to the first if it is
-/// `closed`.
+/// A curve through space: a circle, a figure of eight, a helix, a line or a spline.
+/// A .circle lies flat, and runs anticlockwise seen from above, starting on +Z. A .helix does that
+/// `turns` times as it climbs `height`. A .figure8 reaches `radius` each way along X and half that
+/// along Z, and crosses `height` above itself. A .line runs along X from -`radius` to `radius`. A
+/// .spline passes smoothly through `points`.
+///
+/// Example: follow_path(path(.helix, radius: 60, height: 120, turns: 3))
 fn path(
     shape: .circle | .figure8 | .helix | .line | .spline,
     center: vec3 = 0,
-    radius: float = 90 in 0..unbounded,
-    height: float = 40,
-    turns: float = 2,
-    rotation: vec3 = 0,
-    points: [vec3] = [],
-    const closed: bool = false,
+    radius: float = 90 in 0..unbounded, // of all but a .spline
+    height: float = 40, // of a .helix or a .figure8
+    turns: float = 2, // of a .helix
+    rotation: vec3 = 0, // angles about X, then Y, then Z, about `center`
+    points: [vec3] = [], // of a .spline
+    const closed: bool = false, // whether a .spline returns to its first point
 ) -> Path {
     require(
         shape != .spline || len(points) > 0,
@@ -86,8 +92,11 @@ fn path(
     )
 }
 
-fn wrap_fraction(path: Path, u: float) => path.is_closed ? fract(u) : clamp(u)
+/// A fraction of a path's length, brought into 0..1: wrapped if the path is closed, else clamped.
+fn wrap_fraction(path: Path, u: float) -> float => path.is_closed ? fract(u) : clamp(u)
 
-/// The point at the fraction `u` of a path's length. Past 0 and 1, a closed path goes round again
-/// and an open one stays at its end.
+/// The point at the fraction `u` of a path's length.
+/// Past 0 and 1, a closed path goes round again and an open one stays at its end.
+///
+/// Example: along(path(.circle, radius: 10), 0.25) // is (10, 0, 0)
 fn along(path: Path, u: float) -> vec3 => curve_at(path.point, wrap_fraction(path, u))

@@ -6,7 +6,7 @@ import std.geometry.outline (Outline, ball_outline, on_ball, on_cube, ring_outli
 import std.geometry.shape (Facet, Shape, axes_stride, bounding_sphere, point)
 
 // All within `radius` of `core`. The shape that this makes is symmetric about `center`, and what
-// leaves it comes back in opposite.
+// leaves it comes back in on the opposite side.
 private fn round_shape(core: vec3, radius: float, center: vec3) {
     let offset = point - core
     let from_core = length(offset)
@@ -16,7 +16,9 @@ private fn round_shape(core: vec3, radius: float, center: vec3) {
     return Shape(from_core - radius, normal, opposite, stride: 0)
 }
 
-/// A ball of `radius` about `center`.
+/// A solid sphere of `radius` about `center`.
+///
+/// Example: obstacle(sphere(radius: 30, center: (0, 20, 0)))
 fn sphere(radius: float = 1 in 0..unbounded, center: vec3 = 0) -> Shape {
     let stride = change_in_step(center) + change_in_step(radius)
     return with(
@@ -26,7 +28,9 @@ fn sphere(radius: float = 1 in 0..unbounded, center: vec3 = 0) -> Shape {
     )
 }
 
-/// A rod with round ends: all within `radius` of the line `from` one point `to` another.
+/// A rod with round ends: all within `radius` of the segment between `from` and `to`.
+///
+/// Example: obstacle(capsule(from: (-40, 0, 0), to: (40, 0, 0), radius: 10))
 fn capsule(
     from: vec3 = (0, -1, 0),
     to: vec3 = (0, 1, 0),
@@ -41,11 +45,13 @@ fn capsule(
     return with(rod, bound: bound, outline: ball_outline(end, radius), stride: stride)
 }
 
-/// A box about `center`, turned by `rotation`. `size` is its full extent.
+/// A solid box about `center`.
+///
+/// Example: obstacle(box(size: (80, 10, 80), rotation: (0, 0, 20deg)))
 fn box(
-    size: vec3 = 1 in 0..unbounded,
+    size: vec3 = 1 in 0..unbounded, // its full extent along each axis
     center: vec3 = 0,
-    rotation: vec3 = 0,
+    rotation: vec3 = 0, // angles about X, then Y, then Z
 ) -> Shape {
     let axes = axes_from_euler(rotation, center)
     let local = inverse_transform_point(axes, point)
@@ -68,7 +74,10 @@ fn box(
     )
 }
 
-/// All that is behind the plane through `center` that faces `normal`. By default it is the ground.
+/// A half-space: all that is behind the plane through `center` that faces `normal`.
+/// By default it is the ground.
+///
+/// Example: obstacle(plane(center: (0, -50, 0)))
 fn plane(normal: vec3 = (0, 1, 0), center: vec3 = 0) -> Shape {
     let up = dot(normal, normal) > 0 ? normalize(normal) : (0, 1, 0)
     let rings = with(ring_outline(center, up, 40 * (strand + 1)), strands: 3)

@@ -6,37 +6,44 @@ import std.core.substep (bind_source_time, change_in_step, step_end, varies_in_t
 import std.core.vector (max_abs_component)
 import std.geometry.outline (Outline, ball_outline)
 
-/// The place at which a distance field is asked for its value.
+/// The position at which a distance field is asked for its value.
+///
+/// Example: field(length(point) - 30)
 point = signal(vec3(0), hint: "`point` has a value in distance fields")
 
-/// A shape, as expressions of `point`: the distance to its surface, negative inside, and the
-/// direction in which that grows. `wrapped` is where something that leaves it there comes back in,
-/// if it has a rule for that. `wall` is what something that leaves it there has hit.
-/// All of it is within `bound`, and `trap` is what a surface's colour knows as `orbit_trap`.
-/// One that `is_rough` has a distance that says too little inside it to lead anything out. No part
-/// of it near `point` moves farther than `stride` in a simulation's step.
-record Shape(
-    distance: float,
-    normal: vec3,
-    wrapped: vec3 | none = none,
-    wall: Facet = Facet(distance, normal),
-    bound: BoundingSphere = BoundingSphere(),
-    trap: vec4 = 0,
-    const is_rough: bool = false,
-    outline: Outline = Outline(),
-    stride: float = field_stride(distance),
+/// One smooth part of a shape's surface, as expressions of `point`.
+/// Past a corner a shape's distance is to the corner itself, but a particle must bounce off each of
+/// the walls that meet there.
+record Facet(
+    distance: float, // signed, as a Shape's is
+    normal: vec3, // of length 1, pointing out
 )
 
+/// A sphere that holds all of a shape. By default it is so large that it bounds nothing.
 record BoundingSphere(center: vec3 = 0, radius: float = far_distance)
 
-/// A ball about a shape whose sizes may themselves depend on `point`, and then bound nothing.
-fn bounding_sphere(center: vec3, radius: float) {
+/// A solid, as a signed distance field. `field` makes one from a distance alone.
+/// Its fields are expressions of `point`, but for `bound` and `outline`, and may vary with `time`.
+record Shape(
+    distance: float, // to its surface, negative inside
+    normal: vec3, // the unit direction in which the distance grows
+    wrapped: vec3 | none = none, // where what leaves it here comes back in, if it has such a rule
+    wall: Facet = Facet(distance, normal), // the smooth part that what leaves it here has hit
+    bound: BoundingSphere = BoundingSphere(), // holds all of it; by default, all of space
+    trap: vec4 = 0, // what a surface's colour knows as `orbit_trap`
+    const is_rough: bool = false, // its distance says too little inside it to lead anything out
+    outline: Outline = Outline(), // what the preview draws of it; by default, its bound
+    stride: float = field_stride(distance), // the farthest that it moves near here in a step
+)
+
+/// A shape's bounding sphere, from sizes that may depend on `point`, and then bound nothing.
+fn bounding_sphere(center: vec3, radius: float) -> BoundingSphere {
     return used(point, [center, radius]) ? BoundingSphere() :
         BoundingSphere(center, min(radius, far_distance))
 }
 
-/// The least ball that holds two others.
-fn merge_bounds(a: BoundingSphere, b: BoundingSphere) {
+/// The smallest sphere that holds two others.
+fn merge_bounds(a: BoundingSphere, b: BoundingSphere) -> BoundingSphere {
     let apart = distance(a.center, b.center)
     let radius = (apart + a.radius + b.radius) / 2
     if radius <= max(a.radius, b.radius) {
@@ -45,26 +52,25 @@ fn merge_bounds(a: BoundingSphere, b: BoundingSphere) {
     return BoundingSphere(mix(a.center, b.center, (radius - a.radius) / apart), radius)
 }
 
-/// One smooth part of a surface. Past a corner the distance is to the corner itself, but a particle
-/// must bounce off each of the walls that meet there.
-record Facet(distance: float, normal: vec3)
+/// A shape with `point` bound to a position, so that its fields are its values there.
+///
+/// Example: shape.shape_at(box(size: 50), particle.position).normal
+fn shape_at(shape: Shape, position: vec3) -> Shape => bind(shape, point, position)
 
-fn shape_at(shape: Shape, position: vec3) => bind(shape, point, position)
-
-/// The farthest that some axes carry anything within `reach` of their origin, in a step.
-fn axes_stride(axes: Axes, reach: float) {
-    let turns = [for axis in unit_axes: change_in_step(transform_direction(axes, axis))]
-    let turn = 1.25 * max(turns[0], max(turns[1], turns[2]))
+/// The farthest that moving axes carry anything within `reach` of their origin, in a step.
+fn axes_stride(axes: Axes, reach: float) -> float {
+    let moves = [for axis in unit_axes: change_in_step(transform_direction(axes, axis))]
+    let turn = 1.25 * max(moves[0], max(moves[1], moves[2]))
     return change_in_step(axes.origin) + (surely(turn == 0) ? 0 : turn * reach)
 }
 
-/// The shape in which `distance`, an expression of `point`, is negative. It must not overstate how
-/// far the surface is. Its normal comes from its values `epsilon` to each side. If all of it is
-/// within some `radius` of the origin, it is drawn faster for saying so.
+/// A shape of your own: all the points at which `distance`, an expression of `point`, is negative.
+///
+/// Example: surface(field(length(point.xz) - 20 - 3 * sin(point.y / 5)))
 fn field(
-    distance: float,
-    epsilon: float = 0.01 in 0..unbounded,
-    radius: float = unbounded in 0..unbounded,
+    distance: float, // signed; it must not overstate how far the surface is
+    epsilon: float = 0.01 in 0..unbounded, // the normal comes from its values this far to each side
+    radius: float = unbounded in 0..unbounded, // a bound about the origin, which speeds up drawing
 ) -> Shape {
     // Far from the origin a float cannot take so small a step.
     let reach = max(epsilon, 1e-4 * max_abs_component(point))
@@ -78,19 +84,26 @@ fn field(
     return Shape(distance, normal, bound: bounding_sphere(0, radius))
 }
 
-/// How fast `at(fraction)` changes at either end of a step. A thin surface that passes by may leave
-/// a distance as it found it.
-fn fastest_change(at: function) {
+/// How much `at(fraction)` would change in a step, at the faster of its rates at the two ends.
+/// The plain difference would miss a thin surface that passes by, and leaves a distance as it was.
+fn fastest_change(
+    at: function, // fn(fraction of the step) => a float
+) -> float {
     return 64 * max(abs(at(1 / 64) - at(0.0)), abs(at(1.0) - at(63 / 64)))
 }
 
-fn field_stride(distance: float) {
+/// How far the surface of a distance field moves near `point` in a simulation's step.
+/// It is estimated from how `distance` changes with `time`, and is 0 for a field that does not. A
+/// Shape that knows a cheaper bound gives that as its `stride`.
+fn field_stride(distance: float) -> float {
     let at = fn(fraction) => bind_source_time(distance, mix(time, step_end, fraction))
     return varies_in_time(distance) ? fastest_change(at) : 0.0
 }
 
 /// All that is not in a shape.
-fn complement(shape: Shape) {
+///
+/// Example: obstacle(shape.complement(sphere(radius: 120)))
+fn complement(shape: Shape) -> Shape {
     let wall = Facet(-shape.wall.distance, -shape.wall.normal)
     return Shape(
         -shape.distance,
@@ -103,7 +116,8 @@ fn complement(shape: Shape) {
     )
 }
 
-fn farthest_stride(shapes: list) {
+/// The greatest `stride` in a list of one or more shapes, or of other records with that field.
+fn farthest_stride(shapes: list) -> float {
     var stride = shapes[0].stride
     for i in 1..len(shapes) {
         stride = max(stride, shapes[i].stride)
@@ -111,8 +125,8 @@ fn farthest_stride(shapes: list) {
     return stride
 }
 
-/// A shape with no outline of its own has that of the ball that holds it, if one does.
-fn outline_of(shape: Shape) {
+/// A shape's outline, or if it has none, that of its bounding sphere, if that bounds anything.
+fn outline_of(shape: Shape) -> Outline {
     if !surely(shape.outline.strands == 0) || surely(shape.bound.radius >= far_distance) {
         return shape.outline
     }
