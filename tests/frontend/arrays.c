@@ -8,6 +8,7 @@ enum {
 };
 
 static const char scene[] =
+    "import std.core.intrinsics (on_host)\n"
     "keys = map(5000, fn(i) => (i * i + 3 * i) % 1009 % 37)\n"
     "ties = map(5000, fn(i) => i * 7 % 5)\n"
     "fn entry(i) => record(at: keys[i] - 2, value: i - 100)\n"
@@ -44,6 +45,7 @@ static const char scene[] =
     "unknown = signal(0)\n"
     "formula = unknown * unknown + int(time)\n"
     "bound = map(4, fn(i) => bind(formula, unknown, i) - bind(formula, [unknown, time], [1, 0]))\n"
+    "sides = map(1, fn(i) => (on_host(time, fn() => -1), on_host(i, fn() => i + 7)))\n"
     "long = map(2, fn(i) {\n"
     "    var sum = 0\n"
     "    for j in 0..len(keys) { sum += keys[j] * (i + 1) }\n"
@@ -186,6 +188,26 @@ static void bind_gives_each_use_its_own_values(void **state) {
     CHECK("bound", 7, 6, 7, 10, 15);
 }
 
+static void on_host_chooses_by_rate(void **state) {
+    CHECK("sides", 2, 2, 7);
+}
+
+/* Their messages name lines of the library, so they are not among the cases. */
+static void private_built_ins_refuse_what_scenes_pass_on(void **state) {
+    (void)state;
+    assert_refused(NULL,
+                   "import std.core.text (Text, text_image)\n"
+                   "x = text_image(Text(\"a\", [], 0, 1, 0, none))\n" EMPTY_MAIN,
+                   "a text needs at least one font");
+    assert_refused(
+        NULL,
+        "import std.render.shutter (accumulate_shutter)\n"
+        "import std.render.region (region_size)\n"
+        "fn all_of(value) => map(region_size, fn(at) => value)\n"
+        "x = accumulate_shutter(1, fn(mean) => [all_of(vec3(0)), all_of(0.0), mean])\n" EMPTY_MAIN,
+        "only arrays can be carried");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(scatter_combines_and_drops),
@@ -196,6 +218,8 @@ int main(void) {
         cmocka_unit_test(repeat_ends_at_its_flag_or_limit),
         cmocka_unit_test(state_is_the_same_in_any_order_of_steps),
         cmocka_unit_test(bind_gives_each_use_its_own_values),
+        cmocka_unit_test(on_host_chooses_by_rate),
+        cmocka_unit_test(private_built_ins_refuse_what_scenes_pass_on),
     };
     return RUN_STAGE_TESTS(tests, setup);
 }

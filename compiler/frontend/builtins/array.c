@@ -53,6 +53,11 @@ FxRef fx_array_length(FxGraph *graph, const FxValue *array) {
                        extent[2], 0);
 }
 
+FxRef fx_array_column(const FxValue *array) {
+    const FxValue *element = array->array.element;
+    return element->kind == FX_VALUE_NUMBER ? element->number.parts[0] : 0;
+}
+
 const FxValue *fx_plain_record(FxExpander *expander, const char *const *names,
                                const FxValue *const *items) {
     uint32_t count = 0;

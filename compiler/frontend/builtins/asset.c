@@ -12,8 +12,7 @@ static const FxValue *concatenated(FxExpander *expander, const FxBuiltinCall *ca
     const FxGraph *graph = expander->graph;
     FxText words = fx_text(expander->arena);
     for (uint32_t i = 0; i < arrays->group.count; i++) {
-        const FxNode *column =
-            fx_node(graph, arrays->group.items[i]->array.element->number.parts[0]);
+        const FxNode *column = fx_node(graph, fx_array_column(arrays->group.items[i]));
         if (column->kind != FX_NODE_ASSET)
             return fx_fail(expander, call->span, "only arrays from files can be concatenated");
         const FxBytes part = graph->assets.items[column->number].words;

@@ -104,19 +104,6 @@ static const FxValue *surely(FxExpander *expander, const FxBuiltinCall *call) {
     return expander->truths[node->is_known && !node->has_param && node->value.word];
 }
 
-static bool is_host_value(const FxGraph *graph, FxRef ref) {
-    return !fx_node(graph, ref)->free && fx_graph_on_host(graph, ref);
-}
-
-static const FxValue *is_on_host(FxExpander *expander, const FxBuiltinCall *call) {
-    FxWords leaves = {0};
-    fx_value_leaves(expander->arena, call->arguments[0], FX_SCALARS | FX_COLUMNS, &leaves);
-    bool is_known = true;
-    for (uint32_t i = 0; i < leaves.count; i++)
-        is_known &= is_host_value(expander->graph, leaves.items[i]);
-    return expander->truths[is_known];
-}
-
 static const FxValue *most_iterations(FxExpander *expander, const FxBuiltinCall *call) {
     FxWords leaves = {0};
     fx_value_leaves(expander->arena, call->arguments[0], FX_SCALARS, &leaves);
@@ -151,56 +138,6 @@ static const FxValue *require(FxExpander *expander, const FxBuiltinCall *call) {
     return &fx_poison;
 }
 
-/* A word that comes from words reads as they do; one that comes from a float reads as its op says.
- */
-static FxNotation result_notation(FxOp op, const FxValue *operands) {
-    if (fx_ops[op].result != FX_WORD)
-        return fx_ops[op].result == FX_BOOL ? FX_AS_BOOL : FX_AS_FLOAT;
-    bool is_unsigned = op == FX_OP_FTOU || op == FX_OP_BITS;
-    for (uint32_t i = 0; i < operands->group.count; i++)
-        is_unsigned |= fx_is_scalar(operands->group.items[i], FX_AS_UINT);
-    return is_unsigned ? FX_AS_UINT : FX_AS_INT;
-}
-
-static const FxValue *primitive(FxExpander *expander, const FxBuiltinCall *call) {
-    const char *name = call->arguments[0]->text.name->text;
-    const FxValue *operands = call->arguments[1];
-    uint32_t op = 0;
-    while (op < FX_OP_COUNT && strcmp(fx_ops[op].name, name) != 0)
-        op++;
-    if (op == FX_OP_COUNT || fx_ops[op].result == FX_ANY ||
-        fx_ops[op].arity != operands->group.count)
-        return fx_fail(expander, call->span, "there is no op .%s of %u operands", name,
-                       operands->group.count);
-    FxRef refs[3] = {0};
-    for (uint32_t i = 0; i < operands->group.count; i++) {
-        const FxType type = fx_ops[op].operands[i];
-        const FxNotation notation = type == FX_FLOAT  ? FX_AS_FLOAT
-                                    : type == FX_WORD ? FX_AS_UINT
-                                                      : FX_AS_BOOL;
-        const FxValue *operand = fx_convert_number(expander, operands->group.items[i],
-                                                   (FxNumberType){notation, 1, false});
-        if (!operand)
-            return fx_fail(expander, call->span, "this does not apply to %s",
-                           fx_value_describe(expander->arena, operands->group.items[i]));
-        refs[i] = operand->number.parts[0];
-    }
-    return fx_value_scalar(expander->arena, result_notation((FxOp)op, operands),
-                           fx_graph_op(expander->graph, (FxOp)op, refs[0], refs[1], refs[2]));
-}
-
-static const FxValue *on_host(FxExpander *expander, const FxBuiltinCall *call) {
-    const FxRef host = call->arguments[0]->number.parts[0];
-    if (is_host_value(expander->graph, host))
-        return call->arguments[0];
-    const FxValue *otherwise = fx_apply(expander, call->span, call->arguments[1], NULL, 0);
-    if (fx_is_poison(otherwise))
-        return otherwise;
-    const FxRef operands[] = {host, otherwise->number.parts[0]};
-    const FxNode node = {.kind = FX_NODE_BY_RATE, .operands = operands, .operand_count = 2};
-    return fx_value_scalar(expander->arena, FX_AS_FLOAT, fx_graph_add(expander->graph, node));
-}
-
 static const FxValue *range(FxExpander *expander, const FxBuiltinCall *call) {
     const FxValue *const *arguments = call->arguments;
     FxValue value = {.kind = FX_VALUE_RANGE};
@@ -209,35 +146,6 @@ static const FxValue *range(FxExpander *expander, const FxBuiltinCall *call) {
     value.range.step = arguments[2]->number.parts[0];
     value.range.is_shared = fx_node(expander->graph, arguments[3]->number.parts[0])->value.word;
     return fx_value_copy(expander->arena, &value);
-}
-
-static const FxValue *input(FxExpander *expander, const FxBuiltinCall *call) {
-    FxGraph *graph = expander->graph;
-    const char *name = fx_format(expander->arena, "%s%s", call->arguments[0]->text.name->text,
-                                 call->arguments[3]->text.name->text);
-    const FxGraphInput wanted = {
-        fx_name(&expander->loader->names, name)->text,
-        fx_node(graph, call->arguments[1]->number.parts[0])->value.real,
-        strcmp(call->arguments[2]->text.name->text, "fixed") == 0 ? FX_RATE_FIXED : FX_RATE_TIME};
-    uint32_t number = 0;
-    while (number < graph->inputs.count && graph->inputs.items[number].name != wanted.name)
-        number++;
-    if (number == graph->inputs.count)
-        FX_PUSH(expander->arena, graph->inputs, wanted);
-    const FxNode node = {.kind = FX_NODE_INPUT,
-                         .number = number,
-                         .type = FX_FLOAT,
-                         .rate = graph->inputs.items[number].rate};
-    return fx_value_scalar(expander->arena, FX_AS_FLOAT, fx_graph_add(graph, node));
-}
-
-static const FxValue *as_data(FxExpander *expander, const FxBuiltinCall *call) {
-    FxValue *value = fx_value_copy(expander->arena, call->arguments[0]);
-    for (uint32_t i = 0; i < value->number.type.width; i++) {
-        const FxNode *part = fx_node(expander->graph, value->number.parts[i]);
-        value->number.parts[i] = fx_graph_slot(expander->graph, part->type, part->value, false);
-    }
-    return value;
 }
 
 static const FxValue *counted(FxExpander *expander, const FxBuiltinCall *call) {
@@ -253,17 +161,12 @@ static const FxBuiltin value_builtins[] = {
     {"record", first_argument},
     {"flatten", first_argument},
     {"constant", first_argument},
-    {"as_data", as_data},
     {"with", with},
     {"type_of", type_of},
     {"surely", surely},
-    {"is_on_host", is_on_host},
     {"most_turns", most_iterations},
     {"require", require},
-    {"primitive", primitive},
-    {"on_host", on_host},
     {"range", range},
-    {"input", input},
     {"counted", counted},
     {0},
 };
@@ -273,10 +176,11 @@ const FxBuiltin *fx_builtin_named(const char *name) {
     const FxTypeName *type = fx_type_named(name);
     if (type && type->class == FX_TYPE_NUMBER)
         return &constructor;
-    const FxBuiltin *const lists[] = {value_builtins,    fx_array_builtins, fx_asset_builtins,
-                                      fx_image_builtins, fx_model_builtins, fx_sound_builtins,
-                                      fx_video_builtins, fx_state_builtins, fx_signal_builtins,
-                                      fx_note_builtins,  fx_morph_builtins, fx_text_builtins};
+    const FxBuiltin *const lists[] = {value_builtins,       fx_array_builtins, fx_asset_builtins,
+                                      fx_image_builtins,    fx_model_builtins, fx_sound_builtins,
+                                      fx_video_builtins,    fx_state_builtins, fx_signal_builtins,
+                                      fx_note_builtins,     fx_morph_builtins, fx_text_builtins,
+                                      fx_intrinsic_builtins};
     for (size_t i = 0; i < FX_COUNT_OF(lists); i++)
         for (const FxBuiltin *builtin = lists[i]; builtin->name; builtin++)
             if (strcmp(builtin->name, name) == 0)

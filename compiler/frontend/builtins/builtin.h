@@ -1,5 +1,7 @@
-/* The library's functions that have no body. stdlib/builtin.fx declares and documents them, so
- * their arguments arrive checked, in the order of their parameters, and never as poison. */
+/* The library's functions that have no body. The module that declares one documents it, and its
+ * arguments arrive checked, in the order of its parameters, and never as poison. One that is
+ * public, or that a public function passes arguments to, must refuse all else that a scene can get
+ * wrong. */
 #ifndef FX_COMPILER_FRONTEND_BUILTINS_BUILTIN_H
 #define FX_COMPILER_FRONTEND_BUILTINS_BUILTIN_H
 
@@ -21,10 +23,15 @@ struct FxBuiltin {
 
 /* Each list ends with a null name. */
 extern const FxBuiltin fx_array_builtins[], fx_asset_builtins[], fx_image_builtins[],
-    fx_model_builtins[], fx_sound_builtins[], fx_video_builtins[], fx_morph_builtins[],
-    fx_note_builtins[], fx_signal_builtins[], fx_state_builtins[], fx_text_builtins[];
+    fx_intrinsic_builtins[], fx_model_builtins[], fx_sound_builtins[], fx_video_builtins[],
+    fx_morph_builtins[], fx_note_builtins[], fx_signal_builtins[], fx_state_builtins[],
+    fx_text_builtins[];
 
 const FxBuiltin *fx_builtin_named(const char *name);
+
+static inline bool fx_is_library_call(const FxBuiltinCall *call) {
+    return call->span.source->origin == FX_FROM_LIBRARY;
+}
 
 /* morph.c */
 
@@ -40,6 +47,8 @@ const FxValue *fx_add_columns(FxExpander *expander, FxSpan span, FxNode node,
                               const FxWords *operands, const FxValue *shape, FxLeafKinds kinds);
 const FxValue *fx_array_value(FxExpander *expander, const FxValue *element, FxRef length);
 FxRef fx_array_length(FxGraph *graph, const FxValue *array);
+/* The first column of an array of numbers, or 0 for any other array. */
+FxRef fx_array_column(const FxValue *array);
 /* Refuses a node that makes an array and differs from one element or iteration to the next. */
 bool fx_check_array_place(FxExpander *expander, FxSpan span, FxRef node);
 /* A record with the given field names, which end with a null. */

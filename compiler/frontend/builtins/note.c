@@ -1,7 +1,12 @@
-/* The built-in functions with which the library tells its own values apart and names them. */
+/* The built-in functions that tell values apart and name them. */
 #include "compiler/frontend/builtins/builtin.h"
 
+#include <ctype.h>
 #include <string.h>
+
+enum {
+    COMPARISONS_PER_STEP = 32
+};
 
 static const FxValue *reserve(FxExpander *expander, const FxBuiltinCall *call) {
     const uint32_t first = expander->reserved;
@@ -30,29 +35,70 @@ static const FxValue *offered(FxExpander *expander, const FxBuiltinCall *call) {
     return call->arguments[1];
 }
 
+static bool uses_variable(const FxGraph *graph, const FxValue *number, FxVariable variable) {
+    bool uses = false;
+    for (uint32_t i = 0; i < number->number.type.width; i++)
+        uses |= fx_graph_uses(graph, number->number.parts[i], variable);
+    return uses;
+}
+
+/* A note can be read wherever its number is, so it may not take a variable out of its scope. */
+static bool stays_in_scope(FxExpander *expander, const FxValue *number, const FxValue *note) {
+    const FxGraph *graph = expander->graph;
+    FxWords leaves = {0};
+    fx_value_leaves(expander->arena, note, FX_ALL_LEAVES, &leaves);
+    for (uint32_t i = 0; i < leaves.count; i++) {
+        uint32_t count;
+        const FxVariable *variables = fx_graph_free(graph, leaves.items[i], &count);
+        for (uint32_t k = 0; k < count; k++)
+            if (graph->variables.items[variables[k]] != FX_VARIABLE_SIGNAL &&
+                !uses_variable(graph, number, variables[k]))
+                return false;
+    }
+    return true;
+}
+
 static const FxValue *noted(FxExpander *expander, const FxBuiltinCall *call) {
+    if (!stays_in_scope(expander, call->arguments[0], call->arguments[1]))
+        return fx_fail(expander, call->span,
+                       "a note cannot differ by element, iteration or step unless its value does");
     const FxValue *fields[] = {node_name(expander, call), call->arguments[1]};
     const FxValue *note = fx_plain_record(expander, (const char *[]){"name", "note", NULL}, fields);
-    FX_PUSH(expander->arena, expander->notes, (FxNote){call->arguments[0], note});
+    FX_PUSH(expander->arena, expander->notes,
+            (FxNote){call->arguments[0], note, call->span.source});
     return call->arguments[0];
 }
 
 static const FxValue *note_of(FxExpander *expander, const FxBuiltinCall *call) {
     const FxValue *wanted = call->arguments[0];
     const uint32_t width = wanted->number.type.width;
+    if (!fx_spend(expander, call->span, expander->notes.count / COMPARISONS_PER_STEP))
+        return &fx_poison;
     for (uint32_t i = 0; i < expander->notes.count; i++) {
         const FxValue *number = expander->notes.items[i].number;
-        if (number->number.type.width == width &&
+        if (expander->notes.items[i].file == call->span.source &&
+            number->number.type.width == width &&
             memcmp(number->number.parts, wanted->number.parts, width * sizeof(FxRef)) == 0)
             return expander->notes.items[i].note;
     }
     return &fx_none;
 }
 
+static bool is_word(const char *text) {
+    const char *end = text;
+    while (isalnum((unsigned char)*end) || *end == '_')
+        end++;
+    return end > text && !*end && !isdigit((unsigned char)*text);
+}
+
+/* The library also keeps layers by their names, which may be any text. */
 static const FxValue *extended(FxExpander *expander, const FxBuiltinCall *call) {
     const FxValue *record = call->arguments[0];
     const uint32_t count = record->group.count;
     const char *wanted = call->arguments[1]->text.name->text;
+    if (!fx_is_library_call(call) && !is_word(wanted))
+        return fx_fail(expander, call->span,
+                       "a field's name is letters, digits and `_`, and starts with no digit");
     const char **names = FX_NEW(expander->arena, const char *, count + 2);
     const FxValue **items = FX_NEW(expander->arena, const FxValue *, count + 1);
     for (uint32_t i = 0; i < count; i++) {
@@ -60,8 +106,11 @@ static const FxValue *extended(FxExpander *expander, const FxBuiltinCall *call) 
         items[i] = record->group.items[i];
     }
     names[count] = wanted;
-    for (uint32_t nth = 2; fx_value_field(record, names[count]) != FX_NONE; nth++)
+    for (uint32_t nth = 2; fx_value_field(record, names[count]) != FX_NONE; nth++) {
+        if (!fx_spend(expander, call->span, 1 + count / COMPARISONS_PER_STEP))
+            return &fx_poison;
         names[count] = fx_format(expander->arena, "%s_%u", wanted, nth);
+    }
     items[count] = call->arguments[2];
     return fx_plain_record(expander, names, items);
 }

@@ -11,22 +11,27 @@ typedef struct {
     uint32_t count;
 } Carrying;
 
+static bool holds_only_arrays(FxExpander *expander, FxSpan span, const FxValue *value) {
+    FxWords scalars = {0};
+    FxWords columns = {0};
+    fx_value_leaves(expander->arena, value, FX_SCALARS, &scalars);
+    fx_value_leaves(expander->arena, value, FX_COLUMNS, &columns);
+    if (!scalars.count && columns.count)
+        return true;
+    fx_fail(expander, span, "only arrays can be carried, alone or in lists and records");
+    fx_report_help(expander->diagnostics, "keep a single number in an array of one");
+    return false;
+}
+
 /* Appends the first columns, and gives what stands for the carried ones: members from `member` on.
  */
 static const FxValue *begin(FxExpander *expander, FxSpan span, Carrying *carrying,
                             FxVariableKind kind, uint32_t member) {
-    if (fx_is_poison(carrying->shape))
+    if (fx_is_poison(carrying->shape) || !holds_only_arrays(expander, span, carrying->shape))
         return &fx_poison;
-    FxWords scalars = {0};
     const uint32_t head = carrying->operands.count;
-    fx_value_leaves(expander->arena, carrying->shape, FX_SCALARS, &scalars);
     fx_value_leaves(expander->arena, carrying->shape, FX_COLUMNS, &carrying->operands);
     carrying->count = carrying->operands.count - head;
-    if (scalars.count || !carrying->count) {
-        fx_fail(expander, span, "only arrays can be carried, alone or in lists and records");
-        fx_report_help(expander->diagnostics, "keep a single number in an array of one");
-        return &fx_poison;
-    }
     carrying->variable = fx_graph_variable(expander->graph, kind);
     FxRef *members = FX_NEW(expander->arena, FxRef, carrying->count);
     for (uint32_t i = 0; i < carrying->count; i++)
@@ -76,7 +81,15 @@ static const FxValue *repeat(FxExpander *expander, const FxBuiltinCall *call) {
                           FX_COLUMNS);
 }
 
+/* What a run finds here depends on the runs before it. The library reads it only in runs whose
+ * order the player fixes, within one frame. */
 static const FxValue *carried_over(FxExpander *expander, const FxBuiltinCall *call) {
+    if (!fx_is_library_call(call)) {
+        fx_fail(expander, call->span, "only the library can carry arrays over from run to run");
+        fx_report_help(expander->diagnostics,
+                       "a frame cannot depend on those drawn before it; use `state` and `at_step`");
+        return &fx_poison;
+    }
     Carrying carrying = {.shape = call->arguments[1]};
     FX_PUSH(expander->arena, carrying.operands, call->arguments[0]->number.parts[0]);
     const FxValue *before = begin(expander, call->span, &carrying, FX_VARIABLE_REPEAT, 0);
@@ -86,6 +99,8 @@ static const FxValue *carried_over(FxExpander *expander, const FxBuiltinCall *ca
     if (iteration->kind != FX_VALUE_LIST || iteration->group.count != 2)
         return fx_fail(expander, call->span, "`next` must give a list of two arrays");
     const FxValue *shown = iteration->group.items[1];
+    if (!holds_only_arrays(expander, call->span, shown))
+        return &fx_poison;
     fx_value_leaves(expander->arena, shown, FX_COLUMNS, &carrying.operands);
     const uint32_t results = carrying.operands.count - FX_REPEAT_HEAD;
     if (!add_next(expander, call->span, &carrying, iteration->group.items[0]))
@@ -106,12 +121,18 @@ static bool is_closed(FxExpander *expander, FxSpan span, FxRef state, const FxWo
     if (!fx_require_bound(expander, operands, span))
         return false;
     bool is_alone = !fx_node(expander->graph, state)->free;
+    bool reads_input = false;
     const FxWords reached = fx_reachable(expander, operands, 0);
-    for (uint32_t i = 0; i < reached.count; i++)
-        is_alone &= fx_node(expander->graph, reached.items[i])->kind != FX_NODE_TAP;
+    for (uint32_t i = 0; i < reached.count; i++) {
+        const FxNodeKind kind = fx_node(expander->graph, reached.items[i])->kind;
+        is_alone &= kind != FX_NODE_TAP;
+        reads_input |= kind == FX_NODE_INPUT;
+    }
     if (!is_alone)
         fx_fail(expander, span, "a simulation can read only its own state");
-    return is_alone;
+    else if (reads_input)
+        fx_fail(expander, span, "a simulation cannot depend on how the player draws a frame");
+    return is_alone && !reads_input;
 }
 
 static FxScalar const_argument(FxExpander *expander, const FxBuiltinCall *call, uint32_t index) {

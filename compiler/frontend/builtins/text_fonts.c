@@ -125,6 +125,10 @@ static bool read_font(FxSpan call, const FxValue *font, FontImport *trial, uint3
 bool fx_read_fonts(FxExpander *expander, FxSpan call, const FxValue *list, FxNamedFonts *named) {
     FxText spelling = fx_text(expander->arena);
     *named = (FxNamedFonts){0};
+    if (!list->group.count) {
+        fx_fail(expander, call, "a text needs at least one font");
+        return false;
+    }
     for (uint32_t i = 0; i < list->group.count; i++) {
         FontImport trial = {
             .import = {.expander = expander, .name = "default font", .content = fx_default_font()}};

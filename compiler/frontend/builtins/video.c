@@ -105,22 +105,16 @@ static const FxValue *read_video(FxExpander *expander, const FxBuiltinCall *call
     return fx_import_with(&import, call->arguments[0], import_video);
 }
 
-/* The column of an array of scalars, or 0. */
-static FxRef column_of(const FxValue *array) {
-    const FxValue *element = array->array.element;
-    return element->kind == FX_VALUE_NUMBER ? element->number.parts[0] : 0;
-}
-
 static const FxValue *decoded_frame(FxExpander *expander, const FxBuiltinCall *call) {
     FxGraph *graph = expander->graph;
-    const FxRef column = column_of(call->arguments[0]);
+    const FxRef column = fx_array_column(call->arguments[0]);
     const FxNode *asset = fx_node(graph, column);
     if (asset->kind != FX_NODE_ASSET ||
         !fx_stream_is_valid(graph->assets.items[asset->number].words))
         return fx_fail(expander, call->span, "a Video's footage must be as `video` gave it");
     const uint32_t words = fx_stream_frame_words(graph->assets.items[asset->number].words.data);
     const FxRef length = fx_literal(expander, true, FX_AS_INT, words);
-    FxRef operands[] = {column_of(call->arguments[1]), length, column};
+    FxRef operands[] = {fx_array_column(call->arguments[1]), length, column};
     const FxValue *shape = fx_array_value(expander, fx_int(expander, 0), length);
     const FxNode node = {
         .kind = FX_NODE_DECODE, .results = 1, .label = fx_label(expander, call, shape)};

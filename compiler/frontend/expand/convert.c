@@ -136,6 +136,11 @@ static const FxValue *pair_asides(FxExpander *expander, const FxValue *other, co
     Pairing *const pair = is_conversion ? fx_convert_like : fx_common_model;
     const FxValue *wanted = model->group.items[0];
     const FxValue *offered = other->group.items[0];
+    FxWords extents = {0};
+    fx_value_leaves(expander->arena, wanted, FX_EXTENTS, &extents);
+    fx_value_leaves(expander->arena, offered, FX_EXTENTS, &extents);
+    if (extents.count) /* no zeros can stand in for an array */
+        return pair_others(expander, other, model, pair);
     bool *is_taken = FX_NEW(expander->arena, bool, offered->group.count);
     FxValueList items = {0};
     for (uint32_t i = 0; i < wanted->group.count; i++) {

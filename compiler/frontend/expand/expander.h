@@ -58,6 +58,7 @@ typedef struct {
 
 typedef struct {
     const FxValue *number, *note;
+    const FxSource *file; /* the only one that can read it */
 } FxNote;
 
 /* A value inside a node, which tools may read as if it were one. */
