@@ -146,7 +146,8 @@ static void check_scrambles(FxArena *arena, const char *path, const char *text) 
 
 static void any_layout_gives_one_that_lasts_and_loses_nothing(void **state) {
     (void)state;
-    for_each_file("{stdlib/*,stdlib/*/*,examples/*,tests/frontend/cases/{layout,control,lists,operators}}.fx",
+    for_each_file("{stdlib/*,stdlib/*/*,examples/*,tests/frontend/cases/"
+                  "{layout,control,lists,operators,qualified}}.fx",
                   check_scrambles);
 }
 

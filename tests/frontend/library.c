@@ -31,10 +31,6 @@ static int tear_down(void **state) {
     return 0;
 }
 
-static FxModule *home_of(const FxSyntax *syntax) {
-    return syntax->span.source->module;
-}
-
 /* Prints each fault with its place, and fails if there is one. */
 static void assert_none(FxDiagnostics *faults) {
     print_error("%s", fx_diagnostics_text(faults));
@@ -76,8 +72,8 @@ static void compare_names(const FxModule *file, const FxModule *other) {
         for (FxNameKind kind = 0; kind < FX_NAME_KINDS; kind++) {
             const FxSyntax *a = fx_find(file, name, kind);
             const FxSyntax *b = fx_find(other, same, kind);
-            assert_string_equal(title_or_none(a ? home_of(a) : NULL),
-                                title_or_none(b ? home_of(b) : NULL));
+            assert_string_equal(title_or_none(a ? fx_home(a) : NULL),
+                                title_or_none(b ? fx_home(b) : NULL));
         }
     }
 }
@@ -92,6 +88,25 @@ static void the_outline_matches_the_parse(void **state) {
         compare_names(outlined->library.items[i], whole->library.items[i]);
     }
     assert_none(&outlined->diagnostics);
+}
+
+/* Being listed by the prelude or by another module, or named in a branch not taken, is not enough.
+ */
+static void a_module_is_read_only_to_be_used(void **state) {
+    (void)state;
+    static const char scene[] = "swarm = simulate(emitter(), flock())\n"
+                                "main = scene(shots: [shot(duration: 1s, layers: points(swarm))])";
+    const FxFrontendOptions options = {.path = "points.fx", .source = {scene, sizeof scene - 1}};
+    FxFrontendResult result;
+    assert_int_equal(fx_frontend_run(&arena, &options, &result), FX_OK);
+    for (uint32_t i = 0; i < result.loader->library.count; i++) {
+        const FxModule *module = result.loader->library.items[i];
+        bool is_used = module == result.loader->prelude;
+        for (uint32_t k = 0; k < module->declarations.count; k++)
+            is_used |= module->declarations.items[k]->expansion != NULL;
+        if (module->is_read != is_used)
+            fail_msg("%s was read for nothing", module->name->text);
+    }
 }
 
 /* The folders that the modules of each may use. */
@@ -119,7 +134,7 @@ static uint32_t folder_of(const FxModule *module) {
 
 /* The prelude gives every module the built-ins, so theirs can use no other without a cycle. */
 static void check_direction(FxDiagnostics *faults, const FxSyntax *use, const FxModule *used) {
-    const FxModule *file = home_of(use);
+    const FxModule *file = fx_home(use);
     const char *folder = folders[folder_of(used)].path + strlen("std.");
     const char *word = fx_arena_string(&arena, folder, strlen(folder) - 1);
     if (!strstr(folders[folder_of(file)].may_use, word) ||
@@ -140,7 +155,7 @@ static void imports_run_down_the_folders(void **state) {
         for (uint32_t k = 0; k < module->declarations.count; k++) {
             const FxSyntaxList *uses = &module->declarations.items[k]->uses;
             for (uint32_t n = 0; n < uses->count; n++)
-                check_direction(&faults, uses->items[n], home_of(uses->items[n]->declaration));
+                check_direction(&faults, uses->items[n], fx_home(uses->items[n]->declaration));
         }
     }
     assert_none(&faults);
@@ -180,7 +195,7 @@ static bool is_used(const FxSyntax *import, const FxSyntax *word, const FxSyntax
             if (use->name == word->name && !import->other && function &&
                 function->flags & FX_IS_MODIFIER)
                 return true;
-        } else if (home_of(use->declaration) == import->module && !use->value == !import->other &&
+        } else if (fx_home(use->declaration) == import->module && !use->value == !import->other &&
                    (use->value ? use->value : use)->name == word->name) {
             return true;
         }
@@ -211,6 +226,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_all_resolves),
         cmocka_unit_test(the_outline_matches_the_parse),
+        cmocka_unit_test(a_module_is_read_only_to_be_used),
         cmocka_unit_test(imports_run_down_the_folders),
         cmocka_unit_test(the_prelude_only_chooses_names),
         cmocka_unit_test(every_import_is_used),

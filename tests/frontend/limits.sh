@@ -35,6 +35,19 @@ mkdir parts
 lines 4001 'parts/%d\n' | xargs touch
 check 0 < <(lines 4000 'import "parts/%d"\n')
 check 1 'at most 4000 files' < <(lines 4001 'import "parts/%d"\n')
+# A chain of files with the same 24 names, each private, and then each a module's.
+chain() {
+    awk -v qualifier="$1" -v ending="$2" 'BEGIN { for (i = 1; i <= 4000; i++) {
+        file = "parts/" i
+        if (i < 4000) printf "import \"%d\"%s\n", i + 1, ending >file
+        for (k = 0; k < 24; k++) printf "%sfn f%d() => abs(%s)\n", qualifier, k, k ? "f0()" : 1 >file
+        close(file)
+    } }'
+}
+chain 'private ' ''
+check 0 <<<'import "parts/1"'
+chain '' ' as next'
+check 0 <<<'import "parts/1"'
 head -c 9M /dev/zero | tr '\0' ' ' >large.fx
 check 0 < <(lines 1000 'import "large.fx"\n')
 check 1 'too many operations' <<'END'

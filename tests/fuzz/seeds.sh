@@ -19,9 +19,17 @@ scene | formatter)
     awk -v RS= -v folder="$folder" 'length < 1500 { print >(folder "/" NR); close(folder "/" NR) }' \
         "$FX_SOURCE"/tests/frontend/cases/*.fx "$FX_SOURCE"/tests/stdlib/scenes/*.fx
     cp tiny.fx "$folder"
+    cat - tiny.fx >"$folder/modules.fx" <<'END'
+import std.core.math
+import std.sim.force as f
+import std.core.vector (dot, cross,)
+private param p = math.abs(-1)
+private fn pushed(a: f.Force) -> f.Force => a
+END
     grep -ohE '\b[a-z_0-9]+[(:]' "$FX_SOURCE"/stdlib/core/builtin.fx "$FX_SOURCE"/examples/*.fx | sort -u >words
     printf '%s\n' 'fn(i) => ' 'for i in 0..' 'if ' 'else ' 'var ' 'return ' 'yield ' 'param ' 'const ' \
-        'record ' time particle. none 1e308 2147483647 0xffffffff '[]' .x ' ? ' '// ' >>words
+        'record ' time particle. none 1e308 2147483647 0xffffffff '[]' .x ' ? ' '// ' \
+        'import std.core.math' ' as ' 'private ' math. >>words
     sed 's/.*/"&"/' words >"$folder/../words"
     ;;
 pack)

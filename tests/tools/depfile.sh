@@ -7,9 +7,10 @@ unset MAKEFLAGS MAKELEVEL
 # shellcheck disable=SC2016 # these are names
 names=('two words' 'c#' 'pay$day' '12:30' '100%' 'a=b' 'a|b' 'take[1]' 'why?' 'back\ slash' 'сцена')
 mkdir lib
+forms=('' ' as m#' ' (n#)')
 for i in "${!names[@]}"; do
     echo "param n$i = $i" >"lib/${names[i]}.fx"
-    echo "import \"${names[i]//\\/\\\\}.fx\""
+    echo "import \"${names[i]//\\/\\\\}.fx\"${forms[i % 3]//#/$i}"
 done >scene.fx
 cp "$FX_SOURCE/examples/assets/logo.png" .
 cat >>scene.fx <<'END'

@@ -56,6 +56,27 @@ edited 1 's/trails/trials/'
 contains err '^new/a.fx:4:9: error'
 refuses 2 'takes two scenes' fxc --diff old/a.fx
 
+# Names are qualified, so that two files may have the same, and imports are compared too.
+rm new/*
+echo 'private size = 2; fn push() => force((size, 0, 0))' >old/wind.fx
+echo 'private size = 3; fn push() => force((0, size, 0)); fn dots(of) => points(of, size: 4)' >old/rise.fx
+cat >old/a.fx <<'END'
+import "wind.fx" as air
+import "rise.fx" (dots)
+import std.core.math (abs)
+swarm = simulate(emitter(count: 9), [air.push()], rate: 10)
+main = scene(shots: [shot(duration: 4s, layers: [dots(swarm)])])
+END
+edited 1 's/size = 2/size = 5/; s/size = 3/size = 6/; s/size: 4/size: 7/'
+equal "$(nodes)" 'changed air.size behaviour, changed rise.size , changed rise.dots appearance'
+edited 1 's/"wind.fx"/"rise.fx"/'
+equal "$(jq -c '.nodes[0] | [.name, .edits[0].old, .edits[0].new]' out)" \
+    '["import air","import \"wind.fx\" as air","import \"rise.fx\" as air"]'
+contains out '"name": "air.push"'
+edited 0 's/(abs)/(abs, min)/; s/air/breeze/'
+equal "$(nodes)" "added import breeze , changed import std.core.math , removed import air , changed swarm ,\
+ added breeze.size , added breeze.push , removed air.size , removed air.push "
+
 # recipe HEADING: the first shell block under it
 recipe() {
     awk -v heading="## $1" '/^## / { is_here = $0 == heading }

@@ -121,16 +121,23 @@ local function meanings()
   same(ask('formatting', 'b=f('), {})
 end
 
-local function colours()
-  type_in('a = f(in: .box, b.c, 0..2.5ms, #ff8040, "//", none) /// doc')
+local function colours_of(text)
+  type_in(text)
   local groups = {}
   for column = 1, #vim.fn.getline(1) do
     local group = vim.fn.synIDattr(vim.fn.synID(1, column, 0), 'name')
     groups[group] = (groups[group] or '') .. vim.fn.getline(1):sub(column, column)
   end
-  groups[''] = nil
-  same(groups, { fxNode = 'a', fxCall = 'f', fxLabel = 'in', fxChoice = '.box', fxMember = '.c',
-    fxNumber = '02.5ms', fxColor = '#ff8040', fxString = '"//"', fxConstant = 'none', fxDoc = '/// doc' })
+  groups[''], groups.fxImport = nil, nil
+  return groups
+end
+
+local function colours()
+  same(colours_of('a = f(in: .box, b.c, 0..2.5ms, #ff8040, "//", none) /// doc'),
+    { fxNode = 'a', fxCall = 'f', fxLabel = 'in', fxChoice = '.box', fxMember = '.c', fxNumber = '02.5ms',
+      fxColor = '#ff8040', fxString = '"//"', fxConstant = 'none', fxDoc = '/// doc' })
+  same(colours_of('import std.a.if as b; import "c as d" as e; private param as = std'),
+    { fxKeyword = 'importimportprivateparam', fxModule = 'std.a.if', fxAs = 'asas', fxString = '"c as d"' })
 end
 
 local function commands()

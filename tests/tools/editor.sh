@@ -46,6 +46,8 @@ sample='a = f(in: .box, b.c, 0..2.5ms, x1, #ff8040)'
 equal "$(for name in constant.{numeric,other.enum,other.color} variable.parameter; do
     grep -oP "$(scope "$name")" <<<"$sample"
 done | xargs)" '0 2.5ms .box #ff8040 in'
+equal "$(grep -oP "$(scope meta.import)" <<<'import std.a.if as b; import "as" (c); as = std.d' | xargs -d '\n')" \
+    'import std.a.if as import "as"'
 jq empty "$editors"/textmate/*.json
 
 # shellcheck source=editors/bash/completion.sh
@@ -63,6 +65,7 @@ mkdir shots
 touch 'shots/a b.fx' shots/a.pack shots/a.fxt shots/a.txt
 completes '--define --depfile' fxc --de
 completes 'passes' fxc --emit p
+completes 'modules' fxc --emit m
 completes 'spirv' fxc --emit = s
 completes 'scalar,arm64' fxc --cpu scalar,a
 completes 'shots/a b.fx shots/a.pack' fxplay shots/

@@ -58,7 +58,7 @@ static Labels label_imports(FxArena *arena, const FxLoader *loader, const Labels
     Labels labels = {0};
     for (uint32_t i = 0; i < loader->imports.count; i++) {
         const FxSyntax *import = loader->imports.items[i];
-        const char *file = files->names.items[import->span.source->module->index];
+        const char *file = files->names.items[fx_home(import)->index];
         const char *quote = import->other || import->flags & FX_IS_STANDARD ? "" : "\"";
         add_label(arena, &labels,
                   fx_format(arena, "import %s%s%s%s%s", quote,
@@ -146,15 +146,15 @@ static uint32_t try_alone(FxArena *arena, const FxVersion *base, uint32_t side,
     uint32_t place = 0;
     while (base->loader.declarations.items[place] != node->versions[side])
         place++;
-    loader.declarations.items[place] = parse_into(
-        &loader, node->versions[side]->span.source->module->index, node->versions[!side]);
+    loader.declarations.items[place] =
+        parse_into(&loader, fx_home(node->versions[side])->index, node->versions[!side]);
     for (uint32_t i = 0; i < changes->nodes.count; i++) {
         const FxSyntax *added = changes->nodes.items[i].versions[!side];
         if (changes->nodes.items[i].versions[side] || added->kind == FX_SYNTAX_IMPORT)
             continue;
-        const char *label = files[!side].names.items[added->span.source->module->index];
+        const char *label = files[!side].names.items[fx_home(added)->index];
         const uint32_t file = fx_map_get(&files[side].places, key_of(label));
-        if (file != FX_NONE || !*added->span.source->module->prefix)
+        if (file != FX_NONE || !*fx_home(added)->prefix)
             FX_PUSH(&scratch, loader.declarations,
                     parse_into(&loader, file == FX_NONE ? 0 : file, added));
     }

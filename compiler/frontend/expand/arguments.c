@@ -57,8 +57,7 @@ static const char *offer_modifiers(FxExpander *expander, const FxCall *call,
             fx_spelling_offer(spelling, modifier->name->text);
         else if (modifier->name == argument_name(argument) && !(modifier->flags & FX_IS_PRIVATE))
             import = fx_format(expander->arena, "import %s (%s)",
-                               fx_import_spelling(file, modifier->span.source->module),
-                               modifier->name->text);
+                               fx_import_spelling(file, fx_home(modifier)), modifier->name->text);
     }
     return import;
 }

@@ -42,6 +42,13 @@ FxWords fx_reachable(FxExpander *expander, const FxWords *refs, FxVariable varia
     return reachable_until(expander, refs, variable, NULL);
 }
 
+static size_t word_length(const char *text) {
+    size_t length = 0;
+    while (isalnum((unsigned char)text[length]) || text[length] == '_')
+        length++;
+    return length;
+}
+
 /* One that only the library can name goes by the name of what the user called. */
 static const char *signal_name(FxExpander *expander, const FxNode *member) {
     const char *name = signal_of(expander, member)->name;
@@ -51,12 +58,10 @@ static const char *signal_name(FxExpander *expander, const FxNode *member) {
         return name;
     const FxSpan site = expander->sites.items[member->site - 1];
     const char *text = site.source->text + site.start;
-    size_t length = 0;
-    while (isalnum((unsigned char)text[length]) || text[length] == '_' ||
-           (text[length] == '.' &&
-            fx_find_module(site.source->module,
-                           fx_name_sized(&expander->loader->names, text, length))))
-        length++;
+    size_t length = word_length(text);
+    const FxName *first = fx_name_sized(&expander->loader->names, text, length);
+    if (text[length] == '.' && fx_find_module(site.source->module, first))
+        length += 1 + word_length(text + length + 1);
     return length ? fx_arena_string(expander->arena, text, length) : name;
 }
 

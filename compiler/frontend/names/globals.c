@@ -1,16 +1,8 @@
 /* The top-level names of each file: entering its declarations and imports, and the refusal of
- * names that clash and of declarations that reach themselves. */
+ * names that clash. */
 #include "compiler/frontend/names/load.h"
 
 #include <string.h>
-
-enum {
-    MAX_SHOWN = 8 /* names at each end of a cycle */
-};
-
-static FxModule *home_of(const FxSyntax *syntax) {
-    return syntax->span.source->module;
-}
 
 static const char *place_of(FxArena *arena, const FxSyntax *syntax) {
     return fx_format(arena, "%s:%u", syntax->span.source->path, fx_span_line(syntax->name_span));
@@ -18,7 +10,7 @@ static const char *place_of(FxArena *arena, const FxSyntax *syntax) {
 
 /* In the scene's files `main` is the root's. In a module it is the module's own, and private. */
 static void enter(FxLoader *loader, FxSyntax *declaration) {
-    FxModule *file = home_of(declaration);
+    FxModule *file = fx_home(declaration);
     const bool is_broken = declaration->kind == FX_SYNTAX_BROKEN;
     declaration->flags |= is_broken ? FX_IS_FAULTY : 0;
     if (!declaration->name)
@@ -55,7 +47,7 @@ static const FxSyntax *import_that_joins(const FxLoader *loader, const FxModule 
     for (uint32_t i = 0; i < loader->imports.count; i++) {
         const FxSyntax *import = loader->imports.items[i];
         if (import->module == file && fx_import_joins(import) &&
-            overlap(home_of(import)->joiners, other->joiners, (loader->modules.count + 63) / 64))
+            overlap(fx_home(import)->joiners, other->joiners, (loader->modules.count + 63) / 64))
             return import;
     }
     return NULL;
@@ -68,9 +60,9 @@ static void report_joined_clash(FxLoader *loader, const FxSyntax *later, uint32_
         return;
     FxSyntax *const *first = later->name->shared.items;
     while ((*first)->kind == FX_SYNTAX_BROKEN || fx_name_kind(*first) != fx_name_kind(later) ||
-           !overlap(home_of(*first)->joiners, home_of(later)->joiners, words))
+           !overlap(fx_home(*first)->joiners, fx_home(later)->joiners, words))
         first++;
-    const FxModule *files[] = {home_of(later), home_of(*first)};
+    const FxModule *files[] = {fx_home(later), fx_home(*first)};
     const bool is_inner = fx_joins(files[0], files[1]);
     const FxSyntax *import = import_that_joins(loader, files[is_inner], files[!is_inner]);
     const char *help =
@@ -79,7 +71,7 @@ static void report_joined_clash(FxLoader *loader, const FxSyntax *later, uint32_
     if (import)
         help = fx_format(loader->arena, "%s; or at %s write `import %s as %s`", help,
                          place_of(loader->arena, import),
-                         fx_import_spelling(home_of(import), import->module),
+                         fx_import_spelling(fx_home(import), import->module),
                          fx_module_stem(import->module));
     fx_report_help(diagnostics, "%s", help);
 }
@@ -92,7 +84,7 @@ static void check_shared(FxLoader *loader, const FxName *name, FxNameKind kind, 
         const FxSyntax *declaration = name->shared.items[i];
         if (declaration->kind == FX_SYNTAX_BROKEN || fx_name_kind(declaration) != kind)
             continue;
-        const uint64_t *joiners = home_of(declaration)->joiners;
+        const uint64_t *joiners = fx_home(declaration)->joiners;
         if (overlap(seen, joiners, words))
             report_joined_clash(loader, declaration, words);
         for (uint32_t w = 0; w < words; w++)
@@ -121,13 +113,13 @@ static const FxSyntax *chosen_before(const FxNameBinding *binding, FxNameKind ki
 static void report_chosen_clash(FxLoader *loader, const FxSyntax *import, const FxSyntax *chosen,
                                 const FxSyntax *rival) {
     FxDiagnostics *diagnostics = &loader->diagnostics;
-    const FxModule *file = home_of(import);
-    if (home_of(rival) == file)
+    const FxModule *file = fx_home(import);
+    if (fx_home(rival) == file)
         fx_report(diagnostics, chosen->span, "`%s` is imported, but this file declares it too",
                   chosen->name->text);
     else
         fx_report(diagnostics, chosen->span, "`%s` is already imported from %s", chosen->name->text,
-                  fx_module_title(home_of(rival)));
+                  fx_module_title(fx_home(rival)));
     if (!diagnostics->last_was_listed)
         return;
     const char *alias = free_alias(file, import->module);
@@ -142,15 +134,13 @@ static void spoil(FxLoader *loader, FxNameBinding *binding, const FxSyntax *use)
     broken->kind = FX_SYNTAX_BROKEN;
     broken->flags = FX_IS_FAULTY;
     broken->slot = 0;
-    for (uint32_t kind = 0; kind < FX_NAME_KINDS; kind++) {
-        binding->found[kind] = broken;
-        binding->is_sought[kind] = true;
-    }
+    for (uint32_t kind = 0; kind < FX_NAME_KINDS; kind++)
+        binding->bound[kind] = (FxLookup){broken, true};
     binding->module = NULL;
 }
 
 static void enter_chosen(FxLoader *loader, const FxSyntax *import, const FxSyntax *chosen) {
-    FxNameBinding *binding = fx_binding(home_of(import), chosen->name);
+    FxNameBinding *binding = fx_binding(fx_home(import), chosen->name);
     bool is_found = false;
     bool is_new = false;
     for (FxNameKind kind = 0; kind < FX_NAME_KINDS; kind++) {
@@ -177,7 +167,7 @@ static void enter_chosen(FxLoader *loader, const FxSyntax *import, const FxSynta
 static void enter_module_name(FxLoader *loader, const FxSyntax *import) {
     FxDiagnostics *diagnostics = &loader->diagnostics;
     const FxSyntax *alias = import->other;
-    FxNameBinding *binding = fx_binding(home_of(import), alias->name);
+    FxNameBinding *binding = fx_binding(fx_home(import), alias->name);
     const FxSyntax *own = binding->own[FX_VALUE_NAME];
     const FxSyntax *value = own ? own : chosen_before(binding, FX_VALUE_NAME);
     if ((!value || value->kind == FX_SYNTAX_BROKEN) &&
@@ -209,58 +199,6 @@ static void enter_imports(FxLoader *loader) {
             enter_module_name(loader, loader->imports.items[i]);
 }
 
-static void report_cycle(FxDiagnostics *diagnostics, const FxSyntaxList *path,
-                         const FxSyntax *use) {
-    use->declaration->flags |= FX_IS_FAULTY; /* which is enough to stop the expansion */
-    if (diagnostics->overflowed)
-        return;
-    uint32_t first = path->count - 1;
-    while (path->items[first] != use->declaration)
-        first--;
-    FxText loop = fx_text(diagnostics->arena);
-    bool is_recursion = true;
-    for (uint32_t i = first; i < path->count; i++) {
-        path->items[i]->flags |= FX_IS_FAULTY;
-        is_recursion &= path->items[i]->kind == FX_SYNTAX_FUNCTION;
-        if (i - first < MAX_SHOWN || path->count - i <= MAX_SHOWN)
-            fx_text_print(&loop, "%s -> ", path->items[i]->name->text);
-        else if (i - first == MAX_SHOWN)
-            fx_text_print(&loop, "... -> ");
-    }
-    fx_report(diagnostics, use->span, "`%s` %s: %s%s", use->name->text,
-              is_recursion ? "is recursive" : "is part of a cycle", loop.data, use->name->text);
-    const FxSyntax *hidden = fx_find_in_prelude(home_of(use), use->name,
-                                                is_recursion ? FX_FUNCTION_NAME : FX_VALUE_NAME);
-    if (hidden && hidden != use->declaration) {
-        fx_report_help(diagnostics,
-                       "this `%s` hides the library's; give it another name, or add `import %s` "
-                       "and write `%s.%s`",
-                       use->name->text, fx_module_title(home_of(hidden)),
-                       fx_module_stem(home_of(hidden)), use->name->text);
-        return;
-    }
-    fx_report_help(diagnostics, "%s",
-                   is_recursion ? "a function cannot call itself; use a `for` loop"
-                                : "a node cannot depend on itself; only a simulation carries a "
-                                  "value from one step to the next");
-}
-
-static void find_cycles(FxDiagnostics *diagnostics, FxSyntax *declaration, FxSyntaxList *path) {
-    if (declaration->flags & FX_IS_VISITED)
-        return;
-    declaration->flags |= FX_IS_VISITED | FX_IS_VISITING;
-    FX_PUSH(diagnostics->arena, *path, declaration);
-    for (uint32_t i = 0; i < declaration->uses.count; i++) {
-        const FxSyntax *use = declaration->uses.items[i];
-        if (use->declaration->flags & FX_IS_VISITING)
-            report_cycle(diagnostics, path, use);
-        else
-            find_cycles(diagnostics, use->declaration, path);
-    }
-    path->count--;
-    declaration->flags &= ~(uint32_t)FX_IS_VISITING;
-}
-
 void fx_resolve(FxLoader *loader) {
     const FxSyntaxList *declarations = &loader->declarations;
     for (uint32_t i = 0; i < declarations->count; i++)
@@ -270,7 +208,7 @@ void fx_resolve(FxLoader *loader) {
     for (uint32_t i = 0; i < declarations->count; i++) {
         FxSyntax *declaration = declarations->items[i];
         const FxName *name = declaration->name;
-        if (name && home_of(declaration)->name)
+        if (name && fx_home(declaration)->name)
             fx_name_library_declaration(declaration);
         else if (name && name->shared.count > 1 && name->shared.items[0] == declaration)
             for (FxNameKind kind = 0; kind < FX_NAME_KINDS; kind++)
@@ -279,7 +217,5 @@ void fx_resolve(FxLoader *loader) {
     enter_imports(loader);
     for (uint32_t i = 0; i < declarations->count; i++)
         fx_resolve_declaration(loader, declarations->items[i], false);
-    FxSyntaxList path = {0};
-    for (uint32_t i = 0; i < declarations->count; i++)
-        find_cycles(&loader->diagnostics, declarations->items[i], &path);
+    fx_refuse_cycles(loader);
 }

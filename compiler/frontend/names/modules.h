@@ -19,6 +19,11 @@ typedef enum {
     FX_TIER_USER,
 } FxTier;
 
+typedef struct {
+    FxSyntax *found;
+    bool is_done;
+} FxLookup;
+
 /* What one file says of one name. */
 struct FxNameBinding {
     FxName *name;
@@ -27,10 +32,10 @@ struct FxNameBinding {
     /* A function and a value may come from two modules. Which gives which is left to the lookup,
      * since a module of the library is not read for that. */
     FxModule *chosen_from[FX_NAME_KINDS];
-    FxModule *module; /* that it is the name of */
-    /* What fx_bound has found. */
-    FxSyntax *found[FX_NAME_KINDS];
-    bool is_sought[FX_NAME_KINDS];
+    FxModule *module;               /* that it is the name of */
+    FxLookup bound[FX_NAME_KINDS];  /* by fx_bound */
+    FxLookup joined[FX_NAME_KINDS]; /* among the public names of the files that it joins */
+    bool suggests_no_module;        /* a search for an import that would make it one has failed */
 };
 
 struct FxModule {
@@ -52,6 +57,11 @@ struct FxModule {
     const char *prefix; /* of its names as seen from outside; empty if the root joins it */
     const char *stem;   /* a prefix that is its alone, once it has needed one */
 };
+
+/* The file that some syntax is written in. */
+static inline FxModule *fx_home(const FxSyntax *syntax) {
+    return syntax->span.source->module;
+}
 
 static inline bool fx_joins(const FxModule *file, const FxModule *joined) {
     return !file->name && !joined->name &&
@@ -88,6 +98,10 @@ void fx_library_outline(FxModule *module);
 void fx_library_outline_all(const FxLoader *loader);
 /* Parses and resolves a declaration in place, if it is still unread. */
 void fx_library_read(FxLoader *loader, FxSyntax *declaration);
+
+/* cycles.c */
+
+void fx_refuse_cycles(FxLoader *loader);
 
 /* globals.c */
 

@@ -53,7 +53,7 @@ static void give_prefixes(Prefixes *prefixes) {
     for (uint32_t i = 0; i < loader->imports.count; i++) {
         const FxSyntax *import = loader->imports.items[i];
         FxModule *module = import->other ? import->module : NULL;
-        if (module && !module->name && !module->prefix && !import->span.source->module->is_sealed &&
+        if (module && !module->name && !module->prefix && !fx_home(import)->is_sealed &&
             claim(prefixes, module, import->other->name)) {
             module->prefix = import->other->name->text;
             FX_PUSH(loader->arena, named, module);
@@ -88,7 +88,7 @@ typedef enum {
 
 static void name_one(Prefixes *prefixes, FxSyntax *declaration, Rank rank) {
     FxLoader *loader = prefixes->loader;
-    FxModule *file = declaration->span.source->module;
+    FxModule *file = fx_home(declaration);
     const Rank own = !file->index ? OF_ROOT : declaration->flags & FX_IS_PRIVATE ? PRIVATE : PUBLIC;
     if (file->name || own != rank || !declaration->name || fx_is_imported_main(declaration) ||
         fx_find_own(file, declaration->name, fx_name_kind(declaration)) != declaration)
@@ -114,7 +114,7 @@ void fx_name_library_declaration(FxSyntax *declaration) {
     declaration->outer_name = name;
     if (declaration->kind != FX_SYNTAX_RECORD)
         return;
-    const FxModule *module = declaration->span.source->module;
+    const FxModule *module = fx_home(declaration);
     if (name->names_record)
         declaration->outer_name =
             fx_name(&module->loader->names,

@@ -380,7 +380,7 @@ static void resolve(Resolver *resolver, FxSyntax *syntax) {
 
 void fx_resolve_declaration(FxLoader *loader, FxSyntax *declaration, bool defers) {
     Resolver resolver = {.arena = loader->arena,
-                         .file = declaration->span.source->module,
+                         .file = fx_home(declaration),
                          .diagnostics = &loader->diagnostics,
                          .defers = defers,
                          .declaration = declaration};

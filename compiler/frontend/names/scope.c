@@ -24,13 +24,18 @@ void fx_binding_choose(FxNameBinding *binding, FxModule *from) {
         binding->chosen_from[binding->chosen_from[0] != NULL] = from;
 }
 
+/* It is remembered, since every one of thousands of files may declare the name. */
 static FxSyntax *find_joined(const FxModule *file, const FxName *name, FxNameKind kind) {
-    for (uint32_t i = 0; i < name->shared.count; i++) {
-        FxSyntax *declaration = name->shared.items[i];
-        if (fx_joins(file, declaration->span.source->module) && fx_name_kind(declaration) == kind)
-            return declaration;
-    }
-    return NULL;
+    const FxSyntaxList *shared = &name->shared;
+    if (file->name || !shared->count)
+        return NULL;
+    FxLookup *lookup =
+        &fx_binding(file->loader->modules.items[file->index], shared->items[0]->name)->joined[kind];
+    for (uint32_t i = 0; !lookup->is_done && !lookup->found && i < shared->count; i++)
+        if (fx_joins(file, fx_home(shared->items[i])) && fx_name_kind(shared->items[i]) == kind)
+            lookup->found = shared->items[i];
+    lookup->is_done = true;
+    return lookup->found;
 }
 
 FxSyntax *fx_find_own(FxModule *module, const FxName *name, FxNameKind kind) {
@@ -70,10 +75,10 @@ FxSyntax *fx_find(const FxModule *file, const FxName *name, FxNameKind kind) {
 }
 
 FxSyntax *fx_bound(FxNameBinding *binding, FxNameKind kind) {
-    if (!binding->is_sought[kind])
-        binding->found[kind] = fx_find(binding->file, binding->name, kind);
-    binding->is_sought[kind] = true;
-    return binding->found[kind];
+    FxLookup *lookup = &binding->bound[kind];
+    if (!lookup->is_done)
+        *lookup = (FxLookup){fx_find(binding->file, binding->name, kind), true};
+    return lookup->found;
 }
 
 FxModule *fx_find_module(const FxModule *file, const FxName *name) {
@@ -90,7 +95,7 @@ FxSyntax *fx_find_modifier_in(const FxModule *file, const FxSyntax *callee, cons
     if (!is_modifier(function))
         function = fx_find_in_prelude(file->loader->root->module, name, FX_FUNCTION_NAME);
     if (!is_modifier(function) && callee)
-        function = fx_find_member(callee->span.source->module, name, FX_FUNCTION_NAME);
+        function = fx_find_member(fx_home(callee), name, FX_FUNCTION_NAME);
     return is_modifier(function) ? function : NULL;
 }
 
@@ -113,7 +118,7 @@ const char *fx_spelling_in(const FxModule *file, const FxSyntax *declaration) {
     const FxNameKind kind = fx_name_kind(declaration);
     if (fx_find(file, name, kind) == declaration)
         return name->text;
-    const FxModule *home = declaration->span.source->module;
+    const FxModule *home = fx_home(declaration);
     for (uint32_t i = 0; i < file->imports.count; i++) {
         const FxSyntax *import = file->imports.items[i];
         FxModule *module = import->other ? import->module : NULL;
@@ -132,8 +137,7 @@ FxSyntaxList fx_members(FxModule *module) {
     for (uint32_t i = 0; i < all->count; i++) {
         FxSyntax *member = all->items[i];
         if (member->name && !(member->flags & FX_IS_PRIVATE) &&
-            (member->span.source->module == module ||
-             fx_joins(module, member->span.source->module)))
+            (fx_home(member) == module || fx_joins(module, fx_home(member))))
             FX_PUSH(loader->arena, members, member);
     }
     return members;

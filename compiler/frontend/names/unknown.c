@@ -12,10 +12,6 @@ enum {
 static const char *const nouns[] = {
     [FX_USED_AS_VALUE] = "name", [FX_USED_AS_FUNCTION] = "function", [FX_USED_AS_TYPE] = "type"};
 
-static FxModule *home_of(const FxSyntax *syntax) {
-    return syntax->span.source->module;
-}
-
 static bool suits(const FxSyntax *declaration, FxUsage usage) {
     return declaration && (usage != FX_USED_AS_TYPE || declaration->kind == FX_SYNTAX_RECORD);
 }
@@ -57,7 +53,7 @@ static const FxSyntax *find_elsewhere(const FxModule *file, const FxName *name, 
 /* How a file comes by a public declaration. */
 static const char *way_to(const FxModule *file, const FxSyntax *declaration) {
     FxArena *arena = file->loader->arena;
-    const FxModule *home = home_of(declaration);
+    const FxModule *home = fx_home(declaration);
     const char *spelling = fx_spelling_in(file, declaration);
     if (spelling)
         return fx_format(arena, "write `%s`", spelling);
@@ -72,7 +68,7 @@ static const char *way_to(const FxModule *file, const FxSyntax *declaration) {
 
 static const char *way_to_private(const FxModule *file, const FxSyntax *declaration) {
     FxArena *arena = file->loader->arena;
-    const FxModule *home = home_of(declaration);
+    const FxModule *home = fx_home(declaration);
     if (home->name && !file->name)
         return "the library keeps it for its own use; declare your own, or copy it";
     const char *place = fx_format(arena, "remove `private` at %s:%u", home->source->path,
@@ -132,7 +128,7 @@ static void offer_visible(const FxModule *file, FxUsage usage, FxSpelling *spell
 }
 
 void fx_report_unknown(const FxSyntax *use, FxUsage usage, FxSpelling spelling) {
-    const FxModule *file = home_of(use);
+    const FxModule *file = fx_home(use);
     FxDiagnostics *diagnostics = &file->loader->diagnostics;
     const char *name = use->name->text;
     FxModule *module = diagnostics->overflowed ? NULL : fx_find_module(file, use->name);
@@ -144,13 +140,13 @@ void fx_report_unknown(const FxSyntax *use, FxUsage usage, FxSpelling spelling) 
     if (other && fx_find(file, use->name, fx_name_kind(other)) == other)
         other = NULL; /* a node that calls a function of its own name */
     const bool is_private = other && other->flags & FX_IS_PRIVATE;
-    const bool is_near = other && (!home_of(other)->name || fx_spelling_in(file, other));
+    const bool is_near = other && (!fx_home(other)->name || fx_spelling_in(file, other));
     if (is_private && is_near)
         fx_report(diagnostics, use->name_span, "`%s` is private to %s", name,
-                  fx_module_title(home_of(other)));
+                  fx_module_title(fx_home(other)));
     else if (is_private)
         fx_report(diagnostics, use->name_span, "unknown %s `%s`: the one in %s is private",
-                  nouns[usage], name, fx_module_title(home_of(other)));
+                  nouns[usage], name, fx_module_title(fx_home(other)));
     else
         fx_report(diagnostics, use->name_span, "unknown %s `%s`", nouns[usage], name);
     if (!diagnostics->last_was_listed)
@@ -197,10 +193,10 @@ static void suggest_member(FxModule *module, const FxSyntax *use, FxUsage usage)
         fx_spelling_offer(&spelling, name);
         add_listed(&list, count++, name);
     }
-    const FxSyntax *other = find_elsewhere(home_of(use), use->name, usage);
-    if (other && !(other->flags & FX_IS_PRIVATE) && home_of(other) != home_of(use))
-        fx_report_help(diagnostics, "it is in %s: %s%s", fx_module_title(home_of(other)),
-                       way_to(home_of(use), other),
+    const FxSyntax *other = find_elsewhere(fx_home(use), use->name, usage);
+    if (other && !(other->flags & FX_IS_PRIVATE) && fx_home(other) != fx_home(use))
+        fx_report_help(diagnostics, "it is in %s: %s%s", fx_module_title(fx_home(other)),
+                       way_to(fx_home(use), other),
                        spelling.best
                            ? fx_format(diagnostics->arena, "; or did you mean `%s`?", spelling.best)
                            : "");
@@ -219,11 +215,11 @@ void fx_report_no_member(FxModule *module, const FxSyntax *use, FxUsage usage) {
         fx_report(diagnostics, use->name_span, "the `main` of an imported file cannot be used");
         fx_report_help(diagnostics, "there, give what you need of it a name of its own");
     } else if (hidden) {
-        const FxModule *home = home_of(hidden);
+        const FxModule *home = fx_home(hidden);
         fx_report(diagnostics, use->name_span, "`%s` is private to %s", name,
                   fx_module_title(home));
-        if (home->name && !home_of(use)->name)
-            fx_report_help(diagnostics, "%s", way_to_private(home_of(use), hidden));
+        if (home->name && !fx_home(use)->name)
+            fx_report_help(diagnostics, "%s", way_to_private(fx_home(use), hidden));
         else if (diagnostics->last_was_listed)
             fx_report_help(diagnostics, "remove `private` at %s:%u", home->source->path,
                            fx_span_line(hidden->name_span));
@@ -262,7 +258,7 @@ static FxModule *module_meant(const FxModule *file, const FxName *subject, const
 }
 
 bool fx_report_not_imported(const FxSyntax *subject, const FxName *name) {
-    const FxModule *file = home_of(subject);
+    FxModule *file = fx_home(subject);
     FxDiagnostics *diagnostics = &file->loader->diagnostics;
     const char *word = subject->name->text;
     if (strcmp(word, "std") == 0) {
@@ -271,9 +267,12 @@ bool fx_report_not_imported(const FxSyntax *subject, const FxName *name) {
                        "add an import such as `import std.core.grid`, and write `grid.name`");
         return true;
     }
-    const FxModule *module =
-        diagnostics->overflowed ? NULL : module_meant(file, subject->name, name);
-    if (!module || fx_leads_to(module, file))
+    FxNameBinding *binding = fx_binding(file, subject->name);
+    const FxModule *module = diagnostics->overflowed || binding->suggests_no_module
+                                 ? NULL
+                                 : module_meant(file, subject->name, name);
+    binding->suggests_no_module = !module || fx_leads_to(module, file);
+    if (binding->suggests_no_module)
         return false;
     fx_report(diagnostics, subject->span, "this file imports no module `%s`", word);
     const bool is_named = module->name && strcmp(fx_module_stem(module), word) == 0;

@@ -19,6 +19,9 @@ syntax match fxNumber /\<0[xX][0-9a-fA-F_]\+\>/
 syntax match fxColor /#\x\{6}\%(\x\x\)\=\>/
 syntax match fxEscape /\\["\\nt]/ contained
 syntax region fxString start=/"/ skip=/\\./ end=/"\|$/ contains=fxEscape
+syntax match fxImport /\<import\s\+\%(std\%(\.\h\w*\)*\|"\%([^"\\]\|\\.\)*"\)\%(\s\+as\>\)\=/ contains=fxKeyword,fxString,fxModule,fxAs
+syntax match fxModule /\<std\%(\.\h\w*\)*/ contained
+syntax match fxAs /\s\@1<=as\>/ contained
 syntax match fxComment "//.*" contains=@Spell
 syntax match fxDoc "///\%([^/].*\)\=$" contains=@Spell
 
@@ -26,6 +29,8 @@ highlight default link fxCall Function
 highlight default link fxType Type
 highlight default link fxNode Identifier
 highlight default link fxKeyword Keyword
+highlight default link fxAs Keyword
+highlight default link fxModule Include
 highlight default link fxConstant Boolean
 highlight default link fxLabel Label
 highlight default link fxChoice Constant

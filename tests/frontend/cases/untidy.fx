@@ -2,6 +2,22 @@
 
 // Names are not looked up, so none of these need exist.   
 version 1;import "no such file.fx"
+import   std . core.math
+import"lib/a.fx"   as   as
+import std.sim.if(a,b,)
+import "lib/a.fx" (
+  only
+)
+import std.core.grid (a_first_long_name, a_second_long_name, a_third_long_name, the_hundredth_column)
+import std.core.grid (a_first_long_name, a_second_long_name, a_third_long_name, just_one_hundred_ok)
+import std.core.grid (a_first_long_name, a_second_long_name, a_third_long_name, a_fourth_long_name,
+
+  exactly_at_the_edge, z, next_line)
+import "lib/a.fx" (a, // why
+  b, c
+  // the rest
+)
+private   param  p:a . Kind=a . made( )
 param   tint:color=#FFb4e2   // kept as it is spelt
 
 

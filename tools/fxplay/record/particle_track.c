@@ -22,12 +22,31 @@ struct FxParticleTrack {
     uint32_t *lives; /* the generation that is recorded, from 1; or 0 */
 };
 
-/* The component that a field is a part of: "tint" for "tint.r". */
-static const char *component_name(FxArena *arena, const char *field) {
-    const char *axis = field + (field[0] == 'v');
-    if (axis[0] >= 'x' && axis[0] <= 'z' && !axis[1])
-        return axis == field ? "position" : "velocity";
-    return fx_arena_string(arena, field, strcspn(field, "."));
+/* The component that starts at a field: "tint" of 4 for "tint.r". A dot alone does not make a
+ * field a part, since an attribute of a module has a name such as "forces.heat". */
+static FxComponent component_at(FxArena *arena, const FxOutput *output, uint32_t first) {
+    static const FxPartType types[] = {[FX_AS_BOOL] = FX_PART_U32,
+                                       [FX_AS_INT] = FX_PART_I32,
+                                       [FX_AS_UINT] = FX_PART_U32,
+                                       [FX_AS_FLOAT] = FX_PART_F32};
+    const FxField *field = fx_output_field(output, first);
+    const char *name = fx_field_name(field);
+    FxComponent component = {name, types[fx_field_notation(field)], 1, false};
+    const int stem = (int)strlen(name) - 1;
+    const char *vector = strcmp(name, "x") == 0    ? "position"
+                         : strcmp(name, "vx") == 0 ? "velocity"
+                         : stem > 0 && name[stem - 1] == '.' && strchr("xr", name[stem])
+                             ? fx_format(arena, "%.*s", stem - 1, name)
+                             : NULL;
+    for (; vector && component.width < 4; component.width++) {
+        const FxField *next = fx_output_field(output, first + component.width);
+        const char part = (name[stem] == 'x' ? "xyzw" : "rgba")[component.width];
+        if (!next || fx_field_notation(next) != fx_field_notation(field) ||
+            strcmp(fx_field_name(next), fx_format(arena, "%.*s%c", stem, name, part)) != 0)
+            break;
+        component.name = vector;
+    }
+    return component;
 }
 
 static bool is_taken(const FxParticleTrack *particle_track, const char *name) {
@@ -40,10 +59,6 @@ static bool is_taken(const FxParticleTrack *particle_track, const char *name) {
 FxStatus fx_particle_track_open(FxSession *session, FxRecorder *recorder,
                                 const FxEntity *simulation, uint32_t parent,
                                 FxParticleTrack **particle_track, FxError *error) {
-    static const FxPartType types[] = {[FX_AS_BOOL] = FX_PART_U32,
-                                       [FX_AS_INT] = FX_PART_I32,
-                                       [FX_AS_UINT] = FX_PART_U32,
-                                       [FX_AS_FLOAT] = FX_PART_F32};
     FxArena *arena = session->arena;
     FxParticleTrack *made = *particle_track = FX_NEW(arena, FxParticleTrack, 1);
     *made = (FxParticleTrack){session, recorder, simulation, .parent = parent};
@@ -52,21 +67,18 @@ FxStatus fx_particle_track_open(FxSession *session, FxRecorder *recorder,
     if (!live)
         return FX_FAIL(error, FX_BAD_INPUT, "`%s` is not a simulation", simulation->name);
     FX_PUSH(arena, made->components, (FxComponent){"parent", FX_PART_U32, 1, false});
-    const char *last = "";
     const FxField *field;
-    for (uint32_t i = 0; (field = fx_output_field(simulation->output, i)); i++) {
-        if (field == live || field == generation)
-            continue;
-        FX_PUSH(arena, made->fields, field);
-        const char *name = component_name(arena, fx_field_name(field));
-        if (strcmp(name, last) == 0) {
-            made->components.items[made->components.count - 1].width++;
+    for (uint32_t i = 0; (field = fx_output_field(simulation->output, i));) {
+        if (field == live || field == generation) {
+            i++;
             continue;
         }
-        for (last = name; is_taken(made, name);)
-            name = fx_format(arena, "%s_", name);
-        FX_PUSH(arena, made->components,
-                (FxComponent){name, types[fx_field_notation(field)], 1, false});
+        FxComponent component = component_at(arena, simulation->output, i);
+        for (uint32_t k = 0; k < component.width; k++)
+            FX_PUSH(arena, made->fields, fx_output_field(simulation->output, i++));
+        while (is_taken(made, component.name))
+            component.name = fx_format(arena, "%s_", component.name);
+        FX_PUSH(arena, made->components, component);
     }
     FX_PUSH(arena, made->fields, live);
     FX_PUSH(arena, made->fields, generation);

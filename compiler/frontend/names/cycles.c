@@ -1,0 +1,65 @@
+/* The refusal of declarations that reach themselves. */
+#include "compiler/frontend/names/load.h"
+
+enum {
+    MAX_SHOWN = 8 /* names at each end of a cycle */
+};
+
+static void report_cycle(FxDiagnostics *diagnostics, const FxSyntaxList *path,
+                         const FxSyntax *use) {
+    use->declaration->flags |= FX_IS_FAULTY; /* which is enough to stop the expansion */
+    if (diagnostics->overflowed)
+        return;
+    uint32_t first = path->count - 1;
+    while (path->items[first] != use->declaration)
+        first--;
+    FxText loop = fx_text(diagnostics->arena);
+    bool is_recursion = true;
+    for (uint32_t i = first; i < path->count; i++) {
+        path->items[i]->flags |= FX_IS_FAULTY;
+        is_recursion &= path->items[i]->kind == FX_SYNTAX_FUNCTION;
+        if (i - first < MAX_SHOWN || path->count - i <= MAX_SHOWN)
+            fx_text_print(&loop, "%s -> ", fx_outer_name(path->items[i])->text);
+        else if (i - first == MAX_SHOWN)
+            fx_text_print(&loop, "... -> ");
+    }
+    fx_report(diagnostics, use->span, "`%s` %s: %s%s", use->name->text,
+              is_recursion ? "is recursive" : "is part of a cycle", loop.data,
+              fx_outer_name(use->declaration)->text);
+    const FxSyntax *hidden = fx_find_in_prelude(fx_home(use), use->name,
+                                                is_recursion ? FX_FUNCTION_NAME : FX_VALUE_NAME);
+    if (hidden && hidden != use->declaration) {
+        fx_report_help(diagnostics,
+                       "this `%s` hides the library's; give it another name, or add `import %s` "
+                       "and write `%s.%s`",
+                       use->name->text, fx_module_title(fx_home(hidden)),
+                       fx_module_stem(fx_home(hidden)), use->name->text);
+        return;
+    }
+    fx_report_help(diagnostics, "%s",
+                   is_recursion ? "a function cannot call itself; use a `for` loop"
+                                : "a node cannot depend on itself; only a simulation carries a "
+                                  "value from one step to the next");
+}
+
+static void find_cycles(FxDiagnostics *diagnostics, FxSyntax *declaration, FxSyntaxList *path) {
+    if (declaration->flags & FX_IS_VISITED)
+        return;
+    declaration->flags |= FX_IS_VISITED | FX_IS_VISITING;
+    FX_PUSH(diagnostics->arena, *path, declaration);
+    for (uint32_t i = 0; i < declaration->uses.count; i++) {
+        const FxSyntax *use = declaration->uses.items[i];
+        if (use->declaration->flags & FX_IS_VISITING)
+            report_cycle(diagnostics, path, use);
+        else
+            find_cycles(diagnostics, use->declaration, path);
+    }
+    path->count--;
+    declaration->flags &= ~(uint32_t)FX_IS_VISITING;
+}
+
+void fx_refuse_cycles(FxLoader *loader) {
+    FxSyntaxList path = {0};
+    for (uint32_t i = 0; i < loader->declarations.count; i++)
+        find_cycles(&loader->diagnostics, loader->declarations.items[i], &path);
+}
