@@ -195,7 +195,41 @@ const char *fx_reference_parameter_text(FxArena *arena, const FxReferenceParamet
     return text.data;
 }
 
-static FxText laid_out(FxArena *arena, const FxReferenceEntry *entry, bool is_tall) {
+/* Fills lines up to `width`, breaking only after a `joint`. Later lines start with `margin`. */
+static void print_filled(FxText *text, const char *start, const char *margin, const char *line,
+                         const char *joint, size_t width) {
+    fx_text_print(text, "\n%s", start);
+    for (size_t column = strlen(start), first = column; *line;) {
+        const char *end =
+            strstr(line, joint) ? strstr(line, joint) + strlen(joint) : strchr(line, 0);
+        const size_t length = (size_t)(end - line);
+        if (column > first && column + length > width + (*end != 0)) {
+            text->size--; /* the space that ends a joint */
+            fx_text_print(text, "\n%s", margin);
+            column = first = strlen(margin);
+        }
+        fx_text_append(text, line, length);
+        column += length;
+        line = end;
+    }
+}
+
+/* A note that does not fit after its parameter goes above it. */
+static void print_on_own_line(FxText *text, const FxReferenceParameter *parameter, size_t width) {
+    const char *code =
+        fx_format(text->arena, "%s,", fx_reference_parameter_text(text->arena, parameter));
+    const char *note = parameter->note;
+    if (note && strlen("    ") + strlen(code) + strlen(" // ") + strlen(note) <= width) {
+        fx_text_print(text, "\n    %s // %s", code, note);
+        return;
+    }
+    if (note)
+        print_filled(text, "    // ", "    // ", note, " ", width);
+    print_filled(text, "    ", "        ", code, " | ", width);
+}
+
+/* With a `width` of 0 it is on one line, and has no notes. */
+static FxText laid_out(FxArena *arena, const FxReferenceEntry *entry, size_t width) {
     FxText text = fx_text(arena);
     const bool is_function = strcmp(entry->kind, "function") == 0;
     print_part(&text, "", entry->qualifier, " ");
@@ -207,19 +241,22 @@ static FxText laid_out(FxArena *arena, const FxReferenceEntry *entry, bool is_ta
     }
     fx_text_print(&text, "(");
     for (uint32_t i = 0; i < entry->parameters.count; i++) {
-        const FxReferenceParameter *parameter = &entry->parameters.items[i];
-        fx_text_print(&text, "%s", is_tall ? "\n    " : i ? ", " : "");
-        print_parameter(&text, parameter);
-        fx_text_print(&text, "%s", is_tall ? "," : "");
-        print_part(&text, " // ", parameter->note, "");
+        if (width) {
+            print_on_own_line(&text, &entry->parameters.items[i], width);
+        } else {
+            fx_text_print(&text, "%s", i ? ", " : "");
+            print_parameter(&text, &entry->parameters.items[i]);
+        }
     }
-    fx_text_print(&text, "%s)", is_tall ? "\n" : "");
+    fx_text_print(&text, "%s)", width ? "\n" : "");
     print_part(&text, " -> ", entry->type, "");
     return text;
 }
 
 const char *fx_reference_signature(FxArena *arena, const FxReferenceEntry *entry, size_t width) {
-    const FxText line = laid_out(arena, entry, false);
-    return line.size <= width && !strstr(line.data, " // ") ? line.data
-                                                            : laid_out(arena, entry, true).data;
+    const FxText line = laid_out(arena, entry, 0);
+    bool is_tall = line.size > width;
+    for (uint32_t i = 0; i < entry->parameters.count; i++)
+        is_tall |= entry->parameters.items[i].note != NULL;
+    return is_tall ? laid_out(arena, entry, width).data : line.data;
 }
