@@ -4,7 +4,6 @@
 #include "base/mapping.h"
 #include "compiler/backend_c/c.h"
 #include "compiler/backend_spirv/spirv.h"
-#include "compiler/frontend/names/load.h"
 #include "format/pack.h"
 #include "tools/common/tool.h"
 #include "tools/fxc/inputs.h"
@@ -69,12 +68,6 @@ static FxStatus print_spirv(const FxPlan *plan, FxText *text, FxError *error) {
     return FX_OK;
 }
 
-static void print_read(const FxModules *modules, FxText *text) {
-    for (uint32_t i = 0; i < modules->count; i++)
-        if (modules->items[i]->is_read)
-            fx_text_print(text, "%s\n", fx_module_title(modules->items[i]));
-}
-
 /* The text that --emit asks for. */
 static FxStatus make_listing(FxArena *arena, const FxCompileOptions *options,
                              const FxFrontendResult *scene, const FxProgram *program,
@@ -97,8 +90,7 @@ static FxStatus make_listing(FxArena *arena, const FxCompileOptions *options,
         fx_program_print_dot(program, &text);
         break;
     case FX_EMIT_MODULES:
-        print_read(&scene->loader->modules, &text);
-        print_read(&scene->loader->library, &text);
+        fx_list_modules(scene->loader, &text);
         break;
     case FX_EMIT_NOTHING:
         break;

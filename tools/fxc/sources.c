@@ -103,3 +103,14 @@ FxSourceFiles fx_list_sources(FxArena *arena, const FxFrontendResult *scene) {
     add_unread_files(&(Listing){.arena = arena, .sources = &sources}, scene);
     return sources;
 }
+
+static void list_read(const FxModules *modules, FxText *text) {
+    for (uint32_t i = 0; i < modules->count; i++)
+        if (modules->items[i]->is_read)
+            fx_text_print(text, "%s\n", fx_module_title(modules->items[i]));
+}
+
+void fx_list_modules(const FxLoader *loader, FxText *text) {
+    list_read(&loader->modules, text);
+    list_read(&loader->library, text);
+}

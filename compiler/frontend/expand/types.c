@@ -49,7 +49,7 @@ const FxTypeName fx_type_names[] = {
 
 const FxTypeName *fx_type_named(const char *name) {
     for (const FxTypeName *type = fx_type_names; type->name; type++)
-        if (strcmp(type->name, name) == 0)
+        if (*type->name == *name && strcmp(type->name, name) == 0)
             return type;
     return NULL;
 }

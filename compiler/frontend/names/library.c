@@ -138,13 +138,15 @@ void fx_library_outline(FxModule *module) {
     const char *text = module->source->text;
     FxSyntax *last = NULL;
     for (const char *line = text; *line; line += *line == '\n') {
-        if (isalpha((unsigned char)*line)) {
-            if (last)
-                last->span.end = (uint32_t)(line - text);
-            last = starts_with(line, "import ") ? NULL : outline_declaration(module, line);
-            if (!last)
-                line = outline_import(module, line + strlen("import "));
+        const bool is_start = isalpha((unsigned char)*line);
+        if (last && (is_start || *line == '/')) { /* the next one's comment need not be lexed */
+            last->span.end = (uint32_t)(line - text);
+            last = NULL;
         }
+        if (is_start && starts_with(line, "import "))
+            line = outline_import(module, line + strlen("import "));
+        else if (is_start)
+            last = outline_declaration(module, line);
         line = strchrnul(line, '\n');
     }
 }
