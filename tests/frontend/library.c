@@ -4,6 +4,7 @@
 
 #include <setjmp.h>
 #include <stdarg.h>
+#include <stdio.h>
 #include <string.h>
 
 #include <cmocka.h>
@@ -33,7 +34,7 @@ static int tear_down(void **state) {
 
 /* Prints each fault with its place, and fails if there is one. */
 static void assert_none(FxDiagnostics *faults) {
-    print_error("%s", fx_diagnostics_text(faults));
+    fputs(fx_diagnostics_text(faults), stderr);
     assert_int_equal(faults->reports, 0);
 }
 
@@ -222,6 +223,26 @@ static void every_import_is_used(void **state) {
     assert_none(&faults);
 }
 
+/* In its parameters' types, defaults and ranges, or its result. A record's fields are parameters.
+ */
+static void no_public_signature_shows_a_private_name(void **state) {
+    const FxLoader *loader = *state;
+    FxDiagnostics faults = {.arena = &arena};
+    for (uint32_t i = 0; i < loader->declarations.count; i++) {
+        const FxSyntax *function = loader->declarations.items[i];
+        FxSyntaxList uses = {0};
+        if (fx_declares_function(function) && !(function->flags & FX_IS_PRIVATE))
+            gather_uses(&(FxSyntax){.type = function->type, .items = function->items}, &uses);
+        for (uint32_t k = 0; k < uses.count; k++) {
+            const FxSyntax *shown = uses.items[k]->declaration;
+            if (shown && shown->flags & FX_IS_PRIVATE)
+                fx_report(&faults, uses.items[k]->span, "`%s` shows the private `%s`",
+                          function->name->text, shown->name->text);
+        }
+    }
+    assert_none(&faults);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_all_resolves),
@@ -230,6 +251,7 @@ int main(void) {
         cmocka_unit_test(imports_run_down_the_folders),
         cmocka_unit_test(the_prelude_only_chooses_names),
         cmocka_unit_test(every_import_is_used),
+        cmocka_unit_test(no_public_signature_shows_a_private_name),
     };
     return cmocka_run_group_tests(tests, set_up, tear_down);
 }
