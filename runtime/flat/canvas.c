@@ -28,7 +28,7 @@ typedef enum {
 } Array;
 
 /* As stdlib/render/canvas.fx has them. */
-static const char *const array_names[RESULT] = {"supplied:stamps",   "supplied:tiles",
+static const char *const array_names[RESULT] = {"supplied:items",    "supplied:tiles",
                                                 "supplied:outlines", "supplied:texels",
                                                 "supplied:lights",   "supplied:under"};
 

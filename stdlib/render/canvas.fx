@@ -19,7 +19,7 @@ private fn supplied(name: string, like: int | float)
 private fn canvas() {
     let size = ivec2(input("width", 1, .fixed), input("height", 1, .fixed))
     let corner = vec2(input("left", 0), input("top", 0))
-    let items = supplied("stamps", 0.0)
+    let items = supplied("items", 0.0)
     let tiles = supplied("tiles", 0)
     let outlines = supplied("outlines", 0)
     let texels = supplied("texels", 0)

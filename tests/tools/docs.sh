@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Every scene in the README and docs/ compiles, and every link there leads to a file.
+# Every scene in the README and docs/ compiles, and every link and source path there leads to a file.
 # shellcheck source=tests/tools/common.sh
 source "$(dirname "$0")/common.sh"
 # shellcheck source=tests/tools/pages.sh
@@ -14,6 +14,9 @@ for page in "$FX_SOURCE/README.md" "$FX_SOURCE"/docs/*.md; do
     while read -r link; do
         [[ -e $(dirname "$page")/$link ]] || fail "${page##*/} links to $link, which is not there"
     done < <(grep -oP '\]\(\K[^):#]+(?=[)#])' "$page" || true)
+    while read -r path; do
+        [[ -e $FX_SOURCE/$path || -e $FX_SOURCE/stdlib/$path ]] || fail "${page##*/} names $path, which is not there"
+    done < <(grep -oP '`\K(stdlib|compiler|runtime|format|film|layers|render|sim|geometry|core)/[\w/]+\.\w+(?=`)' "$page" || true)
 done
 
 extract_scenes "$FX_SOURCE"

@@ -8,7 +8,7 @@ enum {
     HEAD_WORDS = 4,
     /* A cell also lists the glyphs this near it, for the pixels that reach out of it. */
     CELL_MARGIN = FX_EM / 4,
-    /* A stamp says in a float where its lettering starts, which stays exact in these steps. */
+    /* A draw item says in a float where its lettering starts, which stays exact in these steps. */
     START_STEP = 32,
     IMAGE_SIDE = 1024,
     LONGEST_IMAGE_SIDE = 2048,

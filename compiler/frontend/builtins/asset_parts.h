@@ -49,7 +49,7 @@ const FxValue *fx_import_array(const FxImport *import, const char *part, FxNotat
                                const void *words, size_t count);
 const FxValue *fx_import_float(const FxImport *import, double number);
 const FxValue *fx_import_pair(const FxImport *import, double x, double y);
-/* What `image_from` in stdlib/image.fx makes an Image of. */
+/* What `image_from_file` in stdlib/core/image.fx makes an Image of. */
 const FxValue *fx_import_still(const FxImport *import, const FxStill *still);
 const FxValue *fx_import_image(const FxImport *import, const FxTexture *image);
 
