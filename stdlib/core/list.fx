@@ -3,7 +3,9 @@
 import std.core.bits (bits_for)
 import std.core.math (min)
 
-/// The sum of a list of numbers or vectors.
+/// The sum of a list of numbers or vectors, or 0 if it is empty. For an array, see `reduce`.
+///
+/// Example: sum([for i in 1..5: i * i]) // is 30
 fn sum(values: list) {
     var total = len(values) > 0 ? values[0] : 0
     for i in 1..len(values) {
@@ -12,8 +14,8 @@ fn sum(values: list) {
     return total
 }
 
-/// 0, and then the sum of each start of a list.
-fn prefix_sums(values: list) {
+/// The sum of the numbers before each item of a list, and then of them all.
+fn prefix_sums(values: list) -> list {
     var sums = [for i in 0..len(values) + 1: type_of(values[0]) == "int" ? 0 : 0.0]
     for i in 0..len(values) {
         sums[i + 1] = sums[i] + values[i]
@@ -21,13 +23,13 @@ fn prefix_sums(values: list) {
     return sums
 }
 
-/// The index of the last item of an ascending list or array that is not after `value`, or 0. There
-/// are at `most` so many.
+/// The index of the last item of an ascending list or array that is at most `value`, or else 0.
+/// Cost: log2(`most`) reads.
 fn binary_search(
     items: list | array,
     value: number,
-    const most: int = type_of(items) == "list" ? len(items) : 1 << 24,
-) {
+    const most: int = type_of(items) == "list" ? len(items) : 1 << 24, // items, at most
+) -> int {
     let iterations = bits_for(most)
     var found = 0
     for iteration in range(0, iterations) {
@@ -37,9 +39,15 @@ fn binary_search(
     return found
 }
 
-/// `choose(part, index)` for the part that holds `index`, where the parts lie end to end and part k
-/// has `counts[k]` indices. It is given the part's number and the index within it.
-fn among(const counts: list, index: int, choose: function) {
+/// Treats several ranges of indices as one, and calls `choose` for the range that holds `index`.
+/// The ranges lie end to end. `choose` is written out once for each, so its code grows with them.
+///
+/// Example: among([3, 5], 4, fn(part, within) => 100 * part + within) // is 101
+fn among(
+    const counts: list, // of ints: how many indices each range has
+    index: int,
+    choose: function, // of the range's number, which is constant, and the index within it
+) {
     let starts = prefix_sums(counts)
     let last = len(counts) - 1
     var chosen = choose(last, index - starts[last])

@@ -1,197 +1,33 @@
-// Poisson's equation on some cells of a grid, by conjugate gradients with a multigrid cycle as the
-// preconditioner.
+// Solves Poisson and screened Poisson problems on a grid: pressure, diffusion and viscosity.
 //
-// A coarse cell is eight fine ones taken together, and its equation is the sum of theirs. So every
-// level keeps the walls, holes and thin sheets of the finest, whatever its size.
+// The method is conjugate gradients, with a multigrid V-cycle as the preconditioner. `solve` takes
+// plain arrays on a Grid, and `solve_system` any equations of std.core.hierarchy. See
+// docs/grids.md.
 
-import std.core.bits (bits_for, low_bits)
-import std.core.grid (Lattice, cube_corners, lattice_index, lattice_of, lattice_place)
-import std.core.intrinsics (as_data)
-import std.core.list (sum)
-import std.core.math (all, max)
-import std.core.reduce (reduce)
-import std.core.vector (dot)
+import std.core.grid (Grid, center_of, fill, require_fit, unit_axis)
+import std.core.hierarchy (
+    Hierarchy, Level, Stencil, apply_operator, build_hierarchy, map_active, reduce_active, v_cycle,
+)
+import std.core.lattice (lattice_index, lattice_place)
+import std.core.math (abs, all, least_float, max)
+import std.core.reduce
+import std.core.vector (max_abs_component)
 
-/// A cell's equation is `leak * x + the sum of link * (x - a neighbour's x) = b`. It holds the
-/// links to its three lower neighbours. A cell with no links and no leak has no equation, and its x
-/// is 0.
-record Stencil(links: vec3, leak: float)
-
-/// `strides` are data, not code, so that all levels share their kernels. `parts` has the inverse of
-/// each cell's diagonal, and the index of the coarser cell that it is part of. `is_busy` says of
-/// each block of cells whether any has an equation: most of a tank is air, and is not read.
-record Level(lattice: Lattice, strides: ivec3, equations: array, parts: array, is_busy: array)
-
-block_bits = 4
-
-private fn coarser(lattice: Lattice) => lattice_of((lattice.cells + 1) >> 1)
-
-private fn strides_as_data(lattice: Lattice) => ivec3(1, as_data(lattice.strides.yz))
-
-private fn build_level(lattice: Lattice, equations: array) {
-    let strides = strides_as_data(lattice)
-    let halved = strides_as_data(coarser(lattice))
-    let parts = map(lattice.length, fn(i) {
-        let above = [for axis in 0..3: equations.links[i + strides[axis]][axis]]
-        let diagonal = equations.leak[i] + dot(equations.links[i], vec3(1)) + sum(above)
-        if diagonal <= 0 {
-            return record(inverse: 0.0, whole: 0)
-        }
-        let whole = lattice_index(halved, lattice_place(strides, i) >> 1)
-        return record(inverse: 1 / diagonal, whole: whole)
-    })
-    let is_busy = map((lattice.length >> block_bits) + 1, fn(block) {
-        var total = 0.0
-        for k in range(0, 1 << block_bits) {
-            total += parts.inverse[(block << block_bits) + k]
-        }
-        return total > 0
-    })
-    return Level(lattice, strides, equations, parts, is_busy)
-}
-
-// The index of the first of the fine cells in each coarse one. An unused cell has none.
-private fn first_children(fine: Level) {
-    let lattice = coarser(fine.lattice)
-    let strides = strides_as_data(lattice)
-    let cells = as_data(lattice.cells)
-    return map(lattice.length, fn(i) {
-        let at = lattice_place(strides, i)
-        return all(at < cells) ? lattice_index(fine.strides, 2 * at) : -1 << 30
-    })
-}
-
-// Links inside a coarse cell cancel. Those that cross its lower faces add up.
-private fn coarsen_stencils(fine: Level, firsts: array) {
-    return map(len(firsts), fn(i) {
-        var total = Stencil(0, 0)
-        for corner in cube_corners {
-            let part = fine.equations[firsts[i] + lattice_index(fine.strides, corner)]
-            total.leak += part.leak
-            for axis in 0..3 {
-                if corner[axis] == 0 {
-                    total.links[axis] += part.links[axis]
-                }
-            }
-        }
-        return total
-    })
-}
-
-/// `record(levels, firsts)`, from the finest level to one of at most two cells an axis.
-fn build_hierarchy(lattice: Lattice, equations: array) {
-    let depth = max(bits_for(max(lattice.cells.x, max(lattice.cells.y, lattice.cells.z))), 1)
-    var levels = [build_level(lattice, equations)]
-    var firsts = []
-    for above in [for i in 0..depth - 1: i] {
-        let fine = levels[above]
-        firsts = flatten([firsts, first_children(fine)])
-        let summed = coarsen_stencils(fine, firsts[above])
-        levels = flatten([levels, build_level(coarser(fine.lattice), summed)])
-    }
-    return record(levels: levels, firsts: firsts)
-}
-
-/// `element(index)` where a cell has an equation, and 0 elsewhere.
-fn map_active(level: Level, element: function) {
-    return map(level.lattice.length, fn(i) {
-        if level.is_busy[i >> block_bits] {
-            return element(i) * float(level.parts.inverse[i] > 0)
-        }
-        return 0
-    })
-}
-
-// The left side of a cell's equation, given `x(index)`. Differences keep it exact for an even x.
-private fn apply_operator(level: Level, x: function, i: int) {
-    let links = level.equations.links
-    var total = level.equations.leak[i] * x(i)
-    for axis in 0..3 {
-        let stride = level.strides[axis]
-        total += links[i][axis] * (x(i) - x(i - stride))
-        total += links[i + stride][axis] * (x(i) - x(i + stride))
-    }
-    return total
-}
-
-// Two Jacobi sweeps with these weights make the Chebyshev polynomial that best damps the errors
-// which a coarser level cannot see.
-private sweep_weights = (0.5695, 1.7319)
-
-// Summed equations are twice too stiff for a smooth error, so their answer is scaled up. With any
-// positive factor the cycle stays symmetric and positive, as conjugate gradients need.
-private coarse_gain = 1.8
-
-private fn jacobi_sweep(level: Level, b: array, x: function, const weight: float) {
-    let gain = as_data(weight)
-    return map_active(level, fn(i) {
-        return x(i) + gain * level.parts.inverse[i] * (b[i] - apply_operator(level, x, i))
-    })
-}
-
-private fn presmooth(level: Level, b: array) {
-    let first = fn(i) => sweep_weights.x * level.parts.inverse[i] * b[i]
-    return jacobi_sweep(level, b, first, sweep_weights.y)
-}
-
-private fn postsmooth(level: Level, b: array, x: array) {
-    let first = jacobi_sweep(level, b, fn(i) => x[i], sweep_weights.y)
-    return jacobi_sweep(level, b, fn(i) => first[i], sweep_weights.x)
-}
-
-// One V-cycle: a rough answer for the right sides `b`.
-private fn v_cycle(hierarchy: record, b: array) {
-    let levels = hierarchy.levels
-    let last = len(levels) - 1
-    var sides = [b]
-    var rough = [presmooth(levels[0], b)]
-    for k in 0..len(hierarchy.firsts) {
-        let fine = levels[k]
-        let side = sides[k]
-        let x = rough[k]
-        let left = map_active(fine, fn(i) => side[i] - apply_operator(fine, fn(j) => x[j], i))
-        let summed = map_active(levels[k + 1], fn(i) {
-            let offsets = [for corner in cube_corners: lattice_index(fine.strides, corner)]
-            return sum([for offset in offsets: left[hierarchy.firsts[k][i] + offset]])
-        })
-        sides = flatten([sides, summed])
-        rough = flatten([rough, presmooth(levels[k + 1], summed)])
-    }
-    var answer = postsmooth(levels[last], sides[last], rough[last])
-    for back in 1..len(levels) {
-        let level = levels[last - back]
-        let x = rough[last - back]
-        let below = answer
-        let mended = map_active(level, fn(i) => x[i] + coarse_gain * below[level.parts.whole[i]])
-        answer = postsmooth(level, sides[last - back], mended)
-    }
-    return answer
-}
-
-/// An array of one element: `term(index)` over the busy blocks of a level, joined by `combine`. It
-/// is first taken down runs of 64 blocks, so that memory is read in order.
-fn reduce_over(level: Level, term: function, zero: number, combine: function) {
-    let runs = (len(level.is_busy) >> 6) + 1
-    let sums = map(runs << block_bits, fn(i) {
-        var total = zero
-        for iteration in range(0, 64) {
-            let block = ((i >> block_bits) << 6) + iteration
-            if level.is_busy[block] {
-                total = combine(total, term((block << block_bits) + low_bits(i, block_bits)))
-            }
-        }
-        return total
-    })
-    return reduce(len(sums), fn(i) => sums[i], zero, combine)
-}
+/// What a solve found. All of it is on the device, for use in `map`, a force or a layer.
+record Solution(
+    x: array, // a float for each cell, laid out as the right sides were
+    converged: bool, // whether the residual came within the tolerance
+    iterations: int, // how many it took
+)
 
 private fn total_over(level: Level, term: function, zero: number = 0.0) {
-    return reduce_over(level, term, zero, fn(a, b) => a + b)
+    return reduce_active(level, term, zero, fn(a, b) => a + b)
 }
 
 private fn ratio(above: float, below: float) => below > 1e-30 ? above / below : 0
 
-// With no leak anywhere, as in a full tank, there is an answer only if the right sides sum to 0.
+// With no leak anywhere, as in a full tank, a constant solves the equations with right sides of 0.
+// There is a solution only if the right sides sum to 0, and any constant may be added to it.
 private fn remove_null_space(level: Level, b: array) {
     let term = fn(i) => (b[i], level.equations.leak[i], float(level.parts.inverse[i] > 0))
     let totals = total_over(level, term, vec3(0))
@@ -199,27 +35,210 @@ private fn remove_null_space(level: Level, b: array) {
     return map_active(level, fn(i) => b[i] - excess)
 }
 
-/// Solves until the residual is 1e-5 of `sides`, or under 1e-6, or for `iterations`. Gives
-/// `record(x, stop)`, where `stop[0]` says that it got there.
-fn solve_poisson(hierarchy: record, sides: array, const iterations: int) {
+/// Solves the equations of a Hierarchy for some right sides, starting from 0.
+/// It stops when the residual's Euclidean length is within `tolerance` times that of the right
+/// sides, or within `negligible`. Scale the equations and the right sides to about 1. If no cell
+/// has a leak, the mean of the right sides is taken out first.
+/// Cost: each iteration is a `v_cycle`, 3 reductions and 3 passes over the cells, all of which skip
+/// blocks that have no equation. `recenter` adds a reduction and a pass.
+fn solve_system(
+    hierarchy: Hierarchy,
+    sides: array, // a float for each index of the finest lattice; 0 where there is no equation
+    const iterations: int = 50 in 0..1024, // at most
+    tolerance: float = 1e-5 in 0..1,
+    negligible: float = 1e-6 in 0..unbounded,
+    const recenter: bool = true, // takes that mean out at each iteration, lest rounding build it up
+) -> Solution {
     let finest = hierarchy.levels[0]
+    require(
+        len(sides) == finest.lattice.length && type_of(sides[0]) == "float",
+        "`sides` must be an array of ",
+        finest.lattice.length,
+        " floats, one for each index of the lattice",
+    )
     let b = remove_null_space(finest, sides)
-    let whole = total_over(finest, fn(i) => b[i] * b[i])
-    let is_small = fn(square) => map(1, fn(i) => square[0] <= max(1e-10 * whole[0], 1e-12))
+    let initial = total_over(finest, fn(i) => b[i] * b[i])
+    // Squared this way the default is exactly 1e-10, a number that a liquid's hashes cover.
+    let relative = tolerance / 1e-5
+    let goal = max(relative * relative * 1e-10 * initial[0], negligible * negligible)
+    let is_small = fn(square) => map(1, fn(i) => square[0] <= goal)
     let zeros = map(finest.lattice.length, fn(i) => 0.0)
-    let unmoved = map(1, fn(i) => 0.0)
-    let start = record(x: zeros, residual: b, way: zeros, fit: unmoved, stop: is_small(whole))
-    return repeat(iterations, start, fn(before) {
+    let start = record(
+        x: zeros,
+        residual: b,
+        direction: zeros,
+        fit: map(1, fn(i) => 0.0),
+        stop: is_small(initial),
+        count: map(1, fn(i) => 0),
+    )
+    let end = repeat(iterations, start, fn(before) {
         let guess = v_cycle(hierarchy, before.residual)
         let fit = total_over(finest, fn(i) => before.residual[i] * guess[i])
-        let kept = map(1, fn(i) => ratio(fit[0], before.fit[0]))
-        let way = map_active(finest, fn(i) => guess[i] + kept[0] * before.way[i])
-        let effect = fn(i) => apply_operator(finest, fn(j) => way[j], i)
-        let curvature = total_over(finest, fn(i) => way[i] * effect(i))
-        let stride = map(1, fn(i) => ratio(fit[0], curvature[0]))
-        let x = map_active(finest, fn(i) => before.x[i] + stride[0] * way[i])
-        let residual = map_active(finest, fn(i) => before.residual[i] - stride[0] * effect(i))
-        let stop = is_small(total_over(finest, fn(i) => residual[i] * residual[i]))
-        return record(x: x, residual: residual, way: way, fit: fit, stop: stop)
+        let beta = map(1, fn(i) => ratio(fit[0], before.fit[0]))
+        let direction = map_active(finest, fn(i) => guess[i] + beta[0] * before.direction[i])
+        let effect = fn(i) => apply_operator(finest, fn(j) => direction[j], i)
+        let curvature = total_over(finest, fn(i) => direction[i] * effect(i))
+        let alpha = map(1, fn(i) => ratio(fit[0], curvature[0]))
+        let x = map_active(finest, fn(i) => before.x[i] + alpha[0] * direction[i])
+        let left = map_active(finest, fn(i) => before.residual[i] - alpha[0] * effect(i))
+        let residual = recenter ? remove_null_space(finest, left) : left
+        return record(
+            x: x,
+            residual: residual,
+            direction: direction,
+            fit: fit,
+            stop: is_small(total_over(finest, fn(i) => residual[i] * residual[i])),
+            count: map(1, fn(i) => before.count[0] + 1),
+        )
     })
+    return Solution(end.x, end.stop[0], end.count[0])
+}
+
+// What `solve` was given. But for `boundary`, each function is of a cell's coordinates.
+private record Problem(
+    domain: Grid,
+    source: function,
+    screening: function,
+    conductivity: function,
+    is_solid: function,
+    is_pinned: function,
+    boundary: function, // of a cell's coordinates and an offset from its centre, in cells
+    walls: list,
+)
+
+// A function from a cell's coordinates to what a number, an array or a function gives there.
+private fn reader(domain: Grid, given: any, what: string) {
+    let values = type_of(given) == "function" ? fill(domain, given) : given
+    if type_of(values) != "array" {
+        return fn(at) => values
+    }
+    require_fit(domain, values, what)
+    let kind = type_of(values[0])
+    require(
+        kind == "float" || kind == "int" || kind == "bool",
+        "`",
+        what,
+        "` must give one number for each cell, but it gives a ",
+        kind,
+        help: "solve for each part of a vector by itself",
+    )
+    return fn(at) => float(values[at])
+}
+
+// Two materials in series.
+private fn harmonic_mean(a: float, b: float) => a + b > 0 ? 2 * a * (b / (a + b)) : 0
+
+// The equation of a cell whose x is unknown, by finite volumes.
+private fn discretize(problem: Problem, at: ivec3 | ivec2) {
+    let domain = problem.domain
+    let own = problem.conductivity(at)
+    var stencil = Stencil(leak: problem.screening(at))
+    var side = problem.source(at)
+    let is_negative = own < 0 || stencil.leak < 0
+    for wall in 0..2 * len(at) {
+        let axis = wall >> 1
+        let offset = unit_axis(axis, len(at)) * (2 * (wall & 1) - 1)
+        let other = at + (len(at) == 2 ? ivec2(offset) : ivec3(offset))
+        let scale = 1 / (domain.spacing[axis] * domain.spacing[axis])
+        if other[axis] < 0 || other[axis] >= domain.cells[axis] {
+            if problem.walls[wall % len(problem.walls)] == .dirichlet {
+                // The wall is half a cell away.
+                stencil.leak += 2 * own * scale
+                side += 2 * own * scale * problem.boundary(at, offset / 2)
+            }
+        } else if !problem.is_solid(other) {
+            let link = harmonic_mean(own, problem.conductivity(other)) * scale
+            if problem.is_pinned(other) {
+                stencil.leak += link
+                side += link * problem.boundary(other, 0)
+            } else if wall % 2 == 0 {
+                stencil.links[axis] = link
+            }
+        }
+    }
+    let message = "error: a multigrid's `screening` and `conductivity` must be at least 0"
+    return record(stencil: stencil, side: counted(side, message, is_negative))
+}
+
+private fn solve_problem(problem: Problem, const iterations: int, tolerance: float) {
+    let lattice = problem.domain.lattice
+    let rows = map(lattice.length, fn(i) {
+        let place = lattice_place(lattice.strides, i)
+        let at = lattice.dimensions == 2 ? place.xy : place
+        if all(place < lattice.cells) && !problem.is_solid(at) && !problem.is_pinned(at) {
+            return discretize(problem, at)
+        }
+        return record(stencil: Stencil(), side: 0.0)
+    })
+    // Both sides are scaled to about 1, so that the user's units change nothing.
+    let size = fn(row) =>
+        (max(max_abs_component(row.stencil.links), row.stencil.leak), abs(row.side))
+    let unit = max(reduce.max(fn(i) => size(rows[i]), len(rows)), least_float)
+    let scaled = fn(stencil) => Stencil(stencil.links / unit.x, stencil.leak / unit.x)
+    let hierarchy = build_hierarchy(lattice, map(len(rows), fn(i) => scaled(rows.stencil[i])))
+    let finest = hierarchy.levels[0]
+    // `solve_system` does this again, and so takes out what rounding leaves of a large mean.
+    let sides = remove_null_space(finest, map_active(finest, fn(i) => rows.side[i] / unit.y))
+    let solution = solve_system(hierarchy, sides, iterations, tolerance, negligible: 1e-10)
+    let centered = remove_null_space(finest, solution.x)
+    let x = map(problem.domain.cells, fn(at) {
+        let found = centered[lattice_index(lattice.strides, at)] * (unit.y / unit.x)
+        let is_known = problem.is_pinned(at) && !problem.is_solid(at)
+        return counted(
+            is_known ? problem.boundary(at, 0) : found,
+            "multigrid solves short of the tolerance",
+            all(at <= 0) && !solution.converged,
+        )
+    })
+    return with(solution, x: x)
+}
+
+/// Solves `screening * x - div(conductivity * grad(x)) = source` at a grid's cell centres.
+/// With the defaults this is Poisson's equation, with x = 0 on the walls. An implicit step of
+/// diffusion has `screening: 1`, `conductivity: diffusivity * dt` and the old values as `source`.
+/// From `source` to `pinned`, each is one value, an array on the grid, or a function of position.
+///
+/// The error falls with the square of the cell size. If nothing fixes the level of x (no screening,
+/// Dirichlet wall or pinned cell), the mean of `source` is taken out, and x has a mean of 0. Where
+/// solids seal off a region with nothing to fix it, `source` must sum to 0 there to converge.
+/// Cost: usually 6 to 16 iterations, about one more for each doubling of the width. Each has 6
+/// passes a level and some 25 more. Its work and memory go with the cells: see docs/grids.md.
+///
+/// Example: multigrid.solve(grid.regular((64, 64)), fn(p) => float(p.x < 8)).x
+fn solve(
+    domain: Grid,
+    source: float | array | function,
+    screening: float | array | function = 0 in 0..unbounded,
+    conductivity: float | array | function = 1 in 0..unbounded,
+    boundary: float | array | function = 0, // x on Dirichlet walls and in pinned cells
+    solid: bool | array | function = false, // cells that nothing flows into; x is 0 there
+    pinned: bool | array | function = false, // cells in which x is `boundary`
+    walls: [.dirichlet | .neumann] = .dirichlet, // one for all, or -X, +X, -Y, +Y, -Z and +Z
+    tolerance: float = 1e-5 in 1e-6..1, // of the residual's length, over what it is at x = 0
+    const iterations: int = 50 in 0..1024, // at most
+) -> Solution {
+    require(
+        len(walls) == 1 || len(walls) == 2 * len(domain.cells),
+        "`walls` takes one choice, or one for each of the grid's ",
+        2 * len(domain.cells),
+        " walls, but this has ",
+        len(walls),
+    )
+    let known = reader(domain, boundary, "boundary")
+    let known_at = fn(at, offset) => type_of(boundary) == "function" ?
+            float(boundary(center_of(domain, at) + offset * domain.spacing)) :
+        known(at)
+    let is_solid = reader(domain, solid, "solid")
+    let is_pinned = reader(domain, pinned, "pinned")
+    let problem = Problem(
+        domain,
+        reader(domain, source, "source"),
+        reader(domain, screening, "screening"),
+        reader(domain, conductivity, "conductivity"),
+        fn(at) => bool(is_solid(at)),
+        fn(at) => bool(is_pinned(at)),
+        known_at,
+        walls,
+    )
+    return solve_problem(problem, iterations, tolerance)
 }

@@ -1,6 +1,6 @@
 // Textures: the stored form of an Image, and how its texels are read and filtered.
 
-import std.core.grid (bilinear)
+import std.core.interpolation (bilinear)
 import std.core.list (among)
 import std.core.math (all, ceil, clamp, floatBitsToUint, floor, max, min, uintBitsToFloat)
 import std.core.srgb (decode_srgb_byte_fast, decode_srgb_bytes, srgb_decode_table, unpack_bytes)

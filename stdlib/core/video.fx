@@ -1,7 +1,7 @@
 // Video from files.
 
-import std.core.grid (bilinear)
 import std.core.image (Image, image_of_bytes, image_of_light)
+import std.core.interpolation (bilinear)
 import std.core.list (binary_search)
 import std.core.math (clamp, max, min, mix)
 import std.core.srgb (unpack_bytes)

@@ -1,7 +1,7 @@
 // The look: the post effects, from a shot's linear light to its finished pixels.
 
 import std.core.dither (dither_threshold, ease_to_background, pack_levels)
-import std.core.grid (bilinear)
+import std.core.interpolation (bilinear)
 import std.core.srgb (srgb_level)
 import std.core.vector (squared_length)
 import std.render.aov (Aov, aov_passes)

@@ -1,8 +1,8 @@
 // Skies: what is seen in each direction behind everything, and the light that it gives.
 
 import std.core.axes (Axes, axes_from_euler, inverse_transform_point, transform_direction)
-import std.core.grid (bilinear)
 import std.core.image (texture_of)
+import std.core.interpolation (bilinear)
 import std.core.random (golden_ratio)
 import std.core.texture (Texture, box_filter, fetch_texel_clamped, sample_texture)
 import std.core.vector (squared_length)

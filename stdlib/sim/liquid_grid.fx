@@ -1,26 +1,32 @@
-// The liquid's grid: takes the divergence out of velocities that lie on the faces of cells.
+// The liquid's pressure projection: takes the divergence out of the velocities on its faces.
 //
 // An array of faces holds, for each cell, the velocity through its three lower faces. There 0 means
 // that a face has no value, so a value that is 0 is stored as one too small to matter.
 
-import std.core.grid (lattice_place)
-import std.core.multigrid (Stencil, block_bits, build_hierarchy, solve_poisson)
+import std.core.grid (Grid, by_axis)
+import std.core.hierarchy (Hierarchy, Stencil, block_bits, build_hierarchy)
+import std.core.lattice (lattice_place)
+import std.core.multigrid (solve_system)
 import std.sim.liquid_solids (LiquidSolids, along_solids, cut_cells)
-import std.sim.liquid_tank (Tank, by_axis)
 
-fn as_known(value: float) => abs(value) < 1e-25 ? 1e-25 : value
+/// A value as a liquid's face stores it: never 0, which marks a face that has no value.
+fn as_known(value: float) -> float => abs(value) < 1e-25 ? 1e-25 : value
 
-/// The indices of the six cells about one.
-fn cells_about(tank: Tank, i: int) {
+/// The lattice indices of the six cells that share a face with cell `i`.
+fn cells_about(tank: Grid, i: int) -> [int] {
     return [for k in 0..6: i + tank.lattice.strides[k >> 1] * (2 * (k & 1) - 1)]
 }
 
 // In cells: no value on a face matters farther than this from a particle.
 private face_reach = 4
 
-/// For each block of cells, whether a particle may be within that reach, given where each cell's
-/// particles start. In each layer, the rows within reach are one run of cells.
-fn blocks_in_reach(tank: Tank, starts: array) {
+/// For each block of the tank's cells, whether a particle may be near enough for it to matter.
+/// Cost: one pass over the blocks.
+fn blocks_in_reach(
+    tank: Grid,
+    starts: array, // of each cell's particles, as `bins` gives them
+) -> array {
+    // In each layer, the rows within reach are one run of cells.
     let strides = tank.lattice.strides
     let start_of = fn(cell) => starts[clamp(cell, 0, tank.lattice.length)]
     return map((tank.lattice.length >> block_bits) + 1, fn(block) {
@@ -35,12 +41,13 @@ fn blocks_in_reach(tank: Tank, starts: array) {
 }
 
 /// Faces that are `element(index)` in the blocks that are `near`, and have no value elsewhere.
-fn faces_where(tank: Tank, near: array, element: function) {
+/// Cost: one pass.
+fn faces_where(tank: Grid, near: array, element: function) -> array {
     return map(tank.lattice.length, fn(i) => near[i >> block_bits] ? element(i) : vec3(0))
 }
 
 // One more layer: a face with no value takes the mean of its neighbours that have one.
-private fn extrapolate(tank: Tank, near: array, faces: array) {
+private fn extrapolate(tank: Grid, near: array, faces: array) {
     return faces_where(tank, near, fn(i) => by_axis(fn(axis) {
         let about = [for j in cells_about(tank, i): faces[j][axis]]
         let known = sum([for value in about: float(value != 0)])
@@ -49,19 +56,25 @@ private fn extrapolate(tank: Tank, near: array, faces: array) {
     }))
 }
 
-private fn extrapolate_twice(tank: Tank, near: array, faces: array) {
+private fn extrapolate_twice(tank: Grid, near: array, faces: array) {
     return extrapolate(tank, near, extrapolate(tank, near, faces))
 }
 
-/// What a cell holds: no particle, or ones that are under no pressure, newborn, or under pressure.
+/// A cell of the tank that holds no particle.
 empty_cell = 0
+
+/// A cell of the tank whose particles were under no pressure at the last step.
 slack_cell = 1
+
+/// A cell of the tank whose particles are in their first step.
 newborn_cell = 2
+
+/// A cell of the tank whose particles were under pressure at the last step.
 pressed_cell = 3
 
 // An empty cell that is mostly solid counts as what it opens onto, or it would be air that the
 // liquid drains into for ever. In a corner, that may be three cells away.
-private fn spread_into_cuts(tank: Tank, cells: array, contents: array) {
+private fn spread_into_cuts(tank: Grid, cells: array, contents: array) {
     var spread = contents
     for iteration in 0..3 {
         let before = spread
@@ -89,12 +102,12 @@ private fn spread_into_cuts(tank: Tank, cells: array, contents: array) {
 // Whether a cell is part of the liquid. A solid can push but not pull, so liquid that is under no
 // pressure and is leaving one is let go: its cell counts as air. A newborn's pressure is unknown,
 // and under a solid it may be great, so it can leave only the tank.
-private fn is_wet(tank: Tank, cells: array, content: int, faces: array, i: int) {
+private fn is_wet(tank: Grid, cells: array, content: int, faces: array, i: int) {
     var leaving = 0.0
     if content == slack_cell || content == newborn_cell {
         let at = lattice_place(tank.lattice.strides, i)
         let upper = by_axis(fn(axis) => faces[i + tank.lattice.strides[axis]][axis])
-        let walls = vec3(at <= 0) - vec3(at >= tank.lattice.cells - 1)
+        let walls = vec3(at <= 0) - vec3(at >= tank.cells - 1)
         let velocity = (faces[i] + upper) / 2
         let from_solid = dot(cells.facing[i], velocity) - cells.advancing[i]
         leaving = dot(walls, velocity) + (content == slack_cell ? from_solid : 0)
@@ -103,18 +116,18 @@ private fn is_wet(tank: Tank, cells: array, content: int, faces: array, i: int) 
 }
 
 // Velocities are in cells, so a difference of pressure does more across a narrower cell.
-private fn pressure_gain(tank: Tank) {
+private fn pressure_gain(tank: Grid) {
     return tank.spacing.x * tank.spacing.x / (tank.spacing * tank.spacing)
 }
 
-/// What a difference of pressure does to a cell's lower face.
-fn pressure_gradient(tank: Tank, pressure: array, i: int, axis: int) {
+/// The velocity that a pressure adds to a cell's lower face across an axis: minus its gradient.
+fn pressure_gradient(tank: Grid, pressure: array, i: int, axis: int) -> float {
     return (pressure[i - tank.lattice.strides[axis]] - pressure[i]) * pressure_gain(tank)[axis]
 }
 
 // A cell's equation for the pressure, which is 0 in air, and the net flow into it.
-private fn pressure_equation(tank: Tank, cells: array, wet: array, faces: array, i: int) {
-    var equation = Stencil(0, 0)
+private fn pressure_equation(tank: Grid, cells: array, wet: array, faces: array, i: int) {
+    var equation = Stencil()
     var inflow = 0.0
     if wet[i] {
         var opening = 0.0
@@ -134,41 +147,46 @@ private fn pressure_equation(tank: Tank, cells: array, wet: array, faces: array,
     return record(equation: equation, inflow: inflow)
 }
 
-/// The grid at the end of a step: `cells` as `cut_cells` gives them, the `hierarchy` of their
-/// equations, and the pressure and velocities that solve those.
-record LiquidGrid(cells: array, hierarchy: record, pressure: array, faces: array)
+/// The liquid's grid after the projection. Values are in the step's `speed_unit`.
+record LiquidGrid(
+    cells: array, // a CutCell for each
+    hierarchy: Hierarchy, // of the equations for the pressure
+    pressure: array, // a float for each cell
+    faces: array, // for each cell, the velocity through its three lower faces
+)
 
 // A face of the tank lets nothing out, but lets liquid leave it where it holds none.
-private fn at_walls(tank: Tank, wet: array, velocity: vec3, i: int) {
+private fn at_walls(tank: Grid, wet: array, velocity: vec3, i: int) {
     let at = lattice_place(tank.lattice.strides, i)
     return by_axis(fn(axis) {
         let own = velocity[axis]
         return at[axis] == 0 ? (wet[i] ? 0 : max(own, 0)) :
-            at[axis] < tank.lattice.cells[axis] ? own :
+            at[axis] < tank.cells[axis] ? own :
             wet[i - tank.lattice.strides[axis]] ? 0 :
             min(own, 0)
     })
 }
 
-/// Takes the net flow out of every wet cell. Faces that the pressure does not reach, in air and in
-/// solids, change as their neighbours do: so a surface keeps its spin, and liquid slips along an
-/// obstacle.
+/// Takes the net flow out of every wet cell of the liquid.
+/// Faces that the pressure does not reach, in air and in solids, change as their neighbours do: so
+/// a surface keeps its spin, and liquid slips along an obstacle.
+/// Cost: a `build_hierarchy`, a `solve_system`, and 9 passes over the cells, or 12 with solids.
 fn project_velocities(
-    tank: Tank,
+    tank: Grid,
     solids: LiquidSolids | none,
-    unit: array,
-    contents: array,
-    near: array,
-    sparse: array,
-    const iterations: int,
-) {
+    unit: array, // from `speed_unit`
+    contents: array, // for each cell, one of `empty_cell` to `pressed_cell`
+    near: array, // from `blocks_in_reach`
+    sparse: array, // from `face_velocities`
+    const iterations: int, // of the solve, at most
+) -> LiquidGrid {
     let cells = cut_cells(tank, solids, unit)
     let faces = extrapolate_twice(tank, near, sparse)
     let held = solids == none ? contents : spread_into_cuts(tank, cells, contents)
     let wet = map(len(faces), fn(i) => is_wet(tank, cells, held[i], faces, i))
     let problem = map(len(faces), fn(i) => pressure_equation(tank, cells, wet, faces, i))
     let hierarchy = build_hierarchy(tank.lattice, problem.equation)
-    let pressure = solve_poisson(hierarchy, problem.inflow, iterations)
+    let pressure = solve_system(hierarchy, problem.inflow, iterations, recenter: false)
     let pushes = faces_where(tank, near, fn(i) => by_axis(fn(axis) {
         let is_reached =
             cells.open[i][axis] > 0 && (wet[i] || wet[i - tank.lattice.strides[axis]])
@@ -179,7 +197,11 @@ fn project_velocities(
     let velocities = map(len(faces), fn(i) {
         let slipping = solids == none ? free(i) : along_solids(solids, unit, cells, wet, free, i)
         let velocity = near[i >> block_bits] ? at_walls(tank, wet, slipping, i) : 0
-        return counted(velocity, "liquid steps short of the tolerance", i == 0 && !pressure.stop[0])
+        return counted(
+            velocity,
+            "liquid steps short of the tolerance",
+            i == 0 && !pressure.converged,
+        )
     })
     return LiquidGrid(cells, hierarchy, pressure.x, velocities)
 }

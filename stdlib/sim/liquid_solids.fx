@@ -4,38 +4,46 @@
 // grid sees such a wall padded on both sides, and sees a particle in the padding as on its outside.
 // The particle itself is stopped only by the true surface.
 
-import std.core.grid (lattice_index, lattice_place)
+import std.core.grid (Grid, by_axis, center_of, unit_axis)
 import std.core.intrinsics (as_data)
+import std.core.lattice (lattice_index, lattice_place)
 import std.core.math (reciprocal)
 import std.core.substep (step_fraction)
 import std.core.vector (clamp_length, max_abs_component)
 import std.geometry.shape (point)
 import std.sim.collision (Collider, nearest_contact, stride_near)
-import std.sim.liquid_tank (
-    Tank, by_axis, cell_index, inner_faces, is_in_tank, place_in, top_speed, unit_axis,
-    within_walls,
-)
+import std.sim.liquid_tank (cell_index, inner_faces, is_in_tank, place_in, top_speed, within_walls)
 import std.sim.solver (SolverInput)
 
-/// `paddings` has the depth of the padding in each cell, and `rate` is a SimulationSetup's
-/// `solid_rate`.
-record LiquidSolids(tank: Tank, colliders: list, paddings: array, dt: float, rate: float)
+/// The solids in a liquid's tank, for one step.
+record LiquidSolids(
+    tank: Grid,
+    colliders: [Collider],
+    paddings: array, // the depth of the padding in each cell
+    dt: float, // the step's length, in seconds
+    rate: float, // turns a solid's move in a step into a speed
+)
 
-// `distance` is to the padded surface, and `velocity` only the part of it along the normal.
-private record GridSolid(distance: float, normal: vec3, velocity: vec3, padding: float)
+// The solid that is nearest to a position.
+private record GridSolid(
+    distance: float, // to the padded surface
+    normal: vec3,
+    velocity: vec3, // only the part along the normal
+    padding: float,
+)
 
 // The size of a cell along a direction.
-private fn cell_extent(tank: Tank, way: vec3) => dot(abs(way), tank.spacing)
+private fn cell_extent(tank: Grid, way: vec3) => dot(abs(way), tank.spacing)
 
-private fn cell_middle(tank: Tank, i: int) {
-    return tank.corner + (lattice_place(tank.lattice.strides, i) + 0.5) * tank.spacing
+private fn cell_center(tank: Grid, i: int) {
+    return center_of(tank, lattice_place(tank.lattice.strides, i))
 }
 
 // In cells: no cell can reach through a wall so thick.
 private least_thickness = 1.05
 
-// Looks through the surface that is nearest to a place, for its other side.
-private fn padding_wanted(tank: Tank, collider: Collider, position: vec3) {
+// Looks through the surface that is nearest to a position, for its other side.
+private fn padding_wanted(tank: Grid, collider: Collider, position: vec3) {
     let wall_at = fn(at) => bind(collider.wall, [point, step_fraction], [at, 0.0])
     let wall = wall_at(position)
     let wanted = least_thickness * cell_extent(tank, wall.normal)
@@ -46,18 +54,20 @@ private fn padding_wanted(tank: Tank, collider: Collider, position: vec3) {
     return dot(behind.normal, wall.normal) < -0.5 ? clamp(behind.distance, 0, wanted) / 2 : 0
 }
 
-/// That look fails where walls meet, so each cell takes the most that is wanted within two of it.
-fn solids_on(tank: Tank, input: SolverInput) {
+/// The solids of a solver's input with their thin walls padded, or none if it has none.
+/// Cost: 4 passes over the cells.
+fn solids_on(tank: Grid, input: SolverInput) -> LiquidSolids | none {
     if len(input.colliders) == 0 {
         return none
     }
     var paddings = map(tank.lattice.length, fn(i) {
         var most = 0.0
         for collider in input.colliders {
-            most = max(most, padding_wanted(tank, collider, cell_middle(tank, i)))
+            most = max(most, padding_wanted(tank, collider, cell_center(tank, i)))
         }
         return most
     })
+    // The look through a wall fails where walls meet, so a cell takes the most within two of it.
     for axis in 0..3 {
         let narrower = paddings
         let stride = as_data(tank.lattice.strides[axis])
@@ -89,10 +99,11 @@ private fn nearest_solid(solids: LiquidSolids, position: vec3) {
 // In cells. As on the tank's walls, a particle that lay on a solid could never leave it.
 private solid_gap = 0.06
 
-/// The nearest place in the tank that is out of the solids. Where two meet, it takes several turns.
-fn out_of_solids(solids: LiquidSolids, start: vec3) {
+/// The nearest position in the tank that is out of the padded solids.
+fn out_of_solids(solids: LiquidSolids, start: vec3) -> vec3 {
     let gap = solid_gap * solids.tank.spacing.x
     var position = start
+    // Where two solids meet, this takes several iterations.
     for iteration in range(0, 8) {
         let solid = nearest_solid(solids, position)
         if solid.distance >= 0.99 * gap {
@@ -103,8 +114,8 @@ fn out_of_solids(solids: LiquidSolids, start: vec3) {
     return position
 }
 
-/// The shift toward `cleared` that leaves a particle in no more than the padding.
-fn escape_shift(solids: LiquidSolids, position: vec3, cleared: vec3) {
+/// The shift toward `cleared`, from `out_of_solids`, that leaves a particle only in the padding.
+fn escape_shift(solids: LiquidSolids, position: vec3, cleared: vec3) -> vec3 {
     return cleared - position - clamp_length(cleared - position, padding_at(solids, cleared))
 }
 
@@ -126,8 +137,8 @@ private fn opening(solids: LiquidSolids, solid: GridSolid, middle: vec3, along: 
     return nearest_solid(solids, clearest).distance > 0 ? part : 0
 }
 
-private fn face_middle(tank: Tank, i: int, along: vec3) {
-    return cell_middle(tank, i) - along * tank.spacing / 2
+private fn face_center(tank: Grid, i: int, along: vec3) {
+    return cell_center(tank, i) - along * tank.spacing / 2
 }
 
 // The part of a cell that liquid cannot fill, from the middles of its eighths. The cells on
@@ -137,7 +148,7 @@ private fn filled_part(solids: LiquidSolids, i: int) {
     var total = 0.0
     for k in range(0, 8) {
         let corner = vec3(ivec3(k, k >> 1, k >> 2) & 1) - 0.5
-        let solid = nearest_solid(solids, cell_middle(tank, i) + corner * tank.spacing / 2)
+        let solid = nearest_solid(solids, cell_center(tank, i) + corner * tank.spacing / 2)
         let per_depth = 2 * reciprocal(cell_extent(tank, solid.normal))
         let part = 0.5 - solid.distance * per_depth
         total += clamp(part) - (part >= 0 && part < 1 ? solid.padding * per_depth : 0)
@@ -145,26 +156,25 @@ private fn filled_part(solids: LiquidSolids, i: int) {
     return total / 8
 }
 
-// What solids make of a cell. `open` is the part of each lower face that liquid can cross, and
-// `swept` the flow through the rest as they move. `facing` is the way out of a solid that it
-// touches, and `advancing` that solid's speed along it. Speeds are in the grid's unit.
-private record CutCell(
-    open: vec3,
-    swept: vec3 = 0,
-    filled: float = 0,
-    facing: vec3 = 0,
-    advancing: float = 0,
-    is_near: bool = false,
+/// What solids make of a cell of the tank. Speeds are in the step's `speed_unit`.
+record CutCell(
+    open: vec3, // the part of each lower face that liquid can cross
+    swept: vec3 = 0, // the flow through the rest of it, as the solids move
+    filled: float = 0, // the part of the cell that liquid cannot fill
+    facing: vec3 = 0, // the way out of a solid that it touches
+    advancing: float = 0, // that solid's speed along `facing`
+    is_near: bool = false, // within two cells of a solid
     is_cut: bool = false, // mostly solid
 )
 
-fn cut_cells(tank: Tank, solids: LiquidSolids | none, unit: array) {
+/// A CutCell for each cell of the tank, given the step's `speed_unit`. Cost: one pass.
+fn cut_cells(tank: Grid, solids: LiquidSolids | none, unit: array) -> array {
     return map(tank.lattice.length, fn(i) {
         var cell = CutCell(inner_faces(tank, i))
         if solids == none {
             return cell
         }
-        let middle = nearest_solid(solids, cell_middle(tank, i))
+        let middle = nearest_solid(solids, cell_center(tank, i))
         cell.is_near =
             middle.distance < 2 * max_abs_component(tank.spacing) && is_in_tank(tank, i)
         if !cell.is_near {
@@ -175,8 +185,8 @@ fn cut_cells(tank: Tank, solids: LiquidSolids | none, unit: array) {
             clamp(velocity * (1 / tank.spacing), -top, top) * unit[0].inverse
         for axis in range(0, 3) {
             let along = unit_axis(axis)
-            let solid = nearest_solid(solids, face_middle(tank, i, along))
-            let open = opening(solids, solid, face_middle(tank, i, along), along)
+            let solid = nearest_solid(solids, face_center(tank, i, along))
+            let open = opening(solids, solid, face_center(tank, i, along), along)
             cell.swept += cell.open * along * in_unit(solid.velocity) * (1 - open)
             cell.open *= 1 + along * (open - 1)
         }
@@ -192,16 +202,17 @@ fn cut_cells(tank: Tank, solids: LiquidSolids | none, unit: array) {
     })
 }
 
-/// A cell's lower faces, from `free(i)`. The pressure does not reach a face that is shut, so its
-/// flow along the normal is made the solid's: if liquid touches it, or if it would lead in.
+/// The velocity through the lower faces of cell `i`, made to slip along the solids.
+/// The pressure does not reach a face that is shut, so its flow along the normal is made the
+/// solid's: if liquid touches it, or if it would lead in.
 fn along_solids(
     solids: LiquidSolids,
-    unit: array,
-    cells: array,
-    wet: array,
-    free: function,
+    unit: array, // from `speed_unit`
+    cells: array, // from `cut_cells`
+    wet: array, // a bool for each cell
+    free: function, // of a cell's index: its faces as they would be with no solids
     i: int,
-) {
+) -> vec3 {
     let tank = solids.tank
     var velocity = free(i)
     if !cells.is_near[i] {
@@ -212,7 +223,7 @@ fn along_solids(
     for axis in range(0, 3) {
         let along = unit_axis(axis)
         if dot(cells.open[i], along) <= 0 {
-            let solid = nearest_solid(solids, face_middle(tank, i, along))
+            let solid = nearest_solid(solids, face_center(tank, i, along))
             let own = (middle + along * (free(i) - middle)) * tank.spacing
             let closing = dot(solid.normal, solid.velocity * unit[0].inverse - own)
             let is_touched = wet[i] || wet[i - lattice_index(strides, ivec3(along))]

@@ -1,9 +1,10 @@
 // Keeps the liquid's particles from forming bands within its cells.
 
-import std.core.grid (lattice_index)
+import std.core.grid (Grid, by_axis)
+import std.core.lattice (lattice_index)
 import std.core.random (hash_combine, random_direction, random_float)
 import std.core.vector (clamp_length)
-import std.sim.liquid_tank (LiquidSettings, Tank, by_axis)
+import std.sim.liquid_tank (LiquidSettings)
 import std.sim.particle (particle)
 import std.sim.solver (SolverInput)
 
@@ -12,10 +13,10 @@ private row_sample = 16
 
 // How far a particle would have to move to be `spacing` from those about it, held to `spacing`.
 // `places` are sorted by cell.
-private fn overlap(tank: Tank, places: array, starts: array, own: int, spacing: float) {
+private fn overlap(tank: Grid, places: array, starts: array, own: int, spacing: float) {
     let place = places[own]
     let low = ivec3(max(place - spacing, 0))
-    let high = min(ivec3(place + spacing), tank.lattice.cells - 1)
+    let high = min(ivec3(place + spacing), tank.cells - 1)
     var push = vec3(0)
     for row in range(0, 4) {
         let at = low + (0, row & 1, row >> 1)
@@ -41,13 +42,15 @@ private fn overlap(tank: Tank, places: array, starts: array, own: int, spacing: 
     return clamp_length(push, spacing)
 }
 
-/// Separation and jitter, in cells. Their strengths are those of a step of 1/60 s.
+/// A function from an index into `binned.order` to that particle's separation and jitter, in cells.
+/// Their strengths are those of a step of 1/60 s. Cost: one pass over the particles, and each call
+/// looks at up to 64 others.
 fn spacing_shifts(
     settings: LiquidSettings,
     input: SolverInput,
-    place_of: function,
-    binned: record,
-) {
+    place_of: function, // of a slot: its particle's place, in cells
+    binned: record, // the slots by cell, as `bins` gives them
+) -> function {
     let tank = settings.tank
     let pace = 60 * input.dt
     let places = map(input.count, fn(i) => place_of(binned.order[i]))

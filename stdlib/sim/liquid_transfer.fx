@@ -1,11 +1,11 @@
-// Carries velocities from the liquid's particles to the faces of its grid, and back.
+// The liquid's particle-to-grid and grid-to-particle transfers, of velocity and its gradient.
 
-import std.core.grid (cube_corners, lattice_index)
+import std.core.grid (Grid, by_axis, unit_axis)
+import std.core.interpolation (Footprint, corner_share, footprint, interpolate, unit_corners)
+import std.core.lattice (lattice_index)
 import std.core.vector (max_abs_component)
 import std.sim.liquid_grid (as_known, faces_where)
-import std.sim.liquid_tank (
-    LiquidSettings, Tank, by_axis, cell_index, top_speed, unit_axis, warned_stride,
-)
+import std.sim.liquid_tank (LiquidSettings, top_speed, warned_stride)
 import std.sim.solver (SolverInput)
 
 // In cells: the volume of a particle that is poured, and the limits on any other's.
@@ -14,7 +14,7 @@ private least_volume = 1 / 2048
 private most_volume = 1 / 2
 
 // The volume that a particle takes at its first step, among `crowding` in its cell.
-private fn first_volume(tank: Tank, per_cell: float | none, room: float, crowding: int) {
+private fn first_volume(tank: Grid, per_cell: float | none, room: float, crowding: int) {
     let cell = tank.spacing.x * tank.spacing.y * tank.spacing.z
     if per_cell != none {
         return 1 / per_cell
@@ -24,35 +24,37 @@ private fn first_volume(tank: Tank, per_cell: float | none, room: float, crowdin
     return clamp(volume, least_volume, most_volume)
 }
 
-// The eight faces across an axis that lie about a place: the index of the first, and how far the
-// place is from that toward the last. In the half cell beside a wall the flow along it is even, and
-// there `varies` is 0.
-private fn faces_about(tank: Tank, place: vec3, axis: int) {
-    let shifted = place - (1 - unit_axis(axis)) / 2
-    let held = clamp(shifted, 0, tank.lattice.cells - 1 + unit_axis(axis))
-    let varies = vec3(abs(held - shifted) <= 0)
-    return record(first: cell_index(tank, held), part: held - floor(held), varies: varies)
+// The eight faces across an axis that lie about a place. In the half cell beside a wall, the flow
+// along it is uniform.
+private fn faces_about(tank: Grid, place: vec3, axis: int) {
+    return footprint(place - (1 - unit_axis(axis)) / 2, tank.cells + unit_axis(axis))
 }
 
-// A member's `record(velocity, gradient)` as the grid takes them. What it loses of the gradient is
-// that of a step of 1/60 s.
+private fn corner_index(tank: Grid, about: Footprint, corner: ivec3) {
+    let strides = tank.lattice.strides
+    return lattice_index(strides, about.first) + lattice_index(strides, corner)
+}
+
+// A particle's `record(velocity, gradient)` as the grid takes them. What it loses of the gradient
+// is that of a step of 1/60 s.
 private fn in_cells(settings: LiquidSettings, input: SolverInput, slot: int) {
-    let member = input.member(slot)
+    let found = input.particle(slot)
     let top = top_speed(input.dt)
     let affine = clamp(1 - (1 - input.bind_particle(slot, settings.affine)) * (60 * input.dt))
     return record(
-        velocity: clamp(member.velocity * (1 / settings.tank.spacing), -top, top),
-        gradient: [for row in member.memory.gradient: row * affine],
+        velocity: clamp(found.velocity * (1 / settings.tank.spacing), -top, top),
+        gradient: [for row in found.memory.gradient: row * affine],
     )
 }
 
-/// An array of one `record(speed, inverse)`: a speed that no particle gives to any face. The grid
-/// counts in that unit, so its precision is the same at any scale.
-fn speed_unit(settings: LiquidSettings, input: SolverInput) {
+/// The liquid's unit of speed for a step: one that no particle gives to any face.
+/// It is an array of one `record(speed, inverse)`. The grid counts in that unit, so its precision
+/// is the same at any scale. Cost: a pass over the particles, and a reduction.
+fn speed_unit(settings: LiquidSettings, input: SolverInput) -> array {
     let speeds = map(input.count, fn(slot) {
         let own = in_cells(settings, input, slot)
         let change = by_axis(fn(axis) => dot(abs(own.gradient[axis]), vec3(1)))
-        let is_selected = input.member(slot).is_selected
+        let is_selected = input.particle(slot).is_selected
         return counted(
             is_selected ? max_abs_component(abs(own.velocity) + change) : 0,
             "warning: a step is too long for the liquid: raise `rate` or `cell`",
@@ -63,40 +65,47 @@ fn speed_unit(settings: LiquidSettings, input: SolverInput) {
     return map(1, fn(i) => record(speed: fastest[0], inverse: 1 / fastest[0]))
 }
 
-/// Sums on faces are ints, so their order does not matter. A full cell weighs `cell_weight`, the
-/// particles of one at most `crowded_cell` times that, and 18 cells reach a face: under 2^31 in
-/// all. In the unit of speed, a momentum is no larger than its weight.
+/// What a full cell of liquid weighs in the sums on faces, which are in fixed point.
 cell_weight = 1 << 23
+
+// The particles of one cell weigh at most so many full cells, and 18 cells reach a face: under 2^31
+// in all. In the unit of speed, a momentum is no larger than its weight.
 private crowded_cell = 8
 
 // Rounding is too much of a smaller sum.
 private least_weight = 256
 
-/// Each member's `record(volume, weight)`, given the number of particles in the cell of a slot.
-fn particle_masses(settings: LiquidSettings, input: SolverInput, crowding: function) {
+/// Each slot's `record(volume, weight)`: in cells, and in the units of `cell_weight`.
+/// Cost: one pass.
+fn particle_masses(
+    settings: LiquidSettings,
+    input: SolverInput,
+    crowding: function, // of a slot: the number of particles in its cell
+) -> array {
     return map(input.count, fn(slot) {
-        let member = input.member(slot)
-        if !member.is_selected {
-            return record(volume: member.memory.volume, weight: 0.0)
+        let found = input.particle(slot)
+        if !found.is_selected {
+            return record(volume: found.memory.volume, weight: 0.0)
         }
         let per_cell =
             settings.per_cell == none ? none : input.bind_particle(slot, settings.per_cell)
-        let volume = member.memory.volume > 0 && per_cell == none ? member.memory.volume :
-            first_volume(settings.tank, per_cell, member.room, crowding(slot))
+        let volume = found.memory.volume > 0 && per_cell == none ? found.memory.volume :
+            first_volume(settings.tank, per_cell, found.room, crowding(slot))
         let weight = min(volume, crowded_cell / max(crowding(slot), 1)) * cell_weight
         return record(volume: volume, weight: weight)
     })
 }
 
-/// For each axis, the weight and the momentum on each face. They are arrays of their own, as all
-/// three in one may be more than a device can bind.
+/// For each axis, an array of the weight and the momentum on each face, as an ivec2.
+/// They are arrays of their own, as all three in one may be more than a device can bind.
+/// Cost: 3 scatters of 8 entries a particle, with 24 bytes a cell.
 fn particles_to_grid(
     settings: LiquidSettings,
     input: SolverInput,
-    place_of: function,
-    weights: array,
-    unit: array,
-) {
+    place_of: function, // of a slot: its particle's place, in cells
+    weights: array, // from `particle_masses`
+    unit: array, // from `speed_unit`
+) -> [array] {
     let tank = settings.tank
     let sums_across = fn(axis) => scatter(tank.lattice.length, .add, input.count, fn(slot) {
         let about = faces_about(tank, place_of(slot), axis)
@@ -113,7 +122,8 @@ fn particles_to_grid(
 }
 
 /// The velocity on each face: the mean of what the particles about it expect there.
-fn face_velocities(tank: Tank, near: array, sums: list) {
+/// `sums` are from `particles_to_grid`. Cost: one pass.
+fn face_velocities(tank: Grid, near: array, sums: [array]) -> array {
     return faces_where(tank, near, fn(i) => by_axis(fn(axis) {
         let total = sums[axis][i]
         return total.x >= least_weight ? as_known(total.y / total.x) : 0
@@ -122,9 +132,9 @@ fn face_velocities(tank: Tank, near: array, sums: list) {
 
 // The weight and the momentum that a particle gives to each of its faces across an axis.
 private fn face_entries(
-    tank: Tank,
+    tank: Grid,
     own: record,
-    about: record,
+    about: Footprint,
     axis: int,
     mass: float,
     scale: float,
@@ -132,33 +142,20 @@ private fn face_entries(
     let gradient = own.gradient[axis] * about.varies * scale
     let at_first = own.velocity[axis] * scale - dot(gradient, about.part)
     let entry = fn(corner) {
-        var share = mass
         var velocity = at_first
         for k in 0..3 {
-            share *= corner[k] == 1 ? about.part[k] : 1 - about.part[k]
             velocity = corner[k] == 1 ? velocity + gradient[k] : velocity
         }
-        let offset = lattice_index(tank.lattice.strides, corner)
-        let weight = floor(share)
+        let weight = floor(corner_share(about, corner, mass))
         let momentum = floor(weight * velocity + 0.5)
-        return record(at: about.first + offset, value: ivec2(weight, momentum))
+        return record(at: corner_index(tank, about, corner), value: ivec2(weight, momentum))
     }
-    return [for corner in cube_corners: entry(corner)]
+    return [for corner in unit_corners(3): entry(corner)]
 }
 
-/// One part of the velocity at a place, as `.w`, and its gradient.
-fn grid_to_particle(tank: Tank, faces: array, place: vec3, axis: int) {
+/// One part of the liquid's velocity at a place, as `.w`, and its gradient, as `.xyz`.
+fn grid_to_particle(tank: Grid, faces: array, place: vec3, axis: int) -> vec4 {
     let about = faces_about(tank, place, axis)
-    let t = about.part
-    let offsets = [for corner in cube_corners: lattice_index(tank.lattice.strides, corner)]
-    let at = [for offset in offsets: faces[about.first + offset][axis]]
-    let blend = fn(low, high, part) => low + (high - low) * part
-    let edges = [
-        for k in 0..4: (at[2 * k + 1] - at[2 * k], blend(at[2 * k], at[2 * k + 1], t.x))
-    ]
-    let near = blend(edges[0], edges[1], t.y)
-    let far = blend(edges[2], edges[3], t.y)
-    let rise = blend(edges[1].y - edges[0].y, edges[3].y - edges[2].y, t.z)
-    let middle = blend(near, far, t.z)
-    return vec4((middle.x, rise, far.y - near.y) * about.varies, middle.y)
+    let found = interpolate(about, fn(corner) => faces[corner_index(tank, about, corner)][axis])
+    return vec4(by_axis(fn(k) => found.slopes[k]), found.value)
 }

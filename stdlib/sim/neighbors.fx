@@ -1,56 +1,41 @@
-// The search for the particles near a particle.
+// The search for the particles near a particle, on the spatial hash.
 //
-// Space is cut into rows along X, one search radius square, and each row into thin cells. Particles
-// are sorted by (cell, id), so the cells within reach in a row are one run of them, and a search is
-// nine runs. Rows are numbered modulo the table's size, so space has no bounds: far particles that
-// share a number only add candidates that fail the distance test.
+// Particles are sorted by (cell, id). To bound its cost a search stops at a limit, and where there
+// are many candidates it looks at an even sample of them.
 
 import std.core.bits (bits_for)
+import std.core.spatial_hash (
+    Cell, CellTable, bin_count, cell_at, cell_coordinates, cell_table, row_run,
+)
 import std.sim.particle (Particle, particle)
 
-private cells_per_radius = 4
+/// How a simulation searches for neighbours.
+record NeighborSearch(
+    radius: float, // the widest that any force asks for
+    limit: int, // the most neighbours that a search gives
+    budget: int, // past so many candidates, a search samples them
+    axes: ivec3, // reorders a position so that a flat simulation lies in XY
+    is_flat: bool,
+)
 
-// The shape of the table, which follows from the particle count alone.
-private record CellTable(width: int, row_y: int, row_z: int, row_mask: int)
-
-private fn cell_table(const count: int, const is_flat: bool) {
-    let rows = 1 << max(bits_for(2 * count), 12)
-    let side = is_flat ? int(sqrt(rows / (3 * cells_per_radius))) :
-        int(pow(rows / cells_per_radius, 1 / 3))
-    let row_y = side * cells_per_radius
-    return CellTable(rows >> 3, row_y, row_y * side, rows - 1)
-}
-
-// A cell is bin `row + x`.
-private record Cell(row: int = 0, x: int = 0)
-
-private fn cell_of(table: CellTable, position: vec3, radius: float) {
-    // A little wider than the radius, so that rounding cannot put a neighbour two rows away.
-    let scale = 1 / (max(radius, 1e-9) * 1.001)
-    let at = ivec3(floor(position * (scale * cells_per_radius, scale, scale)))
-    let half = table.width >> 1
-    let x = clamp(at.x, cells_per_radius - half, half - cells_per_radius - 1) + half
-    let middle = table.row_mask >> 1
-    return Cell((at.y * table.row_y + at.z * table.row_z + middle) & table.row_mask, x)
-}
-
-// What a search needs: the sorted particles, and where the searching one is among them.
-private record Neighborhood(
-    particles: array,
-    starts: array,
+/// What `neighbors` needs: the sorted particles, and where the searching one is among them.
+record Neighborhood(
+    particles: array, // of Particle
+    starts: array, // the first slot of each bin
     table: CellTable,
-    limit: int,
+    limit: int, // the most neighbours that a search gives
     phase: int, // changes with the step, to vary what the limit and the sampling leave out
-    slot: int,
-    cell: Cell,
+    slot: int, // of the searching particle
+    cell: Cell, // of the searching particle
     stride: int, // a power of two: every stride-th candidate is looked at
 )
 
+/// The Neighborhood of `particle`: a signal that `neighbors` reads and a simulation binds.
 neighborhood = signal(
     Neighborhood(
         particles: map(1, fn(i) => Particle()),
         starts: map(1, fn(i) => 0),
-        table: CellTable(0, 0, 0, 0),
+        table: CellTable(),
         limit: 0,
         phase: 0,
         slot: 0,
@@ -60,30 +45,15 @@ neighborhood = signal(
     hint: "`neighbors` can be searched only in a force",
 )
 
-// An item of a constant list of -1, 0 and 1, read from the bits of one int and not from memory.
-private fn packed_signs(signs: list, nth: int) {
-    let packed = sum([for i in 0..len(signs): (signs[i] + 1) << (2 * i)])
-    return ((packed >> (2 * nth)) & 3) - 1
-}
-
-// The run of candidates in the `nth` row about a cell. Its own row comes first and the corners
-// last, mirrored on odd steps, so that stopping at the limit favours no direction.
-private fn row_run(near: Neighborhood, nth: int) {
-    let mirror = 1 - 2 * (near.phase & 1)
-    let dy = packed_signs([0, 1, -1, 0, 0, 1, -1, 1, -1], nth)
-    let dz = packed_signs([0, 0, 0, 1, -1, 1, -1, -1, 1], nth)
-    let step = mirror * (dy * near.table.row_y + dz * near.table.row_z)
-    let middle = ((near.cell.row + step) & near.table.row_mask) + near.cell.x
-    return record(
-        from: near.starts[middle - cells_per_radius],
-        to: near.starts[middle + cells_per_radius + 1],
-    )
+// The rows are mirrored on odd steps, so that stopping at the limit favours no direction.
+private fn candidates_in(near: Neighborhood, nth: int) {
+    return row_run(near.table, near.starts, near.cell, nth, mirror: 1 - 2 * (near.phase & 1))
 }
 
 private fn sampling_stride(near: Neighborhood, budget: int) {
     var candidates = 0
     for nth in range(0, 9) {
-        let run = row_run(near, nth)
+        let run = candidates_in(near, nth)
         candidates += run.to - run.from
     }
     var stride = 1
@@ -98,15 +68,18 @@ private fn sampling_stride(near: Neighborhood, budget: int) {
     return stride
 }
 
-/// The other particles nearer than `radius`, up to the simulation's `neighbor_limit`, for
-/// `for other in neighbors(radius)` in a force. Where more than `candidate_budget` particles are
-/// about that near, an even sample of them is searched.
+/// The other particles nearer than `radius`, for `for other in neighbors(radius)` in a force.
+/// It gives at most the simulation's `neighbor_limit`. Where more than its `candidate_budget`
+/// particles are about that near, an even sample of them is searched. `radius` may vary with
+/// `time`.
+///
+/// Example: fn n() { var k = 0; for p in neighbors(8) { k += 1 }; return k }; f = force(n())
 fn neighbors(uniform radius: float in 0..unbounded) {
     let near = neighborhood
     let reach = ask(near, radius)
     var seen = 0
     for nth in range(0, 9) {
-        let run = row_run(near, nth)
+        let run = candidates_in(near, nth)
         let first = run.from + (((near.phase >> 1) - run.from) & (near.stride - 1))
         for slot in range(first, run.to, near.stride, shared: true) {
             let other = near.particles[slot]
@@ -130,23 +103,33 @@ private fn neighbor_count(radius: float) {
     return count
 }
 
-/// How a simulation searches. `axes` reorders a position so that a flat simulation lies in XY.
-record NeighborSearch(radius: float, limit: int, budget: int, axes: ivec3, is_flat: bool)
+/// Particles sorted for searching. A slot is an index into that order.
+record ParticleIndex(
+    order: array, // the index that the particle in each slot had before
+    particles: array, // the Particle in each slot, with its neighbours counted
+    around: function, // of a slot: the value for `neighborhood` there
+)
 
-/// Sorts particles for searching. Gives `record(order, particles, around)`: their indices in sorted
-/// order, the sorted particles with their neighbours counted, and a function from a slot to the
-/// neighborhood of the particle there.
-fn index_particles(count: int, describe: function, ids: array, search: NeighborSearch, phase: int) {
+/// Sorts particles so that `neighbors` can search them.
+/// Cost: a `bins` and two passes, and a search for each particle if its `neighbors` field is used.
+fn index_particles(
+    count: int,
+    describe: function, // of an index: the Particle there
+    ids: array, // for each index; they order the particles of a cell
+    search: NeighborSearch,
+    phase: int, // the step's number
+) -> ParticleIndex {
     let table = cell_table(count, search.is_flat)
     let locate = fn(position) {
         let axes = search.axes
-        return cell_of(table, (position[axes.x], position[axes.y], position[axes.z]), search.radius)
+        let turned = (position[axes.x], position[axes.y], position[axes.z])
+        return cell_at(table, cell_coordinates(turned, search.radius))
     }
     let cells = map(count, fn(i) {
         let cell = locate(describe(i).position)
         return describe(i).alive ? cell.row + cell.x : -1
     })
-    let binned = bins(cells, table.row_mask + 1 + table.width, ids, max(bits_for(count), 1))
+    let binned = bins(cells, bin_count(table), ids, max(bits_for(count), 1))
     let sorted = map(count, fn(slot) => describe(binned.order[slot]))
     let around = fn(particles, slot) {
         let cell = locate(sorted.position[slot])
@@ -161,5 +144,5 @@ fn index_particles(count: int, describe: function, ids: array, search: NeighborS
     })
     let particles = with(sorted, neighbors: counts)
     let around_slot = fn(slot) => around(particles, slot)
-    return record(order: binned.order, particles: particles, around: around_slot)
+    return ParticleIndex(binned.order, particles, around_slot)
 }

@@ -1,7 +1,7 @@
 // The colour that a picture gives a particle.
 
-import std.core.grid (bilinear)
 import std.core.image (texture_of)
+import std.core.interpolation (bilinear)
 import std.core.texture (fetch_texel_clamped)
 import std.sim.particle (particle)
 

@@ -151,7 +151,9 @@ private fn run_solver(setup: SimulationSetup, slots: Slots, step: int) {
             own.body.memory,
         )
     }
-    let others = [for k in 0..max(len(setup.colliders) - 1, 0): setup.colliders[k]]
+    // The solver's own solid, if it has one, is the last.
+    let count = max(len(setup.colliders) - int(force.solid != none), 0)
+    let others = [for k in 0..count: setup.colliders[k]]
     let solids = [for each in others if !used(particle, each): each]
     let input = SolverInput(
         setup.count,
@@ -180,7 +182,7 @@ fn step_particles(
     let advance = map(setup.count, fn(place) {
         let slot = solved == none ? place : solved.order[place]
         let own = slots.own(slot)
-        let output = solved != none ? solved.outcome(place) :
+        let output = solved != none ? solved.output(place) :
             record(velocity: accelerate(setup, own.span), shift: none, memory: none)
         let result = slots.bind_particle(slot, advance_particle(setup, own.body, own.span, output))
         let is_alive = life_cycle_of(own.body).status == living
