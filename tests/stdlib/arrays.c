@@ -1,8 +1,8 @@
 /* Reductions, bins and the spatial hash, against brute force. */
+#include "tests/stdlib/refusals.h"
 #include "tests/stdlib/stage.h"
 
 #include <math.h>
-#include <string.h>
 
 static int open_scene(void **state) {
     *state = stage_open_file("tests/stdlib/scenes/arrays.fx", NULL);
@@ -107,15 +107,13 @@ static void a_search_past_the_hashs_radius_stops_the_run(void **state) {
                    "    return count\n"
                    "})\n" EMPTY_MAIN);
     assert_near(stage_number(stage, "found", 1), 1, 0);
-    FxError error;
-    const FxOutput *found = fx_plan_output(stage->plan, "node.found");
-    assert_int_not_equal(fx_player_run(stage->player, found, 2, NULL, &error), FX_OK);
-    assert_non_null(strstr(error.message, "more than its spatial hash was built with"));
+    assert_run_stops(stage, "found", 2, "more than its spatial hash was built with");
     stage_close(stage);
 }
 
 static void bad_arguments_are_refused_at_the_call(void **state) {
-    static const char *const cases[][2] = {
+    (void)state;
+    static const Refusal cases[] = {
         {"reduce.sum(fn(i) => i)", "give the `count` of its items"},
         {"reduce.max(a, 2)", "`count` is more than the array holds"},
         {"reduce.mean(a, -1)", "`count` must be at least 0"},
@@ -126,16 +124,9 @@ static void bad_arguments_are_refused_at_the_call(void **state) {
         {"build(a, 1, table([true, true]))", "an element for each of the 1 positions"},
         {"map(1, fn(i) { for k in near(build(a, 1), 0, 2) {}; return 0 })", "hash reaches 1"},
     };
-    Stage *stage = *state;
-    for (size_t i = 0; i < FX_COUNT_OF(cases); i++) {
-        const char *source =
-            fx_format(&stage->arena,
-                      "import std.core.reduce\nimport std.core.spatial_hash (build, near)\n"
-                      "a = table([vec3(0)])\n_x = %s\n" EMPTY_MAIN,
-                      cases[i][0]);
-        assert_refused(NULL, source, cases[i][1]);
-        assert_refused(NULL, source, "test.fx:4:");
-    }
+    assert_calls_refused("import std.core.reduce\nimport std.core.spatial_hash (build, near)\n"
+                         "a = table([vec3(0)])\n",
+                         cases, FX_COUNT_OF(cases));
 }
 
 int main(void) {

@@ -1,4 +1,5 @@
 /* std.core.grid and std.core.staggered, against formulas and sums in double precision. */
+#include "tests/stdlib/refusals.h"
 #include "tests/stdlib/stage.h"
 
 #include <math.h>
@@ -185,7 +186,8 @@ static void faces_take_the_weighted_mean_of_their_points(void **state) {
 }
 
 static void bad_arguments_are_refused_at_the_call(void **state) {
-    static const char *const cases[][2] = {
+    (void)state;
+    static const Refusal cases[] = {
         {"grid.regular((4, 0))", "`cells` must be at least 1"},
         {"grid.regular(2000)", "under 2^30 cells"},
         {"grid.regular(4, spacing: (1, 0, 1))", "`spacing` must be above 0"},
@@ -201,16 +203,9 @@ static void bad_arguments_are_refused_at_the_call(void **state) {
         {"staggered.divergence(g, a)", "an array for each of the grid's 3 axes"},
         {"staggered.sample(g, [a, a, a], 0)", "`faces` must have 5 elements along X"},
     };
-    Stage *stage = *state;
-    for (size_t i = 0; i < FX_COUNT_OF(cases); i++) {
-        const char *source =
-            fx_format(&stage->arena,
-                      "import std.core.grid\nimport std.core.staggered\ng = grid.regular(4)\n"
-                      "a = grid.fill(g, fn(p) => p.x)\n_x = %s\n" EMPTY_MAIN,
-                      cases[i][0]);
-        assert_refused(NULL, source, cases[i][1]);
-        assert_refused(NULL, source, "test.fx:5:");
-    }
+    assert_calls_refused("import std.core.grid\nimport std.core.staggered\n"
+                         "g = grid.regular(4)\na = grid.fill(g, fn(p) => p.x)\n",
+                         cases, FX_COUNT_OF(cases));
 }
 
 int main(void) {

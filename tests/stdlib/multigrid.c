@@ -1,4 +1,5 @@
 /* std.core.multigrid, against manufactured and exact solutions. */
+#include "tests/stdlib/refusals.h"
 #include "tests/stdlib/stage.h"
 
 #include <math.h>
@@ -124,8 +125,19 @@ static void a_projection_takes_the_divergence_out(void **state) {
     assert_between(after, 0, 2e-5 * before);
 }
 
+static void a_negative_coefficient_stops_the_run(void **state) {
+    (void)state;
+    Stage *stage =
+        stage_open("import std.core.grid (regular)\nimport std.core.multigrid (solve)\n"
+                   "x = solve(regular((1, 1)), 8, conductivity: fn(p) => 1 - time).x\n" EMPTY_MAIN);
+    assert_near(stage_number(stage, "x", 0), 1, 1e-5);
+    assert_run_stops(stage, "x", 2, "`conductivity` must be at least 0");
+    stage_close(stage);
+}
+
 static void bad_arguments_are_refused_at_the_call(void **state) {
-    static const char *const cases[][2] = {
+    (void)state;
+    static const Refusal cases[] = {
         {"solve(g, map(16, fn(i) => 1))", "`source` must be an array of 2 dimensions"},
         {"solve(g, fn(p) => p)", "`source` must give one number for each cell"},
         {"solve(g, 1, screening: -1)", "`screening` must be at least 0"},
@@ -134,16 +146,9 @@ static void bad_arguments_are_refused_at_the_call(void **state) {
         {"solve(g, 1, tolerance: 0)", "`tolerance` must be in 1e-06..1"},
         {"build_hierarchy(g.lattice, table([1]))", "an array of 36 Stencils"},
     };
-    Stage *stage = *state;
-    for (size_t i = 0; i < FX_COUNT_OF(cases); i++) {
-        const char *source = fx_format(
-            &stage->arena,
-            "import std.core.grid\nimport std.core.hierarchy (build_hierarchy)\n"
-            "import std.core.multigrid (solve)\ng = grid.regular((4, 4))\n_x = %s\n" EMPTY_MAIN,
-            cases[i][0]);
-        assert_refused(NULL, source, cases[i][1]);
-        assert_refused(NULL, source, "test.fx:5:");
-    }
+    assert_calls_refused("import std.core.grid\nimport std.core.hierarchy (build_hierarchy)\n"
+                         "import std.core.multigrid (solve)\ng = grid.regular((4, 4))\n",
+                         cases, FX_COUNT_OF(cases));
 }
 
 int main(void) {
@@ -154,6 +159,7 @@ int main(void) {
         STAGE_TEST(it_stops_at_the_tolerance_and_says_so),
         STAGE_TEST(resistances_in_series_add),
         STAGE_TEST(a_projection_takes_the_divergence_out),
+        STAGE_TEST(a_negative_coefficient_stops_the_run),
         STAGE_TEST(bad_arguments_are_refused_at_the_call),
     };
     return RUN_STAGE_TESTS(tests, open_scene);
