@@ -23,6 +23,10 @@ static double mixed(Vec p) {
     return sin(M_PI / 2 * p.x) * cos(M_PI / 2 * p.y);
 }
 
+static double ramp(Vec p) {
+    return p.x * p.x * (3 - 2 * p.x) / 12 - 1.0 / 24;
+}
+
 /* The root mean square, on a unit box of so many columns and rows. */
 static double error_of(Table got, Exact *exact, double scale, uint32_t width, uint32_t height) {
     assert_true(cell(got, 0, "converged"));
@@ -63,7 +67,7 @@ static void the_error_is_of_second_order(void **state) {
 
 /* Rounding leaves a mean in the residual, which no iteration can take out. */
 static void a_large_closed_box_reaches_the_least_tolerance(void **state) {
-    assert_between(error_of(stage_read(*state, "neumann_large", 0), neumann, 1, 300, 300), 0, 1e-4);
+    assert_between(error_of(stage_read(*state, "ramp", 0), ramp, 1, 300, 300), 0, 1e-5);
 }
 
 static void units_change_nothing(void **state) {
