@@ -81,7 +81,9 @@ fn to_cells(domain: Grid, position: vec3 | vec2) {
 }
 
 /// The position of the centre of the cell with the coordinates `at`.
-fn center_of(domain: Grid, at: ivec3 | ivec2) => domain.corner + (at + 0.5) * domain.spacing
+fn center_of(domain: Grid, at: ivec3 | ivec2) {
+    return domain.corner + on_axes(at + 0.5, len(domain.cells), "at") * domain.spacing
+}
 
 /// The coordinates of the cell that holds a position, or of the nearest cell if none does.
 fn cell_at(domain: Grid, position: vec3 | vec2) {

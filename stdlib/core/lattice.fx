@@ -19,8 +19,10 @@ record Lattice(
 /// Example: lattice.lattice_of((8, 8, 8)).length // is 1000
 fn lattice_of(const cells: ivec3 | ivec2 in 1..unbounded) -> Lattice {
     let is_flat = len(cells) == 2
-    let padded = is_flat ? ivec3(cells + 2, 1) : cells + 2
-    require(1.0 * padded.x * padded.y * padded.z < 1 << 30, "a grid must have under 2^30 cells")
+    // In floats, which cannot wrap.
+    let size = is_flat ? vec3(cells + 2.0, 1) : cells + 2.0
+    require(size.x * size.y * size.z < 1 << 30, "a grid must have under 2^30 cells")
+    let padded = ivec3(size)
     return Lattice(
         is_flat ? ivec3(cells, 1) : cells,
         (1, padded.x, padded.x * padded.y),

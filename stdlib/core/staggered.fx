@@ -43,6 +43,8 @@ private fn require_faces(domain: Grid, faces: list) {
 ///
 /// Example: staggered.fill(grid.covering(size: 200, cell: 10), fn(p) => cross((0, 1, 0), p))
 fn fill(domain: Grid, vector: function) -> list {
+    let parts = len(vector(domain.corner))
+    require(parts >= len(domain.cells), "`vector` must give a part for each of the grid's axes")
     let across = fn(axis) => grid.fill(face_grid(domain, axis), fn(at) => vector(at)[axis])
     return [for axis in 0..len(domain.cells): across(axis)]
 }

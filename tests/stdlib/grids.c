@@ -192,6 +192,7 @@ static void bad_arguments_are_refused_at_the_call(void **state) {
         {"grid.regular(2000)", "under 2^30 cells"},
         {"grid.regular(4, spacing: (1, 0, 1))", "`spacing` must be above 0"},
         {"grid.regular(4, corner: (1, 2))", "three dimensions, but `corner` has two parts"},
+        {"grid.covering(10, 1e-12)", "under 2^30 cells"},
         {"grid.covering(10, 0)", "`size` and `cell` must be above 0"},
         {"grid.sample(g, a, (1, 2))", "three dimensions, but `position` has two parts"},
         {"grid.sample(g, map(64, fn(i) => i), 0)", "3 dimensions, as the grid is, but it has 1"},
@@ -200,6 +201,7 @@ static void bad_arguments_are_refused_at_the_call(void **state) {
         {"grid.sample(g, map(g.cells, fn(i) => record(a: 1)), 0)", "`values` must hold numbers"},
         {"grid.splat(g, a)", "`positions` must hold vec2 or vec3"},
         {"grid.splat(g, table([vec3(0)]), a)", "an element for each of the 1 positions"},
+        {"staggered.fill(g, fn(p) => p.xy)", "a part for each of the grid's axes"},
         {"staggered.divergence(g, a)", "an array for each of the grid's 3 axes"},
         {"staggered.sample(g, [a, a, a], 0)", "`faces` must have 5 elements along X"},
     };

@@ -57,7 +57,9 @@ mixed_0 = mixed(16)
 mixed_1 = mixed(32)
 mixed_2 = mixed(64)
 
-ramp = report(multigrid.solve(unit_box((300, 300)), fn(p) => p.x, walls: .neumann, tolerance: 1e-6))
+ramp = report(
+    multigrid.solve(unit_box((300, 300)), fn(p) => p.x, walls: .neumann, tolerance: 1e-6),
+)
 
 // A bar of two materials between two pinned ends, in a solid.
 bar = report(multigrid.solve(
