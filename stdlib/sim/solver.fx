@@ -43,6 +43,9 @@ fn unsorted(input: SolverInput, output: function) -> SolverResult {
     return SolverResult(map(input.count, fn(slot) => slot), output)
 }
 
+/// The `renew` of a Solver whose particles keep their memory when they are born again.
+fn keep_memory(memory: any) => memory
+
 /// What lets a force act on all its particles at once: give it as `Force(solver: ...)`.
 /// A simulation takes one. If that force also has a `solid`, its own `motion` must keep particles
 /// out of it.
@@ -52,5 +55,5 @@ record Solver(
     solve: function, // of `settings` and a SolverInput; it gives a SolverResult
     settings: record = record(), // whatever uses `time` or `particle`: `solve` cannot capture that
     memory: any = none, // numbers that each particle carries for the solver, as they start
-    renew: function = fn(memory) => memory, // gives a particle's memory when it is born again
+    renew: function = keep_memory, // gives a particle's memory when it is born again
 )
