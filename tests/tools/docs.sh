@@ -14,6 +14,7 @@ for page in "$FX_SOURCE/README.md" "$FX_SOURCE"/docs/*.md; do
     while read -r link; do
         [[ -e $(dirname "$page")/$link ]] || fail "${page##*/} links to $link, which is not there"
     done < <(grep -oP '\]\(\K[^):#]+(?=[)#])' "$page" || true)
+    # shellcheck disable=SC2016 # Markdown's backquotes
     while read -r path; do
         [[ -e $FX_SOURCE/$path || -e $FX_SOURCE/stdlib/$path ]] || fail "${page##*/} names $path, which is not there"
     done < <(grep -oP '`\K(stdlib|compiler|runtime|format|film|layers|render|sim|geometry|core)/[\w/]+\.\w+(?=`)' "$page" || true)

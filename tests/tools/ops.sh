@@ -22,6 +22,7 @@ equal "$(jq -r '.modules[].name' ops.json | sort)" \
     "$(cd "$FX_SOURCE/stdlib" && printf 'std.%s\n' */*.fx | sed 's|/|.|; s/\.fx$//' | sort)"
 
 # A field has a type, and a comment if its type does not say what it holds.
+# shellcheck disable=SC2016 # jq's variable
 equal "$(query 'select(.kind == "record") | .name as $record | .parameters[]
     | select(.type == null or (.doc == null and (.type | test("\\b(any|array|enum|function|list|record)\\b"))))
     | "\($record).\(.name)"' library.json)" ""
@@ -32,6 +33,7 @@ equal "$(jq -r --slurpfile prelude ops.json '
     | .operators[] | . as $entry
     | ([.parameters[].name] + [.signature_imports[] | sub(".*\\("; "") | scan("\\w+")]) as $own
     | [.type, (.parameters[] | .type, .default, .min, .max)] | map(. // "") | join(" ")
+    | gsub("\\bfor \\w+ in\\b|\\bfn\\(\\w*\\) => \\w+"; " ")
     | gsub("\"[^\"]*\"|#\\w+|\\b[0-9][\\w.]*|\\b[a-z_]+\\.(?=[A-Z])|\\.[a-z_]\\w*|\\w+:"; " ")
     | scan("\\w+") | select(IN($known[], $own[]) | not) | "\($entry.name) shows \(.)"' library.json)" ""
 mkdir signatures
@@ -78,7 +80,7 @@ for subject in std.core.multigrid multigrid; do
 done
 exits 0 fxc --ops std.geometry
 contains out '^//   std.geometry.csg  +Shapes'
-equal "$(grep -c 'std\.core' out)" 0
+equal "$(grep -oE 'std\.\w+' out | sort -u)" std.geometry
 exits 0 fxc --ops
 equal "$(grep -m 1 '^fn' out | cut -d '(' -f 1)" "fn scene"
 contains out '^//   Forces  +flock '
@@ -132,10 +134,9 @@ refuses 2 'go with --ops' fxc --json "$here/small.fx"
 refuses 2 'not both' fxc --ops --json --man
 refuses 2 'ops takes no --check' fxc --ops --check
 
-cp "$FX_SOURCE"/man/*.1 .
+cp "$FX_SOURCE"/man/*.1 "$FX_BUILD/man/fx.5" .
 fxc --ops --man -o fx-ops.7
-mandoc -T lint fx-ops.7 | grep -v 'referenced manual not found: Xr fx 5' >lint || true
-equal "$(<lint)" ""
+mandoc -T lint fx-ops.7
 mandoc -T ascii fx-ops.7 | sed 's/.\x08//g' >page
 equal "$(sed -n 's/^   \([A-Za-z]\)/\1/p' page)" "$prelude"
 contains page '^FORCES$'

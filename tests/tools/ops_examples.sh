@@ -4,7 +4,7 @@
 # shellcheck source=tests/tools/common.sh
 source "$(dirname "$0")/common.sh"
 font=/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf
-need jq vips $font
+need jq vips ffmpeg $font
 
 fxc --ops std --json >library.json
 equal "$(jq -r '.operators[] | select(.import == null and .kind != "record") | .name as $name
@@ -20,6 +20,8 @@ cp "$assets/wedge.obj" boat.obj
 cp $font title.ttf
 
 cat >context.fx <<'END'
+import std.core.morph (is_morphing)
+
 swarm = simulate(emitter(count: 100), [flock()])
 
 private fn is_near(got, wanted) {
@@ -34,7 +36,7 @@ private fn is_near(got, wanted) {
 }
 
 fn expect(got, wanted) {
-    require(constant(is_near(got, wanted)), "this is ", got)
+    require(constant(bind(is_near(got, wanted), is_morphing, false)), "this is ", got)
     return got
 }
 END

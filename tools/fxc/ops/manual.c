@@ -58,14 +58,20 @@ static FxText escaped(FxArena *arena, const char *source, size_t length, bool *i
         if ((!i || source[i - 1] == '\n') && (source[i] == '.' || source[i] == '\''))
             fx_text_print(&text, "\\&");
         *is_code ^= source[i] == '`';
-        if (source[i] == '`')
+        uint32_t code;
+        const uint32_t size = fx_utf8_decode(source + i, &code);
+        if (size > 1) {
+            fx_text_print(&text, "\\[u%04X]", code);
+            i += size - 1;
+        } else if (source[i] == '`') {
             fx_text_print(&text, "%s", *is_code ? "\\fB" : "\\fR");
-        else if (source[i] == '\\')
+        } else if (source[i] == '\\') {
             fx_text_print(&text, "\\e");
-        else if (source[i] == '-' && (*is_code || !i || !isalnum((unsigned char)source[i - 1])))
+        } else if (source[i] == '-' && (*is_code || !i || !isalnum((unsigned char)source[i - 1]))) {
             fx_text_print(&text, "\\-");
-        else
+        } else {
             fx_text_append(&text, &source[i], 1);
+        }
     }
     return text;
 }
