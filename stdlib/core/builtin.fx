@@ -261,7 +261,7 @@ fn repeat(
 /// Example: state(map(8, fn(i) => 0.0), fn(before, step) => map(8, fn(i) => before[i] + i))
 fn state(
     first, // the arrays at step 0, alone or in lists and records
-    next: function, // fn(before, step) => arrays like `first`
+    next: function, // fn(before, step) => the arrays at `step`, which counts from 1
     const rate: float = 60 in 0.001..1_000_000, // steps a second, which spaces its checkpoints
     const origin: int = 0 in 0..unbounded, // the step at which its clock reads 0
 )
@@ -279,6 +279,7 @@ fn history(
 )
 
 /// The arrays of a state or history at a step and at the one before, as `record(now, before)`.
+/// To play it in time, the step is `time` times its rate, which by default is 60.
 ///
 /// Example: at_step(swarm.state, int(time * 60)).now
 fn at_step(of: state, uniform step: int)

@@ -72,7 +72,7 @@ fn image_of_bytes(words: array) -> Image {
 /// Example: picture(image.image_of_light((64, 64), fn(at) => vec4(vec2(at) / 64, 0, 1)))
 fn image_of_light(
     size: ivec2, // in pixels
-    light: function, // fn(at: ivec2) => premultiplied linear light, a vec4
+    light: function, // fn(at) => a premultiplied linear vec4; `at` counts from the top left
 ) -> Image {
     let halves = map(size, fn(at) => pack_shorts(encode_half(light(at))))
     return image_of_texture(Texture(.halves, size, halves))

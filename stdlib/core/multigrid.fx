@@ -195,7 +195,7 @@ private fn solve_problem(problem: Problem, const iterations: int, tolerance: flo
 
 /// Solves `screening * x - div(conductivity * grad(x)) = source` at a grid's cell centres.
 /// With the defaults this is Poisson's equation, with x = 0 on the walls. An implicit step of
-/// diffusion has `screening: 1`, `conductivity: diffusivity * dt` and the old values as `source`.
+/// diffusion has `screening: 1`, `conductivity: diffusivity / rate` and the old values as `source`.
 /// From `source` to `pinned`, each is one value, an array on the grid, or a function of position.
 ///
 /// The error falls with the square of the cell size. If nothing fixes the level of x (no screening,

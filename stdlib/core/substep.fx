@@ -13,13 +13,13 @@ import std.core.vector (length)
 private fn with_uniforms(subject, replace: function)
 
 /// The source time at which a simulation's step ends, in seconds. The step begins at `time`.
-step_end = signal(0.0, .time)
+step_end = signal(0.0, .time, hint: "it has a value in a step of `simulate`")
 
 /// How much of a simulation's step has passed, from 0 to 1. It may differ by particle.
-step_fraction = signal(0.0)
+step_fraction = signal(0.0, hint: "it has a value in a step of `simulate`")
 
 /// The seconds for which a particle moves in a step: less than all of it for a newborn.
-step_span = signal(0.0)
+step_span = signal(0.0, hint: "it has a value in a step of `simulate`")
 
 /// Whether a value depends on a clock that a simulation has: `time`, or that of sound.
 fn varies_in_time(subject) -> bool => used(time, subject) || used(track_clock, subject)

@@ -2,10 +2,11 @@
 
 /// The time in seconds, on the clock of whatever it is given to.
 /// In `scene` it counts from the scene's start, and in a `shot` from the shot's. In what `simulate`
-/// is given, it is the simulation's own source time.
+/// is given, it is the simulation's own source time. It has no value inside a function that is
+/// called later: give it to a `Solver` in `settings`, and in a `state` use step / rate.
 ///
 /// Example: points(swarm, size: 2 + sin(time))
-time = signal(0.0, .time, "`time` has a value in what `scene`, `shot` and `simulate` are given")
+time = signal(0.0, .time, "`time` has a value in scenes, shots and forces; see `fxc --ops time`")
 
 /// The seconds since the scene's start, in any shot. A simulation cannot use it.
 ///
@@ -17,7 +18,11 @@ scene_time =
 /// For a particle that is born within the step, it is what remains of them.
 ///
 /// Example: miles = attribute(0.0); odometer = update(miles, miles + particle.speed * dt)
-dt = signal(0.0, .time, "`dt` has a value in the forces of a simulation")
+dt = signal(
+    0.0,
+    .time,
+    "`dt` has a value in forces; a solver has `input.dt`, and a `state` 1 / rate",
+)
 
 /// The seconds by which sound plays: the scene's time, or in a simulation its source time.
 track_clock = signal(0.0, .time, "a track plays in what `scene` or `simulate` is given")

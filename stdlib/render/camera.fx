@@ -6,8 +6,8 @@ import std.core.precise (PrecisePoint, precise_add)
 
 /// Where a shot is seen from, and through what lens. `orbit` and `look` make one.
 record Camera(
-    origin: PrecisePoint = PrecisePoint(),
-    eye: vec3 = 0, // from `origin`
+    origin: PrecisePoint = PrecisePoint(), // 0, unless `orbit` or `look` was given one
+    eye: vec3 = 0, // its position, counted from `origin`
     right: vec3 = 0, // these three axes have length 1
     up: vec3 = 0,
     forward: vec3 = 0,

@@ -20,7 +20,7 @@ record Lighting(
 fn no_lighting() -> Lighting => Lighting(Lamp(), table([Lamp()]), 0, 0, no_shadows(), 0)
 
 /// The `Lighting` of the shot that a layer is in, which `shade` reads.
-lighting = signal(no_lighting(), .time)
+lighting = signal(no_lighting(), .time, hint: "only a layer knows its shot's lights")
 
 // The light from all around on a surface that faces one way.
 private fn ambient_irradiance(normal: vec3) {

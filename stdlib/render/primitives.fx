@@ -10,19 +10,19 @@ import std.render.view (resolution, showing)
 
 /// The place being drawn, in picture pixels from the whole picture's top left. It is a pixel's
 /// centre, such as (0.5, 0.5), or one of its four samples.
-pixel = signal(vec2(0))
+pixel = signal(vec2(0), hint: "it has a value in the primitives of a layer")
 
 /// The centre of the pixel that `pixel` is in.
-pixel_center = signal(vec2(0))
+pixel_center = signal(vec2(0), hint: "it has a value in the primitives of a layer")
 
 /// The offset of `pixel` from `pixel_center`, which is the same for all pixels.
-sample_offset = signal(vec2(0))
+sample_offset = signal(vec2(0), hint: "it has a value in the primitives of a layer")
 
 /// Half the size of a block of pixels about `pixel`, in a primitive's `touches`.
-pixel_reach = signal(vec2(0))
+pixel_reach = signal(vec2(0), hint: "it has a value in the primitives of a layer")
 
 /// The number of the primitive being drawn, from 0 within its batch.
-primitive_index = signal(0)
+primitive_index = signal(0, hint: "it has a value in the primitives of a layer")
 
 /// The rectangle of pixels that a primitive may cover. `footprint` makes one, and the default is
 /// empty.

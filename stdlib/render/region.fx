@@ -11,13 +11,13 @@ import std.core.intrinsics (input)
 import std.render.view (resolution)
 
 /// The size of the rectangle of the frame that is being drawn, in picture pixels.
-region_size = signal(ivec2(0), .fixed)
+region_size = signal(ivec2(0), .fixed, hint: "it has a value in what a shot draws")
 
 /// The top left pixel of the rectangle of the frame that is being drawn.
-region_origin = signal(ivec2(0), .time)
+region_origin = signal(ivec2(0), .time, hint: "it has a value in what a shot draws")
 
 /// The pixel being drawn, from the corner of the region.
-pixel_index = signal(ivec2(0))
+pixel_index = signal(ivec2(0), hint: "it has a value in what a shot draws")
 
 /// Where a pixel of the region is in the whole frame.
 fn frame_pixel(at: ivec2) -> ivec2 => region_origin + at

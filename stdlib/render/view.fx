@@ -17,13 +17,13 @@ import std.core.precise (PrecisePoint, precise_negate, to_float_range)
 import std.render.camera (Camera, eye_position, steer_camera)
 
 /// False in a layer that is turned off for now. Footprints heed it, so most layers need not.
-showing = signal(true, .time)
+showing = signal(true, .time, hint: "only a layer is shown or hidden")
 
 /// The `Camera` of the shot that a layer is in, in the world.
 view = signal(Camera(), .time, "only a layer knows the camera that shows it")
 
 /// The size of the whole picture being made, in picture pixels.
-resolution = signal(ivec2(0), .fixed)
+resolution = signal(ivec2(0), .fixed, hint: "only a layer knows the camera that shows it")
 
 /// The frame's width and height in screen pixels, in which it is always 1080 high. A 16:9 frame is
 /// (1920, 1080) at any resolution.
@@ -39,10 +39,10 @@ fn pixel_scale() -> float => resolution.y / 1080
 near_plane = 1e-3
 
 /// The `Axes` that take a layer's own space to the world, through the groups that hold it.
-placement = signal(Axes(), .time)
+placement = signal(Axes(), .time, hint: "only a layer knows the camera that shows it")
 
 /// The origin of a layer's own space in the world, before it is rounded to `placement.origin`.
-anchor = signal(PrecisePoint(), .time)
+anchor = signal(PrecisePoint(), .time, hint: "only a layer knows the camera that shows it")
 
 /// How much the groups that hold a layer enlarge it: the cube root of their change in volume.
 fn placement_scale() -> float => pow(abs(determinant(placement)), 1 / 3)

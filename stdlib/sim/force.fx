@@ -53,7 +53,7 @@ moved = signal(Motion(), hint: "`moved` has a value in the `motion` of a Force")
 ///
 /// For a plain push, use `force`. For an exact bounce off a shape, set `solid` and `bounce`. For a
 /// rule of your own that bounces, wraps or kills, set `motion` to a changed copy of `moved`, which
-/// comes from `import std.sim.force (moved)`; see `Motion`.
+/// is `force.moved` after `import std.sim.force`; see `Motion`.
 ///
 /// A force that resists the velocity can say so in `damping`, and is then integrated exactly, at
 /// any strength. That is how much the acceleration falls for each unit of velocity: x in every

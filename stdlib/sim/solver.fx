@@ -47,8 +47,8 @@ fn unsorted(input: SolverInput, output: function) -> SolverResult {
 fn keep_memory(memory: any) => memory
 
 /// What lets a force act on all its particles at once: give it as `Force(solver: ...)`.
-/// A simulation takes one. If that force also has a `solid`, its own `motion` must keep particles
-/// out of it.
+/// A simulation takes one. The step does not stop particles at the `solid` of a solver's own force,
+/// unless there are other solids too; so that force's `motion` must, as the liquid's does.
 ///
 /// Example: solver.Solver(fn(_, now) => solver.unsorted(now, fn(slot) => solver.SolverOutput(0)))
 record Solver(

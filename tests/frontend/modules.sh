@@ -6,15 +6,15 @@ need jq
 
 # A scene reads only the modules that it uses.
 library=$(find "$FX_SOURCE/stdlib" -name '*.fx' | wc -l)
-fxc --emit modules "$FX_SOURCE/examples/free_swarm.fx" >modules
-contains modules '^std\.layers\.points$'
-equal "$(grep -E 'liquid|video|fractal|mandelbulb|julia|trails|label' modules || :)" ''
+fxc --emit modules "$FX_SOURCE/examples/free_swarm.fx" >listed
+contains listed '^std\.layers\.points$'
+equal "$(grep -E 'liquid|video|fractal|mandelbulb|julia|trails|label' listed || :)" ''
 echo 'main = scene(shots: [shot(duration: 1s)])' >empty.fx
-fxc --emit modules empty.fx >modules
-equal "$(head -n 1 modules) $(grep -E '\.sim\.|points|sprites|shape' modules || :)" 'empty.fx '
-(($(wc -l <modules) < library / 2)) || fail "an empty scene reads $(xargs <modules)"
+fxc --emit modules empty.fx >listed
+equal "$(head -n 1 listed) $(grep -E '\.sim\.|points|sprites|shape' listed || :)" 'empty.fx '
+(($(wc -l <listed) < library / 2)) || fail "an empty scene reads $(xargs <listed)"
 sed -i '1i import std.sim.liquid' empty.fx
-fxc --emit modules empty.fx | cmp - modules
+fxc --emit modules empty.fx | cmp - listed
 
 mkdir lib other
 cat >lib/sparks.fx <<'END'
@@ -97,3 +97,42 @@ exits 1 fxc --check needy.fx
 # shellcheck disable=SC2016 # these are quotes
 sed -n 's/.*help: add `\(.*\)`$/\1/p' err >>other/needs.fx
 fxc --check needy.fx
+
+# The import that an error suggests mends the scene, whatever the files are called.
+mkdir -p mend/{a,b,c,inc/pack,show}
+cd mend
+echo 'fn g() => 1.0' | tee a/util.fx b/util.fx c/util.fx in.fx inc/pack/far.fx >swarm.fx
+printf 'fn g() => 2.0\nlevel = gain\n' >needy.fx
+# mends IMPORT...: of a scene that has a node `swarm` and a param `gain`
+mends() {
+    printf 'import "%s"\n' "$@" >scene.fx
+    printf '%s\n' 'param gain = 1.0' 'swarm = g()' "${shown/LAYERS/}" >>scene.fx
+    exits 1 fxc --check -w scene.fx
+    while read -r line import; do
+        sed -i "${line}c $import" scene.fx
+    done < <(sed -n 's/.*or at scene.fx:\([0-9]*\) write .\(.*\).$/\1 \2/p' err)
+    exits 0 fxc --check -w scene.fx
+}
+mends a/util.fx b/util.fx c/util.fx
+mends a/util.fx in.fx
+mends a/util.fx swarm.fx
+mends a/util.fx needy.fx
+printf '%s\n' 'time = time * 2' "${shown/LAYERS/}" >scene.fx
+exits 1 fxc --check scene.fx
+contains err 'add .import std.core.time as time_2. and write .time_2.time.'
+echo 'import "pack/far.fx" as far' >inc/pack/near.fx
+printf '%s\n' 'import "pack/near.fx" as near' '_x = g() + footprint()' "${shown/LAYERS/}" >show/scene.fx
+exits 1 fxc --check show/scene.fx -I inc
+contains err 'add .import "pack/far.fx" \(g\)'
+contains err 'import std.core.interpolation \(footprint\). or .import std.render.primitives \(footprint\)'
+
+# An error in a sealed file names the import that sealed it.
+echo 'import "needy.fx"' >wrapper.fx
+printf '%s\n' 'import "needy.fx"' 'import "wrapper.fx" as w' 'param gain = 1.0' "${shown/LAYERS/}" >scene.fx
+exits 1 fxc --check scene.fx
+contains err 'the import at scene.fx:2 seals this file'
+
+# Only a node called `main` is kept from the importer.
+echo 'fn main(x) => 2 * x' >twice.fx
+printf '%s\n' 'import "twice.fx"' '_x = main(1)' "${shown/LAYERS/}" >scene.fx
+exits 0 fxc --check scene.fx

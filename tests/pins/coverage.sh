@@ -34,4 +34,4 @@ missing=$(unpinned scenes)
 
 # Each of the three kinds of gap is found.
 sed -E 's/\b(wind|links)\(/other(/; s/vignette:/other:/; s/\.wrap\b/.other/' scenes >fewer
-equal "$(unpinned fewer)" "links wind scene(vignette) boundary(mode: .wrap)"
+equal "$(unpinned fewer)" "wind links scene(vignette) boundary(mode: .wrap)"

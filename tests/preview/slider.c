@@ -50,6 +50,11 @@ static void lines_compile_to_what_is_held(void **state) {
     assert_string_equal(fx_slider_line(&sliders[4]).text, cases[4].line);
     assert_string_equal(fx_slider_line(&sliders[7]).text, cases[7].line);
 
+    FxSlider in_module = sliders[4];
+    in_module.param.name = fx_format(&arena, "forces.%s", in_module.param.name);
+    assert_string_equal(fx_slider_line(&in_module).text,
+                        fx_format(&arena, "%s // in forces", cases[4].line));
+
     uint64_t seed = 1;
     for (int round = 0; round < 12; round++) {
         lines = fx_text(&arena);

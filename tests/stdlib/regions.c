@@ -190,19 +190,19 @@ static void the_bloom_prepass_runs_once_and_again_when_anything_changes(void **s
     Request request = {.frame = SPARKS_FRAME};
     set_look(on_cpu, 0.8, 0, 0);
     set_frame_size(on_cpu, 60, 200);
-    uint64_t before = runs_of(on_cpu, "halved");
+    uint64_t before = runs_of(on_cpu, "downsample");
     draw_picture(*state, on_cpu, request, NULL);
-    const uint64_t once = runs_of(on_cpu, "halved") - before;
+    const uint64_t once = runs_of(on_cpu, "downsample") - before;
     assert_true(once > 0);
     for (int change = 0; change < 3; change++) {
         if (change == 1)
             request.frame++;
         if (change == 2)
             set_look(on_cpu, 0.8, 0, 1);
-        before = runs_of(on_cpu, "halved");
+        before = runs_of(on_cpu, "downsample");
         for (size_t i = 0; i < FX_COUNT_OF(areas); i++)
             draw_picture(*state, on_cpu, request, &areas[i]);
-        assert_int_equal(runs_of(on_cpu, "halved") - before, once);
+        assert_int_equal(runs_of(on_cpu, "downsample") - before, once);
     }
 }
 

@@ -99,7 +99,8 @@ import "apart.fx" as apart
 import std.sim.force (Motion)
 
 /// How hard it blows.
-param strength = 2.5
+param strength = 2.5 in 0..10
+param side: .left | .right = .right
 
 /// A gust.
 ///
@@ -111,15 +112,23 @@ fn gust(
 fn stopped(motion: Motion) => with(motion, velocity: vec3(0))
 
 private hidden = 2
+
+main = scene(shot(1s))
 END
 echo 'shared = 3' >elsewhere/common.fx
 echo 'other = 4' >lib/apart.fx
 fxc --ops lib/gusts.fx -I elsewhere --json >own.json
 equal "$(query '[.name, .kind, .value, .doc, .example, .signature_imports[]]' own.json)" \
     '["strength","param","2.5","How hard it blows.",null]
+["side","param",".right",null,null]
 ["gust","function",null,"A gust.","gust(2)"]
 ["stopped","function",null,null,null,"import std.sim.force (Motion)"]
 ["shared","constant","3",null,null]'
+exits 0 fxc --ops lib/gusts.fx -I elsewhere
+contains out '^param strength: float = 2.5 in 0\.\.10$'
+contains out '^param side: \.left \| \.right = \.right$'
+equal "$(cd "$FX_SOURCE" && fxc --ops stdlib/sim/simulate.fx)" "$(fxc --ops std.sim.simulate)"
+equal "$(fxc --ops "$FX_SOURCE/stdlib/core/grid.fx")" "$(fxc --ops std.core.grid)"
 exits 0 fxc --ops lib/gusts.fx -I elsewhere --man
 contains out '^\\&\.They come'
 exits 1 fxc --ops lib/gusts.fx

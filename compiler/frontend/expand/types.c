@@ -73,6 +73,8 @@ const FxSyntax *fx_first_choice(const FxSyntax *type) {
 
 const char *fx_with_article(FxArena *arena, const char *noun) {
     const size_t length = strlen(noun);
+    if (strcmp(noun, "any") == 0)
+        return "any value";
     if (length > 2 && noun[length - 1] == 's' && !strchr("isu", noun[length - 2]))
         return noun; /* a plural */
     return fx_format(arena, "%s %s", strchr("aeioAEIO", noun[0]) ? "an" : "a", noun);

@@ -29,11 +29,12 @@ static void report_cycle(FxDiagnostics *diagnostics, const FxSyntaxList *path,
     const FxSyntax *hidden = fx_find_in_prelude(fx_home(use), use->name,
                                                 is_recursion ? FX_FUNCTION_NAME : FX_VALUE_NAME);
     if (hidden && hidden != use->declaration) {
+        const char *alias;
+        const char *import = fx_suggest_import(fx_home(use), fx_home(hidden), &alias);
         fx_report_help(diagnostics,
-                       "this `%s` hides the library's; give it another name, or add `import %s` "
-                       "and write `%s.%s`",
-                       use->name->text, fx_module_title(fx_home(hidden)),
-                       fx_module_stem(fx_home(hidden)), use->name->text);
+                       "this `%s` hides the library's; give it another name, or add `%s` and "
+                       "write `%s.%s`",
+                       use->name->text, import, alias, use->name->text);
         return;
     }
     fx_report_help(diagnostics, "%s",

@@ -17,7 +17,7 @@ static void enter(FxLoader *loader, FxSyntax *declaration) {
         return;
     if (fx_is_imported_main(declaration)) {
         declaration->flags |= FX_IS_PRIVATE;
-        if (!file->is_sealed)
+        if (!file->sealed_by)
             return;
     }
     FxSyntax **entry = &fx_binding(file, declaration->name)->own[fx_name_kind(declaration)];
@@ -53,6 +53,20 @@ static const FxSyntax *import_that_joins(const FxLoader *loader, const FxModule 
     return NULL;
 }
 
+/* Whether a file, or one that it joins, uses a name of the scene's that `as` would take from it. */
+static bool needs_scene(const FxModule *module) {
+    const FxSyntaxList *declarations = &module->loader->declarations;
+    for (uint32_t i = 0; i < declarations->count; i++) {
+        const FxSyntax *user = declarations->items[i];
+        for (uint32_t k = 0; fx_joins(module, fx_home(user)) && k < user->uses.count; k++) {
+            const FxModule *home = fx_home(user->uses.items[k]->declaration);
+            if (!home->name && !home->sealed_by && !fx_joins(fx_home(user), home))
+                return true;
+        }
+    }
+    return false;
+}
+
 static void report_joined_clash(FxLoader *loader, const FxSyntax *later, uint32_t words) {
     FxDiagnostics *diagnostics = &loader->diagnostics;
     fx_report(diagnostics, later->name_span, "`%s` is declared twice", later->name->text);
@@ -64,15 +78,17 @@ static void report_joined_clash(FxLoader *loader, const FxSyntax *later, uint32_
         first++;
     const FxModule *files[] = {fx_home(later), fx_home(*first)};
     const bool is_inner = fx_joins(files[0], files[1]);
-    const FxSyntax *import = import_that_joins(loader, files[is_inner], files[!is_inner]);
+    const FxSyntax *import = NULL;
+    for (uint32_t i = is_inner; !import && i < FX_COUNT_OF(files); i++)
+        if (!fx_joins(files[i], files[!i]) && !needs_scene(files[i]))
+            import = import_that_joins(loader, files[i], files[!i]);
     const char *help =
         fx_format(loader->arena, "rename this one or the one at %s, or make one private",
                   place_of(loader->arena, *first));
     if (import)
-        help = fx_format(loader->arena, "%s; or at %s write `import %s as %s`", help,
+        help = fx_format(loader->arena, "%s; or at %s write `%s`", help,
                          place_of(loader->arena, import),
-                         fx_import_spelling(fx_home(import), import->module),
-                         fx_module_stem(import->module));
+                         fx_suggest_import(fx_home(import), import->module, &(const char *){NULL}));
     fx_report_help(diagnostics, "%s", help);
 }
 
@@ -90,17 +106,6 @@ static void check_shared(FxLoader *loader, const FxName *name, FxNameKind kind, 
         for (uint32_t w = 0; w < words; w++)
             seen[w] |= joiners[w];
     }
-}
-
-/* A name for a module that its file does not use yet. */
-static const char *free_alias(const FxModule *file, const FxModule *module) {
-    FxLoader *loader = file->loader;
-    const char *alias = fx_module_stem(module);
-    const FxNameBinding *taken;
-    for (uint32_t nth = 2; (taken = fx_binding_if_any(file, fx_name(&loader->names, alias))) &&
-                           (taken->module || taken->own[FX_VALUE_NAME] || taken->chosen_from[0]);)
-        alias = fx_format(loader->arena, "%s_%u", fx_module_stem(module), nth++);
-    return alias;
 }
 
 static const FxSyntax *chosen_before(const FxNameBinding *binding, FxNameKind kind) {
@@ -122,10 +127,10 @@ static void report_chosen_clash(FxLoader *loader, const FxSyntax *import, const 
                   fx_module_title(fx_home(rival)));
     if (!diagnostics->last_was_listed)
         return;
-    const char *alias = free_alias(file, import->module);
-    fx_report_help(diagnostics,
-                   "take it out of this list, add `import %s as %s`, and write `%s.%s`",
-                   fx_import_spelling(file, import->module), alias, alias, chosen->name->text);
+    const char *alias;
+    const char *other = fx_suggest_import(fx_home(import), import->module, &alias);
+    fx_report_help(diagnostics, "take it out of this list, add `%s`, and write `%s.%s`", other,
+                   alias, chosen->name->text);
 }
 
 /* After an error, what the file says with the name may be meant for either, so it means nothing. */
@@ -182,9 +187,8 @@ static void enter_module_name(FxLoader *loader, const FxSyntax *import) {
         fx_report(diagnostics, alias->span, "`%s` already names the module %s", alias->name->text,
                   fx_module_title(binding->module));
     if (diagnostics->last_was_listed)
-        fx_report_help(diagnostics, "give this one another name: `import %s as %s`",
-                       fx_import_spelling(binding->file, import->module),
-                       free_alias(binding->file, import->module));
+        fx_report_help(diagnostics, "give this one another name: `%s`",
+                       fx_suggest_import(binding->file, import->module, &(const char *){NULL}));
     spoil(loader, binding, alias);
 }
 
@@ -204,18 +208,18 @@ void fx_resolve(FxLoader *loader) {
     for (uint32_t i = 0; i < declarations->count; i++)
         enter(loader, declarations->items[i]);
     fx_give_outer_names(loader);
-    uint64_t *seen = FX_NEW(loader->arena, uint64_t, loader->modules.count / 64 + 1);
-    for (uint32_t i = 0; i < declarations->count; i++) {
-        FxSyntax *declaration = declarations->items[i];
-        const FxName *name = declaration->name;
-        if (name && fx_home(declaration)->name)
-            fx_name_library_declaration(declaration);
-        else if (name && name->shared.count > 1 && name->shared.items[0] == declaration)
-            for (FxNameKind kind = 0; kind < FX_NAME_KINDS; kind++)
-                check_shared(loader, name, kind, seen);
-    }
+    for (uint32_t i = 0; i < declarations->count; i++)
+        if (declarations->items[i]->name && fx_home(declarations->items[i])->name)
+            fx_name_library_declaration(declarations->items[i]);
     enter_imports(loader);
     for (uint32_t i = 0; i < declarations->count; i++)
         fx_resolve_declaration(loader, declarations->items[i], false);
+    uint64_t *seen = FX_NEW(loader->arena, uint64_t, loader->modules.count / 64 + 1);
+    for (uint32_t i = 0; i < declarations->count; i++) {
+        const FxName *name = declarations->items[i]->name;
+        if (name && name->shared.count > 1 && name->shared.items[0] == declarations->items[i])
+            for (FxNameKind kind = 0; kind < FX_NAME_KINDS; kind++)
+                check_shared(loader, name, kind, seen);
+    }
     fx_refuse_cycles(loader);
 }

@@ -1,5 +1,7 @@
 /* The graph of imports: its cycles, and which files join which. */
 #include "compiler/frontend/names/load.h"
+#include "compiler/frontend/syntax/tokens.h"
+#include "generated/parser.h"
 
 #include <ctype.h>
 #include <limits.h>
@@ -46,6 +48,19 @@ static const char *relative_path(FxArena *arena, const char *from, const char *t
     return path.data;
 }
 
+/* One that is not under the file's own folder goes by an -I folder, if it is in one. */
+static const char *path_from(const FxModule *file, const FxModule *module) {
+    const FxLoader *loader = file->loader;
+    const char *own = module->source->path;
+    const char *relative = relative_path(loader->arena, file->source->path, own);
+    for (uint32_t i = 0; !strncmp(relative, "../", 3) && i < loader->options->folders.count; i++) {
+        const size_t length = strlen(loader->options->folders.items[i]);
+        if (strncmp(own, loader->options->folders.items[i], length) == 0 && own[length] == '/')
+            return own + length + 1;
+    }
+    return relative;
+}
+
 const char *fx_import_spelling(const FxModule *file, const FxModule *module) {
     if (module->name)
         return module->name->text;
@@ -54,12 +69,35 @@ const char *fx_import_spelling(const FxModule *file, const FxModule *module) {
     for (uint32_t i = 0; !path && i < file->imports.count; i++)
         if (file->imports.items[i]->module == module)
             path = file->imports.items[i]->name->text;
-    path = path ? path : relative_path(arena, file->source->path, module->source->path);
+    path = path ? path : path_from(file, module);
     FxText text = fx_text(arena);
     for (; *path; path++)
         fx_text_print(&text, "%s%c", strchr("\"\\\n", *path) ? "\\" : "",
                       *path == '\n' ? 'n' : *path);
     return fx_format(arena, "\"%s\"", text.data);
+}
+
+/* Whether a word can name a module in a file. A keyword cannot. */
+static bool is_free(const FxNameBinding *binding, const FxModule *module) {
+    const FxSource word = {.text = binding->name->text,
+                           .size = (uint32_t)strlen(binding->name->text)};
+    const FxTokens tokens = fx_split(&module->loader->names, (FxSpan){&word, 0, word.size});
+    return tokens.items[0].kind == FX_TOKEN_NAME && !binding->own[FX_VALUE_NAME] &&
+           !binding->chosen_from[0] && (!binding->module || binding->module == module) &&
+           (!binding->suggested || binding->suggested == module);
+}
+
+const char *fx_suggest_import(FxModule *file, const FxModule *module, const char **alias) {
+    FxLoader *loader = file->loader;
+    const char *stem = fx_module_stem(module);
+    *alias = stem;
+    for (uint32_t nth = 2; !is_free(fx_binding(file, fx_name(&loader->names, *alias)), module);)
+        *alias = fx_format(loader->arena, "%s_%u", stem, nth++);
+    fx_binding(file, fx_name(&loader->names, *alias))->suggested = module;
+    const char *spelling = fx_import_spelling(file, module);
+    return module->name && *alias == stem
+               ? fx_format(loader->arena, "import %s", spelling)
+               : fx_format(loader->arena, "import %s as %s", spelling, *alias);
 }
 
 static bool reaches(const FxModule *from, const FxModule *to, bool *is_seen) {
@@ -78,12 +116,12 @@ bool fx_leads_to(const FxModule *from, const FxModule *to) {
     return reaches(from, to, FX_NEW(to->loader->arena, bool, to->loader->modules.count));
 }
 
-static void seal(FxModule *module) {
-    if (!module || module->is_sealed || module->source == module->loader->root)
+static void seal(FxModule *module, const FxSyntax *import) {
+    if (!module || module->sealed_by || module->source == module->loader->root)
         return;
-    module->is_sealed = true;
+    module->sealed_by = import;
     for (uint32_t i = 0; i < module->imports.count; i++)
-        seal(module->imports.items[i]->module);
+        seal(module->imports.items[i]->module, import);
 }
 
 typedef struct {
@@ -115,7 +153,7 @@ static void report_cycle(Walk *walk, const FxSyntax *import, uint32_t first) {
               fx_module_title(import->module));
     const FxModule *file = path->items[path->count - 1];
     fx_report_help(diagnostics, "%s",
-                   !file->name && !file->is_sealed && fx_import_joins(import)
+                   !file->name && !file->sealed_by && fx_import_joins(import)
                        ? "remove it: the files of one scene already see each other's names"
                        : "remove it, and move what this file needs from there to a third file "
                          "that both import");
@@ -162,7 +200,7 @@ static void find_joiners(FxLoader *loader, const FxModules *finished) {
 void fx_link_imports(FxLoader *loader) {
     for (uint32_t i = 0; i < loader->imports.count; i++)
         if (!fx_import_joins(loader->imports.items[i]))
-            seal(loader->imports.items[i]->module);
+            seal(loader->imports.items[i]->module, loader->imports.items[i]);
     Walk walk = {.loader = loader};
     visit(&walk, loader->root->module);
     for (uint32_t i = 0; i < loader->library.count; i++) {

@@ -307,8 +307,8 @@ static FxModule *edited_module(const FxLoader *loader) {
     const char *path = loader->options->path;
     for (uint32_t i = 0; loader->may_edit_library && i < loader->library.count; i++) {
         const char *own = loader->library.items[i]->source->path;
-        const char *tail = strlen(path) > strlen(own) ? path + strlen(path) - strlen(own) : NULL;
-        if (tail && tail[-1] == '/' && strcmp(tail, own) == 0)
+        const char *tail = strlen(path) >= strlen(own) ? path + strlen(path) - strlen(own) : NULL;
+        if (tail && (tail == path || tail[-1] == '/') && strcmp(tail, own) == 0)
             return loader->library.items[i];
     }
     return NULL;
@@ -317,7 +317,7 @@ static FxModule *edited_module(const FxLoader *loader) {
 bool fx_is_imported_main(const FxSyntax *declaration) {
     const FxSource *source = declaration->span.source;
     return source->origin == FX_FROM_USER && source->module->index &&
-           strcmp(declaration->name->text, "main") == 0;
+           !fx_declares_function(declaration) && strcmp(declaration->name->text, "main") == 0;
 }
 
 FxSyntax *fx_load_main(FxLoader *loader) {

@@ -35,6 +35,7 @@ struct FxNameBinding {
     FxModule *module;               /* that it is the name of */
     FxLookup bound[FX_NAME_KINDS];  /* by fx_bound */
     FxLookup joined[FX_NAME_KINDS]; /* among the public names of the files that it joins */
+    const FxModule *suggested;      /* that an error has offered it as the name of */
     bool suggests_no_module;        /* a search for an import that would make it one has failed */
 };
 
@@ -50,8 +51,8 @@ struct FxModule {
     FxMap binding_by_name;
 
     /* Of a user's file */
-    uint32_t index; /* in the loader's `modules` */
-    bool is_sealed; /* it is no part of the scene */
+    uint32_t index;            /* in the loader's `modules` */
+    const FxSyntax *sealed_by; /* the import that keeps it out of the scene, or null */
     /* A bit, by index, for itself and for each file whose plain imports lead to it. */
     uint64_t *joiners;
     const char *prefix; /* of its names as seen from outside; empty if the root joins it */
@@ -82,6 +83,8 @@ bool fx_leads_to(const FxModule *from, const FxModule *to);
 const char *fx_import_spelling(const FxModule *file, const FxModule *module);
 /* The name that a module suggests for itself: its file's, made a word. */
 const char *fx_module_stem(const FxModule *module);
+/* An import of a module, as a name that the file does not use and has not been offered yet. */
+const char *fx_suggest_import(FxModule *file, const FxModule *module, const char **alias);
 /* For messages: `std.core.grid`, or a path. */
 const char *fx_module_title(const FxModule *module);
 

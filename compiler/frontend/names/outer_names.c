@@ -53,7 +53,7 @@ static void give_prefixes(Prefixes *prefixes) {
     for (uint32_t i = 0; i < loader->imports.count; i++) {
         const FxSyntax *import = loader->imports.items[i];
         FxModule *module = import->other ? import->module : NULL;
-        if (module && !module->name && !module->prefix && !fx_home(import)->is_sealed &&
+        if (module && !module->name && !module->prefix && !fx_home(import)->sealed_by &&
             claim(prefixes, module, import->other->name)) {
             module->prefix = import->other->name->text;
             FX_PUSH(loader->arena, named, module);

@@ -70,7 +70,7 @@ FxSyntax *fx_find(const FxModule *file, const FxName *name, FxNameKind kind) {
     if (!found)
         found = find_chosen(binding, kind, FX_TIER_USER);
     if (!found && !file->name)
-        found = find_joined(file->is_sealed ? file : file->loader->root->module, name, kind);
+        found = find_joined(file->sealed_by ? file : file->loader->root->module, name, kind);
     return found ? found : fx_find_in_prelude(file, name, kind);
 }
 

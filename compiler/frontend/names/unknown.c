@@ -50,6 +50,19 @@ static const FxSyntax *find_elsewhere(const FxModule *file, const FxName *name, 
     return best;
 }
 
+/* The library's modules may have a name in common. */
+static const char *other_imports(const FxSyntax *declaration) {
+    const FxModule *home = fx_home(declaration);
+    const FxModules *library = &home->loader->library;
+    FxText text = fx_text(home->loader->arena);
+    for (uint32_t i = 0; home->name && i < library->count; i++)
+        if (library->items[i] != home &&
+            fx_find_member(library->items[i], declaration->name, fx_name_kind(declaration)))
+            fx_text_print(&text, " or `import %s (%s)`", library->items[i]->name->text,
+                          declaration->name->text);
+    return text.data;
+}
+
 /* How a file comes by a public declaration. */
 static const char *way_to(const FxModule *file, const FxSyntax *declaration) {
     FxArena *arena = file->loader->arena;
@@ -58,11 +71,15 @@ static const char *way_to(const FxModule *file, const FxSyntax *declaration) {
     if (spelling)
         return fx_format(arena, "write `%s`", spelling);
     if (!fx_leads_to(home, file))
-        return fx_format(arena, "add `import %s (%s)`", fx_import_spelling(file, home),
-                         declaration->name->text);
+        return fx_format(arena, "add `import %s (%s)`%s", fx_import_spelling(file, home),
+                         declaration->name->text, other_imports(declaration));
+    const FxSyntax *seal = file->sealed_by;
     return fx_format(arena,
-                     "a module does not see the names of %s, which imports it; pass `%s` as an "
-                     "argument, or move it to a third file that both import",
+                     "%s does not see the names of %s; pass `%s` as an argument, or move it to a "
+                     "third file that both import",
+                     seal ? fx_format(arena, "the import at %s:%u seals this file, so it",
+                                      seal->span.source->path, fx_span_line(seal->span))
+                          : "this module",
                      fx_module_title(home), declaration->name->text);
 }
 
@@ -73,7 +90,7 @@ static const char *way_to_private(const FxModule *file, const FxSyntax *declarat
         return "the library keeps it for its own use; declare your own, or copy it";
     const char *place = fx_format(arena, "remove `private` at %s:%u", home->source->path,
                                   fx_span_line(declaration->name_span));
-    if (fx_joins(file->is_sealed ? file : file->loader->root->module, home))
+    if (fx_joins(file->sealed_by ? file : file->loader->root->module, home))
         return place;
     for (uint32_t i = 0; i < file->imports.count; i++) {
         const FxSyntax *import = file->imports.items[i];
@@ -211,7 +228,7 @@ void fx_report_no_member(FxModule *module, const FxSyntax *use, FxUsage usage) {
     const char *name = use->name->text;
     const FxSyntax *hidden =
         diagnostics->overflowed ? NULL : private_member(module, use->name, usage);
-    if (strcmp(name, "main") == 0) {
+    if (strcmp(name, "main") == 0 && !hidden) {
         fx_report(diagnostics, use->name_span, "the `main` of an imported file cannot be used");
         fx_report_help(diagnostics, "there, give what you need of it a name of its own");
     } else if (hidden) {

@@ -144,8 +144,13 @@ static void describe_value(FxExpander *expander, FxSyntax *declaration, FxRefere
     entry->kind = declaration->kind == FX_SYNTAX_PARAM ? "param"
                   : value->signal                      ? "signal"
                                                        : "constant";
-    entry->type = fx_is_poison(value) ? NULL : fx_value_type_name(value);
-    if (declaration->value->kind <= FX_SYNTAX_ENUM)
+    if (!entry->type && !fx_is_poison(value))
+        entry->type = fx_value_type_name(value);
+    if (declaration->kind == FX_SYNTAX_PARAM && declaration->other) {
+        entry->low = spelling(expander->arena, declaration->other->value);
+        entry->high = spelling(expander->arena, declaration->other->other);
+    }
+    if (declaration->kind == FX_SYNTAX_PARAM || declaration->value->kind <= FX_SYNTAX_ENUM)
         entry->value = spelling(expander->arena, declaration->value);
 }
 
@@ -237,6 +242,8 @@ static FxText laid_out(FxArena *arena, const FxReferenceEntry *entry, size_t wid
     if (!is_function && strcmp(entry->kind, "record") != 0) {
         print_part(&text, ": ", entry->type, "");
         print_part(&text, " = ", entry->value, "");
+        print_part(&text, " in ", entry->low, "..");
+        print_part(&text, "", entry->high, "");
         return text;
     }
     fx_text_print(&text, "(");

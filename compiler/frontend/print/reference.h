@@ -16,12 +16,13 @@ typedef struct {
 
 typedef struct {
     const char *name;
-    const char *kind;      /* function, record, signal, constant or param */
-    const char *qualifier; /* of a function: componentwise, modifier or null */
-    const char *type;      /* of a value, or of a function's result if it declares one */
-    const char *value;     /* of a constant or a param that is one literal */
-    const char *doc;       /* without the example */
-    const char *example;   /* what follows `Example: ` on the doc comment's last line */
+    const char *kind;       /* function, record, signal, constant or param */
+    const char *qualifier;  /* of a function: componentwise, modifier or null */
+    const char *type;       /* of a value, or of a function's result if it declares one */
+    const char *value;      /* of a param, or of a constant that is one literal */
+    const char *low, *high; /* of a param's range */
+    const char *doc;        /* without the example */
+    const char *example;    /* what follows `Example: ` on the doc comment's last line */
     const char *file;
     const char *module; /* as `std.core.grid`; null in a user's file */
     const char *import; /* that gives it to a scene, if it is the library's and not the prelude's */

@@ -21,7 +21,8 @@ typedef struct {
 } Finder;
 
 static bool is_public(const FxSyntax *declaration) {
-    return !(declaration->flags & FX_IS_PRIVATE) && !fx_is_imported_main(declaration);
+    return !(declaration->flags & FX_IS_PRIVATE) &&
+           (fx_declares_function(declaration) || strcmp(declaration->name->text, "main") != 0);
 }
 
 static void add_entry(Finder *finder, FxOpsSection *section, FxSyntax *declaration) {
@@ -181,8 +182,10 @@ static FxStatus find_in_library(Finder *finder, const char *subject, FxError *er
 /* A module's names are its own and those of the files that it joins. */
 static void find_in_file(Finder *finder) {
     const FxLoader *loader = finder->loader;
+    const FxModule *root = loader->root->module;
+    FX_PUSH(finder->arena, finder->page->sections, section_of(finder, root));
     for (uint32_t i = 0; i < loader->modules.count; i++)
-        if (fx_joins(loader->root->module, loader->modules.items[i]))
+        if (loader->modules.items[i] != root && fx_joins(root, loader->modules.items[i]))
             FX_PUSH(finder->arena, finder->page->sections,
                     section_of(finder, loader->modules.items[i]));
 }

@@ -22,6 +22,8 @@ static void add_entry(FxJson *json, const FxReferenceEntry *entry, const char *s
     fx_json_string(json, "qualifier", entry->qualifier);
     fx_json_string(json, "type", entry->type);
     fx_json_string(json, "value", entry->value);
+    fx_json_string(json, "min", entry->low);
+    fx_json_string(json, "max", entry->high);
     fx_json_string(json, "file", entry->file);
     fx_json_string(json, "module", entry->module);
     fx_json_string(json, "section", section);

@@ -10,14 +10,15 @@ enum {
     SOURCE_WIDTH = 78
 };
 
-static const char opening[] =
-    ".Dd December 25, 2026\n"
-    ".Dt FX-OPS 7\n"
-    ".Os\n"
-    ".Sh NAME\n"
-    ".Nm fx-ops\n"
-    ".Nd the operators of the fx scene language\n"
-    ".Sh DESCRIPTION\n"
+static const char opening[] = ".Dd December 25, 2026\n"
+                              ".Dt FX-OPS 7\n"
+                              ".Os\n"
+                              ".Sh NAME\n"
+                              ".Nm fx-ops\n"
+                              ".Nd the operators of the fx scene language\n"
+                              ".Sh DESCRIPTION\n";
+
+static const char scope[] =
     "These are the functions, records, signals and constants that every scene can\n"
     "use, by topic.\n"
     "The library's modules, which a scene can import for more, are listed last.\n"
@@ -26,25 +27,26 @@ static const char opening[] =
     "In the examples,\n"
     ".Ql swarm\n"
     "is any simulation.\n"
-    ".Pp\n"
-    "A parameter is followed by its type, its default and its range.\n"
-    "It takes any expression, unless it is marked:\n"
-    ".Bl -tag -width uniform\n"
-    ".It Ic const\n"
-    "It is constant, and compiled in.\n"
-    ".It Ic fixed\n"
-    "It is constant, but stays data.\n"
-    ".It Ic uniform\n"
-    "It varies at most with time.\n"
-    ".El\n"
-    ".Pp\n"
-    "A\n"
-    ".Ic componentwise\n"
-    "function runs once for each part of a vector.\n"
-    "A\n"
-    ".Ic modifier\n"
-    "is also an argument of any call whose result it can take, as in\n"
-    ".Ql drag(enabled: false) .\n";
+    ".Pp\n";
+
+static const char notation[] = "A parameter is followed by its type, its default and its range.\n"
+                               "It takes any expression, unless it is marked:\n"
+                               ".Bl -tag -width uniform\n"
+                               ".It Ic const\n"
+                               "It is constant, and compiled in.\n"
+                               ".It Ic fixed\n"
+                               "It is constant, but stays data.\n"
+                               ".It Ic uniform\n"
+                               "It varies at most with time.\n"
+                               ".El\n"
+                               ".Pp\n"
+                               "A\n"
+                               ".Ic componentwise\n"
+                               "function runs once for each part of a vector.\n"
+                               "A\n"
+                               ".Ic modifier\n"
+                               "is also an argument of any call whose result it can take, as in\n"
+                               ".Ql drag(enabled: false) .\n";
 
 static const char closing[] = ".Sh SEE ALSO\n"
                               ".Xr fxc 1 ,\n"
@@ -136,7 +138,7 @@ static void print_item(FxText *page, const char *name, const char *prose) {
 
 FxBytes fx_ops_manual(FxArena *arena, const FxOpsPage *found) {
     FxText page = fx_text(arena);
-    fx_text_print(&page, "%s", opening);
+    fx_text_print(&page, "%s%s%s", opening, found->is_whole ? scope : "", notation);
     for (uint32_t i = 0; i < found->sections.count; i++) {
         const FxOpsSection *section = &found->sections.items[i];
         print_heading(&page, section->title ? section->title : "Operators");

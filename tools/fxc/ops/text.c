@@ -54,18 +54,24 @@ static void print_contents(FxText *text, const FxOpsPage *page) {
                   names_in(text->arena, &page->sections.items[i]));
 }
 
-static void print_entry(FxText *text, const FxReferenceEntry *entry, bool shows_import) {
+/* In a module's own listing, the import of that module goes without saying. */
+static void print_entry(FxText *text, const FxReferenceEntry *entry, const char *known_import) {
     start_paragraph(text);
     fx_text_print(text, "%s\n", fx_reference_signature(text->arena, entry, TEXT_WIDTH));
     print_lines(text, "    ", entry->doc);
     if (entry->example)
         fx_text_print(text, "    Example: %s\n", entry->example);
-    if (shows_import && entry->import)
+    if (!known_import && entry->import)
         fx_text_print(text, "    To use it: %s, and write %s.%s\n", entry->import,
                       strrchr(entry->module, '.') + 1, entry->name);
-    fx_text_print(text, "%s", entry->shown.count ? "    To use the names in its signature:\n" : "");
-    for (uint32_t i = 0; i < entry->shown.count; i++)
-        fx_text_print(text, "        %s\n", entry->shown.items[i]);
+    const char *known = fx_format(text->arena, "%s (", known_import ? known_import : "");
+    const char *heading = "    To use the names in its signature:\n";
+    for (uint32_t i = 0; i < entry->shown.count; i++) {
+        if (strncmp(entry->shown.items[i], known, strlen(known)) == 0)
+            continue;
+        fx_text_print(text, "%s        %s\n", heading, entry->shown.items[i]);
+        heading = "";
+    }
 }
 
 static void print_section(FxText *text, const FxOpsSection *section) {
@@ -76,7 +82,7 @@ static void print_section(FxText *text, const FxOpsSection *section) {
         print_lines(text, "// ", section->doc);
     }
     for (uint32_t i = 0; i < section->entries.count; i++)
-        print_entry(text, &section->entries.items[i], !section->title);
+        print_entry(text, &section->entries.items[i], section->import);
 }
 
 static void print_index(FxText *text, const FxOpsPage *page) {

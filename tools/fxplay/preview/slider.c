@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 /* A range is of use if it is at most this many times the one about the value. */
 static const double widest_range = 12;
@@ -148,7 +149,9 @@ FxSliderText fx_slider_line(const FxSlider *slider) {
         snprintf(range, sizeof range, " in %s..%s", bound(param->low).text,
                  bound(param->high).text);
     FxSliderText line;
-    snprintf(line.text, sizeof line.text, "param %.96s = %.116s%s", param->name,
-             fx_slider_value(slider).text, range);
+    const char *dot = strrchr(param->name, '.');
+    snprintf(line.text, sizeof line.text, "param %.96s = %.116s%s%s%.*s",
+             dot ? dot + 1 : param->name, fx_slider_value(slider).text, range, dot ? " // in " : "",
+             dot ? (int)MIN(dot - param->name, 64) : 0, param->name);
     return line;
 }

@@ -13,7 +13,7 @@ typedef struct {
 } FxSlider;
 
 typedef struct {
-    char text[320];
+    char text[400];
 } FxSliderText;
 
 /* The param is a number or a vector. A range that is missing, or too wide to be of use, gives way
