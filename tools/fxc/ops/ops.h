@@ -23,12 +23,12 @@ typedef struct {
 } FxOpsPage;
 
 /* `subject` is a name, a topic, a module, a folder of them or a user's file; or null. */
-FxStatus fx_ops_find(FxArena *arena, const FxFrontendOptions *options, const char *subject,
+FxStatus fx_ops_find(FxArena *arena, const FxFrontendOptions *given, const char *subject,
                      FxOpsPage *page, FxError *error);
 
 FxBytes fx_ops_text(FxArena *arena, const FxOpsPage *page);
 FxBytes fx_ops_json(FxArena *arena, const FxOpsPage *page);
 /* fx-ops(7), in mdoc. */
-FxBytes fx_ops_manual(FxArena *arena, const FxOpsPage *page);
+FxBytes fx_ops_manual(FxArena *arena, const FxOpsPage *found);
 
 #endif
