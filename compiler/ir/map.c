@@ -37,8 +37,14 @@ static void grow(FxArena *arena, FxMap *map) {
     fx_map_retire(&old);
 }
 
+/* A miss takes about 2.5 probes at half full, and 8.5 at three quarters. Only a large map is worth
+ * that to save its memory. */
+static uint32_t max_count(const FxMap *map) {
+    return map->capacity < 1U << 14 ? map->capacity / 2 : map->capacity / 4 * 3;
+}
+
 void fx_map_set(FxArena *arena, FxMap *map, uint64_t key, uint32_t value) {
-    if (map->count >= map->capacity / 4 * 3)
+    if (map->count >= max_count(map))
         grow(arena, map);
     FxMapEntry *entry = find(map, key);
     map->count += !entry->is_used;
