@@ -5,6 +5,13 @@ enum {
     MAX_SHOWN = 8 /* names at each end of a cycle */
 };
 
+void fx_print_cycle_link(FxText *text, const char *name, uint32_t place, uint32_t length) {
+    if (place < MAX_SHOWN || length - place <= MAX_SHOWN)
+        fx_text_print(text, "%s -> ", name);
+    else if (place == MAX_SHOWN)
+        fx_text_print(text, "... -> ");
+}
+
 static void report_cycle(FxDiagnostics *diagnostics, const FxSyntaxList *path,
                          const FxSyntax *use) {
     use->declaration->flags |= FX_IS_FAULTY; /* which is enough to stop the expansion */
@@ -18,10 +25,8 @@ static void report_cycle(FxDiagnostics *diagnostics, const FxSyntaxList *path,
     for (uint32_t i = first; i < path->count; i++) {
         path->items[i]->flags |= FX_IS_FAULTY;
         is_recursion &= path->items[i]->kind == FX_SYNTAX_FUNCTION;
-        if (i - first < MAX_SHOWN || path->count - i <= MAX_SHOWN)
-            fx_text_print(&loop, "%s -> ", fx_outer_name(path->items[i])->text);
-        else if (i - first == MAX_SHOWN)
-            fx_text_print(&loop, "... -> ");
+        fx_print_cycle_link(&loop, fx_outer_name(path->items[i])->text, i - first,
+                            path->count - first);
     }
     fx_report(diagnostics, use->span, "`%s` %s: %s%s", use->name->text,
               is_recursion ? "is recursive" : "is part of a cycle", loop.data,

@@ -9,10 +9,6 @@
 #include <string.h>
 #include <sys/param.h>
 
-enum {
-    MAX_SHOWN = 8 /* files at each end of a cycle */
-};
-
 const char *fx_module_title(const FxModule *module) {
     return module->name ? module->name->text : module->source->path;
 }
@@ -145,10 +141,8 @@ static void report_cycle(Walk *walk, const FxSyntax *import, uint32_t first) {
     walk->reported_to = path->count - 1;
     FxText chain = fx_text(diagnostics->arena);
     for (uint32_t i = first; !diagnostics->overflowed && i < path->count; i++)
-        if (i - first < MAX_SHOWN || path->count - i <= MAX_SHOWN)
-            fx_text_print(&chain, "%s -> ", fx_module_title(path->items[i]));
-        else if (i - first == MAX_SHOWN)
-            fx_text_print(&chain, "... -> ");
+        fx_print_cycle_link(&chain, fx_module_title(path->items[i]), i - first,
+                            path->count - first);
     fx_report(diagnostics, import->name_span, "this import makes a cycle: %s%s", chain.data,
               fx_module_title(import->module));
     const FxModule *file = path->items[path->count - 1];

@@ -105,6 +105,8 @@ void fx_library_read(FxLoader *loader, FxSyntax *declaration);
 /* cycles.c */
 
 void fx_refuse_cycles(FxLoader *loader);
+/* Adds one name and its arrow to a message. Of a long cycle, only the two ends are shown. */
+void fx_print_cycle_link(FxText *text, const char *name, uint32_t place, uint32_t length);
 
 /* globals.c */
 

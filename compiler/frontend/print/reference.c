@@ -1,5 +1,7 @@
 #include "compiler/frontend/print/reference.h"
 
+#include "compiler/frontend/expand/types.h"
+
 #include <string.h>
 
 /* Joins lines, leaving out the `//` that starts one. */
@@ -63,8 +65,7 @@ static const char *qualifier_of(const FxSyntax *syntax) {
 
 /* A parameter whose type starts with a choice has that as its default. */
 FxReferenceParameter fx_reference_parameter(FxArena *arena, const FxSyntax *parameter) {
-    const FxSyntax *first = parameter->type ? parameter->type->items.items[0] : NULL;
-    const FxSyntax *choice = first && first->kind == FX_SYNTAX_ENUM ? first : NULL;
+    const FxSyntax *choice = fx_first_choice(parameter->type);
     const FxSyntax *range = parameter->other;
     return (FxReferenceParameter){
         .name = parameter->name->text,
@@ -102,8 +103,9 @@ static void split_doc(FxArena *arena, const char *doc, FxReferenceEntry *entry) 
     entry->doc = last > doc ? fx_arena_string(arena, doc, (size_t)(last - doc)) : NULL;
 }
 
+/* Asks as a scene would, for the root may be a file of the library that is being edited. */
 static bool needs_import(const FxSyntax *declaration) {
-    const FxModule *module = declaration->span.source->module;
+    const FxModule *module = fx_home(declaration);
     const FxModule scene = {.loader = module->loader, .tier = FX_TIER_USER};
     return module->name &&
            fx_find_in_prelude(&scene, declaration->name, fx_name_kind(declaration)) != declaration;
@@ -128,10 +130,10 @@ static void find_shown(FxArena *arena, const FxSyntax *syntax, FxSyntaxList *sho
 
 /* Takes from the list all that are of one module, from the one at `first` on. */
 static const char *take_import(FxArena *arena, FxSyntaxList *shown, uint32_t first) {
-    const FxModule *module = shown->items[first]->span.source->module;
+    const FxModule *module = fx_home(shown->items[first]);
     FxText names = fx_text(arena);
     for (uint32_t i = first; i < shown->count; i++) {
-        if (shown->items[i] && shown->items[i]->span.source->module == module) {
+        if (shown->items[i] && fx_home(shown->items[i]) == module) {
             fx_text_print(&names, "%s%s", names.size ? ", " : "", shown->items[i]->name->text);
             shown->items[i] = NULL;
         }
@@ -156,7 +158,7 @@ static void describe_value(FxExpander *expander, FxSyntax *declaration, FxRefere
 
 FxReferenceEntry fx_reference_entry(FxExpander *expander, FxSyntax *declaration) {
     FxArena *arena = expander->arena;
-    const FxModule *module = declaration->span.source->module;
+    const FxModule *module = fx_home(declaration);
     FxReferenceEntry entry = fx_reference_function(arena, declaration);
     entry.file = declaration->span.source->path;
     entry.module = module->name ? module->name->text : NULL;
@@ -200,10 +202,9 @@ const char *fx_reference_parameter_text(FxArena *arena, const FxReferenceParamet
     return text.data;
 }
 
-/* Fills lines up to `width`, breaking only after a `joint`. Later lines start with `margin`. */
-static void print_filled(FxText *text, const char *start, const char *margin, const char *line,
-                         const char *joint, size_t width) {
-    fx_text_print(text, "\n%s", start);
+void fx_reference_fill(FxText *text, const char *start, const char *margin, const char *line,
+                       const char *joint, size_t width) {
+    fx_text_print(text, "%s", start);
     for (size_t column = strlen(start), first = column; *line;) {
         const char *end =
             strstr(line, joint) ? strstr(line, joint) + strlen(joint) : strchr(line, 0);
@@ -224,13 +225,16 @@ static void print_on_own_line(FxText *text, const FxReferenceParameter *paramete
     const char *code =
         fx_format(text->arena, "%s,", fx_reference_parameter_text(text->arena, parameter));
     const char *note = parameter->note;
+    fx_text_print(text, "\n");
     if (note && strlen("    ") + strlen(code) + strlen(" // ") + strlen(note) <= width) {
-        fx_text_print(text, "\n    %s // %s", code, note);
+        fx_text_print(text, "    %s // %s", code, note);
         return;
     }
-    if (note)
-        print_filled(text, "    // ", "    // ", note, " ", width);
-    print_filled(text, "    ", "        ", code, " | ", width);
+    if (note) {
+        fx_reference_fill(text, "    // ", "    // ", note, " ", width);
+        fx_text_print(text, "\n");
+    }
+    fx_reference_fill(text, "    ", "        ", code, " | ", width);
 }
 
 /* With a `width` of 0 it is on one line, and has no notes. */

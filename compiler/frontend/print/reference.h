@@ -45,4 +45,9 @@ const char *fx_reference_parameter_text(FxArena *arena, const FxReferenceParamet
 /* The declaration without its body, on several lines if one would be over `width` columns. */
 const char *fx_reference_signature(FxArena *arena, const FxReferenceEntry *entry, size_t width);
 
+/* Fills lines up to `width`, breaking only after a `joint`, which ends with a space. The first line
+ * begins with `start` and the others with `margin`. */
+void fx_reference_fill(FxText *text, const char *start, const char *margin, const char *line,
+                       const char *joint, size_t width);
+
 #endif

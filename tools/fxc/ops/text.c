@@ -24,18 +24,9 @@ static void start_paragraph(FxText *text) {
 
 /* A title, and words that are filled beside it. */
 static void print_row(FxText *text, const char *title, const char *words) {
-    fx_text_print(text, "//   %-*s", TITLE_WIDTH, title);
-    const size_t margin = strlen("//   ") + TITLE_WIDTH;
-    for (size_t column = margin; words && *words; words += strspn(words, " \n")) {
-        const size_t length = strcspn(words, " \n");
-        if (column > margin && column + 1 + length > TEXT_WIDTH) {
-            fx_text_print(text, "\n//   %*s", TITLE_WIDTH, "");
-            column = margin;
-        }
-        fx_text_print(text, " %.*s", (int)length, words);
-        column += 1 + length;
-        words += length;
-    }
+    const char *start = fx_format(text->arena, "//   %-*s ", TITLE_WIDTH, title);
+    const char *margin = fx_format(text->arena, "//   %*s ", TITLE_WIDTH, "");
+    fx_reference_fill(text, start, margin, words ? words : "", " ", TEXT_WIDTH);
     fx_text_print(text, "\n");
 }
 
