@@ -60,12 +60,16 @@ static void add_topics(Finder *finder, const char *word) {
     }
 }
 
-static FxOpsSection section_of(Finder *finder, const FxModule *module) {
-    FxOpsSection section = {
+static FxOpsSection heading_of(const Finder *finder, const FxModule *module) {
+    return (FxOpsSection){
         .title = fx_module_title(module),
         .doc = fx_reference_opening(finder->arena, module->source),
         .import = module->name ? fx_format(finder->arena, "import %s", module->name->text) : NULL,
     };
+}
+
+static FxOpsSection section_of(Finder *finder, const FxModule *module) {
+    FxOpsSection section = heading_of(finder, module);
     for (uint32_t i = 0; i < module->declarations.count; i++)
         if (is_public(module->declarations.items[i]))
             add_entry(finder, &section, module->declarations.items[i]);
@@ -92,7 +96,9 @@ static void add_index(Finder *finder, const char *subject) {
             continue;
         for (uint32_t i = 0; i < library->count; i++)
             if (is_within(library->items[i]->name->text, folders[f]))
-                FX_PUSH(finder->arena, finder->page->index, section_of(finder, library->items[i]));
+                FX_PUSH(finder->arena, finder->page->index,
+                        finder->page->is_whole ? heading_of(finder, library->items[i])
+                                               : section_of(finder, library->items[i]));
     }
 }
 

@@ -59,8 +59,7 @@ FxBytes fx_ops_json(FxArena *arena, const FxOpsPage *page) {
     FxJson json = fx_json_begin(arena);
     fx_json_open(&json, "operators", '[');
     add_entries(&json, &page->sections);
-    if (!page->is_whole)
-        add_entries(&json, &page->index);
+    add_entries(&json, &page->index);
     fx_json_close(&json, ']');
     fx_json_open(&json, "types", '[');
     for (uint32_t i = 0; i < page->types.count; i++)

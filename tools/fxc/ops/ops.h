@@ -19,7 +19,7 @@ typedef struct {
     bool is_whole; /* nothing was named, so it is the prelude's, with its contents first */
     FxOpsSections sections;
     FX_LIST(const FxTypeName *) types;
-    FxOpsSections index; /* modules that are listed, and not described */
+    FxOpsSections index; /* modules that are listed; those of a named folder have their entries */
 } FxOpsPage;
 
 /* `subject` is a name, a topic, a module, a folder of them or a user's file; or null. */
