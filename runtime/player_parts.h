@@ -98,8 +98,7 @@ struct FxPlayer {
     void *progress_context;
 
     uint32_t region_size[2]; /* of the last picture drawn */
-    FxHash
-        bloom_prepass_key; /* the inputs of the frame whose bloom prepass the device holds, or 0 */
+    FxHash prepass_key;      /* the inputs of the frame whose prepass the device holds, or 0 */
 
     /* Of the run under way. */
     double time;
@@ -212,7 +211,7 @@ FxStatus fx_videos_decode(FxPlayer *player, const FxPass *pass, FxError *error);
 void fx_videos_close(FxPlayer *player);
 
 /* routines.c */
-/* Makes the constant passes, and any bloom prepass, run again. */
+/* Makes the constant passes, and any prepass, run again. */
 void fx_routines_forget(FxPlayer *player);
 FxStatus fx_routine_run(FxPlayer *player, uint32_t routine, FxError *error);
 /* Seconds from some fixed moment, or always 0 unless the host is timing passes. */

@@ -139,7 +139,7 @@ static FxStatus run_passes(FxPlayer *player, uint32_t routine, uint32_t from, ui
 
 void fx_routines_forget(FxPlayer *player) {
     memset(player->is_done, 0, player->stats.pass_count * sizeof *player->is_done);
-    player->bloom_prepass_key = (FxHash){0};
+    player->prepass_key = (FxHash){0};
 }
 
 FxStatus fx_routine_run(FxPlayer *player, uint32_t routine, FxError *error) {

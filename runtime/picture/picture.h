@@ -14,7 +14,7 @@ typedef struct {
     uint32_t samples;
     uint32_t frame[2];
     uint32_t margin[2];
-    bool blooms;
+    bool needs_prepass;
     FxRectangle region; /* that the device's arrays stand for */
 } FxDrawing;
 

@@ -65,7 +65,7 @@ static FxStatus find_margin(FxDrawing *drawing, FxError *error) {
             drawing->margin[axis] =
                 least(most(drawing->margin[axis], margin), drawing->frame[axis]);
         }
-        drawing->blooms = fx_player_value(player, &output->fields.items[2]).word;
+        drawing->needs_prepass = fx_player_value(player, &output->fields.items[2]).word;
     }
     return FX_OK;
 }
@@ -74,8 +74,9 @@ static FxStatus find_margin(FxDrawing *drawing, FxError *error) {
 static FxRectangle smallest_region(const FxDrawing *drawing, FxRectangle area) {
     const uint32_t *frame = drawing->frame;
     const uint64_t width = area.width + 2 * (uint64_t)drawing->margin[0] + COLUMN_ALIGNMENT - 1;
-    const uint32_t spare = drawing->blooms || width > frame[0] ? 0 : frame[0] - (uint32_t)width;
-    const uint64_t height = most(area.height, drawing->blooms ? MIN_PREPASS_ROWS : 0) +
+    const uint32_t spare =
+        drawing->needs_prepass || width > frame[0] ? 0 : frame[0] - (uint32_t)width;
+    const uint64_t height = most(area.height, drawing->needs_prepass ? MIN_PREPASS_ROWS : 0) +
                             2 * (uint64_t)drawing->margin[1];
     return (FxRectangle){0, 0, frame[0] - spare / COLUMN_ALIGNMENT * COLUMN_ALIGNMENT,
                          height < frame[1] ? (uint32_t)height : frame[1]};
@@ -151,9 +152,8 @@ FxStatus fx_player_fragment_rows(FxPlayer *player, FxMoment moment, const FxImag
     FX_TRY(find_margin(&drawing, error));
     FX_TRY(measure_band(&drawing, 1, &for_one, error));
     *rows = 1;
-    /* The whole frame is tried first: it keeps no bloom prepass, so it may fit where a tall band
-     * does not.
-     */
+    /* The whole frame is tried first: it keeps no prepass, so it may fit where a tall band does
+     * not. */
     uint32_t too_many = least(drawing.frame[1], most(MAX_BAND_PIXELS / drawing.frame[0], 1)) + 1;
     for (uint32_t tried = too_many - 1; tried > *rows; tried = *rows + (too_many - *rows) / 2) {
         uint64_t needed;

@@ -1,5 +1,5 @@
-/* The runs of "image" that make a picture: a bloom prepass if it needs one, then each region's
- * samples. */
+/* The runs of "image" that make a picture: a prepass if it needs one, then each region's samples.
+ */
 #include "runtime/picture/picture.h"
 
 static FxStatus run(const FxDrawing *drawing, FxInstant instant, FxHash *state, FxError *error) {
@@ -56,19 +56,19 @@ static FxStatus prepass_band(FxDrawing *drawing, uint32_t from, uint32_t *to, Fx
     return status;
 }
 
-/* Bloom reaches across bands, so the whole frame's is gathered first. The device keeps it until
- * the setup is invalidated, as it is by any param. */
-static FxStatus run_bloom_prepass(FxDrawing *drawing, FxError *error) {
+/* What reaches across bands is gathered from the whole frame first. The device keeps it until the
+ * setup is invalidated, as it is by any param. */
+static FxStatus run_prepass(FxDrawing *drawing, FxError *error) {
     FxPlayer *player = drawing->player;
-    if (!drawing->blooms || drawing->region.height == drawing->frame[1])
+    if (!drawing->needs_prepass || drawing->region.height == drawing->frame[1])
         return FX_OK;
     const FxHash settings = hash_settings(player);
-    if (fx_hash_equal(settings, player->bloom_prepass_key))
+    if (fx_hash_equal(settings, player->prepass_key))
         return FX_OK;
-    player->bloom_prepass_key = (FxHash){0};
+    player->prepass_key = (FxHash){0};
     for (uint32_t row = 0; row < drawing->frame[1];)
         FX_TRY(prepass_band(drawing, row, &row, error));
-    player->bloom_prepass_key = settings;
+    player->prepass_key = settings;
     return FX_OK;
 }
 
@@ -128,7 +128,7 @@ static FxStatus draw_band(FxPlayer *player, FxMoment moment, FxRectangle usual, 
     FX_TRY(fx_area_find(drawing.frame, &band, &band, error));
     FX_TRY(fx_region_fit(&drawing, usual, error));
     if (image->color.pixels || !fx_image_has_passes(image))
-        FX_TRY(run_bloom_prepass(&drawing, error));
+        FX_TRY(run_prepass(&drawing, error));
     return draw(&drawing, band, image, state, error);
 }
 
