@@ -4,14 +4,11 @@ The contestants of a row take turns, so that a change in the machine's speed fal
 """
 
 import argparse
-import os
-import platform
-import re
 import statistics
 import tempfile
 from pathlib import Path
 
-from harness import Bench, Row
+from harness import Bench, Row, machine
 from rows import ROWS
 
 
@@ -30,11 +27,6 @@ def report(bench: Bench, row: Row, runs: int) -> None:
         print(f"  {name:<12} {median * 1e3:10.2f} ms  {spread:<24} {remark}", flush=True)
     if row.check:
         print(f"  {row.check(bench)}", flush=True)
-
-
-def machine() -> str:
-    model = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
-    return f"{model[1] if model else platform.machine()}, {len(os.sched_getaffinity(0))} cores"
 
 
 def main() -> None:

@@ -2,6 +2,8 @@
 
 import json
 import os
+import platform
+import re
 import subprocess
 import sys
 import time
@@ -53,6 +55,11 @@ class Row:
     peers: Mapping[str, Measure] = field(default_factory=dict)
     runs: int = 5
     check: Callable[[Bench], str] | None = None  # that the contestants did the same work
+
+
+def machine() -> str:
+    model = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
+    return f"{model[1] if model else platform.machine()}, {len(os.sched_getaffinity(0))} cores"
 
 
 def timed(action: Callable[[], object]) -> float:

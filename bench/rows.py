@@ -24,6 +24,7 @@ PRESETS = (
     "vortex",
     "violet_filaments",
 )
+PRESET_FRAMES = ("--size", "1920x1080", "--frames", "0-299:10")
 
 
 def boids(name: str, count: int, runs: int, *names: str) -> Row:
@@ -133,15 +134,17 @@ def swarm(seconds: str, count: Callable[[dict[str, Any]], int]) -> Measure:
     return measure
 
 
-def preset(name: str, count: int | None = None) -> Row:
+def preset_seconds(costs: list[dict[str, Any]]) -> float:
     """Every step of the film is timed, and every tenth frame."""
+    return float(statistics.mean(c["step_seconds"] / 10 + c["frame_seconds"] for c in costs[1:]))
 
+
+def preset(name: str, count: int | None = None) -> Row:
     def ours(bench: Bench) -> float:
         pack = bench.compile(
             SWARM.with_name(f"{name}.fx"), *([f"-Dcount={count}"] if count else [])
         )
-        costs = bench.frame_costs(pack, "--size", "1920x1080", "--frames", "0-299:10")[1:]
-        return float(statistics.mean(c["step_seconds"] / 10 + c["frame_seconds"] for c in costs))
+        return preset_seconds(bench.frame_costs(pack, *PRESET_FRAMES))
 
     summary = f"{name}.fx: the steps and the picture of a 1080p frame"
     if count:
