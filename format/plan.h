@@ -70,6 +70,7 @@ enum {
     FX_WRITES = 2, /* by stores at the element's own index */
     FX_SCATTERS = 4,
     FX_MAY_SKIP = 8, /* its stores depend on a uniform, and the buffer is empty when they are off */
+    FX_AT_OFFSET = 16, /* it stores to a part of the buffer, which starts at its first uniform */
 };
 
 enum {
@@ -116,7 +117,7 @@ typedef struct {
     FxRegister guard; /* the pass (and a repeat's body) is skipped if this is false; or FX_NONE */
     union {
         /* Runs a kernel once for each element of a grid. A buffer that it stores to has as many
-         * elements as the grid. */
+         * elements as the grid, unless it does so FX_AT_OFFSET. */
         struct {
             uint32_t kernel;
             FxRegister extent[3]; /* signed words; the grid is empty if any is under 1 */

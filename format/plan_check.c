@@ -73,9 +73,14 @@ static const char *check_kernel(const FxPlan *plan, uint32_t index) {
         return "has too many uniforms";
     if (kernel->bindings.count > FX_MAX_BINDINGS)
         return "has too many bindings";
-    for (uint32_t i = 0; i < kernel->bindings.count; i++)
-        if (kernel->bindings.items[i].access > (FX_READS | FX_WRITES | FX_SCATTERS | FX_MAY_SKIP))
+    for (uint32_t i = 0; i < kernel->bindings.count; i++) {
+        const uint32_t access = kernel->bindings.items[i].access;
+        if (access > (FX_READS | FX_WRITES | FX_SCATTERS | FX_MAY_SKIP) &&
+            access != (FX_WRITES | FX_AT_OFFSET))
             return "has a binding with an unknown kind of access";
+        if (access & FX_AT_OFFSET && !kernel->uniform_count)
+            return "stores at an offset, but has no uniform";
+    }
     return kernel->spirv.size % sizeof(uint32_t) ? "has SPIR-V that is not whole words" : NULL;
 }
 

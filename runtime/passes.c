@@ -23,6 +23,12 @@ static FxStatus expect_length(const FxPlayer *player, uint32_t buffer, uint32_t 
                    player->plan->buffers.items[buffer].name, player->slots[buffer].length, length);
 }
 
+static FxStatus expect_room(const FxPlayer *player, uint32_t buffer, uint64_t end, FxError *error) {
+    if (end <= player->slots[buffer].length)
+        return FX_OK;
+    return expect_length(player, buffer, end < UINT32_MAX ? (uint32_t)end : UINT32_MAX, error);
+}
+
 static bool is_skipped(const FxPlayer *player, const FxKernelCode *code, uint32_t binding,
                        uint32_t buffer) {
     return code->bindings.items[binding].access & FX_MAY_SKIP && !player->slots[buffer].length;
@@ -54,18 +60,20 @@ static FxStatus run_kernel(FxPlayer *player, const FxPass *pass, FxError *error)
                        dispatch.extent[0], dispatch.extent[1], dispatch.extent[2]);
     if (!elements || fx_pass_is_idle(player, pass))
         return FX_OK;
+    for (uint32_t i = 0; i < code->uniform_count; i++) {
+        const FxUniform uniform = pass->kernel.uniforms.items[i];
+        player->uniforms[i] = fx_scalar_to_device(uniform.type, player->registers[uniform.source]);
+    }
     for (uint32_t i = 0; i < code->bindings.count; i++) {
         const uint32_t buffer = pass->kernel.buffers.items[i];
-        if (code->bindings.items[i].access & FX_WRITES && !is_skipped(player, code, i, buffer))
+        if (code->bindings.items[i].access & FX_AT_OFFSET)
+            FX_TRY(expect_room(player, buffer, (uint64_t)player->uniforms[0] + elements, error));
+        else if (code->bindings.items[i].access & FX_WRITES && !is_skipped(player, code, i, buffer))
             FX_TRY(expect_length(player, buffer, elements, error));
         /* What a skipped pass would have made reads as zeros, never as another array's words. */
         const bool is_blank =
             player->lifetimes[buffer].may_be_skipped && !fx_storage_is_current(player, buffer);
         buffers[i] = is_blank ? player->blank : player->slots[buffer].buffer;
-    }
-    for (uint32_t i = 0; i < code->uniform_count; i++) {
-        const FxUniform uniform = pass->kernel.uniforms.items[i];
-        player->uniforms[i] = fx_scalar_to_device(uniform.type, player->registers[uniform.source]);
     }
     return player->device->calls->dispatch(player->device, &dispatch, error);
 }

@@ -121,7 +121,7 @@ import std.core.builtin (
 )
 import std.core.reduce (reduce)
 import std.core.array (expand, compact, invert)
-import std.core.list (among)
+import std.core.rows (among)
 
 /// Writing operators
 import std.core.builtin (

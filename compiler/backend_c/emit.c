@@ -36,8 +36,11 @@ static void declare_columns(FxEmitter *emitter, const FxKernel *kernel, uint32_t
         fx_emit_line(emitter, "const Word length%u = work->buffers[%u].length;", binding, binding);
     for (uint32_t column = 0; column < kernel->bindings.items[binding].columns; column++)
         if (is_used[column])
-            fx_emit_line(emitter, "Word *const column%u_%u = fx_column(%u, %u);", binding, column,
-                         binding, column);
+            fx_emit_line(emitter, "Word *const column%u_%u = fx_column(%u, %u)%s;", binding, column,
+                         binding, column,
+                         kernel->bindings.items[binding].access & FX_AT_OFFSET
+                             ? " + work->uniforms[0]"
+                             : "");
 }
 
 static void declare_uniforms(FxEmitter *emitter, const FxKernel *kernel) {

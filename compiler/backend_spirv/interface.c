@@ -66,6 +66,7 @@ static void declare_buffers(FxSpirvInterface *interface, const FxKernel *kernel)
         buffer->variable = bind(module, storage, type, FX_SPIRV_FIRST_BUFFER + i);
         FX_PUT(module, DECORATIONS, SpvOpDecorate, buffer->variable, SpvDecorationRestrict);
         buffer->is_only_read = access == FX_READS;
+        buffer->is_at_offset = access & FX_AT_OFFSET;
         if (buffer->is_only_read)
             FX_PUT(module, DECORATIONS, SpvOpDecorate, buffer->variable, SpvDecorationNonWritable);
         buffer->length = parameter(interface, FX_MODULE_ENTRY, FX_SPIRV_SHAPES + 2 * i);
@@ -258,7 +259,11 @@ FxId fx_spirv_load(FxSpirvInterface *interface, const FxInst *inst, FxId index, 
 }
 
 void fx_spirv_store(FxSpirvInterface *interface, const FxInst *inst, FxId word) {
-    const FxId pointer = element_pointer(interface, inst, interface->place);
+    FxId place = interface->place;
+    if (interface->buffers[inst->number].is_at_offset)
+        place =
+            fx_module_binary(interface->module, SpvOpIAdd, place, fx_spirv_uniform(interface, 0));
+    const FxId pointer = element_pointer(interface, inst, place);
     FX_PUT(interface->module, CODE, SpvOpStore, pointer, word);
 }
 

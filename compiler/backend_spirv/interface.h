@@ -8,7 +8,7 @@
 
 typedef struct {
     FxId variable, length, stride;
-    bool is_only_read;
+    bool is_only_read, is_at_offset;
     FxId texels; /* made on first use */
 } FxSpirvBuffer;
 

@@ -44,20 +44,25 @@ static FxStatus differ(Lockstep *lockstep, FxDifference difference, FxError *err
                    lockstep->pair[1]->name);
 }
 
-static FxStatus compare(Lockstep *lockstep, FxDeviceColumn column, FxError *error) {
-    if (!column.buffer || !column.buffer->length)
+static FxStatus compare_part(Lockstep *lockstep, FxDeviceColumn column, uint32_t first,
+                             uint32_t count, FxError *error) {
+    if (!count)
         return FX_OK;
     ON_BOTH(lockstep, read, half(column, side), lockstep->words[side], error);
-    if (memcmp(lockstep->words[0], lockstep->words[1], column.buffer->length * sizeof(uint32_t)) ==
+    if (memcmp(lockstep->words[0] + first, lockstep->words[1] + first, count * sizeof(uint32_t)) ==
         0)
         return FX_OK;
     FxDifference difference = {.column = column};
-    for (uint32_t i = 0; i < column.buffer->length; i++)
+    for (uint32_t i = first; i < first + count; i++)
         if (lockstep->words[0][i] != lockstep->words[1][i] && !difference.count++)
             difference.element = i;
     difference.values[0] = lockstep->words[0][difference.element];
     difference.values[1] = lockstep->words[1][difference.element];
     return differ(lockstep, difference, error);
+}
+
+static FxStatus compare(Lockstep *lockstep, FxDeviceColumn column, FxError *error) {
+    return compare_part(lockstep, column, 0, column.buffer ? column.buffer->length : 0, error);
 }
 
 static FxStatus compare_counters(Lockstep *lockstep, FxError *error) {
@@ -186,8 +191,14 @@ static FxStatus lockstep_dispatch(FxDevice *device, const FxDispatch *dispatch, 
         return counted;
     for (uint32_t i = 0; i < code->bindings.count; i++) {
         const FxBinding binding = code->bindings.items[i];
+        const bool is_part = binding.access & FX_AT_OFFSET;
+        const uint32_t first = is_part ? dispatch->uniforms[0] : 0;
+        const uint32_t count = is_part
+                                   ? dispatch->extent[0] * dispatch->extent[1] * dispatch->extent[2]
+                                   : dispatch->buffers[i]->length;
         for (uint32_t column = 0; binding.access != FX_READS && column < binding.columns; column++)
-            FX_TRY(compare(lockstep, (FxDeviceColumn){dispatch->buffers[i], column}, error));
+            FX_TRY(compare_part(lockstep, (FxDeviceColumn){dispatch->buffers[i], column}, first,
+                                count, error));
     }
     return counted;
 }

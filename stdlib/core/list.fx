@@ -39,11 +39,11 @@ fn binary_search(
     return found
 }
 
-/// Treats several ranges of indices as one, and calls `choose` for the range that holds `index`.
-/// The ranges lie end to end. `choose` is written out once for each, so its code grows with them.
+/// Calls `choose` for the range that holds `index`, among ranges of indices that lie end to end.
+/// Each range has a branch of its own, so this is for a few that are unlike. See also `among`.
 ///
-/// Example: among([3, 5], 4, fn(part, within) => 100 * part + within) // is 101
-fn among(
+/// Example: list.branch_by_range([3, 5], 4, fn(part, within) => 100 * part + within) // is 101
+fn branch_by_range(
     const counts: list, // of ints: how many indices each range has
     index: int,
     choose: function, // of the range's number, which is constant, and the index within it

@@ -1,7 +1,7 @@
 // Textures: the stored form of an Image, and how its texels are read and filtered.
 
 import std.core.interpolation (bilinear)
-import std.core.list (among)
+import std.core.list (branch_by_range)
 import std.core.math (all, ceil, clamp, floatBitsToUint, floor, max, min, uintBitsToFloat)
 import std.core.srgb (decode_srgb_byte_fast, decode_srgb_bytes, srgb_decode_table, unpack_bytes)
 
@@ -77,7 +77,8 @@ fn decode_texel_fast(encoding: .bytes | .shorts | .halves, words: uvec2) -> vec4
 /// The stored words of the texel at an index, counted through all of a texture's pages.
 fn texel_words(texture: Texture, index: int) -> uvec2 {
     let lengths = [for page in texture.pages: page_length]
-    let words = uvec2(among(lengths, index, fn(page, within) => texture.pages[page][within]))
+    let words =
+        uvec2(branch_by_range(lengths, index, fn(page, within) => texture.pages[page][within]))
     return texture.is_read ? words : uvec2(0)
 }
 

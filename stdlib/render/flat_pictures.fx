@@ -1,5 +1,6 @@
 // How the pictures among some flat elements are read.
 
+import std.core.list (branch_by_range)
 import std.core.texture (
     Texture, box_filter, choose_mipmaps, decode_texel, decode_texel_fast, encodings, fetch_texel,
     sample_texture, texel_index, texel_words,
@@ -64,11 +65,15 @@ fn picture_readers(items: [DrawItem], textures: [Texture]) {
         ]
     ]))
     let texel = fn(number, index, decoded) {
-        let words = among([for each in textures: 1], number, fn(k, i) {
+        let words = branch_by_range([for each in textures: 1], number, fn(k, i) {
             return texel_words(textures[k], index)
         })
         let encoding = mipmaps[2 * number].encoding
-        return among([for each in used: 1], encoding, fn(e, i) => decoded(used[e], words))
+        return branch_by_range(
+            [for each in used: 1],
+            encoding,
+            fn(e, i) => decoded(used[e], words),
+        )
     }
     let blit = fn(item, pixel) {
         let number = int(item.content)

@@ -4,7 +4,7 @@
 // the earlier one in a tie. Blended ones follow from far to near, each hidden by the samples that
 // are nearer than it. Offscreen groups come last.
 
-import std.core.list (prefix_sums)
+import std.core.list (branch_by_range, prefix_sums)
 import std.render.aov (Aov, counts_in_aovs, nearer_aov)
 import std.render.blend (composite, over)
 import std.render.layer (Layer)
@@ -103,7 +103,7 @@ fn nearest_in_tiles(solids: [OpaquePrimitives], offsets: [vec2], finish: functio
     }
     let counts = [for solid in solids: solid.count]
     let join = fn(a, b) => [for k in 0..len(offsets): nearer_sample(a[k], b[k])]
-    let visit = fn(samples, i, at) => join(samples, among(counts, i, fn(k, index) {
+    let visit = fn(samples, i, at) => join(samples, branch_by_range(counts, i, fn(k, index) {
         let flat = bind(solids[k].flat, primitive_index, index)
         let shown = flat != 0 && !is_aov_run() ? flat : i
         let inverse_depth = fn(offset) => bind_pixel(solids[k].inverse_depth, index, at, offset)
@@ -127,8 +127,11 @@ private fn shade_solids(solids: list, shown: ivec4) {
         if i < 0 {
             break
         }
-        let color =
-            among(counts, i, fn(k, index) => bind_pixel(solids[k].color, index, pixel_index))
+        let color = branch_by_range(
+            counts,
+            i,
+            fn(k, index) => bind_pixel(solids[k].color, index, pixel_index),
+        )
         light += vec4(color, 1) * dot(vec4(left >= i), 0.25)
         left |= -ivec4(left >= i)
     }
@@ -167,7 +170,7 @@ private fn blend_fragment(
 
 // The AOV at `pixel_index` of primitive `i` of some batches, or of none for -1.
 private fn primitive_aov(parts: list, i: int, inverse_depth: function) {
-    let found = among([for part in parts: part.count], i, fn(k, index) {
+    let found = branch_by_range([for part in parts: part.count], i, fn(k, index) {
         return bind_pixel(
             with(parts[k].aov, inverse_depth: inverse_depth(parts[k])),
             index,
@@ -188,7 +191,7 @@ private fn blend_primitives(batches: list, below: vec4, opaque_depth: vec4) {
     let visit = fn(so_far, i, at) {
         let hiding = surely(opaque_depth == 0) ? vec4(0) : opaque_depth_at(opaque_depth, at)
         let step = fn(k, index) => blend_fragment(so_far, drawn[k], i, index, at, hiding)
-        return among(counts, i, step)
+        return branch_by_range(counts, i, step)
     }
     let finish = fn(so_far) {
         let is_bare = surely(so_far.light == 0)

@@ -6,7 +6,7 @@
 // dropped.
 
 import std.core.bits (low_bits)
-import std.core.list (binary_search)
+import std.core.list (binary_search, branch_by_range)
 import std.core.reduce (first_that_fits)
 import std.render.primitives (
     BlendedPrimitives, Footprint, OpaquePrimitives, first_pixel, last_pixel, pixel, pixel_reach,
@@ -99,7 +99,11 @@ fn tile_lists(batches: [BlendedPrimitives | OpaquePrimitives], is_far_to_near: b
     let counts = [for batch in batches: batch.count]
     let count = sum(counts)
     let boxes = map(count, fn(i) {
-        return among(counts, i, fn(k, index) => bind(batches[k].footprint, primitive_index, index))
+        return branch_by_range(
+            counts,
+            i,
+            fn(k, index) => bind(batches[k].footprint, primitive_index, index),
+        )
     })
     let grid = (region_size + (1 << tile_bits) - 1) >> tile_bits
     let room = sum([for batch in batches: int(batch.count * max(batch.tiles, 1))])
@@ -121,7 +125,7 @@ fn tile_lists(batches: [BlendedPrimitives | OpaquePrimitives], is_far_to_near: b
         let width = tile_span(box, level).x
         let row = int((nth + 0.5) / width)
         let tile = (first_pixel(box) >> (tile_bits + level)) + (nth - row * width, row)
-        let touched = among(counts, primitive, fn(k, index) {
+        let touched = branch_by_range(counts, primitive, fn(k, index) {
             return blocks_touched(batches[k], index, tile, level)
         })
         let entry = TileEntry(primitive, blocks_in(box, tile, level) & touched)

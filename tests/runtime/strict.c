@@ -91,7 +91,9 @@ static FxStatus dispatch(FxDevice *device, const FxDispatch *work, FxError *erro
     for (uint32_t i = 0; i < code->bindings.count; i++) {
         assert_true(code->bindings.items[i].columns <= work->buffers[i]->columns);
         const uint32_t access = code->bindings.items[i].access;
-        if (access & FX_WRITES && (work->buffers[i]->length || !(access & FX_MAY_SKIP)))
+        if (access & FX_AT_OFFSET)
+            assert_true(work->uniforms[0] + elements <= work->buffers[i]->length);
+        else if (access & FX_WRITES && (work->buffers[i]->length || !(access & FX_MAY_SKIP)))
             assert_int_equal(work->buffers[i]->length, (uint32_t)elements);
         for (uint32_t j = 0; j < i && work->buffers[i]->length; j++)
             assert_ptr_not_equal(work->buffers[i], work->buffers[j]);

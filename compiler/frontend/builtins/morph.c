@@ -147,35 +147,8 @@ static FxRef blend_graphs(Morph *morph, Pair roots) {
     return fx_map_get(&morph->done, fx_pair(roots.from, roots.to));
 }
 
-/* Whether two values differ in nothing but their leaves. */
-static bool have_one_shape(const FxValue *a, const FxValue *b) {
-    if (a->kind != b->kind)
-        return false;
-    switch (a->kind) {
-    case FX_VALUE_NUMBER:
-        return a->number.type.notation == b->number.type.notation &&
-               a->number.type.width == b->number.type.width;
-    case FX_VALUE_ENUM:
-    case FX_VALUE_STRING:
-        return a->text.name == b->text.name;
-    case FX_VALUE_ARRAY:
-        return a->array.dimensions == b->array.dimensions &&
-               have_one_shape(a->array.element, b->array.element);
-    case FX_VALUE_LIST:
-    case FX_VALUE_RECORD:
-        if (a->group.count != b->group.count || a->group.declaration != b->group.declaration)
-            return false;
-        for (uint32_t i = 0; i < a->group.count; i++)
-            if (!have_one_shape(a->group.items[i], b->group.items[i]))
-                return false;
-        return true;
-    default:
-        return a == b || a->kind == FX_VALUE_NONE;
-    }
-}
-
 static const FxValue *morphed(FxExpander *expander, const FxBuiltinCall *call) {
-    if (!have_one_shape(call->arguments[0], call->arguments[1]))
+    if (!fx_values_have_one_shape(call->arguments[0], call->arguments[1]))
         return &fx_none;
     Morph morph = {.graph = expander->graph,
                    .arena = expander->arena,

@@ -178,3 +178,33 @@ void fx_value_name_leaves(FxArena *arena, const FxValue *value, const char *path
         }
     }
 }
+
+bool fx_values_have_one_shape(const FxValue *a, const FxValue *b) {
+    if (a->kind != b->kind)
+        return false;
+    switch (a->kind) {
+    case FX_VALUE_NUMBER:
+        return a->number.type.notation == b->number.type.notation &&
+               a->number.type.width == b->number.type.width;
+    case FX_VALUE_ENUM:
+    case FX_VALUE_STRING:
+        return a->text.name == b->text.name;
+    case FX_VALUE_ARRAY:
+        return a->array.dimensions == b->array.dimensions &&
+               fx_values_have_one_shape(a->array.element, b->array.element);
+    case FX_VALUE_LIST:
+    case FX_VALUE_RECORD:
+        if (a->group.count != b->group.count || a->group.declaration != b->group.declaration)
+            return false;
+        for (uint32_t i = 0; i < a->group.count; i++)
+            if (!fx_values_have_one_shape(a->group.items[i], b->group.items[i]) ||
+                (a->kind == FX_VALUE_RECORD && a->group.names[i] != b->group.names[i]))
+                return false;
+        return true;
+    case FX_VALUE_FUNCTION:
+        return a->function.syntax == b->function.syntax &&
+               a->function.captured == b->function.captured;
+    default:
+        return a == b || a->kind == FX_VALUE_NONE;
+    }
+}

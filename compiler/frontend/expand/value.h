@@ -121,6 +121,9 @@ void fx_value_leaves(FxArena *arena, const FxValue *value, FxLeafKinds kinds, Fx
 const FxValue *fx_value_with_leaves(FxArena *arena, const FxValue *value, FxLeafKinds kinds,
                                     const FxRef **leaves);
 
+/* Whether two values differ in nothing but their leaves. */
+bool fx_values_have_one_shape(const FxValue *a, const FxValue *b);
+
 /* The path and notation of each scalar and column, such as "position.x". */
 typedef FX_LIST(FxColumnInfo) FxColumnInfos;
 void fx_value_name_leaves(FxArena *arena, const FxValue *value, const char *path,

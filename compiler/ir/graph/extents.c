@@ -14,7 +14,20 @@ FxRef fx_grid_size(FxGraph *graph, const FxNode *node) {
 }
 
 static FxRef one_more(FxGraph *graph, FxRef length) {
-    return fx_graph_op(graph, FX_OP_ADD, length, fx_graph_word(graph, 1), 0);
+    return length ? fx_graph_op(graph, FX_OP_ADD, length, fx_graph_word(graph, 1), 0) : 0;
+}
+
+FxRef fx_length_after(FxGraph *graph, FxRef before, FxRef length) {
+    const FxRef counted = fx_graph_op(graph, FX_OP_SMAX, length, fx_graph_word(graph, 0), 0);
+    return fx_graph_op(graph, FX_OP_ADD, before, counted, 0);
+}
+
+static FxRef join_length(FxGraph *graph, const FxMap *binders, const FxNode *join) {
+    FxRef total = fx_graph_word(graph, 0);
+    for (uint32_t first = 0; first < join->operand_count; first += join->results)
+        total =
+            fx_length_after(graph, total, fx_column_length(graph, binders, join->operands[first]));
+    return total;
 }
 
 FxRef fx_column_length(FxGraph *graph, const FxMap *binders, FxRef ref) {
@@ -37,7 +50,11 @@ FxRef fx_column_length(FxGraph *graph, const FxMap *binders, FxRef ref) {
         return one_more(graph, fx_column_length(graph, binders, node->operands[0]));
     case FX_NODE_DECODE:
         return node->operands[1];
+    case FX_NODE_JOIN:
+        return join_length(graph, binders, node);
     case FX_NODE_BOUND: {
+        if (fx_map_get(binders, node->variable) == FX_NONE)
+            return 0;
         const FxNode *binder = fx_node(graph, fx_map_get(binders, node->variable));
         const bool is_repeat = binder->kind == FX_NODE_REPEAT;
         return fx_column_length(

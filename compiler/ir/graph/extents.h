@@ -12,7 +12,10 @@ bool fx_grid_has_size(FxGraph *graph, const FxNode *node, FxRef size);
 /* Whether an index is the place of a map's or a scatter's own element. */
 bool fx_is_own_place(FxGraph *graph, const FxNode *reader, FxRef index);
 
-/* `binders` leads from the variable of each repeat and state around the column to its node. */
+/* `binders` leads from the variable of each repeat and state around the column to its node. The
+ * length is 0, which is no node, if it follows from any other variable. */
 FxRef fx_column_length(FxGraph *graph, const FxMap *binders, FxRef ref);
+/* Where a part of a join ends, given where it starts. */
+FxRef fx_length_after(FxGraph *graph, FxRef before, FxRef length);
 
 #endif

@@ -66,6 +66,7 @@ static FxRef intern(FxGraph *graph, FxNode node) {
         if (are_equal(old, &node)) {
             old->label = old->label ? old->label : node.label;
             old->is_written |= node.is_written;
+            old->is_stored |= node.is_stored;
             return found;
         }
     }

@@ -51,12 +51,13 @@ typedef enum {
     X(BINS, bins)           /* [keys, bins] or [keys, bins, ties]: the order and the starts */     \
     X(SCAN, scan)           /* [words]: a column; see FX_PASS_SCAN */                              \
     X(DECODE, decode)       /* [frame, length, asset]: a column; see FX_PASS_DECODE */             \
-    X(REPEAT, repeat)       /* [limit, n first, n next] columns; member k is column k, and column  \
-                               `number` is the stop flag. See FX_PASS_REPEAT, and                  \
-                               fx_node_carries_over. */                                            \
-    X(STATE, state)         /* [n first, n next] columns, with nothing else free in them. Member 0 \
-                               is the number of the step being made, and 1 + k is column k of the  \
-                               step before. Only taps, histories and follows use it. */            \
+    X(JOIN, join)       /* [any number of (n columns of one length)]: those parts end to end */    \
+    X(REPEAT, repeat)   /* [limit, n first, n next] columns; member k is column k, and column      \
+                           `number` is the stop flag. See FX_PASS_REPEAT, and                      \
+                           fx_node_carries_over. */                                                \
+    X(STATE, state)     /* [n first, n next] columns, with nothing else free in them. Member 0     \
+                           is the number of the step being made, and 1 + k is column k of the      \
+                           step before. Only taps, histories and follows use it. */                \
     X(HISTORY, history) /* [n first, n next, state]: like a state, but it steps along with that    \
                            one, and is the only user of follows. `number` is FxState's memory. */  \
     X(FOLLOW, follow)   /* [state]: its column `number` at the step being made */                  \
@@ -99,6 +100,7 @@ typedef struct {
     uint32_t site;  /* for a signal's member: where the source names it */
     const FxLabel *label;
     bool is_written; /* some expression of the scene's own has this value; see `morphed` */
+    bool is_stored;  /* a map that keeps its pass: never fused, nor passed over as a copy */
     /* The builder works these out, but is given the first three for a node without operands. */
     FxType type; /* of a scalar, or of a column's elements; FX_VOID for a node with results */
     bool is_column;

@@ -86,6 +86,9 @@ static void infer_pick(const FxGraph *graph, FxNode *node) {
     case FX_NODE_MAP:
         node->type = fx_operand(graph, source, FX_MAP_HEAD + node->number)->type;
         break;
+    case FX_NODE_JOIN:
+        node->type = fx_operand(graph, source, node->number)->type;
+        break;
     case FX_NODE_REPEAT:
         node->type = fx_operand(graph, source, FX_REPEAT_HEAD + node->number)->type;
         break;

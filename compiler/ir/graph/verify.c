@@ -70,6 +70,16 @@ static bool is_valid_scatter(const FxGraph *graph, const FxNode *node) {
            (op == FX_OP_ADD || (op >= FX_OP_SMIN && op <= FX_OP_UMAX));
 }
 
+static bool is_valid_join(const FxGraph *graph, const FxNode *node) {
+    if (!node->results || node->operand_count % node->results)
+        return false;
+    for (uint32_t i = 0; i < node->operand_count; i++)
+        if (!fx_operand(graph, node, i)->is_column ||
+            fx_operand(graph, node, i)->type != fx_operand(graph, node, i % node->results)->type)
+            return false;
+    return true;
+}
+
 static bool is_of_kind(const FxGraph *graph, const FxNode *node, uint32_t at, FxNodeKind kind) {
     return at < node->operand_count && fx_operand(graph, node, at)->kind == kind;
 }
@@ -94,6 +104,8 @@ static bool is_valid_array(const FxGraph *graph, const FxNode *node) {
     case FX_NODE_BINS:
         return is_word_column(graph, node, 0) && are_scalars(graph, node, 1, 1, FX_WORD) &&
                (count == 2 || (count == 3 && is_word_column(graph, node, 2))) && node->number <= 32;
+    case FX_NODE_JOIN:
+        return is_valid_join(graph, node);
     case FX_NODE_REPEAT:
         if (fx_node_carries_over(node))
             return has_two_lists(graph, node, FX_REPEAT_HEAD, 0) &&

@@ -20,6 +20,8 @@ static Lists lists_of(const FxNode *node) {
         return (Lists){FX_LOOP_HEAD, node->results};
     case FX_NODE_MAP:
         return (Lists){FX_MAP_HEAD, node->results};
+    case FX_NODE_JOIN:
+        return (Lists){0, node->results};
     case FX_NODE_REPEAT:
         return (Lists){FX_REPEAT_HEAD, node->results};
     case FX_NODE_SCATTER:

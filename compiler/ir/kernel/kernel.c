@@ -47,11 +47,18 @@ uint32_t fx_kernel_op(FxArena *arena, FxKernel *kernel, FxOp op, uint32_t a, uin
     return fx_kernel_add(arena, kernel, inst);
 }
 
+void fx_kernel_store_at_offset(FxKernel *kernel) {
+    for (uint32_t i = 0; i < kernel->bindings.count; i++)
+        if (kernel->bindings.items[i].access & FX_WRITES)
+            kernel->bindings.items[i].access |= FX_AT_OFFSET;
+}
+
 static FxHash hash_of(const FxKernel *kernel) {
     _Static_assert(sizeof(FxInst) == 8 * sizeof(uint32_t), "an instruction has no padding");
     const uint32_t shape[] = {kernel->dimensions, kernel->uniform_count, kernel->bindings.count};
-    return fx_hash_chain(fx_hash(shape, sizeof shape), kernel->code.items,
-                         kernel->code.count * sizeof(FxInst));
+    const FxHash interface = fx_hash_chain(fx_hash(shape, sizeof shape), kernel->bindings.items,
+                                           kernel->bindings.count * sizeof(FxBinding));
+    return fx_hash_chain(interface, kernel->code.items, kernel->code.count * sizeof(FxInst));
 }
 
 FxKernelCode fx_kernel_describe(FxArena *arena, const FxKernel *kernel) {

@@ -90,6 +90,9 @@ uint32_t fx_kernel_add(FxArena *arena, FxKernel *kernel, FxInst inst);
 uint32_t fx_kernel_op(FxArena *arena, FxKernel *kernel, FxOp op, uint32_t a, uint32_t b,
                       uint32_t c);
 
+/* Has a finished kernel store at FX_AT_OFFSET. */
+void fx_kernel_store_at_offset(FxKernel *kernel);
+
 /* Its entry for a plan, with no code in it yet. */
 FxKernelCode fx_kernel_describe(FxArena *arena, const FxKernel *kernel);
 

@@ -14,7 +14,9 @@ static void print_heading(const FxKernel *kernel, FxText *text) {
         const FxBinding *binding = &kernel->bindings.items[i];
         fx_text_print(text, "binding b%u:%s%s%s columns %u\n", i,
                       binding->access & FX_READS ? " reads," : "",
-                      binding->access & FX_WRITES ? " writes," : "",
+                      binding->access & FX_AT_OFFSET ? " writes at an offset,"
+                      : binding->access & FX_WRITES  ? " writes,"
+                                                     : "",
                       binding->access & FX_SCATTERS ? " scatters," : "", binding->columns);
     }
 }

@@ -305,7 +305,7 @@ uint32_t fx_share_kernel(FxLowering *lowering, const FxKernel *kernel) {
     return program->kernels.count - 1;
 }
 
-FxStatus fx_emit_kernel(FxLowering *lowering, const FxVisit *visit, FxPass *pass,
+FxStatus fx_emit_kernel(FxLowering *lowering, const FxVisit *visit, FxRef offset, FxPass *pass,
                         FxRoutine *routine) {
     const FxNode *node = fx_node(lowering->graph, visit->ref);
     const bool is_map = node->kind == FX_NODE_MAP;
@@ -317,12 +317,16 @@ FxStatus fx_emit_kernel(FxLowering *lowering, const FxVisit *visit, FxPass *pass
             extent = is_map ? node->operands[axis] : fx_grid_size(lowering->graph, node);
         pass->kernel.extent[axis] = fx_host_register(&lowering->host, extent);
     }
+    if (offset)
+        put_uniform(&emitter, offset);
     walk_body(&emitter);
     const FxSchedule schedule = fx_schedule(&emitter.walk, emitter.conditions.items);
     for (uint32_t i = 0; i < schedule.count; i++)
         FX_TRY(emit_step(&emitter, schedule.items[i]));
     FX_TRY(check_limits(&emitter));
     FX_TRY(fx_bundle_inputs(lowering, &emitter.kernel, pass, routine));
+    if (offset)
+        fx_kernel_store_at_offset(&emitter.kernel);
     pass->kernel.kernel = fx_share_kernel(lowering, &emitter.kernel);
     return FX_OK;
 }

@@ -5,6 +5,7 @@
 static void begin_routine(FxLowering *lowering) {
     lowering->column_by_result = (FxMap){0};
     lowering->column_by_member = (FxMap){0};
+    lowering->table_buffer_by_length = (FxMap){0};
 }
 
 static uint32_t end_routine(FxLowering *lowering, FxRoutine routine) {
@@ -107,8 +108,6 @@ static void add_updates(FxLowering *lowering, const FxPlacedState *state, bool i
 /* The state's own columns come first, since its histories follow them. */
 static FxStatus lower_step(FxLowering *lowering, uint32_t system, bool is_start, uint32_t *number) {
     begin_routine(lowering);
-    /* Sharing a buffer with the picture's tables would let the picture change the step's code. */
-    lowering->table_buffer_by_length = (FxMap){0};
     Updates updates = {0};
     for (uint32_t i = 0; i < lowering->states.count; i++)
         if (lowering->states.items[i].system == system)

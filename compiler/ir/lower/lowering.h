@@ -1,7 +1,7 @@
 /* What the parts of lowering share.
  *
  *     lower.c        outputs and systems
- *     routine.c      their passes, with what guards.c, taps.c and conditional.c find out
+ *     routine.c      their passes, with what guards.c, taps.c, readers.c and conditional.c find out
  *     carry_over.c   what one run of a routine leaves for the next
  *     columns.c      buffers
  *     emit.c         kernels, which bundle.c keeps within their bindings */
@@ -72,8 +72,8 @@ FxColumnInfo fx_column_info(FxLowering *lowering, const FxNode *node, uint32_t r
 FxStatus fx_place_columns(FxLowering *lowering, const char *name, const FxColumnRequest *requests,
                           uint32_t count, FxColumn *columns);
 /* Gives a table its column. Tables of one length share a buffer, since a pass binds only so many.
- * Those under different guards do not, so that like branches get like columns and share kernels. */
-void fx_place_table(FxLowering *lowering, FxRef ref, FxRef guard);
+ * Those that different passes read first do not, so that like passes share a kernel. */
+void fx_place_table(FxLowering *lowering, FxRef ref, uint32_t reader);
 /* Gives a state or history its buffers and its system, if it has none yet. */
 FxStatus fx_place_state(FxLowering *lowering, FxRef ref, FxPlacedState *placed);
 
@@ -81,6 +81,18 @@ FxStatus fx_place_state(FxLowering *lowering, FxRef ref, FxPlacedState *placed);
 const FxRef *fx_guards(FxGraph *graph, const FxWalk *walk);
 /* For each visit, whether it is a tap whose system moves on while it is still being read. */
 const bool *fx_copied_taps(const FxWalk *walk);
+
+/* A map that is a part of a join. */
+typedef struct {
+    uint32_t join;  /* its visit; 0 for any other node, as a join is never the first */
+    uint32_t first; /* the join's operand at which the part begins */
+    FxRef offset;
+} FxPart;
+
+/* One for each visit. */
+const FxPart *fx_join_parts(FxGraph *graph, const FxWalk *walk);
+/* For each visit, the first visit that makes columns and reads it; else the walk's count. */
+const uint32_t *fx_first_readers(const FxWalk *walk);
 
 /* Notes the columns of a routine's maps that need not always be stored. */
 void fx_find_conditional_columns(FxLowering *lowering, const FxWalk *walk);
@@ -93,8 +105,9 @@ FxStatus fx_begin_carry_over(FxLowering *lowering, const FxVisit *visit);
 /* Follows its body: names its results, and keeps its columns for the next run. */
 void fx_end_carry_over(FxLowering *lowering, const FxVisit *visit, FxRef guard, FxRoutine *routine);
 
-/* Fills in a pass for the live results of a map or scatter, which must have their columns. */
-FxStatus fx_emit_kernel(FxLowering *lowering, const FxVisit *visit, FxPass *pass,
+/* Fills in a pass for the live results of a map or scatter, which must have their columns. A part
+ * of a join has an `offset`, at which it starts to store; for any other that is 0, no node. */
+FxStatus fx_emit_kernel(FxLowering *lowering, const FxVisit *visit, FxRef offset, FxPass *pass,
                         FxRoutine *routine);
 /* A buffer's place among those of a pass, to which it is added if need be. */
 uint32_t fx_binding_of(FxArena *arena, FxWords *buffers, uint32_t buffer);

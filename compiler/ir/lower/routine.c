@@ -9,6 +9,8 @@ typedef struct {
     const FxRef *guards;
     FxWords *bodies; /* the visits within each repeat; those within none come after the last */
     const bool *is_copied; /* see taps.c */
+    const FxPart *parts;
+    const uint32_t *readers;
 } Router;
 
 /* A visit on its way to becoming passes. */
@@ -91,7 +93,8 @@ static void add_fill(Router *router, const Work *work, uint32_t result, const Fx
 
 static FxStatus add_kernel(Router *router, const Work *work) {
     FxPass pass = work->pass;
-    FX_TRY(fx_emit_kernel(router->lowering, work->visit, &pass, router->routine));
+    FX_TRY(fx_emit_kernel(router->lowering, work->visit, router->parts[work->at].offset, &pass,
+                          router->routine));
     add_pass(router, FX_PASS_KERNEL, pass);
     return FX_OK;
 }
@@ -110,6 +113,21 @@ static FxStatus add_map(Router *router, const Work *work) {
         if (work->visit->results[k])
             add_fill(router, work, k, map_value(graph, work->node, k));
     return FX_OK;
+}
+
+/* It stores into the join's columns, which the first part places. */
+static FxStatus add_part(Router *router, const Work *work) {
+    const FxPart part = router->parts[work->at];
+    const Work join = {part.join, &router->walk.visits.items[part.join],
+                       fx_visited(&router->walk, part.join), work->pass};
+    FX_TRY(place_results(router, &join));
+    for (uint32_t k = 0; k < join.node->results; k++)
+        if (join.visit->results[k])
+            fx_set_result_column(
+                router->lowering, work->visit->ref,
+                fx_operand(router->lowering->graph, join.node, part.first + k)->number,
+                result_column(router, &join, k));
+    return add_kernel(router, work);
 }
 
 static FxStatus add_scatter(Router *router, const Work *work) {
@@ -275,6 +293,8 @@ static FxStatus add_visit(Router *router, uint32_t at, uint32_t depth) {
     Work work = {at, &router->walk.visits.items[at], fx_visited(&router->walk, at), {0}};
     if (work.node->kind == FX_NODE_ASSET)
         return place_asset(router, &work);
+    if (work.node->kind == FX_NODE_JOIN)
+        return FX_OK;
     const FxRef guard = router->guards[at];
     work.pass.guard = guard ? fx_host_register(&lowering->host, guard) : FX_NONE;
     if (work.node->kind == FX_NODE_TAP)
@@ -286,8 +306,10 @@ static FxStatus add_visit(Router *router, uint32_t at, uint32_t depth) {
         return FX_OK;
     }
     work.pass.name = fx_lowering_name(lowering, work.node);
+    if (router->parts[at].join)
+        return add_part(router, &work);
     if (work.node->kind == FX_NODE_TABLE)
-        fx_place_table(lowering, work.visit->ref, guard);
+        fx_place_table(lowering, work.visit->ref, router->readers[at]);
     else
         FX_TRY(place_results(router, &work));
     switch (work.node->kind) {
@@ -373,6 +395,8 @@ FxStatus fx_lower_passes(FxLowering *lowering, FxWords roots, FxRoutine *routine
     router.guards = fx_guards(lowering->graph, &router.walk);
     router.bodies = FX_NEW(lowering->scratch, FxWords, count + 1);
     FX_TRY(fill_bodies(&router));
+    router.parts = fx_join_parts(lowering->graph, &router.walk);
+    router.readers = fx_first_readers(&router.walk);
     router.is_copied = fx_copied_taps(&router.walk);
     fx_find_conditional_columns(lowering, &router.walk);
     return add_body(&router, count, 0);

@@ -88,8 +88,8 @@ void fx_forward_columns(FxGraph *graph, FxArena *scratch) {
                        walk->visits.items[at].ref);
     for (uint32_t at = 0; at < walk->visits.count; at++) {
         forwarder.rebuilt[at] = rebuild(&forwarder, at);
-        forwarder.is_copy[at] =
-            fx_visited(walk, at)->kind == FX_NODE_MAP && is_copy(&forwarder, at);
+        forwarder.is_copy[at] = fx_visited(walk, at)->kind == FX_NODE_MAP &&
+                                !fx_visited(walk, at)->is_stored && is_copy(&forwarder, at);
     }
     fx_replace_outputs(graph, walk, forwarder.rebuilt);
 }

@@ -110,7 +110,7 @@ static void try_fusing(Fuser *fuser, uint32_t at) {
     FxGraph *graph = fuser->graph;
     const FxWalk *walk = &fuser->walk;
     const FxRef index = fuser->arrays[at].index;
-    if (!index || index == FX_NONE)
+    if (!index || index == FX_NONE || fx_visited(walk, at)->is_stored)
         return;
     const uint32_t reader = fx_map_get(&fuser->visit_by_variable,
                                        fx_graph_uses_kind(graph, index, FX_VARIABLE_ELEMENT));

@@ -69,7 +69,7 @@ FxRef fx_on_device(FxGraph *graph, FxRef value) {
 
 void fx_graph_optimise(FxGraph *graph) {
     static void (*const passes[])(FxGraph *, FxArena *) = {fx_merge_arrays, fx_forward_columns,
-                                                           fx_fuse_maps};
+                                                           fx_fuse_maps, fx_separate_parts};
     for (size_t i = 0; i < FX_COUNT_OF(passes); i++) {
         FxArena scratch = {.exhausted = graph->arena->exhausted};
         passes[i](graph, &scratch);

@@ -14,6 +14,9 @@ void fx_forward_columns(FxGraph *graph, FxArena *scratch);
 /* Computes a map inside its one reader, where that reads it only at its own place. */
 void fx_fuse_maps(FxGraph *graph, FxArena *scratch);
 
+/* Makes each part of a join a map that nothing else uses. Lowering relies on it. */
+void fx_separate_parts(FxGraph *graph, FxArena *scratch);
+
 /* The walk of all device work that the outputs need. */
 FxWalk fx_walk_outputs(const FxGraph *graph, FxArena *scratch, bool keeps_dead);
 
