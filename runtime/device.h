@@ -88,7 +88,8 @@ typedef struct {
     void (*begin_repeat)(FxDevice *device, FxDeviceColumn stop, uint32_t limit);
 
     /* Waits for all work, and adds what kernels have counted since the last call. A loop that the
-     * driver cut short is FX_MACHINE, here and in `read`. */
+     * driver cut short, by a cap that the device had not found, is FX_MACHINE, here and in `read`.
+     */
     FxStatus (*finish)(FxDevice *device, uint64_t counters[FX_MAX_COUNTERS], FxError *error);
     /* Whether it has failed in a way that opening it again may mend. Null if it never does. */
     bool (*is_lost)(const FxDevice *device);
@@ -118,6 +119,7 @@ FxStatus fx_confined_open(FxTarget target, uint32_t threads, FxDevice **device, 
 
 typedef struct {
     bool is_for_window;
+    bool is_cramped;  /* as if the driver had the lowest of caps, so that small tests reach them */
     bool acts_as_gpu; /* a driver on the CPU gets no help, so tests can run what a GPU would */
 } FxVulkanOptions;
 

@@ -18,6 +18,7 @@ typedef struct {
     bool can_present;
     uint32_t family;
     uint32_t timestamp_bits; /* 0 if the queue has no clock */
+    uint32_t loop_budget;    /* for fx_make_resumable; 0 if the driver has no cap on loops */
     VkPhysicalDeviceProperties properties;
     VkPhysicalDeviceMemoryProperties memory;
     FxFloatControls float_controls;

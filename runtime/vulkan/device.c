@@ -1,6 +1,9 @@
 /* runtime/device.h on Vulkan. */
 #include "runtime/vulkan/device.h"
 
+#include "runtime/vulkan/loop_cap.h"
+#include "runtime/vulkan/resumable.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -15,7 +18,10 @@ enum {
 
 typedef struct {
     FxDeviceKernel base;
+    bool flush;
+    bool is_watched; /* it has loops, and the driver a cap on them */
     FxVulkanProgram program;
+    uint32_t saved_words; /* of an invocation, once the program is resumable; else 0 */
 } Kernel;
 
 typedef struct {
@@ -24,6 +30,7 @@ typedef struct {
     FxVulkanContext context;
     FxVulkanQueue *queue;
     FxVulkanPasses passes;
+    FxVulkanLoopCap loop_cap;
     bool flush;
     FxVulkanMemory staging;
     FxVulkanMemory reports[REPORT_COUNT];
@@ -55,6 +62,7 @@ static void close_device(FxDevice *base) {
         fx_vulkan_context_idle(&device->context);
     fx_vulkan_queue_close(device->queue);
     fx_vulkan_passes_close(&device->passes);
+    fx_vulkan_loop_cap_close(&device->loop_cap);
     fx_vulkan_release(&device->context, &device->staging);
     for (uint32_t i = 0; i < REPORT_COUNT; i++)
         fx_vulkan_release(&device->context, &device->reports[i]);
@@ -93,14 +101,38 @@ static void free_buffer(FxDevice *base, FxDeviceBuffer *buffer) {
     free(buffer);
 }
 
+/* Makes a kernel's program, in place of any that the device is done with. */
+static FxStatus load_program(Device *device, Kernel *kernel, bool is_resumable, FxError *error) {
+    FxVulkanContext *context = &device->context;
+    const FxKernelCode *code = kernel->base.code;
+    FxSpirv module = {0};
+    FX_TRY(fx_vulkan_add_float_controls(code->spirv, context->float_controls, &module.words,
+                                        &module.count, error));
+    kernel->is_watched = context->loop_budget && fx_spirv_find(&module, SpvOpLoopMerge);
+    uint32_t saved_words = 0;
+    FxStatus status = FX_OK;
+    if (kernel->is_watched && is_resumable)
+        status = fx_make_resumable(&module, context->loop_budget, &saved_words, error);
+    const FxVulkanSignature signature = {code->dimensions, code->bindings.count, kernel->flush};
+    FxVulkanProgram program;
+    if (status == FX_OK)
+        status = fx_vulkan_load_kernel(context, module, signature, &program, error);
+    free(module.words);
+    FX_TRY(status);
+    fx_vulkan_unload(context, &kernel->program);
+    kernel->program = program;
+    kernel->saved_words = saved_words;
+    return FX_OK;
+}
+
 static FxStatus new_kernel(FxDevice *base, const FxKernelCode *code, FxDeviceKernel **result,
                            FxError *error) {
     Kernel *kernel = malloc(sizeof *kernel);
     if (!kernel)
         return out_of_memory(error);
-    kernel->base.code = code;
-    const FxStatus status = fx_vulkan_load_kernel(&device_of(base)->context, code,
-                                                  device_of(base)->flush, &kernel->program, error);
+    *kernel = (Kernel){.base.code = code, .flush = device_of(base)->flush};
+    const FxStatus status =
+        load_program(device_of(base), kernel, device_of(base)->context.options.is_cramped, error);
     if (status == FX_OK)
         *result = &kernel->base;
     else
@@ -179,8 +211,24 @@ static FxStatus finish(FxDevice *base, uint64_t counters[FX_MAX_COUNTERS], FxErr
     return status;
 }
 
+/* A kernel runs as it is until the driver cuts it short, and from then on in its resumable form. */
+static FxStatus launch_watched(Device *device, Kernel *kernel, const FxVulkanLaunch *launch,
+                               uint64_t scattered, FxError *error) {
+    FxVulkanLoopCap *cap = &device->loop_cap;
+    if (!kernel->saved_words) {
+        FX_TRY(fx_vulkan_try_whole(cap, launch, scattered, error));
+        if (cap->report.mapped[FX_SPIRV_CUT_SHORT])
+            FX_TRY(load_program(device, kernel, true, error));
+    }
+    if (kernel->saved_words)
+        FX_TRY(fx_vulkan_run_resumable(cap, launch, kernel->saved_words, error));
+    add_report(device, cap->report.mapped);
+    return FX_OK;
+}
+
 static FxStatus dispatch(FxDevice *base, const FxDispatch *work, FxError *error) {
     Device *device = flush_device(base);
+    Kernel *kernel = (Kernel *)work->kernel;
     const FxKernelCode *code = work->kernel->code;
     uint32_t block[FX_SPIRV_UNIFORMS + FX_MAX_UNIFORMS];
     memset(block, 0, FX_SPIRV_UNIFORMS * sizeof *block);
@@ -191,19 +239,25 @@ static FxStatus dispatch(FxDevice *base, const FxDispatch *work, FxError *error)
     FxVulkanUse uses[FX_VULKAN_MAX_STORAGE] = {{&device->reports[device->next_report], true}};
     device->next_report = (device->next_report + 1) % REPORT_COUNT;
     device->has_news = true;
+    uint64_t scattered = 0;
     for (uint32_t i = 0; i < code->bindings.count; i++) {
         FxVulkanBuffer *buffer = (FxVulkanBuffer *)work->buffers[i];
         const uint32_t changes = code->bindings.items[i].access & (FX_WRITES | FX_SCATTERS);
         uses[1 + i] = (FxVulkanUse){&buffer->memory, changes != 0};
+        scattered |= (uint64_t)((changes & FX_SCATTERS) != 0) << (1 + i);
         block[FX_SPIRV_SHAPES + 2 * i] = buffer->base.length;
         block[FX_SPIRV_SHAPES + 2 * i + 1] = buffer->stride;
     }
-    const FxVulkanLaunch launch = {.program = &((Kernel *)work->kernel)->program,
+    const FxVulkanLaunch launch = {.program = &kernel->program,
                                    .extent = {work->extent[0], work->extent[1], work->extent[2]},
                                    .parameters = block + FX_VULKAN_FIRST_PARAMETER,
                                    .parameter_count = FX_SPIRV_UNIFORMS + code->uniform_count -
                                                       FX_VULKAN_FIRST_PARAMETER,
                                    .uses = uses};
+    if (kernel->is_watched) {
+        uses[0].memory = &device->loop_cap.report;
+        return launch_watched(device, kernel, &launch, scattered, error);
+    }
     fx_vulkan_launch(device->queue, &launch);
     return fx_vulkan_status(device->queue, error);
 }
@@ -282,7 +336,7 @@ static FxStatus set_up(Device *device, uint32_t index, FxError *error) {
                                   &device->reports[i], error));
         clear(device, &device->reports[i]);
     }
-    return fx_vulkan_status(device->queue, error);
+    return fx_vulkan_loop_cap_open(context, device->queue, &device->loop_cap, error);
 }
 
 FxStatus fx_vulkan_open(uint32_t index, FxVulkanOptions options, FxDevice **device,

@@ -44,12 +44,7 @@ static FxStatus run(FxVulkanPasses *passes, FxVulkanShader shader, uint32_t invo
 
 static FxStatus reserve(FxVulkanPasses *passes, FxVulkanMemory *scratch, uint64_t words,
                         FxError *error) {
-    if (scratch->size >= words)
-        return FX_OK;
-    if (scratch->size)
-        fx_vulkan_wait(passes->queue);
-    fx_vulkan_release(passes->context, scratch);
-    return fx_vulkan_allocate(passes->context, FX_MEMORY_DEVICE, words, scratch, error);
+    return fx_vulkan_reserve(passes->queue, FX_MEMORY_DEVICE, words, scratch, error);
 }
 
 void fx_vulkan_passes_close(FxVulkanPasses *passes) {

@@ -33,7 +33,6 @@ fx_vulkan_descriptors(const FxVulkanProgram *program,
     return count;
 }
 
-/* The module must be a whole sequence of instructions. */
 static uint32_t find_texels(const uint32_t *words, size_t count) {
     uint32_t texels = 0;
     for (size_t at = FX_SPIRV_HEADER_WORDS; at < count; at += words[at] >> SpvWordCountShift)
@@ -101,32 +100,27 @@ static FxStatus load(FxVulkanContext *context, FxBytes code, const VkSpecializat
     return fx_vulkan_check(result, "compile a kernel", error);
 }
 
-FxStatus fx_vulkan_load_kernel(FxVulkanContext *context, const FxKernelCode *code, bool flush,
-                               FxVulkanProgram *program, FxError *error) {
+FxStatus fx_vulkan_load_kernel(FxVulkanContext *context, FxSpirv module,
+                               FxVulkanSignature signature, FxVulkanProgram *program,
+                               FxError *error) {
     const VkPhysicalDeviceLimits *limits = &context->properties.limits;
-    *program = (FxVulkanProgram){.storage_count = code->bindings.count + 1};
-    memcpy(program->group, group_sizes[code->dimensions - 1], sizeof program->group);
+    *program = (FxVulkanProgram){.storage_count = signature.buffer_count + 1,
+                                 .texels = find_texels(module.words, module.count)};
+    memcpy(program->group, group_sizes[signature.dimensions - 1], sizeof program->group);
     if (program->storage_count > limits->maxPerStageDescriptorStorageBuffers)
         return FX_FAIL(error, FX_MACHINE, "a kernel needs %u storage buffers, and %s allows %u",
                        program->storage_count, context->properties.deviceName,
                        limits->maxPerStageDescriptorStorageBuffers);
 
-    uint32_t values[] = {[FX_SPIRV_FLUSH] = flush, [FX_SPIRV_TEXELS] = prefers_texels(context)};
+    uint32_t values[] = {
+        [FX_SPIRV_FLUSH] = signature.flush, [FX_SPIRV_TEXELS] = prefers_texels(context)};
     memcpy(values + FX_SPIRV_GROUP_SIZE, program->group, sizeof program->group);
     VkSpecializationMapEntry entries[FX_COUNT_OF(values)];
     for (uint32_t i = 0; i < FX_COUNT_OF(values); i++)
         entries[i] = (VkSpecializationMapEntry){i, i * (uint32_t)sizeof *values, sizeof *values};
     const VkSpecializationInfo constants = {FX_COUNT_OF(values), entries, sizeof values, values};
-
-    uint32_t *words = NULL;
-    size_t count = 0;
-    FX_TRY(
-        fx_vulkan_add_float_controls(code->spirv, context->float_controls, &words, &count, error));
-    program->texels = find_texels(words, count);
-    const FxStatus status =
-        load(context, (FxBytes){words, count * sizeof *words}, &constants, program, error);
-    free(words);
-    return status;
+    const FxBytes code = {module.words, module.count * sizeof *module.words};
+    return load(context, code, &constants, program, error);
 }
 
 FxStatus fx_vulkan_load_shader(FxVulkanContext *context, const char *name, uint32_t storage_count,

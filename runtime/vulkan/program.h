@@ -5,6 +5,7 @@
 
 #include "format/spirv_convention.h"
 #include "runtime/vulkan/context.h"
+#include "runtime/vulkan/rewrite.h"
 
 enum {
     FX_VULKAN_MAX_STORAGE = FX_MAX_BINDINGS + 1, /* with the report */
@@ -21,9 +22,18 @@ typedef struct {
     double cost;       /* nanoseconds an invocation, as the queue has lately measured; 0 at first */
 } FxVulkanProgram;
 
-/* After a failure there is nothing to destroy. */
-FxStatus fx_vulkan_load_kernel(FxVulkanContext *context, const FxKernelCode *code, bool flush,
-                               FxVulkanProgram *program, FxError *error);
+/* How a kernel is called. */
+typedef struct {
+    uint32_t dimensions;
+    uint32_t buffer_count; /* beside the report */
+    bool flush;
+} FxVulkanSignature;
+
+/* The module must be a whole sequence of instructions. After a failure there is nothing to
+ * destroy. */
+FxStatus fx_vulkan_load_kernel(FxVulkanContext *context, FxSpirv module,
+                               FxVulkanSignature signature, FxVulkanProgram *program,
+                               FxError *error);
 /* The same for one of shaders/, by the name of its module: "fill.spv". */
 FxStatus fx_vulkan_load_shader(FxVulkanContext *context, const char *name, uint32_t storage_count,
                                uint32_t group, FxVulkanProgram *program, FxError *error);

@@ -217,47 +217,51 @@ static uint32_t least(uint32_t a, uint32_t b) {
     return a < b ? a : b;
 }
 
-/* The largest box of workgroups from `first` that a batch has time for. It spans several rows only
- * if it holds them whole, and likewise planes, so boxes tile the grid though their size changes. */
-static void choose_slice(const FxVulkanProgram *program, const uint32_t total[3],
-                         const uint32_t first[3], uint32_t slice[3]) {
-    const double affordable =
-        BATCH_TIME / (cost_of(program) * fx_vulkan_invocations(program, (uint32_t[]){1, 1, 1}));
-    uint32_t allowed = affordable < MIN_SLICE_GROUPS ? MIN_SLICE_GROUPS
-                       : affordable < UINT32_MAX     ? (uint32_t)affordable
-                                                     : UINT32_MAX;
-    for (uint32_t axis = 0; axis < 3; axis++) {
-        assert(total[axis] != 0);
-        slice[axis] = least(least(total[axis] - first[axis], MAX_GROUPS), allowed);
-        allowed = slice[axis] == total[axis] ? allowed / total[axis] : 1;
-    }
-}
-
 /* Moves past a slice, and gives whether any of the grid is left. */
-static bool advance(const uint32_t total[3], uint32_t first[3], const uint32_t slice[3]) {
+static bool advance(const uint32_t total[3], FxVulkanSlice *slice) {
     for (uint32_t axis = 0; axis < 3; axis++) {
-        first[axis] += slice[axis];
-        if (first[axis] < total[axis])
+        slice->first[axis] += slice->size[axis];
+        if (slice->first[axis] < total[axis])
             return true;
-        first[axis] = 0;
+        slice->first[axis] = 0;
     }
     return false;
 }
 
-void fx_vulkan_launch(FxVulkanQueue *queue, const FxVulkanLaunch *launch) {
+/* The largest box that a batch has time for. It spans several rows only if it holds them whole, and
+ * likewise planes, so boxes tile the grid though their size changes. */
+bool fx_vulkan_next_slice(const FxVulkanLaunch *launch, uint32_t most, FxVulkanSlice *slice) {
     const FxVulkanProgram *program = launch->program;
     uint32_t total[3];
-    uint32_t first[3] = {0};
-    uint32_t slice[3];
     for (uint32_t axis = 0; axis < 3; axis++)
         total[axis] = (launch->extent[axis] - 1) / program->group[axis] + 1;
-    do {
-        choose_slice(program, total, first, slice);
-        if (!make_room(queue, block_words(launch),
-                       cost_of(program) * fx_vulkan_invocations(program, slice)))
-            return;
-        record(queue, launch, first, slice, queue->depth > 0);
-    } while (advance(total, first, slice));
+    if (!advance(total, slice))
+        return false;
+    const double affordable =
+        BATCH_TIME / (cost_of(program) * fx_vulkan_invocations(program, (uint32_t[]){1, 1, 1}));
+    uint32_t allowed = affordable < MIN_SLICE_GROUPS ? least(MIN_SLICE_GROUPS, most)
+                       : affordable < most           ? (uint32_t)affordable
+                                                     : most;
+    for (uint32_t axis = 0; axis < 3; axis++) {
+        assert(total[axis] != 0);
+        slice->size[axis] = least(least(total[axis] - slice->first[axis], MAX_GROUPS), allowed);
+        allowed = slice->size[axis] == total[axis] ? allowed / total[axis] : 1;
+    }
+    return true;
+}
+
+void fx_vulkan_launch_slice(FxVulkanQueue *queue, const FxVulkanLaunch *launch,
+                            const FxVulkanSlice *slice) {
+    const FxVulkanProgram *program = launch->program;
+    if (make_room(queue, block_words(launch),
+                  cost_of(program) * fx_vulkan_invocations(program, slice->size)))
+        record(queue, launch, slice->first, slice->size, queue->depth > 0);
+}
+
+void fx_vulkan_launch(FxVulkanQueue *queue, const FxVulkanLaunch *launch) {
+    FxVulkanSlice slice = {0};
+    while (queue->failure == VK_SUCCESS && fx_vulkan_next_slice(launch, UINT32_MAX, &slice))
+        fx_vulkan_launch_slice(queue, launch, &slice);
 }
 
 void fx_vulkan_begin_gate(FxVulkanQueue *queue, FxVulkanPlace stop) {
@@ -373,4 +377,14 @@ void fx_vulkan_wait(FxVulkanQueue *queue) {
     /* Callers go on to free what the work uses, so none may be left running after a failure. */
     if (queue->failure != VK_SUCCESS)
         fx_vulkan_context_idle(queue->context);
+}
+
+FxStatus fx_vulkan_reserve(FxVulkanQueue *queue, FxMemoryKind kind, uint64_t words,
+                           FxVulkanMemory *scratch, FxError *error) {
+    if (scratch->size >= words)
+        return FX_OK;
+    if (scratch->size)
+        fx_vulkan_wait(queue);
+    fx_vulkan_release(queue->context, scratch);
+    return fx_vulkan_allocate(queue->context, kind, words, scratch, error);
 }

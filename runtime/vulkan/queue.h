@@ -28,6 +28,11 @@ typedef struct {
     bool is_written;
 } FxVulkanUse;
 
+/* A box of workgroups. */
+typedef struct {
+    uint32_t first[3], size[3];
+} FxVulkanSlice;
+
 typedef struct {
     FxVulkanProgram *program;
     uint32_t extent[3];         /* invocations, before rounding up to workgroups */
@@ -51,6 +56,11 @@ void fx_vulkan_charge(FxVulkanQueue *queue, FxTimeAccount account);
 FxTimeAccount fx_vulkan_account(const FxVulkanQueue *queue);
 
 void fx_vulkan_launch(FxVulkanQueue *queue, const FxVulkanLaunch *launch);
+/* The same in steps. From all zeros, a slice moves on to the next, of at most so many workgroups,
+ * until there is none. */
+bool fx_vulkan_next_slice(const FxVulkanLaunch *launch, uint32_t most, FxVulkanSlice *slice);
+void fx_vulkan_launch_slice(FxVulkanQueue *queue, const FxVulkanLaunch *launch,
+                            const FxVulkanSlice *slice);
 void fx_vulkan_begin_gate(FxVulkanQueue *queue, FxVulkanPlace stop);
 void fx_vulkan_end_gate(FxVulkanQueue *queue);
 bool fx_vulkan_is_gated(const FxVulkanQueue *queue);
@@ -68,5 +78,8 @@ void fx_vulkan_fill_image(FxVulkanQueue *queue, VkImage image, VkExtent2D size,
 
 /* Until all work is done, and the host can see what it wrote. */
 void fx_vulkan_wait(FxVulkanQueue *queue);
+/* Replaces scratch memory if it is shorter than `words`. */
+FxStatus fx_vulkan_reserve(FxVulkanQueue *queue, FxMemoryKind kind, uint64_t words,
+                           FxVulkanMemory *scratch, FxError *error);
 
 #endif

@@ -42,6 +42,25 @@ static inline void put_store(Draft draft, uint32_t binding, uint32_t column, uin
     PUT(draft, STORE, .number = binding, .column = column, .operands = {value});
 }
 
+static inline uint32_t put_uniform(Draft draft, uint32_t number) {
+    return PUT(draft, UNIFORM, .type = FX_WORD, .number = number);
+}
+
+static inline uint32_t put_false(Draft draft) {
+    return PUT(draft, CONSTANT, .type = FX_BOOL);
+}
+
+static inline void put_count(Draft draft, uint32_t counter) {
+    const uint32_t yes = PUT(draft, CONSTANT, .type = FX_BOOL, .number = 1);
+    PUT(draft, COUNT, .number = counter, .operands = {yes});
+}
+
+static inline uint32_t put_loop(Draft draft, uint32_t to) {
+    const uint32_t from = put_word(draft, 0);
+    const uint32_t step = put_word(draft, 1);
+    return PUT(draft, LOOP, .type = FX_WORD, .operands = {from, to, step});
+}
+
 static inline FxType type_of(Draft draft, uint32_t value) {
     return draft.kernel->code.items[value].type;
 }

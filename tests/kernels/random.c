@@ -31,5 +31,5 @@ static void random_kernels(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(random_kernels)};
-    return cmocka_run_group_tests(tests, rig_open, rig_close);
+    return cmocka_run_group_tests(tests, rig_open_with_cramped, rig_close);
 }

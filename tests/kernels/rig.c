@@ -215,7 +215,7 @@ static void open_cpus(Rig *rig, uint32_t compiler) {
     }
 }
 
-static void open_vulkans(Rig *rig) {
+static void open_vulkans(Rig *rig, bool is_cramped) {
     add_swiftshader();
     const uint32_t count = count_vulkan_devices(&rig->error);
     if (!count)
@@ -223,7 +223,10 @@ static void open_vulkans(Rig *rig) {
     for (uint32_t i = 0; i < count; i++) {
         FxDevice *device = NULL;
         /* Lavapipe then keeps subnormals, which tests the flushing by hand that some GPUs need. */
-        must(rig, fx_vulkan_open(i, (FxVulkanOptions){.acts_as_gpu = true}, &device, &rig->error));
+        const FxVulkanOptions options = {.is_cramped = is_cramped, .acts_as_gpu = true};
+        must(rig, fx_vulkan_open(i, options, &device, &rig->error));
+        if (is_cramped)
+            strncat(device->name, ", cramped", sizeof device->name - strlen(device->name) - 1);
         if (enlist(rig, device, SPIRV_BUILD))
             choose_flush(rig, device);
     }
@@ -234,8 +237,15 @@ int rig_open(void **state) {
     *state = &rig;
     for (uint32_t compiler = 0; compiler < COMPILER_COUNT; compiler++)
         open_cpus(&rig, compiler);
-    open_vulkans(&rig);
+    open_vulkans(&rig, false);
     return rig.subjects.count == 0;
+}
+
+int rig_open_with_cramped(void **state) {
+    rig_open(state);
+    Rig *rig = *state;
+    open_vulkans(rig, true);
+    return rig->subjects.count == 0;
 }
 
 int rig_close(void **state) {

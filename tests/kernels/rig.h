@@ -8,6 +8,8 @@
 /* A cmocka group's setup and teardown. The state is the rig. $FX_TEST_DEVICE keeps only the devices
  * whose label contains it. */
 int rig_open(void **state);
+/* With each Vulkan driver a second time, as if it had the lowest of caps. */
+int rig_open_with_cramped(void **state);
 int rig_close(void **state);
 
 typedef struct Rig Rig;

@@ -174,9 +174,11 @@ static void too_many_bindings_are_refused(void **state) {
     open_parts(fixture, &parts);
     parts.context.properties.limits.maxPerStageDescriptorStorageBuffers = 1;
     FxVulkanProgram program;
+    const FxBytes code = small_kernel(fixture)->spirv;
+    const FxSpirv module = {(uint32_t *)code.data, code.size / 4, 0};
     must_fail(fixture,
-              fx_vulkan_load_kernel(&parts.context, small_kernel(fixture), false, &program,
-                                    &fixture->error),
+              fx_vulkan_load_kernel(&parts.context, module, (FxVulkanSignature){1, 1, false},
+                                    &program, &fixture->error),
               FX_MACHINE, "needs 2 storage buffers");
     close_parts(&parts);
 }

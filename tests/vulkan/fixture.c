@@ -92,6 +92,12 @@ void expect_column(Fixture *fixture, FxDeviceColumn column, const uint32_t *word
                      words[i]);
 }
 
+uint64_t counted(Fixture *fixture, uint32_t counter) {
+    uint64_t counters[FX_MAX_COUNTERS] = {0};
+    CALL(fixture, finish, counters);
+    return counters[counter];
+}
+
 Draft new_draft(Fixture *fixture, uint32_t dimensions) {
     FxKernel *kernel = FX_NEW(&fixture->arena, FxKernel, 1);
     kernel->dimensions = dimensions;

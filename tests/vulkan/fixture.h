@@ -40,6 +40,8 @@ FxDeviceBuffer *new_buffer(Fixture *fixture, uint32_t length, uint32_t columns);
 FxDeviceColumn new_column(Fixture *fixture, uint32_t length, const uint32_t *words);
 void expect_column(Fixture *fixture, FxDeviceColumn column, const uint32_t *words,
                    const char *what);
+/* What kernels have counted since the last call. */
+uint64_t counted(Fixture *fixture, uint32_t counter);
 
 Draft new_draft(Fixture *fixture, uint32_t dimensions);
 /* Checked, and with its SPIR-V. */

@@ -75,7 +75,7 @@ static int open_scene(void **state) {
     return 0;
 }
 
-/* A player on Vulkan alone, which sorts as a GPU does. */
+/* A player on Vulkan alone, which sorts and loops as a GPU does. */
 static FxPlayer *watched_player(const Stage *stage) {
     FxError error;
     FxPlayer *player;
@@ -84,6 +84,7 @@ static FxPlayer *watched_player(const Stage *stage) {
     assert_int_equal(fx_player_attach(player, &choice, &error), FX_OK);
     FxVulkanPasses *passes = fx_vulkan_passes_of(player->device);
     passes->sorts_by_runs = false;
+    passes->context->loop_budget = 0;
     FxVulkanApi *vk = &passes->context->vk;
     real = *vk;
     vk->CmdDispatch = dispatch;

@@ -4,31 +4,6 @@
 #include <math.h>
 #include <spirv/unified1/spirv.h>
 
-static uint32_t put_uniform(Draft draft, uint32_t number) {
-    return PUT(draft, UNIFORM, .type = FX_WORD, .number = number);
-}
-
-static uint32_t put_false(Draft draft) {
-    return PUT(draft, CONSTANT, .type = FX_BOOL);
-}
-
-static void put_count(Draft draft, uint32_t counter) {
-    const uint32_t yes = PUT(draft, CONSTANT, .type = FX_BOOL, .number = 1);
-    PUT(draft, COUNT, .number = counter, .operands = {yes});
-}
-
-static uint32_t put_loop(Draft draft, uint32_t to) {
-    const uint32_t from = put_word(draft, 0);
-    const uint32_t step = put_word(draft, 1);
-    return PUT(draft, LOOP, .type = FX_WORD, .operands = {from, to, step});
-}
-
-static uint64_t counted(Fixture *fixture, uint32_t counter) {
-    uint64_t counters[FX_MAX_COUNTERS] = {0};
-    CALL(fixture, finish, counters);
-    return counters[counter];
-}
-
 static uint32_t mix(uint32_t x, uint32_t y, uint32_t z) {
     return (z * 1000003 + y) * 1000003 + x;
 }
@@ -148,47 +123,6 @@ static void counters_pass_32_bits(void **state) {
     assert_int_equal(counted(fixture, FX_MAX_COUNTERS - 1), 0);
 }
 
-/* Element 5 runs an inner loop in an outer one, and counts the iterations. */
-static FxDeviceKernel *nested_loops(Fixture *fixture) {
-    const Draft draft = new_draft(fixture, 1);
-    const uint32_t no = put_false(draft);
-    const uint32_t zero = put_word(draft, 0);
-    const uint32_t five = put_word(draft, 5);
-    const uint32_t is_chosen = put_op(draft, FX_OP_EQ, put_index(draft, 0), five);
-    put_loop(draft, put_select(draft, is_chosen, put_uniform(draft, 0), zero));
-    put_loop(draft, put_uniform(draft, 1));
-    put_count(draft, 1);
-    PUT(draft, END_LOOP, .operands = {no});
-    PUT(draft, END_LOOP, .operands = {no});
-    return load(fixture, compile(fixture, draft));
-}
-
-/* Whatever the driver's cap, a count is right or there is an error. */
-static void loop_is_whole_or_an_error(void **state) {
-    static const uint32_t iterations[][2] = {{1, 60000}, {1, 65532}, {1, 65533},  {1, 65534},
-                                             {1, 65535}, {1, 65536}, {1, 200000}, {300, 300},
-                                             {70000, 1}, {2, 40000}, {3, 3}};
-    Fixture *fixture = *state;
-    FxDevice *device = fixture->device;
-    FxDeviceKernel *kernel = nested_loops(fixture);
-    const FxDeviceColumn column = new_column(fixture, 1, NULL);
-    for (uint32_t i = 0; i < FX_COUNT_OF(iterations); i++) {
-        const uint32_t total = iterations[i][0] * iterations[i][1];
-        uint64_t counters[FX_MAX_COUNTERS] = {0};
-        uint32_t word = 0;
-        CALL(fixture, dispatch, &(FxDispatch){kernel, {20, 1, 1}, NULL, iterations[i]});
-        const FxStatus read = device->calls->read(device, column, &word, &fixture->error);
-        const FxStatus status = device->calls->finish(device, counters, &fixture->error);
-        assert_int_equal(read, status);
-        if (status == FX_OK) {
-            assert_int_equal(counters[1], total);
-        } else {
-            must_fail(fixture, status, FX_MACHINE, "cut a loop short");
-            assert_true(total > 60000);
-        }
-    }
-}
-
 /* Adds to the bits of the module's one float constant with this value. */
 static void nudge_constant(FxKernelCode *code, uint32_t bits, int32_t change) {
     uint32_t *words = (uint32_t *)code->spirv.data;
@@ -253,7 +187,6 @@ int main(void) {
         DEVICE_TEST(most_bindings_and_uniforms),
         DEVICE_TEST(repeat_stops_on_the_device),
         DEVICE_TEST(counters_pass_32_bits),
-        DEVICE_TEST(loop_is_whole_or_an_error),
         DEVICE_TEST(repair_survives_poor_estimates),
     };
     return run_on_devices(tests, FX_COUNT_OF(tests), false);
