@@ -1,6 +1,7 @@
 #include "compiler/frontend/frontend.h"
 
 #include "compiler/frontend/expand/expander.h"
+#include "compiler/ir/optimise/dictionaries.h"
 
 /* Every node of the user's is expanded, used or not, so that its errors show. The `main` of an
  * imported file is no part of the scene. */
@@ -18,6 +19,7 @@ static FxStatus expand(FxLoader *loader) {
         return FX_MACHINE;
     if (loader->diagnostics.reports)
         return expander.has_bad_setting ? FX_BAD_USAGE : FX_BAD_INPUT;
+    fx_resolve_dictionaries(expander.graph);
     loader->result->graph = expander.graph;
     return FX_OK;
 }

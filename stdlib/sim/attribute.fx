@@ -1,15 +1,23 @@
 // Attributes: a scene's own values, which particles carry from step to step.
 //
-// Every particle has a bank of words, and each attribute in a scene has its own place there. A
-// simulation stores and fills only the places that its forces update. The rest cost nothing.
+// A particle's `attributes` is a dictionary of words. An attribute has a key under which it is 1 if
+// the particle carries it, and the next keys hold its numbers. The compiler turns each entry that is
+// read into a plain value, so no dictionary is left when the scene runs.
 
 import std.core.intrinsics (note_of, noted)
 import std.core.random (to_word)
 import std.sim.force (AttributeUpdate, Force)
-import std.sim.particle (AttributeBank, Particle, bank_size, particle)
+import std.sim.particle (Particle, particle)
 
-// The first of `count` numbers in a row that no other call in the scene is given.
-private fn reserve(const count: int)
+// The first of `count` keys in a row that no other call in the scene is given.
+private fn new_keys(const count: int)
+
+// One uint that stands for all of `entries`: a key, its word, the next key and so on. It may be
+// chosen, stored and carried round a loop. 0 is the dictionary that has no entries.
+private fn dictionary(entries: [uint])
+
+// A dictionary's word under a key, or 0.
+private fn lookup(dictionary: uint, const key: int)
 
 private fn from_word(word: uint, like: number) {
     let kind = type_of(like)
@@ -23,25 +31,18 @@ private fn from_word(word: uint, like: number) {
 ///
 /// It changes by `update`. It keeps the type of `start`, so write `0.0` for a float. A simulation
 /// carries only the attributes that its forces update: for the particles of any other, this is just
-/// the expression `start`. All of a scene's attributes hold at most 32 numbers.
+/// the expression `start`.
 ///
 /// Example: heat = attribute(1.0); sparks = simulate(emitter(), update(heat, heat * exp(-dt)))
 fn attribute(
     start: number, // its value at each birth, which may depend on the newborn `particle`
 ) {
-    let first = reserve(len(start))
-    require(
-        first + len(start) <= bank_size,
-        "a scene's attributes hold at most ",
-        bank_size,
-        " numbers in all",
-        help: "let simulations share an attribute: each carries its own values",
-    )
+    let key = new_keys(1 + len(start))
     var stored = start
     for i in 0..len(start) {
-        stored[i] = from_word(particle.attributes.words[first + i], start[i])
+        stored[i] = from_word(lookup(particle.attributes, key + 1 + i), start[i])
     }
-    return noted(((particle.attributes.kept >> first) & 1) == 1 ? stored : start, first)
+    return noted(lookup(particle.attributes, key) != 0 ? stored : start, key)
 }
 
 /// A force that sets an attribute to a new value at each step.
@@ -79,7 +80,7 @@ fn merge_updates(forces: [Force]) -> [AttributeUpdate] {
     var merged = []
     for force in forces {
         for change in force.updates {
-            let earlier = [for i in 0..len(merged) if merged[i].first == change.first: i]
+            let earlier = [for i in 0..len(merged) if merged[i].key == change.key: i]
             if len(earlier) == 0 {
                 merged = flatten([merged, with(change, next: change.value)])
             }
@@ -90,16 +91,11 @@ fn merge_updates(forces: [Force]) -> [AttributeUpdate] {
     return merged
 }
 
-/// The bank of a particle that has a value for each of a simulation's merged updates.
-fn make_attribute_bank(updates: [AttributeUpdate], values: [number]) -> AttributeBank {
-    var bank = AttributeBank()
-    for i in 0..len(values) {
-        bank.kept = bank.kept | (uint(1) << updates[i].first)
-        for part in 0..len(values[i]) {
-            bank.words[updates[i].first + part] = to_word(values[i][part])
-        }
-    }
-    return bank
+/// The `attributes` of a Particle that has a value for each of a simulation's merged updates.
+fn pack_attributes(updates: [AttributeUpdate], values: [number]) -> uint {
+    let entries = fn(key, value) =>
+        [key, 1, [for i in 0..len(value): [key + 1 + i, to_word(value[i])]]]
+    return dictionary([for i in 0..len(values): entries(updates[i].key, values[i])])
 }
 
 /// Attribute values `back` of the way from one step's to those of the step before.

@@ -9,7 +9,7 @@ import std.sim.solver (Solver)
 
 /// A change that a force makes to an attribute at each step. `update` makes one.
 record AttributeUpdate(
-    const first: int, // the attribute's first word in the AttributeBank
+    const key: int, // tells the attribute from the scene's others
     name: string, // of the attribute's node, which is its column in `fxplay --dump`
     value: number, // the attribute as it is, an expression of `particle`
     next: number, // what it becomes

@@ -1,14 +1,5 @@
 // What an expression can know about a particle.
 
-/// How many numbers all the attributes of a scene can hold.
-bank_size = 32
-
-/// The storage behind `attribute`: a word for each number of each attribute in the scene.
-record AttributeBank(
-    kept: uint = 0, // bit n is set if the simulation carries the attribute that starts at word n
-    words: [uint] = [for i in 0..bank_size: uint(0)], // the numbers' bits
-)
-
 /// A particle, as forces and layers see it through `particle` and `neighbors`.
 record Particle(
     position: vec3 = 0, // in the simulation's own space, before any `group` moves it
@@ -26,7 +17,7 @@ record Particle(
     home: vec3 = 0, // its birthplace on a grid, mask or model; else its emitter's `center`
     uv: vec2 = 0, // its place in a picture, from 0 to 1 and from the top left
     alive: bool = false, // false before its birth and after its death
-    attributes: AttributeBank = AttributeBank(), // read through `attribute`
+    attributes: uint = 0, // stands for all that it carries; read them through `attribute`
 )
 
 /// The particle that a force acts on or a layer draws; `Particle` lists its fields.

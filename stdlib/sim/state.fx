@@ -2,7 +2,7 @@
 
 import std.core.substep (step_end)
 import std.core.time (track_clock)
-import std.sim.attribute (make_attribute_bank)
+import std.sim.attribute (pack_attributes)
 import std.sim.collision (Collider)
 import std.sim.emitter (Emitter, particle_launch)
 import std.sim.force (AttributeUpdate, Force)
@@ -93,7 +93,7 @@ fn to_particle(setup: SimulationSetup, body: ParticleState) -> Particle {
         home: source.launch.home * setup.plane,
         uv: source.launch.uv,
         alive: life_cycle.status == living,
-        attributes: make_attribute_bank(setup.updates, body.attributes),
+        attributes: pack_attributes(setup.updates, body.attributes),
     )
 }
 

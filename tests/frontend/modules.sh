@@ -48,6 +48,17 @@ fxc --hashes renamed.fx | cmp - hashes
     echo "${shown/LAYERS/dots, specks}"; } >whole.fx
 fxc --hashes whole.fx | cmp - hashes
 
+# Nor the order in which attributes are declared, or that there are others.
+cat >carried.fx <<'END'
+heat = attribute(1.5)
+tint = attribute(vec3(1, 2, 3))
+fn near() { var sum = vec3(0); for p in neighbors(9) { sum += of(p, heat * tint) }; return sum }
+swarm = simulate(emitter(), [update(heat, heat + dt), update(tint, near())])
+main = scene(shot(2s, [points(swarm, heat, color: tint), curves(trails(swarm), heat, color: tint)]))
+END
+{ echo '_spare = attribute(0)' && tac carried.fx; } >reordered.fx
+equal "$(fxc --hashes reordered.fx)" "$(fxc --hashes carried.fx)"
+
 fxc scene.fx --cpu scalar -o scene.pack
 play() {
     fxplay scene.pack --device cpu:scalar "$@"

@@ -8,12 +8,6 @@ enum {
     COMPARISONS_PER_STEP = 32
 };
 
-static const FxValue *reserve(FxExpander *expander, const FxBuiltinCall *call) {
-    const uint32_t first = expander->reserved;
-    expander->reserved += fx_node(expander->graph, call->arguments[0]->number.parts[0])->value.word;
-    return fx_int(expander, first);
-}
-
 static const FxValue *node_name(FxExpander *expander, const FxBuiltinCall *call) {
     const FxName *name = fx_name(&expander->loader->names, expander->node_name);
     return fx_value_text(expander->arena, FX_VALUE_STRING, name, call->span);
@@ -116,6 +110,11 @@ static const FxValue *extended(FxExpander *expander, const FxBuiltinCall *call) 
 }
 
 const FxBuiltin fx_note_builtins[] = {
-    {"reserve", reserve},   {"node_name", node_name}, {"noted", noted},     {"note_of", note_of},
-    {"extended", extended}, {"part_name", part_name}, {"offered", offered}, {0},
+    {"node_name", node_name},
+    {"noted", noted},
+    {"note_of", note_of},
+    {"extended", extended},
+    {"part_name", part_name},
+    {"offered", offered},
+    {0},
 };

@@ -96,7 +96,7 @@ typedef struct {
     FX_LIST(FxNote) notes;
     FxMap names_given; /* how many `part_name` has made, by the node's FxName */
     FX_LIST(FxOffer) offers;
-    uint32_t reserved; /* how many numbers `reserve` has given */
+    uint32_t key_count; /* how many `new_keys` has given */
     FX_LIST(const FxImported *) imported;
     FX_LIST(struct FxFont *) fonts; /* that the scene names, open for all its texts */
     struct FxInstalledFonts *installed_fonts;

@@ -72,6 +72,15 @@ static inline FxRef fx_given_value(const FxGraph *graph, const FxNode *map, uint
                                             : map->operands[FX_MAP_HEAD + result];
 }
 
+/* Which of a dictionary's operands is its word under a key, or FX_NONE. */
+static inline uint32_t fx_dictionary_entry(const FxGraph *graph, const FxNode *dictionary,
+                                           uint32_t key) {
+    for (uint32_t i = 0; i < dictionary->operand_count; i += 2)
+        if (fx_operand(graph, dictionary, i)->value.word == key)
+            return i + 1;
+    return FX_NONE;
+}
+
 /* Fills in the fields that follow from a node's operands. */
 void fx_node_infer(FxGraph *graph, FxNode *node);
 

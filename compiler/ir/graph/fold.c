@@ -231,6 +231,14 @@ static FxRef fold_canonical(const FxGraph *graph, FxRef value) {
     return node->kind == FX_NODE_CANONICAL || is_stored ? value : 0;
 }
 
+static FxRef fold_lookup(FxGraph *graph, FxRef dictionary, uint32_t key) {
+    const FxNode *node = fx_node(graph, dictionary);
+    if (node->kind != FX_NODE_DICTIONARY && !node->is_known)
+        return 0;
+    const uint32_t entry = node->is_known ? FX_NONE : fx_dictionary_entry(graph, node, key);
+    return entry == FX_NONE ? fx_graph_word(graph, 0) : node->operands[entry];
+}
+
 /* A table that the host cannot fill has no buffer, so a load from it chooses among its entries. */
 static FxRef choose_entry(FxGraph *graph, const FxNode *table, FxRef index) {
     FxRef chosen = fx_graph_constant(graph, table->type, fx_word(0));
@@ -329,6 +337,8 @@ FxRef fx_node_fold(FxGraph *graph, const FxNode *node) {
         return fold_by_rate(graph, node->operands[0], node->operands[1]);
     case FX_NODE_CANONICAL:
         return fold_canonical(graph, node->operands[0]);
+    case FX_NODE_LOOKUP:
+        return fold_lookup(graph, node->operands[0], node->number);
     case FX_NODE_LOAD:
         return fold_load(graph, node->operands[0], node->operands[1]);
     case FX_NODE_LOOP:

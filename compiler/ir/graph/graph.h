@@ -62,7 +62,9 @@ typedef enum {
                            one, and is the only user of follows. `number` is FxState's memory. */  \
     X(FOLLOW, follow)   /* [state]: its column `number` at the step being made */                  \
     X(TAP, tap)         /* [state or history, step]: its columns at that step, then at the one     \
-                           before */
+                           before */                                                               \
+    X(LOOKUP, lookup)   /* [dictionary]: its word under the key `number`, or 0 */                  \
+    X(DICTIONARY, dictionary) /* [any number of (constant key, word)]; see dictionaries.h */
 
 typedef enum {
 #define X(NAME, name) FX_NODE_##NAME,

@@ -141,6 +141,8 @@ void fx_node_infer(FxGraph *graph, FxNode *node) {
         break;
     case FX_NODE_CANONICAL:
     case FX_NODE_COUNT:
+    case FX_NODE_DICTIONARY:
+    case FX_NODE_LOOKUP:
         node->type = first->type;
         node->rate = FX_RATE_ELEMENT;
         break;

@@ -142,6 +142,8 @@ static bool is_valid(const FxGraph *graph, const FxNode *node) {
     case FX_NODE_BY_RATE:
         return count == 2 && are_scalars(graph, node, 0, 2, node->type);
     case FX_NODE_ASK:
+    case FX_NODE_DICTIONARY:
+    case FX_NODE_LOOKUP:
         return false;
     case FX_NODE_CANONICAL:
         return count == 1 && are_scalars(graph, node, 0, 1, FX_FLOAT);
