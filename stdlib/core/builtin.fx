@@ -107,7 +107,7 @@ fn with(subject: record | array, values: fields)
 /// Example: type_of(1 / 2) == "float" // is true
 fn type_of(value)
 
-/// A constant, compiled in as code instead of kept as data.
+/// A constant, compiled in as code instead of kept as data. A size, as from `len`, stays a size.
 /// Any param that it depends on becomes const.
 ///
 /// Example: param octaves = 3; detail = sum([for k in 0..constant(octaves): noise(time * exp2(k))])

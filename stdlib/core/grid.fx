@@ -6,6 +6,7 @@
 import std.core.bits (bits_for)
 import std.core.checks (require_each, require_numbers, require_points)
 import std.core.interpolation (corner_share, footprint, interpolate, unit_corners)
+import std.core.intrinsics (as_data)
 import std.core.lattice (Lattice, lattice_index, lattice_of)
 import std.core.math (abs, all, clamp, least_float, max, min, round)
 import std.core.reduce
@@ -50,11 +51,12 @@ fn regular(
 ) -> Grid {
     require(all(spacing > 0), "a grid's `spacing` must be above 0")
     let dimensions = len(cells)
+    let counts = as_data(cells)
     return Grid(
-        cells,
+        counts,
         on_axes(corner, dimensions, "corner"),
         on_axes(spacing, dimensions, "spacing"),
-        lattice_of(cells),
+        lattice_of(counts),
     )
 }
 
@@ -68,7 +70,7 @@ fn covering(
     center: float | vec2 | vec3 = 0,
 ) -> Grid {
     require(all(size > 0) && cell > 0, "a grid's `size` and `cell` must be above 0")
-    let across = max(round(size / cell), 1)
+    let across = as_data(max(round(size / cell), 1))
     let cells = len(size) == 2 ? ivec2(across) : ivec3(across)
     return regular(cells, on_axes(center, len(size), "center") - size / 2, size / across)
 }

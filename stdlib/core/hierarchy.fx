@@ -25,7 +25,6 @@ record Stencil(
 /// The equations of one level of a multigrid.
 record Level(
     lattice: Lattice,
-    strides: ivec3, // the lattice's, as data and not code, so that all levels share their kernels
     equations: array, // a Stencil for each cell
     parts: array, // for each cell, `inverse` of its diagonal and the index of its coarse `parent`
     is_busy: array, // for each block of cells, whether any has an equation; the rest are not read
@@ -45,11 +44,9 @@ private fn coarser(lattice: Lattice) {
     return lattice_of(lattice.dimensions == 2 ? cells.xy : cells)
 }
 
-private fn strides_as_data(lattice: Lattice) => ivec3(1, as_data(lattice.strides.yz))
-
 private fn build_level(lattice: Lattice, equations: array) {
-    let strides = strides_as_data(lattice)
-    let halved = strides_as_data(coarser(lattice))
+    let strides = lattice.strides
+    let halved = coarser(lattice).strides
     let parts = map(lattice.length, fn(i) {
         let above = [
             for axis in 0..lattice.dimensions: equations.links[i + strides[axis]][axis]
@@ -68,17 +65,15 @@ private fn build_level(lattice: Lattice, equations: array) {
         }
         return total > 0
     })
-    return Level(lattice, strides, equations, parts, is_busy)
+    return Level(lattice, equations, parts, is_busy)
 }
 
 // The index of the first of the fine cells in each coarse one. Padding has none.
 private fn first_children(fine: Level) {
     let lattice = coarser(fine.lattice)
-    let strides = strides_as_data(lattice)
-    let cells = as_data(lattice.cells)
     return map(lattice.length, fn(i) {
-        let at = lattice_place(strides, i)
-        return all(at < cells) ? lattice_index(fine.strides, 2 * at) : -1 << 30
+        let at = lattice_place(lattice.strides, i)
+        return all(at < lattice.cells) ? lattice_index(fine.lattice.strides, 2 * at) : -1 << 30
     })
 }
 
@@ -87,7 +82,7 @@ private fn coarsen_stencils(fine: Level, firsts: array) {
     return map(len(firsts), fn(i) {
         var total = Stencil()
         for corner in unit_corners(fine.lattice.dimensions) {
-            let part = fine.equations[firsts[i] + lattice_index(fine.strides, corner)]
+            let part = fine.equations[firsts[i] + lattice_index(fine.lattice.strides, corner)]
             total.leak += part.leak
             for axis in 0..len(corner) {
                 if corner[axis] == 0 {
@@ -141,7 +136,7 @@ fn apply_operator(level: Level, x: function, i: int) -> float {
     let links = level.equations.links
     var total = level.equations.leak[i] * x(i)
     for axis in 0..level.lattice.dimensions {
-        let stride = level.strides[axis]
+        let stride = level.lattice.strides[axis]
         total += links[i][axis] * (x(i) - x(i - stride))
         total += links[i + stride][axis] * (x(i) - x(i + stride))
     }
@@ -187,7 +182,7 @@ fn v_cycle(hierarchy: Hierarchy, b: array) -> array {
         let residual = map_active(fine, fn(i) => side[i] - apply_operator(fine, fn(j) => x[j], i))
         let summed = map_active(levels[k + 1], fn(i) {
             let corners = unit_corners(fine.lattice.dimensions)
-            let offsets = [for corner in corners: lattice_index(fine.strides, corner)]
+            let offsets = [for corner in corners: lattice_index(fine.lattice.strides, corner)]
             return sum([for offset in offsets: residual[hierarchy.firsts[k][i] + offset]])
         })
         sides = flatten([sides, summed])

@@ -30,7 +30,8 @@ fn input(
     ending: string = "", // joined to `name`
 )
 
-/// A constant kept as data, not code, so that kernels which differ only in it are compiled once.
+/// A constant as a size, like `len(array)`: kernels that differ only in it are compiled once.
+/// It stays data through `const` parameters and arithmetic, and still decides conditions.
 ///
 /// Example: map(64, fn(i) => i * intrinsics.as_data(1 << 4))
 fn as_data(const value: number)

@@ -4,6 +4,7 @@
 // test at the edges. Each row, layer and box is followed by two cells of padding, and a read before
 // the array's start gives 0.
 
+import std.core.intrinsics (as_data)
 import std.core.math (div)
 
 /// The layout of a box of cells in a flat array: along X, then Y, then Z, with padding.
@@ -19,12 +20,13 @@ record Lattice(
 /// Example: lattice.lattice_of((8, 8, 8)).length // is 1000
 fn lattice_of(const cells: ivec3 | ivec2 in 1..unbounded) -> Lattice {
     let is_flat = len(cells) == 2
+    let counts = as_data(cells)
     // In floats, which cannot wrap.
-    let size = is_flat ? vec3(cells + 2.0, 1) : cells + 2.0
+    let size = is_flat ? vec3(counts + 2.0, 1) : counts + 2.0
     require(size.x * size.y * size.z < 1 << 30, "a grid must have under 2^30 cells")
     let padded = ivec3(size)
     return Lattice(
-        is_flat ? ivec3(cells, 1) : cells,
+        is_flat ? ivec3(counts, 1) : counts,
         (1, padded.x, padded.x * padded.y),
         padded.x * padded.y * padded.z,
         len(cells),

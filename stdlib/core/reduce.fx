@@ -1,6 +1,7 @@
 // Reductions: many items combined into one, in an order that is the same on every device.
 
 import std.core.checks (require_numbers)
+import std.core.intrinsics (as_data)
 import std.core.math
 import std.core.math (div)
 
@@ -33,7 +34,7 @@ fn reduce(
     identity: any, // what changes nothing when it is combined: 0.0 for a sum of floats
     combine: function,
 ) -> array {
-    var partial = reduce_once(count, item, identity, combine)
+    var partial = reduce_once(as_data(count), item, identity, combine)
     for level in 0..5 {
         if len(partial) > 1 {
             let below = partial
@@ -59,7 +60,7 @@ private fn sequence(items: array | function, const count: int | none) {
     let item = fn(i) => is_array ? items[i] : items(i)
     require_numbers(item(0), "items")
     let read = fn(i) => as_number(item(i))
-    return record(count: constant(length), read: read, zero: zero_like(read(0)))
+    return record(count: as_data(length), read: read, zero: zero_like(read(0)))
 }
 
 /// The sum of an array's elements, or of a function's values at 0 to `count - 1`.

@@ -11,6 +11,7 @@
 import std.core.bits (bits_for)
 import std.core.checks (require_each, require_points)
 import std.core.exponential (pow, sqrt)
+import std.core.intrinsics (as_data)
 import std.core.list (sum)
 import std.core.math (abs, clamp, floor, max)
 import std.core.vector (dot)
@@ -27,7 +28,7 @@ record CellTable(
 
 /// The CellTable for so many points. `is_flat` says that they lie in the XY plane.
 fn cell_table(const count: int, const is_flat: bool) -> CellTable {
-    let rows = 1 << max(bits_for(2 * count), 12)
+    let rows = 1 << max(bits_for(2 * as_data(count)), 12)
     let side = is_flat ? int(sqrt(rows / (3 * cells_per_radius))) :
         int(pow(rows / cells_per_radius, 1 / 3))
     let row_y = side * cells_per_radius

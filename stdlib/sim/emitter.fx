@@ -1,6 +1,7 @@
 // Emitters: where, when and how particles are born.
 
 import std.core.axes (perpendicular)
+import std.core.intrinsics (as_data)
 import std.core.random (hash_combine, random_float)
 import std.core.substep (varies_in_time)
 import std.core.vector (max_abs_component)
@@ -106,9 +107,10 @@ fn emitter(
         "an emitter takes a `mask` or a `model`, but not both",
         help: "give `simulate` two emitters",
     )
-    let place = mask != none ? mask_place(mask_image(mask), count, size) :
-        model != none ? surface_place(model, count, size) :
-        shape == .grid ? grid_place(count, size, jitter) :
+    let total = as_data(count)
+    let place = mask != none ? mask_place(mask_image(mask), total, size) :
+        model != none ? surface_place(model, total, size) :
+        shape == .grid ? grid_place(total, size, jitter) :
         scattered_place(shape, size)
     let direction = launch_direction(heading, spread)
     let is_shaped = mask == none && model == none
@@ -127,7 +129,7 @@ fn emitter(
         uv: place.uv,
         group: group,
         lifetime: surely(lifetime == 0) ? 0 : lifetime * lifetime_factor(lifetime_variance),
-        rank: birth_rank(count),
+        rank: birth_rank(total),
         active: active,
         stagger: birth == .stagger ? stagger : 0,
         respawn: respawn,
@@ -137,11 +139,11 @@ fn emitter(
             shape == .disc ? (0, 1, 0) :
             0,
         columns: place.columns,
-        volume: volume / max(count, 1),
+        volume: volume / max(total, 1),
         is_too_far: is_too_far(center, extent),
     )
     let form = mask != none ? .grid : model != none ? .box : shape
-    return Emitter(count, seed, launch, emitter_outline(form, center, size))
+    return Emitter(total, seed, launch, emitter_outline(form, center, size))
 }
 
 // A particle's place in its emitter's order, from 0 up to 1.

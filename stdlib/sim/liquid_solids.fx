@@ -5,7 +5,6 @@
 // The particle itself is stopped only by the true surface.
 
 import std.core.grid (Grid, by_axis, center_of, unit_axis)
-import std.core.intrinsics (as_data)
 import std.core.lattice (lattice_index, lattice_place)
 import std.core.math (reciprocal)
 import std.core.substep (step_fraction)
@@ -70,7 +69,7 @@ fn solids_on(tank: Grid, input: SolverInput) -> LiquidSolids | none {
     // The look through a wall fails where walls meet, so a cell takes the most within two of it.
     for axis in 0..3 {
         let narrower = paddings
-        let stride = as_data(tank.lattice.strides[axis])
+        let stride = tank.lattice.strides[axis]
         paddings = map(tank.lattice.length, fn(i) {
             var most = 0.0
             for k in -2..3 {

@@ -71,14 +71,15 @@ const FxValue *fx_plain_record(FxExpander *expander, const char *const *names,
                            count);
 }
 
-/* Appends a size, compiled in if it is constant. It may also follow the frame's size. */
+/* Appends a size, which a param no longer changes if it is constant. It may also follow the frame's
+ * size. */
 static bool add_size(FxExpander *expander, FxSpan span, const FxValue *size, FxWords *operands) {
     double elements = 1;
     for (uint32_t i = 0; i < size->number.type.width; i++) {
         FxRef part = size->number.parts[i];
         FxScalar scalar;
         if (fx_bake(expander, part, &scalar)) {
-            part = fx_graph_word(expander->graph, scalar.word);
+            part = fx_graph_size(expander->graph, part, scalar);
             elements *= (int32_t)scalar.word < 0 ? 1e10 : scalar.word;
         }
         if (!fx_graph_on_host(expander->graph, part) ||
@@ -258,7 +259,9 @@ static const FxValue *bins(FxExpander *expander, const FxBuiltinCall *call) {
         !add_size(expander, call->span, call->arguments[1], &operands) ||
         (has_ties && !add_words(expander, call, ties, &operands)))
         return &fx_poison;
-    if (has_ties && fx_array_length(expander->graph, ties) != length)
+    if (has_ties &&
+        !fx_are_equal_extents(expander->graph, &(FxRef){fx_array_length(expander->graph, ties)},
+                              &length, 1))
         return fx_fail(expander, call->span, "`ties` must be as long as `keys`");
     const FxValue *shape =
         fx_plain_record(expander, (const char *[]){"order", "starts", NULL},

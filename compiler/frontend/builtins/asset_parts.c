@@ -17,8 +17,11 @@ const FxValue *fx_import_scalars(const FxImport *import, const char *part, FxNot
         fx_import_column(import, part, fx_notation_type(notation), words, count));
 }
 
+/* A slot, so that another file changes only values. Where it must be constant it becomes a size. */
 FxRef fx_import_size(const FxImport *import, size_t size) {
-    return fx_literal(import->expander, true, FX_AS_INT, (double)size);
+    const FxRef slot = fx_literal(import->expander, true, FX_AS_INT, (double)size);
+    import->expander->graph->nodes.items[slot].has_size = true;
+    return slot;
 }
 
 const FxValue *fx_import_float(const FxImport *import, double number) {

@@ -73,7 +73,7 @@ static const FxValue *with_columns(FxExpander *expander, FxSpan span, const FxVa
         if (field == FX_NONE)
             return fx_fail(expander, span, "the elements of this array have no `.%s`", name);
         if (given->kind != FX_VALUE_ARRAY ||
-            memcmp(given->array.extent, array->array.extent, sizeof array->array.extent) != 0)
+            !fx_are_equal_extents(expander->graph, given->array.extent, array->array.extent, 3))
             return fx_fail(expander, span, "`%s` must be an array of the same size", name);
         changed->array.element =
             fx_value_replace(expander->arena, element, field, given->array.element);

@@ -125,8 +125,9 @@ static const FxValue *input(FxExpander *expander, const FxBuiltinCall *call) {
 static const FxValue *as_data(FxExpander *expander, const FxBuiltinCall *call) {
     FxValue *value = fx_value_copy(expander->arena, call->arguments[0]);
     for (uint32_t i = 0; i < value->number.type.width; i++) {
-        const FxNode *part = fx_node(expander->graph, value->number.parts[i]);
-        value->number.parts[i] = fx_graph_slot(expander->graph, part->type, part->value, false);
+        const FxRef part = value->number.parts[i];
+        value->number.parts[i] =
+            fx_graph_size(expander->graph, part, fx_node(expander->graph, part)->value);
     }
     return value;
 }

@@ -64,7 +64,8 @@ static FxStatus import_model(FxImport *import, const FxValue **value) {
     const FxValue **errors = FX_NEW(expander->arena, const FxValue *, level_count);
     for (uint32_t i = 0; i < level_count; i++) {
         const FxMeshLevel level = model.mesh.levels.items[i];
-        levels[i] = fx_int(expander, level.triangles);
+        levels[i] =
+            fx_value_scalar(expander->arena, FX_AS_INT, fx_import_size(import, level.triangles));
         errors[i] = fx_import_pair(import, level.error, level.span);
     }
     arrays[2] = fx_value_list(expander->arena, levels, level_count);

@@ -119,7 +119,7 @@ static FxRef blend_pair(Morph *morph, Pair pair) {
     if (pair.from == pair.to || are_surely_equal(a, b))
         return pair.to;
     const bool is_on_host = are_host_numbers(morph->graph, pair);
-    const bool are_data = a->rate > FX_RATE_CODE && b->rate > FX_RATE_CODE;
+    const bool are_data = a->rate > FX_RATE_SIZE && b->rate > FX_RATE_SIZE;
     if (is_on_host && (b->type == FX_FLOAT || are_data) &&
         (is_written(morph->graph, a) || is_written(morph->graph, b)))
         return blend_numbers(morph, pair);
@@ -171,7 +171,7 @@ static const FxValue *morphed(FxExpander *expander, const FxBuiltinCall *call) {
 
 void fx_mark_written(FxGraph *graph, const FxValue *value) {
     for (uint32_t i = 0; value->kind == FX_VALUE_NUMBER && i < value->number.type.width; i++)
-        if (fx_node(graph, value->number.parts[i])->rate > FX_RATE_CODE)
+        if (fx_node(graph, value->number.parts[i])->rate > FX_RATE_SIZE)
             graph->nodes.items[value->number.parts[i]].is_written = true;
 }
 

@@ -50,7 +50,7 @@ static bool add_next(FxExpander *expander, FxSpan span, Carrying *carrying, cons
     fx_value_leaves(expander->arena, carrying->shape, FX_EXTENTS, &before);
     fx_value_leaves(expander->arena, next, FX_EXTENTS, &after);
     if (!fx_convert_like(expander, next, carrying->shape) ||
-        memcmp(before.items, after.items, before.count * sizeof(FxRef)) != 0) {
+        !fx_are_equal_extents(expander->graph, before.items, after.items, before.count)) {
         fx_fail(expander, span,
                 "the next arrays must have the fields, types and sizes of the first");
         return false;

@@ -198,7 +198,7 @@ const FxValue *fx_table(FxExpander *expander, FxSpan span, const FxValue *list) 
         .kind = FX_VALUE_ARRAY,
         .array = {table_element(expander, model, &scalars, list->group.count),
                   1,
-                  {fx_graph_word(expander->graph, list->group.count), one, one}}};
+                  {fx_graph_count(expander->graph, list->group.count), one, one}}};
     return fx_value_copy(expander->arena, &array);
 }
 

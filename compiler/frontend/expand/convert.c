@@ -8,7 +8,7 @@ static bool are_one_type(FxNumberType a, FxNumberType b) {
 }
 
 static bool is_literal(const FxNode *node) {
-    return node->kind == FX_NODE_SLOT && !node->has_param;
+    return node->kind == FX_NODE_SLOT && !node->has_param && !node->has_size;
 }
 
 /* A literal becomes a literal for each part, so `size: 2` and `size: (2, 2.5, 2)` share all code.

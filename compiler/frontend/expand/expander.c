@@ -150,8 +150,9 @@ const FxValue *fx_bake_value(FxExpander *expander, const FxValue *value) {
         FxScalar scalar;
         if (!fx_bake(expander, leaves.items[i], &scalar))
             return NULL;
-        const FxType type = fx_node(expander->graph, leaves.items[i])->type;
-        leaves.items[i] = fx_graph_constant(expander->graph, type, scalar);
+        const FxNode *node = fx_node(expander->graph, leaves.items[i]);
+        leaves.items[i] = node->has_size ? fx_graph_size(expander->graph, leaves.items[i], scalar)
+                                         : fx_graph_constant(expander->graph, node->type, scalar);
     }
     return fx_value_with_leaves(expander->arena, value, FX_SCALARS, &(const FxRef *){leaves.items});
 }

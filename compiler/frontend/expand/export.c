@@ -28,7 +28,7 @@ static void add_output(FxExpander *expander, const char *name, const FxValue *va
     FxGraphOutput output = {
         .name = name, .is_array = value->kind == FX_VALUE_ARRAY, .is_hashed = is_hashed};
     for (uint32_t i = 0; output.is_array && i < 3; i++)
-        output.extent[i] = value->array.extent[i];
+        output.extent[i] = fx_sizes_compiled_in(expander->graph, value->array.extent[i]);
     FxColumnInfos infos = {0};
     fx_value_name_leaves(expander->arena, value, "", &infos);
     for (uint32_t i = 0; i < leaves->count; i++)

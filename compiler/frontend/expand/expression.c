@@ -71,7 +71,7 @@ static const FxValue *expand_comprehension(FxExpander *expander, FxScope *scope,
     return make_list(expander, syntax->span, items, count);
 }
 
-/* A constant bound is code. */
+/* A constant bound is code, or a size. */
 static FxRef expand_bound(FxExpander *expander, FxScope *scope, const FxSyntax *syntax) {
     const FxValue *bound = fx_expand(expander, scope, syntax);
     if (fx_is_scalar(bound, FX_AS_INT)) {

@@ -114,8 +114,8 @@ static bool constant_count(const FxGraph *graph, const FxValue *range, uint32_t 
     const FxNode *to = fx_node(graph, range->range.to);
     *count =
         (int32_t)to->value.word > (int32_t)from->value.word ? to->value.word - from->value.word : 0;
-    return range->range.may_unroll && from->kind == FX_NODE_CONSTANT &&
-           to->kind == FX_NODE_CONSTANT;
+    return range->range.may_unroll && from->is_known && from->rate <= FX_RATE_SIZE &&
+           to->is_known && to->rate <= FX_RATE_SIZE;
 }
 
 const FxValue *fx_unroll(FxExpander *expander, FxSpan span, const FxValue *sequence) {
@@ -138,7 +138,9 @@ const FxValue *fx_unroll(FxExpander *expander, FxSpan span, const FxValue *seque
         return &fx_poison;
     const FxValue **items = FX_NEW(expander->arena, const FxValue *, count);
     for (uint32_t i = 0; i < count; i++)
-        items[i] = fx_int(expander, fx_node(expander->graph, sequence->range.from)->value.word + i);
+        items[i] = fx_value_scalar(expander->arena, FX_AS_INT,
+                                   fx_graph_op(expander->graph, FX_OP_ADD, sequence->range.from,
+                                               fx_graph_word(expander->graph, i), 0));
     return fx_value_list(expander->arena, items, count);
 }
 

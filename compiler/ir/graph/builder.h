@@ -17,6 +17,7 @@ struct FxGraphTables {
     FxMap set_by_hash;
     FX_LIST(FxVariableSet) sets; /* set 0 is empty */
     FxWords scratch;
+    FxMap compiled_in; /* see fx_sizes_compiled_in */
     uint32_t slot_count;
 };
 

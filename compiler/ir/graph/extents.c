@@ -83,6 +83,9 @@ bool fx_is_own_place(FxGraph *graph, const FxNode *reader, FxRef index) {
         coordinates[axis] = fx_graph_member(graph, reader->variable, axis, FX_WORD);
     if (reader->kind == FX_NODE_SCATTER)
         return index == coordinates[0];
+    /* With one axis no size has a part in a place, even if it happens to be 0 or 1. */
+    if (reader->number > 1)
+        index = fx_sizes_compiled_in(graph, index);
     if (index == fx_graph_place(graph, coordinates, reader->operands))
         return true;
     for (uint32_t axis = reader->number; axis < 3; axis++)

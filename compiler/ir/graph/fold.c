@@ -1,12 +1,17 @@
 /* Folding: the rules that replace a node by a simpler one as it is built.
  *
- * No rule looks at a slot's value or at the order of node numbers, since neither may reach code. */
+ * No rule looks at a slot's value or at the order of node numbers, since neither may reach code.
+ * Those that look at a size's only compare it with another that is settled. */
 #include "compiler/ir/graph/builder.h"
 
 #include <math.h>
 
 static bool is_constant(const FxGraph *graph, FxRef ref) {
     return fx_node(graph, ref)->kind == FX_NODE_CONSTANT;
+}
+
+static bool is_settled(const FxGraph *graph, FxRef ref) {
+    return is_constant(graph, ref) || fx_node_is_size(fx_node(graph, ref));
 }
 
 static uint32_t word_of(const FxGraph *graph, FxRef ref) {
@@ -140,6 +145,11 @@ static FxRef fold_choice(FxGraph *graph, FxRef condition, FxRef then, FxRef othe
         return word_of(graph, condition) ? then : otherwise;
     if (then == otherwise)
         return then;
+    /* Either way a kernel is given one uniform, but this one can still size an array. */
+    if (is_settled(graph, then) && is_settled(graph, otherwise) &&
+        fx_graph_on_host(graph, condition) &&
+        fx_node(graph, then)->value.raw == fx_node(graph, otherwise)->value.raw)
+        return is_constant(graph, then) ? otherwise : then;
     if (fx_node(graph, then)->type == FX_BOOL && is_constant(graph, then) &&
         is_constant(graph, otherwise))
         return word_of(graph, then) ? condition : negation(graph, condition);
@@ -203,7 +213,9 @@ static FxRef fold_op(FxGraph *graph, const FxNode *node) {
     if (op == FX_OP_SELECT)
         return fold_select(graph, operands[0], operands[1], operands[2]);
     const FxRef last = operands[node->operand_count - 1];
-    if (is_constant(graph, operands[0]) && is_constant(graph, last)) {
+    const bool decides =
+        fx_ops[op].result == FX_BOOL && is_settled(graph, operands[0]) && is_settled(graph, last);
+    if (decides || (is_constant(graph, operands[0]) && is_constant(graph, last))) {
         const FxScalar value = fx_op_evaluate(op, fx_node(graph, operands[0])->value,
                                               fx_node(graph, last)->value, fx_word(0));
         return fx_graph_constant(graph, fx_ops[op].result, value);

@@ -97,11 +97,36 @@ static const FxRef *with_canonical_values(FxGraph *graph, const FxNode *map) {
     return operands;
 }
 
+/* A bit for each operand that says how many elements there are. */
+static uint32_t extents_of(FxNodeKind kind) {
+    switch (kind) {
+    case FX_NODE_MAP:
+        return 1 | 2 | 4;
+    case FX_NODE_SCATTER:
+        return 1 | 4;
+    case FX_NODE_BINS:
+        return 2;
+    default:
+        return 0;
+    }
+}
+
+static const FxRef *with_extents_compiled_in(FxGraph *graph, const FxNode *node) {
+    FxRef *operands =
+        fx_arena_copy(graph->arena, node->operands, node->operand_count, sizeof *operands);
+    for (uint32_t i = 0; i < node->operand_count && extents_of(node->kind) >> i; i++)
+        if (extents_of(node->kind) >> i & 1)
+            operands[i] = fx_sizes_compiled_in(graph, operands[i]);
+    return operands;
+}
+
 FxRef fx_graph_add(FxGraph *graph, FxNode node) {
     if (!node.operand_count) {
         fx_node_infer(graph, &node);
         return intern(graph, node);
     }
+    if (extents_of(node.kind))
+        node.operands = with_extents_compiled_in(graph, &node);
     if (node.kind == FX_NODE_MAP)
         node.operands = with_canonical_values(graph, &node);
     else if (node.kind == FX_NODE_SORT || node.kind == FX_NODE_SCAN || node.kind == FX_NODE_DECODE)

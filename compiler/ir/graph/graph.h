@@ -17,6 +17,7 @@ typedef uint32_t FxVariable; /* 0 is none */
 
 typedef enum {
     FX_RATE_CODE,     /* a constant that is compiled in */
+    FX_RATE_SIZE,     /* from sizes: as settled as code, but a kernel takes it as data */
     FX_RATE_CONSTANT, /* from the value table */
     FX_RATE_FIXED,    /* from inputs that last a run, such as the frame's size */
     FX_RATE_TIME,     /* one value a step or frame */
@@ -28,6 +29,7 @@ typedef enum {
 #define FX_NODES(X)                                                                                \
     X(CONSTANT, constant)   /* `value` */                                                          \
     X(SLOT, slot)           /* `value` as data; `number` tells slots apart */                      \
+    X(SIZE, size)           /* likewise, for a size: see sizes.c */                                \
     X(INPUT, input)         /* the graph's input `number` */                                       \
     X(BOUND, bound)         /* member `number` of `variable` */                                    \
     X(OP, op)               /* the FxOp `number` of its operands */                                \
@@ -109,6 +111,7 @@ typedef struct {
     FxRate rate;    /* a loop's members count as FX_RATE_CODE; see fx_graph_on_host */
     bool is_known;  /* a scalar that follows from constants and slots without a loop */
     bool has_param; /* a param's slot reaches it */
+    bool has_size;  /* a size reaches it, or a slot that holds one */
     uint32_t free;  /* the set of variables that it uses and does not bind */
 } FxNode;
 
@@ -188,6 +191,17 @@ FxVariable fx_graph_variable(FxGraph *graph, FxVariableKind kind);
 FxRef fx_graph_member(FxGraph *graph, FxVariable variable, uint32_t member, FxType type);
 /* x + width * (y + height * z), in the one form that fusion recognises. */
 FxRef fx_graph_place(FxGraph *graph, const FxRef coordinates[3], const FxRef extent[3]);
+
+/* Sizes. A node that follows from sizes and code alone is one too. */
+static inline bool fx_node_is_size(const FxNode *node) {
+    return node->rate == FX_RATE_SIZE && node->is_known;
+}
+/* A constant, whose value is given, as a size. A bool becomes code, since it is there to decide. */
+FxRef fx_graph_size(FxGraph *graph, FxRef origin, FxScalar value);
+FxRef fx_graph_count(FxGraph *graph, uint32_t count); /* a new size */
+/* What a host value, or an op on such values and indices, would be if its sizes were code. */
+FxRef fx_sizes_compiled_in(FxGraph *graph, FxRef ref);
+bool fx_are_equal_extents(FxGraph *graph, const FxRef *a, const FxRef *b, uint32_t count);
 
 /* The variables free in a node, in ascending order. */
 const FxVariable *fx_graph_free(const FxGraph *graph, FxRef ref, uint32_t *count);

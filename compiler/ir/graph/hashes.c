@@ -54,7 +54,7 @@ static FxHash describe_value(void *context, FxRef ref) {
 
 static bool is_host_data(const FxGraph *graph, FxRef ref, const void *context) {
     (void)context;
-    return fx_node(graph, ref)->rate > FX_RATE_CODE && fx_graph_on_host(graph, ref);
+    return fx_node(graph, ref)->rate > FX_RATE_SIZE && fx_graph_on_host(graph, ref);
 }
 
 static FxHash describe_opaquely(void *context, FxRef ref) {

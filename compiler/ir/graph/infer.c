@@ -4,7 +4,9 @@
 #include <string.h>
 
 static void infer_leaf(FxGraph *graph, FxNode *node) {
-    node->is_known = node->kind == FX_NODE_CONSTANT || node->kind == FX_NODE_SLOT;
+    node->is_known =
+        node->kind == FX_NODE_CONSTANT || node->kind == FX_NODE_SLOT || node->kind == FX_NODE_SIZE;
+    node->has_size = node->kind == FX_NODE_SIZE;
     node->has_param = node->has_param && node->kind == FX_NODE_SLOT;
     node->free = node->kind == FX_NODE_BOUND ? fx_set_of(graph, node->variable) : 0;
     if (!node->is_known)
@@ -15,6 +17,8 @@ static void infer_leaf(FxGraph *graph, FxNode *node) {
         node->is_column = fx_node_is_data(node);
     if (node->kind == FX_NODE_CONSTANT || node->kind == FX_NODE_TABLE)
         node->rate = FX_RATE_CODE;
+    else if (node->kind == FX_NODE_SIZE)
+        node->rate = FX_RATE_SIZE;
     else if (node->kind == FX_NODE_SLOT || node->kind == FX_NODE_ASSET)
         node->rate = FX_RATE_CONSTANT;
 }
@@ -69,6 +73,7 @@ static void infer_branch_pick(const FxGraph *graph, FxNode *node, const FxNode *
     node->type = then->type;
     node->is_column = then->is_column;
     node->has_param = condition->has_param || then->has_param || other->has_param;
+    node->has_size = condition->has_size || then->has_size || other->has_size;
     if (condition->is_known && then->is_known && other->is_known)
         set_known(node, condition->value.word ? then : other);
 }
@@ -104,7 +109,7 @@ static void infer_pick(const FxGraph *graph, FxNode *node) {
 
 static void gather_operands(FxGraph *graph, FxNode *node) {
     node->type = FX_VOID;
-    node->is_column = node->is_known = node->has_param = false;
+    node->is_column = node->is_known = node->has_param = node->has_size = false;
     node->value = fx_word(0);
     node->rate = FX_RATE_CODE;
     node->free = 0;
@@ -112,6 +117,7 @@ static void gather_operands(FxGraph *graph, FxNode *node) {
         const FxNode *operand = fx_operand(graph, node, i);
         node->rate = operand->rate > node->rate ? operand->rate : node->rate;
         node->has_param |= operand->has_param;
+        node->has_size |= operand->has_size;
         node->free = fx_set_union(graph, node->free, operand->free);
     }
     if (fx_node_binds(node))

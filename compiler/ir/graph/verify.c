@@ -132,6 +132,7 @@ static bool is_valid(const FxGraph *graph, const FxNode *node) {
     switch (node->kind) {
     case FX_NODE_CONSTANT:
     case FX_NODE_SLOT:
+    case FX_NODE_SIZE:
     case FX_NODE_BOUND:
         return node->type != FX_VOID;
     case FX_NODE_INPUT:

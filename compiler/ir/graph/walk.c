@@ -164,6 +164,22 @@ void fx_walk(FxWalk *walk, const FxRef *roots, uint32_t count) {
     sort_visits(walk);
 }
 
+FxRef fx_rebuild(FxGraph *graph, const FxWalk *walk, uint32_t at, const FxRef *rebuilt) {
+    const FxVisit *visit = &walk->visits.items[at];
+    FxNode node = *fx_visited(walk, at);
+    FxRef *operands = NULL;
+    for (uint32_t i = 0; i < visit->operand_count; i++) {
+        if (visit->operands[i] == FX_NONE || rebuilt[visit->operands[i]] == node.operands[i])
+            continue;
+        if (!operands)
+            operands =
+                fx_arena_copy(walk->arena, node.operands, node.operand_count, sizeof *operands);
+        operands[i] = rebuilt[visit->operands[i]];
+    }
+    node.operands = operands;
+    return operands ? fx_graph_add(graph, node) : visit->ref;
+}
+
 static bool is_outside_kernel(const FxGraph *graph, FxRef ref, const void *context) {
     (void)context;
     return fx_node(graph, ref)->is_column || fx_graph_on_host(graph, ref);

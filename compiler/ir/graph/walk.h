@@ -46,6 +46,9 @@ static inline const FxNode *fx_visited(const FxWalk *walk, uint32_t visit) {
     return fx_node(walk->graph, walk->visits.items[visit].ref);
 }
 
+/* A visit's node, built again from what the earlier visits have become. */
+FxRef fx_rebuild(FxGraph *graph, const FxWalk *walk, uint32_t at, const FxRef *rebuilt);
+
 /* The walk of one kernel. Its leaves are columns and host values. */
 FxWalk fx_walk_kernel(const FxGraph *graph, FxArena *arena, FxWords roots);
 

@@ -7,7 +7,8 @@ typedef struct {
     FxWalk walk;
     FxMap binders;
     FxRef *rebuilt;
-    bool *is_copy; /* for each map */
+    bool *is_copy;  /* for each map */
+    FxRef *lengths; /* for each map, once a kernel needs it */
 } Forwarder;
 
 static bool holds_host_value(const FxGraph *graph, const FxNode *map, uint32_t result) {
@@ -45,16 +46,24 @@ static bool is_copy(Forwarder *forwarder, uint32_t at) {
     return true;
 }
 
-static FxRef load_of_host_value(Forwarder *forwarder, const FxNode *map, FxRef value, FxRef index) {
+/* A map's extents are code, which a kernel must not take. */
+static FxRef length_as_data(FxGraph *graph, FxRef size) {
+    const FxRef length = fx_graph_op(graph, FX_OP_SMAX, size, fx_graph_word(graph, 0), 0);
+    const FxNode *node = fx_node(graph, length);
+    return node->kind == FX_NODE_CONSTANT ? fx_graph_count(graph, node->value.word) : length;
+}
+
+static FxRef load_of_host_value(Forwarder *forwarder, uint32_t source, FxRef value, FxRef index) {
     FxGraph *graph = forwarder->graph;
-    const FxRef size = fx_grid_size(graph, map);
+    const FxRef size = fx_grid_size(graph, fx_node(graph, forwarder->rebuilt[source]));
     const FxRef reader =
         fx_map_get(&forwarder->binders, fx_graph_uses_kind(graph, index, FX_VARIABLE_ELEMENT));
     if (reader != FX_NONE && fx_is_own_place(graph, fx_node(graph, reader), index) &&
         fx_grid_has_size(graph, fx_node(graph, reader), size))
         return fx_on_device(graph, value);
-    const FxRef length = fx_graph_op(graph, FX_OP_SMAX, size, fx_graph_word(graph, 0), 0);
-    const FxRef is_inside = fx_graph_op(graph, FX_OP_ULT, index, length, 0);
+    if (!forwarder->lengths[source])
+        forwarder->lengths[source] = length_as_data(graph, size);
+    const FxRef is_inside = fx_graph_op(graph, FX_OP_ULT, index, forwarder->lengths[source], 0);
     const FxRef zero = fx_graph_constant(graph, fx_node(graph, value)->type, fx_word(0));
     return fx_on_device(graph, fx_graph_op(graph, FX_OP_SELECT, is_inside, value, zero));
 }
@@ -70,7 +79,7 @@ static FxRef rebuild(Forwarder *forwarder, uint32_t at) {
         const FxRef value = map->operands[FX_MAP_HEAD + result];
         const FxRef index = forwarder->rebuilt[visit->operands[1]];
         if (holds_host_value(graph, map, result))
-            return load_of_host_value(forwarder, map, value, index);
+            return load_of_host_value(forwarder, source, value, index);
         if (forwarder->is_copy[source])
             return fx_graph_load(graph, fx_node(graph, value)->operands[0], index);
     }
@@ -82,6 +91,7 @@ void fx_forward_columns(FxGraph *graph, FxArena *scratch) {
     const FxWalk *walk = &forwarder.walk;
     forwarder.rebuilt = FX_NEW(scratch, FxRef, walk->visits.count);
     forwarder.is_copy = FX_NEW(scratch, bool, walk->visits.count);
+    forwarder.lengths = FX_NEW(scratch, FxRef, walk->visits.count);
     for (uint32_t at = 0; at < walk->visits.count; at++)
         if (fx_node_binds(fx_visited(walk, at)))
             fx_map_set(scratch, &forwarder.binders, fx_visited(walk, at)->variable,

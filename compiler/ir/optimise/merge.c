@@ -15,6 +15,8 @@ static bool is_outside(const FxGraph *graph, FxRef ref, const void *context) {
 
 static FxHash describe_exactly(void *context, FxRef ref) {
     const FxWalk *walk = context;
+    if (fx_node_is_size(fx_node(walk->graph, ref)))
+        return (FxHash){2, fx_node(walk->graph, ref)->value.raw};
     if (is_outside(walk->graph, ref, walk->context))
         return (FxHash){0, ref};
     return (FxHash){1, fx_node(walk->graph, ref)->number};

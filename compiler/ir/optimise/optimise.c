@@ -16,22 +16,6 @@ FxWalk fx_walk_outputs(const FxGraph *graph, FxArena *scratch, bool keeps_dead) 
     return walk;
 }
 
-FxRef fx_rebuild(FxGraph *graph, const FxWalk *walk, uint32_t at, const FxRef *rebuilt) {
-    const FxVisit *visit = &walk->visits.items[at];
-    FxNode node = *fx_visited(walk, at);
-    FxRef *operands = NULL;
-    for (uint32_t i = 0; i < visit->operand_count; i++) {
-        if (visit->operands[i] == FX_NONE || rebuilt[visit->operands[i]] == node.operands[i])
-            continue;
-        if (!operands)
-            operands =
-                fx_arena_copy(walk->arena, node.operands, node.operand_count, sizeof *operands);
-        operands[i] = rebuilt[visit->operands[i]];
-    }
-    node.operands = operands;
-    return operands ? fx_graph_add(graph, node) : visit->ref;
-}
-
 /* Extents are on the host, and so never change. */
 void fx_replace_outputs(FxGraph *graph, const FxWalk *walk, const FxRef *rebuilt) {
     uint32_t end = 0;

@@ -20,8 +20,6 @@ void fx_separate_parts(FxGraph *graph, FxArena *scratch);
 /* The walk of all device work that the outputs need. */
 FxWalk fx_walk_outputs(const FxGraph *graph, FxArena *scratch, bool keeps_dead);
 
-/* A visit's node, built again from what the earlier visits have become. */
-FxRef fx_rebuild(FxGraph *graph, const FxWalk *walk, uint32_t at, const FxRef *rebuilt);
 void fx_replace_outputs(FxGraph *graph, const FxWalk *walk, const FxRef *rebuilt);
 
 /* The visit of the map that a visit picks from, and of the one that it loads from; or FX_NONE. */
