@@ -63,7 +63,8 @@ private fn traced_ids(const count: int, const part: float) {
 }
 
 // Each traced particle at one step.
-private fn knots_at(particles: Particles, ids: array, bodies: array) {
+private fn knots_at(particles: Particles, ids: array, stored: record) {
+    let bodies = stored.particles
     let find = index_by_id(particles.setup, bodies)
     return map(len(ids), fn(i) {
         let knot = knot_of(bodies[find(ids[i])])

@@ -7,11 +7,12 @@ import std.geometry.shape (Shape, complement, outline_of, point, shape_at)
 import std.sim.collision (Move, collider_of, distance_to, sweep_move)
 import std.sim.force (Force, moved)
 import std.sim.particle (particle)
+import std.sim.response (Impact, Response, impact)
 import std.sim.selection (inside)
 
 // A rough shape's distance may overstate, and so let a move through. Such a move is undone, and the
 // velocity is turned away by the normal at the move's start.
-private fn reject_move(shape: Shape, bounce: float) {
+private fn reject_move(shape: Shape, response: Response) {
     if !shape.is_rough {
         return moved
     }
@@ -21,18 +22,29 @@ private fn reject_move(shape: Shape, bounce: float) {
         return moved
     }
     let toward = dot(moved.velocity, here.normal)
-    let velocity =
-        toward > 0 ? moved.velocity - here.normal * ((1 + bounce) * toward) : -moved.velocity
-    return with(moved, position: moved.start, velocity: velocity)
+    let slip = moved.velocity - here.normal * toward
+    let answer =
+        bind(response, impact, Impact(moved.start, -here.normal, max(toward, 0), slip))
+    var turned = moved.velocity - here.normal * ((1 + max(answer.bounce, 0)) * toward)
+    if !surely(answer.kick == 0) {
+        turned += answer.kick - here.normal * max(dot(answer.kick, here.normal), 0)
+    }
+    return with(
+        moved,
+        position: moved.start,
+        velocity: toward > 0 ? turned : -moved.velocity,
+        killed_at: answer.kills ? min(moved.killed_at, moved.began) : moved.killed_at,
+    )
 }
 
-private fn wall_force(shape: Shape, acceleration: vec3, bounce: float) {
-    return Force(acceleration, reject_move(shape, bounce), solid: complement(shape), bounce: bounce)
+private fn wall_force(shape: Shape, acceleration: vec3, response: Response) {
+    let motion = reject_move(shape, response)
+    return Force(acceleration, motion, solid: complement(shape), response: response)
 }
 
 // A particle dies where it first meets the surface, however thin what lies beyond.
 private fn kill_outside(shape: Shape) {
-    let outside = collider_of(complement(shape), 0, true)
+    let outside = collider_of(complement(shape), Response(), true)
     let move = Move(moved.start, moved.position - moved.start, 0, 1, moved.began)
     let touched = sweep_move([outside], move).touched
     let has_left = distance_to(outside, moved.position, 1) < 0
@@ -40,10 +52,10 @@ private fn kill_outside(shape: Shape) {
     return with(moved, killed_at: min(moved.killed_at, moment))
 }
 
-private fn contain(shape: Shape, softness: float, strength: float) {
+private fn contain(shape: Shape, softness: float, strength: float, response: Response) {
     let here = shape_at(shape, particle.position)
     let depth = clamp(1 + here.distance * reciprocal(softness))
-    return wall_force(shape, here.normal * (-strength * depth), 0)
+    return wall_force(shape, here.normal * (-strength * depth), response)
 }
 
 // Where the line of the move entered a shape, found by marching back along it. If it never did, as
@@ -83,17 +95,24 @@ fn boundary(
     mode: .contain | .wrap | .reflect | .kill, // what happens at its surface
     softness: float = 30 in 0..unbounded, // how far inside the surface .contain starts to push
     strength: float = 40, // that push at the surface, in units/s^2; it rises linearly to this
+    response: Response | none = none, // in place of the slide of .contain or the bounce of .reflect
 ) -> Force {
-    return with_obstacle_outline(shape, confine(shape, mode, softness, strength))
+    require(
+        response == none || mode == .contain || mode == .reflect,
+        "only a boundary that contains or reflects takes a `response`",
+    )
+    let usual = Response(bounce: mode == .reflect ? 1 : 0)
+    let force = confine(shape, mode, softness, strength, response == none ? usual : response)
+    return with_obstacle_outline(shape, force)
 }
 
 private fn with_obstacle_outline(shape: Shape, force: Force) {
     return with(force, outline: with(outline_of(shape), role: obstacle_role))
 }
 
-private fn confine(shape: Shape, mode: enum, softness: float, strength: float) {
+private fn confine(shape: Shape, mode: enum, softness: float, strength: float, response: Response) {
     if mode == .contain {
-        return contain(shape, softness, strength)
+        return contain(shape, softness, strength, response)
     }
     if mode == .reflect {
         // Forces may be sampled half a step ahead, and so beyond a wall that is about to be hit.
@@ -101,7 +120,7 @@ private fn confine(shape: Shape, mode: enum, softness: float, strength: float) {
         return wall_force(
             shape,
             here.distance > particle.speed * dt ? here.normal * -strength : 0,
-            1,
+            response,
         )
     }
     if mode == .kill {
@@ -137,8 +156,9 @@ fn obstacle(
     shape: Shape, // the space that particles may not enter
     margin: float = 15 in 0..unbounded, // how far outside the surface the push starts
     strength: float = 60, // the push at the surface, in units/s^2; it rises linearly to this
+    response: Response = Response(), // what becomes of one that reaches the surface
 ) -> Force {
-    let force = contain(complement(inflate_if_rough(shape)), margin, strength)
+    let force = contain(complement(inflate_if_rough(shape)), margin, strength, response)
     let outward = normalize(particle.position - shape.bound.center) * strength
     let is_lost = shape.is_rough && inside(inflate_if_rough(shape))
     return with_obstacle_outline(

@@ -6,10 +6,12 @@
 // comes down again, and the particle is wherever it gets to.
 
 import std.core.math (far_distance, reciprocal)
+import std.core.rows (item_of)
 import std.core.substep (bind_step_fraction, interpolate_over_step, step_fraction)
 import std.core.vector (clamp_length, max_abs_component)
 import std.geometry.shape (Facet, Shape, farthest_stride, fastest_change, point)
 import std.sim.particle (particle)
+import std.sim.response (Impact, Response, impact)
 
 /// A solid as one step meets it.
 ///
@@ -17,15 +19,15 @@ import std.sim.particle (particle)
 record Collider(
     wall: Facet, // the distance to its surface, and the normal there
     stride: float, // the farthest that any part of it near `point` moves in the step
-    bounce: float, // 0 to slide on it, or 1 to be mirrored
+    response: Response, // an expression of `impact`
     const is_rough: bool, // whether its distance says too little inside it, as a fractal's does
 )
 
 /// The Collider of a shape that may move with `time`. It is nowhere unless `is_selected`.
-fn collider_of(solid: Shape, bounce: float, is_selected: bool) -> Collider {
+fn collider_of(solid: Shape, response: Response, is_selected: bool) -> Collider {
     let wall = interpolate_over_step(solid.wall, jumps: false)
     let wall_if_selected = with(wall, distance: is_selected ? wall.distance : far_distance)
-    return Collider(wall_if_selected, solid.stride, bounce, solid.is_rough)
+    return Collider(wall_if_selected, solid.stride, response, solid.is_rough)
 }
 
 /// Makes a collider that depends on a particle's age move with that, in a step of `seconds`.
@@ -45,7 +47,7 @@ record Contact(
     distance: float, // negative inside
     normal: vec3, // outward
     approach: float, // how fast the surface comes along that normal, in units a step
-    bounce: float, // the collider's
+    which: int = 0, // the collider's place among those that were tried
 )
 
 /// The signed distance from a position to a collider, `fraction` of the way through the step.
@@ -58,7 +60,7 @@ private fn contact_with(collider: Collider, position: vec3, fraction: float, lap
     let wall = bind(collider.wall, [point, step_fraction], [position, fraction])
     let approach = !used(step_fraction, collider.wall) ? 0 :
         (wall.distance - distance_to(collider, position, fraction + lapse)) / lapse
-    return Contact(wall.distance, wall.normal, approach, collider.bounce)
+    return Contact(wall.distance, wall.normal, approach)
 }
 
 /// The Contact with the nearest of some colliders, of which there must be at least one.
@@ -71,7 +73,7 @@ fn nearest_contact(
     var nearest = contact_with(colliders[0], position, fraction, lapse)
     for k in 1..len(colliders) {
         let next = contact_with(colliders[k], position, fraction, lapse)
-        nearest = next.distance < nearest.distance ? next : nearest
+        nearest = next.distance < nearest.distance ? with(next, which: k) : nearest
     }
     return nearest
 }
@@ -119,6 +121,7 @@ record Sweep(
     part: float = 0, // the fraction of the move's time that has passed
     touched: float = 2, // that fraction at the first contact; over 1 if there was none
     bounce: float = 0, // of the last contact
+    killed_at: float = 2, // the fraction of the step at which a contact kills; else over 1
     leap: vec3 = 0, // the probe's last move, if that is still to be proved
     may_leap: bool = true, // false once a leap has failed
 )
@@ -130,23 +133,42 @@ private fn way_off(move: Move, normal: vec3) {
         flat / dot(flat, flat)
 }
 
-// The particle takes on the surface's motion. A bounce gives back the speed that it has at the
-// height where it ends.
-private fn rebound(sweep: Sweep, move: Move, near: Contact, approach: float) {
+// How fast the particle and a surface close, in units/s.
+private fn closing_speed(sweep: Sweep, move: Move, near: Contact) {
+    return max(near.approach * move.solid_rate - dot(near.normal, sweep.velocity), 0)
+}
+
+private fn impact_on(sweep: Sweep, move: Move, near: Contact) {
+    let slip = sweep.velocity - near.normal * dot(near.normal, sweep.velocity)
+    return Impact(move.start + sweep.offset, near.normal, closing_speed(sweep, move, near), slip)
+}
+
+// The particle takes on the surface's motion, and then answers it. A bounce gives back the speed
+// that it has at the height where it ends.
+private fn rebound(sweep: Sweep, move: Move, near: Contact, approach: float, response: Response) {
     let overshoot = approach - dot(near.normal, sweep.travel)
-    let surface_speed = near.approach * move.solid_rate
-    let closing = max(surface_speed - dot(near.normal, sweep.velocity), 0)
+    let closing = closing_speed(sweep, move, near)
     let lost =
         -4 * dot(near.normal, move.gain) * overshoot * (1 - sweep.part) * reciprocal(move.span)
     let way = way_off(move, near.normal)
     let parting = closing > 0 ? sqrt(closing * closing - lost) : 0
-    return with(
+    var next = with(
         sweep,
-        travel: sweep.travel + way * (overshoot * (1 + near.bounce)),
-        velocity: sweep.velocity + way * (closing + near.bounce * parting),
+        travel: sweep.travel + way * (overshoot * (1 + response.bounce)),
+        velocity: sweep.velocity + way * (closing + response.bounce * parting),
         touched: min(sweep.touched, sweep.part),
-        bounce: near.bounce,
+        bounce: response.bounce,
     )
+    if !surely(response.kick == 0) {
+        let flat = response.kick * move.plane
+        let kick = flat - way * min(dot(near.normal, flat), 0)
+        next = with(next, travel: next.travel + kick * move.span, velocity: next.velocity + kick)
+    }
+    if response.kills {
+        let moment = move.began + sweep.part * (1 - move.began)
+        next = with(next, travel: way * approach, killed_at: min(sweep.killed_at, moment))
+    }
+    return next
 }
 
 // As fractions of a move's length: the probe's height, and how near a contact must be foreseen.
@@ -184,14 +206,22 @@ private fn height_over(sweep: Sweep, near: Contact, scales: Scales) {
 
 // Puts the particle back in front of that plane, and turns it away if it is on it. In a corner it
 // may have passed one wall while the probe looked at another.
-private fn resolve_contact(sweep: Sweep, move: Move, seen: ProbeResult, scales: Scales) {
+private fn resolve_contact(
+    sweep: Sweep,
+    move: Move,
+    seen: ProbeResult,
+    scales: Scales,
+    responses: list,
+) {
+    let asked = bind(item_of(responses, seen.near.which), impact, impact_on(sweep, move, seen.near))
+    let response = with(asked, bounce: max(asked.bounce, 0))
     let height = height_over(sweep, seen.near, scales)
     let is_touching =
         height <= scales.skin / 2 && (sweep.part < 1 || height < -scales.precision)
     let has_hit =
         seen.is_gauged && is_touching && seen.approach > dot(seen.near.normal, sweep.travel)
-    let back = min(height, 0) * (has_hit ? 1 + seen.near.bounce : 1)
-    let turned = has_hit ? rebound(sweep, move, seen.near, seen.approach) : sweep
+    let back = min(height, 0) * (has_hit ? 1 + response.bounce : 1)
+    let turned = has_hit ? rebound(sweep, move, seen.near, seen.approach, response) : sweep
     return with(turned, offset: sweep.offset - way_off(move, seen.near.normal) * back)
 }
 
@@ -262,7 +292,8 @@ private fn trace_move(solids: list, move: Move) {
     let lapse = scales.stride > 0 ? scales.gauge / scales.stride : 1
     let depth = 4 * scales.precision + 32 * scales.skin
     let colliders = [for solid in solids: allow_penetration(solid, move, depth)]
-    let iterations = sweep_iterations(colliders)
+    let responses = [for solid in solids: solid.response]
+    let iterations = sweep_iterations([for each in colliders: [each.wall, each.stride]])
     var sweep = Sweep(move.offset, move.velocity)
     for iteration in range(0, iterations) {
         let at = move.start + sweep.probe
@@ -278,7 +309,7 @@ private fn trace_move(solids: list, move: Move) {
         let approach = is_gauged ? near.approach * rest : 0
         let swing = 1.25 * max(stride_near(solids, at) * rest, abs(approach))
         let seen = ProbeResult(near, room, approach, swing, is_gauged)
-        sweep = resolve_contact(with(sweep, leap: 0), move, seen, scales)
+        sweep = resolve_contact(with(sweep, leap: 0), move, seen, scales, responses)
         let left = 1 - sweep.part
         let last_leg = sweep.offset + sweep.travel * left - sweep.probe
         if length(last_leg) + swing * left <= room {

@@ -5,6 +5,7 @@
 
 import std.geometry.outline (Outline)
 import std.geometry.shape (Shape)
+import std.sim.response (Response)
 import std.sim.solver (Solver)
 
 /// A change that a force makes to an attribute at each step. `update` makes one.
@@ -49,17 +50,17 @@ moved = signal(Motion(), hint: "`moved` has a value in the `motion` of a Force")
 /// Its numbers are expressions of `particle`, `time` and `dt`. In each step, the `acceleration`s of
 /// all forces are summed into the velocity. The particle then moves, and collides with every
 /// `solid` on its way, however thin. Then each force's `motion` corrects that move, in the order of
-/// the list and with a solver's force last. Last, the attributes are updated.
+/// the list and with solvers' forces last. Last, the attributes are updated.
 ///
-/// For a plain push, use `force`. For an exact bounce off a shape, set `solid` and `bounce`. For a
-/// rule of your own that bounces, wraps or kills, set `motion` to a changed copy of `moved`, which
-/// is `force.moved` after `import std.sim.force`; see `Motion`.
+/// For a plain push, use `force`. For what happens at a shape, set `solid` and `response`. For a
+/// rule that needs no shape, set `motion` to a changed copy of `moved`, which is `force.moved`
+/// after `import std.sim.force`; see `Motion`.
 ///
 /// A force that resists the velocity can say so in `damping`, and is then integrated exactly, at
 /// any strength. That is how much the acceleration falls for each unit of velocity: x in every
 /// direction, and y further along the heading. So -k × velocity has a damping of (k, 0).
 ///
-/// Example: Force(acceleration: (0, -60, 0), solid: plane(center: (0, -80, 0)), bounce: 1)
+/// Example: Force(acceleration: (0, -60, 0), solid: plane(center: (0, -80, 0)))
 record Force(
     acceleration: vec3 = 0, // in units/s^2
     motion: Motion = moved, // the step's move as this force leaves it, an expression of `moved`
@@ -69,7 +70,7 @@ record Force(
     solver: Solver | none = none, // passes that set all the velocities together, as in `liquid`
     outline: Outline = Outline(), // the guide that the preview draws for it
     damping: vec2 = 0, // in 1/s
-    bounce: float = 0, // 0 to slide on `solid`, or 1 to be mirrored by it
+    response: Response = Response(), // what becomes of a particle that hits `solid`
 )
 
 /// Accelerates each particle by any expression of `particle` and `time`.

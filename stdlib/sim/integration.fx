@@ -77,7 +77,7 @@ fn accelerate_for_solver(setup: SimulationSetup, span: float) -> vec3 {
 }
 
 /// Whether particles move by the step's mean velocity, as under damping, and not by its last.
-fn moves_by_mean(setup: SimulationSetup) -> bool => setup.is_damped && setup.solver_force == none
+fn moves_by_mean(setup: SimulationSetup) -> bool => setup.is_damped && len(setup.solvers) == 0
 
 /// Where forces are sampled for a particle: where it is, or under damping half a move ahead.
 fn force_position(setup: SimulationSetup, body: ParticleState, span: float) -> vec3 {

@@ -42,7 +42,7 @@ private fn newborn(setup: SimulationSetup, id: int, life_cycle: LifeCycle, fract
         body.position.x = counted(body.position.x, far_error, launch.is_too_far)
     }
     let starts = bind_step_fraction(setup.attribute_starts, fraction)
-    let memory = setup.solver_force == none ? none : setup.solver_force.solver.memory
+    let memory = [for each in setup.solvers: each.solver.memory]
     return with(body, attributes: bind(starts, particle, to_particle(setup, body)), memory: memory)
 }
 
@@ -55,7 +55,9 @@ private fn respawn_body(setup: SimulationSetup, body: ParticleState, fraction: f
         generation: body.life_cycle.generation + 1,
         jumps: body.life_cycle.jumps + 1,
     )
-    let memory = setup.solver_force == none ? none : setup.solver_force.solver.renew(body.memory)
+    let memory = [
+        for k in 0..len(setup.solvers): setup.solvers[k].solver.renew(body.memory[k])
+    ]
     return with(newborn(setup, body.id, next, fraction), memory: memory)
 }
 

@@ -115,7 +115,7 @@ private fn solve_liquid(settings: LiquidSettings, input: SolverInput) {
             drop,
         )
     }
-    return SolverResult(binned.order, output)
+    return SolverResult(output, order: binned.order)
 }
 
 private fn clamp_to_tank(tank: Grid) {
@@ -126,7 +126,8 @@ private fn clamp_to_tank(tank: Grid) {
 
 /// Makes particles an incompressible liquid, in a closed tank.
 /// Give it some 8 particles for each cell that it should fill. Other forces still act, and the
-/// shapes of obstacles and boundaries are solid to it.
+/// shapes of obstacles and boundaries are solid to it. Two liquids in a simulation, each with its
+/// own `where:`, pass through each other.
 ///
 /// It keeps the volume that a burst fills, and gives a poured particle an eighth of a cell, unless
 /// `per_cell` says otherwise. `separation` and `jitter` keep particles from forming bands. The
@@ -155,13 +156,14 @@ fn liquid(
     )
     let tank = covering(size, cell, center)
     let settings = LiquidSettings(tank, iterations, affine, separation, spacing, jitter, per_cell)
-    let solver = Solver(solve_liquid, settings, LiquidParticle(), respawn_liquid_particle)
     let walls = complement(box(size - tank.spacing * (2 * wall_gap), center))
-    return Force(
-        gravity,
-        clamp_to_tank(tank),
-        solid: walls,
-        solver: solver,
-        outline: box_outline(center, size),
+    let solver = Solver(
+        solve_liquid,
+        settings,
+        memory: LiquidParticle(),
+        renew: respawn_liquid_particle,
+        sorts: true,
+        walls: walls,
     )
+    return Force(gravity, clamp_to_tank(tank), solver: solver, outline: box_outline(center, size))
 }

@@ -5,9 +5,10 @@ import std.sim.attribute (interpolate_attributes)
 import std.sim.collision (clearance_at, stride_near)
 import std.sim.particle (particle)
 import std.sim.state (
-    ParticleState, SimulationSetup, dead, life_cycle_of, living, setup_at, to_particle,
+    ParticleState, SimulationSetup, dead, is_reordered, life_cycle_of, living, setup_at,
+    to_particle,
 )
-import std.sim.step (index_neighbors, is_reordered)
+import std.sim.step (index_neighbors)
 
 /// A function from a particle's id to its index in an array of ParticleStates.
 ///
@@ -63,7 +64,7 @@ private fn interpolate_steps(
         body.age -= earlier
     } else if is_newborn || was.status == living && life_cycle_of(now).status != living {
         let has_expired = was.lifetime > 0 && before.age + 1.001 * setup.dt >= was.lifetime
-        let is_free = setup.solver_force == none && (has_expired || !setup.can_kill)
+        let is_free = len(setup.solvers) == 0 && (has_expired || !setup.can_kill)
         let onward = before.velocity * (is_free ? setup.dt - earlier : 0)
         body = with(before, id: now.id, age: before.age + (setup.dt - earlier))
         body.position += clear_of_solids(setup, body, onward)
@@ -87,11 +88,12 @@ private fn interpolate_steps(
 /// takes a search as well.
 fn shown_particles(
     timeless: SimulationSetup, // before `setup_at` has bound its `time`
-    simulation: state, // of ParticleStates
+    simulation: state, // of a SimulationState
 ) -> array {
     let at = shown_step(timeless)
     let setup = setup_at(timeless, at.step)
-    let steps = at_step(simulation, at.step)
+    let both = at_step(simulation, at.step)
+    let steps = record(now: both.now.particles, before: both.before.particles)
     let find_now = index_by_id(setup, steps.now)
     let find_before = index_by_id(setup, steps.before)
     let shown = map(setup.count, fn(id) {

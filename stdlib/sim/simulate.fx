@@ -8,8 +8,10 @@ import std.sim.emitter (Emitter, near_origin)
 import std.sim.force (Force, moved)
 import std.sim.life_cycle (initial_state)
 import std.sim.neighbors (NeighborSearch, neighborhood)
-import std.sim.playback (shown_particles)
-import std.sim.state (SimulationSetup, setup_at)
+import std.sim.playback (shown_particles, shown_step)
+import std.sim.particle (particle)
+import std.sim.solver_stage (name_arrays)
+import std.sim.state (SimulationSetup, SimulationState, SolverSetup, setup_at)
 import std.sim.step (step_particles)
 
 // The name of the node being made: NAME the first time that it asks, then NAME.2, NAME.3 and so on.
@@ -25,8 +27,9 @@ private fn bind_varying(subject, signals, values)
 record Particles(
     count: int, // of particles, alive or not
     shown: array, // a Particle for each id, at the `time` of its use
-    state: state, // a ParticleState for each particle, not always by id, for `history` to read
+    state: state, // of a SimulationState, for `history` to read
     setup: SimulationSetup, // what `simulate` was given
+    arrays: record = record(), // each solver's by its name, at the first step from `time` on
 )
 
 // The one search that serves all the forces, or none if they need none.
@@ -56,7 +59,7 @@ private fn motion_alone(force: Force) {
 }
 
 private fn can_kill(forces: list) =>
-    can_hold(forces, fn(force) => motion_alone(force).killed_at <= 1)
+    can_hold(forces, fn(force) => motion_alone(force).killed_at <= 1 || force.response.kills)
 
 private fn needs_life_cycle(emitters: list, forces: list) {
     let varies = fn(launch) =>
@@ -65,16 +68,30 @@ private fn needs_life_cycle(emitters: list, forces: list) {
         can_hold(forces, fn(force) => motion_alone(force).has_jumped) || can_kill(forces)
 }
 
-// A solver holds its particles in its own solid, which matters here only where others meet that.
-private fn colliders_of(forces: list, seconds: float) {
-    let solid = [for force in forces if force.solid != none: force]
-    if len(solid) == 1 && solid[0].solver != none {
-        return []
-    }
+private fn solid_colliders(forces: list, seconds: float) {
     return [
-        for force in solid:
-            follow_age(collider_of(force.solid, force.bounce, force.selected), seconds)
+        for force in forces if force.solid != none:
+            follow_age(collider_of(force.solid, force.response, force.selected), seconds)
     ]
+}
+
+// A solver's force holds particles within its walls, which matter here only where solids meet them.
+private fn colliders_of(forces: list, seconds: float) {
+    let solids = solid_colliders(forces, seconds)
+    let walled = [for force in forces if force.solver != none && force.solver.walls != none: force]
+    return len(solids) == 0 ? [] : flatten([
+        solids,
+        [for force in walled: collider_of(force.solver.walls, force.response, force.selected)],
+    ])
+}
+
+private fn solvers_of(forces: list, seconds: float) {
+    let setup_of = fn(k) {
+        let others = solid_colliders([for j in 0..len(forces) if j != k: forces[j]], seconds)
+        let shared = [for each in others if !used(particle, [each.wall, each.stride]): each]
+        return SolverSetup(forces[k].solver, forces[k].selected, shared)
+    }
+    return [for k in 0..len(forces) if forces[k].solver != none: setup_of(k)]
 }
 
 // Solids move by `time`, whatever the pace. Where that slows to a halt, the speed that they give to
@@ -93,8 +110,7 @@ private fn bind_span(force: Force) {
 /// Simulates particles: the emitters give birth to them, and the forces move them.
 ///
 /// Show the result with a layer such as `points`. In the emitters and forces, `time` is the
-/// simulation's own clock, whatever shows it. A simulation holds at most 4,194,304 particles, and
-/// takes at most one force with a solver, such as `liquid`.
+/// simulation's own clock, whatever shows it. A simulation holds at most 4,194,304 particles.
 ///
 /// A step reads only the step before. It sums the forces, limits that to `max_acceleration`, adds
 /// it to the velocity, holds the speed between its limits, and moves, meeting obstacles and
@@ -102,7 +118,7 @@ private fn bind_span(force: Force) {
 /// are sampled halfway along, so that the motion does not depend on `rate`.
 ///
 /// A step is one pass over the particles, however many forces there are. Forces that search for
-/// neighbours add one sort, which they share, and a solver adds its own passes.
+/// neighbours add one sort, which they share, and each solver, as in `liquid`, adds its own passes.
 ///
 /// Example: simulate(from: emitter(count: 4000), forces: [flock(), boundary(sphere(150))])
 fn simulate(
@@ -127,11 +143,6 @@ fn simulate(
         count,
     )
     let solver_forces = [for force in forces if force.solver != none: force]
-    require(
-        len(solver_forces) <= 1,
-        "a simulation takes one force with a solver, such as `liquid`, but this has ",
-        len(solver_forces),
-    )
     // A solver's force has the last word on the motion.
     let ordered = flatten([[for force in forces if force.solver == none: force], solver_forces])
     let stepped = bind(ordered, dt, pace / rate)
@@ -161,7 +172,7 @@ fn simulate(
         turn_rate: turn_rate,
         plane: vec3(plane != .yz, plane != .xz, plane != .xy),
         search: neighbor_search(stepped, neighbor_limit, candidate_budget, plane),
-        solver_force: len(solver_forces) == 0 ? none : stepped[len(stepped) - 1],
+        solvers: solvers_of(stepped, pace / rate),
         has_life_cycle: has_life_cycle,
         can_kill: can_kill(forces),
         is_damped: can_hold(forces, fn(force) => any(force.damping != 0)),
@@ -169,8 +180,10 @@ fn simulate(
     )
     let start = setup_at(setup, 0)
     let births = map(count, fn(id) => initial_state(start, id))
-    let next = fn(bodies, step) => step_particles(setup, bodies, step)
-    let simulation = state(births, next, rate: rate, origin: setup.first_step)
+    let first = SimulationState(births, [for each in start.solvers: each.solver.arrays])
+    let next = fn(before, step) => step_particles(setup, before, step)
+    let simulation = state(first, next, rate: rate, origin: setup.first_step)
+    let arrays = name_arrays(setup, at_step(simulation, shown_step(setup).step).now.arrays)
     let shown = shown_particles(setup, simulation)
-    return offered(setup.name, Particles(count, shown, simulation, setup))
+    return offered(setup.name, Particles(count, shown, simulation, setup, arrays))
 }

@@ -8,6 +8,7 @@ import std.sim.emitter (Emitter, particle_launch)
 import std.sim.force (AttributeUpdate, Force)
 import std.sim.neighbors (NeighborSearch)
 import std.sim.particle (Particle)
+import std.sim.solver (Solver)
 
 /// Where a particle is in its life cycle. It is stored only if births, deaths or jumps can happen.
 record LifeCycle(
@@ -35,9 +36,22 @@ record ParticleState(
     id: int,
     life_cycle: LifeCycle | none, // none unless the setup `has_life_cycle`
     attributes: [number] = [], // one for each of the setup's updates
-    memory: any = none, // what the setup's solver keeps for it
+    memory: list = [], // what each of the setup's solvers keeps for it
     age_residue: float = 0, // what is yet to be added to `age`
     residue: vec3 | none = none, // what is yet to be added to `position`, if the setup `is_far`
+)
+
+/// All that a simulation carries from step to step, and keeps in a checkpoint.
+record SimulationState(
+    particles: array, // a ParticleState for each particle; by id unless it `is_reordered`
+    arrays: list, // those of each of its solvers
+)
+
+/// One of a simulation's solvers, and what it acts with.
+record SolverSetup(
+    solver: Solver,
+    selected: bool, // its force's
+    colliders: [Collider], // the other forces' solids that are the same for every particle
 )
 
 /// A particle's life cycle, which is that of an endless first life if none is stored.
@@ -52,7 +66,7 @@ record SimulationSetup(
     name: string, // of the node that made it
     emitters: [Emitter],
     step_emitters: [Emitter], // the emitters, as expressions of `step_fraction`
-    forces: [Force], // with `dt` bound, and a solver's force last
+    forces: [Force], // with `dt` bound, and those with solvers last
     colliders: [Collider], // the forces' solids
     updates: [AttributeUpdate], // one for each attribute that it carries
     attribute_starts: [number], // what each of those is at a birth, by `step_fraction`
@@ -67,12 +81,18 @@ record SimulationSetup(
     turn_rate: float, // in 1/s
     plane: vec3, // 0 on an axis along which nothing moves, and else 1
     search: NeighborSearch | none, // none if no force asks for neighbours
-    solver_force: Force | none, // the one of the forces that has a solver
+    solvers: [SolverSetup], // in the order that they run
     has_life_cycle: bool, // whether a particle can be born late, die or jump
     can_kill: bool, // whether a force can kill
     is_damped: bool, // whether a force can have damping
     is_far: bool, // whether an emitter can be past `near_origin`
 )
+
+/// Whether a simulation stores its particles in a search's or a solver's order, not by id.
+fn is_reordered(setup: SimulationSetup) -> bool {
+    return setup.search != none ||
+        len([for each in setup.solvers if each.solver.sorts: each]) > 0
+}
 
 /// The Particle that forces and layers see for a stored state. Its `neighbors` is left at 0.
 fn to_particle(setup: SimulationSetup, body: ParticleState) -> Particle {

@@ -1,68 +1,32 @@
-// One step of a particle simulation, in the order that its stages run.
+// One step of a particle simulation: its stages, in the order that they run.
 
-import std.core.substep (step_span)
 import std.sim.collision (clearance_at, sweep_move)
-import std.sim.emitter (particle_launch)
 import std.sim.force (Motion, moved)
 import std.sim.integration (
     accelerate, accelerate_for_solver, force_position, free_move, moves_by_mean, turn_toward,
 )
-import std.sim.life_cycle (advance_age, begin_step, birth_volume, end_step)
+import std.sim.life_cycle (advance_age, begin_step, end_step)
 import std.sim.neighbors (index_particles, neighborhood)
 import std.sim.particle (particle)
-import std.sim.solver (SolverInput, SolverParticle)
-import std.sim.state (ParticleState, SimulationSetup, life_cycle_of, living, setup_at, to_particle)
+import std.sim.solver_stage (run_solver)
+import std.sim.stage (ForceView, Moving, Step, bind_view, map_slots, reorder, slot)
+import std.sim.state (
+    SimulationSetup, SimulationState, is_reordered, life_cycle_of, living, setup_at, to_particle,
+)
 
-// Attributes are updated from where the particle is, unless they look at its neighbours: those are
-// where forces are sampled.
-private fn update_attributes(setup: SimulationSetup, body: ParticleState, span: float) {
-    let next = [
-        for change in setup.updates: used(neighborhood, change.next) ? change.next :
-            bind(change.next, particle.position, body.position)
-    ]
-    return setup.has_life_cycle && span <= 0 && setup.dt > 0 ? body.attributes : next
-}
-
-// `record(body, motion)` for `particle`, which is `body`, once it has moved and met the solids.
-// `output` has a SolverOutput's fields, of which `shift` and `memory` are none without a solver.
-private fn advance_particle(
-    setup: SimulationSetup,
-    body: ParticleState,
-    span: float,
-    output: record,
-) {
-    var move = free_move(setup, body, span, output.velocity, output.shift)
-    if len(setup.colliders) > 0 {
-        let swept = sweep_move(setup.colliders, move)
-        move = with(move, offset: swept.offset, velocity: swept.velocity)
+// The first stage. Its result is stored if passes that look at many particles would each repeat it.
+private fn settle_births(setup: SimulationSetup, before: SimulationState, number: int) {
+    let stored = before.particles[slot]
+    var start = begin_step(setup, is_reordered(setup) ? stored : with(stored, id: slot))
+    if setup.has_life_cycle && (setup.search != none || len(setup.solvers) > 0) {
+        start = map_slots(setup, start)[slot]
     }
-    let position = body.position + move.offset
-    var result = Motion(position, move.velocity, body.position, move.began)
-    for force in setup.forces {
-        result = force.selected ? bind(force.motion, moved, result) : result
-    }
-    if len(setup.colliders) > 0 && result.has_jumped {
-        // What is left of a move that wraps is not traced, so it is not made near a solid.
-        let is_clear =
-            clearance_at(setup.colliders, result.position, 1) > length(result.overshoot)
-        result.position -= is_clear ? 0 : result.overshoot
-    }
-    let velocity = result.velocity * setup.plane
-    var next = with(
-        advance_age(body, span),
-        position: result.position * setup.plane,
-        velocity: velocity,
-        forward: turn_toward(body.forward, velocity, setup.turn_rate * span),
-        attributes: update_attributes(setup, body, span),
-        memory: output.memory,
+    let sampled = with(
+        to_particle(setup, start.body),
+        position: force_position(setup, start.body, start.span),
     )
-    if setup.is_far {
-        next.residue = (move.offset - (position - body.position)) * setup.plane
-    }
-    if setup.has_life_cycle {
-        next.life_cycle.jumps += int(result.has_jumped)
-    }
-    return record(body: next, motion: result)
+    let view = ForceView(sampled, start.span > 0 ? start.span : setup.dt)
+    return Step(setup, number, Moving(start.body, start.span), view, before.arrays)
 }
 
 /// Sorts a simulation's particles for its neighbour search, as `index_particles` does.
@@ -75,118 +39,123 @@ fn index_neighbors(
     return index_particles(setup.count, describe, ids, setup.search, step)
 }
 
-/// Whether a simulation stores its particles in a search's or a solver's order, not by id.
-fn is_reordered(setup: SimulationSetup) -> bool =>
-    setup.search != none || setup.solver_force != none
-
-// A function from an index to the StepStart of the particle there. It is stored if passes that look
-// at many particles would otherwise repeat the births.
-private fn begin_all(setup: SimulationSetup, bodies: array) {
-    let begin = fn(i) => begin_step(setup, is_reordered(setup) ? bodies[i] : with(bodies[i], id: i))
-    if !setup.has_life_cycle || !is_reordered(setup) {
-        return begin
-    }
-    let stored = map(setup.count, begin)
-    return fn(i) => stored[i]
-}
-
-// The particles of a step, by slot.
-private record Slots(
-    own: function, // `own(slot)` is the StepStart of the particle there
-    bind_particle: function, // `bind_particle(slot, subject)` gives an expression its signals
-)
-
-// Where neighbours are searched, slots are in the order of the search, so particles stored in that
-// order are nearly sorted for the next.
-private fn step_slots(setup: SimulationSetup, bodies: array, step: int) {
-    let begin = begin_all(setup, bodies)
-    let span_of = fn(own) => own.span > 0 ? own.span : setup.dt
-    let sampled = fn(own) {
-        return with(
-            to_particle(setup, own.body),
-            position: force_position(setup, own.body, own.span),
-        )
-    }
-    if setup.search == none {
-        let bind_particle = fn(slot, subject) =>
-            bind(subject, [particle, step_span], [sampled(begin(slot)), span_of(begin(slot))])
-        return Slots(begin, bind_particle)
-    }
-    let index = index_neighbors(setup, fn(i) => sampled(begin(i)), bodies.id, step)
-    let own = fn(slot) {
-        let sorted = index.particles[slot]
-        var found = begin(index.order[slot])
-        found.body.velocity = sorted.velocity
-        found.body.position = moves_by_mean(setup) ? found.body.position : sorted.position
-        return found
-    }
-    let bind_particle = fn(slot, subject) {
-        let sorted = index.particles[slot]
-        let me = with(sampled(own(slot)), position: sorted.position, neighbors: sorted.neighbors)
-        return bind(
-            subject,
-            [particle, neighborhood, step_span],
-            [me, index.around(slot), span_of(own(slot))],
-        )
-    }
-    return Slots(own, bind_particle)
-}
-
-private fn run_solver(setup: SimulationSetup, slots: Slots, step: int) {
-    let force = setup.solver_force
-    let accelerated = map(setup.count, fn(slot) {
-        let velocity = accelerate_for_solver(setup, slots.own(slot).span)
-        let is_selected = particle.alive && force.selected
-        return slots.bind_particle(slot, record(velocity: velocity, is_selected: is_selected))
-    })
-    let solver_particle = fn(slot) {
-        let own = slots.own(slot)
-        let room = birth_volume(particle_launch(setup.step_emitters, own.body.id, 0).launch)
-        let pushed = accelerated[slot]
-        return SolverParticle(
-            own.body.position,
-            pushed.velocity,
-            pushed.is_selected,
-            room,
-            own.body.memory,
-        )
-    }
-    // The solver's own solid, if it has one, is the last.
-    let count = max(len(setup.colliders) - int(force.solid != none), 0)
-    let others = [for k in 0..count: setup.colliders[k]]
-    let solids = [for each in others if !used(particle, each): each]
-    let input = SolverInput(
-        setup.count,
-        solver_particle,
-        slots.bind_particle,
-        solids,
-        setup.dt,
-        setup.solid_rate,
-        step,
+// Slots take the order of the search, so particles stored in it are nearly sorted for the next.
+private fn find_neighbors(step: Step, ids: array) {
+    let describe = fn(i) => bind(step.view.particle, slot, i)
+    let index = index_neighbors(step.setup, describe, ids, step.number)
+    let next = reorder(step, index.order)
+    // Of what is copied into the search's order, that copy is the quicker to read.
+    let sorted = index.particles[slot]
+    let found = next.own.start
+    let position = moves_by_mean(step.setup) ? found.position : sorted.position
+    let me = with(
+        next.view.particle,
+        position: sorted.position,
+        velocity: sorted.velocity,
+        speed: length(sorted.velocity),
+        neighbors: sorted.neighbors,
     )
-    return force.solver.solve(force.solver.settings, input)
+    return with(
+        next,
+        own: Moving(with(found, position: position, velocity: sorted.velocity), next.own.span),
+        view: ForceView(me, next.view.span, index.around(slot)),
+    )
 }
 
-/// The array of ParticleStates at a step, from that at the step before.
+private fn apply_forces(step: Step) {
+    let integrate = len(step.setup.solvers) > 0 ? accelerate_for_solver : accelerate
+    return with(step, own: with(step.own, velocity: integrate(step.setup, step.own.span)))
+}
+
+// Moves a particle among the solids.
+private fn collide(step: Step) {
+    let own = step.own
+    var move = free_move(step.setup, own.body, own.span, own.velocity, own.shift)
+    var killed_at = 2.0
+    if len(step.setup.colliders) > 0 {
+        let swept = sweep_move(step.setup.colliders, move)
+        move = with(move, offset: swept.offset, velocity: swept.velocity)
+        killed_at = swept.killed_at
+    }
+    let start = own.body.position
+    let motion = Motion(start + move.offset, move.velocity, start, move.began, killed_at: killed_at)
+    var next = with(own, motion: motion)
+    if step.setup.is_far {
+        next.body.residue = (move.offset - (motion.position - start)) * step.setup.plane
+    }
+    return with(step, own: next)
+}
+
+// Lets each force change the move.
+private fn correct_motion(step: Step) {
+    let setup = step.setup
+    var result = step.own.motion
+    for force in setup.forces {
+        result = force.selected ? bind(force.motion, moved, result) : result
+    }
+    if len(setup.colliders) > 0 && result.has_jumped {
+        // What is left of a move that wraps is not traced, so it is not made near a solid.
+        let is_clear =
+            clearance_at(setup.colliders, result.position, 1) > length(result.overshoot)
+        result.position -= is_clear ? 0 : result.overshoot
+    }
+    return with(step, own: with(step.own, motion: result))
+}
+
+// Attributes are updated from where the particle is, unless they look at its neighbours: those are
+// where forces are sampled.
+private fn update_attributes(step: Step) {
+    let setup = step.setup
+    var own = step.own
+    let next = [
+        for change in setup.updates: used(neighborhood, change.next) ? change.next :
+            bind(change.next, particle.position, own.body.position)
+    ]
+    let is_still = setup.has_life_cycle && own.span <= 0 && setup.dt > 0
+    own.body.attributes = is_still ? own.body.attributes : next
+    return with(step, own: own)
+}
+
+// The last stage: the ParticleState in `slot`. Only the living move.
+private fn settle_deaths(step: Step) {
+    let setup = step.setup
+    let own = step.own
+    let velocity = own.motion.velocity * setup.plane
+    var body = with(
+        advance_age(own.body, own.span),
+        position: own.motion.position * setup.plane,
+        velocity: velocity,
+        forward: turn_toward(own.body.forward, velocity, setup.turn_rate * own.span),
+    )
+    if setup.has_life_cycle {
+        body.life_cycle.jumps += int(own.motion.has_jumped)
+    }
+    let result = bind_view(step, record(body: body, motion: own.motion))
+    let is_alive = life_cycle_of(own.start).status == living
+    return end_step(setup, is_alive ? result.body : own.start, result.motion)
+}
+
+/// A simulation's state at a step, from that at the step before.
 ///
 /// Forces act as they are when the step begins. It takes one pass over the particles, after those
-/// of the neighbour search and the solver, if there are any.
+/// of the neighbour search and the solvers, if there are any.
 fn step_particles(
     timeless: SimulationSetup, // before `setup_at` has bound its `time`
-    bodies: array, // the ParticleStates at the step before
-    step: int,
-) -> array {
-    let setup = setup_at(timeless, step - 1)
-    let slots = step_slots(setup, bodies, step)
-    let solved = setup.solver_force == none ? none : run_solver(setup, slots, step)
-    let advance = map(setup.count, fn(place) {
-        let slot = solved == none ? place : solved.order[place]
-        let own = slots.own(slot)
-        let output = solved != none ? solved.output(place) :
-            record(velocity: accelerate(setup, own.span), shift: none, memory: none)
-        let result = slots.bind_particle(slot, advance_particle(setup, own.body, own.span, output))
-        let is_alive = life_cycle_of(own.body).status == living
-        return end_step(setup, is_alive ? result.body : own.body, result.motion)
-    })
-    return advance
+    before: SimulationState,
+    number: int, // of the step
+) -> SimulationState {
+    let setup = setup_at(timeless, number - 1)
+    let stages = flatten([
+        setup.search == none ? [] : fn(step) => find_neighbors(step, before.particles.id),
+        apply_forces,
+        [for nth in 0..len(setup.solvers): fn(step) => run_solver(step, nth)],
+        collide,
+        correct_motion,
+        update_attributes,
+    ])
+    var step = settle_births(setup, before, number)
+    for stage in stages {
+        step = stage(step)
+    }
+    return SimulationState(map_slots(setup, settle_deaths(step)), step.arrays)
 }

@@ -349,8 +349,6 @@ static void senseless_tanks_are_refused(void **state) {
                    "at most 256 cells along an axis, but this has 400");
     assert_refused(".", "a = simulate(emitter(), liquid(size: (1, 0, 1)))\n" EMPTY_MAIN,
                    "must be above 0");
-    assert_refused(".", "a = simulate(emitter(), [liquid(), liquid()])\n" EMPTY_MAIN,
-                   "one force with a solver");
 }
 
 int main(void) {

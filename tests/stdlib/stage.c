@@ -103,6 +103,21 @@ Stage *stage_open_file(const char *path, const char *const *settings) {
     return open_file(path, settings, true);
 }
 
+Stage *stage_open_manual(const char *page, const char *heading) {
+    static const char fence[] = "```fx\n";
+    FxArena arena = {0};
+    FxBytes bytes;
+    must(fx_file_read(&arena, source_path(&arena, page), &bytes, &error));
+    const char *text = fx_format(&arena, "%.*s", (int)bytes.size, (const char *)bytes.data);
+    const char *section = strstr(text, fx_format(&arena, "\n%s\n", heading));
+    assert_non_null(section);
+    const char *start = strstr(section, fence) + strlen(fence);
+    Stage *stage =
+        stage_open(fx_format(&arena, "%.*s", (int)(strstr(start, "```") - start), start));
+    fx_arena_free(&arena);
+    return stage;
+}
+
 Stage *stage_open_apart(const char *path) {
     return open_file(path, NULL, false);
 }

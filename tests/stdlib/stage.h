@@ -40,6 +40,8 @@ Stage *stage_open_in(const char *folder, const char *source);
 /* A file of the source tree, such as "examples/free_swarm.fx". `settings` are as for fxc -D, and
  * end with a null; it may be null itself. */
 Stage *stage_open_file(const char *path, const char *const *settings);
+/* The first scene under a heading of a page in the source tree. */
+Stage *stage_open_manual(const char *page, const char *heading);
 /* For scenes with hundreds of passes a step, where lockstep is slow: each device plays alone, and
  * the arrays and counters that a test reads must be the same on both. */
 Stage *stage_open_apart(const char *path);

@@ -1,0 +1,32 @@
+// Collision responses: what becomes of a particle where it meets a solid.
+//
+// The step finds each contact and keeps the particle out of the solid, whatever the response.
+
+/// A particle's contact with a solid, at the moment that it is made.
+record Impact(
+    position: vec3 = 0, // where they touch
+    normal: vec3 = 0, // of the surface there: of length 1, and pointing out
+    speed: float = 0, // at which they close along that normal, in units/s; at least 0
+    slip: vec3 = 0, // the particle's velocity along the surface, in units/s
+)
+
+/// The Impact that a Response answers.
+///
+/// A particle that rests or slides on a solid has one in each step, with the `speed` that the
+/// forces gave it in that step.
+///
+/// Example: response.Response(bounce: response.impact.speed > 20 ? 0.8 : 0)
+impact = signal(Impact(), hint: "`impact` has a value in a Response")
+
+/// How a particle leaves a solid that it has hit: give it to `obstacle`, or with a Force's `solid`.
+///
+/// Its numbers are expressions of `impact`, `particle` and `time`. The particle leaves along the
+/// normal at `bounce` × `impact.speed`, keeps its `impact.slip`, and gains `kick`. It then makes
+/// the rest of its move, and may hit again. By default it slides.
+///
+/// Example: obstacle(sphere(30), response: response.Response(0.5, -0.2 * response.impact.slip))
+record Response(
+    bounce: float = 0, // the coefficient of restitution: 0 to slide, and 1 to be mirrored
+    kick: vec3 = 0, // in units/s; any part of it that points into the solid is left out
+    kills: bool = false, // whether the particle dies there
+)
