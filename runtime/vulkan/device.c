@@ -54,6 +54,13 @@ static FxStatus out_of_memory(FxError *error) {
     return fx_vulkan_check(VK_ERROR_OUT_OF_HOST_MEMORY, "go on", error);
 }
 
+static FxStatus fail_cut_short(const Device *device, FxError *error) {
+    return FX_FAIL(error, FX_MACHINE,
+                   "%s cut a loop short, as its driver limits the iterations of one element; "
+                   "use another device, or give each element less to do",
+                   device->base.name);
+}
+
 static void close_device(FxDevice *base) {
     Device *device = device_of(base);
     if (device->sharers-- > 0)
@@ -109,10 +116,12 @@ static FxStatus load_program(Device *device, Kernel *kernel, bool is_resumable, 
     FX_TRY(fx_vulkan_add_float_controls(code->spirv, context->float_controls, &module.words,
                                         &module.count, error));
     kernel->is_watched = context->loop_budget && fx_spirv_find(&module, SpvOpLoopMerge);
-    uint32_t saved_words = 0;
+    FxResumeFrame frame = {0};
     FxStatus status = FX_OK;
     if (kernel->is_watched && is_resumable)
-        status = fx_make_resumable(&module, context->loop_budget, &saved_words, error);
+        status = fx_make_resumable(&module, context->loop_budget, &frame, error);
+    if (frame.loops > context->loop_budget && !context->options.is_cramped)
+        status = fail_cut_short(device, error);
     const FxVulkanSignature signature = {code->dimensions, code->bindings.count, kernel->flush};
     FxVulkanProgram program;
     if (status == FX_OK)
@@ -121,7 +130,7 @@ static FxStatus load_program(Device *device, Kernel *kernel, bool is_resumable, 
     FX_TRY(status);
     fx_vulkan_unload(context, &kernel->program);
     kernel->program = program;
-    kernel->saved_words = saved_words;
+    kernel->saved_words = frame.words;
     return FX_OK;
 }
 
@@ -169,10 +178,7 @@ static FxStatus collect_reports(Device *device, FxError *error) {
     for (size_t i = 0; i < count; i++)
         add_report(device, device->staging.mapped + i * FX_SPIRV_REPORT_WORDS);
     if (device->was_cut_short)
-        return FX_FAIL(error, FX_MACHINE,
-                       "%s cut a loop short, as its driver limits the iterations of one element; "
-                       "use another device, or give each element less to do",
-                       device->base.name);
+        return fail_cut_short(device, error);
     return FX_OK;
 }
 

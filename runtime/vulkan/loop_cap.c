@@ -22,8 +22,8 @@ static FxStatus empty_report(FxVulkanLoopCap *cap, uint64_t words, FxError *erro
     return FX_OK;
 }
 
-/* Lanes that take turns in a loop each spend from the one cap. Two shares more are kept for the
- * loops that are gone through with no lane at work. */
+/* Lanes that take turns in a loop each spend from the one cap. What is left is for going through
+ * each loop once, and for going through the ones around a suspension again. */
 static uint32_t budget_under(const FxVulkanContext *context, uint32_t iterations) {
     VkPhysicalDeviceSubgroupProperties subgroup = {
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES};

@@ -7,7 +7,7 @@ enum {
     TOO_MANY = 1 << 30, /* more words than a buffer holds */
 };
 
-/* What a function needs, with all that it calls. */
+/* What a function has, with all that it calls. */
 typedef struct {
     uint32_t words, loops;
     bool is_seen;
@@ -319,7 +319,7 @@ static uint32_t find_place(Resumer *resumer) {
 }
 
 /* The new entry point, which calls the old one. */
-static void add_main(Resumer *resumer, uint32_t budget) {
+static void add_main(Resumer *resumer, uint32_t fuel) {
     FxRewrite *rewrite = &resumer->rewrite;
     const size_t old = fx_rewrite_definition(rewrite, resumer->main);
     copy(resumer, old, 0, 0);
@@ -328,7 +328,7 @@ static void add_main(Resumer *resumer, uint32_t budget) {
     const uint32_t state = saved(resumer, place, 0);
     store(resumer, resumer->state, load(resumer, state));
     store(resumer, resumer->base, plus(resumer, place, 1));
-    store(resumer, resumer->fuel, constant(resumer, budget));
+    store(resumer, resumer->fuel, constant(resumer, fuel));
     fx_rewrite_value(rewrite, SpvOpFunctionCall, operand(resumer, old, 0), resumer->renamed_main, 0,
                      0);
     store(resumer, state, load(resumer, resumer->state));
@@ -345,7 +345,7 @@ static uint32_t declare_variable(FxRewrite *rewrite) {
     return rewrite->next_id++;
 }
 
-FxStatus fx_make_resumable(FxSpirv *module, uint32_t budget, uint32_t *words, FxError *error) {
+FxStatus fx_make_resumable(FxSpirv *module, uint32_t budget, FxResumeFrame *frame, FxError *error) {
     Resumer resumer = {0};
     FxRewrite *rewrite = &resumer.rewrite;
     FX_TRY(fx_rewrite_begin(rewrite, *module, error));
@@ -358,8 +358,9 @@ FxStatus fx_make_resumable(FxSpirv *module, uint32_t budget, uint32_t *words, Fx
         resumer.fuel = declare_variable(rewrite);
         resumer.base = declare_variable(rewrite);
         rewrite_function(&resumer, resumer.main);
-        add_main(&resumer, budget);
-        *words = 1 + (resumer.frame ? resumer.frame->words : 0);
+        const Frame own = resumer.frame ? *resumer.frame : (Frame){0};
+        *frame = (FxResumeFrame){1 + own.words, own.loops};
+        add_main(&resumer, budget > own.loops ? budget - own.loops : 1);
     } else {
         rewrite->has_failed = true;
     }

@@ -33,9 +33,14 @@ enum {
 };
 #define FX_RESUME_SUSPENDED 0x80000000U
 
-/* `budget` is in iterations of a loop. Each also counts one for every loop inside it, which a
- * driver that runs code under a mask goes through once even if no lane does. Gives the words that
- * an invocation needs. */
-FxStatus fx_make_resumable(FxSpirv *module, uint32_t budget, uint32_t *words, FxError *error);
+typedef struct {
+    uint32_t words; /* that an invocation needs */
+    uint32_t loops; /* with those of a function once for each path of calls */
+} FxResumeFrame;
+
+/* In one dispatch, an invocation takes at most `budget` iterations, or as many as the kernel has
+ * loops. Each also counts one for every loop inside it, which a driver that runs code under a mask
+ * goes through once even if no lane does. */
+FxStatus fx_make_resumable(FxSpirv *module, uint32_t budget, FxResumeFrame *frame, FxError *error);
 
 #endif

@@ -120,7 +120,7 @@ fn constant(const value)
 fn surely(condition: bool)
 
 /// The most loop iterations that a kernel can take to compute `subject`, as a constant.
-/// A loop whose range is not constant counts as 64. Some drivers stop a kernel after 65,535.
+/// A loop whose range is not constant counts as 64.
 ///
 /// Example: most_turns(mandelbulb(iterations: 40).distance)
 fn most_turns(subject)

@@ -9,7 +9,7 @@ import std.geometry.shape (Shape)
 import std.render.aov (Aov)
 import std.render.layer (Layer)
 import std.render.lighting (lighting)
-import std.render.march (frustum_for, hit_pixels, max_field_iterations, ray_width)
+import std.render.march (frustum_for, hit_pixels, ray_width)
 import std.render.primitives (DepthLayer)
 import std.render.region (pixel_index, region_size)
 import std.render.surface_edges (is_edge_pixel, spread_depths, supersample_edges)
@@ -42,15 +42,6 @@ fn surface(
     const steps: int = 400 in 1..65_536, // the most that a ray takes
     uniform reach: float = unbounded in 0..unbounded, // the depth at which rays stop, in units
 ) -> Layer {
-    let iterations = most_turns([shape.distance, shape.trap, color, gloss, fog, fog_color])
-    require(
-        iterations <= max_field_iterations,
-        "this surface can loop ",
-        iterations,
-        " times at one point, but the limit is ",
-        max_field_iterations,
-        help: "give its fractals fewer iterations",
-    )
     let frustum = frustum_for(shape.bound, min(reach, far_distance / 16))
     let material = SurfaceMaterial(shape, color.rgb, gloss, fog, fog_color.rgb)
     let hits = first_hits(frustum, shape.distance, steps)

@@ -12,13 +12,6 @@ import std.render.view (
     direction_in_layer, focal_pixels, in_view, near_plane, placement, resolution, showing, view,
 )
 
-// Some drivers stop a kernel after 65,535 iterations of its loops. A pass marches for at most this
-// many, which leaves it as many again for shading.
-private max_march_iterations = 30_000
-
-/// The most loop iterations of one value of a field, so that a dozen can shade a pixel.
-max_field_iterations = 2500
-
 /// How the camera's rays cross a shape's space.
 record Frustum(
     base: vec3, // where the middle ray leaves the plane
@@ -98,52 +91,22 @@ fn ray_span(ray: Ray, ball: BoundingSphere, horizon: float) {
 /// The value at `position` of a distance field, which is an expression of `point`.
 fn distance_at(distance: float, position: vec3) -> float => bind(distance, point, position)
 
-/// Marches a grid of rays, and gives `fn(at, k)`: the last state of ray k of element `at`. A state
-/// is a record with `is_done`.
-///
-/// If so many values of `distance` might be too long for one kernel, the states are stored, and the
-/// rays are resumed in as many passes as they turn out to need. Otherwise a ray is marched where it
-/// is asked for.
-fn march_rays(
-    size: ivec2, // of the grid
-    const rays: int, // for each element
-    const steps: int, // the most that a ray takes
-    distance: float, // the field, of which only the cost matters here
-    start: function, // fn(at, k): the first state
-    advance: function, // fn(state, at, k): the next
+/// The last state of a ray. A state is a record with `is_done`.
+fn march(
+    first,
+    const steps: int, // the most that it takes
+    advance: function, // fn(state): the next
 ) {
-    let most = constant(max(div(max_march_iterations, most_turns(distance) + 1), 1))
-    let stride = fn(first, at, k, count) {
-        var state = first
-        if !first.is_done {
-            for iteration in range(0, count) {
-                state = advance(state, at, k)
-                if state.is_done {
-                    break
-                }
+    var state = first
+    if !first.is_done {
+        for iteration in range(0, steps) {
+            state = advance(state)
+            if state.is_done {
+                break
             }
         }
-        return state
     }
-    if steps * rays <= most {
-        return fn(at, k) => stride(start(at, k), at, k, steps)
-    }
-    let passes = div(steps + most - 1, most)
-    let each = div(steps + passes - 1, passes)
-    let grid = ivec3(size, rays)
-    let first = map(grid, fn(at) => start(at.xy, at.z))
-    let ends = repeat(
-        passes,
-        record(states: first, stop: map(1, fn(i) => false)),
-        fn(before) {
-            let states = map(grid, fn(at) => stride(before.states[at], at.xy, at.z, each))
-            let busy = scatter(1, .max, len(states), fn(i) {
-                return record(at: states[i].is_done ? -1 : 0, value: 1)
-            })
-            return record(states: states, stop: map(1, fn(i) => busy[0] < 1))
-        },
-    )
-    return fn(at, k) => ends.states[ivec3(at, k)]
+    return state
 }
 
 /// A ray hits where the distance is under this many pixels.
@@ -168,7 +131,6 @@ fn cone_march(
         frustum.bound.center,
         frustum.bound.radius + farthest * frustum.spread * pixels,
     )
-    let steps = constant(min(div(max_march_iterations, most_turns(distance) + 1), 48))
     let cells = region_cells(side)
     let depths = map(cells.size, fn(cell) {
         let at = cells.first + cell
@@ -177,7 +139,7 @@ fn cone_march(
         let pace = ray.stretch * (1 / (1 + ray.widening))
         var t = max(start(at), span.from)
         if t <= span.to {
-            for iteration in range(0, steps) {
+            for iteration in range(0, 48) {
                 let gap = distance_at(distance, ray_point(ray, t)) - ray_width(ray, t)
                 t += max(gap, 0) * pace
                 if gap < 0.3 * ray_width(ray, t) || t > span.to {

@@ -7,7 +7,7 @@ import std.core.math (far_distance)
 import std.render.march (Frustum, Ray, ray_width)
 import std.render.raster (sample_offsets)
 import std.render.region (pixel_index, region_size)
-import std.render.surface_rays (SurfaceMaterial, sample_ray, shade_hit, surface_point, trace_rays)
+import std.render.surface_rays (SurfaceMaterial, sample_ray, shade_hit, surface_point, trace_ray)
 
 // The elements on each side of one in a picture, or itself at the border: left, right, above,
 // below.
@@ -106,13 +106,6 @@ fn supersample_edges(
         let row = div(owner(slot), region_size.x)
         return ivec2(owner(slot) - row * region_size.x, row)
     }
-    let aim = fn(slot, k) {
-        let ray = sample_ray(frustum, pixel_of(slot), k + 1)
-        let from =
-            owner(slot) < 0 ? far_distance : start_among(hits, pixel_of(slot), k + 1, ray)
-        return record(ray: ray, from: from)
-    }
-    let hit = trace_rays(region_size, 3, steps, frustum, material.shape.distance, aim)
     let extra = map(region_size, fn(slot) {
         var depths = vec3(-1)
         var total = vec3(0)
@@ -120,9 +113,10 @@ fn supersample_edges(
             return record(depths: depths, total: total)
         }
         for k in range(0, 3) {
-            let t = hit(slot, k).t
+            let ray = sample_ray(frustum, pixel_of(slot), k + 1)
+            let from = start_among(hits, pixel_of(slot), k + 1, ray)
+            let t = trace_ray(frustum, material.shape.distance, steps, ray, from).t
             if t >= 0 {
-                let ray = aim(slot, k).ray
                 let occlusion_terms =
                     borrow_occlusion(hits, shaded.occlusion_terms, pixel_of(slot), k + 1, t)
                 total += shade_hit(

@@ -7,7 +7,7 @@ import std.geometry.shape (BoundingSphere, Shape, point, shape_at)
 import std.render.lighting (lighting, shade)
 import std.render.march (
     Frustum, PrimaryRay, Ray, ShadowRay, cone_march, distance_at, frustum_for, hit_depth,
-    hit_pixels, march_rays, ray_point, ray_span, ray_through, ray_width, step_primary_ray,
+    hit_pixels, march, ray_point, ray_span, ray_through, ray_width, step_primary_ray,
     step_shadow_ray,
 )
 import std.render.raster (sample_offsets)
@@ -123,45 +123,38 @@ fn sample_ray(frustum: Frustum, at: ivec2, sample: int) -> Ray {
     return ray_through(frustum, place, hit_pixels)
 }
 
-/// Marches a grid of rays from the eye, and gives `fn(at, k)`: a `record(t, clear)`. `t` is the
-/// depth of the hit or -1, and `clear` is as in a PrimaryRay. It costs what `march_rays` does.
-fn trace_rays(
-    size: ivec2, // of the grid
-    rays: int, // for each element
-    steps: int, // the most that a ray takes
+/// Marches a ray from the eye, and gives a `record(t, clear)`. `t` is the depth of the hit or -1,
+/// and `clear` is as in a PrimaryRay.
+fn trace_ray(
     frustum: Frustum,
     distance: float, // an expression of `point`
-    aim: function, // fn(at, k): record(ray, from)
+    steps: int, // the most that it takes
+    ray: Ray,
+    from: float, // a depth that is known to be clear
 ) {
-    let span = fn(at, k) => ray_span(aim(at, k).ray, frustum.bound, frustum.horizon)
-    let start = fn(at, k) {
-        let from = max(aim(at, k).from, span(at, k).from)
-        return PrimaryRay(from, from > span(at, k).to)
-    }
-    let advance = fn(state, at, k) =>
-        step_primary_ray(state, distance, aim(at, k).ray, span(at, k).to)
-    let ends = march_rays(size, rays, steps, distance, start, advance)
-    return fn(at, k) {
-        let state = ends(at, k)
-        return record(t: hit_depth(state, span(at, k).to), clear: state.clear)
-    }
+    let span = ray_span(ray, frustum.bound, frustum.horizon)
+    let start = max(from, span.from)
+    let last = march(PrimaryRay(start, start > span.to), steps, fn(state) {
+        return step_primary_ray(state, distance, ray, span.to)
+    })
+    return record(t: hit_depth(last, span.to), clear: last.clear)
 }
 
-/// An array of each pixel's `record(t, clear)`, from `trace_rays` through its first sample. Two
+/// An array of each pixel's `record(t, clear)`, from `trace_ray` through its first sample. Two
 /// passes of `cone_march` come first.
 fn first_hits(frustum: Frustum, distance: float, steps: int) -> array {
     let coarse = cone_march(frustum, distance, 4, fn(at) => 0.0)
     let fine = cone_march(frustum, distance, 2, fn(at) => coarse(at >> 2))
     let clear = fn(at) => fine(frame_pixel(at) >> 2)
-    let aim = fn(at, k) => record(ray: sample_ray(frustum, at, 0), from: clear(at))
-    let hit = trace_rays(region_size, 1, steps, frustum, distance, aim)
+    let hit = fn(at) =>
+        trace_ray(frustum, distance, steps, sample_ray(frustum, at, 0), clear(at))
     return map(region_size, fn(at) {
-        return clear(at) < far_distance ? hit(at, 0) : record(t: -1.0, clear: far_distance)
+        return clear(at) < far_distance ? hit(at) : record(t: -1.0, clear: far_distance)
     })
 }
 
-/// Gives `fn(at)`: the share of the key light that reaches a pixel's first hit. It costs a
-/// `march_rays` of one ray a pixel.
+/// Gives `fn(at)`: the share of the key light that reaches a pixel's first hit. Each call marches
+/// a ray.
 fn trace_shadows(
     frustum: Frustum,
     distance: float, // an expression of `point`
@@ -173,17 +166,16 @@ fn trace_shadows(
     let toward = normalize(direction_in_layer(-lighting.key.direction) / frustum.unit)
     let widening = max(softness, 0.005)
     let padded = BoundingSphere(frustum.bound.center, frustum.bound.radius * (1 + widening))
-    let aim = fn(at) {
+    return fn(at) {
         let primary = sample_ray(frustum, at, 0)
         let width = ray_width(primary, hits[at].t)
         let ray = Ray(ray_point(primary, hits[at].t), toward, 1, 0.5 * width, widening)
         let end = ray_span(ray, padded, frustum.standoff + frustum.horizon).to
-        return record(ray: ray, from: 4 * width, to: end)
+        let last = march(ShadowRay(4 * width, !is_cast || hits[at].t < 0), steps, fn(state) {
+            return step_shadow_ray(state, distance, ray, end)
+        })
+        return 1 - lighting.key.shadow * smoothstep(1, 0.08, last.share)
     }
-    let start = fn(at, k) => ShadowRay(aim(at).from, !is_cast || hits[at].t < 0)
-    let advance = fn(state, at, k) => step_shadow_ray(state, distance, aim(at).ray, aim(at).to)
-    let ends = march_rays(region_size, 1, steps, distance, start, advance)
-    return fn(at) => 1 - lighting.key.shadow * smoothstep(1, 0.08, ends(at, 0).share)
 }
 
 /// 1 / depth in the world of a hit at `t`, or 0 for a miss.

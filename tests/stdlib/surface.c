@@ -198,11 +198,28 @@ static void a_pixel_may_take_more_iterations_than_a_driver_allows(void **state) 
     }
     assert_int_equal(stage_counter(stage, "rays out of steps"), 0);
     stage_close(stage);
-    assert_refused(NULL,
-                   "deep = mandelbox(iterations: 2000)\n"
-                   "both = surface(union([deep, place(deep, position: 20)]))\n"
-                   "main = scene(shots: [shot(duration: 1s, layers: both)])\n",
-                   "fewer iterations");
+}
+
+/* Its loop never ends early, and takes 70,000 off the radius in steps that floats hold exactly. */
+static void a_field_may_take_more_iterations_than_a_driver_allows(void **state) {
+    (void)state;
+    Stage *stage = stage_open(
+        "fn radius() {\n"
+        "    var left = point.x < 1e9 ? 70_001.0 : 0.0\n"
+        "    for i in range(0, 70_000) {\n"
+        "        left -= 1\n"
+        "    }\n"
+        "    return left\n"
+        "}\n"
+        "ball = field(length(point) - radius())\n"
+        "main = scene(shots: shot(1s, camera: orbit(distance: 8, fov: 30deg), layers: [\n"
+        "    surface(ball, steps: 12, occlusion: false, shadows: false, antialias: .none),\n"
+        "    ambient_light(1),\n"
+        "]))\n");
+    const Frame frame = stage_render(stage, 8, 8, 0);
+    assert_int_equal(frame_byte(frame, 4, 4, RED), 255);
+    assert_int_equal(frame_byte(frame, 0, 0, RED), 0);
+    stage_close(stage);
 }
 
 static int open_scene(void **state) {
@@ -224,6 +241,7 @@ int main(void) {
         STAGE_TEST(a_shadow_falls_on_a_mesh_too),
         STAGE_TEST(occlusion_darkens_only_hollows),
         cmocka_unit_test(a_pixel_may_take_more_iterations_than_a_driver_allows),
+        cmocka_unit_test(a_field_may_take_more_iterations_than_a_driver_allows),
     };
     return RUN_STAGE_TESTS(tests, open_scene);
 }

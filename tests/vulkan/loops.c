@@ -153,8 +153,8 @@ static FxStatus rewrite_changed(Fixture *fixture, FxBytes code, size_t at, uint3
     FxSpirv module = {malloc(code.size), code.size / 4, 0};
     memcpy(module.words, code.data, code.size);
     module.words[at] = word;
-    uint32_t words = 0;
-    FxStatus status = fx_make_resumable(&module, 100, &words, &fixture->error);
+    FxResumeFrame frame;
+    FxStatus status = fx_make_resumable(&module, 100, &frame, &fixture->error);
     if (status == FX_OK && at == 0)
         status = fx_spirv_validate((FxBytes){module.words, module.count * 4}, &fixture->error);
     free(module.words);

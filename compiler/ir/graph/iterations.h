@@ -1,5 +1,4 @@
-/* How long a kernel's loops can run. Some drivers stop a kernel after 65,535 iterations in all, so
- * the library splits long work into passes, and fusion must not join them again. */
+/* How long a kernel's loops can run, for `most_turns`. */
 #ifndef FX_COMPILER_IR_GRAPH_ITERATIONS_H
 #define FX_COMPILER_IR_GRAPH_ITERATIONS_H
 

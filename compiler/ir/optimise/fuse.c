@@ -1,12 +1,10 @@
 /* Fusion of maps. It saves a buffer and a trip through memory, and computes nothing twice. */
 #include "compiler/ir/graph/extents.h"
-#include "compiler/ir/graph/iterations.h"
 #include "compiler/ir/optimise/optimise.h"
 
 /* A fused kernel stays well inside a plan's limits, and quick to compile. */
 enum {
     MAX_NODES = 3000,
-    MAX_ITERATIONS = 60000,
     MAX_BUFFERS = 20,
     COLUMNS_PER_BUFFER = 4
 };
@@ -14,9 +12,9 @@ enum {
 /* What is known of a map or scatter. */
 typedef struct {
     FxRef index; /* at which its columns are loaded; FX_NONE if they have any other use */
-    uint32_t nodes, buffers, iterations; /* with all that is fused into it; 0 until measured */
-    uint32_t reader;        /* that it is fused into, or 0; a reader is never the first visit */
-    FxSubstitution *fusion; /* of its coordinates */
+    uint32_t nodes, buffers; /* with all that is fused into it; 0 until measured */
+    uint32_t reader;         /* that it is fused into, or 0; a reader is never the first visit */
+    FxSubstitution *fusion;  /* of its coordinates */
 } Array;
 
 typedef struct {
@@ -74,7 +72,6 @@ static const Array *measure(Fuser *fuser, uint32_t at) {
                 0);
     }
     array->nodes = body.visits.count;
-    array->iterations = fx_most_iterations(&body);
     array->buffers = buffers.count + (node->results + COLUMNS_PER_BUFFER - 1) / COLUMNS_PER_BUFFER;
     return array;
 }
@@ -123,11 +120,9 @@ static void try_fusing(Fuser *fuser, uint32_t at) {
     /* The map's own buffers leave both counts. */
     const uint32_t nodes = measure(fuser, at)->nodes + measure(fuser, reader)->nodes;
     const uint32_t buffers = fuser->arrays[at].buffers + fuser->arrays[reader].buffers - 2;
-    const uint32_t iterations = fuser->arrays[at].iterations + fuser->arrays[reader].iterations;
-    if (iterations > MAX_ITERATIONS || nodes > MAX_NODES || buffers > MAX_BUFFERS)
+    if (nodes > MAX_NODES || buffers > MAX_BUFFERS)
         return;
     fuser->arrays[reader].nodes = nodes;
-    fuser->arrays[reader].iterations = iterations;
     fuser->arrays[reader].buffers = buffers;
     fuser->arrays[at].reader = reader;
 }
