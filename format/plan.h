@@ -269,6 +269,12 @@ bool fx_plan_has_build(const FxPlan *plan, FxTarget target);
 
 bool fx_bindings_scatter(const FxBinding *bindings, uint32_t count);
 
+/* The place of the pass after one, and after its body if it is a repeat. */
+static inline uint32_t fx_pass_end(const FxRoutine *routine, uint32_t index) {
+    const FxPass *pass = &routine->passes.items[index];
+    return index + 1 + (pass->kind == FX_PASS_REPEAT ? pass->repeat.length : 0);
+}
+
 /* Columns of one buffer that a pass may touch. */
 typedef struct {
     uint32_t buffer;

@@ -35,6 +35,46 @@ void fx_bytecode_mark_written(const FxBytecode *code, bool *is_written) {
             is_written[written_by(code->items[i])] = true;
 }
 
+static bool reads_marked(FxHostInstruction instruction, const bool *is_marked) {
+    FxRegisterRun runs[3];
+    const uint32_t count = fx_instruction_reads(instruction, runs);
+    for (uint32_t i = 0; i < count; i++)
+        for (uint32_t k = 0; k < runs[i].count; k++)
+            if (is_marked[runs[i].first + k])
+                return true;
+    return false;
+}
+
+/* A jump decides all the code that it spans, and all that the jumps in there span. Any other
+ * instruction decides just itself. Gives the end of that code. */
+static uint32_t mark_decided(const FxBytecode *code, uint32_t from, bool *is_marked,
+                             bool *has_grown) {
+    uint32_t to = from + 1;
+    for (uint32_t at = from; at < to && at < code->count;) {
+        const FxHostInstruction one = code->items[at++];
+        const bool is_jump = jumps_forward(one) || one.code == FX_HOST_NEXT;
+        if (!jumps_forward(one)) {
+            *has_grown |= !is_marked[written_by(one)];
+            is_marked[written_by(one)] = true;
+        }
+        if (is_jump && one.to > to)
+            to = one.to;
+        if (is_jump && one.to < from)
+            at = from = one.to;
+    }
+    return to;
+}
+
+void fx_bytecode_mark_dependent(const FxBytecode *code, bool *is_marked) {
+    for (bool has_grown = true; has_grown;) {
+        has_grown = false;
+        for (uint32_t at = 0; at < code->count;)
+            at = reads_marked(code->items[at], is_marked)
+                     ? mark_decided(code, at, is_marked, &has_grown)
+                     : at + 1;
+    }
+}
+
 static void mark_reads(FxHostInstruction instruction, bool *is_needed) {
     FxRegisterRun runs[3];
     const uint32_t count = fx_instruction_reads(instruction, runs);

@@ -12,6 +12,8 @@ typedef struct {
 /* Lists the registers that a checked instruction may read, and gives the number of runs. */
 uint32_t fx_instruction_reads(FxHostInstruction instruction, FxRegisterRun runs[3]);
 void fx_bytecode_mark_written(const FxBytecode *code, bool *is_written);
+/* Marks every register whose value may depend on a marked one, by an operand or by a jump. */
+void fx_bytecode_mark_dependent(const FxBytecode *code, bool *is_marked);
 
 /* Gives code that leaves the needed registers as `code` does, and marks those that it reads as
  * needed too. False if memory has run out. */

@@ -46,6 +46,7 @@ FxStatus fx_player_set_fps(FxPlayer *player, FxRatio fps, FxError *error) {
         rest = next;
     }
     player->fps = (FxRatio){fps.numerator / divisor, fps.denominator / divisor};
+    player->forecast.is_current = false;
     return FX_OK;
 }
 

@@ -32,6 +32,15 @@ uint64_t fx_memory_available(void) {
     return bytes;
 }
 
+uint64_t fx_size_add(uint64_t a, uint64_t b) {
+    return a + b < a ? UINT64_MAX : a + b;
+}
+
+uint64_t fx_size_of(uint32_t length, uint32_t columns) {
+    const uint64_t words = (uint64_t)length * columns;
+    return words > UINT64_MAX / sizeof(uint32_t) ? UINT64_MAX : words * sizeof(uint32_t);
+}
+
 FxSizeText fx_size_text(uint64_t bytes) {
     static const char *const units[] = {"KiB", "MiB", "GiB", "TiB"};
     FxSizeText result;

@@ -71,9 +71,8 @@ static FxStatus run_kernel(FxPlayer *player, const FxPass *pass, FxError *error)
         else if (code->bindings.items[i].access & FX_WRITES && !is_skipped(player, code, i, buffer))
             FX_TRY(expect_length(player, buffer, elements, error));
         /* What a skipped pass would have made reads as zeros, never as another array's words. */
-        const bool is_blank =
-            player->lifetimes[buffer].may_be_skipped && !fx_storage_is_current(player, buffer);
-        buffers[i] = is_blank ? player->blank : player->slots[buffer].buffer;
+        buffers[i] = fx_storage_is_current(player, buffer) ? player->slots[buffer].buffer
+                                                           : player->pool.blank;
     }
     return player->device->calls->dispatch(player->device, &dispatch, error);
 }
@@ -119,7 +118,7 @@ static void note_changes(FxPlayer *player, const FxPass *pass) {
     for (const FxUse *use = uses; use < uses + count; use++) {
         if (!use->is_changed)
             continue;
-        player->aliases[use->buffer].changed_at = ++player->changes;
+        player->changed_at[use->buffer] = ++player->changes;
         for (uint32_t i = 0; i < use->count; i++)
             player->slots[use->buffer].uploads[use->first + i] = NULL;
     }

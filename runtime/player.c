@@ -30,7 +30,7 @@ static bool find_lifetimes(FxPlayer *player) {
     const FxPlan *plan = player->plan;
     player->invariant = (FxInvariants){.routine = FX_NONE};
     if (!FX_TABLE(&player->arena, player->lifetimes, plan->buffers.count) ||
-        !FX_TABLE(&player->arena, player->aliases, plan->buffers.count) ||
+        !FX_TABLE(&player->arena, player->changed_at, plan->buffers.count) ||
         !FX_TABLE(&player->arena, player->is_move, player->stats.pass_count) ||
         !FX_TABLE(&player->arena, player->is_constant, player->stats.pass_count) ||
         !FX_TABLE(&player->arena, player->is_done, player->stats.pass_count) ||
@@ -38,8 +38,6 @@ static bool find_lifetimes(FxPlayer *player) {
         !FX_TABLE(&player->arena, player->invariant.input_varies, plan->inputs.count) ||
         !FX_TABLE(&player->arena, player->invariant.inputs, plan->inputs.count))
         return false;
-    for (uint32_t i = 0; i < plan->buffers.count; i++)
-        player->aliases[i].owner = FX_NONE;
     return fx_reuse_find(player);
 }
 
@@ -51,7 +49,10 @@ static bool make_tables(FxPlayer *player) {
         !FX_TABLE(&player->arena, player->routines, plan->routines.count) ||
         !FX_TABLE(&player->arena, player->is_ready, plan->outputs.count) ||
         !FX_TABLE(&player->arena, player->simulations, plan->systems.count) ||
-        !fx_dry_run_new(&player->dry_run, &player->arena, plan))
+        !FX_TABLE(&player->arena, player->forecast.spans, plan->systems.count) ||
+        !FX_TABLE(&player->arena, player->pool.blocks, plan->buffers.count) ||
+        !FX_TABLE(&player->arena, player->pool.spare, plan->buffers.count) ||
+        !fx_layout_new(player) || !fx_dry_run_new(&player->dry_run, &player->arena, plan))
         return false;
     for (uint32_t i = 0; i < plan->buffers.count; i++)
         if (!FX_TABLE(&player->arena, player->slots[i].uploads,
@@ -65,7 +66,10 @@ FxStatus fx_player_take_plan(FxPlayer *player, const FxPlan *plan, FxError *erro
     player->arena = (FxArena){0};
     player->is_set_up = false;
     player->last = NULL;
-    player->blank = NULL;
+    player->pool = (FxBlockPool){0};
+    player->forecast = (FxForecast){0};
+    player->is_laid_out = false;
+    player->baked_system = FX_NONE;
     player->videos = (FxVideos){0};
     player->staging = NULL;
     player->held_bytes = player->scratch_bytes = 0;
@@ -82,6 +86,7 @@ FxStatus fx_player_take_plan(FxPlayer *player, const FxPlan *plan, FxError *erro
 void fx_player_drop_plan(FxPlayer *player) {
     fx_systems_forget(player);
     fx_resources_free(player);
+    fx_residencies_free(player);
     fx_videos_close(player);
     for (uint32_t i = 0; i < player->plan->systems.count; i++)
         fx_checkpoints_free(&player->simulations[i]);
@@ -174,7 +179,7 @@ static FxStatus run_on_device(FxPlayer *player, const FxOutput *output, bool is_
     player->seek_seconds = 0;
     const double start = fx_player_clock(player);
     fx_reuse_invalidate(player, output->routine);
-    FxStatus status = fx_routine_run(player, output->routine, error);
+    FxStatus status = fx_routine_run_resident(player, output->routine, error);
     if (status == FX_OK)
         status = fx_player_finish(player, error);
     if (status == FX_OK) {
@@ -208,6 +213,7 @@ FxStatus fx_player_run_at(FxPlayer *player, const FxOutput *output, FxInstant in
     fx_player_set_input(player, "samples", instant.samples);
     FX_TRY(fx_player_run_setup(player, error));
     player->time = instant.time;
+    player->frame = instant.midpoint < 0 ? instant.time : instant.midpoint;
     player->state = state;
     if (state)
         *state = fx_hash("", 0);

@@ -4,6 +4,7 @@
 
 #include "runtime/device.h"
 #include "runtime/player.h"
+#include "runtime/reuse/layout.h"
 #include "runtime/reuse/lifetimes.h"
 #include "runtime/seeking/seeking.h"
 
@@ -13,26 +14,53 @@
 
 /* One of the plan's buffers. State trades these whole. */
 typedef struct {
-    FxDeviceBuffer *buffer; /* null until a routine needs it */
+    FxDeviceBuffer *buffer; /* null while no resident pass needs it */
+    bool is_alias;          /* that is one of the pool's */
     /* As the setup code left it. Later code may write any register, so only this is trusted. */
     uint32_t length;
     const FxPass **uploads; /* for each column, the fixed upload whose words it holds, or null */
     bool is_required;       /* by the output being sized */
 } FxSlot;
 
-/* Whose storage a buffer uses: its own, or that of a temporary of its length with enough columns.
- */
+/* The storage of the temporaries. */
 typedef struct {
-    uint32_t owner;      /* FX_NONE until an output requires it */
-    uint32_t next_alias; /* of the same owner, or FX_NONE */
-    uint64_t changed_at; /* by the player's count of changes */
-} FxAlias;
+    FxDeviceBuffer **blocks; /* as the last layout listed them; null where one could not be made */
+    FxDeviceBuffer **spare;  /* room for the next list */
+    uint32_t count;
+    FxDeviceBuffer *blank; /* has no elements, and stands in for a buffer that was not written */
+} FxBlockPool;
+
+/* See reuse/residency.c. */
+typedef struct {
+    FxGuards guards;
+    double frame; /* of its last run */
+    bool *in_frame,
+        *resident;       /* for each guard: it may hold in that frame; its passes are resident */
+    FxPassRanges ranges; /* the resident passes */
+    FxBytecode code;     /* the part of the routine's that they need */
+    FxArena arena;       /* for that code */
+    bool is_current;     /* no length has changed since they were chosen */
+    bool is_wanted;      /* they are to have storage */
+} FxResidency;
+
+/* When the first stretch of frames that shows a simulation starts, and the last. In seconds. */
+typedef struct {
+    double first, last;
+} FxShownSpan;
+
+/* See reuse/forecast.c. */
+typedef struct {
+    bool is_current;
+    uint64_t bytes;     /* of the buffers of the frame that needs most */
+    FxShownSpan *spans; /* one a system; the first is after the last if it is never shown */
+} FxForecast;
 
 typedef struct {
     uint32_t first_pass; /* its place among the player's `pass_times` */
     uint32_t system;     /* whose routine it is, or FX_NONE */
     bool is_required;
-    uint64_t began_at; /* by the player's count of changes */
+    uint64_t began_at;      /* by the player's count of changes */
+    FxResidency *residency; /* null until it is run for an output */
 } FxRoutineState;
 
 /* See reuse/invariants.h. */
@@ -73,16 +101,20 @@ struct FxPlayer {
     FxDeviceChoice choice;
     FxSlot *slots;
     FxLifetime *lifetimes;
-    FxAlias *aliases;
     uint64_t changes;
-    FxDeviceBuffer *blank; /* has no elements, and stands in for a temporary that was skipped */
+    uint64_t *changed_at; /* for each buffer, by that count */
+    FxBlockPool pool;
+    FxLayout layout;       /* room to work one out */
+    bool is_laid_out;      /* the resident passes have their storage */
+    uint32_t baked_system; /* which has storage too, or FX_NONE */
+    FxForecast forecast;
     /* For each pass, in the order of `pass_times`. One that is done has run, and is constant or
      * invariant. */
     bool *is_move, *is_constant, *is_done;
     FxInvariants invariant;
     FxDeviceKernel **kernels; /* null until needed */
     FxRoutineState *routines;
-    bool *is_ready; /* for each output: all that it needs is made */
+    bool *is_ready; /* for each output: it has been found to fit, and has its kernels */
     uint64_t held_bytes, memory_limit;
     uint64_t scratch_bytes; /* among those held */
     uint32_t memory_copies; /* of each buffer that count against the limit */
@@ -102,6 +134,7 @@ struct FxPlayer {
 
     /* Of the run under way. */
     double time;
+    double frame;  /* the midpoint, or else the time: what the runs of one frame have in common */
     uint32_t step; /* being made, when in a system's routine */
     FxHash *state; /* null if nobody asked */
     bool is_cancelled;
@@ -155,15 +188,15 @@ void fx_player_adopt(FxPlayer *player, FxDevice *device, const FxDeviceChoice *c
 void fx_player_detach(FxPlayer *player);
 
 /* requirements.c */
-/* These mark just the routines and buffers that may be used, and assign their storage. */
+/* These mark just the routines and buffers that may be used, whatever their guards. */
 void fx_require_output(FxPlayer *player, const FxOutput *output);
 void fx_require_system(FxPlayer *player, uint32_t system);
-bool fx_is_required_owner(const FxPlayer *player, uint32_t buffer);
 /* Refuses a required array or sort that is too long for the device. */
 FxStatus fx_requirements_check(const FxPlayer *player, FxError *error);
 
 /* resources.c */
-/* Makes the buffers and kernels that an output may use, unless they do not fit in memory. */
+/* Makes the kernels of an output and the buffers of this frame, unless they do not fit in memory.
+ */
 FxStatus fx_resources_prepare(FxPlayer *player, const FxOutput *output, FxError *error);
 /* Likewise, for a system's steps alone. */
 FxStatus fx_resources_prepare_system(FxPlayer *player, uint32_t system, FxError *error);
@@ -172,7 +205,6 @@ void fx_resources_hand_over(FxPlayer *player, uint32_t buffer, FxPlayer *old, ui
 /* Takes the buffers' lengths from the registers, and frees those that have changed. */
 FxStatus fx_resources_resize(FxPlayer *player, FxError *error);
 void fx_resources_free(FxPlayer *player);
-void fx_resources_free_temporaries(FxPlayer *player);
 /* Counts the bytes of buffers that have just been made. */
 void fx_resources_hold(FxPlayer *player, uint64_t bytes);
 FxDeviceColumn fx_resources_column(const FxPlayer *player, FxColumn column);
@@ -189,13 +221,34 @@ FxStatus fx_reuse_invariants(FxPlayer *player, uint32_t routine, const char *con
 /* Before a run of an output: makes the invariant passes run again if another input has changed. */
 void fx_reuse_invalidate(FxPlayer *player, uint32_t routine);
 
-/* reuse/aliasing.c */
-/* Gives an owner to each required buffer that has none, and makes those owners required. */
-void fx_storage_assign(FxPlayer *player);
+/* reuse/residency.c */
+/* Null if memory has run out. */
+FxResidency *fx_residency_of(FxPlayer *player, uint32_t routine);
+/* Before a run: chooses the resident passes again, if this frame may run one that is not. */
+FxStatus fx_residency_update(FxPlayer *player, uint32_t routine, FxError *error);
+/* After lengths or lifetimes have changed, or storage has been freed. */
+void fx_residencies_forget(FxPlayer *player);
+void fx_residencies_free(FxPlayer *player);
+
+/* reuse/storage.c */
+/* Gives storage to just the resident passes, if that fits with so many bytes more beside it. */
+FxStatus fx_storage_update(FxPlayer *player, uint64_t beside, FxError *error);
+FxStatus fx_storage_check_fit(const FxPlayer *player, uint64_t bytes, FxError *error);
+/* False for a buffer that has no storage, or that a skipped pass of this run would have written. */
+bool fx_storage_is_current(const FxPlayer *player, uint32_t buffer);
+/* These take the storage from one buffer, and free all. */
+void fx_storage_drop(FxPlayer *player, uint32_t buffer);
+void fx_storage_free(FxPlayer *player);
+
+/* reuse/forecast.c */
+/* Works out the player's forecast, unless it is current. That spoils its layout. */
+FxStatus fx_forecast_update(FxPlayer *player, FxError *error);
+/* Whether a simulation is shown both before and after a time. */
+bool fx_forecast_shows_again(const FxPlayer *player, uint32_t system, double time);
+
+/* reuse/scratch.c */
 /* What the required routines take beside their buffers: room for sorts, scatters and hashes. */
 uint64_t fx_storage_scratch(const FxPlayer *player);
-/* False for a temporary that this run of its routine has not written. */
-bool fx_storage_is_current(const FxPlayer *player, uint32_t buffer);
 
 /* passes.c */
 /* Checks a pass against the registers and lengths of the moment, and hands it to the device. Seeks
@@ -213,7 +266,9 @@ void fx_videos_close(FxPlayer *player);
 /* routines.c */
 /* Makes the constant passes, and any prepass, run again. */
 void fx_routines_forget(FxPlayer *player);
+/* The second runs only the resident passes, and the host code that they need. */
 FxStatus fx_routine_run(FxPlayer *player, uint32_t routine, FxError *error);
+FxStatus fx_routine_run_resident(FxPlayer *player, uint32_t routine, FxError *error);
 /* Seconds from some fixed moment, or always 0 unless the host is timing passes. */
 double fx_player_clock(const FxPlayer *player);
 /* Waits for the device, and takes its counts. One whose name starts with "error: " is a failure. */

@@ -16,6 +16,9 @@ static void require_routine(FxPlayer *player, uint32_t index) {
 }
 
 static void require_system(FxPlayer *player, const FxSystem *system) {
+    if (player->routines[system->start].is_required &&
+        player->routines[system->advance].is_required)
+        return;
     require_routine(player, system->start);
     require_routine(player, system->advance);
     for (uint32_t i = 0; i < system->state.count; i++) {
@@ -42,17 +45,11 @@ void fx_require_output(FxPlayer *player, const FxOutput *output) {
     for (uint32_t i = 0; output->is_array && i < output->fields.count; i++)
         if (output->fields.items[i].column.buffer != FX_NONE)
             player->slots[output->fields.items[i].column.buffer].is_required = true;
-    fx_storage_assign(player);
 }
 
 void fx_require_system(FxPlayer *player, uint32_t system) {
     clear_requirements(player);
     require_system(player, &player->plan->systems.items[system]);
-    fx_storage_assign(player);
-}
-
-bool fx_is_required_owner(const FxPlayer *player, uint32_t buffer) {
-    return player->slots[buffer].is_required && player->aliases[buffer].owner == buffer;
 }
 
 static FxStatus check_array(const FxPlayer *player, uint32_t buffer, FxError *error) {
@@ -88,7 +85,7 @@ FxStatus fx_requirements_check(const FxPlayer *player, FxError *error) {
     if (!player->device->buffer_limit)
         return FX_OK;
     for (uint32_t i = 0; i < plan->buffers.count; i++)
-        if (fx_is_required_owner(player, i))
+        if (player->slots[i].is_required)
             FX_TRY(check_array(player, i, error));
     for (uint32_t i = 0; i < plan->routines.count; i++)
         if (player->routines[i].is_required)

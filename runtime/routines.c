@@ -117,7 +117,7 @@ static FxStatus run_passes(FxPlayer *player, uint32_t routine, uint32_t from, ui
     for (uint32_t next = from; next < to;) {
         const uint32_t index = next;
         const FxPass *pass = pass_at(player, routine, index);
-        next += 1 + (pass->kind == FX_PASS_REPEAT ? pass->repeat.length : 0);
+        next = fx_pass_end(&player->plan->routines.items[routine], index);
         const uint32_t number = player->routines[routine].first_pass + index;
         if (player->is_done[number] ||
             (pass->guard != FX_NONE && !player->registers[pass->guard].word))
@@ -142,11 +142,24 @@ void fx_routines_forget(FxPlayer *player) {
     player->prepass_key = (FxHash){0};
 }
 
-FxStatus fx_routine_run(FxPlayer *player, uint32_t routine, FxError *error) {
-    const FxRoutine *work = &player->plan->routines.items[routine];
-    FX_TRY(fx_bytecode_run(&work->code, player->registers, player->plan->assets.items, error));
+static FxStatus run_part(FxPlayer *player, uint32_t routine, const FxBytecode *code,
+                         FxPassRanges ranges, FxError *error) {
+    FX_TRY(fx_bytecode_run(code, player->registers, player->plan->assets.items, error));
     player->routines[routine].began_at = player->changes;
-    const FxStatus status = run_passes(player, routine, 0, work->passes.count, error);
+    FxStatus status = FX_OK;
+    for (uint32_t i = 0; status == FX_OK && i < ranges.count; i++)
+        status = run_passes(player, routine, ranges.items[i].first, ranges.items[i].end, error);
     FX_TRY(fx_pack_check_assets(player->plan, error));
     return status;
+}
+
+FxStatus fx_routine_run(FxPlayer *player, uint32_t routine, FxError *error) {
+    const FxRoutine *work = &player->plan->routines.items[routine];
+    FxPassRange all = {0, work->passes.count};
+    return run_part(player, routine, &work->code, (FxPassRanges){&all, 1, 1}, error);
+}
+
+FxStatus fx_routine_run_resident(FxPlayer *player, uint32_t routine, FxError *error) {
+    const FxResidency *residency = player->routines[routine].residency;
+    return run_part(player, routine, &residency->code, residency->ranges, error);
 }

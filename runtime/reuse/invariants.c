@@ -1,5 +1,7 @@
 #include "runtime/reuse/invariants.h"
 
+#include "format/slice.h"
+
 #include <stdlib.h>
 
 /* Everything starts as invariant, until it is found to vary. */
@@ -22,46 +24,6 @@ static bool any_varies(const Search *search, FxRegister first, uint32_t count) {
         if (search->register_varies[i])
             return true;
     return false;
-}
-
-static bool reads_varying(const Search *search, FxHostInstruction one) {
-    const bool *varies = search->register_varies;
-    if (one.code == FX_HOST_JUMP)
-        return false;
-    if (one.code == FX_HOST_TABLE)
-        return varies[one.a] || any_varies(search, one.b, one.c);
-    const uint32_t count = one.code < FX_HOST_MOVE    ? fx_ops[one.code].arity
-                           : one.code == FX_HOST_NEXT ? 3
-                                                      : 1;
-    return (count > 0 && varies[one.a]) || (count > 1 && varies[one.b]) ||
-           (count > 2 && varies[one.c]);
-}
-
-static bool is_jump(FxHostInstruction one) {
-    return one.code == FX_HOST_JUMP || one.code == FX_HOST_JUMP_UNLESS || one.code == FX_HOST_NEXT;
-}
-
-/* A jump decides all the code that it spans, and all that the jumps in there span. */
-static void mark_decided(Search *search, uint32_t jump) {
-    const FxBytecode *code = &search->routine->code;
-    uint32_t from = jump;
-    uint32_t to = jump + 1;
-    for (uint32_t at = from; at < to && at < code->count;) {
-        const FxHostInstruction one = code->items[at++];
-        if (one.code == FX_HOST_NEXT || !is_jump(one))
-            mark(search, &search->register_varies[one.code == FX_HOST_NEXT ? one.a : one.to]);
-        if (is_jump(one) && one.to > to)
-            to = one.to;
-        if (is_jump(one) && one.to < from)
-            at = from = one.to;
-    }
-}
-
-/* That of an instruction that is no jump is just itself. */
-static void propagate_code(Search *search) {
-    for (uint32_t at = 0; at < search->routine->code.count; at++)
-        if (reads_varying(search, search->routine->code.items[at]))
-            mark_decided(search, at);
 }
 
 static bool takes_varying_register(const Search *search, const FxPass *pass) {
@@ -99,11 +61,6 @@ static bool pass_varies(const Search *search, uint32_t index) {
     return varies;
 }
 
-static uint32_t end_of(const FxRoutine *routine, uint32_t index) {
-    const FxPass *pass = &routine->passes.items[index];
-    return index + 1 + (pass->kind == FX_PASS_REPEAT ? pass->repeat.length : 0);
-}
-
 /* A seek always runs. Its state is invariant, so long as its step is. */
 static void propagate_seek(Search *search, const FxPass *pass) {
     const FxSystem *system = &search->plan->systems.items[pass->seek.system];
@@ -115,14 +72,14 @@ static void propagate_seek(Search *search, const FxPass *pass) {
 
 static void propagate_passes(Search *search, bool *is_invariant) {
     const FxRoutine *routine = search->routine;
-    for (uint32_t first = 0; first < routine->passes.count; first = end_of(routine, first)) {
+    for (uint32_t first = 0; first < routine->passes.count; first = fx_pass_end(routine, first)) {
         bool varies = routine->passes.items[first].kind == FX_PASS_SEEK;
         if (varies)
             propagate_seek(search, &routine->passes.items[first]);
-        for (uint32_t at = first; at < end_of(routine, first); at++)
+        for (uint32_t at = first; at < fx_pass_end(routine, first); at++)
             varies |= pass_varies(search, at);
         is_invariant[first] = !varies;
-        for (uint32_t at = first; varies && at < end_of(routine, first); at++) {
+        for (uint32_t at = first; varies && at < fx_pass_end(routine, first); at++) {
             FxUse uses[FX_MAX_BINDINGS];
             const uint32_t count = fx_pass_uses(search->plan, &routine->passes.items[at], uses);
             for (uint32_t i = 0; i < count; i++)
@@ -135,8 +92,8 @@ static void propagate_passes(Search *search, bool *is_invariant) {
 /* An invariant pass whose guard varies may first run in a later run than those before it. */
 static void keep_results(const Search *search, const bool *is_invariant, FxLifetime *lifetimes) {
     const FxRoutine *routine = search->routine;
-    for (uint32_t first = 0; first < routine->passes.count; first = end_of(routine, first)) {
-        for (uint32_t at = first; at < end_of(routine, first); at++) {
+    for (uint32_t first = 0; first < routine->passes.count; first = fx_pass_end(routine, first)) {
+        for (uint32_t at = first; at < fx_pass_end(routine, first); at++) {
             const FxPass *pass = &routine->passes.items[at];
             if (is_invariant[first] &&
                 (pass->guard == FX_NONE || !search->register_varies[pass->guard]))
@@ -165,9 +122,9 @@ bool fx_invariants_find(const FxPlan *plan, uint32_t routine, const bool *input_
                      flags, flags + plan->register_count,   true};
     for (uint32_t i = 0; i < plan->inputs.count; i++)
         flags[plan->inputs.items[i].target] |= input_varies[i];
+    fx_bytecode_mark_dependent(&search.routine->code, search.register_varies);
     while (search.has_grown) {
         search.has_grown = false;
-        propagate_code(&search);
         propagate_passes(&search, is_invariant);
     }
     keep_results(&search, is_invariant, lifetimes);

@@ -2,6 +2,7 @@
 #include "runtime/reuse/lifetimes.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* A buffer whose first columns have been written under one guard, in one repeat or none. */
 typedef struct {
@@ -12,9 +13,15 @@ typedef struct {
 } Birth;
 
 typedef struct {
+    uint32_t last_seek;
+    bool is_in_system;
+} Routine;
+
+typedef struct {
     const FxPlan *plan;
     FxLifetime *lifetimes;
     Birth *births;
+    Routine *routines;
     uint32_t routine, pass;
     uint32_t last_seek; /* one more than its place, or 0 */
     uint32_t depth;
@@ -63,26 +70,22 @@ static void note_use(Liveness *liveness, const FxPass *pass, FxUse use, bool is_
         birth->columns = use.first + use.count;
 }
 
-/* An output is read after the last pass. */
-static void note_outputs(Liveness *liveness) {
-    for (uint32_t i = 0; i < liveness->plan->outputs.count; i++) {
-        const FxOutput *output = &liveness->plan->outputs.items[i];
-        for (uint32_t k = 0; output->is_array && k < output->fields.count; k++) {
-            const uint32_t buffer = output->fields.items[k].column.buffer;
-            if (buffer == FX_NONE)
-                continue;
-            if (output->routine == liveness->routine)
-                extend(liveness, buffer, false);
-            else if (liveness->lifetimes[buffer].routine == liveness->routine)
-                liveness->births[buffer].is_lasting = true;
-        }
-    }
+/* An output is read after the last pass of its routine. */
+static void note_output(Liveness *liveness, const FxOutput *output) {
+    liveness->routine = output->routine;
+    liveness->pass = liveness->plan->routines.items[output->routine].passes.count;
+    liveness->last_seek = liveness->routines[output->routine].last_seek;
+    liveness->depth = 0;
+    for (uint32_t i = 0; output->is_array && i < output->fields.count; i++)
+        if (output->fields.items[i].column.buffer != FX_NONE)
+            extend(liveness, output->fields.items[i].column.buffer, false);
 }
 
 static void analyse_routine(Liveness *liveness, uint32_t index) {
     const FxRoutine *routine = &liveness->plan->routines.items[index];
     *liveness =
-        (Liveness){liveness->plan, liveness->lifetimes, liveness->births, index, .ends = {FX_NONE}};
+        (Liveness){liveness->plan, liveness->lifetimes, liveness->births, liveness->routines,
+                   index,          .ends = {FX_NONE}};
     for (; liveness->pass < routine->passes.count; liveness->pass++) {
         const FxPass *pass = &routine->passes.items[liveness->pass];
         while (liveness->pass >= liveness->ends[liveness->depth])
@@ -96,72 +99,93 @@ static void analyse_routine(Liveness *liveness, uint32_t index) {
         for (uint32_t i = 0; i < count; i++)
             note_use(liveness, pass, uses[i], overwrites(liveness->plan, pass, uses[i], i));
     }
-    liveness->depth = 0;
-    note_outputs(liveness);
+    liveness->routines[index].last_seek = liveness->last_seek;
 }
 
-static bool is_in_system(const FxPlan *plan, uint32_t routine) {
+static void note_system(Liveness *liveness, const FxSystem *system) {
+    liveness->routines[system->start].is_in_system = true;
+    liveness->routines[system->advance].is_in_system = true;
+    for (uint32_t i = 0; i < system->state.count; i++) {
+        liveness->births[system->state.items[i].front].is_lasting = true;
+        liveness->births[system->state.items[i].back].is_lasting = true;
+    }
+}
+
+static void analyse_plan(Liveness *liveness) {
+    const FxPlan *plan = liveness->plan;
+    for (uint32_t i = 0; i < plan->buffers.count; i++)
+        liveness->lifetimes[i] = (FxLifetime){.routine = FX_NONE};
+    for (uint32_t i = 0; i < plan->routines.count; i++)
+        analyse_routine(liveness, i);
+    for (uint32_t i = 0; i < plan->outputs.count; i++)
+        note_output(liveness, &plan->outputs.items[i]);
     for (uint32_t i = 0; i < plan->systems.count; i++)
-        if (plan->systems.items[i].start == routine || plan->systems.items[i].advance == routine)
-            return true;
-    return false;
+        note_system(liveness, &plan->systems.items[i]);
+    for (uint32_t i = 0; i < plan->buffers.count; i++) {
+        FxLifetime *lifetime = &liveness->lifetimes[i];
+        if (liveness->births[i].is_lasting)
+            *lifetime = (FxLifetime){.routine = FX_NONE};
+        else if (lifetime->routine != FX_NONE)
+            lifetime->is_in_system = liveness->routines[lifetime->routine].is_in_system;
+    }
 }
 
 bool fx_lifetimes_find(const FxPlan *plan, FxLifetime *lifetimes) {
-    Liveness liveness = {plan, lifetimes, .births = calloc(plan->buffers.count + 1, sizeof(Birth))};
-    if (!liveness.births)
-        return false;
-    for (uint32_t i = 0; i < plan->buffers.count; i++)
-        lifetimes[i] = (FxLifetime){.routine = FX_NONE};
-    for (uint32_t i = 0; i < plan->routines.count; i++)
-        analyse_routine(&liveness, i);
-    for (uint32_t i = 0; i < plan->systems.count; i++) {
-        for (uint32_t k = 0; k < plan->systems.items[i].state.count; k++) {
-            liveness.births[plan->systems.items[i].state.items[k].front].is_lasting = true;
-            liveness.births[plan->systems.items[i].state.items[k].back].is_lasting = true;
-        }
-    }
-    for (uint32_t i = 0; i < plan->buffers.count; i++) {
-        lifetimes[i].is_in_system = is_in_system(plan, lifetimes[i].routine);
-        if (liveness.births[i].is_lasting)
-            lifetimes[i] = (FxLifetime){.routine = FX_NONE};
-    }
+    Liveness liveness = {plan, lifetimes, .births = calloc(plan->buffers.count + 1, sizeof(Birth)),
+                         .routines = calloc(plan->routines.count + 1, sizeof(Routine))};
+    const bool has_room = liveness.births && liveness.routines;
+    if (has_room)
+        analyse_plan(&liveness);
     free(liveness.births);
-    return true;
+    free(liveness.routines);
+    return has_room;
 }
 
-bool fx_lifetimes_overlap(const FxLifetime *a, const FxLifetime *b) {
-    if (a->routine == FX_NONE || b->routine == FX_NONE)
-        return true;
-    if (a->routine == b->routine)
-        return a->first <= b->last && b->first <= a->last;
-    return (a->spans_seek && b->is_in_system) || (b->spans_seek && a->is_in_system);
-}
-
-static bool touches(const FxPlan *plan, const FxPass *pass, FxColumn column) {
-    FxUse uses[FX_MAX_BINDINGS];
-    const uint32_t count = fx_pass_uses(plan, pass, uses);
-    for (uint32_t i = 0; i < count; i++)
-        if (uses[i].buffer == column.buffer && column.column - uses[i].first < uses[i].count)
-            return true;
-    return false;
-}
-
-bool fx_lifetimes_allow_move(const FxPlan *plan, const FxLifetime *lifetimes, uint32_t routine,
-                             uint32_t index) {
-    const FxPass *passes = plan->routines.items[routine].passes.items;
-    if (passes[index].kind != FX_PASS_COPY)
-        return false;
-    const FxColumn source = passes[index].copy.source;
-    const FxLifetime *lifetime = &lifetimes[source.buffer];
-    if (lifetime->routine != routine ||
-        lifetime->last == plan->routines.items[routine].passes.count)
-        return false;
-    for (uint32_t i = lifetime->first; i <= lifetime->last; i++) {
-        const bool comes_again =
-            i < index && passes[i].kind == FX_PASS_REPEAT && index <= i + passes[i].repeat.length;
-        if (comes_again || (i > index && touches(plan, &passes[i], source)))
-            return false;
+/* Sets the flags of the copies whose source is a temporary that was born in the same iteration of
+ * any repeat, and is no output. */
+static void find_short_sources(const FxPlan *plan, const FxLifetime *lifetimes, uint32_t index,
+                               bool *is_move) {
+    const FxRoutine *routine = &plan->routines.items[index];
+    uint32_t bodies[FX_MAX_REPEAT_DEPTH + 1] = {0}; /* where those that are open start */
+    for (uint32_t i = 0, depth = 0; i < routine->passes.count; i++) {
+        const FxPass *pass = &routine->passes.items[i];
+        while (depth && i >= fx_pass_end(routine, bodies[depth] - 1))
+            depth--;
+        if (pass->kind == FX_PASS_REPEAT)
+            bodies[++depth] = i + 1;
+        const FxLifetime *source =
+            pass->kind == FX_PASS_COPY ? &lifetimes[pass->copy.source.buffer] : NULL;
+        is_move[i] = source && source->routine == index && source->first >= bodies[depth] &&
+                     source->last < routine->passes.count;
     }
-    return true;
+}
+
+/* Clears those whose source a later pass uses. `is_used` points to a flag for each column. */
+static void keep_last_uses(const FxPlan *plan, const FxRoutine *routine, bool *const *is_used,
+                           bool *is_move) {
+    for (uint32_t i = routine->passes.count; i-- > 0;) {
+        const FxPass *pass = &routine->passes.items[i];
+        is_move[i] = is_move[i] && !is_used[pass->copy.source.buffer][pass->copy.source.column];
+        FxUse uses[FX_MAX_BINDINGS];
+        const uint32_t count = fx_pass_uses(plan, pass, uses);
+        for (const FxUse *use = uses; use < uses + count; use++)
+            memset(is_used[use->buffer] + use->first, true, use->count);
+    }
+}
+
+bool fx_lifetimes_find_moves(const FxPlan *plan, const FxLifetime *lifetimes, bool *is_move) {
+    FxArena arena = {0};
+    bool **is_used = (bool **)fx_arena_try(&arena, plan->buffers.count, sizeof *is_used);
+    bool has_room = is_used != NULL;
+    for (uint32_t i = 0; has_room && i < plan->buffers.count; i++) {
+        is_used[i] = fx_arena_try(&arena, plan->buffers.items[i].columns.count, sizeof(bool));
+        has_room = is_used[i] != NULL;
+    }
+    for (uint32_t i = 0; has_room && i < plan->routines.count; i++) {
+        find_short_sources(plan, lifetimes, i, is_move);
+        keep_last_uses(plan, &plan->routines.items[i], is_used, is_move);
+        is_move += plan->routines.items[i].passes.count;
+    }
+    fx_arena_free(&arena);
+    return has_room;
 }

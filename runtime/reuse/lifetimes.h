@@ -17,9 +17,8 @@ typedef struct {
 
 /* Fills in one for each buffer of a checked plan. False if memory has run out. */
 bool fx_lifetimes_find(const FxPlan *plan, FxLifetime *lifetimes);
-bool fx_lifetimes_overlap(const FxLifetime *a, const FxLifetime *b);
-/* Whether a pass of a routine is a copy whose source is not needed afterwards. */
-bool fx_lifetimes_allow_move(const FxPlan *plan, const FxLifetime *lifetimes, uint32_t routine,
-                             uint32_t index);
+/* Sets a flag for each pass, routine after routine: whether it is a copy whose source is not needed
+ * afterwards. False if memory has run out. */
+bool fx_lifetimes_find_moves(const FxPlan *plan, const FxLifetime *lifetimes, bool *is_move);
 
 #endif

@@ -19,14 +19,9 @@ bool fx_reuse_find(FxPlayer *player) {
                                 invariant->passes + first))
             return false;
     }
-    bool *is_move = player->is_move;
-    for (uint32_t i = 0; i < plan->routines.count; i++)
-        for (uint32_t j = 0; j < plan->routines.items[i].passes.count; j++)
-            *is_move++ = fx_lifetimes_allow_move(plan, player->lifetimes, i, j);
-    return true;
+    return fx_lifetimes_find_moves(plan, player->lifetimes, player->is_move);
 }
 
-/* Temporaries are freed both before and after, since either kind may become the other. */
 FxStatus fx_reuse_invariants(FxPlayer *player, uint32_t routine, const char *const *inputs,
                              FxError *error) {
     FxInvariants *invariant = &player->invariant;
@@ -40,7 +35,7 @@ FxStatus fx_reuse_invariants(FxPlayer *player, uint32_t routine, const char *con
     invariant->routine = routine;
     player->is_set_up = false;
     player->last = NULL;
-    fx_resources_free_temporaries(player);
+    fx_residencies_forget(player);
     invariant->is_spoiled = !fx_reuse_find(player);
     if (invariant->is_spoiled) {
         /* With nothing shared or skipped, any run is right. */
@@ -50,7 +45,6 @@ FxStatus fx_reuse_invariants(FxPlayer *player, uint32_t routine, const char *con
             player->is_constant[i] = player->is_move[i] = invariant->passes[i] = false;
         return FX_FAIL(error, FX_MACHINE, "out of memory");
     }
-    fx_resources_free_temporaries(player);
     return FX_OK;
 }
 

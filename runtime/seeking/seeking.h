@@ -100,7 +100,8 @@ uint32_t fx_origin_whole_at(const FxKeyChain *key_chain, FxSeekOrigin origin);
 FxDeviceColumn fx_system_column(const FxPlayer *player, uint32_t system, FxPart part, uint32_t nth);
 /* Gives up what a system has on the device, if it was steered. */
 void fx_system_unsteer(FxSimulation *simulation);
-/* Gives up all that is on the device. */
+/* These give up all that is on the device. */
+void fx_system_forget(FxPlayer *player, uint32_t system);
 void fx_systems_forget(FxPlayer *player);
 
 /* bookmarks.c */

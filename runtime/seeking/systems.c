@@ -18,11 +18,14 @@ void fx_system_unsteer(FxSimulation *simulation) {
     fx_bookmarks_clear(&simulation->bookmarks, 0);
 }
 
+void fx_system_forget(FxPlayer *player, uint32_t system) {
+    player->simulations[system].step = FX_NONE;
+    fx_bookmarks_trim(player, system, 0);
+}
+
 void fx_systems_forget(FxPlayer *player) {
-    for (uint32_t i = 0; i < player->plan->systems.count; i++) {
-        player->simulations[i].step = FX_NONE;
-        fx_bookmarks_trim(player, i, 0);
-    }
+    for (uint32_t i = 0; i < player->plan->systems.count; i++)
+        fx_system_forget(player, i);
 }
 
 FxDeviceColumn fx_system_column(const FxPlayer *player, uint32_t system, FxPart part,

@@ -56,8 +56,7 @@ void fx_difference_explain(const FxPlayer *player, FxError *error) {
     uint32_t latest = FX_NONE;
     for (uint32_t i = 0; i < player->plan->buffers.count; i++)
         if (player->slots[i].buffer == found.column.buffer &&
-            (latest == FX_NONE ||
-             player->aliases[i].changed_at > player->aliases[latest].changed_at))
+            (latest == FX_NONE || player->changed_at[i] > player->changed_at[latest]))
             latest = i;
     if (latest != FX_NONE)
         explain_column(&player->plan->buffers.items[latest], &found, error);
