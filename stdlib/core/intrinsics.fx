@@ -59,6 +59,11 @@ record Aside(
 /// Example: intrinsics.extended(record(mass: 2), "charge", -1).charge // is -1
 fn extended(subject: record, name: string, value)
 
+/// A record's field of some name, or `otherwise` if it has none or is no record.
+///
+/// Example: intrinsics.field_or(record(mass: 2), "charge", 5) // is 5
+fn field_or(subject, name: string, otherwise)
+
 /// Keeps arrays from one run of a frame's passes to the next. Only the library can call it.
 /// It gives `result`. Motion blur and bloom use it between the runs of one frame, whose order the
 /// player fixes. To carry arrays from frame to frame, use `state`.

@@ -6,9 +6,9 @@
 import std.core.intrinsics (extended, input)
 import std.core.time (track_clock)
 import std.sim.attribute (of)
-import std.sim.simulate (Particles)
 import std.render.region (region_origin, region_size, requested_region)
 import std.render.view (frame_size, resolution)
+import std.layers.particle_set (ParticleSet)
 import std.film.scene (Scene)
 
 // Binds the clocks and the frame's size to the player's inputs.
@@ -27,13 +27,29 @@ private fn played(subject) {
 private fn export_scene(main: Scene) => played(main)
 
 // What `fxplay --dump` shows of a node that is a record: a number, an array or none.
-private fn export_record(node) => type_of(node) == "Particles" ? particle_rows(node) : none
+private fn export_record(node) {
+    if type_of(node) == "Particles" {
+        return particle_rows(node.shown, node.setup.updates, fn(id) => id)
+    }
+    return type_of(node) == "ParticleSet" ? array_rows(node) : none
+}
 
-private fn particle_rows(particles: Particles) {
-    return map(particles.count, fn(id) {
-        let p = particles.shown[id]
+// A recording runs these at their layer's `time`, and gives the scene's as an input.
+private fn array_rows(set: ParticleSet) {
+    let rows = particle_rows(set.shown, [], set.id_at)
+    if !used(scene_time, rows) && !used(track_clock, rows) {
+        return rows
+    }
+    let given = input("scene_time", -1)
+    let now = given < 0 ? time : given
+    return bind(rows, [scene_time, track_clock], [now, now])
+}
+
+private fn particle_rows(shown: array, updates: list, id_at: function) {
+    return map(len(shown), fn(i) {
+        let p = shown[i]
         var row = record(
-            id: id,
+            id: id_at(i),
             x: p.position.x,
             y: p.position.y,
             z: p.position.z,
@@ -45,7 +61,7 @@ private fn particle_rows(particles: Particles) {
             live: p.alive,
             fate: record(generation: p.generation),
         )
-        for change in particles.setup.updates {
+        for change in updates {
             row = extended(row, change.name, of(p, change.value))
         }
         return row

@@ -14,9 +14,10 @@ import std.render.view (
     depth_of, direction_in_view, focal_pixels, near_plane, pixel_scale, placement_scale, project,
     view,
 )
+import std.layers.curves (trail_tails)
 import std.layers.source (map_particles, owner_id, particle_source)
 import std.layers.sprites (SpriteStyle, sprite_at, sprite_layer)
-import std.layers.trails (Trails, trail_tails)
+import std.layers.trails (Trails)
 
 // How much of a pixel at `offset` from its centre a flat glyph covers.
 private fn glyph_coverage(glyph: enum, offset: vec2, radius: float, width: float, blend: enum) {
@@ -144,7 +145,7 @@ private fn wire_cubes(source: ParticleSource, rotation: vec3, style: GlyphStyle)
 ///
 /// Example: glyphs(swarm, .ring, size: 24, color: #ffd060, where: fraction(0.02))
 fn glyphs(
-    subject: Particles | Trails,
+    subject: Particles | Trails | array | list, // trails, or particles as `points` takes them
     glyph: .dot | .ring | .square | .cube | .cross | .diamond,
     at: .head | .tail, // which end of a trail; particles have only a head
     size: float = 8 in 0..unbounded, // across the symbol, in the units of `space`
@@ -162,7 +163,7 @@ fn glyphs(
         "only a trail has a tail",
         help: "write `glyphs(trails(particles), at: .tail)`",
     )
-    let source = particle_source(is_trails ? subject.heads : subject.shown, subject.setup)
+    let source = particle_source(is_trails ? subject.heads : subject)
     let marked = at == .tail ? with(source, particles: trail_tails(subject)) : source
     let faded = paint(color, opacity, distance_fade(depth_of(particle.position), fade), blend)
     let style = GlyphStyle(size, space, width, faded, blend)

@@ -7,6 +7,7 @@ import std.sim.particle (particle)
 import std.sim.simulate (Particles)
 import std.render.layer (Layer)
 import std.layers.instancing (Instance, instance_layer)
+import std.layers.particle_set (particle_set)
 import std.layers.source (is_selected_in, particle_source)
 import std.layers.swimming (stroke_cycle)
 
@@ -25,7 +26,7 @@ private fn heading_axes(forward: vec3, origin: vec3) {
 ///
 /// Example: instances(swarm, model: fish, size: 4, color: mix(#4080c0, #e0f0ff, particle.random))
 fn instances(
-    particles: Particles,
+    particles: Particles | array | list, // a simulation, or any positions or Particles
     model: Mesh = krill, // or `fish`, `arrow`, `tetra`, `cube`, `ball` or `model("file")`
     size: float = 2 in 0..unbounded, // its length, in units
     color: color = #ffffff, // multiplies the model's own colours
@@ -34,8 +35,9 @@ fn instances(
     lit: bool = true, // whether it takes the shot's lights, and casts shadows
     gloss: float = 0.35 in 0..unbounded, // the strength of its highlight, if it is lit
 ) -> Layer {
-    let source = particle_source(particles.shown, particles.setup)
-    let phase = 2 * pi * (stroke_cycle(particles.setup, swim_rate) + particle.random)
+    let set = particle_set(particles)
+    let source = particle_source(set)
+    let phase = 2 * pi * (stroke_cycle(set.clock, swim_rate) + particle.random)
     let body = Instance(
         heading_axes(particle.forward, particle.position),
         size,
@@ -43,8 +45,8 @@ fn instances(
         (sin(phase), cos(phase)) * (swim / 2),
         particle.alive && size > 0,
     )
-    let bodies = map(particles.count, fn(id) {
-        let own = bind(body, particle, particles.shown[id])
+    let bodies = map(set.count, fn(id) {
+        let own = bind(body, particle, set.shown[id])
         return with(own, is_drawn: own.is_drawn && is_selected_in(source, id))
     })
     return instance_layer(model, bodies, lit, gloss, [source])

@@ -13,6 +13,7 @@ import std.render.coverage (paint)
 import std.render.layer (Layer, ParticleSource)
 import std.render.primitives (primitive_index)
 import std.render.segments (line_end, segment, segment_layer)
+import std.layers.particle_set (particle_set)
 import std.layers.source (map_particles, particle_source)
 
 // The share of that length over which a link fades.
@@ -21,8 +22,8 @@ private link_handover = 0.2
 // Where more particles than this are about a radius from one, an even sample of them is searched.
 private link_candidates = 2048
 
-// Another particle, and the square of its distance.
-private record Partner(id: int, square: float)
+// Another particle's index, and the square of its distance.
+private record Partner(index: int, square: float)
 
 // A list of partners, nearest first, with a new one in its place and the last dropped.
 private fn insert_partner(partners: list, new: Partner) {
@@ -42,39 +43,39 @@ private fn nearest_partners(radius: float, const count: int) {
     for other in neighbors(radius) {
         let square = squared_length(other.position - particle.position)
         if square < partners[count - 1].square {
-            partners = insert_partner(partners, Partner(other.id, square))
+            partners = insert_partner(partners, Partner(other.index, square))
         }
     }
     return partners
 }
 
-// By id: each particle's `count` nearest, and the square of the distance to its `rival`, the next.
-private fn partners_by_id(source: ParticleSource, radius: float, const count: int) {
+// By index: each particle's `count` nearest, and the square of the distance to its `rival`, the next.
+private fn partners_by_index(source: ParticleSource, radius: float, const count: int) {
     let chosen = map_particles(source, particle)
-    let ids = map(len(chosen), fn(id) => id)
+    let indices = map(len(chosen), fn(i) => i)
     let search = NeighborSearch(radius, len(chosen), link_candidates, (0, 1, 2), false)
-    let index = index_particles(len(chosen), fn(id) => chosen[id], ids, search, 0)
+    let index = index_particles(len(chosen), fn(i) => chosen[i], indices, search, 0)
     let wanted = nearest_partners(radius, count + 1)
     let found = map(len(chosen), fn(slot) {
         let own = index.particles[slot]
         let nearest = bind(wanted, [particle, neighborhood], [own, index.around(slot)])
-        let partners = [for k in 0..count: own.alive ? nearest[k].id : -1]
-        return record(ids: partners, rival: nearest[count].square)
+        let partners = [for k in 0..count: own.alive ? nearest[k].index : -1]
+        return record(indices: partners, rival: nearest[count].square)
     })
     let slots = invert(index.order)
-    return map(len(chosen), fn(id) => found[slots[id]])
+    return map(len(chosen), fn(i) => found[slots[i]])
 }
 
 // `square` is its length squared, and `ending` the square of the length at which it would be gone.
 private record Link(from: int, to: int, square: float, ending: float)
 
-// `count` places for each particle. A link is in its lower id's, if each end chose the other.
+// `count` places for each particle. A link is in its lower index's, if each end chose the other.
 private fn candidate_links(source: ParticleSource, radius: float, const count: int) {
-    let partners = partners_by_id(source, radius, count)
+    let partners = partners_by_index(source, radius, count)
     return map(len(partners) * count, fn(i) {
         let from = div(i, count)
-        let to = partners[from].ids[i - from * count]
-        let is_mutual = sum([for id in partners[to].ids: int(id == from)]) > 0
+        let to = partners[from].indices[i - from * count]
+        let is_mutual = sum([for other in partners[to].indices: int(other == from)]) > 0
         if to <= from || !is_mutual {
             return Link(0, 0, unbounded, 0)
         }
@@ -105,7 +106,7 @@ private fn limit_links(possible: array, const capacity: int, const may_overflow:
 ///
 /// Example: links(swarm, radius: 12, color: #80c0ff, blend: .add, where: fraction(0.3))
 fn links(
-    particles: Particles,
+    particles: Particles | array | list, // a simulation, or any positions or Particles
     uniform radius: float = 10 in 0..unbounded, // the longest link, in units
     const per_particle: int = 3 in 1..16, // the most links that one particle has
     const limit: int | none = none in 0..unbounded, // the most links in all; the shortest are kept
@@ -115,8 +116,9 @@ fn links(
     blend: .alpha | .add | .opaque, // as for `points`
     fade: float = 1 in 0..1, // the share of its opacity that a link has lost at length `radius`
 ) -> Layer {
-    let source = particle_source(particles.shown, particles.setup)
-    let most = div(particles.count * per_particle, 2)
+    let set = particle_set(particles)
+    let source = particle_source(set)
+    let most = div(set.count * per_particle, 2)
     let capacity = limit == none ? most : min(limit, most)
     let kept = limit_links(candidate_links(source, radius, per_particle), capacity, capacity < most)
     let segments = map(capacity, fn(i) {
@@ -127,8 +129,8 @@ fn links(
         let thinning = blend == .opaque ? strength : 1
         let faded = paint(color, opacity, blend == .opaque ? 1 : strength, blend)
         let end = line_end(particle.position, width * thinning, faded)
-        let ends = [for id in [link.from, link.to]: bind(end, particle, particles.shown[id])]
+        let ends = [for k in [link.from, link.to]: bind(end, particle, set.shown[k])]
         return segment(ends[0], ends[1], link.square < link.ending, blend)
     })
-    return segment_layer(segments, kept[primitive_index].from, blend, 8, [source])
+    return segment_layer(segments, set.id_at(kept[primitive_index].from), blend, 8, [source])
 }

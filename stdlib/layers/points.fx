@@ -1,7 +1,6 @@
 // Particles as sprites that face the camera.
 
 import std.core.random (hash_combine, random_direction, random_float)
-import std.sim.emitter (particle_launch)
 import std.sim.particle (Particle, particle)
 import std.sim.simulate (Particles)
 import std.render.coverage (distance_fade, paint)
@@ -9,6 +8,7 @@ import std.render.layer (Layer)
 import std.render.primitives (primitive_index)
 import std.render.splats (max_splat_size)
 import std.render.view (depth_of, pixel_scale, resolution)
+import std.layers.particle_set (ParticleSet, particle_set)
 import std.layers.source (is_selected_in, particle_source)
 import std.layers.sprites (SpriteStyle, sprite_at, sprite_casters, sprite_layer)
 
@@ -50,10 +50,10 @@ private fn mix_particles(a: Particle, b: Particle, t: float) {
 }
 
 // Child 0 is the particle itself. The last row and column of a grid have no cell for more.
-private fn child_of(particles: Particles, id: int, child: int, key: uint, spread: float) {
-    let parent = particles.shown[id]
-    let origin = particle_launch(particles.setup.emitters, id, 0)
-    let columns = origin.launch.columns
+private fn child_of(set: ParticleSet, id: int, child: int, key: uint, spread: float) {
+    let parent = set.shown[id]
+    let layout = set.layout_at(id)
+    let columns = layout.columns
     if child == 0 {
         return parent
     }
@@ -62,23 +62,18 @@ private fn child_of(particles: Particles, id: int, child: int, key: uint, spread
         return with(parent, position: parent.position + random_direction(key, 2) * reach)
     }
     let at = fract(r2_step * child)
-    let upper = mix_particles(parent, particles.shown[id + 1], at.x)
-    let lower =
-        mix_particles(particles.shown[id + columns], particles.shown[id + columns + 1], at.x)
-    let has_cell =
-        (origin.index + 1) % columns != 0 && origin.index + columns + 1 < origin.count
+    let upper = mix_particles(parent, set.shown[id + 1], at.x)
+    let lower = mix_particles(set.shown[id + columns], set.shown[id + columns + 1], at.x)
     let blend = mix_particles(upper, lower, at.y)
-    return with(blend, alive: blend.alive && has_cell)
+    return with(blend, alive: blend.alive && layout.has_cell)
 }
 
-// The position of `particle`, moved along its emitter's normal by `relief` times its luminance.
-private fn displace_by_relief(particles: Particles, color: color, relief: float) {
+// The position of `particle`, moved outward by `relief` times its luminance.
+private fn displace_by_relief(set: ParticleSet, color: color, relief: float) {
     if surely(relief == 0) {
         return particle.position
     }
-    let launch = particle_launch(particles.setup.emitters, particle.id, 0).launch
-    let outward = normalize(particle.position - launch.center)
-    let normal = any(launch.normal != 0) ? launch.normal : outward
+    let normal = set.layout_at(particle.index).outward
     return particle.position + normal * (relief * dot(color.rgb, (0.2126, 0.7152, 0.0722)))
 }
 
@@ -91,9 +86,10 @@ private fn displace_by_relief(particles: Particles, color: color, relief: float)
 /// With distance a sprite loses `fade` * clamp(depth / D - 0.5) of its light, where D is the
 /// distance from the camera to its target.
 ///
-/// `children` make a simulation look denser. Those of a grid emitter fill the cell between a
-/// particle and its neighbours, however the sheet folds. `relief` lifts a sprite off a flat
-/// emitter, or away from the centre of any other, in proportion to its luminance.
+/// `children` make particles look denser. Those of a grid emitter or a 2D array fill the cell
+/// between a particle and its neighbours, however the sheet folds. `relief` lifts a sprite in
+/// proportion to its luminance: off a flat emitter, away from the centre of any other, and in an
+/// array along its `forward`.
 ///
 /// Opaque sprites leave out the children that would make more than 1.5 sprites for each pixel of
 /// the frame, and small ones grow to cover for them. Millions draw fastest, and in the least
@@ -102,7 +98,7 @@ private fn displace_by_relief(particles: Particles, color: color, relief: float)
 ///
 /// Example: points(swarm, size: 6, color: mix(#2060ff, #ffffff, particle.random), blend: .add)
 fn points(
-    particles: Particles,
+    particles: Particles | array | list, // a simulation, or any positions or Particles
     size: float = 4 in 0..unbounded, // its diameter, in the units of `space`
     space: .screen | .world, // screen pixels, or the scene's units
     shape: .soft | .dot | .square, // a blurred disc, a sharp one, or a square
@@ -118,30 +114,30 @@ fn points(
     spread: float = 1 in 0..unbounded, // how far children lie from it, in units; not on a grid
     relief: float = 0, // how far a white sprite is lifted, in units
 ) -> Layer {
-    let source = particle_source(particles.shown, particles.setup)
+    let set = particle_set(particles)
+    let source = particle_source(set)
     let halo = blend == .opaque || surely(softness == 0) ? 0 : clamp(softness)
     let is_splat =
         blend == .opaque && space == .screen && surely(size <= max_splat_size && stretch == 0)
     let style = SpriteStyle(size, space, shape, blend, lit, halo, stretch, is_splat)
-    let drawn = children_drawn(particles.count, children, blend)
+    let drawn = children_drawn(set.count, children, blend)
     let grown = with(style, size: size_covering_children(size, space, children, drawn))
-    let position = displace_by_relief(particles, color, relief)
+    let position = displace_by_relief(set, color, relief)
     let faded = distance_fade(depth_of(position), fade)
-    let sprites = map(particles.count * drawn, fn(i) {
+    let sprites = map(set.count * drawn, fn(i) {
         let id = children == 1 ? i : div(i, drawn)
         let child = i - id * drawn
         let key = hash_combine(hash_combine(0x7370726b, id), child)
-        let own =
-            children == 1 ? particles.shown[id] : child_of(particles, id, child, key, spread)
+        let own = children == 1 ? set.shown[id] : child_of(set, id, child, key, spread)
         let varied =
             surely(opacity_variance == 0) ? 1 : 1 - opacity_variance * random_float(key, 0)
         let sprite = sprite_at(position, paint(color, opacity * varied, faded, blend), grown)
         return bind(sprite, particle, with(own, alive: own.alive && is_selected_in(source, id)))
     })
-    let tiles = children > 1 || particles.count > (1 << 20) ? 2 : 4
-    let item = div(primitive_index, drawn)
+    let tiles = children > 1 || set.count > (1 << 20) ? 2 : 4
+    let item = set.id_at(div(primitive_index, drawn))
     return with(
-        sprite_layer(sprites, particles.count * children, item, grown, tiles),
+        sprite_layer(sprites, set.count * children, item, grown, tiles),
         casters: surely(!lit) ? [] : [sprite_casters(source, position, style, children)],
         sources: [source],
     )

@@ -5,33 +5,28 @@
 
 import std.geometry.shape (point)
 import std.sim.particle (particle)
-import std.sim.state (SimulationSetup)
+import std.sim.simulate (Particles)
 import std.render.layer (Layer, ParticleSource, Selection)
 import std.render.primitives (primitive_index)
 import std.render.view (in_world, showing)
+import std.layers.particle_set (ParticleSet, particle_set)
 import std.layers.placing (own_place)
-
-// Those of a simulation's emitters and forces, in the world of a layer that shows it.
-private fn simulation_outlines(setup: SimulationSetup) {
-    let all = [for part in flatten([setup.emitters, setup.forces]): part.outline]
-    return [for each in all if !surely(each.strands == 0): with(each, at: in_world(each.at))]
-}
 
 private fn select_all() => Selection(true, map(1, fn(i) => true))
 
 /// The particles for a layer to draw, which `where:` can select from. Read them with
 /// `map_particles`, and list the source in the layer's `sources`.
 ///
-/// Example: source.particle_source(swarm.shown, swarm.setup)
+/// Example: source.particle_source(swarm)
 fn particle_source(
-    particles: array, // of Particle, such as the `shown` of a simulation
-    setup: SimulationSetup, // that simulation's `setup`
+    particles: Particles | array | list | ParticleSet, // as `points` takes them
 ) -> ParticleSource {
+    let set = type_of(particles) == "ParticleSet" ? particles : particle_set(particles)
     return ParticleSource(
-        particles,
+        set.shown,
         signal(select_all(), hint: "a layer must list its `particle_source` in its `sources`"),
-        simulation_outlines(setup),
-        own_place(setup.name),
+        [for each in set.outlines: with(each, at: in_world(each.at))],
+        own_place(set.name),
     )
 }
 
@@ -44,7 +39,7 @@ fn is_selected_in(source: ParticleSource, i: int) -> bool {
 /// those that `where:` leaves out, so draw only the living. It costs one pass, and stores the
 /// fields that are read.
 ///
-/// Example: source.map_particles(source.particle_source(swarm.shown, swarm.setup), particle.alive)
+/// Example: source.map_particles(source.particle_source(swarm), particle.alive)
 fn map_particles(
     source: ParticleSource,
     value, // an expression of `particle`: a number, or a list or record of them

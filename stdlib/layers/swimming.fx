@@ -7,7 +7,7 @@ import std.core.oscillator (cycle_phase)
 import std.core.time (bind_time)
 import std.geometry.mesh (Mesh, face_normal, triangle_corners)
 import std.sim.particle (particle)
-import std.sim.state (SimulationSetup)
+import std.layers.particle_set (ParticleClock)
 
 // `u` runs from 0 at the head to 1 at the tail.
 private fn swim_wave(u: float, stroke: vec2) {
@@ -65,15 +65,15 @@ private short_life = 1024
 
 /// How far `particle` is through a stroke, from 0 to 1, at `rate` strokes a simulated second.
 ///
-/// The simulation's clock counts the strokes, since an age loses its fraction as it grows. A
+/// The clock counts the strokes, since an age loses its fraction as it grows. A
 /// particle's own rate may change, and then its stroke jumps by as much as the count has grown; so
 /// there a short life counts for itself.
-fn stroke_cycle(setup: SimulationSetup, rate: float) -> float {
-    let since_start = fn(each_step) => bind_time(each_step, 0) * setup.first_step +
-        integrate_if_varying(each_step * setup.rate)
+fn stroke_cycle(clock: ParticleClock, rate: float) -> float {
+    let since_start = fn(each_step) => bind_time(each_step, 0) * clock.first_step +
+        integrate_if_varying(each_step * clock.rate)
     if is_on_host(bind_scene_time(rate, 0)) {
-        return fract(since_start(rate * setup.dt))
+        return fract(since_start(rate * clock.dt))
     }
     let is_brief = particle.lifetime > 0 && particle.lifetime < short_life
-    return is_brief ? fract(particle.age * rate) : cycle_phase(since_start(setup.dt), rate)
+    return is_brief ? fract(particle.age * rate) : cycle_phase(since_start(clock.dt), rate)
 }

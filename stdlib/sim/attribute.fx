@@ -12,9 +12,9 @@ import std.sim.particle (Particle, particle)
 // The first of `count` keys in a row that no other call in the scene is given.
 private fn new_keys(const count: int)
 
-// One uint that stands for all of `entries`: a key, its word, the next key and so on. It may be
-// chosen, stored and carried round a loop. 0 is the dictionary that has no entries.
-private fn dictionary(entries: [uint])
+// One uint that stands for a word under each key. It may be chosen, stored and carried round a
+// loop. 0 is the dictionary that has no entries.
+private fn dictionary(const keys: [int], words: [uint])
 
 // A dictionary's word under a key, or 0.
 private fn lookup(dictionary: uint, const key: int)
@@ -93,9 +93,10 @@ fn merge_updates(forces: [Force]) -> [AttributeUpdate] {
 
 /// The `attributes` of a Particle that has a value for each of a simulation's merged updates.
 fn pack_attributes(updates: [AttributeUpdate], values: [number]) -> uint {
-    let entries = fn(key, value) =>
-        [key, 1, [for i in 0..len(value): [key + 1 + i, to_word(value[i])]]]
-    return dictionary([for i in 0..len(values): entries(updates[i].key, values[i])])
+    return dictionary(
+        [for k in 0..len(values): [for i in 0..1 + len(values[k]): updates[k].key + i]],
+        [for value in values: [1, [for i in 0..len(value): to_word(value[i])]]],
+    )
 }
 
 /// Attribute values `back` of the way from one step's to those of the step before.

@@ -168,7 +168,7 @@ fn particle_launch(emitters: [Emitter], id: int, generation: int) -> ParticleOri
         let source = emitters[place]
         let identity = hash_combine(hash_combine(hash_combine(0, source.seed), place), index)
         let random = random_float(identity, 0)
-        let known = Particle(id: id, group: source.launch.group, random: random, alive: true)
+        let known = Particle(id: id, group: source.launch.group, random: random, uv: 0)
         let born = Birth(index, identity, hash_combine(~identity, generation))
         let launch = bind(source.launch, [birth, particle], [born, known])
         return ParticleOrigin(launch, random, index, source.count)

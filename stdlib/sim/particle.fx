@@ -1,6 +1,11 @@
 // What an expression can know about a particle.
 
 /// A particle, as forces and layers see it through `particle` and `neighbors`.
+///
+/// A particle layer also draws any array of these. It works out `forward`, `speed` and `life` where
+/// they are 0, and `id`, `random` and `uv` where they are -1.
+///
+/// Example: points(map(1000, fn(i) => Particle(position: (i / 10 - 50, 20 * sin(i / 40), 0))))
 record Particle(
     position: vec3 = 0, // in the simulation's own space, before any `group` moves it
     velocity: vec3 = 0, // in units/s
@@ -10,14 +15,15 @@ record Particle(
     life: float = 0, // age / lifetime, from 0 to 1; 0 if it lives for ever
     lifetime: float = 0, // the seconds that this life lasts; 0 is for ever
     generation: int = 0, // how many lives it has had before this one
-    id: int = 0, // from 0, through the emitters in order; the same all its lives
+    id: int = -1, // from 0, through the emitters in order; the same all its lives
     group: int = 0, // its emitter's `group`
-    random: float = 0, // from 0 up to 1, the same all its lives
+    random: float = -1, // from 0 up to 1, the same all its lives
     neighbors: int = 0, // how many the widest search finds, up to `neighbor_limit`; else 0
-    home: vec3 = 0, // its birthplace on a grid, mask or model; else its emitter's `center`
-    uv: vec2 = 0, // its place in a picture, from 0 to 1 and from the top left
-    alive: bool = false, // false before its birth and after its death
+    home: vec3 = position, // its birthplace on a grid, mask or model; else its emitter's `center`
+    uv: vec2 = -1, // its place in a picture, from 0 to 1 and from the top left
+    alive: bool = true, // false before its birth and after its death
     attributes: uint = 0, // stands for all that it carries; read them through `attribute`
+    index: int = id, // its place in the array that a layer was given; in a simulation, its id
 )
 
 /// The particle that a force acts on or a layer draws; `Particle` lists its fields.

@@ -12,14 +12,17 @@ static const FxValue *new_keys(FxExpander *expander, const FxBuiltinCall *call) 
     return fx_int(expander, first);
 }
 
+/* The keys are one column, so that nothing takes them for numbers that may differ by row. */
 static const FxValue *dictionary(FxExpander *expander, const FxBuiltinCall *call) {
-    FxWords entries = {0};
-    fx_value_leaves(expander->arena, call->arguments[0], FX_SCALARS, &entries);
+    if (!call->arguments[0]->group.count)
+        return fx_value_scalar(expander->arena, FX_AS_UINT, fx_graph_word(expander->graph, 0));
+    FxWords operands = {0};
+    fx_value_leaves(expander->arena, fx_table(expander, call->span, call->arguments[0]), FX_COLUMNS,
+                    &operands);
+    fx_value_leaves(expander->arena, call->arguments[1], FX_SCALARS, &operands);
     const FxNode node = {
-        .kind = FX_NODE_DICTIONARY, .operands = entries.items, .operand_count = entries.count};
-    return fx_value_scalar(expander->arena, FX_AS_UINT,
-                           entries.count ? fx_graph_add(expander->graph, node)
-                                         : fx_graph_word(expander->graph, 0));
+        .kind = FX_NODE_DICTIONARY, .operands = operands.items, .operand_count = operands.count};
+    return fx_value_scalar(expander->arena, FX_AS_UINT, fx_graph_add(expander->graph, node));
 }
 
 static const FxValue *lookup(FxExpander *expander, const FxBuiltinCall *call) {

@@ -109,12 +109,16 @@ static const FxValue *extended(FxExpander *expander, const FxBuiltinCall *call) 
     return fx_plain_record(expander, names, items);
 }
 
+static const FxValue *field_or(FxExpander *expander, const FxBuiltinCall *call) {
+    (void)expander;
+    const FxValue *subject = call->arguments[0];
+    const uint32_t field = subject->kind == FX_VALUE_RECORD
+                               ? fx_value_field(subject, call->arguments[1]->text.name->text)
+                               : FX_NONE;
+    return field == FX_NONE ? call->arguments[2] : subject->group.items[field];
+}
+
 const FxBuiltin fx_note_builtins[] = {
-    {"node_name", node_name},
-    {"noted", noted},
-    {"note_of", note_of},
-    {"extended", extended},
-    {"part_name", part_name},
-    {"offered", offered},
-    {0},
+    {"node_name", node_name}, {"noted", noted},     {"note_of", note_of},   {"extended", extended},
+    {"part_name", part_name}, {"offered", offered}, {"field_or", field_or}, {0},
 };

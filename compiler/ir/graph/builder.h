@@ -76,8 +76,9 @@ static inline FxRef fx_given_value(const FxGraph *graph, const FxNode *map, uint
 /* Which of a dictionary's operands is its word under a key, or FX_NONE. */
 static inline uint32_t fx_dictionary_entry(const FxGraph *graph, const FxNode *dictionary,
                                            uint32_t key) {
-    for (uint32_t i = 0; i < dictionary->operand_count; i += 2)
-        if (fx_operand(graph, dictionary, i)->value.word == key)
+    const FxNode *keys = fx_operand(graph, dictionary, 0);
+    for (uint32_t i = 0; i < keys->operand_count; i++)
+        if (fx_operand(graph, keys, i)->value.word == key)
             return i + 1;
     return FX_NONE;
 }

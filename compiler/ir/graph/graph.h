@@ -66,7 +66,7 @@ typedef enum {
     X(TAP, tap)         /* [state or history, step]: its columns at that step, then at the one     \
                            before */                                                               \
     X(LOOKUP, lookup)   /* [dictionary]: its word under the key `number`, or 0 */                  \
-    X(DICTIONARY, dictionary) /* [any number of (constant key, word)]; see dictionaries.h */
+    X(DICTIONARY, dictionary) /* [table of n keys, n words]; see dictionaries.h */
 
 typedef enum {
 #define X(NAME, name) FX_NODE_##NAME,

@@ -154,9 +154,12 @@ static void choose_lanes(Resolver *resolver) {
     }
     for (uint32_t at = 0; at < walk->visits.count; at++) {
         const FxNode *node = fx_visited(walk, at);
-        for (uint32_t i = 0; node->kind == FX_NODE_DICTIONARY && i < node->operand_count; i += 2) {
+        if (node->kind != FX_NODE_DICTIONARY)
+            continue;
+        const FxNode *keys = fx_operand(resolver->graph, node, 0);
+        for (uint32_t i = 0; i < keys->operand_count; i++) {
             const uint32_t number = web_of(resolver, resolver->first_cells[at]);
-            const uint32_t key = fx_operand(resolver->graph, node, i)->value.word;
+            const uint32_t key = fx_operand(resolver->graph, keys, i)->value.word;
             Cell *web = &resolver->cells[number];
             if (fx_map_get(&resolver->lane_by_key, fx_pair(number, key)) != FX_NONE ||
                 (!web->is_in_state && fx_map_get(&wanted, fx_pair(number, key)) == FX_NONE))

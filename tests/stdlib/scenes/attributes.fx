@@ -67,8 +67,8 @@ turned = repeat(3, record(all: copying.shown, stop: map(1, fn(i) => false)), fn(
 turned_heat = map(8, fn(i) => of(turned.all[i], heat))
 
 // And from one step to the next: this is each particle as it was a step ago.
-private fn described(bodies: array) =>
-    map(8, fn(i) => to_particle(setup_at(mortal.setup, 0), bodies[i]))
+private fn described(now: record) =>
+    map(8, fn(i) => to_particle(setup_at(mortal.setup, 0), now.particles[i]))
 
 lagging = history(
     mortal.state,

@@ -10,7 +10,7 @@ import std.render.triangles (point_on_triangle, set_up_triangle, triangle_solid)
 import std.render.view (in_view, near_plane, normal_in_world, project)
 
 fn rings(particles: Particles, radius: float = 4, color: color = #ffffff) -> Layer {
-    let source = particle_source(particles.shown, particles.setup)
+    let source = particle_source(particles)
     let seen = project(particle.position)
     let is_drawn = particle.alive && seen.depth > near_plane
     let box = footprint(seen.at, radius * seen.scale * 1.125 + 1, seen.depth, is_drawn)

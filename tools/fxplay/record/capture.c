@@ -130,6 +130,7 @@ static FxStatus locate(FxCapture *capture, uint32_t frame, FxError *error) {
     FxFilm film = session->film;
     film.shutter.open *= film.shutter.samples;
     FX_TRY(fx_plan_sample(session, &film, frame, 0, &capture->sample, error));
+    fx_player_set_input(session->player, "scene_time", capture->sample.time.real);
     const FxOutput *places = fx_pack_find_output(session->pack, "places");
     if (places)
         FX_TRY(fx_player_run_sample(session->player, places, &film, frame, 0, NULL, error));
