@@ -5,21 +5,16 @@
 
 import std.core.intrinsics (Aside)
 import std.core.morph (bind_scene_time)
-import std.render.depth_of_field (render_with_lens)
-import std.render.flat_stack (accumulate_flats, draw_flats)
+import std.render.flat_stack (accumulate_flats)
+import std.render.frame (Backdrop, render_frame)
 import std.render.layer (join_layers, number_layers)
-import std.render.lighting (lighting)
 import std.render.pixels (encode_outputs)
-import std.render.region (Margin, pixel_index)
-import std.render.request (is_transparent)
-import std.render.shot_lighting (shot_lighting)
-import std.render.sky (integrate_skylight, sky_behind)
-import std.render.view (bind_camera)
+import std.render.region (Margin)
 import std.layers.source (resolve_selections)
 import std.film.aids (preview_camera)
 import std.film.look (Look, apply_look, look_margin)
 import std.film.places (Places, morph_places)
-import std.film.shot (Backdrop, Shot, Take)
+import std.film.shot (Shot, Take)
 import std.film.timeline (Cue, shot_starts)
 import std.film.transition (blend_shots, current_transition, find_morphs)
 
@@ -60,23 +55,15 @@ private fn with_preview_camera(take: Take) => with(take, camera: take.preview_ca
 
 // Gives `record(pixels, margin)`: an array of Pixels, and the Margin that it needs.
 private fn render_take(take: Take, look: Look) {
-    let seen = bind_camera(take.layer, take.camera)
-    let layer = seen.subject
     let backdrop = take.backdrop
-    let behind = backdrop.shows_sky ? sky_behind(backdrop.sky, seen.camera) : backdrop.color
-    let ground = is_transparent() ? vec4(0) : vec4(behind, 1)
-    let lamps = shot_lighting(layer, seen.camera)
-    let lit =
-        backdrop.sky == none ? lamps : with(lamps, skylight: integrate_skylight(backdrop.sky))
-    let base = draw_flats(layer.under, ground, pixel_index)
-    let drawn = bind(render_with_lens(layer, base, seen.camera), lighting, lit)
-    let flats = flatten([layer.over, look.flats])
+    let frame = render_frame(take.layer, take.camera, backdrop)
+    let drawn = frame.picture
+    let flats = flatten([frame.over, look.flats])
     let means = len(flats) > 0 ? accumulate_flats(flats) : none
     let background = backdrop.shows_sky ? none : backdrop.color
     let own = with(look, background: background, flats: flats, flat_means: means)
-    let is_bare = len(layer.under) == 0 && drawn.is_bare
-    let pixels = apply_look(drawn.light, drawn.aov, is_bare, own)
-    return record(pixels: pixels, margin: look_margin(look, drawn.margin))
+    let pixels = apply_look(drawn.light, drawn.aov, drawn.is_bare, own)
+    return record(pixels: pixels, margin: look_margin(look, frame.margin))
 }
 
 /// Draws the frame at a cue: its shot, blended with the one before if it is in a transition.

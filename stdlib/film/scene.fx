@@ -2,6 +2,7 @@
 
 import std.core.audio (track_playback)
 import std.core.morph (bind_scene_time)
+import std.render.frame (Backdrop)
 import std.render.layer (Layer, has_depth, join_layers)
 import std.render.region (Margin)
 import std.render.sky (make_sky)
@@ -10,7 +11,7 @@ import std.film.aids (PreviewAids, preview_aids)
 import std.film.drawing (resize_drawings)
 import std.film.film (render_film)
 import std.film.look (Look)
-import std.film.shot (Backdrop, Shot)
+import std.film.shot (Shot)
 import std.film.timeline (current_cue, shot_starts)
 import std.film.transition (TransitionFlags, current_transition)
 

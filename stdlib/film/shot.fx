@@ -1,8 +1,8 @@
 // Shots, and what one shows at a moment.
 
 import std.render.camera (Camera)
+import std.render.frame (Backdrop)
 import std.render.layer (Layer, Viewpoint)
-import std.render.sky (Sky)
 import std.film.camera (orbit)
 
 /// A stretch of a scene, seen through one camera. `shot` makes one, and explains its fields.
@@ -51,13 +51,6 @@ fn shot(
 
 /// The viewpoints among a shot's layers.
 fn viewpoints_of(shot: Shot) -> [Viewpoint] => [for layer in shot.layers: layer.viewpoints]
-
-/// What is behind a shot's layers.
-record Backdrop(
-    color: vec3, // linear; seen unless it `shows_sky`
-    sky: Sky | none, // gives light even if it is not shown
-    const shows_sky: bool = sky != none,
-)
 
 /// All that a shot shows at one moment, with its clocks bound. A morph interpolates between two.
 record Take(

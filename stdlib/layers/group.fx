@@ -6,9 +6,11 @@ import std.core.precise (precise_add, to_float_range)
 import std.render.aov (Aov, aov_threshold)
 import std.render.flat (blend_flats, transform_flat)
 import std.render.layer (Layer, has_depth, join_layers, map_flats)
+import std.render.meshes (draw_meshes)
 import std.render.primitives (OffscreenGroup)
-import std.render.raster (occluders, rasterise)
+import std.render.raster (rasterise)
 import std.render.screen_door (screen_door_shadows)
+import std.render.transparency (offscreen_picture)
 import std.render.view (anchor, placement)
 import std.layers.placing (own_place)
 
@@ -34,15 +36,15 @@ private fn transform_layers(layers: list, position: vec3, rotation: vec3, scale:
 }
 
 private fn draw_offscreen(layer: Layer, opacity: float, blend: enum) {
-    let faded = map_flats(layer, fn(flats) => blend_flats(flats, opacity, blend))
+    let faded = map_flats(draw_meshes(layer), fn(flats) => blend_flats(flats, opacity, blend))
     if !has_depth(layer) {
         return faded
     }
-    let drawn = rasterise(layer, vec4(0), occluders.here)
+    let drawn = rasterise(faded, offscreen_picture())
     let aov = opacity >= aov_threshold ? drawn.aov : Aov()
     let offscreen = OffscreenGroup(drawn.light * clamp(opacity), blend, aov)
     let casting = surely(opacity == 1) ? faded : screen_door_shadows(faded, opacity)
-    return with(casting, batches: [], solids: [], reliefs: [], overlays: offscreen)
+    return with(casting, batches: [], solids: [], depth_layers: [], offscreen: offscreen)
 }
 
 /// Moves, turns, scales or fades some layers as one. They are scaled first, then turned, and then

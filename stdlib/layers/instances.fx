@@ -1,12 +1,14 @@
 // Meshes, alone and as the bodies of particles.
 
-import std.core.axes (Axes)
+import std.core.axes (Axes, determinant)
 import std.geometry.bodies (krill)
 import std.geometry.mesh (Mesh)
 import std.sim.particle (particle)
 import std.sim.simulate (Particles)
+import std.render.instance (Finish, MeshCopy, place_instance)
 import std.render.layer (Layer)
-import std.layers.instancing (Instance, instance_layer)
+import std.render.meshes (instance_layer)
+import std.render.view (placement)
 import std.layers.particle_set (particle_set)
 import std.layers.source (is_selected_in, particle_source)
 import std.layers.swimming (stroke_cycle)
@@ -38,18 +40,20 @@ fn instances(
     let set = particle_set(particles)
     let source = particle_source(set)
     let phase = 2 * pi * (stroke_cycle(set.clock, swim_rate) + particle.random)
-    let body = Instance(
+    let body = place_instance(
         heading_axes(particle.forward, particle.position),
         size,
         color.rgb,
         (sin(phase), cos(phase)) * (swim / 2),
-        particle.alive && size > 0,
+        particle.alive,
     )
     let bodies = map(set.count, fn(id) {
         let own = bind(body, particle, set.shown[id])
         return with(own, is_drawn: own.is_drawn && is_selected_in(source, id))
     })
-    return instance_layer(model, bodies, lit, gloss, [source])
+    let finish = Finish(lit, gloss, determinant(placement) < 0)
+    let finish_of = fn(id) => bind(finish, particle, source.particles[id])
+    return with(instance_layer(model, bodies, finish_of), sources: source)
 }
 
 /// Draws one model, about the origin. A `group` moves and turns it.
@@ -62,11 +66,8 @@ fn mesh(
     uniform lit: bool = true, // whether it takes the shot's lights, and casts shadows
     uniform gloss: float = 0 in 0..unbounded, // the strength of its highlight, if it is lit
 ) -> Layer {
-    return instance_layer(
-        model,
-        map(1, fn(i) => Instance(Axes(), size, color.rgb, 0, size > 0)),
-        lit,
-        gloss,
-        [],
+    let instance = place_instance(Axes(), size, color.rgb, 0, true)
+    return Layer(
+        meshes: MeshCopy(model, instance, Finish(lit, gloss, determinant(placement) < 0)),
     )
 }

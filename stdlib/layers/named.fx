@@ -6,6 +6,7 @@ import std.core.axes (transform_direction)
 import std.core.intrinsics (extended, input)
 import std.core.precise (precise_add, to_float_range)
 import std.render.flat (blend_flats, is_bracket)
+import std.render.instance (MeshCopy)
 import std.render.layer (Layer, LayerName, join_layers, map_flats)
 import std.render.primitives (DepthLayer, OpaquePrimitives, pack_color, unpack_color)
 import std.render.region (frame_pixel, pixel_index)
@@ -17,12 +18,18 @@ private outer_opacity = signal(1.0, .time, optional: true)
 
 private fn tint_solid(solid: OpaquePrimitives, tint: vec3, opacity: float) {
     let thin = screen_door_solid(solid, opacity, frame_pixel(pixel_index))
+    let material = with(solid.material, tint: solid.material.tint * tint)
     if surely(solid.flat == 0) {
-        return with(thin, color: solid.color * tint)
+        return with(thin, material: material)
     }
     let keeps_flat = solid.flat == 0 || all(tint == 1)
     let flat = keeps_flat ? solid.flat : pack_color(unpack_color(solid.flat) * tint)
-    return with(thin, color: solid.color * tint, flat: flat)
+    return with(thin, material: material, flat: flat)
+}
+
+private fn tint_copy(copy: MeshCopy, tint: vec3, opacity: float) {
+    let own = copy.finish
+    return with(copy, finish: with(own, tint: own.tint * tint, opacity: min(own.opacity, opacity)))
 }
 
 private fn tint_depth_layer(depth_layer: DepthLayer, tint: vec3, opacity: float) {
@@ -41,16 +48,19 @@ private fn tint_layer(given: Layer, tint: vec3, opacity: float) {
     let paint = vec4(tint, 1) * opacity
     // An offscreen group fades as a picture, so the layers in it must not thin out as well.
     let offscreen =
-        bind(bind(given.overlays, outer_opacity, 1), showing, showing && opacity > 0)
+        bind(bind(given.offscreen, outer_opacity, 1), showing, showing && opacity > 0)
     let glow = paint.rgb
     let shine = fn(lamp) => with(lamp, color: lamp.color * glow, ambient: lamp.ambient * glow)
     return with(
         screen_door_shadows(layer, whole),
         batches: [for batch in layer.batches: with(batch, fragment: batch.fragment * paint)],
         solids: [for solid in layer.solids: tint_solid(solid, tint, whole)],
+        meshes: [for copy in layer.meshes: tint_copy(copy, tint, whole)],
         lamps: [for lamp in layer.lamps: shine(lamp)],
-        overlays: [for group in offscreen: with(group, light: group.light * paint)],
-        reliefs: [for depth_layer in layer.reliefs: tint_depth_layer(depth_layer, tint, whole)],
+        offscreen: [for group in offscreen: with(group, light: group.light * paint)],
+        depth_layers: [
+            for depth_layer in layer.depth_layers: tint_depth_layer(depth_layer, tint, whole)
+        ],
     )
 }
 

@@ -3,7 +3,7 @@
 import std.render.aov (Aov)
 import std.render.lamp (ShadowRegion)
 import std.render.layer (Layer)
-import std.render.lighting (shade)
+import std.render.material (lit_material)
 import std.render.primitives (primitive_index)
 import std.render.triangles (barycentrics, interpolate_corners, set_up_triangle, triangle_solid)
 import std.render.view (in_view, in_world, normal_in_world, placement, placement_scale)
@@ -69,12 +69,12 @@ fn room(
     let local = interpolate_corners(own.corners, barycentrics(own.triangle))
     let is_wall = primitive_index < 2 * 5
     let occlusion = is_wall ? room_occlusion(local, own.normal, size / 2) : 1
-    let shaded = shade(color.rgb * occlusion, in_world(local), own.world_normal)
+    let material = lit_material(color.rgb * occlusion, in_world(local), own.world_normal)
     let shadow_region =
         ShadowRegion(placement.origin, (length(size) / 2 + frame) * placement_scale())
     let aov = Aov(normal: own.world_normal)
     return Layer(
-        solids: triangle_solid(len(faces), own.triangle, shaded, aov, 4),
-        stages: shadow_region,
+        solids: triangle_solid(len(faces), own.triangle, material, aov, 4),
+        shadow_regions: shadow_region,
     )
 }

@@ -6,10 +6,9 @@ import std.render.coverage (
     touches_strip,
 )
 import std.render.layer (Layer, ParticleSource)
-import std.render.lighting (shade)
-import std.render.primitives (Footprint, OpaquePrimitives, footprint, pixel, primitive_index)
+import std.render.primitives (Footprint, OpaquePrimitives, Splat, footprint, pixel, primitive_index)
 import std.render.shadow (Ball, ball_casters)
-import std.render.splats (point_splats, splat_casters)
+import std.render.splat_shadows (splat_casters)
 import std.render.view (
     depth_of, direction_in_view, focal_pixels, in_view, in_world, near_plane, pixel_scale,
     placement_scale, project, showing, unproject, view,
@@ -166,8 +165,8 @@ private fn sprite_coverage(sprite: Sprite, offset: vec2, style: SpriteStyle) {
     return sharp + (cube * cube - sharp) * sprite.softness
 }
 
-// The paint, inverse depth and normal of the sphere that a sprite stands for.
-private fn shade_as_sphere(sprite: Sprite, offset: vec2) {
+// The position, inverse depth and normal of the sphere that a sprite stands for.
+private fn sphere_point(sprite: Sprite, offset: vec2) {
     let across = offset * (sprite.radius * sprite.inverse_square)
     let bulge = sqrt(1 - dot(across, across))
     let normal = normalize(view.right * across.x - view.up * across.y - view.forward * bulge)
@@ -175,7 +174,7 @@ private fn shade_as_sphere(sprite: Sprite, offset: vec2) {
     let depth = 1 / sprite.inverse_depth
     let position = unproject(sprite.center, depth) + normal * (radius_by_depth * depth)
     return record(
-        paint: vec4(shade(sprite.paint.rgb, position, normal), sprite.paint.a),
+        position: position,
         inverse_depth: sprite.inverse_depth * (1 + bulge * radius_by_depth),
         normal: normal,
     )
@@ -192,26 +191,32 @@ fn sprite_layer(
     let stored = sprites[primitive_index]
     let own = used(particle, style.lit) ? stored : with(stored, is_lit: style.lit)
     let offset = sprite_offset(own, style)
-    let flat = record(paint: own.paint, inverse_depth: own.inverse_depth, normal: -view.forward)
-    let surface = own.is_lit ? shade_as_sphere(own, offset) : flat
+    let flat = record(
+        position: vec3(0),
+        inverse_depth: own.inverse_depth,
+        normal: -view.forward,
+    )
+    let surface = own.is_lit ? sphere_point(own, offset) : flat
     let coverage = sprite_coverage(own, offset, style)
     let side = (-own.squeeze.y, own.squeeze.x)
     let is_on_streak = touches_strip(dot(pixel - own.center, side), side, own.girth)
     let touches = surely(style.stretch == 0) || is_on_streak
     let primitive = ScreenPrimitive(
         own.footprint,
-        surface.paint,
+        own.paint,
         coverage,
         surface.inverse_depth,
         touches,
         surface.normal,
+        own.is_lit,
+        surface.position,
     )
     let layer = coverage_layer(count, primitive, item, style.blend, tiles)
     if !style.is_splat {
         return layer
     }
-    let size = style.size * pixel_scale()
-    return Layer(solids: point_splats(layer.solids[0], len(sprites), own.center, size))
+    let splat = Splat(own.center, style.size * pixel_scale(), len(sprites))
+    return Layer(solids: with(layer.solids[0], splat: splat))
 }
 
 /// What lit sprites put in the shadow map: a ball for each particle. Its disc has the area of all

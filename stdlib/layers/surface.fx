@@ -79,5 +79,5 @@ fn surface(
         aov,
     )
     let shades = surely(!shadows) ? [] : [shadows ? surface_shadow_caster(shape, steps) : 0]
-    return Layer(reliefs: depth_layer, shades: shades)
+    return Layer(depth_layers: depth_layer, marched_casters: shades)
 }

@@ -6,6 +6,7 @@
 import std.render.aov (Aov)
 import std.render.layer (Layer)
 import std.render.lens (circle_of_confusion)
+import std.render.material (Material, light_material)
 import std.render.primitives (BlendedPrimitives, Footprint, OpaquePrimitives, pixel_reach)
 import std.render.view (Projection, pixel_scale, view)
 
@@ -86,7 +87,9 @@ record ScreenPrimitive(
     coverage: float, // of `pixel`, from 0 to 1: see `edge_coverage` and `stroke_coverage`
     inverse_depth: float, // 1 / depth, to be tested against what is opaque
     touches: bool = true, // for speed, false where it misses a block: see `touches_strip`
-    normal: vec3 = -view.forward, // in the world, for the normal AOV
+    normal: vec3 = -view.forward, // in the world, for the lights and the normal AOV
+    is_lit: bool = false, // whether its paint takes the shot's lights and shadows
+    position: vec3 = 0, // in the world, if it is lit
 )
 
 /// Whether the block of `pixel_reach` about `pixel` comes within `reach` of a line.
@@ -110,12 +113,14 @@ fn coverage_layer(
 ) -> Layer {
     let box = primitive.footprint
     let aov = Aov(normal: primitive.normal, item: item)
+    let material =
+        Material(primitive.paint.rgb, primitive.is_lit, primitive.position, primitive.normal)
     if blend == .opaque {
         let inverse_depth = primitive.coverage > 0 ? primitive.inverse_depth : 0
         let solid = OpaquePrimitives(
             count,
             box,
-            primitive.paint.rgb,
+            material,
             inverse_depth,
             primitive.touches,
             tiles,
@@ -123,7 +128,7 @@ fn coverage_layer(
         )
         return Layer(solids: solid)
     }
-    let covered = primitive.paint * primitive.coverage
+    let covered = vec4(light_material(material), primitive.paint.a) * primitive.coverage
     let fragment = blend == .add ? vec4(covered.rgb, 0) : covered
     return Layer(
         batches: BlendedPrimitives(

@@ -5,12 +5,15 @@
 // edge keeps out of a blurred background, and a blurred foreground veils what is sharp.
 
 import std.core.bits (bits_for)
-import std.render.aov (nearer_aov, stored_aov)
+import std.render.aov (stored_aov)
 import std.render.camera (Camera)
 import std.render.layer (Layer)
 import std.render.lens (circle_of_confusion, focus_rows, focus_tile, widest_blur)
+import std.render.opaque (draw_opaque)
+import std.render.picture (Picture)
 import std.render.pixels (loaded_alpha, stored_alpha)
-import std.render.raster (rasterise)
+import std.render.primitives (nearest_of)
+import std.render.raster (draw_transparent, has_opaque, rasterise)
 import std.render.region (
     Cells, frame_pixel, per_pixel, pixel_index, region_cells, region_origin, region_size,
 )
@@ -140,39 +143,30 @@ private fn apply_depth_of_field(sharp: array, camera: Camera) {
     return mix(light, spread.light, softness)
 }
 
-/// Draws a layer through a camera's lens, as expressions of `pixel_index`. Gives `record(light,
-/// aov, is_bare, margin)`: the first three as `rasterise` does, and how many pixels away a pixel
-/// reads. An aperture adds six passes to those of `rasterise`.
+/// Draws a layer through a camera's lens. Gives `record(picture, margin)`: a Picture, and how many
+/// pixels away one of its pixels reads. An aperture adds six passes to those of `rasterise`.
 fn render_with_lens(
     layer: Layer,
-    ground: vec4, // the premultiplied light behind it
+    ground: vec4, // the premultiplied light behind it, an expression of `pixel_index`
     camera: Camera,
 ) {
     // The edges of a surface look at the next pixel, and a group may hold one.
-    let edges = len(layer.reliefs) + len(layer.overlays) > 0 ? 1 : 0
-    let is_plain = len(layer.solids) + len(layer.reliefs) == 0 && !used(pixel_index, ground)
-    if surely(camera.aperture == 0) || is_plain {
-        let drawn = rasterise(layer, ground)
-        return record(light: drawn.light, aov: drawn.aov, is_bare: drawn.is_bare, margin: edges)
+    let margin = layer.reach + (len(layer.depth_layers) + len(layer.offscreen) > 0 ? 1 : 0)
+    let below = Picture(ground, is_bare: true)
+    if surely(camera.aperture == 0) || !has_opaque(layer) && !used(pixel_index, ground) {
+        return record(picture: rasterise(layer, below), margin: margin)
     }
-    let opaque = rasterise(with(layer, batches: [], overlays: []), ground)
+    let opaque = draw_opaque(layer.solids, layer.depth_layers, below)
     let sharp = map(region_size, per_pixel(record(
         light: opaque.light.rgb,
         alpha: stored_alpha(opaque.light.a),
-        inverse_depth: opaque.inverse_depth,
+        inverse_depth: nearest_of(opaque.opaque_depth),
         aov: stored_aov(opaque.aov),
     )))
     let light = apply_depth_of_field(sharp, camera)
-    let mixed = map(region_size, per_pixel(vec4(light.rgb, stored_alpha(light.a))))
-    let soft = mixed[pixel_index]
-    let rest = with(layer, solids: [], reliefs: [])
-    let drawn =
-        rasterise(rest, vec4(soft.rgb, loaded_alpha(soft.a)), sharp[pixel_index].inverse_depth)
-    return record(
-        light: drawn.light,
-        aov: nearer_aov(sharp[pixel_index].aov, drawn.aov),
-        is_bare: false,
-        margin: edges +
-            (camera.aperture > 0 ? (focus_tile + 2) * reduction_factor(camera) : 0),
-    )
+    let soft = map(region_size, per_pixel(vec4(light.rgb, stored_alpha(light.a))))[pixel_index]
+    let here = sharp[pixel_index]
+    let blurred = Picture(vec4(soft.rgb, loaded_alpha(soft.a)), here.inverse_depth, here.aov)
+    let reach = camera.aperture > 0 ? (focus_tile + 2) * reduction_factor(camera) : 0
+    return record(picture: draw_transparent(layer, blurred), margin: margin + reach)
 }

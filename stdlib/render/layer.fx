@@ -1,10 +1,11 @@
 // What a layer is, and how several become one.
 
-import std.core.intrinsics (Aside)
+import std.core.intrinsics (Aside, as_data)
 import std.core.text (Text)
 import std.geometry.outline (Outline)
 import std.render.camera (Camera)
 import std.render.flat (FlatElement)
+import std.render.instance (MeshCopy)
 import std.render.lamp (Lamp, ShadowRegion)
 import std.render.primitives (BlendedPrimitives, DepthLayer, OffscreenGroup, OpaquePrimitives)
 
@@ -44,17 +45,19 @@ record Layer(
     batches: [BlendedPrimitives] = [], // blended from far to near, over what is opaque
     solids: [OpaquePrimitives] = [], // tested against each other by depth
     casters: [OpaquePrimitives] = [], // what it puts in the shadow map: see `shadow_caster`
+    meshes: [MeshCopy] = [], // become solids and casters, with one launch for each mesh
     lamps: [Lamp] = [], // its lights, which light the whole shot
-    overlays: [OffscreenGroup] = [], // groups that are drawn off screen, and composited last
-    stages: [ShadowRegion] = [], // the shadow map covers a shot's first
+    offscreen: [OffscreenGroup] = [], // groups that are drawn off screen, and composited last
+    shadow_regions: [ShadowRegion] = [], // the shadow map covers a shot's first
     sources: [ParticleSource] = [], // the particles that `where:` selects from
     viewpoints: [Viewpoint] = [], // named cameras, for `camera_at` and the preview
     names: [LayerName] = [], // of the named layers in it
-    reliefs: [DepthLayer] = [], // opaque pictures with depth, such as a `surface` draws
-    shades: [float] = [], // the depth layers' shadows: 1 / depth from the light, at `pixel_index`
+    depth_layers: [DepthLayer] = [], // opaque pictures with depth, such as a `surface` draws
+    marched_casters: [float] = [], // the depth layers' shadows: 1 / depth from the light, at `pixel_index`
     groups: Aside = Aside(), // where each group in it is, for recordings
     under: [FlatElement] = [], // flat elements that lie under the 3D layers
     over: [FlatElement] = [], // those that lie over them; a flat layer starts here
+    reach: int = 0, // how far from `pixel` its blended primitives read, in picture pixels
     text: Text | none = none, // what it says, if it is one label
 )
 
@@ -66,25 +69,35 @@ fn join_layers(layers: [Layer]) -> Layer {
         [for layer in layers: layer.batches],
         [for layer in layers: layer.solids],
         [for layer in layers: layer.casters],
+        [for layer in layers: layer.meshes],
         [for layer in layers: layer.lamps],
-        [for layer in layers: layer.overlays],
-        [for layer in layers: layer.stages],
+        [for layer in layers: layer.offscreen],
+        [for layer in layers: layer.shadow_regions],
         [for layer in layers: layer.sources],
         [for layer in layers: layer.viewpoints],
         [for layer in layers: layer.names],
-        [for layer in layers: layer.reliefs],
-        [for layer in layers: layer.shades],
+        [for layer in layers: layer.depth_layers],
+        [for layer in layers: layer.marched_casters],
         groups: Aside([for layer in layers: layer.groups.items]),
         under: flats.under,
         over: flats.over,
+        reach: widest_reach(layers),
         text: len(drawn) == 1 ? drawn[0].text : none,
     )
 }
 
 /// Whether a layer draws anything in 3D, and not only flat elements.
 fn has_depth(layer: Layer) -> bool {
-    return len(layer.batches) + len(layer.solids) + len(layer.reliefs) +
-        len(layer.overlays) > 0
+    return len(layer.batches) + len(layer.solids) + len(layer.meshes) + len(layer.depth_layers) +
+        len(layer.offscreen) > 0
+}
+
+private fn widest_reach(layers: list) {
+    var widest = 0
+    for layer in [for each in layers if !surely(each.reach == 0): each] {
+        widest = max(widest, layer.reach)
+    }
+    return widest
 }
 
 // `record(under, over)`: flats that come before all that has depth go under it.
@@ -106,15 +119,16 @@ fn map_flats(layer: Layer, change: function) -> Layer {
 /// A shot's layers, each with its number from 1 in the AOVs of all that it draws.
 fn number_layers(layers: [Layer]) {
     let numbered = fn(parts, number) {
-        return [for part in parts: with(part, aov: with(part.aov, layer: number))]
+        return [for part in parts: with(part, aov: with(part.aov, layer: as_data(number)))]
     }
     return [
         for i in 0..len(layers): with(
             layers[i],
             batches: numbered(layers[i].batches, i + 1),
+            meshes: numbered(layers[i].meshes, i + 1),
             solids: numbered(layers[i].solids, i + 1),
-            reliefs: numbered(layers[i].reliefs, i + 1),
-            overlays: numbered(layers[i].overlays, i + 1),
+            depth_layers: numbered(layers[i].depth_layers, i + 1),
+            offscreen: numbered(layers[i].offscreen, i + 1),
         )
     ]
 }

@@ -3,6 +3,7 @@
 // Levels with measured errors are chosen by those, in pixels. Levels that were modelled by hand are
 // chosen by their number of triangles, within a budget.
 
+import std.core.intrinsics (as_data)
 import std.core.list (prefix_sums)
 import std.core.reduce (first_that_fits)
 import std.geometry.mesh (Mesh, lod_counts)
@@ -27,7 +28,11 @@ private max_triangles = 2_000_000_000
 fn has_errors(mesh: Mesh) -> bool => len(mesh.errors) > 0
 
 /// The most triangles that `count` copies of a mesh may have in one frame.
-fn triangle_capacity(mesh: Mesh, count: int) -> int {
+fn triangle_capacity(
+    mesh: Mesh,
+    count: int,
+    are_alone: bool, // whether they are meshes in their own right, which share no budget
+) -> int {
     let levels = lod_counts(mesh)
     let least = float(count) * levels[len(levels) - 1]
     require(
@@ -43,7 +48,7 @@ fn triangle_capacity(mesh: Mesh, count: int) -> int {
         "a Mesh's `errors` needs one item for each of its `levels`",
     )
     let budget = least + max(lod_budget, levels[0])
-    let room = has_errors(mesh) ? max_triangles : min(budget, max_triangles)
+    let room = has_errors(mesh) || are_alone ? max_triangles : min(budget, max_triangles)
     return int(min(float(count) * levels[0], room) * 1.002) + 1
 }
 
@@ -63,23 +68,24 @@ private fn error_when_bent(error: vec2, bend: float) => error.x + 3 * bend * err
 // The first triangle and the count of the level for a copy. `area` is the square of its length in
 // pixels, and 0 if it is out of sight.
 private fn choose_lod(mesh: Mesh, area: float, bend: float, bias: int) {
-    let levels = lod_counts(mesh)
-    let firsts = prefix_sums(levels)
-    let last = len(levels) - 1
+    let counts = lod_counts(mesh)
+    let firsts = prefix_sums(counts)
+    let levels = table([for k in 0..len(counts): as_data((firsts[k], counts[k]))])
+    let last = as_data(len(counts) - 1)
     if has_errors(mesh) {
+        let errors = table(mesh.errors)
         let pixels = sqrt(area * (1 / bias))
-        var chosen = (0, levels[0])
-        for k in 1..len(levels) {
-            let is_close = error_when_bent(mesh.errors[k], bend) * pixels <= lod_tolerance
-            chosen = is_close || bias == 1 << 30 ? (firsts[k], levels[k]) : chosen
+        var chosen = levels[0]
+        for k in range(1, last + 1) {
+            let is_close = error_when_bent(errors[k], bend) * pixels <= lod_tolerance
+            chosen = is_close || bias == 1 << 30 ? levels[k] : chosen
         }
         return area > 0 ? chosen : 0
     }
     let allowed = area * (1 / pixels_per_triangle) * (1 / bias)
-    var chosen = (firsts[last], levels[last])
-    for back in 1..len(levels) {
-        let k = last - back
-        chosen = levels[k] <= allowed ? (firsts[k], levels[k]) : chosen
+    var chosen = levels[last]
+    for back in range(1, last + 1) {
+        chosen = levels[last - back].y <= allowed ? levels[last - back] : chosen
     }
     return area > 0 ? chosen : 0
 }

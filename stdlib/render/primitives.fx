@@ -2,10 +2,13 @@
 //
 // A batch is one expression of `primitive_index` and `pixel`, which the rasteriser evaluates for
 // each primitive near each pixel. So store in an array whatever is the same for all of a
-// primitive's pixels.
+// primitive's pixels. Batches that differ only in values and arrays share their code: see batches.fx.
 
+import std.core.list (branch_by_range)
 import std.core.srgb (decode_srgb_level, srgb_level)
 import std.render.aov (Aov)
+import std.render.material (Material)
+import std.render.region (frame_pixel, pixel_index)
 import std.render.view (resolution, showing)
 
 /// The place being drawn, in picture pixels from the whole picture's top left. It is a pixel's
@@ -23,6 +26,25 @@ pixel_reach = signal(vec2(0), hint: "it has a value in the primitives of a layer
 
 /// The number of the primitive being drawn, from 0 within its batch.
 primitive_index = signal(0, hint: "it has a value in the primitives of a layer")
+
+/// The four samples of a pixel, from its centre. They are a rotated grid, so that edges near the
+/// horizontal and the vertical get four steps.
+sample_offsets = [(-0.125, -0.375), (0.375, -0.125), (-0.375, 0.125), (0.125, 0.375)]
+
+/// The greatest of the inverse depths at a pixel's samples.
+fn nearest_of(samples: vec4) -> float => max(max(samples.x, samples.y), max(samples.z, samples.w))
+
+/// An expression of `primitive_index` and `pixel`, for one primitive at one place.
+fn bind_pixel(
+    value,
+    index: int, // the primitive's number in its batch
+    at: ivec2, // a pixel of the region
+    offset: vec2 = 0, // from that pixel's centre
+) {
+    let corner = vec2(frame_pixel(at))
+    let places = [corner + (offset + 0.5), corner + 0.5, offset]
+    return bind(value, [primitive_index, [pixel, pixel_center, sample_offset]], [index, places])
+}
 
 /// The rectangle of pixels that a primitive may cover. `footprint` makes one, and the default is
 /// empty.
@@ -78,19 +100,49 @@ record Sample(
     shown: int = -1, // a primitive's number, or its colour from `pack_color`, or -1 for nothing
 )
 
+/// The nearer of two samples, or `old` in a tie.
+fn nearer_sample(old: Sample, new: Sample) -> Sample {
+    let shown = new.inverse_depth > old.inverse_depth ? new.shown : old.shown
+    return Sample(max(new.inverse_depth, old.inverse_depth), shown)
+}
+
+/// What makes opaque primitives point splats, which need no tile lists: see std.render.splats.
+record Splat(
+    center: vec2, // in picture pixels; an expression of `primitive_index`
+    width: float, // of the widest, in picture pixels
+    count: int, // only the first so many are drawn
+)
+
 /// A batch of opaque primitives, of which each sample of a pixel shows the nearest. Each field is
 /// an expression of `primitive_index`, and all but the footprint and `flat` may be of `pixel` too.
 record OpaquePrimitives(
     const count: int,
     footprint: Footprint,
-    color: vec3, // linear; taken at the pixel's centre, which may lie outside the primitive
+    material: Material, // taken at the pixel's centre, which may lie outside the primitive
     inverse_depth: float, // 1 / depth at each of four samples; not positive where it is absent
     touches: bool = true, // false for a block of `pixel_reach` where it is surely absent
     const tiles: float = 4, // room in the lists of 16-pixel tiles for each, on average
     flat: int = 0, // from `pack_color` for one that is too small to shade by the pixel, or 0
     resolved: [Sample] = [], // if it needs no tiles: the nearest at each sample of `pixel_index`
     aov: Aov = Aov(), // its normal and item
+    splat: Splat | none = none,
 )
+
+/// The AOV at `pixel_index` of primitive `i` of some batches, or of none for -1.
+fn primitive_aov(
+    batches: [BlendedPrimitives | OpaquePrimitives],
+    i: int,
+    inverse_depth: function, // fn(batch): that of its primitive
+) -> Aov {
+    if len(batches) == 0 {
+        return Aov()
+    }
+    let found = branch_by_range([for batch in batches: batch.count], i, fn(k, index) {
+        let aov = with(batches[k].aov, inverse_depth: inverse_depth(batches[k]))
+        return bind_pixel(aov, index, pixel_index)
+    })
+    return i >= 0 ? found : Aov()
+}
 
 /// A linear colour in an int that is under -1, at ten bits a channel. Up to white they are halves
 /// of sRGB levels, so that a colour keeps its bytes, and from there to 4 they follow its root.

@@ -43,6 +43,8 @@ fn screen_door_shadows(layer: Layer, opacity: float) -> Layer {
     return with(
         layer,
         casters: [for solid in layer.casters: screen_door_solid(solid, opacity, pixel_index)],
-        shades: [for shade in layer.shades: screen_door(shade, opacity, pixel_index, 0)],
+        marched_casters: [
+            for shade in layer.marched_casters: screen_door(shade, opacity, pixel_index, 0)
+        ],
     )
 }

@@ -1,16 +1,18 @@
 // Rendering the key light's shadow map: the depth of the casters as the light sees them.
 
 import std.core.precise (PrecisePoint)
+import std.core.rows (stored)
 import std.render.aov (Aov)
 import std.render.camera (Camera)
 import std.render.lamp (Lamp, ShadowRegion)
 import std.render.layer (Layer)
 import std.render.lighting (lighting, no_lighting)
+import std.render.material (Material)
 import std.render.primitives (OpaquePrimitives, footprint, pixel, primitive_index)
-import std.render.raster (draw_order, nearest_solids)
-import std.render.region (bind_picture_size, pixel_index)
+import std.render.region (bind_picture_size, per_pixel, pixel_index)
 import std.render.shadow_map (ShadowMap, shadow_side, to_shadow_map)
 import std.render.view (near_plane, resolution, view)
+import std.render.visibility (nearest_solids, sort_solids)
 
 // The light is a camera this many of the region's radii away, so that its rays are nearly parallel.
 private shadow_distance = 40
@@ -21,9 +23,12 @@ shadow_view = signal(Camera(), .time)
 /// Opaque primitives as the key light sees them, for the `casters` of a Layer. All in them that
 /// depends on `view` is computed again for the light, so they cost as much again.
 fn shadow_caster(solid: OpaquePrimitives) -> OpaquePrimitives {
-    let as_seen = [shadow_view, ivec2(shadow_side), no_lighting()]
-    let bare = with(solid, color: 0, flat: 0, aov: Aov())
-    return bind(bare, [view, resolution, lighting], as_seen)
+    let bare = with(solid, material: Material(), flat: 0, aov: Aov())
+    return bind(
+        bare,
+        [view, resolution, lighting],
+        [shadow_view, ivec2(shadow_side), no_lighting()],
+    )
 }
 
 /// A ball that casts a shadow. One of no radius casts none.
@@ -64,15 +69,26 @@ fn ball_casters(
     let disc = discs[primitive_index]
     let offset = pixel - disc.center
     let inverse_depth = dot(offset, offset) <= disc.square ? disc.inverse_depth : 0
-    return OpaquePrimitives(count, disc.box, 0, inverse_depth, tiles: 2)
+    return OpaquePrimitives(count, disc.box, Material(), inverse_depth, tiles: 2)
 }
 
-/// The key light's shadow map of a layer's `casters`. It covers the first of the layer's `stages`,
+// A map of the nearest of some inverse depths at `pixel_index`. After the first, each takes a pass.
+private fn nearest_in_map(inverse_depths: list) {
+    var nearest = inverse_depths[0]
+    for k in 1..len(inverse_depths) {
+        let before =
+            k == 1 ? nearest : stored(map(ivec2(shadow_side), per_pixel(nearest)))[pixel_index]
+        nearest = max(before, inverse_depths[k])
+    }
+    return map(ivec2(shadow_side), per_pixel(nearest))
+}
+
+/// The key light's shadow map of a layer's `casters`. It covers the first of the layer's `shadow_regions`,
 /// or else what the camera looks at. It costs a `nearest_solids` over `shadow_side`^2 texels.
 fn render_shadow_map(layer: Layer, camera: Camera, key: Lamp) -> ShadowMap {
     let target = camera.eye + camera.forward * camera.distance
     let around = ShadowRegion(target, 2 * camera.distance / camera.focal)
-    let region = len(layer.stages) > 0 ? layer.stages[0] : around
+    let region = len(layer.shadow_regions) > 0 ? layer.shadow_regions[0] : around
     let radius = max(region.radius, 1e-6)
     let upward = abs(key.direction.y) < 0.99 ? (0, 1, 0) : (0, 0, 1)
     let right = normalize(cross(key.direction, upward))
@@ -80,30 +96,24 @@ fn render_shadow_map(layer: Layer, camera: Camera, key: Lamp) -> ShadowMap {
     let place = region.center - key.direction * (radius * shadow_distance)
     let eye = Camera(PrecisePoint(), place, right, up, key.direction, shadow_distance)
     let casters = bind(layer.casters, shadow_view, eye)
-    let seen = nearest_solids(
-        draw_order(casters),
-        [vec2(0)],
-        fn(samples) => samples[0].inverse_depth,
-    )
-    let nearest = bind_picture_size(seen, ivec2(shadow_side))
-    let depths = map(ivec2(shadow_side), fn(at) => bind(nearest, pixel_index, at))
+    let tiled = sort_solids([for caster in casters if len(caster.resolved) == 0: caster])
+    let seen = nearest_solids(tiled, [vec2(0)], fn(samples) => samples[0].inverse_depth)
+    let resolved = [
+        for caster in casters if len(caster.resolved) > 0: caster.resolved[0].inverse_depth
+    ]
+    let depths = nearest_in_map(bind_picture_size(flatten([seen, resolved]), ivec2(shadow_side)))
     return ShadowMap(true, depths, eye, 2 * radius / shadow_side)
 }
 
-/// A shadow map with the shadows of some depth layers added, in one pass. Rays are costly, so each
-/// of theirs serves four texels.
+/// A shadow map with the shadows of some depth layers added, in a pass for each. Rays are costly,
+/// so each of theirs serves four texels.
 fn add_depth_layer_shadows(
     frame: ShadowMap, // a map whose view it takes
     solid: ShadowMap, // a map whose shadows it starts from
-    shades: [float], // as in a Layer
+    marched_casters: [float], // as in a Layer
 ) -> ShadowMap {
-    let depths = map(ivec2(shadow_side), fn(at) {
-        var nearest = solid.is_used ? solid.inverse_depth[at] : 0.0
-        for shade in shades {
-            let here = bind(shade, [shadow_view, pixel_index], [frame.camera, at >> 1])
-            nearest = max(nearest, here)
-        }
-        return nearest
-    })
-    return with(frame, inverse_depth: depths)
+    let before = solid.is_used ? solid.inverse_depth[pixel_index] : 0.0
+    let seen =
+        bind(marched_casters, [shadow_view, pixel_index], [frame.camera, pixel_index >> 1])
+    return with(frame, inverse_depth: nearest_in_map(flatten([before, seen])))
 }

@@ -1,5 +1,6 @@
 // Gathers a shot's lights, and renders the shadow maps that they need.
 
+import std.core.intrinsics (as_data)
 import std.render.camera (Camera)
 import std.render.lamp (Lamp, directional_kind)
 import std.render.layer (Layer)
@@ -17,6 +18,16 @@ private fn default_lamps(camera: Camera) {
     ]
 }
 
+// It ends the table, and is never read. No two columns are then one, whatever the lamps, so shots
+// with different lights share their kernels.
+private last_row = Lamp(
+    color: as_data(vec3(0)),
+    ambient: as_data(vec3(0)),
+    direction: as_data(vec3(0)),
+    position: as_data(vec3(0)),
+    spread: as_data(0.0),
+)
+
 /// The lights of a shot's joined layers, or a default pair, with the key light's shadow maps.
 fn shot_lighting(layer: Layer, camera: Camera) -> Lighting {
     let lamps = len(layer.lamps) > 0 ? layer.lamps : default_lamps(camera)
@@ -24,14 +35,21 @@ fn shot_lighting(layer: Layer, camera: Camera) -> Lighting {
     let key = len(suns) > 0 ? lamps[suns[0]] : Lamp()
     let others = [for i in 0..len(lamps) if len(suns) == 0 || i != suns[0]: lamps[i]]
     let ambient = sum([for lamp in lamps: lamp.ambient])
-    let is_set_up = len(layer.lamps) > 0 || len(layer.stages) > 0
+    let is_set_up = len(layer.lamps) > 0 || len(layer.shadow_regions) > 0
     let is_cast = is_set_up && !surely(key.shadow == 0)
-    let solid = is_cast && len(layer.casters) > 0 ? render_shadow_map(layer, camera, key) :
-        no_shadows()
-    let has_shades = is_cast && len(layer.shades) > 0
-    let both = has_shades ?
-            add_depth_layer_shadows(render_shadow_map(layer, camera, key), solid, layer.shades) :
-        solid
-    let listed = table(flatten([others, Lamp()]))
-    return Lighting(key, listed, len(others), ambient, both, camera.eye, solid_shadows: solid)
+    let has_casters = len(layer.casters) + len(layer.marched_casters) > 0
+    let drawn = is_cast && has_casters ? render_shadow_map(layer, camera, key) : no_shadows()
+    let solid = len(layer.casters) > 0 ? drawn : no_shadows()
+    let is_marched = is_cast && len(layer.marched_casters) > 0
+    let both = is_marched ? add_depth_layer_shadows(drawn, solid, layer.marched_casters) : solid
+    let listed = table(flatten([others, last_row]))
+    return Lighting(
+        key,
+        listed,
+        as_data(len(others)),
+        ambient,
+        both,
+        camera.eye,
+        solid_shadows: solid,
+    )
 }

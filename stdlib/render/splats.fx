@@ -3,11 +3,10 @@
 // Each goes straight to the samples that it covers, where an integer maximum finds the nearest and
 // a minimum its number.
 
-import std.render.primitives (Footprint, OpaquePrimitives, Sample, primitive_index)
-import std.render.raster (bind_pixel, sample_offsets)
+import std.render.primitives (
+    Footprint, OpaquePrimitives, Sample, bind_pixel, primitive_index, sample_offsets,
+)
 import std.render.region (pixel_index, region_origin, region_size)
-import std.render.shadow (disc_in_shadow_map)
-import std.render.shadow_map (shadow_side)
 
 /// The widest opaque points that are drawn as point splats, in screen pixels.
 max_splat_size = 2
@@ -18,9 +17,9 @@ private record SplatBuffer(
     index: array, // of int: its number
 )
 
-// `center` is an expression of `primitive_index`, and no splat is over `width` picture pixels wide.
 // An item tests the samples in two by two pixels.
-private fn resolve_splats(solid: OpaquePrimitives, count: int, center: vec2, width: float) {
+private fn scatter_splats(solid: OpaquePrimitives, count: int, width: float) {
+    let center = solid.splat.center
     let across = max(int(ceil(width / 2)), 1)
     let size = region_size.x * region_size.y * len(sample_offsets)
     let hits = fn(item) {
@@ -58,15 +57,14 @@ private fn sample_place(at: ivec2, sample: int) {
     return (at.x + at.y * region_size.x) * len(sample_offsets) + sample
 }
 
-/// Opaque primitives, drawn as point splats and not through tiles. It costs two scatters over the
-/// primitives, and two ints for each sample of the region.
-fn point_splats(
+/// Opaque primitives that have a Splat, with the nearest at each sample `resolved`. It costs two
+/// scatters over the primitives, and two ints for each sample of the region.
+fn resolve_splats(
     solid: OpaquePrimitives,
     count: int, // only the first so many are drawn
-    center: vec2, // in picture pixels; an expression of `primitive_index`
     width: float, // of the widest, in picture pixels
 ) -> OpaquePrimitives {
-    let winners = resolve_splats(solid, count, center, width)
+    let winners = scatter_splats(solid, count, width)
     let place = fn(k) => sample_place(pixel_index, k)
     return with(
         solid,
@@ -76,50 +74,5 @@ fn point_splats(
                 winners.index[place(k)],
             )
         ],
-    )
-}
-
-// In the shadow map a splat is a square that reaches at most this many texels from its middle one.
-// The number takes the place of the low bits of its inverse depth.
-private longest_reach = 15
-
-private fn dilate(word: function) {
-    var nearest = 0
-    for offset in range(-longest_reach, longest_reach + 1) {
-        let other = word(offset)
-        nearest = max(nearest, (other & longest_reach) >= abs(offset) ? other : 0)
-    }
-    return nearest
-}
-
-/// The shadows of many small balls, as squares of their discs' area. It costs one scatter, in which
-/// each seeds its middle texel, and two passes over the shadow map, in which the seeds grow along
-/// rows and columns.
-fn splat_casters(
-    count: int,
-    ball: function, // fn(i): a Ball, which may depend on the shot's `view`
-) -> OpaquePrimitives {
-    let side = shadow_side + 2 * longest_reach
-    let seeds = scatter(side * side, .max, count, fn(i) {
-        let disc = disc_in_shadow_map(ball(i))
-        let at = ivec2(floor(disc.center)) + longest_reach
-        let reach = min(int(disc.radius * (sqrt(pi) / 2)), longest_reach)
-        return record(
-            at: disc.is_cast && all(at >= 0) && all(at < side) ? at.x + at.y * side : -1,
-            value: floatBitsToInt(1 / disc.depth) & ~longest_reach | reach,
-        )
-    })
-    let rows = map((shadow_side, side), fn(at) {
-        return dilate(fn(offset) => seeds[at.x + at.y * side + longest_reach + offset])
-    })
-    let nearest = dilate(fn(offset) {
-        return rows[pixel_index.x, pixel_index.y + longest_reach + offset]
-    })
-    return OpaquePrimitives(
-        count,
-        Footprint(),
-        0,
-        0,
-        resolved: [Sample(intBitsToFloat(nearest), 0)],
     )
 }

@@ -5,7 +5,7 @@
 
 import std.core.math (far_distance)
 import std.render.march (Frustum, Ray, ray_width)
-import std.render.raster (sample_offsets)
+import std.render.primitives (sample_offsets)
 import std.render.region (pixel_index, region_size)
 import std.render.surface_rays (SurfaceMaterial, sample_ray, shade_hit, surface_point, trace_ray)
 

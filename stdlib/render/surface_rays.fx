@@ -10,7 +10,7 @@ import std.render.march (
     hit_pixels, march, ray_point, ray_span, ray_through, ray_width, step_primary_ray,
     step_shadow_ray,
 )
-import std.render.raster (sample_offsets)
+import std.render.primitives (sample_offsets)
 import std.render.region (bind_picture_size, frame_pixel, pixel_index, region_size)
 import std.render.request (is_aov_run)
 import std.render.shadow (shadow_view)
@@ -183,7 +183,7 @@ fn inverse_depth_at(frustum: Frustum, t: float) -> float {
     return t < 0 ? 0 : frustum.unit / (frustum.standoff + t)
 }
 
-/// A shape as the key light sees it, for the `shades` of a Layer. It costs a `first_hits` over a
+/// A shape as the key light sees it, for the `marched_casters` of a Layer. It costs a `first_hits` over a
 /// picture half as wide as the shadow map.
 fn surface_shadow_caster(shape: Shape, steps: int) -> float {
     let frustum = frustum_for(shape.bound, far_distance / 16)

@@ -5,9 +5,10 @@
 // smallest larger ones that do not. One tile over the whole frame always fits, so nothing is
 // dropped.
 
-import std.core.bits (low_bits)
-import std.core.list (binary_search, branch_by_range)
+import std.core.list (branch_by_range)
 import std.core.reduce (first_that_fits)
+import std.core.rows (stored)
+import std.render.batches (PrimitiveTable)
 import std.render.primitives (
     BlendedPrimitives, Footprint, OpaquePrimitives, first_pixel, last_pixel, pixel, pixel_reach,
     primitive_index,
@@ -85,34 +86,31 @@ record TileLists(
     boxes: array, // of Footprint: each primitive's
     level: int, // a tile is 16 << level pixels wide
     across: int, // tiles in a row
-    const most: int, // no list is longer
-    capacity: int, // of `entries`
 )
 
 // A primitive, and a bit for each block of the tile that it touches.
 private record TileEntry(primitive: int = 0, blocks: int = 0)
 
-/// Bins the primitives of some batches into tiles, in order or from far to near. It costs a few
+/// Bins primitives into tiles, in their layers' order or from far to near. It costs a few
 /// passes over the primitives and a sort if `is_far_to_near`; then a few and a `bins` over the
 /// entries, of which there are count * tiles for each batch.
-fn tile_lists(batches: [BlendedPrimitives | OpaquePrimitives], is_far_to_near: bool) -> TileLists {
+fn tile_lists(primitives: PrimitiveTable, is_far_to_near: bool) -> TileLists {
+    let batches = primitives.kinds
     let counts = [for batch in batches: batch.count]
     let count = sum(counts)
-    let boxes = map(count, fn(i) {
-        return branch_by_range(
-            counts,
-            i,
-            fn(k, index) => bind(batches[k].footprint, primitive_index, index),
-        )
-    })
+    // From here on only `touches` depends on the kinds, so most kernels are those of every scene.
+    let boxes = stored(map(count, fn(i) => branch_by_range(counts, i, fn(k, index) {
+        return bind(batches[k].footprint, primitive_index, index)
+    })))
     let grid = (region_size + (1 << tile_bits) - 1) >> tile_bits
     let room = sum([for batch in batches: int(batch.count * max(batch.tiles, 1))])
     let capacity = room + (is_far_to_near ? 4 : 12) * grid.x * grid.y
     let cost = fn(i, level) => tiles_touched(within_region(boxes[i]), level)
     let levels = first_that_fits(count, tile_levels, cost, capacity)
     let level = levels[0]
-    let far_to_near = sort(map(count, fn(i) => ~floatBitsToUint(boxes[i].depth)))
-    let ranked = fn(rank) => is_far_to_near ? far_to_near[rank] : rank
+    let far_to_near =
+        sort(map(count, fn(n) => ~floatBitsToUint(boxes[primitives.number_of(n)].depth)))
+    let ranked = fn(rank) => primitives.number_of(is_far_to_near ? far_to_near[rank] : rank)
     let spread = expand(map(count, fn(rank) => cost(ranked(rank), level)), capacity)
     let pairs = map(capacity, fn(slot) {
         let rank = spread.owners[slot]
@@ -135,7 +133,7 @@ fn tile_lists(batches: [BlendedPrimitives | OpaquePrimitives], is_far_to_near: b
     let entries = map(capacity, fn(slot) {
         return slot < tiles.starts[grid.x * grid.y] ? pairs.entry[tiles.order[slot]] : TileEntry()
     })
-    return TileLists(entries, tiles.starts, boxes, level, grid.x, count, capacity)
+    return TileLists(entries, tiles.starts, boxes, level, grid.x)
 }
 
 // Whether a footprint touches the block of the smallest size that holds a pixel. Rounding may let a
@@ -148,126 +146,29 @@ private fn reaches(box: Footprint, at: ivec2) {
     return all(block >= first) && all(block <= last)
 }
 
-// Folds `visit(value, primitive, at)` over a run of entries, for those that touch the block of the
-// pixel `at`.
-private fn fold_entries(lists: TileLists, from: int, to: int, at: ivec2, first, visit: function) {
-    let block = block_bit(at, lists.level)
-    var value = first
-    for i in range(from, to, shared: true) {
-        let entry = lists.entries[i]
-        if (entry.blocks & block) != 0 {
-            let next = visit(value, entry.primitive, at)
-            let kept = reaches(lists.boxes[entry.primitive], at) ? next : value
-            value = lists.level == 0 ? next : kept
-        }
-    }
-    return value
-}
-
-// Some drivers stop a kernel after 65,535 iterations of its loops. So the entries are cut into
-// pieces at multiples of 1 << piece_bits, and a list's head, up to the end of its last whole piece,
-// is folded beforehand in as many passes as it takes. Each goes on from the last, so the cuts
-// change no bit.
-private piece_bits = 13
-
-// A pass folds 1 << stride_bits entries, or one piece if that is longer.
-private stride_bits = 15
-
-// A piece has room for a tile of this level. With larger tiles there are fewer, longer pieces.
-private piece_level = 1
-
-private fn tile_at(lists: TileLists, at: ivec2) {
-    let tile = (at >> tile_bits) >> lists.level
-    return tile.x + tile.y * lists.across
-}
-
-// A tile is `1 << side_bits` pixels wide, and a piece `1 << length_bits` entries long. A list's
-// whole pieces are those from `first` to just before `end`.
-private fn pieces_in(lists: TileLists, from: int, to: int) {
-    let side_bits = tile_bits + min(lists.level, 8)
-    let length_bits = piece_bits + 2 * max(side_bits - tile_bits - piece_level, 0)
-    return record(
-        side_bits: side_bits,
-        length_bits: length_bits,
-        first: (from + (1 << length_bits) - 1) >> length_bits,
-        end: to >> length_bits,
-    )
-}
-
 /// Folds over the primitives near `pixel_index`, in order. A pixel loops over its tile's list.
-/// Lists of over 24,576 primitives may take passes of their own first.
 fn fold_over_tile(
     lists: TileLists,
     first, // the value to start from, a constant
-    visit: function, // fn(value, primitive, at): the next value, at a pixel of the region
+    visit: function, // fn(value, primitive): the next value
     finish: function, // fn(value): the result
 ) {
-    let tile = tile_at(lists, pixel_index)
+    let place = (pixel_index >> tile_bits) >> lists.level
+    let tile = place.x + place.y * lists.across
     let from = lists.starts[tile]
     let to = lists.starts[tile + 1]
     if from == to {
         return finish(first)
     }
-    if lists.most <= (3 << piece_bits) {
-        return finish(fold_entries(lists, from, to, pixel_index, first, visit))
+    let block = block_bit(pixel_index, lists.level)
+    var value = first
+    for i in range(from, to, shared: true) {
+        let entry = lists.entries[i]
+        if (entry.blocks & block) != 0 {
+            let next = visit(value, entry.primitive)
+            let kept = reaches(lists.boxes[entry.primitive], pixel_index) ? next : value
+            value = lists.level == 0 ? next : kept
+        }
     }
-    let pieces = pieces_in(lists, from, to)
-    let within = low_bits(pixel_index, pieces.side_bits)
-    let row = (pieces.first << pieces.side_bits) + within.y
-    let heads = fold_list_heads(lists, first, visit)
-    let has_head = pieces.first < pieces.end
-    let head = has_head ? heads[(row << pieces.side_bits) + within.x] : first
-    let tail = has_head ? pieces.end << pieces.length_bits : from
-    return finish(fold_entries(lists, tail, to, pixel_index, head, visit))
-}
-
-// Where `place` lies in the room of a list's first whole piece: the pixel that it stands for, and
-// the entries that pass number `pass` folds for it. Anywhere else there are none.
-private fn stride_at(lists: TileLists, place: ivec2, pass: int) {
-    let sizes = pieces_in(lists, 0, 0)
-    // A row of the tile takes `1 << run_bits` rows of the array.
-    let run_bits = sizes.side_bits - tile_bits
-    let piece = place.y >> (sizes.side_bits + run_bits)
-    let start = piece << sizes.length_bits
-    let holder = binary_search(lists.starts, start)
-    let own = pieces_in(lists, lists.starts[holder], lists.starts[holder + 1])
-    let corner = (holder % lists.across, div(holder, lists.across)) << sizes.side_bits
-    let x = place.x + (low_bits(place.y, run_bits) << tile_bits)
-    let stride = 1 << max(stride_bits - sizes.length_bits, 0)
-    let is_head = piece == own.first && piece + pass * stride < own.end
-    let from = pass == 0 ? lists.starts[holder] : (piece + pass * stride) << sizes.length_bits
-    let to = min(piece + (pass + 1) * stride, own.end) << sizes.length_bits
-    return record(
-        at: corner + (x, low_bits(place.y >> run_bits, sizes.side_bits)),
-        from: is_head ? from : 0,
-        to: is_head ? to : 0,
-    )
-}
-
-// The head of each long list, folded for every pixel of its tile, row by row.
-private fn fold_list_heads(lists: TileLists, first, visit: function) {
-    let area_bits = 2 * (tile_bits + piece_level)
-    let size = (
-        1 << tile_bits,
-        ((lists.capacity >> piece_bits) + 1) << (area_bits - tile_bits),
-    )
-    let longest = scatter(1, .max, len(lists.starts) - 1, fn(tile) {
-        let length = lists.starts[tile + 1] - lists.starts[tile]
-        return record(at: length > (1 << stride_bits) ? 0 : -1, value: length)
-    })
-    let start = record(
-        heads: map(size, fn(place) => first),
-        pass: map(1, fn(i) => 0),
-        stop: map(1, fn(i) => false),
-    )
-    return repeat((lists.most >> stride_bits) + 1, start, fn(before) {
-        let heads = map(size, fn(place) {
-            let own = stride_at(lists, place, before.pass[0])
-            return fold_entries(lists, own.from, own.to, own.at, before.heads[place], visit)
-        })
-        let done = before.pass[0] + 1
-        let next =
-            map(1, fn(i) => record(pass: done, stop: (done << stride_bits) >= longest[0]))
-        return record(heads: heads, pass: next.pass, stop: next.stop)
-    }).heads
+    return finish(value)
 }

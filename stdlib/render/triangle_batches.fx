@@ -4,11 +4,13 @@
 // memory does not grow with their number, and a frame takes only as many batches as it has.
 
 import std.render.aov (Aov)
-import std.render.primitives (Footprint, OpaquePrimitives, Sample, primitive_index)
-import std.render.raster (nearer_sample, nearest_in_tiles)
+import std.render.batches (primitive_table)
+import std.render.material (Material)
+import std.render.primitives (Footprint, OpaquePrimitives, Sample, nearer_sample, primitive_index)
 import std.render.region (per_pixel, pixel_index, region_size)
-import std.render.triangles (Triangle, screen_bounds, set_up_triangle, triangle_solid)
+import std.render.triangles (Triangle, screen_bounds, triangle_solid)
 import std.render.view (resolution)
+import std.render.visibility (nearest_in_tiles)
 
 /// How many triangles are set up at once.
 batch_triangles = 1 << 19
@@ -26,7 +28,7 @@ private fn may_cover_sample(corners: list, offsets: list) {
 }
 
 // The solid of the batch of triangles that starts with number `base`.
-private fn batch_solid(starts: array, base: int, corners_for, is_one_sided: bool, offsets: list) {
+private fn batch_solid(starts: array, base: int, corners_for, set_up, thin, offsets: list) {
     let owners = len(starts) - 1
     let place = fn(owner) => clamp(starts[owner] - base, 0, batch_triangles)
     let spread = expand(map(owners, fn(i) => place(i + 1) - place(i)), batch_triangles)
@@ -36,10 +38,11 @@ private fn batch_solid(starts: array, base: int, corners_for, is_one_sided: bool
             return Triangle()
         }
         let corners = corners_for(owner, base + slot - starts[owner])
-        return may_cover_sample(corners, offsets) ? set_up_triangle(corners, is_one_sided) :
-            Triangle()
+        return may_cover_sample(corners, offsets) ? set_up(owner, corners) : Triangle()
     })
-    return triangle_solid(batch_triangles, triangles[primitive_index], 0, Aov(), 1.25)
+    let solid =
+        triangle_solid(batch_triangles, triangles[primitive_index], Material(), Aov(), 1.25)
+    return thin(spread.owners[primitive_index], solid)
 }
 
 /// A list of the nearest triangle, as a Sample, at some samples of `pixel_index`. Each batch costs
@@ -48,7 +51,8 @@ fn nearest_in_batches(
     starts: array, // of int: owner i has the triangles from starts[i] to before starts[i + 1]
     capacity: int, // the most triangles in all
     corners_for: function, // fn(owner, nth): the corners of one, in view space
-    is_one_sided: bool,
+    set_up: function, // fn(owner, corners): its Triangle
+    thin: function, // fn(owner, solid): those OpaquePrimitives, less any samples that are left out
     offsets: [vec2], // of the samples, from the pixel's centre
 ) {
     let total = starts[len(starts) - 1]
@@ -59,8 +63,8 @@ fn nearest_in_batches(
     )
     let last = repeat(div(capacity, batch_triangles) + 1, first, fn(before) {
         let base = before.base[0]
-        let solid = batch_solid(starts, base, corners_for, is_one_sided, offsets)
-        let merged = nearest_in_tiles([solid], offsets, fn(found) {
+        let solid = batch_solid(starts, base, corners_for, set_up, thin, offsets)
+        let merged = nearest_in_tiles(primitive_table(solid), offsets, fn(found) {
             let so_far = before.samples[pixel_index]
             return [
                 for k in 0..len(offsets):
@@ -82,7 +86,7 @@ fn nearest_in_batches(
 /// which the first stands for all that show the same triangle.
 fn solid_of_samples(
     samples: [Sample],
-    shade: function, // fn(number): record(color, aov) of a triangle
+    shade: function, // fn(number): record(material, aov) of a triangle
 ) -> OpaquePrimitives {
     let first_like = fn(k) {
         var first = k
@@ -96,7 +100,7 @@ fn solid_of_samples(
     return OpaquePrimitives(
         len(samples),
         Footprint(),
-        shaded.color,
+        shaded.material,
         0,
         resolved: resolved,
         aov: shaded.aov,

@@ -6,6 +6,7 @@
 
 import std.core.axes (determinant)
 import std.render.aov (Aov)
+import std.render.material (Material)
 import std.render.primitives (
     Footprint, OpaquePrimitives, footprint_between, pixel, pixel_center, pixel_reach, sample_offset,
 )
@@ -56,6 +57,7 @@ fn screen_bounds(corners: [vec3]) {
 fn set_up_triangle(
     corners_in_view: [vec3], // three, in view space: see `in_view`
     is_one_sided: bool, // drops it if they run clockwise as it is seen
+    is_mirrored: bool = determinant(placement) < 0, // if so, it drops the others
 ) -> Triangle {
     // A power of two brings any depth near 1 without rounding, so that no product overflows.
     let deepest = max(
@@ -67,7 +69,6 @@ fn set_up_triangle(
     let corners = [for corner in corners_in_view: corner * shrink]
     let normal = cross(corners[1] - corners[0], corners[2] - corners[0])
     let volume = dot(normal, corners[0])
-    let is_mirrored = determinant(placement) < 0
     let bounds = screen_bounds(corners_in_view)
     let is_drawn = abs(volume) > 1e-25 && (!is_one_sided || (volume > 0) == is_mirrored)
     let side = volume > 0 ? 1.0 : -1.0
@@ -99,7 +100,7 @@ fn barycentrics(triangle: Triangle) -> vec3 {
     return sides * (1 / (sides.x + sides.y + sides.z))
 }
 
-/// The point of the world at which `pixel` sees a triangle's plane, for `shade`.
+/// The point of the world at which `pixel` sees a triangle's plane, for `lit_material`.
 fn point_on_triangle(triangle: Triangle) -> vec3 {
     return unproject(pixel, 1 / max(evaluate_plane(triangle.inverse_depth), 1e-30))
 }
@@ -109,7 +110,7 @@ fn point_on_triangle(triangle: Triangle) -> vec3 {
 fn triangle_solid(
     count: int,
     triangle: Triangle, // number `primitive_index`; best read from an array
-    color: vec3, // linear; of `primitive_index` and `pixel`: see `shade` and `point_on_triangle`
+    surface: Material | vec3, // or a linear colour; of `primitive_index` and `pixel`
     aov: Aov = Aov(), // its normal and item, of the same signals
     tiles: float = 4, // the 16-pixel tiles that one touches, on average; too few is only slow
 ) -> OpaquePrimitives {
@@ -124,7 +125,8 @@ fn triangle_solid(
     }
     let touches = min(margins[0], min(margins[1], margins[2])) >= 0
     let sampled = is_inside ? inverse_depth : 0
-    return OpaquePrimitives(count, triangle.footprint, color, sampled, touches, tiles, aov: aov)
+    let material = type_of(surface) == "Material" ? surface : Material(surface)
+    return OpaquePrimitives(count, triangle.footprint, material, sampled, touches, tiles, aov: aov)
 }
 
 /// The mean of a value at a triangle's three corners, by `barycentrics`.

@@ -79,8 +79,8 @@ fn normal_in_world(normal: vec3) -> vec3 {
 /// The picture pixels that one unit of the world covers at depth 1.
 fn focal_pixels() -> float => view.focal * resolution.y / 2
 
-// A vector of the world, in view space.
-private fn world_to_view(v: vec3) {
+/// A vector of the world, in view space: see `in_view`.
+fn world_to_view(v: vec3) -> vec3 {
     let focal = focal_pixels()
     return (dot(v, view.right * focal), dot(v, -view.up * focal), dot(v, view.forward))
 }

@@ -1,34 +1,26 @@
 // How copies of a mesh become shaded triangles.
 
-import std.core.axes (Axes, longest_axis, transform_direction)
+import std.core.axes (Axes, transform_direction)
 import std.core.list (binary_search)
+import std.core.rows (identical, rolled)
+import std.geometry.bending (normal_in_stroke, swim_position)
 import std.geometry.mesh (Mesh, triangle_corners)
-import std.sim.particle (particle)
 import std.render.aov (Aov)
-import std.render.layer (Layer, ParticleSource)
-import std.render.lighting (shade)
+import std.render.instance (Instance)
+import std.render.layer (Layer)
 import std.render.lod (choose_lods, has_errors, largest_scale, triangle_capacity)
-import std.render.primitives (Footprint, OpaquePrimitives, pack_color, primitive_index)
-import std.render.raster (sample_offsets)
+import std.render.material (Material, light_material)
+import std.render.primitives (
+    Footprint, OpaquePrimitives, pack_color, primitive_index, sample_offsets,
+)
+import std.render.region (frame_pixel, pixel_index)
+import std.render.screen_door (screen_door_solid)
 import std.render.shadow (shadow_caster)
 import std.render.triangle_batches (batch_triangles, nearest_in_batches, solid_of_samples)
 import std.render.triangles (
     Triangle, barycentrics, interpolate_corners, point_on_triangle, set_up_triangle, triangle_solid,
 )
-import std.render.view (
-    direction_in_view, focal_pixels, in_view, in_world, normal_in_world, placement, resolution,
-    showing, view,
-)
-import std.layers.swimming (normal_in_stroke, swim_position)
-
-/// One copy of a mesh.
-record Instance(
-    axes: Axes, // in the layer's space; each has length 1
-    size: float, // its length, in units
-    color: vec3, // multiplies the mesh's own colours
-    stroke: vec2, // the sine and cosine of its swimming phase, times how far it bends
-    is_drawn: bool,
-)
+import std.render.view (focal_pixels, resolution, showing, view, world_to_view)
 
 // A copy under this many pixels long is shaded once for each triangle, not for each pixel, unless
 // its levels are measured.
@@ -38,21 +30,20 @@ private flat_shading_length = 64
 // and how far it bends. Without errors to go by, one that stands alone is drawn as if it were huge.
 private fn instance_in_view(mesh: Mesh, instance: Instance, is_alone: bool) {
     let axes = instance.axes
-    let origin = in_view(axes.origin)
-    let size = instance.size * longest_axis(placement)
+    let origin = world_to_view(axes.origin - view.eye)
+    let size = instance.size
     let radius = size * (0.9 + length(instance.stroke))
     let reach = radius * 1.5
     let limit = resolution / 2 * (origin.z + reach) + reach * focal_pixels()
-    let is_in_sight =
-        showing && instance.is_drawn && origin.z > -reach && all(abs(origin.xy) <= limit)
+    let is_in_sight = instance.is_drawn && origin.z > -reach && all(abs(origin.xy) <= limit)
     let pixels = has_errors(mesh) ? min(size * largest_scale(origin, radius), 1e9) :
         is_alone ? 1e6 :
         size * focal_pixels() / max(origin.z, size * 0.1 + 1e-20)
     return record(
         axes: Axes(
-            direction_in_view(axes.x * instance.size),
-            direction_in_view(axes.y * instance.size),
-            direction_in_view(axes.z * instance.size),
+            world_to_view(axes.x * size),
+            world_to_view(axes.y * size),
+            world_to_view(axes.z * size),
             origin,
         ),
         area: is_in_sight ? pixels * pixels : 0,
@@ -72,34 +63,16 @@ private fn interpolate_vertex(mesh: Mesh, face: int, weights: vec3) {
     )
 }
 
-// `position` is in the world. A smooth normal may lean a little away from the eye at an outline.
-private fn shade_surface(
-    mesh: Mesh,
-    instance: Instance,
-    face: int,
-    surface,
-    position: vec3,
-    lit: bool,
-    gloss: float,
-) {
-    let color = instance.color * surface.color
-    let own = normal_in_stroke(mesh, face, surface, instance.stroke)
-    let outward = normal_in_world(transform_direction(instance.axes, own))
-    let sight = position - view.eye
-    let is_back = !mesh.is_closed && dot(outward, sight) > 0.3 * length(sight)
-    let normal = is_back ? -outward : outward
-    return record(color: lit ? shade(color, position, normal, gloss) : color, normal: normal)
-}
-
 // The copies of a mesh in one frame.
 private record InstanceSet(
     mesh: Mesh,
     instances: array, // of Instance
+    finish: function, // fn(copy): its Finish
+    aov: function, // fn(copy): its Aov
+    are_alone: bool,
     seen: array, // `instance_in_view` of each
     lods: array, // `choose_lods` of those
     capacity: int, // the most triangles that they have
-    lit: function, // fn(copy)
-    gloss: function, // fn(copy)
 )
 
 private fn corners_in_view(copies: InstanceSet, copy: int, face: int) {
@@ -112,28 +85,45 @@ private fn corners_in_view(copies: InstanceSet, copy: int, face: int) {
     return [for position in bent: axes.origin + transform_direction(axes, position)]
 }
 
-private fn shade_instance(copies: InstanceSet, copy: int, face: int, surface, position: vec3) {
-    let instance = copies.instances[copy]
-    let lit = copies.lit(copy)
-    return shade_surface(copies.mesh, instance, face, surface, position, lit, copies.gloss(copy))
+private fn set_up_face(copies: InstanceSet, copy: int, corners: list) {
+    return set_up_triangle(corners, copies.mesh.is_closed, copies.finish(copy).is_mirrored)
 }
 
-// `record(color, aov)` of a face at `pixel`.
+// `position` is in the world. A smooth normal may lean a little away from the eye at an outline.
+private fn material_at(copies: InstanceSet, copy: int, face: int, surface, position: vec3) {
+    let instance = copies.instances[copy]
+    let finish = copies.finish(copy)
+    let axes = instance.axes
+    let cofactors = Axes(cross(axes.y, axes.z), cross(axes.z, axes.x), cross(axes.x, axes.y))
+    let own = normal_in_stroke(copies.mesh, face, surface, instance.stroke)
+    let outward =
+        normalize(transform_direction(cofactors, own)) * (finish.is_mirrored ? -1 : 1)
+    let sight = position - view.eye
+    let is_back = !copies.mesh.is_closed && dot(outward, sight) > 0.3 * length(sight)
+    let normal = is_back ? -outward : outward
+    let color = instance.color * surface.color
+    return Material(color, finish.is_lit, position, normal, finish.gloss, finish.tint)
+}
+
+// `record(material, aov)` of a face at `pixel`.
 private fn shade_pixel(copies: InstanceSet, copy: int, face: int, triangle: Triangle) {
     let surface = interpolate_vertex(copies.mesh, face, barycentrics(triangle))
-    let position = point_on_triangle(triangle)
-    let shaded = shade_instance(copies, copy, face, surface, position)
-    return record(color: shaded.color, aov: Aov(normal: shaded.normal, item: copy))
+    let material = material_at(copies, copy, face, surface, point_on_triangle(triangle))
+    return record(material: material, aov: with(copies.aov(copy), normal: material.normal))
+}
+
+private fn thinned(solid: OpaquePrimitives, opacity: float) {
+    return surely(opacity == 1) ? solid :
+        screen_door_solid(solid, opacity, frame_pixel(pixel_index))
 }
 
 // `record(solid, caster)`, with all the triangles set up at once.
 private fn draw_all_triangles(copies: InstanceSet) {
     let mesh = copies.mesh
     let count = len(copies.instances)
-    let may_be_flat = count > 1 && !has_errors(mesh)
+    let may_be_flat = !copies.are_alone && !has_errors(mesh)
     let spread = expand(copies.lods.y, copies.capacity)
     let middles = map(len(mesh.triangles), fn(face) => interpolate_vertex(mesh, face, 1 / 3))
-    let centers = map(count, fn(i) => in_world(copies.instances[i].axes.origin))
     let faces = map(copies.capacity, fn(slot) {
         let owner = spread.owners[slot]
         if owner >= count {
@@ -142,38 +132,41 @@ private fn draw_all_triangles(copies: InstanceSet) {
         let face = copies.lods[owner].x + slot - spread.starts[owner]
         let is_small =
             may_be_flat && copies.seen[owner].area < flat_shading_length * flat_shading_length
-        let flat = shade_instance(copies, owner, face, middles[face], centers[owner]).color
-        let triangle = set_up_triangle(corners_in_view(copies, owner, face), mesh.is_closed)
+        let center = copies.instances[owner].axes.origin
+        let flat = light_material(material_at(copies, owner, face, middles[face], center))
+        let triangle = set_up_face(copies, owner, corners_in_view(copies, owner, face))
         return record(triangle: triangle, face: face, flat: is_small ? pack_color(flat) : 0)
     })
     let own = faces[primitive_index]
     let copy = spread.owners[primitive_index]
     let smooth = shade_pixel(copies, copy, own.face, own.triangle)
-    let shaded = triangle_solid(copies.capacity, own.triangle, smooth.color, smooth.aov, 1.25)
-    let solid = with(shaded, flat: may_be_flat ? own.flat : 0)
-    let caster = with(solid, footprint: copies.lit(copy) ? solid.footprint : Footprint())
+    let shaded = triangle_solid(copies.capacity, own.triangle, smooth.material, smooth.aov, 1.25)
+    let finish = copies.finish(copy)
+    let solid = thinned(with(shaded, flat: may_be_flat ? own.flat : 0), finish.opacity)
+    let caster = with(solid, footprint: finish.is_lit ? solid.footprint : Footprint())
     return record(solid: solid, caster: caster)
 }
 
 // `record(solid, caster)`, with the triangles set up a batch at a time.
 private fn draw_triangle_batches(copies: InstanceSet) {
     let count = len(copies.instances)
-    let is_closed = copies.mesh.is_closed
     let corners_for = fn(copy, nth) => corners_in_view(copies, copy, copies.lods[copy].x + nth)
+    let set_up = fn(copy, corners) => set_up_face(copies, copy, corners)
+    let thin = fn(copy, solid) => thinned(solid, copies.finish(copy).opacity)
     let nearest = fn(starts, offsets) =>
-        nearest_in_batches(starts, copies.capacity, corners_for, is_closed, offsets)
+        nearest_in_batches(starts, copies.capacity, corners_for, set_up, thin, offsets)
     let starts = scan(copies.lods.y)
     let solid = solid_of_samples(nearest(starts, sample_offsets), fn(number) {
         let copy = binary_search(starts, number, count + 1)
         let nth = number - starts[copy]
-        let triangle = set_up_triangle(corners_for(copy, nth), is_closed)
+        let triangle = set_up(copy, corners_for(copy, nth))
         return shade_pixel(copies, copy, copies.lods[copy].x + nth, triangle)
     })
-    let casting = scan(map(count, fn(i) => copies.lit(i) ? copies.lods[i].y : 0))
+    let casting = scan(map(count, fn(i) => copies.finish(i).is_lit ? copies.lods[i].y : 0))
     let depth = with(nearest(casting, [vec2(0)])[0], shown: 0)
     return record(
         solid: solid,
-        caster: OpaquePrimitives(1, Footprint(), 0, 0, resolved: [depth]),
+        caster: OpaquePrimitives(1, Footprint(), Material(), 0, resolved: [depth]),
     )
 }
 
@@ -182,20 +175,47 @@ private fn draw_triangle_batches(copies: InstanceSet) {
 fn instance_layer(
     mesh: Mesh,
     instances: array, // of Instance
-    lit: bool, // may be an expression of `particle`, if there is a source
-    gloss: float, // may be one too
-    sources: [ParticleSource], // none, or one with a particle for each copy
+    finish: function, // fn(copy): its Finish
+    aov: function = fn(copy) => Aov(item: copy), // fn(copy): its layer and item
+    are_alone: bool = len(instances) == 1, // whether each has all the detail that it can show
 ) -> Layer {
     let count = len(instances)
-    let own = fn(x) =>
-        fn(i) => len(sources) > 0 ? bind(x, particle, sources[0].particles[i]) : x
-    let capacity = triangle_capacity(mesh, count)
-    let seen = map(count, fn(i) => instance_in_view(mesh, instances[i], count == 1))
+    let capacity = triangle_capacity(mesh, count, are_alone)
+    let seen = map(count, fn(i) => instance_in_view(mesh, instances[i], are_alone))
     let lods = choose_lods(mesh, seen, capacity)
-    let copies = InstanceSet(mesh, instances, seen, lods, capacity, own(lit), own(gloss))
+    let copies = InstanceSet(mesh, instances, finish, aov, are_alone, seen, lods, capacity)
     // Room that is left empty costs time. A budget is mostly used, and room for errors seldom is.
     let is_batched = capacity > batch_triangles * (has_errors(mesh) ? 1 : 8)
     let drawn = (is_batched ? draw_triangle_batches : draw_all_triangles)(copies)
-    let casters = surely(!lit) ? [] : [shadow_caster(drawn.caster)]
-    return Layer(solids: drawn.solid, casters: casters, sources: sources)
+    let casts = !surely(!finish(primitive_index).is_lit)
+    return Layer(solids: drawn.solid, casters: casts ? [shadow_caster(drawn.caster)] : [])
+}
+
+private copy_index = signal(0)
+
+private fn draw_copies(copies: list) {
+    let own = rolled(copies, copy_index)
+    let field = fn(value) => fn(copy) => bind(value, copy_index, copy)
+    return instance_layer(
+        own.mesh,
+        map(len(copies), field(own.instance)),
+        field(own.finish),
+        field(own.aov),
+        true,
+    )
+}
+
+/// A layer with its `meshes` made into solids and casters. The copies of one mesh are the rows of
+/// one launch, however many they are.
+fn draw_meshes(layer: Layer) -> Layer {
+    let copies = layer.meshes
+    let kinds = identical([for copy in copies: copy.mesh])
+    // Each copy says for itself whether it is shown.
+    let drawn = bind([for kind in kinds: draw_copies([for i in kind: copies[i]])], showing, true)
+    return with(
+        layer,
+        meshes: [],
+        solids: [[for each in drawn: each.solids], layer.solids],
+        casters: [[for each in drawn: each.casters], layer.casters],
+    )
 }

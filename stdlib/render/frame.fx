@@ -1,0 +1,47 @@
+// The whole renderer: from layers and a camera to linear light.
+
+import std.render.camera (Camera)
+import std.render.depth_of_field (render_with_lens)
+import std.render.flat (FlatElement)
+import std.render.flat_stack (draw_flats)
+import std.render.layer (Layer)
+import std.render.lighting (lighting)
+import std.render.meshes (draw_meshes)
+import std.render.picture (Picture)
+import std.render.region (pixel_index)
+import std.render.request (is_transparent)
+import std.render.shot_lighting (shot_lighting)
+import std.render.sky (Sky, integrate_skylight, sky_behind)
+import std.render.view (bind_camera, view)
+
+/// What is behind a shot's layers.
+record Backdrop(
+    color: vec3, // linear; seen unless it `shows_sky`
+    sky: Sky | none, // gives light even if it is not shown
+    const shows_sky: bool = sky != none,
+)
+
+/// What a camera sees of some layers.
+record Frame(
+    picture: Picture, // expressions of `pixel_index`, for any size of picture and any region of it
+    margin: int, // how many pixels away one of its pixels reads
+    over: [FlatElement], // still to be drawn, after the look
+)
+
+/// Draws a layer through a camera, under its own lights. docs/renderer.md follows it.
+fn render_frame(given: Layer, camera: Camera, backdrop: Backdrop) -> Frame {
+    let seen = bind_camera(given, camera)
+    let layer = bind(draw_meshes(seen.subject), view, seen.camera)
+    let behind = backdrop.shows_sky ? sky_behind(backdrop.sky, seen.camera) : backdrop.color
+    let ground = draw_flats(
+        layer.under,
+        is_transparent() ? vec4(0) : vec4(behind, 1),
+        pixel_index,
+    )
+    let lamps = shot_lighting(layer, seen.camera)
+    let lit =
+        backdrop.sky == none ? lamps : with(lamps, skylight: integrate_skylight(backdrop.sky))
+    let drawn = bind(render_with_lens(layer, ground, seen.camera), lighting, lit)
+    let is_bare = len(layer.under) == 0 && drawn.picture.is_bare
+    return Frame(with(drawn.picture, is_bare: is_bare), drawn.margin, layer.over)
+}
