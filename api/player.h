@@ -64,7 +64,7 @@ FxStatus fx_player_film(FxPlayer *player, FxFilm *film, FxError *error);
 /* `frame` may lie between two frames' starts. */
 double fx_frame_time(const FxFilm *film, double frame);
 double fx_sample_time(const FxFilm *film, uint32_t frame, uint32_t sample);
-/* What the buffers and scratch behind "image" take on a device, worked out without allocating. */
+/* The most that the buffers and scratch behind any frame of "image" take. It needs no device. */
 FxStatus fx_player_memory(FxPlayer *player, uint64_t *bytes, FxError *error);
 
 /* Called before each simulation step. Returning false ends the run with FX_MACHINE, and leaves the
