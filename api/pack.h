@@ -96,4 +96,15 @@ const FxField *fx_output_find_field(const FxOutput *output, const char *name);
 const char *fx_field_name(const FxField *field);
 FxNotation fx_field_notation(const FxField *field);
 
+/* Something that a picture can hold for each pixel: a form of its colour, or an AOV. */
+typedef struct {
+    const char *name;
+    bool is_aov;
+    uint32_t field_count;      /* a pixel is this many 32-bit words */
+    const char *const *fields; /* their names, in the output "image" */
+} FxPlaneInfo;
+
+/* Past the last one, the name is null. */
+FxPlaneInfo fx_pack_plane(const FxPack *pack, uint32_t index);
+
 #endif

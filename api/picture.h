@@ -2,8 +2,8 @@
  *
  * A rectangle has exactly the pixels that the whole frame has there, on every device, and takes
  * memory in proportion to its own size. Nothing is allocated while rectangles keep to one size and
- * images to one kind. Bloom needs light from everywhere, so the first rectangle of a frame that
- * blooms costs a pass over all of that frame; the others of the same frame do not. */
+ * images to one kind. An effect such as bloom needs light from everywhere, so it costs the first
+ * rectangle of a frame a pass over all of that frame; the others of the same frame do not pay. */
 #ifndef FX_API_PICTURE_H
 #define FX_API_PICTURE_H
 
@@ -84,5 +84,24 @@ FxStatus fx_player_draw_fragments(FxPlayer *player, FxMoment moment, const FxRec
  * needs no device, and frees the arrays of the last picture, so ask once and not for each frame. */
 FxStatus fx_player_fragment_rows(FxPlayer *player, FxMoment moment, const FxImage *like,
                                  uint64_t bytes, uint32_t *rows, FxError *error);
+
+/* An AOV that fx_pack_plane lists, and where it goes. */
+typedef struct {
+    const char *name;
+    FxPlane plane;
+} FxNamedPlane;
+
+/* An image, and any of the pack's AOVs beside it. */
+typedef struct {
+    FxImage image;
+    const FxNamedPlane *aovs;
+    uint32_t aov_count;
+} FxPlaneSet;
+
+/* Like fx_player_draw and fx_player_fragment_rows, for those. */
+FxStatus fx_player_draw_planes(FxPlayer *player, FxMoment moment, const FxRectangle *area,
+                               const FxPlaneSet *planes, FxHash *state, FxError *error);
+FxStatus fx_player_plane_rows(FxPlayer *player, FxMoment moment, const FxPlaneSet *like,
+                              uint64_t bytes, uint32_t *rows, FxError *error);
 
 #endif

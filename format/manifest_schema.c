@@ -21,17 +21,23 @@ _Static_assert(sizeof(FxHostInstruction) == 20 && sizeof(FxScalar) == 8, "tables
     DESCRIPTOR(ARRAY, type[length], .count = (length), .item = (of), .words = (names))
 #define RECORD(type, list) DESCRIPTOR(RECORD, type, .count = FX_COUNT_OF(list), .members = (list))
 
-#define NUMBER DESCRIPTOR(NUMBER, uint32_t, .count = 0)
-#define INDEX DESCRIPTOR(INDEX, uint32_t, .count = 0)
-#define FLAG DESCRIPTOR(FLAG, bool, .count = 0)
-#define NAME DESCRIPTOR(NAME, const char *, .count = 0)
+/* A literal is stored once for each use, and these have many. */
+static const FxDescriptor number = {FX_DESCRIPTOR_NUMBER, sizeof(uint32_t), .count = 0};
+static const FxDescriptor an_index = {FX_DESCRIPTOR_INDEX, sizeof(uint32_t), .count = 0};
+static const FxDescriptor flag = {FX_DESCRIPTOR_FLAG, sizeof(bool), .count = 0};
+static const FxDescriptor a_name = {FX_DESCRIPTOR_NAME, sizeof(const char *), .count = 0};
+
+#define NUMBER (&number)
+#define INDEX (&an_index)
+#define FLAG (&flag)
+#define NAME (&a_name)
 #define TEXT DESCRIPTOR(TEXT, const char *, .count = 0)
 #define HASH DESCRIPTOR(HASH, FxHash, .count = 0)
 #define REAL DESCRIPTOR(REAL, double, .section = FX_SECTION_VALUES)
 #define NOTATION CHOICE("bool", "int", "uint", "float")
 #define BYTECODE TABLE(FxHostInstruction, BYTECODE)
 #define EXTENT ARRAY(FxRegister, 3, INDEX, NULL)
-#define COLUMN RECORD(FxColumn, column)
+#define COLUMN (&a_column)
 #define UNIFORM RECORD(FxUniform, uniform)
 
 #define MEMBER(type, name, of) \
@@ -46,6 +52,9 @@ static const FxMember column[] = {
     MEMBER(FxColumn, buffer, INDEX),
     MEMBER(FxColumn, column, NUMBER),
 };
+
+static const FxDescriptor a_column = {FX_DESCRIPTOR_RECORD, sizeof(FxColumn),
+                                      .count = FX_COUNT_OF(column), .members = column};
 
 static const FxMember uniform[] = {
     MEMBER(FxUniform, source, INDEX),
@@ -166,6 +175,35 @@ static const FxMember output[] = {
     MEMBER(FxOutput, fields, LIST(RECORD(FxField, field))),
 };
 
+static const FxMember setting[] = {
+    MEMBER(FxSetting, input, NAME),
+    MEMBER(FxSetting, value, NUMBER),
+};
+
+static const FxMember plane[] = {
+    MEMBER(FxPicturePlane, name, NAME),
+    MEMBER(FxPicturePlane, fields, LIST(NAME)),
+    MEMBER(FxPicturePlane, settings, LIST(RECORD(FxSetting, setting))),
+    MEMBER(FxPicturePlane, own_run, NUMBER),
+    MEMBER(FxPicturePlane, is_aov, FLAG),
+};
+
+static const FxMember margin[] = {
+    MEMBER(FxMargin, output, TEXT),
+    MEMBER(FxMargin, fields, ARRAY(const char *, 2, NAME, NULL)),
+};
+
+static const FxMember prepass[] = {
+    MEMBER(FxPrepass, name, NAME),
+    MEMBER(FxPrepass, is_needed, NAME),
+};
+
+static const FxMember picture[] = {
+    MEMBER(FxPicture, planes, LIST(RECORD(FxPicturePlane, plane))),
+    MEMBER(FxPicture, margin, RECORD(FxMargin, margin)),
+    MEMBER(FxPicture, prepasses, LIST(RECORD(FxPrepass, prepass))),
+};
+
 static const FxMember self_test[] = {
     MEMBER(FxSelfTest, kernel, INDEX),
     MEMBER(FxSelfTest, length, NUMBER),
@@ -197,6 +235,7 @@ static const FxMember plan[] = {
     MEMBER(FxPlan, routines, LIST(RECORD(FxRoutine, routine))),
     MEMBER(FxPlan, systems, LIST(RECORD(FxSystem, simulation))),
     MEMBER(FxPlan, outputs, LIST(RECORD(FxOutput, output))),
+    MEMBER(FxPlan, picture, RECORD(FxPicture, picture)),
     MEMBER(FxPlan, self_test, RECORD(FxSelfTest, self_test)),
 };
 

@@ -3,6 +3,7 @@
 
 #include "base/mapping.h"
 #include "format/manifest.h"
+#include "format/migration.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -192,18 +193,17 @@ static FxStatus copy_to_arena(FxArena *arena, FxBytes *bytes, FxError *error) {
     return FX_OK;
 }
 
-static FxStatus read_sections(FxArena *arena, FxBytes bytes, const char *name,
+static FxStatus read_sections(FxArena *arena, FxBytes bytes, const char *name, Header *header,
                               FxBytes sections[FX_SECTION_COUNT], FxError *error) {
     /* What is checked once, or run, must not change afterwards, as a mapped file may. */
     static const FxSection checked[] = {
         FX_SECTION_MANIFEST, FX_SECTION_VALUES, FX_SECTION_BYTECODE, FX_SECTION_SELF_TEST,
         FX_SECTION_SPIRV,    FX_SECTION_SOURCE, FX_SECTION_NATIVE};
-    Header header;
-    FX_TRY(read_header(bytes, name, &header, error));
+    FX_TRY(read_header(bytes, name, header, error));
     if ((uintptr_t)bytes.data % FX_PACK_ALIGNMENT)
         FX_TRY(copy_to_arena(arena, &bytes, error));
-    FxBytes rest = {(const char *)bytes.data + sizeof header, bytes.size - sizeof header};
-    for (uint32_t i = 0; i < header.chunk_count; i++)
+    FxBytes rest = {(const char *)bytes.data + sizeof *header, bytes.size - sizeof *header};
+    for (uint32_t i = 0; i < header->chunk_count; i++)
         FX_TRY(read_chunk(&rest, name, sections, error));
     if (rest.size)
         return corrupt(name, "there are bytes after its last chunk", error);
@@ -218,10 +218,13 @@ static FxStatus read_sections(FxArena *arena, FxBytes bytes, const char *name,
 FxStatus fx_pack_read(FxArena *arena, FxBytes bytes, const char *name, FxPlan *plan,
                       FxError *error) {
     FxBytes sections[FX_SECTION_COUNT] = {0};
-    FxStatus status = read_sections(arena, bytes, name, sections, error);
+    Header header = {0};
+    FxStatus status = read_sections(arena, bytes, name, &header, sections, error);
     FX_TRY(fx_mapping_check(bytes.data, error));
     FX_TRY(status);
     status = fx_manifest_read(arena, sections, plan, error);
+    if (status == FX_OK)
+        status = fx_migrate(arena, header.version, plan, error);
     if (status == FX_OK)
         status = fx_plan_check(plan, error);
     return status == FX_BAD_INPUT ? corrupt(name, error->message, error) : status;

@@ -20,8 +20,9 @@ FxStatus fx_pack_stream(FxArena *arena, const FxPlan *plan, FxPackSink *sink, vo
 /* The same, into memory. */
 FxStatus fx_pack_write(FxArena *arena, const FxPlan *plan, FxBytes *bytes, FxError *error);
 
-/* Gives a checked plan, which may point into `bytes`. `name` is for messages. It runs no code.
- * If the bytes are mapped, only its bulk points into them, and that may change: see base/mapping.h.
+/* Gives a checked plan of this version, which may point into `bytes`. `name` is for messages. It
+ * runs no code. If the bytes are mapped, only its bulk points into them, and that may change: see
+ * base/mapping.h.
  */
 FxStatus fx_pack_read(FxArena *arena, FxBytes bytes, const char *name, FxPlan *plan,
                       FxError *error);

@@ -9,6 +9,13 @@ const FxOutput *fx_plan_output(const FxPlan *plan, const char *name) {
     return NULL;
 }
 
+const FxField *fx_plan_field(const FxOutput *output, const char *name) {
+    for (uint32_t i = 0; i < output->fields.count; i++)
+        if (strcmp(output->fields.items[i].name, name) == 0)
+            return &output->fields.items[i];
+    return NULL;
+}
+
 bool fx_plan_has_build(const FxPlan *plan, FxTarget target) {
     for (uint32_t i = 0; i < plan->kernels.count; i++)
         if (!plan->kernels.items[i].native[target].size && !plan->kernels.items[i].linked[target])
@@ -76,26 +83,4 @@ uint32_t fx_pass_uses(const FxPlan *plan, const FxPass *pass, FxUse uses[FX_MAX_
         break;
     }
     return count;
-}
-
-/* An asset is named "FILE:PART". Those that come from no file name one that is not there. */
-FxStatus fx_plan_sources(FxArena *arena, const FxPlan *plan, FxSourceFiles *sources,
-                         FxError *error) {
-    *sources = plan->sources;
-    if (plan->release || !plan->asset_names.count)
-        return FX_OK;
-    *sources = (FxSourceFiles){
-        .items = fx_arena_try(arena, plan->asset_names.count, sizeof(FxSourceFile))};
-    for (uint32_t i = 0; i < plan->asset_names.count; i++) {
-        const char *asset = plan->asset_names.items[i];
-        const char *colon = strrchr(asset, ':');
-        const size_t length = colon ? (size_t)(colon - asset) : 0;
-        char *name = fx_arena_try(arena, length + 1, 1);
-        if (!sources->items || !name)
-            return FX_FAIL(error, FX_MACHINE, "out of memory");
-        memcpy(name, asset, length);
-        if (!sources->count || strcmp(name, sources->items[sources->count - 1].name) != 0)
-            sources->items[sources->count++].name = name;
-    }
-    return FX_OK;
 }

@@ -12,6 +12,7 @@
 #include "base/hash.h"
 #include "format/bytecode.h"
 #include "format/native.h"
+#include "format/picture.h"
 
 enum {
     FX_COLUMN_ALIGNMENT = 32 /* words: a GPU's cache line, to which a device may pad each column */
@@ -244,6 +245,7 @@ typedef struct {
     FX_LIST(FxRoutine) routines;
     FX_LIST(FxSystem) systems;
     FX_LIST(FxOutput) outputs;
+    FxPicture picture;
     FxSelfTest self_test;
 } FxPlan;
 
@@ -255,14 +257,12 @@ FxTarget fx_cpu_best_target(void);
 
 /* Checks every index and every rule above that does not depend on a register's value. */
 FxStatus fx_plan_check(const FxPlan *plan, FxError *error);
+/* The part of that which checks the names in its picture. */
+FxStatus fx_plan_check_picture(const FxPlan *plan, FxError *error);
 
 /* Null if there is none. */
 const FxOutput *fx_plan_output(const FxPlan *plan, const char *name);
-
-/* Its `sources`; or if it has no release, and so lists none, the files that its assets are named
- * after. */
-FxStatus fx_plan_sources(FxArena *arena, const FxPlan *plan, FxSourceFiles *sources,
-                         FxError *error);
+const FxField *fx_plan_field(const FxOutput *output, const char *name);
 
 /* Whether every kernel has a native build for a target. */
 bool fx_plan_has_build(const FxPlan *plan, FxTarget target);

@@ -321,6 +321,7 @@ FxStatus fx_plan_check(const FxPlan *plan, FxError *error) {
     FX_TRY(check_each(plan, "simulation", plan->systems.count, check_system, error));
     FX_TRY(check_state_is_unshared(plan, error));
     FX_TRY(check_each(plan, "output", plan->outputs.count, check_output, error));
+    FX_TRY(fx_plan_check_picture(plan, error));
     const char *fault = check_self_test(plan);
     return fault ? FX_FAIL(error, FX_BAD_INPUT, "the self-test %s", fault) : FX_OK;
 }

@@ -18,8 +18,6 @@ static FxStatus open_pack(const FxBytes *bytes, const char *name, FxPack **pack,
     if (status == FX_OK)
         status = fx_pack_read(&made->arena, bytes ? *bytes : content, name, &made->plan, error);
     if (status == FX_OK)
-        status = fx_plan_sources(&made->arena, &made->plan, &made->plan.sources, error);
-    if (status == FX_OK)
         *pack = made;
     else
         fx_pack_close(made);
@@ -139,10 +137,7 @@ const FxField *fx_output_field(const FxOutput *output, uint32_t index) {
 }
 
 const FxField *fx_output_find_field(const FxOutput *output, const char *name) {
-    for (uint32_t i = 0; i < output->fields.count; i++)
-        if (strcmp(output->fields.items[i].name, name) == 0)
-            return &output->fields.items[i];
-    return NULL;
+    return fx_plan_field(output, name);
 }
 
 const char *fx_field_name(const FxField *field) {
@@ -151,4 +146,11 @@ const char *fx_field_name(const FxField *field) {
 
 FxNotation fx_field_notation(const FxField *field) {
     return field->notation;
+}
+
+FxPlaneInfo fx_pack_plane(const FxPack *pack, uint32_t index) {
+    if (index >= pack->plan.picture.planes.count)
+        return (FxPlaneInfo){0};
+    const FxPicturePlane *plane = &pack->plan.picture.planes.items[index];
+    return (FxPlaneInfo){plane->name, plane->is_aov, plane->fields.count, plane->fields.items};
 }

@@ -130,7 +130,7 @@ struct FxPlayer {
     void *progress_context;
 
     uint32_t region_size[2]; /* of the last picture drawn */
-    FxHash prepass_key;      /* the inputs of the frame whose prepass the device holds, or 0 */
+    FxHash prepass_key;      /* the inputs of the frame whose prepasses the device holds, or 0 */
 
     /* Of the run under way. */
     double time;

@@ -1,27 +1,22 @@
-/* From the columns of "image" to the rows of the caller's planes. */
+/* The caller's planes: which of the pack's they are, and how their rows come from its columns. */
 #include "runtime/picture/picture.h"
 
 #include "base/color.h"
 
 #include <string.h>
 
-/* The fields of "image", as encode_outputs in stdlib/render/pixels.fx orders them. */
 enum {
-    FIELD_WORD = 0,
-    FIELD_LIGHT = 1,
-    FIELD_STRAIGHT = 5,
-    FIELD_DEPTH = 7,
-    FIELD_NORMAL = 8,
-    FIELD_ID = 11,
+    IMAGE_PLANES = 4 /* of an FxImage, with its colour first */
 };
 
-/* A plane whose pixels are words from some fields in a row, or else one word as RGB565. */
+/* One of the caller's planes. Its pixels are the declared fields in a row, or else one as RGB565.
+ */
 typedef struct {
     const char *name;
     FxPlane plane;
-    uint32_t first_field;
     size_t pixel_size;
-} Layout;
+    const FxPicturePlane *declared; /* null if the pack has none such, or it is not wanted */
+} Target;
 
 size_t fx_pixel_size(FxPixelFormat format) {
     static const size_t sizes[] = {[FX_PIXELS_RGBA8] = 4,
@@ -31,25 +26,52 @@ size_t fx_pixel_size(FxPixelFormat format) {
     return (size_t)format < FX_COUNT_OF(sizes) ? sizes[format] : 0;
 }
 
-enum {
-    PLANE_COUNT = 4 /* the colour, then the passes */
-};
-
-static Layout layout_of(const FxImage *image, uint32_t plane) {
-    const bool is_straight = image->is_transparent || image->format == FX_PIXELS_RGBA16;
-    const uint32_t color = is_straight ? FIELD_STRAIGHT : FIELD_WORD;
-    const Layout layouts[PLANE_COUNT] = {
-        {"color", image->color, image->format == FX_PIXELS_FLOAT ? FIELD_LIGHT : color,
-         fx_pixel_size(image->format)},
-        {"depth", image->depth, FIELD_DEPTH, sizeof(float)},
-        {"normal", image->normal, FIELD_NORMAL, 3 * sizeof(float)},
-        {"id", image->id, FIELD_ID, sizeof(FxPixelId)},
+static const char *color_name(const FxImage *image) {
+    static const char names[][3][20] = {
+        [FX_PIXELS_RGBA8] = {"rgba8", "rgba8_alpha", "rgba8_srgb_alpha"},
+        [FX_PIXELS_RGB565] = {"rgba8"},
+        [FX_PIXELS_RGBA16] = {"rgba16", "rgba16_alpha", "rgba16_srgb_alpha"},
+        [FX_PIXELS_FLOAT] = {"float", "float_alpha", "float_alpha"},
     };
-    return layouts[plane];
+    return names[image->format][image->is_transparent ? 1 + image->blends_levels : 0];
 }
 
-bool fx_image_has_passes(const FxImage *image) {
-    return image->depth.pixels || image->normal.pixels || image->id.pixels;
+static Target image_target(const FxImage *image, uint32_t index) {
+    const Target targets[IMAGE_PLANES] = {
+        {"color", image->color, fx_pixel_size(image->format), NULL},
+        {"depth", image->depth, sizeof(float), NULL},
+        {"normal", image->normal, 3 * sizeof(float), NULL},
+        {"id", image->id, sizeof(FxPixelId), NULL},
+    };
+    return targets[index];
+}
+
+static uint32_t count_targets(const FxPlaneSet *planes) {
+    return IMAGE_PLANES + planes->aov_count;
+}
+
+/* The colour is drawn in its form even if it stays on the device. */
+static Target target_at(const FxPlayer *player, const FxPlaneSet *planes, uint32_t index) {
+    const FxNamedPlane *named = index < IMAGE_PLANES ? NULL : &planes->aovs[index - IMAGE_PLANES];
+    Target target =
+        named ? (Target){named->name, named->plane, 0, NULL} : image_target(&planes->image, index);
+    if (!index)
+        target.name = color_name(&planes->image);
+    else if (!target.plane.pixels)
+        return target;
+    target.declared = fx_picture_plane(&player->plan->picture, target.name);
+    if (named && target.declared)
+        target.pixel_size = target.declared->fields.count * sizeof(uint32_t);
+    return target;
+}
+
+static FxStatus check_stride(Target target, uint32_t width, FxError *error) {
+    const size_t row = width * target.pixel_size;
+    if (target.plane.pixels && target.plane.stride && target.plane.stride < row)
+        return FX_FAIL(error, FX_BAD_USAGE,
+                       "the %s plane's stride is %zu bytes, but a row takes %zu", target.name,
+                       target.plane.stride, row);
+    return FX_OK;
 }
 
 FxStatus fx_image_check(const FxImage *image, uint32_t width, FxError *error) {
@@ -57,15 +79,73 @@ FxStatus fx_image_check(const FxImage *image, uint32_t width, FxError *error) {
         return FX_FAIL(error, FX_BAD_USAGE, "there is no pixel format %d", (int)image->format);
     if (image->format == FX_PIXELS_RGB565 && image->is_transparent)
         return FX_FAIL(error, FX_BAD_USAGE, "RGB565 has no alpha, so it cannot be transparent");
-    for (uint32_t i = 0; i < PLANE_COUNT; i++) {
-        const Layout layout = layout_of(image, i);
-        const size_t row = width * layout.pixel_size;
-        if (layout.plane.pixels && layout.plane.stride && layout.plane.stride < row)
-            return FX_FAIL(error, FX_BAD_USAGE,
-                           "the %s plane's stride is %zu bytes, but a row takes %zu", layout.name,
-                           layout.plane.stride, row);
+    for (uint32_t i = 0; i < IMAGE_PLANES; i++)
+        FX_TRY(check_stride(image_target(image, i), width, error));
+    return FX_OK;
+}
+
+/* What the first plane that sets an input gives it, or 0. */
+static uint32_t value_asked(const FxPlayer *player, const FxPlaneSet *planes, const char *input) {
+    for (uint32_t i = 0; i < count_targets(planes); i++) {
+        const FxPicturePlane *declared = target_at(player, planes, i).declared;
+        for (uint32_t k = 0; declared && k < declared->settings.count; k++)
+            if (strcmp(declared->settings.items[k].input, input) == 0)
+                return declared->settings.items[k].value;
+    }
+    return 0;
+}
+
+FxStatus fx_planes_check(const FxPlayer *player, const FxPlaneSet *planes, uint32_t width,
+                         FxError *error) {
+    FX_TRY(fx_image_check(&planes->image, width, error));
+    for (uint32_t i = 0; i < count_targets(planes); i++) {
+        const Target target = target_at(player, planes, i);
+        const FxPicturePlane *declared = target.declared;
+        if (i && !target.plane.pixels)
+            continue;
+        if (!declared || declared->is_aov != (i > 0) ||
+            declared->fields.count != (target.pixel_size + 3) / sizeof(uint32_t))
+            return FX_FAIL(error, i < IMAGE_PLANES ? FX_BAD_INPUT : FX_BAD_USAGE,
+                           "the scene has no %s '%s'", i ? "AOV" : "pixels of the form",
+                           target.name);
+        FX_TRY(check_stride(target, width, error));
+        for (uint32_t k = 0; k < declared->settings.count; k++) {
+            const FxSetting setting = declared->settings.items[k];
+            if (value_asked(player, planes, setting.input) != setting.value)
+                return FX_FAIL(error, FX_BAD_USAGE,
+                               "'%s' cannot be drawn with the other planes; draw it alone",
+                               target.name);
+        }
     }
     return FX_OK;
+}
+
+void fx_planes_set_inputs(FxPlayer *player, const FxPlaneSet *planes) {
+    const FxPicture *picture = &player->plan->picture;
+    for (uint32_t i = 0; i < picture->planes.count; i++)
+        for (uint32_t k = 0; k < picture->planes.items[i].settings.count; k++) {
+            const char *input = picture->planes.items[i].settings.items[k].input;
+            fx_player_set_input(player, input, value_asked(player, planes, input));
+        }
+}
+
+uint32_t fx_planes_next_run(const FxDrawing *drawing, uint32_t after) {
+    uint32_t next = 0;
+    for (uint32_t i = 0; i < count_targets(drawing->planes); i++) {
+        const FxPicturePlane *declared = target_at(drawing->player, drawing->planes, i).declared;
+        if (declared && declared->own_run > after && (!next || declared->own_run < next))
+            next = declared->own_run;
+    }
+    return next;
+}
+
+bool fx_planes_need_samples(const FxDrawing *drawing) {
+    for (uint32_t i = 0; i < count_targets(drawing->planes); i++) {
+        const Target target = target_at(drawing->player, drawing->planes, i);
+        if (target.plane.pixels && !target.declared->own_run)
+            return true;
+    }
+    return !fx_planes_next_run(drawing, 0);
 }
 
 /* The byte nearest to a step stands for that step. The pattern is transposed, since the bytes'
@@ -95,43 +175,38 @@ static void copy_row(uint8_t *to, size_t pixel_size, const uint32_t *words, FxRe
     }
 }
 
-static FxStatus read_plane(const FxDrawing *drawing, FxRectangle area, Layout layout,
+static FxStatus read_plane(const FxDrawing *drawing, FxRectangle area, Target target,
                            FxError *error) {
     FxPlayer *player = drawing->player;
     const FxRectangle region = drawing->region;
-    const size_t row_size = area.width * layout.pixel_size;
-    const size_t stride = layout.plane.stride ? layout.plane.stride : row_size;
-    const size_t field_count = (layout.pixel_size + sizeof(uint32_t) - 1) / sizeof(uint32_t);
-    if (!layout.plane.pixels)
-        return FX_OK;
-    if (layout.first_field + field_count > drawing->output->fields.count)
-        return FX_FAIL(error, FX_BAD_INPUT, "the scene's image has no such %s plane", layout.name);
-    const FxField *fields = &drawing->output->fields.items[layout.first_field];
-    const bool is_as_stored = layout.pixel_size == sizeof(uint32_t) && stride == row_size &&
+    const size_t row_size = area.width * target.pixel_size;
+    const size_t stride = target.plane.stride ? target.plane.stride : row_size;
+    const FxFieldNames names = target.declared->fields;
+    const bool is_as_stored = target.pixel_size == sizeof(uint32_t) && stride == row_size &&
                               area.width == region.width && area.height == region.height;
-    if (is_as_stored && (uintptr_t)layout.plane.pixels % _Alignof(uint32_t) == 0)
-        return fx_player_read(player, fields, layout.plane.pixels, error);
+    if (is_as_stored && (uintptr_t)target.plane.pixels % _Alignof(uint32_t) == 0)
+        return fx_player_read(player, fx_plan_field(drawing->output, names.items[0]),
+                              target.plane.pixels, error);
     FX_TRY(fx_resources_stage(player, region.width * region.height, error));
-    for (size_t field = 0; field < field_count; field++) {
-        FX_TRY(fx_player_read(player, &fields[field], player->staging, error));
-        uint8_t *to = (uint8_t *)layout.plane.pixels + field * sizeof(uint32_t);
+    for (size_t field = 0; field < names.count; field++) {
+        FX_TRY(fx_player_read(player, fx_plan_field(drawing->output, names.items[field]),
+                              player->staging, error));
+        uint8_t *to = (uint8_t *)target.plane.pixels + field * sizeof(uint32_t);
         const uint32_t *from =
             player->staging + (size_t)(area.y - region.y) * region.width + (area.x - region.x);
         for (size_t row = 0; row < area.height; row++)
-            copy_row(to + row * stride, layout.pixel_size, from + row * region.width,
+            copy_row(to + row * stride, target.pixel_size, from + row * region.width,
                      (FxRectangle){area.x, area.y + (uint32_t)row, area.width, 1});
     }
     return FX_OK;
 }
 
-FxStatus fx_read_color(const FxDrawing *drawing, FxRectangle area, const FxImage *image,
-                       FxError *error) {
-    return read_plane(drawing, area, layout_of(image, 0), error);
-}
-
-FxStatus fx_read_passes(const FxDrawing *drawing, FxRectangle area, const FxImage *image,
+FxStatus fx_planes_read(const FxDrawing *drawing, uint32_t own_run, FxRectangle area,
                         FxError *error) {
-    for (uint32_t i = 1; i < PLANE_COUNT; i++)
-        FX_TRY(read_plane(drawing, area, layout_of(image, i), error));
+    for (uint32_t i = 0; i < count_targets(drawing->planes); i++) {
+        const Target target = target_at(drawing->player, drawing->planes, i);
+        if (target.plane.pixels && target.declared->own_run == own_run)
+            FX_TRY(read_plane(drawing, area, target, error));
+    }
     return FX_OK;
 }

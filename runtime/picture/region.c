@@ -1,4 +1,4 @@
-/* What the device is asked to draw: the form of the pixels, and a region that holds an area. */
+/* What the device is asked to draw: the planes, and a region that holds an area. */
 #include "runtime/picture/picture.h"
 
 enum {
@@ -18,22 +18,15 @@ static uint32_t most(uint32_t a, uint32_t b) {
 }
 
 FxStatus fx_drawing_begin(FxDrawing *drawing, FxPlayer *player, FxMoment moment,
-                          const FxImage *like, FxError *error) {
-    *drawing = (FxDrawing){player, fx_plan_output(player->plan, "image"), moment,
+                          const FxPlaneSet *planes, FxError *error) {
+    *drawing = (FxDrawing){player, fx_plan_output(player->plan, "image"), planes, moment,
                            .samples = moment.film ? moment.film->shutter.samples : 1};
-    if (!drawing->output || !drawing->output->is_array || !drawing->output->fields.count)
+    if (!player->plan->picture.planes.count)
         return FX_FAIL(error, FX_BAD_INPUT, "the scene has no image");
     if (!drawing->samples)
         return FX_FAIL(error, FX_BAD_USAGE, "a frame needs at least one sample");
-    const bool is_precise =
-        like->is_transparent || like->format == FX_PIXELS_RGBA16 || like->format == FX_PIXELS_FLOAT;
-    const uint32_t levels = like->format == FX_PIXELS_RGBA16 ? UINT16_MAX : UINT8_MAX;
-    fx_player_set_input(player, "precise", is_precise);
-    fx_player_set_input(player, "transparent", like->is_transparent);
-    fx_player_set_input(player, "blends_levels", like->is_transparent && like->blends_levels);
-    fx_player_set_input(player, "levels",
-                        is_precise && like->format != FX_PIXELS_FLOAT ? levels : 0);
-    fx_player_set_input(player, "passes", fx_image_has_passes(like));
+    FX_TRY(fx_planes_check(player, planes, 0, error));
+    fx_planes_set_inputs(player, planes);
     fx_player_set_input(player, "samples", drawing->samples);
     return fx_player_size(player, drawing->frame, error);
 }
@@ -46,27 +39,46 @@ FxInstant fx_drawing_sample(const FxDrawing *drawing, uint32_t sample) {
     return instant;
 }
 
-/* The widest of any sample. Only the last one's look counts. A plan that names no margin knows no
- * regions. */
+static FxStatus run_margin(const FxDrawing *drawing, uint32_t sample, FxError *error) {
+    const FxPlan *plan = drawing->player->plan;
+    return fx_player_run_at(drawing->player, fx_plan_output(plan, plan->picture.margin.output),
+                            fx_drawing_sample(drawing, sample), NULL, error);
+}
+
+/* The margin must be the output that was run last. */
+static uint32_t margin_field(const FxPlayer *player, const char *name) {
+    return fx_player_count(player, fx_plan_field(player->last, name)->source);
+}
+
+FxStatus fx_drawing_needs_prepass(const FxDrawing *drawing, uint32_t number, bool *is_needed,
+                                  FxError *error) {
+    const FxPlayer *player = drawing->player;
+    FX_TRY(run_margin(drawing, drawing->samples - 1, error));
+    *is_needed = margin_field(player, player->plan->picture.prepasses.items[number].is_needed);
+    return FX_OK;
+}
+
+/* The widest of any sample. A plan that declares no margin knows no regions. */
 static FxStatus find_margin(FxDrawing *drawing, FxError *error) {
-    FxPlayer *player = drawing->player;
-    const FxOutput *output = fx_plan_output(player->plan, "margin");
-    if (!output || output->is_array || output->fields.count != 3) {
+    const FxPicture *picture = &drawing->player->plan->picture;
+    if (!picture->margin.output) {
         drawing->margin[0] = drawing->frame[0];
         drawing->margin[1] = drawing->frame[1];
         return FX_OK;
     }
     for (uint32_t sample = 0; sample < drawing->samples; sample++) {
-        FX_TRY(fx_player_run_at(player, output, fx_drawing_sample(drawing, sample), NULL, error));
+        FX_TRY(run_margin(drawing, sample, error));
         for (uint32_t axis = 0; axis < 2; axis++) {
-            uint32_t margin = fx_player_count(player, output->fields.items[axis].source);
+            uint32_t margin = margin_field(drawing->player, picture->margin.fields[axis]);
             if (margin > 1)
                 margin = (margin + MARGIN_STEP - 1) / MARGIN_STEP * MARGIN_STEP;
             drawing->margin[axis] =
                 least(most(drawing->margin[axis], margin), drawing->frame[axis]);
         }
-        drawing->needs_prepass = fx_player_value(player, &output->fields.items[2]).word;
     }
+    for (uint32_t i = 0; i < picture->prepasses.count; i++)
+        drawing->needs_prepass |=
+            margin_field(drawing->player, picture->prepasses.items[i].is_needed) != 0;
     return FX_OK;
 }
 
@@ -105,8 +117,8 @@ static FxStatus set_size(FxDrawing *drawing, FxRectangle region, FxError *error)
     fx_player_set_input(player, "region_height", is_whole ? 0 : region.height);
     fx_region_place(drawing, 0, 0);
     /* Motion blur changes the time between any two runs, so it would keep them for nothing. */
-    static const char *const by_run[] = {"region_x",  "region_y", "survey_from",
-                                         "survey_to", "probing",  NULL};
+    static const char *const by_run[] = {"region_x",   "region_y", "prepass", "prepass_from",
+                                         "prepass_to", "own_run",  NULL};
     const bool is_invariant = !is_whole && drawing->samples == 1;
     FX_TRY(fx_reuse_invariants(player, is_invariant ? drawing->output->routine : FX_NONE, by_run,
                                error));
@@ -143,11 +155,10 @@ static FxStatus measure_band(FxDrawing *drawing, uint32_t rows, uint64_t *bytes,
     return FX_OK;
 }
 
-FxStatus fx_player_fragment_rows(FxPlayer *player, FxMoment moment, const FxImage *like,
-                                 uint64_t bytes, uint32_t *rows, FxError *error) {
+FxStatus fx_player_plane_rows(FxPlayer *player, FxMoment moment, const FxPlaneSet *like,
+                              uint64_t bytes, uint32_t *rows, FxError *error) {
     FxDrawing drawing;
     uint64_t for_one;
-    FX_TRY(fx_image_check(like, 0, error));
     FX_TRY(fx_drawing_begin(&drawing, player, moment, like, error));
     FX_TRY(find_margin(&drawing, error));
     FX_TRY(measure_band(&drawing, 1, &for_one, error));
@@ -162,4 +173,9 @@ FxStatus fx_player_fragment_rows(FxPlayer *player, FxMoment moment, const FxImag
     }
     /* The last size that was tried is not one to keep. */
     return set_size(&drawing, (FxRectangle){0, 0, drawing.frame[0], drawing.frame[1]}, error);
+}
+
+FxStatus fx_player_fragment_rows(FxPlayer *player, FxMoment moment, const FxImage *like,
+                                 uint64_t bytes, uint32_t *rows, FxError *error) {
+    return fx_player_plane_rows(player, moment, &(FxPlaneSet){.image = *like}, bytes, rows, error);
 }

@@ -1,5 +1,4 @@
-/* The runs of "image" that make a picture: a prepass if it needs one, then each region's samples.
- */
+/* The runs of "image" that make a picture: any prepasses, then each region's samples. */
 #include "runtime/picture/picture.h"
 
 static FxStatus run(const FxDrawing *drawing, FxInstant instant, FxHash *state, FxError *error) {
@@ -22,14 +21,14 @@ static FxStatus run_samples(const FxDrawing *drawing, uint32_t from, uint32_t to
     return FX_OK;
 }
 
-static FxStatus run_aov_pass(const FxDrawing *drawing, FxHash *state, FxError *error) {
+static FxStatus run_own(const FxDrawing *drawing, uint32_t number, FxHash *state, FxError *error) {
     const FxFilm *film = drawing->moment.film;
     FxInstant instant = fx_drawing_sample(drawing, drawing->samples / 2);
     if (film)
         instant.time = fx_frame_time(film, drawing->moment.frame + film->shutter.open * 0.5);
-    fx_player_set_input(drawing->player, "probing", 1);
+    fx_player_set_input(drawing->player, "own_run", number);
     const FxStatus status = run(drawing, instant, state, error);
-    fx_player_set_input(drawing->player, "probing", 0);
+    fx_player_set_input(drawing->player, "own_run", 0);
     return status;
 }
 
@@ -43,22 +42,30 @@ static FxHash hash_settings(const FxPlayer *player) {
     return hash;
 }
 
-static FxStatus prepass_band(FxDrawing *drawing, uint32_t from, uint32_t *to, FxError *error) {
-    FxPlayer *player = drawing->player;
-    fx_region_place(drawing, 0, from);
-    *to = drawing->region.y + drawing->region.height;
-    *to -= *to < drawing->frame[1] ? drawing->margin[1] : 0;
-    fx_player_set_input(player, "survey_from", from);
-    fx_player_set_input(player, "survey_to", *to);
-    const FxStatus status = run_samples(drawing, 0, drawing->samples, NULL, error);
-    fx_player_set_input(player, "survey_from", 0);
-    fx_player_set_input(player, "survey_to", 0);
-    return status;
+static void ask_for_prepass(FxPlayer *player, uint32_t number, uint32_t from, uint32_t to) {
+    fx_player_set_input(player, "prepass", number);
+    fx_player_set_input(player, "prepass_from", from);
+    fx_player_set_input(player, "prepass_to", to);
+}
+
+static FxStatus run_prepass(FxDrawing *drawing, uint32_t number, FxError *error) {
+    bool is_needed;
+    FX_TRY(fx_drawing_needs_prepass(drawing, number, &is_needed, error));
+    for (uint32_t from = 0, to; is_needed && from < drawing->frame[1]; from = to) {
+        fx_region_place(drawing, 0, from);
+        to = drawing->region.y + drawing->region.height;
+        to -= to < drawing->frame[1] ? drawing->margin[1] : 0;
+        ask_for_prepass(drawing->player, number, from, to);
+        const FxStatus status = run_samples(drawing, 0, drawing->samples, NULL, error);
+        ask_for_prepass(drawing->player, 0, 0, 0);
+        FX_TRY(status);
+    }
+    return FX_OK;
 }
 
 /* What reaches across bands is gathered from the whole frame first. The device keeps it until the
  * setup is invalidated, as it is by any param. */
-static FxStatus run_prepass(FxDrawing *drawing, FxError *error) {
+static FxStatus run_prepasses(FxDrawing *drawing, FxError *error) {
     FxPlayer *player = drawing->player;
     if (!drawing->needs_prepass || drawing->region.height == drawing->frame[1])
         return FX_OK;
@@ -66,29 +73,28 @@ static FxStatus run_prepass(FxDrawing *drawing, FxError *error) {
     if (fx_hash_equal(settings, player->prepass_key))
         return FX_OK;
     player->prepass_key = (FxHash){0};
-    for (uint32_t row = 0; row < drawing->frame[1];)
-        FX_TRY(prepass_band(drawing, row, &row, error));
+    for (uint32_t i = 0; i < player->plan->picture.prepasses.count; i++)
+        FX_TRY(run_prepass(drawing, i, error));
     player->prepass_key = settings;
     return FX_OK;
 }
 
-/* The AOV pass (depth, normals and ids) goes among the samples by its time, so that no simulation
- * must go back for it. */
-static FxStatus draw(FxDrawing *drawing, FxRectangle area, const FxImage *image, FxHash *state,
-                     FxError *error) {
-    const bool has_passes = fx_image_has_passes(image);
-    const bool has_color = image->color.pixels || !has_passes;
-    const uint32_t middle = drawing->samples / 2;
+/* The planes' own runs go among the samples by their time, so that no simulation must go back for
+ * them. */
+static FxStatus draw(FxDrawing *drawing, FxRectangle area, FxHash *state, FxError *error) {
+    const bool has_samples = fx_planes_need_samples(drawing);
+    const uint32_t middle = has_samples ? drawing->samples / 2 : 0;
+    if (has_samples)
+        FX_TRY(run_prepasses(drawing, error));
     fx_region_place(drawing, area.x, area.y);
-    if (has_color)
-        FX_TRY(run_samples(drawing, 0, middle, NULL, error));
-    if (has_passes) {
-        FX_TRY(run_aov_pass(drawing, has_color ? NULL : state, error));
-        FX_TRY(fx_read_passes(drawing, area, image, error));
+    FX_TRY(run_samples(drawing, 0, middle, NULL, error));
+    for (uint32_t own = 0; (own = fx_planes_next_run(drawing, own));) {
+        FX_TRY(run_own(drawing, own, has_samples ? NULL : state, error));
+        FX_TRY(fx_planes_read(drawing, own, area, error));
     }
-    if (has_color)
+    if (has_samples)
         FX_TRY(run_samples(drawing, middle, drawing->samples, state, error));
-    return fx_read_color(drawing, area, image, error);
+    return fx_planes_read(drawing, 0, area, error);
 }
 
 FxStatus fx_area_find(const uint32_t frame[2], const FxRectangle *asked, FxRectangle *area,
@@ -111,41 +117,44 @@ static bool are_alike(const FxImage *a, const FxImage *b) {
            !a->id.pixels == !b->id.pixels;
 }
 
-static FxStatus check_fragments(const FxFragments *fragments, uint32_t width, FxError *error) {
-    if (!fragments->rows)
-        return FX_FAIL(error, FX_BAD_USAGE, "a band needs at least one row");
-    if (!are_alike(&fragments->images[0], &fragments->images[1]))
-        return FX_FAIL(error, FX_BAD_USAGE, "the two images for bands are not of one kind");
-    FX_TRY(fx_image_check(&fragments->images[0], width, error));
-    return fx_image_check(&fragments->images[1], width, error);
-}
-
 /* A taker may use the player, and so change its inputs: each band sets them again. */
 static FxStatus draw_band(FxPlayer *player, FxMoment moment, FxRectangle usual, FxRectangle band,
-                          const FxImage *image, FxHash *state, FxError *error) {
+                          const FxPlaneSet *planes, FxHash *state, FxError *error) {
     FxDrawing drawing;
-    FX_TRY(fx_drawing_begin(&drawing, player, moment, image, error));
+    FX_TRY(fx_drawing_begin(&drawing, player, moment, planes, error));
     FX_TRY(fx_area_find(drawing.frame, &band, &band, error));
     FX_TRY(fx_region_fit(&drawing, usual, error));
-    if (image->color.pixels || !fx_image_has_passes(image))
-        FX_TRY(run_prepass(&drawing, error));
-    return draw(&drawing, band, image, state, error);
+    FX_TRY(draw(&drawing, band, state, error));
+    player->stats.frames += band.y + band.height == drawing.frame[1];
+    return FX_OK;
 }
 
-FxStatus fx_player_draw_fragments(FxPlayer *player, FxMoment moment, const FxRectangle *area,
-                                  const FxFragments *fragments, FxHash *state, FxError *error) {
+/* Checks all that was asked for, and gives the area. */
+static FxStatus find_area(FxPlayer *player, FxMoment moment, const FxRectangle *asked,
+                          const FxPlaneSet *planes, FxRectangle *area, FxError *error) {
     FxDrawing drawing;
-    FxRectangle left;
-    FX_TRY(fx_drawing_begin(&drawing, player, moment, &fragments->images[0], error));
+    FX_TRY(fx_drawing_begin(&drawing, player, moment, planes, error));
     /* A caller who gives no area has sized its memory by the film. */
     const FxFilm *film = moment.film;
-    if (!area && film && (film->width != drawing.frame[0] || film->height != drawing.frame[1]))
+    if (!asked && film && (film->width != drawing.frame[0] || film->height != drawing.frame[1]))
         return FX_FAIL(error, FX_BAD_USAGE,
                        "the film is %u x %u, but the player's frame is %u x %u: call "
                        "fx_player_set_size, and then fx_player_film",
                        film->width, film->height, drawing.frame[0], drawing.frame[1]);
-    FX_TRY(fx_area_find(drawing.frame, area, &left, error));
-    FX_TRY(check_fragments(fragments, left.width, error));
+    FX_TRY(fx_area_find(drawing.frame, asked, area, error));
+    return fx_planes_check(player, planes, area->width, error);
+}
+
+FxStatus fx_player_draw_fragments(FxPlayer *player, FxMoment moment, const FxRectangle *area,
+                                  const FxFragments *fragments, FxHash *state, FxError *error) {
+    const FxImage *images = fragments->images;
+    FxRectangle left;
+    FX_TRY(find_area(player, moment, area, &(FxPlaneSet){.image = images[0]}, &left, error));
+    if (!fragments->rows)
+        return FX_FAIL(error, FX_BAD_USAGE, "a band needs at least one row");
+    if (!are_alike(&images[0], &images[1]))
+        return FX_FAIL(error, FX_BAD_USAGE, "the two images for bands are not of one kind");
+    FX_TRY(fx_image_check(&images[1], left.width, error));
     FxRectangle usual = left;
     usual.height = fragments->rows < left.height ? fragments->rows : left.height;
     for (uint32_t current = 0; left.height; current ^= 1) {
@@ -153,20 +162,25 @@ FxStatus fx_player_draw_fragments(FxPlayer *player, FxMoment moment, const FxRec
         band.height = usual.height < left.height ? usual.height : left.height;
         left.y += band.height;
         left.height -= band.height;
-        const FxImage *image = &fragments->images[current];
-        FX_TRY(draw_band(player, moment, usual, band, image, left.height ? NULL : state, error));
+        FX_TRY(draw_band(player, moment, usual, band, &(FxPlaneSet){.image = images[current]},
+                         left.height ? NULL : state, error));
         if (fragments->take)
-            FX_TRY(fragments->take(fragments->context, band, image, error));
+            FX_TRY(fragments->take(fragments->context, band, &images[current], error));
     }
-    player->stats.frames += left.y == drawing.frame[1];
     return FX_OK;
+}
+
+FxStatus fx_player_draw_planes(FxPlayer *player, FxMoment moment, const FxRectangle *area,
+                               const FxPlaneSet *planes, FxHash *state, FxError *error) {
+    FxRectangle all;
+    FX_TRY(find_area(player, moment, area, planes, &all, error));
+    return draw_band(player, moment, all, all, planes, state, error);
 }
 
 FxStatus fx_player_draw(FxPlayer *player, FxMoment moment, const FxRectangle *area,
                         const FxImage *image, FxHash *state, FxError *error) {
-    const FxImage given = image ? *image : (FxImage){0};
-    const FxFragments one = {.rows = UINT32_MAX, .images = {given, given}};
-    return fx_player_draw_fragments(player, moment, area, &one, state, error);
+    const FxPlaneSet planes = {.image = image ? *image : (FxImage){0}};
+    return fx_player_draw_planes(player, moment, area, &planes, state, error);
 }
 
 FxStatus fx_player_render(FxPlayer *player, double time, uint32_t *pixels, FxHash *state,

@@ -130,8 +130,9 @@ void fx_presenter_free(FxPresenter *presenter) {
 static FxStatus keep(Stage *stage, FxPlayer *player, FxError *error) {
     const FxOutput *image = player->last;
     FxDeviceColumn source = {0};
-    if (image && image->is_array && strcmp(image->name, "image") == 0)
-        source = fx_resources_column(player, image->fields.items[0].column);
+    const FxPicturePlane *plane = fx_picture_plane(&player->plan->picture, "rgba8");
+    if (plane && image == fx_plan_output(player->plan, "image"))
+        source = fx_resources_column(player, fx_plan_field(image, plane->fields.items[0])->column);
     if (!source.buffer || !source.buffer->length)
         return FX_FAIL(error, FX_BAD_USAGE, "the player has not just made an opaque 8-bit image");
     if (player->device != stage->device || fx_vulkan_is_lost(stage->queue))

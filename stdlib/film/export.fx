@@ -23,7 +23,7 @@ private fn played(subject) {
     )
 }
 
-// Each field becomes an output of that name.
+// Each field becomes an output of that name, but for `planes`, which go in the manifest.
 private fn export_scene(main: Scene) => played(main)
 
 // What `fxplay --dump` shows of a node that is a record: a number, an array or none.

@@ -1,29 +1,23 @@
-// The look: the post effects, from a shot's linear light to its finished pixels.
+// The look: from a shot's linear light, through the post chain and the tone map, to its pixels.
 
 import std.core.dither (dither_threshold, ease_to_background, pack_levels)
-import std.core.interpolation (bilinear)
 import std.core.srgb (srgb_level)
-import std.core.vector (squared_length)
 import std.render.aov (Aov, aov_passes)
-import std.render.bloom (bloom_image, upsample)
 import std.render.flat (FlatElement)
 import std.render.flat_stack (draw_flats_over)
-import std.render.pixels (Pixel, loaded_alpha, stored_alpha, stored_light, stored_word)
-import std.render.region (Margin, frame_pixel, per_pixel, pixel_index, region_origin, region_size)
-import std.render.request (
-    is_bloom_prepass, is_color_run, is_last_sample, is_precise, samples_per_frame,
+import std.render.pixels (Pixel, stored_light, stored_word)
+import std.render.post (
+    Effect, apply_effects, apply_pixel_effects, effects_margin, reads_pictures, store_light,
 )
+import std.render.region (Margin, frame_pixel, per_pixel, pixel_index, region_size)
+import std.render.request (is_color_run, is_precise, is_prepass_run, samples_per_frame)
 import std.render.shutter (accumulate_shutter)
-import std.render.view (resolution)
 
-/// The post effects of a scene, as one shot or morph applies them. `scene` explains each.
+/// What is done to the light of a scene, as one shot or morph has it.
 record Look(
     tonemap: .none | .reinhard | .reinhard_extended | .aces,
-    exposure: float, // multiplies the light
-    bloom: float, // how much of the blurred light is added
-    bloom_threshold: float, // only light above this is blurred
-    vignette: float, // the fraction of light that the corners lose
-    aberration: float, // in percent
+    exposure: float = 1, // multiplies the light
+    effects: [Effect] = [], // in order, after the exposure and before the tone map
     background: vec3 | none = none, // linear, before the exposure; none under a sky
     outgoing_tonemap: .none | .reinhard | .reinhard_extended | .aces = tonemap, // in a morph
     blend: float = 1, // how far `outgoing_tonemap` has given way to `tonemap`, from 0 to 1
@@ -54,35 +48,17 @@ private fn tone_map(light: vec3, look: Look) {
     return mix(clamp(tone_curve(light, look.outgoing_tonemap)), clamp(own), look.blend)
 }
 
-private fn from_center(at: ivec2) => vec2(frame_pixel(at)) - (resolution - 1) / 2
-
-private fn apply_vignette(light: vec3, amount: float, at: ivec2) {
-    let outward = squared_length(from_center(at)) * (4 / squared_length(resolution))
-    return light * max(1 - amount * outward * outward * (3 - 2 * outward), 0)
-}
-
-// Red is drawn larger and blue smaller, by this fraction.
-private fn aberration_scale(look: Look) => clamp(look.aberration, 0, 10) / 100
-
-private fn apply_aberration(picture: array, look: Look, at: ivec2) {
-    let shift = from_center(at) * aberration_scale(look)
-    let read = fn(pixel) => picture[clamp(pixel - region_origin, 0, region_size - 1)]
-    let place = vec2(frame_pixel(at))
-    return (bilinear(read, place - shift).r, picture[at].g, bilinear(read, place + shift).b)
-}
-
 /// The Margin of a finished picture, given the margin in pixels that its light needs.
-fn look_margin(look: Look, margin: int) -> Margin {
-    let reach =
-        look.aberration > 0 ? ivec2(resolution * (aberration_scale(look) / 2)) + 2 : 0
-    return Margin(reach + margin, look.bloom > 0)
-}
+fn look_margin(look: Look, margin: int) -> Margin => effects_margin(look.effects, margin)
 
-// A pixel's final linear light, premultiplied: the effects that need no other pixel.
+// A pixel's final linear light, premultiplied, from what the effects have made of it.
 private fn finish_light(light: vec4, look: Look, at: ivec2) {
-    let shaded =
-        surely(look.vignette == 0) ? light.rgb : apply_vignette(light.rgb, look.vignette, at)
-    return draw_flats_over(look.flats, look.flat_means, vec4(tone_map(shaded, look), light.a), at)
+    return draw_flats_over(
+        look.flats,
+        look.flat_means,
+        vec4(tone_map(light.rgb, look), light.a),
+        at,
+    )
 }
 
 private fn apply_exposure(light: vec3, look: Look) {
@@ -95,7 +71,11 @@ private fn background_levels(look: Look) =>
 // The 8-bit sRGB form of light that is already tone mapped.
 private fn dithered_word(light: vec3, look: Look, at: ivec2) {
     var levels = srgb_level(light)
-    if look.background != none && look.vignette == 0 {
+    var is_flat = true
+    for effect in look.effects {
+        is_flat = is_flat && (effect.keeps_flat || !effect.is_on)
+    }
+    if look.background != none && is_flat {
         levels = ease_to_background(levels, background_levels(look))
     }
     return pack_levels(levels, dither_threshold(frame_pixel(at)))
@@ -110,42 +90,23 @@ private fn encode_pixel(light: vec4, look: Look, at: ivec2) {
     return Pixel(dithered_word(finished.rgb, look, at))
 }
 
-// The light of a pixel with its chromatic aberration and its bloom.
-private fn lens_light(picture: array, glow: vec3, look: Look, at: ivec2) {
-    var light = picture[at]
-    if !surely(look.aberration == 0) && look.aberration > 0 {
-        light = apply_aberration(picture, look, at)
-    }
-    if !surely(look.bloom == 0) && look.bloom > 0 {
-        light += bind(glow, pixel_index, at) * look.bloom
-    }
-    return light
-}
-
-private fn apply_lens_effects(means: array, look: Look) {
-    let small = surely(look.bloom == 0) ? none : bloom_image(means.light, look.bloom_threshold)
-    let glow = small == none ? vec3(0) : upsample(small, resolution, region_origin, region_size)
-    // Only the passes that something reads are run, so a bloom prepass must read its result, and
-    // each sample the mean of the flats.
-    let reads_prepass = small != none && is_bloom_prepass() && is_last_sample() && look.bloom > 0
-    let has_flat_means =
-        look.flat_means != none && samples_per_frame() > 1 && !is_bloom_prepass()
-    let token = reads_prepass ? small[0].r : has_flat_means ? look.flat_means[0][0].a : 0
-    let pixels = map(region_size, fn(at) {
-        var pixel = Pixel(floatBitsToUint(token), token)
-        if is_color_run() {
-            let seen = lens_light(means.light, glow, look, at)
-            pixel = encode_pixel(vec4(seen, loaded_alpha(means.alpha[at])), look, at)
-        }
-        return Pixel(stored_word(pixel.word), stored_light(pixel.light))
-    })
-    return with(pixels, passes: means.passes)
+// The Pixels of a picture that is stored for its effects to read.
+private fn encode_stored(picture: array, look: Look) {
+    let chain = apply_effects(picture, look.effects)
+    // Each sample must read the mean of the flats, or its pass would not run.
+    let has_flat_means = look.flat_means != none && samples_per_frame() > 1 && !is_prepass_run()
+    let token = has_flat_means ? look.flat_means[0][0].a : chain.token
+    let pixel = is_color_run() ? encode_pixel(chain.light, look, pixel_index) :
+        Pixel(floatBitsToUint(token), token)
+    let pixels =
+        map(region_size, per_pixel(Pixel(stored_word(pixel.word), stored_light(pixel.light))))
+    return pixels
 }
 
 // Most pixels of most frames are background, which the host encodes once.
 private fn encode_over_background(light: vec4, is_bare: bool, look: Look, at: ivec2) {
-    if look.background == none || !surely(look.vignette == 0) || len(look.flats) > 0 {
-        return encode_pixel(light, look, at)
+    if look.background == none || len(look.effects) + len(look.flats) > 0 {
+        return encode_pixel(apply_pixel_effects(light, look.effects), look, at)
     }
     // If both forms shared the tone map of one light, it could not stay in the branch.
     let precise = finish_light(stored_light(light), look, at)
@@ -157,8 +118,8 @@ private fn encode_over_background(light: vec4, is_bare: bool, look: Look, at: iv
 
 /// Applies a look to a shot's light, and gives an array of the region's Pixels.
 ///
-/// It averages the light over the shutter in one pass over the region. Bloom or aberration adds a
-/// second, and bloom also those of its pyramid.
+/// It averages the light over the shutter in one pass over the region. Each picture that the
+/// effects read adds another, and a prepass adds its own.
 fn apply_look(
     light: vec4, // linear and premultiplied, an expression of `pixel_index`
     aov: Aov, // an expression of `pixel_index`
@@ -167,10 +128,11 @@ fn apply_look(
 ) -> array {
     return accumulate_shutter(vec4(apply_exposure(light.rgb, look), light.a), fn(mean) {
         let passes = aov_passes(aov)
-        if !surely(look.bloom == 0 && look.aberration == 0) {
-            let lens = record(light: mean.rgb, alpha: stored_alpha(mean.a), passes: passes)
-            let means = map(region_size, per_pixel(record(lens: lens, alpha: mean.a)))
-            return [means.lens.light, means.alpha, apply_lens_effects(means.lens, look)]
+        if reads_pictures(look.effects) {
+            let kept = record(light: store_light(mean), alpha: mean.a, passes: passes)
+            let means = map(region_size, per_pixel(kept))
+            let finished = with(encode_stored(means.light, look), passes: means.passes)
+            return [means.light.color, means.alpha, finished]
         }
         let stays_bare = is_bare && samples_per_frame() <= 1
         let own = encode_over_background(mean, stays_bare, look, pixel_index)

@@ -2,13 +2,17 @@
 
 import std.core.audio (track_playback)
 import std.core.morph (bind_scene_time)
+import std.render.aov (aov_planes)
 import std.render.frame (Backdrop)
 import std.render.layer (Layer, has_depth, join_layers)
+import std.render.pixels (color_planes)
 import std.render.region (Margin)
+import std.render.request (Plane)
 import std.render.sky (make_sky)
 import std.layers.source (resolve_selections)
 import std.film.aids (PreviewAids, preview_aids)
 import std.film.drawing (resize_drawings)
+import std.film.effects (lens_effects)
 import std.film.film (render_film)
 import std.film.look (Look)
 import std.film.shot (Shot)
@@ -37,6 +41,7 @@ record Scene(
     aids: PreviewAids, // what the preview and other tools read
     playback: vec4 | none = none, // the audio's sample rate, start, fade in and fade out
     sound: array | none = none, // the audio's samples
+    planes: [Plane] = flatten([color_planes, aov_planes]), // what a player can ask of `image`
 )
 
 /// A film: shots that play back to back, with a background or sky and post effects.
@@ -83,8 +88,8 @@ fn scene(
     let cue = current_cue(durations, windows)
     let backdrop = Backdrop(background.rgb, sky == none ? none : make_sky(sky, sky_rotation))
     let resized = resize_drawings(shots, overlay_flats(overlay), starts, size)
-    let effects = Look(tonemap, exposure, bloom, bloom_threshold, vignette, aberration)
-    let look = bind_scene_time(with(effects, flats: resized.overlay), cue.now)
+    let effects = lens_effects(aberration, bloom, bloom_threshold, vignette)
+    let look = bind_scene_time(Look(tonemap, exposure, effects, flats: resized.overlay), cue.now)
     let film = render_film(resized.shots, bind(backdrop, time, scene_time), look, cue)
     let plan = FramePlan(cue.now, cue.shot, cue.from, cue.blend, current_transition(shots, cue))
     let sound = track_playback(audio)

@@ -3,7 +3,7 @@
 // They come from the kernels that draw the picture, in a run of their own whose colours are thrown
 // away. In that run nothing takes a short cut that would lose a primitive's number.
 
-import std.render.request (has_passes)
+import std.render.request (Plane, Setting, has_passes)
 
 /// What the depth, normal and id passes say of a pixel. Where there is nothing, all are 0. A layer
 /// gives only `normal` and `item`, and the renderer fills in the rest.
@@ -30,6 +30,13 @@ fn stored_aov(aov: Aov) -> Aov => has_passes() ? aov : Aov()
 
 /// The AOVs of a pixel, as the player reads them.
 record Passes(depth: float = 0, normal: vec3 = 0, layer: int = 0, item: int = 0)
+
+/// The planes by which it asks for those.
+aov_planes = [
+    Plane("depth", "passes.depth", Setting("passes", 1), own_run: 1),
+    Plane("normal", "passes.normal", Setting("passes", 1), own_run: 1),
+    Plane("id", ["passes.layer", "passes.item"], Setting("passes", 1), own_run: 1),
+]
 
 /// An AOV as the player reads it, or zeros if the passes are not wanted.
 fn aov_passes(aov: Aov) -> Passes {

@@ -2,11 +2,10 @@
 //
 // It is worked out in a small picture whose height does not follow the frame's, so it looks the
 // same at any size. Each resampling goes along one axis, and only the first and last touch the
-// frame. A frame in regions keeps that picture from its bloom prepass: see region.fx.
+// frame. A frame in regions keeps that picture from its prepass: see request.fx.
 
 import std.core.intrinsics (carried_over)
 import std.render.region (is_whole_frame, pixel_index, region_origin, region_size)
-import std.render.request (prepass_rows)
 import std.render.view (resolution)
 
 private bloom_rows = 180
@@ -97,8 +96,7 @@ fn upsample(
 // The light over a threshold in those of `count` rows that this band of the prepass reaches, at the
 // frame's width. They lie in a ring. One that needs more of the frame holds its sum so far, and the
 // next band goes on from that, so the bands change no bit.
-private fn bright_rows(picture: array, threshold: float, count: int) {
-    let band = prepass_rows()
+private fn bright_rows(picture: array, threshold: float, count: int, band: ivec2) {
     let scale = count / resolution.y
     let ring = min(int(region_size.y * scale + 3 * max(scale, 1)) + 4, count)
     let lowest = max(int(band.x * scale - 1.5 * max(scale, 1)) - 2, 0)
@@ -123,14 +121,14 @@ private fn bright_rows(picture: array, threshold: float, count: int) {
     })
 }
 
-// `before`, with the rows that this band of the bloom prepass completes.
-private fn add_band(before: array, picture: array, threshold: float) {
+// `before`, with the rows that this band of the prepass completes.
+private fn add_band(before: array, picture: array, threshold: float, band: ivec2) {
     let size = extent(before)
-    let rows = bright_rows(picture, threshold, size.y)
+    let rows = bright_rows(picture, threshold, size.y, band)
     let bright = map(size, fn(at) {
         let down = filter_taps(resolution.y, size.y, at.y, tent, 1)
         let last = down.pixel(down.count - 1)
-        if last < prepass_rows().x || last >= prepass_rows().y {
+        if last < band.x || last >= band.y {
             return before[at]
         }
         let across = filter_taps(resolution.x, size.x, at.x, tent, 1)
@@ -157,12 +155,13 @@ private fn blur_pyramid(finest: array, one: int) {
     return here
 }
 
-/// The bloom of a frame, as a picture 180 rows high. Until a bloom prepass ends, it is the bright
+/// The bloom of a frame, as a picture 180 rows high. Until its prepass ends, it is the bright
 /// light that has been found so far. It costs one pass over the frame, and some twenty over small
 /// pictures.
 fn bloom_image(
     picture: array, // of vec3: the light in the region
     threshold: float, // only the light over this blooms
+    band: ivec2, // from `prepass_rows`
 ) -> array {
     let columns =
         clamp(int(bloom_rows * resolution.x / resolution.y + 0.5), 1, 8 * bloom_rows)
@@ -170,14 +169,13 @@ fn bloom_image(
     let one = min(resolution.y, 1)
     let size = ivec2(columns, one * bloom_rows)
     return carried_over(!is_whole_frame(), map(size, fn(at) => vec3(0)), fn(before) {
-        let finest = add_band(before, picture, threshold)
+        let finest = add_band(before, picture, threshold, band)
         let spread = blur_pyramid(finest, one)
-        let end = prepass_rows().y
         let glow = map(size, fn(at) {
-            if end == 0 {
+            if band.y == 0 {
                 return before[at]
             }
-            return end < resolution.y ? finest[at] : bind(spread, pixel_index, at)
+            return band.y < resolution.y ? finest[at] : bind(spread, pixel_index, at)
         })
         return [glow, glow]
     })

@@ -7,7 +7,9 @@ import std.core.dither (dither_threshold)
 import std.core.srgb (encode_srgb)
 import std.render.aov (Passes)
 import std.render.region (frame_pixel, region_size)
-import std.render.request (blends_levels, is_color_run, is_precise, is_transparent, straight_levels)
+import std.render.request (
+    Plane, Setting, blends_levels, is_color_run, is_precise, is_transparent, straight_levels,
+)
 
 /// An alpha as it is stored: 0, which takes no memory, unless the picture is transparent.
 fn stored_alpha(alpha: float) -> float => is_transparent() ? alpha : 0
@@ -65,8 +67,8 @@ private fn straight_words(light: vec4, at: ivec2) {
     return uvec2(levels > 0 ? first : 0x0, levels > 255 ? parts.b | (parts.a << 16) : 0x0)
 }
 
-/// A scene's "image" output, from an array of Pixel. runtime/picture/planes.c names its columns. It
-/// costs one pass, if straight alpha is asked for.
+/// A scene's "image" output, from an array of Pixel. It costs one pass, if straight alpha is asked
+/// for.
 fn encode_outputs(pixels: array) -> array {
     let straight = map(region_size, fn(at) => straight_words(pixels.light[at], at))
     let like = record(word: 0x0, light: vec4(0), straight: uvec2(0), passes: Passes())
@@ -78,3 +80,23 @@ fn encode_outputs(pixels: array) -> array {
         passes: pixels.passes,
     )
 }
+
+private fn precise_plane(name: string, fields: string, levels: int, alpha: [Setting] = []) {
+    let settings = flatten([Setting("precise", 1), Setting("levels", levels), alpha])
+    return Plane(name, fields, settings, is_aov: false)
+}
+
+private with_alpha = [Setting("transparent", 1)]
+private with_srgb_alpha = [Setting("transparent", 1), Setting("blends_levels", 1)]
+
+/// The forms of the colour in that output, by the names that docs/pack.md gives them.
+color_planes = [
+    Plane("rgba8", "word", is_aov: false),
+    precise_plane("rgba8_alpha", "straight.x", 255, with_alpha),
+    precise_plane("rgba8_srgb_alpha", "straight.x", 255, with_srgb_alpha),
+    precise_plane("rgba16", "straight", 65535),
+    precise_plane("rgba16_alpha", "straight", 65535, with_alpha),
+    precise_plane("rgba16_srgb_alpha", "straight", 65535, with_srgb_alpha),
+    precise_plane("float", "light", 0),
+    precise_plane("float_alpha", "light", 0, with_alpha),
+]

@@ -53,10 +53,16 @@ fn region_cells(side: int) -> Cells {
     return Cells(first, size, min(size, all - first))
 }
 
-/// What a pixel reads beyond itself, by which the player widens a region.
+/// A pass over the whole frame, which the player makes before it draws any region of it.
+record Prepass(
+    name: string, // of the effect that it is for
+    is_needed: bool,
+)
+
+/// What a pixel reads beyond itself.
 record Margin(
-    pixels: ivec2, // to each side, and up and down
-    blooms: bool, // whether it needs a bloom prepass too
+    pixels: ivec2, // to each side, and up and down, by which the player widens a region
+    prepasses: [Prepass] = [], // in the order that they run
 )
 
 /// Whether the region being drawn is the whole frame.

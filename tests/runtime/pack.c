@@ -223,6 +223,22 @@ static void reads_a_first_version_manifest(void **state) {
     fx_player_free(player);
 }
 
+static void refuses_a_picture_that_names_what_is_not_there(void **state) {
+    (void)state;
+    static const char *const edits[][3] = {
+        {"\"fields\":[\"value\"]", "\"fields\":[\"value\",\"other\"]", "plane 0 is not columns"},
+        {"\"fields\":[\"value\"]", "\"fields\":[]", "plane 0 is not columns"},
+        {"\"planes\":", "\"margin\":{\"output\":\"other\"},\"planes\":", "the margin names"},
+        {"\"planes\":",
+         "\"margin\":{\"output\":\"image\",\"fields\":[\"value\",\"value\"]},\"planes\":",
+         "the margin names"},
+        {"\"planes\":", "\"prepasses\":[{\"name\":\"blur\"}],\"planes\":", "prepass 0 names"},
+    };
+    FxPlan plan;
+    for (size_t i = 0; i < FX_COUNT_OF(edits); i++)
+        assert_fails(read_edited(edits[i][0], edits[i][1], &plan), FX_BAD_INPUT, edits[i][2]);
+}
+
 static void reads_bytes_at_any_address(void **state) {
     (void)state;
     const FxBytes pack = full_pack();
@@ -411,6 +427,7 @@ int main(void) {
         cmocka_unit_test(reads_back_what_was_written),
         cmocka_unit_test(follows_the_documented_layout),
         cmocka_unit_test(reads_a_first_version_manifest),
+        cmocka_unit_test(refuses_a_picture_that_names_what_is_not_there),
         cmocka_unit_test(reads_bytes_at_any_address),
         cmocka_unit_test(refuses_every_truncation),
         cmocka_unit_test(refuses_a_flipped_bit_in_any_byte),

@@ -271,6 +271,15 @@ static void what_cannot_be_drawn_is_refused(void **state) {
                   "stride is 15 bytes, but a row takes 16");
     const FxImage clear = {FX_PIXELS_RGB565, .is_transparent = true};
     assert_misuse(area, (FxFragments){2, .images = {clear, clear}}, "no alpha");
+    const FxNamedPlane named[] = {
+        {"albedo", {pixels, 0}}, {"rgba8", {pixels, 0}}, {"id", {pixels, 31}}};
+    const char *const faults[] = {"no AOV 'albedo'", "no AOV 'rgba8'", "a row takes 32"};
+    for (size_t i = 0; i < FX_COUNT_OF(named); i++) {
+        const FxPlaneSet planes = {good, &named[i], 1};
+        assert_int_equal(fx_player_draw_planes(on_cpu, (FxMoment){0}, &area, &planes, NULL, &error),
+                         FX_BAD_USAGE);
+        assert_non_null(strstr(error.message, faults[i]));
+    }
     int calls = 0;
     assert_misuse(area, (FxFragments){2, {good, good}, refuse_band, &calls}, "no room for row 0");
     assert_int_equal(calls, 1);

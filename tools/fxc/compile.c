@@ -46,10 +46,8 @@ static FxStatus compile_scene(FxArena *arena, const FxCompileOptions *options,
 static FxStatus rebuild_pack(FxArena *arena, const FxCompileOptions *options, FxPlan *plan,
                              FxError *error) {
     FX_TRY(fx_pack_read(arena, options->scene.source, options->scene.path, plan, error));
-    FxSourceFiles sources;
-    FX_TRY(fx_plan_sources(arena, plan, &sources, error));
-    for (uint32_t i = 0; i < sources.count; i++)
-        fx_guard_source(fx_tool_guard(), options->scene.path, sources.items[i]);
+    for (uint32_t i = 0; i < plan->sources.count; i++)
+        fx_guard_source(fx_tool_guard(), options->scene.path, plan->sources.items[i]);
     FxFrontendResult inputs = {0};
     FX_PUSH(arena, inputs.files, options->scene.path);
     FX_TRY(fx_inputs_write(arena, options, &inputs, error));

@@ -9,9 +9,10 @@
 typedef struct {
     FxSession *session;
     uint32_t rows;    /* of a band: the frame's, unless it is huge or the user said otherwise */
-    FxImage plain;    /* 8-bit pixels, for frames that no export takes */
-    FxHasher *hasher; /* of the 8-bit rows drawn so far; null without a digest */
-    FxHash state;     /* of the simulations, once a frame's last row is drawn */
+    FxPlaneSet plain; /* 8-bit pixels, for frames that no export takes */
+    FX_LIST(FxNamedPlane) aovs; /* of the band being drawn */
+    FxHasher *hasher;           /* of the 8-bit rows drawn so far; null without a digest */
+    FxHash state;               /* of the simulations, once a frame's last row is drawn */
     /* Told how many rows of a frame are drawn, after each band but the last. */
     void (*show_rows)(void *context, uint32_t rows);
     void *context;
@@ -20,11 +21,11 @@ typedef struct {
 /* Close them even if this fails. */
 FxStatus fx_bands_open(FxBands *bands, FxSession *session, FxError *error);
 void fx_bands_close(FxBands *bands);
-/* Sets `rows`, for images like this one. */
-FxStatus fx_bands_choose(FxBands *bands, const FxImage *like, uint32_t frame, FxError *error);
+/* Sets `rows`, for planes like these. */
+FxStatus fx_bands_choose(FxBands *bands, const FxPlaneSet *like, uint32_t frame, FxError *error);
 
-/* Draws whole rows of a frame into an image that holds them all, and whose planes have strides. */
-FxStatus fx_bands_fill(FxBands *bands, uint32_t frame, FxRectangle area, const FxImage *image,
+/* Draws whole rows of a frame into planes that hold them all, and have strides. */
+FxStatus fx_bands_fill(FxBands *bands, uint32_t frame, FxRectangle area, const FxPlaneSet *planes,
                        FxError *error);
 /* Draws a frame and keeps none of it. */
 FxStatus fx_bands_draw_plain(FxBands *bands, uint32_t frame, FxError *error);

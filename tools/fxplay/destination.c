@@ -1,5 +1,6 @@
 #include "tools/fxplay/destination.h"
 
+#include "tools/common/command.h"
 #include "tools/common/tool.h"
 #include "tools/fxplay/sound_cut.h"
 #include "tools/media/exr.h"
@@ -63,6 +64,35 @@ static FxStatus plan_video(FxDestination *destination, FxError *error) {
     return FX_OK;
 }
 
+/* Each once, in the pack's order. */
+static FxStatus choose_passes(FxDestination *destination, FxError *error) {
+    const FxSession *session = destination->session;
+    const char *text = session->options->passes;
+    if (!text)
+        return FX_OK;
+    FX_LIST(FxPlaneInfo) aovs = {0};
+    FX_LIST(const char *) names = {0};
+    FxPlaneInfo plane;
+    for (uint32_t i = 0; (plane = fx_pack_plane(session->pack, i)).name; i++)
+        if (plane.is_aov) {
+            FX_PUSH(session->arena, aovs, plane);
+            FX_PUSH(session->arena, names, plane.name);
+        }
+    bool *is_chosen = FX_NEW(session->arena, bool, aovs.count);
+    do {
+        const size_t length = strcspn(text, ",");
+        uint32_t choice;
+        if (fx_command_choose(text, length, names.items, names.count, &choice, error) != FX_OK)
+            return FX_FAIL(error, FX_BAD_USAGE, "--passes: %s", error->message);
+        is_chosen[choice] = true;
+        text += length;
+    } while (*text++);
+    for (uint32_t i = 0; i < aovs.count; i++)
+        if (is_chosen[i])
+            FX_PUSH(session->arena, destination->passes, (FxPassFiles){.plane = aovs.items[i]});
+    return FX_OK;
+}
+
 static FxStatus name_passes(FxDestination *destination, FxError *error) {
     const FxPlayOptions *options = destination->session->options;
     const char *path = options->pass_names ? options->pass_names : options->output;
@@ -72,11 +102,12 @@ static FxStatus name_passes(FxDestination *destination, FxError *error) {
                        "--pass-names takes a name that -o would, such as aov/####.exr, not %s",
                        path);
     const FxSequence names = container->muxer ? (FxSequence){.path = path} : fx_sequence(path);
-    for (uint32_t pass = 0; pass < FX_PASS_COUNT; pass++)
-        if (options->passes[pass])
-            destination->passes[pass] =
-                fx_sequence_beside(options->arena, &names, false, !fx_is_still(options->output),
-                                   fx_format(options->arena, ".%s.exr", fx_pass_names[pass]));
+    for (uint32_t i = 0; i < destination->passes.count; i++) {
+        FxPassFiles *pass = &destination->passes.items[i];
+        pass->names =
+            fx_sequence_beside(options->arena, &names, false, !fx_is_still(options->output),
+                               fx_format(options->arena, ".%s.exr", pass->plane.name));
+    }
     return FX_OK;
 }
 
@@ -110,16 +141,17 @@ FxStatus fx_destination_plan(FxDestination *destination, const FxSession *sessio
         return FX_FAIL(error, FX_BAD_USAGE,
                        "%s holds one frame, not %u; put #### in the name for the frame's number",
                        path, frames->count);
+    FX_TRY(choose_passes(destination, error));
     FX_TRY(name_passes(destination, error));
     FX_TRY(guard_files("-o", &destination->color, frames, error));
-    for (uint32_t pass = 0; pass < FX_PASS_COUNT; pass++)
-        FX_TRY(guard_files("--passes", &destination->passes[pass], frames, error));
+    for (uint32_t i = 0; i < destination->passes.count; i++)
+        FX_TRY(guard_files("--passes", &destination->passes.items[i].names, frames, error));
     return destination->is_video ? plan_video(destination, error) : FX_OK;
 }
 
 FxStatus fx_destination_fall_back(FxDestination *destination, FxError *error) {
     FxArena *arena = destination->session->arena;
-    if (fx_has_passes(destination->session->options) && fx_exr_find(error) != FX_OK)
+    if (destination->passes.count && fx_exr_find(error) != FX_OK)
         return FX_FAIL(error, FX_MACHINE, "%s; leave out --passes", error->message);
     FxError lack;
     if (!destination->encoding.codec->encoder ||
@@ -148,10 +180,10 @@ FxStatus fx_destination_outcome(const FxDestination *destination, FxError *error
                        : "");
 }
 
-FxStamp fx_stamp(FxHash settings, uint32_t pass, uint32_t frame) {
+FxStamp fx_stamp(FxHash settings, const FxPassFiles *pass, uint32_t frame) {
     FxStamp stamp;
-    snprintf(stamp.text, sizeof stamp.text, "%s %s %u", fx_hash_text(settings).text,
-             pass == FX_NONE ? "frame" : fx_pass_names[pass], frame);
+    snprintf(stamp.text, sizeof stamp.text, "%s %.19s %u", fx_hash_text(settings).text,
+             pass ? pass->plane.name : "frame", frame);
     return stamp;
 }
 
@@ -163,7 +195,7 @@ FxStillHeader fx_destination_png(const FxDestination *destination, uint32_t fram
         .has_alpha = destination->encoding.has_alpha,
         .blends_light = destination->session->options->encoding.blends_light,
     };
-    memcpy(header.stamp, fx_stamp(destination->settings, FX_NONE, frame).text, sizeof header.stamp);
+    memcpy(header.stamp, fx_stamp(destination->settings, NULL, frame).text, sizeof header.stamp);
     return header;
 }
 
@@ -178,13 +210,13 @@ FxBytes fx_read_frame_file(FxArena *arena, const FxSequence *names, uint32_t fra
     return content;
 }
 
-static bool has_file(const FxDestination *destination, uint32_t pass, uint32_t frame) {
+static bool has_file(const FxDestination *destination, const FxPassFiles *pass, uint32_t frame) {
     const FxCodec *codec = destination->encoding.codec;
     const FxStamp stamp = fx_stamp(destination->settings, pass, frame);
     FxArena arena = {0};
-    const FxBytes content = fx_read_frame_file(
-        &arena, pass == FX_NONE ? &destination->color : &destination->passes[pass], frame);
-    const FxSamples samples = pass == FX_NONE ? codec->samples : FX_SAMPLES_FLOAT;
+    const FxBytes content =
+        fx_read_frame_file(&arena, pass ? &pass->names : &destination->color, frame);
+    const FxSamples samples = pass ? FX_SAMPLES_FLOAT : codec->samples;
     FxStillHeader found;
     const bool is_there = fx_still_inspect(content, &found) && found.samples == samples &&
                           strcmp(found.stamp, stamp.text) == 0;
@@ -193,10 +225,10 @@ static bool has_file(const FxDestination *destination, uint32_t pass, uint32_t f
 }
 
 static bool has_frame(const FxDestination *destination, uint32_t frame) {
-    for (uint32_t pass = 0; pass < FX_PASS_COUNT; pass++)
-        if (destination->passes[pass].path && !has_file(destination, pass, frame))
+    for (uint32_t i = 0; i < destination->passes.count; i++)
+        if (!has_file(destination, &destination->passes.items[i], frame))
             return false;
-    return destination->is_video || has_file(destination, FX_NONE, frame);
+    return destination->is_video || has_file(destination, NULL, frame);
 }
 
 FxWords fx_destination_missing(const FxDestination *destination) {

@@ -11,13 +11,19 @@
 #include "tools/media/png.h"
 #include "tools/media/video.h"
 
+/* An AOV that --passes asks for, and its files. */
+typedef struct {
+    FxPlaneInfo plane;
+    FxSequence names;
+} FxPassFiles;
+
 typedef struct {
     const FxSession *session;
     FxWords frames;
     FxEncoding encoding;
     bool is_video;
     FxSequence color;
-    FxSequence passes[FX_PASS_COUNT]; /* with no path if not asked for */
+    FX_LIST(FxPassFiles) passes;
     FxHash settings;
     FxVideoSpec video;
     const char *lack; /* why PNG stands in for the format that was asked; else null */
@@ -42,8 +48,8 @@ FxStatus fx_destination_plan(FxDestination *destination, const FxSession *sessio
 FxStatus fx_destination_fall_back(FxDestination *destination, FxError *error);
 FxStatus fx_destination_outcome(const FxDestination *destination, FxError *error);
 
-/* `pass` is an FxExtraPass, or FX_NONE for the picture itself. */
-FxStamp fx_stamp(FxHash settings, uint32_t pass, uint32_t frame);
+/* `pass` is null for the picture itself. */
+FxStamp fx_stamp(FxHash settings, const FxPassFiles *pass, uint32_t frame);
 FxStillHeader fx_destination_png(const FxDestination *destination, uint32_t frame);
 
 /* The frames that lack a whole file with the right stamp. A video lacks all or none. */

@@ -25,7 +25,7 @@ typedef struct {
 } Source;
 
 static bool has_stamp(const FxStillHeader *found, FxHash settings, uint32_t frame) {
-    return strcmp(found->stamp, fx_stamp(settings, FX_NONE, frame).text) == 0;
+    return strcmp(found->stamp, fx_stamp(settings, NULL, frame).text) == 0;
 }
 
 static Flaw flaw_of(const Source *source, FxBytes content, uint32_t frame) {
@@ -94,7 +94,7 @@ static FxStatus read_frame(const Source *source, const FxBand *band, FxArena *sc
     if (flaw_of(source, content, band->frame) < TRANSPARENT)
         return FX_FAIL(error, FX_BAD_INPUT, "%s changed while the video was being made", path);
     const FxStillHeader wanted = fx_destination_png(source->destination, band->frame);
-    return fx_still_read(path, content, &wanted, band->image.color.pixels, error);
+    return fx_still_read(path, content, &wanted, band->planes.image.color.pixels, error);
 }
 
 static FxStatus encode_frames(const Source *source, FxExport *export, FxProgressBar *bar,

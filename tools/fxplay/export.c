@@ -47,7 +47,7 @@ struct FxExport {
 
 static FxStatus write_band(Worker *worker, const FxBand *band, FxError *error) {
     if (worker->export->video)
-        FX_TRY(fx_video_write(worker->export->video, band->image.color.pixels, error));
+        FX_TRY(fx_video_write(worker->export->video, band->planes.image.color.pixels, error));
     return fx_writer_write(&worker->writer, band, error);
 }
 
@@ -95,38 +95,34 @@ static FxStatus try_path(const FxSequence *names, const FxWords *frames, FxError
     return FX_OK;
 }
 
-FxImage fx_export_image(const FxDestination *destination) {
-    static char somewhere;
+/* With no rows, it only says that it is wanted. */
+static FxPlane new_plane(const FxSession *session, size_t pixel_size, uint32_t rows) {
+    const size_t stride = session->film.width * pixel_size;
+    return (FxPlane){FX_NEW(session->arena, char, stride *rows + FX_VIDEO_PADDING_BYTES), stride};
+}
+
+static FxPlaneSet new_planes(const FxDestination *destination, uint32_t rows) {
+    const FxSession *session = destination->session;
     const FxSamples samples = destination->encoding.codec->samples;
-    const bool *passes = destination->session->options->passes;
-    return (FxImage){
+    FxImage image = {
         .format = samples == FX_SAMPLES_8    ? FX_PIXELS_RGBA8
                   : samples == FX_SAMPLES_16 ? FX_PIXELS_RGBA16
                                              : FX_PIXELS_FLOAT,
         .is_transparent = destination->encoding.has_alpha,
-        .blends_levels = !destination->session->options->encoding.blends_light,
-        .color.pixels = &somewhere,
-        .depth.pixels = passes[FX_PASS_DEPTH] ? &somewhere : NULL,
-        .normal.pixels = passes[FX_PASS_NORMAL] ? &somewhere : NULL,
-        .id.pixels = passes[FX_PASS_ID] ? &somewhere : NULL,
+        .blends_levels = !session->options->encoding.blends_light,
     };
+    image.color = new_plane(session, fx_pixel_size(image.format), rows);
+    FxNamedPlane *aovs = FX_NEW(session->arena, FxNamedPlane, destination->passes.count);
+    for (uint32_t i = 0; i < destination->passes.count; i++) {
+        const FxPlaneInfo *plane = &destination->passes.items[i].plane;
+        aovs[i] = (FxNamedPlane){plane->name,
+                                 new_plane(session, plane->field_count * sizeof(uint32_t), rows)};
+    }
+    return (FxPlaneSet){image, aovs, destination->passes.count};
 }
 
-static void give_memory(const FxExport *export, FxPlane *plane, size_t pixel_size) {
-    const FxSession *session = export->destination->session;
-    plane->stride = session->film.width * pixel_size;
-    if (plane->pixels)
-        plane->pixels =
-            FX_NEW(session->arena, char, plane->stride *export->rows + FX_VIDEO_PADDING_BYTES);
-}
-
-static FxImage new_image(const FxExport *export) {
-    FxImage image = fx_export_image(export->destination);
-    give_memory(export, &image.color, fx_pixel_size(image.format));
-    give_memory(export, &image.depth, sizeof(float));
-    give_memory(export, &image.normal, 3 * sizeof(float));
-    give_memory(export, &image.id, sizeof(FxPixelId));
-    return image;
+FxPlaneSet fx_export_planes(const FxDestination *destination) {
+    return new_planes(destination, 0);
 }
 
 static uint32_t least(uint64_t a, uint32_t b) {
@@ -162,9 +158,8 @@ static FxStatus open_video(FxExport *export, FxError *error) {
 static FxStatus start(FxExport *export, FxError *error) {
     const FxDestination *destination = export->destination;
     FX_TRY(try_path(&destination->color, &export->frames, error));
-    for (uint32_t pass = 0; pass < FX_PASS_COUNT; pass++)
-        if (destination->passes[pass].path)
-            FX_TRY(try_path(&destination->passes[pass], &export->frames, error));
+    for (uint32_t i = 0; i < destination->passes.count; i++)
+        FX_TRY(try_path(&destination->passes.items[i].names, &export->frames, error));
     if (destination->is_video)
         FX_TRY(open_video(export, error));
     export->worker_count = count_workers(export);
@@ -181,7 +176,7 @@ static FxStatus start(FxExport *export, FxError *error) {
         worker->is_running = true;
     }
     for (uint32_t i = 0; i < export->slot_count; i++)
-        export->slots[i].band.image = new_image(export);
+        export->slots[i].band.planes = new_planes(destination, export->rows);
     return FX_OK;
 }
 
@@ -189,8 +184,7 @@ FxStatus fx_export_open(const FxDestination *destination, const FxWords *frames,
                         FxExport **export, FxError *error) {
     const FxSession *session = destination->session;
     const uint32_t height = session->film.height;
-    const bool takes_bands =
-        !destination->encoding.codec->encoder && !fx_has_passes(session->options);
+    const bool takes_bands = !destination->encoding.codec->encoder && !destination->passes.count;
     FxExport *made = FX_NEW(session->arena, FxExport, 1);
     made->destination = destination;
     made->frames = *frames;

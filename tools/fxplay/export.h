@@ -6,8 +6,8 @@
 
 typedef struct FxExport FxExport;
 
-/* The kind of image that a destination is made from. Its planes have no memory. */
-FxImage fx_export_image(const FxDestination *destination);
+/* The planes that a destination is made from, with no memory. The AOVs are its passes. */
+FxPlaneSet fx_export_planes(const FxDestination *destination);
 
 /* Fails here if the encoder or the folder cannot work. `frames` are those that will be submitted,
  * at least one. Files that can be written in bands get bands of `rows`, and no more than that is

@@ -32,7 +32,7 @@ static FxStatus open_export(Run *run, FxError *error) {
         run->frames = fx_destination_skip_existing(destination);
     if (!run->frames.count)
         return FX_OK;
-    const FxImage like = fx_export_image(destination);
+    const FxPlaneSet like = fx_export_planes(destination);
     FX_TRY(fx_bands_choose(&run->bands, &like, run->frames.items[0], error));
     return fx_export_open(destination, &run->frames, run->bands.rows, &run->export, error);
 }
@@ -101,7 +101,7 @@ static FxStatus export_bands(Run *run, uint32_t frame, const FxBand **band, FxEr
     for (;;) {
         FX_TRY(fx_export_reserve(run->export, band, error));
         const FxRectangle area = (*band)->area;
-        FX_TRY(fx_bands_fill(&run->bands, frame, area, &(*band)->image, error));
+        FX_TRY(fx_bands_fill(&run->bands, frame, area, &(*band)->planes, error));
         if (area.y + area.height == run->session->film.height)
             return FX_OK;
         fx_export_submit(run->export);
@@ -113,7 +113,7 @@ static FxStatus render_frame(Run *run, uint32_t frame, FxError *error) {
     const FxBand *band = NULL;
     if (run->export)
         FX_TRY(export_bands(run, frame, &band, error));
-    if (!band || (run->bands.hasher && band->image.format != FX_PIXELS_RGBA8))
+    if (!band || (run->bands.hasher && band->planes.image.format != FX_PIXELS_RGBA8))
         FX_TRY(fx_bands_draw_plain(&run->bands, frame, error));
     if (run->bands.hasher) {
         const FxDigest digest =

@@ -56,6 +56,12 @@ static void add_contents(FxJson *json, const FxSession *session) {
         if (session->info.has_build[target])
             fx_json_string(json, NULL, fx_target_name((FxTarget)target));
     fx_json_close(json, ']');
+    fx_json_open_row(json, "passes", '[');
+    FxPlaneInfo plane;
+    for (uint32_t i = 0; (plane = fx_pack_plane(session->pack, i)).name; i++)
+        if (plane.is_aov)
+            fx_json_string(json, NULL, plane.name);
+    fx_json_close(json, ']');
     fx_json_open(json, "assets", '[');
     for (uint32_t i = 0; i < session->info.asset_count; i++) {
         const FxAssetInfo asset = fx_pack_asset(session->pack, i);

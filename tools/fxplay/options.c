@@ -110,19 +110,6 @@ static FxStatus parse_device(const char *text, FxDeviceChoice *device, FxError *
     return FX_FAIL(error, FX_BAD_USAGE, "auto takes nothing after it");
 }
 
-const char *const fx_pass_names[FX_PASS_COUNT] = {"depth", "normal", "id"};
-
-static FxStatus parse_passes(const char *text, bool *passes, FxError *error) {
-    do {
-        const size_t length = strcspn(text, ",");
-        uint32_t pass;
-        FX_TRY(fx_command_choose(text, length, fx_pass_names, FX_PASS_COUNT, &pass, error));
-        passes[pass] = true;
-        text += length;
-    } while (*text++);
-    return FX_OK;
-}
-
 static FxStatus take(void *context, uint32_t option, const char *argument, FxError *error) {
     FxPlayOptions *options = context;
     switch ((Option)option) {
@@ -143,7 +130,10 @@ static FxStatus take(void *context, uint32_t option, const char *argument, FxErr
         options->pass_names = argument;
         break;
     case PASSES:
-        return parse_passes(argument, options->passes, error);
+        options->passes = options->passes
+                              ? fx_format(options->arena, "%s,%s", options->passes, argument)
+                              : argument;
+        return FX_OK;
     case CHUNK:
         return fx_parse_chunk(argument, &options->chunk, &options->chunk_count, error);
     case SKIP_EXISTING:
@@ -225,10 +215,6 @@ static FxStatus take(void *context, uint32_t option, const char *argument, FxErr
         break;
     }
     return FX_OK;
-}
-
-bool fx_has_passes(const FxPlayOptions *options) {
-    return memchr(options->passes, true, sizeof options->passes) != NULL;
 }
 
 #define ONE(option) FX_OPTION_SET(option)

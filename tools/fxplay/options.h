@@ -19,15 +19,6 @@ typedef enum {
     FX_JOB_DEVICES,
 } FxJob;
 
-typedef enum {
-    FX_PASS_DEPTH,
-    FX_PASS_NORMAL,
-    FX_PASS_ID,
-    FX_PASS_COUNT,
-} FxExtraPass;
-
-extern const char *const fx_pass_names[FX_PASS_COUNT];
-
 /* What was not given is null, zero or empty. */
 typedef struct {
     FxArena *arena;
@@ -45,7 +36,7 @@ typedef struct {
     FxFrameRanges frames;
     uint32_t chunk, chunk_count;
     FxEncodingRequest encoding;
-    bool passes[FX_PASS_COUNT];
+    const char *passes; /* names of the pack's AOVs, parted by commas */
     bool skip_existing;
     const char *encode, *pass_names;
     const char *record;
@@ -62,6 +53,5 @@ typedef struct {
 
 FxStatus fx_play_options(FxArena *arena, int argc, char **argv, FxPlayOptions *options,
                          FxError *error);
-bool fx_has_passes(const FxPlayOptions *options);
 
 #endif

@@ -11,13 +11,20 @@
 typedef struct {
     uint32_t frame;
     FxRectangle area;
-    FxImage image;
+    FxPlaneSet planes;
 } FxBand;
 
 typedef struct {
+    FxExr *exr;
+    uint32_t channels;
+    FxNotation notations[4]; /* of the plane's fields */
+    float *floats;           /* for a frame of them, unless they are the channels already */
+} FxPassWriter;
+
+typedef struct {
     const FxDestination *destination;
-    FxExr *color, *passes[FX_PASS_COUNT];
-    float *ids;
+    FxExr *color;
+    FX_LIST(FxPassWriter) passes; /* one for each of the destination's */
     FxPngWriter png;
     FxNewFile file;
     char path[PATH_MAX]; /* of `file` */

@@ -266,4 +266,8 @@ FxWords fx_reachable(FxExpander *expander, const FxWords *refs, FxVariable varia
 
 void fx_export(FxExpander *expander);
 
+/* export_picture.c */
+/* Declares the picture of a Scene whose outputs have been added. */
+void fx_export_picture(FxExpander *expander, FxSpan span, const FxValue *scene);
+
 #endif

@@ -66,7 +66,7 @@ static void export_main(FxExpander *expander) {
     for (uint32_t i = 0; outputs->kind == FX_VALUE_RECORD && i < outputs->group.count; i++) {
         FxWords leaves = {0};
         const char *name = outputs->group.names[i]->text;
-        if (outputs->group.items[i]->kind == FX_VALUE_NONE)
+        if (outputs->group.items[i]->kind == FX_VALUE_NONE || strcmp(name, "planes") == 0)
             continue;
         if (strcmp(name, "aids") == 0)
             export_aids(expander, main, outputs->group.items[i]);
@@ -75,6 +75,8 @@ static void export_main(FxExpander *expander) {
         else if (fx_require_bound(expander, &leaves, main->name_span))
             fx_fail(expander, main->name_span, "the scene's %s cannot come from an array", name);
     }
+    if (!expander->diagnostics->reports && outputs->kind == FX_VALUE_RECORD)
+        fx_export_picture(expander, main->name_span, outputs);
 }
 
 typedef struct {

@@ -164,6 +164,7 @@ typedef struct {
     FX_LIST(FxGraphAsset) assets;
     FX_LIST(const char *) counters; /* starts with FX_COUNTER_NON_FINITE's */
     FX_LIST(FxGraphOutput) outputs;
+    FxPicture picture;
     FxGraphTables *tables;
 } FxGraph;
 

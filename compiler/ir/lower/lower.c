@@ -174,7 +174,7 @@ static FxStatus lower_all(FxLowering *lowering) {
 }
 
 FxStatus fx_graph_lower(FxGraph *graph, FxProgram *program, FxError *error) {
-    *program = (FxProgram){.plan.self_test.kernel = FX_NONE};
+    *program = (FxProgram){.plan = {.picture = graph->picture, .self_test.kernel = FX_NONE}};
     FxArena scratch = {.exhausted = graph->arena->exhausted};
     FxLowering lowering = {
         .graph = graph,
