@@ -57,9 +57,18 @@ FxRef fx_sizes_compiled_in(FxGraph *graph, FxRef ref) {
     return rebuilt[walk.roots.items[0]];
 }
 
+/* A signal is a node of its own for each place that names it. */
+static FxRef plain_extent(FxGraph *graph, FxRef ref) {
+    FxNode node = *fx_node(graph, ref);
+    if (!node.site)
+        return fx_sizes_compiled_in(graph, ref);
+    node.site = 0;
+    return fx_graph_add(graph, node);
+}
+
 bool fx_are_equal_extents(FxGraph *graph, const FxRef *a, const FxRef *b, uint32_t count) {
     for (uint32_t i = 0; i < count; i++)
-        if (fx_sizes_compiled_in(graph, a[i]) != fx_sizes_compiled_in(graph, b[i]))
+        if (plain_extent(graph, a[i]) != plain_extent(graph, b[i]))
             return false;
     return true;
 }
