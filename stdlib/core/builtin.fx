@@ -214,7 +214,7 @@ fn table(items: list)
 fn scatter(
     size: int,
     how: .add | .min | .max,
-    items: int, // how many there are
+    items: int, // how many there are, which may vary with time
     entry: function, // fn(item) => record(at: index, value: ints), or a list of those
 )
 

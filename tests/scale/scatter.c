@@ -72,7 +72,18 @@ static void every_pattern_gives_what_a_loop_does(void **state) {
     }
 }
 
+static void the_number_of_items_may_follow_time(void **state) {
+    static const uint32_t odd_items[] = {50, 0, 3, 1000};
+    for (size_t i = 0; i < FX_COUNT_OF(odd_items); i++) {
+        const double count = odd_items[i];
+        assert_near(cell_at(stage_read(*state, "growing", 2 * count), 1, 0), count * count, 0);
+    }
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(every_pattern_gives_what_a_loop_does)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_number_of_items_may_follow_time),
+        cmocka_unit_test(every_pattern_gives_what_a_loop_does),
+    };
     return RUN_STAGE_TESTS(tests, open_scene);
 }

@@ -182,7 +182,12 @@ static const FxValue *scatter(FxExpander *expander, const FxBuiltinCall *call) {
     if (!add_size(expander, call->span, call->arguments[0], &operands))
         return &fx_poison;
     FX_PUSH(expander->arena, operands, 0);
-    if (!add_size(expander, call->span, call->arguments[2], &operands))
+    /* Nothing is as long as the items, so their number may change with time. */
+    const FxRef items = call->arguments[2]->number.parts[0];
+    if (fx_graph_on_host(expander->graph, items) &&
+        fx_node(expander->graph, items)->rate > FX_RATE_FIXED)
+        FX_PUSH(expander->arena, operands, items);
+    else if (!add_size(expander, call->span, call->arguments[2], &operands))
         return &fx_poison;
     const FxVariable variable = fx_graph_variable(expander->graph, FX_VARIABLE_ELEMENT);
     const FxValue *index = element_index(expander, variable, 1);

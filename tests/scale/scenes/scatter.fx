@@ -14,4 +14,6 @@ sums = scatter(300_000, .add, 300_000, entries)
 minima = scatter(300_000, .min, 300_000, entries)
 maxima = scatter(300_000, .max, 300_000, entries)
 
+growing = scatter(2, .add, int(time), fn(i) => record(at: i % 2, value: i))
+
 main = scene(shots: [shot(duration: 1s)])
