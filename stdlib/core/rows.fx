@@ -53,7 +53,7 @@ fn range_of(
     let starts = prefix_sums(counts)
     if len(counts) > most_compared {
         let firsts = table([for part in 0..len(counts): starts[part]])
-        return binary_search(firsts, index, len(counts))
+        return binary_search(firsts, index, as_data(len(counts)))
     }
     var found = 0
     for part in 1..len(counts) {

@@ -3,7 +3,7 @@
 import std.core.intrinsics (field_or)
 import std.core.random (hash_combine, random_float)
 import std.geometry.outline (Outline)
-import std.sim.emitter (particle_launch)
+import std.sim.emitter_table (particle_launch)
 import std.sim.particle (Particle, particle)
 import std.sim.simulate (Particles)
 
@@ -51,7 +51,6 @@ private fn simulated_set(particles: Particles) {
                 normalize(particle.position - launch.center),
         )
     }
-    let outlines = [for part in flatten([setup.emitters, setup.forces]): part.outline]
     return ParticleSet(
         particles.count,
         particles.shown,
@@ -59,7 +58,7 @@ private fn simulated_set(particles: Particles) {
         fn(id) => id,
         layout_at,
         ParticleClock(setup.rate, setup.dt, setup.first_step),
-        [for each in outlines if !surely(each.strands == 0): each],
+        setup.outlines,
     )
 }
 

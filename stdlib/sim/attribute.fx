@@ -6,6 +6,8 @@
 
 import std.core.intrinsics (note_of, noted)
 import std.core.random (to_word)
+import std.core.row_list (fold_rows, row_list)
+import std.core.rows (identical)
 import std.sim.force (AttributeUpdate, Force)
 import std.sim.particle (Particle, particle)
 
@@ -77,18 +79,19 @@ fn of(
 
 /// Merges some forces' updates into one for each attribute, where the last selected wins.
 fn merge_updates(forces: [Force]) -> [AttributeUpdate] {
-    var merged = []
-    for force in forces {
-        for change in force.updates {
-            let earlier = [for i in 0..len(merged) if merged[i].key == change.key: i]
-            if len(earlier) == 0 {
-                merged = flatten([merged, with(change, next: change.value)])
-            }
-            let i = len(earlier) == 0 ? len(merged) - 1 : earlier[0]
-            merged[i].next = force.selected ? change.next : merged[i].next
-        }
+    let changes = flatten([
+        for force in forces:
+            [for change in force.updates: record(change: change, selected: force.selected)]
+    ])
+    let merge = fn(group) {
+        let first = changes[group[0]].change
+        let rows = [
+            for i in group: record(selected: changes[i].selected, next: changes[i].change.next)
+        ]
+        let later = fn(before, row) => row.selected ? row.next : before
+        return with(first, next: fold_rows(row_list(rows), first.value, later))
     }
-    return merged
+    return [for group in identical([for each in changes: each.change.key]): merge(group)]
 }
 
 /// The `attributes` of a Particle that has a value for each of a simulation's merged updates.

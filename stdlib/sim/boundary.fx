@@ -4,7 +4,7 @@ import std.core.math (reciprocal)
 import std.core.substep (bind_source_time, step_end)
 import std.geometry.outline (obstacle_role)
 import std.geometry.shape (Shape, complement, outline_of, point, shape_at)
-import std.sim.collision (Move, collider_of, distance_to, sweep_move)
+import std.sim.collision (Move, collider_of, distance_to, solids_of, sweep_move)
 import std.sim.force (Force, moved)
 import std.sim.particle (particle)
 import std.sim.response (Impact, Response, impact)
@@ -44,9 +44,9 @@ private fn wall_force(shape: Shape, acceleration: vec3, response: Response) {
 
 // A particle dies where it first meets the surface, however thin what lies beyond.
 private fn kill_outside(shape: Shape) {
-    let outside = collider_of(complement(shape), Response(), true)
+    let outside = collider_of(complement(shape), true)
     let move = Move(moved.start, moved.position - moved.start, 0, 1, moved.began)
-    let touched = sweep_move([outside], move).touched
+    let touched = sweep_move(solids_of(outside), move).touched
     let has_left = distance_to(outside, moved.position, 1) < 0
     let moment = touched <= 1 ? moved.began + touched * (1 - moved.began) : has_left ? 1 : 2
     return with(moved, killed_at: min(moved.killed_at, moment))

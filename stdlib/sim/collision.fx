@@ -6,10 +6,11 @@
 // comes down again, and the particle is wherever it gets to.
 
 import std.core.math (far_distance, reciprocal)
+import std.core.row_list (RowList, fold_rows, map_rows, reduce_rows, row_list)
 import std.core.rows (item_of)
 import std.core.substep (bind_step_fraction, interpolate_over_step, step_fraction)
 import std.core.vector (clamp_length, max_abs_component)
-import std.geometry.shape (Facet, Shape, farthest_stride, fastest_change, point)
+import std.geometry.shape (Facet, Shape, fastest_change, point)
 import std.sim.particle (particle)
 import std.sim.response (Impact, Response, impact)
 
@@ -19,15 +20,15 @@ import std.sim.response (Impact, Response, impact)
 record Collider(
     wall: Facet, // the distance to its surface, and the normal there
     stride: float, // the farthest that any part of it near `point` moves in the step
-    response: Response, // an expression of `impact`
-    const is_rough: bool, // whether its distance says too little inside it, as a fractal's does
+    is_rough: bool, // whether its distance says too little inside it, as a fractal's does
+    number: int = 0, // its place among the Solids that it is one of
 )
 
 /// The Collider of a shape that may move with `time`. It is nowhere unless `is_selected`.
-fn collider_of(solid: Shape, response: Response, is_selected: bool) -> Collider {
+fn collider_of(solid: Shape, is_selected: bool) -> Collider {
     let wall = interpolate_over_step(solid.wall, jumps: false)
     let wall_if_selected = with(wall, distance: is_selected ? wall.distance : far_distance)
-    return Collider(wall_if_selected, solid.stride, response, solid.is_rough)
+    return Collider(wall_if_selected, solid.stride, solid.is_rough)
 }
 
 /// Makes a collider that depends on a particle's age move with that, in a step of `seconds`.
@@ -42,13 +43,43 @@ fn follow_age(collider: Collider, seconds: float) -> Collider {
     return with(collider, wall: wall, stride: max(collider.stride, stride))
 }
 
+private hit_number = signal(0)
+
+/// The colliders that a particle may meet, taken together. `solids_of` makes them.
+record Solids(
+    colliders: RowList,
+    stride: float, // the greatest of theirs
+    response: Response, // that of the one which is hit
+)
+
+/// Some colliders as Solids, or none if there are none. Many that are alike share their code.
+fn solids_of(
+    colliders: [Collider],
+    responses: [Response] = Response(), // one for each, or one for all
+) -> Solids | none {
+    if len(colliders) == 0 {
+        return none
+    }
+    let strides = [for collider in colliders if !surely(collider.stride == 0): collider.stride]
+    return Solids(
+        row_list([for k in 0..len(colliders): with(colliders[k], number: k)]),
+        reduce_rows(row_list(strides), 0.0, max),
+        item_of(responses, hit_number),
+    )
+}
+
 /// A collider's surface, as seen from one place at one moment.
 record Contact(
     distance: float, // negative inside
     normal: vec3, // outward
     approach: float, // how fast the surface comes along that normal, in units a step
-    which: int = 0, // the collider's place among those that were tried
+    number: int, // the collider's
 )
+
+/// A collider with its signals bound to a position, `fraction` of the way through the step.
+fn collider_at(collider: Collider, position: vec3, fraction: float) -> Collider {
+    return bind(collider, [point, step_fraction], [position, fraction])
+}
 
 /// The signed distance from a position to a collider, `fraction` of the way through the step.
 fn distance_to(collider: Collider, position: vec3, fraction: float) -> float {
@@ -57,40 +88,35 @@ fn distance_to(collider: Collider, position: vec3, fraction: float) -> float {
 
 // The approach is measured over a time of `lapse` steps, in which the surface must not pass by.
 private fn contact_with(collider: Collider, position: vec3, fraction: float, lapse: float) {
-    let wall = bind(collider.wall, [point, step_fraction], [position, fraction])
+    let here = collider_at(collider, position, fraction)
+    let wall = here.wall
     let approach = !used(step_fraction, collider.wall) ? 0 :
         (wall.distance - distance_to(collider, position, fraction + lapse)) / lapse
-    return Contact(wall.distance, wall.normal, approach)
+    return Contact(wall.distance, wall.normal, approach, here.number)
 }
 
-/// The Contact with the nearest of some colliders, of which there must be at least one.
+/// The Contact with the nearest of some solids.
 fn nearest_contact(
-    colliders: [Collider],
+    solids: Solids,
     position: vec3,
     fraction: float, // of the way through the step
     lapse: float, // the steps over which `approach` is measured, in which no surface may pass by
 ) -> Contact {
-    var nearest = contact_with(colliders[0], position, fraction, lapse)
-    for k in 1..len(colliders) {
-        let next = contact_with(colliders[k], position, fraction, lapse)
-        nearest = next.distance < nearest.distance ? with(next, which: k) : nearest
-    }
-    return nearest
+    return reduce_rows(
+        map_rows(solids.colliders, fn(each) => contact_with(each, position, fraction, lapse)),
+        Contact(far_distance, 0, 0, 0),
+        fn(nearest, next) => next.distance < nearest.distance ? next : nearest,
+    )
 }
 
-/// The signed distance to the nearest of some colliders, `fraction` of the way through the step.
-fn clearance_at(colliders: [Collider], position: vec3, fraction: float) -> float {
-    var clearance = far_distance
-    for collider in colliders {
-        clearance = min(clearance, distance_to(collider, position, fraction))
-    }
-    return clearance
+/// The signed distance to the nearest of some solids, `fraction` of the way through the step.
+fn clearance_at(solids: Solids, position: vec3, fraction: float) -> float {
+    let nearer = fn(least, each) => min(least, distance_to(each, position, fraction))
+    return fold_rows(solids.colliders, far_distance, nearer)
 }
 
-/// The farthest that any part of some colliders near a position moves in the step.
-fn stride_near(colliders: [Collider], position: vec3) -> float {
-    return bind(farthest_stride(colliders), point, position)
-}
+/// The farthest that any part of some solids near a position moves in the step.
+fn stride_near(solids: Solids, position: vec3) -> float => bind(solids.stride, point, position)
 
 /// The straight move that a particle would make in a step if it met no solid.
 record Move(
@@ -107,8 +133,9 @@ record Move(
 // A particle that begins well inside a solid is not thrown out, but gets no deeper. Nothing holds
 // one inside a rough solid, whose distance says too little there.
 private fn allow_penetration(collider: Collider, move: Move, depth: float) {
-    let distance = distance_to(collider, move.start, move.began)
-    let allowed = distance >= -depth ? 0 : collider.is_rough ? -far_distance : distance
+    let here = collider_at(collider, move.start, move.began)
+    let distance = here.wall.distance
+    let allowed = distance >= -depth ? 0 : here.is_rough ? -far_distance : distance
     return with(collider, wall: with(collider.wall, distance: collider.wall.distance - allowed))
 }
 
@@ -183,7 +210,7 @@ private record Scales(
     gauge: float, // a surface's motion is measured over this, and so only from farther off
 )
 
-private fn scales_of(solids: list, move: Move) {
+private fn scales_of(solids: Solids, move: Move) {
     let stride = stride_near(solids, move.start)
     let reach = length(move.offset) + stride * (1 - move.began)
     let skin = 4e-7 * max_abs_component(move.start) + 1e-6 * reach + 1e-20
@@ -211,9 +238,10 @@ private fn resolve_contact(
     move: Move,
     seen: ProbeResult,
     scales: Scales,
-    responses: list,
+    solids: Solids,
 ) {
-    let asked = bind(item_of(responses, seen.near.which), impact, impact_on(sweep, move, seen.near))
+    let hit = [impact_on(sweep, move, seen.near), seen.near.number]
+    let asked = bind(solids.response, [impact, hit_number], hit)
     let response = with(asked, bounce: max(asked.bounce, 0))
     let height = height_over(sweep, seen.near, scales)
     let is_touching =
@@ -269,47 +297,43 @@ private fn advance_sweep(
 // prove, and as many more are left for the probe to come down.
 private hurried_iterations = 16
 
-// A move that needs more iterations is cut short, since some drivers cap a kernel's total.
-private fn sweep_iterations(colliders: list) {
-    return constant(
-        clamp(div(30_000, 2 * most_turns(colliders) + 1), 3 * hurried_iterations, 256),
-    )
-}
+// A move that needs more iterations is cut short, which bounds the cost of one deep in a wedge.
+private most_iterations = 256
 
-/// Traces a move among some colliders, sliding or bouncing on each that it meets.
+/// Traces a move among solids, with the response of each that it meets.
 ///
 /// The result's `offset` and `velocity` are how the particle ends. A move in open space evaluates
 /// each distance field once. One near a surface takes tens of iterations, and at most 256.
-fn sweep_move(solids: [Collider], move: Move) -> Sweep {
+fn sweep_move(solids: Solids, move: Move) -> Sweep {
     let clearance = clearance_at(solids, move.start, move.began)
     let is_clear = length(move.offset) + 2 * stride_near(solids, move.start) < clearance
     return is_clear ? Sweep(move.offset, move.velocity, move.offset) : trace_move(solids, move)
 }
 
-private fn trace_move(solids: list, move: Move) {
+private fn trace_move(solids: Solids, move: Move) {
     let rest = 1 - move.began
     let scales = scales_of(solids, move)
     let lapse = scales.stride > 0 ? scales.gauge / scales.stride : 1
     let depth = 4 * scales.precision + 32 * scales.skin
-    let colliders = [for solid in solids: allow_penetration(solid, move, depth)]
-    let responses = [for solid in solids: solid.response]
-    let iterations = sweep_iterations([for each in colliders: [each.wall, each.stride]])
+    let deepened = map_rows(solids.colliders, fn(each) => allow_penetration(each, move, depth))
+    let allowing = with(solids, colliders: deepened)
     var sweep = Sweep(move.offset, move.velocity)
-    for iteration in range(0, iterations) {
+    for iteration in range(0, most_iterations) {
         let at = move.start + sweep.probe
-        let near = nearest_contact(colliders, at, move.began + sweep.part * rest, lapse)
+        let near = nearest_contact(allowing, at, move.began + sweep.part * rest, lapse)
         let room = max(near.distance, 0)
         // A leap stands if the ball where it lands reaches back to where it began.
         if room + 2 * scales.skin < length(sweep.leap) {
             sweep = with(sweep, probe: sweep.probe - sweep.leap, leap: 0, may_leap: false)
             continue
         }
-        let is_hurried = scales.stride > 0 && iteration >= iterations - 2 * hurried_iterations
+        let is_hurried =
+            scales.stride > 0 && iteration >= most_iterations - 2 * hurried_iterations
         let is_gauged = scales.stride == 0 || room > scales.gauge || is_hurried
         let approach = is_gauged ? near.approach * rest : 0
         let swing = 1.25 * max(stride_near(solids, at) * rest, abs(approach))
         let seen = ProbeResult(near, room, approach, swing, is_gauged)
-        sweep = resolve_contact(with(sweep, leap: 0), move, seen, scales, responses)
+        sweep = resolve_contact(with(sweep, leap: 0), move, seen, scales, solids)
         let left = 1 - sweep.part
         let last_leg = sweep.offset + sweep.travel * left - sweep.probe
         if length(last_leg) + swing * left <= room {
@@ -317,7 +341,8 @@ private fn trace_move(solids: list, move: Move) {
             break
         }
         if left > 0 {
-            let hurry = is_hurried ? max(iterations - hurried_iterations - iteration, 1) : 0
+            let hurry =
+                is_hurried ? max(most_iterations - hurried_iterations - iteration, 1) : 0
             sweep = advance_sweep(sweep, seen, scales, iteration, hurry)
         } else if room > 0 && length(last_leg) <= 8 * scales.skin {
             break

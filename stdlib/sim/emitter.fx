@@ -2,15 +2,15 @@
 
 import std.core.axes (perpendicular)
 import std.core.intrinsics (as_data)
-import std.core.random (hash_combine, random_float)
+import std.core.random (random_float)
 import std.core.substep (varies_in_time)
 import std.core.vector (max_abs_component)
 import std.geometry.mesh (Mesh)
 import std.geometry.outline (Outline, ball_outline, box_outline, emitter_role)
 import std.sim.birthplaces (
-    Birth, birth, grid_place, mask_image, mask_place, scattered_place, shape_volume, surface_place,
+    birth, grid_place, mask_image, mask_place, scattered_place, shape_volume, surface_place,
 )
-import std.sim.particle (Particle, particle)
+import std.sim.particle (particle)
 
 /// What an emitter decides for one birth, as expressions of `birth`, `particle` and `time`.
 record Launch(
@@ -125,9 +125,9 @@ fn emitter(
         position: center + place.position,
         velocity: direction * speed,
         forward: direction,
-        home: center + place.home,
+        home: surely(place.home == 0) ? center : center + place.home,
         uv: place.uv,
-        group: group,
+        group: as_data(group),
         lifetime: surely(lifetime == 0) ? 0 : lifetime * lifetime_factor(lifetime_variance),
         rank: birth_rank(total),
         active: active,
@@ -143,7 +143,7 @@ fn emitter(
         is_too_far: is_too_far(center, extent),
     )
     let form = mask != none ? .grid : model != none ? .box : shape
-    return Emitter(total, seed, launch, emitter_outline(form, center, size))
+    return Emitter(total, as_data(seed), launch, emitter_outline(form, center, size))
 }
 
 // A particle's place in its emitter's order, from 0 up to 1.
@@ -152,27 +152,6 @@ private fn birth_rank(count: int) => birth.index / max(count, 1)
 // Never zero, which would mean for ever.
 private fn lifetime_factor(variance: float) {
     return max(1 + variance * (2 * random_float(birth.life, 5) - 1), 1e-6)
-}
-
-/// A particle's Launch, and its place in the emitter that it comes from.
-record ParticleOrigin(
-    launch: Launch, // an expression of `time` alone
-    random: float, // becomes `particle.random`
-    index: int, // among its emitter's particles, from 0
-    count: int, // of those
-)
-
-/// What its emitter decides for the particle with an id, in one of its lives, counted from 0.
-fn particle_launch(emitters: [Emitter], id: int, generation: int) -> ParticleOrigin {
-    return among([for source in emitters: source.count], id, fn(place, index) {
-        let source = emitters[place]
-        let identity = hash_combine(hash_combine(hash_combine(0, source.seed), place), index)
-        let random = random_float(identity, 0)
-        let known = Particle(id: id, group: source.launch.group, random: random, uv: 0)
-        let born = Birth(index, identity, hash_combine(~identity, generation))
-        let launch = bind(source.launch, [birth, particle], [born, known])
-        return ParticleOrigin(launch, random, index, source.count)
-    })
 }
 
 private fn emitter_outline(shape: enum, center: vec3, size: vec3) {

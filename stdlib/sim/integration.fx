@@ -36,28 +36,19 @@ private fn lag_share(h: float) {
 /// Example: integration.mean_decay(1) // is 0.632
 fn mean_decay(h: float) -> float => 1 / (1 + h * (1 - lag_share(h)))
 
-private fn total_damping(setup: SimulationSetup) {
-    return vec2(sum([for force in setup.forces: force.selected ? force.damping : 0]))
-}
-
 // `v` times `share(h)`, where h is the damping over `span`: across the heading, and along it.
 private fn scale_by_damping(setup: SimulationSetup, span: float, share: function, v: vec3) {
-    let h = total_damping(setup) * span
-    if surely(total_damping(setup).y == 0) {
+    let h = setup.force.damping * span
+    if surely(setup.force.damping.y == 0) {
         return v * share(h.x)
     }
     let along = particle_heading() * dot(v, particle_heading())
     return (v - along) * share(h.x) + along * share(h.x + h.y)
 }
 
-private fn total_acceleration(setup: SimulationSetup) {
-    let pulls = [for force in setup.forces: force.selected ? force.acceleration : 0]
-    return vec3(sum(pulls)) * setup.plane
-}
-
 /// The velocity that the forces leave `particle` with after `span` seconds.
 fn accelerate(setup: SimulationSetup, span: float) -> vec3 {
-    let pull = total_acceleration(setup)
+    let pull = setup.force.acceleration * setup.plane
     let mean = setup.is_damped ? scale_by_damping(setup, span, mean_decay, pull) : pull
     return particle.velocity + clamp_length(mean, setup.max_acceleration) * span
 }
@@ -106,7 +97,7 @@ fn free_move(
     if moves_by_mean(setup) {
         let mean = clamp_length(mean_velocity(setup, span, velocity), setup.max_speed)
         move.offset = mean * span
-        move.gain = velocity - particle.velocity + mean * (total_damping(setup).x * span)
+        move.gain = velocity - particle.velocity + mean * (setup.force.damping.x * span)
     }
     for extra in [shift, body.residue] {
         move.offset = extra == none ? move.offset : move.offset + extra

@@ -5,10 +5,13 @@
 
 import std.core.math (far_distance, reciprocal)
 import std.core.substep (bind_step_fraction, first_fraction, step_fraction)
-import std.sim.emitter (Launch, particle_launch)
+import std.sim.emitter (Launch)
+import std.sim.emitter_table (emitter_of, particle_launch)
 import std.sim.force (Motion)
 import std.sim.particle (particle)
-import std.sim.state (LifeCycle, ParticleState, SimulationSetup, dead, living, to_particle, waiting)
+import std.sim.state (
+    LifeCycle, ParticleState, SimulationSetup, dead, living, origin_of, to_particle, waiting,
+)
 
 /// Ages a particle by `span` seconds, with Kahan's summation, so that no error builds up.
 fn advance_age(body: ParticleState, span: float) -> ParticleState {
@@ -26,9 +29,15 @@ private fn project_to_plane(direction: vec3, plane: vec3) {
 }
 
 // A particle as its emitter launches it `fraction` of the way through the step.
-private fn newborn(setup: SimulationSetup, id: int, life_cycle: LifeCycle, fraction: float) {
+private fn newborn(
+    setup: SimulationSetup,
+    id: int,
+    emitter: int | none,
+    life_cycle: LifeCycle,
+    fraction: float,
+) {
     let launch = bind_step_fraction(
-        particle_launch(setup.step_emitters, id, life_cycle.generation).launch,
+        particle_launch(setup.step_emitters, id, life_cycle.generation, emitter).launch,
         fraction,
     )
     let is_flat = any(setup.plane < 1)
@@ -36,7 +45,15 @@ private fn newborn(setup: SimulationSetup, id: int, life_cycle: LifeCycle, fract
     let velocity = is_flat ? forward * dot(launch.velocity, launch.forward) : launch.velocity
     let kept =
         setup.has_life_cycle ? with(life_cycle, status: living, lifetime: launch.lifetime) : none
-    var body = ParticleState(launch.position * setup.plane, velocity, forward, 0, id, kept)
+    var body = ParticleState(
+        launch.position * setup.plane,
+        velocity,
+        forward,
+        0,
+        id,
+        kept,
+        emitter: emitter,
+    )
     if setup.is_far {
         body = with(body, residue: vec3(0))
         body.position.x = counted(body.position.x, far_error, launch.is_too_far)
@@ -58,15 +75,19 @@ private fn respawn_body(setup: SimulationSetup, body: ParticleState, fraction: f
     let memory = [
         for k in 0..len(setup.solvers): setup.solvers[k].solver.renew(body.memory[k])
     ]
-    return with(newborn(setup, body.id, next, fraction), memory: memory)
+    return with(newborn(setup, body.id, body.emitter, next, fraction), memory: memory)
 }
+
+// Among more emitters than this, it is quicker to store a particle's than to find it.
+private most_searched = 8
 
 /// The state at step 0 of the particle with an id: newborn, or waiting for its birth.
 ///
 /// One that waits has a negative age: minus the least time until it can be born.
 fn initial_state(setup: SimulationSetup, id: int) -> ParticleState {
-    var body = newborn(setup, id, LifeCycle(), 0)
-    let launch = particle_launch(setup.emitters, id, 0).launch
+    let emitter = setup.emitters.rows > most_searched ? emitter_of(setup.emitters, id) : none
+    var body = newborn(setup, id, emitter, LifeCycle(), 0)
+    let launch = origin_of(setup.emitters, body).launch
     let delay = launch.rank * launch.stagger
     if setup.has_life_cycle && (delay > 0 || !is_active(launch)) {
         body.age = -delay
@@ -123,8 +144,7 @@ fn begin_step(setup: SimulationSetup, before: ParticleState) -> StepStart {
     if !setup.has_life_cycle {
         return StepStart(before, setup.dt)
     }
-    let launch =
-        particle_launch(setup.step_emitters, before.id, before.life_cycle.generation).launch
+    let launch = origin_of(setup.step_emitters, before).launch
     let after = bind_step_fraction(launch, 1)
     let older = advance_age(before, setup.dt)
     var body = older
@@ -165,10 +185,7 @@ fn end_step(setup: SimulationSetup, moved_body: ParticleState, result: Motion) -
         return moved_body
     }
     var body = moved_body
-    let launch = bind_step_fraction(
-        particle_launch(setup.step_emitters, body.id, body.life_cycle.generation).launch,
-        1,
-    )
+    let launch = bind_step_fraction(origin_of(setup.step_emitters, body).launch, 1)
     if setup.can_kill && body.life_cycle.status == living && result.killed_at <= 1 {
         body.life_cycle.status = dead
         if launch.respawn && is_active(launch) {

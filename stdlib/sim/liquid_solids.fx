@@ -7,17 +7,16 @@
 import std.core.grid (Grid, by_axis, center_of, unit_axis)
 import std.core.lattice (lattice_index, lattice_place)
 import std.core.math (reciprocal)
-import std.core.substep (step_fraction)
+import std.core.row_list (fold_rows)
 import std.core.vector (clamp_length, max_abs_component)
-import std.geometry.shape (point)
-import std.sim.collision (Collider, nearest_contact, stride_near)
+import std.sim.collision (Collider, Solids, collider_at, nearest_contact, stride_near)
 import std.sim.liquid_tank (cell_index, inner_faces, is_in_tank, place_in, top_speed, within_walls)
 import std.sim.solver (SolverInput)
 
 /// The solids in a liquid's tank, for one step.
 record LiquidSolids(
     tank: Grid,
-    colliders: [Collider],
+    shapes: Solids,
     paddings: array, // the depth of the padding in each cell
     dt: float, // the step's length, in seconds
     rate: float, // turns a solid's move in a step into a speed
@@ -43,28 +42,27 @@ private least_thickness = 1.05
 
 // Looks through the surface that is nearest to a position, for its other side.
 private fn padding_wanted(tank: Grid, collider: Collider, position: vec3) {
-    let wall_at = fn(at) => bind(collider.wall, [point, step_fraction], [at, 0.0])
-    let wall = wall_at(position)
+    let here = collider_at(collider, position, 0)
+    let wall = here.wall
     let wanted = least_thickness * cell_extent(tank, wall.normal)
-    if collider.is_rough || abs(wall.distance) > wanted {
+    if here.is_rough || abs(wall.distance) > wanted {
         return 0.0
     }
-    let behind = wall_at(position - wall.normal * (wall.distance + wanted))
+    let behind =
+        collider_at(collider, position - wall.normal * (wall.distance + wanted), 0).wall
     return dot(behind.normal, wall.normal) < -0.5 ? clamp(behind.distance, 0, wanted) / 2 : 0
 }
 
 /// The solids of a solver's input with their thin walls padded, or none if it has none.
 /// Cost: 4 passes over the cells.
 fn solids_on(tank: Grid, input: SolverInput) -> LiquidSolids | none {
-    if len(input.colliders) == 0 {
+    if input.solids == none {
         return none
     }
     var paddings = map(tank.lattice.length, fn(i) {
-        var most = 0.0
-        for collider in input.colliders {
-            most = max(most, padding_wanted(tank, collider, cell_center(tank, i)))
-        }
-        return most
+        let wider = fn(most, collider) =>
+            max(most, padding_wanted(tank, collider, cell_center(tank, i)))
+        return fold_rows(input.solids.colliders, 0.0, wider)
     })
     // The look through a wall fails where walls meet, so a cell takes the most within two of it.
     for axis in 0..3 {
@@ -78,7 +76,7 @@ fn solids_on(tank: Grid, input: SolverInput) -> LiquidSolids | none {
             return most
         })
     }
-    return LiquidSolids(tank, input.colliders, paddings, input.dt, input.solid_rate)
+    return LiquidSolids(tank, input.solids, paddings, input.dt, input.solid_rate)
 }
 
 private fn padding_at(solids: LiquidSolids, position: vec3) {
@@ -87,9 +85,8 @@ private fn padding_at(solids: LiquidSolids, position: vec3) {
 
 private fn nearest_solid(solids: LiquidSolids, position: vec3) {
     let tank = solids.tank
-    let lapse =
-        min(0.01 * tank.spacing.x * reciprocal(stride_near(solids.colliders, position)), 1)
-    let near = nearest_contact(solids.colliders, position, 0, lapse)
+    let lapse = min(0.01 * tank.spacing.x * reciprocal(stride_near(solids.shapes, position)), 1)
+    let near = nearest_contact(solids.shapes, position, 0, lapse)
     let padding = padding_at(solids, position)
     let velocity = near.normal * (near.approach * solids.rate)
     return GridSolid(near.distance - padding, near.normal, velocity, padding)

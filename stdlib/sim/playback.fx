@@ -39,11 +39,11 @@ fn shown_step(setup: SimulationSetup) -> ShownStep {
 
 // As much of a shift as cannot take a particle into a solid.
 private fn clear_of_solids(setup: SimulationSetup, body: ParticleState, shift: vec3) {
-    if len(setup.colliders) == 0 {
+    if setup.solids == none {
         return shift
     }
-    let clearance = clearance_at(setup.colliders, body.position, 0) -
-        stride_near(setup.colliders, body.position)
+    let clearance = clearance_at(setup.solids, body.position, 0) -
+        stride_near(setup.solids, body.position)
     return clamp_length(shift, max(bind(clearance, particle, to_particle(setup, body)), 0))
 }
 

@@ -3,13 +3,15 @@
 import std.core.substep (interpolate_over_step, step_span, varies_in_time)
 import std.core.vector (max_abs_component)
 import std.sim.attribute (merge_updates)
-import std.sim.collision (collider_of, follow_age)
+import std.sim.collision (collider_of, follow_age, solids_of)
 import std.sim.emitter (Emitter, near_origin)
+import std.sim.emitter_table (emitter_table, emitters_over_step)
 import std.sim.force (Force, moved)
+import std.sim.force_table (total_force)
 import std.sim.life_cycle (initial_state)
 import std.sim.neighbors (NeighborSearch, neighborhood)
-import std.sim.playback (shown_particles, shown_step)
 import std.sim.particle (particle)
+import std.sim.playback (shown_particles, shown_step)
 import std.sim.solver_stage (name_arrays)
 import std.sim.state (SimulationSetup, SimulationState, SolverSetup, setup_at)
 import std.sim.step (step_particles)
@@ -68,27 +70,34 @@ private fn needs_life_cycle(emitters: list, forces: list) {
         can_hold(forces, fn(force) => motion_alone(force).has_jumped) || can_kill(forces)
 }
 
-private fn solid_colliders(forces: list, seconds: float) {
-    return [
-        for force in forces if force.solid != none:
-            follow_age(collider_of(force.solid, force.response, force.selected), seconds)
-    ]
+private fn force_collider(force: Force, seconds: float) {
+    return follow_age(collider_of(force.solid, force.selected), seconds)
 }
 
 // A solver's force holds particles within its walls, which matter here only where solids meet them.
-private fn colliders_of(forces: list, seconds: float) {
-    let solids = solid_colliders(forces, seconds)
-    let walled = [for force in forces if force.solver != none && force.solver.walls != none: force]
-    return len(solids) == 0 ? [] : flatten([
-        solids,
-        [for force in walled: collider_of(force.solver.walls, force.response, force.selected)],
-    ])
+private fn solids_in(forces: list, seconds: float) {
+    let solid = [for force in forces if force.solid != none: force]
+    if len(solid) == 0 {
+        return none
+    }
+    let walled = [
+        for force in forces if force.solver != none && force.solver.walls != none:
+            with(force, solid: force.solver.walls)
+    ]
+    let all = flatten([solid, walled])
+    return solids_of(
+        [for force in all: force_collider(force, seconds)],
+        [for force in all: force.response],
+    )
 }
 
 private fn solvers_of(forces: list, seconds: float) {
     let setup_of = fn(k) {
-        let others = solid_colliders([for j in 0..len(forces) if j != k: forces[j]], seconds)
-        let shared = [for each in others if !used(particle, [each.wall, each.stride]): each]
+        let others = [
+            for j in 0..len(forces) if j != k && forces[j].solid != none:
+                force_collider(forces[j], seconds)
+        ]
+        let shared = solids_of([for each in others if !used(particle, each): each])
         return SolverSetup(forces[k].solver, forces[k].selected, shared)
     }
     return [for k in 0..len(forces) if forces[k].solver != none: setup_of(k)]
@@ -119,6 +128,8 @@ private fn bind_span(force: Force) {
 ///
 /// A step is one pass over the particles, however many forces there are. Forces that search for
 /// neighbours add one sort, which they share, and each solver, as in `liquid`, adds its own passes.
+/// Emitters and forces that differ only in their numbers share their code, so there may be
+/// thousands.
 ///
 /// Example: simulate(from: emitter(count: 4000), forces: [flock(), boundary(sphere(150))])
 fn simulate(
@@ -150,12 +161,18 @@ fn simulate(
     let spanned =
         has_life_cycle ? bind([for force in ordered: bind_span(force)], dt, pace / rate) : stepped
     let updates = merge_updates(spanned)
+    let emitters = emitter_table(from)
     let setup = SimulationSetup(
         name: part_name(),
-        emitters: from,
-        step_emitters: interpolate_over_step(from, jumps: true),
-        forces: spanned,
-        colliders: colliders_of(stepped, pace / rate),
+        outlines: [
+            for part in flatten([from, spanned]) if !surely(part.outline.strands == 0):
+                part.outline
+        ],
+        emitters: emitters,
+        step_emitters: varies_in_time(emitters) ? emitter_table(emitters_over_step(from)) :
+            emitters,
+        force: total_force(spanned),
+        solids: solids_in(stepped, pace / rate),
         updates: updates,
         attribute_starts: interpolate_over_step(
             [for change in updates: change.value],

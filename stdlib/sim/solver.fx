@@ -4,7 +4,7 @@
 // velocities, and the particles move by them and meet the solids. docs/extending.md builds one.
 
 import std.geometry.shape (Shape)
-import std.sim.collision (Collider)
+import std.sim.collision (Solids)
 
 /// A particle as a solver finds it.
 record SolverParticle(
@@ -25,7 +25,7 @@ record SolverInput(
     slot_of: function, // of an id; it gives that particle's slot
     arrays: any, // the solver's own, as it left them at the last step
     all_arrays: record, // each solver's, by its name; those before it have taken this step
-    colliders: [Collider], // the other forces' solids that are the same for every particle
+    solids: Solids | none, // those of the other forces that are the same for every particle
     dt: float, // the step's length, in seconds
     solid_rate: float, // turns a solid's move in a step into a speed
     step: int, // the number of this step, from 1

@@ -1,12 +1,11 @@
 // The stage of a step that runs one solver.
 
 import std.core.intrinsics (extended)
-import std.sim.emitter (particle_launch)
 import std.sim.life_cycle (birth_volume)
 import std.sim.particle (particle)
 import std.sim.solver (SolverInput, SolverParticle)
 import std.sim.stage (Step, bind_view, map_slots, reorder, slot)
-import std.sim.state (SimulationSetup, is_reordered)
+import std.sim.state (SimulationSetup, is_reordered, origin_of)
 
 /// A record of some solvers' arrays, by the names of those that have any.
 fn name_arrays(
@@ -39,7 +38,7 @@ private fn solver_input(step: Step, nth: int, is_selected: bool) {
         is_selected,
         own.body.id,
         own.body.age == 0 ? own.span / 2 : own.span,
-        birth_volume(particle_launch(setup.step_emitters, own.body.id, 0).launch),
+        birth_volume(origin_of(setup.step_emitters, own.body).launch),
         own.body.memory[nth],
     )
     return SolverInput(
@@ -49,7 +48,7 @@ private fn solver_input(step: Step, nth: int, is_selected: bool) {
         slot_of: slot_finder(step),
         arrays: step.arrays[nth],
         all_arrays: name_arrays(setup, step.arrays),
-        colliders: setup.solvers[nth].colliders,
+        solids: setup.solvers[nth].solids,
         dt: setup.dt,
         solid_rate: setup.solid_rate,
         step: step.number,

@@ -2,10 +2,12 @@
 
 import std.core.substep (step_end)
 import std.core.time (track_clock)
+import std.geometry.outline (Outline)
 import std.sim.attribute (pack_attributes)
-import std.sim.collision (Collider)
-import std.sim.emitter (Emitter, particle_launch)
-import std.sim.force (AttributeUpdate, Force)
+import std.sim.collision (Solids)
+import std.sim.emitter_table (EmitterTable, ParticleOrigin, particle_launch)
+import std.sim.force (AttributeUpdate)
+import std.sim.force_table (TotalForce)
 import std.sim.neighbors (NeighborSearch)
 import std.sim.particle (Particle)
 import std.sim.solver (Solver)
@@ -39,7 +41,13 @@ record ParticleState(
     memory: list = [], // what each of the setup's solvers keeps for it
     age_residue: float = 0, // what is yet to be added to `age`
     residue: vec3 | none = none, // what is yet to be added to `position`, if the setup `is_far`
+    emitter: int | none = none, // which of many emitters it is from, so that no step searches
 )
+
+/// Where a stored particle comes from, and what its emitter decides for its present life.
+fn origin_of(emitters: EmitterTable, body: ParticleState) -> ParticleOrigin {
+    return particle_launch(emitters, body.id, life_cycle_of(body).generation, body.emitter)
+}
 
 /// All that a simulation carries from step to step, and keeps in a checkpoint.
 record SimulationState(
@@ -51,7 +59,7 @@ record SimulationState(
 record SolverSetup(
     solver: Solver,
     selected: bool, // its force's
-    colliders: [Collider], // the other forces' solids that are the same for every particle
+    solids: Solids | none, // those of the other forces that are the same for every particle
 )
 
 /// A particle's life cycle, which is that of an endless first life if none is stored.
@@ -64,10 +72,11 @@ fn life_cycle_of(body: ParticleState) -> LifeCycle {
 /// Its values are expressions of `time` until `setup_at` binds that for a step.
 record SimulationSetup(
     name: string, // of the node that made it
-    emitters: [Emitter],
-    step_emitters: [Emitter], // the emitters, as expressions of `step_fraction`
-    forces: [Force], // with `dt` bound, and those with solvers last
-    colliders: [Collider], // the forces' solids
+    outlines: [Outline], // of its emitters and forces
+    emitters: EmitterTable,
+    step_emitters: EmitterTable, // the emitters, as expressions of `step_fraction`
+    force: TotalForce, // with `dt` bound
+    solids: Solids | none, // the forces'
     updates: [AttributeUpdate], // one for each attribute that it carries
     attribute_starts: [number], // what each of those is at a birth, by `step_fraction`
     count: int, // of particles, alive or not
@@ -97,7 +106,7 @@ fn is_reordered(setup: SimulationSetup) -> bool {
 /// The Particle that forces and layers see for a stored state. Its `neighbors` is left at 0.
 fn to_particle(setup: SimulationSetup, body: ParticleState) -> Particle {
     let life_cycle = life_cycle_of(body)
-    let source = particle_launch(setup.emitters, body.id, life_cycle.generation)
+    let source = origin_of(setup.emitters, body)
     return Particle(
         position: body.position,
         velocity: body.velocity,

@@ -72,8 +72,8 @@ private fn collide(step: Step) {
     let own = step.own
     var move = free_move(step.setup, own.body, own.span, own.velocity, own.shift)
     var killed_at = 2.0
-    if len(step.setup.colliders) > 0 {
-        let swept = sweep_move(step.setup.colliders, move)
+    if step.setup.solids != none {
+        let swept = sweep_move(step.setup.solids, move)
         move = with(move, offset: swept.offset, velocity: swept.velocity)
         killed_at = swept.killed_at
     }
@@ -89,14 +89,11 @@ private fn collide(step: Step) {
 // Lets each force change the move.
 private fn correct_motion(step: Step) {
     let setup = step.setup
-    var result = step.own.motion
-    for force in setup.forces {
-        result = force.selected ? bind(force.motion, moved, result) : result
-    }
-    if len(setup.colliders) > 0 && result.has_jumped {
+    var result = bind(setup.force.motion, moved, step.own.motion)
+    if setup.solids != none && result.has_jumped {
         // What is left of a move that wraps is not traced, so it is not made near a solid.
         let is_clear =
-            clearance_at(setup.colliders, result.position, 1) > length(result.overshoot)
+            clearance_at(setup.solids, result.position, 1) > length(result.overshoot)
         result.position -= is_clear ? 0 : result.overshoot
     }
     return with(step, own: with(step.own, motion: result))

@@ -31,14 +31,15 @@ static void the_manuals_solver_spreads_a_clump_evenly(void **state) {
 static void a_solver_has_its_memory_its_settings_and_every_obstacle(void **state) {
     (void)state;
     Stage *stage = stage_open(
-        IMPORTS "fn tell(settings, input) => SolverResult(fn(slot) {\n"
-                "    let steps = input.particle(slot).memory + 1\n"
-                "    let own = input.bind_particle(slot, settings.own)\n"
-                "    return SolverOutput((len(input.colliders), steps, own), memory: steps)\n"
-                "})\n"
-                "told = Force(solver: Solver(tell, record(own: particle.id + time), memory: 10))\n"
-                "walls = [for x in [500, 600]: obstacle(sphere(center: (x, 0, 0)))]\n"
-                "dots = simulate(emitter(count: 5), [told, walls], rate: 1)\n" EMPTY_MAIN);
+        IMPORTS
+        "fn tell(settings, input) => SolverResult(fn(slot) {\n"
+        "    let steps = input.particle(slot).memory + 1\n"
+        "    let own = input.bind_particle(slot, settings.own)\n"
+        "    return SolverOutput((len(input.solids.colliders.items), steps, own), memory: steps)\n"
+        "})\n"
+        "told = Force(solver: Solver(tell, record(own: particle.id + time), memory: 10))\n"
+        "walls = [for x in [500, 600]: obstacle(sphere(center: (x, 0, 0)))]\n"
+        "dots = simulate(emitter(count: 5), [told, walls], rate: 1)\n" EMPTY_MAIN);
     const Table dots = stage_read(stage, "dots", 3);
     assert_int_equal(dots.rows, 5);
     for (uint32_t id = 0; id < dots.rows; id++)
