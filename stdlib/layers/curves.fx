@@ -1,7 +1,7 @@
 // Curves through the knots of trails.
 //
 // Span j runs from knot j to the next. Ages are counted in intervals: the first span grows from 0
-// to 1 between samples, and the last is drawn as much shorter, so neither end of a trail ever jumps.
+// to 1 between samples, and the last is drawn as much shorter, so neither end of a trail jumps.
 
 import std.sim.attribute (interpolate_attributes)
 import std.sim.particle (particle)

@@ -5,6 +5,7 @@ import std.geometry.bodies (krill)
 import std.geometry.mesh (Mesh)
 import std.sim.particle (particle)
 import std.sim.simulate (Particles)
+import std.render.aov (Aov)
 import std.render.instance (Finish, MeshCopy, place_instance)
 import std.render.layer (Layer)
 import std.render.meshes (instance_layer)
@@ -53,7 +54,8 @@ fn instances(
     })
     let finish = Finish(lit, gloss, determinant(placement) < 0)
     let finish_of = fn(id) => bind(finish, particle, source.particles[id])
-    return with(instance_layer(model, bodies, finish_of), sources: source)
+    let aov_of = fn(copy) => Aov(item: set.id_at(copy))
+    return with(instance_layer(model, bodies, finish_of, aov_of), sources: source)
 }
 
 /// Draws one model, about the origin. A `group` moves and turns it.

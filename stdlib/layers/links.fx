@@ -49,7 +49,7 @@ private fn nearest_partners(radius: float, const count: int) {
     return partners
 }
 
-// By index: each particle's `count` nearest, and the square of the distance to its `rival`, the next.
+// By index: each particle's `count` nearest, and the squared distance to its `rival`, the next.
 private fn partners_by_index(source: ParticleSource, radius: float, const count: int) {
     let chosen = map_particles(source, particle)
     let indices = map(len(chosen), fn(i) => i)

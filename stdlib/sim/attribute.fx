@@ -1,8 +1,8 @@
 // Attributes: a scene's own values, which particles carry from step to step.
 //
 // A particle's `attributes` is a dictionary of words. An attribute has a key under which it is 1 if
-// the particle carries it, and the next keys hold its numbers. The compiler turns each entry that is
-// read into a plain value, so no dictionary is left when the scene runs.
+// the particle carries it, and the next keys hold its numbers. The compiler turns each entry that
+// is read into a plain value, so no dictionary is left when the scene runs.
 
 import std.core.intrinsics (note_of, noted)
 import std.core.random (to_word)

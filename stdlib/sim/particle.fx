@@ -1,13 +1,23 @@
 // What an expression can know about a particle.
 
+import std.core.intrinsics (as_data)
+import std.core.rows (identical)
+
+/// The `position` of a Particle that was given none. It is 0, but `is_placed` tells it from others.
+nowhere = as_data(vec3(0))
+
+/// Whether a position is not `nowhere` itself, as a constant.
+fn is_placed(position: vec3) -> bool => len(identical([position, nowhere])) > 1
+
 /// A particle, as forces and layers see it through `particle` and `neighbors`.
 ///
 /// A particle layer also draws any array of these. It works out `forward`, `speed` and `life` where
-/// they are 0, and `id`, `random` and `uv` where they are -1.
+/// they are 0, and `id`, `random` and `uv` where they are -1. One that is given no `position`
+/// stands for no particle: it is all zeros, and not alive.
 ///
 /// Example: points(map(1000, fn(i) => Particle(position: (i / 10 - 50, 20 * sin(i / 40), 0))))
 record Particle(
-    position: vec3 = 0, // in the simulation's own space, before any `group` moves it
+    position: vec3 = nowhere, // in the simulation's own space, before any `group` moves it
     velocity: vec3 = 0, // in units/s
     forward: vec3 = 0, // of length 1; it follows the velocity at the simulation's `turn_rate`
     speed: float = 0, // the length of the velocity
@@ -15,13 +25,13 @@ record Particle(
     life: float = 0, // age / lifetime, from 0 to 1; 0 if it lives for ever
     lifetime: float = 0, // the seconds that this life lasts; 0 is for ever
     generation: int = 0, // how many lives it has had before this one
-    id: int = -1, // from 0, through the emitters in order; the same all its lives
+    id: int = is_placed(position) ? -1 : 0, // from 0, through the emitters; the same all its lives
     group: int = 0, // its emitter's `group`
-    random: float = -1, // from 0 up to 1, the same all its lives
+    random: float = is_placed(position) ? -1 : 0, // from 0 up to 1, the same all its lives
     neighbors: int = 0, // how many the widest search finds, up to `neighbor_limit`; else 0
     home: vec3 = position, // its birthplace on a grid, mask or model; else its emitter's `center`
-    uv: vec2 = -1, // its place in a picture, from 0 to 1 and from the top left
-    alive: bool = true, // false before its birth and after its death
+    uv: vec2 = is_placed(position) ? -1 : 0, // its place in a picture: 0 to 1, from the top left
+    alive: bool = is_placed(position), // false before its birth and after its death
     attributes: uint = 0, // stands for all that it carries; read them through `attribute`
     index: int = id, // its place in the array that a layer was given; in a simulation, its id
 )

@@ -183,3 +183,12 @@ refuses 2 "there are 20, from 0 to 19" fxtrack export run.fxt --frames 20-30 -o 
 refuses 2 "does not end in" fxtrack export run.fxt -o run.obj
 refuses 2 "--camera does not go with .glb" fxtrack export run.fxt -o run.glb --camera top
 no_temporaries
+
+# An array that a layer draws is recorded on both of the layer's clocks.
+cat >array.fx <<'END'
+dots = points(map(3, fn(i) => record(x: time, y: scene_time, id: 7 + i, alive: i != 1)))
+main = scene(size: (8, 8), fps: 2, shots: [shot(2s), shot(1s, dots)])
+END
+fxplay array.fx --device cpu --shutter 0 --record array.fxt
+fxtrack export array.fxt -o 'array#.csv' --frames 5
+equal "$(tail -n +2 array5.csv | cut -d, -f1-3 | xargs)" "7,0.5,2.5 9,0.5,2.5"
