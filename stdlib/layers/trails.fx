@@ -2,6 +2,7 @@
 //
 // A trail's knots are its particle as it is shown, and then its samples, newest first.
 
+import std.core.intrinsics (as_data)
 import std.core.random (hash_combine)
 import std.core.time (track_clock)
 import std.sim.attribute (of)
@@ -177,7 +178,7 @@ fn trails(
     const interval: int = 2 in 1..1024, // steps of the simulation from one to the next
 ) -> Trails {
     let set = particle_set(particles)
-    let traced = traced_indices(set.count, fraction)
+    let traced = traced_indices(set.count, as_data(fraction))
     let size = float(len(traced)) * samples
     require(
         size <= 16_777_216,
@@ -191,6 +192,6 @@ fn trails(
         shown: map(len(traced), fn(i) => set.shown[traced[i]]),
     )
     return type_of(particles) == "Particles" ?
-            simulated_trails(particles, traced, heads, samples, interval) :
-        array_trails(heads, samples, interval)
+            simulated_trails(particles, traced, heads, as_data(samples), interval) :
+        array_trails(heads, as_data(samples), interval)
 }

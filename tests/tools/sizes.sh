@@ -38,6 +38,19 @@ main = scene(shots: [shot(duration: 1s, layers: [
 END
 same_code particles.fx '300 700' '512 512' '1000 256'
 
+cat >layers.fx <<'END'
+param a = 1
+param b = 1
+swarm = simulate(emitter(count: 900))
+wave = map(a, fn(i) => (i, sin(time + i)))
+main = scene(shot(1s, [
+    curves(trails(swarm, fraction: a / 1000, samples: b, interval: a)),
+    glyphs(trails(wave, fraction: b / 1000, samples: b, interval: a), at: .tail),
+    links(wave, limit: b),
+]))
+END
+same_code layers.fx '300 70' '512 64' '100 33'
+
 cat >arrays.fx <<'END'
 import std.core.grid
 import std.core.list (binary_search)
