@@ -69,22 +69,30 @@ private fn is_flat(value) => is_one_of(value, ["vec2", "ivec2", "uvec2"])
 
 private fn in_space(value) => is_flat(value) ? vec3(value, 0) : value
 
-// An element as a record that has a `position`.
-private fn with_position(element) {
+// A field that is one number of any type, as the columns of a table may be.
+private fn number_in(element, name: string, otherwise: number) {
+    let value = field_or(element, name, otherwise)
+    let is_number = is_one_of(value, ["float", "int", "uint", "bool"])
+    require(is_number, "a particle's `", name, "` must be one number, but this is ", value)
+    return value
+}
+
+private fn position_of(element) {
     if is_flat(element) || is_one_of(element, ["vec3", "ivec3", "uvec3"]) {
-        return record(position: element, fields: record())
+        return in_space(element)
     }
-    let get = fn(name) => field_or(element, name, none)
-    let has_coordinates = get("x") != none && get("y") != none
+    let has = fn(name) => field_or(element, name, none) != none
+    if has("position") {
+        return in_space(element.position)
+    }
     require(
-        get("position") != none || has_coordinates,
+        has("x") && has("y"),
         "each of the particles must be a position or have one, but this is ",
         element,
         help: "give a vec3, a vec2, a Particle, or a record with `position` or with `x` and `y`",
     )
-    let position = get("position") != none ? get("position") :
-        (get("x"), get("y"), field_or(element, "z", 0))
-    return record(position: position, fields: element)
+    let along = fn(axis) => float(number_in(element, axis, 0))
+    return (along("x"), along("y"), along("z"))
 }
 
 // An element as a Particle, which has the defaults of the fields that it lacks.
@@ -92,9 +100,9 @@ private fn as_particle(element) {
     if type_of(element) == "Particle" {
         return element
     }
-    let own = with_position(element)
-    let blank = Particle(in_space(own.position))
-    let get = fn(name) => field_or(own.fields, name, field_or(blank, name, none))
+    let blank = Particle(position_of(element))
+    let get = fn(name) => field_or(element, name, field_or(blank, name, none))
+    let whole = fn(name) => int(number_in(element, name, field_or(blank, name, none)))
     return with(
         blank,
         velocity: in_space(get("velocity")),
@@ -103,14 +111,14 @@ private fn as_particle(element) {
         age: get("age"),
         life: get("life"),
         lifetime: get("lifetime"),
-        generation: int(get("generation")),
-        id: int(get("id")),
-        group: int(get("group")),
+        generation: whole("generation"),
+        id: whole("id"),
+        group: whole("group"),
         random: get("random"),
-        neighbors: int(get("neighbors")),
+        neighbors: whole("neighbors"),
         home: in_space(get("home")),
         uv: get("uv"),
-        alive: bool(get("alive")),
+        alive: bool(number_in(element, "alive", true)),
     )
 }
 
@@ -171,5 +179,7 @@ fn particle_set(particles: Particles | array | list) -> ParticleSet {
         "a layer draws one simulation or array, but this is a list of them",
         help: "give each a layer of its own: `[for each in all: points(each)]`",
     )
-    return array_set(len(particles) == 0 ? map(0, fn(i) => vec3(0)) : table(particles))
+    // An item that is no particle is refused as that, before the items are compared.
+    let count = len([for item in particles: position_of(item)])
+    return array_set(map(count, fn(i) => count == 0 ? vec3(0) : particles[i]))
 }

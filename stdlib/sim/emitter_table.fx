@@ -42,7 +42,7 @@ fn emitter_table(emitters: [Emitter]) -> EmitterTable {
     let index = wanted.id - source.start
     let identity = hash_combine(source.key, index)
     let random = random_float(identity, 0)
-    let known = Particle(id: wanted.id, group: source.group, random: random, uv: 0)
+    let known = Particle(id: wanted.id, group: source.group, random: random, alive: true)
     let born = Birth(index, identity, hash_combine(~identity, wanted.generation))
     let chosen = item_of([for each in emitters: each.launch], wanted.emitter)
     let launch = bind(chosen, [birth, particle], [born, known])
