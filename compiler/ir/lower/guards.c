@@ -29,6 +29,7 @@ typedef struct {
     FxArena *arena;
     FX_LIST(Path) paths;
     FxMap path_by_step;
+    bool *leads_to_columns; /* for each visit; need matters nowhere else */
 } Analysis;
 
 static uint32_t common_path(const Analysis *analysis, uint32_t a, uint32_t b) {
@@ -98,7 +99,7 @@ static void propagate_need(Analysis *analysis, const FxWalk *walk, uint32_t at, 
     const bool is_select = node->kind == FX_NODE_OP && node->number == FX_OP_SELECT;
     const uint32_t arm = is_select ? 1 : node->results;
     for (uint32_t i = 0; i < visit->operand_count; i++) {
-        if (visit->operands[i] == FX_NONE)
+        if (visit->operands[i] == FX_NONE || !analysis->leads_to_columns[visit->operands[i]])
             continue;
         for (uint32_t k = 0; k < needs[at].count; k++) {
             uint32_t path = needs[at].paths[k];
@@ -119,8 +120,19 @@ static FxRef guard_of(Analysis *analysis, const Need *need) {
     return guard;
 }
 
+static bool *find_ways_to_columns(const FxWalk *walk) {
+    bool *leads = FX_NEW(walk->arena, bool, walk->visits.count);
+    for (uint32_t at = 0; at < walk->visits.count; at++) {
+        const FxVisit *visit = &walk->visits.items[at];
+        leads[at] = fx_node_makes_columns(fx_visited(walk, at));
+        for (uint32_t i = 0; i < visit->operand_count; i++)
+            leads[at] |= visit->operands[i] != FX_NONE && leads[visit->operands[i]];
+    }
+    return leads;
+}
+
 const FxRef *fx_guards(FxGraph *graph, const FxWalk *walk) {
-    Analysis analysis = {.graph = graph, .arena = walk->arena};
+    Analysis analysis = {graph, walk->arena, .leads_to_columns = find_ways_to_columns(walk)};
     FX_PUSH(walk->arena, analysis.paths, (Path){.truth = fx_graph_bool(graph, true)});
     Need *needs = FX_NEW(walk->arena, Need, walk->visits.count);
     FxRef *guards = FX_NEW(walk->arena, FxRef, walk->visits.count);
