@@ -83,11 +83,7 @@ private fn shot_outlines(shots: list, i: int, cue: Cue, start: float) {
         return []
     }
     let seen = [for outline in outlines: outline_in_view(outline, cue.shot == i)]
-    return bind_scene_time(
-        bind_camera(seen, preview_camera(shots, shots[i])).subject,
-        cue.now,
-        start,
-    )
+    return bind_scene_time(bind_camera(seen, preview_camera(shots, shots[i])), cue.now, start)
 }
 
 /// Gathers what a scene offers the preview and other tools, at the moment of a cue.

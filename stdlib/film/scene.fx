@@ -9,6 +9,7 @@ import std.render.pixels (color_planes)
 import std.render.region (Margin)
 import std.render.request (Plane)
 import std.render.sky (make_sky)
+import std.render.view (showing)
 import std.layers.source (resolve_selections)
 import std.film.aids (PreviewAids, preview_aids)
 import std.film.drawing (resize_drawings)
@@ -114,5 +115,5 @@ private fn overlay_flats(layers: list) {
         "an overlay has no camera, so it takes only flat layers",
         help: "put the other layers in a shot",
     )
-    return layer.over
+    return bind(layer.over, showing, true)
 }

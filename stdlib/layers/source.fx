@@ -77,11 +77,11 @@ fn layer_where(layer: Layer, condition: bool) -> Layer {
     return with(bind(layer, selections, narrower), sources: layer.sources)
 }
 
-/// A layer with its selections and `showing` bound, so that no `where:` can change them. A shot
+/// A layer with its selections bound, so that no `where:` can change them. A shot
 /// does this last.
 fn resolve_selections(layer: Layer) -> Layer {
     let selections = [for source in layer.sources: source.selection]
-    return bind(layer, [showing, selections], [true, [for each in selections: select_all()]])
+    return bind(layer, selections, [for each in selections: select_all()])
 }
 
 /// The id of the particle that primitive `primitive_index` belongs to, for the id AOV.

@@ -12,7 +12,7 @@ import std.render.region (pixel_index)
 import std.render.request (is_transparent)
 import std.render.shot_lighting (shot_lighting)
 import std.render.sky (Sky, integrate_skylight, sky_behind)
-import std.render.view (bind_camera, view)
+import std.render.view (camera_bindings)
 
 /// What is behind a shot's layers.
 record Backdrop(
@@ -28,19 +28,27 @@ record Frame(
     over: [FlatElement], // still to be drawn, after the look
 )
 
+private fn light_sources(layer: Layer) {
+    let own = Layer(casters: layer.casters, marched_casters: layer.marched_casters)
+    return with(own, lamps: layer.lamps, shadow_regions: layer.shadow_regions)
+}
+
 /// Draws a layer through a camera, under its own lights. docs/renderer.md follows it.
 fn render_frame(given: Layer, camera: Camera, backdrop: Backdrop) -> Frame {
-    let seen = bind_camera(given, camera)
-    let layer = bind(draw_meshes(seen.subject), view, seen.camera)
+    let seen = camera_bindings(camera)
+    let meshed = draw_meshes(given)
+    let lamps = shot_lighting(bind(light_sources(meshed), seen.signals, seen.values), seen.camera)
+    let lit =
+        backdrop.sky == none ? lamps : with(lamps, skylight: integrate_skylight(backdrop.sky))
+    // Each `bind` copies a layer's code, so the camera and the lights share one.
+    let visible = with(meshed, casters: [], marched_casters: [])
+    let layer = bind(visible, [seen.signals, lighting], [seen.values, lit])
     let behind = backdrop.shows_sky ? sky_behind(backdrop.sky, seen.camera) : backdrop.color
     let ground = draw_flats(
         layer.under,
         is_transparent() ? vec4(0) : vec4(behind, 1),
         pixel_index,
     )
-    let lamps = shot_lighting(layer, seen.camera)
-    let lit =
-        backdrop.sky == none ? lamps : with(lamps, skylight: integrate_skylight(backdrop.sky))
     let drawn = bind(render_with_lens(layer, ground, seen.camera), lighting, lit)
     let is_bare = len(layer.under) == 0 && drawn.picture.is_bare
     return Frame(with(drawn.picture, is_bare: is_bare), drawn.margin, layer.over)

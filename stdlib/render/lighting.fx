@@ -63,11 +63,12 @@ fn shade(
     gloss: float = 0, // the strength of the highlight
     shadow_term: float = 1, // the share of the key light that the surface's own shadows leave
     occlusion_term: float = 1, // the share of the other light that reaches it
+    shadows: ShadowMap = lighting.shadows,
 ) -> vec3 {
     let key = lighting.key
     let facing = max(-dot(normal, key.direction), 0)
     let unmapped =
-        1 - key.shadow * (facing > 0 ? sample_shadow(lighting.shadows, position, normal) : 0)
+        1 - key.shadow * (facing > 0 ? sample_shadow(shadows, position, normal) : 0)
     let sun = key.color * (min(unmapped, shadow_term) * (0.4 + 0.6 * occlusion_term))
     var light = ambient_irradiance(normal) * occlusion_term + sun * facing
     for i in range(0, lighting.lamp_count) {

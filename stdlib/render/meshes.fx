@@ -20,7 +20,7 @@ import std.render.triangle_batches (batch_triangles, nearest_in_batches, solid_o
 import std.render.triangles (
     Triangle, barycentrics, interpolate_corners, point_on_triangle, set_up_triangle, triangle_solid,
 )
-import std.render.view (focal_pixels, resolution, showing, view, world_to_view)
+import std.render.view (focal_pixels, resolution, view, world_to_view)
 
 // A copy under this many pixels long is shaded once for each triangle, not for each pixel, unless
 // its levels are measured.
@@ -210,8 +210,7 @@ private fn draw_copies(copies: list) {
 fn draw_meshes(layer: Layer) -> Layer {
     let copies = layer.meshes
     let kinds = identical([for copy in copies: copy.mesh])
-    // Each copy says for itself whether it is shown.
-    let drawn = bind([for kind in kinds: draw_copies([for i in kind: copies[i]])], showing, true)
+    let drawn = [for kind in kinds: draw_copies([for i in kind: copies[i]])]
     return with(
         layer,
         meshes: [],

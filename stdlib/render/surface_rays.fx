@@ -105,15 +105,15 @@ fn shade_hit(
     if is_aov_run() {
         return 0.5 + 0.5 * normal
     }
-    let shaded = shade(
+    let lit = shade(
         own.color,
         position,
         normal,
         own.gloss,
         occlusion_terms.shadow,
         occlusion_terms.ambient,
+        lighting.solid_shadows,
     )
-    let lit = bind(shaded, lighting.shadows, lighting.solid_shadows)
     return own.fog > 0 ? mix(own.fog_color, lit, exp(-own.fog * depth / ray.stretch)) : lit
 }
 

@@ -131,15 +131,23 @@ fn project(position: vec3) -> Projection {
 /// Example: points(swarm, color: mix(#ffffff, #203060, clamp(depth_of(particle.position) / 400)))
 fn depth_of(position: vec3) -> float => in_view(position).z
 
-/// Something as a camera sees it, as `record(subject, camera)`. It binds `view`, `placement` and
-/// `anchor`, and gives the camera as it is in that world.
-fn bind_camera(subject, given: Camera) {
+/// What a camera gives to the signals of a layer, as `record(camera, signals, values)`.
+/// Those are `view`, `placement`, `anchor` and `showing`, and the camera is as it is in that world.
+fn camera_bindings(given: Camera) {
     let camera = steer_camera(given)
     let origin = precise_negate(eye_position(camera))
     // A pinhole is made code, so that layers drop all that a lens needs.
     let aperture = surely(camera.aperture == 0) ? 0 : camera.aperture
     let centred = with(camera, origin: PrecisePoint(), eye: 0, aperture: aperture)
-    let signals = [view, placement, anchor]
-    let values = [centred, Axes(origin: to_float_range(origin)), origin]
-    return record(subject: bind(subject, signals, values), camera: centred)
+    return record(
+        camera: centred,
+        signals: [view, placement, anchor, showing],
+        values: [centred, Axes(origin: to_float_range(origin)), origin, true],
+    )
+}
+
+/// Something as a camera sees it: with its `camera_bindings`.
+fn bind_camera(subject, camera: Camera) {
+    let seen = camera_bindings(camera)
+    return bind(subject, seen.signals, seen.values)
 }

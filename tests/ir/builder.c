@@ -8,7 +8,7 @@ static FxRef element(FxType type) {
 }
 
 static FxRef replaced(FxRef ref, FxVariable variable, FxRef replacement) {
-    FxSubstitution *substitution = fx_substitution_new(graph);
+    FxSubstitution *substitution = fx_substitution_new(graph, graph->arena);
     fx_substitution_set(substitution, variable, 0, replacement);
     return fx_substitute(substitution, ref);
 }

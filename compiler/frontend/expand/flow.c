@@ -361,7 +361,7 @@ static Loop copy_of(FxExpander *expander, const Loop *loop) {
     const uint32_t known = graph->nodes.count;
     Loop copy = {loop->work, .variable = fx_graph_variable(graph, FX_VARIABLE_LOOP),
                  .first = loop->first};
-    FxSubstitution *substitution = fx_substitution_new(graph);
+    FxSubstitution *substitution = fx_substitution_new(graph, graph->arena);
     for (uint32_t k = 0; k <= loop->first.count; k++) {
         const FxType type = k ? fx_node(graph, loop->first.items[k - 1])->type : FX_WORD;
         fx_substitution_set(substitution, loop->variable, k,

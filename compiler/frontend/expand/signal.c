@@ -76,7 +76,7 @@ const char *fx_signal_in(FxExpander *expander, FxRef ref, FxRate rate) {
 }
 
 void fx_bind_optional(FxExpander *expander, const FxWords *refs) {
-    FxSubstitution *substitution = fx_substitution_new(expander->graph);
+    FxSubstitution *substitution = fx_substitution_new(expander->graph, expander->arena);
     for (uint32_t i = 0; i < expander->signals.count; i++) {
         const FxSignal *signal = &expander->signals.items[i];
         if (signal->fallback)
@@ -168,7 +168,8 @@ static const FxValue *new_signal(FxExpander *expander, const FxBuiltinCall *call
     return signal;
 }
 
-static FxSubstitution *pair_up(FxExpander *expander, const FxBuiltinCall *call, bool keeps_rates) {
+static FxSubstitution *pair_up(FxExpander *expander, const FxBuiltinCall *call, FxArena *scratch) {
+    const bool keeps_rates = strcmp(call->name, "bind") == 0;
     const FxValue *given = fx_convert_like(expander, call->arguments[2], call->arguments[1]);
     if (!given) {
         fx_fail(expander, call->span,
@@ -179,7 +180,7 @@ static FxSubstitution *pair_up(FxExpander *expander, const FxBuiltinCall *call, 
     FxWords values = {0};
     fx_value_leaves(expander->arena, call->arguments[1], FX_ALL_LEAVES, &members);
     fx_value_leaves(expander->arena, given, FX_ALL_LEAVES, &values);
-    FxSubstitution *substitution = fx_substitution_new(expander->graph);
+    FxSubstitution *substitution = fx_substitution_new(expander->graph, scratch);
     for (uint32_t i = 0; i < members.count; i++) {
         const FxNode *member = fx_node(expander->graph, members.items[i]);
         const FxSignal *signal = signal_of(expander, member);
@@ -197,14 +198,15 @@ static FxSubstitution *pair_up(FxExpander *expander, const FxBuiltinCall *call, 
     return substitution;
 }
 
-static const FxValue *bind(FxExpander *expander, const FxBuiltinCall *call) {
+static const FxValue *substitute(FxExpander *expander, const FxBuiltinCall *call,
+                                 FxArena *scratch) {
     FxGraph *graph = expander->graph;
-    FxSubstitution *substitution = pair_up(expander, call, strcmp(call->name, "bind") == 0);
+    FxSubstitution *substitution = pair_up(expander, call, scratch);
     if (!substitution)
         return &fx_poison;
     const FxRef first_new = graph->nodes.count;
     FxWords leaves = {0};
-    fx_value_leaves(expander->arena, call->arguments[0], FX_ALL_LEAVES, &leaves);
+    fx_value_leaves(scratch, call->arguments[0], FX_ALL_LEAVES, &leaves);
     for (uint32_t i = 0; i < leaves.count; i++)
         leaves.items[i] = fx_substitute(substitution, leaves.items[i]);
     for (FxRef ref = first_new; ref < graph->nodes.count; ref++)
@@ -214,6 +216,13 @@ static const FxValue *bind(FxExpander *expander, const FxBuiltinCall *call) {
         return &fx_poison;
     return fx_value_with_leaves(expander->arena, call->arguments[0], FX_ALL_LEAVES,
                                 &(const FxRef *){leaves.items});
+}
+
+static const FxValue *bind(FxExpander *expander, const FxBuiltinCall *call) {
+    FxArena scratch = {.exhausted = expander->arena->exhausted};
+    const FxValue *bound = substitute(expander, call, &scratch);
+    fx_arena_free(&scratch);
+    return bound;
 }
 
 /* 0 after an error. */
@@ -283,7 +292,7 @@ static const FxValue *with_uniforms(FxExpander *expander, const FxBuiltinCall *c
     FxWords leaves = {0};
     fx_value_leaves(expander->arena, call->arguments[0], FX_SCALARS, &leaves);
     const FxWords reached = reachable_until(expander, &leaves, 0, is_kernel_input);
-    FxSubstitution *substitution = fx_substitution_new(expander->graph);
+    FxSubstitution *substitution = fx_substitution_new(expander->graph, expander->arena);
     for (uint32_t i = 0; i < reached.count; i++) {
         FxRef replacement = reached.items[i];
         if (!is_kernel_input(expander->graph, replacement) ||

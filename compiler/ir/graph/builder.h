@@ -9,7 +9,13 @@ typedef struct {
     const FxVariable *members; /* ascending */
     uint32_t count;
     uint32_t kinds; /* a bit for each FxVariableKind among them */
+    uint64_t bits;  /* fx_variable_bit of each */
 } FxVariableSet;
+
+/* Sets that share no bit share no variable. */
+static inline uint64_t fx_variable_bit(FxVariable variable) {
+    return UINT64_C(1) << variable % 64;
+}
 
 /* Both maps go from a hash to what has it. What collides takes the next key up. */
 struct FxGraphTables {
@@ -17,6 +23,9 @@ struct FxGraphTables {
     FxMap set_by_hash;
     FX_LIST(FxVariableSet) sets; /* set 0 is empty */
     FxWords scratch;
+    struct {
+        uint32_t a, b, both;
+    } unions[256];     /* the latest, by a hash of the two */
     FxMap compiled_in; /* see fx_sizes_compiled_in */
     uint32_t slot_count;
 };

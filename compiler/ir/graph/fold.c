@@ -309,7 +309,7 @@ static FxRef fold_loop(FxGraph *graph, const FxNode *loop) {
     for (uint32_t k = 0; k < loop->results; k++) {
         if (!is_unchanged(graph, loop, k))
             continue;
-        substitution = substitution ? substitution : fx_substitution_new(graph);
+        substitution = substitution ? substitution : fx_substitution_new(graph, graph->arena);
         fx_substitution_set(substitution, loop->variable, 1 + k, loop->operands[FX_LOOP_HEAD + k]);
     }
     if (!substitution)

@@ -58,27 +58,58 @@ static void make_room(FxGraph *graph) {
                                 graph->nodes.items, count * sizeof(FxNode));
 }
 
-static FxRef intern(FxGraph *graph, FxNode node) {
-    FxMap *known = &graph->tables->node_by_hash;
-    uint64_t key = hash_node(&node);
-    for (FxRef found; (found = fx_map_get(known, key)) != FX_NONE; key++) {
-        FxNode *old = &graph->nodes.items[found];
-        if (are_equal(old, &node)) {
-            old->label = old->label ? old->label : node.label;
-            old->is_written |= node.is_written;
-            old->is_stored |= node.is_stored;
-            return found;
-        }
-    }
+static FxRef keep(FxGraph *graph, FxNode node) {
     if (node.operand_count) {
         node.operands =
             fx_arena_copy(graph->arena, node.operands, node.operand_count, sizeof *node.operands);
         fx_node_infer(graph, &node);
     }
-    fx_map_set(graph->arena, known, key, graph->nodes.count);
+    node.first_user = node.next_user = 0;
     make_room(graph);
     FX_PUSH(graph->arena, graph->nodes, node);
     return graph->nodes.count - 1;
+}
+
+static bool absorbs(FxNode *old, const FxNode *node) {
+    if (!are_equal(old, node))
+        return false;
+    old->label = old->label ? old->label : node->label;
+    old->is_written |= node->is_written;
+    old->is_stored |= node->is_stored;
+    return true;
+}
+
+static FxRef intern_by_hash(FxGraph *graph, const FxNode *node) {
+    FxMap *known = &graph->tables->node_by_hash;
+    uint64_t key = hash_node(node);
+    for (FxRef found; (found = fx_map_get(known, key)) != FX_NONE; key++)
+        if (absorbs(&graph->nodes.items[found], node))
+            return found;
+    const FxRef ref = keep(graph, *node);
+    fx_map_set(graph->arena, known, key, ref);
+    return ref;
+}
+
+/* A node is listed at its newest operand, which is most likely in the processor's cache, as a hash
+ * table of millions is not. Only when that list is full does it go in the table. */
+static FxRef intern(FxGraph *graph, FxNode node) {
+    enum {
+        MOST_LISTED = 6
+    };
+    FxRef newest = 0;
+    for (uint32_t i = 0; i < node.operand_count; i++)
+        newest = node.operands[i] > newest ? node.operands[i] : newest;
+    uint32_t listed = 0;
+    for (FxRef user = graph->nodes.items[newest].first_user; user;
+         user = graph->nodes.items[user].next_user, listed++)
+        if (absorbs(&graph->nodes.items[user], &node))
+            return user;
+    if (!newest || listed == MOST_LISTED)
+        return intern_by_hash(graph, &node);
+    const FxRef ref = keep(graph, node);
+    graph->nodes.items[ref].next_user = graph->nodes.items[newest].first_user;
+    graph->nodes.items[newest].first_user = ref;
+    return ref;
 }
 
 static FxRef add_plain(FxGraph *graph, FxNodeKind kind, uint32_t number, const FxRef *operands,

@@ -108,11 +108,13 @@ typedef struct {
     /* The builder works these out, but is given the first three for a node without operands. */
     FxType type; /* of a scalar, or of a column's elements; FX_VOID for a node with results */
     bool is_column;
-    FxRate rate;    /* a loop's members count as FX_RATE_CODE; see fx_graph_on_host */
-    bool is_known;  /* a scalar that follows from constants and slots without a loop */
-    bool has_param; /* a param's slot reaches it */
-    bool has_size;  /* a size reaches it, or a slot that holds one */
-    uint32_t free;  /* the set of variables that it uses and does not bind */
+    FxRate rate;                 /* a loop's members count as FX_RATE_CODE; see fx_graph_on_host */
+    bool is_known;               /* a scalar that follows from constants and slots without a loop */
+    bool has_param;              /* a param's slot reaches it */
+    bool has_size;               /* a size reaches it, or a slot that holds one */
+    uint32_t free;               /* the set of variables that it uses and does not bind */
+    FxRef first_user, next_user; /* lists in which the builder finds equal nodes */
+    uint32_t visit;              /* its place in the last walk that reached it */
 } FxNode;
 
 typedef enum {
@@ -216,7 +218,7 @@ bool fx_graph_on_host(const FxGraph *graph, FxRef ref);
  * may be applied to many nodes, which then share what they shared before. Whatever binds a variable
  * and is copied gets a new variable. Asks of a replaced variable become their values. */
 typedef struct FxSubstitution FxSubstitution;
-FxSubstitution *fx_substitution_new(FxGraph *graph);
+FxSubstitution *fx_substitution_new(FxGraph *graph, FxArena *arena);
 void fx_substitution_set(FxSubstitution *substitution, FxVariable variable, uint32_t member,
                          FxRef replacement);
 /* Replaces a whole node, in which some signal is free. */

@@ -4,42 +4,51 @@
 
 struct FxSubstitution {
     FxGraph *graph;
-    FxMap members;   /* (variable, member) to its replacement */
-    FxMap variables; /* each one that changes: to its new name if its binder is copied, else 0 */
+    FxArena *arena;
+    FxMap members;    /* (variable, member) to its replacement */
+    FxMap variables;  /* each one that changes: to its new name if its binder is copied, else 0 */
+    uint64_t changed; /* fx_variable_bit of each of those */
     FxMap done;
     FxWords stack;
     FxWords operands;
 };
 
-FxSubstitution *fx_substitution_new(FxGraph *graph) {
-    FxSubstitution *substitution = FX_NEW(graph->arena, FxSubstitution, 1);
+FxSubstitution *fx_substitution_new(FxGraph *graph, FxArena *arena) {
+    FxSubstitution *substitution = FX_NEW(arena, FxSubstitution, 1);
     substitution->graph = graph;
+    substitution->arena = arena;
     return substitution;
+}
+
+static void note_variable(FxSubstitution *substitution, FxVariable variable, FxVariable name) {
+    fx_map_set(substitution->arena, &substitution->variables, variable, name);
+    substitution->changed |= fx_variable_bit(variable);
 }
 
 void fx_substitution_set(FxSubstitution *substitution, FxVariable variable, uint32_t member,
                          FxRef replacement) {
-    FxArena *arena = substitution->graph->arena;
+    FxArena *arena = substitution->arena;
     fx_map_set(arena, &substitution->members, fx_pair(variable, member), replacement);
-    fx_map_set(arena, &substitution->variables, variable, 0);
+    note_variable(substitution, variable, 0);
 }
 
 void fx_substitution_set_node(FxSubstitution *substitution, FxRef ref, FxRef replacement) {
-    FxArena *arena = substitution->graph->arena;
+    FxArena *arena = substitution->arena;
     uint32_t count;
     const FxVariable *variables = fx_graph_free(substitution->graph, ref, &count);
     for (uint32_t i = 0; i < count; i++)
         if (substitution->graph->variables.items[variables[i]] == FX_VARIABLE_SIGNAL)
-            fx_map_set(arena, &substitution->variables, variables[i], 0);
+            note_variable(substitution, variables[i], 0);
     fx_map_set(arena, &substitution->done, ref, replacement);
 }
 
 /* What a node becomes, or FX_NONE if that is still to be worked out. */
 static FxRef look_up(const FxSubstitution *substitution, FxRef ref) {
-    uint32_t count;
-    const FxVariable *variables = fx_graph_free(substitution->graph, ref, &count);
-    for (uint32_t i = 0; i < count; i++)
-        if (fx_map_get(&substitution->variables, variables[i]) != FX_NONE)
+    const FxGraph *graph = substitution->graph;
+    const FxVariableSet *set = &graph->tables->sets.items[fx_node(graph, ref)->free];
+    for (uint32_t i = 0; set->bits & substitution->changed && i < set->count; i++)
+        if (fx_variable_bit(set->members[i]) & substitution->changed &&
+            fx_map_get(&substitution->variables, set->members[i]) != FX_NONE)
             return fx_map_get(&substitution->done, ref);
     return ref;
 }
@@ -59,7 +68,8 @@ static FxRef rebuild(FxSubstitution *substitution, FxRef ref) {
         node.variable = name;
     substitution->operands.count = 0;
     for (uint32_t i = 0; i < node.operand_count; i++)
-        FX_PUSH(graph->arena, substitution->operands, look_up(substitution, node.operands[i]));
+        FX_PUSH(substitution->arena, substitution->operands,
+                look_up(substitution, node.operands[i]));
     node.operands = substitution->operands.items;
     return fx_graph_add(graph, node);
 }
@@ -69,25 +79,25 @@ static bool stack_operands(FxSubstitution *substitution, const FxNode *node) {
     FxGraph *graph = substitution->graph;
     if (fx_node_binds(node) && fx_map_get(&substitution->variables, node->variable) == FX_NONE) {
         const FxVariable name = fx_graph_variable(graph, graph->variables.items[node->variable]);
-        fx_map_set(graph->arena, &substitution->variables, node->variable, name);
+        note_variable(substitution, node->variable, name);
     }
     const uint32_t before = substitution->stack.count;
     for (uint32_t i = node->operand_count; i-- > 0;)
         if (look_up(substitution, node->operands[i]) == FX_NONE)
-            FX_PUSH(graph->arena, substitution->stack, node->operands[i]);
+            FX_PUSH(substitution->arena, substitution->stack, node->operands[i]);
     return substitution->stack.count > before;
 }
 
 FxRef fx_substitute(FxSubstitution *substitution, FxRef ref) {
-    FxGraph *graph = substitution->graph;
+    const FxGraph *graph = substitution->graph;
     FxWords *stack = &substitution->stack;
-    FX_PUSH(graph->arena, *stack, ref);
+    FX_PUSH(substitution->arena, *stack, ref);
     while (stack->count) {
         const FxRef top = stack->items[stack->count - 1];
         if (look_up(substitution, top) != FX_NONE)
             stack->count--;
         else if (!stack_operands(substitution, fx_node(graph, top)))
-            fx_map_set(graph->arena, &substitution->done, top, rebuild(substitution, top));
+            fx_map_set(substitution->arena, &substitution->done, top, rebuild(substitution, top));
     }
     return look_up(substitution, ref);
 }

@@ -20,9 +20,11 @@ static uint32_t intern_set(FxGraph *graph, const FxVariable *members, uint32_t c
         if (set->count == count && !memcmp(set->members, members, count * sizeof *members))
             return found;
     }
-    FxVariableSet set = {fx_arena_copy(graph->arena, members, count, sizeof *members), count, 0};
-    for (uint32_t i = 0; i < count; i++)
+    FxVariableSet set = {fx_arena_copy(graph->arena, members, count, sizeof *members), count, 0, 0};
+    for (uint32_t i = 0; i < count; i++) {
         set.kinds |= 1U << graph->variables.items[members[i]];
+        set.bits |= fx_variable_bit(members[i]);
+    }
     fx_map_set(graph->arena, &tables->set_by_hash, key, tables->sets.count);
     FX_PUSH(graph->arena, tables->sets, set);
     return tables->sets.count - 1;
@@ -32,9 +34,7 @@ uint32_t fx_set_of(FxGraph *graph, FxVariable variable) {
     return intern_set(graph, &variable, 1);
 }
 
-uint32_t fx_set_union(FxGraph *graph, uint32_t a, uint32_t b) {
-    if (a == b || !a || !b)
-        return a | b;
+static uint32_t merge_sets(FxGraph *graph, uint32_t a, uint32_t b) {
     const FxVariableSet left = graph->tables->sets.items[a];
     const FxVariableSet right = graph->tables->sets.items[b];
     FxWords *merged = &graph->tables->scratch;
@@ -49,6 +49,19 @@ uint32_t fx_set_union(FxGraph *graph, uint32_t a, uint32_t b) {
     if (merged->count == left.count)
         return a;
     return merged->count == right.count ? b : intern_set(graph, merged->items, merged->count);
+}
+
+uint32_t fx_set_union(FxGraph *graph, uint32_t a, uint32_t b) {
+    if (a == b || !a || !b)
+        return a | b;
+    FxGraphTables *tables = graph->tables;
+    const size_t at = (a * 31 + b) % FX_COUNT_OF(tables->unions);
+    if (tables->unions[at].a != a || tables->unions[at].b != b) {
+        tables->unions[at].both = merge_sets(graph, a, b);
+        tables->unions[at].a = a;
+        tables->unions[at].b = b;
+    }
+    return tables->unions[at].both;
 }
 
 uint32_t fx_set_without(FxGraph *graph, uint32_t set, FxVariable variable) {

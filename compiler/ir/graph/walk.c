@@ -2,8 +2,8 @@
 
 typedef struct {
     FxWalk *walk;
-    FxMap visit_by_node;
     FxMap binder_by_variable;
+    FxWords waiting; /* visits to expand; the latest goes first, as its nodes are near in memory */
 } Search;
 
 /* Result k owns the operands at first + k, and those every `stride` after it. */
@@ -33,20 +33,21 @@ static Lists lists_of(const FxNode *node) {
 
 static uint32_t reach(Search *search, FxRef ref) {
     FxWalk *walk = search->walk;
-    const uint32_t found = fx_map_get(&search->visit_by_node, ref);
-    if (found != FX_NONE)
-        return found;
-    const FxNode *node = fx_node(walk->graph, ref);
+    FxNode *node = &walk->graph->nodes.items[ref];
+    if (node->visit < walk->visits.count && walk->visits.items[node->visit].ref == ref)
+        return node->visit;
     FxVisit visit = {.ref = ref, .binder = FX_NONE};
     visit.is_leaf = walk->is_leaf && walk->is_leaf(walk->graph, ref, walk->context);
     visit.operand_count = visit.is_leaf ? 0 : node->operand_count;
     visit.operands = FX_NEW(walk->arena, uint32_t, visit.operand_count);
     for (uint32_t i = 0; i < visit.operand_count; i++)
         visit.operands[i] = FX_NONE;
-    visit.results = FX_NEW(walk->arena, uint8_t, node->results);
+    visit.results = node->results ? FX_NEW(walk->arena, uint8_t, node->results) : NULL;
     if (fx_node_binds(node) && !visit.is_leaf)
         fx_map_set(walk->arena, &search->binder_by_variable, node->variable, walk->visits.count);
-    fx_map_set(walk->arena, &search->visit_by_node, ref, walk->visits.count);
+    node->visit = walk->visits.count;
+    if (visit.operand_count || (node->kind == FX_NODE_BOUND && !visit.is_leaf))
+        FX_PUSH(walk->arena, search->waiting, node->visit);
     FX_PUSH(walk->arena, walk->visits, visit);
     return walk->visits.count - 1;
 }
@@ -157,10 +158,8 @@ void fx_walk(FxWalk *walk, const FxRef *roots, uint32_t count) {
     Search search = {.walk = walk};
     for (uint32_t i = 0; i < count; i++)
         FX_PUSH(walk->arena, walk->roots, reach(&search, roots[i]));
-    for (uint32_t visit = 0; visit < walk->visits.count; visit++)
-        if (!walk->visits.items[visit].is_leaf)
-            expand(&search, visit);
-    fx_map_retire(&search.visit_by_node);
+    while (search.waiting.count)
+        expand(&search, search.waiting.items[--search.waiting.count]);
     sort_visits(walk);
 }
 

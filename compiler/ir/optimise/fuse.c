@@ -53,7 +53,8 @@ static const Array *measure(Fuser *fuser, uint32_t at) {
         return array;
     const FxVisit *visit = &fuser->walk.visits.items[at];
     const FxNode *node = fx_visited(&fuser->walk, at);
-    FxArena *arena = fuser->walk.arena;
+    FxArena scratch = {.exhausted = fuser->graph->arena->exhausted};
+    FxArena *arena = &scratch;
     FxWords roots = {0};
     for (uint32_t i = 0; i < visit->operand_count; i++)
         if (visit->operands[i] != FX_NONE)
@@ -73,6 +74,7 @@ static const Array *measure(Fuser *fuser, uint32_t at) {
     }
     array->nodes = body.visits.count;
     array->buffers = buffers.count + (node->results + COLUMNS_PER_BUFFER - 1) / COLUMNS_PER_BUFFER;
+    fx_arena_free(&scratch);
     return array;
 }
 
@@ -134,7 +136,7 @@ static FxSubstitution *new_fusion(const Fuser *fuser, uint32_t at) {
     const FxNode *map = fx_visited(&fuser->walk, at);
     const FxNode *reader = fx_visited(&fuser->walk, array->reader);
     FxSubstitution *onward = fuser->arrays[array->reader].fusion;
-    FxSubstitution *fusion = fx_substitution_new(graph);
+    FxSubstitution *fusion = fx_substitution_new(graph, fuser->walk.arena);
     for (uint32_t axis = 0; axis < 3; axis++) {
         FxRef coordinate = fx_graph_member(graph, reader->variable, axis, FX_WORD);
         if (!have_one_grid(map, reader))

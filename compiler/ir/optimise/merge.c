@@ -22,14 +22,17 @@ static FxHash describe_exactly(void *context, FxRef ref) {
     return (FxHash){1, fx_node(walk->graph, ref)->number};
 }
 
-static FxHash hash_binder(const FxGraph *graph, FxArena *scratch, FxRef binder) {
+static FxHash hash_binder(const FxGraph *graph, FxRef binder) {
+    FxArena scratch = {.exhausted = graph->arena->exhausted};
     FxWalk walk = {.graph = graph,
-                   .arena = scratch,
+                   .arena = &scratch,
                    .is_leaf = is_outside,
                    .context = &binder,
                    .keeps_dead = true};
     fx_walk(&walk, &binder, 1);
-    return fx_structural_hash(&walk, describe_exactly, &walk);
+    const FxHash hash = fx_structural_hash(&walk, describe_exactly, &walk);
+    fx_arena_free(&scratch);
+    return hash;
 }
 
 /* Merges among the visits from `first` up to `end`. */
@@ -42,7 +45,7 @@ static void merge_visits(FxGraph *graph, const FxWalk *walk, uint32_t first, uin
         const FxNode *node = fx_node(graph, rebuilt[at]);
         if (!fx_node_binds(node) || !fx_node_makes_columns(node))
             continue;
-        const FxHash hash = hashes[at - first] = hash_binder(graph, walk->arena, rebuilt[at]);
+        const FxHash hash = hashes[at - first] = hash_binder(graph, rebuilt[at]);
         const uint32_t duplicate = fx_map_get(&visit_by_hash, hash.low);
         if (duplicate == FX_NONE)
             fx_map_set(walk->arena, &visit_by_hash, hash.low, at);
