@@ -175,7 +175,7 @@ static void refuses_unsound_graphs(void **state) {
     const FxRef a = pick(loop(i, n, REFS(word(1), member(i, 0))), 0);
     const FxRef b = pick(loop(i, n, REFS(word(2), member(i, 0))), 0);
     assert_invalid(OP2(ADD, a, b), "another node binds");
-    assert_invalid(OP2(ADD, a, member(i, 0)), "free variable");
+    assert_invalid(OP2(ADD, member(i, 0), a), "free variable");
 }
 
 int main(void) {
