@@ -3,6 +3,7 @@
 #include "compiler/backend_c/c.h"
 #include "compiler/backend_spirv/spirv.h"
 #include "compiler/cache.h"
+#include "compiler/ir/kernel/functions.h"
 
 #include <string.h>
 
@@ -19,8 +20,14 @@ static FxStatus make_kernels(FxGraph *graph, FxProgram *program, FxError *error)
     FX_TRY(internal(fx_graph_verify(graph, error), "the optimised graph", error));
     FX_TRY(fx_graph_lower(graph, program, error));
     fx_program_add_self_test(graph->arena, program);
-    for (uint32_t i = 0; i < program->kernels.count; i++)
-        FX_TRY(internal(fx_kernel_verify(&program->kernels.items[i], error), "a kernel", error));
+    for (uint32_t i = 0; i < program->kernels.count; i++) {
+        FxKernel *kernel = &program->kernels.items[i];
+        FX_TRY(internal(fx_kernel_verify(kernel, error), "a kernel", error));
+        *kernel = fx_kernel_outline(graph->arena, kernel, fx_outline_rule);
+        *kernel = fx_kernel_split(graph->arena, kernel, FX_SPLIT_PIECE);
+        if (fx_kernel_main(kernel) > 0)
+            FX_TRY(internal(fx_kernel_verify(kernel, error), "a kernel's functions", error));
+    }
     return FX_OK;
 }
 

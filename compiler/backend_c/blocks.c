@@ -101,6 +101,8 @@ static void emit_block(FxEmitter *emitter, uint32_t first, uint32_t end) {
         } else if (lanes->code[at].kind == FX_INST_LOOP) {
             fx_emit_loop(emitter, at);
             at = lanes->facts[at].end;
+        } else if (lanes->code[at].kind == FX_INST_CALL) {
+            fx_emit_call(emitter, at);
         } else {
             fx_emit_statement(emitter, at);
         }

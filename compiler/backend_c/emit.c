@@ -3,10 +3,13 @@
 
 #include "base/file.h"
 #include "compiler/backend_c/emitter.h"
+#include "compiler/ir/map.h"
 
 #include <string.h>
 
 extern const FxEmbedded fx_c_prelude_files[];
+
+static const char entry[] = "void FX_NATIVE_ENTRY(const FxNativeWork *work)";
 
 FxBytes fx_c_prelude(void) {
     return fx_c_prelude_files[0].content;
@@ -25,47 +28,59 @@ void fx_emit_line(FxEmitter *emitter, const char *format, ...) {
 }
 
 /* Locals, because the C compiler must assume that any store changes what `work` points to. */
-static void declare_columns(FxEmitter *emitter, const FxKernel *kernel, uint32_t binding) {
-    bool *is_used = FX_NEW(emitter->arena, bool, kernel->bindings.items[binding].columns + 1);
-    for (uint32_t i = 0; i < kernel->code.count; i++) {
-        const FxInst *inst = &kernel->code.items[i];
-        if (fx_inst_touches_buffer(inst) && inst->number == binding)
-            is_used[inst->column] = true;
-    }
-    if (kernel->bindings.items[binding].access & (FX_READS | FX_SCATTERS))
-        fx_emit_line(emitter, "const Word length%u = work->buffers[%u].length;", binding, binding);
-    for (uint32_t column = 0; column < kernel->bindings.items[binding].columns; column++)
-        if (is_used[column])
-            fx_emit_line(emitter, "Word *const column%u_%u = fx_column(%u, %u)%s;", binding, column,
-                         binding, column,
-                         kernel->bindings.items[binding].access & FX_AT_OFFSET
-                             ? " + work->uniforms[0]"
-                             : "");
-}
-
-static void declare_uniforms(FxEmitter *emitter, const FxKernel *kernel) {
-    for (uint32_t i = 0; i < kernel->code.count; i++) {
-        const FxInst *inst = &kernel->code.items[i];
-        if (inst->kind != FX_INST_UNIFORM)
+static void declare_columns(FxEmitter *emitter, uint32_t first, uint32_t end) {
+    FxMap declared = {0};
+    for (const FxInst *inst = emitter->lanes.code + first; inst < emitter->lanes.code + end;
+         inst++) {
+        if (!fx_inst_touches_buffer(inst))
             continue;
-        const char *word = fx_format(emitter->arena, "work->uniforms[%u]", inst->number);
-        if (inst->type == FX_FLOAT)
-            word = fx_format(emitter->arena, "s_as_float(%s)", word);
-        fx_emit_line(emitter, "const %s v%u = %s;", fx_emit_type(emitter, i), i, word);
+        const uint64_t length = fx_pair(inst->number, FX_NONE);
+        const uint64_t column = fx_pair(inst->number, inst->column);
+        if (inst->kind != FX_INST_STORE && fx_map_get(&declared, length) == FX_NONE) {
+            fx_map_set(emitter->arena, &declared, length, 0);
+            fx_emit_line(emitter, "const Word length%u = work->buffers[%u].length;", inst->number,
+                         inst->number);
+        }
+        if (fx_map_get(&declared, column) == FX_NONE) {
+            fx_map_set(emitter->arena, &declared, column, 0);
+            const bool is_at_offset = emitter->bindings[inst->number].access & FX_AT_OFFSET;
+            fx_emit_line(emitter, "Word *const column%u_%u = fx_column(%u, %u)%s;", inst->number,
+                         inst->column, inst->number, inst->column,
+                         is_at_offset ? " + work->uniforms[0]" : "");
+        }
     }
 }
 
-/* A bit for each. */
-static uint32_t counters_used(const FxKernel *kernel) {
-    uint32_t used = 0;
-    for (uint32_t i = 0; i < kernel->code.count; i++) {
-        const FxInst *inst = &kernel->code.items[i];
-        if (inst->kind == FX_INST_COUNT)
-            used |= 1U << inst->number;
+static void declare_uniform(FxEmitter *emitter, uint32_t at) {
+    const FxInst *inst = &emitter->lanes.code[at];
+    const char *word = fx_format(emitter->arena, "work->uniforms[%u]", inst->number);
+    if (inst->type == FX_FLOAT)
+        word = fx_format(emitter->arena, "s_as_float(%s)", word);
+    fx_emit_line(emitter, "const %s v%u = %s;", fx_emit_type(emitter, at), at, word);
+}
+
+uint32_t fx_emit_locals(FxEmitter *emitter, uint32_t first, uint32_t end) {
+    declare_columns(emitter, first, end);
+    uint32_t counters = 0;
+    for (uint32_t at = first; at < end; at++) {
+        const FxInst *inst = &emitter->lanes.code[at];
+        if (inst->kind == FX_INST_UNIFORM)
+            declare_uniform(emitter, at);
+        else if (inst->kind == FX_INST_COUNT)
+            counters |= 1U << inst->number;
         else if (inst->kind == FX_INST_CANONICAL)
-            used |= 1U << FX_COUNTER_NON_FINITE;
+            counters |= 1U << FX_COUNTER_NON_FINITE;
     }
-    return used;
+    for (uint32_t counter = 0; counter < FX_MAX_COUNTERS; counter++)
+        if (counters >> counter & 1)
+            fx_emit_line(emitter, "uint64_t count%u = 0;", counter);
+    return counters;
+}
+
+void fx_emit_counts(FxEmitter *emitter, uint32_t counters) {
+    for (uint32_t counter = 0; counter < FX_MAX_COUNTERS; counter++)
+        if (counters >> counter & 1)
+            fx_emit_line(emitter, "work->counters[%u] += count%u;", counter, counter);
 }
 
 /* The first scatter to each column. All of a column's have one op. */
@@ -95,40 +110,54 @@ static void declare_slabs(FxEmitter *emitter, const FxWords *scatters) {
     }
 }
 
-static void emit_grid(FxEmitter *emitter) {
+static void emit_grid(FxEmitter *emitter, uint32_t first) {
     fx_emit_line(emitter, "const Word width = work->width, end_x = work->end_x;");
     fx_emit_line(emitter, "for (Word row = work->first_row; row < work->end_row; row++) {");
     fx_emit_line(emitter, "const Word y = row %% work->height, z = row / work->height;");
     fx_emit_line(emitter, "for (Word x = work->first_x; x < end_x; x += FX_LANES) {");
     fx_emit_line(emitter, "const Word place = x + width * row, left = end_x - x;");
     fx_emit_line(emitter, "const Mask live = v_slt(v_from(0u), v_words(left));");
-    fx_emit_masked(emitter, (FxMask){.name = "live"}, 0, emitter->lanes.count);
+    fx_emit_masked(emitter, (FxMask){.name = "live"}, first, emitter->lanes.count);
     fx_emit_line(emitter, "}");
     fx_emit_line(emitter, "}");
 }
 
-FxBytes fx_c_emit(FxArena *arena, const FxKernel *kernel) {
-    FxEmitter emitter = {arena, fx_lanes_analyse(arena, kernel),
-                         FX_NEW(arena, const char *, kernel->code.count), .text = fx_text(arena)};
-    const uint32_t counters = counters_used(kernel);
-    fx_emit_line(&emitter, "void FX_NATIVE_ENTRY(const FxNativeWork *work) {");
-    for (uint32_t binding = 0; binding < kernel->bindings.count; binding++)
-        declare_columns(&emitter, kernel, binding);
-    declare_uniforms(&emitter, kernel);
-    for (uint32_t counter = 0; counter < FX_MAX_COUNTERS; counter++)
-        if (counters >> counter & 1)
-            fx_emit_line(&emitter, "uint64_t count%u = 0;", counter);
-    const FxWords scatters = distinct_scatters(arena, kernel);
-    declare_slabs(&emitter, &scatters);
-    emit_grid(&emitter);
+static void emit_entry(FxEmitter *emitter, const FxKernel *kernel, uint32_t first) {
+    fx_emit_line(emitter, "%s {", entry);
+    const uint32_t counters = fx_emit_locals(emitter, first, kernel->code.count);
+    const FxWords scatters = distinct_scatters(emitter->arena, kernel);
+    declare_slabs(emitter, &scatters);
+    emit_grid(emitter, first);
     for (uint32_t i = 0; i < scatters.count; i++) {
         const FxInst *inst = &kernel->code.items[scatters.items[i]];
-        fx_emit_line(&emitter, "s_close_slab_%s(&slab%u_%u);", fx_ops[inst->op].name, inst->number,
+        fx_emit_line(emitter, "s_close_slab_%s(&slab%u_%u);", fx_ops[inst->op].name, inst->number,
                      inst->column);
     }
-    for (uint32_t counter = 0; counter < FX_MAX_COUNTERS; counter++)
-        if (counters >> counter & 1)
-            fx_emit_line(&emitter, "work->counters[%u] += count%u;", counter, counter);
-    fx_emit_line(&emitter, "}");
+    fx_emit_counts(emitter, counters);
+    fx_emit_line(emitter, "}");
+}
+
+/* A function is written once all its calls are, so the parts are made last first. */
+FxBytes fx_c_emit(FxArena *arena, const FxKernel *kernel) {
+    FxEmitter emitter = {arena,
+                         fx_lanes_analyse(arena, kernel),
+                         kernel->bindings.items,
+                         FX_NEW(arena, const char *, kernel->code.count),
+                         FX_NEW(arena, bool, kernel->code.count),
+                         .text = fx_text(arena)};
+    const uint32_t main_code = fx_kernel_main(kernel);
+    emit_entry(&emitter, kernel, main_code);
+    FX_LIST(FxText) parts = {0};
+    for (uint32_t at = main_code; at-- > 0;) {
+        if (kernel->code.items[at].kind != FX_INST_FUNCTION)
+            continue;
+        FX_PUSH(arena, parts, emitter.text);
+        emitter.text = fx_text(arena);
+        if (at == 0) /* so that what is put before the source applies to the entry */
+            fx_emit_line(&emitter, "%s;", entry);
+        fx_emit_function(&emitter, at);
+    }
+    for (uint32_t i = parts.count; i-- > 0;)
+        fx_text_append(&emitter.text, parts.items[i].data, parts.items[i].size);
     return (FxBytes){emitter.text.data, emitter.text.size};
 }

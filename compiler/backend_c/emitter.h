@@ -15,7 +15,9 @@ typedef struct {
 typedef struct {
     FxArena *arena;
     FxLanes lanes;
+    const FxBinding *bindings;
     const char **names; /* of the values, once they are asked for */
+    bool *may_idle;     /* of the functions: whether some call may come with no lane live */
     FxText text;
     uint32_t depth;
     FxMask mask;
@@ -24,6 +26,11 @@ typedef struct {
 /* One line. Braces at its start and end set the indentation. */
 void fx_emit_line(FxEmitter *emitter, const char *format, ...) FX_PRINTF(2);
 
+/* The columns, uniforms and counters of the instructions first..end. Gives a bit for each counter,
+ * which fx_emit_counts takes to add them up at the end. */
+uint32_t fx_emit_locals(FxEmitter *emitter, uint32_t first, uint32_t end);
+void fx_emit_counts(FxEmitter *emitter, uint32_t counters);
+
 /* values.c: expressions for a value as it is held, in every lane, and as `like` is held. */
 const char *fx_emit_name(FxEmitter *emitter, uint32_t value);
 const char *fx_emit_vector(FxEmitter *emitter, uint32_t value);
@@ -31,7 +38,7 @@ const char *fx_emit_like(FxEmitter *emitter, uint32_t value, uint32_t like);
 const char *fx_emit_type(const FxEmitter *emitter, uint32_t value);
 const char *fx_emit_select(FxEmitter *emitter, FxType type, const char *mask, const char *chosen,
                            const char *other);
-/* Any instruction that is not part of an if or a loop. */
+/* Any instruction that is not part of an if, a loop or a call. */
 void fx_emit_statement(FxEmitter *emitter, uint32_t at);
 
 /* blocks.c: the instructions first..end, which hold only whole blocks. */
@@ -39,5 +46,9 @@ void fx_emit_masked(FxEmitter *emitter, FxMask mask, uint32_t first, uint32_t en
 
 /* loops.c: a loop with its carries, up to its end_loop. */
 void fx_emit_loop(FxEmitter *emitter, uint32_t at);
+
+/* calls.c: a call with its arguments and all that it returns, and a whole function. */
+void fx_emit_call(FxEmitter *emitter, uint32_t at);
+void fx_emit_function(FxEmitter *emitter, uint32_t at);
 
 #endif

@@ -184,11 +184,12 @@ static void emit_sifted_iterations(FxEmitter *emitter, const Loop *loop, const F
     emit_passed_iteration(emitter, loop);
 }
 
-/* Picking would turn any other load that follows the counter into a gather, and a loop ragged. */
+/* Picking would turn any other load that follows the counter into a gather, and a loop ragged, and
+ * change the shapes of a call's arguments. */
 static bool suits_picking(const FxLanes *plain, const FxLanes *picking, const Loop *loop) {
     for (uint32_t at = loop->body; at < loop->end; at++) {
         const FxInst *inst = &plain->code[at];
-        if (inst->kind == FX_INST_LOOP ||
+        if (inst->kind == FX_INST_LOOP || inst->kind == FX_INST_CALL ||
             (inst->kind == FX_INST_LOAD && inst->operands[0] != loop->at &&
              plain->facts[inst->operands[0]].shape != picking->facts[inst->operands[0]].shape))
             return false;

@@ -1,5 +1,6 @@
 /* Walks a kernel's instructions, turning its blocks into SPIR-V's structured control flow. */
 #include "compiler/backend_spirv/arithmetic.h"
+#include "compiler/backend_spirv/calls.h"
 #include "compiler/backend_spirv/interface.h"
 #include "compiler/backend_spirv/loop_construct.h"
 #include "compiler/backend_spirv/spirv.h"
@@ -12,6 +13,7 @@ typedef struct {
     FxSpirvInterface interface;
     FxSpirvArithmetic arithmetic;
     FxSpirvValue *values;
+    FxSpirvFunctions functions;
     uint32_t loop_depth;
     bool has_inner_loop;
 } Emitter;
@@ -181,9 +183,11 @@ static uint32_t emit_loop(Emitter *emitter, uint32_t at) {
     FxModule *module = emitter->module;
     const FxFact *fact = &emitter->lanes.facts[at];
     Loop loop = {at, fact->middle, fact->end, .to = operand(emitter, at, 1).id};
+    /* The 1 is hidden, since SwiftShader may never leave a loop whose range and step it knows. */
     if (!is_constant(emitter, inst_at(emitter, at)->operands[2], 1))
-        loop.step = fx_module_extended(module, GLSLstd450SMax, operand(emitter, at, 2).id,
-                                       fx_module_word(module, 1));
+        loop.step =
+            fx_module_extended(module, GLSLstd450SMax, operand(emitter, at, 2).id,
+                               fx_module_immediate(module, SpvOpIAdd, emitter->interface.zero, 1));
     const FxSieve sieve = fx_lanes_is_walk(&emitter->lanes, at)
                               ? fx_sieve_find(module->arena, &emitter->lanes, at)
                               : (FxSieve){0};
@@ -292,6 +296,10 @@ static FxSpirvValue emit_plain(Emitter *emitter, uint32_t at) {
     }
 }
 
+static void emit_body(void *emitter, uint32_t first, uint32_t end) {
+    emit_range(emitter, first, end);
+}
+
 static void emit_range(Emitter *emitter, uint32_t at, uint32_t end) {
     while (at < end) {
         const FxInstKind kind = inst_at(emitter, at)->kind;
@@ -299,6 +307,8 @@ static void emit_range(Emitter *emitter, uint32_t at, uint32_t end) {
             at = emit_if(emitter, at);
         } else if (kind == FX_INST_LOOP) {
             at = emit_loop(emitter, at);
+        } else if (kind == FX_INST_CALL) {
+            at = fx_spirv_emit_call(&emitter->functions, at);
         } else {
             emitter->values[at] = emit_plain(emitter, at);
             at++;
@@ -306,13 +316,17 @@ static void emit_range(Emitter *emitter, uint32_t at, uint32_t end) {
     }
 }
 
-FxBytes fx_spirv_emit(FxArena *arena, const FxKernel *kernel) {
+FxBytes fx_spirv_emit(FxArena *arena, const FxKernel *whole) {
+    const FxKernel inlined = fx_spirv_inline(arena, whole);
+    const FxKernel *kernel = &inlined;
     FxModule module = fx_module_begin(arena);
     Emitter emitter = {kernel, fx_lanes_analyse(arena, kernel), .module = &module};
     emitter.values = FX_NEW(arena, FxSpirvValue, kernel->code.count);
     emitter.interface = fx_spirv_begin_main(&module, kernel);
     emitter.arithmetic = (FxSpirvArithmetic){.module = &module, .zero = emitter.interface.zero};
-    emit_range(&emitter, 0, kernel->code.count);
+    emitter.functions = (FxSpirvFunctions){&emitter.lanes, &emitter.arithmetic, emitter.values,
+                                           emit_body, .emitter = &emitter};
+    emit_range(&emitter, fx_kernel_main(kernel), kernel->code.count);
     if (emitter.has_inner_loop)
         emit_loop_limit_check(&emitter);
     fx_spirv_end_main(&emitter.interface);

@@ -34,6 +34,7 @@ typedef enum {
     FX_MODULE_VARIABLES, /* the start of main */
     FX_MODULE_ENTRY,     /* the rest of its first block, which all others can see */
     FX_MODULE_CODE,
+    FX_MODULE_FUNCTIONS, /* the kernel's own, each moved here from the code once it is whole */
     FX_MODULE_COUNT,
 } FxModuleSection;
 

@@ -4,7 +4,7 @@
 
 #include "compiler/ir/kernel/kernel.h"
 
-FxBytes fx_spirv_emit(FxArena *arena, const FxKernel *kernel);
+FxBytes fx_spirv_emit(FxArena *arena, const FxKernel *whole);
 
 /* These two are SPIRV-Tools. An invalid module of ours is a bug in the compiler. */
 FxStatus fx_spirv_validate(FxBytes module, FxError *error);

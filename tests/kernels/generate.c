@@ -18,6 +18,7 @@ enum {
     UNIFORM_COUNT = 9,
     MAX_DEPTH = 3,
     MAX_JOINED = 4, /* merges or carries */
+    FUNCTION_COUNT = 3,
     JOB_COUNT = 6,
 };
 
@@ -36,6 +37,10 @@ typedef struct {
     uint32_t axes[3];
     uint32_t depth;
     uint32_t counter; /* of the innermost loop, else x */
+    FxWords functions;
+    bool is_in_function;
+    bool is_arithmetic;  /* in a function with no load, effect or loop */
+    uint32_t nest_until; /* the length of the code past which no block is opened */
 } Generator;
 
 static uint32_t below(Generator *generator, size_t limit) {
@@ -152,7 +157,7 @@ static void add_load(Generator *generator, uint32_t column) {
 
 static void add_effect(Generator *generator) {
     const Draft draft = generator->draft;
-    const uint32_t form = below(generator, 4);
+    const uint32_t form = below(generator, generator->is_in_function ? 2 : 4);
     const bool is_uniform = one_in(generator, 4);
     if (form == 0) {
         const uint32_t real = pick(generator, FX_FLOAT, is_uniform);
@@ -332,13 +337,53 @@ static void add_search(Generator *generator) {
     generator->counter = generator->axes[0];
 }
 
+static FxType uniform_type(uint32_t number) {
+    return (FxType)(FX_BOOL + number % 3);
+}
+
+static uint32_t any_argument(Generator *generator, FxInst parameter) {
+    const Draft draft = generator->draft;
+    if (parameter.number & FX_PARAMETER_CONSECUTIVE)
+        return with_word(generator, FX_OP_ADD, generator->axes[0], 16 * below(generator, 2));
+    if (!(parameter.number & FX_PARAMETER_UNIFORM))
+        return pick(generator, parameter.type, one_in(generator, 4));
+    if (one_in(generator, 2))
+        return PUT(draft, UNIFORM, parameter.type, .number = parameter.type - FX_BOOL);
+    return PUT(draft, CONSTANT, parameter.type, .number = any_bits(generator, parameter.type));
+}
+
+static void add_call(Generator *generator) {
+    const Draft draft = generator->draft;
+    const FxKernelInsts *code = &draft.kernel->code;
+    const uint32_t function =
+        generator->functions.items[below(generator, generator->functions.count)];
+    FxWords arguments = {0};
+    uint32_t at = function + 1;
+    for (; code->items[at].kind == FX_INST_PARAMETER; at++) {
+        const uint32_t argument = any_argument(generator, code->items[at]);
+        FX_PUSH(draft.arena, arguments, argument);
+    }
+    PUT(draft, CALL, .number = function);
+    for (uint32_t i = 0; i < arguments.count; i++)
+        PUT(draft, ARGUMENT, .operands = {arguments.items[i]});
+    for (; code->items[at].kind != FX_INST_END_FUNCTION; at++)
+        if (code->items[at].kind == FX_INST_RETURN)
+            offer(generator,
+                  PUT(draft, RETURNED, type_of(draft, code->items[at].operands[0]), .number = at),
+                  false);
+}
+
 static void add_statements(Generator *generator, uint32_t count) {
     for (uint32_t i = 0; i < count; i++) {
-        const uint32_t form = below(generator, 20);
-        const bool may_nest =
-            generator->depth < MAX_DEPTH && generator->draft.kernel->code.count < 300;
+        const uint32_t form = below(generator, 21);
+        const bool may_nest = generator->depth < MAX_DEPTH &&
+                              generator->draft.kernel->code.count < generator->nest_until;
         if (form < 2 && may_nest)
             add_if(generator);
+        else if (form == 20 && generator->functions.count > 0)
+            add_call(generator);
+        else if (generator->is_arithmetic)
+            add_op(generator);
         else if (form < 5 && may_nest)
             add_loop(generator);
         else if (form < 8)
@@ -352,22 +397,58 @@ static void add_statements(Generator *generator, uint32_t count) {
     }
 }
 
-static FxType uniform_type(uint32_t number) {
-    return (FxType)(FX_BOOL + number % 3);
+static void add_axes(Generator *generator) {
+    for (uint32_t axis = 0; axis < generator->draft.kernel->dimensions; axis++)
+        generator->axes[axis] = offer(generator, put_index(generator->draft, axis), false);
+    generator->counter = generator->axes[0];
+}
+
+/* It takes x, and a uniform and a varying value of each type. Its first result is a digest. */
+static void add_function(Generator *generator, bool is_arithmetic) {
+    const Draft draft = generator->draft;
+    const uint32_t function = PUT(draft, FUNCTION, .type = FX_VOID);
+    const uint32_t x =
+        PUT(draft, PARAMETER, FX_WORD, .number = FX_PARAMETER_CONSECUTIVE | FX_PARAMETER_ALIGNED);
+    for (uint32_t i = 0; i < 6; i++)
+        offer(generator,
+              PUT(draft, PARAMETER, uniform_type(i), .number = i < 3 ? FX_PARAMETER_UNIFORM : 0),
+              i < 3);
+    generator->counter = generator->axes[0] = generator->axes[1] = generator->axes[2] = x;
+    if (!is_arithmetic)
+        add_axes(generator);
+    generator->is_in_function = true;
+    generator->is_arithmetic = is_arithmetic;
+    generator->nest_until = function + 30;
+    add_statements(generator, 7);
+    generator->is_in_function = generator->is_arithmetic = false;
+
+    uint32_t results[MAX_JOINED] = {0};
+    const uint32_t count = 1 + below(generator, MAX_JOINED);
+    for (uint32_t i = 1; i < count; i++) {
+        const FxType type = any_type(generator);
+        results[i] = pick(generator, type, i % 2);
+    }
+    results[0] = sweep_up(generator, 0, x);
+    for (uint32_t i = 0; i < count; i++)
+        PUT(draft, RETURN, .operands = {results[i]});
+    PUT(draft, END_FUNCTION, .type = FX_VOID);
+    FX_PUSH(draft.arena, generator->functions, function);
 }
 
 static void add_kernel(Generator *generator) {
     const Draft draft = generator->draft;
-    for (uint32_t axis = 0; axis < draft.kernel->dimensions; axis++)
-        generator->axes[axis] = offer(generator, put_index(draft, axis), false);
-    generator->counter = generator->axes[0];
+    for (uint32_t i = 0; i < FUNCTION_COUNT; i++)
+        add_function(generator, i + 1 < FUNCTION_COUNT);
+    generator->nest_until = draft.kernel->code.count + 300;
+    add_axes(generator);
     for (uint32_t i = 0; i < UNIFORM_COUNT; i++)
         offer(generator, PUT(draft, UNIFORM, .type = uniform_type(i), .number = i), true);
     for (uint32_t column = 0; column < INPUT_COLUMNS; column++)
         add_load(generator, column);
     add_search(generator);
     for (uint32_t column = INPUT_COLUMNS + 1; column < INPUT_COLUMNS + STORED_COLUMNS; column++) {
-        add_statements(generator, 6);
+        add_statements(generator, 5);
+        add_call(generator);
         uint32_t value = pick(generator, column % 2 ? FX_WORD : FX_FLOAT, one_in(generator, 8));
         if (column % 2 == 0)
             value = PUT(draft, CANONICAL, FX_FLOAT, .operands = {value});

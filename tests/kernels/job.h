@@ -27,6 +27,15 @@ static inline uint32_t *table_column(const Table *table, uint32_t column) {
     return table->words + (size_t)column * table->length;
 }
 
+static inline Job copy_job(FxArena *arena, const Job *job) {
+    Job copy = *job;
+    for (Table *table = copy.tables; table < copy.tables + FX_MAX_BINDINGS; table++)
+        if (table->words)
+            table->words = fx_arena_copy(arena, table->words,
+                                         (size_t)table->length * table->columns, sizeof(uint32_t));
+    return copy;
+}
+
 static inline uint32_t bits_of(float real) {
     uint32_t bits;
     memcpy(&bits, &real, sizeof bits);

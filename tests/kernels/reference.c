@@ -175,7 +175,7 @@ static uint32_t block_end(const Element *element, uint32_t at) {
 
 static void run_range(Element *element, uint32_t at, uint32_t end);
 
-/* These two give the last instruction that they have dealt with. */
+/* These three give the last instruction that they have dealt with. */
 static uint32_t run_if(Element *element, uint32_t at) {
     const uint32_t middle = block_end(element, at);
     uint32_t end = block_end(element, middle);
@@ -207,6 +207,19 @@ static uint32_t run_loop(Element *element, uint32_t at) {
             break;
     }
     return end;
+}
+
+static uint32_t run_call(Element *element, uint32_t at) {
+    uint32_t body = element->code[at].number + 1;
+    while (is_kind(element, at + 1, FX_INST_ARGUMENT))
+        element->values[body++] = operand(element, ++at, 0);
+    uint32_t end = body;
+    while (!is_kind(element, end, FX_INST_RETURN) && !is_kind(element, end, FX_INST_END_FUNCTION))
+        end++;
+    run_range(element, body, end);
+    while (is_kind(element, at + 1, FX_INST_RETURNED))
+        element->values[++at] = operand(element, end++, 0);
+    return at;
 }
 
 /* Null if the index is outside. */
@@ -259,6 +272,8 @@ static void run_range(Element *element, uint32_t at, uint32_t end) {
             at = run_if(element, at);
         else if (element->code[at].kind == FX_INST_LOOP)
             at = run_loop(element, at);
+        else if (element->code[at].kind == FX_INST_CALL)
+            at = run_call(element, at);
         else
             element->values[at] = run_simple(element, at);
     }
@@ -272,11 +287,12 @@ bool reference_run(const FxKernel *kernel, Job *job) {
                        .values = FX_NEW(&arena, uint32_t, kernel->code.count),
                        .pending = FX_NEW(&arena, uint32_t, kernel->code.count)};
     const uint32_t *extent = job->extent;
+    const uint32_t main_code = fx_kernel_main(kernel);
     for (; element.place < extent[0] * extent[1] * extent[2]; element.place++) {
         element.index[0] = element.place % extent[0];
         element.index[1] = element.place / extent[0] % extent[1];
         element.index[2] = element.place / extent[0] / extent[1];
-        run_range(&element, 0, element.count);
+        run_range(&element, main_code, element.count);
     }
     fx_arena_free(&arena);
     return !element.is_unsure;

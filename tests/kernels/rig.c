@@ -55,15 +55,6 @@ static FxKernelCode build_portable(Rig *rig, FxArena *arena, const FxKernel *ker
     return code;
 }
 
-static Job copy_job(FxArena *arena, const Job *job) {
-    Job copy = *job;
-    for (Table *table = copy.tables; table < copy.tables + FX_MAX_BINDINGS; table++)
-        if (table->words)
-            table->words = fx_arena_copy(arena, table->words,
-                                         (size_t)table->length * table->columns, sizeof(uint32_t));
-    return copy;
-}
-
 static void run_job(Rig *rig, FxDevice *device, FxDeviceKernel *kernel, Job *job) {
     const FxDeviceCalls *calls = device->calls;
     const uint32_t count = kernel->code->bindings.count;

@@ -1,5 +1,4 @@
-/* The kernel verifier and printer, on one sound kernel and on that kernel with one fault at a time.
- */
+/* The kernel verifier and printer, on sound kernels and on those with one fault at a time. */
 #include "tests/kernels/generate.h"
 
 #include <setjmp.h>
@@ -28,11 +27,13 @@ static const FxInst sound[] = {
     [17] = {FX_INST_COUNT, .operands = {1}, .number = 3},
 };
 
-static const struct {
+typedef struct {
     uint32_t at;
     FxInst inst;
     const char *complaint;
-} faults[] = {
+} Fault;
+
+static const Fault faults[] = {
     {0, {.kind = FX_INST_KIND_COUNT}, "%0 is unknown"},
     {0, {FX_INST_INDEX, FX_WORD, .number = 1}, "%0 (index) has a number out"},
     {0, {FX_INST_INDEX, FX_WORD, .column = 1}, "undeclared column"},
@@ -77,29 +78,84 @@ static const struct {
     {17, {FX_INST_END_LOOP, .operands = {1}}, "does not match"},
 };
 
-static FxKernel sound_kernel(FxArena *arena) {
+static const FxInst calling[] = {
+    [0] = {.kind = FX_INST_FUNCTION},
+    [1] = {FX_INST_PARAMETER, FX_WORD, .number = FX_PARAMETER_CONSECUTIVE | FX_PARAMETER_ALIGNED},
+    [2] = {FX_INST_PARAMETER, FX_FLOAT, .number = FX_PARAMETER_UNIFORM},
+    [3] = {FX_INST_LOAD, FX_FLOAT, .operands = {1}},
+    [4] = {FX_INST_OP, FX_BOOL, FX_OP_FLT, .operands = {3, 2}},
+    [5] = {FX_INST_RETURN, .operands = {3}},
+    [6] = {FX_INST_RETURN, .operands = {4}},
+    [7] = {.kind = FX_INST_END_FUNCTION},
+    [8] = {FX_INST_INDEX, .type = FX_WORD},
+    [9] = {FX_INST_UNIFORM, .type = FX_FLOAT},
+    [10] = {FX_INST_CALL, .number = 0},
+    [11] = {FX_INST_ARGUMENT, .operands = {8}},
+    [12] = {FX_INST_ARGUMENT, .operands = {9}},
+    [13] = {FX_INST_RETURNED, FX_FLOAT, .number = 5},
+    [14] = {FX_INST_RETURNED, FX_BOOL, .number = 6},
+    [15] = {FX_INST_SCATTER, .op = FX_OP_ADD, .operands = {8, 8}, .number = 1},
+};
+
+static const Fault calling_faults[] = {
+    {1, {FX_INST_PARAMETER, FX_WORD, .number = 3}, "number out"},
+    {1,
+     {FX_INST_PARAMETER, FX_WORD, .number = FX_PARAMETER_UNIFORM},
+     "%11 (argument) is not known"},
+    {2, {FX_INST_PARAMETER, FX_FLOAT, .number = FX_PARAMETER_CONSECUTIVE}, "number out"},
+    {3, {FX_INST_CALL, .number = 0}, "%3 (call) does not name an earlier"},
+    {4, {FX_INST_PARAMETER, .type = FX_BOOL}, "not straight after a function"},
+    {4, {FX_INST_OP, FX_BOOL, FX_OP_FLT, .operands = {3, 9}}, "cannot see"},
+    {4, {FX_INST_SCATTER, .op = FX_OP_ADD, .operands = {1, 1}, .number = 1}, "inside a function"},
+    {6, {FX_INST_COUNT, .operands = {4}}, "%5 (return) is not at the end"},
+    {6, {FX_INST_RETURN, .operands = {5}}, "operand of the wrong"},
+    {9, {.kind = FX_INST_FUNCTION}, "comes after other code"},
+    {9, {FX_INST_LOAD, FX_FLOAT, .operands = {8}}, "%12 (argument) is not known"},
+    {10, {FX_INST_CALL, .number = 1}, "does not name an earlier"},
+    {10, {FX_INST_CALL, .number = 16}, "number out"},
+    {10, {FX_INST_INDEX, .type = FX_WORD}, "%11 (argument) is not straight after"},
+    {11, {FX_INST_ARGUMENT, .operands = {1}}, "cannot see"},
+    {12, {FX_INST_ARGUMENT, .operands = {8}}, "operand of the wrong"},
+    {12, {FX_INST_RETURNED, FX_FLOAT, .number = 5}, "lacks an argument"},
+    {13, {FX_INST_RETURNED, FX_WORD, .number = 5}, "does not take what"},
+    {14, {FX_INST_RETURNED, FX_FLOAT, .number = 5}, "does not take what"},
+    {14, {FX_INST_INDEX, .type = FX_WORD}, "does not take what"},
+    {15, {FX_INST_RETURNED, FX_BOOL, .number = 6}, "has more than"},
+    {15, {.kind = FX_INST_END_FUNCTION}, "does not match"},
+};
+
+static FxKernel kernel_of(FxArena *arena, const FxInst *code, size_t count) {
     FxKernel kernel = {.dimensions = 1};
-    for (size_t i = 0; i < FX_COUNT_OF(sound); i++)
-        fx_kernel_add(arena, &kernel, sound[i]);
+    for (size_t i = 0; i < count; i++)
+        fx_kernel_add(arena, &kernel, code[i]);
     return kernel;
+}
+
+static void plant_each(FxKernel *kernel, const Fault *planted, size_t count) {
+    FxError error;
+    for (size_t i = 0; i < count; i++) {
+        assert_int_equal(fx_kernel_verify(kernel, &error), FX_OK);
+        FxInst *inst = &kernel->code.items[planted[i].at];
+        const FxInst before = *inst;
+        *inst = planted[i].inst;
+        if (fx_kernel_verify(kernel, &error) == FX_OK)
+            fail_msg("fault %zu passes", i);
+        if (!strstr(error.message, planted[i].complaint))
+            fail_msg("fault %zu gives: %s", i, error.message);
+        *inst = before;
+    }
 }
 
 static void each_fault_is_named(void **state) {
     (void)state;
     FxArena arena = {0};
-    FxKernel kernel = sound_kernel(&arena);
-    FxError error;
-    for (size_t i = 0; i < FX_COUNT_OF(faults); i++) {
-        assert_int_equal(fx_kernel_verify(&kernel, &error), FX_OK);
-        kernel.code.items[faults[i].at] = faults[i].inst;
-        if (fx_kernel_verify(&kernel, &error) == FX_OK)
-            fail_msg("fault %zu passes", i);
-        if (!strstr(error.message, faults[i].complaint))
-            fail_msg("fault %zu gives: %s", i, error.message);
-        kernel.code.items[faults[i].at] = sound[faults[i].at];
-    }
+    FxKernel kernel = kernel_of(&arena, sound, FX_COUNT_OF(sound));
+    plant_each(&kernel, faults, FX_COUNT_OF(faults));
     kernel.dimensions = 4;
+    FxError error;
     assert_int_not_equal(fx_kernel_verify(&kernel, &error), FX_OK);
+    kernel = kernel_of(&arena, calling, FX_COUNT_OF(calling));
+    plant_each(&kernel, calling_faults, FX_COUNT_OF(calling_faults));
     fx_arena_free(&arena);
 }
 
@@ -118,7 +174,7 @@ static void random_kernels_are_sound(void **state) {
 static void a_kernel_prints_in_blocks(void **state) {
     (void)state;
     FxArena arena = {0};
-    const FxKernel kernel = sound_kernel(&arena);
+    const FxKernel kernel = kernel_of(&arena, sound, FX_COUNT_OF(sound));
     FxText text = fx_text(&arena);
     fx_kernel_print(&kernel, &text);
     assert_string_equal(text.data, "dimensions 1, uniforms 1\n"
@@ -145,11 +201,30 @@ static void a_kernel_prints_in_blocks(void **state) {
     fx_arena_free(&arena);
 }
 
+static void a_function_prints_before_its_calls(void **state) {
+    (void)state;
+    FxArena arena = {0};
+    const FxKernel kernel = kernel_of(&arena, calling, FX_COUNT_OF(calling));
+    FxText text = fx_text(&arena);
+    fx_kernel_print(&kernel, &text);
+    assert_non_null(strstr(text.data, "    %0: function\n"
+                                      "        %1: word = parameter consecutive aligned\n"
+                                      "        %2: float = parameter uniform\n"));
+    assert_non_null(strstr(text.data, "        %6: return %4\n"
+                                      "    end_function\n"));
+    assert_non_null(strstr(text.data, "    call %0\n"
+                                      "    argument %8\n"
+                                      "    argument %9\n"
+                                      "    %13: float = returned %5\n"));
+    fx_arena_free(&arena);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_fault_is_named),
         cmocka_unit_test(random_kernels_are_sound),
         cmocka_unit_test(a_kernel_prints_in_blocks),
+        cmocka_unit_test(a_function_prints_before_its_calls),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -21,6 +21,11 @@
 #define FX_INLINE static inline __attribute__((always_inline, unused))
 #define FX_OUTLINE static __attribute__((noinline, unused))
 
+/* A name of one kernel's own, since a file may hold many. */
+#define FX_OWN(name) FX_JOIN(FX_NATIVE_ENTRY, name)
+#define FX_JOIN(a, b) FX_PASTE(a, b)
+#define FX_PASTE(a, b) a##_##b
+
 #define FX_SIGN 0x80000000u
 #define FX_EXPONENT 0x7f800000u
 #define FX_MIN_EXPONENT (27u << 23) /* of a canonical float that is not zero */

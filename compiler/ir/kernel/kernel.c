@@ -53,6 +53,13 @@ void fx_kernel_store_at_offset(FxKernel *kernel) {
             kernel->bindings.items[i].access |= FX_AT_OFFSET;
 }
 
+uint32_t fx_kernel_main(const FxKernel *kernel) {
+    uint32_t at = kernel->code.count;
+    while (at > 0 && kernel->code.items[at - 1].kind != FX_INST_END_FUNCTION)
+        at--;
+    return at;
+}
+
 static FxHash hash_of(const FxKernel *kernel) {
     _Static_assert(sizeof(FxInst) == 8 * sizeof(uint32_t), "an instruction has no padding");
     const uint32_t shape[] = {kernel->dimensions, kernel->uniform_count, kernel->bindings.count};

@@ -16,7 +16,18 @@
  *
  * A loop's counter starts at %from and runs while it is under %to, as signed words and without
  * wrapping, by max(%step, 1). At the end of each iteration all carries take their %next at once,
- * and then the loop ends if %stop holds. A result is what its carry holds after that. */
+ * and then the loop ends if %stop holds. A result is what its carry holds after that.
+ *
+ * Functions come first, and the rest is the main code:
+ *
+ *     function                       call %function
+ *         %p = parameter                 argument %a
+ *         ...                            %r = returned %return
+ *         return %v
+ *     end_function
+ *
+ * A call has an argument for each parameter and then a returned for each return, in their order. It
+ * names an earlier function, so there is no recursion. A function neither stores nor scatters. */
 #ifndef FX_COMPILER_IR_KERNEL_KERNEL_H
 #define FX_COMPILER_IR_KERNEL_KERNEL_H
 
@@ -43,7 +54,14 @@
     X(LOOP, loop, 3) /* `number` is 0 or FX_LOOP_SHARED */                                        \
     X(CARRY, carry, 2)                                                                            \
     X(END_LOOP, end_loop, 1)                                                                      \
-    X(RESULT, result, 1)
+    X(RESULT, result, 1)                                                                          \
+    X(FUNCTION, function, 0)                                                                      \
+    X(PARAMETER, parameter, 0) /* `number` is what all its arguments are known to be */           \
+    X(RETURN, return, 1)                                                                          \
+    X(END_FUNCTION, end_function, 0)                                                              \
+    X(CALL, call, 0) /* of the function at `number` */                                            \
+    X(ARGUMENT, argument, 1)                                                                      \
+    X(RETURNED, returned, 0) /* what the return at `number` gave */
 
 typedef enum {
 #define X(NAME, name, arity) FX_INST_##NAME,
@@ -58,6 +76,13 @@ enum {
     FX_LOOP_SHARED = 1
 };
 
+/* What a parameter may ask of its arguments, in the terms of lanes.h. With none it takes any. */
+enum {
+    FX_PARAMETER_UNIFORM = 1,
+    FX_PARAMETER_CONSECUTIVE = 2,
+    FX_PARAMETER_ALIGNED = 4,
+};
+
 /* Fields that a kind does not use are 0. */
 typedef struct {
     FxInstKind kind;
@@ -68,17 +93,25 @@ typedef struct {
     uint32_t column;
 } FxInst;
 
+typedef FX_LIST(FxInst) FxKernelInsts;
+
 /* It holds no name, so that equal work has an equal hash and no text reaches generated code. */
 typedef struct {
     uint32_t dimensions; /* 1 to 3. An element's place is x + width * (y + height * z). */
     uint32_t uniform_count;
     FX_LIST(FxBinding) bindings;
-    FX_LIST(FxInst) code;
+    FxKernelInsts code;
 } FxKernel;
 
 static inline bool fx_inst_touches_buffer(const FxInst *inst) {
     return inst->kind == FX_INST_LOAD || inst->kind == FX_INST_STORE ||
            inst->kind == FX_INST_SCATTER;
+}
+
+/* Whether it only names a value that is the same throughout the kernel. */
+static inline bool fx_inst_is_global(const FxInst *inst) {
+    return inst->kind == FX_INST_CONSTANT || inst->kind == FX_INST_UNIFORM ||
+           inst->kind == FX_INST_INDEX;
 }
 
 uint32_t fx_inst_arity(const FxInst *inst);
@@ -92,6 +125,9 @@ uint32_t fx_kernel_op(FxArena *arena, FxKernel *kernel, FxOp op, uint32_t a, uin
 
 /* Has a finished kernel store at FX_AT_OFFSET. */
 void fx_kernel_store_at_offset(FxKernel *kernel);
+
+/* The first instruction of the main code. */
+uint32_t fx_kernel_main(const FxKernel *kernel);
 
 /* Its entry for a plan, with no code in it yet. */
 FxKernelCode fx_kernel_describe(FxArena *arena, const FxKernel *kernel);

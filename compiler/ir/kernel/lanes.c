@@ -18,6 +18,7 @@ static void match_blocks(FxArena *arena, FxLanes *lanes) {
         switch (lanes->code[i].kind) {
         case FX_INST_IF:
         case FX_INST_LOOP:
+        case FX_INST_FUNCTION:
             latest = open[++depth] = i;
             lanes->facts[i].middle = i + 1;
             break;
@@ -26,10 +27,21 @@ static void match_blocks(FxArena *arena, FxLanes *lanes) {
             break;
         case FX_INST_END_IF:
         case FX_INST_END_LOOP:
+        case FX_INST_END_FUNCTION:
             latest = open[depth--];
             lanes->facts[latest].end = i;
             break;
+        case FX_INST_CALL:
+            latest = i;
+            /* fall through */
+        case FX_INST_ARGUMENT:
+            lanes->facts[latest].middle = i + 1;
+            /* fall through */
+        case FX_INST_RETURNED:
+            lanes->facts[latest].end = i + 1;
+            break;
         case FX_INST_CARRY:
+        case FX_INST_PARAMETER:
             lanes->facts[latest].middle = i + 1;
             lanes->facts[i].owner = latest;
             break;
@@ -132,6 +144,13 @@ static void classify_loop(const FxLanes *lanes, uint32_t loop, FxFact *fact) {
         fact->shape = is_uniform(lanes, range[2]) ? lanes->facts[range[0]].shape : FX_LANE_VARYING;
 }
 
+uint32_t fx_lanes_as_parameter(const FxLanes *lanes, uint32_t value) {
+    const FxFact *fact = &lanes->facts[value];
+    return (fact->shape == FX_LANE_UNIFORM ? FX_PARAMETER_UNIFORM : 0) |
+           (fact->shape == FX_LANE_CONSECUTIVE ? FX_PARAMETER_CONSECUTIVE : 0) |
+           (fact->is_aligned ? FX_PARAMETER_ALIGNED : 0);
+}
+
 static void classify(const FxLanes *lanes, uint32_t value, FxFact *fact) {
     const FxInst *inst = &lanes->code[value];
     const uint32_t *operands = inst->operands;
@@ -162,15 +181,31 @@ static void classify(const FxLanes *lanes, uint32_t value, FxFact *fact) {
         fact->shape = uniform_if(!lanes->facts[fact->owner].diverges &&
                                  is_uniform(lanes, operands[0]) && is_uniform(lanes, operands[1]));
         break;
+    case FX_INST_PARAMETER:
+        fact->shape = inst->number & FX_PARAMETER_CONSECUTIVE
+                          ? FX_LANE_CONSECUTIVE
+                          : uniform_if(inst->number & FX_PARAMETER_UNIFORM);
+        fact->is_aligned = inst->number & FX_PARAMETER_ALIGNED;
+        break;
+    case FX_INST_RETURNED: {
+        const FxFact *given = &lanes->facts[lanes->code[inst->number].operands[0]];
+        fact->shape = given->shape;
+        fact->is_aligned = given->is_aligned;
+        break;
+    }
     default:
         break;
     }
 }
 
-/* Where paths join, the C compiler may follow any one of them alone. */
+/* Where paths join, the C compiler may follow any one of them alone. A call hides the arguments
+ * that might fold. */
 static bool may_fold(const FxLanes *lanes, const FxInst *inst) {
-    if (inst->type != FX_FLOAT || inst->kind == FX_INST_LOAD || inst->kind == FX_INST_UNIFORM)
+    if (inst->type != FX_FLOAT || inst->kind == FX_INST_LOAD || inst->kind == FX_INST_UNIFORM ||
+        inst->kind == FX_INST_PARAMETER)
         return false;
+    if (inst->kind == FX_INST_RETURNED)
+        return lanes->facts[lanes->code[inst->number].operands[0]].may_fold;
     bool all = true;
     bool any = false;
     for (uint32_t i = 0; i < fx_inst_arity(inst); i++) {
@@ -207,11 +242,24 @@ static void classify_to_fixed_point(FxLanes *lanes, uint32_t first, uint32_t end
     }
 }
 
+static void summarise_function(FxLanes *lanes, uint32_t function) {
+    FxFact *fact = &lanes->facts[function];
+    fact->cost = fx_lanes_cost(lanes, function, fact->end);
+    for (uint32_t at = function; at < fact->end; at++) {
+        const FxInst *inst = &lanes->code[at];
+        fact->kinds |= 1U << inst->kind;
+        if (inst->kind == FX_INST_CALL)
+            fact->kinds |= lanes->facts[inst->number].kinds;
+    }
+}
+
 FxLanes fx_lanes_analyse(FxArena *arena, const FxKernel *kernel) {
     FxLanes lanes = {kernel->code.items, kernel->code.count,
                      FX_NEW(arena, FxFact, kernel->code.count + 1)};
     match_blocks(arena, &lanes);
     classify_to_fixed_point(&lanes, 0, lanes.count);
+    for (uint32_t at = 0, end = fx_kernel_main(kernel); at < end; at = lanes.facts[at].end + 1)
+        summarise_function(&lanes, at);
     return lanes;
 }
 
@@ -223,10 +271,11 @@ FxLanes fx_lanes_picking(FxArena *arena, const FxLanes *lanes, uint32_t walk) {
     return copy;
 }
 
-/* Whether an instruction needs no statement, because its value has a name throughout the kernel. */
-static bool is_global(const FxLanes *lanes, uint32_t value) {
-    const FxInstKind kind = lanes->code[value].kind;
-    return kind == FX_INST_CONSTANT || kind == FX_INST_UNIFORM || kind == FX_INST_INDEX;
+uint32_t fx_lanes_first_return(const FxLanes *lanes, uint32_t function) {
+    uint32_t at = lanes->facts[function].end;
+    while (lanes->code[at - 1].kind == FX_INST_RETURN)
+        at--;
+    return at;
 }
 
 bool fx_lanes_is_false(const FxLanes *lanes, uint32_t value) {
@@ -259,8 +308,9 @@ bool fx_lanes_is_exit_flag(const FxLanes *lanes, uint32_t carry) {
 
 bool fx_lanes_is_scratch(const FxLanes *lanes, uint32_t carry) {
     const uint32_t loop = lanes->facts[carry].owner;
-    for (uint32_t at = lanes->facts[loop].end; at < lanes->count; at++)
-        if (lanes->code[at].kind == FX_INST_RESULT && lanes->code[at].operands[0] == carry)
+    for (uint32_t at = lanes->facts[loop].end + 1;
+         at < lanes->count && lanes->code[at].kind == FX_INST_RESULT; at++)
+        if (lanes->code[at].operands[0] == carry)
             return false;
     return !fx_lanes_is_walk(lanes, loop);
 }
@@ -277,11 +327,13 @@ static uint32_t cost_of(const FxLanes *lanes, uint32_t value) {
     case FX_INST_LOOP:
     case FX_INST_SCATTER:
         return 100;
+    case FX_INST_CALL:
+        return lanes->facts[inst->number].cost;
     case FX_INST_ELSE:
     case FX_INST_END_IF:
         return 0;
     default:
-        return !is_global(lanes, value);
+        return !fx_inst_is_global(inst);
     }
 }
 
@@ -296,10 +348,10 @@ uint32_t fx_lanes_base(const FxLanes *lanes, uint32_t merge) {
     const uint32_t *arms = lanes->code[merge].operands;
     const uint32_t branch = lanes->facts[merge].owner;
     for (uint32_t arm = 2; arm-- > 0;)
-        if (arms[arm] < branch && !is_global(lanes, arms[arm]))
+        if (arms[arm] < branch && !fx_inst_is_global(&lanes->code[arms[arm]]))
             return arm;
     for (uint32_t arm = 2; arm-- > 0;)
-        if (is_global(lanes, arms[arm]))
+        if (fx_inst_is_global(&lanes->code[arms[arm]]))
             return arm;
     return FX_NONE;
 }

@@ -13,6 +13,8 @@ typedef enum {
     FX_LANE_VARYING,
 } FxLaneShape;
 
+#define FX_KIND(NAME) (1U << FX_INST_##NAME)
+
 /* What is known of one instruction. */
 typedef struct {
     FxLaneShape shape; /* of its value; a loop's is its counter */
@@ -22,8 +24,10 @@ typedef struct {
     bool is_masked;    /* a select that must give its last operand in idle lanes */
     bool is_picked;    /* a walk in which each lane is at an iteration of its own */
     uint32_t owner;    /* the if of a merge; the loop of a carry or result */
-    uint32_t middle;   /* an if's else; the first instruction of a loop after its carries */
-    uint32_t end;      /* an if's end_if; a loop's end_loop */
+    uint32_t middle;   /* an if's else; what follows the carries, parameters or arguments */
+    uint32_t end;      /* what closes an if, a loop or a function; what follows a whole call */
+    uint32_t kinds;    /* of a function: FX_KIND of all that it runs, in its calls too */
+    uint32_t cost;     /* of a function: fx_lanes_cost of its body */
 } FxFact;
 
 typedef struct {
@@ -36,6 +40,10 @@ FxLanes fx_lanes_analyse(FxArena *arena, const FxKernel *kernel);
 /* A copy in which one walk is picked. Only the facts inside that loop differ. */
 FxLanes fx_lanes_picking(FxArena *arena, const FxLanes *lanes, uint32_t walk);
 
+/* The most that a parameter may ask of a value: its FX_PARAMETER flags. */
+uint32_t fx_lanes_as_parameter(const FxLanes *lanes, uint32_t value);
+/* A function's first return, or its end if it has none. */
+uint32_t fx_lanes_first_return(const FxLanes *lanes, uint32_t function);
 /* Whether a loop walks the union of its lanes' ranges. */
 bool fx_lanes_is_walk(const FxLanes *lanes, uint32_t loop);
 /* Whether a carry only records why its loop stopped, and so is false at the start of every

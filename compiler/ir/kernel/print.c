@@ -57,6 +57,15 @@ static void print_fields(const FxInst *inst, FxText *text) {
         if (inst->number == FX_LOOP_SHARED)
             fx_text_print(text, " shared");
         break;
+    case FX_INST_PARAMETER:
+        fx_text_print(text, "%s%s%s", inst->number & FX_PARAMETER_UNIFORM ? " uniform" : "",
+                      inst->number & FX_PARAMETER_CONSECUTIVE ? " consecutive" : "",
+                      inst->number & FX_PARAMETER_ALIGNED ? " aligned" : "");
+        break;
+    case FX_INST_CALL:
+    case FX_INST_RETURNED:
+        fx_text_print(text, " %%%u", inst->number);
+        break;
     default:
         break;
     }
@@ -68,17 +77,21 @@ void fx_kernel_print(const FxKernel *kernel, FxText *text) {
     for (uint32_t at = 0; at < kernel->code.count; at++) {
         const FxInst *inst = &kernel->code.items[at];
         const FxInstKind kind = inst->kind;
-        if (kind == FX_INST_ELSE || kind == FX_INST_END_IF || kind == FX_INST_END_LOOP)
+        if (kind == FX_INST_ELSE || kind == FX_INST_END_IF || kind == FX_INST_END_LOOP ||
+            kind == FX_INST_END_FUNCTION)
             depth--;
         fx_text_print(text, "%*s", 4 * depth, "");
         if (inst->type != FX_VOID)
             fx_text_print(text, "%%%u: %s = ", at, type_names[inst->type]);
+        else if (kind == FX_INST_FUNCTION || kind == FX_INST_RETURN)
+            fx_text_print(text, "%%%u: ", at);
         fx_text_print(text, "%s", fx_inst_name(inst));
         print_fields(inst, text);
         for (uint32_t i = 0; i < fx_inst_arity(inst); i++)
             fx_text_print(text, " %%%u", inst->operands[i]);
         fx_text_print(text, "\n");
-        if (kind == FX_INST_IF || kind == FX_INST_ELSE || kind == FX_INST_LOOP)
+        if (kind == FX_INST_IF || kind == FX_INST_ELSE || kind == FX_INST_LOOP ||
+            kind == FX_INST_FUNCTION)
             depth++;
     }
 }

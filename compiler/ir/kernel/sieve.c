@@ -61,9 +61,10 @@ static uint32_t fold_idle(const Search *search, uint32_t at) {
     return inst->op == FX_OP_SELECT && first == IS_FALSE ? when_idle(search, operands[2]) : at;
 }
 
+/* The search does not look into a call. */
 static bool has_effect(const FxInst *inst) {
-    return inst->kind == FX_INST_SCATTER || inst->kind == FX_INST_COUNT ||
-           inst->kind == FX_INST_CANONICAL;
+    return inst->kind == FX_INST_CALL || inst->kind == FX_INST_SCATTER ||
+           inst->kind == FX_INST_COUNT || inst->kind == FX_INST_CANONICAL;
 }
 
 /* Whether an iteration with `condition` false has no effect, keeps the carries and goes on. */

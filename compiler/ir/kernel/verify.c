@@ -1,13 +1,14 @@
 /* The rules of kernel.h, checked in three sweeps: each instruction alone, the brackets, and then
  * the operands, which may look forward. */
-#include "compiler/ir/kernel/kernel.h"
+#include "compiler/ir/kernel/lanes.h"
 
-/* A block is named by the if, else or loop that opens it, and the outermost by FX_NONE. */
+/* A block is named by the if, else, loop or function that opens it, and the outermost by FX_NONE.
+ */
 typedef struct {
     uint32_t block; /* that holds the instruction; a loop's counter is inside the loop */
-    uint32_t end;   /* of an opener: the else, end_if or end_loop that closes its block */
+    uint32_t end;   /* of an opener: the instruction that closes its block */
     uint32_t outer; /* of an opener: the block around its own */
-    uint32_t owner; /* the if or loop that an else, end, merge, carry or result belongs to */
+    uint32_t owner; /* the if, loop, function or call that it is a part of */
 } Place;
 
 typedef struct {
@@ -16,6 +17,7 @@ typedef struct {
     Place *places;
     FxArena *arena;
     FxError *error;
+    uint32_t main; /* the first instruction of the main code */
     uint32_t at;
 } Verifier;
 
@@ -45,6 +47,8 @@ static bool has_fitting_type(const FxInst *inst) {
     case FX_INST_MERGE:
     case FX_INST_CARRY:
     case FX_INST_RESULT:
+    case FX_INST_PARAMETER:
+    case FX_INST_RETURNED:
         return is_value;
     case FX_INST_INDEX:
     case FX_INST_LOOP:
@@ -81,6 +85,14 @@ static bool has_fitting_number(const FxKernel *kernel, const FxInst *inst) {
         return inst->number < FX_MAX_COUNTERS;
     case FX_INST_LOOP:
         return inst->number == 0 || inst->number == FX_LOOP_SHARED;
+    case FX_INST_PARAMETER: {
+        const uint32_t shape = inst->number & ~(uint32_t)FX_PARAMETER_ALIGNED;
+        return shape <= FX_PARAMETER_UNIFORM ||
+               (shape == FX_PARAMETER_CONSECUTIVE && inst->type == FX_WORD);
+    }
+    case FX_INST_CALL:
+    case FX_INST_RETURNED:
+        return inst->number < kernel->code.count;
     default:
         return fx_inst_touches_buffer(inst) ? inst->number < kernel->bindings.count
                                             : inst->number == 0;
@@ -132,7 +144,8 @@ static void open_block(Verifier *verifier, uint32_t *open) {
     *open = verifier->at;
 }
 
-/* Merges, carries and results come in a run straight after their `leader`. */
+/* Merges, carries, results, parameters and arguments come in a run straight after their `leader`.
+ */
 static FxStatus join_run(Verifier *verifier, FxInstKind leader, const char *complaint) {
     const uint32_t at = verifier->at;
     const FxInst *code = verifier->code;
@@ -143,13 +156,18 @@ static FxStatus join_run(Verifier *verifier, FxInstKind leader, const char *comp
     return FX_OK;
 }
 
+static FxInstKind kind_at(const Verifier *verifier, uint32_t at) {
+    return at < verifier->kernel->code.count ? verifier->code[at].kind : FX_INST_KIND_COUNT;
+}
+
 static FxStatus place_instruction(Verifier *verifier, uint32_t *open) {
-    Place *place = &verifier->places[verifier->at];
-    *place = (Place){.block = *open, .owner = verifier->at};
-    switch (verifier->code[verifier->at].kind) {
+    const uint32_t at = verifier->at;
+    Place *place = &verifier->places[at];
+    *place = (Place){.block = *open, .owner = at};
+    switch (verifier->code[at].kind) {
     case FX_INST_IF:
     case FX_INST_LOOP:
-        place->block = verifier->at;
+        place->block = at;
         open_block(verifier, open);
         return FX_OK;
     case FX_INST_ELSE:
@@ -169,6 +187,27 @@ static FxStatus place_instruction(Verifier *verifier, uint32_t *open) {
     case FX_INST_STORE:
         return require(verifier, *open == FX_NONE || is_uniform_arm(verifier, *open),
                        "is inside a block");
+    case FX_INST_SCATTER:
+        return require(verifier, at >= verifier->main, "is inside a function");
+    case FX_INST_FUNCTION:
+        open_block(verifier, open);
+        return require(verifier, at == 0 || kind_at(verifier, at - 1) == FX_INST_END_FUNCTION,
+                       "comes after other code");
+    case FX_INST_PARAMETER:
+        return join_run(verifier, FX_INST_FUNCTION, "is not straight after a function");
+    case FX_INST_RETURN:
+        return require(verifier,
+                       kind_at(verifier, at + 1) == FX_INST_RETURN ||
+                           kind_at(verifier, at + 1) == FX_INST_END_FUNCTION,
+                       "is not at the end of a function");
+    case FX_INST_END_FUNCTION:
+        return close_block(verifier, open, FX_INST_FUNCTION);
+    case FX_INST_ARGUMENT:
+        return join_run(verifier, FX_INST_CALL, "is not straight after a call");
+    case FX_INST_RETURNED:
+        return join_run(verifier,
+                        kind_at(verifier, at - 1) == FX_INST_CALL ? FX_INST_CALL : FX_INST_ARGUMENT,
+                        "is not straight after a call");
     default:
         return FX_OK;
     }
@@ -196,6 +235,34 @@ static FxStatus check_result(const Verifier *verifier) {
     return check_use(verifier, 0, inst->type, verifier->places[loop].end);
 }
 
+static FxStatus check_call(const Verifier *verifier) {
+    const FxInst *code = verifier->code;
+    const uint32_t function = code[verifier->at].number;
+    const uint32_t end = verifier->places[function].end;
+    FX_TRY(require(verifier, code[function].kind == FX_INST_FUNCTION && end < verifier->at,
+                   "does not name an earlier function"));
+    uint32_t at = verifier->at + 1;
+    for (uint32_t parameter = function + 1; code[parameter].kind == FX_INST_PARAMETER; parameter++)
+        FX_TRY(require(verifier, kind_at(verifier, at++) == FX_INST_ARGUMENT, "lacks an argument"));
+    uint32_t given = end;
+    while (code[given - 1].kind == FX_INST_RETURN)
+        given--;
+    for (; given < end; given++, at++)
+        FX_TRY(require(verifier,
+                       kind_at(verifier, at) == FX_INST_RETURNED && code[at].number == given &&
+                           code[at].type == code[code[given].operands[0]].type,
+                       "does not take what its function returns"));
+    return require(verifier,
+                   kind_at(verifier, at) != FX_INST_ARGUMENT &&
+                       kind_at(verifier, at) != FX_INST_RETURNED,
+                   "has more than its function takes or returns");
+}
+
+static const FxInst *parameter_of(const Verifier *verifier, uint32_t argument) {
+    const uint32_t call = verifier->places[argument].owner;
+    return &verifier->code[verifier->code[call].number + argument - call];
+}
+
 /* The type of an operand of an instruction that sees what comes before it. */
 static FxType operand_type(const Verifier *verifier, const FxInst *inst, uint32_t operand) {
     switch (inst->kind) {
@@ -207,6 +274,12 @@ static FxType operand_type(const Verifier *verifier, const FxInst *inst, uint32_
         return FX_FLOAT;
     case FX_INST_STORE:
         return verifier->code[inst->operands[0]].type == FX_FLOAT ? FX_FLOAT : FX_WORD;
+    case FX_INST_ARGUMENT:
+        return parameter_of(verifier, verifier->at)->type;
+    case FX_INST_RETURN: {
+        const FxType type = verifier->code[inst->operands[0]].type;
+        return type == FX_VOID ? FX_WORD : type;
+    }
     case FX_INST_COUNT:
     case FX_INST_IF:
     case FX_INST_END_LOOP:
@@ -229,6 +302,8 @@ static FxStatus check_operands(const Verifier *verifier) {
         return check_use(verifier, 1, inst->type, places[owner].end);
     case FX_INST_RESULT:
         return check_result(verifier);
+    case FX_INST_CALL:
+        return check_call(verifier);
     default:
         for (uint32_t i = 0; i < fx_inst_arity(inst); i++)
             FX_TRY(check_use(verifier, i, operand_type(verifier, inst, i), verifier->at));
@@ -256,6 +331,19 @@ static FxStatus check_columns(Verifier *verifier) {
     return FX_OK;
 }
 
+static FxStatus check_shapes(Verifier *verifier) {
+    const FxLanes lanes = fx_lanes_analyse(verifier->arena, verifier->kernel);
+    for (verifier->at = 0; verifier->at < lanes.count; verifier->at++) {
+        const FxInst *inst = &lanes.code[verifier->at];
+        if (inst->kind == FX_INST_ARGUMENT)
+            FX_TRY(require(verifier,
+                           !(parameter_of(verifier, verifier->at)->number &
+                             ~fx_lanes_as_parameter(&lanes, inst->operands[0])),
+                           "is not known to be what its parameter asks"));
+    }
+    return FX_OK;
+}
+
 static FxStatus check_code(Verifier *verifier) {
     const uint32_t count = verifier->kernel->code.count;
     for (verifier->at = 0; verifier->at < count; verifier->at++)
@@ -267,6 +355,8 @@ static FxStatus check_code(Verifier *verifier) {
     FX_TRY(require(verifier, open == FX_NONE, "is never closed"));
     for (verifier->at = 0; verifier->at < count; verifier->at++)
         FX_TRY(check_operands(verifier));
+    if (verifier->main > 0)
+        FX_TRY(check_shapes(verifier));
     return check_columns(verifier);
 }
 
@@ -280,7 +370,8 @@ FxStatus fx_kernel_verify(const FxKernel *kernel, FxError *error) {
                          .code = kernel->code.items,
                          .places = FX_NEW(&arena, Place, kernel->code.count),
                          .arena = &arena,
-                         .error = error};
+                         .error = error,
+                         .main = fx_kernel_main(kernel)};
     const FxStatus status = check_code(&verifier);
     fx_arena_free(&arena);
     return status;
