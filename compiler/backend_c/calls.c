@@ -49,8 +49,6 @@ void fx_emit_call(FxEmitter *emitter, uint32_t at) {
         list(&arguments, fx_format(emitter->arena, "&results%u", at));
     }
     fx_emit_line(emitter, "FX_OWN(function%u)(%s);", function, arguments.data);
-    for (uint32_t value = call->middle; value < call->end; value++)
-        emitter->names[value] = fx_format(emitter->arena, "results%u.v%u", at, code[value].number);
 }
 
 static const char *returned_type(const FxEmitter *emitter, uint32_t given) {

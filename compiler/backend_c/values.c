@@ -27,6 +27,10 @@ static const char *name_of(FxEmitter *emitter, uint32_t value) {
     const FxInst *inst = &emitter->lanes.code[value];
     if (inst->kind == FX_INST_INDEX)
         return axes[inst->number];
+    const uint32_t owner = emitter->lanes.facts[value].owner;
+    const FxFact *call = &emitter->lanes.facts[owner];
+    if (inst->kind == FX_INST_RETURNED && call->end - call->middle > 1)
+        return fx_format(emitter->arena, "results%u.v%u", owner, inst->number);
     if (inst->kind != FX_INST_CONSTANT)
         return fx_format(emitter->arena, "v%u", value);
     if (inst->type == FX_BOOL)

@@ -39,6 +39,7 @@ static void match_blocks(FxArena *arena, FxLanes *lanes) {
             /* fall through */
         case FX_INST_RETURNED:
             lanes->facts[latest].end = i + 1;
+            lanes->facts[i].owner = latest;
             break;
         case FX_INST_CARRY:
         case FX_INST_PARAMETER:

@@ -23,7 +23,7 @@ typedef struct {
     bool diverges;     /* an if or loop that some lanes may sit out */
     bool is_masked;    /* a select that must give its last operand in idle lanes */
     bool is_picked;    /* a walk in which each lane is at an iteration of its own */
-    uint32_t owner;    /* the if of a merge; the loop of a carry or result */
+    uint32_t owner;    /* the if, loop or call of a merge, carry, result or returned */
     uint32_t middle;   /* an if's else; what follows the carries, parameters or arguments */
     uint32_t end;      /* what closes an if, a loop or a function; what follows a whole call */
     uint32_t kinds;    /* of a function: FX_KIND of all that it runs, in its calls too */
