@@ -38,7 +38,9 @@ class Table:
         path.write_text(text)
         return path
 
-    def line(self, label: str, unit: str, measure: Measure, runs: int = 1) -> list[Figure]:
+    def line(
+        self, label: str, unit: str, measure: Measure, runs: int = 1, most: float | None = None
+    ) -> list[Figure]:
         samples: dict[Build, list[float]] = {build: [] for build in self.builds}
         failures: dict[Build, NoFigure] = {}
         for _ in range(self.runs or runs):
@@ -48,7 +50,7 @@ class Table:
                 except NoFigure as failure:
                     failures[build] = failure
         figures = [failures.get(b) or statistics.median(samples[b]) for b in self.builds]
-        show(label, unit, figures)
+        judge(label, unit, figures, most)
         for build, reason in failures.items():
             print(f"      {build.name}: {reason.args[1][:160]}", flush=True)
         return figures
@@ -65,9 +67,13 @@ def ratio(over: Figure, under: Figure) -> Figure:
     return over / under
 
 
+def meets(figure: Figure, most: float | None) -> bool:
+    return not isinstance(figure, NoFigure) and (most is None or figure <= most)
+
+
 def judge(label: str, unit: str, figures: Sequence[Figure], most: float | None) -> bool:
     """Shows some figures, and gives whether the first, which is ours, meets its aim."""
-    is_met = not isinstance(figures[0], NoFigure) and (most is None or figures[0] <= most)
+    is_met = meets(figures[0], most)
     aim = "" if most is None else f"at most {most:g}: {'met' if is_met else 'MISSED'}"
     show(label, unit, figures, aim)
     return is_met
@@ -75,7 +81,7 @@ def judge(label: str, unit: str, figures: Sequence[Figure], most: float | None) 
 
 def judge_beside(figures: Sequence[Figure], most: float) -> bool:
     if len(figures) == 1 or isinstance(figures[1], NoFigure):
-        return not isinstance(figures[0], NoFigure)
+        return meets(figures[0], None)
     return judge("ours over the other's", "x", [ratio(*figures)], most)
 
 
@@ -178,7 +184,7 @@ def edits(table: Table) -> bool:
                 shutil.copytree(build.scratch / "unedited", cache, dirs_exist_ok=True)
                 return build.compile(scene, Path(cache)).seconds
 
-        return judge("", "s", table.line(name, "s", measure)[:1], 1)
+        return meets(table.line(name, "s", measure, most=1)[0], 1)
 
     met = [
         after("more points", scenes.edited(scenes.points)),
