@@ -76,8 +76,8 @@ enum {
 
 enum {
     FX_MAX_REGISTERS = 1 << 24,
-    FX_MAX_BINDINGS = 28,
-    FX_MAX_UNIFORMS = 3968,
+    FX_MAX_BINDINGS = 2048,
+    FX_MAX_UNIFORMS = 1 << 16,
     FX_MAX_REPEAT_DEPTH = 4,
 };
 

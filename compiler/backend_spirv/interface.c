@@ -38,10 +38,14 @@ static FxId parameter(FxSpirvInterface *interface, FxModuleSection section, uint
     return fx_module_define(module, section, SpvOpLoad, FX_ID_WORD, FX_OPERANDS(pointer));
 }
 
-static void declare_parameters(FxSpirvInterface *interface, uint32_t uniform_count) {
+static void declare_parameters(FxSpirvInterface *interface, const FxKernel *kernel) {
     FxModule *module = interface->module;
+    const uint32_t bindings = kernel->bindings.count;
+    interface->first_uniform = fx_spirv_first_uniform(bindings);
+    interface->first_texels = fx_spirv_first_texels(bindings);
     interface->row = FX_DEFINE(module, GLOBALS, SpvOpTypeVector, 0, FX_ID_WORD, 4);
-    const FxId rows = fx_module_word(module, (FX_SPIRV_UNIFORMS + uniform_count + 3) / 4);
+    const FxId rows =
+        fx_module_word(module, (interface->first_uniform + kernel->uniform_count + 3) / 4);
     const FxId array = FX_DEFINE(module, GLOBALS, SpvOpTypeArray, 0, interface->row, rows);
     interface->parameters =
         bind(module, SpvStorageClassUniform, block_type(module, SpvStorageClassUniform, array, 16),
@@ -130,7 +134,7 @@ static FxId locate(FxSpirvInterface *interface, FxId invocation, uint32_t dimens
 FxSpirvInterface fx_spirv_begin_main(FxModule *module, const FxKernel *kernel) {
     FxSpirvInterface interface = {.module = module};
     const FxId invocation = declare_main(module);
-    declare_parameters(&interface, kernel->uniform_count);
+    declare_parameters(&interface, kernel);
     declare_buffers(&interface, kernel);
     interface.local_pointer = pointer_type(module, SpvStorageClassFunction, FX_ID_WORD);
     interface.after = fx_module_when(module, locate(&interface, invocation, kernel->dimensions));
@@ -206,7 +210,7 @@ void fx_spirv_end_main(FxSpirvInterface *interface) {
 }
 
 FxId fx_spirv_uniform(FxSpirvInterface *interface, uint32_t number) {
-    return parameter(interface, FX_MODULE_CODE, FX_SPIRV_UNIFORMS + number);
+    return parameter(interface, FX_MODULE_CODE, interface->first_uniform + number);
 }
 
 static FxId is_within(FxSpirvInterface *interface, const FxInst *inst, FxId index) {
@@ -236,7 +240,7 @@ static FxId or_texel(FxSpirvInterface *interface, uint32_t binding, FxId at, FxI
         if (interface->texels_count++ == 0)
             declare_texels(interface);
         *variable = bind(module, SpvStorageClassUniformConstant, interface->texels_pointer,
-                         FX_SPIRV_FIRST_TEXELS + binding);
+                         interface->first_texels + binding);
         FX_PUT(module, DECORATIONS, SpvOpDecorate, *variable, SpvDecorationNonWritable);
     }
     const FxId image = FX_DEFINE(module, CODE, SpvOpLoad, interface->texels_type, *variable);

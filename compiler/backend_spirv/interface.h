@@ -23,6 +23,7 @@ typedef struct {
     FxId row;                                             /* the type of four words */
     FxId texels_type, texels_pointer, uses_texels;        /* made on first use */
     uint32_t texels_count;
+    uint32_t first_uniform, first_texels;
     FxId after; /* the label that ends main */
     /* An element keeps its tallies to itself and reports once, as memory is slow in a loop. */
     FxId counts[FX_MAX_COUNTERS], cut_short;

@@ -68,13 +68,11 @@ FxId fx_module_type(FxType type) {
 FxId fx_module_constant(FxModule *module, FxId type, uint32_t bits) {
     if (type == FX_ID_BOOL)
         return bits ? FX_ID_TRUE : FX_ID_FALSE;
-    for (uint32_t i = 0; i < module->constants.count; i++) {
-        const FxModuleConstant *known = &module->constants.items[i];
-        if (known->bits == bits && known->type == type)
-            return known->id;
+    FxId id = fx_map_get(&module->constants, fx_pair(type, bits));
+    if (id == FX_NONE) {
+        id = FX_DEFINE(module, GLOBALS, SpvOpConstant, type, bits);
+        fx_map_set(module->arena, &module->constants, fx_pair(type, bits), id);
     }
-    const FxId id = FX_DEFINE(module, GLOBALS, SpvOpConstant, type, bits);
-    FX_PUSH(module->arena, module->constants, (FxModuleConstant){type, bits, id});
     return id;
 }
 

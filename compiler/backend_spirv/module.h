@@ -6,6 +6,7 @@
 #define FX_COMPILER_BACKEND_SPIRV_MODULE_H
 
 #include "base/text.h"
+#include "compiler/ir/map.h"
 #include "format/ops.h"
 
 #include <spirv/unified1/GLSL.std.450.h>
@@ -39,15 +40,9 @@ typedef enum {
 } FxModuleSection;
 
 typedef struct {
-    FxId type;
-    uint32_t bits;
-    FxId id;
-} FxModuleConstant;
-
-typedef struct {
     FxArena *arena;
     FxWords sections[FX_MODULE_COUNT];
-    FX_LIST(FxModuleConstant) constants;
+    FxMap constants; /* from a type and bits to an id */
     FxId next_id;
     FxId block; /* the label of the one being filled */
 } FxModule;

@@ -8,6 +8,7 @@
 #include "runtime/device.h"
 #include "runtime/flat/tiles.h"
 
+#include <assert.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -15,6 +16,10 @@
 
 /* For every processor of its kind, and for x86-64-v3. */
 FxNativeKernel fx_canvas_kernel, fx_canvas_kernel_wide;
+
+enum {
+    MAX_UNIFORMS = 1024, /* of that kernel */
+};
 
 typedef enum {
     DRAW_ITEMS,
@@ -252,7 +257,8 @@ static FxStatus dispatch(FxCanvas *canvas, const FxFlatView *view, FxError *erro
                 canvas->registers[plan->inputs.items[i].target] = fx_float(inputs[k].value);
     FX_TRY(fx_bytecode_run(&plan->setup, canvas->registers, plan->assets.items, error));
     FX_TRY(fx_bytecode_run(&routine->code, canvas->registers, plan->assets.items, error));
-    uint32_t uniforms[FX_MAX_UNIFORMS];
+    uint32_t uniforms[MAX_UNIFORMS];
+    assert(pass->kernel.uniforms.count <= MAX_UNIFORMS);
     for (uint32_t i = 0; i < pass->kernel.uniforms.count; i++) {
         const FxUniform uniform = pass->kernel.uniforms.items[i];
         uniforms[i] = fx_scalar_to_device(uniform.type, canvas->registers[uniform.source]);

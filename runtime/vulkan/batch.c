@@ -152,6 +152,7 @@ static VkResult bind(FxVulkanContext *context, FxVulkanBatch *batch, const FxVul
     VkDescriptorSetLayoutBinding descriptors[FX_VULKAN_MAX_DESCRIPTORS];
     VkWriteDescriptorSet writes[FX_VULKAN_MAX_DESCRIPTORS];
     const uint32_t count = fx_vulkan_descriptors(program, descriptors);
+    const uint32_t first_texels = fx_vulkan_first_texels(program);
     for (uint32_t i = 0; i < count; i++) {
         const uint32_t binding = descriptors[i].binding;
         writes[i] = (VkWriteDescriptorSet){.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
@@ -159,11 +160,11 @@ static VkResult bind(FxVulkanContext *context, FxVulkanBatch *batch, const FxVul
                                            .dstBinding = binding,
                                            .descriptorCount = 1,
                                            .descriptorType = descriptors[i].descriptorType};
-        if (binding < FX_SPIRV_FIRST_TEXELS)
+        if (binding < first_texels)
             writes[i].pBufferInfo = &bindings->buffers[binding];
         else
             writes[i].pTexelBufferView =
-                &bindings->texels[binding - FX_SPIRV_FIRST_TEXELS + FX_SPIRV_FIRST_BUFFER];
+                &bindings->texels[binding - first_texels + FX_SPIRV_FIRST_BUFFER];
     }
     vk->UpdateDescriptorSets(context->device, count, writes, 0, NULL);
     vk->CmdBindPipeline(batch->commands, VK_PIPELINE_BIND_POINT_COMPUTE, program->pipeline);

@@ -6,7 +6,8 @@
 #include <string.h>
 
 enum {
-    MAX_FAMILIES = 16
+    MAX_FAMILIES = 16,
+    CRAMPED_BUFFERS = 3,
 };
 
 static FxStatus find_family(FxVulkanContext *context, VkPhysicalDevice physical, FxError *error) {
@@ -105,6 +106,8 @@ FxStatus fx_vulkan_context_open(FxVulkanContext *context, uint32_t index, FxErro
     context->queue_lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
     context->vk.GetPhysicalDeviceProperties(physical, &context->properties);
     context->vk.GetPhysicalDeviceMemoryProperties(physical, &context->memory);
+    if (context->options.is_cramped)
+        context->properties.limits.maxPerStageDescriptorStorageBuffers = CRAMPED_BUFFERS;
     context->is_on_cpu = context->properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU &&
                          !context->options.acts_as_gpu;
     FX_TRY(find_family(context, physical, error));

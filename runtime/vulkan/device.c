@@ -1,8 +1,7 @@
 /* runtime/device.h on Vulkan. */
 #include "runtime/vulkan/device.h"
 
-#include "runtime/vulkan/loop_cap.h"
-#include "runtime/vulkan/resumable.h"
+#include "runtime/vulkan/kernel.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -17,20 +16,11 @@ enum {
 };
 
 typedef struct {
-    FxDeviceKernel base;
-    bool flush;
-    bool is_watched; /* it has loops, and the driver a cap on them */
-    FxVulkanProgram program;
-    uint32_t saved_words; /* of an invocation, once the program is resumable; else 0 */
-} Kernel;
-
-typedef struct {
     FxDevice base;
     _Atomic int sharers; /* beside whoever opened it */
     FxVulkanContext context;
     FxVulkanQueue *queue;
     FxVulkanPasses passes;
-    FxVulkanLoopCap loop_cap;
     bool flush;
     FxVulkanMemory staging;
     FxVulkanMemory reports[REPORT_COUNT];
@@ -38,6 +28,7 @@ typedef struct {
     bool has_news; /* a kernel has run since the reports were collected */
     bool was_cut_short;
     uint64_t counters[FX_MAX_COUNTERS];
+    FxVulkanRunner runner;
 } Device;
 
 static Device *device_of(FxDevice *device) {
@@ -54,13 +45,6 @@ static FxStatus out_of_memory(FxError *error) {
     return fx_vulkan_check(VK_ERROR_OUT_OF_HOST_MEMORY, "go on", error);
 }
 
-static FxStatus fail_cut_short(const Device *device, FxError *error) {
-    return FX_FAIL(error, FX_MACHINE,
-                   "%s cut a loop short, as its driver limits the iterations of one element; "
-                   "use another device, or give each element less to do",
-                   device->base.name);
-}
-
 static void close_device(FxDevice *base) {
     Device *device = device_of(base);
     if (device->sharers-- > 0)
@@ -69,7 +53,7 @@ static void close_device(FxDevice *base) {
         fx_vulkan_context_idle(&device->context);
     fx_vulkan_queue_close(device->queue);
     fx_vulkan_passes_close(&device->passes);
-    fx_vulkan_loop_cap_close(&device->loop_cap);
+    fx_vulkan_runner_close(&device->runner);
     fx_vulkan_release(&device->context, &device->staging);
     for (uint32_t i = 0; i < REPORT_COUNT; i++)
         fx_vulkan_release(&device->context, &device->reports[i]);
@@ -108,51 +92,14 @@ static void free_buffer(FxDevice *base, FxDeviceBuffer *buffer) {
     free(buffer);
 }
 
-/* Makes a kernel's program, in place of any that the device is done with. */
-static FxStatus load_program(Device *device, Kernel *kernel, bool is_resumable, FxError *error) {
-    FxVulkanContext *context = &device->context;
-    const FxKernelCode *code = kernel->base.code;
-    FxSpirv module = {0};
-    FX_TRY(fx_vulkan_add_float_controls(code->spirv, context->float_controls, &module.words,
-                                        &module.count, error));
-    kernel->is_watched = context->loop_budget && fx_spirv_find(&module, SpvOpLoopMerge);
-    FxResumeFrame frame = {0};
-    FxStatus status = FX_OK;
-    if (kernel->is_watched && is_resumable)
-        status = fx_make_resumable(&module, context->loop_budget, &frame, error);
-    if (frame.loops > context->loop_budget && !context->options.is_cramped)
-        status = fail_cut_short(device, error);
-    const FxVulkanSignature signature = {code->dimensions, code->bindings.count, kernel->flush};
-    FxVulkanProgram program;
-    if (status == FX_OK)
-        status = fx_vulkan_load_kernel(context, module, signature, &program, error);
-    free(module.words);
-    FX_TRY(status);
-    fx_vulkan_unload(context, &kernel->program);
-    kernel->program = program;
-    kernel->saved_words = frame.words;
-    return FX_OK;
-}
-
 static FxStatus new_kernel(FxDevice *base, const FxKernelCode *code, FxDeviceKernel **result,
                            FxError *error) {
-    Kernel *kernel = malloc(sizeof *kernel);
-    if (!kernel)
-        return out_of_memory(error);
-    *kernel = (Kernel){.base.code = code, .flush = device_of(base)->flush};
-    const FxStatus status =
-        load_program(device_of(base), kernel, device_of(base)->context.options.is_cramped, error);
-    if (status == FX_OK)
-        *result = &kernel->base;
-    else
-        free(kernel);
-    return status;
+    return fx_vulkan_new_kernel(&device_of(base)->runner, code, device_of(base)->flush, result,
+                                error);
 }
 
 static void free_kernel(FxDevice *base, FxDeviceKernel *kernel) {
-    fx_vulkan_wait(flush_device(base)->queue);
-    fx_vulkan_unload(&device_of(base)->context, &((Kernel *)kernel)->program);
-    free(kernel);
+    fx_vulkan_free_kernel(&flush_device(base)->runner, kernel);
 }
 
 static void add_report(Device *device, const uint32_t *report) {
@@ -178,7 +125,7 @@ static FxStatus collect_reports(Device *device, FxError *error) {
     for (size_t i = 0; i < count; i++)
         add_report(device, device->staging.mapped + i * FX_SPIRV_REPORT_WORDS);
     if (device->was_cut_short)
-        return fail_cut_short(device, error);
+        return fx_vulkan_fail_cut_short(&device->context, error);
     return FX_OK;
 }
 
@@ -217,55 +164,16 @@ static FxStatus finish(FxDevice *base, uint64_t counters[FX_MAX_COUNTERS], FxErr
     return status;
 }
 
-/* A kernel runs as it is until the driver cuts it short, and from then on in its resumable form. */
-static FxStatus launch_watched(Device *device, Kernel *kernel, const FxVulkanLaunch *launch,
-                               uint64_t scattered, FxError *error) {
-    FxVulkanLoopCap *cap = &device->loop_cap;
-    if (!kernel->saved_words) {
-        FX_TRY(fx_vulkan_try_whole(cap, launch, scattered, error));
-        if (cap->report.mapped[FX_SPIRV_CUT_SHORT])
-            FX_TRY(load_program(device, kernel, true, error));
-    }
-    if (kernel->saved_words)
-        FX_TRY(fx_vulkan_run_resumable(cap, launch, kernel->saved_words, error));
-    add_report(device, cap->report.mapped);
-    return FX_OK;
-}
-
 static FxStatus dispatch(FxDevice *base, const FxDispatch *work, FxError *error) {
     Device *device = flush_device(base);
-    Kernel *kernel = (Kernel *)work->kernel;
-    const FxKernelCode *code = work->kernel->code;
-    uint32_t block[FX_SPIRV_UNIFORMS + FX_MAX_UNIFORMS];
-    memset(block, 0, FX_SPIRV_UNIFORMS * sizeof *block);
-    memcpy(block + FX_SPIRV_EXTENT, work->extent, sizeof work->extent);
-    if (code->uniform_count)
-        memcpy(block + FX_SPIRV_UNIFORMS, work->uniforms, code->uniform_count * sizeof *block);
-
-    FxVulkanUse uses[FX_VULKAN_MAX_STORAGE] = {{&device->reports[device->next_report], true}};
+    FxVulkanMemory *report = &device->reports[device->next_report];
     device->next_report = (device->next_report + 1) % REPORT_COUNT;
     device->has_news = true;
-    uint64_t scattered = 0;
-    for (uint32_t i = 0; i < code->bindings.count; i++) {
-        FxVulkanBuffer *buffer = (FxVulkanBuffer *)work->buffers[i];
-        const uint32_t changes = code->bindings.items[i].access & (FX_WRITES | FX_SCATTERS);
-        uses[1 + i] = (FxVulkanUse){&buffer->memory, changes != 0};
-        scattered |= (uint64_t)((changes & FX_SCATTERS) != 0) << (1 + i);
-        block[FX_SPIRV_SHAPES + 2 * i] = buffer->base.length;
-        block[FX_SPIRV_SHAPES + 2 * i + 1] = buffer->stride;
-    }
-    const FxVulkanLaunch launch = {.program = &kernel->program,
-                                   .extent = {work->extent[0], work->extent[1], work->extent[2]},
-                                   .parameters = block + FX_VULKAN_FIRST_PARAMETER,
-                                   .parameter_count = FX_SPIRV_UNIFORMS + code->uniform_count -
-                                                      FX_VULKAN_FIRST_PARAMETER,
-                                   .uses = uses};
-    if (kernel->is_watched) {
-        uses[0].memory = &device->loop_cap.report;
-        return launch_watched(device, kernel, &launch, scattered, error);
-    }
-    fx_vulkan_launch(device->queue, &launch);
-    return fx_vulkan_status(device->queue, error);
+    const uint32_t *waited = NULL;
+    FX_TRY(fx_vulkan_dispatch(&device->runner, work, report, &waited, error));
+    if (waited)
+        add_report(device, waited);
+    return FX_OK;
 }
 
 static FxStatus fill(FxDevice *base, FxDeviceColumn target, uint32_t word, FxError *error) {
@@ -342,7 +250,7 @@ static FxStatus set_up(Device *device, uint32_t index, FxError *error) {
                                   &device->reports[i], error));
         clear(device, &device->reports[i]);
     }
-    return fx_vulkan_loop_cap_open(context, device->queue, &device->loop_cap, error);
+    return fx_vulkan_runner_open(context, device->queue, &device->runner, error);
 }
 
 FxStatus fx_vulkan_open(uint32_t index, FxVulkanOptions options, FxDevice **device,

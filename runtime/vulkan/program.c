@@ -22,24 +22,24 @@ uint32_t
 fx_vulkan_descriptors(const FxVulkanProgram *program,
                       VkDescriptorSetLayoutBinding descriptors[FX_VULKAN_MAX_DESCRIPTORS]) {
     uint32_t count = 0;
-    descriptors[count++] = descriptor(0, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER);
+    descriptors[count++] =
+        descriptor(0, program->stores_parameters ? VK_DESCRIPTOR_TYPE_STORAGE_BUFFER
+                                                 : VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER);
     for (uint32_t i = 1; i <= program->storage_count; i++)
         descriptors[count++] = descriptor(i, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER);
     const uint32_t most = count + FX_SPIRV_MAX_TEXELS;
     for (uint32_t i = 0; i + 1 < program->storage_count && count < most; i++)
         if (program->texels >> i & 1)
-            descriptors[count++] =
-                descriptor(FX_SPIRV_FIRST_TEXELS + i, VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER);
+            descriptors[count++] = descriptor(fx_vulkan_first_texels(program) + i,
+                                              VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER);
     return count;
 }
 
-static uint32_t find_texels(const uint32_t *words, size_t count) {
-    uint32_t texels = 0;
-    for (size_t at = FX_SPIRV_HEADER_WORDS; at < count; at += words[at] >> SpvWordCountShift)
-        if (words[at] == (4U << SpvWordCountShift | SpvOpDecorate) &&
-            words[at + 2] == SpvDecorationBinding &&
-            words[at + 3] - FX_SPIRV_FIRST_TEXELS < FX_MAX_BINDINGS)
-            texels |= 1U << (words[at + 3] - FX_SPIRV_FIRST_TEXELS);
+static uint64_t find_texels(const FxSpirv *module, const FxVulkanProgram *program) {
+    uint64_t texels = 0;
+    for (uint32_t i = 0; i + 1 < program->storage_count; i++)
+        if (fx_spirv_decorated(module, SpvDecorationBinding, fx_vulkan_first_texels(program) + i))
+            texels |= UINT64_C(1) << i;
     return texels;
 }
 
@@ -103,14 +103,10 @@ static FxStatus load(FxVulkanContext *context, FxBytes code, const VkSpecializat
 FxStatus fx_vulkan_load_kernel(FxVulkanContext *context, FxSpirv module,
                                FxVulkanSignature signature, FxVulkanProgram *program,
                                FxError *error) {
-    const VkPhysicalDeviceLimits *limits = &context->properties.limits;
     *program = (FxVulkanProgram){.storage_count = signature.buffer_count + 1,
-                                 .texels = find_texels(module.words, module.count)};
+                                 .stores_parameters = signature.stores_parameters};
+    program->texels = find_texels(&module, program);
     memcpy(program->group, group_sizes[signature.dimensions - 1], sizeof program->group);
-    if (program->storage_count > limits->maxPerStageDescriptorStorageBuffers)
-        return FX_FAIL(error, FX_MACHINE, "a kernel needs %u storage buffers, and %s allows %u",
-                       program->storage_count, context->properties.deviceName,
-                       limits->maxPerStageDescriptorStorageBuffers);
 
     uint32_t values[] = {
         [FX_SPIRV_FLUSH] = signature.flush, [FX_SPIRV_TEXELS] = prefers_texels(context)};

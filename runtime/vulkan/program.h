@@ -8,7 +8,7 @@
 #include "runtime/vulkan/rewrite.h"
 
 enum {
-    FX_VULKAN_MAX_STORAGE = FX_MAX_BINDINGS + 1, /* with the report */
+    FX_VULKAN_MAX_STORAGE = 64, /* with the report; a kernel with more has them pooled */
     FX_VULKAN_MAX_DESCRIPTORS = 1 + FX_VULKAN_MAX_STORAGE + FX_SPIRV_MAX_TEXELS,
 };
 
@@ -17,7 +17,8 @@ typedef struct {
     VkPipelineLayout layout;
     VkPipeline pipeline;
     uint32_t storage_count;
-    uint32_t texels; /* a bit for each of a kernel's bindings that it also has as a texel buffer */
+    bool stores_parameters; /* they are in a storage buffer, and not a uniform one */
+    uint64_t texels;   /* a bit for each of a kernel's buffers that it also has as a texel buffer */
     uint32_t group[3]; /* invocations a workgroup */
     double cost;       /* nanoseconds an invocation, as the queue has lately measured; 0 at first */
 } FxVulkanProgram;
@@ -26,6 +27,7 @@ typedef struct {
 typedef struct {
     uint32_t dimensions;
     uint32_t buffer_count; /* beside the report */
+    bool stores_parameters;
     bool flush;
 } FxVulkanSignature;
 
@@ -39,6 +41,11 @@ FxStatus fx_vulkan_load_shader(FxVulkanContext *context, const char *name, uint3
                                uint32_t group, FxVulkanProgram *program, FxError *error);
 /* The device must be done with it. */
 void fx_vulkan_unload(FxVulkanContext *context, FxVulkanProgram *program);
+
+/* The binding of the texels of its first buffer. */
+static inline uint32_t fx_vulkan_first_texels(const FxVulkanProgram *program) {
+    return fx_spirv_first_texels(program->storage_count - 1);
+}
 
 /* Lists its descriptors, and gives their number. */
 uint32_t fx_vulkan_descriptors(const FxVulkanProgram *program,

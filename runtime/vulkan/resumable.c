@@ -3,25 +3,16 @@
 #include <stdlib.h>
 
 enum {
-    MAX_DEPTH = 1023,   /* of loops and calls: SPIR-V's own limit on nesting */
-    TOO_MANY = 1 << 30, /* more words than a buffer holds */
+    MAX_DEPTH = 1023, /* of loops: SPIR-V's own limit on nesting */
 };
-
-/* What a function has, with all that it calls. */
-typedef struct {
-    uint32_t words, loops;
-    bool is_seen;
-} Frame;
 
 typedef struct {
     FxRewrite rewrite;
-    Frame *frames; /* by a function's id */
-    Frame *frame;  /* of the one being rewritten */
-    uint32_t main, renamed_main;
+    FxResumeFrame frame; /* so far */
     uint32_t zero;
     /* Private variables. */
     uint32_t state, fuel;
-    uint32_t base; /* where the function's records begin */
+    uint32_t place; /* of the invocation's own words */
     uint32_t depth;
 } Resumer;
 
@@ -96,19 +87,6 @@ static uint32_t convert(Resumer *resumer, uint32_t id, uint32_t from, uint32_t t
     if (from == resumer->rewrite.truth)
         return choose(resumer, to, id, constant(resumer, 1), resumer->zero);
     return fx_rewrite_value(&resumer->rewrite, SpvOpBitcast, to, id, 0, 0);
-}
-
-static uint32_t sum(uint32_t a, uint32_t b) {
-    return a + b < TOO_MANY ? a + b : TOO_MANY;
-}
-
-/* Gives where the room starts in the frame. */
-static uint32_t take_room(Resumer *resumer, Frame room) {
-    Frame *frame = resumer->frame;
-    const uint32_t start = frame->words;
-    frame->words = sum(frame->words, room.words);
-    frame->loops = sum(frame->loops, room.loops);
-    return start;
 }
 
 /* Whether the branch at `at` is the way into a loop. */
@@ -210,30 +188,14 @@ static size_t leave_loop(Resumer *resumer, size_t at, const Loop *loop, uint32_t
 static size_t rewrite_until(Resumer *resumer, size_t at, uint32_t latch);
 
 static size_t rewrite_loop(Resumer *resumer, size_t at, Loop *loop) {
-    const uint32_t loops_before = resumer->frame->loops;
-    const uint32_t offset = take_room(resumer, (Frame){.words = 1 + loop->phi_count, .loops = 1});
-    loop->record = plus(resumer, load(resumer, resumer->base), offset);
+    FxResumeFrame *frame = &resumer->frame;
+    const uint32_t loops_before = frame->loops++;
+    loop->record = plus(resumer, load(resumer, resumer->place), frame->words);
+    frame->words += 1 + loop->phi_count;
     resumer->depth++;
     at = rewrite_until(resumer, enter_loop(resumer, at, loop), operand(resumer, loop->merge, 1));
     resumer->depth--;
-    return leave_loop(resumer, at, loop, resumer->frame->loops - loops_before);
-}
-
-/* Null if it is not a function's id. */
-static Frame *frame_of(const Resumer *resumer, uint32_t id) {
-    const size_t at = fx_rewrite_definition(&resumer->rewrite, id);
-    return op_at(resumer, at) == SpvOpFunction ? &resumer->frames[id] : NULL;
-}
-
-static size_t rewrite_call(Resumer *resumer, size_t at) {
-    const Frame *callee = frame_of(resumer, operand(resumer, at, 2));
-    if (!callee || callee->loops == 0)
-        return copy(resumer, at, 0, 0);
-    const uint32_t base = load(resumer, resumer->base);
-    store(resumer, resumer->base, plus(resumer, base, take_room(resumer, *callee)));
-    at = copy(resumer, at, 0, 0);
-    store(resumer, resumer->base, base);
-    return at;
+    return leave_loop(resumer, at, loop, frame->loops - loops_before);
 }
 
 /* Replaces an operand by `idle` unless the invocation is running. */
@@ -248,8 +210,6 @@ static size_t rewrite_plain(Resumer *resumer, size_t at) {
     static const uint32_t identities[] = {0, 0, INT32_MAX, UINT32_MAX, (uint32_t)INT32_MIN, 0};
     const FxRewrite *rewrite = &resumer->rewrite;
     const uint32_t op = op_at(resumer, at);
-    if (op == SpvOpFunctionCall)
-        return rewrite_call(resumer, at);
     if (op >= SpvOpAtomicIAdd && op <= SpvOpAtomicUMax) {
         const size_t pointer = fx_rewrite_definition(rewrite, operand(resumer, at, 2));
         if (operand(resumer, pointer, 2) != rewrite->report)
@@ -280,24 +240,6 @@ static size_t rewrite_until(Resumer *resumer, size_t at, uint32_t latch) {
     }
 }
 
-/* Those that it calls go first, since it needs their frames. */
-static void rewrite_function(Resumer *resumer, uint32_t id) {
-    Frame *frame = frame_of(resumer, id);
-    if (!frame || frame->is_seen || resumer->depth == MAX_DEPTH)
-        return;
-    frame->is_seen = true;
-    const size_t start = fx_rewrite_definition(&resumer->rewrite, id);
-    resumer->depth++;
-    for (size_t at = start; op_at(resumer, at) && op_at(resumer, at) != SpvOpFunctionEnd;
-         at = after(resumer, at))
-        if (op_at(resumer, at) == SpvOpFunctionCall)
-            rewrite_function(resumer, operand(resumer, at, 2));
-    resumer->depth--;
-    resumer->frame = frame;
-    const size_t body = copy(resumer, start, 1, id == resumer->main ? resumer->renamed_main : 0);
-    copy(resumer, rewrite_until(resumer, body, 0), 0, 0);
-}
-
 /* The place of the invocation's own words. */
 static uint32_t find_place(Resumer *resumer) {
     FxRewrite *rewrite = &resumer->rewrite;
@@ -318,19 +260,17 @@ static uint32_t find_place(Resumer *resumer) {
     return place;
 }
 
-/* The new entry point, which calls the old one. */
-static void add_main(Resumer *resumer, uint32_t fuel) {
+/* The new entry point. It takes the id of the one at `old`, which it calls as `renamed`. */
+static void add_main(Resumer *resumer, size_t old, uint32_t renamed, uint32_t fuel) {
     FxRewrite *rewrite = &resumer->rewrite;
-    const size_t old = fx_rewrite_definition(rewrite, resumer->main);
     copy(resumer, old, 0, 0);
     fx_rewrite_value(rewrite, SpvOpLabel, 0, 0, 0, 0);
     const uint32_t place = find_place(resumer);
     const uint32_t state = saved(resumer, place, 0);
     store(resumer, resumer->state, load(resumer, state));
-    store(resumer, resumer->base, plus(resumer, place, 1));
+    store(resumer, resumer->place, place);
     store(resumer, resumer->fuel, constant(resumer, fuel));
-    fx_rewrite_value(rewrite, SpvOpFunctionCall, operand(resumer, old, 0), resumer->renamed_main, 0,
-                     0);
+    fx_rewrite_value(rewrite, SpvOpFunctionCall, operand(resumer, old, 0), renamed, 0, 0);
     store(resumer, state, load(resumer, resumer->state));
     fx_rewrite_put(rewrite, SpvOpReturn, 0, 0, 0);
     fx_rewrite_put(rewrite, SpvOpFunctionEnd, 0, 0, 0);
@@ -346,24 +286,20 @@ static uint32_t declare_variable(FxRewrite *rewrite) {
 }
 
 FxStatus fx_make_resumable(FxSpirv *module, uint32_t budget, FxResumeFrame *frame, FxError *error) {
-    Resumer resumer = {0};
+    Resumer resumer = {.frame.words = 1};
     FxRewrite *rewrite = &resumer.rewrite;
     FX_TRY(fx_rewrite_begin(rewrite, *module, error));
-    resumer.frames = calloc(module->count, sizeof *resumer.frames);
-    resumer.main = operand(&resumer, fx_spirv_find(module, SpvOpEntryPoint), 1);
-    if (resumer.frames) {
-        resumer.renamed_main = rewrite->next_id++;
-        resumer.zero = constant(&resumer, 0);
-        resumer.state = declare_variable(rewrite);
-        resumer.fuel = declare_variable(rewrite);
-        resumer.base = declare_variable(rewrite);
-        rewrite_function(&resumer, resumer.main);
-        const Frame own = resumer.frame ? *resumer.frame : (Frame){0};
-        *frame = (FxResumeFrame){1 + own.words, own.loops};
-        add_main(&resumer, budget > own.loops ? budget - own.loops : 1);
-    } else {
-        rewrite->has_failed = true;
-    }
-    free(resumer.frames);
+    resumer.zero = constant(&resumer, 0);
+    resumer.state = declare_variable(rewrite);
+    resumer.fuel = declare_variable(rewrite);
+    resumer.place = declare_variable(rewrite);
+    const size_t entry = fx_rewrite_definition(
+        rewrite, operand(&resumer, fx_spirv_find(module, SpvOpEntryPoint), 1));
+    const uint32_t renamed = rewrite->next_id++;
+    for (size_t at = rewrite->functions; at < module->count;)
+        at = at == entry ? rewrite_until(&resumer, copy(&resumer, at, 1, renamed), 0)
+                         : copy(&resumer, at, 0, 0);
+    *frame = resumer.frame;
+    add_main(&resumer, entry, renamed, budget > frame->loops ? budget - frame->loops : 1);
     return fx_rewrite_end(rewrite, module, error);
 }

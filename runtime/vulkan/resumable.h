@@ -1,9 +1,9 @@
 /* Rewrites a kernel so that an invocation stops before a driver's cap on loops would stop it, and
  * goes on from there in the next dispatch.
  *
- * Each loop has a record, and one in a function has a record for each path of calls to it. On the
- * way out of a loop, its phis are saved there. An invocation that has spent its budget suspends: it
- * leaves the loops that it is in, each as at the start of its iteration, and enters no more.
+ * Each loop has a record, in which its phis are saved on the way out. An invocation that has spent
+ * its budget suspends: it leaves the loops that it is in, each as at the start of its iteration,
+ * and enters no more.
  *
  * The next dispatch replays it from the top. No column is both read and changed, so all outside the
  * loops comes out as before. Each loop starts from its record, and is skipped if it had ended. The
@@ -35,7 +35,7 @@ enum {
 
 typedef struct {
     uint32_t words; /* that an invocation needs */
-    uint32_t loops; /* with those of a function once for each path of calls */
+    uint32_t loops;
 } FxResumeFrame;
 
 /* In one dispatch, an invocation takes at most `budget` iterations, or as many as the kernel has

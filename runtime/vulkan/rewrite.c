@@ -32,7 +32,9 @@ size_t fx_spirv_find(const FxSpirv *module, SpvOp op) {
 }
 
 size_t fx_spirv_decorated(const FxSpirv *module, SpvDecoration decoration, uint32_t value) {
-    for (size_t at = FX_SPIRV_HEADER_WORDS; at < module->count; at = fx_spirv_after(module, at))
+    for (size_t at = FX_SPIRV_HEADER_WORDS;
+         at < module->count && fx_spirv_op_at(module, at) != SpvOpFunction;
+         at = fx_spirv_after(module, at))
         if (fx_spirv_op_at(module, at) == SpvOpDecorate &&
             fx_spirv_operand(module, at, 1) == decoration &&
             fx_spirv_operand(module, at, 2) == value)
@@ -123,14 +125,17 @@ FxStatus fx_rewrite_begin(FxRewrite *rewrite, FxSpirv module, FxError *error) {
     const uint32_t bound = module.words[BOUND];
     *rewrite = (FxRewrite){.old = module, .old_bound = bound, .next_id = bound};
     rewrite->functions = fx_spirv_find(&module, SpvOpFunction);
-    if (bound > module.count || !rewrite->functions)
+    const size_t decorations = fx_spirv_find(&module, SpvOpDecorate);
+    if (bound > module.count || !decorations || rewrite->functions < decorations)
         return FX_FAIL(error, FX_BAD_INPUT, "a kernel's SPIR-V is damaged: fxc did not make it");
     rewrite->definitions = calloc(module.count, sizeof *rewrite->definitions);
     if (!rewrite->definitions)
         return FX_FAIL(error, FX_MACHINE, "out of memory for a kernel");
     for (size_t at = FX_SPIRV_HEADER_WORDS; at < module.count; at = fx_spirv_after(&module, at))
         note(rewrite, at);
-    append_words(rewrite, &rewrite->globals, module.words, rewrite->functions);
+    append_words(rewrite, &rewrite->head, module.words, decorations);
+    append_words(rewrite, &rewrite->globals, module.words + decorations,
+                 rewrite->functions - decorations);
     rewrite->report = fx_spirv_operand(
         &module, fx_spirv_decorated(&module, SpvDecorationBinding, FX_SPIRV_REPORT), 0);
     rewrite->to_stored = rewrite->next_id++;
@@ -141,15 +146,17 @@ FxStatus fx_rewrite_begin(FxRewrite *rewrite, FxSpirv module, FxError *error) {
 }
 
 FxStatus fx_rewrite_end(FxRewrite *rewrite, FxSpirv *module, FxError *error) {
-    append_words(rewrite, &rewrite->globals, rewrite->code.words, rewrite->code.count);
+    append_words(rewrite, &rewrite->head, rewrite->globals.words, rewrite->globals.count);
+    append_words(rewrite, &rewrite->head, rewrite->code.words, rewrite->code.count);
+    free(rewrite->globals.words);
     free(rewrite->code.words);
     free(rewrite->definitions);
     if (rewrite->has_failed) {
-        free(rewrite->globals.words);
+        free(rewrite->head.words);
         return FX_FAIL(error, FX_MACHINE, "out of memory for a kernel");
     }
     free(module->words);
-    *module = rewrite->globals;
+    *module = rewrite->head;
     module->words[BOUND] = rewrite->next_id;
     return FX_OK;
 }

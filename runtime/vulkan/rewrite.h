@@ -19,7 +19,8 @@ typedef struct {
 
 typedef struct {
     FxSpirv old;
-    FxSpirv globals; /* all that comes before the functions, then new declarations */
+    FxSpirv head;    /* all that comes before the decorations, then new ones */
+    FxSpirv globals; /* from there to the functions, then new declarations */
     FxSpirv code;
     uint32_t *definitions; /* by id, of the old types, variables, pointers and functions */
     uint32_t old_bound, next_id;
@@ -50,7 +51,7 @@ void fx_rewrite_put(FxRewrite *rewrite, SpvOp op, uint32_t a, uint32_t b, uint32
 /* One that makes a value of a type, or a label if that is 0. */
 uint32_t fx_rewrite_value(FxRewrite *rewrite, SpvOp op, uint32_t type, uint32_t a, uint32_t b,
                           uint32_t c);
-/* Any instruction, to the globals or the code. */
+/* Any instruction, to any section. */
 void fx_rewrite_append(FxRewrite *rewrite, FxSpirv *section, SpvOp op, const uint32_t *operands,
                        uint32_t count);
 uint32_t fx_rewrite_constant(FxRewrite *rewrite, uint32_t word);

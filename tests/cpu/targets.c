@@ -27,13 +27,13 @@ static void build_guest(Fixture *fixture, const char *compiler) {
 }
 
 static FxBytes job_bytes(FxArena *arena, const FxKernel *kernel, const Job *job) {
-    uint32_t uniforms[FX_MAX_UNIFORMS] = {0};
+    uint32_t uniforms[JOB_UNIFORMS] = {0};
     for (uint32_t i = 0; i < kernel->uniform_count; i++)
         uniforms[i] = job->uniforms[i];
     FxText text = fx_text(arena);
     fx_text_append(&text, job, sizeof *job);
     fx_text_append(&text, uniforms, sizeof uniforms);
-    for (const Table *table = job->tables; table < job->tables + FX_MAX_BINDINGS; table++)
+    for (const Table *table = job->tables; table < job->tables + JOB_TABLES; table++)
         if (table->words)
             fx_text_append(&text, table->words, sizeof(uint32_t) * table->length * table->columns);
     return (FxBytes){text.data, text.size};

@@ -195,15 +195,15 @@ static FxRef sum_of_tables(int32_t count, bool has_map_between) {
     return pick(map(i, 8, REFS(sum)), 0);
 }
 
-static void keeps_within_the_limit_on_bindings(void **state) {
+static void only_fusion_keeps_bindings_few(void **state) {
     (void)state;
     output("array", 8, REFS(sum_of_tables(100, true)));
     assert_in_range(count_passes(&lower(true).plan.routines.items[0], FX_PASS_KERNEL), 4, 10);
     new_graph();
-    output("wide", 8, REFS(sum_of_tables(FX_MAX_BINDINGS, false)));
+    output("wide", 8, REFS(sum_of_tables(100, false)));
     const FxProgram wide = lower(true);
-    assert_int_equal(wide.kernels.count, 2); /* one copies two tables side by side */
-    assert_int_equal(wide.kernels.items[1].bindings.count, FX_MAX_BINDINGS);
+    assert_int_equal(wide.kernels.count, 1); /* nothing is copied for a driver's sake */
+    assert_int_equal(wide.kernels.items[0].bindings.count, 101);
 }
 
 static void merges_maps_that_differ_only_in_their_variables(void **state) {
@@ -236,7 +236,7 @@ int main(void) {
         SKETCH_TEST(keeps_fused_host_values_on_the_device),
         SKETCH_TEST(fuses_grids_by_place),
         SKETCH_TEST(does_not_fuse_gathers_shared_maps_or_other_lengths),
-        SKETCH_TEST(keeps_within_the_limit_on_bindings),
+        SKETCH_TEST(only_fusion_keeps_bindings_few),
         SKETCH_TEST(merges_maps_that_differ_only_in_their_variables),
         SKETCH_TEST(fuses_twin_maps_into_each_output),
     };

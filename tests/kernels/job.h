@@ -7,6 +7,12 @@
 
 #include <string.h>
 
+/* The most that one has. */
+enum {
+    JOB_TABLES = 28,
+    JOB_UNIFORMS = 4096,
+};
+
 typedef struct {
     uint32_t length, columns;
     uint32_t *words; /* column after column */
@@ -15,7 +21,7 @@ typedef struct {
 typedef struct {
     uint32_t extent[3];
     const uint32_t *uniforms;
-    Table tables[FX_MAX_BINDINGS];
+    Table tables[JOB_TABLES];
     uint64_t counters[FX_MAX_COUNTERS];
 } Job;
 
@@ -29,7 +35,7 @@ static inline uint32_t *table_column(const Table *table, uint32_t column) {
 
 static inline Job copy_job(FxArena *arena, const Job *job) {
     Job copy = *job;
-    for (Table *table = copy.tables; table < copy.tables + FX_MAX_BINDINGS; table++)
+    for (Table *table = copy.tables; table < copy.tables + JOB_TABLES; table++)
         if (table->words)
             table->words = fx_arena_copy(arena, table->words,
                                          (size_t)table->length * table->columns, sizeof(uint32_t));

@@ -59,7 +59,7 @@ static void run_job(Rig *rig, FxDevice *device, FxDeviceKernel *kernel, Job *job
     const FxDeviceCalls *calls = device->calls;
     const uint32_t count = kernel->code->bindings.count;
     FxError *error = &rig->error;
-    FxDeviceBuffer *buffers[FX_MAX_BINDINGS] = {0};
+    FxDeviceBuffer *buffers[JOB_TABLES] = {0};
     for (uint32_t i = 0; i < count; i++) {
         const Table *table = &job->tables[i];
         must(rig, calls->new_buffer(device, table->length, table->columns, &buffers[i], error));

@@ -168,21 +168,6 @@ static void lost_device_stays_lost(void **state) {
     close_parts(&parts);
 }
 
-static void too_many_bindings_are_refused(void **state) {
-    Fixture *fixture = *state;
-    Parts parts;
-    open_parts(fixture, &parts);
-    parts.context.properties.limits.maxPerStageDescriptorStorageBuffers = 1;
-    FxVulkanProgram program;
-    const FxBytes code = small_kernel(fixture)->spirv;
-    const FxSpirv module = {(uint32_t *)code.data, code.size / 4, 0};
-    must_fail(fixture,
-              fx_vulkan_load_kernel(&parts.context, module, (FxVulkanSignature){1, 1, false},
-                                    &program, &fixture->error),
-              FX_MACHINE, "needs 2 storage buffers");
-    close_parts(&parts);
-}
-
 /* A driver that runs nothing, and whose clock says what each workgroup took. */
 static struct {
     PFN_vkQueueSubmit submit;
@@ -258,10 +243,10 @@ static void submissions_follow_measured_time(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        DEVICE_TEST(float_controls_are_added),      DEVICE_TEST(damaged_modules_are_refused),
-        DEVICE_TEST(too_large_a_buffer_is_refused), DEVICE_TEST(too_many_bindings_are_refused),
-        DEVICE_TEST(unknown_device_is_refused),     DEVICE_TEST(memory_is_needed_only_at_first),
-        DEVICE_TEST(lost_device_stays_lost),        DEVICE_TEST(submissions_follow_measured_time),
+        DEVICE_TEST(float_controls_are_added),         DEVICE_TEST(damaged_modules_are_refused),
+        DEVICE_TEST(too_large_a_buffer_is_refused),    DEVICE_TEST(unknown_device_is_refused),
+        DEVICE_TEST(memory_is_needed_only_at_first),   DEVICE_TEST(lost_device_stays_lost),
+        DEVICE_TEST(submissions_follow_measured_time),
     };
     return run_on_devices(tests, FX_COUNT_OF(tests), false);
 }

@@ -60,28 +60,6 @@ static void large_grids_past_the_group_limit(void **state) {
     }
 }
 
-static void most_bindings_and_uniforms(void **state) {
-    Fixture *fixture = *state;
-    const Draft draft = new_draft(fixture, 1);
-    uint32_t *uniforms = new_words(fixture, FX_MAX_UNIFORMS);
-    for (uint32_t i = 0; i < FX_MAX_UNIFORMS; i++)
-        uniforms[i] = 3 * i;
-    FxDeviceBuffer *buffers[FX_MAX_BINDINGS] = {new_buffer(fixture, 1, 1)};
-    uint32_t sum = put_uniform(draft, FX_MAX_UNIFORMS - 1);
-    uint32_t expected = uniforms[FX_MAX_UNIFORMS - 1];
-    for (uint32_t i = 1; i < FX_MAX_BINDINGS; i++) {
-        buffers[i] = new_column(fixture, i + 1, uniforms).buffer;
-        sum = put_op(draft, FX_OP_ADD, sum, put_load(draft, FX_WORD, i, 0, put_word(draft, i)));
-        expected += uniforms[i];
-    }
-    put_store(draft, 0, 0, sum);
-    const FxDispatch dispatch = {
-        load(fixture, compile(fixture, draft)), {1, 1, 1}, buffers, uniforms};
-    for (uint32_t i = 0; i < 300; i++) /* more parameters than a batch holds */
-        CALL(fixture, dispatch, &dispatch);
-    expect_column(fixture, (FxDeviceColumn){buffers[0], 0}, &expected, "the sum");
-}
-
 /* Each iteration takes one off a word, and stops at zero. Iterations and their gates straddle
  * batches. */
 static void repeat_stops_on_the_device(void **state) {
@@ -184,7 +162,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         DEVICE_TEST(grids),
         DEVICE_TEST(large_grids_past_the_group_limit),
-        DEVICE_TEST(most_bindings_and_uniforms),
+
         DEVICE_TEST(repeat_stops_on_the_device),
         DEVICE_TEST(counters_pass_32_bits),
         DEVICE_TEST(repair_survives_poor_estimates),

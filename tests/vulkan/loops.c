@@ -169,7 +169,7 @@ static void damaged_module_is_rewritten_safely(void **state) {
     const uint32_t *words = code.data;
     must(fixture, rewrite_changed(fixture, code, 0, SpvMagicNumber));
     must_fail(fixture, rewrite_changed(fixture, code, 3, UINT32_MAX), FX_BAD_INPUT, "damaged");
-    static const SpvOp ops[] = {SpvOpNop, SpvOpBranch, SpvOpLoopMerge, SpvOpPhi, SpvOpFunctionCall};
+    static const SpvOp ops[] = {SpvOpNop, SpvOpBranch, SpvOpLoopMerge, SpvOpPhi, SpvOpFunctionEnd};
     for (size_t at = 5, next = 5; at < code.size / 4; at++) {
         const bool is_head = at == next;
         next += is_head ? words[at] >> SpvWordCountShift : 0;

@@ -10,7 +10,7 @@ export VK_LOADER_DEBUG=layer
 export ASAN_OPTIONS=detect_leaks=0
 export FX_TEST_SKIP='large*'
 
-for name in passes kernels loops; do
+for name in passes kernels loops bindings; do
     status=0
     output=$("$FX_BUILD/tests/vulkan/$name.test" 2>&1) || status=$?
     if ((status != 0)); then

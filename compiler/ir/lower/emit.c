@@ -37,7 +37,8 @@ static FxType type_of(const Emitter *emitter, uint32_t value) {
     return emitter->kernel.code.items[value].type;
 }
 
-uint32_t fx_binding_of(FxArena *arena, FxWords *buffers, uint32_t buffer) {
+/* A buffer's place among those of a pass, to which it is added if need be. */
+static uint32_t binding_of(FxArena *arena, FxWords *buffers, uint32_t buffer) {
     for (uint32_t i = 0; i < buffers->count; i++)
         if (buffers->items[i] == buffer)
             return i;
@@ -47,7 +48,7 @@ uint32_t fx_binding_of(FxArena *arena, FxWords *buffers, uint32_t buffer) {
 
 static uint32_t put_access(Emitter *emitter, FxInst inst, FxColumn column) {
     inst.number =
-        fx_binding_of(emitter->lowering->arena, &emitter->pass->kernel.buffers, column.buffer);
+        binding_of(emitter->lowering->arena, &emitter->pass->kernel.buffers, column.buffer);
     inst.column = column.column;
     return put(emitter, inst);
 }
@@ -284,16 +285,24 @@ static FxStatus check_limits(const Emitter *emitter) {
     const FxLowering *lowering = emitter->lowering;
     const FxKernel *kernel = &emitter->kernel;
     if (kernel->uniform_count > FX_MAX_UNIFORMS)
+        return FX_FAIL(
+            lowering->error, FX_BAD_INPUT,
+            "the scene computes one array from %u separate numbers, and the limit is %d; "
+            "keep them in an array",
+            kernel->uniform_count, FX_MAX_UNIFORMS);
+    if (kernel->bindings.count > FX_MAX_BINDINGS)
         return FX_FAIL(lowering->error, FX_BAD_INPUT,
-                       "the pass '%s' uses %u values from the scene, and the limit is %d",
-                       emitter->pass->name, kernel->uniform_count, FX_MAX_UNIFORMS);
+                       "the scene uses %u arrays at once, and the limit is %d; "
+                       "combine them in several steps",
+                       kernel->bindings.count, FX_MAX_BINDINGS);
     if (lowering->program->plan.counters.count > FX_MAX_COUNTERS)
         return FX_FAIL(lowering->error, FX_BAD_INPUT, "the scene has more than %d counters",
                        FX_MAX_COUNTERS);
     return FX_OK;
 }
 
-uint32_t fx_share_kernel(FxLowering *lowering, const FxKernel *kernel) {
+/* The kernel's number in the program, to which it is added unless an equal one is there. */
+static uint32_t share_kernel(FxLowering *lowering, const FxKernel *kernel) {
     FxProgram *program = lowering->program;
     const FxKernelCode code = fx_kernel_describe(lowering->arena, kernel);
     const uint32_t same = fx_map_get(&lowering->kernel_by_hash, code.hash.low);
@@ -305,8 +314,7 @@ uint32_t fx_share_kernel(FxLowering *lowering, const FxKernel *kernel) {
     return program->kernels.count - 1;
 }
 
-FxStatus fx_emit_kernel(FxLowering *lowering, const FxVisit *visit, FxRef offset, FxPass *pass,
-                        FxRoutine *routine) {
+FxStatus fx_emit_kernel(FxLowering *lowering, const FxVisit *visit, FxRef offset, FxPass *pass) {
     const FxNode *node = fx_node(lowering->graph, visit->ref);
     const bool is_map = node->kind == FX_NODE_MAP;
     Emitter emitter = {.lowering = lowering, .owner = visit, .node = node, .pass = pass};
@@ -324,9 +332,8 @@ FxStatus fx_emit_kernel(FxLowering *lowering, const FxVisit *visit, FxRef offset
     for (uint32_t i = 0; i < schedule.count; i++)
         FX_TRY(emit_step(&emitter, schedule.items[i]));
     FX_TRY(check_limits(&emitter));
-    FX_TRY(fx_bundle_inputs(lowering, &emitter.kernel, pass, routine));
     if (offset)
         fx_kernel_store_at_offset(&emitter.kernel);
-    pass->kernel.kernel = fx_share_kernel(lowering, &emitter.kernel);
+    pass->kernel.kernel = share_kernel(lowering, &emitter.kernel);
     return FX_OK;
 }

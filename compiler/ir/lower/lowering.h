@@ -4,7 +4,7 @@
  *     routine.c      their passes, with what guards.c, taps.c, readers.c and conditional.c find out
  *     carry_over.c   what one run of a routine leaves for the next
  *     columns.c      buffers
- *     emit.c         kernels, which bundle.c keeps within their bindings */
+ *     emit.c         kernels */
 #ifndef FX_COMPILER_IR_LOWER_LOWERING_H
 #define FX_COMPILER_IR_LOWER_LOWERING_H
 
@@ -107,16 +107,9 @@ void fx_end_carry_over(FxLowering *lowering, const FxVisit *visit, FxRef guard, 
 
 /* Fills in a pass for the live results of a map or scatter, which must have their columns. A part
  * of a join has an `offset`, at which it starts to store; for any other that is 0, no node. */
-FxStatus fx_emit_kernel(FxLowering *lowering, const FxVisit *visit, FxRef offset, FxPass *pass,
-                        FxRoutine *routine);
-/* A buffer's place among those of a pass, to which it is added if need be. */
-uint32_t fx_binding_of(FxArena *arena, FxWords *buffers, uint32_t buffer);
+FxStatus fx_emit_kernel(FxLowering *lowering, const FxVisit *visit, FxRef offset, FxPass *pass);
 /* The plan's number for one of the graph's counters, which is added to the plan if need be. */
 uint32_t fx_counter_number(FxLowering *lowering, uint32_t counter);
-/* The kernel's number in the program, to which it is added unless an equal one is there. */
-uint32_t fx_share_kernel(FxLowering *lowering, const FxKernel *kernel);
-/* Appends passes that let a kernel, which is not yet in the program, do with FX_MAX_BINDINGS. */
-FxStatus fx_bundle_inputs(FxLowering *lowering, FxKernel *kernel, FxPass *pass, FxRoutine *routine);
 
 /* Appends the passes that make some columns. */
 FxStatus fx_lower_passes(FxLowering *lowering, FxWords roots, FxRoutine *routine);

@@ -93,8 +93,7 @@ static void add_fill(Router *router, const Work *work, uint32_t result, const Fx
 
 static FxStatus add_kernel(Router *router, const Work *work) {
     FxPass pass = work->pass;
-    FX_TRY(fx_emit_kernel(router->lowering, work->visit, router->parts[work->at].offset, &pass,
-                          router->routine));
+    FX_TRY(fx_emit_kernel(router->lowering, work->visit, router->parts[work->at].offset, &pass));
     add_pass(router, FX_PASS_KERNEL, pass);
     return FX_OK;
 }

@@ -18,12 +18,13 @@ typedef struct {
     FxError error;
     uint32_t timed;
     uint64_t nanoseconds[FX_MAX_TIMED];
+    uint32_t uniforms[FX_MAX_UNIFORMS];
 } Server;
 
 typedef struct {
     FxKernelCode code;
-    FxBinding bindings[FX_MAX_BINDINGS];
     FxDeviceKernel *loaded;
+    FxBinding bindings[];
 } Kernel;
 
 static void get(Server *server, void *data, size_t size) {
@@ -73,7 +74,7 @@ static void new_buffer(Server *server, const FxRequest *request) {
 
 static void new_kernel(Server *server, const FxRequest *request) {
     const size_t size = request->numbers[2];
-    Kernel *kernel = calloc(1, sizeof *kernel);
+    Kernel *kernel = calloc(1, sizeof *kernel + request->numbers[0] * sizeof *kernel->bindings);
     void *object = malloc(size + 1);
     if (!kernel || !object)
         _exit(FX_MACHINE);
@@ -119,7 +120,7 @@ static FxStatus run_kernel(Server *server, const FxRequest *request) {
     const Kernel *kernel = request->subject;
     const uint32_t *extent = request->numbers;
     FxDeviceBuffer *buffers[FX_MAX_BINDINGS];
-    uint32_t uniforms[FX_MAX_UNIFORMS];
+    uint32_t *uniforms = server->uniforms;
     get(server, buffers, kernel->code.bindings.count * sizeof *buffers);
     get(server, uniforms, kernel->code.uniform_count * sizeof *uniforms);
     const FxDispatch dispatch = {
