@@ -6,7 +6,9 @@
 #include "compiler/ir/lower/lowering.h"
 
 enum {
-    MAX_PATHS = 16,     /* past this, a need widens to what its paths have in common */
+    /* A need's paths become one at the first of these counts, or a column's past the second. */
+    MAX_PATHS = 16,
+    MAX_COLUMN_PATHS = 4,
     MAX_CONJUNCTION = 4 /* how deep to look into a condition for parts that are on the host */
 };
 
@@ -73,7 +75,27 @@ static uint32_t narrow(Analysis *analysis, uint32_t path, FxRef condition, bool 
     return narrow(analysis, path, node->operands[1], holds, depth + 1);
 }
 
-static void add_path(const Analysis *analysis, Need *need, uint32_t path) {
+static FxRef guard_of(Analysis *analysis, const Need *need) {
+    if (!need->paths[0])
+        return 0;
+    FxRef guard = analysis->paths.items[need->paths[0]].truth;
+    for (uint32_t i = 1; i < need->count; i++)
+        guard = fx_graph_op(analysis->graph, FX_OP_EITHER, guard,
+                            analysis->paths.items[need->paths[i]].truth, 0);
+    return guard;
+}
+
+/* The one path holds just when any of them did, so no pass comes to run for nothing. */
+static void merge_paths(Analysis *analysis, Need *need) {
+    uint32_t common = need->paths[0];
+    for (uint32_t i = 1; i < need->count; i++)
+        common = common_path(analysis, common, need->paths[i]);
+    *need = (Need){1, {extend(analysis, common, guard_of(analysis, need), true)}};
+}
+
+static void add_path(Analysis *analysis, Need *need, uint32_t path) {
+    if (need->count == MAX_PATHS)
+        merge_paths(analysis, need);
     const Path *paths = analysis->paths.items;
     for (uint32_t i = 0; i < need->count;) {
         const uint32_t other = need->paths[i];
@@ -82,7 +104,7 @@ static void add_path(const Analysis *analysis, Need *need, uint32_t path) {
             return;
         const bool is_opposite = paths[path].parent == paths[other].parent &&
                                  paths[path].condition == paths[other].condition;
-        if (common == path || is_opposite || (i + 1 == MAX_PATHS)) {
+        if (common == path || is_opposite) {
             need->paths[i] = need->paths[--need->count];
             path = common;
             i = 0;
@@ -110,16 +132,6 @@ static void propagate_need(Analysis *analysis, const FxWalk *walk, uint32_t at, 
     }
 }
 
-static FxRef guard_of(Analysis *analysis, const Need *need) {
-    if (!need->paths[0])
-        return 0;
-    FxRef guard = analysis->paths.items[need->paths[0]].truth;
-    for (uint32_t i = 1; i < need->count; i++)
-        guard = fx_graph_op(analysis->graph, FX_OP_EITHER, guard,
-                            analysis->paths.items[need->paths[i]].truth, 0);
-    return guard;
-}
-
 static bool *find_ways_to_columns(const FxWalk *walk) {
     bool *leads = FX_NEW(walk->arena, bool, walk->visits.count);
     for (uint32_t at = 0; at < walk->visits.count; at++) {
@@ -139,8 +151,11 @@ const FxRef *fx_guards(FxGraph *graph, const FxWalk *walk) {
     for (uint32_t i = 0; i < walk->roots.count; i++)
         add_path(&analysis, &needs[walk->roots.items[i]], 0);
     for (uint32_t at = walk->visits.count; at-- > 0;) {
-        if (fx_node_makes_columns(fx_visited(walk, at)))
+        if (fx_node_makes_columns(fx_visited(walk, at))) {
+            if (needs[at].count > MAX_COLUMN_PATHS)
+                merge_paths(&analysis, &needs[at]);
             guards[at] = guard_of(&analysis, &needs[at]);
+        }
         propagate_need(&analysis, walk, at, needs);
     }
     return guards;
