@@ -2,6 +2,7 @@
 
 import std.core.dither (pack_levels, second_dither_threshold)
 import std.core.morph (morph_between)
+import std.core.rows (stored)
 import std.core.srgb (decode_srgb_word, srgb_level)
 import std.render.aov (Passes)
 import std.render.pixels (Pixel, stored_light, stored_word)
@@ -70,20 +71,15 @@ private sweep_feather = 0.35
 
 private pictures_per_pass = 12
 
-// The element at `pixel_index` of the picture with this number. Only that picture is drawn.
-// `kept(element)` is the form in which one is stored.
-private fn select_pixel(pictures: list, number: int, kept: function) {
-    var choices = pictures
-    var index = number
-    for level in 0..3 {
-        if len(choices) > pictures_per_pass {
-            choices = select_by_groups(choices, index % pictures_per_pass, kept)
-            index = div(index, pictures_per_pass)
-        }
-    }
-    return pixel_among(choices, index)
-}
+// Which of some pictures to show, and which to mix it with.
+private record Choice(
+    shown: int,
+    from: int,
+    is_blended: bool,
+    weight: float, // of `shown`; an expression of `pixel_index`
+)
 
+// Only the picture with this number is drawn.
 private fn pixel_among(pictures: list, index: int) {
     var element = pictures[0][pixel_index]
     for i in 1..len(pictures) {
@@ -92,14 +88,50 @@ private fn pixel_among(pictures: list, index: int) {
     return element
 }
 
-// A pass can read only so many arrays.
-private fn select_by_groups(pictures: list, index: int, kept: function) {
+// `kept(array)` is given each form of pixel.
+private fn mix_pictures(pictures: list, choice: Choice, kept: function) {
+    let word = fn(number) => pixel_among([for each in pictures: each.word], number)
+    let own_word = word(choice.shown)
+    let faded = mix(decode_srgb_word(word(choice.from)), decode_srgb_word(own_word), choice.weight)
+    let dither = second_dither_threshold(frame_pixel(pixel_index))
+    let mixed = choice.is_blended ? pack_levels(srgb_level(faded), dither) : own_word
+    // Light that will be clipped is clipped before it is mixed, as words are.
+    let light = fn(number) {
+        let own = pixel_among([for each in pictures: each.light], number)
+        return straight_levels() > 0 ? clamp(own) : own
+    }
+    let own_light = light(choice.shown)
+    let mixed_light =
+        choice.is_blended ? mix(light(choice.from), own_light, choice.weight) : own_light
+    let passes = pixel_among([for each in pictures: each.passes], choice.shown)
+    let picture = fn(pixel) => kept(map(region_size, per_pixel(pixel)))
+    return with(
+        picture(Pixel(stored_word(mixed))),
+        light: picture(stored_light(mixed_light)),
+        passes: picture(has_passes() ? passes : Passes()),
+    )
+}
+
+// A pass can read only so many arrays. Two pictures are mixed in the first group that has both, so
+// that no more than three are needed at once. It gives `record(pictures, choice)`.
+private fn mix_groups(pictures: list, choice: Choice) {
     let size = pictures_per_pass
-    let groups = [
-        for g in 0..div(len(pictures) + size - 1, size):
-            [for i in g * size..min((g + 1) * size, len(pictures)): pictures[i]]
-    ]
-    return [for group in groups: map(region_size, per_pixel(kept(pixel_among(group, index))))]
+    let own = div(choice.shown, size)
+    let other = div(choice.from, size)
+    let mix_group = fn(g) {
+        let within = with(
+            choice,
+            shown: (own == g ? choice.shown : choice.from) % size,
+            from: choice.from % size,
+            is_blended: choice.is_blended && own == other,
+        )
+        let group = [for i in g * size..min((g + 1) * size, len(pictures)): pictures[i]]
+        return mix_pictures(group, within, stored)
+    }
+    return record(
+        pictures: [for g in 0..div(len(pictures) + size - 1, size): mix_group(g)],
+        choice: Choice(own, other, choice.is_blended && own != other, choice.weight),
+    )
 }
 
 private fn sweep_weight(blend: float, u: float) {
@@ -120,25 +152,13 @@ fn blend_shots(
     if len(pictures) == 1 {
         return pictures[0]
     }
-    let place = frame_pixel(pixel_index)
-    let u = (place.x + 0.5) * (1 / resolution.x)
+    let u = (frame_pixel(pixel_index).x + 0.5) * (1 / resolution.x)
     let weight = is_sweep ? sweep_weight(cue.blend, u) : cue.blend
-    let word = fn(number) => select_pixel([for each in pictures: each.word], number, stored_word)
-    let own_word = word(shown)
-    let faded = mix(decode_srgb_word(word(cue.from)), decode_srgb_word(own_word), weight)
-    let mixed =
-        is_blended ? pack_levels(srgb_level(faded), second_dither_threshold(place)) : own_word
-    let words = map(region_size, per_pixel(Pixel(stored_word(mixed))))
-    // Light that will be clipped is clipped before it is mixed, as words are.
-    let light = fn(number) {
-        let own = select_pixel([for each in pictures: each.light], number, stored_light)
-        return straight_levels() > 0 ? clamp(own) : own
+    var left = record(pictures: pictures, choice: Choice(shown, cue.from, is_blended, weight))
+    for level in 0..3 {
+        if len(left.pictures) > pictures_per_pass {
+            left = mix_groups(left.pictures, left.choice)
+        }
     }
-    let own_light = light(shown)
-    let mixed_light = is_blended ? mix(light(cue.from), own_light, weight) : own_light
-    let lights = map(region_size, per_pixel(stored_light(mixed_light)))
-    let kept_passes = fn(passes) => has_passes() ? passes : Passes()
-    let own = select_pixel([for each in pictures: each.passes], shown, kept_passes)
-    let passes = map(region_size, per_pixel(kept_passes(own)))
-    return with(words, light: lights, passes: passes)
+    return mix_pictures(left.pictures, left.choice, fn(form) => form)
 }

@@ -141,6 +141,25 @@ static void past_its_guards_a_frame_runs_little_of_the_host_code(void **state) {
     fx_player_free(player);
 }
 
+static uint32_t seeks_in_a_frame(const Stage *stage, uint32_t frame) {
+    FxPlayer *player = open_player(stage);
+    must(draw(player, plain, frame));
+    const FxStats stats = stats_of(player);
+    uint32_t seeks = 0;
+    for (uint32_t i = 0; i < stats.pass_count; i++)
+        seeks += stats.passes[i].runs && strncmp(stats.passes[i].name, "seek ", 5) == 0;
+    fx_player_free(player);
+    return seeks;
+}
+
+/* Pictures are chosen among twelve at a time, and the thirteenth fades in from another twelve. */
+static void a_frame_seeks_only_for_the_shots_that_it_shows(void **state) {
+    (void)state;
+    assert_int_equal(seeks_in_a_frame(fifty, 20 * FPS + 2), 1);
+    assert_int_equal(seeks_in_a_frame(fifty, 20 * FPS), 2);
+    assert_int_equal(seeks_in_a_frame(fifty, 12 * FPS), 2);
+}
+
 static void a_simulation_that_is_shown_again_goes_on(void **state) {
     (void)state;
     FxPlayer *player = open_player(five);
@@ -191,6 +210,7 @@ int main(void) {
         cmocka_unit_test(fifty_shots_take_the_memory_of_five),
         cmocka_unit_test(steady_frames_make_no_buffers),
         cmocka_unit_test(past_its_guards_a_frame_runs_little_of_the_host_code),
+        cmocka_unit_test(a_frame_seeks_only_for_the_shots_that_it_shows),
         cmocka_unit_test(a_simulation_that_is_shown_again_goes_on),
         cmocka_unit_test(a_shot_that_lost_its_storage_is_drawn_as_before),
         cmocka_unit_test(a_film_is_refused_at_once_only_if_some_frame_does_not_fit),

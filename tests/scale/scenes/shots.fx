@@ -17,7 +17,6 @@ fn view(i: int) {
         1s,
         [
             clip(sparks, at: i == 3 ? scene_time : time),
-            mesh(cube, 30 + i),
             rect((10 * i, 100), (300, 200), opacity: 0.5),
         ],
         orbit(azimuth: i),
