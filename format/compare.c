@@ -4,13 +4,18 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* The search starts at its own number, where most edits leave it. */
 uint32_t fx_dry_run_counterpart(const FxDryRun *dry_run, const FxKeyChain *key_chain) {
+    const uint32_t count = dry_run->plan->systems.count;
     uint32_t found = FX_NONE;
-    for (uint32_t i = 0; i < dry_run->plan->systems.count; i++) {
-        const FxKeyChain *other = &dry_run->key_chains[i];
-        if (fx_hash_equal(other->shapes.of[FX_PART_STATE], key_chain->shapes.of[FX_PART_STATE]) &&
-            (found == FX_NONE || strcmp(other->system->name, key_chain->system->name) == 0))
-            found = i;
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t system = (uint32_t)(key_chain - key_chain->all + i) % count;
+        const FxKeyChain *other = &dry_run->key_chains[system];
+        if (!fx_hash_equal(other->shapes.of[FX_PART_STATE], key_chain->shapes.of[FX_PART_STATE]))
+            continue;
+        if (strcmp(other->system->name, key_chain->system->name) == 0)
+            return system;
+        found = found == FX_NONE ? system : found;
     }
     return found;
 }
@@ -19,6 +24,7 @@ uint32_t fx_dry_run_counterpart(const FxDryRun *dry_run, const FxKeyChain *key_c
 typedef struct {
     FxKeyChain *before, *after;
     uint32_t next_step;
+    uint32_t needed; /* the steps that the frames so far take */
     FxSystemChange *change;
 } Pair;
 
@@ -33,35 +39,51 @@ static void note_change(const Pair *pair, FxHashClass kind, uint32_t step) {
     pair->change->scene_time = -1;
 }
 
-static FxStatus compare_up_to(Pair *pair, uint32_t goal, FxError *error) {
-    for (; pair->change->kind > FX_BEHAVIOUR && pair->next_step <= goal; pair->next_step++) {
-        FxKeys before;
-        FxKeys after;
-        FX_TRY(fx_key_chain_keys(pair->before, pair->next_step, &before, error));
-        FX_TRY(fx_key_chain_keys(pair->after, pair->next_step, &after, error));
-        if (!fx_hash_equal(before.of[FX_PART_STATE], after.of[FX_PART_STATE]))
-            note_change(pair, FX_BEHAVIOUR, pair->next_step);
-        else if (pair->after->has_history &&
-                 !fx_hash_equal(before.of[FX_PART_HISTORY], after.of[FX_PART_HISTORY]))
-            note_change(pair, FX_DERIVED, pair->next_step);
+static FxStatus compare_step(const Pair *pair, uint32_t step, FxError *error) {
+    FxKeys before;
+    FxKeys after;
+    FX_TRY(fx_key_chain_keys(pair->before, step, &before, error));
+    FX_TRY(fx_key_chain_keys(pair->after, step, &after, error));
+    if (!fx_hash_equal(before.of[FX_PART_STATE], after.of[FX_PART_STATE]))
+        note_change(pair, FX_BEHAVIOUR, step);
+    else if (pair->after->has_history &&
+             !fx_hash_equal(before.of[FX_PART_HISTORY], after.of[FX_PART_HISTORY]))
+        note_change(pair, FX_DERIVED, step);
+    return FX_OK;
+}
+
+static void need_steps(Pair *pairs, const FxSeeks *seeks) {
+    for (const FxShownStep *seen = seeks->steps; seen < seeks->steps + seeks->count; seen++)
+        if (pairs[seen->system].needed <= seen->step)
+            pairs[seen->system].needed = seen->step + 1;
+}
+
+/* Once it is known to differ, its steps matter only for what they read. */
+static FxStatus compare_needed(FxDryRun *after, Pair *pairs, uint32_t system, FxError *error) {
+    Pair *pair = &pairs[system];
+    const bool is_reader = after->links[system].upstream.count > 0;
+    for (; pair->next_step < pair->needed && (is_reader || pair->change->kind > FX_BEHAVIOUR);
+         pair->next_step++) {
+        const FxSeeks *reads;
+        FX_TRY(fx_dry_run_find_reads(after, (FxShownStep){system, pair->next_step}, &reads, error));
+        need_steps(pairs, reads);
+        if (pair->change->kind > FX_BEHAVIOUR)
+            FX_TRY(compare_step(pair, pair->next_step, error));
     }
     return FX_OK;
 }
 
-/* All the steps that the film shows are compared, and then it is searched for what was found. */
+/* Readers go first, since they tell how far the others are needed. */
 static FxStatus compare_pairs(FxDryRun *after, uint32_t frames, double frame_seconds, Pair *pairs,
                               FxError *error) {
-    for (uint32_t sweep = 0; sweep < 2; sweep++) {
-        for (uint32_t frame = 0; frame < frames; frame++) {
-            FX_TRY(fx_dry_run_find_steps(after, frame * frame_seconds, error));
-            for (uint32_t i = 0; i < after->shown_step_count; i++) {
-                const FxShownStep seen = after->shown_steps[i];
-                FxSystemChange *change = pairs[seen.system].change;
-                if (!sweep)
-                    FX_TRY(compare_up_to(&pairs[seen.system], seen.step, error));
-                else if (change->scene_time < 0 && change->step <= seen.step)
-                    change->scene_time = frame * frame_seconds;
-            }
+    for (uint32_t frame = 0; frame < frames; frame++) {
+        FX_TRY(fx_dry_run_find_steps(after, frame * frame_seconds, error));
+        need_steps(pairs, after->shown);
+        for (uint32_t i = after->plan->systems.count; i-- > 0;) {
+            FX_TRY(compare_needed(after, pairs, i, error));
+            FxSystemChange *change = pairs[i].change;
+            if (change->scene_time < 0 && change->step < pairs[i].needed)
+                change->scene_time = frame * frame_seconds;
         }
     }
     return FX_OK;
@@ -77,8 +99,8 @@ FxStatus fx_dry_runs_compare(FxDryRun *before, FxDryRun *after, uint32_t frames,
         FxKeyChain *key_chain = &after->key_chains[i];
         const uint32_t other = fx_dry_run_counterpart(before, key_chain);
         changes[i] = (FxSystemChange){key_chain->system->name, FX_APPEARANCE, FX_NONE, 0, -1};
-        pairs[i] =
-            (Pair){other == FX_NONE ? NULL : &before->key_chains[other], key_chain, 0, &changes[i]};
+        pairs[i] = (Pair){other == FX_NONE ? NULL : &before->key_chains[other], key_chain,
+                          .change = &changes[i]};
         if (other == FX_NONE)
             note_change(&pairs[i], FX_TOPOLOGY, 0);
     }

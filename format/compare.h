@@ -12,7 +12,7 @@ typedef struct {
     FxHashClass kind;
     uint32_t step;      /* the first that differs, or FX_NONE */
     double source_time; /* at that step, on its own clock: negative in a warm-up */
-    double scene_time;  /* of the first frame that shows that step or a later one, or -1 */
+    double scene_time;  /* of the first frame that needs that step or a later one, or -1 */
 } FxSystemChange;
 
 /* Fills in one change for each of `after`'s systems. The plans need no SPIR-V or native code. */

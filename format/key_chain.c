@@ -94,6 +94,8 @@ void fx_key_chain_begin(FxKeyChain *key_chain) {
     key_chain->anchor_count = 1;
     key_chain->stride = key_chain->interval;
     key_chain->made = 0;
+    if (key_chain->recent)
+        memset(key_chain->recent, 0, FX_KEY_CHAIN_RECENT * sizeof *key_chain->recent);
 }
 
 static bool run_agrees(const FxKeyChain *key_chain, const FxScalar *registers, FxRegisterRun run) {
@@ -114,6 +116,8 @@ static bool pass_agrees(const FxKeyChain *key_chain, const FxScalar *registers,
         agrees &= AGREES(plan->buffers.items[use->buffer].length);
     if (pass->kind == FX_PASS_REPEAT)
         return agrees && AGREES(pass->repeat.limit);
+    if (pass->kind == FX_PASS_SEEK)
+        return agrees && AGREES(pass->seek.step);
     if (pass->kind == FX_PASS_UPLOAD)
         return agrees && run_agrees(key_chain, registers, table_of(key_chain, pass));
     if (pass->kind != FX_PASS_KERNEL)
@@ -163,6 +167,28 @@ static void add_pass(Hasher *hasher, const FxKeyChain *key_chain, const FxPass *
     }
 }
 
+/* If every seek before the pass was skipped, it throws away what it loads. */
+static FxStatus add_read(Hasher *hasher, const FxKeyChain *key_chain, bool is_advance,
+                         FxUpstreamRead read, FxError *error) {
+    const FxPass *passes = fx_key_chain_routine(key_chain, is_advance)->passes.items;
+    uint32_t at = read.seek;
+    while (at != FX_NONE && !fx_pass_is_on(&passes[at], key_chain->registers))
+        at = key_chain->roles[is_advance][at].seek_before;
+    FxKeys keys = {0};
+    if (at != FX_NONE) {
+        const uint32_t step = fx_seek_step(&passes[at], key_chain->registers);
+        FX_TRY(fx_key_chain_keys(&key_chain->all[passes[at].seek.system], step, &keys, error));
+    }
+    add_hash(hasher, keys.of[read.part]);
+    return FX_OK;
+}
+
+/* Steps are scattered, so that two readers a fixed way apart do not always meet. */
+static FxRecentKeys *recent_place(const FxKeyChain *key_chain, uint64_t made) {
+    const uint64_t lap = made / FX_KEY_CHAIN_RECENT;
+    return &key_chain->recent[(made + lap * (lap + 1) / 2 * 89) % FX_KEY_CHAIN_RECENT];
+}
+
 static FxStatus follow_step(FxKeyChain *key_chain, FxError *error) {
     const bool is_advance = key_chain->made > 0;
     const FxRoutine *routine = fx_key_chain_routine(key_chain, is_advance);
@@ -175,9 +201,12 @@ static FxStatus follow_step(FxKeyChain *key_chain, FxError *error) {
     for (uint32_t i = 0; i < routine->passes.count; i++) {
         const FxPass *pass = &routine->passes.items[i];
         const FxPassRole *role = &key_chain->roles[is_advance][i];
-        if (pass->guard == FX_NONE || key_chain->registers[pass->guard].word) {
+        if (fx_pass_is_on(pass, key_chain->registers)) {
             add_hash(&hashers[role->part], role->base);
             add_pass(&hashers[role->part], key_chain, pass);
+            for (uint32_t k = 0; k < role->reads.count; k++)
+                FX_TRY(add_read(&hashers[role->part], key_chain, is_advance, role->reads.items[k],
+                                error));
         } else if (pass->kind == FX_PASS_REPEAT) {
             i += pass->repeat.length;
         }
@@ -186,6 +215,9 @@ static FxStatus follow_step(FxKeyChain *key_chain, FxError *error) {
     add_hash(&hashers[FX_PART_HISTORY], key_chain->latest.of[FX_PART_STATE]);
     key_chain->latest.of[FX_PART_HISTORY] = hasher_result(&hashers[FX_PART_HISTORY]);
     key_chain->made++;
+    if (key_chain->recent)
+        *recent_place(key_chain, key_chain->made) =
+            (FxRecentKeys){key_chain->made, key_chain->latest};
     return FX_OK;
 }
 
@@ -200,6 +232,18 @@ static void add_anchor(FxKeyChain *key_chain) {
     key_chain->anchors[key_chain->anchor_count++] = key_chain->latest;
 }
 
+/* Goes on from the latest of the recent steps that is not past those wanted. */
+static void recall(FxKeyChain *key_chain, uint64_t wanted) {
+    for (uint64_t made = wanted; made > key_chain->made && wanted - made < FX_KEY_CHAIN_RECENT;
+         made--) {
+        const FxRecentKeys *recent = recent_place(key_chain, made);
+        if (recent->made == made) {
+            key_chain->made = made;
+            key_chain->latest = recent->keys;
+        }
+    }
+}
+
 FxStatus fx_key_chain_keys(FxKeyChain *key_chain, uint32_t step, FxKeys *keys, FxError *error) {
     const uint64_t wanted = (uint64_t)step + 1;
     uint64_t anchor = wanted / key_chain->stride;
@@ -209,6 +253,8 @@ FxStatus fx_key_chain_keys(FxKeyChain *key_chain, uint32_t step, FxKeys *keys, F
         key_chain->made = anchor * key_chain->stride;
         key_chain->latest = key_chain->anchors[anchor];
     }
+    if (key_chain->recent)
+        recall(key_chain, wanted);
     while (key_chain->made < wanted) {
         FX_TRY(follow_step(key_chain, error));
         if (key_chain->made == key_chain->anchor_count * key_chain->stride)

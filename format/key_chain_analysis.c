@@ -3,9 +3,9 @@
  * use. */
 #include "base/mapping.h"
 #include "format/key_chain.h"
+#include "format/slice.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 enum {
     USUAL_INTERVAL = 60, /* for a simulation that gives no rate */
@@ -15,12 +15,18 @@ enum {
 typedef struct {
     uint32_t needed_columns; /* the state needs those below this */
     uint32_t number;         /* from 1; 0 until it is met */
+    uint32_t owner;          /* the system whose state it is, or FX_NONE */
+    FxPart part;             /* of that */
 } Buffer;
 
+/* Its tables serve one system after another, and each leaves them as it found them. */
 typedef struct {
     FxKeyChain *key_chain;
+    FxArena *arena;
     Buffer *buffers;
+    uint32_t *met; /* the buffers that have a number */
     uint32_t buffers_met;
+    uint32_t *last_seeks; /* of each system, in the routine so far; or FX_NONE */
 } Analysis;
 
 static bool feeds_state(const Analysis *analysis, const FxRoutine *routine, const FxPassRole *roles,
@@ -59,8 +65,10 @@ static bool claim_passes(Analysis *analysis, bool is_advance) {
 }
 
 static uint32_t number_of(Analysis *analysis, uint32_t buffer) {
-    if (!analysis->buffers[buffer].number)
+    if (!analysis->buffers[buffer].number) {
+        analysis->met[analysis->buffers_met] = buffer;
         analysis->buffers[buffer].number = ++analysis->buffers_met;
+    }
     return analysis->buffers[buffer].number;
 }
 
@@ -127,6 +135,50 @@ static void find_roles(Analysis *analysis) {
         find_forms(analysis, false, part);
         find_forms(analysis, true, part);
     }
+    while (analysis->buffers_met) {
+        Buffer *buffer = &analysis->buffers[analysis->met[--analysis->buffers_met]];
+        buffer->needed_columns = buffer->number = 0;
+    }
+}
+
+static bool list_reads(const Analysis *analysis, const FxPass *pass, FxPassRole *role) {
+    FxUse uses[FX_MAX_BINDINGS];
+    const uint32_t count = fx_pass_uses(analysis->key_chain->plan, pass, uses);
+    for (const FxUse *use = uses; use < uses + count; use++) {
+        const Buffer *buffer = &analysis->buffers[use->buffer];
+        if (buffer->owner == FX_NONE || analysis->last_seeks[buffer->owner] == FX_NONE)
+            continue;
+        if (!role->reads.items)
+            role->reads.items = fx_arena_try(analysis->arena, count, sizeof(FxUpstreamRead));
+        if (!role->reads.items)
+            return false;
+        role->reads.items[role->reads.count++] =
+            (FxUpstreamRead){analysis->last_seeks[buffer->owner], buffer->part};
+    }
+    return true;
+}
+
+static bool find_reads(const Analysis *analysis, bool is_advance) {
+    const FxRoutine *routine = fx_key_chain_routine(analysis->key_chain, is_advance);
+    for (uint32_t i = 0; i < routine->passes.count; i++) {
+        const FxPass *pass = &routine->passes.items[i];
+        FxPassRole *role = &analysis->key_chain->roles[is_advance][i];
+        if (!list_reads(analysis, pass, role))
+            return false;
+        if (pass->kind != FX_PASS_SEEK)
+            continue;
+        role->seek_before = analysis->last_seeks[pass->seek.system];
+        analysis->last_seeks[pass->seek.system] = i;
+        FxRecentKeys **recent = &analysis->key_chain->all[pass->seek.system].recent;
+        if (!*recent)
+            *recent = fx_arena_try(analysis->arena, FX_KEY_CHAIN_RECENT, sizeof **recent);
+        if (!*recent)
+            return false;
+    }
+    for (uint32_t i = 0; i < routine->passes.count; i++)
+        if (routine->passes.items[i].kind == FX_PASS_SEEK)
+            analysis->last_seeks[routine->passes.items[i].seek.system] = FX_NONE;
+    return true;
 }
 
 static void find_pace(FxKeyChain *key_chain) {
@@ -146,22 +198,59 @@ static void find_pace(FxKeyChain *key_chain) {
         key_chain->memory = 0;
 }
 
-bool fx_key_chain_analyse(FxKeyChain *key_chain, FxArena *arena) {
+static bool analyse(Analysis *analysis, bool *is_varied) {
+    FxKeyChain *key_chain = analysis->key_chain;
+    is_varied[key_chain->system->step] = true;
     for (uint32_t is_advance = 0; is_advance < 2; is_advance++) {
-        const uint32_t count = fx_key_chain_routine(key_chain, is_advance)->passes.count;
+        const FxRoutine *routine = fx_key_chain_routine(key_chain, is_advance);
+        fx_bytecode_mark_written(&routine->code, is_varied);
         FxPassRole *roles = key_chain->roles[is_advance] =
-            fx_arena_try(arena, count, sizeof *roles);
-        if (!roles)
+            fx_arena_try(analysis->arena, routine->passes.count, sizeof *roles);
+        if (!roles || !find_reads(analysis, is_advance))
             return false;
-        for (uint32_t i = 0; i < count; i++)
+        for (uint32_t i = 0; i < routine->passes.count; i++)
             roles[i].part = FX_PART_HISTORY;
     }
-    Analysis analysis = {key_chain,
-                         .buffers = calloc(key_chain->plan->buffers.count + 1, sizeof(Buffer))};
-    if (!analysis.buffers)
-        return false;
-    find_roles(&analysis);
-    free(analysis.buffers);
+    find_roles(analysis);
     find_pace(key_chain);
     return true;
+}
+
+static void find_owners(const Analysis *analysis, const FxPlan *plan) {
+    for (uint32_t i = 0; i < plan->buffers.count; i++)
+        analysis->buffers[i].owner = FX_NONE;
+    for (uint32_t i = 0; i < plan->systems.count; i++) {
+        analysis->last_seeks[i] = FX_NONE;
+        for (uint32_t k = 0; k < plan->systems.items[i].state.count; k++) {
+            const FxState state = plan->systems.items[i].state.items[k];
+            analysis->buffers[state.front] = analysis->buffers[state.back] =
+                (Buffer){.owner = i, .part = fx_state_part(state)};
+        }
+    }
+}
+
+bool fx_key_chains_new(FxKeyChain *key_chains, FxArena *arena, const FxPlan *plan,
+                       FxScalar *registers) {
+    FxArena scratch = {0};
+    Analysis analysis = {
+        .arena = arena,
+        .buffers = fx_arena_try(&scratch, plan->buffers.count, sizeof(Buffer)),
+        .met = fx_arena_try(&scratch, plan->buffers.count, sizeof(uint32_t)),
+        .last_seeks = fx_arena_try(&scratch, plan->systems.count, sizeof(uint32_t)),
+    };
+    bool *is_varied = fx_arena_try(arena, plan->register_count, sizeof *is_varied);
+    bool has_room = analysis.buffers && analysis.met && analysis.last_seeks && is_varied;
+    if (has_room)
+        find_owners(&analysis, plan);
+    for (uint32_t i = 0; has_room && i < plan->systems.count; i++) {
+        FxKeyChain *key_chain = analysis.key_chain = &key_chains[i];
+        key_chain->all = key_chains;
+        key_chain->plan = plan;
+        key_chain->system = &plan->systems.items[i];
+        key_chain->registers = registers;
+        key_chain->is_varied = is_varied;
+        has_room = analyse(&analysis, is_varied);
+    }
+    fx_arena_free(&scratch);
+    return has_room;
 }

@@ -79,6 +79,7 @@ enum {
     FX_MAX_BINDINGS = 2048,
     FX_MAX_UNIFORMS = 1 << 16,
     FX_MAX_REPEAT_DEPTH = 4,
+    FX_MAX_CHAIN_DEPTH = 1000, /* of systems that each seek the one before */
 };
 
 /* What a kernel does with the buffer at one of its bindings. */
@@ -153,7 +154,8 @@ typedef struct {
             FxColumn target, source;
         } scan;
         /* Brings a system to a step (a signed word; under 0 is 0). Its front buffers then hold that
-         * step, and its back buffers the one before, or step 0 again. */
+         * step, and its back buffers the one before, or step 0 again. Other systems that this run
+         * of the routine has sought are left where they were. */
         struct {
             uint32_t system;
             FxRegister step;
@@ -187,8 +189,8 @@ typedef struct {
     uint32_t memory; /* of history: it depends only on this many of the last steps; 0 for all */
 } FxState;
 
-/* A simulation. Both routines fill every column of the back buffers, and neither seeks: `start`
- * with step 0, and `advance` with the step after the one in the front buffers. */
+/* A simulation. Both routines fill every column of the back buffers: `start` with step 0, and
+ * `advance` with the step after the one in the front buffers. They seek only earlier systems. */
 typedef struct {
     const char *name;
     FX_LIST(FxState) state;
@@ -273,6 +275,21 @@ bool fx_bindings_scatter(const FxBinding *bindings, uint32_t count);
 static inline uint32_t fx_pass_end(const FxRoutine *routine, uint32_t index) {
     const FxPass *pass = &routine->passes.items[index];
     return index + 1 + (pass->kind == FX_PASS_REPEAT ? pass->repeat.length : 0);
+}
+
+static inline const FxRoutine *fx_system_routine(const FxPlan *plan, uint32_t system,
+                                                 bool is_advance) {
+    const FxSystem *layout = &plan->systems.items[system];
+    return &plan->routines.items[is_advance ? layout->advance : layout->start];
+}
+
+static inline bool fx_pass_is_on(const FxPass *pass, const FxScalar *registers) {
+    return pass->guard == FX_NONE || registers[pass->guard].word;
+}
+
+static inline uint32_t fx_seek_step(const FxPass *seek, const FxScalar *registers) {
+    const uint32_t step = registers[seek->seek.step].word;
+    return step > INT32_MAX ? 0 : step;
 }
 
 /* Columns of one buffer that a pass may touch. */

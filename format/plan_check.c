@@ -189,13 +189,6 @@ static FxStatus check_routine(const FxPlan *plan, uint32_t index, FxError *error
     return FX_OK;
 }
 
-static bool seeks(const FxRoutine *routine) {
-    for (uint32_t i = 0; i < routine->passes.count; i++)
-        if (routine->passes.items[i].kind == FX_PASS_SEEK)
-            return true;
-    return false;
-}
-
 static const char *check_system(const FxPlan *plan, uint32_t index) {
     const FxSystem *system = &plan->systems.items[index];
     if (!system->name)
@@ -204,9 +197,6 @@ static const char *check_system(const FxPlan *plan, uint32_t index) {
         return no_register;
     if (system->start >= plan->routines.count || system->advance >= plan->routines.count)
         return "names a routine that does not exist";
-    if (seeks(&plan->routines.items[system->start]) ||
-        seeks(&plan->routines.items[system->advance]))
-        return "seeks during a step";
     for (uint32_t i = 0; i < system->state.count; i++) {
         const FxState state = system->state.items[i];
         if (state.front >= plan->buffers.count || state.back >= plan->buffers.count)
@@ -219,6 +209,34 @@ static const char *check_system(const FxPlan *plan, uint32_t index) {
             return "has an asset as state";
     }
     return NULL;
+}
+
+/* `depths` has those of the systems before. */
+static const char *check_reads(const FxPlan *plan, uint32_t system, uint32_t *depths) {
+    depths[system] = 1;
+    for (uint32_t is_advance = 0; is_advance < 2; is_advance++) {
+        const FxRoutine *routine = fx_system_routine(plan, system, is_advance);
+        for (uint32_t i = 0; i < routine->passes.count; i++) {
+            const FxPass *pass = &routine->passes.items[i];
+            if (pass->kind == FX_PASS_SEEK && pass->seek.system >= system)
+                return "seeks one that does not come before it";
+            if (pass->kind == FX_PASS_SEEK && depths[pass->seek.system] >= depths[system])
+                depths[system] = depths[pass->seek.system] + 1;
+        }
+    }
+    return depths[system] > FX_MAX_CHAIN_DEPTH ? "ends too long a chain" : NULL;
+}
+
+static FxStatus check_chains(const FxPlan *plan, FxError *error) {
+    uint32_t *depths = calloc((size_t)plan->systems.count + 1, sizeof *depths);
+    if (!depths)
+        return FX_FAIL(error, FX_MACHINE, "out of memory");
+    const char *fault = NULL;
+    uint32_t system = 0;
+    while (system < plan->systems.count && !(fault = check_reads(plan, system, depths)))
+        system++;
+    free(depths);
+    return fault ? FX_FAIL(error, FX_BAD_INPUT, "simulation %u %s", system, fault) : FX_OK;
 }
 
 static FxStatus check_state_is_unshared(const FxPlan *plan, FxError *error) {
@@ -319,6 +337,7 @@ FxStatus fx_plan_check(const FxPlan *plan, FxError *error) {
     for (uint32_t i = 0; i < plan->routines.count; i++)
         FX_TRY(check_routine(plan, i, error));
     FX_TRY(check_each(plan, "simulation", plan->systems.count, check_system, error));
+    FX_TRY(check_chains(plan, error));
     FX_TRY(check_state_is_unshared(plan, error));
     FX_TRY(check_each(plan, "output", plan->outputs.count, check_output, error));
     FX_TRY(fx_plan_check_picture(plan, error));

@@ -69,7 +69,6 @@ FxStatus fx_player_take_plan(FxPlayer *player, const FxPlan *plan, FxError *erro
     player->pool = (FxBlockPool){0};
     player->forecast = (FxForecast){0};
     player->is_laid_out = false;
-    player->baked_system = FX_NONE;
     player->videos = (FxVideos){0};
     player->staging = NULL;
     player->held_bytes = player->scratch_bytes = 0;
@@ -179,7 +178,9 @@ static FxStatus run_on_device(FxPlayer *player, const FxOutput *output, bool is_
     player->seek_seconds = 0;
     const double start = fx_player_clock(player);
     fx_reuse_invalidate(player, output->routine);
-    FxStatus status = fx_routine_run_resident(player, output->routine, error);
+    FxStatus status = fx_chains_prepare(player, output->routine, error);
+    if (status == FX_OK)
+        status = fx_routine_run_resident(player, output->routine, error);
     if (status == FX_OK)
         status = fx_player_finish(player, error);
     if (status == FX_OK) {

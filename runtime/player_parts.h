@@ -104,9 +104,9 @@ struct FxPlayer {
     uint64_t changes;
     uint64_t *changed_at; /* for each buffer, by that count */
     FxBlockPool pool;
-    FxLayout layout;       /* room to work one out */
-    bool is_laid_out;      /* the resident passes have their storage */
-    uint32_t baked_system; /* which has storage too, or FX_NONE */
+    FxLayout layout;  /* room to work one out */
+    bool is_laid_out; /* the resident passes have their storage */
+    FxWords baked;    /* the systems that a bake is at, which have storage too */
     FxForecast forecast;
     /* For each pass, in the order of `pass_times`. One that is done has run, and is constant or
      * invariant. */
@@ -135,7 +135,6 @@ struct FxPlayer {
     /* Of the run under way. */
     double time;
     double frame;  /* the midpoint, or else the time: what the runs of one frame have in common */
-    uint32_t step; /* being made, when in a system's routine */
     FxHash *state; /* null if nobody asked */
     bool is_cancelled;
     double seek_seconds;
@@ -190,7 +189,7 @@ void fx_player_detach(FxPlayer *player);
 /* requirements.c */
 /* These mark just the routines and buffers that may be used, whatever their guards. */
 void fx_require_output(FxPlayer *player, const FxOutput *output);
-void fx_require_system(FxPlayer *player, uint32_t system);
+void fx_require_systems(FxPlayer *player, FxWords systems);
 /* Refuses a required array or sort that is too long for the device. */
 FxStatus fx_requirements_check(const FxPlayer *player, FxError *error);
 
@@ -198,8 +197,8 @@ FxStatus fx_requirements_check(const FxPlayer *player, FxError *error);
 /* Makes the kernels of an output and the buffers of this frame, unless they do not fit in memory.
  */
 FxStatus fx_resources_prepare(FxPlayer *player, const FxOutput *output, FxError *error);
-/* Likewise, for a system's steps alone. */
-FxStatus fx_resources_prepare_system(FxPlayer *player, uint32_t system, FxError *error);
+/* Likewise, for some systems' steps alone. */
+FxStatus fx_resources_prepare_systems(FxPlayer *player, FxWords systems, FxError *error);
 /* Gives a lasting buffer the storage and contents of one of the same shape in another plan. */
 void fx_resources_hand_over(FxPlayer *player, uint32_t buffer, FxPlayer *old, uint32_t old_buffer);
 /* Takes the buffers' lengths from the registers, and frees those that have changed. */

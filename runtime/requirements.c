@@ -15,12 +15,17 @@ static void require_routine(FxPlayer *player, uint32_t index) {
     }
 }
 
-static void require_system(FxPlayer *player, const FxSystem *system) {
+/* With all that it reads. */
+static void require_system(FxPlayer *player, uint32_t index) {
+    const FxSystem *system = &player->plan->systems.items[index];
     if (player->routines[system->start].is_required &&
         player->routines[system->advance].is_required)
         return;
     require_routine(player, system->start);
     require_routine(player, system->advance);
+    const FxWords *upstream = &player->dry_run.links[index].upstream;
+    for (uint32_t i = 0; i < upstream->count; i++)
+        require_system(player, upstream->items[i]);
     for (uint32_t i = 0; i < system->state.count; i++) {
         player->slots[system->state.items[i].front].is_required = true;
         player->slots[system->state.items[i].back].is_required = true;
@@ -41,15 +46,16 @@ void fx_require_output(FxPlayer *player, const FxOutput *output) {
     const FxRoutine *routine = &plan->routines.items[output->routine];
     for (uint32_t i = 0; i < routine->passes.count; i++)
         if (routine->passes.items[i].kind == FX_PASS_SEEK)
-            require_system(player, &plan->systems.items[routine->passes.items[i].seek.system]);
+            require_system(player, routine->passes.items[i].seek.system);
     for (uint32_t i = 0; output->is_array && i < output->fields.count; i++)
         if (output->fields.items[i].column.buffer != FX_NONE)
             player->slots[output->fields.items[i].column.buffer].is_required = true;
 }
 
-void fx_require_system(FxPlayer *player, uint32_t system) {
+void fx_require_systems(FxPlayer *player, FxWords systems) {
     clear_requirements(player);
-    require_system(player, &player->plan->systems.items[system]);
+    for (uint32_t i = 0; i < systems.count; i++)
+        require_system(player, systems.items[i]);
 }
 
 static FxStatus check_array(const FxPlayer *player, uint32_t buffer, FxError *error) {

@@ -155,7 +155,6 @@ FxStatus fx_resources_prepare(FxPlayer *player, const FxOutput *output, FxError 
     FX_TRY(fx_residency_update(player, output->routine, error));
     if (*is_ready && player->is_laid_out)
         return FX_OK;
-    player->baked_system = FX_NONE;
     const FxStatus status =
         *is_ready ? fx_storage_update(player, 0, error) : prepare_first_run(player, output, error);
     *is_ready = status == FX_OK;
@@ -165,12 +164,10 @@ FxStatus fx_resources_prepare(FxPlayer *player, const FxOutput *output, FxError 
     return status;
 }
 
-FxStatus fx_resources_prepare_system(FxPlayer *player, uint32_t system, FxError *error) {
-    if (player->baked_system == system && player->is_laid_out)
-        return FX_OK;
-    fx_require_system(player, system);
+FxStatus fx_resources_prepare_systems(FxPlayer *player, FxWords systems, FxError *error) {
+    fx_require_systems(player, systems);
     FX_TRY(fx_requirements_check(player, error));
-    player->baked_system = system;
+    player->baked = systems;
     const FxStatus status = make_required(player, error);
     player->is_laid_out = status == FX_OK;
     return status;

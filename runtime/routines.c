@@ -58,9 +58,9 @@ static FxStatus locate(const FxPlayer *player, uint32_t routine, uint32_t index,
     if (system == FX_NONE)
         return FX_FAIL(error, status, "time %.15g s, pass '%s': %s", player->time, pass->name,
                        error->message);
-    return FX_FAIL(error, status, "simulation '%s', step %u, pass '%s': %s",
-                   player->plan->systems.items[system].name, player->step, pass->name,
-                   error->message);
+    const FxSystem *layout = &player->plan->systems.items[system];
+    return FX_FAIL(error, status, "simulation '%s', step %u, pass '%s': %s", layout->name,
+                   player->registers[layout->step].word, pass->name, error->message);
 }
 
 static FxStatus run_repeat(FxPlayer *player, uint32_t routine, uint32_t index, FxError *error) {
@@ -127,8 +127,7 @@ static FxStatus run_passes(FxPlayer *player, uint32_t routine, uint32_t from, ui
         FxPassTime *time = &player->pass_times[number];
         time->runs++;
         if (pass->kind == FX_PASS_SEEK)
-            FX_TRY(fx_system_seek(player, pass->seek.system,
-                                  fx_player_count(player, pass->seek.step), error));
+            FX_TRY(fx_system_seek(player, routine, pass, error));
         else if (pass->kind == FX_PASS_REPEAT)
             FX_TRY(run_repeat(player, routine, index, error));
         else

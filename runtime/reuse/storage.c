@@ -55,8 +55,8 @@ static void add_resident(FxPlayer *player) {
         if (residency && residency->is_wanted)
             fx_layout_add_output(player, output, residency->ranges);
     }
-    if (player->baked_system != FX_NONE)
-        fx_layout_add_system(player, player->baked_system);
+    for (uint32_t i = 0; i < player->baked.count; i++)
+        fx_layout_add_system(player, player->baked.items[i]);
 }
 
 static bool is_idle(const FxPlayer *player, uint32_t system) {
@@ -72,14 +72,14 @@ static double find_present(FxPlayer *player) {
     bool has_idle = false;
     for (uint32_t i = 0; i < player->plan->systems.count; i++)
         has_idle |= is_idle(player, i);
-    if (!has_idle || (player->baked_system == FX_NONE && !(residency && residency->is_wanted)))
+    if (!has_idle || (!player->baked.count && !(residency && residency->is_wanted)))
         return NAN;
     /* A forecast spoils the layout. If it fails, so will the frame at fault. */
     const FxStatus status = fx_forecast_update(player, &(FxError){""});
     add_resident(player);
     if (status != FX_OK)
         return NAN;
-    return player->baked_system == FX_NONE ? residency->frame : INFINITY;
+    return player->baked.count ? INFINITY : residency->frame;
 }
 
 static void lay_out(FxPlayer *player) {

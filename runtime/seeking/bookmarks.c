@@ -4,6 +4,12 @@
 
 #include <stdlib.h>
 
+enum {
+    /* How far behind a reader may be for the steps between to be kept. The other bookmarks are left
+     * for readers that are further off. */
+    LONGEST_WAIT = FX_MAX_BOOKMARKS - 4
+};
+
 /* A system's front and back buffers, in turn. */
 static FxDeviceBuffer *live_buffer(const FxPlayer *player, uint32_t system, uint32_t nth) {
     const FxState state = player->plan->systems.items[system].state.items[nth / 2];
@@ -25,9 +31,20 @@ FxBookmark *fx_bookmark_before(FxPlayer *player, uint32_t system, uint32_t step)
     return best;
 }
 
+static void measure_bookmarks(FxPlayer *player, uint32_t system) {
+    FxBookmarks *kept = &player->simulations[system].bookmarks;
+    kept->buffer_count = 2 * player->plan->systems.items[system].state.count;
+    kept->bytes = 0;
+    for (uint32_t i = 0; i < kept->buffer_count; i++) {
+        const FxDeviceBuffer *live = live_buffer(player, system, i);
+        kept->bytes += sizeof(uint32_t) * live->length * live->columns;
+    }
+}
+
 /* False if there is no room, which only makes seeks slower. */
 static bool add_bookmark(FxPlayer *player, uint32_t system) {
     FxBookmarks *kept = &player->simulations[system].bookmarks;
+    measure_bookmarks(player, system);
     if (kept->count == FX_MAX_BOOKMARKS || !fx_budget_allows_bookmark(player, system) ||
         player->held_bytes + 2 * kept->bytes > player->memory_limit / player->memory_copies)
         return false;
@@ -54,15 +71,9 @@ static bool add_bookmark(FxPlayer *player, uint32_t system) {
 
 void fx_bookmarks_make(FxPlayer *player, uint32_t system) {
     FxBookmarks *kept = &player->simulations[system].bookmarks;
-    if (kept->count && !kept->may_grow)
+    if (kept->count && kept->is_made)
         return;
-    kept->may_grow = false;
-    kept->buffer_count = 2 * player->plan->systems.items[system].state.count;
-    kept->bytes = 0;
-    for (uint32_t i = 0; i < kept->buffer_count; i++) {
-        const FxDeviceBuffer *live = live_buffer(player, system, i);
-        kept->bytes += sizeof(uint32_t) * live->length * live->columns;
-    }
+    kept->is_made = true;
     while (add_bookmark(player, system))
         continue;
     fx_budget_enforce(player);
@@ -70,11 +81,12 @@ void fx_bookmarks_make(FxPlayer *player, uint32_t system) {
 
 /* The steps that a bookmark saves, over how long it has lain idle. */
 static double worth(FxPlayer *player, uint32_t system, const FxBookmark *bookmark) {
-    if (bookmark->step == FX_NONE)
+    const FxBookmarks *kept = &player->simulations[system].bookmarks;
+    if (bookmark->step == FX_NONE || (bookmark->is_awaited && bookmark->step < kept->spent_before))
         return -1;
     const FxBookmark *before =
         bookmark->step ? fx_bookmark_before(player, system, bookmark->step - 1) : NULL;
-    const uint64_t idle = player->simulations[system].bookmarks.jumps - bookmark->last_use;
+    const uint64_t idle = kept->jumps - bookmark->last_use;
     return (bookmark->step - (before ? before->step : 0)) / (double)(idle + 1);
 }
 
@@ -95,6 +107,7 @@ void fx_bookmarks_clear(FxBookmarks *kept, uint32_t from) {
 
 void fx_bookmarks_trim(FxPlayer *player, uint32_t system, uint32_t count) {
     FxBookmarks *kept = &player->simulations[system].bookmarks;
+    kept->is_made &= count > 0;
     while (kept->count > count) {
         FxBookmark *least = least_worth(player, system, NULL);
         free_bookmark(player, least);
@@ -118,19 +131,63 @@ static FxStatus copy_state(FxPlayer *player, uint32_t system, FxBookmark *bookma
     return FX_OK;
 }
 
-FxStatus fx_bookmark_save(FxPlayer *player, uint32_t system, const FxBookmark *spared,
-                          FxError *error) {
+/* Whether the step that a system is at is whole, and has no bookmark yet. */
+static bool is_unsaved(FxPlayer *player, uint32_t system) {
     const FxSimulation *simulation = &player->simulations[system];
     if (simulation->step == FX_NONE || simulation->step < simulation->whole_at)
-        return FX_OK;
-    FxBookmark *bookmark = fx_bookmark_before(player, system, simulation->step);
-    if (bookmark && bookmark->step == simulation->step)
-        return FX_OK;
-    bookmark = least_worth(player, system, spared);
+        return false;
+    const FxBookmark *bookmark = fx_bookmark_before(player, system, simulation->step);
+    return !bookmark || bookmark->step != simulation->step;
+}
+
+static FxStatus save_in(FxPlayer *player, uint32_t system, FxBookmark *bookmark, bool is_awaited,
+                        FxError *error) {
     if (!bookmark)
         return FX_OK;
-    bookmark->step = simulation->step;
+    bookmark->step = player->simulations[system].step;
+    bookmark->is_awaited = is_awaited;
     return copy_state(player, system, bookmark, false, error);
+}
+
+FxStatus fx_bookmark_save(FxPlayer *player, uint32_t system, const FxBookmark *spared,
+                          FxError *error) {
+    return is_unsaved(player, system)
+               ? save_in(player, system, least_worth(player, system, spared), false, error)
+               : FX_OK;
+}
+
+/* A spent one, or else a new one, or else one that has lain idle for longer than it saves. Those
+ * from which the readers will go on are left alone. */
+static FxBookmark *room_for_awaited(FxPlayer *player, uint32_t system) {
+    FxSimulation *simulation = &player->simulations[system];
+    FxBookmarks *kept = &simulation->bookmarks;
+    FxBookmark *least = NULL;
+    double lowest = 1;
+    for (FxBookmark *one = kept->items; one < kept->items + kept->count; one++) {
+        const double its = worth(player, system, one);
+        if (its < lowest && (one->step < kept->spent_before || one->step > simulation->step)) {
+            least = one;
+            lowest = its;
+        }
+    }
+    if (lowest < 0 || !add_bookmark(player, system))
+        return least;
+    return &kept->items[kept->count - 1];
+}
+
+FxStatus fx_bookmark_if_awaited(FxPlayer *player, uint32_t system, FxError *error) {
+    FxSimulation *simulation = &player->simulations[system];
+    const uint32_t awaited = fx_chains_awaited(player, system);
+    if (awaited == FX_NONE)
+        return FX_OK;
+    const FxBookmark *first = fx_bookmark_before(player, system, awaited);
+    simulation->bookmarks.spent_before = first ? first->step : 0;
+    if (simulation->step < awaited || simulation->step - awaited >= LONGEST_WAIT ||
+        !is_unsaved(player, system))
+        return FX_OK;
+    if (simulation->step == awaited)
+        simulation->bookmarks.spent_before = awaited;
+    return save_in(player, system, room_for_awaited(player, system), true, error);
 }
 
 FxStatus fx_bookmark_restore(FxPlayer *player, uint32_t system, FxBookmark *bookmark,

@@ -80,7 +80,7 @@ void fx_player_regrow(FxPlayer *player) {
     player->seeking.has_budget = player->seeking.keeps_checkpoints;
     player->seeking.budget = player->seeking.full_budget;
     for (uint32_t i = 0; i < player->plan->systems.count; i++)
-        player->simulations[i].bookmarks.may_grow = true;
+        player->simulations[i].bookmarks.is_made = false;
 }
 
 FxCacheStats fx_player_cache_stats(const FxPlayer *player) {

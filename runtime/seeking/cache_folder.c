@@ -131,26 +131,36 @@ static bool offers(const FxCacheFolder *folder, FxKeyChain *key_chain, uint32_t 
     return lists_current(folder, key_chain, &entry) && !among_damaged(folder, entry);
 }
 
-/* One that has been baked again is no loss, and so is not counted. */
-static bool is_stale(FxPlayer *player, FxCacheEntry entry) {
+/* Of the `count` files of one step and part, those that no system can use. If each system has its
+ * own there too, they have been baked again and are no loss, and so are not counted. */
+static uint32_t count_stale(FxPlayer *player, FxCacheEntry entry, uint32_t count) {
     bool is_required = false;
+    bool is_lacking = false;
+    uint32_t current = 0;
     for (uint32_t i = 0; i < player->plan->systems.count; i++) {
         FxKeyChain *key_chain = &player->dry_run.key_chains[i];
         if (entry.part == FX_PART_HISTORY && !key_chain->has_history)
             continue;
-        if (lists_current(&player->seeking.folder, key_chain, &entry))
-            return false;
         is_required = true;
+        if (lists_current(&player->seeking.folder, key_chain, &entry))
+            current++;
+        else
+            is_lacking |= (entry.step + 1) % key_chain->interval == 0;
     }
-    return is_required;
+    return is_required && (is_lacking || !current) && current < count ? count - current : 0;
 }
 
 static void audit(FxPlayer *player) {
     FxCacheFolder *folder = &player->seeking.folder;
+    const FxCacheEntry *entries = folder->entries.items;
     uint32_t stale = 0;
-    for (uint32_t i = 0; i < folder->entries.count; i++)
-        stale += folder->entries.items[i].step <= LAST_AUDITED_STEP &&
-                 is_stale(player, folder->entries.items[i]);
+    for (uint32_t first = 0, end = 0;
+         first < folder->entries.count && entries[first].step <= LAST_AUDITED_STEP; first = end) {
+        while (end < folder->entries.count && entries[end].step == entries[first].step &&
+               entries[end].part == entries[first].part)
+            end++;
+        stale += count_stale(player, entries[first], end - first);
+    }
     if (stale && stale != player->seeking.totals.stale) {
         FxError notice;
         fx_error_set(&notice,
@@ -172,12 +182,24 @@ void fx_cache_refresh(FxPlayer *player) {
         audit(player);
 }
 
+/* The latest step before `goal` that any file is of, or FX_NONE. */
+static uint32_t listed_before(const FxCacheFolder *folder, uint32_t goal) {
+    uint32_t low = 0;
+    for (uint32_t high = folder->entries.count; low < high;) {
+        const uint32_t middle = low + (high - low) / 2;
+        if (folder->entries.items[middle].step < goal)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low ? folder->entries.items[low - 1].step : FX_NONE;
+}
+
 FxSeekOrigin fx_cache_origin_for(FxPlayer *player, uint32_t system, uint32_t goal) {
     const FxCacheFolder *folder = &player->seeking.folder;
     FxKeyChain *key_chain = &player->dry_run.key_chains[system];
-    for (uint32_t i = folder->entries.count; i-- > 0;) {
-        const uint32_t step = folder->entries.items[i].step;
-        if (step >= goal || !offers(folder, key_chain, step, FX_PART_STATE))
+    for (uint32_t step = goal; (step = listed_before(folder, step)) != FX_NONE;) {
+        if (!offers(folder, key_chain, step, FX_PART_STATE))
             continue;
         const FxSeekOrigin origin = {step, offers(folder, key_chain, step, FX_PART_HISTORY)};
         if (fx_origin_whole_at(key_chain, origin) <= goal)

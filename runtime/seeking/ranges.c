@@ -5,11 +5,30 @@ enum {
     MAX_FRAMES_SEEN = 1024
 };
 
-static bool is_near(FxPlayer *player, FxShownStep seen) {
-    /* FX_NONE + 1 is 0, the start. */
-    const uint32_t interval = player->dry_run.key_chains[seen.system].interval;
-    return seen.step - (fx_checkpoint_for(player, seen.system, seen.step).step + 1) < interval ||
-           seen.step - (fx_cache_origin_for(player, seen.system, seen.step).step + 1) < interval;
+/* The first step that a seek would have to make. FX_NONE + 1 is 0, the start. */
+static uint32_t first_replayed(FxPlayer *player, FxShownStep seen) {
+    const uint32_t kept = fx_checkpoint_for(player, seen.system, seen.step).step + 1;
+    const uint32_t stored = fx_cache_origin_for(player, seen.system, seen.step).step + 1;
+    return kept > stored ? kept : stored;
+}
+
+/* Whether each of some steps is near, and so is what the replay up to it reads first. A system that
+ * is read in several ways is judged by the first. */
+static bool are_near(FxPlayer *player, const FxSeeks *seeks, bool are_read) {
+    for (const FxShownStep *seen = seeks->steps; seen < seeks->steps + seeks->count; seen++) {
+        uint64_t *mark = &player->simulations[seen->system].mark;
+        if (are_read && *mark == player->seeking.marks)
+            continue;
+        *mark = are_read ? player->seeking.marks : *mark;
+        const FxShownStep first = {seen->system, first_replayed(player, *seen)};
+        const FxSeeks *reads;
+        FxError ignored;
+        if (seen->step - first.step >= player->dry_run.key_chains[seen->system].interval ||
+            fx_dry_run_find_reads(&player->dry_run, first, &reads, &ignored) != FX_OK ||
+            !are_near(player, reads, true))
+            return false;
+    }
+    return true;
 }
 
 FxStatus fx_player_cached_ranges(FxPlayer *player, FxTimeRange *ranges, uint32_t *count,
@@ -25,9 +44,8 @@ FxStatus fx_player_cached_ranges(FxPlayer *player, FxTimeRange *ranges, uint32_t
     for (uint32_t frame = 0; frame < film.frames; frame += stride) {
         const double time = fx_frame_time(&film, frame);
         FX_TRY(fx_dry_run_find_steps(dry_run, time, error));
-        bool is_cached = true;
-        for (uint32_t i = 0; is_cached && i < dry_run->shown_step_count; i++)
-            is_cached = is_near(player, dry_run->shown_steps[i]);
+        player->seeking.marks++;
+        const bool is_cached = are_near(player, dry_run->shown, false);
         if (is_cached && !was_cached) {
             if (*count == room)
                 break;

@@ -68,8 +68,9 @@ static bool goes_on(const FxPlayer *player, uint32_t system) {
 void fx_revalidate_settings(FxPlayer *player) {
     FxDryRun *dry_run = &player->dry_run;
     const uint32_t count = player->plan->systems.count;
+    fx_dry_run_find_outdated(dry_run, player->registers);
     for (uint32_t i = 0; dry_run->is_begun && i < count; i++) {
-        if (fx_key_chain_agrees(&dry_run->key_chains[i], player->registers))
+        if (!dry_run->key_chains[i].is_outdated)
             continue;
         if (goes_on(player, i))
             player->simulations[i].is_revalidating = true;

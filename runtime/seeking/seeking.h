@@ -19,19 +19,21 @@ enum {
 
 typedef struct {
     uint32_t step;            /* FX_NONE while it is empty */
+    bool is_awaited;          /* it was kept for a reader that was a few steps behind */
     uint64_t last_use;        /* by the count of jumps */
     FxKeys keys;              /* only during revalidation */
     FxDeviceBuffer **buffers; /* the front and back of each of the system's states */
 } FxBookmark;
 
-/* A system has none until it first goes back. */
+/* A system has none until it first goes back, or passes a step that a reader awaits. */
 typedef struct {
     FxBookmark items[FX_MAX_BOOKMARKS];
     uint32_t count;
     uint32_t buffer_count; /* of each */
     uint64_t bytes;        /* of each */
     uint64_t jumps;        /* seeks that did not just go on from where the system was */
-    bool may_grow;
+    uint32_t spent_before; /* the awaited ones before this step have been read */
+    bool is_made;          /* there are as many as there was room for */
 } FxBookmarks;
 
 typedef struct {
@@ -42,10 +44,24 @@ typedef struct {
     uint64_t bytes[FX_PART_COUNT];
 } FxCheckpoint;
 
+/* Where a run is taking a system, in step with others. See chains.c. */
+typedef struct {
+    uint32_t goal;     /* FX_NONE once it is there */
+    uint32_t last;     /* at or beyond that, for progress */
+    uint32_t shown;    /* the earliest step that the run's own routine asks for, or FX_NONE */
+    bool is_wanted;    /* it or a reader has had a goal */
+    bool is_pulled;    /* a reader has yet to reach its own */
+    bool is_under_way; /* it has set out for its goal, and been nowhere else since */
+} FxRoute;
+
 typedef struct {
     uint32_t step;     /* in the front buffers, or FX_NONE */
     uint32_t whole_at; /* the first step at which its history and back buffers will be right */
     bool is_steered; /* it or a bookmark was made with other params, and is not what its keys say */
+    uint32_t split;  /* the steps short of its goal at which it is next bookmarked, or 0 */
+    FxRoute route;
+    uint64_t
+        mark; /* equal to the latest of FxSeeking's `marks` if the search under way has met it */
     /* Only during revalidation. */
     bool is_revalidating;
     FxKeys keys, shapes;
@@ -73,13 +89,23 @@ typedef struct {
     bool is_audited;               /* for stale entries, since the scene last changed */
 } FxCacheFolder;
 
+typedef struct {
+    uint32_t step, goal;
+} FxStepProgress;
+
+typedef struct FxBake FxBake;
+
 /* What a player keeps for all its simulations, whatever its plan. */
 typedef struct {
     bool keeps_checkpoints, has_budget;
     uint64_t budget, full_budget; /* as it is, and before any shedding */
     FxCacheFolder folder;
     FxCacheStats totals;
-    bool is_lost; /* a device has been, so one is wanted if there is none */
+    bool is_lost;        /* a device has been, so one is wanted if there is none */
+    uint32_t depth;      /* the steps under way, each of which reads the next */
+    FxStepProgress told; /* of the outermost seek, at every step within it */
+    uint64_t marks;
+    FxBake *bake; /* null unless one is under way */
 } FxSeeking;
 
 /* Where a seek may start. */
@@ -89,11 +115,16 @@ typedef struct {
 } FxSeekOrigin;
 
 /* systems.c */
-/* Brings a system to a step, and hashes its state there if the run wants that. */
-FxStatus fx_system_seek(FxPlayer *player, uint32_t system, uint32_t step, FxError *error);
-/* Only the first of those. Progress is told of `goal`, which lies at or beyond the step. */
-FxStatus fx_system_reach(FxPlayer *player, uint32_t system, uint32_t step, uint32_t goal,
-                         FxError *error);
+/* Runs a seek pass of a routine. An output's also hashes the state, if the run wants that. */
+FxStatus fx_system_seek(FxPlayer *player, uint32_t routine, const FxPass *pass, FxError *error);
+/* Brings a system to a step. It may leave what the system reads anywhere. */
+FxStatus fx_system_reach(FxPlayer *player, uint32_t system, uint32_t step, FxError *error);
+/* The two parts of that: going to the best state at hand, and making one step from there. */
+FxStatus fx_system_set_out(FxPlayer *player, uint32_t system, uint32_t goal, FxError *error);
+FxStatus fx_system_step_toward(FxPlayer *player, uint32_t system, uint32_t goal, FxError *error);
+/* Refuses a step that is too far ahead of where a system is. */
+FxStatus fx_system_check_goal(const FxPlayer *player, uint32_t system, uint32_t goal,
+                              FxError *error);
 /* The first step that comes out whole from a checkpoint, or FX_NONE if none does. */
 uint32_t fx_origin_whole_at(const FxKeyChain *key_chain, FxSeekOrigin origin);
 /* The nth of the columns in a part's front buffers. Past the last, its buffer is null. */
@@ -104,14 +135,36 @@ void fx_system_unsteer(FxSimulation *simulation);
 void fx_system_forget(FxPlayer *player, uint32_t system);
 void fx_systems_forget(FxPlayer *player);
 
+/* chains.c. Its lists of systems are in order, and hold all that those read. */
+/* Before an output's routine: brings the systems that read or are read to its steps, together. */
+FxStatus fx_chains_prepare(FxPlayer *player, uint32_t routine, FxError *error);
+void fx_chains_clear(FxPlayer *player, FxWords systems);
+void fx_chains_aim(FxPlayer *player, uint32_t system, uint32_t goal, uint32_t last);
+/* Steps until some system arrives at its goal. `has_arrived` is false if none had a step to make.
+ */
+FxStatus fx_chains_advance(FxPlayer *player, FxWords systems, bool *has_arrived, FxError *error);
+/* The earliest of a system's steps that the run or a reader's next step needs. It is FX_NONE if
+ * there is none, or if nothing reads the system. */
+uint32_t fx_chains_awaited(FxPlayer *player, uint32_t system);
+/* Bookmarks all that a system reads, however indirectly, where they are. */
+FxStatus fx_chains_bookmark_upstream(FxPlayer *player, uint32_t system, FxError *error);
+/* After a seek, puts back what it has moved of the systems that the routine sought before it. */
+FxStatus fx_chains_put_back(FxPlayer *player, uint32_t routine, const FxPass *pass, FxError *error);
+
+/* bake.c */
+/* Stores the step that a system is at if the bake under way is waiting for it. */
+FxStatus fx_bake_offer(FxPlayer *player, uint32_t system, FxError *error);
+
 /* bookmarks.c */
-/* Makes as many as there is room for, all empty, if the system has none or they may grow. */
+/* Makes as many as there is room for, all empty, unless that has been done. */
 void fx_bookmarks_make(FxPlayer *player, uint32_t system);
 /* The latest at or before a step, or null. */
 FxBookmark *fx_bookmark_before(FxPlayer *player, uint32_t system, uint32_t step);
 /* Keeps the step that a system is at, if need be in place of one that is not `spared`. */
 FxStatus fx_bookmark_save(FxPlayer *player, uint32_t system, const FxBookmark *spared,
                           FxError *error);
+/* Before a system leaves its step: keeps it if a reader is about to need it, and there is room. */
+FxStatus fx_bookmark_if_awaited(FxPlayer *player, uint32_t system, FxError *error);
 FxStatus fx_bookmark_restore(FxPlayer *player, uint32_t system, FxBookmark *bookmark,
                              FxError *error);
 /* Empties those at or after a step. */

@@ -64,37 +64,53 @@ static FxStatus copy_to_back(FxPlayer *player, FxState state, FxError *error) {
     return FX_OK;
 }
 
-static FxStatus make_step(FxPlayer *player, const FxSystem *system, uint32_t step, FxError *error) {
+/* A step that is cancelled while it seeks another system may have written some back buffers. */
+static FxStatus make_step(FxPlayer *player, uint32_t index, FxError *error) {
+    const FxSystem *system = &player->plan->systems.items[index];
+    FxSimulation *simulation = &player->simulations[index];
+    const uint32_t step = simulation->step + 1;
     const double start = fx_player_clock(player);
-    player->step = step;
     player->registers[system->step] = fx_word(step);
-    FX_TRY(fx_routine_run(player, step ? system->advance : system->start, error));
+    player->seeking.depth++;
+    const FxStatus status = fx_routine_run(player, step ? system->advance : system->start, error);
+    player->seeking.depth--;
+    if (!step || (status != FX_OK && simulation->whole_at < step))
+        simulation->whole_at = step;
+    FX_TRY(status);
     for (uint32_t i = 0; i < system->state.count; i++) {
         swap_buffers(player, system->state.items[i]);
         if (!step)
             FX_TRY(copy_to_back(player, system->state.items[i], error));
     }
+    simulation->step = step;
     player->stats.steps++;
-    player->stats.step_seconds += fx_player_clock(player) - start;
+    if (!player->seeking.depth)
+        player->stats.step_seconds += fx_player_clock(player) - start;
     return FX_OK;
 }
 
-/* On from where the system is, which is not past `until`, or else from its start. */
-static FxStatus advance(FxPlayer *player, uint32_t system, uint32_t until, uint32_t goal,
-                        FxError *error) {
+static uint32_t next_split(uint32_t steps_left) {
+    return steps_left >= SHORTEST_SPLIT ? steps_left / 2 : 0;
+}
+
+/* Each halfway point of a replay is bookmarked, which makes playing n steps backward cost n log n.
+ */
+FxStatus fx_system_step_toward(FxPlayer *player, uint32_t system, uint32_t goal, FxError *error) {
     FxSimulation *simulation = &player->simulations[system];
-    if (simulation->step == FX_NONE)
-        simulation->whole_at = 0;
-    for (uint32_t step = simulation->step + 1; step <= until; step++) {
-        if (player->progress && !player->progress(player->progress_context, step, goal)) {
-            player->is_cancelled = true;
-            return FX_FAIL(error, FX_MACHINE, "interrupted before step %u of %u", step, goal);
-        }
-        FX_TRY(make_step(player, &player->plan->systems.items[system], step, error));
-        simulation->step = step;
-        FX_TRY(fx_checkpoint_offer(player, system, error));
+    const FxStepProgress told = player->seeking.told;
+    if (player->progress && !player->progress(player->progress_context, told.step, told.goal)) {
+        player->is_cancelled = true;
+        return FX_FAIL(error, FX_MACHINE, "interrupted before step %u of %u", told.step, told.goal);
     }
-    return FX_OK;
+    FX_TRY(fx_bookmark_if_awaited(player, system, error));
+    FX_TRY(make_step(player, system, error));
+    FX_TRY(fx_checkpoint_offer(player, system, error));
+    FX_TRY(fx_bake_offer(player, system, error));
+    if (!simulation->split || goal - simulation->step != simulation->split)
+        return FX_OK;
+    simulation->split = next_split(simulation->split);
+    FX_TRY(fx_bookmark_save(player, system, NULL, error));
+    return fx_chains_bookmark_upstream(player, system, error);
 }
 
 /* FX_NONE + 1 is 0, so this is the number of steps that need not be made. */
@@ -133,18 +149,21 @@ static FxStatus choose_origin(FxPlayer *player, uint32_t system, uint32_t step, 
                               FxError *error) {
     FxSimulation *simulation = &player->simulations[system];
     const uint32_t here = can_go_on(simulation, step) ? steps_saved(simulation->step) : 0;
+    if (simulation->step != step)
+        FX_TRY(fx_bookmark_if_awaited(player, system, error));
     FxBookmark *bookmark = fx_bookmark_before(player, system, step);
     if (bookmark && steps_saved(bookmark->step) <= here)
         bookmark = NULL;
     *has_jumped = !here || bookmark;
-    if (simulation->step != FX_NONE && simulation->step > step)
+    const bool was_awaited = bookmark && bookmark->is_awaited && bookmark->step == step;
+    if (simulation->step != FX_NONE && simulation->step > step && !was_awaited)
         fx_bookmarks_make(player, system);
     if (*has_jumped) {
         simulation->bookmarks.jumps++;
         FX_TRY(fx_bookmark_save(player, system, bookmark, error));
     }
     /* A steered simulation makes its future anew, and is itself again only from its start. */
-    if (simulation->is_steered)
+    if (simulation->is_steered && !was_awaited)
         fx_bookmarks_clear(&simulation->bookmarks, step + 1);
     if (!here && !bookmark)
         fx_system_unsteer(simulation);
@@ -161,39 +180,65 @@ static FxStatus choose_origin(FxPlayer *player, uint32_t system, uint32_t step, 
     return FX_OK;
 }
 
-/* The one way that any simulation moves. Each halfway point of a replay is bookmarked, which makes
- * playing n steps backward cost n log n. */
-FxStatus fx_system_reach(FxPlayer *player, uint32_t system, uint32_t step, uint32_t goal,
-                         FxError *error) {
-    const FxSimulation *simulation = &player->simulations[system];
-    if (goal > (uint64_t)steps_saved(simulation->step) + LONGEST_SEEK)
-        return FX_FAIL(error, FX_BAD_INPUT,
-                       "a simulation is asked for a time over %d steps ahead; look at its `clip`, "
-                       "or at the time that was given",
-                       LONGEST_SEEK);
-    bool has_jumped;
-    FX_TRY(choose_origin(player, system, step, &has_jumped, error));
-    uint32_t left = step - (simulation->step == FX_NONE ? 0 : simulation->step);
-    while (has_jumped && simulation->bookmarks.count && left >= SHORTEST_SPLIT) {
-        left /= 2;
-        FX_TRY(advance(player, system, step - left, goal, error));
-        FX_TRY(fx_bookmark_save(player, system, NULL, error));
-    }
-    return advance(player, system, step, goal, error);
+FxStatus fx_system_check_goal(const FxPlayer *player, uint32_t system, uint32_t goal,
+                              FxError *error) {
+    if (goal <= (uint64_t)steps_saved(player->simulations[system].step) + LONGEST_SEEK)
+        return FX_OK;
+    return FX_FAIL(error, FX_BAD_INPUT,
+                   "a simulation is asked for a time over %d steps ahead; look at its `clip`, "
+                   "or at the time that was given",
+                   LONGEST_SEEK);
 }
 
-FxStatus fx_system_seek(FxPlayer *player, uint32_t system, uint32_t step, FxError *error) {
-    const double start = fx_player_clock(player);
-    FX_TRY(fx_system_reach(player, system, step, step, error));
-    for (uint32_t nth = 0; player->state; nth++) {
+FxStatus fx_system_set_out(FxPlayer *player, uint32_t system, uint32_t goal, FxError *error) {
+    FxSimulation *simulation = &player->simulations[system];
+    simulation->route.is_under_way = false;
+    FX_TRY(fx_system_check_goal(player, system, goal, error));
+    bool has_jumped;
+    FX_TRY(choose_origin(player, system, goal, &has_jumped, error));
+    const uint32_t left = goal - (simulation->step == FX_NONE ? 0 : simulation->step);
+    simulation->split = has_jumped && simulation->bookmarks.is_made ? next_split(left) : 0;
+    return FX_OK;
+}
+
+FxStatus fx_system_reach(FxPlayer *player, uint32_t system, uint32_t step, FxError *error) {
+    const FxSimulation *simulation = &player->simulations[system];
+    FX_TRY(fx_system_set_out(player, system, step, error));
+    while (simulation->step != step) {
+        if (!player->seeking.depth)
+            player->seeking.told = (FxStepProgress){simulation->step + 1, step};
+        FX_TRY(fx_system_step_toward(player, system, step, error));
+    }
+    return FX_OK;
+}
+
+static FxStatus hash_state(FxPlayer *player, uint32_t system, FxError *error) {
+    for (uint32_t nth = 0;; nth++) {
         const FxDeviceColumn column = fx_system_column(player, system, FX_PART_STATE, nth);
         if (!column.buffer)
-            break;
+            return FX_OK;
         FX_TRY(fx_resources_stage(player, column.buffer->length, error));
         FX_TRY(player->device->calls->read(player->device, column, player->staging, error));
         *player->state = fx_hash_chain(*player->state, player->staging,
                                        column.buffer->length * sizeof *player->staging);
     }
+}
+
+FxStatus fx_system_seek(FxPlayer *player, uint32_t routine, const FxPass *pass, FxError *error) {
+    const uint32_t system = pass->seek.system;
+    const uint32_t reader = player->routines[routine].system;
+    const uint64_t steps = player->stats.steps;
+    const double start = fx_player_clock(player);
+    FX_TRY(fx_system_reach(player, system, fx_seek_step(pass, player->registers), error));
+    if (player->stats.steps != steps && player->dry_run.links[system].upstream.count)
+        FX_TRY(fx_chains_put_back(player, routine, pass, error));
+    if (reader != FX_NONE) {
+        /* What is made from a state that is not what its keys say is not so either. */
+        player->simulations[reader].is_steered |= player->simulations[system].is_steered;
+        return FX_OK;
+    }
+    if (player->state)
+        FX_TRY(hash_state(player, system, error));
     player->seek_seconds += fx_player_clock(player) - start;
     return FX_OK;
 }

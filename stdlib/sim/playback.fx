@@ -1,5 +1,6 @@
-// A simulation's particles at any time, between its steps too.
+// A simulation's particles at any time, between its steps too, for a layer or another simulation.
 
+import std.core.time (track_clock)
 import std.core.vector (clamp_length)
 import std.sim.attribute (interpolate_attributes)
 import std.sim.collision (clearance_at, stride_near)
@@ -21,6 +22,25 @@ fn index_by_id(setup: SimulationSetup, bodies: array) -> function {
     return fn(id) => slots[id]
 }
 
+// `bind`, but only within the arrays that come of an `at_step` whose step depends on the first of
+// the signals.
+private fn bind_readings(subject, signals, values)
+
+// How far past `time` a simulation sees the others, in seconds.
+private reading_lead = signal(0.0, .time, optional: true)
+
+private is_read_by_simulation = signal(false, .fixed, optional: true)
+
+/// A simulation's emitters or forces, ready to read other simulations: see `reading_ahead`.
+fn as_reader(subject) {
+    let later = [time + reading_lead, track_clock + reading_lead]
+    return bind(bind_readings(subject, [time, track_clock], later), is_read_by_simulation, true)
+}
+
+/// A setup for a step, in which all that `as_reader` made sees other simulations as the step ends.
+fn reading_ahead(setup: SimulationSetup) -> SimulationSetup =>
+    bind(setup, reading_lead, 1 / setup.rate)
+
 /// A moment between two steps of a simulation.
 record ShownStep(
     step: int, // the later of the two
@@ -29,9 +49,11 @@ record ShownStep(
 
 /// The step that shows a simulation at `time`: the first at or after it.
 ///
-/// A time that is a step's, but for rounding, is exactly that step.
+/// A time that is a step's, but for rounding, is exactly that step. Only another simulation sees
+/// the warm-up.
 fn shown_step(setup: SimulationSetup) -> ShownStep {
-    let exact = clamp(time * setup.rate, 0, 1e9)
+    let earliest = setup.first_step > 0 && is_read_by_simulation ? -setup.first_step : 0
+    let exact = clamp(time * setup.rate, earliest, 1e9)
     let whole = ceil(exact - 1e-6)
     let back = whole - exact > 1e-6 ? whole - exact : 0
     return ShownStep(int(whole) + setup.first_step, back)
@@ -91,7 +113,7 @@ fn shown_particles(
     simulation: state, // of a SimulationState
 ) -> array {
     let at = shown_step(timeless)
-    let setup = setup_at(timeless, at.step)
+    let setup = setup_at(bind(timeless, reading_lead, 0.0), at.step)
     let both = at_step(simulation, at.step)
     let steps = record(now: both.now.particles, before: both.before.particles)
     let find_now = index_by_id(setup, steps.now)

@@ -11,7 +11,7 @@ import std.sim.force_table (total_force)
 import std.sim.life_cycle (initial_state)
 import std.sim.neighbors (NeighborSearch, neighborhood)
 import std.sim.particle (particle)
-import std.sim.playback (shown_particles, shown_step)
+import std.sim.playback (as_reader, reading_ahead, shown_particles, shown_step)
 import std.sim.solver_stage (name_arrays)
 import std.sim.state (SimulationSetup, SimulationState, SolverSetup, setup_at)
 import std.sim.step (step_particles)
@@ -155,13 +155,15 @@ fn simulate(
     )
     let solver_forces = [for force in forces if force.solver != none: force]
     // A solver's force has the last word on the motion.
-    let ordered = flatten([[for force in forces if force.solver == none: force], solver_forces])
+    let ordered =
+        as_reader(flatten([[for force in forces if force.solver == none: force], solver_forces]))
+    let sources = as_reader(from)
     let stepped = bind(ordered, dt, pace / rate)
     let has_life_cycle = needs_life_cycle(from, forces)
     let spanned =
         has_life_cycle ? bind([for force in ordered: bind_span(force)], dt, pace / rate) : stepped
     let updates = merge_updates(spanned)
-    let emitters = emitter_table(from)
+    let emitters = emitter_table(sources)
     let setup = SimulationSetup(
         name: part_name(),
         outlines: [
@@ -169,7 +171,7 @@ fn simulate(
                 part.outline
         ],
         emitters: emitters,
-        step_emitters: varies_in_time(emitters) ? emitter_table(emitters_over_step(from)) :
+        step_emitters: varies_in_time(emitters) ? emitter_table(emitters_over_step(sources)) :
             emitters,
         force: total_force(spanned),
         solids: solids_in(stepped, pace / rate),
@@ -198,7 +200,7 @@ fn simulate(
     let start = setup_at(setup, 0)
     let births = map(count, fn(id) => initial_state(start, id))
     let first = SimulationState(births, [for each in start.solvers: each.solver.arrays])
-    let next = fn(before, step) => step_particles(setup, before, step)
+    let next = fn(before, step) => step_particles(reading_ahead(setup), before, step)
     let simulation = state(first, next, rate: rate, origin: setup.first_step)
     let arrays = name_arrays(setup, at_step(simulation, shown_step(setup).step).now.arrays)
     let shown = shown_particles(setup, simulation)

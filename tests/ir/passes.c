@@ -248,9 +248,6 @@ static void refuses_what_no_plan_can_hold(void **state) {
                    "must not vary with time");
     assert_refused(pick(map(i, LENGTH, REFS(load(filled(x), word(0)))), 0), "another array's");
     assert_refused(pick(tap(rising, load(filled(word(1)), word(0))), 0), "varies by element");
-    assert_refused(
-        pick(tap(rising_state(pick(tap(rising, word(1)), 0), LENGTH, word(1)), word(0)), 0),
-        "another simulation");
 }
 
 static void gives_registers_to_params_that_nothing_reads(void **state) {

@@ -317,7 +317,7 @@ static void names_what_is_wrong_in_a_manifest(void **state) {
         {"\"registers\":[", "\"registers\":[0,", "\"registers\" in the manifest"},
         {"\"topology\":\"0", "\"topology\":\"g", "not a hash"},
         {"\"is_const\":true", "\"is_const\":1", "not true or false"},
-        {"\"advance\":2", "\"advance\":3", "simulation 0 seeks during a step"},
+        {"\"advance\":2", "\"advance\":3", "simulation 0 seeks one that does not come before"},
         {"\"front\":2", "\"front\":0", "buffer 0 is listed as state twice"},
         {"\"buffers\":[0,4,1]", "\"buffers\":[1,4,1]", "pass 1 of routine 2 uses the same"},
         {"\"buffers\":[0,4,1]", "\"buffers\":[0,4,8]", "changes an asset"},

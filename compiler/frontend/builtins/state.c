@@ -1,5 +1,6 @@
 /* The built-in functions that carry arrays through iterations (repeat) and steps (state). */
 #include "compiler/frontend/builtins/builtin.h"
+#include "compiler/ir/graph/builder.h"
 
 #include <string.h>
 
@@ -116,22 +117,31 @@ static const FxValue *carried_over(FxExpander *expander, const FxBuiltinCall *ca
     return fx_is_poison(both) ? both : both->group.items[1];
 }
 
-/* A simulation runs on its own clock, so nothing from a frame may reach it. */
+static bool is_state(const FxGraph *graph, FxRef ref) {
+    return fx_node_is_state(fx_node(graph, ref));
+}
+
+/* A simulation runs on its own clock, so nothing from a frame may reach it, nor any array of a step
+ * that another is making. */
 static bool is_closed(FxExpander *expander, FxSpan span, FxRef state, const FxWords *operands) {
     if (!fx_require_bound(expander, operands, span))
         return false;
     bool is_alone = !fx_node(expander->graph, state)->free;
     bool reads_input = false;
-    const FxWords reached = fx_reachable(expander, operands, 0);
+    const FxWords reached = fx_reachable_until(expander, operands, 0, is_state);
     for (uint32_t i = 0; i < reached.count; i++) {
-        const FxNodeKind kind = fx_node(expander->graph, reached.items[i])->kind;
-        is_alone &= kind != FX_NODE_TAP;
-        reads_input |= kind == FX_NODE_INPUT;
+        const FxNode *node = fx_node(expander->graph, reached.items[i]);
+        is_alone &= node->kind != FX_NODE_FOLLOW ||
+                    node->operands[0] == fx_state_of(expander->graph, state);
+        reads_input |= node->kind == FX_NODE_INPUT;
     }
-    if (!is_alone)
-        fx_fail(expander, span, "a simulation can read only its own state");
-    else if (reads_input)
+    if (!is_alone) {
+        fx_fail(expander, span,
+                "a simulation cannot use a value of the step, loop or array that it is made in");
+        fx_report_help(expander->diagnostics, "make it outside, and read others with `at_step`");
+    } else if (reads_input) {
         fx_fail(expander, span, "a simulation cannot depend on how the player draws a frame");
+    }
     return is_alone && !reads_input;
 }
 

@@ -261,6 +261,9 @@ void fx_bind_optional(FxExpander *expander, const FxWords *refs);
 /* Every node that `refs` reach, once, in an order that their numbers do not affect. With a
  * variable, only those that use it. */
 FxWords fx_reachable(FxExpander *expander, const FxWords *refs, FxVariable variable);
+/* Likewise, but not past the nodes that `is_end` holds for, if it is given. */
+FxWords fx_reachable_until(FxExpander *expander, const FxWords *refs, FxVariable variable,
+                           bool (*is_end)(const FxGraph *graph, FxRef ref));
 
 /* export.c */
 

@@ -3,6 +3,7 @@
  * A signal is a free variable of the graph. An expression is expanded once, with the variable in
  * it, and `bind` substitutes a value for it at each place of use. */
 #include "compiler/frontend/builtins/builtin.h"
+#include "compiler/ir/graph/walk.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -14,9 +15,8 @@ static const FxSignal *signal_of(const FxExpander *expander, const FxNode *node)
     return index == FX_NONE ? NULL : &expander->signals.items[index];
 }
 
-/* As fx_reachable, but not past the nodes that `is_end` holds for, if it is given. */
-static FxWords reachable_until(FxExpander *expander, const FxWords *refs, FxVariable variable,
-                               bool (*is_end)(const FxGraph *graph, FxRef ref)) {
+FxWords fx_reachable_until(FxExpander *expander, const FxWords *refs, FxVariable variable,
+                           bool (*is_end)(const FxGraph *graph, FxRef ref)) {
     FxWords found = {0};
     FxWords stack = {0};
     FxMap seen = {0};
@@ -39,7 +39,7 @@ static FxWords reachable_until(FxExpander *expander, const FxWords *refs, FxVari
 }
 
 FxWords fx_reachable(FxExpander *expander, const FxWords *refs, FxVariable variable) {
-    return reachable_until(expander, refs, variable, NULL);
+    return fx_reachable_until(expander, refs, variable, NULL);
 }
 
 static size_t word_length(const char *text) {
@@ -235,6 +235,62 @@ static FxVariable variable_of(FxExpander *expander, const FxBuiltinCall *call) {
     return 0;
 }
 
+static bool lacks_variable(const FxGraph *graph, FxRef ref, const void *variable) {
+    return !fx_graph_uses(graph, ref, *(const FxVariable *)variable);
+}
+
+/* The largest arrays among some nodes that come of a tap whose step depends on a variable. */
+static FxWords find_readings(FxExpander *expander, const FxWords *refs, FxVariable variable) {
+    FxWalk walk = {.graph = expander->graph,
+                   .arena = expander->arena,
+                   .is_leaf = lacks_variable,
+                   .context = &variable,
+                   .keeps_dead = true};
+    fx_walk(&walk, refs->items, refs->count);
+    bool *reads = FX_NEW(expander->arena, bool, walk.visits.count);
+    bool *is_outside = FX_NEW(expander->arena, bool, walk.visits.count);
+    for (uint32_t at = 0; at < walk.visits.count; at++) {
+        const FxVisit *visit = &walk.visits.items[at];
+        reads[at] = !visit->is_leaf && fx_visited(&walk, at)->kind == FX_NODE_TAP;
+        for (uint32_t i = 0; i < visit->operand_count; i++)
+            reads[at] |= visit->operands[i] != FX_NONE && reads[visit->operands[i]];
+    }
+    for (uint32_t i = 0; i < walk.roots.count; i++)
+        is_outside[walk.roots.items[i]] = true;
+    FxWords readings = {0};
+    for (uint32_t at = walk.visits.count; at-- > 0;) {
+        const FxVisit *visit = &walk.visits.items[at];
+        const bool is_column = fx_visited(&walk, at)->is_column;
+        if (is_outside[at] && reads[at] && is_column)
+            FX_PUSH(expander->arena, readings, visit->ref);
+        for (uint32_t i = 0; is_outside[at] && !is_column && i < visit->operand_count; i++)
+            if (visit->operands[i] != FX_NONE)
+                is_outside[visit->operands[i]] = true;
+    }
+    return readings;
+}
+
+static const FxValue *bind_readings(FxExpander *expander, const FxBuiltinCall *call) {
+    FxSubstitution *within = pair_up(expander, call, expander->arena);
+    if (!within)
+        return &fx_poison;
+    FxWords signals = {0};
+    FxWords leaves = {0};
+    fx_value_leaves(expander->arena, call->arguments[1], FX_ALL_LEAVES, &signals);
+    fx_value_leaves(expander->arena, call->arguments[0], FX_ALL_LEAVES, &leaves);
+    const FxWords readings =
+        find_readings(expander, &leaves,
+                      signals.count ? fx_node(expander->graph, signals.items[0])->variable : 0);
+    FxSubstitution *whole = fx_substitution_new(expander->graph, expander->arena);
+    for (uint32_t i = 0; i < readings.count; i++)
+        fx_substitution_set_node(whole, readings.items[i],
+                                 fx_substitute(within, readings.items[i]));
+    for (uint32_t i = 0; i < leaves.count; i++)
+        leaves.items[i] = fx_substitute(whole, leaves.items[i]);
+    return fx_value_with_leaves(expander->arena, call->arguments[0], FX_ALL_LEAVES,
+                                &(const FxRef *){leaves.items});
+}
+
 static const FxValue *ask(FxExpander *expander, const FxBuiltinCall *call) {
     const FxNode node = {.kind = FX_NODE_ASK,
                          .variable = variable_of(expander, call),
@@ -291,7 +347,7 @@ static bool is_kernel_input(const FxGraph *graph, FxRef ref) {
 static const FxValue *with_uniforms(FxExpander *expander, const FxBuiltinCall *call) {
     FxWords leaves = {0};
     fx_value_leaves(expander->arena, call->arguments[0], FX_SCALARS, &leaves);
-    const FxWords reached = reachable_until(expander, &leaves, 0, is_kernel_input);
+    const FxWords reached = fx_reachable_until(expander, &leaves, 0, is_kernel_input);
     FxSubstitution *substitution = fx_substitution_new(expander->graph, expander->arena);
     for (uint32_t i = 0; i < reached.count; i++) {
         FxRef replacement = reached.items[i];
@@ -318,6 +374,13 @@ static const FxValue *with_uniforms(FxExpander *expander, const FxBuiltinCall *c
 }
 
 const FxBuiltin fx_signal_builtins[] = {
-    {"signal", new_signal}, {"bind", bind}, {"bind_varying", bind},           {"ask", ask},
-    {"asked", asked},       {"used", uses}, {"with_uniforms", with_uniforms}, {0},
+    {"signal", new_signal},
+    {"bind", bind},
+    {"bind_varying", bind},
+    {"ask", ask},
+    {"asked", asked},
+    {"used", uses},
+    {"with_uniforms", with_uniforms},
+    {"bind_readings", bind_readings},
+    {0},
 };

@@ -9,22 +9,22 @@
 typedef struct {
     const FxGraph *graph;
     FxArena arena;
-    FxWords states, histories; /* in the order in which the picture comes to them */
+    FxWords states, histories; /* as the picture comes to them, each after those that it reads */
     FxMap number_by_state;
     FxWords host_values; /* that the states' kernels and passes take */
     FxHash *assets;      /* zero until one is first needed */
 } Hasher;
 
-static uint32_t number_state(Hasher *hasher, FxRef ref) {
-    if (fx_map_get(&hasher->number_by_state, ref) == FX_NONE) {
-        const bool is_history = fx_node(hasher->graph, ref)->kind == FX_NODE_HISTORY;
+static void number_states(Hasher *hasher, const FxWalk *walk) {
+    for (uint32_t at = 0; at < walk->visits.count; at++) {
+        if (!fx_node_is_state(fx_visited(walk, at)))
+            continue;
+        const FxRef ref = walk->visits.items[at].ref;
+        const bool is_history = fx_visited(walk, at)->kind == FX_NODE_HISTORY;
         FxWords *list = is_history ? &hasher->histories : &hasher->states;
-        if (is_history)
-            number_state(hasher, fx_state_of(hasher->graph, ref));
         fx_map_set(&hasher->arena, &hasher->number_by_state, ref, list->count * 2 + is_history);
         FX_PUSH(&hasher->arena, *list, ref);
     }
-    return fx_map_get(&hasher->number_by_state, ref);
 }
 
 static FxHash describe_value(void *context, FxRef ref) {
@@ -43,10 +43,10 @@ static FxHash describe_value(void *context, FxRef ref) {
         return *hash;
     }
     case FX_NODE_TAP:
-        return (FxHash){1, number_state(hasher, node->operands[0])};
+        return (FxHash){1, fx_map_get(&hasher->number_by_state, node->operands[0])};
     case FX_NODE_STATE:
     case FX_NODE_HISTORY:
-        return (FxHash){0, number_state(hasher, ref)};
+        return (FxHash){0, fx_map_get(&hasher->number_by_state, ref)};
     default:
         return (FxHash){0, node->value.raw};
     }
@@ -70,9 +70,14 @@ static bool is_state(const FxGraph *graph, FxRef ref, const void *context) {
     return fx_node_is_state(fx_node(graph, ref));
 }
 
-static bool is_state_or_tap(const FxGraph *graph, FxRef ref, const void *context) {
+static bool is_own_state(const FxGraph *graph, FxRef ref, const void *context) {
     (void)context;
-    return fx_node(graph, ref)->kind == FX_NODE_STATE || fx_node(graph, ref)->kind == FX_NODE_TAP;
+    return fx_node(graph, ref)->kind == FX_NODE_STATE;
+}
+
+static bool is_tap(const FxGraph *graph, FxRef ref, const void *context) {
+    (void)context;
+    return fx_node(graph, ref)->kind == FX_NODE_TAP;
 }
 
 static FxWalk walk_from(Hasher *hasher, FxWords roots,
@@ -109,17 +114,22 @@ static FxHash add_output_layout(const FxGraph *graph, FxHash hash) {
 void fx_graph_hashes(const FxGraph *graph, FxHash hashes[FX_HASH_CLASS_COUNT]) {
     Hasher hasher = {.graph = graph, .arena.exhausted = graph->arena->exhausted};
     hasher.assets = FX_NEW(&hasher.arena, FxHash, graph->assets.count);
-    const FxWalk picture =
-        walk_from(&hasher, fx_output_roots(graph, &hasher.arena, true), is_state);
+    const FxWords roots = fx_output_roots(graph, &hasher.arena, true);
+    const FxWalk all = walk_from(&hasher, roots, is_host_data);
+    number_states(&hasher, &all);
+    const FxWalk picture = walk_from(&hasher, roots, is_state);
     hashes[FX_APPEARANCE] =
         add_output_layout(graph, fx_structural_hash(&picture, describe_value, &hasher));
 
-    FxWords derived = {0};
-    for (uint32_t i = 0; i < hasher.histories.count; i++)
-        FX_PUSH(&hasher.arena, derived, hasher.histories.items[i]);
-    add_indexes(&hasher, &picture, &derived);
-    const FxWalk kept = walk_from(&hasher, derived, is_state_or_tap);
-    hashes[FX_DERIVED] = fx_structural_hash(&kept, describe_value, &hasher);
+    /* The step at which the picture shows an index is appearance. One that a history reads is not.
+     */
+    FxWords sorts = {0};
+    add_indexes(&hasher, &picture, &sorts);
+    const FxWalk indexes = walk_from(&hasher, sorts, is_tap);
+    const FxHash indexed = fx_structural_hash(&indexes, describe_value, &hasher);
+    const FxWalk kept = walk_from(&hasher, hasher.histories, is_own_state);
+    hashes[FX_DERIVED] =
+        fx_hash_chain(fx_structural_hash(&kept, describe_value, &hasher), &indexed, sizeof indexed);
 
     const FxWalk steps = walk_from(&hasher, hasher.states, is_host_data);
     hashes[FX_TOPOLOGY] = fx_structural_hash(&steps, describe_opaquely, &hasher);

@@ -161,6 +161,7 @@ static FxStatus lower_all(FxLowering *lowering) {
     fx_counter_number(lowering, FX_COUNTER_NON_FINITE);
     number_state_counters(lowering);
     FX_TRY(lower_outputs(lowering));
+    FX_TRY(fx_place_upstream(lowering));
     lowering->is_in_system = true;
     for (uint32_t i = 0; i < plan->systems.count; i++) {
         FxSystem *system = &plan->systems.items[i];
@@ -168,6 +169,7 @@ static FxStatus lower_all(FxLowering *lowering) {
         FX_TRY(lower_step(lowering, i, true, &system->start));
         FX_TRY(lower_step(lowering, i, false, &system->advance));
     }
+    FX_TRY(fx_sort_systems(lowering));
     lower_params(lowering);
     fx_host_finish(&lowering->host);
     return FX_OK;

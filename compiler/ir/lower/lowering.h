@@ -1,6 +1,7 @@
 /* What the parts of lowering share.
  *
  *     lower.c        outputs and systems
+ *     upstream.c     systems that read others
  *     routine.c      their passes, with what guards.c, taps.c, readers.c and conditional.c find out
  *     carry_over.c   what one run of a routine leaves for the next
  *     columns.c      buffers
@@ -76,6 +77,10 @@ FxStatus fx_place_columns(FxLowering *lowering, const char *name, const FxColumn
 void fx_place_table(FxLowering *lowering, FxRef ref, uint32_t reader);
 /* Gives a state or history its buffers and its system, if it has none yet. */
 FxStatus fx_place_state(FxLowering *lowering, FxRef ref, FxPlacedState *placed);
+/* Places every state and history that the placed ones read, however indirectly. */
+FxStatus fx_place_upstream(FxLowering *lowering);
+/* Once all have their routines, renumbers the systems so that each follows those that it reads. */
+FxStatus fx_sort_systems(FxLowering *lowering);
 
 /* For each visit that makes columns, the host bool under which they are needed; 0 for always. */
 const FxRef *fx_guards(FxGraph *graph, const FxWalk *walk);

@@ -203,9 +203,6 @@ static FxStatus place_asset(Router *router, Work *work) {
 
 static FxStatus add_tap(Router *router, Work *work) {
     FxLowering *lowering = router->lowering;
-    if (lowering->is_in_system)
-        return FX_FAIL(lowering->error, FX_BAD_INPUT,
-                       "a simulation cannot read another simulation's state");
     if (!fx_graph_on_host(lowering->graph, work->node->operands[1]))
         return FX_FAIL(lowering->error, FX_BAD_INPUT,
                        "a simulation cannot be shown at a time that varies by element");

@@ -1,6 +1,6 @@
 /* A tap is a read of a simulation's state at some step. It aliases the simulation's own buffers,
  * unless the simulation seeks to another step while the tap still has readers. Then it needs a
- * copy. */
+ * copy. A seek of one that reads it does not count, since the player puts back what that moves. */
 #include "compiler/ir/lower/lowering.h"
 
 /* For each visit, the last one outside all repeats that reads it. A root is read for good. */
