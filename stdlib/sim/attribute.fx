@@ -106,11 +106,6 @@ fn pack_attributes(updates: [AttributeUpdate], values: [number]) -> uint {
 ///
 /// Ints and bools are not interpolated, and keep their value from `now`.
 fn interpolate_attributes(now: [number], before: [number], back: float) -> [number] {
-    var blend = now
-    for i in 0..len(now) {
-        if type_of(now[i][0]) == "float" {
-            blend[i] += (before[i] - now[i]) * back
-        }
-    }
-    return blend
+    let blend = fn(own, earlier) => type_of(own[0]) == "float" ? own + (earlier - own) * back : own
+    return [for i in 0..len(now): blend(now[i], before[i])]
 }

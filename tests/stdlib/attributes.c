@@ -61,6 +61,9 @@ static void one_array_holds_particles_that_carry_different_ones(void **state) {
         assert_near(cell(rows, i, "heat"), i < 4 ? 207 : i, 0);
         assert_near(cell(rows, i, "steps"), i == 7 ? -1.0 : 16777217 + 2 * (i / 4 == 1), 0);
     }
+    const Table joined = stage_read(*state, "joined", 0.2);
+    assert_near(cell(joined, 0, ""), 3, 0);
+    assert_near(cell(joined, 1, ""), 207, 0);
 }
 
 static void repeats_and_states_carry_them(void **state) {

@@ -2,6 +2,7 @@
 #include "compiler/frontend/builtins/builtin.h"
 
 #include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -85,6 +86,29 @@ static bool is_word(const char *text) {
     return end > text && !*end && !isdigit((unsigned char)*text);
 }
 
+/* The first of NAME, NAME_2, NAME_3 and so on that is no field's. */
+static FxName *free_name(FxExpander *expander, const FxValue *record, const char *wanted) {
+    const size_t length = strlen(wanted);
+    const uint32_t count = record->group.count;
+    bool *is_taken = FX_NEW(expander->arena, bool, count + 2);
+    for (uint32_t i = 0; i < count; i++) {
+        const char *name = record->group.names[i]->text;
+        if (strncmp(name, wanted, length) != 0)
+            continue;
+        char *end = NULL;
+        const bool has_number = name[length] == '_' && strspn(name + length + 1, "123456789");
+        const unsigned long nth = has_number ? strtoul(name + length + 1, &end, 10) : 0;
+        is_taken[1] |= !name[length];
+        if (has_number && !*end && nth >= 2 && nth <= count + 1)
+            is_taken[nth] = true;
+    }
+    uint32_t nth = 1;
+    while (is_taken[nth])
+        nth++;
+    return fx_name(&expander->loader->names,
+                   nth > 1 ? fx_format(expander->arena, "%s_%u", wanted, nth) : wanted);
+}
+
 /* The library also keeps layers by their names, which may be any text. */
 static const FxValue *extended(FxExpander *expander, const FxBuiltinCall *call) {
     const FxValue *record = call->arguments[0];
@@ -93,20 +117,17 @@ static const FxValue *extended(FxExpander *expander, const FxBuiltinCall *call) 
     if (!fx_is_library_call(call) && !is_word(wanted))
         return fx_fail(expander, call->span,
                        "a field's name is letters, digits and `_`, and starts with no digit");
-    const char **names = FX_NEW(expander->arena, const char *, count + 2);
+    FxName **names = FX_NEW(expander->arena, FxName *, count + 1);
     const FxValue **items = FX_NEW(expander->arena, const FxValue *, count + 1);
     for (uint32_t i = 0; i < count; i++) {
-        names[i] = record->group.names[i]->text;
+        names[i] = record->group.names[i];
         items[i] = record->group.items[i];
     }
-    names[count] = wanted;
-    for (uint32_t nth = 2; fx_value_field(record, names[count]) != FX_NONE; nth++) {
-        if (!fx_spend(expander, call->span, 1 + count / COMPARISONS_PER_STEP))
-            return &fx_poison;
-        names[count] = fx_format(expander->arena, "%s_%u", wanted, nth);
-    }
+    names[count] = free_name(expander, record, wanted);
     items[count] = call->arguments[2];
-    return fx_plain_record(expander, names, items);
+    if (!fx_spend(expander, call->span, count / COMPARISONS_PER_STEP))
+        return &fx_poison;
+    return fx_value_record(expander->arena, NULL, names, items, count + 1);
 }
 
 static const FxValue *field_or(FxExpander *expander, const FxBuiltinCall *call) {

@@ -1,3 +1,4 @@
+import std.core.rows (rolled)
 import std.sim.state (setup_at, to_particle)
 
 heat = attribute(float(particle.id))
@@ -59,6 +60,9 @@ mixed = map(
     fn(i) => i < 4 ? copying.shown[i] : i < 8 ? mortal.shown[i] : Particle(id: i),
 )
 unmixed = map(12, fn(i) => record(heat: of(mixed[i], heat), steps: of(mixed[i], steps)))
+
+// The same from arrays that are joined end to end.
+joined = map(2, fn(row) => of(rolled([mortal.shown[3], copying.shown[3]], row), heat))
 
 // An attribute stays with its Particle in arrays that are carried from one iteration to the next.
 turned = repeat(3, record(all: copying.shown, stop: map(1, fn(i) => false)), fn(before) {
