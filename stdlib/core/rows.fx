@@ -40,6 +40,12 @@ fn rolled_ranges(
 /// Example: rows.stored(map(64, fn(i) => noise(i / 8)))
 fn stored(subject: array)
 
+/// The same array, as a large stage of some work. It is fused into the one pass that reads it,
+/// unless a scene pairs so many kinds of stage and of reader that this would double their code.
+///
+/// Example: rows.staged(map(64, fn(i) => noise(i / 8)))
+fn staged(subject: array)
+
 // Up to this many ranges are told apart by comparing, and more by a search.
 private most_compared = 8
 

@@ -1,6 +1,6 @@
 // The opaque stage: visibility, then each visible primitive's material, then the lights.
 //
-// The three are one kernel, since a buffer between them would cost more than they do.
+// The three are one kernel, since buffers between them would cost more than they do.
 
 import std.core.list (branch_by_range, sum)
 import std.render.aov (nearer_aov)

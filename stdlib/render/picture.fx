@@ -1,6 +1,5 @@
 // What passes from one stage of the renderer to the next.
 
-import std.core.rows (stored)
 import std.render.aov (Aov, stored_aov)
 import std.render.primitives (nearest_of)
 import std.render.region (per_pixel, pixel_index, region_origin, region_size)
@@ -13,11 +12,15 @@ record Picture(
     is_bare: bool = false, // true only for a whole tile that shows nothing but the ground
 )
 
-/// The same picture, read from a buffer, which ends a stage's kernel. It costs one pass over the
+/// The same picture, read from an array. If that is not fused away, it costs one pass over the
 /// region, and four bytes a pixel for each number that is read.
-fn store_picture(picture: Picture) -> Picture {
+fn pass_on(
+    picture: Picture,
+    boundary: function, // `stored` or `staged`, from std.core.rows
+) -> Picture {
     let kept = with(picture, aov: stored_aov(picture.aov))
-    let read = stored(map(region_size, per_pixel(kept)))[pixel_index]
+    let pixels = map(region_size, per_pixel(kept))
+    let read = boundary(pixels)[pixel_index]
     return with(
         read,
         opaque_depth: surely(picture.opaque_depth == 0) ? vec4(0) : read.opaque_depth,

@@ -1,8 +1,9 @@
 // The stages that draw a layer, in their order. docs/renderer.md follows a frame through them.
 
+import std.core.rows (staged)
 import std.render.layer (Layer)
 import std.render.opaque (draw_opaque)
-import std.render.picture (Picture, store_picture)
+import std.render.picture (Picture, pass_on)
 import std.render.transparency (draw_blended, draw_groups)
 
 /// Whether a layer has anything for the opaque stage.
@@ -20,5 +21,5 @@ fn rasterise(layer: Layer, below: Picture) -> Picture {
         return draw_transparent(layer, below)
     }
     let opaque = draw_opaque(layer.solids, layer.depth_layers, below)
-    return draw_transparent(layer, len(layer.batches) > 0 ? store_picture(opaque) : opaque)
+    return draw_transparent(layer, len(layer.batches) > 0 ? pass_on(opaque, staged) : opaque)
 }

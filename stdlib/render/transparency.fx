@@ -3,10 +3,11 @@
 // Each primitive is hidden by the opaque samples that are nearer than it.
 
 import std.core.list (branch_by_range)
+import std.core.rows (stored)
 import std.render.aov (counts_in_aovs, nearer_aov)
 import std.render.batches (primitive_table)
 import std.render.blend (composite, over)
-import std.render.picture (OpaquePicture, Picture, opaque_picture, store_picture)
+import std.render.picture (OpaquePicture, Picture, opaque_picture, pass_on)
 import std.render.primitives (BlendedPrimitives, OffscreenGroup, bind_pixel, primitive_aov)
 import std.render.region (per_pixel, pixel_index, region_size)
 import std.render.request (has_passes)
@@ -76,12 +77,13 @@ fn draw_groups(groups: [OffscreenGroup], below: Picture) -> Picture {
     if len(groups) == 0 {
         return below
     }
-    var picture = store_picture(with(below, is_bare: false))
+    var picture = pass_on(with(below, is_bare: false), stored)
     let opaque_depth = picture.opaque_depth
-    let outside = Occluders(!surely(opaque_depth == 0), map(region_size, per_pixel(opaque_depth)))
+    let outside =
+        Occluders(!surely(opaque_depth == 0), map(region_size, per_pixel(opaque_depth)))
     for group in bind(groups, occluders, outside) {
         let light = composite(group.light, group.blend, picture.light)
-        picture = store_picture(Picture(light, aov: nearer_aov(picture.aov, group.aov)))
+        picture = pass_on(Picture(light, aov: nearer_aov(picture.aov, group.aov)), stored)
     }
     return with(picture, opaque_depth: opaque_depth)
 }

@@ -3,6 +3,8 @@
 
 #include "compiler/frontend/builtins/builtin.h"
 
+#include <string.h>
+
 typedef struct {
     const FxValue *first;
     FxHash hash;
@@ -106,18 +108,24 @@ static const FxValue *rolled_ranges(FxExpander *expander, const FxBuiltinCall *c
                          .index = call->arguments[4]->number.parts[0]});
 }
 
-static const FxValue *stored(FxExpander *expander, const FxBuiltinCall *call) {
+static const FxValue *set_boundary(FxExpander *expander, const FxBuiltinCall *call) {
+    const bool is_stage = strcmp(call->name, "staged") == 0;
     const FxWords leaves = leaves_of(expander, call->arguments[0]);
     for (uint32_t i = 0; i < leaves.count; i++) {
         const FxNode *leaf = fx_node(expander->graph, leaves.items[i]);
         if (leaf->is_column && leaf->kind == FX_NODE_PICK)
-            expander->graph->nodes.items[leaf->operands[0]].is_stored = true;
+            expander->graph->nodes.items[leaf->operands[0]].boundary =
+                is_stage ? FX_BOUNDARY_STAGE : FX_BOUNDARY_STORED;
     }
     return call->arguments[0];
 }
 
 const FxBuiltin fx_row_builtins[] = {
-    {"alike", alike},   {"identical", identical},
-    {"rolled", rolled}, {"rolled_ranges", rolled_ranges},
-    {"stored", stored}, {0},
+    {"alike", alike},
+    {"identical", identical},
+    {"rolled", rolled},
+    {"rolled_ranges", rolled_ranges},
+    {"stored", set_boundary},
+    {"staged", set_boundary},
+    {0},
 };

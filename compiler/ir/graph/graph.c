@@ -75,7 +75,7 @@ static bool absorbs(FxNode *old, const FxNode *node) {
         return false;
     old->label = old->label ? old->label : node->label;
     old->is_written |= node->is_written;
-    old->is_stored |= node->is_stored;
+    old->boundary = old->boundary > node->boundary ? old->boundary : node->boundary;
     return true;
 }
 

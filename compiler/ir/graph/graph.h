@@ -84,6 +84,13 @@ enum {
     FX_REPEAT_HEAD = 1
 };
 
+/* How far the optimiser may run a map together with what reads it. It changes no bit. */
+typedef enum {
+    FX_BOUNDARY_NONE,
+    FX_BOUNDARY_STAGE,  /* fused at any size, unless that multiplies the program's code */
+    FX_BOUNDARY_STORED, /* never fused, nor passed over as a copy */
+} FxBoundary;
+
 /* Names for messages and listings, and a state's clock. No hash covers them. */
 typedef struct {
     const char *name;
@@ -103,8 +110,8 @@ typedef struct {
     FxScalar value; /* also filled in wherever `is_known` */
     uint32_t site;  /* for a signal's member: where the source names it */
     const FxLabel *label;
-    bool is_written; /* some expression of the scene's own has this value; see `morphed` */
-    bool is_stored;  /* a map that keeps its pass: never fused, nor passed over as a copy */
+    bool is_written;  /* some expression of the scene's own has this value; see `morphed` */
+    uint8_t boundary; /* of a map: an FxBoundary */
     /* The builder works these out, but is given the first three for a node without operands. */
     FxType type; /* of a scalar, or of a column's elements; FX_VOID for a node with results */
     bool is_column;

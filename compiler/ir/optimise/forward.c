@@ -99,7 +99,7 @@ void fx_forward_columns(FxGraph *graph, FxArena *scratch) {
     for (uint32_t at = 0; at < walk->visits.count; at++) {
         forwarder.rebuilt[at] = rebuild(&forwarder, at);
         forwarder.is_copy[at] = fx_visited(walk, at)->kind == FX_NODE_MAP &&
-                                !fx_visited(walk, at)->is_stored && is_copy(&forwarder, at);
+                                !fx_visited(walk, at)->boundary && is_copy(&forwarder, at);
     }
     fx_replace_outputs(graph, walk, forwarder.rebuilt);
 }

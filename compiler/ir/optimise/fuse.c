@@ -1,12 +1,14 @@
 /* Fusion of maps. It saves a buffer and a trip through memory, and computes nothing twice. */
 #include "compiler/ir/graph/extents.h"
+#include "compiler/ir/graph/rows.h"
 #include "compiler/ir/optimise/optimise.h"
 
 /* A fused kernel stays well inside a plan's limits, and quick to compile. */
 enum {
     MAX_NODES = 3000,
     MAX_BUFFERS = 20,
-    COLUMNS_PER_BUFFER = 4
+    COLUMNS_PER_BUFFER = 4,
+    MAX_STAGE_GROWTH = 2, /* how many times as much code fusing stages may make */
 };
 
 /* What is known of a map or scatter. */
@@ -105,24 +107,68 @@ static bool runs_more_often(const Fuser *fuser, FxRef reader, FxRef map) {
     return false;
 }
 
-static void try_fusing(Fuser *fuser, uint32_t at) {
+/* The visit that a map could be fused into, or FX_NONE. */
+static uint32_t sole_reader(Fuser *fuser, uint32_t at) {
     FxGraph *graph = fuser->graph;
     const FxWalk *walk = &fuser->walk;
     const FxRef index = fuser->arrays[at].index;
-    if (!index || index == FX_NONE || fx_visited(walk, at)->is_stored)
-        return;
+    if (!index || index == FX_NONE || fx_visited(walk, at)->boundary == FX_BOUNDARY_STORED)
+        return FX_NONE;
     const uint32_t reader = fx_map_get(&fuser->visit_by_variable,
                                        fx_graph_uses_kind(graph, index, FX_VARIABLE_ELEMENT));
     if (reader == FX_NONE ||
         runs_more_often(fuser, walk->visits.items[reader].ref, walk->visits.items[at].ref))
-        return;
-    if (!fx_is_own_place(graph, fx_visited(walk, reader), index) ||
-        !has_same_elements(graph, fx_visited(walk, at), fx_visited(walk, reader)))
+        return FX_NONE;
+    return fx_is_own_place(graph, fx_visited(walk, reader), index) &&
+                   has_same_elements(graph, fx_visited(walk, at), fx_visited(walk, reader))
+               ? reader
+               : FX_NONE;
+}
+
+static uint64_t kind_at(const Fuser *fuser, uint32_t at) {
+    FxArena scratch = {.exhausted = fuser->graph->arena->exhausted};
+    FxRef ref = fuser->walk.visits.items[at].ref;
+    const FxHash kind = fx_kind_of(fuser->graph, &scratch, &(FxWords){&ref, 1, 1});
+    fx_arena_free(&scratch);
+    return kind.low;
+}
+
+/* Code is compiled once, however often it comes. */
+static uint32_t size_if_new(Fuser *fuser, FxMap *seen, uint64_t kind, uint32_t size) {
+    const bool is_new = fx_map_get(seen, kind) == FX_NONE;
+    fx_map_set(fuser->walk.arena, seen, kind, 0);
+    return is_new ? size : 0;
+}
+
+/* Fused, each pairing of a stage and its reader is a kernel. Apart, each kind of either is. */
+static bool do_stages_multiply(Fuser *fuser) {
+    FxMap seen = {0};
+    uint64_t fused = 0;
+    uint64_t apart = 0;
+    for (uint32_t at = 0; at < fuser->walk.visits.count; at++) {
+        const bool is_stage = fx_visited(&fuser->walk, at)->boundary == FX_BOUNDARY_STAGE;
+        const uint32_t reader = is_stage ? sole_reader(fuser, at) : FX_NONE;
+        if (reader == FX_NONE)
+            continue;
+        const uint64_t kinds[] = {kind_at(fuser, at), kind_at(fuser, reader)};
+        const uint32_t sizes[] = {measure(fuser, at)->nodes, measure(fuser, reader)->nodes};
+        fused +=
+            size_if_new(fuser, &seen, fx_mix(fx_mix(0, kinds[0]), kinds[1]), sizes[0] + sizes[1]);
+        for (uint32_t i = 0; i < 2; i++)
+            apart += size_if_new(fuser, &seen, kinds[i], sizes[i]);
+    }
+    return fused > MAX_STAGE_GROWTH * apart;
+}
+
+static void try_fusing(Fuser *fuser, uint32_t at, bool fuses_stages) {
+    const uint32_t reader = sole_reader(fuser, at);
+    if (reader == FX_NONE)
         return;
     /* The map's own buffers leave both counts. */
     const uint32_t nodes = measure(fuser, at)->nodes + measure(fuser, reader)->nodes;
     const uint32_t buffers = fuser->arrays[at].buffers + fuser->arrays[reader].buffers - 2;
-    if (nodes > MAX_NODES || buffers > MAX_BUFFERS)
+    const bool is_stage = fx_visited(&fuser->walk, at)->boundary == FX_BOUNDARY_STAGE;
+    if (is_stage ? !fuses_stages : nodes > MAX_NODES || buffers > MAX_BUFFERS)
         return;
     fuser->arrays[reader].nodes = nodes;
     fuser->arrays[reader].buffers = buffers;
@@ -164,8 +210,9 @@ void fx_fuse_maps(FxGraph *graph, FxArena *scratch) {
     fuser.arrays = FX_NEW(scratch, Array, count);
     find_uses(&fuser);
     FxRef *rebuilt = FX_NEW(scratch, FxRef, count);
+    const bool fuses_stages = !do_stages_multiply(&fuser);
     for (uint32_t at = 0; at < count; at++)
-        try_fusing(&fuser, at);
+        try_fusing(&fuser, at, fuses_stages);
     for (uint32_t at = count; at-- > 0;)
         if (fuser.arrays[at].reader)
             fuser.arrays[at].fusion = new_fusion(&fuser, at);
