@@ -159,6 +159,16 @@ static void count(FxEmitter *emitter, uint32_t counter, const char *condition) {
                  condition);
 }
 
+static const char *canonical(FxEmitter *emitter, uint32_t value) {
+    const char *name = fx_emit_name(emitter, value);
+    if (shape_of(emitter, value) == FX_LANE_VARYING)
+        return fx_format(emitter->arena, "v_checked(%s, %s, &count%u)", name, emitter->mask.name,
+                         FX_COUNTER_NON_FINITE);
+    count(emitter, FX_COUNTER_NON_FINITE,
+          fx_format(emitter->arena, "v_mask(s_non_finite(%s))", name));
+    return fx_format(emitter->arena, "s_canonical(%s)", name);
+}
+
 static void store(FxEmitter *emitter, const FxInst *inst) {
     const char *words = fx_emit_vector(emitter, inst->operands[0]);
     if (emitter->lanes.code[inst->operands[0]].type == FX_FLOAT)
@@ -178,11 +188,7 @@ void fx_emit_statement(FxEmitter *emitter, uint32_t at) {
         define(emitter, at, load(emitter, at));
         break;
     case FX_INST_CANONICAL:
-        count(emitter, FX_COUNTER_NON_FINITE,
-              fx_format(emitter->arena, "v_non_finite(%s)", fx_emit_vector(emitter, first)));
-        define(emitter, at,
-               fx_format(emitter->arena, "%c_canonical(%s)", prefix_of(emitter, at),
-                         fx_emit_name(emitter, first)));
+        define(emitter, at, canonical(emitter, first));
         break;
     case FX_INST_RESULT:
         define(emitter, at, fx_emit_name(emitter, first));

@@ -198,10 +198,13 @@ static uint32_t sweep_up(Generator *generator, uint32_t scope, uint32_t digest) 
 }
 
 static void add_statements(Generator *generator, uint32_t count);
+static void add_call(Generator *generator);
 
 static void add_body(Generator *generator) {
     generator->depth++;
     add_statements(generator, below(generator, 7));
+    if (generator->functions.count > 0 && one_in(generator, 3))
+        add_call(generator);
     generator->depth--;
 }
 

@@ -153,17 +153,4 @@ FX_INLINE Words v_gather(const Word *column, Word length, Words index) {
 }
 #endif
 
-FX_OUTLINE void v_store_some(Word *place, Word count, Words a) {
-    for (Word lane = 0; lane < count; lane++)
-        place[lane] = a[lane];
-}
-
-/* The first `count` lanes, or all of them. */
-FX_INLINE void v_store(Word *place, Word count, Words a) {
-    if (__builtin_expect(count >= FX_LANES, 1))
-        *(Unaligned *)place = a;
-    else
-        v_store_some(place, count, a);
-}
-
 #endif
