@@ -26,6 +26,9 @@ private fn shade_solids(kinds: list, shown: ivec4) {
             for k in 0..4: vec4(unpack_color(shown[k]), 1) * (shown[k] < -1 ? 0.25 : 0)
         ])
     }
+    if all(shown < 0) {
+        return light
+    }
     for iteration in range(0, 4) {
         let i = max(max(left.x, left.y), max(left.z, left.w))
         if i < 0 {
