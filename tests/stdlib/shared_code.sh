@@ -9,7 +9,7 @@ same_code() {
     fxc scene.fx -w -D "n=$1" --emit c >few
     fxc scene.fx -w -D "n=$2" --emit c >many
     cmp -s few many || fail "$2 have other kernels than $1 in $3: $(diff few many | head)"
-    contains few .
+    contains few kernel_1
 }
 
 same_code 12 90 'dots = simulate([for i in 1..n:
@@ -18,10 +18,8 @@ same_code 12 40 'heat = attribute(0.0)
 dots = simulate(emitter(), [for i in 2..n: [
     attractor((i, 0, 0)), drag(i), obstacle(sphere(i)), boundary(box(9 * i), .wrap),
     update(heat, i, where: particle.age > i)]])'
-same_code 2 6 'fn own(i) => simulate(
+same_code 3 7 'fn own(i) => simulate(
     emitter(50 * i, center: (i, 0, 0), group: i, seed: i, lifetime: i),
     [turbulence(i, seed: i), flock(radius: i), drag(i), boundary(sphere(9 * i))],
     rate: 10 * i, warmup: i)
-a = own(2)
-b = own(n > 2 ? 3 : 2)
-c = own(n)'
+all = [for i in 2..n: own(i)]'

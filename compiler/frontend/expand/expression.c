@@ -45,14 +45,21 @@ const FxValue *fx_expand_index(FxExpander *expander, FxScope *scope, const FxSyn
 
 static const FxValue *expand_comprehension(FxExpander *expander, FxScope *scope,
                                            const FxSyntax *syntax) {
-    const FxValue *source =
-        fx_unroll(expander, syntax->value->span, fx_expand(expander, scope, syntax->value));
+    const FxValue *sequence = fx_expand(expander, scope, syntax->value);
+    const FxValue *source = fx_unroll(expander, syntax->value->span, sequence);
     if (fx_is_poison(source))
         return source;
     const FxValue **items = FX_NEW(expander->arena, const FxValue *, source->group.count);
     uint32_t count = 0;
     for (uint32_t i = 0; i < source->group.count; i++) {
-        fx_declare(expander, &scope->cells[syntax->slot], source->group.items[i]);
+        const FxValue *item = source->group.items[i];
+        /* A scene's counter is a size, so that the things which it tells apart share kernels. */
+        if (scope->is_data && sequence->kind == FX_VALUE_RANGE) {
+            const uint32_t number = fx_node(expander->graph, item->number.parts[0])->value.word;
+            item = fx_value_scalar(expander->arena, FX_AS_INT,
+                                   fx_graph_count(expander->graph, number));
+        }
+        fx_declare(expander, &scope->cells[syntax->slot], item);
         if (syntax->condition) {
             const FxRef condition = fx_expand_condition(expander, scope, syntax->condition);
             FxScalar is_kept;
