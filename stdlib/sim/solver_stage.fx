@@ -4,7 +4,7 @@ import std.core.intrinsics (extended)
 import std.sim.life_cycle (birth_volume)
 import std.sim.particle (particle)
 import std.sim.solver (SolverInput, SolverParticle)
-import std.sim.stage (Step, bind_view, map_slots, reorder, slot)
+import std.sim.stage (Step, at_slot, bind_view, reorder, slot)
 import std.sim.state (SimulationSetup, is_reordered, origin_of)
 
 /// A record of some solvers' arrays, by the names of those that have any.
@@ -25,7 +25,7 @@ private fn slot_finder(step: Step) {
     if !is_reordered(step.setup) {
         return fn(id) => id
     }
-    let slots = invert(map_slots(step.setup, step.own.start.id))
+    let slots = invert(map(step.setup.count, fn(i) => at_slot(step.own.start.id, i)))
     return fn(id) => slots[id]
 }
 
@@ -43,8 +43,8 @@ private fn solver_input(step: Step, nth: int, is_selected: bool) {
     )
     return SolverInput(
         count: setup.count,
-        particle: fn(i) => bind(found, slot, i),
-        bind_particle: fn(i, subject) => bind(bind_view(step, subject), slot, i),
+        particle: fn(i) => at_slot(found, i),
+        bind_particle: fn(i, subject) => at_slot(bind_view(step, subject), i),
         slot_of: slot_finder(step),
         arrays: step.arrays[nth],
         all_arrays: name_arrays(setup, step.arrays),
@@ -66,7 +66,7 @@ fn run_solver(before: Step, const nth: int) -> Step {
         memory: [for earlier in 0..nth: before.own.body.memory[earlier]],
         is_selected: particle.alive && selected,
     )
-    let stored = map_slots(before.setup, bind_view(before, worked))
+    let stored = map(before.setup.count, fn(i) => at_slot(bind_view(before, worked), i))
     var step = before
     step.own = with(step.own, velocity: stored.velocity[slot], shift: stored[slot].shift)
     for earlier in 0..len(worked.memory) {

@@ -51,13 +51,11 @@ fn bind_view(step: Step, subject) {
     )
 }
 
-/// An array of an expression of `slot`, for each of a simulation's. Cost: one pass.
-fn map_slots(setup: SimulationSetup, subject) -> array {
-    return map(setup.count, fn(i) => bind(subject, slot, i))
-}
+/// An expression of `slot`, as it is for slot `i`.
+fn at_slot(subject, i: int) => bind(subject, slot, i)
 
 /// A Step whose slot i has the particle that was in slot `order[i]`. It moves no data.
 fn reorder(step: Step, order: array) -> Step {
-    let moved = bind(record(own: step.own, view: step.view), slot, order[slot])
+    let moved = at_slot(record(own: step.own, view: step.view), order[slot])
     return with(step, own: moved.own, view: moved.view)
 }

@@ -9,7 +9,7 @@ import std.sim.life_cycle (advance_age, begin_step, end_step)
 import std.sim.neighbors (index_particles, neighborhood)
 import std.sim.particle (particle)
 import std.sim.solver_stage (run_solver)
-import std.sim.stage (ForceView, Moving, Step, bind_view, map_slots, reorder, slot)
+import std.sim.stage (ForceView, Moving, Step, at_slot, bind_view, reorder, slot)
 import std.sim.state (
     SimulationSetup, SimulationState, is_reordered, life_cycle_of, living, setup_at, to_particle,
 )
@@ -19,7 +19,8 @@ private fn settle_births(setup: SimulationSetup, before: SimulationState, number
     let stored = before.particles[slot]
     var start = begin_step(setup, is_reordered(setup) ? stored : with(stored, id: slot))
     if setup.has_life_cycle && (setup.search != none || len(setup.solvers) > 0) {
-        start = map_slots(setup, start)[slot]
+        let begun = map(setup.count, fn(i) => at_slot(start, i))
+        start = begun[slot]
     }
     let sampled = with(
         to_particle(setup, start.body),
@@ -41,7 +42,7 @@ fn index_neighbors(
 
 // Slots take the order of the search, so particles stored in it are nearly sorted for the next.
 private fn find_neighbors(step: Step, ids: array) {
-    let describe = fn(i) => bind(step.view.particle, slot, i)
+    let describe = fn(i) => at_slot(step.view.particle, i)
     let index = index_neighbors(step.setup, describe, ids, step.number)
     let next = reorder(step, index.order)
     // Of what is copied into the search's order, that copy is the quicker to read.
@@ -154,5 +155,6 @@ fn step_particles(
     for stage in stages {
         step = stage(step)
     }
-    return SimulationState(map_slots(setup, settle_deaths(step)), step.arrays)
+    let advance = map(setup.count, fn(i) => at_slot(settle_deaths(step), i))
+    return SimulationState(advance, step.arrays)
 }
