@@ -24,23 +24,25 @@ record Birthplace(
     columns: int = 0, // of a grid; 0 for the others
 )
 
+// These are nodes so that they are expanded once, however many emitters there are.
+private in_cube = (
+    random_float(birth.life, 0),
+    random_float(birth.life, 1),
+    random_float(birth.life, 2),
+)
+private on_sphere = random_direction(birth.life, 0)
+private in_ball = on_sphere * pow(in_cube.z, 1 / 3)
+private in_disc = (cos(2 * pi * in_cube.x), 0, sin(2 * pi * in_cube.x)) * sqrt(in_cube.y)
+private random_uv = (random_float(birth.identity, 2), random_float(birth.identity, 3))
+
 // A random place in a shape of unit size about the origin.
 private fn random_in_unit_shape(shape: enum) -> vec3 {
-    let u = (
-        random_float(birth.life, 0),
-        random_float(birth.life, 1),
-        random_float(birth.life, 2),
-    )
-    if shape == .sphere {
-        return random_direction(birth.life, 0) * pow(u.z, 1 / 3)
-    }
-    if shape == .shell {
-        return random_direction(birth.life, 0)
-    }
-    if shape == .disc {
-        return (cos(2 * pi * u.x), 0, sin(2 * pi * u.x)) * sqrt(u.y)
-    }
-    return shape == .box ? u - 0.5 : shape == .line ? (u.x - 0.5, 0, 0) : 0
+    return shape == .sphere ? in_ball :
+        shape == .shell ? on_sphere :
+        shape == .disc ? in_disc :
+        shape == .box ? in_cube - 0.5 :
+        shape == .line ? (in_cube.x - 0.5, 0, 0) :
+        0
 }
 
 /// The volume of an emitter's shape of some `size`: 0 for all but a sphere and a box.
@@ -57,11 +59,7 @@ fn scattered_place(
     shape: .sphere | .shell | .box | .disc | .point | .line,
     size: vec3, // the radius of a round shape, and the full extent of the others
 ) -> Birthplace {
-    return Birthplace(
-        random_in_unit_shape(shape) * size,
-        0,
-        (random_float(birth.identity, 2), random_float(birth.identity, 3)),
-    )
+    return Birthplace(random_in_unit_shape(shape) * size, 0, random_uv)
 }
 
 /// A place on a grid in the XY plane, filled in rows from the top left.

@@ -53,14 +53,18 @@ record Emitter(
     outline: Outline = Outline(), // the guide that the preview draws for it
 )
 
+// These are nodes so that they are expanded once, however many emitters there are.
+private random_tilt = random_float(birth.life, 3)
+private random_angle = 2 * pi * random_float(birth.life, 4)
+private random_way = (cos(random_angle), sin(random_angle))
+
 // A uniformly random direction within an angle of `spread` × pi of `heading`.
 private fn launch_direction(heading: vec3, spread: float) {
     let axis = dot(heading, heading) > 0 ? normalize(heading) : (0, 0, 1)
     let side = perpendicular(axis)
-    let along = mix(1, cos(spread * pi), random_float(birth.life, 3))
-    let angle = 2 * pi * random_float(birth.life, 4)
+    let along = mix(1, cos(spread * pi), random_tilt)
     let ring = sqrt(max(1 - along * along, 0))
-    return axis * along + (side * cos(angle) + cross(axis, side) * sin(angle)) * ring
+    return axis * along + (side * random_way.x + cross(axis, side) * random_way.y) * ring
 }
 
 /// Gives birth to particles in a shape, on a picture or text, or over a model.

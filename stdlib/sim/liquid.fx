@@ -1,6 +1,6 @@
 // An incompressible liquid, by the affine particle-in-cell method. See docs/liquid.md.
 //
-// This file is the order of a step, and the liquid_*.fx beside it are its stages. Places in them
+// This file is the order of a solve, and the liquid_*.fx beside it are its parts. Places in them
 // are in cells from the tank's corner, and velocities in cells a second.
 
 import std.core.grid (Grid, by_axis, covering)
