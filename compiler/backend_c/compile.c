@@ -34,6 +34,18 @@ typedef struct {
     uint32_t running;
 } Runner;
 
+/* The parts of the prelude that few kernels need take longer to read than a small kernel takes to
+ * compile. Each is left out unless the source has the type that it starts from. */
+static FxBytes trimmed_prelude(FxArena *arena, const FxCompileJob *job) {
+    static const char *const parts[][2] = {{"Slab ", "FX_NO_SCATTERS"}, {"Walk ", "FX_NO_WALKS"}};
+    FxText text = fx_text(arena);
+    for (size_t i = 0; i < FX_COUNT_OF(parts); i++)
+        if (!memmem(job->source.data, job->source.size, parts[i][0], strlen(parts[i][0])))
+            fx_text_print(&text, "#define %s\n", parts[i][1]);
+    fx_text_append(&text, job->prelude.data, job->prelude.size);
+    return (FxBytes){text.data, text.size};
+}
+
 static FxStatus start(Runner *runner, FxCompileJob *job, uint32_t number, FxError *error) {
     Process *process = &runner->processes[runner->running];
     *process = (Process){job, .output = runner->outputs[number]};
@@ -41,7 +53,7 @@ static FxStatus start(Runner *runner, FxCompileJob *job, uint32_t number, FxErro
     const char **arguments = FX_NEW(runner->arena, const char *, count + 2);
     memcpy(arguments, job->toolchain->arguments.items, count * sizeof *arguments);
     arguments[count] = process->output;
-    const FxBytes source[] = {job->prelude, job->source};
+    const FxBytes source[] = {trimmed_prelude(runner->arena, job), job->source};
     FX_TRY(fx_compiler_start(runner->arena, job->toolchain->path, arguments, source,
                              &process->compiler, error));
     runner->pipes[runner->running++] =

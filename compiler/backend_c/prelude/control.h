@@ -3,6 +3,8 @@
 /* Whether a counter that is under `to` still is after a step, which must not wrap. */
 #define v_goes_on(counter, to, step) v_ult(step, v_sub(to, counter))
 
+#ifndef FX_NO_WALKS
+
 /* Lanes whose ranges lie close together, walked with one counter. Each sees its own iterations in
  * order, so the grouping changes no result. */
 typedef struct {
@@ -88,4 +90,6 @@ FX_INLINE Words v_take_oldest(Words *sieves) {
     *sieves &= v_words(FX_SIGN - 1) >> (iterations & 31);
     return iterations;
 }
+#endif
+
 #endif

@@ -1,5 +1,6 @@
 /* Scatters. Their ops commute, so a thread may combine its own entries first, in a copy of the
  * part of a column that they fall in, and pay for an atomic only once for each word it changed. */
+#ifndef FX_NO_SCATTERS
 
 FX_INLINE void s_merge_add(Word *place, Word word) {
     __atomic_fetch_add(place, word, __ATOMIC_RELAXED);
@@ -124,3 +125,5 @@ FX_SCATTER(smin, FX_SIGN - 1)
 FX_SCATTER(smax, FX_SIGN)
 FX_SCATTER(umin, ~0u)
 FX_SCATTER(umax, 0u)
+
+#endif

@@ -139,9 +139,28 @@ FX_INLINE Words v_gather(const Word *column, Word length, Words index) {
     const Stretch near = {v_load(column, length, first), v_load(column, length, first + FX_LANES)};
     return v_pick(near, index - first);
 }
+#elif FX_AVX2
+/* Plain loads beat the gather instruction on many processors. The indices go through memory, which
+ * is cheaper than taking them out of a register one by one. As one statement it compiles far
+ * sooner, and that need not say what it reads, since no kernel writes a column that it gathers
+ * from. */
+#define FX_FETCH(lane, code) "movl 4*" #lane "(%[each]), %k[at]; " code "; "
+#define FX_FIRST(half) "vmovd (%[column],%[at],4), %x[" half "]"
+#define FX_NEXT(lane, half) "vpinsrd $" #lane ", (%[column],%[at],4), %x[" half "], %x[" half "]"
+#define FX_HALF(a, b, c, d, half) \
+    FX_FETCH(a, FX_FIRST(half))   \
+    FX_FETCH(b, FX_NEXT(1, half)) FX_FETCH(c, FX_NEXT(2, half)) FX_FETCH(d, FX_NEXT(3, half))
+FX_INLINE Words v_gather(const Word *column, Word length, Words index) {
+    const Words inside = v_umin(index, v_words(length));
+    Words low, high;
+    uintptr_t at;
+    __asm__(FX_HALF(0, 1, 2, 3, "low")
+                FX_HALF(4, 5, 6, 7, "high") "vinserti128 $1, %x[high], %[low], %[low]"
+            : [low] "=&x"(low), [high] "=&x"(high), [at] "=&r"(at)
+            : [column] "r"(column), [each] "r"(&inside), "m"(inside));
+    return low;
+}
 #else
-/* Up to 8 lanes, plain loads beat the gather instruction on many processors. The indices are made
- * to go through memory, which is cheaper than taking them out of a register one by one. */
 #define FX_ELEMENT(lane, a) column[a[lane]]
 FX_INLINE Words v_gather(const Word *column, Word length, Words index) {
     union {
