@@ -75,6 +75,11 @@ FxStatus fx_compile(FxGraph *graph, FxStage stage, uint32_t targets, FxProgram *
         FX_TRY(make_code(graph->arena, program, error));
     if (stage < FX_STAGE_NATIVE)
         return FX_OK;
-    FX_TRY(fx_c_build(graph->arena, &program->plan, targets, error));
-    return internal(fx_plan_check(&program->plan, error), "the plan", error);
+    return fx_compile_native(graph->arena, &program->plan, targets, NULL, error);
+}
+
+FxStatus fx_compile_native(FxArena *arena, FxPlan *plan, uint32_t targets, const FxWatcher *watcher,
+                           FxError *error) {
+    FX_TRY(fx_c_build(arena, plan, targets, watcher, error));
+    return internal(fx_plan_check(plan, error), "the plan", error);
 }

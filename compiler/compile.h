@@ -3,6 +3,7 @@
 #define FX_COMPILER_COMPILE_H
 
 #include "compiler/ir/lower/lower.h"
+#include "compiler/watcher.h"
 
 /* How far to go. Each stage includes those before it. */
 typedef enum {
@@ -16,5 +17,9 @@ typedef enum {
  * native build that is wanted. */
 FxStatus fx_compile(FxGraph *graph, FxStage stage, uint32_t targets, FxProgram *program,
                     FxError *error);
+
+/* The last stage alone, for a plan that has reached the one before. `watcher` may be null. */
+FxStatus fx_compile_native(FxArena *arena, FxPlan *plan, uint32_t targets, const FxWatcher *watcher,
+                           FxError *error);
 
 #endif

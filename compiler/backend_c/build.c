@@ -88,10 +88,10 @@ static int largest_first(const void *first, const void *second) {
     return (a < b) - (a > b);
 }
 
-static FxStatus compile_wanted(Build *build, FxError *error) {
+static FxStatus compile_wanted(Build *build, const FxWatcher *watcher, FxError *error) {
     qsort(build->jobs.items, build->jobs.count, sizeof(FxCompileJob), largest_first);
     const FxStatus status =
-        fx_compile_jobs(build->arena, build->jobs.items, build->jobs.count, error);
+        fx_compile_jobs(build->arena, build->jobs.items, build->jobs.count, watcher, error);
     for (uint32_t i = 0; i < build->jobs.count; i++) {
         const FxCompileJob *job = &build->jobs.items[i];
         if (job->object.size > 0)
@@ -103,7 +103,8 @@ static FxStatus compile_wanted(Build *build, FxError *error) {
     return status;
 }
 
-FxStatus fx_c_build(FxArena *arena, FxPlan *plan, uint32_t targets, FxError *error) {
+FxStatus fx_c_build(FxArena *arena, FxPlan *plan, uint32_t targets, const FxWatcher *watcher,
+                    FxError *error) {
     Build build = {arena, .cache = fx_cache_open(arena)};
     build.finder = (FxToolchainFinder){arena, .cache = &build.cache};
     for (FxTarget target = 0; target < FX_TARGET_COUNT; target++) {
@@ -112,5 +113,5 @@ FxStatus fx_c_build(FxArena *arena, FxPlan *plan, uint32_t targets, FxError *err
         if (targets >> target & 1)
             FX_TRY(plan_target(&build, plan, target, error));
     }
-    return build.jobs.count > 0 ? compile_wanted(&build, error) : FX_OK;
+    return build.jobs.count > 0 ? compile_wanted(&build, watcher, error) : FX_OK;
 }

@@ -3,6 +3,7 @@
 #define FX_COMPILER_BACKEND_C_C_H
 
 #include "compiler/ir/kernel/kernel.h"
+#include "compiler/watcher.h"
 
 /* The types and operations that every kernel's source follows. */
 FxBytes fx_c_prelude(void);
@@ -17,7 +18,8 @@ FxStatus fx_c_sanitize(FxPlan *plan, FxError *error);
 
 /* Replaces every kernel's native builds with ones made from the plan's C, for each target whose
  * bit (1 << FxTarget) is set. What the kernel cache lacks is compiled in parallel, by $CC or cc.
- * When it lacks nothing, no program is run. */
-FxStatus fx_c_build(FxArena *arena, FxPlan *plan, uint32_t targets, FxError *error);
+ * When it lacks nothing, no program is run. `watcher` may be null. */
+FxStatus fx_c_build(FxArena *arena, FxPlan *plan, uint32_t targets, const FxWatcher *watcher,
+                    FxError *error);
 
 #endif

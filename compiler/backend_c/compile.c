@@ -13,7 +13,8 @@
 #include <unistd.h>
 
 enum {
-    MAX_RUNNING = 64
+    MAX_RUNNING = 64,
+    STARTING_COST = 10000, /* a run of the compiler takes as long as so many bytes of a kernel do */
 };
 
 typedef struct {
@@ -147,7 +148,20 @@ static FxStatus make_folder(Runner *runner, uint32_t count, FxError *error) {
     return FX_OK;
 }
 
-FxStatus fx_compile_jobs(FxArena *arena, FxCompileJob *jobs, uint32_t count, FxError *error) {
+static void tell_progress(const FxWatcher *watcher, const FxCompileJob *jobs, uint32_t count) {
+    double costs[2] = {0};
+    uint32_t built = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const bool is_built = jobs[i].object.size > 0;
+        costs[is_built] += (double)jobs[i].source.size + STARTING_COST;
+        built += is_built;
+    }
+    fx_watcher_tell(watcher, costs[true] / (costs[true] + costs[false]), "building kernel %u of %u",
+                    built + 1, count);
+}
+
+FxStatus fx_compile_jobs(FxArena *arena, FxCompileJob *jobs, uint32_t count,
+                         const FxWatcher *watcher, FxError *error) {
     Runner runner = {.arena = arena, .lifeline = -1};
     FX_TRY(make_folder(&runner, count, error));
     const uint32_t cores = fx_core_count();
@@ -157,6 +171,7 @@ FxStatus fx_compile_jobs(FxArena *arena, FxCompileJob *jobs, uint32_t count, FxE
             status = start(&runner, &jobs[next], next, error);
             next++;
         } else {
+            tell_progress(watcher, jobs, count);
             status = finish_one(&runner, error);
         }
     }

@@ -4,6 +4,7 @@
 
 #include "compiler/frontend/diagnostics.h"
 #include "compiler/ir/graph/graph.h"
+#include "compiler/watcher.h"
 
 typedef FX_LIST(const char *) FxPaths;
 typedef struct FxLoader FxLoader;
@@ -23,6 +24,7 @@ typedef struct {
     /* An editor's text for a file, in place of what is on disk, or null. Optional. */
     const FxBytes *(*unsaved)(void *context, const char *path);
     void *context;
+    const FxWatcher *watcher; /* is told of each asset; optional */
 } FxFrontendOptions;
 
 typedef struct {

@@ -67,15 +67,15 @@ static long take_runs(Fixture *fixture) {
 
 static FxPlan build(Fixture *fixture, long expected_runs) {
     FxPlan plan = small_plan(&fixture->arena);
-    must(fixture, fx_c_build(&fixture->arena, &plan, SCALAR, &fixture->error));
+    must(fixture, fx_c_build(&fixture->arena, &plan, SCALAR, NULL, &fixture->error));
     assert_int_equal(take_runs(fixture), expected_runs);
     return plan;
 }
 
 static void build_fails(Fixture *fixture, uint32_t targets, const char *phrase) {
     FxPlan plan = small_plan(&fixture->arena);
-    must_fail(fixture, fx_c_build(&fixture->arena, &plan, targets, &fixture->error), FX_MACHINE,
-              phrase);
+    must_fail(fixture, fx_c_build(&fixture->arena, &plan, targets, NULL, &fixture->error),
+              FX_MACHINE, phrase);
 }
 
 static void expect_same(const FxPlan *first, const FxPlan *second) {
@@ -105,12 +105,12 @@ static void the_key_covers_all_inputs(void **state) {
     FxBytes *source = &plan.kernels.items[0].source;
     *source = (FxBytes){fx_format(arena, "%s ", (const char *)source->data), source->size + 1};
     plan.kernels.items[1].source = *source;
-    must(fixture, fx_c_build(arena, &plan, SCALAR, &fixture->error));
+    must(fixture, fx_c_build(arena, &plan, SCALAR, NULL, &fixture->error));
     assert_int_equal(take_runs(fixture), 1);
     plan.prelude.size--;
-    must(fixture, fx_c_build(arena, &plan, SCALAR, &fixture->error));
+    must(fixture, fx_c_build(arena, &plan, SCALAR, NULL, &fixture->error));
     assert_int_equal(take_runs(fixture), 2);
-    must(fixture, fx_c_build(arena, &plan, 0, &fixture->error));
+    must(fixture, fx_c_build(arena, &plan, 0, NULL, &fixture->error));
     assert_int_equal(plan.kernels.items[2].native[FX_TARGET_SCALAR].size, 0);
 
     set_compiler(fixture, "exec cc \"$@\" # a new release");
@@ -144,7 +144,7 @@ static void processes_share_the_cache(void **state) {
         FxPlan plan = small_plan(&fixture->arena);
         children[i] = fork();
         if (children[i] == 0)
-            _exit((int)fx_c_build(&fixture->arena, &plan, SCALAR, &fixture->error));
+            _exit((int)fx_c_build(&fixture->arena, &plan, SCALAR, NULL, &fixture->error));
     }
     for (size_t i = 0; i < FX_COUNT_OF(children); i++) {
         int status = -1;
@@ -218,7 +218,7 @@ static void a_strangers_c_reads_no_file(void **state) {
     FxPlan plan = small_plan(&fixture->arena);
     plan.prelude = (FxBytes){sources[0], strlen(sources[0])};
     must(fixture, fx_c_sanitize(&plan, &fixture->error));
-    must(fixture, fx_c_build(&fixture->arena, &plan, SCALAR, &fixture->error));
+    must(fixture, fx_c_build(&fixture->arena, &plan, SCALAR, NULL, &fixture->error));
     for (size_t i = 0; i < FX_COUNT_OF(sources); i++) {
         plan.kernels.items[1].source = (FxBytes){sources[i], strlen(sources[i])};
         must_fail(fixture, fx_c_sanitize(&plan, &fixture->error), FX_BAD_INPUT,
@@ -281,7 +281,7 @@ static void check_refusals(Fixture *fixture, Opener *open_device) {
     must_fail(fixture, device->calls->new_kernel(device, code, &kernel, error), FX_MACHINE,
               "cannot load a kernel's scalar build");
     code->source = (FxBytes){"int other;", 10};
-    must(fixture, fx_c_build(&fixture->arena, &plan, SCALAR, error));
+    must(fixture, fx_c_build(&fixture->arena, &plan, SCALAR, NULL, error));
     must_fail(fixture, device->calls->new_kernel(device, code, &kernel, error), FX_BAD_INPUT,
               "another release");
     FxDeviceBuffer *buffer = NULL;

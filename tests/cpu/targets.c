@@ -60,7 +60,7 @@ static bool check_job(Fixture *fixture, const Machine *machine, const FxKernel *
 
 static FxBytes build(Fixture *fixture, const FxKernel *kernel, FxTarget target) {
     FxPlan plan = plan_of(&fixture->arena, kernel, 1);
-    must(fixture, fx_c_build(&fixture->arena, &plan, 1U << target, &fixture->error));
+    must(fixture, fx_c_build(&fixture->arena, &plan, 1U << target, NULL, &fixture->error));
     return plan.kernels.items[0].native[target];
 }
 

@@ -43,7 +43,7 @@ static void build_native(Rig *rig, FxArena *arena, uint32_t compiler, FxKernelCo
     FxPlan plan = {.kernels = {code, 1, 1}, .prelude = fx_c_prelude()};
     setenv("CC", compilers[compiler], 1);
     if (rig->targets[compiler])
-        must(rig, fx_c_build(arena, &plan, rig->targets[compiler], &rig->error));
+        must(rig, fx_c_build(arena, &plan, rig->targets[compiler], NULL, &rig->error));
 }
 
 static FxKernelCode build_portable(Rig *rig, FxArena *arena, const FxKernel *kernel) {

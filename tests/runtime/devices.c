@@ -49,7 +49,7 @@ static int compile(void **state) {
         program.plan.kernels.items[i].source = fx_c_emit(&arena, &program.kernels.items[i]);
         program.plan.kernels.items[i].spirv = fx_spirv_emit(&arena, &program.kernels.items[i]);
     }
-    assert_ok(fx_c_build(&arena, &program.plan, 1U << FX_TARGET_SCALAR, &error));
+    assert_ok(fx_c_build(&arena, &program.plan, 1U << FX_TARGET_SCALAR, NULL, &error));
     assert_ok(fx_pack_write(&arena, &program.plan, &pack, &error));
     return 0;
 }

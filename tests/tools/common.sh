@@ -6,6 +6,8 @@ set -euo pipefail
 FX_SOURCE=$(realpath "${FX_SOURCE:-$(dirname "${BASH_SOURCE[0]}")/../..}")
 FX_BUILD=$(realpath "${FX_BUILD:?must name the folder that holds fxc and fxplay}")
 export PATH=$FX_BUILD:$PATH XDG_CACHE_HOME=${XDG_CACHE_HOME:-$FX_BUILD/tests/cache}
+# What a compile prints must not depend on how slow the machine is.
+export FXC_NO_PROGRESS=1
 unset CC DISPLAY WAYLAND_DISPLAY SDL_VIDEODRIVER
 
 # shellcheck disable=SC2034 # the tests use these

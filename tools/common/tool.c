@@ -22,6 +22,10 @@ static FxGuard guard;
 static atomic_int caught_signal;
 static sem_t signal_arrived;
 
+const char *fx_tool_name(void) {
+    return tool_name;
+}
+
 void fx_tool_say(const char *format, ...) {
     FxError line;
     va_list arguments;

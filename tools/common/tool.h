@@ -14,6 +14,7 @@ typedef FxStatus FxToolMain(FxArena *arena, int argc, char **argv, FxError *erro
  * empty. A failed write to standard output is a failure. */
 int fx_tool_run(const char *name, FxToolMain *body, int argc, char **argv);
 
+const char *fx_tool_name(void);
 /* One line on standard error, after the program's name. */
 void fx_tool_say(const char *format, ...) FX_PRINTF(1);
 FxStatus fx_tool_flush(FxError *error);

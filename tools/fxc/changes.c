@@ -11,6 +11,7 @@ FxStatus fx_version_compile(FxArena *arena, FxVersion *version, FxError *error) 
     FxLoader *loader = &version->loader;
     version->options.may_lack_main = true;
     *loader = fx_loader_new(arena, &version->options, &version->result);
+    fx_watcher_tell(version->options.watcher, 0, "compiling %s", version->options.path);
     fx_load(loader);
     version->status = fx_frontend_finish(loader);
     if (loader->is_incomplete) {

@@ -17,10 +17,9 @@ static bool makes_pack(const FxCompileOptions *options) {
     return options->output && options->emit == FX_EMIT_NOTHING;
 }
 
+/* Native builds are made apart, so that they can be watched. */
 static FxStage stage_needed(const FxCompileOptions *options) {
-    if (makes_pack(options))
-        return FX_STAGE_NATIVE;
-    if (options->emit == FX_EMIT_SPIRV || options->emit == FX_EMIT_C)
+    if (makes_pack(options) || options->emit == FX_EMIT_SPIRV || options->emit == FX_EMIT_C)
         return FX_STAGE_CODE;
     if (options->emit == FX_EMIT_MODULES)
         return FX_STAGE_HASHES;
@@ -29,6 +28,8 @@ static FxStage stage_needed(const FxCompileOptions *options) {
 
 static FxStatus compile_scene(FxArena *arena, const FxCompileOptions *options,
                               FxFrontendResult *scene, FxProgram *program, FxError *error) {
+    const FxWatcher *watcher = options->scene.watcher;
+    fx_watcher_tell(watcher, 0, "expanding the scene");
     const FxStatus status = fx_frontend_run(arena, &options->scene, scene);
     const bool is_written = status == FX_OK && (makes_pack(options) || options->output);
     const FxSourceFiles sources = is_written ? fx_list_sources(arena, scene) : (FxSourceFiles){0};
@@ -38,13 +39,17 @@ static FxStatus compile_scene(FxArena *arena, const FxCompileOptions *options,
     FX_TRY(status);
     if (options->is_strict && scene->found.list.count)
         return FX_BAD_INPUT;
-    FX_TRY(fx_compile(scene->graph, stage_needed(options), options->targets, program, error));
+    fx_watcher_tell(watcher, 0, "making kernels");
+    FX_TRY(fx_compile(scene->graph, stage_needed(options), 0, program, error));
+    if (makes_pack(options))
+        FX_TRY(fx_compile_native(arena, &program->plan, options->targets, watcher, error));
     program->plan.sources = sources;
     return FX_OK;
 }
 
 static FxStatus rebuild_pack(FxArena *arena, const FxCompileOptions *options, FxPlan *plan,
                              FxError *error) {
+    fx_watcher_tell(options->scene.watcher, 0, "reading the pack");
     FX_TRY(fx_pack_read(arena, options->scene.source, options->scene.path, plan, error));
     for (uint32_t i = 0; i < plan->sources.count; i++)
         fx_guard_source(fx_tool_guard(), options->scene.path, plan->sources.items[i]);
@@ -54,7 +59,7 @@ static FxStatus rebuild_pack(FxArena *arena, const FxCompileOptions *options, Fx
     if (!makes_pack(options))
         return FX_OK;
     FX_TRY(fx_c_sanitize(plan, error));
-    return fx_c_build(arena, plan, options->targets, error);
+    return fx_c_build(arena, plan, options->targets, options->scene.watcher, error);
 }
 
 static FxStatus print_spirv(const FxPlan *plan, FxText *text, FxError *error) {
@@ -110,6 +115,7 @@ static FxStatus produce(FxArena *arena, const FxCompileOptions *options, FxFront
         FX_TRY(compile_scene(arena, options, scene, &program, error));
     FxBytes listing;
     FX_TRY(make_listing(arena, options, scene, &program, &listing, error));
+    fx_watcher_pause(options->scene.watcher);
     for (int i = 0; options->hashes && i < FX_HASH_CLASS_COUNT; i++)
         printf("%s %s\n", fx_hash_class_names[i], fx_hash_text(program.plan.hashes[i]).text);
     if (!options->output)
@@ -117,6 +123,8 @@ static FxStatus produce(FxArena *arena, const FxCompileOptions *options, FxFront
     FX_TRY(fx_tool_flush(error));
     if (!options->output)
         return FX_OK;
+    if (makes_pack(options))
+        fx_watcher_tell(options->scene.watcher, 0, "writing the pack");
     FX_TRY(makes_pack(options) ? fx_pack_stream(arena, &program.plan, append_to_file, output, error)
                                : fx_file_append(output, listing, error));
     return fx_tool_commit(output, error);
@@ -163,6 +171,7 @@ static FxStatus read_and_produce(FxArena *arena, FxCompileOptions *options, FxFr
 FxStatus fx_compile_file(FxArena *arena, FxCompileOptions *options, FxError *error) {
     FxFrontendResult scene = {.diagnostics = ""};
     const FxStatus status = read_and_produce(arena, options, &scene, error);
+    fx_watcher_pause(options->scene.watcher);
     const char *failure = status != FX_OK && error->message[0] ? error->message : NULL;
     if (options->json) {
         const FxBytes json =

@@ -139,7 +139,17 @@ static FxStatus read_version(FxArena *arena, const FxCompileOptions *options, co
     version->options.source = (FxBytes){"", 0};
     if (strcmp(file, "/dev/null") != 0)
         FX_TRY(fx_file_read(arena, file, &version->options.source, error));
-    return fx_version_compile(arena, version, error);
+    const FxStatus status = fx_version_compile(arena, version, error);
+    fx_watcher_pause(options->scene.watcher);
+    return status;
+}
+
+static FxStatus compare(FxArena *arena, FxVersion versions[2], FxSceneChanges *changes,
+                        FxError *error) {
+    fx_watcher_tell(versions->options.watcher, 0, "comparing the scenes");
+    const FxStatus status = fx_changes_between(arena, versions, changes, error);
+    fx_watcher_pause(versions->options.watcher);
+    return status;
 }
 
 FxStatus fx_diff_files(FxArena *arena, const FxCompileOptions *options, FxError *error) {
@@ -153,7 +163,7 @@ FxStatus fx_diff_files(FxArena *arena, const FxCompileOptions *options, FxError 
     }
     FX_TRY(status);
     FxSceneChanges changes;
-    FX_TRY(fx_changes_between(arena, versions, &changes, error));
+    FX_TRY(compare(arena, versions, &changes, error));
     if (options->json)
         print_json(arena, &changes);
     else
@@ -190,7 +200,7 @@ FxStatus fx_diff_for_git(FxArena *arena, const FxCompileOptions *options, FxErro
         version->is_scene &= status == FX_OK;
     }
     FxSceneChanges changes;
-    FX_TRY(fx_changes_between(arena, versions, &changes, error));
+    FX_TRY(compare(arena, versions, &changes, error));
     print_text(&changes);
     return FX_OK;
 }

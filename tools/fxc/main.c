@@ -5,6 +5,7 @@
 #include "tools/common/tool.h"
 #include "tools/fxc/jobs.h"
 #include "tools/fxc/ops/ops.h"
+#include "tools/fxc/ticker.h"
 
 #include <malloc.h>
 #include <pthread.h>
@@ -37,6 +38,18 @@ static FxStatus write_builtin(FxArena *arena, const FxCompileOptions *options, F
     return deliver(options, (FxBytes){text.data, text.size}, error);
 }
 
+static FxStatus compile_or_compare(FxArena *arena, FxCompileOptions *options, FxError *error) {
+    FxTicker ticker;
+    options->scene.watcher = fx_ticker_start(&ticker, options->progress_descriptor);
+    const FxStatus status = options->job == FX_JOB_DIFF ? fx_diff_files(arena, options, error)
+                            : options->job == FX_JOB_GIT_DIFF
+                                ? fx_diff_for_git(arena, options, error)
+                                : fx_compile_file(arena, options, error);
+    fx_ticker_stop(&ticker);
+    options->scene.watcher = NULL;
+    return status;
+}
+
 static FxStatus run(FxArena *arena, int argc, char **argv, FxError *error) {
     FxCompileOptions options;
     FX_TRY(fx_compile_options(arena, argc, argv, &options, error));
@@ -47,18 +60,16 @@ static FxStatus run(FxArena *arena, int argc, char **argv, FxError *error) {
         return fx_format_files(arena, &options, error);
     case FX_JOB_BUILTIN:
         return write_builtin(arena, &options, error);
-    case FX_JOB_DIFF:
-        return fx_diff_files(arena, &options, error);
-    case FX_JOB_GIT_DIFF:
-        return fx_diff_for_git(arena, &options, error);
     case FX_JOB_OPS:
         return describe_ops(arena, &options, error);
     case FX_JOB_SERVE:
         return fx_serve(arena, &options, error);
     case FX_JOB_COMPILE:
+    case FX_JOB_DIFF:
+    case FX_JOB_GIT_DIFF:
         break;
     }
-    return fx_compile_file(arena, &options, error);
+    return compile_or_compare(arena, &options, error);
 }
 
 typedef struct {

@@ -2,7 +2,11 @@
 
 #include "format/plan.h"
 
+#include <fcntl.h>
+#include <limits.h>
+#include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 typedef enum {
     OUTPUT,
@@ -10,6 +14,7 @@ typedef enum {
     INCLUDE,
     DEPFILE,
     INPUTS,
+    PROGRESS_FD,
     CPU,
     LIVE,
     EMIT,
@@ -34,6 +39,8 @@ static const FxOption table[] = {
     [INCLUDE] = {"include", 'I', "DIR", "also look for imports and assets in DIR"},
     [DEPFILE] = {"depfile", 0, "FILE", "write a rule for make with the files read (also -MF FILE)"},
     [INPUTS] = {"inputs", 0, "FILE", "list the files read, each ended by a zero byte"},
+    [PROGRESS_FD] = {"progress-fd", 0, "N",
+                     "show a slow compile's progress on descriptor N, not 2"},
     [CPU] = {"cpu", 0, "LIST", "builds: scalar,x86-64,x86-64-v3,x86-64-v4,arm64 or none"},
     [LIVE] = {"live", 0, NULL, "let a host program find each layer by its node's name"},
     [EMIT] = {"emit", 0, "FORM", "show the ir, spirv, c, dot, passes or modules, and make no pack"},
@@ -88,6 +95,15 @@ static FxStatus parse_targets(const char *list, uint32_t *targets, FxError *erro
     }
 }
 
+static FxStatus parse_descriptor(const char *word, int *descriptor, FxError *error) {
+    char *end;
+    const long number = strtol(word, &end, 10);
+    *descriptor = end > word && !*end && number >= 0 && number <= INT_MAX ? (int)number : -1;
+    if (fcntl(*descriptor, F_GETFD) < 0)
+        return FX_FAIL(error, FX_BAD_USAGE, "'%s' is no open descriptor", word);
+    return FX_OK;
+}
+
 static FxStatus take(void *context, uint32_t option, const char *argument, FxError *error) {
     FxCompileOptions *options = context;
     uint32_t choice;
@@ -108,6 +124,8 @@ static FxStatus take(void *context, uint32_t option, const char *argument, FxErr
     case INPUTS:
         options->input_list = argument;
         break;
+    case PROGRESS_FD:
+        return parse_descriptor(argument, &options->progress_descriptor, error);
     case CPU:
         return parse_targets(argument, &options->targets, error);
     case LIVE:
@@ -185,8 +203,10 @@ FxStatus fx_compile_options(FxArena *arena, int argc, char **argv, FxCompileOpti
         .take = take,
         .takes_many = true,
     };
-    *options = (FxCompileOptions){
-        .arena = arena, .targets = 1U << fx_cpu_best_target(), .emit = FX_EMIT_NOTHING};
+    *options = (FxCompileOptions){.arena = arena,
+                                  .targets = 1U << fx_cpu_best_target(),
+                                  .progress_descriptor = STDERR_FILENO,
+                                  .emit = FX_EMIT_NOTHING};
     respell_depfile(arena, argc, argv);
     FX_TRY(fx_command_parse(arena, &command, argc, argv, options, &options->line, error));
     if (options->line.is_answered)

@@ -32,6 +32,7 @@ typedef struct {
     const char *output;               /* or null */
     const char *depfile, *input_list; /* or null */
     uint32_t targets;                 /* a bit for each FxTarget */
+    int progress_descriptor;
     FxEmit emit;
     FxCompilerJob job;
     uint32_t given; /* a bit for each option */

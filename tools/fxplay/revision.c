@@ -3,6 +3,7 @@
 #include "base/mapping.h"
 #include "base/spool.h"
 #include "tools/common/process.h"
+#include "tools/common/progress.h"
 #include "tools/common/tool.h"
 
 #include <errno.h>
@@ -20,6 +21,8 @@ enum {
     MESSAGES,
     INPUTS,
     STREAM_COUNT,
+    /* fxc's descriptor for our standard error, where progress goes even if its messages do not. */
+    PROGRESS = STREAM_COUNT + 1,
 };
 
 typedef struct {
@@ -42,6 +45,7 @@ static char *const *compiler_command(FxArena *arena, const FxPlayOptions *option
     FX_PUSH(arena, words, "--output=/dev/stdout");
     FX_PUSH(arena, words, "--allow-unused"); /* --dump shows nodes that `main` does not use */
     FX_PUSH(arena, words, "--inputs=/dev/fd/3");
+    FX_PUSH(arena, words, fx_format(arena, "--progress-fd=%d", PROGRESS));
     const char *build = build_needed(&options->device);
     if (build)
         FX_PUSH(arena, words, fx_format(arena, "--cpu=%s", build));
@@ -60,7 +64,7 @@ static int open_pipe(Streams *streams, int stream) {
         return errno;
     streams->readers[stream].fd = ends[0];
     /* Clear of the numbers that the streams take in the child. */
-    streams->writers[stream] = fcntl(ends[1], F_DUPFD_CLOEXEC, STREAM_COUNT + 1);
+    streams->writers[stream] = fcntl(ends[1], F_DUPFD_CLOEXEC, PROGRESS + 1);
     const int cause = streams->writers[stream] < 0 ? errno : 0;
     close(ends[1]);
     return cause;
@@ -72,6 +76,7 @@ static int spawn(char *const *command, Streams *streams, const bool *is_wanted, 
     int cause = posix_spawn_file_actions_init(&actions);
     if (cause)
         return cause;
+    cause = posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, PROGRESS);
     for (int i = 0; i < STREAM_COUNT && !cause; i++) {
         cause = is_wanted[i] ? open_pipe(streams, i) : 0;
         if (is_wanted[i] && !cause)
@@ -111,8 +116,10 @@ static FxStatus await_compiler(pid_t child, FxError *error) {
     while (waitpid(child, &status, 0) < 0)
         if (errno != EINTR)
             return FX_FAIL(error, FX_MACHINE, "cannot wait for fxc: %s", strerror(errno));
-    if (WIFSIGNALED(status))
+    if (WIFSIGNALED(status)) {
+        fx_progress_clear_any();
         return FX_FAIL(error, FX_MACHINE, "fxc was killed: %s", strsignal(WTERMSIG(status)));
+    }
     error->message[0] = '\0';
     return WEXITSTATUS(status) < FX_MACHINE ? (FxStatus)WEXITSTATUS(status) : FX_MACHINE;
 }

@@ -85,7 +85,10 @@ static FxStatus import_anew(FxImport *import, FxImporter *importer, const FxValu
     const uint32_t first_asset = expander->graph->assets.count;
     FX_TRY(add_sizes(expander, first_asset, &import->error));
     FX_TRY(make_room(expander, &import->error));
+    const FxWatcher *watcher = expander->loader->options->watcher;
+    fx_watcher_tell(watcher, 0, "importing %s", import->name);
     const FxStatus status = importer(import, value);
+    fx_watcher_tell(watcher, 0, "expanding the scene");
     fx_mapping_release(import->content);
     FX_TRY(fx_mapping_check(import->content.data, &import->error));
     FX_TRY(status);
