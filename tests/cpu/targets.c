@@ -123,8 +123,30 @@ static void avx512_compiles(void **state) {
     }
 }
 
+static void the_targets_that_run_are_those_the_compiler_finds(void **state) {
+    (void)state;
+    bool runs[FX_TARGET_COUNT] = {[FX_TARGET_SCALAR] = true};
+#if defined __x86_64__
+    runs[FX_TARGET_X86_64] = true;
+    runs[FX_TARGET_X86_64_V3] = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
+                                __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2");
+    runs[FX_TARGET_X86_64_V4] =
+        runs[FX_TARGET_X86_64_V3] && __builtin_cpu_supports("avx512f") &&
+        __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512cd") &&
+        __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl");
+#else
+    runs[FX_TARGET_ARM64] = true;
+#endif
+    for (FxTarget target = 0; target < FX_TARGET_COUNT; target++) {
+        assert_int_equal(fx_cpu_runs(target), runs[target]);
+        assert_true(!runs[target] || target <= fx_cpu_best_target());
+    }
+    assert_true(runs[fx_cpu_best_target()]);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_targets_that_run_are_those_the_compiler_finds),
         FIXTURE_TEST(neon_gives_the_reference_bits),
         FIXTURE_TEST(sixteen_lanes_give_the_reference_bits),
         FIXTURE_TEST(avx512_compiles),
