@@ -117,12 +117,27 @@ static FxStatus print_font(Table *table, FxText *text, FxError *error) {
     return FX_OK;
 }
 
+static FxBytes as_steps(FxArena *arena, FxWords outlines) {
+    const size_t count = 2 * (size_t)outlines.count;
+    uint8_t *steps = FX_NEW(arena, uint8_t, 2 * count);
+    uint16_t pen[2] = {0};
+    for (size_t i = 0; i < count; i++) {
+        const size_t target = fx_outline_step_target(i);
+        const uint16_t number = (uint16_t)(outlines.items[target / 2] >> target % 2 * 16);
+        const uint16_t step = (uint16_t)(number - pen[i % 2] + FX_OUTLINE_STEP_BIAS);
+        steps[i] = (uint8_t)step;
+        steps[count + i] = (uint8_t)(step >> 8);
+        pen[i % 2] = number;
+    }
+    return (FxBytes){steps, 2 * count};
+}
+
 FxStatus fx_builtin_font_write(FxArena *arena, FxText *text, FxBytes *outlines, FxError *error) {
     Table *table = FX_NEW(arena, Table, 1);
     table->arena = arena;
     FX_TRY(
         fx_font_open(arena, &(FxFontRequest){.content = fx_default_font()}, &table->font, error));
     FX_TRY(print_font(table, text, error));
-    *outlines = (FxBytes){table->outlines.items, table->outlines.count * sizeof(uint32_t)};
+    *outlines = as_steps(arena, table->outlines);
     return FX_OK;
 }

@@ -17,6 +17,18 @@ typedef struct {
     uint8_t row, column;     /* of `kerning`, when it is first and second in a pair */
 } FxCharacter;
 
+/* The outlines' 16-bit numbers compress to little over half as the steps of a pen: the low bytes
+ * of all the steps, and then the high ones. This is which number step `step` arrives at, from where
+ * the step two before did: x and y of a curve's start, of its control point, and of its end. */
+static inline size_t fx_outline_step_target(size_t step) {
+    static const uint8_t order[] = {0, 2, 4, 5, 1, 3};
+    return step - step % sizeof order + order[step % sizeof order];
+}
+
+enum {
+    FX_OUTLINE_STEP_BIAS = 128 /* so that a short step either way has a high byte of 0 */
+};
+
 typedef struct {
     /* Both are compressed with zstd. The pack has one kernel, whose code is linked in. */
     FxBytes pack, outlines;

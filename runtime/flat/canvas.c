@@ -121,10 +121,27 @@ static FxStatus load_kernel(FxCanvas *canvas, FxError *error) {
     return FX_OK;
 }
 
+static void follow_steps(const uint8_t *steps, size_t count, uint16_t *numbers) {
+    uint16_t pen[2] = {0};
+    for (size_t i = 0; i < count; i++) {
+        pen[i % 2] += (uint16_t)((steps[i] | steps[count + i] << 8) - FX_OUTLINE_STEP_BIAS);
+        numbers[fx_outline_step_target(i)] = pen[i % 2];
+    }
+}
+
+static FxStatus expand_outlines(FxCanvas *canvas, FxError *error) {
+    const size_t size = expanded_size(fx_builtin_pack.outlines);
+    FX_TRY(reserve(canvas, OUTLINES, size / sizeof(uint32_t), error));
+    uint8_t *steps = malloc(size);
+    const FxStatus status = expand(fx_builtin_pack.outlines, steps, error);
+    if (status == FX_OK)
+        follow_steps(steps, size / sizeof(uint16_t), (uint16_t *)canvas->stores[OUTLINES].words);
+    free(steps);
+    return status;
+}
+
 static FxStatus load_tables(FxCanvas *canvas, FxError *error) {
-    const FxBytes outlines = fx_builtin_pack.outlines;
-    FX_TRY(reserve(canvas, OUTLINES, expanded_size(outlines) / sizeof(uint32_t), error));
-    FX_TRY(expand(outlines, canvas->stores[OUTLINES].words, error));
+    FX_TRY(expand_outlines(canvas, error));
     FX_TRY(upload(canvas, OUTLINES, error));
     FX_TRY(reserve(canvas, LIGHTS, UINT8_MAX + 1, error));
     for (int byte = 0; byte <= UINT8_MAX; byte++)
