@@ -1,15 +1,12 @@
 #include "runtime/vulkan/program.h"
 
-#include "base/file.h"
+#include "shaders/modules.h"
 
 #include <assert.h>
 #include <spirv/unified1/spirv.h>
 #include <stdlib.h>
 #include <string.h>
 #include <zstd.h>
-
-/* Each is compressed, and named NAME.spv.zst. */
-extern const FxEmbedded fx_vulkan_shaders[];
 
 /* By dimensions. Elements that are near each other branch alike and share cache lines. */
 static const uint32_t group_sizes[3][3] = {{128, 1, 1}, {8, 8, 1}, {8, 4, 4}};
@@ -121,18 +118,20 @@ FxStatus fx_vulkan_load_kernel(FxVulkanContext *context, FxSpirv module,
 
 FxStatus fx_vulkan_load_shader(FxVulkanContext *context, const char *name, uint32_t storage_count,
                                uint32_t group, FxVulkanProgram *program, FxError *error) {
-    const FxEmbedded *shader = fx_vulkan_shaders;
-    while (shader->name && strncmp(shader->name, name, strlen(name)) != 0)
-        shader++;
+    const FxShaderModule *shader = fx_shader_modules;
+    size_t start = 0;
+    for (; shader->name && strcmp(shader->name, name) != 0; shader++)
+        start += shader->size;
     assert(shader->name);
     *program = (FxVulkanProgram){.storage_count = storage_count, .group = {group, 1, 1}};
-    const FxBytes packed = shader->content;
+    const FxBytes packed = fx_shaders_joined[0].content;
     const size_t size = ZSTD_getFrameContentSize(packed.data, packed.size);
-    void *code = malloc(size);
-    const FxStatus status = code && ZSTD_decompress(code, size, packed.data, packed.size) == size
-                                ? load(context, (FxBytes){code, size}, NULL, program, error)
-                                : FX_FAIL(error, FX_MACHINE, "out of memory for a shader");
-    free(code);
+    uint8_t *joined = malloc(size);
+    const FxStatus status =
+        joined && ZSTD_decompress(joined, size, packed.data, packed.size) == size
+            ? load(context, (FxBytes){joined + start, shader->size}, NULL, program, error)
+            : FX_FAIL(error, FX_MACHINE, "out of memory for a shader");
+    free(joined);
     return status;
 }
 
