@@ -7,7 +7,7 @@
 enum {
     /* How far behind a reader may be for the steps between to be kept. The other bookmarks are left
      * for readers that are further off. */
-    LONGEST_WAIT = FX_MAX_BOOKMARKS - 4
+    LONGEST_WAIT = FX_USUAL_BOOKMARKS - 4
 };
 
 /* A system's front and back buffers, in turn. */
@@ -74,15 +74,20 @@ void fx_bookmarks_make(FxPlayer *player, uint32_t system) {
     if (kept->count && kept->is_made)
         return;
     kept->is_made = true;
-    while (add_bookmark(player, system))
+    while (kept->count < FX_USUAL_BOOKMARKS && add_bookmark(player, system))
         continue;
     fx_budget_enforce(player);
+}
+
+/* Once a system has had to go back, a reader may be in several places, and so come back too. */
+static bool is_spent(const FxBookmarks *kept, const FxBookmark *bookmark) {
+    return !kept->is_made && bookmark->is_awaited && bookmark->step < kept->spent_before;
 }
 
 /* The steps that a bookmark saves, over how long it has lain idle. */
 static double worth(FxPlayer *player, uint32_t system, const FxBookmark *bookmark) {
     const FxBookmarks *kept = &player->simulations[system].bookmarks;
-    if (bookmark->step == FX_NONE || (bookmark->is_awaited && bookmark->step < kept->spent_before))
+    if (bookmark->step == FX_NONE || is_spent(kept, bookmark))
         return -1;
     const FxBookmark *before =
         bookmark->step ? fx_bookmark_before(player, system, bookmark->step - 1) : NULL;
@@ -149,11 +154,22 @@ static FxStatus save_in(FxPlayer *player, uint32_t system, FxBookmark *bookmark,
     return copy_state(player, system, bookmark, false, error);
 }
 
+/* Whether a reader may be going round more places than there are bookmarks. */
+static bool is_crowded(const FxPlayer *player, uint32_t system, const FxBookmark *least) {
+    const FxBookmarks *kept = &player->simulations[system].bookmarks;
+    return player->dry_run.links[system].readers.count && kept->is_made && least &&
+           least->step != FX_NONE && kept->jumps - least->last_use < kept->count;
+}
+
 FxStatus fx_bookmark_save(FxPlayer *player, uint32_t system, const FxBookmark *spared,
                           FxError *error) {
-    return is_unsaved(player, system)
-               ? save_in(player, system, least_worth(player, system, spared), false, error)
-               : FX_OK;
+    FxBookmarks *kept = &player->simulations[system].bookmarks;
+    if (!is_unsaved(player, system))
+        return FX_OK;
+    FxBookmark *least = least_worth(player, system, spared);
+    if (is_crowded(player, system, least) && add_bookmark(player, system))
+        least = &kept->items[kept->count - 1];
+    return save_in(player, system, least, false, error);
 }
 
 /* A spent one, or else a new one, or else one that has lain idle for longer than it saves. Those
@@ -170,7 +186,7 @@ static FxBookmark *room_for_awaited(FxPlayer *player, uint32_t system) {
             lowest = its;
         }
     }
-    if (lowest < 0 || !add_bookmark(player, system))
+    if (lowest < 0 || (least && kept->count >= FX_USUAL_BOOKMARKS) || !add_bookmark(player, system))
         return least;
     return &kept->items[kept->count - 1];
 }

@@ -14,7 +14,9 @@
 #include "runtime/device.h"
 
 enum {
-    FX_MAX_BOOKMARKS = 16
+    FX_USUAL_BOOKMARKS = 16,
+    FX_MAX_BOOKMARKS =
+        64 /* for a system that others read, at as many times as they have ways to it */
 };
 
 typedef struct {
