@@ -3,10 +3,6 @@
 #include "runtime/player_parts.h"
 #include "tests/seeking/web.h"
 
-#include <dirent.h>
-#include <stdlib.h>
-#include <unistd.h>
-
 enum {
     LAST = WEB_FRAMES - 1
 };
@@ -16,7 +12,7 @@ static FxError error;
 static Web web;
 static FxPlayer *player;
 static uint64_t counted[WEB_MOST];
-static char folder[] = "chains.XXXXXX";
+static const char *folder;
 
 static void open_web(Web given) {
     web = given;
@@ -91,7 +87,7 @@ static void other_rates_still_make_each_step_once(void **state) {
         open_web(diamond(48, 10, 32, 12));
         play(0, stride);
         assert_steps(288, 60, 192, 72);
-        assert_in_range(bookmarks_of(0), 1, FX_MAX_BOOKMARKS);
+        assert_in_range(bookmarks_of(0), 1, FX_USUAL_BOOKMARKS);
     }
 }
 
@@ -225,8 +221,8 @@ static void a_bake_of_one_frame_stores_what_its_replay_reads(void **state) {
 
 static int make_folder(void **state) {
     (void)state;
-    strcpy(folder, "chains.XXXXXX");
-    return !mkdtemp(folder);
+    folder = web_make_folder();
+    return 0;
 }
 
 static int tidy(void **state) {
@@ -234,13 +230,8 @@ static int tidy(void **state) {
     fx_player_free(player);
     player = NULL;
     fx_arena_free(&arena);
-    DIR *directory = opendir(folder);
-    if (!directory)
-        return 1;
-    for (const struct dirent *file; (file = readdir(directory));)
-        unlinkat(dirfd(directory), file->d_name, 0);
-    closedir(directory);
-    return rmdir(folder);
+    web_remove_folder();
+    return 0;
 }
 
 #define TEST(name) cmocka_unit_test_setup_teardown(name, make_folder, tidy)

@@ -3,9 +3,12 @@
 #include "base/text.h"
 #include "runtime/player_parts.h"
 
+#include <dirent.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 static FxError error;
+static char folder[32];
 
 /* The expression of a read, at element `i`, for a reader whose step or frame is `n`. */
 static const char *read_text(FxArena *arena, const Web *web, Read read, uint32_t rate,
@@ -119,4 +122,20 @@ uint64_t web_steps(const FxPlayer *player, uint32_t strand) {
     const uint32_t routine = player->plan->systems.items[web_system(player->plan, strand)].advance;
     const uint32_t last = player->plan->routines.items[routine].passes.count - 1;
     return player->pass_times[player->routines[routine].first_pass + last].runs;
+}
+
+const char *web_make_folder(void) {
+    strcpy(folder, "/tmp/fx-test-XXXXXX");
+    assert_non_null(mkdtemp(folder));
+    return folder;
+}
+
+void web_remove_folder(void) {
+    DIR *directory = opendir(folder);
+    if (!directory)
+        return;
+    for (const struct dirent *file; (file = readdir(directory));)
+        unlinkat(dirfd(directory), file->d_name, 0);
+    closedir(directory);
+    rmdir(folder);
 }

@@ -47,4 +47,8 @@ uint32_t web_system(const FxPlan *plan, uint32_t strand);
 /* How many steps of a strand the player has made with its present plan. */
 uint64_t web_steps(const FxPlayer *player, uint32_t strand);
 
+/* An empty folder for a cache. There is one at a time. */
+const char *web_make_folder(void);
+void web_remove_folder(void);
+
 #endif
