@@ -88,6 +88,7 @@ static const FxMember column_info[] = {
 
 static const FxMember buffer[] = {
     MEMBER(FxBuffer, name, NAME),
+    MEMBER(FxBuffer, owner, TEXT),
     MEMBER(FxBuffer, length, INDEX),
     MEMBER(FxBuffer, columns, LIST(RECORD(FxColumnInfo, column_info))),
     MEMBER(FxBuffer, asset, INDEX),
@@ -112,6 +113,7 @@ static const FxMember pass[] = {
     MEMBER(FxPass, kind,
            CHOICE("kernel", "fill", "copy", "upload", "sort", "scan", "seek", "repeat", "decode")),
     MEMBER(FxPass, name, NAME),
+    MEMBER(FxPass, owner, TEXT),
     MEMBER(FxPass, guard, INDEX),
     VARIANT(KERNEL, kernel, kernel, INDEX),
     VARIANT(KERNEL, kernel, extent, EXTENT),

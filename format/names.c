@@ -1,5 +1,7 @@
-/* The names of the release, the hash classes and the targets. */
+/* The names of the release, the hash classes, the targets and owners. */
 #include "format/plan.h"
+
+#include <stdio.h>
 
 const char *const fx_hash_class_names[FX_HASH_CLASS_COUNT] = {"topology", "behaviour", "derived",
                                                               "appearance"};
@@ -16,4 +18,11 @@ const char *fx_hash_class_name(FxHashClass hash_class) {
 
 const char *fx_target_name(FxTarget target) {
     return (uint32_t)target < FX_TARGET_COUNT ? fx_target_names[target] : NULL;
+}
+
+FxOwnerText fx_owner_text(const char *owner) {
+    FxOwnerText result = {"the scene"};
+    if (owner)
+        snprintf(result.text, sizeof result.text, "`%.77s`", owner);
+    return result;
 }

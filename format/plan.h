@@ -56,6 +56,7 @@ typedef struct {
 /* Columns of 32-bit words, all of one length. */
 typedef struct {
     const char *name;
+    const char *owner; /* see fx_owner_text */
     FxRegister length; /* a signed word from the setup code; under 1 is 0 */
     FX_LIST(FxColumnInfo) columns;
     uint32_t asset; /* what its one column always holds, or FX_NONE */
@@ -116,7 +117,7 @@ typedef enum {
 typedef struct {
     FxPassKind kind;
     const char *name;
-    FxRegister guard; /* the pass (and a repeat's body) is skipped if this is false; or FX_NONE */
+    FxRegister guard;  /* the pass (and a repeat's body) is skipped if this is false; or FX_NONE */
     union {
         /* Runs a kernel once for each element of a grid. A buffer that it stores to has as many
          * elements as the grid, unless it does so FX_AT_OFFSET. */
@@ -174,6 +175,7 @@ typedef struct {
             uint32_t stream;
         } decode;
     };
+    const char *owner; /* see fx_owner_text */
 } FxPass;
 
 /* Host code, then passes. */
@@ -253,6 +255,14 @@ typedef struct {
 
 extern const char *const fx_hash_class_names[FX_HASH_CLASS_COUNT];
 extern const char *const fx_target_names[FX_TARGET_COUNT];
+
+/* The name of a pass or a buffer may be the library's, so it is only for --stats, --verify and
+ * --emit. Other messages give its owner, which is the scene's own node that asked for it, or null.
+ * This is that in backquotes, or else "the scene". */
+typedef struct {
+    char text[80];
+} FxOwnerText;
+FxOwnerText fx_owner_text(const char *owner);
 
 /* The fastest that this processor runs. */
 FxTarget fx_cpu_best_target(void);

@@ -19,8 +19,8 @@ static FxStatus expect_length(const FxPlayer *player, uint32_t buffer, uint32_t 
                               FxError *error) {
     if (buffer == FX_NONE || player->slots[buffer].length == length)
         return FX_OK;
-    return FX_FAIL(error, FX_BAD_INPUT, "array '%s' has %u elements where %u are needed",
-                   player->plan->buffers.items[buffer].name, player->slots[buffer].length, length);
+    return FX_FAIL(error, FX_BAD_INPUT, "an array has %u elements where %u are needed",
+                   player->slots[buffer].length, length);
 }
 
 static FxStatus expect_room(const FxPlayer *player, uint32_t buffer, uint64_t end, FxError *error) {

@@ -276,7 +276,8 @@ FxStatus fx_player_finish(FxPlayer *player, FxError *error);
 void fx_player_flush_timings(FxPlayer *player);
 
 /* verify/difference.c */
-/* If the devices being compared have just differed, says how, in the plan's names. */
-void fx_difference_explain(const FxPlayer *player, FxError *error);
+/* If the devices being compared have just differed, says how, in the plan's names, and gives true.
+ */
+bool fx_difference_explain(const FxPlayer *player, FxError *error);
 
 #endif

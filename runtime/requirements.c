@@ -67,8 +67,8 @@ static FxStatus check_array(const FxPlayer *player, uint32_t buffer, FxError *er
     if (words <= limit)
         return FX_OK;
     return FX_FAIL(error, FX_MACHINE,
-                   "array '%s' of %u elements needs a buffer of %s, and the limit on %s is %s",
-                   layout->name, player->slots[buffer].length,
+                   "in %s, an array of %u elements needs a buffer of %s, and the limit on %s is %s",
+                   fx_owner_text(layout->owner).text, player->slots[buffer].length,
                    fx_size_text(words * sizeof(uint32_t)).text, player->device->name,
                    fx_size_text(limit * sizeof(uint32_t)).text);
 }
@@ -78,10 +78,10 @@ static FxStatus check_sorts(const FxPlayer *player, const FxRoutine *routine, Fx
     for (uint32_t i = 0; i < routine->passes.count; i++) {
         const FxPass *pass = &routine->passes.items[i];
         if (pass->kind == FX_PASS_SORT && player->slots[pass->sort.order.buffer].length > limit)
-            return FX_FAIL(error, FX_MACHINE,
-                           "pass '%s' needs to sort %u items, and the limit on %s is %" PRIu64,
-                           pass->name, player->slots[pass->sort.order.buffer].length,
-                           player->device->name, limit);
+            return FX_FAIL(
+                error, FX_MACHINE, "%s needs to sort %u items, and the limit on %s is %" PRIu64,
+                fx_owner_text(pass->owner).text, player->slots[pass->sort.order.buffer].length,
+                player->device->name, limit);
     }
     return FX_OK;
 }

@@ -53,8 +53,7 @@ static FxStatus check_lengths(const FxPlayer *player, FxError *error) {
         const FxBuffer *buffer = &plan->buffers.items[i];
         if (buffer->asset != FX_NONE &&
             plan->assets.items[buffer->asset].size != bytes_of(player, i))
-            return FX_FAIL(error, FX_BAD_INPUT, "array '%s' is not the length of its asset",
-                           buffer->name);
+            return FX_FAIL(error, FX_BAD_INPUT, "an array is not the length of its asset");
     }
     return FX_OK;
 }
@@ -123,7 +122,8 @@ static FxStatus make_kernels(FxPlayer *player, const FxRoutine *routine, FxError
         const FxStatus status = player->device->calls->new_kernel(
             player->device, &player->plan->kernels.items[pass->kernel.kernel], &kernel, error);
         if (status != FX_OK)
-            return FX_FAIL(error, status, "pass '%s': %s", pass->name, error->message);
+            return FX_FAIL(error, status, "in %s: %s", fx_owner_text(pass->owner).text,
+                           error->message);
         player->kernels[pass->kernel.kernel] = kernel;
     }
     return FX_OK;

@@ -49,25 +49,28 @@ static const FxPass *pass_at(const FxPlayer *player, uint32_t routine, uint32_t 
     return &player->plan->routines.items[routine].passes.items[index];
 }
 
-/* Starts the message with the step or time, and the pass. */
+/* Starts the message with the step or time, and whose work it was. Only a difference between
+ * devices needs the pass itself. */
 static FxStatus locate(const FxPlayer *player, uint32_t routine, uint32_t index, FxStatus status,
                        FxError *error) {
     const FxPass *pass = pass_at(player, routine, index);
     const uint32_t system = player->routines[routine].system;
-    fx_difference_explain(player, error);
+    if (fx_difference_explain(player, error))
+        fx_error_set(error, "pass '%s': %s", pass->name, error->message);
+    else
+        fx_error_set(error, "in %s: %s", fx_owner_text(pass->owner).text, error->message);
     if (system == FX_NONE)
-        return FX_FAIL(error, status, "time %.15g s, pass '%s': %s", player->time, pass->name,
-                       error->message);
+        return FX_FAIL(error, status, "time %.15g s, %s", player->time, error->message);
     const FxSystem *layout = &player->plan->systems.items[system];
-    return FX_FAIL(error, status, "simulation '%s', step %u, pass '%s': %s", layout->name,
-                   player->registers[layout->step].word, pass->name, error->message);
+    return FX_FAIL(error, status, "simulation '%s', step %u, %s", layout->name,
+                   player->registers[layout->step].word, error->message);
 }
 
 static FxStatus run_repeat(FxPlayer *player, uint32_t routine, uint32_t index, FxError *error) {
     const FxPass *pass = pass_at(player, routine, index);
     const FxDeviceColumn stop = fx_resources_column(player, pass->repeat.stop);
     if (!stop.buffer->length) {
-        fx_error_set(error, "its stop flag is an empty array");
+        fx_error_set(error, "the stop flag of a repeat is an empty array");
         return locate(player, routine, index, FX_BAD_INPUT, error);
     }
     FxDevice *device = player->device;

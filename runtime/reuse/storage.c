@@ -220,9 +220,8 @@ static FxStatus make_missing(FxPlayer *player, uint64_t beside, FxError *error) 
             continue;
         const FxStatus status = (usage->block ? make_alias : make_lasting)(player, usage, error);
         if (status != FX_OK)
-            return FX_FAIL(error, status, "array '%s', in a scene that needs %s: %s",
-                           player->plan->buffers.items[usage->buffer].name,
-                           fx_size_text(bytes).text, error->message);
+            return FX_FAIL(error, status, "the scene needs %s: %s", fx_size_text(bytes).text,
+                           error->message);
     }
     return make_blank(player, error);
 }

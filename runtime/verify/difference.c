@@ -44,13 +44,13 @@ static void explain_column(const FxBuffer *buffer, const FxDifference *found, Fx
                  found->count - 1, found->column.buffer->length);
 }
 
-void fx_difference_explain(const FxPlayer *player, FxError *error) {
+bool fx_difference_explain(const FxPlayer *player, FxError *error) {
     FxDifference found;
     if (!fx_lockstep_take_difference(player->device, &found))
-        return;
+        return false;
     if (!found.column.buffer) {
         explain_counter(player->plan, &found, error);
-        return;
+        return true;
     }
     /* Of the buffers that share the storage, it is the one that was changed last. */
     uint32_t latest = FX_NONE;
@@ -60,4 +60,5 @@ void fx_difference_explain(const FxPlayer *player, FxError *error) {
             latest = i;
     if (latest != FX_NONE)
         explain_column(&player->plan->buffers.items[latest], &found, error);
+    return true;
 }

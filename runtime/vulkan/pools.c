@@ -71,7 +71,7 @@ FxStatus fx_vulkan_plan_pools(FxVulkanPools *pools, FxVulkanPooling *pooling,
     if (fx_vulkan_lay_out_pools(pools, pooling, work))
         return FX_OK;
     return FX_FAIL(error, FX_MACHINE,
-                   "the scene uses %u arrays at once, and they do not fit in the %u buffers of %u "
+                   "it uses %u arrays at once, and they do not fit in the %u buffers of %u "
                    "MiB that %s allows",
                    count, most, capacity_of(pools) >> 18, pools->context->properties.deviceName);
 }

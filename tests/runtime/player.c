@@ -183,16 +183,15 @@ static void checks_lengths_as_it_runs(void **state) {
         FxRegister length;
         const char *output, *message;
     } cases[] = {
-        {B_IMAGE, R_FOUR, "image",
-         "time 0.25 s, pass 'draw': array 'image' has 4 elements where 60"},
+        {B_IMAGE, R_FOUR, "image", "time 0.25 s, in the scene: an array has 4 elements where 60"},
         {B_BACK, R_FOUR, "image", "the state of 'swarm' changes length from 37 to 4"},
-        {B_TABLE, R_PARTICLES, "image", "simulation 'swarm', step 1, pass 'table': a table of 37"},
-        {B_TALLY, R_STEP, "tally", "pass 'repeat': its stop flag is an empty array"},
-        {B_TALLY, R_FOUR, "tally", "pass 'flag': array 'tally' has 4 elements where 1"},
-        {B_KEYS, R_FOUR, "keys", "array 'keys' is not the length of its asset"},
-        {B_ORDER, R_FOUR, "sums", "pass 'sort': array 'keys' has 6 elements where 4"},
-        {B_STARTS, R_STEP, "sums", "pass 'sort': the number of bins"},
-        {B_SUMS, R_KEYS, "order", "pass 'scan': array 'sums' has 6 elements where 7"},
+        {B_TABLE, R_PARTICLES, "image", "simulation 'swarm', step 1, in the scene: a table of 37"},
+        {B_TALLY, R_STEP, "tally", "in the scene: the stop flag of a repeat is an empty array"},
+        {B_TALLY, R_FOUR, "tally", "an array has 4 elements where 1"},
+        {B_KEYS, R_FOUR, "keys", "an array is not the length of its asset"},
+        {B_ORDER, R_FOUR, "sums", "an array has 6 elements where 4"},
+        {B_STARTS, R_STEP, "sums", "in the scene: the number of bins"},
+        {B_SUMS, R_KEYS, "order", "an array has 6 elements where 7"},
         {B_STARTS, R_KEYS, "starts", "the arrays of 'starts' are not its 4 x 1 x 1"},
     };
     for (size_t i = 0; i < FX_COUNT_OF(cases); i++) {

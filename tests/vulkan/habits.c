@@ -110,7 +110,8 @@ static void watch_steps(FxPlayer *player, bool is_timed, uint32_t count) {
     assert_int_equal(run(player, "node.swarm", 2, &error), FX_OK);
     fx_player_time_passes(player, is_timed);
     memset(&seen, 0, sizeof seen);
-    assert_int_equal(fx_system_seek(player, 0, player->simulations[0].step + count, &error), FX_OK);
+    assert_int_equal(fx_system_reach(player, 0, player->simulations[0].step + count, &error),
+                     FX_OK);
 }
 
 static void assert_steps_flow(void) {
@@ -143,7 +144,7 @@ static void passes_are_timed_by_the_device(void **state) {
     assert_near(stats.step_seconds / entry, seen.dispatches + STEPS, 1e-3);
     double advancing = 0;
     for (uint32_t i = 0; i < stats.pass_count; i++)
-        advancing += strstr(stats.passes[i].name, "advance") ? stats.passes[i].seconds : 0;
+        advancing += strstr(stats.passes[i].name, "map_slots") ? stats.passes[i].seconds : 0;
     assert_near(advancing / entry, STEPS, 1e-3);
     assert_true(stats.frame_seconds == 0);
     fx_player_free(player);
@@ -196,8 +197,9 @@ static void assert_too_large(FxPlayer *player, uint64_t limit, const char *need,
 /* A column of 5,000 is padded to 5,024 words. */
 static void what_cannot_fit_is_refused_at_once(void **state) {
     FxPlayer *player = watched_player(*state);
-    assert_too_large(player, 4096, "of 5000 elements needs a buffer of 19.6", "is 16.00 KiB");
-    assert_too_large(player, 9999, "needs to sort 5000 items", "is 4999");
+    assert_too_large(player, 4096, "in `long`, an array of 5000 elements needs a buffer of 19.6",
+                     "is 16.00 KiB");
+    assert_too_large(player, 9999, "`order` needs to sort 5000 items", "is 4999");
     FxError error;
     player->device->buffer_limit = 10000;
     assert_int_equal(run(player, "node.order", 0, &error), FX_OK);

@@ -11,6 +11,8 @@ const FxLabel *fx_label(FxExpander *expander, const FxBuiltinCall *call, const F
     label->name = owner ? owner->name->text : call->name;
     if (owner && call->caller->naming)
         label->name = fx_format(expander->arena, "%s.%s", label->name, call->caller->naming);
+    if (expander->site.source || call->span.source->origin != FX_FROM_LIBRARY)
+        label->owner = expander->node_name;
     FxColumnInfos columns = {0};
     fx_value_name_leaves(expander->arena, shape, "", &columns);
     label->columns = columns.items;

@@ -94,6 +94,7 @@ typedef enum {
 /* Names for messages and listings, and a state's clock. No hash covers them. */
 typedef struct {
     const char *name;
+    const char *owner;           /* see fx_owner_text */
     const FxColumnInfo *columns; /* one a result, or null */
     double rate;                 /* of a state: see FxSystem */
     uint32_t origin;

@@ -23,8 +23,8 @@ FxStatus fx_begin_carry_over(FxLowering *lowering, const FxVisit *visit) {
                 fx_conditional_length(lowering, first, node->operands[0]),
                 fx_column_info(lowering, node, k, fx_node(lowering->graph, first)->type)};
     }
-    FX_TRY(fx_place_columns(lowering, fx_lowering_name(lowering, node), requests, node->results,
-                            columns));
+    FX_TRY(fx_place_columns(lowering, node, fx_lowering_name(lowering, node), requests,
+                            node->results, columns));
     for (uint32_t k = 0; k < node->results; k++)
         if (is_kept(visit, k))
             fx_set_member_column(lowering, node->variable, k, columns[k]);

@@ -111,8 +111,8 @@ static uint32_t buffer_with_room(FxLowering *lowering, const char *name, uint32_
     return plan->buffers.count - 1;
 }
 
-FxStatus fx_place_columns(FxLowering *lowering, const char *name, const FxColumnRequest *requests,
-                          uint32_t count, FxColumn *columns) {
+FxStatus fx_place_columns(FxLowering *lowering, const FxNode *node, const char *name,
+                          const FxColumnRequest *requests, uint32_t count, FxColumn *columns) {
     FxPlan *plan = &lowering->program->plan;
     const uint32_t first = plan->buffers.count;
     for (uint32_t i = 0; i < count; i++) {
@@ -121,9 +121,10 @@ FxStatus fx_place_columns(FxLowering *lowering, const char *name, const FxColumn
         const FxNode *length = fx_node(lowering->graph, requests[i].length);
         if (length->rate > FX_RATE_FIXED || length->free)
             return FX_FAIL(lowering->error, FX_BAD_INPUT,
-                           "the size of the array '%s' must not vary with time or by element",
-                           name);
+                           "the size of an array in %s must not vary with time or by element",
+                           fx_owner_text(fx_owner_of(node)).text);
         const uint32_t at = buffer_with_room(lowering, name, first, requests[i].length);
+        plan->buffers.items[at].owner = fx_owner_of(node);
         columns[i] = (FxColumn){at, plan->buffers.items[at].columns.count};
         FX_PUSH(lowering->arena, plan->buffers.items[at].columns, requests[i].info);
     }
@@ -158,10 +159,10 @@ static FxStatus place_state_buffers(FxLowering *lowering, const char *name, FxPl
     FxColumn *front = FX_NEW(lowering->scratch, FxColumn, node->results);
     FxColumn *back = FX_NEW(lowering->scratch, FxColumn, node->results);
     const uint32_t first = plan->buffers.count;
-    FX_TRY(fx_place_columns(lowering, name, requests, node->results, front));
+    FX_TRY(fx_place_columns(lowering, node, name, requests, node->results, front));
     const uint32_t count = plan->buffers.count - first;
     const char *back_name = fx_format(lowering->arena, "%s (back)", name);
-    FX_TRY(fx_place_columns(lowering, back_name, requests, node->results, back));
+    FX_TRY(fx_place_columns(lowering, node, back_name, requests, node->results, back));
     for (uint32_t at = first; at < first + count; at++)
         FX_PUSH(lowering->arena, plan->systems.items[placed->system].state,
                 (FxState){at, at + count, node->kind == FX_NODE_HISTORY, node->number});

@@ -284,17 +284,17 @@ static void walk_body(Emitter *emitter) {
 static FxStatus check_limits(const Emitter *emitter) {
     const FxLowering *lowering = emitter->lowering;
     const FxKernel *kernel = &emitter->kernel;
+    const FxOwnerText owner = fx_owner_text(emitter->pass->owner);
     if (kernel->uniform_count > FX_MAX_UNIFORMS)
-        return FX_FAIL(
-            lowering->error, FX_BAD_INPUT,
-            "the scene computes one array from %u separate numbers, and the limit is %d; "
-            "keep them in an array",
-            kernel->uniform_count, FX_MAX_UNIFORMS);
+        return FX_FAIL(lowering->error, FX_BAD_INPUT,
+                       "%s computes one array from %u separate numbers, and the limit is %d; "
+                       "keep them in an array",
+                       owner.text, kernel->uniform_count, FX_MAX_UNIFORMS);
     if (kernel->bindings.count > FX_MAX_BINDINGS)
         return FX_FAIL(lowering->error, FX_BAD_INPUT,
-                       "the scene uses %u arrays at once, and the limit is %d; "
+                       "%s uses %u arrays at once, and the limit is %d; "
                        "combine them in several steps",
-                       kernel->bindings.count, FX_MAX_BINDINGS);
+                       owner.text, kernel->bindings.count, FX_MAX_BINDINGS);
     if (lowering->program->plan.counters.count > FX_MAX_COUNTERS)
         return FX_FAIL(lowering->error, FX_BAD_INPUT, "the scene has more than %d counters",
                        FX_MAX_COUNTERS);

@@ -55,6 +55,10 @@ typedef struct {
 /* The node's label or kind, with a number after it if that was taken. */
 const char *fx_lowering_name(FxLowering *lowering, const FxNode *node);
 
+static inline const char *fx_owner_of(const FxNode *node) {
+    return node->label ? node->label->owner : NULL;
+}
+
 /* Where a result of a node is, a member of a variable, or any column that has been made. One that
  * has no place yet has the buffer FX_NONE. A node that is itself a column has the one result 0. */
 FxColumn fx_result_column(const FxLowering *lowering, FxRef ref, uint32_t result);
@@ -69,9 +73,10 @@ typedef struct {
 } FxColumnRequest;
 
 FxColumnInfo fx_column_info(FxLowering *lowering, const FxNode *node, uint32_t result, FxType type);
-/* Makes buffers for columns. Those of one length share, as far as a buffer's size allows. */
-FxStatus fx_place_columns(FxLowering *lowering, const char *name, const FxColumnRequest *requests,
-                          uint32_t count, FxColumn *columns);
+/* Makes buffers for a node's columns. Those of one length share, as far as a buffer's size allows.
+ */
+FxStatus fx_place_columns(FxLowering *lowering, const FxNode *node, const char *name,
+                          const FxColumnRequest *requests, uint32_t count, FxColumn *columns);
 /* Gives a table its column. Tables of one length share a buffer, since a pass binds only so many.
  * Those that different passes read first do not, so that like passes share a kernel. */
 void fx_place_table(FxLowering *lowering, FxRef ref, uint32_t reader);

@@ -42,6 +42,7 @@ void fx_add_copy(FxLowering *lowering, FxRoutine *routine, FxRegister guard, FxC
         return;
     const FxPass pass = {.kind = FX_PASS_COPY,
                          .name = column_pass_name(lowering, "copy to", target),
+                         .owner = lowering->program->plan.buffers.items[target.buffer].owner,
                          .guard = guard,
                          .copy = {target, source}};
     FX_PUSH(lowering->arena, routine->passes, pass);
@@ -76,7 +77,7 @@ static FxStatus place_results(Router *router, const Work *work) {
             fx_column_info(lowering, described, described == node ? k : k % described->results,
                            fx_node(lowering->graph, column)->type);
     }
-    FX_TRY(fx_place_columns(lowering, work->pass.name, requests, count, columns));
+    FX_TRY(fx_place_columns(lowering, described, work->pass.name, requests, count, columns));
     for (uint32_t k = 0; k < count; k++)
         if (requests[k].length)
             fx_set_result_column(lowering, work->visit->ref, k, columns[k]);
@@ -133,8 +134,8 @@ static FxStatus add_scatter(Router *router, const Work *work) {
     const FxGraph *graph = router->lowering->graph;
     if (!fx_graph_on_host(graph, work->node->operands[2]))
         return FX_FAIL(router->lowering->error, FX_BAD_INPUT,
-                       "the number of items that '%s' scatters must not vary by element",
-                       work->pass.name);
+                       "the number of items that %s scatters must not vary by element",
+                       fx_owner_text(work->pass.owner).text);
     for (uint32_t k = 0; k < work->node->results; k++)
         if (work->visit->results[k])
             add_fill(router, work, k, fx_operand(graph, work->node, 1));
@@ -245,8 +246,8 @@ static FxStatus advance_carries(Router *router, const Work *work) {
             continue;
         const FxColumnRequest request = {lowering->lengths.items[source.buffer],
                                          fx_column_info(lowering, node, k, next->type)};
-        FX_TRY(
-            fx_place_columns(lowering, fx_lowering_name(lowering, node), &request, 1, &nexts[k]));
+        FX_TRY(fx_place_columns(lowering, node, fx_lowering_name(lowering, node), &request, 1,
+                                &nexts[k]));
         fx_add_copy(lowering, router->routine, FX_NONE, nexts[k], source);
     }
     for (uint32_t k = 0; k < node->results; k++)
@@ -260,11 +261,12 @@ static FxStatus add_repeat(Router *router, const Work *work, uint32_t depth) {
     FxLowering *lowering = router->lowering;
     const FxNode *node = work->node;
     if (depth == FX_MAX_REPEAT_DEPTH)
-        return FX_FAIL(lowering->error, FX_BAD_INPUT, "repeats lie more than %d deep at '%s'",
-                       FX_MAX_REPEAT_DEPTH, work->pass.name);
+        return FX_FAIL(lowering->error, FX_BAD_INPUT, "repeats lie more than %d deep in %s",
+                       FX_MAX_REPEAT_DEPTH, fx_owner_text(work->pass.owner).text);
     if (!fx_graph_on_host(lowering->graph, node->operands[0]))
         return FX_FAIL(lowering->error, FX_BAD_INPUT,
-                       "the limit of the repeat '%s' must not vary by element", work->pass.name);
+                       "the limit of a repeat in %s must not vary by element",
+                       fx_owner_text(work->pass.owner).text);
     fx_map_set(lowering->scratch, &lowering->binders, node->variable, work->visit->ref);
     for (uint32_t k = 0; k < node->results; k++) {
         if (!work->visit->results[k])
@@ -302,6 +304,7 @@ static FxStatus add_visit(Router *router, uint32_t at, uint32_t depth) {
         return FX_OK;
     }
     work.pass.name = fx_lowering_name(lowering, work.node);
+    work.pass.owner = fx_owner_of(work.node);
     if (router->parts[at].join)
         return add_part(router, &work);
     if (work.node->kind == FX_NODE_TABLE)
