@@ -11,7 +11,7 @@ panel_kind = 2
 
 /// A light, in the world, as an expression of `time`.
 record Lamp(
-    const kind: int = directional_kind, // or `point_kind`, or `panel_kind`
+    kind: int = directional_kind, // or `point_kind`, or `panel_kind`
     color: vec3 = 0, // linear; a point light's is divided by distance^2 + spread
     ambient: vec3 = 0, // what it adds to every lit surface
     direction: vec3 = (0, -1, 0), // the way that its light travels, of length 1

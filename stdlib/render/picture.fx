@@ -21,11 +21,8 @@ fn pass_on(
     let kept = with(picture, aov: stored_aov(picture.aov))
     let pixels = map(region_size, per_pixel(kept))
     let read = boundary(pixels)[pixel_index]
-    return with(
-        read,
-        opaque_depth: surely(picture.opaque_depth == 0) ? vec4(0) : read.opaque_depth,
-        is_bare: surely(!picture.is_bare) ? false : read.is_bare,
-    )
+    let is_open = surely(picture.opaque_depth == 0)
+    return Picture(read.light, is_open ? vec4(0) : read.opaque_depth, read.aov)
 }
 
 /// The opaque things of the shot or group being drawn, for what is blended over them to read.

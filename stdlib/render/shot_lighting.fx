@@ -18,15 +18,14 @@ private fn default_lamps(camera: Camera) {
     ]
 }
 
-// It ends the table, and is never read. No two columns are then one, whatever the lamps, so shots
-// with different lights share their kernels.
-private last_row = Lamp(
-    color: as_data(vec3(0)),
-    ambient: as_data(vec3(0)),
-    direction: as_data(vec3(0)),
-    position: as_data(vec3(0)),
-    spread: as_data(0.0),
-)
+// The last row is never read. Being new data, it keeps each column from being one with any other,
+// so the table has one layout, and shots with different lights share their kernels.
+private fn lamp_table(lamps: list) {
+    let zeros = fn() => as_data(vec3(0))
+    return table(
+        flatten([lamps, Lamp(as_data(0), zeros(), 0, zeros(), zeros(), as_data(0.0))]),
+    )
+}
 
 /// The lights of a shot's joined layers, or a default pair, with the key light's shadow maps.
 fn shot_lighting(layer: Layer, camera: Camera) -> Lighting {
@@ -42,10 +41,9 @@ fn shot_lighting(layer: Layer, camera: Camera) -> Lighting {
     let solid = len(layer.casters) > 0 ? drawn : no_shadows()
     let is_marched = is_cast && len(layer.marched_casters) > 0
     let both = is_marched ? add_depth_layer_shadows(drawn, solid, layer.marched_casters) : solid
-    let listed = table(flatten([others, last_row]))
     return Lighting(
         key,
-        listed,
+        lamp_table(others),
         as_data(len(others)),
         ambient,
         both,

@@ -77,7 +77,7 @@ fn draw_groups(groups: [OffscreenGroup], below: Picture) -> Picture {
     if len(groups) == 0 {
         return below
     }
-    var picture = pass_on(with(below, is_bare: false), stored)
+    var picture = pass_on(below, stored)
     let opaque_depth = picture.opaque_depth
     let outside =
         Occluders(!surely(opaque_depth == 0), map(region_size, per_pixel(opaque_depth)))

@@ -54,6 +54,8 @@ typedef struct {
     const char *hint; /* says where it has a value */
     FxVariable variable;
     FxRef fallback; /* of an optional signal, else 0 */
+    uint32_t site;  /* where it was last named, and its value there */
+    const FxValue *at_site;
 } FxSignal;
 
 typedef struct {

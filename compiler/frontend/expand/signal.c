@@ -116,6 +116,10 @@ const FxValue *fx_signal_at(FxExpander *expander, const FxValue *signal, FxSpan 
     const FxSpan last = count ? expander->sites.items[count - 1] : (FxSpan){0};
     if (last.source != span.source || last.start != span.start || last.end != span.end)
         FX_PUSH(expander->arena, expander->sites, span);
+    FxSignal *known =
+        &expander->signals.items[fx_map_get(&expander->signal_by_variable, signal->signal)];
+    if (known->site == expander->sites.count)
+        return known->at_site;
     FxWords leaves = {0};
     fx_value_leaves(expander->arena, signal, FX_ALL_LEAVES, &leaves);
     for (uint32_t i = 0; i < leaves.count; i++) {
@@ -123,8 +127,10 @@ const FxValue *fx_signal_at(FxExpander *expander, const FxValue *signal, FxSpan 
         node.site = expander->sites.count;
         leaves.items[i] = fx_graph_add(expander->graph, node);
     }
-    return fx_value_with_leaves(expander->arena, signal, FX_ALL_LEAVES,
-                                &(const FxRef *){leaves.items});
+    known->site = expander->sites.count;
+    known->at_site = fx_value_with_leaves(expander->arena, signal, FX_ALL_LEAVES,
+                                          &(const FxRef *){leaves.items});
+    return known->at_site;
 }
 
 /* Replaces the leaves of one kind with the next members of a signal. */
@@ -154,7 +160,7 @@ static const FxValue *new_signal(FxExpander *expander, const FxBuiltinCall *call
                expander->signals.count);
     FX_PUSH(expander->arena, expander->signals,
             (FxSignal){expander->node_name, call->arguments[2]->text.name->text, member.variable,
-                       is_optional ? like->number.parts[0] : 0});
+                       .fallback = is_optional ? like->number.parts[0] : 0});
     member.rate = !strcmp(rate, "fixed")  ? FX_RATE_FIXED
                   : !strcmp(rate, "time") ? FX_RATE_TIME
                                           : FX_RATE_ELEMENT;
