@@ -63,7 +63,7 @@ private fn render_take(take: Take, look: Look) {
     let background = backdrop.shows_sky ? none : backdrop.color
     let own = with(look, background: background, flats: flats, flat_means: means)
     let pixels = apply_look(drawn.light, drawn.aov, drawn.is_bare, own)
-    return record(pixels: pixels, margin: look_margin(look, frame.margin))
+    return record(pixels: pixels, margin: look_margin(look, drawn.margin))
 }
 
 /// Draws the frame at a cue: its shot, blended with the one before if it is in a transition.

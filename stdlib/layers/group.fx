@@ -42,7 +42,7 @@ private fn draw_offscreen(layer: Layer, opacity: float, blend: enum) {
     }
     let drawn = rasterise(faded, offscreen_picture())
     let aov = opacity >= aov_threshold ? drawn.aov : Aov()
-    let offscreen = OffscreenGroup(drawn.light * clamp(opacity), blend, aov)
+    let offscreen = OffscreenGroup(drawn.light * clamp(opacity), blend, aov, drawn.margin)
     let casting = surely(opacity == 1) ? faded : screen_door_shadows(faded, opacity)
     return with(casting, batches: [], solids: [], depth_layers: [], offscreen: offscreen)
 }

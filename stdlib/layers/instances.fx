@@ -55,7 +55,10 @@ fn instances(
     let finish = Finish(lit, gloss, determinant(placement) < 0)
     let finish_of = fn(id) => bind(finish, particle, source.particles[id])
     let aov_of = fn(copy) => Aov(item: set.id_at(copy))
-    return with(instance_layer(model, bodies, finish_of, aov_of), sources: source)
+    return with(
+        instance_layer(model, bodies, finish_of, aov_of, set.count == 1),
+        sources: source,
+    )
 }
 
 /// Draws one model, about the origin. A `group` moves and turns it.

@@ -143,18 +143,15 @@ private fn apply_depth_of_field(sharp: array, camera: Camera) {
     return mix(light, spread.light, softness)
 }
 
-/// Draws a layer through a camera's lens. Gives `record(picture, margin)`: a Picture, and how many
-/// pixels away one of its pixels reads. An aperture adds six passes to those of `rasterise`.
+/// Draws a layer through a camera's lens. An aperture adds six passes to those of `rasterise`.
 fn render_with_lens(
     layer: Layer,
     ground: vec4, // the premultiplied light behind it, an expression of `pixel_index`
     camera: Camera,
-) {
-    // The edges of a surface look at the next pixel, and a group may hold one.
-    let margin = layer.reach + (len(layer.depth_layers) + len(layer.offscreen) > 0 ? 1 : 0)
+) -> Picture {
     let below = Picture(ground, is_bare: true)
     if surely(camera.aperture == 0) || !has_opaque(layer) && !used(pixel_index, ground) {
-        return record(picture: rasterise(layer, below), margin: margin)
+        return rasterise(layer, below)
     }
     let opaque = draw_opaque(layer.solids, layer.depth_layers, below)
     let sharp = map(region_size, per_pixel(record(
@@ -166,7 +163,10 @@ fn render_with_lens(
     let light = apply_depth_of_field(sharp, camera)
     let soft = map(region_size, per_pixel(vec4(light.rgb, stored_alpha(light.a))))[pixel_index]
     let here = sharp[pixel_index]
-    let blurred = Picture(vec4(soft.rgb, loaded_alpha(soft.a)), here.inverse_depth, here.aov)
     let reach = camera.aperture > 0 ? (focus_tile + 2) * reduction_factor(camera) : 0
-    return record(picture: draw_transparent(layer, blurred), margin: margin + reach)
+    let blurred = vec4(soft.rgb, loaded_alpha(soft.a))
+    return draw_transparent(
+        layer,
+        Picture(blurred, here.inverse_depth, here.aov, margin: opaque.margin + reach),
+    )
 }

@@ -24,7 +24,6 @@ record Backdrop(
 /// What a camera sees of some layers.
 record Frame(
     picture: Picture, // expressions of `pixel_index`, for any size of picture and any region of it
-    margin: int, // how many pixels away one of its pixels reads
     over: [FlatElement], // still to be drawn, after the look
 )
 
@@ -50,6 +49,6 @@ fn render_frame(given: Layer, camera: Camera, backdrop: Backdrop) -> Frame {
         pixel_index,
     )
     let drawn = bind(render_with_lens(layer, ground, seen.camera), lighting, lit)
-    let is_bare = len(layer.under) == 0 && drawn.picture.is_bare
-    return Frame(with(drawn.picture, is_bare: is_bare), drawn.margin, layer.over)
+    let is_bare = len(layer.under) == 0 && drawn.is_bare
+    return Frame(with(drawn, is_bare: is_bare), layer.over)
 }

@@ -57,7 +57,6 @@ record Layer(
     groups: Aside = Aside(), // where each group in it is, for recordings
     under: [FlatElement] = [], // flat elements that lie under the 3D layers
     over: [FlatElement] = [], // those that lie over them; a flat layer starts here
-    reach: int = 0, // how far from `pixel` its blended primitives read, in picture pixels
     text: Text | none = none, // what it says, if it is one label
 )
 
@@ -81,7 +80,6 @@ fn join_layers(layers: [Layer]) -> Layer {
         groups: Aside([for layer in layers: layer.groups.items]),
         under: flats.under,
         over: flats.over,
-        reach: widest_reach(layers),
         text: len(drawn) == 1 ? drawn[0].text : none,
     )
 }
@@ -90,14 +88,6 @@ fn join_layers(layers: [Layer]) -> Layer {
 fn has_depth(layer: Layer) -> bool {
     return len(layer.batches) + len(layer.solids) + len(layer.meshes) + len(layer.depth_layers) +
         len(layer.offscreen) > 0
-}
-
-private fn widest_reach(layers: list) {
-    var widest = 0
-    for layer in [for each in layers if !surely(each.reach == 0): each] {
-        widest = max(widest, layer.reach)
-    }
-    return widest
 }
 
 // `record(under, over)`: flats that come before all that has depth go under it.

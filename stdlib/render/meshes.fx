@@ -5,7 +5,6 @@ import std.core.list (binary_search)
 import std.core.rows (identical, rolled)
 import std.geometry.bending (normal_in_stroke, swim_position)
 import std.geometry.mesh (Mesh, triangle_corners)
-import std.render.aov (Aov)
 import std.render.instance (Instance)
 import std.render.layer (Layer)
 import std.render.lod (choose_lods, has_errors, largest_scale, triangle_capacity)
@@ -176,8 +175,8 @@ fn instance_layer(
     mesh: Mesh,
     instances: array, // of Instance
     finish: function, // fn(copy): its Finish
-    aov: function = fn(copy) => Aov(item: copy), // fn(copy): its layer and item
-    are_alone: bool = len(instances) == 1, // whether each has all the detail that it can show
+    aov: function, // fn(copy): its layer and item
+    are_alone: bool, // whether each has all the detail that it can show
 ) -> Layer {
     let count = len(instances)
     let capacity = triangle_capacity(mesh, count, are_alone)

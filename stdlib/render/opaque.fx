@@ -83,5 +83,7 @@ fn draw_opaque(batches: [OpaquePrimitives], depth_layers: [DepthLayer], below: P
         )
     })
     let aov = opaque_aov(kinds, drawn.nearest, marched)
-    return Picture(drawn.light, drawn.opaque_depth, aov, below.is_bare && drawn.is_bare)
+    // The edges of a surface look at the next pixel.
+    let margin = max(below.margin, int(marched != none))
+    return Picture(drawn.light, drawn.opaque_depth, aov, below.is_bare && drawn.is_bare, margin)
 }

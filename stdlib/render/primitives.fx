@@ -175,4 +175,5 @@ record OffscreenGroup(
     light: vec4, // premultiplied
     blend: .normal | .add | .multiply | .screen,
     aov: Aov,
+    margin: int, // how many pixels away it has read
 )

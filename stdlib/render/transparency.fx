@@ -43,10 +43,19 @@ private fn blend_fragment(
     return Blend(light, has_passes() ? (counts_in_aovs(fragment) ? i : so_far.front) : so_far.front)
 }
 
+private fn greatest(margins: list) {
+    var most = 0.0
+    for margin in margins {
+        most = max(most, margin)
+    }
+    return most
+}
+
 /// Draws blended primitives over a picture, which they may read as `opaque_picture`. It costs one
 /// `tile_lists`.
 fn draw_blended(batches: [BlendedPrimitives], below: Picture) -> Picture {
-    let whole = map(region_size, per_pixel(below))
+    let whole =
+        map(region_size, per_pixel(record(light: below.light, opaque_depth: below.opaque_depth)))
     let behind = OpaquePicture(whole.light, whole.opaque_depth)
     let primitives = primitive_table(bind(batches, opaque_picture, behind))
     let kinds = primitives.kinds
@@ -69,6 +78,7 @@ fn draw_blended(batches: [BlendedPrimitives], below: Picture) -> Picture {
         light: blend.light,
         aov: nearer_aov(below.aov, aov),
         is_bare: below.is_bare && blend.is_bare,
+        margin: below.margin + int(ceil(greatest(asked(opaque_picture, batches)))),
     )
 }
 
@@ -85,5 +95,6 @@ fn draw_groups(groups: [OffscreenGroup], below: Picture) -> Picture {
         let light = composite(group.light, group.blend, picture.light)
         picture = pass_on(Picture(light, aov: nearer_aov(picture.aov, group.aov)), stored)
     }
-    return with(picture, opaque_depth: opaque_depth)
+    let margin = below.margin + int(greatest([for group in groups: group.margin]))
+    return with(picture, opaque_depth: opaque_depth, margin: margin)
 }
