@@ -56,7 +56,7 @@ fn instances(
     let finish_of = fn(id) => bind(finish, particle, source.particles[id])
     let aov_of = fn(copy) => Aov(item: set.id_at(copy))
     return with(
-        instance_layer(model, bodies, finish_of, aov_of, set.count == 1),
+        instance_layer(model, bodies, finish_of, aov_of, set.count == 1, fn(copy) => 0),
         sources: source,
     )
 }
@@ -73,6 +73,6 @@ fn mesh(
 ) -> Layer {
     let instance = place_instance(Axes(), size, color.rgb, 0, true)
     return Layer(
-        meshes: MeshCopy(model, instance, Finish(lit, gloss, determinant(placement) < 0)),
+        solids: MeshCopy(model, instance, Finish(lit, gloss, determinant(placement) < 0)),
     )
 }

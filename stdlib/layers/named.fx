@@ -54,8 +54,10 @@ private fn tint_layer(given: Layer, tint: vec3, opacity: float) {
     return with(
         screen_door_shadows(layer, whole),
         batches: [for batch in layer.batches: with(batch, fragment: batch.fragment * paint)],
-        solids: [for solid in layer.solids: tint_solid(solid, tint, whole)],
-        meshes: [for copy in layer.meshes: tint_copy(copy, tint, whole)],
+        solids: [
+            for solid in layer.solids:
+                (type_of(solid) == "MeshCopy" ? tint_copy : tint_solid)(solid, tint, whole)
+        ],
         lamps: [for lamp in layer.lamps: shine(lamp)],
         offscreen: [for group in offscreen: with(group, light: group.light * paint)],
         depth_layers: [

@@ -41,4 +41,10 @@ record Finish(
 )
 
 /// A mesh that stands alone. Its numbers vary at most with time, so it is only a row of a table.
-record MeshCopy(mesh: Mesh, instance: Instance, finish: Finish, aov: Aov = Aov())
+record MeshCopy(
+    mesh: Mesh,
+    instance: Instance,
+    finish: Finish,
+    aov: Aov = Aov(),
+    rank: int = 0,
+)

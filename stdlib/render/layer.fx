@@ -43,9 +43,8 @@ record ParticleSource(
 /// and `name:` work with no more code.
 record Layer(
     batches: [BlendedPrimitives] = [], // blended from far to near, over what is opaque
-    solids: [OpaquePrimitives] = [], // tested against each other by depth
+    solids: [OpaquePrimitives | MeshCopy] = [], // tested against each other by depth
     casters: [OpaquePrimitives] = [], // what it puts in the shadow map: see `shadow_caster`
-    meshes: [MeshCopy] = [], // become solids and casters, with one launch for each mesh
     lamps: [Lamp] = [], // its lights, which light the whole shot
     offscreen: [OffscreenGroup] = [], // groups that are drawn off screen, and composited last
     shadow_regions: [ShadowRegion] = [], // the shadow map covers a shot's first
@@ -68,7 +67,6 @@ fn join_layers(layers: [Layer]) -> Layer {
         [for layer in layers: layer.batches],
         [for layer in layers: layer.solids],
         [for layer in layers: layer.casters],
-        [for layer in layers: layer.meshes],
         [for layer in layers: layer.lamps],
         [for layer in layers: layer.offscreen],
         [for layer in layers: layer.shadow_regions],
@@ -86,7 +84,7 @@ fn join_layers(layers: [Layer]) -> Layer {
 
 /// Whether a layer draws anything in 3D, and not only flat elements.
 fn has_depth(layer: Layer) -> bool {
-    return len(layer.batches) + len(layer.solids) + len(layer.meshes) + len(layer.depth_layers) +
+    return len(layer.batches) + len(layer.solids) + len(layer.depth_layers) +
         len(layer.offscreen) > 0
 }
 
@@ -115,7 +113,6 @@ fn number_layers(layers: [Layer]) {
         for i in 0..len(layers): with(
             layers[i],
             batches: numbered(layers[i].batches, i + 1),
-            meshes: numbered(layers[i].meshes, i + 1),
             solids: numbered(layers[i].solids, i + 1),
             depth_layers: numbered(layers[i].depth_layers, i + 1),
             offscreen: numbered(layers[i].offscreen, i + 1),

@@ -1,6 +1,7 @@
 // How copies of a mesh become shaded triangles.
 
 import std.core.axes (Axes, transform_direction)
+import std.core.intrinsics (as_data)
 import std.core.list (binary_search)
 import std.core.rows (identical, rolled)
 import std.geometry.bending (normal_in_stroke, swim_position)
@@ -68,6 +69,7 @@ private record InstanceSet(
     instances: array, // of Instance
     finish: function, // fn(copy): its Finish
     aov: function, // fn(copy): its Aov
+    rank: function, // fn(copy): as in OpaquePrimitives
     are_alone: bool,
     seen: array, // `instance_in_view` of each
     lods: array, // `choose_lods` of those
@@ -141,7 +143,10 @@ private fn draw_all_triangles(copies: InstanceSet) {
     let smooth = shade_pixel(copies, copy, own.face, own.triangle)
     let shaded = triangle_solid(copies.capacity, own.triangle, smooth.material, smooth.aov, 1.25)
     let finish = copies.finish(copy)
-    let solid = thinned(with(shaded, flat: may_be_flat ? own.flat : 0), finish.opacity)
+    let solid = thinned(
+        with(shaded, flat: may_be_flat ? own.flat : 0, rank: copies.rank(copy)),
+        finish.opacity,
+    )
     let caster = with(solid, footprint: finish.is_lit ? solid.footprint : Footprint())
     return record(solid: solid, caster: caster)
 }
@@ -177,12 +182,13 @@ fn instance_layer(
     finish: function, // fn(copy): its Finish
     aov: function, // fn(copy): its layer and item
     are_alone: bool, // whether each has all the detail that it can show
+    rank: function, // fn(copy): as in OpaquePrimitives
 ) -> Layer {
     let count = len(instances)
     let capacity = triangle_capacity(mesh, count, are_alone)
     let seen = map(count, fn(i) => instance_in_view(mesh, instances[i], are_alone))
     let lods = choose_lods(mesh, seen, capacity)
-    let copies = InstanceSet(mesh, instances, finish, aov, are_alone, seen, lods, capacity)
+    let copies = InstanceSet(mesh, instances, finish, aov, rank, are_alone, seen, lods, capacity)
     // Room that is left empty costs time. A budget is mostly used, and room for errors seldom is.
     let is_batched = capacity > batch_triangles * (has_errors(mesh) ? 1 : 8)
     let drawn = (is_batched ? draw_triangle_batches : draw_all_triangles)(copies)
@@ -201,19 +207,28 @@ private fn draw_copies(copies: list) {
         field(own.finish),
         field(own.aov),
         true,
+        field(own.rank),
     )
 }
 
-/// A layer with its `meshes` made into solids and casters. The copies of one mesh are the rows of
-/// one launch, however many they are.
+/// A layer with each MeshCopy made into primitives and casters. The copies of one mesh are the rows
+/// of one launch, however many they are.
 fn draw_meshes(layer: Layer) -> Layer {
-    let copies = layer.meshes
-    let kinds = identical([for copy in copies: copy.mesh])
-    let drawn = [for kind in kinds: draw_copies([for i in kind: copies[i]])]
+    let is_copy = fn(i) => type_of(layer.solids[i]) == "MeshCopy"
+    let launches =
+        identical([for i in 0..len(layer.solids): is_copy(i) ? layer.solids[i].mesh : i])
+    // Ranks cost a sort, and are needed only if a launch takes copies from among other solids.
+    let order = flatten(launches)
+    let is_in_order = len([for i in 0..len(order) if order[i] != i: i]) == 0
+    let solid = fn(i) => is_in_order ? layer.solids[i] : with(layer.solids[i], rank: as_data(i))
+    let drawn = [
+        for launch in launches: is_copy(launch[0]) ?
+                draw_copies([for i in launch: solid(i)]) :
+            Layer(solids: solid(launch[0]))
+    ]
     return with(
         layer,
-        meshes: [],
-        solids: [[for each in drawn: each.solids], layer.solids],
+        solids: [for each in drawn: each.solids],
         casters: [[for each in drawn: each.casters], layer.casters],
     )
 }

@@ -126,6 +126,7 @@ record OpaquePrimitives(
     resolved: [Sample] = [], // if it needs no tiles: the nearest at each sample of `pixel_index`
     aov: Aov = Aov(), // its normal and item
     splat: Splat | none = none,
+    rank: int = 0, // the lower wins a tie, and then the earlier; under 65,536
 )
 
 /// The AOV at `pixel_index` of primitive `i` of some batches, or of none for -1.

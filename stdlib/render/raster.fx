@@ -14,8 +14,8 @@ fn draw_transparent(layer: Layer, below: Picture) -> Picture {
     return draw_groups(layer.offscreen, draw_blended(layer.batches, below))
 }
 
-/// Draws the 3D parts of a layer over a picture, whose opaque things hide them. Its `meshes` must
-/// have been through `draw_meshes`.
+/// Draws the 3D parts of a layer over a picture, whose opaque things hide them. It must have
+/// been through `draw_meshes`.
 fn rasterise(layer: Layer, below: Picture) -> Picture {
     if !has_opaque(layer) {
         return draw_transparent(layer, below)

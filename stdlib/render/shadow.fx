@@ -23,7 +23,7 @@ shadow_view = signal(Camera(), .time)
 /// Opaque primitives as the key light sees them, for the `casters` of a Layer. All in them that
 /// depends on `view` is computed again for the light, so they cost as much again.
 fn shadow_caster(solid: OpaquePrimitives) -> OpaquePrimitives {
-    let bare = with(solid, material: Material(), flat: 0, aov: Aov())
+    let bare = with(solid, material: Material(), flat: 0, aov: Aov(), rank: 0)
     return bind(
         bare,
         [view, resolution, lighting],

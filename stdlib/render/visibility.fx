@@ -2,7 +2,7 @@
 //
 // The nearest wins, and the earlier one in a tie.
 
-import std.core.list (branch_by_range, prefix_sums)
+import std.core.list (branch_by_range, prefix_sums, sum)
 import std.core.rows (alike)
 import std.render.batches (PrimitiveTable, join_batches, primitive_table)
 import std.render.primitives (OpaquePrimitives, Sample, bind_pixel, nearer_sample, primitive_index)
@@ -18,6 +18,24 @@ record Solids(
     resolved: [OpaquePrimitives], // those that have found their own nearest
 )
 
+// A sort is stable, so primitives of one rank stay in their order.
+private fn by_rank(solids: PrimitiveTable) {
+    let kinds = solids.kinds
+    if len([for kind in kinds if !surely(kind.rank == 0): kind]) == 0 {
+        return solids
+    }
+    let counts = [for kind in kinds: kind.count]
+    let ranks = map(sum(counts), fn(i) {
+        return branch_by_range(
+            counts,
+            i,
+            fn(k, index) => bind(kinds[k].rank, primitive_index, index),
+        )
+    })
+    let order = sort(ranks, bits: 16)
+    return with(solids, number_of: fn(n) => order[n])
+}
+
 /// The Solids of some batches. Point splats of one kind are resolved together.
 fn sort_solids(batches: [OpaquePrimitives]) -> Solids {
     let drawn = [for batch in batches if batch.count > 0: batch]
@@ -32,9 +50,9 @@ fn sort_solids(batches: [OpaquePrimitives]) -> Solids {
         return resolve_splats(joined, count, widest)
     }
     return Solids(
-        primitive_table([
+        by_rank(primitive_table([
             for each in drawn if each.splat == none && len(each.resolved) == 0: each
-        ]),
+        ])),
         [
             [for batch in drawn if len(batch.resolved) > 0: batch],
             [for kind in alike(splats): resolve(kind)],

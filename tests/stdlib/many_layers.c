@@ -10,7 +10,8 @@ enum {
     TIES,
     SURFACES,
     GROUPS,
-    PANE
+    PANE,
+    SLABS
 };
 
 /* One sRGB level at white is 0.009, and rounding takes half of that. */
@@ -67,6 +68,12 @@ static void layers_at_one_depth_keep_their_order_across_kinds(void **state) {
     assert_vec_near(color_at(draw(*state, TIES), (Vec){0}), stack_of_five(), LEVEL);
 }
 
+static void the_earlier_mesh_wins_a_tie_whatever_its_model(void **state) {
+    const Frame frame = draw(*state, SLABS);
+    for (int place = 0; place < 3; place++)
+        assert_vec_near(color_at(frame, spot(place)), shade_of(2 * place), LEVEL);
+}
+
 static void the_nearest_of_six_surfaces_shows(void **state) {
     static const int nearest[] = {0, 1, 1, 3, 3, 3, 5, 5};
     const Frame frame = draw(*state, SURFACES);
@@ -120,6 +127,7 @@ int main(void) {
         STAGE_TEST(each_mesh_has_its_own_place_colour_and_winding),
         STAGE_TEST(each_sprite_layer_has_its_own_array),
         STAGE_TEST(layers_at_one_depth_keep_their_order_across_kinds),
+        STAGE_TEST(the_earlier_mesh_wins_a_tie_whatever_its_model),
         STAGE_TEST(the_nearest_of_six_surfaces_shows),
         STAGE_TEST(faded_groups_stack_and_a_solid_hides_them_all),
         STAGE_TEST(a_blended_primitive_reads_what_is_behind_within_its_reach),

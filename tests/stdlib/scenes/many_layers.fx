@@ -25,6 +25,12 @@ fn square(at: vec3, color: color, opacity: float, shape: enum) {
     return points([at], size: 10 * px, shape: shape, color: color, opacity: opacity)
 }
 
+// Those at one place are at exactly one depth.
+private brick = with(cube, is_closed: false)
+fn slab(model: Mesh, i: int, place: int) {
+    return group(mesh(model, 10, shade_of(i), lit: false), spot(place), scale: (1, 1, 0.01))
+}
+
 // Over all the frame: what is behind, from some way to the left, with its depth in blue.
 fn pane() {
     let place = pixel - (shift, shift)
@@ -66,4 +72,12 @@ main = scene(shots: [
         [for i in 0..5: group(square(0, shade_of(8 * i), 1, .square), opacity: 0.5)],
     ]),
     show([tile(19), pane()]),
+    show([
+        slab(cube, 0, 0),
+        slab(brick, 1, 0),
+        slab(brick, 2, 1),
+        slab(cube, 3, 1),
+        slab(cube, 4, 2),
+        slab(brick, 5, 2),
+    ]),
 ])
