@@ -106,6 +106,7 @@ fn pack_attributes(updates: [AttributeUpdate], values: [number]) -> uint {
 ///
 /// Ints and bools are not interpolated, and keep their value from `now`.
 fn interpolate_attributes(now: [number], before: [number], back: float) -> [number] {
-    let blend = fn(own, earlier) => type_of(own[0]) == "float" ? own + (earlier - own) * back : own
+    let blend = fn(own, earlier) =>
+        type_of(own[0]) == "float" ? own + (earlier - own) * back : own
     return [for i in 0..len(now): blend(now[i], before[i])]
 }

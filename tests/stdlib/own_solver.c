@@ -129,7 +129,8 @@ static void each_of_two_liquids_flows_as_it_would_alone(void **state) {
             assert_vec_near(cell_vec(together, id, ""), cell_vec(alone, id, ""), 0);
             height += cell(together, id, "y") / 200;
         }
-        assert_between(k ? height : -height, 15, 30);
+        /* At rest it is 26.25, and with no pressure it would be 30. */
+        assert_between(k ? height : -height, 15, 28);
     }
     stage_close(stage);
 }

@@ -22,4 +22,5 @@ same_code 3 7 'fn own(i) => simulate(
     emitter(50 * i, center: (i, 0, 0), group: i, seed: i, lifetime: i),
     [turbulence(i, seed: i), flock(radius: i), drag(i), boundary(sphere(9 * i))],
     rate: 10 * i, warmup: i)
-all = [for i in 2..n: own(i)]'
+counted = [for i in 2..n: own(i)]
+written = [for i in [2, 4, 5] if i < n: own(i)]'
