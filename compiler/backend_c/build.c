@@ -14,6 +14,7 @@ typedef struct {
 
 typedef struct {
     FxArena *arena;
+    bool is_foreign;
     FxCache cache;
     FxToolchainFinder finder;
     FxToolchain toolchains[FX_TARGET_COUNT];
@@ -62,7 +63,8 @@ static void add_jobs(Build *build, FxPlan *plan, const FxToolchain *toolchain) {
         FX_PUSH(build->arena, build->wanted, (Wanted){object, key});
         if (!job_for(build, key))
             FX_PUSH(build->arena, build->jobs,
-                    (FxCompileJob){toolchain, plan->prelude, kernel->source, .key = key});
+                    (FxCompileJob){toolchain, plan->prelude, kernel->source, build->is_foreign,
+                                   .key = key});
     }
 }
 
@@ -82,10 +84,13 @@ static FxStatus plan_target(Build *build, FxPlan *plan, FxTarget target, FxError
     return FX_OK;
 }
 
+/* A target's jobs stay together, so that they can be batched. */
 static int largest_first(const void *first, const void *second) {
-    const size_t a = ((const FxCompileJob *)first)->source.size;
-    const size_t b = ((const FxCompileJob *)second)->source.size;
-    return (a < b) - (a > b);
+    const FxCompileJob *a = first;
+    const FxCompileJob *b = second;
+    if (a->toolchain != b->toolchain)
+        return a->toolchain < b->toolchain ? -1 : 1;
+    return (a->source.size < b->source.size) - (a->source.size > b->source.size);
 }
 
 static FxStatus compile_wanted(Build *build, const FxWatcher *watcher, FxError *error) {
@@ -103,9 +108,9 @@ static FxStatus compile_wanted(Build *build, const FxWatcher *watcher, FxError *
     return status;
 }
 
-FxStatus fx_c_build(FxArena *arena, FxPlan *plan, uint32_t targets, const FxWatcher *watcher,
-                    FxError *error) {
-    Build build = {arena, .cache = fx_cache_open(arena)};
+static FxStatus build_plan(FxArena *arena, FxPlan *plan, bool is_foreign, uint32_t targets,
+                           const FxWatcher *watcher, FxError *error) {
+    Build build = {arena, is_foreign, .cache = fx_cache_open(arena)};
     build.finder = (FxToolchainFinder){arena, .cache = &build.cache};
     for (FxTarget target = 0; target < FX_TARGET_COUNT; target++) {
         for (uint32_t i = 0; i < plan->kernels.count; i++)
@@ -114,4 +119,15 @@ FxStatus fx_c_build(FxArena *arena, FxPlan *plan, uint32_t targets, const FxWatc
             FX_TRY(plan_target(&build, plan, target, error));
     }
     return build.jobs.count > 0 ? compile_wanted(&build, watcher, error) : FX_OK;
+}
+
+FxStatus fx_c_build(FxArena *arena, FxPlan *plan, uint32_t targets, const FxWatcher *watcher,
+                    FxError *error) {
+    return build_plan(arena, plan, false, targets, watcher, error);
+}
+
+FxStatus fx_c_rebuild(FxArena *arena, FxPlan *plan, uint32_t targets, const FxWatcher *watcher,
+                      FxError *error) {
+    FX_TRY(fx_c_sanitize(plan, error));
+    return build_plan(arena, plan, true, targets, watcher, error);
 }

@@ -21,5 +21,9 @@ FxStatus fx_c_sanitize(FxPlan *plan, FxError *error);
  * When it lacks nothing, no program is run. `watcher` may be null. */
 FxStatus fx_c_build(FxArena *arena, FxPlan *plan, uint32_t targets, const FxWatcher *watcher,
                     FxError *error);
+/* The same for a plan that came from a pack. It is sanitized, and no kernel is compiled along with
+ * another, whose entry in the cache it could so alter. */
+FxStatus fx_c_rebuild(FxArena *arena, FxPlan *plan, uint32_t targets, const FxWatcher *watcher,
+                      FxError *error);
 
 #endif

@@ -13,12 +13,11 @@
 #include <unistd.h>
 
 enum {
-    MAX_RUNNING = 64,
-    STARTING_COST = 10000, /* a run of the compiler takes as long as so many bytes of a kernel do */
+    MAX_RUNNING = 64
 };
 
 typedef struct {
-    FxCompileJob *job;
+    FxCompileStep step;
     const char *output;
     FxCompilerProcess compiler;
 } Process;
@@ -26,6 +25,8 @@ typedef struct {
 /* A process is over when the pipe that it prints to closes. */
 typedef struct {
     FxArena *arena;
+    const FxCompileJob *jobs;
+    FxCompileSteps steps;
     const char *folder;
     const char **outputs; /* in the folder, one for each job */
     pid_t sweeper;
@@ -35,48 +36,31 @@ typedef struct {
     uint32_t running;
 } Runner;
 
-/* The parts of the prelude that few kernels need take longer to read than a small kernel takes to
- * compile. Each is left out unless the source has the type that it starts from. */
-static FxBytes trimmed_prelude(FxArena *arena, const FxCompileJob *job) {
-    static const char *const parts[][2] = {{"Slab ", "FX_NO_SCATTERS"}, {"Walk ", "FX_NO_WALKS"}};
-    FxText text = fx_text(arena);
-    for (size_t i = 0; i < FX_COUNT_OF(parts); i++)
-        if (!memmem(job->source.data, job->source.size, parts[i][0], strlen(parts[i][0])))
-            fx_text_print(&text, "#define %s\n", parts[i][1]);
-    fx_text_append(&text, job->prelude.data, job->prelude.size);
-    return (FxBytes){text.data, text.size};
-}
-
-static FxStatus start(Runner *runner, FxCompileJob *job, uint32_t number, FxError *error) {
+static FxStatus start(Runner *runner, FxError *error) {
+    const FxCompileStep step = runner->steps.items[--runner->steps.count];
+    const FxToolchain *toolchain = step.jobs->toolchain;
     Process *process = &runner->processes[runner->running];
-    *process = (Process){job, .output = runner->outputs[number]};
-    const uint32_t count = job->toolchain->arguments.count;
-    const char **arguments = FX_NEW(runner->arena, const char *, count + 2);
-    memcpy(arguments, job->toolchain->arguments.items, count * sizeof *arguments);
-    arguments[count] = process->output;
-    const FxBytes source[] = {trimmed_prelude(runner->arena, job), job->source};
-    FX_TRY(fx_compiler_start(runner->arena, job->toolchain->path, arguments, source,
+    *process = (Process){step, .output = runner->outputs[step.jobs - runner->jobs]};
+    const char *const *arguments =
+        fx_toolchain_command(runner->arena, toolchain, step.translation, process->output);
+    FX_TRY(fx_compiler_start(runner->arena, toolchain->path, arguments, step.input,
                              &process->compiler, error));
     runner->pipes[runner->running++] =
         (struct pollfd){.fd = process->compiler.pipe, .events = POLLIN};
     return FX_OK;
 }
 
-static FxStatus collect(FxArena *arena, const Process *process, FxError *error) {
-    const FxToolchain *toolchain = process->job->toolchain;
-    const char *target = fx_target_names[toolchain->target];
+static FxStatus collect(Runner *runner, const Process *process, FxError *error) {
+    FxArena *arena = runner->arena;
+    const char *target = fx_target_names[process->step.jobs->toolchain->target];
     const FxStatus status =
         fx_compiler_finish(arena, &process->compiler, fx_format(arena, "for %s", target), error);
-    FxBytes object = {0};
+    FxBytes output = {0};
     FxError ignored;
-    fx_file_read(arena, process->output, &object, &ignored);
+    fx_file_read(arena, process->output, &output, &ignored);
     unlink(process->output);
     FX_TRY(status);
-    if (!fx_toolchain_made(toolchain, object))
-        return FX_FAIL(error, FX_MACHINE, "the C compiler %s made no shared object for %s",
-                       process->compiler.name, target);
-    process->job->object = object;
-    return FX_OK;
+    return fx_step_finish(arena, &process->step, output, &runner->steps, error);
 }
 
 static FxStatus finish_one(Runner *runner, FxError *error) {
@@ -91,7 +75,7 @@ static FxStatus finish_one(Runner *runner, FxError *error) {
             runner->running--;
             runner->processes[i] = runner->processes[runner->running];
             runner->pipes[i] = runner->pipes[runner->running];
-            return collect(runner->arena, &process, error);
+            return collect(runner, &process, error);
         }
     }
 }
@@ -143,7 +127,7 @@ static FxStatus make_folder(Runner *runner, uint32_t count, FxError *error) {
                        parent, strerror(errno));
     runner->outputs = FX_NEW(runner->arena, const char *, count);
     for (uint32_t i = 0; i < count; i++)
-        runner->outputs[i] = fx_format(runner->arena, "%s/%u.so", runner->folder, i);
+        runner->outputs[i] = fx_format(runner->arena, "%s/%u.out", runner->folder, i);
     start_sweeper(runner, count);
     return FX_OK;
 }
@@ -153,7 +137,7 @@ static void tell_progress(const FxWatcher *watcher, const FxCompileJob *jobs, ui
     uint32_t built = 0;
     for (uint32_t i = 0; i < count; i++) {
         const bool is_built = jobs[i].object.size > 0;
-        costs[is_built] += (double)jobs[i].source.size + STARTING_COST;
+        costs[is_built] += (double)fx_job_cost(&jobs[i]);
         built += is_built;
     }
     fx_watcher_tell(watcher, costs[true] / (costs[true] + costs[false]), "building kernel %u of %u",
@@ -162,14 +146,13 @@ static void tell_progress(const FxWatcher *watcher, const FxCompileJob *jobs, ui
 
 FxStatus fx_compile_jobs(FxArena *arena, FxCompileJob *jobs, uint32_t count,
                          const FxWatcher *watcher, FxError *error) {
-    Runner runner = {.arena = arena, .lifeline = -1};
-    FX_TRY(make_folder(&runner, count, error));
     const uint32_t cores = fx_core_count();
+    Runner runner = {arena, jobs, fx_first_steps(arena, jobs, count, cores), .lifeline = -1};
+    FX_TRY(make_folder(&runner, count, error));
     FxStatus status = FX_OK;
-    for (uint32_t next = 0; status == FX_OK && (next < count || runner.running > 0);) {
-        if (next < count && runner.running < cores && runner.running < MAX_RUNNING) {
-            status = start(&runner, &jobs[next], next, error);
-            next++;
+    while (status == FX_OK && (runner.steps.count > 0 || runner.running > 0)) {
+        if (runner.steps.count > 0 && runner.running < cores && runner.running < MAX_RUNNING) {
+            status = start(&runner, error);
         } else {
             tell_progress(watcher, jobs, count);
             status = finish_one(&runner, error);

@@ -134,6 +134,7 @@ static void emit_entry(FxEmitter *emitter, const FxKernel *kernel, uint32_t firs
                      inst->column);
     }
     fx_emit_counts(emitter, counters);
+    fx_emit_line(emitter, "s_leave();");
     fx_emit_line(emitter, "}");
 }
 

@@ -1,5 +1,6 @@
 /* The C in a pack is untrusted, and a C compiler reads any file that it is told to. #include takes
- * a directive and .incbin takes a string, so a kernel may hold neither. */
+ * a directive and .incbin takes a string, so a kernel may hold neither. Nor may the prelude
+ * have a macro that makes a string of its argument. */
 #include "compiler/backend_c/c.h"
 
 #include <ctype.h>

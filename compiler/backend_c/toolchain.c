@@ -66,8 +66,18 @@ static const char common_flags[] =
     "-fPIC -shared -ffreestanding -nostdlib -fno-stack-protector -Wl,-z,defs "
     /* Small, and with no trace of where or when it was made. */
     "-g0 -s -fno-ident -fno-asynchronous-unwind-tables -fno-unwind-tables "
-    "-Wl,--build-id=none,-z,noseparate-code,-z,norelro "
-    "-x c - -o";
+    "-Wl,--build-id=none,-z,noseparate-code,-z,norelro";
+
+/* What assembly.h needs, and no choice for one function that looks at its callers. If the file as a
+ * whole is optimised, one kernel's constant may become a part of another's, with no length of its
+ * own. So the functions are optimised by a pragma, which keeps the other flags since GCC 12. */
+static const char batch_flags[] =
+    "-S -O0 -ftoplevel-reorder -fno-lto -ffunction-sections -fdata-sections -fno-section-anchors "
+    "-fno-ipa-profile";
+const char fx_batch_pragma[] = "#pragma GCC optimize(\"O1\")\n";
+enum {
+    FIRST_BATCHING_GCC = 12
+};
 
 static const char blanks[] = " \t\n";
 
@@ -148,6 +158,7 @@ static FxHash hash_command(FxArena *arena, FxTarget target, const char *words) {
         hash = fx_hash_chain(hash, known.arguments.items[i], strlen(known.arguments.items[i]));
     hash = fx_hash_chain(hash, gcc_optimisation, sizeof gcc_optimisation);
     hash = fx_hash_chain(hash, gcc_scheduling, sizeof gcc_scheduling);
+    hash = fx_hash_chain(hash, batch_flags, sizeof batch_flags);
     return fx_hash_chain(hash, common_flags, sizeof common_flags);
 }
 
@@ -186,9 +197,11 @@ FxToolchain fx_toolchain_find(const FxToolchainFinder *finder, FxTarget target) 
     return needs_cross ? locate_cross(finder->arena, target, foreign) : own;
 }
 
-static bool defines(FxArena *arena, const FxText *macros, const char *name) {
+/* Where its value starts, or null. */
+static const char *defines(FxArena *arena, const FxText *macros, const char *name) {
     const char *line = fx_format(arena, "#define %s ", name);
-    return memmem(macros->data, macros->size, line, strlen(line)) != NULL;
+    const char *found = memmem(macros->data, macros->size, line, strlen(line));
+    return found ? found + strlen(line) : NULL;
 }
 
 static FxStatus ask_kind(FxArena *arena, const FxToolchain *toolchain, FxCompilerKind *kind,
@@ -206,8 +219,10 @@ static FxStatus ask_kind(FxArena *arena, const FxToolchain *toolchain, FxCompile
     }
     FX_TRY(fx_compiler_finish(arena, &process, "to list its macros (-dM -E)", error));
 
-    *kind = (FxCompilerKind){true, defines(arena, &process.log, "__clang__"), EM_NONE};
-    if (!kind->is_clang && !defines(arena, &process.log, "__GNUC__"))
+    const char *version = defines(arena, &process.log, "__GNUC__");
+    *kind = (FxCompilerKind){true, defines(arena, &process.log, "__clang__") != NULL, EM_NONE,
+                             version ? strtol(version, NULL, 10) : 0};
+    if (!kind->is_clang && !version)
         return FX_FAIL(error, FX_MACHINE,
                        "the C compiler %s is neither GCC nor Clang, since -dM -E lists the macros "
                        "of neither: name one of them in $CC",
@@ -242,6 +257,7 @@ static FxStatus add_flags(FxArena *arena, FxToolchain *toolchain, FxCompilerKind
     if (!kind.is_clang && targets[target].machine != EM_X86_64)
         add_words(arena, toolchain, gcc_scheduling);
     add_words(arena, toolchain, common_flags);
+    toolchain->takes_batches = !kind.is_clang && kind.version >= FIRST_BATCHING_GCC;
     return FX_OK;
 }
 
@@ -264,6 +280,20 @@ FxStatus fx_toolchain_configure(FxToolchainFinder *finder, FxTarget target, FxTo
             FX_TRY(ask_kind(arena, toolchain, &kind, error));
     }
     return toolchain->path ? add_flags(arena, toolchain, kind, error) : FX_OK;
+}
+
+const char *const *fx_toolchain_command(FxArena *arena, const FxToolchain *toolchain,
+                                        FxTranslation translation, const char *output) {
+    FxToolchain run = {0};
+    for (uint32_t i = 0; i < toolchain->arguments.count; i++)
+        FX_PUSH(arena, run.arguments, toolchain->arguments.items[i]);
+    if (translation == FX_C_TO_ASSEMBLY)
+        add_words(arena, &run, batch_flags);
+    add_words(arena, &run,
+              translation == FX_ASSEMBLY_TO_OBJECT ? "-x assembler - -o" : "-x c - -o");
+    FX_PUSH(arena, run.arguments, output);
+    FX_PUSH(arena, run.arguments, NULL);
+    return run.arguments.items;
 }
 
 bool fx_toolchain_made(const FxToolchain *toolchain, FxBytes object) {

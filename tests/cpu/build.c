@@ -31,12 +31,14 @@ static FxPlan small_plan(FxArena *arena) {
     return plan_of(arena, kernels, KERNEL_COUNT);
 }
 
-/* Makes a shell script $CC. It logs each build, and leaves the question of its macros to cc. */
+/* Makes a shell script $CC. It logs each run that makes an object, and leaves the question of its
+ * macros to cc. */
 static void set_compiler(Fixture *fixture, const char *body) {
     const char *path = path_in(fixture, "compiler");
-    const char *script = fx_format(
-        &fixture->arena, "#!/bin/sh\ncase $* in *-dM*) exec cc \"$@\";; esac\nprintf . >>%s\n%s\n",
-        path_in(fixture, "runs"), body);
+    const char *script = fx_format(&fixture->arena,
+                                   "#!/bin/sh\ncase $* in *-dM*) exec cc \"$@\";; esac\n"
+                                   "case $* in *' -S '*) ;; *) printf . >>%s;; esac\n%s\n",
+                                   path_in(fixture, "runs"), body);
     must(fixture, fx_file_write(path, (FxBytes){script, strlen(script)}, &fixture->error));
     assert_int_equal(chmod(path, 0700), 0);
     setenv("CC", path, 1);
@@ -57,7 +59,7 @@ static int close_cold(void **state) {
     return rmdir(path_in(*state, "scratch")) | fixture_close(state);
 }
 
-/* How often the compiler has run since the last call. */
+/* How many objects the compiler has been asked for since the last call. */
 static long take_runs(Fixture *fixture) {
     struct stat status = {0};
     stat(path_in(fixture, "runs"), &status);

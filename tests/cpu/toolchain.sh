@@ -23,6 +23,7 @@ wrap() {
 #!/bin/sh
 PATH='$PATH'
 echo "$1 \$*" >>'$PWD/calls'
+case \$* in *assembler*) exec $2 "\$@";; esac
 echo 'int kernel;' | $2 "\$@"
 END
     chmod +x "bin/$1"

@@ -58,8 +58,7 @@ static FxStatus rebuild_pack(FxArena *arena, const FxCompileOptions *options, Fx
     FX_TRY(fx_inputs_write(arena, options, &inputs, error));
     if (!makes_pack(options))
         return FX_OK;
-    FX_TRY(fx_c_sanitize(plan, error));
-    return fx_c_build(arena, plan, options->targets, options->scene.watcher, error);
+    return fx_c_rebuild(arena, plan, options->targets, options->scene.watcher, error);
 }
 
 static FxStatus print_spirv(const FxPlan *plan, FxText *text, FxError *error) {

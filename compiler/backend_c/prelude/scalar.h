@@ -146,6 +146,14 @@ FX_INLINE Word s_sdiv(Word a, Word b) {
 #define s_not(a) (!(a))
 #define s_select(c, a, b) ((c) ? (a) : (b))
 
+/* The caller's SSE code is slow on some processors while the upper halves of the registers are in
+ * use. GCC clears them itself only from -O2. */
+#if defined __AVX__ && !defined __clang__
+#define s_leave() __builtin_ia32_vzeroupper()
+#else
+#define s_leave()
+#endif
+
 #define fx_column(binding, column) (work->buffers[binding].columns[column])
 
 #define s_load(column, length, index) (column)[s_umin(index, length)]

@@ -144,18 +144,20 @@ FX_INLINE Words v_gather(const Word *column, Word length, Words index) {
  * is cheaper than taking them out of a register one by one. As one statement it compiles far
  * sooner, and that need not say what it reads, since no kernel writes a column that it gathers
  * from. */
-#define FX_FETCH(lane, code) "movl 4*" #lane "(%[each]), %k[at]; " code "; "
-#define FX_FIRST(half) "vmovd (%[column],%[at],4), %x[" half "]"
-#define FX_NEXT(lane, half) "vpinsrd $" #lane ", (%[column],%[at],4), %x[" half "], %x[" half "]"
+#define FX_FETCH(offset) "movl " offset "(%[each]), %k[at]; "
+#define FX_FIRST(offset, half) FX_FETCH(offset) "vmovd (%[column],%[at],4), " half "; "
+#define FX_NEXT(offset, lane, half) \
+    FX_FETCH(offset) "vpinsrd $" lane ", (%[column],%[at],4), " half ", " half "; "
 #define FX_HALF(a, b, c, d, half) \
-    FX_FETCH(a, FX_FIRST(half))   \
-    FX_FETCH(b, FX_NEXT(1, half)) FX_FETCH(c, FX_NEXT(2, half)) FX_FETCH(d, FX_NEXT(3, half))
+    FX_FIRST(a, half) FX_NEXT(b, "1", half) FX_NEXT(c, "2", half) FX_NEXT(d, "3", half)
+#define FX_GATHER                           \
+    FX_HALF("0", "4", "8", "12", "%x[low]") \
+    FX_HALF("16", "20", "24", "28", "%x[high]") "vinserti128 $1, %x[high], %[low], %[low]"
 FX_INLINE Words v_gather(const Word *column, Word length, Words index) {
     const Words inside = v_umin(index, v_words(length));
     Words low, high;
     uintptr_t at;
-    __asm__(FX_HALF(0, 1, 2, 3, "low")
-                FX_HALF(4, 5, 6, 7, "high") "vinserti128 $1, %x[high], %[low], %[low]"
+    __asm__(FX_GATHER
             : [low] "=&x"(low), [high] "=&x"(high), [at] "=&r"(at)
             : [column] "r"(column), [each] "r"(&inside), "m"(inside));
     return low;
