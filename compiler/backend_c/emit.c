@@ -3,7 +3,6 @@
 
 #include "base/file.h"
 #include "compiler/backend_c/emitter.h"
-#include "compiler/ir/map.h"
 
 #include <string.h>
 
@@ -60,6 +59,8 @@ static void declare_uniform(FxEmitter *emitter, uint32_t at) {
 }
 
 uint32_t fx_emit_locals(FxEmitter *emitter, uint32_t first, uint32_t end) {
+    if (emitter->rows.count > 0)
+        fx_emit_line(emitter, "FX_OPEN_TABLE");
     declare_columns(emitter, first, end);
     uint32_t counters = 0;
     for (uint32_t at = first; at < end; at++) {
@@ -146,19 +147,23 @@ FxBytes fx_c_emit(FxArena *arena, const FxKernel *kernel) {
                          FX_NEW(arena, const char *, kernel->code.count),
                          FX_NEW(arena, bool, kernel->code.count),
                          .text = fx_text(arena)};
-    const uint32_t main_code = fx_kernel_main(kernel);
-    emit_entry(&emitter, kernel, main_code);
+    fx_emit_line(&emitter, "%s;", entry); /* which takes what is put before the source */
+    fx_emit_table(&emitter);
+    FxText whole = emitter.text;
+
     FX_LIST(FxText) parts = {0};
-    for (uint32_t at = main_code; at-- > 0;) {
-        if (kernel->code.items[at].kind != FX_INST_FUNCTION)
+    const uint32_t main_code = fx_kernel_main(kernel);
+    for (uint32_t at = main_code + 1; at-- > 0;) {
+        if (at < main_code && kernel->code.items[at].kind != FX_INST_FUNCTION)
             continue;
-        FX_PUSH(arena, parts, emitter.text);
         emitter.text = fx_text(arena);
-        if (at == 0) /* so that what is put before the source applies to the entry */
-            fx_emit_line(&emitter, "%s;", entry);
-        fx_emit_function(&emitter, at);
+        if (at == main_code)
+            emit_entry(&emitter, kernel, at);
+        else
+            fx_emit_function(&emitter, at);
+        FX_PUSH(arena, parts, emitter.text);
     }
     for (uint32_t i = parts.count; i-- > 0;)
-        fx_text_append(&emitter.text, parts.items[i].data, parts.items[i].size);
-    return (FxBytes){emitter.text.data, emitter.text.size};
+        fx_text_append(&whole, parts.items[i].data, parts.items[i].size);
+    return (FxBytes){whole.data, whole.size};
 }

@@ -6,6 +6,7 @@
 #define FX_COMPILER_BACKEND_C_EMITTER_H
 
 #include "compiler/ir/kernel/lanes.h"
+#include "compiler/ir/map.h"
 
 typedef struct {
     const char *name;
@@ -18,6 +19,7 @@ typedef struct {
     const FxBinding *bindings;
     const char **names; /* of the values, once they are asked for */
     bool *may_idle;     /* of the functions: whether some call may come with no lane live */
+    FxMap rows;         /* of the table of constants, by their bits */
     FxText text;
     uint32_t depth;
     FxMask mask;
@@ -40,6 +42,11 @@ const char *fx_emit_select(FxEmitter *emitter, FxType type, const char *mask, co
                            const char *other);
 /* Any instruction that is not part of an if, a loop or a call. */
 void fx_emit_statement(FxEmitter *emitter, uint32_t at);
+
+/* constants.c: the table, if there is anything for it, and an operand of an op, which may be there.
+ */
+void fx_emit_table(FxEmitter *emitter);
+const char *fx_emit_operand(FxEmitter *emitter, uint32_t at, uint32_t which);
 
 /* blocks.c: the instructions first..end, which hold only whole blocks. */
 void fx_emit_masked(FxEmitter *emitter, FxMask mask, uint32_t first, uint32_t end);

@@ -116,7 +116,7 @@ static const char *operation(FxEmitter *emitter, uint32_t at) {
     const uint32_t arity = fx_inst_arity(inst);
     const char *operands[3] = {"", "", ""};
     for (uint32_t i = 0; i < arity; i++)
-        operands[i] = fx_emit_like(emitter, inst->operands[i], at);
+        operands[i] = fx_emit_operand(emitter, at, i);
 
     if (prefix == 'v' && inst->op == FX_OP_SELECT) {
         if (emitter->lanes.facts[at].is_masked)
