@@ -3,7 +3,7 @@
 // Each primitive is hidden by the opaque samples that are nearer than it.
 
 import std.core.list (branch_by_range)
-import std.core.rows (stored)
+import std.core.rows (staged, stored)
 import std.render.aov (counts_in_aovs, nearer_aov)
 import std.render.batches (primitive_table)
 import std.render.blend (composite, over)
@@ -91,9 +91,11 @@ fn draw_groups(groups: [OffscreenGroup], below: Picture) -> Picture {
     let opaque_depth = picture.opaque_depth
     let outside =
         Occluders(!surely(opaque_depth == 0), map(region_size, per_pixel(opaque_depth)))
-    for group in bind(groups, occluders, outside) {
-        let light = composite(group.light, group.blend, picture.light)
-        picture = pass_on(Picture(light, aov: nearer_aov(picture.aov, group.aov)), stored)
+    let hidden = bind(groups, occluders, outside)
+    for k in 0..len(hidden) {
+        let light = composite(hidden[k].light, hidden[k].blend, picture.light)
+        let both = Picture(light, aov: nearer_aov(picture.aov, hidden[k].aov))
+        picture = pass_on(both, k + 1 < len(hidden) ? stored : staged)
     }
     let margin = below.margin + int(greatest([for group in groups: group.margin]))
     return with(picture, opaque_depth: opaque_depth, margin: margin)
