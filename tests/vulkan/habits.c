@@ -144,7 +144,7 @@ static void passes_are_timed_by_the_device(void **state) {
     assert_near(stats.step_seconds / entry, seen.dispatches + STEPS, 1e-3);
     double advancing = 0;
     for (uint32_t i = 0; i < stats.pass_count; i++)
-        advancing += strstr(stats.passes[i].name, "map_slots") ? stats.passes[i].seconds : 0;
+        advancing += strstr(stats.passes[i].name, "advance") ? stats.passes[i].seconds : 0;
     assert_near(advancing / entry, STEPS, 1e-3);
     assert_true(stats.frame_seconds == 0);
     fx_player_free(player);
