@@ -85,18 +85,24 @@ FxStatus fx_vulkan_try_whole(FxVulkanLoopCap *cap, const FxVulkanLaunch *launch,
                    error);
 }
 
+/* As from FX_RESUME_FIRST. The host keeps its own, since a pack's kernel could write over those. */
+typedef struct {
+    uint32_t first, strides[3];
+} Layout;
+
 /* Readies the invocations of a slice for the next round, and narrows it to the workgroups that need
  * one. Gives whether there are any. */
-static bool narrow(uint32_t *report, const uint32_t group[3], FxVulkanSlice *slice) {
-    const uint32_t *strides = report + FX_RESUME_STRIDES;
+static bool narrow(uint32_t *report, const uint32_t group[3], Layout *layout,
+                   FxVulkanSlice *slice) {
+    const uint32_t *strides = layout->strides;
     uint32_t low[3] = {UINT32_MAX, UINT32_MAX, UINT32_MAX};
     uint32_t high[3] = {0};
     uint32_t at[3];
     for (at[2] = 0; at[2] < slice->size[2] * group[2]; at[2]++)
         for (at[1] = 0; at[1] < slice->size[1] * group[1]; at[1]++)
             for (at[0] = 0; at[0] < slice->size[0] * group[0]; at[0]++) {
-                uint32_t *state = report + report[FX_RESUME_FIRST] + at[0] * strides[0] +
-                                  at[1] * strides[1] + at[2] * strides[2];
+                uint32_t *state = report + layout->first + at[0] * strides[0] + at[1] * strides[1] +
+                                  at[2] * strides[2];
                 const bool is_suspended = *state & FX_RESUME_SUSPENDED;
                 *state = is_suspended ? *state & ~FX_RESUME_SUSPENDED : FX_RESUME_DONE;
                 for (uint32_t axis = 0; is_suspended && axis < 3; axis++) {
@@ -110,7 +116,7 @@ static bool narrow(uint32_t *report, const uint32_t group[3], FxVulkanSlice *sli
     for (uint32_t axis = 0; axis < 3; axis++) {
         slice->first[axis] += low[axis];
         slice->size[axis] = high[axis] - low[axis] + 1;
-        report[FX_RESUME_FIRST] += low[axis] * group[axis] * strides[axis];
+        layout->first += low[axis] * group[axis] * strides[axis];
     }
     return true;
 }
@@ -120,17 +126,18 @@ static FxStatus run_slice(FxVulkanLoopCap *cap, const FxVulkanLaunch *launch, ui
     const uint32_t *group = launch->program->group;
     uint32_t *report = cap->report.mapped;
     uint32_t total = words;
-    report[FX_RESUME_FIRST] = FX_RESUME_STATES;
+    Layout layout = {.first = FX_RESUME_STATES};
     for (uint32_t axis = 0; axis < 3; axis++) {
-        report[FX_RESUME_STRIDES + axis] = total;
+        layout.strides[axis] = total;
         total *= slice.size[axis] * group[axis];
     }
     for (uint32_t at = 0; at < total; at += words)
         report[FX_RESUME_STATES + at] = FX_RESUME_RUNNING;
     do {
+        memcpy(report + FX_RESUME_FIRST, &layout, sizeof layout);
         fx_vulkan_launch_slice(cap->queue, launch, &slice);
         FX_TRY(wait_for(cap, error));
-    } while (!report[FX_SPIRV_CUT_SHORT] && narrow(report, group, &slice));
+    } while (!report[FX_SPIRV_CUT_SHORT] && narrow(report, group, &layout, &slice));
     return FX_OK;
 }
 
