@@ -15,7 +15,7 @@ enum {
     FX_MAX_KEYS = 150 * 1000, /* in one call */
 
     /* Expansion */
-    FX_MAX_STEPS = 20 * 1000 * 1000,
+    FX_MAX_STEPS = 25 * 1000 * 1000,
     FX_MAX_GRAPH_NODES = 4 * 1000 * 1000,
     FX_MAX_CALL_DEPTH = 100 * 1000,
     FX_STACK_MIB = 256, /* for those calls; a build with large frames meets this first */
