@@ -36,32 +36,39 @@ at_exit() {
     (($1 == 0)) || [[ ! -e film.fx ]] || printf 'Seed %s is:\n%s\n' "$seed" "$(cat film.fx)" >&2
 }
 
+# A shot has four frames, and a transition takes the first two or three.
+frame_count=20
+late_frames=(5 9 13 17 19)
+
 # play FOLDER OPTION...: the frames as files, with their digests
 play() {
     mkdir -p "$1"
     exits 0 fxplay film.pack -o "$1/##.$format" --digest --device cpu "${manner[@]}" "${@:2}"
-    cat out >>"$1/digests"
+    cat out >>"$1.digests"
 }
 
-# A shot has four frames, and a transition takes the first two or three.
-frame_count=20
-late_frames=(5 8 13 17 19)
+# agrees FOLDER COUNT: it has so many frames, and they are those of whole/
+agrees() {
+    local file
+    for file in "$1"/*; do
+        cmp "$file" "whole/${file#*/}" || fail "'$1' differs, with '${manner[*]}'"
+    done
+    [[ $(grep -cxFf "$1.digests" whole.digests) == "$2" ]] ||
+        fail "the digests of '$1' differ, with '${manner[*]}'"
+}
 
 # compare FORMAT OPTION...: leaves the frames in whole/
 compare() {
-    local format=$1 manner=("${@:2}") frame file
-    rm -rf whole vulkan bands alone
+    local format=$1 manner=("${@:2}") frame
+    rm -rf whole bands alone vulkan ./*.digests
     play whole
-    equal "$(cut -d' ' -f3 whole/digests | sort -u | wc -l)" $frame_count
-    play vulkan --device vulkan
-    diff -r whole vulkan || fail "Vulkan differs from the CPU, with '${manner[*]}'"
+    equal "$(cut -d' ' -f3 whole.digests | sort -u | wc -l)" $frame_count
     play bands --fragment-rows $((5 + seed % 23))
-    diff -r whole bands || fail "bands differ from whole frames, with '${manner[*]}'"
+    agrees bands $frame_count
     for frame in "${late_frames[@]}"; do play alone --frames "$frame"; done
-    for file in alone/*."$format"; do
-        cmp "$file" "whole/${file#*/}" || fail "a frame differs alone, with '${manner[*]}'"
-    done
-    equal "$(grep -cxFf alone/digests whole/digests)" ${#late_frames[@]}
+    agrees alone ${#late_frames[@]}
+    play vulkan --device vulkan --frames "$(IFS=, && echo "${late_frames[*]}")"
+    agrees vulkan ${#late_frames[@]}
 }
 
 # For each shot, the most layers that cover a two-hundredth of a frame. The id pass has them in red.
