@@ -68,6 +68,7 @@ include runtime/tree/build.am
 include runtime/verify/build.am
 include runtime/vulkan/build.am
 include api/build.am
+include build-aux/size.am
 include stdlib/build.am
 include man/build.am
 include tools/build.am

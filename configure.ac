@@ -56,6 +56,15 @@ saved_ldflags=$LDFLAGS
 LDFLAGS="$LDFLAGS -Wl,--fatal-warnings,-z,pack-relative-relocs"
 AC_LINK_IFELSE([AC_LANG_PROGRAM], [AC_SUBST([PACKED_RELOCATIONS], ['-Wl,-z,pack-relative-relocs'])])
 LDFLAGS=$saved_ldflags
+# For build-aux/size.am. gcc knows -Oz from version 12. Left to itself it would, on x86, replace
+# memcpy with one instruction, which is slower than the C library on many processors.
+AC_SUBST([OPTIMIZE_SIZE], [-Os])
+saved_cflags=$CFLAGS
+for flag in -Oz -mstringop-strategy=libcall; do
+    CFLAGS="$saved_cflags -Werror $flag"
+    AC_COMPILE_IFELSE([AC_LANG_SOURCE([extern int nothing;])], [OPTIMIZE_SIZE="$OPTIMIZE_SIZE $flag"])
+done
+CFLAGS=$saved_cflags
 
 AC_CHECK_DECL([__x86_64__], [AC_SUBST([WIDE_CFLAGS], [-march=x86-64-v3])])
 

@@ -29,6 +29,10 @@ exits 1 grep -vE '\[(lib(c|m|dl|pthread|cjson|xxhash|zstd)\.so|ld-linux)' needed
 strip -o stripped.so usr/lib/libfx.so
 size=$(stat -c %s stripped.so)
 ((size < 400000)) || fail "libfx takes $size bytes"
+# Small as it is, debuggers and profilers can unwind through each of its functions.
+readelf --debug-dump=frames stripped.so | sed -n 's/.* FDE .* pc=\([0-9a-f]*\)\.\..*/\1/p' | sort >unwound
+nm -D --defined-only stripped.so | cut -d' ' -f1 | sort -u >entries
+equal "$(comm -23 entries unwound)" ''
 
 cat >main.cpp <<'END'
 #include <fx.h>
