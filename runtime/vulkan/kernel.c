@@ -20,9 +20,9 @@ typedef struct {
 
 FxStatus fx_vulkan_runner_open(FxVulkanContext *context, FxVulkanQueue *queue,
                                FxVulkanRunner *runner, FxError *error) {
-    runner->pools.context = runner->context = context;
-    runner->pools.queue = runner->queue = queue;
-    return fx_vulkan_loop_cap_open(context, queue, &runner->loop_cap, error);
+    runner->loop_cap.context = runner->pools.context = runner->context = context;
+    runner->loop_cap.queue = runner->pools.queue = runner->queue = queue;
+    return fx_vulkan_find_loop_cap(&runner->loop_cap, error);
 }
 
 void fx_vulkan_runner_close(FxVulkanRunner *runner) {

@@ -33,9 +33,9 @@ static uint32_t budget_under(const FxVulkanContext *context, uint32_t iterations
     return iterations / (subgroup.subgroupSize + 2);
 }
 
-FxStatus fx_vulkan_loop_cap_open(FxVulkanContext *context, FxVulkanQueue *queue,
-                                 FxVulkanLoopCap *cap, FxError *error) {
-    *cap = (FxVulkanLoopCap){.context = context, .queue = queue};
+FxStatus fx_vulkan_find_loop_cap(FxVulkanLoopCap *cap, FxError *error) {
+    FxVulkanContext *context = cap->context;
+    FxVulkanQueue *queue = cap->queue;
     const VkPhysicalDeviceType type = context->properties.deviceType;
     context->loop_budget = context->options.is_cramped ? CRAMPED_BUDGET : 0;
     if (context->loop_budget || type == VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU ||

@@ -8,6 +8,7 @@
 
 #include "runtime/vulkan/queue.h"
 
+/* Start one with its context and queue. */
 typedef struct {
     FxVulkanContext *context;
     FxVulkanQueue *queue;
@@ -18,8 +19,7 @@ typedef struct {
 
 /* Sets the context's `loop_budget`. It tries a long loop, unless the device is a discrete or
  * integrated GPU. */
-FxStatus fx_vulkan_loop_cap_open(FxVulkanContext *context, FxVulkanQueue *queue,
-                                 FxVulkanLoopCap *cap, FxError *error);
+FxStatus fx_vulkan_find_loop_cap(FxVulkanLoopCap *cap, FxError *error);
 void fx_vulkan_loop_cap_close(FxVulkanLoopCap *cap);
 
 /* Runs a kernel as it is. `scattered` has a bit for each use that it scatters to, and those are put

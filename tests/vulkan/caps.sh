@@ -28,8 +28,8 @@ fn stirred(first) {
 }
 answer = map(1, fn(i) => stirred(i + 5))
 END
-check loop "$(awk 'BEGIN { w = 5; for (i = 0; i < 200000; i++) w = (w * 3 + i) % 2 ^ 24; print w }')" \
-    "$lavapipe" "$swiftshader"
+word=$(awk 'BEGIN { w = 5; for (i = 0; i < 200000; i++) w = (w * 3 + i) % 2 ^ 24; print w }')
+check loop "$word" "$lavapipe" "$swiftshader"
 
 # Element n of array k is the sum of k, k + 1 and so on, n of them.
 cat >arrays.fx <<'END'
