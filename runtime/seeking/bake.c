@@ -85,8 +85,11 @@ static FxStatus complete_step(FxPlayer *player, uint32_t system, uint32_t step, 
     *is_complete = false;
     for (FxPart part = 0; part <= (FxPart)key_chain->has_history; part++) {
         const FxCacheEntry entry = {step, part, keys.of[part]};
-        if (fx_cache_holds(player, entry))
+        if (fx_cache_holds(player, entry)) {
+            if (!fx_cache_lists(&player->seeking.folder, entry))
+                fx_cache_refresh(player);
             continue;
+        }
         if (simulation->step != step || simulation->whole_at > step)
             return FX_OK;
         FX_TRY(fx_player_finish(player, error));

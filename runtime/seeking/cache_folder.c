@@ -51,7 +51,7 @@ static int compare_entries(const void *first, const void *second) {
                               : memcmp(&a->key, &b->key, sizeof a->key);
 }
 
-static bool is_listed(const FxCacheFolder *folder, FxCacheEntry entry) {
+bool fx_cache_lists(const FxCacheFolder *folder, FxCacheEntry entry) {
     return folder->entries.count && bsearch(&entry, folder->entries.items, folder->entries.count,
                                             sizeof entry, compare_entries);
 }
@@ -123,7 +123,7 @@ static bool lists_current(const FxCacheFolder *folder, FxKeyChain *key_chain, Fx
         fx_key_chain_keys(key_chain, entry->step, &keys, &ignored) != FX_OK)
         return false;
     entry->key = keys.of[entry->part];
-    return is_listed(folder, *entry);
+    return fx_cache_lists(folder, *entry);
 }
 
 static bool offers(const FxCacheFolder *folder, FxKeyChain *key_chain, uint32_t step, FxPart part) {

@@ -198,6 +198,7 @@ bool fx_budget_free_bookmarks(FxPlayer *player);
 /* cache_folder.c */
 /* Lists the folder again if it has changed, and reports what is stale in it. */
 void fx_cache_refresh(FxPlayer *player);
+bool fx_cache_lists(const FxCacheFolder *folder, FxCacheEntry entry);
 /* The latest in that list from which `goal` comes out whole. */
 FxSeekOrigin fx_cache_origin_for(FxPlayer *player, uint32_t system, uint32_t goal);
 FxCacheName fx_cache_name(FxCacheEntry entry);

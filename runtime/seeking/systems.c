@@ -122,7 +122,8 @@ static uint32_t steps_saved(uint32_t step) {
 static FxStatus try_checkpoints(FxPlayer *player, uint32_t system, uint32_t step, uint32_t saved,
                                 bool *is_restored, FxError *error) {
     const uint32_t least = saved + player->dry_run.key_chains[system].interval / MIN_SAVING;
-    if (step > least || !player->seeking.folder.is_audited)
+    /* A bake changes the folder at every checkpoint, and lists it only if another process has. */
+    if ((step > least && !player->seeking.bake) || !player->seeking.folder.is_audited)
         fx_cache_refresh(player);
     if (step <= least)
         return FX_OK;

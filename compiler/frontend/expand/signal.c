@@ -232,9 +232,10 @@ static const FxValue *bind(FxExpander *expander, const FxBuiltinCall *call) {
 }
 
 /* 0 after an error. */
-static FxVariable variable_of(FxExpander *expander, const FxBuiltinCall *call) {
+static FxVariable variable_of(FxExpander *expander, const FxValue *signal,
+                              const FxBuiltinCall *call) {
     FxWords leaves = {0};
-    fx_value_leaves(expander->arena, call->arguments[0], FX_ALL_LEAVES, &leaves);
+    fx_value_leaves(expander->arena, signal, FX_ALL_LEAVES, &leaves);
     if (leaves.count && signal_of(expander, fx_node(expander->graph, leaves.items[0])))
         return fx_node(expander->graph, leaves.items[0])->variable;
     fx_fail(expander, call->span, "the first argument of `%s` must be a signal", call->name);
@@ -246,15 +247,16 @@ static bool lacks_variable(const FxGraph *graph, FxRef ref, const void *variable
 }
 
 /* The largest arrays among some nodes that come of a tap whose step depends on a variable. */
-static FxWords find_readings(FxExpander *expander, const FxWords *refs, FxVariable variable) {
-    FxWalk walk = {.graph = expander->graph,
-                   .arena = expander->arena,
+static FxWords find_readings(const FxGraph *graph, FxArena *scratch, const FxWords *refs,
+                             FxVariable variable) {
+    FxWalk walk = {.graph = graph,
+                   .arena = scratch,
                    .is_leaf = lacks_variable,
                    .context = &variable,
                    .keeps_dead = true};
     fx_walk(&walk, refs->items, refs->count);
-    bool *reads = FX_NEW(expander->arena, bool, walk.visits.count);
-    bool *is_outside = FX_NEW(expander->arena, bool, walk.visits.count);
+    bool *reads = FX_NEW(scratch, bool, walk.visits.count);
+    bool *is_outside = FX_NEW(scratch, bool, walk.visits.count);
     for (uint32_t at = 0; at < walk.visits.count; at++) {
         const FxVisit *visit = &walk.visits.items[at];
         reads[at] = !visit->is_leaf && fx_visited(&walk, at)->kind == FX_NODE_TAP;
@@ -268,7 +270,7 @@ static FxWords find_readings(FxExpander *expander, const FxWords *refs, FxVariab
         const FxVisit *visit = &walk.visits.items[at];
         const bool is_column = fx_visited(&walk, at)->is_column;
         if (is_outside[at] && reads[at] && is_column)
-            FX_PUSH(expander->arena, readings, visit->ref);
+            FX_PUSH(scratch, readings, visit->ref);
         for (uint32_t i = 0; is_outside[at] && !is_column && i < visit->operand_count; i++)
             if (visit->operands[i] != FX_NONE)
                 is_outside[visit->operands[i]] = true;
@@ -277,29 +279,30 @@ static FxWords find_readings(FxExpander *expander, const FxWords *refs, FxVariab
 }
 
 static const FxValue *bind_readings(FxExpander *expander, const FxBuiltinCall *call) {
-    FxSubstitution *within = pair_up(expander, call, expander->arena);
-    if (!within)
-        return &fx_poison;
-    FxWords signals = {0};
-    FxWords leaves = {0};
-    fx_value_leaves(expander->arena, call->arguments[1], FX_ALL_LEAVES, &signals);
-    fx_value_leaves(expander->arena, call->arguments[0], FX_ALL_LEAVES, &leaves);
-    const FxWords readings =
-        find_readings(expander, &leaves,
-                      signals.count ? fx_node(expander->graph, signals.items[0])->variable : 0);
-    FxSubstitution *whole = fx_substitution_new(expander->graph, expander->arena);
-    for (uint32_t i = 0; i < readings.count; i++)
-        fx_substitution_set_node(whole, readings.items[i],
-                                 fx_substitute(within, readings.items[i]));
-    for (uint32_t i = 0; i < leaves.count; i++)
-        leaves.items[i] = fx_substitute(whole, leaves.items[i]);
-    return fx_value_with_leaves(expander->arena, call->arguments[0], FX_ALL_LEAVES,
-                                &(const FxRef *){leaves.items});
+    FxArena scratch = {.exhausted = expander->arena->exhausted};
+    FxSubstitution *within = pair_up(expander, call, &scratch);
+    const FxVariable variable = within ? variable_of(expander, call->arguments[1], call) : 0;
+    const FxValue *bound = &fx_poison;
+    if (variable) {
+        FxWords leaves = {0};
+        fx_value_leaves(&scratch, call->arguments[0], FX_ALL_LEAVES, &leaves);
+        const FxWords readings = find_readings(expander->graph, &scratch, &leaves, variable);
+        FxSubstitution *whole = fx_substitution_new(expander->graph, &scratch);
+        for (uint32_t i = 0; i < readings.count; i++)
+            fx_substitution_set_node(whole, readings.items[i],
+                                     fx_substitute(within, readings.items[i]));
+        for (uint32_t i = 0; i < leaves.count; i++)
+            leaves.items[i] = fx_substitute(whole, leaves.items[i]);
+        bound = fx_value_with_leaves(expander->arena, call->arguments[0], FX_ALL_LEAVES,
+                                     &(const FxRef *){leaves.items});
+    }
+    fx_arena_free(&scratch);
+    return bound;
 }
 
 static const FxValue *ask(FxExpander *expander, const FxBuiltinCall *call) {
     const FxNode node = {.kind = FX_NODE_ASK,
-                         .variable = variable_of(expander, call),
+                         .variable = variable_of(expander, call->arguments[0], call),
                          .operands = call->arguments[1]->number.parts,
                          .operand_count = 1};
     return node.variable
@@ -308,7 +311,7 @@ static const FxValue *ask(FxExpander *expander, const FxBuiltinCall *call) {
 }
 
 static const FxValue *asked(FxExpander *expander, const FxBuiltinCall *call) {
-    const FxVariable variable = variable_of(expander, call);
+    const FxVariable variable = variable_of(expander, call->arguments[0], call);
     if (!variable)
         return &fx_poison;
     FxWords leaves = {0};
@@ -330,7 +333,7 @@ static const FxValue *uses(FxExpander *expander, const FxBuiltinCall *call) {
     FxMap wanted = {0};
     fx_value_leaves(expander->arena, call->arguments[0], FX_ALL_LEAVES, &members);
     fx_value_leaves(expander->arena, call->arguments[1], FX_ALL_LEAVES, &leaves);
-    const FxVariable variable = variable_of(expander, call);
+    const FxVariable variable = variable_of(expander, call->arguments[0], call);
     if (!variable)
         return &fx_poison;
     for (uint32_t i = 0; i < members.count; i++)
