@@ -22,12 +22,8 @@ static uint64_t bookmark_bytes(const FxPlayer *player) {
 
 uint64_t fx_budget_used(const FxPlayer *player) {
     uint64_t bytes = bookmark_bytes(player);
-    for (uint32_t i = 0; i < player->plan->systems.count; i++) {
-        const FxSimulation *simulation = &player->simulations[i];
-        for (uint32_t k = 0; k < simulation->checkpoints.count; k++)
-            for (FxPart part = 0; part < FX_PART_COUNT; part++)
-                bytes += simulation->checkpoints.items[k].bytes[part];
-    }
+    for (uint32_t i = 0; i < player->plan->systems.count; i++)
+        bytes += player->simulations[i].checkpoint_bytes;
     return bytes;
 }
 

@@ -77,16 +77,22 @@ FxStatus fx_checkpoint_restore(FxPlayer *player, uint32_t system, FxSeekOrigin o
     return FX_OK;
 }
 
-static void free_part(FxCheckpoint *checkpoint, FxPart part) {
+static void size_part(FxSimulation *simulation, FxCheckpoint *checkpoint, FxPart part,
+                      uint64_t bytes) {
+    simulation->checkpoint_bytes += bytes - checkpoint->bytes[part];
+    checkpoint->bytes[part] = bytes;
+}
+
+static void free_part(FxSimulation *simulation, FxCheckpoint *checkpoint, FxPart part) {
     free(checkpoint->words[part]);
     checkpoint->words[part] = NULL;
-    checkpoint->bytes[part] = 0;
+    size_part(simulation, checkpoint, part, 0);
 }
 
 static void remove_checkpoint(FxSimulation *simulation, uint32_t index) {
     FxCheckpoint *one = &simulation->checkpoints.items[index];
     for (FxPart part = 0; part < FX_PART_COUNT; part++)
-        free_part(one, part);
+        free_part(simulation, one, part);
     memmove(one, one + 1, (--simulation->checkpoints.count - index) * sizeof *one);
 }
 
@@ -201,11 +207,12 @@ FxStatus fx_checkpoint_offer(FxPlayer *player, uint32_t system, FxError *error) 
     if (!checkpoint && !(checkpoint = insert_checkpoint(simulation)))
         return FX_OK;
     checkpoint->keys.of[FX_PART_STATE] = keys.of[FX_PART_STATE];
-    checkpoint->bytes[FX_PART_STATE] = bytes_of(player, system, FX_PART_STATE);
+    size_part(simulation, checkpoint, FX_PART_STATE, bytes_of(player, system, FX_PART_STATE));
     if (step + 1 >= simulation->whole_at && !is_current(key_chain, checkpoint, FX_PART_HISTORY)) {
-        free_part(checkpoint, FX_PART_HISTORY);
+        free_part(simulation, checkpoint, FX_PART_HISTORY);
         checkpoint->keys = keys;
-        checkpoint->bytes[FX_PART_HISTORY] = bytes_of(player, system, FX_PART_HISTORY);
+        size_part(simulation, checkpoint, FX_PART_HISTORY,
+                  bytes_of(player, system, FX_PART_HISTORY));
     }
     /* It competes for room before it is read, and may be the one to go. */
     while (fx_budget_used(player) > player->seeking.budget && fx_checkpoints_thin(player))

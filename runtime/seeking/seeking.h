@@ -69,6 +69,7 @@ typedef struct {
     FxKeys keys, shapes;
     FxBookmarks bookmarks;
     FX_LIST(FxCheckpoint) checkpoints; /* in order of step, on the heap */
+    uint64_t checkpoint_bytes;
 } FxSimulation;
 
 typedef struct {
