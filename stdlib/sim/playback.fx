@@ -1,12 +1,13 @@
 // A simulation's particles at any time, between its steps too, for a layer or another simulation.
 
+import std.core.substep (step_end)
 import std.core.time (track_clock)
 import std.core.vector (clamp_length)
 import std.sim.attribute (interpolate_attributes)
 import std.sim.collision (clearance_at, stride_near)
 import std.sim.particle (particle)
 import std.sim.state (
-    ParticleState, SimulationSetup, dead, is_reordered, life_cycle_of, living, setup_at,
+    ParticleState, SimulationSetup, dead, is_reordered, life_cycle_of, living, source_time,
     to_particle,
 )
 import std.sim.step (index_neighbors)
@@ -22,24 +23,30 @@ fn index_by_id(setup: SimulationSetup, bodies: array) -> function {
     return fn(id) => slots[id]
 }
 
-// `bind`, but only within the arrays that come of an `at_step` whose step depends on the first of
-// the signals.
+// `bind`, only within and only outside the readings: the arrays that come of an `at_step` whose
+// step depends on the first of the signals.
 private fn bind_readings(subject, signals, values)
 
-// How far past `time` a simulation sees the others, in seconds.
-private reading_lead = signal(0.0, .time, optional: true)
+private fn bind_around_readings(subject, signals, values)
 
 private is_read_by_simulation = signal(false, .fixed, optional: true)
 
-/// A simulation's emitters or forces, ready to read other simulations: see `reading_ahead`.
-fn as_reader(subject) {
-    let later = [time + reading_lead, track_clock + reading_lead]
-    return bind(bind_readings(subject, [time, track_clock], later), is_read_by_simulation, true)
+/// A setup whose emitters and forces see other simulations as they are at a moment.
+fn reading_at(setup: SimulationSetup, moment: float) -> SimulationSetup {
+    let moved = bind_readings(setup, [time, track_clock], [moment, moment])
+    return bind(moved, is_read_by_simulation, true)
 }
 
-/// A setup for a step, in which all that `as_reader` made sees other simulations as the step ends.
-fn reading_ahead(setup: SimulationSetup) -> SimulationSetup =>
-    bind(setup, reading_lead, 1 / setup.rate)
+// As `setup_at`, but other simulations stay as they are shown. A copy of them at each step's own
+// time would double with every simulation that is reached in two ways.
+private fn shown_setup(timeless: SimulationSetup, step: int) {
+    let now = source_time(timeless, step)
+    return bind_around_readings(
+        bind_readings(timeless, step_end, time),
+        [time, track_clock, step_end],
+        [now, now, source_time(timeless, step + 1)],
+    )
+}
 
 /// A moment between two steps of a simulation.
 record ShownStep(
@@ -113,7 +120,7 @@ fn shown_particles(
     simulation: state, // of a SimulationState
 ) -> array {
     let at = shown_step(timeless)
-    let setup = setup_at(bind(timeless, reading_lead, 0.0), at.step)
+    let setup = shown_setup(timeless, at.step)
     let both = at_step(simulation, at.step)
     let steps = record(now: both.now.particles, before: both.before.particles)
     let find_now = index_by_id(setup, steps.now)

@@ -1,6 +1,6 @@
 // The particle simulation: folds emitters and forces into one step.
 
-import std.core.substep (interpolate_over_step, step_span, varies_in_time)
+import std.core.substep (interpolate_over_step, step_end, step_span, varies_in_time)
 import std.core.vector (max_abs_component)
 import std.sim.attribute (merge_updates)
 import std.sim.collision (collider_of, follow_age, solids_of)
@@ -11,7 +11,7 @@ import std.sim.force_table (total_force)
 import std.sim.life_cycle (initial_state)
 import std.sim.neighbors (NeighborSearch, neighborhood)
 import std.sim.particle (particle)
-import std.sim.playback (as_reader, reading_ahead, shown_particles, shown_step)
+import std.sim.playback (reading_at, shown_particles, shown_step)
 import std.sim.solver_stage (name_arrays)
 import std.sim.state (SimulationSetup, SimulationState, SolverSetup, setup_at)
 import std.sim.step (step_particles)
@@ -155,15 +155,13 @@ fn simulate(
     )
     let solver_forces = [for force in forces if force.solver != none: force]
     // A solver's force has the last word on the motion.
-    let ordered =
-        as_reader(flatten([[for force in forces if force.solver == none: force], solver_forces]))
-    let sources = as_reader(from)
+    let ordered = flatten([[for force in forces if force.solver == none: force], solver_forces])
     let stepped = bind(ordered, dt, pace / rate)
     let has_life_cycle = needs_life_cycle(from, forces)
     let spanned =
         has_life_cycle ? bind([for force in ordered: bind_span(force)], dt, pace / rate) : stepped
     let updates = merge_updates(spanned)
-    let emitters = emitter_table(sources)
+    let emitters = emitter_table(from)
     let setup = SimulationSetup(
         name: part_name(),
         outlines: [
@@ -171,7 +169,7 @@ fn simulate(
                 part.outline
         ],
         emitters: emitters,
-        step_emitters: varies_in_time(emitters) ? emitter_table(emitters_over_step(sources)) :
+        step_emitters: varies_in_time(emitters) ? emitter_table(emitters_over_step(from)) :
             emitters,
         force: total_force(spanned),
         solids: solids_in(stepped, pace / rate),
@@ -197,10 +195,10 @@ fn simulate(
         is_damped: can_hold(forces, fn(force) => any(force.damping != 0)),
         is_far: can_hold(from, fn(source) => max_abs_component(source.launch.center) > near_origin),
     )
-    let start = setup_at(setup, 0)
+    let start = setup_at(reading_at(setup, time), 0)
     let births = map(count, fn(id) => initial_state(start, id))
     let first = SimulationState(births, [for each in start.solvers: each.solver.arrays])
-    let next = fn(before, step) => step_particles(reading_ahead(setup), before, step)
+    let next = fn(before, step) => step_particles(reading_at(setup, step_end), before, step)
     let simulation = state(first, next, rate: rate, origin: setup.first_step)
     let arrays = name_arrays(setup, at_step(simulation, shown_step(setup).step).now.arrays)
     let shown = shown_particles(setup, simulation)

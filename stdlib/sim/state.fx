@@ -126,7 +126,8 @@ fn to_particle(setup: SimulationSetup, body: ParticleState) -> Particle {
     )
 }
 
-private fn source_time(setup: SimulationSetup, step: int) => (step - setup.first_step) / setup.rate
+/// The time of a step on its simulation's own clock, in seconds: negative in a warm-up.
+fn source_time(setup: SimulationSetup, step: int) => (step - setup.first_step) / setup.rate
 
 /// A setup with its clocks bound for the move from this step to the next.
 fn setup_at(setup: SimulationSetup, step: int) -> SimulationSetup {

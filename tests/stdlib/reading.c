@@ -22,6 +22,11 @@ static const char scene[] =
     "    speed: 0, birth: .stagger, stagger: 1s), rate: 20)\n"
     "home = attribute(0.0)\n"
     "third = simulate(from: lone(0), forces: [update(home, wake.shown[0].home.x)], rate: 20)\n"
+    "clock = map(1, fn(i) => vec3(time))\n"
+    "alike_ones = simulate(from: [for each in [leader.shown.position, clock, "
+    "leader.shown.velocity]:\n"
+    "    emitter(count: 1, shape: .point, center: each[0], speed: 0, lifetime: 1s,\n"
+    "        lifetime_variance: 0)], rate: 20)\n"
     "home_seen = map(1, fn(i) => of(third.shown[0], home))\n" EMPTY_MAIN;
 
 static int open_scene(void **state) {
@@ -56,6 +61,32 @@ static void an_emitter_follows_a_particle(void **state) {
     for (uint32_t id = 0; id < 8; id++)
         assert_near(cell(wake, id, "x"), 10 * (ceil(id * 20 / 8.0) / 20 + 1), 1e-3);
     assert_near(stage_number(*state, "home_seen", 2), 30, 1e-3);
+}
+
+/* They are born again at 1 s. An array that comes of no simulation is as the step begins. */
+static void emitters_of_one_kind_keep_their_own_times(void **state) {
+    const Table born = stage_read(*state, "alike_ones", 1.5);
+    assert_near(cell(born, 0, "x"), 20, 1e-3);
+    assert_near(cell(born, 1, "x"), 0.95, 1e-3);
+    assert_near(cell(born, 2, "x"), 10, 1e-3);
+}
+
+/* Each is reached from the last in a Fibonacci number of ways. */
+static void a_ladder_of_diamonds_compiles(void **state) {
+    (void)state;
+    FxArena arena = {0};
+    FxText text = {.arena = &arena};
+    fx_text_print(&text, "s0 = simulate(from: emitter(count: 2))\ns1 = s0\n" EMPTY_MAIN);
+    for (uint32_t i = 2; i < 30; i++)
+        fx_text_print(&text,
+                      "s%u = simulate(from: emitter(count: 2, "
+                      "center: s%u.shown[0].position + s%u.shown[1].position))\n",
+                      i, i - 1, i - 2);
+    const FxFrontendOptions options = {.path = "ladder.fx",
+                                       .source = {text.data, strlen(text.data)}};
+    FxFrontendResult result = {0};
+    assert_int_equal(fx_frontend_run(&arena, &options, &result), FX_OK);
+    fx_arena_free(&arena);
 }
 
 static void a_circle_is_shown(void **state) {
@@ -105,6 +136,8 @@ int main(void) {
         STAGE_TEST(it_sees_another_as_its_own_step_ends),
         STAGE_TEST(its_first_step_sees_the_others_warm_up),
         STAGE_TEST(an_emitter_follows_a_particle),
+        STAGE_TEST(emitters_of_one_kind_keep_their_own_times),
+        STAGE_TEST(a_ladder_of_diamonds_compiles),
         STAGE_TEST(a_circle_is_shown),
         STAGE_TEST(none_is_made_from_a_step_of_another),
     };

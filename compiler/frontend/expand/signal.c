@@ -246,6 +246,12 @@ static bool lacks_variable(const FxGraph *graph, FxRef ref, const void *variable
     return !fx_graph_uses(graph, ref, *(const FxVariable *)variable);
 }
 
+/* A join only lays arrays side by side, so each of its parts is judged alone. */
+static bool is_own_array(const FxGraph *graph, const FxNode *node) {
+    return node->is_column &&
+           (node->kind != FX_NODE_PICK || fx_operand(graph, node, 0)->kind != FX_NODE_JOIN);
+}
+
 /* The largest arrays among some nodes that come of a tap whose step depends on a variable. */
 static FxWords find_readings(const FxGraph *graph, FxArena *scratch, const FxWords *refs,
                              FxVariable variable) {
@@ -268,7 +274,7 @@ static FxWords find_readings(const FxGraph *graph, FxArena *scratch, const FxWor
     FxWords readings = {0};
     for (uint32_t at = walk.visits.count; at-- > 0;) {
         const FxVisit *visit = &walk.visits.items[at];
-        const bool is_column = fx_visited(&walk, at)->is_column;
+        const bool is_column = is_own_array(graph, fx_visited(&walk, at));
         if (is_outside[at] && reads[at] && is_column)
             FX_PUSH(scratch, readings, visit->ref);
         for (uint32_t i = 0; is_outside[at] && !is_column && i < visit->operand_count; i++)
@@ -280,17 +286,20 @@ static FxWords find_readings(const FxGraph *graph, FxArena *scratch, const FxWor
 
 static const FxValue *bind_readings(FxExpander *expander, const FxBuiltinCall *call) {
     FxArena scratch = {.exhausted = expander->arena->exhausted};
-    FxSubstitution *within = pair_up(expander, call, &scratch);
-    const FxVariable variable = within ? variable_of(expander, call->arguments[1], call) : 0;
+    FxSubstitution *given = pair_up(expander, call, &scratch);
+    const FxVariable variable = given ? variable_of(expander, call->arguments[1], call) : 0;
     const FxValue *bound = &fx_poison;
     if (variable) {
         FxWords leaves = {0};
         fx_value_leaves(&scratch, call->arguments[0], FX_ALL_LEAVES, &leaves);
         const FxWords readings = find_readings(expander->graph, &scratch, &leaves, variable);
-        FxSubstitution *whole = fx_substitution_new(expander->graph, &scratch);
-        for (uint32_t i = 0; i < readings.count; i++)
-            fx_substitution_set_node(whole, readings.items[i],
-                                     fx_substitute(within, readings.items[i]));
+        const bool is_around = strcmp(call->name, "bind_around_readings") == 0;
+        FxSubstitution *whole = is_around ? given : fx_substitution_new(expander->graph, &scratch);
+        for (uint32_t i = 0; i < readings.count; i++) {
+            const FxRef reading = readings.items[i];
+            fx_substitution_set_node(whole, reading,
+                                     is_around ? reading : fx_substitute(given, reading));
+        }
         for (uint32_t i = 0; i < leaves.count; i++)
             leaves.items[i] = fx_substitute(whole, leaves.items[i]);
         bound = fx_value_with_leaves(expander->arena, call->arguments[0], FX_ALL_LEAVES,
@@ -391,5 +400,6 @@ const FxBuiltin fx_signal_builtins[] = {
     {"used", uses},
     {"with_uniforms", with_uniforms},
     {"bind_readings", bind_readings},
+    {"bind_around_readings", bind_readings},
     {0},
 };
