@@ -21,10 +21,6 @@ LIBRARY_CFLAGS = $(AM_CFLAGS) -fPIC -fno-semantic-interposition -ffunction-secti
 libfxbase_a_CFLAGS = $(LIBRARY_CFLAGS)
 libfxformat_a_CFLAGS = $(LIBRARY_CFLAGS)
 libfx_a_CFLAGS = $(LIBRARY_CFLAGS)
-# These spend their time in a driver, in zstd or in cJSON, so they are built to keep libfx small.
-runtime/vulkan/%.o: CFLAGS := $(CFLAGS:-O2=-Os)
-runtime/seeking/%.o: CFLAGS := $(CFLAGS:-O2=-Os)
-format/libfxformat_a-manifest_%.o: CFLAGS := $(CFLAGS:-O2=-Os)
 SYSTEM_LIBS = $(BASE_LIBS) -ldl -lm
 # A program linked with these can reach nothing behind the API.
 RUNTIME_LIBS = lib/libfx.a libfxbase.a $(SYSTEM_LIBS)
