@@ -7,11 +7,15 @@ fn dust(i: int) => simulate(emitter(400 + (i * 7) % 50, seed: i + 1), wind(), ra
 
 first = dust(0)
 
+// A constant, which only the second shot reads.
+ramp = scan(map(8, fn(i) => i))
+
 fn view(i: int) {
+    let red = i == 1 ? ramp[particle.id % 8] / 10 : 2
     let sparks = points(
         i == 0 || i == 3 ? first : dust(i),
         size: 40 + i,
-        color: (2, 1, 0.5),
+        color: (red, 1, 0.5),
     )
     return shot(
         1s,
