@@ -60,6 +60,7 @@ equal "$(cat printed refused apart.messages | grep -c progress || :)" 0
 equal "$(cat logged imported | tr -d '\n[:print:]')" ""
 
 # Only a compile that has taken two seconds may speak.
+equal "$(cat logged imported | grep -c ' 0:0[01] so far' || :)" 0
 began=${EPOCHREALTIME/[.,]/}
 exits 0 fxc scene.fx --cpu none
 [[ ! -s err ]] || ((${EPOCHREALTIME/[.,]/} - began >= 2000000)) || fail "it said: $(cat err)"
