@@ -46,7 +46,8 @@ static void make_web(void) {
         strand->turn = 1 + random_below(&seed, 5 * strand->rate);
         for (uint32_t r = 0; k && r < WEB_READS; r++)
             strand->reads[r] = random_read(k);
-        strand->reads[0].of = k ? k - 1 : 0;
+        if (k)
+            strand->reads[random_below(&seed, WEB_READS)].of = k - 1;
     }
     for (uint32_t v = 0; v < 3; v++)
         web.views[v] = random_read(STRANDS);

@@ -1,5 +1,6 @@
 /* Simulations that read each other: the exact cost of playing, seeking, editing and baking. Counts
  * of steps leave out step 0. */
+#include "format/compare.h"
 #include "runtime/player_parts.h"
 #include "tests/seeking/web.h"
 
@@ -171,6 +172,59 @@ static void a_reader_of_one_that_is_steered_keeps_no_checkpoints(void **state) {
     web_show(&web, player, 80);
 }
 
+static void a_seek_puts_back_what_was_sought_before(void **state) {
+    (void)state;
+    open_web((Web){
+        {{.rate = 16}, {.rate = 16, {READ(0)}}, {.rate = 16, {READ(0, .shift = -20), READ(1)}}},
+        {READ(0, .shift = 5), READ(1), READ(1, .shift = 30), READ(2)}});
+    play(0, 7);
+}
+
+/* The state's pass has stored step 11 over step 9 when its history comes to seek. */
+static bool stop_at_second_step(void *calls, uint32_t step, uint32_t goal) {
+    (void)step, (void)goal;
+    return ++*(uint32_t *)calls < 2;
+}
+
+static void a_step_that_is_cancelled_halfway_is_not_shown(void **state) {
+    (void)state;
+    open_web((Web){{{.rate = 16}, {.rate = 16, .history_read = READ(0)}},
+                   {READ(1), READ(1, .is_of_history = true)}});
+    web_show(&web, player, 10);
+    fx_player_on_progress(player, stop_at_second_step, &(uint32_t){0});
+    const FxOutput *output = fx_plan_output(player->plan, "node.seen");
+    assert_int_equal(fx_player_run(player, output, 11.0 / WEB_FPS, NULL, &error), FX_MACHINE);
+    fx_player_on_progress(player, NULL, NULL);
+    web_show(&web, player, 10);
+}
+
+static void assert_changes(Web before, Web after, const FxHashClass expected[4]) {
+    FxSystemChange changes[4];
+    const FxPlan *plan = web_compile(&arena, &after, FX_STAGE_KERNELS);
+    assert_ok(
+        fx_plans_compare(web_compile(&arena, &before, FX_STAGE_KERNELS), plan, changes, &error));
+    for (uint32_t k = 0; k < 4; k++)
+        assert_int_equal(changes[web_system(plan, k)].kind, expected[k]);
+}
+
+/* 1 reads the state of 0, 2 its history, and only the history of 3 reads its state. */
+static void states_and_histories_follow_just_the_part_that_they_read(void **state) {
+    (void)state;
+    const Web before = {{{.rate = 16},
+                         {.rate = 16, {READ(0)}},
+                         {.rate = 16, {READ(0, .is_of_history = true)}},
+                         {.rate = 16, .history_read = READ(0)}},
+                        {READ(1), READ(2), READ(3, .is_of_history = true)}};
+    Web after = before;
+    after.strands[0].history_gain = 1;
+    assert_changes(before, after,
+                   (FxHashClass[]){FX_DERIVED, FX_APPEARANCE, FX_BEHAVIOUR, FX_APPEARANCE});
+    after = before;
+    after.strands[0].gain = 1;
+    assert_changes(before, after,
+                   (FxHashClass[]){FX_BEHAVIOUR, FX_BEHAVIOUR, FX_BEHAVIOUR, FX_DERIVED});
+}
+
 static void use_folder(void) {
     assert_ok(fx_player_use_cache(player, folder, NULL, NULL, &error));
 }
@@ -246,6 +300,9 @@ int main(void) {
         TEST(playing_backward_costs_no_more_upstream),
         TEST(an_edit_replays_only_from_the_step_that_it_reaches),
         TEST(a_reader_of_one_that_is_steered_keeps_no_checkpoints),
+        TEST(a_seek_puts_back_what_was_sought_before),
+        TEST(a_step_that_is_cancelled_halfway_is_not_shown),
+        TEST(states_and_histories_follow_just_the_part_that_they_read),
         TEST(a_bake_makes_each_step_once_and_follows_edits),
         TEST(a_bake_of_one_frame_stores_what_its_replay_reads),
     };

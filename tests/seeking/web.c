@@ -41,10 +41,12 @@ const FxPlan *web_compile(FxArena *arena, const Web *web, FxStage stage) {
                       "(step >= turn%u ? gain%u : 0)",
                       k, k);
         print_reads(&text, web, strand, "step");
+        const Read read = strand->history_read;
         fx_text_print(&text,
-                      "), rate: %u)\nh%u = history(s%u, fn(now) => now, "
-                      "fn(before, now, step) => map(4, fn(i) => before[i] * 5 + now[i]))\n",
-                      strand->rate, k, k);
+                      "), rate: %u)\nh%u = history(s%u, fn(now) => now, fn(before, now, step) => "
+                      "map(4, fn(i) => before[i] * 5 + now[i] + %u + %s))\n",
+                      strand->rate, k, k, strand->history_gain,
+                      read.is_used ? read_text(arena, web, read, strand->rate, "step") : "0");
     }
     fx_text_print(&text, "frame = int(time * %d)\nseen = map(4, fn(i) => 0", WEB_FPS);
     for (const Read *view = web->views; view < web->views + WEB_MOST && view->is_used; view++)
@@ -90,7 +92,10 @@ static void work_out(const Web *web, uint32_t k, uint32_t last) {
             for (uint32_t r = 0; r < WEB_READS; r++)
                 word += value_read(web, strand->reads[r], strand->rate, n, i);
             words[k][0][n][i] = word;
-            words[k][1][n][i] = (n ? words[k][1][n - 1][i] * 5 : 0) + word;
+            if (n)
+                word += words[k][1][n - 1][i] * 5 + strand->history_gain +
+                        value_read(web, strand->history_read, strand->rate, n, i);
+            words[k][1][n][i] = word;
         }
     }
 }

@@ -30,6 +30,8 @@ typedef struct {
     uint32_t rate;
     Read reads[WEB_READS];
     uint32_t gain, turn;
+    Read history_read; /* from step 1 */
+    uint32_t history_gain;
 } Strand;
 
 typedef struct {
