@@ -214,10 +214,7 @@ static void any_session_gives_the_right_frames(void **state) {
 
 static int tidy(void **state) {
     (void)state;
-    fx_player_free(player);
-    player = NULL;
-    fx_arena_free(&arena);
-    web_remove_folder();
+    web_tidy(&player, &arena);
     return 0;
 }
 

@@ -281,10 +281,7 @@ static int make_folder(void **state) {
 
 static int tidy(void **state) {
     (void)state;
-    fx_player_free(player);
-    player = NULL;
-    fx_arena_free(&arena);
-    web_remove_folder();
+    web_tidy(&player, &arena);
     return 0;
 }
 

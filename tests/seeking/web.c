@@ -135,7 +135,10 @@ const char *web_make_folder(void) {
     return folder;
 }
 
-void web_remove_folder(void) {
+void web_tidy(FxPlayer **player, FxArena *arena) {
+    fx_player_free(*player);
+    *player = NULL;
+    fx_arena_free(arena);
     DIR *directory = opendir(folder);
     if (!directory)
         return;

@@ -51,6 +51,7 @@ uint64_t web_steps(const FxPlayer *player, uint32_t strand);
 
 /* An empty folder for a cache. There is one at a time. */
 const char *web_make_folder(void);
-void web_remove_folder(void);
+/* Removes that, and frees a player and the arena of its plans. */
+void web_tidy(FxPlayer **player, FxArena *arena);
 
 #endif

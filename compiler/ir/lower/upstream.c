@@ -35,7 +35,7 @@ static FxStatus refuse_circle(const Sorter *sorter, uint32_t system) {
     const FxSystem *systems = sorter->lowering->program->plan.systems.items;
     FxText circle = {.arena = sorter->lowering->scratch};
     uint32_t first = 0;
-    while (sorter->path.items[first] != system)
+    while (first < sorter->path.count && sorter->path.items[first] != system)
         first++;
     for (uint32_t i = first; i < sorter->path.count; i++)
         fx_text_print(&circle, "%s -> ", systems[sorter->path.items[i]].name);
