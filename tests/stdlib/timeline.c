@@ -190,6 +190,22 @@ static void a_morph_blends_values_or_else_pictures(void **state) {
     stage_close(stage);
 }
 
+/* The group's like layers are rows of tables, which only one of each two shots needs. */
+static void faded_layers_morph_from_a_value_that_they_share(void **state) {
+    (void)state;
+    Stage *stage = stage_open(
+        "fn pair(a, b) => shot(2s, group([mesh(cube, a), group(mesh(cube, b), (50, 0, 0)),\n"
+        "    room(a), group(room(b), (-60, 0, 0))], opacity: 0.5), transition: .morph)\n"
+        "fn same(size) => pair(size, size)\n"
+        "main = scene([same(40.0), pair(20.0, 60.0), same(40.0), pair(25.0, 55.0)])");
+    const size_t size = sizeof(uint32_t) * 48 * 48;
+    const Frame between = stage_render(stage, 48, 48, 7.5);
+    assert_true(frame_byte(between, 24, 24, 0) > 50);
+    assert_memory_equal(stage_render(stage, 48, 48, 2.75).pixels, between.pixels, size);
+    assert_memory_equal(stage_render(stage, 48, 48, 4.25).pixels, between.pixels, size);
+    stage_close(stage);
+}
+
 static void any_number_of_shots_can_be_cut_together(void **state) {
     (void)state;
     Stage *stage = stage_open("main = scene(shots: [for i in 0..40:\n"
@@ -213,6 +229,7 @@ int main(void) {
         STAGE_TEST(a_shot_between_two_midpoints_is_still_the_outgoing_one),
         STAGE_TEST(only_the_shots_in_a_frame_are_drawn),
         STAGE_TEST(a_morph_blends_values_or_else_pictures),
+        STAGE_TEST(faded_layers_morph_from_a_value_that_they_share),
         STAGE_TEST(any_number_of_shots_can_be_cut_together),
     };
     return RUN_STAGE_TESTS(tests, open_scene);
