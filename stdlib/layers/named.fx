@@ -5,6 +5,7 @@
 import std.core.axes (transform_direction)
 import std.core.intrinsics (extended, input)
 import std.core.precise (precise_add, to_float_range)
+import std.core.rows (alike)
 import std.render.flat (blend_flats, is_bracket)
 import std.render.instance (MeshCopy)
 import std.render.layer (Layer, LayerName, join_layers, map_flats)
@@ -117,17 +118,22 @@ private fn live_node(node: record, name: string) {
 /// holds the number of its parent, or -1 for the root, which is also the parent of a name that is
 /// shown under several.
 fn layer_parents(layers: [Layer]) {
-    let all_named = join_layers(layers).names
-    var names = []
-    var parents = record()
-    for named in all_named {
-        if !holds_name(names, named.name) {
-            let differs = fn(other) => other.name == named.name && other.parent != named.parent
-            let has_one = len([for other in all_named if differs(other): other]) == 0
-            let found = [for i in 0..len(names) if has_one && names[i].name == named.parent: i]
-            parents = extended(parents, named.name, len(found) > 0 ? found[0] : -1)
-            names = flatten([names, named])
+    let named = join_layers(layers).names
+    let count = len(named)
+    // Each name's places: under `count` where it is given, and from there on where it is a parent.
+    let uses = alike(flatten([[for each in named: each.name], [for each in named: each.parent]]))
+    let names = [for places in uses if places[0] < count: places]
+    var parent_of = [for each in named: -1]
+    for number in 0..len(names) {
+        for place in [for place in names[number] if place >= count: place] {
+            parent_of[place - count] = number
         }
+    }
+    var parents = record()
+    for places in names {
+        let first = parent_of[places[0]]
+        let others = [for place in places if place < count && parent_of[place] != first: place]
+        parents = extended(parents, named[places[0]].name, len(others) == 0 ? first : -1)
     }
     return parents
 }

@@ -31,3 +31,8 @@ surface(sphere(8, (i * 20, 0, 0)))
 group([mesh(cube, 9), points(_dust)], (i, 0, 0), opacity: 0.1 + i / 50)
 [point_light((i, 50, 0)), mesh(ball, 1 + i)]
 LAYERS
+
+# Comparing each of these names with all the others would pass the limit on steps.
+printf 'main = scene(shot(1s, [group([%s], name: "all")]))\n' \
+    "$(printf 'mesh(cube, name: "m%d"), ' {1..1500})" >named.fx
+fxc named.fx --check
