@@ -4,6 +4,7 @@ import std.core.axes (Axes)
 import std.core.intrinsics (extended, input, is_on_host)
 import std.core.morph (bind_scene_time)
 import std.core.precise (PrecisePoint)
+import std.core.rows (alike)
 import std.geometry.outline (Outline, strand, strand_fraction)
 import std.render.camera (Camera)
 import std.render.layer (Layer)
@@ -26,8 +27,7 @@ record PreviewAids(
 // The names of all the shots' viewpoints, once each. The preview counts them from 1.
 private fn viewpoint_names(shots: list) {
     let names = flatten([for shot in shots: [for place in viewpoints_of(shot): place.name]])
-    let is_first = fn(i) => len([for j in 0..i if names[j] == names[i]: j]) == 0
-    return [for i in 0..len(names) if is_first(i): names[i]]
+    return [for uses in alike(names): names[uses[0]]]
 }
 
 /// A shot's camera, as the preview's flight from one viewpoint to another has moved it.

@@ -36,3 +36,5 @@ LAYERS
 printf 'main = scene(shot(1s, [group([%s], name: "all")]))\n' \
     "$(printf 'mesh(cube, name: "m%d"), ' {1..1500})" >named.fx
 fxc named.fx --check
+printf 'main = scene([%s])\n' "$(printf 'shot(1s, viewpoint("v%d")), ' {1..200})" >viewpoints.fx
+fxc viewpoints.fx --check
