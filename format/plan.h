@@ -117,7 +117,7 @@ typedef enum {
 typedef struct {
     FxPassKind kind;
     const char *name;
-    FxRegister guard;  /* the pass (and a repeat's body) is skipped if this is false; or FX_NONE */
+    FxRegister guard; /* the pass (and a repeat's body) is skipped if this is false; or FX_NONE */
     union {
         /* Runs a kernel once for each element of a grid. A buffer that it stores to has as many
          * elements as the grid, unless it does so FX_AT_OFFSET. */

@@ -27,12 +27,17 @@ fn morph_between(from, to, blend: float) {
     return specialised != none ? specialised : tried(true)
 }
 
-/// `subject` as it is at a `moment` of the scene, with all of its clocks bound.
-fn bind_scene_time(
-    subject,
+/// What the clocks are at a moment of the scene, as `record(signals, values)` for `bind`.
+fn clock_bindings(
     moment: float, // seconds from the scene's start
     start: float = 0, // the moment at which `time` is 0, such as a shot's start
 ) {
-    let clocks = [as_written(moment - start), as_written(moment), moment]
-    return bind(subject, [time, scene_time, track_clock], clocks)
+    let values = [as_written(moment - start), as_written(moment), moment]
+    return record(signals: [time, scene_time, track_clock], values: values)
+}
+
+/// `subject` as it is at a `moment` of the scene: with its `clock_bindings`.
+fn bind_scene_time(subject, moment: float, start: float = 0) {
+    let clocks = clock_bindings(moment, start)
+    return bind(subject, clocks.signals, clocks.values)
 }

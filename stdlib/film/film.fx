@@ -4,13 +4,13 @@
 // it.
 
 import std.core.intrinsics (Aside)
-import std.core.morph (bind_scene_time)
+import std.core.morph (clock_bindings)
 import std.render.flat_stack (accumulate_flats)
 import std.render.frame (Backdrop, render_frame)
 import std.render.layer (join_layers, number_layers)
 import std.render.pixels (encode_outputs)
 import std.render.region (Margin)
-import std.layers.source (resolve_selections)
+import std.layers.source (selection_bindings)
 import std.film.aids (preview_camera)
 import std.film.look (Look, apply_look, look_margin)
 import std.film.places (Places, morph_places)
@@ -36,9 +36,9 @@ private fn make_take(
 ) {
     let shot = shots[i]
     let moment = cue.shot != i && is_frozen ? starts[i + 1] : cue.now
-    let selected = resolve_selections(join_layers(number_layers(shot.layers)))
+    let joined = join_layers(number_layers(shot.layers))
     let layer = with(
-        selected,
+        joined,
         sources: [],
         viewpoints: [],
         names: [],
@@ -48,7 +48,9 @@ private fn make_take(
     let own = shot.background == none ? backdrop :
         Backdrop(shot.background.rgb, backdrop.sky, shows_sky: false)
     let take = Take(layer, shot.camera, own, preview_camera(shots, shot))
-    return bind_scene_time(take, moment, starts[i])
+    let clocks = clock_bindings(moment, starts[i])
+    let all = selection_bindings(joined)
+    return bind(take, [clocks.signals, all.signals], [clocks.values, all.values])
 }
 
 private fn with_preview_camera(take: Take) => with(take, camera: take.preview_camera)

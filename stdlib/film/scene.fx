@@ -10,7 +10,6 @@ import std.render.region (Margin)
 import std.render.request (Plane)
 import std.render.sky (make_sky)
 import std.render.view (showing)
-import std.layers.source (resolve_selections)
 import std.film.aids (PreviewAids, preview_aids)
 import std.film.drawing (resize_drawings)
 import std.film.effects (lens_effects)
@@ -109,7 +108,7 @@ fn scene(
 }
 
 private fn overlay_flats(layers: list) {
-    let layer = resolve_selections(join_layers(layers))
+    let layer = join_layers(layers)
     require(
         !has_depth(layer),
         "an overlay has no camera, so it takes only flat layers",

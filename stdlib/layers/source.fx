@@ -77,11 +77,11 @@ fn layer_where(layer: Layer, condition: bool) -> Layer {
     return with(bind(layer, selections, narrower), sources: layer.sources)
 }
 
-/// A layer with its selections bound, so that no `where:` can change them. A shot
-/// does this last.
-fn resolve_selections(layer: Layer) -> Layer {
-    let selections = [for source in layer.sources: source.selection]
-    return bind(layer, selections, [for each in selections: select_all()])
+/// What selects all that is left of a layer's particles, as `record(signals, values)` for `bind`.
+/// A shot binds that last, and then no `where:` can change them.
+fn selection_bindings(layer: Layer) {
+    let signals = [for source in layer.sources: source.selection]
+    return record(signals: signals, values: [for each in signals: select_all()])
 }
 
 /// The id of the particle that primitive `primitive_index` belongs to, for the id AOV.

@@ -52,7 +52,7 @@ record Layer(
     viewpoints: [Viewpoint] = [], // named cameras, for `camera_at` and the preview
     names: [LayerName] = [], // of the named layers in it
     depth_layers: [DepthLayer] = [], // opaque pictures with depth, such as a `surface` draws
-    marched_casters: [float] = [], // the depth layers' shadows: 1 / depth from the light, at `pixel_index`
+    marched_casters: [float] = [], // theirs: 1 / depth from the key light, at `pixel_index`
     groups: Aside = Aside(), // where each group in it is, for recordings
     under: [FlatElement] = [], // flat elements that lie under the 3D layers
     over: [FlatElement] = [], // those that lie over them; a flat layer starts here

@@ -2,7 +2,7 @@
 //
 // A batch is one expression of `primitive_index` and `pixel`, which the rasteriser evaluates for
 // each primitive near each pixel. So store in an array whatever is the same for all of a
-// primitive's pixels. Batches that differ only in values and arrays share their code: see batches.fx.
+// primitive's pixels. Batches that differ only in values and arrays share code: see batches.fx.
 
 import std.core.list (branch_by_range)
 import std.core.srgb (decode_srgb_level, srgb_level)

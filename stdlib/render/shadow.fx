@@ -83,7 +83,7 @@ private fn nearest_in_map(inverse_depths: list) {
     return map(ivec2(shadow_side), per_pixel(nearest))
 }
 
-/// The key light's shadow map of a layer's `casters`. It covers the first of the layer's `shadow_regions`,
+/// The key light's shadow map of a layer's `casters`. It covers the first of its `shadow_regions`,
 /// or else what the camera looks at. It costs a `nearest_solids` over `shadow_side`^2 texels.
 fn render_shadow_map(layer: Layer, camera: Camera, key: Lamp) -> ShadowMap {
     let target = camera.eye + camera.forward * camera.distance

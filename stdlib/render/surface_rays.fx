@@ -183,8 +183,8 @@ fn inverse_depth_at(frustum: Frustum, t: float) -> float {
     return t < 0 ? 0 : frustum.unit / (frustum.standoff + t)
 }
 
-/// A shape as the key light sees it, for the `marched_casters` of a Layer. It costs a `first_hits` over a
-/// picture half as wide as the shadow map.
+/// A shape as the key light sees it, for the `marched_casters` of a Layer. It costs a `first_hits`
+/// over a picture half as wide as the shadow map.
 fn surface_shadow_caster(shape: Shape, steps: int) -> float {
     let frustum = frustum_for(shape.bound, far_distance / 16)
     let inverse_depth =

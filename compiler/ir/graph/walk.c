@@ -1,5 +1,7 @@
 #include "compiler/ir/graph/walk.h"
 
+#include <string.h>
+
 typedef struct {
     FxWalk *walk;
     FxMap binder_by_variable;
@@ -31,6 +33,19 @@ static Lists lists_of(const FxNode *node) {
     }
 }
 
+/* A long walk takes room for the whole graph at once, which costs nothing until it is used. */
+static void make_room(FxWalk *walk) {
+    enum {
+        LONG_WALK = 50 * 1000
+    };
+    const uint32_t count = walk->visits.count;
+    if (count < walk->visits.capacity || count < LONG_WALK)
+        return;
+    walk->visits.capacity = walk->graph->nodes.count;
+    walk->visits.items = memcpy(FX_NEW(walk->arena, FxVisit, walk->visits.capacity),
+                                walk->visits.items, count * sizeof(FxVisit));
+}
+
 static uint32_t reach(Search *search, FxRef ref) {
     FxWalk *walk = search->walk;
     FxNode *node = &walk->graph->nodes.items[ref];
@@ -48,6 +63,7 @@ static uint32_t reach(Search *search, FxRef ref) {
     node->visit = walk->visits.count;
     if (visit.operand_count || (node->kind == FX_NODE_BOUND && !visit.is_leaf))
         FX_PUSH(walk->arena, search->waiting, node->visit);
+    make_room(walk);
     FX_PUSH(walk->arena, walk->visits, visit);
     return walk->visits.count - 1;
 }
@@ -136,22 +152,26 @@ static uint32_t *number_visits(const FxWalk *walk) {
 }
 
 static void sort_visits(FxWalk *walk) {
-    const uint32_t *places = number_visits(walk);
-    FxVisit *sorted = FX_NEW(walk->arena, FxVisit, walk->visits.count);
-    for (uint32_t i = 0; i < walk->visits.count; i++) {
-        FxVisit visit = walk->visits.items[i];
-        for (uint32_t at = 0; at < visit.operand_count; at++)
-            if (visit.operands[at] != FX_NONE)
-                visit.operands[at] = places[visit.operands[at]];
-        if (visit.binder != FX_NONE)
-            visit.binder = places[visit.binder];
-        sorted[places[i]] = visit;
+    uint32_t *places = number_visits(walk);
+    FxVisit *visits = walk->visits.items;
+    for (FxVisit *visit = visits; visit < visits + walk->visits.count; visit++) {
+        for (uint32_t at = 0; at < visit->operand_count; at++)
+            if (visit->operands[at] != FX_NONE)
+                visit->operands[at] = places[visit->operands[at]];
+        if (visit->binder != FX_NONE)
+            visit->binder = places[visit->binder];
     }
-    fx_arena_retire(walk->visits.items, walk->visits.count * sizeof(FxVisit));
-    walk->visits.items = sorted;
-    walk->visits.capacity = walk->visits.count;
     for (uint32_t i = 0; i < walk->roots.count; i++)
         walk->roots.items[i] = places[walk->roots.items[i]];
+    for (uint32_t i = 0; i < walk->visits.count; i++) {
+        for (uint32_t to; (to = places[i]) != i;) {
+            const FxVisit displaced = visits[to];
+            visits[to] = visits[i];
+            visits[i] = displaced;
+            places[i] = places[to];
+            places[to] = to;
+        }
+    }
 }
 
 void fx_walk(FxWalk *walk, const FxRef *roots, uint32_t count) {

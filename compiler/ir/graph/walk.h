@@ -22,9 +22,9 @@ typedef struct {
     FxRef ref;
     bool is_leaf;
     uint32_t operand_count; /* 0 for a leaf */
+    uint32_t binder;        /* of a member, if the walk holds it; else FX_NONE */
     uint32_t *operands;     /* FX_NONE for one that is not followed */
     uint8_t *results;
-    uint32_t binder; /* of a member, if the walk holds it; else FX_NONE */
 } FxVisit;
 
 typedef struct {

@@ -131,15 +131,15 @@ FxStatus fx_place_columns(FxLowering *lowering, const FxNode *node, const char *
     return FX_OK;
 }
 
-void fx_place_table(FxLowering *lowering, FxRef ref, uint32_t reader) {
+void fx_place_table(FxLowering *lowering, FxRef ref, uint32_t index) {
     FxPlan *plan = &lowering->program->plan;
     const FxNode *table = fx_node(lowering->graph, ref);
     const FxRef length = fx_graph_word(lowering->graph, table->operand_count);
-    uint32_t at = fx_map_get(&lowering->table_buffer_by_length, fx_pair(length, reader));
+    uint32_t at = fx_map_get(&lowering->table_buffer_by_length, fx_pair(length, index));
     if (at == FX_NONE) {
         at = buffer_with_room(lowering, unique_name(lowering, "tables"), plan->buffers.count,
                               length);
-        fx_map_set(lowering->scratch, &lowering->table_buffer_by_length, fx_pair(length, reader),
+        fx_map_set(lowering->scratch, &lowering->table_buffer_by_length, fx_pair(length, index),
                    at);
     }
     FxBuffer *buffer = &plan->buffers.items[at];

@@ -77,9 +77,9 @@ FxColumnInfo fx_column_info(FxLowering *lowering, const FxNode *node, uint32_t r
  */
 FxStatus fx_place_columns(FxLowering *lowering, const FxNode *node, const char *name,
                           const FxColumnRequest *requests, uint32_t count, FxColumn *columns);
-/* Gives a table its column. Tables of one length share a buffer, since a pass binds only so many.
- * Those that different passes read first do not, so that like passes share a kernel. */
-void fx_place_table(FxLowering *lowering, FxRef ref, uint32_t reader);
+/* Gives a table its column. Those of one length that are first loaded at one index share a buffer,
+ * as the fields of a table of records do. So like passes get like columns, and share a kernel. */
+void fx_place_table(FxLowering *lowering, FxRef ref, uint32_t index);
 /* Gives a state or history its buffers and its system, if it has none yet. */
 FxStatus fx_place_state(FxLowering *lowering, FxRef ref, FxPlacedState *placed);
 /* Places every state and history that the placed ones read, however indirectly. */
@@ -101,8 +101,8 @@ typedef struct {
 
 /* One for each visit. */
 const FxPart *fx_join_parts(FxGraph *graph, const FxWalk *walk);
-/* For each visit, the first visit that makes columns and reads it; else the walk's count. */
-const uint32_t *fx_first_readers(const FxWalk *walk);
+/* For each visit, that of the index at which it is first loaded; or else its own. */
+const uint32_t *fx_first_indices(const FxWalk *walk);
 
 /* Notes the columns of a routine's maps that need not always be stored. */
 void fx_find_conditional_columns(FxLowering *lowering, const FxWalk *walk);

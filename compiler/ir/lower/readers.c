@@ -22,17 +22,14 @@ const FxPart *fx_join_parts(FxGraph *graph, const FxWalk *walk) {
     return parts;
 }
 
-const uint32_t *fx_first_readers(const FxWalk *walk) {
-    const uint32_t count = walk->visits.count;
-    uint32_t *readers = FX_NEW(walk->arena, uint32_t, count);
-    for (uint32_t at = 0; at < count; at++)
-        readers[at] = count;
-    for (uint32_t at = count; at-- > 0;) {
+const uint32_t *fx_first_indices(const FxWalk *walk) {
+    uint32_t *indices = FX_NEW(walk->arena, uint32_t, walk->visits.count);
+    for (uint32_t at = 0; at < walk->visits.count; at++)
+        indices[at] = at;
+    for (uint32_t at = walk->visits.count; at-- > 0;) {
         const FxVisit *visit = &walk->visits.items[at];
-        const uint32_t reader = fx_node_makes_columns(fx_visited(walk, at)) ? at : readers[at];
-        for (uint32_t i = 0; i < visit->operand_count; i++)
-            if (visit->operands[i] != FX_NONE && reader < readers[visit->operands[i]])
-                readers[visit->operands[i]] = reader;
+        if (!visit->is_leaf && fx_visited(walk, at)->kind == FX_NODE_LOAD)
+            indices[visit->operands[0]] = visit->operands[1];
     }
-    return readers;
+    return indices;
 }

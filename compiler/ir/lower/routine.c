@@ -10,7 +10,7 @@ typedef struct {
     FxWords *bodies; /* the visits within each repeat; those within none come after the last */
     const bool *is_copied; /* see taps.c */
     const FxPart *parts;
-    const uint32_t *readers;
+    const uint32_t *indices;
 } Router;
 
 /* A visit on its way to becoming passes. */
@@ -308,7 +308,7 @@ static FxStatus add_visit(Router *router, uint32_t at, uint32_t depth) {
     if (router->parts[at].join)
         return add_part(router, &work);
     if (work.node->kind == FX_NODE_TABLE)
-        fx_place_table(lowering, work.visit->ref, router->readers[at]);
+        fx_place_table(lowering, work.visit->ref, router->indices[at]);
     else
         FX_TRY(place_results(router, &work));
     switch (work.node->kind) {
@@ -395,7 +395,7 @@ FxStatus fx_lower_passes(FxLowering *lowering, FxWords roots, FxRoutine *routine
     router.bodies = FX_NEW(lowering->scratch, FxWords, count + 1);
     FX_TRY(fill_bodies(&router));
     router.parts = fx_join_parts(lowering->graph, &router.walk);
-    router.readers = fx_first_readers(&router.walk);
+    router.indices = fx_first_indices(&router.walk);
     router.is_copied = fx_copied_taps(&router.walk);
     fx_find_conditional_columns(lowering, &router.walk);
     return add_body(&router, count, 0);

@@ -73,7 +73,7 @@ static FxRef rebuild(Forwarder *forwarder, uint32_t at) {
     const FxWalk *walk = &forwarder->walk;
     const FxVisit *visit = &walk->visits.items[at];
     const uint32_t source = fx_map_loaded(walk, at);
-    if (source != FX_NONE) {
+    if (source != FX_NONE && !fx_visited(walk, source)->boundary) {
         const FxNode *map = fx_node(graph, forwarder->rebuilt[source]);
         const uint32_t result = fx_visited(walk, visit->operands[0])->number;
         const FxRef value = map->operands[FX_MAP_HEAD + result];
@@ -98,8 +98,8 @@ void fx_forward_columns(FxGraph *graph, FxArena *scratch) {
                        walk->visits.items[at].ref);
     for (uint32_t at = 0; at < walk->visits.count; at++) {
         forwarder.rebuilt[at] = rebuild(&forwarder, at);
-        forwarder.is_copy[at] = fx_visited(walk, at)->kind == FX_NODE_MAP &&
-                                !fx_visited(walk, at)->boundary && is_copy(&forwarder, at);
+        forwarder.is_copy[at] =
+            fx_visited(walk, at)->kind == FX_NODE_MAP && is_copy(&forwarder, at);
     }
     fx_replace_outputs(graph, walk, forwarder.rebuilt);
 }
