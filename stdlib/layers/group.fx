@@ -3,14 +3,10 @@
 import std.core.axes (Axes, axes_from_euler, transform_direction)
 import std.core.intrinsics (Aside)
 import std.core.precise (precise_add, to_float_range)
-import std.render.aov (Aov, aov_threshold)
+import std.render.aov (aov_threshold)
 import std.render.flat (blend_flats, transform_flat)
-import std.render.layer (Layer, has_depth, join_layers, map_flats)
-import std.render.meshes (draw_meshes)
-import std.render.primitives (OffscreenGroup)
-import std.render.raster (rasterise)
+import std.render.layer (Layer, OffscreenGroup, has_depth, join_layers, map_flats)
 import std.render.screen_door (screen_door_shadows)
-import std.render.transparency (offscreen_picture)
 import std.render.view (anchor, placement)
 import std.layers.placing (own_place)
 
@@ -35,14 +31,20 @@ private fn transform_layers(layers: list, position: vec3, rotation: vec3, scale:
     return bind(moved, [placement, anchor], [axes, origin])
 }
 
-private fn draw_offscreen(layer: Layer, opacity: float, blend: enum) {
-    let faded = map_flats(draw_meshes(layer), fn(flats) => blend_flats(flats, opacity, blend))
+private fn send_offscreen(layer: Layer, opacity: float, blend: enum) {
+    let faded = map_flats(layer, fn(flats) => blend_flats(flats, opacity, blend))
     if !has_depth(layer) {
         return faded
     }
-    let drawn = rasterise(faded, offscreen_picture())
-    let aov = opacity >= aov_threshold ? drawn.aov : Aov()
-    let offscreen = OffscreenGroup(drawn.light * clamp(opacity), blend, aov, drawn.margin)
+    let own = OffscreenGroup(
+        layer.batches,
+        layer.solids,
+        layer.depth_layers,
+        clamp(opacity),
+        blend,
+        opacity >= aov_threshold,
+    )
+    let offscreen = [own, [for inner in layer.offscreen: with(inner, depth: inner.depth + 1)]]
     let casting = surely(opacity == 1) ? faded : screen_door_shadows(faded, opacity)
     return with(casting, batches: [], solids: [], depth_layers: [], offscreen: offscreen)
 }
@@ -66,7 +68,7 @@ fn group(
 ) -> Layer {
     let placed = transform_layers(layers, position, rotation, scale)
     return blend == .normal && surely(opacity == 1) ? placed :
-        draw_offscreen(placed, opacity, blend)
+        send_offscreen(placed, opacity, blend)
 }
 
 /// Places some layers at an origin that may be very far off, with no loss of precision. Frames

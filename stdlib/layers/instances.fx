@@ -55,10 +55,7 @@ fn instances(
     let finish = Finish(lit, gloss, determinant(placement) < 0)
     let finish_of = fn(id) => bind(finish, particle, source.particles[id])
     let aov_of = fn(copy) => Aov(item: set.id_at(copy))
-    return with(
-        instance_layer(model, bodies, finish_of, aov_of, set.count == 1, fn(copy) => 0),
-        sources: source,
-    )
+    return with(instance_layer(model, bodies, finish_of, aov_of), sources: source)
 }
 
 /// Draws one model, about the origin. A `group` moves and turns it.
@@ -72,7 +69,6 @@ fn mesh(
     uniform gloss: float = 0 in 0..unbounded, // the strength of its highlight, if it is lit
 ) -> Layer {
     let instance = place_instance(Axes(), size, color.rgb, 0, true)
-    return Layer(
-        solids: MeshCopy(model, instance, Finish(lit, gloss, determinant(placement) < 0)),
-    )
+    let copy = MeshCopy(model, instance, Finish(lit, gloss, determinant(placement) < 0))
+    return Layer(solids: copy, casters: surely(!lit) ? [] : [copy])
 }

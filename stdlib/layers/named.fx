@@ -7,7 +7,7 @@ import std.core.intrinsics (extended, input)
 import std.core.precise (precise_add, to_float_range)
 import std.core.rows (alike)
 import std.render.flat (blend_flats, is_bracket)
-import std.render.instance (MeshCopy)
+import std.render.instance (MeshCopy, is_mesh_copy)
 import std.render.layer (Layer, LayerName, join_layers, map_flats)
 import std.render.primitives (DepthLayer, OpaquePrimitives, pack_color, unpack_color)
 import std.render.region (frame_pixel, pixel_index)
@@ -17,8 +17,11 @@ import std.render.view (anchor, placement, showing)
 // The opacity of the named layers outside the one being made.
 private outer_opacity = signal(1.0, .time, optional: true)
 
-private fn tint_solid(solid: OpaquePrimitives, tint: vec3, opacity: float) {
+private fn tint_solid(solid: OpaquePrimitives | MeshCopy, tint: vec3, opacity: float) {
     let thin = screen_door_solid(solid, opacity, frame_pixel(pixel_index))
+    if is_mesh_copy(solid) {
+        return with(thin, finish: with(thin.finish, tint: solid.finish.tint * tint))
+    }
     let material = with(solid.material, tint: solid.material.tint * tint)
     if surely(solid.flat == 0) {
         return with(thin, material: material)
@@ -26,11 +29,6 @@ private fn tint_solid(solid: OpaquePrimitives, tint: vec3, opacity: float) {
     let keeps_flat = solid.flat == 0 || all(tint == 1)
     let flat = keeps_flat ? solid.flat : pack_color(unpack_color(solid.flat) * tint)
     return with(thin, material: material, flat: flat)
-}
-
-private fn tint_copy(copy: MeshCopy, tint: vec3, opacity: float) {
-    let own = copy.finish
-    return with(copy, finish: with(own, tint: own.tint * tint, opacity: min(own.opacity, opacity)))
 }
 
 private fn tint_depth_layer(depth_layer: DepthLayer, tint: vec3, opacity: float) {
@@ -55,12 +53,12 @@ private fn tint_layer(given: Layer, tint: vec3, opacity: float) {
     return with(
         screen_door_shadows(layer, whole),
         batches: [for batch in layer.batches: with(batch, fragment: batch.fragment * paint)],
-        solids: [
-            for solid in layer.solids:
-                (type_of(solid) == "MeshCopy" ? tint_copy : tint_solid)(solid, tint, whole)
-        ],
+        solids: [for solid in layer.solids: tint_solid(solid, tint, whole)],
         lamps: [for lamp in layer.lamps: shine(lamp)],
-        offscreen: [for group in offscreen: with(group, light: group.light * paint)],
+        offscreen: [
+            for group in offscreen:
+                group.depth > 0 ? group : with(group, paint: group.paint * paint)
+        ],
         depth_layers: [
             for depth_layer in layer.depth_layers: tint_depth_layer(depth_layer, tint, whole)
         ],

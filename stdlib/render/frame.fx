@@ -6,7 +6,7 @@ import std.render.flat (FlatElement)
 import std.render.flat_stack (draw_flats)
 import std.render.layer (Layer)
 import std.render.lighting (lighting)
-import std.render.meshes (draw_meshes)
+import std.render.mesh_copies (mesh_casters, mesh_solids)
 import std.render.picture (Picture)
 import std.render.region (pixel_index)
 import std.render.request (is_transparent)
@@ -27,21 +27,33 @@ record Frame(
     over: [FlatElement], // still to be drawn, after the look
 )
 
+// Under the default lights, nothing casts a shadow unless there is a region for the map.
 private fn light_sources(layer: Layer) {
-    let own = Layer(casters: layer.casters, marched_casters: layer.marched_casters)
-    return with(own, lamps: layer.lamps, shadow_regions: layer.shadow_regions)
+    let lights = Layer(lamps: layer.lamps, shadow_regions: layer.shadow_regions)
+    if len(layer.lamps) + len(layer.shadow_regions) == 0 {
+        return lights
+    }
+    return with(
+        lights,
+        casters: mesh_casters(layer.casters),
+        marched_casters: layer.marched_casters,
+    )
+}
+
+private fn visible_parts(layer: Layer) {
+    let meshed = fn(parts) => with(parts, solids: mesh_solids(parts.solids))
+    let offscreen = [for group in layer.offscreen: meshed(group)]
+    return with(meshed(layer), offscreen: offscreen, casters: [], marched_casters: [])
 }
 
 /// Draws a layer through a camera, under its own lights. docs/renderer.md follows it.
 fn render_frame(given: Layer, camera: Camera, backdrop: Backdrop) -> Frame {
     let seen = camera_bindings(camera)
-    let meshed = draw_meshes(given)
-    let lamps = shot_lighting(bind(light_sources(meshed), seen.signals, seen.values), seen.camera)
+    let lamps = shot_lighting(bind(light_sources(given), seen.signals, seen.values), seen.camera)
     let lit =
         backdrop.sky == none ? lamps : with(lamps, skylight: integrate_skylight(backdrop.sky))
     // Each `bind` copies a layer's code, so the camera and the lights share one.
-    let visible = with(meshed, casters: [], marched_casters: [])
-    let layer = bind(visible, [seen.signals, lighting], [seen.values, lit])
+    let layer = bind(visible_parts(given), [seen.signals, lighting], [seen.values, lit])
     let behind = backdrop.shows_sky ? sky_behind(backdrop.sky, seen.camera) : backdrop.color
     let ground = draw_flats(
         layer.under,

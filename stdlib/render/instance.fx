@@ -48,3 +48,6 @@ record MeshCopy(
     aov: Aov = Aov(),
     rank: int = 0,
 )
+
+/// Whether one of a layer's `solids` or `casters` is a MeshCopy.
+fn is_mesh_copy(item: record) -> bool => type_of(item) == "MeshCopy"

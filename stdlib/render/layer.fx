@@ -3,11 +3,12 @@
 import std.core.intrinsics (Aside, as_data)
 import std.core.text (Text)
 import std.geometry.outline (Outline)
+import std.render.aov (Aov)
 import std.render.camera (Camera)
 import std.render.flat (FlatElement)
 import std.render.instance (MeshCopy)
 import std.render.lamp (Lamp, ShadowRegion)
-import std.render.primitives (BlendedPrimitives, DepthLayer, OffscreenGroup, OpaquePrimitives)
+import std.render.primitives (BlendedPrimitives, DepthLayer, OpaquePrimitives)
 
 /// A named camera among some layers, as `viewpoint` makes it.
 record Viewpoint(name: string, camera: Camera)
@@ -33,6 +34,18 @@ record ParticleSource(
     place: record, // one Placing, under the simulation's name, for recordings
 )
 
+/// A group that is drawn off screen and then composited. Those within it follow it in their list.
+record OffscreenGroup(
+    batches: [BlendedPrimitives],
+    solids: [OpaquePrimitives | MeshCopy],
+    depth_layers: [DepthLayer],
+    paint: vec4, // multiplies its premultiplied light
+    blend: .normal | .add | .multiply | .screen,
+    has_aovs: bool, // whether it is opaque enough to count in them
+    aov: Aov = Aov(), // its layer
+    const depth: int = 0, // how many such groups hold it
+)
+
 /// Something that a shot draws or is lit by: lists of primitives, lights and flat elements.
 ///
 /// To write a layer of your own, `project` each thing into the picture (std.render.view), and store
@@ -44,7 +57,7 @@ record ParticleSource(
 record Layer(
     batches: [BlendedPrimitives] = [], // blended from far to near, over what is opaque
     solids: [OpaquePrimitives | MeshCopy] = [], // tested against each other by depth
-    casters: [OpaquePrimitives] = [], // what it puts in the shadow map: see `shadow_caster`
+    casters: [OpaquePrimitives | MeshCopy] = [], // for the shadow map: see `shadow_caster`
     lamps: [Lamp] = [], // its lights, which light the whole shot
     offscreen: [OffscreenGroup] = [], // groups that are drawn off screen, and composited last
     shadow_regions: [ShadowRegion] = [], // the shadow map covers a shot's first

@@ -1,9 +1,7 @@
 // How copies of a mesh become shaded triangles.
 
 import std.core.axes (Axes, transform_direction)
-import std.core.intrinsics (as_data)
 import std.core.list (binary_search)
-import std.core.rows (identical, rolled)
 import std.geometry.bending (normal_in_stroke, swim_position)
 import std.geometry.mesh (Mesh, triangle_corners)
 import std.render.instance (Instance)
@@ -174,16 +172,17 @@ private fn draw_triangle_batches(copies: InstanceSet) {
     )
 }
 
-/// A layer that draws copies of a mesh, each at its own level of detail. It costs a few passes over
-/// the copies, and those of the rasteriser over the triangles that are drawn.
-fn instance_layer(
+/// Copies of a mesh, each at its own level of detail, as `record(solid, caster)`. The second is for
+/// `shadow_caster`. Each costs a few passes over the copies, and the rasteriser's over their
+/// triangles.
+fn draw_instances(
     mesh: Mesh,
     instances: array, // of Instance
     finish: function, // fn(copy): its Finish
     aov: function, // fn(copy): its layer and item
     are_alone: bool, // whether each has all the detail that it can show
     rank: function, // fn(copy): as in OpaquePrimitives
-) -> Layer {
+) {
     let count = len(instances)
     let capacity = triangle_capacity(mesh, count, are_alone)
     let seen = map(count, fn(i) => instance_in_view(mesh, instances[i], are_alone))
@@ -191,44 +190,18 @@ fn instance_layer(
     let copies = InstanceSet(mesh, instances, finish, aov, rank, are_alone, seen, lods, capacity)
     // Room that is left empty costs time. A budget is mostly used, and room for errors seldom is.
     let is_batched = capacity > batch_triangles * (has_errors(mesh) ? 1 : 8)
-    let drawn = (is_batched ? draw_triangle_batches : draw_all_triangles)(copies)
+    return (is_batched ? draw_triangle_batches : draw_all_triangles)(copies)
+}
+
+/// A layer that draws copies of a mesh, which share a budget of triangles. See `draw_instances`.
+fn instance_layer(
+    mesh: Mesh,
+    instances: array, // of Instance
+    finish: function, // fn(copy): its Finish
+    aov: function, // fn(copy): its item
+) -> Layer {
+    let drawn =
+        draw_instances(mesh, instances, finish, aov, len(instances) == 1, fn(copy) => 0)
     let casts = !surely(!finish(primitive_index).is_lit)
     return Layer(solids: drawn.solid, casters: casts ? [shadow_caster(drawn.caster)] : [])
-}
-
-private copy_index = signal(0)
-
-private fn draw_copies(copies: list) {
-    let own = rolled(copies, copy_index)
-    let field = fn(value) => fn(copy) => bind(value, copy_index, copy)
-    return instance_layer(
-        own.mesh,
-        map(len(copies), field(own.instance)),
-        field(own.finish),
-        field(own.aov),
-        true,
-        field(own.rank),
-    )
-}
-
-/// A layer with each MeshCopy made into primitives and casters. The copies of one mesh are the rows
-/// of one launch, however many they are.
-fn draw_meshes(layer: Layer) -> Layer {
-    let is_copy = fn(i) => type_of(layer.solids[i]) == "MeshCopy"
-    let launches =
-        identical([for i in 0..len(layer.solids): is_copy(i) ? layer.solids[i].mesh : i])
-    // Ranks cost a sort, and are needed only if a launch takes copies from among other solids.
-    let order = flatten(launches)
-    let is_in_order = len([for i in 0..len(order) if order[i] != i: i]) == 0
-    let solid = fn(i) => is_in_order ? layer.solids[i] : with(layer.solids[i], rank: as_data(i))
-    let drawn = [
-        for launch in launches: is_copy(launch[0]) ?
-                draw_copies([for i in launch: solid(i)]) :
-            Layer(solids: solid(launch[0]))
-    ]
-    return with(
-        layer,
-        solids: [for each in drawn: each.solids],
-        casters: [[for each in drawn: each.casters], layer.casters],
-    )
 }

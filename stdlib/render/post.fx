@@ -80,8 +80,8 @@ private fn reader(picture: array, reach: ivec2) {
 
 /// Applies any effects to a picture, and gives `record(light, token)`.
 ///
-/// `light` is an expression of `pixel_index`. Only the passes that something reads are run, so a run
-/// for a prepass must store `token`, a float that reads that prepass and no other.
+/// `light` is an expression of `pixel_index`. Only the passes that something reads are run, so a
+/// run for a prepass must store `token`, a float that reads that prepass and no other.
 fn apply_effects(
     first: array, // of StoredLight, for the region
     effects: [Effect],

@@ -170,11 +170,3 @@ record DepthLayer(
     color: vec3, // linear
     aov: Aov,
 )
-
-/// A group that is drawn off screen and then composited, as expressions of `pixel_index`.
-record OffscreenGroup(
-    light: vec4, // premultiplied
-    blend: .normal | .add | .multiply | .screen,
-    aov: Aov,
-    margin: int, // how many pixels away it has read
-)

@@ -1,6 +1,7 @@
 // Screen-door transparency: opaque things and shadows fade by leaving out samples.
 
 import std.core.random (r2_sequence)
+import std.render.instance (MeshCopy, is_mesh_copy)
 import std.render.layer (Layer)
 import std.render.primitives (OpaquePrimitives, pixel_center, sample_offset)
 import std.render.region (pixel_index)
@@ -18,12 +19,15 @@ fn screen_door(
     return float(int(spread >> 8)) < opacity * 16_777_216 ? inverse_depth : 0
 }
 
-/// Opaque primitives with only `opacity` of their samples.
+/// Opaque primitives, or a mesh, with only `opacity` of their samples.
 fn screen_door_solid(
-    solid: OpaquePrimitives,
+    solid: OpaquePrimitives | MeshCopy,
     opacity: float,
     at: ivec2, // the pixel that `pixel_index` stands for
-) -> OpaquePrimitives {
+) {
+    if is_mesh_copy(solid) {
+        return with(solid, finish: with(solid.finish, opacity: min(solid.finish.opacity, opacity)))
+    }
     let thin = fn(own, k) =>
         with(own, inverse_depth: screen_door(own.inverse_depth, opacity, at, k / 4))
     return with(

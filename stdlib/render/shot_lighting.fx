@@ -34,8 +34,7 @@ fn shot_lighting(layer: Layer, camera: Camera) -> Lighting {
     let key = len(suns) > 0 ? lamps[suns[0]] : Lamp()
     let others = [for i in 0..len(lamps) if len(suns) == 0 || i != suns[0]: lamps[i]]
     let ambient = sum([for lamp in lamps: lamp.ambient])
-    let is_set_up = len(layer.lamps) > 0 || len(layer.shadow_regions) > 0
-    let is_cast = is_set_up && !surely(key.shadow == 0)
+    let is_cast = !surely(key.shadow == 0)
     let has_casters = len(layer.casters) + len(layer.marched_casters) > 0
     let drawn = is_cast && has_casters ? render_shadow_map(layer, camera, key) : no_shadows()
     let solid = len(layer.casters) > 0 ? drawn : no_shadows()

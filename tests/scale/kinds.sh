@@ -27,6 +27,7 @@ instances(_dust, fish, size: 2 + i)
 points(_dust, size: 3 + i, lit: true, enabled: time > i)
 points(_dust, size: 1 + i / 50, blend: .opaque, lit: true)
 [points(_dust, size: 3 + i), vectors(_dust, width: 1 + i)]
+group(mesh(cube, 9), (i, 0, 0), opacity: 0.5)
 surface(sphere(8, (i * 20, 0, 0)))
 group([mesh(cube, 9), points(_dust)], (i, 0, 0), opacity: 0.1 + i / 50)
 [point_light((i, 50, 0)), mesh(ball, 1 + i)]

@@ -11,6 +11,7 @@ enum {
     SURFACES,
     GROUPS,
     PANE,
+    PANE_IN_GROUPS,
     SLABS
 };
 
@@ -90,9 +91,10 @@ static void faded_groups_stack_and_a_solid_hides_them_all(void **state) {
 static void a_blended_primitive_reads_what_is_behind_within_its_reach(void **state) {
     const Vec seen = {shade_of(19).x, shade_of(19).y, 0.5};
     const double shifts[][2] = {{0, 0}, {11, 11}, {40, 12}};
-    for (size_t i = 0; i < FX_COUNT_OF(shifts); i++) {
+    for (size_t n = 0; n < 2 * FX_COUNT_OF(shifts); n++) {
+        const size_t i = n / 2;
         SET(*state, "shift", shifts[i][0]);
-        const Frame frame = draw(*state, PANE);
+        const Frame frame = draw(*state, n % 2 ? PANE_IN_GROUPS : PANE);
         const Vec place = vec_add(spot(19), (Vec){shifts[i][1], -shifts[i][1], 0});
         assert_vec_near(color_at(frame, place), seen, LEVEL);
         assert_vec_near(frame_centroid(frame, 0, 0), ((Vec){place.x, place.y, 100 * seen.x}), 0.5);
@@ -102,14 +104,14 @@ static void a_blended_primitive_reads_what_is_behind_within_its_reach(void **sta
 static void what_reads_behind_has_the_same_pixels_in_a_band(void **state) {
     Stage *stage = *state;
     SET(stage, "shift", 11);
-    const Frame whole = stage_render(stage, SHEET_WIDTH, SHEET_HEIGHT, PANE + 0.5);
+    const Frame whole = stage_render(stage, SHEET_WIDTH, SHEET_HEIGHT, PANE_IN_GROUPS + 0.5);
     uint32_t row[SHEET_WIDTH];
     const FxImage image = {.color = {.pixels = row}};
     const FxRectangle band = {0, (uint32_t)(SHEET_HEIGHT / 2.0 - spot(19).y) + 11, SHEET_WIDTH, 1};
     FxError error;
-    assert_int_equal(
-        fx_player_draw(stage->player, (FxMoment){.time = PANE + 0.5}, &band, &image, NULL, &error),
-        FX_OK);
+    assert_int_equal(fx_player_draw(stage->player, (FxMoment){.time = PANE_IN_GROUPS + 0.5}, &band,
+                                    &image, NULL, &error),
+                     FX_OK);
     assert_memory_equal(row, whole.pixels + (size_t)band.y * SHEET_WIDTH, sizeof row);
 }
 

@@ -6,7 +6,6 @@
  * angle, and not along the chord between two eyes. */
 #include "compiler/frontend/builtins/builtin.h"
 #include "compiler/ir/graph/builder.h"
-#include "compiler/ir/graph/rows.h"
 
 typedef struct {
     FxRef from, to;
@@ -18,8 +17,6 @@ typedef struct {
     FxRef blend;
     FxMap done;      /* from a pair to its blend, which is 0 if the two do not match */
     FxMap variables; /* from a pair of variables to the one that stands for both */
-    FxMap partners;  /* from each node that has been met to the one that it was met with */
-    bool lacks_row;  /* whether a table's row had no partner yet */
     FX_LIST(Pair) stack;
 } Morph;
 
@@ -116,45 +113,6 @@ static FxRef settled(const FxGraph *graph, FxRef ref) {
     return ref;
 }
 
-static FxRef partner_of(const Morph *morph, FxRef ref) {
-    const FxRef partner = fx_map_get(&morph->partners, ref);
-    return partner != FX_NONE ? partner : fx_node(morph->graph, ref)->free ? 0 : ref;
-}
-
-/* The other side's form of a row's number, or 0. That side may never have looked its row up. */
-static FxRef partner_row(const Morph *morph, FxRef row) {
-    FxGraph *graph = morph->graph;
-    const FxNode *node = fx_node(graph, row);
-    if (partner_of(morph, row) || node->kind != FX_NODE_LOAD)
-        return partner_of(morph, row);
-    const FxRef column = partner_of(morph, node->operands[0]);
-    const FxRef index = partner_of(morph, node->operands[1]);
-    return column && index ? fx_graph_load(graph, column, index) : 0;
-}
-
-/* A host's value as a row of a table like the one that `other` reads, or else the value itself.
- * `rolled` makes no table for a value that all its rows share, as they may on one side only. */
-static FxRef as_row(Morph *morph, FxRef value, FxRef other) {
-    FxGraph *graph = morph->graph;
-    const FxNode *read = fx_node(graph, other);
-    if (!is_host_number(graph, value) || fx_graph_on_host(graph, other) ||
-        fx_node(graph, value)->type != read->type)
-        return value;
-    const bool is_bool = read->kind == FX_NODE_OP && read->number == FX_OP_NE;
-    const FxNode *load = is_bool ? fx_operand(graph, read, 0) : read;
-    if (load->kind != FX_NODE_LOAD || fx_operand(graph, load, 0)->kind != FX_NODE_TABLE)
-        return value;
-    const uint32_t count = fx_operand(graph, load, 0)->operand_count;
-    const FxRef row = partner_row(morph, load->operands[1]);
-    morph->lacks_row |= !row;
-    if (!row)
-        return value;
-    FxRef *values = FX_NEW(morph->arena, FxRef, count);
-    for (uint32_t i = 0; i < count; i++)
-        values[i] = value;
-    return fx_read_row(graph, morph->arena, values, count, row);
-}
-
 static FxRef blend_pair(Morph *morph, Pair pair) {
     const FxNode *a = fx_node(morph->graph, pair.from);
     const FxNode *b = fx_node(morph->graph, pair.to);
@@ -165,12 +123,10 @@ static FxRef blend_pair(Morph *morph, Pair pair) {
     if (is_on_host && (b->type == FX_FLOAT || are_data) &&
         (is_written(morph->graph, a) || is_written(morph->graph, b)))
         return blend_numbers(morph, pair);
-    const bool is_blendable =
-        b->type == FX_FLOAT || (a->kind == FX_NODE_SLOT && b->kind == FX_NODE_SLOT);
-    const FxRef from = settled(morph->graph, as_row(morph, pair.from, pair.to));
-    const FxRef to = settled(morph->graph, as_row(morph, pair.to, pair.from));
-    const FxRef built = blend_parts(morph, fx_node(morph->graph, from), fx_node(morph->graph, to));
-    if (!built && is_on_host && is_blendable)
+    const FxRef built = blend_parts(morph, fx_node(morph->graph, settled(morph->graph, pair.from)),
+                                    fx_node(morph->graph, settled(morph->graph, pair.to)));
+    const bool are_slots = a->kind == FX_NODE_SLOT && b->kind == FX_NODE_SLOT;
+    if (!built && is_on_host && (b->type == FX_FLOAT || are_slots))
         return blend_numbers(morph, pair);
     return built;
 }
@@ -184,23 +140,11 @@ static FxRef blend_graphs(Morph *morph, Pair roots) {
             morph->stack.count--;
             continue;
         }
-        fx_map_set(morph->arena, &morph->partners, top.from, top.to);
-        fx_map_set(morph->arena, &morph->partners, top.to, top.from);
         const FxRef blended = blend_pair(morph, top);
         if (blended != FX_NONE)
             fx_map_set(morph->arena, &morph->done, key, blended);
     }
     return fx_map_get(&morph->done, fx_pair(roots.from, roots.to));
-}
-
-/* A walk may meet a table before it has met the row's number on both sides. */
-static FxRef blend_roots(Morph *morph, Pair roots) {
-    morph->lacks_row = false;
-    const FxRef blended = blend_graphs(morph, roots);
-    if (blended || !morph->lacks_row)
-        return blended;
-    morph->done = (FxMap){0};
-    return blend_graphs(morph, roots);
 }
 
 static const FxValue *morphed(FxExpander *expander, const FxBuiltinCall *call) {
@@ -215,7 +159,7 @@ static const FxValue *morphed(FxExpander *expander, const FxBuiltinCall *call) {
     fx_value_leaves(expander->arena, call->arguments[1], FX_ALL_LEAVES, &to);
     const FxRef first_new = morph.graph->nodes.count;
     for (uint32_t i = 0; i < to.count; i++) {
-        to.items[i] = blend_roots(&morph, (Pair){from.items[i], to.items[i]});
+        to.items[i] = blend_graphs(&morph, (Pair){from.items[i], to.items[i]});
         if (!to.items[i])
             return &fx_none;
     }

@@ -30,8 +30,7 @@ static const FxNode *node_in(const Roller *roller, const FxRef *refs, uint32_t r
 static uint32_t find_tuple(Roller *roller) {
     const size_t size = roller->rows->count * sizeof(FxRef);
     uint64_t key = fx_hash(roller->scratch, size).low;
-    for (uint32_t found; (found = fx_map_get(&roller->tuple_by_hash, key)) < roller->tuples.count;
-         key++)
+    for (uint32_t found; (found = fx_map_get(&roller->tuple_by_hash, key)) != FX_NONE; key++)
         if (!memcmp(roller->tuples.items[found].refs, roller->scratch, size))
             return found;
     fx_map_set(roller->arena, &roller->tuple_by_hash, key, roller->tuples.count);
@@ -84,24 +83,19 @@ static FxRef add_table(FxGraph *graph, const FxRef *entries, uint32_t count) {
         graph, (FxNode){.kind = FX_NODE_TABLE, .operands = entries, .operand_count = count});
 }
 
-FxRef fx_read_row(FxGraph *graph, FxArena *scratch, const FxRef *values, uint32_t count,
-                  FxRef row) {
-    if (fx_node(graph, values[0])->type != FX_BOOL)
-        return fx_graph_load(graph, add_table(graph, values, count), row);
-    const FxRef zero = fx_graph_word(graph, 0);
-    FxRef *words = FX_NEW(scratch, FxRef, count);
-    for (uint32_t i = 0; i < count; i++)
-        words[i] = fx_graph_op(graph, FX_OP_SELECT, values[i], fx_graph_word(graph, 1), zero);
-    const FxRef word = fx_graph_load(graph, add_table(graph, words, count), row);
-    return fx_graph_op(graph, FX_OP_NE, word, zero, 0);
-}
-
 /* The row's own, of a host value for each. */
 static FxRef roll_values(Roller *roller, const FxRef *refs) {
+    FxGraph *graph = roller->graph;
     const FxRows *rows = roller->rows;
-    return are_all_equal(roller, refs)
-               ? refs[0]
-               : fx_read_row(roller->graph, roller->arena, refs, rows->count, rows->row);
+    if (are_all_equal(roller, refs))
+        return refs[0];
+    if (node_in(roller, refs, 0)->type != FX_BOOL)
+        return fx_graph_load(graph, add_table(graph, refs, rows->count), rows->row);
+    const FxRef zero = fx_graph_word(graph, 0);
+    FxRef *words = FX_NEW(roller->arena, FxRef, rows->count);
+    for (uint32_t row = 0; row < rows->count; row++)
+        words[row] = fx_graph_op(graph, FX_OP_SELECT, refs[row], fx_graph_word(graph, 1), zero);
+    return fx_graph_op(graph, FX_OP_NE, roll_values(roller, words), zero, 0);
 }
 
 static FxRef length_of(FxGraph *graph, FxRef column) {

@@ -14,9 +14,6 @@ FxHash fx_kind_of(FxGraph *graph, FxArena *scratch, const FxWords *refs);
 /* Whether rolling may join a column to others. Any other must be the same in all rows. */
 bool fx_column_is_joinable(FxGraph *graph, FxRef column);
 
-/* One of some host values, read from a table. A bool is a word there, and is compared with 0. */
-FxRef fx_read_row(FxGraph *graph, FxArena *scratch, const FxRef *values, uint32_t count, FxRef row);
-
 typedef struct {
     const FxWords *items; /* the nodes of each row, which are of one kind */
     uint32_t count;

@@ -72,6 +72,7 @@ main = scene(shots: [
         [for i in 0..5: group(square(0, shade_of(8 * i), 1, .square), opacity: 0.5)],
     ]),
     show([tile(19), pane()]),
+    show([tile(19), group(group(pane(), opacity: 1 - shift / 1e9), opacity: 1 - shift / 1e9)]),
     show([
         slab(cube, 0, 0),
         slab(brick, 1, 0),
