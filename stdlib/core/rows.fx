@@ -72,6 +72,7 @@ fn range_of(
 ///
 /// Example: map(3, fn(i) => rows.item_of([i * time, i + time, i * 3.0], i))
 fn item_of(items: list, which: int) {
+    require(len(items) > 0, "there is nothing to choose among: the list is empty")
     let kinds = alike(items)
     if len(kinds) == 1 {
         return rolled(items, which)

@@ -77,6 +77,7 @@ static void unlike_items_are_refused(void **state) {
     (void)state;
 #define ROWS(body) "import std.core.rows\n_x = map(2, fn(i) => " body ")\n" EMPTY_MAIN
     assert_refused(".", ROWS("rows.rolled([i * time, i + time], i)"), "all of one kind");
+    assert_refused(".", ROWS("rows.item_of([], i)"), "the list is empty");
     assert_refused(".", ROWS("rows.rolled([], i)"), "all of one kind");
     assert_refused(".", ROWS("rows.rolled_ranges([1, 2], i, [1], signal(0), i)"), "for each item");
     assert_refused(".", ROWS("rows.rolled_ranges([1, 2], i, [1, 1], i, i)"), "must be a signal");
