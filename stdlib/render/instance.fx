@@ -3,11 +3,12 @@
 import std.core.axes (Axes, longest_axis, transform_direction)
 import std.geometry.mesh (Mesh)
 import std.render.aov (Aov)
-import std.render.view (in_world, placement, showing)
+import std.render.view (in_view, in_world, placement, showing)
 
 /// Where one copy of a mesh is, in the world. `place_instance` makes one.
 record Instance(
     axes: Axes, // the longest has length 1
+    origin_in_view: vec3, // a long lens sees finer than a float of the world, so this is apart
     size: float, // its length, in the world
     color: vec3, // multiplies the mesh's own colours
     stroke: vec2, // the sine and cosine of its swimming phase, times how far it bends
@@ -28,7 +29,14 @@ fn place_instance(
     let unit = Axes(placement.x * shrink, placement.y * shrink, placement.z * shrink)
     let turned = fn(axis) => transform_direction(unit, axis)
     let placed = Axes(turned(axes.x), turned(axes.y), turned(axes.z), in_world(axes.origin))
-    return Instance(placed, size * longest, color, stroke, showing && is_drawn && size > 0)
+    return Instance(
+        placed,
+        in_view(axes.origin),
+        size * longest,
+        color,
+        stroke,
+        showing && is_drawn && size > 0,
+    )
 }
 
 /// How a copy of a mesh is shaded.

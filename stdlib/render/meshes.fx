@@ -28,7 +28,7 @@ private flat_shading_length = 64
 // and how far it bends. Without errors to go by, one that stands alone is drawn as if it were huge.
 private fn instance_in_view(mesh: Mesh, instance: Instance, is_alone: bool) {
     let axes = instance.axes
-    let origin = world_to_view(axes.origin - view.eye)
+    let origin = instance.origin_in_view
     let size = instance.size
     let radius = size * (0.9 + length(instance.stroke))
     let reach = radius * 1.5

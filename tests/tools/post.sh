@@ -5,7 +5,7 @@ source "$(dirname "$0")/common.sh"
 need ffmpeg jq xz "$lavapipe"
 export VK_DRIVER_FILES=$lavapipe GALLIVM_PERF=nopt
 
-fxc "$here/post.fx" -o post.pack
+fxc "$here/post_chain.fx" -o post.pack
 play() {
     fxplay post.pack --device cpu --frames 3-4 "$@"
 }
