@@ -30,7 +30,8 @@ static const FxNode *node_in(const Roller *roller, const FxRef *refs, uint32_t r
 static uint32_t find_tuple(Roller *roller) {
     const size_t size = roller->rows->count * sizeof(FxRef);
     uint64_t key = fx_hash(roller->scratch, size).low;
-    for (uint32_t found; (found = fx_map_get(&roller->tuple_by_hash, key)) != FX_NONE; key++)
+    for (uint32_t found; (found = fx_map_get(&roller->tuple_by_hash, key)) < roller->tuples.count;
+         key++)
         if (!memcmp(roller->tuples.items[found].refs, roller->scratch, size))
             return found;
     fx_map_set(roller->arena, &roller->tuple_by_hash, key, roller->tuples.count);

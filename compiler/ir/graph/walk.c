@@ -154,7 +154,8 @@ static uint32_t *number_visits(const FxWalk *walk) {
 static void sort_visits(FxWalk *walk) {
     uint32_t *places = number_visits(walk);
     FxVisit *visits = walk->visits.items;
-    for (FxVisit *visit = visits; visit < visits + walk->visits.count; visit++) {
+    for (uint32_t i = 0; i < walk->visits.count; i++) {
+        FxVisit *visit = &visits[i];
         for (uint32_t at = 0; at < visit->operand_count; at++)
             if (visit->operands[at] != FX_NONE)
                 visit->operands[at] = places[visit->operands[at]];
