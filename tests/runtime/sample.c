@@ -284,7 +284,7 @@ static void add_outputs(FxArena *arena, FxPlan *plan) {
     for (size_t i = 0; i < FX_COUNT_OF(outputs); i++)
         FX_PUSH(arena, plan->outputs, outputs[i]);
     FX_PUSH(arena, plan->picture.planes,
-            (FxPicturePlane){"rgba8", .fields = LIST(const char *, "value")});
+            (FxPicturePlane){"rgba8", .fields = LIST(char *, "value")});
 }
 
 FxProgram sample_program(FxArena *arena) {
