@@ -53,9 +53,11 @@ static FxStatus compare_step(const Pair *pair, uint32_t step, FxError *error) {
 }
 
 static void need_steps(Pair *pairs, const FxSeeks *seeks) {
-    for (const FxShownStep *seen = seeks->steps; seen < seeks->steps + seeks->count; seen++)
+    for (uint32_t i = 0; i < seeks->count; i++) {
+        const FxShownStep *seen = &seeks->steps[i];
         if (pairs[seen->system].needed <= seen->step)
             pairs[seen->system].needed = seen->step + 1;
+    }
 }
 
 /* Once it is known to differ, its steps matter only for what they read. */

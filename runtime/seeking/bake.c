@@ -29,7 +29,8 @@ static uint32_t interval_of(const FxPlayer *player, uint32_t system) {
 }
 
 static FxStatus need_steps(FxPlayer *player, const FxSeeks *seeks, FxError *error) {
-    for (const FxShownStep *seen = seeks->steps; seen < seeks->steps + seeks->count; seen++) {
+    for (uint32_t i = 0; i < seeks->count; i++) {
+        const FxShownStep *seen = &seeks->steps[i];
         FX_TRY(fx_system_check_goal(player, seen->system, seen->step, error));
         FxWords *needed = &player->seeking.bake->systems[seen->system].needed;
         const uint32_t start = seen->step / interval_of(player, seen->system);

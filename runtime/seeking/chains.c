@@ -110,7 +110,8 @@ FxStatus fx_chains_prepare(FxPlayer *player, uint32_t routine, FxError *error) {
     const double start = fx_player_clock(player);
     FX_TRY(fx_seeks_find(seeks, player->plan, player->registers, error));
     fx_chains_clear(player, dry_run->chained);
-    for (const FxShownStep *seen = seeks->steps; seen < seeks->steps + seeks->count; seen++) {
+    for (uint32_t i = 0; i < seeks->count; i++) {
+        const FxShownStep *seen = &seeks->steps[i];
         FxRoute *route = &player->simulations[seen->system].route;
         if (!fx_dry_run_is_chained(dry_run, seen->system) || route->shown < seen->step)
             continue;

@@ -15,7 +15,8 @@ static uint32_t first_replayed(FxPlayer *player, FxShownStep seen) {
 /* Whether each of some steps is near, and so is what the replay up to it reads first. A system that
  * is read in several ways is judged by the first. */
 static bool are_near(FxPlayer *player, const FxSeeks *seeks, bool are_read) {
-    for (const FxShownStep *seen = seeks->steps; seen < seeks->steps + seeks->count; seen++) {
+    for (uint32_t i = 0; i < seeks->count; i++) {
+        const FxShownStep *seen = &seeks->steps[i];
         uint64_t *mark = &player->simulations[seen->system].mark;
         if (are_read && *mark == player->seeking.marks)
             continue;

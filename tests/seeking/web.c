@@ -28,7 +28,7 @@ static void print_reads(FxText *text, const Web *web, const Strand *strand, cons
 }
 
 const FxPlan *web_compile(FxArena *arena, const Web *web, FxStage stage) {
-    FxText text = {.arena = arena};
+    FxText text = fx_text(arena);
     fx_text_print(&text, "fn mixed(steps, i) => steps.now[i] * 3 + steps.before[3 - i]\n");
     for (uint32_t k = 0; k < WEB_MOST && web->strands[k].rate; k++) {
         const Strand *strand = &web->strands[k];

@@ -75,7 +75,7 @@ static void emitters_of_one_kind_keep_their_own_times(void **state) {
 static void a_ladder_of_diamonds_compiles(void **state) {
     (void)state;
     FxArena arena = {0};
-    FxText text = {.arena = &arena};
+    FxText text = fx_text(&arena);
     fx_text_print(&text, "s0 = simulate(from: emitter(count: 2))\ns1 = s0\n" EMPTY_MAIN);
     for (uint32_t i = 2; i < 30; i++)
         fx_text_print(&text,

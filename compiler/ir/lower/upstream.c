@@ -33,7 +33,7 @@ typedef struct {
 
 static FxStatus refuse_circle(const Sorter *sorter, uint32_t system) {
     const FxSystem *systems = sorter->lowering->program->plan.systems.items;
-    FxText circle = {.arena = sorter->lowering->scratch};
+    FxText circle = fx_text(sorter->lowering->scratch);
     uint32_t first = 0;
     while (first < sorter->path.count && sorter->path.items[first] != system)
         first++;
