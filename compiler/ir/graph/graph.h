@@ -100,23 +100,24 @@ typedef struct {
     uint32_t origin;
 } FxLabel;
 
+/* A large scene has millions, so the fields are packed. */
 typedef struct {
     /* What the builder is given. */
-    FxNodeKind kind;
+    const FxRef *operands;
+    const FxLabel *label;
+    FxScalar value; /* also filled in wherever `is_known` */
     uint32_t number;
     FxVariable variable;
     uint32_t results;
     uint32_t operand_count;
-    const FxRef *operands;
-    FxScalar value; /* also filled in wherever `is_known` */
-    uint32_t site;  /* for a signal's member: where the source names it */
-    const FxLabel *label;
-    bool is_written;  /* some expression of the scene's own has this value; see `morphed` */
+    uint32_t site; /* for a signal's member: where the source names it */
+    FxNodeKind kind : 8;
     uint8_t boundary; /* of a map: an FxBoundary */
+    bool is_written;  /* some expression of the scene's own has this value; see `morphed` */
     /* The builder works these out, but is given the first three for a node without operands. */
-    FxType type; /* of a scalar, or of a column's elements; FX_VOID for a node with results */
+    FxType type : 8; /* of a scalar, or of a column's elements; FX_VOID for a node with results */
+    FxRate rate : 8; /* a loop's members count as FX_RATE_CODE; see fx_graph_on_host */
     bool is_column;
-    FxRate rate;                 /* a loop's members count as FX_RATE_CODE; see fx_graph_on_host */
     bool is_known;               /* a scalar that follows from constants and slots without a loop */
     bool has_param;              /* a param's slot reaches it */
     bool has_size;               /* a size reaches it, or a slot that holds one */

@@ -30,7 +30,8 @@ static void set_known(FxNode *node, const FxNode *source) {
 
 static void infer_op(const FxGraph *graph, FxNode *node) {
     const FxOpInfo *info = &fx_ops[node->number];
-    node->type = info->result == FX_ANY ? fx_operand(graph, node, 1)->type : info->result;
+    node->type =
+        (uint8_t)(info->result == FX_ANY ? fx_operand(graph, node, 1)->type : info->result);
     FxScalar values[3] = {{0}};
     for (uint32_t i = 0; i < node->operand_count && i < FX_COUNT_OF(values); i++) {
         if (!fx_operand(graph, node, i)->is_known)

@@ -53,6 +53,16 @@ void fx_kernel_store_at_offset(FxKernel *kernel) {
             kernel->bindings.items[i].access |= FX_AT_OFFSET;
 }
 
+FxKernel fx_kernel_copy(FxArena *arena, const FxKernel *kernel) {
+    FxKernel copy = *kernel;
+    copy.bindings.capacity = copy.bindings.count;
+    copy.bindings.items =
+        fx_arena_copy(arena, copy.bindings.items, copy.bindings.count, sizeof(FxBinding));
+    copy.code.capacity = copy.code.count;
+    copy.code.items = fx_arena_copy(arena, copy.code.items, copy.code.count, sizeof(FxInst));
+    return copy;
+}
+
 uint32_t fx_kernel_main(const FxKernel *kernel) {
     uint32_t at = kernel->code.count;
     while (at > 0 && kernel->code.items[at - 1].kind != FX_INST_END_FUNCTION)

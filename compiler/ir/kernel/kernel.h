@@ -131,6 +131,7 @@ uint32_t fx_kernel_main(const FxKernel *kernel);
 
 /* Its entry for a plan, with no code in it yet. */
 FxKernelCode fx_kernel_describe(FxArena *arena, const FxKernel *kernel);
+FxKernel fx_kernel_copy(FxArena *arena, const FxKernel *kernel);
 
 /* Checks types, visibility, bracketing and the rules above, but not that a stored float is
  * canonical. A failure is a bug in the compiler. */

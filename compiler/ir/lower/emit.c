@@ -4,6 +4,7 @@
 
 typedef struct {
     FxLowering *lowering;
+    FxArena scratch; /* holds the kernel too, since in a large scene most are ones seen before */
     const FxVisit *owner;
     const FxNode *node; /* the map or scatter */
     FxPass *pass;
@@ -17,7 +18,7 @@ typedef struct {
 } Emitter;
 
 static uint32_t put(Emitter *emitter, FxInst inst) {
-    return fx_kernel_add(emitter->lowering->arena, &emitter->kernel, inst);
+    return fx_kernel_add(&emitter->scratch, &emitter->kernel, inst);
 }
 
 static uint32_t put_constant(Emitter *emitter, FxType type, uint32_t bits) {
@@ -25,7 +26,7 @@ static uint32_t put_constant(Emitter *emitter, FxType type, uint32_t bits) {
 }
 
 static uint32_t put_op(Emitter *emitter, FxOp op, const uint32_t operands[3]) {
-    return fx_kernel_op(emitter->lowering->arena, &emitter->kernel, op, operands[0], operands[1],
+    return fx_kernel_op(&emitter->scratch, &emitter->kernel, op, operands[0], operands[1],
                         operands[2]);
 }
 
@@ -262,7 +263,7 @@ static void walk_body(Emitter *emitter) {
     const FxNode *node = emitter->node;
     const bool is_map = node->kind == FX_NODE_MAP;
     const uint32_t head = is_map ? FX_MAP_HEAD : FX_SCATTER_HEAD;
-    FxArena *scratch = emitter->lowering->scratch;
+    FxArena *scratch = &emitter->scratch;
     FxWords roots = {0};
     for (uint32_t at = head; at < node->operand_count; at++) {
         if (emitter->owner->operands[at] == FX_NONE)
@@ -310,14 +311,27 @@ static uint32_t share_kernel(FxLowering *lowering, const FxKernel *kernel) {
         return same;
     fx_map_set(lowering->scratch, &lowering->kernel_by_hash, code.hash.low, program->kernels.count);
     FX_PUSH(lowering->arena, program->plan.kernels, code);
-    FX_PUSH(lowering->arena, program->kernels, *kernel);
+    FX_PUSH(lowering->arena, program->kernels, fx_kernel_copy(lowering->arena, kernel));
     return program->kernels.count - 1;
+}
+
+static FxStatus emit_body(Emitter *emitter, FxRef offset) {
+    if (offset)
+        put_uniform(emitter, offset);
+    walk_body(emitter);
+    const FxSchedule schedule = fx_schedule(&emitter->walk, emitter->conditions.items);
+    for (uint32_t i = 0; i < schedule.count; i++)
+        FX_TRY(emit_step(emitter, schedule.items[i]));
+    if (offset)
+        fx_kernel_store_at_offset(&emitter->kernel);
+    return check_limits(emitter);
 }
 
 FxStatus fx_emit_kernel(FxLowering *lowering, const FxVisit *visit, FxRef offset, FxPass *pass) {
     const FxNode *node = fx_node(lowering->graph, visit->ref);
     const bool is_map = node->kind == FX_NODE_MAP;
-    Emitter emitter = {.lowering = lowering, .owner = visit, .node = node, .pass = pass};
+    Emitter emitter = {lowering, .scratch.exhausted = lowering->arena->exhausted, .owner = visit,
+                       .node = node, .pass = pass};
     emitter.kernel.dimensions = is_map ? node->number : 1;
     for (uint32_t axis = 0; axis < 3; axis++) {
         FxRef extent = fx_graph_word(lowering->graph, 1);
@@ -325,15 +339,9 @@ FxStatus fx_emit_kernel(FxLowering *lowering, const FxVisit *visit, FxRef offset
             extent = is_map ? node->operands[axis] : fx_grid_size(lowering->graph, node);
         pass->kernel.extent[axis] = fx_host_register(&lowering->host, extent);
     }
-    if (offset)
-        put_uniform(&emitter, offset);
-    walk_body(&emitter);
-    const FxSchedule schedule = fx_schedule(&emitter.walk, emitter.conditions.items);
-    for (uint32_t i = 0; i < schedule.count; i++)
-        FX_TRY(emit_step(&emitter, schedule.items[i]));
-    FX_TRY(check_limits(&emitter));
-    if (offset)
-        fx_kernel_store_at_offset(&emitter.kernel);
-    pass->kernel.kernel = share_kernel(lowering, &emitter.kernel);
-    return FX_OK;
+    const FxStatus status = emit_body(&emitter, offset);
+    if (status == FX_OK)
+        pass->kernel.kernel = share_kernel(lowering, &emitter.kernel);
+    fx_arena_free(&emitter.scratch);
+    return status;
 }
