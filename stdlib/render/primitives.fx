@@ -5,7 +5,7 @@
 // primitive's pixels. Batches that differ only in values and arrays share code: see batches.fx.
 
 import std.core.list (branch_by_range)
-import std.core.srgb (decode_srgb_level, srgb_level)
+import std.core.srgb (decode_srgb_byte_fast, srgb_level)
 import std.render.aov (Aov)
 import std.render.material (Material)
 import std.render.region (frame_pixel, pixel_index)
@@ -153,15 +153,11 @@ fn pack_color(color: vec3) -> int {
     return int(0x80000000) | bits.x | (bits.y << 10) | (bits.z << 20)
 }
 
-private packed_color_table = map(1024, fn(bits) {
-    let root = 1 + (bits - 510) / 512
-    return bits < 510 ? decode_srgb_level(bits / 2) : root * root
-})
-
 /// The linear colour that `pack_color` packed.
 fn unpack_color(flat: int) -> vec3 {
-    let bits = ivec3(flat, flat >> 10, flat >> 20) & 1023
-    return (packed_color_table[bits.x], packed_color_table[bits.y], packed_color_table[bits.z])
+    let bits = vec3(ivec3(flat, flat >> 10, flat >> 20) & 1023)
+    let root = 1 + max(bits - 510, 0) * (1 / 512)
+    return decode_srgb_byte_fast(min(bits, 510) * 0.5) * (root * root)
 }
 
 /// An opaque picture with depth, as expressions of `pixel_index`.
