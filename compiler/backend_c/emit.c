@@ -111,10 +111,32 @@ static void declare_slabs(FxEmitter *emitter, const FxWords *scatters) {
     }
 }
 
+/* The values outside all blocks that a whole row shares. The C compiler cannot move a load out of
+ * the loop along x, since for all that it knows a store changes it. */
+static void emit_row_values(FxEmitter *emitter, uint32_t first) {
+    const FxLanes *lanes = &emitter->lanes;
+    for (uint32_t at = first; at < lanes->count; at++) {
+        const FxInst *inst = &lanes->code[at];
+        if (inst->kind == FX_INST_IF || inst->kind == FX_INST_LOOP) {
+            at = lanes->facts[at].end;
+            continue;
+        }
+        bool is_of_row = inst->kind == FX_INST_OP || inst->kind == FX_INST_LOAD ||
+                         inst->kind == FX_INST_CONSTANT || inst->kind == FX_INST_UNIFORM ||
+                         (inst->kind == FX_INST_INDEX && inst->number > 0);
+        for (uint32_t i = 0; i < fx_inst_arity(inst) && is_of_row; i++)
+            is_of_row = emitter->is_of_row[inst->operands[i]];
+        if (is_of_row)
+            fx_emit_statement(emitter, at);
+        emitter->is_of_row[at] = is_of_row;
+    }
+}
+
 static void emit_grid(FxEmitter *emitter, uint32_t first) {
     fx_emit_line(emitter, "const Word width = work->width, end_x = work->end_x;");
     fx_emit_line(emitter, "for (Word row = work->first_row; row < work->end_row; row++) {");
     fx_emit_line(emitter, "const Word y = row %% work->height, z = row / work->height;");
+    emit_row_values(emitter, first);
     fx_emit_line(emitter, "for (Word x = work->first_x; x < end_x; x += FX_LANES) {");
     fx_emit_line(emitter, "const Word place = x + width * row, left = end_x - x;");
     fx_emit_line(emitter, "const Mask live = v_slt(v_from(0u), v_words(left));");
@@ -145,6 +167,7 @@ FxBytes fx_c_emit(FxArena *arena, const FxKernel *kernel) {
                          fx_lanes_analyse(arena, kernel),
                          kernel->bindings.items,
                          FX_NEW(arena, const char *, kernel->code.count),
+                         FX_NEW(arena, bool, kernel->code.count),
                          FX_NEW(arena, bool, kernel->code.count),
                          .text = fx_text(arena)};
     fx_emit_line(&emitter, "%s;", entry); /* which takes what is put before the source */

@@ -19,6 +19,7 @@ typedef struct {
     const FxBinding *bindings;
     const char **names; /* of the values, once they are asked for */
     bool *may_idle;     /* of the functions: whether some call may come with no lane live */
+    bool *is_of_row;    /* of the values: whether it is worked out before the loop along x */
     FxMap rows;         /* of the table of constants, by their bits */
     FxText text;
     uint32_t depth;

@@ -151,14 +151,32 @@ static void emit_sifting(FxEmitter *emitter, const Loop *loop, const FxSieve *si
                  loop->at);
 }
 
+/* As emit_sifting, with the iterations in the lanes. */
+static void emit_flag_sifting(FxEmitter *emitter, const Loop *loop, FxFlagTest test) {
+    const FxInst *flags = &emitter->lanes.code[test.flags];
+    fx_emit_line(emitter, "const Word first = (Word)n;");
+    fx_emit_line(emitter, "const Word wanted = v_union(v_select_words(%s, %s, v_words(0u)));",
+                 loop->mask.name, fx_emit_vector(emitter, test.wanted));
+    fx_emit_line(emitter,
+                 "Sieve sieve = s_sift_flags(column%u_%u, length%u, &n, (int32_t)%s, wanted);",
+                 flags->number, flags->column, flags->number, fx_emit_name(emitter, loop->to));
+    fx_emit_line(emitter, "for (; sieve; sieve &= sieve - 1) {");
+    fx_emit_line(emitter, "const Word v%u = first + (Word)__builtin_ctzll(sieve);", loop->at);
+}
+
 /* A loop over one bin that all lanes share, such as a screen tile's. */
 static void emit_sifted_uniform(FxEmitter *emitter, const Loop *loop, const FxSieve *sieve) {
     fx_emit_line(emitter, "for (int64_t n = (int32_t)%s; n < (int32_t)%s%s;) {",
                  fx_emit_name(emitter, loop->from), fx_emit_name(emitter, loop->to),
                  loop->mask.may_be_empty ? while_any(emitter, loop->mask) : "");
-    fx_emit_line(emitter, "const Walk walk = {.to = (int32_t)%s, .step = %s};",
-                 fx_emit_name(emitter, loop->to), step_of(emitter, loop, false));
-    emit_sifting(emitter, loop, sieve, loop->mask.name);
+    FxFlagTest test;
+    if (fx_sieve_tests_flags(&emitter->lanes, loop->at, sieve, &test)) {
+        emit_flag_sifting(emitter, loop, test);
+    } else {
+        fx_emit_line(emitter, "const Walk walk = {.to = (int32_t)%s, .step = %s};",
+                     fx_emit_name(emitter, loop->to), step_of(emitter, loop, false));
+        emit_sifting(emitter, loop, sieve, loop->mask.name);
+    }
     emit_iteration(emitter, loop);
     fx_emit_line(emitter, "}");
     fx_emit_line(emitter, "}");
@@ -204,23 +222,19 @@ static void emit_picked_iterations(FxEmitter *emitter, const Loop *loop, const F
     fx_emit_line(emitter, "const Word first = (Word)n;");
     fx_emit_line(emitter, "const Mask able = v_left(limit);");
     fx_emit_line(emitter, "Words sieves = v_words(0u);");
-    FxWords loads = {0};
-    for (uint32_t at = loop->body; at < loop->end; at++) {
-        if (picking.code[at].kind == FX_INST_LOAD && picking.code[at].operands[0] == loop->at) {
-            FX_PUSH(emitter->arena, loads, at);
-            fx_emit_line(emitter, "Stash stash%u;", at);
-        }
-    }
     fx_emit_line(emitter, "uint64_t iteration = 0;");
     fx_emit_line(emitter,
                  "for (; iteration < FX_STRETCH && n < walk.to; iteration++, n += walk.step) {");
     fx_emit_line(emitter, "sieves = v_note(sieves, %s);", emit_tests(emitter, loop, sieve));
-    for (uint32_t i = 0; i < loads.count; i++) {
-        const FxInst *load = &picking.code[loads.items[i]];
-        fx_emit_line(emitter, "stash%u.each[iteration] = s_load(column%u_%u, length%u, v%u);",
-                     loads.items[i], load->number, load->column, load->number, loop->at);
-    }
     fx_emit_line(emitter, "}");
+    for (uint32_t at = loop->body; at < loop->end; at++) {
+        const FxInst *load = &picking.code[at];
+        if (load->kind == FX_INST_LOAD && load->operands[0] == loop->at)
+            fx_emit_line(emitter,
+                         "const Stretch stash%u = v_stash(column%u_%u, length%u, first, walk.step, "
+                         "places);",
+                         at, load->number, load->column, load->number);
+    }
     fx_emit_line(emitter,
                  "for (sieves <<= FX_STRETCH - iteration; v_any(v_pending(sieves, limit));) {");
     fx_emit_line(emitter, "const Mask pending = v_pending(sieves, limit);");

@@ -141,7 +141,7 @@ static const char *load(FxEmitter *emitter, uint32_t at) {
     const FxInst *inst = &emitter->lanes.code[at];
     const uint32_t index = inst->operands[0];
     const char *words = emitter->lanes.facts[index].is_picked
-                            ? fx_format(emitter->arena, "v_pick(stash%u.all, iterations)", at)
+                            ? fx_format(emitter->arena, "v_pick(stash%u, iterations)", at)
                             : fx_format(emitter->arena, "%s(column%u_%u, length%u, %s)",
                                         forms[shape_of(emitter, index)], inst->number, inst->column,
                                         inst->number, fx_emit_name(emitter, index));

@@ -45,6 +45,7 @@ typedef enum {
     MAY_STOP_ALL, /* or may stop the loop */
     FLAGS_ALL,    /* or clears a flag that does not stop it */
     TEST_CARRIED, /* the test depends on earlier iterations */
+    BY_FLAGS,     /* by tile, with a test of flags that many iterations take at once */
     VARIANT_COUNT,
 } Variant;
 
@@ -54,11 +55,16 @@ static FxKernel search_kernel(FxArena *arena, Variant variant) {
     FxKernel kernel = {.dimensions = 1};
     const Draft draft = {arena, &kernel};
     const uint32_t x = put_index(draft, 0);
-    const uint32_t own = variant == BY_TILE ? put_op(draft, FX_OP_SHR, x, put_word(draft, 4)) : x;
+    const bool is_by_tile = variant == BY_TILE || variant == BY_FLAGS;
+    const uint32_t own = is_by_tile ? put_op(draft, FX_OP_SHR, x, put_word(draft, 4)) : x;
     const uint32_t no = PUT(draft, CONSTANT, .type = FX_BOOL);
     uint32_t range[3];
     for (uint32_t i = 0; i < 3; i++)
         range[i] = put_load(draft, FX_WORD, 0, i, own);
+    const uint32_t one = put_word(draft, 1);
+    const uint32_t wanted = put_op(draft, FX_OP_SHL, one, x);
+    if (variant == BY_FLAGS)
+        range[2] = one;
     const uint32_t iteration = PUT(draft, LOOP, .type = FX_WORD, .number = FX_LOOP_SHARED,
                                    .operands = {range[0], range[1], range[2]});
     const uint32_t carry = PUT(draft, CARRY, .type = FX_WORD, .operands = {x});
@@ -67,8 +73,11 @@ static FxKernel search_kernel(FxArena *arena, Variant variant) {
     const uint32_t gap = put_op(draft, FX_OP_XOR, candidate, variant == TEST_CARRIED ? carry : own);
     const uint32_t masked = put_op(draft, FX_OP_AND, gap, put_word(draft, 31));
     const uint32_t is_near = put_op(draft, FX_OP_ULT, masked, put_word(draft, 3));
-    const uint32_t test =
-        put_op(draft, FX_OP_BOTH, is_near, put_op(draft, FX_OP_NE, iteration, own));
+    uint32_t test = put_op(draft, FX_OP_BOTH, is_near, put_op(draft, FX_OP_NE, iteration, own));
+    if (variant == BY_FLAGS) {
+        const uint32_t shared = put_op(draft, FX_OP_AND, candidate, wanted);
+        test = put_op(draft, FX_OP_NE, shared, put_word(draft, 0));
+    }
 
     PUT(draft, IF, .operands = {test});
     uint32_t hash = put_op(draft, FX_OP_ADD, carry, iteration);
@@ -88,9 +97,11 @@ static FxKernel search_kernel(FxArena *arena, Variant variant) {
         PUT(draft, COUNT, .number = 2, .operands = {is_odd_one});
     if (variant == MAY_STOP_ALL)
         stop = put_op(draft, FX_OP_EITHER, stop, is_odd_one);
+    if (variant == BY_FLAGS)
+        stop = put_op(draft, FX_OP_EITHER, stop, flag);
     kernel.code.items[carry].operands[1] = next;
     kernel.code.items[flag].operands[1] = variant == FLAGS_ALL ? test : stop;
-    PUT(draft, END_LOOP, .operands = {variant == BY_TILE ? no : stop});
+    PUT(draft, END_LOOP, .operands = {is_by_tile ? no : stop});
     const uint32_t result = PUT(draft, RESULT, .type = FX_WORD, .operands = {carry});
     const uint32_t is_flagged = PUT(draft, RESULT, .type = FX_BOOL, .operands = {flag});
     put_store(draft, 2, 0,
@@ -100,7 +111,7 @@ static FxKernel search_kernel(FxArena *arena, Variant variant) {
 
 /* Runs of elements whose ranges overlap, lie apart, step alike or differently, or end at the top
  * of the words. */
-static Job search_job(FxArena *arena) {
+static Job search_job(FxArena *arena, Variant variant) {
     enum {
         COUNT = 2003
     };
@@ -124,7 +135,8 @@ static Job search_job(FxArena *arena) {
         table_column(&job.tables[0], 0)[x] = starts[style];
         table_column(&job.tables[0], 1)[x] = style == 4 ? INT32_MAX : starts[style] + length;
         table_column(&job.tables[0], 2)[x] = steps[style];
-        job.tables[1].words[x] = random_word(&seed);
+        const uint32_t word = random_word(&seed);
+        job.tables[1].words[x] = variant == BY_FLAGS ? 1U << word % 32 : word;
     }
     return job;
 }
@@ -134,9 +146,11 @@ static void searches_give_the_reference_bits(void **state) {
     for (Variant variant = 0; variant < VARIANT_COUNT; variant++) {
         Trial trial = {fx_format(&arena, "search %d", (int)variant),
                        .kernel = search_kernel(&arena, variant)};
-        FX_PUSH(&arena, trial.jobs, search_job(&arena));
+        FX_PUSH(&arena, trial.jobs, search_job(&arena, variant));
         assert_int_equal(rig_check(*state, &trial), 0);
-        assert_int_equal(occurrences(&arena, &trial.kernel, "Sieve"), variant == PLAIN);
+        assert_int_equal(occurrences(&arena, &trial.kernel, "Sieve"),
+                         variant == PLAIN || variant == BY_FLAGS);
+        assert_int_equal(occurrences(&arena, &trial.kernel, "s_sift_flags"), variant == BY_FLAGS);
     }
     fx_arena_free(&arena);
 }

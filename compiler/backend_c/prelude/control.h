@@ -3,6 +3,24 @@
 /* Whether a counter that is under `to` still is after a step, which must not wrap. */
 #define v_goes_on(counter, to, step) v_ult(step, v_sub(to, counter))
 
+/* A bit for each iteration in a stretch of a loop, set if it is worth running. */
+typedef uint64_t Sieve;
+
+/* Moves `next` past a stretch, and gives the elements there that have a wanted bit, first lowest.
+ */
+FX_INLINE Sieve s_sift_flags(const Word *column, Word length, int64_t *next, int64_t to,
+                             Word wanted) {
+    const Word count = s_umin((Word)(to - *next), 64);
+    Sieve sieve = 0;
+    Word at = 0;
+    do {
+        const Words flags = v_and(v_load(column, length, (Word)*next + at), v_words(wanted));
+        sieve |= (Sieve)v_lanes(v_ne(flags, v_words(0u))) << at;
+    } while ((at += FX_LANES) < count);
+    *next += count;
+    return sieve & ~(Sieve)0 >> (64 - count);
+}
+
 #ifndef FX_NO_WALKS
 
 /* Lanes whose ranges lie close together, walked with one counter. Each sees its own iterations in
@@ -49,10 +67,7 @@ FX_INLINE Walk v_walk(Mask waiting, Words from, Words to, Words step) {
 #define v_retire(lanes, limit) v_select_words(lanes, v_words(FX_SIGN), limit)
 #define v_left(limit) v_slt(v_words(FX_SIGN), limit)
 
-/* A bit for each iteration in a stretch of a walk, set if it is worth running. The last is lowest.
- */
-typedef uint64_t Sieve;
-
+/* In the sieve of a stretch of a walk, the last iteration is the lowest bit. */
 FX_INLINE int64_t s_sieve_end(Walk walk, int64_t first) {
     const int64_t end = first + 48 * walk.step;
     return end < walk.to ? end : walk.to;
@@ -78,10 +93,13 @@ FX_INLINE Stretch v_places(Word step) {
 }
 
 /* What a load gives at each iteration. */
-typedef union {
-    Stretch all;
-    Word each[FX_STRETCH];
-} Stash;
+FX_INLINE Stretch v_stash(const Word *column, Word length, Word first, int64_t step,
+                          Stretch places) {
+    if (__builtin_expect(step == 1, 1))
+        return (Stretch){v_load(column, length, first), v_load(column, length, first + FX_LANES)};
+    return (Stretch){v_gather_far(column, length, places.low + first),
+                     v_gather_far(column, length, places.high + first)};
+}
 
 FX_UNARY(Words, v_leading_zeros, Words, "vplzcntd %1, %0")
 

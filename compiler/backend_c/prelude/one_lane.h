@@ -15,6 +15,7 @@ typedef bool Mask;
 #define v_count(mask) ((Word)(mask))
 #define v_least(a) (a)
 #define v_greatest(a) (a)
+#define v_union(a) (a)
 #define v_unless(a, b) ((a) & !(b))
 
 #define v_as_float s_as_float

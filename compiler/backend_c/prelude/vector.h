@@ -107,6 +107,7 @@ FX_INLINE Words v_urem(Words a, Words b) {
     }
 FX_REDUCE(v_least, v_smin)
 FX_REDUCE(v_greatest, v_smax)
+FX_REDUCE(v_union, v_or)
 
 /* Consecutive elements. Those outside the column come from the zeros on either side of it. */
 FX_INLINE Words v_load(const Word *column, Word length, Word first) {

@@ -16,6 +16,14 @@ typedef struct {
     uint32_t *idle;   /* what it equals in an iteration that fails the gate */
 } Search;
 
+static bool is_op(const FxInst *inst, FxOp op) {
+    return inst->kind == FX_INST_OP && inst->op == op;
+}
+
+static bool is_constant(const FxInst *inst, uint32_t word) {
+    return inst->kind == FX_INST_CONSTANT && inst->number == word;
+}
+
 static bool is_carried(const Search *search, uint32_t value) {
     return value > search->loop && search->is_carried[value - search->loop];
 }
@@ -88,13 +96,12 @@ static bool idles_without(Search *search, uint32_t condition) {
 static void collect_tests(FxArena *arena, const Search *search, uint32_t value, FxWords *tests,
                           uint32_t *fuel) {
     const FxInst *inst = &search->lanes->code[value];
-    const bool is_op = inst->kind == FX_INST_OP;
-    const bool compares_variables = is_op && inst->op == FX_OP_NE &&
-                                    search->lanes->code[inst->operands[1]].kind != FX_INST_CONSTANT;
+    const bool compares_variables =
+        is_op(inst, FX_OP_NE) && search->lanes->code[inst->operands[1]].kind != FX_INST_CONSTANT;
     if (*fuel == 0 || value <= search->loop || compares_variables)
         return;
     --*fuel;
-    if (is_op && inst->op == FX_OP_BOTH) {
+    if (is_op(inst, FX_OP_BOTH)) {
         collect_tests(arena, search, inst->operands[0], tests, fuel);
         collect_tests(arena, search, inst->operands[1], tests, fuel);
     } else if (!is_carried(search, value)) {
@@ -131,4 +138,20 @@ FxSieve fx_sieve_find(FxArena *arena, const FxLanes *lanes, uint32_t loop) {
     if (idles_without(&search, condition))
         collect_tests(arena, &search, condition, &sieve.tests, &fuel);
     return sieve;
+}
+
+bool fx_sieve_tests_flags(const FxLanes *lanes, uint32_t loop, const FxSieve *sieve,
+                          FxFlagTest *test) {
+    const FxInst *code = lanes->code;
+    if (sieve->tests.count != 1 || !is_constant(&code[code[loop].operands[2]], 1))
+        return false;
+    const FxInst *differs = &code[sieve->tests.items[0]];
+    if (!is_op(differs, FX_OP_NE) || !is_op(&code[differs->operands[0]], FX_OP_AND) ||
+        !is_constant(&code[differs->operands[1]], 0))
+        return false;
+    const uint32_t *pair = code[differs->operands[0]].operands;
+    const bool is_swapped = pair[0] < pair[1];
+    *test = (FxFlagTest){pair[is_swapped], pair[!is_swapped]};
+    const FxInst *flags = &code[test->flags];
+    return test->wanted < loop && flags->kind == FX_INST_LOAD && flags->operands[0] == loop;
 }

@@ -16,4 +16,14 @@ typedef struct {
 /* It has no tests if the loop cannot be sifted, or if that would not pay. */
 FxSieve fx_sieve_find(FxArena *arena, const FxLanes *lanes, uint32_t loop);
 
+/* A test that `flags & wanted` is not zero, where `flags` is a load at a counter that steps by 1,
+ * and `wanted` comes from outside the loop. Many iterations can take such a test at once. */
+typedef struct {
+    uint32_t flags, wanted;
+} FxFlagTest;
+
+/* Whether that is the sieve's only test. */
+bool fx_sieve_tests_flags(const FxLanes *lanes, uint32_t loop, const FxSieve *sieve,
+                          FxFlagTest *test);
+
 #endif
