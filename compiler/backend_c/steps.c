@@ -47,14 +47,12 @@ static bool may_join(const FxCompileJob *first, const FxCompileJob *other) {
            !first->is_foreign && !other->is_foreign;
 }
 
-/* For the first job, and as many of those after it as fit. */
+/* For the first job, and those after it until the room is used up. */
 static FxCompileStep first_step(FxArena *arena, FxCompileJob *jobs, uint32_t left, size_t room) {
     uint32_t count = 1;
-    for (size_t cost = fx_job_cost(jobs); count < left && may_join(jobs, &jobs[count]); count++) {
-        cost += fx_job_cost(&jobs[count]);
-        if (cost > room)
-            break;
-    }
+    size_t cost = fx_job_cost(jobs);
+    while (cost < room && count < left && may_join(jobs, &jobs[count]))
+        cost += fx_job_cost(&jobs[count++]);
     const bool is_batch = jobs->toolchain->takes_batches;
     const FxBytes source = is_batch ? batch_source(arena, jobs, count) : jobs->source;
     return (FxCompileStep){is_batch ? FX_C_TO_ASSEMBLY : FX_C_TO_OBJECT,

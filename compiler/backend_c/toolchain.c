@@ -52,6 +52,9 @@ static const char gcc_optimisation[] =
     "-fno-tree-pta -fno-tree-ccp -fno-tree-copy-prop -fno-tree-dominator-opts -fno-thread-jumps "
     "-fno-tree-dse -fno-tree-sink -fno-tree-slsr -fno-tree-reassoc -fno-ipa-pure-const -fno-dse "
     "-fno-forward-propagate -fno-cprop-registers -fno-split-wide-types -fno-shrink-wrap "
+    "-fno-ipa-reference -fno-ssa-backprop -fno-tree-phiprop -fno-tree-cselim -fno-tree-bit-ccp "
+    "-fno-tree-builtin-call-dce -fno-tree-loop-ivcanon -fno-tree-scev-cprop -fno-ivopts "
+    "-fno-compare-elim -fno-combine-stack-adjustments -fno-ira-share-spill-slots "
     "--param=max-combine-insns=2";
 
 /* Some Arm cores run their instructions in order. */
@@ -73,7 +76,7 @@ static const char common_flags[] =
  * own. So the functions are optimised by a pragma, which keeps the other flags since GCC 12. */
 static const char batch_flags[] =
     "-S -O0 -ftoplevel-reorder -fno-lto -ffunction-sections -fdata-sections -fno-section-anchors "
-    "-fno-ipa-profile";
+    "-fno-ipa-profile -fno-ipa-modref";
 const char fx_batch_pragma[] = "#pragma GCC optimize(\"O1\")\n";
 enum {
     FIRST_BATCHING_GCC = 12

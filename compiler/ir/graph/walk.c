@@ -151,6 +151,25 @@ static uint32_t *number_visits(const FxWalk *walk) {
     return places;
 }
 
+/* In place. Each swap settles one visit, so a sweep settles half of those that are left. Following
+ * a cycle to its end would wait for memory at every swap, where a sweep's swaps overlap. */
+static void permute(FxVisit *visits, uint32_t *places, uint32_t count) {
+    for (bool has_moved = true; has_moved;) {
+        has_moved = false;
+        for (uint32_t i = 0; i < count; i++) {
+            const uint32_t to = places[i];
+            if (to == i)
+                continue;
+            const FxVisit displaced = visits[to];
+            visits[to] = visits[i];
+            visits[i] = displaced;
+            places[i] = places[to];
+            places[to] = to;
+            has_moved = true;
+        }
+    }
+}
+
 static void sort_visits(FxWalk *walk) {
     uint32_t *places = number_visits(walk);
     FxVisit *visits = walk->visits.items;
@@ -164,15 +183,7 @@ static void sort_visits(FxWalk *walk) {
     }
     for (uint32_t i = 0; i < walk->roots.count; i++)
         walk->roots.items[i] = places[walk->roots.items[i]];
-    for (uint32_t i = 0; i < walk->visits.count; i++) {
-        for (uint32_t to; (to = places[i]) != i;) {
-            const FxVisit displaced = visits[to];
-            visits[to] = visits[i];
-            visits[i] = displaced;
-            places[i] = places[to];
-            places[to] = to;
-        }
-    }
+    permute(visits, places, walk->visits.count);
 }
 
 void fx_walk(FxWalk *walk, const FxRef *roots, uint32_t count) {
