@@ -80,6 +80,11 @@ class Build:
     def compile_warm(self, scene: Path) -> None:
         self.compile(scene, self.scratch / "warm")
 
+    def in_one_process(self) -> list[str]:
+        """Options for `play`. Release 0.1 confines no kernels, and has no option for it."""
+        usage = subprocess.check_output([self.tools / "fxplay", "--help"], text=True)
+        return ["--trust"] if "--trust" in usage else []
+
     def play(self, *options: str | Path) -> Cost:
         return self.run(self.scratch / "warm", "fxplay", self.pack, "--device", "cpu", *options)
 

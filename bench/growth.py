@@ -198,12 +198,12 @@ def edits(table: Table) -> bool:
 def memory(table: Table) -> bool:
     def peaks(count: int) -> list[Figure]:
         scene = table.scene(f"memory-{count}", scenes.crossfades(count))
-        # A frame in each transition and one after it, all in one process.
-        options = ("--trust", "--size", "3840x2160", "--frames", f"3-{30 * count - 1}:15")
+        # A frame in each transition and one after it.
+        options = ("--size", "3840x2160", "--frames", f"3-{30 * count - 1}:15")
 
         def measure(build: Build) -> float:
             build.compile_warm(scene)
-            return build.play(*options, "--digest").mebibytes
+            return build.play(*build.in_one_process(), *options, "--digest").mebibytes
 
         return table.line(str(count), "MiB", measure)
 
