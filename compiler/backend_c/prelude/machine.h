@@ -19,8 +19,8 @@ typedef Words Unaligned __attribute__((aligned(4), may_alias));
 #endif
 
 #define FX_SAME(lane, a) a
-#define v_words(a) ((Words){FX_EACH(FX_SAME, a)})
-#define v_floats(a) ((Floats){FX_EACH(FX_SAME, a)})
+#define v_words(a) ((Word)(a) - (Words){0})
+#define v_floats(a) ((float)(a) - (Floats){0})
 
 #define FX_SSE2 (FX_LANES == 4 && __SSE2__)
 #define FX_AVX2 (FX_LANES == 8 && __AVX2__)

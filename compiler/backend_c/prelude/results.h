@@ -35,6 +35,41 @@ FX_INLINE void v_store(Word *place, Word count, Words a) {
             : [count] "r"(count), [a] "x"(a), [numbers] "m"(fx_lane_numbers));
 }
 
+#elif FX_LANES > 1 && FX_AVX512 && __ELF__
+
+static const Word fx_exponent = FX_EXPONENT;
+static const Word fx_exponent_one = 1u << 23;
+static const Word fx_min_exponent = FX_MIN_EXPONENT;
+
+/* The class 0x99 holds both infinities and both kinds of NaN. */
+FX_INLINE Floats v_checked(Floats a, Mask mask, uint64_t *count) {
+    Floats result;
+    Mask lanes;
+    uint64_t bits;
+    __asm__(
+        "vfpclassps $0x99, %[a], %[lanes]%{%[mask]%}; kortestw %[lanes], %[lanes]; jnz 1f; "
+        "2: vpandd %[exponent]%{1to16%}, %[a], %[result]; "
+        "vpaddd %[one]%{1to16%}, %[result], %[result]; "
+        "vpcmpgtd %[least]%{1to16%}, %[result], %[lanes]; "
+        "vmovaps %[a], %[result]%{%[lanes]%}%{z%}; "
+        ".subsection 1; 1: kmovw %[lanes], %k[bits]; popcnt %[bits], %[bits]; "
+        "add %[bits], %[count]; jmp 2b; .previous"
+        : [result] "=&v"(result), [lanes] "=&Yk"(lanes), [bits] "=&r"(bits), [count] "+m"(*count)
+        : [a] "v"(a), [mask] "Yk"(mask), [exponent] "m"(fx_exponent), [one] "m"(fx_exponent_one),
+          [least] "m"(fx_min_exponent));
+    return result;
+}
+
+FX_INLINE void v_store(Word *place, Word count, Words a) {
+    Mask mask;
+    Word bits;
+    __asm__("cmp $16, %[count]; jb 1f; vmovups %[a], %[place]; 2: .subsection 1; "
+            "1: xor %[bits], %[bits]; bts %[count], %[bits]; dec %[bits]; kmovw %[bits], %[mask]; "
+            "vmovups %[a], %[place]%{%[mask]%}; jmp 2b; .previous"
+            : [place] "+m"(*(Unaligned *)place), [mask] "=&Yk"(mask), [bits] "=&r"(bits)
+            : [count] "r"(count), [a] "v"(a));
+}
+
 #else
 
 FX_INLINE Floats v_checked(Floats a, Mask mask, uint64_t *count) {

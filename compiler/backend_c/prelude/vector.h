@@ -132,19 +132,38 @@ FX_INLINE Words v_gather_far(const Word *column, Word length, Words index) {
     return (Words)__builtin_ia32_gathersiv16si((Ints){0}, column, (Ints)index, is_inside, 4);
 }
 
-/* Sorted items mostly look up places that lie together. */
+#if __ELF__
+static const Word fx_past_stretch = ~(Word)(FX_STRETCH - 1);
+
+/* Sorted items mostly look up places that lie together, so this first tries the stretch that starts
+ * four before the first lane's, or the last one that the column's zeros allow. As one statement it
+ * compiles far sooner, and that need not say what it reads, since no kernel writes a column that it
+ * gathers from. */
 FX_INLINE Words v_gather(const Word *column, Word length, Words index) {
-    const Word first = index[0] - FX_STRETCH / 8;
-    if (v_any(v_ule(v_words(FX_STRETCH), index - first)))
-        return v_gather_far(column, length, index);
-    const Stretch near = {v_load(column, length, first), v_load(column, length, first + FX_LANES)};
-    return v_pick(near, index - first);
+    Words result, low;
+    Mask lanes;
+    uintptr_t middle, first;
+    __asm__("vmovd %x[index], %k[middle]; add $12, %k[middle]; cmp %[length], %k[middle]; "
+            "cmova %[length], %k[middle]; lea -16(%[middle]), %k[first]; "
+            "vpbroadcastd %k[first], %[low]; vpsubd %[low], %[index], %[result]; "
+            "vptestmd %[past]%{1to16%}, %[result], %[lanes]; kortestw %[lanes], %[lanes]; jnz 1f; "
+            "vmovdqu32 -64(%[column],%[middle],4), %[low]; "
+            "vpermi2d (%[column],%[middle],4), %[low], %[result]; "
+            "2: .subsection 1; 1: vpbroadcastd %[length], %[low]; "
+            "vpcmpltud %[low], %[index], %[lanes]; vpxord %[result], %[result], %[result]; "
+            "vpgatherdd (%[column],%[index],4), %[result]%{%[lanes]%}; jmp 2b; .previous"
+            : [result] "=&v"(result), [low] "=&v"(low), [lanes] "=&Yk"(lanes),
+              [middle] "=&r"(middle), [first] "=&r"(first)
+            : [column] "r"(column), [length] "r"(length), [index] "v"(index),
+              [past] "m"(fx_past_stretch));
+    return result;
 }
+#else
+#define v_gather v_gather_far
+#endif
 #elif FX_AVX2
 /* Plain loads beat the gather instruction on many processors. The indices go through memory, which
- * is cheaper than taking them out of a register one by one. As one statement it compiles far
- * sooner, and that need not say what it reads, since no kernel writes a column that it gathers
- * from. */
+ * is cheaper than taking them out of a register one by one. It is one statement, as above. */
 #define FX_FETCH(offset) "movl " offset "(%[each]), %k[at]; "
 #define FX_FIRST(offset, half) FX_FETCH(offset) "vmovd (%[column],%[at],4), " half "; "
 #define FX_NEXT(offset, lane, half) \
