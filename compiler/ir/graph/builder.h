@@ -28,6 +28,9 @@ struct FxGraphTables {
     } unions[256];     /* the latest, by a hash of the two */
     FxMap compiled_in; /* see fx_sizes_compiled_in */
     uint32_t slot_count;
+    /* A walk or a substitution marks each node that it lists with its place in that list, counted
+     * from here. Any other may overwrite a mark, so it holds only if that entry is the node's. */
+    uint32_t next_mark;
 };
 
 uint32_t fx_set_of(FxGraph *graph, FxVariable variable);

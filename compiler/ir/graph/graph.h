@@ -123,7 +123,7 @@ typedef struct {
     bool has_size;               /* a size reaches it, or a slot that holds one */
     uint32_t free;               /* the set of variables that it uses and does not bind */
     FxRef first_user, next_user; /* lists in which the builder finds equal nodes */
-    uint32_t visit;              /* its place in the last walk that reached it */
+    uint32_t mark;               /* see `next_mark` */
 } FxNode;
 
 typedef enum {

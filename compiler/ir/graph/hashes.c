@@ -115,9 +115,13 @@ void fx_graph_hashes(const FxGraph *graph, FxHash hashes[FX_HASH_CLASS_COUNT]) {
     Hasher hasher = {.graph = graph, .arena.exhausted = graph->arena->exhausted};
     hasher.assets = FX_NEW(&hasher.arena, FxHash, graph->assets.count);
     const FxWords roots = fx_output_roots(graph, &hasher.arena, true);
-    const FxWalk all = walk_from(&hasher, roots, is_host_data);
-    number_states(&hasher, &all);
     const FxWalk picture = walk_from(&hasher, roots, is_state);
+    FxWords shown = {0};
+    for (uint32_t at = 0; at < picture.visits.count; at++)
+        if (picture.visits.items[at].is_leaf)
+            FX_PUSH(&hasher.arena, shown, picture.visits.items[at].ref);
+    const FxWalk all = walk_from(&hasher, shown, is_host_data);
+    number_states(&hasher, &all);
     hashes[FX_APPEARANCE] =
         add_output_layout(graph, fx_structural_hash(&picture, describe_value, &hasher));
 

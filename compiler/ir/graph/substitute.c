@@ -2,13 +2,19 @@
  * again, so that it folds. */
 #include "compiler/ir/graph/builder.h"
 
+typedef struct {
+    FxRef before, after;
+} Change;
+
 struct FxSubstitution {
     FxGraph *graph;
     FxArena *arena;
     FxMap members;    /* (variable, member) to its replacement */
     FxMap variables;  /* each one that changes: to its new name if its binder is copied, else 0 */
     uint64_t changed; /* fx_variable_bit of each of those */
-    FxMap done;
+    FxMap nodes;      /* to their replacements */
+    uint32_t first_mark;
+    FX_LIST(Change) done; /* one whose mark is lost is made again, and comes out the same */
     FxWords stack;
     FxWords operands;
 };
@@ -17,6 +23,7 @@ FxSubstitution *fx_substitution_new(FxGraph *graph, FxArena *arena) {
     FxSubstitution *substitution = FX_NEW(arena, FxSubstitution, 1);
     substitution->graph = graph;
     substitution->arena = arena;
+    substitution->first_mark = graph->tables->next_mark;
     return substitution;
 }
 
@@ -39,7 +46,21 @@ void fx_substitution_set_node(FxSubstitution *substitution, FxRef ref, FxRef rep
     for (uint32_t i = 0; i < count; i++)
         if (substitution->graph->variables.items[variables[i]] == FX_VARIABLE_SIGNAL)
             note_variable(substitution, variables[i], 0);
-    fx_map_set(arena, &substitution->done, ref, replacement);
+    fx_map_set(arena, &substitution->nodes, ref, replacement);
+}
+
+static FxRef recall(const FxSubstitution *substitution, FxRef ref) {
+    const uint32_t at = fx_node(substitution->graph, ref)->mark - substitution->first_mark;
+    if (at < substitution->done.count && substitution->done.items[at].before == ref)
+        return substitution->done.items[at].after;
+    return fx_map_get(&substitution->nodes, ref);
+}
+
+static void remember(FxSubstitution *substitution, FxRef before, FxRef after) {
+    FxGraph *graph = substitution->graph;
+    graph->nodes.items[before].mark = substitution->first_mark + substitution->done.count;
+    graph->tables->next_mark++;
+    FX_PUSH(substitution->arena, substitution->done, ((Change){before, after}));
 }
 
 /* What a node becomes, or FX_NONE if that is still to be worked out. */
@@ -49,7 +70,7 @@ static FxRef look_up(const FxSubstitution *substitution, FxRef ref) {
     for (uint32_t i = 0; set->bits & substitution->changed && i < set->count; i++)
         if (fx_variable_bit(set->members[i]) & substitution->changed &&
             fx_map_get(&substitution->variables, set->members[i]) != FX_NONE)
-            return fx_map_get(&substitution->done, ref);
+            return recall(substitution, ref);
     return ref;
 }
 
@@ -97,7 +118,7 @@ FxRef fx_substitute(FxSubstitution *substitution, FxRef ref) {
         if (look_up(substitution, top) != FX_NONE)
             stack->count--;
         else if (!stack_operands(substitution, fx_node(graph, top)))
-            fx_map_set(substitution->arena, &substitution->done, top, rebuild(substitution, top));
+            remember(substitution, top, rebuild(substitution, top));
     }
     return look_up(substitution, ref);
 }

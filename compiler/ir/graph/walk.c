@@ -4,6 +4,7 @@
 
 typedef struct {
     FxWalk *walk;
+    uint32_t first_mark;
     FxMap binder_by_variable;
     FxWords waiting; /* visits to expand; the latest goes first, as its nodes are near in memory */
 } Search;
@@ -49,8 +50,9 @@ static void make_room(FxWalk *walk) {
 static uint32_t reach(Search *search, FxRef ref) {
     FxWalk *walk = search->walk;
     FxNode *node = &walk->graph->nodes.items[ref];
-    if (node->visit < walk->visits.count && walk->visits.items[node->visit].ref == ref)
-        return node->visit;
+    const uint32_t known = node->mark - search->first_mark;
+    if (known < walk->visits.count && walk->visits.items[known].ref == ref)
+        return known;
     FxVisit visit = {.ref = ref, .binder = FX_NONE};
     visit.is_leaf = walk->is_leaf && walk->is_leaf(walk->graph, ref, walk->context);
     visit.operand_count = visit.is_leaf ? 0 : node->operand_count;
@@ -60,9 +62,9 @@ static uint32_t reach(Search *search, FxRef ref) {
     visit.results = node->results ? FX_NEW(walk->arena, uint8_t, node->results) : NULL;
     if (fx_node_binds(node) && !visit.is_leaf)
         fx_map_set(walk->arena, &search->binder_by_variable, node->variable, walk->visits.count);
-    node->visit = walk->visits.count;
+    node->mark = search->first_mark + walk->visits.count;
     if (visit.operand_count || (node->kind == FX_NODE_BOUND && !visit.is_leaf))
-        FX_PUSH(walk->arena, search->waiting, node->visit);
+        FX_PUSH(walk->arena, search->waiting, walk->visits.count);
     make_room(walk);
     FX_PUSH(walk->arena, walk->visits, visit);
     return walk->visits.count - 1;
@@ -187,11 +189,12 @@ static void sort_visits(FxWalk *walk) {
 }
 
 void fx_walk(FxWalk *walk, const FxRef *roots, uint32_t count) {
-    Search search = {.walk = walk};
+    Search search = {walk, .first_mark = walk->graph->tables->next_mark};
     for (uint32_t i = 0; i < count; i++)
         FX_PUSH(walk->arena, walk->roots, reach(&search, roots[i]));
     while (search.waiting.count)
         expand(&search, search.waiting.items[--search.waiting.count]);
+    walk->graph->tables->next_mark += walk->visits.count;
     sort_visits(walk);
 }
 
