@@ -101,7 +101,8 @@ def growth(name: str, what: str, scene: scenes.Scene, few: int, aims: dict[int, 
 
     def run(table: Table) -> bool:
         def compile_cold(count: int) -> list[Figure]:
-            return table.line(f"{count:,}", "s", cold(table.scene(f"{name}-{count}", scene(count))))
+            measure = cold(table.scene(f"{name}-{count}", scene(count)))
+            return table.line(f"{count:,}", "s", measure, runs=3)
 
         base = compile_cold(few)
         met = [
@@ -219,7 +220,7 @@ def frame(name: str) -> Row:
         return preset_seconds(json.loads(stats.read_text())["by_frame"]) * 1e3
 
     def run(table: Table) -> bool:
-        return judge_beside(table.line("a frame", "ms", measure, runs=5), 1.1)
+        return judge_beside(table.line("a frame", "ms", measure, runs=21), 1.1)
 
     return Row(f"frame-{name}", "the steps and the picture of a 1080p frame", run)
 
@@ -249,7 +250,7 @@ def parse_arguments() -> tuple[argparse.Namespace, list[Row]]:
     add("--beside", default=FIRST_RELEASE, metavar="BUILD", help="a folder or a git revision: 0.1")
     add("--alone", action="store_true", help="measure no other build")
     add("--limit", type=float, default=180, metavar="SECONDS", help="cut off a run after: 180")
-    add("--runs", type=int, help="measurements to take the median of: 1, and 5 for frames")
+    add("--runs", type=int, help="take the median of this many, in place of each row's own number")
     add("--keep", type=Path, metavar="FOLDER", help="write the scenes here")
     arguments = parser.parse_args()
     for pattern in arguments.rows:
