@@ -2,6 +2,7 @@
 #include "tests/stdlib/stage.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 static int open_scene(void **state) {
     *state = stage_open_apart("tests/stdlib/scenes/rough_water.fx");
@@ -80,5 +81,7 @@ int main(void) {
         STAGE_TEST(a_shelf_holds_what_falls_on_it),
     };
     stages_run_long();
+    /* Its dispatches are so small that lavapipe would spend most of its time waking threads. */
+    setenv("LP_NUM_THREADS", "0", 0);
     return RUN_STAGE_TESTS(tests, open_scene);
 }
