@@ -173,26 +173,27 @@ def examples(table: Table) -> bool:
 
 
 def edits(table: Table) -> bool:
-    before = table.scene("edits", scenes.edited())
-
-    def after(name: str, text: str) -> bool:
+    def after(name: str, each: int, text: str) -> bool:
+        before = table.scene(f"edits-{each}", scenes.edited(each))
         scene = table.scene(f"edits-{name.replace(' ', '-')}", text)
 
         def measure(build: Build) -> float:
             # A copy, so that no edit finds the kernels of another.
-            build.compile(before, build.scratch / "unedited")
+            unedited = build.scratch / f"unedited-{each}"
+            build.compile(before, unedited)
             with tempfile.TemporaryDirectory(dir=build.scratch) as cache:
-                shutil.copytree(build.scratch / "unedited", cache, dirs_exist_ok=True)
+                shutil.copytree(unedited, cache, dirs_exist_ok=True)
                 return build.compile(scene, Path(cache)).seconds
 
-        return meets(table.line(name, "s", measure, most=1)[0], 1)
+        return meets(table.line(name, "s", measure, runs=3, most=1)[0], 1)
 
+    layers = {"point layer": scenes.points, "mesh": scenes.grouped_mesh, "surface": scenes.surface}
     met = [
-        after("more points", scenes.edited(scenes.points)),
-        after("another mesh", scenes.edited(scenes.grouped_mesh)),
-        after("another surface", scenes.edited(scenes.surface)),
-        after("another count", scenes.edited(count=1_300)),
+        after(f"a {nth} {kind}", each, scenes.edited(each, layer))
+        for each, nth in ((1, "second"), (2, "third"))
+        for kind, layer in layers.items()
     ]
+    met += [after(f"a count of {n}", 2, scenes.edited(2, count=n)) for n in (1_300, 1_000_000)]
     return all(met)
 
 

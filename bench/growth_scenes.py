@@ -158,8 +158,8 @@ def crossfades(count: int) -> str:
     return SHOTS.replace("MANY", f"[for i in 0..{count}: {view}]")
 
 
-def edited(*more: Callable[[Values], str], count: int = 500) -> str:
-    """Two layers of each of three kinds, and then any more."""
-    kinds = (points, points, grouped_mesh, grouped_mesh, surface, surface, *more)
+def edited(each: int, *more: Callable[[Values], str], count: int = 500) -> str:
+    """Some layers of each of three kinds, and then any more."""
+    kinds = [*[points] * each, *[grouped_mesh] * each, *[surface] * each, *more]
     frame = LAYERS.replace("emitter(500)", f"emitter({count})")
     return listed(frame, [kind(Written(i)) for i, kind in enumerate(kinds)])
