@@ -45,10 +45,6 @@ static FxSpirvValue operand(const Emitter *emitter, uint32_t at, uint32_t which)
     return emitter->values[inst_at(emitter, at)->operands[which]];
 }
 
-static bool is_constant(const Emitter *emitter, uint32_t at, uint32_t number) {
-    return is_kind(emitter, at, FX_INST_CONSTANT) && inst_at(emitter, at)->number == number;
-}
-
 /* Emits an arm between its brackets, and gives the label of its last block. */
 static FxId emit_arm(Emitter *emitter, uint32_t open, uint32_t close, FxId label, FxId after) {
     fx_module_label(emitter->module, label);
@@ -91,7 +87,7 @@ static FxId counter_after(FxModule *module, const Loop *loop, FxId counter) {
 
 /* `stopped` if the iteration just emitted ends the loop, and otherwise `going`. */
 static FxId unless_stopped(Emitter *emitter, const Loop *loop, FxId going, FxId stopped) {
-    if (is_constant(emitter, inst_at(emitter, loop->end)->operands[0], 0))
+    if (fx_inst_is_constant(inst_at(emitter, inst_at(emitter, loop->end)->operands[0]), 0))
         return going;
     return fx_module_select(emitter->module, FX_ID_WORD, operand(emitter, loop->end, 0).id, stopped,
                             going);
@@ -184,7 +180,7 @@ static uint32_t emit_loop(Emitter *emitter, uint32_t at) {
     const FxFact *fact = &emitter->lanes.facts[at];
     Loop loop = {at, fact->middle, fact->end, .to = operand(emitter, at, 1).id};
     /* The 1 is hidden, since SwiftShader may never leave a loop whose range and step it knows. */
-    if (!is_constant(emitter, inst_at(emitter, at)->operands[2], 1))
+    if (!fx_inst_is_constant(inst_at(emitter, inst_at(emitter, at)->operands[2]), 1))
         loop.step =
             fx_module_extended(module, GLSLstd450SMax, operand(emitter, at, 2).id,
                                fx_module_immediate(module, SpvOpIAdd, emitter->interface.zero, 1));

@@ -120,8 +120,8 @@ void fx_graph_hashes(const FxGraph *graph, FxHash hashes[FX_HASH_CLASS_COUNT]) {
     for (uint32_t at = 0; at < picture.visits.count; at++)
         if (picture.visits.items[at].is_leaf)
             FX_PUSH(&hasher.arena, shown, picture.visits.items[at].ref);
-    const FxWalk all = walk_from(&hasher, shown, is_host_data);
-    number_states(&hasher, &all);
+    const FxWalk reached = walk_from(&hasher, shown, is_host_data);
+    number_states(&hasher, &reached);
     hashes[FX_APPEARANCE] =
         add_output_layout(graph, fx_structural_hash(&picture, describe_value, &hasher));
 

@@ -281,7 +281,7 @@ uint32_t fx_lanes_first_return(const FxLanes *lanes, uint32_t function) {
 
 bool fx_lanes_is_false(const FxLanes *lanes, uint32_t value) {
     const FxInst *inst = &lanes->code[value];
-    return inst->kind == FX_INST_CONSTANT && inst->type == FX_BOOL && inst->number == 0;
+    return inst->type == FX_BOOL && fx_inst_is_constant(inst, 0);
 }
 
 /* Whether `effect` is plainly true wherever `cause` is. */

@@ -20,10 +20,6 @@ static bool is_op(const FxInst *inst, FxOp op) {
     return inst->kind == FX_INST_OP && inst->op == op;
 }
 
-static bool is_constant(const FxInst *inst, uint32_t word) {
-    return inst->kind == FX_INST_CONSTANT && inst->number == word;
-}
-
 static bool is_carried(const Search *search, uint32_t value) {
     return value > search->loop && search->is_carried[value - search->loop];
 }
@@ -143,11 +139,11 @@ FxSieve fx_sieve_find(FxArena *arena, const FxLanes *lanes, uint32_t loop) {
 bool fx_sieve_tests_flags(const FxLanes *lanes, uint32_t loop, const FxSieve *sieve,
                           FxFlagTest *test) {
     const FxInst *code = lanes->code;
-    if (sieve->tests.count != 1 || !is_constant(&code[code[loop].operands[2]], 1))
+    if (sieve->tests.count != 1 || !fx_inst_is_constant(&code[code[loop].operands[2]], 1))
         return false;
     const FxInst *differs = &code[sieve->tests.items[0]];
     if (!is_op(differs, FX_OP_NE) || !is_op(&code[differs->operands[0]], FX_OP_AND) ||
-        !is_constant(&code[differs->operands[1]], 0))
+        !fx_inst_is_constant(&code[differs->operands[1]], 0))
         return false;
     const uint32_t *pair = code[differs->operands[0]].operands;
     const bool is_swapped = pair[0] < pair[1];

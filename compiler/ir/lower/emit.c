@@ -116,7 +116,7 @@ uint32_t fx_counter_number(FxLowering *lowering, uint32_t counter) {
 
 static void emit_count(Emitter *emitter, uint32_t counter, uint32_t truth) {
     const FxInst *condition = &emitter->kernel.code.items[truth];
-    if (condition->kind == FX_INST_CONSTANT && !condition->number)
+    if (fx_inst_is_constant(condition, 0))
         return;
     put(emitter, (FxInst){.kind = FX_INST_COUNT,
                           .operands = {truth},
