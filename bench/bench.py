@@ -6,14 +6,19 @@ The contestants of a row take turns, so that a change in the machine's speed fal
 import argparse
 import statistics
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 
+import ispc
+from builds import tools_of
 from harness import Bench, Row, machine
 from rows import ROWS
 
 
-def report(bench: Bench, row: Row, runs: int) -> None:
+def report(bench: Bench, row: Row, runs: int, other: Bench | None) -> None:
     contestants = {"fxc": row.ours, **row.peers}
+    if other:
+        contestants["other fxc"] = lambda _: row.ours(other)
     samples: dict[str, list[float]] = {name: [] for name in contestants}
     print(f"\n{row.name}: {row.summary} (median of {runs})", flush=True)
     for _ in range(runs):
@@ -38,6 +43,12 @@ def main() -> None:
     )
     parser.add_argument("rows", nargs="*", metavar="ROW", help="default: all")
     parser.add_argument("--runs", type=int, help="measurements to take the median of")
+    parser.add_argument(
+        "--cpu", choices=ispc.TARGETS, help="hold fxc and ISPC to this set of instructions"
+    )
+    parser.add_argument(
+        "--beside", metavar="BUILD", help="time another fxc too: a folder or revision"
+    )
     parser.add_argument("--tools", type=Path, required=True, help=argparse.SUPPRESS)
     arguments = parser.parse_args()
     if unknown := set(arguments.rows) - {row.name for row in ROWS}:
@@ -46,10 +57,14 @@ def main() -> None:
         parser.error("--runs must be at least 1")
     print(f"{machine()}. Warp's CPU device uses one of them.")
     with tempfile.TemporaryDirectory() as scratch:
-        bench = Bench(arguments.tools.resolve(), Path(scratch))
+        bench = Bench(arguments.tools.resolve(), Path(scratch), arguments.cpu)
+        other = None
+        if arguments.beside:
+            folder = Path(tempfile.mkdtemp(dir=scratch))
+            other = replace(bench, tools=tools_of(arguments.beside), scratch=folder)
         for row in ROWS:
             if not arguments.rows or row.name in arguments.rows:
-                report(bench, row, arguments.runs or row.runs)
+                report(bench, row, arguments.runs or row.runs, other)
 
 
 if __name__ == "__main__":

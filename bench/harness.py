@@ -21,7 +21,8 @@ class Bench:
 
     tools: Path
     scratch: Path
-    device: tuple[str, ...] = ("--device", "cpu")
+    cpu: str | None = None  # the one build that kernels are held to
+    options: tuple[str, ...] = ()  # for fxplay; a later --device overrides the CPU
 
     def run(self, *command: str | Path, cache: str = "warm") -> str:
         folder = str(self.scratch / cache)
@@ -34,11 +35,16 @@ class Bench:
 
     def compile(self, scene: Path, *options: str, cache: str = "warm") -> Path:
         pack = self.scratch / "scene.pack"
-        self.run(self.tools / "fxc", scene, "-o", pack, *options, cache=cache)
+        build = ("--cpu", self.cpu) if self.cpu else ()
+        self.run(self.tools / "fxc", scene, "-o", pack, *build, *options, cache=cache)
         return pack
 
     def play(self, pack: Path, *options: str) -> str:
-        return self.run(self.tools / "fxplay", pack, *self.device, *options)
+        device = f"cpu:{self.cpu}" if self.cpu else "cpu"
+        return self.run(self.tools / "fxplay", pack, "--device", device, *self.options, *options)
+
+    def cpu_build(self) -> str:
+        return self.cpu or self.run(self.tools / "fxplay", "--devices").split()[0].split(":")[1]
 
     def frame_costs(self, pack: Path, *options: str) -> list[dict[str, Any]]:
         return list(json.loads(self.play(pack, "--stats", "-", *options))["by_frame"])
@@ -74,6 +80,6 @@ def peer(script: str, *arguments: str) -> Measure:
     return lambda bench: float(bench.run(sys.executable, path, *arguments).splitlines()[-1])
 
 
-def on(measure: Measure, *device: str) -> Measure:
+def on(measure: Measure, *options: str) -> Measure:
     """The same measurement with other options for fxplay's device."""
-    return lambda bench: measure(replace(bench, device=device))
+    return lambda bench: measure(replace(bench, options=options))

@@ -1,5 +1,7 @@
 """The rows of the benchmark: each a name, and functions that take one measurement in seconds."""
 
+import csv
+import math
 import os
 import re
 import secrets
@@ -11,6 +13,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+import ispc
 from harness import BENCH, Bench, Measure, Row, on, peer, timed
 
 BOIDS = BENCH / "boids.fx"
@@ -34,8 +37,20 @@ def boids(name: str, count: int, runs: int, *names: str) -> Row:
         cost = bench.frame_costs(pack, "--fps", "60", "--frames", "10,70", "--size", "640x360")[1]
         return float(cost["step_seconds"] / cost["steps"])
 
-    peers = {known: peer(f"boids_{known.lower()}.py", str(count)) for known in names}
-    return Row(name, f"a step of {count:,} boids", ours, peers, runs)
+    def same_speed(bench: Bench) -> str:
+        # The birds start from other random numbers, so only the flock as a whole can agree.
+        pack = bench.compile(BOIDS, f"-Dcount={count}")
+        birds = csv.DictReader(bench.play(pack, "--dump", "swarm", "--at", f"{70 / 60}s").split())
+        mine = statistics.fmean(math.hypot(*(float(b[f"v{a}"]) for a in "xyz")) for b in birds)
+        theirs = float(ispc.run(bench, "boids", str(count))[0])
+        said = f"the mean speed at the end is {mine:.4f}, and ISPC's is {theirs:.4f}"
+        if abs(mine / theirs - 1) > 0.02:
+            sys.exit(f"the flocks differ: {said}")
+        return said
+
+    peers = {"ISPC": ispc.peer("boids", str(count))}
+    peers |= {known: peer(f"boids_{known.lower()}.py", str(count)) for known in names}
+    return Row(name, f"a step of {count:,} boids", ours, peers, runs, same_speed)
 
 
 def boids_on_vulkan(row: Row) -> Row:
@@ -45,7 +60,7 @@ def boids_on_vulkan(row: Row) -> Row:
 
 
 def threads(row: Row) -> Row:
-    two, one = (on(row.ours, "--device", "cpu", "--threads", count) for count in "21")
+    two, one = (on(row.ours, "--threads", count) for count in "21")
     return Row(f"threads-{row.name}", f"{row.name} on two threads", two, {"one thread": one}, 3)
 
 
@@ -165,10 +180,9 @@ def confined(name: str, scene: Path, defines: str, options: str) -> list[Row]:
         return timed(lambda: bench.play(pack, "--digest", *options.split()))
 
     def row(suffix: str, *threads: str) -> Row:
-        device = ("--device", "cpu", *threads)
         summary = " ".join(filter(None, (scene.name, defines, options, *threads)))
-        trusted = {"--trust": on(play, *device, "--trust")}
-        return Row(f"confined-{name}{suffix}", summary, on(play, *device), trusted, 11)
+        trusted = {"--trust": on(play, *threads, "--trust")}
+        return Row(f"confined-{name}{suffix}", summary, on(play, *threads), trusted, 11)
 
     return [row(""), row("-1", "--threads", "1")]
 
