@@ -219,8 +219,8 @@ typedef struct FxOutput {
 } FxOutput;
 
 /* A kernel with known answers that a device must give before it is trusted. It is one-dimensional,
- * reads binding 0 and writes binding 1. The tables hold `length` words a column. A plan without
- * one has `length` 0. */
+ * reads binding 0, and stores or scatters to binding 1. The tables hold `length` words a column. A
+ * plan without one has `length` 0. */
 typedef struct {
     uint32_t kernel;
     uint32_t length;
@@ -228,6 +228,11 @@ typedef struct {
     FxBytes answers;
     FX_LIST(const char *) names; /* of what each column of answers tests */
 } FxSelfTest;
+
+/* What binding 1 holds beforehand: a word that every kind of scatter can change. */
+enum {
+    FX_SELF_TEST_BLANK = 0x55555555
+};
 
 typedef FX_LIST(FxSourceFile) FxSourceFiles;
 

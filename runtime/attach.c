@@ -23,6 +23,8 @@ static FxStatus test_device(const FxPlan *plan, const FxDeviceChoice *choice, Fx
         fx_vulkan_set_flush(device, true);
         status = fx_self_test_run(plan, device, &has_passed, error);
     }
+    if (status == FX_OK && has_passed && is_vulkan)
+        status = fx_self_test_sorts(device, &has_passed, error);
     if (status == FX_OK && !has_passed && !choice->inexact)
         status = FX_FAIL(error, FX_MACHINE,
                          "%s. Its results would differ from other devices'; --inexact accepts that",

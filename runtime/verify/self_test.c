@@ -32,6 +32,8 @@ static FxStatus compute(Trial *trial, const FxKernelCode *code, FxError *error) 
     for (uint32_t i = 0; i < trial->buffers[0]->columns; i++)
         FX_TRY(device->calls->write(device, (FxDeviceColumn){trial->buffers[0], i},
                                     operands + (size_t)i * test->length, error));
+    for (FxDeviceColumn at = {trial->buffers[1], 0}; at.column < test->names.count; at.column++)
+        FX_TRY(device->calls->fill(device, at, FX_SELF_TEST_BLANK, error));
     const FxDispatch dispatch = {kernel, {test->length, 1, 1}, trial->buffers, trial->words};
     FX_TRY(device->calls->dispatch(device, &dispatch, error));
     /* What the test counts is no part of any scene. */
@@ -59,7 +61,7 @@ static FxStatus check_answers(const Trial *trial, bool *has_passed, FxError *err
     }
     *has_passed = !used;
     if (used)
-        fx_error_set(error, "%s fails the arithmetic self-test in %s", device->name, failures);
+        fx_error_set(error, "%s fails the self-test in %s", device->name, failures);
     return FX_OK;
 }
 

@@ -158,6 +158,8 @@ Job self_test_job(FxArena *arena, const FxSelfTest *test) {
     job.tables[0] = new_table(arena, test->length, (uint32_t)(words / test->length));
     job.tables[1] = new_table(arena, test->length, test->names.count);
     memcpy(job.tables[0].words, test->operands.data, test->operands.size);
+    for (size_t i = 0; i < test->answers.size / sizeof(uint32_t); i++)
+        job.tables[1].words[i] = FX_SELF_TEST_BLANK;
     return job;
 }
 

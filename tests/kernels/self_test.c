@@ -91,7 +91,8 @@ static bool is_noticed(FxArena *arena, const FxProgram *program, uint32_t fault,
     const uint32_t *answers = test->answers.data;
     uint32_t *values = FX_NEW(arena, uint32_t, kernel->code.count);
     for (uint32_t row = 0; row < test->length; row++) {
-        for (uint32_t at = 0; at < kernel->code.count; at++) {
+        /* Arithmetic comes before the first block. tests/vulkan/refusal.sh has the rest. */
+        for (uint32_t at = 0; kernel->code.items[at].kind != FX_INST_IF; at++) {
             const FxInst *inst = &kernel->code.items[at];
             const uint32_t place = inst->column * test->length + row;
             if (inst->kind == FX_INST_OP)

@@ -2,16 +2,15 @@
 # A discrete GPU is chosen before an integrated one, wherever the loader lists it.
 # shellcheck source=tests/tools/common.sh
 source "$(dirname "$0")/../tools/common.sh"
-need "$lavapipe" cc jq
+# shellcheck source=tests/vulkan/loaders.sh
+source "$FX_SOURCE/tests/vulkan/loaders.sh"
+need "$lavapipe" jq
 
-mkdir loader
-cc -shared -fPIC -Wl,-z,nodelete -o loader/libvulkan.so.1 \
-    "$FX_SOURCE/tests/vulkan/posing_loader.c" -ldl
+use_loaders posing
 for copy in a b c d; do
     cp "$lavapipe" "$copy.json"
 done
-FX_REAL_LOADER=$(realpath "$(cc -print-file-name=libvulkan.so.1)")
-export FX_REAL_LOADER LD_LIBRARY_PATH=$PWD/loader GALLIVM_PERF=nopt
+export GALLIVM_PERF=nopt
 export VK_DRIVER_FILES=$PWD/a.json:$PWD/b.json:$PWD/c.json:$PWD/d.json
 
 echo 'squares = map(4, fn(i) => i * i)

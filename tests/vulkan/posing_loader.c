@@ -1,12 +1,7 @@
-/* A stand-in for libvulkan.so.1 that passes all on to $FX_REAL_LOADER, but whose devices pose as
- * the VkPhysicalDeviceType of each digit of $FX_DEVICE_TYPES in turn. */
-#include <dlfcn.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
+/* Its devices pose as the VkPhysicalDeviceType of each digit of $FX_DEVICE_TYPES in turn. */
+#include "tests/vulkan/stand_in.h"
 
-#define VK_NO_PROTOTYPES
-#include <vulkan/vulkan.h>
+#include <stdio.h>
 
 static PFN_vkEnumeratePhysicalDevices real_list;
 static PFN_vkGetPhysicalDeviceProperties real_describe;
@@ -28,15 +23,11 @@ static void describe(VkPhysicalDevice device, VkPhysicalDeviceProperties *proper
     }
 }
 
-PFN_vkVoidFunction vkGetInstanceProcAddr(VkInstance instance, const char *name);
 PFN_vkVoidFunction vkGetInstanceProcAddr(VkInstance instance, const char *name) {
-    void *loader = dlopen(getenv("FX_REAL_LOADER"), RTLD_NOW | RTLD_LOCAL);
-    const PFN_vkGetInstanceProcAddr find =
-        (PFN_vkGetInstanceProcAddr)dlsym(loader, "vkGetInstanceProcAddr");
     if (strcmp(name, "vkGetPhysicalDeviceProperties") != 0)
-        return find(instance, name);
+        return find_next(instance, name);
     last_instance = instance;
-    real_list = (PFN_vkEnumeratePhysicalDevices)find(instance, "vkEnumeratePhysicalDevices");
-    real_describe = (PFN_vkGetPhysicalDeviceProperties)find(instance, name);
+    real_list = (PFN_vkEnumeratePhysicalDevices)find_next(instance, "vkEnumeratePhysicalDevices");
+    real_describe = (PFN_vkGetPhysicalDeviceProperties)find_next(instance, name);
     return (PFN_vkVoidFunction)describe;
 }

@@ -1,28 +1,14 @@
-/* The kernel that a device must get right before it is trusted, with its operands and answers.
+/* The self-test's operands, and its checks of arithmetic.
  *
  * Buffers hold only canonical floats, so subnormals, signed zeros, infinities and NaNs are made
  * inside the kernel and turned back into ordinary values before they are stored. No result is
  * within an ulp of the least normal number, where sound devices differ. */
+#include "compiler/ir/kernel/self_test.h"
+
 #include "compiler/ir/lower/lower.h"
 
 #include <float.h>
 #include <math.h>
-
-/* The operands. The first rows pair every edge value with every other, and the rest are random. */
-enum {
-    ANY_A, /* floats of any size */
-    ANY_B,
-    MILD_X, /* floats within a factor of 16 of 1, always random */
-    MILD_Y,
-    WORD_I,
-    WORD_J,
-    OPERAND_COUNT,
-};
-
-enum {
-    EDGE_COUNT = 16,
-    ROWS = EDGE_COUNT * EDGE_COUNT + 128,
-};
 
 static const double edge_floats[EDGE_COUNT] = {
     0,    1,       -1,     0x1.000002p0,  0x1p-24, -0x1.8p-23, 3,       -0.3,
@@ -34,52 +20,16 @@ static const uint32_t edge_words[EDGE_COUNT] = {
     0x7fffffff, 0x80000000, 0x80000081, 0xfeffffff, 0xffffff7f, 0xffffff80, 0xfffffff9, 0xffffffff,
 };
 
-typedef struct {
-    FxArena *arena;
-    FxKernel kernel;
-    FxSelfTest *test;
-    uint32_t operands[OPERAND_COUNT];
-} Builder;
-
-static uint32_t unary(Builder *builder, FxOp op, uint32_t a) {
-    return fx_kernel_op(builder->arena, &builder->kernel, op, a, 0, 0);
-}
-
-static uint32_t binary(Builder *builder, FxOp op, uint32_t a, uint32_t b) {
-    return fx_kernel_op(builder->arena, &builder->kernel, op, a, b, 0);
-}
-
-static uint32_t add(Builder *builder, FxInst inst) {
-    return fx_kernel_add(builder->arena, &builder->kernel, inst);
-}
-
 static uint32_t float_word(double real) {
     return fx_scalar_to_device(FX_FLOAT, fx_float(real));
 }
 
-static uint32_t constant(Builder *builder, FxType type, uint32_t bits) {
-    return add(builder, (FxInst){.kind = FX_INST_CONSTANT, .type = type, .number = bits});
-}
-
-/* A call adds one instruction at a time: C leaves the order of arguments open, and the kernel must
- * not depend on which compiler built fxc. */
 static uint32_t with_float(Builder *builder, FxOp op, uint32_t a, double b) {
     return binary(builder, op, a, constant(builder, FX_FLOAT, float_word(b)));
 }
 
 static uint32_t choose(Builder *builder, uint32_t condition, uint32_t a, uint32_t b) {
     return fx_kernel_op(builder->arena, &builder->kernel, FX_OP_SELECT, condition, a, b);
-}
-
-/* Makes a value a column of answers. It is a word, so that the test counts no non-finite store. */
-static void expect(Builder *builder, const char *name, uint32_t value) {
-    if (builder->kernel.code.items[value].type == FX_FLOAT)
-        value = unary(builder, FX_OP_BITS, value);
-    add(builder, (FxInst){.kind = FX_INST_STORE,
-                          .operands = {value},
-                          .number = 1,
-                          .column = builder->test->names.count});
-    FX_PUSH(builder->arena, builder->test->names, name);
 }
 
 /* Folds a word or a bool into a digest that any change to it changes. */
@@ -105,8 +55,7 @@ static void expect_ops(Builder *builder, const char *name, FxOp first, FxOp last
 
 /* Each row takes one of the values, so that one costly op can look at them all. */
 static uint32_t one_of(Builder *builder, const uint32_t *values, uint32_t count) {
-    const uint32_t row = add(builder, (FxInst){.kind = FX_INST_INDEX, .type = FX_WORD});
-    const uint32_t pick = binary(builder, FX_OP_AND, row, constant(builder, FX_WORD, 7));
+    const uint32_t pick = with_word(builder, FX_OP_AND, builder->row, 7);
     uint32_t chosen = values[0];
     for (uint32_t i = 1; i < count; i++) {
         const uint32_t is_picked = binary(builder, FX_OP_EQ, pick, constant(builder, FX_WORD, i));
@@ -239,10 +188,10 @@ static FxScalar evaluate(const FxInst *inst, const FxScalar *values) {
     return fx_float(fabs(result.real) < FLT_MIN ? result.real * 0 : (float)result.real);
 }
 
-static void answer_row(const FxKernel *kernel, uint32_t row, const uint32_t *operands,
+static void answer_row(FxKernelInsts arithmetic, uint32_t row, const uint32_t *operands,
                        FxScalar *values, uint32_t *answers) {
-    for (uint32_t at = 0; at < kernel->code.count; at++) {
-        const FxInst *inst = &kernel->code.items[at];
+    for (uint32_t at = 0; at < arithmetic.count; at++) {
+        const FxInst *inst = &arithmetic.items[at];
         const uint32_t place = inst->column * ROWS + row;
         if (inst->kind == FX_INST_OP)
             values[at] = evaluate(inst, values);
@@ -257,37 +206,36 @@ static void answer_row(const FxKernel *kernel, uint32_t row, const uint32_t *ope
     }
 }
 
-static FxKernel build_kernel(FxArena *arena, FxSelfTest *test) {
-    Builder builder = {.arena = arena, .kernel = {.dimensions = 1}, .test = test};
-    const uint32_t row = add(&builder, (FxInst){.kind = FX_INST_INDEX, .type = FX_WORD});
+static void test_arithmetic(Builder *builder) {
+    builder->row = add(builder, (FxInst){.kind = FX_INST_INDEX, .type = FX_WORD});
     for (uint32_t column = 0; column < OPERAND_COUNT; column++)
-        builder.operands[column] =
-            add(&builder, (FxInst){.kind = FX_INST_LOAD,
-                                   .type = column < WORD_I ? FX_FLOAT : FX_WORD,
-                                   .operands = {row},
-                                   .column = column});
-    test_rounding(&builder);
-    test_rewriting(&builder);
-    test_subnormals(&builder);
-    test_signed_zeros(&builder);
-    test_non_finite(&builder);
-    test_integers(&builder);
-    return builder.kernel;
+        builder->operands[column] = load(builder, column, builder->row);
+    test_rounding(builder);
+    test_rewriting(builder);
+    test_subnormals(builder);
+    test_signed_zeros(builder);
+    test_non_finite(builder);
+    test_integers(builder);
 }
 
 void fx_program_add_self_test(FxArena *arena, FxProgram *program) {
     FxSelfTest *test = &program->plan.self_test;
     *test = (FxSelfTest){.kernel = program->kernels.count, .length = ROWS};
-    const FxKernel kernel = build_kernel(arena, test);
-    FX_PUSH(arena, program->kernels, kernel);
-    FX_PUSH(arena, program->plan.kernels, fx_kernel_describe(arena, &kernel));
+    Builder builder = {.arena = arena, .kernel = {.dimensions = 1}, .test = test};
+    test_arithmetic(&builder);
+    const FxKernelInsts arithmetic = builder.kernel.code;
+    const size_t arithmetic_answers = (size_t)test->names.count * ROWS;
+    fx_self_test_add_flow(&builder);
+    FX_PUSH(arena, program->kernels, builder.kernel);
+    FX_PUSH(arena, program->plan.kernels, fx_kernel_describe(arena, &builder.kernel));
 
     const size_t answer_count = (size_t)test->names.count * ROWS;
     const uint32_t *operands = make_operands(arena);
     uint32_t *answers = FX_NEW(arena, uint32_t, answer_count);
-    FxScalar *values = FX_NEW(arena, FxScalar, kernel.code.count);
+    FxScalar *values = FX_NEW(arena, FxScalar, arithmetic.count);
     for (uint32_t row = 0; row < ROWS; row++)
-        answer_row(&kernel, row, operands, values, answers);
+        answer_row(arithmetic, row, operands, values, answers);
+    fx_self_test_answer_flow(operands, answers + arithmetic_answers);
     test->operands = (FxBytes){operands, sizeof *operands * OPERAND_COUNT * ROWS};
     test->answers = (FxBytes){answers, sizeof *answers * answer_count};
 }

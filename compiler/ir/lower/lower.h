@@ -27,7 +27,7 @@ FxStatus fx_graph_lower(FxGraph *graph, FxProgram *program, FxError *error);
 /* The value of a scalar of constant rate with no variable free, loops and all. */
 FxStatus fx_graph_evaluate(FxGraph *graph, FxRef ref, FxScalar *value, FxError *error);
 
-/* Adds the kernel that tests a device's arithmetic, with its answers. */
+/* Adds the kernel that tests a device, with its answers. */
 void fx_program_add_self_test(FxArena *arena, FxProgram *program);
 
 /* Values, host code, buffers, passes and kernels as text, and the passes as a Graphviz graph. */
