@@ -103,7 +103,7 @@ static void emit_block(FxEmitter *emitter, uint32_t first, uint32_t end) {
             at = lanes->facts[at].end;
         } else if (lanes->code[at].kind == FX_INST_CALL) {
             fx_emit_call(emitter, at);
-        } else if (!emitter->is_of_row[at]) {
+        } else if (!emitter->is_of_row[at] && !fx_emit_gather(emitter, at, end)) {
             fx_emit_statement(emitter, at);
         }
     }

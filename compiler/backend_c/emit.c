@@ -84,33 +84,6 @@ void fx_emit_counts(FxEmitter *emitter, uint32_t counters) {
             fx_emit_line(emitter, "work->counters[%u] += count%u;", counter, counter);
 }
 
-/* The first scatter to each column. All of a column's have one op. */
-static FxWords distinct_scatters(FxArena *arena, const FxKernel *kernel) {
-    const FxInst *code = kernel->code.items;
-    FxWords found = {0};
-    for (uint32_t at = 0; at < kernel->code.count; at++) {
-        bool is_new = code[at].kind == FX_INST_SCATTER;
-        for (uint32_t i = 0; is_new && i < found.count; i++)
-            is_new = code[found.items[i]].number != code[at].number ||
-                     code[found.items[i]].column != code[at].column;
-        if (is_new)
-            FX_PUSH(arena, found, at);
-    }
-    return found;
-}
-
-static void declare_slabs(FxEmitter *emitter, const FxWords *scatters) {
-    uint32_t bits = 0;
-    while (1U << bits < scatters->count)
-        bits++;
-    for (uint32_t i = 0; i < scatters->count; i++) {
-        const FxInst *inst = &emitter->lanes.code[scatters->items[i]];
-        fx_emit_line(emitter,
-                     "Slab slab%u_%u = s_slab(work->window, %u, %u, column%u_%u, length%u);",
-                     inst->number, inst->column, i, bits, inst->number, inst->column, inst->number);
-    }
-}
-
 /* The values outside all blocks that a whole row shares. The C compiler cannot move a load out of
  * the loop along x, since for all that it knows a store changes it. */
 static void emit_row_values(FxEmitter *emitter, uint32_t first) {
@@ -148,14 +121,9 @@ static void emit_grid(FxEmitter *emitter, uint32_t first) {
 static void emit_entry(FxEmitter *emitter, const FxKernel *kernel, uint32_t first) {
     fx_emit_line(emitter, "%s {", entry);
     const uint32_t counters = fx_emit_locals(emitter, first, kernel->code.count);
-    const FxWords scatters = distinct_scatters(emitter->arena, kernel);
-    declare_slabs(emitter, &scatters);
+    fx_emit_open_scatters(emitter);
     emit_grid(emitter, first);
-    for (uint32_t i = 0; i < scatters.count; i++) {
-        const FxInst *inst = &kernel->code.items[scatters.items[i]];
-        fx_emit_line(emitter, "s_close_slab_%s(&slab%u_%u);", fx_ops[inst->op].name, inst->number,
-                     inst->column);
-    }
+    fx_emit_close_scatters(emitter);
     fx_emit_counts(emitter, counters);
     fx_emit_line(emitter, "s_leave();");
     fx_emit_line(emitter, "}");
@@ -170,6 +138,7 @@ FxBytes fx_c_emit(FxArena *arena, const FxKernel *kernel) {
                          FX_NEW(arena, bool, kernel->code.count),
                          FX_NEW(arena, bool, kernel->code.count),
                          .text = fx_text(arena)};
+    emitter.gathers = fx_find_gathers(arena, &emitter.lanes);
     fx_emit_line(&emitter, "%s;", entry); /* which takes what is put before the source */
     fx_emit_table(&emitter);
     FxText whole = emitter.text;

@@ -14,6 +14,11 @@ typedef struct {
 } FxMask;
 
 typedef struct {
+    uint32_t *at_index; /* of the values: how many gathers have it as their index */
+    bool *is_made;      /* of the gathers: whether an earlier one has made it too */
+} FxGathers;
+
+typedef struct {
     FxArena *arena;
     FxLanes lanes;
     const FxBinding *bindings;
@@ -21,6 +26,8 @@ typedef struct {
     bool *may_idle;     /* of the functions: whether some call may come with no lane live */
     bool *is_of_row;    /* of the values: whether it is worked out before the loop along x */
     FxMap rows;         /* of the table of constants, by their bits */
+    FxWords bundle;     /* the scatters that are made together, at the last of them */
+    FxGathers gathers;
     FxText text;
     uint32_t depth;
     FxMask mask;
@@ -54,6 +61,16 @@ void fx_emit_masked(FxEmitter *emitter, FxMask mask, uint32_t first, uint32_t en
 
 /* loops.c: a loop with its carries, up to its end_loop. */
 void fx_emit_loop(FxEmitter *emitter, uint32_t at);
+
+/* gathers.c. fx_emit_gather takes any statement of a block that ends at `end`, and gives whether it
+ * has dealt with it. */
+FxGathers fx_find_gathers(FxArena *arena, const FxLanes *lanes);
+bool fx_emit_gather(FxEmitter *emitter, uint32_t at, uint32_t end);
+
+/* scatters.c: what comes before the grid, one scatter, and what comes after. */
+void fx_emit_open_scatters(FxEmitter *emitter);
+void fx_emit_scatter(FxEmitter *emitter, uint32_t at);
+void fx_emit_close_scatters(FxEmitter *emitter);
 
 /* calls.c: a call with its arguments and all that it returns, and a whole function. */
 void fx_emit_call(FxEmitter *emitter, uint32_t at);

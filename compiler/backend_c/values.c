@@ -197,9 +197,7 @@ void fx_emit_statement(FxEmitter *emitter, uint32_t at) {
         store(emitter, inst);
         break;
     case FX_INST_SCATTER:
-        fx_emit_line(emitter, "v_scatter_%s(&slab%u_%u, %s, %s, %s);", fx_ops[inst->op].name,
-                     inst->number, inst->column, emitter->mask.name, fx_emit_vector(emitter, first),
-                     fx_emit_vector(emitter, inst->operands[1]));
+        fx_emit_scatter(emitter, at);
         break;
     case FX_INST_COUNT:
         count(emitter, inst->number, fx_emit_vector(emitter, first));

@@ -25,7 +25,7 @@ FX_MERGE_EXTREME(umax)
 typedef struct {
     Word *words, *column;
     Word length, ring, first, count;
-    Word misses; /* calls since it last started afresh that did not fit */
+    Word misses; /* lanes since it last started afresh that did not fit */
 } Slab;
 
 #define FX_SLAB_GRAIN 64u
@@ -44,10 +44,9 @@ FX_OUTLINE void s_fill_slab(Slab *slab, Word first, Word end, Word identity) {
         __builtin_memcpy(words + (first & ring), &blank, sizeof blank);
 }
 
-/* Widens a slab to hold some lanes' places, if it has room. */
-FX_OUTLINE bool v_widen_slab(Slab *slab, Mask mask, Words index, Word identity) {
-    const Word least = v_least(v_select_words(mask, index, v_words(FX_SIGN - 1))) & -FX_SLAB_GRAIN;
-    const Word beyond = v_greatest(v_select_words(mask, index, v_words(0u))) + FX_SLAB_GRAIN;
+/* Widens a slab to hold the places from `low` to `high`, if it has room. */
+FX_OUTLINE bool s_widen_slab(Slab *slab, Word low, Word high, Word identity) {
+    const Word least = low & -FX_SLAB_GRAIN, beyond = high + FX_SLAB_GRAIN;
     const Word old_first = slab->count ? slab->first : least, old_end = old_first + slab->count;
     const Word first = s_umin(least, old_first), end = s_umax(beyond & -FX_SLAB_GRAIN, old_end);
     if (end - first - 1 > slab->ring)
@@ -57,6 +56,11 @@ FX_OUTLINE bool v_widen_slab(Slab *slab, Mask mask, Words index, Word identity) 
     slab->first = first;
     slab->count = end - first;
     return true;
+}
+
+FX_INLINE bool v_widen_slab(Slab *slab, Mask mask, Words index, Word identity) {
+    return s_widen_slab(slab, v_least(v_select_words(mask, index, v_words(FX_SIGN - 1))),
+                        v_greatest(v_select_words(mask, index, v_words(0u))), identity);
 }
 
 /* Lanes are cheaper to read from memory than to take out of a register. */
@@ -100,7 +104,7 @@ FX_INLINE void v_spill(Word each[FX_LANES], Words a) {
         for (Word left = v_lanes(mask); left; left &= left - 1)                                    \
             s_merge_##op(slab->column + places.each[__builtin_ctz(left)],                          \
                          words.each[__builtin_ctz(left)]);                                         \
-        if (++slab->misses * 16 * FX_LANES >= slab->count)                                         \
+        if ((slab->misses += FX_LANES) * 16 >= slab->count)                                        \
             s_close_slab_##op(slab);                                                               \
         return true;                                                                               \
     }                                                                                              \

@@ -1,0 +1,85 @@
+/* C that speeds up gathers: two of neighbouring elements are made as one, and those that reorder an
+ * array fetch ahead. */
+#include "compiler/backend_c/emitter.h"
+
+enum {
+    PAIR_REACH = 64,  /* instructions from one of a pair to the other, at most */
+    MANY_COLUMNS = 6, /* the processor fetches ahead for fewer by itself */
+};
+
+static bool is_gather(const FxLanes *lanes, uint32_t at) {
+    const FxFact *index = &lanes->facts[lanes->code[at].operands[0]];
+    return lanes->code[at].kind == FX_INST_LOAD && index->shape == FX_LANE_VARYING &&
+           !index->is_picked;
+}
+
+FxGathers fx_find_gathers(FxArena *arena, const FxLanes *lanes) {
+    const FxGathers found = {FX_NEW(arena, uint32_t, lanes->count),
+                             FX_NEW(arena, bool, lanes->count)};
+    for (uint32_t at = 0; at < lanes->count; at++)
+        if (is_gather(lanes, at))
+            found.at_index[lanes->code[at].operands[0]]++;
+    return found;
+}
+
+/* Whether an index is read from an array in order, as that of a sort is, and many columns by it. */
+static bool reorders(const FxEmitter *emitter, uint32_t index) {
+    const FxInst *inst = &emitter->lanes.code[index];
+    return emitter->gathers.at_index[index] >= MANY_COLUMNS && inst->kind == FX_INST_LOAD &&
+           emitter->lanes.facts[inst->operands[0]].shape == FX_LANE_CONSECUTIVE;
+}
+
+/* Whether a load is of the element after another's. */
+static bool follows(const FxInst *code, uint32_t high, uint32_t low) {
+    const FxInst *sum = &code[code[high].operands[0]];
+    if (code[high].number != code[low].number || code[high].column != code[low].column ||
+        sum->kind != FX_INST_OP || sum->op != FX_OP_ADD)
+        return false;
+    const uint32_t index = code[low].operands[0];
+    return (sum->operands[0] == index && fx_inst_is_constant(&code[sum->operands[1]], 1)) ||
+           (sum->operands[1] == index && fx_inst_is_constant(&code[sum->operands[0]], 1));
+}
+
+static uint32_t partner_of(const FxEmitter *emitter, uint32_t at, uint32_t end) {
+    const FxInst *code = emitter->lanes.code;
+    for (uint32_t other = at + 1; other < end && other - at <= PAIR_REACH; other++) {
+        if (code[other].kind == FX_INST_IF || code[other].kind == FX_INST_LOOP)
+            break;
+        if (is_gather(&emitter->lanes, other) && !emitter->gathers.is_made[other] &&
+            (follows(code, other, at) || follows(code, at, other)))
+            return other;
+    }
+    return FX_NONE;
+}
+
+static void emit_pair(FxEmitter *emitter, uint32_t low, uint32_t high) {
+    const FxInst *inst = &emitter->lanes.code[low];
+    fx_emit_line(emitter, "const Pair pair%u = v_gather_pair(column%u_%u, length%u, %s);", low,
+                 inst->number, inst->column, inst->number,
+                 fx_emit_name(emitter, inst->operands[0]));
+    const uint32_t halves[] = {low, high};
+    for (uint32_t i = 0; i < 2; i++)
+        fx_emit_line(emitter, "const %s v%u = %s(pair%u.each[%u]);",
+                     fx_emit_type(emitter, halves[i]), halves[i],
+                     emitter->lanes.code[halves[i]].type == FX_FLOAT ? "v_as_float" : "", low, i);
+}
+
+bool fx_emit_gather(FxEmitter *emitter, uint32_t at, uint32_t end) {
+    if (!is_gather(&emitter->lanes, at))
+        return false;
+    if (emitter->gathers.is_made[at]) {
+        emitter->gathers.is_made[at] = false; /* a loop's body may be written more than once */
+        return true;
+    }
+    const FxInst *inst = &emitter->lanes.code[at];
+    if (reorders(emitter, inst->operands[0]))
+        fx_emit_line(emitter, "v_fetch_ahead(column%u_%u, %s);", inst->number, inst->column,
+                     fx_emit_name(emitter, inst->operands[0]));
+    const uint32_t other = partner_of(emitter, at, end);
+    if (other == FX_NONE)
+        return false;
+    const bool is_low = follows(emitter->lanes.code, other, at);
+    emit_pair(emitter, is_low ? at : other, is_low ? other : at);
+    emitter->gathers.is_made[other] = true;
+    return true;
+}
