@@ -21,4 +21,11 @@ static inline PFN_vkVoidFunction find_next(VkInstance instance, const char *name
     return ((PFN_vkGetInstanceProcAddr)dlsym(loader, "vkGetInstanceProcAddr"))(instance, name);
 }
 
+/* In vkGetInstanceProcAddr: gives own_CALL for vkCALL, and keeps the next loader's as real_CALL. */
+#define STAND_IN_FOR(call)                                     \
+    if (strcmp(name, "vk" #call) == 0) {                       \
+        real_##call = (PFN_vk##call)find_next(instance, name); \
+        return (PFN_vkVoidFunction)own_##call;                 \
+    }
+
 #endif
