@@ -21,6 +21,20 @@ typedef struct {
     uint32_t length;
 } FxNativeBuffer;
 
+/* What follows the zeros after a column. A block is FX_NATIVE_LANES elements, and one that is
+ * marked holds only zeros. A kernel may ignore this: the marks are then cleared after it has run.
+ */
+typedef struct {
+    uint32_t state;
+    uint8_t marks[];
+} FxNativeBlanks;
+
+enum {
+    FX_BLANKS_NONE,    /* no block is marked */
+    FX_BLANKS_KEPT,    /* what a kernel sets if it keeps the marks true */
+    FX_BLANKS_IN_DOUBT /* during a kernel that may write the column, until it does so */
+};
+
 /* Where a thread gathers what it scatters. It holds nothing between calls. */
 typedef struct {
     uint32_t words[FX_NATIVE_WINDOW_WORDS];

@@ -96,6 +96,8 @@ static void emit_block(FxEmitter *emitter, uint32_t first, uint32_t end) {
     for (uint32_t at = first; at < end; at++) {
         if (lanes->code[at].kind == FX_INST_IF) {
             const Branch branch = branch_at(lanes, at);
+            if (at == emitter->gate)
+                fx_emit_gate(emitter);
             (lanes->facts[at].diverges ? emit_masked_if : emit_uniform_if)(emitter, &branch);
             at = lanes->facts[at].end;
         } else if (lanes->code[at].kind == FX_INST_LOOP) {

@@ -122,6 +122,8 @@ static void emit_entry(FxEmitter *emitter, const FxKernel *kernel, uint32_t firs
     fx_emit_line(emitter, "%s {", entry);
     const uint32_t counters = fx_emit_locals(emitter, first, kernel->code.count);
     fx_emit_open_scatters(emitter);
+    if (emitter->gate != FX_NONE)
+        fx_emit_open_blanks(emitter);
     emit_grid(emitter, first);
     fx_emit_close_scatters(emitter);
     fx_emit_counts(emitter, counters);
@@ -138,6 +140,7 @@ FxBytes fx_c_emit(FxArena *arena, const FxKernel *kernel) {
                          FX_NEW(arena, bool, kernel->code.count),
                          FX_NEW(arena, bool, kernel->code.count),
                          .text = fx_text(arena)};
+    emitter.gate = fx_find_gate(&emitter, kernel);
     emitter.gathers = fx_find_gathers(arena, &emitter.lanes);
     fx_emit_line(&emitter, "%s;", entry); /* which takes what is put before the source */
     fx_emit_table(&emitter);

@@ -28,6 +28,7 @@ typedef struct {
     FxMap rows;         /* of the table of constants, by their bits */
     FxWords bundle;     /* the scatters that are made together, at the last of them */
     FxGathers gathers;
+    uint32_t gate; /* the if without which the kernel stores only zeros, or FX_NONE */
     FxText text;
     uint32_t depth;
     FxMask mask;
@@ -61,6 +62,11 @@ void fx_emit_masked(FxEmitter *emitter, FxMask mask, uint32_t first, uint32_t en
 
 /* loops.c: a loop with its carries, up to its end_loop. */
 void fx_emit_loop(FxEmitter *emitter, uint32_t at);
+
+/* blanks.c: a kernel's gate; what comes before the grid if it has one, and before the gate. */
+uint32_t fx_find_gate(const FxEmitter *emitter, const FxKernel *kernel);
+void fx_emit_open_blanks(FxEmitter *emitter);
+void fx_emit_gate(FxEmitter *emitter);
 
 /* gathers.c. fx_emit_gather takes any statement of a block that ends at `end`, and gives whether it
  * has dealt with it. */

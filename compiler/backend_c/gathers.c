@@ -65,13 +65,16 @@ static void emit_pair(FxEmitter *emitter, uint32_t low, uint32_t high) {
 }
 
 bool fx_emit_gather(FxEmitter *emitter, uint32_t at, uint32_t end) {
+    const FxInst *inst = &emitter->lanes.code[at];
+    if (reorders(emitter, at))
+        fx_emit_line(emitter, "s_fetch_ahead(column%u_%u, %s);", inst->number, inst->column,
+                     fx_emit_name(emitter, inst->operands[0]));
     if (!is_gather(&emitter->lanes, at))
         return false;
     if (emitter->gathers.is_made[at]) {
         emitter->gathers.is_made[at] = false; /* a loop's body may be written more than once */
         return true;
     }
-    const FxInst *inst = &emitter->lanes.code[at];
     if (reorders(emitter, inst->operands[0]))
         fx_emit_line(emitter, "v_fetch_ahead(column%u_%u, %s);", inst->number, inst->column,
                      fx_emit_name(emitter, inst->operands[0]));

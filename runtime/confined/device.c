@@ -186,6 +186,7 @@ static FxStatus try_transfer(Confined *confined, FxDeviceColumn column, uint32_t
     Buffer *buffer = (Buffer *)column.buffer;
     if (!confined->can_transfer)
         return FX_OK;
+    buffer->is_located &= !is_write; /* the child must know that the words may change */
     FX_TRY(locate(&confined->queue, buffer, error));
     const FxTransfer transfer = {confined->queue.child.id, is_write, words,
                                  buffer->words[column.column], buffer->base.length};

@@ -36,9 +36,22 @@ typedef struct {
     uint32_t columns_made;
 } Cpu;
 
+static FxNativeBlanks *blanks_of(const Buffer *buffer, uint32_t column) {
+    return (FxNativeBlanks *)(buffer->words[column] + buffer->base.length + FX_NATIVE_LANES);
+}
+
+static void forget_blanks(const Buffer *buffer, uint32_t column) {
+    FxNativeBlanks *blanks = blanks_of(buffer, column);
+    if (blanks->state != FX_BLANKS_NONE)
+        memset(blanks, 0, sizeof *blanks + buffer->base.length / FX_NATIVE_LANES);
+}
+
 uint32_t *fx_cpu_words(FxDeviceColumn column) {
     const Buffer *buffer = (const Buffer *)column.buffer;
-    return buffer ? buffer->words[column.column] : NULL;
+    if (!buffer)
+        return NULL;
+    forget_blanks(buffer, column.column);
+    return buffer->words[column.column];
 }
 
 void fx_cpu_enlarge_pages(FxDeviceBuffer *buffer) {
@@ -81,7 +94,9 @@ static FxStatus add_column(Cpu *cpu, Buffer *buffer, FxError *error) {
     size_t lead = FX_NATIVE_LANES;
     if (length >= PAGE_WORDS)
         lead += cpu->columns_made++ * COLUMN_STAGGER % PAGE_WORDS;
-    FX_TRY(fx_memory_reserve(memory, (lead + length + FX_NATIVE_LANES) * sizeof(uint32_t), error));
+    const size_t blanks = sizeof(FxNativeBlanks) + length / FX_NATIVE_LANES + 1;
+    FX_TRY(fx_memory_reserve(memory, (lead + length + FX_NATIVE_LANES) * sizeof(uint32_t) + blanks,
+                             error));
     buffer->words[buffer->base.columns++] = (uint32_t *)memory->data + lead;
     return FX_OK;
 }
@@ -145,6 +160,24 @@ static FxStatus read_column(FxDevice *device, FxDeviceColumn source, uint32_t *w
     return FX_OK;
 }
 
+/* Before a kernel runs, puts in doubt the marks of the columns that it may change. Afterwards,
+ * clears those that it has not kept. */
+static void review_blanks(const FxDispatch *dispatch, bool has_run) {
+    const FxKernelCode *code = dispatch->kernel->code;
+    for (uint32_t i = 0; i < code->bindings.count; i++) {
+        const Buffer *buffer = (const Buffer *)dispatch->buffers[i];
+        if (!(code->bindings.items[i].access & (FX_WRITES | FX_SCATTERS)))
+            continue;
+        for (uint32_t column = 0; column < buffer->base.columns; column++) {
+            uint32_t *state = &blanks_of(buffer, column)->state;
+            if (!has_run && *state == FX_BLANKS_KEPT)
+                *state = FX_BLANKS_IN_DOUBT;
+            else if (has_run && *state == FX_BLANKS_IN_DOUBT)
+                forget_blanks(buffer, column);
+        }
+    }
+}
+
 static FxStatus run_kernel(FxDevice *device, const FxDispatch *dispatch, FxError *error) {
     (void)error;
     Cpu *cpu = (Cpu *)device;
@@ -158,8 +191,10 @@ static FxStatus run_kernel(FxDevice *device, const FxDispatch *dispatch, FxError
                                .height = dispatch->extent[1],
                                .end_x = dispatch->extent[0],
                                .end_row = dispatch->extent[1] * dispatch->extent[2]};
+    review_blanks(dispatch, false);
     fx_cpu_kernel_run((FxCpuKernel *)dispatch->kernel, cpu->pool, &grid, cpu->counters.data,
                       needs_windows(cpu, dispatch->kernel->code) ? cpu->windows.data : NULL);
+    review_blanks(dispatch, true);
     return FX_OK;
 }
 

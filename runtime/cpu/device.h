@@ -5,7 +5,8 @@
 #include "runtime/cpu/pool.h"
 #include "runtime/device.h"
 
-/* Where a column is until it takes part in a move, or null for no column. */
+/* Where a column is until it takes part in a move, or null for no column. It may be written
+ * there until the next kernel runs. */
 uint32_t *fx_cpu_words(FxDeviceColumn column);
 /* See fx_memory_enlarge_pages. Its columns may then be elsewhere. */
 void fx_cpu_enlarge_pages(FxDeviceBuffer *buffer);

@@ -1,11 +1,12 @@
 /* Gathers that come together. */
 
-/* An order that changes little goes through a column as a few runs, which the processor loses among
- * those of the other columns. This fetches for the foremost, and the rest find their lines there.
- */
-FX_INLINE void v_fetch_ahead(const Word *column, Words index) {
-    __builtin_prefetch((const void *)((uintptr_t)column + 4 * (uintptr_t)v_greatest(index) + 256));
+FX_INLINE void s_fetch_ahead(const Word *column, Word index) {
+    __builtin_prefetch((const void *)((uintptr_t)column + 4 * (uintptr_t)index + 256));
 }
+
+/* An order that changes little goes through a column as a few runs, which the processor loses among
+ * those of other columns. This fetches for the foremost, and the rest find their lines there. */
+#define v_fetch_ahead(column, index) s_fetch_ahead(column, v_greatest(index))
 
 /* The elements at an index and after it. */
 typedef struct {

@@ -92,3 +92,18 @@ FX_INLINE void v_store(Word *place, Word count, Words a) {
 #endif
 
 #endif
+
+/* A column's marks of blank blocks, which the caller will keep true: see FxNativeBlanks. */
+FX_INLINE uint8_t *s_blanks(Word *column, Word length) {
+    FxNativeBlanks *const blanks = (FxNativeBlanks *)(column + length + FX_NATIVE_LANES);
+    __atomic_store_n(&blanks->state, FX_BLANKS_KEPT, __ATOMIC_RELAXED);
+    return blanks->marks;
+}
+
+FX_INLINE void s_store_blank(Word *column, uint8_t *marks, Word place) {
+    if (__builtin_expect(marks[place / FX_NATIVE_LANES], 1))
+        return;
+    marks[place / FX_NATIVE_LANES] = 1;
+    for (Word lane = 0; lane < FX_NATIVE_LANES; lane += FX_LANES)
+        v_store(column + place + lane, FX_LANES, v_words(0u));
+}
