@@ -19,6 +19,7 @@ from harness import BENCH, Bench, Measure, Row, on, peer, timed
 BOIDS = BENCH / "boids.fx"
 BULB = BENCH / "bulb.fx"
 DAM = BENCH / "dam.fx"
+TANK = BENCH / "tank.fx"
 SWARM = BENCH.parent / "examples" / "free_swarm.fx"
 PRESETS = (
     "krill_cloud",
@@ -106,12 +107,16 @@ def bulb(name: str, shading: str) -> Row:
     return Row(name, summary, ours, peers, 3, same_silhouette)
 
 
-def dam(steps: int) -> Row:
-    def ours(bench: Bench) -> float:
+def liquid_step(steps: int, scene: Path, *defines: str) -> Measure:
+    def measure(bench: Bench) -> float:
         options = ("--fps", "120", "--frames", f"1,{steps + 1}", "--size", "640x360")
-        cost = bench.frame_costs(bench.compile(DAM), *options)[1]
+        cost = bench.frame_costs(bench.compile(scene, *defines), *options)[1]
         return float(cost["step_seconds"] / cost["steps"])
 
+    return measure
+
+
+def dam(steps: int) -> Row:
     def blender(bench: Bench) -> float:
         if not shutil.which("blender"):
             sys.exit("the dam row needs blender: apt-get install blender")
@@ -121,7 +126,13 @@ def dam(steps: int) -> Row:
         return float(bench.run("blender", *options, *script, "--", str(steps)).splitlines()[-1])
 
     summary = "a step of 262,144 particles of liquid on 64 cells an axis"
-    return Row("dam", summary, ours, {"Blender": blender}, runs=3)
+    return Row("dam", summary, liquid_step(steps, DAM), {"Blender": blender}, runs=3)
+
+
+def empty_tank(steps: int) -> Row:
+    tight, tall = (liquid_step(steps, TANK, f"-Dheight={cells}") for cells in (12, 120))
+    summary = "a step of 262,144 particles of liquid in a tight tank, and in ten times the cells"
+    return Row("tank", summary, tight, {"ten times the cells": tall}, runs=3)
 
 
 def cold_compile(bench: Bench) -> float:
@@ -239,6 +250,7 @@ ROWS = [
     boids("boids-1m", 1_000_000, 3, "numba", "Taichi"),
     boids_on_vulkan(MAIN_ROWS[0]),
     bulb("bulb-shaded", "shaded"),
+    empty_tank(steps=120),
     preset("free_swarm", 100_000),
     *map(threads, MAIN_ROWS),
     Row(

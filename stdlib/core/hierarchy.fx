@@ -26,7 +26,7 @@ record Stencil(
 record Level(
     lattice: Lattice,
     equations: array, // a Stencil for each cell
-    parts: array, // for each cell, `inverse` of its diagonal and the index of its coarse `parent`
+    parts: array, // for each cell, `inverse` of its diagonal, and its `lineage`
     is_busy: array, // for each block of cells, whether any has an equation; the rest are not read
 )
 
@@ -44,24 +44,33 @@ private fn coarser(lattice: Lattice) {
     return lattice_of(lattice.dimensions == 2 ? cells.xy : cells)
 }
 
-private fn build_level(lattice: Lattice, equations: array) {
+// The index of a cell's coarse parent, and under that a bit for each axis: which half it is in.
+private fn lineage_of(halved: ivec3, at: ivec3) {
+    return uint(lattice_index(halved, at >> 1) << 3 | lattice_index((1, 2, 4), at & 1))
+}
+
+private fn build_level(lattice: Lattice, equations: array, may_be_busy: function) {
     let strides = lattice.strides
     let halved = coarser(lattice).strides
     let parts = map(lattice.length, fn(i) {
-        let above = [
-            for axis in 0..lattice.dimensions: equations.links[i + strides[axis]][axis]
-        ]
-        let diagonal = equations.leak[i] + dot(equations.links[i], vec3(1)) + sum(above)
-        if diagonal <= 0 {
-            return record(inverse: 0.0, parent: 0)
+        if may_be_busy(i >> block_bits) {
+            let above = [
+                for axis in 0..lattice.dimensions: equations.links[i + strides[axis]][axis]
+            ]
+            let diagonal = equations.leak[i] + dot(equations.links[i], vec3(1)) + sum(above)
+            return record(
+                inverse: diagonal > 0 ? 1 / diagonal : 0,
+                lineage: lineage_of(halved, lattice_place(strides, i)),
+            )
         }
-        let parent = lattice_index(halved, lattice_place(strides, i) >> 1)
-        return record(inverse: 1 / diagonal, parent: parent)
+        return record(inverse: 0.0, lineage: uint(0))
     })
     let is_busy = map((lattice.length >> block_bits) + 1, fn(block) {
         var total = 0.0
-        for k in range(0, 1 << block_bits) {
-            total += parts.inverse[(block << block_bits) + k]
+        if may_be_busy(block) {
+            for k in range(0, 1 << block_bits) {
+                total += parts.inverse[(block << block_bits) + k]
+            }
         }
         return total > 0
     })
@@ -77,29 +86,41 @@ private fn first_children(fine: Level) {
     })
 }
 
+// Summed links are twice too stiff for a smooth error, so a coarse level's answer is scaled up.
+// With any positive factor the cycle stays symmetric and positive, as conjugate gradients need.
+private coarse_gain = 2
+
 // Links inside a coarse cell cancel. Those that cross its lower faces add up.
-private fn coarsen_stencils(fine: Level, firsts: array) {
+private fn coarsen_stencils(fine: Level, firsts: array, const leak_gain: float) {
+    let corners = unit_corners(fine.lattice.dimensions)
     return map(len(firsts), fn(i) {
+        let child = fn(corner) => firsts[i] + lattice_index(fine.lattice.strides, corner)
         var total = Stencil()
-        for corner in unit_corners(fine.lattice.dimensions) {
-            let part = fine.equations[firsts[i] + lattice_index(fine.lattice.strides, corner)]
-            total.leak += part.leak
-            for axis in 0..len(corner) {
-                if corner[axis] == 0 {
-                    total.links[axis] += part.links[axis]
+        if sum([for corner in corners: int(fine.is_busy[child(corner) >> block_bits])]) > 0 {
+            for corner in corners {
+                let part = fine.equations[child(corner)]
+                total.leak += part.leak
+                for axis in 0..len(corner) {
+                    if corner[axis] == 0 {
+                        total.links[axis] += part.links[axis]
+                    }
                 }
             }
         }
-        return total
+        return with(total, leak: total.leak * as_data(leak_gain))
     })
 }
 
 /// The Hierarchy of a system of equations, which any number of solves can share.
+/// `leak_gain` changes only how fast they converge. It is best near 1 where x is known on the walls
+/// of the box, and near 2 for a screening, or where x is known beyond a ragged surface.
 /// Cost: 4 passes a level, over 8/7 of the cells in all (4/3 in two dimensions). It holds 28 bytes
 /// for each cell of each level.
 fn build_hierarchy(
     lattice: Lattice,
     equations: array, // a Stencil for each index; zeros in padding, and no link out of the box
+    const leak_gain: float = 1 in 1..2, // scales the leaks from each level to the next
+    may_be_busy: function = fn(block) => true, // if false, that block has no equation
 ) -> Hierarchy {
     require(
         len(equations) == lattice.length && type_of(equations[0]) == "Stencil",
@@ -108,25 +129,26 @@ fn build_hierarchy(
         " Stencils, one for each index of the lattice",
     )
     let depth = max(bits_for(max(lattice.cells.x, max(lattice.cells.y, lattice.cells.z))), 1)
-    var levels = [build_level(lattice, equations)]
+    var levels = [build_level(lattice, equations, may_be_busy)]
     var firsts = []
     for above in [for i in 0..depth - 1: i] {
         let fine = levels[above]
         firsts = flatten([firsts, first_children(fine)])
-        let summed = coarsen_stencils(fine, firsts[above])
-        levels = flatten([levels, build_level(coarser(fine.lattice), summed)])
+        let summed = coarsen_stencils(fine, firsts[above], leak_gain)
+        levels =
+            flatten([levels, build_level(coarser(fine.lattice), summed, fn(block) => true)])
     }
     return Hierarchy(levels, firsts)
 }
 
-/// An array of the float `element(index)` where a level's cell has an equation, and 0 elsewhere.
+/// An array of `element(index)` where a level's cell has an equation, and 0 elsewhere.
+/// The elements are floats or vectors.
 /// Cost: one pass, which computes nothing in blocks that are not busy.
 fn map_active(level: Level, element: function) -> array {
     return map(level.lattice.length, fn(i) {
-        if level.is_busy[i >> block_bits] {
-            return element(i) * float(level.parts.inverse[i] > 0)
-        }
-        return 0
+        return level.is_busy[i >> block_bits] ?
+                element(i) * float(level.parts.inverse[i] > 0) :
+            0
     })
 }
 
@@ -143,18 +165,24 @@ fn apply_operator(level: Level, x: function, i: int) -> float {
     return total
 }
 
-// Two Jacobi sweeps with these weights make the Chebyshev polynomial that best damps the errors
-// which a coarser level cannot see.
-private sweep_weights = (0.5695, 1.7319)
+// Two Jacobi sweeps with these weights make a polynomial, close to Chebyshev's, that damps the
+// errors which a coarser level cannot see.
+private sweep_weights = (0.6, 1.5)
 
-// Summed equations are twice too stiff for a smooth error, so their answer is scaled up. With any
-// positive factor the cycle stays symmetric and positive, as conjugate gradients need.
-private coarse_gain = 1.8
+// What a cell's links take from its neighbours' `x(index)`.
+private fn linked_sum(level: Level, x: function, i: int) {
+    let links = level.equations.links
+    let along = fn(axis) {
+        let stride = level.lattice.strides[axis]
+        return links[i][axis] * x(i - stride) + links[i + stride][axis] * x(i + stride)
+    }
+    return sum([for axis in 0..level.lattice.dimensions: along(axis)])
+}
 
 private fn jacobi_sweep(level: Level, b: array, x: function, const weight: float) {
     let gain = as_data(weight)
     return map_active(level, fn(i) {
-        return x(i) + gain * level.parts.inverse[i] * (b[i] - apply_operator(level, x, i))
+        return x(i) + gain * (level.parts.inverse[i] * (b[i] + linked_sum(level, x, i)) - x(i))
     })
 }
 
@@ -163,52 +191,98 @@ private fn presmooth(level: Level, b: array) {
     return jacobi_sweep(level, b, first, sweep_weights.y)
 }
 
-private fn postsmooth(level: Level, b: array, x: array) {
-    let first = jacobi_sweep(level, b, fn(i) => x[i], sweep_weights.y)
-    return jacobi_sweep(level, b, fn(i) => first[i], sweep_weights.x)
+// Adds the answer of the level above `k` to `x`, and sweeps once. On each axis one of a cell's
+// neighbours has the same parent, so that answer is read only once an axis.
+private fn correct_and_sweep(
+    hierarchy: Hierarchy,
+    const k: int,
+    b: array,
+    x: array,
+    answer: array,
+) {
+    let level = hierarchy.levels[k]
+    let halved = hierarchy.levels[k + 1].lattice.strides
+    return map_active(level, fn(i) {
+        let lineage = level.parts.lineage[i]
+        let parent = int(lineage >> 3)
+        let shared = coarse_gain * answer[parent]
+        var total = b[i]
+        for axis in 0..level.lattice.dimensions {
+            let stride = level.lattice.strides[axis]
+            let is_upper = (lineage & (1 << axis)) != 0
+            let other = coarse_gain * answer[parent + (is_upper ? halved[axis] : -halved[axis])]
+            total += level.equations.links[i][axis] * (x[i - stride] + (is_upper ? shared : other))
+            total += level.equations.links[i + stride][axis] *
+                (x[i + stride] + (is_upper ? other : shared))
+        }
+        let own = x[i] + shared
+        return own + sweep_weights.y * (level.parts.inverse[i] * total - own)
+    })
+}
+
+// The right sides of the level above `k`: what `x` leaves of `b`, summed over each coarse cell.
+// The flows between its children cancel, so each child has one link to follow on each axis.
+private fn restrict_residual(hierarchy: Hierarchy, const k: int, b: array, x: array) {
+    let fine = hierarchy.levels[k]
+    let dimensions = fine.lattice.dimensions
+    let strides = fine.lattice.strides
+    // The step along X comes last in each index, so that the CPU reads both children at once.
+    let left_in = fn(first, across, along) {
+        let own = x[first + along]
+        var left = b[first + along] - fine.equations.leak[first + along] * own
+        left -=
+            fine.equations.links[first + 2 * along].x * (own - x[first + (3 * along - 1)])
+        for axis in 1..dimensions {
+            let link = fine.equations.links[first + across[axis] * strides[axis] + along][axis]
+            left -= link * (own - x[first + (2 * across[axis] - 1) * strides[axis] + along])
+        }
+        return left
+    }
+    return map_active(hierarchy.levels[k + 1], fn(i) {
+        var total = 0.0
+        for row in range(0, 1 << (dimensions - 1)) {
+            let across = ivec3(0, row & 1, row >> 1)
+            let first = hierarchy.firsts[k][i] + lattice_index(strides, across)
+            total += left_in(first, across, 0) + left_in(first, across, 1)
+        }
+        return total
+    })
 }
 
 /// One V-cycle from zero: a rough solution for the right sides `b`, as a preconditioner.
-/// Cost: 6 passes a level.
+/// Cost: 4 passes a level.
 fn v_cycle(hierarchy: Hierarchy, b: array) -> array {
     let levels = hierarchy.levels
     let last = len(levels) - 1
     var sides = [b]
     var rough = [presmooth(levels[0], b)]
     for k in 0..len(hierarchy.firsts) {
-        let fine = levels[k]
-        let side = sides[k]
-        let x = rough[k]
-        let residual = map_active(fine, fn(i) => side[i] - apply_operator(fine, fn(j) => x[j], i))
-        let summed = map_active(levels[k + 1], fn(i) {
-            let corners = unit_corners(fine.lattice.dimensions)
-            let offsets = [for corner in corners: lattice_index(fine.lattice.strides, corner)]
-            return sum([for offset in offsets: residual[hierarchy.firsts[k][i] + offset]])
-        })
+        let summed = restrict_residual(hierarchy, k, sides[k], rough[k])
         sides = flatten([sides, summed])
         rough = flatten([rough, presmooth(levels[k + 1], summed)])
     }
-    var answer = postsmooth(levels[last], sides[last], rough[last])
+    let smoother = jacobi_sweep(levels[last], sides[last], fn(i) => rough[last][i], sweep_weights.y)
+    var answer = jacobi_sweep(levels[last], sides[last], fn(i) => smoother[i], sweep_weights.x)
     for back in 1..len(levels) {
-        let level = levels[last - back]
-        let x = rough[last - back]
-        let below = answer
-        let corrected =
-            map_active(level, fn(i) => x[i] + coarse_gain * below[level.parts.parent[i]])
-        answer = postsmooth(level, sides[last - back], corrected)
+        let k = last - back
+        let corrected = correct_and_sweep(hierarchy, k, sides[k], rough[k], answer)
+        answer = jacobi_sweep(levels[k], sides[k], fn(i) => corrected[i], sweep_weights.x)
     }
     return answer
 }
 
+// Each element of a reduction first goes down a run of 2^`run_bits` blocks, so that memory is read
+// in order.
+private run_bits = 5
+
 /// Joins `term(index)` over the busy blocks of a level by `combine`, into an array of one element.
 /// `term` must give `zero` for a cell with no equation. Cost: as `reduce`, over the busy blocks.
-fn reduce_active(level: Level, term: function, zero: number, combine: function) -> array {
-    // Each element first goes down a run of 64 blocks, so that memory is read in order.
-    let runs = (len(level.is_busy) >> 6) + 1
+fn reduce_active(level: Level, term: function, zero: any, combine: function) -> array {
+    let runs = (len(level.is_busy) >> run_bits) + 1
     let sums = map(runs << block_bits, fn(i) {
         var total = zero
-        for iteration in range(0, 64) {
-            let block = ((i >> block_bits) << 6) + iteration
+        for iteration in range(0, 1 << run_bits) {
+            let block = ((i >> block_bits) << run_bits) + iteration
             if level.is_busy[block] {
                 total = combine(total, term((block << block_bits) + low_bits(i, block_bits)))
             }

@@ -9,6 +9,7 @@ import std.core.hierarchy (
     Hierarchy, Level, Stencil, apply_operator, build_hierarchy, map_active, reduce_active, v_cycle,
 )
 import std.core.lattice (lattice_index, lattice_place)
+import std.core.list (sum)
 import std.core.math (abs, all, least_float, max)
 import std.core.reduce
 import std.core.vector (max_abs_component)
@@ -20,78 +21,132 @@ record Solution(
     iterations: int, // how many it took
 )
 
-private fn total_over(level: Level, term: function, zero: number = 0.0) {
-    return reduce_active(level, term, zero, fn(a, b) => a + b)
+// The sums over a level's cells of a list of `terms(index)`, as an array of one list.
+private fn totals_over(level: Level, terms: function) {
+    let add = fn(a, b) => [for k in 0..len(a): a[k] + b[k]]
+    return reduce_active(level, terms, [for term in terms(0): 0.0], add)
 }
 
 private fn ratio(above: float, below: float) => below > 1e-30 ? above / below : 0
 
 // With no leak anywhere, as in a full tank, a constant solves the equations with right sides of 0.
 // There is a solution only if the right sides sum to 0, and any constant may be added to it.
-private fn remove_null_space(level: Level, b: array) {
-    let term = fn(i) => (b[i], level.equations.leak[i], float(level.parts.inverse[i] > 0))
-    let totals = total_over(level, term, vec3(0))
-    let excess = totals[0].y > 0 ? 0 : ratio(totals[0].x, totals[0].z)
-    return map_active(level, fn(i) => b[i] - excess)
+// This gives the `square` of the length of `b`, its `total`, and the `share` of that total to take
+// from each cell.
+private fn survey(level: Level, b: array) {
+    let totals = totals_over(level, fn(i) {
+        return [b[i] * b[i], b[i], level.equations.leak[i], float(level.parts.inverse[i] > 0)]
+    })[0]
+    return record(
+        square: totals[0],
+        total: totals[1],
+        share: totals[2] > 0 ? 0 : ratio(1, totals[3]),
+    )
 }
 
-/// Solves the equations of a Hierarchy for some right sides, starting from 0.
-/// It stops when the residual's Euclidean length is within `tolerance` times that of the right
-/// sides, or within `negligible`. Scale the equations and the right sides to about 1. If no cell
-/// has a leak, the mean of the right sides is taken out first.
-/// Cost: each iteration is a `v_cycle`, 3 reductions and 3 passes over the cells, all of which skip
-/// blocks that have no equation. `recenter` adds a reduction and a pass.
-fn solve_system(
-    hierarchy: Hierarchy,
-    sides: array, // a float for each index of the finest lattice; 0 where there is no equation
-    const iterations: int = 50 in 0..1024, // at most
-    tolerance: float = 1e-5 in 0..1,
-    negligible: float = 1e-6 in 0..unbounded,
-    const recenter: bool = true, // takes that mean out at each iteration, lest rounding build it up
-) -> Solution {
-    let finest = hierarchy.levels[0]
+private fn remove_null_space(level: Level, b: array) {
+    let found = survey(level, b)
+    return map_active(level, fn(i) => b[i] - found.total * found.share)
+}
+
+// One step of conjugate gradients, with all its sums in one reduction. The new direction is
+// `guess + beta * direction`, and x moves `alpha` times that. It also gives the residual's `total`,
+// the `square` of its length, and a bound on that square for what will be `left`.
+private fn plan_step(level: Level, residual: array, guess: array, direction: array) {
+    let sums = totals_over(level, fn(i) {
+        let r = residual[i]
+        let z = guess[i]
+        let w = apply_operator(level, fn(j) => guess[j], i)
+        let s = apply_operator(level, fn(j) => direction[j], i)
+        return [z * r, z * w, z * s, direction[i] * s, r, r * r, r * w, r * s, w * w, w * s, s * s]
+    })[0]
+    let beta = -ratio(sums[2], sums[3])
+    let alpha = ratio(sums[0], sums[1] + beta * sums[2])
+    let along = sums[6] + beta * sums[7]
+    let change = sums[8] + beta * (2 * sums[9] + beta * sums[10])
+    // The terms nearly cancel, so the bound allows for their rounding.
+    let left = sums[5] * (1 + 1e-5) + alpha * (alpha * change - 2 * along)
+    return record(alpha: alpha, beta: beta, total: sums[4], square: sums[5], left: left)
+}
+
+private fn require_sides(finest: Level, sides: array) {
     require(
         len(sides) == finest.lattice.length && type_of(sides[0]) == "float",
         "`sides` must be an array of ",
         finest.lattice.length,
         " floats, one for each index of the lattice",
     )
-    let b = remove_null_space(finest, sides)
-    let initial = total_over(finest, fn(i) => b[i] * b[i])
-    // Squared this way the default is exactly 1e-10, a number that a liquid's hashes cover.
-    let relative = tolerance / 1e-5
-    let goal = max(relative * relative * 1e-10 * initial[0], negligible * negligible)
-    let is_small = fn(square) => map(1, fn(i) => square[0] <= goal)
-    let zeros = map(finest.lattice.length, fn(i) => 0.0)
+    return sides
+}
+
+/// Solves the equations of a Hierarchy for some right sides, starting from 0.
+/// It stops when the residual's Euclidean length is within `tolerance` times that of the right
+/// sides, or within `negligible`. Scale the equations and the right sides to about 1. If no cell
+/// has a leak, the mean of the right sides is taken out first.
+/// Cost: a reduction and a pass, and for each iteration those and a `v_cycle`. All of them skip
+/// blocks that have no equation.
+fn solve_system(
+    hierarchy: Hierarchy,
+    sides: array, // a float for each index of the finest lattice; 0 where there is no equation
+    const iterations: int = 50 in 0..1024, // at most
+    tolerance: float = 1e-5 in 0..1,
+    negligible: float = 1e-6 in 0..unbounded,
+) -> Solution {
+    let finest = hierarchy.levels[0]
+    let given = survey(finest, require_sides(finest, sides))
+    let first = map_active(finest, fn(i) => (0, sides[i] - given.total * given.share, 0))
     let start = record(
-        x: zeros,
-        residual: b,
-        direction: zeros,
-        fit: map(1, fn(i) => 0.0),
-        stop: is_small(initial),
-        count: map(1, fn(i) => 0),
+        x: first.x,
+        residual: first.y,
+        direction: first.z,
+        progress: map(1, fn(i) => record(count: 0, initial: 0.0)),
+        stop: map(1, fn(i) => given.square <= negligible * negligible),
     )
     let end = repeat(iterations, start, fn(before) {
         let guess = v_cycle(hierarchy, before.residual)
-        let fit = total_over(finest, fn(i) => before.residual[i] * guess[i])
-        let beta = map(1, fn(i) => ratio(fit[0], before.fit[0]))
-        let direction = map_active(finest, fn(i) => guess[i] + beta[0] * before.direction[i])
-        let effect = fn(i) => apply_operator(finest, fn(j) => direction[j], i)
-        let curvature = total_over(finest, fn(i) => direction[i] * effect(i))
-        let alpha = map(1, fn(i) => ratio(fit[0], curvature[0]))
-        let x = map_active(finest, fn(i) => before.x[i] + alpha[0] * direction[i])
-        let left = map_active(finest, fn(i) => before.residual[i] - alpha[0] * effect(i))
-        let residual = recenter ? remove_null_space(finest, left) : left
+        let plan = map(1, fn(i) {
+            let step = plan_step(finest, before.residual, guess, before.direction)
+            let count = before.progress[0].count
+            let initial = count == 0 ? step.square : before.progress[0].initial
+            return record(
+                alpha: step.alpha,
+                beta: step.beta,
+                drift: step.total * given.share, // rounding would build up a mean again
+                progress: record(count: count + 1, initial: initial),
+                stop: step.left <= max(tolerance * tolerance * initial, negligible * negligible),
+            )
+        })
+        let direction = fn(i) => guess[i] + plan[0].beta * before.direction[i]
+        let next = map_active(finest, fn(i) {
+            let effect = apply_operator(finest, direction, i)
+            let x = before.x[i] + plan[0].alpha * direction(i)
+            return (
+                x,
+                before.residual[i] - plan[0].alpha * effect - plan[0].drift,
+                direction(i),
+            )
+        })
         return record(
-            x: x,
-            residual: residual,
-            direction: direction,
-            fit: fit,
-            stop: is_small(total_over(finest, fn(i) => residual[i] * residual[i])),
-            count: map(1, fn(i) => before.count[0] + 1),
+            x: next.x,
+            residual: next.y,
+            direction: next.z,
+            progress: plan.progress,
+            stop: plan.stop,
         )
     })
-    return Solution(end.x, end.stop[0], end.count[0])
+    return Solution(end.x, end.stop[0], end.progress[0].count)
+}
+
+/// What one iteration of `solve_system` would find, as a function from an index to x there.
+/// Cost: 2 reductions, a pass and a `v_cycle`.
+fn solve_roughly(hierarchy: Hierarchy, sides: array) -> function {
+    let finest = hierarchy.levels[0]
+    let b = remove_null_space(finest, require_sides(finest, sides))
+    let guess = v_cycle(hierarchy, b)
+    let sums = totals_over(finest, fn(i) {
+        return [guess[i] * b[i], guess[i] * apply_operator(finest, fn(j) => guess[j], i)]
+    })[0]
+    return fn(i) => guess[i] * ratio(sums[0], sums[1])
 }
 
 // What `solve` was given. But for `boundary`, each function is of a cell's coordinates.
@@ -175,7 +230,9 @@ private fn solve_problem(problem: Problem, const iterations: int, tolerance: flo
         (max(max_abs_component(row.stencil.links), row.stencil.leak), abs(row.side))
     let unit = max(reduce.max(fn(i) => size(rows[i]), len(rows)), least_float)
     let scaled = fn(stencil) => Stencil(stencil.links / unit.x, stencil.leak / unit.x)
-    let hierarchy = build_hierarchy(lattice, map(len(rows), fn(i) => scaled(rows.stencil[i])))
+    let held_walls = sum([for wall in problem.walls: int(wall == .dirichlet)])
+    let equations = map(len(rows), fn(i) => scaled(rows.stencil[i]))
+    let hierarchy = build_hierarchy(lattice, equations, leak_gain: held_walls > 0 ? 1 : 1.7)
     let finest = hierarchy.levels[0]
     // `solve_system` does this again, and so takes out what rounding leaves of a large mean.
     let sides = remove_null_space(finest, map_active(finest, fn(i) => rows.side[i] / unit.y))
@@ -201,8 +258,8 @@ private fn solve_problem(problem: Problem, const iterations: int, tolerance: flo
 /// The error falls with the square of the cell size. If nothing fixes the level of x (no screening,
 /// Dirichlet wall or pinned cell), the mean of `source` is taken out, and x has a mean of 0. Where
 /// solids seal off a region with nothing to fix it, `source` must sum to 0 there to converge.
-/// Cost: usually 6 to 16 iterations, about one more for each doubling of the width. Each has 6
-/// passes a level and some 25 more. Its work and memory go with the cells: see docs/grids.md.
+/// Cost: usually 6 to 16 iterations, about one more for each doubling of the width. Each has 4
+/// passes a level and about 5 more. Its work and memory go with the cells: see docs/grids.md.
 ///
 /// Example: multigrid.solve(grid.regular((64, 64)), fn(p) => float(p.x < 8)).x
 fn solve(

@@ -11,12 +11,13 @@ import std.geometry.outline (box_outline)
 import std.geometry.primitives (box)
 import std.geometry.shape (complement)
 import std.sim.force (Force, moved)
-import std.sim.liquid_grid (
-    blocks_in_reach, empty_cell, newborn_cell, pressed_cell, project_velocities, slack_cell,
-)
+import std.sim.liquid_grid (empty_cell, newborn_cell, pressed_cell, project_velocities, slack_cell)
 import std.sim.liquid_solids (LiquidSolids, escape_shift, out_of_solids, solids_on)
 import std.sim.liquid_spacing (spacing_shifts)
-import std.sim.liquid_tank (LiquidSettings, cell_index, place_in, top_speed, wall_gap, within_walls)
+import std.sim.liquid_tank (
+    LiquidSettings, blocks_in_reach, cell_index, map_near, place_in, top_speed, wall_gap,
+    within_walls,
+)
 import std.sim.liquid_transfer (
     face_velocities, grid_to_particle, particle_masses, particles_to_grid, speed_unit,
 )
@@ -59,7 +60,8 @@ private fn solve_liquid(settings: LiquidSettings, input: SolverInput) {
     })
     let binned = bins(cells, tank.lattice.length)
     let count_in = fn(cell) => binned.starts[cell + 1] - binned.starts[cell]
-    let contents = map(tank.lattice.length, fn(cell) {
+    let near = blocks_in_reach(tank, binned.starts)
+    let contents = map_near(tank, near, empty_cell, fn(cell) {
         if count_in(cell) <= 0 {
             return empty_cell
         }
@@ -71,7 +73,6 @@ private fn solve_liquid(settings: LiquidSettings, input: SolverInput) {
     let unit = speed_unit(settings, input)
     let mass = particle_masses(settings, input, fn(slot) => count_in(cells[slot]))
     let sums = particles_to_grid(settings, input, place_of, mass.weight, unit)
-    let near = blocks_in_reach(tank, binned.starts)
     let projected = project_velocities(
         tank,
         solids,
@@ -81,13 +82,12 @@ private fn solve_liquid(settings: LiquidSettings, input: SolverInput) {
         face_velocities(tank, near, sums),
         settings.iterations,
     )
-    let speed_in = fn(i) =>
-        contents[i] != empty_cell ? max_abs_component(projected.faces[i]) : 0
+    let speed_in = fn(i) => count_in(i) > 0 ? max_abs_component(projected.faces[i]) : 0
     let fastest = reduce_active(projected.hierarchy.levels[0], speed_in, 0.0, max)
-    let share = map(
-        1,
-        fn(i) => min(fastest[0] * unit[0].speed * input.dt * volume_correction_rate, 1),
-    )
+    let share = map(1, fn(i) {
+        let part = min(fastest[0] * unit[0].speed * input.dt * volume_correction_rate, 1)
+        return counted(part, "liquid steps short of the tolerance", !projected.converged)
+    })
     let shifts = volume_shifts(tank, projected, near, sums, share)
     let spread = spacing_shifts(settings, input, place_of, binned)
     let output = fn(i) {

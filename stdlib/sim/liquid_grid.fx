@@ -4,10 +4,11 @@
 // that a face has no value, so a value that is 0 is stored as one too small to matter.
 
 import std.core.grid (Grid, by_axis)
-import std.core.hierarchy (Hierarchy, Stencil, block_bits, build_hierarchy)
+import std.core.hierarchy (Hierarchy, Stencil, build_hierarchy)
 import std.core.lattice (lattice_place)
 import std.core.multigrid (solve_system)
 import std.sim.liquid_solids (LiquidSolids, along_solids, cut_cells)
+import std.sim.liquid_tank (map_near)
 
 /// A value as a liquid's face stores it: never 0, which marks a face that has no value.
 fn as_known(value: float) -> float => abs(value) < 1e-25 ? 1e-25 : value
@@ -17,38 +18,9 @@ fn cells_about(tank: Grid, i: int) -> [int] {
     return [for k in 0..6: i + tank.lattice.strides[k >> 1] * (2 * (k & 1) - 1)]
 }
 
-// In cells: no value on a face matters farther than this from a particle.
-private face_reach = 4
-
-/// For each block of the tank's cells, whether a particle may be near enough for it to matter.
-/// Cost: one pass over the blocks.
-fn blocks_in_reach(
-    tank: Grid,
-    starts: array, // of each cell's particles, as `bins` gives them
-) -> array {
-    // In each layer, the rows within reach are one run of cells.
-    let strides = tank.lattice.strides
-    let start_of = fn(cell) => starts[clamp(cell, 0, tank.lattice.length)]
-    return map((tank.lattice.length >> block_bits) + 1, fn(block) {
-        var found = 0
-        for layer in range(-face_reach, face_reach + 1) {
-            let first = (block << block_bits) + layer * strides.z
-            let margin = face_reach * (strides.y + 1)
-            found += start_of(first + (1 << block_bits) + margin) - start_of(first - margin)
-        }
-        return found > 0
-    })
-}
-
-/// Faces that are `element(index)` in the blocks that are `near`, and have no value elsewhere.
-/// Cost: one pass.
-fn faces_where(tank: Grid, near: array, element: function) -> array {
-    return map(tank.lattice.length, fn(i) => near[i >> block_bits] ? element(i) : vec3(0))
-}
-
 // One more layer: a face with no value takes the mean of its neighbours that have one.
 private fn extrapolate(tank: Grid, near: array, faces: array) {
-    return faces_where(tank, near, fn(i) => by_axis(fn(axis) {
+    return map_near(tank, near, vec3(0), fn(i) => by_axis(fn(axis) {
         let about = [for j in cells_about(tank, i): faces[j][axis]]
         let known = sum([for value in about: float(value != 0)])
         return faces[i][axis] == 0 && known > 0 ? as_known(sum(about) / known) :
@@ -74,11 +46,11 @@ pressed_cell = 3
 
 // An empty cell that is mostly solid counts as what it opens onto, or it would be air that the
 // liquid drains into for ever. In a corner, that may be three cells away.
-private fn spread_into_cuts(tank: Grid, cells: array, contents: array) {
+private fn spread_into_cuts(tank: Grid, near: array, cells: array, contents: array) {
     var spread = contents
     for iteration in 0..3 {
         let before = spread
-        spread = map(len(contents), fn(i) {
+        spread = map_near(tank, near, empty_cell, fn(i) {
             var content = before[i]
             if content == empty_cell && cells.is_cut[i] {
                 for axis in 0..3 {
@@ -121,8 +93,8 @@ private fn pressure_gain(tank: Grid) {
 }
 
 /// The velocity that a pressure adds to a cell's lower face across an axis: minus its gradient.
-fn pressure_gradient(tank: Grid, pressure: array, i: int, axis: int) -> float {
-    return (pressure[i - tank.lattice.strides[axis]] - pressure[i]) * pressure_gain(tank)[axis]
+fn pressure_gradient(tank: Grid, pressure: function, i: int, axis: int) -> float {
+    return (pressure(i - tank.lattice.strides[axis]) - pressure(i)) * pressure_gain(tank)[axis]
 }
 
 // A cell's equation for the pressure, which is 0 in air, and the net flow into it.
@@ -153,6 +125,7 @@ record LiquidGrid(
     hierarchy: Hierarchy, // of the equations for the pressure
     pressure: array, // a float for each cell
     faces: array, // for each cell, the velocity through its three lower faces
+    converged: bool, // whether the pressure came within the tolerance
 )
 
 // A face of the tank lets nothing out, but lets liquid leave it where it holds none.
@@ -167,6 +140,9 @@ private fn at_walls(tank: Grid, wet: array, velocity: vec3, i: int) {
     })
 }
 
+// The `leak_gain` with which a free surface takes the fewest iterations.
+private surface_leak_gain = 1.7
+
 /// Takes the net flow out of every wet cell of the liquid.
 /// Faces that the pressure does not reach, in air and in solids, change as their neighbours do: so
 /// a surface keeps its spin, and liquid slips along an obstacle.
@@ -180,28 +156,26 @@ fn project_velocities(
     sparse: array, // from `face_velocities`
     const iterations: int, // of the solve, at most
 ) -> LiquidGrid {
-    let cells = cut_cells(tank, solids, unit)
+    let cells = cut_cells(tank, near, solids, unit)
     let faces = extrapolate_twice(tank, near, sparse)
-    let held = solids == none ? contents : spread_into_cuts(tank, cells, contents)
-    let wet = map(len(faces), fn(i) => is_wet(tank, cells, held[i], faces, i))
-    let problem = map(len(faces), fn(i) => pressure_equation(tank, cells, wet, faces, i))
-    let hierarchy = build_hierarchy(tank.lattice, problem.equation)
-    let pressure = solve_system(hierarchy, problem.inflow, iterations, recenter: false)
-    let pushes = faces_where(tank, near, fn(i) => by_axis(fn(axis) {
+    let held = solids == none ? contents : spread_into_cuts(tank, near, cells, contents)
+    let wet = map_near(tank, near, false, fn(i) => is_wet(tank, cells, held[i], faces, i))
+    let dry = record(equation: Stencil(), inflow: 0.0)
+    let problem = map_near(tank, near, dry, fn(i) => pressure_equation(tank, cells, wet, faces, i))
+    let hierarchy =
+        build_hierarchy(tank.lattice, problem.equation, surface_leak_gain, fn(block) => near[block])
+    let pressure = solve_system(hierarchy, problem.inflow, iterations)
+    let pushes = map_near(tank, near, vec3(0), fn(i) => by_axis(fn(axis) {
         let is_reached =
             cells.open[i][axis] > 0 && (wet[i] || wet[i - tank.lattice.strides[axis]])
-        return is_reached ? as_known(pressure_gradient(tank, pressure.x, i, axis)) : 0
+        return is_reached ? as_known(pressure_gradient(tank, fn(j) => pressure.x[j], i, axis)) :
+            0
     }))
     let spread = extrapolate_twice(tank, near, pushes)
     let free = fn(i) => faces[i] + spread[i]
-    let velocities = map(len(faces), fn(i) {
+    let velocities = map_near(tank, near, vec3(0), fn(i) {
         let slipping = solids == none ? free(i) : along_solids(solids, unit, cells, wet, free, i)
-        let velocity = near[i >> block_bits] ? at_walls(tank, wet, slipping, i) : 0
-        return counted(
-            velocity,
-            "liquid steps short of the tolerance",
-            i == 0 && !pressure.converged,
-        )
+        return at_walls(tank, wet, slipping, i)
     })
-    return LiquidGrid(cells, hierarchy, pressure.x, velocities)
+    return LiquidGrid(cells, hierarchy, pressure.x, velocities, pressure.converged)
 }

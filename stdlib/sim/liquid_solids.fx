@@ -10,7 +10,9 @@ import std.core.math (reciprocal)
 import std.core.row_list (fold_rows)
 import std.core.vector (clamp_length, max_abs_component)
 import std.sim.collision (Collider, Solids, collider_at, nearest_contact, stride_near)
-import std.sim.liquid_tank (cell_index, inner_faces, is_in_tank, place_in, top_speed, within_walls)
+import std.sim.liquid_tank (
+    cell_index, inner_faces, is_in_tank, map_near, place_in, top_speed, within_walls,
+)
 import std.sim.solver (SolverInput)
 
 /// The solids in a liquid's tank, for one step.
@@ -163,9 +165,10 @@ record CutCell(
     is_cut: bool = false, // mostly solid
 )
 
-/// A CutCell for each cell of the tank, given the step's `speed_unit`. Cost: one pass.
-fn cut_cells(tank: Grid, solids: LiquidSolids | none, unit: array) -> array {
-    return map(tank.lattice.length, fn(i) {
+/// A CutCell for each cell in the blocks that are `near`, given the step's `speed_unit`.
+/// Cost: one pass.
+fn cut_cells(tank: Grid, near: array, solids: LiquidSolids | none, unit: array) -> array {
+    return map_near(tank, near, CutCell(0), fn(i) {
         var cell = CutCell(inner_faces(tank, i))
         if solids == none {
             return cell

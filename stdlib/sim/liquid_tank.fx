@@ -3,6 +3,7 @@
 // In the liquid, a place is in cells from the tank's corner, and a position is in the world.
 
 import std.core.grid (Grid, to_cells)
+import std.core.hierarchy (block_bits)
 import std.core.lattice (lattice_index, lattice_place)
 
 /// What `liquid` was given, as its solver takes it. The floats may be expressions of `particle`.
@@ -51,4 +52,33 @@ fn is_in_tank(tank: Grid, i: int) -> bool {
 /// 1 for each of a cell's lower faces that lies between two cells of the tank, and else 0.
 fn inner_faces(tank: Grid, i: int) -> vec3 {
     return is_in_tank(tank, i) ? vec3(lattice_place(tank.lattice.strides, i) > 0) : 0
+}
+
+// In cells: nothing on the grid matters farther than this from a particle.
+private grid_reach = 4
+
+/// For each block of the tank's cells, whether a particle may be near enough for it to matter.
+/// Cost: one pass over the blocks.
+fn blocks_in_reach(
+    tank: Grid,
+    starts: array, // of each cell's particles, as `bins` gives them
+) -> array {
+    // In each layer, the rows within reach are one run of cells.
+    let strides = tank.lattice.strides
+    let start_of = fn(cell) => starts[clamp(cell, 0, tank.lattice.length)]
+    return map((tank.lattice.length >> block_bits) + 1, fn(block) {
+        var found = 0
+        for layer in range(-grid_reach, grid_reach + 1) {
+            let first = (block << block_bits) + layer * strides.z
+            let margin = grid_reach * (strides.y + 1)
+            found += start_of(first + (1 << block_bits) + margin) - start_of(first - margin)
+        }
+        return found > 0
+    })
+}
+
+/// An array of `element(index)` in the blocks that are `near`, and of `otherwise` in the rest.
+/// Cost: one pass, which only stores in the rest.
+fn map_near(tank: Grid, near: array, otherwise: any, element: function) -> array {
+    return map(tank.lattice.length, fn(i) => near[i >> block_bits] ? element(i) : otherwise)
 }

@@ -4,8 +4,8 @@ import std.core.grid (Grid, by_axis, unit_axis)
 import std.core.interpolation (Footprint, corner_share, footprint, interpolate, unit_corners)
 import std.core.lattice (lattice_index)
 import std.core.vector (max_abs_component)
-import std.sim.liquid_grid (as_known, faces_where)
-import std.sim.liquid_tank (LiquidSettings, top_speed, warned_stride)
+import std.sim.liquid_grid (as_known)
+import std.sim.liquid_tank (LiquidSettings, map_near, top_speed, warned_stride)
 import std.sim.solver (SolverInput)
 
 // In cells: the volume of a particle that is poured, and the limits on any other's.
@@ -30,9 +30,11 @@ private fn faces_about(tank: Grid, place: vec3, axis: int) {
     return footprint(place - (1 - unit_axis(axis)) / 2, tank.cells + unit_axis(axis))
 }
 
+// X comes last, so that the CPU sees which corners lie side by side.
 private fn corner_index(tank: Grid, about: Footprint, corner: ivec3) {
     let strides = tank.lattice.strides
-    return lattice_index(strides, about.first) + lattice_index(strides, corner)
+    return lattice_index(strides, about.first) +
+        lattice_index(strides, corner * (0, 1, 1)) + corner.x
 }
 
 // A particle's `record(velocity, gradient)` as the grid takes them. What it loses of the gradient
@@ -124,7 +126,7 @@ fn particles_to_grid(
 /// The velocity on each face: the mean of what the particles about it expect there.
 /// `sums` are from `particles_to_grid`. Cost: one pass.
 fn face_velocities(tank: Grid, near: array, sums: [array]) -> array {
-    return faces_where(tank, near, fn(i) => by_axis(fn(axis) {
+    return map_near(tank, near, vec3(0), fn(i) => by_axis(fn(axis) {
         let total = sums[axis][i]
         return total.x >= least_weight ? as_known(total.y / total.x) : 0
     }))

@@ -7,12 +7,12 @@
 // and Bender (2019), with one rough solution a step on the pressure's own equations.
 
 import std.core.grid (Grid, by_axis)
-import std.core.hierarchy (block_bits, map_active)
+import std.core.hierarchy (map_active)
 import std.core.lattice (lattice_index, lattice_place)
-import std.core.multigrid (solve_system)
+import std.core.multigrid (solve_roughly)
 import std.core.vector (max_abs_component)
 import std.sim.liquid_grid (LiquidGrid, cells_about, pressure_gradient)
-import std.sim.liquid_tank (cell_index)
+import std.sim.liquid_tank (cell_index, map_near)
 import std.sim.liquid_transfer (cell_weight)
 
 // How full a cell's two faces across each axis are, from the weights that particles gave them. A
@@ -62,7 +62,7 @@ private fn excess(tank: Grid, projected: LiquidGrid, sums: list, i: int) {
 /// For each cell, the `record(through, scatter)` that corrects the liquid's density, in cells.
 /// `through` is how far liquid moves through its lower faces. Particles that lie together would
 /// move as one, so in a cell that is far too full they also `scatter` by so much.
-/// Cost: one iteration of `solve_system`, and 2 passes over the cells.
+/// Cost: a `solve_roughly`, and 2 passes over the cells.
 fn volume_shifts(
     tank: Grid,
     projected: LiquidGrid,
@@ -72,14 +72,11 @@ fn volume_shifts(
 ) -> array {
     let finest = projected.hierarchy.levels[0]
     let sides = map_active(finest, fn(i) => excess(tank, projected, sums, i) * share[0])
-    let potential =
-        solve_system(projected.hierarchy, sides, iterations: 1, recenter: false).x
-    return map(tank.lattice.length, fn(i) {
+    let potential = solve_roughly(projected.hierarchy, sides)
+    return map_near(tank, near, record(through: vec3(0), scatter: 0.0), fn(i) {
         let pushes = by_axis(fn(axis) => pressure_gradient(tank, potential, i, axis))
         return record(
-            through: near[i >> block_bits] ?
-                    clamp(pushes, -1, 1) * vec3(projected.cells.open[i] > 0) :
-                0,
+            through: clamp(pushes, -1, 1) * vec3(projected.cells.open[i] > 0),
             scatter: max(sides[i] - most_excess / 2 * share[0], 0),
         )
     })
