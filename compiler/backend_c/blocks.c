@@ -36,6 +36,21 @@ static void emit_uniform_if(FxEmitter *emitter, const Branch *branch) {
     }
 }
 
+/* `value` where the mask holds and `merge` elsewhere, if it adds to what the merge holds. Choosing
+ * the term instead takes fewer instructions, and keeps the choice out of a running sum's chain. */
+static const char *masked_sum(FxEmitter *emitter, uint32_t merge, uint32_t base, const char *mask) {
+    const uint32_t *arms = emitter->lanes.code[merge].operands;
+    const FxInst *sum = &emitter->lanes.code[arms[!base]];
+    if (sum->kind != FX_INST_OP || (sum->op != FX_OP_FADD && sum->op != FX_OP_ADD) ||
+        (sum->operands[0] != arms[base] && sum->operands[1] != arms[base]))
+        return NULL;
+    const uint32_t term = sum->operands[sum->operands[0] == arms[base]];
+    if (fx_inst_is_constant(&emitter->lanes.code[term], 1))
+        return fx_format(emitter->arena, "v_count_where(%s, v%u)", mask, merge);
+    return fx_format(emitter->arena, "v_%s_where(%s, v%u, %s)", fx_inst_name(sum), mask, merge,
+                     fx_emit_vector(emitter, term));
+}
+
 /* What a merge becomes at the end of an arm, or null if it holds that arm's value already. */
 static const char *merge_expression(FxEmitter *emitter, uint32_t merge, uint32_t arm,
                                     const char *mask) {
@@ -49,7 +64,9 @@ static const char *merge_expression(FxEmitter *emitter, uint32_t merge, uint32_t
                         : fx_lanes_keeps(lanes, lanes->facts[merge].owner, inst->operands[arm],
                                          inst->operands[base]))
         return value;
-    return fx_emit_select(emitter, inst->type, mask, value, fx_emit_name(emitter, merge));
+    const char *sum = base == FX_NONE ? NULL : masked_sum(emitter, merge, base, mask);
+    return sum ? sum
+               : fx_emit_select(emitter, inst->type, mask, value, fx_emit_name(emitter, merge));
 }
 
 static void emit_masked_arm(FxEmitter *emitter, const Branch *branch, uint32_t arm) {
@@ -66,7 +83,8 @@ static void emit_masked_arm(FxEmitter *emitter, const Branch *branch, uint32_t a
     if (cost == 0)
         return;
 
-    const bool skips = cost >= WORTH_SKIPPING;
+    const bool is_likely = arm == 0 && emitter->lanes.facts[branch->at].is_likely;
+    const bool skips = cost >= WORTH_SKIPPING && !is_likely;
     fx_emit_line(emitter, "const Mask %s = v_%s(%s, %s);", mask, arm == 0 ? "both" : "unless",
                  emitter->mask.name,
                  fx_emit_vector(emitter, emitter->lanes.code[branch->at].operands[0]));

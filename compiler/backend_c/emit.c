@@ -8,6 +8,10 @@
 
 extern const FxEmbedded fx_c_prelude_files[];
 
+enum {
+    LONGEST_SEARCH = 500 /* past this, FX_SEARCH costs the C compiler more than it is worth */
+};
+
 static const char entry[] = "void FX_NATIVE_ENTRY(const FxNativeWork *work)";
 
 FxBytes fx_c_prelude(void) {
@@ -67,6 +71,8 @@ uint32_t fx_emit_locals(FxEmitter *emitter, uint32_t first, uint32_t end) {
         const FxInst *inst = &emitter->lanes.code[at];
         if (inst->kind == FX_INST_UNIFORM)
             declare_uniform(emitter, at);
+        else if (emitter->lanes.facts[at].has_queue)
+            fx_emit_line(emitter, "uint64_t enough%u = s_enough(true);", at);
         else if (inst->kind == FX_INST_COUNT)
             counters |= 1U << inst->number;
         else if (inst->kind == FX_INST_CANONICAL)
@@ -119,7 +125,9 @@ static void emit_grid(FxEmitter *emitter, uint32_t first) {
 }
 
 static void emit_entry(FxEmitter *emitter, const FxKernel *kernel, uint32_t first) {
-    fx_emit_line(emitter, "%s {", entry);
+    const bool is_search = fx_emit_find_queues(emitter, first, kernel->code.count) &&
+                           kernel->code.count - first <= LONGEST_SEARCH;
+    fx_emit_line(emitter, "%s%s {", is_search ? "FX_SEARCH " : "", entry);
     const uint32_t counters = fx_emit_locals(emitter, first, kernel->code.count);
     fx_emit_open_scatters(emitter);
     if (emitter->gate != FX_NONE)
@@ -137,6 +145,7 @@ FxBytes fx_c_emit(FxArena *arena, const FxKernel *kernel) {
                          fx_lanes_analyse(arena, kernel),
                          kernel->bindings.items,
                          FX_NEW(arena, const char *, kernel->code.count),
+                         FX_NEW(arena, const char *, kernel->code.count),
                          FX_NEW(arena, bool, kernel->code.count),
                          FX_NEW(arena, bool, kernel->code.count),
                          .text = fx_text(arena)};
@@ -144,6 +153,7 @@ FxBytes fx_c_emit(FxArena *arena, const FxKernel *kernel) {
     emitter.gathers = fx_find_gathers(arena, &emitter.lanes);
     fx_emit_line(&emitter, "%s;", entry); /* which takes what is put before the source */
     fx_emit_table(&emitter);
+    fx_emit_find_queues(&emitter, 0, fx_kernel_main(kernel));
     FxText whole = emitter.text;
 
     FX_LIST(FxText) parts = {0};

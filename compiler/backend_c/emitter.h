@@ -22,11 +22,13 @@ typedef struct {
     FxArena *arena;
     FxLanes lanes;
     const FxBinding *bindings;
-    const char **names; /* of the values, once they are asked for */
-    bool *may_idle;     /* of the functions: whether some call may come with no lane live */
-    bool *is_of_row;    /* of the values: whether it is worked out before the loop along x */
-    FxMap rows;         /* of the table of constants, by their bits */
-    FxWords bundle;     /* the scatters that are made together, at the last of them */
+    const char **names;   /* of the values, once they are asked for */
+    const char **vectors; /* of the values that are held in every lane as well */
+    bool *may_idle;       /* of the functions: whether some call may come with no lane live */
+    bool *is_of_row;      /* of the values: whether it is worked out before the loop along x */
+    FxMap rows;           /* of the table of constants, by their bits */
+    FxMap bounds;         /* the columns that walks with a queue take their ends from */
+    FxWords bundle;       /* the scatters that are made together, at the last of them */
     FxGathers gathers;
     uint32_t gate; /* the if without which the kernel stores only zeros, or FX_NONE */
     FxText text;
@@ -60,8 +62,11 @@ const char *fx_emit_operand(FxEmitter *emitter, uint32_t at, uint32_t which);
 /* blocks.c: the instructions first..end, which hold only whole blocks. */
 void fx_emit_masked(FxEmitter *emitter, FxMask mask, uint32_t first, uint32_t end);
 
-/* loops.c: a loop with its carries, up to its end_loop. */
+/* loops.c and walks.c: a loop with its carries, up to its end_loop. */
 void fx_emit_loop(FxEmitter *emitter, uint32_t at);
+/* Marks the walks among first..end that have a queue, adds to `bounds`, and tells if there is one.
+ */
+bool fx_emit_find_queues(FxEmitter *emitter, uint32_t first, uint32_t end);
 
 /* blanks.c: a kernel's gate; what comes before the grid if it has one, and before the gate. */
 uint32_t fx_find_gate(const FxEmitter *emitter, const FxKernel *kernel);

@@ -9,8 +9,7 @@ enum {
 
 static bool is_gather(const FxLanes *lanes, uint32_t at) {
     const FxFact *index = &lanes->facts[lanes->code[at].operands[0]];
-    return lanes->code[at].kind == FX_INST_LOAD && index->shape == FX_LANE_VARYING &&
-           !index->is_picked;
+    return lanes->code[at].kind == FX_INST_LOAD && index->shape == FX_LANE_VARYING;
 }
 
 FxGathers fx_find_gathers(FxArena *arena, const FxLanes *lanes) {

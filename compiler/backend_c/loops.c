@@ -1,22 +1,13 @@
-/* C for loops: counted ones, those where each lane has its own range, and walks. */
-#include "compiler/backend_c/emitter.h"
+/* C for loops: counted ones, and those where each lane has its own range. */
+#include "compiler/backend_c/loops.h"
 
 #include "compiler/ir/kernel/sieve.h"
-
-typedef struct {
-    uint32_t at;
-    uint32_t body, end;
-    uint32_t from, to, step;
-    uint32_t stop; /* FX_NONE if it never holds */
-    FxMask mask;   /* of the body */
-} Loop;
 
 static bool is_uniform(const FxEmitter *emitter, uint32_t value) {
     return emitter->lanes.facts[value].shape == FX_LANE_UNIFORM;
 }
 
-/* max(step, 1), as a scalar or in every lane. */
-static const char *step_of(FxEmitter *emitter, const Loop *loop, bool as_vector) {
+const char *fx_emit_step(FxEmitter *emitter, const FxEmitLoop *loop, bool as_vector) {
     const FxInst *step = &emitter->lanes.code[loop->step];
     const char *name = (as_vector ? fx_emit_vector : fx_emit_name)(emitter, loop->step);
     if (step->kind == FX_INST_CONSTANT && (int32_t)step->number > 0)
@@ -25,8 +16,7 @@ static const char *step_of(FxEmitter *emitter, const Loop *loop, bool as_vector)
                      name);
 }
 
-/* The body, the test of `stop` as sn, and the carries' update. */
-static void emit_iteration(FxEmitter *emitter, const Loop *loop) {
+void fx_emit_iteration(FxEmitter *emitter, const FxEmitLoop *loop) {
     FxLanes *lanes = &emitter->lanes;
     const bool diverges = lanes->facts[loop->at].diverges;
     const char **next = FX_NEW(emitter->arena, const char *, loop->body - loop->at);
@@ -54,11 +44,11 @@ static void emit_iteration(FxEmitter *emitter, const Loop *loop) {
 }
 
 /* A counter of 64 bits cannot wrap. */
-static void open_counted(FxEmitter *emitter, const Loop *loop, const char *condition) {
+static void open_counted(FxEmitter *emitter, const FxEmitLoop *loop, const char *condition) {
     const uint32_t at = loop->at;
     fx_emit_line(emitter, "for (int64_t n%u = (int32_t)%s; n%u < (int32_t)%s%s; n%u += %s) {", at,
                  fx_emit_name(emitter, loop->from), at, fx_emit_name(emitter, loop->to), condition,
-                 at, step_of(emitter, loop, false));
+                 at, fx_emit_step(emitter, loop, false));
     fx_emit_line(emitter, "const Word v%u = (Word)n%u;", at, at);
 }
 
@@ -67,92 +57,71 @@ static const char *while_any(FxEmitter *emitter, FxMask mask) {
 }
 
 /* With no lane live, a uniform range is one that no element asked for, and may be vast. */
-static void emit_uniform(FxEmitter *emitter, const Loop *loop) {
+static void emit_uniform(FxEmitter *emitter, const FxEmitLoop *loop) {
     open_counted(emitter, loop, loop->mask.may_be_empty ? while_any(emitter, loop->mask) : "");
-    emit_iteration(emitter, loop);
+    fx_emit_iteration(emitter, loop);
     if (loop->stop != FX_NONE)
         fx_emit_line(emitter, "if (stop%u) break;", loop->at);
     fx_emit_line(emitter, "}");
 }
 
 /* All lanes have one range, but each may stop early. */
-static void emit_stopping(FxEmitter *emitter, const Loop *loop) {
+static void emit_stopping(FxEmitter *emitter, const FxEmitLoop *loop) {
     const char *mask = loop->mask.name;
     fx_emit_line(emitter, "Mask %s = %s;", mask, emitter->mask.name);
     open_counted(emitter, loop, while_any(emitter, loop->mask));
-    emit_iteration(emitter, loop);
+    fx_emit_iteration(emitter, loop);
     fx_emit_line(emitter, "%s = v_unless(%s, stop%u);", mask, mask, loop->at);
     fx_emit_line(emitter, "}");
 }
 
-static const char *lanes_with_iterations(FxEmitter *emitter, const Loop *loop) {
-    return fx_format(emitter->arena, "v_both(%s, v_slt(%s, %s))", emitter->mask.name,
+const char *fx_emit_lanes_with_iterations(FxEmitter *emitter, const FxEmitLoop *loop,
+                                          const char *mask) {
+    return fx_format(emitter->arena, "v_both(%s, v_slt(%s, %s))", mask,
                      fx_emit_vector(emitter, loop->from), fx_emit_vector(emitter, loop->to));
 }
 
-static void emit_ragged(FxEmitter *emitter, const Loop *loop) {
+static void emit_ragged(FxEmitter *emitter, const FxEmitLoop *loop) {
     const uint32_t at = loop->at;
     const char *mask = loop->mask.name;
     const bool is_varying = emitter->lanes.facts[at].shape == FX_LANE_VARYING;
-    fx_emit_line(emitter, "Mask %s = %s;", mask, lanes_with_iterations(emitter, loop));
+    fx_emit_line(emitter, "Mask %s = %s;", mask,
+                 fx_emit_lanes_with_iterations(emitter, loop, emitter->mask.name));
     fx_emit_line(emitter, "for (%s v%u = %s; v_any(%s); v%u += %s) {", fx_emit_type(emitter, at),
                  at, fx_emit_like(emitter, loop->from, at), mask, at,
-                 step_of(emitter, loop, is_varying));
-    emit_iteration(emitter, loop);
+                 fx_emit_step(emitter, loop, is_varying));
+    fx_emit_iteration(emitter, loop);
     if (loop->stop != FX_NONE)
         fx_emit_line(emitter, "%s = v_unless(%s, stop%u);", mask, mask, at);
     fx_emit_line(emitter, "%s = v_both(%s, v_goes_on(%s, %s, %s));", mask, mask,
                  fx_emit_vector(emitter, at), fx_emit_vector(emitter, loop->to),
-                 step_of(emitter, loop, true));
+                 fx_emit_step(emitter, loop, true));
     fx_emit_line(emitter, "}");
-}
-
-static void emit_retirement(FxEmitter *emitter, const Loop *loop) {
-    if (loop->stop != FX_NONE)
-        fx_emit_line(emitter, "limit = v_retire(v_both(m%u, stop%u), limit);", loop->at, loop->at);
-}
-
-static void emit_every_iteration(FxEmitter *emitter, const Loop *loop) {
-    const uint32_t at = loop->at;
-    fx_emit_line(emitter, "for (int64_t n = walk.from; n < walk.to; n += walk.step) {");
-    fx_emit_line(emitter, "const Word v%u = (Word)n;", at);
-    fx_emit_line(emitter, "const Mask m%u = v_takes(v_words(v%u), origin, limit);", at, at);
-    emit_iteration(emitter, loop);
-    emit_retirement(emitter, loop);
-    if (loop->stop != FX_NONE)
-        fx_emit_line(emitter, "if (!v_any(v_left(limit))) break;");
-    fx_emit_line(emitter, "}");
-}
-
-/* The tests of one iteration, which give the lanes of `able` that pass. They ignore each lane's
- * range, since they fail most that is outside it anyway. */
-static const char *emit_tests(FxEmitter *emitter, const Loop *loop, const FxSieve *sieve) {
-    const char *passed = "able";
-    for (uint32_t i = 0; i < sieve->tests.count; i++)
-        passed = fx_format(emitter->arena, "v_both(%s, %s)", passed,
-                           fx_emit_vector(emitter, sieve->tests.items[i]));
-    fx_emit_line(emitter, "const Word v%u = (Word)n;", loop->at);
-    fx_emit_masked(emitter, (FxMask){.name = "able"}, loop->body, sieve->gate);
-    return passed;
 }
 
 /* The first pass keeps one bit per iteration: testing again costs less than storing what it found.
  * This leaves open a loop over the iterations that passed. */
-static void emit_sifting(FxEmitter *emitter, const Loop *loop, const FxSieve *sieve,
-                         const char *able) {
-    fx_emit_line(emitter, "const Mask able = %s;", able);
+static void emit_sifting(FxEmitter *emitter, const FxEmitLoop *loop, const FxSieve *sieve) {
+    const char *passed = loop->mask.name;
+    for (uint32_t i = 0; i < sieve->tests.count; i++)
+        passed = fx_format(emitter->arena, "v_both(%s, %s)", passed,
+                           fx_emit_vector(emitter, sieve->tests.items[i]));
+    fx_emit_line(emitter, "const int64_t step = %s;", fx_emit_step(emitter, loop, false));
     fx_emit_line(emitter, "Sieve sieve = 0;");
-    fx_emit_line(emitter,
-                 "for (const int64_t end = s_sieve_end(walk, n); n < end; n += walk.step) {");
-    fx_emit_line(emitter, "sieve = 2 * sieve + v_any(%s);", emit_tests(emitter, loop, sieve));
+    fx_emit_line(
+        emitter,
+        "for (const int64_t end = s_sieve_end(n, (int32_t)%s, step); n < end; n += step) {",
+        fx_emit_name(emitter, loop->to));
+    fx_emit_line(emitter, "const Word v%u = (Word)n;", loop->at);
+    fx_emit_masked(emitter, loop->mask, loop->body, sieve->gate);
+    fx_emit_line(emitter, "sieve = 2 * sieve + v_any(%s);", passed);
     fx_emit_line(emitter, "}");
     fx_emit_line(emitter, "while (sieve) {");
-    fx_emit_line(emitter, "const Word v%u = (Word)(n - walk.step * s_take_oldest(&sieve));",
-                 loop->at);
+    fx_emit_line(emitter, "const Word v%u = (Word)(n - step * s_take_oldest(&sieve));", loop->at);
 }
 
 /* As emit_sifting, with the iterations in the lanes. */
-static void emit_flag_sifting(FxEmitter *emitter, const Loop *loop, FxFlagTest test) {
+static void emit_flag_sifting(FxEmitter *emitter, const FxEmitLoop *loop, FxFlagTest test) {
     const FxInst *flags = &emitter->lanes.code[test.flags];
     fx_emit_line(emitter, "const Word first = (Word)n;");
     fx_emit_line(emitter, "const Word wanted = v_union(v_select_words(%s, %s, v_words(0u)));",
@@ -165,139 +134,47 @@ static void emit_flag_sifting(FxEmitter *emitter, const Loop *loop, FxFlagTest t
 }
 
 /* A loop over one bin that all lanes share, such as a screen tile's. */
-static void emit_sifted_uniform(FxEmitter *emitter, const Loop *loop, const FxSieve *sieve) {
+static void emit_sifted_uniform(FxEmitter *emitter, const FxEmitLoop *loop, const FxSieve *sieve) {
     fx_emit_line(emitter, "for (int64_t n = (int32_t)%s; n < (int32_t)%s%s;) {",
                  fx_emit_name(emitter, loop->from), fx_emit_name(emitter, loop->to),
                  loop->mask.may_be_empty ? while_any(emitter, loop->mask) : "");
     FxFlagTest test;
-    if (fx_sieve_tests_flags(&emitter->lanes, loop->at, sieve, &test)) {
+    if (fx_sieve_tests_flags(&emitter->lanes, loop->at, sieve, &test))
         emit_flag_sifting(emitter, loop, test);
-    } else {
-        fx_emit_line(emitter, "const Walk walk = {.to = (int32_t)%s, .step = %s};",
-                     fx_emit_name(emitter, loop->to), step_of(emitter, loop, false));
-        emit_sifting(emitter, loop, sieve, loop->mask.name);
-    }
-    emit_iteration(emitter, loop);
-    fx_emit_line(emitter, "}");
-    fx_emit_line(emitter, "}");
-}
-
-static void open_stretches(FxEmitter *emitter) {
-    fx_emit_line(emitter, "for (int64_t n = walk.from; n < walk.to && v_any(v_left(limit));) {");
-}
-
-/* Closes the loop over the iterations that passed, and that over the stretches. */
-static void emit_passed_iteration(FxEmitter *emitter, const Loop *loop) {
-    emit_iteration(emitter, loop);
-    emit_retirement(emitter, loop);
-    fx_emit_line(emitter, "}");
-    fx_emit_line(emitter, "}");
-}
-
-static void emit_sifted_iterations(FxEmitter *emitter, const Loop *loop, const FxSieve *sieve) {
-    open_stretches(emitter);
-    emit_sifting(emitter, loop, sieve, "v_left(limit)");
-    fx_emit_line(emitter, "const Mask m%u = v_takes(v_words(v%u), origin, limit);", loop->at,
-                 loop->at);
-    emit_passed_iteration(emitter, loop);
-}
-
-/* Picking would turn any other load that follows the counter into a gather, and a loop ragged, and
- * change the shapes of a call's arguments. */
-static bool suits_picking(const FxLanes *plain, const FxLanes *picking, const Loop *loop) {
-    for (uint32_t at = loop->body; at < loop->end; at++) {
-        const FxInst *inst = &plain->code[at];
-        if (inst->kind == FX_INST_LOOP || inst->kind == FX_INST_CALL ||
-            (inst->kind == FX_INST_LOAD && inst->operands[0] != loop->at &&
-             plain->facts[inst->operands[0]].shape != picking->facts[inst->operands[0]].shape))
-            return false;
-    }
-    return true;
-}
-
-/* Each lane keeps its own sieve, and takes only the iterations that it passed. */
-static void emit_picked_iterations(FxEmitter *emitter, const Loop *loop, const FxSieve *sieve,
-                                   FxLanes picking) {
-    open_stretches(emitter);
-    fx_emit_line(emitter, "const Word first = (Word)n;");
-    fx_emit_line(emitter, "const Mask able = v_left(limit);");
-    fx_emit_line(emitter, "Words sieves = v_words(0u);");
-    fx_emit_line(emitter, "uint64_t iteration = 0;");
-    fx_emit_line(emitter,
-                 "for (; iteration < FX_STRETCH && n < walk.to; iteration++, n += walk.step) {");
-    fx_emit_line(emitter, "sieves = v_note(sieves, %s);", emit_tests(emitter, loop, sieve));
-    fx_emit_line(emitter, "}");
-    for (uint32_t at = loop->body; at < loop->end; at++) {
-        const FxInst *load = &picking.code[at];
-        if (load->kind == FX_INST_LOAD && load->operands[0] == loop->at)
-            fx_emit_line(emitter,
-                         "const Stretch stash%u = v_stash(column%u_%u, length%u, first, walk.step, "
-                         "places);",
-                         at, load->number, load->column, load->number);
-    }
-    fx_emit_line(emitter,
-                 "for (sieves <<= FX_STRETCH - iteration; v_any(v_pending(sieves, limit));) {");
-    fx_emit_line(emitter, "const Mask pending = v_pending(sieves, limit);");
-    fx_emit_line(emitter, "const Words iterations = v_take_oldest(&sieves);");
-    fx_emit_line(emitter, "const Words v%u = v_pick(places, iterations) + first;", loop->at);
-    fx_emit_line(emitter, "const Mask m%u = v_both(pending, v_takes(v%u, origin, limit));",
-                 loop->at, loop->at);
-    const FxLanes plain = emitter->lanes;
-    emitter->lanes = picking;
-    emit_passed_iteration(emitter, loop);
-    emitter->lanes = plain;
-}
-
-static void emit_sifted_walk(FxEmitter *emitter, const Loop *loop, const FxSieve *sieve) {
-    const FxLanes picking = fx_lanes_picking(emitter->arena, &emitter->lanes, loop->at);
-    const bool picks = suits_picking(&emitter->lanes, &picking, loop);
-    if (picks) {
-        fx_emit_line(emitter, "#ifdef FX_STRETCH");
-        fx_emit_line(emitter, "const Stretch places = v_places(walk.step);");
-        emit_picked_iterations(emitter, loop, sieve, picking);
-        fx_emit_line(emitter, "#else");
-    }
-    emit_sifted_iterations(emitter, loop, sieve);
-    if (picks)
-        fx_emit_line(emitter, "#endif");
-}
-
-static void emit_walk(FxEmitter *emitter, const Loop *loop) {
-    const char *from = fx_emit_vector(emitter, loop->from);
-    const char *to = fx_emit_vector(emitter, loop->to);
-    fx_emit_line(emitter, "for (Mask waiting = %s; v_any(waiting);) {",
-                 lanes_with_iterations(emitter, loop));
-    fx_emit_line(emitter, "const Walk walk = v_walk(waiting, %s, %s, %s);", from, to,
-                 step_of(emitter, loop, true));
-    fx_emit_line(emitter, "const Words origin = v_origin(%s);", from);
-    fx_emit_line(emitter, "Words limit = v_limit(walk.lanes, %s, %s);", from, to);
-    fx_emit_line(emitter, "waiting = v_unless(waiting, walk.lanes);");
-    const FxSieve sieve = fx_sieve_find(emitter->arena, &emitter->lanes, loop->at);
-    if (sieve.tests.count > 0)
-        emit_sifted_walk(emitter, loop, &sieve);
     else
-        emit_every_iteration(emitter, loop);
+        emit_sifting(emitter, loop, sieve);
+    fx_emit_iteration(emitter, loop);
+    fx_emit_line(emitter, "}");
     fx_emit_line(emitter, "}");
 }
 
-void fx_emit_loop(FxEmitter *emitter, uint32_t at) {
+FxEmitLoop fx_emit_carries(FxEmitter *emitter, uint32_t at) {
     const FxLanes *lanes = &emitter->lanes;
     const FxFact *fact = &lanes->facts[at];
     const uint32_t *range = lanes->code[at].operands;
     const uint32_t stop = lanes->code[fact->end].operands[0];
     const bool is_walk = fx_lanes_is_walk(lanes, at);
     const FxMask own = {fx_format(emitter->arena, "m%u", at), .may_be_empty = is_walk};
-    const Loop loop = {.at = at,
-                       .body = fact->middle,
-                       .end = fact->end,
-                       .from = range[0],
-                       .to = range[1],
-                       .step = range[2],
-                       .stop = fx_lanes_is_false(lanes, stop) ? FX_NONE : stop,
-                       .mask = fact->diverges ? own : emitter->mask};
+    const FxEmitLoop loop = {.at = at,
+                             .body = fact->middle,
+                             .end = fact->end,
+                             .from = range[0],
+                             .to = range[1],
+                             .step = range[2],
+                             .stop = fx_lanes_is_false(lanes, stop) ? FX_NONE : stop,
+                             .mask = fact->diverges ? own : emitter->mask};
     for (uint32_t carry = at + 1; carry < loop.body; carry++)
         fx_emit_line(emitter, "%s v%u = %s;", fx_emit_type(emitter, carry), carry,
                      fx_emit_like(emitter, lanes->code[carry].operands[0], carry));
+    return loop;
+}
+
+void fx_emit_loop(FxEmitter *emitter, uint32_t at) {
+    const FxLanes *lanes = &emitter->lanes;
+    const FxFact *fact = &lanes->facts[at];
+    const FxEmitLoop loop = fx_emit_carries(emitter, at);
+    if (fx_emit_walk(emitter, &loop))
+        return;
     const bool may_sift =
         !fact->diverges && lanes->code[at].number == FX_LOOP_SHARED && loop.stop == FX_NONE;
     const FxSieve sieve = may_sift ? fx_sieve_find(emitter->arena, lanes, at) : (FxSieve){0};
@@ -305,8 +182,6 @@ void fx_emit_loop(FxEmitter *emitter, uint32_t at) {
         emit_sifted_uniform(emitter, &loop, &sieve);
     else if (!fact->diverges)
         emit_uniform(emitter, &loop);
-    else if (is_walk)
-        emit_walk(emitter, &loop);
     else if (is_uniform(emitter, at) && is_uniform(emitter, loop.to))
         emit_stopping(emitter, &loop);
     else

@@ -18,8 +18,10 @@ size_t fx_job_cost(const FxCompileJob *job) {
 /* The parts of the prelude that few kernels need take longer to read than a small kernel takes to
  * compile. Each is left out unless the source has the type that it starts from. */
 static FxBytes prelude_for(FxArena *arena, const FxCompileJob *job, FxBytes source) {
-    static const char *const parts[][2] = {
-        {"Slab ", "FX_NO_SCATTERS"}, {"Bundle ", "FX_NO_BUNDLES"}, {"Walk ", "FX_NO_WALKS"}};
+    static const char *const parts[][2] = {{"Slab ", "FX_NO_SCATTERS"},
+                                           {"Bundle ", "FX_NO_BUNDLES"},
+                                           {"Walk ", "FX_NO_WALKS"},
+                                           {"Queue ", "FX_NO_QUEUES"}};
     FxText text = fx_text(arena);
     fx_text_print(&text, "%s", job->toolchain->takes_batches ? fx_batch_pragma : "");
     for (size_t i = 0; i < FX_COUNT_OF(parts); i++)

@@ -51,6 +51,8 @@ const char *fx_emit_vector(FxEmitter *emitter, uint32_t value) {
     const FxLaneShape shape = shape_of(emitter, value);
     if (shape == FX_LANE_VARYING)
         return name;
+    if (emitter->vectors[value])
+        return emitter->vectors[value];
     const char *spread =
         shape == FX_LANE_CONSECUTIVE ? "from" : types[emitter->lanes.code[value].type].suffix;
     return fx_format(emitter->arena, "v_%s(%s)", spread, name);
@@ -134,17 +136,30 @@ static const char *operation(FxEmitter *emitter, uint32_t at) {
                      arity > 1 ? ", " : "", operands[1], arity > 2 ? ", " : "", operands[2]);
 }
 
+/* An index as a vector and a scalar to add to it, so that lookups about one place share work. */
+static const char *split_index(FxEmitter *emitter, uint32_t index) {
+    const FxInst *sum = &emitter->lanes.code[index];
+    if (!fx_inst_is_op(sum, FX_OP_ADD) ||
+        emitter->lanes.code[sum->operands[1]].kind != FX_INST_CONSTANT)
+        return fx_format(emitter->arena, "%s, 0u", fx_emit_name(emitter, index));
+    return fx_format(emitter->arena, "%s, %s", fx_emit_name(emitter, sum->operands[0]),
+                     fx_emit_name(emitter, sum->operands[1]));
+}
+
 static const char *load(FxEmitter *emitter, uint32_t at) {
     static const char *const forms[] = {[FX_LANE_UNIFORM] = "s_load",
                                         [FX_LANE_CONSECUTIVE] = "v_load",
                                         [FX_LANE_VARYING] = "v_gather"};
     const FxInst *inst = &emitter->lanes.code[at];
     const uint32_t index = inst->operands[0];
-    const char *words = emitter->lanes.facts[index].is_picked
-                            ? fx_format(emitter->arena, "v_pick(stash%u, iterations)", at)
-                            : fx_format(emitter->arena, "%s(column%u_%u, length%u, %s)",
-                                        forms[shape_of(emitter, index)], inst->number, inst->column,
-                                        inst->number, fx_emit_name(emitter, index));
+    const FxLaneShape shape = shape_of(emitter, index);
+    const bool is_near =
+        shape == FX_LANE_VARYING &&
+        fx_map_get(&emitter->bounds, fx_pair(inst->number, inst->column)) != FX_NONE;
+    const char *words = fx_format(
+        emitter->arena, "%s(column%u_%u, length%u, %s)", is_near ? "v_gather_near" : forms[shape],
+        inst->number, inst->column, inst->number,
+        is_near ? split_index(emitter, index) : fx_emit_name(emitter, index));
     if (inst->type != FX_FLOAT)
         return words;
     return fx_format(emitter->arena, "%c_as_float(%s)", prefix_of(emitter, at), words);

@@ -148,8 +148,7 @@ static void searches_give_the_reference_bits(void **state) {
                        .kernel = search_kernel(&arena, variant)};
         FX_PUSH(&arena, trial.jobs, search_job(&arena, variant));
         assert_int_equal(rig_check(*state, &trial), 0);
-        assert_int_equal(occurrences(&arena, &trial.kernel, "Sieve"),
-                         variant == PLAIN || variant == BY_FLAGS);
+        assert_int_equal(occurrences(&arena, &trial.kernel, "Queue queue"), variant == PLAIN);
         assert_int_equal(occurrences(&arena, &trial.kernel, "s_sift_flags"), variant == BY_FLAGS);
     }
     fx_arena_free(&arena);
@@ -159,10 +158,113 @@ static void a_search_broadcasts_and_blends_once(void **state) {
     (void)state;
     FxArena arena = {0};
     const FxKernel kernel = search_kernel(&arena, PLAIN);
-    assert_int_equal(occurrences(&arena, &kernel, "v_gather("), 0);
-    /* It is written twice: for machines that can pick, and for the rest. */
-    assert_int_equal(occurrences(&arena, &kernel, "v_pick(stash"), 1);
-    assert_int_equal(occurrences(&arena, &kernel, "v_select_words(m"), 2);
+    assert_int_equal(occurrences(&arena, &kernel, "s_load("), 1);
+    assert_int_equal(occurrences(&arena, &kernel, "_where(m") +
+                         occurrences(&arena, &kernel, "v_select_words(m"),
+                     1);
+    fx_arena_free(&arena);
+}
+
+/* How the search below departs from a loop that only feeds a walk. */
+typedef enum {
+    FED,
+    GOES_ON,       /* the outer loop does not stop with the walk */
+    READS_ROW,     /* the walk's body reads the outer counter */
+    RANGE_CARRIED, /* a range depends on the walks before */
+    NESTING_COUNT,
+} Nesting;
+
+static uint32_t put_square_distance(Draft draft, uint32_t slot, const uint32_t *center) {
+    uint32_t sum = FX_NONE;
+    for (uint32_t axis = 0; axis < 3; axis++) {
+        const uint32_t other = put_load(draft, FX_FLOAT, 1, axis, slot);
+        const uint32_t gap = put_op(draft, FX_OP_FSUB, other, center[axis]);
+        const uint32_t square = put_op(draft, FX_OP_FMUL, gap, gap);
+        sum = sum == FX_NONE ? square : put_op(draft, FX_OP_FADD, sum, square);
+    }
+    return sum;
+}
+
+/* Each point hashes those near it in 20 ranges, which start at different places, until the hash
+ * says stop. Binding 0 holds the first ranges, binding 1 the points, and uniform 0 the squared
+ * reach. */
+static FxKernel nested_kernel(FxArena *arena, Nesting nesting) {
+    FxKernel kernel = {.dimensions = 1};
+    const Draft draft = {arena, &kernel};
+    const uint32_t x = put_index(draft, 0);
+    const uint32_t no = put_false(draft);
+    const uint32_t limit = PUT(draft, UNIFORM, .type = FX_FLOAT);
+    uint32_t range[3];
+    uint32_t center[3];
+    for (uint32_t i = 0; i < 3; i++) {
+        range[i] = put_load(draft, FX_WORD, 0, i, x);
+        center[i] = put_load(draft, FX_FLOAT, 1, i, x);
+    }
+    const uint32_t row = put_loop(draft, put_word(draft, 20));
+    const uint32_t outer = PUT(draft, CARRY, .type = FX_WORD, .operands = {x});
+    const uint32_t earlier =
+        put_op(draft, FX_OP_AND, nesting == RANGE_CARRIED ? outer : row, put_word(draft, 31));
+    const uint32_t from = put_op(draft, FX_OP_SUB, range[0], earlier);
+    const uint32_t slot = PUT(draft, LOOP, .type = FX_WORD, .number = FX_LOOP_SHARED,
+                              .operands = {from, range[1], range[2]});
+    const uint32_t carry = PUT(draft, CARRY, .type = FX_WORD, .operands = {outer});
+    const uint32_t flag = PUT(draft, CARRY, .type = FX_BOOL, .operands = {no});
+    const uint32_t is_near =
+        put_op(draft, FX_OP_FLT, put_square_distance(draft, slot, center), limit);
+    PUT(draft, IF, .operands = {is_near});
+    uint32_t hash = put_op(draft, FX_OP_ADD, carry, nesting == READS_ROW ? row : slot);
+    for (uint32_t round = 0; round < 8; round++)
+        hash =
+            put_op(draft, FX_OP_ADD, put_op(draft, FX_OP_MUL, hash, put_word(draft, 69069)), slot);
+    const uint32_t is_done = put_op(draft, FX_OP_ULT, hash, put_word(draft, 1U << 24));
+    PUT(draft, ELSE, .number = 0);
+    PUT(draft, END_IF, .number = 0);
+    const uint32_t next = PUT(draft, MERGE, .type = FX_WORD, .operands = {hash, carry});
+    const uint32_t stop = PUT(draft, MERGE, .type = FX_BOOL, .operands = {is_done, no});
+    PUT(draft, END_LOOP, .operands = {stop});
+    const uint32_t walked = PUT(draft, RESULT, .type = FX_WORD, .operands = {carry});
+    const uint32_t has_stopped = PUT(draft, RESULT, .type = FX_BOOL, .operands = {flag});
+    PUT(draft, END_LOOP, .operands = {nesting == GOES_ON ? no : has_stopped});
+    kernel.code.items[carry].operands[1] = next;
+    kernel.code.items[flag].operands[1] = stop;
+    kernel.code.items[outer].operands[1] = walked;
+    put_store(draft, 2, 0, PUT(draft, RESULT, .type = FX_WORD, .operands = {outer}));
+    return kernel;
+}
+
+/* Points of a lattice, so that many pairs are a rounding away from the reach. Every eighth lies
+ * `far` off, which puts the origin of a rough test far from the rest. */
+static Job nested_job(FxArena *arena, float spacing, float far, float limit) {
+    Job job = search_job(arena, PLAIN);
+    const uint32_t count = job.extent[0] = 400;
+    uint64_t seed = 11;
+    job.tables[1] = new_table(arena, count, 3);
+    job.tables[2] = new_table(arena, count, 1);
+    for (uint32_t x = 0; x < count; x++)
+        for (uint32_t axis = 0; axis < 3; axis++)
+            table_column(&job.tables[1], axis)[x] =
+                bits_of((float)(1 + random_below(&seed, 4)) * spacing + (x % 8 ? 0 : far));
+    uint32_t *uniform = FX_NEW(arena, uint32_t, 1);
+    *uniform = bits_of(limit);
+    job.uniforms = uniform;
+    return job;
+}
+
+static void nested_searches_give_the_reference_bits(void **state) {
+    static const float cases[][3] = {
+        {0.1F, 0, 0.03F},    {0.1F, 777.7F, 0.0200001F}, {1, 1e30F, 2.5F},
+        {1e-15F, 0, 2e-30F}, {1e18F, 1e19F, 3e36F},      {1, -3e38F, 3e38F},
+    };
+    FxArena arena = {0};
+    for (Nesting nesting = 0; nesting < NESTING_COUNT; nesting++) {
+        Trial trial = {fx_format(&arena, "nesting %d", (int)nesting),
+                       .kernel = nested_kernel(&arena, nesting)};
+        for (size_t i = 0; i < (nesting == FED ? FX_COUNT_OF(cases) : 1); i++)
+            FX_PUSH(&arena, trial.jobs, nested_job(&arena, cases[i][0], cases[i][1], cases[i][2]));
+        assert_int_equal(rig_check(*state, &trial), 0);
+        assert_int_equal(occurrences(&arena, &trial.kernel, "v_near_balls("), 1);
+        assert_int_equal(occurrences(&arena, &trial.kernel, "s_lists_more("), nesting == FED);
+    }
     fx_arena_free(&arena);
 }
 
@@ -181,6 +283,7 @@ int main(void) {
         cmocka_unit_test(loads_follow_the_shape_of_their_index),
         cmocka_unit_test(searches_give_the_reference_bits),
         cmocka_unit_test(a_search_broadcasts_and_blends_once),
+        cmocka_unit_test(nested_searches_give_the_reference_bits),
         cmocka_unit_test(a_loop_over_a_tile_has_no_masks),
     };
     return cmocka_run_group_tests(tests, rig_open, rig_close);

@@ -44,19 +44,24 @@ typedef Ints Mask; /* a lane is all ones or all zeros */
 #define v_flt(a, b) ((a) < (b))
 #define v_fle(a, b) ((a) <= (b))
 #define v_eq(a, b) ((a) == (b))
-#define v_ne(a, b) ((a) != (b))
 #define v_slt(a, b) ((Ints)(a) < (Ints)(b))
 #define v_sle(a, b) ((Ints)(a) <= (Ints)(b))
 #define v_ult(a, b) ((a) < (b))
 #define v_ule(a, b) ((a) <= (b))
 
 #if FX_AVX2
+/* GCC would compare twice, where the negation is mostly free. */
+FX_BINARY(Words, v_opaque_eq, "vpcmpeqd %2, %1, %0")
+#define v_ne(a, b) (~(Mask)v_opaque_eq(a, b))
+
 FX_INLINE Floats v_select_floats(Mask mask, Floats a, Floats b) {
     Floats result;
     __asm__("vblendvps %1, %2, %3, %0" : "=x"(result) : "x"(mask), FX_OPERAND(a), "x"(b));
     return result;
 }
 #else
+#define v_ne(a, b) ((a) != (b))
+
 FX_INLINE Floats v_select_floats(Mask mask, Floats a, Floats b) {
     return (Floats)(((Mask)a & mask) | ((Mask)b & ~mask));
 }

@@ -62,6 +62,17 @@ FX_INLINE Words v_canonical_word(Words a) {
 #define v_shr_by v_shr
 #define v_sar_by(a, b) ((Words)((Ints)(a) >> (int32_t)(31 & (b))))
 
+/* Adding -0 changes no float. */
+#if FX_AVX2
+#define v_fadd_where(mask, a, b) ((a) + v_select_floats(mask, b, v_floats(-0.0f)))
+#define v_add_where(mask, a, b) ((a) + v_only(mask, b))
+#define v_count_where(mask, a) ((a) - (Words)(mask))
+#else
+#define v_fadd_where(mask, a, b) v_select_floats(mask, v_hide(a) + (b), a)
+#define v_add_where(mask, a, b) v_select_words(mask, (a) + (b), a)
+#define v_count_where(mask, a) v_add_where(mask, a, 1)
+#endif
+
 #define v_udiv_by(a, b) ((a) / (b))
 #define v_urem_by(a, b) ((a) % (b))
 #define v_sdiv_by(a, b) ((Words)((Ints)(a) / (int32_t)(b)))
@@ -116,27 +127,16 @@ FX_INLINE Words v_load(const Word *column, Word length, Word first) {
 }
 
 #if FX_AVX512
-/* One instruction picks any of this many words for each lane. */
-#define FX_STRETCH 32
-typedef struct {
-    Words low, high;
-} Stretch;
-
-FX_INLINE Words v_pick(Stretch stretch, Words iterations) {
-    __asm__("vpermi2d %2, %1, %0" : "+v"(iterations) : "v"(stretch.low), FX_OPERAND(stretch.high));
-    return iterations;
-}
-
 FX_INLINE Words v_gather_far(const Word *column, Word length, Words index) {
     const Mask is_inside = v_ult(index, v_words(length));
     return (Words)__builtin_ia32_gathersiv16si((Ints){0}, column, (Ints)index, is_inside, 4);
 }
 
 #if __ELF__
-static const Word fx_past_stretch = ~(Word)(FX_STRETCH - 1);
+static const Word fx_past_stretch = ~31u;
 
-/* Sorted items mostly look up places that lie together, so this first tries the stretch that starts
- * four before the first lane's, or the last one that the column's zeros allow. As one statement it
+/* Sorted items mostly look up places that lie together, so this first tries the 32 words that start
+ * four before the first lane's, or the last that the column's zeros allow. As one statement it
  * compiles far sooner, and that need not say what it reads, since no kernel writes a column that it
  * gathers from. */
 FX_INLINE Words v_gather(const Word *column, Word length, Words index) {

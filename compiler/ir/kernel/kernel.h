@@ -107,6 +107,10 @@ static inline bool fx_inst_is_constant(const FxInst *inst, uint32_t bits) {
     return inst->kind == FX_INST_CONSTANT && inst->number == bits;
 }
 
+static inline bool fx_inst_is_op(const FxInst *inst, FxOp op) {
+    return inst->kind == FX_INST_OP && inst->op == op;
+}
+
 static inline bool fx_inst_touches_buffer(const FxInst *inst) {
     return inst->kind == FX_INST_LOAD || inst->kind == FX_INST_STORE ||
            inst->kind == FX_INST_SCATTER;

@@ -2,8 +2,6 @@
 
 #include "format/native.h"
 
-#include <string.h>
-
 enum {
     LANE_BITS = FX_NATIVE_LANES - 1,
     KEEP_SEARCH_LIMIT = 200,
@@ -140,7 +138,7 @@ static void classify_loop(const FxLanes *lanes, uint32_t loop, FxFact *fact) {
                      !is_uniform(lanes, range[2]) ||
                      !is_uniform(lanes, lanes->code[fact->end].operands[0]);
     if (fx_lanes_is_walk(lanes, loop))
-        fact->shape = uniform_if(!fact->is_picked);
+        fact->shape = FX_LANE_UNIFORM;
     else
         fact->shape = is_uniform(lanes, range[2]) ? lanes->facts[range[0]].shape : FX_LANE_VARYING;
 }
@@ -229,10 +227,10 @@ static bool may_fold(const FxLanes *lanes, const FxInst *inst) {
 }
 
 /* Everything starts uniform, and each round can only carry variation further round loops. */
-static void classify_to_fixed_point(FxLanes *lanes, uint32_t first, uint32_t end) {
+static void classify_to_fixed_point(FxLanes *lanes) {
     for (bool changed = true; changed;) {
         changed = false;
-        for (uint32_t i = first; i < end; i++) {
+        for (uint32_t i = 0; i < lanes->count; i++) {
             FxFact fact = lanes->facts[i];
             classify(lanes, i, &fact);
             fact.may_fold = may_fold(lanes, &lanes->code[i]);
@@ -258,18 +256,10 @@ FxLanes fx_lanes_analyse(FxArena *arena, const FxKernel *kernel) {
     FxLanes lanes = {kernel->code.items, kernel->code.count,
                      FX_NEW(arena, FxFact, kernel->code.count + 1)};
     match_blocks(arena, &lanes);
-    classify_to_fixed_point(&lanes, 0, lanes.count);
+    classify_to_fixed_point(&lanes);
     for (uint32_t at = 0, end = fx_kernel_main(kernel); at < end; at = lanes.facts[at].end + 1)
         summarise_function(&lanes, at);
     return lanes;
-}
-
-FxLanes fx_lanes_picking(FxArena *arena, const FxLanes *lanes, uint32_t walk) {
-    FxLanes copy = {lanes->code, lanes->count, FX_NEW(arena, FxFact, lanes->count + 1)};
-    memcpy(copy.facts, lanes->facts, lanes->count * sizeof *copy.facts);
-    copy.facts[walk].is_picked = true;
-    classify_to_fixed_point(&copy, walk, copy.facts[walk].end);
-    return copy;
 }
 
 uint32_t fx_lanes_first_return(const FxLanes *lanes, uint32_t function) {

@@ -22,7 +22,8 @@ typedef struct {
     bool may_fold;     /* a float that the C compiler might work out */
     bool diverges;     /* an if or loop that some lanes may sit out */
     bool is_masked;    /* a select that must give its last operand in idle lanes */
-    bool is_picked;    /* a walk in which each lane is at an iteration of its own */
+    bool is_likely;    /* an if that some lane nearly always takes */
+    bool has_queue;    /* a walk with a sieve: see walks.h */
     uint32_t owner;    /* the if, loop or call of a merge, carry, result or returned */
     uint32_t middle;   /* an if's else; what follows the carries, parameters or arguments */
     uint32_t end;      /* what closes an if, a loop or a function; what follows a whole call */
@@ -37,8 +38,6 @@ typedef struct {
 } FxLanes;
 
 FxLanes fx_lanes_analyse(FxArena *arena, const FxKernel *kernel);
-/* A copy in which one walk is picked. Only the facts inside that loop differ. */
-FxLanes fx_lanes_picking(FxArena *arena, const FxLanes *lanes, uint32_t walk);
 
 /* The most that a parameter may ask of a value: its FX_PARAMETER flags. */
 uint32_t fx_lanes_as_parameter(const FxLanes *lanes, uint32_t value);

@@ -16,10 +16,6 @@ typedef struct {
     uint32_t *idle;   /* what it equals in an iteration that fails the gate */
 } Search;
 
-static bool is_op(const FxInst *inst, FxOp op) {
-    return inst->kind == FX_INST_OP && inst->op == op;
-}
-
 static bool is_carried(const Search *search, uint32_t value) {
     return value > search->loop && search->is_carried[value - search->loop];
 }
@@ -92,12 +88,12 @@ static bool idles_without(Search *search, uint32_t condition) {
 static void collect_tests(FxArena *arena, const Search *search, uint32_t value, FxWords *tests,
                           uint32_t *fuel) {
     const FxInst *inst = &search->lanes->code[value];
-    const bool compares_variables =
-        is_op(inst, FX_OP_NE) && search->lanes->code[inst->operands[1]].kind != FX_INST_CONSTANT;
+    const bool compares_variables = fx_inst_is_op(inst, FX_OP_NE) &&
+                                    search->lanes->code[inst->operands[1]].kind != FX_INST_CONSTANT;
     if (*fuel == 0 || value <= search->loop || compares_variables)
         return;
     --*fuel;
-    if (is_op(inst, FX_OP_BOTH)) {
+    if (fx_inst_is_op(inst, FX_OP_BOTH)) {
         collect_tests(arena, search, inst->operands[0], tests, fuel);
         collect_tests(arena, search, inst->operands[1], tests, fuel);
     } else if (!is_carried(search, value)) {
@@ -142,7 +138,8 @@ bool fx_sieve_tests_flags(const FxLanes *lanes, uint32_t loop, const FxSieve *si
     if (sieve->tests.count != 1 || !fx_inst_is_constant(&code[code[loop].operands[2]], 1))
         return false;
     const FxInst *differs = &code[sieve->tests.items[0]];
-    if (!is_op(differs, FX_OP_NE) || !is_op(&code[differs->operands[0]], FX_OP_AND) ||
+    if (!fx_inst_is_op(differs, FX_OP_NE) ||
+        !fx_inst_is_op(&code[differs->operands[0]], FX_OP_AND) ||
         !fx_inst_is_constant(&code[differs->operands[1]], 0))
         return false;
     const uint32_t *pair = code[differs->operands[0]].operands;
