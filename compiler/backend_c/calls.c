@@ -9,15 +9,26 @@
 static const struct {
     uint32_t kinds;
     const char *parameters, *arguments; /* null stands for the caller's mask */
+    bool is_per_lane;
 } contexts[] = {
     {FX_KIND(UNIFORM) | FX_KIND(LOAD) | FX_KIND(COUNT) | FX_KIND(CANONICAL),
-     "const FxNativeWork *work", "work"},
-    {FX_KIND(INDEX), "Word x, Word y, Word z", "x, y, z"},
-    {FX_KIND(IF) | FX_KIND(LOOP) | FX_KIND(COUNT) | FX_KIND(CANONICAL), "Mask live", NULL},
+     "const FxNativeWork *work", "work", false},
+    {FX_KIND(INDEX), "Word x", "x", true},
+    {FX_KIND(INDEX), "Word y, Word z", "y, z", false},
+    {FX_KIND(IF) | FX_KIND(LOOP) | FX_KIND(COUNT) | FX_KIND(CANONICAL), "Mask live", NULL, true},
 };
 
-static void list(FxText *text, const char *item) {
-    fx_text_print(text, "%s%s", text->size ? ", " : "", item);
+static void list(FxEmitter *emitter, FxText *text, const char *item, bool is_per_lane) {
+    fx_text_print(text, "%s%s", text->size ? ", " : "",
+                  is_per_lane ? fx_twins_item(emitter, item) : item);
+}
+
+static bool varies(const FxEmitter *emitter, uint32_t parameter) {
+    return emitter->lanes.facts[parameter].shape != FX_LANE_UNIFORM;
+}
+
+bool fx_emit_returns_value(const FxEmitter *emitter, uint32_t results) {
+    return results == 1 && !emitter->has_twins;
 }
 
 static const char *argument(FxEmitter *emitter, uint32_t value, uint32_t parameter) {
@@ -36,17 +47,20 @@ void fx_emit_call(FxEmitter *emitter, uint32_t at) {
     FxText arguments = fx_text(emitter->arena);
     for (size_t i = 0; i < FX_COUNT_OF(contexts); i++)
         if (emitter->lanes.facts[function].kinds & contexts[i].kinds)
-            list(&arguments, contexts[i].arguments ? contexts[i].arguments : emitter->mask.name);
+            list(emitter, &arguments,
+                 contexts[i].arguments ? contexts[i].arguments : emitter->mask.name,
+                 contexts[i].is_per_lane);
     for (uint32_t i = 1; at + i < call->middle; i++)
-        list(&arguments, argument(emitter, code[at + i].operands[0], function + i));
-    if (call->end - call->middle == 1) {
+        list(emitter, &arguments, argument(emitter, code[at + i].operands[0], function + i),
+             varies(emitter, function + i));
+    if (fx_emit_returns_value(emitter, call->end - call->middle)) {
         fx_emit_line(emitter, "const %s v%u = FX_OWN(function%u)(%s);",
                      fx_emit_type(emitter, call->middle), call->middle, function, arguments.data);
         return;
     }
     if (call->end > call->middle) {
         fx_emit_line(emitter, "FX_OWN(Results%u) results%u;", function, at);
-        list(&arguments, fx_format(emitter->arena, "&results%u", at));
+        list(emitter, &arguments, fx_format(emitter->arena, "&results%u", at), false);
     }
     fx_emit_line(emitter, "FX_OWN(function%u)(%s);", function, arguments.data);
 }
@@ -60,18 +74,22 @@ static void open_function(FxEmitter *emitter, uint32_t at, uint32_t returns) {
     FxText parameters = fx_text(emitter->arena);
     for (size_t i = 0; i < FX_COUNT_OF(contexts); i++)
         if (fact->kinds & contexts[i].kinds)
-            list(&parameters, contexts[i].parameters);
+            list(emitter, &parameters, contexts[i].parameters, contexts[i].is_per_lane);
     for (uint32_t value = at + 1; value < fact->middle; value++)
-        list(&parameters, fx_format(emitter->arena, "%s v%u", fx_emit_type(emitter, value), value));
-    if (fact->end - returns > 1) {
+        list(emitter, &parameters,
+             fx_format(emitter->arena, "%s v%u", fx_emit_type(emitter, value), value),
+             varies(emitter, value));
+    const bool returns_value = fx_emit_returns_value(emitter, fact->end - returns);
+    if (fact->end > returns && !returns_value) {
         fx_emit_line(emitter, "typedef struct {");
         for (uint32_t given = returns; given < fact->end; given++)
             fx_emit_line(emitter, "%s v%u;", returned_type(emitter, given), given);
         fx_emit_line(emitter, "} FX_OWN(Results%u);", at);
-        list(&parameters, fx_format(emitter->arena, "FX_OWN(Results%u) *restrict results", at));
+        list(emitter, &parameters,
+             fx_format(emitter->arena, "FX_OWN(Results%u) *restrict results", at), false);
     }
     fx_emit_line(emitter, "FX_OUTLINE %s FX_OWN(function%u)(%s) {",
-                 fact->end - returns == 1 ? returned_type(emitter, returns) : "void", at,
+                 returns_value ? returned_type(emitter, returns) : "void", at,
                  parameters.size ? parameters.data : "void");
 }
 
@@ -85,7 +103,7 @@ void fx_emit_function(FxEmitter *emitter, uint32_t at) {
     fx_emit_counts(emitter, counters);
     for (uint32_t given = returns; given < fact->end; given++) {
         const char *name = fx_emit_name(emitter, code[given].operands[0]);
-        if (fact->end - returns == 1)
+        if (fx_emit_returns_value(emitter, fact->end - returns))
             fx_emit_line(emitter, "return %s;", name);
         else
             fx_emit_line(emitter, "results->v%u = %s;", given, name);

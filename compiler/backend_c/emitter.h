@@ -26,6 +26,7 @@ typedef struct {
     const char **vectors; /* of the values that are held in every lane as well */
     bool *may_idle;       /* of the functions: whether some call may come with no lane live */
     bool *is_of_row;      /* of the values: whether it is worked out before the loop along x */
+    bool has_twins;       /* whether each statement about lanes is written for two vectors */
     FxMap rows;           /* of the table of constants, by their bits */
     FxMap bounds;         /* the columns that walks with a queue take their ends from */
     FxWords bundle;       /* the scatters that are made together, at the last of them */
@@ -86,5 +87,13 @@ void fx_emit_close_scatters(FxEmitter *emitter);
 /* calls.c: a call with its arguments and all that it returns, and a whole function. */
 void fx_emit_call(FxEmitter *emitter, uint32_t at);
 void fx_emit_function(FxEmitter *emitter, uint32_t at);
+/* Whether a function with so many results returns one, and leaves none in a struct. */
+bool fx_emit_returns_value(const FxEmitter *emitter, uint32_t results);
+
+/* twins.c: whether a kernel should run two vectors at once; the second's share of the line that
+ * starts at `start` in the text; and a parameter or an argument with its twin, if there is one. */
+bool fx_twins_pay(FxArena *arena, const FxLanes *lanes);
+void fx_twins_extend_line(FxEmitter *emitter, size_t start);
+const char *fx_twins_item(FxEmitter *emitter, const char *item);
 
 #endif

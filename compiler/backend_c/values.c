@@ -29,7 +29,7 @@ static const char *name_of(FxEmitter *emitter, uint32_t value) {
         return axes[inst->number];
     const uint32_t owner = emitter->lanes.facts[value].owner;
     const FxFact *call = &emitter->lanes.facts[owner];
-    if (inst->kind == FX_INST_RETURNED && call->end - call->middle > 1)
+    if (inst->kind == FX_INST_RETURNED && !fx_emit_returns_value(emitter, call->end - call->middle))
         return fx_format(emitter->arena, "results%u.v%u", owner, inst->number);
     if (inst->kind != FX_INST_CONSTANT)
         return fx_format(emitter->arena, "v%u", value);

@@ -40,6 +40,7 @@ typedef struct {
     FxWords functions;
     bool is_in_function;
     bool is_arithmetic;  /* in a function with no load, effect or loop */
+    bool is_twinned;     /* it keeps to what the C back end runs two vectors at a time */
     uint32_t nest_until; /* the length of the code past which no block is opened */
 } Generator;
 
@@ -157,7 +158,8 @@ static void add_load(Generator *generator, uint32_t column) {
 
 static void add_effect(Generator *generator) {
     const Draft draft = generator->draft;
-    const uint32_t form = below(generator, generator->is_in_function ? 2 : 4);
+    const uint32_t form =
+        below(generator, generator->is_in_function || generator->is_twinned ? 2 : 4);
     const bool is_uniform = one_in(generator, 4);
     if (form == 0) {
         const uint32_t real = pick(generator, FX_FLOAT, is_uniform);
@@ -238,6 +240,11 @@ static void add_if(Generator *generator) {
 static FxInst any_loop(Generator *generator, bool is_uniform) {
     FxInst loop = {.kind = FX_INST_LOOP, .type = FX_WORD};
     uint32_t *bounds = loop.operands;
+    if (generator->is_twinned) {
+        for (uint32_t i = 0; i < 3; i++)
+            bounds[i] = put_word(generator->draft, below(generator, i == 1 ? 9 : 3));
+        return loop;
+    }
     loop.number = one_in(generator, is_uniform ? 4 : 2) ? FX_LOOP_SHARED : 0;
     if (one_in(generator, 6))
         bounds[0] = pick(generator, FX_WORD, is_uniform);
@@ -438,6 +445,20 @@ static void add_function(Generator *generator, bool is_arithmetic) {
     FX_PUSH(draft.arena, generator->functions, function);
 }
 
+/* Loops in loops about a little arithmetic, which each lane leaves in its own time. */
+static uint32_t add_chain(Generator *generator, uint32_t first, uint32_t depth) {
+    const Draft draft = generator->draft;
+    if (depth == 0)
+        return with_word(generator, FX_OP_ADD, with_word(generator, FX_OP_MUL, first, 69069), 1);
+    PUT(draft, LOOP, FX_WORD,
+        .operands = {put_word(draft, 0), put_word(draft, 8), put_word(draft, 1)});
+    const uint32_t carry = PUT(draft, CARRY, FX_WORD, .operands = {first});
+    const uint32_t next = add_chain(generator, carry, depth - 1);
+    draft.kernel->code.items[carry].operands[1] = next;
+    PUT(draft, END_LOOP, .operands = {with_word(generator, FX_OP_SLT, next, 0)});
+    return PUT(draft, RESULT, FX_WORD, .operands = {carry});
+}
+
 static void add_kernel(Generator *generator) {
     const Draft draft = generator->draft;
     for (uint32_t i = 0; i < FUNCTION_COUNT; i++)
@@ -448,7 +469,10 @@ static void add_kernel(Generator *generator) {
         offer(generator, PUT(draft, UNIFORM, .type = uniform_type(i), .number = i), true);
     for (uint32_t column = 0; column < INPUT_COLUMNS; column++)
         add_load(generator, column);
-    add_search(generator);
+    if (generator->is_twinned)
+        offer(generator, add_chain(generator, generator->axes[0], 4), false);
+    else
+        add_search(generator);
     for (uint32_t column = INPUT_COLUMNS + 1; column < INPUT_COLUMNS + STORED_COLUMNS; column++) {
         add_statements(generator, 5);
         add_call(generator);
@@ -492,14 +516,23 @@ static Job any_job(Generator *generator, bool is_large) {
     return job;
 }
 
-Trial generate_trial(FxArena *arena, uint32_t seed) {
+static Trial generate(FxArena *arena, uint32_t seed, bool is_twinned) {
     Trial trial = {.name = fx_format(arena, "seed %u", seed),
                    .kernel = {.dimensions = 1 + seed % 3}};
-    Generator generator = {.draft = {arena, &trial.kernel}, .random = seed};
+    Generator generator = {
+        .draft = {arena, &trial.kernel}, .random = seed, .is_twinned = is_twinned};
     add_kernel(&generator);
     for (uint32_t i = 0; i < JOB_COUNT; i++) {
         const Job job = any_job(&generator, i == 0);
         FX_PUSH(arena, trial.jobs, job);
     }
     return trial;
+}
+
+Trial generate_trial(FxArena *arena, uint32_t seed) {
+    return generate(arena, seed, false);
+}
+
+Trial generate_twinned_trial(FxArena *arena, uint32_t seed) {
+    return generate(arena, seed, true);
 }

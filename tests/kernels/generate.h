@@ -5,5 +5,7 @@
 #include "tests/kernels/rig.h"
 
 Trial generate_trial(FxArena *arena, uint32_t seed);
+/* One that the C back end runs two vectors at a time, unless it is too long. */
+Trial generate_twinned_trial(FxArena *arena, uint32_t seed);
 
 #endif

@@ -2,9 +2,12 @@
  * kernel is printed. */
 #include "tests/kernels/generate.h"
 
+#include "compiler/backend_c/c.h"
+
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 #include <cmocka.h>
 
@@ -29,7 +32,23 @@ static void random_kernels(void **state) {
     assert_true(unsure <= jobs / 10);
 }
 
+static void random_kernels_two_vectors_at_a_time(void **state) {
+    uint32_t first;
+    uint32_t last;
+    seed_range(1, &first, &last);
+    uint32_t checked = 0;
+    for (uint64_t seed = first; seed <= last; seed++) {
+        FxArena arena = {0};
+        const Trial trial = generate_twinned_trial(&arena, (uint32_t)seed);
+        if (strstr((const char *)fx_c_emit(&arena, &trial.kernel).data, "FX_TWIN"))
+            checked += trial.jobs.count - rig_check(*state, &trial);
+        fx_arena_free(&arena);
+    }
+    assert_true(checked > 0);
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(random_kernels)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(random_kernels),
+                                       cmocka_unit_test(random_kernels_two_vectors_at_a_time)};
     return cmocka_run_group_tests(tests, rig_open_with_cramped, rig_close);
 }

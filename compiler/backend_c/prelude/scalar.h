@@ -14,6 +14,13 @@
 #endif
 #endif
 
+/* Code for a second vector, the next along x, where FX_NATIVE_LANES has room for one. */
+#if FX_LANES == 4 || FX_LANES == 8
+#define FX_TWIN(...) __VA_ARGS__
+#else
+#define FX_TWIN(...)
+#endif
+
 #if __FLT_EVAL_METHOD__ == 2 || defined __FAST_MATH__
 #error "kernels need each float operation rounded to binary32"
 #endif
