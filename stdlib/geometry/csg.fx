@@ -102,5 +102,6 @@ fn place(
         shape.is_rough,
         with(shape.outline, at: position + transform_direction(axes, shape.outline.at * size)),
         local.stride * size + axes_stride(axes, reach * size) + change_in_step(size) * reach,
+        used(point, [axes, size]) ? 0 : shape.slack,
     )
 }

@@ -36,8 +36,9 @@ fn unchecked_sqrt(x: float) -> float => primitive(.fsqrt, x)
 // The logarithm to base 2, to within 0.008. It rises steadily and has no steps.
 private fn rough_log2(x: float) {
     let bits = floatBitsToInt(x)
-    let part = float(bits & 8_388_607) * (1 / 8_388_608)
-    return float((bits >> 23) - 127) + part * (1.3466 - 0.3466 * part)
+    let part = float(bits & 8_388_607)
+    let unit = 1 / 8_388_608
+    return float(bits - (127 << 23)) * unit + part * (0.3466 * unit - 0.3466 * unit * unit * part)
 }
 
 /// One point on the orbit of an escape-time fractal. `orbit_at` makes it.
@@ -80,9 +81,10 @@ fn escape_time_estimate(
         }
     }
     let least = rough_log2(bailout * bailout) * level
-    let potential = rough_log2(clamp(orbit.square, 1e-20, 1e38)) - least
-    let estimate =
-        potential * (ln2 / 4) * unchecked_sqrt(max(orbit.square, 0.25)) / max(orbit.growth, 1e-20)
+    let potential = rough_log2(min(orbit.square, 1e38)) - least
+    // The root and the division do not wait for the logarithm.
+    let per_growth = (ln2 / 4) / max(orbit.growth, 1e-20)
+    let estimate = potential * (unchecked_sqrt(max(orbit.square, 0.25)) * per_growth)
     return Estimate(max(estimate, -0.05), finish_trap(trap))
 }
 

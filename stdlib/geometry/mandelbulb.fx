@@ -102,13 +102,15 @@ fn mandelbulb(
     form: .polar | .latitude, // whether the multiplied angle counts from the pole or the equator
 ) -> Shape {
     let radius = iterations < 4 ? bailout_for(power) : 1.02 * exp2(1 / (power - 1))
-    return bounded_fractal(radius, fn(position) {
+    let bulb = bounded_fractal(radius, fn(position) {
         let c = pole_up(position)
         return escape_time_estimate(c, power, bailout_for(power), iterations, fn(orbit) {
             let next = raise_bulb(orbit, power, form)
             return orbit_at(next.z + c, next.slope * power * orbit.growth + 1)
         })
     })
+    // The estimate is about half the true distance.
+    return with(bulb, slack: 0.6)
 }
 
 /// A fractal of your own: the points c for which z = step(z, c) stays bounded, from z = c.

@@ -34,6 +34,7 @@ record Shape(
     const is_rough: bool = false, // its distance says too little inside it to lead anything out
     outline: Outline = Outline(), // what the preview draws of it; by default, its bound
     stride: float = field_stride(distance), // the farthest that it moves near here in a step
+    slack: float = 0, // near its surface, the true distance is at least this share more
 )
 
 /// A shape's bounding sphere, from sizes that may depend on `point`, and then bound nothing.

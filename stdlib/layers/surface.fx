@@ -1,18 +1,19 @@
 // Shapes drawn by marching rays through their distance fields.
 //
 // Cones first find how far whole squares of pixels can skip. Each pixel then casts a ray through
-// its first sample, and one to the key light. See render/march.fx, and render/surface_edges.fx for
-// the other samples.
+// its first sample, and one to the key light. See render/cones.fx and render/march.fx, and
+// render/surface_edges.fx for the other samples.
 
 import std.core.math (far_distance)
+import std.core.rows (stored)
 import std.geometry.shape (Shape)
 import std.render.aov (Aov)
 import std.render.layer (Layer)
 import std.render.lighting (lighting)
 import std.render.march (frustum_for, hit_pixels, ray_width)
 import std.render.primitives (DepthLayer)
-import std.render.region (pixel_index, region_size)
-import std.render.surface_edges (is_edge_pixel, spread_depths, supersample_edges)
+import std.render.region (frame_pixel, pixel_index, region_size)
+import std.render.surface_edges (spread_depths, supersample_edges)
 import std.render.surface_rays (
     Occlusion, SurfaceMaterial, ambient_occlusion, first_hits, inverse_depth_at, sample_ray,
     shade_hit, surface_point, surface_shadow_caster, trace_shadows,
@@ -44,32 +45,35 @@ fn surface(
 ) -> Layer {
     let frustum = frustum_for(shape.bound, min(reach, far_distance / 16))
     let material = SurfaceMaterial(shape, color.rgb, gloss, fog, fog_color.rgb)
-    let hits = first_hits(frustum, shape.distance, steps)
+    let hits = first_hits(frustum, shape, steps)
     let is_cast = shadows && lighting.key.shadow > 0
-    let shadow_at = trace_shadows(frustum, shape.distance, hits, is_cast, shadow_softness, steps)
-    let shaded = map(region_size, fn(at) {
-        let t = hits[at].t
+    let shadow_at = trace_shadows(frustum, shape.distance, is_cast, shadow_softness, steps)
+    let shaded = stored(map(region_size, fn(at) {
+        let t = hits(at)
         if t < 0 {
-            return record(color: vec3(0), occlusion_terms: Occlusion())
+            return record(t: t, color: vec3(0), occlusion_terms: Occlusion())
         }
-        let ray = sample_ray(frustum, at, 0)
+        let ray = sample_ray(frustum, frame_pixel(at), 0)
         let hit_point = surface_point(shape, ray, t)
         let in_frame = ray_width(ray, t) * max(occlusion_size * resolution.y / hit_pixels, 4)
         let occlusion_reach = min(in_frame, frustum.bound.radius / 3)
         let is_facing = dot(normal_in_world(hit_point.normal), lighting.key.direction) < 0
         let occlusion_terms = Occlusion(
-            !is_cast ? 1.0 : is_facing ? shadow_at(at) : 1 - lighting.key.shadow,
+            !is_cast ? 1.0 : is_facing ? shadow_at(ray, t) : 1 - lighting.key.shadow,
             occlusion ? ambient_occlusion(shape, hit_point, occlusion_reach) : 1,
         )
         return record(
+            t: t,
             color: shade_hit(material, frustum, ray, t, hit_point, occlusion_terms),
             occlusion_terms: occlusion_terms,
         )
-    })
-    var seen = record(depths: spread_depths(hits.t, pixel_index), color: shaded[pixel_index].color)
+    }))
+    var seen = record(
+        depths: spread_depths(shaded.t, pixel_index),
+        color: shaded[pixel_index].color,
+    )
     if antialias != .none {
-        let is_wanted = fn(at) => antialias == .all || is_edge_pixel(hits, shaded.color, at)
-        seen = supersample_edges(material, frustum, hits, shaded, steps, is_wanted)
+        seen = supersample_edges(material, frustum, shaded, steps, antialias == .all)
     }
     let inverse_depth = [for k in 0..4: inverse_depth_at(frustum, seen.depths[k])]
     let aov = Aov(normal: normalize(2 * seen.color - 1))

@@ -6,8 +6,7 @@
 
 import std.core.math (far_distance)
 import std.core.vector (max_abs_component)
-import std.geometry.shape (BoundingSphere, point)
-import std.render.region (region_cells)
+import std.geometry.shape (BoundingSphere, Shape, point)
 import std.render.view (
     direction_in_layer, focal_pixels, in_view, near_plane, placement, resolution, showing, view,
 )
@@ -112,89 +111,45 @@ fn march(
 /// A ray hits where the distance is under this many pixels.
 hit_pixels = 0.5
 
-// The rays of one pixel stay this near to that of its first sample, with their thickness.
-private pixel_cone = 1.4
-
-/// Gives `fn(square)`: the depth before which no ray of a square of pixels hits anything. A square
-/// is named by its place in the whole frame. It costs one pass over the squares, of at most 48
-/// steps, since a cone stops where it stops gaining.
-fn cone_march(
-    frustum: Frustum,
-    distance: float, // an expression of `point`
-    const bits: int, // a square is 1 << bits pixels wide
-    start: function, // fn(square): a depth that is known to be clear
-) {
-    let side = 1 << bits
-    let pixels = (side - 1) * 0.7072 + 0.4 + hit_pixels
-    let farthest = frustum.standoff + frustum.horizon
-    let padded = BoundingSphere(
-        frustum.bound.center,
-        frustum.bound.radius + farthest * frustum.spread * pixels,
-    )
-    let cells = region_cells(side)
-    let depths = map(cells.size, fn(cell) {
-        let at = cells.first + cell
-        let ray = ray_through(frustum, (at + 0.5) * side, pixels)
-        let span = ray_span(ray, padded, frustum.horizon)
-        let pace = ray.stretch * (1 / (1 + ray.widening))
-        var t = max(start(at), span.from)
-        if t <= span.to {
-            for iteration in range(0, 48) {
-                let gap = distance_at(distance, ray_point(ray, t)) - ray_width(ray, t)
-                t += max(gap, 0) * pace
-                if gap < 0.3 * ray_width(ray, t) || t > span.to {
-                    break
-                }
-            }
-        }
-        return t > span.to ? far_distance : t
-    })
-    return fn(at) => depths[at - cells.first]
+/// How far a ray can go in any direction from where a shape's field is `gap` more than at a hit.
+fn clearance(shape: Shape, gap: float) -> float {
+    return surely(shape.slack == 0) ? gap :
+        gap + min(gap * shape.slack, shape.bound.radius / 20)
 }
 
 /// The state of a ray from the eye, as it is marched.
 record PrimaryRay(
-    t: float,
+    t: float, // where it looks next
     is_done: bool,
-    clear: float = t, // no ray of its pixel hits before this
-    gap: float = 0, // how far it last was from a hit
-    step: float = 0, // its last
-    gain: float = 0, // how much that step took from the gap
-    is_hit: bool = false,
+    gap: float = far_distance, // how far it was from a hit where it last looked
+    step: float = 0, // from there to `t`
+    pace: float = 0, // how far it went for each unit of gap that it closed, or 0 if it closed none
 )
 
 /// A ray from the eye after one more step of sphere tracing. It is done at a hit, or past `end`.
-fn step_primary_ray(state: PrimaryRay, distance: float, ray: Ray, end: float) -> PrimaryRay {
+fn step_primary_ray(state: PrimaryRay, shape: Shape, ray: Ray, end: float) -> PrimaryRay {
     let width = ray_width(ray, state.t)
-    let here = distance_at(distance, ray_point(ray, state.t))
+    let here = distance_at(shape.distance, ray_point(ray, state.t))
     let gap = here - width
-    let spare = here - width * (pixel_cone / hit_pixels)
-    // A thick ray cannot pass through anything in a step that is its own width too long.
-    let is_glancing = state.gap - gap < 0.6 * state.step && state.step > 0
-    let step = (is_glancing ? here + width : here) * ray.stretch
-    let is_unbroken = state.clear >= state.t - 0.5 * state.step - 3 * width
-    let is_hit = gap <= 0
-    let t = is_hit ? state.t : state.t + step
-    return PrimaryRay(
-        t,
-        is_hit || t > end,
-        spare > 0 && is_unbroken ? state.t + spare * ray.stretch : state.clear,
-        gap,
-        is_hit ? state.step : step,
-        state.gap - gap,
-        is_hit,
-    )
+    let is_closing = gap < state.gap
+    let pace = is_closing ? state.step / (state.gap - gap) : 0
+    // A thick ray cannot pass through anything in a step that is its own width too long. It stops
+    // sooner if that is just past where it expects to hit, since `hit_depth` is then more exact.
+    let longest = (clearance(shape, gap) + 2 * width) * ray.stretch
+    let expected = max(gap * pace + 0.5 * width, here * ray.stretch)
+    let step = is_closing ? min(expected, longest) : longest
+    let t = state.t + step
+    return PrimaryRay(t, gap <= 0 || t > end, gap, step, pace)
 }
 
-/// The depth of a ray's hit, or -1. It is read from the last two steps, so that it does not show
-/// how many there were. A ray that is out of steps hits if it was still closing in.
+/// The depth of a ray's hit, or -1. It is read from the last two gaps, so that it does not show
+/// how many steps there were. A ray that is out of steps hits if it was still closing in.
 fn hit_depth(state: PrimaryRay, end: float) -> float {
-    let beyond = state.gain > 0 ? state.gap * state.step / state.gain : 0
+    let t = clamp(state.t - state.step + state.gap * state.pace, 0, end)
     if state.is_done {
-        return state.is_hit ? max(state.t + beyond, 0) : -1.0
+        return state.gap <= 0 ? t : -1.0
     }
-    let guess = state.gain > 0 ? min(state.t - state.step + beyond, end) : -1.0
-    return counted(guess, "rays out of steps", true)
+    return counted(state.pace > 0 ? t : -1.0, "rays out of steps", true)
 }
 
 /// The state of a ray toward a light, as it is marched.

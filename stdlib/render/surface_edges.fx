@@ -1,12 +1,14 @@
 // The antialiasing of surfaces.
 //
 // Only the pixels that stand out from those around them cast rays through their other three
-// samples. Those rays start beside the first hits around them, and borrow their shadows.
+// samples. Those rays start beside the first hits around them, and borrow their shadows. The
+// other pixels take their colour from the first samples about their centres.
 
 import std.core.math (far_distance)
-import std.render.march (Frustum, Ray, ray_width)
+import std.geometry.shape (Shape)
+import std.render.march (Frustum, PrimaryRay, Ray, ray_width)
 import std.render.primitives (sample_offsets)
-import std.render.region (pixel_index, region_size)
+import std.render.region (frame_pixel, pixel_index, region_size)
 import std.render.surface_rays (SurfaceMaterial, sample_ray, shade_hit, surface_point, trace_ray)
 
 // The elements on each side of one in a picture, or itself at the border: left, right, above,
@@ -17,54 +19,75 @@ private fn four_neighbors(picture: array, at: ivec2) {
     return [for way in ways: is_within(at + way) ? picture[at + way] : picture[at]]
 }
 
-/// Whether a pixel of a surface stands out from its neighbours, and so needs more rays. An even
-/// slope needs none, so colours are compared with the mean of those on both sides.
-fn is_edge_pixel(
-    hits: array, // from `first_hits`
-    colors: array, // of vec3, for each pixel
-    at: ivec2,
-) -> bool {
-    let near = four_neighbors(hits.t, at)
-    let is_hit = hits[at].t >= 0
-    if min(min(near[0], near[1]), min(near[2], near[3])) < 0 || !is_hit {
-        return is_hit || max(max(near[0], near[1]), max(near[2], near[3])) >= 0
-    }
+// Whether a pixel stands out from its neighbours. An even slope needs no more rays, so colours are
+// compared with the mean of those on both sides. A rough shape's own detail hides small steps.
+private fn stands_out(shape: Shape, colors: array, at: ivec2) {
     let around = four_neighbors(colors, at)
     let twice = 2 * colors[at]
     let bend =
         max(abs(around[0] + around[1] - twice), abs(around[2] + around[3] - twice))
-    return any(bend * bend > 0.06 * twice + 3e-5)
+    return any(bend * bend > (shape.is_rough ? 0.1 : 0.06) * twice + 3e-5)
 }
 
-// A pixel and the two whose first rays lie about another of its samples, by their indices.
-private fn about_sample(at: ivec2, sample: int) {
+private fn needs_more_rays(shape: Shape, shaded: array, at: ivec2, const is_all: bool) {
+    let near = four_neighbors(shaded.t, at)
+    let is_hit = shaded[at].t >= 0
+    if min(min(near[0], near[1]), min(near[2], near[3])) < 0 || !is_hit {
+        return is_hit || max(max(near[0], near[1]), max(near[2], near[3])) >= 0
+    }
+    return is_all || stands_out(shape, shaded.color, at)
+}
+
+// The four first rays about another sample of a pixel, as `record(index, t)`. One that missed is at
+// `far_distance`.
+private fn hits_about(depths: array, at: ivec2, sample: int) {
     let toward = ivec2(sign(sample_offsets[sample] - sample_offsets[0]))
     let other = clamp(at + toward, 0, region_size - 1)
-    let places = [at, (other.x, at.y), (at.x, other.y)]
-    return [for place in places: place.x + place.y * region_size.x]
+    let places = [at, (other.x, at.y), (at.x, other.y), other]
+    let indices = [for place in places: place.x + place.y * region_size.x]
+    return [for i in indices: record(index: i, t: depths[i] < 0 ? far_distance : depths[i])]
 }
 
-// First rays are thick enough to touch each other, so one between them can start near the first
-// hit.
-private fn start_among(hits: array, at: ivec2, sample: int, ray: Ray) {
-    var least = far_distance
-    for i in about_sample(at, sample) {
-        least = hits[i].t < 0 ? least : min(least, hits[i].t)
+// The nearest of those hits that is past `t`, or `unbounded`.
+private fn next_hit(about: list, t: float) {
+    var least = unbounded
+    for hit in about {
+        least = hit.t > t ? min(least, hit.t) : least
     }
-    let clear = hits[at].clear
-    return least < far_distance ? max(least - 3 * ray_width(ray, least), clear) : clear
+    return least
+}
+
+// First rays are thick enough to touch each other, so one between them can start at the nearest of
+// their hits, and go straight on to the next once it has passed that one by.
+private fn trace_among(frustum: Frustum, shape: Shape, steps: int, about: list, ray: Ray) {
+    let nearest = next_hit(about, -1)
+    let skip = fn(before: PrimaryRay, after: PrimaryRay) {
+        if after.gap < max(before.gap, 4 * ray_width(ray, before.t)) {
+            return 0.0
+        }
+        let next = next_hit(about, before.t)
+        return next < unbounded ? next - 3 * ray_width(ray, next) : 0.0
+    }
+    return trace_ray(frustum, shape, steps, ray, nearest - ray_width(ray, nearest), skip)
 }
 
 // The shadow and occlusion terms of the first hit about a sample that is nearest to it in depth.
-private fn borrow_occlusion(hits: array, occlusions: array, at: ivec2, sample: int, t: float) {
+private fn borrow_occlusion(occlusions: array, about: list, t: float) {
     var best = 0
     var least = unbounded
-    for i in about_sample(at, sample) {
-        let apart = hits[i].t < 0 ? far_distance : abs(hits[i].t - t)
-        best = apart < least ? i : best
-        least = min(apart, least)
+    for hit in about {
+        best = abs(hit.t - t) < least ? hit.index : best
+        least = min(abs(hit.t - t), least)
     }
     return occlusions[best]
+}
+
+// The colour at the centre of a pixel whose neighbours all hit. Its first sample is above that, and
+// to the left.
+private fn color_at_center(colors: array, at: ivec2) {
+    let around = four_neighbors(colors, at)
+    let way = -sample_offsets[0]
+    return colors[at] + (around[1] - colors[at]) * way.x + (around[3] - colors[at]) * way.y
 }
 
 // The smaller of two slopes that agree, so that a cliff beside a pixel does not tilt it.
@@ -91,12 +114,11 @@ fn spread_depths(
 fn supersample_edges(
     material: SurfaceMaterial,
     frustum: Frustum,
-    hits: array, // from `first_hits`
-    shaded: array, // of record(color, occlusion_terms), for each pixel
+    shaded: array, // of record(t, color, occlusion_terms), at each pixel's first sample
     steps: int,
-    is_wanted: function, // fn(at)
+    const is_all: bool, // whether they are wanted all over the surface
 ) {
-    let wanted = map(region_size, fn(at) => hits[at].clear < far_distance && is_wanted(at))
+    let wanted = map(region_size, fn(at) => needs_more_rays(material.shape, shaded, at, is_all))
     let slots = scan(wanted)
     let owners = scatter(len(wanted), .max, len(wanted), fn(i) {
         return record(at: wanted[i] ? slots[i] : -1, value: i)
@@ -113,12 +135,11 @@ fn supersample_edges(
             return record(depths: depths, total: total)
         }
         for k in range(0, 3) {
-            let ray = sample_ray(frustum, pixel_of(slot), k + 1)
-            let from = start_among(hits, pixel_of(slot), k + 1, ray)
-            let t = trace_ray(frustum, material.shape.distance, steps, ray, from).t
+            let ray = sample_ray(frustum, frame_pixel(pixel_of(slot)), k + 1)
+            let about = hits_about(shaded.t, pixel_of(slot), k + 1)
+            let t = trace_among(frustum, material.shape, steps, about, ray)
             if t >= 0 {
-                let occlusion_terms =
-                    borrow_occlusion(hits, shaded.occlusion_terms, pixel_of(slot), k + 1, t)
+                let occlusion_terms = borrow_occlusion(shaded.occlusion_terms, about, t)
                 total += shade_hit(
                     material,
                     frustum,
@@ -138,10 +159,11 @@ fn supersample_edges(
     })
     let at = pixel_index
     if !wanted[at] {
-        return record(depths: spread_depths(hits.t, at), color: shaded[at].color)
+        let color = shaded[at].t < 0 ? vec3(0) : color_at_center(shaded.color, at)
+        return record(depths: spread_depths(shaded.t, at), color: color)
     }
     let more = extra[slots[at.x + at.y * region_size.x]]
-    let depths = vec4(hits[at].t, more.depths)
+    let depths = vec4(shaded[at].t, more.depths)
     let count = dot(vec4(depths >= 0), 1)
     return record(
         depths: depths,

@@ -4,14 +4,14 @@ import std.core.axes (transform_direction)
 import std.core.math (far_distance)
 import std.core.vector (max_abs_component)
 import std.geometry.shape (BoundingSphere, Shape, point, shape_at)
+import std.render.cones (cone_march, trace_squares)
 import std.render.lighting (lighting, shade)
 import std.render.march (
-    Frustum, PrimaryRay, Ray, ShadowRay, cone_march, distance_at, frustum_for, hit_depth,
-    hit_pixels, march, ray_point, ray_span, ray_through, ray_width, step_primary_ray,
-    step_shadow_ray,
+    Frustum, PrimaryRay, Ray, ShadowRay, distance_at, frustum_for, hit_depth, hit_pixels, march,
+    ray_point, ray_span, ray_through, ray_width, step_primary_ray, step_shadow_ray,
 )
 import std.render.primitives (sample_offsets)
-import std.render.region (bind_picture_size, frame_pixel, pixel_index, region_size)
+import std.render.region (bind_picture_size, frame_pixel, pixel_index)
 import std.render.request (is_aov_run)
 import std.render.shadow (shadow_view)
 import std.render.shadow_map (shadow_side)
@@ -117,48 +117,47 @@ fn shade_hit(
     return own.fog > 0 ? mix(own.fog_color, lit, exp(-own.fog * depth / ray.stretch)) : lit
 }
 
-/// The ray through one of the four samples of a pixel of the region.
-fn sample_ray(frustum: Frustum, at: ivec2, sample: int) -> Ray {
-    let place = vec2(frame_pixel(at)) + (sample_offsets[sample] + 0.5)
-    return ray_through(frustum, place, hit_pixels)
+/// The ray through one of the four samples of a pixel of the frame.
+fn sample_ray(frustum: Frustum, pixel: ivec2, sample: int) -> Ray {
+    return ray_through(frustum, vec2(pixel) + (sample_offsets[sample] + 0.5), hit_pixels)
 }
 
-/// Marches a ray from the eye, and gives a `record(t, clear)`. `t` is the depth of the hit or -1,
-/// and `clear` is as in a PrimaryRay.
+/// Marches a ray from the eye, and gives the depth of its hit, or -1.
 fn trace_ray(
     frustum: Frustum,
-    distance: float, // an expression of `point`
+    shape: Shape,
     steps: int, // the most that it takes
     ray: Ray,
     from: float, // a depth that is known to be clear
-) {
+    skip: function | none = none, // fn(state before a step, after it): a depth to go on from
+) -> float {
     let span = ray_span(ray, frustum.bound, frustum.horizon)
-    let start = max(from, span.from)
-    let last = march(PrimaryRay(start, start > span.to), steps, fn(state) {
-        return step_primary_ray(state, distance, ray, span.to)
+    let starting = fn(t) => PrimaryRay(t, t > span.to)
+    let last = march(starting(max(from, span.from)), steps, fn(state) {
+        let next = step_primary_ray(state, shape, ray, span.to)
+        let resume = skip == none ? next.t : skip(state, next)
+        return skip != none && resume > next.t ? starting(resume) : next
     })
-    return record(t: hit_depth(last, span.to), clear: last.clear)
+    return hit_depth(last, span.to)
 }
 
-/// An array of each pixel's `record(t, clear)`, from `trace_ray` through its first sample. Two
-/// passes of `cone_march` come first.
-fn first_hits(frustum: Frustum, distance: float, steps: int) -> array {
-    let coarse = cone_march(frustum, distance, 4, fn(at) => 0.0)
-    let fine = cone_march(frustum, distance, 2, fn(at) => coarse(at >> 2))
-    let clear = fn(at) => fine(frame_pixel(at) >> 2)
-    let hit = fn(at) =>
-        trace_ray(frustum, distance, steps, sample_ray(frustum, at, 0), clear(at))
-    return map(region_size, fn(at) {
-        return clear(at) < far_distance ? hit(at) : record(t: -1.0, clear: far_distance)
+/// Gives `fn(at)`: what `trace_ray` finds through the first sample of a pixel of the region. Two
+/// passes of `cone_march` come before its own.
+fn first_hits(frustum: Frustum, shape: Shape, steps: int) {
+    let coarse = cone_march(frustum, shape, 4, fn(block) => 0.0)
+    let fine = cone_march(frustum, shape, 2, coarse)
+    let pixels = trace_squares(0, -1.0, fine, fn(pixel, from) {
+        return trace_ray(frustum, shape, steps, sample_ray(frustum, pixel, 0), from)
     })
+    let hits = map(pixels.count, pixels.element)
+    return fn(at) => hits[pixels.index(frame_pixel(at))]
 }
 
-/// Gives `fn(at)`: the share of the key light that reaches a pixel's first hit. Each call marches
+/// Gives `fn(primary, t)`: the share of the key light that reaches a ray's hit. Each call marches
 /// a ray.
 fn trace_shadows(
     frustum: Frustum,
     distance: float, // an expression of `point`
-    hits: array, // from `first_hits`
     is_cast: bool,
     softness: float, // the angle that the light spans
     steps: int,
@@ -166,12 +165,11 @@ fn trace_shadows(
     let toward = normalize(direction_in_layer(-lighting.key.direction) / frustum.unit)
     let widening = max(softness, 0.005)
     let padded = BoundingSphere(frustum.bound.center, frustum.bound.radius * (1 + widening))
-    return fn(at) {
-        let primary = sample_ray(frustum, at, 0)
-        let width = ray_width(primary, hits[at].t)
-        let ray = Ray(ray_point(primary, hits[at].t), toward, 1, 0.5 * width, widening)
+    return fn(primary, t) {
+        let width = ray_width(primary, t)
+        let ray = Ray(ray_point(primary, t), toward, 1, 0.5 * width, widening)
         let end = ray_span(ray, padded, frustum.standoff + frustum.horizon).to
-        let last = march(ShadowRay(4 * width, !is_cast || hits[at].t < 0), steps, fn(state) {
+        let last = march(ShadowRay(4 * width, !is_cast), steps, fn(state) {
             return step_shadow_ray(state, distance, ray, end)
         })
         return 1 - lighting.key.shadow * smoothstep(1, 0.08, last.share)
@@ -187,7 +185,6 @@ fn inverse_depth_at(frustum: Frustum, t: float) -> float {
 /// over a picture half as wide as the shadow map.
 fn surface_shadow_caster(shape: Shape, steps: int) -> float {
     let frustum = frustum_for(shape.bound, far_distance / 16)
-    let inverse_depth =
-        inverse_depth_at(frustum, first_hits(frustum, shape.distance, steps)[pixel_index].t)
+    let inverse_depth = inverse_depth_at(frustum, first_hits(frustum, shape, steps)(pixel_index))
     return bind_picture_size(bind(inverse_depth, view, shadow_view), ivec2(shadow_side >> 1))
 }

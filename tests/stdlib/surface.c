@@ -140,6 +140,21 @@ static void light_follows_the_cosine_and_gloss_the_mirror(void **state) {
     assert_near(frame_light(render(*state), MIDDLE + 25, MIDDLE, GREEN), 0, 0.001);
 }
 
+/* A pixel's first sample is 0.375 above its centre, which here is up to 0.007 of the light. */
+static void a_pixel_of_one_ray_has_the_colour_of_its_centre(void **state) {
+    SET(*state, "ambient", 0);
+    SET(*state, "sun", 0.5);
+    SET(*state, "radius", 3);
+    const Frame frame = render(*state);
+    double above = 0;
+    double below = 0;
+    for (uint32_t y = 10; y < 30; y++) {
+        above += frame_light(frame, MIDDLE, MIDDLE - 1 - y, RED) / 20;
+        below += frame_light(frame, MIDDLE, MIDDLE + y, RED) / 20;
+    }
+    assert_near(above, below, 0.001);
+}
+
 /* Light at 45 degrees stretches the ball's shadow on a wall 1.5 behind it to an ellipse. */
 static void assert_shadow(Stage *stage, uint32_t channel) {
     SET(stage, "ambient", 0);
@@ -237,6 +252,7 @@ int main(void) {
         STAGE_TEST(bodies_a_metre_and_a_terametre_away_sort),
         STAGE_TEST(the_camera_may_be_inside_the_bound),
         STAGE_TEST(light_follows_the_cosine_and_gloss_the_mirror),
+        STAGE_TEST(a_pixel_of_one_ray_has_the_colour_of_its_centre),
         STAGE_TEST(a_shadow_falls_where_the_light_is_blocked),
         STAGE_TEST(a_shadow_falls_on_a_mesh_too),
         STAGE_TEST(occlusion_darkens_only_hollows),
