@@ -74,37 +74,60 @@ def lit_pixels(picture: Path) -> set[int]:
     return {i for i, red in enumerate(rgb_of(picture)[::3]) if red > 0}
 
 
-def bulb(name: str, shading: str) -> Row:
+def mandelbulber_pixels(picture: Path) -> set[int]:
+    """Its background is blue, where the others' is black."""
+    rgb = rgb_of(picture)
+    return {i for i in range(len(rgb) // 3) if rgb[3 * i + 2] - rgb[3 * i] < 250}
+
+
+def bulb(name: str, shading: str, antialias: str, *names: str) -> Row:
     options = ("--set", f"shaded={str(shading == 'shaded').lower()}")
 
+    def pack(bench: Bench) -> Path:
+        # A param cannot make this choice, which decides the scene's passes.
+        text, edits = re.subn(r"antialias: \.\w+", f"antialias: .{antialias}", BULB.read_text())
+        if edits != 1:
+            sys.exit(f"{BULB} must name its antialiasing once")
+        scene = bench.scratch / BULB.name
+        scene.write_text(text)
+        return bench.compile(scene)
+
     def ours(bench: Bench) -> float:
-        costs = bench.frame_costs(bench.compile(BULB), *options, "--frames", "0-10")[1:]
+        costs = bench.frame_costs(pack(bench), *options, "--frames", "0-10")[1:]
         return float(statistics.mean(cost["frame_seconds"] for cost in costs))
 
-    def theirs(bench: Bench) -> float:
+    def picture(bench: Bench, known: str) -> Path:
+        return bench.scratch / f"{known}.{'pgm' if known == 'ISPC' else 'png'}"
+
+    def mandelbulber(bench: Bench) -> float:
         script = BENCH / "peers" / "mandelbulb.py"
-        return float(bench.run(sys.executable, script, shading, bench.scratch / "theirs.png"))
+        return float(bench.run(sys.executable, script, shading, picture(bench, "Mandelbulber")))
 
     def taichi(bench: Bench) -> float:
-        return peer("bulb_taichi.py", str(bench.scratch / "taichi.png"))(bench)
+        return peer("bulb_taichi.py", str(picture(bench, "Taichi")))(bench)
+
+    def in_ispc(bench: Bench) -> float:
+        return ispc.peer("bulb", str(picture(bench, "ISPC")))(bench)
 
     def same_silhouette(bench: Bench) -> str:
-        # Mandelbulber's background is blue, and the others are black.
-        picture = bench.scratch / "ours.png"
-        bench.play(bench.compile(BULB), "--frames", "0", "-o", str(picture))
-        mine = lit_pixels(picture)
-        rgb = rgb_of(bench.scratch / "theirs.png")
-        others = [{i for i in range(len(rgb) // 3) if rgb[3 * i + 2] - rgb[3 * i] < 250}]
-        if "Taichi" in peers:
-            others.append(lit_pixels(bench.scratch / "taichi.png"))
+        bench.play(pack(bench), "--frames", "0", "-o", str(picture(bench, "ours")))
+        mine = lit_pixels(picture(bench, "ours"))
+        others = [
+            (mandelbulber_pixels if known == "Mandelbulber" else lit_pixels)(picture(bench, known))
+            for known in names
+        ]
         overlap = min(len(mine & other) / len(mine | other) for other in others)
         if overlap < 0.98:
             sys.exit(f"the silhouettes differ: they share {overlap:.1%} of their pixels")
         return f"the silhouettes share at least {overlap:.1%} of their pixels"
 
-    peers = {"Mandelbulber": theirs} | ({"Taichi": taichi} if shading == "plain" else {})
-    summary = f"a 960x540 frame of bulb.fx, {shading}; only ours is antialiased"
-    return Row(name, summary, ours, peers, 3, same_silhouette)
+    measures = {"Mandelbulber": mandelbulber, "Taichi": taichi, "ISPC": in_ispc}
+    rays = "all cast one ray a pixel" if antialias == "none" else "only ours is antialiased"
+    summary = f"a 960x540 frame of bulb.fx, {shading}; {rays}"
+    runs = 3 if "Mandelbulber" in names else 5
+    return Row(
+        name, summary, ours, {known: measures[known] for known in names}, runs, same_silhouette
+    )
 
 
 def liquid_step(steps: int, scene: Path, *defines: str) -> Measure:
@@ -240,7 +263,7 @@ def video_rows() -> list[Row]:
 
 MAIN_ROWS = [
     boids("boids-100k", 100_000, 5, "numba", "Taichi", "Warp"),
-    bulb("bulb", "plain"),
+    bulb("bulb", "plain", "edges", "Mandelbulber", "Taichi", "ISPC"),
     dam(steps=120),
     preset("free_swarm"),
 ]
@@ -249,7 +272,8 @@ ROWS = [
     *MAIN_ROWS,
     boids("boids-1m", 1_000_000, 3, "numba", "Taichi"),
     boids_on_vulkan(MAIN_ROWS[0]),
-    bulb("bulb-shaded", "shaded"),
+    bulb("bulb-one-ray", "plain", "none", "ISPC"),
+    bulb("bulb-shaded", "shaded", "edges", "Mandelbulber"),
     empty_tank(steps=120),
     preset("free_swarm", 100_000),
     *map(threads, MAIN_ROWS),
