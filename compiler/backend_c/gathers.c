@@ -21,9 +21,10 @@ FxGathers fx_find_gathers(FxArena *arena, const FxLanes *lanes) {
     return found;
 }
 
-/* Whether an index is read from an array in order, as that of a sort is, and many columns by it. */
-static bool reorders(const FxEmitter *emitter, uint32_t index) {
-    const FxInst *inst = &emitter->lanes.code[index];
+/* Whether many columns are read by an index whose source, which is itself or the first arm of its
+ * merge, is read from an array in order, as that of a sort is. */
+static bool reorders(const FxEmitter *emitter, uint32_t index, uint32_t source) {
+    const FxInst *inst = &emitter->lanes.code[source];
     return emitter->gathers.at_index[index] >= MANY_COLUMNS && inst->kind == FX_INST_LOAD &&
            emitter->lanes.facts[inst->operands[0]].shape == FX_LANE_CONSECUTIVE;
 }
@@ -65,7 +66,7 @@ static void emit_pair(FxEmitter *emitter, uint32_t low, uint32_t high) {
 
 bool fx_emit_gather(FxEmitter *emitter, uint32_t at, uint32_t end) {
     const FxInst *inst = &emitter->lanes.code[at];
-    if (reorders(emitter, at))
+    if (reorders(emitter, at, at))
         fx_emit_line(emitter, "s_fetch_ahead(column%u_%u, %s);", inst->number, inst->column,
                      fx_emit_name(emitter, inst->operands[0]));
     if (!is_gather(&emitter->lanes, at))
@@ -74,7 +75,9 @@ bool fx_emit_gather(FxEmitter *emitter, uint32_t at, uint32_t end) {
         emitter->gathers.is_made[at] = false; /* a loop's body may be written more than once */
         return true;
     }
-    if (reorders(emitter, inst->operands[0]))
+    const FxInst *index = &emitter->lanes.code[inst->operands[0]];
+    if (reorders(emitter, inst->operands[0],
+                 index->kind == FX_INST_MERGE ? index->operands[0] : inst->operands[0]))
         fx_emit_line(emitter, "v_fetch_ahead(column%u_%u, %s);", inst->number, inst->column,
                      fx_emit_name(emitter, inst->operands[0]));
     const uint32_t other = partner_of(emitter, at, end);

@@ -139,10 +139,14 @@ static void emit_sifted_uniform(FxEmitter *emitter, const FxEmitLoop *loop, cons
                  fx_emit_name(emitter, loop->from), fx_emit_name(emitter, loop->to),
                  loop->mask.may_be_empty ? while_any(emitter, loop->mask) : "");
     FxFlagTest test;
-    if (fx_sieve_tests_flags(&emitter->lanes, loop->at, sieve, &test))
+    const bool is_by_flags = fx_sieve_tests_flags(&emitter->lanes, loop->at, sieve, &test);
+    const bool is_whole =
+        is_by_flags && emitter->lanes.code[sieve->gate].operands[0] == sieve->tests.items[0];
+    if (is_by_flags)
         emit_flag_sifting(emitter, loop, test);
     else
         emit_sifting(emitter, loop, sieve);
+    emitter->lanes.facts[sieve->gate].is_likely = is_whole;
     fx_emit_iteration(emitter, loop);
     fx_emit_line(emitter, "}");
     fx_emit_line(emitter, "}");

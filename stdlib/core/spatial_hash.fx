@@ -65,6 +65,23 @@ private fn packed_signs(signs: list, nth: int) {
 /// The slots of sorted points from `from` to just before `to`.
 record Run(from: int, to: int)
 
+private fn run_at(table: CellTable, starts: array, cell: Cell, step: int) {
+    let middle = ((cell.row + step) & table.row_mask) + cell.x
+    return Run(starts[middle - cells_per_radius], starts[middle + cells_per_radius + 1])
+}
+
+/// How many points the nine rows about a cell hold, within reach of it.
+fn candidate_count(table: CellTable, starts: array, cell: Cell) -> int {
+    var count = 0
+    for dz in range(-1, 2) {
+        for dy in -1..2 {
+            let run = run_at(table, starts, cell, dy * table.row_y + dz * table.row_z)
+            count += run.to - run.from
+        }
+    }
+    return count
+}
+
 /// The Run of candidates in one of the nine rows about a cell.
 /// The cell's own row is first, then the two beside it along Y, and the corners are last.
 fn row_run(
@@ -76,9 +93,7 @@ fn row_run(
 ) -> Run {
     let dy = packed_signs([0, 1, -1, 0, 0, 1, -1, 1, -1], nth)
     let dz = packed_signs([0, 0, 0, 1, -1, 1, -1, -1, 1], nth)
-    let step = mirror * (dy * table.row_y + dz * table.row_z)
-    let middle = ((cell.row + step) & table.row_mask) + cell.x
-    return Run(starts[middle - cells_per_radius], starts[middle + cells_per_radius + 1])
+    return run_at(table, starts, cell, mirror * (dy * table.row_y + dz * table.row_z))
 }
 
 /// Points sorted for searching. `build` makes one.

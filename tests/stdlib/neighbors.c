@@ -30,6 +30,7 @@ static const char scene[] =
     "    neighbor_limit: 4096, candidate_budget: 8192)\n"
     "counts = map(700, fn(id) => counting.shown[id].neighbors)\n"
     "sampled = tallied(4096, 64, .none)\n"
+    "sparse = tallied(4096, 4, .none)\n"
     "flocking = simulate(cloud(700), flock(radius: radius, separation_radius: 3, fov: fov,\n"
     "    weight: 0.5), neighbor_limit: 4096, candidate_budget: 8192)\n" EMPTY_MAIN;
 
@@ -138,6 +139,28 @@ static void samples_a_dense_cell_evenly_and_says_so(void **state) {
     assert_int_equal(stage_counter(stage, "sampled") - reported, 700);
 }
 
+/* The radius is so wide that they stay in one cell. These samples are read from copies, the second
+ * at a stride. */
+static void a_sample_moves_on_every_second_step(void **state) {
+    Stage *stage = *state;
+    stage_reset(stage);
+    SET(stage, "size", 0);
+    SET(stage, "radius", 1e10);
+    const struct {
+        const char *node;
+        uint32_t stride;
+    } cases[] = {{"sampled", 16}, {"sparse", 256}};
+    for (size_t k = 0; k < FX_COUNT_OF(cases); k++) {
+        const Table after = stage_read(stage, cases[k].node, 5);
+        for (uint32_t i = 0; i < after.rows; i++) {
+            double id_sum = 0;
+            for (uint32_t other = 5 / 2; other < after.rows; other += cases[k].stride)
+                id_sum += other == i ? 0 : other;
+            assert_near(cell(after, i, "vy"), id_sum, 0.1);
+        }
+    }
+}
+
 static void visits_a_cell_in_order_of_id(void **state) {
     Stage *stage = *state;
     stage_reset(stage);
@@ -219,6 +242,7 @@ int main(void) {
         cmocka_unit_test(searches_anywhere_in_space),
         cmocka_unit_test(stops_at_the_limit),
         cmocka_unit_test(samples_a_dense_cell_evenly_and_says_so),
+        cmocka_unit_test(a_sample_moves_on_every_second_step),
         cmocka_unit_test(visits_a_cell_in_order_of_id),
         cmocka_unit_test(flock_follows_its_formula),
         cmocka_unit_test(flock_heeds_groups),
