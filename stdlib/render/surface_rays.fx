@@ -4,7 +4,7 @@ import std.core.axes (transform_direction)
 import std.core.math (far_distance)
 import std.core.vector (max_abs_component)
 import std.geometry.shape (BoundingSphere, Shape, point, shape_at)
-import std.render.cones (cone_march, trace_squares)
+import std.render.cones (clear_depths, pixel_element, trace_squares)
 import std.render.lighting (lighting, shade)
 import std.render.march (
     Frustum, PrimaryRay, Ray, ShadowRay, distance_at, frustum_for, hit_depth, hit_pixels, march,
@@ -141,16 +141,14 @@ fn trace_ray(
     return hit_depth(last, span.to)
 }
 
-/// Gives `fn(at)`: what `trace_ray` finds through the first sample of a pixel of the region. Two
-/// passes of `cone_march` come before its own.
+/// Gives `fn(at)`: what `trace_ray` finds through the first sample of a pixel of the region. The
+/// passes of `clear_depths` come before its own.
 fn first_hits(frustum: Frustum, shape: Shape, steps: int) {
-    let coarse = cone_march(frustum, shape, 4, fn(block) => 0.0)
-    let fine = cone_march(frustum, shape, 2, coarse)
-    let pixels = trace_squares(0, -1.0, fine, fn(pixel, from) {
+    let pixels = trace_squares(0, clear_depths(frustum, shape), -1.0, fn(pixel, from) {
         return trace_ray(frustum, shape, steps, sample_ray(frustum, pixel, 0), from)
     })
     let hits = map(pixels.count, pixels.element)
-    return fn(at) => hits[pixels.index(frame_pixel(at))]
+    return fn(at) => pixel_element(hits, frame_pixel(at))
 }
 
 /// Gives `fn(primary, t)`: the share of the key light that reaches a ray's hit. Each call marches
