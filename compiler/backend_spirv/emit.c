@@ -4,6 +4,7 @@
 #include "compiler/backend_spirv/interface.h"
 #include "compiler/backend_spirv/loop_construct.h"
 #include "compiler/backend_spirv/spirv.h"
+#include "compiler/backend_spirv/unroll.h"
 #include "compiler/ir/kernel/sieve.h"
 
 typedef struct {
@@ -16,6 +17,7 @@ typedef struct {
     FxSpirvFunctions functions;
     uint32_t loop_depth;
     bool has_inner_loop;
+    bool is_flat; /* ifs run both arms, and select */
 } Emitter;
 
 typedef struct {
@@ -53,7 +55,23 @@ static FxId emit_arm(Emitter *emitter, uint32_t open, uint32_t close, FxId label
     return emitter->module->block;
 }
 
-/* This and emit_loop give the first instruction that they did not emit. */
+static uint32_t emit_flat_if(Emitter *emitter, uint32_t at) {
+    const FxFact *fact = &emitter->lanes.facts[at];
+    const FxId condition = operand(emitter, at, 0).id;
+    emit_range(emitter, at + 1, fact->middle);
+    emit_range(emitter, fact->middle + 1, fact->end);
+    for (at = fact->end + 1; is_kind(emitter, at, FX_INST_MERGE); at++) {
+        const FxSpirvValue a = operand(emitter, at, 0);
+        const FxSpirvValue b = operand(emitter, at, 1);
+        const FxId type = fx_module_type(inst_at(emitter, at)->type);
+        emitter->values[at] =
+            (FxSpirvValue){fx_module_select(emitter->module, type, condition, a.id, b.id),
+                           a.is_opaque && b.is_opaque};
+    }
+    return at;
+}
+
+/* This, the one above and emit_loop give the first instruction that they did not emit. */
 static uint32_t emit_if(Emitter *emitter, uint32_t at) {
     FxModule *module = emitter->module;
     const FxFact *fact = &emitter->lanes.facts[at];
@@ -105,13 +123,34 @@ static void check_whole(Emitter *emitter, const Loop *loop, FxId counter) {
                         fx_module_binary(module, SpvOpBitwiseXor, reached, loop->to));
 }
 
-/* A loop's state is its counter and then its carries, in the order of their instructions. Gives the
- * construct a phi for each. */
+/* A loop's state is its counter and then its carries, in the order of their instructions. A bool is
+ * a word there: NVIDIA's compiler crashes on a phi of bools whose operands come to one value. */
+static FxId state_type(const Emitter *emitter, uint32_t at) {
+    return inst_at(emitter, at)->type == FX_FLOAT ? FX_ID_FLOAT : FX_ID_WORD;
+}
+
+static FxId operand_as_state(Emitter *emitter, uint32_t at, uint32_t which) {
+    FxModule *module = emitter->module;
+    const FxId value = operand(emitter, at, which).id;
+    if (inst_at(emitter, at)->type != FX_BOOL)
+        return value;
+    const FxId one = fx_module_word(module, 1);
+    return fx_module_select(module, FX_ID_WORD, value, one, fx_module_word(module, 0));
+}
+
+/* Gives the construct a phi for each. */
 static void carry_state(Emitter *emitter, const Loop *loop, FxLoopConstruct *construct,
                         FxId *state) {
     for (uint32_t at = loop->start; at < loop->body; at++, state++)
-        emitter->values[at].id = *state =
-            fx_loop_construct_phi(construct, fx_module_type(inst_at(emitter, at)->type), *state);
+        *state = fx_loop_construct_phi(construct, state_type(emitter, at), *state);
+}
+
+/* Makes it the value of the counter and the carries. */
+static void take_state(Emitter *emitter, const Loop *loop, const FxId *state) {
+    for (uint32_t at = loop->start; at < loop->body; at++, state++)
+        emitter->values[at].id = inst_at(emitter, at)->type == FX_BOOL
+                                     ? fx_module_immediate(emitter->module, SpvOpINotEqual, *state, 0)
+                                     : *state;
 }
 
 /* Emits the body, and makes `state` the next. Unless the loop stops, it goes on from `resumed`. */
@@ -121,7 +160,23 @@ static void emit_iteration(Emitter *emitter, const Loop *loop, FxId counter, FxI
     emit_range(emitter, loop->body, loop->end);
     state[0] = unless_stopped(emitter, loop, resumed, loop->to);
     for (uint32_t at = loop->start + 1; at < loop->body; at++)
-        state[at - loop->start] = operand(emitter, at, 1).id;
+        state[at - loop->start] = operand_as_state(emitter, at, 1);
+}
+
+/* The iterations after the first of such a run, of which those past the end change nothing. */
+static void emit_unrolled(Emitter *emitter, const Loop *loop, uint32_t copies, FxId *state) {
+    FxModule *module = emitter->module;
+    const uint32_t count = loop->body - loop->start;
+    FxId *next = FX_NEW(module->arena, FxId, count);
+    for (uint32_t copy = 1; copy < copies; copy++) {
+        const FxId is_due = is_running(module, loop, state[0]);
+        take_state(emitter, loop, state);
+        emit_iteration(emitter, loop, state[0], counter_after(module, loop, state[0]), next);
+        for (uint32_t i = 0; i < count; i++)
+            state[i] =
+                fx_module_select(module, state_type(emitter, loop->start + i),
+                                 is_due, next[i], state[i]);
+    }
 }
 
 static Stretch test_stretch(Emitter *emitter, const Loop *loop, const FxSieve *sieve, FxId first) {
@@ -162,6 +217,7 @@ static void emit_sifted(Emitter *emitter, const Loop *loop, const FxSieve *sieve
     carry_state(emitter, loop, &construct, state);
     const FxId left = fx_loop_construct_phi(&construct, FX_ID_WORD, stretch.passed);
     fx_loop_construct_while(&construct, fx_module_binary(module, SpvOpINotEqual, left, zero));
+    take_state(emitter, loop, state);
     FxId offset =
         FX_DEFINE(module, CODE, SpvOpExtInst, FX_ID_WORD, FX_ID_GLSL, GLSLstd450FindILsb, left);
     if (loop->step)
@@ -190,21 +246,25 @@ static uint32_t emit_loop(Emitter *emitter, uint32_t at) {
     const uint32_t count = loop.body - at;
     FxId *state = FX_NEW(module->arena, FxId, count + 1);
     for (uint32_t i = 0; i < count; i++)
-        state[i] = operand(emitter, at + i, 0).id;
+        state[i] = operand_as_state(emitter, at + i, 0);
 
     FxLoopConstruct construct = fx_loop_construct_begin(module);
     carry_state(emitter, &loop, &construct, state);
     fx_loop_construct_while(&construct, is_running(module, &loop, state[0]));
+    take_state(emitter, &loop, state);
     emitter->has_inner_loop |= emitter->loop_depth > 0 || sieve.tests.count > 0;
     emitter->loop_depth++;
+    const uint32_t copies = fx_spirv_unrolling(module->arena, &emitter->lanes, at);
+    emitter->is_flat = copies > 1;
     if (sieve.tests.count > 0)
         emit_sifted(emitter, &loop, &sieve, state);
     else
         emit_iteration(emitter, &loop, state[0], counter_after(module, &loop, state[0]), state);
+    emit_unrolled(emitter, &loop, copies, state);
+    emitter->is_flat = false;
     emitter->loop_depth--;
     fx_loop_construct_end(&construct, is_running(module, &loop, state[0]), state);
-    for (uint32_t i = 0; i < count; i++)
-        emitter->values[at + i].id = state[i];
+    take_state(emitter, &loop, state);
     check_whole(emitter, &loop, state[0]);
     return loop.end + 1;
 }
@@ -300,7 +360,7 @@ static void emit_range(Emitter *emitter, uint32_t at, uint32_t end) {
     while (at < end) {
         const FxInstKind kind = inst_at(emitter, at)->kind;
         if (kind == FX_INST_IF) {
-            at = emit_if(emitter, at);
+            at = (emitter->is_flat ? emit_flat_if : emit_if)(emitter, at);
         } else if (kind == FX_INST_LOOP) {
             at = emit_loop(emitter, at);
         } else if (kind == FX_INST_CALL) {
