@@ -30,6 +30,21 @@ typedef struct {
 
 FxDeviceChoice fx_device_choice(FxDeviceKind kind);
 
+/* Where a Vulkan driver's compiled kernels are kept from one run to the next. `load` gives what was
+ * saved under the key, or null; they must last until the next call of either. A driver may
+ * crash on bytes that were changed, so the store must check them. */
+typedef struct {
+    const void *(*load)(void *context, FxHash key, size_t *size);
+    void (*save)(void *context, FxHash key, const void *bytes, size_t size);
+    void *context;
+} FxPipelineStore;
+
+/* What has been asked of a Vulkan driver. */
+typedef struct {
+    uint64_t dispatches, transfers, barriers, submissions;
+    uint64_t waits; /* for results */
+} FxCommandCounts;
+
 typedef struct {
     char name[256];
     bool is_hardware;

@@ -67,6 +67,9 @@ double fx_sample_time(const FxFilm *film, uint32_t frame, uint32_t sample);
 /* The most that the buffers and scratch behind any frame of "image" take. It needs no device. */
 FxStatus fx_player_memory(FxPlayer *player, uint64_t *bytes, FxError *error);
 
+/* For devices that are attached from now on. Without a store, only a driver's own cache helps. */
+void fx_player_keep_pipelines(FxPlayer *player, FxPipelineStore store);
+
 /* Called before each simulation step. Returning false ends the run with FX_MACHINE, and leaves the
  * player fit to run again. */
 typedef bool FxProgress(void *context, uint32_t step, uint32_t goal);
@@ -113,5 +116,7 @@ typedef struct {
 } FxStats;
 
 FxStatus fx_player_stats(FxPlayer *player, FxStats *stats, FxError *error);
+/* Since the device was attached: for simulations' steps, and for all else. Zeros on the CPU. */
+void fx_player_commands(const FxPlayer *player, FxCommandCounts *steps, FxCommandCounts *frames);
 
 #endif

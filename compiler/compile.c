@@ -1,8 +1,8 @@
 #include "compiler/compile.h"
 
+#include "base/cache.h"
 #include "compiler/backend_c/c.h"
 #include "compiler/backend_spirv/spirv.h"
-#include "compiler/cache.h"
 #include "compiler/ir/kernel/functions.h"
 
 #include <string.h>

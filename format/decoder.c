@@ -169,7 +169,7 @@ static bool copy_planes(const FxDecoder *decoder, const AVFrame *frame, uint32_t
     words[fx_stream_frame_words(stream) - 1] = 0;
     char *to = (char *)words;
     for (int i = 0; i < FX_STREAM_PLANES && stream->planes[i].rows; i++) {
-        const FxPlane plane = stream->planes[i];
+        const FxStreamPlane plane = stream->planes[i];
         const int rows = AV_CEIL_RSHIFT(frame->height, i % 3 ? layout->log2_chroma_h : 0);
         if (!frame->data[i] || rows != (int)plane.rows ||
             decoder->av_image_get_linesize(frame->format, frame->width, i) != (int)plane.row_size)

@@ -2,7 +2,8 @@
 
 static uint64_t frame_size(const FxStreamHeader *stream) {
     uint64_t size = 0;
-    for (const FxPlane *plane = stream->planes; plane < stream->planes + FX_STREAM_PLANES; plane++)
+    for (const FxStreamPlane *plane = stream->planes; plane < stream->planes + FX_STREAM_PLANES;
+         plane++)
         size += (uint64_t)plane->row_size * plane->rows;
     return size;
 }
@@ -22,7 +23,8 @@ bool fx_stream_index_is_valid(const FxStreamHeader *header, size_t stream_size) 
         fx_stream_index_size(header->packet_count) + header->setup_size > stream_size ||
         (uint64_t)header->width * header->height > FX_MAX_STREAM_PIXELS)
         return false;
-    for (const FxPlane *plane = header->planes; plane < header->planes + FX_STREAM_PLANES; plane++)
+    for (const FxStreamPlane *plane = header->planes; plane < header->planes + FX_STREAM_PLANES;
+         plane++)
         if (plane->rows > header->height || plane->row_size > (uint64_t)header->width * 4)
             return false;
     const FxPacket *packets = fx_stream_packets(header);

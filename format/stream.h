@@ -27,14 +27,14 @@ typedef enum {
 
 typedef struct {
     uint32_t row_size, rows; /* in bytes; all zero for a plane that is not wanted */
-} FxPlane;
+} FxStreamPlane;
 
 /* A decoded frame is its planes end to end, and then zeros up to a whole word. */
 typedef struct {
     uint32_t codec;
     uint32_t width, height;
     uint32_t depth; /* bits in a sample of the first component */
-    FxPlane planes[FX_STREAM_PLANES];
+    FxStreamPlane planes[FX_STREAM_PLANES];
     uint32_t lead; /* frames before the first that is shown, which later ones are predicted from */
     uint32_t packet_count;
     uint32_t setup_size;

@@ -9,6 +9,7 @@
 typedef struct {
     FxDevice *device;
     uint32_t host_copies; /* see fx_player_adopt */
+    FxPipelineStore pipelines;
 } Opened;
 
 /* Closes a device that is not accepted. */
@@ -79,7 +80,8 @@ static FxStatus open_listed(const FxPlan *plan, const FxDeviceChoice *choice,
                             const FxVulkanInfo *infos, uint32_t index, Opened *opened,
                             FxError *error) {
     opened->host_copies = infos[index].is_hardware ? 0 : 1;
-    const FxVulkanOptions options = {.is_for_window = choice->is_for_window};
+    const FxVulkanOptions options = {.is_for_window = choice->is_for_window,
+                                     .pipelines = opened->pipelines};
     FX_TRY(fx_vulkan_open(index, options, &opened->device, error));
     return test_device(plan, choice, opened->device, true, error);
 }
@@ -121,7 +123,7 @@ static FxStatus open_best(const FxPlan *plan, const FxDeviceChoice *choice, Open
 static FxStatus open_lockstep(const FxPlan *plan, const FxDeviceChoice *choice, Opened *opened,
                               FxError *error) {
     Opened cpu;
-    Opened vulkan;
+    Opened vulkan = *opened;
     FX_TRY(open_cpu(plan, choice, &cpu, error));
     const FxStatus status = open_vulkan(plan, choice, &vulkan, error);
     if (status != FX_OK) {
@@ -135,6 +137,10 @@ static FxStatus open_lockstep(const FxPlan *plan, const FxDeviceChoice *choice, 
 void fx_player_detach(FxPlayer *player) {
     if (!player->device)
         return;
+    /* Whoever gave the memory that they would land in may have freed it. */
+    player->readback =
+        (FxReadback){.has_dropped = player->readback.has_dropped || player->readback.count};
+    player->step_commands = (FxCommandCounts){0};
     fx_systems_forget(player);
     fx_resources_free(player);
     player->device->calls->close(player->device);
@@ -148,6 +154,7 @@ void fx_player_adopt(FxPlayer *player, FxDevice *device, const FxDeviceChoice *c
     fx_player_detach(player);
     player->device = device;
     player->choice = *choice;
+    device->commands = (FxCommandCounts){0};
     /* A GPU refuses what it has no room for. The host promises anything, and kills later. */
     player->memory_copies = host_copies ? host_copies : 1;
     player->memory_limit = choice->memory_limit;
@@ -166,7 +173,7 @@ FxStatus fx_player_attach(FxPlayer *player, const FxDeviceChoice *choice, FxErro
     const FxDeviceChoice automatic = fx_device_choice(FX_DEVICE_AUTO);
     if (!choice)
         choice = &automatic;
-    Opened opened;
+    Opened opened = {.pipelines = player->pipelines};
     if (choice->verify)
         FX_TRY(open_lockstep(player->plan, choice, &opened, error));
     else if (choice->kind == FX_DEVICE_CPU)
@@ -177,6 +184,10 @@ FxStatus fx_player_attach(FxPlayer *player, const FxDeviceChoice *choice, FxErro
         FX_TRY(open_best(player->plan, choice, &opened, error));
     fx_player_adopt(player, opened.device, choice, opened.host_copies);
     return FX_OK;
+}
+
+void fx_player_keep_pipelines(FxPlayer *player, FxPipelineStore store) {
+    player->pipelines = store;
 }
 
 bool fx_player_is_lost(const FxPlayer *player) {

@@ -11,6 +11,10 @@
 
 typedef struct FxDevice FxDevice;
 
+enum {
+    FX_MAX_READS = 32
+};
+
 /* A device's own buffer and kernel types start with these. */
 typedef struct {
     uint32_t length; /* may be 0 */
@@ -79,7 +83,7 @@ typedef struct {
                      FxError *error);
 
     /* The six above do nothing until the matching `end_gate` if stop[0] is not 0 now. Gates nest
-     * FX_MAX_REPEAT_DEPTH deep. A device that can tell without waiting sets `*is_shut`; the caller
+     * FX_MAX_REPEAT_DEPTH deep. A device that can tell in time sets `*is_shut`; the caller
      * then asks for nothing but the `end_gate`. */
     FxStatus (*begin_gate)(FxDevice *device, FxDeviceColumn stop, bool *is_shut, FxError *error);
     void (*end_gate)(FxDevice *device);
@@ -96,6 +100,15 @@ typedef struct {
     /* Later work adds what it takes by the device's own clock to the account, by the time that
      * `finish` returns. Only for a device that `has_clock`. */
     void (*charge)(FxDevice *device, FxTimeAccount account);
+
+    /* A `read` in two halves, or null where that gains nothing. Up to FX_MAX_READS may be started,
+     * of columns that are not empty, and then all must be ended before more are. `end_read` gives
+     * the oldest, whose words last until the next is started. It waits for no later work, and only
+     * a `finish` says that no loop was cut short. */
+    FxStatus (*start_read)(FxDevice *device, FxDeviceColumn source, FxError *error);
+    FxStatus (*end_read)(FxDevice *device, const uint32_t **words, FxError *error);
+    /* With those: sets the device to work on all that has been asked. */
+    void (*submit)(FxDevice *device);
 } FxDeviceCalls;
 
 struct FxDevice {
@@ -106,6 +119,7 @@ struct FxDevice {
     /* The most words in a buffer, whose columns are padded to FX_COLUMN_ALIGNMENT, or 0 for no
      * limit. A sort takes buffers of two words an item. */
     uint64_t buffer_limit;
+    FxCommandCounts commands; /* only Vulkan has any */
 };
 
 static inline bool fx_device_is_lost(const FxDevice *device) {
@@ -121,6 +135,7 @@ typedef struct {
     bool is_for_window;
     bool is_cramped;  /* as if the driver had the lowest of caps, so that small tests reach them */
     bool acts_as_gpu; /* a driver on the CPU gets no help, so tests can run what a GPU would */
+    FxPipelineStore pipelines;
 } FxVulkanOptions;
 
 /* runtime/vulkan. It fails as fx_vulkan_list does. */

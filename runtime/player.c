@@ -181,6 +181,11 @@ static FxStatus run_on_device(FxPlayer *player, const FxOutput *output, bool is_
     FxStatus status = fx_chains_prepare(player, output->routine, error);
     if (status == FX_OK)
         status = fx_routine_run_resident(player, output->routine, error);
+    /* Last frame's pixels land while the device is at this one. */
+    if (status == FX_OK)
+        status = fx_readback_land(player, error);
+    else
+        fx_readback_land(player, &(FxError){""});
     if (status == FX_OK)
         status = fx_player_finish(player, error);
     if (status == FX_OK) {
@@ -246,18 +251,20 @@ static bool is_column_of(const FxOutput *output, const FxField *field) {
     return false;
 }
 
-FxStatus fx_player_read(FxPlayer *player, const FxField *field, uint32_t *words, FxError *error) {
+FxStatus fx_player_start_read(FxPlayer *player, const FxField *field, FxLanding landing,
+                              FxError *error) {
     if (!is_column_of(player->last, field))
         return FX_FAIL(error, FX_BAD_USAGE, "the field is no array of the output last run");
     FX_TRY(check_extent(player, player->last, error));
-    const FxDeviceColumn column = fx_resources_column(player, field->column);
-    if (column.buffer->length)
-        return player->device->calls->read(player->device, column, words, error);
     uint32_t extent[3];
     fx_player_extent(player, player->last, extent);
-    for (size_t i = 0; i < (size_t)extent[0] * extent[1] * extent[2]; i++)
-        words[i] = 0;
-    return FX_OK;
+    fx_extent_product(extent, &landing.length);
+    return fx_readback_start(player, fx_resources_column(player, field->column), landing, error);
+}
+
+FxStatus fx_player_read(FxPlayer *player, const FxField *field, uint32_t *words, FxError *error) {
+    FX_TRY(fx_player_start_read(player, field, (FxLanding){.to = words}, error));
+    return fx_readback_land(player, error);
 }
 
 FxStatus fx_player_stats(FxPlayer *player, FxStats *stats, FxError *error) {

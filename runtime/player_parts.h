@@ -4,6 +4,7 @@
 
 #include "runtime/device.h"
 #include "runtime/player.h"
+#include "runtime/readback.h"
 #include "runtime/reuse/layout.h"
 #include "runtime/reuse/lifetimes.h"
 #include "runtime/seeking/seeking.h"
@@ -99,6 +100,8 @@ struct FxPlayer {
 
     FxDevice *device;
     FxDeviceChoice choice;
+    FxPipelineStore pipelines;
+    FxReadback readback;
     FxSlot *slots;
     FxLifetime *lifetimes;
     uint64_t changes;
@@ -140,6 +143,7 @@ struct FxPlayer {
     double seek_seconds;
 
     FxStats stats;
+    FxCommandCounts step_commands;
     FxPassTime *pass_times;
 };
 
@@ -160,6 +164,9 @@ FxStatus fx_player_run_at(FxPlayer *player, const FxOutput *output, FxInstant in
 FxStatus fx_player_take_plan(FxPlayer *player, const FxPlan *plan, FxError *error);
 /* Frees the tables and all that they hold, but leaves the device open. */
 void fx_player_drop_plan(FxPlayer *player);
+/* fx_player_read, by runtime/readback.h. It sets the length. */
+FxStatus fx_player_start_read(FxPlayer *player, const FxField *field, FxLanding landing,
+                              FxError *error);
 /* After a run that failed: unless it was only cancelled, gives up what the device has made. */
 void fx_player_invalidate(FxPlayer *player);
 

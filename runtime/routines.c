@@ -144,15 +144,39 @@ void fx_routines_forget(FxPlayer *player) {
     player->prepass_key = (FxHash){0};
 }
 
+static void add_commands(FxCommandCounts *sum, const FxCommandCounts *now,
+                         const FxCommandCounts *before) {
+    sum->dispatches += now->dispatches - before->dispatches;
+    sum->transfers += now->transfers - before->transfers;
+    sum->barriers += now->barriers - before->barriers;
+    sum->submissions += now->submissions - before->submissions;
+    sum->waits += now->waits - before->waits;
+}
+
 static FxStatus run_part(FxPlayer *player, uint32_t routine, const FxBytecode *code,
                          FxPassRanges ranges, FxError *error) {
     FX_TRY(fx_bytecode_run(code, player->registers, player->plan->assets.items, error));
     player->routines[routine].began_at = player->changes;
+    /* A step may take others within it, whose commands are among its own. */
+    const bool is_step = player->device && player->routines[routine].system != FX_NONE;
+    const FxCommandCounts before = is_step ? player->device->commands : (FxCommandCounts){0};
+    const FxCommandCounts earlier = player->step_commands;
     FxStatus status = FX_OK;
     for (uint32_t i = 0; status == FX_OK && i < ranges.count; i++)
         status = run_passes(player, routine, ranges.items[i].first, ranges.items[i].end, error);
+    if (is_step) {
+        player->step_commands = earlier;
+        add_commands(&player->step_commands, &player->device->commands, &before);
+    }
     FX_TRY(fx_pack_check_assets(player->plan, error));
     return status;
+}
+
+void fx_player_commands(const FxPlayer *player, FxCommandCounts *steps, FxCommandCounts *frames) {
+    *steps = player->step_commands;
+    *frames = (FxCommandCounts){0};
+    if (player->device)
+        add_commands(frames, &player->device->commands, steps);
 }
 
 FxStatus fx_routine_run(FxPlayer *player, uint32_t routine, FxError *error) {

@@ -3,30 +3,32 @@
 #extension GL_GOOGLE_include_directive : require
 #define GROUP_SIZE FX_RUN_GROUP
 #include "common.glsl"
+#include "sort_keys.glsl"
 
-PARAMETERS(uint count; uint tiles; uint shift; uint is_last; uint order; uint run;)
+SORT_PARAMETERS
 layout(binding = 1) readonly buffer Source { uvec2 source_pairs[]; };
-layout(binding = 2) buffer Table { uint table[]; };
-layout(binding = 3) writeonly buffer Target { uvec2 target_pairs[]; };
-layout(binding = 4) writeonly buffer Order { uint order_words[]; };
+layout(binding = 2) writeonly buffer Target { uint target_words[]; };
+layout(binding = 3) buffer Table { uint table[]; };
 
 uint take_place(uint key, uint tile) {
-    return table[(key >> shift) % FX_SORT_DIGITS * tiles + tile]++;
+    return table[DIGIT_OF(key, digit) * tiles + tile]++;
 }
 
 // The branch is outside the loops because such a driver may run both arms under a mask.
 void main() {
     const uint tile = ELEMENT;
-    const uint end = min((tile + 1) * run, count);
-    if (is_last != 0) {
-        for (uint i = tile * run; i < end; i++) {
+    const uint end = min((tile + 1) * tile_size, count);
+    if (digit + 1 == digits) {
+        for (uint i = tile * tile_size; i < end; i++) {
             const uvec2 pair = source_pairs[i];
-            order_words[order + take_place(pair.x, tile)] = pair.y;
+            target_words[order + take_place(pair.x, tile)] = pair.y;
         }
     } else {
-        for (uint i = tile * run; i < end; i++) {
+        for (uint i = tile * tile_size; i < end; i++) {
             const uvec2 pair = source_pairs[i];
-            target_pairs[take_place(pair.x, tile)] = pair;
+            const uint place = take_place(pair.x, tile);
+            target_words[2 * place] = pair.x;
+            target_words[2 * place + 1] = pair.y;
         }
     }
 }

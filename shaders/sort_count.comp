@@ -1,23 +1,43 @@
-// Counts each digit in each tile. The table is digit by digit, for sort_rows.comp to add up.
+// Counts one digit in each tile. For the first, it makes the pairs too, and empties the rows that
+// sort_move.comp will count into.
 #version 450
 #extension GL_GOOGLE_include_directive : require
+#extension GL_EXT_control_flow_attributes : require
 #include "common.glsl"
+#include "sort_keys.glsl"
 
-PARAMETERS(uint count; uint tiles; uint shift; uint is_last; uint order; uint tile_size;)
-layout(binding = 1) readonly buffer Pairs { uvec2 pairs[]; };
-layout(binding = 2) writeonly buffer Table { uint table[]; };
+SORT_PARAMETERS
+layout(binding = 1) readonly buffer Keys { uint key_words[]; };
+layout(binding = 2) readonly buffer Ties { uint tie_words[]; };
+layout(binding = 3) buffer Pairs { uvec2 pairs[]; };
+layout(binding = 4) writeonly buffer Table { uint table[]; };
 
+const uint AT_ONCE = 4; // loads that an invocation has under way
 shared uint counts[FX_SORT_DIGITS];
 
 void main() {
-    for (uint digit = LANE; digit < FX_SORT_DIGITS; digit += FX_SHADER_GROUP)
-        counts[digit] = 0;
+    for (uint value = LANE; value < FX_SORT_DIGITS; value += FX_SHADER_GROUP)
+        counts[value] = 0;
     barrier();
-    const uint first = GROUP * tile_size;
-    const uint end = min(first + tile_size, count);
-    for (uint i = first + LANE; i < end; i += FX_SHADER_GROUP)
-        atomicAdd(counts[(pairs[i].x >> shift) % FX_SORT_DIGITS], 1);
+    const uint end = min((GROUP + 1) * tile_size, count);
+    for (uint first = GROUP * tile_size + LANE; first < end; first += AT_ONCE * FX_SHADER_GROUP) {
+        uint found[AT_ONCE];
+        [[unroll]] for (uint k = 0; k < AT_ONCE; k++) {
+            const uint i = min(first + k * FX_SHADER_GROUP, end - 1);
+            found[k] = digit == 0 ? LOW_HALF(i) : pairs[i].x;
+        }
+        [[unroll]] for (uint k = 0; k < AT_ONCE; k++) {
+            const uint i = first + k * FX_SHADER_GROUP;
+            if (i < end && digit == 0)
+                pairs[i] = uvec2(found[k], i);
+            if (i < end)
+                atomicAdd(counts[DIGIT_OF(found[k], digit)], 1);
+        }
+    }
     barrier();
-    for (uint digit = LANE; digit < FX_SORT_DIGITS; digit += FX_SHADER_GROUP)
-        table[digit * tiles + GROUP] = counts[digit];
+    for (uint value = LANE; value < FX_SORT_DIGITS; value += FX_SHADER_GROUP) {
+        table[ROW(digit, GROUP) + value] = counts[value];
+        for (uint later = 1; counts_next != 0 && later < digits; later++)
+            table[ROW(later, GROUP) + value] = 0;
+    }
 }

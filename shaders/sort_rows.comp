@@ -1,29 +1,26 @@
-// Turns each digit's counts into the number of that digit in the tiles before, and puts its total
-// after the table. One workgroup a digit.
+// Turns the counts of each value of a digit into the number in the tiles before, and notes their
+// total. One workgroup a value.
 #version 450
 #extension GL_GOOGLE_include_directive : require
 #include "common.glsl"
 #include "group_scan.glsl"
+#include "sort_keys.glsl"
 
-PARAMETERS(uint count; uint tiles;)
+SORT_PARAMETERS
 layout(binding = 1) buffer Table { uint table[]; };
 
-shared uint round_total;
-
 void main() {
-    uint total = 0;
-    for (uint first = 0; first < tiles; first += FX_SHADER_GROUP) {
-        const bool is_live = first + LANE < tiles;
-        const uint at = GROUP * tiles + first + LANE;
-        const uint own = is_live ? table[at] : 0;
-        const uint sum = group_scan(own);
-        if (is_live)
-            table[at] = total + sum - own;
-        if (LANE == FX_SHADER_GROUP - 1)
-            round_total = sum;
-        barrier();
-        total += round_total;
+    const uint share = (tiles - 1) / FX_SHADER_GROUP + 1;
+    const uint first = LANE * share, end = min(first + share, tiles);
+    uint own = 0;
+    for (uint tile = first; tile < end; tile++)
+        own += table[ROW(digit, tile) + GROUP];
+    uint sum = group_scan(own) - own;
+    for (uint tile = first; tile < end; tile++) {
+        const uint here = table[ROW(digit, tile) + GROUP];
+        table[ROW(digit, tile) + GROUP] = sum;
+        sum += here;
     }
-    if (LANE == 0)
-        table[FX_SORT_DIGITS * tiles + GROUP] = total;
+    if (LANE == FX_SHADER_GROUP - 1)
+        table[ROW(digit, tiles) + GROUP] = sum;
 }

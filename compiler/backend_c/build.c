@@ -1,8 +1,8 @@
 /* A plan's native builds: from the cache where it has them, else from the C compiler. */
 #include "compiler/backend_c/c.h"
 
+#include "base/cache.h"
 #include "compiler/backend_c/compile.h"
-#include "compiler/cache.h"
 
 #include <stdlib.h>
 

@@ -6,7 +6,7 @@
 #ifndef FX_COMPILER_BACKEND_C_TOOLCHAIN_H
 #define FX_COMPILER_BACKEND_C_TOOLCHAIN_H
 
-#include "compiler/cache.h"
+#include "base/cache.h"
 #include "format/plan.h"
 
 /* What one run does. An object is a shared one. */

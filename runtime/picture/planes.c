@@ -175,28 +175,34 @@ static void copy_row(uint8_t *to, size_t pixel_size, const uint32_t *words, FxRe
     }
 }
 
+static void copy_rows(const FxLanding *landing, const uint32_t *words) {
+    const FxRectangle area = landing->area;
+    const FxRectangle region = landing->region;
+    words += (size_t)(area.y - region.y) * region.width + (area.x - region.x);
+    for (size_t row = 0; row < area.height; row++)
+        copy_row((uint8_t *)landing->to + row * landing->stride, landing->pixel_size,
+                 words + row * region.width,
+                 (FxRectangle){area.x, area.y + (uint32_t)row, area.width, 1});
+}
+
 static FxStatus read_plane(const FxDrawing *drawing, FxRectangle area, Target target,
                            FxError *error) {
-    FxPlayer *player = drawing->player;
     const FxRectangle region = drawing->region;
     const size_t row_size = area.width * target.pixel_size;
     const size_t stride = target.plane.stride ? target.plane.stride : row_size;
     const FxFieldNames names = target.declared->fields;
     const bool is_as_stored = target.pixel_size == sizeof(uint32_t) && stride == row_size &&
-                              area.width == region.width && area.height == region.height;
-    if (is_as_stored && (uintptr_t)target.plane.pixels % _Alignof(uint32_t) == 0)
-        return fx_player_read(player, fx_plan_field(drawing->output, names.items[0]),
-                              target.plane.pixels, error);
-    FX_TRY(fx_resources_stage(player, region.width * region.height, error));
+                              area.width == region.width && area.height == region.height &&
+                              (uintptr_t)target.plane.pixels % _Alignof(uint32_t) == 0;
     for (size_t field = 0; field < names.count; field++) {
-        FX_TRY(fx_player_read(player, fx_plan_field(drawing->output, names.items[field]),
-                              player->staging, error));
-        uint8_t *to = (uint8_t *)target.plane.pixels + field * sizeof(uint32_t);
-        const uint32_t *from =
-            player->staging + (size_t)(area.y - region.y) * region.width + (area.x - region.x);
-        for (size_t row = 0; row < area.height; row++)
-            copy_row(to + row * stride, target.pixel_size, from + row * region.width,
-                     (FxRectangle){area.x, area.y + (uint32_t)row, area.width, 1});
+        const FxLanding landing = {.take = is_as_stored ? NULL : copy_rows,
+                                   .to = (uint8_t *)target.plane.pixels + field * sizeof(uint32_t),
+                                   .pixel_size = target.pixel_size,
+                                   .stride = stride,
+                                   .area = area,
+                                   .region = region};
+        FX_TRY(fx_player_start_read(
+            drawing->player, fx_plan_field(drawing->output, names.items[field]), landing, error));
     }
     return FX_OK;
 }

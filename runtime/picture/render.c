@@ -118,15 +118,18 @@ static bool are_alike(const FxImage *a, const FxImage *b) {
 }
 
 /* A taker may use the player, and so change its inputs: each band sets them again. */
-static FxStatus draw_band(FxPlayer *player, FxMoment moment, FxRectangle usual, FxRectangle band,
-                          const FxPlaneSet *planes, FxHash *state, FxError *error) {
+static FxStatus start_band(FxPlayer *player, FxMoment moment, FxRectangle usual, FxRectangle band,
+                           const FxPlaneSet *planes, FxHash *state, FxError *error) {
     FxDrawing drawing;
     FX_TRY(fx_drawing_begin(&drawing, player, moment, planes, error));
     FX_TRY(fx_area_find(drawing.frame, &band, &band, error));
     FX_TRY(fx_region_fit(&drawing, usual, error));
-    FX_TRY(draw(&drawing, band, state, error));
-    player->stats.frames += band.y + band.height == drawing.frame[1];
-    return FX_OK;
+    const FxStatus status = draw(&drawing, band, state, error);
+    if (status == FX_OK)
+        player->stats.frames += band.y + band.height == drawing.frame[1];
+    else
+        fx_readback_land(player, &(FxError){""});
+    return status;
 }
 
 /* Checks all that was asked for, and gives the area. */
@@ -162,19 +165,41 @@ FxStatus fx_player_draw_fragments(FxPlayer *player, FxMoment moment, const FxRec
         band.height = usual.height < left.height ? usual.height : left.height;
         left.y += band.height;
         left.height -= band.height;
-        FX_TRY(draw_band(player, moment, usual, band, &(FxPlaneSet){.image = images[current]},
-                         left.height ? NULL : state, error));
+        FX_TRY(start_band(player, moment, usual, band, &(FxPlaneSet){.image = images[current]},
+                          left.height ? NULL : state, error));
+        FX_TRY(fx_readback_land(player, error));
         if (fragments->take)
             FX_TRY(fragments->take(fragments->context, band, &images[current], error));
     }
     return FX_OK;
 }
 
-FxStatus fx_player_draw_planes(FxPlayer *player, FxMoment moment, const FxRectangle *area,
-                               const FxPlaneSet *planes, FxHash *state, FxError *error) {
+FxStatus fx_player_start_draw(FxPlayer *player, FxMoment moment, const FxRectangle *area,
+                              const FxPlaneSet *planes, FxHash *state, FxError *error) {
     FxRectangle all;
     FX_TRY(find_area(player, moment, area, planes, &all, error));
-    return draw_band(player, moment, all, all, planes, state, error);
+    FX_TRY(start_band(player, moment, all, all, planes, state, error));
+    player->readback.has_dropped = false;
+    if (fx_player_is_drawing(player))
+        player->device->calls->submit(player->device);
+    return FX_OK;
+}
+
+bool fx_player_is_drawing(const FxPlayer *player) {
+    return player->readback.count > 0;
+}
+
+FxStatus fx_player_end_draw(FxPlayer *player, FxError *error) {
+    FX_TRY(fx_readback_land(player, error));
+    if (player->readback.has_dropped)
+        return FX_FAIL(error, FX_MACHINE, "the device failed before it had sent the picture");
+    return FX_OK;
+}
+
+FxStatus fx_player_draw_planes(FxPlayer *player, FxMoment moment, const FxRectangle *area,
+                               const FxPlaneSet *planes, FxHash *state, FxError *error) {
+    FX_TRY(fx_player_start_draw(player, moment, area, planes, state, error));
+    return fx_player_end_draw(player, error);
 }
 
 FxStatus fx_player_draw(FxPlayer *player, FxMoment moment, const FxRectangle *area,

@@ -59,11 +59,16 @@ static FxStatus transfer(FxPlayer *player, uint32_t system, FxPart part, uint32_
     for (uint32_t nth = 0;; nth++) {
         const FxDeviceColumn column = fx_system_column(player, system, part, nth);
         if (!column.buffer)
-            return FX_OK;
+            break;
+        const FxLanding landing = {.to = words, .length = column.buffer->length};
         FX_TRY(is_restoring ? device->calls->write(device, column, words, error)
-                            : device->calls->read(device, column, words, error));
+                            : fx_readback_start(player, column, landing, error));
         words += column.buffer->length;
     }
+    if (is_restoring || !device->calls->start_read)
+        return FX_OK;
+    FX_TRY(fx_readback_land(player, error));
+    return device->calls->finish(device, player->stats.counters, error);
 }
 
 FxStatus fx_checkpoint_restore(FxPlayer *player, uint32_t system, FxSeekOrigin origin,

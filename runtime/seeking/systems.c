@@ -213,15 +213,19 @@ FxStatus fx_system_reach(FxPlayer *player, uint32_t system, uint32_t step, FxErr
     return FX_OK;
 }
 
+static void hash_column(const FxLanding *landing, const uint32_t *words) {
+    FxHash *state = landing->to;
+    *state = fx_hash_chain(*state, words, landing->length * sizeof *words);
+}
+
 static FxStatus hash_state(FxPlayer *player, uint32_t system, FxError *error) {
     for (uint32_t nth = 0;; nth++) {
         const FxDeviceColumn column = fx_system_column(player, system, FX_PART_STATE, nth);
         if (!column.buffer)
             return FX_OK;
-        FX_TRY(fx_resources_stage(player, column.buffer->length, error));
-        FX_TRY(player->device->calls->read(player->device, column, player->staging, error));
-        *player->state = fx_hash_chain(*player->state, player->staging,
-                                       column.buffer->length * sizeof *player->staging);
+        const FxLanding landing = {
+            .take = hash_column, .to = player->state, .length = column.buffer->length};
+        FX_TRY(fx_readback_start(player, column, landing, error));
     }
 }
 

@@ -19,7 +19,6 @@
     X(CmdCopyBuffer)                          \
     X(CmdCopyBufferToImage)                   \
     X(CmdDispatch)                            \
-    X(CmdDispatchIndirect)                    \
     X(CmdFillBuffer)                          \
     X(CmdPipelineBarrier)                     \
     X(CmdResetQueryPool)                      \
@@ -32,6 +31,7 @@
     X(CreateDescriptorSetLayout)              \
     X(CreateDevice)                           \
     X(CreateFence)                            \
+    X(CreatePipelineCache)                    \
     X(CreatePipelineLayout)                   \
     X(CreateQueryPool)                        \
     X(CreateShaderModule)                     \
@@ -43,6 +43,7 @@
     X(DestroyDevice)                          \
     X(DestroyFence)                           \
     X(DestroyPipeline)                        \
+    X(DestroyPipelineCache)                   \
     X(DestroyPipelineLayout)                  \
     X(DestroyQueryPool)                       \
     X(DestroyShaderModule)                    \
@@ -57,6 +58,7 @@
     X(GetPhysicalDeviceProperties)            \
     X(GetPhysicalDeviceProperties2)           \
     X(GetPhysicalDeviceQueueFamilyProperties) \
+    X(GetPipelineCacheData)                   \
     X(GetQueryPoolResults)                    \
     X(MapMemory)                              \
     X(QueueSubmit)                            \

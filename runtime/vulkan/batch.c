@@ -1,7 +1,6 @@
 #include "runtime/vulkan/batch.h"
 
 #include <math.h>
-#include <string.h>
 
 /* A cost rises at once and falls by this much at most, since too low is the dangerous side. */
 #define COST_DECAY 0.75
@@ -51,9 +50,7 @@ static VkResult create_objects(FxVulkanContext *context, FxVulkanBatch *batch) {
 
 FxStatus fx_vulkan_batch_open(FxVulkanContext *context, FxVulkanBatch *batch, FxError *error) {
     FX_TRY(fx_vulkan_check(create_objects(context, batch), "set up its queue", error));
-    FX_TRY(fx_vulkan_allocate(context, FX_MEMORY_UPLOAD, FX_BATCH_WORDS, &batch->words, error));
-    return fx_vulkan_allocate(context, FX_MEMORY_UPLOAD, (uint64_t)3 * FX_BATCH_ENTRIES,
-                              &batch->grids, error);
+    return fx_vulkan_allocate(context, FX_MEMORY_UPLOAD, FX_BATCH_WORDS, &batch->words, error);
 }
 
 void fx_vulkan_batch_close(FxVulkanContext *context, FxVulkanBatch *batch) {
@@ -62,35 +59,46 @@ void fx_vulkan_batch_close(FxVulkanContext *context, FxVulkanBatch *batch) {
     context->vk.DestroyQueryPool(context->device, batch->clock, NULL);
     context->vk.DestroyFence(context->device, batch->fence, NULL);
     fx_vulkan_release(context, &batch->words);
-    fx_vulkan_release(context, &batch->grids);
 }
 
-static uint32_t *grid_of(const FxVulkanBatch *batch, size_t entry) {
-    return batch->grids.mapped + 3 * entry;
+/* Of several entries any may have taken the time, so each is feared to have. It is then costly
+ * enough to be timed alone. */
+static void share_time(const FxBatchEntry *entries, uint32_t count, double time) {
+    for (const FxBatchEntry *entry = entries; entry < entries + count; entry++) {
+        fx_time_account_add(entry->account, time * 1e-9 / count);
+        FxVulkanProgram *program = entry->program;
+        if (!program)
+            continue;
+        const double cost = fmax(time - count * OVERHEAD, time * MIN_SHARE / count);
+        program->cost = fmax(cost / entry->invocations, program->cost * COST_DECAY);
+    }
 }
 
 static VkResult read_clock(FxVulkanContext *context, FxVulkanBatch *batch) {
     uint64_t times[FX_BATCH_ENTRIES + 1];
     const VkResult result = context->vk.GetQueryPoolResults(
-        context->device, batch->clock, 0, batch->entry_count + 1, sizeof times, times,
-        sizeof *times, VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT);
+        context->device, batch->clock, 0, batch->readings, sizeof times, times, sizeof *times,
+        VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT);
     if (result != VK_SUCCESS)
         return result;
     const uint64_t mask = UINT64_MAX >> (64 - context->timestamp_bits);
-    for (uint32_t i = 0; i < batch->entry_count; i++) {
-        const uint64_t ticks = (times[i + 1] - times[i]) & mask;
-        if (ticks > mask / 2) /* it overtook the one before */
+    const uint64_t *time = times;
+    for (uint32_t first = 0, end = 1; end <= batch->entry_count; end++) {
+        if (!batch->entries[end - 1].is_clocked)
             continue;
-        const FxBatchEntry *entry = &batch->entries[i];
-        const double time = (double)ticks * context->properties.limits.timestampPeriod;
-        fx_time_account_add(entry->account, time * 1e-9);
-        FxVulkanProgram *program = entry->program;
-        if (!program || grid_of(batch, i)[0] == 0) /* a gate emptied it */
-            continue;
-        const double cost = fmax(time - OVERHEAD, time * MIN_SHARE) / entry->invocations;
-        program->cost = cost > program->cost * COST_DECAY ? cost : program->cost * COST_DECAY;
+        const uint64_t ticks = (time[1] - time[0]) & mask;
+        if (ticks <= mask / 2) /* or it overtook the reading before */
+            share_time(batch->entries + first, end - first,
+                       (double)ticks * context->properties.limits.timestampPeriod);
+        first = end;
+        time++;
     }
     return VK_SUCCESS;
+}
+
+static void note_time(FxVulkanContext *context, FxVulkanBatch *batch) {
+    context->vk.CmdWriteTimestamp(batch->commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT,
+                                  batch->clock, batch->readings++);
 }
 
 VkResult fx_vulkan_batch_retire(FxVulkanContext *context, FxVulkanBatch *batch) {
@@ -109,12 +117,16 @@ VkResult fx_vulkan_batch_retire(FxVulkanContext *context, FxVulkanBatch *batch) 
 VkResult fx_vulkan_batch_begin(FxVulkanContext *context, FxVulkanBatch *batch) {
     const VkCommandBufferBeginInfo info = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
                                            .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
-    batch->words_used = batch->entry_count = 0;
+    batch->words_used = batch->entry_count = batch->readings = 0;
     VkResult result = context->vk.ResetCommandPool(context->device, batch->command_pool, 0);
     if (result == VK_SUCCESS)
         result = context->vk.ResetDescriptorPool(context->device, batch->descriptors, 0);
     if (result == VK_SUCCESS)
         result = context->vk.BeginCommandBuffer(batch->commands, &info);
+    if (result == VK_SUCCESS && batch->clock) {
+        context->vk.CmdResetQueryPool(batch->commands, batch->clock, 0, FX_BATCH_ENTRIES + 1);
+        note_time(context, batch);
+    }
     return result;
 }
 
@@ -122,6 +134,7 @@ VkResult fx_vulkan_batch_submit(FxVulkanContext *context, FxVulkanBatch *batch) 
     const VkSubmitInfo info = {.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
                                .commandBufferCount = 1,
                                .pCommandBuffers = &batch->commands};
+    fx_vulkan_batch_clock(context, batch);
     VkResult result = context->vk.EndCommandBuffer(batch->commands);
     pthread_mutex_lock(&context->queue_lock);
     if (result == VK_SUCCESS)
@@ -173,35 +186,18 @@ static VkResult bind(FxVulkanContext *context, FxVulkanBatch *batch, const FxVul
     return VK_SUCCESS;
 }
 
-static void note_time(FxVulkanContext *context, FxVulkanBatch *batch) {
-    if (batch->clock)
-        context->vk.CmdWriteTimestamp(batch->commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT,
-                                      batch->clock, batch->entry_count);
-}
-
-void fx_vulkan_batch_before(FxVulkanContext *context, FxVulkanBatch *batch) {
-    if (!batch->clock || batch->entry_count > 0)
+void fx_vulkan_batch_clock(FxVulkanContext *context, FxVulkanBatch *batch) {
+    if (!batch->clock || !batch->entry_count || batch->entries[batch->entry_count - 1].is_clocked)
         return;
-    context->vk.CmdResetQueryPool(batch->commands, batch->clock, 0, FX_BATCH_ENTRIES + 1);
-    note_time(context, batch);
-}
-
-void fx_vulkan_batch_after(FxVulkanContext *context, FxVulkanBatch *batch, FxBatchEntry entry) {
-    batch->entries[batch->entry_count++] = entry;
+    batch->entries[batch->entry_count - 1].is_clocked = true;
     note_time(context, batch);
 }
 
 VkResult fx_vulkan_batch_dispatch(FxVulkanContext *context, FxVulkanBatch *batch,
                                   const FxVulkanProgram *program, const FxVulkanBindings *bindings,
-                                  const uint32_t groups[3], bool is_indirect) {
+                                  const uint32_t groups[3]) {
     const VkResult result = bind(context, batch, program, bindings);
-    if (result != VK_SUCCESS)
-        return result;
-    memcpy(grid_of(batch, batch->entry_count), groups, sizeof(VkDispatchIndirectCommand));
-    if (is_indirect)
-        context->vk.CmdDispatchIndirect(batch->commands, batch->grids.buffer,
-                                        batch->entry_count * sizeof(VkDispatchIndirectCommand));
-    else
+    if (result == VK_SUCCESS)
         context->vk.CmdDispatch(batch->commands, groups[0], groups[1], groups[2]);
-    return VK_SUCCESS;
+    return result;
 }

@@ -11,24 +11,25 @@ enum {
     FX_BATCH_ALIGNMENT = 64, /* words: the most that a driver may ask of a uniform buffer */
 };
 
-/* A command that is timed: any dispatch, and a transfer that has an account. */
+/* A command, or one of the passes of a chain. The entries from one reading of the clock to the
+ * next share that time equally. */
 typedef struct {
-    FxVulkanProgram *program; /* null for a transfer */
+    FxVulkanProgram *program; /* null for a transfer, and for a chain's later passes */
     double invocations;
     FxTimeAccount account;
+    bool is_clocked; /* the clock is read after it */
 } FxBatchEntry;
 
 typedef struct {
     VkCommandPool command_pool;
     VkCommandBuffer commands;
     VkDescriptorPool descriptors;
-    VkQueryPool clock; /* a time before the first entry and one after each; or none */
+    VkQueryPool clock; /* or none */
     VkFence fence;
     FxVulkanMemory words; /* parameters and uploads */
-    FxVulkanMemory grids; /* a VkDispatchIndirectCommand an entry */
     bool is_submitted;
     uint32_t words_used;
-    uint32_t entry_count;
+    uint32_t entry_count, readings;
     FxBatchEntry entries[FX_BATCH_ENTRIES];
 } FxVulkanBatch;
 
@@ -50,13 +51,12 @@ VkResult fx_vulkan_batch_submit(FxVulkanContext *context, FxVulkanBatch *batch);
 /* Takes some of `words`, which must have the room, and gives where they start. */
 uint32_t fx_vulkan_batch_take(FxVulkanBatch *batch, uint32_t count);
 
-/* These two go round the command of an entry, for which there must be room. */
-void fx_vulkan_batch_before(FxVulkanContext *context, FxVulkanBatch *batch);
-void fx_vulkan_batch_after(FxVulkanContext *context, FxVulkanBatch *batch, FxBatchEntry entry);
+/* Reads the clock after the entries so far, unless that has been done. */
+void fx_vulkan_batch_clock(FxVulkanContext *context, FxVulkanBatch *batch);
 
 /* The command of a dispatch. */
 VkResult fx_vulkan_batch_dispatch(FxVulkanContext *context, FxVulkanBatch *batch,
                                   const FxVulkanProgram *program, const FxVulkanBindings *bindings,
-                                  const uint32_t groups[3], bool is_indirect);
+                                  const uint32_t groups[3]);
 
 #endif

@@ -52,6 +52,14 @@ static FxFloatControls float_controls(const FxVulkanApi *vk, VkPhysicalDevice ph
                              .flush_to_zero = offered.shaderDenormFlushToZeroFloat32};
 }
 
+/* NVIDIA's driver offers no mode for subnormals. It flushes them and rounds to even, unless it is
+ * asked to round to even: then it keeps them. So that is left to the self-test where it can be. */
+FxFloatControls fx_vulkan_controls(const FxVulkanContext *context, bool flush) {
+    FxFloatControls controls = context->float_controls;
+    controls.round_to_even &= controls.flush_to_zero || flush;
+    return controls;
+}
+
 /* A driver on the CPU starts its threads here, and a thread inherits its maker's mode for floats.
  * If that is the kernels' mode the self-test passes with no flushing by hand, which is faster. */
 static VkResult start_driver(FxVulkanContext *context, const VkDeviceCreateInfo *info,

@@ -21,13 +21,15 @@ typedef struct {
     uint32_t loop_budget;    /* for fx_make_resumable; 0 if the driver has no cap on loops */
     VkPhysicalDeviceProperties properties;
     VkPhysicalDeviceMemoryProperties memory;
-    FxFloatControls float_controls;
-    _Atomic uint32_t allocations; /* of device memory, which drivers limit */
+    FxFloatControls float_controls; /* those that it offers */
+    _Atomic uint32_t allocations;   /* of device memory, which drivers limit */
 } FxVulkanContext;
 
 /* Everything under runtime/vulkan opens from all zeros, and is closed even if opening failed. */
 FxStatus fx_vulkan_context_open(FxVulkanContext *context, uint32_t index, FxError *error);
 void fx_vulkan_context_close(FxVulkanContext *context);
+/* Those to ask for, in a kernel that does or does not flush subnormals by hand. */
+FxFloatControls fx_vulkan_controls(const FxVulkanContext *context, bool flush);
 /* Waits for all that has been submitted. */
 void fx_vulkan_context_idle(FxVulkanContext *context);
 

@@ -2,18 +2,10 @@
 #include "runtime/vulkan/device.h"
 
 #include "runtime/vulkan/kernel.h"
+#include "runtime/vulkan/readback.h"
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
-
-enum {
-    /* Kernels take turns with the reports, so that sharing one does not keep them apart. */
-    REPORT_COUNT = 4,
-    /* The staging buffer holds the reports, then part of a column. */
-    STAGED_REPORTS = REPORT_COUNT * FX_SPIRV_REPORT_WORDS,
-    STAGED_WORDS = 1 << 21,
-};
 
 typedef struct {
     FxDevice base;
@@ -22,12 +14,8 @@ typedef struct {
     FxVulkanQueue *queue;
     FxVulkanPasses passes;
     bool flush;
-    FxVulkanMemory staging;
-    FxVulkanMemory reports[REPORT_COUNT];
-    uint32_t next_report;
-    bool has_news; /* a kernel has run since the reports were collected */
-    bool was_cut_short;
-    uint64_t counters[FX_MAX_COUNTERS];
+    FxVulkanReadback readback;
+    FxVulkanMemory flag; /* of a gate */
     FxVulkanRunner runner;
 } Device;
 
@@ -37,7 +25,7 @@ static Device *device_of(FxDevice *device) {
 
 /* For a call that uses the queue. */
 static Device *flush_device(FxDevice *device) {
-    fx_vulkan_flush_copy(&device_of(device)->passes);
+    fx_vulkan_flush(&device_of(device)->passes);
     return device_of(device);
 }
 
@@ -54,15 +42,10 @@ static void close_device(FxDevice *base) {
     fx_vulkan_queue_close(device->queue);
     fx_vulkan_passes_close(&device->passes);
     fx_vulkan_runner_close(&device->runner);
-    fx_vulkan_release(&device->context, &device->staging);
-    for (uint32_t i = 0; i < REPORT_COUNT; i++)
-        fx_vulkan_release(&device->context, &device->reports[i]);
+    fx_vulkan_readback_close(&device->readback);
+    fx_vulkan_release(&device->context, &device->flag);
     fx_vulkan_context_close(&device->context);
     free(device);
-}
-
-static void clear(Device *device, FxVulkanMemory *memory) {
-    fx_vulkan_fill_words(device->queue, (FxVulkanPlace){memory, 0}, 0, memory->size);
 }
 
 static FxStatus new_buffer(FxDevice *base, uint32_t length, uint32_t columns,
@@ -81,7 +64,8 @@ static FxStatus new_buffer(FxDevice *base, uint32_t length, uint32_t columns,
         free(buffer);
         return status;
     }
-    clear(device, &buffer->memory);
+    fx_vulkan_fill_words(device->queue, (FxVulkanPlace){&buffer->memory, 0}, 0,
+                         buffer->memory.size);
     *result = &buffer->base;
     return FX_OK;
 }
@@ -102,33 +86,6 @@ static void free_kernel(FxDevice *base, FxDeviceKernel *kernel) {
     fx_vulkan_free_kernel(&flush_device(base)->runner, kernel);
 }
 
-static void add_report(Device *device, const uint32_t *report) {
-    device->was_cut_short |= report[FX_SPIRV_CUT_SHORT] != 0;
-    for (size_t i = 0; i < FX_MAX_COUNTERS; i++) {
-        const uint32_t *halves = report + FX_SPIRV_COUNTERS + 2 * i;
-        device->counters[i] += (uint64_t)halves[1] << 32 | halves[0];
-    }
-}
-
-/* Waits for all work, and takes in what its kernels reported. */
-static FxStatus collect_reports(Device *device, FxError *error) {
-    const uint32_t count = device->has_news ? REPORT_COUNT : 0;
-    device->has_news = false;
-    for (uint32_t i = 0; i < count; i++)
-        fx_vulkan_copy_words(device->queue,
-                             (FxVulkanPlace){&device->staging, i * FX_SPIRV_REPORT_WORDS},
-                             (FxVulkanPlace){&device->reports[i], 0}, FX_SPIRV_REPORT_WORDS);
-    for (uint32_t i = 0; i < count; i++)
-        clear(device, &device->reports[i]);
-    fx_vulkan_wait(device->queue);
-    FX_TRY(fx_vulkan_status(device->queue, error));
-    for (size_t i = 0; i < count; i++)
-        add_report(device, device->staging.mapped + i * FX_SPIRV_REPORT_WORDS);
-    if (device->was_cut_short)
-        return fx_vulkan_fail_cut_short(&device->context, error);
-    return FX_OK;
-}
-
 static FxStatus write_column(FxDevice *base, FxDeviceColumn target, const uint32_t *words,
                              FxError *error) {
     fx_vulkan_upload(flush_device(base)->queue, fx_vulkan_place(target), words,
@@ -138,41 +95,36 @@ static FxStatus write_column(FxDevice *base, FxDeviceColumn target, const uint32
 
 static FxStatus read_column(FxDevice *base, FxDeviceColumn source, uint32_t *words,
                             FxError *error) {
-    Device *device = flush_device(base);
-    FxVulkanPlace from = fx_vulkan_place(source);
-    for (uint32_t left = source.buffer->length; left > 0;) {
-        const uint32_t part = left < STAGED_WORDS ? left : STAGED_WORDS;
-        fx_vulkan_copy_words(device->queue, (FxVulkanPlace){&device->staging, STAGED_REPORTS}, from,
-                             part);
-        FX_TRY(collect_reports(device, error));
-        memcpy(words, device->staging.mapped + STAGED_REPORTS, part * sizeof *words);
-        words += part;
-        from.word += part;
-        left -= part;
-    }
-    return FX_OK;
+    return fx_vulkan_read(&flush_device(base)->readback, fx_vulkan_place(source),
+                          source.buffer->length, words, error);
+}
+
+static FxStatus start_read(FxDevice *base, FxDeviceColumn source, FxError *error) {
+    return fx_vulkan_start_read(&flush_device(base)->readback, fx_vulkan_place(source),
+                                source.buffer->length, error);
+}
+
+static FxStatus end_read(FxDevice *base, const uint32_t **words, FxError *error) {
+    return fx_vulkan_end_read(&flush_device(base)->readback, words, error);
+}
+
+static void submit(FxDevice *base) {
+    fx_vulkan_submit(flush_device(base)->queue);
 }
 
 static FxStatus finish(FxDevice *base, uint64_t counters[FX_MAX_COUNTERS], FxError *error) {
-    Device *device = flush_device(base);
-    const FxStatus status = collect_reports(device, error);
-    for (uint32_t i = 0; i < FX_MAX_COUNTERS; i++) {
-        counters[i] += device->counters[i];
-        device->counters[i] = 0;
-    }
-    device->was_cut_short = false;
-    return status;
+    return fx_vulkan_finish(&flush_device(base)->readback, counters, error);
 }
 
 static FxStatus dispatch(FxDevice *base, const FxDispatch *work, FxError *error) {
-    Device *device = flush_device(base);
-    FxVulkanMemory *report = &device->reports[device->next_report];
-    device->next_report = (device->next_report + 1) % REPORT_COUNT;
-    device->has_news = true;
+    Device *device = device_of(base);
+    fx_vulkan_release_transfer(&device->passes);
     const uint32_t *waited = NULL;
-    FX_TRY(fx_vulkan_dispatch(&device->runner, work, report, &waited, error));
+    FX_TRY(fx_vulkan_dispatch(
+        &device->runner, work,
+        fx_vulkan_next_report(&device->readback, device->runner.chains.count > 0), &waited, error));
     if (waited)
-        add_report(device, waited);
+        fx_vulkan_add_report(&device->readback, waited);
     return FX_OK;
 }
 
@@ -189,19 +141,24 @@ static FxStatus sort(FxDevice *base, const FxSort *work, FxError *error) {
 }
 
 static FxStatus scan(FxDevice *base, FxDeviceColumn target, FxDeviceColumn source, FxError *error) {
-    return fx_vulkan_scan(&flush_device(base)->passes, target, source, error);
+    const FxVulkanScan work = {fx_vulkan_place(target), fx_vulkan_place(source),
+                               target.buffer->length, source.buffer->length};
+    return fx_vulkan_scan_words(&flush_device(base)->passes, work, error);
 }
 
-/* A failure here shows at the next call, so that the gate is always open for its `end_gate`. */
+/* Waiting for the flag costs less than recording iterations that may not be needed. */
 static FxStatus begin_gate(FxDevice *base, FxDeviceColumn stop, bool *is_shut, FxError *error) {
-    (void)error;
-    *is_shut = false;
-    fx_vulkan_begin_gate(flush_device(base)->queue, fx_vulkan_place(stop));
-    return FX_OK;
+    Device *device = device_of(base);
+    const FxVulkanTransfer transfer = {{&device->flag, 0}, fx_vulkan_place(stop), .count = 1};
+    fx_vulkan_release_transfer(&device->passes);
+    fx_vulkan_chain_transfer(&device->runner.chains, &transfer);
+    fx_vulkan_wait(flush_device(base)->queue);
+    *is_shut = *device->flag.mapped != 0;
+    return fx_vulkan_status(device->queue, error);
 }
 
 static void end_gate(FxDevice *base) {
-    fx_vulkan_end_gate(flush_device(base)->queue);
+    (void)base;
 }
 
 static bool is_lost(const FxDevice *base) {
@@ -223,7 +180,7 @@ static const FxDeviceCalls calls = {
     .dispatch = dispatch,
     .fill = fill,
     .copy = copy,
-    .move = copy, /* the host cannot tell whether a gate is shut, and so whether to trade */
+    .move = copy, /* a buffer's columns lie together, so none can be traded */
     .sort = sort,
     .scan = scan,
     .begin_gate = begin_gate,
@@ -231,6 +188,9 @@ static const FxDeviceCalls calls = {
     .finish = finish,
     .is_lost = is_lost,
     .charge = charge,
+    .start_read = start_read,
+    .end_read = end_read,
+    .submit = submit,
 };
 
 static FxStatus set_up(Device *device, uint32_t index, FxError *error) {
@@ -240,16 +200,14 @@ static FxStatus set_up(Device *device, uint32_t index, FxError *error) {
              context->properties.deviceName);
     device->base.has_clock = context->timestamp_bits != 0;
     device->base.buffer_limit = context->properties.limits.maxStorageBufferRange / sizeof(uint32_t);
-    FX_TRY(fx_vulkan_queue_open(context, &device->queue, error));
-    device->passes = (FxVulkanPasses){
-        .context = context, .queue = device->queue, .sorts_by_runs = context->is_on_cpu};
-    FX_TRY(fx_vulkan_allocate(context, FX_MEMORY_DOWNLOAD, STAGED_REPORTS + STAGED_WORDS,
-                              &device->staging, error));
-    for (uint32_t i = 0; i < REPORT_COUNT; i++) {
-        FX_TRY(fx_vulkan_allocate(context, FX_MEMORY_DEVICE, FX_SPIRV_REPORT_WORDS,
-                                  &device->reports[i], error));
-        clear(device, &device->reports[i]);
-    }
+    FX_TRY(fx_vulkan_queue_open(context, &device->base.commands, &device->queue, error));
+    device->passes = (FxVulkanPasses){.context = context,
+                                      .queue = device->queue,
+                                      .chains = &device->runner.chains,
+                                      .sorts_by_runs = context->is_on_cpu};
+    device->readback = (FxVulkanReadback){.context = context, .queue = device->queue};
+    FX_TRY(fx_vulkan_readback_open(&device->readback, error));
+    FX_TRY(fx_vulkan_allocate(context, FX_MEMORY_DOWNLOAD, 1, &device->flag, error));
     return fx_vulkan_runner_open(context, device->queue, &device->runner, error);
 }
 

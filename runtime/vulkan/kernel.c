@@ -10,8 +10,9 @@ typedef struct {
     bool flush;
     bool stores_parameters; /* they are too long for a uniform buffer */
     bool is_pooled;         /* it then has no program until a dispatch shows its buffers' sizes */
-    bool is_watched;        /* it has loops, and the driver a cap on them */
-    bool is_resumable;      /* as it is from the time that the driver first cuts it short */
+    bool has_loops;
+    bool is_watched;   /* it has loops, and the driver a cap on them */
+    bool is_resumable; /* as it is from the time that the driver first cuts it short */
     FxResumeFrame frame;
     FxVulkanProgram program;
     FxVulkanPooling pooling;
@@ -20,14 +21,16 @@ typedef struct {
 
 FxStatus fx_vulkan_runner_open(FxVulkanContext *context, FxVulkanQueue *queue,
                                FxVulkanRunner *runner, FxError *error) {
-    runner->loop_cap.context = runner->pools.context = runner->context = context;
-    runner->loop_cap.queue = runner->pools.queue = runner->queue = queue;
+    runner->chains.context = runner->loop_cap.context = runner->pools.context = runner->context =
+        context;
+    runner->chains.queue = runner->loop_cap.queue = runner->pools.queue = runner->queue = queue;
     return fx_vulkan_find_loop_cap(&runner->loop_cap, error);
 }
 
 void fx_vulkan_runner_close(FxVulkanRunner *runner) {
     fx_vulkan_loop_cap_close(&runner->loop_cap);
     fx_vulkan_pools_close(&runner->pools);
+    fx_vulkan_forget_chains(&runner->chains, NULL);
 }
 
 FxStatus fx_vulkan_fail_cut_short(const FxVulkanContext *context, FxError *error) {
@@ -56,7 +59,8 @@ static FxStatus load_module(FxVulkanContext *context, Kernel *kernel, FxSpirv *m
         store_parameters(module);
     if (kernel->is_pooled)
         FX_TRY(fx_rewrite_for_pools(module, &kernel->pooling, count, error));
-    kernel->is_watched = context->loop_budget && fx_spirv_find(module, SpvOpLoopMerge);
+    kernel->has_loops = fx_spirv_find(module, SpvOpLoopMerge);
+    kernel->is_watched = context->loop_budget && kernel->has_loops;
     if (kernel->is_watched && kernel->is_resumable)
         FX_TRY(fx_make_resumable(module, context->loop_budget, &kernel->frame, error));
     if (kernel->frame.loops > context->loop_budget && !context->options.is_cramped)
@@ -71,8 +75,9 @@ static FxStatus load_module(FxVulkanContext *context, Kernel *kernel, FxSpirv *m
 
 static FxStatus load(FxVulkanContext *context, Kernel *kernel, FxError *error) {
     FxSpirv module = {0};
-    FX_TRY(fx_vulkan_add_float_controls(kernel->base.code->spirv, context->float_controls,
-                                        &module.words, &module.count, error));
+    FX_TRY(fx_vulkan_add_float_controls(kernel->base.code->spirv,
+                                        fx_vulkan_controls(context, kernel->flush), &module.words,
+                                        &module.count, error));
     const FxStatus status = load_module(context, kernel, &module, error);
     free(module.words);
     return status;
@@ -112,6 +117,7 @@ FxStatus fx_vulkan_new_kernel(FxVulkanRunner *runner, const FxKernelCode *code, 
 
 void fx_vulkan_free_kernel(FxVulkanRunner *runner, FxDeviceKernel *base) {
     unload(runner, (Kernel *)base);
+    fx_vulkan_forget_chains(&runner->chains, base);
     free(base);
 }
 
@@ -167,6 +173,11 @@ FxStatus fx_vulkan_dispatch(FxVulkanRunner *runner, const FxDispatch *work, FxVu
                             const uint32_t **waited, FxError *error) {
     Kernel *kernel = (Kernel *)work->kernel;
     FxVulkanPools *pools = &runner->pools;
+    const bool is_chained =
+        !kernel->is_pooled && !kernel->is_watched &&
+        fx_vulkan_is_small(runner->context, kernel->base.code, kernel->has_loops, work->extent[0]);
+    if (!is_chained)
+        fx_vulkan_end_chain(&runner->chains);
     if (kernel->is_pooled && !fx_vulkan_lay_out_pools(pools, &kernel->pooling, work)) {
         unload(runner, kernel);
         FX_TRY(fx_vulkan_plan_pools(pools, &kernel->pooling, work, error));
@@ -187,6 +198,8 @@ FxStatus fx_vulkan_dispatch(FxVulkanRunner *runner, const FxDispatch *work, FxVu
     if (kernel->is_watched) {
         FX_TRY(launch_watched(runner, kernel, &launch, scattered, error));
         *waited = runner->loop_cap.report.mapped;
+    } else if (is_chained) {
+        fx_vulkan_chain_kernel(&runner->chains, &kernel->base, kernel->flush, &launch);
     } else {
         fx_vulkan_launch(runner->queue, &launch);
     }

@@ -11,6 +11,7 @@ typedef struct {
     FxVulkanQueue *queue;
     FxVulkanLoopCap loop_cap;
     FxVulkanPools pools;
+    FxVulkanChains chains;
     uint32_t parameters[FX_SPIRV_MAX_PARAMETERS];
 } FxVulkanRunner;
 

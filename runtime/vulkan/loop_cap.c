@@ -44,8 +44,11 @@ FxStatus fx_vulkan_find_loop_cap(FxVulkanLoopCap *cap, FxError *error) {
     FxVulkanProgram program;
     FX_TRY(empty_report(cap, 0, error));
     FX_TRY(fx_vulkan_load_shader(context, "long_loop.spv", 1, 1, &program, error));
-    const FxVulkanLaunch launch = {
-        &program, {1, 1, 1}, &(uint32_t){LONG_LOOP}, 1, &(FxVulkanUse){&cap->report, true}};
+    const FxVulkanLaunch launch = {.program = &program,
+                                   .extent = {1, 1, 1},
+                                   .parameters = &(uint32_t){LONG_LOOP},
+                                   .parameter_count = 1,
+                                   .uses = &(FxVulkanUse){&cap->report, true}};
     fx_vulkan_launch(queue, &launch);
     const FxStatus status = wait_for(cap, error);
     fx_vulkan_unload(context, &program);

@@ -15,14 +15,28 @@ static uint32_t find_type(const FxVulkanContext *context, uint32_t allowed, uint
     return FX_NONE;
 }
 
-/* Vulkan promises every buffer a device-local type and a coherent one, but not a cached one. */
-static uint32_t choose_type(const FxVulkanContext *context, uint32_t allowed, FxMemoryKind kind) {
-    if (kind == FX_MEMORY_DEVICE)
-        return find_type(context, allowed, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT);
-    const uint32_t cached =
-        find_type(context, allowed, MAPPED | VK_MEMORY_PROPERTY_HOST_CACHED_BIT);
-    return kind == FX_MEMORY_DOWNLOAD && cached != FX_NONE ? cached
-                                                           : find_type(context, allowed, MAPPED);
+/* Vulkan promises every buffer a device-local type and a coherent one. It may lack the better kind
+ * of mapped memory, or have little of it. */
+static VkResult allocate_type(FxVulkanContext *context, VkMemoryRequirements needs,
+                              FxMemoryKind kind, VkDeviceMemory *allocation) {
+    static const uint32_t choices[][2] = {
+        [FX_MEMORY_DEVICE] = {VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT},
+        [FX_MEMORY_UPLOAD] = {MAPPED | VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, MAPPED},
+        [FX_MEMORY_DOWNLOAD] = {MAPPED | VK_MEMORY_PROPERTY_HOST_CACHED_BIT, MAPPED},
+    };
+    VkResult result = VK_ERROR_OUT_OF_DEVICE_MEMORY;
+    uint32_t tried = FX_NONE;
+    for (uint32_t i = 0; i < 2 && choices[kind][i] && result == VK_ERROR_OUT_OF_DEVICE_MEMORY;
+         i++) {
+        const VkMemoryAllocateInfo request = {
+            .sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
+            .allocationSize = needs.size,
+            .memoryTypeIndex = find_type(context, needs.memoryTypeBits, choices[kind][i])};
+        if (request.memoryTypeIndex != tried)
+            result = context->vk.AllocateMemory(context->device, &request, NULL, allocation);
+        tried = request.memoryTypeIndex;
+    }
+    return result;
 }
 
 static VkResult create_view(FxVulkanContext *context, FxVulkanMemory *memory) {
@@ -49,7 +63,7 @@ static VkResult create(FxVulkanContext *context, FxMemoryKind kind, FxVulkanMemo
     if (kind == FX_MEMORY_DEVICE)
         info.usage |= VK_BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT;
     if (kind == FX_MEMORY_UPLOAD)
-        info.usage |= VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT;
+        info.usage |= VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT;
     VkBuffer buffer = VK_NULL_HANDLE;
     VkResult result = vk->CreateBuffer(context->device, &info, NULL, &buffer);
     if (result != VK_SUCCESS)
@@ -58,12 +72,8 @@ static VkResult create(FxVulkanContext *context, FxMemoryKind kind, FxVulkanMemo
 
     VkMemoryRequirements needs;
     vk->GetBufferMemoryRequirements(context->device, buffer, &needs);
-    const VkMemoryAllocateInfo request = {.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
-                                          .allocationSize = needs.size,
-                                          .memoryTypeIndex =
-                                              choose_type(context, needs.memoryTypeBits, kind)};
     VkDeviceMemory allocation = VK_NULL_HANDLE;
-    result = vk->AllocateMemory(context->device, &request, NULL, &allocation);
+    result = allocate_type(context, needs, kind, &allocation);
     if (result != VK_SUCCESS)
         return result;
     memory->memory = allocation;

@@ -6,9 +6,16 @@
 
 typedef enum {
     FX_MEMORY_DEVICE,
-    FX_MEMORY_UPLOAD,   /* mapped, for the host to write */
+    FX_MEMORY_UPLOAD,   /* mapped, for the host to write; on the device if that can be mapped */
     FX_MEMORY_DOWNLOAD, /* mapped, for the host to read */
 } FxMemoryKind;
+
+/* What a command runs in. */
+typedef enum {
+    FX_STAGE_COMPUTE,
+    FX_STAGE_TRANSFER,
+    FX_STAGE_COUNT,
+} FxVulkanStage;
 
 /* All zero is none. */
 typedef struct {
@@ -17,8 +24,9 @@ typedef struct {
     VkBufferView texels; /* of device memory: as many of its words as a view can have */
     uint32_t *mapped;
     uint32_t size; /* words */
-    /* The queue's epochs in which it was last read and written. */
-    uint64_t read_in, written_in;
+    /* For runtime/vulkan/barriers.h: its last write, and each stage's last read since. */
+    FxVulkanStage writer;
+    uint64_t written_in, read_in[FX_STAGE_COUNT];
 } FxVulkanMemory;
 
 /* Its content is undefined. After a failure it is none. */

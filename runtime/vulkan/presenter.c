@@ -82,7 +82,7 @@ static FxStatus open_stage(Stage *stage, FxPlayer *player, FxError *error) {
     close_stage(stage);
     stage->device = fx_vulkan_share(player->device);
     stage->context = fx_vulkan_context_of(stage->device);
-    FxStatus status = fx_vulkan_queue_open(stage->context, &stage->queue, error);
+    FxStatus status = fx_vulkan_queue_open(stage->context, NULL, &stage->queue, error);
     if (status == FX_OK)
         status = fx_vulkan_load_shader(stage->context, "compose.spv", 3, FX_SHADER_GROUP,
                                        &stage->compose, error);
@@ -184,11 +184,11 @@ static FxStatus compose(Stage *stage, const FxWindowContent *content, uint32_t i
     const FxVulkanUse uses[] = {{&stage->composed.memory, true},
                                 {&picture->memory, false},
                                 {&stage->overlay.memory, false}};
-    fx_vulkan_launch(stage->queue, &(FxVulkanLaunch){&stage->compose,
-                                                     {size.width * size.height, 1, 1},
-                                                     parameters,
-                                                     FX_COUNT_OF(parameters),
-                                                     uses});
+    fx_vulkan_launch(stage->queue, &(FxVulkanLaunch){.program = &stage->compose,
+                                                     .extent = {size.width * size.height, 1, 1},
+                                                     .parameters = parameters,
+                                                     .parameter_count = FX_COUNT_OF(parameters),
+                                                     .uses = uses});
     fx_vulkan_fill_image(stage->queue, stage->chain.images[image], size, &stage->composed.memory);
     return FX_OK;
 }

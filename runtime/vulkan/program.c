@@ -1,5 +1,6 @@
 #include "runtime/vulkan/program.h"
 
+#include "runtime/vulkan/pipeline_cache.h"
 #include "shaders/modules.h"
 
 #include <assert.h>
@@ -81,8 +82,10 @@ static VkResult create_pipeline(FxVulkanContext *context, FxBytes code,
                   .pName = "main",
                   .pSpecializationInfo = constants},
         .layout = program->layout};
-    result = context->vk.CreateComputePipelines(context->device, VK_NULL_HANDLE, 1, &info, NULL,
+    const FxKeptPipeline kept = fx_vulkan_recall(context, code, constants);
+    result = context->vk.CreateComputePipelines(context->device, kept.cache, 1, &info, NULL,
                                                 &program->pipeline);
+    fx_vulkan_keep(context, kept, result == VK_SUCCESS);
     context->vk.DestroyShaderModule(context->device, module, NULL);
     return result;
 }
@@ -116,6 +119,12 @@ FxStatus fx_vulkan_load_kernel(FxVulkanContext *context, FxSpirv module,
     return load(context, code, &constants, program, error);
 }
 
+FxStatus fx_vulkan_load_module(FxVulkanContext *context, FxBytes code, uint32_t storage_count,
+                               uint32_t group, FxVulkanProgram *program, FxError *error) {
+    *program = (FxVulkanProgram){.storage_count = storage_count, .group = {group, 1, 1}};
+    return load(context, code, NULL, program, error);
+}
+
 FxStatus fx_vulkan_load_shader(FxVulkanContext *context, const char *name, uint32_t storage_count,
                                uint32_t group, FxVulkanProgram *program, FxError *error) {
     const FxShaderModule *shader = fx_shader_modules;
@@ -123,13 +132,14 @@ FxStatus fx_vulkan_load_shader(FxVulkanContext *context, const char *name, uint3
     for (; shader->name && strcmp(shader->name, name) != 0; shader++)
         start += shader->size;
     assert(shader->name);
-    *program = (FxVulkanProgram){.storage_count = storage_count, .group = {group, 1, 1}};
+    *program = (FxVulkanProgram){0};
     const FxBytes packed = fx_shaders_joined[0].content;
     const size_t size = ZSTD_getFrameContentSize(packed.data, packed.size);
     uint8_t *joined = malloc(size);
     const FxStatus status =
         joined && ZSTD_decompress(joined, size, packed.data, packed.size) == size
-            ? load(context, (FxBytes){joined + start, shader->size}, NULL, program, error)
+            ? fx_vulkan_load_module(context, (FxBytes){joined + start, shader->size}, storage_count,
+                                    group, program, error)
             : FX_FAIL(error, FX_MACHINE, "out of memory for a shader");
     free(joined);
     return status;

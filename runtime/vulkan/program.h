@@ -36,7 +36,10 @@ typedef struct {
 FxStatus fx_vulkan_load_kernel(FxVulkanContext *context, FxSpirv module,
                                FxVulkanSignature signature, FxVulkanProgram *program,
                                FxError *error);
-/* The same for one of shaders/, by the name of its module: "fill.spv". */
+/* The same for a module that sets its own workgroup, of one dimension. */
+FxStatus fx_vulkan_load_module(FxVulkanContext *context, FxBytes code, uint32_t storage_count,
+                               uint32_t group, FxVulkanProgram *program, FxError *error);
+/* The same for one of shaders/, by the name of its module: "scan_sum.spv". */
 FxStatus fx_vulkan_load_shader(FxVulkanContext *context, const char *name, uint32_t storage_count,
                                uint32_t group, FxVulkanProgram *program, FxError *error);
 /* The device must be done with it. */

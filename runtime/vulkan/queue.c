@@ -1,7 +1,6 @@
 #include "runtime/vulkan/queue.h"
 
 #include "runtime/vulkan/batch.h"
-#include "shaders/sizes.h"
 
 #include <assert.h>
 #include <stdlib.h>
@@ -9,37 +8,27 @@
 
 enum {
     BATCH_COUNT = 3,
-    MAX_GROUPS = 65535,                       /* on an axis, on every device */
-    MIN_SLICE_GROUPS = 256,                   /* fewer would leave a GPU idle and end no sooner */
-    GATE_END = FX_VULKAN_FIRST_PARAMETER + 2, /* among the parameters of shaders/gate.comp */
-    STAGES = VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT | VK_PIPELINE_STAGE_TRANSFER_BIT |
-             VK_PIPELINE_STAGE_DRAW_INDIRECT_BIT,
-    WRITES = VK_ACCESS_SHADER_WRITE_BIT | VK_ACCESS_TRANSFER_WRITE_BIT,
-    READS = VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_TRANSFER_READ_BIT |
-            VK_ACCESS_INDIRECT_COMMAND_READ_BIT,
+    HEAD_START = 24,        /* entries */
+    MAX_GROUPS = 65535,     /* on an axis, on every device */
+    MIN_SLICE_GROUPS = 256, /* fewer would leave a GPU idle and end no sooner */
 };
 
 /* In nanoseconds. A batch aims at half of 100 ms, which allows for a cost that doubles. */
 #define BATCH_TIME 50e6
 #define UNKNOWN_COST 500.0 /* an invocation */
-#define TRANSFER_COST 0.5  /* a word */
+#define WORTH_TIMING 100e3
+#define TRANSFER_COST 0.5 /* a word */
 
 struct FxVulkanQueue {
     FxVulkanContext *context;
     VkResult failure;
     FxVulkanBatch batches[BATCH_COUNT];
-    uint32_t current;
-    FxVulkanBatch *batch; /* the current one, while it is recording */
-    double expected_time; /* of that batch */
-    uint64_t epoch;
+    uint64_t submitted, retired; /* batches, which take turns */
+    FxVulkanBatch *batch;        /* the next one, while it is recording */
+    double expected_time;        /* of that batch */
+    FxVulkanOrder order;
     FxTimeAccount account;
-
-    FxVulkanProgram gate;
-    FxVulkanMemory stops; /* each open gate's flag, as it was when the gate began */
-    uint32_t depth;
-    /* For each open gate, the parameter that says how many of this batch's dispatches it covers.
-     * That is known only when the gate or the batch ends. */
-    uint32_t *gate_ends[FX_MAX_REPEAT_DEPTH];
+    FxCommandCounts *counts, uncounted;
 };
 
 static bool succeeds(FxVulkanQueue *queue, VkResult result) {
@@ -60,16 +49,16 @@ bool fx_vulkan_is_lost(const FxVulkanQueue *queue) {
     return queue->failure == VK_ERROR_DEVICE_LOST;
 }
 
-FxStatus fx_vulkan_queue_open(FxVulkanContext *context, FxVulkanQueue **queue, FxError *error) {
+FxStatus fx_vulkan_queue_open(FxVulkanContext *context, FxCommandCounts *counts,
+                              FxVulkanQueue **queue, FxError *error) {
     FxVulkanQueue *made = *queue = calloc(1, sizeof *made);
     if (!made)
         return fx_vulkan_check(VK_ERROR_OUT_OF_HOST_MEMORY, "set up its queue", error);
     made->context = context;
-    made->epoch = 1;
+    made->counts = counts ? counts : &made->uncounted;
     for (uint32_t i = 0; i < BATCH_COUNT; i++)
         FX_TRY(fx_vulkan_batch_open(context, &made->batches[i], error));
-    FX_TRY(fx_vulkan_allocate(context, FX_MEMORY_DEVICE, FX_MAX_REPEAT_DEPTH, &made->stops, error));
-    return fx_vulkan_load_shader(context, "gate.spv", 3, FX_SHADER_GROUP, &made->gate, error);
+    return FX_OK;
 }
 
 void fx_vulkan_queue_close(FxVulkanQueue *queue) {
@@ -77,8 +66,6 @@ void fx_vulkan_queue_close(FxVulkanQueue *queue) {
         return;
     for (uint32_t i = 0; i < BATCH_COUNT; i++)
         fx_vulkan_batch_close(queue->context, &queue->batches[i]);
-    fx_vulkan_release(queue->context, &queue->stops);
-    fx_vulkan_unload(queue->context, &queue->gate);
     free(queue);
 }
 
@@ -90,42 +77,75 @@ FxTimeAccount fx_vulkan_account(const FxVulkanQueue *queue) {
     return queue->account;
 }
 
-static void barrier(FxVulkanQueue *queue, bool reaches_host) {
-    const VkMemoryBarrier memory = {.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
-                                    .srcAccessMask = WRITES,
-                                    .dstAccessMask = READS | WRITES |
-                                                     (reaches_host ? VK_ACCESS_HOST_READ_BIT : 0U)};
-    queue->context->vk.CmdPipelineBarrier(queue->batch->commands, STAGES,
-                                          STAGES | (reaches_host ? VK_PIPELINE_STAGE_HOST_BIT : 0U),
-                                          0, 1, &memory, 0, NULL, 0, NULL);
-    queue->epoch++;
-}
-
-/* Orders the next command after those that it depends on. */
-static void synchronise(FxVulkanQueue *queue, const FxVulkanUse *uses, uint32_t count) {
-    for (uint32_t i = 0; i < count; i++) {
-        const FxVulkanMemory *memory = uses[i].memory;
-        if (memory->written_in == queue->epoch ||
-            (uses[i].is_written && memory->read_in == queue->epoch))
-            barrier(queue, false);
-    }
-    for (uint32_t i = 0; i < count; i++) {
-        if (uses[i].is_written)
-            uses[i].memory->written_in = queue->epoch;
-        else
-            uses[i].memory->read_in = queue->epoch;
-    }
-}
-
-static void submit(FxVulkanQueue *queue) {
+void fx_vulkan_submit(FxVulkanQueue *queue) {
     if (!queue->batch || queue->failure != VK_SUCCESS)
         return;
-    for (uint32_t depth = 0; depth < queue->depth; depth++)
-        *queue->gate_ends[depth] = queue->batch->entry_count;
-    barrier(queue, true);
+    queue->counts->barriers += queue->order.for_host != 0;
+    queue->counts->submissions++;
+    fx_vulkan_order_host(queue->context, queue->batch->commands, &queue->order);
     succeeds(queue, fx_vulkan_batch_submit(queue->context, queue->batch));
     queue->batch = NULL;
-    queue->current = (queue->current + 1) % BATCH_COUNT;
+    queue->submitted++;
+}
+
+static bool retire_until(FxVulkanQueue *queue, uint64_t ticket) {
+    while (queue->retired < ticket && queue->failure == VK_SUCCESS)
+        succeeds(queue, fx_vulkan_batch_retire(queue->context,
+                                               &queue->batches[queue->retired++ % BATCH_COUNT]));
+    return queue->failure == VK_SUCCESS;
+}
+
+/* A command that is about to be recorded. */
+typedef struct {
+    FxVulkanStage stage;
+    const FxVulkanUse *uses;
+    uint32_t use_count;
+    uint32_t words; /* of the batch's */
+    uint32_t entries;
+    double time;
+    bool is_timed_alone;
+} Command;
+
+/* Finds it a batch, and orders it after what it depends on. Unless that fails, the command and its
+ * entries must follow, and then `end_command`. */
+static bool begin_command(FxVulkanQueue *queue, const Command *command) {
+    const FxVulkanBatch *full = queue->batch;
+    if (full && (command->entries > FX_BATCH_ENTRIES - full->entry_count ||
+                 command->words > FX_BATCH_WORDS - full->words_used ||
+                 queue->expected_time + command->time > BATCH_TIME))
+        fx_vulkan_submit(queue);
+    if (!queue->batch && queue->failure == VK_SUCCESS) {
+        FxVulkanBatch *batch = &queue->batches[queue->submitted % BATCH_COUNT];
+        if (queue->submitted >= BATCH_COUNT &&
+            !retire_until(queue, queue->submitted + 1 - BATCH_COUNT))
+            return false;
+        succeeds(queue, fx_vulkan_batch_begin(queue->context, batch));
+        queue->batch = batch;
+        queue->expected_time = 0;
+    }
+    if (queue->failure != VK_SUCCESS)
+        return false;
+    if (command->is_timed_alone)
+        fx_vulkan_batch_clock(queue->context, queue->batch);
+    const uint64_t barriers = queue->order.barriers;
+    fx_vulkan_order(queue->context, queue->batch->commands, &queue->order, command->stage,
+                    command->uses, command->use_count);
+    queue->counts->barriers += queue->order.barriers - barriers;
+    queue->expected_time += command->time;
+    return true;
+}
+
+static void add_entry(FxVulkanQueue *queue, FxBatchEntry entry) {
+    queue->batch->entries[queue->batch->entry_count++] = entry;
+}
+
+/* A GPU that has nothing to do starts on the first few commands while the rest are recorded. */
+static void end_command(FxVulkanQueue *queue, const Command *command) {
+    if (command->is_timed_alone)
+        fx_vulkan_batch_clock(queue->context, queue->batch);
+    if (!queue->context->is_on_cpu && queue->retired == queue->submitted &&
+        queue->batch->entry_count >= HEAD_START)
+        fx_vulkan_submit(queue);
 }
 
 static double cost_of(const FxVulkanProgram *program) {
@@ -137,16 +157,13 @@ static uint32_t block_words(const FxVulkanLaunch *launch) {
     return (FX_VULKAN_FIRST_PARAMETER + launch->parameter_count + 3) / 4 * 4;
 }
 
-/* Records one slice in a batch that has room for it, and gives its parameters. */
-static uint32_t *record(FxVulkanQueue *queue, const FxVulkanLaunch *launch, const uint32_t first[3],
-                        const uint32_t groups[3], bool is_gated) {
+static void record(FxVulkanQueue *queue, const FxVulkanLaunch *launch, const FxVulkanSlice *slice) {
     FxVulkanBatch *batch = queue->batch;
-    FxVulkanProgram *program = launch->program;
-    uint32_t count = program->storage_count;
+    const FxVulkanProgram *program = launch->program;
     const uint32_t start = fx_vulkan_batch_take(batch, block_words(launch));
     uint32_t *block = batch->words.mapped + start;
     for (uint32_t axis = 0; axis < 3; axis++)
-        block[FX_SPIRV_ORIGIN + axis] = first[axis] * program->group[axis];
+        block[FX_SPIRV_ORIGIN + axis] = slice->first[axis] * program->group[axis];
     block[FX_SPIRV_ZERO] = 0;
     memcpy(block + FX_VULKAN_FIRST_PARAMETER, launch->parameters,
            launch->parameter_count * sizeof *block);
@@ -154,63 +171,14 @@ static uint32_t *record(FxVulkanQueue *queue, const FxVulkanLaunch *launch, cons
     FxVulkanBindings bindings;
     bindings.buffers[0] = (VkDescriptorBufferInfo){batch->words.buffer, fx_vulkan_bytes(start),
                                                    fx_vulkan_bytes(block_words(launch))};
-    FxVulkanUse uses[FX_VULKAN_MAX_STORAGE + 1];
-    for (uint32_t i = 0; i < count; i++) {
-        uses[i] = launch->uses[i];
-        bindings.texels[1 + i] = uses[i].memory->texels;
-        bindings.buffers[1 + i] =
-            (VkDescriptorBufferInfo){uses[i].memory->buffer, 0, VK_WHOLE_SIZE};
+    for (uint32_t i = 0; i < program->storage_count; i++) {
+        const FxVulkanMemory *memory = launch->uses[i].memory;
+        bindings.texels[1 + i] = memory->texels;
+        bindings.buffers[1 + i] = (VkDescriptorBufferInfo){memory->buffer, 0, VK_WHOLE_SIZE};
     }
-    if (is_gated)
-        uses[count++] = (FxVulkanUse){&batch->grids, false};
-    synchronise(queue, uses, count);
-    const double invocations = fx_vulkan_invocations(program, groups);
-    fx_vulkan_batch_before(queue->context, batch);
     succeeds(queue,
-             fx_vulkan_batch_dispatch(queue->context, batch, program, &bindings, groups, is_gated));
-    fx_vulkan_batch_after(queue->context, batch,
-                          (FxBatchEntry){program, invocations, queue->account});
-    queue->expected_time += cost_of(program) * invocations;
-    return block;
-}
-
-/* Puts the batch's dispatches from here on behind a gate. An outer gate covers the dispatches of
- * the inner ones too, so each need look only at its own flag. One that began in an earlier batch
- * has no `stop`. */
-static void arm_gate(FxVulkanQueue *queue, uint32_t depth, FxVulkanPlace stop) {
-    const bool is_new = stop.memory != NULL;
-    const uint32_t parameters[] = {depth, queue->batch->entry_count + 1, 0, is_new, stop.word};
-    const FxVulkanUse uses[] = {{&queue->stops, true},
-                                {&queue->batch->grids, true},
-                                {is_new ? stop.memory : &queue->batch->words, false}};
-    assert(queue->gate.storage_count == FX_COUNT_OF(uses));
-    const FxVulkanLaunch launch = {.program = &queue->gate,
-                                   .parameters = parameters,
-                                   .parameter_count = FX_COUNT_OF(parameters),
-                                   .uses = uses};
-    queue->gate_ends[depth] =
-        record(queue, &launch, (uint32_t[]){0, 0, 0}, (uint32_t[]){1, 1, 1}, false) + GATE_END;
-}
-
-/* Gives a batch with room for one more command that takes these words and this time. */
-static bool make_room(FxVulkanQueue *queue, uint32_t words, double time) {
-    const FxVulkanBatch *full = queue->batch;
-    if (full &&
-        (full->entry_count == FX_BATCH_ENTRIES || words > FX_BATCH_WORDS - full->words_used ||
-         queue->expected_time + time > BATCH_TIME))
-        submit(queue);
-    if (queue->batch || queue->failure != VK_SUCCESS)
-        return queue->failure == VK_SUCCESS;
-
-    FxVulkanBatch *batch = &queue->batches[queue->current];
-    if (!succeeds(queue, fx_vulkan_batch_retire(queue->context, batch)) ||
-        !succeeds(queue, fx_vulkan_batch_begin(queue->context, batch)))
-        return false;
-    queue->batch = batch;
-    queue->expected_time = 0;
-    for (uint32_t depth = 0; depth < queue->depth; depth++)
-        arm_gate(queue, depth, (FxVulkanPlace){0});
-    return queue->failure == VK_SUCCESS;
+             fx_vulkan_batch_dispatch(queue->context, batch, program, &bindings, slice->size));
+    queue->counts->dispatches++;
 }
 
 static uint32_t least(uint32_t a, uint32_t b) {
@@ -252,10 +220,24 @@ bool fx_vulkan_next_slice(const FxVulkanLaunch *launch, uint32_t most, FxVulkanS
 
 void fx_vulkan_launch_slice(FxVulkanQueue *queue, const FxVulkanLaunch *launch,
                             const FxVulkanSlice *slice) {
-    const FxVulkanProgram *program = launch->program;
-    if (make_room(queue, block_words(launch),
-                  cost_of(program) * fx_vulkan_invocations(program, slice->size)))
-        record(queue, launch, slice->first, slice->size, queue->depth > 0);
+    FxVulkanProgram *program = launch->program;
+    const FxTimeAccount *accounts = launch->account_count ? launch->accounts : &queue->account;
+    const double invocations = fx_vulkan_invocations(program, slice->size);
+    const double time = cost_of(program) * invocations;
+    const Command command = {.stage = FX_STAGE_COMPUTE,
+                             .uses = launch->uses,
+                             .use_count = program->storage_count,
+                             .words = block_words(launch),
+                             .entries = launch->account_count ? launch->account_count : 1,
+                             .time = time,
+                             .is_timed_alone =
+                                 accounts->pass || program->cost <= 0 || time > WORTH_TIMING};
+    if (!begin_command(queue, &command))
+        return;
+    record(queue, launch, slice);
+    for (uint32_t i = 0; i < command.entries; i++)
+        add_entry(queue, (FxBatchEntry){i ? NULL : program, invocations, accounts[i], false});
+    end_command(queue, &command);
 }
 
 void fx_vulkan_launch(FxVulkanQueue *queue, const FxVulkanLaunch *launch) {
@@ -264,74 +246,66 @@ void fx_vulkan_launch(FxVulkanQueue *queue, const FxVulkanLaunch *launch) {
         fx_vulkan_launch_slice(queue, launch, &slice);
 }
 
-void fx_vulkan_begin_gate(FxVulkanQueue *queue, FxVulkanPlace stop) {
-    if (make_room(queue, FX_BATCH_ALIGNMENT, 0))
-        arm_gate(queue, queue->depth, stop);
-    queue->depth++;
+static Command transfer(const FxVulkanQueue *queue, const FxVulkanUse *uses, uint32_t use_count,
+                        uint32_t words) {
+    const double time = words * TRANSFER_COST;
+    return (Command){.stage = FX_STAGE_TRANSFER,
+                     .uses = uses,
+                     .use_count = use_count,
+                     .entries = 1,
+                     .time = time,
+                     .is_timed_alone = queue->account.pass || time > WORTH_TIMING};
 }
 
-void fx_vulkan_end_gate(FxVulkanQueue *queue) {
-    queue->depth--;
-    if (queue->batch && queue->failure == VK_SUCCESS)
-        *queue->gate_ends[queue->depth] = queue->batch->entry_count;
-}
-
-bool fx_vulkan_is_gated(const FxVulkanQueue *queue) {
-    return queue->depth > 0;
-}
-
-static bool begin_transfer(FxVulkanQueue *queue, uint32_t staged_words, uint32_t count) {
-    if (!make_room(queue, staged_words, count * TRANSFER_COST))
-        return false;
-    queue->expected_time += count * TRANSFER_COST;
-    if (queue->account.pass)
-        fx_vulkan_batch_before(queue->context, queue->batch);
-    return true;
-}
-
-static void end_transfer(FxVulkanQueue *queue) {
-    if (queue->account.pass)
-        fx_vulkan_batch_after(queue->context, queue->batch,
-                              (FxBatchEntry){.account = queue->account});
+static void end_transfer(FxVulkanQueue *queue, const Command *command) {
+    add_entry(queue, (FxBatchEntry){.account = queue->account});
+    queue->counts->transfers++;
+    end_command(queue, command);
 }
 
 void fx_vulkan_fill_words(FxVulkanQueue *queue, FxVulkanPlace target, uint32_t word,
                           uint32_t count) {
-    if (!begin_transfer(queue, 0, count))
+    const FxVulkanUse use = {target.memory, true};
+    const Command command = transfer(queue, &use, 1, count);
+    if (!begin_command(queue, &command))
         return;
-    synchronise(queue, &(FxVulkanUse){target.memory, true}, 1);
     queue->context->vk.CmdFillBuffer(queue->batch->commands, target.memory->buffer,
                                      fx_vulkan_bytes(target.word), fx_vulkan_bytes(count), word);
-    end_transfer(queue);
+    end_transfer(queue, &command);
 }
 
 static void record_copy(FxVulkanQueue *queue, FxVulkanPlace target, FxVulkanPlace source,
                         uint32_t count) {
     const VkBufferCopy region = {fx_vulkan_bytes(source.word), fx_vulkan_bytes(target.word),
                                  fx_vulkan_bytes(count)};
-    synchronise(queue, (FxVulkanUse[]){{target.memory, true}, {source.memory, false}}, 2);
     queue->context->vk.CmdCopyBuffer(queue->batch->commands, source.memory->buffer,
                                      target.memory->buffer, 1, &region);
-    end_transfer(queue);
 }
 
 void fx_vulkan_copy_words(FxVulkanQueue *queue, FxVulkanPlace target, FxVulkanPlace source,
                           uint32_t count) {
-    if (begin_transfer(queue, 0, count))
-        record_copy(queue, target, source, count);
+    const FxVulkanUse uses[] = {{source.memory, false}, {target.memory, true}};
+    const Command command = transfer(queue, uses, FX_COUNT_OF(uses), count);
+    if (!begin_command(queue, &command))
+        return;
+    record_copy(queue, target, source, count);
+    end_transfer(queue, &command);
 }
 
 void fx_vulkan_upload(FxVulkanQueue *queue, FxVulkanPlace target, const uint32_t *words,
                       uint32_t count) {
+    const FxVulkanUse use = {target.memory, true};
     for (uint32_t done = 0; done < count;) {
-        /* Well under a whole batch, as a new one spends some of its room on gates. */
         const uint32_t part = least(count - done, FX_BATCH_WORDS / 4);
-        if (!begin_transfer(queue, part, part))
+        Command command = transfer(queue, &use, 1, part);
+        command.words = part;
+        if (!begin_command(queue, &command))
             return;
         const FxVulkanPlace staged = {&queue->batch->words,
                                       fx_vulkan_batch_take(queue->batch, part)};
         memcpy(staged.memory->mapped + staged.word, words + done, part * sizeof *words);
         record_copy(queue, (FxVulkanPlace){target.memory, target.word + done}, staged, part);
+        end_transfer(queue, &command);
         done += part;
     }
 }
@@ -355,28 +329,34 @@ static void change_layout(FxVulkanQueue *queue, VkImage image, VkImageLayout fro
 
 void fx_vulkan_fill_image(FxVulkanQueue *queue, VkImage image, VkExtent2D size,
                           FxVulkanMemory *source) {
-    if (!begin_transfer(queue, 0, size.width * size.height))
+    const FxVulkanUse use = {source, false};
+    const Command command = transfer(queue, &use, 1, size.width * size.height);
+    if (!begin_command(queue, &command))
         return;
     const VkImageLayout filling = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL;
     const VkBufferImageCopy region = {.imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
                                       .imageExtent = {size.width, size.height, 1}};
-    synchronise(queue, &(FxVulkanUse){source, false}, 1);
     change_layout(queue, image, VK_IMAGE_LAYOUT_UNDEFINED, filling);
     queue->context->vk.CmdCopyBufferToImage(queue->batch->commands, source->buffer, image, filling,
                                             1, &region);
     change_layout(queue, image, filling, VK_IMAGE_LAYOUT_PRESENT_SRC_KHR);
-    end_transfer(queue);
+    end_transfer(queue, &command);
+}
+
+uint64_t fx_vulkan_ticket(const FxVulkanQueue *queue) {
+    return queue->submitted + (queue->batch != NULL);
+}
+
+void fx_vulkan_wait_for(FxVulkanQueue *queue, uint64_t ticket) {
+    fx_vulkan_submit(queue);
+    queue->counts->waits += queue->retired < ticket;
+    /* Callers go on to free what the work uses, so none may be left running after a failure. */
+    if (!retire_until(queue, ticket))
+        fx_vulkan_context_idle(queue->context);
 }
 
 void fx_vulkan_wait(FxVulkanQueue *queue) {
-    submit(queue);
-    for (uint32_t i = 0; i < BATCH_COUNT && queue->failure == VK_SUCCESS; i++) {
-        FxVulkanBatch *oldest = &queue->batches[(queue->current + i) % BATCH_COUNT];
-        succeeds(queue, fx_vulkan_batch_retire(queue->context, oldest));
-    }
-    /* Callers go on to free what the work uses, so none may be left running after a failure. */
-    if (queue->failure != VK_SUCCESS)
-        fx_vulkan_context_idle(queue->context);
+    fx_vulkan_wait_for(queue, fx_vulkan_ticket(queue));
 }
 
 FxStatus fx_vulkan_reserve(FxVulkanQueue *queue, FxMemoryKind kind, uint64_t words,

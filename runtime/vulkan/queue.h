@@ -1,18 +1,14 @@
 /* Records work and submits it in batches.
  *
- * Barriers: the commands between two barriers are an epoch. Each buffer knows the epochs in which
- * it was last read and written, so a barrier goes in only where a command would race.
- *
- * Watchdogs: every dispatch is timed on the device. A batch is submitted once its expected time is
- * up, and a grid that would take longer runs in slices.
- *
- * Gates: a dispatch behind a gate is indirect, and a shader empties its grid if the gate is shut.
+ * Watchdogs: dispatches are timed on the device. A batch is submitted once its expected time is up,
+ * and a grid that would take longer runs in slices. Reading the clock costs about as much as a
+ * small dispatch, so those are timed together unless they are charged.
  *
  * The first failure is kept. Later calls then do nothing, and fx_vulkan_status reports it. */
 #ifndef FX_RUNTIME_VULKAN_QUEUE_H
 #define FX_RUNTIME_VULKAN_QUEUE_H
 
-#include "runtime/vulkan/memory.h"
+#include "runtime/vulkan/barriers.h"
 #include "runtime/vulkan/program.h"
 
 typedef struct FxVulkanQueue FxVulkanQueue;
@@ -22,11 +18,6 @@ typedef struct {
     FxVulkanMemory *memory;
     uint32_t word;
 } FxVulkanPlace;
-
-typedef struct {
-    FxVulkanMemory *memory;
-    bool is_written;
-} FxVulkanUse;
 
 /* A box of workgroups. */
 typedef struct {
@@ -39,13 +30,18 @@ typedef struct {
     const uint32_t *parameters; /* the words after the origin and the zero, which the queue sets */
     uint32_t parameter_count;
     const FxVulkanUse *uses; /* one a storage binding */
+    /* Those that share its time. With none, it is charged to the queue's. */
+    const FxTimeAccount *accounts;
+    uint32_t account_count;
 } FxVulkanLaunch;
 
 enum {
     FX_VULKAN_FIRST_PARAMETER = FX_SPIRV_ZERO + 1,
 };
 
-FxStatus fx_vulkan_queue_open(FxVulkanContext *context, FxVulkanQueue **queue, FxError *error);
+/* It adds what it sends to `counts`, unless that is null. */
+FxStatus fx_vulkan_queue_open(FxVulkanContext *context, FxCommandCounts *counts,
+                              FxVulkanQueue **queue, FxError *error);
 void fx_vulkan_queue_close(FxVulkanQueue *queue);
 FxStatus fx_vulkan_status(const FxVulkanQueue *queue, FxError *error);
 bool fx_vulkan_is_lost(const FxVulkanQueue *queue);
@@ -61,11 +57,8 @@ void fx_vulkan_launch(FxVulkanQueue *queue, const FxVulkanLaunch *launch);
 bool fx_vulkan_next_slice(const FxVulkanLaunch *launch, uint32_t most, FxVulkanSlice *slice);
 void fx_vulkan_launch_slice(FxVulkanQueue *queue, const FxVulkanLaunch *launch,
                             const FxVulkanSlice *slice);
-void fx_vulkan_begin_gate(FxVulkanQueue *queue, FxVulkanPlace stop);
-void fx_vulkan_end_gate(FxVulkanQueue *queue);
-bool fx_vulkan_is_gated(const FxVulkanQueue *queue);
 
-/* Transfers heed no gate. Counts are in words, and only an upload may be empty. */
+/* Counts are in words, and only an upload may be empty. */
 void fx_vulkan_fill_words(FxVulkanQueue *queue, FxVulkanPlace target, uint32_t word,
                           uint32_t count);
 void fx_vulkan_copy_words(FxVulkanQueue *queue, FxVulkanPlace target, FxVulkanPlace source,
@@ -76,6 +69,12 @@ void fx_vulkan_upload(FxVulkanQueue *queue, FxVulkanPlace target, const uint32_t
 void fx_vulkan_fill_image(FxVulkanQueue *queue, VkImage image, VkExtent2D size,
                           FxVulkanMemory *source);
 
+/* Sets the device to work on all that is recorded. */
+void fx_vulkan_submit(FxVulkanQueue *queue);
+/* A ticket for all that is recorded, which may not be submitted yet. */
+uint64_t fx_vulkan_ticket(const FxVulkanQueue *queue);
+/* Submits everything, but waits only for a ticket's work. */
+void fx_vulkan_wait_for(FxVulkanQueue *queue, uint64_t ticket);
 /* Until all work is done, and the host can see what it wrote. */
 void fx_vulkan_wait(FxVulkanQueue *queue);
 /* Replaces scratch memory if it is shorter than `words`. */

@@ -244,7 +244,7 @@ fn bins(
 fn scan(counts: array)
 
 /// Applies `next` to a record of arrays up to `limit` times, until the device sets a flag.
-/// Each iteration costs the passes of `next`, and on Vulkan a copy of the arrays.
+/// Each iteration costs the passes of `next`, and on Vulkan a copy of the arrays and a wait.
 ///
 /// Example: repeat(9, record(stop: map(1, fn(i) => false)), fn(before) => before)
 fn repeat(

@@ -1,8 +1,8 @@
 /* The call of the C compiler, the kernel cache, and the loading of what they make. */
 #include "tests/cpu/support.h"
 
+#include "base/cache.h"
 #include "base/file.h"
-#include "compiler/cache.h"
 
 #include <fcntl.h>
 #include <fenv.h>

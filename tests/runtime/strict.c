@@ -158,9 +158,23 @@ static FxStatus finish(FxDevice *device, uint64_t counters[FX_MAX_COUNTERS], FxE
 
 FxPlayer *strict_player(const FxPlan *plan, StrictDevice *device) {
     static const FxDeviceCalls calls = {
-        strict_close, new_buffer, free_buffer, new_kernel, free_kernel, write_column, read_column,
-        dispatch,     fill,       copy,        copy,       sort,        scan,         begin_gate,
-        end_gate,     NULL,       finish,      NULL,       NULL};
+        .close = strict_close,
+        .new_buffer = new_buffer,
+        .free_buffer = free_buffer,
+        .new_kernel = new_kernel,
+        .free_kernel = free_kernel,
+        .write = write_column,
+        .read = read_column,
+        .dispatch = dispatch,
+        .fill = fill,
+        .copy = copy,
+        .move = copy,
+        .sort = sort,
+        .scan = scan,
+        .begin_gate = begin_gate,
+        .end_gate = end_gate,
+        .finish = finish,
+    };
     *device = (StrictDevice){.base = {.calls = &calls, .name = "strict"}, .budget = 2000};
     FxError error;
     FxPlayer *player;

@@ -1,6 +1,8 @@
 /* A stand-in for libvulkan.so.1 that passes all on to $FX_REAL_LOADER, but loses the device at the
- * submissions that $FX_LOSE_AT lists, counted from 1 over the whole process. */
+ * submissions that $FX_LOSE_AT lists, counted from 1 over the whole process. It writes
+ * their number to $FX_COUNT_TO. */
 #include <dlfcn.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -9,6 +11,15 @@
 
 static PFN_vkQueueSubmit real_submit;
 static long submissions;
+
+__attribute__((destructor)) static void write_count(void) {
+    const char *path = getenv("FX_COUNT_TO");
+    FILE *file = path ? fopen(path, "w") : NULL;
+    if (file) {
+        fprintf(file, "%ld\n", submissions);
+        fclose(file);
+    }
+}
 
 static VkResult submit(VkQueue queue, uint32_t count, const VkSubmitInfo *infos, VkFence fence) {
     submissions++;

@@ -21,6 +21,14 @@ exits 0 losing 300 --motion-blur 2 --frames 0-39 --digest
 equal "$(cat out)" "$(head -40 straight)"
 equal "$(grep -c 'device was lost.*trying once more' err)" 1
 
+# A frame comes to the host while the next is drawn. Lose the last one, and then the one before too.
+FX_COUNT_TO=count losing '' --motion-blur 2 --frames 0-2 -o 'kept_#.png'
+for back in 0 1; do
+    exits 0 losing $(($(cat count) - back)) --motion-blur 2 --frames 0-2 -o "lost${back}_#.png"
+    contains err 'trying once more'
+    cmp <(cat kept_?.png) <(cat "lost$back"_?.png)
+done
+
 mkdir frames
 exits 3 losing 300,700 --motion-blur 2 --digest -o 'frames/###.png'
 equal "$(grep -c 'device was lost' err)" 2

@@ -129,16 +129,16 @@ static void pooled_kernel_is_resumed(void **state) {
 /* As if no buffer could have over 4,096 words. */
 static void pools_follow_their_arrays_sizes(void **state) {
     Fixture *fixture = *state;
+    VkPhysicalDeviceLimits *limits = &fx_vulkan_context_of(fixture->device)->properties.limits;
+    const VkPhysicalDeviceLimits real = *limits;
+    limits->maxPerStageDescriptorStorageBuffers = 30; /* a GPU's would hold the largest too */
     const Wide wide = wide_kernel(fixture, 80, 2);
-    uint32_t *limit =
-        &fx_vulkan_context_of(fixture->device)->properties.limits.maxStorageBufferRange;
-    const uint32_t real = *limit;
-    *limit = 4096 * sizeof(uint32_t);
+    limits->maxStorageBufferRange = 4096 * sizeof(uint32_t);
     const FxStatus small = check_wide(fixture, &wide, short_lengths);
     const FxStatus larger = check_wide(fixture, &wide, (uint32_t[]){200, 600, 40, 300});
     const FxStatus too_large = check_wide(fixture, &wide, (uint32_t[]){2000, 2000, 2000, 2000});
     const FxStatus small_again = check_wide(fixture, &wide, short_lengths);
-    *limit = real;
+    *limits = real;
     assert_true(small == FX_OK && larger == FX_OK && small_again == FX_OK);
     must_fail(fixture, too_large, FX_MACHINE, "uses 80 arrays at once");
 }

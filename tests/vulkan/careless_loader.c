@@ -14,8 +14,6 @@ enum {
 #define WORK(X)                                                                                   \
     X(CmdDispatch, (VkCommandBuffer commands, uint32_t x, uint32_t y, uint32_t z),                \
       (commands, x, y, z))                                                                        \
-    X(CmdDispatchIndirect, (VkCommandBuffer commands, VkBuffer grids, VkDeviceSize at),           \
-      (commands, grids, at))                                                                      \
     X(CmdFillBuffer,                                                                              \
       (VkCommandBuffer commands, VkBuffer to, VkDeviceSize at, VkDeviceSize size, uint32_t word), \
       (commands, to, at, size, word))                                                             \

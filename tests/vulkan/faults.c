@@ -92,6 +92,7 @@ static void unknown_device_is_refused(void **state) {
 /* The layers under the device, whose table of functions a test can change. */
 typedef struct {
     FxVulkanContext context;
+    FxVulkanChains chains;
     FxVulkanPasses passes;
     FxVulkanBuffer buffer;
 } Parts;
@@ -104,7 +105,10 @@ static void open_parts(Fixture *fixture, Parts *parts) {
     *parts = (Parts){.passes.context = &parts->context,
                      .buffer = {.base = {PARTS_LENGTH, 2}, .stride = PARTS_LENGTH}};
     must(fixture, fx_vulkan_context_open(&parts->context, fixture->index, &fixture->error));
-    must(fixture, fx_vulkan_queue_open(&parts->context, &parts->passes.queue, &fixture->error));
+    must(fixture,
+         fx_vulkan_queue_open(&parts->context, NULL, &parts->passes.queue, &fixture->error));
+    parts->chains = (FxVulkanChains){.context = &parts->context, .queue = parts->passes.queue};
+    parts->passes.chains = &parts->chains;
     must(fixture, fx_vulkan_allocate(&parts->context, FX_MEMORY_DEVICE, (uint64_t)2 * PARTS_LENGTH,
                                      &parts->buffer.memory, &fixture->error));
 }
@@ -158,13 +162,11 @@ static void lost_device_stays_lost(void **state) {
     FxVulkanQueue *queue = parts.passes.queue;
     const FxVulkanPlace place = {&parts.buffer.memory, 0};
     parts.context.vk.QueueSubmit = lose_device;
-    fx_vulkan_begin_gate(queue, place);
+    fx_vulkan_fill_words(queue, place, 0, 1);
     fx_vulkan_wait(queue);
     must_fail(fixture, fx_vulkan_status(queue, &fixture->error), FX_MACHINE, "device was lost");
-    fx_vulkan_begin_gate(queue, place);
+    fx_vulkan_fill_words(queue, place, 0, 1);
     must_fail(fixture, sort_in(fixture, &parts), FX_MACHINE, "device was lost");
-    fx_vulkan_end_gate(queue);
-    fx_vulkan_end_gate(queue);
     close_parts(&parts);
 }
 
@@ -216,11 +218,12 @@ static void watch_launch(Fixture *fixture, double group_time, uint32_t groups) {
     vk->CmdDispatch = watch_dispatch;
     vk->QueueSubmit = watch_submit;
     vk->GetQueryPoolResults = watch_times;
-    FxVulkanProgram *program = &parts.passes.programs[FX_SHADER_FILL];
-    must(fixture, fx_vulkan_load_shader(&parts.context, "fill.spv", 1, FX_SHADER_GROUP, program,
-                                        &fixture->error));
+    FxVulkanProgram *program = &parts.passes.programs[FX_SHADER_SORT_ROWS];
+    must(fixture, fx_vulkan_load_shader(&parts.context, "sort_rows.spv", 1, FX_SHADER_GROUP,
+                                        program, &fixture->error));
     const FxVulkanUse use = {&parts.buffer.memory, true};
-    FxVulkanLaunch launch = {program, {program->group[0], 1, 1}, (uint32_t[]){0, 0, 0}, 3, &use};
+    FxVulkanLaunch launch = {
+        program, {program->group[0], 1, 1}, (uint32_t[]){0, 0, 0}, 3, &use, NULL, 0};
     for (uint32_t run = 0; run < 2; run++) {
         watch.total = watch.most = watch.submissions = watch.widest = 0;
         fx_vulkan_launch(parts.passes.queue, &launch);

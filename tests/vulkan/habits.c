@@ -9,8 +9,9 @@
 
 enum {
     STEPS = 100,
-    /* Three kernels, and a sort of 3 digits: 3 dispatches each, and 4 for its pairs and bins. */
-    DISPATCHES_A_STEP = 16,
+    /* Three kernels, and a sort of 3 digits: a dispatch each, 1 for its pairs and 3 for its bins.
+     */
+    DISPATCHES_A_STEP = 10,
     TICKS_AN_ENTRY = 1000,
 };
 

@@ -45,9 +45,9 @@ was_validated
 use_loaders careless watching posing
 FX_DROP_OUTER=1 exits 0 "${film[@]}"
 contains out 'SYNC-HAZARD.*vkQueueSubmit: Hazard'
-# Indirect reads, shaders' reads and writes, and transfers' reads and writes.
-for access in 0x1 0x20 0x40 0x800 0x1000; do
-    FX_DROP_ACCESS=$access exits 0 "${tally[@]}"
+# Shaders' reads and writes, and transfers' reads and writes.
+for access in 0x20 0x40 0x800 0x1000; do
+    FX_DROP_ACCESS=$access exits 0 "${film[@]}"
     contains out 'SYNC-HAZARD-.*-AFTER-WRITE'
 done
 FX_DROP_ACCESS=0x2000 exits 0 "${tally[@]}"

@@ -1,4 +1,6 @@
 /* What only Vulkan makes hard about running a kernel. tests/kernels has the ops themselves. */
+#include "compiler/backend_spirv/spirv.h"
+#include "compiler/backend_spirv/unroll.h"
 #include "tests/vulkan/fixture.h"
 
 #include <math.h>
@@ -60,8 +62,7 @@ static void large_grids_past_the_group_limit(void **state) {
     }
 }
 
-/* Each iteration takes one off a word, and stops at zero. Iterations and their gates straddle
- * batches. */
+/* Each iteration takes one off a word, and stops at zero. */
 static void repeat_stops_on_the_device(void **state) {
     Fixture *fixture = *state;
     const Draft draft = new_draft(fixture, 1);
@@ -75,15 +76,66 @@ static void repeat_stops_on_the_device(void **state) {
     const FxDeviceColumn left = new_column(fixture, 1, (uint32_t[]){333});
     FxDeviceBuffer *buffers[] = {left.buffer, new_buffer(fixture, 1, 2)};
     const FxDispatch dispatch = {load(fixture, compile(fixture, draft)), {1, 1, 1}, buffers, NULL};
-    for (uint32_t iteration = 0; iteration < 600; iteration++) {
-        bool is_shut = false;
+    bool is_shut = false;
+    for (uint32_t iteration = 0; iteration < 600 && !is_shut; iteration++) {
         CALL(fixture, begin_gate, (FxDeviceColumn){buffers[1], 0}, &is_shut);
-        CALL(fixture, dispatch, &dispatch);
-        CALL(fixture, copy, left, (FxDeviceColumn){buffers[1], 1});
+        if (!is_shut) {
+            CALL(fixture, dispatch, &dispatch);
+            CALL(fixture, copy, left, (FxDeviceColumn){buffers[1], 1});
+        }
         fixture->device->calls->end_gate(fixture->device);
     }
     expect_column(fixture, left, (uint32_t[]){0}, "what is left");
     assert_int_equal(counted(fixture, 2), 333);
+}
+
+/* NVIDIA's compiler crashes on a phi of bools such as this loop's would be. */
+static void loops_carry_bools_as_words(void **state) {
+    Fixture *fixture = *state;
+    const Draft draft = new_draft(fixture, 1);
+    const uint32_t no = put_false(draft);
+    const uint32_t is_first = put_op(draft, FX_OP_EQ, put_index(draft, 0), put_word(draft, 0));
+    put_loop(draft, put_uniform(draft, 0));
+    const uint32_t carry = PUT(draft, CARRY, FX_BOOL, .operands = {is_first, is_first});
+    PUT(draft, END_LOOP, .operands = {no});
+    put_store(draft, 0, 0, put_as_word(draft, PUT(draft, RESULT, FX_BOOL, .operands = {carry})));
+    const FxKernelCode *code = compile(fixture, draft);
+    FxText text = fx_text(&fixture->arena);
+    must(fixture, fx_spirv_disassemble(code->spirv, &text, &fixture->error));
+    assert_true(strstr(text.data, "OpPhi %uint") && !strstr(text.data, "OpPhi %bool"));
+    const FxDeviceColumn out = new_column(fixture, 2, NULL);
+    CALL(fixture, dispatch,
+         &(FxDispatch){load(fixture, code), {2, 1, 1}, &out.buffer, (uint32_t[]){3}});
+    expect_column(fixture, out, (uint32_t[]){1, 0}, "what was carried");
+}
+
+/* Iterations go several at a time, so every length must end right. */
+static void unrolled_loops_end_anywhere(void **state) {
+    Fixture *fixture = *state;
+    const Draft draft = new_draft(fixture, 1);
+    const uint32_t no = put_false(draft);
+    const uint32_t index = put_index(draft, 0);
+    const uint32_t counter = put_loop(draft, put_uniform(draft, 0));
+    const uint32_t carry = PUT(draft, CARRY, FX_WORD, .operands = {index});
+    const uint32_t item = put_load(draft, FX_WORD, 0, 0, put_op(draft, FX_OP_ADD, index, counter));
+    draft.kernel->code.items[carry].operands[1] =
+        put_op(draft, FX_OP_ADD, put_op(draft, FX_OP_MUL, carry, put_word(draft, 31)), item);
+    PUT(draft, END_LOOP, .operands = {no});
+    put_store(draft, 1, 0, PUT(draft, RESULT, FX_WORD, .operands = {carry}));
+    const FxLanes lanes = fx_lanes_analyse(&fixture->arena, draft.kernel);
+    assert_int_equal(fx_spirv_unrolling(&fixture->arena, &lanes, counter), 8);
+
+    uint32_t items[24];
+    for (uint32_t i = 0; i < FX_COUNT_OF(items); i++)
+        items[i] = i * i + 1;
+    const FxDeviceColumn out = new_column(fixture, 1, NULL);
+    FxDeviceBuffer *buffers[] = {new_column(fixture, FX_COUNT_OF(items), items).buffer, out.buffer};
+    FxDeviceKernel *kernel = load(fixture, compile(fixture, draft));
+    for (uint32_t length = 0, total = 0; length < FX_COUNT_OF(items); length++) {
+        CALL(fixture, dispatch, &(FxDispatch){kernel, {1, 1, 1}, buffers, &length});
+        expect_column(fixture, out, &total, "the total");
+        total = 31 * total + items[length];
+    }
 }
 
 static void counters_pass_32_bits(void **state) {
@@ -165,6 +217,8 @@ int main(void) {
 
         DEVICE_TEST(repeat_stops_on_the_device),
         DEVICE_TEST(counters_pass_32_bits),
+        DEVICE_TEST(loops_carry_bools_as_words),
+        DEVICE_TEST(unrolled_loops_end_anywhere),
         DEVICE_TEST(repair_survives_poor_estimates),
     };
     return run_on_devices(tests, FX_COUNT_OF(tests), false);

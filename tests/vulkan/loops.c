@@ -89,13 +89,7 @@ static void check_walks(Fixture *fixture, uint32_t dimensions, const uint32_t ex
                                  scattered.buffer};
     const FxDispatch dispatch = {
         long_walks(fixture, dimensions), {extent[0], extent[1], extent[2]}, buffers, extent};
-    /* Only the second of these runs. */
-    for (uint32_t i = 0; i < 3; i++) {
-        bool is_shut = false;
-        CALL(fixture, begin_gate, new_column(fixture, 1, &(uint32_t){i != 1}), &is_shut);
-        CALL(fixture, dispatch, &dispatch);
-        fixture->device->calls->end_gate(fixture->device);
-    }
+    CALL(fixture, dispatch, &dispatch);
     expect_column(fixture, stored, reals, "the floats");
     expect_column(fixture, scattered, sums, "the scattered sums");
 }

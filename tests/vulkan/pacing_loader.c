@@ -17,7 +17,6 @@ static PFN_vkQueueSubmit real_QueueSubmit;
 static PFN_vkQueueWaitIdle real_QueueWaitIdle;
 static PFN_vkDeviceWaitIdle real_DeviceWaitIdle;
 static PFN_vkWaitForFences real_WaitForFences;
-static PFN_vkGetFenceStatus real_GetFenceStatus;
 
 static struct {
     VkQueue queue;
@@ -42,15 +41,10 @@ static void release_until(size_t end) {
     }
 }
 
-/* Gives whether it was still held. */
-static bool release(VkFence fence) {
-    for (size_t i = first_held; i < end_held; i++) {
-        if (held[i % MOST_HELD].fence == fence) {
+static void release(VkFence fence) {
+    for (size_t i = first_held; i < end_held; i++)
+        if (held[i % MOST_HELD].fence == fence)
             release_until(i + 1);
-            return true;
-        }
-    }
-    return false;
 }
 
 static VkResult own_QueueSubmit(VkQueue queue, uint32_t count, const VkSubmitInfo *infos,
@@ -74,10 +68,6 @@ static VkResult own_WaitForFences(VkDevice device, uint32_t count, const VkFence
     return real_WaitForFences(device, count, fences, all, timeout);
 }
 
-static VkResult own_GetFenceStatus(VkDevice device, VkFence fence) {
-    return release(fence) ? VK_NOT_READY : real_GetFenceStatus(device, fence);
-}
-
 static VkResult own_DeviceWaitIdle(VkDevice device) {
     release_until(end_held);
     return real_DeviceWaitIdle(device);
@@ -88,7 +78,6 @@ PFN_vkVoidFunction vkGetInstanceProcAddr(VkInstance instance, const char *name) 
         real_QueueWaitIdle = (PFN_vkQueueWaitIdle)find_next(instance, "vkQueueWaitIdle");
     STAND_IN_FOR(QueueSubmit)
     STAND_IN_FOR(WaitForFences)
-    STAND_IN_FOR(GetFenceStatus)
     STAND_IN_FOR(DeviceWaitIdle)
     return find_next(instance, name);
 }

@@ -160,88 +160,66 @@ static void sorts_of_equal_items(void **state) {
     check_sort(fixture, count, NULL, 0, NULL, 0);
 }
 
+/* Too many tiles for each to add up the table. */
 static void large_sort(void **state) {
     Fixture *fixture = *state;
-    const uint32_t count = 150001;
+    const uint32_t count = 270001;
     const uint32_t *keys = random_words(fixture, count, 330000);
     check_sort(fixture, count, keys, 300000, noise(fixture, count), 18);
 }
 
-static void begin_gate(Fixture *fixture, FxDeviceColumn stop) {
-    bool is_shut = false;
-    CALL(fixture, begin_gate, stop, &is_shut);
+/* Too many items to count a digit as the one before is moved. */
+static void large_sort_of_two_digits(void **state) {
+    const uint32_t count = (1 << 20) + 1;
+    check_sort(*state, count, NULL, 0, noise(*state, count), 9);
 }
 
-static void end_gate(Fixture *fixture) {
-    fixture->device->calls->end_gate(fixture->device);
-}
-
-/* The second round takes the path that a gate can stop. */
 static void fills_and_copies(void **state) {
     Fixture *fixture = *state;
-    for (uint32_t round = 0; round < 2; round++) {
-        if (round == 1)
-            begin_gate(fixture, new_column(fixture, 1, NULL));
-        for (uint32_t i = 0; i < FX_COUNT_OF(sizes); i++) {
-            const uint32_t *words = noise(fixture, sizes[i]);
-            const FxDeviceColumn first = inner_column(fixture, sizes[i], words);
-            const FxDeviceColumn second = inner_column(fixture, sizes[i], NULL);
-            CALL(fixture, copy, second, first);
-            CALL(fixture, fill, first, 0xabcdef01);
-            expect_inner(fixture, second, words, "copy");
-            expect_inner(fixture, first, repeated(fixture, sizes[i], 0xabcdef01), "fill");
-            CALL(fixture, copy, (FxDeviceColumn){second.buffer, 2}, second);
-            expect_column(fixture, (FxDeviceColumn){second.buffer, 2}, words, "copy in a buffer");
-        }
+    for (uint32_t i = 0; i < FX_COUNT_OF(sizes); i++) {
+        const uint32_t *words = noise(fixture, sizes[i]);
+        const FxDeviceColumn first = inner_column(fixture, sizes[i], words);
+        const FxDeviceColumn second = inner_column(fixture, sizes[i], NULL);
+        CALL(fixture, copy, second, first);
+        CALL(fixture, fill, first, 0xabcdef01);
+        expect_inner(fixture, second, words, "copy");
+        expect_inner(fixture, first, repeated(fixture, sizes[i], 0xabcdef01), "fill");
+        CALL(fixture, copy, (FxDeviceColumn){second.buffer, 2}, second);
+        expect_column(fixture, (FxDeviceColumn){second.buffer, 2}, words, "copy in a buffer");
     }
-    end_gate(fixture);
 }
 
-static void skip_on_cpu(const Fixture *fixture) {
-    if (fixture->index == FX_NONE)
-        skip(); /* it says that a gate is shut, and is then asked for nothing */
-}
-
-static void shut_gate_stops_all_but_transfers(void **state) {
+static void gates_say_whether_they_are_shut(void **state) {
     Fixture *fixture = *state;
-    skip_on_cpu(fixture);
-    const uint32_t count = 3000;
-    const uint32_t *words = noise(fixture, count + 1);
-    const FxDeviceColumn source = new_column(fixture, count, random_words(fixture, count, count));
-    const FxDeviceColumn target = new_column(fixture, count, NULL);
-    const FxDeviceColumn longer = new_column(fixture, count + 1, words);
-    const FxDeviceColumn stop = new_column(fixture, 1, (uint32_t[]){0x100});
-    begin_gate(fixture, stop);
-    CALL(fixture, write, target, words);
-    CALL(fixture, write, stop, (uint32_t[]){0});
-    CALL(fixture, fill, target, 1);
-    expect_column(fixture, target, words, "a write behind a gate");
-    CALL(fixture, copy, target, source);
-    CALL(fixture, scan, longer, source);
-    CALL(fixture, sort, &(FxSort){.keys = source, .order = target, .starts = longer});
-    end_gate(fixture);
-    expect_column(fixture, target, words, "the target");
-    expect_column(fixture, longer, words, "the starts");
+    const FxDeviceColumn stop = inner_column(fixture, 1, NULL);
+    for (uint32_t flag = 0; flag <= 0x100; flag += 0x100) {
+        bool is_shut = !flag;
+        CALL(fixture, fill, stop, flag);
+        CALL(fixture, begin_gate, stop, &is_shut);
+        fixture->device->calls->end_gate(fixture->device);
+        assert_int_equal(is_shut, flag != 0);
+    }
 }
 
-/* Each level marks its own column before and after the gate inside it. */
-static void gates_nest(void **state) {
+/* Each gives the column as it was when it was started. */
+static void reads_are_under_way_together(void **state) {
     Fixture *fixture = *state;
-    skip_on_cpu(fixture);
-    for (uint32_t shut = 0; shut < 1U << FX_MAX_REPEAT_DEPTH; shut++) {
-        FxDeviceBuffer *marks = new_buffer(fixture, 1, 2 * FX_MAX_REPEAT_DEPTH);
-        for (uint32_t level = 0; level < FX_MAX_REPEAT_DEPTH; level++) {
-            begin_gate(fixture, new_column(fixture, 1, (uint32_t[]){shut >> level & 1}));
-            CALL(fixture, fill, (FxDeviceColumn){marks, 2 * level}, 1);
+    if (!fixture->device->calls->start_read)
+        return;
+    const FxDeviceColumn column = inner_column(fixture, 100, NULL);
+    for (uint32_t round = 0; round < 2; round++) {
+        const uint64_t before = fixture->device->commands.waits;
+        for (uint32_t i = 0; i < FX_MAX_READS; i++) {
+            CALL(fixture, fill, column, round + i);
+            CALL(fixture, start_read, column);
         }
-        for (uint32_t level = FX_MAX_REPEAT_DEPTH; level-- > 0;) {
-            CALL(fixture, fill, (FxDeviceColumn){marks, 2 * level + 1}, 1);
-            end_gate(fixture);
+        for (uint32_t i = 0; i < FX_MAX_READS; i++) {
+            const uint32_t *words = NULL;
+            CALL(fixture, end_read, &words);
+            assert_memory_equal(words, repeated(fixture, 100, round + i), 100 * sizeof *words);
         }
-        for (uint32_t column = 0; column < marks->columns; column++) {
-            const uint32_t is_open = shut % (2U << column / 2) == 0;
-            expect_column(fixture, (FxDeviceColumn){marks, column}, &is_open, "a mark");
-        }
+        if (round > 0) /* the first may wait to replace memory */
+            assert_int_equal(fixture->device->commands.waits - before, 1);
     }
 }
 
@@ -253,9 +231,10 @@ int main(void) {
         DEVICE_TEST(sorts_of_each_width),
         DEVICE_TEST(sorts_of_equal_items),
         DEVICE_TEST(large_sort),
+        DEVICE_TEST(large_sort_of_two_digits),
         DEVICE_TEST(fills_and_copies),
-        DEVICE_TEST(shut_gate_stops_all_but_transfers),
-        DEVICE_TEST(gates_nest),
+        DEVICE_TEST(gates_say_whether_they_are_shut),
+        DEVICE_TEST(reads_are_under_way_together),
     };
     return run_on_devices(tests, FX_COUNT_OF(tests), true);
 }

@@ -10,7 +10,7 @@ use_validation
 use_loaders watching
 export VK_DRIVER_FILES=$lavapipe:$swiftshader FX_TEST_SKIP='large*'
 
-for name in passes kernels loops bindings; do
+for name in passes chains kernels loops bindings; do
     exits 0 "$FX_BUILD/tests/vulkan/$name.test"
     was_validated
     if grep -E -m 10 'Validation (Error|Warning|Performance)|VUID-|SYNC-' out err; then

@@ -36,6 +36,11 @@ FxStatus fx_bands_choose(FxBands *bands, const FxPlaneSet *like, uint32_t frame,
                                 BAND_BYTES, &bands->rows, error);
 }
 
+void fx_bands_hash(FxBands *bands, const FxImage *image, uint32_t rows) {
+    if (bands->hasher && image->format == FX_PIXELS_RGBA8)
+        fx_hasher_add(bands->hasher, image->color.pixels, image->color.stride * rows);
+}
+
 static FxStatus draw_band(FxBands *bands, uint32_t frame, FxRectangle band,
                           const FxPlaneSet *planes, FxError *error) {
     FxSession *session = bands->session;
@@ -48,8 +53,7 @@ static FxStatus draw_band(FxBands *bands, uint32_t frame, FxRectangle band,
                                        planes, is_hashed && is_last ? &bands->state : NULL, error);
     while (fx_session_retries(session, &status, error));
     FX_TRY(status);
-    if (is_hashed)
-        fx_hasher_add(bands->hasher, image->color.pixels, image->color.stride * band.height);
+    fx_bands_hash(bands, image, band.height);
     if (!is_last)
         bands->show_rows(bands->context, band.y + band.height);
     return FX_OK;
@@ -80,14 +84,18 @@ FxStatus fx_bands_fill(FxBands *bands, uint32_t frame, FxRectangle area, const F
     return FX_OK;
 }
 
-FxStatus fx_bands_draw_plain(FxBands *bands, uint32_t frame, FxError *error) {
-    const FxFilm *film = &bands->session->film;
+const FxPlaneSet *fx_bands_plain(FxBands *bands) {
     FxPlane *color = &bands->plain.image.color;
     if (!color->pixels)
         color->pixels = FX_NEW(bands->session->arena, char, color->stride * bands->rows);
+    return &bands->plain;
+}
+
+FxStatus fx_bands_draw_plain(FxBands *bands, uint32_t frame, FxError *error) {
+    const FxFilm *film = &bands->session->film;
     for (uint32_t top = 0; top < film->height; top += bands->rows) {
         const FxRectangle band = {0, top, film->width, least(bands->rows, film->height - top)};
-        FX_TRY(draw_band(bands, frame, band, &bands->plain, error));
+        FX_TRY(draw_band(bands, frame, band, fx_bands_plain(bands), error));
     }
     return FX_OK;
 }

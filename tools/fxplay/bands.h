@@ -27,6 +27,10 @@ FxStatus fx_bands_choose(FxBands *bands, const FxPlaneSet *like, uint32_t frame,
 /* Draws whole rows of a frame into planes that hold them all, and have strides. */
 FxStatus fx_bands_fill(FxBands *bands, uint32_t frame, FxRectangle area, const FxPlaneSet *planes,
                        FxError *error);
+/* Gives `plain` its pixels. */
+const FxPlaneSet *fx_bands_plain(FxBands *bands);
+/* Adds rows of 8-bit pixels that were drawn otherwise to the digest, if there is one. */
+void fx_bands_hash(FxBands *bands, const FxImage *image, uint32_t rows);
 /* Draws a frame and keeps none of it. */
 FxStatus fx_bands_draw_plain(FxBands *bands, uint32_t frame, FxError *error);
 

@@ -39,7 +39,7 @@ struct FxExport {
 
     pthread_mutex_t lock;
     pthread_cond_t changed;
-    uint64_t submitted, taken;
+    uint64_t reserved, submitted, taken;
     bool is_closing;
     FxStatus status; /* the first failure of a worker's, with `error` */
     FxError error;
@@ -213,10 +213,10 @@ static FxStatus await_empty(FxExport *export, const Slot *slot, FxError *error) 
 
 FxStatus fx_export_reserve(FxExport *export, const FxBand **band, FxError *error) {
     const FxFilm *film = &export->destination->session->film;
-    Slot *slot = &export->slots[export->submitted % export->slot_count];
+    Slot *slot = &export->slots[export->reserved % export->slot_count];
     FX_TRY(await_empty(export, slot, error));
-    const uint32_t top = (uint32_t)(export->submitted % export->bands) * export->rows;
-    slot->band.frame = export->frames.items[export->submitted / export->bands];
+    const uint32_t top = (uint32_t)(export->reserved % export->bands) * export->rows;
+    slot->band.frame = export->frames.items[export->reserved++ / export->bands];
     slot->band.area = (FxRectangle){0, top, film->width, least(export->rows, film->height - top)};
     *band = &slot->band;
     return FX_OK;

@@ -15,7 +15,7 @@ FxPlaneSet fx_export_planes(const FxDestination *destination);
 FxStatus fx_export_open(const FxDestination *destination, const FxWords *frames, uint32_t rows,
                         FxExport **export, FxError *error);
 /* Waits for room, and gives the next band to fill and then submit. An earlier one's failure shows
- * here. */
+ * here. Two may be reserved at once, and are submitted in that order. */
 FxStatus fx_export_reserve(FxExport *export, const FxBand **band, FxError *error);
 void fx_export_submit(FxExport *export);
 /* Waits for every frame. Only now does a video take its name. */

@@ -11,6 +11,13 @@
 #include <stdio.h>
 #include <string.h>
 
+/* A frame that has been drawn whole, though a GPU may still be sending it. */
+typedef struct {
+    const FxPlaneSet *planes; /* null: there is none */
+    uint32_t frame;
+    FxHash state;
+} Drawn;
+
 typedef struct {
     FxSession *session;
     FxListing expected; /* empty without --expect */
@@ -19,7 +26,9 @@ typedef struct {
     FxDestination destination;
     FxExport *export; /* null without -o */
     FxBands bands;
-    FxStats totals; /* as they were after the frame before */
+    Drawn coming;
+    FxStats totals;  /* as they were after the frame before */
+    double drawn_at; /* that one, by fx_tool_clock */
     FxProgressBar bar;
     FxCapture *capture; /* null without --record */
 } Run;
@@ -74,10 +83,12 @@ static bool show_step(void *context, uint32_t step, uint32_t goal) {
 static FxStatus record_cost(Run *run, uint32_t frame, FxError *error) {
     const FxStats before = run->totals;
     FX_TRY(fx_player_stats(run->session->player, &run->totals, error));
+    const double began = run->drawn_at;
+    run->drawn_at = fx_tool_clock();
     FX_PUSH(run->session->arena, run->session->costs,
             (FxFrameCost){frame, run->totals.steps - before.steps,
                           run->totals.step_seconds - before.step_seconds,
-                          run->totals.frame_seconds - before.frame_seconds});
+                          run->totals.frame_seconds - before.frame_seconds, run->drawn_at - began});
     return FX_OK;
 }
 
@@ -108,25 +119,98 @@ static FxStatus export_bands(Run *run, uint32_t frame, const FxBand **band, FxEr
     }
 }
 
+/* For a frame whose pixels have all come, and been hashed. */
+static FxStatus hand_over(Run *run, uint32_t frame, FxHash state, FxError *error) {
+    if (run->bands.hasher) {
+        const FxDigest digest = fx_digest(frame, state, fx_hasher_take(run->bands.hasher),
+                                          fx_pack_release(run->session->pack));
+        FX_TRY(report_digest(run, &digest, error));
+    }
+    if (run->export)
+        fx_export_submit(run->export);
+    return FX_OK;
+}
+
 /* A digest is of 8-bit pixels whatever is exported, so that one listing serves every format. */
-static FxStatus render_frame(Run *run, uint32_t frame, FxError *error) {
+static FxStatus render_in_parts(Run *run, uint32_t frame, FxError *error) {
     const FxBand *band = NULL;
     if (run->export)
         FX_TRY(export_bands(run, frame, &band, error));
     if (!band || (run->bands.hasher && band->planes.image.format != FX_PIXELS_RGBA8))
         FX_TRY(fx_bands_draw_plain(&run->bands, frame, error));
-    if (run->bands.hasher) {
-        const FxDigest digest =
-            fx_digest(frame, run->bands.state, fx_hasher_take(run->bands.hasher),
-                      fx_pack_release(run->session->pack));
-        FX_TRY(report_digest(run, &digest, error));
-    }
+    return hand_over(run, frame, run->bands.state, error);
+}
+
+static FxStatus receive(Run *run, FxError *error) {
+    const Drawn drawn = run->coming;
+    run->coming.planes = NULL;
+    if (!drawn.planes)
+        return FX_OK;
+    fx_bands_hash(&run->bands, &drawn.planes->image, run->session->film.height);
+    return hand_over(run, drawn.frame, drawn.state, error);
+}
+
+/* Draws a frame again, on a device that has been opened again. */
+static FxStatus redraw(Run *run, Drawn drawn, FxError *error) {
+    const FxFilm *film = &run->session->film;
+    if (!drawn.planes)
+        return FX_OK;
+    FX_TRY(fx_bands_fill(&run->bands, drawn.frame, (FxRectangle){0, 0, film->width, film->height},
+                         drawn.planes, error));
+    return hand_over(run, drawn.frame, run->bands.state, error);
+}
+
+/* Waits for the frame that is coming. */
+static FxStatus settle(Run *run, FxError *error) {
+    FxStatus status = run->coming.planes ? fx_player_end_draw(run->session->player, error) : FX_OK;
+    if (status == FX_OK)
+        return receive(run, error);
+    const Drawn lost = run->coming;
+    run->coming.planes = NULL;
+    return fx_session_retries(run->session, &status, error) ? redraw(run, lost, error) : status;
+}
+
+/* The frame before comes while this one is drawn. It is kept even if this one fails. */
+static FxStatus render_whole(Run *run, uint32_t frame, FxError *error) {
+    FxSession *session = run->session;
+    const FxBand *band = NULL;
     if (run->export)
-        fx_export_submit(run->export);
+        FX_TRY(fx_export_reserve(run->export, &band, error));
+    Drawn next = {band ? &band->planes : fx_bands_plain(&run->bands), frame, {0}};
+    FxStatus status =
+        fx_player_start_draw(session->player, (FxMoment){&session->film, frame, 0}, NULL,
+                             next.planes, run->bands.hasher ? &next.state : NULL, error);
+    if (status == FX_OK) {
+        FX_TRY(receive(run, error));
+        run->coming = next;
+        return fx_player_is_drawing(session->player) ? FX_OK : receive(run, error);
+    }
+    FxError ignored;
+    if (fx_player_end_draw(session->player, &ignored) == FX_OK)
+        FX_TRY(receive(run, error));
+    const Drawn lost = run->coming;
+    run->coming.planes = NULL;
+    if (!fx_session_retries(session, &status, error))
+        return status;
+    FX_TRY(redraw(run, lost, error));
+    return redraw(run, next, error);
+}
+
+static FxStatus render_frame(Run *run, uint32_t frame, FxError *error) {
+    const bool is_drawn_twice = run->bands.hasher && run->export &&
+                                run->destination.encoding.codec->samples != FX_SAMPLES_8;
+    if (run->bands.rows < run->session->film.height || is_drawn_twice)
+        FX_TRY(render_in_parts(run, frame, error));
+    else
+        FX_TRY(render_whole(run, frame, error));
+    /* A recording runs other outputs, whose failure would leave the picture's fate unknown. */
+    if (run->capture)
+        FX_TRY(settle(run, error));
     return run->session->options->stats ? record_cost(run, frame, error) : FX_OK;
 }
 
 static FxStatus render_frames(Run *run, FxError *error) {
+    run->drawn_at = fx_tool_clock();
     for (; run->done < run->frames.count; run->done++) {
         show_progress(run, 0);
         fx_session_check_memory(run->session);
@@ -135,6 +219,7 @@ static FxStatus render_frames(Run *run, FxError *error) {
         if (run->capture)
             FX_TRY(fx_capture_frame(run->capture, run->frames.items[run->done], error));
     }
+    FX_TRY(settle(run, error));
     if (run->capture)
         FX_TRY(fx_capture_finish(run->capture, error));
     if (!run->export)

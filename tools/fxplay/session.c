@@ -73,12 +73,14 @@ FxStatus fx_session_begin(FxSession *session, const FxPlayOptions *options, FxRe
 
 void fx_session_close(FxSession *session) {
     fx_player_free(session->player);
+    fx_pipelines_close(&session->pipelines);
     fx_revision_close(&session->revision);
     session->player = NULL;
     session->pack = NULL;
 }
 
 FxStatus fx_session_attach(FxSession *session, FxError *error) {
+    fx_player_keep_pipelines(session->player, fx_pipelines_store(&session->pipelines));
     FX_TRY(fx_player_attach(session->player, &session->options->device, error));
     session->is_attached = true;
     return FX_OK;

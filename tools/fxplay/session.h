@@ -2,6 +2,7 @@
 #ifndef FX_TOOLS_FXPLAY_SESSION_H
 #define FX_TOOLS_FXPLAY_SESSION_H
 
+#include "tools/fxplay/pipelines.h"
 #include "tools/fxplay/revision.h"
 
 /* What one frame cost, and the simulation steps that led up to it. */
@@ -9,6 +10,7 @@ typedef struct {
     uint32_t frame;
     uint64_t steps;
     double step_seconds, frame_seconds;
+    double wall_seconds; /* since the frame before was drawn */
 } FxFrameCost;
 
 typedef struct {
@@ -18,6 +20,7 @@ typedef struct {
     FxPack *pack; /* that revision's */
     FxPackInfo info;
     FxPlayer *player;
+    FxPipelines pipelines;
     FxFilm film;
     bool is_attached;
     bool has_retried, has_shed;

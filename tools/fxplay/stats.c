@@ -35,9 +35,32 @@ static void add_frames(FxJson *json, const FxSession *session) {
         fx_json_number(json, "steps", (double)cost->steps);
         add_seconds(json, "step_seconds", cost->step_seconds);
         add_seconds(json, "frame_seconds", cost->frame_seconds);
+        add_seconds(json, "wall_seconds", cost->wall_seconds);
         fx_json_close(json, '}');
     }
     fx_json_close(json, ']');
+}
+
+static void add_counts(FxJson *json, const char *key, FxCommandCounts counts) {
+    fx_json_open(json, key, '{');
+    fx_json_number(json, "dispatches", (double)counts.dispatches);
+    fx_json_number(json, "transfers", (double)counts.transfers);
+    fx_json_number(json, "barriers", (double)counts.barriers);
+    fx_json_number(json, "submissions", (double)counts.submissions);
+    fx_json_number(json, "waits", (double)counts.waits);
+    fx_json_close(json, '}');
+}
+
+static void add_commands(FxJson *json, const FxPlayer *player) {
+    FxCommandCounts steps;
+    FxCommandCounts frames;
+    fx_player_commands(player, &steps, &frames);
+    if (!steps.submissions && !frames.submissions)
+        return;
+    fx_json_open(json, "commands", '{');
+    add_counts(json, "steps", steps);
+    add_counts(json, "frames", frames);
+    fx_json_close(json, '}');
 }
 
 static void add_cache(FxJson *json, FxCacheStats stats) {
@@ -71,6 +94,7 @@ FxStatus fx_stats_json(FxSession *session, double wall_seconds, FxBytes *bytes, 
     fx_json_close(&json, '}');
     if (session->options->cache)
         add_cache(&json, cache);
+    add_commands(&json, session->player);
     add_passes(&json, session->pack, &stats);
     add_frames(&json, session);
     *bytes = fx_json_end(&json);

@@ -1,6 +1,6 @@
 /* A large model's levels of detail take seconds, which an edit to its scene should not. */
+#include "base/cache.h"
 #include "compiler/assets/model/mesh.h"
-#include "compiler/cache.h"
 
 #include <meshoptimizer.h>
 #include <string.h>

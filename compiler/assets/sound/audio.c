@@ -1,8 +1,8 @@
 #include "compiler/assets/sound/audio.h"
 
+#include "base/cache.h"
 #include "base/mapping.h"
 #include "compiler/assets/sound/track.h"
-#include "compiler/cache.h"
 
 #include <string.h>
 

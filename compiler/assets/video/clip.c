@@ -1,7 +1,7 @@
 #include "compiler/assets/video/clip.h"
 
+#include "base/cache.h"
 #include "base/cores.h"
-#include "compiler/cache.h"
 #include "format/decoder.h"
 
 #include <math.h>

@@ -64,7 +64,7 @@ static void describe_planes(const FxMedia *media, FxStreamForm form, FxStreamHea
     header->depth = (uint32_t)layout->comp[0].depth;
     for (int i = 0; i < (form.is_matte ? 1 : layout->nb_components); i++) {
         const int plane = layout->comp[i].plane;
-        header->planes[plane] = (FxPlane){
+        header->planes[plane] = (FxStreamPlane){
             (uint32_t)media->av.av_image_get_linesize(form.format, form.width, plane),
             (uint32_t)AV_CEIL_RSHIFT(form.height, plane % 3 ? layout->log2_chroma_h : 0),
         };

@@ -14,7 +14,7 @@ static double pixel_aspect(const FxMedia *media) {
 }
 
 static FxSamples samples_in(FxBytes stream, AVComponentDescriptor component) {
-    const FxPlane *planes = ((const FxStreamHeader *)stream.data)->planes;
+    const FxStreamPlane *planes = ((const FxStreamHeader *)stream.data)->planes;
     uint32_t start = (uint32_t)component.offset;
     for (int i = 0; i < component.plane; i++)
         start += planes[i].row_size * planes[i].rows;

@@ -1,6 +1,6 @@
 #include "tools/fxc/lsp/workspace.h"
 
-#include "compiler/cache.h"
+#include "base/cache.h"
 
 #include <ctype.h>
 #include <limits.h>

@@ -1,10 +1,10 @@
-/* The cache: native builds of kernels, verdicts on SPIR-V, the spectra of tracks and transcoded
- * videos, one file each, under $XDG_CACHE_HOME/fxc.
+/* The cache: native builds of kernels, verdicts on SPIR-V, drivers' pipelines, the spectra of
+ * tracks and transcoded videos, one file each, under $XDG_CACHE_HOME/fxc.
  *
  * Entries are checksummed and replaced whole, so any number of processes may share the folder and
  * anyone may delete it. Nothing here fails: a cache that cannot be used only costs time. */
-#ifndef FX_COMPILER_CACHE_H
-#define FX_COMPILER_CACHE_H
+#ifndef FX_BASE_CACHE_H
+#define FX_BASE_CACHE_H
 
 #include "base/hash.h"
 #include "base/text.h"
