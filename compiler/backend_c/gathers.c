@@ -13,8 +13,8 @@ static bool is_gather(const FxLanes *lanes, uint32_t at) {
 }
 
 FxGathers fx_find_gathers(FxArena *arena, const FxLanes *lanes) {
-    const FxGathers found = {FX_NEW(arena, uint32_t, lanes->count),
-                             FX_NEW(arena, bool, lanes->count)};
+    const FxGathers found = {.at_index = FX_NEW(arena, uint32_t, lanes->count),
+                             .is_made = FX_NEW(arena, bool, lanes->count)};
     for (uint32_t at = 0; at < lanes->count; at++)
         if (is_gather(lanes, at))
             found.at_index[lanes->code[at].operands[0]]++;
@@ -66,6 +66,9 @@ static void emit_pair(FxEmitter *emitter, uint32_t low, uint32_t high) {
 
 bool fx_emit_gather(FxEmitter *emitter, uint32_t at, uint32_t end) {
     const FxInst *inst = &emitter->lanes.code[at];
+    emitter->gathers.is_reordering |= reorders(emitter, at, at);
+    if (inst->kind == FX_INST_STORE && emitter->gathers.is_reordering)
+        fx_emit_line(emitter, "s_fetch_ahead(column%u_%u, place);", inst->number, inst->column);
     if (reorders(emitter, at, at))
         fx_emit_line(emitter, "s_fetch_ahead(column%u_%u, %s);", inst->number, inst->column,
                      fx_emit_name(emitter, inst->operands[0]));

@@ -100,16 +100,29 @@ void fx_emit_open_scatters(FxEmitter *emitter) {
         open_bundle(emitter);
 }
 
-static void add_bundle(FxEmitter *emitter) {
+/* Each four words are set aside as soon as they are known, which frees their registers. */
+static void add_to_bundle(FxEmitter *emitter, uint32_t at) {
     const FxInst *code = emitter->lanes.code;
     const FxWords *bundle = &emitter->bundle;
-    fx_emit_line(emitter, "const Words bundled[%u] = {", (bundle->count + 3) / 4 * 4);
-    for (uint32_t i = 0; i < bundle->count; i++)
-        fx_emit_line(emitter, "%s,", fx_emit_vector(emitter, code[bundle->items[i]].operands[1]));
-    fx_emit_line(emitter, "};");
-    fx_emit_line(emitter, "v_add_bundle(&bundle, %u, %s, %s, bundled);", bundle->count,
-                 emitter->mask.name,
-                 fx_emit_vector(emitter, index_of(emitter, bundle->items[0]).base));
+    uint32_t nth = 0;
+    while (bundle->items[nth] != at)
+        nth++;
+    const bool is_last = nth + 1 == bundle->count;
+    if (nth == 0)
+        fx_emit_line(emitter, "Spilled turned[%u];", (bundle->count + 3) / 4 * 4);
+    if (nth % 4 < 3 && !is_last)
+        return;
+    const uint32_t first = nth - nth % 4;
+    const char *words[4];
+    for (uint32_t i = 0; i < 4; i++)
+        words[i] = first + i > nth
+                       ? "v_words(0u)"
+                       : fx_emit_vector(emitter, code[bundle->items[first + i]].operands[1]);
+    fx_emit_line(emitter, "v_transpose(turned + %u, %s, %s, %s, %s);", first, words[0], words[1],
+                 words[2], words[3]);
+    if (is_last)
+        fx_emit_line(emitter, "v_add_bundle(&bundle, %u, %s, %s, turned);", bundle->count,
+                     emitter->mask.name, fx_emit_vector(emitter, index_of(emitter, at).base));
 }
 
 void fx_emit_scatter(FxEmitter *emitter, uint32_t at) {
@@ -119,8 +132,8 @@ void fx_emit_scatter(FxEmitter *emitter, uint32_t at) {
                      slab_of(emitter, at), emitter->mask.name,
                      fx_emit_vector(emitter, inst->operands[0]),
                      fx_emit_vector(emitter, inst->operands[1]));
-    else if (at == emitter->bundle.items[emitter->bundle.count - 1])
-        add_bundle(emitter);
+    else
+        add_to_bundle(emitter, at);
 }
 
 void fx_emit_close_scatters(FxEmitter *emitter) {

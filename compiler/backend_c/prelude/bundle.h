@@ -18,9 +18,15 @@ FX_INLINE void s_open_bundle(Bundle *bundle, const Entry *entries, Word count) {
     bundle->entries = entries;
 }
 
-FX_INLINE void v_add_bundle(Bundle *bundle, Word count, Mask mask, Words base, const Words *words) {
+FX_INLINE void v_transpose(Spilled out[4], Words w, Words x, Words y, Words z) {
+    out[0].all = w, out[1].all = x, out[2].all = y, out[3].all = z;
+}
+
+FX_INLINE void v_add_bundle(Bundle *bundle, Word count, Mask mask, Words base,
+                            const Spilled *turned) {
     for (Word k = 0; k < count; k++)
-        v_scatter_add(bundle->entries[k].slab, mask, base + bundle->entries[k].offset, words[k]);
+        v_scatter_add(bundle->entries[k].slab, mask, base + bundle->entries[k].offset,
+                      turned[k].all);
 }
 
 FX_INLINE void s_close_bundle(Bundle *bundle, Word count) {}
@@ -127,22 +133,21 @@ FX_OUTLINE void s_renew_row(Bundle *bundle, Word count, Word rows, Word row, Wor
 #endif
 
 /* Lane n of four vectors becomes the quad n / 4 of `out[n % 4]`. */
-FX_INLINE void v_transpose(Spilled out[4], const Words in[4]) {
-    const Words a = v_zip(in[0], in[1], FX_BY_TURNS, 0), b = v_zip(in[2], in[3], FX_BY_TURNS, 0);
-    const Words c = v_zip(in[0], in[1], FX_BY_TURNS, 2), d = v_zip(in[2], in[3], FX_BY_TURNS, 2);
+FX_INLINE void v_transpose(Spilled out[4], Words w, Words x, Words y, Words z) {
+    const Words a = v_zip(w, x, FX_BY_TURNS, 0), b = v_zip(y, z, FX_BY_TURNS, 0);
+    const Words c = v_zip(w, x, FX_BY_TURNS, 2), d = v_zip(y, z, FX_BY_TURNS, 2);
     v_spill(out[0].each, v_zip(a, b, FX_IN_PAIRS, 0));
     v_spill(out[1].each, v_zip(a, b, FX_IN_PAIRS, 2));
     v_spill(out[2].each, v_zip(c, d, FX_IN_PAIRS, 0));
     v_spill(out[3].each, v_zip(c, d, FX_IN_PAIRS, 2));
 }
 
-/* `words` is filled up to whole quads. */
-FX_INLINE void v_add_bundle(Bundle *bundle, Word count, Mask mask, Words base, const Words *words) {
+/* `turned` is from v_transpose. */
+FX_INLINE void v_add_bundle(Bundle *bundle, Word count, Mask mask, Words base,
+                            const Spilled *turned) {
     const Word quads = s_quads(count), rows = s_rows(count), lanes = v_lanes(mask);
-    Spilled bases, turned[FX_BUNDLE_ENTRIES];
+    Spilled bases;
     v_spill(bases.each, base);
-    _Pragma("GCC unroll 16") for (Word quad = 0; quad < quads; quad++)
-        v_transpose(turned + 4 * quad, words + 4 * quad);
     _Pragma("GCC unroll 16") for (Word lane = 0; lane < FX_LANES; lane++) {
         if (!(lanes >> lane & 1))
             continue;
