@@ -147,7 +147,7 @@ fn build_hierarchy(
 fn map_active(level: Level, element: function) -> array {
     return map(level.lattice.length, fn(i) {
         return level.is_busy[i >> block_bits] ?
-                element(i) * float(level.parts.inverse[i] > 0) :
+                (level.parts.inverse[i] > 0 ? element(i) : 0) :
             0
     })
 }
@@ -275,8 +275,8 @@ fn v_cycle(hierarchy: Hierarchy, b: array) -> array {
 // in order.
 private run_bits = 5
 
-/// Joins `term(index)` over the busy blocks of a level by `combine`, into an array of one element.
-/// `term` must give `zero` for a cell with no equation. Cost: as `reduce`, over the busy blocks.
+/// Joins `term(index)` by `combine` over the cells that have an equation, into an array of one.
+/// Cost: as `reduce`, over the busy blocks.
 fn reduce_active(level: Level, term: function, zero: any, combine: function) -> array {
     let runs = (len(level.is_busy) >> run_bits) + 1
     let sums = map(runs << block_bits, fn(i) {
@@ -284,7 +284,10 @@ fn reduce_active(level: Level, term: function, zero: any, combine: function) -> 
         for iteration in range(0, 1 << run_bits) {
             let block = ((i >> block_bits) << run_bits) + iteration
             if level.is_busy[block] {
-                total = combine(total, term((block << block_bits) + low_bits(i, block_bits)))
+                let cell = (block << block_bits) + low_bits(i, block_bits)
+                if level.parts.inverse[cell] > 0 {
+                    total = combine(total, term(cell))
+                }
             }
         }
         return total

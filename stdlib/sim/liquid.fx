@@ -50,6 +50,11 @@ private volume_correction_rate = 2
 // As a part of the square of its speed: a pressure so low that liquid is as good as falling freely.
 private slack_pressure = 0.02
 
+// In cells: nothing on the grid matters farther from a particle. It reads the faces of the cells
+// about its own, which are extrapolated from the next. Among solids, three more cells may be wet.
+private open_reach = 2
+private solid_reach = 4
+
 private fn solve_liquid(settings: LiquidSettings, input: SolverInput) {
     let tank = settings.tank
     let solids = solids_on(tank, input)
@@ -60,7 +65,7 @@ private fn solve_liquid(settings: LiquidSettings, input: SolverInput) {
     })
     let binned = bins(cells, tank.lattice.length)
     let count_in = fn(cell) => binned.starts[cell + 1] - binned.starts[cell]
-    let near = blocks_in_reach(tank, binned.starts)
+    let near = blocks_in_reach(tank, binned.starts, solids == none ? open_reach : solid_reach)
     let contents = map_near(tank, near, empty_cell, fn(cell) {
         if count_in(cell) <= 0 {
             return empty_cell

@@ -1,10 +1,10 @@
 // Keeps the liquid's particles from forming bands within its cells.
 
-import std.core.grid (Grid, by_axis)
+import std.core.grid (Grid)
 import std.core.lattice (lattice_index)
 import std.core.random (hash_combine, random_direction, random_float)
 import std.core.vector (clamp_length)
-import std.sim.liquid_tank (LiquidSettings)
+import std.sim.liquid_tank (LiquidSettings, shake)
 import std.sim.particle (particle)
 import std.sim.solver (SolverInput)
 
@@ -58,7 +58,7 @@ fn spacing_shifts(
         let own = input.bind_particle(binned.order[i], record(settings: settings, id: particle.id))
         let key = hash_combine(hash(own.id), input.step)
         let reach = own.settings.jitter * sqrt(pace)
-        let noise = by_axis(fn(axis) => 2 * random_float(key, axis) - 1) * reach
+        let noise = shake(key) * reach
         if surely(settings.separation == 0) {
             return noise
         }

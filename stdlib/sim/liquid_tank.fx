@@ -44,6 +44,10 @@ fn within_walls(tank: Grid, position: vec3) -> vec3 {
     return clamp(position, tank.corner + tank.spacing * wall_gap, high)
 }
 
+/// A random point of the cube from -1 to 1, from ten bits of a hash for each axis.
+fn shake(key: uint) -> vec3 =>
+    vec3(ivec3(uvec3(key, key >> 10, key >> 20) & 1023)) * (1 / 511.5) - 1
+
 /// Whether a lattice index is a cell of the tank, and not padding.
 fn is_in_tank(tank: Grid, i: int) -> bool {
     return all(lattice_place(tank.lattice.strides, i) < tank.cells)
@@ -54,23 +58,21 @@ fn inner_faces(tank: Grid, i: int) -> vec3 {
     return is_in_tank(tank, i) ? vec3(lattice_place(tank.lattice.strides, i) > 0) : 0
 }
 
-// In cells: nothing on the grid matters farther than this from a particle.
-private grid_reach = 4
-
-/// For each block of the tank's cells, whether a particle may be near enough for it to matter.
+/// For each block of the tank's cells, whether a particle may be within reach of it.
 /// Cost: one pass over the blocks.
 fn blocks_in_reach(
     tank: Grid,
     starts: array, // of each cell's particles, as `bins` gives them
+    const reach: int, // in cells
 ) -> array {
     // In each layer, the rows within reach are one run of cells.
     let strides = tank.lattice.strides
     let start_of = fn(cell) => starts[clamp(cell, 0, tank.lattice.length)]
     return map((tank.lattice.length >> block_bits) + 1, fn(block) {
         var found = 0
-        for layer in range(-grid_reach, grid_reach + 1) {
+        for layer in range(-reach, reach + 1) {
             let first = (block << block_bits) + layer * strides.z
-            let margin = grid_reach * (strides.y + 1)
+            let margin = reach * (strides.y + 1)
             found += start_of(first + (1 << block_bits) + margin) - start_of(first - margin)
         }
         return found > 0

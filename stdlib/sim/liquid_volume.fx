@@ -12,7 +12,7 @@ import std.core.lattice (lattice_index, lattice_place)
 import std.core.multigrid (solve_roughly)
 import std.core.vector (max_abs_component)
 import std.sim.liquid_grid (LiquidGrid, cells_about, pressure_gradient)
-import std.sim.liquid_tank (cell_index, map_near)
+import std.sim.liquid_tank (cell_index, map_near, shake)
 import std.sim.liquid_transfer (cell_weight)
 
 // How full a cell's two faces across each axis are, from the weights that particles gave them. A
@@ -87,7 +87,6 @@ fn volume_shift_at(tank: Grid, shifts: array, place: vec3, key: uint) -> vec3 {
     let i = cell_index(tank, place)
     let lower = shifts.through[i]
     let upper = by_axis(fn(axis) => shifts.through[i + tank.lattice.strides[axis]][axis])
-    let bits = uvec3(key, key >> 10, key >> 20) & 1023
-    return lower + (upper - lower) * fract(place) +
-        (vec3(ivec3(bits)) * (1 / 511.5) - 1) * shifts.scatter[i]
+    let scatter = shifts.scatter[i]
+    return lower + (upper - lower) * fract(place) + (scatter > 0 ? shake(key) * scatter : 0)
 }
