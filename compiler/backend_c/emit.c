@@ -156,9 +156,9 @@ FxBytes fx_c_emit(FxArena *arena, const FxKernel *kernel) {
                          FX_NEW(arena, bool, kernel->code.count),
                          FX_NEW(arena, bool, kernel->code.count),
                          .text = fx_text(arena)};
-    emitter.gate = fx_find_gate(&emitter, kernel);
     emitter.gathers = fx_find_gathers(arena, &emitter.lanes);
     emitter.has_twins = fx_twins_pay(arena, &emitter.lanes);
+    emitter.gate = emitter.has_twins ? FX_NONE : fx_find_gate(&emitter, kernel);
     fx_emit_line(&emitter, "%s;", entry); /* which takes what is put before the source */
     fx_emit_table(&emitter);
     fx_emit_find_queues(&emitter, 0, fx_kernel_main(kernel));
