@@ -26,10 +26,13 @@ export void steer(uniform const float old[], uniform float out[], uniform const 
             int middle = cell[i] + (row / 3 - 1) * row_z + (row % 3 - 1) * row_y;
             int low = start[middle - reach], high = start[middle + reach + 1];
             uniform int first = reduce_min(low), last = reduce_max(high);
+            // Offset by 2^31, one signed comparison tests both ends of a run.
+            int origin = low ^ (int)0x80000000;
+            int limit = high - origin;
             for (uniform int j = first; j < last; j++) {
                 vec d = {x[j] - p.x, y[j] - p.y, z[j] - p.z};
                 float square = dot(d, d);
-                bool is_candidate = and(and(j >= low, j < high), j != i);
+                bool is_candidate = and(j - origin < limit, j != i);
                 bool is_near = and(is_candidate, and(square < 1, seen < 32));
                 float weight = select(is_near, 1.f, 0.f);
                 vec velocity = {vx[j], vy[j], vz[j]};
