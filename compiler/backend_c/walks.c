@@ -120,13 +120,14 @@ static void emit_staging(FxEmitter *emitter, uint32_t walk, const FxWords *loads
     for (uint32_t is_strided = 0; is_strided < 2; is_strided++) {
         for (uint32_t i = 0; i < loads->count; i++) {
             const FxInst *load = &emitter->lanes.code[loads->items[i]];
-            fx_emit_line(emitter, "v_put(stage%u + staged, %s(column%u_%u, length%u, %s));",
-                         loads->items[i], is_strided ? "v_gather" : "v_load", load->number,
+            fx_emit_line(emitter, "v_stage_%s(stage%u + staged, column%u_%u, length%u, %s);",
+                         is_strided ? "gather" : "load", loads->items[i], load->number,
                          load->column, load->number, is_strided ? "counters" : "first");
         }
+        fx_emit_line(emitter, "staged += v_stage(&queue, staged, &cursor, counters, %s);",
+                     is_strided ? "FX_LANES" : "FX_STRETCH");
         fx_emit_line(emitter, is_strided ? "}" : "} else {");
     }
-    fx_emit_line(emitter, "staged += v_stage(&queue, staged, &cursor, counters);");
     fx_emit_line(emitter, "}");
 }
 

@@ -253,7 +253,7 @@ static Job nested_job(FxArena *arena, float spacing, float far, float limit) {
 static void nested_searches_give_the_reference_bits(void **state) {
     static const float cases[][3] = {
         {0.1F, 0, 0.03F},    {0.1F, 777.7F, 0.0200001F}, {1, 1e30F, 2.5F},
-        {1e-15F, 0, 2e-30F}, {1e18F, 1e19F, 3e36F},      {1, -3e38F, 3e38F},
+        {1e-15F, 0, 2e-30F}, {1e18F, 1e19F, 3e36F},      {8e37F, -3.3e38F, 1},
     };
     FxArena arena = {0};
     for (Nesting nesting = 0; nesting < NESTING_COUNT; nesting++) {

@@ -1,7 +1,7 @@
 /* A sieve's test of a distance, in half the operations. It rounds otherwise than the kernel does,
  * so it passes a few candidates more, which the kernel's own test then fails.
  *
- * About an origin that is near them all, |q - p|^2 = |q|^2 - 2 p.q + |p|^2. The roundings of this
+ * About the first lane's centre, |q - p|^2 = |q|^2 - 2 p.q + |p|^2. The roundings of this
  * and of the kernel's sum come to under 2^-18 of |q|^2 + |p|^2, so both are shrunk by twice that.
  * Where something might overflow, every candidate passes. */
 #ifndef FX_NO_QUEUES
@@ -29,18 +29,14 @@ FX_INLINE void v_place_balls(Balls *balls, Mask able, Floats x, Floats y, Floats
     x -= balls->origin[0] = v_each(x, 0);
     y -= balls->origin[1] = v_each(y, 0);
     z -= balls->origin[2] = v_each(z, 0);
-    balls->limit = v_floats(limit < FX_VAST ? limit + 0x1p-100f : __builtin_nanf(""));
     const Floats square = v_square(x, y, z);
-    const Mask is_plain = v_both(able, v_flt(square, v_floats(FX_VAST)));
-    const Floats scale = v_floats(-2.0f), none = v_floats(0.0f), vast = v_floats(__builtin_inff());
-    Floats terms[4] = {
-        v_select_floats(is_plain, scale * x, none),
-        v_select_floats(is_plain, scale * y, none),
-        v_select_floats(is_plain, scale * z, none),
-        v_select_floats(is_plain, square * FX_SHRINK, v_select_floats(able, -vast, vast)),
-    };
+    const bool is_safe =
+        limit < FX_VAST && !v_any(v_unless(able, v_flt(square, v_floats(FX_VAST))));
+    balls->limit = v_floats(is_safe ? limit + 0x1p-100f : __builtin_nanf(""));
+    Floats terms[4] = {-2 * x, -2 * y, -2 * z,
+                       v_select_floats(able, square * FX_SHRINK, v_floats(__builtin_inff()))};
     __asm__("" : "+m"(terms));
-    for (int lane = 0; lane < FX_LANES; lane++) {
+    for (int lane = 1; lane < FX_LANES; lane++) {
         balls->terms[lane][0] = v_each(terms[0], lane);
         balls->terms[lane][1] = v_each(terms[1], lane);
         balls->terms[lane][2] = v_each(terms[2], lane);
@@ -58,15 +54,15 @@ FX_INLINE Mask v_near_balls(const Balls *balls, Floats x, Floats y, Floats z) {
     x -= balls->origin[0];
     y -= balls->origin[1];
     z -= balls->origin[2];
-    Floats least = v_ball_side(balls->terms[0], x, y, z);
-    Floats other = v_ball_side(balls->terms[FX_LANES - 1], x, y, z);
-    _Pragma("GCC unroll 8") for (int lane = 1; lane < FX_LANES / 2; lane++) {
-        least = v_fmin(least, v_ball_side(balls->terms[lane], x, y, z));
-        other = v_fmin(other, v_ball_side(balls->terms[FX_LANES - 1 - lane], x, y, z));
+    Floats even = v_floats(0.0f), odd = even; /* the first lane's terms are 0 */
+    FX_FOR_LANES {
+        if (lane % 2)
+            odd = v_fmin(v_ball_side(balls->terms[lane], x, y, z), odd);
+        else if (lane > 0)
+            even = v_fmin(v_ball_side(balls->terms[lane], x, y, z), even);
     }
-    least = v_fmin(least, other);
-    return v_not(
-        v_fle(balls->limit, v_rough_mul_add(v_square(x, y, z), v_floats(FX_SHRINK), least)));
+    const Floats least = v_rough_mul_add(v_square(x, y, z), v_floats(FX_SHRINK), v_fmin(even, odd));
+    return v_not(v_fle(balls->limit, least));
 }
 
 #endif

@@ -10,12 +10,10 @@
 #define FX_SEARCH
 #endif
 
-#if FX_LANES > 1 && FX_AVX2
-FX_BINARY(Words, v_permute, "vpermd %2, %1, %0")
-#endif
-
 /* column[index + shift], where the lanes mostly look up places just after the first lane's. */
 #if FX_LANES > 1 && FX_AVX2
+FX_BINARY(Words, v_permute, "vpermd %2, %1, %0")
+
 FX_INLINE Words v_gather_near(const Word *column, Word length, Words index, Word shift) {
     typedef long long Quads __attribute__((vector_size(32)));
     const Words offsets = index - index[0];
@@ -72,13 +70,18 @@ FX_INLINE Walk *v_list_walks(Walk *walks, Walk *last, Mask lanes, Words from, Wo
 #define s_lists_more(ranges, walks) ((ranges) < FX_WALKS && (walks) <= FX_WALKS)
 #define s_enough(any_went_on) ((any_went_on) ? FX_QUEUE : FX_QUEUE / 4)
 
+/* The iterations that are staged at once where they step by 1. Most walks have no more. */
+#define FX_STRETCH (FX_LANES == 1 ? 1 : FX_LANES == 16 ? 32 : 3 * FX_LANES)
+#define FX_FOR_VECTORS(count) \
+    _Pragma("GCC unroll 4") for (Word at = 0; at < (count); at += FX_LANES)
+
 /* Iterations, each with its walk's offset. */
-typedef Word Stage[FX_QUEUE + 2 * FX_LANES] __attribute__((aligned(4 * FX_LANES)));
+typedef Word Stage[FX_QUEUE + FX_STRETCH] __attribute__((aligned(4 * FX_LANES)));
 typedef struct {
     Stage counters, walks;
 } Queue;
 
-/* A vector of iterations in a list of walks. */
+/* A place in a list of walks. */
 typedef struct {
     const Walk *walk;
     Word done;
@@ -94,16 +97,26 @@ typedef struct {
 #define v_put(place, a) (*(place) = (a))
 #endif
 
-/* Adds a vector of iterations to the queue, and gives how many of them are the walk's. The cursor
- * moves on without a branch, which would often be guessed wrongly. */
-FX_INLINE uint64_t v_stage(Queue *queue, uint64_t staged, Cursor *cursor, Words counters) {
+#define v_stage_gather(stage, column, length, index) v_put(stage, v_gather(column, length, index))
+
+FX_INLINE void v_stage_load(Word *stage, const Word *column, Word length, Word first) {
+    FX_FOR_VECTORS(FX_STRETCH) v_put(stage + at, v_load(column, length, first + at));
+}
+
+/* Adds so many iterations to the queue, and gives how many of them are the walk's. The cursor moves
+ * on without a branch, which would often be guessed wrongly. */
+FX_INLINE uint64_t v_stage(Queue *queue, uint64_t staged, Cursor *cursor, Words counters,
+                           Word most) {
     const Word rest = cursor->walk->count - cursor->done;
-    const int64_t goes_on = (FX_LANES - (int64_t)rest) >> 63;
-    v_put(queue->counters + staged, counters);
-    v_put(queue->walks + staged, v_words(cursor->walk->offset));
-    cursor->done = (cursor->done + FX_LANES) & (Word)goes_on;
+    const int64_t goes_on = ((int64_t)most - rest) >> 63;
+    const Words offset = v_words(cursor->walk->offset);
+    FX_FOR_VECTORS(most) {
+        v_put(queue->counters + staged + at, counters + at);
+        v_put(queue->walks + staged + at, offset);
+    }
+    cursor->done = (cursor->done + most) & (Word)goes_on;
     cursor->walk = s_walk_at(cursor->walk, ~goes_on & sizeof(Walk));
-    return s_umin(rest, FX_LANES);
+    return s_umin(rest, most);
 }
 
 #define FX_FOR_LANES _Pragma("GCC unroll 16") for (int lane = 0; lane < FX_LANES; lane++)
@@ -161,8 +174,13 @@ FX_INLINE Word v_keep(Queue *queue, uint64_t queued, uint64_t n, uint64_t staged
 
 /* A broadcast straight from memory, which GCC does not make of a word that it has loaded too. */
 FX_INLINE Words v_words_at(const Word *place) {
-    __asm__("" : "+r"(place));
+#if FX_LANES > 1 && (FX_AVX2 || FX_AVX512)
+    Words each;
+    __asm__("vpbroadcastd %1, %0" : "=v"(each) : "m"(*place));
+    return each;
+#else
     return v_words(*place);
+#endif
 }
 
 #endif
