@@ -75,8 +75,7 @@ void fx_emit_gate(FxEmitter *emitter) {
     for (const FxInst *store = gate; (store = next_store(emitter, store));)
         fx_emit_line(emitter, "s_store_blank(column%u_%u, blanks%u_%u, place);", store->number,
                      store->column, store->number, store->column);
-    fx_emit_line(emitter, "x += FX_NATIVE_LANES - FX_LANES%s;",
-                 emitter->has_twins ? " FX_TWIN(* 2)" : "");
+    fx_emit_line(emitter, "x += FX_NATIVE_LANES - FX_LANES;");
     fx_emit_line(emitter, "continue;");
     fx_emit_line(emitter, "}");
     for (const FxInst *store = gate; (store = next_store(emitter, store));)

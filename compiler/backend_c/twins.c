@@ -142,7 +142,7 @@ void fx_twins_extend_line(FxEmitter *emitter, size_t start) {
         const int length = (int)strspn(mask, word_characters);
         text->size = start + (size_t)(mask + length - line);
         fx_text_print(text, " FX_TWIN(| %.*sb)%s", length, mask, mask + length);
-    } else if (line[size - 1] == ';' && !strstr(line, "FX_OWN") && !strstr(line, "FX_TWIN")) {
+    } else if (line[size - 1] == ';' && !strstr(line, "FX_OWN")) {
         const char *value = strstr(line, " = ");
         const size_t target = value ? (size_t)(value - line) : size;
         FxText twin = fx_text(emitter->arena);
