@@ -47,8 +47,11 @@ static const char *masked_sum(FxEmitter *emitter, uint32_t merge, uint32_t base,
     const uint32_t term = sum->operands[sum->operands[0] == arms[base]];
     if (fx_inst_is_constant(&emitter->lanes.code[term], 1))
         return fx_format(emitter->arena, "v_count_where(%s, v%u)", mask, merge);
+    const char *added = fx_emit_vector(emitter, term);
+    if (emitter->lanes.facts[arms[base]].may_fold && emitter->lanes.facts[term].may_fold)
+        added = fx_format(emitter->arena, "v_hide(%s)", added);
     return fx_format(emitter->arena, "v_%s_where(%s, v%u, %s)", fx_inst_name(sum), mask, merge,
-                     fx_emit_vector(emitter, term));
+                     added);
 }
 
 /* What a merge becomes at the end of an arm, or null if it holds that arm's value already. */

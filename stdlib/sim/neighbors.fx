@@ -120,9 +120,8 @@ fn neighbors(uniform radius: float in 0..unbounded) {
             let d = other.position - particle.position
             if dot(d, d) < reach * reach && at != own {
                 yield with(other, neighbors: near.counts[((at - start) << bits) + offset])
-                let is_last = seen == near.limit - 1
                 seen += 1
-                if is_last {
+                if seen >= near.limit {
                     return
                 }
             }

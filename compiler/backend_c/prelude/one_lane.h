@@ -16,8 +16,8 @@ typedef bool Mask;
 #define v_least(a) (a)
 #define v_greatest(a) (a)
 #define v_union(a) (a)
-#define v_fadd_where(mask, a, b) ((mask) ? s_hide(a) + (b) : (a))
 #define v_add_where(mask, a, b) ((mask) ? (a) + (b) : (a))
+#define v_fadd_where v_add_where
 #define v_count_where(mask, a) ((a) + (mask))
 #define v_unless(a, b) ((a) & !(b))
 

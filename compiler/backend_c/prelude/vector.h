@@ -68,7 +68,7 @@ FX_INLINE Words v_canonical_word(Words a) {
 #define v_add_where(mask, a, b) ((a) + v_only(mask, b))
 #define v_count_where(mask, a) ((a) - (Words)(mask))
 #else
-#define v_fadd_where(mask, a, b) v_select_floats(mask, v_hide(a) + (b), a)
+#define v_fadd_where(mask, a, b) v_select_floats(mask, (a) + (b), a)
 #define v_add_where(mask, a, b) v_select_words(mask, (a) + (b), a)
 #define v_count_where(mask, a) v_add_where(mask, a, 1)
 #endif
