@@ -88,8 +88,8 @@ FX_INLINE void v_spill(Word each[FX_LANES], Words a) {
 #define FX_SCATTER(op, identity)                                                                   \
     FX_OUTLINE void s_close_slab_##op(Slab *slab) {                                                \
         for (Word i = 0; slab->words != slab->column && i < slab->count; i += FX_LANES) {          \
-            Spilled some;                                                                          \
-            __builtin_memcpy(&some, slab->words + ((slab->first + i) & slab->ring), sizeof some);  \
+            const Spilled some = {                                                                 \
+                v_load(slab->words, slab->ring + 1, (slab->first + i) & slab->ring)};              \
             for (Word left = v_lanes(v_ne(some.all, v_words(identity))); left; left &= left - 1)   \
                 s_merge_##op(slab->column + slab->first + i + __builtin_ctz(left),                 \
                              some.each[__builtin_ctz(left)]);                                      \
