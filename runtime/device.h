@@ -107,7 +107,10 @@ typedef struct {
      * a `finish` says that no loop was cut short. */
     FxStatus (*start_read)(FxDevice *device, FxDeviceColumn source, FxError *error);
     FxStatus (*end_read)(FxDevice *device, const uint32_t **words, FxError *error);
-    /* With those: sets the device to work on all that has been asked. */
+    /* Says that a step or a frame has all been asked for, and so where work may start to repeat.
+     * Null where that is of no use. */
+    void (*end_routine)(FxDevice *device);
+    /* With `start_read`: sets the device to work on all that has been asked. */
     void (*submit)(FxDevice *device);
 } FxDeviceCalls;
 

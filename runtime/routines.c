@@ -164,6 +164,8 @@ static FxStatus run_part(FxPlayer *player, uint32_t routine, const FxBytecode *c
     FxStatus status = FX_OK;
     for (uint32_t i = 0; status == FX_OK && i < ranges.count; i++)
         status = run_passes(player, routine, ranges.items[i].first, ranges.items[i].end, error);
+    if (player->device && player->device->calls->end_routine)
+        player->device->calls->end_routine(player->device);
     if (is_step) {
         player->step_commands = earlier;
         add_commands(&player->step_commands, &player->device->commands, &before);

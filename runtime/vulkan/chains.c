@@ -9,6 +9,7 @@ enum {
      * its rounds, and a transfer so many rounds. */
     MOST_WORK = 160 << 10,
     TRANSFER_ROUNDS = 8,
+    MOST_CODE = 256 << 10, /* in a chain: a driver's time to compile grows faster than that */
     MOST_LINKED = 1024, /* past which passes run alone, as drivers take memory for each program */
 };
 
@@ -143,6 +144,7 @@ void fx_vulkan_end_chain(FxVulkanChains *chains) {
     for (uint32_t i = 0; !program && i < chains->count; i++)
         run_alone(chains, i);
     chains->count = chains->use_count = 0;
+    chains->code_size = 0;
 }
 
 static uint32_t find_use(const FxVulkanChains *chains, const FxVulkanMemory *memory) {
@@ -183,6 +185,8 @@ static uint32_t *add_pass(FxVulkanChains *chains, const FxVulkanUse *uses, uint3
 
 void fx_vulkan_chain_kernel(FxVulkanChains *chains, const FxDeviceKernel *kernel, bool flush,
                             const FxVulkanLaunch *launch) {
+    if (chains->code_size + kernel->code->spirv.size > MOST_CODE)
+        fx_vulkan_end_chain(chains);
     uint32_t *block = add_pass(chains, launch->uses, launch->program->storage_count,
                                FX_VULKAN_FIRST_PARAMETER + launch->parameter_count);
     memcpy(block + FX_VULKAN_FIRST_PARAMETER, launch->parameters,
@@ -190,6 +194,7 @@ void fx_vulkan_chain_kernel(FxVulkanChains *chains, const FxDeviceKernel *kernel
     const uint32_t index = chains->count - 1;
     chains->passes[index].kernel = kernel;
     chains->passes[index].flush = flush;
+    chains->code_size += kernel->code->spirv.size;
     chains->programs[index] = launch->program;
     chains->accounts[index] = fx_vulkan_account(chains->queue);
 }

@@ -2,8 +2,8 @@
  *
  * A GPU drains and refills at each barrier, which takes longer than such a pass: the coarse levels
  * of a multigrid and the tops of reductions are little else. They are held back until something
- * larger comes, and then linked into a program, which is kept for when the same passes come again.
- * No bit depends on any of this. */
+ * larger comes or their step ends, and then linked into a program, which is kept for when the same
+ * passes come again. No bit depends on any of this. */
 #ifndef FX_RUNTIME_VULKAN_CHAINS_H
 #define FX_RUNTIME_VULKAN_CHAINS_H
 
@@ -33,6 +33,7 @@ typedef struct {
 
     /* What is held back. */
     uint32_t count, words, use_count;
+    size_t code_size;
     FxLinkedPass passes[FX_LINK_MAX_PASSES];
     FxVulkanProgram *programs[FX_LINK_MAX_PASSES]; /* for a pass to run alone */
     FxTimeAccount accounts[FX_LINK_MAX_PASSES];

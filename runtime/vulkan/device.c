@@ -108,6 +108,10 @@ static FxStatus end_read(FxDevice *base, const uint32_t **words, FxError *error)
     return fx_vulkan_end_read(&flush_device(base)->readback, words, error);
 }
 
+static void end_routine(FxDevice *base) {
+    flush_device(base);
+}
+
 static void submit(FxDevice *base) {
     fx_vulkan_submit(flush_device(base)->queue);
 }
@@ -190,6 +194,7 @@ static const FxDeviceCalls calls = {
     .charge = charge,
     .start_read = start_read,
     .end_read = end_read,
+    .end_routine = end_routine,
     .submit = submit,
 };
 

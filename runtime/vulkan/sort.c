@@ -156,9 +156,9 @@ FxStatus fx_vulkan_sort(FxVulkanPasses *passes, const FxSort *sort, FxError *err
     for (; at->digit < at->digits; at->digit++) {
         FX_TRY((passes->sorts_by_runs ? count_by_runs : count_by_groups)(&radix, error));
         FX_TRY(move(&radix, error));
+        if (starts.memory && at->digit == 0)
+            FX_TRY(fx_vulkan_scan_words(
+                passes, (FxVulkanScan){starts, starts, at->bins + 1, at->bins}, error));
     }
-    if (!starts.memory)
-        return FX_OK;
-    return fx_vulkan_scan_words(passes, (FxVulkanScan){starts, starts, at->bins + 1, at->bins},
-                                error);
+    return FX_OK;
 }

@@ -24,5 +24,10 @@ within steps dispatches 12
 within steps barriers 10
 within frames dispatches 35
 
+fxc -w "$FX_SOURCE/bench/dam.fx" -o dam.pack
+fxplay dam.pack --device vulkan --fps 120 --size 960x540 --frames 2 --stats first
+fxplay dam.pack --device vulkan --fps 120 --size 960x540 --frames 3 --stats second
+within steps dispatches 200
+
 fxplay swarm.pack --device cpu --size 16x16 --frames 0 --stats first
 equal "$(jq .commands first)" null

@@ -160,6 +160,20 @@ static void without_a_clock_each_pass_is_waited_for(void **state) {
     fx_player_free(player);
 }
 
+/* Else each number of steps would be a program of its own, for the driver to compile. */
+static void chains_end_with_their_step(void **state) {
+    FxPlayer *player = watched_player(*state);
+    FxVulkanPasses *passes = fx_vulkan_passes_of(player->device);
+    passes->context->is_on_cpu = false;
+    watch_steps(player, false, 5);
+    const uint32_t linked = passes->chains->linked_count;
+    FxError error;
+    for (uint32_t time = 10; time < 40; time += time / 3)
+        assert_int_equal(run(player, "node.swarm", time, &error), FX_OK);
+    assert_in_range(passes->chains->linked_count, 1, linked);
+    fx_player_free(player);
+}
+
 static void an_arrays_columns_move_as_one(void **state) {
     FxPlayer *player = watched_player(*state);
     FxDevice *device = player->device;
@@ -212,6 +226,7 @@ int main(void) {
         cmocka_unit_test(steps_never_leave_the_device_idle),
         cmocka_unit_test(passes_are_timed_by_the_device),
         cmocka_unit_test(without_a_clock_each_pass_is_waited_for),
+        cmocka_unit_test(chains_end_with_their_step),
         cmocka_unit_test(an_arrays_columns_move_as_one),
         cmocka_unit_test(what_cannot_fit_is_refused_at_once),
     };
