@@ -148,9 +148,10 @@ static void carry_state(Emitter *emitter, const Loop *loop, FxLoopConstruct *con
 /* Makes it the value of the counter and the carries. */
 static void take_state(Emitter *emitter, const Loop *loop, const FxId *state) {
     for (uint32_t at = loop->start; at < loop->body; at++, state++)
-        emitter->values[at].id = inst_at(emitter, at)->type == FX_BOOL
-                                     ? fx_module_immediate(emitter->module, SpvOpINotEqual, *state, 0)
-                                     : *state;
+        emitter->values[at].id =
+            inst_at(emitter, at)->type == FX_BOOL
+                ? fx_module_immediate(emitter->module, SpvOpINotEqual, *state, 0)
+                : *state;
 }
 
 /* Emits the body, and makes `state` the next. Unless the loop stops, it goes on from `resumed`. */
@@ -173,9 +174,8 @@ static void emit_unrolled(Emitter *emitter, const Loop *loop, uint32_t copies, F
         take_state(emitter, loop, state);
         emit_iteration(emitter, loop, state[0], counter_after(module, loop, state[0]), next);
         for (uint32_t i = 0; i < count; i++)
-            state[i] =
-                fx_module_select(module, state_type(emitter, loop->start + i),
-                                 is_due, next[i], state[i]);
+            state[i] = fx_module_select(module, state_type(emitter, loop->start + i), is_due,
+                                        next[i], state[i]);
     }
 }
 
