@@ -14,7 +14,7 @@ enum {
     MOST_ITEMS = 5003
 };
 
-/* There should be one for each way in which a device may sort. None has more bins than items. */
+/* Keys, ties or both, in one workgroup and in several. None has more bins than items. */
 static const Case cases[] = {
     {MOST_ITEMS, 4500, 0},
     {MOST_ITEMS, 40, 5},

@@ -1,21 +1,40 @@
 #!/usr/bin/env bash
-# The pinned hashes on two Vulkan drivers, with the validation layer silent.
+# The pinned hashes on two Vulkan drivers, with the sort and loads that a GPU gets and with those for
+# software, and with the validation layer silent.
 # shellcheck source=tests/tools/common.sh
 source "$(dirname "$0")/../tools/common.sh"
 # shellcheck source=tests/pins/pinned.sh
 source "$FX_SOURCE/tests/pins/pinned.sh"
-need "$lavapipe" "$swiftshader" /usr/share/vulkan/explicit_layer.d/VkLayer_khronos_validation.json
+# shellcheck source=tests/vulkan/loaders.sh
+source "$FX_SOURCE/tests/vulkan/loaders.sh"
+need "$lavapipe" "$swiftshader"
 
-# The layer reports on standard output, where any word from it spoils the listing. The loader says
-# on standard error which layers it put in.
-export VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation VK_LOADER_DEBUG=layer
-export VK_LAYER_ENABLES=VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT
+# The layer reports on standard output, where any word from it spoils the listing.
+use_validation
+export LP_NUM_THREADS=0
+
+# check_each LABEL SCENE...
+check_each() {
+    local scene
+    for scene in "${@:2}"; do
+        (check_pinned "$scene" --device vulkan) 2>err || fail "$1: $(grep -v '^LAYER' err)"
+        was_validated
+    done
+}
 
 for scene in "${pinned_scenes[@]}"; do
     compile_pinned "$scene" --cpu none
-    for driver in "$lavapipe" "$swiftshader"; do
-        export VK_DRIVER_FILES=$driver
-        (check_pinned "$scene" --device vulkan) 2>err || fail "$driver: $(grep -v '^LAYER' err)"
-        contains err 'Insert instance layer.*VK_LAYER_KHRONOS_validation'
-    done
 done
+
+export VK_DRIVER_FILES=$lavapipe
+use_loaders watching posing
+FX_DEVICE_TYPES=2 FX_FLUSHES=1 check_each 'lavapipe as a GPU' "${pinned_scenes[@]}"
+use_loaders pacing
+FX_PACE=early check_each lavapipe "${pinned_scenes[@]}"
+
+# SwiftShader is slow over the steps of free_swarm, so there it stops after 67 of them.
+export VK_DRIVER_FILES=$swiftshader FX_PACE=late
+mapfile -t others < <(printf '%s\n' "${pinned_scenes[@]}" | grep -vx free_swarm)
+check_each SwiftShader "${others[@]}"
+last_frame=111 exits 0 list_pinned free_swarm --device vulkan
+diff -u <(head -n 2 "$pins/free_swarm.digest") out

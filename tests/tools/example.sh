@@ -17,7 +17,8 @@ need "$lavapipe"
 export VK_DRIVER_FILES=$lavapipe
 
 # Lavapipe would spend most of the test optimising. tests/kernels runs it with its optimiser.
-export GALLIVM_PERF=nopt
+# At this size, handing work to its threads costs more than the work.
+export GALLIVM_PERF=nopt LP_NUM_THREADS=0
 
 play_small "$scene" --verify
 contains out 'verified: the same bits'

@@ -13,6 +13,7 @@ play_small() {
     if least=$(grep -oP '^param cells = .* in \K[0-9]+' "$scene"); then
         settings+=(-D "cells=$least")
     fi
+    ! grep -q '^param preroll = ' "$scene" || settings+=(-D preroll=0.25s)
     exits 0 fxc "$scene" "${settings[@]}" -o small.pack
 
     frames=$(fxplay small.pack --plan | jq -rs '
