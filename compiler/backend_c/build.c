@@ -128,6 +128,6 @@ FxStatus fx_c_build(FxArena *arena, FxPlan *plan, uint32_t targets, const FxWatc
 
 FxStatus fx_c_rebuild(FxArena *arena, FxPlan *plan, uint32_t targets, const FxWatcher *watcher,
                       FxError *error) {
-    FX_TRY(fx_c_sanitize(plan, error));
+    FX_TRY(fx_c_sanitize(arena, plan, error));
     return build_plan(arena, plan, true, targets, watcher, error);
 }

@@ -5,7 +5,8 @@
 #include "compiler/ir/kernel/kernel.h"
 #include "compiler/watcher.h"
 
-/* The types and operations that every kernel's source follows. */
+/* The types and operations that every kernel's source follows. Packs are rebuilt with it, so a name
+ * that a release's C uses must stay: see prelude/format_1.h. */
 FxBytes fx_c_prelude(void);
 FxBytes fx_c_emit(FxArena *arena, const FxKernel *kernel);
 
@@ -14,7 +15,7 @@ void fx_c_print(const FxPlan *plan, FxText *text);
 
 /* Makes the C of a plan that came from a pack safe to build. Its prelude becomes this one, and a
  * kernel that could make the C compiler read a file is FX_BAD_INPUT. */
-FxStatus fx_c_sanitize(FxPlan *plan, FxError *error);
+FxStatus fx_c_sanitize(FxArena *arena, FxPlan *plan, FxError *error);
 
 /* Replaces every kernel's native builds with ones made from the plan's C, for each target whose
  * bit (1 << FxTarget) is set. What the kernel cache lacks is compiled in parallel, by $CC or cc.

@@ -1,22 +1,15 @@
 /* A kernel as a C function over a rectangle of its grid. */
 #include "compiler/backend_c/c.h"
 
-#include "base/file.h"
 #include "compiler/backend_c/emitter.h"
 
 #include <string.h>
-
-extern const FxEmbedded fx_c_prelude_files[];
 
 enum {
     LONGEST_SEARCH = 500 /* past this, FX_SEARCH costs the C compiler more than it is worth */
 };
 
 static const char entry[] = "void FX_NATIVE_ENTRY(const FxNativeWork *work)";
-
-FxBytes fx_c_prelude(void) {
-    return fx_c_prelude_files[0].content;
-}
 
 void fx_emit_line(FxEmitter *emitter, const char *format, ...) {
     emitter->depth -= format[0] == '}';

@@ -3,8 +3,24 @@
  * have a macro that makes a string of its argument. */
 #include "compiler/backend_c/c.h"
 
+#include "base/file.h"
+
 #include <ctype.h>
 #include <string.h>
+
+extern const FxEmbedded fx_c_prelude_files[];
+
+FxBytes fx_c_prelude(void) {
+    return fx_c_prelude_files[0].content;
+}
+
+static FxBytes prelude_of(FxArena *arena, const FxPlan *plan) {
+    FxText text = fx_text(arena);
+    for (uint32_t i = 0; i < (plan->release ? 1 : 2); i++)
+        fx_text_append(&text, fx_c_prelude_files[i].content.data,
+                       fx_c_prelude_files[i].content.size);
+    return (FxBytes){text.data, text.size};
+}
 
 static bool is_plain(const char *line, size_t length) {
     static const char *const directives[] = {"#ifdef FX_STRETCH", "#else", "#endif"};
@@ -19,7 +35,7 @@ static bool is_plain(const char *line, size_t length) {
     return !memmem(line, length, "%:", 2) && !memmem(line, length, "??", 2);
 }
 
-FxStatus fx_c_sanitize(FxPlan *plan, FxError *error) {
+FxStatus fx_c_sanitize(FxArena *arena, FxPlan *plan, FxError *error) {
     for (uint32_t i = 0; i < plan->kernels.count; i++) {
         const FxBytes source = plan->kernels.items[i].source;
         const char *text = source.data;
@@ -35,6 +51,6 @@ FxStatus fx_c_sanitize(FxPlan *plan, FxError *error) {
                                i);
         }
     }
-    plan->prelude = fx_c_prelude();
+    plan->prelude = prelude_of(arena, plan);
     return FX_OK;
 }

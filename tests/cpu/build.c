@@ -219,11 +219,11 @@ static void a_strangers_c_reads_no_file(void **state) {
     Fixture *fixture = *state;
     FxPlan plan = small_plan(&fixture->arena);
     plan.prelude = (FxBytes){sources[0], strlen(sources[0])};
-    must(fixture, fx_c_sanitize(&plan, &fixture->error));
+    must(fixture, fx_c_sanitize(&fixture->arena, &plan, &fixture->error));
     must(fixture, fx_c_build(&fixture->arena, &plan, SCALAR, NULL, &fixture->error));
     for (size_t i = 0; i < FX_COUNT_OF(sources); i++) {
         plan.kernels.items[1].source = (FxBytes){sources[i], strlen(sources[i])};
-        must_fail(fixture, fx_c_sanitize(&plan, &fixture->error), FX_BAD_INPUT,
+        must_fail(fixture, fx_c_sanitize(&fixture->arena, &plan, &fixture->error), FX_BAD_INPUT,
                   "the C of kernel 1");
     }
 }

@@ -29,9 +29,13 @@ check_release() {
     done
     refuses 1 'frame 1: the state' fxplay flock.pack --device cpu --frames 1 --expect "$1/flock.digest" --set speed=5
 
-    # Its C source still builds.
-    fxc flock.pack --cpu scalar -o rebuilt.pack
-    exits 0 fxplay rebuilt.pack --device cpu:scalar --expect "$1/flock.digest"
+    # Its C source still builds, for each target.
+    for name in "${kept_packs[@]}"; do
+        for device in $(fxplay --devices | grep '^cpu:'); do
+            fxc "$name.pack" --cpu "${device#cpu:}" -o rebuilt.pack
+            exits 0 fxplay rebuilt.pack --device "$device" --expect "$1/$name.digest"
+        done
+    done
 
     fxtrack dump flock.fxt | diff -u flock.dump -
     fxplay flock.pack --device cpu --frames 0-14:2 --record again.fxt
