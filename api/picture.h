@@ -106,8 +106,8 @@ FxStatus fx_player_plane_rows(FxPlayer *player, FxMoment moment, const FxPlaneSe
 
 /* fx_player_draw_planes in two halves, so that a GPU can send one frame while it makes the next.
  * `state` is set at once. While the player `is_drawing`, the planes belong to it: they are filled
- * once fx_player_end_draw or a later draw has returned FX_OK. After a later draw has failed,
- * fx_player_end_draw says whether they were. */
+ * once fx_player_end_draw or a later draw has returned FX_OK. After a later draw has failed, or the
+ * device has been replaced, fx_player_end_draw says whether they were. */
 FxStatus fx_player_start_draw(FxPlayer *player, FxMoment moment, const FxRectangle *area,
                               const FxPlaneSet *planes, FxHash *state, FxError *error);
 bool fx_player_is_drawing(const FxPlayer *player);
