@@ -268,7 +268,8 @@ FxStatus fx_player_read(FxPlayer *player, const FxField *field, uint32_t *words,
 }
 
 FxStatus fx_player_stats(FxPlayer *player, FxStats *stats, FxError *error) {
-    if (player->device)
+    /* A draw that is under way has finished all but its readback, which is not timed. */
+    if (player->device && !fx_player_is_drawing(player))
         FX_TRY(fx_player_finish(player, error));
     *stats = player->stats;
     return FX_OK;

@@ -3,7 +3,7 @@
 #include <string.h>
 
 enum {
-    MOST_WORDS = 1 << 25, /* under way, unless they are one column's */
+    MOST_WORDS = 1 << 23, /* under way, unless they are one column's */
 };
 
 static void land(const FxLanding *landing, const uint32_t *words) {

@@ -11,8 +11,9 @@
 #define BIN_OF(index) (bins == 0 ? 0 : min(key_words[keys + (index)], bins))
 #define HIGH_HALF(index) (BIN_OF(index) >> (32 - tie_bits))
 
-// A digit's table has a row of counts for each tile, and then one for their totals.
-#define ROW(digit, tile) (((digit) * (tiles + 1) + (tile)) * FX_SORT_DIGITS)
+// A table has a row of counts for each tile, and then one for their totals. Where a digit is
+// counted while the one before is moved, each has its own.
+#define ROW(digit, tile) (((digit) * counts_next * (tiles + 1) + (tile)) * FX_SORT_DIGITS)
 
 // The items past the last bin keep their order.
 uint low_half(uint bin, uint tie, uint bins, uint tie_bits) {

@@ -19,7 +19,7 @@ static bool scatters(const FxPlan *plan, const FxPass *pass) {
     return fx_bindings_scatter(code->bindings.items, code->bindings.count);
 }
 
-/* State is hashed a column at a time. */
+/* State is hashed a column at a time, or on Vulkan in the few that fit in 32 MiB. */
 static uint64_t longest_state(const FxPlayer *player) {
     uint64_t length = 0;
     for (uint32_t i = 0; i < player->plan->systems.count; i++) {

@@ -4,6 +4,10 @@
 
 #include <string.h>
 
+enum {
+    STAGED_WORDS = 1 << 21
+};
+
 static void clear_reports(FxVulkanReadback *readback) {
     for (uint32_t i = 0; i < FX_VULKAN_REPORTS; i++)
         fx_vulkan_fill_words(readback->queue, (FxVulkanPlace){&readback->reports[i], 0}, 0,
@@ -25,8 +29,7 @@ FxStatus fx_vulkan_readback_open(FxVulkanReadback *readback, FxError *error) {
 void fx_vulkan_readback_close(FxVulkanReadback *readback) {
     if (!readback->context)
         return;
-    for (uint32_t i = 0; i < FX_MAX_READS; i++)
-        fx_vulkan_release(readback->context, &readback->columns[i]);
+    fx_vulkan_release(readback->context, &readback->columns);
     fx_vulkan_release(readback->context, &readback->staging);
     for (uint32_t i = 0; i < FX_VULKAN_REPORTS; i++) {
         fx_vulkan_release(readback->context, &readback->reports[i]);
@@ -91,27 +94,47 @@ FxStatus fx_vulkan_finish(FxVulkanReadback *readback, uint64_t counters[FX_MAX_C
     return status;
 }
 
-static FxStatus copy_out(FxVulkanReadback *readback, FxVulkanMemory *target, FxVulkanPlace source,
-                         uint32_t count, FxError *error) {
-    FX_TRY(fx_vulkan_reserve(readback->queue, FX_MEMORY_DOWNLOAD, count, target, error));
-    fx_vulkan_copy_words(readback->queue, (FxVulkanPlace){target, 0}, source, count);
-    return fx_vulkan_status(readback->queue, error);
-}
-
 FxStatus fx_vulkan_read(FxVulkanReadback *readback, FxVulkanPlace source, uint32_t count,
                         uint32_t *words, FxError *error) {
-    if (!count)
-        return FX_OK;
-    FX_TRY(copy_out(readback, &readback->staging, source, count, error));
-    FX_TRY(collect_reports(readback, error));
-    memcpy(words, readback->staging.mapped, count * sizeof *words);
+    FxVulkanMemory *staging = &readback->staging;
+    for (uint32_t done = 0; done < count; done += STAGED_WORDS) {
+        const uint32_t part = count - done < STAGED_WORDS ? count - done : STAGED_WORDS;
+        FX_TRY(fx_vulkan_reserve(readback->queue, FX_MEMORY_DOWNLOAD, part, staging, error));
+        fx_vulkan_copy_words(readback->queue, (FxVulkanPlace){staging, 0},
+                             (FxVulkanPlace){source.memory, source.word + done}, part);
+        FX_TRY(collect_reports(readback, error));
+        memcpy(words + done, staging->mapped, part * sizeof *words);
+    }
+    return FX_OK;
+}
+
+static uint32_t start_of(const FxVulkanReadback *readback, uint32_t read) {
+    return read ? readback->reads[read - 1].end : 0;
+}
+
+/* Keeps the first `used` words. */
+static FxStatus widen(FxVulkanReadback *readback, uint32_t used, uint64_t words, FxError *error) {
+    if (words <= readback->columns.size || !used)
+        return fx_vulkan_reserve(readback->queue, FX_MEMORY_DOWNLOAD, words, &readback->columns,
+                                 error);
+    FxVulkanMemory wider;
+    FX_TRY(fx_vulkan_allocate(readback->context, FX_MEMORY_DOWNLOAD, words, &wider, error));
+    fx_vulkan_wait(readback->queue);
+    memcpy(wider.mapped, readback->columns.mapped, used * sizeof *wider.mapped);
+    fx_vulkan_release(readback->context, &readback->columns);
+    readback->columns = wider;
     return FX_OK;
 }
 
 FxStatus fx_vulkan_start_read(FxVulkanReadback *readback, FxVulkanPlace source, uint32_t count,
                               FxError *error) {
-    FX_TRY(copy_out(readback, &readback->columns[readback->started], source, count, error));
-    readback->tickets[readback->started++] = fx_vulkan_ticket(readback->queue);
+    const uint32_t start = start_of(readback, readback->started);
+    FX_TRY(widen(readback, start, (uint64_t)start + count, error));
+    fx_vulkan_copy_words(readback->queue, (FxVulkanPlace){&readback->columns, start}, source,
+                         count);
+    FX_TRY(fx_vulkan_status(readback->queue, error));
+    readback->reads[readback->started].ticket = fx_vulkan_ticket(readback->queue);
+    readback->reads[readback->started++].end = start + count;
     return FX_OK;
 }
 
@@ -119,7 +142,7 @@ FxStatus fx_vulkan_end_read(FxVulkanReadback *readback, const uint32_t **words, 
     const uint32_t oldest = readback->ended++;
     if (readback->ended == readback->started)
         readback->ended = readback->started = 0;
-    fx_vulkan_wait_for(readback->queue, readback->tickets[oldest]);
-    *words = readback->columns[oldest].mapped;
+    fx_vulkan_wait_for(readback->queue, readback->reads[oldest].ticket);
+    *words = readback->columns.mapped + start_of(readback, oldest);
     return fx_vulkan_status(readback->queue, error);
 }

@@ -16,8 +16,11 @@ typedef struct {
 
     /* The reads that have been started, of which the first `ended` are over. */
     uint32_t started, ended;
-    FxVulkanMemory columns[FX_MAX_READS];
-    uint64_t tickets[FX_MAX_READS];
+    struct {
+        uint64_t ticket;
+        uint32_t end; /* of its words */
+    } reads[FX_MAX_READS];
+    FxVulkanMemory columns; /* theirs, end to end */
     FxVulkanMemory staging; /* for what is read at once */
 
     FxVulkanMemory reports[FX_VULKAN_REPORTS], reported[FX_VULKAN_REPORTS]; /* and their copies */

@@ -101,7 +101,9 @@ static Radix describe(FxVulkanPasses *passes, const FxSort *sort) {
                    order.memory,
                    order.memory,
                    order.memory,
-                   {.count = count, .order = order.word, .counts_next = count <= FEW_ITEMS}};
+                   {.count = count,
+                    .order = order.word,
+                    .counts_next = !passes->sorts_by_runs && count <= FEW_ITEMS}};
     Parameters *at = &radix.at;
     at->tile_size = passes->sorts_by_runs ? run_length(count) : tile_size(count);
     at->tiles = (count + at->tile_size - 1) / at->tile_size;
@@ -130,7 +132,7 @@ static FxStatus reserve(const Radix *radix, FxError *error) {
     for (uint32_t i = 0; i < 2; i++)
         FX_TRY(fx_vulkan_reserve(passes->queue, FX_MEMORY_DEVICE, (uint64_t)2 * at->count,
                                  &passes->pairs[i], error));
-    const uint64_t tables = passes->sorts_by_runs ? 1 : at->digits;
+    const uint64_t tables = at->counts_next ? at->digits : 1;
     return fx_vulkan_reserve(passes->queue, FX_MEMORY_DEVICE,
                              tables * (at->tiles + 1) * FX_SORT_DIGITS, &passes->digit_table,
                              error);

@@ -23,6 +23,7 @@ fxplay swarm.pack --device vulkan --fps 60 --frames 1-2 --stats second
 within steps dispatches 12
 within steps barriers 10
 within frames dispatches 35
+within frames waits 2
 
 fxc -w "$FX_SOURCE/bench/dam.fx" -o dam.pack
 fxplay dam.pack --device vulkan --fps 120 --size 960x540 --frames 2 --stats first
