@@ -86,6 +86,8 @@ static FxPlayer *watched_player(const Stage *stage) {
     FxVulkanPasses *passes = fx_vulkan_passes_of(player->device);
     passes->sorts_by_runs = false;
     passes->context->loop_budget = 0;
+    for (uint32_t i = 0; i < FX_SHADER_COUNT; i++)
+        passes->programs[i].cost = 0; /* the self-test timed them by the real clock */
     FxVulkanApi *vk = &passes->context->vk;
     real = *vk;
     vk->CmdDispatch = dispatch;
