@@ -20,16 +20,14 @@ compile_pinned() {
     esac
 }
 
-# list_pinned NAME OPTION...: a long run stops at $last_frame, if that is set
+# list_pinned NAME OPTION...
 list_pinned() {
     local pack=$1.pack name=$1
     shift
     case $name in
     # These films last 10 s. At 60 steps a second the last frame, at 9.99 s, lies between steps 599
     # and 600, and most of the others fall between steps too.
-    free_swarm | boids | puddle)
-        list_frames "$pack" --size 320x180 --fps 100 --frames "0-${last_frame:-999}:111" "$@"
-        ;;
+    free_swarm | boids | puddle) list_frames "$pack" --size 320x180 --fps 100 --frames 0-999:111 "$@" ;;
     layers | surfaces) list_frames "$pack" "$@" && list_passes "$pack" --alpha "$@" ;;
     film) list_frames "$pack" --motion-blur 3 --shutter 0.9 "$@" ;;
     *) list_frames "$pack" "$@" ;;

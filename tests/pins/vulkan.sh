@@ -32,9 +32,5 @@ FX_DEVICE_TYPES=2 FX_FLUSHES=1 check_each 'lavapipe as a GPU' "${pinned_scenes[@
 use_loaders pacing
 FX_PACE=early check_each lavapipe "${pinned_scenes[@]}"
 
-# SwiftShader is slow over the steps of free_swarm, so there it stops after 67 of them.
-export VK_DRIVER_FILES=$swiftshader FX_PACE=late
-mapfile -t others < <(printf '%s\n' "${pinned_scenes[@]}" | grep -vx free_swarm)
-check_each SwiftShader "${others[@]}"
-last_frame=111 exits 0 list_pinned free_swarm --device vulkan
-diff -u <(head -n 2 "$pins/free_swarm.digest") out
+export VK_DRIVER_FILES=$swiftshader
+FX_PACE=late check_each SwiftShader "${pinned_scenes[@]}"

@@ -3,7 +3,7 @@
 need jq convert
 
 # play_small SCENE.fx FXPLAY-OPTION...: near the start of each shot, and in the middle of each
-# transition. Every float must be finite.
+# transition. Every float must be finite. $preroll, if it is set, replaces a scene's param of that name.
 play_small() {
     local scene=$1 least settings=() frames
     shift
@@ -13,7 +13,9 @@ play_small() {
     if least=$(grep -oP '^param cells = .* in \K[0-9]+' "$scene"); then
         settings+=(-D "cells=$least")
     fi
-    ! grep -q '^param preroll = ' "$scene" || settings+=(-D preroll=0.25s)
+    if [[ ${preroll:-} ]] && grep -q '^param preroll = ' "$scene"; then
+        settings+=(-D "preroll=$preroll")
+    fi
     exits 0 fxc "$scene" "${settings[@]}" -o small.pack
 
     frames=$(fxplay small.pack --plan | jq -rs '

@@ -12,6 +12,7 @@ need "$lavapipe"
 use_loaders pacing posing
 export VK_DRIVER_FILES=$lavapipe GALLIVM_PERF=nopt LP_NUM_THREADS=0
 export FX_DEVICE_TYPES=2 FX_FLUSHES=1 FX_PACE=late
+preroll=0.25s
 
 for scene in "$FX_SOURCE"/examples/*.fx; do
     echo "$scene"
