@@ -30,14 +30,6 @@ static bool has_one_counter(const FxLanes *lanes, uint32_t loop) {
            is_uniform(lanes, inst->operands[1]);
 }
 
-static double iterations_of(const FxLanes *lanes, uint32_t loop) {
-    const FxInst *from = &lanes->code[lanes->code[loop].operands[0]];
-    const FxInst *to = &lanes->code[lanes->code[loop].operands[1]];
-    const bool is_known = from->kind == FX_INST_CONSTANT && to->kind == FX_INST_CONSTANT;
-    return is_known && to->number - from->number < ITERATIONS ? to->number - from->number
-                                                              : ITERATIONS;
-}
-
 /* About how many operations on vectors first..end run, given that of each earlier function. A loop
  * that gathers is bound by that, and counts once. */
 static double operations_run(const FxLanes *lanes, double *of_function, uint32_t first,
@@ -52,7 +44,7 @@ static double operations_run(const FxLanes *lanes, double *of_function, uint32_t
             if (inst->kind == FX_INST_FUNCTION)
                 of_function[at] = body;
             else
-                total += body * (body_gathers ? 1 : iterations_of(lanes, at));
+                total += body * (body_gathers ? 1 : fx_lanes_span(lanes, at, ITERATIONS));
             *gathers |= body_gathers;
             at = lanes->facts[at].end;
         } else if (inst->kind == FX_INST_CALL) {

@@ -36,13 +36,10 @@ uint32_t fx_spirv_unrolling(FxArena *arena, const FxLanes *lanes, uint32_t loop)
         return 1;
     const uint32_t loads = count_loads(arena, lanes, loop);
     uint32_t copies = loads ? MOST_COPIES : 1;
-    const FxInst *from = &lanes->code[lanes->code[loop].operands[0]];
-    const FxInst *to = &lanes->code[lanes->code[loop].operands[1]];
-    const bool is_counted = from->kind == FX_INST_CONSTANT && to->kind == FX_INST_CONSTANT;
-    while (is_counted && copies > 1 && copies > to->number - from->number)
-        copies /= 2;
+    const uint32_t span = fx_lanes_span(lanes, loop, MOST_COPIES);
     const uint32_t cost = fx_lanes_cost(lanes, fact->middle, fact->end);
-    while (copies > 1 && (copies * loads > MOST_LOADS || copies * cost > MOST_COST))
+    while (copies > 1 &&
+           (copies > span || copies * loads > MOST_LOADS || copies * cost > MOST_COST))
         copies /= 2;
     return copies;
 }

@@ -1,7 +1,7 @@
 /* Runs consecutive small passes as one dispatch of one workgroup.
  *
  * A GPU drains and refills at each barrier, which takes longer than such a pass: the coarse levels
- * of a multigrid and the tops of reductions are little else. They are held back until something
+ * of a hierarchy and the tops of reductions are little else. They are held back until something
  * larger comes or their step ends, and then linked into a program, which is kept for when the same
  * passes come again. No bit depends on any of this. */
 #ifndef FX_RUNTIME_VULKAN_CHAINS_H

@@ -269,6 +269,13 @@ uint32_t fx_lanes_first_return(const FxLanes *lanes, uint32_t function) {
     return at;
 }
 
+uint32_t fx_lanes_span(const FxLanes *lanes, uint32_t loop, uint32_t most) {
+    const FxInst *from = &lanes->code[lanes->code[loop].operands[0]];
+    const FxInst *to = &lanes->code[lanes->code[loop].operands[1]];
+    const bool is_known = from->kind == FX_INST_CONSTANT && to->kind == FX_INST_CONSTANT;
+    return is_known && to->number - from->number < most ? to->number - from->number : most;
+}
+
 bool fx_lanes_is_false(const FxLanes *lanes, uint32_t value) {
     const FxInst *inst = &lanes->code[value];
     return inst->type == FX_BOOL && fx_inst_is_constant(inst, 0);

@@ -52,6 +52,9 @@ bool fx_lanes_is_exit_flag(const FxLanes *lanes, uint32_t carry);
  * they cannot come back in, as they can in a walk. */
 bool fx_lanes_is_scratch(const FxLanes *lanes, uint32_t carry);
 bool fx_lanes_is_false(const FxLanes *lanes, uint32_t value);
+/* The length of a loop's range if both its ends are constants and that is under `most`; else
+ * `most`. */
+uint32_t fx_lanes_span(const FxLanes *lanes, uint32_t loop, uint32_t most);
 /* About how many vector instructions first..end take. */
 uint32_t fx_lanes_cost(const FxLanes *lanes, uint32_t first, uint32_t end);
 
