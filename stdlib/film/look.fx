@@ -2,6 +2,7 @@
 
 import std.core.dither (dither_threshold, ease_to_background, pack_levels)
 import std.core.srgb (srgb_level)
+import std.film.tonemap (tone_curve)
 import std.render.aov (Aov, aov_passes)
 import std.render.flat (FlatElement)
 import std.render.flat_stack (draw_flats_over)
@@ -15,30 +16,15 @@ import std.render.shutter (accumulate_shutter)
 
 /// What is done to the light of a scene, as one shot or morph has it.
 record Look(
-    tonemap: .none | .reinhard | .reinhard_extended | .aces,
+    tonemap: .none | .reinhard | .reinhard_extended | .aces | .agx | .neutral,
     exposure: float = 1, // multiplies the light
     effects: [Effect] = [], // in order, after the exposure and before the tone map
     background: vec3 | none = none, // linear, before the exposure; none under a sky
-    outgoing_tonemap: .none | .reinhard | .reinhard_extended | .aces = tonemap, // in a morph
+    outgoing_tonemap: .none | .reinhard | .reinhard_extended | .aces | .agx | .neutral = tonemap, // in a morph
     blend: float = 1, // how far `outgoing_tonemap` has given way to `tonemap`, from 0 to 1
     flats: [FlatElement] = [], // drawn over the tone-mapped picture
     flat_means: array | none = none, // their means over the shutter, from `accumulate_flats`
 )
-
-// The light that .reinhard_extended takes to white.
-private white_point = 4
-
-private fn tone_curve(light: vec3, tonemap: enum) {
-    let x = clamp(light, 0, 1e9)
-    if tonemap == .reinhard {
-        return x / (1 + x)
-    }
-    if tonemap == .reinhard_extended {
-        return x * (1 + x * (1 / (white_point * white_point))) / (1 + x)
-    }
-    // Narkowicz's fit to the ACES curve.
-    return tonemap == .aces ? x * (2.51 * x + 0.03) / (x * (2.43 * x + 0.59) + 0.14) : light
-}
 
 private fn tone_map(light: vec3, look: Look) {
     let own = tone_curve(light, look.tonemap)

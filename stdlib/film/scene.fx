@@ -63,7 +63,7 @@ fn scene(
     uniform background: color = #000000, // behind every shot that has none of its own
     audio: Track | none = none, // heard in the preview and in exported videos
     overlay: [Layer] = [], // flat layers that lie over every shot and transition
-    tonemap: .none | .reinhard | .reinhard_extended | .aces, // a shot may have its own
+    tonemap: .none | .reinhard | .reinhard_extended | .aces | .agx | .neutral, // a shot may have its own
     uniform exposure: float = 1 in 0..unbounded, // multiplies the light, so 2 is one stop up
     uniform bloom: float = 0 in 0..unbounded, // the strength of the glow around bright light
     uniform bloom_threshold: float = 1 in 0..unbounded, // only light above this glows; 1 is white

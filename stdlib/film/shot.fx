@@ -14,7 +14,7 @@ record Shot(
     transition_time: float, // in seconds
     outgoing: .frozen | .live, // what the shot before does meanwhile
     background: color | none, // none for the scene's
-    tonemap: none | .none | .reinhard | .reinhard_extended | .aces, // none for the scene's
+    tonemap: none | .none | .reinhard | .reinhard_extended | .aces | .agx | .neutral, // none for the scene's
 )
 
 /// Shows some layers through a camera for a while: an item of a scene's `shots`.
@@ -35,7 +35,7 @@ fn shot(
     fixed transition_time: float = 1s, // the seconds of this shot's start that the transition fills
     outgoing: .frozen | .live, // meanwhile, the shot before holds its end or plays on
     uniform background: color | none = none, // replaces the scene's, and hides its sky
-    tonemap: none | .none | .reinhard | .reinhard_extended | .aces = none, // replaces the scene's
+    tonemap: none | .none | .reinhard | .reinhard_extended | .aces | .agx | .neutral = none, // replaces the scene's
 ) -> Shot {
     return Shot(
         duration,

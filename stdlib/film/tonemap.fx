@@ -1,0 +1,83 @@
+// The tone maps: from a scene's linear light to the linear light of a screen.
+
+// The light that .reinhard_extended takes to white.
+private white_point = 4
+
+private fn least_part(v: vec3) => min(v.r, min(v.g, v.b))
+private fn greatest_part(v: vec3) => max(v.r, max(v.g, v.b))
+
+// Khronos PBR Neutral.
+private fn neutral(light: vec3) {
+    let reflectance = 0.04
+    let shoulder = 0.8 - reflectance
+    let desaturation = 0.15
+    let toe = min(least_part(light), 2 * reflectance)
+    let base = light - (toe - toe * toe * (1 / (4 * reflectance)))
+    let peak = greatest_part(base)
+    let new_peak = 1 - pow(1 - shoulder, 2) / (max(peak, shoulder) + (1 - 2 * shoulder))
+    let kept = 1 / (desaturation * max(peak - new_peak, 0) + 1)
+    let compressed = new_peak * (base * (kept / max(peak, shoulder)) + (1 - kept))
+    return peak <= shoulder ? base : compressed
+}
+
+// The rows of the matrices into AgX's working primaries, and out of them.
+// Each is its inset or outset of Rec. 2020, joined with the change from or to Rec. 709.
+private agx_inset = [
+    (0.54481475, 0.37378740, 0.08139786),
+    (0.14041695, 0.75413755, 0.10544550),
+    (0.08881042, 0.17887176, 0.73231782),
+]
+private agx_outset = [
+    (1.96488741, -0.85598850, -0.10889892),
+    (-0.29931336, 1.32639796, -0.02708460),
+    (-0.16435274, -0.23818397, 1.40253671),
+]
+
+private fn transform(rows: [vec3], v: vec3) =>
+    vec3(dot(rows[0], v), dot(rows[1], v), dot(rows[2], v))
+
+// AgX's curve: a sigmoid of the stops from mid grey, which gives light to the power 1 / 2.4.
+private componentwise fn agx_curve(light: float) {
+    let stops_below = 10
+    let stops_above = 6.5
+    let slope = 2.4 / (stops_below + stops_above)
+    let pivot = pow(0.18, 1 / 2.4)
+    // How hard each side must bend to reach black, or white, at its last stop.
+    let toe = pow(pivot, -1.5) - pow(slope * stops_below, -1.5)
+    let shoulder = pow(1 - pivot, -1.5) - pow(slope * stops_above, -1.5)
+    let rise = slope * clamp(log2(light * (1 / 0.18)), -stops_below, stops_above)
+    let bend = 1 + (rise < 0 ? toe : shoulder) * abs(rise) * sqrt(abs(rise))
+    return pow(max(pivot + rise * exp2(log2(bend) * (-1 / 1.5)), 0), 2.4)
+}
+
+// Blender's AgX, with no look.
+private fn agx(light: vec3) {
+    let inset = transform(agx_inset, light)
+    let curved = agx_curve(inset)
+    // The curve keeps the parts' order, so a hue is where the middle one lies between the others.
+    let hue = (inset - least_part(inset)) / max(greatest_part(inset) - least_part(inset), 1e-20)
+    let same_hue = least_part(curved) + hue * (greatest_part(curved) - least_part(curved))
+    return clamp(transform(agx_outset, mix(same_hue, curved, 0.4)))
+}
+
+/// The linear light that a screen shows for a scene's, by one of the choices of `scene`'s `tonemap`.
+/// It may be over 1, which a screen clips.
+///
+/// Example: tonemap.tone_curve((4, 1, 0.1), .agx)
+fn tone_curve(light: vec3, tonemap: enum) -> vec3 {
+    let x = clamp(light, 0, 1e9)
+    if tonemap == .reinhard {
+        return x / (1 + x)
+    }
+    if tonemap == .reinhard_extended {
+        return x * (1 + x * (1 / (white_point * white_point))) / (1 + x)
+    }
+    if tonemap == .agx {
+        return agx(x)
+    }
+    if tonemap == .neutral {
+        return neutral(x)
+    }
+    // Narkowicz's fit to the ACES curve.
+    return tonemap == .aces ? x * (2.51 * x + 0.03) / (x * (2.43 * x + 0.59) + 0.14) : light
+}
