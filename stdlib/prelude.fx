@@ -101,6 +101,11 @@ import std.core.math (
 import std.core.vector (dot, cross, length, distance, normalize, faceforward, reflect, refract)
 import std.core.trigonometry (radians, degrees, sin, cos, tan, asin, acos, atan)
 
+/// Matrices
+import std.core.matrix (
+    mat2, mat3, mat4, rotation2d, transpose, determinant, inverse, outerProduct, matrixCompMult,
+)
+
 /// Powers and logarithms
 import std.core.exponential (
     sqrt, inversesqrt, pow, exp, exp2, log, log2, ldexp, frexp, sinh, cosh, tanh, asinh, acosh,

@@ -30,7 +30,9 @@ static const FxValue *refuse_member(FxExpander *expander, FxSpan span, const FxV
         fx_report_help(expander->diagnostics, "its parts are %.*s",
                        value->number.type.width * 3 - 1,
                        value->number.type.is_color ? ".r .g .b .a" : ".x .y .z .w");
-    if (value->kind != FX_VALUE_RECORD)
+    if (fx_matrix_size(value))
+        fx_report_help(expander->diagnostics, "its columns are `m[0]`, `m[1]` and so on");
+    if (value->kind != FX_VALUE_RECORD || fx_matrix_size(value))
         return &fx_poison;
     FxSpelling spelling = {.word = name->text};
     FxText fields = fx_text(expander->arena);
@@ -72,14 +74,14 @@ const FxValue *fx_member(FxExpander *expander, const FxSyntax *member, const FxV
 
 const FxValue *fx_replacement(FxExpander *expander, FxSpan span, const FxValue *old,
                               const FxValue *value) {
-    if (old->kind != FX_VALUE_NUMBER || fx_is_poison(value))
+    if ((old->kind != FX_VALUE_NUMBER && !fx_matrix_size(old)) || fx_is_poison(value))
         return value;
-    const FxValue *converted = fx_convert_number(expander, value, old->number.type);
+    const FxValue *converted = fx_convert_like(expander, value, old);
     if (converted)
         return converted;
     fx_fail(expander, span, "%s cannot be stored in %s", fx_value_describe(expander->arena, value),
             fx_value_describe(expander->arena, old));
-    if (value->kind == FX_VALUE_NUMBER)
+    if (value->kind == FX_VALUE_NUMBER || fx_matrix_size(value))
         fx_report_help(expander->diagnostics,
                        "a variable keeps the type it starts with; start it as `%s(0)`",
                        fx_value_type_name(value));
@@ -92,7 +94,11 @@ const FxValue *fx_with_field(FxExpander *expander, FxSpan span, const FxValue *r
     if (field == FX_NONE)
         return refuse_member(expander, span, record, name);
     const FxSyntax *declaration = record->group.declaration;
-    if (declaration && declaration->items.items[field]->type) {
+    if (fx_matrix_size(record) && !fx_is_poison(part)) {
+        part = fx_convert_like(expander, part, record->group.items[field]);
+        if (!part)
+            return fx_fail(expander, span, "the columns of a matrix keep their number and size");
+    } else if (declaration && declaration->items.items[field]->type) {
         FxScope scope = fx_scope_new(expander, declaration, NULL);
         for (uint32_t i = 0; i < field; i++)
             fx_declare(expander, &scope.cells[declaration->items.items[i]->slot],
@@ -241,10 +247,12 @@ static bool is_index(FxExpander *expander, FxSpan span, const FxValue *index, ui
     return false;
 }
 
-/* A list as it is, and a vector as the list of its parts. */
+/* A list as it is, a vector as the list of its parts, and a matrix as that of its columns. */
 static const FxValue *as_list(FxExpander *expander, FxSpan span, const FxValue *value) {
     if (value->kind == FX_VALUE_LIST || fx_is_poison(value))
         return value;
+    if (fx_matrix_size(value))
+        return value->group.items[0];
     if (value->kind != FX_VALUE_NUMBER)
         return fx_fail(expander, span, "%s has no items",
                        fx_value_describe(expander->arena, value));
@@ -311,6 +319,8 @@ const FxValue *fx_with_index(FxExpander *expander, FxSpan span, const FxValue *v
     list = fx_value_replace(expander->arena, list, at,
                             fx_replacement(expander, span, list->group.items[at], part));
     list = fx_weighed(expander, span, list);
+    if (value->kind == FX_VALUE_RECORD)
+        return fx_value_replace(expander->arena, value, 0, list);
     return value->kind == FX_VALUE_LIST
                ? list
                : fx_convert_like(expander, fx_join(expander, span, list), value);

@@ -124,6 +124,8 @@ void fx_advise_on_type(FxExpander *expander, const FxValue *value, const FxSynta
         advise_on_number(expander, value->number.type, wanted);
     else if (value->kind == FX_VALUE_STATE)
         fx_report_help(diagnostics, "read its arrays with `at_step(STATE, int(time * 60)).now`");
+    else if (first->kind == FX_SYNTAX_NAME && fx_declared_matrix_size(fx_meaning(first)))
+        fx_report_help(diagnostics, "make one with `%s(...)`", first->name->text);
     else if (first->kind == FX_SYNTAX_NAME && fx_meaning(first))
         advise_on_record(expander, value->kind == FX_VALUE_RECORD ? value->group.declaration : NULL,
                          fx_meaning(first));

@@ -45,8 +45,14 @@ static const FxValue *bind_parameters(FxExpander *expander, const FxCall *call, 
     return fx_value_list(expander->arena, values, parameters->count);
 }
 
-static const FxValue *make_record(FxExpander *expander, const FxSyntax *record,
+static const FxValue *make_record(FxExpander *expander, FxSpan span, const FxSyntax *record,
                                   const FxValue *values) {
+    const uint32_t size = fx_declared_matrix_size(record);
+    if (size)
+        values = fx_value_replace(expander->arena, values, 0,
+                                  fx_matrix_columns(expander, span, size, values->group.items[0]));
+    if (fx_is_poison(values))
+        return values;
     FxName **names = FX_NEW(expander->arena, FxName *, record->items.count);
     for (uint32_t i = 0; i < record->items.count; i++)
         names[i] = record->items.items[i]->name;
@@ -61,7 +67,7 @@ static const FxValue *invoke(FxExpander *expander, const FxCall *call, bool matc
     if (!matches || fx_is_poison(values) || function->declaration->flags & FX_IS_FAULTY)
         return &fx_poison;
     if (function->kind == FX_SYNTAX_RECORD)
-        return make_record(expander, function, values);
+        return make_record(expander, call->span, function, values);
     if (function->builtin)
         return function->builtin->run(
             expander,

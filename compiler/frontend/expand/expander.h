@@ -190,6 +190,22 @@ const FxValue *fx_table(FxExpander *expander, FxSpan span, const FxValue *list);
 /* A scalar as a column holds it. */
 FxRef fx_storable(FxGraph *graph, FxRef scalar);
 
+/* matrix.c. A matrix is a record of std.core.matrix, whose one field is the list of its columns. */
+
+/* 2 to 4, or 0 for anything else. The declaration may be null. */
+uint32_t fx_matrix_size(const FxValue *value);
+uint32_t fx_declared_matrix_size(const FxSyntax *record);
+/* From the list of a constructor's arguments. */
+const FxValue *fx_matrix_columns(FxExpander *expander, FxSpan span, uint32_t size,
+                                 const FxValue *parts);
+const FxValue *fx_negate_matrix(FxExpander *expander, FxSpan span, const FxValue *matrix);
+/* Null unless one side is a matrix, and the operator applies to both. */
+const FxValue *fx_combine_matrices(FxExpander *expander, FxSpan span, FxSymbol symbol,
+                                   const FxValue *left, const FxValue *right);
+/* What to suggest where one side is a matrix, and it does not. */
+const char *fx_matrix_help(FxArena *arena, FxSymbol symbol, const FxValue *left,
+                           const FxValue *right);
+
 /* flow.c */
 
 void fx_declare(FxExpander *expander, FxCell *cell, const FxValue *value);

@@ -46,6 +46,8 @@ static FxRef unary_part(FxGraph *graph, FxSymbol symbol, FxNotation notation, Fx
 const FxValue *fx_unary(FxExpander *expander, FxSpan span, FxSymbol symbol, const FxValue *value) {
     if (fx_is_poison(value))
         return value;
+    if (symbol == FX_SYMBOL_SUBTRACT && fx_matrix_size(value))
+        return fx_negate_matrix(expander, span, value);
     FxRef parts[4] = {0};
     for (uint32_t i = 0; value->kind == FX_VALUE_NUMBER && i < value->number.type.width; i++)
         parts[i] = unary_part(expander->graph, symbol, value->number.type.notation,
@@ -63,6 +65,8 @@ static const FxValue *refuse(FxExpander *expander, FxSpan span, FxSymbol symbol,
     const char *help = NULL;
     if (left->kind == FX_VALUE_FUNCTION || right->kind == FX_VALUE_FUNCTION)
         help = "call the function first, with (...)";
+    else if (fx_matrix_size(left) || fx_matrix_size(right))
+        help = fx_matrix_help(expander->arena, symbol, left, right);
     else if (left->kind == FX_VALUE_LIST || left->kind == FX_VALUE_RECORD)
         help = symbol == FX_SYMBOL_ADD ? "to have both, list them: [a, b]" : NULL;
     else if (left->kind != FX_VALUE_NUMBER || right->kind != FX_VALUE_NUMBER)
@@ -101,7 +105,8 @@ static const FxValue *combine_others(FxExpander *expander, FxSpan span, FxSymbol
         const bool is_equal = is_alike && (!is_text(left) || left->text.name == right->text.name);
         return expander->truths[is_equal == (symbol == FX_SYMBOL_EQUAL)];
     }
-    return refuse(expander, span, symbol, left, right);
+    const FxValue *result = fx_combine_matrices(expander, span, symbol, left, right);
+    return result ? result : refuse(expander, span, symbol, left, right);
 }
 
 const FxValue *fx_binary(FxExpander *expander, FxSpan span, FxSymbol symbol, const FxValue *left,

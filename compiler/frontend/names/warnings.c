@@ -1,4 +1,5 @@
 /* Warnings: what compiles, but is probably not what was meant. */
+#include "compiler/frontend/expand/expander.h"
 #include "compiler/frontend/names/load.h"
 
 #include <ctype.h>
@@ -82,6 +83,9 @@ static void warn_of_commas(FxDiagnostics *diagnostics, const FxSyntax *syntax) {
         has_spaced_comma |= i && items->items[i]->span.start > items->items[i - 1]->span.end + 1 &&
                             syntax->span.source->text[items->items[i - 1]->span.end + 1] == ' ';
     }
+    /* A matrix is often written with spaces only between its columns. */
+    if (syntax->kind == FX_SYNTAX_CALL && fx_declared_matrix_size(syntax->value->declaration))
+        return;
     for (uint32_t i = 0; i + 1 < items->count; i++) {
         if (!is_decimal_comma(syntax, i, has_spaced_comma))
             continue;

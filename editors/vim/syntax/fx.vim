@@ -5,7 +5,7 @@ endif
 
 syntax match fxCall /\<\h\w*\ze(/
 syntax match fxType /\<\u\w*\>/
-syntax match fxType /\<\%(bool\|u\=int\|float\|[biu]\=vec[234]\|color\|string\)\>/
+syntax match fxType /\<\%(bool\|u\=int\|float\|[biu]\=vec[234]\|mat[234]\|color\|string\)\>/
 syntax match fxNode /^\h\w*\ze\s*=\%([^=>]\|$\)/
 syntax match fxKeyword /\<\%(version\|import\|param\|fn\|const\|let\|var\|if\|else\|for\|in\)\>/
 syntax match fxKeyword /\<\%(break\|continue\|return\|yield\)\>/
