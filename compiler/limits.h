@@ -20,6 +20,7 @@ enum {
     FX_MAX_CALL_DEPTH = 100 * 1000,
     FX_STACK_MIB = 256, /* for those calls; a build with large frames meets this first */
     FX_MAX_ITERATIONS = 1000 * 1000, /* of a loop, with those around it */
+    FX_MAX_WRITTEN_NUMBERS = 256,    /* in a list that is written at an index that varies */
 
     /* Assets */
     FX_MAX_FILE_GIB = 1024,

@@ -161,7 +161,7 @@ const FxValue *fx_admit(FxExpander *expander, FxScope *scope, const FxSyntax *de
 /* Gives the last report, of a value that is not of a type, its suggestion. */
 void fx_advise_on_type(FxExpander *expander, const FxValue *value, const FxSyntax *type);
 
-/* expression.c, operator.c, access.c */
+/* expression.c, operator.c, access.c, index.c */
 
 const FxValue *fx_expand(FxExpander *expander, FxScope *scope, const FxSyntax *expression);
 /* What is between the square brackets. */
