@@ -54,12 +54,22 @@ import std.render.sky (gradient_sky, image_sky, sky_direction)
 
 /// Pictures, video and text
 import std.layers.picture (picture)
-import std.core.image (image)
+import std.core.image (image, image_of)
 import std.core.video (video)
 import std.sim.pigment (pigment)
 import std.layers.label (label)
 import std.core.text (font)
 import std.layers.rect (rect)
+
+/// Shaders and feedback
+import std.layers.shader (shader)
+import std.core.pixel (pixel, dFdx, dFdy, fwidth)
+import std.core.sample (sample)
+import std.film.render (render, feedback)
+
+/// Post effects
+import std.film.effect (effect)
+import std.film.lens_effects (bloom, aberration, vignette)
 
 /// Groups and modifiers
 import std.layers.group (group, clip, coordinate_frame)
@@ -139,6 +149,8 @@ import std.film.scene (Scene)
 import std.film.shot (Shot)
 import std.render.camera (Camera)
 import std.render.layer (Layer)
+import std.render.post (Effect)
+import std.core.pixel (Fragment)
 import std.sim.simulate (Particles)
 import std.layers.trails (Trails)
 import std.sim.emitter (Emitter)

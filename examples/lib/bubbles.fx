@@ -3,7 +3,7 @@
 
 import std.layers.source (map_particles, owner_id, particle_source)
 import std.render.coverage (ScreenPrimitive, coverage_layer, edge_coverage)
-import std.render.primitives (footprint, pixel, primitive_index)
+import std.render.primitives (footprint, raster_place, primitive_index)
 import std.render.view (in_world, near_plane, placement_scale, project, unproject)
 
 // Of red, green and blue, in nanometres.
@@ -55,7 +55,7 @@ fn bubbles(
 
     // Once for each of those pixels: its ray meets the film twice, and each time sees the sky.
     let own = stored[primitive_index]
-    let ray = normalize(unproject(pixel, 1))
+    let ray = normalize(unproject(raster_place, 1))
     let along = dot(ray, own.center)
     let aside = (ray * along - own.center) / own.size
     let cosine = sqrt(max(1 - dot(aside, aside), 0))
@@ -69,7 +69,7 @@ fn bubbles(
         paint += vec4(share * mirrored, dot(share, vec3(1 / 3))) * (1 - paint.a)
     }
     let coverage = edge_coverage((1 - length(aside)) * own.pixels, .alpha)
-    let depth = (along - cosine * own.size) / length(unproject(pixel, 1))
+    let depth = (along - cosine * own.size) / length(unproject(raster_place, 1))
     let bubble = ScreenPrimitive(own.box, paint, coverage, 1 / depth, normal: front)
     let layer = coverage_layer(len(stored), bubble, owner_id(source), .alpha, tiles: 60)
     return with(layer, sources: source)

@@ -3,7 +3,8 @@
 import std.core.intrinsics (note_of, noted)
 import std.core.math (clamp, div, max)
 import std.core.texture (
-    Drawing, Texture, encode_half, encodings, fetch_texel_clamped, pack_shorts, sample_texture,
+    Drawing, Texture, encode_half, encodings, fetch_texel, fetch_texel_clamped, pack_shorts,
+    sample_texture,
 )
 
 // `record(encoding, size, pages, places, own_size, is_drawing)`: the parts of a `Texture`, those of
@@ -13,7 +14,7 @@ private fn read_image(file: string, const side: int, layer: string = "")
 // 1 if the two are one node of the graph, and so equal whatever the params and the time; else 0.
 private fn is_same_number(a: int, b: int)
 
-/// A picture, for `picture`, `image_sky`, `pigment` and an emitter's `mask`.
+/// A picture, for `picture`, `sample`, `image_sky`, `pigment` and an emitter's `mask`.
 /// `texels` run from the top left. Each has four 16-bit linear channels, low half first: red and
 /// green, then blue and alpha. A `size` smaller than theirs shows the top left.
 record Image(
@@ -78,9 +79,56 @@ fn image_of_light(
     return image_of_texture(Texture(.halves, size, halves))
 }
 
-// `texels` is only made if a scene reads it. The texture is a note on that array, so an Image that
-// is given other texels shows those.
-private fn image_of_texture(
+private fn light_of_element(element: number, is_premultiplied: bool) {
+    if len(element) < 4 {
+        return len(element) == 2 ? vec4(vec2(element), 0, 1) : vec4(vec3(element), 1)
+    }
+    let own = vec4(element)
+    return is_premultiplied ? own : vec4(own.rgb, 1) * clamp(own.a)
+}
+
+/// A two-dimensional array of numbers or colours as an Image, with element [0, 0] at the top left.
+///
+/// A number is a grey, a vec2 is red and green, and a vec3 is an opaque colour, all in linear
+/// light. They stay floats, so `sample` gives back those that are negative or over 1.
+///
+/// Example: picture(image_of(map((64, 36), fn(at) => color(vec2(at) / 64, 0.5))))
+fn image_of(
+    values: array,
+    const premultiplied: bool = false, // whether its colours are already times their opacity
+) -> Image {
+    require(
+        len(extent(values)) == 2,
+        "`image_of` takes an array of two dimensions, but this has ",
+        len(extent(values)),
+        help: "make one with `map((width, height), fn(at) => ...)`",
+    )
+    let kind = type_of(values[0])
+    let numbers = [
+        "bool",
+        "int",
+        "uint",
+        "float",
+        "vec2",
+        "vec3",
+        "vec4",
+        "color",
+    ]
+    require(
+        len([for name in numbers if name == kind: name]) > 0,
+        "`image_of` takes an array of numbers or colours, but its elements are of type ",
+        kind,
+        help: "choose a field, as in `image_of(cells.heat)`, or `map` the elements to colours",
+    )
+    let is_light = premultiplied && len(values[0]) == 4
+    let lights = is_light ? values :
+        map(extent(values), fn(at) => light_of_element(values[at], premultiplied))
+    return image_of_texture(Texture(.floats, extent(values), lights))
+}
+
+/// An Image of a texture. Its `texels` are only made if a scene reads them. The texture is a note
+/// on that array, so an Image that is given other texels shows those.
+fn image_of_texture(
     texture: Texture,
     places: array = map(0, fn(i) => 0),
     size: ivec2 = texture.size,
@@ -101,6 +149,17 @@ private fn image_of_texture(
 ///
 /// Example: image.texture_of(image("photo.png")).size
 fn texture_of(image: Image) -> Texture {
+    let texture = sampled_texture(image)
+    require(
+        texture.source == none,
+        "an effect's `frame` can only be read with `sample`",
+        help: "to use a picture of some layers as any other Image, draw it with `render`",
+    )
+    return texture
+}
+
+/// As `texture_of`, for `sample_texture` alone, which also reads the frame of a post effect.
+fn sampled_texture(image: Image) -> Texture {
     let known = note_of(image.texels[0, 0])
     let whole = known != none ? known.note.size : extent(image.texels)
     if is_same_number(image.size.x, whole.x) + is_same_number(image.size.y, whole.y) == 2 {
@@ -110,4 +169,10 @@ fn texture_of(image: Image) -> Texture {
     let width = max(image.size.x, 1)
     let shown = map(whole.x * whole.y, fn(i) => image.texels[i % width, div(i, width)])
     return Texture(.shorts, image.size, shown)
+}
+
+/// The premultiplied red, green and blue of an Image's texels, as a two-dimensional array of vec3.
+fn colors_of(image: Image) -> array {
+    let texture = texture_of(image)
+    return map(texture.size, fn(at) => fetch_texel(texture, at).rgb)
 }

@@ -2,7 +2,7 @@
 
 import std.core.interpolation (bilinear)
 import std.core.list (branch_by_range)
-import std.core.math (all, ceil, clamp, floatBitsToUint, floor, max, min, uintBitsToFloat)
+import std.core.math (abs, all, ceil, clamp, floatBitsToUint, floor, max, min, mix, uintBitsToFloat)
 import std.core.srgb (decode_srgb_byte_fast, decode_srgb_bytes, srgb_decode_table, unpack_bytes)
 
 /// The SVG file that a texture was rasterised from.
@@ -12,24 +12,33 @@ record Drawing(
     size: ivec2, // in pixels, as the file states it
 )
 
+/// Texels that only an expression can give, as those of the frame are to a post effect.
+record TexelSource(
+    read: function, // fn(at) => the premultiplied light of a texel inside the picture
+    own_uv: vec2, // the centre of one texel, whose light is at hand
+    own_light: vec4,
+)
+
 /// The texels of a picture as they are stored. `texture_of` gives that of an Image.
 /// They run in rows from the top left, and on from one page to the next. Mipmaps follow the
 /// picture, down to one texel.
 ///
 /// A .bytes texel is a uint of sRGB bytes from red up, with straight alpha. A .shorts texel is a
 /// uvec2 of 16-bit linear channels, with straight alpha. A .halves texel is a uvec2 of
-/// premultiplied 16-bit floats. See compiler/assets/image/texture.h.
+/// premultiplied 16-bit floats. See compiler/assets/image/texture.h. A .floats texel is a
+/// premultiplied vec4.
 record Texture(
-    encoding: .bytes | .shorts | .halves,
+    encoding: .bytes | .shorts | .halves | .floats,
     size: ivec2, // in texels
     pages: [array], // of texels: 2^25 in each but the last
     const has_mipmaps: bool = false,
     drawing: Drawing | none = none,
     is_read: bool = true, // while it is not, the passes that make its pages are skipped
+    source: TexelSource | none = none, // in place of the pages
 )
 
 /// The encodings of a texture, by the numbers that the compiler gives them.
-encodings = [.bytes, .shorts, .halves]
+encodings = [.bytes, .shorts, .halves, .floats]
 
 // The longest column that every Vulkan device can bind.
 private page_length = 1 << 25
@@ -52,21 +61,24 @@ fn pack_shorts(shorts: uvec4) -> uvec2 => shorts.xz | (shorts.yw << 16)
 
 /// The linear light of a stored texel.
 /// It is premultiplied, so that a clear texel lends no colour to its neighbours.
-fn decode_texel(encoding: .bytes | .shorts | .halves, words: uvec2) -> vec4 {
+fn decode_texel(encoding: enum, words: uvec4) -> vec4 {
+    if encoding == .floats {
+        return uintBitsToFloat(words)
+    }
     if encoding == .bytes {
         return decode_srgb_bytes(unpack_bytes(int(words.x)), srgb_decode_table)
     }
     if encoding == .halves {
-        return decode_half(unpack_shorts(words))
+        return decode_half(unpack_shorts(words.xy))
     }
-    let channels = vec4(ivec4(unpack_shorts(words)))
+    let channels = vec4(ivec4(unpack_shorts(words.xy)))
     let alpha = channels.w * (1 / 65_535)
     return vec4(channels.xyz * (1 / 65_535) * alpha, alpha)
 }
 
 /// The premultiplied linear light of a stored texel that is to be blended with others.
 /// It is faster than `decode_texel`, and within 0.004 of an sRGB level.
-fn decode_texel_fast(encoding: .bytes | .shorts | .halves, words: uvec2) -> vec4 {
+fn decode_texel_fast(encoding: enum, words: uvec4) -> vec4 {
     if encoding != .bytes {
         return decode_texel(encoding, words)
     }
@@ -75,11 +87,12 @@ fn decode_texel_fast(encoding: .bytes | .shorts | .halves, words: uvec2) -> vec4
 }
 
 /// The stored words of the texel at an index, counted through all of a texture's pages.
-fn texel_words(texture: Texture, index: int) -> uvec2 {
+fn texel_words(texture: Texture, index: int) -> uvec4 {
     let lengths = [for page in texture.pages: page_length]
+    let kept = branch_by_range(lengths, index, fn(page, within) => texture.pages[page][within])
     let words =
-        uvec2(branch_by_range(lengths, index, fn(page, within) => texture.pages[page][within]))
-    return texture.is_read ? words : uvec2(0)
+        texture.encoding == .floats ? floatBitsToUint(kept) : uvec4(uvec2(kept), uvec2(0))
+    return texture.is_read ? words : uvec4(0)
 }
 
 /// One level of a texture.
@@ -94,6 +107,9 @@ fn texel_index(level: Mipmap, at: ivec2) -> int => level.start + at.x + at.y * l
 
 /// The premultiplied linear light of one texel, which must be inside the picture.
 fn fetch_texel(texture: Texture, at: ivec2) -> vec4 {
+    if texture.source != none {
+        return texture.source.read(at)
+    }
     return decode_texel(texture.encoding, texel_words(texture, at.x + at.y * texture.size.x))
 }
 
@@ -160,24 +176,54 @@ fn box_filter(
     return light * (1 / (span.x * span.y))
 }
 
+// An index that is at most `count` outside a line, brought into it.
+private fn wrap_index(index: int, count: int, wrap: enum) {
+    let wrapped = wrap == .clamp ? index :
+        index < 0 ? (wrap == .repeat ? index + count : -1 - index) :
+        index >= count ? (wrap == .repeat ? index - count : 2 * count - 1 - index) :
+        index
+    return clamp(wrapped, 0, count - 1)
+}
+
+// As `bilinear`, but a place that is a texel's centre but for rounding is that texel alone. So what
+// is fed back does not blur, and it takes one read.
+private fn snapped_bilinear(read: function, place: vec2, size: ivec2) {
+    let nearest = floor(place + 0.5)
+    let is_snapped = abs(place - nearest) <= vec2(size) * (1 / 2_097_152)
+    let settled = (is_snapped.x ? nearest.x : place.x, is_snapped.y ? nearest.y : place.y)
+    let low = ivec2(floor(settled))
+    let part = settled - floor(settled)
+    let first = read(low)
+    if all(is_snapped) {
+        return first
+    }
+    let high = low + 1 - ivec2(is_snapped)
+    let top = mix(first, read((high.x, low.y)), part.x)
+    return mix(top, mix(read((low.x, high.y)), read(high), part.x), part.y)
+}
+
 /// The filtered, premultiplied linear light of a texture over a box, such as a pixel's footprint.
 /// It is bilinear for a box of up to one texel, and otherwise a box filter over one or two mipmaps.
 fn sample_texture(
     texture: Texture,
     center: vec2, // in texels from the top left corner
     width: vec2, // the box's size, in texels
-    const wraps: bool = false, // whether the left edge meets the right
+    wraps: [enum] = [.clamp, .clamp], // or .repeat or .mirror: across, and down
 ) -> vec4 {
-    let reader = fn(level) {
-        let columns = level.size.x
-        let column = fn(x) => !wraps ? x : x < 0 ? x + columns : x >= columns ? x - columns : x
-        return fn(at) {
-            let index = texel_index(level, clamp((column(at.x), at.y), 0, level.size - 1))
-            return decode_texel_fast(texture.encoding, texel_words(texture, index))
+    let reader = fn(level) => fn(at) {
+        let inside = ivec2(
+            wrap_index(at.x, level.size.x, wraps[0]),
+            wrap_index(at.y, level.size.y, wraps[1]),
+        )
+        if texture.source != none {
+            return texture.source.read(inside)
         }
+        return decode_texel_fast(texture.encoding, texel_words(texture, texel_index(level, inside)))
     }
     if all(width <= 1.0001) {
-        return bilinear(reader(Mipmap(0, texture.size)), center - 0.5)
+        let read = reader(Mipmap(0, texture.size))
+        return texture.encoding == .floats ? snapped_bilinear(read, center - 0.5, texture.size) :
+            bilinear(read, center - 0.5)
     }
     let levels = choose_mipmaps(texture, width)
     var light = vec4(0)

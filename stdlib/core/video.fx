@@ -125,6 +125,11 @@ fn video_image(video: Video) -> Image {
     })
 }
 
+/// An Image as it is, or the frame of a video that is shown.
+fn as_image(source: Image | Video) -> Image {
+    return type_of(source) == "Video" ? video_image(source) : source
+}
+
 // `samples` is one of a `FrameLayout`'s.
 private fn stored_sample(frame: array, samples: ivec4, at: ivec2) {
     let byte = samples.x + at.x * samples.y + at.y * samples.z

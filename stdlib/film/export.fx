@@ -6,8 +6,9 @@
 import std.core.intrinsics (extended, input)
 import std.core.time (track_clock)
 import std.sim.attribute (of)
+import std.render.offscreen (is_offscreen, offscreen_height)
 import std.render.region (region_origin, region_size, requested_region)
-import std.render.view (frame_size, resolution)
+import std.render.view (frame_size, resolution, screen_size)
 import std.layers.particle_set (ParticleSet)
 import std.film.scene (Scene)
 
@@ -18,8 +19,12 @@ private fn played(subject) {
     let region = requested_region(size)
     return bind(
         subject,
-        [time, scene_time, track_clock, resolution, frame_size, region_size, region_origin],
-        [now, now, now, size, vec2(size.x / size.y * 1080, 1080), region.size, region.origin],
+        [
+            [time, scene_time, track_clock],
+            [resolution, frame_size, region_size, region_origin],
+            [is_offscreen, offscreen_height],
+        ],
+        [[now, now, now], [size, screen_size(size), region.size, region.origin], [false, 0]],
     )
 }
 

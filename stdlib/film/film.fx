@@ -3,13 +3,13 @@
 // Every shot and every morph has a picture of its own, which is drawn only for the frames that read
 // it.
 
-import std.core.intrinsics (Aside)
 import std.core.morph (clock_bindings)
+import std.render.flat (is_computed)
 import std.render.flat_stack (accumulate_flats)
 import std.render.frame (Backdrop, render_frame)
-import std.render.layer (join_layers, number_layers)
+import std.render.layer (Layer, drawn_parts, has_depth, join_layers, number_layers)
 import std.render.pixels (encode_outputs)
-import std.render.region (Margin)
+import std.render.region (Margin, Prepass)
 import std.layers.source (selection_bindings)
 import std.film.aids (preview_camera)
 import std.film.look (Look, apply_look, look_margin)
@@ -37,17 +37,10 @@ private fn make_take(
     let shot = shots[i]
     let moment = cue.shot != i && is_frozen ? starts[i + 1] : cue.now
     let joined = join_layers(number_layers(shot.layers))
-    let layer = with(
-        joined,
-        sources: [],
-        viewpoints: [],
-        names: [],
-        groups: Aside(),
-        text: none,
-    )
+    let layer = drawn_parts(joined)
     let own = shot.background == none ? backdrop :
         Backdrop(shot.background.rgb, backdrop.sky, shows_sky: false)
-    let take = Take(layer, shot.camera, own, preview_camera(shots, shot))
+    let take = Take(layer, shot.camera, own, preview_camera(shots, shot), shot.post)
     let clocks = clock_bindings(moment, starts[i])
     let all = selection_bindings(joined)
     return bind(take, [clocks.signals, all.signals], [clocks.values, all.values])
@@ -55,17 +48,48 @@ private fn make_take(
 
 private fn with_preview_camera(take: Take) => with(take, camera: take.preview_camera)
 
+// With no 3D layer, flat ones are the picture if it has post effects, or if they show light that
+// the scene works out. Otherwise they lie over it, as they do over a 3D layer.
+private fn lower_flats(layer: Layer, has_post: bool) {
+    let own = [for flat in layer.over if !flat.is_overlay: flat]
+    if has_depth(layer) ||
+            !has_post && len([for flat in own if is_computed(flat): flat]) == 0 {
+        return layer
+    }
+    return with(layer, under: own, over: [for flat in layer.over if flat.is_overlay: flat])
+}
+
 // Gives `record(pixels, margin)`: an array of Pixels, and the Margin that it needs.
 private fn render_take(take: Take, look: Look) {
     let backdrop = take.backdrop
-    let frame = render_frame(take.layer, take.camera, backdrop)
+    let post = flatten([take.post, look.post])
+    let frame = render_frame(lower_flats(take.layer, len(post) > 0), take.camera, backdrop)
     let drawn = frame.picture
     let flats = flatten([frame.over, look.flats])
     let means = len(flats) > 0 ? accumulate_flats(flats) : none
     let background = backdrop.shows_sky ? none : backdrop.color
-    let own = with(look, background: background, flats: flats, flat_means: means)
+    let own = with(look, post: post, background: background, flats: flats, flat_means: means)
     let pixels = apply_look(drawn.light, drawn.aov, drawn.is_bare, own)
-    return record(pixels: pixels, margin: look_margin(look, drawn.margin))
+    return record(pixels: pixels, margin: look_margin(own, drawn.margin))
+}
+
+// The Margin of picture `shown` of some, and of `from` too unless that is -1. The pictures share
+// the player's prepasses: the first of each is made in the same runs, and so on.
+private fn frame_margin(margins: [Margin], shown: int, from: int) {
+    let pixels = [for margin in margins: margin.pixels]
+    var most = 0
+    for margin in margins {
+        most = max(most, len(margin.prepasses))
+    }
+    let shared = fn(k) {
+        let needs = [for each in margins: k < len(each.prepasses) && each.prepasses[k].is_needed]
+        let name = [for each in margins if k < len(each.prepasses): each.prepasses[k].name][0]
+        return Prepass(name, needs[shown] || from >= 0 && needs[max(from, 0)])
+    }
+    return Margin(
+        max(pixels[shown], from >= 0 ? pixels[max(from, 0)] : 0),
+        [for k in 0..most: shared(k)],
+    )
 }
 
 /// Draws the frame at a cue: its shot, blended with the one before if it is in a transition.
@@ -95,11 +119,10 @@ fn render_film(shots: [Shot], backdrop: Backdrop, look: Look, cue: Cue) -> Rende
     let kinds = current_transition(shots, cue)
     let is_blended = kinds.crossfade || kinds.light_sweep || kinds.morph && shown == cue.shot
     let all = [for picture in pictures: picture.pixels]
-    let margins = [for picture in pictures: picture.margin.pixels]
-    let widest = max(margins[shown], is_blended ? margins[max(cue.from, 0)] : 0)
+    let margins = [for picture in pictures: picture.margin]
     return RenderedFilm(
         image: encode_outputs(blend_shots(all, shown, cue, is_blended, kinds.light_sweep)),
-        margin: with(pictures[0].margin, pixels: widest),
+        margin: frame_margin(margins, shown, is_blended ? cue.from : -1),
         morphs: [
             for k in 0..len(morphs): morph_places(morphs[k].take, shown == len(shots) + k)
         ],

@@ -8,7 +8,8 @@ import std.render.flat (FlatElement)
 import std.render.flat_stack (draw_flats_over)
 import std.render.pixels (Pixel, stored_light, stored_word)
 import std.render.post (
-    Effect, apply_effects, apply_pixel_effects, effects_margin, reads_pictures, store_light,
+    Effect, apply_effects, apply_pixel_effects, count_pixel_effects, effects_margin, frame_light,
+    store_light,
 )
 import std.render.region (Margin, frame_pixel, per_pixel, pixel_index, region_size)
 import std.render.request (is_color_run, is_precise, is_prepass_run, samples_per_frame)
@@ -16,11 +17,12 @@ import std.render.shutter (accumulate_shutter)
 
 /// What is done to the light of a scene, as one shot or morph has it.
 record Look(
-    tonemap: .none | .reinhard | .reinhard_extended | .aces | .agx | .neutral,
+    tonemap: enum, // as for `scene`
     exposure: float = 1, // multiplies the light
-    effects: [Effect] = [], // in order, after the exposure and before the tone map
+    post: [Effect] = [], // in order: before the exposure, or by their stage after the tone map
+    lens: [Effect] = [], // between the two
     background: vec3 | none = none, // linear, before the exposure; none under a sky
-    outgoing_tonemap: .none | .reinhard | .reinhard_extended | .aces | .agx | .neutral = tonemap, // in a morph
+    outgoing_tonemap: enum = tonemap, // in a morph
     blend: float = 1, // how far `outgoing_tonemap` has given way to `tonemap`, from 0 to 1
     flats: [FlatElement] = [], // drawn over the tone-mapped picture
     flat_means: array | none = none, // their means over the shutter, from `accumulate_flats`
@@ -34,22 +36,29 @@ private fn tone_map(light: vec3, look: Look) {
     return mix(clamp(tone_curve(light, look.outgoing_tonemap)), clamp(own), look.blend)
 }
 
-/// The Margin of a finished picture, given the margin in pixels that its light needs.
-fn look_margin(look: Look, margin: int) -> Margin => effects_margin(look.effects, margin)
-
-// A pixel's final linear light, premultiplied, from what the effects have made of it.
-private fn finish_light(light: vec4, look: Look, at: ivec2) {
-    return draw_flats_over(
-        look.flats,
-        look.flat_means,
-        vec4(tone_map(light.rgb, look), light.a),
-        at,
-    )
-}
-
 private fn apply_exposure(light: vec3, look: Look) {
     return surely(look.exposure == 1) ? light : light * look.exposure
 }
+
+private fn post_at(look: Look, stage: enum) => [for each in look.post if each.stage == stage: each]
+
+// Exposure that nothing comes before is applied to each of the shutter's samples.
+private fn exposes_samples(look: Look) => len(post_at(look, .linear)) == 0
+
+// All that is done to the mean of those samples, up to the flat layers.
+private fn effect_chain(look: Look) {
+    let step = fn(name, color) => Effect(name, vec4(color, frame_light.a))
+    return flatten([
+        post_at(look, .linear),
+        exposes_samples(look) ? [] : [step("exposure", apply_exposure(frame_light.rgb, look))],
+        look.lens,
+        step("tonemap", tone_map(frame_light.rgb, look)),
+        post_at(look, .display),
+    ])
+}
+
+/// The Margin of a finished picture, given the margin in pixels that its light needs.
+fn look_margin(look: Look, margin: int) -> Margin => effects_margin(effect_chain(look), margin)
 
 private fn background_levels(look: Look) =>
     srgb_level(tone_map(apply_exposure(look.background, look), look))
@@ -58,7 +67,7 @@ private fn background_levels(look: Look) =>
 private fn dithered_word(light: vec3, look: Look, at: ivec2) {
     var levels = srgb_level(light)
     var is_flat = true
-    for effect in look.effects {
+    for effect in flatten([look.post, look.lens]) {
         is_flat = is_flat && (effect.keeps_flat || !effect.is_on)
     }
     if look.background != none && is_flat {
@@ -68,17 +77,17 @@ private fn dithered_word(light: vec3, look: Look, at: ivec2) {
 }
 
 // Both forms of a finished pixel, of which the one that is not asked for is zero.
-private fn encode_pixel(light: vec4, look: Look, at: ivec2) {
-    let finished = finish_light(light, look, at)
+private fn encode_pixel(shown: vec4, look: Look, at: ivec2) {
+    let finished = draw_flats_over(look.flats, look.flat_means, shown, at)
     if is_precise() {
         return Pixel(light: finished)
     }
     return Pixel(dithered_word(finished.rgb, look, at))
 }
 
-// The Pixels of a picture that is stored for its effects to read.
-private fn encode_stored(picture: array, look: Look) {
-    let chain = apply_effects(picture, look.effects)
+// The Pixels of a picture that is stored for some effects to read.
+private fn encode_stored(picture: array, effects: list, look: Look) {
+    let chain = apply_effects(picture, effects)
     // Each sample must read the mean of the flats, or its pass would not run.
     let has_flat_means = look.flat_means != none && samples_per_frame() > 1 && !is_prepass_run()
     let token = has_flat_means ? look.flat_means[0][0].a : chain.token
@@ -91,15 +100,46 @@ private fn encode_stored(picture: array, look: Look) {
 
 // Most pixels of most frames are background, which the host encodes once.
 private fn encode_over_background(light: vec4, is_bare: bool, look: Look, at: ivec2) {
-    if look.background == none || len(look.effects) + len(look.flats) > 0 {
-        return encode_pixel(apply_pixel_effects(light, look.effects), look, at)
-    }
     // If both forms shared the tone map of one light, it could not stay in the branch.
-    let precise = finish_light(stored_light(light), look, at)
+    let kept = stored_light(light)
+    let precise = vec4(tone_map(kept.rgb, look), kept.a)
     let plain = pack_levels(background_levels(look), 0.5)
     let is_background = light.rgb == apply_exposure(look.background, look)
     let dithered = dithered_word(tone_map(light.rgb, look), look, at)
     return Pixel(is_bare ? plain : is_background ? plain : dithered, precise)
+}
+
+// What `accumulate_shutter` takes, where each effect reads only its own pixel.
+private fn finish_in_place(mean: vec4, aov: Aov, is_bare: bool, look: Look) {
+    let is_plain =
+        look.background != none && len(look.post) + len(look.lens) + len(look.flats) == 0
+    let own = is_plain ? encode_over_background(
+        mean,
+        is_bare && samples_per_frame() <= 1,
+        look,
+        pixel_index,
+    ) :
+        encode_pixel(apply_pixel_effects(mean, effect_chain(look)), look, pixel_index)
+    let pixel = Pixel(stored_word(own.word), stored_light(own.light), aov_passes(aov))
+    let pixels = map(region_size, per_pixel(record(light: mean.rgb, alpha: mean.a, pixel: pixel)))
+    return [pixels.light, pixels.alpha, pixels.pixel]
+}
+
+// The same for any effects. The picture is stored for the first that reads beyond its own pixel,
+// and serves as the mean too unless others come before that one.
+private fn finish_stored(mean: vec4, aov: Aov, look: Look) {
+    let chain = effect_chain(look)
+    let first = count_pixel_effects(chain)
+    let carried = first == 0 || samples_per_frame() > 1 ? mean : vec4(0)
+    let stored = map(region_size, per_pixel(record(
+        color: carried.rgb,
+        alpha: carried.a,
+        picture: store_light(apply_pixel_effects(mean, [for i in 0..first: chain[i]])),
+        passes: aov_passes(aov),
+    )))
+    let pixels = encode_stored(stored.picture, [for i in first..len(chain): chain[i]], look)
+    let colors = first == 0 ? stored.picture.color : stored.color
+    return [colors, stored.alpha, with(pixels, passes: stored.passes)]
 }
 
 /// Applies a look to a shot's light, and gives an array of the region's Pixels.
@@ -112,19 +152,10 @@ fn apply_look(
     is_bare: bool, // true only where the light is surely the background
     look: Look,
 ) -> array {
-    return accumulate_shutter(vec4(apply_exposure(light.rgb, look), light.a), fn(mean) {
-        let passes = aov_passes(aov)
-        if reads_pictures(look.effects) {
-            let kept = record(light: store_light(mean), alpha: mean.a, passes: passes)
-            let means = map(region_size, per_pixel(kept))
-            let finished = with(encode_stored(means.light, look), passes: means.passes)
-            return [means.light.color, means.alpha, finished]
-        }
-        let stays_bare = is_bare && samples_per_frame() <= 1
-        let own = encode_over_background(mean, stays_bare, look, pixel_index)
-        let pixel = Pixel(stored_word(own.word), stored_light(own.light), passes)
-        let all = record(light: mean.rgb, alpha: mean.a, pixel: pixel)
-        let pixels = map(region_size, per_pixel(all))
-        return [pixels.light, pixels.alpha, pixels.pixel]
+    let exposed = exposes_samples(look) ? vec4(apply_exposure(light.rgb, look), light.a) : light
+    let chain = effect_chain(look)
+    return accumulate_shutter(exposed, fn(mean) {
+        return count_pixel_effects(chain) < len(chain) ? finish_stored(mean, aov, look) :
+            finish_in_place(mean, aov, is_bare, look)
     })
 }

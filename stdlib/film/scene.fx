@@ -4,18 +4,19 @@ import std.core.audio (track_playback)
 import std.core.morph (bind_scene_time)
 import std.render.aov (aov_planes)
 import std.render.frame (Backdrop)
-import std.render.layer (Layer, has_depth, join_layers)
+import std.render.layer (Layer)
 import std.render.pixels (color_planes)
+import std.render.post (Effect)
 import std.render.region (Margin)
 import std.render.request (Plane)
 import std.render.sky (make_sky)
 import std.render.view (showing)
 import std.film.aids (PreviewAids, preview_aids)
 import std.film.drawing (resize_drawings)
-import std.film.effects (lens_effects)
 import std.film.film (render_film)
+import std.film.lens_effects (lens_effects)
 import std.film.look (Look)
-import std.film.shot (Shot)
+import std.film.shot (Shot, overlay_layer)
 import std.film.timeline (current_cue, shot_starts)
 import std.film.transition (TransitionFlags, current_transition)
 
@@ -51,9 +52,10 @@ record Scene(
 /// A `sky` is an equirectangular image, or a colour such as `gradient_sky()`. It takes the place of
 /// `background`, and also lights the shots.
 ///
-/// The post effects apply in this order: `exposure`, `aberration`, `bloom`, `vignette`, `tonemap`.
-/// One that is left at its default costs nothing. Bloom adds bloom × blur(max(light - threshold,
-/// 0)). The tone map eases bright light into the range of a screen, where .none clips it.
+/// A shot's light goes through its own `post`, the scene's, and then the look: `exposure`,
+/// `aberration`, `bloom`, `vignette` and `tonemap`. One that is left at its default costs nothing.
+/// Bloom adds bloom × blur(max(light - threshold, 0)). The tone map eases bright light into the
+/// range of a screen, where .none clips it.
 ///
 /// Example: scene(shots: [shot(10s, points(swarm))], fps: 60, bloom: 0.5, tonemap: .aces)
 fn scene(
@@ -63,7 +65,7 @@ fn scene(
     uniform background: color = #000000, // behind every shot that has none of its own
     audio: Track | none = none, // heard in the preview and in exported videos
     overlay: [Layer] = [], // flat layers that lie over every shot and transition
-    tonemap: .none | .reinhard | .reinhard_extended | .aces | .agx | .neutral, // a shot may have its own
+    tonemap: .none | .reinhard | .reinhard_extended | .aces | .agx | .neutral, // or a shot's own
     uniform exposure: float = 1 in 0..unbounded, // multiplies the light, so 2 is one stop up
     uniform bloom: float = 0 in 0..unbounded, // the strength of the glow around bright light
     uniform bloom_threshold: float = 1 in 0..unbounded, // only light above this glows; 1 is white
@@ -71,6 +73,7 @@ fn scene(
     uniform aberration: float = 0 in 0..10, // the percent that red is drawn larger and blue smaller
     sky: Image | color | none = none, // what is seen in each direction behind everything
     uniform sky_rotation: float | vec3 = 0, // an angle about Y, or angles about X, Y and Z
+    post: [Effect] = [], // effects on every shot, in order
 ) -> Scene {
     require(
         len(shots) > 0,
@@ -88,8 +91,8 @@ fn scene(
     let cue = current_cue(durations, windows)
     let backdrop = Backdrop(background.rgb, sky == none ? none : make_sky(sky, sky_rotation))
     let resized = resize_drawings(shots, overlay_flats(overlay), starts, size)
-    let effects = lens_effects(aberration, bloom, bloom_threshold, vignette)
-    let look = bind_scene_time(Look(tonemap, exposure, effects, flats: resized.overlay), cue.now)
+    let lens = lens_effects(aberration, bloom, bloom_threshold, vignette)
+    let look = bind_scene_time(Look(tonemap, exposure, post, lens, flats: resized.overlay), cue.now)
     let film = render_film(resized.shots, bind(backdrop, time, scene_time), look, cue)
     let plan = FramePlan(cue.now, cue.shot, cue.from, cue.blend, current_transition(shots, cue))
     let sound = track_playback(audio)
@@ -107,12 +110,4 @@ fn scene(
     )
 }
 
-private fn overlay_flats(layers: list) {
-    let layer = join_layers(layers)
-    require(
-        !has_depth(layer),
-        "an overlay has no camera, so it takes only flat layers",
-        help: "put the other layers in a shot",
-    )
-    return bind(layer.over, showing, true)
-}
+private fn overlay_flats(layers: list) => bind(overlay_layer(layers).over, showing, true)

@@ -2,7 +2,8 @@
 
 import std.render.camera (Camera)
 import std.render.frame (Backdrop)
-import std.render.layer (Layer, Viewpoint)
+import std.render.layer (Layer, Viewpoint, has_depth, join_layers)
+import std.render.post (Effect)
 import std.film.camera (orbit)
 
 /// A stretch of a scene, seen through one camera. `shot` makes one, and explains its fields.
@@ -14,8 +15,20 @@ record Shot(
     transition_time: float, // in seconds
     outgoing: .frozen | .live, // what the shot before does meanwhile
     background: color | none, // none for the scene's
-    tonemap: none | .none | .reinhard | .reinhard_extended | .aces | .agx | .neutral, // none for the scene's
+    tonemap: enum | none, // none for the scene's
+    post: [Effect] = [],
 )
+
+/// Flat layers as one, which lies over a finished picture.
+fn overlay_layer(layers: [Layer]) -> Layer {
+    let layer = join_layers(layers)
+    require(
+        !has_depth(layer),
+        "an overlay has no camera, so it takes only flat layers",
+        help: "put the other layers in a shot",
+    )
+    return with(layer, over: [for flat in layer.over: with(flat, is_overlay: true)])
+}
 
 /// Shows some layers through a camera for a while: an item of a scene's `shots`.
 ///
@@ -35,17 +48,20 @@ fn shot(
     fixed transition_time: float = 1s, // the seconds of this shot's start that the transition fills
     outgoing: .frozen | .live, // meanwhile, the shot before holds its end or plays on
     uniform background: color | none = none, // replaces the scene's, and hides its sky
-    tonemap: none | .none | .reinhard | .reinhard_extended | .aces | .agx | .neutral = none, // replaces the scene's
+    tonemap: none | .none | .reinhard | .reinhard_extended | .aces | .agx | .neutral = none,
+    post: [Effect] = [], // effects on this shot, in order, before the scene's
+    overlay: [Layer] = [], // flat layers that lie over its finished picture
 ) -> Shot {
     return Shot(
         duration,
-        layers,
+        [layers, len(overlay) > 0 ? [overlay_layer(overlay)] : []],
         camera,
         transition,
         transition_time,
         outgoing,
         background,
         tonemap,
+        post,
     )
 }
 
@@ -58,4 +74,5 @@ record Take(
     camera: Camera,
     backdrop: Backdrop,
     preview_camera: Camera, // the camera where the preview has taken it
+    post: [Effect], // the shot's own
 )

@@ -8,7 +8,7 @@ import std.render.coverage (
     size_scale, stroke_coverage,
 )
 import std.render.layer (Layer, ParticleSource)
-import std.render.primitives (footprint, pixel, primitive_index)
+import std.render.primitives (footprint, raster_place, primitive_index)
 import std.render.segments (line_end, segment, segment_layer)
 import std.render.view (
     depth_of, direction_in_view, focal_pixels, near_plane, pixel_scale, placement_scale, project,
@@ -109,7 +109,7 @@ private fn flat_glyphs(source: ParticleSource, glyph: enum, style: GlyphStyle) {
         paint: style.paint,
     ))
     let own = symbols[primitive_index]
-    let coverage = defocused_glyph(glyph, pixel - own.center, own, style.blend)
+    let coverage = defocused_glyph(glyph, raster_place - own.center, own, style.blend)
     let primitive = ScreenPrimitive(own.footprint, own.paint, coverage, own.inverse_depth)
     return coverage_layer(len(symbols), primitive, owner_id(source), style.blend)
 }

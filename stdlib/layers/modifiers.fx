@@ -1,8 +1,10 @@
-// `where:` and `enabled:`, which select particles and turn off forces, emitters and layers.
+// `where:` and `enabled:`, which select particles and turn off forces, emitters, layers and
+// effects.
 
 import std.sim.emitter (Emitter)
 import std.sim.force (Force)
 import std.render.layer (Layer)
+import std.render.post (Effect)
 import std.render.view (showing)
 import std.layers.source (layer_where)
 
@@ -20,17 +22,24 @@ modifier fn where(
     return layer_where(subject, where)
 }
 
-/// Turns a force, an emitter or a layer on and off. Any call that gives one takes `enabled:`, a
-/// scene's own functions too.
+private fn switch_effect(subject: Effect, uniform enabled: bool) {
+    return with(subject, is_on: subject.is_on && enabled)
+}
+
+/// Turns a force, an emitter, a layer or a post effect on and off. Any call that gives one takes
+/// `enabled:`, a scene's own functions too.
 ///
 /// A disabled emitter keeps its ids and its place, so that the others' particles stay as they are.
 /// A disabled light keeps its place too: it is dark, and no other light stands in for it.
 ///
 /// Example: label("The end", position: (80, 900), enabled: time > 8s)
 modifier fn enabled(
-    subject: Force | Emitter | Layer,
+    subject: Force | Emitter | Layer | Effect,
     enabled: bool, // may be an expression of `time`
 ) {
+    if type_of(subject) == "Effect" {
+        return switch_effect(subject, enabled)
+    }
     if type_of(subject) == "Emitter" {
         return with(
             subject,

@@ -9,6 +9,7 @@ import std.core.rows (alike)
 import std.render.flat (blend_flats, is_bracket)
 import std.render.instance (MeshCopy, is_mesh_copy)
 import std.render.layer (Layer, LayerName, join_layers, map_flats)
+import std.render.offscreen (is_offscreen)
 import std.render.primitives (DepthLayer, OpaquePrimitives, pack_color, unpack_color)
 import std.render.region (frame_pixel, pixel_index)
 import std.render.screen_door (screen_door, screen_door_shadows, screen_door_solid)
@@ -70,7 +71,8 @@ private fn holds_name(names: list, name: string) {
 }
 
 private fn name_layer(layer: Layer, name: string) {
-    let part = fn(ending, fallback) => input(name, fallback, .time, ending)
+    let part = fn(ending, fallback) =>
+        is_offscreen ? fallback : input(name, fallback, .time, ending)
     let offset = (part("/x", 0), part("/y", 0), part("/z", 0))
     let tint = (part("/red", 1), part("/green", 1), part("/blue", 1))
     let origin = precise_add(anchor, transform_direction(placement, offset))

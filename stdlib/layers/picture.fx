@@ -1,7 +1,7 @@
 // Images and videos as flat layers.
 
 import std.core.image (texture_of)
-import std.core.video (video_image)
+import std.core.video (as_image)
 import std.render.flat (FlatElement)
 import std.render.layer (Layer)
 import std.render.view (frame_size)
@@ -34,7 +34,7 @@ fn picture(
     uniform opacity: float = 1 in 0..1,
     uniform radius: float = 0 in 0..unbounded, // of its corners, in screen pixels
 ) -> Layer {
-    let texture = texture_of(type_of(image) == "Video" ? video_image(image) : image)
+    let texture = texture_of(as_image(image))
     // An SVG's own size is rounded to whole pixels, which would bend the proportions of an icon.
     let texels = vec2(texture.drawing != none ? texture.size : image.size)
     let drawn = picture_size(texels, size)

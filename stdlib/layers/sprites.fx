@@ -6,7 +6,9 @@ import std.render.coverage (
     touches_strip,
 )
 import std.render.layer (Layer, ParticleSource)
-import std.render.primitives (Footprint, OpaquePrimitives, Splat, footprint, pixel, primitive_index)
+import std.render.primitives (
+    Footprint, OpaquePrimitives, Splat, footprint, raster_place, primitive_index,
+)
 import std.render.shadow (Ball, ball_casters)
 import std.render.splat_shadows (splat_casters)
 import std.render.view (
@@ -119,9 +121,9 @@ fn sprite_at(
     )
 }
 
-// From a sprite's centre to `pixel`, as it would be with no streak.
+// From a sprite's centre to `raster_place`, as it would be with no streak.
 private fn sprite_offset(sprite: Sprite, style: SpriteStyle) {
-    let offset = pixel - sprite.center
+    let offset = raster_place - sprite.center
     if surely(style.stretch == 0) {
         return offset
     }
@@ -199,7 +201,7 @@ fn sprite_layer(
     let surface = own.is_lit ? sphere_point(own, offset) : flat
     let coverage = sprite_coverage(own, offset, style)
     let side = (-own.squeeze.y, own.squeeze.x)
-    let is_on_streak = touches_strip(dot(pixel - own.center, side), side, own.girth)
+    let is_on_streak = touches_strip(dot(raster_place - own.center, side), side, own.girth)
     let touches = surely(style.stretch == 0) || is_on_streak
     let primitive = ScreenPrimitive(
         own.footprint,

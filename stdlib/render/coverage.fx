@@ -57,7 +57,7 @@ fn defocus(radius: float, inverse_depth: float, blend: .alpha | .add | .opaque) 
 ///
 /// Example: coverage.edge_coverage(0.25, .alpha) // is 0.75
 fn edge_coverage(
-    inside: float, // how far `pixel` is inside the edge, in picture pixels; under 0 outside
+    inside: float, // how far `raster_place` is inside the edge, in picture pixels; under 0 outside
     blend: .alpha | .add | .opaque,
 ) -> float {
     return blend == .opaque ? float(inside > 0) : clamp(inside + 0.5)
@@ -69,7 +69,7 @@ fn edge_coverage(
 ///
 /// Example: coverage.stroke_coverage(1.25, 2, .alpha) // is 0.25
 fn stroke_coverage(
-    distance: float, // of `pixel` from its middle, in picture pixels; not negative
+    distance: float, // of `raster_place` from its middle, in picture pixels; not negative
     width: float, // in picture pixels
     blend: .alpha | .add | .opaque,
 ) -> float {
@@ -80,11 +80,11 @@ fn stroke_coverage(
 }
 
 /// A point or line primitive, for `coverage_layer`. Each field is an expression of
-/// `primitive_index`, and all but the footprint may be of `pixel` too.
+/// `primitive_index`, and all but the footprint may be of `raster_place` too.
 record ScreenPrimitive(
     footprint: Footprint, // the pixels that it may cover: see `footprint`
     paint: vec4, // premultiplied: see `paint`
-    coverage: float, // of `pixel`, from 0 to 1: see `edge_coverage` and `stroke_coverage`
+    coverage: float, // of `raster_place`, from 0 to 1: see `edge_coverage` and `stroke_coverage`
     inverse_depth: float, // 1 / depth, to be tested against what is opaque
     touches: bool = true, // for speed, false where it misses a block: see `touches_strip`
     normal: vec3 = -view.forward, // in the world, for the lights and the normal AOV
@@ -92,9 +92,9 @@ record ScreenPrimitive(
     position: vec3 = 0, // in the world, if it is lit
 )
 
-/// Whether the block of `pixel_reach` about `pixel` comes within `reach` of a line.
+/// Whether the block of `pixel_reach` about `raster_place` comes within `reach` of a line.
 fn touches_strip(
-    distance: float, // of `pixel` from the line
+    distance: float, // of `raster_place` from the line
     slope: vec2, // how that changes from one pixel to the next
     reach: float,
 ) -> bool {

@@ -16,8 +16,8 @@ record DrawItem(
     radius: float = 0, // of its corners
     stroke: float = 0, // the width of its border; 0 fills it
     grain: vec2 = 1, // texels, or units of text, in a pixel
-    texels: vec2 = 0, // a picture's size
-    content: float = 0, // which picture or text
+    texels: vec2 = 0, // a picture's size, or a shader's
+    content: float = 0, // which picture, text or shader
 )
 
 /// The number of each kind of draw item.
@@ -28,6 +28,7 @@ item_kinds = record(
     blit: 3,
     opening: 4,
     closing: 5,
+    shader: -1,
 )
 
 /// How many floats a packed draw item takes.

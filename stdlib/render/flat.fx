@@ -4,10 +4,16 @@ import std.core.texture (Texture)
 import std.render.lettering (Lettering)
 import std.render.view (showing)
 
-/// A box, a text or a picture of a flat layer, or a bracket about some of those. The elements
-/// between an .opening and its .closing are drawn off screen, and blended as the closing says.
+/// What a shader draws.
+record Shading(
+    light: vec4, // premultiplied, an expression of `pixel`
+)
+
+/// A box, a text, a picture or a shader of a flat layer, or a bracket about some of those. The
+/// elements between an .opening and its .closing are drawn off screen, and blended as the closing
+/// says.
 record FlatElement(
-    kind: .box | .text | .picture | .opening | .closing,
+    kind: .box | .text | .picture | .shader | .opening | .closing,
     origin: vec2 = 0, // in screen pixels, from the frame's top left
     x: vec2 = (1, 0), // its own units, in screen pixels
     y: vec2 = (0, 1),
@@ -16,9 +22,10 @@ record FlatElement(
     color: vec4 = 1, // not premultiplied
     radius: float = 0, // of its corners, in screen pixels
     stroke: float = 0, // the width of its border, in screen pixels; 0 fills it
-    content: Lettering | Texture | none = none,
+    content: Lettering | Texture | Shading | none = none,
     blend: .normal | .add | .multiply | .screen = .normal, // of a closing
     const partner: int = 0, // how far on an opening's closing is, or back a closing's opening
+    const is_overlay: bool = false, // whether it lies over the finished picture in any shot
 )
 
 /// The blend modes, in the order in which draw items number them.
@@ -65,6 +72,11 @@ fn blend_flats(
         partner: -len(flats) - 1,
     )
     return flatten([FlatElement(.opening, partner: len(flats) + 1), inside, closing])
+}
+
+/// Whether a flat element shows light that the scene works out: a shader, or an image of floats.
+fn is_computed(flat: FlatElement) -> bool {
+    return flat.kind == .shader || flat.kind == .picture && flat.content.encoding == .floats
 }
 
 /// Whether a flat element is an .opening or a .closing.

@@ -4,12 +4,14 @@
 
 import std.core.intrinsics (as_data, carried_over)
 import std.core.list (prefix_sums)
+import std.core.rows (item_of)
 import std.render.blend (composite, over)
 import std.render.draw_items (
     DrawItem, is_in_box, item_kinds, item_length, pack_item, shade_item, unpack_item,
 )
 import std.render.flat (FlatElement, flat_blends, is_bracket, signed_area)
 import std.render.flat_pictures (draw_picture, picture_item, picture_readers, shown_texture)
+import std.render.flat_shaders (shade_shader)
 import std.render.lettering (lettering_coverage)
 import std.render.region (frame_pixel, region_size)
 import std.render.request (is_precise, samples_per_frame)
@@ -46,6 +48,7 @@ private fn flat_to_item(flat: FlatElement, content: int) {
         high: is_seen ? middle + spread : -far_pixel,
         kind: flat.kind == .text ? item_kinds.text :
             flat.kind == .picture ? item_kinds.picture :
+            flat.kind == .shader ? item_kinds.shader :
             item_kinds.box,
         origin: held(origin),
         across: held(normalize((y.y, -y.x)) * sign(area)),
@@ -72,13 +75,16 @@ private fn item_bounds(items: list, from: int, to: int) {
     return record(low: low, high: high)
 }
 
-// A text's draw item has where its words start among those of all, and a picture's has its number.
-// An opening and its closing both have the bounds of what is between them.
+// A text's draw item has where its words start among those of all, and a picture's or a shader's
+// has its number. An opening and its closing both have the bounds of what is between them.
 private fn flats_to_items(flats: list) {
     let starts = prefix_sums([for f in flats: f.kind == .text ? len(f.content.words) : 0])
-    let numbers = prefix_sums([for f in flats: f.kind == .picture ? 1 : 0])
-    let content = fn(i) =>
-        flats[i].kind == .text ? starts[i] + flats[i].content.first : numbers[i]
+    let numbers = fn(kind) => prefix_sums([for f in flats: f.kind == kind ? 1 : 0])
+    let pictures = numbers(.picture)
+    let shaders = numbers(.shader)
+    let content = fn(i) => flats[i].kind == .text ? starts[i] + flats[i].content.first :
+        flats[i].kind == .shader ? shaders[i] :
+        pictures[i]
     let items = [for i in 0..len(flats): flat_to_item(flats[i], content(i))]
     let widened = fn(i, other) {
         let bounds = item_bounds(items, min(i, other), max(i, other) + 1)
@@ -120,18 +126,19 @@ private items_per_run = 16
 
 /// Flat elements over the premultiplied light `below`, at a pixel of the region. A pixel that none
 /// covers keeps its bits. It tests the bounds of each run of 16 elements, and then of those in the
-/// runs that it is in. A picture that comes first is likely to fill the frame, and is drawn outside
-/// the table, which is faster.
+/// runs that it is in. A picture or a shader that comes first is likely to fill the frame, and is
+/// drawn outside the table, which is faster.
 fn draw_flats(flats: [FlatElement], below: vec4, at: ivec2) -> vec4 {
-    if len(flats) == 0 || flats[0].kind != .picture {
+    if len(flats) == 0 || flats[0].kind != .picture && flats[0].kind != .shader {
         return draw_from_table(flats, below, at)
     }
-    let plate = draw_picture(
-        flat_to_item(flats[0], 0),
-        shown_texture(flats[0]),
-        below,
-        frame_pixel(at),
-    )
+    let item = flat_to_item(flats[0], 0)
+    let pixel = frame_pixel(at)
+    let plate = flats[0].kind == .picture ?
+            draw_picture(item, shown_texture(flats[0]), below, pixel) :
+        is_in_box(vec2(pixel) + 0.5, item.low, item.high) ?
+            over(shade_shader(flats[0], item, pixel), below) :
+        below
     return draw_from_table([for i in 1..len(flats): flats[i]], plate, at)
 }
 
@@ -155,6 +162,10 @@ private fn draw_from_table(flats: list, below: vec4, at: ivec2) {
     let ink = len(texts) > 0 ? lettering : none
     let pictures = len(shown) == 0 ? record(blit: none, filtered: none) :
         picture_readers([for i in shown: items[i]], [for i in shown: shown_texture(flats[i])])
+    let shaded = [
+        for i in 0..len(flats) if flats[i].kind == .shader:
+            shade_shader(flats[i], items[i], frame_pixel(at))
+    ]
     let depth = bracket_depth(flats)
     let center = vec2(frame_pixel(at)) + 0.5
     var lights = [for i in 0..depth + 1: i == 0 ? below : vec4(0)]
@@ -167,6 +178,8 @@ private fn draw_from_table(flats: list, below: vec4, at: ivec2) {
                 if is_in_box(center, item.low, item.high) {
                     if depth > 0 && item.kind >= item_kinds.opening {
                         lights = after_bracket(lights, item, flats)
+                    } else if len(shaded) > 0 && item.kind == item_kinds.shader {
+                        lights[0] = over(item_of(shaded, int(item.content)), lights[0])
                     } else {
                         let is_blit = len(shown) > 0 && item.kind == item_kinds.blit
                         let light = is_blit ? item.color * pictures.blit(item, frame_pixel(at)) :

@@ -49,7 +49,7 @@ record OffscreenGroup(
 /// Something that a shot draws or is lit by: lists of primitives, lights and flat elements.
 ///
 /// To write a layer of your own, `project` each thing into the picture (std.render.view), and store
-/// that in an array. Then say how element `primitive_index` of the array covers `pixel`
+/// that in an array. Then say how element `primitive_index` of the array covers `raster_place`
 /// (std.render.primitives), and give that to `coverage_layer` (std.render.coverage). For lines
 /// there is std.render.segments, for triangles std.render.triangles, and for light
 /// std.render.lighting. std.layers.source gives particles that honour `where:`. Groups, `enabled:`
@@ -93,6 +93,11 @@ fn join_layers(layers: [Layer]) -> Layer {
         over: flats.over,
         text: len(drawn) == 1 ? drawn[0].text : none,
     )
+}
+
+/// A layer without what only tools and modifiers read, which each `bind` would copy.
+fn drawn_parts(layer: Layer) -> Layer {
+    return with(layer, sources: [], viewpoints: [], names: [], groups: Aside(), text: none)
 }
 
 /// Whether a layer draws anything in 3D, and not only flat elements.

@@ -2,7 +2,8 @@
 
 import std.render.lighting (shade)
 
-/// A point of a surface. An opaque primitive gives one for `pixel`, and the renderer lights it.
+/// A point of a surface. An opaque primitive gives one for `raster_place`, and the renderer lights
+/// it.
 record Material(
     color: vec3 = 0, // its own, linear; shown as it is unless it is lit
     is_lit: bool = false,

@@ -104,7 +104,7 @@ private fn material_at(copies: InstanceSet, copy: int, face: int, surface, posit
     return Material(color, finish.is_lit, position, normal, finish.gloss, finish.tint)
 }
 
-// `record(material, aov)` of a face at `pixel`.
+// `record(material, aov)` of a face at `raster_place`.
 private fn shade_pixel(copies: InstanceSet, copy: int, face: int, triangle: Triangle) {
     let surface = interpolate_vertex(copies.mesh, face, barycentrics(triangle))
     let material = material_at(copies, copy, face, surface, point_on_triangle(triangle))

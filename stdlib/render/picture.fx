@@ -59,17 +59,17 @@ private fn pixel_near(place: vec2, reach: float) {
 /// It is linear and premultiplied, and has the ground in it. Reading it costs a pass, and 16 bytes
 /// a pixel.
 ///
-/// Example: picture.light_behind(primitives.pixel + (4, 0), reach: 4).rgb
+/// Example: picture.light_behind(primitives.raster_place + (4, 0), reach: 4).rgb
 fn light_behind(
     place: vec2, // in picture pixels
-    uniform reach: float, // the farthest that it may be from `pixel` on either axis; it is held so
+    uniform reach: float, // it is held within this of `raster_place`, on either axis
 ) -> vec4 {
     return opaque_picture.light[pixel_near(place, reach)]
 }
 
 /// 1 / depth of the nearest opaque thing at a place in the picture, or 0. See `light_behind`.
 ///
-/// Example: picture.inverse_depth_behind(primitives.pixel, reach: 0)
+/// Example: picture.inverse_depth_behind(primitives.raster_place, reach: 0)
 fn inverse_depth_behind(place: vec2, uniform reach: float) -> float {
     return nearest_of(opaque_picture.opaque_depth[pixel_near(place, reach)])
 }

@@ -1,7 +1,7 @@
 // What layers draw: batches of primitives, each of which knows how it covers a pixel.
 //
-// A batch is one expression of `primitive_index` and `pixel`, which the rasteriser evaluates for
-// each primitive near each pixel. So store in an array whatever is the same for all of a
+// A batch is one expression of `primitive_index` and `raster_place`, which the rasteriser evaluates
+// for each primitive near each pixel. So store in an array whatever is the same for all of a
 // primitive's pixels. Batches that differ only in values and arrays share code: see batches.fx.
 
 import std.core.list (branch_by_range)
@@ -13,15 +13,15 @@ import std.render.view (resolution, showing)
 
 /// The place being drawn, in picture pixels from the whole picture's top left. It is a pixel's
 /// centre, such as (0.5, 0.5), or one of its four samples.
-pixel = signal(vec2(0), hint: "it has a value in the primitives of a layer")
+raster_place = signal(vec2(0), hint: "it has a value in the primitives of a layer")
 
-/// The centre of the pixel that `pixel` is in.
+/// The centre of the pixel that `raster_place` is in.
 pixel_center = signal(vec2(0), hint: "it has a value in the primitives of a layer")
 
-/// The offset of `pixel` from `pixel_center`, which is the same for all pixels.
+/// The offset of `raster_place` from `pixel_center`, which is the same for all pixels.
 sample_offset = signal(vec2(0), hint: "it has a value in the primitives of a layer")
 
-/// Half the size of a block of pixels about `pixel`, in a primitive's `touches`.
+/// Half the size of a block of pixels about `raster_place`, in a primitive's `touches`.
 pixel_reach = signal(vec2(0), hint: "it has a value in the primitives of a layer")
 
 /// The number of the primitive being drawn, from 0 within its batch.
@@ -34,7 +34,7 @@ sample_offsets = [(-0.125, -0.375), (0.375, -0.125), (-0.375, 0.125), (0.125, 0.
 /// The greatest of the inverse depths at a pixel's samples.
 fn nearest_of(samples: vec4) -> float => max(max(samples.x, samples.y), max(samples.z, samples.w))
 
-/// An expression of `primitive_index` and `pixel`, for one primitive at one place.
+/// An expression of `primitive_index` and `raster_place`, for one primitive at one place.
 fn bind_pixel(
     value,
     index: int, // the primitive's number in its batch
@@ -43,7 +43,11 @@ fn bind_pixel(
 ) {
     let corner = vec2(frame_pixel(at))
     let places = [corner + (offset + 0.5), corner + 0.5, offset]
-    return bind(value, [primitive_index, [pixel, pixel_center, sample_offset]], [index, places])
+    return bind(
+        value,
+        [primitive_index, [raster_place, pixel_center, sample_offset]],
+        [index, places],
+    )
 }
 
 /// The rectangle of pixels that a primitive may cover. `footprint` makes one, and the default is
@@ -83,7 +87,7 @@ fn footprint(
 }
 
 /// A batch of primitives that are blended from far to near. Each field is an expression of
-/// `primitive_index`, and all but the footprint may be of `pixel` too.
+/// `primitive_index`, and all but the footprint may be of `raster_place` too.
 record BlendedPrimitives(
     const count: int,
     footprint: Footprint, // outside it the fragment must be 0
@@ -114,7 +118,8 @@ record Splat(
 )
 
 /// A batch of opaque primitives, of which each sample of a pixel shows the nearest. Each field is
-/// an expression of `primitive_index`, and all but the footprint and `flat` may be of `pixel` too.
+/// an expression of `primitive_index`, and all but the footprint and `flat` may be of
+/// `raster_place` too.
 record OpaquePrimitives(
     const count: int,
     footprint: Footprint,

@@ -3,6 +3,7 @@
 // The player knows none of the inputs that a Plane sets: it finds them in the pack's manifest.
 
 import std.core.intrinsics (input)
+import std.render.offscreen (is_offscreen)
 import std.render.region (is_whole_frame)
 import std.render.view (resolution)
 
@@ -21,8 +22,8 @@ record Plane(
 /// Whether the player asks for linear light in floats, and not for sRGB bytes.
 fn is_precise() -> bool => input("precise", 0, .fixed) > 0
 
-/// Whether the player asks for alpha, with no background. Only precise light can have it.
-fn is_transparent() -> bool => input("transparent", 0, .fixed) > 0
+/// Whether the picture has alpha, and no background: an image does, and precise light may.
+fn is_transparent() -> bool => is_offscreen || input("transparent", 0, .fixed) > 0
 
 /// The largest level of straight sRGB to make from precise light: 255, 65535, or 0 for none.
 fn straight_levels() -> float => input("levels", 0, .fixed)
@@ -37,10 +38,10 @@ fn samples_per_frame() -> float => input("samples", 1, .fixed)
 fn is_last_sample() -> bool => input("sample", 0) >= samples_per_frame() - 1
 
 /// Whether the player asks for the depth, normal and id AOVs.
-fn has_passes() -> bool => input("passes", 0, .fixed) > 0
+fn has_passes() -> bool => !is_offscreen && input("passes", 0, .fixed) > 0
 
 /// Whether this run is a plane's own, and so none of a frame's moments.
-fn is_aov_run() -> bool => input("own_run", 0) > 0
+fn is_aov_run() -> bool => !is_offscreen && input("own_run", 0) > 0
 
 /// Whether this run draws a band only for a prepass. Before the regions of a frame, the player
 /// draws it once for each prepass that it needs, in bands of full width, from the top down.

@@ -7,7 +7,7 @@ import std.render.coverage (
     ScreenPrimitive, coverage_layer, defocus, is_visible_paint, stroke_coverage, touches_strip,
 )
 import std.render.layer (Layer, ParticleSource)
-import std.render.primitives (Footprint, footprint_between, pixel, primitive_index)
+import std.render.primitives (Footprint, footprint_between, raster_place, primitive_index)
 import std.render.view (in_view, near_plane, pixel_scale, resolution, view)
 
 /// An end of a line, as `line_end` makes it.
@@ -94,7 +94,7 @@ private fn end_between(a: LineEnd, b: LineEnd, t: float) {
 
 private fn ramp_through(at: vec2, slope: vec2, value: float) => vec3(slope, value - dot(at, slope))
 
-private fn ramp_at_pixel(ramp: vec3) => ramp.x * pixel.x + (ramp.y * pixel.y + ramp.z)
+private fn ramp_at_pixel(ramp: vec3) => ramp.x * raster_place.x + (ramp.y * raster_place.y + ramp.z)
 
 // The cut at an end of a segment that runs along `own`, where `other` is the direction of the one
 // joined there, or 0. `corner` bounds how many half widths the corners lie from that end.

@@ -8,7 +8,7 @@ import std.render.lamp (Lamp, ShadowRegion)
 import std.render.layer (Layer)
 import std.render.lighting (lighting, no_lighting)
 import std.render.material (Material)
-import std.render.primitives (OpaquePrimitives, footprint, pixel, primitive_index)
+import std.render.primitives (OpaquePrimitives, footprint, raster_place, primitive_index)
 import std.render.region (bind_picture_size, per_pixel, pixel_index)
 import std.render.shadow_map (ShadowMap, shadow_side, to_shadow_map)
 import std.render.view (near_plane, resolution, view)
@@ -67,7 +67,7 @@ fn ball_casters(
         )
     })
     let disc = discs[primitive_index]
-    let offset = pixel - disc.center
+    let offset = raster_place - disc.center
     let inverse_depth = dot(offset, offset) <= disc.square ? disc.inverse_depth : 0
     return OpaquePrimitives(count, disc.box, Material(), inverse_depth, tiles: 2)
 }

@@ -2,11 +2,12 @@
 
 import std.core.intrinsics (input)
 import std.render.camera (Camera)
+import std.render.offscreen (is_offscreen, offscreen_height)
 
 /// The side of the shadow map, in texels. It is the same up to 4K, so that a preview has the
 /// shadows of the export. Since the frame's size reaches it, the map counts as appearance in `fxc
 /// --hashes`, and not as an index.
-shadow_side = input("height", 1, .fixed) > 2160 ? 2048 : 1024
+shadow_side = (is_offscreen ? offscreen_height : input("height", 1, .fixed)) > 2160 ? 2048 : 1024
 
 /// An offset from the light's eye, along the map's rows and down its columns.
 fn to_shadow_map(eye: Camera, offset: vec3) -> vec2 =>

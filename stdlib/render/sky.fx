@@ -71,7 +71,7 @@ fn image_sky(
     let size = vec2(texture.size)
     // Toward the poles a row's texels are so close that they hardly differ.
     let width = (0.5 / max(level, 0.25), 1) * size * (sky_spread * (1 / pi))
-    let seen = sample_texture(texture, place * size, min(width, size), wraps: true).rgb
+    let seen = sample_texture(texture, place * size, min(width, size), [.repeat, .clamp]).rgb
     let cells = sky_cells(texture)
     let cell = fn(at) => cells[at.x & (sky_grid.x - 1), clamp(at.y, 0, sky_grid.y - 1)]
     let given = bilinear(cell, place * vec2(sky_grid) - 0.5)

@@ -10,8 +10,8 @@ import std.core.reduce (first_that_fits)
 import std.core.rows (stored)
 import std.render.batches (PrimitiveTable)
 import std.render.primitives (
-    BlendedPrimitives, Footprint, OpaquePrimitives, first_pixel, last_pixel, pixel, pixel_reach,
-    primitive_index,
+    BlendedPrimitives, Footprint, OpaquePrimitives, first_pixel, last_pixel, raster_place,
+    pixel_reach, primitive_index,
 )
 import std.render.region (frame_pixel, pixel_index, region_origin, region_size)
 
@@ -72,7 +72,8 @@ private fn blocks_touched(
     for row in range(0, 16) {
         for half in 0..2 {
             let place = [index, corner + (half + 0.5, row + 0.5) * size, size / 2 - inset]
-            let is_touched = bind(batch.touches, [primitive_index, pixel, pixel_reach], place)
+            let is_touched =
+                bind(batch.touches, [primitive_index, raster_place, pixel_reach], place)
             blocks |= is_touched ? 1 << (2 * row + half) : 0
         }
     }

@@ -8,7 +8,8 @@ import std.core.axes (determinant)
 import std.render.aov (Aov)
 import std.render.material (Material)
 import std.render.primitives (
-    Footprint, OpaquePrimitives, footprint_between, pixel, pixel_center, pixel_reach, sample_offset,
+    Footprint, OpaquePrimitives, footprint_between, raster_place, pixel_center, pixel_reach,
+    sample_offset,
 )
 import std.render.view (near_plane, placement, resolution, unproject)
 
@@ -81,7 +82,7 @@ fn set_up_triangle(
 
 /// The value of a triangle's plane at a place in the picture. That is dot(plane, (x, y, 1)), with x
 /// and y in pixels from the picture's centre.
-fn evaluate_plane(plane: vec3, place: vec2 = pixel) -> float {
+fn evaluate_plane(plane: vec3, place: vec2 = raster_place) -> float {
     let at = place - resolution / 2
     return plane.x * at.x + (plane.y * at.y + plane.z)
 }
@@ -92,17 +93,17 @@ private fn to_sample(plane: vec3) {
     return dot(plane.xy, sample_offset * side) * side
 }
 
-/// The weight of each corner of a triangle at `pixel`, correct in perspective. They are held to the
-/// triangle, and add up to 1.
+/// The weight of each corner of a triangle at `raster_place`, correct in perspective. They are held
+/// to the triangle, and add up to 1.
 fn barycentrics(triangle: Triangle) -> vec3 {
     let planes = [for edge in triangle.edges: evaluate_plane(edge)]
     let sides = max(vec3(planes[0], planes[1], planes[2]), 1e-30)
     return sides * (1 / (sides.x + sides.y + sides.z))
 }
 
-/// The point of the world at which `pixel` sees a triangle's plane, for `lit_material`.
+/// The point of the world at which `raster_place` sees a triangle's plane, for `lit_material`.
 fn point_on_triangle(triangle: Triangle) -> vec3 {
-    return unproject(pixel, 1 / max(evaluate_plane(triangle.inverse_depth), 1e-30))
+    return unproject(raster_place, 1 / max(evaluate_plane(triangle.inverse_depth), 1e-30))
 }
 
 /// `count` opaque triangles, for the `solids` of a Layer. For them to cast shadows, put their
@@ -110,7 +111,7 @@ fn point_on_triangle(triangle: Triangle) -> vec3 {
 fn triangle_solid(
     count: int,
     triangle: Triangle, // number `primitive_index`; best read from an array
-    surface: Material | vec3, // or a linear colour; of `primitive_index` and `pixel`
+    surface: Material | vec3, // or a linear colour; of `primitive_index` and `raster_place`
     aov: Aov = Aov(), // its normal and item, of the same signals
     tiles: float = 4, // the 16-pixel tiles that one touches, on average; too few is only slow
 ) -> OpaquePrimitives {

@@ -15,6 +15,7 @@
 import std.core.axes (Axes, determinant, longest_axis, transform_direction)
 import std.core.precise (PrecisePoint, precise_negate, to_float_range)
 import std.render.camera (Camera, eye_position, steer_camera)
+import std.render.offscreen (is_offscreen)
 
 /// False in a layer that is turned off for now. Footprints heed it, so most layers need not.
 showing = signal(true, .time, hint: "only a layer is shown or hidden")
@@ -30,6 +31,9 @@ resolution = signal(ivec2(0), .fixed, hint: "only a layer knows the camera that 
 ///
 /// Example: label("fxc", position: frame_size - 40, anchor: .bottom_right)
 frame_size = signal(vec2(0), .fixed, "a simulation does not know what shows it")
+
+/// The `frame_size` of a picture of some size in pixels.
+fn screen_size(size: ivec2) -> vec2 => (size.x / size.y * 1080, 1080)
 
 /// The picture pixels in a screen pixel. Scenes give sizes in screen pixels, so multiply those by
 /// this.
@@ -134,10 +138,10 @@ fn depth_of(position: vec3) -> float => in_view(position).z
 /// What a camera gives to the signals of a layer, as `record(camera, signals, values)`.
 /// Those are `view`, `placement`, `anchor` and `showing`, and the camera is as it is in that world.
 fn camera_bindings(given: Camera) {
-    let camera = steer_camera(given)
+    let camera = is_offscreen ? given : steer_camera(given)
     let origin = precise_negate(eye_position(camera))
     // A pinhole is made code, so that layers drop all that a lens needs.
-    let aperture = surely(camera.aperture == 0) ? 0 : camera.aperture
+    let aperture = surely(given.aperture == 0) ? 0 : camera.aperture
     let centred = with(camera, origin: PrecisePoint(), eye: 0, aperture: aperture)
     return record(
         camera: centred,

@@ -3,10 +3,8 @@
 import std.core.intrinsics (extended)
 import std.render.aov (Aov)
 import std.render.pixels (encode_outputs)
-import std.render.post (Effect)
 import std.render.region (frame_pixel, pixel_index, region_size)
 import std.render.request (Plane, Setting, is_aov_run)
-import std.film.effects (aberration_effect, bloom_effect)
 import std.film.look (Look, apply_look, look_margin)
 
 param first = 2.0
@@ -18,16 +16,16 @@ here = frame_pixel(pixel_index)
 // It never passes 1, so only the first bloom gives the second any light over its threshold.
 spots = (here.x + int(40 * scene_time)) % 23 < 9 && here.y % 31 < 12 ? (1, 0.9, 0.7) : 0.02
 
-fn moved(seen, by: int) => seen.read(pixel_index + ivec2(by, -by))
+fn moved(frame) => sample(frame, pixel.uv + (shift, -shift) / (40, 120))
 
 post = Look(
     .reinhard,
-    effects: [
-        bloom_effect(first, 0.2),
-        Effect("move", moved, shift, reach: 11),
-        Effect("dim", fn(seen, by) => vec4(seen.light.rgb * by, seen.light.a), 0.9),
-        bloom_effect(second, 1),
-        aberration_effect(4),
+    post: [
+        bloom(first, 0.2),
+        effect(moved, reach: 11 * 9),
+        effect(fn(frame) => sample(frame, pixel.uv).rgb * 0.9),
+        bloom(second, 1),
+        aberration(4),
     ],
 )
 

@@ -132,7 +132,29 @@ static const FxValue *as_data(FxExpander *expander, const FxBuiltinCall *call) {
     return value;
 }
 
+static const FxValue *is_loop_carried(FxExpander *expander, const FxBuiltinCall *call) {
+    const FxGraph *graph = expander->graph;
+    FxWords leaves = {0};
+    fx_value_leaves(expander->arena, call->arguments[0], FX_SCALARS, &leaves);
+    const FxWords reached = fx_reachable(expander, &leaves, 0);
+    bool is_carried = false;
+    for (uint32_t i = 0; i < reached.count; i++) {
+        const FxNode *node = fx_node(graph, reached.items[i]);
+        if (node->kind != FX_NODE_BOUND || node->number == 0 ||
+            graph->variables.items[node->variable] != FX_VARIABLE_LOOP)
+            continue;
+        for (uint32_t k = 0; k < leaves.count; k++)
+            is_carried |= fx_graph_uses(graph, leaves.items[k], node->variable);
+    }
+    return expander->truths[is_carried];
+}
+
 const FxBuiltin fx_intrinsic_builtins[] = {
-    {"primitive", primitive}, {"is_on_host", is_on_host}, {"on_host", on_host},
-    {"input", input},         {"as_data", as_data},       {0},
+    {"is_loop_carried", is_loop_carried},
+    {"primitive", primitive},
+    {"is_on_host", is_on_host},
+    {"on_host", on_host},
+    {"input", input},
+    {"as_data", as_data},
+    {0},
 };

@@ -5,7 +5,7 @@ import std.render.coverage (ScreenPrimitive, coverage_layer)
 import std.render.frame (Backdrop, render_frame)
 import std.render.layer (join_layers)
 import std.render.picture (inverse_depth_behind, light_behind)
-import std.render.primitives (footprint, pixel)
+import std.render.primitives (footprint, raster_place)
 import std.render.region (bind_picture_size, per_pixel)
 import std.render.view (resolution)
 
@@ -33,7 +33,7 @@ fn slab(model: Mesh, i: int, place: int) {
 
 // Over all the frame: what is behind, from some way to the left, with its depth in blue.
 fn pane() {
-    let place = pixel - (shift, shift)
+    let place = raster_place - (shift, shift)
     let seen = vec4(light_behind(place, 12).rg, inverse_depth_behind(place, 12) * 27, 1)
     let box = footprint(resolution / 2, resolution, 1, true)
     return coverage_layer(1, ScreenPrimitive(box, seen, 1, 1), 0, .alpha)

@@ -4,7 +4,7 @@ import "sheet.fx"
 import std.layers.source (map_particles, owner_id, particle_source)
 import std.render.coverage (ScreenPrimitive, coverage_layer, paint, stroke_coverage)
 import std.render.lighting (shade)
-import std.render.primitives (footprint, pixel, primitive_index)
+import std.render.primitives (footprint, raster_place, primitive_index)
 import std.render.shadow (shadow_caster)
 import std.render.triangles (point_on_triangle, set_up_triangle, triangle_solid)
 import std.render.view (in_view, near_plane, normal_in_world, project)
@@ -16,7 +16,8 @@ fn rings(particles: Particles, radius: float = 4, color: color = #ffffff) -> Lay
     let box = footprint(seen.at, radius * seen.scale * 1.125 + 1, seen.depth, is_drawn)
     let ring = record(seen: seen, size: radius * seen.scale, box: box, paint: paint(color))
     let own = map_particles(source, ring)[primitive_index]
-    let cover = stroke_coverage(abs(distance(pixel, own.seen.at) - own.size), own.size / 4)
+    let cover =
+        stroke_coverage(abs(distance(raster_place, own.seen.at) - own.size), own.size / 4)
     let primitive = ScreenPrimitive(own.box, own.paint, cover, own.seen.inverse_depth)
     return with(coverage_layer(particles.count, primitive, owner_id(source)), sources: source)
 }

@@ -1,0 +1,66 @@
+// Reading an image at any place.
+
+import std.core.image (Image, sampled_texture)
+import std.core.math (abs, all, clamp, floatBitsToUint, fract, max, min, round)
+import std.core.pixel (dFdx, dFdy, is_differentiable, pixel)
+import std.core.texture (Texture, fetch_texel_clamped, sample_texture)
+import std.core.video (Video, as_image)
+
+/// The colour and opacity that give some premultiplied light.
+/// A glow has light and no alpha, so it gets the least opacity that can carry it.
+///
+/// Example: sample.straight_color((0.25, 0, 0, 0.5)) // is (0.5, 0, 0, 0.5)
+fn straight_color(light: vec4) -> color {
+    let alpha = max(light.a, min(max(max(light.r, light.g), light.b), 1))
+    return color(alpha == 1 ? light.rgb : alpha > 0 ? light.rgb * (1 / alpha) : 0, alpha)
+}
+
+/// The premultiplied light of a colour, whose opacity is held from 0 to 1.
+fn premultiply(straight: color) -> vec4 => vec4(straight.rgb, 1) * clamp(straight.a)
+
+// What one pixel covers of an image with mipmaps, if that is cheap to work out. A jump by a whole
+// image, as `fract` makes, is no distance.
+private fn pixel_footprint(texture: Texture, uv: vec2) {
+    if !texture.has_mipmaps || !used(pixel, uv) || most_turns(uv) > 0 ||
+            !is_differentiable(uv) {
+        return vec2(0)
+    }
+    let nearest = fn(change) => abs(change - round(change))
+    return max(nearest(dFdx(uv)), nearest(dFdy(uv)))
+}
+
+private fn filtered_light(texture: Texture, uv: vec2, wrap: enum, filter: enum, footprint) {
+    let inside = wrap == .clamp ? clamp(uv) :
+        wrap == .repeat ? fract(uv) :
+        1 - abs(1 - 2 * fract(uv * 0.5))
+    let size = vec2(texture.size)
+    if filter == .nearest {
+        return fetch_texel_clamped(texture, ivec2(inside * size))
+    }
+    let width = footprint == none ? pixel_footprint(texture, uv) : clamp(abs(footprint))
+    return sample_texture(texture, inside * size, width * size, [wrap, wrap])
+}
+
+/// The colour of an image, or of a video's frame, at a place in it.
+///
+/// The nearest four texels are blended in linear light. Where a file's picture is shrunk in a
+/// `shader` or an `effect`, it is averaged over the pixel, through its mipmaps.
+///
+/// Example: shader(sample(image("photo.png"), pixel.uv * 3, wrap: .mirror))
+fn sample(
+    image: Image | Video,
+    uv: vec2, // from (0, 0) at the top left corner to (1, 1) at the bottom right
+    wrap: .clamp | .repeat | .mirror, // what lies beyond the edges
+    filter: .linear | .nearest, // .nearest takes one texel, as pixel art and automata need
+    footprint: vec2 | none = none, // the size of a box to average over, in the units of `uv`
+    const premultiplied: bool = false, // gives the light as it is stored, times its opacity
+) -> color {
+    let texture = sampled_texture(as_image(image))
+    var light = filtered_light(texture, uv, wrap, filter, footprint)
+    if texture.source != none && footprint == none {
+        // The same expression on both sides leaves nothing of the filter in the kernel.
+        let is_own = all(floatBitsToUint(uv) == floatBitsToUint(texture.source.own_uv))
+        light = is_own ? texture.source.own_light : light
+    }
+    return premultiplied ? light : straight_color(light)
+}
