@@ -70,6 +70,9 @@ import std.film.render (render, feedback)
 /// Post effects
 import std.film.effect (effect)
 import std.film.lens_effects (bloom, aberration, vignette)
+import std.film.grade (grade)
+import std.film.grain (grain)
+import std.film.lut (lut)
 
 /// Groups and modifiers
 import std.layers.group (group, clip, coordinate_frame)

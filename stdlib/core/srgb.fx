@@ -3,6 +3,7 @@
 import std.core.exponential (exp2, log2, pow)
 import std.core.intrinsics (primitive)
 import std.core.math (clamp, max, min, polynomial)
+import std.core.vector (dot)
 
 // The standard's curve above its toe, from 0 to 255, in powers of the light's square root.
 private srgb_terms = [
@@ -39,6 +40,11 @@ componentwise fn encode_srgb(light: float) {
 fn decode_srgb_level(level: float) -> float {
     return level <= 10 ? level / 255 / 12.92 : pow((level / 255 + 0.055) / 1.055, 2.4)
 }
+
+/// How bright linear light in sRGB's primaries looks, where white is 1.
+///
+/// Example: srgb.luminance((0, 1, 0)) // is 0.715
+fn luminance(light: vec3) -> float => dot(light, (0.2126, 0.7152, 0.0722))
 
 /// An array of the linear light of each sRGB byte.
 srgb_decode_table = table([for byte in 0..256: decode_srgb_level(byte)])

@@ -35,6 +35,12 @@ private fn cue_at(durations: list, windows: list, midpoint: float, sample: float
     return Cue(shot, now, is_blended ? before : -1, is_blended ? passed / window : 1)
 }
 
+// The middle of the frame being drawn, or under 0 if the player asks for one instant.
+private fn frame_midpoint() => input("midpoint", -1)
+
+/// A time in the scene that is the same for all the samples of a frame.
+fn frame_moment() -> float => frame_midpoint() < 0 ? scene_time : frame_midpoint()
+
 /// The Cue of the sample at `scene_time`.
 ///
 /// The player names a frame's midpoint, which chooses the shot, and draws each of the frame's
@@ -44,7 +50,6 @@ fn current_cue(
     durations: [float], // of the shots, in seconds
     windows: [number], // the seconds that each one's transition asks for
 ) -> Cue {
-    let midpoint = input("midpoint", -1)
-    let cue = cue_at(durations, windows, midpoint < 0 ? scene_time : midpoint, scene_time)
-    return with(cue, now: midpoint < 0 ? scene_time : cue.now)
+    let cue = cue_at(durations, windows, frame_moment(), scene_time)
+    return with(cue, now: frame_midpoint() < 0 ? scene_time : cue.now)
 }

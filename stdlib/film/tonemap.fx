@@ -1,5 +1,7 @@
 // The tone maps: from a scene's linear light to the linear light of a screen.
 
+import std.core.srgb (luminance)
+
 // The light that .reinhard_extended takes to white.
 private white_point = 4
 
@@ -20,21 +22,18 @@ private fn neutral(light: vec3) {
     return peak <= shoulder ? base : compressed
 }
 
-// The rows of the matrices into AgX's working primaries, and out of them.
-// Each is its inset or outset of Rec. 2020, joined with the change from or to Rec. 709.
-private agx_inset = [
+// Into AgX's working primaries and out of them, for `color * matrix`. Each is AgX's inset or outset
+// of Rec. 2020, joined with the change from or to sRGB's primaries.
+private agx_inset = mat3(
     (0.54481475, 0.37378740, 0.08139786),
     (0.14041695, 0.75413755, 0.10544550),
     (0.08881042, 0.17887176, 0.73231782),
-]
-private agx_outset = [
+)
+private agx_outset = mat3(
     (1.96488741, -0.85598850, -0.10889892),
     (-0.29931336, 1.32639796, -0.02708460),
     (-0.16435274, -0.23818397, 1.40253671),
-]
-
-private fn transform(rows: [vec3], v: vec3) =>
-    vec3(dot(rows[0], v), dot(rows[1], v), dot(rows[2], v))
+)
 
 // AgX's curve: a sigmoid of the stops from mid grey, which gives light to the power 1 / 2.4.
 private componentwise fn agx_curve(light: float) {
@@ -45,22 +44,29 @@ private componentwise fn agx_curve(light: float) {
     // How hard each side must bend to reach black, or white, at its last stop.
     let toe = pow(pivot, -1.5) - pow(slope * stops_below, -1.5)
     let shoulder = pow(1 - pivot, -1.5) - pow(slope * stops_above, -1.5)
-    let rise = slope * clamp(log2(light * (1 / 0.18)), -stops_below, stops_above)
+    let rise = slope * log2(light * (1 / 0.18))
     let bend = 1 + (rise < 0 ? toe : shoulder) * abs(rise) * sqrt(abs(rise))
     return pow(max(pivot + rise * exp2(log2(bend) * (-1 / 1.5)), 0), 2.4)
 }
 
-// Blender's AgX, with no look.
+// Adds white until no part is negative, at the same luminance.
+private fn into_gamut(light: vec3) {
+    let lack = max(-least_part(light), 0)
+    let own = max(luminance(light), 1e-20)
+    return (light + lack) * (own / (own + lack))
+}
+
+// Blender's AgX, with no look. It takes 40% of the turn in hue that the curve makes.
 private fn agx(light: vec3) {
-    let inset = transform(agx_inset, light)
+    let inset = light * agx_inset
     let curved = agx_curve(inset)
     // The curve keeps the parts' order, so a hue is where the middle one lies between the others.
     let hue = (inset - least_part(inset)) / max(greatest_part(inset) - least_part(inset), 1e-20)
     let same_hue = least_part(curved) + hue * (greatest_part(curved) - least_part(curved))
-    return clamp(transform(agx_outset, mix(same_hue, curved, 0.4)))
+    return min(into_gamut(mix(same_hue, curved, 0.4) * agx_outset), 1)
 }
 
-/// The linear light that a screen shows for a scene's, by one of the choices of `scene`'s `tonemap`.
+/// The linear light that a screen shows for a scene's, by a choice of `scene`'s `tonemap`.
 /// It may be over 1, which a screen clips.
 ///
 /// Example: tonemap.tone_curve((4, 1, 0.1), .agx)

@@ -1,6 +1,7 @@
 // Particles as sprites that face the camera.
 
 import std.core.random (hash_combine, random_direction, random_float)
+import std.core.srgb (luminance)
 import std.sim.particle (Particle, particle)
 import std.sim.simulate (Particles)
 import std.render.coverage (distance_fade, paint)
@@ -74,7 +75,7 @@ private fn displace_by_relief(set: ParticleSet, color: color, relief: float) {
         return particle.position
     }
     let normal = set.layout_at(particle.index).outward
-    return particle.position + normal * (relief * dot(color.rgb, (0.2126, 0.7152, 0.0722)))
+    return particle.position + normal * (relief * luminance(color.rgb))
 }
 
 /// Draws each particle as a sprite that faces the camera. Any number or colour may be an expression

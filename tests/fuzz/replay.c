@@ -64,13 +64,14 @@ REPLAY(formatter)
 REPLAY(checkpoint)
 REPLAY(recording)
 REPLAY(track_text)
+REPLAY(cube)
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(replays_scene),      cmocka_unit_test(replays_pack),
         cmocka_unit_test(replays_still),      cmocka_unit_test(replays_formatter),
         cmocka_unit_test(replays_checkpoint), cmocka_unit_test(replays_recording),
-        cmocka_unit_test(replays_track_text),
+        cmocka_unit_test(replays_track_text), cmocka_unit_test(replays_cube),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -64,5 +64,10 @@ still)
         ffmpeg -v error -y -i "$folder/ours.$format" "$folder/ffmpeg.$format"
     done
     ;;
+cube)
+    cp "$FX_SOURCE"/tests/fuzz/inputs/cube/*.good "$folder"
+    { grep -oE '^    \[[A-Z13_]+\]' "$FX_SOURCE/compiler/assets/cube.c" | tr -d '[] ' &&
+        printf '%s\n' 1e37 1e-30 nan 256 65536; } | sed 's/.*/"&"/' >"$folder/../words"
+    ;;
 *) fail "there is no target $target" ;;
 esac

@@ -5,9 +5,9 @@ source "$(dirname "$0")/common.sh"
 # shellcheck source=tests/tools/pages.sh
 source "$here/pages.sh"
 
-# A scene may name the examples' assets, and the clips of the pins.
+# A scene may name the examples' assets, and the clips and the LUT of the pins.
 cp -R "$FX_SOURCE"/examples/{assets,lib} "$FX_SOURCE"/examples/assets/* .
-cp "$FX_SOURCE"/tests/pins/assets/{plate.webm,reel.gif} .
+cp "$FX_SOURCE"/tests/pins/assets/{plate.webm,reel.gif,warm.cube} .
 chmod -R u+w .
 
 for page in "$FX_SOURCE/README.md" "$FX_SOURCE"/docs/*.md; do

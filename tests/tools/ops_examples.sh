@@ -12,7 +12,7 @@ equal "$(jq -r '.operators[] | select(.import == null and .kind != "record") | .
     library.json)" ""
 
 assets=$FX_SOURCE/tests/pins/assets
-cp "$assets/photo.png" .
+cp "$assets"/{photo.png,warm.cube} .
 vips radsave photo.png studio.hdr
 ffmpeg -v error -i "$assets/plate.webm" -vf scale=32:32 clip.mp4
 cp "$assets/beeps.wav" song.wav
