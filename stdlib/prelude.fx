@@ -129,6 +129,7 @@ import std.core.exponential (
 import std.core.builtin (
     bool, int, uint, float, vec2, vec3, vec4, ivec2, ivec3, ivec4, uvec2, uvec3, uvec4, color,
 )
+import std.core.srgb (decode_srgb, encode_srgb)
 
 /// Lists and records
 import std.core.builtin (len, flatten, record, with, type_of)

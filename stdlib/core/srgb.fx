@@ -29,9 +29,16 @@ componentwise fn srgb_level(light: float) {
 
 /// Encodes linear light as sRGB from 0 to 1, accurately enough for 16 bits.
 ///
-/// Example: srgb.encode_srgb(0.5) // is 0.735
+/// Example: encode_srgb(0.5) // is 0.735
 componentwise fn encode_srgb(light: float) {
     return light <= 0.0031308 ? 12.92 * light : 1.055 * exp2(log2(light) * (1 / 2.4)) - 0.055
+}
+
+/// The linear light of sRGB from 0 to 1, such as a shader from elsewhere gives.
+///
+/// Example: decode_srgb(0.5) // is 0.214
+componentwise fn decode_srgb(encoded: float) {
+    return encoded <= 0.04045 ? encoded * (1 / 12.92) : pow((encoded + 0.055) * (1 / 1.055), 2.4)
 }
 
 /// The linear light of an sRGB level from 0 to 255.

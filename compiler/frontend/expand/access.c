@@ -25,6 +25,10 @@ static const FxValue *refuse_member(FxExpander *expander, FxSpan span, const FxV
         fx_report_help(expander->diagnostics, "its parts are %.*s",
                        value->number.type.width * 3 - 1,
                        value->number.type.is_color ? ".r .g .b .a" : ".x .y .z .w");
+    if (value->kind == FX_VALUE_LIST && strcmp(name->text, "length") == 0)
+        fx_report_help(expander->diagnostics, "write `len(list)`");
+    if (value->kind == FX_VALUE_NONE && parse_swizzle(name->text, 4, (uint32_t[4]){0}))
+        fx_report_help(expander->diagnostics, "a function gives none unless it has a `return`");
     if (fx_matrix_size(value))
         fx_report_help(expander->diagnostics, "its columns are `m[0]`, `m[1]` and so on");
     if (value->kind != FX_VALUE_RECORD || fx_matrix_size(value))
@@ -112,7 +116,14 @@ const FxValue *fx_with_member(FxExpander *expander, const FxSyntax *member, cons
     if (value->kind == FX_VALUE_ARRAY)
         return fx_fail(expander, member->span, "an array cannot be changed; `map` makes a new one");
     const FxValue *old = fx_member(expander, member, value);
-    part = fx_is_poison(old) ? old : fx_replacement(expander, member->span, old, part);
+    if (fx_is_poison(old) || fx_is_poison(part))
+        return &fx_poison;
+    const bool is_other_size = part->kind == FX_VALUE_NUMBER && part->number.type.width > 1 &&
+                               part->number.type.width != old->number.type.width;
+    part = fx_replacement(expander, member->span, old, part);
+    if (is_other_size)
+        fx_report_help(expander->diagnostics, "give it as many parts as `.%s` names",
+                       member->name->text);
     if (fx_is_poison(part))
         return part;
     uint32_t picks[4];

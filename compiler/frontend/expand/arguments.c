@@ -62,6 +62,17 @@ static const char *offer_modifiers(FxExpander *expander, const FxCall *call,
     return import;
 }
 
+/* Whether a function of the user's has the name of one in the prelude that takes the argument. */
+static bool hides_a_taker(FxExpander *expander, const FxSyntax *function,
+                          const FxArgument *argument) {
+    FxSyntax *hidden = function->name && !fx_home(function)->name
+                           ? fx_find_in_prelude(fx_home(function), function->name, FX_FUNCTION_NAME)
+                           : NULL;
+    if (hidden)
+        fx_library_read(expander->loader, hidden);
+    return hidden && find_parameter(hidden, argument_name(argument), FX_TYPE_FIELDS) != FX_NONE;
+}
+
 void fx_refuse_argument(FxExpander *expander, const FxCall *call, const FxArgument *argument) {
     const FxSyntax *function = fx_callee(call);
     const char *name = argument_name(argument)->text;
@@ -77,7 +88,11 @@ void fx_refuse_argument(FxExpander *expander, const FxCall *call, const FxArgume
         fx_text_print(&names, "%s%s", i ? ", " : "", function->items.items[i]->name->text);
     }
     const char *import = offer_modifiers(expander, call, argument, &spelling);
-    if (import)
+    if (hides_a_taker(expander, function, argument))
+        fx_report_help(expander->diagnostics, "the `%s` at %s:%u hides the library's; rename it",
+                       function->name->text, function->span.source->path,
+                       fx_span_line(function->name_span));
+    else if (import)
         fx_report_help(expander->diagnostics, "for the modifier of that name, add `%s`", import);
     else if (find_parameter(function, NULL, FX_TYPE_KEYED) != FX_NONE && !spelling.best)
         fx_report_help(expander->diagnostics, "a key at a named time is written `(%s): value`",

@@ -133,9 +133,12 @@ static const FxValue *as_list(FxExpander *expander, FxSpan span, const FxValue *
         return value;
     if (fx_matrix_size(value))
         return value->group.items[0];
-    if (value->kind != FX_VALUE_NUMBER)
-        return fx_fail(expander, span, "%s has no items",
-                       fx_value_describe(expander->arena, value));
+    if (value->kind != FX_VALUE_NUMBER) {
+        fx_fail(expander, span, "%s has no items", fx_value_describe(expander->arena, value));
+        if (value->kind == FX_VALUE_FUNCTION)
+            fx_report_help(expander->diagnostics, "a call is written `f(x)`, and a list `[a, b]`");
+        return &fx_poison;
+    }
     const FxValue **parts = FX_NEW(expander->arena, const FxValue *, value->number.type.width);
     for (uint32_t i = 0; i < value->number.type.width; i++)
         parts[i] = fx_value_part(expander->arena, value, i);

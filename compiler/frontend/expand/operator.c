@@ -72,7 +72,7 @@ static const FxValue *refuse(FxExpander *expander, FxSpan span, FxSymbol symbol,
     else if (left->kind != FX_VALUE_NUMBER || right->kind != FX_VALUE_NUMBER)
         help = NULL;
     else if (symbol == FX_SYMBOL_REMAINDER)
-        help = "`%` is for ints; `mod(a, b)` is for floats";
+        help = "`%` is for ints, and `mod(a, b)` for floats; `/` gives a float, and `div` an int";
     else if (symbol == FX_SYMBOL_BIT_XOR)
         help = "a power is `pow(a, b)`";
     else if (fx_is_scalar(left, FX_AS_BOOL) && symbol >= FX_SYMBOL_LESS &&
@@ -84,6 +84,9 @@ static const FxValue *refuse(FxExpander *expander, FxSpan span, FxSymbol symbol,
         help = "it works on the bits of ints";
     else if (fx_is_scalar(left, FX_AS_BOOL) || fx_is_scalar(right, FX_AS_BOOL))
         help = "`float(b)` makes a bool 0 or 1, and `x > 0` makes a number a bool";
+    else if ((left->number.type.notation == FX_AS_BOOL) !=
+             (right->number.type.notation == FX_AS_BOOL))
+        help = "`vec2(b)`, `vec3(b)` and `vec4(b)` make each bool of a vector 0 or 1";
     else
         help = "vectors must be of one size; `.xy` and `.xyz` take parts";
     if (help)
@@ -160,7 +163,9 @@ const FxValue *fx_join(FxExpander *expander, FxSpan span, const FxValue *list) {
             (i && (item->number.type.notation == FX_AS_BOOL) != (type.notation == FX_AS_BOOL))) {
             fx_fail(expander, span, "a vector holds numbers, but this has %s in it",
                     fx_value_describe(expander->arena, item));
-            fx_report_help(expander->diagnostics, "a list has square brackets: [a, b]");
+            fx_report_help(expander->diagnostics, "%s",
+                           fx_matrix_size(item) ? "take its columns, as `m[0]`"
+                                                : "a list has square brackets: [a, b]");
             return &fx_poison;
         }
         if (item->number.type.notation > type.notation)

@@ -154,6 +154,11 @@ FxSyntaxList fx_members(FxModule *module);
 /* Those of every file, the user's first. The whole library is outlined for this. */
 FxSyntaxList fx_all_declarations(const FxLoader *loader);
 
+/* foreign.c */
+
+/* What is written here for a name that shaders have elsewhere, such as `iTime`; or null. */
+const char *fx_foreign_name_help(FxArena *arena, const FxName *name);
+
 /* unknown.c: what is said of names that mean nothing, and which import would mend that. */
 
 typedef enum {

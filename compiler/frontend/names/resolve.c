@@ -214,7 +214,7 @@ static void resolve_function(Resolver *resolver, FxSyntax *function) {
             function->builtin = fx_builtin_named(function->name->text);
         if (!function->builtin)
             misuse(resolver, function->name_span, "this function has no body",
-                   "its `{` goes on the same line as its `)`");
+                   "write `{ ... }` or `=> value` after it");
     }
     resolver->locals.count = outer.locals.count;
     resolver->function = outer.function;
@@ -230,6 +230,15 @@ static void note_assigned(Resolver *resolver, FxSyntax *loop, uint32_t slot) {
         FX_PUSH(resolver->arena, loop->assigned, slot);
 }
 
+static const char *immutable_help(FxArena *arena, const FxSyntax *root, const FxSyntax *local) {
+    if (local && local->kind != FX_SYNTAX_LET)
+        return fx_format(arena, "change a copy: write `var %s = %s` first", local->name->text,
+                         local->name->text);
+    return !local && root->kind == FX_SYNTAX_NAME
+               ? "only a function's own `var` can; pass the value in, and return the new one"
+               : "only a variable declared with `var` can";
+}
+
 static void resolve_assignment(Resolver *resolver, FxSyntax *assignment) {
     resolve(resolver, assignment->value);
     resolve(resolver, assignment->other);
@@ -241,7 +250,7 @@ static void resolve_assignment(Resolver *resolver, FxSyntax *assignment) {
         resolver->declaration->flags |= FX_IS_FAULTY;
     else if (!local || !(local->flags & FX_IS_MUTABLE))
         misuse(resolver, root->span, "this cannot be changed",
-               "only a variable declared with `var` can");
+               immutable_help(resolver->arena, root, local));
     else if (local->slot < resolver->first_own_slot)
         misuse(resolver, root->span, "a function cannot change a variable from outside it",
                "return the new value instead");

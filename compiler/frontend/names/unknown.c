@@ -158,15 +158,20 @@ void fx_report_unknown(const FxSyntax *use, FxUsage usage, FxSpelling spelling) 
         other = NULL; /* a node that calls a function of its own name */
     const bool is_private = other && other->flags & FX_IS_PRIVATE;
     const bool is_near = other && (!fx_home(other)->name || fx_spelling_in(file, other));
+    const char *foreign = is_near || diagnostics->overflowed
+                              ? NULL
+                              : fx_foreign_name_help(diagnostics->arena, use->name);
     if (is_private && is_near)
         fx_report(diagnostics, use->name_span, "`%s` is private to %s", name,
                   fx_module_title(fx_home(other)));
-    else if (is_private)
+    else if (is_private && !foreign)
         fx_report(diagnostics, use->name_span, "unknown %s `%s`: the one in %s is private",
                   nouns[usage], name, fx_module_title(fx_home(other)));
     else
         fx_report(diagnostics, use->name_span, "unknown %s `%s`", nouns[usage], name);
-    if (!diagnostics->last_was_listed)
+    if (foreign)
+        fx_report_help(diagnostics, "%s", foreign);
+    if (foreign || !diagnostics->last_was_listed)
         return;
     if (!is_near)
         offer_visible(file, usage, &spelling);

@@ -76,9 +76,13 @@ static bool is_prefix(const FxPiece *piece) {
            ((piece->kind == '-' || piece->kind == '+') && piece->joint == FX_JOINT_NONE);
 }
 
-static bool is_spaced(const FxPiece *last, const FxPiece *piece) {
+static bool is_spaced(const char *text, const FxPiece *last, const FxPiece *piece) {
     if (piece->kind == '.' && last->kind == FX_TOKEN_NUMBER)
         return true; /* or the dot would be read as the number's */
+    if (piece->kind == FX_TOKEN_DOTS && last->kind == FX_TOKEN_NUMBER)
+        return text[last->end - 1] == '.'; /* or the number's would be read as the range's */
+    if (piece->kind == last->kind && (piece->kind == '-' || piece->kind == '+'))
+        return true; /* or they would be taken for C's `--` and `++` */
     return !(fx_is_opener(last->kind) || is_prefix(last) || last->kind == '.' ||
              last->kind == FX_TOKEN_DOTS || piece->kind == FX_TOKEN_DOTS ||
              fx_is_closer(piece->kind) || piece->kind == ',' || piece->is_postfix ||
@@ -104,7 +108,7 @@ static void add_piece(Reader *reader, int kind, uint32_t start, uint32_t end) {
                                                          !reader->is_in_import))) ||
                       (last->kind == FX_TOKEN_FN && kind == '('),
     };
-    piece.is_spaced = last->kind && is_spaced(last, &piece);
+    piece.is_spaced = last->kind && is_spaced(reader->text, last, &piece);
     piece.has_comment = memchr(reader->text + piece.gap, '/', start - piece.gap) != NULL;
     reader->pieces.items[reader->pieces.count++] = piece;
     reader->gap = kind == ',' ? reader->gap : end;

@@ -9,10 +9,6 @@ typedef struct {
     const FxToken *from, *to;
 } Run;
 
-static bool is_word(const FxToken *token, const char *word) {
-    return token->kind == FX_TOKEN_NAME && strcmp(token->name->text, word) == 0;
-}
-
 static bool is_separator(const FxToken *token) {
     return token->kind == '.' || token->kind == ':' || token->symbol == FX_SYMBOL_DIVIDE;
 }
@@ -33,12 +29,11 @@ static Run path_at(const FxToken *from, const FxToken *end) {
 }
 
 static const char *text_of(FxArena *arena, Run run) {
-    const FxSpan span = fx_span_join(run.from->span, run.to[-1].span);
-    return fx_arena_string(arena, span.source->text + span.start, span.end - span.start);
+    return fx_token_text(arena, run.from, run.to - 1);
 }
 
 static bool is_standard(Run path) {
-    return is_word(path.from, "std") || is_word(path.from, "stdlib");
+    return fx_is_word(path.from, "std") || fx_is_word(path.from, "stdlib");
 }
 
 /* The path as it is written here. `last` is given its last word. */
@@ -48,7 +43,7 @@ static const char *respelt(FxArena *arena, Run path, const char **last) {
         return text_of(arena, path);
     FxText text = fx_text(arena);
     for (const FxToken *word = path.from + is_standard(path); word < path.to; word++) {
-        if (!word->name || (word > path.from && is_word(word, "fx")))
+        if (!word->name || (word > path.from && fx_is_word(word, "fx")))
             continue;
         *last = word->name->text;
         fx_text_print(&text, "%s%s", is_standard(path) ? "." : text.size ? "/" : "", *last);
@@ -61,7 +56,7 @@ static void suggest(FxParser *parser, Run path, Run names) {
     FxText list = fx_text(parser->arena);
     const char *alias = NULL;
     for (const FxToken *name = names.from; name < names.to; name++) {
-        if (is_word(name, "as") && name + 1 < names.to && name[1].name)
+        if (fx_is_word(name, "as") && name + 1 < names.to && name[1].name)
             alias = (++name)->name->text;
         else if (name->kind == FX_TOKEN_NAME)
             fx_text_print(&list, "%s%s", list.size ? ", " : "", name->name->text);
@@ -118,7 +113,7 @@ static bool refuse_path(FxParser *parser, Run path, Run rest) {
         return false;
     if (!is_standard(path))
         refuse(parser, path, "a file is imported by its path, in quotes");
-    else if (!has_dots || !is_word(path.from, "std"))
+    else if (!has_dots || !fx_is_word(path.from, "std"))
         refuse(parser, path, "a module of the library is written `std.folder.name`");
     else
         return false;
@@ -128,7 +123,7 @@ static bool refuse_path(FxParser *parser, Run path, Run rest) {
 
 static bool refuse_renaming(FxParser *parser, Run path, Run rest) {
     const FxToken *as = rest.from;
-    while (as + 1 < rest.to && !(is_word(as, "as") && as[1].kind == FX_TOKEN_NAME))
+    while (as + 1 < rest.to && !(fx_is_word(as, "as") && as[1].kind == FX_TOKEN_NAME))
         as++;
     const bool has_list = rest.from < rest.to && rest.to[-1].kind == ')';
     if (as + 1 >= rest.to || (as == rest.from && !has_list))
@@ -150,7 +145,7 @@ static bool refuse_renaming(FxParser *parser, Run path, Run rest) {
 
 bool fx_is_import(const FxToken *from, const FxToken *end) {
     return from->kind == FX_TOKEN_IMPORT ||
-           (is_word(from, "from") && path_at(from + 1, end).to < end &&
+           (fx_is_word(from, "from") && path_at(from + 1, end).to < end &&
             path_at(from + 1, end).to->kind == FX_TOKEN_IMPORT);
 }
 
@@ -160,7 +155,7 @@ bool fx_refuse_foreign_import(FxParser *parser) {
     if (line.from->kind != FX_TOKEN_IMPORT)
         return refuse_from(parser, line, path, (Run){path.to + 1, line.to});
     for (const FxToken *from = line.from + 2; from + 1 < line.to; from++)
-        if (is_word(from, "from") && from[1].name)
+        if (fx_is_word(from, "from") && from[1].name)
             return refuse_from(parser, line, path_at(from + 1, line.to),
                                (Run){line.from + 1, from});
     const Run rest = {path.to, line.to};

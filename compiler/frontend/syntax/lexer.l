@@ -32,6 +32,7 @@
 digits   [0-9][0-9_]*
 exponent [eE][-+]?[0-9]+
 tail     [A-Za-z0-9_]*
+directive define|undef|if|ifn?def|elif|else|endif|include|version|pragma|extension
 /* What word processors and web pages leave: wide, narrow and invisible spaces, and other quotes. */
 space    \xc2\xa0|\xe2\x80[\x80-\x8b\xaf]|\xe2\x81[\x9f\xa0]|\xe3\x80\x80|\xef\xbb\xbf
 curly    \xe2\x80[\x98-\x9f]|\xc2[\xab\xbb]
@@ -69,8 +70,9 @@ sign     [\xc2\xe2\xe3\xef][\x80-\xbf]{0,2}
 "none"     KEYWORD(NONE);
 [A-Za-z_]{tail} fx_lex_word(yyextra, FX_TOKEN_NAME);
 
-({digits}|{digits}?"."{digits}){exponent}?{tail} fx_lex_number(yyextra);
-{digits}"."/[^.0-9] BAD("a number needs a digit after its dot", "write 1.0, or 1");
+({digits}"."?|{digits}?"."{digits}){exponent}?{tail} fx_lex_number(yyextra);
+{digits}/".."       fx_lex_number(yyextra);
+"#"{directive}([ \t(](\\\n|.)*)? fx_lex_directive(yyextra);
 "#"{tail}           fx_lex_color(yyextra);
 \"([^"\\\n]|\\.)*\" fx_lex_string(yyextra);
 {curly}{uncurly}*({curly}|\")? BAD("these are curly quotes", "write plain ones: \"text\"");

@@ -83,16 +83,19 @@ void fx_lex_number(FxParser *parser) {
     const bool is_hex = text[0] == '0' && tolower((unsigned char)text[1]) == 'x';
     char *unit;
     double number = is_hex ? (double)strtoull(text, &unit, 16) : strtod(text, &unit);
-    if (is_hex ? *unit != '\0' : !fx_unit_apply(&number, unit)) {
+    const size_t digits = strspn(text, "0123456789");
+    const bool is_uint = is_hex || (text + digits == unit && strcasecmp(unit, "u") == 0);
+    if (is_uint ? *unit && strcasecmp(unit, "u") != 0 : !fx_unit_apply(&number, unit)) {
         fx_lex_bad(parser, fx_format(parser->arena, "`%s` is not a unit", unit),
-                   "the units are s, ms and deg");
-    } else if (number > (is_hex ? UINT32_MAX : 1.7e308)) {
+                   strcasecmp(unit, "f") == 0 ? "a float needs no suffix: write 1.0"
+                                              : "the units are s, ms and deg");
+    } else if (number > (is_uint ? UINT32_MAX : 1.7e308)) {
         fx_lex_bad(parser, "this number is too large", NULL);
     } else {
         FxToken *token = fx_lex_token(parser, FX_TOKEN_NUMBER);
-        const bool is_int = !text[strspn(text, "0123456789")] && number <= INT32_MAX;
+        const bool is_int = !text[digits] && number <= INT32_MAX;
         token->number = number;
-        token->notation = is_hex ? FX_AS_UINT : is_int ? FX_AS_INT : FX_AS_FLOAT;
+        token->notation = is_uint ? FX_AS_UINT : is_int ? FX_AS_INT : FX_AS_FLOAT;
     }
 }
 

@@ -1,5 +1,5 @@
 /* Splits a file's tokens into declarations and hands each to the grammar. */
-#include "compiler/frontend/syntax/tokens.h"
+#include "compiler/frontend/syntax/glsl.h"
 #include "generated/parser.h"
 
 #include <ctype.h>
@@ -26,8 +26,7 @@ static int closer_of(int opener) {
     return opener == '(' ? ')' : opener == '[' ? ']' : '}';
 }
 
-/* Whether a statement must go on after this token. */
-static bool leaves_open(const FxToken *token) {
+bool fx_leaves_open(const FxToken *token) {
     return token->symbol || (token->kind < 128 && strchr(",=?:{", token->kind)) ||
            token->kind == FX_TOKEN_DOTS || token->kind == FX_TOKEN_ARROW ||
            token->kind == FX_TOKEN_GIVES || token->kind == FX_TOKEN_ELSE ||
@@ -58,7 +57,7 @@ static bool newline_counts(Splitter *splitter) {
         fx_is_import(tokens + splitter->parser.next, tokens + splitter->to))
         return true; /* even after the `*` of another language */
     return innermost(splitter) != '(' && innermost(splitter) != '[' &&
-           !leaves_open(&tokens[splitter->to - 1]) &&
+           !fx_leaves_open(&tokens[splitter->to - 1]) && kind_at(splitter, splitter->from) != '{' &&
            kind_at(splitter, splitter->from) != FX_TOKEN_ELSE;
 }
 
@@ -215,6 +214,8 @@ static void start_splitter(Splitter *splitter, FxNames *names, FxDiagnostics *di
 void fx_parse(FxNames *names, FxDiagnostics *diagnostics, FxSpan text, FxSyntaxList *declarations) {
     Splitter splitter;
     start_splitter(&splitter, names, diagnostics, text);
+    if (text.source->origin != FX_FROM_LIBRARY)
+        fx_refuse_glsl(&splitter.parser);
     for (;;) {
         const char *doc = skip_blanks(&splitter);
         if (splitter.from >= splitter.parser.tokens.count)
@@ -240,6 +241,15 @@ bool fx_ends_value(int kind) {
     return fx_is_closer(kind) || kind == FX_TOKEN_NAME || kind == FX_TOKEN_NUMBER ||
            kind == FX_TOKEN_COLOR || kind == FX_TOKEN_STRING || kind == FX_TOKEN_TRUE ||
            kind == FX_TOKEN_FALSE || kind == FX_TOKEN_NONE;
+}
+
+bool fx_is_word(const FxToken *token, const char *word) {
+    return token->kind == FX_TOKEN_NAME && strcmp(token->name->text, word) == 0;
+}
+
+const char *fx_token_text(FxArena *arena, const FxToken *first, const FxToken *last) {
+    const FxSpan span = fx_span_join(first->span, last->span);
+    return fx_arena_string(arena, span.source->text + span.start, span.end - span.start);
 }
 
 FxTokens fx_split(FxNames *names, FxSpan text) {

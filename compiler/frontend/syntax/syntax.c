@@ -100,8 +100,10 @@ static uint32_t qualifier_flag(FxParser *parser, FxSyntaxKind kind, const FxSynt
             return qualifiers[i].flag;
     fx_report(parser->diagnostics, word->span, "`%s` cannot stand before this name",
               word->name->text);
+    const bool is_out = !strcmp(word->name->text, "out") || !strcmp(word->name->text, "inout");
     fx_report_help(parser->diagnostics, "%s",
-                   kind == FX_SYNTAX_PARAMETER
+                   is_out ? "a function cannot change its caller's variables; return the new value"
+                   : kind == FX_SYNTAX_PARAMETER
                        ? "a parameter is written `name: type = default`, with commas between"
                        : "a node is written `name = value`, or `param name = value` to expose it");
     return 0;
@@ -196,11 +198,8 @@ const char *fx_miscased_keyword(const FxToken *token) {
 /* For habits from other languages. */
 static const char *foreign_word_help(const FxToken *token) {
     static const char *const words[][2] = {
-        {"while", "a loop has a bound: write `for i in 0..n`, and leave it with `break`"},
-        {"and", "write `&&`"},
-        {"or", "write `||`"},
-        {"not", "write `!`"},
-        {"elif", "write `else if`"},
+        {"while", FX_WHILE_HELP}, {"and", "write `&&`"},       {"or", "write `||`"},
+        {"not", "write `!`"},     {"elif", "write `else if`"},
     };
     if (fx_miscased_keyword(token))
         return "keywords are in lower case";
@@ -230,6 +229,10 @@ static const char *syntax_help(const FxToken *found, const char *const *expected
         return "to give a function its result, write `return` before the value";
     if (is_first && (found->kind == FX_TOKEN_LET || found->kind == FX_TOKEN_VAR))
         return "outside a function, write just `name = value`";
+    if (starts_statement && found->kind == FX_TOKEN_CONST)
+        return "write `let`";
+    if (found->kind == FX_TOKEN_IN && is_among("CONST", expected, count))
+        return "a parameter is written `name: type`";
     if (found->kind == FX_TOKEN_IF && is_among("COLOR", expected, count))
         return "as a value, a choice is written `condition ? a : b`";
     if (foreign_word_help(found))
@@ -241,6 +244,15 @@ static const char *syntax_help(const FxToken *found, const char *const *expected
         return "an argument is written `name: value`, and a comparison with ==";
     if (found->kind == '=' && is_among("'{'", expected, count))
         return "a comparison is written with ==";
+    if (found->kind == '=' && is_among("a new line", expected, count))
+        return "each assignment takes a statement of its own; a comparison is written with ==";
+    if ((found->name || found->kind == FX_TOKEN_NEWLINE) && is_among("'{'", expected, count))
+        return "even one statement goes in braces: `{ ... }`";
+    if (found->kind == ',' && is_among("a new line", expected, count))
+        return "each name takes a statement of its own, and a vector brackets: (1, 2, 3)";
+    if (found->kind == FX_TOKEN_NEWLINE && is_among("'='", expected, count) &&
+        !is_among("UPDATE", expected, count))
+        return "a variable starts with a value, as `var sum = 0.0`";
     if (found->name && found->kind != FX_TOKEN_NAME && found->kind != FX_TOKEN_STRING &&
         is_among("a name", expected, count))
         return "this word is a keyword, and has no use here";

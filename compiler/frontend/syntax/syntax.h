@@ -151,6 +151,9 @@ void fx_parse(FxNames *names, FxDiagnostics *diagnostics, FxSpan text, FxSyntaxL
 /* A source that is one expression. Null after an error. */
 FxSyntax *fx_parse_expression(FxNames *names, FxDiagnostics *diagnostics, const FxSource *source);
 
+/* GLSL's `fragCoord` in this language, for messages. */
+#define FX_FRAG_COORD "(pixel.position.x, frame_size.y - pixel.position.y)"
+
 /* `unit` says what there are at most `most` of. */
 void fx_report_nesting(FxDiagnostics *diagnostics, FxSpan span, int most, const char *unit);
 

@@ -46,6 +46,13 @@ void fx_lex(FxParser *parser, FxSpan text);
 FxTokens fx_split(FxNames *names, FxSpan text);
 /* Whether a value can end with this kind of token, so that a bracket or a dot would apply to it. */
 bool fx_ends_value(int kind);
+/* Whether a statement must go on after this token. */
+bool fx_leaves_open(const FxToken *token);
+bool fx_is_word(const FxToken *token, const char *word);
+/* The source from one token to another, with both. */
+const char *fx_token_text(FxArena *arena, const FxToken *first, const FxToken *last);
+
+#define FX_WHILE_HELP "a loop has a bound: write `for i in 0..n`, and leave it with `break`"
 
 /* The lexer's actions. Each adds a token for the matched text. */
 FxToken *fx_lex_token(FxParser *parser, int kind);
@@ -54,7 +61,8 @@ void fx_lex_doc(FxParser *parser);
 void fx_lex_number(FxParser *parser);
 void fx_lex_color(FxParser *parser);
 void fx_lex_string(FxParser *parser);
-void fx_lex_stranger(FxParser *parser); /* a character that the language does not use */
+void fx_lex_directive(FxParser *parser); /* of a preprocessor */
+void fx_lex_stranger(FxParser *parser);  /* a character that the language does not use */
 void fx_lex_bad(FxParser *parser, const char *message, const char *help);
 
 /* The keyword that a name spells in another letter case, or null. */

@@ -14,8 +14,8 @@ syntax match fxConstant /\<\%(true\|false\|none\)\>/
 syntax match fxLabel /\<\h\w*\ze:/
 syntax match fxMember /\%(\w\|[])]\)\@1<=\.\h\w*/
 syntax match fxChoice /\%(\w\|[]).]\)\@1<!\.\h\w*/
-syntax match fxNumber /\%(\<\d[0-9_]*\%(\.\d[0-9_]*\)\=\|[0-9.]\@1<!\.\d[0-9_]*\)\%([eE][-+]\=\d\+\)\=\%(ms\|s\|deg\)\=\>/
-syntax match fxNumber /\<0[xX][0-9a-fA-F_]\+\>/
+syntax match fxNumber /\%(\<\d[0-9_]*\%(\.\.\@![0-9_]*\)\=\|[0-9.]\@1<!\.\d[0-9_]*\)\%([eE][-+]\=\d\+\)\=\%(ms\|s\|deg\|[uU]\)\=\w\@!/
+syntax match fxNumber /\<0[xX][0-9a-fA-F_]\+[uU]\=\>/
 syntax match fxColor /#\x\{6}\%(\x\x\)\=\>/
 syntax match fxEscape /\\["\\nt]/ contained
 syntax region fxString start=/"/ skip=/\\./ end=/"\|$/ contains=fxEscape

@@ -13,5 +13,6 @@ truncated = (int(2.9), int(-2.9), int(1e20), int(true))
 to_uint = (uint(-1), uint(3.5))
 built = vec4(vec2(1), vec2((2, 3, 4)))
 to_bool = ivec2(bool(0), bool(0.5))
+display = decode_srgb((0.02, 0.5, 1))
 
 main = scene(shots: [shot(duration: 1s)])

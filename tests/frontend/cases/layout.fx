@@ -27,6 +27,20 @@ fn branches(x) {
 }
 signs = (branches(5), branches(-5), branches(0))
 
+fn braces_below(x: float in 0. ..9.)
+{
+    var sum = - -x
+    for i in 0..2 // a comment
+    {
+        if (i > 0)
+        {
+            sum = sum--1;
+        }
+    }
+    return sum
+}
+below = braces_below(4)
+
 // A keyword may name an argument or a field.
 keywords = record(in: 1, for: 2).for
 

@@ -8,7 +8,7 @@ f = 3px
 g = #12345
 h = 'text'
 i = "open
-j = 1. + 2
+j = 1.5u + 4294967296u
 let k = 1
 sphere()
 l = true and false
@@ -17,8 +17,8 @@ fn loops() {
     while true { }
 }
 fn late()
-{
-}
+
+
 fn implicit(x) { x * 2 }
 n = 90°
 uses_broken = a + b
