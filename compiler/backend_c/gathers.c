@@ -1,5 +1,5 @@
 /* C that speeds up gathers: two of neighbouring elements are made as one, and those that reorder an
- * array fetch ahead. */
+ * array fetch ahead, as do loads that go down a column of a picture. */
 #include "compiler/backend_c/emitter.h"
 
 enum {
@@ -12,9 +12,31 @@ static bool is_gather(const FxLanes *lanes, uint32_t at) {
     return lanes->code[at].kind == FX_INST_LOAD && index->shape == FX_LANE_VARYING;
 }
 
+/* A word goes from row to row if it has a multiple of the counter of the innermost loop that
+ * changes it. Each row is then a stream of its own, and soon too many for the processor to follow.
+ */
+static bool *find_strides(FxArena *arena, const FxLanes *lanes) {
+    bool *strides = FX_NEW(arena, bool, lanes->count);
+    uint32_t *loops = FX_NEW(arena, uint32_t, lanes->count); /* that loop plus 1, or 0 */
+    for (uint32_t at = 0; at < lanes->count; at++) {
+        const FxInst *inst = &lanes->code[at];
+        loops[at] = inst->kind == FX_INST_LOOP ? at + 1 : 0;
+        for (uint32_t i = 0; inst->kind == FX_INST_OP && i < fx_inst_arity(inst); i++) {
+            const uint32_t operand = inst->operands[i];
+            if (!loops[operand] || loops[operand] < loops[at])
+                continue;
+            strides[at] = inst->op == FX_OP_MUL || strides[operand] ||
+                          (strides[at] && loops[operand] == loops[at]);
+            loops[at] = loops[operand];
+        }
+    }
+    return strides;
+}
+
 FxGathers fx_find_gathers(FxArena *arena, const FxLanes *lanes) {
     const FxGathers found = {.at_index = FX_NEW(arena, uint32_t, lanes->count),
-                             .is_made = FX_NEW(arena, bool, lanes->count)};
+                             .is_made = FX_NEW(arena, bool, lanes->count),
+                             .strides = find_strides(arena, lanes)};
     for (uint32_t at = 0; at < lanes->count; at++)
         if (is_gather(lanes, at))
             found.at_index[lanes->code[at].operands[0]]++;
@@ -26,6 +48,11 @@ FxGathers fx_find_gathers(FxArena *arena, const FxLanes *lanes) {
 static bool reorders(const FxEmitter *emitter, uint32_t index, uint32_t source) {
     const FxInst *inst = &emitter->lanes.code[source];
     return emitter->gathers.at_index[index] >= MANY_COLUMNS && inst->kind == FX_INST_LOAD &&
+           emitter->lanes.facts[inst->operands[0]].shape == FX_LANE_CONSECUTIVE;
+}
+
+static bool goes_down_a_column(const FxEmitter *emitter, const FxInst *inst) {
+    return inst->kind == FX_INST_LOAD && emitter->gathers.strides[inst->operands[0]] &&
            emitter->lanes.facts[inst->operands[0]].shape == FX_LANE_CONSECUTIVE;
 }
 
@@ -69,7 +96,7 @@ bool fx_emit_gather(FxEmitter *emitter, uint32_t at, uint32_t end) {
     emitter->gathers.is_reordering |= reorders(emitter, at, at);
     if (inst->kind == FX_INST_STORE && emitter->gathers.is_reordering)
         fx_emit_line(emitter, "s_fetch_ahead(column%u_%u, place);", inst->number, inst->column);
-    if (reorders(emitter, at, at))
+    if (reorders(emitter, at, at) || goes_down_a_column(emitter, inst))
         fx_emit_line(emitter, "s_fetch_ahead(column%u_%u, %s);", inst->number, inst->column,
                      fx_emit_name(emitter, inst->operands[0]));
     if (!is_gather(&emitter->lanes, at))
