@@ -73,6 +73,7 @@ import std.film.lens_effects (bloom, aberration, vignette)
 import std.film.grade (grade)
 import std.film.grain (grain)
 import std.film.lut (lut)
+import std.film.blur (blur, blurred)
 
 /// Groups and modifiers
 import std.layers.group (group, clip, coordinate_frame)

@@ -296,7 +296,7 @@ private fn blurred_along(source: Source, deviation: float, axes: .both | .across
 
 private componentwise fn bounded(deviation: float) => clamp(deviation, 0, 1e6)
 
-/// How many pixels `gaussian_blur` reads to each side, and up and down: 5.5 to 9 standard
+/// How many pixels `gaussian_blur` reads to each side, and up and down: 5.5 to 9.3 standard
 /// deviations.
 fn gaussian_reach(deviation: vec2) -> ivec2 {
     return (remainder(bounded(deviation.x)).reach, remainder(bounded(deviation.y)).reach)
@@ -305,8 +305,9 @@ fn gaussian_reach(deviation: vec2) -> ivec2 {
 /// A picture blurred by a Gaussian, as a function of the pixel. Its edges extend outward.
 ///
 /// If the picture is a part of a larger one, its pixels have the bits of the whole's, except within
-/// `gaussian_reach` of an edge that the two do not share. It costs a pass over the picture, and up
-/// to 25 over smaller ones. A vec2 blurs each axis in turn, which costs more.
+/// `gaussian_reach` of an edge that the two do not share. A narrow blur costs a pass over the
+/// picture, and a wide one five over each of up to five smaller ones. A vec2 blurs each axis in
+/// turn, which costs more. A deviation over about 100,000 is taken as that.
 fn gaussian_blur(
     light: function, // fn(at) => a premultiplied vec4; `at` counts from the top left, and is inside
     size: ivec2, // in pixels
