@@ -42,9 +42,9 @@ private fn apply_tint(light: vec3, tint: float) {
     return light * ((1 + change) / (1 + luminance(change)))
 }
 
-// pivot × (light / pivot)^power
+// pivot × (light / pivot)^power, held short of overflow.
 private componentwise fn bend(light: float, pivot: float, power: float) {
-    return light * exp2(min((power - 1) * log2(light * (1 / pivot)), 64))
+    return min(light, 1e18) * exp2(min((power - 1) * log2(light * (1 / pivot)), 64))
 }
 
 /// A colour grade, as a post effect in linear light. The steps are in the order of the parameters.

@@ -1,5 +1,6 @@
 // The tone maps: from a scene's linear light to the linear light of a screen.
 
+import std.core.intrinsics (on_host)
 import std.core.srgb (luminance)
 
 // The light that .reinhard_extended takes to white.
@@ -35,8 +36,8 @@ private agx_outset = mat3(
     (-0.16435274, -0.23818397, 1.40253671),
 )
 
-// AgX's curve: a sigmoid of the stops from mid grey, which gives light to the power 1 / 2.4.
-private componentwise fn agx_curve(light: float) {
+// AgX's curve: a sigmoid of the stops from mid grey, raised to the power 2.4.
+private fn agx_sigmoid(light: float) {
     let stops_below = 10
     let stops_above = 6.5
     let slope = 2.4 / (stops_below + stops_above)
@@ -47,6 +48,23 @@ private componentwise fn agx_curve(light: float) {
     let rise = slope * log2(light * (1 / 0.18))
     let bend = 1 + (rise < 0 ? toe : shoulder) * abs(rise) * sqrt(abs(rise))
     return pow(max(pivot + rise * exp2(log2(bend) * (-1 / 1.5)), 0), 2.4)
+}
+
+// Kernels read that from a table, indexed by a float's exponent and the top of its mantissa.
+// It has 256 entries a stop, from where the curve is 0 to where every colour is white.
+private agx_darkest = exp2(-13)
+private agx_stops = 23
+private agx_table = map(
+    agx_stops * 256 + 2,
+    fn(i) => agx_sigmoid(intBitsToFloat(floatBitsToInt(agx_darkest) + (i << 15))),
+)
+
+private componentwise fn agx_curve(light: float) {
+    let held = clamp(light, agx_darkest, agx_darkest * exp2(agx_stops))
+    return on_host(agx_sigmoid(held), otherwise: fn() {
+        let bits = floatBitsToInt(held) - floatBitsToInt(agx_darkest)
+        return mix(agx_table[bits >> 15], agx_table[(bits >> 15) + 1], (bits & 32_767) * exp2(-15))
+    })
 }
 
 // Adds white until no part is negative, at the same luminance.
