@@ -4,7 +4,6 @@
 // The trail spreads and fades. Nothing else draws the veins. docs/extending.md explains solvers.
 
 import std.core.grid
-import std.core.image (image_of_light)
 import std.sim.solver (Solver, SolverInput, SolverOutput, SolverResult)
 
 /// How many particles the colony grows to.
@@ -15,7 +14,7 @@ param cells = 1280 in 64..3840
 
 dish = grid.covering(size: (320, 180), cell: 320 / cells)
 
-fn turned(way: vec3, angle: float) => way * cos(angle) + (-way.y, way.x, 0) * sin(angle)
+fn turned(way: vec3, angle: float) => vec3(rotation2d(angle) * way.xy, 0)
 
 fn forage(settings: record, input: SolverInput) {
     let trail = input.arrays
@@ -65,25 +64,40 @@ fn physarum(
     return Force(solver: Solver(forage, settings, arrays: clean, name: "trail"))
 }
 
-radius = 12 + 170 * smoothstep(-1s, 10s, time)
+radius = keys(0s ease_out: 22, 20s: 150)
 
 mould = simulate(
     from: emitter(
         count,
-        size: radius * (1, 1, 0),
+        size: radius * (1.15, 0.8, 0),
         active: min(pow(radius / 150, 1.5), 1),
         lifetime: 2.5s,
         lifetime_variance: 0.9,
     ),
-    // The young weave a fine mesh, and the old, which sniff farther, gather it into veins.
-    forces: physarum(reach: 0.9 * pow(11, particle.life)),
+    // The young weave a fine mesh. The old sniff farther and head for home, and so make veins.
+    forces: [
+        physarum(reach: 0.9 * pow(9, particle.life)),
+        attractor(strength: 150 * particle.life, falloff: .none),
+    ],
     plane: .xy,
 )
 
-veins = image_of_light(dish.cells, fn(at) {
-    let amount = mould.arrays.trail[at.x, dish.cells.y - 1 - at.y]
-    let hue = palette([#020308, #0c3050, #c06020, #ffc040, #ffffe0], amount / (amount + 4))
-    return vec4(hue.rgb * (1 + amount / 40), 1)
-})
+trail = image_of(mould.arrays.trail)
 
-main = scene(shots: shot(20s, picture(veins)), bloom: 0.4)
+// The grid's Y is up, and an image's is down.
+fn thickness(offset: vec2) {
+    let amount = sample(trail, (pixel.uv.x, 1 - pixel.uv.y) + offset / frame_size).r
+    return amount / (amount + 4)
+}
+
+// The veins are wet tubes, lit from the top left, which cast shadows on the mesh.
+fn rise(way: vec2) => thickness(way) - thickness(-way)
+normal = normalize((-rise((2, 0)), -rise((0, 2)), 0.33))
+lamp = normalize((-0.5, 0.6, 0.6))
+glint = pow(max(dot(normal, normalize(lamp + (0, 0, 1))), 0), 40)
+shade = 1 - 0.85 * smoothstep(0, 0.5, thickness(lamp.xy * 14) - thickness(0))
+hue = palette([#02060c, #0c4058, #b05818, #f8a828, #fff0b0], thickness(0))
+matte = hue.rgb * (0.3 + 1.3 * max(dot(normal, lamp), 0)) * shade
+veins = matte + 2 * glint * pow(thickness(0), 2)
+
+main = scene(shot(20s, shader(veins)), bloom: 0.4, bloom_threshold: 0.6, vignette: 0.6)
