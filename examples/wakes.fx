@@ -45,7 +45,7 @@ fn stir(before: Image) {
     let upstream = pixel.uv - sample(current, pixel.uv).rg / frame_size
     return [
         shader(cooling * sample(before, upstream).rgb),
-        vectors(sparks, scale: -1s / 60, width: 2, color: tint * glow, blend: .add),
+        vectors(sparks, -2s / 60, width: 2, fade: 1, color: tint * glow, blend: .add),
     ]
 }
 

@@ -113,6 +113,12 @@ make_work() {
     trap 'rm -rf "$work"' EXIT
 }
 
+# shrink_picture FROM WIDTH TO.jpg [OPTION]...: for the docs, resized in linear light
+shrink_picture() {
+    convert "$1" -colorspace RGB -resize "$2x" -colorspace sRGB -strip \
+        -sampling-factor 1x1 -quality 86 "${@:4}" "$3"
+}
+
 # Makes a Python environment in a folder, with what a requirements file lists from PyPI.
 make_venv() {
     local folder=$1 requirements=$2
