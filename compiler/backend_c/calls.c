@@ -28,7 +28,7 @@ static bool varies(const FxEmitter *emitter, uint32_t parameter) {
 }
 
 bool fx_emit_returns_value(const FxEmitter *emitter, uint32_t results) {
-    return results == 1 && !emitter->has_twins;
+    return results == 1 && !emitter->twins.count;
 }
 
 static const char *argument(FxEmitter *emitter, uint32_t value, uint32_t parameter) {

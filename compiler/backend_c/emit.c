@@ -20,7 +20,7 @@ void fx_emit_line(FxEmitter *emitter, const char *format, ...) {
     const size_t start = emitter->text.size;
     fx_text_vprint(&emitter->text, format, arguments);
     va_end(arguments);
-    if (emitter->has_twins)
+    if (emitter->twins.count)
         fx_twins_extend_line(emitter, start);
     fx_text_append(&emitter->text, "\n", 1);
     emitter->depth += format[strlen(format) - 1] == '{';
@@ -112,12 +112,7 @@ static void emit_grid(FxEmitter *emitter, uint32_t first) {
     fx_emit_line(emitter, "for (Word row = work->first_row; row < work->end_row; row++) {");
     fx_emit_line(emitter, "const Word y = row %% work->height, z = row / work->height;");
     emit_row_values(emitter, first);
-    fx_emit_line(emitter, "for (Word x = work->first_x; x < end_x; x += FX_LANES%s) {",
-                 emitter->has_twins ? " FX_TWIN(* 2)" : "");
-    if (emitter->has_twins)
-        fx_emit_line(emitter, "FX_TWIN(const Word xb = x + FX_LANES;)");
-    fx_emit_line(emitter, "const Word place = x + width * row, left = end_x - %s;",
-                 emitter->has_twins ? "s_umin(x, end_x)" : "x");
+    fx_emit_open_row(emitter);
     fx_emit_line(emitter, "const Mask live = v_slt(v_from(0u), v_words(left));");
     fx_emit_masked(emitter, (FxMask){.name = "live"}, first, emitter->lanes.count);
     fx_emit_line(emitter, "}");
@@ -148,10 +143,11 @@ FxBytes fx_c_emit(FxArena *arena, const FxKernel *kernel) {
                          FX_NEW(arena, const char *, kernel->code.count),
                          FX_NEW(arena, bool, kernel->code.count),
                          FX_NEW(arena, bool, kernel->code.count),
+                         .is_hot = kernel->is_hot,
                          .text = fx_text(arena)};
     emitter.gathers = fx_find_gathers(arena, &emitter.lanes);
-    emitter.has_twins = fx_twins_pay(arena, &emitter.lanes);
-    emitter.gate = emitter.has_twins ? FX_NONE : fx_find_gate(&emitter, kernel);
+    emitter.twins = fx_choose_twins(arena, &emitter.lanes, kernel->is_hot);
+    emitter.gate = emitter.twins.count ? FX_NONE : fx_find_gate(&emitter, kernel);
     fx_emit_line(&emitter, "%s;", entry); /* which takes what is put before the source */
     fx_emit_table(&emitter);
     fx_emit_find_queues(&emitter, 0, fx_kernel_main(kernel));

@@ -20,6 +20,12 @@ typedef struct {
     bool is_reordering; /* whether those so far fetch ahead, as the stores then do too */
 } FxGathers;
 
+/* The further vectors, if any, for which each statement about lanes is written again. */
+typedef struct {
+    uint32_t count;
+    const char *macro; /* of the prelude's, which keeps their code in the builds that it suits */
+} FxTwins;
+
 typedef struct {
     FxArena *arena;
     FxLanes lanes;
@@ -28,10 +34,11 @@ typedef struct {
     const char **vectors; /* of the values that are held in every lane as well */
     bool *may_idle;       /* of the functions: whether some call may come with no lane live */
     bool *is_of_row;      /* of the values: whether it is worked out before the loop along x */
-    bool has_twins;       /* whether each statement about lanes is written for two vectors */
-    FxMap rows;           /* of the table of constants, by their bits */
-    FxMap bounds;         /* the columns that walks with a queue take their ends from */
-    FxWords bundle;       /* the scatters that are made together, at the last of them */
+    bool is_hot;          /* as the kernel is */
+    FxTwins twins;
+    FxMap rows;     /* of the table of constants, by their bits */
+    FxMap bounds;   /* the columns that walks with a queue take their ends from */
+    FxWords bundle; /* the scatters that are made together, at the last of them */
     FxGathers gathers;
     uint32_t gate; /* the if without which the kernel stores only zeros, or FX_NONE */
     FxText text;
@@ -92,9 +99,11 @@ void fx_emit_function(FxEmitter *emitter, uint32_t at);
 /* Whether a function with so many results returns one, and leaves none in a struct. */
 bool fx_emit_returns_value(const FxEmitter *emitter, uint32_t results);
 
-/* twins.c: whether a kernel should run two vectors at once; the second's share of the line that
- * starts at `start` in the text; and a parameter or an argument with its twin, if there is one. */
-bool fx_twins_pay(FxArena *arena, const FxLanes *lanes);
+/* twins.c: how many more vectors a kernel should run at once; the head of the loop along a row;
+ * their share of the line that starts at `start` in the text; and a parameter or an argument with
+ * its twins. */
+FxTwins fx_choose_twins(FxArena *arena, const FxLanes *lanes, bool is_hot);
+void fx_emit_open_row(FxEmitter *emitter);
 void fx_twins_extend_line(FxEmitter *emitter, size_t start);
 const char *fx_twins_item(FxEmitter *emitter, const char *item);
 

@@ -153,9 +153,11 @@ static const char *load(FxEmitter *emitter, uint32_t at) {
     const FxInst *inst = &emitter->lanes.code[at];
     const uint32_t index = inst->operands[0];
     const FxLaneShape shape = shape_of(emitter, index);
+    /* Neighbouring pixels of a shader mostly sample neighbouring texels. */
     const bool is_near =
         shape == FX_LANE_VARYING &&
-        fx_map_get(&emitter->bounds, fx_pair(inst->number, inst->column)) != FX_NONE;
+        (emitter->is_hot ||
+         fx_map_get(&emitter->bounds, fx_pair(inst->number, inst->column)) != FX_NONE);
     const char *words = fx_format(
         emitter->arena, "%s(column%u_%u, length%u, %s)", is_near ? "v_gather_near" : forms[shape],
         inst->number, inst->column, inst->number,

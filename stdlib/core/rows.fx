@@ -46,6 +46,13 @@ fn stored(subject: array)
 /// Example: rows.staged(map(64, fn(i) => noise(i / 8)))
 fn staged(subject: array)
 
+/// The same array, as work like a shader's, which the CPU does for several vectors at once.
+/// That takes longer to compile. If it is costly, it is fused only into a reader that has no loop
+/// and no other such array.
+///
+/// Example: rows.isolated(map((64, 64), fn(at) => noise(vec2(at) / 8)))
+fn isolated(subject: array)
+
 // Up to this many ranges are told apart by comparing, and more by a search.
 private most_compared = 8
 

@@ -1,6 +1,7 @@
 // The look: from a shot's linear light, through the post chain and the tone map, to its pixels.
 
 import std.core.dither (dither_threshold, ease_to_background, pack_levels)
+import std.core.rows (isolated)
 import std.core.srgb (srgb_level)
 import std.film.tonemap (tone_curve)
 import std.render.aov (Aov, aov_passes)
@@ -95,7 +96,7 @@ private fn encode_stored(picture: array, effects: list, look: Look) {
         Pixel(floatBitsToUint(token), token)
     let pixels =
         map(region_size, per_pixel(Pixel(stored_word(pixel.word), stored_light(pixel.light))))
-    return pixels
+    return len(look.post) > 0 ? isolated(pixels) : pixels
 }
 
 // Most pixels of most frames are background, which the host encodes once.

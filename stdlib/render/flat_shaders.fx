@@ -1,8 +1,10 @@
 // How the shaders among some flat elements are drawn.
 
 import std.core.pixel (PixelGrid, bind_fragment)
-import std.render.draw_items (DrawItem, box_coverage, to_item_space)
+import std.core.rows (isolated)
+import std.render.draw_items (DrawItem, box_coverage, is_in_box, to_item_space)
 import std.render.flat (FlatElement)
+import std.render.region (frame_pixel, region_size)
 
 private fn item_grid(item: DrawItem) {
     let scale = item.grain / max(item.texels, 1e-30)
@@ -30,4 +32,13 @@ fn shade_shader(flat: FlatElement, item: DrawItem, at: ivec2) -> vec4 {
         box_coverage(own, item.reach, item.radius)
     let light = bind_fragment(flat.content.light, item_grid(item), at)
     return flat.color.a > 0 ? light * item.color * coverage : vec4(0)
+}
+
+/// A shader's light at every pixel of the region, for one that is likely to fill it.
+fn shader_plate(flat: FlatElement, item: DrawItem) -> array {
+    return isolated(map(region_size, fn(index) {
+        let at = frame_pixel(index)
+        return is_in_box(vec2(at) + 0.5, item.low, item.high) ? shade_shader(flat, item, at) :
+            vec4(0)
+    }))
 }

@@ -11,7 +11,7 @@ import std.render.draw_items (
 )
 import std.render.flat (FlatElement, flat_blends, is_bracket, signed_area)
 import std.render.flat_pictures (draw_picture, picture_item, picture_readers, shown_texture)
-import std.render.flat_shaders (shade_shader)
+import std.render.flat_shaders (shade_shader, shader_plate)
 import std.render.lettering (lettering_coverage)
 import std.render.region (frame_pixel, region_size)
 import std.render.request (is_precise, samples_per_frame)
@@ -133,12 +133,8 @@ fn draw_flats(flats: [FlatElement], below: vec4, at: ivec2) -> vec4 {
         return draw_from_table(flats, below, at)
     }
     let item = flat_to_item(flats[0], 0)
-    let pixel = frame_pixel(at)
-    let plate = flats[0].kind == .picture ?
-            draw_picture(item, shown_texture(flats[0]), below, pixel) :
-        is_in_box(vec2(pixel) + 0.5, item.low, item.high) ?
-            over(shade_shader(flats[0], item, pixel), below) :
-        below
+    let plate = flats[0].kind == .shader ? over(shader_plate(flats[0], item)[at], below) :
+        draw_picture(item, shown_texture(flats[0]), below, frame_pixel(at))
     return draw_from_table([for i in 1..len(flats): flats[i]], plate, at)
 }
 

@@ -47,8 +47,26 @@ static void random_kernels_two_vectors_at_a_time(void **state) {
     assert_true(checked > 0);
 }
 
+/* Rows of 2,053, 70 and 35 elements end within a gang, and so do the threads' shares of them. */
+static void random_kernels_in_gangs(void **state) {
+    uint32_t first;
+    uint32_t last;
+    seed_range(3, &first, &last);
+    uint32_t checked = 0;
+    for (uint64_t seed = first; seed <= last; seed++) {
+        FxArena arena = {0};
+        Trial trial = generate_twinned_trial(&arena, (uint32_t)seed);
+        trial.kernel.is_hot = true;
+        if (strstr((const char *)fx_c_emit(&arena, &trial.kernel).data, "FX_GANG"))
+            checked += trial.jobs.count - rig_check(*state, &trial);
+        fx_arena_free(&arena);
+    }
+    assert_true(checked > 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(random_kernels),
-                                       cmocka_unit_test(random_kernels_two_vectors_at_a_time)};
+                                       cmocka_unit_test(random_kernels_two_vectors_at_a_time),
+                                       cmocka_unit_test(random_kernels_in_gangs)};
     return cmocka_run_group_tests(tests, rig_open_with_cramped, rig_close);
 }

@@ -38,3 +38,22 @@ FX_INLINE Pair v_gather_pair(const Word *column, Word length, Words index) {
     return (Pair){{v_gather(column, length, index), v_gather(column, length, index + 1)}};
 }
 #endif
+
+/* column[index + shift], where the lanes mostly look up places just after the first lane's. */
+#if FX_LANES > 1 && FX_AVX2
+FX_BINARY(Words, v_permute, "vpermd %2, %1, %0")
+
+FX_INLINE Words v_gather_near(const Word *column, Word length, Words index, Word shift) {
+    typedef long long Quads __attribute__((vector_size(32)));
+    const Words offsets = index - index[0];
+    if (__builtin_expect(!__builtin_ia32_ptestz256((Quads)offsets, (Quads)v_words(~15u)), 0))
+        return v_gather(column, length, index + shift);
+    const Word *before = column - FX_NATIVE_LANES;
+    const Word first = s_umin(index[0] + shift + FX_NATIVE_LANES, length + FX_NATIVE_LANES);
+    const Unaligned *near = (const Unaligned *)(before + first);
+    return v_select_words((Mask)(offsets << 28), v_permute(offsets, near[1]),
+                          v_permute(offsets, near[0]));
+}
+#else
+#define v_gather_near(column, length, index, shift) v_gather(column, length, (index) + (shift))
+#endif

@@ -21,6 +21,13 @@
 #define FX_TWIN(...)
 #endif
 
+/* Code for further vectors, in a kernel that does not mind how many elements it takes at once. */
+#if FX_LANES > 1
+#define FX_GANG(...) __VA_ARGS__
+#else
+#define FX_GANG(...)
+#endif
+
 #if __FLT_EVAL_METHOD__ == 2 || defined __FAST_MATH__
 #error "kernels need each float operation rounded to binary32"
 #endif

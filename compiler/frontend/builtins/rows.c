@@ -109,23 +109,21 @@ static const FxValue *rolled_ranges(FxExpander *expander, const FxBuiltinCall *c
 }
 
 static const FxValue *set_boundary(FxExpander *expander, const FxBuiltinCall *call) {
-    const bool is_stage = strcmp(call->name, "staged") == 0;
+    const FxBoundary boundary = strcmp(call->name, "staged") == 0     ? FX_BOUNDARY_STAGE
+                                : strcmp(call->name, "isolated") == 0 ? FX_BOUNDARY_ISOLATED
+                                                                      : FX_BOUNDARY_STORED;
     const FxWords leaves = leaves_of(expander, call->arguments[0]);
     for (uint32_t i = 0; i < leaves.count; i++) {
         const FxNode *leaf = fx_node(expander->graph, leaves.items[i]);
         if (leaf->is_column && leaf->kind == FX_NODE_PICK)
-            expander->graph->nodes.items[leaf->operands[0]].boundary =
-                is_stage ? FX_BOUNDARY_STAGE : FX_BOUNDARY_STORED;
+            expander->graph->nodes.items[leaf->operands[0]].boundary = (uint8_t)boundary;
     }
     return call->arguments[0];
 }
 
 const FxBuiltin fx_row_builtins[] = {
-    {"alike", alike},
-    {"identical", identical},
-    {"rolled", rolled},
-    {"rolled_ranges", rolled_ranges},
-    {"stored", set_boundary},
-    {"staged", set_boundary},
-    {0},
+    {"alike", alike},         {"identical", identical},
+    {"rolled", rolled},       {"rolled_ranges", rolled_ranges},
+    {"stored", set_boundary}, {"isolated", set_boundary},
+    {"staged", set_boundary}, {0},
 };

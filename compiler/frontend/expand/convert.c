@@ -7,16 +7,18 @@ static bool are_one_type(FxNumberType a, FxNumberType b) {
     return a.notation == b.notation && a.width == b.width && a.is_color == b.is_color;
 }
 
-static bool is_literal(const FxNode *node) {
+bool fx_is_literal(const FxNode *node) {
     return node->kind == FX_NODE_SLOT && !node->has_param && !node->has_size;
 }
 
 /* A literal becomes a literal for each part, so `size: 2` and `size: (2, 2.5, 2)` share all code.
  */
-static FxRef convert_part(FxExpander *expander, FxRef ref, FxNotation from, FxNotation to) {
+static FxRef convert_part(FxExpander *expander, FxRef ref, uint32_t part, FxNotation from,
+                          FxNotation to) {
     const FxNode *node = fx_node(expander->graph, ref);
-    if (is_literal(node))
-        return fx_literal(expander, true, to, fx_scalar_number(node->value, from));
+    if (fx_is_literal(node))
+        return fx_written_literal(expander, fx_pair(ref, (to * 4 + part) * 2 + 1), to,
+                                  fx_scalar_number(node->value, from));
     if (from == to || to != FX_AS_FLOAT)
         return ref;
     return fx_graph_op(expander->graph, from == FX_AS_INT ? FX_OP_STOF : FX_OP_UTOF, ref, 0, 0);
@@ -39,10 +41,10 @@ const FxValue *fx_convert_number(FxExpander *expander, const FxValue *value, FxN
     FxRef parts[4] = {0};
     for (uint32_t i = 0; i < type.width; i++) {
         const FxRef part = value->number.parts[i < from.width ? i : 0];
-        parts[i] =
-            adds_alpha && i == 3
-                ? fx_literal(expander, is_literal(fx_node(expander->graph, part)), FX_AS_FLOAT, 1)
-                : convert_part(expander, part, from.notation, type.notation);
+        parts[i] = adds_alpha && i == 3
+                       ? fx_literal(expander, fx_is_literal(fx_node(expander->graph, part)),
+                                    FX_AS_FLOAT, 1)
+                       : convert_part(expander, part, i, from.notation, type.notation);
     }
     return fx_value_number(expander->arena, type, parts);
 }

@@ -112,6 +112,16 @@ FxRef fx_literal(FxExpander *expander, bool is_data, FxNotation notation, double
                    : fx_graph_constant(expander->graph, type, scalar);
 }
 
+FxRef fx_written_literal(FxExpander *expander, uint64_t origin, FxNotation notation,
+                         double number) {
+    FxRef slot = fx_map_get(&expander->slot_by_origin, origin);
+    if (slot == FX_NONE) {
+        slot = fx_literal(expander, true, notation, number);
+        fx_map_set(expander->arena, &expander->slot_by_origin, origin, slot);
+    }
+    return slot;
+}
+
 const FxValue *fx_int(FxExpander *expander, uint32_t number) {
     return fx_value_scalar(expander->arena, FX_AS_INT, fx_graph_word(expander->graph, number));
 }

@@ -91,7 +91,8 @@ typedef struct {
     bool has_bad_setting;
     bool has_machine_fault; /* a decoder is missing, or ran out of memory */
 
-    FxMap baked; /* the nodes, reached by a param, whose values were compiled in */
+    FxMap baked;          /* the nodes, reached by a param, whose values were compiled in */
+    FxMap slot_by_origin; /* see fx_written_literal */
     FxMap signal_by_variable;
     FX_LIST(FxSignal) signals;
     FX_LIST(FxSpan) sites; /* by FxNode's `site` */
@@ -121,6 +122,11 @@ FxScope fx_scope_new(FxExpander *expander, const FxSyntax *owner, const FxValue 
 const FxValue *const *fx_scope_capture(FxExpander *expander, const FxScope *scope);
 bool fx_scope_in_library(const FxScope *scope);
 FxRef fx_literal(FxExpander *expander, bool is_data, FxNotation notation, double number);
+/* The slot for a number of the scene's, which is the same one whenever it has the same `origin`. So
+ * two calls of a function share what they work out alike. */
+FxRef fx_written_literal(FxExpander *expander, uint64_t origin, FxNotation notation, double number);
+/* Whether it is a number as the scene wrote it, which is data and no param. */
+bool fx_is_literal(const FxNode *node);
 const FxValue *fx_int(FxExpander *expander, uint32_t number);
 /* A node's value if it is constant. Any param that reaches it becomes const. */
 bool fx_bake(FxExpander *expander, FxRef ref, FxScalar *scalar);

@@ -2,6 +2,16 @@
 #include "base/color.h"
 #include "compiler/frontend/builtins/builtin.h"
 
+/* Its origin is even, and that of a conversion odd. */
+static const FxValue *expand_number(FxExpander *expander, const FxScope *scope,
+                                    const FxSyntax *literal) {
+    const FxNotation notation = literal->notation;
+    return fx_value_scalar(
+        expander->arena, notation,
+        scope->is_data ? fx_written_literal(expander, (uintptr_t)literal, notation, literal->number)
+                       : fx_literal(expander, false, notation, literal->number));
+}
+
 static const FxValue *expand_color(FxExpander *expander, const FxScope *scope,
                                    const FxSyntax *literal) {
     FxRef parts[4];
@@ -163,9 +173,7 @@ static const FxValue *expand_kind(FxExpander *expander, FxScope *scope, const Fx
     FxArena *arena = expander->arena;
     switch (syntax->kind) {
     case FX_SYNTAX_NUMBER:
-        return fx_value_scalar(
-            arena, syntax->notation,
-            fx_literal(expander, scope->is_data, syntax->notation, syntax->number));
+        return expand_number(expander, scope, syntax);
     case FX_SYNTAX_COLOR:
         return expand_color(expander, scope, syntax);
     case FX_SYNTAX_STRING:

@@ -112,6 +112,24 @@ static const FxValue *combine_others(FxExpander *expander, FxSpan span, FxSymbol
     return result ? result : refuse(expander, span, symbol, left, right);
 }
 
+/* Noise is made of the corners of a cell, floor(p) + (1, 0) and the like. As data, no two of those
+ * ones would be known to be equal, and corners would share none of their work. */
+static FxRef corner_of_cell(FxGraph *graph, FxRef cell, FxRef offset) {
+    const FxNode *floor = fx_node(graph, cell);
+    const FxNode *written = fx_node(graph, offset);
+    if (floor->kind != FX_NODE_OP || floor->number != FX_OP_FFLOOR ||
+        floor->rate != FX_RATE_ELEMENT || !fx_is_literal(written))
+        return 0;
+    if (written->value.real != 1)
+        return written->value.real == 0 ? cell : 0;
+    return fx_graph_op(graph, FX_OP_FADD, cell, fx_graph_constant(graph, FX_FLOAT, fx_float(1)), 0);
+}
+
+static FxRef binary_part(FxGraph *graph, FxOp op, FxRef left, FxRef right) {
+    const FxRef corner = op == FX_OP_FADD ? corner_of_cell(graph, left, right) : 0;
+    return corner ? corner : fx_graph_op(graph, op, left, right, 0);
+}
+
 const FxValue *fx_binary(FxExpander *expander, FxSpan span, FxSymbol symbol, const FxValue *left,
                          const FxValue *right) {
     if (fx_is_poison(left) || fx_is_poison(right))
@@ -139,9 +157,9 @@ const FxValue *fx_binary(FxExpander *expander, FxSpan span, FxSymbol symbol, con
             fx_convert_number(expander, sides[i], sides[i]->number.type.width == 1 ? scalar : type);
     FxRef parts[4] = {0};
     for (uint32_t i = 0; i < type.width; i++)
-        parts[i] = fx_graph_op(expander->graph, op,
+        parts[i] = binary_part(expander->graph, op,
                                sides[0]->number.parts[i % sides[0]->number.type.width],
-                               sides[1]->number.parts[i % sides[1]->number.type.width], 0);
+                               sides[1]->number.parts[i % sides[1]->number.type.width]);
     if (fx_ops[op].result == FX_BOOL)
         type = (FxNumberType){FX_AS_BOOL, type.width, false};
     if (symbol == FX_SYMBOL_EQUAL || symbol == FX_SYMBOL_UNEQUAL)

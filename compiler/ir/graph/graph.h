@@ -87,8 +87,9 @@ enum {
 /* How far the optimiser may run a map together with what reads it. It changes no bit. */
 typedef enum {
     FX_BOUNDARY_NONE,
-    FX_BOUNDARY_STAGE,  /* fused at any size, unless that multiplies the program's code */
-    FX_BOUNDARY_STORED, /* never fused, nor passed over as a copy */
+    FX_BOUNDARY_STAGE,    /* fused at any size, unless that multiplies the program's code */
+    FX_BOUNDARY_ISOLATED, /* its kernel is hot; if costly, it is fused only into a plain reader */
+    FX_BOUNDARY_STORED,   /* never fused, nor passed over as a copy */
 } FxBoundary;
 
 /* Names for messages and listings, and a state's clock. No hash covers them. */

@@ -72,7 +72,8 @@ uint32_t fx_kernel_main(const FxKernel *kernel) {
 
 static FxHash hash_of(const FxKernel *kernel) {
     _Static_assert(sizeof(FxInst) == 8 * sizeof(uint32_t), "an instruction has no padding");
-    const uint32_t shape[] = {kernel->dimensions, kernel->uniform_count, kernel->bindings.count};
+    const uint32_t shape[] = {kernel->dimensions, kernel->uniform_count, kernel->bindings.count,
+                              kernel->is_hot};
     const FxHash interface = fx_hash_chain(fx_hash(shape, sizeof shape), kernel->bindings.items,
                                            kernel->bindings.count * sizeof(FxBinding));
     return fx_hash_chain(interface, kernel->code.items, kernel->code.count * sizeof(FxInst));

@@ -99,6 +99,7 @@ typedef FX_LIST(FxInst) FxKernelInsts;
 typedef struct {
     uint32_t dimensions; /* 1 to 3. An element's place is x + width * (y + height * z). */
     uint32_t uniform_count;
+    bool is_hot; /* a hint that changes no result: it repays more code, and a longer compile */
     FX_LIST(FxBinding) bindings;
     FxKernelInsts code;
 } FxKernel;

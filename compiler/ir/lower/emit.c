@@ -333,6 +333,7 @@ FxStatus fx_emit_kernel(FxLowering *lowering, const FxVisit *visit, FxRef offset
     Emitter emitter = {lowering, .scratch.exhausted = lowering->arena->exhausted, .owner = visit,
                        .node = node, .pass = pass};
     emitter.kernel.dimensions = is_map ? node->number : 1;
+    emitter.kernel.is_hot = node->boundary == FX_BOUNDARY_ISOLATED;
     for (uint32_t axis = 0; axis < 3; axis++) {
         FxRef extent = fx_graph_word(lowering->graph, 1);
         if (axis < emitter.kernel.dimensions)

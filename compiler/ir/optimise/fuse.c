@@ -8,15 +8,17 @@ enum {
     MAX_NODES = 3000,
     MAX_BUFFERS = 20,
     COLUMNS_PER_BUFFER = 4,
+    COSTLY_NODES = 300,   /* an isolated map with so many, or with a loop, repays a buffer */
     MAX_STAGE_GROWTH = 2, /* how many times as much code fusing stages may make */
 };
 
 /* What is known of a map or scatter. */
 typedef struct {
     FxRef index; /* at which its columns are loaded; FX_NONE if they have any other use */
-    uint32_t nodes, buffers; /* with all that is fused into it; 0 until measured */
-    uint32_t reader;         /* that it is fused into, or 0; a reader is never the first visit */
-    FxSubstitution *fusion;  /* of its coordinates */
+    uint32_t nodes, buffers;    /* with all that is fused into it; 0 until measured */
+    bool has_loop, is_isolated; /* likewise */
+    uint32_t reader;            /* that it is fused into, or 0; a reader is never the first visit */
+    FxSubstitution *fusion;     /* of its coordinates */
 } Array;
 
 typedef struct {
@@ -66,6 +68,7 @@ static const Array *measure(Fuser *fuser, uint32_t at) {
     for (uint32_t i = 0; i < body.visits.count; i++) {
         const FxNode *column = fx_visited(&body, i);
         const FxRef source = column->operand_count ? column->operands[0] : 0;
+        array->has_loop |= column->kind == FX_NODE_LOOP;
         if (column->is_column)
             fx_map_set(
                 arena, &buffers,
@@ -75,6 +78,8 @@ static const Array *measure(Fuser *fuser, uint32_t at) {
                 0);
     }
     array->nodes = body.visits.count;
+    array->is_isolated =
+        node->boundary == FX_BOUNDARY_ISOLATED && (array->has_loop || array->nodes >= COSTLY_NODES);
     array->buffers = buffers.count + (node->results + COLUMNS_PER_BUFFER - 1) / COLUMNS_PER_BUFFER;
     fx_arena_free(&scratch);
     return array;
@@ -160,6 +165,10 @@ static bool do_stages_multiply(Fuser *fuser) {
     return fused > MAX_STAGE_GROWTH * apart;
 }
 
+static bool would_crowd(const Array *isolated, const Array *other) {
+    return isolated->is_isolated && (other->has_loop || other->is_isolated);
+}
+
 static void try_fusing(Fuser *fuser, uint32_t at, bool fuses_stages) {
     const uint32_t reader = sole_reader(fuser, at);
     if (reader == FX_NONE)
@@ -170,9 +179,15 @@ static void try_fusing(Fuser *fuser, uint32_t at, bool fuses_stages) {
     const bool is_stage = fx_visited(&fuser->walk, at)->boundary == FX_BOUNDARY_STAGE;
     if (is_stage ? !fuses_stages : nodes > MAX_NODES || buffers > MAX_BUFFERS)
         return;
-    fuser->arrays[reader].nodes = nodes;
-    fuser->arrays[reader].buffers = buffers;
-    fuser->arrays[at].reader = reader;
+    Array *own = &fuser->arrays[at];
+    Array *whole = &fuser->arrays[reader];
+    if (would_crowd(own, whole) || would_crowd(whole, own))
+        return;
+    whole->nodes = nodes;
+    whole->buffers = buffers;
+    whole->has_loop |= own->has_loop;
+    whole->is_isolated |= own->is_isolated;
+    own->reader = reader;
 }
 
 /* Each map of a chain goes straight to the coordinates of the last, and so is copied only once. */
@@ -216,7 +231,10 @@ void fx_fuse_maps(FxGraph *graph, FxArena *scratch) {
     for (uint32_t at = count; at-- > 0;)
         if (fuser.arrays[at].reader)
             fuser.arrays[at].fusion = new_fusion(&fuser, at);
-    for (uint32_t at = 0; at < count; at++)
+    for (uint32_t at = 0; at < count; at++) {
         rebuilt[at] = rebuild(&fuser, at, rebuilt);
+        if (fuser.arrays[at].is_isolated)
+            graph->nodes.items[rebuilt[at]].boundary = FX_BOUNDARY_ISOLATED;
+    }
     fx_replace_outputs(graph, &fuser.walk, rebuilt);
 }
