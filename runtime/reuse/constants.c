@@ -4,7 +4,8 @@
 
 #include <stdlib.h>
 
-/* Longer arrays, and those that the frame's size decides, are worth more as storage to share. */
+/* Longer arrays, and those that the frame's size decides, are worth more as storage to share. An
+ * image of any other size is kept, since it may take long to draw again. */
 enum {
     LONGEST_KEPT = 1 << 16
 };
@@ -14,13 +15,17 @@ typedef struct {
     const FxPlan *plan;
     const FxLifetime *lifetimes;
     bool *register_varies, *buffer_varies;
+    bool *follows_frame; /* of the registers: whether an input reaches it */
     bool has_grown;
 } Search;
 
 static void mark_sources(Search *search) {
     const FxPlan *plan = search->plan;
-    for (uint32_t i = 0; i < plan->inputs.count; i++)
+    for (uint32_t i = 0; i < plan->inputs.count; i++) {
         search->register_varies[plan->inputs.items[i].target] |= !plan->inputs.items[i].is_fixed;
+        search->follows_frame[plan->inputs.items[i].target] = true;
+    }
+    fx_bytecode_mark_dependent(&plan->setup, search->follows_frame);
     for (uint32_t i = 0; i < plan->routines.count; i++)
         fx_bytecode_mark_written(&plan->routines.items[i].code, search->register_varies);
     for (uint32_t i = 0; i < plan->systems.count; i++) {
@@ -33,10 +38,15 @@ static void mark_sources(Search *search) {
     }
 }
 
-static bool may_keep(const Search *search, uint32_t buffer) {
-    const FxRegister length = search->plan->buffers.items[buffer].length;
-    return search->lifetimes[buffer].routine != FX_NONE && length < search->plan->values.count &&
-           search->plan->values.items[length].word - 1 < LONGEST_KEPT;
+static bool may_keep(const Search *search, const FxPass *pass, uint32_t buffer) {
+    const FxPlan *plan = search->plan;
+    const FxRegister length = plan->buffers.items[buffer].length;
+    const bool is_image = pass->kind == FX_PASS_KERNEL &&
+                          plan->kernels.items[pass->kernel.kernel].dimensions == 2 &&
+                          !search->follows_frame[length];
+    const bool is_short =
+        length < plan->values.count && plan->values.items[length].word - 1 < LONGEST_KEPT;
+    return search->lifetimes[buffer].routine != FX_NONE && (is_image || is_short);
 }
 
 static bool takes_varying_register(const Search *search, const FxPass *pass) {
@@ -60,7 +70,7 @@ static bool propagate(Search *search, const FxPass *pass, bool is_repeated) {
     bool varies = is_repeated || takes_varying_register(search, pass);
     for (uint32_t i = 0; i < count; i++)
         varies |= search->buffer_varies[uses[i].buffer] ||
-                  (uses[i].is_changed && !may_keep(search, uses[i].buffer));
+                  (uses[i].is_changed && !may_keep(search, pass, uses[i].buffer));
     for (uint32_t i = 0; varies && i < count; i++) {
         search->has_grown |= uses[i].is_changed && !search->buffer_varies[uses[i].buffer];
         search->buffer_varies[uses[i].buffer] |= uses[i].is_changed;
@@ -81,10 +91,15 @@ static void propagate_all(Search *search, bool *is_constant) {
 }
 
 bool fx_constants_find(const FxPlan *plan, FxLifetime *lifetimes, bool *is_constant) {
-    bool *flags = calloc((size_t)plan->register_count + plan->buffers.count + 1, sizeof *flags);
+    bool *flags = calloc(2 * (size_t)plan->register_count + plan->buffers.count + 1, sizeof *flags);
     if (!flags)
         return false;
-    Search search = {plan, lifetimes, flags, flags + plan->register_count, true};
+    Search search = {plan,
+                     lifetimes,
+                     flags,
+                     .follows_frame = flags + plan->register_count,
+                     .buffer_varies = flags + 2 * (size_t)plan->register_count,
+                     .has_grown = true};
     mark_sources(&search);
     while (search.has_grown) {
         search.has_grown = false;

@@ -11,8 +11,11 @@ import std.core.video (Video, as_image)
 ///
 /// Example: sample.straight_color((0.25, 0, 0, 0.5)) // is (0.5, 0, 0, 0.5)
 fn straight_color(light: vec4) -> color {
+    if light.a >= 1 {
+        return light
+    }
     let alpha = max(light.a, min(max(max(light.r, light.g), light.b), 1))
-    return color(alpha == 1 ? light.rgb : alpha > 0 ? light.rgb * (1 / alpha) : 0, alpha)
+    return color(light.rgb * (alpha > 0 ? 1 / alpha : 0), alpha)
 }
 
 /// The premultiplied light of a colour, whose opacity is held from 0 to 1.

@@ -95,6 +95,14 @@ fn texel_words(texture: Texture, index: int) -> uvec4 {
     return texture.is_read ? words : uvec4(0)
 }
 
+// `decode` is `decode_texel` or the like. Floats need none, and would pay to become words.
+private fn read_texel(texture: Texture, index: int, decode: function) {
+    if texture.encoding == .floats {
+        return texture.is_read ? vec4(texture.pages[0][index]) : vec4(0)
+    }
+    return decode(texture.encoding, texel_words(texture, index))
+}
+
 /// One level of a texture.
 record Mipmap(
     start: int, // the index of its first texel
@@ -110,7 +118,7 @@ fn fetch_texel(texture: Texture, at: ivec2) -> vec4 {
     if texture.source != none {
         return texture.source.read(at)
     }
-    return decode_texel(texture.encoding, texel_words(texture, at.x + at.y * texture.size.x))
+    return read_texel(texture, at.x + at.y * texture.size.x, decode_texel)
 }
 
 /// The premultiplied linear light of one texel. Outside the picture, its edges extend outward.
@@ -218,7 +226,7 @@ fn sample_texture(
         if texture.source != none {
             return texture.source.read(inside)
         }
-        return decode_texel_fast(texture.encoding, texel_words(texture, texel_index(level, inside)))
+        return read_texel(texture, texel_index(level, inside), decode_texel_fast)
     }
     if all(width <= 1.0001) {
         let read = reader(Mipmap(0, texture.size))
