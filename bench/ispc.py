@@ -7,11 +7,12 @@ from pathlib import Path
 
 from harness import BENCH, Bench, Measure
 
-# For each of our builds, ISPC's gangs of one and of two vectors in the same instructions.
+# For each of our builds, ISPC's gangs of one and of two vectors in the same instructions. With
+# AVX-512 those are of 256 bits as well.
 TARGETS = {
     "x86-64": ("sse2-i32x4", "sse2-i32x8"),
     "x86-64-v3": ("avx2-i32x8", "avx2-i32x16"),
-    "x86-64-v4": ("avx512skx-i32x8", "avx512skx-i32x16"),
+    "x86-64-v4": ("avx512skx-i32x8", "avx512skx-i32x16", "avx512skx-i16x32"),
     "arm64": ("neon-i32x4", "neon-i32x8"),
 }
 OPTIONS = ("-O2", "--woff", "--pic", "--opt=fast-math", "--math-lib=fast")

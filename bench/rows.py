@@ -130,6 +130,34 @@ def bulb(name: str, shading: str, antialias: str, *names: str) -> Row:
     )
 
 
+def shader(name: str) -> list[Row]:
+    scene = BENCH / f"{name}.fx"
+
+    def ours(bench: Bench) -> float:
+        costs = bench.frame_costs(bench.compile(scene), "--frames", "0-10")[1:]
+        return float(statistics.mean(cost["frame_seconds"] for cost in costs))
+
+    def in_ispc(bench: Bench) -> float:
+        return ispc.peer("shaders", name, str(bench.scratch / "ISPC.ppm"))(bench)
+
+    def same_picture(bench: Bench) -> str:
+        bench.play(bench.compile(scene), "--frames", "0", "-o", str(bench.scratch / "ours.png"))
+        mine, theirs = (rgb_of(bench.scratch / file) for file in ("ours.png", "ISPC.ppm"))
+        gap = statistics.fmean(abs(a - b) for a, b in zip(mine, theirs, strict=True))
+        if gap > 2:
+            sys.exit(f"the pictures differ by {gap:.2f} levels in the mean")
+        return f"the pictures are within {gap:.2f} levels in the mean"
+
+    def compile_cold(bench: Bench) -> float:
+        return timed(lambda: bench.compile(scene, cache=f"cold-{secrets.token_hex(8)}"))
+
+    peers = {"ISPC": in_ispc}
+    return [
+        Row(f"shader-{name}", f"a 1080p frame of {scene.name}", ours, peers, 9, same_picture),
+        Row(f"compile-{name}", f"{scene.name} from an empty cache", compile_cold),
+    ]
+
+
 def liquid_step(steps: int, scene: Path, *defines: str) -> Measure:
     def measure(bench: Bench) -> float:
         options = ("--fps", "120", "--frames", f"1,{steps + 1}", "--size", "640x360")
@@ -274,6 +302,7 @@ ROWS = [
     boids_on_vulkan(MAIN_ROWS[0]),
     bulb("bulb-one-ray", "plain", "none", "ISPC"),
     bulb("bulb-shaded", "shaded", "edges", "Mandelbulber"),
+    *(row for name in ("marble", "blobs", "plasma") for row in shader(name)),
     empty_tank(steps=120),
     preset("free_swarm", 100_000),
     *map(threads, MAIN_ROWS),
