@@ -110,8 +110,8 @@ private fn encode_over_background(light: vec4, is_bare: bool, look: Look, at: iv
     return Pixel(is_bare ? plain : is_background ? plain : dithered, precise)
 }
 
-// What `accumulate_shutter` takes, where each effect reads only its own pixel.
-private fn finish_in_place(mean: vec4, aov: Aov, is_bare: bool, look: Look) {
+// The finished Pixel at `pixel_index`, where each effect reads only its own.
+private fn encode_in_place(mean: vec4, is_bare: bool, look: Look) {
     let is_plain =
         look.background != none && len(look.post) + len(look.lens) + len(look.flats) == 0
     let own = is_plain ? encode_over_background(
@@ -121,26 +121,7 @@ private fn finish_in_place(mean: vec4, aov: Aov, is_bare: bool, look: Look) {
         pixel_index,
     ) :
         encode_pixel(apply_pixel_effects(mean, effect_chain(look)), look, pixel_index)
-    let pixel = Pixel(stored_word(own.word), stored_light(own.light), aov_passes(aov))
-    let pixels = map(region_size, per_pixel(record(light: mean.rgb, alpha: mean.a, pixel: pixel)))
-    return [pixels.light, pixels.alpha, pixels.pixel]
-}
-
-// The same for any effects. The picture is stored for the first that reads beyond its own pixel,
-// and serves as the mean too unless others come before that one.
-private fn finish_stored(mean: vec4, aov: Aov, look: Look) {
-    let chain = effect_chain(look)
-    let first = count_pixel_effects(chain)
-    let carried = first == 0 || samples_per_frame() > 1 ? mean : vec4(0)
-    let stored = map(region_size, per_pixel(record(
-        color: carried.rgb,
-        alpha: carried.a,
-        picture: store_light(apply_pixel_effects(mean, [for i in 0..first: chain[i]])),
-        passes: aov_passes(aov),
-    )))
-    let pixels = encode_stored(stored.picture, [for i in first..len(chain): chain[i]], look)
-    let colors = first == 0 ? stored.picture.color : stored.color
-    return [colors, stored.alpha, with(pixels, passes: stored.passes)]
+    return Pixel(stored_word(own.word), stored_light(own.light))
 }
 
 /// Applies a look to a shot's light, and gives an array of the region's Pixels.
@@ -155,8 +136,23 @@ fn apply_look(
 ) -> array {
     let exposed = exposes_samples(look) ? vec4(apply_exposure(light.rgb, look), light.a) : light
     let chain = effect_chain(look)
+    let first = count_pixel_effects(chain)
     return accumulate_shutter(exposed, fn(mean) {
-        return count_pixel_effects(chain) < len(chain) ? finish_stored(mean, aov, look) :
-            finish_in_place(mean, aov, is_bare, look)
+        let passes = aov_passes(aov)
+        if first == len(chain) {
+            let pixel = with(encode_in_place(mean, is_bare, look), passes: passes)
+            let all = record(light: mean.rgb, alpha: mean.a, pixel: pixel)
+            let pixels = map(region_size, per_pixel(all))
+            return [pixels.light, pixels.alpha, pixels.pixel]
+        }
+        // The picture is stored for the first effect that reads beyond its own pixel. It serves as
+        // the mean too, unless others come before that one.
+        let carried = first == 0 || samples_per_frame() > 1 ? mean : vec4(0)
+        let picture = store_light(apply_pixel_effects(mean, [for i in 0..first: chain[i]]))
+        let kept = record(light: carried.rgb, alpha: carried.a, picture: picture, passes: passes)
+        let means = map(region_size, per_pixel(kept))
+        let finished = encode_stored(means.picture, [for i in first..len(chain): chain[i]], look)
+        let colors = first == 0 ? means.picture.color : means.light
+        return [colors, means.alpha, with(finished, passes: means.passes)]
     })
 }

@@ -19,8 +19,9 @@ private fn draw_offscreen(layers: [Layer], camera: Camera, size: ivec2) {
     let layer = bind(drawn_parts(joined), all.signals, all.values)
     let frame = render_frame(layer, camera, Backdrop(0, none))
     let light = draw_flats(frame.over, frame.picture.light, pixel_index)
+    let pixels = map(region_size, per_pixel(light))
     let apart = bind(
-        map(region_size, per_pixel(light)),
+        pixels,
         [is_offscreen, offscreen_height, frame_size],
         [true, resolution.y, screen_size(resolution)],
     )
