@@ -1,7 +1,7 @@
 // Images, from files or made on the device.
 
-import std.core.intrinsics (note_of, noted)
 import std.core.math (clamp, div, max)
+import std.core.rows (identical)
 import std.core.texture (
     Drawing, Texture, encode_half, encodings, fetch_texel, fetch_texel_clamped, pack_shorts,
     sample_texture,
@@ -14,13 +14,26 @@ private fn read_image(file: string, const side: int, layer: string = "")
 // 1 if the two are one node of the graph, and so equal whatever the params and the time; else 0.
 private fn is_same_number(a: int, b: int)
 
-/// A picture, for `picture`, `sample`, `image_sky`, `pigment` and an emitter's `mask`.
+/// The texture that an Image's `size` and `texels` were made from. It stands for them until either
+/// is replaced.
+record Backing(
+    texture: Texture,
+    size: ivec2,
+    texels: array, // the very array that the Image was given
+)
+
+/// A picture, for `picture`, `sample`, `points`, `image_sky`, `pigment` and an emitter's `mask`.
 /// `texels` run from the top left. Each has four 16-bit linear channels, low half first: red and
 /// green, then blue and alpha. A `size` smaller than theirs shows the top left.
+///
+/// One that is chosen among others while the scene runs has no texels of its own.
 record Image(
     size: ivec2, // in pixels
-    texels: array, // [x, y]: a uvec2
-    places: array, // of ints x + 65536 y: each pixel, as often as a mask gives birth there
+    texels: array | none, // [x, y]: a uvec2
+    places: array = map(0, fn(i) => 0), // of a file: ints x + 65536 y, where a mask gives birth
+    backing: Backing | none = none,
+    choices: list = [], // the Images and videos that it is chosen among
+    chosen: int = 0, // an index into those, or -1 for none
 )
 
 /// The picture in a file, such as a PNG, JPEG, TIFF, WebP, AVIF, HEIC, SVG, Radiance or EXR.
@@ -126,22 +139,25 @@ fn image_of(
     return image_of_texture(Texture(.floats, extent(values), lights))
 }
 
-/// An Image of a texture. Its `texels` are only made if a scene reads them. The texture is a note
-/// on that array, so an Image that is given other texels shows those.
+// The premultiplied light of a pixel of a texture that is shown `size` pixels large.
+private fn pixel_light(texture: Texture, size: ivec2, at: ivec2) {
+    let footprint = vec2(texture.size) / vec2(size)
+    return texture.drawing == none ? fetch_texel_clamped(texture, at) :
+        sample_texture(texture, (vec2(at) + 0.5) * footprint, footprint)
+}
+
+/// An Image of a texture. Its `texels` are only made if a scene reads them.
 fn image_of_texture(
     texture: Texture,
     places: array = map(0, fn(i) => 0),
     size: ivec2 = texture.size,
 ) {
-    let footprint = vec2(texture.size) / vec2(size)
     let texels = map(size, fn(at) {
-        let light = texture.drawing == none ? fetch_texel_clamped(texture, at) :
-            sample_texture(texture, (vec2(at) + 0.5) * footprint, footprint)
+        let light = pixel_light(texture, size, at)
         let straight = clamp(vec4(light.a > 0 ? light.rgb / light.a : 0, light.a))
         return pack_shorts(uvec4(ivec4(straight * 65_535 + 0.5)))
     })
-    let _first = noted(texels[0, 0], record(texture: texture, size: size))
-    return Image(size, texels, places)
+    return Image(size, texels, places, Backing(texture, size, texels))
 }
 
 /// The stored form of an Image, for reading and filtering its texels.
@@ -158,17 +174,39 @@ fn texture_of(image: Image) -> Texture {
     return texture
 }
 
+private fn backing_of(image: Image) {
+    let backing = image.backing
+    return backing != none && len(identical([image.texels, backing.texels])) == 1 ? backing : none
+}
+
+private fn is_whole(image: Image) {
+    let whole = backing_of(image) != none ? image.backing.size : extent(image.texels)
+    return is_same_number(image.size.x, whole.x) + is_same_number(image.size.y, whole.y) == 2
+}
+
 /// As `texture_of`, for `sample_texture` alone, which also reads the frame of a post effect.
 fn sampled_texture(image: Image) -> Texture {
-    let known = note_of(image.texels[0, 0])
-    let whole = known != none ? known.note.size : extent(image.texels)
-    if is_same_number(image.size.x, whole.x) + is_same_number(image.size.y, whole.y) == 2 {
-        return known != none ? known.note.texture : Texture(.shorts, whole, image.texels)
+    require(
+        image.texels != none,
+        "an Image that is chosen while the scene runs has no one texture",
+        help: "read it with `sample`, or draw it with `render`",
+    )
+    let backing = backing_of(image)
+    let whole = extent(image.texels)
+    if is_whole(image) {
+        return backing != none ? backing.texture : Texture(.shorts, whole, image.texels)
     }
-    // An array's size cannot vary, though the Image's may.
     let width = max(image.size.x, 1)
-    let shown = map(whole.x * whole.y, fn(i) => image.texels[i % width, div(i, width)])
-    return Texture(.shorts, image.size, shown)
+    let read = fn(at) =>
+        backing != none ? pixel_light(backing.texture, whole, at) : image.texels[at]
+    // An array's size cannot vary, though the Image's may.
+    let shown = map(whole.x * whole.y, fn(i) => read((i % width, div(i, width))))
+    return Texture(backing != none ? .floats : .shorts, image.size, shown)
+}
+
+/// The largest that the size of `texture_of(image)` can be, which is fit to be that of an array.
+fn largest_size(image: Image) -> ivec2 {
+    return is_whole(image) ? sampled_texture(image).size : extent(image.texels)
 }
 
 /// The premultiplied red, green and blue of an Image's texels, as a two-dimensional array of vec3.

@@ -1,10 +1,11 @@
 // Reading an image at any place.
 
 import std.core.image (Image, sampled_texture)
+import std.core.image_choice (read_chosen)
 import std.core.math (abs, all, clamp, floatBitsToUint, fract, max, min, round)
 import std.core.pixel (dFdx, dFdy, is_differentiable, pixel)
 import std.core.texture (Texture, fetch_texel_clamped, sample_texture)
-import std.core.video (Video, as_image)
+import std.core.video (Video)
 
 /// The colour and opacity that give some premultiplied light.
 /// A glow has light and no alpha, so it gets the least opacity that can carry it.
@@ -44,6 +45,16 @@ private fn filtered_light(texture: Texture, uv: vec2, wrap: enum, filter: enum, 
     return sample_texture(texture, inside * size, width * size, [wrap, wrap])
 }
 
+private fn sampled_light(texture: Texture, uv: vec2, wrap: enum, filter: enum, footprint) {
+    let light = filtered_light(texture, uv, wrap, filter, footprint)
+    if texture.source == none || footprint != none {
+        return light
+    }
+    // The same expression on both sides leaves nothing of the filter in the kernel.
+    let is_own = all(floatBitsToUint(uv) == floatBitsToUint(texture.source.own_uv))
+    return is_own ? texture.source.own_light : light
+}
+
 /// The colour of an image, or of a video's frame, at a place in it.
 ///
 /// The nearest four texels are blended in linear light. Where a file's picture is shrunk in a
@@ -58,12 +69,7 @@ fn sample(
     footprint: vec2 | none = none, // the size of a box to average over, in the units of `uv`
     const premultiplied: bool = false, // gives the light as it is stored, times its opacity
 ) -> color {
-    let texture = sampled_texture(as_image(image))
-    var light = filtered_light(texture, uv, wrap, filter, footprint)
-    if texture.source != none && footprint == none {
-        // The same expression on both sides leaves nothing of the filter in the kernel.
-        let is_own = all(floatBitsToUint(uv) == floatBitsToUint(texture.source.own_uv))
-        light = is_own ? texture.source.own_light : light
-    }
+    let read = fn(each) => sampled_light(sampled_texture(each), uv, wrap, filter, footprint)
+    let light = read_chosen(image, read, vec4(0))
     return premultiplied ? light : straight_color(light)
 }

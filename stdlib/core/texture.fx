@@ -126,7 +126,8 @@ fn fetch_texel_clamped(texture: Texture, at: ivec2) -> vec4 {
     return fetch_texel(texture, clamp(at, 0, texture.size - 1))
 }
 
-private fn next_mipmap(level: Mipmap) {
+/// The level after one, which is half as large.
+fn next_mipmap(level: Mipmap) -> Mipmap {
     return Mipmap(level.start + level.size.x * level.size.y, max(level.size >> 1, 1))
 }
 

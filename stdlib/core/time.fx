@@ -27,6 +27,9 @@ dt = signal(
 /// The seconds by which sound plays: the scene's time, or in a simulation its source time.
 track_clock = signal(0.0, .time, "a track plays in what `scene` or `simulate` is given")
 
+/// True in what `simulate` is given, which sees warm-ups and knows no frame.
+is_read_by_simulation = signal(false, .fixed, optional: true)
+
 /// An expression as it is when `time` is `moment`, with the other clocks shifted to match.
 fn bind_time(subject: number, moment: float) {
     let moments = [moment, scene_time - time + moment, track_clock - time + moment]

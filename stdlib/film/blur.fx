@@ -1,8 +1,8 @@
 // The Gaussian blur, of the frame and of an Image.
 
 import std.core.image (image_of_texture, texture_of)
+import std.core.image_choice (change_chosen)
 import std.core.texture (Texture, fetch_texel)
-import std.core.video (as_image)
 import std.render.gaussian (gaussian_blur, gaussian_reach)
 import std.render.pixels (loaded_alpha)
 import std.render.post (Effect, frame_light_at)
@@ -31,6 +31,15 @@ fn blur(
     )
 }
 
+private fn blurred_image(sharp: Image, radius: float | vec2) {
+    let texture = texture_of(sharp)
+    let decoded = map(texture.size, fn(at) => fetch_texel(texture, at))
+    // A drawing has more or fewer texels than pixels.
+    let deviation = radius * (texture.size.y / max(sharp.size.y, 1))
+    let soft = map(texture.size, gaussian_blur(fn(at) => decoded[at], texture.size, deviation))
+    return image_of_texture(Texture(.floats, texture.size, soft), size: sharp.size)
+}
+
 /// An image, or a video's frame, blurred by a Gaussian whose standard deviation is `radius`.
 /// Its edges extend outward. It costs a few passes over the image, and 16 bytes a pixel for each.
 ///
@@ -39,11 +48,5 @@ fn blurred(
     image: Image | Video,
     uniform radius: float | vec2 in 0..unbounded, // in its pixels; a vec2 is across and down
 ) -> Image {
-    let sharp = as_image(image)
-    let texture = texture_of(sharp)
-    let decoded = map(texture.size, fn(at) => fetch_texel(texture, at))
-    // A drawing has more or fewer texels than pixels.
-    let deviation = radius * (texture.size.y / max(sharp.size.y, 1))
-    let soft = map(texture.size, gaussian_blur(fn(at) => decoded[at], texture.size, deviation))
-    return image_of_texture(Texture(.floats, texture.size, soft), size: sharp.size)
+    return change_chosen(image, fn(sharp) => blurred_image(sharp, radius))
 }

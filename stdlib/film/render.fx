@@ -1,7 +1,7 @@
 // Layers drawn to an image: once, or step after step with the image before.
 
 import std.core.image (image_of)
-import std.core.time (track_clock)
+import std.core.time (is_read_by_simulation, track_clock)
 import std.render.camera (Camera)
 import std.render.flat_stack (draw_flats)
 import std.render.frame (Backdrop, render_frame)
@@ -11,6 +11,10 @@ import std.render.region (bind_picture_size, per_pixel, pixel_index, region_size
 import std.render.view (frame_size, resolution, screen_size)
 import std.layers.source (selection_bindings)
 import std.film.camera (orbit)
+
+/// The size in pixels of a `render` that is given none: that of the frame being drawn. `simulate`
+/// knows no frame, so there it is 1920 by 1080.
+default_size = is_read_by_simulation ? ivec2(1920, 1080) : resolution
 
 // An array of premultiplied light.
 private fn draw_offscreen(layers: [Layer], camera: Camera, size: ivec2) {
@@ -37,7 +41,7 @@ private fn draw_offscreen(layers: [Layer], camera: Camera, size: ivec2) {
 fn render(
     layers: [Layer],
     camera: Camera = orbit(), // what it sees them through
-    size: ivec2 = resolution in 1..16_384, // in pixels; by default that of the frame being drawn
+    size: ivec2 = default_size in 1..16_384, // in pixels; the frame's, or 1080p in `simulate`
 ) -> Image {
     return image_of(draw_offscreen(layers, camera, size), premultiplied: true)
 }

@@ -71,7 +71,7 @@ fn scene(
     uniform bloom_threshold: float = 1 in 0..unbounded, // only light above this glows; 1 is white
     uniform vignette: float = 0 in 0..unbounded, // the fraction of light that the corners lose
     uniform aberration: float = 0 in 0..10, // the percent that red is drawn larger and blue smaller
-    sky: Image | color | none = none, // what is seen in each direction behind everything
+    sky: Image | Video | color | none = none, // what is seen in each direction behind everything
     uniform sky_rotation: float | vec3 = 0, // an angle about Y, or angles about X, Y and Z
     post: [Effect] = [], // effects on every shot, in order
 ) -> Scene {

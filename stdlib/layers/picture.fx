@@ -1,9 +1,10 @@
 // Images and videos as flat layers.
 
 import std.core.image (texture_of)
+import std.core.image_choice (choices_of, chosen_index, shown_size)
 import std.core.video (as_image)
 import std.render.flat (FlatElement)
-import std.render.layer (Layer)
+import std.render.layer (Layer, join_layers)
 import std.render.view (frame_size)
 import std.layers.rect (anchor_fraction, flat_layer)
 
@@ -17,6 +18,9 @@ private fn picture_size(texels: vec2, size: vec2 | none) {
         size.y == 0 ? abs(size.x) * texels.y / texels.x : size.y,
     )
 }
+
+// A layer is one picture or another, and so its `image` may vary only with time.
+private fn is_shown(uniform image: int, choice: int) => image == choice
 
 /// Draws an image or a video, as a flat layer. It is placed and stacked as `rect` is.
 ///
@@ -34,21 +38,26 @@ fn picture(
     uniform opacity: float = 1 in 0..1,
     uniform radius: float = 0 in 0..unbounded, // of its corners, in screen pixels
 ) -> Layer {
-    let texture = texture_of(as_image(image))
-    // An SVG's own size is rounded to whole pixels, which would bend the proportions of an icon.
-    let texels = vec2(texture.drawing != none ? texture.size : image.size)
-    let drawn = picture_size(texels, size)
-    let center =
-        position + (size == none ? frame_size : abs(drawn)) * (0.5 - anchor_fraction(anchor))
-    let scale = drawn / texels
-    let flat = FlatElement(
-        .picture,
-        center,
-        (scale.x, 0),
-        (0, scale.y),
-        -texels / 2,
-        texels / 2,
-        color,
-    )
-    return flat_layer(with(flat, radius: radius, content: texture), opacity)
+    let choices = choices_of(image)
+    let layer_of = fn(k) {
+        let texels = shown_size(choices[k])
+        let drawn = picture_size(texels, size)
+        let center =
+            position + (size == none ? frame_size : abs(drawn)) * (0.5 - anchor_fraction(anchor))
+        let scale = drawn / texels
+        let flat = FlatElement(
+            .picture,
+            center,
+            (scale.x, 0),
+            (0, scale.y),
+            -texels / 2,
+            texels / 2,
+            color,
+            radius,
+            content: texture_of(as_image(choices[k])),
+        )
+        return flat_layer(flat, is_shown(chosen_index(image), k) ? opacity : 0)
+    }
+    return len(choices) == 1 ? layer_of(0) :
+        join_layers([for k in 0..len(choices): layer_of(k)])
 }

@@ -11,6 +11,7 @@ import std.render.splats (max_splat_size)
 import std.render.view (depth_of, pixel_scale, resolution)
 import std.layers.particle_set (ParticleSet, particle_set)
 import std.layers.source (is_selected_in, particle_source)
+import std.layers.sprite_images (sprite_image)
 import std.layers.sprites (SpriteStyle, sprite_at, sprite_casters, sprite_layer)
 
 // More opaque sprites than this for each pixel would only hide each other.
@@ -87,6 +88,9 @@ private fn displace_by_relief(set: ParticleSet, color: color, relief: float) {
 /// With distance a sprite loses `fade` * clamp(depth / D - 0.5) of its light, where D is the
 /// distance from the camera to its target.
 ///
+/// An `image` keeps its proportions, with `size` as its longer side. With .opaque it is cut out
+/// where it is at least half opaque. As a flipbook it loops: after its last frame comes the first.
+///
 /// `children` make particles look denser. Those of a grid emitter or a 2D array fill the cell
 /// between a particle and its neighbours, however the sheet folds. `relief` lifts a sprite in
 /// proportion to its luminance: off a flat emitter, away from the centre of any other, and in an
@@ -114,13 +118,20 @@ fn points(
     const children: int = 1 in 1..16, // sprites for each particle
     spread: float = 1 in 0..unbounded, // how far children lie from it, in units; not on a grid
     relief: float = 0, // how far a white sprite is lifted, in units
+    image: Image | Video | none = none, // drawn in place of `shape`, times `color`
+    const frames: ivec2 = (1, 1) in 1..256, // the columns and rows that `image` is cut into
+    frame: float = 0, // the one shown, in rows from the top left; a fraction blends two
+    rotation: float = 0, // of an image or a square, anticlockwise
 ) -> Layer {
     let set = particle_set(particles)
     let source = particle_source(set)
     let halo = blend == .opaque || surely(softness == 0) ? 0 : clamp(softness)
-    let is_splat =
-        blend == .opaque && space == .screen && surely(size <= max_splat_size && stretch == 0)
-    let style = SpriteStyle(size, space, shape, blend, lit, halo, stretch, is_splat)
+    require(image != none || frames == 1, "`frames` needs an `image` to cut up")
+    let is_splat = blend == .opaque && space == .screen && image == none &&
+        surely(size <= max_splat_size && stretch == 0 && rotation == 0)
+    let shown = image == none ? none : sprite_image(image, frames, frame)
+    let style =
+        SpriteStyle(size, space, shape, blend, lit, halo, stretch, is_splat, rotation, shown)
     let drawn = children_drawn(set.count, children, blend)
     let grown = with(style, size: size_covering_children(size, space, children, drawn))
     let position = displace_by_relief(set, color, relief)

@@ -16,6 +16,7 @@ import std.render.view (
     placement_scale, project, showing, unproject, view,
 )
 import std.layers.source (map_particles)
+import std.layers.sprite_images (SpriteFace, SpriteImage, face_at, sprite_face)
 
 // A sprite under about a pixel across is drawn that wide and fainter, so that it does not flicker.
 private min_radius = 0.75
@@ -40,6 +41,8 @@ record Sprite(
     paint: vec4, // premultiplied
     is_lit: bool,
     bokeh: float = 0, // how far it has become the lens's own disc, from 0 to 1
+    turn: vec2 = (1, 0), // the cosine and sine of its rotation
+    face: SpriteFace | none = none,
 )
 
 // Pixels a second.
@@ -80,7 +83,19 @@ record SpriteStyle(
     softness: float,
     stretch: float, // in seconds
     const is_splat: bool = false, // draws them as point splats: see `max_splat_size`
+    rotation: float = 0, // anticlockwise
+    image: SpriteImage | none = none, // in place of the shape
 )
+
+private fn is_turned(style: SpriteStyle) {
+    return !surely(style.rotation == 0) && (style.shape == .square || style.image != none)
+}
+
+// How far a turned box reaches to each side, and up and down. A streak needs the circle about it.
+private fn box_reach(half: vec2, turn: vec2, style: SpriteStyle) {
+    return surely(style.stretch == 0) ? half * abs(turn.x) + half.yx * abs(turn.y) :
+        vec2(length(half))
+}
 
 /// The sprite of `particle`, which is drawn only if that is alive. Store one for each particle with
 /// `map_particles`, and draw them with `sprite_layer`.
@@ -94,17 +109,29 @@ fn sprite_at(
     let sharp = max(style.size, 0) / 2 * size_scale(style.space, seen)
     let lens = defocus(sharp, seen.inverse_depth, style.blend)
     let wanted = lens.radius
-    let radius = clamp(wanted, is_opaque ? 1e-3 : min_radius, 1e6)
+    let least = is_opaque ? 1e-3 : min_radius
+    let radius = clamp(wanted, least, 1e6)
     let halo = radius * (1 + halo_growth * style.softness)
     let travel = screen_velocity(position, particle.velocity) * style.stretch
-    let streak = surely(style.stretch == 0) ? Streak() : streak_of(travel, radius, style.shape)
-    let faintness = min(wanted * (1 / min_radius), 1) * lens.share
+    let is_boxed = style.image != none || is_turned(style)
+    let streak = surely(style.stretch == 0) ? Streak() :
+        streak_of(travel, radius, is_boxed ? .dot : style.shape)
+    // An image keeps its size under the lens, and is blurred.
+    let faintness = style.image != none ? min(sharp * (1 / min_radius), 1) :
+        min(wanted * (1 / min_radius), 1) * lens.share
     let thinned = is_opaque ? paint : paint * (faintness * faintness * streak.dilution)
     let is_seen = particle.alive && seen.depth > near_plane && sharp > 0
     let is_drawn = is_seen && is_visible_paint(thinned, style.blend)
-    let has_no_edge = style.shape == .soft && surely(!style.lit) && !is_opaque
+    let has_no_edge = style.shape == .soft && surely(!style.lit) && !is_opaque && !is_boxed
     let rim = has_no_edge && view.aperture == 0 ? radius : radius + 0.5
-    let reach = surely(style.softness == 0) ? rim : max(rim, halo)
+    let disc = surely(style.softness == 0) ? rim : max(rim, halo)
+    let bokeh = 1 - lens.share * lens.share
+    let turn = is_turned(style) ? (cos(style.rotation), sin(style.rotation)) : vec2(1, 0)
+    let face = style.image == none ? none :
+        sprite_face(style.image, clamp(sharp, least, 1e6), radius * sqrt(bokeh))
+    let half = face != none ? face.reach + face.blur / 2 : vec2(rim)
+    let is_round = face == none || !surely(style.softness == 0) || view.aperture != 0
+    let reach = is_boxed ? max(box_reach(half, turn, style), is_round ? disc : 0) : vec2(disc)
     return Sprite(
         footprint: footprint(seen.at, reach * streak.reach, seen.depth, is_drawn),
         center: is_drawn ? seen.at : 0,
@@ -113,11 +140,13 @@ fn sprite_at(
         softness: style.softness,
         halo_inverse_square: 1 / (halo * halo),
         squeeze: is_drawn ? streak.squeeze : 0,
-        girth: is_drawn ? reach * streak.girth : 0,
+        girth: is_drawn ? reach.x * streak.girth : 0,
         inverse_depth: is_drawn ? seen.inverse_depth : 0,
         paint: is_drawn ? thinned : 0,
         is_lit: style.lit,
-        bokeh: 1 - lens.share * lens.share,
+        bokeh: bokeh,
+        turn: turn,
+        face: face,
     )
 }
 
@@ -130,9 +159,15 @@ private fn sprite_offset(sprite: Sprite, style: SpriteStyle) {
     return offset - sprite.squeeze * dot(offset, sprite.squeeze)
 }
 
+// An offset along a sprite's own axes.
+private fn unturned(sprite: Sprite, offset: vec2, style: SpriteStyle) {
+    let turn = sprite.turn
+    return is_turned(style) ? (dot(offset, (turn.x, -turn.y)), dot(offset, turn.yx)) : offset
+}
+
 private fn shape_coverage(sprite: Sprite, offset: vec2, style: SpriteStyle) {
     if style.shape == .square {
-        let inside = sprite.radius - abs(offset)
+        let inside = sprite.radius - abs(unturned(sprite, offset, style))
         return edge_coverage(inside.x, style.blend) * edge_coverage(inside.y, style.blend)
     }
     let inside = max(1 - dot(offset, offset) * sprite.inverse_square, 0)
@@ -156,15 +191,42 @@ private fn bokeh_coverage(coverage: float, sprite: Sprite, offset: vec2, style: 
     return mix(coverage, disc * fill, sprite.bokeh)
 }
 
-// (1 - r^2)^6 is a Gaussian to within 0.04, and it comes to an end.
-private fn sprite_coverage(sprite: Sprite, offset: vec2, style: SpriteStyle) {
-    let sharp = bokeh_coverage(shape_coverage(sprite, offset, style), sprite, offset, style)
+// Blends a sprite's coverage or light toward a halo of `peak`. (1 - r^2)^6 is a Gaussian to within
+// 0.04, and it comes to an end.
+private fn soften(sharp: number, peak: number, sprite: Sprite, offset: vec2, style: SpriteStyle) {
     if surely(style.softness == 0) {
         return sharp
     }
     let inside = max(1 - dot(offset, offset) * sprite.halo_inverse_square, 0)
     let cube = inside * inside * inside
-    return sharp + (cube * cube - sharp) * sprite.softness
+    return sharp + (cube * cube * peak - sharp) * sprite.softness
+}
+
+// `record(paint, coverage)` at an offset from the centre of a sprite that has no image.
+private fn shape_fragment(sprite: Sprite, offset: vec2, style: SpriteStyle) {
+    let sharp = bokeh_coverage(shape_coverage(sprite, offset, style), sprite, offset, style)
+    return record(paint: sprite.paint, coverage: soften(sharp, 1, sprite, offset, style))
+}
+
+// The same for one that has. Far out of focus, it becomes a disc that holds the same light.
+private fn image_fragment(sprite: Sprite, offset: vec2, style: SpriteStyle) {
+    let face = sprite.face
+    let own = unturned(sprite, offset, style)
+    let seen = face_at(style.image, face, own)
+    if style.blend == .opaque {
+        let is_in = all(abs(own) < face.reach) && seen.light.a >= 0.5
+        let straight = seen.light * (1 / max(seen.light.a, 1e-6))
+        return record(paint: sprite.paint * straight, coverage: float(is_in))
+    }
+    let sharp = seen.coverage > 0 ? seen.light * seen.coverage : vec4(0)
+    let spread = face.mean * (face.reach.x * face.reach.y * sprite.inverse_square)
+    let disc = spread * (4 / pi * edge_coverage(sprite.radius - length(offset), style.blend))
+    let blurred =
+        view.aperture == 0 ? sharp : mix(sharp, disc, smoothstep(0.4, 0.9, sprite.bokeh))
+    return record(
+        paint: sprite.paint * soften(blurred, spread, sprite, offset, style),
+        coverage: 1.0,
+    )
 }
 
 // The position, inverse depth and normal of the sphere that a sprite stands for.
@@ -199,14 +261,14 @@ fn sprite_layer(
         normal: -view.forward,
     )
     let surface = own.is_lit ? sphere_point(own, offset) : flat
-    let coverage = sprite_coverage(own, offset, style)
+    let fragment = (style.image == none ? shape_fragment : image_fragment)(own, offset, style)
     let side = (-own.squeeze.y, own.squeeze.x)
     let is_on_streak = touches_strip(dot(raster_place - own.center, side), side, own.girth)
     let touches = surely(style.stretch == 0) || is_on_streak
     let primitive = ScreenPrimitive(
         own.footprint,
-        own.paint,
-        coverage,
+        fragment.paint,
+        fragment.coverage,
         surface.inverse_depth,
         touches,
         surface.normal,

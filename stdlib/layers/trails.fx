@@ -119,7 +119,8 @@ private fn simulated_trails(
             life_cycle: LifeCycle(lifetime: knot.lifetime, generation: knot.generation),
             attributes: knot.attributes,
         )
-        return with(to_particle(setup, body), neighbors: head.neighbors)
+        let own = with(to_particle(setup, body), neighbors: head.neighbors)
+        return setup.keeps_birthplaces ? with(own, home: head.home, uv: head.uv) : own
     }
     let lead = (at.step - at.back - newest) / interval
     return Trails(heads, latest, at_step(past, at.step).before, samples, lead, particle_at)

@@ -2,6 +2,7 @@
 
 import std.core.axes (Axes, axes_from_euler, inverse_transform_point, transform_direction)
 import std.core.image (texture_of)
+import std.core.image_choice (read_chosen)
 import std.core.interpolation (bilinear)
 import std.core.random (golden_ratio)
 import std.core.texture (Texture, box_filter, fetch_texel_clamped, sample_texture)
@@ -55,27 +56,30 @@ private fn sky_cells(texture: Texture) {
     })
 }
 
-/// A sky from an equirectangular picture, such as an HDR panorama. Give it to a scene as its `sky`,
-/// where it lights the layers too. The picture's top is straight up, and its middle is toward -Z,
-/// which `orbit()` faces.
-///
-/// Example: scene(shot(5s, instances(swarm)), sky: image_sky(image("studio.hdr"), intensity: 2))
-fn image_sky(
-    image: Image,
-    intensity: float = 1 in 0..unbounded, // multiplies its light
-) -> color {
+private fn panorama_light(texture: Texture) {
     let d = sky_direction
     let level = length(d.xz)
     let place = (atan(d.x, -d.z) * (0.5 / pi) + 0.5, atan(level, d.y) * (1 / pi))
-    let texture = texture_of(image)
     let size = vec2(texture.size)
     // Toward the poles a row's texels are so close that they hardly differ.
     let width = (0.5 / max(level, 0.25), 1) * size * (sky_spread * (1 / pi))
     let seen = sample_texture(texture, place * size, min(width, size), [.repeat, .clamp]).rgb
     let cells = sky_cells(texture)
     let cell = fn(at) => cells[at.x & (sky_grid.x - 1), clamp(at.y, 0, sky_grid.y - 1)]
-    let given = bilinear(cell, place * vec2(sky_grid) - 0.5)
-    return color((sky_gives_light > 0 ? given : seen) * intensity)
+    return sky_gives_light > 0 ? bilinear(cell, place * vec2(sky_grid) - 0.5) : seen
+}
+
+/// A sky from an equirectangular picture or video, such as an HDR panorama. Give it to a scene as
+/// its `sky`, where it lights the layers too. The picture's top is straight up, and its middle is
+/// toward -Z, which `orbit()` faces.
+///
+/// Example: scene(shot(5s, instances(swarm)), sky: image_sky(image("studio.hdr"), intensity: 2))
+fn image_sky(
+    image: Image | Video,
+    intensity: float = 1 in 0..unbounded, // multiplies its light
+) -> color {
+    let light = read_chosen(image, fn(each) => panorama_light(texture_of(each)), vec3(0))
+    return color(light * intensity)
 }
 
 /// A scene's sky, and how it is turned.
@@ -86,8 +90,8 @@ record Sky(
 )
 
 /// The `Sky` of a scene's `sky` and `sky_rotation`.
-fn make_sky(sky: Image | color, rotation: float | vec3) -> Sky {
-    let light = type_of(sky) == "Image" ? image_sky(sky).rgb : sky.rgb
+fn make_sky(sky: Image | Video | color, rotation: float | vec3) -> Sky {
+    let light = type_of(sky) == "color" ? sky.rgb : image_sky(sky).rgb
     let axes = axes_from_euler(
         type_of(rotation) == "float" ? (0, rotation, 0) : rotation,
         0,

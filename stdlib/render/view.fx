@@ -24,7 +24,11 @@ showing = signal(true, .time, hint: "only a layer is shown or hidden")
 view = signal(Camera(), .time, "only a layer knows the camera that shows it")
 
 /// The size of the whole picture being made, in picture pixels.
-resolution = signal(ivec2(0), .fixed, hint: "only a layer knows the camera that shows it")
+resolution = signal(
+    ivec2(0),
+    .fixed,
+    "only a layer knows the frame's size; elsewhere, give `render` a `size`",
+)
 
 /// The frame's width and height in screen pixels, in which it is always 1080 high. A 16:9 frame is
 /// (1920, 1080) at any resolution.

@@ -1,9 +1,13 @@
 // Where an emitter puts its particles: in a shape, on a grid, on a mask or on a mesh.
 
+import std.core.density (density_of, has_weight, texel_at_share)
 import std.core.image (texture_of)
+import std.core.image_choice (choices_of, choose_or, chosen_index, shown_size)
 import std.core.list (binary_search)
 import std.core.random (random_direction, random_float)
 import std.core.text (Text, text_image)
+import std.core.time (is_read_by_simulation)
+import std.core.video (as_image)
 import std.geometry.mesh (Mesh, lod_counts, triangle_corners)
 
 /// Which birth an emitter is deciding, with the seeds of its random numbers.
@@ -11,6 +15,8 @@ record Birth(
     index: int = 0, // of the particle among its emitter's, from 0
     identity: uint = 0, // a hash that the particle keeps for all its lives
     life: uint = 0, // a hash that changes with each birth
+    is_past: bool = false, // whether it has happened, and the particle has stored what it `kept`
+    kept: vec4 = 0,
 )
 
 /// The Birth that an emitter's expressions are evaluated for. `particle_launch` binds it.
@@ -22,6 +28,8 @@ record Birthplace(
     home: vec3, // becomes `particle.home`
     uv: vec2, // becomes `particle.uv`
     columns: int = 0, // of a grid; 0 for the others
+    exists: bool = true, // false while a mask is empty
+    kept: vec4 = 0, // on a mask that may change, what to store: `uv`, and the mask's size
 )
 
 // These are nodes so that they are expanded once, however many emitters there are.
@@ -91,21 +99,49 @@ private fn low_discrepancy(count: int) {
     return float(int((uint(birth.index) * 0x9e3779b9 + shift) >> 8)) * (1 / 16_777_216)
 }
 
-/// A place on an image in the XY plane, drawn by its opacity, or its brightness if it is opaque.
-///
-/// The image is fitted into `size` without stretching. A birth reads one entry of the table of
-/// places that the compiler made from it.
-fn mask_place(mask: Image, count: int, size: vec3) -> Birthplace {
-    let entries = len(mask.places)
-    require(entries > 0, "nothing can be born on this mask, since all of it is clear or black")
-    let packed = mask.places[min(int(low_discrepancy(count) * entries), entries - 1)]
+// `record(uv, pixels, exists)`: a place on one picture, and the size that it is shown at.
+private fn place_on(source: Image | Video, count: int) {
+    let image = as_image(source)
+    let texture = texture_of(image)
+    let entries = len(image.places)
     let within = vec2(random_float(birth.identity, 4), random_float(birth.identity, 5))
-    let texture = texture_of(mask)
-    let pixels = vec2(texture.drawing != none ? texture.size : mask.size)
-    let uv = (vec2(packed & 65_535, packed >> 16) + within) * (1 / pixels)
+    let pixels = shown_size(source)
+    if entries > 0 {
+        let packed = image.places[min(int(low_discrepancy(count) * entries), entries - 1)]
+        let uv = (vec2(packed & 65_535, packed >> 16) + within) * (1 / pixels)
+        return record(uv: uv, pixels: pixels, exists: true)
+    }
+    let density = density_of(image)
+    let uv =
+        (texel_at_share(density, low_discrepancy(count)) + within) * (1 / vec2(texture.size))
+    return record(uv: uv, pixels: pixels, exists: has_weight(density))
+}
+
+private fn fitted_place(uv: vec2, pixels: vec2, size: vec3) {
     let extent = pixels * min(size.x / pixels.x, size.y / pixels.y)
     let position = vec3((uv.x - 0.5) * extent.x, (0.5 - uv.y) * extent.y, 0)
     return Birthplace(position, position, uv)
+}
+
+/// A place on an image in the XY plane, drawn by its opacity, or its brightness if it is opaque.
+///
+/// The image is fitted into `size` without stretching. For a file, a birth reads one entry of the
+/// table of places that the compiler made from it. For any other, see `density_of`.
+fn mask_place(given: Image | Video, count: int, size: vec3) -> Birthplace {
+    let mask = bind(given, is_read_by_simulation, true)
+    if type_of(mask) == "Image" && mask.texels != none {
+        let is_blank = len(mask.places) == 0 && texture_of(mask).has_mipmaps
+        require(!is_blank, "nothing can be born on this mask, since all of it is clear or black")
+        if len(mask.places) > 0 {
+            let place = place_on(mask, count)
+            return fitted_place(place.uv, place.pixels, size)
+        }
+    }
+    let places = [for each in choices_of(mask): place_on(each, count)]
+    let nowhere = record(uv: vec2(0.5), pixels: vec2(1), exists: false)
+    let place = choose_or(places, chosen_index(mask), nowhere)
+    let kept = birth.is_past ? birth.kept : vec4(place.uv, max(place.pixels, 1))
+    return with(fitted_place(kept.xy, kept.zw, size), exists: place.exists, kept: kept)
 }
 
 // The prefix sums of the triangles' areas, as ints scaled so that the last is about 2^30.
@@ -138,9 +174,9 @@ fn surface_place(mesh: Mesh, count: int, size: vec3) -> Birthplace {
 ///
 /// So a label's place and colour do not matter, and its size only to where it wraps.
 fn mask_image(
-    mask: any, // an Image, a string, or a Layer that is one `label`
-) -> Image {
-    if type_of(mask) == "Image" {
+    mask: any, // an Image, a Video, a string, or a Layer that is one `label`
+) -> Image | Video {
+    if type_of(mask) == "Image" || type_of(mask) == "Video" {
         return mask
     }
     if type_of(mask) == "string" {
@@ -149,7 +185,7 @@ fn mask_image(
     // Layers are declared above this folder, so no type here can name one.
     require(
         type_of(mask) == "Layer",
-        "`mask` must be an Image, a string, a `label` or none, but this is ",
+        "`mask` must be an Image, a video, a string, a `label` or none, but this is ",
         mask,
         help: "write `mask: image(\"logo.png\")` or `mask: \"text\"`; a mesh goes in `model`",
     )

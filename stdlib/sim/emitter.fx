@@ -29,6 +29,8 @@ record Launch(
     normal: vec3, // the way that a flat emitter faces; 0 for the others
     columns: int, // of a grid; 0 for the others
     volume: float, // its share of the emitter's volume, or 0 if that has none
+    has_place: bool, // false while its mask is empty, so that its birth must wait
+    kept: vec4, // what the particle must store of its birthplace, if anything: see `Birth`
     is_too_far: bool, // whether floats at `center` are too coarse for the emitter's size and speed
 )
 
@@ -82,6 +84,8 @@ private fn launch_direction(heading: vec3, spread: float) {
 /// `home` is its birthplace and its `uv` that place in the picture. Other shapes have their
 /// `center` as home, and a random `uv`.
 ///
+/// On a mask that changes, each birth follows it as it then is, and waits while it is empty.
+///
 /// A `center` farther from the origin than 80,000 × max(size, speed) is an error, since floats are
 /// too coarse there: use `coordinate_frame`.
 ///
@@ -103,7 +107,7 @@ fn emitter(
     heading: vec3 = (0, 0, 1), // the direction that they are launched in
     spread: float = 1 in 0..1, // 0 is along `heading`, 0.5 a hemisphere, and 1 every direction
     jitter: float = 0.6 in 0..unbounded, // the fraction of its cell that a .grid scatters each over
-    mask: any = none, // an Image, a string or one `label` to be born on
+    mask: any = none, // an Image, a video, a string or one `label` to be born on
     model: Mesh | none = none, // a mesh to be born on
 ) -> Emitter {
     require(
@@ -144,6 +148,8 @@ fn emitter(
             0,
         columns: place.columns,
         volume: volume / max(total, 1),
+        has_place: place.exists,
+        kept: place.kept,
         is_too_far: is_too_far(center, extent),
     )
     let form = mask != none ? .grid : model != none ? .box : shape

@@ -9,7 +9,9 @@ import std.sim.emitter (Emitter, Launch)
 import std.sim.particle (Particle, particle)
 
 // The birth that an EmitterTable is asked about.
-private wanted = signal(record(id: 0, generation: 0, emitter: 0))
+private wanted = signal(
+    record(id: 0, generation: 0, emitter: 0, is_past: false, kept: vec4(0)),
+)
 
 /// A particle's Launch, and its place in the emitter that it comes from.
 record ParticleOrigin(
@@ -43,7 +45,8 @@ fn emitter_table(emitters: [Emitter]) -> EmitterTable {
     let identity = hash_combine(source.key, index)
     let random = random_float(identity, 0)
     let known = Particle(id: wanted.id, group: source.group, random: random, alive: true)
-    let born = Birth(index, identity, hash_combine(~identity, wanted.generation))
+    let life = hash_combine(~identity, wanted.generation)
+    let born = Birth(index, identity, life, wanted.is_past, wanted.kept)
     let chosen = item_of([for each in emitters: each.launch], wanted.emitter)
     let launch = bind(chosen, [birth, particle], [born, known])
     return EmitterTable(
@@ -73,7 +76,15 @@ fn particle_launch(
     id: int,
     generation: int,
     emitter: int | none = none, // `emitter_of` that id, if it is at hand
+    kept: vec4 | none = none, // what it stored at that birth
 ) -> ParticleOrigin {
     let row = emitter == none ? emitter_of(emitters, id) : emitter
-    return bind(emitters.origin, wanted, record(id: id, generation: generation, emitter: row))
+    let asked_for = record(
+        id: id,
+        generation: generation,
+        emitter: row,
+        is_past: kept != none,
+        kept: kept != none ? kept : vec4(0),
+    )
+    return bind(emitters.origin, wanted, asked_for)
 }

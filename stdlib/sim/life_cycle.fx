@@ -53,6 +53,7 @@ private fn newborn(
         id,
         kept,
         emitter: emitter,
+        birthplace: setup.keeps_birthplaces ? launch.kept : none,
     )
     if setup.is_far {
         body = with(body, residue: vec3(0))
@@ -89,7 +90,7 @@ fn initial_state(setup: SimulationSetup, id: int) -> ParticleState {
     var body = newborn(setup, id, emitter, LifeCycle(), 0)
     let launch = origin_of(setup.emitters, body).launch
     let delay = launch.rank * launch.stagger
-    if setup.has_life_cycle && (delay > 0 || !is_active(launch)) {
+    if setup.has_life_cycle && (delay > 0 || !can_be_born(launch)) {
         body.age = -delay
         body.life_cycle = LifeCycle(status: waiting, generation: -1)
     }
@@ -97,6 +98,8 @@ fn initial_state(setup: SimulationSetup, id: int) -> ParticleState {
 }
 
 private fn is_active(launch: Launch) => launch.rank < launch.active
+
+private fn can_be_born(launch: Launch) => is_active(launch) && launch.has_place
 
 // A time that is within rounding of a step's end is that end. `scale` is what it was summed to.
 private fn snap_to_step(setup: SimulationSetup, past_due: float, scale: float) {
@@ -151,10 +154,11 @@ fn begin_step(setup: SimulationSetup, before: ParticleState) -> StepStart {
     var span = setup.dt
     var is_due = false
     if before.life_cycle.status == waiting {
-        let allowed = age_allowed(setup, launch)
+        // While a mask is empty, a stagger is held at its start.
+        let allowed = after.has_place ? age_allowed(setup, launch) : -after.rank * after.stagger
         body = older.age <= allowed ? older : with_age(older, allowed)
         span = min(snap_to_step(setup, body.age, after.stagger), setup.dt)
-        is_due = span >= 0 && is_active(after)
+        is_due = span >= 0 && can_be_born(after)
     } else if before.life_cycle.status == living {
         let lifetime = before.life_cycle.lifetime
         let past_due = snap_to_step(setup, older.age - lifetime, lifetime)
@@ -162,7 +166,7 @@ fn begin_step(setup: SimulationSetup, before: ParticleState) -> StepStart {
             body.life_cycle.status = dead
             // Lives that are shorter than a step pass unseen.
             span = past_due < lifetime ? past_due : mod(past_due, lifetime)
-            is_due = after.respawn && is_active(after)
+            is_due = after.respawn && can_be_born(after)
         } else if before.age == 0 {
             body = with_age(before, 0)
             span += before.age_residue
@@ -188,14 +192,14 @@ fn end_step(setup: SimulationSetup, moved_body: ParticleState, result: Motion) -
     let launch = bind_step_fraction(origin_of(setup.step_emitters, body).launch, 1)
     if setup.can_kill && body.life_cycle.status == living && result.killed_at <= 1 {
         body.life_cycle.status = dead
-        if launch.respawn && is_active(launch) {
+        if launch.respawn && can_be_born(launch) {
             let owed = (1 - result.killed_at) * setup.dt
             body = with(respawn_body(setup, body, result.killed_at), age_residue: owed)
         }
     }
     let must_wait = body.life_cycle.status == dead ? launch.respawn : !is_active(launch)
     if must_wait && body.life_cycle.status != waiting {
-        // One that is active has been dead until `respawn` was turned on.
+        // One that is active has been dead until `respawn` was turned on, or has had no place.
         let ahead = is_active(launch) ? launch.rank : launch.rank - launch.active
         body = with_age(body, -ahead * launch.stagger)
         body.life_cycle.status = waiting

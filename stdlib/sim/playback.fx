@@ -1,7 +1,7 @@
 // A simulation's particles at any time, between its steps too, for a layer or another simulation.
 
 import std.core.substep (step_end)
-import std.core.time (track_clock)
+import std.core.time (is_read_by_simulation, track_clock)
 import std.core.vector (clamp_length)
 import std.sim.attribute (interpolate_attributes)
 import std.sim.collision (clearance_at, stride_near)
@@ -28,8 +28,6 @@ fn index_by_id(setup: SimulationSetup, bodies: array) -> function {
 private fn bind_readings(subject, signals, values)
 
 private fn bind_around_readings(subject, signals, values)
-
-private is_read_by_simulation = signal(false, .fixed, optional: true)
 
 /// A setup whose emitters and forces see other simulations as they are at a moment.
 fn reading_at(setup: SimulationSetup, moment: float) -> SimulationSetup {

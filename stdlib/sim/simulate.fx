@@ -64,8 +64,8 @@ private fn can_kill(forces: list) =>
     can_hold(forces, fn(force) => motion_alone(force).killed_at <= 1 || force.response.kills)
 
 private fn needs_life_cycle(emitters: list, forces: list) {
-    let varies = fn(launch) =>
-        launch.lifetime != 0 || launch.stagger != 0 || launch.active != 1
+    let varies = fn(launch) => launch.lifetime != 0 || launch.stagger != 0 ||
+        launch.active != 1 || !launch.has_place
     return can_hold(emitters, fn(source) => varies(source.launch)) ||
         can_hold(forces, fn(force) => motion_alone(force).has_jumped) || can_kill(forces)
 }
@@ -193,6 +193,7 @@ fn simulate(
         has_life_cycle: has_life_cycle,
         can_kill: can_kill(forces),
         is_damped: can_hold(forces, fn(force) => any(force.damping != 0)),
+        keeps_birthplaces: can_hold(from, fn(source) => source.launch.kept != 0),
         is_far: can_hold(from, fn(source) => max_abs_component(source.launch.center) > near_origin),
     )
     let start = setup_at(reading_at(setup, time), 0)

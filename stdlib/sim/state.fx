@@ -42,11 +42,13 @@ record ParticleState(
     age_residue: float = 0, // what is yet to be added to `age`
     residue: vec3 | none = none, // what is yet to be added to `position`, if the setup `is_far`
     emitter: int | none = none, // which of many emitters it is from, so that no step searches
+    birthplace: vec4 | none = none, // its Launch's `kept`, if the setup `keeps_birthplaces`
 )
 
 /// Where a stored particle comes from, and what its emitter decides for its present life.
 fn origin_of(emitters: EmitterTable, body: ParticleState) -> ParticleOrigin {
-    return particle_launch(emitters, body.id, life_cycle_of(body).generation, body.emitter)
+    let generation = life_cycle_of(body).generation
+    return particle_launch(emitters, body.id, generation, body.emitter, body.birthplace)
 }
 
 /// All that a simulation carries from step to step, and keeps in a checkpoint.
@@ -94,6 +96,7 @@ record SimulationSetup(
     has_life_cycle: bool, // whether a particle can be born late, die or jump
     can_kill: bool, // whether a force can kill
     is_damped: bool, // whether a force can have damping
+    keeps_birthplaces: bool, // whether an emitter has a mask that may change
     is_far: bool, // whether an emitter can be past `near_origin`
 )
 

@@ -254,8 +254,9 @@ static void faults_are_named(void **state) {
          "a line is over 4096 ems long"},
         {"emitter(mask: rect())", "only be a mask if it is one `label`"},
         {"emitter(mask: group([label(\"a\"), label(\"b\")]))", "if it is one `label`"},
-        {"emitter(mask: cube)", "an Image, a string, a `label` or none, but this is a Mesh"},
-        {"emitter(mask: 5)", "an Image, a string, a `label` or none, but this is 5"},
+        {"emitter(mask: cube)",
+         "an Image, a video, a string, a `label` or none, but this is a Mesh"},
+        {"emitter(mask: 5)", "an Image, a video, a string, a `label` or none, but this is 5"},
         {"emitter(mask: \" \")", "nothing can be born on this mask"},
         {"scene(shots: shot(1s), overlay: mesh(cube))", "it takes only flat layers"},
     };

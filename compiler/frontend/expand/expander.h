@@ -153,6 +153,17 @@ bool fx_common_number(FxNumberType a, FxNumberType b, FxNumberType *common);
 const FxValue *fx_convert_items(FxExpander *expander, const FxValue *value, const FxSyntax *type,
                                 FxValueList *items);
 
+/* image_choice.c */
+
+/* Whether it is an Image or a Video, or a list or record with one in it. */
+bool fx_holds_image(const FxValue *value);
+/* The list, with the Images and Videos at each place in its items replaced by one Image: that of
+ * the item at `index`. It is unchanged if that is a constant. It may be poison. */
+const FxValue *fx_choose_images(FxExpander *expander, FxSpan span, const FxValue *list,
+                                FxRef index);
+/* `value` with the Images and Videos of `model`, which has its shape. */
+const FxValue *fx_keep_images(FxArena *arena, const FxValue *value, const FxValue *model);
+
 /* admit.c */
 
 void fx_declared_range(FxExpander *expander, const FxScope *scope, const FxSyntax *declared,

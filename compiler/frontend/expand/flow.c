@@ -123,13 +123,15 @@ static void assign_results(FxExpander *expander, const FxRef *next, FxChanges *c
 
 typedef struct {
     FxSpan span;
+    FxRef condition;
     FxChanges merged;
     FxWords arms[2];
     const FxValue *misfits[2];
 } Merge;
 
 /* A variable that one arm leaves without a value is only read where the other was taken. It is zero
- * in that arm: were it the same in both, its work would no longer belong to the branch. */
+ * in that arm: were it the same in both, its work would no longer belong to the branch. Only an
+ * Image stays, since its numbers say how its arrays are read. */
 static void merge_cell(FxExpander *expander, Merge *merge, FxCell *cell, const FxChanges arms[2]) {
     const FxValue *values[2];
     for (int i = 0; i < 2; i++) {
@@ -137,9 +139,19 @@ static void merge_cell(FxExpander *expander, Merge *merge, FxCell *cell, const F
         values[i] = values[i] ? values[i] : cell->value;
     }
     for (int i = 0; i < 2; i++)
-        values[i] = values[i] ? values[i] : fx_zeros_like(expander, values[!i]);
+        if (!values[i])
+            values[i] =
+                fx_keep_images(expander->arena, fx_zeros_like(expander, values[!i]), values[!i]);
     values[0] = fx_weighed(expander, merge->span, values[0]);
     const FxValue *model = fx_common_model(expander, values[0], values[1]);
+    if (!model) {
+        const FxValue *both =
+            fx_choose_images(expander, merge->span, fx_value_list(expander->arena, values, 2),
+                             fx_storable(expander->graph, merge->condition));
+        for (int i = 0; i < 2; i++)
+            values[i] = fx_is_poison(both) ? both : both->group.items[i];
+        model = fx_common_model(expander, values[0], values[1]);
+    }
     if (!model) {
         merge->misfits[0] = values[0];
         merge->misfits[1] = values[1];
@@ -223,7 +235,7 @@ void fx_run_branch(FxExpander *expander, FxRef condition, const FxWork *work) {
         arms[holds] = run_apart(expander, work, holds);
     }
     expander->diagnostics = diagnostics;
-    Merge merge = {.span = work->span};
+    Merge merge = {.span = work->span, .condition = condition};
     for (uint32_t holds = 2; holds-- > 0;)
         for (uint32_t i = 0; i < arms[holds].count; i++)
             if (!changed_value(&merge.merged, arms[holds].items[i].cell))
@@ -411,9 +423,14 @@ void fx_run_loop(FxExpander *expander, const FxValue *range, const FxChanges *ca
             model = fx_convert_like(expander, model, first)
                         ? fx_convert_like(expander, change->value, first)
                         : NULL;
-        if (!model) {
+        if (i >= carried->count && fx_holds_image(change->value)) {
+            model = NULL;
+            fx_fail(expander, work->span, "this loop returns an image");
+        } else if (!model) {
             fx_fail(expander, work->span, "this loop turns %s into %s",
                     fx_value_describe(arena, first), fx_value_describe(arena, change->value));
+        }
+        if (!model) {
             fx_report_help(expander->diagnostics,
                            "a loop that runs with the scene can change only numbers; "
                            "one over a list runs at compile time");

@@ -192,9 +192,13 @@ const FxValue *fx_index(FxExpander *expander, FxSpan span, const FxValue *value,
     if (is_data(expander->graph, ref)) {
         if (!fx_spend(expander, span, list->group.size))
             return &fx_poison;
-        const FxValue *chosen = choose_item(expander, list, ref);
+        const FxValue *alike = fx_choose_images(expander, span, list, ref);
+        if (fx_is_poison(alike))
+            return alike;
+        const FxValue *chosen = choose_item(expander, alike, ref);
         if (chosen)
-            return chosen;
+            return alike == list ? chosen
+                                 : fx_keep_images(expander->arena, chosen, alike->group.items[0]);
     }
     const uint32_t at = constant_index(expander, span, list, ref,
                                        (Obstacle){.reason = "the items are not of one type"});
