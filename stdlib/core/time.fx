@@ -21,13 +21,16 @@ scene_time =
 dt = signal(
     0.0,
     .time,
-    "`dt` has a value in forces; a solver has `input.dt`, and a `state` 1 / rate",
+    "`dt` has a value in forces and feedback; a solver has `input.dt`, and a `state` 1 / rate",
 )
 
 /// The seconds by which sound plays: the scene's time, or in a simulation its source time.
 track_clock = signal(0.0, .time, "a track plays in what `scene` or `simulate` is given")
 
-/// True in what `simulate` is given, which sees warm-ups and knows no frame.
+/// True in what a simulation reads, which sees the warm-up of others before time 0.
+sees_warmups = signal(false, .fixed, optional: true)
+
+/// True in what `simulate` is given, which knows no frame.
 is_read_by_simulation = signal(false, .fixed, optional: true)
 
 /// An expression as it is when `time` is `moment`, with the other clocks shifted to match.

@@ -34,19 +34,19 @@ fn blur(
 private fn blurred_image(sharp: Image, radius: float | vec2) {
     let texture = texture_of(sharp)
     let decoded = map(texture.size, fn(at) => fetch_texel(texture, at))
-    // A drawing has more or fewer texels than pixels.
-    let deviation = radius * (texture.size.y / max(sharp.size.y, 1))
+    let deviation = radius * (texture.size.y / 1080)
     let soft = map(texture.size, gaussian_blur(fn(at) => decoded[at], texture.size, deviation))
     return image_of_texture(Texture(.floats, texture.size, soft), size: sharp.size)
 }
 
 /// An image, or a video's frame, blurred by a Gaussian whose standard deviation is `radius`.
-/// Its edges extend outward. It costs a few passes over the image, and 16 bytes a pixel for each.
+/// The image counts as 1080 screen pixels high, so the blur looks the same whatever its size. Its
+/// edges extend outward. It costs a few passes over the image, and 16 bytes a pixel for each.
 ///
 /// Example: picture(blurred(image("photo.png"), 12))
 fn blurred(
     image: Image | Video,
-    uniform radius: float | vec2 in 0..unbounded, // in its pixels; a vec2 is across and down
+    uniform radius: float | vec2 in 0..unbounded, // in screen pixels; a vec2 is across and down
 ) -> Image {
     return change_chosen(image, fn(sharp) => blurred_image(sharp, radius))
 }

@@ -1,7 +1,7 @@
 // Layers drawn to an image: once, or step after step with the image before.
 
 import std.core.image (image_of)
-import std.core.time (is_read_by_simulation, track_clock)
+import std.core.time (is_read_by_simulation, sees_warmups, track_clock)
 import std.render.camera (Camera)
 import std.render.flat_stack (draw_flats)
 import std.render.frame (Backdrop, render_frame)
@@ -49,7 +49,7 @@ fn render(
 /// An Image that is drawn again at each step from the one before, for trails, smears and automata.
 ///
 /// It is clear at step 0, and at each later step it is the layers `next(before)`, drawn as `render`
-/// does with `time` at that step. It is a simulation, so it seeks, bakes and verifies. It keeps
+/// does with `time` at that step and `dt` as 1 / `rate`. It is a simulation, so it seeks, bakes and verifies. It keeps
 /// four floats a pixel, which may be negative or over 1.
 ///
 /// Example: feedback((640, 360), fn(before) => [picture(before, opacity: 0.9), points(swarm)])
@@ -58,7 +58,9 @@ fn feedback(
     next: function, // fn(before: Image) => a layer, or a list of them
     const rate: float = 60 in 0.001..1_000_000, // steps a second
     camera: Camera = orbit(), // what it sees the layers through
+    const warmup: float = 0s in 0..3600s, // the seconds that are drawn before time 0
 ) -> Image {
+    let origin = int(round(warmup * rate))
     let draw_step = fn(before, step) {
         let layers = flatten([next(image_of(before, premultiplied: true))])
         for layer in layers {
@@ -69,11 +71,12 @@ fn feedback(
                 help: "draw a colour with `shader(...)`, and an Image with `picture(...)`",
             )
         }
-        let moment = step / rate
-        return bind(draw_offscreen(layers, camera, size), [time, track_clock], [moment, moment])
+        let moment = (step - origin) / rate
+        let pixels = draw_offscreen(layers, camera, size)
+        return bind(pixels, [time, track_clock, dt, sees_warmups], [moment, moment, 1 / rate, true])
     }
-    let drawn = state(map(size, fn(at) => vec4(0)), draw_step, rate)
+    let drawn = state(map(size, fn(at) => vec4(0)), draw_step, rate, origin)
     // A time that is a step's, but for rounding, is that step.
-    let step = int(clamp(time * rate + 1e-6, 0, 1e9))
+    let step = int(clamp(time * rate + origin + 1e-6, 0, 1e9))
     return image_of(at_step(drawn, step).now, premultiplied: true)
 }

@@ -1,7 +1,7 @@
 // A simulation's particles at any time, between its steps too, for a layer or another simulation.
 
 import std.core.substep (step_end)
-import std.core.time (is_read_by_simulation, track_clock)
+import std.core.time (is_read_by_simulation, sees_warmups, track_clock)
 import std.core.vector (clamp_length)
 import std.sim.attribute (interpolate_attributes)
 import std.sim.collision (clearance_at, stride_near)
@@ -32,7 +32,7 @@ private fn bind_around_readings(subject, signals, values)
 /// A setup whose emitters and forces see other simulations as they are at a moment.
 fn reading_at(setup: SimulationSetup, moment: float) -> SimulationSetup {
     let moved = bind_readings(setup, [time, track_clock], [moment, moment])
-    return bind(moved, is_read_by_simulation, true)
+    return bind(moved, [is_read_by_simulation, sees_warmups], [true, true])
 }
 
 // As `setup_at`, but other simulations stay as they are shown. A copy of them at each step's own
@@ -57,7 +57,7 @@ record ShownStep(
 /// A time that is a step's, but for rounding, is exactly that step. Only another simulation sees
 /// the warm-up.
 fn shown_step(setup: SimulationSetup) -> ShownStep {
-    let earliest = setup.first_step > 0 && is_read_by_simulation ? -setup.first_step : 0
+    let earliest = setup.first_step > 0 && sees_warmups ? -setup.first_step : 0
     let exact = clamp(time * setup.rate, earliest, 1e9)
     let whole = ceil(exact - 1e-6)
     let back = whole - exact > 1e-6 ? whole - exact : 0

@@ -36,6 +36,6 @@ main = scene(
             [picture(render(points(dust, size: 90), size: (20, 10))), picture(smear)],
             post: effect(wave, reach: 70, stage: .linear),
         ),
-        shot(2s, picture(blurred(checks, 0.6)), post: blur(keys(0s: 100, 1s: 400))),
+        shot(2s, picture(blurred(checks, 216)), post: blur(keys(0s: 100, 1s: 400))),
     ],
 )

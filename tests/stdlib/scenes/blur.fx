@@ -39,10 +39,10 @@ fn texels(image: Image) {
     return map(size, fn(at) => sample(image, (at + 0.5) / size, premultiplied: true))
 }
 
-_image = texels(blurred(sharp, radius.x))
+_image = texels(blurred(sharp, radius.x * 1080 / size.y))
 
 // Its blur widens with each step, and so goes from level to level.
 spreading = state(texels(sharp), fn(before, step) {
-    return texels(blurred(image_of(before, premultiplied: true), 2 * step))
+    return texels(blurred(image_of(before, premultiplied: true), 2 * step * 1080 / size.y))
 })
 _spread = at_step(spreading, int(time)).now
