@@ -14,14 +14,14 @@ feed = mix(0.046, 0.03, smoothstep(0.3, 1, far))
 death = feed + mix(0.0605, 0.0625, smoothstep(0.3, 1.2, far))
 
 fn grow(before: Image) {
-    let at = fn(x, y) => sample(before, pixel.uv + (x, y) / size, filter: .nearest).rgb
+    let at = fn(x, y) => texel(before, pixel.index + (x, y)).rgb
     let own = at(0, 0)
     let sides = at(1, 0) + at(-1, 0) + at(0, 1) + at(0, -1)
     let corners = at(1, 1) + at(-1, 1) + at(1, -1) + at(-1, -1)
     let spread = (0.2 * sides + 0.05 * corners - own).rg * (0.6, 0.3)
     let eaten = (1 - own.r) * own.g * own.g
     let next = own.rg + 1.6 * (spread + eaten - (feed, death) * own.rg)
-    let seeded = mix(next, (0.5, 0.38), 0.1 * sample(render(title, size: size), pixel.uv).a)
+    let seeded = mix(next, (0.5, 0.38), 0.1 * texel(render(title, size: size), pixel.index).a)
     return shader(vec3(seeded, own.b + own.r / 150))
 }
 

@@ -65,6 +65,7 @@ import std.layers.rect (rect)
 import std.layers.shader (shader)
 import std.core.pixel (pixel, dFdx, dFdy, fwidth)
 import std.core.sample (sample)
+import std.core.texel (texel)
 import std.film.render (render, feedback)
 
 /// Post effects

@@ -11,10 +11,11 @@ record Fragment(
     position: vec2 = 0, // in screen pixels, right and down from the top left corner
     centered: vec2 = 0, // from the middle, with Y up; -1 and 1 are the bottom and top edges
     width: float = 0, // of the pixel itself, in screen pixels: 1 at 1080p, and 0.5 at 4K
+    index: ivec2 = 0, // its column and row in the whole picture that is being drawn, for `texel`
 )
 
 /// The centre of the pixel that a `shader` or an `effect` is colouring.
-/// It has `.uv`, `.position`, `.centered` and `.width`: see `fxc --ops Fragment`.
+/// It has `.uv`, `.position`, `.centered`, `.width` and `.index`: see `fxc --ops Fragment`.
 ///
 /// Example: shader(color(pixel.uv, 0.5 + 0.5 * sin(time)))
 pixel = signal(Fragment(), hint: "`pixel` has a value in a `shader` and in an `effect`")
@@ -41,7 +42,7 @@ fn grid_uv(grid: PixelGrid, at: ivec2) -> vec2 {
 fn bind_fragment(subject, grid: PixelGrid, at: ivec2) {
     let span = vec2(2 * grid.size.x / max(grid.size.y, 1e-30), -2)
     let uv = grid_uv(grid, at)
-    let own = Fragment(uv, uv * grid.size, (uv - 0.5) * span, grid.width)
+    let own = Fragment(uv, uv * grid.size, (uv - 0.5) * span, grid.width, at)
     let steps = [for by in [grid.across, grid.down]: Fragment(by, by * grid.size, by * span)]
     return bind(subject, [pixel, pixel_steps], [own, steps])
 }
@@ -61,6 +62,7 @@ private fn difference(value: number, axis: int) {
         pixel.position + by.position,
         pixel.centered + by.centered,
         pixel.width,
+        pixel.index + (1 - axis, axis),
     )
     return bind(value, pixel, next) - value
 }

@@ -4,7 +4,7 @@ import std.core.image (Image, sampled_texture)
 import std.core.image_choice (read_chosen)
 import std.core.math (abs, all, clamp, floatBitsToUint, fract, max, min, round)
 import std.core.pixel (dFdx, dFdy, is_differentiable, pixel)
-import std.core.texture (Texture, fetch_texel_clamped, sample_texture)
+import std.core.texture (Texture, cubic_texture, fetch_texel_clamped, sample_texture)
 import std.core.video (Video)
 
 /// The colour and opacity that give some premultiplied light.
@@ -41,6 +41,9 @@ private fn filtered_light(texture: Texture, uv: vec2, wrap: enum, filter: enum, 
     if filter == .nearest {
         return fetch_texel_clamped(texture, ivec2(inside * size))
     }
+    if filter == .cubic {
+        return cubic_texture(texture, inside * size, [wrap, wrap])
+    }
     let width = footprint == none ? pixel_footprint(texture, uv) : clamp(abs(footprint))
     return sample_texture(texture, inside * size, width * size, [wrap, wrap])
 }
@@ -65,7 +68,7 @@ fn sample(
     image: Image | Video,
     uv: vec2, // from (0, 0) at the top left corner to (1, 1) at the bottom right
     wrap: .clamp | .repeat | .mirror, // what lies beyond the edges
-    filter: .linear | .nearest, // .nearest takes one texel, as pixel art and automata need
+    filter: .linear | .nearest | .cubic, // from four texels, one, or 16 for a smooth slope
     footprint: vec2 | none = none, // the size of a box to average over, in the units of `uv`
     const premultiplied: bool = false, // gives the light as it is stored, times its opacity
 ) -> color {

@@ -1,7 +1,7 @@
 // Textures: the stored form of an Image, and how its texels are read and filtered.
 
 import std.core.interpolation (bilinear)
-import std.core.list (branch_by_range)
+import std.core.list (branch_by_range, sum)
 import std.core.math (abs, all, ceil, clamp, floatBitsToUint, floor, max, min, mix, uintBitsToFloat)
 import std.core.srgb (decode_srgb_byte_fast, decode_srgb_bytes, srgb_decode_table, unpack_bytes)
 
@@ -211,15 +211,9 @@ private fn snapped_bilinear(read: function, place: vec2, size: ivec2) {
     return mix(top, mix(read((low.x, high.y)), read(high), part.x), part.y)
 }
 
-/// The filtered, premultiplied linear light of a texture over a box, such as a pixel's footprint.
-/// It is bilinear for a box of up to one texel, and otherwise a box filter over one or two mipmaps.
-fn sample_texture(
-    texture: Texture,
-    center: vec2, // in texels from the top left corner
-    width: vec2, // the box's size, in texels
-    wraps: [enum] = [.clamp, .clamp], // or .repeat or .mirror: across, and down
-) -> vec4 {
-    let reader = fn(level) => fn(at) {
+// A function that gives the light of a texel of one level, or of what lies beyond its edges.
+private fn level_reader(texture: Texture, level: Mipmap, wraps: list) {
+    return fn(at) {
         let inside = ivec2(
             wrap_index(at.x, level.size.x, wraps[0]),
             wrap_index(at.y, level.size.y, wraps[1]),
@@ -229,6 +223,38 @@ fn sample_texture(
         }
         return read_texel(texture, texel_index(level, inside), decode_texel_fast)
     }
+}
+
+/// The premultiplied linear light of a texture by Catmull and Rom's spline, from 16 texels.
+/// It passes through each texel with no crease, and may overshoot beside an edge.
+fn cubic_texture(
+    texture: Texture,
+    center: vec2, // in texels from the top left corner
+    wraps: [enum], // as for `sample_texture`
+) -> vec4 {
+    let read = level_reader(texture, Mipmap(0, texture.size), wraps)
+    let corner = floor(center - 0.5)
+    let t = center - 0.5 - corner
+    let u = 1 - t
+    let inner = fn(near, far) => far * (1 + near * (1 - 1.5 * near))
+    let weights = [-0.5 * t * u * u, inner(t, u), inner(u, t), -0.5 * u * t * t]
+    var light = vec4(0)
+    for row in range(0, 4) {
+        let along = [for k in 0..4: read(ivec2(corner) + (k - 1, row - 1)) * weights[k].x]
+        light += sum(along) * weights[row].y
+    }
+    return vec4(light.rgb, clamp(light.a))
+}
+
+/// The filtered, premultiplied linear light of a texture over a box, such as a pixel's footprint.
+/// It is bilinear for a box of up to one texel, and otherwise a box filter over one or two mipmaps.
+fn sample_texture(
+    texture: Texture,
+    center: vec2, // in texels from the top left corner
+    width: vec2, // the box's size, in texels
+    wraps: [enum] = [.clamp, .clamp], // or .repeat or .mirror: across, and down
+) -> vec4 {
+    let reader = fn(level) => level_reader(texture, level, wraps)
     if all(width <= 1.0001) {
         let read = reader(Mipmap(0, texture.size))
         return texture.encoding == .floats ? snapped_bilinear(read, center - 0.5, texture.size) :

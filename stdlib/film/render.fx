@@ -49,8 +49,8 @@ fn render(
 /// An Image that is drawn again at each step from the one before, for trails, smears and automata.
 ///
 /// It is clear at step 0, and at each later step it is the layers `next(before)`, drawn as `render`
-/// does with `time` at that step and `dt` as 1 / `rate`. It is a simulation, so it seeks, bakes and verifies. It keeps
-/// four floats a pixel, which may be negative or over 1.
+/// does with `time` at that step and `dt` as 1 / `rate`. It is a simulation, so it seeks, bakes and
+/// verifies. It keeps four floats a pixel, which may be negative or over 1.
 ///
 /// Example: feedback((640, 360), fn(before) => [picture(before, opacity: 0.9), points(swarm)])
 fn feedback(
@@ -73,7 +73,11 @@ fn feedback(
         }
         let moment = (step - origin) / rate
         let pixels = draw_offscreen(layers, camera, size)
-        return bind(pixels, [time, track_clock, dt, sees_warmups], [moment, moment, 1 / rate, true])
+        return bind(
+            pixels,
+            [time, track_clock, dt, sees_warmups],
+            [moment, moment, 1 / rate, true],
+        )
     }
     let drawn = state(map(size, fn(at) => vec4(0)), draw_step, rate, origin)
     // A time that is a step's, but for rounding, is that step.

@@ -6,7 +6,7 @@ import std.core.image_choice (choices_of, choose_or, chosen_index, shown_size)
 import std.core.list (binary_search)
 import std.core.random (random_direction, random_float)
 import std.core.text (Text, text_image)
-import std.core.time (is_read_by_simulation)
+import std.core.time (is_read_by_simulation, sees_warmups)
 import std.core.video (as_image)
 import std.geometry.mesh (Mesh, lod_counts, triangle_corners)
 
@@ -128,7 +128,7 @@ private fn fitted_place(uv: vec2, pixels: vec2, size: vec3) {
 /// The image is fitted into `size` without stretching. For a file, a birth reads one entry of the
 /// table of places that the compiler made from it. For any other, see `density_of`.
 fn mask_place(given: Image | Video, count: int, size: vec3) -> Birthplace {
-    let mask = bind(given, is_read_by_simulation, true)
+    let mask = bind(given, [is_read_by_simulation, sees_warmups], [true, true])
     if type_of(mask) == "Image" && mask.texels != none {
         let is_blank = len(mask.places) == 0 && texture_of(mask).has_mipmaps
         require(!is_blank, "nothing can be born on this mask, since all of it is clear or black")

@@ -23,7 +23,11 @@ main = scene(
     post: effect(fn(frame) => sample(frame, pixel.uv).gbr, stage: .display),
     shots: [
         shot(1s, [
-            shader(color(pixel.uv, clamp(0.5 - ring / fwidth(ring)))),
+            shader(
+                sample(checks, pixel.uv, filter: .cubic) +
+                    texel(logo, pixel.index * 9, .mirror),
+            ),
+            shader(color(pixel.uv, clamp(0.5 - ring / fwidth(ring))), opacity: 0.7),
             shader(sample(logo, pixel.uv * 2, wrap: .mirror), size: (900, 500), radius: 90),
             shader(
                 sample(checks, pixel.uv * 2, wrap: .repeat, filter: .nearest),

@@ -24,7 +24,7 @@ static const struct {
     {" iChannelResolution textureSize ", "an Image has its `.size`"},
     {" texture texture2D textureLod texture2DLod textureGrad tex2D ",
      "write `sample(image, uv, wrap: .repeat)`; its Y runs down, and its colours are linear"},
-    {" texelFetch ", "write `sample(image, (vec2(at) + 0.5) / image.size, filter: .nearest)`"},
+    {" texelFetch ", "write `texel(image, at)`"},
     {" sampler2D samplerCube ", "write `Image`"},
     {" void ", "a function that gives nothing has no `->`"},
     {" discard ", "return a clear colour: `return vec4(0)`"},
