@@ -8,15 +8,22 @@ import std.core.texture (Texture, cubic_texture, fetch_texel_clamped, sample_tex
 import std.core.video (Video)
 
 /// The colour and opacity that give some premultiplied light.
-/// A glow has light and no alpha, so it gets the least opacity that can carry it.
+/// A glow has light and no alpha, so the opacity is raised until the colour is at most `brightest`.
 ///
 /// Example: sample.straight_color((0.25, 0, 0, 0.5)) // is (0.5, 0, 0, 0.5)
-fn straight_color(light: vec4) -> color {
+fn straight_color(light: vec4, brightest: float = 1) -> color {
     if light.a >= 1 {
         return light
     }
-    let alpha = max(light.a, min(max(max(light.r, light.g), light.b), 1))
+    let alpha = max(light.a, min(max(max(light.r, light.g), light.b) * (1 / brightest), 1))
     return color(light.rgb * (alpha > 0 ? 1 / alpha : 0), alpha)
+}
+
+/// The colour of some light that was read from a texture.
+/// An effect works on colours as they look, so the frame's glows are opaque enough to show theirs.
+/// Any other image keeps its alpha, so that it is the same when it is drawn again.
+fn sampled_color(texture: Texture, light: vec4) -> color {
+    return straight_color(light, brightest: texture.source != none ? 1 : 1024)
 }
 
 /// The premultiplied light of a colour, whose opacity is held from 0 to 1.
@@ -72,7 +79,10 @@ fn sample(
     footprint: vec2 | none = none, // the size of a box to average over, in the units of `uv`
     const premultiplied: bool = false, // gives the light as it is stored, times its opacity
 ) -> color {
-    let read = fn(each) => sampled_light(sampled_texture(each), uv, wrap, filter, footprint)
-    let light = read_chosen(image, read, vec4(0))
-    return premultiplied ? light : straight_color(light)
+    let read = fn(each) {
+        let texture = sampled_texture(each)
+        let light = sampled_light(texture, uv, wrap, filter, footprint)
+        return premultiplied ? color(light) : sampled_color(texture, light)
+    }
+    return read_chosen(image, read, color(0, 0, 0, 0))
 }

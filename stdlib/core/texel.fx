@@ -3,7 +3,7 @@
 import std.core.image (Image, sampled_texture)
 import std.core.image_choice (read_chosen)
 import std.core.math (all, clamp, min)
-import std.core.sample (straight_color)
+import std.core.sample (sampled_color)
 import std.core.texture (fetch_texel, fetch_texel_clamped)
 import std.core.video (Video)
 
@@ -31,7 +31,7 @@ private fn texel_light(image: Image, at: ivec2, wrap: enum) {
 }
 
 /// The colour of one texel of an image, or of a video's frame.
-/// At `pixel.index` plus an offset it is several times faster than `sample`, as an automaton needs.
+/// At `pixel.index` plus an offset it is faster than `sample`, as an automaton needs.
 ///
 /// Example: feedback((64, 64), fn(before) => shader(texel(before, pixel.index + (1, 0), .repeat)))
 fn texel(
@@ -40,6 +40,9 @@ fn texel(
     wrap: .clamp | .repeat | .mirror, // what lies beyond the edges
     const premultiplied: bool = false, // gives the light as it is stored, times its opacity
 ) -> color {
-    let light = read_chosen(image, fn(each) => texel_light(each, at, wrap), vec4(0))
-    return premultiplied ? light : straight_color(light)
+    let read = fn(each) {
+        let light = texel_light(each, at, wrap)
+        return premultiplied ? color(light) : sampled_color(sampled_texture(each), light)
+    }
+    return read_chosen(image, read, color(0, 0, 0, 0))
 }

@@ -7,6 +7,7 @@ import std.render.flat_stack (draw_flats)
 import std.render.frame (Backdrop, render_frame)
 import std.render.layer (Layer, drawn_parts, join_layers)
 import std.render.offscreen (is_offscreen, offscreen_height)
+import std.render.post (reads_frame)
 import std.render.region (bind_picture_size, per_pixel, pixel_index, region_size)
 import std.render.view (frame_size, resolution, screen_size)
 import std.layers.source (selection_bindings)
@@ -18,6 +19,11 @@ default_size = is_read_by_simulation ? ivec2(1920, 1080) : resolution
 
 // An array of premultiplied light.
 private fn draw_offscreen(layers: [Layer], camera: Camera, size: ivec2) {
+    require(
+        !reads_frame(layers),
+        "an effect's `frame` cannot be drawn into an image",
+        help: "draw the shot's layers with `render` or `feedback`, and show that with `picture`",
+    )
     let joined = join_layers(layers)
     let all = selection_bindings(joined)
     let layer = bind(drawn_parts(joined), all.signals, all.values)
@@ -43,7 +49,8 @@ fn render(
     camera: Camera = orbit(), // what it sees them through
     size: ivec2 = default_size in 1..16_384, // in pixels; the frame's, or 1080p in `simulate`
 ) -> Image {
-    return image_of(draw_offscreen(layers, camera, size), premultiplied: true)
+    let blank = map(size, fn(at) => 0) // refuses a size that varies, in a scene's own terms
+    return image_of(draw_offscreen(layers, camera, extent(blank)), premultiplied: true)
 }
 
 /// An Image that is drawn again at each step from the one before, for trails, smears and automata.

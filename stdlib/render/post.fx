@@ -32,6 +32,9 @@ fn frame_light_at(index: ivec2) -> vec4 {
     return load_light(frame_picture[index.x + index.y * region_size.x])
 }
 
+/// Whether something depends on the frame that an effect is given.
+fn reads_frame(subject) -> bool => used(frame_light, subject) || used(frame_picture, subject)
+
 /// What an effect with a `gather` has gathered: an array of vec3, of the frame's proportions. In
 /// the `light` of one with a `summary`, it is that.
 frame_overview = signal(map((1, 1), fn(at) => vec3(0)), hint: "it has a value in a post effect")
