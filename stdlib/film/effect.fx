@@ -27,16 +27,26 @@ private fn frame_image(reach: ivec2 | none) {
 }
 
 private fn checked_color(result, name: string) {
+    let kinds = ["color", "vec4", "vec3", "ivec4", "ivec3"]
     require(
-        type_of(result) == "color" || type_of(result) == "vec4" ||
-            type_of(result) == "vec3",
+        len([for kind in kinds if kind == type_of(result): kind]) > 0,
         "`",
         name,
         "` must give a colour or a vec3, but this gives a value of type ",
         type_of(result),
         help: "write `color(grey)` for one number",
     )
-    return result
+    return len(result) == 3 ? vec3(result) : vec4(result)
+}
+
+private fn summary_colors(result) {
+    require(
+        type_of(result) == "Image",
+        "`summary` must give an Image, but this gives a value of type ",
+        type_of(result),
+        help: "for one colour, write `image_of(map((1, 1), fn(at) => ...))`",
+    )
+    return colors_of(result)
 }
 
 // A pixel whose opacity is left as it was read keeps its coverage, though a glow raised that.
@@ -47,7 +57,8 @@ private fn light_of(result: vec4 | vec3, is_premultiplied: bool) {
     let read = straight_color(frame_light).a
     let alpha = len(result) == 3 ? read : result.a
     let light = premultiply(color(result.rgb, alpha))
-    return vec4(light.rgb, alpha == read ? frame_light.a : light.a)
+    let is_as_read = used(frame_light, alpha) && alpha == read
+    return vec4(light.rgb, is_as_read ? frame_light.a : light.a)
 }
 
 /// A post effect, for the `post` of a scene or a shot: a colour for each `pixel`, made from the
@@ -81,7 +92,7 @@ fn effect(
         light_of(checked_color(result, "apply"), premultiplied),
         reach: farthest,
         gather: gather == none ? none : checked_color(gather(frame_image(none)), "gather").rgb,
-        summary: summary == none ? none : colors_of(summary(image_of(frame_overview))),
+        summary: summary == none ? none : summary_colors(summary(image_of(frame_overview))),
         stage: stage,
         keeps_flat: false,
     )

@@ -251,7 +251,7 @@ void fx_run_branch(FxExpander *expander, FxRef condition, const FxWork *work) {
         fx_fail(expander, work->span, "this gives %s or %s by a condition that is not constant",
                 one, strcmp(one, other) == 0 ? "one that is made differently" : other);
         fx_report_help(diagnostics, "only numbers can differ while a scene runs; `enabled:` turns "
-                                    "a force or a layer on and off");
+                                    "a force, a layer or an effect on and off");
     }
     const bool is_split = !fx_scope_in_library(work->scope) && merges_more_than_numbers(&merge);
     assign_results(expander,
