@@ -1,7 +1,7 @@
 // A shader of noise: five octaves of value noise, warped twice by itself, through a cosine palette.
 
 fn scramble(p: vec2) -> float {
-    let q = fract(p * (0.3183, 0.3679) + (0.71, 0.113)) * 50
+    let q = fract(p * (0.3183, 0.3679) + (0.71, 0.113)) * 7
     return fract(q.x * q.y * (q.x + q.y))
 }
 

@@ -23,7 +23,8 @@ static FxStatus make_kernels(FxGraph *graph, FxProgram *program, FxError *error)
     for (uint32_t i = 0; i < program->kernels.count; i++) {
         FxKernel *kernel = &program->kernels.items[i];
         FX_TRY(internal(fx_kernel_verify(kernel, error), "a kernel", error));
-        *kernel = fx_kernel_outline(graph->arena, kernel, fx_outline_rule);
+        *kernel = fx_kernel_outline(graph->arena, kernel,
+                                    kernel->is_hot ? fx_hot_outline_rule : fx_outline_rule);
         *kernel = fx_kernel_split(graph->arena, kernel, FX_SPLIT_PIECE);
         if (fx_kernel_main(kernel) > 0)
             FX_TRY(internal(fx_kernel_verify(kernel, error), "a kernel's functions", error));

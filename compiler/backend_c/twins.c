@@ -2,7 +2,7 @@
  * shader do. While one vector waits, the processor works on the others.
  *
  * The emitter writes for one vector. Here each statement about lanes is written again for the next
- * vectors, with a `b`, `c` or `d` after each name that differs from lane to lane. They share all
+ * vectors, with `b`, `c` and so on after each name that differs from lane to lane. They share all
  * branches and all uniform values, as one vector of all their lanes would. A pair lies within a
  * block of FX_NATIVE_LANES, and a gang need not: see FX_TWIN and FX_GANG in prelude/scalar.h. */
 #include "compiler/backend_c/emitter.h"
@@ -18,7 +18,7 @@ enum {
     LEAST_REPEATS = 10,
     /* A gang is for a kernel that asks for one, if each element takes this many operations. */
     LEAST_GANG_WORK = 200,
-    LARGEST_GANG = 4,
+    LARGEST_GANG = 6,
     LONGEST_GANG_CODE = 8000, /* in operations, of all its vectors */
 };
 

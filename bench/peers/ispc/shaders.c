@@ -28,7 +28,7 @@ static uint32_t picture[HEIGHT][WIDTH];
 static void draw(Shader *shader, int frame) {
 #pragma omp parallel for schedule(dynamic, 4)
     for (int y = 0; y < HEIGHT; y++)
-        shader(picture[y], y, (float)frame / FPS);
+        shader(picture[y], y, ((float)frame + 0.25F) / FPS); // the middle of our shutter
 }
 
 static int save(const char *path) {

@@ -41,7 +41,7 @@ static inline vec3 cosines(float x, uniform float apart) {
 }
 
 static inline float scramble(vec2 p) {
-    const float x = fract(p.x * 0.3183f + 0.71f) * 50, y = fract(p.y * 0.3679f + 0.113f) * 50;
+    const float x = fract(p.x * 0.3183f + 0.71f) * 7, y = fract(p.y * 0.3679f + 0.113f) * 7;
     return fract(x * y * (x + y));
 }
 

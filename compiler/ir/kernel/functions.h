@@ -15,7 +15,7 @@ typedef struct {
     uint32_t least_saving; /* by all its copies together */
 } FxOutlineRule;
 
-extern const FxOutlineRule fx_outline_rule;
+extern const FxOutlineRule fx_outline_rule, fx_hot_outline_rule;
 
 enum {
     FX_SPLIT_PIECE = 1000,

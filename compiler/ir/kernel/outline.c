@@ -18,6 +18,10 @@ enum {
 /* A call, with the registers saved round it, costs about as much as ten instructions. */
 const FxOutlineRule fx_outline_rule = {.least_length = 40, .per_value = 4, .least_saving = 80};
 
+/* A gang shares one call among its vectors, and its code must fit the processor's cache of decoded
+ * instructions. So even a sine is a function. */
+const FxOutlineRule fx_hot_outline_rule = {.least_length = 12, .per_value = 4, .least_saving = 80};
+
 static const uint64_t hash_base = 0x9e3779b97f4a7c15U;
 
 /* All that two steps must share, but for where their operands come from. */
