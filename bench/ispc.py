@@ -7,8 +7,8 @@ from pathlib import Path
 
 from harness import BENCH, Bench, Measure
 
-# For each of our builds, ISPC's gangs of one and of two vectors in the same instructions. With
-# AVX-512 those are of 256 bits as well.
+# For each of our builds, ISPC's gangs of one and of two vectors in the same instructions.
+# AVX-512 also has half a vector.
 TARGETS = {
     "x86-64": ("sse2-i32x4", "sse2-i32x8"),
     "x86-64-v3": ("avx2-i32x8", "avx2-i32x16"),
