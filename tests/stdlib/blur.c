@@ -263,7 +263,7 @@ static void assert_image(Stage *stage, const char *node, double time, double dev
     assert_gaussian(stage, &trial, pixels);
 }
 
-static void an_image_is_blurred_in_its_own_pixels(void **state) {
+static void an_image_is_blurred_as_a_frame_is(void **state) {
     static const double widths[] = {0, 1.3, 4, 7, 30};
     for (size_t i = 0; i < FX_COUNT_OF(widths); i++) {
         SET(*state, "radius", widths[i], 0);
@@ -304,7 +304,7 @@ int main(void) {
         STAGE_TEST(bands_and_rectangles_are_the_whole_frame),
         STAGE_TEST(so_they_are_among_other_effects_with_motion_blur),
         STAGE_TEST(a_band_takes_memory_for_its_margin_alone),
-        STAGE_TEST(an_image_is_blurred_in_its_own_pixels),
+        STAGE_TEST(an_image_is_blurred_as_a_frame_is),
         STAGE_TEST(an_image_is_blurred_in_the_steps_of_a_state),
         cmocka_unit_test(no_blur_stored_a_float_that_was_not_finite),
     };

@@ -217,7 +217,7 @@ static void every_wrap_and_filter_matches_brute_force(void **state) {
     const double zoom = 4.3;
     SET(*state, "zoom", zoom);
     for (int probe = 0; probe < 4 * WRAP_COUNT; probe++) {
-        const Wrap wrap = probe % WRAP_COUNT;
+        const Wrap wrap = (Wrap)(probe % WRAP_COUNT);
         SET(*state, "probe", probe);
         const FloatFrame frame = draw(*state, SAMPLES_FRAME);
         for (uint32_t y = 0; y < HEIGHT; y++)
