@@ -9,8 +9,8 @@ import std.core.list (binary_search)
 import std.core.math (all, clamp, div, max, min)
 import std.core.reduce (reduce)
 import std.core.sample (straight_color)
+import std.core.srgb (luminance)
 import std.core.texture (Texture, fetch_texel_clamped)
-import std.core.vector (dot)
 
 // A block is 2^block_bits texels a side. The curve fills squares of 2^square_bits blocks a side,
 // in rows, so that little of it lies outside an image of any shape.
@@ -40,7 +40,7 @@ private fn block_at(distance: int, squares_across: int) {
 // A texel's opacity and its luminance, each from 0 to `full_weight`. Outside the image both are 0.
 private fn texel_weights(texture: Texture, at: ivec2) {
     let light = fetch_texel_clamped(texture, at)
-    let shares = (straight_color(light).a, dot(light.rgb, (0.2126, 0.7152, 0.0722)))
+    let shares = (straight_color(light).a, luminance(light.rgb))
     return all(at < texture.size) ? ivec2(clamp(shares) * full_weight + 0.5) : ivec2(0)
 }
 

@@ -8,7 +8,7 @@ import std.core.interpolation (bilinear)
 import std.core.math (clamp, div, floor, max, mod)
 import std.core.texture (
     Mipmap, Texture, box_filter, choose_mipmaps, decode_texel_fast, encode_half, next_mipmap,
-    pack_shorts, texel_words,
+    pack_shorts, read_texel,
 )
 
 /// An image as frames, in rows from the top left. `flipbook` makes one.
@@ -51,8 +51,7 @@ private fn frame_starts(book: Flipbook, frame: int) {
 private fn filter_level(book: Flipbook, starts: ivec2, level: Mipmap, filter: function) {
     let reader = fn(texture, start, stride) => fn(at) {
         let inside = clamp(at, 0, level.size - 1)
-        let words = texel_words(texture, start + inside.y * stride + inside.x)
-        return decode_texel_fast(texture.encoding, words)
+        return read_texel(texture, start + inside.y * stride + inside.x, decode_texel_fast)
     }
     if book.mipmaps != none && level.start > 0 {
         let smaller = Texture(.halves, level.size, book.mipmaps)

@@ -92,12 +92,15 @@ fn image_of_light(
     return image_of_texture(Texture(.halves, size, halves))
 }
 
+/// The premultiplied light of a colour, whose opacity is held from 0 to 1.
+fn premultiply(straight: color) -> vec4 => vec4(straight.rgb, 1) * clamp(straight.a)
+
 private fn light_of_element(element: number, is_premultiplied: bool) {
     if len(element) < 4 {
         return len(element) == 2 ? vec4(vec2(element), 0, 1) : vec4(vec3(element), 1)
     }
     let own = vec4(element)
-    return is_premultiplied ? own : vec4(own.rgb, 1) * clamp(own.a)
+    return is_premultiplied ? own : premultiply(own)
 }
 
 /// A two-dimensional array of numbers or colours as an Image, with element [0, 0] at the top left.

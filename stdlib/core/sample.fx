@@ -26,9 +26,6 @@ fn sampled_color(texture: Texture, light: vec4) -> color {
     return straight_color(light, brightest: texture.source != none ? 1 : 1024)
 }
 
-/// The premultiplied light of a colour, whose opacity is held from 0 to 1.
-fn premultiply(straight: color) -> vec4 => vec4(straight.rgb, 1) * clamp(straight.a)
-
 // What one pixel covers of an image with mipmaps, if that is cheap to work out. A jump by a whole
 // image, as `fract` makes, is no distance.
 private fn pixel_footprint(texture: Texture, uv: vec2) {

@@ -95,8 +95,9 @@ fn texel_words(texture: Texture, index: int) -> uvec4 {
     return texture.is_read ? words : uvec4(0)
 }
 
-// `decode` is `decode_texel` or the like. Floats need none, and would pay to become words.
-private fn read_texel(texture: Texture, index: int, decode: function) {
+/// The light of the texel at an index. `decode` is `decode_texel` or `decode_texel_fast`. Floats
+/// need none, and would pay to become words.
+fn read_texel(texture: Texture, index: int, decode: function) -> vec4 {
     if texture.encoding == .floats {
         return texture.is_read ? vec4(texture.pages[0][index]) : vec4(0)
     }

@@ -1,8 +1,8 @@
 // Post effects as a scene writes them: a function from the frame to a colour.
 
-import std.core.image (colors_of, image_of, image_of_texture)
+import std.core.image (colors_of, image_of, image_of_texture, premultiply)
 import std.core.pixel (grid_uv)
-import std.core.sample (premultiply, straight_color)
+import std.core.sample (straight_color)
 import std.core.texture (TexelSource, Texture)
 import std.render.post (Effect, frame_grid, frame_light, frame_light_at, frame_overview)
 import std.render.region (frame_pixel, pixel_index, region_origin, region_size)

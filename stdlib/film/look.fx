@@ -110,17 +110,13 @@ private fn encode_over_background(light: vec4, is_bare: bool, look: Look, at: iv
     return Pixel(is_bare ? plain : is_background ? plain : dithered, precise)
 }
 
-// The finished Pixel at `pixel_index`, where each effect reads only its own.
-private fn encode_in_place(mean: vec4, is_bare: bool, look: Look) {
+// The finished Pixel at `pixel_index`, where each effect of the chain reads only its own.
+private fn encode_in_place(mean: vec4, is_bare: bool, chain: list, look: Look) {
     let is_plain =
         look.background != none && len(look.post) + len(look.lens) + len(look.flats) == 0
-    let own = is_plain ? encode_over_background(
-        mean,
-        is_bare && samples_per_frame() <= 1,
-        look,
-        pixel_index,
-    ) :
-        encode_pixel(apply_pixel_effects(mean, effect_chain(look)), look, pixel_index)
+    let stays_bare = is_bare && samples_per_frame() <= 1
+    let own = is_plain ? encode_over_background(mean, stays_bare, look, pixel_index) :
+        encode_pixel(apply_pixel_effects(mean, chain), look, pixel_index)
     return Pixel(stored_word(own.word), stored_light(own.light))
 }
 
@@ -140,7 +136,7 @@ fn apply_look(
     return accumulate_shutter(exposed, fn(mean) {
         let passes = aov_passes(aov)
         if first == len(chain) {
-            let pixel = with(encode_in_place(mean, is_bare, look), passes: passes)
+            let pixel = with(encode_in_place(mean, is_bare, chain, look), passes: passes)
             let all = record(light: mean.rgb, alpha: mean.a, pixel: pixel)
             let pixels = map(region_size, per_pixel(all))
             return [pixels.light, pixels.alpha, pixels.pixel]

@@ -1,6 +1,6 @@
 // Shaders: flat layers with a colour for each pixel.
 
-import std.core.sample (premultiply)
+import std.core.image (premultiply)
 import std.render.flat (FlatElement, Shading)
 import std.render.layer (Layer)
 import std.render.view (frame_size)

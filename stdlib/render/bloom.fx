@@ -3,19 +3,12 @@
 // Each resampling goes along one axis, and only the last touches the frame.
 
 import std.core.image (colors_of)
-import std.render.line_filters (downsample_line, filter_taps)
+import std.render.line_filters (bell, downsample_line, filter_taps)
 import std.render.region (per_pixel, pixel_index, region_origin, region_size)
 import std.render.view (resolution)
 
 // Each width's share of the light, from the narrowest. They add up to 1.
 private bloom_shares = [0.24, 0.2, 0.17, 0.15, 0.13, 0.11]
-
-// In proportion to the cubic B-spline, which is near enough to a Gaussian to be round in two axes.
-private fn bell(x: float) {
-    let outer = max(2 - abs(x), 0)
-    let inner = max(1 - abs(x), 0)
-    return outer * outer * outer - 4 * inner * inner * inner
-}
 
 // Pixel `i` of `count`, by the quadratic B-spline, from a line of fewer.
 private fn upsample_line(read: function, source: int, count: int, i: int) {

@@ -8,6 +8,7 @@
 // border of texels that see only the picture's edge, so clamping a level extends that edge exactly.
 
 import std.core.intrinsics (as_data)
+import std.render.line_filters (bell)
 
 // In standard deviations. The weight there is 3e-7, so even a light of 10,000 fades to black.
 private cutoff = 5.5
@@ -54,10 +55,7 @@ private record Resampler(
 private resampler_variances = record(gaussian: 0.52, spline: 1 / 3)
 
 private fn resampler_weight(x: float, is_spline: bool) {
-    let outer = max(2 - abs(x), 0)
-    let inner = max(1 - abs(x), 0)
-    return is_spline ? outer * outer * outer - 4 * inner * inner * inner :
-        exp(x * x * (-0.5 / resampler_variances.gaussian))
+    return is_spline ? bell(x) : exp(x * x * (-0.5 / resampler_variances.gaussian))
 }
 
 // In texels of the coarser level.

@@ -1,5 +1,12 @@
 // Filters that shrink a line of pixels.
 
+/// In proportion to the cubic B-spline, which is near enough to a Gaussian to be round in two axes.
+fn bell(x: float) -> float {
+    let outer = max(2 - abs(x), 0)
+    let inner = max(1 - abs(x), 0)
+    return outer * outer * outer - 4 * inner * inner * inner
+}
+
 /// The pixels of a line of `source` that a filter takes for pixel `i` of `count`, as
 /// `record(count, pixel, weight)`. The filter is 0 past `reach` pixels of the coarser line, and the
 /// line's ends extend outward.

@@ -294,19 +294,13 @@ static void what_cannot_be_drawn_is_refused(void **state) {
 
 static int open_scene(void **state) {
     Stage *stage = *state = stage_open_file("tests/stdlib/scenes/regions.fx", NULL);
-    FxDeviceChoice choice = fx_device_choice(FX_DEVICE_CPU);
-    choice.threads = 1;
-    must(fx_player_new(stage->plan, &on_cpu, &error));
-    must(fx_player_attach(on_cpu, &choice, &error));
+    on_cpu = stage_open_cpu_player(stage);
     return 0;
 }
 
 static void no_region_stored_a_float_that_was_not_finite(void **state) {
     (void)state;
-    FxStats stats;
-    must(fx_player_stats(on_cpu, &stats, &error));
-    fx_player_free(on_cpu);
-    assert_int_equal(stats.counters[FX_COUNTER_NON_FINITE], 0);
+    stage_close_cpu_player(on_cpu);
 }
 
 int main(void) {

@@ -144,6 +144,22 @@ void stage_close(Stage *stage) {
     open_stages--;
 }
 
+FxPlayer *stage_open_cpu_player(const Stage *stage) {
+    FxDeviceChoice choice = fx_device_choice(FX_DEVICE_CPU);
+    choice.threads = 1;
+    FxPlayer *player = NULL;
+    must(fx_player_new(stage->plan, &player, &error));
+    must(fx_player_attach(player, &choice, &error));
+    return player;
+}
+
+void stage_close_cpu_player(FxPlayer *player) {
+    FxStats stats;
+    must(fx_player_stats(player, &stats, &error));
+    fx_player_free(player);
+    assert_int_equal(stats.counters[FX_COUNTER_NON_FINITE], 0);
+}
+
 void assert_refused(const char *folder, const char *source, const char *phrase) {
     FxArena arena = {0};
     FxFrontendResult result = {0};

@@ -47,6 +47,10 @@ Stage *stage_open_manual(const char *page, const char *heading);
 Stage *stage_open_apart(const char *path);
 /* Fails if any float that was stored was not finite. */
 void stage_close(Stage *stage);
+/* One more player of a stage's scene, on one thread, for many pictures where lockstep would be
+ * slow. Closing it fails as stage_close does. */
+FxPlayer *stage_open_cpu_player(const Stage *stage);
+void stage_close_cpu_player(FxPlayer *player);
 /* The scene must not compile, and its diagnostics must hold the phrase. */
 void assert_refused(const char *folder, const char *source, const char *phrase);
 

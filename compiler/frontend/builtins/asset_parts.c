@@ -38,11 +38,16 @@ const FxValue *fx_import_array(const FxImport *import, const char *part, FxNotat
     return fx_import_row(import, fx_import_scalars(import, part, notation, words, count), count);
 }
 
+const FxValue *fx_import_numbers(const FxImport *import, FxNotation notation, const double *values,
+                                 uint8_t count) {
+    FxRef parts[4];
+    for (uint32_t i = 0; i < count; i++)
+        parts[i] = fx_literal(import->expander, true, notation, values[i]);
+    return fx_value_number(import->expander->arena, (FxNumberType){notation, count, false}, parts);
+}
+
 const FxValue *fx_import_pair(const FxImport *import, double x, double y) {
-    FxRef parts[2];
-    parts[0] = fx_literal(import->expander, true, FX_AS_FLOAT, x);
-    parts[1] = fx_literal(import->expander, true, FX_AS_FLOAT, y);
-    return fx_value_number(import->expander->arena, (FxNumberType){FX_AS_FLOAT, 2, false}, parts);
+    return fx_import_numbers(import, FX_AS_FLOAT, (const double[]){x, y}, 2);
 }
 
 const FxValue *fx_import_grid(const FxImport *import, const FxValue *element, FxRef width,

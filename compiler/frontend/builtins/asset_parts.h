@@ -53,4 +53,8 @@ const FxValue *fx_import_pair(const FxImport *import, double x, double y);
 const FxValue *fx_import_still(const FxImport *import, const FxStill *still);
 const FxValue *fx_import_image(const FxImport *import, const FxTexture *image);
 
+/* Up to four numbers that are data, so that all files of one kind share their kernels. */
+const FxValue *fx_import_numbers(const FxImport *import, FxNotation notation, const double *values,
+                                 uint8_t count);
+
 #endif

@@ -4,13 +4,6 @@
 
 #include <string.h>
 
-static const FxValue *import_triple(const FxImport *import, const double numbers[3]) {
-    FxRef parts[3];
-    for (size_t i = 0; i < FX_COUNT_OF(parts); i++)
-        parts[i] = fx_literal(import->expander, true, FX_AS_FLOAT, numbers[i]);
-    return fx_value_number(import->expander->arena, (FxNumberType){FX_AS_FLOAT, 3, false}, parts);
-}
-
 static const FxValue *import_table(const FxImport *import, const char *part,
                                    const FxCubeTable *table) {
     if (!table->size)
@@ -27,8 +20,8 @@ static const FxValue *import_table(const FxImport *import, const char *part,
         import, fx_value_number(arena, (FxNumberType){FX_AS_FLOAT, 3, false}, columns),
         table->rows);
     fields[1] = fx_value_scalar(arena, FX_AS_INT, fx_import_size(import, table->size));
-    fields[2] = import_triple(import, table->low);
-    fields[3] = import_triple(import, table->high);
+    fields[2] = fx_import_numbers(import, FX_AS_FLOAT, table->low, 3);
+    fields[3] = fx_import_numbers(import, FX_AS_FLOAT, table->high, 3);
     return fx_plain_record(import->expander, names, fields);
 }
 

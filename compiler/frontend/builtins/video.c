@@ -3,15 +3,6 @@
 #include "compiler/frontend/builtins/asset_parts.h"
 #include "format/stream.h"
 
-/* Numbers that are data, so that all videos of one kind share their kernels. */
-static const FxValue *numbers(const FxImport *import, FxNotation notation, const double *values,
-                              uint8_t count) {
-    FxRef parts[4];
-    for (uint32_t i = 0; i < count; i++)
-        parts[i] = fx_literal(import->expander, true, notation, values[i]);
-    return fx_value_number(import->expander->arena, (FxNumberType){notation, count, false}, parts);
-}
-
 /* Compiled in. */
 static const FxValue *truth(const FxImport *import, bool value) {
     return fx_value_scalar(import->expander->arena, FX_AS_BOOL,
@@ -19,13 +10,13 @@ static const FxValue *truth(const FxImport *import, bool value) {
 }
 
 static const FxValue *pair(const FxImport *import, double x, double y) {
-    return numbers(import, FX_AS_INT, (const double[]){x, y}, 2);
+    return fx_import_numbers(import, FX_AS_INT, (const double[]){x, y}, 2);
 }
 
 static const FxValue *rows(const FxImport *import, const double *const values[3], uint8_t width) {
     const FxValue **items = FX_NEW(import->expander->arena, const FxValue *, 3);
     for (size_t i = 0; i < 3; i++)
-        items[i] = numbers(import, FX_AS_FLOAT, values[i], width);
+        items[i] = fx_import_numbers(import, FX_AS_FLOAT, values[i], width);
     return fx_value_list(import->expander->arena, items, 3);
 }
 
@@ -55,8 +46,8 @@ static const FxValue *layout_record(const FxImport *import, const FxVideo *video
     const FxValue **samples = FX_NEW(expander->arena, const FxValue *, count);
     for (uint32_t i = 0; i < count; i++) {
         const FxSamples one = video->samples[i];
-        samples[i] = numbers(import, FX_AS_INT,
-                             (const double[]){one.start, one.across, one.down, one.mask}, 4);
+        samples[i] = fx_import_numbers(
+            import, FX_AS_INT, (const double[]){one.start, one.across, one.down, one.mask}, 4);
     }
     static const char *const names[] = {
         "size", "samples", "is_subsampled", "chroma_shift", "swaps", "flips", NULL};
