@@ -12,7 +12,7 @@ import std.core.substep (bind_step_fraction, interpolate_over_step, step_fractio
 import std.core.vector (clamp_length, max_abs_component)
 import std.geometry.shape (Facet, Shape, fastest_change, point)
 import std.sim.particle (particle)
-import std.sim.response (Impact, Response, impact)
+import std.sim.response (Hit, Impact, Response, impact)
 
 /// A solid as one step meets it.
 ///
@@ -128,6 +128,7 @@ record Move(
     gain: vec3 = 0, // how much of that velocity the particle has yet to gain as it sets out
     plane: vec3 = 1, // 0 on an axis along which nothing moves
     solid_rate: float = 0, // turns a solid's move in a step into a speed, in 1/s
+    pull: vec3 = 0, // how much of its velocity the step's forces gave it
 )
 
 // A particle that begins well inside a solid is not thrown out, but gets no deeper. Nothing holds
@@ -149,6 +150,7 @@ record Sweep(
     touched: float = 2, // that fraction at the first contact; over 1 if there was none
     bounce: float = 0, // of the last contact
     killed_at: float = 2, // the fraction of the step at which a contact kills; else over 1
+    hit: Hit = Hit(), // the first contact that was a collision
     leap: vec3 = 0, // the probe's last move, if that is still to be proved
     may_leap: bool = true, // false once a leap has failed
 )
@@ -198,6 +200,14 @@ private fn rebound(sweep: Sweep, move: Move, near: Contact, approach: float, res
     return next
 }
 
+// Forces press a resting particle on a solid, and a curve turns a sliding one. A collision is more.
+private fn note_hit(sweep: Sweep, move: Move, met: Impact, kills: bool, was_touching: bool) {
+    let pressed = was_touching ? 1.5 * length(move.pull) + length(met.slip) / 4 :
+        -1.01 * dot(met.normal, move.pull)
+    let is_first = sweep.hit.at > 1 && (kills || met.speed > pressed)
+    return is_first ? Hit(mix(move.began, 1, sweep.part), met, sweep.velocity) : sweep.hit
+}
+
 // As fractions of a move's length: the probe's height, and how near a contact must be foreseen.
 private probe_height = 1 / 8
 private probe_precision = 1 / 1024
@@ -208,13 +218,16 @@ private record Scales(
     skin: float, // the gap kept from surfaces, so that rounding cannot put a particle behind one
     precision: float, // how near a contact must be foreseen
     gauge: float, // a surface's motion is measured over this, and so only from farther off
+    was_touching: bool, // whether the move starts on a surface
 )
 
 private fn scales_of(solids: Solids, move: Move) {
     let stride = stride_near(solids, move.start)
     let reach = length(move.offset) + stride * (1 - move.began)
     let skin = 4e-7 * max_abs_component(move.start) + 1e-6 * reach + 1e-20
-    return Scales(stride, skin, reach * probe_precision + 2 * skin, min(512 * skin, stride))
+    let precision = reach * probe_precision + 2 * skin
+    let was_touching = clearance_at(solids, move.start, move.began) <= 4 * precision
+    return Scales(stride, skin, precision, min(512 * skin, stride), was_touching)
 }
 
 // What the probe finds in one iteration.
@@ -240,8 +253,8 @@ private fn resolve_contact(
     scales: Scales,
     solids: Solids,
 ) {
-    let hit = [impact_on(sweep, move, seen.near), seen.near.number]
-    let asked = bind(solids.response, [impact, hit_number], hit)
+    let met = impact_on(sweep, move, seen.near)
+    let asked = bind(solids.response, [impact, hit_number], [met, seen.near.number])
     let response = with(asked, bounce: max(asked.bounce, 0))
     let height = height_over(sweep, seen.near, scales)
     let is_touching =
@@ -249,7 +262,11 @@ private fn resolve_contact(
     let has_hit =
         seen.is_gauged && is_touching && seen.approach > dot(seen.near.normal, sweep.travel)
     let back = min(height, 0) * (has_hit ? 1 + response.bounce : 1)
-    let turned = has_hit ? rebound(sweep, move, seen.near, seen.approach, response) : sweep
+    var turned = sweep
+    if has_hit {
+        turned = rebound(sweep, move, seen.near, seen.approach, response)
+        turned.hit = note_hit(sweep, move, met, response.kills, scales.was_touching)
+    }
     return with(turned, offset: sweep.offset - way_off(move, seen.near.normal) * back)
 }
 

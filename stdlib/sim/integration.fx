@@ -93,6 +93,7 @@ fn free_move(
         began,
         plane: setup.plane,
         solid_rate: setup.solid_rate,
+        pull: velocity - particle.velocity,
     )
     if moves_by_mean(setup) {
         let mean = clamp_length(mean_velocity(setup, span, velocity), setup.max_speed)

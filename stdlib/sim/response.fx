@@ -10,6 +10,13 @@ record Impact(
     slip: vec3 = 0, // the particle's velocity along the surface, in units/s
 )
 
+/// A particle's first collision in a step. Resting or sliding on a solid is none, unless it kills.
+record Hit(
+    at: float = 2, // when, as a fraction of the step; over 1 if there was none
+    impact: Impact = Impact(),
+    velocity: vec3 = 0, // the particle's as it arrived, in units/s
+)
+
 /// The Impact that a Response answers.
 ///
 /// A particle that rests or slides on a solid has one in each step, with the `speed` that the

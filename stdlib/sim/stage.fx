@@ -7,6 +7,7 @@ import std.core.substep (step_span)
 import std.sim.force (Motion)
 import std.sim.neighbors (Neighborhood, neighborhood)
 import std.sim.particle (Particle, particle)
+import std.sim.response (Hit)
 import std.sim.state (ParticleState, SimulationSetup)
 
 /// The place of a particle in the order that a Step has them in.
@@ -20,6 +21,7 @@ record Moving(
     velocity: vec3 = 0, // what it is to move with, once the forces have acted
     shift: vec3 | none = none, // what solvers add to its move
     motion: Motion | none = none, // the move, once it is made
+    hit: Hit | none = none, // that move's first collision; none if there are no solids
 )
 
 /// What the signals are for a particle's forces, all through a step.

@@ -1,9 +1,10 @@
 // One step of a particle simulation: its stages, in the order that they run.
 
-import std.sim.collision (clearance_at, sweep_move)
-import std.sim.force (Motion, moved)
+import std.sim.collision (clearance_at)
+import std.sim.collision_stage (collide)
+import std.sim.force (moved)
 import std.sim.integration (
-    accelerate, accelerate_for_solver, force_position, free_move, moves_by_mean, turn_toward,
+    accelerate, accelerate_for_solver, force_position, moves_by_mean, turn_toward,
 )
 import std.sim.life_cycle (advance_age, begin_step, end_step)
 import std.sim.neighbors (index_particles, neighborhood)
@@ -66,25 +67,6 @@ private fn find_neighbors(step: Step, ids: array) {
 private fn apply_forces(step: Step) {
     let integrate = len(step.setup.solvers) > 0 ? accelerate_for_solver : accelerate
     return with(step, own: with(step.own, velocity: integrate(step.setup, step.own.span)))
-}
-
-// Moves a particle among the solids.
-private fn collide(step: Step) {
-    let own = step.own
-    var move = free_move(step.setup, own.body, own.span, own.velocity, own.shift)
-    var killed_at = 2.0
-    if step.setup.solids != none {
-        let swept = sweep_move(step.setup.solids, move)
-        move = with(move, offset: swept.offset, velocity: swept.velocity)
-        killed_at = swept.killed_at
-    }
-    let start = own.body.position
-    let motion = Motion(start + move.offset, move.velocity, start, move.began, killed_at: killed_at)
-    var next = with(own, motion: motion)
-    if step.setup.is_far {
-        next.body.residue = (move.offset - (motion.position - start)) * step.setup.plane
-    }
-    return with(step, own: next)
 }
 
 // Lets each force change the move.
