@@ -3,6 +3,7 @@
 import std.core.intrinsics (field_or)
 import std.core.random (hash_combine, random_float)
 import std.geometry.outline (Outline)
+import std.sim.element (as_particle, elements_of, is_one_of)
 import std.sim.emitter_table (particle_launch)
 import std.sim.particle (Particle, particle)
 import std.sim.simulate (Particles)
@@ -62,66 +63,6 @@ private fn simulated_set(particles: Particles) {
     )
 }
 
-private fn is_one_of(value, kinds: list) =>
-    len([for kind in kinds if type_of(value) == kind: kind]) > 0
-
-private fn is_flat(value) => is_one_of(value, ["vec2", "ivec2", "uvec2"])
-
-private fn in_space(value) => is_flat(value) ? vec3(value, 0) : value
-
-// A field that is one number of any type, as the columns of a table may be.
-private fn number_in(element, name: string, otherwise: number) {
-    let value = field_or(element, name, otherwise)
-    let is_number = is_one_of(value, ["float", "int", "uint", "bool"])
-    require(is_number, "a particle's `", name, "` must be one number, but this is ", value)
-    return value
-}
-
-private fn position_of(element) {
-    if is_flat(element) || is_one_of(element, ["vec3", "ivec3", "uvec3"]) {
-        return in_space(element)
-    }
-    let has = fn(name) => field_or(element, name, none) != none
-    if has("position") {
-        return in_space(element.position)
-    }
-    require(
-        has("x") && has("y"),
-        "each of the particles must be a position or have one, but this is ",
-        element,
-        help: "give a vec3, a vec2, a Particle, or a record with `position` or with `x` and `y`",
-    )
-    let along = fn(axis) => float(number_in(element, axis, 0))
-    return (along("x"), along("y"), along("z"))
-}
-
-// An element as a Particle, which has the defaults of the fields that it lacks.
-private fn as_particle(element) {
-    if type_of(element) == "Particle" {
-        return element
-    }
-    let blank = Particle(position_of(element))
-    let get = fn(name) => field_or(element, name, field_or(blank, name, none))
-    let whole = fn(name) => int(number_in(element, name, field_or(blank, name, none)))
-    return with(
-        blank,
-        velocity: in_space(get("velocity")),
-        forward: in_space(get("forward")),
-        speed: get("speed"),
-        age: get("age"),
-        life: get("life"),
-        lifetime: get("lifetime"),
-        generation: whole("generation"),
-        id: whole("id"),
-        group: whole("group"),
-        random: get("random"),
-        neighbors: whole("neighbors"),
-        home: in_space(get("home")),
-        uv: get("uv"),
-        alive: bool(number_in(element, "alive", true)),
-    )
-}
-
 // A Particle with what it leaves open filled in, for its place in an array of `size`.
 private fn completed(given: Particle, index: int, size: ivec2) {
     let id = given.id < 0 ? index : given.id
@@ -137,6 +78,7 @@ private fn completed(given: Particle, index: int, size: ivec2) {
         random: given.random < 0 ? random_float(hash_combine(0x61727261, id), 0) : given.random,
         uv: all(given.uv == -1) ? (cell + 0.5) / size : given.uv,
         index: index,
+        element: given.element < 0 ? index : given.element,
     )
 }
 
@@ -179,7 +121,5 @@ fn particle_set(particles: Particles | array | list) -> ParticleSet {
         "a layer draws one simulation or array, but this is a list of them",
         help: "give each a layer of its own: `[for each in all: points(each)]`",
     )
-    // An item that is no particle is refused as that, before the items are compared.
-    let count = len([for item in particles: position_of(item)])
-    return array_set(map(count, fn(i) => count == 0 ? vec3(0) : particles[i]))
+    return array_set(elements_of(particles))
 }

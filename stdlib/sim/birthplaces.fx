@@ -1,4 +1,4 @@
-// Where an emitter puts its particles: in a shape, on a grid, on a mask or on a mesh.
+// Where an emitter puts its particles: in a shape, on a grid, on a mask, on a mesh or at points.
 
 import std.core.density (density_of, has_weight, texel_at_share)
 import std.core.image (texture_of)
@@ -9,6 +9,7 @@ import std.core.text (Text, text_image)
 import std.core.time (is_read_by_simulation, sees_warmups)
 import std.core.video (as_image)
 import std.geometry.mesh (Mesh, lod_counts, triangle_corners)
+import std.sim.element (as_particle, elements_of)
 
 /// Which birth an emitter is deciding, with the seeds of its random numbers.
 record Birth(
@@ -28,8 +29,10 @@ record Birthplace(
     home: vec3, // becomes `particle.home`
     uv: vec2, // becomes `particle.uv`
     columns: int = 0, // of a grid; 0 for the others
-    exists: bool = true, // false while a mask is empty
+    exists: bool = true, // false while a mask is empty, or a point is not `alive`
     kept: vec4 = 0, // on a mask that may change, what to store: `uv`, and the mask's size
+    element: int = -1, // becomes `particle.element`
+    color: color = #ffffff, // becomes `particle.color`
 )
 
 // These are nodes so that they are expanded once, however many emitters there are.
@@ -168,6 +171,36 @@ fn surface_place(mesh: Mesh, count: int, size: vec3) -> Birthplace {
     // The square root makes the triangle's wide end the likelier.
     let at = mix(corners[0], across, sqrt(random_float(birth.identity, 5)))
     return Birthplace(at * size, at * size, (0.5 + at.x, 0.5 - at.y))
+}
+
+// Which of so many points a particle has. Each point has as many particles as any other, or one
+// more, and those with more are spread through the array.
+private fn point_index(points: int, count: int) {
+    let even = count - count % max(points, 1)
+    if birth.index < even {
+        return birth.index % points
+    }
+    let stride = points / max(count - even, 1)
+    let from = int((birth.index - even) * stride)
+    let to = min(int((birth.index - even + 1) * stride), points)
+    return min(from + int(random_float(birth.identity, 6) * (to - from)), points - 1)
+}
+
+/// The place of one of some points, which are the elements of an array or a list, times `scale`.
+fn point_place(given: array | list, count: int, scale: vec3) -> Birthplace {
+    let points = type_of(given) == "list" ? elements_of(given) : given
+    require(surely(len(points) >= 0), "the number of `points` cannot follow the frame's size")
+    require(len(points) > 0 || count == 0, "nothing can be born at these `points`: there are none")
+    let element = surely(count == len(points)) ? birth.index : point_index(len(points), count)
+    let own = as_particle(points[element])
+    return Birthplace(
+        own.position * scale,
+        own.position * scale,
+        all(own.uv == -1) ? random_uv : own.uv,
+        exists: own.alive,
+        element: element,
+        color: own.color,
+    )
 }
 
 /// The image that an emitter's `mask` stands for. Text is cropped to its ink.

@@ -8,7 +8,8 @@ import std.core.vector (max_abs_component)
 import std.geometry.mesh (Mesh)
 import std.geometry.outline (Outline, ball_outline, box_outline, emitter_role)
 import std.sim.birthplaces (
-    birth, grid_place, mask_image, mask_place, scattered_place, shape_volume, surface_place,
+    birth, grid_place, mask_image, mask_place, point_place, scattered_place, shape_volume,
+    surface_place,
 )
 import std.sim.particle (particle)
 
@@ -32,6 +33,8 @@ record Launch(
     has_place: bool, // false while its mask is empty, so that its birth must wait
     kept: vec4, // what the particle must store of its birthplace, if anything: see `Birth`
     is_too_far: bool, // whether floats at `center` are too coarse for the emitter's size and speed
+    element: int, // becomes `particle.element`
+    color: color, // becomes `particle.color`
 )
 
 /// The distance from the origin, along any axis, past which an emitter counts as far.
@@ -55,6 +58,9 @@ record Emitter(
     outline: Outline = Outline(), // the guide that the preview draws for it
 )
 
+// It is data, as a size that is given is, so that giving one compiles nothing.
+private default_size = as_data(vec3(80))
+
 // These are nodes so that they are expanded once, however many emitters there are.
 private random_tilt = random_float(birth.life, 3)
 private random_angle = 2 * pi * random_float(birth.life, 4)
@@ -69,7 +75,7 @@ private fn launch_direction(heading: vec3, spread: float) {
     return axis * along + (side * random_way.x + cross(axis, side) * random_way.y) * ring
 }
 
-/// Gives birth to particles in a shape, on a picture or text, or over a model.
+/// Gives birth to particles in a shape, on a picture or text, over a model, or at points.
 ///
 /// `size` is the radius of a .sphere, .shell or .disc, and the full extent of the other shapes. A
 /// .disc lies flat, a .line runs along X, and a .grid faces +Z.
@@ -84,6 +90,10 @@ private fn launch_direction(heading: vec3, spread: float) {
 /// `home` is its birthplace and its `uv` that place in the picture. Other shapes have their
 /// `center` as home, and a random `uv`.
 ///
+/// With `points`, such as a `point_cloud`, there is a particle for each element, whose `position`,
+/// or `x`, `y` and `z`, is its `home`. It has that element's `color` as `particle.color`, and its
+/// index as `particle.element`. Another `count` is spread evenly over them, and a `size` scales.
+///
 /// On a mask that changes, each birth follows it as it then is, and waits while it is empty.
 ///
 /// A `center` farther from the origin than 80,000 × max(size, speed) is an error, since floats are
@@ -91,10 +101,10 @@ private fn launch_direction(heading: vec3, spread: float) {
 ///
 /// Example: emitter(count: 5000, shape: .disc, size: 20, birth: .stagger, lifetime: 2s)
 fn emitter(
-    const count: int = 4000 in 0..4_194_304, // how many particles it has, alive or not
+    const count: int | none = none in 0..4_194_304, // alive or not: 4000, or as many as `points`
     shape: .sphere | .shell | .box | .disc | .point | .line | .grid, // to be born in
     center: vec3 = 0, // of the shape
-    size: vec3 = 80 in 0..unbounded, // the shape's radius or full extent, along each axis
+    size: vec3 | none = none in 0..unbounded, // radius or full extent, by axis: 80; `points` take 1
     const group: int = 0, // their `particle.group`, by which forces and layers can tell them apart
     const seed: int = 1, // each gives other random places, directions and lifetimes
     birth: .burst | .stagger, // all at once, or one after another
@@ -109,26 +119,30 @@ fn emitter(
     jitter: float = 0.6 in 0..unbounded, // the fraction of its cell that a .grid scatters each over
     mask: any = none, // an Image, a video, a string or one `label` to be born on
     model: Mesh | none = none, // a mesh to be born on
+    points: array | list | none = none, // positions, or records that have one, to be born at
 ) -> Emitter {
     require(
-        mask == none || model == none,
-        "an emitter takes a `mask` or a `model`, but not both",
+        int(mask != none) + int(model != none) + int(points != none) <= 1,
+        "an emitter takes only one of `mask`, `model` and `points`",
         help: "give `simulate` two emitters",
     )
-    let total = as_data(count)
-    let place = mask != none ? mask_place(mask_image(mask), total, size) :
-        model != none ? surface_place(model, total, size) :
-        shape == .grid ? grid_place(total, size, jitter) :
-        scattered_place(shape, size)
+    let total = as_data(count != none ? count : points != none ? len(points) : 4000)
+    let span = size != none ? size : points != none ? vec3(1) : default_size
+    let place = mask != none ? mask_place(mask_image(mask), total, span) :
+        model != none ? surface_place(model, total, span) :
+        points != none ? point_place(points, total, span) :
+        shape == .grid ? grid_place(total, span, jitter) :
+        scattered_place(shape, span)
     let direction = launch_direction(heading, spread)
-    let is_shaped = mask == none && model == none
-    let extent = max(is_shaped && shape == .point ? 0 : max_abs_component(size), abs(speed))
+    let is_shaped = mask == none && model == none && points == none
+    let is_point = points != none || is_shaped && shape == .point
+    let extent = max(is_point ? 0 : max_abs_component(span), abs(speed))
     require(
         !is_too_far(center, extent),
         "this emitter is too far from the origin: floats there are too coarse for it",
         help: "emit near the origin, and show the layer in `coordinate_frame(origin: ...)`",
     )
-    let volume = is_shaped && !used(particle, [center, size]) ? shape_volume(shape, size) : 0
+    let volume = is_shaped && !used(particle, [center, span]) ? shape_volume(shape, span) : 0
     let launch = Launch(
         position: center + place.position,
         velocity: direction * speed,
@@ -142,7 +156,7 @@ fn emitter(
         stagger: birth == .stagger ? stagger : 0,
         respawn: respawn,
         center: center,
-        normal: model != none ? 0 :
+        normal: model != none || points != none ? 0 :
             mask != none || shape == .grid ? (0, 0, 1) :
             shape == .disc ? (0, 1, 0) :
             0,
@@ -151,9 +165,13 @@ fn emitter(
         has_place: place.exists,
         kept: place.kept,
         is_too_far: is_too_far(center, extent),
+        element: place.element,
+        color: place.color,
     )
-    let form = mask != none ? .grid : model != none ? .box : shape
-    return Emitter(total, as_data(seed), launch, emitter_outline(form, center, size))
+    let placed = points == none ? launch :
+        bind(launch, [particle.element, particle.color], [place.element, place.color])
+    let form = mask != none ? .grid : model != none ? .box : is_point ? .point : shape
+    return Emitter(total, as_data(seed), placed, emitter_outline(form, center, span))
 }
 
 // A particle's place in its emitter's order, from 0 up to 1.

@@ -29,16 +29,19 @@ record Particle(
     group: int = 0, // its emitter's `group`
     random: float = is_placed(position) ? -1 : 0, // from 0 up to 1, the same all its lives
     neighbors: int = 0, // how many the widest search finds, up to `neighbor_limit`; else 0
-    home: vec3 = position, // its birthplace on a grid, mask or model; else its emitter's `center`
+    home: vec3 = position, // its birthplace on a grid, mask, model or point; else the `center`
     uv: vec2 = is_placed(position) ? -1 : 0, // its place in a picture: 0 to 1, from the top left
     alive: bool = is_placed(position), // false before its birth and after its death
     attributes: uint = 0, // stands for all that it carries; read them through `attribute`
     index: int = id, // its place in the array that a layer was given; in a simulation, its id
+    element: int = is_placed(position) ? -1 : 0, // its index in its emitter's `points`; else -1
+    color: color = is_placed(position) ? #ffffff : #00000000, // that point's `color`; else white
 )
 
 /// The particle that a force acts on or a layer draws; `Particle` lists its fields.
 ///
-/// In an emitter it is not born yet, and has only its `id`, `group` and `random`.
+/// In an emitter it is not born yet, and has only its `id`, `group` and `random`, and with
+/// `points` its `element` and `color`.
 ///
 /// Example: points(swarm, color: mix(#2060ff, #ffffff, clamp(particle.speed / 40)))
 particle = signal(

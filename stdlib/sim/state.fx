@@ -126,6 +126,8 @@ fn to_particle(setup: SimulationSetup, body: ParticleState) -> Particle {
         uv: source.launch.uv,
         alive: life_cycle.status == living,
         attributes: pack_attributes(setup.updates, body.attributes),
+        element: source.launch.element,
+        color: source.launch.color,
     )
 }
 

@@ -46,7 +46,7 @@ echo 'main = scene(shot(1s))' >>signatures.fx
 exits 0 fxc --check signatures.fx
 
 equal "$(query 'select(.name == "emitter") | .parameters[0] | del(.doc)')" \
-    '{"name":"count","qualifier":"const","type":"int","default":"4000","min":"0","max":"4_194_304"}'
+    '{"name":"count","qualifier":"const","type":"int | none","default":"none","min":"0","max":"4_194_304"}'
 equal "$(query 'select(.name == "emitter") | [.kind, .type, .file, .module, .section, .import]')" \
     '["function","Emitter","stdlib/sim/emitter.fx","std.sim.emitter","Particles",null]'
 equal "$(query 'select(.name == "emitter") | .parameters[1].default')" .sphere
@@ -149,5 +149,5 @@ mandoc -T lint fx-ops.7
 mandoc -T ascii fx-ops.7 | sed 's/.\x08//g' >page
 equal "$(sed -n 's/^   \([A-Za-z]\)/\1/p' page)" "$prelude"
 contains page '^FORCES$'
-contains page 'const count: int = 4000 in 0\.\.4_194_304,'
+contains page 'const count: int | none = none in 0\.\.4_194_304,'
 contains page '^ +radians\(180\) // is 3.14'
