@@ -41,7 +41,7 @@ import std.layers.glyphs (glyphs)
 import std.render.view (depth_of)
 
 /// Models and surfaces
-import std.layers.instances (mesh)
+import std.layers.mesh (mesh)
 import std.geometry.mesh (model)
 import std.geometry.bodies (krill, fish, ball, cube, tetra, arrow)
 import std.layers.surface (surface)
