@@ -28,7 +28,7 @@ import std.sim.follow_path (follow_path)
 import std.sim.boundary (boundary, obstacle)
 import std.sim.liquid (liquid)
 import std.sim.force (force)
-import std.sim.neighbors (neighbors)
+import std.sim.sensing (neighbors)
 
 /// Drawing particles
 import std.layers.points (points)

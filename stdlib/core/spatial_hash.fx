@@ -13,8 +13,8 @@ import std.core.checks (require_each, require_points)
 import std.core.exponential (pow, sqrt)
 import std.core.intrinsics (as_data)
 import std.core.list (sum)
-import std.core.math (abs, clamp, floor, max)
-import std.core.vector (dot)
+import std.core.math (abs, ceil, clamp, floor, fract, max, min)
+import std.core.vector (dot, max_abs_component)
 
 private cells_per_radius = 4
 
@@ -41,10 +41,12 @@ fn bin_count(table: CellTable) -> int => table.row_mask + 1 + table.width
 /// A cell of a spatial hash. Its bin is `row + x`.
 record Cell(row: int = 0, x: int = 0)
 
+// Rows are a little wider than the radius, so that rounding cannot put a neighbour two away.
+private fn rows_per_unit(radius: float) => 1 / (max(radius, 1e-9) * 1.001)
+
 /// The coordinates of the cell that holds a position, for searches as far as `radius`.
 fn cell_coordinates(position: vec3, radius: float) -> ivec3 {
-    // A little wider than the radius, so that rounding cannot put a neighbour two rows away.
-    let scale = 1 / (max(radius, 1e-9) * 1.001)
+    let scale = rows_per_unit(radius)
     return ivec3(floor(position * (scale * cells_per_radius, scale, scale)))
 }
 
@@ -65,9 +67,35 @@ private fn packed_signs(signs: list, nth: int) {
 /// The slots of sorted points from `from` to just before `to`.
 record Run(from: int, to: int)
 
-private fn run_at(table: CellTable, starts: array, cell: Cell, step: int) {
+private fn run_at(
+    table: CellTable,
+    starts: array,
+    cell: Cell,
+    step: int,
+    span: int = cells_per_radius,
+) {
     let middle = ((cell.row + step) & table.row_mask) + cell.x
-    return Run(starts[middle - cells_per_radius], starts[middle + cells_per_radius + 1])
+    return Run(starts[middle - span], starts[middle + span + 1])
+}
+
+// From a cell's row to one of the nine about it, along Y and Z.
+private fn row_offset(nth: int) => (
+    packed_signs([0, 1, -1, 0, 0, 1, -1, 1, -1], nth),
+    packed_signs([0, 0, 0, 1, -1, 1, -1, -1, 1], nth),
+)
+
+/// The least n for which every 2^n-th of some candidates are within a budget.
+fn sampling_bits(candidates: int, budget: int) -> int {
+    var bits = 0
+    if candidates > budget {
+        for iteration in range(0, 24) {
+            bits += 1
+            if candidates <= budget << bits {
+                break
+            }
+        }
+    }
+    return bits
 }
 
 /// How many points the nine rows about a cell hold, within reach of it.
@@ -91,9 +119,8 @@ fn row_run(
     nth: int, // from 0 to 8
     mirror: int = 1, // -1 takes each row's opposite
 ) -> Run {
-    let dy = packed_signs([0, 1, -1, 0, 0, 1, -1, 1, -1], nth)
-    let dz = packed_signs([0, 0, 0, 1, -1, 1, -1, -1, 1], nth)
-    return run_at(table, starts, cell, mirror * (dy * table.row_y + dz * table.row_z))
+    let offset = row_offset(nth)
+    return run_at(table, starts, cell, mirror * (offset.x * table.row_y + offset.y * table.row_z))
 }
 
 /// Points sorted for searching. `build` makes one.
@@ -116,6 +143,14 @@ private fn folded_cell(table: CellTable, position: vec3 | vec2, radius: float) {
     )
 }
 
+// Rows that lie by the R2 sequence fill the table evenly whatever a cloud's shape. Stacked as a
+// cube's, those of a wide sheet would all share a few bins.
+private fn scattered_table(count: int) {
+    let table = cell_table(count, false)
+    let rows = table.row_mask + 1
+    return with(table, row_y: int(0.7548777 * rows), row_z: int(0.5698403 * rows))
+}
+
 /// Sorts points so that `near` can find those within `radius` of any position. Space has no bounds.
 /// Cost: two passes and a `bins`. It holds 25 to 34 bytes a point, and at least 18 KiB.
 ///
@@ -128,7 +163,7 @@ fn build(
     let count = len(positions)
     require_points(positions)
     require_each(included, count, "included")
-    let table = cell_table(count, len(positions[0]) == 2)
+    let table = len(positions[0]) == 2 ? cell_table(count, true) : scattered_table(count)
     let keys = map(count, fn(i) {
         let cell = folded_cell(table, positions[i], radius)
         return (included == none ? true : included[i]) ? cell.row + cell.x : -1
@@ -138,14 +173,37 @@ fn build(
     return SpatialHash(radius, binned.order, sorted, binned.starts, table)
 }
 
+// The Run of those cells of one of the nine rows that a ball touches.
+private fn run_in_ball(points: SpatialHash, center: vec3 | vec2, radius: float, nth: int) {
+    let table = points.table
+    let scale = rows_per_unit(points.radius)
+    let offset = row_offset(nth)
+    let in_rows = (len(center) == 2 ? vec3(center, 0) : center) * scale
+    let within = fract(in_rows.yz)
+    let gap = max(offset - within, 0) + max(within - offset - 1, 0)
+    // With room for the rounding of both points' coordinates.
+    let reach = min(radius * scale + 0.001 + 4e-7 * max_abs_component(in_rows), 2)
+    let chord_squared = reach * reach - dot(gap, gap)
+    let run = run_at(
+        table,
+        points.starts,
+        folded_cell(table, center, points.radius),
+        offset.x * table.row_y + offset.y * table.row_z,
+        int(ceil(sqrt(clamp(chord_squared)) * cells_per_radius)),
+    )
+    return Run(run.from, chord_squared > 0 ? run.to : run.from)
+}
+
 /// The index of each point nearer than `radius` to a position, for `for i in near(...)`.
 /// A point at the position itself is among them. Their order is the same on every device.
-/// Cost: no pass. It tests the points in a box of 2.25 by 3 by 3 times the hash's radius, and a
-/// few far ones that share their cells.
+/// Cost: no pass. It tests the points of the cells that its ball touches, and a few far ones that
+/// share those cells. A cell is the hash's radius square, and a quarter of that long.
 fn near(
     points: SpatialHash,
     position: vec3 | vec2, // among points in a plane, its Z is ignored
     radius: float = points.radius in 0..unbounded, // at most the hash's own
+    budget: int | none = none in 1..unbounded, // with more points to test, it takes an even sample
+    phase: int = 0, // chooses among such samples
 ) {
     let is_flat = len(points.positions[0]) == 2
     require(is_flat || len(position) == 3, "these points are vec3, but `position` is a vec2")
@@ -158,15 +216,27 @@ fn near(
         help: "build it with the largest radius that is searched",
     )
     let center = is_flat ? position.xy : position
-    let cell = folded_cell(points.table, center, points.radius)
     let message = "error: a search's `radius` is more than its spatial hash was built with"
-    for nth in range(0, counted(is_flat ? 3 : 9, message, radius > points.radius)) {
-        let run = row_run(points.table, points.starts, cell, nth)
-        for slot in range(run.from, run.to) {
+    var rows = counted(is_flat ? 3 : 9, message, radius > points.radius)
+    var stride = 1
+    if budget != none {
+        var candidates = 0
+        for nth in range(0, rows) {
+            let run = run_in_ball(points, center, radius, nth)
+            candidates += run.to - run.from
+        }
+        stride = counted(1 << sampling_bits(candidates, budget), "sampled", candidates > budget)
+        rows = candidates > 0 ? rows : 0
+    }
+    var ahead = phase
+    for nth in range(0, rows) {
+        let run = run_in_ball(points, center, radius, nth)
+        for slot in range(run.from + (ahead & (stride - 1)), run.to, stride) {
             let offset = points.positions[slot] - center
             if dot(offset, offset) < radius * max(radius, 0) {
                 yield points.order[slot]
             }
         }
+        ahead -= run.to - run.from
     }
 }

@@ -6,7 +6,7 @@
 // nears that.
 
 import std.core.vector (squared_length)
-import std.sim.neighbors (NeighborSearch, index_particles, neighborhood, neighbors)
+import std.sim.neighbors (NeighborSearch, index_particles, neighborhood, own_neighbors)
 import std.sim.particle (particle)
 import std.sim.simulate (Particles)
 import std.render.coverage (paint)
@@ -40,7 +40,7 @@ private fn insert_partner(partners: list, new: Partner) {
 // `radius`.
 private fn nearest_partners(radius: float, const count: int) {
     var partners = [for k in 0..count: Partner(-1, radius * radius)]
-    for other in neighbors(radius) {
+    for other in own_neighbors(radius) {
         let square = squared_length(other.position - particle.position)
         if square < partners[count - 1].square {
             partners = insert_partner(partners, Partner(other.index, square))

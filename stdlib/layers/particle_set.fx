@@ -1,11 +1,10 @@
 // What a particle layer knows of its particles, whether a simulation made them or any array did.
 
 import std.core.intrinsics (field_or)
-import std.core.random (hash_combine, random_float)
 import std.geometry.outline (Outline)
-import std.sim.element (as_particle, elements_of, is_one_of)
+import std.sim.element (elements_of, is_one_of, particles_of)
 import std.sim.emitter_table (particle_launch)
-import std.sim.particle (Particle, particle)
+import std.sim.particle (particle)
 import std.sim.simulate (Particles)
 
 // The name of the node being made: NAME the first time that it asks, then NAME.2, NAME.3 and so on.
@@ -63,25 +62,6 @@ private fn simulated_set(particles: Particles) {
     )
 }
 
-// A Particle with what it leaves open filled in, for its place in an array of `size`.
-private fn completed(given: Particle, index: int, size: ivec2) {
-    let id = given.id < 0 ? index : given.id
-    let heading = any(given.forward != 0) ? given.forward : given.velocity
-    let cell = (index % size.x, div(index, size.x) % size.y)
-    return with(
-        given,
-        forward: dot(heading, heading) > 0 ? normalize(heading) : (0, 0, 1),
-        speed: given.speed != 0 ? given.speed : length(given.velocity),
-        life: given.life == 0 && given.lifetime > 0 ? clamp(given.age / given.lifetime) :
-            given.life,
-        id: id,
-        random: given.random < 0 ? random_float(hash_combine(0x61727261, id), 0) : given.random,
-        uv: all(given.uv == -1) ? (cell + 0.5) / size : given.uv,
-        index: index,
-        element: given.element < 0 ? index : given.element,
-    )
-}
-
 private fn array_set(elements: array) {
     let count = len(elements)
     require(
@@ -92,7 +72,7 @@ private fn array_set(elements: array) {
     require(count <= 4_194_304, "a layer draws at most 4194304 particles, but this has ", count)
     let size = extent(elements)
     let sheet = len(size) == 1 ? (size, 1) : size.xy
-    let shown = map(count, fn(i) => completed(as_particle(elements[i]), i, sheet))
+    let shown = particles_of(elements)
     let has_ids = field_or(elements[0], "id", none) != none
     let layout_at = fn(i) => ParticleLayout(
         len(size) == 2 ? size.x : 0,

@@ -1,6 +1,7 @@
 // The elements of any array, read as particles.
 
 import std.core.intrinsics (field_or)
+import std.core.random (hash_combine, random_float)
 import std.sim.particle (Particle)
 
 /// Whether the name of a value's type is one of `kinds`.
@@ -64,6 +65,32 @@ fn as_particle(element) -> Particle {
         color: is_one_of(get("color"), ["color", "vec3", "vec4"]) ? color(get("color")) :
             blank.color,
     )
+}
+
+// A Particle with what it leaves open filled in, for its place in an array of `size`.
+private fn completed(given: Particle, index: int, size: ivec2) {
+    let id = given.id < 0 ? index : given.id
+    let heading = any(given.forward != 0) ? given.forward : given.velocity
+    let cell = (index % size.x, div(index, size.x) % size.y)
+    return with(
+        given,
+        forward: dot(heading, heading) > 0 ? normalize(heading) : (0, 0, 1),
+        speed: given.speed != 0 ? given.speed : length(given.velocity),
+        life: given.life == 0 && given.lifetime > 0 ? clamp(given.age / given.lifetime) :
+            given.life,
+        id: id,
+        random: given.random < 0 ? random_float(hash_combine(0x61727261, id), 0) : given.random,
+        uv: all(given.uv == -1) ? (cell + 0.5) / size : given.uv,
+        index: index,
+        element: given.element < 0 ? index : given.element,
+    )
+}
+
+/// An array's elements as Particles, in one dimension, with all that they leave open filled in.
+fn particles_of(elements: array) -> array {
+    let size = extent(elements)
+    let sheet = len(size) == 1 ? (size, 1) : size.xy
+    return map(len(elements), fn(i) => completed(as_particle(elements[i]), i, sheet))
 }
 
 /// A list of positions, or of records that have one, as an array.

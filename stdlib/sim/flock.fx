@@ -2,7 +2,7 @@
 
 import std.sim.force (Force, force)
 import std.sim.integration (mean_decay)
-import std.sim.neighbors (neighbors)
+import std.sim.neighbors (own_neighbors)
 import std.sim.particle (particle, particle_heading)
 
 /// Makes particles flock: each steers toward, along with and apart from its neighbours.
@@ -29,7 +29,7 @@ fn flock(
     var velocities = vec3(0)
     var crowding = vec3(0)
     var seen = 0.0
-    for other in neighbors(radius) {
+    for other in own_neighbors(radius) {
         let d = other.position - particle.position
         let distance = length(d)
         let counts = groups == .all || (other.group == particle.group) == (groups == .same)

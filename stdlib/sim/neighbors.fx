@@ -8,6 +8,7 @@
 import std.core.bits (bits_for)
 import std.core.spatial_hash (
     Cell, CellTable, bin_count, candidate_count, cell_at, cell_coordinates, cell_table, row_run,
+    sampling_bits,
 )
 import std.sim.particle (Particle, particle)
 
@@ -48,7 +49,7 @@ neighborhood = signal(
         cell: Cell(),
         sampling: 0,
     ),
-    hint: "`neighbors` can be searched only in a force",
+    hint: "`neighbors` can be searched only in a force, unless it is given `of:`",
 )
 
 // There is a copy of each sample whose slots are from 2^3 to 2^6 apart.
@@ -75,27 +76,9 @@ private fn candidates_in(near: Neighborhood, nth: int) {
     return row_run(near.table, near.starts, near.cell, nth, mirror: 1 - 2 * (near.phase & 1))
 }
 
-private fn sampling_bits(near: Neighborhood, budget: int) {
-    let candidates = candidate_count(near.table, near.starts, near.cell)
-    var bits = 0
-    if candidates > budget {
-        for iteration in range(0, 24) {
-            bits += 1
-            if candidates <= budget << bits {
-                break
-            }
-        }
-    }
-    return bits
-}
-
-/// The other particles nearer than `radius`, for `for other in neighbors(radius)` in a force.
-/// It gives at most the simulation's `neighbor_limit`. Where more than its `candidate_budget`
-/// particles are about that near, an even sample of them is searched. `radius` may vary with
-/// `time`.
-///
-/// Example: fn n() { var k = 0; for p in neighbors(8) { k += 1 }; return k }; f = force(n())
-fn neighbors(uniform radius: float in 0..unbounded) {
+/// The other particles of a force's own simulation that are nearer than `radius`, as `neighbors`
+/// gives them.
+fn own_neighbors(uniform radius: float in 0..unbounded) {
     let near = neighborhood
     let reach = ask(near, radius)
     let skipped = (1 << near.sampling) - 1
@@ -131,7 +114,7 @@ fn neighbors(uniform radius: float in 0..unbounded) {
 
 private fn neighbor_count(radius: float) {
     var count = 0
-    for other in neighbors(radius) {
+    for other in own_neighbors(radius) {
         count += 1
     }
     return count
@@ -192,7 +175,7 @@ fn index_particles(
             cell,
             0,
         )
-        let bits = sampling_bits(near, search.budget)
+        let bits = sampling_bits(candidate_count(table, binned.starts, cell), search.budget)
         return with(near, sampling: counted(bits, "sampled", bits > 0))
     }
     let counts = map(count, fn(slot) {

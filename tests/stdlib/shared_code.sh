@@ -24,3 +24,14 @@ same_code 3 7 'fn own(i) => simulate(
     rate: 10 * i, warmup: i)
 counted = [for i in 2..n: own(i)]
 written = [for i in [2, 4, 5] if i < n: own(i)]'
+
+# Searches of like radii share a sort of the others.
+cat >scene.fx <<'END'
+fn count(radius) { var n = 0; for other in neighbors(radius, of: prey) { n += 1 }; return n }
+prey = simulate(emitter())
+hawks = simulate(emitter(), [force(count(17)), force(count(32)), force(count(2))])
+main = scene(shot(1s))
+END
+fxc scene.fx -w --emit passes >graph
+[[ $(grep -c 'shape=box label="build.sorted' graph) == 2 ]] ||
+    fail "three searches in two octaves do not make two sorts"

@@ -1,6 +1,8 @@
 /* The refusal of declarations that reach themselves. */
 #include "compiler/frontend/names/load.h"
 
+#include <string.h>
+
 enum {
     MAX_SHOWN = 8 /* names at each end of a cycle */
 };
@@ -10,6 +12,23 @@ void fx_print_cycle_link(FxText *text, const char *name, uint32_t place, uint32_
         fx_text_print(text, "%s -> ", name);
     else if (place == MAX_SHOWN)
         fx_text_print(text, "... -> ");
+}
+
+static bool calls_simulate(const FxSyntax *declaration) {
+    for (uint32_t i = 0; i < declaration->uses.count; i++)
+        if (strcmp(declaration->uses.items[i]->name->text, "simulate") == 0)
+            return true;
+    return false;
+}
+
+static const char *cycle_help(bool is_recursion, bool has_simulation) {
+    if (is_recursion)
+        return "a function cannot call itself; use a `for` loop";
+    if (has_simulation)
+        return "a simulation cannot read itself, or one that reads it; make one simulation, give "
+               "each emitter a `group`, and test `other.group` in `neighbors(radius)`";
+    return "a node cannot depend on itself; only a simulation carries a value from one step to the "
+           "next";
 }
 
 static void report_cycle(FxDiagnostics *diagnostics, const FxSyntaxList *path,
@@ -22,9 +41,11 @@ static void report_cycle(FxDiagnostics *diagnostics, const FxSyntaxList *path,
         first--;
     FxText loop = fx_text(diagnostics->arena);
     bool is_recursion = true;
+    bool has_simulation = false;
     for (uint32_t i = first; i < path->count; i++) {
         path->items[i]->flags |= FX_IS_FAULTY;
         is_recursion &= path->items[i]->kind == FX_SYNTAX_FUNCTION;
+        has_simulation |= calls_simulate(path->items[i]);
         fx_print_cycle_link(&loop, fx_outer_name(path->items[i])->text, i - first,
                             path->count - first);
     }
@@ -42,10 +63,7 @@ static void report_cycle(FxDiagnostics *diagnostics, const FxSyntaxList *path,
                        use->name->text, import, alias, use->name->text);
         return;
     }
-    fx_report_help(diagnostics, "%s",
-                   is_recursion ? "a function cannot call itself; use a `for` loop"
-                                : "a node cannot depend on itself; only a simulation carries a "
-                                  "value from one step to the next");
+    fx_report_help(diagnostics, "%s", cycle_help(is_recursion, has_simulation));
 }
 
 static void find_cycles(FxDiagnostics *diagnostics, FxSyntax *declaration, FxSyntaxList *path) {
