@@ -260,6 +260,14 @@ cube = flat_shaded_mesh([
         square_face(unit_axes[k >> 1] * (1 - 2 * (k & 1)), unit_axes[((k >> 1) + 1) % 3])
 ])
 
+/// A mesh of a flat square of side 1, which faces +Z and is seen and lit from both sides.
+///
+/// Example: instances(swarm, quad, scale: (1, 0.5, 1), rotation: tumble(5 * time))
+quad = with(
+    flat_shaded_mesh([[(-0.5, -0.5, 0), (0.5, -0.5, 0), (0.5, 0.5, 0), (-0.5, 0.5, 0)]]),
+    is_closed: false,
+)
+
 // The sides from a tip to a ring that runs counter-clockwise as seen from it.
 private fn cone_faces(tip: vec3, ring: list) {
     return [for k in 0..len(ring): [tip, ring[k], ring[(k + 1) % len(ring)]]]

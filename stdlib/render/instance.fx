@@ -17,7 +17,7 @@ record Instance(
 
 /// An Instance, from one in the layer's own space.
 fn place_instance(
-    axes: Axes, // each has length 1
+    axes: Axes, // at right angles; the longest has length 1
     size: float, // its length, in units
     color: vec3,
     stroke: vec2,

@@ -98,7 +98,8 @@ private fn material_at(copies: InstanceSet, copy: int, face: int, surface, posit
     let outward =
         normalize(transform_direction(cofactors, own)) * (finish.is_mirrored ? -1 : 1)
     let sight = position - view.eye
-    let is_back = !copies.mesh.is_closed && dot(outward, sight) > 0.3 * length(sight)
+    let lean = surface.is_flat ? 0 : 0.3 * length(sight)
+    let is_back = !copies.mesh.is_closed && dot(outward, sight) > lean
     let normal = is_back ? -outward : outward
     let color = instance.color * surface.color
     return Material(color, finish.is_lit, position, normal, finish.gloss, finish.tint)

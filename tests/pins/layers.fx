@@ -73,6 +73,14 @@ strokes = [
 bodies = [
     instances(swarm, model: krill, size: 45, color: tint, where: part(0)),
     instances(swarm, model: fish, size: 35, lit: false, where: part(1)),
+    instances(
+        swarm,
+        quad,
+        30,
+        rotation: tumble(time),
+        scale: (1, -0.5, 1),
+        where: part(2),
+    ),
     group(mesh(ball, size: 60, gloss: 0.6), position: (-80, -30, 0)),
     group(mesh(cube, size: 40), position: (70, -40, 0), rotation: (0.3, 0.5, 0)),
     room(size: (300, 160, 140), frame: 10),

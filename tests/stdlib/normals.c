@@ -1,6 +1,5 @@
 /* The normals of the built-in bodies, at their vertices and in the normal pass. */
-#include "api/picture.h"
-#include "tests/stdlib/stage.h"
+#include "tests/stdlib/passes.h"
 
 #include <float.h>
 #include <math.h>
@@ -12,10 +11,6 @@ enum {
     SMOOTH_SWIMMER,
     FACETED_SWIMMER
 };
-
-static double degrees_between(Vec a, Vec b) {
-    return atan2(vec_length(vec_cross(a, b)), vec_dot(a, b)) * 180 / M_PI;
-}
 
 static void a_balls_normals_point_from_its_centre_at_every_level(void **state) {
     const Table vertices = stage_read(*state, "ball_vertices", 0);
@@ -125,47 +120,6 @@ static void check_against_faces(Stage *stage, const char *body) {
 static void tips_have_one_normal_and_all_face_outward(void **state) {
     check_against_faces(*state, "krill");
     check_against_faces(*state, "fish");
-}
-
-typedef struct {
-    uint32_t side;
-    const float *depths, *normals;
-} Passes;
-
-static Passes draw_passes(Stage *stage, uint32_t side, double time) {
-    FxError error;
-    float *depths = FX_NEW(&stage->arena, float, (size_t)side *side);
-    float *normals = FX_NEW(&stage->arena, float, (size_t)3 * side * side);
-    const FxImage image = {.depth.pixels = depths, .normal.pixels = normals};
-    assert_int_equal(fx_player_set_size(stage->player, side, side, &error), FX_OK);
-    assert_int_equal(
-        fx_player_draw(stage->player, (FxMoment){.time = time}, NULL, &image, NULL, &error), FX_OK);
-    return (Passes){side, depths, normals};
-}
-
-static Vec normal_at(Passes passes, uint32_t i) {
-    const float *normal = passes.normals + (size_t)3 * i;
-    return (Vec){normal[0], normal[1], normal[2]};
-}
-
-/* As deep as 1, for a field of view of 45 degrees. */
-static Vec ray_at(Passes passes, uint32_t i) {
-    const uint32_t row = i / passes.side;
-    const double half = passes.side / 2.0;
-    const double focal = half / tan(M_PI / 8);
-    return (Vec){(i % passes.side + 0.5 - half) / focal, (half - row - 0.5) / focal, -1};
-}
-
-static Vec divided(Vec v, Vec by) {
-    return (Vec){v.x / by.x, v.y / by.y, v.z / by.z};
-}
-
-/* Where a ray meets a ball of radius 1, and how near it passes to the centre. */
-static Vec ball_hit(Vec eye, Vec ray, double *apart) {
-    const Vec way = vec_unit(ray);
-    const Vec nearest = vec_sub(eye, vec_scale(way, vec_dot(eye, way)));
-    *apart = vec_length(nearest);
-    return vec_sub(nearest, vec_scale(way, sqrt(fmax(1 - *apart * *apart, 0))));
 }
 
 /* The widest angle from the normal of an ellipsoid, over the rays that pass within `share` of its
