@@ -29,13 +29,18 @@ fn bind_source_time(subject, moment: float) {
     return bind(subject, [time, track_clock], [moment, moment])
 }
 
+/// What is added to a number or a vector from `time` to `step_end`.
+fn rise_in_step(value: number) {
+    return varies_in_time(value) ? bind_source_time(value, step_end) - value : value * 0
+}
+
 /// How far a number or a vector would move in a step at its fastest, which may be to and fro.
 /// It is an expression of `time` and `step_end`.
 fn change_in_step(value: number) -> float {
     if !varies_in_time(value) {
         return 0.0
     }
-    let rise = bind_source_time(value, step_end) - value
+    let rise = rise_in_step(value)
     return length(rise) +
         length(4 * (bind_source_time(value, (time + step_end) / 2) - value) - 2 * rise)
 }

@@ -2,11 +2,11 @@
 
 import std.core.axes (Axes, axes_from_euler, inverse_transform_point, transform_direction)
 import std.core.math (far_distance, reciprocal)
-import std.core.substep (change_in_step)
+import std.core.substep (bind_source_time, change_in_step, step_end, varies_in_time)
 import std.geometry.outline (join_outlines)
 import std.geometry.shape (
-    BoundingSphere, Facet, Shape, axes_stride, bounding_sphere, complement, farthest_stride,
-    merge_bounds, outline_of, point, shape_at,
+    BoundingSphere, Facet, Shape, axes_carry, axes_stride, bounding_sphere, complement,
+    farthest_stride, merge_bounds, outline_of, point, shape_at,
 )
 
 private fn any_is_rough(shapes: list) =>
@@ -20,6 +20,7 @@ fn union(shapes: [Shape], smooth: float = 0 in 0..unbounded) -> Shape {
     var distance = shapes[0].distance
     var slope = shapes[0].normal
     var trap = shapes[0].trap
+    var carry = shapes[0].carry
     var bound = shapes[0].bound
     var outline = outline_of(shapes[0])
     for i in 1..len(shapes) {
@@ -30,6 +31,7 @@ fn union(shapes: [Shape], smooth: float = 0 in 0..unbounded) -> Shape {
         let share = gap < 0 ? 1 - melt / 2 : melt / 2
         slope = mix(slope, next.normal, share)
         trap = mix(trap, next.trap, share)
+        carry = mix(carry, next.carry, share)
         bound = merge_bounds(bound, next.bound)
         outline = join_outlines(outline, outline_of(next))
     }
@@ -43,6 +45,7 @@ fn union(shapes: [Shape], smooth: float = 0 in 0..unbounded) -> Shape {
         is_rough: any_is_rough(shapes),
         outline: outline,
         stride: farthest_stride(shapes),
+        carry: varies_in_time(carry) ? carry : 0,
     )
 }
 
@@ -63,6 +66,7 @@ fn intersect(shapes: [Shape]) -> Shape {
             is_rough: any_is_rough(shapes),
             outline: join_outlines(outline_of(common), outline_of(next)),
             stride: max(common.stride, next.stride),
+            carry: next.distance > common.distance ? next.carry : common.carry,
         )
     }
     return common
@@ -92,6 +96,10 @@ fn place(
     let inner = inverse_transform_point(axes, point) * (1 / size)
     let local = shape_at(shape, inner)
     let reach = min(length(shape.bound.center) + shape.bound.radius, 2 * length(inner))
+    let scaled = Axes(axes.x * size, axes.y * size, axes.z * size, position)
+    let inner_carry = varies_in_time(local.carry) ?
+            transform_direction(bind_source_time(scaled, step_end), local.carry) :
+        0
     return Shape(
         local.distance * size,
         transform_direction(axes, local.normal),
@@ -103,5 +111,7 @@ fn place(
         with(shape.outline, at: position + transform_direction(axes, shape.outline.at * size)),
         local.stride * size + axes_stride(axes, reach * size) + change_in_step(size) * reach,
         used(point, [axes, size]) ? 0 : shape.slack,
+        axes_carry(scaled, inner) + inner_carry,
+        shape.is_rigid && !used(point, scaled),
     )
 }

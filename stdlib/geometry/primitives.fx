@@ -1,9 +1,10 @@
 // Spheres, capsules, boxes and planes.
 
 import std.core.axes (axes_from_euler, inverse_transform_point, transform_direction)
-import std.core.substep (change_in_step)
+import std.core.math (reciprocal)
+import std.core.substep (bind_source_time, change_in_step, rise_in_step, step_end, varies_in_time)
 import std.geometry.outline (Outline, ball_outline, on_ball, on_cube, ring_outline, strand)
-import std.geometry.shape (Facet, Shape, axes_stride, bounding_sphere, point)
+import std.geometry.shape (Facet, Shape, axes_carry, axes_stride, bounding_sphere, point)
 
 // All within `radius` of `core`. The shape that this makes is symmetric about `center`, and what
 // leaves it comes back in on the opposite side.
@@ -13,7 +14,23 @@ private fn round_shape(core: vec3, radius: float, center: vec3) {
     let normal = from_core > 0 ? offset * (1 / from_core) : (0, 1, 0)
     let overshoot = clamp(from_core - radius, 0, radius)
     let opposite = center + (center - core) - normal * (radius - overshoot)
-    return Shape(from_core - radius, normal, opposite, stride: 0)
+    return Shape(from_core - radius, normal, opposite, stride: 0, is_rigid: true)
+}
+
+// How far what is at `offset` from a core moves in a step, as the core's `size` changes.
+private fn swell(offset: vec3, size: number) {
+    return varies_in_time(size) ? offset * (rise_in_step(size) / max(size, 1e-9)) : 0
+}
+
+// How far the least rotation that follows a direction through a step moves `offset`.
+private fn swing(offset: vec3, direction: vec3) {
+    if !varies_in_time(direction) {
+        return vec3(0)
+    }
+    let first = normalize(direction)
+    let last = bind_source_time(first, step_end)
+    let axis = cross(first, last)
+    return cross(axis, offset + cross(axis, offset) * reciprocal(1 + dot(first, last)))
 }
 
 /// A solid sphere of `radius` about `center`.
@@ -25,6 +42,7 @@ fn sphere(radius: float = 1 in 0..unbounded, center: vec3 = 0) -> Shape {
         round_shape(center, radius, center),
         bound: bounding_sphere(center, radius),
         stride: stride,
+        carry: rise_in_step(center) + swell(point - center, radius),
     )
 }
 
@@ -42,7 +60,11 @@ fn capsule(
     let rod = round_shape(from + span * part, radius, (from + to) / 2)
     let end = dot(on_ball, span) > 0 ? to : from
     let stride = max(change_in_step(from), change_in_step(to)) + change_in_step(radius)
-    return with(rod, bound: bound, outline: ball_outline(end, radius), stride: stride)
+    let offset = point - from - span * part
+    let grown = swell(offset, radius)
+    let stretch = varies_in_time(span) ? rise_in_step(span) * part : 0
+    let carry = rise_in_step(from) + stretch + grown + swing(offset + grown, span)
+    return with(rod, bound: bound, outline: ball_outline(end, radius), stride: stride, carry: carry)
 }
 
 /// A solid box about `center`.
@@ -63,6 +85,9 @@ fn box(
         past.y == nearest ? (0, 1, 0) :
         (0, 0, 1)
     let laps = floor(local * (1 / max(size, 1e-20)) + 0.5)
+    let grown = varies_in_time(size) ?
+            transform_direction(bind_source_time(axes, step_end), swell(local, size)) :
+        0
     return Shape(
         length(outside) + min(nearest, 0),
         transform_direction(axes, (nearest > 0 ? normalize(outside) : face) * sides),
@@ -71,6 +96,8 @@ fn box(
         bounding_sphere(center, length(size) / 2),
         outline: Outline(1, center + transform_direction(axes, on_cube * size)),
         stride: axes_stride(axes, length(size) / 2) + change_in_step(size) / 2,
+        carry: axes_carry(axes, local) + grown,
+        is_rigid: true,
     )
 }
 
@@ -82,5 +109,12 @@ fn plane(normal: vec3 = (0, 1, 0), center: vec3 = 0) -> Shape {
     let up = dot(normal, normal) > 0 ? normalize(normal) : (0, 1, 0)
     let rings = with(ring_outline(center, up, 40 * (strand + 1)), strands: 3)
     let distance = dot(point - center, up)
-    return Shape(distance, up, outline: rings, stride: change_in_step(distance))
+    return Shape(
+        distance,
+        up,
+        outline: rings,
+        stride: change_in_step(distance),
+        carry: rise_in_step(center) + swing(point - center, up),
+        is_rigid: true,
+    )
 }

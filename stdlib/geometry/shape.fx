@@ -2,7 +2,7 @@
 
 import std.core.axes (Axes, transform_direction, unit_axes)
 import std.core.math (far_distance)
-import std.core.substep (bind_source_time, change_in_step, step_end, varies_in_time)
+import std.core.substep (bind_source_time, change_in_step, rise_in_step, step_end, varies_in_time)
 import std.core.vector (max_abs_component)
 import std.geometry.outline (Outline, ball_outline)
 
@@ -35,6 +35,8 @@ record Shape(
     outline: Outline = Outline(), // what the preview draws of it; by default, its bound
     stride: float = field_stride(distance), // the farthest that it moves near here in a step
     slack: float = 0, // near its surface, the true distance is at least this share more
+    carry: vec3 = 0, // how far its material here moves from `time` to `step_end`, for friction
+    is_rigid: bool = !varies_in_time(distance), // whether no part of it can run into another
 )
 
 /// A shape's bounding sphere, from sizes that may depend on `point`, and then bound nothing.
@@ -63,6 +65,13 @@ fn axes_stride(axes: Axes, reach: float) -> float {
     let moves = [for axis in unit_axes: change_in_step(transform_direction(axes, axis))]
     let turn = 1.25 * max(moves[0], max(moves[1], moves[2]))
     return change_in_step(axes.origin) + (surely(turn == 0) ? 0 : turn * reach)
+}
+
+/// How far moving axes carry what is at `local` in their own space, from `time` to `step_end`.
+fn axes_carry(axes: Axes, local: vec3) -> vec3 {
+    let turn = Axes(rise_in_step(axes.x), rise_in_step(axes.y), rise_in_step(axes.z))
+    return rise_in_step(axes.origin) +
+        (varies_in_time(turn) ? transform_direction(turn, local) : 0)
 }
 
 /// A shape of your own: all the points at which `distance`, an expression of `point`, is negative.
@@ -114,6 +123,24 @@ fn complement(shape: Shape) -> Shape {
         is_rough: shape.is_rough,
         outline: outline_of(shape),
         stride: shape.stride,
+        carry: shape.carry,
+        is_rigid: shape.is_rigid,
+    )
+}
+
+/// All that is within `radius` of a shape. Its edges are rounded.
+///
+/// Example: obstacle(shape.inflate(box(size: 40), 5))
+fn inflate(shape: Shape, radius: float in 0..unbounded) -> Shape {
+    if surely(radius == 0) {
+        return shape
+    }
+    return with(
+        shape,
+        distance: shape.distance - radius,
+        wall: Facet(shape.distance - radius, shape.normal),
+        bound: bounding_sphere(shape.bound.center, shape.bound.radius + radius),
+        stride: shape.stride + change_in_step(radius),
     )
 }
 

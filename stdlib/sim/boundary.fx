@@ -4,11 +4,13 @@ import std.core.math (reciprocal)
 import std.core.substep (bind_source_time, step_end)
 import std.geometry.outline (obstacle_role)
 import std.geometry.shape (Shape, complement, outline_of, point, shape_at)
-import std.sim.collision (Move, collider_of, distance_to, solids_of, sweep_move)
+import std.sim.collision (collider_of, distance_to, solids_of)
 import std.sim.force (Force, moved)
 import std.sim.particle (particle)
+import std.sim.rebound (Move)
 import std.sim.response (Impact, Response, impact)
 import std.sim.selection (inside)
+import std.sim.sweep (sweep_move)
 
 // A rough shape's distance may overstate, and so let a move through. Such a move is undone, and the
 // velocity is turned away by the normal at the move's start.
@@ -53,6 +55,9 @@ private fn kill_outside(shape: Shape) {
 }
 
 private fn contain(shape: Shape, softness: float, strength: float, response: Response) {
+    if surely(strength == 0) {
+        return wall_force(shape, 0, response)
+    }
     let here = shape_at(shape, particle.position)
     let depth = clamp(1 + here.distance * reciprocal(softness))
     return wall_force(shape, here.normal * (-strength * depth), response)
@@ -82,6 +87,22 @@ private fn far_side(shape: Shape) {
     return at - there.normal * (there.distance - wanted)
 }
 
+// A response with what else was given in place of its own.
+private fn amend(
+    response: Response,
+    bounce: float | none,
+    friction: float | none,
+    stick: bool | none,
+) {
+    return with(
+        response,
+        bounce: bounce == none ? response.bounce : bounce,
+        friction: friction == none ? response.friction : friction,
+        sticks: stick == none ? response.sticks : stick,
+        settles: response.settles || bounce != none || friction != none || stick != none,
+    )
+}
+
 /// Keeps particles inside a shape, by steering, wrapping, bouncing or killing them.
 ///
 /// With .contain they are steered back, and slide along the surface if they still reach it. With
@@ -89,20 +110,28 @@ private fn far_side(shape: Shape) {
 /// die. With .wrap they come back in on the far side: opposite for a sphere, a capsule or a box,
 /// and else where their line of travel enters the shape.
 ///
+/// `bounce`, `friction` and `stick` are as for `obstacle`. With any of them, the steering is off
+/// unless `strength` is given.
+///
 /// Example: boundary(box(200), mode: .reflect)
 fn boundary(
     shape: Shape, // the space that particles may be in
     mode: .contain | .wrap | .reflect | .kill, // what happens at its surface
     softness: float = 30 in 0..unbounded, // how far inside the surface .contain starts to push
-    strength: float = 40, // that push at the surface, in units/s^2; it rises linearly to this
+    strength: float | none = none, // that push at the surface, in units/s^2; by default 40
     response: Response | none = none, // in place of the slide of .contain or the bounce of .reflect
+    bounce: float | none = none in 0..unbounded, // by default 0, or 1 with .reflect
+    friction: float | none = none in 0..unbounded, // by default 0
+    stick: bool | none = none, // by default false
 ) -> Force {
+    let usual = response == none ? Response(bounce: mode == .reflect ? 1 : 0) : response
+    let is_physical = bounce != none || friction != none || stick != none
     require(
-        response == none || mode == .contain || mode == .reflect,
-        "only a boundary that contains or reflects takes a `response`",
+        response == none && !is_physical || mode == .contain || mode == .reflect,
+        "only a boundary that contains or reflects takes `bounce`, `friction`, `stick` or a `response`",
     )
-    let usual = Response(bounce: mode == .reflect ? 1 : 0)
-    let force = confine(shape, mode, softness, strength, response == none ? usual : response)
+    let push = strength != none ? strength : is_physical ? 0.0 : 40.0
+    let force = confine(shape, mode, softness, push, amend(usual, bounce, friction, stick))
     return with_obstacle_outline(shape, force)
 }
 
@@ -111,7 +140,7 @@ private fn with_obstacle_outline(shape: Shape, force: Force) {
 }
 
 private fn confine(shape: Shape, mode: enum, softness: float, strength: float, response: Response) {
-    if mode == .contain {
+    if mode == .contain || mode == .reflect && surely(strength == 0) {
         return contain(shape, softness, strength, response)
     }
     if mode == .reflect {
@@ -151,15 +180,29 @@ private fn inflate_if_rough(shape: Shape) {
 /// They are steered away, and slide along the surface if they still reach it. It stops them however
 /// thin or fast it is, and carries them along if it moves.
 ///
-/// Example: obstacle(sphere(radius: 30, center: (60 * sin(time), 0, 0)))
+/// With `bounce`, `friction`, `stick` or `kill` it is a physical body, and the steering is off
+/// unless `strength` is given. Those may be expressions of `particle` and `time`. Particles rest on
+/// a slope whose tangent is under `friction`, and `particle.touching` says when they lie on it.
+///
+/// Example: obstacle(sphere(30, center: (60 * sin(time), 0, 0)), bounce: 0.5, friction: 0.4)
 fn obstacle(
     shape: Shape, // the space that particles may not enter
     margin: float = 15 in 0..unbounded, // how far outside the surface the push starts
-    strength: float = 60, // the push at the surface, in units/s^2; it rises linearly to this
+    strength: float | none = none, // that push at the surface, in units/s^2; by default 60
     response: Response = Response(), // what becomes of one that reaches the surface
+    bounce: float | none = none in 0..unbounded, // the coefficient of restitution; by default 0
+    friction: float | none = none in 0..unbounded, // Coulomb's coefficient; by default 0
+    stick: bool | none = none, // whether one stays where it lands, for as long as this is true
+    kill: bool | none = none, // whether one dies where it lands
 ) -> Force {
-    let force = contain(complement(inflate_if_rough(shape)), margin, strength, response)
-    let outward = normalize(particle.position - shape.bound.center) * strength
+    let is_physical = bounce != none || friction != none || stick != none || kill != none
+    let push = strength != none ? strength : is_physical ? 0.0 : 60.0
+    let answer = with(
+        amend(response, bounce, friction, stick),
+        kills: kill == none ? response.kills : kill,
+    )
+    let force = contain(complement(inflate_if_rough(shape)), margin, push, answer)
+    let outward = normalize(particle.position - shape.bound.center) * push
     let is_lost = shape.is_rough && inside(inflate_if_rough(shape))
     return with_obstacle_outline(
         shape,

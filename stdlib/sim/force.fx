@@ -71,6 +71,7 @@ record Force(
     outline: Outline = Outline(), // the guide that the preview draws for it
     damping: vec2 = 0, // in 1/s
     response: Response = Response(), // what becomes of a particle that hits `solid`
+    radius: float = 0, // its particles keep at least this far from all solids
 )
 
 /// Accelerates each particle by any expression of `particle` and `time`.

@@ -7,8 +7,8 @@
 
 import std.core.math (reciprocal)
 import std.core.vector (clamp_length)
-import std.sim.collision (Move)
 import std.sim.particle (particle, particle_heading)
+import std.sim.rebound (Move)
 import std.sim.state (ParticleState, SimulationSetup)
 
 private fn enforce_min_speed(velocity: vec3, min_speed: float) {
@@ -94,6 +94,7 @@ fn free_move(
         plane: setup.plane,
         solid_rate: setup.solid_rate,
         pull: velocity - particle.velocity,
+        lag: moves_by_mean(setup) ? 0 : (velocity - particle.velocity) / 2,
     )
     if moves_by_mean(setup) {
         let mean = clamp_length(mean_velocity(setup, span, velocity), setup.max_speed)

@@ -9,6 +9,7 @@ import std.sim.emitter (Launch)
 import std.sim.emitter_table (emitter_of, particle_launch)
 import std.sim.force (Motion)
 import std.sim.particle (particle)
+import std.sim.response (Touch)
 import std.sim.state (
     LifeCycle, ParticleState, SimulationSetup, dead, living, origin_of, to_particle, waiting,
 )
@@ -55,6 +56,10 @@ private fn newborn(
         emitter: emitter,
         birthplace: setup.keeps_birthplaces ? launch.kept : none,
     )
+    if setup.solids != none && setup.solids.settle {
+        // What a solid carries must not drift on it by rounding.
+        body = with(body, touch: Touch(), residue: setup.solids.can_carry ? vec3(0) : none)
+    }
     if setup.is_far {
         body = with(body, residue: vec3(0))
         body.position.x = counted(body.position.x, far_error, launch.is_too_far)

@@ -36,6 +36,9 @@ record Particle(
     index: int = id, // its place in the array that a layer was given; in a simulation, its id
     element: int = is_placed(position) ? -1 : 0, // its index in its emitter's `points`; else -1
     color: color = is_placed(position) ? #ffffff : #00000000, // that point's `color`; else white
+    touching: bool = false, // whether it lies on a solid that has `bounce`, `friction` or `stick`
+    stuck: bool = false, // whether it is stuck to one
+    contact_normal: vec3 = 0, // of the last such solid that it met, or 0 if it has met none
 )
 
 /// The particle that a force acts on or a layer draws; `Particle` lists its fields.

@@ -3,10 +3,10 @@
 import std.core.substep (interpolate_over_step, step_end, step_span, varies_in_time)
 import std.core.vector (max_abs_component)
 import std.sim.attribute (merge_updates)
-import std.sim.collision (collider_of, follow_age, solids_of)
 import std.sim.emitter (Emitter, near_origin)
 import std.sim.emitter_table (emitter_table, emitters_over_step)
 import std.sim.force (Force, moved)
+import std.sim.force_solids (particle_solids, solver_solids)
 import std.sim.force_table (total_force)
 import std.sim.life_cycle (initial_state)
 import std.sim.neighbors (NeighborSearch, neighborhood)
@@ -70,36 +70,9 @@ private fn needs_life_cycle(emitters: list, forces: list) {
         can_hold(forces, fn(force) => motion_alone(force).has_jumped) || can_kill(forces)
 }
 
-private fn force_collider(force: Force, seconds: float) {
-    return follow_age(collider_of(force.solid, force.selected), seconds)
-}
-
-// A solver's force holds particles within its walls, which matter here only where solids meet them.
-private fn solids_in(forces: list, seconds: float) {
-    let solid = [for force in forces if force.solid != none: force]
-    if len(solid) == 0 {
-        return none
-    }
-    let walled = [
-        for force in forces if force.solver != none && force.solver.walls != none:
-            with(force, solid: force.solver.walls)
-    ]
-    let all = flatten([solid, walled])
-    return solids_of(
-        [for force in all: force_collider(force, seconds)],
-        [for force in all: force.response],
-    )
-}
-
 private fn solvers_of(forces: list, seconds: float) {
-    let setup_of = fn(k) {
-        let others = [
-            for j in 0..len(forces) if j != k && forces[j].solid != none:
-                force_collider(forces[j], seconds)
-        ]
-        let shared = solids_of([for each in others if !used(particle, each): each])
-        return SolverSetup(forces[k].solver, forces[k].selected, shared)
-    }
+    let setup_of = fn(k) =>
+        SolverSetup(forces[k].solver, forces[k].selected, solver_solids(forces, k, seconds))
     return [for k in 0..len(forces) if forces[k].solver != none: setup_of(k)]
 }
 
@@ -145,6 +118,7 @@ fn simulate(
     const candidate_budget: int = 256 in 1..8192, // among more than this, a search takes a sample
     plane: .none | .xy | .xz | .yz, // keeps all particles in this plane through the origin
     const warmup: float = 0s in 0..3600s, // the seconds that are simulated before time 0
+    radius: float = 0 in 0..unbounded, // how far a particle's centre keeps from solids
 ) -> Particles {
     require(len(from) > 0, "`simulate` needs at least one emitter", help: "write `from: emitter()`")
     let count = sum([for source in from: source.count])
@@ -172,7 +146,7 @@ fn simulate(
         step_emitters: varies_in_time(emitters) ? emitter_table(emitters_over_step(from)) :
             emitters,
         force: total_force(spanned),
-        solids: solids_in(stepped, pace / rate),
+        solids: particle_solids(stepped, bind(radius, dt, pace / rate), pace / rate),
         updates: updates,
         attribute_starts: interpolate_over_step(
             [for change in updates: change.value],

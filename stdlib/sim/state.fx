@@ -10,6 +10,7 @@ import std.sim.force (AttributeUpdate)
 import std.sim.force_table (TotalForce)
 import std.sim.neighbors (NeighborSearch)
 import std.sim.particle (Particle)
+import std.sim.response (Touch, apart, stuck)
 import std.sim.solver (Solver)
 
 /// Where a particle is in its life cycle. It is stored only if births, deaths or jumps can happen.
@@ -40,9 +41,10 @@ record ParticleState(
     attributes: [number] = [], // one for each of the setup's updates
     memory: list = [], // what each of the setup's solvers keeps for it
     age_residue: float = 0, // what is yet to be added to `age`
-    residue: vec3 | none = none, // what is yet to be added to `position`, if the setup `is_far`
+    residue: vec3 | none = none, // what is yet to be added to `position`, if that is kept
     emitter: int | none = none, // which of many emitters it is from, so that no step searches
     birthplace: vec4 | none = none, // its Launch's `kept`, if the setup `keeps_birthplaces`
+    touch: Touch | none = none, // what it touches, if the setup's solids `settle`
 )
 
 /// Where a stored particle comes from, and what its emitter decides for its present life.
@@ -110,6 +112,7 @@ fn is_reordered(setup: SimulationSetup) -> bool {
 fn to_particle(setup: SimulationSetup, body: ParticleState) -> Particle {
     let life_cycle = life_cycle_of(body)
     let source = origin_of(setup.emitters, body)
+    let touch = body.touch == none ? Touch() : body.touch
     return Particle(
         position: body.position,
         velocity: body.velocity,
@@ -126,6 +129,9 @@ fn to_particle(setup: SimulationSetup, body: ParticleState) -> Particle {
         uv: source.launch.uv,
         alive: life_cycle.status == living,
         attributes: pack_attributes(setup.updates, body.attributes),
+        touching: touch.status != apart,
+        stuck: touch.status == stuck,
+        contact_normal: touch.normal,
         element: source.launch.element,
         color: source.launch.color,
     )
