@@ -20,6 +20,11 @@ import std.core.time (dt)
 import std.sim.attribute (attribute, update, of)
 import std.sim.selection (fraction, inside)
 
+/// Events
+import std.sim.events (births, deaths, collisions, when)
+import std.sim.lineage (parent)
+import std.sim.response (impact)
+
 /// Forces
 import std.sim.flock (flock)
 import std.sim.flow (turbulence, curl_flow)
@@ -160,7 +165,8 @@ import std.render.post (Effect)
 import std.core.pixel (Fragment)
 import std.sim.simulate (Particles)
 import std.layers.trails (Trails)
-import std.sim.emitter (Emitter)
+import std.sim.launch (Emitter)
+import std.sim.events (Events)
 import std.sim.force (Force)
 import std.sim.particle (Particle)
 import std.geometry.shape (Shape)

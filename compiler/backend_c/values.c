@@ -217,7 +217,10 @@ void fx_emit_statement(FxEmitter *emitter, uint32_t at) {
         fx_emit_scatter(emitter, at);
         break;
     case FX_INST_COUNT:
-        count(emitter, inst->number, fx_emit_vector(emitter, first));
+        if (emitter->lanes.code[first].type == FX_BOOL)
+            count(emitter, inst->number, fx_emit_vector(emitter, first));
+        else
+            fx_emit_line(emitter, "count%u += v_total(%s, %s);", inst->number, emitter->mask.name, fx_emit_vector(emitter, first));
         break;
     default:
         break;

@@ -315,7 +315,9 @@ static FxSpirvValue emit_canonical(Emitter *emitter, FxSpirvValue value) {
 
 static void emit_effect(Emitter *emitter, const FxInst *inst, const FxSpirvValue operands[3]) {
     FxId first = operands[0].id;
-    if (inst->kind == FX_INST_COUNT) {
+    if (inst->kind == FX_INST_COUNT && inst_at(emitter, inst->operands[0])->type == FX_WORD) {
+        fx_spirv_add_count(&emitter->interface, inst->number, first);
+    } else if (inst->kind == FX_INST_COUNT) {
         fx_spirv_count(&emitter->interface, inst->number, first);
     } else if (inst->kind == FX_INST_SCATTER) {
         fx_spirv_scatter(&emitter->interface, inst, first, operands[1].id);

@@ -300,10 +300,14 @@ void fx_spirv_check_loop(FxSpirvInterface *interface, FxId undone) {
     tally(interface, &interface->cut_short, SpvOpBitwiseOr, undone);
 }
 
+void fx_spirv_add_count(FxSpirvInterface *interface, uint32_t counter, FxId amount) {
+    tally(interface, &interface->counts[counter], SpvOpIAdd, amount);
+}
+
 void fx_spirv_count(FxSpirvInterface *interface, uint32_t counter, FxId condition) {
     FxModule *module = interface->module;
     const FxId one = fx_module_word(module, 1);
     const FxId zero = fx_module_word(module, 0);
-    tally(interface, &interface->counts[counter], SpvOpIAdd,
-          fx_module_select(module, FX_ID_WORD, condition, one, zero));
+    fx_spirv_add_count(interface, counter,
+                       fx_module_select(module, FX_ID_WORD, condition, one, zero));
 }

@@ -41,6 +41,7 @@ void fx_spirv_scatter(FxSpirvInterface *interface, const FxInst *inst, FxId inde
 /* Reports a loop as cut short unless `undone` is 0. */
 void fx_spirv_check_loop(FxSpirvInterface *interface, FxId undone);
 
+void fx_spirv_add_count(FxSpirvInterface *interface, uint32_t counter, FxId amount);
 void fx_spirv_count(FxSpirvInterface *interface, uint32_t counter, FxId condition);
 
 #endif

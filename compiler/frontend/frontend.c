@@ -2,6 +2,7 @@
 
 #include "compiler/frontend/expand/expander.h"
 #include "compiler/ir/optimise/dictionaries.h"
+#include "compiler/ir/optimise/on_demand.h"
 
 /* Every node of the user's is expanded, used or not, so that its errors show. The `main` of an
  * imported file is no part of the scene. */
@@ -20,6 +21,7 @@ static FxStatus expand(FxLoader *loader) {
     if (loader->diagnostics.reports)
         return expander.has_bad_setting ? FX_BAD_USAGE : FX_BAD_INPUT;
     fx_resolve_dictionaries(expander.graph);
+    fx_drop_undemanded(expander.graph);
     loader->result->graph = expander.graph;
     return FX_OK;
 }

@@ -145,11 +145,12 @@ fn range(
 )
 
 /// Gives `value`, and has the device count how often `when` holds, for `fxplay --stats`.
+/// An int is added to the count as it is.
 /// A `name` that starts with "warning: " is also printed at the end of any run that counted it.
 /// One that starts with "error: " stops the run, with the rest as its message.
 ///
 /// Example: force(counted(-particle.velocity, "too fast", when: particle.speed > 100))
-fn counted(value: number, name: string, when: bool)
+fn counted(value: number, name: string, when: bool | int)
 
 // Signals
 

@@ -53,6 +53,11 @@ record Aside(
     items: [any] = [], // numbers, or records of them
 )
 
+/// Numbers in the elements of a state or a history, of which only those that are read are kept.
+/// All else in a state is kept whatever reads it. So an edit that first reads one of these changes
+/// the state's topology, and replays it.
+record OnDemand(items: [number] = [])
+
 /// A copy of a record with one more field. A name that is taken becomes `name_2`, and so on.
 /// The copy has no declared type.
 ///

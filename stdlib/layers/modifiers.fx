@@ -1,8 +1,8 @@
 // `where:` and `enabled:`, which select particles and turn off forces, emitters, layers and
 // effects.
 
-import std.sim.emitter (Emitter)
 import std.sim.force (Force)
+import std.sim.launch (Emitter)
 import std.render.layer (Layer)
 import std.render.post (Effect)
 import std.render.view (showing)
@@ -30,6 +30,7 @@ private fn switch_effect(subject: Effect, uniform enabled: bool) {
 /// `enabled:`, a scene's own functions too.
 ///
 /// A disabled emitter keeps its ids and its place, so that the others' particles stay as they are.
+/// Its own vanish, unless it has a `rate` or is `on` something: then it only stops giving birth.
 /// A disabled light keeps its place too: it is dark, and no other light stands in for it.
 ///
 /// Example: label("The end", position: (80, 900), enabled: time > 8s)

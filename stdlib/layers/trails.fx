@@ -2,15 +2,18 @@
 //
 // A trail's knots are its particle as it is shown, and then its samples, newest first.
 
-import std.core.intrinsics (as_data)
+import std.core.intrinsics (OnDemand, as_data)
 import std.core.random (hash_combine)
 import std.core.time (track_clock)
 import std.sim.attribute (of)
 import std.sim.particle (Particle, particle)
-import std.sim.playback (index_by_id, shown_step)
+import std.sim.playback (shown_step)
 import std.sim.selection (fraction)
 import std.sim.simulate (Particles)
-import std.sim.state (LifeCycle, ParticleState, life_cycle_of, living, setup_at, to_particle)
+import std.sim.state (
+    LifeCycle, ParticleState, index_by_id, life_cycle_of, living, setup_at, stored_inheritance,
+    to_particle,
+)
 import std.layers.particle_set (ParticleSet, particle_set)
 
 /// The recent past of some particles, for `curves` and `glyphs`.
@@ -32,10 +35,11 @@ record Knot(
     lifetime: float = 0,
     run: int = -1, // knots are joined if this is the same, and not negative
     attributes: list = [], // the value of each, as in a ParticleState
+    inherited: OnDemand = OnDemand(), // likewise
 )
 
 // A knot that is joined to none.
-private fn no_knot(like: Knot) => Knot(attributes: like.attributes)
+private fn no_knot(like: Knot) => Knot(attributes: like.attributes, inherited: like.inherited)
 
 // The indices that `fraction(part)` selects as ids, and then `count`, which is no one's. There is
 // room for four standard deviations more than are expected.
@@ -67,6 +71,7 @@ private fn stored_knot(body: ParticleState) {
         lifetime: life_cycle.lifetime,
         run: life_cycle.status == living ? life_cycle.jumps : -1,
         attributes: body.attributes,
+        inherited: body.inherited,
     )
 }
 
@@ -107,6 +112,7 @@ private fn simulated_trails(
             velocity: head.velocity,
             age: head.age,
             attributes: [for change in setup.updates: of(head, change.value)],
+            inherited: stored_inheritance(setup, head.attributes),
         )
     })
     let particle_at = fn(head, knot) {
@@ -118,6 +124,7 @@ private fn simulated_trails(
             id: head.id,
             life_cycle: LifeCycle(lifetime: knot.lifetime, generation: knot.generation),
             attributes: knot.attributes,
+            inherited: knot.inherited,
         )
         let own = with(to_particle(setup, body), neighbors: head.neighbors)
         return setup.keeps_birthplaces ? with(own, home: head.home, uv: head.uv) : own

@@ -1,33 +1,15 @@
 // Attributes: a scene's own values, which particles carry from step to step.
 //
 // A particle's `attributes` is a dictionary of words. An attribute has a key under which it is 1 if
-// the particle carries it, and the next keys hold its numbers. The compiler turns each entry that
-// is read into a plain value, so no dictionary is left when the scene runs.
+// the particle carries it, and the next keys hold its numbers.
 
 import std.core.intrinsics (note_of, noted)
-import std.core.random (to_word)
 import std.core.row_list (fold_rows, row_list)
 import std.core.rows (identical)
+import std.sim.dictionary (lookup, lookup_number, new_keys, words_of)
 import std.sim.force (AttributeUpdate, Force)
+import std.sim.lineage (bind_birth_impact)
 import std.sim.particle (Particle, particle)
-
-// The first of `count` keys in a row that no other call in the scene is given.
-private fn new_keys(const count: int)
-
-// One uint that stands for a word under each key. It may be chosen, stored and carried round a
-// loop. 0 is the dictionary that has no entries.
-private fn dictionary(const keys: [int], words: [uint])
-
-// A dictionary's word under a key, or 0.
-private fn lookup(dictionary: uint, const key: int)
-
-private fn from_word(word: uint, like: number) {
-    let kind = type_of(like)
-    if kind == "float" {
-        return uintBitsToFloat(word)
-    }
-    return kind == "bool" ? word != 0 : kind == "int" ? int(word) : word
-}
 
 /// A number, vector or colour that each particle carries, for forces and layers to read.
 ///
@@ -37,14 +19,14 @@ private fn from_word(word: uint, like: number) {
 ///
 /// Example: heat = attribute(1.0); sparks = simulate(emitter(), update(heat, heat * exp(-dt)))
 fn attribute(
-    start: number, // its value at each birth, which may depend on the newborn `particle`
+    start: number, // its value at each birth: an expression of the new `particle` and `parent`
 ) {
     let key = new_keys(1 + len(start))
-    var stored = start
-    for i in 0..len(start) {
-        stored[i] = from_word(lookup(particle.attributes, key + 1 + i), start[i])
-    }
-    return noted(lookup(particle.attributes, key) != 0 ? stored : start, key)
+    let stored = lookup_number(particle.attributes, key + 1, start)
+    return noted(
+        lookup(particle.attributes, key) != 0 ? stored : bind_birth_impact(start),
+        key,
+    )
 }
 
 /// A force that sets an attribute to a new value at each step.
@@ -94,13 +76,13 @@ fn merge_updates(forces: [Force]) -> [AttributeUpdate] {
     return [for group in identical([for each in changes: each.change.key]): merge(group)]
 }
 
-/// The `attributes` of a Particle that has a value for each of a simulation's merged updates.
-fn pack_attributes(updates: [AttributeUpdate], values: [number]) -> uint {
-    return dictionary(
-        [for k in 0..len(values): [for i in 0..1 + len(values[k]): updates[k].key + i]],
-        [for value in values: [1, [for i in 0..len(value): to_word(value[i])]]],
-    )
+/// The keys that a simulation's merged updates take in the `attributes` of its particles.
+fn attribute_keys(updates: [AttributeUpdate]) -> [int] {
+    return [for change in updates: [for i in 0..1 + len(change.value): change.key + i]]
 }
+
+/// The words under those keys, for a value of each update.
+fn attribute_words(values: [number]) -> [uint] => [for value in values: [1, words_of(value)]]
 
 /// Attribute values `back` of the way from one step's to those of the step before.
 ///

@@ -11,36 +11,13 @@ import std.sim.birthplaces (
     birth, grid_place, mask_image, mask_place, point_place, scattered_place, shape_volume,
     surface_place,
 )
+import std.sim.event_supply (event_occasions, living_occasions)
+import std.sim.events (Events)
+import std.sim.launch (Emitter, Launch, near_origin)
+import std.sim.lineage (bind_birth_impact, parent)
 import std.sim.particle (particle)
-
-/// What an emitter decides for one birth, as expressions of `birth`, `particle` and `time`.
-record Launch(
-    position: vec3,
-    velocity: vec3, // in units/s
-    forward: vec3, // of length 1
-    home: vec3, // becomes `particle.home`
-    uv: vec2, // becomes `particle.uv`
-    group: int, // becomes `particle.group`
-    lifetime: float, // in seconds; 0 is for ever
-    rank: float, // its place in the emitter's order, from 0 up to 1
-    active: float, // the rank under which particles should be alive now
-    stagger: float, // the seconds that births take to pass through all ranks
-    respawn: bool, // whether it is born again when it dies
-    center: vec3, // the emitter's
-    normal: vec3, // the way that a flat emitter faces; 0 for the others
-    columns: int, // of a grid; 0 for the others
-    volume: float, // its share of the emitter's volume, or 0 if that has none
-    has_place: bool, // false while its mask is empty, so that its birth must wait
-    kept: vec4, // what the particle must store of its birthplace, if anything: see `Birth`
-    is_too_far: bool, // whether floats at `center` are too coarse for the emitter's size and speed
-    element: int, // becomes `particle.element`
-    color: color, // becomes `particle.color`
-)
-
-/// The distance from the origin, along any axis, past which an emitter counts as far.
-///
-/// A simulation with a far emitter sums its moves with compensation for rounding.
-near_origin = 256
+import std.sim.simulate (Particles)
+import std.sim.supply (Supply, steady_occasions)
 
 // Whether floats at `center` are over a hundredth of `extent` apart. An extent that varies may pass
 // through 0, and so tells nothing of the scene's scale.
@@ -50,16 +27,9 @@ private fn is_too_far(center: vec3, extent: float) {
     return is_steady && far > near_origin && extent > 0 && far > 80_000 * extent
 }
 
-/// A source of particles for `simulate`. `emitter` makes one.
-record Emitter(
-    const count: int, // of particles, alive or not
-    const seed: int, // of its random numbers
-    launch: Launch, // what it decides for each birth
-    outline: Outline = Outline(), // the guide that the preview draws for it
-)
-
 // It is data, as a size that is given is, so that giving one compiles nothing.
 private default_size = as_data(vec3(80))
+private no_size = as_data(vec3(0))
 
 // These are nodes so that they are expanded once, however many emitters there are.
 private random_tilt = random_float(birth.life, 3)
@@ -94,6 +64,10 @@ private fn launch_direction(heading: vec3, spread: float) {
 /// or `x`, `y` and `z`, is its `home`. It has that element's `color` as `particle.color`, and its
 /// index as `particle.element`. Another `count` is spread evenly over them, and a `size` scales.
 ///
+/// With a `rate` it gives birth steadily. It may be `on` events, or at a `rate` on every living
+/// particle of another simulation: then `center` is an offset from the `parent`. In all these cases
+/// `count` is the most that are alive at once. Births past that are dropped, with a warning.
+///
 /// On a mask that changes, each birth follows it as it then is, and waits while it is empty.
 ///
 /// A `center` farther from the origin than 80,000 × max(size, speed) is an error, since floats are
@@ -120,6 +94,12 @@ fn emitter(
     mask: any = none, // an Image, a video, a string or one `label` to be born on
     model: Mesh | none = none, // a mesh to be born on
     points: array | list | none = none, // positions, or records that have one, to be born at
+    rate: float | none = none in 0..unbounded, // births a second, of each parent if any
+    uniform start: float | none = none, // the `time` before which none is born
+    uniform stop: float | none = none, // and that from which none is; the living go on
+    on: Particles | Events | [Events] | none = none, // what gives birth, such as `deaths(rockets)`
+    each: float | none = none in 0..unbounded, // births for an event: 1; a fraction is a chance
+    inherit: float = 0, // the share of its parent's velocity that is added to a newborn's
 ) -> Emitter {
     require(
         int(mask != none) + int(model != none) + int(points != none) <= 1,
@@ -127,14 +107,17 @@ fn emitter(
         help: "give `simulate` two emitters",
     )
     let total = as_data(count != none ? count : points != none ? len(points) : 4000)
-    let span = size != none ? size : points != none ? vec3(1) : default_size
+    let is_shaped = mask == none && model == none && points == none
+    let span = size != none ? size :
+        points != none ? vec3(1) :
+        on != none && is_shaped ? no_size :
+        default_size
     let place = mask != none ? mask_place(mask_image(mask), total, span) :
         model != none ? surface_place(model, total, span) :
         points != none ? point_place(points, total, span) :
         shape == .grid ? grid_place(total, span, jitter) :
         scattered_place(shape, span)
     let direction = launch_direction(heading, spread)
-    let is_shaped = mask == none && model == none && points == none
     let is_point = points != none || is_shaped && shape == .point
     let extent = max(is_point ? 0 : max_abs_component(span), abs(speed))
     require(
@@ -171,7 +154,87 @@ fn emitter(
     let placed = points == none ? launch :
         bind(launch, [particle.element, particle.color], [place.element, place.color])
     let form = mask != none ? .grid : model != none ? .box : is_point ? .point : shape
-    return Emitter(total, as_data(seed), placed, emitter_outline(form, center, span))
+    let supply = supply_of(on, rate, each, start, stop)
+    require(
+        supply == none || birth == .burst,
+        "an emitter with a `rate`, or `on` something, has no `birth: .stagger`",
+        help: "leave `birth` and `stagger` out",
+    )
+    require(
+        on != none || surely(inherit == 0),
+        "only an emitter that is `on` something can `inherit`",
+    )
+    let made = Emitter(
+        total,
+        as_data(seed),
+        supply == none ? between(placed, start, stop) : with(placed, is_supplied: true),
+        emitter_outline(form, center, span),
+        supply,
+        max_abs_component(center) > near_origin,
+    )
+    return on == none ? made : at_parent(made, on, inherit)
+}
+
+private fn between(launch: Launch, start: float | none, stop: float | none) {
+    return with(
+        launch,
+        active: start == none || time >= start ? launch.active : 0,
+        has_place: launch.has_place && (stop == none || time < stop),
+    )
+}
+
+private fn supply_of(on, rate: float | none, each: float | none, start, stop) {
+    let is_on_events = on != none && type_of(on) != "Particles"
+    require(
+        each == none || is_on_events,
+        "`each` is the number of births for an event, but this emitter is not `on` events",
+        help: "write `on: deaths(rockets), each: 100`, or give a `rate`",
+    )
+    require(
+        rate == none || !is_on_events,
+        "an emitter that is `on` events has no `rate`",
+        help: "give `each`, the number of births for an event",
+    )
+    require(
+        rate != none || type_of(on) != "Particles",
+        "an emitter that is `on` living particles needs a `rate`",
+        help: "write `on: rockets, rate: 50`, or name an event: `on: deaths(rockets)`",
+    )
+    if on == none && rate == none {
+        return none
+    }
+    let amount = bind_birth_impact(rate != none ? rate : each != none ? each : 1.0)
+    require(
+        !used(particle, bind(amount, particle.attributes, 0u)),
+        "`rate` and `each` cannot use `particle`, which is not born yet",
+        help: "use `parent`, and `of(parent, ...)` for its attributes",
+    )
+    let occasions = on == none ? fn(steps) => steady_occasions() :
+        is_on_events ? fn(steps) => [for events in flatten([on]): event_occasions(events, steps)] :
+        fn(steps) => living_occasions(on, steps)
+    return Supply(occasions, amount, rate != none, start, stop)
+}
+
+private fn at_parent(source: Emitter, on, inherit: float) {
+    let own = source.launch
+    let velocity =
+        surely(inherit == 0) ? own.velocity : own.velocity + parent.velocity * inherit
+    let launch = with(
+        own,
+        position: parent.position + own.position,
+        velocity: velocity,
+        forward: surely(inherit == 0) || dot(velocity, velocity) < 1e-20 ? own.forward :
+            normalize(velocity),
+        home: parent.position + own.home,
+        center: parent.position + own.center,
+    )
+    let far = [for each in flatten([on]) if !surely(!each.setup.is_far): each]
+    return with(
+        source,
+        launch: bind_birth_impact(launch),
+        outline: Outline(),
+        is_far: len(far) > 0 || !used(particle, source.is_far) && source.is_far,
+    )
 }
 
 // A particle's place in its emitter's order, from 0 up to 1.

@@ -5,13 +5,18 @@ import std.core.random (hash_combine, random_float)
 import std.core.rows (item_of, range_of)
 import std.core.substep (interpolate_over_step)
 import std.sim.birthplaces (Birth, birth)
-import std.sim.emitter (Emitter, Launch)
+import std.sim.launch (Emitter, Launch)
 import std.sim.particle (Particle, particle)
 
 // The birth that an EmitterTable is asked about.
-private wanted = signal(
-    record(id: 0, generation: 0, emitter: 0, is_past: false, kept: vec4(0)),
-)
+private wanted = signal(record(
+    id: 0,
+    generation: 0,
+    emitter: 0,
+    is_past: false,
+    kept: vec4(0),
+    inherited: 0u,
+))
 
 /// A particle's Launch, and its place in the emitter that it comes from.
 record ParticleOrigin(
@@ -44,7 +49,13 @@ fn emitter_table(emitters: [Emitter]) -> EmitterTable {
     let index = wanted.id - source.start
     let identity = hash_combine(source.key, index)
     let random = random_float(identity, 0)
-    let known = Particle(id: wanted.id, group: source.group, random: random, alive: true)
+    let known = Particle(
+        id: wanted.id,
+        group: source.group,
+        random: random,
+        alive: true,
+        attributes: wanted.inherited,
+    )
     let life = hash_combine(~identity, wanted.generation)
     let born = Birth(index, identity, life, wanted.is_past, wanted.kept)
     let chosen = item_of([for each in emitters: each.launch], wanted.emitter)
@@ -77,6 +88,7 @@ fn particle_launch(
     generation: int,
     emitter: int | none = none, // `emitter_of` that id, if it is at hand
     kept: vec4 | none = none, // what it stored at that birth
+    inherited: uint = 0, // the dictionary that its parent gave it
 ) -> ParticleOrigin {
     let row = emitter == none ? emitter_of(emitters, id) : emitter
     let asked_for = record(
@@ -85,6 +97,7 @@ fn particle_launch(
         emitter: row,
         is_past: kept != none,
         kept: kept != none ? kept : vec4(0),
+        inherited: inherited,
     )
     return bind(emitters.origin, wanted, asked_for)
 }

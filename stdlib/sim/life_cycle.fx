@@ -5,14 +5,16 @@
 
 import std.core.math (far_distance, reciprocal)
 import std.core.substep (bind_step_fraction, first_fraction, step_fraction)
-import std.sim.emitter (Launch)
 import std.sim.emitter_table (emitter_of, particle_launch)
 import std.sim.force (Motion)
+import std.sim.launch (Launch)
 import std.sim.particle (particle)
 import std.sim.response (Touch)
 import std.sim.state (
-    LifeCycle, ParticleState, SimulationSetup, dead, living, origin_of, to_particle, waiting,
+    LifeCycle, ParticleState, SimulationSetup, dead, living, origin_of, stored_inheritance,
+    to_particle, waiting,
 )
+import std.sim.supply (Ticket)
 
 /// Ages a particle by `span` seconds, with Kahan's summation, so that no error builds up.
 fn advance_age(body: ParticleState, span: float) -> ParticleState {
@@ -36,11 +38,16 @@ private fn newborn(
     emitter: int | none,
     life_cycle: LifeCycle,
     fraction: float,
+    inherited: uint = 0,
 ) {
-    let launch = bind_step_fraction(
-        particle_launch(setup.step_emitters, id, life_cycle.generation, emitter).launch,
-        fraction,
+    let origin = particle_launch(
+        setup.step_emitters,
+        id,
+        life_cycle.generation,
+        emitter,
+        inherited: inherited,
     )
+    let launch = bind_step_fraction(origin.launch, fraction)
     let is_flat = any(setup.plane < 1)
     let forward = is_flat ? project_to_plane(launch.forward, setup.plane) : launch.forward
     let velocity = is_flat ? forward * dot(launch.velocity, launch.forward) : launch.velocity
@@ -55,6 +62,7 @@ private fn newborn(
         kept,
         emitter: emitter,
         birthplace: setup.keeps_birthplaces ? launch.kept : none,
+        inherited: stored_inheritance(setup, inherited),
     )
     if setup.solids != none && setup.solids.settle {
         // What a solid carries must not drift on it by rounding.
@@ -72,7 +80,12 @@ private fn newborn(
 private far_error =
     "error: an emitter is too far from the origin for its size and speed: use `coordinate_frame`"
 
-private fn respawn_body(setup: SimulationSetup, body: ParticleState, fraction: float) {
+private fn respawn_body(
+    setup: SimulationSetup,
+    body: ParticleState,
+    fraction: float,
+    inherited: uint = 0,
+) {
     let next = with(
         body.life_cycle,
         generation: body.life_cycle.generation + 1,
@@ -81,7 +94,7 @@ private fn respawn_body(setup: SimulationSetup, body: ParticleState, fraction: f
     let memory = [
         for k in 0..len(setup.solvers): setup.solvers[k].solver.renew(body.memory[k])
     ]
-    return with(newborn(setup, body.id, body.emitter, next, fraction), memory: memory)
+    return with(newborn(setup, body.id, body.emitter, next, fraction, inherited), memory: memory)
 }
 
 // Among more emitters than this, it is quicker to store a particle's than to find it.
@@ -93,9 +106,11 @@ private most_searched = 8
 fn initial_state(setup: SimulationSetup, id: int) -> ParticleState {
     let emitter = setup.emitters.rows > most_searched ? emitter_of(setup.emitters, id) : none
     var body = newborn(setup, id, emitter, LifeCycle(), 0)
-    let launch = origin_of(setup.emitters, body).launch
+    let launch = origin_of(setup, setup.emitters, body).launch
     let delay = launch.rank * launch.stagger
-    if setup.has_life_cycle && (delay > 0 || !can_be_born(launch)) {
+    if launch.is_supplied {
+        body.life_cycle = LifeCycle(status: dead, generation: -1)
+    } else if setup.has_life_cycle && (delay > 0 || !can_be_born(launch)) {
         body.age = -delay
         body.life_cycle = LifeCycle(status: waiting, generation: -1)
     }
@@ -116,13 +131,13 @@ private fn active_before(launch: Launch) => bind_step_fraction(launch.active, -1
 
 /// A newborn's share of the volume that its burst fills, for a solver that keeps volumes.
 ///
-/// It is -1 if that volume is unknown. It is 0 if the particle is poured: by a stagger, or by an
-/// `active` that rises little by little.
+/// It is -1 if that volume is unknown. It is 0 if the particle is poured: by a supply, a stagger,
+/// or an `active` that rises little by little.
 fn birth_volume(launch: Launch) -> float {
     let after = bind_step_fraction(launch, 1)
     let was_active = active_before(launch)
-    let is_poured =
-        after.stagger > 0 || after.rank >= was_active && after.active - was_active < 0.25
+    let is_poured = after.is_supplied || after.stagger > 0 ||
+        after.rank >= was_active && after.active - was_active < 0.25
     return is_poured ? 0 : after.volume > 0 ? after.volume / max(after.active, 1e-6) : -1
 }
 
@@ -141,6 +156,14 @@ private fn age_allowed(setup: SimulationSetup, launch: Launch) {
     return most
 }
 
+/// The seconds by which a living particle's life will be over when the step ends.
+/// That is negative if it goes on.
+fn time_past_due(setup: SimulationSetup, before: ParticleState) -> float {
+    let lifetime = before.life_cycle.lifetime
+    let age = advance_age(before, setup.dt).age
+    return lifetime > 0 ? snap_to_step(setup, age - lifetime, lifetime) : -1
+}
+
 /// A particle as it is about to move.
 record StepStart(
     body: ParticleState, // after any birth or expiry in this step
@@ -148,11 +171,15 @@ record StepStart(
 )
 
 /// Settles a particle's birth or expiry in this step, before it moves.
-fn begin_step(setup: SimulationSetup, before: ParticleState) -> StepStart {
+fn begin_step(
+    setup: SimulationSetup,
+    before: ParticleState,
+    ticket: Ticket | none, // what the setup's `supply` has for it
+) -> StepStart {
     if !setup.has_life_cycle {
         return StepStart(before, setup.dt)
     }
-    let launch = origin_of(setup.step_emitters, before).launch
+    let launch = origin_of(setup, setup.step_emitters, before).launch
     let after = bind_step_fraction(launch, 1)
     let older = advance_age(before, setup.dt)
     var body = older
@@ -166,8 +193,8 @@ fn begin_step(setup: SimulationSetup, before: ParticleState) -> StepStart {
         is_due = span >= 0 && can_be_born(after)
     } else if before.life_cycle.status == living {
         let lifetime = before.life_cycle.lifetime
-        let past_due = snap_to_step(setup, older.age - lifetime, lifetime)
-        if lifetime > 0 && past_due >= 0 {
+        let past_due = time_past_due(setup, before)
+        if past_due >= 0 {
             body.life_cycle.status = dead
             // Lives that are shorter than a step pass unseen.
             span = past_due < lifetime ? past_due : mod(past_due, lifetime)
@@ -179,8 +206,14 @@ fn begin_step(setup: SimulationSetup, before: ParticleState) -> StepStart {
             body = before
         }
     }
+    var fraction = max(1 - span * reciprocal(setup.dt), 0)
+    if ticket != none && ticket.is_valid && after.has_place {
+        is_due = true
+        fraction = ticket.fraction
+        span = (1 - fraction) * setup.dt
+    }
     if is_due {
-        body = respawn_body(setup, body, max(1 - span * reciprocal(setup.dt), 0))
+        body = respawn_body(setup, body, fraction, ticket == none ? 0 : ticket.inherited)
     }
     return StepStart(body, span)
 }
@@ -194,7 +227,7 @@ fn end_step(setup: SimulationSetup, moved_body: ParticleState, result: Motion) -
         return moved_body
     }
     var body = moved_body
-    let launch = bind_step_fraction(origin_of(setup.step_emitters, body).launch, 1)
+    let launch = bind_step_fraction(origin_of(setup, setup.step_emitters, body).launch, 1)
     if setup.can_kill && body.life_cycle.status == living && result.killed_at <= 1 {
         body.life_cycle.status = dead
         if launch.respawn && can_be_born(launch) {

@@ -7,21 +7,10 @@ import std.sim.attribute (interpolate_attributes)
 import std.sim.collision (clearance_at, stride_near)
 import std.sim.particle (particle)
 import std.sim.state (
-    ParticleState, SimulationSetup, dead, is_reordered, life_cycle_of, living, source_time,
+    ParticleState, SimulationSetup, dead, index_by_id, life_cycle_of, living, source_time,
     to_particle,
 )
 import std.sim.step (index_neighbors)
-
-/// A function from a particle's id to its index in an array of ParticleStates.
-///
-/// If the simulation reorders its particles, this takes a pass over them and an int for each.
-fn index_by_id(setup: SimulationSetup, bodies: array) -> function {
-    if !is_reordered(setup) {
-        return fn(id) => id
-    }
-    let slots = invert(bodies.id)
-    return fn(id) => slots[id]
-}
 
 // `bind`, only within and only outside the readings: the arrays that come of an `at_step` whose
 // step depends on the first of the signals.
@@ -29,9 +18,9 @@ private fn bind_readings(subject, signals, values)
 
 private fn bind_around_readings(subject, signals, values)
 
-/// A setup whose emitters and forces see other simulations as they are at a moment.
-fn reading_at(setup: SimulationSetup, moment: float) -> SimulationSetup {
-    let moved = bind_readings(setup, [time, track_clock], [moment, moment])
+/// What a simulation is given, such as its setup, as it sees other simulations at a moment.
+fn reading_at(subject, moment: float) {
+    let moved = bind_readings(subject, [time, track_clock], [moment, moment])
     return bind(moved, [is_read_by_simulation, sees_warmups], [true, true])
 }
 
@@ -74,9 +63,10 @@ private fn clear_of_solids(setup: SimulationSetup, body: ParticleState, shift: v
     return clamp_length(shift, max(bind(clearance, particle, to_particle(setup, body)), 0))
 }
 
-// A particle `back` of the way from a step toward the one before. No step tells where it was just
-// after its birth or before its death, so there it goes by its velocity.
-private fn interpolate_steps(
+/// A particle `back` of the way from a step toward the one before.
+/// No step tells where it was just after its birth or before its death, so there it goes by its
+/// velocity.
+fn interpolate_steps(
     setup: SimulationSetup,
     now: ParticleState,
     before: ParticleState,
@@ -109,6 +99,14 @@ private fn interpolate_steps(
     return body
 }
 
+/// The `neighbors` of each particle by id, among a step's ParticleStates. It takes a search.
+fn neighbor_counts(setup: SimulationSetup, bodies: array, step: int) -> array {
+    let describe = fn(i) => to_particle(setup, bodies[i])
+    let searched = index_neighbors(setup, describe, bodies.id, step).particles
+    let slots = invert(searched.id)
+    return map(setup.count, fn(id) => searched.neighbors[slots[id]])
+}
+
 /// An array of a simulation's Particles by id, interpolated to `time`.
 ///
 /// It takes one pass over the particles, and those of `index_by_id`. Reading their `neighbors`
@@ -134,12 +132,5 @@ fn shown_particles(
     if setup.search == none {
         return shown
     }
-    let searched = index_neighbors(
-        setup,
-        fn(i) => to_particle(setup, steps.now[i]),
-        steps.now.id,
-        at.step,
-    ).particles
-    let slots = invert(searched.id)
-    return with(shown, neighbors: map(setup.count, fn(id) => searched.neighbors[slots[id]]))
+    return with(shown, neighbors: neighbor_counts(setup, steps.now, at.step))
 }

@@ -1,13 +1,13 @@
 // The particle simulation: folds emitters and forces into one step.
 
 import std.core.substep (interpolate_over_step, step_end, step_span, varies_in_time)
-import std.core.vector (max_abs_component)
 import std.sim.attribute (merge_updates)
-import std.sim.emitter (Emitter, near_origin)
+import std.sim.birthplaces (birth)
 import std.sim.emitter_table (emitter_table, emitters_over_step)
 import std.sim.force (Force, moved)
 import std.sim.force_solids (particle_solids, solver_solids)
 import std.sim.force_table (total_force)
+import std.sim.launch (Emitter)
 import std.sim.life_cycle (initial_state)
 import std.sim.neighbors (NeighborSearch, neighborhood)
 import std.sim.particle (particle)
@@ -15,6 +15,7 @@ import std.sim.playback (reading_at, shown_particles, shown_step)
 import std.sim.solver_stage (name_arrays)
 import std.sim.state (SimulationSetup, SimulationState, SolverSetup, setup_at)
 import std.sim.step (step_particles)
+import std.sim.supply (first_phases, supply_table)
 
 // The name of the node being made: NAME the first time that it asks, then NAME.2, NAME.3 and so on.
 private fn part_name()
@@ -65,7 +66,7 @@ private fn can_kill(forces: list) =>
 
 private fn needs_life_cycle(emitters: list, forces: list) {
     let varies = fn(launch) => launch.lifetime != 0 || launch.stagger != 0 ||
-        launch.active != 1 || !launch.has_place
+        launch.active != 1 || launch.is_supplied || !launch.has_place
     return can_hold(emitters, fn(source) => varies(source.launch)) ||
         can_hold(forces, fn(force) => motion_alone(force).has_jumped) || can_kill(forces)
 }
@@ -80,6 +81,21 @@ private fn solvers_of(forces: list, seconds: float) {
 // particles is the one that they will have when it is 1 again.
 private fn solid_rate(pace: float, rate: float) {
     return varies_in_time(pace) ? rate / max(pace, 1) : pace > 0 ? rate / pace : 0
+}
+
+// Of an emitter with a supply, the part that is active is a share of its births.
+private fn settle_supply(source: Emitter) {
+    if source.supply == none {
+        return source
+    }
+    let launch = source.launch
+    let is_placed = used([birth, particle], launch.has_place) || launch.has_place
+    let share = is_placed ? launch.active : 0
+    return with(
+        source,
+        launch: with(launch, active: 1, respawn: false),
+        supply: with(source.supply, amount: source.supply.amount * share),
+    )
 }
 
 // A force whose `dt` is each particle's own span.
@@ -135,7 +151,14 @@ fn simulate(
     let spanned =
         has_life_cycle ? bind([for force in ordered: bind_span(force)], dt, pace / rate) : stepped
     let updates = merge_updates(spanned)
-    let emitters = emitter_table(from)
+    let sources = [for source in from: settle_supply(source)]
+    let emitters = emitter_table(sources)
+    let supply = supply_table(
+        [for source in sources: source.supply],
+        [for source in sources: source.count],
+        rate,
+        pace / rate,
+    )
     let setup = SimulationSetup(
         name: part_name(),
         outlines: [
@@ -143,8 +166,10 @@ fn simulate(
                 part.outline
         ],
         emitters: emitters,
-        step_emitters: varies_in_time(emitters) ? emitter_table(emitters_over_step(from)) :
+        step_emitters: varies_in_time(emitters) ? emitter_table(emitters_over_step(sources)) :
             emitters,
+        supply: supply,
+        inherited_keys: supply == none ? [] : supply.keys,
         force: total_force(spanned),
         solids: particle_solids(stepped, bind(radius, dt, pace / rate), pace / rate),
         updates: updates,
@@ -168,11 +193,15 @@ fn simulate(
         can_kill: can_kill(forces),
         is_damped: can_hold(forces, fn(force) => any(force.damping != 0)),
         keeps_birthplaces: can_hold(from, fn(source) => source.launch.kept != 0),
-        is_far: can_hold(from, fn(source) => max_abs_component(source.launch.center) > near_origin),
+        is_far: can_hold(from, fn(source) => source.is_far),
     )
     let start = setup_at(reading_at(setup, time), 0)
     let births = map(count, fn(id) => initial_state(start, id))
-    let first = SimulationState(births, [for each in start.solvers: each.solver.arrays])
+    let first = SimulationState(
+        births,
+        [for each in start.solvers: each.solver.arrays],
+        supply == none ? none : first_phases(supply),
+    )
     let next = fn(before, step) => step_particles(reading_at(setup, step_end), before, step)
     let simulation = state(first, next, rate: rate, origin: setup.first_step)
     let arrays = name_arrays(setup, at_step(simulation, shown_step(setup).step).now.arrays)

@@ -4,8 +4,8 @@ import std.core.intrinsics (extended)
 import std.sim.life_cycle (birth_volume)
 import std.sim.particle (particle)
 import std.sim.solver (SolverInput, SolverParticle)
-import std.sim.stage (Step, at_slot, bind_view, reorder, slot)
-import std.sim.state (SimulationSetup, is_reordered, origin_of)
+import std.sim.stage (Step, at_slot, bind_view, reorder, slot, slot_finder)
+import std.sim.state (SimulationSetup, origin_of)
 
 /// A record of some solvers' arrays, by the names of those that have any.
 fn name_arrays(
@@ -21,14 +21,6 @@ fn name_arrays(
     return named
 }
 
-private fn slot_finder(step: Step) {
-    if !is_reordered(step.setup) {
-        return fn(id) => id
-    }
-    let slots = invert(map(step.setup.count, fn(i) => at_slot(step.own.start.id, i)))
-    return fn(id) => slots[id]
-}
-
 private fn solver_input(step: Step, nth: int, is_selected: bool) {
     let setup = step.setup
     let own = step.own
@@ -38,7 +30,7 @@ private fn solver_input(step: Step, nth: int, is_selected: bool) {
         is_selected,
         own.body.id,
         own.body.age == 0 ? own.span / 2 : own.span,
-        birth_volume(origin_of(setup.step_emitters, own.body).launch),
+        birth_volume(origin_of(setup, setup.step_emitters, own.body).launch),
         own.body.memory[nth],
     )
     return SolverInput(

@@ -8,7 +8,7 @@ import std.sim.force (Motion)
 import std.sim.neighbors (Neighborhood, neighborhood)
 import std.sim.particle (Particle, particle)
 import std.sim.response (Hit)
-import std.sim.state (ParticleState, SimulationSetup)
+import std.sim.state (ParticleState, SimulationSetup, is_reordered)
 
 /// The place of a particle in the order that a Step has them in.
 slot = signal(0, hint: "it has a value in the stages of a step")
@@ -38,6 +38,7 @@ record Step(
     own: Moving, // the particle in `slot`; it may be an expression of the signals of `view` too
     view: ForceView, // of the particle in `slot`
     arrays: list, // those of each solver
+    phases: array | none, // as in a SimulationState
 )
 
 /// An expression of `particle`, as it is for the one in `slot`.
@@ -55,6 +56,15 @@ fn bind_view(step: Step, subject) {
 
 /// An expression of `slot`, as it is for slot `i`.
 fn at_slot(subject, i: int) => bind(subject, slot, i)
+
+/// A function from a particle's id to its slot. It takes a pass if the simulation reorders them.
+fn slot_finder(step: Step) -> function {
+    if !is_reordered(step.setup) {
+        return fn(id) => id
+    }
+    let slots = invert(map(step.setup.count, fn(i) => at_slot(step.own.start.id, i)))
+    return fn(id) => slots[id]
+}
 
 /// A Step whose slot i has the particle that was in slot `order[i]`. It moves no data.
 fn reorder(step: Step, order: array) -> Step {

@@ -1,10 +1,12 @@
 // What a particle simulation is set up with, and what it stores for each particle.
 
+import std.core.intrinsics (OnDemand)
 import std.core.substep (step_end)
 import std.core.time (track_clock)
 import std.geometry.outline (Outline)
-import std.sim.attribute (pack_attributes)
+import std.sim.attribute (attribute_keys, attribute_words)
 import std.sim.collision (Solids)
+import std.sim.dictionary (dictionary, lookup)
 import std.sim.emitter_table (EmitterTable, ParticleOrigin, particle_launch)
 import std.sim.force (AttributeUpdate)
 import std.sim.force_table (TotalForce)
@@ -12,6 +14,7 @@ import std.sim.neighbors (NeighborSearch)
 import std.sim.particle (Particle)
 import std.sim.response (Touch, apart, stuck)
 import std.sim.solver (Solver)
+import std.sim.supply (SupplyTable)
 
 /// Where a particle is in its life cycle. It is stored only if births, deaths or jumps can happen.
 record LifeCycle(
@@ -38,25 +41,21 @@ record ParticleState(
     age: float, // in seconds; negative while it waits for its birth
     id: int,
     life_cycle: LifeCycle | none, // none unless the setup `has_life_cycle`
-    attributes: [number] = [], // one for each of the setup's updates
+    attributes: [number] = [], // one for each of the setup's updates, once its birth is complete
     memory: list = [], // what each of the setup's solvers keeps for it
     age_residue: float = 0, // what is yet to be added to `age`
     residue: vec3 | none = none, // what is yet to be added to `position`, if that is kept
     emitter: int | none = none, // which of many emitters it is from, so that no step searches
     birthplace: vec4 | none = none, // its Launch's `kept`, if the setup `keeps_birthplaces`
     touch: Touch | none = none, // what it touches, if the setup's solids `settle`
+    inherited: OnDemand = OnDemand(), // the word under each of the setup's `inherited_keys`
 )
-
-/// Where a stored particle comes from, and what its emitter decides for its present life.
-fn origin_of(emitters: EmitterTable, body: ParticleState) -> ParticleOrigin {
-    let generation = life_cycle_of(body).generation
-    return particle_launch(emitters, body.id, generation, body.emitter, body.birthplace)
-}
 
 /// All that a simulation carries from step to step, and keeps in a checkpoint.
 record SimulationState(
     particles: array, // a ParticleState for each particle; by id unless it `is_reordered`
     arrays: list, // those of each of its solvers
+    phases: array | none = none, // how near each occasion of its `supply` is to the next birth
 )
 
 /// One of a simulation's solvers, and what it acts with.
@@ -79,6 +78,8 @@ record SimulationSetup(
     outlines: [Outline], // of its emitters and forces
     emitters: EmitterTable,
     step_emitters: EmitterTable, // the emitters, as expressions of `step_fraction`
+    supply: SupplyTable | none, // none if no emitter has a Supply
+    const inherited_keys: [int], // of the dictionaries that its particles have from their parents
     force: TotalForce, // with `dt` bound
     solids: Solids | none, // the forces'
     updates: [AttributeUpdate], // one for each attribute that it carries
@@ -108,11 +109,42 @@ fn is_reordered(setup: SimulationSetup) -> bool {
         len([for each in setup.solvers if each.solver.sorts: each]) > 0
 }
 
+/// A function from a particle's id to its index in an array of ParticleStates.
+///
+/// If the simulation reorders its particles, this takes a pass over them and an int for each.
+fn index_by_id(setup: SimulationSetup, bodies: array) -> function {
+    if !is_reordered(setup) {
+        return fn(id) => id
+    }
+    let slots = invert(bodies.id)
+    return fn(id) => slots[id]
+}
+
+/// Where a stored particle comes from, and what its emitter decides for its present life.
+fn origin_of(
+    setup: SimulationSetup,
+    emitters: EmitterTable, // the setup's `emitters` or `step_emitters`
+    body: ParticleState,
+) -> ParticleOrigin {
+    let generation = life_cycle_of(body).generation
+    let inherited = dictionary(setup.inherited_keys, body.inherited.items)
+    return particle_launch(emitters, body.id, generation, body.emitter, body.birthplace, inherited)
+}
+
+/// What a simulation stores of the dictionary that a particle has from its parent.
+fn stored_inheritance(setup: SimulationSetup, inherited: uint) -> OnDemand {
+    return OnDemand([for key in setup.inherited_keys: lookup(inherited, key)])
+}
+
+/// The keys in the `attributes` of a simulation's particles.
+fn carried_keys(setup: SimulationSetup) -> [int] =>
+    [attribute_keys(setup.updates), setup.inherited_keys]
+
 /// The Particle that forces and layers see for a stored state. Its `neighbors` is left at 0.
 fn to_particle(setup: SimulationSetup, body: ParticleState) -> Particle {
     let life_cycle = life_cycle_of(body)
-    let source = origin_of(setup.emitters, body)
     let touch = body.touch == none ? Touch() : body.touch
+    let source = origin_of(setup, setup.emitters, body)
     return Particle(
         position: body.position,
         velocity: body.velocity,
@@ -128,10 +160,13 @@ fn to_particle(setup: SimulationSetup, body: ParticleState) -> Particle {
         home: source.launch.home * setup.plane,
         uv: source.launch.uv,
         alive: life_cycle.status == living,
-        attributes: pack_attributes(setup.updates, body.attributes),
         touching: touch.status != apart,
         stuck: touch.status == stuck,
         contact_normal: touch.normal,
+        attributes: dictionary(
+            len(body.attributes) > 0 ? carried_keys(setup) : setup.inherited_keys,
+            [attribute_words(body.attributes), body.inherited.items],
+        ),
         element: source.launch.element,
         color: source.launch.color,
     )

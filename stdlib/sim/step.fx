@@ -1,5 +1,6 @@
 // One step of a particle simulation: its stages, in the order that they run.
 
+import std.sim.allocation (allocate_births)
 import std.sim.collision (clearance_at)
 import std.sim.collision_stage (collide)
 import std.sim.force (moved)
@@ -15,10 +16,13 @@ import std.sim.state (
     SimulationSetup, SimulationState, is_reordered, life_cycle_of, living, setup_at, to_particle,
 )
 
-// The first stage. Its result is stored if passes that look at many particles would each repeat it.
-private fn settle_births(setup: SimulationSetup, before: SimulationState, number: int) {
+/// The first stage of a step, whose slots are those of `before`.
+/// Its result is stored if passes that look at many particles would each repeat it.
+fn settle_births(setup: SimulationSetup, before: SimulationState, number: int) -> Step {
     let stored = before.particles[slot]
-    var start = begin_step(setup, is_reordered(setup) ? stored : with(stored, id: slot))
+    let body = is_reordered(setup) ? stored : with(stored, id: slot)
+    let supplied = setup.supply == none ? none : allocate_births(setup, before, number)
+    var start = begin_step(setup, body, supplied == none ? none : supplied.ticket_of(body))
     if setup.has_life_cycle && (setup.search != none || len(setup.solvers) > 0) {
         let begun = map(setup.count, fn(i) => at_slot(start, i))
         start = begun[slot]
@@ -28,7 +32,14 @@ private fn settle_births(setup: SimulationSetup, before: SimulationState, number
         position: force_position(setup, start.body, start.span),
     )
     let view = ForceView(sampled, start.span > 0 ? start.span : setup.dt)
-    return Step(setup, number, Moving(start.body, start.span), view, before.arrays)
+    return Step(
+        setup,
+        number,
+        Moving(start.body, start.span),
+        view,
+        before.arrays,
+        supplied == none ? none : supplied.phases,
+    )
 }
 
 /// Sorts a simulation's particles for its neighbour search, as `index_particles` does.
@@ -115,16 +126,12 @@ private fn settle_deaths(step: Step) {
     return end_step(setup, is_alive ? result.body : own.start, result.motion)
 }
 
-/// A simulation's state at a step, from that at the step before.
-///
-/// Forces act as they are when the step begins. It takes one pass over the particles, after those
-/// of the neighbour search and the solvers, if there are any.
-fn step_particles(
-    timeless: SimulationSetup, // before `setup_at` has bound its `time`
+/// A step with all its stages done but the last, which settles deaths.
+fn run_stages(
+    setup: SimulationSetup, // as `setup_at` gives it for the step before
     before: SimulationState,
     number: int, // of the step
-) -> SimulationState {
-    let setup = setup_at(timeless, number - 1)
+) -> Step {
     let stages = flatten([
         setup.search == none ? [] : fn(step) => find_neighbors(step, before.particles.id),
         apply_forces,
@@ -137,6 +144,19 @@ fn step_particles(
     for stage in stages {
         step = stage(step)
     }
-    let advance = map(setup.count, fn(i) => at_slot(settle_deaths(step), i))
-    return SimulationState(advance, step.arrays)
+    return step
+}
+
+/// A simulation's state at a step, from that at the step before.
+///
+/// Forces act as they are when the step begins. It takes one pass over the particles, after those
+/// of the supply, the neighbour search and the solvers, if there are any.
+fn step_particles(
+    timeless: SimulationSetup, // before `setup_at` has bound its `time`
+    before: SimulationState,
+    number: int, // of the step
+) -> SimulationState {
+    let step = run_stages(setup_at(timeless, number - 1), before, number)
+    let advance = map(timeless.count, fn(i) => at_slot(settle_deaths(step), i))
+    return SimulationState(advance, step.arrays, step.phases)
 }

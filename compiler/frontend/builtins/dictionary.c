@@ -1,6 +1,7 @@
 /* The built-in functions that make and read dictionaries: see compiler/ir/optimise/dictionaries.h.
  */
 #include "compiler/frontend/builtins/builtin.h"
+#include "compiler/ir/graph/builder.h"
 
 static uint32_t constant_word(const FxExpander *expander, const FxValue *value) {
     return fx_node(expander->graph, value->number.parts[0])->value.word;
@@ -14,6 +15,8 @@ static const FxValue *new_keys(FxExpander *expander, const FxBuiltinCall *call) 
 
 /* The keys are one column, so that nothing takes them for numbers that may differ by row. */
 static const FxValue *dictionary(FxExpander *expander, const FxBuiltinCall *call) {
+    if (call->arguments[0]->group.count != call->arguments[1]->group.count)
+        return fx_fail(expander, call->span, "a dictionary needs one word for each key");
     if (!call->arguments[0]->group.count)
         return fx_value_scalar(expander->arena, FX_AS_UINT, fx_graph_word(expander->graph, 0));
     FxWords operands = {0};
@@ -26,7 +29,13 @@ static const FxValue *dictionary(FxExpander *expander, const FxBuiltinCall *call
 }
 
 static const FxValue *lookup(FxExpander *expander, const FxBuiltinCall *call) {
-    const FxNode node = {.kind = FX_NODE_LOOKUP,
+    return fx_value_scalar(expander->arena, FX_AS_UINT,
+                           fx_graph_lookup(expander->graph, call->arguments[0]->number.parts[0],
+                                           constant_word(expander, call->arguments[1])));
+}
+
+static const FxValue *shifted(FxExpander *expander, const FxBuiltinCall *call) {
+    const FxNode node = {.kind = FX_NODE_SHIFT,
                          .number = constant_word(expander, call->arguments[1]),
                          .operands = call->arguments[0]->number.parts,
                          .operand_count = 1};
@@ -37,5 +46,6 @@ const FxBuiltin fx_dictionary_builtins[] = {
     {"new_keys", new_keys},
     {"dictionary", dictionary},
     {"lookup", lookup},
+    {"shifted", shifted},
     {0},
 };

@@ -151,11 +151,33 @@ static FxScalar const_argument(FxExpander *expander, const FxBuiltinCall *call, 
     return value;
 }
 
+typedef FX_LIST(bool) Flags;
+
+/* Appends a flag for each column, and tells whether any is kept on demand. */
+static bool flag_on_demand(FxArena *arena, const FxValue *value, bool is_within, Flags *flags) {
+    if (value->kind == FX_VALUE_ARRAY)
+        return flag_on_demand(arena, value->array.element, is_within, flags);
+    if (value->kind == FX_VALUE_NUMBER) {
+        for (uint32_t i = 0; i < value->number.type.width; i++)
+            FX_PUSH(arena, *flags, is_within);
+        return is_within;
+    }
+    const bool is_group = value->kind == FX_VALUE_LIST || value->kind == FX_VALUE_RECORD;
+    bool has_any = false;
+    for (uint32_t i = 0; is_group && i < value->group.count; i++)
+        has_any |= flag_on_demand(arena, value->group.items[i],
+                                  is_within || fx_is_library_record(value, "OnDemand"), flags);
+    return has_any;
+}
+
 static const FxValue *finish_state(FxExpander *expander, const FxBuiltinCall *call, FxNodeKind kind,
                                    const Carrying *carrying) {
     FxLabel *label =
         fx_arena_copy(expander->arena, fx_label(expander, call, carrying->shape), 1, sizeof *label);
     label->name = expander->node_name;
+    Flags flags = {0};
+    if (flag_on_demand(expander->arena, carrying->shape, false, &flags))
+        label->is_on_demand = flags.items;
     if (kind == FX_NODE_STATE) {
         label->rate = const_argument(expander, call, 2).real;
         label->origin = const_argument(expander, call, 3).word;

@@ -124,10 +124,7 @@ const FxValue *fx_zeros_like(FxExpander *expander, const FxValue *value) {
 }
 
 static bool are_asides(const FxValue *a, const FxValue *b) {
-    const FxSyntax *record = a->kind == FX_VALUE_RECORD ? a->group.declaration : NULL;
-    return record && record == b->group.declaration &&
-           record->span.source->origin == FX_FROM_LIBRARY &&
-           strcmp(record->name->text, "Aside") == 0;
+    return fx_is_library_record(a, "Aside") && a->group.declaration == b->group.declaration;
 }
 
 /* Gives the items of `model`, each paired with the first of `other`'s that fits and is not yet

@@ -119,6 +119,12 @@ static FxLeafKinds element_kinds(FxLeafKinds kinds) {
     return kinds & FX_COLUMNS ? FX_SCALARS : (FxLeafKinds)0;
 }
 
+bool fx_is_library_record(const FxValue *value, const char *name) {
+    const FxSyntax *record = value->kind == FX_VALUE_RECORD ? value->group.declaration : NULL;
+    return record && record->span.source->origin == FX_FROM_LIBRARY &&
+           strcmp(record->name->text, name) == 0;
+}
+
 void fx_value_leaves(FxArena *arena, const FxValue *value, FxLeafKinds kinds, FxWords *leaves) {
     if (value->kind == FX_VALUE_NUMBER && kinds & FX_SCALARS) {
         for (uint32_t i = 0; i < value->number.type.width; i++)

@@ -102,6 +102,7 @@ const FxValue *fx_value_replace(FxArena *arena, const FxValue *group, uint32_t a
                                 const FxValue *item);
 /* FX_NONE if the record has no such field. */
 uint32_t fx_value_field(const FxValue *record, const char *name);
+bool fx_is_library_record(const FxValue *value, const char *name);
 
 /* As the language spells it: "vec3", "Force", "list". */
 const char *fx_value_type_name(const FxValue *value);

@@ -245,6 +245,8 @@ static FxRef fold_canonical(const FxGraph *graph, FxRef value) {
 
 static FxRef fold_lookup(FxGraph *graph, FxRef dictionary, uint32_t key) {
     const FxNode *node = fx_node(graph, dictionary);
+    if (node->kind == FX_NODE_SHIFT)
+        return fx_graph_lookup(graph, node->operands[0], key + node->number);
     if (node->kind != FX_NODE_DICTIONARY && !node->is_known)
         return 0;
     const uint32_t entry = node->is_known ? FX_NONE : fx_dictionary_entry(graph, node, key);

@@ -150,6 +150,7 @@ void fx_node_infer(FxGraph *graph, FxNode *node) {
     case FX_NODE_COUNT:
     case FX_NODE_DICTIONARY:
     case FX_NODE_LOOKUP:
+    case FX_NODE_SHIFT:
         node->type = first->type;
         node->rate = FX_RATE_ELEMENT;
         break;

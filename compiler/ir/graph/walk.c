@@ -15,7 +15,9 @@ typedef struct {
     uint32_t stride;
 } Lists;
 
-static Lists lists_of(const FxNode *node) {
+static Lists lists_of(const FxWalk *walk, const FxNode *node) {
+    if (walk->follows_demand && fx_node_is_state(node))
+        return (Lists){0, node->results};
     switch (node->kind) {
     case FX_NODE_IF:
         return (Lists){FX_IF_HEAD, node->results};
@@ -82,7 +84,7 @@ static void mark_live(Search *search, uint32_t owner, uint32_t result, uint8_t f
         return;
     const bool was_live = visit.results[result];
     visit.results[result] |= flags;
-    const Lists lists = lists_of(node);
+    const Lists lists = lists_of(search->walk, node);
     const uint32_t first = lists.first + (fx_node_carries_over(node) ? lists.stride : 0);
     for (uint32_t at = first + result; !was_live && at < visit.operand_count; at += lists.stride)
         follow(search, owner, at);
@@ -100,6 +102,32 @@ static void expand_member(Search *search, uint32_t visit, const FxNode *member) 
         mark_live(search, binder, member->number - 1, FX_RESULT_LIVE);
 }
 
+FxStateColumn fx_state_column(const FxWalk *walk, uint32_t at) {
+    const FxNode *node = fx_visited(walk, at);
+    const uint32_t binder = walk->visits.items[at].binder;
+    if (binder != FX_NONE && fx_node_is_state(fx_visited(walk, binder)) && node->number > 0)
+        return (FxStateColumn){walk->visits.items[binder].ref, node->number - 1};
+    if (node->kind == FX_NODE_FOLLOW)
+        return (FxStateColumn){node->operands[0], node->number};
+    const FxNode *tap = node->kind == FX_NODE_PICK ? fx_operand(walk->graph, node, 0) : NULL;
+    if (tap && tap->kind == FX_NODE_TAP)
+        return (FxStateColumn){tap->operands[0], node->number % (tap->results / 2)};
+    return (FxStateColumn){0};
+}
+
+static void demand_columns(Search *search, uint32_t visit) {
+    const FxNode *node = fx_visited(search->walk, visit);
+    const bool *is_on_demand = node->label ? node->label->is_on_demand : NULL;
+    for (uint32_t k = 0; fx_node_is_state(node) && k < node->results; k++)
+        if (!is_on_demand || !is_on_demand[k])
+            mark_live(search, visit, k, FX_RESULT_LIVE);
+    if (node->kind == FX_NODE_HISTORY)
+        follow(search, visit, node->operand_count - 1);
+    const FxStateColumn read = fx_state_column(search->walk, visit);
+    if (read.state)
+        mark_live(search, reach(search, read.state), read.column, FX_RESULT_LIVE);
+}
+
 static void expand(Search *search, uint32_t visit) {
     FxWalk *walk = search->walk;
     const FxNode *node = fx_visited(walk, visit);
@@ -107,7 +135,7 @@ static void expand(Search *search, uint32_t visit) {
         follow(search, visit, walk->side == FX_SIDE_DEVICE);
         return;
     }
-    const Lists lists = lists_of(node);
+    const Lists lists = lists_of(walk, node);
     for (uint32_t at = 0; at < lists.first && at < node->operand_count; at++)
         follow(search, visit, at);
     for (uint32_t k = 0; walk->keeps_dead && k < node->results; k++)
@@ -122,6 +150,8 @@ static void expand(Search *search, uint32_t visit) {
                   FX_RESULT_LIVE | FX_RESULT_PICKED);
     else if (node->kind == FX_NODE_BOUND)
         expand_member(search, visit, node);
+    if (walk->follows_demand)
+        demand_columns(search, visit);
 }
 
 /* Each visit's place when they are listed depth first, operands before users. */

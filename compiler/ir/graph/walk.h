@@ -35,6 +35,7 @@ typedef struct {
     const void *context;
     FxSide side;
     bool keeps_dead; /* every result counts as live */
+    bool follows_demand; /* a state's columns that are kept on demand are live only if read */
     /* Operands come before their users, and all that one root needs before the rest. */
     FX_LIST(FxVisit) visits;
     FxWords roots;
@@ -45,6 +46,14 @@ void fx_walk(FxWalk *walk, const FxRef *roots, uint32_t count);
 static inline const FxNode *fx_visited(const FxWalk *walk, uint32_t visit) {
     return fx_node(walk->graph, walk->visits.items[visit].ref);
 }
+
+typedef struct {
+    FxRef state; /* or history; 0 for none */
+    uint32_t column;
+} FxStateColumn;
+
+/* The column that a visit is, as a member, a follow or the pick of a tap. */
+FxStateColumn fx_state_column(const FxWalk *walk, uint32_t at);
 
 /* A visit's node, built again from what the earlier visits have become. */
 FxRef fx_rebuild(FxGraph *graph, const FxWalk *walk, uint32_t at, const FxRef *rebuilt);

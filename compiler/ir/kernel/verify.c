@@ -281,6 +281,7 @@ static FxType operand_type(const Verifier *verifier, const FxInst *inst, uint32_
         return type == FX_VOID ? FX_WORD : type;
     }
     case FX_INST_COUNT:
+        return verifier->code[inst->operands[0]].type == FX_BOOL ? FX_BOOL : FX_WORD;
     case FX_INST_IF:
     case FX_INST_END_LOOP:
         return FX_BOOL;

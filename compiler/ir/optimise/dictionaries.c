@@ -293,16 +293,17 @@ static FxRef resolve(Resolver *resolver, uint32_t at) {
     return fx_rebuild(resolver->graph, walk, at, resolver->rebuilt);
 }
 
-static bool has_dictionaries(const FxGraph *graph) {
+static bool has_kind(const FxGraph *graph, FxNodeKind kind) {
     for (FxRef ref = 1; ref < graph->nodes.count; ref++)
-        if (fx_node(graph, ref)->kind == FX_NODE_DICTIONARY ||
-            fx_node(graph, ref)->kind == FX_NODE_LOOKUP)
+        if (fx_node(graph, ref)->kind == kind)
             return true;
     return false;
 }
 
 void fx_resolve_dictionaries(FxGraph *graph) {
-    if (!has_dictionaries(graph))
+    if (has_kind(graph, FX_NODE_SHIFT))
+        fx_spell_out_shifts(graph);
+    if (!has_kind(graph, FX_NODE_DICTIONARY) && !has_kind(graph, FX_NODE_LOOKUP))
         return;
     FxArena scratch = {.exhausted = graph->arena->exhausted};
     Resolver resolver = {graph, &scratch,

@@ -13,4 +13,8 @@
  * is left in the graph, so their values reach no hash. */
 void fx_resolve_dictionaries(FxGraph *graph);
 
+/* The first part of that. A shift that was not folded into its lookups, since it was chosen or
+ * stored, becomes a dictionary of every key that it could have. */
+void fx_spell_out_shifts(FxGraph *graph);
+
 #endif
