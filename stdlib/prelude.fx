@@ -89,6 +89,7 @@ import std.layers.named (name)
 
 /// Shapes and paths
 import std.geometry.primitives (sphere, box, capsule, plane)
+import std.geometry.solid (solid)
 import std.geometry.shape (field, point)
 import std.geometry.csg (union, intersect, subtract, place)
 import std.geometry.path (path, along)

@@ -24,6 +24,7 @@ solids = union(
     [
         subtract(box(size: 3), sphere(radius: 1.9)),
         capsule(from: (-4, -1, 0), to: (-2, 1, 0), radius: 0.7),
+        place(solid(fish, size: 4), position: (0, 2.5, 0), rotation: (0, 1, 0)),
         intersect([
             sphere(radius: 1.5, center: (3.5, 0, 0)),
             plane(normal: (0, 1, 0.4)),
