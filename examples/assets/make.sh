@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Makes the examples' files again, beside this script. It needs ImageMagick and ffmpeg.
+# Makes the examples' files again, beside this script. It needs ImageMagick, ffmpeg and awk.
 set -euo pipefail
 cd "$(dirname "$0")"
 
@@ -40,3 +40,5 @@ chord="sin(4*PI*$root*t)+sin(8*PI*$root*$third*t)+sin(12.01*PI*$root*t)"
 pad="0.06*min($bar/0.4,1)*min((4-$bar)/0.4,1)*($chord)"
 ffmpeg -nostdin -v error -y -f lavfi -i "aevalsrc='$kick+$bell+$pad':s=32000:d=20" \
     -c:a libvorbis -q:a 2 -fflags +bitexact -flags +bitexact titles.ogg
+
+awk -f trophy.awk > trophy.obj
