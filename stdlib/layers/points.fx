@@ -4,11 +4,11 @@ import std.core.random (hash_combine, random_direction, random_float)
 import std.core.srgb (luminance)
 import std.sim.particle (Particle, particle)
 import std.sim.simulate (Particles)
-import std.render.coverage (distance_fade, paint)
+import std.render.coverage (distance_fade, paint, size_scale)
 import std.render.layer (Layer)
 import std.render.primitives (primitive_index)
 import std.render.splats (max_splat_size)
-import std.render.view (depth_of, pixel_scale, resolution)
+import std.render.view (depth_of, pixel_scale, project, resolution)
 import std.layers.particle_set (ParticleSet, particle_set)
 import std.layers.source (is_selected_in, particle_source)
 import std.layers.sprite_images (sprite_image)
@@ -79,6 +79,13 @@ private fn displace_by_relief(set: ParticleSet, color: color, relief: float) {
     return particle.position + normal * (relief * luminance(color.rgb))
 }
 
+// A large cloud shows an ugly line where a solid cuts it, and a small point should lie on a solid.
+private fn cloud_thickness(size: float, space: enum, position: vec3) {
+    let across =
+        space == .screen ? size : size * size_scale(space, project(position)) / pixel_scale()
+    return 0.5 * clamp(across * (1 / 16) - 1)
+}
+
 /// Draws each particle as a sprite that faces the camera. Any number or colour may be an expression
 /// of `particle`, and so may `lit`.
 ///
@@ -90,6 +97,10 @@ private fn displace_by_relief(set: ParticleSet, color: color, relief: float) {
 ///
 /// An `image` keeps its proportions, with `size` as its longer side. With .opaque it is cut out
 /// where it is at least half opaque. As a flipbook it loops: after its last frame comes the first.
+///
+/// A blended sprite fades into a solid over a depth of `thickness` * `size`. By default that is 0.5
+/// for an image, a halo or an unlit .soft sprite that is 32 screen pixels across or more. It falls
+/// to 0, a hard cut, at 16, and is 0 for any other sprite.
 ///
 /// `children` make particles look denser. Those of a grid emitter or a 2D array fill the cell
 /// between a particle and its neighbours, however the sheet folds. `relief` lifts a sprite in
@@ -122,6 +133,7 @@ fn points(
     const frames: ivec2 = (1, 1) in 1..256, // the columns and rows that `image` is cut into
     frame: float = 0, // the one shown, in rows from the top left; a fraction blends two
     rotation: float = 0, // of an image or a square, anticlockwise
+    thickness: float | none = none in 0..unbounded, // the depth over which it fades into a solid
 ) -> Layer {
     let set = particle_set(particles)
     let source = particle_source(set)
@@ -130,11 +142,16 @@ fn points(
     let is_splat = blend == .opaque && space == .screen && image == none &&
         surely(size <= max_splat_size && stretch == 0 && rotation == 0)
     let shown = image == none ? none : sprite_image(image, frames, frame)
+    let position = displace_by_relief(set, color, relief)
+    let is_cloud = image != none || halo > 0 || (shape == .soft && !lit)
+    let depth = blend == .opaque ? none :
+        thickness != none ? thickness :
+        surely(!is_cloud) ? none :
+        cloud_thickness(size, space, position) * float(is_cloud)
     let style =
-        SpriteStyle(size, space, shape, blend, lit, halo, stretch, is_splat, rotation, shown)
+        SpriteStyle(size, space, shape, blend, lit, halo, stretch, is_splat, rotation, shown, depth)
     let drawn = children_drawn(set.count, children, blend)
     let grown = with(style, size: size_covering_children(size, space, children, drawn))
-    let position = displace_by_relief(set, color, relief)
     let faded = distance_fade(depth_of(position), fade)
     let sprites = map(set.count * drawn, fn(i) {
         let id = children == 1 ? i : div(i, drawn)

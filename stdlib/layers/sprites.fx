@@ -1,5 +1,6 @@
 // Sprites: how one lies on the screen, covers a pixel and casts a shadow.
 
+import std.core.morph (is_morphing)
 import std.sim.particle (particle)
 import std.render.coverage (
     ScreenPrimitive, coverage_layer, defocus, edge_coverage, is_visible_paint, size_scale,
@@ -7,7 +8,7 @@ import std.render.coverage (
 )
 import std.render.layer (Layer, ParticleSource)
 import std.render.primitives (
-    Footprint, OpaquePrimitives, Splat, footprint, raster_place, primitive_index,
+    Footprint, OpaquePrimitives, Splat, depth_fade, footprint, raster_place, primitive_index,
 )
 import std.render.shadow (Ball, ball_casters)
 import std.render.splat_shadows (splat_casters)
@@ -43,6 +44,7 @@ record Sprite(
     bokeh: float = 0, // how far it has become the lens's own disc, from 0 to 1
     turn: vec2 = (1, 0), // the cosine and sine of its rotation
     face: SpriteFace | none = none,
+    depth_fade: float = 0, // as in BlendedPrimitives
 )
 
 // Pixels a second.
@@ -85,6 +87,7 @@ record SpriteStyle(
     const is_splat: bool = false, // draws them as point splats: see `max_splat_size`
     rotation: float = 0, // anticlockwise
     image: SpriteImage | none = none, // in place of the shape
+    thickness: float | none = none, // as a share of `size`, if it fades into solids
 )
 
 private fn is_turned(style: SpriteStyle) {
@@ -147,6 +150,8 @@ fn sprite_at(
         bokeh: bokeh,
         turn: turn,
         face: face,
+        depth_fade: style.thickness == none || !is_drawn ? 0 :
+            depth_fade(seen.depth, style.thickness * sharp * (2 / focal_pixels())),
     )
 }
 
@@ -244,6 +249,15 @@ private fn sphere_point(sprite: Sprite, offset: vec2) {
     )
 }
 
+// Sprites that are all too small to fade have no code for it.
+private fn may_fade(style: SpriteStyle) {
+    if style.thickness == none {
+        return false
+    }
+    return surely(style.thickness <= 0) ? is_morphing :
+        used(particle, style.thickness) || style.thickness > 0
+}
+
 /// A layer that draws an array of sprites. The caller adds its `sources` and `casters`.
 fn sprite_layer(
     sprites: array, // of Sprite
@@ -274,6 +288,7 @@ fn sprite_layer(
         surface.normal,
         own.is_lit,
         surface.position,
+        may_fade(style) ? own.depth_fade : 0,
     )
     let layer = coverage_layer(count, primitive, item, style.blend, tiles)
     if !style.is_splat {

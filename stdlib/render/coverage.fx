@@ -90,6 +90,7 @@ record ScreenPrimitive(
     normal: vec3 = -view.forward, // in the world, for the lights and the normal AOV
     is_lit: bool = false, // whether its paint takes the shot's lights and shadows
     position: vec3 = 0, // in the world, if it is lit
+    depth_fade: float = 0, // as in BlendedPrimitives
 )
 
 /// Whether the block of `pixel_reach` about `raster_place` comes within `reach` of a line.
@@ -139,6 +140,7 @@ fn coverage_layer(
             primitive.touches,
             tiles,
             aov,
+            primitive.depth_fade,
         ),
     )
 }

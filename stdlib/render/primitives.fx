@@ -96,7 +96,15 @@ record BlendedPrimitives(
     touches: bool = true, // false for a block of `pixel_reach` where the fragment is surely 0
     const tiles: float = 4, // room in the lists of 16-pixel tiles for each, on average
     aov: Aov = Aov(), // its normal and item
+    depth_fade: float = 0, // from `depth_fade`, if it fades into what is opaque; 0 cuts it off
 )
+
+/// The `depth_fade` of a primitive that is a cloud of some thickness about its depth. What is
+/// opaque hides the share of the cloud that lies behind it, so half where the two meet.
+fn depth_fade(
+    depth: float,
+    thickness: float, // as a share of that depth; over 1 counts as 1
+) -> float => thickness > 0 ? depth / clamp(thickness, 1e-6, 1) : 0
 
 /// What is nearest at one sample of a pixel.
 record Sample(

@@ -1,19 +1,31 @@
 // The transparent stage: blended primitives from far to near.
 //
-// Each primitive is hidden by the opaque samples that are nearer than it.
+// Each primitive is hidden by the opaque samples that are nearer than it, or fades into them.
 
 import std.core.list (branch_by_range)
 import std.render.aov (counts_in_aovs, nearer_aov)
 import std.render.batches (primitive_table)
 import std.render.blend (over)
 import std.render.picture (OpaquePicture, Picture, opaque_picture)
-import std.render.primitives (BlendedPrimitives, bind_pixel, primitive_aov)
+import std.render.primitives (BlendedPrimitives, bind_pixel, nearest_of, primitive_aov)
 import std.render.region (per_pixel, pixel_index, region_size)
 import std.render.request (has_passes)
 import std.render.tiles (fold_over_tile, tile_lists)
 
 // The light so far, and the last primitive that counts in the AOVs, or -1.
 private record Blend(light: vec4 = 0, front: int = -1)
+
+// The share of a primitive that the opaque samples of a pixel leave in sight.
+private fn unhidden_share(inverse_depth: float, fade: float, hiding: vec4) {
+    var share = dot(vec4(inverse_depth >= hiding), 0.25)
+    if fade > 0 {
+        if (inverse_depth - nearest_of(hiding)) * fade < 0.5 {
+            let ahead = clamp((inverse_depth - hiding) * fade + 0.5)
+            share = dot(ahead * ahead, 0.75 - 0.5 * ahead)
+        }
+    }
+    return share
+}
 
 private fn blend_fragment(
     so_far: Blend,
@@ -23,7 +35,8 @@ private fn blend_fragment(
     hiding: vec4,
 ) {
     let fragment = bind_pixel(kind.fragment, index, pixel_index)
-    let open = dot(vec4(bind_pixel(kind.inverse_depth, index, pixel_index) >= hiding), 0.25)
+    let own = bind_pixel([kind.inverse_depth, kind.depth_fade], index, pixel_index)
+    let open = unhidden_share(own[0], own[1], hiding)
     let light = over(surely(hiding == 0) ? fragment : fragment * open, so_far.light)
     return Blend(light, has_passes() ? (counts_in_aovs(fragment) ? i : so_far.front) : so_far.front)
 }
@@ -46,9 +59,11 @@ fn draw_blended(
     for each in reaches {
         reach = max(reach, each)
     }
-    let primitives = primitive_table(
-        len(reaches) > 0 ? bind_behind(batches, below, outside) : batches,
-    )
+    let bound = len(reaches) > 0 ? bind_behind(batches, below, outside) : batches
+    // With nothing to fade into, batches that differ only in that are one kind.
+    let is_open = surely(below.opaque_depth == 0)
+    let primitives =
+        primitive_table([for batch in bound: is_open ? with(batch, depth_fade: 0) : batch])
     let kinds = primitives.kinds
     if len(kinds) == 0 {
         return below
