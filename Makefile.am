@@ -24,7 +24,7 @@ libfx_a_CFLAGS = $(LIBRARY_CFLAGS)
 SYSTEM_LIBS = $(BASE_LIBS) -ldl -lm
 # A program linked with these can reach nothing behind the API.
 RUNTIME_LIBS = lib/libfx.a libfxbase.a $(SYSTEM_LIBS)
-COMPILER_LIBS = libfxcompiler.a $(SPIRV_TOOLS_LIBS) -lmeshoptimizer -lstdc++ \
+COMPILER_LIBS = libfxcompiler.a $(SPIRV_TOOLS_LIBS) -lcsv -lmeshoptimizer -lstdc++ \
 	libfxformat.a libfxbase.a $(SYSTEM_LIBS)
 EMBED = $(MKDIR_P) $(@D) && $(SHELL) $(srcdir)/build-aux/embed.sh
 

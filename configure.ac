@@ -34,6 +34,7 @@ assimp_major=$($PKG_CONFIG --modversion assimp | cut -d. -f1)
 AC_DEFINE_UNQUOTED([FX_ASSIMP_LIBRARY], ["libassimp.so.$assimp_major"], [Loaded for the first model.])
 AC_CHECK_LIB([meshoptimizer], [meshopt_simplify], [:],
     [AC_MSG_ERROR([meshoptimizer is missing (Debian: libmeshoptimizer-dev)])])
+AC_CHECK_LIB([csv], [csv_parse], [:], [AC_MSG_ERROR([libcsv is missing (Debian: libcsv-dev)])])
 PKG_CHECK_MODULES([TEXT], [fontconfig freetype2 >= 24.2 fribidi >= 1 harfbuzz >= 3 librsvg-2.0 >= 2.46 pango])
 TEXT_CFLAGS=$(echo "$TEXT_CFLAGS" | sed 's/-I\//-isystem \//g; s/ -pthread//')
 PKG_CHECK_MODULES([SDL], [sdl2])

@@ -8,7 +8,7 @@ static double fifth_root(double value) {
     return root;
 }
 
-double fx_srgb_decode(uint8_t channel) {
+double fx_srgb_decode(double channel) {
     const double encoded = channel / 255.0;
     if (encoded <= 0.04045)
         return encoded / 12.92;

@@ -4,8 +4,8 @@
 
 #include <stdint.h>
 
-/* The linear light of an 8-bit sRGB channel. */
-double fx_srgb_decode(uint8_t channel);
+/* The linear light of an sRGB channel from 0 to 255. */
+double fx_srgb_decode(double channel);
 
 /* What a pixel adds to a level before it drops the fraction, in the pattern of
  * stdlib/core/dither.fx. A level within `margin` of a whole one is rounded. */

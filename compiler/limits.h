@@ -45,6 +45,9 @@ enum {
     FX_MAX_FONT_FACES = 1024,
     FX_MAX_TRACK_HOURS = 6,
     FX_MAX_TRACK_CHANNELS = 64,
+    FX_MAX_DATA_ROWS = 1 << 22, /* of a table, or points of a cloud */
+    FX_MAX_DATA_COLUMNS = 1000,
+    FX_MAX_DATA_CELLS = 300 * 1000 * 1000,
     FX_MAX_LUT_MIB = 1024,
     FX_MAX_LUT_1D_SIZE = 65536,
     FX_MAX_LUT_3D_SIZE = 256,

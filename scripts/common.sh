@@ -10,7 +10,7 @@ build_packages=(
     libavcodec-dev libavformat-dev libswscale-dev libcjson-dev libsdl2-dev libxxhash-dev libzstd-dev
     libavfilter-dev libswresample-dev libwebp-dev libpng-dev libseccomp-dev zlib1g-dev
     libvips-dev liblcms2-dev libopenexr-dev libtiff-dev
-    libassimp-dev libmeshoptimizer-dev
+    libassimp-dev libcsv-dev libmeshoptimizer-dev
     libfreetype-dev libharfbuzz-dev libfribidi-dev fonts-roboto-unhinted
     libfontconfig-dev libpango1.0-dev librsvg2-dev
     libvulkan-dev mesa-vulkan-drivers spirv-headers spirv-tools

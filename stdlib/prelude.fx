@@ -54,6 +54,9 @@ import std.layers.surface (surface)
 import std.render.surface_rays (orbit_trap, surface_normal)
 import std.layers.room (room)
 
+/// Tables and point clouds
+import std.core.data (data, point_cloud)
+
 /// Lights and skies
 import std.layers.lights (light, point_light, panel_light, ambient_light)
 import std.render.sky (gradient_sky, image_sky, sky_direction)

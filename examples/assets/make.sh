@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Makes the examples' files again, beside this script. It needs ImageMagick, ffmpeg and awk.
+# Makes the examples' files again, beside this script. It needs ImageMagick, ffmpeg, awk and Python.
 set -euo pipefail
 cd "$(dirname "$0")"
 
@@ -42,3 +42,5 @@ ffmpeg -nostdin -v error -y -f lavfi -i "aevalsrc='$kick+$bell+$pad':s=32000:d=2
     -c:a libvorbis -q:a 2 -fflags +bitexact -flags +bitexact titles.ogg
 
 awk -f trophy.awk > trophy.obj
+
+python3 bonsai.py >bonsai.ply

@@ -25,7 +25,8 @@ private fn position_of(element) {
         return in_space(element)
     }
     let has = fn(name) => field_or(element, name, none) != none
-    if has("position") {
+    // A table's `position` may be a rank or a job.
+    if has("position") && !(has("x") && is_one_of(element.position, ["float", "Category"])) {
         return in_space(element.position)
     }
     require(
@@ -44,8 +45,11 @@ fn as_particle(element) -> Particle {
         return element
     }
     let blank = Particle(position_of(element))
-    let get = fn(name) => field_or(element, name, field_or(blank, name, none))
-    let whole = fn(name) => int(number_in(element, name, field_or(blank, name, none)))
+    let is_text = fn(name) => type_of(field_or(element, name, none)) == "Category"
+    let get = fn(name) =>
+        field_or(is_text(name) ? none : element, name, field_or(blank, name, none))
+    let whole = fn(name) => is_text(name) ? field_or(element, name, none).index :
+        int(number_in(element, name, field_or(blank, name, none)))
     return with(
         blank,
         velocity: in_space(get("velocity")),

@@ -65,6 +65,10 @@ REPLAY(checkpoint)
 REPLAY(recording)
 REPLAY(track_text)
 REPLAY(cube)
+REPLAY(table)
+REPLAY(xyz)
+REPLAY(ply)
+REPLAY(obj)
 
 int main(void) {
     const struct CMUnitTest tests[] = {
@@ -72,6 +76,8 @@ int main(void) {
         cmocka_unit_test(replays_still),      cmocka_unit_test(replays_formatter),
         cmocka_unit_test(replays_checkpoint), cmocka_unit_test(replays_recording),
         cmocka_unit_test(replays_track_text), cmocka_unit_test(replays_cube),
+        cmocka_unit_test(replays_table),      cmocka_unit_test(replays_xyz),
+        cmocka_unit_test(replays_ply),        cmocka_unit_test(replays_obj),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

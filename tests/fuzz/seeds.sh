@@ -69,5 +69,10 @@ cube)
     { grep -oE '^    \[[A-Z13_]+\]' "$FX_SOURCE/compiler/assets/cube.c" | tr -d '[] ' &&
         printf '%s\n' 1e37 1e-30 nan 256 65536; } | sed 's/.*/"&"/' >"$folder/../words"
     ;;
+table | xyz | ply | obj)
+    cp "$FX_SOURCE/tests/fuzz/inputs/$target"/*.good "$folder"
+    printf '"%s"\n' 1,234 1.234 1e38 nan n/a Total TRUE '#ff8000' sep= // position color alpha red green \
+        blue nx f_dc_0 double list 4194304 >"$folder/../words"
+    ;;
 *) fail "there is no target $target" ;;
 esac

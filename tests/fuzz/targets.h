@@ -9,7 +9,7 @@
 typedef FxStatus FuzzTarget(FxArena *arena, FxBytes input, FxError *error);
 
 FuzzTarget fuzz_scene, fuzz_formatter, fuzz_pack, fuzz_checkpoint, fuzz_recording, fuzz_track_text,
-    fuzz_still, fuzz_cube;
+    fuzz_still, fuzz_cube, fuzz_table, fuzz_xyz, fuzz_ply, fuzz_obj;
 
 /* Aborts unless a failure is blamed on the input, and has a message. */
 FxStatus fuzz_expect_refusal(FxStatus status, const char *message);

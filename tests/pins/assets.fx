@@ -11,6 +11,12 @@ dust = simulate(
         emitter(count: 80, mask: photo, center: (-70, 0, 0)),
         emitter(count: 80, mask: "fx"),
         emitter(count: 80, model: wedge, center: (70, 0, 0)),
+        emitter(points: point_cloud("assets/marks.csv", up: .z, origin: .center, decimal: .comma)),
+        emitter(points: point_cloud("assets/marks.csv", size: 90, up: .y, decimal: .auto)),
+        emitter(
+            points: data("assets/marks.csv", decimal: .point, x: "red", y: "blue"),
+            size: 0.2,
+        ),
     ],
     forces: wind(strength: 30 * pulse),
     rate: 10,
@@ -45,7 +51,7 @@ main = scene(
         duration: 1s,
         layers: [
             tiles,
-            points(dust, size: 40, color: pigment(photo)),
+            points(dust, size: 40, color: pigment(photo) * particle.color),
             group(
                 mesh(wedge, size: 60),
                 position: (120, -50, 0),

@@ -5,9 +5,10 @@ source "$(dirname "$0")/common.sh"
 # shellcheck source=tests/tools/pages.sh
 source "$here/pages.sh"
 
-# A scene may name the examples' assets, and the clips and the LUT of the pins.
+# A scene may name the examples' assets, the clips and the LUT of the pins, and a table.
 cp -R "$FX_SOURCE"/examples/{assets,lib} "$FX_SOURCE"/examples/assets/* .
 cp "$FX_SOURCE"/tests/pins/assets/{plate.webm,reel.gif,warm.cube} .
+printf 'Town,Longitude,Latitude,Population\nOslo,10.7,59.9,700000\n' >towns.csv
 chmod -R u+w .
 
 for page in "$FX_SOURCE/README.md" "$FX_SOURCE"/docs/*.md; do

@@ -18,6 +18,8 @@ ffmpeg -v error -i "$assets/plate.webm" -vf scale=32:32 clip.mp4
 cp "$assets/beeps.wav" song.wav
 cp "$assets/wedge.obj" boat.obj
 cp $font title.ttf
+printf 'x,y\n1,2\n' >table.csv
+cp "$FX_SOURCE/tests/fuzz/inputs/ply/text.good" scan.ply
 
 cat >context.fx <<'END'
 import std.core.morph (is_morphing)

@@ -181,7 +181,7 @@ const FxBuiltin *fx_builtin_named(const char *name) {
         fx_model_builtins, fx_mesh_index_builtins, fx_sound_builtins, fx_video_builtins,
         fx_state_builtins, fx_signal_builtins,     fx_note_builtins,  fx_morph_builtins,
         fx_text_builtins,  fx_intrinsic_builtins,  fx_row_builtins,   fx_dictionary_builtins,
-        fx_lut_builtins};
+        fx_lut_builtins,   fx_data_builtins};
     for (size_t i = 0; i < FX_COUNT_OF(lists); i++)
         for (const FxBuiltin *builtin = lists[i]; builtin->name; builtin++)
             if (strcmp(builtin->name, name) == 0)

@@ -26,7 +26,7 @@ extern const FxBuiltin fx_array_builtins[], fx_asset_builtins[], fx_image_builti
     fx_intrinsic_builtins[], fx_model_builtins[], fx_sound_builtins[], fx_video_builtins[],
     fx_morph_builtins[], fx_note_builtins[], fx_signal_builtins[], fx_state_builtins[],
     fx_text_builtins[], fx_row_builtins[], fx_dictionary_builtins[], fx_lut_builtins[],
-    fx_mesh_index_builtins[];
+    fx_data_builtins[], fx_mesh_index_builtins[];
 
 const FxBuiltin *fx_builtin_named(const char *name);
 
