@@ -13,6 +13,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+import clouds
 import ispc
 from harness import BENCH, Bench, Measure, Row, on, peer, timed
 
@@ -317,6 +318,7 @@ ROWS = [
     Row("swarm-render", "a 1080p frame of free_swarm.fx", swarm("frame_seconds", lambda _: 1)),
     Row("first-frame", "from starting fxplay to its first 1080p frame", first_frame),
     *video_rows(),
+    *clouds.ROWS,
     *map(preset, PRESETS),
     *confined("swarm", SWARM, "", "--size 1920x1080 --frames 0-299"),
     *confined("boids", BOIDS, "-Dcount=100000", "--size 640x360 --fps 60 --frames 60"),
