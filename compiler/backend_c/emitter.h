@@ -17,6 +17,7 @@ typedef struct {
     uint32_t *at_index; /* of the values: how many gathers have it as their index */
     bool *is_made;      /* of the gathers: whether an earlier one has made it too */
     bool *strides;      /* of the values: whether it moves by rows in a loop */
+    uint32_t streams;   /* the columns that are read or written at the element's own place */
     bool is_reordering; /* whether those so far fetch ahead, as the stores then do too */
 } FxGathers;
 

@@ -1,10 +1,12 @@
 /* C that speeds up gathers: two of neighbouring elements are made as one, and those that reorder an
- * array fetch ahead, as do loads that go down a column of a picture. */
+ * array fetch ahead, as do loads that go down a column of a picture, and kernels that stream
+ * through many columns. */
 #include "compiler/backend_c/emitter.h"
 
 enum {
-    PAIR_REACH = 64,  /* instructions from one of a pair to the other, at most */
-    MANY_COLUMNS = 6, /* the processor fetches ahead for fewer by itself */
+    PAIR_REACH = 64,   /* instructions from one of a pair to the other, at most */
+    MANY_COLUMNS = 6,  /* the processor fetches ahead for fewer by itself */
+    MANY_STREAMS = 20, /* likewise, for those that are read or written in order */
 };
 
 static bool is_gather(const FxLanes *lanes, uint32_t at) {
@@ -33,13 +35,21 @@ static bool *find_strides(FxArena *arena, const FxLanes *lanes) {
     return strides;
 }
 
+static bool is_stream(const FxLanes *lanes, const FxInst *inst) {
+    const FxInst *index = &lanes->code[inst->operands[0]];
+    return inst->kind == FX_INST_STORE ||
+           (inst->kind == FX_INST_LOAD && index->kind == FX_INST_INDEX && index->number == 0);
+}
+
 FxGathers fx_find_gathers(FxArena *arena, const FxLanes *lanes) {
-    const FxGathers found = {.at_index = FX_NEW(arena, uint32_t, lanes->count),
-                             .is_made = FX_NEW(arena, bool, lanes->count),
-                             .strides = find_strides(arena, lanes)};
-    for (uint32_t at = 0; at < lanes->count; at++)
+    FxGathers found = {.at_index = FX_NEW(arena, uint32_t, lanes->count),
+                       .is_made = FX_NEW(arena, bool, lanes->count),
+                       .strides = find_strides(arena, lanes)};
+    for (uint32_t at = 0; at < lanes->count; at++) {
         if (is_gather(lanes, at))
             found.at_index[lanes->code[at].operands[0]]++;
+        found.streams += is_stream(lanes, &lanes->code[at]);
+    }
     return found;
 }
 
@@ -94,9 +104,12 @@ static void emit_pair(FxEmitter *emitter, uint32_t low, uint32_t high) {
 bool fx_emit_gather(FxEmitter *emitter, uint32_t at, uint32_t end) {
     const FxInst *inst = &emitter->lanes.code[at];
     emitter->gathers.is_reordering |= reorders(emitter, at, at);
-    if (inst->kind == FX_INST_STORE && emitter->gathers.is_reordering)
+    const bool streams =
+        emitter->gathers.streams >= MANY_STREAMS && is_stream(&emitter->lanes, inst);
+    if (inst->kind == FX_INST_STORE && (emitter->gathers.is_reordering || streams))
         fx_emit_line(emitter, "s_fetch_ahead(column%u_%u, place);", inst->number, inst->column);
-    if (reorders(emitter, at, at) || goes_down_a_column(emitter, inst))
+    if ((streams && inst->kind == FX_INST_LOAD) || reorders(emitter, at, at) ||
+        goes_down_a_column(emitter, inst))
         fx_emit_line(emitter, "s_fetch_ahead(column%u_%u, %s);", inst->number, inst->column,
                      fx_emit_name(emitter, inst->operands[0]));
     if (!is_gather(&emitter->lanes, at))
