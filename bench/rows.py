@@ -20,6 +20,7 @@ from harness import BENCH, Bench, Measure, Row, on, peer, timed
 BOIDS = BENCH / "boids.fx"
 BULB = BENCH / "bulb.fx"
 DAM = BENCH / "dam.fx"
+SPARKS = BENCH / "sparks.fx"
 TANK = BENCH / "tank.fx"
 SWARM = BENCH.parent / "examples" / "free_swarm.fx"
 PRESETS = (
@@ -187,6 +188,29 @@ def empty_tank(steps: int) -> Row:
     return Row("tank", summary, tight, {"ten times the cells": tall}, runs=3)
 
 
+def sparks() -> Row:
+    def pack(bench: Bench, births: str) -> Path:
+        return bench.compile(SPARKS, f"-Dbirths=.{births}")
+
+    def step(births: str) -> Measure:
+        def measure(bench: Bench) -> float:
+            # By the frame, so that the rockets' steps count too.
+            options = ("--fps", "60", "--frames", "240,359", "--size", "640x360")
+            return float(bench.frame_costs(pack(bench, births), *options)[1]["step_seconds"] / 119)
+
+        return measure
+
+    def as_many_alive(bench: Bench) -> str:
+        alive = bench.play(pack(bench, "events"), "--dump", "sparks", "--at", "5s").count("\n") - 1
+        if alive < 990_000:
+            sys.exit(f"only {alive:,} sparks are alive")
+        return f"{alive:,} sparks are alive"
+
+    peers = {"a plain emitter": step("plain"), "particles that never die": step("endless")}
+    summary = "a step of a million sparks that are born of events, and of their rockets"
+    return Row("sparks", summary, step("events"), peers, 5, as_many_alive)
+
+
 def cold_compile(bench: Bench) -> float:
     return timed(lambda: bench.compile(SWARM, cache=f"cold-{secrets.token_hex(8)}"))
 
@@ -305,6 +329,7 @@ ROWS = [
     bulb("bulb-shaded", "shaded", "edges", "Mandelbulber"),
     *(row for name in ("marble", "blobs", "plasma") for row in shader(name)),
     empty_tank(steps=120),
+    sparks(),
     preset("free_swarm", 100_000),
     *map(threads, MAIN_ROWS),
     Row(

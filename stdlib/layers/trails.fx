@@ -12,7 +12,7 @@ import std.sim.selection (fraction)
 import std.sim.simulate (Particles)
 import std.sim.state (
     LifeCycle, ParticleState, index_by_id, life_cycle_of, living, setup_at, stored_inheritance,
-    to_particle,
+    to_particle, unbroken_run,
 )
 import std.layers.particle_set (ParticleSet, particle_set)
 
@@ -69,7 +69,7 @@ private fn stored_knot(body: ParticleState) {
         age: body.age,
         generation: life_cycle.generation,
         lifetime: life_cycle.lifetime,
-        run: life_cycle.status == living ? life_cycle.jumps : -1,
+        run: life_cycle.status == living ? unbroken_run(life_cycle) : -1,
         attributes: body.attributes,
         inherited: body.inherited,
     )

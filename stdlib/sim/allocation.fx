@@ -6,28 +6,28 @@
 import std.core.list (binary_search)
 import std.core.substep (bind_step_fraction)
 import std.sim.emitter_table (emitter_of)
-import std.sim.life_cycle (time_past_due)
-import std.sim.state (SimulationSetup, SimulationState, index_by_id, living, source_time)
+import std.sim.state (
+    SimulationSetup, SimulationState, dead, expiring, index_by_id, is_reordered, source_time,
+)
 import std.sim.supply (Ticket, moment_of, phase_bits, supplied_step, supply_index)
 
-private free_flag = 1
-private expiring_flag = 1 << 16
-
-// One scan counts both kinds of flag, each in half a word, which holds those of a block.
-private block_bits = 15
+// One scan of the statuses counts both, each in half a word, which holds those of a block.
+private block_bits = 14
 
 // A function from an id to the numbers of free, and of expiring, particles before it.
-private fn rank_flags(flags: array) {
-    let sums = scan(flags)
+private fn rank_vacancies(statuses: array) {
+    let sums = scan(statuses)
     let between = fn(from, to) {
         let both = uint(sums[to] - sums[from])
         return ivec2(int(both & 0xffff), int(both >> 16))
     }
-    if len(flags) <= 1 << block_bits {
+    if len(statuses) <= 1 << block_bits {
         return fn(id) => between(0, id)
     }
-    let totals =
-        map(len(flags) >> block_bits, fn(i) => between(i << block_bits, (i + 1) << block_bits))
+    let totals = map(
+        len(statuses) >> block_bits,
+        fn(i) => between(i << block_bits, (i + 1) << block_bits),
+    )
     let free = scan(map(len(totals), fn(i) => totals[i].x))
     let expiring = scan(map(len(totals), fn(i) => totals[i].y))
     return fn(id) {
@@ -55,7 +55,8 @@ record Allocation(
     phases: array, // of the occasions, after the step
 )
 
-/// Allocates a step's births. Cost: a pass and a scan over the occasions, and over the particles.
+/// Allocates a step's births. Cost: a pass and a scan over the occasions, and a scan over the
+/// particles.
 fn allocate_births(setup: SimulationSetup, before: SimulationState, number: int) -> Allocation {
     let clock = record(from: source_time(setup, number - 1), to: source_time(setup, number))
     let demand = bind(setup.supply.demand, supplied_step, clock)
@@ -70,13 +71,9 @@ fn allocate_births(setup: SimulationSetup, before: SimulationState, number: int)
     })
     let starts = scan(asked.count)
     let find = index_by_id(setup, before.particles)
-    let flags = map(setup.count, fn(id) {
-        let body = before.particles[find(id)]
-        return body.life_cycle.status != living ? free_flag :
-            time_past_due(setup, body) >= 0 ? expiring_flag :
-            0
-    })
-    let rank = rank_flags(flags)
+    let stored = before.particles.life_cycle.status
+    let statuses = is_reordered(setup) ? map(setup.count, fn(id) => stored[find(id)]) : stored
+    let rank = rank_vacancies(statuses)
     let rows = map(len(setup.supply.ranges), fn(row) {
         let own = setup.supply.ranges[row]
         let first = counted(starts[own.occasions.x], overflow_error, has_overflowed(starts))
@@ -84,25 +81,42 @@ fn allocate_births(setup: SimulationSetup, before: SimulationState, number: int)
         let base = rank(own.ids.x)
         let room = rank(own.ids.y) - base
         return record(
+            first_id: own.ids.x,
             first: first,
             births: counted(births, dropped_warning, max(births - room.x - room.y, 0)),
             skipped: base - (0, room.x),
         )
     })
+    // Free ids lie scattered, so an emitter's tickets are made side by side, from its first id on.
+    let busy = map((setup.count + 15) >> 4, fn(block) {
+        let row = emitter_of(setup.emitters, block << 4)
+        return row != emitter_of(setup.emitters, (block << 4) + 15) ||
+            (block << 4) - rows[row].first_id < rows[row].births
+    })
+    let ticket_at = fn(i) {
+        let row = rows[emitter_of(setup.emitters, i)]
+        let nth = row.first + (i - row.first_id)
+        let source = binary_search(starts, nth, len(starts))
+        let own = bind(demand, supply_index, source)
+        let fraction = moment_of(
+            own.from,
+            own.to,
+            asked.births[source],
+            before.phases[source],
+            nth - starts[source],
+        )
+        return Ticket(true, fraction, bind_step_fraction(own.inherited, fraction))
+    }
+    let tickets = map(setup.count, fn(i) => busy[i >> 4] ? ticket_at(i) : Ticket())
     let ticket_of = fn(body) {
         let row = rows[body.emitter == none ? emitter_of(setup.emitters, body.id) : body.emitter]
-        let flag = flags[body.id]
-        let place = rank(body.id) - row.skipped
-        let nth = flag == free_flag ? place.x : place.y
-        if flag == 0 || nth >= row.births {
+        let status = statuses[body.id]
+        if status != dead && status != expiring {
             return Ticket()
         }
-        let source = binary_search(starts, row.first + nth, len(starts))
-        let own = bind(demand, supply_index, source)
-        let within = row.first + nth - starts[source]
-        let fraction =
-            moment_of(own.from, own.to, asked.births[source], before.phases[source], within)
-        return Ticket(true, fraction, bind_step_fraction(own.inherited, fraction))
+        let place = rank(body.id) - row.skipped
+        let nth = status == dead ? place.x : place.y
+        return nth < row.births ? with(tickets[row.first_id + nth], is_valid: true) : Ticket()
     }
     return Allocation(ticket_of, asked.phase)
 }

@@ -5,6 +5,7 @@
 // and forces are sampled halfway along the move. So steady forces give the same motion at any rate,
 // and a spring neither gains nor loses by the step.
 
+import std.core.intrinsics (is_on_host)
 import std.core.math (reciprocal)
 import std.core.vector (clamp_length)
 import std.sim.particle (particle, particle_heading)
@@ -36,14 +37,25 @@ private fn lag_share(h: float) {
 /// Example: integration.mean_decay(1) // is 0.632
 fn mean_decay(h: float) -> float => 1 / (1 + h * (1 - lag_share(h)))
 
+// A function of a particle's span. All but the newborn have the whole step, and the host's answer.
+private fn of_span(setup: SimulationSetup, span: float, value: function) {
+    if !setup.has_life_cycle || !is_on_host(value(setup.dt)) {
+        return value(span)
+    }
+    return span == setup.dt ? value(setup.dt) : value(span)
+}
+
 // `v` times `share(h)`, where h is the damping over `span`: across the heading, and along it.
 private fn scale_by_damping(setup: SimulationSetup, span: float, share: function, v: vec3) {
-    let h = setup.force.damping * span
-    if surely(setup.force.damping.y == 0) {
-        return v * share(h.x)
+    let damping = setup.force.damping
+    let across = of_span(setup, span, fn(seconds) => share(damping.x * seconds))
+    if surely(damping.y == 0) {
+        return v * across
     }
     let along = particle_heading() * dot(v, particle_heading())
-    return (v - along) * share(h.x) + along * share(h.x + h.y)
+    let ahead =
+        of_span(setup, span, fn(seconds) => share(damping.x * seconds + damping.y * seconds))
+    return (v - along) * across + along * ahead
 }
 
 /// The velocity that the forces leave `particle` with after `span` seconds.
@@ -107,10 +119,10 @@ fn free_move(
     return move
 }
 
-/// Turns a unit vector toward a velocity, by 1 - e^-turn of the way. It stays if the velocity is 0.
-fn turn_toward(forward: vec3, velocity: vec3, turn: float) -> vec3 {
+/// Turns a unit vector toward a velocity for `span` seconds. It stays if the velocity is 0.
+fn turn_toward(setup: SimulationSetup, span: float, forward: vec3, velocity: vec3) -> vec3 {
     let speed = length(velocity)
-    let blend = 1 - exp(-turn)
+    let blend = of_span(setup, span, fn(seconds) => 1 - exp(-(setup.turn_rate * seconds)))
     let between = forward * (speed * (1 - blend)) + velocity * blend
     return dot(between, between) > 1e-30 ? normalize(between) : forward
 }

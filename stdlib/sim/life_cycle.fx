@@ -11,8 +11,8 @@ import std.sim.launch (Launch)
 import std.sim.particle (particle)
 import std.sim.response (Touch)
 import std.sim.state (
-    LifeCycle, ParticleState, SimulationSetup, dead, living, origin_of, stored_inheritance,
-    to_particle, waiting,
+    LifeCycle, ParticleState, SimulationSetup, dead, expiring, living, origin_of,
+    stored_inheritance, to_particle, waiting,
 )
 import std.sim.supply (Ticket)
 
@@ -86,11 +86,7 @@ private fn respawn_body(
     fraction: float,
     inherited: uint = 0,
 ) {
-    let next = with(
-        body.life_cycle,
-        generation: body.life_cycle.generation + 1,
-        jumps: body.life_cycle.jumps + 1,
-    )
+    let next = with(body.life_cycle, generation: body.life_cycle.generation + 1)
     let memory = [
         for k in 0..len(setup.solvers): setup.solvers[k].solver.renew(body.memory[k])
     ]
@@ -105,14 +101,15 @@ private most_searched = 8
 /// One that waits has a negative age: minus the least time until it can be born.
 fn initial_state(setup: SimulationSetup, id: int) -> ParticleState {
     let emitter = setup.emitters.rows > most_searched ? emitter_of(setup.emitters, id) : none
-    var body = newborn(setup, id, emitter, LifeCycle(), 0)
+    let first = LifeCycle(jumps: setup.can_jump ? 0 : none)
+    var body = newborn(setup, id, emitter, first, 0)
     let launch = origin_of(setup, setup.emitters, body).launch
     let delay = launch.rank * launch.stagger
     if launch.is_supplied {
-        body.life_cycle = LifeCycle(status: dead, generation: -1)
+        body.life_cycle = with(first, status: dead, generation: -1)
     } else if setup.has_life_cycle && (delay > 0 || !can_be_born(launch)) {
         body.age = -delay
-        body.life_cycle = LifeCycle(status: waiting, generation: -1)
+        body.life_cycle = with(first, status: waiting, generation: -1)
     }
     return body
 }
@@ -164,6 +161,17 @@ fn time_past_due(setup: SimulationSetup, before: ParticleState) -> float {
     return lifetime > 0 ? snap_to_step(setup, age - lifetime, lifetime) : -1
 }
 
+/// A particle as it is stored: with a supply, its status tells whether it is `expiring`.
+fn mark_expiring(setup: SimulationSetup, body: ParticleState) -> ParticleState {
+    if setup.supply == none {
+        return body
+    }
+    var marked = body
+    let is_last = time_past_due(with(setup, dt: setup.next_dt), body) >= 0
+    marked.life_cycle.status += body.life_cycle.status == living && is_last ? expiring : 0
+    return marked
+}
+
 /// A particle as it is about to move.
 record StepStart(
     body: ParticleState, // after any birth or expiry in this step
@@ -185,7 +193,7 @@ fn begin_step(
     var body = older
     var span = setup.dt
     var is_due = false
-    if before.life_cycle.status == waiting {
+    if setup.can_wait && before.life_cycle.status == waiting {
         // While a mask is empty, a stagger is held at its start.
         let allowed = after.has_place ? age_allowed(setup, launch) : -after.rank * after.stagger
         body = older.age <= allowed ? older : with_age(older, allowed)
@@ -236,7 +244,7 @@ fn end_step(setup: SimulationSetup, moved_body: ParticleState, result: Motion) -
         }
     }
     let must_wait = body.life_cycle.status == dead ? launch.respawn : !is_active(launch)
-    if must_wait && body.life_cycle.status != waiting {
+    if setup.can_wait && must_wait && body.life_cycle.status != waiting {
         // One that is active has been dead until `respawn` was turned on, or has had no place.
         let ahead = is_active(launch) ? launch.rank : launch.rank - launch.active
         body = with_age(body, -ahead * launch.stagger)

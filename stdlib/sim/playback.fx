@@ -8,7 +8,7 @@ import std.sim.collision (clearance_at, stride_near)
 import std.sim.particle (particle)
 import std.sim.state (
     ParticleState, SimulationSetup, dead, index_by_id, life_cycle_of, living, source_time,
-    to_particle,
+    to_particle, unbroken_run,
 )
 import std.sim.step (index_neighbors)
 
@@ -89,7 +89,7 @@ fn interpolate_steps(
                 body.age >= was.lifetime {
             body.life_cycle.status = dead
         }
-    } else if was.jumps == life_cycle_of(now).jumps {
+    } else if unbroken_run(was) == unbroken_run(life_cycle_of(now)) {
         body.position += (before.position - now.position) * back
         body.velocity += (before.velocity - now.velocity) * back
         body.forward = normalize(now.forward + (before.forward - now.forward) * back)

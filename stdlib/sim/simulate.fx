@@ -1,6 +1,8 @@
 // The particle simulation: folds emitters and forces into one step.
 
-import std.core.substep (interpolate_over_step, step_end, step_span, varies_in_time)
+import std.core.substep (
+    bind_source_time, interpolate_over_step, step_end, step_span, varies_in_time,
+)
 import std.sim.attribute (merge_updates)
 import std.sim.birthplaces (birth)
 import std.sim.emitter_table (emitter_table, emitters_over_step)
@@ -64,11 +66,13 @@ private fn motion_alone(force: Force) {
 private fn can_kill(forces: list) =>
     can_hold(forces, fn(force) => motion_alone(force).killed_at <= 1 || force.response.kills)
 
+private fn can_jump(forces: list) => can_hold(forces, fn(force) => motion_alone(force).has_jumped)
+
 private fn needs_life_cycle(emitters: list, forces: list) {
     let varies = fn(launch) => launch.lifetime != 0 || launch.stagger != 0 ||
         launch.active != 1 || launch.is_supplied || !launch.has_place
-    return can_hold(emitters, fn(source) => varies(source.launch)) ||
-        can_hold(forces, fn(force) => motion_alone(force).has_jumped) || can_kill(forces)
+    return can_hold(emitters, fn(source) => varies(source.launch)) || can_jump(forces) ||
+        can_kill(forces)
 }
 
 private fn solvers_of(forces: list, seconds: float) {
@@ -181,6 +185,7 @@ fn simulate(
         rate: rate,
         first_step: int(round(warmup * rate)),
         dt: pace / rate,
+        next_dt: bind_source_time(pace, step_end) / rate,
         solid_rate: solid_rate(pace, rate),
         min_speed: min_speed,
         max_speed: max_speed,
@@ -190,6 +195,8 @@ fn simulate(
         search: neighbor_search(stepped, neighbor_limit, candidate_budget, plane),
         solvers: solvers_of(stepped, pace / rate),
         has_life_cycle: has_life_cycle,
+        can_wait: can_hold(from, fn(source) => source.supply == none),
+        can_jump: can_jump(forces),
         can_kill: can_kill(forces),
         is_damped: can_hold(forces, fn(force) => any(force.damping != 0)),
         keeps_birthplaces: can_hold(from, fn(source) => source.launch.kept != 0),

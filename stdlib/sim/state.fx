@@ -18,20 +18,29 @@ import std.sim.supply (SupplyTable)
 
 /// Where a particle is in its life cycle. It is stored only if births, deaths or jumps can happen.
 record LifeCycle(
-    status: int = living, // `waiting`, `living` or `dead`
+    status: int = living, // `living`, `dead` or `waiting`; as it is stored, also `expiring`
     lifetime: float = 0, // the seconds that this life lasts; 0 is for ever
     generation: int = 0, // its births so far, less one
-    jumps: int = 0, // its births and wraps: no line joins places on either side of one
+    jumps: int | none = none, // its wraps, if the setup `can_jump`
 )
 
-/// The status of a particle that is yet to be born, or born again.
-waiting = 0
-
 /// The status of a particle that is alive.
-living = 1
+living = 0
 
 /// The status of a particle that has died, and does not respawn.
-dead = 2
+dead = 1
+
+/// The status of a particle that is yet to be born, or born again.
+waiting = 2
+
+/// What a simulation with a supply stores in place of `living`, if that ends in the next step.
+/// A sum of statuses then counts the dead in its low half, and these in its high half.
+expiring = 1 << 16
+
+/// A number that changes with each birth and wrap. No line joins places on either side of one.
+fn unbroken_run(life_cycle: LifeCycle) -> int {
+    return life_cycle.generation + (life_cycle.jumps == none ? 0 : life_cycle.jumps)
+}
 
 /// What a simulation stores for a particle. All else in a Particle follows from its id.
 record ParticleState(
@@ -66,8 +75,10 @@ record SolverSetup(
 )
 
 /// A particle's life cycle, which is that of an endless first life if none is stored.
+/// One that is `expiring` is `living`.
 fn life_cycle_of(body: ParticleState) -> LifeCycle {
-    return body.life_cycle == none ? LifeCycle() : body.life_cycle
+    let stored = body.life_cycle
+    return stored == none ? LifeCycle() : with(stored, status: stored.status & (expiring - 1))
 }
 
 /// All that `simulate` was given, and what it worked out from that.
@@ -88,6 +99,7 @@ record SimulationSetup(
     rate: float, // steps a second
     first_step: int, // the one at time 0, after the warm-up
     dt: float, // the seconds that a step covers
+    next_dt: float, // and those that the next covers
     solid_rate: float, // turns a solid's move in a step into a speed, in 1/s
     min_speed: float, // in units/s
     max_speed: float | none, // in units/s
@@ -97,6 +109,8 @@ record SimulationSetup(
     search: NeighborSearch | none, // none if no force asks for neighbours
     solvers: [SolverSetup], // in the order that they run
     has_life_cycle: bool, // whether a particle can be born late, die or jump
+    can_wait: bool, // whether an emitter has no Supply, so that its particles wait their turns
+    can_jump: bool, // whether a force can wrap
     can_kill: bool, // whether a force can kill
     is_damped: bool, // whether a force can have damping
     keeps_birthplaces: bool, // whether an emitter has a mask that may change

@@ -7,7 +7,7 @@ import std.sim.force (moved)
 import std.sim.integration (
     accelerate, accelerate_for_solver, force_position, moves_by_mean, turn_toward,
 )
-import std.sim.life_cycle (advance_age, begin_step, end_step)
+import std.sim.life_cycle (advance_age, begin_step, end_step, mark_expiring)
 import std.sim.neighbors (index_particles, neighborhood)
 import std.sim.particle (particle)
 import std.sim.solver_stage (run_solver)
@@ -20,7 +20,10 @@ import std.sim.state (
 /// Its result is stored if passes that look at many particles would each repeat it.
 fn settle_births(setup: SimulationSetup, before: SimulationState, number: int) -> Step {
     let stored = before.particles[slot]
-    let body = is_reordered(setup) ? stored : with(stored, id: slot)
+    var body = is_reordered(setup) ? stored : with(stored, id: slot)
+    if setup.supply != none {
+        body.life_cycle = life_cycle_of(body)
+    }
     let supplied = setup.supply == none ? none : allocate_births(setup, before, number)
     var start = begin_step(setup, body, supplied == none ? none : supplied.ticket_of(body))
     if setup.has_life_cycle && (setup.search != none || len(setup.solvers) > 0) {
@@ -116,14 +119,14 @@ private fn settle_deaths(step: Step) {
         advance_age(own.body, own.span),
         position: own.motion.position * setup.plane,
         velocity: velocity,
-        forward: turn_toward(own.body.forward, velocity, setup.turn_rate * own.span),
+        forward: turn_toward(setup, own.span, own.body.forward, velocity),
     )
-    if setup.has_life_cycle {
+    if setup.can_jump {
         body.life_cycle.jumps += int(own.motion.has_jumped)
     }
     let result = bind_view(step, record(body: body, motion: own.motion))
     let is_alive = life_cycle_of(own.start).status == living
-    return end_step(setup, is_alive ? result.body : own.start, result.motion)
+    return mark_expiring(setup, end_step(setup, is_alive ? result.body : own.start, result.motion))
 }
 
 /// A step with all its stages done but the last, which settles deaths.

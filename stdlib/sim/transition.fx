@@ -66,10 +66,10 @@ fn old_life(setup: SimulationSetup, own: Ends) -> Stint {
     if !setup.has_life_cycle {
         return Stint(true, 0, 1, true, false)
     }
-    let was = own.before.life_cycle
+    let was = life_cycle_of(own.before)
     let exists = was.status == living
     let is_same = own.now.life_cycle.generation == was.generation
-    let goes_on = exists && is_same && own.now.life_cycle.status == living
+    let goes_on = exists && is_same && life_cycle_of(own.now).status == living
     let past_due = time_past_due(setup, own.before)
     let expires = exists && !goes_on && past_due >= 0
     let to = expires ? max(1 - past_due * reciprocal(setup.dt), 0) : 1
