@@ -1,4 +1,5 @@
 /* Reads a table's cells in one pass, and then decides what each column is. */
+#include "base/utf8.h"
 #include "compiler/assets/data/cell.h"
 #include "compiler/assets/data/layout.h"
 #include "compiler/ir/map.h"
@@ -60,10 +61,18 @@ static bool has_number(const FxTextRow *row) {
     return false;
 }
 
+/* A cell may start with # too, so a row that looks like any other is none. */
+static bool is_remark(const FxTableLayout *layout, const FxTextRow *row) {
+    if (!fx_row_is_comment(row))
+        return false;
+    const bool is_full = row->count == layout->width && row->cells[row->count - 1].size;
+    return layout->separator == ' ' || (!is_full && !has_number(row));
+}
+
 /* A PTS file may hold several scans, each under its count. */
 static bool take_count_line(Reader *reader, const FxTextRow *row) {
     double count;
-    if (!reader->layout.promised || row->count != 1 ||
+    if (reader->layout.promised == 0 || row->count != 1 ||
         reader->table->rows != reader->layout.promised ||
         fx_cell_read(row->cells[0], &count) != FX_CELL_PLAIN)
         return false;
@@ -74,8 +83,7 @@ static bool take_count_line(Reader *reader, const FxTextRow *row) {
 static FxStatus store_row(Reader *reader, const FxTextRow *row) {
     FxColumns *table = reader->table;
     const FxTableLayout *layout = &reader->layout;
-    if (row->number < layout->first_row || take_count_line(reader, row) ||
-        (fx_row_is_comment(row) && (layout->separator == ' ' || !has_number(row))))
+    if (row->number < layout->first_row || take_count_line(reader, row) || is_remark(layout, row))
         return FX_OK;
     if (table->rows == reader->capacity)
         return fx_columns_check_size(table, FX_MAX_DATA_ROWS + 1, 0);
@@ -174,19 +182,24 @@ typedef struct {
     FxArena *arena;
     uint32_t row_number, place;
     const char *text;
+    bool is_misencoded;
 } Lookup;
 
 static bool find_cell(void *context, const FxTextRow *row) {
     Lookup *lookup = context;
-    if (row->number == lookup->row_number && lookup->place < row->count)
-        lookup->text = fx_text_excerpt(lookup->arena, fx_cell_trim(row->cells[lookup->place]));
+    if (row->number == lookup->row_number && lookup->place < row->count) {
+        const FxBytes cell = fx_cell_trim(row->cells[lookup->place]);
+        lookup->text = fx_text_excerpt(lookup->arena, cell);
+        lookup->is_misencoded =
+            !fx_utf8_is_valid(fx_arena_string(lookup->arena, cell.data, cell.size), cell.size);
+    }
     return row->number < lookup->row_number;
 }
 
 /* `row 7, column C (height) holds "tall"`. Texts are not kept, so it reads the file again. */
 static const char *describe(const Reader *reader, const FxColumn *column, uint32_t row) {
     FxArena *arena = reader->table->arena;
-    Lookup lookup = {arena, reader->row_numbers[row], column->place, ""};
+    Lookup lookup = {arena, reader->row_numbers[row], column->place, "", false};
     FxError ignored;
     fx_rows_visit(arena, reader->layout.text, reader->layout.separator, UINT32_MAX, find_cell,
                   &lookup, &ignored);
@@ -197,7 +210,8 @@ static const char *describe(const Reader *reader, const FxColumn *column, uint32
         fx_text_print(&text, " (%s)",
                       fx_text_excerpt(arena, (FxBytes){column->heading, strlen(column->heading)}));
     if (*lookup.text)
-        fx_text_print(&text, " holds \"%s\"", lookup.text);
+        fx_text_print(&text, " holds \"%s\"%s", lookup.text,
+                      lookup.is_misencoded ? " (the file is not saved as UTF-8)" : "");
     else
         fx_text_print(&text, " is empty");
     return text.data;
