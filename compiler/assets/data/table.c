@@ -10,7 +10,8 @@
 #include <string.h>
 
 enum {
-    MOST_FOOTER_ROWS = 100
+    MOST_FOOTER_ROWS = 100,
+    MOST_REMARKS = 10000
 };
 
 typedef struct {
@@ -34,6 +35,25 @@ static uint32_t count_lines(FxBytes text) {
     while (text.size && count <= FX_MAX_DATA_ROWS + MOST_FOOTER_ROWS)
         count += fx_take_line(&text).size > 0;
     return count;
+}
+
+/* No more than the rows, unless thousands are remarks: the lines that have a digit, less those that
+ * may be inside quotes, above the data or below it. It spares a huge file from being parsed. */
+static uint32_t count_sure_rows(const FxTableLayout *layout) {
+    const uint64_t spare = (uint64_t)layout->first_row + MOST_REMARKS;
+    uint64_t count = 0;
+    bool is_quoted = false;
+    for (FxBytes text = layout->text; text.size && count <= FX_MAX_DATA_ROWS + spare;) {
+        const FxBytes line = fx_take_line(&text);
+        const char *bytes = line.data;
+        bool has_digit = false;
+        for (size_t i = 0; i < line.size; i++) {
+            has_digit |= bytes[i] >= '0' && bytes[i] <= '9';
+            is_quoted ^= bytes[i] == '"';
+        }
+        count += has_digit && !is_quoted;
+    }
+    return count > spare ? (uint32_t)(count - spare) : 0;
 }
 
 static FxStatus add_column(Reader *reader, uint32_t place) {
@@ -122,6 +142,8 @@ static FxStatus read_cells(Reader *reader) {
     const FxTableLayout *layout = &reader->layout;
     FX_TRY(fx_columns_check_size(table, (uint64_t)fmin(fabs(layout->promised), UINT32_MAX), 0));
     reader->capacity = count_lines(layout->text);
+    if (reader->capacity > FX_MAX_DATA_ROWS)
+        FX_TRY(fx_columns_check_size(table, count_sure_rows(layout), 0));
     reader->row_numbers = FX_NEW(table->arena, uint32_t, reader->capacity);
     for (uint32_t place = 0; place < layout->width; place++)
         if (layout->headings[place])
