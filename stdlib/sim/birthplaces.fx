@@ -14,10 +14,11 @@ import std.sim.element (as_particle, elements_of)
 /// Which birth an emitter is deciding, with the seeds of its random numbers.
 record Birth(
     index: int = 0, // of the particle among its emitter's, from 0
-    identity: uint = 0, // a hash that the particle keeps for all its lives
+    identity: uint = 0, // a hash that the particle keeps for all its lives, unless it has a supply
     life: uint = 0, // a hash that changes with each birth
     is_past: bool = false, // whether it has happened, and the particle has stored what it `kept`
     kept: vec4 = 0,
+    turn: uint = 0, // shifts the places of all the particles that are in the same life
 )
 
 /// The Birth that an emitter's expressions are evaluated for. `particle_launch` binds it.
@@ -96,10 +97,10 @@ fn grid_place(
 
 // A low-discrepancy number from 0 up to 1 for each of `count` particles. Steps of the golden ratio
 // spread them, and any first few of them, far more evenly than chance would. A particle keeps it
-// for all its lives.
+// as long as its `identity`.
 private fn low_discrepancy(count: int) {
     let shift = uint(random_float(birth.identity, 6) * (4_294_967_296.0 / max(count, 1)))
-    return float(int((uint(birth.index) * 0x9e3779b9 + shift) >> 8)) * (1 / 16_777_216)
+    return float(int((uint(birth.index) * 0x9e3779b9 + shift + birth.turn) >> 8)) * (1 / 16_777_216)
 }
 
 // `record(uv, pixels, exists)`: a place on one picture, and the size that it is shown at.
@@ -187,18 +188,11 @@ private fn point_index(points: int, count: int) {
 }
 
 /// The place of one of some points, which are the elements of an array or a list, times `scale`.
-fn point_place(
-    given: array | list,
-    count: int,
-    scale: vec3,
-    is_stream: bool, // whether any few births in a row must be spread over all the points
-) -> Birthplace {
+fn point_place(given: array | list, count: int, scale: vec3) -> Birthplace {
     let points = type_of(given) == "list" ? elements_of(given) : given
     require(surely(len(points) >= 0), "the number of `points` cannot follow the frame's size")
     require(len(points) > 0 || count == 0, "nothing can be born at these `points`: there are none")
-    let element = is_stream ? min(int(low_discrepancy(count) * len(points)), len(points) - 1) :
-        surely(count == len(points)) ? birth.index :
-        point_index(len(points), count)
+    let element = surely(count == len(points)) ? birth.index : point_index(len(points), count)
     let own = as_particle(points[element])
     return Birthplace(
         own.position * scale,

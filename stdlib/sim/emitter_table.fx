@@ -43,11 +43,14 @@ fn emitter_table(emitters: [Emitter]) -> EmitterTable {
             key: hash_combine(hash_combine(0, emitters[place].seed), place),
             start: starts[place],
             count: counts[place],
+            is_supplied: emitters[place].launch.is_supplied,
         )
     ]
     let source = item_of(rows, wanted.emitter)
     let index = wanted.id - source.start
-    let identity = hash_combine(source.key, index)
+    // With a supply, each life of an id is another particle.
+    let turn = source.is_supplied ? hash_combine(source.key, wanted.generation) : 0u
+    let identity = hash_combine(source.is_supplied ? turn : source.key, index)
     let random = random_float(identity, 0)
     let known = Particle(
         id: wanted.id,
@@ -57,7 +60,7 @@ fn emitter_table(emitters: [Emitter]) -> EmitterTable {
         attributes: wanted.inherited,
     )
     let life = hash_combine(~identity, wanted.generation)
-    let born = Birth(index, identity, life, wanted.is_past, wanted.kept)
+    let born = Birth(index, identity, life, wanted.is_past, wanted.kept, turn)
     let chosen = item_of([for each in emitters: each.launch], wanted.emitter)
     let launch = bind(chosen, [birth, particle], [born, known])
     return EmitterTable(

@@ -27,7 +27,7 @@ record Particle(
     generation: int = 0, // how many lives it has had before this one
     id: int = is_placed(position) ? -1 : 0, // from 0, through the emitters; the same all its lives
     group: int = 0, // its emitter's `group`
-    random: float = is_placed(position) ? -1 : 0, // from 0 up to 1, the same all its lives
+    random: float = is_placed(position) ? -1 : 0, // from 0 up to 1; it is kept through a `respawn`
     neighbors: int = 0, // how many the widest search finds, up to `neighbor_limit`; else 0
     home: vec3 = position, // its birthplace on a grid, mask, model or point; else the `center`
     uv: vec2 = is_placed(position) ? -1 : 0, // its place in a picture: 0 to 1, from the top left

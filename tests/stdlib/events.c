@@ -121,7 +121,6 @@ static void the_living_give_birth_evenly_along_their_paths(void **state) {
 }
 
 static void a_particle_knows_its_ancestors_as_they_were(void **state) {
-    const Table lucks = stage_read(*state, "lucks", NOW);
     const Table rows = stage_read(*state, "family", NOW);
     assert_near(living(rows, 0, rows.rows), 10 * EACH * 2, 0);
     for (uint32_t id = 0; id < 10 * EACH * 2; id++) {
@@ -131,7 +130,11 @@ static void a_particle_knows_its_ancestors_as_they_were(void **state) {
         /* An attribute is as the last step left it. */
         assert_between(cell(rows, id, "height"), 61 - 100 / 60.0, 61.001);
         assert_near(cell(rows, id, "chosen"), cell(rows, id, "height"), 0);
+        const Table lucks = stage_read(*state, "lucks", shell / 7.0 + 0.3);
         assert_near(cell(rows, id, "luck"), cell(lucks, (uint32_t)cell(rows, id, "shell"), ""), 0);
+        /* Ids are used again, but each shell has a number of its own. */
+        for (uint32_t other = 0; other < shell; other++)
+            assert_true(cell(rows, id, "luck") != cell(rows, other * EACH * 2, "luck"));
         assert_true(cell(rows, id, "is_orphan"));
     }
 }
