@@ -4,11 +4,12 @@
 // however small it is drawn. They are made on the device, but for a file that is one frame.
 
 import std.core.image (Image, largest_size, texture_of)
-import std.core.interpolation (bilinear)
+import std.core.interpolation (Footprint, corner_share, footprint, unit_corners)
+import std.core.list (sum)
 import std.core.math (clamp, div, floor, max, mod)
 import std.core.texture (
     Mipmap, Texture, box_filter, choose_mipmaps, decode_texel_fast, encode_half, next_mipmap,
-    pack_shorts, read_texel,
+    pack_shorts, read_texel, texel_words, weighted_texel,
 )
 
 /// An image as frames, in rows from the top left. `flipbook` makes one.
@@ -47,18 +48,15 @@ private fn frame_starts(book: Flipbook, frame: int) {
     return (corner.x + corner.y * book.sheet.size.x, frame * mipmap_length(size) - size.x * size.y)
 }
 
-// What `filter(read)` gives, where `read(at)` is the light of a texel of one level of a frame.
+// What `filter(texture, first, stride)` gives, for where one level of a frame is stored: its first
+// texel's index in that texture, and the texels from one of its rows to the next.
 private fn filter_level(book: Flipbook, starts: ivec2, level: Mipmap, filter: function) {
-    let reader = fn(texture, start, stride) => fn(at) {
-        let inside = clamp(at, 0, level.size - 1)
-        return read_texel(texture, start + inside.y * stride + inside.x, decode_texel_fast)
-    }
     if book.mipmaps != none && level.start > 0 {
         let smaller = Texture(.halves, level.size, book.mipmaps)
-        return filter(reader(smaller, starts.y + level.start, level.size.x))
+        return filter(smaller, starts.y + level.start, level.size.x)
     }
     let stride = book.frames == 1 ? level.size.x : book.sheet.size.x
-    return filter(reader(book.sheet, starts.x + level.start, stride))
+    return filter(book.sheet, starts.x + level.start, stride)
 }
 
 // The flipbook with the levels after `from` up to `to`, each averaged from level `from`.
@@ -88,7 +86,10 @@ private fn add_levels(book: Flipbook, capacity: int, const from: int, const to: 
         let within = index - level.start
         let center = vec2(within % level.size.x, div(within, level.size.x)) + 0.5
         let grain = vec2(source.size) / vec2(level.size)
-        let average = fn(read) => box_filter(center * grain, grain, read)
+        let average = fn(texture, first, stride) => box_filter(center * grain, grain, fn(texel) {
+            let inside = clamp(texel, 0, source.size - 1)
+            return read_texel(texture, first + inside.y * stride + inside.x, decode_texel_fast)
+        })
         let starts = frame_starts(book, frame)
         return pack_shorts(encode_half(filter_level(book, starts, source, average)))
     })
@@ -135,6 +136,21 @@ fn flipbook_page(
     )
 }
 
+// A texel past a frame's edge has no weight, so it is read as it comes, and the two of a row are
+// one gather.
+private fn blend_texels(texture: Texture, first: int, stride: int, about: Footprint, share: float) {
+    let upper = first + about.first.y * stride + about.first.x
+    let lower = upper + stride
+    let words = [
+        for index in [upper, upper + 1, lower, lower + 1]: texel_words(texture, index)
+    ]
+    let corners = unit_corners(2)
+    return sum([
+        for k in 0..4:
+            weighted_texel(texture.encoding, words[k], corner_share(about, corners[k], share))
+    ])
+}
+
 /// The premultiplied light of a page at a place, from (0, 0) at its top left corner to (1, 1).
 /// It takes four taps for each level and frame that has a share.
 fn sample_flipbook(book: Flipbook, page: FlipbookPage, uv: vec2) -> vec4 {
@@ -145,13 +161,10 @@ fn sample_flipbook(book: Flipbook, page: FlipbookPage, uv: vec2) -> vec4 {
         let level = (k & second_level) == 0 ? page.levels[0] : page.levels[1]
         let is_next = has_frames && (k >> second_level) == 1
         let share = !has_frames ? 1 : is_next ? page.onward : 1 - page.onward
-        let blend = fn(read) => bilinear(read, uv * level.size - 0.5)
-        light += filter_level(
-            book,
-            is_next ? page.starts[1] : page.starts[0],
-            level,
-            blend,
-        ) * (level.weight * share)
+        let about = footprint(uv * level.size - 0.5, level.size)
+        let blend = fn(texture, first, stride) =>
+            blend_texels(texture, first, stride, about, level.weight * share)
+        light += filter_level(book, is_next ? page.starts[1] : page.starts[0], level, blend)
     }
     return light
 }

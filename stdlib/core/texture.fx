@@ -78,12 +78,16 @@ fn decode_texel(encoding: enum, words: uvec4) -> vec4 {
 
 /// The premultiplied linear light of a stored texel that is to be blended with others.
 /// It is faster than `decode_texel`, and within 0.004 of an sRGB level.
-fn decode_texel_fast(encoding: enum, words: uvec4) -> vec4 {
+fn decode_texel_fast(encoding: enum, words: uvec4) -> vec4 =>
+    weighted_texel(encoding, words, 1)
+
+/// `decode_texel_fast` times a weight, which for bytes costs no more.
+fn weighted_texel(encoding: enum, words: uvec4, weight: float) -> vec4 {
     if encoding != .bytes {
-        return decode_texel(encoding, words)
+        return decode_texel(encoding, words) * weight
     }
     let bytes = vec4(unpack_bytes(int(words.x)))
-    return vec4(decode_srgb_byte_fast(bytes.rgb), 1) * (bytes.a * (1 / 255))
+    return vec4(decode_srgb_byte_fast(bytes.rgb), 1) * (bytes.a * (1 / 255) * weight)
 }
 
 /// The stored words of the texel at an index, counted through all of a texture's pages.

@@ -188,11 +188,18 @@ private fn point_index(points: int, count: int) {
 }
 
 /// The place of one of some points, which are the elements of an array or a list, times `scale`.
-fn point_place(given: array | list, count: int, scale: vec3) -> Birthplace {
+fn point_place(
+    given: array | list,
+    count: int,
+    scale: vec3,
+    is_stream: bool, // whether any few births in a row must be spread over all the points
+) -> Birthplace {
     let points = type_of(given) == "list" ? elements_of(given) : given
     require(surely(len(points) >= 0), "the number of `points` cannot follow the frame's size")
     require(len(points) > 0 || count == 0, "nothing can be born at these `points`: there are none")
-    let element = surely(count == len(points)) ? birth.index : point_index(len(points), count)
+    let element = is_stream ? min(int(low_discrepancy(count) * len(points)), len(points) - 1) :
+        surely(count == len(points)) ? birth.index :
+        point_index(len(points), count)
     let own = as_particle(points[element])
     return Birthplace(
         own.position * scale,

@@ -114,7 +114,7 @@ fn emitter(
         default_size
     let place = mask != none ? mask_place(mask_image(mask), total, span) :
         model != none ? surface_place(model, total, span) :
-        points != none ? point_place(points, total, span) :
+        points != none ? point_place(points, total, span, rate != none) :
         shape == .grid ? grid_place(total, span, jitter) :
         scattered_place(shape, span)
     let direction = launch_direction(heading, spread)

@@ -61,3 +61,8 @@ exits 0 fxc --check old/b.fx
 echo 1,2 >>old/full.csv
 exits 1 fxc --check old/b.fx
 contains err 'it has over 4194304 rows'
+# Far past the limit it is refused before it is parsed, so this first fault is never met.
+{ printf 'x,y\n1,2\n1,2,3\n' && tail -n +2 old/full.csv && tail -n 20000 old/full.csv; } >long.csv
+mv long.csv old/full.csv
+exits 1 fxc --check old/b.fx
+contains err 'it has over 4194304 rows'

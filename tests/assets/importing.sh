@@ -87,7 +87,7 @@ printf '%s\n' 'a = emitter(mask: image("clear.png"))' \
     'b = emitter(mask: image("rgb.png"), model: cube)' 'c = band(audio("tones.wav"), 900, 100)' "$main" >misused.fx
 exits 1 fxc --check misused.fx
 contains err '^misused.fx:1:.*all of it is clear or black'
-contains err '^misused.fx:2:.*not both'
+contains err '^misused.fx:2:.*only one of'
 contains err '^misused.fx:3:.*from 900 to 100 Hz'
 
 # The same files give the same pack from any folder, with the track's spectrum cached or not, and

@@ -129,6 +129,8 @@ static void columns_get_names_and_types(void **state) {
     IS(table("1,5;2,5\n3,5;4,5\n"), "column_a=1.5,3.5 column_b=2.5,4.5");
     IS(table("Readings\n1,5;2,5\n3,5;4,5\n"), "column_a=1.5,3.5 column_b=2.5,4.5");
     IS(table("x\n1,5\n2\n"), "x=1.5,2");
+    IS(table("2024\n\nx\n1,5\n2\n"), "x=1.5,2");
+    IS(table("Results, 2024\nx\ty\n1\t2\n"), "x=1 y=2");
     IS(table("x,y\n1,5\n2,6\n"), "x=1,2 y=5,6");
     IS(table(",x\n0,7\n1,8\n"), "column_a=0,1 x=7,8");
     IS(table("kind,place\noak,hill\nelm,hill\n"), "kind=t0,t1 place=t0,t0");
@@ -186,6 +188,9 @@ static void bad_cells_are_named(void **state) {
     HAS(table("x,n\n1,\"a\n2,\"b\"\n"), "row 2, column B has a quote out of place");
     HAS(table("x,n\n1,a\n2,\"b"), "row 3, column B opens a quote that is never closed");
     HAS(table("x,y\n\n"), "no rows under its header");
+    HAS(table("x;y\n1\xa0"
+              "000;2\n3;4\n"),
+        "holds \"1?000\" (the file is not saved as UTF-8)");
     HAS(table("PK\3\4"), "a workbook");
     IS(table_with((FxTableOptions){.fills_gaps = true, .gap = -1}, bytes_of("x,y\n1,\nn/a,3\n")),
        "x=1,-1 y=-1,3");
@@ -199,6 +204,7 @@ static void rows_are_not_lost_or_gained_silently(void **state) {
     HAS(table("n,x\nShell,1\nEsso,2\nTotal,9\n"), "row 4 is left out as totals");
     HAS(table("n,x\na,1\nb,2\nc,3\nd,4\nAll,10\n"), "row 6 looks like totals, but is read as data");
     HAS(table("n,x\na,1\nSubtotal,1\nc,3\n"), "row 3 looks like totals");
+    HAS(table("n,x\na,1\n#b,?\nc,3\n"), "row 3, column B (x) holds");
     IS(table("x,y\n0,0\n1,2\n2,4\n3,6\n"), "x=0,1,2,3 y=0,2,4,6");
 }
 
@@ -241,6 +247,7 @@ static void text_clouds_are_told_by_their_values(void **state) {
     HAS(cloud("a.xyz", "1 2 3 0 0.6 0.8\n4 5 -6.5 1 0 0\n"), PLACES " " NORMALS " color=1/1/1/1");
     HAS(cloud("a.asc", "1 2 3 255 128 0 .5 0 .6 .8\n4 5 -6.5 0 0 32 .7 1 0 0\n"),
         PLACES " " NORMALS " " COLORS);
+    HAS(cloud("a.asc", "1 2 3 -.8 0 .6 -.8\n"), "intensity=-0.8 nx=0 ");
     HAS(cloud("a.pts", "1\n1 2 3 -7 255 128 0\n1\n4 5 -6.5 9 0 0 32\n"), "intensity=-7,9 ");
     HAS(cloud("a.pts", "2\n1 2 3 7 255 128 0\n4 5 -6.5 9 0 0 32\n"), PLACES " " COLORS);
     HAS(cloud("a.txt", "1 2 3 7 255 128 0\n4 5 -6.5 9 0 0 32\n"), "column 4 is taken as an intens");
@@ -255,6 +262,11 @@ static void text_clouds_are_told_by_their_values(void **state) {
     HAS(cloud("a.xyz", "1 2 3\n4 5 6\n7 8"), "row 3, column C is empty");
     HAS(cloud("a.xyz", "1 2 3\nnan nan nan\n4 5 -6.5\n"),
         PLACES " color=1/1/1/1,1/1/1/1 warning: 1");
+    FxText unseen = fx_text(&arena);
+    for (int i = 0; i < 1000; i++)
+        fx_text_print(&unseen, "nan nan nan\n");
+    fx_text_print(&unseen, "1 2 3\n4 5 -6.5\n");
+    HAS(cloud("a.xyz", unseen.data), PLACES);
     HAS(cloud("a.las", "LASF"), "LAS or LAZ");
 }
 

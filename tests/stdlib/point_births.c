@@ -24,6 +24,7 @@ static int open_scene(void **state) {
         "    emitter(10, points: many, speed: 0),\n"
         "    emitter(points: late, speed: 0),\n"
         "], force((particle.color.g == 0 ? particle.color.r : 0, 0, 0)), rate: 10)\n"
+        "stream = simulate(emitter(points: many, rate: 50, speed: 0), rate: 10).shown\n"
         "shown = swarm.shown\n" EMPTY_MAIN);
     return 0;
 }
@@ -67,6 +68,22 @@ static void births_wait_for_an_element_to_be_alive(void **state) {
     }
 }
 
+/* 50 births, so each fifth of the array expects 10. */
+static void a_stream_comes_from_all_of_the_array(void **state) {
+    const Table stream = stage_read(*state, "stream", 1);
+    uint32_t fifths[5] = {0};
+    for (uint32_t id = 0; id < stream.rows; id++) {
+        if (cell(stream, id, "alive") == 0)
+            continue;
+        const double element = cell(stream, id, "element");
+        assert_between(element, 0, 999);
+        assert_near(cell(stream, id, "position.x"), element, 0);
+        fifths[(int)element / 200]++;
+    }
+    for (uint32_t i = 0; i < FX_COUNT_OF(fifths); i++)
+        assert_in_range(fifths[i], 8, 12);
+}
+
 static void what_is_no_point_is_refused(void **state) {
     (void)state;
     assert_refused(".", "a = emitter(points: [1, 2])\n" EMPTY_MAIN, "must be a position");
@@ -79,6 +96,7 @@ int main(void) {
         cmocka_unit_test(each_element_has_a_particle),
         cmocka_unit_test(another_count_is_spread_evenly),
         cmocka_unit_test(births_wait_for_an_element_to_be_alive),
+        cmocka_unit_test(a_stream_comes_from_all_of_the_array),
         cmocka_unit_test(what_is_no_point_is_refused),
     };
     return RUN_STAGE_TESTS(tests, open_scene);

@@ -85,11 +85,13 @@ static void name_by_values(FxColumns *table, Nameless *nameless) {
     enum {
         MOST_TRIED = 8
     };
+    uint32_t normal = UINT32_MAX;
     for (uint32_t i = 0; i + 3 <= nameless->count && i < MOST_TRIED; i++)
-        if (are_normals(table, nameless->items + i)) {
-            name_three(nameless, i, (const char *[]){"nx", "ny", "nz"});
-            break;
-        }
+        if (are_normals(table, nameless->items + i) &&
+            (normal == UINT32_MAX || !likeness_to_colors(table, nameless->items + i)))
+            normal = i;
+    if (normal != UINT32_MAX)
+        name_three(nameless, normal, (const char *[]){"nx", "ny", "nz"});
     const int first = nameless->count >= 3 ? likeness_to_colors(table, nameless->items) : 0;
     const int second = nameless->count >= 4 ? likeness_to_colors(table, nameless->items + 1) : 0;
     if (second && first == second && !table->has_count_line)

@@ -17,6 +17,7 @@ typedef struct {
     FxCellKind *kinds;
     uint32_t filled, numbers; /* cells. One that is missing counts as a number */
     size_t digits;            /* the bytes of its numbers */
+    bool has_figures;         /* a number that is not missing */
     bool is_comment;
 } Row;
 
@@ -61,7 +62,8 @@ static bool keep_row(void *context, const FxTextRow *given) {
         row.kinds[i] = fx_cell_read(cell, &value);
         row.filled += row.kinds[i] != FX_CELL_EMPTY;
         row.numbers += is_like_number(row.kinds[i]);
-        row.digits += fx_cell_is_number(row.kinds[i]) ? cell.size : 0;
+        row.digits += is_like_number(row.kinds[i]) ? cell.size : 0;
+        row.has_figures |= fx_cell_is_number(row.kinds[i]);
     }
     row.is_comment = is_comment && (sample->separator == ' ' || !row.numbers);
     if (row.filled)
@@ -94,12 +96,20 @@ static size_t score_of(const Sample *sample) {
             row->digits * (sample->separator != ' ' || row->numbers == row->count ? 4 : is_alike);
     }
     const bool is_usual = sample->separator != ' ' && split * 2 > sample->rows.count;
+    if (split == 1 && sample->rows.count > 1 && sample->rows.items[0].count > 1)
+        return 0; /* only a title has it */
     return digits * (SAMPLE_ROWS + 1) + (is_usual ? split : 0);
+}
+
+/* Such as "2024", alone above a row of words. */
+static bool is_number_as_title(const Sample *sample, const Row *row) {
+    return row == sample->rows.items && sample->rows.count > 2 && row->filled == 1 &&
+           !row[1].numbers;
 }
 
 /* A spreadsheet saves one column with no separator, and so leaves its decimal commas bare. */
 static bool is_one_column(const Sample *by_commas, const Sample *whole, char decimal) {
-    uint32_t first = 0;
+    uint32_t first = whole->rows.count && is_number_as_title(whole, whole->rows.items);
     while (first < whole->rows.count && !whole->rows.items[first].numbers)
         first++;
     for (uint32_t i = first; i < whole->rows.count; i++)
@@ -136,7 +146,7 @@ static void find_numeric_columns(Sample *sample) {
         for (uint32_t i = 0; i < sample->rows.count; i++) {
             const Row *row = &sample->rows.items[i];
             if (column < row->count && row->numbers && !row->is_comment) {
-                numbers += fx_cell_is_number(row->kinds[column]);
+                numbers += is_like_number(row->kinds[column]);
                 words += fx_cell_is_word(row->kinds[column]);
             }
         }
@@ -161,7 +171,8 @@ static Tally tally_of(const Sample *sample, const Row *row) {
 
 static bool is_surely_data(const Sample *sample, const Row *row) {
     const Tally tally = tally_of(sample, row);
-    return !row->is_comment && tally.words < 2 && tally.numbers * 2 > sample->numeric_count;
+    return !row->is_comment && !is_number_as_title(sample, row) && tally.words < 2 &&
+           tally.numbers * 2 > sample->numeric_count;
 }
 
 /* How well a row would name the columns of `data`: its different cells, or 0 if it cannot. */
@@ -223,7 +234,7 @@ static void find_first_row(FxColumns *table, const Sample *sample, const Row *he
         if (table->is_cloud && is_count_line(sample, row, &count)) {
             layout->promised = count;
         } else if (header && row > header && !row->is_comment) {
-            if (row->digits || tally_of(sample, row).words < 1 || sample->numeric_count < 2 ||
+            if (row->has_figures || tally_of(sample, row).words < 1 || sample->numeric_count < 2 ||
                 row->filled < 2)
                 return;
             fx_columns_warn(table, "row %u has no numbers, so it is left out as part of the header",

@@ -88,7 +88,7 @@ static FxStatus read_word(const Reader *reader, FxBytes whole, FxBytes *line,
 }
 
 static FxStatus read_text_row(Reader *reader, uint32_t row) {
-    FxBytes whole = {0};
+    FxBytes whole = {"", 0};
     while (!fx_cell_trim(whole).size) {
         if (!reader->rest.size)
             return refuse_short(reader, reader->vertices);

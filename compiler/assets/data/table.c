@@ -1,4 +1,5 @@
 /* Reads a table's cells in one pass, and then decides what each column is. */
+#include "base/utf8.h"
 #include "compiler/assets/data/cell.h"
 #include "compiler/assets/data/layout.h"
 #include "compiler/ir/map.h"
@@ -9,7 +10,8 @@
 #include <string.h>
 
 enum {
-    MOST_FOOTER_ROWS = 100
+    MOST_FOOTER_ROWS = 100,
+    MOST_REMARKS = 10000
 };
 
 typedef struct {
@@ -33,6 +35,25 @@ static uint32_t count_lines(FxBytes text) {
     while (text.size && count <= FX_MAX_DATA_ROWS + MOST_FOOTER_ROWS)
         count += fx_take_line(&text).size > 0;
     return count;
+}
+
+/* No more than the rows, unless thousands are remarks: the lines that have a digit, less those that
+ * may be inside quotes, above the data or below it. It spares a huge file from being parsed. */
+static uint32_t count_sure_rows(const FxTableLayout *layout) {
+    const uint64_t spare = (uint64_t)layout->first_row + MOST_REMARKS;
+    uint64_t count = 0;
+    bool is_quoted = false;
+    for (FxBytes text = layout->text; text.size && count <= FX_MAX_DATA_ROWS + spare;) {
+        const FxBytes line = fx_take_line(&text);
+        const char *bytes = line.data;
+        bool has_digit = false;
+        for (size_t i = 0; i < line.size; i++) {
+            has_digit |= bytes[i] >= '0' && bytes[i] <= '9';
+            is_quoted ^= bytes[i] == '"';
+        }
+        count += has_digit && !is_quoted;
+    }
+    return count > spare ? (uint32_t)(count - spare) : 0;
 }
 
 static FxStatus add_column(Reader *reader, uint32_t place) {
@@ -60,10 +81,18 @@ static bool has_number(const FxTextRow *row) {
     return false;
 }
 
+/* A cell may start with # too, so a row that looks like any other is none. */
+static bool is_remark(const FxTableLayout *layout, const FxTextRow *row) {
+    if (!fx_row_is_comment(row))
+        return false;
+    const bool is_full = row->count == layout->width && row->cells[row->count - 1].size;
+    return layout->separator == ' ' || (!is_full && !has_number(row));
+}
+
 /* A PTS file may hold several scans, each under its count. */
 static bool take_count_line(Reader *reader, const FxTextRow *row) {
     double count;
-    if (!reader->layout.promised || row->count != 1 ||
+    if (reader->layout.promised == 0 || row->count != 1 ||
         reader->table->rows != reader->layout.promised ||
         fx_cell_read(row->cells[0], &count) != FX_CELL_PLAIN)
         return false;
@@ -74,8 +103,7 @@ static bool take_count_line(Reader *reader, const FxTextRow *row) {
 static FxStatus store_row(Reader *reader, const FxTextRow *row) {
     FxColumns *table = reader->table;
     const FxTableLayout *layout = &reader->layout;
-    if (row->number < layout->first_row || take_count_line(reader, row) ||
-        (fx_row_is_comment(row) && (layout->separator == ' ' || !has_number(row))))
+    if (row->number < layout->first_row || take_count_line(reader, row) || is_remark(layout, row))
         return FX_OK;
     if (table->rows == reader->capacity)
         return fx_columns_check_size(table, FX_MAX_DATA_ROWS + 1, 0);
@@ -114,6 +142,8 @@ static FxStatus read_cells(Reader *reader) {
     const FxTableLayout *layout = &reader->layout;
     FX_TRY(fx_columns_check_size(table, (uint64_t)fmin(fabs(layout->promised), UINT32_MAX), 0));
     reader->capacity = count_lines(layout->text);
+    if (reader->capacity > FX_MAX_DATA_ROWS)
+        FX_TRY(fx_columns_check_size(table, count_sure_rows(layout), 0));
     reader->row_numbers = FX_NEW(table->arena, uint32_t, reader->capacity);
     for (uint32_t place = 0; place < layout->width; place++)
         if (layout->headings[place])
@@ -174,19 +204,24 @@ typedef struct {
     FxArena *arena;
     uint32_t row_number, place;
     const char *text;
+    bool is_misencoded;
 } Lookup;
 
 static bool find_cell(void *context, const FxTextRow *row) {
     Lookup *lookup = context;
-    if (row->number == lookup->row_number && lookup->place < row->count)
-        lookup->text = fx_text_excerpt(lookup->arena, fx_cell_trim(row->cells[lookup->place]));
+    if (row->number == lookup->row_number && lookup->place < row->count) {
+        const FxBytes cell = fx_cell_trim(row->cells[lookup->place]);
+        lookup->text = fx_text_excerpt(lookup->arena, cell);
+        lookup->is_misencoded =
+            !fx_utf8_is_valid(fx_arena_string(lookup->arena, cell.data, cell.size), cell.size);
+    }
     return row->number < lookup->row_number;
 }
 
 /* `row 7, column C (height) holds "tall"`. Texts are not kept, so it reads the file again. */
 static const char *describe(const Reader *reader, const FxColumn *column, uint32_t row) {
     FxArena *arena = reader->table->arena;
-    Lookup lookup = {arena, reader->row_numbers[row], column->place, ""};
+    Lookup lookup = {arena, reader->row_numbers[row], column->place, "", false};
     FxError ignored;
     fx_rows_visit(arena, reader->layout.text, reader->layout.separator, UINT32_MAX, find_cell,
                   &lookup, &ignored);
@@ -197,7 +232,8 @@ static const char *describe(const Reader *reader, const FxColumn *column, uint32
         fx_text_print(&text, " (%s)",
                       fx_text_excerpt(arena, (FxBytes){column->heading, strlen(column->heading)}));
     if (*lookup.text)
-        fx_text_print(&text, " holds \"%s\"", lookup.text);
+        fx_text_print(&text, " holds \"%s\"%s", lookup.text,
+                      lookup.is_misencoded ? " (the file is not saved as UTF-8)" : "");
     else
         fx_text_print(&text, " is empty");
     return text.data;
