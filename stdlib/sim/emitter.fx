@@ -29,7 +29,6 @@ private fn is_too_far(center: vec3, extent: float) {
 
 // It is data, as a size that is given is, so that giving one compiles nothing.
 private default_size = as_data(vec3(80))
-private no_size = as_data(vec3(0))
 
 // These are nodes so that they are expanded once, however many emitters there are.
 private random_tilt = random_float(birth.life, 3)
@@ -108,24 +107,22 @@ fn emitter(
     )
     let total = as_data(count != none ? count : points != none ? len(points) : 4000)
     let is_shaped = mask == none && model == none && points == none
-    let span = size != none ? size :
-        points != none ? vec3(1) :
-        on != none && is_shaped ? no_size :
-        default_size
+    let span = size != none ? size : points != none ? vec3(1) : default_size
+    let figure = on != none && shape == .sphere && size == none ? .point : shape
     let place = mask != none ? mask_place(mask_image(mask), total, span) :
         model != none ? surface_place(model, total, span) :
         points != none ? point_place(points, total, span, rate != none) :
         shape == .grid ? grid_place(total, span, jitter) :
-        scattered_place(shape, span)
+        scattered_place(figure, span)
     let direction = launch_direction(heading, spread)
-    let is_point = points != none || is_shaped && shape == .point
+    let is_point = points != none || is_shaped && figure == .point
     let extent = max(is_point ? 0 : max_abs_component(span), abs(speed))
     require(
         !is_too_far(center, extent),
         "this emitter is too far from the origin: floats there are too coarse for it",
         help: "emit near the origin, and show the layer in `coordinate_frame(origin: ...)`",
     )
-    let volume = is_shaped && !used(particle, [center, span]) ? shape_volume(shape, span) : 0
+    let volume = is_shaped && !used(particle, [center, span]) ? shape_volume(figure, span) : 0
     let launch = Launch(
         position: center + place.position,
         velocity: direction * speed,
