@@ -9,7 +9,7 @@ import std.sim.emitter_table (emitter_of)
 import std.sim.state (
     SimulationSetup, SimulationState, dead, expiring, index_by_id, is_reordered, source_time,
 )
-import std.sim.supply (Ticket, moment_of, phase_bits, supplied_step, supply_index)
+import std.sim.supply (Ticket, moment_of, phase_bits, supplied_step, supply_index, with_litter)
 
 // One scan of the statuses counts both, each in half a word, which holds those of a block.
 private block_bits = 14
@@ -105,7 +105,13 @@ fn allocate_births(setup: SimulationSetup, before: SimulationState, number: int)
             before.phases[source],
             nth - starts[source],
         )
-        return Ticket(true, fraction, bind_step_fraction(own.inherited, fraction))
+        let inherited = with_litter(
+            setup.supply,
+            bind_step_fraction(own.inherited, fraction),
+            starts[source + 1] - starts[source],
+            nth - starts[source],
+        )
+        return Ticket(true, fraction, inherited)
     }
     let tickets = map(setup.count, fn(i) => busy[i >> 4] ? ticket_at(i) : Ticket())
     let ticket_of = fn(body) {

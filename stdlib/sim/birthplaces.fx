@@ -10,6 +10,7 @@ import std.core.time (is_read_by_simulation, sees_warmups)
 import std.core.video (as_image)
 import std.geometry.mesh (Mesh, lod_counts, triangle_corners)
 import std.sim.element (as_particle, elements_of)
+import std.sim.supply (litter)
 
 /// Which birth an emitter is deciding, with the seeds of its random numbers.
 record Birth(
@@ -101,6 +102,17 @@ fn grid_place(
 private fn low_discrepancy(count: int) {
     let shift = uint(random_float(birth.identity, 6) * (4_294_967_296.0 / max(count, 1)))
     return float(int((uint(birth.index) * 0x9e3779b9 + shift + birth.turn) >> 8)) * (1 / 16_777_216)
+}
+
+/// A place on that grid for a stream, of which any few births in a row are spread over all of it.
+fn streamed_grid_place(count: int, size: vec3, jitter: float) -> Birthplace {
+    let cell = min(int(low_discrepancy(count) * count), count - 1)
+    return with(bind(grid_place(count, size, jitter), birth.index, cell), columns: 0)
+}
+
+/// A place that `arrange` gives for a count, with each event's children as all the particles.
+fn litter_place(arrange: function) -> Birthplace {
+    return with(bind(arrange(max(litter.count, 1)), birth.index, litter.nth), columns: 0)
 }
 
 // `record(uv, pixels, exists)`: a place on one picture, and the size that it is shown at.

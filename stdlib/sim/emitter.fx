@@ -8,8 +8,8 @@ import std.core.vector (max_abs_component)
 import std.geometry.mesh (Mesh)
 import std.geometry.outline (Outline, ball_outline, box_outline, emitter_role)
 import std.sim.birthplaces (
-    birth, grid_place, mask_image, mask_place, point_place, scattered_place, shape_volume,
-    surface_place,
+    birth, grid_place, litter_place, mask_image, mask_place, point_place, scattered_place,
+    shape_volume, streamed_grid_place, surface_place,
 )
 import std.sim.event_supply (event_occasions, living_occasions)
 import std.sim.events (Events)
@@ -96,7 +96,7 @@ fn emitter(
     rate: float | none = none in 0..unbounded, // births a second, of each parent if any
     uniform start: float | none = none, // the `time` before which none is born
     uniform stop: float | none = none, // and that from which none is; the living go on
-    on: Particles | Events | [Events] | none = none, // what gives birth, such as `deaths(rockets)`
+    on: [Particles | Events] | none = none, // what gives birth, such as `deaths(rockets)`
     each: float | none = none in 0..unbounded, // births for an event: 1; a fraction is a chance
     inherit: float = 0, // the share of its parent's velocity that is added to a newborn's
 ) -> Emitter {
@@ -109,11 +109,14 @@ fn emitter(
     let is_shaped = mask == none && model == none && points == none
     let span = size != none ? size : points != none ? vec3(1) : default_size
     let figure = on != none && shape == .sphere && size == none ? .point : shape
+    let arrange = fn(number) => points != none ? point_place(points, number, span, rate != none) :
+        rate != none ? streamed_grid_place(number, span, jitter) :
+        grid_place(number, span, jitter)
     let place = mask != none ? mask_place(mask_image(mask), total, span) :
         model != none ? surface_place(model, total, span) :
-        points != none ? point_place(points, total, span, rate != none) :
-        shape == .grid ? grid_place(total, span, jitter) :
-        scattered_place(figure, span)
+        points == none && shape != .grid ? scattered_place(figure, span) :
+        on != none && rate == none ? litter_place(arrange) :
+        arrange(total)
     let direction = launch_direction(heading, spread)
     let is_point = points != none || is_shaped && figure == .point
     let extent = max(is_point ? 0 : max_abs_component(span), abs(speed))
@@ -181,7 +184,13 @@ private fn between(launch: Launch, start: float | none, stop: float | none) {
 }
 
 private fn supply_of(on, rate: float | none, each: float | none, start, stop) {
-    let is_on_events = on != none && type_of(on) != "Particles"
+    let events = on == none ? [] : [for source in on if type_of(source) == "Events": source]
+    let is_on_events = on != none && len(events) == len(on)
+    require(
+        is_on_events || len(events) == 0,
+        "an emitter is `on` either events or living particles, but this is on both",
+        help: "give `simulate` two emitters",
+    )
     require(
         each == none || is_on_events,
         "`each` is the number of births for an event, but this emitter is not `on` events",
@@ -193,7 +202,7 @@ private fn supply_of(on, rate: float | none, each: float | none, start, stop) {
         help: "give `each`, the number of births for an event",
     )
     require(
-        rate != none || type_of(on) != "Particles",
+        rate != none || on == none || is_on_events,
         "an emitter that is `on` living particles needs a `rate`",
         help: "write `on: rockets, rate: 50`, or name an event: `on: deaths(rockets)`",
     )
@@ -206,26 +215,22 @@ private fn supply_of(on, rate: float | none, each: float | none, start, stop) {
         "`rate` and `each` cannot use `particle`, which is not born yet",
         help: "use `parent`, and `of(parent, ...)` for its attributes",
     )
-    let occasions = on == none ? fn(steps) => steady_occasions() :
-        is_on_events ? fn(steps) => [for events in flatten([on]): event_occasions(events, steps)] :
-        fn(steps) => living_occasions(on, steps)
+    let occasions_of = is_on_events ? event_occasions : living_occasions
+    let occasions = fn(steps) =>
+        on == none ? steady_occasions() : [for source in on: occasions_of(source, steps)]
     return Supply(occasions, amount, rate != none, start, stop)
 }
 
 private fn at_parent(source: Emitter, on, inherit: float) {
     let own = source.launch
-    let velocity =
-        surely(inherit == 0) ? own.velocity : own.velocity + parent.velocity * inherit
     let launch = with(
         own,
         position: parent.position + own.position,
-        velocity: velocity,
-        forward: surely(inherit == 0) || dot(velocity, velocity) < 1e-20 ? own.forward :
-            normalize(velocity),
+        drift: surely(inherit == 0) ? 0 : parent.velocity * inherit,
         home: parent.position + own.home,
         center: parent.position + own.center,
     )
-    let far = [for each in flatten([on]) if !surely(!each.setup.is_far): each]
+    let far = [for each in on if !surely(!each.setup.is_far): each]
     return with(
         source,
         launch: bind_birth_impact(launch),

@@ -18,7 +18,8 @@ import std.sim.state (
 )
 import std.sim.step (run_stages, settle_births)
 import std.sim.transition (
-    Transition, bequest_of, living_particle, new_life, old_life, particle_within, transition,
+    Ends, Stint, Transition, bequest_of, living_particle, new_life, old_life, particle_within,
+    transition,
 )
 
 /// The number of the step that Events are asked about, from 1.
@@ -47,8 +48,8 @@ fn event(
     return happens ? Event(clamp(at), bequest_of(setup, own, hit)) : Event()
 }
 
-// An Event for each id, from one for each slot of a step that is made again.
-private fn by_id(step: Step, own: Event) {
+// A record for each id, from one for each slot of a step that is made again.
+private fn by_id(step: Step, own: record) {
     let slotted = map(step.setup.count, fn(i) => at_slot(bind_view(step, own), i))
     let find = slot_finder(step)
     return is_reordered(step.setup) ? map(step.setup.count, fn(id) => slotted[find(id)]) : slotted
@@ -95,25 +96,32 @@ fn births(sim: Particles) -> Events {
     return Events(sim.setup, [born, reborn])
 }
 
+// The move in which a force kills a particle.
+private record Kill(
+    life: Stint, // which `exists` only if one does
+    first: Particle, // as the move begins
+    last: Particle, // and as it is killed
+    contact: Impact,
+)
+
 // A solid stops the move that it kills. A boundary only notes when it was crossed.
 private fn kill_of(step: Step) {
     let motion = step.own.motion
     let hit = step.own.hit
     let is_hit = hit != none && hit.at <= motion.killed_at
     let part = (motion.killed_at - motion.began) * reciprocal(1 - motion.began)
-    let own = moving_particle(
+    let last = moving_particle(
         step,
         motion.killed_at,
         is_hit ? motion.position : mix(motion.start, motion.position, part),
         hit != none && is_hit ? hit.velocity : motion.velocity,
     )
-    let contact = hit != none && is_hit ? hit.impact : Impact()
-    return event(
-        step.setup,
-        is_moving(step) && motion.killed_at <= 1,
-        motion.killed_at,
-        own,
-        contact,
+    let happens = is_moving(step) && motion.killed_at <= 1
+    return Kill(
+        Stint(happens, max(motion.began, 0), motion.killed_at, false, false),
+        moving_particle(step, motion.began, motion.start, step.own.start.velocity),
+        last,
+        hit != none && is_hit ? hit.impact : Impact(),
     )
 }
 
@@ -129,7 +137,8 @@ fn deaths(sim: Particles) -> Events {
         return Events(sim.setup, map(1, fn(id) => Event()))
     }
     let step = setup.can_kill ? run_stages(setup, change.before, event_step) : none
-    let killed = step == none ? none : by_id(step, kill_of(step))
+    let kill_event = fn(own) => event(setup, own.life.exists, own.life.to, own.last, own.contact)
+    let killed = step == none ? none : by_id(step, kill_event(kill_of(step)))
     let ended = map(setup.count, fn(id) {
         let own = change.ends(id)
         let life = old_life(setup, own)
@@ -176,26 +185,56 @@ private fn condition_in_step(setup: SimulationSetup, condition: bool) {
     )
 }
 
-private fn onsets(change: Transition, test: record, const is_new: bool) {
+// The Event, if any, in one life. `seen` gives its Particle a part of the way through the Stint.
+private fn onset(setup: SimulationSetup, test: record, own: Ends, life: Stint, is_new, seen) {
+    let moment = fn(part) => mix(life.from, life.to, part)
+    let holds = fn(part) => bind(test.within, [particle, step_fraction], [seen(part), moment(part)])
+    let held =
+        !is_new && bind(test.before, particle, living_particle(setup, own.before, own.neighbors.x))
+    let last = life.goes_on ?
+            bind(test.now, particle, living_particle(setup, own.now, own.neighbors.y)) :
+        holds(1)
+    let is_born_so = is_new ? holds(0) : event_step == 1 && held
+    if !life.exists || !is_born_so && (held || !last) {
+        return Event()
+    }
+    let part = is_born_so ? 0 : first_fraction(holds(step_fraction))
+    return event(setup, true, moment(part), seen(part))
+}
+
+private fn is_killed_newborn(own: Ends, kill: Kill) =>
+    kill.first.generation != own.before.life_cycle.generation
+
+private fn onsets(change: Transition, test: record, kills: array | none, const is_new: bool) {
     let setup = change.setup
     return map(setup.count, fn(id) {
         let own = change.ends(id)
-        let life = is_new ? new_life(setup, own) : old_life(setup, own)
-        let moment = fn(part) => mix(life.from, life.to, part)
-        let seen = fn(part) => particle_within(setup, own, moment(part), is_new)
-        let holds = fn(part) =>
-            bind(test.within, [particle, step_fraction], [seen(part), moment(part)])
-        let held = !is_new &&
-            bind(test.before, particle, living_particle(setup, own.before, own.neighbors.x))
-        let last = life.goes_on ?
-                bind(test.now, particle, living_particle(setup, own.now, own.neighbors.y)) :
-            holds(1)
-        let is_born_so = is_new ? holds(0) : event_step == 1 && held
-        if !life.exists || !is_born_so && (held || !last) {
-            return Event()
+        var life = is_new ? new_life(setup, own) : old_life(setup, own)
+        if !is_new && kills != none && kills[id].life.exists {
+            life.exists = life.exists && is_killed_newborn(own, kills[id])
         }
-        let part = is_born_so ? 0 : first_fraction(holds(step_fraction))
-        return event(setup, true, moment(part), seen(part))
+        let seen = fn(part) => particle_within(setup, own, mix(life.from, life.to, part), is_new)
+        return onset(setup, test, own, life, is_new, seen)
+    })
+}
+
+// No step keeps the end of a move that kills, so those have a list of their own.
+private fn last_onsets(change: Transition, test: record, kills: array) {
+    return map(change.setup.count, fn(id) {
+        let kill = kills[id]
+        let seen = fn(part) {
+            let velocity = mix(kill.first.velocity, kill.last.velocity, part)
+            return with(
+                kill.last,
+                position: mix(kill.first.position, kill.last.position, part),
+                velocity: velocity,
+                speed: length(velocity),
+                age: mix(kill.first.age, kill.last.age, part),
+                life: mix(kill.first.life, kill.last.life, part),
+            )
+        }
+        let own = change.ends(id)
+        return onset(change.setup, test, own, kill.life, is_killed_newborn(own, kill), seen)
     })
 }
 
@@ -203,6 +242,7 @@ private fn onsets(change: Transition, test: record, const is_new: bool) {
 ///
 /// Each is found within its step, as is the `parent`'s place. A particle that is born with the
 /// condition true has one then. It has no other until the condition has been false at a step.
+/// If a force can kill, the reader makes each step of `sim` again to learn where.
 ///
 /// Example: emitter(on: when(swarm, particle.velocity.y < 0), each: 50)
 fn when(
@@ -211,6 +251,9 @@ fn when(
 ) -> Events {
     let change = transition(sim, event_step)
     let test = condition_in_step(change.setup, condition)
+    let step = change.setup.can_kill ? run_stages(change.setup, change.before, event_step) : none
+    let kills = step == none ? none : by_id(step, kill_of(step))
     let lives = change.setup.has_life_cycle ? [false, true] : [false]
-    return Events(sim.setup, [for is_new in lives: onsets(change, test, is_new)])
+    let lists = [for is_new in lives: onsets(change, test, kills, is_new)]
+    return Events(sim.setup, kills == none ? lists : [lists, last_onsets(change, test, kills)])
 }

@@ -25,6 +25,7 @@ record Launch(
     is_too_far: bool, // whether floats at `center` are too coarse for the emitter's size and speed
     element: int, // becomes `particle.element`
     color: color, // becomes `particle.color`
+    drift: vec3 = 0, // what it has of its parent's velocity, on top of its own
     is_supplied: bool = false, // whether it is born only when its emitter's Supply says
 )
 

@@ -49,8 +49,12 @@ private fn newborn(
     )
     let launch = bind_step_fraction(origin.launch, fraction)
     let is_flat = any(setup.plane < 1)
-    let forward = is_flat ? project_to_plane(launch.forward, setup.plane) : launch.forward
-    let velocity = is_flat ? forward * dot(launch.velocity, launch.forward) : launch.velocity
+    var forward = is_flat ? project_to_plane(launch.forward, setup.plane) : launch.forward
+    var velocity = is_flat ? forward * dot(launch.velocity, launch.forward) : launch.velocity
+    if !surely(launch.drift == 0) && launch.drift != 0 {
+        velocity += launch.drift * setup.plane
+        forward = dot(velocity, velocity) < 1e-20 ? forward : normalize(velocity)
+    }
     let kept =
         setup.has_life_cycle ? with(life_cycle, status: living, lifetime: launch.lifetime) : none
     var body = ParticleState(

@@ -23,7 +23,7 @@ record Hit(
 /// forces gave it in that step.
 ///
 /// Example: response.Response(bounce: response.impact.speed > 20 ? 0.8 : 0)
-impact = signal(Impact(), hint: "`impact` has a value in a Response")
+impact = signal(Impact(), hint: "it has a value in a Response, an emitter and an `attribute`")
 
 /// How a particle leaves a solid that it has hit: give it to `obstacle`, or with a Force's `solid`.
 ///

@@ -11,6 +11,7 @@ import std.sim.force_solids (particle_solids, solver_solids)
 import std.sim.force_table (total_force)
 import std.sim.launch (Emitter)
 import std.sim.life_cycle (initial_state)
+import std.sim.lineage (bind_birth_impact)
 import std.sim.neighbors (NeighborSearch, neighborhood)
 import std.sim.particle (particle)
 import std.sim.playback (reading_at, shown_particles, shown_step)
@@ -94,7 +95,12 @@ private fn settle_supply(source: Emitter) {
     }
     let launch = source.launch
     let is_placed = used([birth, particle], launch.has_place) || launch.has_place
-    let share = is_placed ? launch.active : 0
+    let share = is_placed ? bind_birth_impact(launch.active) : 0
+    require(
+        !used(particle, bind(share, particle.attributes, 0u)),
+        "with `rate` or `on`, `enabled` and `active` cannot use `particle`, which is not born yet",
+        help: "use `time` or `parent`; an `active` of 0.5 gives half of the births",
+    )
     return with(
         source,
         launch: with(launch, active: 1, respawn: false),

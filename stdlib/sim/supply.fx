@@ -9,6 +9,7 @@ import std.core.math (reciprocal)
 import std.core.random (hash_combine)
 import std.core.rows (among, identical)
 import std.core.substep (bind_step_fraction, interpolate_over_step)
+import std.sim.dictionary (dictionary, lookup, new_keys)
 import std.sim.particle (particle)
 
 /// The index of an occasion among its Occasions.
@@ -53,7 +54,7 @@ record Demand(
     part: int, // of one more, as a phase
     from: float, // the fraction of the step at which the phase starts to rise
     to: float, // and that at which it has risen by all of that
-    inherited: uint, // as in Occasions
+    inherited: uint = 0, // as in Occasions
 )
 
 /// The fraction of the step at which birth number `nth` of a Demand falls, given its first phase.
@@ -91,8 +92,17 @@ private fn demand_of(supply: Supply, own: Occasions, seconds: float) {
         births = clamp(wanted, 0, most_births)
     }
     let part = int(round(fract(births) * (1 << phase_bits)))
-    return Demand(int(births), part, from, to, own.inherited)
+    return Demand(int(births), part, from, to)
 }
+
+private litter_key = new_keys(2)
+
+/// The births that one occasion asked for in the step that gave birth to `particle`: how many they
+/// were, and which of them it is.
+litter = record(
+    count: int(lookup(particle.attributes, litter_key)),
+    nth: int(lookup(particle.attributes, litter_key + 1)),
+)
 
 /// The index of an occasion among all those of a simulation.
 supply_index = signal(0, hint: "it has a value in a SupplyTable")
@@ -135,6 +145,8 @@ fn supply_table(
     let all_keys = flatten([for each in kinds: each.own.keys])
     let demand = fn(nth, within) =>
         bind(demand_of(kinds[nth].supply, kinds[nth].own, seconds), occasion, within)
+    // It is chosen apart, or all the rest of a Demand would depend on `step_fraction` with it.
+    let inherited = fn(nth, within) => bind(kinds[nth].own.inherited, occasion, within)
     // Parents start at random phases, or they would all give birth in one step.
     let phase = fn(nth, within) => len(kinds[nth].own.keys) == 0 ?
             (1 << phase_bits) - phase_slack :
@@ -150,8 +162,8 @@ fn supply_table(
     ]
     return SupplyTable(
         sum(sizes),
-        [for group in identical(all_keys): all_keys[group[0]]],
-        among(sizes, supply_index, demand),
+        [litter_key, litter_key + 1, [for group in identical(all_keys): all_keys[group[0]]]],
+        with(among(sizes, supply_index, demand), inherited: among(sizes, supply_index, inherited)),
         among(sizes, supply_index, phase),
         table(ranges),
     )
@@ -160,6 +172,12 @@ fn supply_table(
 /// The phase of each occasion at step 0.
 fn first_phases(supply: SupplyTable) -> array {
     return map(supply.count, fn(i) => bind(supply.first_phase, supply_index, i))
+}
+
+/// What a Demand hands on, with a child's `litter`.
+fn with_litter(supply: SupplyTable, inherited: uint, count: int, nth: int) -> uint {
+    let others = [for i in 2..len(supply.keys): lookup(inherited, supply.keys[i])]
+    return dictionary(supply.keys, [uint(count), uint(nth), others])
 }
 
 /// The birth that a particle is given in a step, if any.

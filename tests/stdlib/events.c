@@ -76,7 +76,10 @@ static void a_kill_is_a_death_and_a_rebirth_is_a_birth(void **state) {
         if (life < 6)
             assert_burst(rows, 0, life, (life + 1) * 40 / 130.0, (Vec){0, 40, 0}, 130);
         assert_burst(rows, 1, life, life * 40 / 130.0, (Vec){0}, 130);
+        if (life < 6)
+            assert_burst(rows, 2, life, (life * 40 + 39.5) / 130, (Vec){0, 39.5, 0}, 130);
     }
+    assert_near(living(rows, 2 * ROOM, ROOM), 6 * EACH, 0);
     assert_near(living(rows, 0, ROOM), 6 * EACH, 0);
     assert_near(living(rows, ROOM, ROOM), 7 * EACH, 0);
 }
@@ -117,7 +120,29 @@ static void assert_exhaust(Table rows) {
 
 static void the_living_give_birth_evenly_along_their_paths(void **state) {
     assert_exhaust(stage_read(*state, "smoke", NOW));
-    assert_exhaust(stage_read(*state, "slow_smoke", NOW));
+    const Table rows = stage_read(*state, "slow_smoke", NOW);
+    assert_exhaust(rows);
+    /* Ten shells have lived all their lives, four are in the air, and the fountain never stops. */
+    assert_near(living(rows, 2000, 2000), 50 * (10 * LIFE + 10 / 7.0 + NOW), 10);
+}
+
+static void the_children_of_an_event_fill_a_grid_or_some_points(void **state) {
+    for (uint32_t shell = 8; shell < 14; shell++) {
+        const Table rows = stage_read(*state, "patterns", shell / 7.0 + 0.1);
+        for (uint32_t from = 0; from < 2 * ROOM; from += ROOM) {
+            int sides[2] = {0};
+            for (uint32_t id = from; id < from + ROOM; id++) {
+                if (!cell(rows, id, "live") || cell(rows, id, "age") > 0.11)
+                    continue;
+                const double offset = cell(rows, id, "x") - 10.0 * shell;
+                assert_near(fabs(offset), 0.5, 2e-3);
+                sides[offset > 0]++;
+                /* The parent's velocity is straight out of their plane. */
+                assert_vec_near(cell_vec(rows, id, "v"), (Vec){0}, 0);
+            }
+            assert_true(sides[0] == 2 && sides[1] == 2);
+        }
+    }
 }
 
 static void a_particle_knows_its_ancestors_as_they_were(void **state) {
@@ -149,6 +174,7 @@ int main(void) {
         STAGE_TEST(a_blow_is_a_collision_and_a_slide_is_not),
         STAGE_TEST(a_fraction_of_a_birth_is_a_chance),
         STAGE_TEST(the_living_give_birth_evenly_along_their_paths),
+        STAGE_TEST(the_children_of_an_event_fill_a_grid_or_some_points),
         STAGE_TEST(a_particle_knows_its_ancestors_as_they_were),
     };
     return RUN_STAGE_TESTS(tests, open_scene);

@@ -50,7 +50,11 @@ fountain = simulate(
     emitter(1, .point, heading: (0, 1, 0), spread: 0, speed: 130),
     boundary(plane(center: (0, 40, 0)), mode: .kill),
 )
-fountain_sparks = simulate([burst(deaths(fountain), 0), burst(births(fountain), 1)])
+fountain_sparks = simulate([
+    burst(deaths(fountain), 0),
+    burst(births(fountain), 1),
+    burst(when(fountain, particle.position.y > 39.5), 2),
+])
 
 // They hit the ceiling, and then slide on it.
 sliders = simulate(
@@ -67,7 +71,27 @@ splashes = simulate(emitter(
 
 fn exhaust() => emitter(2000, on: shells, rate: 100, speed: 0)
 smoke = simulate(exhaust())
-slow_smoke = simulate(exhaust(), rate: 25)
+slow_smoke = simulate(
+    [exhaust(), emitter(2000, on: [shells, fountain], rate: 50)],
+    rate: 25,
+)
+
+// Their lives are uneven, so the ids that an event's children take are too.
+fn pattern(points = none) => emitter(
+    200,
+    .grid,
+    size: 2,
+    jitter: 0,
+    points: points,
+    on: births(shells),
+    each: 4,
+    speed: 0,
+    inherit: 1,
+    lifetime: 0.5,
+    lifetime_variance: 0.6,
+)
+corners = [(-0.25, 0.25), (0.25, 0.25), (-0.25, -0.25), (0.25, -0.25)]
+patterns = simulate([pattern(), pattern(corners)], plane: .xz)
 
 embers = simulate(emitter(3000, on: births(slow_sparks), each: 2, speed: 0))
 
