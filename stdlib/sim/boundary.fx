@@ -128,7 +128,8 @@ fn boundary(
     let is_physical = bounce != none || friction != none || stick != none
     require(
         response == none && !is_physical || mode == .contain || mode == .reflect,
-        "only a boundary that contains or reflects takes `bounce`, `friction`, `stick` or a `response`",
+        "only a boundary that contains or reflects takes `bounce`, `friction`, `stick` or a ",
+        "`response`",
     )
     let push = strength != none ? strength : is_physical ? 0.0 : 40.0
     let force = confine(shape, mode, softness, push, amend(usual, bounce, friction, stick))

@@ -13,16 +13,8 @@ fn collide(step: Step) -> Step {
     var killed_at = 2.0
     if step.setup.solids != none {
         let solids = step.setup.solids
-        let shift = own.shift == none ? vec3(0) : own.shift
-        let residue = own.body.residue == none ? vec3(0) : own.body.residue
-        let swept = solids.settle ? settle_move(
-            solids,
-            move,
-            own.body.touch,
-            shift,
-            residue,
-            step.number % 16 == 0,
-        ) :
+        let swept = solids.settle ?
+                settle_move(solids, move, own.body.touch, step.number % 16 == 0) :
             sweep_move(solids, move)
         if solids.settle {
             own.body.touch = swept.touch

@@ -107,6 +107,8 @@ fn free_move(
         solid_rate: setup.solid_rate,
         pull: velocity - particle.velocity,
         lag: moves_by_mean(setup) ? 0 : (velocity - particle.velocity) / 2,
+        shift: shift == none ? 0 : shift,
+        residue: body.residue == none ? 0 : body.residue,
     )
     if moves_by_mean(setup) {
         let mean = clamp_length(mean_velocity(setup, span, velocity), setup.max_speed)

@@ -16,7 +16,9 @@ record Move(
     plane: vec3 = 1, // 0 on an axis along which nothing moves
     solid_rate: float = 0, // turns a solid's move in a step into a speed, in 1/s
     pull: vec3 = 0, // how much of its velocity the step's forces gave it
-    lag: vec3 = 0, // what its velocity lacks of the true one at its end, if it is that of its middle
+    lag: vec3 = 0, // what its velocity has yet to gain, where that is the one at its middle
+    shift: vec3 = 0, // the part of its offset that a solver added
+    residue: vec3 = 0, // the part that rounding has left over from earlier moves
     was_touching: bool | none = none, // whether the last step left it on a solid, if that is known
 )
 
@@ -32,6 +34,8 @@ record Sweep(
     killed_at: float = 2, // the fraction of the step at which a contact kills; else over 1
     hit: Hit = Hit(), // the first contact that was a collision
     touch: Touch = Touch(), // the last contact, or the first that stuck
+    crease: vec3 = 0, // the direction of the last crease between surfaces that it was pressed into
+    is_cornered: bool = false, // whether a third has barred that way too
     leap: vec3 = 0, // the probe's last move, if that is still to be proved
     may_leap: bool = true, // false once a leap has failed
 )
@@ -86,6 +90,23 @@ private fn slip_lost(slip: vec3, push: vec3, response: Response) {
     return response.sticks ? slip : clamp_length(slip, response.friction * length(push))
 }
 
+// The sine of the least angle between two surfaces that are not taken for one curve.
+private least_crease = 0.05
+
+// Two surfaces make a crease if the forces press the particle along each into the other.
+private fn note_touch(sweep: Sweep, move: Move, touch: Touch) {
+    let last = sweep.touch.normal
+    let crease = cross(last, touch.normal)
+    var next = with(sweep, touch: sweep.touch.status == stuck ? sweep.touch : touch)
+    if length(crease) > least_crease &&
+            dot(along_surface(move, last, move.pull), touch.normal) < 0 &&
+            dot(along_surface(move, touch.normal, move.pull), last) < 0 {
+        next.crease = normalize(crease)
+        next.is_cornered = sweep.is_cornered || abs(dot(sweep.crease, touch.normal)) > least_crease
+    }
+    return next
+}
+
 /// A Sweep after its particle has met a surface, taken on its motion, and had its response.
 fn rebound(sweep: Sweep, move: Move, solids: Solids, near: Contact) -> Sweep {
     let position = move.start + sweep.offset
@@ -122,8 +143,7 @@ fn rebound(sweep: Sweep, move: Move, solids: Solids, near: Contact) -> Sweep {
         next.travel -= slip_lost(slide, shove, response)
         next.velocity -= slip_lost(met.slip, push, response)
         let status = response.sticks ? stuck : parting.bounce > 0 ? apart : lying
-        next.touch =
-            sweep.touch.status == stuck ? sweep.touch : Touch(status, near.normal, near.number)
+        next = note_touch(next, move, Touch(status, near.normal, near.number))
     }
     if !surely(response.kick == 0) {
         let flat = response.kick * move.plane

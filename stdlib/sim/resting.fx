@@ -27,6 +27,12 @@ private fn contact_at(
     return nearest_contact(with(solids, colliders: chosen), position, fraction, 1)
 }
 
+// The shift that puts a particle just in front of a surface.
+private fn lift_onto(move: Move, near: Contact) {
+    return way_off(move, near.normal) *
+        (2 * skin_at(move.start, abs(near.distance)) - near.distance)
+}
+
 // The move of a particle that keeps its place on a surface.
 private record Ride(offset: vec3, velocity: vec3, normal: vec3)
 
@@ -73,13 +79,98 @@ private fn is_undisturbed(solids: Solids, move: Move, near: Contact, surface: Su
     })
 }
 
-// In a corner no one surface holds a particle. It is at rest if its move came to nothing, and it
-// gained no speed.
-private fn is_wedged(move: Move, ride: Ride, swept: Sweep, residue: vec3, tolerance: float) {
-    let slip_before = distance(move.velocity - move.pull, ride.velocity)
-    return swept.touch.status == lying &&
-        distance(swept.offset - residue, ride.offset) <= tolerance &&
-        distance(swept.velocity, ride.velocity) <= slip_before + length(move.pull) / 512
+// How a particle stands on the solids as its move begins.
+private record Footing(
+    near: Contact = Contact(far_distance, 0, 0, 0),
+    is_lying: bool = false, // whether it is on that surface
+    ride: Ride = Ride(0, 0, 0),
+    status: int = apart, // what it has if it keeps to that ride; `apart` if nothing holds it
+    is_safe: bool = false, // whether it does so with no need of a sweep
+    lift: vec3 = 0, // takes it out of a solid that it is found in
+)
+
+// A stuck particle follows a solid that jumps, and one that moves with no speed of its own.
+private fn stuck_footing(
+    solids: Solids,
+    move: Move,
+    near: Contact,
+    surface: Surface,
+    slack: float,
+) {
+    let jump = surface_of(solids, near.number, move.start, 1).carry
+    var ride = ride_on(solids, move, near, surface)
+    if 2 * length(jump) > length(surface.carry) {
+        ride = Ride(surface.carry * move.plane, 0, near.normal)
+    } else if surface.stride == 0 && abs(near.distance) > slack {
+        ride.offset += lift_onto(move, near)
+    }
+    return Footing(near, true, ride, stuck, true)
+}
+
+private fn footing_on(solids: Solids, move: Move, before: Touch, slack: float, is_reviewed: bool) {
+    let near = contact_at(solids, move.start, move.began, before.status == stuck, before.solid)
+    let surface = surface_of(solids, near.number, move.start, move.began)
+    if before.status == stuck && near.distance < far_distance && surface.holds {
+        return stuck_footing(solids, move, near, surface, slack)
+    }
+    if abs(near.distance) > slack {
+        return Footing(
+            near,
+            lift: near.distance < 0 && surface.ejects ? lift_onto(move, near) : 0,
+        )
+    }
+    var ride = ride_on(solids, move, near, surface)
+    let load = move.velocity + move.shift * reciprocal(move.span) - ride.velocity
+    var status = move.was_touching && is_gripped(solids, move, near, load) ? lying : apart
+    // Whatever held a particle against a force still does, if nothing has changed but its size.
+    if status == apart && before.status == wedged && solids.are_steady && !is_reviewed &&
+            length(load + before.normal * length(load)) <= length(load) / 1024 {
+        status = wedged
+        ride.normal = before.normal
+    }
+    let is_safe = status != apart && is_undisturbed(solids, move, near, surface, ride)
+    return Footing(near, true, ride, status, is_safe)
+}
+
+private fn held_move(move: Move, footing: Footing) {
+    let ride = footing.ride
+    let touch = Touch(footing.status, ride.normal, footing.near.number)
+    return Sweep(0, ride.velocity, ride.offset + move.residue, touch: touch)
+}
+
+// The part of a motion that a Sweep's creases bar, if that is under `most`. Steps would rock a
+// particle across a crease for ever, by as much as the forces give it in one.
+private fn rocking(swept: Sweep, motion: vec3, most: float) {
+    let across = swept.is_cornered ? motion : motion - swept.crease * dot(swept.crease, motion)
+    return swept.crease != vec3(0) && swept.touch.status == lying && length(across) < most ?
+            across :
+        0
+}
+
+// A traced move of a particle that began on a surface. In a corner no one surface holds it, but it
+// is at rest if its move came to nothing, and it gained no speed.
+private fn settle_sweep(traced: Sweep, move: Move, footing: Footing, was_wedged: bool) {
+    let ride = footing.ride
+    let pull = length(move.pull)
+    let fall = pull * move.span
+    let swept = with(
+        traced,
+        velocity: traced.velocity - rocking(traced, traced.velocity - ride.velocity, pull),
+    )
+    let held = held_move(move, footing)
+    let slide = swept.offset - held.offset
+    let tolerance = fall / 256 + 8 * skin_at(move.start, fall) + length(ride.offset) / 128
+    if distance(slide, rocking(swept, slide, fall)) > tolerance || swept.killed_at <= 1 ||
+            swept.touch.status == stuck {
+        return swept
+    }
+    let gained =
+        distance(swept.velocity, ride.velocity) - distance(move.velocity - move.pull, ride.velocity)
+    let is_wedged = move.was_touching && swept.touch.status == lying && pull > 0 &&
+        gained < pull / (was_wedged ? 32 : 512)
+    return footing.status != apart ? held :
+        is_wedged ? with(held, touch: Touch(wedged, -move.pull / pull, footing.near.number)) :
+        swept
 }
 
 /// As `sweep_move`, among solids that `settle`. The result's `touch` is for the next step.
@@ -89,73 +180,30 @@ fn settle_move(
     solids: Solids,
     wanted: Move,
     before: Touch, // as the last step left it
-    shift: vec3, // the part of the move's offset that a solver added
-    residue: vec3, // the part that rounding has left over from earlier moves
     is_reviewed: bool, // whether to make sure that it is still wedged, for a host may steer a solid
 ) -> Sweep {
     let move = with(wanted, was_touching: before.status != apart)
     let fall = length(move.pull) * move.span
-    let skin = skin_at(move.start, fall)
     // What is this near to a surface lies on it.
-    let slack = fall / 8 + 32 * skin
-    var near = Contact(far_distance, 0, 0, 0)
+    let slack = fall / 8 + 32 * skin_at(move.start, fall)
+    var footing = Footing()
     if move.was_touching || clearance_at(solids, move.start, move.began) <= slack {
-        near = contact_at(solids, move.start, move.began, before.status == stuck, before.solid)
+        footing = footing_on(solids, move, before, slack, is_reviewed)
     }
-    let is_lying = abs(near.distance) <= slack
-    var ride = Ride(0, 0, near.normal)
-    var traced = move
-    var is_stuck = false
-    var is_held = false
-    var is_settled = false
-    if near.distance < far_distance {
-        let surface = surface_of(solids, near.number, move.start, move.began)
-        let lift = way_off(move, near.normal) * (2 * skin - near.distance)
-        is_stuck = before.status == stuck && surface.holds
-        if is_stuck || is_lying {
-            ride = ride_on(solids, move, near, surface)
-            ride.offset += is_lying || surface.stride > 0 ? vec3(0) : lift
-            let load = move.velocity + shift * reciprocal(move.span) - ride.velocity
-            let is_as_wedged = solids.are_steady && !is_reviewed && before.status == wedged &&
-                length(load + before.normal * length(load)) <= length(load) / 1024
-            is_held = is_stuck ||
-                move.was_touching && (is_as_wedged || is_gripped(solids, move, near, load))
-            ride.normal = is_as_wedged ? before.normal : ride.normal
-            is_settled = is_stuck || is_held && is_undisturbed(solids, move, near, surface, ride)
-        } else if near.distance < 0 && surface.ejects {
-            traced.offset += lift
-        }
-    }
-    let status =
-        is_stuck ? stuck : before.status == wedged && ride.normal == before.normal ? wedged : lying
-    let held = Sweep(
-        0,
-        ride.velocity,
-        ride.offset + residue,
-        touch: Touch(status, ride.normal, near.number),
-    )
-    if is_settled {
+    let held = held_move(move, footing)
+    if footing.is_safe {
         return held
     }
-    if is_held {
-        traced = with(traced, offset: held.offset, velocity: held.velocity)
-    }
-    let swept = sweep_move(solids, traced)
-    let tolerance = fall / 256 + 8 * skin + length(ride.offset) / 128
-    if is_lying && swept.killed_at > 1 && swept.touch.status != stuck {
-        if is_held && distance(swept.offset, held.offset) <= tolerance {
-            return held
-        }
-        if move.was_touching && fall > 0 && is_wedged(move, ride, swept, residue, tolerance) {
-            return with(held, touch: Touch(wedged, -normalize(move.pull), near.number))
-        }
-    }
-    if swept.touched <= 1 {
-        return swept
-    }
-    let stays = is_lying && abs(dot(near.normal, swept.offset - ride.offset)) <= slack
-    return with(
-        swept,
-        touch: stays ? Touch(lying, near.normal, near.number) : with(before, status: apart),
+    var swept = sweep_move(
+        solids,
+        footing.status == apart ? with(move, offset: move.offset + footing.lift) :
+            with(move, offset: held.offset, velocity: held.velocity),
     )
+    if swept.touched > 1 {
+        let near = footing.near
+        let stays =
+            footing.is_lying && abs(dot(near.normal, swept.offset - footing.ride.offset)) <= slack
+        swept.touch = stays ? Touch(lying, near.normal, near.number) : with(before, status: apart)
+    }
+    return footing.is_lying ? settle_sweep(swept, move, footing, before.status == wedged) : swept
 }
