@@ -32,6 +32,7 @@ import std.sim.steering (attractor, vortex, wind, drag, cruise, home_pull, clust
 import std.sim.follow_path (follow_path)
 import std.sim.boundary (boundary, obstacle)
 import std.sim.liquid (liquid)
+import std.sim.grains (grains)
 import std.sim.force (force)
 import std.sim.sensing (neighbors)
 

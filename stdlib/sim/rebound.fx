@@ -22,6 +22,13 @@ record Move(
     was_touching: bool | none = none, // whether the last step left it on a solid, if that is known
 )
 
+/// Where two surfaces meet.
+record Crease(
+    direction: vec3 = 0, // of length 1, or 0 for no crease
+    grip: float = 0, // the most speed along it that their friction can take in the step
+    is_blocked: bool = false, // whether a third surface crosses it
+)
+
 /// A move among colliders, as far as it has been traced. Places count from the move's start.
 record Sweep(
     travel: vec3, // what a whole move would be, at the particle's present pace
@@ -34,8 +41,8 @@ record Sweep(
     killed_at: float = 2, // the fraction of the step at which a contact kills; else over 1
     hit: Hit = Hit(), // the first contact that was a collision
     touch: Touch = Touch(), // the last contact, or the first that stuck
-    crease: vec3 = 0, // the direction of the last crease between surfaces that it was pressed into
-    is_cornered: bool = false, // whether a third has barred that way too
+    friction: float = 0, // of the last contact
+    crease: Crease = Crease(), // the last that it was pressed into
     leap: vec3 = 0, // the probe's last move, if that is still to be proved
     may_leap: bool = true, // false once a leap has failed
 )
@@ -93,16 +100,24 @@ private fn slip_lost(slip: vec3, push: vec3, response: Response) {
 // The sine of the least angle between two surfaces that are not taken for one curve.
 private least_crease = 0.05
 
-// Two surfaces make a crease if the forces press the particle along each into the other.
-private fn note_touch(sweep: Sweep, move: Move, touch: Touch) {
+// Two surfaces make a crease if each would bear some of the forces, were there no friction.
+private fn note_touch(sweep: Sweep, move: Move, touch: Touch, friction: float) {
     let last = sweep.touch.normal
     let crease = cross(last, touch.normal)
-    var next = with(sweep, touch: sweep.touch.status == stuck ? sweep.touch : touch)
-    if length(crease) > least_crease &&
-            dot(along_surface(move, last, move.pull), touch.normal) < 0 &&
-            dot(along_surface(move, touch.normal, move.pull), last) < 0 {
-        next.crease = normalize(crease)
-        next.is_cornered = sweep.is_cornered || abs(dot(sweep.crease, touch.normal)) > least_crease
+    let pressed = -(dot(move.pull, last), dot(move.pull, touch.normal))
+    let borne = pressed - pressed.yx * dot(last, touch.normal)
+    var next = with(
+        sweep,
+        touch: sweep.touch.status == stuck ? sweep.touch : touch,
+        friction: friction,
+    )
+    if length(crease) > least_crease && all(borne > 0) {
+        next.crease = Crease(
+            normalize(crease),
+            dot(borne, (sweep.friction, friction)) / dot(crease, crease),
+            sweep.crease.is_blocked ||
+                abs(dot(sweep.crease.direction, touch.normal)) > least_crease,
+        )
     }
     return next
 }
@@ -143,7 +158,7 @@ fn rebound(sweep: Sweep, move: Move, solids: Solids, near: Contact) -> Sweep {
         next.travel -= slip_lost(slide, shove, response)
         next.velocity -= slip_lost(met.slip, push, response)
         let status = response.sticks ? stuck : parting.bounce > 0 ? apart : lying
-        next = note_touch(next, move, Touch(status, near.normal, near.number))
+        next = note_touch(next, move, Touch(status, near.normal, near.number), response.friction)
     }
     if !surely(response.kick == 0) {
         let flat = response.kick * move.plane

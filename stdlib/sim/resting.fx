@@ -8,7 +8,7 @@ import std.core.row_list (fold_rows, map_rows)
 import std.sim.collision (
     Contact, Solids, Surface, clearance_at, collider_at, nearest_contact, response_to, surface_of,
 )
-import std.sim.rebound (Move, Sweep, along_surface, way_off)
+import std.sim.rebound (Crease, Move, Sweep, along_surface, way_off)
 import std.sim.response (Impact, Touch, apart, lying, stuck, wedged)
 import std.sim.sweep (skin_at, sweep_move)
 
@@ -86,7 +86,6 @@ private record Footing(
     ride: Ride = Ride(0, 0, 0),
     status: int = apart, // what it has if it keeps to that ride; `apart` if nothing holds it
     is_safe: bool = false, // whether it does so with no need of a sweep
-    lift: vec3 = 0, // takes it out of a solid that it is found in
 )
 
 // A stuck particle follows a solid that jumps, and one that moves with no speed of its own.
@@ -107,17 +106,36 @@ private fn stuck_footing(
     return Footing(near, true, ride, stuck, true)
 }
 
-private fn footing_on(solids: Solids, move: Move, before: Touch, slack: float, is_reviewed: bool) {
-    let near = contact_at(solids, move.start, move.began, before.status == stuck, before.solid)
+// The Contact that a move starts with, and the shift that first takes it out of solids that eject.
+private fn starting_contact(solids: Solids, move: Move, before: Touch, slack: float) {
+    var found = record(near: Contact(far_distance, 0, 0, 0), lift: vec3(0))
+    // Where solids meet, this takes several iterations.
+    for iteration in range(0, 16) {
+        let at = move.start + found.lift
+        found.near = contact_at(solids, at, move.began, before.status == stuck, before.solid)
+        if found.near.distance >= -slack || before.status == stuck ||
+                !surface_of(solids, found.near.number, at, move.began).ejects {
+            break
+        }
+        found.lift += lift_onto(move, found.near)
+    }
+    return found
+}
+
+private fn footing_on(
+    solids: Solids,
+    move: Move,
+    near: Contact,
+    before: Touch,
+    slack: float,
+    is_reviewed: bool,
+) {
     let surface = surface_of(solids, near.number, move.start, move.began)
     if before.status == stuck && near.distance < far_distance && surface.holds {
         return stuck_footing(solids, move, near, surface, slack)
     }
     if abs(near.distance) > slack {
-        return Footing(
-            near,
-            lift: near.distance < 0 && surface.ejects ? lift_onto(move, near) : 0,
-        )
+        return Footing(near)
     }
     var ride = ride_on(solids, move, near, surface)
     let load = move.velocity + move.shift * reciprocal(move.span) - ride.velocity
@@ -138,39 +156,69 @@ private fn held_move(move: Move, footing: Footing) {
     return Sweep(0, ride.velocity, ride.offset + move.residue, touch: touch)
 }
 
-// The part of a motion that a Sweep's creases bar, if that is under `most`. Steps would rock a
-// particle across a crease for ever, by as much as the forces give it in one.
-private fn rocking(swept: Sweep, motion: vec3, most: float) {
-    let across = swept.is_cornered ? motion : motion - swept.crease * dot(swept.crease, motion)
-    return swept.crease != vec3(0) && swept.touch.status == lying && length(across) < most ?
-            across :
-        0
+// The part of a motion that a crease bars, if that is under `most`. Steps would rock a particle
+// across it for ever, by as much as the forces give it in one.
+private fn rocking(crease: Crease, motion: vec3, most: float) {
+    let across =
+        crease.is_blocked ? motion : motion - crease.direction * dot(crease.direction, motion)
+    return crease.direction != vec3(0) && length(across) < most ? across : 0
 }
 
-// A traced move of a particle that began on a surface. In a corner no one surface holds it, but it
-// is at rest if its move came to nothing, and it gained no speed.
-private fn settle_sweep(traced: Sweep, move: Move, footing: Footing, was_wedged: bool) {
+// A sweep meets a crease's walls in turn, and so spends some of their friction across it. This is
+// the slip along it that they would have taken together.
+private fn slip_missed(crease: Crease, load: vec3, slip: vec3, pull: float) {
+    let along = dot(crease.direction, load)
+    let most = max(abs(along) - crease.grip, 0)
+    let kept = dot(crease.direction, slip)
+    let is_in_crease = distance(load, crease.direction * along) < 2 * pull
+    return is_in_crease ? crease.direction * (kept - clamp(kept, -most, most)) : 0
+}
+
+// A traced move of a particle that began on a surface. Where no one surface holds it, it is still
+// at rest if a crease does, or if its move came to nothing and left it no speed.
+private fn settle_sweep(traced: Sweep, move: Move, footing: Footing) {
+    if traced.killed_at <= 1 || traced.touch.status == stuck {
+        return traced
+    }
     let ride = footing.ride
+    let held = held_move(move, footing)
     let pull = length(move.pull)
     let fall = pull * move.span
-    let swept = with(
-        traced,
-        velocity: traced.velocity - rocking(traced, traced.velocity - ride.velocity, pull),
-    )
-    let held = held_move(move, footing)
-    let slide = swept.offset - held.offset
+    let slide = traced.offset - held.offset
     let tolerance = fall / 256 + 8 * skin_at(move.start, fall) + length(ride.offset) / 128
-    if distance(slide, rocking(swept, slide, fall)) > tolerance || swept.killed_at <= 1 ||
-            swept.touch.status == stuck {
-        return swept
+    if footing.status != apart {
+        return length(slide) <= tolerance ? held : traced
     }
-    let gained =
-        distance(swept.velocity, ride.velocity) - distance(move.velocity - move.pull, ride.velocity)
-    let is_wedged = move.was_touching && swept.touch.status == lying && pull > 0 &&
-        gained < pull / (was_wedged ? 32 : 512)
-    return footing.status != apart ? held :
-        is_wedged ? with(held, touch: Touch(wedged, -move.pull / pull, footing.near.number)) :
-        swept
+    if !move.was_touching || traced.touch.status == apart {
+        return traced
+    }
+    let crease = traced.crease
+    let load = move.velocity - ride.velocity
+    var slip = traced.velocity - ride.velocity
+    slip -= rocking(crease, slip, pull)
+    slip -= slip_missed(crease, load, slip, pull)
+    let is_in_crease = length(slide) < fall && abs(dot(crease.direction, load)) < crease.grip
+    let is_stopped =
+        distance(slide, rocking(crease, slide, fall)) <= tolerance && length(slip) < pull / 512
+    return pull > 0 && (is_in_crease || is_stopped) ?
+            with(held, touch: Touch(wedged, -move.pull / pull, footing.near.number)) :
+        with(traced, velocity: ride.velocity + slip)
+}
+
+private fn move_from(footing: Footing, solids: Solids, move: Move, before: Touch, slack: float) {
+    let held = held_move(move, footing)
+    if footing.is_safe {
+        return held
+    }
+    let ridden = with(move, offset: held.offset, velocity: held.velocity)
+    var swept = sweep_move(solids, footing.status == apart ? move : ridden)
+    if swept.touched > 1 {
+        let near = footing.near
+        let stays =
+            footing.is_lying && abs(dot(near.normal, swept.offset - footing.ride.offset)) <= slack
+        swept.touch = stays ? Touch(lying, near.normal, near.number) : with(before, status: apart)
+    }
+    return footing.is_lying ? settle_sweep(swept, move, footing) : swept
 }
 
 /// As `sweep_move`, among solids that `settle`. The result's `touch` is for the next step.
@@ -182,28 +230,18 @@ fn settle_move(
     before: Touch, // as the last step left it
     is_reviewed: bool, // whether to make sure that it is still wedged, for a host may steer a solid
 ) -> Sweep {
-    let move = with(wanted, was_touching: before.status != apart)
+    var move = with(wanted, was_touching: before.status != apart)
     let fall = length(move.pull) * move.span
     // What is this near to a surface lies on it.
     let slack = fall / 8 + 32 * skin_at(move.start, fall)
     var footing = Footing()
+    var lift = vec3(0)
     if move.was_touching || clearance_at(solids, move.start, move.began) <= slack {
-        footing = footing_on(solids, move, before, slack, is_reviewed)
+        let found = starting_contact(solids, move, before, slack)
+        lift = found.lift
+        move.start += lift
+        footing = footing_on(solids, move, found.near, before, slack, is_reviewed)
     }
-    let held = held_move(move, footing)
-    if footing.is_safe {
-        return held
-    }
-    var swept = sweep_move(
-        solids,
-        footing.status == apart ? with(move, offset: move.offset + footing.lift) :
-            with(move, offset: held.offset, velocity: held.velocity),
-    )
-    if swept.touched > 1 {
-        let near = footing.near
-        let stays =
-            footing.is_lying && abs(dot(near.normal, swept.offset - footing.ride.offset)) <= slack
-        swept.touch = stays ? Touch(lying, near.normal, near.number) : with(before, status: apart)
-    }
-    return footing.is_lying ? settle_sweep(swept, move, footing, before.status == wedged) : swept
+    let swept = move_from(footing, solids, move, before, slack)
+    return with(swept, offset: lift + swept.offset)
 }

@@ -29,6 +29,7 @@ record SolverInput(
     dt: float, // the step's length, in seconds
     solid_rate: float, // turns a solid's move in a step into a speed
     step: int, // the number of this step, from 1
+    plane: vec3, // 0 on an axis along which nothing moves, and else 1
 )
 
 /// What a solver makes of one particle. One that is not selected takes only the `memory`.

@@ -44,6 +44,7 @@ private fn solver_input(step: Step, nth: int, is_selected: bool) {
         dt: setup.dt,
         solid_rate: setup.solid_rate,
         step: step.number,
+        plane: setup.plane,
     )
 }
 

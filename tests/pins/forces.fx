@@ -119,6 +119,21 @@ penned = simulate(
     plane: .xy,
 )
 
+piled = simulate(
+    from: emitter(count: 40, size: 12, center: (0, 8, 0)),
+    forces: [
+        force((0, -100, 0)),
+        grains(3, substeps: 4),
+        obstacle(
+            plane(center: (10 * time, 0, 0)),
+            bounce: 0.5,
+            friction: 0.4,
+            stick: particle.id < 5,
+        ),
+    ],
+    rate: 20,
+)
+
 swaying = simulate(
     from: emitter(count: 8),
     forces: force((0, oscillator(shape: .sine), oscillator(shape: .triangle))),
@@ -130,8 +145,7 @@ swaying = simulate(
 main = scene(
     size: (96, 54),
     fps: 3,
-    shots: shot(
-        1s,
-        [for subject in [steered, guided, penned, swaying]: points(subject, size: 40)],
-    ),
+    shots: shot(1s, [
+        for subject in [steered, guided, penned, piled, swaying]: points(subject, size: 40)
+    ]),
 )

@@ -4,40 +4,23 @@
 #include <math.h>
 
 /* As in the manual's scene. */
-static const double gravity = 100, restitution = 0.8, friction = 0.5;
+static const double gravity = 100, kick = 80;
 
 static int open_the_manuals_scene(void **state) {
     *state = stage_open_manual("docs/extending.md", "## A collision response");
     return 0;
 }
 
-static void each_bounce_rises_by_the_square_of_the_restitution(void **state) {
+static void a_bumper_throws_to_one_height_and_shatters_what_is_fast(void **state) {
     Stage *stage = *state;
-    SET(stage, "slope", 0);
-    double height = cell(stage_read(stage, "balls", 0), 0, "y");
-    double top = 0;
-    for (int bounce = 0; bounce < 3; bounce++) {
-        top += sqrt(2 * height / gravity) * (1 + restitution);
-        height *= restitution * restitution;
-        assert_near(cell(stage_read(stage, "balls", top), 0, "y") / height, 1, 0.02);
+    const double landing = sqrt(2 * cell(stage_read(stage, "balls", 0), 0, "y") / gravity);
+    for (int bounce = 0; bounce < 2; bounce++) {
+        const Table balls = stage_read(stage, "balls", landing + (2 * bounce + 1) * kick / gravity);
+        assert_near(cell(balls, 0, "y") / (kick * kick / (2 * gravity)), 1, 0.02);
+        assert_near(cell(balls, 0, "live"), 1, 0);
     }
-}
-
-/* The mean acceleration down a slope, once the bouncing is over. */
-static double sliding_on(Stage *stage, double degrees) {
-    SET(stage, "slope", degrees * M_PI / 180);
-    const double before = vec_length(cell_vec(stage_read(stage, "balls", 12), 0, "v"));
-    return vec_length(cell_vec(stage_read(stage, "balls", 13), 0, "v")) - before;
-}
-
-/* The friction's angle is 26.6 degrees. */
-static void sliding_starts_at_the_angle_of_friction(void **state) {
-    Stage *stage = *state;
-    const double steep = 28 * M_PI / 180;
-    assert_near(sliding_on(stage, 28) / (gravity * (sin(steep) - friction * cos(steep))), 1, 0.02);
-    assert_near(sliding_on(stage, 20), 0, 1e-3);
-    const Vec rest = cell_vec(stage_read(stage, "balls", 13), 0, "");
-    assert_vec_near(cell_vec(stage_read(stage, "balls", 14), 0, ""), rest, 0.01);
+    SET(stage, "height", 150);
+    assert_near(cell(stage_read(stage, "balls", 2), 0, "live"), 0, 0);
 }
 
 /* Particles 0 and 1 fly left and right, and reach their walls at 1.25 s. */
@@ -70,8 +53,7 @@ static void each_solid_answers_with_its_own_response(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        STAGE_TEST(each_bounce_rises_by_the_square_of_the_restitution),
-        STAGE_TEST(sliding_starts_at_the_angle_of_friction),
+        STAGE_TEST(a_bumper_throws_to_one_height_and_shatters_what_is_fast),
         cmocka_unit_test(each_solid_answers_with_its_own_response),
     };
     return RUN_STAGE_TESTS(tests, open_the_manuals_scene);

@@ -8,10 +8,15 @@ param speed = 0.0
 param radius = 0.0
 param pace = 1.0
 param air = 0.0
-param lean = 90deg
-param gate_time = 1000.0
 
 down = force((0, -100, 0))
+
+fn touches(particles: Particles) => map(particles.count, fn(i) {
+    let own = particles.shown[i]
+    return record(touching: own.touching, stuck: own.stuck, normal: own.contact_normal)
+})
+
+// One ball on a hill. `drag` brings the other integrator.
 up = (sin(slope), cos(slope), 0)
 hill = obstacle(plane(up), bounce: bounce, friction: friction)
 thrown = emitter(
@@ -22,66 +27,76 @@ thrown = emitter(
     spread: 0,
     speed: speed,
 )
-
-fn touches(particles: Particles) => map(particles.count, fn(i) {
-    let own = particles.shown[i]
-    return record(touching: own.touching, stuck: own.stuck, normal: own.contact_normal)
-})
-
 ball = simulate(thrown, [down, hill], pace: pace, radius: radius)
 ball_touches = touches(ball)
 dragged = simulate(thrown, [down, hill, drag(air)], pace: pace)
 
-// A groove along Z whose walls rise at `lean`, a ball in it, and a gate at its end.
-fn wall(normal: vec3, center: vec3 = 0) =>
-    obstacle(plane(normal, center), bounce: bounce, friction: friction)
+// A groove that runs down along Z, with walls that rise at `lean`, a boulder, and an end.
+param lean = 45deg
+param boulder = 0.0
+param end = 1e4
 
+groove = intersect([
+    plane((-sin(lean), -cos(lean), 0)),
+    plane((sin(lean), -cos(lean), 0)),
+    plane((0, 0, 1), (0, 0, end)),
+])
 litter = simulate(
-    emitter(200, .box, size: (10, 10, 60), center: (0, 80, 0), speed: 10),
+    emitter(32, .box, size: 8, center: (0, height, 0), speed: speed),
     [
         force((0, -100 * cos(slope), 100 * sin(slope))),
-        wall((sin(lean), cos(lean), 0)),
-        wall((-sin(lean), cos(lean), 0)),
-        obstacle(sphere(25, (0, 20, 0)), bounce: bounce, friction: friction),
-        boundary(box((1000, 1000, 120), (0, 0, 0)), bounce: bounce, friction: friction),
+        boundary(groove, bounce: bounce, friction: friction),
+        obstacle(sphere(boulder, (0, -5, 0)), bounce: bounce, friction: friction),
     ],
-    pace: pace,
 )
-litter_touches = touches(litter)
 
-param spin = 1.0
-param sticks_until = 0.0
+// A table that spins or slides, and a thin broom that crosses it from 1 s on.
+param spin = 0.0
+param slide = 0.0
+param sweep = 0.0
+param deadly_from = 1e4
 
-table_top = place(
-    subtract(box((200, 10, 200), (0, -5, 0)), sphere(8)),
-    rotation: (0, spin * time, 0),
-)
+top = subtract(box((2000, 10, 2000), (0, -5, 0)), sphere(8))
+broom = box((0.01, 40, 400), (-500 + sweep * max(time - 1s, 0), 0, 0))
+out = 20 + 20 * particle.id
 riders = simulate(
     emitter(
-        4,
+        6,
         .point,
-        center: (20 + 20 * particle.id, 0, 0),
+        center: (out, 0, 0),
         heading: (0, 0, -1),
         spread: 0,
-        speed: spin * (20 + 20 * particle.id),
+        speed: spin * out,
+        respawn: false,
     ),
-    [down, obstacle(table_top, friction: friction)],
+    [
+        down,
+        obstacle(
+            place(top, (slide * time, 0, 0), (0, spin * time, 0)),
+            friction: friction,
+        ),
+        obstacle(broom, kill: time > deadly_from),
+    ],
 )
 
-belt =
-    simulate(thrown, [down, obstacle(plane(center: (30 * time, 0, 0)), friction: friction)])
+// From 1 s on, each part moves, turns and grows as the others do, but by its own parameters.
+param sticks_until = 1e4
 
 moment = max(time - 1s, 0)
-turn = (0.7 * moment, 2 * moment, 0)
 growth = 1 + 0.5 * sin(moment)
-shift = (40 * sin(3 * moment), 10 * moment, 0)
+turn = (0, 2 * moment, 0)
+east = (cos(turn.y), 0, -sin(turn.y)) * growth
 lump = union([
-    subtract(box(40), sphere(15, (20, 0, 0))),
-    capsule((0, 0, 0), (0, 30, 0), 10),
+    place(subtract(box(30), sphere(12, (15, 0, 0))), rotation: turn, scale: growth),
+    box(vec3(10, 20, 30) * growth, -30 * east, turn),
+    capsule(15 * east, 40 * east, 6 * growth),
 ])
-burrs = simulate(emitter(200, .shell, size: 60, speed: 0), [
-    force(-normalize(particle.position) * 400),
-    obstacle(place(lump, shift, turn, growth), stick: time < sticks_until),
+burrs = simulate(emitter(100, .shell, size: 60, speed: 0), [
+    force(time < 1s ? -normalize(particle.position) * 400 : 0),
+    obstacle(
+        place(lump, (40 * sin(3 * moment), 0, 0), (0, 0, 0.7 * moment)),
+        stick: time < sticks_until,
+    ),
 ])
 burr_touches = touches(burrs)
 
