@@ -1,10 +1,13 @@
-/* C that speeds up gathers: two of neighbouring elements are made as one, and those that reorder an
- * array fetch ahead, as do loads that go down a column of a picture, and kernels that stream
+/* C that speeds up gathers: those of neighbouring elements are made as one, and those that reorder
+ * an array fetch ahead, as do loads that go down a column of a picture, and kernels that stream
  * through many columns. */
 #include "compiler/backend_c/emitter.h"
 
 enum {
-    PAIR_REACH = 64,   /* instructions from one of a pair to the other, at most */
+    PAIR_REACH = 64, /* instructions from one of a pair to the other, at most */
+    RUN_REACH = 256, /* and of a run */
+    RUN_LENGTH = 4,  /* elements that each lane loads at once */
+    LONGEST_RUN = 2 * RUN_LENGTH,
     MANY_COLUMNS = 6,  /* the processor fetches ahead for fewer by itself */
     MANY_STREAMS = 20, /* likewise, for those that are read or written in order */
 };
@@ -101,6 +104,65 @@ static void emit_pair(FxEmitter *emitter, uint32_t low, uint32_t high) {
                      emitter->lanes.code[halves[i]].type == FX_FLOAT ? "v_as_float" : "", low, i);
 }
 
+/* An index as a value and a constant that is added to it. */
+typedef struct {
+    uint32_t base, offset;
+} Place;
+
+static Place place_of(const FxInst *code, uint32_t load) {
+    const uint32_t index = code[load].operands[0];
+    const FxInst *sum = &code[index];
+    if (!fx_inst_is_op(sum, FX_OP_ADD) || code[sum->operands[1]].kind != FX_INST_CONSTANT)
+        return (Place){index, 0};
+    return (Place){sum->operands[0], code[sum->operands[1]].number};
+}
+
+/* Finds the gathers of the elements from that of `at` on, by their offsets. Gives how many. */
+static uint32_t find_run(const FxEmitter *emitter, uint32_t at, uint32_t end,
+                         uint32_t run[LONGEST_RUN]) {
+    const FxInst *code = emitter->lanes.code;
+    const Place first = place_of(code, at);
+    uint32_t count = 0;
+    for (uint32_t k = 0; k < LONGEST_RUN; k++)
+        run[k] = FX_NONE;
+    for (uint32_t other = at; other < end && other - at <= RUN_REACH; other++) {
+        if (code[other].kind == FX_INST_IF || code[other].kind == FX_INST_LOOP)
+            break;
+        if (!is_gather(&emitter->lanes, other) || emitter->gathers.is_made[other] ||
+            code[other].number != code[at].number || code[other].column != code[at].column)
+            continue;
+        const Place place = place_of(code, other);
+        const uint32_t k = place.offset - first.offset;
+        if (place.base == first.base && k < LONGEST_RUN && run[k] == FX_NONE) {
+            run[k] = other;
+            count++;
+        }
+    }
+    return count;
+}
+
+static void emit_run(FxEmitter *emitter, const uint32_t run[LONGEST_RUN]) {
+    const FxInst *code = emitter->lanes.code;
+    const FxInst *inst = &code[run[0]];
+    uint32_t name = FX_NONE;
+    for (uint32_t k = 0; k < LONGEST_RUN; k++) {
+        name = k % RUN_LENGTH ? name : FX_NONE;
+        if (run[k] == FX_NONE)
+            continue;
+        if (name == FX_NONE) {
+            name = run[k];
+            fx_emit_line(emitter,
+                         "const Run run%u = v_gather_run(column%u_%u, length%u, %s + %uu);", name,
+                         inst->number, inst->column, inst->number,
+                         fx_emit_name(emitter, inst->operands[0]), k - k % RUN_LENGTH);
+        }
+        fx_emit_line(emitter, "const %s v%u = %s(run%u.each[%u]);", fx_emit_type(emitter, run[k]),
+                     run[k], code[run[k]].type == FX_FLOAT ? "v_as_float" : "", name,
+                     k % RUN_LENGTH);
+        emitter->gathers.is_made[run[k]] = k > 0;
+    }
+}
+
 bool fx_emit_gather(FxEmitter *emitter, uint32_t at, uint32_t end) {
     const FxInst *inst = &emitter->lanes.code[at];
     emitter->gathers.is_reordering |= reorders(emitter, at, at);
@@ -123,6 +185,11 @@ bool fx_emit_gather(FxEmitter *emitter, uint32_t at, uint32_t end) {
                  index->kind == FX_INST_MERGE ? index->operands[0] : inst->operands[0]))
         fx_emit_line(emitter, "v_fetch_ahead(column%u_%u, %s);", inst->number, inst->column,
                      fx_emit_name(emitter, inst->operands[0]));
+    uint32_t run[LONGEST_RUN];
+    if (find_run(emitter, at, end, run) >= RUN_LENGTH) {
+        emit_run(emitter, run);
+        return true;
+    }
     const uint32_t other = partner_of(emitter, at, end);
     if (other == FX_NONE)
         return false;

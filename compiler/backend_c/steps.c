@@ -20,6 +20,7 @@ size_t fx_job_cost(const FxCompileJob *job) {
 static FxBytes prelude_for(FxArena *arena, const FxCompileJob *job, FxBytes source) {
     static const char *const parts[][2] = {{"Slab ", "FX_NO_SCATTERS"},
                                            {"Bundle ", "FX_NO_BUNDLES"},
+                                           {"Run ", "FX_NO_RUNS"},
                                            {"Walk ", "FX_NO_WALKS"},
                                            {"Queue ", "FX_NO_QUEUES"}};
     FxText text = fx_text(arena);

@@ -133,7 +133,8 @@ static bool is_per_lane(const FxLanes *lanes, const char *word, size_t length) {
     if (is_word(word, stem, "stop"))
         return lanes->facts[at].diverges;
     if (!is_word(word, stem, "v") && !is_word(word, stem, "next"))
-        return is_word(word, stem, "m") || is_word(word, stem, "pair");
+        return is_word(word, stem, "m") || is_word(word, stem, "pair") ||
+               is_word(word, stem, "run");
     const FxInst *inst = &lanes->code[at];
     return !is_uniform(lanes, inst->kind == FX_INST_RETURN ? inst->operands[0] : (uint32_t)at);
 }

@@ -67,6 +67,19 @@ static void a_splat_adds_every_entry(void **state) {
     fx_arena_free(&arena);
 }
 
+static void check_gathers(Rig *rig, FxArena *arena, Trial *trial, uint32_t results) {
+    const Table grid = new_table(arena, 1001, COLUMNS);
+    for (uint32_t i = 0; i < grid.length * COLUMNS; i++)
+        grid.words[i] = 0x9e3779b9U * (i + 1);
+    for (Pattern pattern = SCATTERED; pattern < PATTERN_COUNT; pattern++) {
+        const Job job = {{ITEMS, 1, 1},
+                         .tables = {bases_in(arena, pattern, grid.length), grid,
+                                    new_table(arena, ITEMS, results)}};
+        FX_PUSH(arena, trial->jobs, job);
+    }
+    assert_int_equal(rig_check(rig, trial), 0);
+}
+
 /* In either order, and with three in a row. */
 static void gathers_side_by_side_keep_to_the_column(void **state) {
     static const uint32_t orders[COLUMNS][3] = {{0, 1, 2}, {1, 0, 2}, {2, 1, 0}};
@@ -79,16 +92,28 @@ static void gathers_side_by_side_keep_to_the_column(void **state) {
     for (uint32_t k = 0; k < 3 * COLUMNS; k++)
         put_store(draft, GRID + 1, k,
                   put_load(draft, FX_WORD, GRID, k / 3, indices[orders[k / 3][k % 3]]));
-    const Table grid = new_table(&arena, 1001, COLUMNS);
-    for (uint32_t i = 0; i < grid.length * COLUMNS; i++)
-        grid.words[i] = 0x9e3779b9U * (i + 1);
-    for (Pattern pattern = SCATTERED; pattern < PATTERN_COUNT; pattern++) {
-        const Job job = {{ITEMS, 1, 1},
-                         .tables = {bases_in(&arena, pattern, grid.length), grid,
-                                    new_table(&arena, ITEMS, 3 * COLUMNS)}};
-        FX_PUSH(&arena, trial.jobs, job);
+    check_gathers(*state, &arena, &trial, 3 * COLUMNS);
+    fx_arena_free(&arena);
+}
+
+/* Four in a row, six, and eight with gaps that start past their index and come out of order. */
+static void gathers_of_a_run_keep_to_the_column(void **state) {
+    enum {
+        LOADS = 15
+    };
+    static const uint32_t loads[LOADS][2] = {{0, 0}, {0, 1},  {0, 2}, {0, 3}, {1, 0},
+                                             {1, 2}, {1, 1},  {1, 3}, {1, 4}, {1, 5},
+                                             {2, 3}, {2, 10}, {2, 5}, {2, 8}, {2, 11}};
+    FxArena arena = {0};
+    Trial trial = {"runs", .kernel = {.dimensions = 1}};
+    const Draft draft = {&arena, &trial.kernel};
+    const uint32_t base = put_load(draft, FX_WORD, BASES, 0, put_index(draft, 0));
+    for (uint32_t k = 0; k < LOADS; k++) {
+        const uint32_t index =
+            loads[k][1] ? put_op(draft, FX_OP_ADD, base, put_word(draft, loads[k][1])) : base;
+        put_store(draft, GRID + 1, k, put_load(draft, FX_WORD, GRID, loads[k][0], index));
     }
-    assert_int_equal(rig_check(*state, &trial), 0);
+    check_gathers(*state, &arena, &trial, LOADS);
     fx_arena_free(&arena);
 }
 
@@ -96,6 +121,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_splat_adds_every_entry),
         cmocka_unit_test(gathers_side_by_side_keep_to_the_column),
+        cmocka_unit_test(gathers_of_a_run_keep_to_the_column),
     };
     return cmocka_run_group_tests(tests, rig_open, rig_close);
 }
