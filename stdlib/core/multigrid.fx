@@ -10,7 +10,7 @@ import std.core.hierarchy (
 )
 import std.core.lattice (lattice_index, lattice_place)
 import std.core.list (sum)
-import std.core.math (abs, all, least_float, max)
+import std.core.math (abs, all, least_float, max, min)
 import std.core.reduce
 import std.core.vector (max_abs_component)
 
@@ -83,6 +83,9 @@ private fn require_sides(finest: Level, sides: array) {
 /// It stops when the residual's Euclidean length is within `tolerance` times that of the right
 /// sides, or within `negligible`. Scale the equations and the right sides to about 1. If no cell
 /// has a leak, the mean of the right sides is taken out first.
+///
+/// A sealed region whose right sides do not sum to 0 has no solution, and the iterations run away.
+/// With a `setback`, they end before one that would make the residual so many times its least.
 /// Cost: a reduction and a pass, and for each iteration those and a `v_cycle`. All of them skip
 /// blocks that have no equation.
 fn solve_system(
@@ -91,6 +94,7 @@ fn solve_system(
     const iterations: int = 50 in 0..1024, // at most
     tolerance: float = 1e-5 in 0..1,
     negligible: float = 1e-6 in 0..unbounded,
+    setback: float | none = none in 1..unbounded,
 ) -> Solution {
     let finest = hierarchy.levels[0]
     let given = survey(finest, require_sides(finest, sides))
@@ -99,7 +103,10 @@ fn solve_system(
         x: first.x,
         residual: first.y,
         direction: first.z,
-        progress: map(1, fn(i) => record(count: 0, initial: 0.0)),
+        progress: map(
+            1,
+            fn(i) => record(count: 0, initial: 0.0, least: 0.0, is_lost: false),
+        ),
         stop: map(1, fn(i) => given.square <= negligible * negligible),
     )
     let end = repeat(iterations, start, fn(before) {
@@ -108,12 +115,21 @@ fn solve_system(
             let step = plan_step(finest, before.residual, guess, before.direction)
             let count = before.progress[0].count
             let initial = count == 0 ? step.square : before.progress[0].initial
+            let least = count <= 1 ? step.square : min(before.progress[0].least, step.square)
+            let is_lost =
+                setback == none ? false : count > 0 && step.left > setback * setback * least
             return record(
-                alpha: step.alpha,
+                alpha: is_lost ? 0 : step.alpha,
                 beta: step.beta,
                 drift: step.total * given.share, // rounding would build up a mean again
-                progress: record(count: count + 1, initial: initial),
-                stop: step.left <= max(tolerance * tolerance * initial, negligible * negligible),
+                progress: record(
+                    count: count + 1,
+                    initial: initial,
+                    least: least,
+                    is_lost: is_lost,
+                ),
+                stop: is_lost ||
+                    step.left <= max(tolerance * tolerance * initial, negligible * negligible),
             )
         })
         let direction = fn(i) => guess[i] + plan[0].beta * before.direction[i]
@@ -134,7 +150,8 @@ fn solve_system(
             stop: plan.stop,
         )
     })
-    return Solution(end.x, end.stop[0], end.progress[0].count)
+    let is_lost = setback == none ? false : end.progress[0].is_lost
+    return Solution(end.x, end.stop[0] && !is_lost, end.progress[0].count)
 }
 
 /// What one iteration of `solve_system` would find, as a function from an index to x there.

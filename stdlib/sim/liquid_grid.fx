@@ -164,7 +164,9 @@ fn project_velocities(
     let problem = map_near(tank, near, dry, fn(i) => pressure_equation(tank, cells, wet, faces, i))
     let hierarchy =
         build_hierarchy(tank.lattice, problem.equation, surface_leak_gain, fn(block) => near[block])
-    let pressure = solve_system(hierarchy, problem.inflow, iterations)
+    // A solid that moves may squeeze liquid that it has sealed in, as in a crease of a model.
+    let setback = solids == none ? none : 2
+    let pressure = solve_system(hierarchy, problem.inflow, iterations, setback: setback)
     let pushes = map_near(tank, near, vec3(0), fn(i) => by_axis(fn(axis) {
         let is_reached =
             cells.open[i][axis] > 0 && (wet[i] || wet[i - tank.lattice.strides[axis]])
