@@ -12,6 +12,9 @@ import std.geometry.shape (
 private fn any_is_rough(shapes: list) =>
     len([for shape in shapes if shape.is_rough: shape]) > 0
 
+private fn any_is_sampled(shapes: list) =>
+    len([for shape in shapes if shape.is_sampled: shape]) > 0
+
 /// All that is in any of the shapes. Those within `smooth` of each other melt together.
 ///
 /// Example: surface(union([sphere(20), sphere(15, center: (25, 0, 0))], smooth: 10))
@@ -46,6 +49,7 @@ fn union(shapes: [Shape], smooth: float = 0 in 0..unbounded) -> Shape {
         outline: outline,
         stride: farthest_stride(shapes),
         carry: varies_in_time(carry) ? carry : 0,
+        is_sampled: any_is_sampled(shapes),
     )
 }
 
@@ -67,6 +71,7 @@ fn intersect(shapes: [Shape]) -> Shape {
             outline: join_outlines(outline_of(common), outline_of(next)),
             stride: max(common.stride, next.stride),
             carry: next.distance > common.distance ? next.carry : common.carry,
+            is_sampled: any_is_sampled(shapes),
         )
     }
     return common
@@ -113,5 +118,6 @@ fn place(
         used(point, [axes, size]) ? 0 : shape.slack,
         axes_carry(scaled, inner) + inner_carry,
         shape.is_rigid && !used(point, scaled),
+        shape.is_sampled,
     )
 }

@@ -37,6 +37,7 @@ record Shape(
     slack: float = 0, // near its surface, the true distance is at least this share more
     carry: vec3 = 0, // how far its material here moves from `time` to `step_end`, for friction
     is_rigid: bool = !varies_in_time(distance), // whether no part of it can run into another
+    const is_sampled: bool = false, // its distance has small steps, so only `carry` tells its speed
 )
 
 /// A shape's bounding sphere, from sizes that may depend on `point`, and then bound nothing.
@@ -125,6 +126,7 @@ fn complement(shape: Shape) -> Shape {
         stride: shape.stride,
         carry: shape.carry,
         is_rigid: shape.is_rigid,
+        is_sampled: shape.is_sampled,
     )
 }
 

@@ -24,6 +24,7 @@ fn solid(
         bound: BoundingSphere(index.center, index.radius * 1.001),
         outline: box_outline(index.center, index.extent),
         stride: 0,
+        is_sampled: true,
     )
     return place(own, scale: size)
 }

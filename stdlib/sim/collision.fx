@@ -18,6 +18,7 @@ record Collider(
     number: int = 0, // its place among the Solids that it is one of
     carry: vec3 = 0, // how far its material at `point` has yet to move in the step
     is_rigid: bool = false, // as a Shape's
+    const is_sampled: bool = false, // likewise
 )
 
 /// The Collider of a shape that may move with `time`. It is nowhere unless `is_selected`.
@@ -25,7 +26,15 @@ fn collider_of(solid: Shape, is_selected: bool) -> Collider {
     let wall = interpolate_over_step(solid.wall, jumps: false)
     let wall_if_selected = with(wall, distance: is_selected ? wall.distance : far_distance)
     let carry = interpolate_over_step(solid.carry, jumps: false)
-    return Collider(wall_if_selected, solid.stride, solid.is_rough, 0, carry, solid.is_rigid)
+    return Collider(
+        wall_if_selected,
+        solid.stride,
+        solid.is_rough,
+        0,
+        carry,
+        solid.is_rigid,
+        solid.is_sampled,
+    )
 }
 
 /// Makes a collider that depends on a particle's age move with that, in a step of `seconds`.
@@ -37,7 +46,7 @@ fn follow_age(collider: Collider, seconds: float) -> Collider {
     let life = particle.lifetime > 0 ? clamp(particle.life + older / particle.lifetime) : 0
     let wall = bind(collider.wall, [particle.age, particle.life], [particle.age + older, life])
     let stride = fastest_change(fn(fraction) => bind_step_fraction(wall.distance, fraction))
-    return with(collider, wall: wall, stride: max(collider.stride, stride))
+    return with(collider, wall: wall, stride: max(collider.stride, stride), is_sampled: false)
 }
 
 private hit_number = signal(0)
@@ -78,8 +87,12 @@ fn solids_of(
     }
     let strides = [for collider in colliders if !surely(collider.stride == 0): collider.stride]
     let walls = [
-        for k in 0..len(colliders):
-            with(colliders[k], number: k, carry: 0, is_rigid: false)
+        for k in 0..len(colliders): with(
+            colliders[k],
+            number: k,
+            carry: colliders[k].is_sampled ? colliders[k].carry : 0,
+            is_rigid: false,
+        )
     ]
     let surfaces = [
         for k in 0..len(colliders):
@@ -125,11 +138,19 @@ fn distance_to(collider: Collider, position: vec3, fraction: float) -> float {
     return bind(collider.wall.distance, [point, step_fraction], [position, fraction])
 }
 
+// How fast a collider's material moves along a normal, in units a step.
+private fn carried_along(collider: Collider, normal: vec3, position: vec3, fraction: float) {
+    let early = min(fraction, 63 / 64)
+    return dot(normal, bind(collider.carry, [point, step_fraction], [position, early])) /
+        (1 - early)
+}
+
 // The approach is measured over a time of `lapse` steps, in which the surface must not pass by.
 private fn contact_with(collider: Collider, position: vec3, fraction: float, lapse: float) {
     let here = collider_at(collider, position, fraction)
     let wall = here.wall
     let approach = !used(step_fraction, collider.wall) ? 0 :
+        collider.is_sampled ? carried_along(collider, wall.normal, position, fraction) :
         (wall.distance - distance_to(collider, position, fraction + lapse)) / lapse
     return Contact(wall.distance, wall.normal, approach, here.number)
 }
