@@ -32,8 +32,26 @@ typedef struct {
 /* Of the faces that have any role. There must be one. */
 FxBvh fx_bvh_build(FxArena *arena, const FxLatticeMesh *mesh);
 
-/* From the nearest point of a face to a position. */
-FxVector fx_offset_from_face(const FxFramedFace *face, FxVector position);
+/* From the nearest point of a face to a position. The apex is over the longest edge, so the
+ * position's side of it tells which edge may be nearest. */
+static inline FxVector fx_offset_from_face(const FxFramedFace *face, FxVector position) {
+    const FxVector offset = fx_vector_add(position, face->origin, -1);
+    double u = fx_vector_dot(offset, face->u);
+    double v = fx_vector_dot(offset, face->v);
+    const double foot = u < face->apex_u ? 0 : face->length;
+    const double run = face->apex_u - foot;
+    if (v <= 0) {
+        u = u < 0 ? 0 : u > face->length ? face->length : u;
+        v = 0;
+    } else if (v * fabs(run) > face->apex_v * (run > 0 ? u - foot : foot - u)) {
+        const double along =
+            ((u - foot) * run + v * face->apex_v) / (run * run + face->apex_v * face->apex_v);
+        const double part = along < 0 ? 0 : along > 1 ? 1 : along;
+        u = foot + run * part;
+        v = face->apex_v * part;
+    }
+    return fx_vector_add(fx_vector_add(offset, face->u, -u), face->v, -v);
+}
 
 /* The exposed face that is nearest to a position, or one that is at most 1 + `tolerance` times as
  * far. `guess` is any exposed face: the nearer, the quicker. */

@@ -133,34 +133,46 @@ static bool has_nearest_feature(const FxCandidates *candidates, const FxFramedFa
     return false;
 }
 
-/* The distance to a face is convex. So it is above its tangent at the centre, and the distance to
- * another face is below what that one's `ceilings` at the corners span. */
-static bool may_be_under(const FxFramedFace *face, FxCube cube, const double ceilings[8]) {
+/* The distances to the face that is nearest to a cube's centre. */
+typedef struct {
+    const FxFramedFace *face;
+    double at_center, at_corners[8];
+    bool has_corners;
+} Ceiling;
+
+static double distance_to(const FxFramedFace *face, FxVector position) {
+    const FxVector offset = fx_offset_from_face(face, position);
+    return sqrt(fx_vector_dot(offset, offset));
+}
+
+/* The distance to a face is convex. So it is above its tangent at the centre, and the ceiling is
+ * below what its own corners span. */
+static bool may_be_under(const FxFramedFace *face, FxCube cube, Ceiling *ceiling) {
     const FxVector offset = fx_offset_from_face(face, cube.center);
     const double distance = sqrt(fx_vector_dot(offset, offset));
-    if (distance < cube.half)
+    if (distance < ceiling->at_center + cube.half / 2)
         return true;
+    for (uint32_t k = 0; k < 8 && !ceiling->has_corners; k++)
+        ceiling->at_corners[k] = distance_to(ceiling->face, fx_cube_corner(cube, k)) + 4 * margin;
+    ceiling->has_corners = true;
     const FxVector slope = fx_vector_add((FxVector){0}, offset, cube.half / distance);
     for (uint32_t k = 0; k < 8; k++)
-        if (distance + fx_vector_dot(slope, fx_cube_corner((FxCube){.half = 1}, k)) <= ceilings[k])
+        if (distance + fx_vector_dot(slope, fx_cube_corner((FxCube){.half = 1}, k)) <=
+            ceiling->at_corners[k])
             return true;
     return false;
 }
 
 FxCandidateList fx_sift_candidates(FxCandidates *candidates, FxCube cube, uint32_t near,
                                    FxCandidateList from) {
-    double ceilings[8];
-    for (uint32_t k = 0; k < 8; k++) {
-        const FxVector offset =
-            fx_offset_from_face(&candidates->bvh.faces[near], fx_cube_corner(cube, k));
-        ceilings[k] = sqrt(fx_vector_dot(offset, offset)) + 4 * margin;
-    }
+    Ceiling ceiling = {.face = &candidates->bvh.faces[near]};
+    ceiling.at_center = distance_to(ceiling.face, cube.center);
     const uint32_t first = candidates->stack.count;
     for (uint32_t i = from.first; i < from.first + from.count; i++) {
         const uint32_t place = candidates->stack.items[i];
         const FxFramedFace *face = &candidates->bvh.faces[place];
         if (face->roles & FX_FACE_IS_EXPOSED
-                ? may_be_under(face, cube, ceilings) && has_nearest_feature(candidates, face, cube)
+                ? may_be_under(face, cube, &ceiling) && has_nearest_feature(candidates, face, cube)
                 : fx_face_meets_cube(face, cube))
             FX_PUSH(candidates->arena, candidates->stack, place);
     }

@@ -1,12 +1,14 @@
 #include "compiler/assets/model/distance_index.h"
 
 #include "base/cache.h"
+#include "compiler/assets/model/overlaps.h"
+#include "compiler/assets/model/seams.h"
 #include "compiler/assets/model/skins.h"
 
 #include <string.h>
 
 enum {
-    REVISION = 1, /* of what make_anew gives */
+    REVISION = 2, /* of what make_anew gives */
     CACHE_GIB = 4,
     WELD_TOLERANCE = 4, /* in lattice units: what six decimals leave of a seam */
     FEWEST_CACHED = 200,
@@ -51,7 +53,9 @@ static FxStatus make_anew(FxArena *arena, const float *corners, size_t count,
     weld(&mesh, corners, count, index->place);
     FxStatus status = FX_OK;
     if (mesh.faces.count) {
+        fx_close_seams(&mesh, WELD_TOLERANCE);
         fx_find_skins(&mesh);
+        fx_bury_overlaps(&mesh);
         status = fx_octree_build(arena, &mesh, &index->octree, error);
     } else {
         status = FX_FAIL(error, FX_BAD_INPUT, "it has no faces with any area");

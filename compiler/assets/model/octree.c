@@ -37,7 +37,7 @@ typedef struct {
     uint32_t *lists;   /* where some begin, by their hash */
     double least_load; /* a list's length times its cell's side squared, that is worth a split */
     uint32_t long_list, most_words;
-    bool is_full;
+    bool has_buried, is_full;
 } Builder;
 
 typedef enum {
@@ -99,10 +99,17 @@ static uint32_t reserve(Builder *builder, uint32_t count) {
     return first;
 }
 
+/* Of a cell that the surface does not pass through. Buried faces may have a hair's gap between
+ * them, so it takes two points to tell. */
 static Side side_of(const Builder *builder, const Cell *cell) {
     if (cell->side != UNKNOWN)
         return cell->side;
-    return fx_bvh_winding(builder->bvh, cell->cube.center) ? INSIDE : OUTSIDE;
+    const FxVector center = cell->cube.center;
+    const FxVector aside = fx_vector_add(center, (FxVector){0.52, 0.74, 0.42}, cell->cube.half);
+    return fx_bvh_winding(builder->bvh, center) ||
+                   (builder->has_buried && fx_bvh_winding(builder->bvh, aside))
+               ? INSIDE
+               : OUTSIDE;
 }
 
 static uint32_t add_samples(Builder *builder, const Cell *cell) {
@@ -266,6 +273,7 @@ static void add_roots(Builder *builder) {
     for (uint32_t i = 0; i < builder->bvh->face_count; i++) {
         space.near = builder->bvh->faces[i].roles & FX_FACE_IS_EXPOSED ? i : space.near;
         space.side = builder->bvh->faces[i].roles & FX_FACE_ENCLOSES ? UNKNOWN : space.side;
+        builder->has_buried |= builder->bvh->faces[i].roles == FX_FACE_ENCLOSES;
     }
     reserve(builder, ROOTS * ROOTS * ROOTS);
     for (uint32_t i = 0; i < ROOTS * ROOTS * ROOTS && !builder->is_full; i++) {

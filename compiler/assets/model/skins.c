@@ -1,5 +1,7 @@
 #include "compiler/assets/model/skins.h"
 
+#include "compiler/assets/model/bvh.h"
+
 #include <stdlib.h>
 
 /* A face as it leaves an edge. A side is 2 * its face, and 1 more for the back. */
@@ -89,10 +91,10 @@ static void turn_over(FxFace *face) {
     *face = (FxFace){{face->corners[0], face->corners[2], face->corners[1]}, face->roles};
 }
 
-void fx_find_skins(FxLatticeMesh *mesh) {
-    FxArena scratch = {.exhausted = mesh->arena->exhausted};
-    uint32_t *parents = join_sides(&scratch, mesh);
-    double *volumes = FX_NEW(&scratch, double, 2 * (size_t)mesh->faces.count);
+/* For each face, the region that it encloses, or FX_NONE. */
+static uint32_t *find_insides(FxArena *arena, const FxLatticeMesh *mesh, bool *faces_in) {
+    uint32_t *parents = join_sides(arena, mesh);
+    double *volumes = FX_NEW(arena, double, 2 * (size_t)mesh->faces.count);
     for (uint32_t face = 0; face < mesh->faces.count; face++) {
         const uint32_t front = region_of(parents, 2 * face);
         const uint32_t back = region_of(parents, 2 * face + 1);
@@ -104,13 +106,52 @@ void fx_find_skins(FxLatticeMesh *mesh) {
         volumes[back] += volume;
         volumes[front] -= volume;
     }
+    uint32_t *insides = FX_NEW(arena, uint32_t, mesh->faces.count);
     for (uint32_t face = 0; face < mesh->faces.count; face++) {
-        const bool faces_in = volumes[region_of(parents, 2 * face)] > 0;
-        if (faces_in == (volumes[region_of(parents, 2 * face + 1)] > 0))
+        const uint32_t front = region_of(parents, 2 * face);
+        const uint32_t back = region_of(parents, 2 * face + 1);
+        faces_in[face] = volumes[front] > 0;
+        insides[face] = faces_in[face] == (volumes[back] > 0) ? FX_NONE
+                        : faces_in[face]                      ? front
+                                                              : back;
+    }
+    return insides;
+}
+
+/* Of the regions whose skins all face in, those that other skins do not wholly hold are solid. */
+static void rule_out_hollows(FxArena *arena, const FxLatticeMesh *mesh, const uint32_t *insides,
+                             bool *is_solid) {
+    FxBvh bvh = fx_bvh_build(arena, mesh);
+    for (FxFramedFace *face = bvh.faces; face < bvh.faces + bvh.face_count; face++)
+        face->roles =
+            insides[face->face] != FX_NONE && is_solid[insides[face->face]] ? face->roles : 0;
+    for (uint32_t corner = 0; corner < 3 * mesh->faces.count; corner++) {
+        const uint32_t region = insides[corner / 3];
+        if (region != FX_NONE && !is_solid[region])
+            is_solid[region] = !fx_bvh_winding(&bvh, fx_corner_position(mesh, corner, 0));
+    }
+}
+
+void fx_find_skins(FxLatticeMesh *mesh) {
+    FxArena scratch = {.exhausted = mesh->arena->exhausted};
+    bool *faces_in = FX_NEW(&scratch, bool, mesh->faces.count);
+    const uint32_t *insides = find_insides(&scratch, mesh, faces_in);
+    bool *is_solid = FX_NEW(&scratch, bool, 2 * (size_t)mesh->faces.count);
+    for (uint32_t face = 0; face < mesh->faces.count; face++) {
+        if (insides[face] == FX_NONE)
             continue;
         mesh->faces.items[face].roles |= FX_FACE_ENCLOSES;
-        if (faces_in)
+        is_solid[insides[face]] |= !faces_in[face];
+        if (faces_in[face])
             turn_over(&mesh->faces.items[face]);
     }
+    bool may_be_hollow = false;
+    for (uint32_t face = 0; face < mesh->faces.count; face++)
+        may_be_hollow |= insides[face] != FX_NONE && !is_solid[insides[face]];
+    if (may_be_hollow)
+        rule_out_hollows(&scratch, mesh, insides, is_solid);
+    for (uint32_t face = 0; face < mesh->faces.count; face++)
+        if (insides[face] != FX_NONE && !is_solid[insides[face]])
+            turn_over(&mesh->faces.items[face]);
     fx_arena_free(&scratch);
 }

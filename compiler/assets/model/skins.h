@@ -7,7 +7,8 @@
 
 #include "compiler/assets/model/lattice_mesh.h"
 
-/* Gives those faces the role FX_FACE_ENCLOSES, and winds them counter-clockwise from outside. */
+/* Gives those faces the role FX_FACE_ENCLOSES, and winds them counter-clockwise from outside.
+ * Winding decides one thing: a skin that faces in, and lies within others, is a hollow in them. */
 void fx_find_skins(FxLatticeMesh *mesh);
 
 #endif
