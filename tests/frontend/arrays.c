@@ -8,7 +8,8 @@ enum {
 };
 
 static const char scene[] =
-    "import std.core.intrinsics (on_host)\n"
+    "import std.core.intrinsics (OnDemand, on_host)\n"
+    "import std.sim.dictionary (dictionary, lookup, shifted)\n"
     "keys = map(5000, fn(i) => (i * i + 3 * i) % 1009 % 37)\n"
     "ties = map(5000, fn(i) => i * 7 % 5)\n"
     "fn entry(i) => record(at: keys[i] - 2, value: i - 100)\n"
@@ -46,6 +47,25 @@ static const char scene[] =
     "formula = unknown * unknown + int(time)\n"
     "bound = map(4, fn(i) => bind(formula, unknown, i) - bind(formula, [unknown, time], [1, 0]))\n"
     "sides = map(1, fn(i) => (on_host(time, fn() => -1), on_host(i, fn() => i + 7)))\n"
+    "fn spares(a, b, c, d) => map(2, fn(i) => record(some: OnDemand([a(i), b(i), c(i)]), all: "
+    "d(i)))\n"
+    "fn spend(old, step) => spares(fn(i) => counted(old[i].some.items[0] + 1, \"error: unread\", "
+    "true),\n"
+    "    fn(i) => old[i].some.items[1] + 10, fn(i) => old[i].some.items[1], fn(i) => old[i].all + "
+    "1)\n"
+    "spare = state(spares(fn(i) => 0, fn(i) => i, fn(i) => 0, fn(i) => 100), spend)\n"
+    "demanded = map(2, fn(i) {\n"
+    "    let taken = at_step(spare, int(time))\n"
+    "    return (taken.now[i].some.items[2], taken.before[i].some.items[2], taken.now[i].all)\n"
+    "})\n"
+    "books = map(2, fn(i) => i == 0 ? dictionary([1, 101, 201], [5, 6, 7]) : dictionary([102], "
+    "[8]))\n"
+    "looked_up = map(2, fn(i) {\n"
+    "    let once = shifted(books[i], 100)\n"
+    "    let twice = shifted(once, 100)\n"
+    "    return [lookup(once, 1), lookup(once, 2), lookup(twice, 1), lookup(twice, 101)]\n"
+    "})\n"
+    "tallied = map(100, fn(i) => counted(counted(i, \"sum\", i), \"odd\", i % 2 == 1))\n"
     "long = map(2, fn(i) {\n"
     "    var sum = 0\n"
     "    for j in 0..len(keys) { sum += keys[j] * (i + 1) }\n"
@@ -192,6 +212,22 @@ static void on_host_chooses_by_rate(void **state) {
     CHECK("sides", 2, 2, 7);
 }
 
+/* The second column is read only by the third's next value, and the first by nothing else. To
+ * step that one would stop the run. */
+static void a_column_on_demand_is_kept_only_if_it_is_read(void **state) {
+    CHECK("demanded", 3, 20, 10, 103, 21, 11, 103);
+}
+
+static void a_shift_moves_the_keys_of_a_stored_dictionary(void **state) {
+    CHECK("looked_up", 0, 6, 0, 7, 0, 0, 8, 0, 0);
+}
+
+static void counted_adds_an_int_as_it_is(void **state) {
+    stage_read(*state, "tallied", 0);
+    assert_int_equal(stage_counter(*state, "sum"), 4950);
+    assert_int_equal(stage_counter(*state, "odd"), 50);
+}
+
 /* Their messages name lines of the library, so they are not among the cases. */
 static void private_built_ins_refuse_what_scenes_pass_on(void **state) {
     (void)state;
@@ -219,6 +255,9 @@ int main(void) {
         cmocka_unit_test(state_is_the_same_in_any_order_of_steps),
         cmocka_unit_test(bind_gives_each_use_its_own_values),
         cmocka_unit_test(on_host_chooses_by_rate),
+        cmocka_unit_test(a_column_on_demand_is_kept_only_if_it_is_read),
+        cmocka_unit_test(a_shift_moves_the_keys_of_a_stored_dictionary),
+        cmocka_unit_test(counted_adds_an_int_as_it_is),
         cmocka_unit_test(private_built_ins_refuse_what_scenes_pass_on),
     };
     return RUN_STAGE_TESTS(tests, setup);
