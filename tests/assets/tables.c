@@ -200,6 +200,8 @@ static void rows_are_not_lost_or_gained_silently(void **state) {
     (void)state;
     IS(table("x,y\nm,-\n1,2\n"),
        "x=1 y=2 warning: row 2 has no numbers, so it is left out as part of the header");
+    IS(table("GDP;;\nCountry;2023;2024\nA;1,5;2\n"), "country=t0 _2023=1.5 _2024=2");
+    IS(table("A,2023,2024\nB,1999,2000\n"), "column_a=t0,t1 column_b=2023,1999 column_c=2024,2000");
     IS(table("x;y\n1;1.200,5\n2;3,5\nSumme:;1.204\n"), "x=1,2 y=1200.5,3.5");
     HAS(table("n,x\nShell,1\nEsso,2\nTotal,9\n"), "row 4 is left out as totals");
     HAS(table("n,x\na,1\nb,2\nc,3\nd,4\nAll,10\n"), "row 6 looks like totals, but is read as data");

@@ -169,16 +169,39 @@ static Tally tally_of(const Sample *sample, const Row *row) {
     return tally;
 }
 
+/* Such as "Country,2000,2010,2020": a word or a blank, and then years that are evenly apart. */
+static bool holds_years(const Row *row) {
+    uint32_t years = 0;
+    double last = 0, stride = 0;
+    for (uint32_t i = 0; i < row->count; i++) {
+        double year;
+        if (!is_like_number(row->kinds[i]))
+            continue;
+        if (!i || fx_cell_read(row->cells[i], &year) != FX_CELL_PLAIN || year != floor(year) ||
+            year < 1500 || year > 2200 || (years > 1 && year - last != stride))
+            return false;
+        stride = year - last;
+        last = year;
+        years++;
+    }
+    return years > 1 && stride != 0 && (years > 2 || fabs(stride) == 1);
+}
+
+static bool is_header_of_years(const Sample *sample, const Row *row) {
+    return row + 1 < sample->rows.items + sample->rows.count && holds_years(row) &&
+           !holds_years(row + 1);
+}
+
 static bool is_surely_data(const Sample *sample, const Row *row) {
     const Tally tally = tally_of(sample, row);
     return !row->is_comment && !is_number_as_title(sample, row) && tally.words < 2 &&
-           tally.numbers * 2 > sample->numeric_count;
+           tally.numbers * 2 > sample->numeric_count && !is_header_of_years(sample, row);
 }
 
 /* How well a row would name the columns of `data`: its different cells, or 0 if it cannot. */
 static uint32_t worth_as_header(const Sample *sample, const Row *row, const Row *data) {
     const Tally tally = tally_of(sample, row);
-    if (data && tally.words < 2 && tally.words <= tally.numbers)
+    if (data && tally.words < 2 && tally.words <= tally.numbers && !is_header_of_years(sample, row))
         return 0;
     if (data && (sample->separator == ' ' ? row->count != data->count
                                           : row->filled < 2 && data->filled >= 2 &&
