@@ -19,6 +19,7 @@ from harness import BENCH, Bench, Measure, Row, on, peer, timed
 
 BOIDS = BENCH / "boids.fx"
 BULB = BENCH / "bulb.fx"
+CLOTH = BENCH / "cloth.fx"
 DAM = BENCH / "dam.fx"
 SPARKS = BENCH / "sparks.fx"
 TANK = BENCH / "tank.fx"
@@ -169,17 +170,59 @@ def liquid_step(steps: int, scene: Path, *defines: str) -> Measure:
     return measure
 
 
+def run_blender(bench: Bench, script: str, *arguments: str) -> str:
+    """The last line that one of the peers' scripts prints."""
+    if not shutil.which("blender"):
+        sys.exit("this row needs blender: apt-get install blender")
+    threads = str(len(os.sched_getaffinity(0)))
+    options = ("--background", "--factory-startup", "--threads", threads)
+    python = ("--python-exit-code", "1", "--python", BENCH / "peers" / script)
+    return bench.run("blender", *options, *python, "--", *arguments).splitlines()[-1]
+
+
 def dam(steps: int) -> Row:
     def blender(bench: Bench) -> float:
-        if not shutil.which("blender"):
-            sys.exit("the dam row needs blender: apt-get install blender")
-        threads = str(len(os.sched_getaffinity(0)))
-        options = ("--background", "--factory-startup", "--threads", threads)
-        script = ("--python-exit-code", "1", "--python", BENCH / "peers" / "dam_blender.py")
-        return float(bench.run("blender", *options, *script, "--", str(steps)).splitlines()[-1])
+        return float(run_blender(bench, "dam_blender.py", str(steps)))
 
     summary = "a step of 262,144 particles of liquid on 64 cells an axis"
     return Row("dam", summary, liquid_step(steps, DAM), {"Blender": blender}, runs=3)
+
+
+def cloth(name: str, self_collision: str) -> Row:
+    """The first 0.4 s of its fall, by which time it is stretched the most."""
+    side, frames = 128, 12
+    define = f"-Dself_collision={self_collision}"
+
+    def ours(bench: Bench) -> float:
+        options = ("--fps", "30", "--frames", f"0,{frames}", "--size", "640x360")
+        cost = bench.frame_costs(bench.compile(CLOTH, define), *options)[1]
+        return float(cost["step_seconds"] / frames)
+
+    def blender(bench: Bench) -> float:
+        path = bench.scratch / f"{name}.csv"
+        return float(run_blender(bench, "cloth_blender.py", str(frames), self_collision, str(path)))
+
+    def stretch_and_fall(table: str) -> tuple[float, float]:
+        at = [[float(row[axis]) for axis in "xyz"] for row in csv.DictReader(table.split())]
+        links = [(i, i + 1) for i in range(len(at)) if (i + 1) % side]
+        links += [(i, i + side) for i in range(len(at) - side)]
+        stretch = statistics.fmean(abs(math.dist(at[a], at[b]) * (side - 1) - 1) for a, b in links)
+        return stretch, -min(place[1] for place in at)
+
+    def same_stretch(bench: Bench) -> str:
+        dump = ("--dump", "sheet", "--at", f"{frames / 30}s")
+        mine = stretch_and_fall(bench.play(bench.compile(CLOTH, define), *dump))
+        theirs = stretch_and_fall((bench.scratch / f"{name}.csv").read_text())
+        said = (
+            f"its threads stretch by {mine[0]:.2%} in the mean, and Blender's by {theirs[0]:.2%}; "
+            f"it has fallen {mine[1]:.2f} m, and Blender's {theirs[1]:.2f} m"
+        )
+        if any(abs(a / b - 1) > 0.25 for a, b in zip(mine, theirs, strict=True)):
+            sys.exit(f"the sheets differ: {said}")
+        return said
+
+    summary = f"1/30 s of a cloth of {side} by {side}, with self_collision {self_collision}"
+    return Row(name, summary, ours, {"Blender": blender}, 3, same_stretch)
 
 
 def empty_tank(steps: int) -> Row:
@@ -329,6 +372,8 @@ ROWS = [
     bulb("bulb-shaded", "shaded", "edges", "Mandelbulber"),
     *(row for name in ("marble", "blobs", "plasma") for row in shader(name)),
     empty_tank(steps=120),
+    cloth("cloth", "true"),
+    cloth("cloth-plain", "false"),
     sparks(),
     preset("free_swarm", 100_000),
     *map(threads, MAIN_ROWS),

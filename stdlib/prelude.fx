@@ -36,6 +36,9 @@ import std.sim.grains (grains)
 import std.sim.force (force)
 import std.sim.sensing (neighbors)
 
+/// Ropes and cloth
+import std.sim.cloth (rope, cloth)
+
 /// Drawing particles
 import std.layers.points (points)
 import std.layers.instances (instances)

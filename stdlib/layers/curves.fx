@@ -1,14 +1,18 @@
-// Curves through the knots of trails.
+// Curves through the knots of trails, and the particles of ropes.
 //
 // Span j runs from knot j to the next. Ages are counted in intervals: the first span grows from 0
 // to 1 between samples, and the last is drawn as much shorter, so neither end of a trail jumps.
 
+import std.core.intrinsics (as_data)
 import std.sim.attribute (interpolate_attributes)
+import std.sim.cloth (particle_between, weave_of)
 import std.sim.particle (particle)
+import std.sim.simulate (Particles)
 import std.render.coverage (paint)
-import std.render.layer (Layer)
+import std.render.layer (Layer, ParticleSource)
+import std.render.primitives (primitive_index)
 import std.render.segments (PolylineVertex, line_end, polyline_segments, segment_layer)
-import std.layers.source (is_selected_in, owner_id, particle_source)
+import std.layers.source (is_selected_in, particle_source)
 import std.layers.trails (Knot, Trails)
 
 private fn knot_at(trails: Trails, trail: int, knot: int) {
@@ -64,32 +68,86 @@ fn trail_tails(trails: Trails) -> array {
     })
 }
 
-/// Draws trails as smooth lines. They break where a particle was born again or wrapped.
+// The point `u` of the way along a span of a rope, as `trail_point` gives it.
+private fn rope_point(rope: Particles, span: int, u: float) {
+    let shown = rope.shown
+    let ends = [shown[span], shown[span + 1]]
+    let chord = ends[1].position - ends[0].position
+    let before = span > 0 ? (ends[1].position - shown[span - 1].position) / 2 : chord
+    let after =
+        span + 2 < len(shown) ? (shown[span + 2].position - ends[0].position) / 2 : chord
+    let bend = (before - chord) * (1 - u) - (after - chord) * u
+    let between = particle_between(rope, ends[0], ends[1], u)
+    return record(
+        particle: with(between, position: between.position + bend * ((1 - u) * u)),
+        age: between.uv.x,
+        is_drawn: true,
+    )
+}
+
+// Curves to draw, each of which has as many spans.
+private record Strands(
+    source: ParticleSource,
+    const count: int,
+    const spans: int,
+    point: function, // fn(strand, span, u): as `trail_point` gives it
+    owner: function, // fn(strand, span): its index among the source's particles
+)
+
+private fn strands_of(subject: Trails | Particles) {
+    if type_of(subject) == "Trails" {
+        let point = fn(trail, span, u) => trail_point(subject, trail, span, u)
+        let heads = subject.heads
+        return Strands(particle_source(heads), heads.count, subject.samples, point, fn(i, _) => i)
+    }
+    let weave = weave_of(subject)
+    require(
+        weave != none && weave.triangles == none,
+        "`curves` draws Trails or a `rope`, but this is another simulation",
+        help: weave == none ? "write `curves(trails(...))`" : "`mesh` draws a cloth",
+    )
+    let source = particle_source(subject)
+    let point = fn(_, span, u) => rope_point(subject, span, u)
+    return Strands(source, 1, len(source.particles) - 1, point, fn(_, span) => span)
+}
+
+// A trail's `taper` and `fade`. They are data, as any that are given are.
+private trail_loss = as_data((0.7, 1))
+
+/// Draws trails, or a rope, as smooth lines. Trails break where a particle was born again or
+/// wrapped.
 ///
 /// Any number or colour but `pieces` may be an expression of `particle`, which is as it was at each
-/// place along the trail. In `where:` it is as it is now.
+/// place along a trail. In `where:` it is as it is now. A rope's head is its first end, and it has
+/// no `taper` or `fade` unless they are given.
 ///
 /// Example: curves(trails(swarm), width: 2, color: #80d0ff, blend: .add)
 fn curves(
-    trails: Trails,
+    trails: Trails | Particles, // or a `rope`
     width: float = 1.2 in 0..unbounded, // at the head, in screen pixels
-    taper: float = 0.7 in 0..1, // the share of that width that is lost at the tail
-    fade: float = 1 in 0..1, // the share of the opacity that is lost at the tail
+    taper: float | none = none in 0..1, // the share of that width that is lost at the tail: 0.7
+    fade: float | none = none in 0..1, // the share of the opacity that is lost at the tail: 1
     color: color = #ffffff,
     opacity: float = 1 in 0..1,
     blend: .alpha | .add | .opaque, // as for `points`
     const pieces: int = 2 in 1..16, // straight lines from one sample to the next
 ) -> Layer {
-    let source = particle_source(trails.heads)
-    let last = trails.samples * pieces
-    let vertices = map((last + 1, trails.heads.count), fn(at) {
-        let span = min(div(at.x, pieces), trails.samples - 1)
-        let point = trail_point(trails, at.y, span, (at.x - span * pieces) * (1 / pieces))
-        let faded = paint(color, opacity, 1 - fade * point.age, blend)
-        let end = line_end(particle.position, width * (1 - taper * point.age), faded)
-        let leads_on = point.is_drawn && at.x < last && is_selected_in(source, at.y)
+    let strands = strands_of(trails)
+    let source = strands.source
+    let usual = type_of(trails) == "Trails" ? trail_loss : vec2(0)
+    let lost = (taper == none ? usual.x : taper, fade == none ? usual.y : fade)
+    let last = strands.spans * pieces
+    let span_at = fn(nth) => min(div(nth, pieces), strands.spans - 1)
+    let vertices = map((last + 1, strands.count), fn(at) {
+        let span = span_at(at.x)
+        let point = strands.point(at.y, span, (at.x - span * pieces) * (1 / pieces))
+        let faded = paint(color, opacity, 1 - lost.y * point.age, blend)
+        let end = line_end(particle.position, width * (1 - lost.x * point.age), faded)
+        let is_selected = is_selected_in(source, strands.owner(at.y, span))
+        let leads_on = point.is_drawn && at.x < last && is_selected
         return PolylineVertex(bind(end, particle, point.particle), leads_on)
     })
     let segments = polyline_segments(vertices, blend)
-    return segment_layer(segments, owner_id(source, last + 1), blend, 4, [source])
+    let owner = strands.owner(div(primitive_index, last + 1), span_at(primitive_index))
+    return segment_layer(segments, source.particles[owner].id, blend, 4, [source])
 }

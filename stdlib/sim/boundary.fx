@@ -137,7 +137,7 @@ fn boundary(
 }
 
 private fn with_obstacle_outline(shape: Shape, force: Force) {
-    return with(force, outline: with(outline_of(shape), role: obstacle_role))
+    return with(force, outline: with(outline_of(shape), role: obstacle_role), role: .avoidance)
 }
 
 private fn confine(shape: Shape, mode: enum, softness: float, strength: float, response: Response) {

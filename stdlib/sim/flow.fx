@@ -9,7 +9,7 @@ import std.core.axes (rotate_euler)
 import std.core.math (reciprocal)
 import std.core.random (fibonacci_direction, random_float)
 import std.geometry.outline (ball_outline)
-import std.sim.force (Force, force, outlined_force)
+import std.sim.force (Force)
 import std.sim.particle (particle)
 
 // One plane wave.
@@ -76,7 +76,7 @@ fn turbulence(
     seed: int = 0, // each gives other eddies
 ) -> Force {
     let flow = flow_of(broad_waves, particle.position * frequency, time * evolution, seed)
-    return force(flow.push * strength)
+    return Force(flow.push * strength, role: .wind)
 }
 
 /// Pushes particles along curl noise: a smooth flow that folds them and does not clump them.
@@ -109,5 +109,5 @@ fn curl_flow(
     let rim = cross(from_center, potential) * steepness
     let faded = inner > 0 ? (flow.push * inner + rim) * (inner * inner) : 0
     let outline = with(ball_outline(center, radius), strands: radius > 0 ? 3 : 0)
-    return outlined_force((radius > 0 ? faded : flow.push) * strength, outline)
+    return Force((radius > 0 ? faded : flow.push) * strength, outline: outline, role: .wind)
 }

@@ -72,6 +72,7 @@ record Force(
     damping: vec2 = 0, // in 1/s
     response: Response = Response(), // what becomes of a particle that hits `solid`
     radius: float = 0, // its particles keep at least this far from all solids
+    role: .pull | .wind | .avoidance, // to cloth, it is an acceleration, air's velocity or nothing
 )
 
 /// Accelerates each particle by any expression of `particle` and `time`.

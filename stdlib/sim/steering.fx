@@ -52,7 +52,8 @@ fn vortex(
     let swirl = cross(up, normalize(out)) * strength - normalize(out) * (inward * abs(strength))
     let spindle = line_outline(center - up * radius, center + up * radius)
     let outline = join_outlines(ring_outline(center, up, radius), spindle)
-    return outlined_force(swirl * falloff_weight(falloff, length(out), radius), outline)
+    let push = swirl * falloff_weight(falloff, length(out), radius)
+    return Force(push, outline: outline, role: .wind)
 }
 
 /// A spring that pulls each particle to its home, or to any target.
@@ -107,7 +108,7 @@ fn wind(
 ) -> Force {
     let way = normalize(direction)
     let gusts = noise_from(-way * (0.7 * time), particle.position * 0.01, 0)
-    return force(way * (strength * (1 + gust * gusts)))
+    return Force(way * (strength * (1 + gust * gusts)), role: .wind)
 }
 
 /// Gathers particles into clusters, each about an anchor that drifts.

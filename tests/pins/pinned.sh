@@ -7,7 +7,7 @@ pins=$FX_SOURCE/tests/pins
 # The long runs give a fault in the last bit 600 steps to grow. The others hold every effect.
 long_runs=(free_swarm boids puddle)
 # shellcheck disable=SC2034 # the tests use it
-pinned_scenes=("${long_runs[@]}" forces events layers surfaces film shaders color images assets)
+pinned_scenes=("${long_runs[@]}" forces cloth events layers surfaces film shaders color images assets)
 
 # compile_pinned NAME OPTION...: to NAME.pack
 compile_pinned() {

@@ -1,0 +1,215 @@
+// What keeps a cloth from passing through itself.
+//
+// Each particle is a ball that is wider than the gaps between particles, so the balls make a closed
+// skin. A search lists the pairs that may touch before the next search, and each substep parts
+// those that do.
+
+import std.core.hierarchy (block_bits)
+import std.core.rows (stored)
+import std.core.spatial_hash (bin_count, cell_at, cell_coordinates, cell_table, row_run)
+import std.core.vector (clamp_length, squared_length)
+import std.sim.weave (Weave)
+
+// In spacings: how near two particles may come, and how much nearer than foreseen they may get.
+private ball_width = 1.3
+private margin = 0.25
+
+// Balls swell where links are longer than usual by more than the first share, up to the second, so
+// that no gaps open between them.
+private swell_from = 0.05
+private most_swell = 1.7
+
+/// In spacings: how far two particles may close in from one search to the next.
+search_skin = 1.2
+
+// Those that are near each other in the weave may come within the first share of their distance at
+// rest, and are listed within the second.
+private closest_share = 0.7
+private listed_share = 0.85
+
+private most_partners = 20
+
+private record Pair(
+    other: int = 0, // its id
+    width: float = 0, // how near they may come
+    anchor: vec3 = 0, // the offset from the other that friction tries to keep
+)
+
+/// The particles that each one may touch. `find_partners` makes them.
+record Partners(
+    counts: array, // of int
+    pairs: array, // of Pair
+)
+
+// An array of something for each partner of each particle. It holds all the particles' first
+// partners, then their second and so on, in whole blocks. Most blocks are blank, and cost nothing.
+private fn map_pairs(counts: array, blank, element: function) {
+    let blocks = (len(counts) >> block_bits) + 1
+    let longest = stored(map(blocks, fn(block) {
+        var most = 0
+        for i in range(0, 1 << block_bits) {
+            most = max(most, counts[(block << block_bits) + i])
+        }
+        return most
+    }))
+    let is_busy = stored(map(blocks * most_partners, fn(i) => div(i, blocks) < longest[i % blocks]))
+    let pair = fn(i) {
+        let nth = div(i >> block_bits, blocks)
+        let id = i - nth * (blocks << block_bits)
+        return nth < counts[id] ? element(id, nth) : blank
+    }
+    return stored(
+        map(len(is_busy) << block_bits, fn(i) => is_busy[i >> block_bits] ? pair(i) : blank),
+    )
+}
+
+private fn pair_at(pairs: array, id: int, nth: int) =>
+    pairs[id + nth * div(len(pairs), most_partners)]
+
+/// Partners for so many particles, none of which touches another.
+fn no_partners(count: int) -> Partners {
+    let counts = map(count, fn(id) => 0)
+    return Partners(counts, map_pairs(counts, Pair(), fn(id, nth) => Pair()))
+}
+
+// A particle as a search sees it.
+private record Ball(
+    position: vec3,
+    move: vec3, // until the next search
+    rest: vec3,
+    radius: float,
+)
+
+// In 1/s: how fast balls swell, and shrink. If they followed every vibration they would feed it.
+private swell_rate = 20
+private shrink_rate = 1
+
+/// How many times its usual size each particle's ball is, some seconds after it was `before`.
+fn swell_balls(weave: Weave, positions: array, before: array, seconds: float) -> array {
+    return map(len(before), fn(id) {
+        let longer = fn(most, other) => max(most, squared_length(positions[other] - positions[id]))
+        let longest = sqrt(weave.fold_neighbors(id, 0.0, longer)) / weave.spacing
+        let change = clamp(longest - swell_from, 1, most_swell) - before[id]
+        return before[id] +
+            change * (1 - exp(-seconds * (change > 0 ? swell_rate : shrink_rate)))
+    })
+}
+
+// The square of the least distance between two balls, as they make their moves.
+private fn closest_approach(a: Ball, b: Ball) {
+    let offset = b.position - a.position
+    let move = b.move - a.move
+    return squared_length(offset + move * clamp(-dot(offset, move) / max(dot(move, move), 1e-30)))
+}
+
+// `record(others, count)`: the slots of the balls that one may touch, among balls sorted by cell.
+private fn search_about(own: Ball, balls: array, run_in: function, reach: float, slack: float) {
+    var others = [for nth in 0..most_partners: 0]
+    var count = 0
+    for row in range(0, 9) {
+        let run = run_in(row)
+        for slot in range(run.from, run.to, shared: true) {
+            let other = balls[slot]
+            let square = squared_length(other.position - own.position)
+            let at_rest = squared_length(other.rest - own.rest)
+            if square < reach * reach && square < at_rest * (listed_share * listed_share) {
+                let width = own.radius + other.radius + slack
+                if closest_approach(own, other) < width * width {
+                    others[count] = slot
+                    count += 1
+                }
+            }
+        }
+    }
+    return record(others: others, count: min(count, most_partners))
+}
+
+// The stiffness of a contact that does not slip, as a share of that along its normal.
+private grip = 0.15
+
+// How a particle at an offset from its partner is pushed, as `record(out, along)`. By Coulomb's
+// law, the second is at most `friction` times the first.
+private fn push_of(pair: Pair, offset: vec3, friction: float) {
+    let apart = length(offset)
+    let normal = offset * (1 / max(apart, 1e-12))
+    let depth = max(pair.width - apart, 0)
+    let slip = pair.anchor - normal * dot(normal, pair.anchor)
+    return record(out: normal * depth, along: clamp_length(slip * grip, friction * depth))
+}
+
+// A pair that was already in contact keeps its hold, or a heap would creep at each search.
+private fn anchor_for(before: Partners, id: int, other: int, offset: vec3, friction: float) {
+    var old = Pair()
+    for nth in range(0, before.counts[id]) {
+        let pair = pair_at(before.pairs, id, nth)
+        old = pair.other == other ? pair : old
+    }
+    return offset + push_of(old, offset, friction).along * (1 / grip)
+}
+
+/// Finds the particles that may touch within some seconds. Cost: a `bins`, and a search for each.
+fn find_partners(
+    weave: Weave,
+    positions: array,
+    velocities: array,
+    swells: array, // as `swell_balls` gives them
+    seconds: float,
+    before: Partners, // those of the last search
+    friction: float,
+) -> Partners {
+    let count = len(positions)
+    let reach = (ball_width + search_skin) * weave.spacing
+    // A sheet spreads wider than a cloud of as many particles.
+    let table = cell_table(4 * count, false)
+    let locate = fn(position) => cell_at(table, cell_coordinates(position, reach))
+    let keys = map(count, fn(id) {
+        let cell = locate(positions[id])
+        return weave.leader(id) == id ? cell.row + cell.x : -1
+    })
+    let binned = bins(keys, bin_count(table))
+    let radius_of = fn(id) => swells[id] * (weave.spacing * ball_width / 2)
+    let balls = map(count, fn(slot) {
+        let id = binned.order[slot]
+        let move = velocities[id] * seconds
+        return Ball(positions[id], move, weave.rest[id].position, radius_of(id))
+    })
+    let found = map(count, fn(slot) {
+        let cell = locate(balls[slot].position)
+        let run_in = fn(row) => row_run(table, binned.starts, cell, row)
+        return search_about(balls[slot], balls, run_in, reach, margin * weave.spacing)
+    })
+    let slots = invert(binned.order)
+    let counts = map(count, fn(id) => weave.leader(id) == id ? found[slots[id]].count : 0)
+    let others = map_pairs(found.count, 0, fn(slot, nth) => found[slot].others[nth])
+    let pairs = map_pairs(counts, Pair(), fn(id, nth) {
+        let slot = pair_at(others, slots[id], nth)
+        let other = binned.order[slot]
+        let closest = closest_share * distance(weave.rest[id].position, balls[slot].rest)
+        let offset = positions[id] - balls[slot].position
+        let anchor = anchor_for(before, id, other, offset, friction)
+        return Pair(other, min(radius_of(id) + balls[slot].radius, closest), anchor)
+    })
+    return Partners(counts, pairs)
+}
+
+/// The share of an overlap that each of two particles undoes in a substep of the usual length.
+contact_stiffness = 0.15
+
+// More contacts than this share the stiffness of so many, which keeps a crushed heap stable.
+private most_at_full_stiffness = 5
+
+/// How far a particle moves for the others that it overlaps, for each unit of stiffness.
+fn contact_correction(partners: Partners, positions: array, id: int, friction: float) -> vec3 {
+    var total = vec3(0)
+    var count = 0
+    for nth in range(0, partners.counts[id]) {
+        let pair = pair_at(partners.pairs, id, nth)
+        let offset = positions[id] - positions[pair.other]
+        if dot(offset, offset) < pair.width * pair.width {
+            let push = push_of(pair, offset, friction)
+            total += push.out + push.along
+            count += 1
+        }
+    }
+    return total * (most_at_full_stiffness / max(count, most_at_full_stiffness))
+}
