@@ -4,6 +4,7 @@
 
 import std.core.math (reciprocal)
 import std.core.substep (step_end)
+import std.sim.attribute (interpolate_attributes)
 import std.sim.life_cycle (time_past_due)
 import std.sim.lineage (bequest)
 import std.sim.particle (Particle)
@@ -89,6 +90,7 @@ fn living_particle(setup: SimulationSetup, body: ParticleState, neighbors: int) 
 }
 
 /// A particle at a fraction of a Transition, in its old life or its new one, as a layer sees it.
+/// But what cannot be interpolated, such as whether it is stuck, changes only at the end.
 fn particle_within(setup: SimulationSetup, own: Ends, fraction: float, is_new: bool) -> Particle {
     var now = own.now
     var back = 1 - fraction
@@ -97,7 +99,13 @@ fn particle_within(setup: SimulationSetup, own: Ends, fraction: float, is_new: b
         let is_hidden = !is_new && now.life_cycle.generation != own.before.life_cycle.generation
         now.age = is_hidden ? -1 : is_new ? max(now.age, back * setup.dt) : now.age
     }
-    let body = interpolate_steps(setup, now, own.before, back)
+    var body = interpolate_steps(setup, now, own.before, back)
+    if !is_new && fraction < 1 {
+        body.attributes = interpolate_attributes(own.before.attributes, body.attributes, 1)
+        if body.touch != none {
+            body.touch = own.before.touch
+        }
+    }
     return living_particle(setup, body, is_new ? own.neighbors.y : own.neighbors.x)
 }
 

@@ -95,6 +95,14 @@ static void a_blow_is_a_collision_and_a_slide_is_not(void **state) {
     }
 }
 
+static void what_changes_only_at_a_step_fires_there_and_not_before(void **state) {
+    const Table rows = stage_read(*state, "marks", NOW);
+    for (uint32_t shell = 0; shell < 12; shell++) {
+        assert_near(cell(rows, shell, "y"), 40, 1e-2);
+        assert_between(cell(rows, ROOM + shell, "y"), 20, 20 + 2 * 100 / 60.0 + 1e-2);
+    }
+}
+
 static void a_fraction_of_a_birth_is_a_chance(void **state) {
     SET(*state, "each", 0.5);
     const Table rows = stage_read(*state, "sparks", 15);
@@ -172,6 +180,7 @@ int main(void) {
         STAGE_TEST(no_event_is_lost_or_doubled_between_rates),
         STAGE_TEST(a_kill_is_a_death_and_a_rebirth_is_a_birth),
         STAGE_TEST(a_blow_is_a_collision_and_a_slide_is_not),
+        STAGE_TEST(what_changes_only_at_a_step_fires_there_and_not_before),
         STAGE_TEST(a_fraction_of_a_birth_is_a_chance),
         STAGE_TEST(the_living_give_birth_evenly_along_their_paths),
         STAGE_TEST(the_children_of_an_event_fill_a_grid_or_some_points),

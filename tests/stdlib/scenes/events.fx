@@ -69,6 +69,14 @@ splashes = simulate(emitter(
     speed: impact.speed / 2,
 ))
 
+is_lit = attribute(false)
+darts =
+    simulate(launcher(), [obstacle(ceiling, stick: true), update(is_lit, particle.age > 0.2)])
+marks = simulate([
+    for condition in [particle.stuck, is_lit]:
+        emitter(200, on: when(darts, condition), speed: 0)
+])
+
 fn exhaust() => emitter(2000, on: shells, rate: 100, speed: 0)
 smoke = simulate(exhaust())
 slow_smoke = simulate(
