@@ -8,9 +8,9 @@ enum {
     ROOTS = 16,
     ROOT_SIDE = 1 << 21,
     LEAST_SIDE = 64,
-    MOST_WORDS = 1 << 25, /* that any device binds as one column */
-    SHORT_LIST = 4,       /* which is not worth splitting */
-    LONG_LIST = 48,       /* which is split, however small its cell */
+    MOST_WORDS = 1 << 28,
+    SHORT_LIST = 4, /* which is not worth splitting */
+    LONG_LIST = 48, /* which is split, however small its cell */
     MOST_LISTED = (1 << 18) - 1,
     MOST_WINDING = 15,
     SAMPLE_STEPS = 4096,
@@ -138,7 +138,6 @@ static uint32_t triangle_number(Builder *builder, const FxFramedFace *face) {
         FX_PUSH(builder->arena, builder->octree.triangles, (uint32_t)packed);
         FX_PUSH(builder->arena, builder->octree.triangles, (uint32_t)(packed >> 32));
     }
-    builder->is_full |= builder->octree.triangles.count > MOST_WORDS;
     *number = builder->octree.triangles.count / 6;
     return *number - 1;
 }
@@ -287,13 +286,20 @@ static void add_roots(Builder *builder) {
     }
 }
 
-/* Cells on the surface come out about as wide as its faces, if those are not very many. */
-static double least_load(const FxBvh *bvh) {
+/* Cells on the surface come out about as wide as its faces, or wider if those are very many. Each
+ * `coarseness` doubles that. */
+static void choose_detail(Builder *builder, uint32_t coarseness) {
+    const FxBvh *bvh = builder->bvh;
     double area = 0;
     for (const FxFramedFace *face = bvh->faces; face < bvh->faces + bvh->face_count; face++)
         area += face->roles & FX_FACE_IS_EXPOSED ? face->length * face->apex_v / 2 : 0;
-    const double cells = fmin(5000 + 1.0 * bvh->face_count, 100000 + 0.1 * bvh->face_count);
-    return 16 * fmax(area, 0.01 * FX_LATTICE_SPAN * FX_LATTICE_SPAN) / cells;
+    const double cells =
+        fmin(2500 + 0.6 * bvh->face_count, 50000 + 0.05 * bvh->face_count) / (1 << 2 * coarseness);
+    const double faces_across = sqrt(bvh->face_count / cells) + 1.7;
+    const double listed = faces_across * faces_across;
+    builder->least_load = listed * fmax(area, 0.01 * FX_LATTICE_SPAN * FX_LATTICE_SPAN) / cells;
+    builder->long_list = (uint32_t)fmax(LONG_LIST << 2 * coarseness, 3 * listed);
+    builder->most_words = (uint32_t)fmin(2e6 + 128.0 * bvh->face_count, MOST_WORDS);
 }
 
 /* A tangle that outgrows its share of memory is tried again with longer lists. */
@@ -305,16 +311,13 @@ FxStatus fx_octree_build(FxArena *arena, const FxLatticeMesh *mesh, FxOctree *oc
     bool is_full = true;
     for (uint32_t attempt = 0; attempt < ATTEMPTS && is_full; attempt++) {
         FxArena scratch = {.exhausted = arena->exhausted};
-        Builder builder = {
-            .arena = &scratch,
-            .candidates = &candidates,
-            .bvh = bvh,
-            .triangle_numbers = FX_NEW(&scratch, uint32_t, bvh->face_count),
-            .samples = FX_NEW(&scratch, Sample, REMEMBERED),
-            .lists = FX_NEW(&scratch, uint32_t, REMEMBERED),
-            .least_load = least_load(bvh) * (1 << 4 * attempt),
-            .long_list = (uint32_t)LONG_LIST << 2 * attempt,
-            .most_words = (uint32_t)fmin(2e6 + 128.0 * bvh->face_count, MOST_WORDS - MOST_LISTED)};
+        Builder builder = {.arena = &scratch,
+                           .candidates = &candidates,
+                           .bvh = bvh,
+                           .triangle_numbers = FX_NEW(&scratch, uint32_t, bvh->face_count),
+                           .samples = FX_NEW(&scratch, Sample, REMEMBERED),
+                           .lists = FX_NEW(&scratch, uint32_t, REMEMBERED)};
+        choose_detail(&builder, attempt);
         add_roots(&builder);
         is_full = builder.is_full;
         *octree = builder.octree;
