@@ -46,7 +46,7 @@ private fn wall_force(shape: Shape, acceleration: vec3, response: Response) {
 
 // A particle dies where it first meets the surface, however thin what lies beyond.
 private fn kill_outside(shape: Shape) {
-    let outside = collider_of(complement(shape), true)
+    let outside = collider_of(with(complement(shape), carry: 0), true)
     let move = Move(moved.start, moved.position - moved.start, 0, 1, moved.began)
     let touched = sweep_move(solids_of(outside), move).touched
     let has_left = distance_to(outside, moved.position, 1) < 0

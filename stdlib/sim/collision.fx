@@ -49,8 +49,6 @@ fn follow_age(collider: Collider, seconds: float) -> Collider {
     return with(collider, wall: wall, stride: max(collider.stride, stride), is_sampled: false)
 }
 
-private hit_number = signal(0)
-
 /// What matters of a solid only to a particle that touches it.
 record Surface(
     carry: vec3, // as its Collider's
@@ -60,10 +58,24 @@ record Surface(
     ejects: bool, // whether what is found inside it is put on its surface
 )
 
-private fn surface_with(collider: Collider, response: Response) {
-    let holds = used(impact, response.sticks) || response.sticks
-    let ejects = response.settles && !collider.is_rough
-    return Surface(collider.carry, collider.stride, collider.is_rigid, holds, ejects)
+private hit_number = signal(0)
+
+// Each field is chosen apart, so that a solver can read those that do not depend on `particle`.
+private fn surface_hit(colliders: list, responses: list) {
+    let choose = fn(field) => item_of(
+        [
+            for k in 0..len(colliders):
+                field(colliders[k], responses[min(k, len(responses) - 1)])
+        ],
+        hit_number,
+    )
+    return Surface(
+        choose(fn(collider, response) => collider.carry),
+        choose(fn(collider, response) => collider.stride),
+        choose(fn(collider, response) => collider.is_rigid),
+        choose(fn(collider, response) => used(impact, response.sticks) || response.sticks),
+        choose(fn(collider, response) => response.settles && !collider.is_rough),
+    )
 }
 
 /// The colliders that a particle may meet, taken together. `solids_of` makes them.
@@ -71,7 +83,7 @@ record Solids(
     colliders: RowList,
     stride: float, // the greatest of theirs
     response: Response, // that of the one which is hit; `response_to` reads it
-    surface: Surface, // likewise, for `surface_of`
+    surface: Surface, // likewise, for `surface_of`, if they `settle`
     const settle: bool, // whether any response `settles`
     const can_carry: bool, // whether the material of any moves
     const are_steady: bool, // whether they are the same at all times, and for all particles
@@ -94,16 +106,13 @@ fn solids_of(
             is_rigid: false,
         )
     ]
-    let surfaces = [
-        for k in 0..len(colliders):
-            surface_with(colliders[k], responses[min(k, len(responses) - 1)])
-    ]
+    let settle = len([for response in responses if !surely(!response.settles): response]) > 0
     return Solids(
         row_list(walls),
         reduce_rows(row_list(strides), 0.0, max),
         item_of(responses, hit_number),
-        item_of(surfaces, hit_number),
-        len([for response in responses if !surely(!response.settles): response]) > 0,
+        settle ? surface_hit(colliders, responses) : Surface(0, 0, false, false, false),
+        settle,
         varies_in_time([for collider in colliders: collider.carry]),
         !varies_in_time([walls, responses]) && !used(particle, [walls, responses]),
     )

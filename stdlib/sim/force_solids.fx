@@ -5,8 +5,10 @@ import std.sim.collision (Solids, collider_of, follow_age, solids_of)
 import std.sim.force (Force)
 import std.sim.particle (particle)
 
+// A solid's motion along itself matters only if it settles, and takes time to compile.
 private fn force_collider(force: Force, radius: float, seconds: float) {
-    return follow_age(collider_of(inflate(force.solid, radius), force.selected), seconds)
+    let solid = surely(!force.response.settles) ? with(force.solid, carry: 0) : force.solid
+    return follow_age(collider_of(inflate(solid, radius), force.selected), seconds)
 }
 
 /// The solids that a particle's centre keeps out of in a step of `seconds`, or none.

@@ -57,8 +57,8 @@ record Pairing(
     is_on_wall: bool = false, // whether both lie on a solid
 )
 
-// In radii: how much of an overlap pushes, where grains were born in each other.
-private most_strain = 0.03
+// In diameters a second: how fast grains that were born in each other are made to part.
+private parting_rate = 1
 
 // A key holds a neighbour's id in its low bits, and its gap above those.
 private id_bits = 22
@@ -87,6 +87,7 @@ fn pair_grain(
     places: array, // of GrainPlace
     traits: array, // of GrainTraits
     before: record, // of two arrays: the `grains`, and the `bonds` of each
+    seconds: float, // since the last search
     slot: int,
 ) -> [Pairing] {
     if !traits[slot].is_active {
@@ -101,7 +102,7 @@ fn pair_grain(
             bond = old.id == id ? old : bond
         }
         let overlap = reach - distance(before.grains[slot].position, before.grains[other].position)
-        bond.allowance = clamp(overlap - most_strain / 2 * reach, 0, bond.allowance)
+        bond.allowance = max(min(overlap, bond.allowance) - parting_rate * reach * seconds, 0)
         let is_on_wall = max(places[slot].clearance, places[other].clearance) < reach / 4
         return Pairing(bond, other, reach - bond.allowance, is_on_wall)
     }
@@ -175,7 +176,7 @@ fn meet_solids(
     seconds: float, // of the substep
     fraction: float, // of the step, at the substep's end
 ) -> GrainMove {
-    let solids = input.solids
+    let solids = with(input.solids, response: input.bind_particle(slot, input.solids.response))
     let position = grain.position - traits.bias
     let radius = traits.radius
     let lapse = min(0.01 * radius * reciprocal(stride_near(solids, position)), 1)
@@ -193,7 +194,7 @@ fn meet_solids(
         let closing = -dot(relative, wall.normal)
         let slip = relative + wall.normal * closing
         let met = Impact(at, wall.normal, max(closing, 0), slip)
-        let response = input.bind_particle(slot, response_to(solids, wall.number, met))
+        let response = response_to(solids, wall.number, met)
         if response.kills || response.sticks {
             break
         }

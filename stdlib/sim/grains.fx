@@ -111,7 +111,7 @@ private fn run_round(step: GrainStep, before: record) {
         let own = before.grains[slot]
         let stride = input.solids == none ? 0 : stride_near(input.solids, own.position)
         let span = step.traits[slot].radius + length(own.velocity) * seconds + stride
-        let pairings = pair_grain(input, hash, places, step.traits, before, slot)
+        let pairings = pair_grain(input, hash, places, step.traits, before, seconds, slot)
         return record(pairings: pairings, is_near_solid: places[slot].clearance < 2 * span)
     })
     var moving = map(input.count, fn(slot) => record(
@@ -194,7 +194,7 @@ private fn solve_grains(settings: GrainSettings, input: SolverInput) {
 
 // Balls that cannot roll also hold each other by their shape. So a heap stands more steeply than
 // the friction of its contacts would, by a rule that is fitted to poured heaps.
-private fn contact_friction(of_heap: float) => max(of_heap - 0.2, 0) / 1.9
+private fn contact_friction(of_heap: float) => max(of_heap - 0.25, 0) / 2.1
 
 /// Makes particles hard grains, which pile up as sand does, and come to rest.
 ///

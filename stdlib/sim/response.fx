@@ -7,7 +7,7 @@ record Impact(
     position: vec3 = 0, // of the particle, as they touch
     normal: vec3 = 0, // of the surface there: of length 1, and pointing out
     speed: float = 0, // at which they close along that normal, in units/s; at least 0
-    slip: vec3 = 0, // the particle's velocity along the surface and relative to it, in units/s
+    slip: vec3 = 0, // the particle's velocity along the surface; relative to it if it `settles`
 )
 
 /// A particle's first collision in a step. Resting or sliding on a solid is none, unless it kills.

@@ -124,6 +124,7 @@ piled = simulate(
     forces: [
         force((0, -100, 0)),
         grains(3, substeps: 4),
+        obstacle(sphere(5), friction: 0.2),
         obstacle(
             plane(center: (10 * time, 0, 0)),
             bounce: 0.5,

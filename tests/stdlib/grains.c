@@ -73,13 +73,14 @@ static void grains_that_overlap_part_gently_and_keep_their_momentum(void **state
     SET(stage, "pouring", 0);
     SET(stage, "fall", 0);
     SET(stage, "width", 18);
+    SET(stage, "height", 100);
     assert_true(least_distance(stage_read(stage, "sand", 0.15)) >
                 least_distance(stage_read(stage, "sand", 0.05)));
-    const Table sand = read_on_cpu(stage, 0.4);
+    const Table sand = read_on_cpu(stage, 1.1);
     assert_true(least_distance(sand) > 1.9);
     assert_near(vec_length(mean_of(sand, "v")), 0, 0.05);
     for (uint32_t i = 0; i < sand.rows; i++)
-        assert_between(vec_length(cell_vec(sand, i, "v")), 0, 40);
+        assert_between(vec_length(cell_vec(sand, i, "v")), 0, 20);
 }
 
 int main(void) {

@@ -3,6 +3,7 @@
 param friction = 0.65
 param pouring = 4s
 param width = 7.0
+param height = 22.0
 param fall = 100.0
 param slide = 0.0
 
@@ -11,7 +12,7 @@ sand = simulate(
         900,
         .box,
         size: width,
-        center: (0, 22, 0),
+        center: (0, height, 0),
         speed: 0,
         birth: .stagger,
         stagger: pouring,
