@@ -78,7 +78,8 @@ fn births(sim: Particles) -> Events {
         let before = change.ends(id).before
         let start = start_of(id)
         let is_first = event_step == 1 && life_cycle_of(before).status == living
-        let is_new = life_cycle_of(start.body).generation != life_cycle_of(before).generation
+        let begun = life_cycle_of(start.body)
+        let is_new = begun.status == living && begun.generation != life_cycle_of(before).generation
         let at = is_first ? 0 : 1 - start.span * reciprocal(setup.dt)
         let own = living_particle(setup, is_first ? before : start.body, 0)
         return event(setup, is_first || is_new, at, own)
@@ -161,8 +162,9 @@ fn deaths(sim: Particles) -> Events {
 fn collisions(sim: Particles) -> Events {
     require(
         sim.setup.solids != none,
-        "this simulation has nothing to collide with",
-        help: "give it an `obstacle`; a boundary that kills makes `deaths`",
+        "this simulation has no collisions",
+        help:
+            "they take an `obstacle`; use `deaths` for a boundary that kills, and `when` for cloth",
     )
     let change = transition(sim, event_step)
     let step = run_stages(change.setup, change.before, event_step)

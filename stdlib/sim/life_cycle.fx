@@ -176,6 +176,10 @@ fn mark_expiring(setup: SimulationSetup, body: ParticleState) -> ParticleState {
     return marked
 }
 
+private fn has_place(setup: SimulationSetup, body: ParticleState) {
+    return bind_step_fraction(origin_of(setup, setup.step_emitters, body).launch.has_place, 1)
+}
+
 /// A particle as it is about to move.
 record StepStart(
     body: ParticleState, // after any birth or expiry in this step
@@ -219,13 +223,19 @@ fn begin_step(
         }
     }
     var fraction = max(1 - span * reciprocal(setup.dt), 0)
-    if ticket != none && ticket.is_valid && after.has_place {
+    let is_supplied = ticket != none && ticket.is_valid
+    if ticket != none && is_supplied {
         is_due = true
         fraction = ticket.fraction
         span = (1 - fraction) * setup.dt
     }
     if is_due {
         body = respawn_body(setup, body, fraction, ticket == none ? 0 : ticket.inherited)
+    }
+    // A birth at a point that is not alive still takes a generation, so the id tries another next.
+    if is_supplied && !surely(after.has_place) && !has_place(setup, body) {
+        body = with_age(body, -1)
+        body.life_cycle.status = dead
     }
     return StepStart(body, span)
 }

@@ -25,6 +25,9 @@ static int open_scene(void **state) {
         "    emitter(points: late, speed: 0),\n"
         "], force((particle.color.g == 0 ? particle.color.r : 0, 0, 0)), rate: 10)\n"
         "stream = simulate(emitter(points: many, rate: 50, speed: 0), rate: 10).shown\n"
+        "few = map(100, fn(i) => record(x: i, y: 0, alive: i % 10 == 3))\n"
+        "sparse = simulate(emitter(100, points: few, rate: 500, speed: 0), rate: 10)\n"
+        "echoes = simulate(emitter(100, on: births(sparse), speed: 0), rate: 10).shown\n"
         "shown = swarm.shown\n" EMPTY_MAIN);
     return 0;
 }
@@ -84,6 +87,15 @@ static void a_stream_comes_from_all_of_the_array(void **state) {
         assert_in_range(fifths[i], 8, 12);
 }
 
+/* 500 births are asked for, and a tenth of the points are alive: three standard deviations. */
+static void a_stream_skips_the_points_that_are_not_alive(void **state) {
+    const Table echoes = stage_read(*state, "echoes", 1);
+    uint32_t count = 0;
+    for (; count < echoes.rows && cell(echoes, count, "alive") != 0; count++)
+        assert_int_equal((int)cell(echoes, count, "position.x") % 10, 3);
+    assert_in_range(count, 30, 70);
+}
+
 static void what_is_no_point_is_refused(void **state) {
     (void)state;
     assert_refused(".", "a = emitter(points: [1, 2])\n" EMPTY_MAIN, "must be a position");
@@ -97,6 +109,7 @@ int main(void) {
         cmocka_unit_test(another_count_is_spread_evenly),
         cmocka_unit_test(births_wait_for_an_element_to_be_alive),
         cmocka_unit_test(a_stream_comes_from_all_of_the_array),
+        cmocka_unit_test(a_stream_skips_the_points_that_are_not_alive),
         cmocka_unit_test(what_is_no_point_is_refused),
     };
     return RUN_STAGE_TESTS(tests, open_scene);

@@ -99,7 +99,7 @@ static void parameters_that_do_not_go_together_are_refused(void **state) {
         {"emitter(on: deaths(up), rate: 3)", "has no `rate`"},
         {"emitter(rate: 3, birth: .stagger)", "no `birth: .stagger`"},
         {"emitter(on: up, rate: particle.speed)", "use `parent`"},
-        {"emitter(on: collisions(up))", "nothing to collide with"},
+        {"emitter(on: collisions(up))", "no collisions"},
         {"emitter(on: births(simulate(emitter(), rate: 1020)))", "at most 16 steps"},
     };
     FxArena arena = {0};
