@@ -6,14 +6,11 @@ import std.core.substep (bind_source_time, change_in_step, step_end, varies_in_t
 import std.geometry.outline (join_outlines)
 import std.geometry.shape (
     BoundingSphere, Facet, Shape, axes_carry, axes_stride, bounding_sphere, complement,
-    farthest_stride, merge_bounds, outline_of, point, shape_at,
+    farthest_stride, merge_bounds, outline_of, point, shape_at, widest_spacing,
 )
 
 private fn any_is_rough(shapes: list) =>
     len([for shape in shapes if shape.is_rough: shape]) > 0
-
-private fn any_is_sampled(shapes: list) =>
-    len([for shape in shapes if shape.is_sampled: shape]) > 0
 
 /// All that is in any of the shapes. Those within `smooth` of each other melt together.
 ///
@@ -49,7 +46,7 @@ fn union(shapes: [Shape], smooth: float = 0 in 0..unbounded) -> Shape {
         outline: outline,
         stride: farthest_stride(shapes),
         carry: varies_in_time(carry) ? carry : 0,
-        is_sampled: any_is_sampled(shapes),
+        spacing: widest_spacing(shapes),
     )
 }
 
@@ -71,7 +68,7 @@ fn intersect(shapes: [Shape]) -> Shape {
             outline: join_outlines(outline_of(common), outline_of(next)),
             stride: max(common.stride, next.stride),
             carry: next.distance > common.distance ? next.carry : common.carry,
-            is_sampled: any_is_sampled(shapes),
+            spacing: widest_spacing(shapes),
         )
     }
     return common
@@ -118,6 +115,6 @@ fn place(
         used(point, [axes, size]) ? 0 : shape.slack,
         axes_carry(scaled, inner) + inner_carry,
         shape.is_rigid && !used(point, scaled),
-        shape.is_sampled,
+        surely(shape.spacing == 0) ? 0 : shape.spacing * size,
     )
 }

@@ -37,7 +37,7 @@ record Shape(
     slack: float = 0, // near its surface, the true distance is at least this share more
     carry: vec3 = 0, // how far its material here moves from `time` to `step_end`, for friction
     is_rigid: bool = !varies_in_time(distance), // whether no part of it can run into another
-    const is_sampled: bool = false, // its distance has small steps, so only `carry` tells its speed
+    spacing: float = 0, // if its distance is read from cells, about how far apart they lie
 )
 
 /// A shape's bounding sphere, from sizes that may depend on `point`, and then bound nothing.
@@ -126,7 +126,7 @@ fn complement(shape: Shape) -> Shape {
         stride: shape.stride,
         carry: shape.carry,
         is_rigid: shape.is_rigid,
-        is_sampled: shape.is_sampled,
+        spacing: shape.spacing,
     )
 }
 
@@ -153,6 +153,16 @@ fn farthest_stride(shapes: list) -> float {
         stride = max(stride, shapes[i].stride)
     }
     return stride
+}
+
+/// The greatest `spacing` in a list of shapes, or of other records with that field.
+/// It is surely 0 if none of them is read from cells.
+fn widest_spacing(shapes: list) -> float {
+    var spacing = 0.0
+    for shape in shapes {
+        spacing = surely(shape.spacing == 0) ? spacing : max(spacing, shape.spacing)
+    }
+    return spacing
 }
 
 /// A shape's outline, or if it has none, that of its bounding sphere, if that bounds anything.

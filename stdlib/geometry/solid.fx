@@ -24,7 +24,7 @@ fn solid(
         bound: BoundingSphere(index.center, index.radius * 1.001),
         outline: box_outline(index.center, index.extent),
         stride: 0,
-        is_sampled: true,
+        spacing: index.radius / 64,
     )
     return place(own, scale: size)
 }

@@ -4,7 +4,7 @@ import std.core.math (far_distance)
 import std.core.row_list (RowList, fold_rows, map_rows, reduce_rows, row_list)
 import std.core.rows (item_of)
 import std.core.substep (bind_step_fraction, interpolate_over_step, step_fraction, varies_in_time)
-import std.geometry.shape (Facet, Shape, fastest_change, point)
+import std.geometry.shape (Facet, Shape, fastest_change, point, widest_spacing)
 import std.sim.particle (particle)
 import std.sim.response (Impact, Response, impact)
 
@@ -18,7 +18,8 @@ record Collider(
     number: int = 0, // its place among the Solids that it is one of
     carry: vec3 = 0, // how far its material at `point` has yet to move in the step
     is_rigid: bool = false, // as a Shape's
-    const is_sampled: bool = false, // likewise
+    spacing: float = 0, // likewise
+    const is_sampled: bool = false, // its distance has small steps, so `carry` tells its speed
 )
 
 /// The Collider of a shape that may move with `time`. It is nowhere unless `is_selected`.
@@ -33,7 +34,8 @@ fn collider_of(solid: Shape, is_selected: bool) -> Collider {
         0,
         carry,
         solid.is_rigid,
-        solid.is_sampled,
+        solid.spacing,
+        !surely(solid.spacing == 0),
     )
 }
 
@@ -87,6 +89,7 @@ record Solids(
     const settle: bool, // whether any response `settles`
     const can_carry: bool, // whether the material of any moves
     const are_steady: bool, // whether they are the same at all times, and for all particles
+    spacing: float, // the widest of theirs
 )
 
 /// Some colliders as Solids, or none if there are none. Many that are alike share their code.
@@ -102,6 +105,7 @@ fn solids_of(
         for k in 0..len(colliders): with(
             colliders[k],
             number: k,
+            spacing: 0,
             carry: colliders[k].is_sampled ? colliders[k].carry : 0,
             is_rigid: false,
         )
@@ -115,6 +119,7 @@ fn solids_of(
         settle,
         varies_in_time([for collider in colliders: collider.carry]),
         !varies_in_time([walls, responses]) && !used(particle, [walls, responses]),
+        widest_spacing(colliders),
     )
 }
 
