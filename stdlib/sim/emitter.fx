@@ -105,7 +105,13 @@ fn emitter(
         "an emitter takes only one of `mask`, `model` and `points`",
         help: "give `simulate` two emitters",
     )
-    let total = as_data(count != none ? count : points != none ? len(points) : 4000)
+    require(
+        !used(particle, points),
+        "`points` are the same for every birth, so they cannot use `particle` or `parent`",
+        help: "`size` scales them and `center` moves them",
+    )
+    let least = points == none || rate != none || on != none ? 4000 : 0
+    let total = as_data(count != none ? count : points != none ? max(len(points), least) : least)
     let is_shaped = mask == none && model == none && points == none
     let span = size != none ? size : points != none ? vec3(1) : default_size
     let figure = on != none && shape == .sphere && size == none ? .point : shape

@@ -114,12 +114,12 @@ static void a_fraction_of_a_birth_is_a_chance(void **state) {
 static void assert_exhaust(Table rows) {
     double puffs[14] = {0};
     double lowest[14] = {0};
-    for (uint32_t id = 0; id < rows.rows && cell(rows, id, "live"); id++) {
+    for (uint32_t id = 0; id < rows.rows && cell(rows, id, "live") != 0; id++) {
         const Vec at = cell_vec(rows, id, "");
         const long shell = lround(at.x / 10);
         assert_in_range(shell, 0, 13);
         assert_near(at.y, 100 * (NOW - cell(rows, id, "age") - (double)shell / 7), 2e-3);
-        lowest[shell] = puffs[shell] ? lowest[shell] : at.y;
+        lowest[shell] = puffs[shell] > 0 ? lowest[shell] : at.y;
         assert_near(at.y, lowest[shell] + puffs[shell]++, 5e-3);
     }
     for (int shell = 0; shell < 14; shell++)
@@ -140,7 +140,7 @@ static void the_children_of_an_event_fill_a_grid_or_some_points(void **state) {
         for (uint32_t from = 0; from < 2 * ROOM; from += ROOM) {
             int sides[2] = {0};
             for (uint32_t id = from; id < from + ROOM; id++) {
-                if (!cell(rows, id, "live") || cell(rows, id, "age") > 0.11)
+                if (cell(rows, id, "live") == 0 || cell(rows, id, "age") > 0.11)
                     continue;
                 const double offset = cell(rows, id, "x") - 10.0 * shell;
                 assert_near(fabs(offset), 0.5, 2e-3);
@@ -168,7 +168,7 @@ static void a_particle_knows_its_ancestors_as_they_were(void **state) {
         /* Ids are used again, but each shell has a number of its own. */
         for (uint32_t other = 0; other < shell; other++)
             assert_true(cell(rows, id, "luck") != cell(rows, other * EACH * 2, "luck"));
-        assert_true(cell(rows, id, "is_orphan"));
+        assert_near(cell(rows, id, "is_orphan"), 1, 0);
     }
 }
 

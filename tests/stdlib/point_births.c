@@ -74,6 +74,7 @@ static void births_wait_for_an_element_to_be_alive(void **state) {
 /* 50 births, so each fifth of the array expects 10. */
 static void a_stream_comes_from_all_of_the_array(void **state) {
     const Table stream = stage_read(*state, "stream", 1);
+    assert_int_equal(stream.rows, 4000);
     uint32_t fifths[5] = {0};
     for (uint32_t id = 0; id < stream.rows; id++) {
         if (cell(stream, id, "alive") == 0)
@@ -101,6 +102,7 @@ static void what_is_no_point_is_refused(void **state) {
     assert_refused(".", "a = emitter(points: [1, 2])\n" EMPTY_MAIN, "must be a position");
     assert_refused(".", "a = emitter(9, points: [])\n" EMPTY_MAIN, "there are none");
     assert_refused(".", "a = emitter(points: [(1, 2)], model: cube)\n" EMPTY_MAIN, "only one of");
+    assert_refused(".", "a = emitter(points: [parent.velocity])\n" EMPTY_MAIN, "every birth");
 }
 
 int main(void) {

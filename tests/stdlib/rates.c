@@ -14,7 +14,7 @@ static int open_scene(void **state) {
 static double living(Table rows, int group) {
     double count = 0;
     for (uint32_t id = 0; id < rows.rows; id++)
-        count += cell(rows, id, "live") && (group < 0 || cell(rows, id, "group") == group);
+        count += cell(rows, id, "live") != 0 && (group < 0 || cell(rows, id, "group") == group);
     return count;
 }
 
