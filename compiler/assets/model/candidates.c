@@ -36,8 +36,15 @@ static bool is_in_reach(const FxBox *box, const void *context) {
     return excess <= 1;
 }
 
+static bool are_mostly_wider(const FxCandidates *candidates, uint32_t first, double width) {
+    uint32_t wider = 0;
+    for (uint32_t i = first; i < candidates->stack.count; i++)
+        wider += candidates->bvh.faces[candidates->stack.items[i]].length > width;
+    return 2 * wider > candidates->stack.count - first;
+}
+
 FxCandidateList fx_gather_candidates(FxCandidates *candidates, FxCube cube, uint32_t near,
-                                     uint32_t most) {
+                                     uint32_t most, bool is_needed) {
     const FxVector offset = fx_offset_from_face(&candidates->bvh.faces[near], cube.center);
     const double center[3] = {cube.center.x, cube.center.y, cube.center.z};
     const double away[3] = {offset.x, offset.y, offset.z};
@@ -48,9 +55,14 @@ FxCandidateList fx_gather_candidates(FxCandidates *candidates, FxCube cube, uint
         reach.squares[i / 2][i & 1] = (away[i / 2] + step) * (away[i / 2] + step);
     }
     const uint32_t first = candidates->stack.count;
-    if (!fx_bvh_gather(&candidates->bvh, is_in_reach, &reach, most, candidates->arena,
-                       &candidates->stack))
+    const FxBvh *bvh = &candidates->bvh;
+    if (!fx_bvh_gather(bvh, is_in_reach, &reach, most, candidates->arena, &candidates->stack)) {
+        const bool goes_on = is_needed && are_mostly_wider(candidates, first, 4 * cube.half);
         candidates->stack.count = first;
+        if (goes_on)
+            fx_bvh_gather(bvh, is_in_reach, &reach, UINT32_MAX, candidates->arena,
+                          &candidates->stack);
+    }
     return (FxCandidateList){first, candidates->stack.count - first};
 }
 

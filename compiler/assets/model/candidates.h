@@ -30,9 +30,10 @@ typedef struct {
 FxCandidates fx_candidates_new(FxArena *arena, const FxLatticeMesh *mesh);
 
 /* Pushes a rough list for a cube, given an exposed face that is near its centre. If it would be
- * longer than `most`, it is empty. */
+ * longer than `most`, it is empty. But one that `is_needed` is made if its faces are so large
+ * that their boxes would crowd a smaller cube too. */
 FxCandidateList fx_gather_candidates(FxCandidates *candidates, FxCube cube, uint32_t near,
-                                     uint32_t most);
+                                     uint32_t most, bool is_needed);
 /* Pushes a short list, from a rough one or from that of a cube about this one. It also has each
  * face of a closed skin that passes through the cube. */
 FxCandidateList fx_sift_candidates(FxCandidates *candidates, FxCube cube, uint32_t near,

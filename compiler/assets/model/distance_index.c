@@ -8,7 +8,7 @@
 #include <string.h>
 
 enum {
-    REVISION = 3, /* of what make_anew gives */
+    REVISION = 5, /* of what make_anew gives */
     CACHE_GIB = 4,
     WELD_TOLERANCE = 4, /* in lattice units: what six decimals leave of a seam */
     FEWEST_CACHED = 200,

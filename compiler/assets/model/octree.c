@@ -251,7 +251,7 @@ static uint32_t add_cell(Builder *builder, const Cell *parent, FxCube cube) {
                           : 2 * cube.half > LEAST_SIDE ? 4 * builder->long_list
                                                        : MOST_LISTED;
     if (!cell.list.count)
-        cell.list = fx_gather_candidates(candidates, cube, cell.near, most);
+        cell.list = fx_gather_candidates(candidates, cube, cell.near, most, !is_far);
     if (cell.list.count && (!is_far || cell.list.count <= most))
         cell.list = fx_sift_candidates(candidates, cube, cell.near, cell.list);
     if (sides > 0.9)

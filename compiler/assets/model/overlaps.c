@@ -3,8 +3,9 @@
 #include "compiler/assets/model/bvh.h"
 
 enum {
-    MOST_CORNERS = 32,     /* of a piece, which is then cut no further */
-    MOST_PIECES = 1 << 16, /* of one face */
+    MOST_CORNERS = 32,   /* of a piece, which is then cut no further */
+    FREE_SPLITS = 50000, /* that a mesh may take, and then so many for each face */
+    SPLITS_A_FACE = 2,
 };
 
 /* In lattice units: how near is touching, and how far off a face its sides are looked at. */
@@ -31,6 +32,7 @@ typedef struct {
     FxArena *arena;
     FxBvh bvh;
     const FxFramedFace *face;
+    uint32_t splits_left;
     FxWords near;
     FX_LIST(Cut) cuts;
     FX_LIST(Piece) waiting;
@@ -177,7 +179,8 @@ static bool cut_face(Cutter *cutter) {
         const Piece piece = cutter->waiting.items[--cutter->waiting.count];
         const uint32_t cuts = piece.end_cut - piece.first_cut;
         cutter->cuts.count = piece.end_cut;
-        if (cuts && piece.count + 3 <= MOST_CORNERS && pieces < MOST_PIECES) {
+        if (cuts && piece.count + 3 <= MOST_CORNERS && cutter->splits_left) {
+            cutter->splits_left--;
             const uint32_t chosen = piece.first_cut + (uint32_t)(fx_mix(1, pieces) % cuts);
             add_half(cutter, &piece, chosen, true);
             add_half(cutter, &piece, chosen, false);
@@ -199,6 +202,7 @@ void fx_bury_overlaps(FxLatticeMesh *mesh) {
         return;
     FxArena scratch = {.exhausted = mesh->arena->exhausted};
     Cutter cutter = {.arena = &scratch, .bvh = fx_bvh_build(&scratch, mesh)};
+    cutter.splits_left = FREE_SPLITS + SPLITS_A_FACE * mesh->faces.count;
     for (uint32_t i = 0; i < cutter.bvh.face_count; i++) {
         cutter.face = &cutter.bvh.faces[i];
         if (cut_face(&cutter))
