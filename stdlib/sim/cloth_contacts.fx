@@ -10,14 +10,13 @@ import std.core.spatial_hash (bin_count, cell_at, cell_coordinates, cell_table, 
 import std.core.vector (clamp_length, squared_length)
 import std.sim.weave (Weave)
 
-// In spacings: how near two particles may come, and how much nearer than foreseen they may get.
+// A ball's width, over the longest link of its particle. So no gaps open where a mesh is coarse or
+// is stretched, up to a link of `most_swell` spacings.
 private ball_width = 1.3
-private margin = 0.25
-
-// Balls swell where links are longer than usual by more than the first share, up to the second, so
-// that no gaps open between them.
-private swell_from = 0.05
 private most_swell = 1.7
+
+// Balls are listed if they are foreseen to come within so many times the sum of their radii.
+private margin = 1.2
 
 /// In spacings: how far two particles may close in from one search to the next.
 search_skin = 1.2
@@ -32,6 +31,7 @@ private most_partners = 20
 private record Pair(
     other: int = 0, // its id
     width: float = 0, // how near they may come
+    share: float = 0, // of the full stiffness; it is the same for both
     anchor: vec3 = 0, // the offset from the other that friction tries to keep
 )
 
@@ -80,18 +80,25 @@ private record Ball(
     radius: float,
 )
 
-// In 1/s: how fast balls swell, and shrink. If they followed every vibration they would feed it.
+// Balls swell with any stretch past the first, and shrink again, at these rates in 1/s. If they
+// followed every vibration they would feed it.
+private swell_from = 0.05
 private swell_rate = 20
 private shrink_rate = 1
 
-/// How many times its usual size each particle's ball is, some seconds after it was `before`.
+/// The longest link of a particle in spacings, which sizes its ball. One with no link has no ball.
+fn swell_of(weave: Weave, positions: array, id: int) -> float {
+    let longer = fn(most, other) => max(most, squared_length(positions[other] - positions[id]))
+    return min(sqrt(weave.fold_neighbors(id, 0.0, longer)) / weave.spacing, most_swell)
+}
+
+/// Each particle's swell, some seconds after it was `before`.
 fn swell_balls(weave: Weave, positions: array, before: array, seconds: float) -> array {
     return map(len(before), fn(id) {
-        let longer = fn(most, other) => max(most, squared_length(positions[other] - positions[id]))
-        let longest = sqrt(weave.fold_neighbors(id, 0.0, longer)) / weave.spacing
-        let change = clamp(longest - swell_from, 1, most_swell) - before[id]
-        return before[id] +
-            change * (1 - exp(-seconds * (change > 0 ? swell_rate : shrink_rate)))
+        let now = swell_of(weave, positions, id)
+        let target = max(swell_of(weave, weave.rest.position, id), now - swell_from)
+        let rate = target > before[id] ? swell_rate : shrink_rate
+        return target + (before[id] - target) * exp(-seconds * rate)
     })
 }
 
@@ -103,7 +110,7 @@ private fn closest_approach(a: Ball, b: Ball) {
 }
 
 // `record(others, count)`: the slots of the balls that one may touch, among balls sorted by cell.
-private fn search_about(own: Ball, balls: array, run_in: function, reach: float, slack: float) {
+private fn search_about(own: Ball, balls: array, run_in: function, reach: float) {
     var others = [for nth in 0..most_partners: 0]
     var count = 0
     for row in range(0, 9) {
@@ -113,7 +120,7 @@ private fn search_about(own: Ball, balls: array, run_in: function, reach: float,
             let square = squared_length(other.position - own.position)
             let at_rest = squared_length(other.rest - own.rest)
             if square < reach * reach && square < at_rest * (listed_share * listed_share) {
-                let width = own.radius + other.radius + slack
+                let width = (own.radius + other.radius) * margin
                 if closest_approach(own, other) < width * width {
                     others[count] = slot
                     count += 1
@@ -147,6 +154,20 @@ private fn anchor_for(before: Partners, id: int, other: int, offset: vec3, frict
     return offset + push_of(old, offset, friction).along * (1 / grip)
 }
 
+// More partners than this share the stiffness of so many, which keeps a crushed heap stable.
+private most_at_full_stiffness = 10
+
+// A Pair's `share`. It is 0 if the other had no room to list this one, since a push that is not
+// answered would drive the cloth along.
+private fn share_of(counts: array, others: array, own: int, other: int) {
+    var is_mutual = counts[other] < most_partners
+    for nth in range(0, is_mutual ? 0 : most_partners) {
+        is_mutual = is_mutual || pair_at(others, other, nth) == own
+    }
+    let crowd = max(max(counts[own], counts[other]), most_at_full_stiffness)
+    return is_mutual ? most_at_full_stiffness / crowd : 0
+}
+
 /// Finds the particles that may touch within some seconds. Cost: a `bins`, and a search for each.
 fn find_partners(
     weave: Weave,
@@ -164,7 +185,7 @@ fn find_partners(
     let locate = fn(position) => cell_at(table, cell_coordinates(position, reach))
     let keys = map(count, fn(id) {
         let cell = locate(positions[id])
-        return weave.leader(id) == id ? cell.row + cell.x : -1
+        return swells[id] > 0 ? cell.row + cell.x : -1
     })
     let binned = bins(keys, bin_count(table))
     let radius_of = fn(id) => swells[id] * (weave.spacing * ball_width / 2)
@@ -176,10 +197,10 @@ fn find_partners(
     let found = map(count, fn(slot) {
         let cell = locate(balls[slot].position)
         let run_in = fn(row) => row_run(table, binned.starts, cell, row)
-        return search_about(balls[slot], balls, run_in, reach, margin * weave.spacing)
+        return search_about(balls[slot], balls, run_in, reach)
     })
     let slots = invert(binned.order)
-    let counts = map(count, fn(id) => weave.leader(id) == id ? found[slots[id]].count : 0)
+    let counts = map(count, fn(id) => swells[id] > 0 ? found[slots[id]].count : 0)
     let others = map_pairs(found.count, 0, fn(slot, nth) => found[slot].others[nth])
     let pairs = map_pairs(counts, Pair(), fn(id, nth) {
         let slot = pair_at(others, slots[id], nth)
@@ -187,7 +208,8 @@ fn find_partners(
         let closest = closest_share * distance(weave.rest[id].position, balls[slot].rest)
         let offset = positions[id] - balls[slot].position
         let anchor = anchor_for(before, id, other, offset, friction)
-        return Pair(other, min(radius_of(id) + balls[slot].radius, closest), anchor)
+        let share = share_of(found.count, others, slots[id], slot)
+        return Pair(other, min(radius_of(id) + balls[slot].radius, closest), share, anchor)
     })
     return Partners(counts, pairs)
 }
@@ -195,21 +217,16 @@ fn find_partners(
 /// The share of an overlap that each of two particles undoes in a substep of the usual length.
 contact_stiffness = 0.15
 
-// More contacts than this share the stiffness of so many, which keeps a crushed heap stable.
-private most_at_full_stiffness = 5
-
 /// How far a particle moves for the others that it overlaps, for each unit of stiffness.
 fn contact_correction(partners: Partners, positions: array, id: int, friction: float) -> vec3 {
     var total = vec3(0)
-    var count = 0
     for nth in range(0, partners.counts[id]) {
         let pair = pair_at(partners.pairs, id, nth)
         let offset = positions[id] - positions[pair.other]
         if dot(offset, offset) < pair.width * pair.width {
             let push = push_of(pair, offset, friction)
-            total += push.out + push.along
-            count += 1
+            total += (push.out + push.along) * pair.share
         }
     }
-    return total * (most_at_full_stiffness / max(count, most_at_full_stiffness))
+    return total
 }

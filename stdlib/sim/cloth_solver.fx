@@ -13,7 +13,7 @@ import std.core.rows (stored)
 import std.core.substep (bind_step_fraction)
 import std.sim.cloth_contacts (
     Partners, contact_correction, contact_stiffness, find_partners, no_partners, search_skin,
-    swell_balls,
+    swell_balls, swell_of,
 )
 import std.sim.cloth_tethers (Tether, leash_of, renew_tethers, restrain)
 import std.sim.cloth_walls (Wall, meet_wall, nearest_wall)
@@ -375,11 +375,13 @@ private fn solve_cloth(asked: ClothSettings, input: SolverInput) -> SolverResult
 
 /// The Solver of a rope or a cloth.
 fn cloth_solver(settings: ClothSettings, start: ClothStart) -> Solver {
-    let count = len(settings.weave.rest)
+    let weave = settings.weave
+    let count = len(weave.rest)
     let arrays = ClothArrays(
         start,
         map(count, fn(id) => Tether()),
-        settings.self_collision ? map(count, fn(id) => 1.0) : none,
+        settings.self_collision ? map(count, fn(id) => swell_of(weave, weave.rest.position, id)) :
+            none,
         settings.self_collision ? no_partners(count) : none,
     )
     return Solver(solve_cloth, settings, arrays: arrays, name: "cloth")

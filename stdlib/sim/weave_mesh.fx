@@ -75,8 +75,8 @@ private record Edge(
     most_pull: float, // the greatest stiffness at which its link is stable
     areas: vec2, // the squares of twice the areas of the two faces
     fold: vec2, // the cosine and sine of the angle between them
-    leverage: float, // how far the apex moves for each unit of angle and of bending stiffness
-    most_bending: float, // the greatest such stiffness at which it is stable
+    stiffness: float, // of the hinge, for each unit of the fabric's
+    most_bending: float, // the fabric's greatest at which it is stable
 )
 
 // Where a corner lies along the edge from a to b, from 0 to 1 if it is beside it.
@@ -113,7 +113,7 @@ private fn edge_at_rest(net: Net, rest: array, face: ivec3, const k: int) {
         link_budget / (2 * max(crowd, 1)),
         areas,
         fold_between(normalize(own), normalize(next), normalize(at[1] - at[0])),
-        stiffness * per_height.x,
+        stiffness,
         hinge_budget / max(stiffness * gradient * gradient * hinges / 4, 1e-9),
     )
 }
@@ -135,7 +135,9 @@ private fn angle_from(rest: vec2, fold: vec2) {
 // easily to being gathered.
 private fn face_corrections(face: ivec3, edges: list, fabric: Fabric, positions: array) {
     let at = [for k in 0..3: positions[face[k]]]
-    let normal = over_length(area_vector(at[0], at[1], at[2]), edges[0].areas.x)
+    let area = area_vector(at[0], at[1], at[2])
+    let normal = over_length(area, edges[0].areas.x)
+    let per_area = area * (1 / max(dot(area, area), edges[0].areas.x / 4))
     var moves = [vec3(0), vec3(0), vec3(0)]
     for k in 0..3 {
         let edge = edges[k]
@@ -148,8 +150,9 @@ private fn face_corrections(face: ivec3, edges: list, fabric: Fabric, positions:
         let next = over_length(area_vector(at[b], at[a], positions[edge.across]), edge.areas.y)
         let fold = fold_between(normal, next, over_length(span, edge.square))
         let angle = angle_from(edge.fold, fold)
-        let lift = normal * (angle * edge.leverage * min(fabric.bending, edge.most_bending))
-        let foot = foot_on(at[a], at[b], at[k], max(square, edge.square))
+        let torque = angle * edge.stiffness * min(fabric.bending, edge.most_bending)
+        let lift = per_area * (torque * sqrt(square))
+        let foot = foot_on(at[a], at[b], at[k], max(square, edge.square / 4))
         moves[k] += lift
         moves[a] += pull - lift * (1 - foot)
         moves[b] -= pull + lift * foot
