@@ -3,7 +3,7 @@
     blender --background --factory-startup --python cloth_blender.py -- FRAMES true|false END.csv
 
 Its mass and tension are Blender's defaults, which stretch as much as ours. Its quality is the least
-that lets it fall: at 1 the solver stops so far short that the sheet sinks a third as fast. Air and
+that lets it fall: at 1 the solver stops so far short that the sheet sinks a third as far. Air and
 damping are off. The second argument turns on self-collision, and the third takes the last frame.
 """
 

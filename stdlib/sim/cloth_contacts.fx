@@ -15,11 +15,13 @@ import std.sim.weave (Weave)
 private ball_width = 1.3
 private most_swell = 1.7
 
-// Balls are listed if they are foreseen to come within so many times the sum of their radii.
+// Balls are listed if they are foreseen to come within the first times the sum of their radii, and
+// the second times their move toward each other.
 private margin = 1.2
+private doubt = 0.2
 
 /// In spacings: how far two particles may close in from one search to the next.
-search_skin = 1.2
+search_skin = 2
 
 // Those that are near each other in the weave may come within the first share of their distance at
 // rest, and are listed within the second.
@@ -120,7 +122,8 @@ private fn search_about(own: Ball, balls: array, run_in: function, reach: float)
             let square = squared_length(other.position - own.position)
             let at_rest = squared_length(other.rest - own.rest)
             if square < reach * reach && square < at_rest * (listed_share * listed_share) {
-                let width = (own.radius + other.radius) * margin
+                let width =
+                    (own.radius + other.radius) * margin + doubt * distance(own.move, other.move)
                 if closest_approach(own, other) < width * width {
                     others[count] = slot
                     count += 1

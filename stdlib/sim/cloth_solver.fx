@@ -1,6 +1,6 @@
 // The step of a rope or a cloth: XPBD with small substeps. See docs/cloth.md.
 //
-// A substep predicts the positions, and corrects them once by every constraint together (Jacobi),
+// A substep predicts a move, and corrects it once by all the constraints together (Jacobi),
 // so no order matters. It is short enough for that one correction to be the whole of a constraint's
 // answer, which makes stiffness exact. Substeps come in rounds, which share what is costly to work
 // out: the wind on the faces, the nearest solid, and the paths of the pins.
@@ -17,8 +17,8 @@ import std.sim.cloth_contacts (
 )
 import std.sim.cloth_tethers (Tether, leash_of, renew_tethers, restrain)
 import std.sim.cloth_walls (Wall, meet_wall, nearest_wall)
-import std.sim.collision (Solids)
-import std.sim.solver (Solver, SolverInput, SolverOutput, SolverResult)
+import std.sim.collision (Solids, clearance_at)
+import std.sim.solver (Solver, SolverInput, SolverOutput, SolverParticle, SolverResult)
 import std.sim.weave (Fabric, Weave, scale_fabric)
 
 /// What acts on one particle of a cloth, in the scene's units. Each is an expression of `particle`.
@@ -55,17 +55,28 @@ record ClothStart(
 private substeps_in_round = 8
 private most_rounds = 4096
 
-// In a second. Each substep takes a little energy from a swing, by the square of its length.
-private fewest_substeps = 1400
+// In a second. Each substep takes energy from a swing, by the square of its length.
+private fewest_substeps = 900
 
-// A substep is stable while the square of the highest frequency times its own is under 4/3.
-private stable_limit = 1.15
+// Constraints are measured this far along a substep's predicted move. The whole way, as is usual,
+// damps twice as much and needs a fifth more substeps.
+private lead = 0.5
+
+// A substep is stable while the square of the highest frequency times its own is under
+// 4 / (1 + 2 lead).
+private stable_limit = 1.75
 
 // In sizes, and seconds: beyond these, input is absurd, and is cut down so that it stays finite.
 private top_speed = 1e4
 private top_acceleration = 1e7
 
 private fn within(v: vec3, limit: float) => clamp(v, -limit, limit)
+
+// Whether a particle may meet a solid in this step, which could stop it at once.
+private fn may_stop(settings: ClothSettings, input: SolverInput, own: SolverParticle) {
+    return settings.solids == none ? false :
+        clearance_at(settings.solids, own.position, 0) < 2 * length(own.velocity) * input.dt
+}
 
 // A particle as the step finds it, in the solver's units.
 private fn gather_particles(settings: ClothSettings, input: SolverInput, origin: vec3) {
@@ -84,6 +95,7 @@ private fn gather_particles(settings: ClothSettings, input: SolverInput, origin:
             pull: is_led ? 0 : within(load.pull * scale, top_acceleration),
             drag: load.drag,
             wind: within(load.wind * scale, top_speed),
+            may_stop: input.bind_particle(input.slot_of(id), may_stop(settings, input, own)),
             is_pinned: load.is_pinned && !is_led,
             pin_move: within((pin_at(1.0) - own.position) * scale, top_speed * input.dt),
             pin_bow: within(bow * scale, top_speed * input.dt),
@@ -91,11 +103,12 @@ private fn gather_particles(settings: ClothSettings, input: SolverInput, origin:
     }))
 }
 
-// Half the diagonal of the box that holds some velocities.
-private fn speed_spread(count: int, velocity: function) {
+// Half the diagonal of the box that holds the velocities that the particles have, or may soon.
+private fn speed_spread(given: array, velocity: function) {
+    let or_still = fn(id, v) => given[id].may_stop ? max(v, 0) : v
     let bounds = reduce(
-        count,
-        fn(id) => [velocity(id), -velocity(id)],
+        len(given),
+        fn(id) => [or_still(id, velocity(id)), or_still(id, -velocity(id))],
         [vec3(-unbounded), vec3(-unbounded)],
         fn(a, b) => [max(a[0], b[0]), max(a[1], b[1])],
     )[0]
@@ -106,9 +119,18 @@ private fn speed_spread(count: int, velocity: function) {
 private record Schedule(
     rounds: int,
     substep: float, // in seconds
-    fabric: Fabric, // times the square of that
+    rate: float, // of substeps, in 1/s
+    stiffnesses: any, // the weave's, for a substep
+    restraint: float, // the most that a tether changes a velocity by in one
     contact: float, // the share of an overlap that a substep undoes
 )
+
+// Tethers give way under a load that would stretch the cloth by this much. So where pins pull it
+// apart, it stretches all over, and does not rip between their tethers.
+private tether_strength = 0.15
+
+// In spacings: how far a substep may take a particle, if a contact is to stop it.
+private most_travel = 0.15
 
 // Stiffness sets the number of substeps. A cloth that could hit itself takes more when it is fast.
 private fn schedule_step(settings: ClothSettings, given: array, dt: float) {
@@ -120,8 +142,7 @@ private fn schedule_step(settings: ClothSettings, given: array, dt: float) {
     let velocity = fn(id) =>
         given[id].is_pinned ? given[id].pin_move * reciprocal(dt) : given[id].velocity
     let fast = !settings.self_collision ? 0 :
-        speed_spread(len(given), velocity) * substeps_in_round /
-            (search_skin * settings.weave.spacing)
+        speed_spread(given, velocity) / (most_travel * settings.weave.spacing)
     return stored(map(1, fn(i) {
         let usual = max(stiff, fewest_substeps)
         let rate = min(max(usual, fast), settings.most_substeps)
@@ -133,7 +154,9 @@ private fn schedule_step(settings: ClothSettings, given: array, dt: float) {
         return Schedule(
             dt > 0 ? int(rounds) : 0,
             substep,
-            scale_fabric(fabric, usable * usable),
+            1 / substep,
+            settings.weave.stiffnesses(scale_fabric(fabric, usable * usable)),
+            tether_strength * fabric.stretch * usable * usable / substep,
             contact_stiffness * min(share * share, 1),
         )
     }))[0]
@@ -159,7 +182,7 @@ private record ClothStep(
 
 // A particle between two substeps.
 private record Node(
-    ahead: vec3, // where the next substep would take it
+    ahead: vec3, // its position, and `lead` of the next substep's move
     velocity: vec3,
     gap: float = 0, // from the nearest solid; it is carried, since a position is too coarse for it
 )
@@ -235,8 +258,8 @@ private fn leash_at(step: ClothStep, id: int, position: vec3, round: int, second
     )
 }
 
-// The start of a round: `record(node, acceleration, kept, wall, leash)` for each particle, where
-// `kept` is the share of its velocity that drag leaves in a substep.
+// The start of a round: `record(node, gain, kept, wall, leash)` for each particle, where
+// `gain` is what forces add to its velocity in a substep, and `kept` the share that drag leaves.
 private fn begin_round(step: ClothStep, nodes: array, round: int) {
     let weave = step.settings.weave
     let substep = step.schedule.substep
@@ -244,7 +267,7 @@ private fn begin_round(step: ClothStep, nodes: array, round: int) {
     let evening = min(4 * viscosity * seconds / (weave.spacing * weave.spacing), 0.4)
     return stored(map(len(nodes), fn(id) {
         let given = step.given[id]
-        let position = nodes[id].ahead - nodes[id].velocity * substep
+        let position = nodes[id].ahead - nodes[id].velocity * (lead * substep)
         var velocity = nodes[id].velocity + weave.about(nodes.velocity, id) * evening
         let wall = wall_at(step, id, position, round)
         var escape = wall.normal * clamp(-wall.gap, 0, most_escape * weave.spacing)
@@ -256,8 +279,8 @@ private fn begin_round(step: ClothStep, nodes: array, round: int) {
         velocity = within(velocity, top_speed)
         let gap = wall.gap > resting_gap * weave.spacing ? wall.gap : 0
         return record(
-            node: Node(position + escape + velocity * substep, velocity, gap),
-            acceleration: given.pull + air_acceleration(step, nodes, id, seconds),
+            node: Node(position + escape + velocity * (lead * substep), velocity, gap),
+            gain: (given.pull + air_acceleration(step, nodes, id, seconds)) * substep,
             kept: 1 / (1 + given.drag * substep),
             wall: wall,
             leash: leash_at(step, id, position, round, seconds),
@@ -265,14 +288,10 @@ private fn begin_round(step: ClothStep, nodes: array, round: int) {
     }))
 }
 
-// Tethers give way under a load that would stretch the cloth by this much. So where pins pull it
-// apart, it stretches all over, and does not rip between their tethers.
-private tether_strength = 0.15
-
 private fn take_substep(step: ClothStep, partners: Partners | none, round: array, nodes: array) {
     let substep = step.schedule.substep
-    let most_restraint = tether_strength * step.schedule.fabric.stretch / substep
-    let correction = step.settings.weave.corrections(step.schedule.fabric, nodes.ahead)
+    let load = step.settings.load
+    let correction = step.settings.weave.corrections(step.schedule.stiffnesses, nodes.ahead)
     return stored(map(len(nodes), fn(id) {
         let own = nodes[id]
         var move = correction(id)
@@ -280,12 +299,15 @@ private fn take_substep(step: ClothStep, partners: Partners | none, round: array
             move += contact_correction(partners, nodes.ahead, id, step.settings.friction) *
                 step.schedule.contact
         }
-        let pulled = own.velocity + (move * (1 / substep) + round[id].acceleration * substep)
-        let free = restrain(round[id].leash, pulled * round[id].kept, most_restraint)
+        let pulled = own.velocity + (move * step.schedule.rate + round[id].gain)
+        let slowed = surely(load.drag == 0) ? pulled : pulled * round[id].kept
+        let free = surely(!load.is_pinned) ? slowed :
+            restrain(round[id].leash, slowed, step.schedule.restraint)
         let met = step.settings.solids == none ? record(velocity: free, gap: 0.0) :
             meet_wall(round[id].wall, free, own.gap, substep)
         let velocity = step.given[id].is_pinned ? own.velocity : met.velocity
-        return Node(own.ahead + (2 * velocity - own.velocity) * substep, velocity, met.gap)
+        let onward = (velocity * (1 + 1 / lead) - own.velocity) * (lead * substep)
+        return Node(own.ahead + onward, velocity, met.gap)
     }))
 }
 
@@ -322,7 +344,7 @@ private fn take_searched_rounds(step: ClothStep, first: Progress) {
     return repeat(most_rounds, start, fn(before) {
         let nodes = before.progress.nodes
         let number = before.progress.round[0]
-        let spread = speed_spread(len(nodes), fn(id) => nodes[id].velocity)
+        let spread = speed_spread(step.given, fn(id) => nodes[id].velocity)
         let safe = search_skin * weave.spacing / max(2 * spread * seconds, 1e-12)
         let taken = stored(map(1, fn(i) => int(clamp(safe, 1, rounds - number))))[0]
         let partners = find_partners(
@@ -356,7 +378,7 @@ private fn solve_cloth(asked: ClothSettings, input: SolverInput) -> SolverResult
     let first = Progress(
         map(input.count, fn(id) {
             let own = given[id]
-            return Node(own.position + own.velocity * schedule.substep, own.velocity)
+            return Node(own.position + own.velocity * (lead * schedule.substep), own.velocity)
         }),
         map(1, fn(i) => 0),
     )
@@ -366,7 +388,7 @@ private fn solve_cloth(asked: ClothSettings, input: SolverInput) -> SolverResult
         let id = settings.weave.leader(input.particle(slot).id)
         let own = last.progress.nodes[id]
         let move = given[id].is_pinned ? given[id].pin_move :
-            own.ahead - own.velocity * schedule.substep - given[id].position
+            own.ahead - own.velocity * (lead * schedule.substep) - given[id].position
         let velocity = own.velocity * settings.size
         return SolverOutput(velocity, move * settings.size - velocity * input.dt)
     }

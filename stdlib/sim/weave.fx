@@ -24,7 +24,8 @@ record Weave(
     triangles: array | none, // of ivec3: three particles; a rope has none
     spacing: float, // the usual distance between neighbours
     demand: Fabric, // what a unit of each stiffness adds to the square of the highest frequency
-    corrections: function, // fn(fabric × substep^2, positions) => fn(id): its move, by Jacobi
+    stiffnesses: function, // fn(fabric × substep^2): those of its constraints, as numbers
+    corrections: function, // fn(stiffnesses, positions) => fn(id): its move, by Jacobi
     axis: function, // fn(positions, id): a cloth's normal there, or a rope's tangent; any length
     about: function, // fn(values, id): the mean of its neighbours' values, less its own
     fold_neighbors: function, // fn(id, first, fn(so_far, neighbour) => next): the last of those
@@ -35,13 +36,13 @@ record Weave(
 /// The `leader` of a Weave that has no seams.
 fn same_particle(id: int) -> int => id
 
-/// How far the end of a link moves, for each unit of its stiffness. `span` leads to the other end.
+/// How far the end of a link moves toward the other, as a share of `span`, for each 2 of stiffness.
 ///
 /// The constraint is on the square of the length, which takes no root. Its stiffness along the
 /// link and across it never add up to more than at rest, so no strain makes a substep unstable.
-fn link_correction(span: vec3, rest_square: float) -> vec3 {
+fn link_strain(span: vec3, rest_square: float) -> float {
     let square = dot(span, span)
-    return span * (0.5 * (square - rest_square) / max(square, rest_square))
+    return (square - rest_square) / max(square, rest_square)
 }
 
 // A particle's place along one of a sheet's two directions.
@@ -61,48 +62,58 @@ private fn inverse_mass(thread: Thread) {
     return has_neighbor(thread, -1) && has_neighbor(thread, 1) ? 1.0 : 2.0
 }
 
-// Links to both neighbours, and the curvature at the particle and at both of those.
-private fn thread_correction(thread: Thread, fabric: Fabric, positions: array, id: int) {
-    let spans = [
-        for way in -2..2:
-            positions[id + (way + 1) * thread.stride] - positions[id + way * thread.stride]
-    ]
-    let square = thread.cell * thread.cell
-    var pull = vec3(0)
-    pull += has_neighbor(thread, 1) ? link_correction(spans[2], square) : 0
-    pull -= has_neighbor(thread, -1) ? link_correction(spans[1], square) : 0
-    let curvatures = [
-        for way in -1..2: has_neighbor(thread, way - 1) && has_neighbor(thread, way + 1) ?
-                spans[way + 2] - spans[way + 1] :
-            vec3(0)
-    ]
-    let bend = 2 * curvatures[1] - curvatures[0] - curvatures[2]
-    return (pull * (fabric.stretch / square) + bend * (fabric.bending / (square * square))) *
-        inverse_mass(thread)
+// The stiffnesses along one direction, as `thread_correction` takes them.
+private fn thread_stiffness(fabric: Fabric, cell: float) {
+    let square = cell * cell
+    return record(
+        link: fabric.stretch / (2 * square),
+        bend: fabric.bending / (square * square),
+    )
 }
 
-private fn shear_correction(threads: list, fabric: Fabric, positions: array, id: int) {
+// Links to both neighbours, and the curvature at the particle and at both of those. Each is a sum
+// of the four spans about it. Past an end they have no weight, which costs less than a branch.
+private fn thread_correction(thread: Thread, stiffness: record, positions: array, id: int) {
+    let at = fn(way) => positions[id + way * thread.stride]
+    let spans = [for way in -2..2: at(way + 1) - at(way)]
+    let square = thread.cell * thread.cell
+    let link = fn(way) => has_neighbor(thread, way) ? stiffness.link : 0
+    let bend = fn(way) =>
+        has_neighbor(thread, way - 1) && has_neighbor(thread, way + 1) ? stiffness.bend : 0
+    let behind = link(-1) * link_strain(spans[1], square) + (bend(-1) + 2 * bend(0))
+    let ahead = link(1) * link_strain(spans[2], square) + (bend(1) + 2 * bend(0))
+    return (
+        spans[0] * bend(-1) - spans[1] * behind +
+            (spans[2] * ahead - spans[3] * bend(1))
+    ) * inverse_mass(thread)
+}
+
+private fn shear_correction(threads: list, stiffness: float, positions: array, id: int) {
     let square = threads[0].cell * threads[0].cell + threads[1].cell * threads[1].cell
-    var pull = vec3(0)
-    for x in [-1, 1] {
-        for y in [-1, 1] {
-            let span = positions[id + y * threads[1].stride + x] - positions[id]
-            let exists = has_neighbor(threads[0], x) && has_neighbor(threads[1], y)
-            pull += exists ? link_correction(span, square) : 0
-        }
+    let own = inverse_mass(threads[0]) * inverse_mass(threads[1]) * stiffness
+    let diagonal = fn(x, y) {
+        let span = positions[id + y * threads[1].stride + x] - positions[id]
+        let exists = has_neighbor(threads[0], x) && has_neighbor(threads[1], y)
+        return span * (link_strain(span, square) * (exists ? own : 0))
     }
-    return pull *
-        (inverse_mass(threads[0]) * inverse_mass(threads[1]) * (2 * fabric.shear / square))
+    return diagonal(-1, -1) + diagonal(1, -1) + (diagonal(-1, 1) + diagonal(1, 1))
 }
 
 // The diagonals bear some of a pull along the threads, less what they give by narrowing the sheet.
 // The threads are softer by as much.
-private fn sheet_correction(threads: list, fabric: Fabric, positions: array, id: int) {
+private fn sheet_stiffnesses(fabric: Fabric, cell: vec2) {
     let both = (fabric.stretch + length((fabric.stretch, 2 * fabric.shear))) / 2
     let eased = with(fabric, stretch: both - fabric.shear)
-    return thread_correction(threads[0], eased, positions, id) +
-        thread_correction(threads[1], eased, positions, id) +
-        shear_correction(threads, fabric, positions, id)
+    return record(
+        threads: [for axis in 0..2: thread_stiffness(eased, cell[axis])],
+        shear: fabric.shear / dot(cell, cell),
+    )
+}
+
+private fn sheet_correction(threads: list, stiffnesses: record, positions: array, id: int) {
+    return thread_correction(threads[0], stiffnesses.threads[0], positions, id) +
+        thread_correction(threads[1], stiffnesses.threads[1], positions, id) +
+        shear_correction(threads, stiffnesses.shear, positions, id)
 }
 
 // The value at a neighbour, or at the particle itself where the thread ends.
@@ -144,7 +155,9 @@ fn rope_weave(const segments: int) -> Weave {
         none,
         cell,
         Fabric(4 / square, 0, 16 / (square * square)),
-        fn(fabric, positions) => fn(id) => thread_correction(thread(id), fabric, positions, id),
+        fn(fabric) => thread_stiffness(fabric, cell),
+        fn(stiffness, positions) =>
+            fn(id) => thread_correction(thread(id), stiffness, positions, id),
         fn(positions, id) => tangent(thread(id), positions, id),
         fn(values, id) => thread_mean(thread(id), values, id),
         fn(id, first, next) => fold_threads([thread(id)], id, first, next),
@@ -186,8 +199,10 @@ fn sheet_weave(
         rest,
         sheet_triangles(counts),
         max(cell.x, cell.y),
-        Fabric(4 * finest, 8 * finest, 16 * dot(fine, fine)),
-        fn(fabric, positions) => fn(id) => sheet_correction(threads(id), fabric, positions, id),
+        Fabric(4 * finest, 4 * finest, 16 * dot(fine, fine)),
+        fn(fabric) => sheet_stiffnesses(fabric, cell),
+        fn(stiffnesses, positions) =>
+            fn(id) => sheet_correction(threads(id), stiffnesses, positions, id),
         fn(positions, id) => cross(
             tangent(threads(id)[1], positions, id),
             tangent(threads(id)[0], positions, id),

@@ -8,7 +8,7 @@ import std.core.reduce
 import std.core.rows (stored)
 import std.core.spatial_hash
 import std.geometry.mesh (Mesh, lod_counts)
-import std.sim.weave (Fabric, Weave, link_correction)
+import std.sim.weave (Fabric, Weave, link_strain)
 
 // Vertices that are nearer than this are one. A model is about 1 long.
 private weld_distance = 2e-5
@@ -87,8 +87,8 @@ private fn fold_between(own: vec3, next: vec3, along: vec3) {
 }
 
 // The shares of a substep's stability that a particle's links may take, and its hinges.
-private link_budget = 0.8
-private hinge_budget = 0.6
+private link_budget = 1.1
+private hinge_budget = 0.5
 
 private fn edge_at_rest(net: Net, rest: array, face: ivec3, const k: int) {
     let ids = [face[(k + 1) % 3], face[(k + 2) % 3], face[k]]
@@ -146,7 +146,7 @@ private fn face_corrections(face: ivec3, edges: list, fabric: Fabric, positions:
         let span = at[b] - at[a]
         let square = dot(span, span)
         let stiffness = square > edge.square ? fabric.stretch : fabric.shear
-        let pull = link_correction(span, edge.square) * min(stiffness, edge.most_pull)
+        let pull = span * (link_strain(span, edge.square) * min(stiffness, edge.most_pull) / 2)
         let next = over_length(area_vector(at[b], at[a], positions[edge.across]), edge.areas.y)
         let fold = fold_between(normal, next, over_length(span, edge.square))
         let angle = angle_from(edge.fold, fold)
@@ -234,8 +234,9 @@ fn mesh_weave(mesh: Mesh) -> Weave {
         rest,
         map(len(net.faces), fn(f) => mesh.triangles[f]),
         sqrt(square),
-        Fabric(9 / square, 0, 120 / (square * square)),
-        fn(fabric, positions) => net_corrections(net, edges, per_edge(fabric), positions),
+        Fabric(10 / square, 0, 200 / (square * square)),
+        per_edge,
+        fn(fabric, positions) => net_corrections(net, edges, fabric, positions),
         fn(positions, id) => normal_at(net, positions, id),
         fn(values, id) => mean_about(net, values, id),
         fn(id, first, next) => fold_corners(net, id, first, next),
