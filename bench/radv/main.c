@@ -13,11 +13,14 @@
 
 /* Late enough that a simulation has taken some steps. */
 #define PLAYED_TIME 0.1
+/* Of all a scene's repeats together. */
+#define MOST_ITERATIONS 1000
 
 static FxError error;
 static const char *scene, *kernel_name;
 static uint32_t scene_number = 1;
-static uint32_t pipeline_count;
+static uint32_t pipeline_count, iteration_count;
+static const FxDeviceCalls *vulkan_calls;
 
 static void must(FxStatus status) {
     if (status == FX_OK)
@@ -94,11 +97,20 @@ static void list_kernels(FxArena *arena, FxDevice *device, const FxPlan *plan) {
     }
 }
 
+/* No kernel runs, so no flag would stop a repeat, and nested ones may allow millions of iterations.
+ */
+static FxStatus begin_gate(FxDevice *device, FxDeviceColumn stop, bool *is_shut, FxError *failure) {
+    const FxStatus status = vulkan_calls->begin_gate(device, stop, is_shut, failure);
+    *is_shut |= ++iteration_count > MOST_ITERATIONS;
+    return status;
+}
+
 /* For the pipelines that the device makes of its own accord. It closes the device. */
 static void play(FxArena *arena, FxDevice *device, const FxPlan *plan) {
     const FxDeviceChoice choice = fx_device_choice(FX_DEVICE_VULKAN);
     FxPlayer *player = NULL;
     FxFilm film;
+    iteration_count = 0;
     kernel_name = "(made in play)";
     must(fx_player_new(plan, &player, &error));
     fx_player_adopt(player, device, &choice, 0);
@@ -113,6 +125,10 @@ int main(int count, char **arguments) {
     FxDevice *device = NULL;
     must(fx_vulkan_open(0, (FxVulkanOptions){0}, &device, &error));
     FxVulkanContext *context = fx_vulkan_context_of(device);
+    vulkan_calls = device->calls;
+    FxDeviceCalls calls = *vulkan_calls;
+    calls.begin_gate = begin_gate;
+    device->calls = &calls;
     const uint32_t version = context->properties.driverVersion;
     printf("Mesa %u.%u.%u\n", VK_API_VERSION_MAJOR(version), VK_API_VERSION_MINOR(version),
            VK_API_VERSION_PATCH(version));
