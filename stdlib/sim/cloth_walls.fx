@@ -13,7 +13,7 @@ fn rounded_solids(forces: [Force]) -> Solids | none {
     let rounded = fn(shape) => with(shape, wall: Facet(shape.distance, shape.normal))
     return solids_of(
         [for force in solid: collider_of(rounded(force.solid), force.selected)],
-        [for force in solid: force.response],
+        [for force in solid: with(force.response, settles: true)],
     )
 }
 
