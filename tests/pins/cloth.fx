@@ -12,7 +12,8 @@ sheets = [
         pins: [.none, .top, .bottom, .left, .right, .corners, .top_corners][i],
         forces: forces,
         center: (60 * i - 120, 0, 0),
-        max_substeps: 400,
+        self_collision: i == 0,
+        max_substeps: 160,
         rate: 10,
     )
 ]
@@ -24,7 +25,7 @@ ropes = [
         segments: 5,
         pins: [.both, .first, .last, .none][i],
         forces: forces[0],
-        max_substeps: 200,
+        max_substeps: 160,
         rate: 10,
     )
 ]
@@ -33,7 +34,7 @@ bag = cloth(
     size: 40,
     forces: forces,
     self_collision: false,
-    max_substeps: 200,
+    max_substeps: 160,
     rate: 10,
 )
 
