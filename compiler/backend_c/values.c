@@ -220,7 +220,8 @@ void fx_emit_statement(FxEmitter *emitter, uint32_t at) {
         if (emitter->lanes.code[first].type == FX_BOOL)
             count(emitter, inst->number, fx_emit_vector(emitter, first));
         else
-            fx_emit_line(emitter, "count%u += v_total(%s, %s);", inst->number, emitter->mask.name, fx_emit_vector(emitter, first));
+            fx_emit_line(emitter, "count%u += v_sum_where(%s, %s);", inst->number,
+                         emitter->mask.name, fx_emit_vector(emitter, first));
         break;
     default:
         break;

@@ -14,8 +14,8 @@ private fn index_triangles(positions: array, triangles: array, const count: int)
 
 /// A mesh's triangles, made ready for `mesh_distance`. Its numbers are in the mesh's own space.
 record MeshIndex(
-    cells: array,
-    triangles: array,
+    cells: array, // the words of its octree
+    triangles: array, // those that its leaves list
     center: vec3, // of the mesh's bounding box
     extent: vec3, // of that box
     unit: float, // of the lattice

@@ -108,7 +108,7 @@ FX_INLINE void s_store_blank(Word *column, uint8_t *marks, Word place) {
         v_store(column + place + lane, FX_LANES, v_words(0u));
 }
 
-FX_INLINE uint64_t v_total(Mask mask, Words a) {
+FX_INLINE uint64_t v_sum_where(Mask mask, Words a) {
     uint64_t total = 0;
     for (Word lane = 0; lane < FX_LANES; lane++)
         total += v_lanes(mask) >> lane & 1 ? v_lane(a, lane) : 0;

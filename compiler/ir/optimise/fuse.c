@@ -80,7 +80,10 @@ static const Array *measure(Fuser *fuser, uint32_t at) {
     array->nodes = body.visits.count;
     array->is_isolated =
         node->boundary == FX_BOUNDARY_ISOLATED && (array->has_loop || array->nodes >= COSTLY_NODES);
-    array->buffers = buffers.count + (node->results + COLUMNS_PER_BUFFER - 1) / COLUMNS_PER_BUFFER;
+    uint32_t written = 0;
+    for (uint32_t k = 0; k < node->results; k++)
+        written += visit->results[k] != 0;
+    array->buffers = buffers.count + (written + COLUMNS_PER_BUFFER - 1) / COLUMNS_PER_BUFFER;
     fx_arena_free(&scratch);
     return array;
 }

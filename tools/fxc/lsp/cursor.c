@@ -261,7 +261,7 @@ static FxSubject subject_of_local(const FxCursor *cursor, const FxLocal *local) 
     if (!named || strcmp(word->name->text, "neighbors") != 0)
         return (FxSubject){0};
     const FxName *particle = fx_name(&cursor->loader->names, "Particle");
-    return subject_of_type(NULL, fx_find(fx_home(named), particle, FX_FUNCTION_NAME));
+    return subject_of_type(NULL, fx_find(cursor->loader->root->module, particle, FX_FUNCTION_NAME));
 }
 
 FxSubject fx_cursor_subject(const FxCursor *cursor) {
