@@ -96,7 +96,10 @@ static inline uint32_t fx_dictionary_entry(const FxGraph *graph, const FxNode *d
 }
 
 static inline FxRef fx_graph_lookup(FxGraph *graph, FxRef dictionary, uint32_t key) {
-    return fx_graph_add(graph, (FxNode){.kind = FX_NODE_LOOKUP, .number = key, .operands = &dictionary, .operand_count = 1});
+    return fx_graph_add(graph, (FxNode){.kind = FX_NODE_LOOKUP,
+                                        .number = key,
+                                        .operands = &dictionary,
+                                        .operand_count = 1});
 }
 
 /* Fills in the fields that follow from a node's operands. */

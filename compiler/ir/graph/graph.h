@@ -36,7 +36,7 @@ typedef enum {
     X(BY_RATE, by_rate)     /* [host, device]: the first on the host, the second in a kernel */    \
     X(ASK, ask)             /* [value], a request to whatever binds the signal `variable` */       \
     X(CANONICAL, canonical) /* [float] as it is stored; always on the device */                    \
-    X(COUNT, count)         /* [value, bool or word]: the value; adds that to counter `number` */ \
+    X(COUNT, count)         /* [value, bool or word]: the value; adds that to counter `number` */  \
     X(LOAD, load)           /* [column, index]; zero outside the column */                         \
     X(PICK, pick)           /* [node]: its result `number` */                                      \
     X(IF, if)               /* [bool, n then, n else] */                                           \
@@ -66,7 +66,7 @@ typedef enum {
     X(TAP, tap)         /* [state or history, step]: its columns at that step, then at the one     \
                            before */                                                               \
     X(LOOKUP, lookup)   /* [dictionary]: its word under the key `number`, or 0 */                  \
-    X(SHIFT, shift)     /* [dictionary]: its entries, with `number` taken from each key */ \
+    X(SHIFT, shift)     /* [dictionary]: its entries, with `number` taken from each key */         \
     X(DICTIONARY, dictionary) /* [table of n keys, n words]; see dictionaries.h */
 
 typedef enum {

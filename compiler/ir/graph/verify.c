@@ -151,7 +151,9 @@ static bool is_valid(const FxGraph *graph, const FxNode *node) {
         return count == 1 && are_scalars(graph, node, 0, 1, FX_FLOAT);
     case FX_NODE_COUNT:
         return count == 2 && are_scalars(graph, node, 0, 1, FX_ANY) &&
-               (are_scalars(graph, node, 1, 1, FX_BOOL) || are_scalars(graph, node, 1, 1, FX_WORD)) && node->number < graph->counters.count;
+               (are_scalars(graph, node, 1, 1, FX_BOOL) ||
+                are_scalars(graph, node, 1, 1, FX_WORD)) &&
+               node->number < graph->counters.count;
     case FX_NODE_LOAD:
         return are_scalars(graph, node, 1, 1, FX_WORD) && fx_operand(graph, node, 0)->is_column;
     case FX_NODE_PICK:

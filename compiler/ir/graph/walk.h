@@ -34,7 +34,7 @@ typedef struct {
     bool (*is_leaf)(const FxGraph *graph, FxRef ref, const void *context); /* may be null */
     const void *context;
     FxSide side;
-    bool keeps_dead; /* every result counts as live */
+    bool keeps_dead;     /* every result counts as live */
     bool follows_demand; /* a state's columns that are kept on demand are live only if read */
     /* Operands come before their users, and all that one root needs before the rest. */
     FX_LIST(FxVisit) visits;

@@ -46,7 +46,7 @@
                                   A float must be canonical. */                                   \
     X(SCATTER, scatter, 2) /* element (index) of `column` at binding `number` becomes `op` (add,  \
                               smin, smax, umin or umax) of it and (word); nothing if outside */   \
-    X(COUNT, count, 1)     /* adds (bool or word) to counter `number` */                     \
+    X(COUNT, count, 1)     /* adds (bool or word) to counter `number` */                          \
     X(IF, if, 1)                                                                                  \
     X(ELSE, else, 0) /* always present */                                                         \
     X(END_IF, end_if, 0)                                                                          \
