@@ -239,7 +239,8 @@ fn cloth(
     // the particles that are held: an edge, corners, or any selection
     pins: .none | .top | .bottom | .left | .right | .corners | .top_corners | bool | none,
     forces: [Force] = [], // what acts on it; gravity is one of them
-    fixed size: vec2 = 100 in 0..unbounded, // a sheet's width and height, or a model's length
+    // a sheet's width and height, or a model's length: 100
+    fixed size: vec2 | none = none in 0..unbounded,
     fixed center: vec3 = 0, // where it starts
     fixed rotation: vec3 = 0, // angles about X, then Y, then Z; (-90deg, 0, 0) lays a sheet flat
     pinned_at: vec3 = particle.home, // where a pinned particle is held; it may move
@@ -263,7 +264,9 @@ fn cloth(
         "a model's cloth has a particle for each vertex, and takes no `resolution`",
         help: "to scale it, write `size: ...`",
     )
-    let sides = sides_of(type_of(model) == "vec2" ? model : size)
+    let is_size = type_of(model) == "vec2"
+    require(!is_size || size == none, "this cloth is given its `size` twice")
+    let sides = sides_of(is_size ? model : size == none ? 100 : size)
     let longest = max(sides.x, sides.y)
     let weave = is_model ? mesh_weave(model) : sheet_weave(
         particles_along(resolution == none ? 48 : resolution, sides / longest),

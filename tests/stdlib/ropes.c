@@ -156,6 +156,7 @@ static void what_cannot_be_joined_is_refused(void **state) {
         {"rope(0, 1, forces: boundary(box(9), .kill))", "cannot be killed or wrapped"},
         {"cloth(forces: boundary(box(9), .wrap))", "cannot be killed or wrapped"},
         {"cloth(cube, 40)", "takes no `resolution`"},
+        {"cloth(100, size: 50)", "its `size` twice"},
         {"mesh(rope(0, 1))", "`curves` draws a rope"},
         {"curves(cloth())", "`mesh` draws a cloth"},
         {"curves(simulate(emitter()))", "curves(trails("},
