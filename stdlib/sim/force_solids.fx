@@ -5,9 +5,11 @@ import std.sim.collision (Solids, collider_of, follow_age, solids_of)
 import std.sim.force (Force)
 import std.sim.particle (particle)
 
-// A solid's motion along itself matters only if it settles, and takes time to compile.
+// A solid's `carry` takes time to compile. It matters only if the solid settles, or is a model,
+// whose speed is taken from it.
 private fn force_collider(force: Force, radius: float, seconds: float) {
-    let solid = surely(!force.response.settles) ? with(force.solid, carry: 0) : force.solid
+    let is_idle = surely(!force.response.settles && force.solid.spacing == 0)
+    let solid = is_idle ? with(force.solid, carry: 0) : force.solid
     return follow_age(collider_of(inflate(solid, radius), force.selected), seconds)
 }
 
