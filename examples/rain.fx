@@ -14,7 +14,7 @@ rain = fall(cloud, [force((140, 0, 0)), drag(0.6), soak, obstacle(canopy, kill: 
 
 high = parent.position.y > 1
 beads = emitter(count, .point, (0, 0.5, 0), on: collisions(rain), each: high ? 0.6 : 0)
-runoff = fall(beads, [drag(3), obstacle(canopy, friction: 0.1), soak])
+runoff = fall(beads, [drag(3), obstacle(canopy, strength: 0), soak])
 
 hits = [collisions(rain), deaths(runoff)]
 crowns = emitter(

@@ -1,7 +1,7 @@
 // A scan of a cherry bonsai comes loose from its crown to its pot, and blows away.
 
-/// How many particles each of the scan's points breaks into.
-param shards = 4 in 1..50
+/// How many particles it breaks into; the scan has 67,418 points.
+param count = 4 * 67_418 in 2000..4_194_304
 
 /// How hard the wind carries them off.
 param gust = 70.0 in 0..500
@@ -14,7 +14,7 @@ loose = time - (3.8s + front / 32 + 0.6s * pow(particle.random, 3))
 lift = smoothstep(0, 0.5s, loose) * mix(0.9, 1.1, random(1, particle.id))
 
 dust = simulate(
-    from: emitter(count: shards * len(scan), points: scan, speed: 0),
+    from: emitter(count, points: scan, speed: 0),
     forces: [
         force((gust, 0.2 * gust, 0) * lift),
         curl_flow(strength: 1.1 * gust * lift, frequency: 0.016, evolution: 0.2),

@@ -132,15 +132,19 @@ private fn passes_left(from: vec2, to: vec2) {
     return left > right || (left == right && from.x < to.x)
 }
 
+// An offset's place in a view along a line, but for a linear map.
+private fn seen_along(line: vec3, offset: vec3) {
+    let across = cross(offset, line)
+    let size = abs(line)
+    return size.x >= max(size.y, size.z) ? across.yz : size.y >= size.z ? across.zx : across.xy
+}
+
 // The position is inside if closed skins wind about it. Their number is known at the cell's anchor,
 // and changes with each that lies between.
 private fn from_triangles(index: MeshIndex, leaf: Leaf, position: vec3) {
     let head = index.cells[leaf.first]
     let eighths = vec3(ivec3(uvec3(head, head >> 3u, head >> 6u) & 7u)) + 0.5
     let line = leaf.corner + eighths * (leaf.side / 8) - position
-    let way = line * (1 / leaf.side)
-    let side = abs(way.x) > abs(way.z) ? (-way.y, way.x, 0) : (0, -way.z, way.y)
-    let other_side = cross(way, side)
     var winding = int(head << 18u) >> 27
     var least = far_distance
     var away = vec3(0)
@@ -155,9 +159,7 @@ private fn from_triangles(index: MeshIndex, leaf: Leaf, position: vec3) {
         let is_behind = found.height < 0
         if (entry & enclosing_role) != 0u &&
                 is_behind != (found.height + dot(found.normal, line) < 0) {
-            let seen = [
-                for at in corners: (dot(at - position, side), dot(at - position, other_side))
-            ]
+            let seen = [for at in corners: seen_along(line, at - position)]
             let turns = [for k in 0..3: passes_left(seen[k], seen[(k + 1) % 3])]
             winding +=
                 turns[0] != turns[1] || turns[1] != turns[2] ? 0 : is_behind ? 1 : -1

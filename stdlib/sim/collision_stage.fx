@@ -4,7 +4,6 @@ import std.core.rows (stored)
 import std.geometry.shape (point)
 import std.sim.force (Motion)
 import std.sim.integration (free_move)
-import std.sim.rebound (Sweep)
 import std.sim.resting (settle_move)
 import std.sim.stage (Step, at_slot, bind_view, slot)
 import std.sim.sweep (sweep_move)
@@ -34,17 +33,27 @@ private fn morton_key(cell: ivec3) {
     return int(spread.x | (spread.y << 1u) | (spread.z << 2u))
 }
 
+private fn trace(job: record, keep: function) {
+    return job.solids.settle ? settle_move(job.solids, job.move, job.touch, job.is_reviewed, keep) :
+        sweep_move(job.solids, job.move)
+}
+
+private sorted_index = signal(0)
+
 // The same Sweep, made in order of place. Particles at rest come apart, for a vector of them takes
-// as long as its slowest. Cost: a `sort`, a scatter and two passes.
-private fn trace_by_place(step: Step, swept: Sweep) {
+// as long as its slowest. Each part has a pass, since a GPU has too few registers for them all
+// beside a model's distance. Cost: a `sort`, a scatter and two passes, or four if solids settle.
+private fn trace_by_place(step: Step, job: record) {
     let body = step.own.body
     let spacing = bind(step.setup.solids.spacing, point, body.position)
     let key = morton_key(ivec3(floor(body.position * (1 / max(spacing, 1e-9))))) |
         int(body.velocity == vec3(0)) << 3 * curve_bits
     let of_slot = fn(subject, i) => at_slot(bind_view(step, subject), i)
     let order = sort(map(step.setup.count, fn(i) => of_slot(key, i)), 3 * curve_bits + 1)
-    let sweeps = stored(map(step.setup.count, fn(i) => of_slot(swept, order[i])))
-    return sweeps[invert(order)[slot]]
+    let keep = fn(part) =>
+        stored(map(step.setup.count, fn(i) => bind(part, sorted_index, i)))[sorted_index]
+    let swept = keep(trace(of_slot(job, order[sorted_index]), keep))
+    return bind(swept, sorted_index, invert(order)[slot])
 }
 
 /// Moves the particle in `slot`, and leaves its `motion` and its `hit`.
@@ -54,12 +63,14 @@ fn collide(step: Step) -> Step {
     var killed_at = 2.0
     if step.setup.solids != none {
         let solids = step.setup.solids
-        var swept = solids.settle ?
-                settle_move(solids, move, own.body.touch, step.number % 16 == 0) :
-            sweep_move(solids, move)
-        if is_traced_by_place(step) {
-            swept = trace_by_place(step, swept)
-        }
+        let job = record(
+            solids: solids,
+            move: move,
+            touch: own.body.touch,
+            is_reviewed: step.number % 16 == 0,
+        )
+        let swept =
+            is_traced_by_place(step) ? trace_by_place(step, job) : trace(job, fn(part) => part)
         if solids.settle {
             own.body.touch = swept.touch
         }

@@ -205,13 +205,23 @@ private fn settle_sweep(traced: Sweep, move: Move, footing: Footing) {
         with(traced, velocity: ride.velocity + slip)
 }
 
-private fn move_from(footing: Footing, solids: Solids, move: Move, before: Touch, slack: float) {
+private fn move_from(
+    footing: Footing,
+    solids: Solids,
+    move: Move,
+    before: Touch,
+    slack: float,
+    keep: function,
+) {
     let held = held_move(move, footing)
+    let ridden = with(move, offset: held.offset, velocity: held.velocity)
+    var swept = keep(
+        footing.is_safe ? Sweep(0, 0) :
+            sweep_move(solids, footing.status == apart ? move : ridden),
+    )
     if footing.is_safe {
         return held
     }
-    let ridden = with(move, offset: held.offset, velocity: held.velocity)
-    var swept = sweep_move(solids, footing.status == apart ? move : ridden)
     if swept.touched > 1 {
         let near = footing.near
         let stays =
@@ -229,6 +239,7 @@ fn settle_move(
     wanted: Move,
     before: Touch, // as the last step left it
     is_reviewed: bool, // whether to make sure that it is still wedged, for a host may steer a solid
+    keep: function, // gives back the result of one of its parts, which it may store
 ) -> Sweep {
     var move = with(wanted, was_touching: before.status != apart)
     let fall = length(move.pull) * move.span
@@ -239,9 +250,17 @@ fn settle_move(
     if move.was_touching || clearance_at(solids, move.start, move.began) <= slack {
         let found = starting_contact(solids, move, before, slack)
         lift = found.lift
-        move.start += lift
-        footing = footing_on(solids, move, found.near, before, slack, is_reviewed)
+        footing = footing_on(
+            solids,
+            with(move, start: move.start + lift),
+            found.near,
+            before,
+            slack,
+            is_reviewed,
+        )
     }
-    let swept = move_from(footing, solids, move, before, slack)
-    return with(swept, offset: lift + swept.offset)
+    let start = keep(record(footing: footing, lift: lift))
+    move.start += start.lift
+    let swept = move_from(start.footing, solids, move, before, slack, keep)
+    return with(swept, offset: start.lift + swept.offset)
 }
