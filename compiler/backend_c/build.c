@@ -102,7 +102,8 @@ static FxStatus compile_wanted(Build *build, const FxWatcher *watcher, FxError *
         if (job->object.size > 0)
             fx_cache_put(&build->cache, job->key, job->toolchain->identity, job->object);
     }
-    fx_cache_trim(&build->cache, FX_CACHE_LIMIT);
+    if (build->jobs.count > 0)
+        fx_cache_trim(&build->cache, FX_CACHE_LIMIT);
     for (uint32_t i = 0; i < build->wanted.count; i++)
         *build->wanted.items[i].object = job_for(build, build->wanted.items[i].key)->object;
     return status;

@@ -28,7 +28,8 @@ done
 
 export VK_DRIVER_FILES=$lavapipe
 use_loaders watching posing
-FX_DEVICE_TYPES=2 FX_FLUSHES=1 check_each 'lavapipe as a GPU' "${pinned_scenes[@]}"
+# No GPU has lavapipe's optimiser, which takes a third of the time. The next run has it.
+GALLIVM_PERF=nopt FX_DEVICE_TYPES=2 FX_FLUSHES=1 check_each 'lavapipe as a GPU' "${pinned_scenes[@]}"
 use_loaders pacing
 FX_PACE=early check_each lavapipe "${pinned_scenes[@]}"
 

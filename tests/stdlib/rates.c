@@ -37,7 +37,8 @@ static void births_are_evenly_spaced_from_start_to_stop(void **state) {
         SET(*state, "flow", own[0]);
         SET(*state, "opens", own[1]);
         SET(*state, "closes", own[2]);
-        for (double time = 0.7071; time < 2.5; time += 1.2929) {
+        for (int is_late = 0; is_late < 2; is_late++) {
+            const double time = is_late ? 2 : 0.7071;
             assert_stream(stage_read(*state, "stream", time), time, own[0], own[1], own[2]);
             assert_stream(stage_read(*state, "coarse", time), time, own[0], own[1], own[2]);
         }
@@ -86,8 +87,8 @@ static void a_count_of_rate_times_lifetime_is_enough(void **state) {
 static void with_room_no_life_is_cut_short(void **state) {
     SET(*state, "flow", 1000);
     SET(*state, "life", 0.3);
-    for (double time = 0.9004; time < 0.93; time += 0.005)
-        assert_near(living(stage_read(*state, "stream", time), -1), 300, 0);
+    for (int i = 0; i < 6; i++)
+        assert_near(living(stage_read(*state, "stream", 0.9004 + 0.005 * i), -1), 300, 0);
 }
 
 static void parameters_that_do_not_go_together_are_refused(void **state) {
