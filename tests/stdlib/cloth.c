@@ -14,13 +14,6 @@ static int open_cloth(void **state) {
     return 0;
 }
 
-static Vec mean_of(Table cloth, const char *prefix) {
-    Vec total = {0, 0, 0};
-    for (uint32_t id = 0; id < cloth.rows; id++)
-        total = vec_add(total, cell_vec(cloth, id, prefix));
-    return vec_scale(total, 1.0 / cloth.rows);
-}
-
 /* How far its last particles have sunk: those that began lowest, or nearest. */
 static double sunk(Stage *stage, const char *node, double time) {
     const Table first = stage_read(stage, node, 0);
@@ -80,17 +73,17 @@ static void a_models_seams_are_welded(void **state) {
         }
     }
     assert_true(pairs > first.rows);
-    assert_true(mean_of(last, "").y < -1);
+    assert_true(mean_vec(last, "").y < -1);
 }
 
 /* In sizes, g = 3 (v + 0.4) v. Edge on, air has 3% of that hold on it. */
 static void air_slows_a_face_and_not_an_edge(void **state) {
     Stage *stage = *state;
     SET(stage, "air", 1);
-    assert_near(mean_of(stage_read(stage, "coarse", 0.1), "v").y, -98, 1);
+    assert_near(mean_vec(stage_read(stage, "coarse", 0.1), "v").y, -98, 1);
     SET(stage, "turn", FLAT);
     const double terminal = 100 * (sqrt(0.04 + 9.8 / 3) - 0.2);
-    assert_near(mean_of(stage_read(stage, "coarse", 0.6), "v").y / -terminal, 1, 0.01);
+    assert_near(mean_vec(stage_read(stage, "coarse", 0.6), "v").y / -terminal, 1, 0.01);
 }
 
 static void a_flag_flaps_in_a_steady_wind(void **state) {
@@ -102,7 +95,7 @@ static void a_flag_flaps_in_a_steady_wind(void **state) {
     double before = 0;
     for (int step = 30; step <= 60; step++) {
         const Table flag = stage_read(stage, "ghost", step / 30.0);
-        assert_between(mean_of(flag, "").x, -12, 2);
+        assert_between(mean_vec(flag, "").x, -12, 2);
         const double speed = cell(flag, SIDE * SIDE / 2 - 1, "vz");
         if (fabs(speed) > 30) {
             turns += speed * before < 0;
@@ -117,13 +110,13 @@ static void friction_holds_it_on_a_slope_and_a_belt_drags_it(void **state) {
     SET(stage, "turn", FLAT);
     SET(stage, "ground", -0.6 * 100 / 8);
     SET(stage, "pull", 0.48 * 980, -980, 0);
-    assert_near(mean_of(stage_read(stage, "coarse", 0.3), "").x, 0, 0.01);
+    assert_near(mean_vec(stage_read(stage, "coarse", 0.3), "").x, 0, 0.01);
     SET(stage, "pull", 0.6 * 980, -980, 0);
-    assert_near(mean_of(stage_read(stage, "coarse", 0.3), "v").x / (0.1 * 980 * 0.3), 1, 0.02);
+    assert_near(mean_vec(stage_read(stage, "coarse", 0.3), "v").x / (0.1 * 980 * 0.3), 1, 0.02);
     SET(stage, "pull", 0, -980, 0);
     SET(stage, "belt", 50);
-    assert_near(mean_of(stage_read(stage, "coarse", 0.05), "v").x, 0.5 * 980 * 0.05, 0.5);
-    assert_near(mean_of(stage_read(stage, "coarse", 0.3), "v").x, 50, 0.1);
+    assert_near(mean_vec(stage_read(stage, "coarse", 0.05), "v").x, 0.5 * 980 * 0.05, 0.5);
+    assert_near(mean_vec(stage_read(stage, "coarse", 0.3), "v").x, 50, 0.1);
 }
 
 typedef struct {
@@ -173,7 +166,7 @@ static void it_comes_to_rest_on_a_box_whose_corners_do_not_show(void **state) {
         }
     }
     assert_between(nearest, 0, 0.6 * SPACING);
-    assert_true(mean_of(rested, "").y < -12);
+    assert_true(mean_vec(rested, "").y < -12);
     assert_between(farthest_move(rested, stage_read(stage, "ghost", 2)), 0, 0.2);
 }
 
@@ -216,7 +209,7 @@ static void a_heap_does_not_pass_through_itself(void **state) {
     SET(stage, "ground", -150);
     SET(stage, "stiffness", 0.03);
     assert_int_equal(crossings(stage, "sheet", 36), 0);
-    assert_between(mean_of(stage_read(stage, "sheet", 1.2), "").y, -150, -120);
+    assert_between(mean_vec(stage_read(stage, "sheet", 1.2), "").y, -150, -120);
     assert_true(crossings(stage, "ghost", 36) > 50);
 }
 

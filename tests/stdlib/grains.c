@@ -8,13 +8,6 @@ static int open_scene(void **state) {
     return 0;
 }
 
-static Vec mean_of(Table sand, const char *prefix) {
-    Vec sum = {0, 0, 0};
-    for (uint32_t i = 0; i < sand.rows; i++)
-        sum = vec_add(sum, cell_vec(sand, i, prefix));
-    return vec_scale(sum, 1.0 / sand.rows);
-}
-
 static double least_distance(Table sand) {
     Vec places[900];
     assert_int_equal(sand.rows, FX_COUNT_OF(places));
@@ -29,7 +22,7 @@ static double least_distance(Table sand) {
 
 /* In degrees. A cone's mean height is a quarter of its own, and its mean radius a half. */
 static double slope_of(Table sand) {
-    const Vec middle = mean_of(sand, "");
+    const Vec middle = mean_vec(sand, "");
     double out = 0;
     for (uint32_t i = 0; i < sand.rows; i++)
         out += hypot(cell(sand, i, "x") - middle.x, cell(sand, i, "z") - middle.z) / sand.rows;
@@ -64,7 +57,7 @@ static void a_belt_carries_a_heap(void **state) {
     Stage *stage = *state;
     SET(stage, "pouring", 1);
     SET(stage, "slide", 10);
-    assert_vec_near(mean_of(read_on_cpu(stage, 4), "v"), ((Vec){10, 0, 0}), 0.1);
+    assert_vec_near(mean_vec(read_on_cpu(stage, 4), "v"), ((Vec){10, 0, 0}), 0.1);
 }
 
 /* They are born at random, about as dense as they can lie. The second reading is a seek. */
@@ -78,7 +71,7 @@ static void grains_that_overlap_part_gently_and_keep_their_momentum(void **state
                 least_distance(stage_read(stage, "sand", 0.05)));
     const Table sand = read_on_cpu(stage, 1.1);
     assert_true(least_distance(sand) > 1.9);
-    assert_near(vec_length(mean_of(sand, "v")), 0, 0.05);
+    assert_near(vec_length(mean_vec(sand, "v")), 0, 0.05);
     for (uint32_t i = 0; i < sand.rows; i++)
         assert_between(vec_length(cell_vec(sand, i, "v")), 0, 20);
 }

@@ -315,3 +315,10 @@ double frame_light(Frame frame, uint32_t x, uint32_t y, uint32_t channel) {
     const double encoded = frame_byte(frame, x, y, channel) / 255.0;
     return encoded <= 0.04045 ? encoded / 12.92 : pow((encoded + 0.055) / 1.055, 2.4);
 }
+
+Vec mean_vec(Table table, const char *prefix) {
+    Vec total = {0, 0, 0};
+    for (uint32_t row = 0; row < table.rows; row++)
+        total = vec_add(total, cell_vec(table, row, prefix));
+    return vec_scale(total, 1.0 / table.rows);
+}

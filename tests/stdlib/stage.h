@@ -84,6 +84,8 @@ double cell_at(Table table, uint32_t row, uint32_t column);
 double cell(Table table, uint32_t row, const char *column);
 /* The columns PREFIXx, PREFIXy and PREFIXz: of a simulation, "" is position and "v" velocity. */
 Vec cell_vec(Table table, uint32_t row, const char *prefix);
+/* The mean of that over all rows. */
+Vec mean_vec(Table table, const char *prefix);
 
 typedef struct {
     uint32_t width, height;

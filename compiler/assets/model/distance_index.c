@@ -1,6 +1,6 @@
 #include "compiler/assets/model/distance_index.h"
 
-#include "base/cache.h"
+#include "compiler/assets/model/model_cache.h"
 #include "compiler/assets/model/overlaps.h"
 #include "compiler/assets/model/seams.h"
 #include "compiler/assets/model/skins.h"
@@ -8,8 +8,7 @@
 #include <string.h>
 
 enum {
-    REVISION = 5, /* of what make_anew gives */
-    CACHE_GIB = 4,
+    REVISION = 5,       /* of what make_anew gives */
     WELD_TOLERANCE = 4, /* in lattice units: what six decimals leave of a seam */
     FEWEST_CACHED = 200,
 };
@@ -64,29 +63,22 @@ static FxStatus make_anew(FxArena *arena, const float *corners, size_t count,
     return status;
 }
 
-typedef enum {
+enum {
     PLACE,
     CELLS,
     TRIANGLES,
     PART_COUNT
-} Part;
-
-static FxHash key_of(FxHash mesh, Part part) {
-    return fx_hash_chain(mesh, &part, sizeof part);
-}
+};
 
 static FxWords as_words(FxBytes bytes) {
     const uint32_t count = (uint32_t)(bytes.size / sizeof(uint32_t));
     return (FxWords){(uint32_t *)bytes.data, count, count};
 }
 
-static bool load_cached(const FxCache *cache, FxHash key, FxDistanceIndex *index) {
+static bool load_cached(FxArena *arena, FxHash key, FxDistanceIndex *index) {
     FxBytes parts[PART_COUNT];
-    for (Part part = 0; part < PART_COUNT; part++) {
-        parts[part] = fx_cache_get(cache, key_of(key, part), NULL);
-        if (!parts[part].size)
-            return false;
-    }
+    if (!fx_model_cache_get(arena, key, parts, PART_COUNT))
+        return false;
     if (parts[PLACE].size != sizeof index->place)
         return false;
     memcpy(&index->place, parts[PLACE].data, sizeof index->place);
@@ -98,11 +90,10 @@ FxStatus fx_distance_index_make(FxArena *arena, const float *corners, size_t cou
                                 FxDistanceIndex *index, FxError *error) {
     if (count < FEWEST_CACHED)
         return make_anew(arena, corners, count, index, error);
-    const FxCache cache = fx_cache_within(fx_cache_open(arena), "models");
     const char *maker = fx_format(arena, "distance index %d %s", REVISION, PACKAGE_VERSION);
     const FxHash key =
         fx_hash_chain(fx_hash(maker, strlen(maker)), corners, 9 * count * sizeof *corners);
-    if (load_cached(&cache, key, index))
+    if (load_cached(arena, key, index))
         return FX_OK;
     FX_TRY(make_anew(arena, corners, count, index, error));
     const FxBytes parts[PART_COUNT] = {
@@ -110,8 +101,6 @@ FxStatus fx_distance_index_make(FxArena *arena, const float *corners, size_t cou
         {index->octree.cells.items, index->octree.cells.count * sizeof(uint32_t)},
         {index->octree.triangles.items, index->octree.triangles.count * sizeof(uint32_t)},
     };
-    for (Part part = 0; part < PART_COUNT; part++)
-        fx_cache_put(&cache, key_of(key, part), key, parts[part]);
-    fx_cache_trim(&cache, (uint64_t)CACHE_GIB << 30);
+    fx_model_cache_put(arena, key, parts, PART_COUNT);
     return FX_OK;
 }
